@@ -5,7 +5,7 @@
  *   additions MODEL             the additions of one count modulo 1e9+7, the bytes that it reads and writes
  *                               back, and its seconds
  */
-#include "count/split.h"
+#include "count/split/split.h"
 #include "kernel/add.h"
 
 #include <stdio.h>

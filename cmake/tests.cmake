@@ -1,4 +1,4 @@
-# Every tests/test_NAME.c is a test program. Every tests/test_NAME.sh or .py is run with the path of `ways`, and
+# Under tests/, every test_NAME.c is a test program. Every test_NAME.sh or .py is run with the path of `ways`, and
 # may exit with 77 to say that it lacks a tool.
 find_path(CMOCKA_INCLUDE_DIR cmocka.h)
 find_library(CMOCKA_LIBRARY cmocka)
@@ -18,10 +18,11 @@ target_link_libraries(test_support PUBLIC ways_internal ${CMOCKA_LIBRARY})
 
 function(add_ways_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900
+                                          ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests")
 endfunction()
 
-file(GLOB test_files CONFIGURE_DEPENDS tests/test_*.c tests/test_*.sh tests/test_*.py)
+file(GLOB_RECURSE test_files CONFIGURE_DEPENDS tests/test_*.c tests/test_*.sh tests/test_*.py)
 foreach(file IN LISTS test_files)
   get_filename_component(name "${file}" NAME_WE)
   if(file MATCHES "\\.c$")

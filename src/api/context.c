@@ -1,6 +1,6 @@
 /* Contexts, and the small services that every public function shares. */
 #include "api/api.h"
-#include "base/suggest.h"
+#include "base/text/suggest.h"
 #include "kernel/isa.h"
 
 #include <stdlib.h>

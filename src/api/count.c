@@ -2,7 +2,7 @@
 #include "algebra/decimal.h"
 #include "api/keeper.h"
 #include "api/reading.h"
-#include "count/paths.h"
+#include "count/routes/paths.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 /* Explanations and emitted programs, which make do with the values that there are. */
-#include "render/explain.h"
+#include "explain/explain.h"
 #include "api/reading.h"
-#include "render/emit.h"
+#include "emit/emit.h"
 
 /* Arrays that were set as text, but nothing from the input. */
 static bool take_what_is_set(reading *pass) {

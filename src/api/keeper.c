@@ -1,7 +1,7 @@
 #include "api/keeper.h"
 
-#include "api/checkpoint.h"
 #include "api/team.h"
+#include "checkpoint/checkpoint.h"
 
 /* How long a cancellation waits for a sweep to reach a place where it can be saved. */
 static const double GRACE_SECONDS = 3;

@@ -1,6 +1,6 @@
 /* Models from text, from files, and from the table that cmake/models.cmake makes of models/. */
 #include "api/api.h"
-#include "base/suggest.h"
+#include "base/text/suggest.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -3,7 +3,7 @@
 #include "algebra/decimal.h"
 #include "api/outcomes.h"
 #include "api/rank_text.h"
-#include "render/outcome.h"
+#include "draw/outcome.h"
 
 #include <string.h>
 

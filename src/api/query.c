@@ -1,6 +1,6 @@
 /* A query's settings. Nothing is read or counted here. */
 #include "api/api.h"
-#include "base/suggest.h"
+#include "base/text/suggest.h"
 
 #include <inttypes.h>
 #include <string.h>

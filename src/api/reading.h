@@ -3,7 +3,7 @@
 #define WAYS_API_READING_H
 
 #include "api/api.h"
-#include "lang/input.h"
+#include "input/input.h"
 
 typedef struct {
     ways_context *ctx;

@@ -1,6 +1,6 @@
 #include "api/team.h"
 
-#include "api/checksum.h"
+#include "checkpoint/checksum.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef WAYS_COMPILE_STATES_H
 #define WAYS_COMPILE_STATES_H
 
-#include "base/intern.h"
+#include "base/table/intern.h"
 
 /* Starts as {0}. */
 typedef struct {

@@ -2,11 +2,11 @@
  * so it is tried for a small share of the time that the best other method would take. */
 #include "count/choose.h"
 
-#include "count/far.h"
-#include "count/paths.h"
-#include "count/split.h"
-#include "count/subsets.h"
-#include "count/sweep.h"
+#include "count/far/far.h"
+#include "count/routes/paths.h"
+#include "count/split/split.h"
+#include "count/subsets/subsets.h"
+#include "count/sweep/sweep.h"
 
 #include <math.h>
 

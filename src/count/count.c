@@ -2,12 +2,12 @@
 #include "count/count.h"
 
 #include "count/choose.h"
-#include "count/far.h"
-#include "count/paths.h"
-#include "count/split.h"
-#include "count/subsets.h"
-#include "count/sweep_snapshot.h"
-#include "lang/evaluate.h"
+#include "count/far/far.h"
+#include "count/routes/paths.h"
+#include "count/split/split.h"
+#include "count/subsets/subsets.h"
+#include "count/sweep/snapshot.h"
+#include "lang/evaluate/evaluate.h"
 
 const char *count_method_name(count_method method) {
     static const char *const names[METHOD_COUNT] = {"auto",   "sweep",      "subsets", "split",

@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "base/message.h"
-#include "base/text.h"
+#include "base/text/text.h"
 #include "lang/value.h"
 
 enum {

@@ -2,7 +2,7 @@
 #ifndef WAYS_LANG_PROBLEM_H
 #define WAYS_LANG_PROBLEM_H
 
-#include "base/intern.h"
+#include "base/table/intern.h"
 #include "lang/binding.h"
 
 enum {

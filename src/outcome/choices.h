@@ -3,7 +3,7 @@
 #ifndef WAYS_OUTCOME_CHOICES_H
 #define WAYS_OUTCOME_CHOICES_H
 
-#include "compile/graph.h"
+#include "compile/diagram.h"
 #include "outcome/tiling.h"
 
 typedef struct {

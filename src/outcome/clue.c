@@ -2,7 +2,7 @@
  * make one. */
 #include "outcome/clue.h"
 
-#include "lang/pattern.h"
+#include "lang/pattern/pattern.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 #ifndef WAYS_OUTCOME_CLUE_H
 #define WAYS_OUTCOME_CLUE_H
 
-#include "lang/evaluate.h"
+#include "lang/evaluate/evaluate.h"
 
 /* Appends ", where count(a) = 3" and the like, and adds the cells of a match to the verdict's. `symbols` is
  * as for evaluate_outcome. A failure is left in the context. */

@@ -1,7 +1,7 @@
 /* A problem without cells has no machine: its one candidate goes to the direct evaluator. */
 #include "outcome/filling.h"
 
-#include "lang/evaluate.h"
+#include "lang/evaluate/evaluate.h"
 #include "outcome/check.h"
 #include "outcome/listing.h"
 #include "outcome/ranking.h"

@@ -3,7 +3,7 @@
 #ifndef WAYS_OUTCOME_PATH_LIST_H
 #define WAYS_OUTCOME_PATH_LIST_H
 
-#include "count/paths_row.h"
+#include "count/routes/map/row.h"
 #include "outcome/path_targets.h"
 
 typedef struct {

@@ -6,7 +6,7 @@
 #ifndef WAYS_OUTCOME_PATH_TABLE_H
 #define WAYS_OUTCOME_PATH_TABLE_H
 
-#include "count/paths_amount.h"
+#include "count/routes/amount.h"
 #include "outcome/path_targets.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 #ifndef WAYS_OUTCOME_PATH_TARGETS_H
 #define WAYS_OUTCOME_PATH_TARGETS_H
 
-#include "count/paths_view.h"
+#include "count/routes/map/view.h"
 
 typedef struct {
     cell next;

@@ -31,7 +31,7 @@ else()
 endif()
 
 enable_testing()
-file(GLOB test_sources CONFIGURE_DEPENDS ${root}/tests/test_kernel_*.c)
+file(GLOB test_sources CONFIGURE_DEPENDS ${root}/tests/kernel/test_*.c)
 foreach(source ${test_sources})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})

@@ -2,7 +2,7 @@
  * file with a sound header, which one changed byte must then make unsound. */
 #include "harness.h"
 
-#include "api/checkpoint_format.h"
+#include "checkpoint/format.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The bytes are a model's input. What is read must have the declared sizes and characters. */
 #include "harness.h"
 
-#include "lang/input.h"
+#include "input/input.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
  * evaluated on a few outcomes. */
 #include "harness.h"
 
-#include "lang/evaluate.h"
+#include "lang/evaluate/evaluate.h"
 
 enum { EVERY_NUMBER = 3, LONGEST_SIDE = 6, OUTCOMES = 3 };
 

@@ -2,8 +2,8 @@
  */
 #include "harness.h"
 
-#include "compile/automaton.h"
-#include "lang/pattern.h"
+#include "compile/automaton/automaton.h"
+#include "lang/pattern/pattern.h"
 
 enum { LONGEST = 7, LARGEST_PATTERN = 32 };
 

@@ -1,6 +1,6 @@
 #include "support/brute.h"
 
-#include "lang/evaluate.h"
+#include "lang/evaluate/evaluate.h"
 #include "support/testing.h"
 
 #include <string.h>

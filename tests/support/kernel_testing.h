@@ -3,7 +3,7 @@
 #ifndef WAYS_TESTS_KERNEL_TESTING_H
 #define WAYS_TESTS_KERNEL_TESTING_H
 
-#include "base/intern.h"
+#include "base/table/intern.h"
 #include "kernel/isa.h"
 
 #include <stdio.h>

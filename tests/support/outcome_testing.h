@@ -3,7 +3,7 @@
 #ifndef WAYS_TESTS_OUTCOME_TESTING_H
 #define WAYS_TESTS_OUTCOME_TESTING_H
 
-#include "render/outcome.h"
+#include "draw/outcome.h"
 #include "support/sample_problem.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 #ifndef WAYS_TESTS_RANDOM_PATHS_H
 #define WAYS_TESTS_RANDOM_PATHS_H
 
-#include "base/text.h"
+#include "base/text/text.h"
 #include "support/sample_problem.h"
 
 /* Writes the model to `shown` and opens it. It gives false, with the failure forgotten, for one in error.

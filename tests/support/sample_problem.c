@@ -1,6 +1,6 @@
 #include "support/sample_problem.h"
 
-#include "lang/input.h"
+#include "input/input.h"
 
 #include <stdio.h>
 #include <string.h>

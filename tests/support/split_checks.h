@@ -2,7 +2,7 @@
 #ifndef WAYS_TESTS_SPLIT_CHECKS_H
 #define WAYS_TESTS_SPLIT_CHECKS_H
 
-#include "count/split.h"
+#include "count/split/split.h"
 #include "support/testing.h"
 
 /* Exact, then moduli on both sides of each width of lane. */

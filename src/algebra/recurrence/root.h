@@ -1,0 +1,17 @@
+/* The growth rate of a sequence that is never negative, from the denominator of its generating function. */
+#ifndef WAYS_ALGEBRA_RECURRENCE_ROOT_H
+#define WAYS_ALGEBRA_RECURRENCE_ROOT_H
+
+#include "algebra/integers.h"
+
+/* Sets `scaled` to the rate times 10^decimals, rounded down, with proof. The fraction is in lowest terms, and
+ * the denominator begins with 1. The rate is 0 if the sequence ends, and otherwise at least 1. */
+bool root_dominant(ways_context *ctx, const integers *denominator, size_t decimals, mpz_t scaled);
+
+/* log2 of a rate that was scaled so. */
+double root_log2(const mpz_t scaled, size_t decimals);
+
+/* An upper bound on that log2, which costs next to nothing. */
+double root_log2_bound(const integers *denominator);
+
+#endif

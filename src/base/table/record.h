@@ -1,0 +1,46 @@
+/* Words written to memory and read back, for work that is saved. */
+#ifndef WAYS_BASE_TABLE_RECORD_H
+#define WAYS_BASE_TABLE_RECORD_H
+
+#include "base/table/intern.h"
+
+#include <string.h>
+
+/* Appends a number of bytes, which is a multiple of four, and then the bytes. */
+static inline bool record_write(ways_context *ctx, word_list *out, const void *bytes, size_t size) {
+    size_t words = size / sizeof(uint32_t);
+    if (!LIST_RESERVE(ctx, out, out->count + 2 + words))
+        return false;
+    out->at[out->count++] = (uint32_t)words;
+    out->at[out->count++] = (uint32_t)((uint64_t)words >> 32);
+    if (words)
+        memcpy(out->at + out->count, bytes, size);
+    out->count += words;
+    return true;
+}
+
+typedef struct {
+    const uint32_t *at;
+    size_t count;
+} record;
+
+/* Takes what one record_write appended off the front of `rest`. False if it is cut short. */
+static inline bool record_read(record *rest, record *part) {
+    if (rest->count < 2 || (rest->at[0] | (uint64_t)rest->at[1] << 32) > rest->count - 2)
+        return false;
+    *part = (record){rest->at + 2, (size_t)(rest->at[0] | (uint64_t)rest->at[1] << 32)};
+    *rest = (record){part->at + part->count, rest->count - 2 - part->count};
+    return true;
+}
+
+/* The same for a part whose size is known, which is copied out. */
+static inline bool record_copy(record *rest, void *bytes, size_t size) {
+    record part;
+    if (!record_read(rest, &part) || part.count * sizeof(uint32_t) != size)
+        return false;
+    if (size)
+        memcpy(bytes, part.at, size);
+    return true;
+}
+
+#endif

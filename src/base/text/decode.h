@@ -1,0 +1,32 @@
+/* Turns a file's bytes into UTF-8, whichever Unicode form it was saved in. */
+#ifndef WAYS_BASE_TEXT_DECODE_H
+#define WAYS_BASE_TEXT_DECODE_H
+
+#include "base/text/text.h"
+
+enum { CONTROL_Z = 0x1A };
+
+typedef struct {
+    size_t unit; /* bytes in a code unit: 1, 2 or 4 */
+    bool big_endian;
+    size_t mark; /* bytes of the byte-order mark */
+} encoding;
+
+/* Judges by the first four bytes, or all if there are fewer. */
+encoding decode_detect(const char *bytes, size_t size);
+
+/* Converts UTF-16 or UTF-32, and returns how many bytes it used: all if `last`, else the whole characters.
+ * `out` needs room for 2 * size + 1 bytes. A broken character becomes a stray byte. */
+size_t decode_wide(encoding form, const char *bytes, size_t size, bool last, char *out, size_t *written);
+
+/* "a PDF file" and so on, if the bytes begin like a well-known format that is not plain text; else NULL. */
+const char *decode_foreign_format(const char *bytes, size_t size);
+
+/* Appends a whole file as UTF-8 with "\n" line ends, without its byte-order mark or a trailing Ctrl-Z. Stray
+ * bytes are kept, for the caller to point at. A failure is left in the context. */
+void decode_text(text *out, const char *bytes, size_t size);
+
+/* Whether it is a space of any width, or an invisible mark. A line end is not. */
+bool decode_is_blank(uint32_t code);
+
+#endif

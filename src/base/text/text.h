@@ -1,0 +1,27 @@
+/* A growing string. A failure is left in the context, so a writer checks context_ok() once, at its end. */
+#ifndef WAYS_BASE_TEXT_TEXT_H
+#define WAYS_BASE_TEXT_TEXT_H
+
+#include "base/memory.h"
+
+/* Starts as {.ctx = ctx}. */
+typedef struct {
+    ways_context *ctx;
+    char *at;
+    size_t count, room;
+} text;
+
+void text_bytes(text *out, const char *bytes, size_t count);
+void text_add(text *out, const char *string);
+void text_format(text *out, const char *format, ...) PRINTF_LIKE(2, 3);
+void text_integer(text *out, const mpz_t number);
+
+/* With its quotes. */
+void text_json_string(text *out, const char *bytes, size_t count);
+
+/* Never NULL, and ends in '\0'. */
+const char *text_string(const text *out);
+void text_clear(text *out);
+void text_free(text *out);
+
+#endif

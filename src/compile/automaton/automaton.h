@@ -1,0 +1,30 @@
+/* A pattern, or a list of words, as a deterministic automaton whose states are made when they are reached. It
+ * reads the whole sequence, and pays out its matches as they become certain; wrapping is hidden inside. */
+#ifndef WAYS_COMPILE_AUTOMATON_AUTOMATON_H
+#define WAYS_COMPILE_AUTOMATON_AUTOMATON_H
+
+#include "lang/problem.h"
+
+typedef struct automaton automaton;
+
+/* The start; and the state from which nothing more is ever paid. */
+enum { AUTOMATON_START = 1, AUTOMATON_SPENT = 0 };
+
+typedef struct {
+    uint32_t state;
+    uint32_t paid;
+} automaton_step;
+
+/* For an EXPR_MATCHES node the payments add up to its value. For EXPR_PATTERN and EXPR_CONTAINS they add up
+ * to 0 or 1: after paying, the state is AUTOMATON_SPENT. The sequence is not empty. */
+automaton *automaton_new(ways_context *ctx, const problem *question, const expr *node, const int64_t *loops);
+void automaton_free(ways_context *ctx, automaton *reader);
+
+/* Whether all its states were numbered when it was made, and so alike in every run. */
+bool automaton_is_complete(const automaton *reader);
+
+/* `last` is set for the sequence's last cell, and the state after it is AUTOMATON_SPENT. */
+bool automaton_read(ways_context *ctx, automaton *reader, uint32_t state, uint32_t symbol, bool last,
+                    automaton_step *step);
+
+#endif

@@ -1,0 +1,114 @@
+/* Puts one cell's symbol into a lane's term. */
+#include "compile/machine/lane.h"
+
+typedef struct {
+    machine *rules;
+    const uint32_t *action;
+    size_t entries;
+    uint32_t symbol;
+} advancing;
+
+static const uint32_t *entry_for(const advancing *step, int64_t feed_index) {
+    size_t low = 0, high = step->entries;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        const uint32_t *entry = step->action + ACTION_HEAD + middle * ENTRY_WORDS;
+        if (entry[ENTRY_FEED] == feed_index)
+            return entry;
+        if (entry[ENTRY_FEED] < feed_index)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
+}
+
+static term advance(void *job, term t);
+
+static term advance_run(const advancing *step, term t, term_node node, const uint32_t *entry) {
+    terms *store = &step->rules->store;
+    if (node.b > 0)
+        return term_leaf(store, node.kind, node.a, node.b - 1);
+    size_t base = term_base(store);
+    const feed *from = &step->rules->feeds.at[node.a];
+    if (from->kind == FEED_LINES)
+        term_push(store, TERM_TRUE);
+    else if (step->symbol != NO_ID)
+        term_push(store, from->kind == FEED_COUNT ? TERM_FALSE + term_set_has(store, from->set, step->symbol)
+                                                  : store->symbols.at[step->symbol]);
+    if (!entry[ENTRY_LAST])
+        term_push(store, t);
+    return node.kind == TERM_REST ? term_make(store, TERM_LIST, 0, 0, 0, base) : term_sum(store, 0, base);
+}
+
+static term advance_reader(const advancing *step, term_node node, const uint32_t *entry) {
+    terms *store = &step->rules->store;
+    automaton_step next;
+    if (!automaton_read(store->ctx, step->rules->feeds.at[node.a].reader, (uint32_t)node.b, step->symbol,
+                        entry[ENTRY_LAST], &next))
+        return TERM_FALSE;
+    size_t base = term_base(store);
+    if (next.state != AUTOMATON_SPENT)
+        term_push(store, term_leaf(store, TERM_READER, node.a, next.state));
+    return term_sum(store, next.paid, base);
+}
+
+static term advance_family(advancing *step, term_node node, const uint32_t *entry) {
+    terms *store = &step->rules->store;
+    term_node births = term_open(store, entry[ENTRY_DETAIL]);
+    size_t base = term_base(store);
+    for (size_t k = 0; k < births.count; k++)
+        term_push(store, term_rewrite(store, instance_fill(step->rules, node.operands[0], births.operands[k]),
+                                      advance, step));
+    if (!entry[ENTRY_LAST])
+        term_push(store, term_over(store, node.kind, node.a, 0,
+                                   term_rewrite(store, node.operands[0], advance, step)));
+    return node.kind == TERM_EVERY ? term_join(store, TERM_ALL, base) : term_sum(store, 0, base);
+}
+
+static term advance_feed(advancing *step, term t, term_node node) {
+    const uint32_t *entry = entry_for(step, node.a);
+    if (!entry)
+        return NO_TERM;
+    switch (node.kind) {
+    case TERM_READER:
+        return advance_reader(step, node, entry);
+    case TERM_ORDER:
+        if (step->symbol == entry[ENTRY_DETAIL])
+            return entry[ENTRY_LAST] ? TERM_FALSE : t;
+        return term_integer(&step->rules->store, step->symbol > entry[ENTRY_DETAIL] ? 1 : -1);
+    case TERM_EVERY:
+    case TERM_PLACES:
+        return advance_family(step, node, entry);
+    default:
+        return advance_run(step, t, node, entry);
+    }
+}
+
+static bool is_filled(const advancing *step, term t) {
+    term_node node = term_open(&step->rules->store, t);
+    return t == step->action[ACTION_FIXED_CELL] ||
+           (node.kind == TERM_CELL && node.a == step->action[ACTION_OFFSET] && node.b == 0);
+}
+
+static term advance(void *job, term t) {
+    advancing *step = job;
+    terms *store = &step->rules->store;
+    uint32_t offset = step->action[ACTION_OFFSET];
+    if (!(term_facts_of(store, t).offsets >> offset % 64 & 1))
+        return t;
+    term_node node = term_open(store, t);
+    if (is_filled(step, t))
+        return step->symbol == NO_ID ? TERM_FALSE : store->symbols.at[step->symbol];
+    if (node.kind == TERM_CELL)
+        return node.a == offset ? term_leaf(store, TERM_CELL, offset, node.b - 1) : t;
+    if (node.kind == TERM_IN && step->symbol != NO_ID && is_filled(step, node.operands[0]))
+        return TERM_FALSE + term_set_has(store, (uint32_t)node.a, step->symbol);
+    return node.kind >= TERM_REST && node.kind <= TERM_PLACES ? advance_feed(step, t, node) : NO_TERM;
+}
+
+term lane_advance(machine *rules, uint32_t action, term t, uint32_t symbol) {
+    advancing step = {rules, intern_words(&rules->actions, action),
+                      (intern_length(&rules->actions, action) - ACTION_HEAD) / ENTRY_WORDS, symbol};
+    return term_rewrite(&rules->store, t, advance, &step);
+}

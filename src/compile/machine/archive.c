@@ -1,0 +1,131 @@
+/* Everything is written in the order that it was made, so reading it back gives each thing its old number. */
+#include "compile/machine/archive.h"
+
+#include "compile/machine/lane.h"
+
+/* A site is saved as what tells its expression from the others. */
+enum { SITE_OFFSET, SITE_LENGTH, SITE_KIND, SITE_OPERATION, SITE_WORDS };
+
+bool archive_possible(const machine *rules) {
+    for (size_t k = 0; k < rules->feeds.count; k++)
+        if (rules->feeds.at[k].reader && !automaton_is_complete(rules->feeds.at[k].reader))
+            return false;
+    return true;
+}
+
+static uint64_t hash_table(uint64_t hash, const intern_table *table) {
+    for (uint32_t id = 0; id < intern_count(table); id++)
+        for (size_t k = 0; k < intern_length(table, id); k++)
+            hash = hash_mix(hash + 1, intern_words(table, id)[k]);
+    return hash;
+}
+
+uint64_t archive_fingerprint(const machine *rules) {
+    uint64_t hash = hash_mix(hash_mix(1 + rules->sweep.by_columns + 2 * rules->nameless, rules->tally_field),
+                             rules->fields.count);
+    return hash_table(hash_table(hash, &rules->store.sets), &rules->store.nodes);
+}
+
+size_t archive_size(const machine *rules) {
+    size_t words = intern_count(&rules->store.sets) * (rules->store.set_words + 2);
+    for (uint32_t id = 0; id < intern_count(&rules->store.nodes); id++)
+        words += intern_length(&rules->store.nodes, id) + 6;
+    return words * sizeof(uint32_t);
+}
+
+static void describe_site(const expr *node, uint32_t *words) {
+    words[SITE_OFFSET] = (uint32_t)node->where.offset;
+    words[SITE_LENGTH] = (uint32_t)node->where.length;
+    words[SITE_KIND] = node->kind;
+    words[SITE_OPERATION] = node->op;
+}
+
+static bool write_words(const machine *rules, word_list *out, const uint32_t *words, size_t count) {
+    return record_write(rules->ctx, out, words, count * sizeof *words);
+}
+
+bool archive_write(const machine *rules, word_list *out) {
+    const terms *store = &rules->store;
+    uint32_t counts[] = {(uint32_t)intern_count(&store->sites), (uint32_t)intern_count(&store->sets),
+                         (uint32_t)intern_count(&store->nodes)};
+    bool ok = write_words(rules, out, counts, COUNT_OF(counts));
+    for (uint32_t id = 1; ok && id < counts[0]; id++) {
+        uint32_t words[SITE_WORDS];
+        describe_site(term_site_expr(store, id), words);
+        ok = write_words(rules, out, words, SITE_WORDS);
+    }
+    for (uint32_t id = 0; ok && id < counts[1]; id++)
+        ok = write_words(rules, out, intern_words(&store->sets, id), store->set_words);
+    for (term t = 0; ok && t < counts[2]; t++)
+        ok = write_words(rules, out, intern_words(&store->nodes, t), intern_length(&store->nodes, t)) &&
+             write_words(rules, out, &store->facts.at[t].same_as, 1);
+    for (size_t k = 0; ok && k < rules->fields.count; k++) {
+        const field *own = &rules->fields.at[k];
+        ok = write_words(rules, out, own->values.at, own->values.count) &&
+             write_words(rules, out, own->bits.at, own->bits.count);
+    }
+    return ok;
+}
+
+/* Of equal expressions, it takes one that is not a site yet, so that the numbers come out the same. */
+static bool add_site(terms *store, const expr *node, const uint32_t *wanted, uint32_t id) {
+    uint32_t words[SITE_WORDS];
+    describe_site(node, words);
+    if (memcmp(words, wanted, sizeof words) == 0 && term_site(store, node) == id)
+        return true;
+    for (size_t k = 0; k < node->count; k++)
+        if (add_site(store, node->operands[k], wanted, id))
+            return true;
+    return false;
+}
+
+static bool read_site(terms *store, record *rest, uint32_t id) {
+    const model *parsed = store->question->model;
+    uint32_t words[SITE_WORDS];
+    if (!record_copy(rest, words, sizeof words))
+        return false;
+    for (size_t k = 0; k < parsed->rules.count && id >= intern_count(&store->sites); k++)
+        add_site(store, parsed->rules.at[k].condition, words, id);
+    return id < intern_count(&store->sites);
+}
+
+static bool read_term(terms *store, record *rest, term t) {
+    record words;
+    term same_as;
+    if (!record_read(rest, &words) || !record_copy(rest, &same_as, sizeof same_as) ||
+        intern_add(store->ctx, &store->nodes, words.at, words.count) != t ||
+        !LIST_RESERVE(store->ctx, &store->facts, (size_t)t + 1))
+        return false;
+    store->facts.at[t] = term_derive_facts(store, t);
+    store->facts.at[t].same_as = same_as;
+    store->facts.count = MAX(store->facts.count, (size_t)t + 1);
+    return true;
+}
+
+static bool read_field(machine *rules, record *rest, size_t index) {
+    record values;
+    if (!record_read(rest, &values))
+        return false;
+    for (size_t code = 0; code < values.count; code++)
+        if (field_code(rules, index, values.at[code]) != code)
+            return false;
+    const word_list *bits = &rules->fields.at[index].bits;
+    return context_ok(rules->ctx) && record_copy(rest, bits->at, bits->count * sizeof *bits->at);
+}
+
+bool archive_read(machine *rules, record *rest) {
+    terms *store = &rules->store;
+    uint32_t counts[3] = {0};
+    record set;
+    bool ok = record_copy(rest, counts, sizeof counts);
+    for (uint32_t id = 1; ok && id < counts[0]; id++)
+        ok = read_site(store, rest, id);
+    for (uint32_t id = 0; ok && id < counts[1]; id++)
+        ok = record_read(rest, &set) && set.count == store->set_words &&
+             intern_add(rules->ctx, &store->sets, set.at, set.count) == id;
+    for (term t = 0; ok && t < counts[2]; t++)
+        ok = read_term(store, rest, t);
+    for (size_t k = 0; ok && k < rules->fields.count; k++)
+        ok = read_field(rules, rest, k);
+    return ok;
+}

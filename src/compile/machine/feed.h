@@ -1,0 +1,67 @@
+/* Feeds stand for the cells, or the instances of a rule, that the sweep has not reached. A term holds one
+ * leaf for each, however long it is, and at each step the leaf gives up what that cell adds. */
+#ifndef WAYS_COMPILE_MACHINE_FEED_H
+#define WAYS_COMPILE_MACHINE_FEED_H
+
+#include "compile/automaton/automaton.h"
+#include "compile/order.h"
+#include "compile/term/term.h"
+
+typedef struct {
+    position first, last;
+} box;
+
+typedef enum {
+    FEED_COUNT,  /* TERM_TOTAL: the cells that hold a symbol of `set` */
+    FEED_SUM,    /* TERM_TOTAL */
+    FEED_LINES,  /* TERM_TOTAL: 1 for each line of a prefix */
+    FEED_CELLS,  /* TERM_REST */
+    FEED_READER, /* TERM_READER */
+    FEED_ORDER,  /* TERM_ORDER */
+    FEED_EVERY,  /* TERM_EVERY */
+    FEED_PLACES, /* TERM_PLACES */
+} feed_kind;
+
+/* What an instance puts into its template: a local expression, or the cells that a prefix still lacks. */
+typedef struct {
+    const expr *node; /* for a prefix, its slice or the index */
+    uint32_t feed;    /* of a prefix; else NO_ID */
+} slot;
+
+typedef struct {
+    int64_t line;
+    term birth;
+} planned_birth;
+
+/* A condition at one offset, on every line. An instance is born on the first line that it reads, as a
+ * TERM_LIST with a term for each slot, or as a TERM_FAULT. */
+typedef struct {
+    enum { INSTANCES_REGULAR, INSTANCES_PLANNED, INSTANCES_PIECES } kind;
+    int64_t offset;
+    int64_t behind, ahead; /* from its own line to its birth, and to its last moving cell */
+    term template;
+    LIST(slot) slots;
+    LIST(planned_birth) planned; /* by line */
+} instances;
+
+typedef struct {
+    feed_kind kind;
+    const expr *node; /* the total, pattern or condition that it serves; NULL for the pieces */
+    const int64_t *loops;
+    box area; /* where it acts */
+    uint32_t set;
+    uint32_t slot; /* of a prefix, which runs on to the end; else NO_ID */
+    automaton *reader;
+    instances members;
+} feed;
+
+/* A beam's direction as one number. It goes at least one line on, and its offset is not negative. */
+static inline int64_t beam_direction(position step) {
+    return (int64_t)((uint64_t)step.line << 32) | step.offset;
+}
+
+static inline position beam_step(int64_t direction) {
+    return (position){direction >> 32, direction & UINT32_MAX};
+}
+
+#endif

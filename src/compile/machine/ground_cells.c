@@ -1,0 +1,122 @@
+/* Finding and naming the cells that an expression reads. */
+#include "compile/machine/lane.h"
+
+enum { MOST_SPELLED_CELLS = 1 << 24 };
+
+static fault index_at(const grounding *here, const expr *node, int64_t *number, const expr **culprit) {
+    value found = {0};
+    *culprit = node;
+    fault kind = problem_evaluate(here->view.ctx, here->view.question, node, scope_at(&here->view, here->at),
+                                  &found, culprit);
+    *number = found.number;
+    return !kind && found.named ? FAULT_NAMED_SYMBOL : kind;
+}
+
+static bool within(int64_t first, int64_t last, int64_t size, bool wraps) {
+    return wraps || (first >= 0 && last < size);
+}
+
+area_kind ground_area(const grounding *here, const expr *node, box *area, term *faulted) {
+    const order *sweep = here->view.sweep;
+    int64_t numbers[] = {1, sweep->lines, 1, sweep->width};
+    bounds edges = node->kind == EXPR_WHOLE ? (bounds){0} : shape_bounds(sweep, node);
+    const expr *indices[] = {edges.first_line, edges.last_line, edges.first_offset, edges.last_offset},
+               *culprit;
+    for (size_t k = 0; k < COUNT_OF(indices) && indices[k]; k++) {
+        fault kind = index_at(here, indices[k], &numbers[k], &culprit);
+        if (kind == FAULT_OVERFLOW && sweep->lines > INT64_MAX - MOST_REACH && !sweep->lines_wrap)
+            return AREA_MISSING; /* x[i + 1] on the last line of the longest sequence */
+        if (kind) {
+            *faulted = term_fault(&here->rules->store, kind, term_site(&here->rules->store, culprit));
+            return AREA_FAULT;
+        }
+    }
+    if (numbers[1] < numbers[0] || numbers[3] < numbers[2])
+        return AREA_EMPTY;
+    for (size_t k = 0; k < COUNT_OF(numbers); k++)
+        numbers[k] = numbers[k] > INT64_MIN ? numbers[k] - 1
+                     : k < 2                ? INT64_MIN + sweep->lines - 1
+                                            : INT64_MIN + sweep->width - 1;
+    *area = (box){{numbers[0], numbers[2]}, {numbers[1], numbers[3]}};
+    bool any_line = here->mode != GROUND_PLACE && node->uses & line_index(sweep);
+    return within(numbers[0], numbers[1], sweep->lines, sweep->lines_wrap || any_line) &&
+                   within(numbers[2], numbers[3], sweep->width, sweep->offsets_wrap)
+               ? AREA_INSIDE
+               : AREA_MISSING;
+}
+
+term ground_around(const grounding *here, const expr *node) {
+    machine *rules = here->rules;
+    rules->attacks.count = rules->reached.count = 0;
+    for (size_t k = 0; k < node->count; k++) {
+        attack leap = {.slides = node->operands[k]->index != 0};
+        const expr *culprit;
+        fault kind = index_at(here, node->operands[k]->operands[0], &leap.down, &culprit);
+        kind = kind ? kind : index_at(here, node->operands[k]->operands[1], &leap.right, &culprit);
+        if (kind)
+            return term_fault(&rules->store, kind, term_site(&rules->store, culprit));
+        (void)LIST_PUSH(rules->ctx, &rules->attacks, leap);
+    }
+    if (here->mode == GROUND_PLACE)
+        problem_attacked(rules->ctx, rules->question, rules->attacks.at, rules->attacks.count,
+                         order_cell(&rules->sweep, here->at), &rules->reached);
+    return NO_TERM;
+}
+
+term ground_position(grounding *here, position at) {
+    machine *rules = here->rules;
+    int64_t ahead = at.line - here->birth_line;
+    if (ahead >= 0 && ahead <= here->nearby) {
+        lane_moves_at(rules, here->lane, at.offset);
+        return term_leaf(&rules->store, TERM_CELL, at.offset, ahead - (at.offset < here->birth_offset));
+    }
+    lane_acts_on(rules, here->lane, (box){at, at});
+    return machine_name_fixed(rules, here->lane, at);
+}
+
+void ground_push_cells(grounding *here, box area) {
+    machine *rules = here->rules;
+    const order *sweep = &rules->sweep;
+    double lines = (double)((int128)area.last.line - area.first.line) + 1;
+    double offsets = (double)((int128)area.last.offset - area.first.offset) + 1;
+    if (lines <= 0)
+        return;
+    if (lines * offsets > MOST_SPELLED_CELLS) {
+        (void)fail_at(rules->ctx, WAYS_LIMIT, rules->fields.at[here->lane].info.where,
+                      "this rule must be spelled out for %.3g cells, which is too many\ntry a smaller size",
+                      lines * offsets);
+        return;
+    }
+    int64_t rows = (int64_t)(sweep->by_columns ? offsets : lines),
+            columns = (int64_t)(sweep->by_columns ? lines : offsets);
+    cell corner = order_cell(sweep, area.first);
+    for (int64_t k = 0; k < rows * columns && context_ok(rules->ctx); k++) {
+        cell next = {corner.row + k / columns, corner.column + k % columns};
+        bool blocked = false;
+        if (problem_wrap(rules->question, &next) &&
+            problem_blocked(rules->ctx, rules->question, next, &blocked) && !blocked)
+            term_push(&rules->store, ground_position(here, order_position(sweep, next)));
+    }
+}
+
+term ground_cell(grounding *here, const expr *node) {
+    terms *store = &here->rules->store;
+    box area;
+    term found = TERM_FALSE; /* for a missing cell, whose rule does not apply */
+    area_kind kind = ground_area(here, node, &area, &found);
+    here->unfit |= kind == AREA_FAULT;
+    if (kind != AREA_INSIDE)
+        return found;
+    if (here->mode == GROUND_BOUNDS) {
+        instances_reach(here, area);
+        return ground_any_symbol(here);
+    }
+    size_t base = term_base(store);
+    ground_push_cells(here, area);
+    return term_drop(store, base, term_base(store) > base ? store->stack.at[base] : found);
+}
+
+term ground_any_symbol(grounding *here) {
+    terms *store = &here->rules->store;
+    return term_hole(store, ++here->unknowns, store->symbol_facts.range, store->symbol_facts.flags);
+}

@@ -1,0 +1,326 @@
+/* Totals, patterns and dictionary order as terms. A short slice is named cell by cell; a long one is a feed.
+ */
+#include "compile/machine/lane.h"
+
+#include <math.h>
+
+/* Over more cells than this, a total is taken as unbounded and as exact. */
+static const double MANY_CELLS = 0x1p30;
+
+static double cells_in(box area) {
+    return ((double)area.last.line - (double)area.first.line + 1) *
+           ((double)area.last.offset - (double)area.first.offset + 1);
+}
+
+term_facts ground_running_facts(interval element, double cells) {
+    int128 times = cells > MANY_CELLS ? INT64_MAX : (int128)cells;
+    return (term_facts){
+        .range = {saturate(times * MIN(element.least, 0)), saturate(times * MAX(element.most, 0))},
+        .magnitude = fmin(cells, MANY_CELLS) * fmax(fabs((double)element.least), fabs((double)element.most))};
+}
+
+/* A slice as its cells: some are pushed on the stack, after those of `run` if `runs`. */
+typedef struct {
+    bool runs, prefix;
+    box run;
+    int64_t skipped; /* cells of the run that come before the slice */
+    size_t first, end;
+    double cells;
+} slice_parts;
+
+static bool may_run(const grounding *here, const expr *total, box area) {
+    const order *sweep = here->view.sweep;
+    bool whole = shape_slice_of(total)->kind == EXPR_WHOLE;
+    return !here->newborn && area.first.line >= 0 && area.last.line < sweep->lines &&
+           (whole || area.last.line - area.first.line >= SHORT_SLICE) && shape_can_run(&here->view, total);
+}
+
+static box wrap_single_offset(const order *sweep, box area) {
+    if (sweep->offsets_wrap && area.first.offset == area.last.offset)
+        area.first.offset = area.last.offset =
+            (area.first.offset % sweep->width + sweep->width) % sweep->width;
+    return area;
+}
+
+/* A prefix is probed on a line where it is not empty. */
+static void split_prefix(grounding *here, const expr *slice, slice_parts *parts) {
+    const order *sweep = here->view.sweep;
+    grounding late = *here;
+    box area;
+    term faulted;
+    late.at.line = MAX(here->at.line, (int64_t)1 << 62);
+    area_kind kind = ground_area(&late, slice, &area, &faulted);
+    here->unfit |= kind == AREA_FAULT;
+    if (kind != AREA_INSIDE)
+        return;
+    area = wrap_single_offset(sweep, area);
+    instances_reach(&late, (box){{area.last.line, area.first.offset}, area.last});
+    here->unfit |=
+        late.unfit || (sweep->lines_wrap && (area.first.line < 0 || area.first.line >= sweep->lines));
+    parts->runs = parts->prefix = true;
+    parts->run = (box){{MAX(area.first.line, 0), area.first.offset}, {sweep->lines - 1, area.last.offset}};
+}
+
+/* Every instance of a suffix shares the feed that ends where it does. The template makes that feed, so it is
+ * probed on a line where the suffix is not empty. */
+static void split_suffix(grounding *here, const expr *slice, slice_parts *parts) {
+    grounding early = *here;
+    box area;
+    term faulted;
+    early.at.line = here->newborn ? here->at.line : -((int64_t)1 << 62);
+    area_kind kind = ground_area(&early, slice, &area, &faulted);
+    here->unfit |= kind == AREA_FAULT;
+    if (kind != AREA_INSIDE)
+        return;
+    area = wrap_single_offset(here->view.sweep, area);
+    if (!here->newborn)
+        instances_reach(&early, (box){area.first, {area.first.line, area.last.offset}});
+    here->unfit |= early.unfit;
+    parts->runs = area.last.line >= 0 && area.last.line < here->view.sweep->lines;
+    parts->run = (box){{0, area.first.offset}, area.last};
+    parts->skipped =
+        here->newborn ? (area.first.line - here->birth_line) * (area.last.offset - area.first.offset + 1) : 0;
+}
+
+static term split_slice(grounding *here, const expr *total, slice_parts *parts) {
+    machine *rules = here->rules;
+    const expr *slice = shape_slice_of(total);
+    term faulted = NO_TERM;
+    box area;
+    *parts = (slice_parts){.first = term_base(&rules->store)};
+    if (slice->kind == EXPR_AROUND) {
+        faulted = ground_around(here, slice);
+        for (size_t k = 0; k < rules->reached.count; k++)
+            term_push(&rules->store,
+                      ground_position(here, order_position(&rules->sweep, rules->reached.at[k])));
+    } else if (here->mode == GROUND_TEMPLATE && shape_spread(&here->view, slice) == SPREAD_PREFIX) {
+        split_prefix(here, slice, parts);
+    } else if ((here->newborn || here->mode == GROUND_BOUNDS) &&
+               shape_spread(&here->view, slice) == SPREAD_SUFFIX) {
+        split_suffix(here, slice, parts);
+    } else if (ground_area(here, slice, &area, &faulted) == AREA_INSIDE) {
+        int64_t spelled = total->kind == EXPR_NUMBER && total->op != OP_REMAINDER ? NUMBER_TAIL : 0;
+        parts->run = wrap_single_offset(&rules->sweep, area);
+        parts->runs = may_run(here, total, area) && area.last.line - area.first.line >= spelled;
+        if (parts->runs) {
+            parts->run.last.line -= spelled;
+            area.first.line = parts->run.last.line + 1;
+        }
+        ground_push_cells(here, area);
+    }
+    here->unfit |= faulted != NO_TERM;
+    parts->end = term_base(&rules->store);
+    parts->cells = (double)(parts->end - parts->first) + (parts->runs ? cells_in(parts->run) : 0);
+    return faulted;
+}
+
+static term run_leaf(grounding *here, const expr *total, const slice_parts *parts, feed_kind kind,
+                     uint32_t set) {
+    machine *rules = here->rules;
+    feed wanted = {.kind = kind,
+                   .node = total,
+                   .loops = here->view.loops,
+                   .area = parts->run,
+                   .set = set,
+                   .slot = NO_ID};
+    if (!parts->prefix && wanted.area.first.line <= here->birth_line)
+        wanted.area.first.line = 0; /* all that have begun, and end together, are one feed */
+    term_facts leaf = rules->store.symbol_facts;
+    if (kind != FEED_CELLS)
+        leaf = ground_running_facts(kind == FEED_SUM ? leaf.range : (interval){0, 1}, cells_in(wanted.area));
+    if (parts->prefix) {
+        wanted.slot = (uint32_t)rules->feeds.at[here->family].members.slots.count;
+        leaf.flags |= HAS_SLOT;
+        rules->has_prefixes = true;
+    }
+    bool fresh;
+    uint32_t index = lane_feed(rules, here->lane, wanted, leaf, &fresh);
+    if (index == NO_ID ||
+        (parts->prefix && !LIST_PUSH(rules->ctx, &rules->feeds.at[here->family].members.slots,
+                                     (slot){kind == FEED_LINES ? total : shape_slice_of(total), index})))
+        return TERM_FALSE;
+    return term_leaf(&rules->store, kind == FEED_CELLS ? TERM_REST : TERM_TOTAL, index, parts->skipped);
+}
+
+term ground_prefix_rest(grounding *here, const feed *prefix, box area) {
+    terms *store = &here->rules->store;
+    const order *sweep = here->view.sweep;
+    size_t base = term_base(store);
+    /* An instance that crosses the seam is born on the first line, with nearly the whole ring still to come.
+     */
+    if (sweep->lines_wrap && here->birth_line == 0 &&
+        MIN(area.last.line, sweep->lines - 1) - area.first.line >= SHORT_SLICE) {
+        slice_parts parts = {.runs = true, .run = wrap_single_offset(sweep, area)};
+        parts.run.last.line = MIN(area.last.line, sweep->lines - 1);
+        area.first.line = parts.run.last.line + 1;
+        term_push(store, run_leaf(here, prefix->node, &parts, prefix->kind, prefix->set));
+    }
+    size_t cells = term_base(store);
+    area.first.line = MAX(area.first.line, here->birth_line);
+    ground_push_cells(here, area);
+    for (size_t k = cells; prefix->kind == FEED_COUNT && k < term_base(store); k++) {
+        term counted = term_in(store, store->stack.at[k], prefix->set);
+        store->stack.at[k] = counted;
+    }
+    return prefix->kind == FEED_CELLS ? term_make(store, TERM_LIST, 0, 0, 0, base) : term_sum(store, 0, base);
+}
+
+term ground_line_count(grounding *here, const expr *index) {
+    position first = {0, here->at.offset}, last = {here->view.sweep->lines - 1, here->at.offset};
+    return run_leaf(here, index, &(slice_parts){.runs = true, .prefix = true, .run = {first, last}},
+                    FEED_LINES, 0);
+}
+
+static term count_of_set(grounding *here, const expr *total, const slice_parts *parts, uint32_t set) {
+    terms *store = &here->rules->store;
+    size_t base = term_base(store);
+    if (parts->runs && set != store->no_symbols)
+        term_push(store, run_leaf(here, total, parts, FEED_COUNT, set));
+    for (size_t k = parts->first; k < parts->end; k++)
+        term_push(store, term_in(store, store->stack.at[k], set));
+    return term_sum(store, 0, base);
+}
+
+/* Where the set itself is not yet known, the count of each symbol is kept until it is. */
+static term count_by_symbol(grounding *here, const expr *total, const slice_parts *parts) {
+    terms *store = &here->rules->store;
+    size_t base = term_base(store), known = term_push_set(store, store->no_symbols);
+    for (uint32_t symbol = 0; symbol < store->symbols.count && context_ok(store->ctx); symbol++) {
+        term counted = ground_member(here, store->symbols.at[symbol], total->operands[0]);
+        if (counted == TERM_TRUE)
+            term_mark_symbol(store, known, symbol);
+        if (counted == TERM_TRUE || counted == TERM_FALSE)
+            continue;
+        size_t alone = term_push_set(store, store->no_symbols);
+        term_mark_symbol(store, alone, symbol);
+        term_push(store, term_operation(store, OP_MULTIPLY, counted,
+                                        count_of_set(here, total, parts, term_set(store, alone)), 0));
+    }
+    size_t unknown = known + store->set_words;
+    term rest = context_ok(store->ctx) ? term_sum(store, 0, unknown) : TERM_FALSE;
+    term sure = count_of_set(here, total, parts, term_set(store, known));
+    return term_drop(store, base, term_operation(store, OP_ADD, sure, rest, 0));
+}
+
+static term ground_count(grounding *here, const expr *total, const slice_parts *parts) {
+    terms *store = &here->rules->store;
+    size_t base = term_base(store);
+    /* A fault in the set counts even if no cell is compared with it. */
+    term_push(store, term_within(store, ground_member(here, TERM_FALSE, total->operands[0]), 1, 0));
+    if (parts->runs)
+        term_push(store, count_by_symbol(here, total, parts));
+    for (size_t k = parts->first; !parts->runs && k < parts->end; k++)
+        term_push(store, ground_member(here, store->stack.at[k], total->operands[0]));
+    return term_sum(store, 0, base);
+}
+
+static bool sum_is_safe(const terms *store, double cells) {
+    return !(store->symbol_facts.flags & MAY_BE_NAMED) &&
+           fmin(cells, MANY_CELLS) * store->symbol_facts.magnitude < 2e18;
+}
+
+static term fold_slice(grounding *here, const expr *total, const slice_parts *parts) {
+    terms *store = &here->rules->store;
+    size_t base = term_base(store);
+    bool linear = total->kind == EXPR_SUM && sum_is_safe(store, parts->cells);
+    for (size_t k = 1; total->kind == EXPR_NUMBER && k < total->count; k++)
+        term_push(store, ground(here, total->operands[k]));
+    if (parts->runs)
+        term_push(store, run_leaf(here, total, parts, linear ? FEED_SUM : FEED_CELLS, 0));
+    for (size_t k = parts->first; k < parts->end; k++)
+        term_push(store, store->stack.at[k]);
+    uint32_t site = term_site(store, total);
+    switch (total->kind) {
+    case EXPR_SUM:
+        return linear ? term_sum(store, 0, base) : term_long_sum(store, 0, site, base);
+    case EXPR_DISTINCT:
+        return term_distinct(store, store->no_symbols, base);
+    case EXPR_EXTREME:
+        return term_extreme(store, total->op, site, base);
+    default:
+        return term_number(store, 0, site, base);
+    }
+}
+
+/* At most how many cells a moving slice has; it also tells the family where they lie. */
+static double reach_of_slice(grounding *here, const expr *slice) {
+    machine *rules = here->rules;
+    box area;
+    term faulted;
+    if (slice->kind != EXPR_AROUND) {
+        area_kind kind = ground_area(here, slice, &area, &faulted);
+        here->unfit |= kind == AREA_FAULT;
+        if (kind == AREA_INSIDE)
+            instances_reach(here, area);
+        return kind == AREA_INSIDE ? cells_in(area) : 0;
+    }
+    here->unfit |= ground_around(here, slice) != NO_TERM;
+    double cells = 0;
+    for (size_t k = 0; k < rules->attacks.count; k++) {
+        attack leap = rules->attacks.at[k];
+        position step = order_leap(&rules->sweep, leap);
+        position to = {
+            saturate((int128)here->at.line + step.line),
+            saturate((int128)here->at.offset +
+                     (rules->sweep.offsets_wrap ? step.offset % rules->sweep.width : step.offset))};
+        box reached = {to, to};
+        if (leap.slides) {
+            int64_t lines = shape_attack_reach(&rules->sweep, leap);
+            reached = (box){{here->at.line - (step.line < 0 ? lines : 0), 0},
+                            {here->at.line + (step.line > 0 ? lines : 0), rules->sweep.width - 1}};
+        }
+        instances_reach(here, reached);
+        cells += leap.slides ? (double)rules->sweep.width : 1;
+    }
+    return cells;
+}
+
+static term bound_total(grounding *here, const expr *total) {
+    terms *store = &here->rules->store;
+    double cells = reach_of_slice(here, shape_slice_of(total));
+    term_facts facts =
+        ground_running_facts(total->kind == EXPR_SUM ? store->symbol_facts.range : (interval){0, 1}, cells);
+    bool safe = total->kind == EXPR_DISTINCT || (total->kind == EXPR_SUM && sum_is_safe(store, cells));
+    if (total->kind == EXPR_COUNT)
+        safe = !term_has(store, ground_member(here, ground_any_symbol(here), total->operands[0]), MAY_FAULT);
+    else if (!safe)
+        facts.range =
+            total->kind == EXPR_EXTREME ? store->symbol_facts.range : (interval){INT64_MIN, INT64_MAX};
+    return term_hole(store, ++here->unknowns, facts.range, safe ? 0 : MAY_FAULT);
+}
+
+term ground_total(grounding *here, const expr *node) {
+    bool bounding = here->mode == GROUND_BOUNDS;
+    if (bounding && shape_spread(&here->view, shape_slice_of(node)) != SPREAD_SUFFIX)
+        return bound_total(here, node);
+    slice_parts parts;
+    term result = split_slice(here, node, &parts);
+    if (result == NO_TERM)
+        result = node->kind == EXPR_COUNT ? ground_count(here, node, &parts) : fold_slice(here, node, &parts);
+    term_facts facts = term_facts_of(&here->rules->store, result);
+    if (bounding) /* two suffixes of one feed may begin on different lines, or be empty */
+        result = term_hole(&here->rules->store, ++here->unknowns,
+                           (interval){MIN(facts.range.least, 0), MAX(facts.range.most, 0)}, facts.flags);
+    return term_drop(&here->rules->store, parts.first, result);
+}
+
+term ground_reader(grounding *here, const expr *node) {
+    machine *rules = here->rules;
+    bool ordered = node->kind == EXPR_DICTIONARY, counted = node->kind == EXPR_MATCHES, fresh;
+    feed wanted = {.kind = ordered ? FEED_ORDER : FEED_READER,
+                   .node = node,
+                   .loops = here->view.loops,
+                   .area = {{0, 0}, {rules->sweep.lines - 1, 0}},
+                   .slot = NO_ID};
+    term_facts leaf = ground_running_facts((interval){-ordered, 1}, counted ? cells_in(wanted.area) : 1);
+    leaf.flags = ordered || counted ? 0 : IS_CONDITION;
+    uint32_t index = lane_feed(rules, here->lane, wanted, leaf, &fresh);
+    if (index == NO_ID)
+        return TERM_FALSE;
+    if (ordered)
+        return term_operation(&rules->store, node->op, term_leaf(&rules->store, TERM_ORDER, index, 0),
+                              TERM_FALSE, 0);
+    if (fresh)
+        rules->feeds.at[index].reader = automaton_new(rules->ctx, rules->question, node, here->view.loops);
+    return term_leaf(&rules->store, TERM_READER, index, AUTOMATON_START);
+}

@@ -1,0 +1,14 @@
+/* What a machine's fields mean, for those who put them into words. */
+#ifndef WAYS_COMPILE_MACHINE_INSPECT_H
+#define WAYS_COMPILE_MACHINE_INSPECT_H
+
+#include "compile/machine/feed.h"
+#include "compile/machine/machine.h"
+
+/* What a value stands for: a condition on the unfilled cells, the rest of the tally's total, or a list of
+ * covered cells. */
+term machine_field_term(const machine *rules, size_t index, uint32_t code);
+const terms *machine_terms(const machine *rules);
+const feed *machine_feed(const machine *rules, size_t index);
+
+#endif

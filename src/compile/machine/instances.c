@@ -1,0 +1,279 @@
+/* The instances of a condition along the lines, and when each is born.
+ *
+ * Those not yet born are one template. The sweep advances it like any term, so a prefix total or a fixed cell
+ * is remembered once for all of them, and in as few values as the rule can tell apart. */
+#include "compile/machine/lane.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    bool missing;
+    term faulted;
+    position first; /* the least line and the least offset */
+} survey;
+
+static void survey_point(survey *named, position at) {
+    named->first = (position){MIN(named->first.line, at.line), MIN(named->first.offset, at.offset)};
+}
+
+static int64_t least_index(int64_t first, int64_t last, int64_t size) {
+    int128 wrapped = (first % size + (int128)size) % size;
+    return wrapped + last - first >= size ? 0 : (int64_t)wrapped;
+}
+
+static void survey_area(const grounding *here, const expr *node, survey *named) {
+    const order *sweep = here->view.sweep;
+    box area;
+    term faulted = NO_TERM;
+    area_kind kind = ground_area(here, node, &area, &faulted);
+    named->faulted = named->faulted == NO_TERM ? faulted : named->faulted;
+    named->missing |= kind == AREA_MISSING;
+    if (kind != AREA_INSIDE)
+        return;
+    position first = {least_index(area.first.line, area.last.line, sweep->lines),
+                      least_index(area.first.offset, area.last.offset, sweep->width)};
+    bool blocked = false;
+    if (node->kind == EXPR_CELL)
+        problem_blocked(here->view.ctx, here->view.question, order_cell(sweep, first), &blocked);
+    named->missing |= blocked;
+    survey_point(named, first);
+}
+
+static void survey_node(const grounding *here, const expr *node, survey *named) {
+    machine *rules = here->rules;
+    if (!(node->uses & USES_CELLS))
+        return;
+    if (node->kind >= EXPR_PLACES) {
+        survey_point(named, (position){0, 0});
+    } else if (node->kind == EXPR_AROUND) {
+        ground_around(here, node);
+        for (size_t k = 0; k < rules->reached.count; k++)
+            survey_point(named, order_position(&rules->sweep, rules->reached.at[k]));
+    } else if (node->kind == EXPR_CELL || node->kind == EXPR_SLICE || node->kind == EXPR_WHOLE) {
+        survey_area(here, node, named);
+    } else {
+        for (size_t k = 0; k < node->count; k++)
+            survey_node(here, node->operands[k], named);
+    }
+}
+
+static survey survey_at(const grounding *here, const expr *condition) {
+    survey named = {false, NO_TERM, here->at};
+    survey_node(here, condition, &named);
+    return named;
+}
+
+term instance_at(grounding *here, const expr *condition, bool negated) {
+    survey named = survey_at(here, condition);
+    if (named.missing || named.faulted != NO_TERM)
+        return named.missing ? NO_TERM : named.faulted;
+    term holds = ground_truth(here, condition);
+    return negated ? term_not(&here->rules->store, holds) : holds;
+}
+
+void instances_reach(grounding *here, box area) {
+    machine *rules = here->rules;
+    feed *born = &rules->feeds.at[here->family];
+    int128 behind = (int128)area.first.line - here->at.line, ahead = (int128)area.last.line - here->at.line;
+    here->unfit |= behind < -MOST_REACH || ahead > MOST_REACH;
+    if (here->unfit)
+        return;
+    born->members.behind = MIN(born->members.behind, (int64_t)behind);
+    born->members.ahead = MAX(born->members.ahead, (int64_t)ahead);
+    int64_t width = rules->sweep.width;
+    for (int128 k = area.first.offset; k <= area.last.offset && k < (int128)area.first.offset + width; k++) {
+        int64_t offset = (int64_t)(rules->sweep.offsets_wrap ? (k % width + width) % width : k);
+        if (offset < 0 || offset >= width)
+            continue;
+        lane_moves_at(rules, here->lane, offset);
+        born->area.first.offset = MIN(born->area.first.offset, offset);
+    }
+}
+
+static term list_of_one(terms *store, term item) {
+    return term_over(store, TERM_LIST, 0, 0, item);
+}
+
+static int compare_births(const void *left, const void *right) {
+    const planned_birth *a = left, *b = right;
+    return a->line != b->line ? (a->line > b->line) - (a->line < b->line)
+                              : compare_words(&a->birth, &b->birth);
+}
+
+static void plan_births(grounding *here, const expr *condition, bool negated) {
+    machine *rules = here->rules;
+    terms *store = &rules->store;
+    if (rules->sweep.lines > MOST_SPELLED_LINES) {
+        (void)fail_at(
+            rules->ctx, WAYS_LIMIT, condition->where,
+            "this rule is different at every place, and there are too many places to spell it out\n"
+            "very long sizes need rules whose cells are fixed, or at a fixed distance from i and j");
+        return;
+    }
+    unsigned flags = 0;
+    here->mode = GROUND_PLACE;
+    here->nearby = INT64_MAX;
+    for (here->at.line = 0; here->at.line < rules->sweep.lines && machine_tick(rules); here->at.line++) {
+        survey named = survey_at(here, condition);
+        here->birth_line = named.first.line;
+        term holds = instance_at(here, condition, negated);
+        if (holds == NO_TERM)
+            continue;
+        feed *born = &rules->feeds.at[here->family];
+        flags |= term_facts_of(store, holds).flags & MAY_FAULT;
+        born->area.first.offset = MIN(born->area.first.offset, named.first.offset);
+        (void)LIST_PUSH(rules->ctx, &born->members.planned,
+                        (planned_birth){named.first.line, list_of_one(store, holds)});
+    }
+    instances *members = &rules->feeds.at[here->family].members;
+    if (members->planned.count)
+        qsort(members->planned.at, members->planned.count, sizeof *members->planned.at, compare_births);
+    members->kind = INSTANCES_PLANNED;
+    members->behind = members->ahead = 0;
+    members->template = term_truth(store, term_hole(store, 0, (interval){0, 1}, flags), 0);
+}
+
+static void make_template(grounding *here, const expr *condition, bool negated) {
+    machine *rules = here->rules;
+    terms *store = &rules->store;
+    if (!condition) {
+        pieces_announce(rules, here->lane, here->at.offset);
+        rules->feeds.at[here->family].members.kind = INSTANCES_PIECES;
+        rules->feeds.at[here->family].members.template =
+            term_truth(store, term_hole(store, 0, (interval){0, 1}, 0), 0);
+        return;
+    }
+    here->view.counts_lines = shape_counts_lines(&here->view, condition);
+    here->unfit = !shape_is_regular(&here->view, condition);
+    term holds = here->unfit ? TERM_FALSE : ground_truth(here, condition);
+    rules->feeds.at[here->family].members.template = negated ? term_not(store, holds) : holds;
+    if (here->unfit)
+        plan_births(here, condition, negated);
+}
+
+term instances_of(const grounding *here, const expr *condition, bool negated, feed_kind kind) {
+    machine *rules = here->rules;
+    int64_t lines = rules->sweep.lines, offset = here->at.offset;
+    feed wanted = {.kind = kind,
+                   .node = condition,
+                   .loops = here->view.loops,
+                   .area = {{0, offset}, {0, offset}},
+                   .slot = NO_ID,
+                   .members = {.offset = offset}};
+    term_facts leaf = ground_running_facts((interval){0, 1}, kind == FEED_PLACES ? (double)lines : 1);
+    leaf.flags = kind == FEED_EVERY ? IS_CONDITION : 0;
+    bool fresh;
+    grounding own = {.rules = rules,
+                     .view = here->view,
+                     .lane = here->lane,
+                     .mode = GROUND_TEMPLATE,
+                     .at = {lines / 2, offset},
+                     .nearby = -1};
+    own.family = lane_feed(rules, here->lane, wanted, leaf, &fresh);
+    if (own.family == NO_ID)
+        return TERM_FALSE;
+    if (fresh) {
+        make_template(&own, condition, negated);
+        feed *born = &rules->feeds.at[own.family];
+        born->area.last = (position){MAX(lines - 1 + born->members.behind, 0), born->area.first.offset};
+        lane_acts_on(rules, here->lane, born->area);
+        rules->store.feed_facts.at[own.family].offsets = (uint64_t)1 << born->area.first.offset % 64;
+    }
+    if (!context_ok(rules->ctx))
+        return TERM_FALSE;
+    return term_over(&rules->store, kind == FEED_EVERY ? TERM_EVERY : TERM_PLACES, own.family, 0,
+                     rules->feeds.at[own.family].members.template);
+}
+
+static term fill_prefix(grounding *here, slot gap) {
+    feed prefix = here->rules->feeds.at[gap.feed];
+    if (prefix.kind == FEED_LINES)
+        return term_integer(&here->rules->store, here->at.line + 1 - here->birth_line);
+    box area;
+    term faulted;
+    bool empty = ground_area(here, gap.node, &area, &faulted) != AREA_INSIDE;
+    return ground_prefix_rest(here, &prefix, empty ? (box){{0, 0}, {-1, 0}} : area);
+}
+
+static void push_birth(grounding *here, const feed *born, int64_t line) {
+    terms *store = &here->rules->store;
+    here->at.line = line;
+    survey named = survey_at(here, born->node);
+    if (named.missing)
+        return;
+    size_t base = term_base(store);
+    for (size_t k = 0; named.faulted == NO_TERM && k < born->members.slots.count; k++) {
+        slot gap = born->members.slots.at[k];
+        term_push(store, gap.feed == NO_ID ? ground(here, gap.node) : fill_prefix(here, gap));
+    }
+    term_push(store, named.faulted != NO_TERM ? named.faulted : term_make(store, TERM_LIST, 0, 0, 0, base));
+}
+
+/* An instance that crosses the seam reads the first line, so it is born there. */
+static void push_regular_births(grounding *here, const feed *born, int64_t line) {
+    const order *sweep = here->view.sweep;
+    const instances *members = &born->members;
+    int64_t own = line - members->behind,
+            seam = sweep->lines_wrap ? MAX(sweep->lines - members->ahead, 0) : sweep->lines;
+    here->nearby = members->ahead - members->behind;
+    for (int64_t k = line ? own : 0; k <= own && k < seam; k++)
+        push_birth(here, born, k);
+    for (int64_t k = seam; line == 0 && k < sweep->lines; k++)
+        push_birth(here, born, k);
+}
+
+static void push_planned_births(terms *store, const instances *members, int64_t line) {
+    size_t low = 0, high = members->planned.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (members->planned.at[middle].line < line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (; low < members->planned.count && members->planned.at[low].line == line; low++)
+        term_push(store, members->planned.at[low].birth);
+}
+
+term instances_born(machine *rules, size_t lane, uint32_t born, int64_t line) {
+    const feed copy = rules->feeds.at[born], *from = &copy; /* a birth may add feeds */
+    grounding here = {.rules = rules,
+                      .view = {rules->ctx, rules->question, &rules->sweep, from->loops, false},
+                      .lane = lane,
+                      .at = {line, from->members.offset},
+                      .birth_line = line,
+                      .birth_offset = from->area.first.offset,
+                      .newborn = true};
+    size_t base = term_base(&rules->store);
+    if (from->members.kind == INSTANCES_REGULAR)
+        push_regular_births(&here, from, line);
+    else if (from->members.kind == INSTANCES_PLANNED)
+        push_planned_births(&rules->store, &from->members, line);
+    else
+        term_push(&rules->store, list_of_one(&rules->store, pieces_demand(&here)));
+    return term_make(&rules->store, TERM_LIST, 0, 0, 0, base);
+}
+
+typedef struct {
+    machine *rules;
+    term_node birth;
+} filling;
+
+static term fill_slot(void *job, term t) {
+    const filling *from = job;
+    const terms *store = &from->rules->store;
+    if (!term_has(store, t, HAS_SLOT))
+        return t;
+    term_node node = term_open(store, t);
+    if (node.count)
+        return NO_TERM;
+    return from->birth
+        .operands[node.kind == TERM_HOLE ? node.tag >> HOLE_FLAG_BITS : from->rules->feeds.at[node.a].slot];
+}
+
+term instance_fill(machine *rules, term template, term birth) {
+    filling job = {rules, term_open(&rules->store, birth)};
+    if (job.birth.kind != TERM_LIST)
+        return birth;
+    return term_truth(&rules->store, term_rewrite(&rules->store, template, fill_slot, &job), 0);
+}

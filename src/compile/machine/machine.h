@@ -1,0 +1,126 @@
+/* The machine of a sequence, a board or a tiling: what a sweep must remember, and how each cell changes it.
+ *
+ * A state is a tuple of fields packed into words, and the start is all zeros. Fields gain values, and with
+ * them bits, as the sweep meets them. New bits go at the end, so an older, shorter state stays valid: its
+ * missing words are zero. A step reads and writes only the fields that it touches, so it can also be run on
+ * a part of a state. Most callers want graph.h, which numbers the states.
+ *
+ * A machine grows as it is used, so only one thread may use it. */
+#ifndef WAYS_COMPILE_MACHINE_MACHINE_H
+#define WAYS_COMPILE_MACHINE_MACHINE_H
+
+#include "compile/repeat/zones.h"
+
+typedef struct machine machine;
+
+/* The choice at a blocked cell, or at one that a tile already covers. */
+#define NO_CHOICE UINT32_MAX
+
+typedef struct {
+    bool by_columns;
+    bool tally;         /* keep one total out of the states, if there is one: see machine_tally */
+    bool all_different; /* leave out a rule that says that no symbol repeats: see machine_all_different */
+    /* Only for counting: if the rules cannot tell symbols apart, states that differ by a renaming are one. A
+     * step then touches every field, and a move stands for several choices. */
+    bool nameless;
+    const rule_form *tally_rule; /* with `tally`: only this rule will do; or NULL */
+} machine_options;
+
+/* The problem has at least one cell, and outlives the machine. */
+machine *machine_new(ways_context *ctx, const problem *question, machine_options options);
+void machine_free(machine *rules);
+
+const problem *machine_problem(const machine *rules);
+const order *machine_order(const machine *rules);
+const zones *machine_zones(const machine *rules);
+
+/* The kind of step at a cell, numbered from 0; cells of one kind act alike on every state. NO_ID on failure.
+ * Cells may be asked for in any order. */
+uint32_t machine_step_at(machine *rules, position at);
+
+/* A rule that holds exactly when the weights of the steps taken add up to a number from least to most. */
+typedef struct {
+    size_t rule;
+    int64_t least, most; /* INT64_MIN or INT64_MAX for no bound */
+    bool rising;         /* no weight is negative */
+} tally;
+
+/* NULL unless one was asked for and found. The caller must then enforce it. */
+const tally *machine_tally(const machine *rules);
+
+/* Whether such a rule was asked for and left out. The caller must then enforce it. */
+bool machine_all_different(const machine *rules);
+
+typedef struct {
+    uint32_t choice; /* a symbol's place in the list; for a tiling, a place in placements_at() */
+    int32_t weight;  /* what it adds to the tally */
+    uint32_t times;  /* how many choices it stands for: 1, unless the machine is nameless */
+} machine_move;
+
+/* In the order of their choices. Valid until the machine is next called. */
+typedef struct {
+    size_t count, words;
+    const machine_move *moves;
+    const uint64_t *states; /* `words` for each */
+} successors;
+
+/* Grows with the terms and fields that it has had to work on: a measure of time that is the same in every
+ * run. */
+size_t machine_effort(const machine *rules);
+
+size_t machine_words(const machine *rules);
+bool machine_expand(machine *rules, uint32_t step, const uint64_t *state, size_t words, successors *next);
+
+/* For a sequence: splits a state into the symbols that its next cell may hold, and the one state that is the
+ * same but allows them all. Appends where each range of those symbols begins and ends. */
+bool machine_can_factor(const machine *rules);
+bool machine_factor(machine *rules, const uint64_t *state, size_t words, word_list *ends, successors *rest);
+
+/* Every state that gets past the last cell is accepted, unless it carries a fault: the question is then in
+ * error, and machine_fail records it and returns false. */
+bool machine_faulty(const machine *rules, const uint64_t *state, size_t words);
+bool machine_fail(machine *rules, const uint64_t *state, size_t words);
+
+/* False if a total is out of reach of the cells from `next` on. Steps do not know their distance from the
+ * end, so that they repeat; this optional filter does. */
+bool machine_viable(machine *rules, const uint64_t *state, size_t words, position next);
+
+/* Bounds on what the steps from `next` on can add to the tally. */
+void machine_tally_outlook(const machine *rules, const uint64_t *state, size_t words, position next,
+                           int64_t *least, int64_t *most);
+
+/* Whether machine_viable can ever be false. */
+bool machine_has_totals(const machine *rules);
+
+typedef enum {
+    FIELD_FAULT, /* field 0: a fault that was met. Any step may set it, though none lists it */
+    FIELD_CELLS, /* for one offset: which symbols its next cells may still hold, or which are covered */
+    FIELD_RULE,  /* what is left to check of one rule, or of the pieces, at one offset or at all */
+} field_kind;
+
+typedef struct {
+    field_kind kind;
+    int64_t offset; /* or -1 */
+    span where;     /* of the rule */
+    size_t values;  /* met so far; 1 means that it has never changed */
+} field_info;
+
+size_t machine_field_count(const machine *rules);
+field_info machine_field(const machine *rules, size_t index);
+
+/* The fields that the step may read or write, ascending. Valid until the machine is freed. */
+const uint32_t *machine_touched(const machine *rules, uint32_t step, size_t *count);
+
+/* A field's value, numbered from 0, which is its value at the start. */
+uint32_t machine_field_value(const machine *rules, const uint64_t *state, size_t words, size_t index);
+
+/* Sets the bits of `mask`, of machine_words() words, that the field has so far. */
+void machine_field_mask(const machine *rules, size_t index, uint64_t *mask);
+
+/* The rule that takes the most bits: the one to blame when the states do not fit. */
+span machine_blame(const machine *rules);
+
+/* If memory ran out, makes the message name that rule. Returns false. */
+bool machine_blame_memory(const machine *rules);
+
+#endif

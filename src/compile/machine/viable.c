@@ -1,0 +1,138 @@
+/* Whether a state's totals can still reach their bounds in the cells that are left. */
+#include "compile/machine/lane.h"
+
+typedef struct {
+    const machine *rules;
+    position next;
+} outlook;
+
+static int128 cells_left(box area, position next) {
+    int128 width = area.last.offset - area.first.offset + 1;
+    if (next.line > area.last.line)
+        return 0;
+    if (next.line < area.first.line)
+        return width * ((int128)area.last.line - area.first.line + 1);
+    return width * ((int128)area.last.line - next.line) +
+           MAX(MIN(area.last.offset - next.offset + 1, width), 0);
+}
+
+static bool sweeps_its_line(const machine *rules, const piece *standing) {
+    for (size_t k = 0; k < standing->attacks.count; k++) {
+        position step = order_leap(&rules->sweep, standing->attacks.at[k]);
+        if (standing->attacks.at[k].slides && step.line == 0 && (step.offset == 1 || step.offset == -1))
+            return true;
+    }
+    return false;
+}
+
+/* Pieces that slide along a line cannot share one. */
+static bool one_on_each_line(const machine *rules, const feed *counted) {
+    const problem *question = rules->question;
+    bool holds = question->pieces.count && counted->kind == FEED_COUNT &&
+                 !term_set_has(&rules->store, counted->set, 0);
+    for (uint32_t p = 0; holds && p < question->pieces.count; p++)
+        holds = !term_set_has(&rules->store, counted->set, p + 1) ||
+                sweeps_its_line(rules, &question->pieces.at[p]);
+    return holds;
+}
+
+static interval range_of_feed(const outlook *from, term t, term_node node) {
+    const machine *rules = from->rules;
+    const feed *source_feed = &rules->feeds.at[node.a];
+    interval known = term_facts_of(&rules->store, t).range, element = {0, 1};
+    int128 left = saturate(cells_left(source_feed->area, from->next));
+    bool paid_as_it_goes = source_feed->kind == FEED_PLACES
+                               ? source_feed->members.kind == INSTANCES_REGULAR && from->next.line > 0
+                               : !(source_feed->kind == FEED_READER && rules->sweep.lines_wrap);
+    if (!paid_as_it_goes || (node.kind == TERM_TOTAL && node.b > 0))
+        return known;
+    if (one_on_each_line(rules, source_feed))
+        left = MIN(left, MAX(source_feed->area.last.line - from->next.line + 1, 0));
+    if (source_feed->kind == FEED_SUM)
+        element = rules->store.symbol_facts.range;
+    if (rules->question->model->blocked.count)
+        element = (interval){MIN(element.least, 0), MAX(element.most, 0)};
+    return (interval){MAX(saturate(left * element.least), known.least),
+                      MIN(saturate(left * element.most), known.most)};
+}
+
+static interval range_of(const outlook *from, term t);
+
+static interval range_of_distinct(const outlook *from, term t, term_node node) {
+    const terms *store = &from->rules->store;
+    interval known = term_facts_of(store, t).range;
+    int128 most = (int128)term_set_size(store, (uint32_t)node.a);
+    for (size_t k = 0; k < node.count; k++) {
+        term_node part = term_open(store, node.operands[k]);
+        most += part.kind == TERM_REST ? cells_left(from->rules->feeds.at[part.a].area, from->next) : 1;
+    }
+    return (interval){known.least, MIN(saturate(most), known.most)};
+}
+
+/* Only the upper end of a condition's range is tightened, as only that can rule a state out. */
+static interval range_of_join(const outlook *from, term_node node) {
+    bool any = node.kind == TERM_OR;
+    for (size_t k = 0; k < node.count; k++)
+        if ((range_of(from, node.operands[k]).most != 0) == any)
+            return (interval){0, any};
+    return (interval){0, !any};
+}
+
+static interval range_of(const outlook *from, term t) {
+    const terms *store = &from->rules->store;
+    term_facts facts = term_facts_of(store, t);
+    term_node node = term_open(store, t);
+    if (!(facts.flags & HAS_FEED) || (facts.flags & MAY_FAULT && node.kind != TERM_ALL))
+        return facts.flags & MAY_FAULT ? (interval){INT64_MIN, INT64_MAX} : facts.range;
+    int128 least = node.a, most = node.a;
+    interval inner;
+    switch (node.kind) {
+    case TERM_TOTAL:
+    case TERM_READER:
+    case TERM_PLACES:
+        return range_of_feed(from, t, node);
+    case TERM_DISTINCT:
+        return range_of_distinct(from, t, node);
+    case TERM_SUM:
+        for (size_t k = 0; k < node.count; k++) {
+            inner = range_of(from, node.operands[k]);
+            least += inner.least;
+            most += inner.most;
+        }
+        return (interval){saturate(least), saturate(most)};
+    case TERM_SCALED:
+        inner = range_of(from, node.operands[0]);
+        return (interval){saturate(MIN(least * inner.least, least * inner.most)),
+                          saturate(MAX(most * inner.least, most * inner.most))};
+    case TERM_WITHIN:
+        inner = range_of(from, node.operands[0]);
+        return (interval){0, inner.most >= node.a && inner.least <= node.b};
+    case TERM_AND:
+    case TERM_OR:
+    case TERM_ALL:
+        return range_of_join(from, node);
+    default:
+        return facts.range;
+    }
+}
+
+bool machine_viable(machine *rules, const uint64_t *state, size_t words, position next) {
+    outlook from = {rules, next};
+    for (size_t k = 0; k < rules->total_lanes.count; k++) {
+        size_t lane = rules->total_lanes.at[k];
+        if (range_of(&from, machine_field_term(rules, lane, machine_field_value(rules, state, words, lane)))
+                .most == 0)
+            return false;
+    }
+    return true;
+}
+
+void machine_tally_outlook(const machine *rules, const uint64_t *state, size_t words, position next,
+                           int64_t *least, int64_t *most) {
+    size_t lane = rules->tally_field;
+    interval range =
+        range_of(&(outlook){rules, next},
+                 machine_field_term(rules, lane, machine_field_value(rules, state, words, lane)));
+    *least = range.least;
+    *most = range.most;
+}

@@ -1,0 +1,163 @@
+/* Putting terms into terms. */
+#include "compile/term/term.h"
+
+static int128 wide_of(term_node node) {
+    return (int128)((uint128)(uint64_t)node.a << 64 | (uint64_t)node.b);
+}
+
+static term rebuild_fixed_arity(terms *store, term_node node, const term *given) {
+    switch (node.kind) {
+    case TERM_IN:
+        return term_in(store, given[0], (uint32_t)node.a);
+    case TERM_SCALED:
+        return term_scaled(store, node.a, given[0]);
+    case TERM_WITHIN:
+        return term_within(store, given[0], node.a, node.b);
+    case TERM_OPERATION:
+        return term_operation(store, (operation)node.a, given[0], given[1], node.tag);
+    case TERM_BETWEEN:
+        return term_between(store, given[0], given[1], given[2], node.tag);
+    case TERM_LOOKUP:
+        return term_lookup(store, (size_t)node.a, given[0], given[1], node.tag);
+    case TERM_NOT:
+        return term_not(store, given[0]);
+    default:
+        return term_over(store, node.kind, node.a, node.b, given[0]);
+    }
+}
+
+term term_rebuild(terms *store, term_node node, size_t base) {
+    if (!context_ok(store->ctx))
+        return term_drop(store, base, TERM_FALSE);
+    switch (node.kind) {
+    case TERM_SUM:
+        return term_sum(store, node.a, base);
+    case TERM_MEMBER:
+        return term_member(store, (size_t)node.a, base);
+    case TERM_AND:
+    case TERM_OR:
+    case TERM_ALL:
+        return term_join(store, node.kind, base);
+    case TERM_EXTREME:
+        return term_extreme(store, (operation)node.a, node.tag, base);
+    case TERM_DISTINCT:
+        return term_distinct(store, (uint32_t)node.a, base);
+    case TERM_LONG_SUM:
+        return term_long_sum(store, wide_of(node), node.tag, base);
+    case TERM_NUMBER:
+        return term_number(store, wide_of(node), node.tag, base);
+    case TERM_LIST:
+        return term_make(store, TERM_LIST, 0, 0, 0, base);
+    default:
+        store->stack.count = base; /* the operands are passed by value before anything is pushed over them */
+        return rebuild_fixed_arity(store, node, store->stack.at + base);
+    }
+}
+
+term term_rewrite(terms *store, term t, term_rewriter *replace, void *job) {
+    if (term_is_small(t))
+        return t;
+    term replaced = replace(job, t);
+    if (replaced != NO_TERM)
+        return replaced;
+    term_node node = term_open(store, t);
+    size_t base = term_base(store);
+    bool changed = false;
+    for (size_t k = 0; k < node.count; k++) {
+        term operand = term_rewrite(store, node.operands[k], replace, job);
+        changed |= operand != node.operands[k];
+        if (term_kind_of(store, operand) != TERM_LIST) {
+            term_push(store, operand);
+            continue;
+        }
+        term_node many = term_open(store, operand);
+        for (size_t item = 0; item < many.count; item++)
+            term_push(store, many.operands[item]);
+    }
+    return changed ? term_rebuild(store, node, base) : term_drop(store, base, t);
+}
+
+typedef struct {
+    term cell, symbol;
+} assignment;
+
+static term assign(void *job, term t) {
+    const assignment *given = job;
+    return t == given->cell ? given->symbol : NO_TERM;
+}
+
+static bool read_plainly(const terms *store, term t, int64_t symbol, int64_t *number);
+
+static bool read_operation(const terms *store, term_node node, int64_t symbol, int64_t *number) {
+    value a = {0}, b = {0}, result;
+    if (!read_plainly(store, node.operands[0], symbol, &a.number) ||
+        !read_plainly(store, node.operands[1], symbol, &b.number) ||
+        value_apply((operation)node.a, a, b, &result))
+        return false;
+    *number = result.number;
+    return true;
+}
+
+/* The value of plain arithmetic on an integer cell, several times as fast as rewriting finds it. False for
+ * anything else, and for a fault. */
+static bool read_plainly(const terms *store, term t, int64_t symbol, int64_t *number) {
+    term_node node = term_open(store, t);
+    int64_t part = 0;
+    *number = node.a;
+    switch (node.kind) {
+    case TERM_INTEGER:
+        return true;
+    case TERM_CELL:
+    case TERM_FIXED_CELL:
+        *number = symbol;
+        return true;
+    case TERM_OPERATION:
+        return read_operation(store, node, symbol, number);
+    case TERM_SUM:
+        for (size_t k = 0; k < node.count; k++, *number += part)
+            if (!read_plainly(store, node.operands[k], symbol, &part))
+                return false;
+        return true;
+    case TERM_SCALED:
+    case TERM_WITHIN:
+        if (!read_plainly(store, node.operands[0], symbol, &part))
+            return false;
+        *number = node.kind == TERM_SCALED ? node.a * part : node.a <= part && part <= node.b;
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* The bounds lie within the symbols' range, or are none. */
+static uint32_t set_between(terms *store, int64_t least, int64_t most) {
+    interval all = store->symbol_facts.range;
+    size_t base = term_push_set(store, store->no_symbols),
+           end = (size_t)(MIN(most, all.most) - all.least) + 1;
+    for (size_t at = (size_t)(MAX(least, all.least) - all.least); at < end && context_ok(store->ctx);
+         at = (at | 31) + 1)
+        store->stack.at[base + at / 32] =
+            UINT32_MAX << at % 32 & (end > (at | 31) ? UINT32_MAX : (1U << end % 32) - 1);
+    return term_set(store, base);
+}
+
+term term_tabulate(terms *store, term t) {
+    assignment given = {.cell = term_facts_of(store, t).only_cell};
+    term_node node = term_open(store, t);
+    if (store->consecutive && node.kind == TERM_WITHIN && node.operands[0] == given.cell)
+        return term_in(store, given.cell, set_between(store, node.a, node.b));
+    size_t base = term_push_set(store, store->no_symbols);
+    for (uint32_t symbol = 0; symbol < store->symbols.count; symbol++) {
+        value own = store->question->symbols.at[symbol];
+        int64_t number;
+        given.symbol = store->symbols.at[symbol];
+        term holds = !own.named && read_plainly(store, t, own.number, &number)
+                         ? TERM_FALSE + (term)number
+                         : term_rewrite(store, t, assign, &given);
+        if (holds == TERM_TRUE)
+            term_mark_symbol(store, base, symbol);
+        else if (holds != TERM_FALSE)
+            return term_drop(store, base, t);
+    }
+    return term_in(store, given.cell, term_set(store, base));
+}

@@ -1,0 +1,15 @@
+/* The one record for a step from a numbered state to another. */
+#ifndef WAYS_COMPILE_TRANSITION_H
+#define WAYS_COMPILE_TRANSITION_H
+
+#include "base/memory.h"
+
+typedef struct {
+    uint32_t from, to;
+    uint32_t label; /* the choice that it makes; where parallel transitions are merged, how many they were */
+    int32_t gain;   /* what it adds to the tally */
+} transition;
+
+typedef LIST(transition) transition_list;
+
+#endif

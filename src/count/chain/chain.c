@@ -1,0 +1,203 @@
+/* A chain is first reduced, then walked term by term. Once the walk has enough terms to prove a recurrence
+ * and a later term is wanted, the recurrence takes over. */
+#include "count/chain/chain.h"
+
+#include "algebra/recurrence/power.h"
+#include "algebra/recurrence/recurrence.h"
+#include "count/chain/matrix.h"
+#include "count/chain/reduce.h"
+#include "count/chain/relation.h"
+#include "count/chain/size.h"
+#include "count/chain/walk.h"
+
+#include <math.h>
+
+/* From here on an exact term may be too large to hold; with fewer states, the recurrence tells at once. */
+enum { SIZED_FROM_TERM = 1 << 20, SIZED_FROM_STATES = 64 };
+
+struct chain_cache {
+    chain *reduced;
+    walk *trip;
+    recurrence *sequence;
+    matrix_powers powers;
+};
+
+chain *chain_new(ways_context *ctx, size_t states, uint64_t modulus) {
+    chain *links = memory_new(ctx, 1, sizeof *links);
+    mpz_t *vectors = links ? memory_new(ctx, states, 2 * sizeof *vectors) : NULL;
+    if (!vectors) {
+        memory_free(ctx, links);
+        return NULL;
+    }
+    for (size_t k = 0; k < 2 * states; k++)
+        mpz_init(vectors[k]);
+    *links = (chain){.states = states, .modulus = modulus, .start = vectors, .finish = vectors + states};
+    return links;
+}
+
+static void free_links(ways_context *ctx, chain *links) {
+    if (!links)
+        return;
+    for (size_t k = 0; k < 2 * links->states; k++)
+        mpz_clear(links->start[k]);
+    for (size_t k = 0; k < links->stages.count; k++)
+        LIST_FREE(ctx, &links->stages.at[k].entries);
+    LIST_FREE(ctx, &links->stages);
+    memory_free(ctx, links->start);
+    memory_free(ctx, links);
+}
+
+static void forget(ways_context *ctx, chain *links) {
+    struct chain_cache *cache = links->cache;
+    if (!cache)
+        return;
+    walk_free(cache->trip);
+    recurrence_free(ctx, cache->sequence);
+    matrix_powers_free(ctx, &cache->powers);
+    free_links(ctx, cache->reduced);
+    memory_free(ctx, cache);
+    links->cache = NULL;
+}
+
+void chain_free(ways_context *ctx, chain *links) {
+    if (links)
+        forget(ctx, links);
+    free_links(ctx, links);
+}
+
+size_t chain_entries(const chain *links) {
+    size_t entries = 0;
+    for (size_t k = 0; k < links->stages.count; k++)
+        entries += links->stages.at[k].entries.count;
+    return entries;
+}
+
+size_t chain_widest(const chain *links) {
+    size_t widest = links->states;
+    for (size_t k = 0; k < links->stages.count; k++)
+        widest = MAX(widest, links->stages.at[k].targets);
+    return widest;
+}
+
+/* The chain that is worked on: the reduced one, or the same if it has no stage. */
+static const chain *prepare(ways_context *ctx, chain *links) {
+    if (!links->cache && !(links->cache = memory_new(ctx, 1, sizeof *links->cache)))
+        return NULL;
+    if (!links->stages.count)
+        return links;
+    if (!links->cache->reduced)
+        links->cache->reduced = chain_reduce(ctx, links);
+    return links->cache->reduced;
+}
+
+static bool walk_to(ways_context *ctx, const chain *small, struct chain_cache *cache, int64_t k,
+                    bool or_proof) {
+    return (cache->trip || (cache->trip = walk_new(ctx, small))) && walk_on(cache->trip, k, or_proof);
+}
+
+static bool prove(ways_context *ctx, const chain *small, struct chain_cache *cache) {
+    if (cache->sequence)
+        return true;
+    if (!walk_to(ctx, small, cache, INT64_MAX, true) ||
+        !(cache->sequence = recurrence_new(ctx, walk_terms(cache->trip))))
+        return false;
+    walk_free(cache->trip);
+    cache->trip = NULL;
+    return true;
+}
+
+static bool find_term(ways_context *ctx, const chain *small, struct chain_cache *cache, int64_t k,
+                      chain_method method, mpz_t term) {
+    bool direct = method == CHAIN_STEPS || method == CHAIN_MATRIX;
+    if (!small->modulus && k >= SIZED_FROM_TERM &&
+        (direct || (!cache->sequence && small->states >= SIZED_FROM_STATES)) && !chain_may_fit(ctx, small, k))
+        return false;
+    if (method == CHAIN_MATRIX)
+        return matrix_term(ctx, small, &cache->powers, k, term);
+    if (method == CHAIN_STEPS || (method == CHAIN_BEST && !cache->sequence)) {
+        if (!walk_to(ctx, small, cache, k, method == CHAIN_BEST))
+            return false;
+        if ((uint64_t)k < vector_size(walk_terms(cache->trip))) {
+            vector_get(walk_terms(cache->trip), (size_t)k, term);
+            return true;
+        }
+    }
+    return prove(ctx, small, cache) && recurrence_term(ctx, cache->sequence, k, term);
+}
+
+bool chain_term(ways_context *ctx, chain *links, int64_t k, chain_method method, mpz_t term) {
+    const chain *small = prepare(ctx, links);
+    if (small && find_term(ctx, small, links->cache, k, method, term))
+        return true;
+    forget(ctx, links);
+    return false;
+}
+
+bool chain_recurrence(ways_context *ctx, chain *links, integers *denominator) {
+    const chain *small = prepare(ctx, links);
+    if (!small || !prove(ctx, small, links->cache)) {
+        forget(ctx, links);
+        return false;
+    }
+    const integers *found = recurrence_denominator(links->cache->sequence);
+    return integers_set(ctx, denominator, found->at, found->count);
+}
+
+/* The sum of the vector is a term of the same chain with every state final. */
+static bool advance_may_fit(ways_context *ctx, const chain *links, int64_t k) {
+    integers ones = {0};
+    bool done = integers_resize(ctx, &ones, links->states);
+    for (size_t state = 0; state < ones.count; state++)
+        mpz_set_ui(ones.at[state], 1);
+    chain summed = *links;
+    summed.finish = ones.at;
+    done = done && chain_may_fit(ctx, &summed, k);
+    integers_free(ctx, &ones);
+    return done;
+}
+
+static bool advance_far(ways_context *ctx, stepper *steps, int64_t k, vector *state) {
+    integers relation = {0};
+    halving_cache powers = {0};
+    vector weights = {.modulus = state->modulus};
+    bool done = integers_resize(ctx, &relation, 1);
+    if (done)
+        mpz_set_ui(relation.at[0], 1);
+    done = done && relation_find(ctx, steps, state, SIZE_MAX, &relation) &&
+           power_weights(ctx, &relation, k, &powers, &weights) && stepper_combine(steps, &weights, state);
+    integers_free(ctx, &relation);
+    halving_cache_free(ctx, &powers);
+    vector_free(ctx, &weights);
+    return done;
+}
+
+bool chain_advance(ways_context *ctx, chain *links, int64_t k) {
+    enum { STEPS_PER_STATE = 6 }; /* at most, to find a relation, check it and apply a power */
+    forget(ctx, links);
+    if (!links->modulus && k >= SIZED_FROM_TERM && !advance_may_fit(ctx, links, k))
+        return false;
+    vector state = {.modulus = links->modulus};
+    stepper *steps = stepper_new(ctx, links);
+    bool done = steps && vector_set(ctx, &state, links->start, links->states);
+    if ((uint64_t)k > STEPS_PER_STATE * (links->states + FIT_MARGIN))
+        done = done && advance_far(ctx, steps, k, &state);
+    else
+        while (done && k--)
+            done = stepper_step(steps, &state);
+    for (size_t index = 0; done && index < links->states; index++)
+        vector_get(&state, index, links->start[index]);
+    stepper_free(steps);
+    vector_free(ctx, &state);
+    return done;
+}
+
+double chain_seconds(size_t states, size_t entries, int64_t k, uint64_t modulus) {
+    double size = (double)states + 1, steps = fmin((double)k, 2 * size), per_step = (double)entries + size;
+    double far = (double)k > steps ? log2((double)k) * size * fmin(size, 300) : 0;
+    if (modulus)
+        return 1e-9 * (steps * per_step + far);
+    /* Only the order matters, so the counts are taken to grow by log2(states) bits a step. */
+    double limbs_per_step = log2(size) / 64, answer_limbs = fmin((double)k * limbs_per_step, 1e6);
+    return 1e-9 * (steps * per_step * (10 + steps * limbs_per_step / 2) +
+                   (far ? far * 10 + answer_limbs * size * (size + 300) : 0));
+}

@@ -1,0 +1,93 @@
+/* Wiedemann's method: fit a recurrence to a random projection of the vectors, apply it to the vector itself,
+ * and go on with whatever is left. Chance decides only how long it takes. */
+#include "count/chain/relation.h"
+
+#include "algebra/recurrence/fit.h"
+#include "algebra/recurrence/polynomial.h"
+#include "base/table/intern.h"
+
+typedef struct {
+    ways_context *ctx;
+    stepper *steps;
+    vector rest; /* the start, with the factors so far applied */
+    size_t steps_left, terms_wanted;
+    uint64_t seed;
+    mpz_t number;
+} search;
+
+static bool spend(search *work, size_t steps) {
+    bool affordable = steps <= work->steps_left;
+    work->steps_left = affordable ? work->steps_left - steps : 0;
+    return affordable;
+}
+
+static bool apply(search *work, const integers *factor) {
+    vector weights = {.modulus = work->rest.modulus};
+    bool done = true;
+    for (size_t k = factor->count; done && k--;)
+        done = vector_push(work->ctx, &weights, factor->at[k]);
+    done = done && stepper_combine(work->steps, &weights, &work->rest);
+    vector_free(work->ctx, &weights);
+    return done;
+}
+
+static bool draw_probe(search *work, vector *probe) {
+    bool done = true;
+    while (done && vector_size(probe) < vector_size(&work->rest)) {
+        work->seed++;
+        mpz_set_ui(work->number, hash_mix(hash_mix(work->seed, 0), work->seed) >> 32);
+        done = vector_push(work->ctx, probe, work->number);
+    }
+    return done;
+}
+
+/* Leaves the factor empty if the steps run out. */
+static bool guess_factor(search *work, integers *factor) {
+    ways_context *ctx = work->ctx;
+    vector state = {.modulus = work->rest.modulus}, probe = state, terms = state;
+    size_t states = vector_size(&work->rest);
+    bool done = draw_probe(work, &probe) && vector_slice(ctx, &state, &work->rest, 0, states);
+    integers_free(ctx, factor);
+    while (done && !factor->count && spend(work, work->terms_wanted - vector_size(&terms))) {
+        while (done && vector_size(&terms) < work->terms_wanted)
+            done = vector_dot(ctx, &probe, &state, 0, work->number) &&
+                   vector_push(ctx, &terms, work->number) && stepper_step(work->steps, &state);
+        done = done && fit_recurrence(ctx, &terms, (work->terms_wanted - FIT_MARGIN) / 2, factor);
+        work->terms_wanted = MIN(2 * work->terms_wanted, 2 * states + 2 * FIT_MARGIN);
+    }
+    vector_free(ctx, &state);
+    vector_free(ctx, &probe);
+    vector_free(ctx, &terms);
+    return done;
+}
+
+static bool include_factor(search *work, const integers *factor, integers *denominator) {
+    if (!apply(work, factor) || !polynomial_multiply(work->ctx, denominator, factor, denominator))
+        return false;
+    for (size_t k = 0; work->rest.modulus && k < denominator->count; k++)
+        mpz_fdiv_r_ui(denominator->at[k], denominator->at[k], work->rest.modulus);
+    return true;
+}
+
+bool relation_find(ways_context *ctx, stepper *steps, const vector *start, size_t most_steps,
+                   integers *denominator) {
+    search work = {.ctx = ctx,
+                   .steps = steps,
+                   .rest = {.modulus = start->modulus},
+                   .steps_left = most_steps,
+                   .terms_wanted = 2 * FIT_MARGIN};
+    integers factor = {0};
+    mpz_init(work.number);
+    bool done = vector_slice(ctx, &work.rest, start, 0, vector_size(start)) && apply(&work, denominator);
+    while (done && denominator->count && !vector_is_zero(&work.rest))
+        if ((done = guess_factor(&work, &factor))) {
+            if (factor.count && spend(&work, factor.count))
+                done = include_factor(&work, &factor, denominator);
+            else
+                integers_free(ctx, denominator);
+        }
+    mpz_clear(work.number);
+    integers_free(ctx, &factor);
+    vector_free(ctx, &work.rest);
+    return done;
+}

@@ -1,0 +1,196 @@
+/* Entry by entry; a large chain of residues that goes on for long is compiled for the vector kernels. */
+#include "count/chain/step/step.h"
+
+#include "algebra/residues.h"
+#include "count/chain/step/lanes.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { ENTRIES_BETWEEN_POLLS = 1 << 18 };
+
+/* Compiling costs about as much as this many plain steps. */
+enum { LANES_FROM_STEP = 10, LANES_FROM_STATES = 200, CYCLES_PER_ENTRY = 3 };
+
+struct stepper {
+    ways_context *ctx;
+    const chain *links;
+    size_t entries, widest, since_poll, taken, lanes_from;
+    double bits_per_step;    /* at most */
+    bool by_source;          /* each stage's entries are in the order of `from` */
+    multiplier *multipliers; /* one for each entry */
+    vector layers[2];
+    lane_plan *lanes;
+};
+
+/* No sum grows by more than the most that any target receives. */
+static bool bound_growth(stepper *steps) {
+    double *received = memory_new(steps->ctx, steps->widest, sizeof *received);
+    for (size_t index = 0; received && index < steps->links->stages.count; index++) {
+        const chain_stage *stage = &steps->links->stages.at[index];
+        double most = 1;
+        memset(received, 0, stage->targets * sizeof *received);
+        for (size_t k = 0; k < stage->entries.count; k++)
+            most = fmax(most, received[stage->entries.at[k].to] += (double)stage->entries.at[k].times);
+        steps->bits_per_step += log2(most);
+    }
+    memory_free(steps->ctx, received);
+    return received != NULL;
+}
+
+static bool in_order_of_source(const chain *links) {
+    for (size_t index = 0; index < links->stages.count; index++) {
+        const chain_stage *stage = &links->stages.at[index];
+        for (size_t k = 1; k < stage->entries.count; k++)
+            if (stage->entries.at[k - 1].from > stage->entries.at[k].from)
+                return false;
+    }
+    return true;
+}
+
+static bool prepare_multipliers(stepper *steps) {
+    uint64_t modulus = steps->links->modulus;
+    multiplier *next = steps->multipliers = memory_new(steps->ctx, steps->entries, sizeof *next);
+    for (size_t index = 0; steps->multipliers && index < steps->links->stages.count; index++) {
+        const chain_stage *stage = &steps->links->stages.at[index];
+        for (size_t k = 0; k < stage->entries.count; k++)
+            if (stage->entries.at[k].times != 1)
+                *next++ = multiplier_of(stage->entries.at[k].times % modulus, modulus);
+    }
+    return steps->multipliers != NULL;
+}
+
+stepper *stepper_new(ways_context *ctx, const chain *links) {
+    stepper *steps = memory_new(ctx, 1, sizeof *steps);
+    if (!steps)
+        return NULL;
+    *steps = (stepper){.ctx = ctx,
+                       .links = links,
+                       .lanes_from = LANES_FROM_STEP,
+                       .entries = chain_entries(links),
+                       .widest = chain_widest(links)};
+    steps->by_source = !links->modulus && in_order_of_source(links);
+    steps->layers[0].modulus = steps->layers[1].modulus = links->modulus;
+    if (vector_zero(ctx, &steps->layers[0], steps->widest) &&
+        vector_zero(ctx, &steps->layers[1], steps->widest) &&
+        (links->modulus ? prepare_multipliers(steps) : bound_growth(steps)))
+        return steps;
+    stepper_free(steps);
+    return NULL;
+}
+
+void stepper_free(stepper *steps) {
+    if (!steps)
+        return;
+    vector_free(steps->ctx, &steps->layers[0]);
+    vector_free(steps->ctx, &steps->layers[1]);
+    lanes_free(steps->ctx, steps->lanes);
+    memory_free(steps->ctx, steps->multipliers);
+    memory_free(steps->ctx, steps);
+}
+
+static void step_residues(stepper *steps, uint64_t *state) {
+    const multiplier *factor = steps->multipliers;
+    const uint64_t *from = state, modulus = steps->links->modulus;
+    for (size_t index = 0; index < steps->links->stages.count; index++) {
+        const chain_stage *stage = &steps->links->stages.at[index];
+        uint64_t *to = steps->layers[index % 2].residues.at;
+        memset(to, 0, stage->targets * sizeof *to);
+        for (size_t k = 0, count = stage->entries.count; k < count; k++) {
+            chain_entry entry = stage->entries.at[k];
+            uint64_t added = from[entry.from];
+            if (entry.times != 1)
+                added = multiplier_apply(*factor++, added, modulus);
+            to[entry.to] = mod_add(to[entry.to], added, modulus);
+        }
+        from = to;
+    }
+    memmove(state, from, steps->links->states * sizeof *state);
+}
+
+/* A source that is not needed again moves into an empty target, without a copy. */
+static void stage_whole(const chain_stage *stage, bool by_source, mpz_t *from, mpz_t *to) {
+    for (size_t target = 0; target < stage->targets; target++)
+        mpz_set_ui(to[target], 0);
+    for (size_t k = 0, count = stage->entries.count; k < count; k++) {
+        chain_entry entry = stage->entries.at[k];
+        bool last_use = by_source && (k + 1 == count || stage->entries.at[k + 1].from != entry.from);
+        if (entry.times != 1)
+            mpz_addmul_ui(to[entry.to], from[entry.from], entry.times);
+        else if (last_use && !mpz_sgn(to[entry.to]))
+            mpz_swap(to[entry.to], from[entry.from]);
+        else
+            mpz_add(to[entry.to], to[entry.to], from[entry.from]);
+    }
+}
+
+static bool step_whole(stepper *steps, integers *state) {
+    double bits = (double)integers_bits(state) + steps->bits_per_step;
+    if (!integers_expect(steps->ctx, state, bits) ||
+        !integers_expect(steps->ctx, &steps->layers[0].whole, bits) ||
+        !integers_expect(steps->ctx, &steps->layers[1].whole, bits))
+        return false;
+    steps->since_poll += steps->entries * (size_t)(bits / 256);
+    mpz_t *from = state->at;
+    for (size_t index = 0; index < steps->links->stages.count; index++) {
+        mpz_t *to = steps->layers[index % 2].whole.at;
+        stage_whole(&steps->links->stages.at[index], steps->by_source, from, to);
+        from = to;
+    }
+    for (size_t k = 0; k < state->count; k++)
+        mpz_swap(state->at[k], from[k]);
+    return true;
+}
+
+static bool consider_lanes(stepper *steps) {
+    const chain *links = steps->links;
+    if (!links->modulus || links->states < LANES_FROM_STATES ||
+        steps->entries + links->states > memory_available(steps->ctx) / SPARE_BYTES_PER_ENTRY)
+        return true;
+    return lanes_plan(steps->ctx, links, CYCLES_PER_ENTRY * (double)steps->entries, &steps->lanes);
+}
+
+void stepper_expect_many(stepper *steps) {
+    steps->lanes_from = MIN(steps->lanes_from, steps->taken + 1);
+}
+
+bool stepper_advance(stepper *steps, vector *state, bool again) {
+    if (++steps->taken == steps->lanes_from && !consider_lanes(steps))
+        return false;
+    if (steps->lanes)
+        lanes_step(steps->lanes, state->residues.at, again && steps->taken > steps->lanes_from);
+    else if (state->modulus)
+        step_residues(steps, state->residues.at);
+    else if (!step_whole(steps, &state->whole))
+        return false;
+    steps->since_poll += steps->entries + 1;
+    return true;
+}
+
+bool stepper_step(stepper *steps, vector *state) {
+    return stepper_advance(steps, state, false) && stepper_poll(steps);
+}
+
+bool stepper_poll(stepper *steps) {
+    if (steps->since_poll < ENTRIES_BETWEEN_POLLS)
+        return true;
+    steps->since_poll = 0;
+    return context_poll(steps->ctx, "following the repeating part", -1);
+}
+
+/* Horner's rule. */
+bool stepper_combine(stepper *steps, const vector *weights, vector *state) {
+    vector sum = {.modulus = state->modulus};
+    mpz_t weight;
+    mpz_init(weight);
+    bool done = vector_zero(steps->ctx, &sum, vector_size(state));
+    for (size_t k = vector_size(weights); done && k--;) {
+        vector_get(weights, k, weight);
+        done = vector_add_multiple(steps->ctx, &sum, state, weight) && (!k || stepper_step(steps, &sum));
+    }
+    if (done)
+        vector_swap(&sum, state);
+    mpz_clear(weight);
+    vector_free(steps->ctx, &sum);
+    return done;
+}

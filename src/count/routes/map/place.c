@@ -1,0 +1,178 @@
+#include "count/routes/map/place.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { COLUMNS_PER_POLL = 1 << 16 };
+
+static bool list_cell(const paths_view *view, region *area, cell at) {
+    return !paths_on_map(view->question, at) || LIST_PUSH(view->ctx, &area->cells, at);
+}
+
+/* The array of `(i, j) in ARRAY`, or NULL. */
+static const array *pairs_of(const problem *question, const expr *condition) {
+    if (condition->kind != EXPR_IN)
+        return NULL;
+    const expr *pair = condition->operands[0], *set = condition->operands[1];
+    if (pair->kind != EXPR_PAIR || set->kind != EXPR_ARRAY || pair->operands[0]->kind != EXPR_ROW ||
+        pair->operands[1]->kind != EXPR_COLUMN)
+        return NULL;
+    const array *pairs = question->bindings[set->index].array;
+    return pairs && pairs->integers && pairs->columns == 2 ? pairs : NULL;
+}
+
+static bool list_pairs(const paths_view *view, region *area, const array *pairs) {
+    for (int64_t k = 0; k < pairs->rows; k++)
+        if (!list_cell(view, area, (cell){pairs->integers[2 * k], pairs->integers[2 * k + 1]}))
+            return false;
+    if (area->cells.count)
+        qsort(area->cells.at, area->cells.count, sizeof(cell), compare_cells);
+    return true;
+}
+
+bool region_open(const paths_view *view, const place *where, const int64_t *loops, cell otherwise,
+                 region *area) {
+    *area = (region){.kind = REGION_CELLS, .where = where, .loops = loops};
+    if (!where)
+        return list_cell(view, area, otherwise);
+    cell at;
+    scope nowhere = {loops, 0, 0};
+    if (where->kind == PLACE_AT && paths_try_integer(view, where->row, nowhere, &at.row) &&
+        paths_try_integer(view, where->column, nowhere, &at.column))
+        return list_cell(view, area, at);
+    if (where->kind != PLACE_WHERE) {
+        area->kind = where->kind == PLACE_ANYWHERE ? REGION_ALL
+                     : where->kind == PLACE_ON     ? REGION_CHARACTERS
+                                                   : REGION_ANY;
+        return context_ok(view->ctx);
+    }
+    const array *pairs = pairs_of(view->question, where->condition);
+    if (pairs)
+        return list_pairs(view, area, pairs);
+    unsigned uses = where->condition->uses;
+    area->kind = !(uses & USES_COLUMN) ? REGION_ROWS : !(uses & USES_ROW) ? REGION_COLUMNS : REGION_ANY;
+    return true;
+}
+
+void region_close(ways_context *ctx, region *area) {
+    LIST_FREE(ctx, &area->cells);
+    memory_free(ctx, area->columns);
+    area->columns = NULL;
+}
+
+bool region_has_character(const region *area, uint32_t code) {
+    const character_list *list = &area->where->characters;
+    for (size_t k = 0; k < list->count; k++)
+        if (list->codes[k] == code)
+            return true;
+    return false;
+}
+
+size_t region_first_from(const region *area, int64_t row) {
+    size_t low = 0, high = area->cells.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (area->cells.at[middle].row < row)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static bool fill_characters(const paths_view *view, const region *area, const region_query *query,
+                            uint8_t *inside) {
+    uint8_t table[ASCII_SIZE] = {0};
+    const character_list *list = &area->where->characters;
+    for (size_t k = 0; k < list->count; k++)
+        if (list->codes[k] < ASCII_SIZE)
+            table[list->codes[k]] = 1;
+    size_t width = (size_t)view->question->columns, known = MIN(width, query->code_count);
+    const uint32_t *codes = query->codes;
+    for (size_t k = 0; k < known; k++)
+        inside[k] = codes[k] < ASCII_SIZE ? table[codes[k]] : region_has_character(area, codes[k]);
+    for (size_t k = known; k < width; k++) {
+        inside[k] = 0;
+        if (!(query->marks[k] & query->excused))
+            return fail_at(view->ctx, WAYS_INVALID, area->where->where,
+                           "this reads outside the map, at (%" PRId64 ", %zu)\n"
+                           "give `paths` the same sizes as the map",
+                           query->row, k + 1);
+    }
+    return true;
+}
+
+/* *sound tells that no cell faulted, not even an excused one. */
+static bool fill_cell_by_cell(const paths_view *view, const region *area, const region_query *query,
+                              uint8_t *inside, bool *sound) {
+    *sound = true;
+    for (int64_t k = 0; k < view->question->columns; k++) {
+        scope at = {area->loops, query->row, k + 1};
+        int64_t truth;
+        bool holds;
+        if (area->where->kind == PLACE_WHERE && paths_try_integer(view, area->where->condition, at, &truth)) {
+            holds = truth;
+        } else {
+            *sound = false;
+            if (!paths_in_place(view, area->where, at, query->marks[k] & query->excused, &holds))
+                return false;
+        }
+        inside[k] = holds;
+        if ((k + 1) % COLUMNS_PER_POLL == 0 && !context_poll(view->ctx, "reading the moves", -1))
+            return false;
+    }
+    return context_ok(view->ctx);
+}
+
+static bool fill_row(const paths_view *view, region *area, const region_query *query, uint8_t **buffer) {
+    if (area->kind == REGION_CHARACTERS)
+        return fill_characters(view, area, query, *buffer);
+    if (area->kind == REGION_CELLS) {
+        memset(*buffer, 0, (size_t)view->question->columns);
+        for (size_t k = region_first_from(area, query->row);
+             k < area->cells.count && area->cells.at[k].row == query->row; k++)
+            (*buffer)[area->cells.at[k].column - 1] = 1;
+        return true;
+    }
+    bool sound;
+    if (!fill_cell_by_cell(view, area, query, *buffer, &sound))
+        return false;
+    if (area->kind == REGION_COLUMNS && sound) {
+        area->columns = *buffer;
+        *buffer = NULL;
+    }
+    return true;
+}
+
+/* Whether the whole row is known to be inside, or known to be outside. */
+static bool is_uniform(const paths_view *view, const region *area, int64_t row, bool *holds) {
+    *holds = area->kind == REGION_ALL;
+    if (area->kind == REGION_ROWS) {
+        int64_t truth;
+        bool sound = paths_try_integer(view, area->where->condition, (scope){area->loops, row, 1}, &truth);
+        *holds = truth;
+        return sound;
+    }
+    if (area->kind != REGION_CELLS)
+        return *holds;
+    size_t first = region_first_from(area, row);
+    return first == area->cells.count || area->cells.at[first].row != row;
+}
+
+bool region_row(const paths_view *view, region *area, const region_query *query, uint8_t **buffer,
+                const uint8_t **inside) {
+    bool holds;
+    if (is_uniform(view, area, query->row, &holds)) {
+        *inside = holds ? query->everywhere : NULL;
+        return true;
+    }
+    if (!area->columns) {
+        if (!*buffer)
+            *buffer = memory_new(view->ctx, (size_t)view->question->columns, 1);
+        if (!*buffer || !fill_row(view, area, query, buffer))
+            return false;
+    }
+    *inside = area->columns ? area->columns : *buffer;
+    return true;
+}

@@ -1,0 +1,50 @@
+/* A place, prepared to answer for a whole row at once. Whatever does not vary is worked out only once. */
+#ifndef WAYS_COUNT_ROUTES_MAP_PLACE_H
+#define WAYS_COUNT_ROUTES_MAP_PLACE_H
+
+#include "count/routes/map/view.h"
+
+enum { ASCII_SIZE = 128 };
+
+typedef enum {
+    REGION_ALL,
+    REGION_CELLS,      /* `at`, or `(i, j) in` an array of pairs */
+    REGION_CHARACTERS, /* `on` */
+    REGION_ROWS,       /* a condition without j */
+    REGION_COLUMNS,    /* a condition without i */
+    REGION_ANY,
+} region_kind;
+
+typedef struct {
+    region_kind kind;
+    const place *where;
+    const int64_t *loops;
+    cell_list cells;  /* those on the map, in reading order */
+    uint8_t *columns; /* once they are known */
+} region;
+
+/* A NULL place stands for the one cell `otherwise`. Close it even after a failure. */
+bool region_open(const paths_view *view, const place *where, const int64_t *loops, cell otherwise,
+                 region *area);
+void region_close(ways_context *ctx, region *area);
+
+bool region_has_character(const region *area, uint32_t code);
+
+/* The place in `cells` of the first one in this row or below. */
+size_t region_first_from(const region *area, int64_t row);
+
+typedef struct {
+    int64_t row;
+    const uint32_t *codes; /* the row of the map, which may be short */
+    size_t code_count;
+    const uint8_t *marks;
+    unsigned excused;          /* a fault is no error on a cell with this mark */
+    const uint8_t *everywhere; /* a row of ones */
+} region_query;
+
+/* Sets *inside to a 0 or 1 for each column, or to NULL if there would be only zeros. It may be written in
+ * *buffer, which is allocated when first needed. */
+bool region_row(const paths_view *view, region *area, const region_query *query, uint8_t **buffer,
+                const uint8_t **inside);
+
+#endif

@@ -1,0 +1,139 @@
+/* Chooses how paths are counted: by a chain, by the vector kernel, or by the plain pass. */
+#include "count/routes/paths.h"
+
+#include "count/routes/bands.h"
+#include "count/routes/far.h"
+
+/* Measured on 2000 by 2000 maps: a cell in the kernel, one addition in the plain pass, one more limb of an
+ * exact one, and the plain pass's work on a row as a whole. */
+static const double SECONDS_PER_LANE = 2e-10, SECONDS_PER_ADDITION = 1e-9, SECONDS_PER_LIMB = 4e-10,
+                    SECONDS_PER_ROW = 6e-8;
+
+/* Below these, looking for a chain takes longer than it could save: its recurrence needs twice as many lines
+ * as it has states, and each of those lines costs more than a row does. */
+static const double SECONDS_WORTH_A_CHAIN = 5e-4, LENGTH_OVER_WIDTH = 8;
+
+static bool has_cells(const problem *question) {
+    return question->rows && question->columns;
+}
+
+static bool is_by_rows(count_method method) {
+    return method == METHOD_AUTO || method == METHOD_PATHS;
+}
+
+static map_source held_map(const problem *question) {
+    size_t map = question->model->map;
+    const array *held = map == SIZE_MAX ? NULL : question->bindings[map].array;
+    if (!held)
+        return (map_source){0};
+    return (map_source){.held = held->characters, .rows = held->rows, .columns = held->columns};
+}
+
+static count_plan plan_rows(const paths_pass *pass) {
+    const problem *question = pass->view.question;
+    double rows = (double)question->rows, columns = (double)question->columns, kept = 1, layers = 1;
+    for (size_t k = 0; k < pass->view.fixed.count; k++) {
+        kept = MAX(kept, MIN((double)pass->view.fixed.at[k].down + 1, rows));
+        layers += pass->view.fixed.at[k].slides;
+    }
+    double limbs = pass->modulus == EXACT ? (rows + columns) / 128 : 0; /* about a bit a step, half way */
+    double per_cell = (double)(question->moves.count + 2) * (SECONDS_PER_ADDITION + limbs * SECONDS_PER_LIMB);
+    count_plan plan = {.applies = true, .method = METHOD_PATHS, .states = columns * kept * layers};
+    plan.seconds =
+        rows * (SECONDS_PER_ROW + columns * (paths_bands_apply(pass) ? SECONDS_PER_LANE : per_cell));
+    plan.bytes = plan.states * sizeof(uint64_t) * (1 + limbs);
+    return plan;
+}
+
+/* *obstacle is what keeps a chain from applying, if that is known. */
+static bool plan_pass(const paths_pass *pass, const count_options *options, count_plan *plan,
+                      span *obstacle) {
+    *plan = plan_rows(pass);
+    *obstacle = (span){0};
+    if (!has_cells(pass->view.question))
+        return true;
+    plan->applies = is_by_rows(options->method);
+    bool forced = options->method == METHOD_MATRIX || options->method == METHOD_RECURRENCE;
+    order sweep = order_of_outcomes(pass->view.question);
+    bool promising = options->method == METHOD_AUTO && plan->seconds > SECONDS_WORTH_A_CHAIN &&
+                     (double)sweep.lines > LENGTH_OVER_WIDTH * (double)sweep.width;
+    if (pass->map.in || !(forced || promising))
+        return true;
+    count_plan far;
+    if (!paths_far_plan(&pass->view, options, &far, obstacle))
+        return false;
+    if (far.applies && (forced || far.seconds < plan->seconds ||
+                        (far.bytes < plan->bytes && plan->bytes > (double)memory_available(pass->view.ctx))))
+        *plan = far;
+    return true;
+}
+
+bool paths_plan(ways_context *ctx, const problem *question, const count_options *options, count_plan *plan) {
+    paths_pass pass;
+    span obstacle;
+    bool done = paths_pass_open(ctx, question, options->modulus, held_map(question), &pass) &&
+                plan_pass(&pass, options, plan, &obstacle);
+    paths_pass_close(&pass);
+    return done;
+}
+
+static bool refuse_size(const paths_view *view, span obstacle) {
+    if (obstacle.source)
+        return fail_at(view->ctx, WAYS_LIMIT, obstacle,
+                       "the map has too many cells to visit, and this keeps its lines from repeating\n"
+                       "a very long map may depend on position only near fixed places, or through `%%`");
+    return fail_at(view->ctx, WAYS_LIMIT, view->question->model->shape,
+                   "the map has too many cells to visit\nonly one side can be very long, with short moves");
+}
+
+static bool count_cells(paths_pass *pass, const count_options *options, mpz_t answer) {
+    const problem *question = pass->view.question;
+    count_plan plan;
+    span obstacle;
+    /* The first row is read before anything is allocated, as the input may only claim to be large. */
+    if (!map_next_row(&pass->map, &pass->first_row) || !plan_pass(pass, options, &plan, &obstacle))
+        return false;
+    if (!plan.applies)
+        return fail_at(pass->view.ctx, WAYS_LIMIT, obstacle.source ? obstacle : question->model->shape,
+                       "the method `%s` cannot count these paths\nleave out --method, and one is chosen",
+                       count_method_name(options->method));
+    if (plan.method != METHOD_PATHS)
+        return paths_count_far(&pass->view, options, answer, &pass->seen);
+    if (!pass->map.in && (double)question->rows * (double)question->columns > PATHS_MOST_CELLS)
+        return refuse_size(&pass->view, obstacle);
+    return paths_bands_apply(pass) ? paths_count_bands(pass, answer) : paths_count_plain(pass, answer);
+}
+
+static bool skip_other_rows(map_source *map) {
+    for (const uint32_t *codes; map->in && map->columns && map->rows_taken < map->rows;)
+        if (!map_next_row(map, &codes))
+            return false;
+    return true;
+}
+
+static bool count_with_map(ways_context *ctx, const problem *question, const count_options *options,
+                           map_source map, mpz_t answer) {
+    paths_pass pass;
+    mpz_set_ui(answer, 0);
+    bool done = paths_pass_open(ctx, question, options->modulus, map, &pass) &&
+                (!has_cells(question) || count_cells(&pass, options, answer)) && skip_other_rows(&pass.map);
+    if (done && has_cells(question))
+        paths_warn_of_marks(&pass.view, pass.seen);
+    paths_pass_close(&pass);
+    return done;
+}
+
+bool paths_count(ways_context *ctx, const problem *question, const count_options *options, mpz_t answer) {
+    return count_with_map(ctx, question, options, held_map(question), answer);
+}
+
+bool paths_can_stream(const model *parsed) {
+    return parsed->family == FAMILY_PATHS && parsed->map != SIZE_MAX &&
+           parsed->parameters.at[parsed->map].only_on;
+}
+
+bool paths_count_stream(ways_context *ctx, const problem *question, const count_options *options,
+                        input_reader *in, int64_t map_rows, int64_t map_columns, mpz_t answer) {
+    return count_with_map(ctx, question, options,
+                          (map_source){.in = in, .rows = map_rows, .columns = map_columns}, answer);
+}

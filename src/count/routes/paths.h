@@ -1,0 +1,29 @@
+/* Counts paths. */
+#ifndef WAYS_COUNT_ROUTES_PATHS_H
+#define WAYS_COUNT_ROUTES_PATHS_H
+
+#include "compile/repeat/zones.h"
+#include "count/chain/chain.h"
+#include "count/count.h"
+#include "input/input.h"
+
+/* Row by row, or by a chain where a side is very long and its lines repeat. */
+bool paths_plan(ways_context *ctx, const problem *question, const count_options *options, count_plan *plan);
+bool paths_count(ways_context *ctx, const problem *question, const count_options *options, mpz_t answer);
+
+/* Whether nothing but `on` reads the model's map, so that it need not be held. */
+bool paths_can_stream(const model *parsed);
+
+/* Counts while it reads the map, for which the problem has no value. It follows input_map_begin, which gave
+ * the map's sizes, and consumes every row. Memory grows with the width only. */
+bool paths_count_stream(ways_context *ctx, const problem *question, const count_options *options,
+                        input_reader *in, int64_t map_rows, int64_t map_columns, mpz_t answer);
+
+/* Term k is the count when lines first to end - 1 of `body`, which lie in a repeating zone, are replaced by
+ * k times the `lines` lines that begin there; `lines` is a whole number of periods, and divides the body.
+ * By columns, moves that go left slant the lines: the zone must then go on past the body for
+ * rows - 1 times the furthest that a move goes left. It warns of a missing start or end. */
+chain *paths_chain(ways_context *ctx, const problem *question, const order *sweep, zone body, int64_t lines,
+                   uint64_t modulus);
+
+#endif

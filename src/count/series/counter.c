@@ -1,0 +1,170 @@
+/* Problems that differ in one integer share work, if it only stretches them or only sets a total's target.
+ * Sharing is never needed: whatever goes wrong with it, the problem is then counted on its own. */
+#include "count/count.h"
+
+#include "count/routes/corners.h"
+#include "count/series/strip.h"
+#include "count/series/targets.h"
+
+/* Measured: finding a flow of a strip's line, and adding along it. */
+static const double FINDING_SECONDS = 4e-7, FLOW_SECONDS = 1e-8;
+
+struct counter {
+    ways_context *ctx;
+    const model *parsed;
+    size_t ranging; /* or SIZE_MAX */
+    int64_t first, last;
+
+    binding *given; /* of the problem before; NULL at first */
+    uint64_t modulus;
+    size_t varying; /* the parameter that the shared work is for, or SIZE_MAX */
+    bool alone;     /* sharing has failed */
+    growth grows;
+    LIST(strip_series *) series; /* for each residue of the step */
+    target_table targets;
+    corner_table corners;
+};
+
+counter *counter_new(ways_context *ctx, const model *parsed) {
+    counter *run = memory_new(ctx, 1, sizeof *run);
+    if (run)
+        *run = (counter){.ctx = ctx, .parsed = parsed, .ranging = SIZE_MAX, .varying = SIZE_MAX};
+    return run;
+}
+
+static void drop_shared_work(counter *run) {
+    for (size_t k = 0; k < run->series.count; k++)
+        strip_series_free(run->series.at[k]);
+    LIST_FREE(run->ctx, &run->series);
+    targets_free(run->ctx, &run->targets);
+    corners_free(run->ctx, &run->corners);
+    run->grows.found = false;
+}
+
+static void forget_bindings(counter *run) {
+    for (size_t k = 0; run->given && k < run->parsed->parameters.count; k++)
+        if (run->given[k].array)
+            array_release(run->ctx, run->given[k].array);
+    memory_free(run->ctx, run->given);
+    run->given = NULL;
+}
+
+void counter_free(counter *run) {
+    if (!run)
+        return;
+    drop_shared_work(run);
+    forget_bindings(run);
+    memory_free(run->ctx, run);
+}
+
+void counter_expect(counter *run, size_t parameter_index, int64_t first, int64_t last) {
+    run->ranging = last > first ? parameter_index : SIZE_MAX;
+    run->first = first;
+    run->last = last;
+}
+
+static bool remember(counter *run, const problem *question, uint64_t modulus) {
+    forget_bindings(run);
+    run->modulus = modulus;
+    run->given = memory_new(run->ctx, run->parsed->parameters.count, sizeof *run->given);
+    for (size_t k = 0; run->given && k < run->parsed->parameters.count; k++) {
+        run->given[k] = question->bindings[k];
+        if (run->given[k].array)
+            array_retain(run->given[k].array);
+    }
+    return run->given != NULL;
+}
+
+/* Whether the problem differs from the last in at most one integer; *changed is that one, or SIZE_MAX. */
+static bool is_relative(const counter *run, const problem *question, uint64_t modulus, size_t *changed) {
+    *changed = SIZE_MAX;
+    for (size_t k = 0; run->given && k < run->parsed->parameters.count; k++) {
+        binding old = run->given[k], now = question->bindings[k];
+        if (old.given != now.given || !old.array != !now.array ||
+            (old.array != now.array && !array_equal(old.array, now.array)))
+            return false;
+        if (!now.given || now.array || old.number == now.number)
+            continue;
+        if (*changed != SIZE_MAX)
+            return false;
+        *changed = k;
+    }
+    return run->given && modulus == run->modulus;
+}
+
+/* A strip that is wide enough for the split frontier may be counted faster one length at a time. */
+static bool series_pays(counter *run, const problem *question, const count_options *options) {
+    bool ranges = run->ranging == run->varying;
+    problem *longest = problem_with(run->ctx, question, run->varying,
+                                    ranges ? run->last : question->bindings[run->varying].number);
+    count_plan plan = {0};
+    order sweep = longest ? order_of(longest, run->grows.by_columns) : (order){0};
+    bool known = longest && (sweep.width == 1 || question->model->family == FAMILY_PATHS ||
+                             count_choose(run->ctx, longest, options, &plan));
+    problem_free(run->ctx, longest);
+    if (!known || (plan.applies && plan.by_columns != sweep.by_columns && sweep.lines < sweep.width))
+        return false;
+    double terms = ranges ? (double)run->last - (double)run->first + 1 : 4;
+    double flows = 2 * plan.states * (double)sweep.width * (double)run->grows.step;
+    return plan.method != METHOD_SPLIT ||
+           flows * (FINDING_SECONDS + FLOW_SECONDS * (double)sweep.lines) < plan.seconds * terms / 2;
+}
+
+static bool prepare(counter *run, const problem *question, const count_options *options) {
+    if (run->ranging == run->varying &&
+        !targets_count(run->ctx, question, options, run->varying, run->first, run->last, &run->targets))
+        return false;
+    if (run->targets.targets.count || options->method != METHOD_AUTO)
+        return true;
+    if (!zones_growth(run->ctx, question, run->varying, &run->grows))
+        return false;
+    run->grows.found = run->grows.found && run->grows.lines && series_pays(run, question, options) &&
+                       LIST_RESERVE(run->ctx, &run->series, (size_t)run->grows.step);
+    run->series.count = run->grows.found ? (size_t)run->grows.step : 0;
+    return context_ok(run->ctx);
+}
+
+static bool look_up(counter *run, const problem *question, const count_options *options, mpz_t answer,
+                    bool *known) {
+    int64_t n = question->bindings[run->varying].number;
+    *known = targets_answer(&run->targets, n, run->modulus, answer);
+    if (!*known && !run->grows.found && run->ranging == run->varying && options->method == METHOD_AUTO &&
+        !run->alone)
+        return corners_term(run->ctx, &run->corners, question, run->varying, run->last, run->modulus, answer,
+                            known);
+    if (*known || !run->grows.found || n < run->grows.least)
+        return true;
+    int64_t residue = (n - run->grows.least) % run->grows.step;
+    strip_series **series = &run->series.at[residue];
+    *series = *series ? *series
+                      : strip_series_new(run->ctx, question, run->varying, &run->grows,
+                                         run->grows.least + residue, run->modulus);
+    return *series && strip_series_term(*series, (n - run->grows.least) / run->grows.step, answer, known);
+}
+
+bool counter_count(counter *run, const problem *question, const count_options *options, mpz_t answer) {
+    size_t changed;
+    bool related = is_relative(run, question, options->modulus, &changed), known = false;
+    bool fresh = !related || (changed != SIZE_MAX && changed != run->varying);
+    if (fresh) {
+        drop_shared_work(run);
+        run->alone = false;
+        bool modulus_varies = run->given && run->modulus != options->modulus;
+        run->varying = modulus_varies             ? SIZE_MAX
+                       : run->ranging != SIZE_MAX ? run->ranging
+                       : related                  ? changed
+                                                  : SIZE_MAX;
+    }
+    if (!remember(run, question, options->modulus))
+        return false;
+    if (run->varying != SIZE_MAX &&
+        !((!fresh || prepare(run, question, options)) && look_up(run, question, options, answer, &known))) {
+        if (run->ctx->status != WAYS_LIMIT && run->ctx->status != WAYS_INVALID)
+            return false;
+        context_recover(run->ctx);
+        drop_shared_work(run);
+        known = false;
+        run->alone = true;
+    }
+    return known || count_problem(run->ctx, question, options, answer);
+}

@@ -1,0 +1,250 @@
+/* The small n are counted one by one. From there on, each residue class of n has a chain, and so a proved
+ * recurrence. Their least common multiple is a denominator for the whole sequence; the numerator is read from
+ * enough terms, and common factors are cancelled. */
+#include "count/series/formula.h"
+
+#include "algebra/recurrence/polynomial.h"
+#include "algebra/recurrence/root.h"
+#include "count/count.h"
+#include "count/series/strip.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_IRREGULAR_TERMS = 1000000 };
+
+typedef struct {
+    ways_context *ctx;
+    const model *parsed;
+    size_t parameter_index;
+    binding *bindings;
+    problem *question; /* at the first n */
+    growth grows;      /* with no step if the sizes are negative from `least` on */
+    LIST(chain *) chains;
+    size_t longest; /* of their recurrences */
+    formula *found;
+    mpz_t number;
+} derivation;
+
+static const char *free_name(const derivation *work) {
+    return work->parsed->parameters.at[work->parameter_index].name;
+}
+
+static bool size_at(derivation *work, const expr *size, int64_t n, int64_t *number) {
+    work->bindings[work->parameter_index] = (binding){.given = true, .number = n};
+    return binding_evaluate(work->ctx, work->parsed, work->bindings, size, number);
+}
+
+static bool sizes_exist(derivation *work, int64_t n, bool *exist) {
+    int64_t rows, columns;
+    if (!size_at(work, work->parsed->rows, n, &rows) || !size_at(work, work->parsed->columns, n, &columns))
+        return false;
+    *exist = rows >= 0 && columns >= 0;
+    return true;
+}
+
+static bool find_first(derivation *work) {
+    for (bool exist = false; work->found->first < MOST_IRREGULAR_TERMS; work->found->first++) {
+        if (!sizes_exist(work, (int64_t)work->found->first, &exist))
+            return false;
+        if (exist)
+            return (work->question = problem_new(work->ctx, work->parsed, work->bindings)) != NULL;
+    }
+    return fail_at(work->ctx, WAYS_INVALID, work->parsed->shape,
+                   "a size is negative for every `%s` below %d\na size is 0 or more", free_name(work),
+                   MOST_IRREGULAR_TERMS);
+}
+
+/* Its degree as a polynomial in the parameter, or 2 if that is more, or if it is no polynomial. */
+static int degree_of(const derivation *work, const expr *node) {
+    if (!model_depends_on(work->parsed, node, work->parameter_index))
+        return 0;
+    if (node->kind == EXPR_PARAMETER)
+        return node->index == work->parameter_index ? 1
+               : work->bindings[node->index].given
+                   ? 0
+                   : degree_of(work, work->parsed->parameters.at[node->index].definition);
+    if (node->kind != EXPR_OPERATION ||
+        (node->op != OP_ADD && node->op != OP_SUBTRACT && node->op != OP_MULTIPLY))
+        return 2;
+    int left = degree_of(work, node->operands[0]), right = degree_of(work, node->operands[1]);
+    return MIN(node->op == OP_MULTIPLY ? left + right : MAX(left, right), 2);
+}
+
+/* A size such as 10 - n ends the sequence, whatever the rules are. */
+static bool find_end(derivation *work, const expr *size) {
+    int64_t first = (int64_t)work->found->first, now, next;
+    if (work->grows.found || degree_of(work, size) != 1)
+        return true;
+    if (!size_at(work, size, first, &now) || !size_at(work, size, first + 1, &next))
+        return false;
+    if (next < now) {
+        uint64_t steps = (uint64_t)now / ((uint64_t)now - (uint64_t)next);
+        work->grows = (growth){.found = true, .least = first + (int64_t)MIN(steps, MOST_IRREGULAR_TERMS) + 1};
+    }
+    return true;
+}
+
+static bool find_growth(derivation *work) {
+    growth *grows = &work->grows;
+    if (!find_end(work, work->parsed->rows) || !find_end(work, work->parsed->columns) ||
+        (!grows->found && !zones_growth(work->ctx, work->question, work->parameter_index, grows)))
+        return false;
+    if (!grows->found)
+        return fail_at(work->ctx, WAYS_LIMIT, grows->obstacle,
+                       "no formula can be proved: because of `" SPAN_FORMAT "`, a larger `%s` does not just "
+                       "repeat the same steps over a finite set of states\n"
+                       "`ways count` still gives the terms, as with %s=0..20",
+                       SPAN_TEXT(grows->obstacle), free_name(work), free_name(work));
+    grows->least = MAX(grows->least, (int64_t)work->found->first);
+    return grows->least <= MOST_IRREGULAR_TERMS - grows->step ||
+           fail_at(work->ctx, WAYS_LIMIT, work->parsed->shape,
+                   "the counts do not settle into a pattern while `%s` is below %d, so the formula is too "
+                   "long to write\n`ways count` still gives any term",
+                   free_name(work), MOST_IRREGULAR_TERMS);
+}
+
+/* Multiplies the denominator, still in z^step, by the factors that it lacks. */
+static bool add_chain(derivation *work, int64_t n) {
+    ways_context *ctx = work->ctx;
+    if (!LIST_RESERVE(ctx, &work->chains, work->chains.count + 1))
+        return false;
+    chain *links = strip_chain(ctx, work->question, work->parameter_index, &work->grows, n, EXACT);
+    if (!links)
+        return false;
+    work->chains.at[work->chains.count++] = links;
+    integers own = {0}, known = {0}, *denominator = &work->found->denominator;
+    bool done = chain_recurrence(ctx, links, &own);
+    work->longest = MAX(work->longest, own.count);
+    done = done && integers_set(ctx, &known, denominator->at, denominator->count) &&
+           polynomial_cancel(ctx, &known, &own) && polynomial_multiply(ctx, denominator, &own, denominator);
+    integers_free(ctx, &own);
+    integers_free(ctx, &known);
+    return done;
+}
+
+static bool find_denominator(derivation *work) {
+    mpz_set_ui(work->number, 1);
+    bool done = integers_push(work->ctx, &work->found->denominator, work->number);
+    for (int64_t residue = 0; done && residue < work->grows.step; residue++)
+        done = add_chain(work, work->grows.least + residue);
+    return done && polynomial_spread(work->ctx, &work->found->denominator, (size_t)work->grows.step);
+}
+
+static bool count_one(derivation *work, counter *run, int64_t n) {
+    bool exist;
+    mpz_set_ui(work->number, 0);
+    if (!sizes_exist(work, n, &exist))
+        return false;
+    if (!exist)
+        return true;
+    problem *question = problem_new(work->ctx, work->parsed, work->bindings);
+    bool done = question && counter_count(run, question, &(count_options){.modulus = EXACT}, work->number);
+    problem_free(work->ctx, question);
+    return done;
+}
+
+static bool count_irregular_terms(derivation *work) {
+    counter *run = counter_new(work->ctx, work->parsed);
+    if (!run)
+        return false;
+    if (work->grows.least > (int64_t)work->found->first)
+        counter_expect(run, work->parameter_index, (int64_t)work->found->first, work->grows.least - 1);
+    bool done = true;
+    for (int64_t n = 0; done && n < work->grows.least; n++)
+        done = count_one(work, run, n) && integers_push(work->ctx, &work->found->terms, work->number);
+    counter_free(run);
+    return done;
+}
+
+static bool extend_terms(derivation *work, size_t count) {
+    integers *terms = &work->found->terms;
+    size_t step = work->chains.count;
+    if (!step)
+        return integers_resize(work->ctx, terms, MAX(count, terms->count));
+    while (terms->count < count) {
+        size_t past = terms->count - (size_t)work->grows.least;
+        if (!chain_term(work->ctx, work->chains.at[past % step], (int64_t)(past / step), CHAIN_BEST,
+                        work->number) ||
+            !integers_push(work->ctx, terms, work->number))
+            return false;
+    }
+    return true;
+}
+
+/* Each part of the sum, times the denominator, is a polynomial of fewer than `count` coefficients. */
+static bool find_fraction(derivation *work) {
+    ways_context *ctx = work->ctx;
+    formula *found = work->found;
+    size_t count = (size_t)work->grows.least + work->chains.count * work->longest + found->denominator.count;
+    if (!extend_terms(work, count) ||
+        !polynomial_multiply(ctx, &found->terms, &found->denominator, &found->numerator) ||
+        !integers_resize(ctx, &found->numerator, count) ||
+        !polynomial_cancel(ctx, &found->numerator, &found->denominator))
+        return false;
+    found->order = found->denominator.count - 1;
+    found->valid_from = MAX(found->numerator.count, found->first + found->order);
+    count = MAX(found->valid_from, found->first + FORMULA_TERMS);
+    return integers_resize(ctx, &found->numerator, MAX(found->numerator.count, 1)) &&
+           extend_terms(work, count) && integers_resize(ctx, &found->terms, count);
+}
+
+/* A rate of at least 1 has at least GROWTH_DIGITS digits here, and cutting a floor gives the floor. */
+static bool find_rate(derivation *work) {
+    enum { DECIMALS = GROWTH_DIGITS - 1 };
+    formula *found = work->found;
+    text digits = {.ctx = work->ctx};
+    if (!root_dominant(work->ctx, &found->denominator, DECIMALS, work->number))
+        return false;
+    found->capacity = found->order ? root_log2(work->number, DECIMALS) : -INFINITY;
+    text_integer(&digits, work->number);
+    size_t whole = digits.count > DECIMALS ? digits.count - DECIMALS : digits.count;
+    for (size_t k = 0; k < MIN(digits.count, MAX(whole, GROWTH_DIGITS)); k++)
+        text_format(&found->growth, k == whole ? ".%c" : "%c", k < GROWTH_DIGITS ? digits.at[k] : '0');
+    text_free(&digits);
+    return context_ok(work->ctx);
+}
+
+static bool derive(derivation *work, const binding *given) {
+    size_t count = work->parsed->parameters.count;
+    if (!(work->bindings = memory_new(work->ctx, count, sizeof *given)))
+        return false;
+    memcpy(work->bindings, given, count * sizeof *given);
+    text_add(&work->found->parameter, free_name(work));
+    if (!find_first(work))
+        return false;
+    problem_warn(work->ctx, work->question);
+    return find_growth(work) && find_denominator(work) && count_irregular_terms(work) &&
+           find_fraction(work) && find_rate(work);
+}
+
+formula *formula_find(ways_context *ctx, const model *parsed, const binding *given, size_t parameter_index) {
+    formula *found = memory_new(ctx, 1, sizeof *found);
+    if (!found)
+        return NULL;
+    found->parameter.ctx = found->growth.ctx = ctx;
+    derivation work = {.ctx = ctx, .parsed = parsed, .parameter_index = parameter_index, .found = found};
+    mpz_init(work.number);
+    if (!derive(&work, given)) {
+        formula_free(ctx, found);
+        found = NULL;
+    }
+    mpz_clear(work.number);
+    for (size_t k = 0; k < work.chains.count; k++)
+        chain_free(ctx, work.chains.at[k]);
+    LIST_FREE(ctx, &work.chains);
+    problem_free(ctx, work.question);
+    memory_free(ctx, work.bindings);
+    return found;
+}
+
+void formula_free(ways_context *ctx, formula *found) {
+    if (!found)
+        return;
+    text_free(&found->parameter);
+    text_free(&found->growth);
+    integers_free(ctx, &found->numerator);
+    integers_free(ctx, &found->denominator);
+    integers_free(ctx, &found->terms);
+    memory_free(ctx, found);
+}

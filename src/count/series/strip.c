@@ -1,0 +1,199 @@
+/* The machine is made for a very long member of the family, whose head and tail serve every member. */
+#include "count/series/strip.h"
+
+#include "count/routes/paths.h"
+#include "count/series/strip_stages.h"
+
+/* A series looks for a closure once it has swept so many turns, and again at each fourfold length. Beyond a
+ * few flows, it gives up on one that costs more than sweeping would. */
+enum { FIRST_CLOSURE = 16, FREE_FLOWS = 1 << 18, LONGEST_SERIES = 1 << 22 };
+
+struct strip_series {
+    ways_context *ctx;
+    problem *member;
+    order sweep;
+    zone body; /* the lines that the member has beyond those of term 0 */
+    int64_t turn_lines;
+    uint64_t modulus;
+    sweeper run;
+    chain *links;
+    int64_t links_from, next_closure; /* the term that the chain starts at; and that at which to seek one */
+    integers terms, finish;           /* finish is by the graph's numbers */
+    word_list faults, fresh;
+    LIST(uint8_t) finish_known;
+    bool stalled; /* by a fault */
+};
+
+void strip_series_free(strip_series *series) {
+    if (!series)
+        return;
+    ways_context *ctx = series->ctx;
+    sweep_close(&series->run);
+    if (series->links)
+        chain_free(ctx, series->links);
+    integers_free(ctx, &series->terms);
+    integers_free(ctx, &series->finish);
+    LIST_FREE(ctx, &series->faults);
+    LIST_FREE(ctx, &series->fresh);
+    LIST_FREE(ctx, &series->finish_known);
+    problem_free(ctx, series->member);
+    memory_free(ctx, series);
+}
+
+static bool start_constant(strip_series *series) {
+    series->links = chain_new(series->ctx, 1, series->modulus);
+    if (!series->links)
+        return false;
+    mpz_set_ui(series->links->finish[0], series->modulus != 1);
+    return count_problem(series->ctx, series->member, &(count_options){.modulus = series->modulus},
+                         series->links->start[0]);
+}
+
+static bool start(strip_series *series, const growth *grows) {
+    if (!grows->lines || !series->sweep.width)
+        return start_constant(series);
+    if (series->member->model->family == FAMILY_PATHS) {
+        series->links = paths_chain(series->ctx, series->member, &series->sweep, series->body, grows->lines,
+                                    series->modulus);
+        return series->links != NULL;
+    }
+    if (!sweep_open(series->ctx, &series->run, series->member,
+                    sweep_shape(series->member, grows->by_columns, false), series->modulus))
+        return false;
+    series->run.prunes = false;
+    series->run.policy = EDGES_KEPT;
+    return sweep_to(&series->run, series->body.first) && sweep_number_states(&series->run);
+}
+
+strip_series *strip_series_new(ways_context *ctx, const problem *question, size_t parameter_index,
+                               const growth *grows, int64_t n, uint64_t modulus) {
+    strip_series *series = memory_new(ctx, 1, sizeof *series);
+    if (!series)
+        return NULL;
+    int64_t steps = MAX((GROWTH_FAR - n) / grows->step, 1);
+    *series = (strip_series){.ctx = ctx,
+                             .body = {grows->head, grows->head + steps * grows->lines},
+                             .turn_lines = grows->lines,
+                             .modulus = modulus,
+                             .run = {.ctx = ctx},
+                             .next_closure = FIRST_CLOSURE};
+    series->member = problem_with(ctx, question, parameter_index, n + steps * grows->step);
+    if (series->member) {
+        series->sweep = order_of(series->member, grows->by_columns);
+        if (start(series, grows))
+            return series;
+    }
+    strip_series_free(series);
+    return NULL;
+}
+
+/* Sets series->links if the states close. *fault is then a faulty state that some term ends in, or NO_ID. */
+static bool close_series(strip_series *series, closure_limits limits, uint32_t *fault_state) {
+    closure found;
+    word_list faults = {0};
+    *fault_state = NO_ID;
+    bool ok = closure_find(&series->run, series->turn_lines, limits, &found);
+    if (ok && found.outcome == CLOSED) {
+        ok = LIST_RESERVE(series->ctx, &faults, found.states) &&
+             strip_finish(&series->run, series->body.end, found.numbers.at, found.states, found.links->finish,
+                          faults.at);
+        for (size_t k = 0; ok && k < found.states; k++)
+            *fault_state = MIN(*fault_state, faults.at[k]);
+        if (ok && *fault_state == NO_ID)
+            SWAP(series->links, found.links);
+    }
+    series->links_from = (series->run.next.line - series->body.first) / series->turn_lines;
+    LIST_FREE(series->ctx, &faults);
+    closure_free(series->ctx, &found);
+    return ok;
+}
+
+bool strip_refuse(ways_context *ctx, const machine *rules) {
+    span blamed = machine_blame(rules);
+    return fail_at(
+        ctx, WAYS_LIMIT, blamed,
+        "`" SPAN_FORMAT "` makes states without end, or more of them than a recurrence can be proved from\n"
+        "formulas and very long sizes need a limited number of states; moderate sizes can still be counted",
+        SPAN_TEXT(blamed));
+}
+
+chain *strip_chain(ways_context *ctx, const problem *question, size_t parameter_index, const growth *grows,
+                   int64_t n, uint64_t modulus) {
+    strip_series *series = strip_series_new(ctx, question, parameter_index, grows, n, modulus);
+    chain *links = NULL;
+    uint32_t fault_state;
+    if (series && !series->links && close_series(series, CLOSURE_UNLIMITED, &fault_state) && !series->links)
+        (void)(fault_state == NO_ID ? strip_refuse(ctx, series->run.rules)
+                                    : graph_fail(series->run.states, fault_state));
+    if (series)
+        SWAP(links, series->links);
+    strip_series_free(series);
+    return links;
+}
+
+static bool finish_fresh_states(strip_series *series) {
+    ways_context *ctx = series->ctx;
+    const sweeper *run = &series->run;
+    series->fresh.count = 0;
+    size_t size = graph_size(run->states);
+    if (!LIST_RESERVE(ctx, &series->finish_known, size) ||
+        !LIST_RESERVE(ctx, &series->faults, run->live.count))
+        return false;
+    for (size_t k = 0; k < run->live.count; k++)
+        if (!series->finish_known.at[run->live.at[k]] && !LIST_PUSH(ctx, &series->fresh, run->live.at[k]))
+            return false;
+    if (!series->fresh.count)
+        return true;
+    integers found = {0};
+    bool ok = integers_resize(ctx, &found, series->fresh.count) &&
+              integers_resize(ctx, &series->finish, size) &&
+              strip_finish(&series->run, series->body.end, series->fresh.at, series->fresh.count, found.at,
+                           series->faults.at) &&
+              integers_expect(ctx, &series->finish, (double)integers_bits(&found));
+    for (size_t k = 0; ok && k < series->fresh.count; k++) {
+        mpz_swap(series->finish.at[series->fresh.at[k]], found.at[k]);
+        series->finish_known.at[series->fresh.at[k]] = true;
+        series->stalled |= series->faults.at[k] != NO_ID;
+    }
+    integers_free(ctx, &found);
+    return ok;
+}
+
+static bool add_term(strip_series *series, mpz_t scratch) {
+    sweeper *run = &series->run;
+    if (!sweep_to(run, series->body.first + (int64_t)series->terms.count * series->turn_lines) ||
+        !finish_fresh_states(series))
+        return false;
+    mpz_t view;
+    mpz_set_ui(scratch, 0);
+    for (size_t k = 0; k < run->live.count; k++)
+        if (mpz_sgn(series->finish.at[run->live.at[k]]))
+            mpz_addmul(scratch, series->finish.at[run->live.at[k]], amounts_number(&run->amount, k, view));
+    if (series->modulus != EXACT)
+        mpz_fdiv_r_ui(scratch, scratch, series->modulus);
+    return series->stalled || integers_push(series->ctx, &series->terms, scratch);
+}
+
+bool strip_series_term(strip_series *series, int64_t k, mpz_t term, bool *known) {
+    uint32_t fault_state;
+    if (!series->links && k >= series->next_closure) {
+        closure_limits limits = CLOSURE_UNLIMITED;
+        double turn_work =
+            (double)series->run.work / (double)series->run.next.line * (double)series->turn_lines;
+        limits.most_turns = k / 2;
+        limits.most_flows = (size_t)MIN(FREE_FLOWS + turn_work * (double)k / 4, 1e18);
+        series->next_closure = k > INT64_MAX / 4 ? INT64_MAX : 4 * k;
+        if (!close_series(series, limits, &fault_state))
+            return false;
+    }
+    *known = true;
+    if (series->links && k >= series->links_from)
+        return chain_term(series->ctx, series->links, k - series->links_from, CHAIN_BEST, term);
+    while (k <= LONGEST_SERIES && !series->stalled && (int64_t)series->terms.count <= k)
+        if (!add_term(series, term))
+            return false;
+    *known = k < (int64_t)series->terms.count;
+    if (*known)
+        mpz_set(term, series->terms.at[k]);
+    return true;
+}

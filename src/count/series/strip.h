@@ -1,0 +1,27 @@
+/* The counts of a family of problems that a parameter only stretches, from one machine. */
+#ifndef WAYS_COUNT_SERIES_STRIP_H
+#define WAYS_COUNT_SERIES_STRIP_H
+
+#include "compile/machine/machine.h"
+#include "count/chain/chain.h"
+
+/* For any family. Term k of the chain is the count for parameter n + k * grows->step, where n is at least
+ * grows->least; `question` may have any value for it. A model without finitely many states is WAYS_LIMIT,
+ * with the rule to blame. */
+chain *strip_chain(ways_context *ctx, const problem *question, size_t parameter_index, const growth *grows,
+                   int64_t n, uint64_t modulus);
+
+/* Records that the machine has too many states for a chain, and returns false. */
+bool strip_refuse(ways_context *ctx, const machine *rules);
+
+/* The same terms, also where the states never stop growing: they then come from one sweep that goes on. */
+typedef struct strip_series strip_series;
+
+strip_series *strip_series_new(ways_context *ctx, const problem *question, size_t parameter_index,
+                               const growth *grows, int64_t n, uint64_t modulus);
+void strip_series_free(strip_series *series);
+
+/* *known is false if the term is better counted on its own. */
+bool strip_series_term(strip_series *series, int64_t k, mpz_t term, bool *known);
+
+#endif

@@ -1,0 +1,34 @@
+/* The states and flows of a run of cells, found from a set of states at its start. */
+#ifndef WAYS_COUNT_SERIES_STRIP_STAGES_H
+#define WAYS_COUNT_SERIES_STRIP_STAGES_H
+
+#include "count/chain/chain.h"
+#include "count/sweep/sweep.h"
+
+typedef struct {
+    size_t most_states, most_flows;
+    int64_t most_turns;
+} closure_limits;
+
+/* As many as any method here can use. */
+#define CLOSURE_UNLIMITED ((closure_limits){1 << 20, SIZE_MAX, INT64_MAX})
+
+/* Every state that a sweep can have between turns of some repeating lines. Starts as {0}. */
+typedef struct {
+    enum { CLOSED, TOO_MANY_STATES, TOO_MANY_FLOWS, TOO_MANY_TURNS } outcome;
+    size_t states, flows;
+    size_t followed;   /* states of any stage, whose flows those are */
+    word_list numbers; /* of the states in the sweep's graph; the first are its live ones */
+    chain *links;      /* if closed: with the sweep's amounts as its start, and no finish */
+} closure;
+
+/* The sweep stands at the start of the `lines` lines, and has no tally. Reaching a limit is no failure. */
+bool closure_find(sweeper *run, int64_t lines, closure_limits limits, closure *found);
+void closure_free(ways_context *ctx, closure *found);
+
+/* Sets finish[k] to the number of ways to go from state numbers[k], at the start of `line`, to the end; and
+ * faults[k] to a faulty state that it can end in, or NO_ID. */
+bool strip_finish(sweeper *run, int64_t line, const uint32_t *numbers, size_t count, mpz_t *finish,
+                  uint32_t *faults);
+
+#endif

@@ -1,0 +1,147 @@
+#include "count/series/targets.h"
+
+#include "count/split/split.h"
+#include "count/sweep/sweep.h"
+
+enum { MOST_TARGETS = 1 << 20 };
+
+/* Whether all that the node reads of the cells is one total, which the parameter does not enter. */
+static bool reads_one_total(const model *parsed, const expr *node, size_t parameter_index,
+                            const expr **total) {
+    if (!(node->uses & USES_CELLS))
+        return true;
+    if (!model_depends_on(parsed, node, parameter_index) &&
+        (node->kind != EXPR_OPERATION || node->op < OP_EQUAL)) {
+        *total = *total ? *total : node;
+        return *total == node;
+    }
+    bool bounds = node->kind == EXPR_CHAIN || node->kind == EXPR_IN || node->kind == EXPR_NOT ||
+                  (node->kind == EXPR_OPERATION &&
+                   (node->op >= OP_EQUAL || node->op == OP_ADD || node->op == OP_SUBTRACT));
+    for (size_t k = 0; bounds && k < node->count; k++)
+        bounds = reads_one_total(parsed, node->operands[k], parameter_index, total);
+    return bounds;
+}
+
+static bool place_depends(const model *parsed, const place *where, size_t parameter_index) {
+    const expr *parts[] = {where->row, where->column, where->condition};
+    for (size_t k = 0; k < COUNT_OF(parts); k++)
+        if (parts[k] && model_depends_on(parsed, parts[k], parameter_index))
+            return true;
+    return false;
+}
+
+/* The one rule that the parameter enters, if it enters nothing else and only as a bound. */
+static const rule_form *targeted_rule(const model *parsed, size_t parameter_index) {
+    if (parsed->family == FAMILY_PATHS || model_depends_on(parsed, parsed->rows, parameter_index) ||
+        model_depends_on(parsed, parsed->columns, parameter_index) ||
+        zones_dependent_setting(parsed, parameter_index).source)
+        return NULL;
+    for (size_t k = 0; k < parsed->blocked.count; k++)
+        if (place_depends(parsed, &parsed->blocked.at[k], parameter_index))
+            return NULL;
+    const rule_form *found = NULL;
+    for (size_t k = 0; k < parsed->rules.count; k++) {
+        if (!model_depends_on(parsed, parsed->rules.at[k].condition, parameter_index))
+            continue;
+        if (found)
+            return NULL;
+        found = &parsed->rules.at[k];
+    }
+    const expr *total = NULL;
+    bool alone =
+        found && !found->statement->loop_count && !(found->condition->uses & (USES_ROW | USES_COLUMN));
+    return alone && reads_one_total(parsed, found->condition, parameter_index, &total) ? found : NULL;
+}
+
+static int64_t largest_needed(target bounds) {
+    return bounds.most == INT64_MAX ? bounds.least : bounds.most;
+}
+
+/* Also gives the member that needs the largest total. */
+static bool list_targets(ways_context *ctx, const problem *question, machine_options shape,
+                         size_t parameter_index, int64_t last, target_table *table, problem **widest) {
+    int64_t largest = INT64_MIN;
+    for (int64_t k = 0; k <= last - table->first; k++) {
+        problem *member = problem_with(ctx, question, parameter_index, table->first + k);
+        machine *rules = member ? machine_new(ctx, member, shape) : NULL;
+        const tally *total = rules ? machine_tally(rules) : NULL;
+        target bounds = total ? (target){true, total->least, total->most} : (target){0};
+        machine_free(rules);
+        if (bounds.known && largest_needed(bounds) >= largest) {
+            largest = largest_needed(bounds);
+            SWAP(member, *widest);
+        }
+        problem_free(ctx, member);
+        if (!context_poll(ctx, "reading the rules", -1) || !LIST_PUSH(ctx, &table->targets, bounds))
+            return false;
+    }
+    return true;
+}
+
+/* Whether a machine that chooses its own tally, as the split frontier's does, takes this rule. */
+static bool is_usual_tally(ways_context *ctx, const problem *question, machine_options shape) {
+    machine *rules =
+        machine_new(ctx, question, (machine_options){.by_columns = shape.by_columns, .tally = true});
+    const tally *total = rules ? machine_tally(rules) : NULL;
+    bool usual = total && total->rising && question->rules.at[total->rule].form == shape.tally_rule;
+    machine_free(rules);
+    return usual;
+}
+
+static bool count_totals(ways_context *ctx, const problem *widest, const count_options *options,
+                         machine_options shape, target_table *table) {
+    count_plan plan;
+    if (!count_choose(ctx, widest, options, &plan) ||
+        (plan.method != METHOD_SWEEP && plan.method != METHOD_SPLIT))
+        return false;
+    shape.by_columns = plan.by_columns;
+    sweeper run;
+    bool unsure = false, ok = sweep_open(ctx, &run, widest, shape, options->modulus) && run.ring.tallied;
+    int64_t most = run.ring.cap;
+    if (ok && plan.method == METHOD_SPLIT) {
+        count_options unrecorded = {options->modulus, options->method, NULL};
+        ok = is_usual_tally(ctx, widest, shape) && integers_resize(ctx, &table->sums, (size_t)most + 2) &&
+             split_count_totals(ctx, widest, &unrecorded, &plan, most, table->sums.at);
+    } else if (ok) {
+        for (size_t k = 0; k < table->targets.count && most != INT64_MAX; k++)
+            run.ring.saturates |= table->targets.at[k].known && table->targets.at[k].most == INT64_MAX;
+        run.ring.cap += run.ring.saturates;
+        run.least_total = INT64_MIN;
+        run.most_total = INT64_MAX;
+        ok = sweep_to(&run, machine_order(run.rules)->lines) && sweep_check_faults(&run, &unsure) &&
+             !unsure && sweep_by_total(&run, &table->least_total, &table->sums);
+    }
+    sweep_close(&run);
+    return ok;
+}
+
+bool targets_count(ways_context *ctx, const problem *question, const count_options *options,
+                   size_t parameter_index, int64_t first, int64_t last, target_table *table) {
+    machine_options shape = sweep_shape(question, order_of_outcomes(question).by_columns, true);
+    shape.tally_rule = targeted_rule(question->model, parameter_index);
+    if (!shape.tally_rule || (int128)last - first >= MOST_TARGETS || !question->rows || !question->columns)
+        return true;
+    problem *widest = NULL;
+    table->first = first;
+    if (!list_targets(ctx, question, shape, parameter_index, last, table, &widest) || !widest ||
+        !count_totals(ctx, widest, options, shape, table))
+        targets_free(ctx, table);
+    problem_free(ctx, widest);
+    return context_ok(ctx);
+}
+
+bool targets_answer(const target_table *table, int64_t number, uint64_t modulus, mpz_t answer) {
+    int128 index = (int128)number - table->first;
+    if (index < 0 || index >= (int128)table->targets.count || !table->targets.at[index].known)
+        return false;
+    totals_add_up(&table->sums, table->least_total, table->targets.at[index].least,
+                  table->targets.at[index].most, modulus, answer);
+    return true;
+}
+
+void targets_free(ways_context *ctx, target_table *table) {
+    LIST_FREE(ctx, &table->targets);
+    integers_free(ctx, &table->sums);
+    *table = (target_table){0};
+}

@@ -1,0 +1,28 @@
+/* A range over a total's target, as in `count(king) == k`, from one sweep that keeps every total. */
+#ifndef WAYS_COUNT_SERIES_TARGETS_H
+#define WAYS_COUNT_SERIES_TARGETS_H
+
+#include "algebra/integers.h"
+#include "count/count.h"
+
+typedef struct {
+    bool known; /* the rule is bounds on the total, for this value of the parameter */
+    int64_t least, most;
+} target;
+
+/* Starts as {0}; it has no targets if the parameter is not one. */
+typedef struct {
+    int64_t first; /* the parameter's value for targets.at[0] */
+    LIST(target) targets;
+    int64_t least_total;
+    integers sums;
+} target_table;
+
+bool targets_count(ways_context *ctx, const problem *question, const count_options *options,
+                   size_t parameter_index, int64_t first, int64_t last, target_table *table);
+
+/* False if the table does not have it. */
+bool targets_answer(const target_table *table, int64_t number, uint64_t modulus, mpz_t answer);
+void targets_free(ways_context *ctx, target_table *table);
+
+#endif

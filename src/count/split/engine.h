@@ -1,0 +1,77 @@
+/* Runs passes over the counts. A strip is copied into slots that stay in the cache, its program is run, and
+ * the result is written back transposed into the very patches that were read. So a pass goes over memory
+ * once, and needs no second copy of it. */
+#ifndef WAYS_COUNT_SPLIT_ENGINE_H
+#define WAYS_COUNT_SPLIT_ENGINE_H
+
+#include "count/split/plan/route.h"
+
+/* The counts of all states between two passes. With a tally each is a power series in z, whose term t counts
+ * the ways of weight t, less the passes' base weights. */
+typedef struct {
+    const layout *shape;
+    uint32_t *patches; /* where in the pool each patch of the layout is */
+    size_t terms;
+    /* For floats: each count is at most its float times 2^scale_bits, and each float at most 2^top_bits. */
+    double scale_bits, top_bits;
+} count_vector;
+
+typedef struct {
+    size_t patches, slots, bands; /* the most that any pass needs */
+    size_t terms;                 /* each patch has room for so many */
+    lane_type type;               /* the widest that will be used */
+    int workers;
+} engine_sizes;
+
+typedef struct {
+    ways_context *ctx;
+    route *way;
+    engine_sizes sizes;
+    /* The caller sets these before each sweep. */
+    lane_type type;
+    const add_kernel *kernel;
+    uint64_t modulus;
+    bool series; /* or weights are ignored */
+    /* NULL on a thread that may not poll. The next pass takes the progress from `done` to `done + share`. */
+    const char *phase;
+    double done, share;
+    /* All that a sweep must save is one block: the ring of free patches, three tables of patches, and the
+     * pool. */
+    struct free_ring *ring;
+    size_t block_bytes;
+    uint32_t *spare_table;
+    char *pool, *scratch;
+} engine;
+
+double engine_bytes(engine_sizes sizes);
+
+/* Close it even on failure. */
+bool engine_open(engine *motor, route *way, engine_sizes sizes);
+void engine_close(engine *motor);
+
+/* Drops all counts, and makes new ones: 1 at this spot, and 0 elsewhere. */
+count_vector engine_begin(engine *motor, const layout *shape, count_spot one);
+
+/* Moves the counts on. After each whole line they are in the table that they began in. */
+bool engine_pass(engine *motor, pass *half, count_vector *counts);
+
+/* Accounts for a pass whose work a restored block already holds. */
+void engine_skip(engine *motor, const pass *half, count_vector *counts);
+
+/* Makes `branch` the counts after the pass, and keeps the old ones. Once for each engine_begin. */
+bool engine_branch(engine *motor, pass *half, count_vector *counts, count_vector *branch);
+
+static inline size_t engine_patch_bytes(const engine *motor) {
+    return LANES * lane_slot_bytes(motor->type);
+}
+
+/* The terms of a patch follow each other. */
+static inline char *engine_pooled(const engine *motor, uint32_t number) {
+    return motor->pool + number * motor->sizes.terms * engine_patch_bytes(motor);
+}
+
+static inline char *engine_patch(const engine *motor, const count_vector *counts, size_t patch) {
+    return engine_pooled(motor, counts->patches[patch]);
+}
+
+#endif

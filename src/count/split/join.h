@@ -1,0 +1,20 @@
+/* Joins the two ends of a mirrored sweep: the sum, over the states that they share, of one's count times the
+ * other's. */
+#ifndef WAYS_COUNT_SPLIT_JOIN_H
+#define WAYS_COUNT_SPLIT_JOIN_H
+
+#include "count/split/engine.h"
+
+/* The terms from first to end - 1 of a series. */
+typedef struct {
+    size_t first, end;
+} term_window;
+
+/* Adds each term in the window to its seat in `residues`; for floats, adds them all to *total, unscaled. */
+bool join_counts(engine *motor, const count_vector *near, const count_vector *far, term_window wanted,
+                 uint64_t *residues, double *total);
+
+/* Estimated seconds on one core, for series of so many terms. */
+double join_seconds(const layout *shape, size_t terms, term_window wanted);
+
+#endif

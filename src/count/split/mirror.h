@@ -1,0 +1,27 @@
+/* Half the sweep, where the rules mirror from the first line to the last.
+ *
+ * Cut the board across. An outcome is a near part and a far part that agree on what they share: the symbols
+ * of as many lines as a rule reaches over, or the tiles that cross the cut. A far part, turned over, is a
+ * near part too. So one sweep to the middle counts both, if its last lines mark what is shared in the states.
+ */
+#ifndef WAYS_COUNT_SPLIT_MIRROR_H
+#define WAYS_COUNT_SPLIT_MIRROR_H
+
+#include "count/split/plan/route.h"
+
+/* Starts as {0}. */
+typedef struct {
+    int64_t fork;                    /* the first line after the trunk */
+    word_list near_kinds, far_kinds; /* the lines from there to each end */
+} mirror;
+
+/* Proves the symmetry and gives the states a record, so it comes before any pass is made. False without a
+ * failure if there is no proof. */
+bool mirror_find(route *way, mirror *found);
+void mirror_free(ways_context *ctx, mirror *found);
+
+/* Adds both ends to a plan whose trunk leaves this layout. False without a failure if the marks make too many
+ * states; the route can still go on. */
+bool mirror_add_ends(route *way, const mirror *found, const layout *shape, itinerary *plan);
+
+#endif

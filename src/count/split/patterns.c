@@ -1,0 +1,227 @@
+#include "count/split/patterns.h"
+
+#include "lang/evaluate/evaluate.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_FILLINGS = 1 << 12, MOST_CELLS = 1 << 20, MOST_WORK = 1 << 22 };
+
+typedef struct {
+    pattern_set *set;
+    const problem *question;
+    uint32_t *symbols; /* a board for the evaluator */
+    cell_list named;
+    placements tiles;
+    size_t work;
+} finder;
+
+void patterns_move(pattern_set *set, motion moved) {
+    pattern_cell *cells = set->cells.at;
+    uint32_t lines = (uint32_t)set->sweep.lines;
+    for (size_t k = 0; k < set->cells.count; k++) {
+        pattern_cell next = cells[k];
+        next.line = moved.flips_lines ? lines - 1 - next.line % lines : next.line % lines;
+        next.offset = motion_offset(moved, next.offset, (uint32_t)set->sweep.width);
+        size_t seat = k;
+        for (; seat && position_before((position){next.line, next.offset},
+                                       (position){cells[seat - 1].line, cells[seat - 1].offset});
+             seat--)
+            cells[seat] = cells[seat - 1];
+        cells[seat] = next;
+    }
+}
+
+bool patterns_map_onto(const pattern_set *from, motion moved, pattern_set *to) {
+    size_t missed = intern_count(&to->found);
+    bool *hit = memory_new(to->ctx, missed + 1, sizeof *hit), ok = hit;
+    for (uint32_t id = 0; ok && id < intern_count(&from->found); id++) {
+        size_t length = intern_length(&from->found, id);
+        if (!(ok = LIST_RESERVE(to->ctx, &to->cells, length / 3)))
+            break;
+        to->cells.count = length / 3;
+        memcpy(to->cells.at, intern_words(&from->found, id), length * sizeof(uint32_t));
+        patterns_move(to, moved);
+        uint32_t image = intern_find(&to->found, (const uint32_t *)to->cells.at, length);
+        ok = image != NO_ID;
+        if (ok && !hit[image]) {
+            hit[image] = true;
+            missed--;
+        }
+    }
+    memory_free(to->ctx, hit);
+    return ok && !missed;
+}
+
+static bool take(pattern_set *set, position at, uint32_t symbol) {
+    return LIST_PUSH(set->ctx, &set->cells, (pattern_cell){(uint32_t)at.line, (uint32_t)at.offset, symbol});
+}
+
+static bool take_cell(pattern_set *set, cell at, uint32_t symbol) {
+    return take(set, order_position(&set->sweep, at), symbol);
+}
+
+bool patterns_take_tile(pattern_set *set, const placements *tiles, size_t which) {
+    placement laid = tiles->tiles.at[which];
+    set->cells.count = 0;
+    for (size_t k = 0; k < laid.count; k++)
+        if (!take(set, tiles->cells.at[laid.first + k], laid.symbol))
+            return false;
+    return true;
+}
+
+/* Adds the pattern in hand. One without cells belongs to no part of the board. */
+static bool keep(finder *search) {
+    pattern_set *set = search->set;
+    if (!set->cells.count || ++search->work > MOST_WORK)
+        return false;
+    patterns_move(set, (motion){0});
+    set->reach = MAX(set->reach, set->cells.at[set->cells.count - 1].line - set->cells.at[0].line);
+    return patterns_number(set, &set->found) != NO_ID;
+}
+
+static uint32_t *symbol_at(const finder *search, cell at) {
+    return &search->symbols[(at.row - 1) * search->question->columns + at.column - 1];
+}
+
+static bool find_attacks(finder *search, cell from) {
+    const problem *question = search->question;
+    pattern_set *set = search->set;
+    for (uint32_t attacker = 1; attacker <= question->pieces.count; attacker++) {
+        const attack_list *attacks = &question->pieces.at[attacker - 1].attacks;
+        if (!problem_attacked(set->ctx, question, attacks->at, attacks->count, from, &search->named))
+            return false;
+        for (size_t k = 0; k < search->named.count * question->pieces.count; k++) {
+            cell to = search->named.at[k / question->pieces.count];
+            bool itself = to.row == from.row && to.column == from.column;
+            set->cells.count = 0;
+            if (!take_cell(set, from, attacker) ||
+                !(itself || take_cell(set, to, (uint32_t)(1 + k % question->pieces.count))) || !keep(search))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool find_tiles(finder *search, position at) {
+    pattern_set *set = search->set;
+    if (!placements_at(set->ctx, search->question, &set->sweep, at, &search->tiles))
+        return false;
+    for (size_t k = 0; k < search->tiles.tiles.count; k++)
+        if (!patterns_take_tile(set, &search->tiles, k) || !keep(search))
+            return false;
+    return true;
+}
+
+static bool find_at_cell(finder *search, cell at) {
+    pattern_set *set = search->set;
+    bool blocked;
+    if (!problem_blocked(set->ctx, search->question, at, &blocked))
+        return false;
+    if (!blocked)
+        return search->question->model->family == FAMILY_TILES
+                   ? find_tiles(search, order_position(&set->sweep, at))
+                   : find_attacks(search, at);
+    *symbol_at(search, at) = NO_ID;
+    set->cells.count = 0;
+    return take_cell(set, at, NO_ID) && keep(search);
+}
+
+/* Counts on like an odometer; false when it is back at zero. */
+static bool next_filling(finder *search) {
+    for (size_t k = 0; k < search->named.count; k++) {
+        uint32_t *symbol = symbol_at(search, search->named.at[k]);
+        if (++*symbol < search->question->symbols.count)
+            return true;
+        *symbol = 0;
+    }
+    return false;
+}
+
+static bool find_instance(finder *search, const rule *tested, cell at) {
+    const problem *question = search->question;
+    pattern_set *set = search->set;
+    bool applies, holds, faulted;
+    if (!evaluate_rule_cells(set->ctx, question, tested, at.row, at.column, &applies, &search->named))
+        return false;
+    if (!applies)
+        return true;
+    if (pow((double)question->symbols.count, (double)search->named.count) > MOST_FILLINGS)
+        return false;
+    do {
+        if (!evaluate_rule_at(set->ctx, question, tested, at.row, at.column, search->symbols, &holds,
+                              &faulted) ||
+            faulted || ++search->work > MOST_WORK)
+            return false;
+        set->cells.count = 0;
+        for (size_t k = 0; !holds && k < search->named.count; k++)
+            if (!take_cell(set, search->named.at[k], *symbol_at(search, search->named.at[k])))
+                return false;
+        if (!holds && !keep(search))
+            return false;
+    } while (next_filling(search));
+    return true;
+}
+
+static bool find_rule(finder *search, const rule *tested) {
+    unsigned uses = tested->form->condition->uses;
+    for (int64_t row = 1; row <= (uses & USES_ROW ? search->question->rows : 1); row++)
+        for (int64_t column = 1; column <= (uses & USES_COLUMN ? search->question->columns : 1); column++)
+            if (!find_instance(search, tested, (cell){row, column}) ||
+                !context_poll(search->set->ctx, "proving symmetry", -1))
+                return false;
+    return true;
+}
+
+/* Whether it reads no cell but those that it names. */
+static bool is_local(const expr *node) {
+    bool local = node->kind != EXPR_WHOLE && node->kind != EXPR_PLACES;
+    for (size_t k = 0; local && k < node->count; k++)
+        local = is_local(node->operands[k]);
+    return local;
+}
+
+bool is_plain_total(const expr *node) {
+    if (node->kind == EXPR_COUNT || node->kind == EXPR_SUM)
+        return node->operands[node->count - 1]->kind == EXPR_WHOLE &&
+               (node->kind == EXPR_SUM || !(node->operands[0]->uses & USES_CELLS));
+    bool plain = node->kind != EXPR_CELL && node->kind != EXPR_WHOLE && node->kind != EXPR_SLICE &&
+                 node->kind != EXPR_PLACES && !(node->uses & (USES_ROW | USES_COLUMN));
+    for (size_t k = 0; plain && k < node->count; k++)
+        plain = is_plain_total(node->operands[k]);
+    return plain;
+}
+
+static bool rules_are_local(const problem *question, size_t tally_rule) {
+    for (size_t k = 0; k < question->rules.count; k++) {
+        const expr *condition = question->rules.at[k].form->condition;
+        if (k == tally_rule ? !is_plain_total(condition) : !is_local(condition))
+            return false;
+    }
+    return true;
+}
+
+bool patterns_find(ways_context *ctx, const machine *rules, pattern_set *set) {
+    const problem *question = machine_problem(rules);
+    size_t tally_rule = machine_tally(rules) ? machine_tally(rules)->rule : SIZE_MAX;
+    int64_t cells = question->rows * question->columns;
+    *set = (pattern_set){.ctx = ctx, .sweep = *machine_order(rules)};
+    if (cells > MOST_CELLS || !question->symbols.count || !rules_are_local(question, tally_rule))
+        return false;
+    finder search = {.set = set, .question = question};
+    search.symbols = memory_new(ctx, (size_t)cells, sizeof *search.symbols);
+    bool ok = search.symbols;
+    for (int64_t k = 0; ok && k < cells; k++)
+        ok = find_at_cell(&search, (cell){k / question->columns + 1, k % question->columns + 1});
+    for (size_t k = 0; ok && k < question->rules.count; k++)
+        ok = k == tally_rule || find_rule(&search, &question->rules.at[k]);
+    memory_free(ctx, search.symbols);
+    LIST_FREE(ctx, &search.named);
+    placements_free(ctx, &search.tiles);
+    return ok;
+}
+
+void patterns_free(pattern_set *set) {
+    intern_free(set->ctx, &set->found);
+    LIST_FREE(set->ctx, &set->cells);
+}

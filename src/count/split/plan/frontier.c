@@ -1,0 +1,144 @@
+#include "count/split/plan/frontier.h"
+
+#include <string.h>
+
+enum { MOST_HALF_STATES = 1 << 22 };
+
+static bool reads_many_cells(const expr *node) {
+    bool many = node->kind == EXPR_WHOLE || node->kind == EXPR_SLICE || node->kind == EXPR_PLACES;
+    for (size_t k = 0; !many && k < node->count; k++)
+        many = reads_many_cells(node->operands[k]);
+    return many;
+}
+
+/* A total in the states multiplies what is listed, so even one with few values is better as a tally. The
+ * machine takes such a one only by name; between several totals it chooses for itself. */
+machine *frontier_machine(ways_context *ctx, const problem *question, bool by_columns) {
+    machine_options options = {.by_columns = by_columns, .tally = true};
+    size_t totals = 0;
+    for (size_t k = 0; k < question->rules.count; k++) {
+        const rule_form *form = question->rules.at[k].form;
+        if (!(form->condition->uses & (USES_ROW | USES_COLUMN)) && reads_many_cells(form->condition))
+            options.tally_rule = totals++ ? NULL : form;
+    }
+    return machine_new(ctx, question, options);
+}
+
+bool frontier_open(ways_context *ctx, frontier *front, const problem *question, bool by_columns) {
+    *front = (frontier){.ctx = ctx, .most_states = MOST_HALF_STATES};
+    front->width = (size_t)order_of(question, by_columns).width;
+    front->rules = frontier_machine(ctx, question, by_columns);
+    static const uint32_t start[1];
+    for (part which = 0; which < PARTS && context_ok(ctx); which++)
+        intern_add(ctx, &front->parts[which], start, 0);
+    return context_ok(ctx);
+}
+
+void frontier_close(frontier *front) {
+    ways_context *ctx = front->ctx;
+    if (front->rules)
+        machine_free(front->rules);
+    for (part which = 0; which < PARTS; which++)
+        intern_free(ctx, &front->parts[which]);
+    intern_free(ctx, &front->lines);
+    LIST_FREE(ctx, &front->field_sides);
+    *front = (frontier){.ctx = ctx};
+}
+
+bool frontier_give_up(frontier *front, const char *obstacle) {
+    front->obstacle = obstacle;
+    return false;
+}
+
+uint32_t frontier_line(frontier *front, int64_t line) {
+    uint32_t *words = memory_new(front->ctx, 1 + front->width, sizeof *words);
+    bool ok = words;
+    for (size_t offset = 0; ok && offset < front->width; offset++) {
+        words[1 + offset] = machine_step_at(front->rules, (position){line, (int64_t)offset});
+        ok = words[1 + offset] != NO_ID;
+    }
+    uint32_t kind = ok ? intern_add(front->ctx, &front->lines, words, 1 + front->width) : NO_ID;
+    memory_free(front->ctx, words);
+    return kind;
+}
+
+uint32_t frontier_marked_line(frontier *front, uint32_t kind, uint32_t flags, const choice_mark *marks,
+                              size_t count) {
+    size_t length = 1 + front->width + 3 * count;
+    uint32_t *words = memory_new(front->ctx, length, sizeof *words);
+    if (!words)
+        return NO_ID;
+    memcpy(words, intern_words(&front->lines, kind), (1 + front->width) * sizeof *words);
+    words[0] = flags;
+    if (count)
+        memcpy(words + 1 + front->width, marks, count * sizeof *marks);
+    uint32_t marked = intern_add(front->ctx, &front->lines, words, length);
+    memory_free(front->ctx, words);
+    return marked;
+}
+
+line_view frontier_view(const frontier *front, uint32_t kind) {
+    const uint32_t *words = intern_words(&front->lines, kind);
+    return (line_view){words[0], words + 1, (const choice_mark *)(words + 1 + front->width),
+                       (intern_length(&front->lines, kind) - 1 - front->width) / 3};
+}
+
+bool frontier_cut(frontier *front, size_t cut) {
+    size_t fields = machine_field_count(front->rules);
+    if (!LIST_RESERVE(front->ctx, &front->field_sides, fields))
+        return false;
+    front->cut = cut;
+    front->field_sides.count = fields;
+    memset(front->field_sides.at, 0, fields * sizeof *front->field_sides.at);
+    for (uint32_t kind = 0; kind < intern_count(&front->lines); kind++) {
+        const uint32_t *steps = frontier_view(front, kind).steps;
+        for (size_t offset = 0, count; offset < front->width; offset++) {
+            const uint32_t *touched = machine_touched(front->rules, steps[offset], &count);
+            for (size_t k = 0; k < count; k++)
+                front->field_sides.at[touched[k]] |= 1U << (offset < cut ? LEFT : RIGHT);
+        }
+    }
+    return true;
+}
+
+void frontier_masks(const frontier *front, marked_state masks[PARTS]) {
+    memcpy(masks, front->record_masks, sizeof front->record_masks);
+    for (size_t field = 0; field < front->field_sides.count; field++)
+        machine_field_mask(front->rules, field,
+                           masks[part_touched_by(front->field_sides.at[field])].words + front->record_words);
+}
+
+/* Returns the key's length. States gain words as the machine grows, so keys leave their trailing zeros out.
+ */
+static size_t make_key(const marked_state *state, const marked_state *mask, marked_state *kept) {
+    size_t length = 0;
+    for (size_t k = 0; k < STATE_WORDS; k++) {
+        kept->words[k] = state->words[k] & mask->words[k];
+        length = kept->words[k] ? 2 * k + 2 : length;
+    }
+    return length;
+}
+
+uint32_t frontier_number(frontier *front, part which, const marked_state *state, const marked_state *mask) {
+    marked_state kept;
+    size_t length = make_key(state, mask, &kept);
+    return intern_add(front->ctx, &front->parts[which], kept.key, length);
+}
+
+void frontier_spell(const frontier *front, part which, uint32_t number, marked_state *state) {
+    const uint32_t *key = intern_words(&front->parts[which], number);
+    for (size_t k = 0, length = intern_length(&front->parts[which], number); k < length; k += 2) {
+        uint64_t word;
+        memcpy(&word, key + k, sizeof word);
+        state->words[k / 2] |= word;
+    }
+}
+
+void frontier_find(const frontier *front, const marked_state *state, uint32_t numbers[PARTS]) {
+    marked_state masks[PARTS], kept;
+    frontier_masks(front, masks);
+    for (part which = 0; which < PARTS; which++) {
+        size_t length = make_key(state, &masks[which], &kept);
+        numbers[which] = intern_find(&front->parts[which], kept.key, length);
+    }
+}

@@ -1,0 +1,101 @@
+/* A machine's states cut in three: the fields that only the left half of a line touches, those that only the
+ * right half touches, and the middle. Each half of a line runs on its own side and the middle alone, so only
+ * about the square root of the states is ever listed. */
+#ifndef WAYS_COUNT_SPLIT_PLAN_FRONTIER_H
+#define WAYS_COUNT_SPLIT_PLAN_FRONTIER_H
+
+#include "compile/machine/machine.h"
+
+typedef enum { LEFT, RIGHT, MIDDLE, PARTS } part;
+
+static inline part other_side(part side) {
+    return side == LEFT ? RIGHT : LEFT;
+}
+
+enum { STATE_WORDS = 12, MOST_MARKS = 256 };
+
+/* The record's words, then the machine's. The record has a bit for each marked choice that was made. */
+typedef union {
+    uint64_t words[STATE_WORDS];
+    uint32_t key[2 * STATE_WORDS];
+} marked_state;
+
+static inline void state_mark(marked_state *state, uint32_t bit) {
+    state->words[bit / 64] |= (uint64_t)1 << bit % 64;
+}
+
+typedef struct {
+    uint32_t offset, choice, bit;
+} choice_mark;
+
+enum {
+    LINE_LAST = 1,   /* no line follows, so a field is forgotten after its last use */
+    LINE_SHARED = 2, /* the marked choices weigh nothing, as another sweep counts them */
+};
+
+typedef struct {
+    ways_context *ctx;
+    machine *rules;
+    size_t width, cut;    /* the left half has the offsets below `cut` */
+    size_t most_states;   /* at one cell of a half */
+    const char *obstacle; /* why a call gave false without a failure: the method does not apply */
+    size_t record_words;
+    marked_state record_masks[PARTS];
+    intern_table lines;        /* the kinds of line: flags, steps, marks */
+    word_list field_sides;     /* 1 << LEFT and 1 << RIGHT, for the halves that touch each field */
+    intern_table parts[PARTS]; /* the values of each part; number 0 is the start's */
+} frontier;
+
+/* The machine that a frontier would have. */
+machine *frontier_machine(ways_context *ctx, const problem *question, bool by_columns);
+
+/* Close it even on failure. */
+bool frontier_open(ways_context *ctx, frontier *front, const problem *question, bool by_columns);
+void frontier_close(frontier *front);
+
+/* Notes why the method does not apply, and returns false. */
+bool frontier_give_up(frontier *front, const char *obstacle);
+
+/* The kind of a line of the board. NO_ID on failure. */
+uint32_t frontier_line(frontier *front, int64_t line);
+
+/* The same steps with flags and marks. NO_ID on failure. */
+uint32_t frontier_marked_line(frontier *front, uint32_t kind, uint32_t flags, const choice_mark *marks,
+                              size_t count);
+
+typedef struct {
+    uint32_t flags;
+    const uint32_t *steps;
+    const choice_mark *marks;
+    size_t mark_count;
+} line_view;
+
+line_view frontier_view(const frontier *front, uint32_t kind);
+
+/* Gives a bit of the record to a part. No half may have been explored yet. */
+static inline void frontier_add_mark(frontier *front, uint32_t bit, part which) {
+    state_mark(&front->record_masks[which], bit);
+    front->record_words = MAX(front->record_words, bit / 64 + 1);
+}
+
+/* Gives each field its part, from the kinds of line met so far. */
+bool frontier_cut(frontier *front, size_t cut);
+
+/* Which part has a field that these halves touch, given as in field_sides. */
+static inline part part_touched_by(uint32_t sides) {
+    return sides == 1U << LEFT ? LEFT : sides == 1U << RIGHT ? RIGHT : MIDDLE;
+}
+
+/* The bits that each part has so far. */
+void frontier_masks(const frontier *front, marked_state masks[PARTS]);
+
+/* Numbers the bits of a state that lie in a part's mask. NO_ID on failure. */
+uint32_t frontier_number(frontier *front, part which, const marked_state *state, const marked_state *mask);
+
+/* Sets the bits of a part's value. */
+void frontier_spell(const frontier *front, part which, uint32_t number, marked_state *state);
+
+/* The numbers of a whole state's parts; NO_ID for one that was never met. */
+void frontier_find(const frontier *front, const marked_state *state, uint32_t numbers[PARTS]);
+
+#endif

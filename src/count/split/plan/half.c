@@ -1,0 +1,245 @@
+/* A step sees only the few fields that it touches. So at each cell the machine is asked once for each value
+ * of those, and an edge then costs one look-up. */
+#include "count/split/plan/half.h"
+
+#include "compile/states.h"
+
+#include <string.h>
+
+enum { MOST_EDGES = 1 << 30, BATCH_EDGES = 1 << 12 };
+
+typedef struct {
+    marked_state written;
+    int32_t weight;
+} local_move;
+
+typedef struct {
+    frontier *front;
+    half_graph *graph;
+    line_view line;
+    size_t offset;
+    state_set states, next; /* before and after the cell */
+    state_set locals;       /* the touched bits of the states */
+    word_list local_of;     /* each state's */
+    word_list first_move;   /* of each local, and one more */
+    LIST(local_move) moves;
+    size_t most_moves; /* of one local */
+} explorer;
+
+static size_t used_words(const frontier *front) {
+    return front->record_words + machine_words(front->rules);
+}
+
+static bool words_suffice(frontier *front) {
+    return used_words(front) <= STATE_WORDS || frontier_give_up(front, "its states are too long");
+}
+
+static marked_state unpack(const state_set *set, size_t id) {
+    marked_state state = {0};
+    for (size_t k = 0; k < set->words; k++)
+        state.words[k] = state_set_at(set, id)[k];
+    return state;
+}
+
+static void add_touched(const explorer *work, size_t offset, marked_state *mask) {
+    size_t count;
+    const uint32_t *touched = machine_touched(work->front->rules, work->line.steps[offset], &count);
+    for (size_t k = 0; k < count; k++)
+        machine_field_mask(work->front->rules, touched[k], mask->words + work->front->record_words);
+}
+
+static bool number_locals(explorer *work, const marked_state *touched) {
+    ways_context *ctx = work->front->ctx;
+    size_t words = work->states.words;
+    uint64_t local[STATE_WORDS] = {0};
+    state_set_clear(ctx, &work->locals);
+    if (!LIST_RESERVE(ctx, &work->local_of, work->states.count))
+        return false;
+    for (size_t id = 0; id < work->states.count; id++) {
+        if (id % 64 == 0 && !state_set_reserve(ctx, &work->locals, 64, words))
+            return false;
+        for (size_t k = 0; k < words; k++)
+            local[k] = state_set_at(&work->states, id)[k] & touched->words[k];
+        work->local_of.at[id] = state_set_insert(&work->locals, local, state_hash(local, words));
+    }
+    return true;
+}
+
+static void add_marks(const explorer *work, uint32_t choice, local_move *taken) {
+    for (const choice_mark *mark = work->line.marks; mark < work->line.marks + work->line.mark_count; mark++)
+        if (mark->offset == work->offset && mark->choice == choice) {
+            state_mark(&taken->written, mark->bit);
+            taken->weight = work->line.flags & LINE_SHARED ? 0 : taken->weight;
+        }
+}
+
+static bool ask_machine(explorer *work, marked_state local) {
+    frontier *front = work->front;
+    successors next;
+    if (!machine_expand(front->rules, work->line.steps[work->offset], local.words + front->record_words,
+                        machine_words(front->rules), &next) ||
+        !words_suffice(front))
+        return false;
+    for (size_t k = 0; k < next.count; k++) {
+        local_move found = {.weight = next.moves[k].weight};
+        const uint64_t *state = next.states + k * next.words;
+        if (machine_faulty(front->rules, state, next.words))
+            return frontier_give_up(front, "a rule may meet a fault");
+        memcpy(found.written.words + front->record_words, state, next.words * sizeof *state);
+        add_marks(work, next.moves[k].choice, &found);
+        if (!LIST_PUSH(front->ctx, &work->moves, found))
+            return false;
+    }
+    work->most_moves = MAX(work->most_moves, next.count);
+    return LIST_PUSH(front->ctx, &work->first_move, (uint32_t)work->moves.count);
+}
+
+/* Every way through the half takes one edge at the cell, so the least weight there can be set aside. */
+static bool list_moves(explorer *work) {
+    work->moves.count = work->first_move.count = 0;
+    work->most_moves = 1;
+    bool ok =
+        LIST_RESERVE(work->front->ctx, &work->moves, 1) && LIST_PUSH(work->front->ctx, &work->first_move, 0);
+    for (size_t id = 0; ok && id < work->locals.count; id++)
+        ok = ask_machine(work, unpack(&work->locals, id));
+    int32_t least = work->moves.count ? INT32_MAX : 0;
+    for (size_t k = 0; k < work->moves.count; k++)
+        least = MIN(least, work->moves.at[k].weight);
+    for (size_t k = 0; k < work->moves.count; k++)
+        work->moves.at[k].weight = (int32_t)MIN((int64_t)work->moves.at[k].weight - least, INT32_MAX);
+    work->graph->base_weight += least;
+    return ok;
+}
+
+/* In a last line, only the record and the fields of the cells to come still matter. */
+static marked_state kept_bits(const explorer *work) {
+    marked_state kept = {0};
+    bool last = work->line.flags & LINE_LAST;
+    memset(kept.words, 0xFF, (last ? work->front->record_words : STATE_WORDS) * sizeof *kept.words);
+    for (size_t offset = work->offset + 1; last && offset < work->front->width; offset++)
+        add_touched(work, offset, &kept);
+    return kept;
+}
+
+/* There is room for the edges and their ends. */
+static void add_edges(explorer *work, size_t first, size_t end, const marked_state *touched,
+                      const marked_state *kept) {
+    half_graph *graph = work->graph;
+    size_t words = work->next.words;
+    uint64_t after[STATE_WORDS] = {0};
+    uint32_t first_before = (uint32_t)(graph->nodes - work->states.count),
+             first_after = (uint32_t)graph->nodes;
+    half_edge *added = graph->edges.at + graph->edges.count;
+    for (size_t id = first; id < end; id++) {
+        const uint64_t *state = state_set_at(&work->states, id);
+        const uint32_t *range = work->first_move.at + work->local_of.at[id];
+        for (const local_move *taken = work->moves.at + range[0]; taken < work->moves.at + range[1];
+             taken++) {
+            for (size_t k = 0; k < words; k++)
+                after[k] = ((state[k] & ~touched->words[k]) | taken->written.words[k]) & kept->words[k];
+            uint32_t to = state_set_insert(&work->next, after, state_hash(after, words));
+            *added++ = (half_edge){first_before + (uint32_t)id, first_after + to, (uint32_t)taken->weight};
+        }
+    }
+    graph->edges.count = (size_t)(added - graph->edges.at);
+}
+
+static bool cross_cell(explorer *work) {
+    frontier *front = work->front;
+    half_graph *graph = work->graph;
+    marked_state touched = {0};
+    add_touched(work, work->offset, &touched);
+    if (!number_locals(work, &touched) || !list_moves(work) ||
+        !state_set_reserve(front->ctx, &work->states, 0, used_words(front)))
+        return false;
+    marked_state kept = kept_bits(work);
+    size_t batch = BATCH_EDGES / work->most_moves + 1;
+    for (size_t first = 0; first < work->states.count; first += batch) {
+        size_t end = MIN(first + batch, work->states.count), most = (end - first) * work->most_moves;
+        if (!LIST_RESERVE(front->ctx, &graph->edges, graph->edges.count + most) ||
+            !state_set_reserve(front->ctx, &work->next, most, work->states.words) ||
+            !context_poll(front->ctx, "listing states", -1))
+            return false;
+        add_edges(work, first, end, &touched, &kept);
+        if (work->next.count > front->most_states || graph->edges.count > MOST_EDGES)
+            return frontier_give_up(front, "half a line has too many states");
+    }
+    graph->nodes += work->next.count;
+    graph->widest = MAX(graph->widest, work->next.count);
+    SWAP(work->states, work->next);
+    state_set_clear(front->ctx, &work->next);
+    return LIST_PUSH(front->ctx, &graph->cell_ends, graph->edges.count);
+}
+
+static bool join_inputs(explorer *work, part side) {
+    const frontier *front = work->front;
+    half_graph *graph = work->graph;
+    graph->nodes = graph->widest = graph->inputs.count;
+    if (!state_set_reserve(front->ctx, &work->states, graph->inputs.count, used_words(front)))
+        return false;
+    for (size_t k = 0; k < graph->inputs.count; k++) {
+        marked_state state = {0};
+        frontier_spell(front, MIDDLE, graph->inputs.at[k].middle, &state);
+        frontier_spell(front, side, graph->inputs.at[k].own, &state);
+        state_set_insert(&work->states, state.words, state_hash(state.words, work->states.words));
+    }
+    return true;
+}
+
+static bool cut_outputs(explorer *work, part side) {
+    frontier *front = work->front;
+    marked_state masks[PARTS];
+    frontier_masks(front, masks);
+    for (size_t id = 0; id < work->states.count; id++) {
+        marked_state state = unpack(&work->states, id);
+        half_state output = {frontier_number(front, MIDDLE, &state, &masks[MIDDLE]),
+                             frontier_number(front, side, &state, &masks[side])};
+        if (!context_ok(front->ctx) || !LIST_PUSH(front->ctx, &work->graph->outputs, output))
+            return false;
+    }
+    return true;
+}
+
+static bool drop_dead_ends(ways_context *ctx, half_graph *graph) {
+    bool *alive = memory_new(ctx, graph->nodes + 1, sizeof *alive);
+    if (!alive)
+        return false;
+    memset(alive + graph->nodes - graph->outputs.count, true, graph->outputs.count);
+    for (size_t k = graph->edges.count; k-- > 0;)
+        alive[graph->edges.at[k].from] |= alive[graph->edges.at[k].to];
+    size_t kept = 0, k = 0;
+    for (size_t c = 0; c < graph->cell_ends.count; c++) {
+        for (; k < graph->cell_ends.at[c]; k++)
+            if (alive[graph->edges.at[k].to])
+                graph->edges.at[kept++] = graph->edges.at[k];
+        graph->cell_ends.at[c] = kept;
+    }
+    graph->edges.count = kept;
+    memory_free(ctx, alive);
+    return true;
+}
+
+bool half_explore(frontier *front, uint32_t kind, part side, half_graph *graph) {
+    ways_context *ctx = front->ctx;
+    explorer work = {.front = front, .graph = graph, .line = frontier_view(front, kind)};
+    size_t end = side == LEFT ? front->cut : front->width;
+    bool ok = words_suffice(front) && join_inputs(&work, side);
+    for (work.offset = side == LEFT ? 0 : front->cut; ok && work.offset < end; work.offset++)
+        ok = cross_cell(&work);
+    ok = ok && cut_outputs(&work, side) && drop_dead_ends(ctx, graph);
+    state_set_free(ctx, &work.states);
+    state_set_free(ctx, &work.next);
+    state_set_free(ctx, &work.locals);
+    LIST_FREE(ctx, &work.local_of);
+    LIST_FREE(ctx, &work.first_move);
+    LIST_FREE(ctx, &work.moves);
+    return ok;
+}
+
+void half_graph_free(ways_context *ctx, half_graph *graph) {
+    LIST_FREE(ctx, &graph->inputs);
+    LIST_FREE(ctx, &graph->outputs);
+    LIST_FREE(ctx, &graph->edges);
+    LIST_FREE(ctx, &graph->cell_ends);
+    *graph = (half_graph){0};
+}

@@ -1,0 +1,305 @@
+#include "count/split/plan/layout.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef LIST(roster_entry) entry_list;
+
+void layout_store_free(layout_store *store) {
+    intern_free(store->ctx, &store->sets);
+    intern_free(store->ctx, &store->keys);
+    LIST_FREE(store->ctx, &store->made);
+    arena_free(store->ctx, &store->pool);
+}
+
+/* Empties the list. NO_ID on failure, also on an earlier one. */
+static uint32_t number_set(layout_store *store, word_list *members) {
+    if (!context_ok(store->ctx) || !LIST_RESERVE(store->ctx, members, 1))
+        return NO_ID;
+    size_t different = sort_distinct_words(members->at, members->count);
+    members->count = 0;
+    return intern_add(store->ctx, &store->sets, members->at, different);
+}
+
+static bool add_members(const layout_store *store, uint32_t set, word_list *members) {
+    for (size_t k = 0; k < intern_length(&store->sets, set); k++)
+        if (!LIST_PUSH(store->ctx, members, intern_words(&store->sets, set)[k]))
+            return false;
+    return true;
+}
+
+/* The middles that any of these entries meets. */
+static uint32_t unite(layout_store *store, const roster_entry *entries, size_t count, word_list *scratch) {
+    for (size_t k = 0; k < count; k++)
+        if ((!k || entries[k].middles != entries[k - 1].middles) &&
+            !add_members(store, entries[k].middles, scratch))
+            return NO_ID;
+    return number_set(store, scratch);
+}
+
+static bool make_blocks(layout_store *store, layout *shape, word_list *scratch) {
+    uint32_t all = unite(store, shape->sides[LEFT].entries, shape->sides[LEFT].count, scratch);
+    if (all == NO_ID)
+        return false;
+    shape->block_count = intern_length(&store->sets, all);
+    shape->blocks = arena_new(store->ctx, &store->pool, shape->block_count + 1, sizeof *shape->blocks);
+    for (size_t b = 0; shape->blocks && b < shape->block_count; b++)
+        shape->blocks[b].middle = intern_words(&store->sets, all)[b];
+    return shape->blocks;
+}
+
+static bool make_groups(layout_store *store, roster *list, word_list *scratch) {
+    list->groups = (list->count + LANES - 1) / LANES;
+    list->group_middles = arena_new(store->ctx, &store->pool, list->groups + 1, sizeof(uint32_t));
+    list->first_band = arena_new(store->ctx, &store->pool, list->groups + 1, sizeof(uint32_t));
+    if (!list->group_middles || !list->first_band)
+        return false;
+    for (size_t g = 0; g < list->groups; g++) {
+        size_t first = g * LANES;
+        list->group_middles[g] =
+            unite(store, list->entries + first, MIN(list->count - first, LANES), scratch);
+        if (list->group_middles[g] == NO_ID)
+            return false;
+        list->band_count += intern_length(&store->sets, list->group_middles[g]);
+        list->first_band[g + 1] = (uint32_t)list->band_count;
+    }
+    list->bands = arena_new(store->ctx, &store->pool, list->band_count + 1, sizeof *list->bands);
+    return list->bands;
+}
+
+/* Both sides meet the same middles, so each of a group's has a block. */
+static void make_bands(const layout_store *store, layout *shape, part side) {
+    roster *list = &shape->sides[side];
+    for (size_t g = 0; g < list->groups; g++) {
+        const uint32_t *middles = intern_words(&store->sets, list->group_middles[g]);
+        for (uint32_t k = list->first_band[g], b = 0; k < list->first_band[g + 1]; k++, middles++) {
+            while (shape->blocks[b].middle != *middles)
+                b++;
+            list->bands[k] = (band){b, shape->blocks[b].bands[side]++};
+        }
+    }
+    for (size_t b = 1; b < shape->block_count; b++)
+        shape->blocks[b].bands_before[side] =
+            shape->blocks[b - 1].bands_before[side] + shape->blocks[b - 1].bands[side];
+}
+
+static const layout *make_layout(layout_store *store, uint32_t id) {
+    layout *shape = arena_new(store->ctx, &store->pool, 1, sizeof *shape);
+    if (!shape)
+        return NULL;
+    const uint32_t *key = intern_words(&store->keys, id);
+    const roster_entry *entries = (const roster_entry *)(key + 2);
+    shape->id = id;
+    shape->sides[LEFT] = (roster){.entries = entries, .count = key[LEFT]};
+    shape->sides[RIGHT] = (roster){.entries = entries + key[LEFT], .count = key[RIGHT]};
+    word_list scratch = {0};
+    bool ok = make_blocks(store, shape, &scratch) && make_groups(store, &shape->sides[LEFT], &scratch) &&
+              make_groups(store, &shape->sides[RIGHT], &scratch) &&
+              LIST_PUSH(store->ctx, &store->made, shape);
+    LIST_FREE(store->ctx, &scratch);
+    if (!ok)
+        return NULL;
+    make_bands(store, shape, LEFT);
+    make_bands(store, shape, RIGHT);
+    for (layout_block *block = shape->blocks; block < shape->blocks + shape->block_count; block++) {
+        block->first_patch = shape->patches;
+        shape->patches += (size_t)block->bands[LEFT] * block->bands[RIGHT];
+    }
+    return shape;
+}
+
+static const layout *layout_of(layout_store *store, const entry_list sides[2]) {
+    size_t length = 2 + 2 * (sides[LEFT].count + sides[RIGHT].count);
+    uint32_t *key = memory_new(store->ctx, length, sizeof *key);
+    if (!key)
+        return NULL;
+    roster_entry *entries = (roster_entry *)(key + 2);
+    for (part side = LEFT; side <= RIGHT; side++) {
+        key[side] = (uint32_t)sides[side].count;
+        for (size_t k = 0; k < sides[side].count; k++)
+            *entries++ = sides[side].at[k];
+    }
+    uint32_t id = intern_add(store->ctx, &store->keys, key, length);
+    memory_free(store->ctx, key);
+    if (id == NO_ID)
+        return NULL;
+    return id < store->made.count ? store->made.at[id] : make_layout(store, id);
+}
+
+const layout *layout_start(layout_store *store) {
+    roster_entry start = {0, intern_add(store->ctx, &store->sets, (uint32_t[]){0}, 1)};
+    return start.middles == NO_ID ? NULL : layout_of(store, (entry_list[]){{&start, 1, 1}, {&start, 1, 1}});
+}
+
+static int compare_by_own(const void *left, const void *right) {
+    return compare_words(&((const half_state *)left)->own, &((const half_state *)right)->own);
+}
+
+/* In the dictionary order of their sets, so that a group with several sets has ones that are alike. */
+static int compare_entries(const void *left, const void *right, void *sets) {
+    const roster_entry *a = left, *b = right;
+    if (a->middles == b->middles)
+        return compare_words(&a->value, &b->value);
+    size_t a_length = intern_length(sets, a->middles), b_length = intern_length(sets, b->middles), k = 0;
+    const uint32_t *a_set = intern_words(sets, a->middles), *b_set = intern_words(sets, b->middles);
+    while (k < a_length && k < b_length && a_set[k] == b_set[k])
+        k++;
+    return k < a_length && k < b_length ? compare_words(a_set + k, b_set + k) : a_length > b_length ? -1 : 1;
+}
+
+static bool list_own_side(layout_store *store, const half_states *outputs, entry_list *entries) {
+    ways_context *ctx = store->ctx;
+    half_state *sorted = memory_new(ctx, outputs->count + 1, sizeof *sorted);
+    word_list middles = {0};
+    bool ok = sorted && LIST_RESERVE(ctx, entries, 1);
+    if (ok && outputs->count) {
+        memcpy(sorted, outputs->at, outputs->count * sizeof *sorted);
+        qsort(sorted, outputs->count, sizeof *sorted, compare_by_own);
+    }
+    for (size_t k = 0; ok && k < outputs->count; k++) {
+        ok = LIST_PUSH(ctx, &middles, sorted[k].middle);
+        if (ok && (k + 1 == outputs->count || sorted[k + 1].own != sorted[k].own)) {
+            roster_entry entry = {sorted[k].own, number_set(store, &middles)};
+            ok = entry.middles != NO_ID && LIST_PUSH(ctx, entries, entry);
+        }
+    }
+    if (ok)
+        qsort_r(entries->at, entries->count, sizeof *entries->at, compare_entries, &store->sets);
+    memory_free(ctx, sorted);
+    LIST_FREE(ctx, &middles);
+    return ok;
+}
+
+/* Up to 64 sets of middles are carried through a graph at once, as a bit each. */
+typedef struct {
+    layout_store *store;
+    const half_graph *graph;
+    size_t middles;                /* more than any middle value of the graph */
+    uint64_t *of_middle, *of_node; /* which of the sets reach it */
+    word_list sets, images, members;
+} carrier;
+
+static bool carry_sets(carrier *work, size_t first, size_t count) {
+    const half_graph *graph = work->graph;
+    memset(work->of_middle, 0, work->middles * sizeof *work->of_middle);
+    memset(work->of_node, 0, graph->nodes * sizeof *work->of_node);
+    for (size_t s = 0; s < count; s++) {
+        uint32_t set = work->sets.at[first + s];
+        for (size_t k = 0; k < intern_length(&work->store->sets, set); k++)
+            work->of_middle[intern_words(&work->store->sets, set)[k]] |= (uint64_t)1 << s;
+    }
+    for (size_t k = 0; k < graph->inputs.count; k++)
+        work->of_node[k] = work->of_middle[graph->inputs.at[k].middle];
+    for (size_t k = 0; k < graph->edges.count; k++)
+        work->of_node[graph->edges.at[k].to] |= work->of_node[graph->edges.at[k].from];
+    memset(work->of_middle, 0, work->middles * sizeof *work->of_middle);
+    for (size_t k = 0; k < graph->outputs.count; k++)
+        work->of_middle[graph->outputs.at[k].middle] |=
+            work->of_node[graph->nodes - graph->outputs.count + k];
+    for (size_t s = 0; s < count; s++) {
+        for (uint32_t middle = 0; middle < work->middles; middle++)
+            if (work->of_middle[middle] >> s & 1 && !LIST_PUSH(work->store->ctx, &work->members, middle))
+                return false;
+        work->images.at[work->sets.at[first + s]] = number_set(work->store, &work->members);
+    }
+    return context_poll(work->store->ctx, "listing states", -1);
+}
+
+static size_t middle_limit(const half_states *states, size_t limit) {
+    for (size_t k = 0; k < states->count; k++)
+        limit = MAX(limit, (size_t)states->at[k].middle + 1);
+    return limit;
+}
+
+/* Each value of the other side now meets the middles that its old ones lead to. */
+static bool list_other_side(layout_store *store, const roster *old, const half_graph *graph,
+                            entry_list *entries) {
+    ways_context *ctx = store->ctx;
+    carrier work = {.store = store, .graph = graph};
+    work.middles = middle_limit(&graph->outputs, middle_limit(&graph->inputs, 1));
+    work.of_middle = memory_new(ctx, work.middles, sizeof *work.of_middle);
+    work.of_node = memory_new(ctx, graph->nodes + 1, sizeof *work.of_node);
+    bool ok = work.of_middle && work.of_node && LIST_RESERVE(ctx, &work.images, intern_count(&store->sets));
+    for (size_t k = 0; ok && k < old->count; k++)
+        if (!work.images.at[old->entries[k].middles]++)
+            ok = LIST_PUSH(ctx, &work.sets, old->entries[k].middles);
+    for (size_t first = 0; ok && first < work.sets.count; first += 64)
+        ok = carry_sets(&work, first, MIN(work.sets.count - first, 64));
+    for (size_t k = 0; ok && k < old->count; k++)
+        ok = LIST_PUSH(ctx, entries,
+                       (roster_entry){old->entries[k].value, work.images.at[old->entries[k].middles]});
+    memory_free(ctx, work.of_middle);
+    memory_free(ctx, work.of_node);
+    LIST_FREE(ctx, &work.sets);
+    LIST_FREE(ctx, &work.images);
+    LIST_FREE(ctx, &work.members);
+    return ok;
+}
+
+const layout *layout_after(layout_store *store, const layout *before, part side, const half_graph *graph) {
+    entry_list sides[2] = {{0}};
+    part other = other_side(side);
+    bool ok = list_own_side(store, &graph->outputs, &sides[side]) &&
+              list_other_side(store, &before->sides[other], graph, &sides[other]);
+    const layout *after = ok ? layout_of(store, sides) : NULL;
+    LIST_FREE(store->ctx, &sides[LEFT]);
+    LIST_FREE(store->ctx, &sides[RIGHT]);
+    return after;
+}
+
+bool layout_states(const layout_store *store, const layout *shape, part side, half_states *states) {
+    for (size_t seat = 0; seat < shape->sides[side].count; seat++) {
+        roster_entry entry = shape->sides[side].entries[seat];
+        for (size_t k = 0; k < intern_length(&store->sets, entry.middles); k++)
+            if (!LIST_PUSH(store->ctx, states,
+                           (half_state){intern_words(&store->sets, entry.middles)[k], entry.value}))
+                return false;
+    }
+    return true;
+}
+
+uint32_t *layout_seats(ways_context *ctx, const layout *shape, part side, size_t values) {
+    uint32_t *seats = memory_new(ctx, values, sizeof *seats);
+    if (!seats)
+        return NULL;
+    memset(seats, 0xFF, values * sizeof *seats);
+    for (uint32_t seat = 0; seat < shape->sides[side].count; seat++)
+        seats[shape->sides[side].entries[seat].value] = seat;
+    return seats;
+}
+
+const band *layout_find_band(const layout *shape, part side, size_t group, uint32_t middle) {
+    const roster *list = &shape->sides[side];
+    for (size_t low = list->first_band[group], high = list->first_band[group + 1]; low < high;) {
+        size_t between = (low + high) / 2;
+        uint32_t found = shape->blocks[list->bands[between].block].middle;
+        if (found == middle)
+            return &list->bands[between];
+        if (found < middle)
+            low = between + 1;
+        else
+            high = between;
+    }
+    return NULL;
+}
+
+size_t layout_group_patches(const layout *shape, part side, size_t group) {
+    const roster *list = &shape->sides[side];
+    size_t patches = 0;
+    for (size_t k = list->first_band[group]; k < list->first_band[group + 1]; k++)
+        patches += shape->blocks[list->bands[k].block].bands[other_side(side)];
+    return patches;
+}
+
+bool layout_spot(const layout *shape, uint32_t middle, uint32_t left_seat, uint32_t right_seat,
+                 count_spot *spot) {
+    if (left_seat == NO_ID || right_seat == NO_ID)
+        return false;
+    const band *left = layout_find_band(shape, LEFT, left_seat / LANES, middle);
+    const band *right = layout_find_band(shape, RIGHT, right_seat / LANES, middle);
+    if (!left || !right)
+        return false;
+    *spot = (count_spot){layout_patch(&shape->blocks[left->block], LEFT, left->rank, right->rank),
+                         left_seat % LANES * LANES + right_seat % LANES};
+    return true;
+}

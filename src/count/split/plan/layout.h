@@ -1,0 +1,99 @@
+/* Where each count lies between two passes.
+ *
+ * The values of each side are put in an order and cut into groups of LANES. Each middle value has a dense
+ * block: a patch of LANES by LANES counts for every left group and right group that can meet it. Values that
+ * meet the same middles are neighbours, so few seats in a patch stand for no state. */
+#ifndef WAYS_COUNT_SPLIT_PLAN_LAYOUT_H
+#define WAYS_COUNT_SPLIT_PLAN_LAYOUT_H
+
+#include "count/split/plan/half.h"
+#include "kernel/add.h"
+
+/* A group in a block: a row or a column of its patches. */
+typedef struct {
+    uint32_t block, rank;
+} band;
+
+typedef struct {
+    uint32_t value;
+    uint32_t middles; /* the set of those that it meets */
+} roster_entry;
+
+typedef struct {
+    const roster_entry *entries;
+    size_t count, groups, band_count;
+    uint32_t *group_middles; /* the union of each group's sets */
+    uint32_t *first_band;    /* of each group, and one more */
+    band *bands;             /* group by group, in the order of the blocks */
+} roster;
+
+typedef struct {
+    uint32_t middle;
+    uint32_t bands[2], bands_before[2]; /* on each side */
+    size_t first_patch;
+} layout_block;
+
+typedef struct {
+    uint32_t id;
+    roster sides[2];
+    layout_block *blocks; /* by ascending middle */
+    size_t block_count, patches;
+} layout;
+
+/* Holds each layout once, so equal layouts are the same pointer. Starts as {.ctx = ctx}. */
+typedef struct {
+    ways_context *ctx;
+    intern_table sets; /* ascending middle values */
+    intern_table keys;
+    LIST(layout *) made;
+    arena pool;
+} layout_store;
+
+void layout_store_free(layout_store *store);
+
+/* With only the start, in patch 0 at seat 0. NULL on failure, as for the next. */
+const layout *layout_start(layout_store *store);
+
+/* After a pass on this side, whose graph has layout_states() for its inputs. The other side keeps its order.
+ */
+const layout *layout_after(layout_store *store, const layout *before, part side, const half_graph *graph);
+
+/* Lists the states of the side with the middle. */
+bool layout_states(const layout_store *store, const layout *shape, part side, half_states *states);
+
+/* Each value's seat in the roster, or NO_ID; the caller frees it. There are `values` on this side. */
+uint32_t *layout_seats(ways_context *ctx, const layout *shape, part side, size_t values);
+
+/* NULL if the group does not meet the middle. */
+const band *layout_find_band(const layout *shape, part side, size_t group, uint32_t middle);
+
+/* A pass holds one strip of the other side, with a row for each seat in each band of its own. */
+static inline uint32_t layout_row(const layout *shape, part side, uint32_t seat, uint32_t middle) {
+    const band *own = layout_find_band(shape, side, seat / LANES, middle);
+    return (shape->blocks[own->block].bands_before[side] + own->rank) * LANES + seat % LANES;
+}
+
+/* The slot that a row is loaded into. Rows that are added together often lie a power of two apart, and would
+ * share a set of the cache; so the bands have gaps between them, of about the golden ratio. */
+static inline uint32_t row_slot(size_t row) {
+    return (uint32_t)(row + row / LANES * 633 / 1024);
+}
+
+static inline size_t layout_patch(const layout_block *block, part side, size_t rank, size_t other_rank) {
+    return block->first_patch +
+           (side == LEFT ? other_rank * block->bands[LEFT] + rank : rank * block->bands[LEFT] + other_rank);
+}
+
+/* How many patches a group of the side has. */
+size_t layout_group_patches(const layout *shape, part side, size_t group);
+
+/* Where a state's count lies after a whole line: a patch, and a seat among its LANES * LANES numbers. */
+typedef struct {
+    size_t patch, seat;
+} count_spot;
+
+/* False if the state has no seat. */
+bool layout_spot(const layout *shape, uint32_t middle, uint32_t left_seat, uint32_t right_seat,
+                 count_spot *spot);
+
+#endif

@@ -1,0 +1,204 @@
+/* A node with one edge into it is only another name for its source, so copies cost nothing.
+ *
+ * Cell by cell, a half would stream all its slots through the cache at every cell. But a run of cells leaves
+ * the other fields alone, so its additions fall into many small groups that share no value. The program goes
+ * through such a run group by group, and each group stays in the first cache. */
+#include "count/split/plan/program.h"
+
+/* Values are numbered from 1: the graph's inputs, then the sums. A term with value 0 is zero. */
+typedef struct {
+    uint32_t value, lag;
+} term;
+
+typedef struct {
+    uint32_t a, b, lag;
+} sum;
+
+typedef struct {
+    ways_context *ctx;
+    const half_graph *graph;
+    const program_frame *frame;
+    size_t first_sum; /* its value */
+    term *of_node;
+    LIST(sum) sums;
+    word_list cell_ends; /* in `sums` */
+    uint32_t *order;     /* of the sums */
+} compiler;
+
+static size_t value_count(const compiler *work) {
+    return work->first_sum + work->sums.count;
+}
+
+static bool add_term(compiler *work, term *total, term added) {
+    if (!total->value) {
+        *total = added;
+        return true;
+    }
+    term low = added.lag < total->lag ? added : *total, high = added.lag < total->lag ? *total : added;
+    *total = (term){(uint32_t)value_count(work), low.lag};
+    return LIST_PUSH(work->ctx, &work->sums, (sum){low.value, high.value, high.lag - low.lag});
+}
+
+static bool list_sums(compiler *work) {
+    const half_graph *graph = work->graph;
+    for (uint32_t k = 0; k < graph->inputs.count; k++)
+        work->of_node[k].value = work->frame->input_slots[k] == NO_ID ? 0 : k + 1;
+    for (size_t c = 0, k = 0; c < graph->cell_ends.count; c++) {
+        for (; k < graph->cell_ends.at[c]; k++) {
+            half_edge way = graph->edges.at[k];
+            term added = work->of_node[way.from];
+            added.lag += work->frame->weighted ? way.weight : 0;
+            if (added.value && !add_term(work, &work->of_node[way.to], added))
+                return false;
+        }
+        if (!LIST_PUSH(work->ctx, &work->cell_ends, (uint32_t)work->sums.count))
+            return false;
+    }
+    return true;
+}
+
+/* Disjoint sets of the values that the current run of cells has used. */
+typedef struct {
+    uint32_t run; /* the entry is stale if this is not the current one */
+    uint32_t parent;
+    uint32_t sources, sums; /* at a root: its values from before the run, and its additions */
+    uint32_t next;          /* at a root: where its next addition goes in the order, plus 1 */
+} group;
+
+static uint32_t root_of(group *groups, uint32_t member, uint32_t run) {
+    if (groups[member].run != run)
+        groups[member] = (group){.run = run, .parent = member, .sources = 1};
+    while (groups[member].parent != member)
+        member = groups[member].parent = groups[groups[member].parent].parent;
+    return member;
+}
+
+/* Returns how many sources the sum's group now has. */
+static size_t group_sum(const compiler *work, group *groups, size_t k, uint32_t run) {
+    uint32_t a = root_of(groups, work->sums.at[k].a, run), b = root_of(groups, work->sums.at[k].b, run);
+    if (a != b) {
+        groups[b].parent = a;
+        groups[a].sources += groups[b].sources;
+        groups[a].sums += groups[b].sums;
+    }
+    groups[a].sums++;
+    groups[work->first_sum + k] = (group){.run = run, .parent = a};
+    return groups[a].sources;
+}
+
+static void order_run(compiler *work, group *groups, size_t first, size_t end, uint32_t run) {
+    uint32_t taken = (uint32_t)first;
+    for (size_t k = first; k < end; k++) {
+        group *root = &groups[root_of(groups, (uint32_t)(work->first_sum + k), run)];
+        if (!root->next) {
+            root->next = taken + 1;
+            taken += root->sums;
+        }
+        work->order[root->next++ - 1] = (uint32_t)k;
+    }
+}
+
+/* A run ends when one more cell, at the rate of the last, would outgrow the cache. */
+static bool order_sums(compiler *work) {
+    group *groups = memory_new(work->ctx, value_count(work), sizeof *groups);
+    work->order = memory_new(work->ctx, work->sums.count + 1, sizeof *work->order);
+    size_t first = 0, k = 0, largest = 1;
+    uint32_t run = 1;
+    for (size_t c = 0; groups && work->order && c < work->cell_ends.count; c++) {
+        size_t before = largest;
+        for (; k < work->cell_ends.at[c]; k++) {
+            size_t sources = group_sum(work, groups, k, run);
+            largest = MAX(largest, sources);
+        }
+        if (c + 1 == work->cell_ends.count || largest * largest > work->frame->cached_slots * before) {
+            order_run(work, groups, first, k, run++);
+            first = k;
+            largest = 1;
+        }
+    }
+    memory_free(work->ctx, groups);
+    return groups && work->order;
+}
+
+typedef struct {
+    uint32_t slot, uses;
+} tenancy;
+
+/* The slot that was freed last is taken first, as it is still in the cache. */
+static void write_additions(const compiler *work, tenancy *values, uint32_t *vacant, half_program *program) {
+    size_t vacancies = 0;
+    for (size_t k = 0; k < work->sums.count; k++) {
+        sum next = work->sums.at[work->order[k]];
+        if (!--values[next.b].uses)
+            vacant[vacancies++] = values[next.b].slot;
+        if (!--values[next.a].uses)
+            vacant[vacancies++] = values[next.a].slot;
+        uint32_t to = vacancies ? vacant[--vacancies] : (uint32_t)program->slots++;
+        values[work->first_sum + work->order[k]].slot = to;
+        program->additions[k] = (addition){to, values[next.a].slot, values[next.b].slot};
+        if (program->lags)
+            program->lags[k] = next.lag;
+    }
+}
+
+static void assign_slots(const compiler *work, tenancy *values, uint32_t *vacant, half_program *program) {
+    const half_graph *graph = work->graph;
+    const term *outputs = work->of_node + graph->nodes - graph->outputs.count;
+    values[0].slot = work->frame->zero_slot;
+    for (size_t k = 0; k < graph->inputs.count; k++)
+        values[k + 1].slot = work->frame->input_slots[k];
+    for (size_t k = 0; k < work->sums.count; k++) {
+        values[work->sums.at[k].a].uses++;
+        values[work->sums.at[k].b].uses++;
+    }
+    for (size_t k = 0; k < graph->outputs.count; k++)
+        values[outputs[k].value].uses++;
+    write_additions(work, values, vacant, program);
+    for (size_t row = 0; row < work->frame->row_count; row++)
+        program->rows[row] = work->frame->zero_slot;
+    for (size_t k = 0; k < graph->outputs.count; k++) {
+        program->rows[work->frame->output_rows[k]] = values[outputs[k].value].slot;
+        if (program->row_lags)
+            program->row_lags[work->frame->output_rows[k]] = outputs[k].lag;
+    }
+}
+
+static bool write_program(const compiler *work, half_program *program) {
+    ways_context *ctx = work->ctx;
+    size_t count = work->sums.count, rows = work->frame->row_count;
+    *program = (half_program){.count = count, .slots = (size_t)work->frame->zero_slot + 1};
+    program->additions = memory_new(ctx, count + 1, sizeof *program->additions);
+    program->rows = memory_new(ctx, rows + 1, sizeof *program->rows);
+    if (work->frame->weighted) {
+        program->lags = memory_new(ctx, count + 1, sizeof *program->lags);
+        program->row_lags = memory_new(ctx, rows + 1, sizeof *program->row_lags);
+    }
+    tenancy *values = memory_new(ctx, value_count(work), sizeof *values);
+    uint32_t *vacant = memory_new(ctx, value_count(work), sizeof *vacant);
+    if (context_ok(ctx))
+        assign_slots(work, values, vacant, program);
+    memory_free(ctx, values);
+    memory_free(ctx, vacant);
+    return context_ok(ctx);
+}
+
+bool half_program_make(ways_context *ctx, const half_graph *graph, const program_frame *frame,
+                       half_program *program) {
+    *program = (half_program){0};
+    compiler work = {.ctx = ctx, .graph = graph, .frame = frame, .first_sum = graph->inputs.count + 1};
+    work.of_node = memory_new(ctx, graph->nodes + 1, sizeof *work.of_node);
+    bool ok = work.of_node && list_sums(&work) && order_sums(&work) && write_program(&work, program);
+    memory_free(ctx, work.of_node);
+    memory_free(ctx, work.order);
+    LIST_FREE(ctx, &work.sums);
+    LIST_FREE(ctx, &work.cell_ends);
+    return ok;
+}
+
+void half_program_free(ways_context *ctx, half_program *program) {
+    memory_free(ctx, program->additions);
+    memory_free(ctx, program->lags);
+    memory_free(ctx, program->rows);
+    memory_free(ctx, program->row_lags);
+    *program = (half_program){0};
+}

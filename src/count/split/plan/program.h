@@ -1,0 +1,31 @@
+/* Compiles the graph of half a line to a straight-line program of additions. */
+#ifndef WAYS_COUNT_SPLIT_PLAN_PROGRAM_H
+#define WAYS_COUNT_SPLIT_PLAN_PROGRAM_H
+
+#include "count/split/plan/half.h"
+#include "kernel/add.h"
+
+/* Where a program finds its inputs and leaves its outputs. */
+typedef struct {
+    const uint32_t *input_slots; /* for each input of the graph; NO_ID for one that is always zero */
+    const uint32_t *output_rows; /* for each output: its place in the program's `rows` */
+    size_t row_count;
+    uint32_t zero_slot;  /* it follows every input's, and is only read */
+    size_t cached_slots; /* how many fit in the first cache */
+    bool weighted;
+} program_frame;
+
+typedef struct {
+    addition *additions;
+    uint32_t *lags; /* for each addition; NULL unless weighted */
+    size_t count, slots;
+    uint32_t *rows;     /* the slot that holds each output; the zero slot where there is none */
+    uint32_t *row_lags; /* the power of z that it is still to be multiplied by; NULL unless weighted */
+} half_program;
+
+/* Free it even on failure. */
+bool half_program_make(ways_context *ctx, const half_graph *graph, const program_frame *frame,
+                       half_program *program);
+void half_program_free(ways_context *ctx, half_program *program);
+
+#endif

@@ -1,0 +1,102 @@
+/* A sweep as a list of passes, two for each line. A pass is compiled once for each kind of line and each
+ * layout that it meets, so lines that repeat cost nothing more. */
+#ifndef WAYS_COUNT_SPLIT_PLAN_ROUTE_H
+#define WAYS_COUNT_SPLIT_PLAN_ROUTE_H
+
+#include "count/split/plan/layout.h"
+#include "count/split/plan/program.h"
+
+/* Half a line. It takes the counts a strip at a time: one group of the other side, a value in each lane. */
+typedef struct {
+    uint32_t kind;
+    part side;
+    const layout *before, *after;
+    int64_t base_weight;
+    uint32_t top_weight; /* the most that it adds beyond that */
+    double gain_bits;    /* no count after it passes the largest before it by more */
+    size_t longest;      /* the additions of its longest program */
+    double additions;    /* of slots, over all strips */
+    size_t slots, widest, edges;
+    size_t extra_patches; /* what the strips that grow need */
+    bool resident;        /* or its programs are made anew for each use, to save memory */
+    /* Program 0 reads every block, and serves the strips that have no program of their own. */
+    LIST(half_program) programs;
+    uint32_t *strip_programs;
+} pass;
+
+typedef LIST(pass *) pass_list;
+
+static inline uint32_t pass_zero_slot(const pass *half) {
+    return row_slot(half->before->sides[half->side].band_count * LANES);
+}
+
+typedef struct {
+    frontier front;
+    layout_store layouts;
+    word_list line_kinds;
+    word_list kind_uses;
+    double sweeps;        /* how often each line is expected to run */
+    size_t program_bytes; /* that may still stay resident */
+    intern_table pass_keys;
+    pass_list passes;
+    const layout *start;
+} route;
+
+/* Close it even on failure. False without a failure means that front.obstacle stands in the way. */
+bool route_open(ways_context *ctx, route *way, const problem *question, bool by_columns, double sweeps);
+void route_close(route *way);
+
+static inline bool route_weighted(const route *way) {
+    return machine_tally(way->front.rules) != NULL;
+}
+
+/* Adds the passes of a line of this kind, and moves *shape on. */
+bool route_add_line(route *way, uint32_t kind, const layout **shape, pass_list *passes);
+
+/* The same for the board's lines from first to end - 1. */
+bool route_add_lines(route *way, int64_t first, int64_t end, const layout **shape, pass_list *passes);
+
+/* Only a pass that is not resident needs these. */
+bool pass_prepare(route *way, pass *half);
+void pass_release(ways_context *ctx, pass *half);
+
+/* Estimated seconds on one core for one term in narrow lanes. */
+double passes_seconds(const pass_list *passes);
+
+/* One sweep: from a single state, to the state whose count is read. */
+typedef struct {
+    count_spot from, to;
+    uint64_t times; /* how many sweeps it stands for */
+} trip;
+
+/* All that a count runs. Either it adds up its trips along the trunk, or it is mirrored: then it goes from
+ * the start along the trunk and on to both ends, and multiplies the counts of the states that they share. */
+typedef struct {
+    const layout *first;
+    pass_list trunk;
+    LIST(trip) trips;
+    bool mirrored;
+    pass_list near_end, far_end; /* no far end means the near one again */
+} itinerary;
+
+void itinerary_free(ways_context *ctx, itinerary *plan);
+
+typedef struct {
+    double additions; /* of slots */
+    double patches;   /* read and written back */
+} work_done;
+
+work_done itinerary_work(const itinerary *plan);
+
+/* The most patches that are ever in use. */
+size_t itinerary_patches(const itinerary *plan);
+
+/* The weights of the outcomes lie from `least` to `most`, and one sweep spans `terms` of them. */
+typedef struct {
+    int64_t least, most;
+    size_t terms;
+} weight_range;
+
+weight_range itinerary_weights(const itinerary *plan);
+
+#endif

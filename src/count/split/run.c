@@ -1,0 +1,288 @@
+#include "count/split/run.h"
+
+#include "base/modular.h"
+#include "base/threads.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Raise it when the meaning of a snapshot's bytes changes in a way that layout_hash cannot see. */
+enum { SNAPSHOT_VERSION = 1 };
+
+/* Up to this size each worker has counts of its own; beyond it, they would only fight for the cache. */
+enum { PRIVATE_ENGINE_BYTES = 16 << 20 };
+
+/* A snapshot may be taken after each batch of trips. */
+static const double BATCH_SECONDS = 1;
+
+static void allow_for(engine_sizes *sizes, const pass_list *passes) {
+    for (size_t k = 0; k < passes->count; k++) {
+        const pass *half = passes->at[k];
+        sizes->slots = MAX(sizes->slots, half->slots);
+        sizes->bands = MAX(sizes->bands, half->before->sides[half->side].band_count);
+    }
+}
+
+static engine_sizes sizes_for(const itinerary *plan, lane_type type, size_t terms) {
+    engine_sizes sizes = {.patches = itinerary_patches(plan), .terms = terms, .type = type, .workers = 1};
+    allow_for(&sizes, &plan->trunk);
+    allow_for(&sizes, &plan->near_end);
+    allow_for(&sizes, &plan->far_end);
+    return sizes;
+}
+
+double runner_bytes(const itinerary *plan, lane_type type, size_t terms) {
+    return engine_bytes(sizes_for(plan, type, terms));
+}
+
+static bool all_resident(const pass_list *passes) {
+    for (size_t k = 0; k < passes->count; k++)
+        if (!passes->at[k]->resident)
+            return false;
+    return true;
+}
+
+bool runner_open(runner *run, route *way, const itinerary *plan, lane_type type, size_t terms) {
+    ways_context *ctx = way->front.ctx;
+    *run = (runner){.ctx = ctx, .plan = plan};
+    engine_sizes sizes = sizes_for(plan, type, terms);
+    double each = engine_bytes(sizes), room = 0.9 * (double)memory_available(ctx);
+    size_t count = 1;
+    if (plan->trips.count > 1 && each <= PRIVATE_ENGINE_BYTES && all_resident(&plan->trunk))
+        count = (size_t)fmax(1, fmin(threads_allowed(ctx), room / each));
+    else
+        for (sizes.workers = threads_allowed(ctx); sizes.workers > 1 && engine_bytes(sizes) > room;)
+            sizes.workers--;
+    if (!isa_choose(ctx, &run->set) || !LIST_RESERVE(ctx, &run->engines, count))
+        return false;
+    while (run->engines.count < count)
+        if (!engine_open(&run->engines.at[run->engines.count++], way, sizes))
+            return false;
+    return true;
+}
+
+void runner_close(runner *run) {
+    for (size_t k = 0; k < run->engines.count; k++)
+        engine_close(&run->engines.at[k]);
+    LIST_FREE(run->ctx, &run->engines);
+}
+
+/* One run of the itinerary. */
+typedef struct {
+    runner *run;
+    term_window wanted;
+    size_t width;
+    ledger *book;
+    uint64_t *residues; /* `width` for each engine */
+    double *bits;       /* for each engine: of the largest trip */
+    atomic_size_t next_trip;
+    size_t end_trip;
+} outing;
+
+static uint64_t hash_layout(uint64_t hash, const layout *shape) {
+    for (part side = LEFT; side <= RIGHT; side++)
+        for (size_t k = 0; k < shape->sides[side].count; k++)
+            hash = hash_mix(hash, (uint64_t)shape->sides[side].entries[k].value << 32 |
+                                      shape->sides[side].entries[k].middles);
+    return hash_mix(hash, shape->patches);
+}
+
+/* Values are numbered as they are met, so the hash takes in what each number stands for. */
+static uint64_t layout_hash(const outing *out) {
+    const engine *motor = out->run->engines.at;
+    const route *way = motor->way;
+    const uint64_t facts[] = {SNAPSHOT_VERSION,
+                              machine_order(way->front.rules)->by_columns,
+                              motor->sizes.patches,
+                              motor->sizes.terms,
+                              motor->series,
+                              out->wanted.first,
+                              out->wanted.end,
+                              out->run->plan->trunk.count,
+                              out->run->plan->trips.count};
+    uint64_t hash = 0;
+    for (size_t k = 0; k < COUNT_OF(facts); k++)
+        hash = hash_mix(hash + 1, facts[k]);
+    for (const intern_table *table = way->front.parts; table < way->front.parts + PARTS; table++)
+        for (uint32_t id = 0; id < intern_count(table); id++)
+            for (size_t k = 0; k < intern_length(table, id); k++)
+                hash = hash_mix(hash + id, intern_words(table, id)[k]);
+    for (size_t k = 0; k < way->layouts.made.count; k++)
+        hash = hash_layout(hash, way->layouts.made.at[k]);
+    return hash;
+}
+
+/* Sets *reached to 0 if there is no snapshot; the bytes may then hold anything. */
+static bool restore(const outing *out, void *bytes, size_t size, size_t limit, size_t *reached) {
+    int64_t saved = -1;
+    size_t loaded = size;
+    if (out->book && !out->book->load_snapshot(out->book, out->run->engines.at->modulus, layout_hash(out),
+                                               &saved, bytes, &loaded))
+        return false;
+    *reached = saved > 0 && (size_t)saved <= limit && loaded == size ? (size_t)saved : 0;
+    return true;
+}
+
+static bool save_if_due(const outing *out, const void *bytes, size_t size, size_t reached) {
+    return !out->book || !out->book->snapshot_due(out->book) ||
+           out->book->save_snapshot(out->book, out->run->engines.at->modulus, layout_hash(out),
+                                    (int64_t)reached, bytes, size);
+}
+
+static bool run_passes(engine *motor, const pass_list *passes, size_t first, count_vector *counts) {
+    for (size_t k = first; k < passes->count; k++)
+        if (!engine_pass(motor, passes->at[k], counts))
+            return false;
+    return true;
+}
+
+/* The only trip, with snapshots between its lines. */
+static bool run_trunk(const outing *out, count_spot from, count_vector *counts) {
+    engine *motor = out->run->engines.at;
+    const itinerary *plan = out->run->plan;
+    size_t line;
+    *counts = engine_begin(motor, plan->first, from);
+    if (!restore(out, motor->ring, motor->block_bytes, plan->trunk.count / 2, &line))
+        return false;
+    if (!line && out->book)
+        *counts = engine_begin(motor, plan->first, from);
+    for (size_t k = 0; k < 2 * line; k++)
+        engine_skip(motor, plan->trunk.at[k], counts);
+    for (; 2 * line < plan->trunk.count; line++)
+        if (!engine_pass(motor, plan->trunk.at[2 * line], counts) ||
+            !engine_pass(motor, plan->trunk.at[2 * line + 1], counts) ||
+            !save_if_due(out, motor->ring, motor->block_bytes, line + 1))
+            return false;
+    return true;
+}
+
+static bool run_mirrored(outing *out) {
+    engine *motor = out->run->engines.at;
+    const itinerary *plan = out->run->plan;
+    count_vector far, near;
+    if (!run_trunk(out, (count_spot){0}, &far))
+        return false;
+    bool forks = plan->far_end.count > 0;
+    if (forks && !(engine_branch(motor, plan->near_end.at[0], &far, &near) &&
+                   run_passes(motor, &plan->near_end, 1, &near)))
+        return false;
+    if (!run_passes(motor, forks ? &plan->far_end : &plan->near_end, 0, &far))
+        return false;
+    if (!forks)
+        near = far;
+    double total = 0;
+    bool ok = join_counts(motor, &near, &far, out->wanted, out->residues, &total);
+    out->bits[0] = log2(total) + near.scale_bits + far.scale_bits;
+    return ok;
+}
+
+static void read_trip(const outing *out, size_t worker, const trip *taken, const count_vector *counts) {
+    const engine *motor = &out->run->engines.at[worker];
+    uint64_t *residues = out->residues + worker * out->width;
+    double total = 0;
+    for (size_t t = out->wanted.first; t < MIN(out->wanted.end, counts->terms); t++, residues++) {
+        const void *patch = engine_patch(motor, counts, taken->to.patch) + t * engine_patch_bytes(motor);
+        if (motor->type == LANE_FLOAT) {
+            total += ((const float *)patch)[taken->to.seat];
+            continue;
+        }
+        uint64_t count = motor->type == LANE_WIDE ? ((const uint64_t *)patch)[taken->to.seat]
+                                                  : ((const uint32_t *)patch)[taken->to.seat];
+        *residues = mod_add(*residues, mod_multiply(count, taken->times, motor->modulus), motor->modulus);
+    }
+    out->bits[worker] = fmax(out->bits[worker], log2(total * (double)taken->times) + counts->scale_bits);
+}
+
+static void take_trips(void *argument, int worker, int workers) {
+    (void)workers;
+    outing *out = argument;
+    const itinerary *plan = out->run->plan;
+    engine *motor = &out->run->engines.at[worker];
+    for (size_t k; (k = atomic_fetch_add(&out->next_trip, 1)) < out->end_trip;) {
+        motor->done = out->run->done + out->run->share * (double)k / (double)plan->trips.count;
+        count_vector counts = engine_begin(motor, plan->first, plan->trips.at[k].from);
+        if (!run_passes(motor, &plan->trunk, 0, &counts))
+            return;
+        read_trip(out, (size_t)worker, &plan->trips.at[k], &counts);
+    }
+}
+
+static void collect_trips(outing *out) {
+    uint64_t modulus = out->run->engines.at->modulus;
+    for (size_t k = out->width; k < out->run->engines.count * out->width; k++) {
+        out->residues[k % out->width] = mod_add(out->residues[k % out->width], out->residues[k], modulus);
+        out->residues[k] = 0;
+        out->bits[0] = fmax(out->bits[0], out->bits[k / out->width]);
+    }
+}
+
+static bool run_trips(outing *out) {
+    const itinerary *plan = out->run->plan;
+    size_t engines = out->run->engines.count, bytes = out->width * sizeof *out->residues;
+    double each = passes_seconds(&plan->trunk) * (double)out->wanted.end;
+    size_t batch = engines * (size_t)fmin(BATCH_SECONDS / each + 1, 1e9);
+    if (!restore(out, out->residues, bytes, plan->trips.count, &out->end_trip))
+        return false;
+    if (!out->end_trip)
+        memset(out->residues, 0, bytes);
+    while (out->end_trip < plan->trips.count) {
+        atomic_store(&out->next_trip, out->end_trip);
+        out->end_trip = MIN(out->end_trip + batch, plan->trips.count);
+        threads_run((int)engines, take_trips, out);
+        collect_trips(out);
+        if (!context_ok(out->run->ctx) || !save_if_due(out, out->residues, bytes, out->end_trip))
+            return false;
+    }
+    out->bits[0] += log2((double)plan->trips.count + 1);
+    return true;
+}
+
+static bool run_itinerary(outing *out) {
+    const itinerary *plan = out->run->plan;
+    if (plan->mirrored)
+        return run_mirrored(out);
+    if (plan->trips.count != 1)
+        return run_trips(out);
+    count_vector counts;
+    if (!run_trunk(out, plan->trips.at->from, &counts))
+        return false;
+    read_trip(out, 0, plan->trips.at, &counts);
+    return true;
+}
+
+static bool go_out(runner *run, lane_type type, uint64_t modulus, term_window wanted, uint64_t *residues,
+                   double *bits) {
+    const itinerary *plan = run->plan;
+    outing out = {.run = run, .wanted = wanted.end ? wanted : (term_window){0, 1}};
+    out.width = out.wanted.end - out.wanted.first;
+    out.book = type == LANE_FLOAT ? NULL : run->book;
+    out.residues = memory_new(run->ctx, run->engines.count * out.width, sizeof *out.residues);
+    double trip_bits[MOST_THREADS] = {0};
+    out.bits = trip_bits;
+    size_t passes = plan->trunk.count + plan->near_end.count + plan->far_end.count;
+    for (engine *motor = run->engines.at; motor < run->engines.at + run->engines.count; motor++) {
+        motor->type = type;
+        motor->kernel = add_kernel_for(run->set, type);
+        motor->modulus = modulus;
+        motor->series = wanted.end > 0;
+        motor->phase = motor == run->engines.at ? "counting" : NULL;
+        motor->done = run->done;
+        motor->share = run->share / (double)passes / (double)MAX(plan->trips.count, 1);
+    }
+    bool ok = out.residues && run_itinerary(&out);
+    if (ok && residues)
+        memcpy(residues, out.residues, out.width * sizeof *residues);
+    if (bits) /* the last bit allows for the rounding of doubles */
+        *bits = fmax(trip_bits[0], 0) + 1;
+    memory_free(run->ctx, out.residues);
+    run->done += run->share;
+    return ok;
+}
+
+bool runner_residues(runner *run, uint64_t modulus, term_window wanted, uint64_t *residues) {
+    return go_out(run, run->engines.at->sizes.type, modulus, wanted, residues, NULL);
+}
+
+bool runner_bound(runner *run, term_window wanted, double *bits) {
+    return go_out(run, LANE_FLOAT, 1, wanted, NULL, bits);
+}

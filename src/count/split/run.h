@@ -1,0 +1,33 @@
+/* Runs an itinerary: modulo a number, or in floats for a bound on its size. */
+#ifndef WAYS_COUNT_SPLIT_RUN_H
+#define WAYS_COUNT_SPLIT_RUN_H
+
+#include "base/ledger.h"
+#include "count/split/join.h"
+
+typedef struct {
+    ways_context *ctx;
+    const itinerary *plan;
+    isa set;
+    ledger *book;         /* for snapshots, or NULL */
+    LIST(engine) engines; /* several if the workers share out the trips, and not the strips */
+    double done, share;   /* as in engine, for the next sweep */
+} runner;
+
+/* The window of a sweep that ignores the weights. */
+#define ALL_WEIGHTS ((term_window){0, 0})
+
+/* The least memory that it runs in. */
+double runner_bytes(const itinerary *plan, lane_type type, size_t terms);
+
+/* No window may reach beyond `terms`, unless no sweep does. Close it even on failure. */
+bool runner_open(runner *run, route *way, const itinerary *plan, lane_type type, size_t terms);
+void runner_close(runner *run);
+
+/* Sets a residue for each term in the window, or just one for ALL_WEIGHTS. The modulus suits the type. */
+bool runner_residues(runner *run, uint64_t modulus, term_window wanted, uint64_t *residues);
+
+/* A proved bound: the sum of the same numbers is below 2^*bits. The type is LANE_NARROW. */
+bool runner_bound(runner *run, term_window wanted, double *bits);
+
+#endif

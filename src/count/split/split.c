@@ -1,0 +1,292 @@
+/* Lays out the course of a count, and runs it once for a modulus, or once for each of enough primes. */
+#include "count/split/split.h"
+
+#include "algebra/crt.h"
+#include "base/message.h"
+#include "count/split/mirror.h"
+#include "count/split/run.h"
+#include "count/split/torus.h"
+
+/* Narrow lanes do as many bits in a second as wide ones, in half the memory. */
+enum { PRIME_BITS = 31 };
+
+/* Measured: proving a symmetry takes about this long for each cell. */
+static const double PROOF_SECONDS = 3e-6;
+
+/* The halves of a board that needs more would take seconds to list. */
+static const double UNLISTED_BYTES = 1e12;
+
+typedef struct {
+    ways_context *ctx;
+    const count_options *options;
+    split_tactics *tactics;
+    int64_t each_up_to; /* every total to this is asked for; or -1 for the tally's own range */
+    unrolled_problem longer;
+    route way;
+    itinerary plan;
+    runner run;
+} course;
+
+/* The answer is the terms of a window, all outcomes, or all outcomes less the terms. */
+typedef struct {
+    bool all;
+    term_window window; /* none if its end is 0 */
+    size_t terms;       /* that a sweep must keep */
+} request;
+
+static request request_for(const course *job) {
+    const tally *total = machine_tally(job->way.front.rules);
+    if (!total)
+        return (request){.all = true, .terms = 1};
+    weight_range range = itinerary_weights(&job->plan);
+    bool each = job->each_up_to >= 0;
+    int64_t least = each ? range.least : MAX(total->least, range.least);
+    int64_t most = MIN(each ? job->each_up_to : total->most, range.most);
+    if (least > most)
+        return (request){.all = each, .terms = 1};
+    request asked = {each, {(size_t)(least - range.least), (size_t)(most - range.least) + 1}, 1};
+    if (!each && most == range.most && asked.window.first < range.terms)
+        asked = (request){true, {0, asked.window.first}, 1};
+    asked.terms = MAX(1, MIN(asked.window.end, range.terms));
+    return asked;
+}
+
+static lane_type lanes_of(const course *job) {
+    return job->options->modulus == EXACT ? LANE_NARROW : lane_type_for(job->options->modulus);
+}
+
+/* What the lines from the fork on would cost without the mirror, by the last that is known. */
+static double straight_seconds(const course *job, int64_t fork) {
+    const pass_list *trunk = &job->plan.trunk;
+    double line = trunk->count < 2 ? 0 : passes_seconds(&(pass_list){trunk->at + trunk->count - 2, 2, 2});
+    return line * (double)((int64_t)job->way.line_kinds.count - fork);
+}
+
+/* Whether the most that the mirror can save repays compiling its ends. It reckons with two cores whatever
+ * there are, so that a snapshot serves any number. */
+static bool mirror_may_pay(const course *job, const mirror *twin) {
+    const pass_list *trunk = &job->plan.trunk;
+    double edges = trunk->count < 2
+                       ? 0
+                       : (double)(trunk->at[trunk->count - 1]->edges + trunk->at[trunk->count - 2]->edges);
+    double runs = job->way.sweeps * (double)request_for(job).terms / 2;
+    return job->tactics->shortcuts == SHORTCUTS_ALL ||
+           straight_seconds(job, twin->fork) * runs >
+               2 * (double)twin->near_kinds.count * edges * EDGE_SECONDS;
+}
+
+static bool mirror_pays(const course *job, int64_t fork) {
+    const itinerary *plan = &job->plan;
+    request asked = request_for(job);
+    double ends = passes_seconds(&plan->near_end) + passes_seconds(&plan->far_end);
+    double join = join_seconds(plan->near_end.at[plan->near_end.count - 1]->after, asked.terms, asked.window);
+    return runner_bytes(plan, lanes_of(job), asked.terms) <= (double)memory_available(job->ctx) &&
+           (job->tactics->shortcuts == SHORTCUTS_ALL ||
+            ends + join / (double)asked.terms < straight_seconds(job, fork));
+}
+
+/* Takes the trunk to the last line, after which there is one state or none. */
+static bool lay_rest(course *job, int64_t first_line, const layout *shape) {
+    itinerary *plan = &job->plan;
+    plan->mirrored = false;
+    plan->near_end.count = plan->far_end.count = 0;
+    return route_add_lines(&job->way, first_line, (int64_t)job->way.line_kinds.count, &shape, &plan->trunk) &&
+           (!shape->patches || LIST_PUSH(job->ctx, &plan->trips, (trip){.times = 1}));
+}
+
+static bool lay_straight(course *job, bool seeks_mirror) {
+    route *way = &job->way;
+    mirror twin = {0};
+    bool mirrored = seeks_mirror && mirror_find(way, &twin);
+    int64_t fork = mirrored ? twin.fork : 0;
+    const layout *shape = job->plan.first = way->start;
+    bool ok = context_ok(job->ctx) && route_add_lines(way, 0, fork, &shape, &job->plan.trunk);
+    mirrored = ok && mirrored && mirror_may_pay(job, &twin) &&
+               mirror_add_ends(way, &twin, shape, &job->plan) && mirror_pays(job, fork);
+    mirror_free(job->ctx, &twin);
+    job->tactics->mirrored = mirrored;
+    return ok && context_ok(job->ctx) && (mirrored || lay_rest(job, fork, shape));
+}
+
+static bool lay_course(course *job, const problem *question, const count_plan *plan) {
+    ways_context *ctx = job->ctx;
+    double sweeps = split_sweeps(question, job->options->modulus);
+    double proof = (double)question->rows * (double)question->columns * PROOF_SECONDS;
+    bool shortcuts = job->tactics->shortcuts == SHORTCUTS_ALL ||
+                     (job->tactics->shortcuts == SHORTCUTS_THAT_PAY && plan->seconds > 4 * proof);
+    job->tactics->unrolled =
+        job->tactics->shortcuts != SHORTCUTS_NONE &&
+        torus_plan(ctx, question, plan->by_columns, sweeps, &job->longer, &job->way, &job->plan);
+    if (job->tactics->unrolled || !context_ok(ctx))
+        return context_ok(ctx);
+    route_close(&job->way);
+    itinerary_free(ctx, &job->plan);
+    if (!route_open(ctx, &job->way, question, plan->by_columns, sweeps))
+        return false;
+    if (job->tactics->keeps_no_programs)
+        job->way.program_bytes = 0;
+    return lay_straight(job, shortcuts);
+}
+
+/* The estimate refuses what is far too large even to list; anything nearer is measured. */
+static bool course_open(course *job, const problem *question, const count_plan *plan) {
+    if (plan->bytes > UNLISTED_BYTES && !memory_fits(job->ctx, plan->bytes))
+        return false;
+    if (lay_course(job, question, plan))
+        return runner_open(&job->run, &job->way, &job->plan, lanes_of(job), request_for(job).terms);
+    if (context_ok(job->ctx)) /* no other method would do with less */
+        memory_fits(job->ctx, plan->bytes);
+    return false;
+}
+
+/* Returns what kept the method from applying, if that is why it did not finish. */
+static const char *course_close(course *job, bool finished) {
+    const char *obstacle = !finished && context_ok(job->ctx) ? job->way.front.obstacle : NULL;
+    runner_close(&job->run);
+    itinerary_free(job->ctx, &job->plan);
+    route_close(&job->way);
+    return obstacle;
+}
+
+static bool refuse(ways_context *ctx, const char *obstacle) {
+    return fail_with(ctx, WAYS_LIMIT, "the method `split` does not apply: %s\nleave --method out", obstacle);
+}
+
+/* The moduli that the numbers in a window are worked out by. Also shares out the progress that is left. */
+static bool choose_moduli(course *job, term_window bounded, size_t sweeps_each, residue_list *moduli) {
+    double bits = 0;
+    job->run.share = 1 / job->way.sweeps;
+    bool ok = job->options->modulus == EXACT
+                  ? runner_bound(&job->run, bounded, &bits) && crt_primes(job->ctx, PRIME_BITS, bits, moduli)
+                  : LIST_PUSH(job->ctx, moduli, job->options->modulus);
+    job->run.share = ok ? (1 - job->run.done) / (double)(moduli->count * sweeps_each) : 0;
+    return ok;
+}
+
+static bool join_residues(const course *job, const residue_list *moduli, const uint64_t *residues,
+                          mpz_t number) {
+    if (job->options->modulus == EXACT)
+        return crt_join(job->ctx, moduli->at, residues, moduli->count, number);
+    mpz_set_ui(number, residues[0]);
+    return true;
+}
+
+typedef struct {
+    course *job;
+    request asked;
+    residue_list moduli;
+    uint64_t *terms;
+    double first_done; /* the progress before the first residue */
+} residue_job;
+
+static bool work_out_residue(void *argument, size_t index, uint64_t *residue) {
+    residue_job *work = argument;
+    runner *run = &work->job->run;
+    term_window window = work->asked.window;
+    uint64_t modulus = work->moduli.at[index], all = 0, inside = 0;
+    run->done = work->first_done + (1 - work->first_done) * (double)index / (double)work->moduli.count;
+    if ((work->asked.all && !runner_residues(run, modulus, ALL_WEIGHTS, &all)) ||
+        (window.end && !runner_residues(run, modulus, window, work->terms)))
+        return false;
+    for (size_t k = 0; k < window.end - window.first; k++)
+        inside = mod_add(inside, work->terms[k], modulus);
+    *residue = work->asked.all ? mod_add(all, (modulus - inside) % modulus, modulus) : inside;
+    return true;
+}
+
+static bool count_request(course *job, request asked, mpz_t answer) {
+    ways_context *ctx = job->ctx;
+    mpz_set_ui(answer, 0);
+    if (!asked.all && !asked.window.end)
+        return true;
+    residue_job work = {.job = job, .asked = asked};
+    bool ok = choose_moduli(job, asked.all ? ALL_WEIGHTS : asked.window, asked.all + (asked.window.end > 0),
+                            &work.moduli);
+    work.first_done = job->run.done;
+    work.terms = ok ? memory_new(ctx, asked.window.end + 1, sizeof *work.terms) : NULL;
+    uint64_t *residues = work.terms ? memory_new(ctx, work.moduli.count, sizeof *residues) : NULL;
+    ok = residues &&
+         ledger_residues(job->run.book, work.moduli.at, work.moduli.count, work_out_residue, &work,
+                         residues) &&
+         join_residues(job, &work.moduli, residues, answer);
+    memory_free(ctx, residues);
+    memory_free(ctx, work.terms);
+    LIST_FREE(ctx, &work.moduli);
+    return ok;
+}
+
+static course course_for(ways_context *ctx, const count_options *options, split_tactics *tactics,
+                         int64_t each) {
+    return (course){ctx,           options, tactics, each, .way = {.front.ctx = ctx, .layouts.ctx = ctx},
+                    .run.ctx = ctx};
+}
+
+bool split_count_by(ways_context *ctx, const problem *question, const count_options *options,
+                    const count_plan *plan, split_tactics *tactics, mpz_t answer) {
+    course job = course_for(ctx, options, tactics, -1);
+    bool ok = course_open(&job, question, plan);
+    job.run.book = options->ledger;
+    ok = ok && count_request(&job, request_for(&job), answer);
+    work_done work = itinerary_work(&job.plan);
+    tactics->additions = work.additions * LANES;
+    tactics->bytes_passed = work.patches * LANES * (double)lane_slot_bytes(LANE_NARROW);
+    const char *obstacle = course_close(&job, ok);
+    if (!obstacle)
+        return ok;
+    if (options->method == METHOD_SPLIT)
+        return refuse(ctx, obstacle);
+    count_options plain = {options->modulus, METHOD_SWEEP, options->ledger};
+    return count_problem(ctx, question, &plain, answer);
+}
+
+bool split_count(ways_context *ctx, const problem *question, const count_options *options,
+                 const count_plan *plan, mpz_t answer) {
+    return split_count_by(ctx, question, options, plan, &(split_tactics){0}, answer);
+}
+
+/* Sets numbers[t] for each term t of a window that begins at 0. */
+static bool count_each(course *job, term_window window, mpz_t *numbers) {
+    ways_context *ctx = job->ctx;
+    residue_list moduli = {0};
+    bool ok = choose_moduli(job, window, 1, &moduli);
+    uint64_t *table = ok ? memory_new(ctx, (window.end + 1) * moduli.count, sizeof *table) : NULL;
+    ok = table;
+    for (size_t m = 0; ok && m < moduli.count; m++)
+        ok = runner_residues(&job->run, moduli.at[m], window, table + m * window.end);
+    for (size_t t = 0; ok && t < window.end; t++) {
+        uint64_t *column = table + moduli.count * window.end;
+        for (size_t m = 0; m < moduli.count; m++)
+            column[m] = table[m * window.end + t];
+        ok = join_residues(job, &moduli, column, numbers[t]);
+    }
+    memory_free(ctx, table);
+    LIST_FREE(ctx, &moduli);
+    return ok;
+}
+
+static bool count_totals(course *job, int64_t most, mpz_t *by_total) {
+    if (!route_weighted(&job->way))
+        return frontier_give_up(&job->way.front, "its total cannot be kept apart from the states");
+    term_window window = request_for(job).window;
+    for (int64_t t = 0; t <= most; t++)
+        mpz_set_ui(by_total[t], 0);
+    if (!count_request(job, (request){.all = true}, by_total[most + 1]))
+        return false;
+    job->run.done = 0;
+    if (window.end && !count_each(job, window, by_total + itinerary_weights(&job->plan).least))
+        return false;
+    for (int64_t t = 0; t <= most; t++)
+        mpz_sub(by_total[most + 1], by_total[most + 1], by_total[t]);
+    if (job->options->modulus != EXACT)
+        mpz_fdiv_r_ui(by_total[most + 1], by_total[most + 1], job->options->modulus);
+    return true;
+}
+
+bool split_count_totals(ways_context *ctx, const problem *question, const count_options *options,
+                        const count_plan *plan, int64_t most, mpz_t *by_total) {
+    split_tactics tactics = {0};
+    course job = course_for(ctx, options, &tactics, most);
+    bool ok = course_open(&job, question, plan) && count_totals(&job, most, by_total);
+    const char *obstacle = course_close(&job, ok);
+    return obstacle ? refuse(ctx, obstacle) : ok;
+}

@@ -1,0 +1,37 @@
+/* The split frontier: wide boards with local rules, as two passes of vector additions over each line. */
+#ifndef WAYS_COUNT_SPLIT_SPLIT_H
+#define WAYS_COUNT_SPLIT_SPLIT_H
+
+#include "count/count.h"
+
+/* Says whether it applies, which way round, and at what cost, without doing the work. It looks at a corner
+ * of the board only, for about a hundredth of the time that it foretells. */
+bool split_plan(ways_context *ctx, const problem *question, const count_options *options, count_plan *plan);
+
+/* If the rest of the board holds an obstacle, such as a fault, the plain sweep takes over; a forced method
+ * then fails with WAYS_LIMIT. */
+bool split_count(ways_context *ctx, const problem *question, const count_options *options,
+                 const count_plan *plan, mpz_t answer);
+
+/* One sweep for all the targets of the machine's tally, which is rising: by_total[t] becomes the count of the
+ * outcomes whose weights add up to t, for t <= most, and by_total[most + 1] that of the rest. An obstacle is
+ * WAYS_LIMIT. */
+bool split_count_totals(ways_context *ctx, const problem *question, const count_options *options,
+                        const count_plan *plan, int64_t most, mpz_t *by_total);
+
+/* About how many sweeps in narrow lanes an answer costs. */
+double split_sweeps(const problem *question, uint64_t modulus);
+
+/* What tests choose, to reach on small boards what only pays on large ones; and what was then done, for them
+ * and the benchmark. */
+typedef struct {
+    enum { SHORTCUTS_THAT_PAY, SHORTCUTS_NONE, SHORTCUTS_ALL } shortcuts;
+    bool keeps_no_programs;
+    bool mirrored, unrolled;
+    double additions, bytes_passed; /* for each term of one sweep in narrow lanes */
+} split_tactics;
+
+bool split_count_by(ways_context *ctx, const problem *question, const count_options *options,
+                    const count_plan *plan, split_tactics *tactics, mpz_t answer);
+
+#endif

@@ -1,0 +1,232 @@
+#include "count/sweep/step.h"
+
+/* Flows are added in batches that stay in the cache; a batch's table slots are fetched ahead of use. */
+enum { BATCH = 1 << 10, FETCH_AHEAD = 12, WORK_BETWEEN_POLLS = 1 << 16, LONGEST_GAP = 64 };
+
+/* Measured: work that takes as long as a plain new edge. */
+enum { EFFORT_OF_AN_EDGE = 8, LIMBS_OF_AN_EDGE = 16 };
+
+/* The largest weight that leaves some total of this state under the cap. */
+static int64_t heaviest(const sweeper *run, size_t index) {
+    bool drops = run->ring.tallied && !run->ring.saturates && run->ring.cap != INT64_MAX;
+    return drops ? run->ring.cap - run->amount.extents.at[index].least : INT64_MAX;
+}
+
+static bool room_for_visits(sweeper *run) {
+    return LIST_RESERVE(run->ctx, &run->visits, graph_size(run->states)) &&
+           LIST_RESERVE(run->ctx, &run->next_live, run->visits.room);
+}
+
+static bool find_edges(sweeper *run, uint32_t step, uint32_t number) {
+    edges out;
+    if (!graph_edges(run->states, step, number, &out) || !room_for_visits(run))
+        return false;
+    visit *own = &run->visits.at[number];
+    *own = (visit){out.at, (uint32_t)out.count, step + 1, own->place, own->layer};
+    return true;
+}
+
+/* A state's place in the next layer, which has so many so far. */
+static inline uint32_t place_of(sweeper *run, uint32_t number, size_t *reached) {
+    visit *target = &run->visits.at[number];
+    if (target->layer != run->layer) {
+        target->layer = run->layer;
+        target->place = (uint32_t)*reached;
+        run->next_live.at[(*reached)++] = number;
+    }
+    return target->place;
+}
+
+/* Follows the states from *index on, until a batch is full. */
+static bool follow_edges(sweeper *run, uint32_t step, size_t *index, size_t end) {
+    size_t flows = run->flows.count, reached = run->next_live.count, k = *index;
+    for (size_t full = flows + BATCH; k < end && flows < full; k++) {
+        uint32_t number = run->live.at[k];
+        if (run->visits.at[number].step != step + 1 && !find_edges(run, step, number))
+            return false;
+        visit own = run->visits.at[number];
+        if (!LIST_RESERVE(run->ctx, &run->flows, flows + own.count))
+            return false;
+        int64_t limit = heaviest(run, k);
+        for (const edge *next = own.edges; next < own.edges + own.count; next++) {
+            if (next->weight <= limit)
+                run->flows.at[flows++] =
+                    (flow){(uint32_t)k, place_of(run, next->to, &reached), next->label, next->weight};
+        }
+    }
+    *index = k;
+    run->flows.count = flows;
+    run->next_live.count = reached;
+    return true;
+}
+
+/* The waiting states are the ends of the last flows, whose `to` holds their hashes until now. */
+static bool place_waiting(sweeper *run) {
+    state_set *set = &run->next_packed;
+    size_t words = set->words, count = words ? run->waiting.count / words : 0;
+    run->waiting.count = 0;
+    if (!count || !state_set_reserve(run->ctx, set, count, words))
+        return !count;
+    flow *flows = run->flows.at + run->flows.count - count;
+    for (size_t k = 0; k < count; k++) {
+        if (k + FETCH_AHEAD < count)
+            __builtin_prefetch(&set->slots[flows[k + FETCH_AHEAD].to & set->mask]);
+        flows[k].to = state_set_insert(set, run->waiting.at + k * words, flows[k].to);
+    }
+    return true;
+}
+
+static bool follow_moves(sweeper *run, uint32_t step, uint32_t index) {
+    successors next;
+    if (!machine_expand(run->rules, step, state_set_at(&run->packed, index), run->packed.words, &next) ||
+        (next.words != run->next_packed.words &&
+         !(place_waiting(run) && state_set_reserve(run->ctx, &run->next_packed, 0, next.words))) ||
+        !LIST_RESERVE(run->ctx, &run->flows, run->flows.count + next.count) ||
+        !LIST_RESERVE(run->ctx, &run->waiting, run->waiting.count + next.count * next.words))
+        return false;
+    int64_t limit = heaviest(run, index);
+    for (size_t k = 0; k < next.count; k++) {
+        const uint64_t *state = next.states + k * next.words;
+        if (next.moves[k].weight > limit)
+            continue;
+        run->flows.at[run->flows.count++] =
+            (flow){index, state_hash(state, next.words), next.moves[k].times, next.moves[k].weight};
+        for (size_t word = 0; word < next.words; word++)
+            run->waiting.at[run->waiting.count++] = state[word];
+    }
+    return run->waiting.count < BATCH * next.words || place_waiting(run);
+}
+
+static bool add_flows(sweeper *run, const amounts *from) {
+    size_t before = run->work / WORK_BETWEEN_POLLS;
+    const order *sweep = machine_order(run->rules);
+    if (!place_waiting(run) || !amounts_add(run->ctx, &run->ring, &run->next_amount,
+                                            run->numbered ? run->next_live.count : run->next_packed.count,
+                                            from, run->flows.at, run->flows.count))
+        return false;
+    size_t limbs_each = run->amount.numbers * run->amount.used / MAX(run->amount.states, 1);
+    size_t effort = (machine_effort(run->rules) - run->effort_counted) / EFFORT_OF_AN_EDGE;
+    run->effort_counted += effort * EFFORT_OF_AN_EDGE;
+    run->work += 1 + effort + run->flows.count * (1 + limbs_each / LIMBS_OF_AN_EDGE);
+    run->flows.count = 0;
+    double done =
+        ((double)run->next.line + (double)run->next.offset / (double)sweep->width) / (double)sweep->lines;
+    return run->work / WORK_BETWEEN_POLLS == before ||
+           context_poll(run->ctx, "sweeping", run->policy == EDGES_KEPT ? -1 : done);
+}
+
+/* Drops the totals of a state that cannot end between the tally's bounds. False if none is left. */
+static bool trim_totals(sweeper *run, size_t index, const uint64_t *state, size_t words, size_t *dropped) {
+    int64_t least, most;
+    extent *own = &run->amount.extents.at[index];
+    machine_tally_outlook(run->rules, state, words, run->next, &least, &most);
+    int128 first =
+        run->least_total == INT64_MIN ? own->least : MAX(own->least, (int128)run->least_total - most);
+    int128 last = own->least + (int64_t)own->length - 1;
+    last = run->most_total == INT64_MAX ? last : MIN(last, (int128)run->most_total - least);
+    if (first > last)
+        return false;
+    size_t length = (size_t)(last - first + 1);
+    *dropped += length < own->length - own->length / 16;
+    *own = (extent){(int64_t)first, length, own->start + (size_t)(first - own->least)};
+    return true;
+}
+
+/* Moves *index past the states that cannot finish, and gives the end of the run of those that can. */
+static size_t viable_run(sweeper *run, size_t *index, size_t *dropped) {
+    size_t end = *index, words;
+    for (; end < sweep_size(run); end++) {
+        const uint64_t *state = sweep_state(run, end, &words);
+        if (machine_viable(run->rules, state, words, run->next) &&
+            (!run->ring.tallied || trim_totals(run, end, state, words, dropped)))
+            continue;
+        if (end > *index)
+            break;
+        ++*index;
+        ++*dropped;
+    }
+    return end;
+}
+
+static bool begin_layer(sweeper *run) {
+    if (run->numbered && !room_for_visits(run))
+        return false;
+    if (++run->layer == 0) {
+        for (size_t k = 0; k < run->visits.room; k++)
+            run->visits.at[k].layer = 0;
+        run->layer = 1;
+    }
+    run->next_live.count = 0;
+    if (!run->numbered)
+        state_set_clear(run->ctx, &run->next_packed);
+    return amounts_begin(run->ctx, &run->ring, &run->next_amount, &run->amount, 0);
+}
+
+static void back_off(patience *attempts, bool paid) {
+    attempts->wait = attempts->gap = paid ? 0 : MIN(2 * attempts->gap + 1, LONGEST_GAP);
+}
+
+static bool follow_states(sweeper *run, uint32_t step) {
+    size_t count = sweep_size(run), dropped = 0;
+    bool new_line = run->next.offset == 0 && machine_order(run->rules)->width > 1;
+    patience *attempts =
+        new_line ? &run->line_pruning : &run->pruning; /* a new line may rule out much more */
+    bool pruning = run->prunes && attempts->wait-- <= 0;
+    for (size_t index = 0; index < count;)
+        for (size_t end = pruning ? viable_run(run, &index, &dropped) : count; index < end;)
+            if (!(run->numbered ? follow_edges(run, step, &index, end)
+                                : follow_moves(run, step, (uint32_t)index++)) ||
+                (run->flows.count >= BATCH && !run->ring.tallied && !add_flows(run, &run->amount)))
+                return false;
+    if (pruning)
+        back_off(attempts, dropped * 16 > count || count < 8);
+    return add_flows(run, &run->amount);
+}
+
+static bool follow_groups(sweeper *run, uint32_t step) {
+    range_stepper *stepper = &run->ranges;
+    for (size_t first = 0, count; first < run->live.count;) {
+        uint32_t rest = stepper->members.at[first].rest;
+        bool opening = first == 0;
+        if (!ranges_add_up(run->ctx, stepper, &run->ring, &run->amount, &run->live,
+                           machine_problem(run->rules)->symbols.count, &first))
+            return false;
+        if (opening)
+            amounts_begin(run->ctx, &run->ring, &run->next_amount, &stepper->by_symbol, 0);
+        if (run->prunes && !graph_viable(run->states, rest, run->next))
+            continue;
+        const uint32_t *moves =
+            ranges_moves(run->ctx, stepper, run->rules, run->states, step, rest, run->step_repeats, &count);
+        if (!moves || !room_for_visits(run) || !LIST_RESERVE(run->ctx, &run->flows, count))
+            return false;
+        for (size_t k = 0; k < count; k++)
+            if (stepper->allowing.at[moves[2 * k]])
+                run->flows.at[run->flows.count++] =
+                    (flow){moves[2 * k], place_of(run, moves[2 * k + 1], &run->next_live.count), 1, 0};
+        if (!add_flows(run, &stepper->by_symbol))
+            return false;
+    }
+    return true;
+}
+
+bool sweep_take_step(sweeper *run, uint32_t step) {
+    bool by_groups = false;
+    if (run->adds_ranges && run->numbered && sweep_size(run) >= FEWEST_RANGED && run->grouping.wait-- <= 0) {
+        if (!ranges_group(run->ctx, &run->ranges, run->rules, run->states, &run->live, &by_groups))
+            return false;
+        back_off(&run->grouping, by_groups);
+    }
+    if (!begin_layer(run) || !(by_groups ? follow_groups(run, step) : follow_states(run, step)))
+        return false;
+    run->line_visits += sweep_size(run);
+    amounts_end(&run->next_amount);
+    SWAP(run->amount, run->next_amount);
+    if (run->numbered)
+        SWAP(run->live, run->next_live);
+    else
+        SWAP(run->packed, run->next_packed);
+
+    run->peak_line = sweep_size(run) > run->peak ? run->next.line : run->peak_line;
+    run->peak = MAX(run->peak, sweep_size(run));
+    return true;
+}

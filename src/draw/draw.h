@@ -1,0 +1,62 @@
+/* An outcome as a picture, apart from the medium: a label, a colour and some marks for each cell. */
+#ifndef WAYS_DRAW_DRAW_H
+#define WAYS_DRAW_DRAW_H
+
+#include "outcome/form.h"
+
+enum { MOST_DRAWN_CELLS = 1 << 22, COLOURS = 9 }; /* colour 0 is neutral */
+
+enum {
+    LOOK_BLOCKED = 1,
+    LOOK_ABSENT = 2, /* past the end of a sequence that is folded into rows */
+    LOOK_DARK = 4,   /* the darker shade of its colour */
+    LOOK_END = 8,    /* a path may end here */
+    LOOK_FIRST = 16, /* of its tile */
+};
+
+typedef struct {
+    size_t label_start, label_size;
+    uint32_t tile, next_in_tile; /* or NO_ID */
+    uint8_t colour, marks;
+} look;
+
+typedef struct {
+    const outcome_form *form;
+    bool initials; /* pieces and tiles are labelled with their first letters */
+    size_t rows, columns;
+    look *cells; /* row by row */
+    text labels;
+    intern_table shapes; /* of the tiles drawn so far, so that a shape keeps its colour */
+    word_list scratch;
+} scene;
+
+/* `brief` asks for initials, where they tell the names apart. Close it also after a failure. */
+bool scene_open(const outcome_form *form, bool brief, scene *view);
+void scene_close(scene *view);
+
+/* The scene of a path is its map alone. */
+bool scene_show(scene *view, const outcome *item);
+
+/* Adds a symbol's name or initial. Like every label, it is free of control characters. */
+void scene_add_name(const scene *view, uint32_t symbol, bool initial, text *out);
+
+/* In columns of a terminal. */
+size_t scene_label_width(const scene *view, const look *at);
+
+static inline spelling scene_label(const scene *view, const look *at) {
+    return (spelling){text_string(&view->labels) + at->label_start, at->label_size};
+}
+
+/* From 0. NULL outside the scene. */
+static inline const look *scene_at(const scene *view, int64_t row, int64_t column) {
+    bool inside = (size_t)row < view->rows && (size_t)column < view->columns;
+    return inside ? view->cells + (size_t)row * view->columns + (size_t)column : NULL;
+}
+
+/* NO_ID if the cell is blocked or outside. */
+static inline uint32_t scene_tile(const scene *view, int64_t row, int64_t column) {
+    const look *at = scene_at(view, row, column);
+    return at ? at->tile : NO_ID;
+}
+
+#endif

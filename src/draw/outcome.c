@@ -1,0 +1,65 @@
+#include "draw/outcome.h"
+
+#include "draw/grid.h"
+#include "draw/outcome_json.h"
+#include "draw/svg.h"
+
+struct sheet {
+    ways_context *ctx;
+    const outcome_form *form;
+    sheet_format format;
+    size_t added;
+    scene view; /* open if it has a form */
+    svg_sheet drawings;
+};
+
+sheet *sheet_new(ways_context *ctx, space *all, sheet_format format) {
+    sheet *page = memory_new(ctx, 1, sizeof *page);
+    if (!page)
+        return NULL;
+    *page = (sheet){.ctx = ctx, .form = space_form(all), .format = format, .drawings.drawings.ctx = ctx};
+    if (format == SHEET_TEXT || format == SHEET_JSON ||
+        scene_open(page->form, format != SHEET_SVG, &page->view))
+        return page;
+    sheet_free(page);
+    return NULL;
+}
+
+void sheet_free(sheet *page) {
+    if (!page)
+        return;
+    if (page->view.form)
+        scene_close(&page->view);
+    svg_free(&page->drawings);
+    memory_free(page->ctx, page);
+}
+
+bool sheet_add(sheet *page, const outcome *item, text *out) {
+    bool first = !page->added++;
+    switch (page->format) {
+    case SHEET_TEXT:
+        form_write(page->form, item, out);
+        text_add(out, "\n");
+        return context_ok(page->ctx);
+    case SHEET_JSON:
+        text_add(out, first ? "[\n" : ",\n");
+        return outcome_json(page->form, item, out);
+    case SHEET_SVG:
+        return scene_show(&page->view, item) && svg_add(&page->drawings, &page->view, item);
+    default:
+        if (first)
+            grid_legend(&page->view, out);
+        else
+            text_add(out, "\n");
+        return scene_show(&page->view, item) &&
+               grid_draw(&page->view, item, page->format == SHEET_COLOUR_GRID, out);
+    }
+}
+
+bool sheet_end(sheet *page, text *out) {
+    if (page->format == SHEET_SVG)
+        return svg_write(&page->drawings, &page->view, out);
+    if (page->format == SHEET_JSON)
+        text_add(out, page->added ? "\n]\n" : "[]\n");
+    return context_ok(page->ctx);
+}

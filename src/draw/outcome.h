@@ -1,0 +1,20 @@
+/* Writes a run of outcomes as text, as one JSON array, as grids for a terminal, or as one SVG sheet. */
+#ifndef WAYS_DRAW_OUTCOME_H
+#define WAYS_DRAW_OUTCOME_H
+
+#include "outcome/space.h"
+
+typedef enum { SHEET_TEXT, SHEET_JSON, SHEET_GRID, SHEET_COLOUR_GRID, SHEET_SVG } sheet_format;
+
+typedef struct sheet sheet;
+
+/* The space outlives the sheet, and has the same context. */
+sheet *sheet_new(ways_context *ctx, space *all, sheet_format format);
+void sheet_free(sheet *page);
+
+/* Both append to `out`, which the caller may print and clear between calls. An SVG sheet comes all at once
+ * from sheet_end; one that would be too large to look at is WAYS_LIMIT. */
+bool sheet_add(sheet *page, const outcome *item, text *out);
+bool sheet_end(sheet *page, text *out);
+
+#endif

@@ -1,0 +1,19 @@
+/* Draws outcomes side by side on one SVG sheet. */
+#ifndef WAYS_DRAW_SVG_H
+#define WAYS_DRAW_SVG_H
+
+#include "draw/draw.h"
+
+/* The drawings wait here until their number, and so the layout, is known. Starts as {.drawings.ctx = ctx}. */
+typedef struct {
+    text drawings;
+    LIST(size_t) ends;
+} svg_sheet;
+
+/* The scene is showing the outcome. */
+bool svg_add(svg_sheet *page, const scene *view, const outcome *item);
+
+bool svg_write(const svg_sheet *page, const scene *view, text *out);
+void svg_free(svg_sheet *page);
+
+#endif

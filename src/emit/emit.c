@@ -1,0 +1,171 @@
+/* Chooses the kind of program. */
+#include "emit/emit.h"
+
+#include "emit/kinds.h"
+#include "explain/example.h"
+
+#include <string.h>
+
+enum {
+    LONG_SIDE = 1000000
+}; /* of a map with given sizes, past which a recurrence beats visiting the cells */
+
+static bool choose_counts(program *code, const emit_options *options) {
+    const expr *written = code->model->modulus;
+    int64_t modulus = 0;
+    code->counts = COUNTS_FIXED_MODULUS;
+    if (options->modulus || !written) {
+        code->modulus = options->modulus ? *options->modulus : EXACT;
+        code->counts = code->modulus == EXACT ? COUNTS_CAPPED : COUNTS_FIXED_MODULUS;
+    } else if (!example_is_known(code->model, code->given, written)) {
+        code->counts = COUNTS_READ_MODULUS;
+    } else if (binding_evaluate(code->ctx, code->model, code->given, written, &modulus) && modulus < 1) {
+        fail_at(code->ctx, WAYS_INVALID, written->where,
+                "the modulus must be at least 1\nleave out `mod` for exact answers");
+    } else {
+        code->modulus = (uint64_t)modulus;
+    }
+    return context_ok(code->ctx);
+}
+
+static void write_opening(program *code) {
+    const char *name = code->model->source.name, *slash = strrchr(name, '/');
+    if (code->python) /* Python would obey an encoding that a comment named on its first two lines */
+        program_add(code, "#!/usr/bin/env python3\n#\n");
+    program_comment(code, phrase(code->book, "Written by `ways emit` for %s. It reads %s.",
+                                 slash ? slash + 1 : name, emit_input_names(code)));
+}
+
+/* The one unknown, or SIZE_MAX. Sets *in_the_way to another, or to SIZE_MAX. */
+static size_t find_unknown(const program *code, size_t *in_the_way) {
+    const model *parsed = code->model;
+    size_t unknown = SIZE_MAX;
+    *in_the_way = SIZE_MAX;
+    for (int sizes = 1; sizes >= 0; sizes--)
+        for (size_t k = 0; k < parsed->parameters.count; k++) {
+            parameter_kind kind = parsed->parameters.at[k].kind;
+            bool matters = kind == PARAMETER_CASES ? !code->given[k].given && parsed->parameters.at[k].used
+                                                   : example_lacks(parsed, code->given, k);
+            if (!matters || example_sizes_depend_on(parsed, k) != sizes)
+                continue;
+            if (unknown == SIZE_MAX && kind < PARAMETER_CASES)
+                unknown = k;
+            else if (*in_the_way == SIZE_MAX)
+                *in_the_way = k;
+        }
+    return unknown;
+}
+
+static bool refuse_parameter(const program *code, size_t index) {
+    const parameter *declared = &code->model->parameters.at[index];
+    const char *hint = declared->kind >= PARAMETER_INTEGERS
+                           ? "`ways count` counts it, and `ways explain` shows its DP"
+                           : phrase(code->book, "give it a value, as in `%s=3`", declared->name);
+    return fail_at(code->ctx, WAYS_LIMIT, declared->where,
+                   "`%s` is in the way: a program is written for a `paths` model, or for one whose only "
+                   "input is the length\n%s",
+                   declared->name, hint);
+}
+
+/* Forgets a limit that only one kind of program has. */
+static bool may_try_another(ways_context *ctx) {
+    if (ctx->status == WAYS_LIMIT && !ctx->out_of_memory)
+        context_recover(ctx);
+    return context_ok(ctx);
+}
+
+static bool emit_for_paths(program *code) {
+    ways_context *ctx = code->ctx;
+    size_t in_the_way, unknown = find_unknown(code, &in_the_way);
+    if (in_the_way != SIZE_MAX || code->counts == COUNTS_READ_MODULUS)
+        return emit_paths(code);
+    problem *question = example_problem(ctx, code->model, code->given, NULL);
+    length_parameter length;
+    bool strip =
+        question && example_length(ctx, question, code->given, &length) && length.index != SIZE_MAX &&
+        (unknown == SIZE_MAX ? MAX(question->rows, question->columns) > LONG_SIDE : unknown == length.index);
+    if (question)
+        problem_free(ctx, question);
+    return (strip && emit_recurrence(code, length.index)) || (may_try_another(ctx) && emit_paths(code));
+}
+
+/* A length-only model that has no finite set of states may still have a DP over its totals. */
+static bool emit_for_length(program *code, const problem *question, size_t unknown) {
+    ways_context *ctx = code->ctx;
+    length_parameter length;
+    if (!example_length(ctx, question, code->given, &length))
+        return false;
+    size_t index = unknown == SIZE_MAX ? length.index : unknown;
+    bool fixed_modulus = code->counts != COUNTS_READ_MODULUS;
+    if (fixed_modulus && index != SIZE_MAX && index == length.index &&
+        emit_matrix(code, question, index, &length.grows))
+        return true;
+    span obstacle = length.grows.found ? (span){0} : length.grows.obstacle;
+    if (!may_try_another(ctx) ||
+        (fixed_modulus && index != SIZE_MAX && !obstacle.source && emit_recurrence(code, index)))
+        return context_ok(ctx);
+    if (context_ok(ctx) && obstacle.source)
+        fail_at(ctx, WAYS_LIMIT, obstacle,
+                "`%s` is in the way: because of it, a longer outcome does not just repeat the same "
+                "steps\n`ways count` counts it for a given size, and `ways explain` shows its DP",
+                phrase_source(code->book, obstacle));
+    if (context_ok(ctx))
+        fail_at(ctx, WAYS_LIMIT, fixed_modulus ? code->model->shape : code->model->modulus->where, "%s",
+                fixed_modulus
+                    ? "this model has no length for a program to read\n`ways count` prints its one answer"
+                    : "the modulus is in the way: it depends on the input\nset one with --mod");
+    char refusal[MESSAGE_SIZE];
+    memcpy(refusal, ctx->message, sizeof refusal);
+    if (!may_try_another(ctx))
+        return false;
+    if (!emit_totals(code, question))
+        context_record(ctx, WAYS_LIMIT, refusal);
+    return context_ok(ctx);
+}
+
+static bool emit_for_cells(program *code) {
+    size_t in_the_way, unknown = find_unknown(code, &in_the_way);
+    if (in_the_way != SIZE_MAX)
+        return refuse_parameter(code, in_the_way);
+    problem *question = example_problem(code->ctx, code->model, code->given, NULL);
+    bool done = question && emit_for_length(code, question, unknown);
+    if (question)
+        problem_free(code->ctx, question);
+    return done;
+}
+
+static bool has_no_given_array(const program *code) {
+    for (size_t k = 0; k < code->model->parameters.count; k++) {
+        const parameter *declared = &code->model->parameters.at[k];
+        if (declared->kind >= PARAMETER_INTEGERS && code->given[k].given)
+            return fail_at(
+                code->ctx, WAYS_LIMIT, declared->where,
+                "`%s` is in the way: a program for a `paths` model reads its own arrays\nleave out `%s=...`",
+                declared->name, declared->name);
+    }
+    return true;
+}
+
+bool emit_program(ways_context *ctx, const model *parsed, const binding *given, const emit_options *options,
+                  text *out) {
+    phrasebook book = {.ctx = ctx};
+    program code = {.ctx = ctx,
+                    .model = parsed,
+                    .given = given,
+                    .python = options->language == EMIT_PYTHON,
+                    .book = &book};
+    for (int part = 0; part < PART_COUNT; part++)
+        code.parts[part].ctx = ctx;
+    code.parameters = arena_new(ctx, &book.pool, parsed->parameters.count + 1, sizeof *code.parameters);
+    bool done = code.parameters && choose_counts(&code, options);
+    if (done)
+        write_opening(&code);
+    done = done &&
+           (parsed->family == FAMILY_PATHS ? has_no_given_array(&code) && emit_for_paths(&code)
+                                           : emit_for_cells(&code)) &&
+           program_finish(&code, out);
+    for (int part = 0; part < PART_COUNT; part++)
+        text_free(&code.parts[part]);
+    arena_free(ctx, &book.pool);
+    return done;
+}

@@ -1,0 +1,398 @@
+/* The program for a `paths` model visits the cells in reading order, and hands each cell's count on along its
+ * moves. So it needs the map only at the cell that it is on, and keeps only the rows that a move can reach.
+ */
+#include "emit/kinds.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_FIXED_STEP = 1000 };
+
+/* The moves that have these offsets whatever the input is. */
+typedef struct {
+    int64_t down, right;
+    bool slides;
+    snippet allowed;
+    const char *passing; /* for a slide: the table of the routes that are under way */
+    span where;
+} fixed_step;
+
+typedef struct {
+    program *code;
+    phrasebook *book;
+    translation here;
+    snippet height, width;
+    const char *kept;   /* how many rows of each table */
+    const char *letter; /* the map's character at (i, j), if the map is streamed */
+    LIST(fixed_step) fixed;
+    LIST(const move_form *) varying;
+    phrase_list tables;
+} paths_writer;
+
+static bool same_size(const expr *a, const expr *b) {
+    return a->where.length == b->where.length && a->where.source && b->where.source &&
+           memcmp(a->where.source->text + a->where.offset, b->where.source->text + b->where.offset,
+                  a->where.length) == 0;
+}
+
+static bool fixed_offsets(program *code, const move_form *form, fixed_step *step) {
+    *step = (fixed_step){.slides = form->slides, .where = form->statement->where};
+    return !form->statement->loop_count && translate_constant(code, form->down, &step->down) &&
+           translate_constant(code, form->right, &step->right) && step->down >= -LONGEST_FIXED_STEP &&
+           step->right >= -LONGEST_FIXED_STEP && MAX(step->down, step->right) <= LONGEST_FIXED_STEP;
+}
+
+/* A slide that is followed step by step looks at cells further on. */
+static bool can_stream(program *code) {
+    const model *parsed = code->model;
+    if (parsed->map == SIZE_MAX || parsed->inputs.at[parsed->inputs.count - 1] != parsed->map)
+        return false;
+    for (size_t k = 0; k < parsed->moves.count; k++)
+        if (parsed->moves.at[k].slides && !fixed_offsets(code, &parsed->moves.at[k], &(fixed_step){0}))
+            return false;
+    const parameter *map = &parsed->parameters.at[parsed->map];
+    return map->only_on && map->kind == PARAMETER_CHARACTERS && same_size(map->sizes[0], parsed->rows) &&
+           same_size(map->sizes[1], parsed->columns);
+}
+
+static snippet on_characters(paths_writer *writer, const translation *here, character_list characters) {
+    program *code = writer->code;
+    snippet letter = writer->letter ? snippet_variable(writer->letter, 0, 0)
+                                    : snippet_element(code, code->model->map, here->row, here->column);
+    if (writer->letter)
+        letter.sort = SORT_CHARACTER;
+    if (code->python && characters.count > 1 && letter.sort == SORT_CHARACTER)
+        return snippet_truth(phrase(writer->book, "%s in %s", letter.text, program_string(code, characters)),
+                             BINDS_COMPARISON);
+    snippet found = snippet_known_truth(code, false);
+    for (size_t k = 0; k < characters.count; k++) {
+        snippet wanted = snippet_constant(code, value_of_character(characters.codes[k]));
+        found = snippet_or(code, found, snippet_operation(code, OP_EQUAL, letter, wanted));
+    }
+    return found;
+}
+
+static snippet at_cell(const translation *here, snippet row, snippet column) {
+    return snippet_and(here->code, snippet_operation(here->code, OP_EQUAL, here->row, row),
+                       snippet_operation(here->code, OP_EQUAL, here->column, column));
+}
+
+static snippet in_place(paths_writer *writer, const translation *here, const place *where) {
+    switch (where->kind) {
+    case PLACE_AT:
+        return at_cell(here, translate_number(here, where->row), translate_number(here, where->column));
+    case PLACE_WHERE:
+        return translate_truth(here, where->condition);
+    case PLACE_ON:
+        return on_characters(writer, here, where->characters);
+    default:
+        return snippet_known_truth(writer->code, true);
+    }
+}
+
+static snippet in_places(paths_writer *writer, const translation *here, const place_list *places) {
+    snippet found = snippet_known_truth(writer->code, false);
+    for (size_t k = 0; k < places->count; k++)
+        found = snippet_or(writer->code, found, in_place(writer, here, &places->at[k]));
+    return found;
+}
+
+static bool add_fixed_step(paths_writer *writer, fixed_step step) {
+    ways_context *ctx = writer->code->ctx;
+    if (step.down < 0 || (!step.down && step.right < 0))
+        return fail_at(ctx, WAYS_INVALID, step.where,
+                       "this move goes backwards\nmoves go down, or right along a row");
+    for (size_t k = 0; k < writer->fixed.count; k++) {
+        fixed_step *other = &writer->fixed.at[k];
+        if (other->down == step.down && other->right == step.right && !other->slides && !step.slides) {
+            other->allowed = snippet_or(writer->code, other->allowed, step.allowed);
+            return true;
+        }
+        if ((other->slides || step.slides) && other->down * step.right == other->right * step.down)
+            return fail_at(ctx, WAYS_INVALID, step.where,
+                           "a slide is parallel to another move\nthe slide already reaches those cells");
+    }
+    if (step.slides) {
+        step.passing = program_name(writer->code, "sliding");
+        phrase_push(writer->book, &writer->tables, step.passing);
+    }
+    return LIST_PUSH(ctx, &writer->fixed, step);
+}
+
+/* Once one plain move varies, all of them might meet it, so all take the way that counts a cell once. */
+static bool sort_moves(paths_writer *writer) {
+    program *code = writer->code;
+    const model *parsed = code->model;
+    bool all_fixed = true;
+    fixed_step step;
+    for (size_t k = 0; k < parsed->moves.count; k++)
+        all_fixed &= fixed_offsets(code, &parsed->moves.at[k], &step);
+    for (size_t k = 0; k < parsed->moves.count; k++) {
+        const move_form *form = &parsed->moves.at[k];
+        if (!fixed_offsets(code, form, &step) || !(all_fixed || form->slides)) {
+            if (!LIST_PUSH(code->ctx, &writer->varying, form))
+                return false;
+        } else if (step.down || step.right) {
+            step.allowed = in_place(writer, &writer->here, &form->from);
+            if (!add_fixed_step(writer, step))
+                return false;
+        }
+    }
+    if (writer->varying.count)
+        phrase_push(writer->book, &writer->tables, "last_from");
+    return true;
+}
+
+static void open_loops(paths_writer *writer, const statement *repeated, translation *here) {
+    for (size_t k = 0; k < repeated->loop_count; k++) {
+        snippet first = translate_number(here, repeated->loops[k].first);
+        snippet last = translate_number(here, repeated->loops[k].last);
+        const char *name = program_name(writer->code, repeated->loops[k].name);
+        program_for(writer->code, name, first.text, last.text);
+        here->loops[k] = snippet_variable(name, first.least, MAX(first.least, last.most));
+    }
+}
+
+static void close_blocks(program *code, int depth) {
+    while (code->depth > depth)
+        program_close(code);
+}
+
+/* A cell's own row, and those that its moves reach. */
+static void count_kept_rows(paths_writer *writer) {
+    program *code = writer->code;
+    int64_t reach = 0, down;
+    bool all = false, known = true;
+    for (size_t k = 0; k < writer->fixed.count; k++)
+        reach = MAX(reach, writer->fixed.at[k].down);
+    for (size_t k = 0; k < writer->varying.count; k++) {
+        const move_form *form = writer->varying.at[k];
+        bool constant = translate_constant(code, form->down, &down) && down <= LONGEST_FIXED_STEP;
+        all |= (form->down->uses & (USES_ROW | USES_COLUMN)) || (form->slides && !(constant && !down));
+        known &= constant;
+        reach = constant ? MAX(reach, down) : reach;
+    }
+    writer->kept = all || !known ? "kept" : snippet_integer(writer->code, reach + 1).text;
+    if (all || !known)
+        program_declare(code, "long long", "kept",
+                        all ? phrase(writer->book, "%s + %" PRId64, writer->height.text, reach + 1)
+                            : snippet_integer(writer->code, reach + 1).text);
+    for (size_t k = 0; k < writer->varying.count && !all; k++) {
+        const move_form *form = writer->varying.at[k];
+        if (translate_constant(code, form->down, &down) && down <= LONGEST_FIXED_STEP)
+            continue;
+        translation here = writer->here;
+        int depth = code->depth;
+        open_loops(writer, form->statement, &here);
+        program_statement(code, phrase(writer->book, "kept = max(kept, min(%s, %s) + 1)",
+                                       translate_number(&here, form->down).text, writer->height.text));
+        close_blocks(code, depth);
+    }
+}
+
+static const char *shifted(paths_writer *writer, const char *name, int64_t by) {
+    return by ? phrase(writer->book, "%s %c %" PRId64, name, by < 0 ? '-' : '+', by < 0 ? -by : by) : name;
+}
+
+static const char *entry(paths_writer *writer, const char *table, const char *row, const char *column) {
+    if (strcmp(writer->kept, "1") == 0)
+        return phrase(writer->book, "%s[0][%s]", table, column);
+    return phrase(writer->book, strchr(row, ' ') ? "%s[(%s) %% %s][%s]" : "%s[%s %% %s][%s]", table, row,
+                  writer->kept, column);
+}
+
+static const char *sum(paths_writer *writer, const char *a, const char *b) {
+    return phrase(writer->book, EITHER(writer->code, "add(%s, %s)", "%s + %s"), a, b);
+}
+
+static const char *increase(paths_writer *writer, const char *target, const char *by) {
+    return EITHER(writer->code, phrase(writer->book, "%s = add(%s, %s)", target, target, by),
+                  phrase(writer->book, "%s += %s", target, by));
+}
+
+static const char *reduced(paths_writer *writer, const char *count) {
+    bool needed = writer->code->python && writer->code->counts <= COUNTS_READ_MODULUS;
+    return needed ? phrase(writer->book, strchr(count, '+') ? "(%s) %% MOD" : "%s %% MOD", count) : count;
+}
+
+/* Rows past the last need no test: what is handed to them is never read. */
+static void write_fixed_step(paths_writer *writer, const fixed_step *step, const char *under_way) {
+    program *code = writer->code;
+    snippet column = snippet_variable(shifted(writer, "j", step->right), -LARGEST_SIDE, 2LL * LARGEST_SIDE);
+    snippet inside = step->right > 0 ? snippet_operation(code, OP_AT_MOST, column, writer->width)
+                     : step->right < 0
+                         ? snippet_operation(code, OP_AT_LEAST, column, snippet_integer(writer->code, 1))
+                         : snippet_known_truth(code, true);
+    const char *row = shifted(writer, "i", step->down), *allowed = snippet_condition(step->allowed);
+    if (!step->slides) {
+        program_if(code, snippet_condition(snippet_and(code, step->allowed, inside)),
+                   increase(writer, entry(writer, "routes", row, column.text), "count"));
+        return;
+    }
+    program_if(code, allowed, increase(writer, under_way, "count"));
+    program_if(code, snippet_condition(inside),
+               phrase(writer->book, "%s = %s", entry(writer, step->passing, row, column.text),
+                      reduced(writer, under_way)));
+}
+
+static void write_varying_move(paths_writer *writer, const move_form *form) {
+    program *code = writer->code;
+    phrasebook *book = writer->book;
+    translation here = writer->here;
+    int depth = code->depth;
+    open_loops(writer, form->statement, &here);
+    const char *allowed = snippet_condition(in_place(writer, &here, &form->from));
+    if (allowed)
+        program_open(code, "if", allowed);
+    const char *down = translate_number(&here, form->down).text,
+               *right = translate_number(&here, form->right).text;
+    program_statement(code, phrase(book,
+                                   EITHER(code, "row = i, column = j, down = %s, right = %s",
+                                          "row, column, down, right = i, j, %s, %s"),
+                                   down, right));
+    program_open(
+        code, form->slides ? "while" : "if",
+        phrase(book, "lands(row, column, down, right, %s, %s)", writer->height.text, writer->width.text));
+    for (size_t k = 0; k < writer->fixed.count; k++)
+        program_stop_if(code,
+                        phrase(book, "down * %" PRId64 " == right * %" PRId64, writer->fixed.at[k].right,
+                               writer->fixed.at[k].down),
+                        "a move is parallel to a slide");
+    program_statement(
+        code, EITHER(code, "row += down, column += right", "row, column = row + down, column + right"));
+    here.row.text = "row";
+    here.column.text = "column";
+    if (form->slides && code->model->blocked.count)
+        program_if(code, in_places(writer, &here, &code->model->blocked).text, "break");
+    const char *mark = entry(writer, "last_from", "row", "column");
+    program_if(code, phrase(book, "%s != origin", mark),
+               increase(writer, entry(writer, "routes", "row", "column"), "count"));
+    program_statement(code, phrase(book, "%s = origin", mark));
+    close_blocks(code, depth);
+}
+
+static void write_moves(paths_writer *writer, const phrase_list *under_way) {
+    program *code = writer->code;
+    for (size_t k = 0; k < writer->fixed.count && k < under_way->count; k++)
+        write_fixed_step(writer, &writer->fixed.at[k], under_way->at[k]);
+    if (!writer->varying.count)
+        return;
+    program_comment(code,
+                    "Two moves to one cell count once, so each cell notes where it was last reached from.");
+    program_declare(code, "number", "origin", phrase(writer->book, "i * %s + j", writer->width.text));
+    if (!code->python)
+        program_line(code, "long long row, column, down, right;");
+    for (size_t k = 0; k < writer->varying.count; k++)
+        write_varying_move(writer, writer->varying.at[k]);
+}
+
+/* Takes the cell's entry out of each table, which leaves it clear for a later row. */
+static phrase_list write_arrivals(paths_writer *writer) {
+    program *code = writer->code;
+    phrase_list under_way = {0};
+    const char *own = entry(writer, "routes", "i", "j"), *count = own;
+    for (size_t k = 0; k < writer->fixed.count; k++) {
+        const char *table = writer->fixed.at[k].passing, *name = table ? program_name(code, "passing") : "";
+        phrase_push(writer->book, &under_way, name);
+        if (!table)
+            continue;
+        program_declare(code, "number", name, entry(writer, table, "i", "j"));
+        count = sum(writer, count, name);
+        own = phrase(writer->book, "%s = %s", own, entry(writer, table, "i", "j"));
+    }
+    program_declare(code, "number", "count", reduced(writer, count));
+    program_statement(code, phrase(writer->book, "%s = 0", own));
+    return under_way;
+}
+
+static void write_cell(paths_writer *writer) {
+    program *code = writer->code;
+    const model *parsed = code->model;
+    const translation *here = &writer->here;
+    if (writer->letter)
+        program_declare(code, "int", writer->letter,
+                        EITHER(code, emit_read_characters(code, parsed->map, ""), "line[j - 1]"));
+    phrase_list under_way = write_arrivals(writer);
+    if (parsed->blocked.count)
+        program_if(code, in_places(writer, here, &parsed->blocked).text, "continue");
+    const char *start =
+        snippet_condition(parsed->starts.count ? in_places(writer, here, &parsed->starts)
+                                               : at_cell(here, snippet_integer(writer->code, 1),
+                                                         snippet_integer(writer->code, 1)));
+    const char *end = snippet_condition(parsed->ends.count ? in_places(writer, here, &parsed->ends)
+                                                           : at_cell(here, writer->height, writer->width));
+    program_comment(code, "A route may start here, end here, or move on.");
+    program_if(code, start, increase(writer, "count", "1"));
+    program_if(code, end, increase(writer, "answer", "count"));
+    write_moves(writer, &under_way);
+}
+
+static snippet declare_side(paths_writer *writer, const expr *size, const char *name) {
+    snippet side = translate_number(&writer->here, size);
+    if (size->kind == EXPR_PARAMETER && !side.constant && side.binds == BINDS_TIGHTLY)
+        return snippet_variable(side.text, 0, LARGEST_SIDE);
+    program_declare(writer->code, "long long", name, side.text);
+    return snippet_variable(name, 0, LARGEST_SIDE);
+}
+
+static void write_tables(paths_writer *writer) {
+    program *code = writer->code;
+    count_kept_rows(writer);
+    for (size_t k = 0; k < writer->tables.count; k++) {
+        const char *name = writer->tables.at[k], *width = writer->width.text;
+        program_statement(code, EITHER(code,
+                                       phrase(writer->book, "number (*%s)[%s + 1] = allocate(%s, sizeof *%s)",
+                                              name, width, writer->kept, name),
+                                       phrase(writer->book, "%s = [[0] * (%s + 1) for _ in range(%s)]", name,
+                                              width, writer->kept)));
+    }
+    program_declare(code, "number", "answer", "0");
+}
+
+static bool write_main(paths_writer *writer) {
+    program *code = writer->code;
+    const model *parsed = code->model;
+    writer->letter = can_stream(code) ? program_name(code, "cell") : NULL;
+    emit_read_input(code, writer->letter ? parsed->map : SIZE_MAX);
+    writer->height = declare_side(writer, parsed->rows, "height");
+    writer->width = declare_side(writer, parsed->columns, "width");
+    const char *height = writer->height.text, *width = writer->width.text;
+    program_stop_if(code,
+                    EITHER(code,
+                           phrase(writer->book, "%s < 0 || %s > INT_MAX || %s < 0 || %s > INT_MAX", height,
+                                  height, width, width),
+                           phrase(writer->book, "%s < 0 or %s < 0", height, width)),
+                    "a size is out of range");
+    code->sizes_checked = true;
+    phrase_push(writer->book, &writer->tables, "routes");
+    if (!sort_moves(writer))
+        return false;
+    write_tables(writer);
+    int depth = code->depth;
+    program_for(code, "i", "1", height);
+    if (writer->letter && code->python)
+        program_declare(code, "", "line", emit_read_characters(code, parsed->map, width));
+    program_for(code, "j", "1", width);
+    write_cell(writer);
+    close_blocks(code, depth);
+    for (size_t k = 0; k < writer->tables.count && !code->python; k++)
+        program_statement(code, phrase(writer->book, "free(%s)", writer->tables.at[k]));
+    emit_print_answer(code, reduced(writer, "answer"));
+    return true;
+}
+
+bool emit_paths(program *code) {
+    paths_writer writer = {.code = code,
+                           .book = code->book,
+                           .here = {.code = code,
+                                    .row = snippet_variable("i", 1, LARGEST_SIDE),
+                                    .column = snippet_variable("j", 1, LARGEST_SIDE)}};
+    program_comment(
+        code,
+        "routes[i][j] counts the routes that reach a cell. Only the rows that a move can reach are kept.");
+    bool done = write_main(&writer);
+    LIST_FREE(code->ctx, &writer.fixed);
+    LIST_FREE(code->ctx, &writer.varying);
+    return done;
+}

@@ -1,0 +1,322 @@
+#include "emit/registers.h"
+
+#include "compile/automaton/automaton.h"
+#include "explain/example.h"
+#include "lang/pattern/pattern.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { LONGEST_WINDOW = 32, MOST_PARTS = 64, MOST_RULES = 200, MOST_TABLE_ENTRIES = 4000 };
+
+/* One condition being translated. If it mentions i, it is checked at the cell i + ahead. */
+typedef struct {
+    registers *state;
+    const rule *origin;
+    bool moving;
+    int64_t ahead, behind;
+    snippet exists; /* the fixed cells that it names */
+} reading;
+
+static snippet refuse(registers *state) {
+    state->refused = true;
+    return snippet_integer(state->code, 0);
+}
+
+static snippet counter(const char *name) {
+    return snippet_variable(name, 0, LARGEST_SIDE);
+}
+
+static snippet cell_value(const registers *state, const char *spelled) {
+    snippet made = snippet_variable(spelled, 0, 0); /* as it is before the first cell */
+    made.sort = state->characters ? SORT_CHARACTER : SORT_NUMBER;
+    for (size_t k = 0; k < state->question->symbols.count; k++) {
+        made.least = MIN(made.least, state->question->symbols.at[k].number);
+        made.most = MAX(made.most, state->question->symbols.at[k].number);
+    }
+    return made;
+}
+
+/* Parts that are updated alike are one. */
+static size_t add_part(registers *state, const char *update, const char *meaning) {
+    for (size_t k = 0; k < state->updates.count; k++)
+        if (strcmp(state->updates.at[k], update) == 0)
+            return k;
+    state->refused |= state->updates.count >= MOST_PARTS;
+    phrase_push(state->code->book, &state->meanings, meaning);
+    phrase_push(state->code->book, &state->updates, update);
+    return state->updates.count - 1;
+}
+
+static const char *part_text(registers *state, const char *when, size_t part) {
+    return phrase(state->code->book, "%s[%zu]", when, part);
+}
+
+static snippet recent_cell(registers *state, int64_t back) {
+    const char *spelled = "symbol";
+    for (int64_t k = 0; k < back; k++)
+        spelled = part_text(state, "old",
+                            add_part(state, spelled,
+                                     k ? phrase(state->code->book, "the cell %" PRId64 " before the last", k)
+                                       : "the last cell"));
+    return cell_value(state, spelled);
+}
+
+static snippet choose(program *code, snippet condition, const char *yes, const char *no) {
+    if (!snippet_condition(condition))
+        return snippet_variable(yes, 0, 0);
+    return snippet_variable(EITHER(code, phrase(code->book, "(%s ? %s : %s)", condition.text, yes, no),
+                                   phrase(code->book, "(%s if %s else %s)", yes, condition.text, no)),
+                            0, 0);
+}
+
+/* A part that gains `each` at every cell where `due` holds. */
+static snippet running_total(reading *self, const expr *node, snippet due, snippet each, const char *when) {
+    program *code = self->state->code;
+    each = snippet_as_number(code, each);
+    if (each.least < -INT32_MAX || each.most > INT32_MAX)
+        return refuse(self->state);
+    const char *gain =
+        choose(code, due, each.binds < BINDS_SUM ? phrase(code->book, "(%s)", each.text) : each.text, "0")
+            .text;
+    size_t part =
+        add_part(self->state, phrase(code->book, OWN_PART " + %s", gain),
+                 phrase(code->book, "%s%s so far", node->kind == EXPR_PATTERN ? "the matches of " : "",
+                        phrase_source(code->book, node->where)));
+    return snippet_variable(part_text(self->state, when, part), MIN(each.least, 0) * LARGEST_SIDE,
+                            MAX(each.most, 0) * LARGEST_SIDE);
+}
+
+/* Whether the index is i plus a constant. */
+static bool offset_of(const reading *self, const expr *index, int64_t *offset) {
+    *offset = 0;
+    if (index->kind == EXPR_ROW)
+        return true;
+    if (index->kind != EXPR_OPERATION || index->op > OP_SUBTRACT)
+        return false;
+    bool swapped = index->op == OP_ADD && !(index->operands[0]->uses & USES_ROW);
+    const expr *shift = index->operands[!swapped];
+    program *code = self->state->code;
+    int64_t by;
+    if ((shift->uses & ~USES_LOOP) || !example_is_known(code->model, code->given, shift) ||
+        !offset_of(self, index->operands[swapped], offset) ||
+        !problem_integer(code->ctx, self->state->question, shift, (scope){.loops = self->origin->loops},
+                         &by) ||
+        by < -LONGEST_WINDOW || by > LONGEST_WINDOW)
+        return false;
+    *offset += index->op == OP_ADD ? by : -by;
+    return *offset >= -LONGEST_WINDOW && *offset <= LONGEST_WINDOW;
+}
+
+/* Finds how far from i the cells lie that the condition needs. */
+static void measure(reading *self, const expr *node) {
+    bool slice = node->kind == EXPR_SLICE;
+    int64_t bounds[2] = {0};
+    for (int k = 0; k < slice + (slice || node->kind == EXPR_CELL); k++)
+        if (node->operands[k]->uses & USES_ROW) {
+            self->state->refused |= !offset_of(self, node->operands[k], &bounds[k]);
+            self->ahead = MAX(self->ahead, bounds[k]);
+            self->behind = k ? self->behind : MIN(self->behind, bounds[k]);
+        }
+    if (slice && (node->operands[0]->uses & USES_ROW))
+        self->state->refused |= !(node->operands[1]->uses & USES_ROW) || bounds[1] < bounds[0];
+    for (size_t k = 0; k < node->count && node->kind != EXPR_PLACES; k++)
+        measure(self, node->operands[k]);
+}
+
+static snippet within(program *code, snippet first, snippet middle, snippet last) {
+    return snippet_and(code, snippet_operation(code, OP_AT_MOST, first, middle),
+                       snippet_operation(code, OP_AT_MOST, middle, last));
+}
+
+static snippet read_cell(const translation *here, const expr *node) {
+    reading *self = here->user;
+    program *code = here->code;
+    int64_t offset;
+    if (self->moving)
+        return offset_of(self, node->operands[0], &offset) ? recent_cell(self->state, self->ahead - offset)
+                                                           : refuse(self->state);
+    snippet index = translate_number(here, node->operands[0]);
+    self->exists =
+        snippet_and(code, self->exists, within(code, snippet_integer(code, 1), index, counter("length")));
+    const char *update =
+        choose(code, snippet_operation(code, OP_EQUAL, counter("place"), index), "symbol", OWN_PART).text;
+    return cell_value(
+        self->state,
+        part_text(self->state, "now", add_part(self->state, update, phrase_source(code->book, node->where))));
+}
+
+static snippet share_of(const translation *here, const expr *total, snippet one_cell) {
+    return snippet_as_number(here->code, total->kind == EXPR_COUNT
+                                             ? snippet_member(here, one_cell, total->operands[0])
+                                             : one_cell);
+}
+
+static snippet read_total(const translation *here, const expr *node) {
+    reading *self = here->user;
+    program *code = here->code;
+    const expr *slice = node->operands[node->count - 1];
+    int64_t first, last;
+    if (slice->kind == EXPR_SLICE && offset_of(self, slice->operands[0], &first) &&
+        offset_of(self, slice->operands[1], &last)) {
+        snippet sum = share_of(here, node, recent_cell(self->state, self->ahead - first));
+        while (first++ < last)
+            sum = snippet_operation(code, OP_ADD, sum,
+                                    share_of(here, node, recent_cell(self->state, self->ahead - first)));
+        return sum;
+    }
+    if (slice->kind == EXPR_AROUND || (node->kind == EXPR_COUNT && (node->operands[0]->uses & ~USES_LOOP)))
+        return refuse(self->state);
+    snippet each = share_of(here, node, recent_cell(self->state, 0)),
+            always = snippet_known_truth(code, true);
+    if (slice->kind == EXPR_WHOLE)
+        return self->moving ? refuse(self->state) : running_total(self, node, always, each, "now");
+    if (self->moving) {
+        bool prefix = translate_constant(code, slice->operands[0], &first) && first == 1 &&
+                      offset_of(self, slice->operands[1], &last) && last >= self->ahead - 1;
+        return prefix ? running_total(self, node, always, each, last == self->ahead ? "now" : "old")
+                      : refuse(self->state);
+    }
+    snippet from = translate_number(here, slice->operands[0]),
+            to = translate_number(here, slice->operands[1]);
+    snippet inside = snippet_and(code, snippet_operation(code, OP_AT_LEAST, from, snippet_integer(code, 1)),
+                                 snippet_operation(code, OP_AT_MOST, to, counter("length")));
+    self->exists =
+        snippet_and(code, self->exists, snippet_or(code, snippet_operation(code, OP_LESS, to, from), inside));
+    return running_total(self, node, within(code, from, counter("place"), to), each, "now");
+}
+
+/* Each list has an entry for every state and symbol. */
+static bool tabulate(reading *self, const expr *node, phrase_list lists[3]) {
+    ways_context *ctx = self->state->code->ctx;
+    phrasebook *book = self->state->code->book;
+    automaton *reader = automaton_new(ctx, self->state->question, node, self->origin->loops);
+    intern_table states = {0};
+    bool done = reader && intern_add(ctx, &states, &(uint32_t){AUTOMATON_START}, 1) != NO_ID;
+    for (uint32_t state = 0; done && state < intern_count(&states); state++)
+        for (uint32_t symbol = 0; done && symbol < self->state->question->symbols.count; symbol++) {
+            automaton_step step = {0}, last = {0};
+            done = lists[0].count < MOST_TABLE_ENTRIES &&
+                   automaton_read(ctx, reader, *intern_words(&states, state), symbol, false, &step) &&
+                   automaton_read(ctx, reader, *intern_words(&states, state), symbol, true, &last);
+            phrase_push(book, &lists[0], phrase(book, "%" PRIu32, intern_add(ctx, &states, &step.state, 1)));
+            phrase_push(book, &lists[1], phrase(book, "%" PRIu32, step.paid));
+            phrase_push(book, &lists[2], phrase(book, "%" PRIu32, last.paid));
+        }
+    intern_free(ctx, &states);
+    if (reader)
+        automaton_free(ctx, reader);
+    return done;
+}
+
+static snippet read_pattern(reading *self, const expr *node) {
+    static const char *const stems[] = {"next", "found", "found_at_end"};
+    program *code = self->state->code;
+    phrase_list lists[3] = {0};
+    for (size_t k = 0; k < node->count; k++)
+        self->state->refused |= !example_is_known(code->model, code->given, node->operands[k]);
+    if (self->state->refused || self->moving || !tabulate(self, node, lists))
+        return refuse(self->state);
+    const char *written = phrase_source(code->book, node->where), *entries[3];
+    size_t table = ++self->state->tables, part = self->state->updates.count;
+    program_comment(
+        code,
+        phrase(code->book,
+               "The automaton of %s, by its state and the symbol: the next state, and the matches that end.",
+               written));
+    for (int k = 0; k < 3; k++) {
+        const char *name = phrase(code->book, "%s_%zu", stems[k], table);
+        program_list(code, "int", name, &lists[k]);
+        entries[k] = phrase(code->book, "%s[old[%zu] * %zu + choice]", name, part,
+                            self->state->question->symbols.count);
+    }
+    add_part(self->state, entries[0], phrase(code->book, "the state of the automaton of %s", written));
+    snippet found = choose(code, snippet_operation(code, OP_LESS, counter("place"), counter("length")),
+                           entries[1], entries[2]);
+    found.most = INT32_MAX;
+    found = running_total(self, node, snippet_known_truth(code, true), found, "now");
+    int64_t of_nothing = 0; /* an automaton reads at least one cell */
+    problem empty = *self->state->question;
+    empty.rows = 0;
+    if (pattern_evaluate(code->ctx, &empty, node, self->origin->loops, NULL, &of_nothing) && of_nothing)
+        found.text = choose(code, snippet_as_truth(code, counter("length")), found.text, "1").text;
+    return found;
+}
+
+static snippet read_cells(const translation *here, const expr *node);
+
+/* Sets *applies to whether the cells that the condition names exist. */
+static snippet read_condition(registers *state, const rule *origin, const expr *condition, bool moving,
+                              snippet *applies) {
+    program *code = state->code;
+    reading self = {
+        .state = state, .origin = origin, .moving = moving, .exists = snippet_known_truth(code, true)};
+    measure(&self, condition);
+    translation here = {
+        .code = code, .column = snippet_integer(code, 1), .read_cells = read_cells, .user = &self};
+    here.row = self.ahead
+                   ? snippet_operation(code, OP_SUBTRACT, counter("place"), snippet_integer(code, self.ahead))
+                   : counter("place");
+    for (size_t k = 0; k < origin->form->statement->loop_count; k++)
+        here.loops[k] = snippet_integer(code, origin->loops[k]);
+    snippet holds = state->refused ? snippet_known_truth(code, true) : translate_truth(&here, condition);
+    *applies = self.ahead > self.behind ? snippet_operation(code, OP_GREATER, counter("place"),
+                                                            snippet_integer(code, self.ahead - self.behind))
+                                        : self.exists;
+    return holds;
+}
+
+static snippet read_cells(const translation *here, const expr *node) {
+    reading *self = here->user;
+    if (node->kind == EXPR_CELL)
+        return read_cell(here, node);
+    if (node->kind == EXPR_COUNT || node->kind == EXPR_SUM)
+        return read_total(here, node);
+    if (node->kind == EXPR_PATTERN || node->kind == EXPR_MATCHES)
+        return read_pattern(self, node);
+    if (node->kind != EXPR_PLACES || self->moving || !(node->operands[0]->uses & USES_ROW))
+        return refuse(self->state);
+    snippet applies, holds = read_condition(self->state, self->origin, node->operands[0], true, &applies);
+    return running_total(self, node, snippet_known_truth(here->code, true),
+                         snippet_and(here->code, applies, holds), "now");
+}
+
+static bool has_fixed_form(registers *state) {
+    program *code = state->code;
+    const model *parsed = code->model;
+    bool fixed = parsed->family == FAMILY_SEQUENCE && !parsed->wrap_rows && state->question->symbols.count &&
+                 state->question->symbols.count <= MOST_TABLE_ENTRIES &&
+                 state->question->rules.count <= MOST_RULES;
+    for (size_t k = 0; k < parsed->symbols.count; k++)
+        fixed &= example_is_known(parsed, code->given, parsed->symbols.at[k]);
+    for (size_t k = 0; k < parsed->rules.count; k++)
+        for (size_t depth = 0; depth < parsed->rules.at[k].statement->loop_count; depth++) {
+            const loop *repeat = &parsed->rules.at[k].statement->loops[depth];
+            fixed &= example_is_known(parsed, code->given, repeat->first) &&
+                     example_is_known(parsed, code->given, repeat->last);
+        }
+    bool long_numbers = false;
+    for (size_t k = 0; k < state->question->symbols.count; k++) {
+        value symbol = state->question->symbols.at[k];
+        state->characters |= symbol.named;
+        long_numbers |= !symbol.named && (symbol.number < 0 || symbol.number > 9);
+    }
+    return fixed && !(state->characters && long_numbers);
+}
+
+bool registers_find(registers *state) {
+    program *code = state->code;
+    state->refused = !has_fixed_form(state);
+    for (size_t k = 0; k < state->question->rules.count && !state->refused && context_ok(code->ctx); k++) {
+        const rule *origin = &state->question->rules.at[k];
+        bool moving = origin->form->condition->uses & USES_ROW;
+        snippet applies, holds = read_condition(state, origin, origin->form->condition, moving, &applies);
+        snippet broken =
+            snippet_and(code, applies, origin->form->forbidden ? holds : snippet_not(code, holds));
+        /* A match is never undone, so it is rejected at once; but that of an empty sequence has no cell. */
+        bool at_once = moving || (origin->form->forbidden && origin->form->condition->kind == EXPR_PATTERN &&
+                                  !program_mentions(code, broken.text, "length"));
+        phrase_push(code->book, at_once ? &state->breaks : &state->failures, broken.text);
+    }
+    return context_ok(code->ctx) && !state->refused && state->updates.count;
+}

@@ -1,0 +1,177 @@
+#include "explain/example.h"
+
+enum {
+    EXAMPLE_SIZE = 4,
+    EXAMPLE_NUMBER = 3,
+    EXAMPLE_MODULUS = 1000000007,
+    MOST_ITEMS = 1 << 24,
+    FEW_ITEMS = 2000,
+    ARRAY_TRIES = 400
+};
+
+bool example_lacks(const model *parsed, const binding *given, size_t parameter_index) {
+    parameter_kind kind = parsed->parameters.at[parameter_index].kind;
+    return !given[parameter_index].given && kind != PARAMETER_LET && kind != PARAMETER_CASES;
+}
+
+bool example_sizes_depend_on(const model *parsed, size_t parameter_index) {
+    return model_depends_on(parsed, parsed->rows, parameter_index) ||
+           (parsed->columns && model_depends_on(parsed, parsed->columns, parameter_index));
+}
+
+bool example_is_known(const model *parsed, const binding *given, const expr *node) {
+    bool read[MOST_PARAMETERS];
+    model_mark_parameters(parsed, node, given, read);
+    for (size_t k = 0; k < parsed->parameters.count; k++)
+        if (read[k] && !given[k].given && parsed->parameters.at[k].kind != PARAMETER_LET)
+            return false;
+    return true;
+}
+
+/* Half of the items are one favourite, as most cells of a real map are. The rest go through the choices. */
+static void fill_array(array *items, const parameter *declared, uint64_t seed) {
+    size_t count = (size_t)(items->rows * items->columns);
+    size_t choices = items->characters ? declared->characters.count : 2 + seed % 3;
+    uint64_t favourite = hash_mix(seed, 1), turn = hash_mix(seed, 2) >> 8, random = seed;
+    for (size_t k = 0; k < count && choices; k++) {
+        random = hash_mix(random, k + 3);
+        size_t choice = (random >> 40 & 1 ? favourite : turn++) % choices;
+        if (items->characters)
+            items->characters[k] = declared->characters.codes[choice];
+        else
+            items->integers[k] = (int64_t)(choice + (seed & 1));
+    }
+}
+
+static array *example_array(ways_context *ctx, const model *parsed, const binding *values, size_t index,
+                            uint64_t seed) {
+    const parameter *declared = &parsed->parameters.at[index];
+    int64_t sizes[] = {1, 1};
+    for (size_t k = 0; k < declared->dimensions && declared->kind < PARAMETER_WORD; k++)
+        if (!binding_evaluate(ctx, parsed, values, declared->sizes[k], &sizes[k]))
+            return NULL;
+    if (declared->kind >= PARAMETER_WORD || sizes[0] < 0 || sizes[1] < 0 ||
+        (double)sizes[0] * (double)sizes[1] > MOST_ITEMS) {
+        fail_at(
+            ctx, WAYS_INVALID, declared->where,
+            "`%s` has no value, and no small example can stand for it\ngive the input with --input FILE%s",
+            declared->name, declared->kind == PARAMETER_WORD ? ", or the word as NAME=WORD" : "");
+        return NULL;
+    }
+    array *items = array_new(ctx);
+    if (!items)
+        return NULL;
+    items->rows = sizes[0];
+    items->columns = sizes[1];
+    if (declared->kind == PARAMETER_INTEGERS)
+        items->integers = memory_new(ctx, (size_t)(sizes[0] * sizes[1]) + 1, sizeof *items->integers);
+    else
+        items->characters = memory_new(ctx, (size_t)(sizes[0] * sizes[1]) + 1, sizeof *items->characters);
+    if (context_ok(ctx))
+        fill_array(items, declared, seed);
+    return items;
+}
+
+static int64_t example_number(const model *parsed, size_t index, int64_t size) {
+    if (example_sizes_depend_on(parsed, index))
+        return size;
+    bool is_modulus =
+        parsed->modulus && parsed->modulus->kind == EXPR_PARAMETER && parsed->modulus->index == index;
+    return is_modulus ? EXAMPLE_MODULUS : EXAMPLE_NUMBER;
+}
+
+static problem *try_example(ways_context *ctx, const model *parsed, const binding *given, int64_t size,
+                            uint64_t seed) {
+    size_t count = parsed->parameters.count;
+    binding *values = memory_new(ctx, count + 1, sizeof *values);
+    if (!values)
+        return NULL;
+    for (size_t k = 0; k < count; k++) {
+        parameter_kind kind = parsed->parameters.at[k].kind;
+        values[k] = given[k];
+        if (!given[k].given && kind != PARAMETER_LET && kind < PARAMETER_INTEGERS)
+            values[k] = (binding){.given = true, .number = example_number(parsed, k, size)};
+    }
+    for (size_t k = 0; k < parsed->inputs.count && context_ok(ctx); k++) {
+        size_t index = parsed->inputs.at[k];
+        if (!values[index].given)
+            values[index] = (binding){.given = true,
+                                      .array = example_array(ctx, parsed, values, index, seed * count + k)};
+    }
+    problem *made = context_ok(ctx) ? problem_new(ctx, parsed, values) : NULL;
+    for (size_t k = 0; k < count; k++)
+        if (!given[k].given && values[k].array && values[k].array != given[k].array)
+            array_release(ctx, values[k].array);
+    memory_free(ctx, values);
+    return made;
+}
+
+static bool is_large(const problem *candidate) {
+    for (size_t k = 0; k < candidate->model->parameters.count; k++) {
+        const array *items = candidate->bindings[k].array;
+        if (items && items->rows * items->columns > FEW_ITEMS)
+            return true;
+    }
+    return false;
+}
+
+static problem *best_example(ways_context *ctx, const model *parsed, const binding *given,
+                             example_score *score) {
+    uint64_t best_seed = 0;
+    double best = -1;
+    for (uint64_t seed = 0; seed < ARRAY_TRIES && best < 1e9 && context_ok(ctx); seed++) {
+        problem *candidate = try_example(ctx, parsed, given, EXAMPLE_SIZE, seed);
+        double merit = candidate ? score(ctx, candidate) : 0;
+        if (context_ok(ctx) && merit > best) {
+            best = merit;
+            best_seed = seed;
+        }
+        if (ctx->status == WAYS_INVALID)
+            context_recover(ctx);
+        bool costly = candidate && is_large(candidate);
+        if (candidate)
+            problem_free(ctx, candidate);
+        if (costly)
+            break;
+    }
+    return context_ok(ctx) ? try_example(ctx, parsed, given, EXAMPLE_SIZE, best_seed) : NULL;
+}
+
+problem *example_problem(ways_context *ctx, const model *parsed, const binding *given, example_score *score) {
+    for (size_t k = 0; k < parsed->parameters.count; k++)
+        if (example_lacks(parsed, given, k) && parsed->parameters.at[k].kind >= PARAMETER_INTEGERS)
+            return best_example(ctx, parsed, given, score);
+    for (int64_t size = EXAMPLE_SIZE; size <= INT32_MAX; size *= 4) { /* until no size is negative */
+        problem *made = try_example(ctx, parsed, given, size, 0);
+        if (made || ctx->status != WAYS_INVALID)
+            return made;
+        context_recover(ctx);
+    }
+    return try_example(ctx, parsed, given, EXAMPLE_SIZE, 0);
+}
+
+bool example_length(ways_context *ctx, const problem *question, const binding *given,
+                    length_parameter *length) {
+    const model *parsed = question->model;
+    *length = (length_parameter){.index = SIZE_MAX};
+    bool any_lacking = false;
+    for (size_t k = 0; k < parsed->parameters.count; k++)
+        any_lacking |= example_lacks(parsed, given, k) && example_sizes_depend_on(parsed, k);
+    for (size_t k = 0; k < parsed->parameters.count; k++) {
+        parameter_kind kind = parsed->parameters.at[k].kind;
+        bool candidate = any_lacking ? example_lacks(parsed, given, k) : given[k].given;
+        growth grows;
+        if (!candidate || kind >= PARAMETER_CASES || !example_sizes_depend_on(parsed, k))
+            continue;
+        if (!zones_growth(ctx, question, k, &grows))
+            return false;
+        if (!grows.found || !grows.lines) {
+            if (length->index == SIZE_MAX)
+                length->grows = grows;
+        } else if (length->index == SIZE_MAX ||
+                   question->bindings[k].number > question->bindings[length->index].number) {
+            *length = (length_parameter){k, grows};
+        }
+    }
+    return true;
+}

@@ -1,0 +1,25 @@
+/* Small values for the parameters that have none, so that there is a problem to look at. */
+#ifndef WAYS_EXPLAIN_EXAMPLE_H
+#define WAYS_EXPLAIN_EXAMPLE_H
+
+#include "explain/states/dp.h"
+
+/* Whether the parameter needs a value and has none. The number of cases needs none. */
+bool example_lacks(const model *parsed, const binding *given, size_t parameter_index);
+bool example_sizes_depend_on(const model *parsed, size_t parameter_index);
+
+/* Whether the expression reads no parameter that lacks a value. */
+bool example_is_known(const model *parsed, const binding *given, const expr *node);
+
+/* How well a problem serves as an example: 0 for badly. A fault that it leaves in the context counts as 0. */
+typedef double example_score(ways_context *ctx, const problem *candidate);
+
+/* The best of a fixed series of examples; `score` may be NULL if no array is lacking. */
+problem *example_problem(ways_context *ctx, const model *parsed, const binding *given, example_score *score);
+
+/* Of the integers that lack a value, or if there are none of those that have one, the largest that only makes
+ * the problem longer. If there is none, the index is SIZE_MAX, and `grows` may hold an obstacle. */
+bool example_length(ways_context *ctx, const problem *question, const binding *given,
+                    length_parameter *length);
+
+#endif

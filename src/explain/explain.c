@@ -1,0 +1,226 @@
+/* Chooses the lesson, and tells the method that a count would take. */
+#include "explain/example.h"
+#include "explain/lesson.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+enum { LISTED_SYMBOLS = 12 };
+
+static const char *symbol_words(lesson *told) {
+    const problem *question = told->question;
+    phrase_list symbols = {0};
+    for (size_t k = 0; k < question->symbols.count; k++)
+        if (question->symbols.count <= LISTED_SYMBOLS || k < 3 || k + 1 == question->symbols.count)
+            phrase_push(told->book, &symbols,
+                        phrase_value(told->book, question->model, question->symbols.at[k]));
+    const char *joined = phrase_join(told->book, &symbols, ", ",
+                                     question->symbols.count > LISTED_SYMBOLS ? ", ..., " : " or ");
+    return symbols.count ? joined : "one of no symbols at all";
+}
+
+/* A side that grows with the length keeps its letter, even when that has a value. */
+static const char *side_words(lesson *told, const expr *side, const length_parameter *length) {
+    return model_depends_on(told->question->model, side, length->index)
+               ? phrase_source(told->book, side->where)
+               : lesson_quantity(told, side);
+}
+
+static void tell_problem(lesson *told, const length_parameter *length, bool by_columns) {
+    const model *parsed = told->question->model;
+    const char *rows = side_words(told, parsed->rows, length);
+    if (parsed->family == FAMILY_SEQUENCE)
+        lesson_say(told, TOPIC_PROBLEM,
+                   "Count the %s of length %s that obey the rules, where each cell is %s. Fill one cell at a "
+                   "time, from the first.",
+                   parsed->wrap_rows ? "rings" : "sequences", rows, symbol_words(told));
+    else
+        lesson_say(told, TOPIC_PROBLEM,
+                   "Count the ways to %s a board of %s by %s cells%s. Fill one %s at a time, from the %s.",
+                   parsed->family == FAMILY_TILES ? "tile" : "fill", rows,
+                   side_words(told, parsed->columns, length),
+                   parsed->family == FAMILY_TILES
+                       ? ""
+                       : phrase(told->book, " by the rules, where each cell is %s", symbol_words(told)),
+                   names_line(told->question, by_columns), by_columns ? "left" : "top");
+}
+
+/* Sets *taught unless the lesson would hold only for one length, which is an example. */
+static bool teach_lines(lesson *told, const problem *question, const length_parameter *length,
+                        bool by_columns, bool *taught) {
+    ways_context *ctx = told->ctx;
+    const model *parsed = question->model;
+    order sweep = order_of(question, by_columns);
+    const char *size = length->index == SIZE_MAX
+                           ? phrase(told->book, "%" PRId64, sweep.lines)
+                           : side_words(told, by_columns ? parsed->columns : parsed->rows, length);
+    line_graph lines = {.ctx = ctx};
+    small_dp dp = {0};
+    bool walked = lines_can_open(question, by_columns) && lines_open(ctx, question, by_columns, &lines) &&
+                  dp_find(&lines, length, &dp);
+    if (ctx->status == WAYS_LIMIT && !ctx->out_of_memory)
+        context_recover(ctx);
+    *taught = dp.found || length->index == SIZE_MAX || !walked || !lines_complete(&lines) || !dp.ways;
+    if (*taught && context_ok(ctx) && dp.found)
+        lesson_of_dp(told, &dp, length, size);
+    else if (*taught && context_ok(ctx))
+        lesson_of_many_states(told, walked ? &lines : NULL, by_columns, size);
+    dp_close(&dp);
+    lines_close(&lines);
+    return context_ok(ctx);
+}
+
+static bool lesson_of_cells(lesson *told) {
+    ways_context *ctx = told->ctx;
+    length_parameter length;
+    if (!example_length(ctx, told->question, told->given, &length))
+        return false;
+    bool by_columns = length.index == SIZE_MAX ? order_of_outcomes(told->question).by_columns
+                                               : length.grows.by_columns,
+         taught = false;
+    tell_problem(told, &length, by_columns);
+    if (length.index != SIZE_MAX && order_of(told->question, by_columns).width) {
+        problem *longer = dp_long_problem(ctx, told->question, &length);
+        if (longer) {
+            teach_lines(told, longer, &length, by_columns, &taught);
+            problem_free(ctx, longer);
+        }
+    }
+    lesson_admit_examples(told, taught ? length.index : SIZE_MAX);
+    if (taught || !context_ok(ctx))
+        return context_ok(ctx);
+    if (told->question->rows && told->question->columns)
+        return teach_lines(told, told->question, &(length_parameter){.index = SIZE_MAX}, by_columns, &taught);
+    lesson_say(
+        told, TOPIC_ANSWER,
+        "There is no cell to fill, and so no DP. The one empty outcome counts unless a rule rejects it.");
+    return context_ok(ctx);
+}
+
+static const char *rough_number(lesson *told, double amount) {
+    if (!isfinite(amount))
+        return "more than 10^308";
+    double unit = amount < 100 ? 1 : pow(10, floor(log10(amount)) - 1); /* two digits */
+    return amount < 1e9 ? phrase(told->book, "about %.0f", round(amount / unit) * unit)
+                        : phrase(told->book, "about 10^%.0f", round(log10(amount)));
+}
+
+static const char *rough_time(lesson *told, double seconds) {
+    static const struct {
+        double seconds;
+        const char *name;
+    } units[] = {{31557600, "years"}, {86400, "days"}, {3600, "hours"},
+                 {60, "minutes"},     {1, "seconds"},  {1e-3, "milliseconds"}};
+    for (size_t k = 0; k < COUNT_OF(units); k++)
+        if (seconds >= 1.5 * units[k].seconds)
+            return phrase(told->book, "%s %s", rough_number(told, round(seconds / units[k].seconds)),
+                          units[k].name);
+    return "a millisecond or so";
+}
+
+static void tell_plan(lesson *told) {
+    static const char *const ideas[METHOD_COUNT] = {
+        [METHOD_SWEEP] = "it fills the table one cell at a time, keeping only the states that are reached",
+        [METHOD_SUBSETS] = "it fills the table one cell at a time, with the set of used symbols as the index",
+        [METHOD_SPLIT] =
+            "it cuts each state into two halves, and crosses each half of a line with vector additions",
+        [METHOD_MATRIX] =
+            "the steps repeat, so it raises their matrix to a power by squaring, in O(log n) products",
+        [METHOD_RECURRENCE] =
+            "the steps repeat, so it proves a linear recurrence and follows it in O(log n) steps",
+        [METHOD_PATHS] = "it fills the table row by row, keeping only the rows that a move can reach",
+    };
+    const count_plan *plan = &told->plan;
+    lesson_say(told, TOPIC_METHOD, CODE("ways count") " would take the " CODE("%s") " method: %s.",
+               count_method_name(plan->method), ideas[plan->method] ? ideas[plan->method] : "the best one");
+    lesson_say(told, TOPIC_METHOD, "Estimated, without doing the work: %s state%s, %s, and %s of memory.%s",
+               plan->states < 100 ? phrase(told->book, "%.0f", ceil(plan->states))
+                                  : rough_number(told, plan->states),
+               ceil(plan->states) == 1 ? "" : "s", rough_time(told, plan->seconds),
+               plan->bytes < 1e18 ? memory_label(plan->bytes).text
+                                  : phrase(told->book, "%s bytes", rough_number(told, plan->bytes)),
+               plan->at_least ? " These are only lower bounds: it may take far more." : "");
+}
+
+static bool tell_method(lesson *told, const explain_options *options) {
+    ways_context *ctx = told->ctx;
+    const model *parsed = told->question->model;
+    phrase_list lacking = {0};
+    for (size_t k = 0; k < parsed->parameters.count; k++)
+        if (example_lacks(parsed, told->given, k))
+            phrase_push(told->book, &lacking, phrase(told->book, CODE("%s"), parsed->parameters.at[k].name));
+    count_options wanted = {.modulus = options->modulus ? *options->modulus : told->question->modulus,
+                            .method = options->method};
+    if (lacking.count) {
+        lesson_say(told, TOPIC_METHOD,
+                   "Give %s to see which method " CODE("ways count") " would take, and its cost.",
+                   phrase_join(told->book, &lacking, ", ", " and "));
+    } else if (count_choose(ctx, told->question, &wanted, &told->plan)) {
+        tell_plan(told);
+    } else if (ctx->status == WAYS_LIMIT && !ctx->out_of_memory) {
+        char why[MESSAGE_SIZE];
+        const char *start = strstr(ctx->message, "error: ");
+        start = start ? start + strlen("error: ") : ctx->message;
+        size_t count = strcspn(start, "\n");
+        memcpy(why, start, count);
+        context_recover(ctx);
+        told->plan.applies = false;
+        lesson_say(told, TOPIC_METHOD, CODE("ways count") " would refuse this: %s.",
+                   phrase_plain(told->book, why, count));
+    }
+    return context_ok(ctx);
+}
+
+/* Any example that has an outcome will do. */
+static double score_cells(ways_context *ctx, const problem *candidate) {
+    count_options options = {.modulus = EXACT};
+    count_plan plan;
+    if (!count_choose(ctx, candidate, &options, &plan) || plan.seconds > 1e-3)
+        return INFINITY;
+    mpz_t answer;
+    mpz_init(answer);
+    double score = count_problem(ctx, candidate, &options, answer) && mpz_cmp_ui(answer, 1) > 0
+                       ? INFINITY
+                       : mpz_sgn(answer);
+    mpz_clear(answer);
+    return score;
+}
+
+static bool teach(lesson *told, const explain_options *options, text *out) {
+    const model *parsed = told->question->model;
+    const char *name = parsed->source.name, *slash = strrchr(name, '/');
+    name = slash ? slash + 1 : name;
+    told->name = phrase_plain(told->book, name, strlen(name));
+    told->title = phrase(told->book, "The DP of %s",
+                         strcmp(name, "-e") != 0 && *name != '<' ? told->name : "the model");
+    if (options->modulus ? *options->modulus != EXACT : parsed->modulus != NULL)
+        told->modulus = options->modulus ? phrase(told->book, "%" PRIu64, *options->modulus)
+                                         : lesson_quantity(told, parsed->modulus);
+    if (!(parsed->family == FAMILY_PATHS ? lesson_of_paths(told) : lesson_of_cells(told)) ||
+        !tell_method(told, options))
+        return false;
+    if (options->format == EXPLAIN_JSON)
+        lesson_write_json(told, out);
+    else if (options->format == EXPLAIN_DOT)
+        lesson_write_dot(told, out);
+    else
+        lesson_write_page(told, options->format == EXPLAIN_MARKDOWN, out);
+    return context_ok(told->ctx);
+}
+
+bool explain_model(ways_context *ctx, const model *parsed, const binding *given,
+                   const explain_options *options, text *out) {
+    problem *question =
+        example_problem(ctx, parsed, given, parsed->family == FAMILY_PATHS ? lesson_score_map : score_cells);
+    if (!question)
+        return false;
+    phrasebook book = {.ctx = ctx};
+    lesson told = {.ctx = ctx, .book = &book, .question = question, .given = given};
+    bool done = teach(&told, options, out);
+    LIST_FREE(ctx, &told.states);
+    LIST_FREE(ctx, &told.transitions);
+    arena_free(ctx, &book.pool);
+    problem_free(ctx, question);
+    return done;
+}

@@ -1,0 +1,96 @@
+/* An explanation before it has a format. */
+#ifndef WAYS_EXPLAIN_LESSON_H
+#define WAYS_EXPLAIN_LESSON_H
+
+#include "explain/explain.h"
+#include "explain/states/names.h"
+
+/* Round a formula, or a part of the model, in a sentence. Nothing from the model holds a control character.
+ */
+#define CODE(words) "\1" words "\2"
+
+/* In the order that they are read. Each is a list of paragraphs, of points, or of formulas. */
+typedef enum {
+    TOPIC_PROBLEM,
+    TOPIC_STATE,
+    TOPIC_REMEMBERS,
+    TOPIC_STATE_LIST, /* the table of the states follows it */
+    TOPIC_STEP,
+    TOPIC_STEP_LIST,
+    TOPIC_DEFINITION,
+    TOPIC_EQUATIONS,
+    TOPIC_REMARKS,
+    TOPIC_BASE,
+    TOPIC_BASE_EQUATIONS,
+    TOPIC_EQUAL_COUNTS,
+    TOPIC_TABLE, /* the table of the counts follows it */
+    TOPIC_ANSWER,
+    TOPIC_ANSWER_EQUATION,
+    TOPIC_SHORT_ANSWERS,
+    TOPIC_METHOD,
+    TOPIC_COUNT
+} topic;
+
+typedef struct {
+    state_words words;
+    const char *base, *finish; /* decimal; NULL if unknown */
+    const char *twin;          /* an earlier state that always has the same count, or NULL */
+} lesson_state;
+
+typedef struct {
+    const char *from, *to, *choices;
+    uint64_t ways;
+} lesson_transition;
+
+typedef struct {
+    phrase_list heads, cells; /* row by row */
+} lesson_table;
+
+typedef struct {
+    ways_context *ctx;
+    phrasebook *book;
+    const problem *question; /* with examples for what is not given */
+    const binding *given;
+    const char *name, *title;
+    const char *modulus; /* as a number or in the model's words; NULL for exact answers */
+    phrase_list topics[TOPIC_COUNT];
+    LIST(lesson_state) states;
+    size_t shown; /* of the states, in text */
+    LIST(lesson_transition) transitions;
+    bool complete; /* those are all of the states and transitions */
+    int64_t base_row, tail;
+    lesson_table table;
+    count_plan plan; /* if it applies */
+} lesson;
+
+#define lesson_say(told, subject, ...)                                                                       \
+    phrase_push((told)->book, &(told)->topics[subject], phrase((told)->book, __VA_ARGS__))
+
+/* In problem.c: the number if it is known, and else the model's expression. */
+const char *lesson_quantity(lesson *told, const expr *node);
+
+/* Says which values are only examples; `length` stays a letter, or is SIZE_MAX. */
+void lesson_admit_examples(lesson *told, size_t length);
+
+/* "answer = SUM", with the modulus. */
+void lesson_conclude(lesson *told, const char *sum);
+
+/* Says what each rule makes a state remember. */
+void lesson_list_memory(lesson *told, bool by_columns);
+
+bool lesson_of_paths(lesson *told);
+double lesson_score_map(ways_context *ctx, const problem *candidate);
+
+/* The two lessons for sequences and boards; `size` is the number of lines, in words. `lines` is
+ * NULL if they are too wide to walk. */
+bool lesson_of_dp(lesson *told, const small_dp *dp, const length_parameter *length, const char *size);
+bool lesson_of_many_states(lesson *told, const line_graph *lines, bool by_columns, const char *size);
+
+void lesson_write_page(const lesson *told, bool markdown, text *out);
+void lesson_write_json(const lesson *told, text *out);
+void lesson_write_dot(const lesson *told, text *out);
+
+/* With each CODE between backquotes. */
+const char *lesson_plain(const lesson *told, const char *words);
+
+#endif

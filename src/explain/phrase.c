@@ -1,0 +1,135 @@
+#include "explain/phrase.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { LONGEST_PHRASE = 1 << 22, LONGEST_IDENTIFIER = 40 };
+
+const char *phrase(phrasebook *book, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    int size = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    if (size > LONGEST_PHRASE)
+        fail_with(book->ctx, WAYS_LIMIT, "a part of this model is too long to write out\nsimplify its rules");
+    char *made = size > 0 && context_ok(book->ctx) ? arena_new(book->ctx, &book->pool, size + 1U, 1) : NULL;
+    if (!made)
+        return "";
+    va_start(arguments, format);
+    vsnprintf(made, size + 1U, format, arguments);
+    va_end(arguments);
+    return made;
+}
+
+const char *phrase_take(phrasebook *book, text *written) {
+    const char *made = phrase(book, "%s", text_string(written));
+    text_free(written);
+    return made;
+}
+
+const char *phrase_integer(phrasebook *book, const mpz_t number) {
+    text written = {.ctx = book->ctx};
+    text_integer(&written, number);
+    return phrase_take(book, &written);
+}
+
+const char *phrase_value(phrasebook *book, const model *parsed, value shown) {
+    text written = {.ctx = book->ctx};
+    model_write_value(parsed, shown, &written);
+    const char *made = phrase_plain(book, text_string(&written), written.count);
+    text_free(&written);
+    return *made ? made : "' '";
+}
+
+static bool is_blank(uint32_t code) {
+    return code == ' ' || code == UNICODE_INVALID || unicode_is_control(code) ||
+           (code >= 0x200E && code <= 0x200F) || (code >= 0x2028 && code <= 0x202E) ||
+           (code >= 0x2066 && code <= 0x2069);
+}
+
+const char *phrase_plain(phrasebook *book, const char *bytes, size_t count) {
+    text written = {.ctx = book->ctx};
+    bool gap = false;
+    for (size_t at = 0, size; at < count; at += size) {
+        uint32_t code;
+        size = utf8_decode(bytes + at, count - at, &code);
+        if (!is_blank(code)) {
+            text_add(&written, gap && written.count ? " " : "");
+            text_bytes(&written, bytes + at, size);
+        }
+        gap = is_blank(code);
+    }
+    return phrase_take(book, &written);
+}
+
+const char *phrase_source(phrasebook *book, span where) {
+    text written = {.ctx = book->ctx};
+    char quote = 0;
+    bool comment = false;
+    for (size_t k = 0; where.source && k < where.length; k++) {
+        const char *at = where.source->text + where.offset + k;
+        if (comment || (!quote && *at == '#'))
+            comment = *at != '\n';
+        else if (quote ? *at == quote : *at == '"' || *at == '\'')
+            quote = quote ? 0 : *at;
+        text_bytes(&written, at, !comment);
+    }
+    const char *made = phrase_plain(book, text_string(&written), written.count);
+    text_free(&written);
+    return made;
+}
+
+const char *phrase_identifier(phrasebook *book, const char *words, bool keep_case) {
+    char made[LONGEST_IDENTIFIER + 2];
+    size_t count = 0;
+    bool gap = false;
+    for (; *words && count < LONGEST_IDENTIFIER; words++) {
+        bool capital = *words >= 'A' && *words <= 'Z';
+        int letter = capital && !keep_case ? *words - 'A' + 'a' : *words;
+        bool kept = capital || (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9');
+        if (kept && gap && count)
+            made[count++] = '_';
+        if (kept)
+            made[count++] = (char)letter;
+        gap = !kept;
+    }
+    return phrase(book, "%.*s", (int)count, count ? made : "");
+}
+
+const char *phrase_replace(phrasebook *book, const char *words, const char *old, const char *replacement) {
+    text written = {.ctx = book->ctx};
+    for (const char *found; (found = strstr(words, old)); words = found + strlen(old))
+        text_format(&written, "%.*s%s", (int)(found - words), words, replacement);
+    text_add(&written, words);
+    return phrase_take(book, &written);
+}
+
+void phrase_push(phrasebook *book, phrase_list *list, const char *item) {
+    if (list->count == list->room) {
+        const char **moved = arena_new(book->ctx, &book->pool, 2 * list->room + 4, sizeof *moved);
+        if (!moved)
+            return;
+        if (list->count)
+            memcpy(moved, list->at, list->count * sizeof *moved);
+        list->at = moved;
+        list->room = 2 * list->room + 4;
+    }
+    list->at[list->count++] = item;
+}
+
+bool phrase_listed(const phrase_list *list, const char *item) {
+    for (size_t k = 0; k < list->count; k++)
+        if (strcmp(list->at[k], item) == 0)
+            return true;
+    return false;
+}
+
+const char *phrase_join(phrasebook *book, const phrase_list *list, const char *between, const char *last) {
+    text written = {.ctx = book->ctx};
+    for (size_t k = 0; k < list->count; k++) {
+        text_add(&written, !k ? "" : k + 1 < list->count ? between : last);
+        text_add(&written, list->at[k]);
+    }
+    return phrase_take(book, &written);
+}

@@ -1,0 +1,41 @@
+/* Short strings that are built from one another and freed together. After a failure, which is left in the
+ * context, every one of them is empty, so a writer checks context_ok() once, at its end. */
+#ifndef WAYS_EXPLAIN_PHRASE_H
+#define WAYS_EXPLAIN_PHRASE_H
+
+#include "lang/model.h"
+
+/* Starts as {.ctx = ctx}; free `pool`. */
+typedef struct {
+    ways_context *ctx;
+    arena pool;
+} phrasebook;
+
+typedef LIST(const char *) phrase_list;
+
+const char *phrase(phrasebook *book, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Takes the text's string, and frees the text. */
+const char *phrase_take(phrasebook *book, text *written);
+const char *phrase_integer(phrasebook *book, const mpz_t number);
+const char *phrase_value(phrasebook *book, const model *parsed, value shown);
+
+/* On one line, with nothing that a terminal would obey or that turns the direction of writing. */
+const char *phrase_plain(phrasebook *book, const char *bytes, size_t count);
+
+/* A part of the model, as phrase_plain, without its comments. */
+const char *phrase_source(phrasebook *book, span where);
+
+/* ASCII letters and digits, with one underscore for each stretch of anything else. May be empty. */
+const char *phrase_identifier(phrasebook *book, const char *words, bool keep_case);
+
+const char *phrase_replace(phrasebook *book, const char *words, const char *old, const char *replacement);
+
+/* The list lies in the book, and starts as {0}. */
+void phrase_push(phrasebook *book, phrase_list *list, const char *item);
+bool phrase_listed(const phrase_list *list, const char *item);
+
+/* "a, b or c", where `between` is ", " and `last` is " or ". */
+const char *phrase_join(phrasebook *book, const phrase_list *list, const char *between, const char *last);
+
+#endif

@@ -1,0 +1,56 @@
+/* The textbook DP of a model whose lines repeat and whose states are few: one matrix for every line, a start,
+ * and a weight for each state that gives the answer. States with the same future are merged, and dead ends
+ * are dropped. All of it is checked against the machine, so a program may rely on it. */
+#ifndef WAYS_EXPLAIN_STATES_DP_H
+#define WAYS_EXPLAIN_STATES_DP_H
+
+#include "algebra/integers.h"
+#include "explain/states/lines.h"
+
+enum { MOST_DP_STATES = 128 };
+
+/* The parameter that only makes the problem longer. */
+typedef struct {
+    size_t index; /* SIZE_MAX if there is none */
+    growth grows;
+} length_parameter;
+
+typedef struct {
+    const line_graph *lines;
+    bool found;
+    size_t count;
+    size_t lasting; /* the states from here on occur only before line `base` */
+    int64_t base;
+    uint32_t start;
+    uint32_t *state_of;               /* for each node; NO_ID for a dead end */
+    uint32_t node_of[MOST_DP_STATES]; /* the first of each state's nodes */
+    uint64_t *ways;                   /* ways[from * count + to], for one line */
+    /* The answer is the sum of finish[s] * dp[lines - tail][s]. Without a tail, the weights are 0 and 1. */
+    uint64_t finish[MOST_DP_STATES];
+    int64_t tail;
+    /* With a length: that holds from n = early.count on. Below `lowest` the model has no answer. */
+    int64_t lowest;
+    integers early;
+} small_dp;
+
+/* The same problem with a length at which its graph holds for every length. */
+problem *dp_long_problem(ways_context *ctx, const problem *question, const length_parameter *length);
+
+/* Leaves `found` false if there is no such DP. With a length, the graph is that of dp_long_problem. Close it
+ * even after a failure. */
+bool dp_find(const line_graph *lines, const length_parameter *length, small_dp *dp);
+void dp_close(small_dp *dp);
+
+/* Sets `table` to dp[0] to dp[rows - 1], row by row. */
+bool dp_table(const small_dp *dp, size_t rows, integers *table);
+void dp_answer(const small_dp *dp, const integers *table, size_t row, mpz_t answer);
+
+/* Sets twin[s] to the first state whose count equals that of s in every row from `first_row` on. */
+bool dp_twins(const small_dp *dp, size_t first_row, uint32_t *twin);
+
+/* In explain/finish.c. Sets a weight for each node, and the tail. False, without a failure, if they are
+ * large. */
+bool dp_weigh_nodes(const line_graph *lines, const length_parameter *length, uint64_t *weights,
+                    int64_t *tail);
+
+#endif

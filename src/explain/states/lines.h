@@ -1,0 +1,61 @@
+/* A machine as people think of it: a whole line is one step. Where the lines repeat, they are folded onto one
+ * period, so that the graph holds for every length. The walk is breadth first and stops at a budget. */
+#ifndef WAYS_EXPLAIN_STATES_LINES_H
+#define WAYS_EXPLAIN_STATES_LINES_H
+
+#include "compile/diagram.h"
+
+enum { WIDEST_LINE = 64 };
+
+typedef struct {
+    uint32_t from, to;
+    uint32_t label; /* one way to fill the line */
+} line_move;
+
+typedef struct {
+    uint32_t state;   /* in the graph */
+    int64_t line;     /* the next one, folded */
+    int64_t depth;    /* the fewest lines that lead here */
+    uint32_t arrival; /* the last move of those; NO_ID for the start, which is node 0 */
+    size_t first_move, end_move;
+} line_node;
+
+typedef struct {
+    ways_context *ctx;
+    const problem *question;
+    machine *rules;
+    graph *states;
+    order sweep;
+    bool repeats; /* one zone does: `body`, with `period` */
+    zone body;
+    int64_t period;
+    LIST(line_node) nodes; /* by depth */
+    LIST(line_move) moves;
+    size_t expanded; /* the nodes before this one have their moves */
+    intern_table keys;
+    /* A label has a word for each offset: a symbol's place, a tile, or NO_CHOICE. A tile is its symbol, then
+     * for each cell the lines ahead and the offset. */
+    intern_table labels, tiles;
+} line_graph;
+
+/* Whether its lines are worth trying: they have cells, but neither too many nor too many symbols. */
+bool lines_can_open(const problem *question, bool by_columns);
+
+/* The problem has at least one line and outlives the graph. Close it even after a failure. */
+bool lines_open(ways_context *ctx, const problem *question, bool by_columns, line_graph *lines);
+void lines_close(line_graph *lines);
+
+static inline bool lines_complete(const line_graph *lines) {
+    return lines->expanded == lines->nodes.count;
+}
+
+int64_t lines_fold(const line_graph *lines, int64_t line);
+
+/* Sets `labels` to those of the node's shortest way from the start. */
+bool lines_witness(const line_graph *lines, uint32_t node, word_list *labels);
+
+/* Sets covered[k] to the offsets, as bits, that the witness's tiles cover in line k after it; the last entry
+ * takes all further lines too. Returns how many lines they stick out. */
+size_t lines_overhang(const line_graph *lines, const word_list *labels, uint64_t *covered, size_t room);
+
+#endif

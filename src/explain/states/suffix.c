@@ -1,0 +1,193 @@
+#include "explain/states/suffix.h"
+
+#include <string.h>
+
+enum { NAMED_LABELS = 4, LISTED_PAIRS = 6, MOST_PAIRS = 100000, MOST_ENDS = 2 * MOST_DP_STATES };
+
+static const char *identifier_of(phrasebook *book, const char *words) {
+    return phrase_identifier(
+        book, phrase_replace(book, phrase_replace(book, words, " or ", " "), "-", "minus"), true);
+}
+
+static state_words last_line_words(phrasebook *book, const line_graph *lines, const word_list *labels) {
+    if (!labels->count)
+        return (state_words){"start", "nothing is filled yet", NULL};
+    const char *line = names_line(lines->question, lines->sweep.by_columns),
+               *choices = names_labels(book, lines, labels);
+    bool in_words = lines->sweep.width > 1 && choices[0] != '[';
+    const char *name = labels->count <= NAMED_LABELS ? identifier_of(book, choices) : "";
+    return (state_words){*name && !in_words ? phrase(book, "last_%s", name) : name,
+                         phrase(book, "the last %s %s %s", line,
+                                in_words && strncmp(choices, "empty", 5) != 0 ? "has" : "is", choices),
+                         NULL};
+}
+
+bool suffix_by_last_line(phrasebook *book, const partition *blocks) {
+    const line_graph *lines = blocks->lines;
+    size_t label_count = intern_count(&lines->labels);
+    uint32_t *target = memory_new(book->ctx, label_count + 1, sizeof *target); /* the block + 1 */
+    bool holds = target != NULL;
+    for (size_t k = 0; holds && k < lines->moves.count; k++) {
+        line_move taken = lines->moves.at[k];
+        if (blocks->block[taken.to] == NO_ID)
+            continue;
+        holds = !target[taken.label] || target[taken.label] == blocks->block[taken.to] + 1;
+        target[taken.label] = blocks->block[taken.to] + 1;
+    }
+    word_list labels = {0};
+    for (size_t block = 0; holds && block < blocks->count; block++) {
+        labels.count = 0;
+        for (uint32_t label = 0; holds && label < label_count; label++)
+            holds = target[label] != block + 1 || LIST_PUSH(book->ctx, &labels, label);
+        blocks->words[block] = last_line_words(book, lines, &labels);
+    }
+    LIST_FREE(book->ctx, &labels);
+    memory_free(book->ctx, target);
+    return holds;
+}
+
+/* Pairs of labels, and the block that each leads to. The first of a pair is NO_ID before the first line. */
+typedef struct {
+    intern_table pairs;
+    word_list block_of_pair;
+    size_t tried;
+} pair_table;
+
+static bool add_pairs(const partition *blocks, pair_table *table, uint32_t label, uint32_t node) {
+    const line_graph *lines = blocks->lines;
+    for (size_t k = lines->nodes.at[node].first_move; k < lines->nodes.at[node].end_move; k++) {
+        uint32_t pair[] = {label, lines->moves.at[k].label}, block = blocks->block[lines->moves.at[k].to];
+        if (block == NO_ID)
+            continue;
+        uint32_t id = ++table->tried < MOST_PAIRS ? intern_add(lines->ctx, &table->pairs, pair, 2) : NO_ID;
+        if (id == NO_ID ||
+            (id == table->block_of_pair.count && !LIST_PUSH(lines->ctx, &table->block_of_pair, block)) ||
+            table->block_of_pair.at[id] != block)
+            return false;
+    }
+    return true;
+}
+
+static state_words last_two_words(phrasebook *book, const line_graph *lines, const pair_table *table,
+                                  size_t block) {
+    phrase_list listed = {0};
+    word_list alone = {0};
+    size_t count = 0;
+    for (uint32_t id = 0; id < table->block_of_pair.count; id++) {
+        const uint32_t *pair = intern_words(&table->pairs, id);
+        if (table->block_of_pair.at[id] == block && pair[0] == NO_ID)
+            (void)LIST_PUSH(book->ctx, &alone, pair[1]);
+        else if (table->block_of_pair.at[id] == block && count++ < LISTED_PAIRS)
+            phrase_push(book, &listed,
+                        phrase_replace(book, names_stretch(book, lines, pair, 2), "], then [", "]["));
+    }
+    if (count > LISTED_PAIRS)
+        phrase_push(book, &listed, phrase(book, "%zu more pairs", count - LISTED_PAIRS));
+    const char *line = names_line(lines->question, lines->sweep.by_columns);
+    const char *first =
+        alone.count ? phrase(book, "the only %s is %s", line, names_labels(book, lines, &alone)) : NULL;
+    const char *meaning =
+        count   ? phrase(book, "the last two %ss are %s", line, phrase_join(book, &listed, ", ", " or "))
+        : first ? first
+                : "nothing is filled yet";
+    LIST_FREE(book->ctx, &alone);
+    return (state_words){"", count && first ? phrase(book, "%s (or %s)", meaning, first) : meaning, NULL};
+}
+
+bool suffix_by_last_two(phrasebook *book, const partition *blocks) {
+    const line_graph *lines = blocks->lines;
+    pair_table table = {0};
+    bool holds = add_pairs(blocks, &table, NO_ID, 0);
+    for (size_t k = 0; holds && k < lines->moves.count; k++)
+        holds = add_pairs(blocks, &table, lines->moves.at[k].label, lines->moves.at[k].to);
+    for (size_t block = 0; holds && block < blocks->count; block++)
+        blocks->words[block] = last_two_words(book, lines, &table, block);
+    intern_free(book->ctx, &table.pairs);
+    LIST_FREE(book->ctx, &table.block_of_pair);
+    return holds;
+}
+
+/* The shortest ways into the blocks, numbered in the order of their first nodes. */
+typedef struct {
+    intern_table ends;
+    word_list block_of_end, labels;
+    uint32_t *end_of_block; /* + 1 */
+} end_table;
+
+/* False unless each end, less its last line, is an end too: only then does a longest end follow from the one
+ * before it. */
+static bool find_ends(const partition *blocks, end_table *table) {
+    ways_context *ctx = blocks->lines->ctx;
+    for (uint32_t node = 0; node < blocks->lines->nodes.count; node++) {
+        uint32_t block = blocks->block[node];
+        if (block == NO_ID || table->end_of_block[block])
+            continue;
+        if (!lines_witness(blocks->lines, node, &table->labels) ||
+            (node && intern_find(&table->ends, table->labels.at, table->labels.count - 1) == NO_ID))
+            return false;
+        table->end_of_block[block] = intern_add(ctx, &table->ends, table->labels.at, table->labels.count) + 1;
+        if (!LIST_PUSH(ctx, &table->block_of_end, block))
+            return false;
+    }
+    return context_ok(ctx) && table->block_of_end.count;
+}
+
+static bool follows_longest_end(const partition *blocks, end_table *table, line_move taken) {
+    if (blocks->block[taken.from] == NO_ID)
+        return false;
+    uint32_t before = table->end_of_block[blocks->block[taken.from]] - 1, found = NO_ID;
+    size_t count = intern_length(&table->ends, before);
+    if (!LIST_RESERVE(blocks->lines->ctx, &table->labels, count + 2))
+        return false;
+    memcpy(table->labels.at, intern_words(&table->ends, before), count * sizeof(uint32_t));
+    table->labels.at[count++] = taken.label;
+    for (size_t skipped = 0; found == NO_ID; skipped++) /* the empty end is always there */
+        found = intern_find(&table->ends, table->labels.at + skipped, count - skipped);
+    return table->block_of_end.at[found] == blocks->block[taken.to];
+}
+
+static const char *end_words(phrasebook *book, const line_graph *lines, const intern_table *ends,
+                             uint32_t end) {
+    return names_stretch(book, lines, intern_words(ends, end), intern_length(ends, end));
+}
+
+/* The longest other end that this one ends with. */
+static uint32_t shorter_end(const intern_table *ends, uint32_t end) {
+    uint32_t found = NO_ID;
+    for (size_t skipped = 1; found == NO_ID && skipped <= intern_length(ends, end); skipped++)
+        found = intern_find(ends, intern_words(ends, end) + skipped, intern_length(ends, end) - skipped);
+    return found;
+}
+
+static state_words longest_end_words(phrasebook *book, const line_graph *lines, const intern_table *ends,
+                                     uint32_t end) {
+    phrase_list longer = {0};
+    for (uint32_t other = end + 1; other < intern_count(ends) && longer.count <= NAMED_LABELS; other++)
+        if (shorter_end(ends, other) == end)
+            phrase_push(book, &longer, end_words(book, lines, ends, other));
+    const char *excepted =
+        longer.count > NAMED_LABELS ? "any longer end of the list" : phrase_join(book, &longer, ", ", " or ");
+    if (!end)
+        return (state_words){"other", phrase(book, "it does not end with %s", excepted), NULL};
+    const char *own = end_words(book, lines, ends, end);
+    return (state_words){phrase(book, "ends_%s", identifier_of(book, own)),
+                         phrase(book, "it ends with %s%s%s", own, longer.count ? " but not " : "", excepted),
+                         NULL};
+}
+
+bool suffix_by_longest_end(phrasebook *book, const partition *blocks) {
+    const line_graph *lines = blocks->lines;
+    end_table table = {.end_of_block = memory_new(book->ctx, blocks->count + 1, sizeof(uint32_t))};
+    bool holds = table.end_of_block && blocks->count <= MOST_ENDS && blocks->block[0] != NO_ID &&
+                 find_ends(blocks, &table);
+    for (size_t k = 0; holds && k < lines->moves.count; k++)
+        holds = blocks->block[lines->moves.at[k].to] == NO_ID ||
+                follows_longest_end(blocks, &table, lines->moves.at[k]);
+    for (uint32_t end = 0; holds && end < intern_count(&table.ends); end++)
+        blocks->words[table.block_of_end.at[end]] = longest_end_words(book, lines, &table.ends, end);
+    intern_free(book->ctx, &table.ends);
+    LIST_FREE(book->ctx, &table.block_of_end);
+    LIST_FREE(book->ctx, &table.labels);
+    memory_free(book->ctx, table.end_of_block);
+    return holds;
+}

@@ -1,0 +1,316 @@
+#include "explain/states/terms.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+const char *tell_pattern(phrasebook *book, const line_graph *lines, uint32_t which) {
+    const expr *node = machine_feed(lines->rules, which)->node;
+    return node->kind == EXPR_MATCHES
+               ? phrase(book, "\"%s\"",
+                        phrase_plain(book, node->pattern.source->text + node->pattern.offset,
+                                     node->pattern.length))
+               : phrase_source(book, node->where);
+}
+
+static const char *line_words(const teller *self, term_node where) {
+    const char *line = names_line(self->lines->question, self->lines->sweep.by_columns);
+    int64_t from_end = self->lines->sweep.lines - 1 - where.b;
+    if (from_end && (!self->lines->repeats || where.b < self->lines->body.end))
+        return phrase(self->book, "%s %" PRId64, line, where.b + 1);
+    return from_end ? phrase(self->book, "the %s %" PRId64 " before the final one", line, from_end)
+                    : phrase(self->book, "the final %s", line);
+}
+
+static const char *cell_words(const teller *self, term_node where) {
+    if (where.kind == TERM_CELL)
+        return names_cells_ahead(self->book, self->lines, (uint64_t)1 << where.a, where.b);
+    if (self->lines->sweep.width == 1)
+        return line_words(self, where);
+    return phrase(self->book, "%s %" PRId64 " of %s", names_offset(self->lines), where.a + 1,
+                  line_words(self, where));
+}
+
+/* The symbols that are in the set, or those that are not. */
+static const char *set_words(const teller *self, uint32_t set, bool inside) {
+    word_list symbols = {0};
+    for (uint32_t symbol = 0; symbol < self->lines->question->symbols.count; symbol++)
+        if (term_set_has(self->store, set, symbol) == inside)
+            (void)LIST_PUSH(self->book->ctx, &symbols, symbol);
+    const char *words = symbols.count ? names_symbols(self->book, self->lines->question, &symbols) : "none";
+    LIST_FREE(self->book->ctx, &symbols);
+    return words;
+}
+
+const char *tell_allowed(const teller *self, uint32_t set, bool inside) {
+    const char *yes = set_words(self, set, inside), *no = set_words(self, set, !inside);
+    bool single = !strchr(yes, ' ') && !strstr(yes, "..");
+    return single || strlen(yes) <= strlen(no) + 2 ? yes : phrase(self->book, "not %s", no);
+}
+
+static const char *operand_words(teller *self, term t) {
+    term_kind kind = term_kind_of(self->store, t);
+    const char *words = tell_number(self, t);
+    return kind == TERM_SUM || kind == TERM_OPERATION ? phrase(self->book, "(%s)", words) : words;
+}
+
+static const char *listed_words(teller *self, term_node node, size_t first) {
+    phrase_list parts = {0};
+    for (size_t k = first; k < node.count && self->budget > 0; k++)
+        phrase_push(self->book, &parts, tell_number(self, node.operands[k]));
+    return phrase_join(self->book, &parts, ", ", ", ");
+}
+
+static const char *sum_words(teller *self, term_node node) {
+    const char *words = node.a ? phrase(self->book, "%" PRId64, node.a) : "";
+    for (size_t k = 0; k < node.count && self->budget > 0; k++) {
+        const char *part = tell_number(self, node.operands[k]);
+        words = phrase(self->book, "%s%s%s", words,
+                       !*words        ? ""
+                       : *part == '-' ? " - "
+                                      : " + ",
+                       part + (*words && *part == '-'));
+    }
+    return words;
+}
+
+static const char *operation_words(teller *self, term_node node, bool holds) {
+    static const char *const signs[] = {"+",   "-",   "*",  "/",  "%", "^",  "abs", "gcd",
+                                        "min", "max", "==", "!=", "<", "<=", ">",   ">="};
+    static const operation opposites[] = {OP_UNEQUAL, OP_EQUAL, OP_AT_LEAST, OP_GREATER, OP_AT_MOST, OP_LESS};
+    if (node.a >= OP_ABS && node.a <= OP_MAX)
+        return phrase(self->book, "%s(%s)", signs[node.a],
+                      node.a == OP_ABS ? tell_number(self, node.operands[0]) : listed_words(self, node, 0));
+    const char *left = operand_words(self, node.operands[0]);
+    return phrase(self->book, "%s %s %s", left, signs[holds ? node.a : opposites[node.a - OP_EQUAL]],
+                  operand_words(self, node.operands[1]));
+}
+
+/* Which of the unfilled cells a feed covers. */
+static const char *rest_words(const teller *self, const feed *from) {
+    const order *sweep = &self->lines->sweep;
+    const char *words = self->past            ? "the cells so far"
+                        : from->slot != NO_ID ? "the new cells up to there"
+                                              : "the cells to come";
+    if (from->area.first.offset == from->area.last.offset && sweep->width > 1)
+        words = phrase(self->book, "%s in %s %" PRId64, words, names_offset(self->lines),
+                       from->area.first.offset + 1);
+    bool part = from->area.first.line > 0 || from->area.last.line < sweep->lines - 1 ||
+                (from->area.first.offset != from->area.last.offset &&
+                 from->area.last.offset - from->area.first.offset + 1 < sweep->width);
+    return part && from->slot == NO_ID && from->node
+               ? phrase(self->book, "%s of %s", words, phrase_source(self->book, from->node->where))
+               : words;
+}
+
+static const char *feed_words(teller *self, term_node node) {
+    const feed *from = machine_feed(self->lines->rules, (size_t)node.a);
+    switch (from->kind) {
+    case FEED_COUNT:
+        return phrase_replace(self->book,
+                              phrase(self->book, "the count of %s in %s", set_words(self, from->set, true),
+                                     rest_words(self, from)),
+                              " in the cells so far", " so far");
+    case FEED_LINES:
+        return phrase(self->book, "the number of %s", rest_words(self, from));
+    case FEED_PLACES:
+        return phrase(self->book, "the later places where %s",
+                      from->node ? phrase_source(self->book, from->node->where) : "the rule holds");
+    case FEED_SUM:
+        return phrase(self->book, "the sum of %s", rest_words(self, from));
+    case FEED_CELLS:
+        return rest_words(self, from);
+    case FEED_READER:
+        return phrase(self->book, "the further matches of %s",
+                      tell_pattern(self->book, self->lines, (uint32_t)node.a));
+    default:
+        return phrase(self->book, "the rest of %s",
+                      from->node ? phrase_source(self->book, from->node->where) : "the board");
+    }
+}
+
+static const char *hole_words(teller *self, term_node node) {
+    size_t index = node.tag >> HOLE_FLAG_BITS;
+    if (!self->family || index >= self->family->members.slots.count)
+        return "a later value";
+    slot filled = self->family->members.slots.at[index];
+    if (filled.feed != NO_ID)
+        return feed_words(self, (term_node){.a = filled.feed});
+    return filled.node ? phrase_source(self->book, filled.node->where) : "a later value";
+}
+
+const char *tell_number(teller *self, term t) {
+    phrasebook *book = self->book;
+    term_node node = term_open(self->store, t);
+    if (self->budget-- <= 0)
+        return "...";
+    switch (node.kind) {
+    case TERM_INTEGER:
+    case TERM_NAMED:
+        return phrase_value(book, self->lines->question->model, (value){node.a, node.kind == TERM_NAMED});
+    case TERM_FAULT:
+        return "an error";
+    case TERM_CELL:
+    case TERM_FIXED_CELL:
+        return cell_words(self, node);
+    case TERM_HOLE:
+        return hole_words(self, node);
+    case TERM_SUM:
+        return sum_words(self, node);
+    case TERM_LONG_SUM:
+        node.a = node.b; /* the low half */
+        return sum_words(self, node);
+    case TERM_SCALED:
+        return node.a == -1 ? phrase(book, "-%s", operand_words(self, node.operands[0]))
+                            : phrase(book, "%" PRId64 " * %s", node.a, operand_words(self, node.operands[0]));
+    case TERM_OPERATION:
+        return operation_words(self, node, true);
+    case TERM_LOOKUP:
+        return phrase(book, "%s[%s]", self->lines->question->model->parameters.at[node.a].name,
+                      listed_words(self, node, 0));
+    case TERM_EXTREME:
+        return phrase(book, "%s(%s)", node.a == OP_MIN ? "min" : "max", listed_words(self, node, 0));
+    case TERM_DISTINCT:
+        return phrase(book, "distinct(%s; used so far: %s)", listed_words(self, node, 0),
+                      set_words(self, (uint32_t)node.a, true));
+    case TERM_NUMBER:
+        return phrase(book, "the number that goes on from %" PRId64 " with %s", node.b,
+                      listed_words(self, node, 2));
+    case TERM_REST:
+    case TERM_TOTAL:
+        return node.b ? phrase(book, "%s but the first %" PRId64, feed_words(self, node), node.b)
+                      : feed_words(self, node);
+    case TERM_READER:
+    case TERM_ORDER:
+    case TERM_PLACES:
+        return feed_words(self, node);
+    case TERM_LIST:
+        return listed_words(self, node, 0);
+    default:
+        return phrase(book, "(1 if %s)",
+                      phrase_replace(book,
+                                     phrase_replace(book, tell_condition(self, t, true), "must be", "is"),
+                                     "must not be", "is not"));
+    }
+}
+
+static const char *bounds_words(teller *self, int64_t least, int64_t most) {
+    if (least == most)
+        return phrase(self->book, "%" PRId64, least);
+    if (least == INT64_MIN || most == INT64_MAX)
+        return phrase(self->book, "at %s %" PRId64, least == INT64_MIN ? "most" : "least",
+                      least == INT64_MIN ? most : least);
+    return phrase(self->book, "from %" PRId64 " to %" PRId64, least, most);
+}
+
+/* The totals that most rules have, in words of their own; NULL for any other. */
+static const char *total_words(teller *self, term_node total, int64_t least, int64_t most) {
+    const feed *from = total.kind == TERM_TOTAL ? machine_feed(self->lines->rules, (size_t)total.a) : NULL;
+    if (total.kind == TERM_DISTINCT && total.count == 1 &&
+        term_kind_of(self->store, total.operands[0]) == TERM_REST)
+        return total.a == self->store->no_symbols
+                   ? "no value is used yet"
+                   : phrase(
+                         self->book, "the values used are {%s}",
+                         phrase_replace(self->book, set_words(self, (uint32_t)total.a, true), " or ", ", "));
+    if (total.kind == TERM_ORDER)
+        return "the cells so far equal the start of the word";
+    if (!from || total.b || from->kind != FEED_COUNT ||
+        strcmp(rest_words(self, from), "the cells to come") != 0)
+        return NULL;
+    const char *symbols = set_words(self, from->set, true);
+    if (!most)
+        return phrase(self->book, "no more %s may come", symbols);
+    return least <= 0 ? phrase(self->book, "at most %" PRId64 " more %s may come", most, symbols)
+                      : phrase(self->book, "%s%s more %s must come", least == most ? "exactly " : "",
+                               bounds_words(self, least, most), symbols);
+}
+
+static const char *number_so_far(teller *self, term_node node) {
+    bool remainder = term_site_expr(self->store, node.tag)->op == OP_REMAINDER;
+    if (node.a != (node.b < 0 ? -1 : 0))
+        return "the digits so far leave the comparison open";
+    return phrase(self->book,
+                  remainder ? "the number so far leaves the remainder %" PRId64
+                            : "the number so far is %" PRId64,
+                  node.b);
+}
+
+static const char *within_words(teller *self, term_node node, bool holds) {
+    if (!holds && (node.a == INT64_MIN) != (node.b == INT64_MAX)) {
+        node = (term_node){.operands = node.operands,
+                           .a = node.a == INT64_MIN ? node.b + 1 : INT64_MIN,
+                           .b = node.a == INT64_MIN ? INT64_MAX : node.a - 1};
+        holds = true;
+    }
+    term_node inner = term_open(self->store, node.operands[0]);
+    const char *words = holds || inner.kind != TERM_TOTAL ? total_words(self, inner, node.a, node.b) : NULL;
+    if (words)
+        return words;
+    if (holds && node.a == INT64_MIN && node.b == term_facts_of(self->store, node.operands[0]).range.least)
+        node.a = node.b;
+    if (inner.kind == TERM_NUMBER)
+        return number_so_far(self, inner);
+    return phrase(self->book, "%s must %sbe %s", tell_number(self, node.operands[0]), holds ? "" : "not ",
+                  bounds_words(self, node.a, node.b));
+}
+
+static const char *beam_words(teller *self, term_node node, bool holds) {
+    position step = beam_step(node.b);
+    const char *beyond = step.line == 1 && !step.offset ? "every cell straight on from it"
+                                                        : "every cell that a slide reaches from it";
+    return phrase(self->book, "%s%s and %s must be %s", holds ? "" : "not all of ",
+                  tell_number(self, node.operands[0]), beyond, tell_allowed(self, (uint32_t)node.a, true));
+}
+
+static const char *junction_words(teller *self, term_node node, bool holds) {
+    phrase_list parts = {0};
+    for (size_t k = 0; k < node.count && self->budget > 0; k++) {
+        term_kind kind = term_kind_of(self->store, node.operands[k]);
+        const char *words = tell_condition(self, node.operands[k], holds);
+        phrase_push(self->book, &parts,
+                    kind >= TERM_AND && kind <= TERM_ALL ? phrase(self->book, "(%s)", words) : words);
+    }
+    if (parts.count < node.count)
+        phrase_push(self->book, &parts, "...");
+    const char *between = (node.kind == TERM_OR) == holds ? ", or " : ", and ";
+    return phrase_join(self->book, &parts, between, between);
+}
+
+const char *tell_condition(teller *self, term t, bool holds) {
+    phrasebook *book = self->book;
+    term_node node = term_open(self->store, t);
+    self->budget--;
+    switch (node.kind) {
+    case TERM_IN:
+        return phrase(book, "%s must be %s", tell_number(self, node.operands[0]),
+                      tell_allowed(self, (uint32_t)node.a, holds));
+    case TERM_BEAM:
+        return beam_words(self, node, holds);
+    case TERM_NOT:
+        return tell_condition(self, node.operands[0], !holds);
+    case TERM_AND:
+    case TERM_OR:
+    case TERM_ALL:
+        return junction_words(self, node, holds);
+    case TERM_WITHIN:
+        return within_words(self, node, holds);
+    case TERM_BETWEEN:
+        return phrase(book, "%s must %slie between %s", tell_number(self, node.operands[0]),
+                      holds ? "" : "not ", listed_words(self, node, 1));
+    case TERM_MEMBER:
+        return phrase(book, "(%s) must %sbe in %s", listed_words(self, node, 0), holds ? "" : "not ",
+                      self->lines->question->model->parameters.at[node.a].name);
+    case TERM_READER:
+        return phrase(book, holds ? "%s has yet to match" : "%s must not match",
+                      tell_pattern(book, self->lines, (uint32_t)node.a));
+    case TERM_NUMBER:
+        return number_so_far(self, node);
+    case TERM_EVERY:
+        self->family = machine_feed(self->lines->rules, (size_t)node.a);
+        return phrase(book, "at every later place, %s", tell_condition(self, node.operands[0], true));
+    default:
+        if (node.kind == TERM_OPERATION && node.a >= OP_EQUAL)
+            return operation_words(self, node, holds);
+        return phrase(book, "%s must %shold", tell_number(self, t), holds ? "" : "not ");
+    }
+}

@@ -1,0 +1,28 @@
+/* The compiler's terms in words. The sweep stands between two lines. */
+#ifndef WAYS_EXPLAIN_STATES_TERMS_H
+#define WAYS_EXPLAIN_STATES_TERMS_H
+
+#include "compile/machine/inspect.h"
+#include "explain/states/names.h"
+
+typedef struct {
+    phrasebook *book;
+    const line_graph *lines;
+    const terms *store;
+    const feed *family; /* whose template is being told */
+    int budget;         /* how many more terms may be told before the rest becomes "..." */
+    bool past;          /* totals are told of the filled cells instead */
+} teller;
+
+const char *tell_number(teller *self, term t);
+
+/* That the condition must hold, or must not. */
+const char *tell_condition(teller *self, term t, bool holds);
+
+/* The symbols in a set, or outside it: "1 or 2", or "not 3", whichever is shorter. */
+const char *tell_allowed(const teller *self, uint32_t set, bool inside);
+
+/* The pattern that a feed reads. */
+const char *tell_pattern(phrasebook *book, const line_graph *lines, uint32_t which);
+
+#endif

@@ -1,0 +1,382 @@
+#include "input/buffer.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* The buffer starts small, for start-up time, and stops growing while it still fits the second-level cache.
+ */
+enum {
+    FIRST_ROOM = 2048,
+    USUAL_ROOM = 128 << 10,
+    SPARE = 64,
+    WAIT_MILLISECONDS = 100,
+    IDLE_MILLISECONDS = 2
+};
+
+static input_reader *reader_new(ways_context *ctx, const char *name, int descriptor) {
+    input_reader *in = memory_new(ctx, 1, sizeof *in);
+    char *block = in ? memory_new(ctx, FIRST_ROOM + 2 * INPUT_PADDING, 1) : NULL;
+    if (!block) {
+        memory_free(ctx, in);
+        return NULL;
+    }
+    in->ctx = ctx;
+    in->name = name;
+    in->descriptor = descriptor;
+    in->block = block;
+    in->bytes = block + INPUT_PADDING;
+    in->room = FIRST_ROOM;
+    return in;
+}
+
+input_reader *input_open_descriptor(ways_context *ctx, const char *name, int descriptor) {
+    input_reader *in = reader_new(ctx, name, descriptor);
+    struct stat facts;
+    if (in && fstat(descriptor, &facts) == 0) {
+        in->terminal = S_ISCHR(facts.st_mode) && isatty(descriptor);
+        in->file_start = S_ISREG(facts.st_mode) ? lseek(descriptor, 0, SEEK_CUR) : -1;
+        in->file_end = facts.st_size;
+        in->regular = in->file_start >= 0 && in->file_start < in->file_end;
+    }
+    return in;
+}
+
+input_reader *input_open_memory(ways_context *ctx, const char *name, const char *bytes, size_t size) {
+    input_reader *in = reader_new(ctx, name, -1);
+    if (in) {
+        in->memory = bytes;
+        in->memory_left = size;
+    }
+    return in;
+}
+
+void input_close(input_reader *in) {
+    if (!in)
+        return;
+    LIST_FREE(in->ctx, &in->map.codes);
+    LIST_FREE(in->ctx, &in->undecoded);
+    memory_free(in->ctx, in->block);
+    memory_free(in->ctx, in);
+}
+
+static void announce(input_reader *in) {
+    static const char *const kinds[] = {[PARAMETER_INTEGER] = "an integer",
+                                        [PARAMETER_CASES] = "the number of cases",
+                                        [PARAMETER_INTEGERS] = "an array of integers",
+                                        [PARAMETER_CHARACTERS] = "characters, a row on each line",
+                                        [PARAMETER_WORD] = "a word",
+                                        [PARAMETER_WORDS] = "a list of words"};
+    if (!in->awaited || !in->ctx->on_warning)
+        return;
+    char note[EXCERPT_SIDE];
+    snprintf(note, sizeof note, "note: waiting for you to type `%.100s`: %s\n", in->awaited->name,
+             kinds[in->awaited->kind]);
+    in->awaited = NULL;
+    in->ctx->on_warning(in->ctx->warning_user, note);
+}
+
+/* Waits in short spells, so that a silent pipe can be cancelled. A person's typing is not progress. */
+static bool await_bytes(input_reader *in) {
+    struct pollfd watched = {in->descriptor, POLLIN, 0};
+    if (in->terminal)
+        announce(in);
+    while (!in->regular && poll(&watched, 1, in->terminal ? -1 : WAIT_MILLISECONDS) <= 0)
+        if (!context_poll(in->ctx, "waiting for input", -1))
+            return false;
+    return true;
+}
+
+bool input_is_idle(input_reader *in) {
+    struct pollfd watched = {in->descriptor, POLLIN, 0};
+    return in->at == in->end && !in->ended && in->descriptor >= 0 &&
+           poll(&watched, 1, IDLE_MILLISECONDS) <= 0;
+}
+
+/* 0 at the end, or on a failure. */
+static size_t read_some(input_reader *in, char *into, size_t room) {
+    if (in->descriptor < 0) {
+        size_t size = MIN(room, in->memory_left);
+        if (size) {
+            memcpy(into, in->memory, size);
+            in->memory += size;
+            in->memory_left -= size;
+        }
+        return size;
+    }
+    while (await_bytes(in)) {
+        ssize_t size = read(in->descriptor, into, room);
+        if (size >= 0)
+            return (size_t)size;
+        if (errno != EINTR && errno != EAGAIN) {
+            message_fail(in->ctx, WAYS_IO, (span){0}, "cannot read %s: %s", in->name, strerror(errno));
+            break;
+        }
+    }
+    return 0;
+}
+
+static void decode_some(input_reader *in) {
+    size_t written, used = decode_wide(in->form, in->undecoded.at, in->undecoded.count, in->ended,
+                                       in->bytes + in->end, &written);
+    in->end += written;
+    in->undecoded.count -= used;
+    memmove(in->undecoded.at, in->undecoded.at + used, in->undecoded.count);
+}
+
+static void read_more(input_reader *in) {
+    size_t room = in->room - in->end;
+    if (in->form.unit < 2) {
+        size_t size = read_some(in, in->bytes + in->end, room);
+        in->ended = size == 0;
+        in->end += size;
+    } else if (LIST_RESERVE(in->ctx, &in->undecoded, room / 2)) {
+        size_t held = in->undecoded.count, size = read_some(in, in->undecoded.at + held, room / 2 - 1 - held);
+        in->ended = size == 0;
+        in->undecoded.count += size;
+        decode_some(in);
+    }
+}
+
+static void find_encoding(input_reader *in) {
+    in->opened = true;
+    /* Whoever sent a short line may be waiting for its answer. */
+    while (!in->ended && in->end < 4 && !memchr(in->bytes, '\n', in->end)) {
+        size_t size = read_some(in, in->bytes + in->end, in->room / 2 - 1 - in->end);
+        in->ended = size == 0;
+        in->end += size;
+    }
+    in->foreign = decode_foreign_format(in->bytes, in->end);
+    in->form = decode_detect(in->bytes, in->end);
+    in->file_start += (int64_t)in->form.mark;
+    in->end -= in->form.mark;
+    memmove(in->bytes, in->bytes + in->form.mark, in->end);
+    if (in->form.unit > 1 && LIST_RESERVE(in->ctx, &in->undecoded, in->end + 1)) {
+        memcpy(in->undecoded.at, in->bytes, in->end);
+        in->undecoded.count = in->end;
+        in->end = 0;
+        decode_some(in);
+    }
+}
+
+static bool continues_character(char byte) {
+    return ((unsigned char)byte & 0xC0) == 0x80;
+}
+
+/* Where the current line's excerpt starts in the buffer, and how many of its characters come before that. */
+static size_t excerpt_start(const input_reader *in, int64_t *columns_before) {
+    size_t line = (size_t)MAX(in->line_start - in->dropped, 0), start = line;
+    if (in->at - line > EXCERPT_SIDE)
+        start = in->at - EXCERPT_SIDE;
+    while (start > line && start < in->at && continues_character(in->bytes[start]))
+        start++;
+    int64_t columns = in->line_start < in->dropped ? in->columns_dropped : 0;
+    for (size_t k = line; k < start; k++)
+        columns += !continues_character(in->bytes[k]);
+    *columns_before = columns;
+    return start;
+}
+
+/* Drops what has been read, and doubles the buffer only when it is really full. */
+static bool make_room(input_reader *in) {
+    bool was_full = in->room - in->end < SPARE;
+    size_t start = excerpt_start(in, &in->columns_dropped);
+    memmove(in->bytes, in->bytes + start, in->end - start);
+    in->dropped += (int64_t)start;
+    in->at -= start;
+    in->end -= start;
+    if (!was_full || (in->room >= USUAL_ROOM && in->end <= in->room / 2))
+        return true;
+    size_t room = MAX(2 * in->room, (size_t)USUAL_ROOM);
+    char *block = memory_resize(in->ctx, in->block, room + 2 * (size_t)INPUT_PADDING, 1);
+    if (!block)
+        return false;
+    in->block = block;
+    in->bytes = block + INPUT_PADDING;
+    in->room = room;
+    return true;
+}
+
+static double fraction_read(const input_reader *in) {
+    if (!in->regular)
+        return -1;
+    return (double)(in->file_start + in->dropped * (int64_t)in->form.unit) / (double)in->file_end;
+}
+
+/* A spreadsheet may name its separator on a first line, as `sep=;`. */
+static void skip_separator_line(input_reader *in) {
+    static const char label[] = "sep=";
+    size_t size;
+    for (size_t k = 0; label[k]; k++)
+        if (input_look_ahead(in, k, &size) != (uint32_t)label[k])
+            return;
+    if (input_is_separator(input_look_ahead(in, sizeof label - 1, &size)) && size == 1 &&
+        input_look_ahead(in, sizeof label, &size) == INPUT_LINE_END)
+        in->at += sizeof label;
+}
+
+bool input_fill(input_reader *in, size_t wanted) {
+    if (!in->opened) {
+        find_encoding(in);
+        skip_separator_line(in);
+    }
+    while (in->end - in->at < wanted && !in->ended && context_ok(in->ctx)) {
+        if (in->end > in->room / 2 &&
+            !(make_room(in) && context_poll(in->ctx, "reading the input", fraction_read(in))))
+            break;
+        read_more(in);
+    }
+    return in->end - in->at >= wanted;
+}
+
+bool input_peek(input_reader *in, size_t wanted, input_window *window) {
+    input_fill(in, in->terminal ? MIN(wanted, 1) : wanted);
+    *window = (input_window){in->bytes + in->at, in->end - in->at};
+    return context_ok(in->ctx);
+}
+
+void input_take_rows(input_reader *in, size_t bytes, int64_t rows) {
+    if (!rows)
+        return;
+    in->at += bytes;
+    in->lines += rows;
+    in->map.done += rows;
+    in->line_start = in->dropped + (int64_t)in->at;
+    if (in->at <= in->end)
+        return;
+    in->dropped = in->line_start;
+    in->at = in->end = 0;
+    in->ended = false;
+    if (lseek(in->descriptor, in->file_start + in->dropped, SEEK_SET) < 0)
+        message_fail(in->ctx, WAYS_IO, (span){0}, "cannot read %s: %s", in->name, strerror(errno));
+}
+
+bool input_file(const input_reader *in, int *descriptor, int64_t *offset, int64_t *end) {
+    *descriptor = in->descriptor;
+    *offset = in->file_start + in->dropped + (int64_t)in->at;
+    *end = in->file_end;
+    return in->regular && in->form.unit == 1;
+}
+
+/* -1 past the end. */
+static int byte_ahead(input_reader *in, size_t ahead) {
+    if (in->end - in->at <= ahead && !input_fill(in, ahead + 1))
+        return -1;
+    return (unsigned char)in->bytes[in->at + ahead];
+}
+
+static bool only_padding_from(input_reader *in, size_t ahead) {
+    for (size_t k = ahead; k < ahead + EXCERPT_SIDE; k++) {
+        int byte = byte_ahead(in, k);
+        if (byte != CONTROL_Z && byte != '\r' && byte != '\n' && byte != ' ')
+            return byte < 0;
+    }
+    return false;
+}
+
+uint32_t input_look_ahead(input_reader *in, size_t ahead, size_t *size) {
+    int byte = byte_ahead(in, ahead);
+    *size = 1;
+    if (byte < 0 || (byte == CONTROL_Z && only_padding_from(in, ahead)))
+        return INPUT_END;
+    if (byte == '\r' || byte == '\n') {
+        *size += byte == '\r' && byte_ahead(in, ahead + 1) == '\n';
+        return INPUT_LINE_END;
+    }
+    if (byte < ASCII_COUNT)
+        return (uint32_t)byte;
+    if (byte == 0xA0) /* a no-break space in the Windows and ISO code pages */
+        return 0xA0;
+    uint32_t code;
+    input_fill(in, ahead + (byte >= 0xF0 ? 4 : byte >= 0xE0 ? 3 : 2));
+    *size = utf8_decode(in->bytes + in->at + ahead, in->end - in->at - ahead, &code);
+    return code == 0x85 || code == 0x2028 || code == 0x2029 ? INPUT_LINE_END : code;
+}
+
+void input_end_line(input_reader *in) {
+    size_t size;
+    if (input_look(in, &size) != INPUT_LINE_END)
+        return;
+    in->at += size;
+    in->lines++;
+    in->line_start = in->dropped + (int64_t)in->at;
+}
+
+bool input_is_separator(uint32_t code) {
+    return code == ',' || code == ';' || code == '"' || decode_is_blank(code);
+}
+
+uint32_t input_skip_in_line(input_reader *in) {
+    for (size_t size;; in->at += size) {
+        uint32_t code = input_look(in, &size);
+        if (!input_is_separator(code))
+            return code;
+    }
+}
+
+uint32_t input_skip_lines(input_reader *in) {
+    uint32_t code;
+    while ((code = input_skip_in_line(in)) == INPUT_LINE_END)
+        input_end_line(in);
+    return code;
+}
+
+size_t input_token_end(input_reader *in, size_t ahead) {
+    for (size_t size; ahead < EXCERPT_SIDE; ahead += size) {
+        uint32_t code = input_look_ahead(in, ahead, &size);
+        if (input_is_boundary(code) || input_is_separator(code))
+            break;
+    }
+    return ahead;
+}
+
+span input_mark_here(const input_reader *in, size_t length, input_mark *mark) {
+    int64_t columns_before;
+    size_t start = excerpt_start(in, &columns_before), end = in->at;
+    while (end < in->end && end - start < sizeof mark->text && in->bytes[end] != '\r' &&
+           in->bytes[end] != '\n')
+        end++;
+    memcpy(mark->text, in->bytes + start, end - start);
+    mark->from = (source){in->name, mark->text, end - start, in->lines, columns_before};
+    mark->where = (span){&mark->from, in->at - start, MIN(length, end - in->at)};
+    return mark->where;
+}
+
+bool input_check_text(input_reader *in) {
+    input_mark mark;
+    if (in->foreign)
+        return fail_with(in->ctx, WAYS_INVALID, "%s is %s, not plain text\nsave it as plain text or CSV",
+                         in->name, in->foreign);
+    for (size_t ahead = 0, size, end = input_token_end(in, 0); ahead < end; ahead += size) {
+        uint32_t code = input_look_ahead(in, ahead, &size);
+        if (code != UNICODE_INVALID && !unicode_is_control(code))
+            continue;
+        in->at += ahead;
+        span where = input_mark_here(in, size, &mark);
+        if (code == UNICODE_INVALID)
+            return fail_at(in->ctx, WAYS_INVALID, where, "this is not valid %s\nsave the file as UTF-8",
+                           in->form.unit == 1 ? "UTF-8" : "Unicode");
+        return fail_at(in->ctx, WAYS_INVALID, where,
+                       "the input holds the control character U+%04X\nsave the file as plain text, in UTF-8",
+                       code);
+    }
+    return true;
+}
+
+bool input_fail_grouped(input_reader *in, const char *missing) {
+    return fail_at(in->ctx, WAYS_INVALID, in->grouped.where,
+                   "%s is missing, and `" SPAN_FORMAT "` was read as one number\n"
+                   "if it is several numbers, put a space after each comma",
+                   missing, SPAN_TEXT(in->grouped.where));
+}
+
+bool input_fail_short(input_reader *in, const char *missing, const char *hint) {
+    input_mark mark;
+    if (in->grouped.where.source)
+        return input_fail_grouped(in, missing);
+    return fail_at(in->ctx, WAYS_INVALID, input_mark_here(in, 0, &mark), "the input ends before %s\n%s",
+                   missing, hint);
+}

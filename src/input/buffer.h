@@ -1,0 +1,106 @@
+/* The inside of the input reader: a sliding buffer of UTF-8 that knows its line and column. It never looks
+ * further ahead than it must, because a terminal would wait for those bytes. */
+#ifndef WAYS_INPUT_BUFFER_H
+#define WAYS_INPUT_BUFFER_H
+
+#include "base/table/intern.h"
+#include "base/text/decode.h"
+#include "input/input.h"
+
+/* What input_look gives besides characters and UNICODE_INVALID. A failure to read is an end too. */
+enum { INPUT_END = UNICODE_INVALID + 1, INPUT_LINE_END };
+
+enum { EXCERPT_SIDE = 256, ASCII_COUNT = 128 };
+
+/* A place in the input, with a copy of the text round it, so that it outlives the buffer. */
+typedef struct {
+    source from;
+    span where; /* without a source until it is set */
+    char text[3 * EXCERPT_SIDE];
+} input_mark;
+
+typedef struct {
+    const parameter *declared;
+    int64_t rows, columns, done;
+    bool shares_line;              /* the next input may follow on the row's line */
+    uint8_t spelling[ASCII_COUNT]; /* the listed character that a byte stands for, or 0 */
+    word_list codes;
+} input_map;
+
+struct input_reader {
+    ways_context *ctx;
+    const char *name;
+    int descriptor; /* negative for memory */
+    const char *memory;
+    size_t memory_left;
+    bool opened, ended, terminal, regular;
+    encoding form;
+    LIST(char) undecoded;
+    char *block, *bytes; /* the buffer, with and without its padding */
+    size_t at, end, room;
+    int64_t dropped;              /* bytes before the buffer */
+    int64_t file_start, file_end; /* of a regular file */
+    int64_t lines, line_start;    /* lines finished, and the first byte after them */
+    int64_t columns_dropped;      /* characters of this line before the buffer */
+    const parameter *awaited;     /* what a terminal has yet to be told of */
+    const char *foreign;          /* what the file seems to be, if not text */
+    input_mark grouped;           /* the last number that was written with commas */
+    input_map map;
+};
+
+/* Whether so many unread bytes are in the buffer, after reading what is needed. */
+bool input_fill(input_reader *in, size_t wanted);
+
+/* The character `ahead` bytes on, and its size. */
+uint32_t input_look_ahead(input_reader *in, size_t ahead, size_t *size);
+
+static inline uint32_t input_look(input_reader *in, size_t *size) {
+    return input_look_ahead(in, 0, size);
+}
+
+/* Consumes a line end, if one is next. */
+void input_end_line(input_reader *in);
+
+static inline bool input_inside_line(const input_reader *in) {
+    return in->dropped + (int64_t)in->at > in->line_start;
+}
+
+static inline bool input_is_boundary(uint32_t code) {
+    return code == INPUT_END || code == INPUT_LINE_END;
+}
+
+/* Blanks, commas, semicolons, and the quotes that spreadsheets put round cells. */
+bool input_is_separator(uint32_t code);
+
+/* Both give the character that they stop at. */
+uint32_t input_skip_in_line(input_reader *in);
+uint32_t input_skip_lines(input_reader *in);
+
+/* Bytes up to the next separator, from `ahead` bytes on; it stops counting near EXCERPT_SIDE. */
+size_t input_token_end(input_reader *in, size_t ahead);
+
+/* Marks the next `length` bytes, which must be in the buffer. */
+span input_mark_here(const input_reader *in, size_t length, input_mark *mark);
+
+/* If the next token is not text, fails with the cause. */
+bool input_check_text(input_reader *in);
+
+/* Fails at the end of the input, saying that `missing` is. */
+bool input_fail_short(input_reader *in, const char *missing, const char *hint);
+
+/* Fails at the number with commas, which took up more than was meant. */
+bool input_fail_grouped(input_reader *in, const char *missing);
+
+static inline const char *plural(int64_t count) {
+    return count == 1 ? "" : "s";
+}
+
+/* number.c: reads the integer that starts here. */
+bool input_integer(input_reader *in, const parameter *declared, int64_t *number);
+bool input_integers(input_reader *in, const parameter *declared, array *items);
+
+/* row.c */
+void input_rows_begin(input_reader *in, const parameter *declared, int64_t rows, int64_t columns);
+bool input_append_row(input_reader *in, word_list *codes);
+
+#endif

@@ -1,0 +1,254 @@
+/* Integers in the input. A spelling that could mean two numbers (`1.000`), or that a spreadsheet may have
+ * rounded (`1.23E+15`), is refused rather than guessed at. */
+#include "input/buffer.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { SAFE_DIGITS = 18 };
+
+static const uint64_t EXACT_IN_DOUBLE = (uint64_t)1 << 53;
+
+static bool is_digit(uint32_t code) {
+    return code >= '0' && code <= '9';
+}
+
+/* Word processors change the minus sign, and East Asian keyboards type wide digits. */
+static char plain_character(uint32_t code) {
+    if (code == 0x2212 || code == 0x2013)
+        return '-';
+    if (code >= 0xFF01 && code <= 0xFF5E)
+        code -= 0xFF01 - '!';
+    return (char)(code == 'E' ? 'e' : code < ASCII_COUNT && code ? code : '?');
+}
+
+static size_t digits_ahead(input_reader *in, size_t ahead) {
+    size_t count = 0, size;
+    while (count < 4 && is_digit(input_look_ahead(in, ahead + count, &size)))
+        count++;
+    return count;
+}
+
+/* The bytes that `100,000` takes up, or 0 if no such number starts here. */
+static size_t grouped_length(input_reader *in) {
+    size_t size;
+    char first = plain_character(input_look(in, &size));
+    size_t start = first == '-' || first == '+' ? size : 0, lead = digits_ahead(in, start);
+    if (lead < 1 || lead > 3 || input_look_ahead(in, start, &size) == '0')
+        return 0;
+    size_t end = start + lead;
+    while (end < EXCERPT_SIDE && input_look_ahead(in, end, &size) == ',' && digits_ahead(in, end + 1) == 3)
+        end += 4;
+    return end > start + lead ? end : 0;
+}
+
+/* Reads digits, with `_` or `,` between them. A number past 64 bits sticks at the largest. */
+static bool scan_digits(const char **cursor, uint64_t *number) {
+    const char *at = *cursor;
+    for (*number = 0; is_digit((uint32_t)*at);
+         at += 1 + ((at[1] == '_' || at[1] == ',') && is_digit((uint32_t)at[2])))
+        *number = *number > UINT64_MAX / 10 - 1 ? UINT64_MAX : *number * 10 + (uint64_t)(*at - '0');
+    bool found = at != *cursor;
+    *cursor = at;
+    return found;
+}
+
+static uint64_t times_power(uint64_t number, uint64_t base, uint64_t exponent) {
+    for (uint64_t k = 0; k < MIN(exponent, 65); k++)
+        if (__builtin_mul_overflow(number, base, &number))
+            return UINT64_MAX;
+    return number;
+}
+
+typedef enum { NUMBER_OK, NUMBER_MALFORMED, NUMBER_TOO_LARGE } number_result;
+
+/* fraction = "." digits ["e" ["+"] digits], as programs print whole numbers. Every digit must be there, so
+ * that no rounding can hide, and it must fit a double. Three bare zeros may be thousands. */
+static bool scan_fraction(const char **cursor, uint64_t *number) {
+    const char *digits = *cursor + 1;
+    size_t count = strspn(digits, "0123456789");
+    uint64_t exponent = 0;
+    *cursor = digits + count;
+    if (**cursor == 'e') {
+        *cursor += 1 + ((*cursor)[1] == '+');
+        if (!scan_digits(cursor, &exponent))
+            return false;
+    } else if (count == 0 || count == 3) {
+        return false;
+    }
+    if (exponent > count || strspn(digits + exponent, "0") < count - exponent)
+        return false;
+    for (size_t k = 0; k < exponent && *number <= EXACT_IN_DOUBLE; k++)
+        *number = *number * 10 + (uint64_t)(digits[k] - '0');
+    return *number <= EXACT_IN_DOUBLE;
+}
+
+/* number = ["+" | "-"] digits [fraction | ("e" ["+"] | "^") digits [("+" | "-") digits]] */
+static number_result parse_number(const char *at, int64_t *number) {
+    bool negative = *at == '-', subtracts = false;
+    uint64_t size, exponent, offset = 0;
+    at += negative || *at == '+';
+    if (!scan_digits(&at, &size))
+        return NUMBER_MALFORMED;
+    if (*at == 'e' || *at == '^') {
+        bool decimal = *at++ == 'e';
+        at += decimal && *at == '+';
+        if (!scan_digits(&at, &exponent))
+            return NUMBER_MALFORMED;
+        size = decimal ? times_power(size, 10, exponent) : times_power(1, size, exponent);
+        if (*at == '+' || *at == '-') {
+            subtracts = *at++ == '-';
+            if (!scan_digits(&at, &offset))
+                return NUMBER_MALFORMED;
+        }
+    } else if (*at == '.' && !scan_fraction(&at, &size)) {
+        return NUMBER_MALFORMED;
+    }
+    if (*at)
+        return NUMBER_MALFORMED;
+    __int128 total = (negative ? -(__int128)size : size) + (subtracts ? -(__int128)offset : offset);
+    *number = (int64_t)total;
+    return total == *number && size < UINT64_MAX && offset < UINT64_MAX ? NUMBER_OK : NUMBER_TOO_LARGE;
+}
+
+static const char *hint_for(const char *plain) {
+    if (strchr(plain, '.') && strchr(plain, 'e') && is_digit((uint32_t)plain[plain[0] == '-']))
+        return "a spreadsheet may have rounded it; write out all its digits";
+    if (strchr(plain, '.') && strspn(plain, "+-.,0123456789") == strlen(plain))
+        return "numbers are whole, and thousands are written 1000, 1,000 or 1_000";
+    if (plain[0] == '`')
+        return "remove the Markdown fence that was pasted with the input";
+    if (plain[0] == '(' || (plain[0] && strchr(plain + 1, '-') && !strchr(plain, 'e')))
+        return "write a number without brackets, and with any minus sign in front";
+    if (strchr(plain, '=') || strchr(plain, '#') || strchr(plain, '[') || strchr(plain, ':'))
+        return "the input holds only the values, in order, without names, brackets or comments";
+    return "write it in digits, such as 42, -7, 100,000 or 1e18; the input has no title or header";
+}
+
+static bool refuse_number(input_reader *in, const parameter *declared, size_t length, const char *plain,
+                          number_result result) {
+    input_mark mark;
+    span where = input_mark_here(in, length, &mark);
+    if (!input_check_text(in))
+        return false;
+    if (result == NUMBER_TOO_LARGE)
+        return fail_at(in->ctx, WAYS_INVALID, where,
+                       "this number is too large for `%s`\nintegers have 64 bits, up to about 9.2e18; "
+                       "read a longer one with `input NAME as text`",
+                       declared->name);
+    char hint[2 * EXCERPT_SIDE];
+    if (in->grouped.where.source && !is_digit((uint32_t)plain[0]))
+        snprintf(hint, sizeof hint,
+                 "`" SPAN_FORMAT "` at line %" PRId64 " was read as one number; if it is several, put a "
+                 "space after each comma",
+                 SPAN_TEXT(in->grouped.where), span_line(in->grouped.where));
+    else
+        snprintf(hint, sizeof hint, "%s", hint_for(plain));
+    return fail_at(in->ctx, WAYS_INVALID, where, "`%s` needs an integer, but this is `" SPAN_FORMAT "`\n%s",
+                   declared->name, SPAN_TEXT(where), hint);
+}
+
+/* The usual case: a few digits and a space or a line end, all in the buffer. */
+static bool read_plain_digits(input_reader *in, int64_t *number) {
+    size_t at = in->at, limit = MIN(in->end, at + SAFE_DIGITS);
+    int64_t read = 0;
+    for (; at < limit && is_digit((uint32_t)in->bytes[at]); at++)
+        read = read * 10 + (in->bytes[at] - '0');
+    if (at == in->at || at == in->end || (in->bytes[at] != ' ' && in->bytes[at] != '\n'))
+        return false;
+    in->at = at;
+    *number = read;
+    return true;
+}
+
+bool input_integer(input_reader *in, const parameter *declared, int64_t *number) {
+    if (read_plain_digits(in, number))
+        return true;
+    size_t grouped = grouped_length(in), length = input_token_end(in, grouped), count = 0;
+    char plain[2 * EXCERPT_SIDE] = "";
+    for (size_t ahead = 0, size; ahead < length; ahead += size)
+        plain[count++] = plain_character(input_look_ahead(in, ahead, &size));
+    number_result result = parse_number(plain, number);
+    if (result == NUMBER_OK && length >= EXCERPT_SIDE)
+        result = NUMBER_TOO_LARGE;
+    if (result == NUMBER_TOO_LARGE && grouped)
+        return fail_at(in->ctx, WAYS_INVALID, input_mark_here(in, length, &in->grouped),
+                       "this was read as one number, which is too large\n"
+                       "if it is several numbers, put a space after each comma");
+    if (result != NUMBER_OK)
+        return refuse_number(in, declared, length, plain, result);
+    if (grouped)
+        input_mark_here(in, length, &in->grouped);
+    in->at += length;
+    return context_ok(in->ctx);
+}
+
+/* A line may hold several rows of a table, and a row may take several lines. But a line that holds the end
+ * of one row and only a part of another means that a row is short or long. */
+typedef struct {
+    const parameter *declared;
+    int64_t columns, read;
+    int64_t line_first; /* how many had been read when this line began */
+    int64_t row_line;   /* the line where the row began */
+    int64_t before_break;
+    input_mark last_break; /* the last line end inside this row */
+} table_layout;
+
+static bool refuse_row(input_reader *in, const table_layout *table, span where, int64_t row, int64_t found) {
+    char missing[EXCERPT_SIDE];
+    snprintf(missing, sizeof missing, "a part of row %" PRId64 " of `%.100s`", row, table->declared->name);
+    if (found < table->columns && in->grouped.where.source &&
+        in->grouped.from.lines_before >= table->row_line)
+        return input_fail_grouped(in, missing);
+    return fail_at(in->ctx, WAYS_INVALID, where,
+                   "row %" PRId64 " of `%s` has %" PRId64 " number%s, but it needs %" PRId64
+                   "\nput each row on a line of its own, with no empty cell and no space inside a number",
+                   row, table->declared->name, found, plural(found), table->columns);
+}
+
+/* Called after each number of a table. */
+static bool check_layout(input_reader *in, table_layout *table) {
+    bool line_ends = input_is_boundary(input_skip_in_line(in));
+    int64_t in_row = table->read % table->columns, on_line = table->read - table->line_first;
+    if (in_row == 1)
+        table->row_line = in->lines;
+    if (!line_ends && in_row == 0 && on_line < table->columns)
+        return refuse_row(in, table, table->last_break.where, table->read / table->columns,
+                          table->before_break);
+    if (!line_ends)
+        return true;
+    if (in_row != 0 && on_line >= in_row) {
+        table->before_break = in_row;
+        span where = input_mark_here(in, 0, &table->last_break);
+        if (on_line > in_row)
+            return refuse_row(in, table, where, table->line_first / table->columns + 1, on_line);
+    }
+    table->line_first = table->read;
+    return true;
+}
+
+static bool refuse_short(input_reader *in, const table_layout *table, int64_t rows) {
+    char missing[EXCERPT_SIDE];
+    int64_t row = table->read / table->columns + 1;
+    if (table->read % table->columns)
+        return refuse_row(in, table, table->last_break.where, row, table->read % table->columns);
+    snprintf(missing, sizeof missing, "%s %" PRId64 " of the %" PRId64 " in `%.100s`",
+             table->declared->dimensions == 2 ? "row" : "number", row, rows, table->declared->name);
+    return input_fail_short(in, missing, "check the size, and that the file is complete");
+}
+
+bool input_integers(input_reader *in, const parameter *declared, array *items) {
+    LIST(int64_t) numbers = {0};
+    table_layout table = {.declared = declared, .columns = items->columns};
+    bool ok = LIST_RESERVE(in->ctx, &numbers, 1);
+    while (ok && table.columns > 0 && table.read / table.columns < items->rows) {
+        int64_t number = 0;
+        ok = input_skip_lines(in) != INPUT_END || refuse_short(in, &table, items->rows);
+        ok = ok && input_integer(in, declared, &number) && LIST_PUSH(in->ctx, &numbers, number);
+        table.read++;
+        ok = ok && (table.columns == 1 || check_layout(in, &table));
+    }
+    items->integers = numbers.at;
+    return ok;
+}

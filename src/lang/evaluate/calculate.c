@@ -1,0 +1,191 @@
+/* Evaluates expressions by walking the tree. Places and moves are evaluated at every cell of a map, so leaves
+ * are read without a call, and nothing here allocates. */
+#include "lang/evaluate/evaluator.h"
+
+#include <inttypes.h>
+
+static inline fault operand_value(evaluator *walk, const expr *node, const scope *at, value *result) {
+    if (node->kind == EXPR_VALUE)
+        *result = node->constant;
+    else if (node->kind == EXPR_ROW)
+        *result = value_of_integer(at->row);
+    else if (node->kind == EXPR_COLUMN)
+        *result = value_of_integer(at->column);
+    else if (node->kind == EXPR_PARAMETER)
+        *result = value_of_integer(walk->question->bindings[node->index].number);
+    else
+        return evaluator_value(walk, node, at, result);
+    return FAULT_NONE;
+}
+
+static inline fault operand_integer(evaluator *walk, const expr *node, const scope *at, int64_t *number) {
+    value found = {0};
+    fault kind = operand_value(walk, node, at, &found);
+    *number = found.number;
+    return kind == FAULT_NONE && found.named ? evaluator_blame(walk, FAULT_NAMED_SYMBOL, node) : kind;
+}
+
+fault evaluator_integer(evaluator *walk, const expr *node, const scope *at, int64_t *number) {
+    return operand_integer(walk, node, at, number);
+}
+
+static fault read_element(evaluator *walk, const expr *node, const scope *at, value *result) {
+    const array *items = walk->question->bindings[node->index].array;
+    int64_t row, column = 1;
+    fault kind = operand_integer(walk, node->operands[0], at, &row);
+    if (kind == FAULT_NONE && node->count == 2)
+        kind = operand_integer(walk, node->operands[1], at, &column);
+    if (kind != FAULT_NONE)
+        return kind;
+    if (row < 1 || row > items->rows || column < 1 || column > items->columns)
+        return evaluator_blame(walk, FAULT_OUTSIDE_ARRAY, node);
+    *result = array_at(items, row, column);
+    return FAULT_NONE;
+}
+
+static fault apply_operation(evaluator *walk, const expr *node, const scope *at, value *result) {
+    value a, b = {0};
+    fault kind = operand_value(walk, node->operands[0], at, &a);
+    if (kind == FAULT_NONE && node->count == 2)
+        kind = operand_value(walk, node->operands[1], at, &b);
+    return kind != FAULT_NONE ? kind : evaluator_blame(walk, value_apply(node->op, a, b, result), node);
+}
+
+/* Whether an operand has this truth; those after it are not evaluated. */
+static fault any_operand(evaluator *walk, const expr *node, const scope *at, bool truth, bool *found) {
+    *found = false;
+    for (size_t k = 0; k < node->count && !*found; k++) {
+        int64_t number;
+        fault kind = operand_integer(walk, node->operands[k], at, &number);
+        if (kind != FAULT_NONE)
+            return kind;
+        *found = (number != 0) == truth;
+    }
+    return FAULT_NONE;
+}
+
+fault evaluator_interval(evaluator *walk, const expr *member, const scope *at, interval *range) {
+    *range = (interval){0};
+    if (member->kind != EXPR_RANGE) {
+        fault kind = operand_value(walk, member, at, &range->first);
+        range->last = range->first;
+        return kind;
+    }
+    fault kind = operand_integer(walk, member->operands[0], at, &range->first.number);
+    return kind != FAULT_NONE ? kind : operand_integer(walk, member->operands[1], at, &range->last.number);
+}
+
+static fault value_or_pair(evaluator *walk, const expr *node, const scope *at, value found[2]) {
+    if (node->kind != EXPR_PAIR)
+        return operand_value(walk, node, at, &found[0]);
+    fault kind = operand_value(walk, node->operands[0], at, &found[0]);
+    return kind != FAULT_NONE ? kind : operand_value(walk, node->operands[1], at, &found[1]);
+}
+
+/* Only `and` and `or` stop early, so a fault in any member counts. */
+static fault test_membership(evaluator *walk, const expr *node, const scope *at, bool *found) {
+    const expr *set = node->operands[1];
+    size_t width = node->operands[0]->kind == EXPR_PAIR ? 2 : 1;
+    value wanted[2] = {{0}}, pair[2] = {{0}};
+    fault kind = value_or_pair(walk, node->operands[0], at, wanted);
+    *found = kind == FAULT_NONE && set->kind == EXPR_ARRAY &&
+             array_contains(walk->ctx, walk->question->bindings[set->index].array, wanted, width);
+    for (size_t k = 0; kind == FAULT_NONE && k < set->count; k++) {
+        interval range;
+        if (width == 2) {
+            kind = value_or_pair(walk, set->operands[k], at, pair);
+            *found |= value_equal(pair[0], wanted[0]) && value_equal(pair[1], wanted[1]);
+        } else {
+            kind = evaluator_interval(walk, set->operands[k], at, &range);
+            *found |= interval_holds(range, wanted[0]);
+        }
+    }
+    return kind;
+}
+
+static fault test_condition(evaluator *walk, const expr *node, const scope *at, value *result) {
+    bool found;
+    fault kind = node->kind == EXPR_IN
+                     ? test_membership(walk, node, at, &found)
+                     : any_operand(walk, node, at, node->kind == EXPR_OR || node->kind == EXPR_NOT, &found);
+    *result = value_of_integer(found == (node->kind == EXPR_IN || node->kind == EXPR_OR));
+    return kind;
+}
+
+fault evaluator_value(evaluator *walk, const expr *node, const scope *at, value *result) {
+    switch (node->kind) {
+    case EXPR_VALUE:
+    case EXPR_ROW:
+    case EXPR_COLUMN:
+    case EXPR_PARAMETER:
+        return operand_value(walk, node, at, result);
+    case EXPR_LOOP:
+        *result = value_of_integer(at->loops[node->index]);
+        return FAULT_NONE;
+    case EXPR_LENGTH:
+        *result = value_of_integer(walk->question->bindings[node->index].array->rows);
+        return FAULT_NONE;
+    case EXPR_ELEMENT:
+        return read_element(walk, node, at, result);
+    case EXPR_OPERATION:
+        return apply_operation(walk, node, at, result);
+    case EXPR_NOT:
+    case EXPR_AND:
+    case EXPR_OR:
+    case EXPR_CHAIN:
+    case EXPR_IN:
+        return test_condition(walk, node, at, result);
+    default:
+        return evaluator_read(walk, node, at, result);
+    }
+}
+
+fault problem_evaluate(ways_context *ctx, const problem *question, const expr *node, scope at, value *result,
+                       const expr **culprit) {
+    evaluator walk = {.ctx = ctx, .question = question};
+    fault kind = operand_value(&walk, node, &at, result);
+    if (kind != FAULT_NONE)
+        *culprit = walk.culprit;
+    return kind;
+}
+
+bool problem_integer(ways_context *ctx, const problem *question, const expr *node, scope at,
+                     int64_t *number) {
+    evaluator walk = {.ctx = ctx, .question = question};
+    fault kind = operand_integer(&walk, node, &at, number);
+    return kind == FAULT_NONE || problem_fail(ctx, question, kind, walk.culprit);
+}
+
+static bool fail_outside_array(ways_context *ctx, const problem *question, const expr *culprit) {
+    static const char guard[] = "guard the read with `and` or `or`";
+    const parameter *declared = &question->model->parameters.at[culprit->index];
+    const array *items = question->bindings[culprit->index].array;
+    if (declared->dimensions == 2)
+        return fail_at(ctx, WAYS_INVALID, culprit->where,
+                       "this reads outside the array `%s`\nit is %" PRId64 " by %" PRId64
+                       ", counted from 1; %s",
+                       declared->name, items->rows, items->columns, guard);
+    return fail_at(ctx, WAYS_INVALID, culprit->where,
+                   "this reads outside the array `%s`\nits indices are 1..%" PRId64 "; %s", declared->name,
+                   items->rows, guard);
+}
+
+bool problem_fail(ways_context *ctx, const problem *question, fault kind, const expr *culprit) {
+    static const char *const messages[] = {
+        [FAULT_NONE] = "",
+        [FAULT_OVERFLOW] = "overflow: the result does not fit in 64 bits\n"
+                           "every step of a calculation must lie between -2^63 and 2^63 - 1",
+        [FAULT_DIVISION_BY_ZERO] = "division by zero\nguard it with `and` or `or`, which stop early",
+        [FAULT_NEGATIVE_POWER] =
+            "a negative power is no integer\nguard it with `and` or `or`, which stop early",
+        [FAULT_NAMED_SYMBOL] = "this needs a number, but meets a named symbol\n"
+                               "use integers as symbols, or rule the name out first with `and` or `or`",
+        [FAULT_OUTSIDE_ARRAY] = "this reads outside an array\nindices count from 1",
+        [FAULT_EMPTY_SLICE] = "an empty slice has no min or max\nguard it, as in `i == 1 or ...`",
+        [FAULT_STOPPED] = "",
+    };
+    if (kind == FAULT_OUTSIDE_ARRAY && culprit && culprit->kind == EXPR_ELEMENT)
+        return fail_outside_array(ctx, question, culprit);
+    return fail_at(ctx, WAYS_INVALID, culprit ? culprit->where : question->model->shape, "%s",
+                   messages[kind]);
+}

@@ -1,0 +1,240 @@
+/* A rule is tested at a place in two walks: the first asks whether every cell that it names exists, read or
+ * not, and only then does the second find its value. */
+#include "lang/evaluate/evaluate.h"
+
+#include "lang/evaluate/evaluator.h"
+
+/* From so many cells, totals are carried from place to place. Shorter outcomes, on which the other methods
+ * are judged, are evaluated afresh at each. */
+enum { LONG_OUTCOME = 64 };
+
+typedef struct {
+    evaluator *walk;
+    const scope *at;
+    cell_list *cells; /* where the named cells are wanted, or NULL */
+    bool missing;
+    fault first_fault; /* in an index; it counts only if no cell is missing */
+    const expr *culprit;
+} survey;
+
+static bool is_blocked(evaluator *walk, cell on_board) {
+    bool blocked = false;
+    if (walk->outcome->symbols)
+        return evaluator_symbol(walk, on_board) == NO_ID;
+    return problem_blocked(walk->ctx, walk->question, on_board, &blocked) && blocked;
+}
+
+/* One turn of a ring is enough to name each of its cells. */
+static int64_t within_one_turn(int64_t first, int64_t last, int64_t size) {
+    return (uint64_t)last - (uint64_t)first >= (uint64_t)size ? first + (size - 1) : last;
+}
+
+static bool list_rectangle(survey *named, rectangle area) {
+    const problem *question = named->walk->question;
+    area.last.row = within_one_turn(area.first.row, area.last.row, question->rows);
+    area.last.column = within_one_turn(area.first.column, area.last.column, question->columns);
+    cell next = area.first;
+    do {
+        cell wrapped = next;
+        problem_wrap(question, &wrapped);
+        if (!is_blocked(named->walk, wrapped) && !LIST_PUSH(named->walk->ctx, named->cells, wrapped))
+            return false;
+    } while (rectangle_next(area, &next));
+    return true;
+}
+
+static fault survey_rectangle(survey *named, const expr *node) {
+    const problem *question = named->walk->question;
+    rectangle area;
+    fault kind = evaluator_rectangle(named->walk, node, named->at, &area);
+    if (kind != FAULT_NONE || rectangle_is_empty(area))
+        return kind;
+    cell first = area.first, last = area.last;
+    named->missing = !problem_wrap(question, &first) || !problem_wrap(question, &last) ||
+                     (node->kind == EXPR_CELL && is_blocked(named->walk, first));
+    return named->missing || !named->cells || list_rectangle(named, area) ? FAULT_NONE : FAULT_STOPPED;
+}
+
+/* `around` always exists, and a fault in its offsets counts only where it is read. */
+static fault survey_around(survey *named, const expr *node) {
+    evaluator *walk = named->walk;
+    if (!named->cells || evaluator_around(walk, node, named->at) != FAULT_NONE)
+        return FAULT_NONE;
+    for (size_t k = 0; k < walk->outcome->reached.count; k++)
+        if (!LIST_PUSH(walk->ctx, named->cells, walk->outcome->reached.at[k]))
+            return FAULT_STOPPED;
+    return FAULT_NONE;
+}
+
+static void survey_node(survey *named, const expr *node) {
+    if (!(node->uses & USES_CELLS) || node->kind == EXPR_PLACES)
+        return;
+    if (node->kind != EXPR_CELL && node->kind != EXPR_SLICE && node->kind != EXPR_AROUND) {
+        for (size_t k = 0; k < node->count && !named->missing; k++)
+            survey_node(named, node->operands[k]);
+        return;
+    }
+    fault kind = node->kind == EXPR_AROUND ? survey_around(named, node) : survey_rectangle(named, node);
+    if (named->first_fault == FAULT_NONE) {
+        named->first_fault = kind;
+        named->culprit = named->walk->culprit;
+    }
+}
+
+fault evaluator_test(evaluator *walk, const expr *condition, const scope *at, bool *applies, bool *holds) {
+    survey named = {.walk = walk, .at = at};
+    *applies = *holds = false;
+    if (!evaluator_tick(walk))
+        return FAULT_STOPPED;
+    survey_node(&named, condition);
+    if (named.missing)
+        return FAULT_NONE;
+    *applies = true;
+    if (named.first_fault != FAULT_NONE)
+        return evaluator_blame(walk, named.first_fault, named.culprit);
+    int64_t truth;
+    fault kind = evaluator_integer(walk, condition, at, &truth);
+    *holds = truth != 0;
+    return kind;
+}
+
+rectangle evaluator_places(const problem *question, unsigned uses) {
+    return (rectangle){{1, 1},
+                       {uses & USES_ROW ? question->rows : 1, uses & USES_COLUMN ? question->columns : 1}};
+}
+
+static bool list_named_cells(evaluator *walk, const expr *condition, const scope *at, bool *applies,
+                             cell_list *cells) {
+    survey named = {.walk = walk, .at = at, .cells = cells};
+    cells->count = 0;
+    survey_node(&named, condition);
+    *applies = !named.missing;
+    cells->count = named.missing ? 0 : cells->count;
+    cells_sort(cells);
+    return context_ok(walk->ctx);
+}
+
+static void outcome_view_free(ways_context *ctx, outcome_view *outcome) {
+    memory_free(ctx, outcome->kept);
+    LIST_FREE(ctx, &outcome->borders);
+    LIST_FREE(ctx, &outcome->sets);
+    LIST_FREE(ctx, &outcome->attacks);
+    LIST_FREE(ctx, &outcome->reached);
+}
+
+static fault test_rule(evaluator *walk, const rule *tested, const scope *at, bool *broken) {
+    bool applies, holds;
+    fault kind = evaluator_test(walk, tested->form->condition, at, &applies, &holds);
+    *broken = kind == FAULT_NONE && applies && holds == tested->form->forbidden;
+    return kind;
+}
+
+bool evaluate_rule_cells(ways_context *ctx, const problem *question, const rule *tested, int64_t row,
+                         int64_t column, bool *applies, cell_list *cells) {
+    outcome_view outcome = {0};
+    evaluator walk = {.ctx = ctx, .question = question, .outcome = &outcome};
+    bool ok = list_named_cells(&walk, tested->form->condition, &(scope){tested->loops, row, column}, applies,
+                               cells);
+    outcome_view_free(ctx, &outcome);
+    return ok;
+}
+
+bool evaluate_rule_at(ways_context *ctx, const problem *question, const rule *tested, int64_t row,
+                      int64_t column, const uint32_t *symbols, bool *holds, bool *faulted) {
+    outcome_view outcome = {.symbols = symbols};
+    evaluator walk = {.ctx = ctx, .question = question, .outcome = &outcome};
+    bool broken;
+    *faulted = test_rule(&walk, tested, &(scope){tested->loops, row, column}, &broken) != FAULT_NONE;
+    *holds = !broken;
+    outcome_view_free(ctx, &outcome);
+    return context_ok(ctx);
+}
+
+bool evaluate_part(ways_context *ctx, const problem *question, const expr *node, scope at,
+                   const uint32_t *symbols, int64_t *number, bool *faulted) {
+    outcome_view outcome = {.symbols = symbols};
+    evaluator walk = {.ctx = ctx, .question = question, .outcome = &outcome};
+    *faulted = evaluator_integer(&walk, node, &at, number) != FAULT_NONE;
+    outcome_view_free(ctx, &outcome);
+    return context_ok(ctx);
+}
+
+static bool check_piece(evaluator *walk, cell from, verdict *result) {
+    uint32_t symbol = evaluator_symbol(walk, from);
+    if (symbol == NO_ID || symbol == 0)
+        return true;
+    const piece *standing = &walk->question->pieces.at[symbol - 1];
+    cell_list *reached = &walk->outcome->reached;
+    if (!evaluator_tick(walk) || !problem_attacked(walk->ctx, walk->question, standing->attacks.at,
+                                                   standing->attacks.count, from, reached))
+        return false;
+    for (size_t k = 0; k < reached->count; k++) {
+        if (evaluator_symbol(walk, reached->at[k]) == 0)
+            continue;
+        *result = (verdict){false, standing->where, {NULL, from.row, from.column}, result->cells, NULL};
+        if (!LIST_PUSH(walk->ctx, &result->cells, from) ||
+            !LIST_PUSH(walk->ctx, &result->cells, reached->at[k]))
+            return false;
+        cells_sort(&result->cells);
+        return true;
+    }
+    return true;
+}
+
+static bool check_pieces(evaluator *walk, verdict *result) {
+    rectangle board = evaluator_places(walk->question, USES_ROW | USES_COLUMN);
+    if (walk->question->pieces.count == 0 || rectangle_is_empty(board))
+        return true;
+    cell next = board.first;
+    do {
+        if (!check_piece(walk, next, result))
+            return false;
+    } while (result->accepted && rectangle_next(board, &next));
+    return true;
+}
+
+typedef struct {
+    fault kind;
+    const expr *culprit;
+} first_fault;
+
+static bool check_rule(evaluator *walk, const rule *tested, verdict *result, first_fault *pending) {
+    const expr *condition = tested->form->condition;
+    rectangle area = evaluator_places(walk->question, condition->uses);
+    if (rectangle_is_empty(area))
+        return true;
+    cell next = area.first;
+    do {
+        scope at = {tested->loops, next.row, next.column};
+        bool broken, applies;
+        fault kind = test_rule(walk, tested, &at, &broken);
+        if (kind == FAULT_STOPPED)
+            return false;
+        if (pending->kind == FAULT_NONE)
+            *pending = (first_fault){kind, walk->culprit};
+        if (broken) {
+            *result = (verdict){false, tested->form->statement->where, at, result->cells, tested};
+            return list_named_cells(walk, condition, &at, &applies, &result->cells);
+        }
+    } while (rectangle_next(area, &next));
+    return true;
+}
+
+bool evaluate_outcome(ways_context *ctx, const problem *question, const uint32_t *symbols, verdict *result) {
+    outcome_view outcome = {.symbols = symbols};
+    evaluator walk = {.ctx = ctx, .question = question, .outcome = &outcome};
+    first_fault pending = {FAULT_NONE, NULL};
+    result->accepted = true;
+    result->cells.count = 0;
+    bool ok = check_pieces(&walk, result);
+    if (ok && (int128)question->rows * question->columns >= LONG_OUTCOME)
+        ok = (outcome.kept = memory_new(ctx, MOST_KEPT_TOTALS, sizeof *outcome.kept)) != NULL;
+    for (size_t k = 0; ok && result->accepted && k < question->rules.count; k++) {
+        ok = check_rule(&walk, &question->rules.at[k], result, &pending);
+        evaluator_forget(&walk);
+    }
+    outcome_view_free(ctx, &outcome);
+    if (ok && result->accepted && pending.kind != FAULT_NONE)
+        return problem_fail(ctx, question, pending.kind, pending.culprit);
+    return ok;
+}

@@ -1,0 +1,116 @@
+/* The expressions that read a finished outcome: cells, slices and the outcome as a whole. By now the rule is
+ * known to apply, so every cell that it names exists. */
+#include "lang/evaluate/evaluator.h"
+
+#include "lang/pattern/pattern.h"
+
+enum { WORK_BETWEEN_POLLS = 1 << 16 };
+
+bool evaluator_tick(evaluator *walk) {
+    return ++walk->outcome->work % WORK_BETWEEN_POLLS != 0 || context_poll(walk->ctx, "checking", -1);
+}
+
+fault evaluator_rectangle(evaluator *walk, const expr *node, const scope *at, rectangle *area) {
+    int64_t bounds[4] = {1, walk->question->rows, 1, walk->question->columns};
+    for (size_t k = 0; k < node->count; k++) {
+        fault kind = evaluator_integer(walk, node->operands[k], at, &bounds[k]);
+        if (kind != FAULT_NONE)
+            return kind;
+    }
+    *area = node->kind == EXPR_CELL ? (rectangle){{bounds[0], bounds[1]}, {bounds[0], bounds[1]}}
+                                    : (rectangle){{bounds[0], bounds[2]}, {bounds[1], bounds[3]}};
+    return FAULT_NONE;
+}
+
+fault evaluator_around(evaluator *walk, const expr *node, const scope *at) {
+    attack_list *attacks = &walk->outcome->attacks;
+    attacks->count = 0;
+    for (size_t k = 0; k < node->count; k++) {
+        const expr *form = node->operands[k];
+        attack next = {.slides = form->index != 0};
+        fault kind = evaluator_integer(walk, form->operands[0], at, &next.down);
+        if (kind == FAULT_NONE)
+            kind = evaluator_integer(walk, form->operands[1], at, &next.right);
+        if (kind != FAULT_NONE)
+            return kind;
+        if (!LIST_PUSH(walk->ctx, attacks, next))
+            return FAULT_STOPPED;
+    }
+    return problem_attacked(walk->ctx, walk->question, attacks->at, attacks->count,
+                            (cell){at->row, at->column}, &walk->outcome->reached)
+               ? FAULT_NONE
+               : FAULT_STOPPED;
+}
+
+static fault count_places(evaluator *walk, const expr *condition, const scope *outer, int64_t *count) {
+    unsigned indices = condition->uses & (USES_ROW | USES_COLUMN);
+    rectangle area = evaluator_places(walk->question, indices ? indices : USES_ROW | USES_COLUMN);
+    if (rectangle_is_empty(area))
+        return FAULT_NONE;
+    cell next = area.first;
+    do {
+        bool applies, holds;
+        fault kind =
+            evaluator_test(walk, condition, &(scope){outer->loops, next.row, next.column}, &applies, &holds);
+        if (kind != FAULT_NONE)
+            return kind;
+        *count += applies && holds;
+    } while (rectangle_next(area, &next));
+    return FAULT_NONE;
+}
+
+static fault read_cell(evaluator *walk, const expr *node, const scope *at, value *result) {
+    rectangle area;
+    fault kind = evaluator_rectangle(walk, node, at, &area);
+    if (kind == FAULT_NONE && problem_wrap(walk->question, &area.first))
+        *result = walk->question->symbols.at[evaluator_symbol(walk, area.first)];
+    return kind;
+}
+
+static fault read_words(evaluator *walk, const expr *node, int64_t *truth) {
+    const array *words = walk->question->bindings[node->index].array;
+    bool found = false;
+    fault kind = node->kind == EXPR_CONTAINS ? evaluator_contains(walk, words, &found) : FAULT_NONE;
+    *truth =
+        node->kind == EXPR_CONTAINS ? found : order_satisfies(node->op, evaluator_compare_word(walk, words));
+    return kind;
+}
+
+/* What reads the whole outcome has one value, wherever its rule is checked. */
+static fault read_whole(evaluator *walk, const expr *node, const scope *at, int64_t *number) {
+    if (node->kind == EXPR_PLACES)
+        return count_places(walk, node->operands[0], at, number);
+    if (node->kind == EXPR_CONTAINS || node->kind == EXPR_DICTIONARY)
+        return read_words(walk, node, number);
+    return pattern_evaluate(walk->ctx, walk->question, node, at->loops, walk->outcome->symbols, number)
+               ? FAULT_NONE
+               : FAULT_STOPPED;
+}
+
+static fault recall_whole(evaluator *walk, const expr *node, const scope *at, int64_t *number) {
+    running_total *kept = evaluator_recall(walk, node);
+    if (kept && kept->started) {
+        *number = (int64_t)kept->amount;
+        return FAULT_NONE;
+    }
+    fault kind = read_whole(walk, node, at, number);
+    if (kept && kind == FAULT_NONE)
+        *kept = (running_total){.node = node, .started = true, .amount = *number};
+    return kind;
+}
+
+fault evaluator_read(evaluator *walk, const expr *node, const scope *at, value *result) {
+    *result = value_of_integer(0);
+    switch (node->kind) {
+    case EXPR_CELL:
+        return read_cell(walk, node, at, result);
+    case EXPR_COUNT:
+    case EXPR_SUM:
+    case EXPR_DISTINCT:
+    case EXPR_EXTREME:
+    case EXPR_NUMBER:
+        return evaluator_total(walk, node, at, &result->number);
+    default:
+        return recall_whole(walk, node, at, &result->number);
+    }
+}

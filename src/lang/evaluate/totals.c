@@ -1,0 +1,164 @@
+/* Totals over a slice, as folds. On a long outcome each is kept, so that a slice that only grows from one
+ * place to the next, as x[1..i] does, is read once in all and not once at each place. */
+#include "lang/evaluate/evaluator.h"
+
+#include <assert.h>
+
+running_total *evaluator_recall(evaluator *walk, const expr *node) {
+    running_total *kept = walk->outcome->kept;
+    for (size_t k = 0; kept && k < MOST_KEPT_TOTALS; k++) {
+        if (!kept[k].node)
+            kept[k].node = node;
+        if (kept[k].node == node)
+            return &kept[k];
+    }
+    return NULL;
+}
+
+static void restart(ways_context *ctx, running_total *total, const expr *node) {
+    intern_free(ctx, &total->seen);
+    *total = (running_total){.node = node};
+}
+
+void evaluator_forget(evaluator *walk) {
+    running_total *kept = walk->outcome->kept;
+    for (size_t k = 0; kept && k < MOST_KEPT_TOTALS && kept[k].node; k++)
+        restart(walk->ctx, &kept[k], NULL);
+}
+
+/* The operands other than the slice. */
+typedef struct {
+    size_t first_member; /* of a `count`, in outcome->sets */
+    int64_t base, constant;
+    bool vary; /* from place to place */
+} settings;
+
+static fault read_settings(evaluator *walk, const expr *node, const scope *at, settings *found) {
+    fault kind = FAULT_NONE;
+    if (node->kind == EXPR_NUMBER) {
+        found->vary = (node->operands[1]->uses | node->operands[2]->uses) & (USES_ROW | USES_COLUMN);
+        kind = evaluator_integer(walk, node->operands[1], at, &found->base);
+        if (kind == FAULT_NONE)
+            kind = evaluator_integer(walk, node->operands[2], at, &found->constant);
+        if (kind == FAULT_NONE && node->op == OP_REMAINDER && found->constant == 0)
+            kind = evaluator_blame(walk, FAULT_DIVISION_BY_ZERO, node);
+    } else if (node->kind == EXPR_COUNT) {
+        const expr *set = node->operands[0];
+        found->vary = set->uses & (USES_ROW | USES_COLUMN);
+        for (size_t k = 0; kind == FAULT_NONE && k < set->count; k++) {
+            interval range;
+            kind = evaluator_interval(walk, set->operands[k], at, &range);
+            if (kind == FAULT_NONE && !LIST_PUSH(walk->ctx, &walk->outcome->sets, range))
+                kind = FAULT_STOPPED;
+        }
+    }
+    return kind;
+}
+
+static bool is_member(const outcome_view *outcome, size_t first_member, value wanted) {
+    for (size_t k = first_member; k < outcome->sets.count; k++)
+        if (interval_holds(outcome->sets.at[k], wanted))
+            return true;
+    return false;
+}
+
+/* Horner's rule, kept within 128 bits. Under `%` the value is reduced at each digit. In a comparison it is
+ * clamped: once it is past 2^63, a base other than -1, 0 or 1 takes it further than a digit can bring it
+ * back, so only its sign matters. far * 2^63 + 2^63 < 2^127. */
+static int128 append_digit(int128 number, int64_t digit, operation op, const settings *with) {
+    const int128 far = (int128)3 << 62;
+    number = number * with->base + digit;
+    assert(op != OP_REMAINDER || with->constant != 0);
+    if (op == OP_REMAINDER)
+        return number % with->constant;
+    return with->base < -1 || with->base > 1 ? MAX(MIN(number, far), -far) : number;
+}
+
+static bool add_cell(evaluator *walk, running_total *total, const settings *with, cell at) {
+    problem_wrap(walk->question, &at);
+    uint32_t symbol = evaluator_symbol(walk, at);
+    if (symbol == NO_ID)
+        return evaluator_tick(walk);
+    const expr *node = total->node;
+    value held = walk->question->symbols.at[symbol];
+    if (node->kind == EXPR_COUNT)
+        total->amount += is_member(walk->outcome, with->first_member, held);
+    else if (node->kind == EXPR_DISTINCT && intern_add(walk->ctx, &total->seen, &symbol, 1) == NO_ID)
+        return false;
+    else if (node->kind == EXPR_SUM)
+        total->amount += held.number;
+    else if (node->kind == EXPR_NUMBER)
+        total->amount = append_digit(total->amount, held.number, node->op, with);
+    else if (node->kind == EXPR_EXTREME &&
+             (total->cells == 0 || (held.number < total->amount) == (node->op == OP_MIN)))
+        total->amount = held.number;
+    total->met_name |= held.named;
+    total->cells++;
+    return evaluator_tick(walk);
+}
+
+static fault add_around(evaluator *walk, running_total *total, const settings *with, const expr *slice,
+                        const scope *at) {
+    fault kind = evaluator_around(walk, slice, at);
+    for (size_t k = 0; kind == FAULT_NONE && k < walk->outcome->reached.count; k++)
+        kind = add_cell(walk, total, with, walk->outcome->reached.at[k]) ? FAULT_NONE : FAULT_STOPPED;
+    return kind;
+}
+
+/* Whether the cells of `part` are the first of `whole`, in reading order. */
+static bool begins(rectangle part, rectangle whole) {
+    return compare_cells(&part.first, &whole.first) == 0 && part.last.row <= whole.last.row &&
+           (part.last.column == whole.last.column ||
+            (part.last.row == part.first.row && part.last.column < whole.last.column));
+}
+
+static fault add_rectangle(evaluator *walk, running_total *total, const settings *with, const expr *slice,
+                           const scope *at) {
+    rectangle area;
+    fault kind = evaluator_rectangle(walk, slice, at, &area);
+    if (kind != FAULT_NONE)
+        return kind;
+    if (total->started && !begins(total->area, area))
+        restart(walk->ctx, total, total->node);
+    cell next = total->started ? total->area.last : area.first;
+    bool more = total->started ? rectangle_next(area, &next) : !rectangle_is_empty(area);
+    total->started |= more;
+    total->area = area;
+    for (; more; more = rectangle_next(area, &next))
+        if (!add_cell(walk, total, with, next))
+            return FAULT_STOPPED;
+    return FAULT_NONE;
+}
+
+static fault finish(const running_total *total, const settings *with, int64_t *number) {
+    const expr *node = total->node;
+    int128 amount = node->kind == EXPR_DISTINCT ? (int128)intern_count(&total->seen) : total->amount;
+    if (total->met_name && node->kind != EXPR_COUNT && node->kind != EXPR_DISTINCT)
+        return FAULT_NAMED_SYMBOL;
+    if (node->kind == EXPR_EXTREME && total->cells == 0)
+        return FAULT_EMPTY_SLICE;
+    if (node->kind == EXPR_NUMBER)
+        amount = node->op == OP_REMAINDER
+                     ? (amount + with->constant) % with->constant
+                     : order_satisfies(node->op, (amount > with->constant) - (amount < with->constant));
+    *number = (int64_t)amount;
+    return *number == amount ? FAULT_NONE : FAULT_OVERFLOW;
+}
+
+fault evaluator_total(evaluator *walk, const expr *node, const scope *at, int64_t *number) {
+    const expr *slice = node->operands[node->kind == EXPR_COUNT];
+    settings with = {.first_member = walk->outcome->sets.count};
+    running_total fresh = {.node = node};
+    fault kind = read_settings(walk, node, at, &with);
+    running_total *total = with.vary || slice->kind == EXPR_AROUND ? NULL : evaluator_recall(walk, node);
+    total = total ? total : &fresh;
+    if (kind == FAULT_NONE)
+        kind = slice->kind == EXPR_AROUND ? add_around(walk, total, &with, slice, at)
+                                          : add_rectangle(walk, total, &with, slice, at);
+    if (kind == FAULT_NONE)
+        kind = evaluator_blame(walk, finish(total, &with, number), node);
+    walk->outcome->sets.count = with.first_member;
+    if (node->kind == EXPR_DISTINCT)
+        intern_free(walk->ctx, &fresh.seen);
+    return kind;
+}

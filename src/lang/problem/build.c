@@ -1,0 +1,220 @@
+/* Puts the parameters' values into a model, and makes the checks that need them. */
+#include "lang/problem.h"
+
+#include "lang/pattern/pattern.h"
+#include "lang/problem/builder.h"
+
+#include <inttypes.h>
+
+enum { REPEATS_BETWEEN_POLLS = 1 << 10 };
+
+static bool repeat_from(builder *build, const statement *repeated, size_t depth, int64_t *loops,
+                        repeat_visitor *visit, const void *form) {
+    if (depth == repeated->loop_count)
+        return visit(build, form, loops);
+    const loop *range = &repeated->loops[depth];
+    int64_t first, last;
+    if (!problem_integer(build->ctx, build->question, range->first, (scope){.loops = loops}, &first) ||
+        !problem_integer(build->ctx, build->question, range->last, (scope){.loops = loops}, &last))
+        return false;
+    if (last < first)
+        return true;
+    uint64_t beyond_first = (uint64_t)last - (uint64_t)first;
+    if (beyond_first >= MOST_REPEATS - build->repeats)
+        return fail_at(
+            build->ctx, WAYS_LIMIT, range->last->where,
+            "the model's `for`s repeat more than %d times\na rule that uses `i` is checked at every "
+            "cell without a `for`",
+            MOST_REPEATS);
+    build->repeats += beyond_first + 1;
+    for (uint64_t k = 0; k <= beyond_first; k++) {
+        loops[depth] = first + (int64_t)k;
+        if ((++build->steps % REPEATS_BETWEEN_POLLS == 0 &&
+             !context_poll(build->ctx, "reading the model", -1)) ||
+            !repeat_from(build, repeated, depth + 1, loops, visit, form))
+            return false;
+    }
+    return true;
+}
+
+bool builder_repeat(builder *build, const statement *repeated, repeat_visitor *visit, const void *form) {
+    int64_t loops[MOST_LOOPS] = {0};
+    return repeat_from(build, repeated, 0, loops, visit, form);
+}
+
+static bool bind_parameters(builder *build) {
+    const model *parsed = build->question->model;
+    binding *bindings = build->question->bindings;
+    for (size_t k = 0; k < parsed->parameters.count; k++) {
+        const parameter *declared = &parsed->parameters.at[k];
+        if (!bindings[k].given && declared->used && !declared->only_on && declared->kind != PARAMETER_LET)
+            return model_fail_unset(build->ctx, parsed, k);
+        for (size_t width = 1; width <= 2; width++)
+            if (declared->searched[width - 1] && !array_prepare(build->ctx, bindings[k].array, width))
+                return false;
+        if (declared->searched[1] && bindings[k].array->columns != 2)
+            return fail_at(build->ctx, WAYS_INVALID, declared->where,
+                           "`%s` has %" PRId64
+                           " columns, so it holds no pairs\na pair is looked for in an array "
+                           "with two columns",
+                           declared->name, bindings[k].array->columns);
+    }
+    for (size_t k = 0; k < parsed->lets.count; k++) {
+        size_t let = parsed->lets.at[k];
+        if (!bindings[let].given &&
+            !problem_integer(build->ctx, build->question, parsed->parameters.at[let].definition, (scope){0},
+                             &bindings[let].number))
+            return false;
+    }
+    return true;
+}
+
+static bool evaluate_size(builder *build, const expr *node, int64_t *size) {
+    return problem_integer(build->ctx, build->question, node, (scope){0}, size) &&
+           (*size >= 0 || fail_at(build->ctx, WAYS_INVALID, node->where,
+                                  "this size is negative: %" PRId64 "\na size is 0 or more", *size));
+}
+
+static bool evaluate_modulus(builder *build) {
+    const expr *node = build->question->model->modulus;
+    int64_t modulus;
+    if (!node)
+        return true;
+    if (!problem_integer(build->ctx, build->question, node, (scope){0}, &modulus))
+        return false;
+    build->question->modulus = (uint64_t)modulus;
+    return modulus >= 1 ||
+           fail_at(build->ctx, WAYS_INVALID, node->where,
+                   "the modulus is %" PRId64 "\n`mod` takes a number from 1 to 2^63 - 1; without "
+                   "it, answers are exact",
+                   modulus);
+}
+
+static bool add_piece(builder *build, const piece_form *form) {
+    problem *question = build->question;
+    if (!LIST_PUSH(build->ctx, &question->pieces, (piece){.where = form->where}))
+        return false;
+    for (size_t k = 0; k < form->attacks->count; k++) {
+        const expr *node = form->attacks->operands[k];
+        attack next = {.slides = node->index != 0};
+        if (!problem_integer(build->ctx, question, node->operands[0], (scope){0}, &next.down) ||
+            !problem_integer(build->ctx, question, node->operands[1], (scope){0}, &next.right) ||
+            !LIST_PUSH(build->ctx, &question->pieces.at[question->pieces.count - 1].attacks, next))
+            return false;
+    }
+    return true;
+}
+
+static bool check_dictionary(builder *build, const expr *node) {
+    const problem *question = build->question;
+    const array *word = question->bindings[node->index].array;
+    const char *name = question->model->parameters.at[node->index].name;
+    if (word->rows != question->rows)
+        return fail_at(
+            build->ctx, WAYS_INVALID, node->where,
+            "the word `%s` has length %" PRId64 ", but the sequence has length %" PRId64
+            "\ndictionary order needs equal lengths, as in `sequence len(%s) of ...`; for numbers, "
+            "compare number(x, 10)",
+            name, word->rows, question->rows, name);
+    for (int64_t k = 0; k < word->rows; k++) {
+        char bytes[4];
+        if (problem_find_symbol(question, value_of_character(word->characters[k])) == NO_ID)
+            return fail_at(build->ctx, WAYS_INVALID, node->where,
+                           "character %" PRId64 " of `%s` is `%.*s`, which is not a symbol\n"
+                           "dictionary order is the order of the list of symbols",
+                           k + 1, name, (int)utf8_encode(word->characters[k], bytes), bytes);
+    }
+    return true;
+}
+
+/* What does not use a `for` variable is checked in the first repeat only. */
+static bool check_words(builder *build, const expr *node, const int64_t *loops, bool first) {
+    if (!(node->uses & USES_CELLS) || !(first || node->uses & USES_LOOP))
+        return true;
+    if (node->kind == EXPR_PATTERN || node->kind == EXPR_MATCHES)
+        return pattern_check(build->ctx, build->question, node, loops);
+    if (node->kind == EXPR_DICTIONARY)
+        return check_dictionary(build, node);
+    for (size_t k = 0; k < node->count; k++)
+        if (!check_words(build, node->operands[k], loops, first))
+            return false;
+    return true;
+}
+
+static bool keep_loops(builder *build, const statement *repeated, const int64_t **loops) {
+    size_t count = repeated->loop_count;
+    *loops = count ? arena_copy(build->ctx, &build->question->pool, *loops, count, sizeof **loops) : NULL;
+    return *loops || count == 0;
+}
+
+static bool add_rule(builder *build, const void *visited, const int64_t *loops) {
+    const rule_form *form = visited;
+    problem *question = build->question;
+    bool first = question->rules.count == 0 || question->rules.at[question->rules.count - 1].form != form;
+    return check_words(build, form->condition, loops, first) && keep_loops(build, form->statement, &loops) &&
+           LIST_PUSH(build->ctx, &question->rules, (rule){form, loops});
+}
+
+static bool add_move(builder *build, const void *visited, const int64_t *loops) {
+    const move_form *form = visited;
+    return keep_loops(build, form->statement, &loops) &&
+           LIST_PUSH(build->ctx, &build->question->moves, (move){form, loops});
+}
+
+static bool build_problem(builder *build) {
+    problem *question = build->question;
+    const model *parsed = question->model;
+    bool ok = bind_parameters(build) && evaluate_size(build, parsed->rows, &question->rows) &&
+              evaluate_size(build, parsed->columns, &question->columns) && evaluate_modulus(build) &&
+              build_symbols(build) && build_tiles(build) && build_blocked(build);
+    for (size_t k = 0; ok && k < parsed->pieces.count; k++)
+        ok = add_piece(build, &parsed->pieces.at[k]);
+    for (size_t k = 0; ok && k < parsed->rules.count; k++)
+        ok = builder_repeat(build, parsed->rules.at[k].statement, add_rule, &parsed->rules.at[k]);
+    for (size_t k = 0; ok && k < parsed->moves.count; k++)
+        ok = builder_repeat(build, parsed->moves.at[k].statement, add_move, &parsed->moves.at[k]);
+    return ok;
+}
+
+/* `changed` is a parameter that takes `number` instead of its binding, or SIZE_MAX. */
+static problem *problem_make(ways_context *ctx, const model *parsed, const binding *given, size_t changed,
+                             int64_t number) {
+    problem *question = memory_new(ctx, 1, sizeof *question);
+    if (!question)
+        return NULL;
+    question->model = parsed;
+    question->bindings = arena_copy(ctx, &question->pool, given, parsed->parameters.count, sizeof *given);
+    for (size_t k = 0; question->bindings && k < parsed->parameters.count; k++) {
+        if (k == changed)
+            question->bindings[k] = (binding){.given = true, .number = number};
+        array_retain(question->bindings[k].array);
+    }
+    if (question->bindings && build_problem(&(builder){.ctx = ctx, .question = question}))
+        return question;
+    problem_free(ctx, question);
+    return NULL;
+}
+
+problem *problem_new(ways_context *ctx, const model *parsed, const binding *given) {
+    return problem_make(ctx, parsed, given, SIZE_MAX, 0);
+}
+
+problem *problem_with(ways_context *ctx, const problem *base, size_t parameter_index, int64_t number) {
+    return problem_make(ctx, base->model, base->bindings, parameter_index, number);
+}
+
+void problem_free(ways_context *ctx, problem *question) {
+    if (!question)
+        return;
+    for (size_t k = 0; question->bindings && k < question->model->parameters.count; k++)
+        array_release(ctx, question->bindings[k].array);
+    for (size_t k = 0; k < question->pieces.count; k++)
+        LIST_FREE(ctx, &question->pieces.at[k].attacks);
+    void *lists[] = {question->symbols.at,       question->runs.at,         question->pieces.at,
+                     question->tiles.at,         question->rules.at,        question->moves.at,
+                     question->blocked_cells.at, question->blocked_tests.at};
+    for (size_t k = 0; k < COUNT_OF(lists); k++)
+        memory_free(ctx, lists[k]);
+    arena_free(ctx, &question->pool);
+    memory_free(ctx, question);
+}

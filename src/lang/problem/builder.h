@@ -1,0 +1,24 @@
+/* What the parts of problem_new share. */
+#ifndef WAYS_LANG_PROBLEM_BUILDER_H
+#define WAYS_LANG_PROBLEM_BUILDER_H
+
+#include "lang/problem.h"
+
+typedef struct {
+    ways_context *ctx;
+    problem *question;
+    size_t repeats; /* so far, against MOST_REPEATS */
+    size_t steps;
+} builder;
+
+/* `loops` lasts only for the call. */
+typedef bool repeat_visitor(builder *build, const void *form, const int64_t *loops);
+
+/* Visits each repeat of the statement's `for`s, the last of them varying fastest. */
+bool builder_repeat(builder *build, const statement *repeated, repeat_visitor *visit, const void *form);
+
+bool build_symbols(builder *build);
+bool build_blocked(builder *build);
+bool build_tiles(builder *build);
+
+#endif

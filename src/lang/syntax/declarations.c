@@ -1,0 +1,283 @@
+/* The statements that bring in names: parameters, and the symbols of a sequence or a board. */
+#include "lang/syntax/parser.h"
+
+#include <string.h>
+
+static bool expect_name(parser *p, const char *hint) {
+    if (p->next->kind != TOKEN_NAME)
+        return parser_fail_expected(p, "a name", hint);
+    p->next++;
+    return true;
+}
+
+/* The name was declared in the first pass. Parameters may be added later, so only its index lasts. */
+static bool take_parameter(parser *p, size_t *index) {
+    const name_entry *entry = names_find(p, parser_span(p, p->next++));
+    *index = entry ? entry->parameter : 0;
+    return entry != NULL;
+}
+
+bool declare_let(parser *p) {
+    static const char hint[] = "as in `let k = 3`";
+    return expect_name(p, hint) && names_declare_parameter(p, p->next - 1, PARAMETER_LET) &&
+           parser_expect(p, "=", hint);
+}
+
+/* let = "let" NAME "=" number */
+bool parse_let(parser *p) {
+    size_t index;
+    if (!take_parameter(p, &index))
+        return false;
+    p->next++;
+    const expr *definition = parse_number(p, 0, "a parameter");
+    p->model->parameters.at[index].definition = definition;
+    return definition != NULL;
+}
+
+/* Steps over the sizes, which may use names that are declared further down. */
+static size_t count_dimensions(parser *p) {
+    if (!parser_at(p, "["))
+        return 0;
+    const token *end = token_after(p->next);
+    size_t count = 1;
+    for (p->next++; p->next < end; p->next = token_after(p->next))
+        count += parser_at(p, ",");
+    return count;
+}
+
+static bool declare_cases(parser *p, parameter *declared) {
+    for (size_t k = 0; k < p->model->parameters.count; k++)
+        if (p->model->parameters.at[k].kind == PARAMETER_CASES)
+            return parser_fail(p, declared->where, "the number of cases is already `%s`\ncases do not nest",
+                               p->model->parameters.at[k].name);
+    declared->kind = PARAMETER_CASES;
+    return true;
+}
+
+/* kind = ["of" STRING | "as" "text" | "cases"] */
+static bool declare_kind(parser *p, parameter *declared) {
+    if (parser_accept(p, "of")) {
+        if (declared->dimensions == 0)
+            return parser_fail(
+                p, declared->where,
+                "characters need a size\nwrite `input %s[n] of \"...\"`, or `input %s as text`",
+                declared->name, declared->name);
+        declared->kind = PARAMETER_CHARACTERS;
+        return parser_characters(p, "as in `input map[r, c] of \".#\"`", &declared->characters) &&
+               (declared->characters.count > 0 ||
+                parser_fail(p, parser_span(p, p->next - 1),
+                            "the list of characters is empty\n"
+                            "name every character that the input may hold"));
+    }
+    if (parser_accept(p, "as")) {
+        if (declared->dimensions > 1)
+            return parser_fail(p, declared->where,
+                               "a list of words has one size\nfor a map, write `input %s[r, c] of \".#\"`",
+                               declared->name);
+        declared->kind = declared->dimensions ? PARAMETER_WORDS : PARAMETER_WORD;
+        declared->dimensions = 1;
+        return parser_expect(p, "text", "as in `input s as text`");
+    }
+    if (declared->dimensions > 0)
+        declared->kind = PARAMETER_INTEGERS;
+    return declared->dimensions > 0 || !parser_accept(p, "cases") || declare_cases(p, declared);
+}
+
+bool declare_input(parser *p) {
+    do {
+        if (!expect_name(p, "as in `input n, k`"))
+            return false;
+        parameter *declared = names_declare_parameter(p, p->next - 1, PARAMETER_INTEGER);
+        if (!declared || !LIST_PUSH(p->ctx, &p->model->inputs, p->model->parameters.count - 1))
+            return false;
+        declared->dimensions = count_dimensions(p);
+        if (declared->dimensions > 2)
+            return parser_fail(p, declared->where, "an array has one size or two\nas in a[n] or a[r, c]");
+        if (!declare_kind(p, declared))
+            return false;
+    } while (parser_accept(p, ","));
+    return parser_expect_end(p,
+                             "commas separate inputs, and one may end in `of \"...\"`, `as text` or `cases`");
+}
+
+/* input = "input" item {"," item};  item = NAME ["[" number ["," number] "]"] kind */
+bool parse_input(parser *p) {
+    do {
+        size_t index, count = 0;
+        if (!take_parameter(p, &index))
+            return false;
+        if (parser_accept(p, "[")) {
+            do {
+                const expr *size = parse_number(p, 0, "a size");
+                if (!size)
+                    return false;
+                p->model->parameters.at[index].sizes[count++] = size;
+            } while (parser_accept(p, ","));
+            if (!parser_expect(p, "]", "a size is one number, as in a[n]"))
+                return false;
+        }
+        while (p->next->kind != TOKEN_END && !parser_at(p, ","))
+            p->next++;
+    } while (parser_accept(p, ","));
+    return true;
+}
+
+static bool list_items(parser *p, size_t base) {
+    for (size_t k = base; k < p->stack.count; k++) {
+        expr *item = p->stack.at[k];
+        if ((item->kind != EXPR_RANGE && !as_value(p, item)) || !node_limited(p, item, 0, "a symbol") ||
+            !names_declare_quoted(p, item) || !LIST_PUSH(p->ctx, &p->model->symbols, item) ||
+            !LIST_PUSH(p->ctx, &p->model->settings, item))
+            return false;
+    }
+    p->stack.count = base;
+    return true;
+}
+
+/* symbols = [item {"," item}];  item = NAME | value | range | STRING */
+static bool parse_symbols(parser *p) {
+    if (p->next->kind == TOKEN_END)
+        return true;
+    do {
+        size_t base = p->stack.count;
+        value declared;
+        if (p->next->kind == TOKEN_NAME && (p->next[1].kind == TOKEN_END || parser_is(p, p->next + 1, ","))) {
+            if (!names_declare_symbol(p, parser_span(p, p->next++), false, &declared))
+                return false;
+        } else if (!push_members(p, parse_expression(p)) || !list_items(p, base)) {
+            return false;
+        }
+    } while (parser_accept(p, ","));
+    return parser_expect_end(p, "commas separate the symbols");
+}
+
+/* sequence = "sequence" number "of" symbols */
+bool parse_sequence(parser *p) {
+    static const char hint[] = "as in `sequence n of 0..1`";
+    if (parser_at(p, "of") && !parser_is(p, p->next + 1, "of"))
+        return parser_fail_expected(p, "a length", hint);
+    return (p->model->rows = parse_number(p, 0, "a size")) &&
+           (p->model->columns = node_constant(p, value_of_integer(1), p->model->shape)) &&
+           parser_expect(p, "of", hint) && parse_symbols(p);
+}
+
+/* sides = number "by" number */
+static bool parse_sides(parser *p, unsigned allowed, const expr **rows, const expr **columns) {
+    return (*rows = parse_number(p, allowed, "a size")) &&
+           parser_expect(p, "by", "the rows come first, then the columns, as in `3 by 4`") &&
+           (*columns = parse_number(p, allowed, "a size"));
+}
+
+/* board = "board" sides ["of" symbols] */
+bool parse_board(parser *p) {
+    if (!parse_sides(p, 0, &p->model->rows, &p->model->columns))
+        return false;
+    bool filled = p->model->family != FAMILY_BOARD;
+    if (filled && parser_at(p, "of"))
+        return parser_fail(
+            p, parser_span(p, p->next),
+            "this board already holds %s\na board has `of SYMBOLS`, pieces or tiles, but only one "
+            "of these",
+            p->model->family == FAMILY_PIECES ? "pieces" : "tiles");
+    return filled ||
+           (parser_expect(p, "of", "fill the board: add `of SYMBOLS`, or a `piece` or `tile` statement") &&
+            parse_symbols(p));
+}
+
+/* paths = "paths" sides */
+bool parse_paths(parser *p) {
+    return parse_sides(p, 0, &p->model->rows, &p->model->columns);
+}
+
+bool declare_piece(parser *p) {
+    static const source empty = {.name = "", .text = "empty", .size = sizeof "empty" - 1};
+    value name;
+    if (p->model->symbols.count == 0) {
+        const name_entry *entry = names_find(p, (span){&empty, 0, empty.size});
+        if (entry && entry->parameter != SIZE_MAX)
+            return parser_fail(p, p->model->parameters.at[entry->parameter].where,
+                               "`empty` is the symbol of a cell without a piece\nrename the parameter");
+        if (!entry || !names_declare_symbol(p, (span){&empty, 0, empty.size}, false, &name))
+            return false;
+    }
+    if (parser_at(p, "attacks") && !parser_is(p, p->next + 1, "attacks"))
+        return parser_fail_expected(p, "the piece's name", "as in `piece K attacks king`");
+    return expect_name(p, "as in `piece K attacks king`") &&
+           names_declare_symbol(p, parser_span(p, p->next - 1), false, &name);
+}
+
+/* piece = "piece" NAME ["attacks" attacks] */
+bool parse_piece(parser *p) {
+    const name_entry *entry = names_find(p, parser_span(p, p->next++));
+    if (!entry)
+        return false;
+    piece_form form = {.name = entry->as_symbol, .where = p->statement->where};
+    if (p->next->kind == TOKEN_END)
+        form.attacks = node_new(p, EXPR_AROUND, form.where, 0, NULL);
+    else if (parser_expect(p, "attacks", "as in `piece K attacks king`"))
+        form.attacks = parse_attacks(p, 0);
+    for (size_t k = 0; form.attacks && k < form.attacks->count; k++)
+        for (size_t side = 0; side < 2; side++)
+            if (!LIST_PUSH(p->ctx, &p->model->settings, form.attacks->operands[k]->operands[side]))
+                return false;
+    return form.attacks && LIST_PUSH(p->ctx, &p->model->pieces, form);
+}
+
+/* Integers, so that no rule can name them. */
+enum { NO_TILE, UNNAMED_TILE };
+
+static bool at_tile_name(const parser *p) {
+    return p->next->kind == TOKEN_NAME && parser_is(p, p->next + 1, "=");
+}
+
+bool declare_tile(parser *p) {
+    value name;
+    span where = parser_span(p, p->next - 1);
+    if (p->model->symbols.count == 0 && !names_list_symbol(p, value_of_integer(NO_TILE), where))
+        return false;
+    if (at_tile_name(p))
+        return names_declare_symbol(p, parser_span(p, p->next), true, &name);
+    bool listed = p->has_unnamed_tile;
+    p->has_unnamed_tile = true;
+    return listed || names_list_symbol(p, value_of_integer(UNNAMED_TILE), where);
+}
+
+static bool parse_drawing(parser *p, span *drawing) {
+    static const char hint[] = "draw cells as `#` and gaps as `.`, with `/` between the rows: \"#./##\"";
+    *drawing = parser_quoted(p, p->next++);
+    const char *marks = drawing->source->text + drawing->offset;
+    size_t valid = strspn(marks, "#./");
+    if (valid < drawing->length)
+        return parser_fail(p, ((span){drawing->source, drawing->offset + valid, 1}),
+                           "this character is no part of a drawing\n%s", hint);
+    return memchr(marks, '#', drawing->length) ||
+           parser_fail(p, parser_span(p, p->next - 1), "this tile has no cell\n%s", hint);
+}
+
+static bool note_tile_settings(parser *p, const tile_form *form) {
+    for (size_t k = 0; k < form->statement->loop_count; k++)
+        if (!LIST_PUSH(p->ctx, &p->model->settings, form->statement->loops[k].first) ||
+            !LIST_PUSH(p->ctx, &p->model->settings, form->statement->loops[k].last))
+            return false;
+    return !form->height || (LIST_PUSH(p->ctx, &p->model->settings, form->height) &&
+                             LIST_PUSH(p->ctx, &p->model->settings, form->width));
+}
+
+/* tile = "tile" [NAME "="] (STRING | sides) ["fixed" | "rotated"] */
+bool parse_tile(parser *p) {
+    tile_form form = {.statement = p->statement, .name = value_of_integer(UNNAMED_TILE)};
+    if (at_tile_name(p)) {
+        const name_entry *entry = names_find(p, parser_span(p, p->next));
+        if (!entry)
+            return false;
+        form.name = entry->as_symbol;
+        p->next += 2;
+    }
+    if (p->next->kind == TOKEN_STRING ? !parse_drawing(p, &form.drawing)
+                                      : !parse_sides(p, USES_LOOP, &form.height, &form.width))
+        return false;
+    form.freedom = parser_accept(p, "fixed")     ? TURN_NEVER
+                   : parser_accept(p, "rotated") ? TURN_ONLY
+                                                 : TURN_AND_FLIP;
+    return note_tile_settings(p, &form) && LIST_PUSH(p->ctx, &p->model->tiles, form);
+}

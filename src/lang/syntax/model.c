@@ -1,0 +1,194 @@
+#include "lang/model.h"
+
+#include "base/text/decode.h"
+#include "base/text/suggest.h"
+#include "lang/binding.h"
+#include "lang/syntax/parser.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static bool keep_source(ways_context *ctx, model *parsed, const char *name, const char *bytes, size_t size) {
+    if (size > MOST_MODEL_BYTES)
+        return fail_with(ctx, WAYS_LIMIT,
+                         "the model %.300s is larger than %d MiB\nread long lists with `input`, and repeat a "
+                         "statement with `for`",
+                         name, MOST_MODEL_BYTES >> 20);
+    text decoded = {.ctx = ctx};
+    decode_text(&decoded, bytes, size);
+    parsed->source = (source){
+        .name = arena_copy(ctx, &parsed->pool, name, strlen(name) + 1, 1),
+        .text = arena_copy(ctx, &parsed->pool, text_string(&decoded), decoded.count + 1, 1),
+        .size = decoded.count,
+    };
+    text_free(&decoded);
+    return context_ok(ctx);
+}
+
+static model *model_new(ways_context *ctx, const char *name, const char *bytes, size_t size) {
+    model *parsed = memory_new(ctx, 1, sizeof *parsed);
+    if (!parsed)
+        return NULL;
+    parsed->map = SIZE_MAX;
+    if (keep_source(ctx, parsed, name, bytes, size))
+        return parsed;
+    model_free(ctx, parsed);
+    return NULL;
+}
+
+static span whole_source(const model *parsed) {
+    return (span){&parsed->source, 0, parsed->source.size};
+}
+
+model *model_parse(ways_context *ctx, const char *name, const char *bytes, size_t size) {
+    const char *foreign = decode_foreign_format(bytes, size);
+    if (foreign) {
+        fail_with(ctx, WAYS_INVALID, "the model %.300s is %s\nsave it as plain text", name, foreign);
+        return NULL;
+    }
+    parser p = {.ctx = ctx, .model = model_new(ctx, name, bytes, size)};
+    token_list tokens = {0};
+    bool ok = p.model && lexer_read(ctx, whole_source(p.model), LEX_MODEL, &tokens) &&
+              parse_statements(&p, &tokens);
+    LIST_FREE(ctx, &tokens);
+    parser_free(&p);
+    if (!ok) {
+        model_free(ctx, p.model);
+        return NULL;
+    }
+    if (p.model->map != SIZE_MAX) {
+        parameter *map = &p.model->parameters.at[p.model->map];
+        map->only_on = !map->used && map->kind == PARAMETER_CHARACTERS;
+        map->used = true;
+    }
+    return p.model;
+}
+
+void model_free(ways_context *ctx, model *parsed) {
+    if (!parsed)
+        return;
+    void *lists[] = {parsed->parameters.at, parsed->inputs.at, parsed->lets.at,  parsed->long_names.at,
+                     parsed->symbols.at,    parsed->pieces.at, parsed->tiles.at, parsed->rules.at,
+                     parsed->moves.at,      parsed->starts.at, parsed->ends.at,  parsed->blocked.at,
+                     parsed->settings.at};
+    for (size_t k = 0; k < COUNT_OF(lists); k++)
+        memory_free(ctx, lists[k]);
+    arena_free(ctx, &parsed->pool);
+    memory_free(ctx, parsed);
+}
+
+size_t model_find_parameter(const model *parsed, const char *name) {
+    for (size_t k = 0; k < parsed->parameters.count; k++)
+        if (strcmp(parsed->parameters.at[k].name, name) == 0)
+            return k;
+    return SIZE_MAX;
+}
+
+/* Returns whether it marked a `let`. */
+static bool mark_read(const model *parsed, const expr *node, bool *read) {
+    bool let = false;
+    if (expr_reads_parameter(node)) {
+        read[node->index] = true;
+        let = parsed->parameters.at[node->index].kind == PARAMETER_LET;
+    }
+    for (size_t k = 0; k < node->count; k++)
+        let |= mark_read(parsed, node->operands[k], read);
+    return let;
+}
+
+void model_mark_parameters(const model *parsed, const expr *node, const binding *given, bool *read) {
+    memset(read, 0, parsed->parameters.count * sizeof *read);
+    for (size_t k = mark_read(parsed, node, read) ? parsed->lets.count : 0; k-- > 0;) {
+        size_t let = parsed->lets.at[k];
+        if (read[let] && !(given && given[let].given))
+            mark_read(parsed, parsed->parameters.at[let].definition, read);
+    }
+}
+
+bool model_depends_on(const model *parsed, const expr *node, size_t parameter_index) {
+    bool read[MOST_PARAMETERS];
+    if (!node || parameter_index >= parsed->parameters.count)
+        return false;
+    model_mark_parameters(parsed, node, NULL, read);
+    return read[parameter_index];
+}
+
+static bool is_a_letter_too(const model *parsed, const char *name) {
+    uint32_t code;
+    if (utf8_decode(name, strlen(name), &code) != strlen(name))
+        return false;
+    for (size_t k = 0; k < parsed->symbols.count; k++)
+        if (value_equal(parsed->symbols.at[k]->constant, value_of_character(code)))
+            return true;
+    return false;
+}
+
+bool model_fail_unset(ways_context *ctx, const model *parsed, size_t parameter_index) {
+    const parameter *unset = &parsed->parameters.at[parameter_index];
+    const char *name = unset->name;
+    if (unset->kind != PARAMETER_FREE)
+        return fail_at(
+            ctx, WAYS_INVALID, unset->where,
+            "`%s` is needed before it has been read\n`input` lines are read in their order: put `%s` "
+            "before the sizes that use it",
+            name, name);
+    if (is_a_letter_too(parsed, name))
+        return fail_at(
+            ctx, WAYS_INVALID, unset->where,
+            "`%s` has no value\na number is needed here, and the symbol '%s' is none; give a parameter "
+            "its value as %s=VALUE",
+            name, name, name);
+    suggestion near = suggest_begin(name, strlen(name));
+    for (size_t k = 0; k < parsed->long_names.count; k++)
+        suggest_offer(&near, parsed->long_names.at[k]);
+    for (size_t k = 0; k < parsed->parameters.count; k++)
+        if (k != parameter_index)
+            suggest_offer(&near, parsed->parameters.at[k].name);
+    if (near.nearest)
+        return fail_at(ctx, WAYS_INVALID, unset->where, "`%s` has no value\n%s", name,
+                       suggest_hint(&near, ""));
+    return fail_at(
+        ctx, WAYS_INVALID, unset->where,
+        "`%s` has no value\ngive it one as %s=VALUE, or add `input %s` or `let %s = ...` to the model", name,
+        name, name, name);
+}
+
+void model_write_value(const model *parsed, value shown, text *out) {
+    char bytes[4];
+    if (!shown.named)
+        text_format(out, "%" PRId64, shown.number);
+    else if (shown.number >= FIRST_LONG_NAME)
+        text_add(out, parsed->long_names.at[shown.number - FIRST_LONG_NAME]);
+    else
+        text_bytes(out, bytes, utf8_encode((uint32_t)shown.number, bytes));
+}
+
+static const expr *parse_typed(parser *p, const token_list *tokens) {
+    static const char hint[] = "write it like 1000, 1,000, 1e3 or 2^10 - 24";
+    for (size_t k = 0; k < tokens->count; k++) {
+        p->next = &tokens->at[k];
+        if (p->next->kind != TOKEN_INTEGER && p->next->kind != TOKEN_MARK &&
+            (k == 0 || k + 1 < tokens->count)) {
+            parser_fail_expected(p, "an integer", hint);
+            return NULL;
+        }
+    }
+    p->next = tokens->at;
+    const expr *node = parse_number(p, 0, "a value");
+    return node && (p->next->kind == TOKEN_END || parser_fail_expected(p, "the end of the number", hint))
+               ? node
+               : NULL;
+}
+
+bool model_parse_integer(ways_context *ctx, const char *origin, const char *typed, int64_t *number) {
+    parser p = {.ctx = ctx, .model = model_new(ctx, origin, typed, strlen(typed))};
+    token_list tokens = {0};
+    const expr *node = p.model && lexer_read(ctx, whole_source(p.model), LEX_TYPED, &tokens)
+                           ? parse_typed(&p, &tokens)
+                           : NULL;
+    bool ok = node && binding_evaluate(ctx, p.model, NULL, node, number);
+    LIST_FREE(ctx, &tokens);
+    parser_free(&p);
+    model_free(ctx, p.model);
+    return ok;
+}

@@ -1,0 +1,387 @@
+/* The passes over the statements, and those statements that declare nothing. */
+#include "lang/syntax/parser.h"
+
+#include "base/text/suggest.h"
+
+#include <inttypes.h>
+
+static bool check_tile_name(parser *p, const expr *name) {
+    if (name->kind == EXPR_VALUE && name->constant.named)
+        return true;
+    suggestion near = suggest_begin(name->where.source->text + name->where.offset, name->where.length);
+    for (size_t k = 0; k < p->names.count; k++)
+        if (p->names.at[k].symbol != SYMBOL_NONE)
+            suggest_offer(&near, p->names.at[k].spelling);
+    return parser_fail(p, name->where, "`" SPAN_FORMAT "` is not the name of a tile\n%s",
+                       SPAN_TEXT(name->where), suggest_hint(&near, "name one, as in `tile d = 1 by 2`"));
+}
+
+/* Rules about a tiling see how many tiles there are of each name, and nothing else of the cells. */
+static bool check_tiling_rule(parser *p, const expr *node) {
+    if (!(node->uses & USES_CELLS))
+        return true;
+    if (node->kind == EXPR_COUNT && node->operands[1]->kind == EXPR_WHOLE) {
+        const expr *names = node->operands[0];
+        for (size_t k = 0; k < names->count; k++)
+            if (!check_tile_name(p, names->operands[k]))
+                return false;
+        return true;
+    }
+    if (node->kind == EXPR_CELL || node->kind == EXPR_PLACES || node_is_slice(node))
+        return parser_fail(
+            p, node->where,
+            "a rule about a tiling can only count tiles\nname one, as in `tile d = 1 by 2`, and "
+            "use count(d)");
+    for (size_t k = 0; k < node->count; k++)
+        if (!check_tiling_rule(p, node->operands[k]))
+            return false;
+    return true;
+}
+
+static bool add_rules(parser *p, const expr *condition, bool forbidden) {
+    if (condition->kind != (forbidden ? EXPR_OR : EXPR_AND) || condition->index == KEPT_WHOLE)
+        return LIST_PUSH(p->ctx, &p->model->rules, (rule_form){p->statement, condition, forbidden});
+    for (size_t k = 0; k < condition->count; k++)
+        if (!add_rules(p, condition->operands[k], forbidden))
+            return false;
+    return true;
+}
+
+/* rule = ("require" | "forbid") condition */
+static bool parse_rule(parser *p) {
+    bool forbidden = parser_is(p, p->next - 1, "forbid");
+    const expr *condition = as_number(p, parse_expression(p));
+    return condition && (p->model->family != FAMILY_TILES || check_tiling_rule(p, condition)) &&
+           add_rules(p, condition, forbidden);
+}
+
+/* mod = "mod" number */
+static bool parse_modulus(parser *p) {
+    if (p->model->modulus)
+        return parser_fail(p, p->statement->where,
+                           "the model already has a `mod`, on line %" PRId64 "\nkeep one",
+                           span_line(p->model->modulus->where));
+    return (p->model->modulus = parse_number(p, 0, "the modulus")) != NULL;
+}
+
+/* wrap = "wrap" [("i" | "j") {"," ("i" | "j")}] */
+static bool parse_wrap(parser *p) {
+    static const char hint[] = "`wrap i` joins top and bottom, `wrap j` left and right, and `wrap i, j` both";
+    if (p->model->family == FAMILY_SEQUENCE) {
+        parser_accept(p, "i");
+        p->model->wrap_rows = true;
+        return parser_expect_end(p, "a sequence takes a plain `wrap`");
+    }
+    do {
+        if (parser_accept(p, "i"))
+            p->model->wrap_rows = true;
+        else if (parser_accept(p, "j"))
+            p->model->wrap_columns = true;
+        else
+            return parser_fail_expected(p, "`i` or `j`", hint);
+    } while (parser_accept(p, ","));
+    return parser_expect_end(p, hint);
+}
+
+static bool find_map(parser *p, span where) {
+    model *parsed = p->model;
+    for (size_t k = 0, found = 0; (parsed->map == SIZE_MAX || found) && k < parsed->parameters.count; k++) {
+        if (parsed->parameters.at[k].dimensions != 2)
+            continue;
+        if (found++)
+            return parser_fail(p, where,
+                               "`on` could mean `%s` or `%s`\nname the map, as in `where %s[i, j] == '#'`",
+                               parsed->parameters.at[parsed->map].name, parsed->parameters.at[k].name,
+                               parsed->parameters.at[parsed->map].name);
+        parsed->map = k;
+    }
+    return parsed->map != SIZE_MAX ||
+           parser_fail(p, where, "`on` needs a map to test\ndeclare one, as in `input map[r, c] of \".#\"`");
+}
+
+/* place = "anywhere" | "at" offsets | "where" condition | "on" STRING */
+static bool parse_place(parser *p, place *parsed) {
+    static const char *const words[] = {"anywhere", "at", "where", "on"};
+    const token *first = p->next;
+    expr *pair[2] = {NULL, NULL};
+    bool ok = true;
+    if (parser_accept(p, "anywhere")) {
+        *parsed = (place){.kind = PLACE_ANYWHERE};
+    } else if (parser_accept(p, "at")) {
+        ok = parse_offsets(p, USES_LOOP, "the cell after `at`", pair) && as_index(p, pair[0]) &&
+             as_index(p, pair[1]);
+        *parsed = (place){.kind = PLACE_AT, .row = pair[0], .column = pair[1]};
+    } else if (parser_accept(p, "where")) {
+        *parsed = (place){.kind = PLACE_WHERE, .condition = parse_number(p, USES_POSITION, "a place")};
+        ok = parsed->condition != NULL;
+    } else if (parser_accept(p, "on")) {
+        *parsed = (place){.kind = PLACE_ON};
+        ok = parser_characters(p, "as in `on \"#\"`", &parsed->characters) &&
+             find_map(p, parser_since(p, first));
+    } else {
+        suggestion near = suggest_begin(p->model->source.text + first->offset, first->length);
+        suggest_offer_all(&near, words, COUNT_OF(words));
+        return parser_fail_expected(
+            p, "a place",
+            suggest_hint(&near, "write `anywhere`, `at (r, c)`, `where CONDITION` or `on \"CHARACTERS\"`"));
+    }
+    parsed->where = parser_since(p, first);
+    return ok;
+}
+
+/* marking = ("start" | "end" | "blocked") place */
+static bool parse_marking(parser *p) {
+    place_list *list = parser_is(p, p->next - 1, "start") ? &p->model->starts
+                       : parser_is(p, p->next - 1, "end") ? &p->model->ends
+                                                          : &p->model->blocked;
+    place marked;
+    return parse_place(p, &marked) && LIST_PUSH(p->ctx, list, marked);
+}
+
+/* direction = "right" | "down" | offsets */
+static bool parse_direction(parser *p, expr *pair[2]) {
+    span where = parser_span(p, p->next);
+    if (parser_at(p, "("))
+        return parse_offsets(p, USES_POSITION, "a move", pair);
+    if (parser_at(p, "left") || parser_at(p, "up"))
+        return parser_fail(
+            p, where,
+            "this move goes backwards in reading order\nturn the map round, so that paths go right "
+            "or down; down and left is (1, -1)");
+    bool down = parser_accept(p, "down");
+    if (down || parser_accept(p, "right"))
+        return (pair[0] = node_constant(p, value_of_integer(down), where)) &&
+               (pair[1] = node_constant(p, value_of_integer(!down), where));
+    suggestion near = suggest_begin(where.source->text + where.offset, where.length);
+    suggest_offer(&near, "right");
+    suggest_offer(&near, "down");
+    return parser_fail_expected(p, "a direction",
+                                suggest_hint(&near, "write `right`, `down` or an offset such as (1, 1)"));
+}
+
+/* move = ("move" | "slide") direction {"," direction} [place] */
+static bool parse_move(parser *p) {
+    move_form form = {.statement = p->statement, .slides = parser_is(p, p->next - 1, "slide")};
+    size_t first = p->model->moves.count;
+    do {
+        expr *pair[2] = {NULL, NULL};
+        if (!parse_direction(p, pair))
+            return false;
+        form.down = pair[0];
+        form.right = pair[1];
+        if (!LIST_PUSH(p->ctx, &p->model->moves, form))
+            return false;
+    } while (parser_accept(p, ","));
+    place from = {.kind = PLACE_ANYWHERE, .where = p->statement->where};
+    if (p->next->kind != TOKEN_END && !parser_at(p, "for") && !parse_place(p, &from))
+        return false;
+    for (size_t k = first; k < p->model->moves.count; k++)
+        p->model->moves.at[k].from = from;
+    return true;
+}
+
+enum {
+    IN_SEQUENCE = 1 << FAMILY_SEQUENCE,
+    IN_BOARD = 1 << FAMILY_BOARD | 1 << FAMILY_PIECES | 1 << FAMILY_TILES,
+    IN_PATHS = 1 << FAMILY_PATHS,
+    IN_ANY = IN_SEQUENCE | IN_BOARD | IN_PATHS,
+};
+
+typedef struct {
+    const char *word;
+    bool (*declare)(parser *p), (*parse)(parser *p);
+    unsigned families;
+    bool repeats; /* it may end in `for` */
+} statement_kind;
+
+/* The first three say what is counted. */
+enum { SHAPE_KINDS = 3 };
+
+static const statement_kind kinds[] = {
+    {"sequence", NULL, parse_sequence, IN_SEQUENCE, false},
+    {"board", NULL, parse_board, IN_BOARD, false},
+    {"paths", NULL, parse_paths, IN_PATHS, false},
+    {"let", declare_let, parse_let, IN_ANY, false},
+    {"input", declare_input, parse_input, IN_ANY, false},
+    {"mod", NULL, parse_modulus, IN_ANY, false},
+    {"require", NULL, parse_rule, IN_SEQUENCE | IN_BOARD, true},
+    {"forbid", NULL, parse_rule, IN_SEQUENCE | IN_BOARD, true},
+    {"wrap", NULL, parse_wrap, IN_SEQUENCE | IN_BOARD, false},
+    {"piece", declare_piece, parse_piece, IN_BOARD, false},
+    {"tile", declare_tile, parse_tile, IN_BOARD, true},
+    {"blocked", NULL, parse_marking, IN_BOARD | IN_PATHS, false},
+    {"move", NULL, parse_move, IN_PATHS, true},
+    {"slide", NULL, parse_move, IN_PATHS, true},
+    {"start", NULL, parse_marking, IN_PATHS, false},
+    {"end", NULL, parse_marking, IN_PATHS, false},
+};
+
+static const statement_kind *kind_of(parser *p, const token *first) {
+    for (size_t k = 0; k < COUNT_OF(kinds); k++)
+        if (parser_is(p, first, kinds[k].word))
+            return &kinds[k];
+    suggestion near = suggest_begin(p->model->source.text + first->offset, first->length);
+    for (size_t k = 0; k < COUNT_OF(kinds); k++)
+        suggest_offer(&near, kinds[k].word);
+    const char *hint =
+        suggest_hint(&near, "a statement starts with a word such as input, let, sequence, board, "
+                            "paths, require, forbid or mod");
+    if (parser_is(p, first, "and") || parser_is(p, first, "or") || parser_is(p, first, "for"))
+        hint = "a line goes on only inside brackets, and after a comma, `and` or `or`";
+    else if (parser_is(p, first + 1, "="))
+        hint = "a parameter is defined with `let`";
+    span where = parser_span(p, first);
+    parser_fail(p, where, "there is no statement `" SPAN_FORMAT "`\n%s", SPAN_TEXT(where), hint);
+    return NULL;
+}
+
+static const token *end_of(const token *first) {
+    while (first->kind != TOKEN_END)
+        first++;
+    return first;
+}
+
+static span statement_span(parser *p, const token *first) {
+    return (span){&p->model->source, first->offset, end_of(first)->offset - first->offset};
+}
+
+static bool at_loop(const parser *p, const token *at) {
+    return parser_is(p, at, "for") && at[1].kind == TOKEN_NAME && parser_is(p, at + 2, "in");
+}
+
+/* loop = "for" NAME "in" range */
+static bool parse_loop(parser *p, statement *repeated) {
+    const token *name = p->next + 1;
+    if (repeated->loop_count == MOST_LOOPS)
+        return fail_at(p->ctx, WAYS_LIMIT, parser_span(p, p->next),
+                       "a statement may have at most %d `for`s\nfold two variables into one, with / and %%",
+                       MOST_LOOPS);
+    if (parser_is(p, name, "i") || parser_is(p, name, "j") || parser_is(p, name, "x"))
+        return parser_fail(p, parser_span(p, name),
+                           "a `for` variable cannot be `i`, `j` or `x`\na rule is checked at every i and j "
+                           "without a `for`; otherwise choose another name");
+    p->next += 3;
+    const expr *range = node_limited(p, parse_expression(p), USES_LOOP, "the range of a `for`");
+    if (range && range->kind != EXPR_RANGE)
+        return parser_fail(p, range->where, "`for` needs a range of integers\nas in `for k in 1..n`");
+    const name_entry *entry = range ? names_find(p, parser_span(p, name)) : NULL;
+    if (entry)
+        repeated->loops[repeated->loop_count++] =
+            (loop){entry->spelling, range->operands[0], range->operands[1]};
+    return entry != NULL;
+}
+
+static bool finish_statement(parser *p, const statement_kind *kind) {
+    static const char *const words[] = {"and", "or", "in", "fixed", "rotated"};
+    suggestion near = suggest_begin(p->model->source.text + p->next->offset, p->next->length);
+    suggest_offer_all(&near, words + (kind->parse == parse_tile ? 3 : 0), kind->parse == parse_tile ? 2 : 3);
+    const char *hint = suggest_hint(&near, "put each statement on its own line, or join them with `;`");
+    if (parser_at(p, "for"))
+        hint = kind->repeats
+                   ? "as in `for k in 1..n`"
+                   : "only require, forbid, tile, move and slide take a `for`; for many cells, write "
+                     "`where (i, j) in ARRAY`";
+    else if (parser_at(p, ",") && kind->parse == parse_rule)
+        hint = "join conditions with `and` or `or`";
+    else if (parser_at(p, "if") || parser_at(p, "where") || parser_at(p, "when"))
+        hint = "a rule with a condition is written `forbid CONDITION and ...`";
+    return parser_expect_end(p, hint);
+}
+
+/* statement = WORD ... {loop}. The loops are read first, as the rest uses their variables. */
+static bool parse_statement(parser *p, const token *first) {
+    const statement_kind *kind = kind_of(p, first);
+    statement *current = arena_new(p->ctx, &p->model->pool, 1, sizeof *current);
+    if (!kind || !current)
+        return false;
+    current->where = statement_span(p, first);
+    p->statement = current;
+    const token *loops = first + 1;
+    while (loops->kind != TOKEN_END && !(kind->repeats && at_loop(p, loops)))
+        loops = token_after(loops);
+    for (p->next = loops; at_loop(p, p->next);)
+        if (!parse_loop(p, current))
+            return false;
+    if (!finish_statement(p, kind))
+        return false;
+    p->next = first + 1;
+    if (!kind->parse(p))
+        return false;
+    if (p->next > loops)
+        return parser_fail(p, parser_span(p, loops),
+                           "expected a value, but found `for`\nthe `for` comes last");
+    return p->next == loops || finish_statement(p, kind);
+}
+
+/* Finds the one statement that says what is counted, and so the family. */
+static const token *find_shape(parser *p, const token *first, const token *end) {
+    const token *shape = NULL, *filling = NULL;
+    for (; first < end; first = end_of(first) + 1) {
+        const statement_kind *kind = kind_of(p, first);
+        if (!kind)
+            return NULL;
+        if (kind < kinds + SHAPE_KINDS && shape) {
+            parser_fail(p, parser_span(p, first),
+                        "the model already says what to count, on line %" PRId64
+                        "\nit has exactly one `sequence`, `board` or `paths`",
+                        span_line(parser_span(p, shape)));
+            return NULL;
+        }
+        shape = kind < kinds + SHAPE_KINDS ? first : shape;
+        if (!filling && (kind->parse == parse_piece || kind->parse == parse_tile))
+            filling = first;
+    }
+    if (!shape) {
+        parser_fail(p, ((span){&p->model->source, 0, 0}),
+                    "the model does not say what to count\n"
+                    "add one of `sequence N of SYMBOLS`, `board R by C` and `paths R by C`");
+        return NULL;
+    }
+    p->model->family = parser_is(p, shape, "sequence") ? FAMILY_SEQUENCE
+                       : parser_is(p, shape, "paths")  ? FAMILY_PATHS
+                       : !filling                      ? FAMILY_BOARD
+                       : parser_is(p, filling, "tile") ? FAMILY_TILES
+                                                       : FAMILY_PIECES;
+    p->model->shape = statement_span(p, shape);
+    return shape;
+}
+
+static bool declare_statement(parser *p, const token *first) {
+    const statement_kind *kind = kind_of(p, first);
+    family counted = p->model->family;
+    if (!kind)
+        return false;
+    if (!(kind->families >> counted & 1))
+        return parser_fail(p, parser_span(p, first), "a `%s` model has no `%s`\n%s",
+                           counted == FAMILY_SEQUENCE ? "sequence"
+                           : counted == FAMILY_PATHS  ? "paths"
+                                                      : "board",
+                           kind->word,
+                           counted == FAMILY_PATHS ? "paths are shaped by move, slide, start, end and blocked"
+                           : kind->families == IN_PATHS ? "it belongs with `paths R by C`"
+                                                        : "it belongs with `board R by C`, and R may be 1");
+    if ((kind->parse == parse_piece && counted != FAMILY_PIECES) ||
+        (kind->parse == parse_tile && counted != FAMILY_TILES))
+        return parser_fail(
+            p, parser_span(p, first),
+            "a board holds pieces or tiles, but not both\na tile of 1 by 1 can stand for a piece");
+    p->next = first + 1;
+    return !kind->declare || kind->declare(p);
+}
+
+bool parse_statements(parser *p, const token_list *tokens) {
+    const token *begin = tokens->at, *end = tokens->count ? begin + tokens->count : begin;
+    const token *shape = find_shape(p, begin, end);
+    if (!shape)
+        return false;
+    for (const token *first = begin; first < end; first = end_of(first) + 1)
+        if (!declare_statement(p, first))
+            return false;
+    if (!parse_statement(p, shape)) /* it declares the symbols */
+        return false;
+    for (const token *first = begin; first < end; first = end_of(first) + 1)
+        if (first != shape && !parse_statement(p, first))
+            return false;
+    names_settle(p);
+    return order_lets(p);
+}

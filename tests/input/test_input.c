@@ -1,0 +1,336 @@
+/* The input reader: every way of saving gives the clean values, and every fault its place. */
+#include "base/text/decode.h"
+#include "input/input.h"
+#include "support/testing.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#define BYTES(literal) literal, sizeof(literal) - 1
+
+static const char MAP[] = "input r, c, m[r, c] of \"ab#\"; paths r by c; move right; blocked on \"#\"";
+static const char SPACED[] = "input r, c, m[r, c] of \" ,#\"; paths r by c; move right; blocked on \"#\"";
+static const char GREEK[] = "input n, s[n] of \"αβ😀\"; sequence n of 0..1; forbid s[i] == 'α'";
+static const char ROW_THEN[] = "input s[3] of \"01\"; input k; sequence k of 0..1; forbid s[1] == 2";
+static const char ONE[] = "input n; sequence n of 0..1";
+static const char PAIR[] = "input a, b; sequence 1 of a..b";
+static const char NUMBERS[] = "input n, a[n]; sequence n of 0..1; forbid x[i] in a";
+static const char TABLE[] = "input r, c, a[r, c]; sequence 1 of 0..1; forbid a[1, 1] == 0";
+static const char WORDS[] = "input m; input w[m] as text; sequence 3 of 'a'..'z'; forbid contains(w)";
+static const char PUNCTUATED[] = "input w as text; sequence 3 of \"a,\"; forbid contains(w)";
+static const char CASES[] = "input t cases; input n; sequence n of 0..1";
+
+static void write_array(const array *items, text *out) {
+    size_t rows = (size_t)items->rows, columns = (size_t)items->columns;
+    for (size_t row = 0; row < rows && columns; row++) {
+        size_t first = items->word_starts ? items->word_starts[row] : row * columns;
+        size_t end = items->word_starts ? items->word_starts[row + 1] : first + columns;
+        text_add(out, row && (columns > 1 || items->word_starts) ? "/" : "");
+        for (size_t k = first; k < end; k++) {
+            char bytes[4];
+            if (items->integers)
+                text_format(out, "<%" PRId64 ">", items->integers[k]);
+            else
+                text_bytes(out, bytes, utf8_encode(items->characters[k], bytes));
+        }
+    }
+}
+
+/* Closes the reader, and writes each value followed by `|`. */
+static bool read_values(ways_context *ctx, const char *model_text, input_reader *in, text *out) {
+    model *parsed = model_parse(ctx, "model", model_text, strlen(model_text));
+    assert_done(ctx, parsed && in);
+    binding given[4] = {{0}};
+    bool done = input_read_all(in, parsed, given);
+    for (size_t k = 0; k < parsed->inputs.count; k++) {
+        binding *slot = &given[parsed->inputs.at[k]];
+        if (slot->array) {
+            write_array(slot->array, out);
+            array_release(ctx, slot->array);
+        } else {
+            text_format(out, "%" PRId64, slot->number);
+        }
+        text_add(out, "|");
+    }
+    input_close(in);
+    model_free(ctx, parsed);
+    return done;
+}
+
+typedef struct {
+    const char *model, *bytes;
+    size_t size;
+    const char *expected; /* the values, or a part of the message */
+} example;
+
+static const example SOUND[] = {
+    {MAP, BYTES("2 3\nab#\nbba\n"), "2|3|ab#/bba|"},
+    {MAP, BYTES("2 3\r\nab#\r\nbba"), "2|3|ab#/bba|"},
+    {MAP, BYTES("2\r3\rab#\r\r\nbba\r\x1a\r\n"), "2|3|ab#/bba|"},
+    {MAP, BYTES("\xEF\xBB\xBF\n 2\t3 \n\n a b\t# \n\nbba\x1a"), "2|3|ab#/bba|"},
+    {MAP, BYTES("sep=;\r\n2;3;\r\n;;\r\n\"a\";\"B\";#\r\nb;b;A;;\r\n"), "2|3|ab#/bba|"},
+    {MAP,
+     BYTES("2\xC2\xA0"
+           "3\na\xC2\xA0"
+           "b\xA0#\xE2\x80\x8B\xE2\x80\xA8"
+           "bba"),
+     "2|3|ab#/bba|"},
+    {MAP,
+     BYTES("\xFE\xFF\0"
+           "1\0 \0"
+           "2\0\r\0\n\0a\0#"),
+     "1|2|a#|"},
+    {MAP,
+     BYTES("1\0 \0"
+           "2\0\n\0a\0#\0"),
+     "1|2|a#|"},
+    {MAP, BYTES("1000000000000 0\n"), "1000000000000|0||"},
+    {MAP, BYTES("0 5"), "0|5||"},
+    {SPACED, BYTES("3 3,, \n , \n\n   \n#\xC2\xA0,\n"), "3|3| , /   /# ,|"},
+    {GREEK, BYTES("3 Αβ😀"), "3|αβ😀|"},
+    {GREEK,
+     BYTES("\xFF\xFE"
+           "1\0\n\0\x3D\xD8\x00\xDE"),
+     "1|😀|"},
+    {GREEK,
+     BYTES("\xFF\xFE\0\0"
+           "1\0\0\0 \0\0\0\x00\xF6\x01\0"),
+     "1|😀|"},
+    {ROW_THEN, BYTES("011 4"), "011|4|"},
+    {ROW_THEN, BYTES("0 1 1\n4"), "011|4|"},
+    {PAIR, BYTES("3,7"), "3|7|"},
+    {PAIR, BYTES("100, 200"), "100|200|"},
+    {PAIR, BYTES("100;200"), "100|200|"},
+    {PAIR, BYTES("0,200"), "0|200|"},
+    {PAIR, BYTES("1000,200"), "1000|200|"},
+    {PAIR, BYTES("1,2000"), "1|2000|"},
+    {PAIR, BYTES("-1,234,567,8"), "-1234567|8|"},
+    {PAIR, BYTES("\"1,000\",\"+007\""), "1000|7|"},
+    {PAIR, BYTES("1e18 2E+03"), "1000000000000000000|2000|"},
+    {PAIR, BYTES("1e9+7 2^63-1"), "1000000007|9223372036854775807|"},
+    {PAIR, BYTES("-9223372036854775808 1_000"), "-9223372036854775808|1000|"},
+    {PAIR,
+     BYTES("\xE2\x88\x92"
+           "4.0 １２"),
+     "-4|12|"},
+    {PAIR, BYTES("-1.205000000000000000e+03 7.000000"), "-1205|7|"},
+    {NUMBERS, BYTES("3\n5\n6 7"), "3|<5><6><7>|"},
+    {TABLE, BYTES("2 2 1 2 3 4"), "2|2|<1><2>/<3><4>|"},
+    {TABLE, BYTES("2 3\n1 2\n3\n4\n5 6\n"), "2|3|<1><2><3>/<4><5><6>|"},
+    {WORDS, BYTES("3\nab, c;\r\n\"def\""), "3|ab/c/def|"},
+    {PUNCTUATED, BYTES(",a,\n"), ",a,|"},
+};
+
+static const example FAULTY[] = {
+    {MAP, BYTES("2 3\nab\nbba\n"), "in:2:3: error: row 1 of `m` has 2 characters, but it needs 3"},
+    {MAP, BYTES("2 3\nab\nbba\n"), "wrong way round"},
+    {MAP, BYTES("2 3\r\nab#\r\nb b a a b\r\n"), "in:3:7: error: row 2 of `m` has 5 characters"},
+    {MAP, BYTES("2 3\nab#\nbQa\n"), "in:3:2: error: `Q` cannot stand in row 2 of `m`\n  bQ"},
+    {MAP, BYTES("1 1\nа"), "(U+0430)"},
+    {MAP, BYTES("2 3\nab#\n"), "in:3:1: error: the input ends before row 2 of `m`"},
+    {MAP, BYTES("1 3\nab#\n\naaa\n"), "in:4:1: error: `aaa` is left over"},
+    {MAP,
+     BYTES("1 3\nab#\n\x1a"
+           "a"),
+     "in:3:1: error: the input holds the control character U+001A"},
+    {MAP, BYTES("1 3\na\0b"), "in:2:2: error: the input holds the control character U+0000"},
+    {MAP,
+     BYTES("1 3\na\xE9"
+           "b"),
+     "in:2:2: error: this is not valid UTF-8"},
+    {MAP, BYTES("4e18 4e18\nab\n"), "in:2:3:"},
+    {MAP, BYTES("-1 3\n"), "the size of `m` is negative: -1"},
+    {MAP, BYTES("2,100\nab"), "`2,100` at line 1 was read as one number"},
+    {SPACED, BYTES("1 3\n#\n"), "spaces are cells here"},
+    {ROW_THEN, BYTES("0 1 1 1\n4"), "in:1:7: error: `s` has 4 characters"},
+    {ONE, BYTES(""), "in:1:1: error: the input ends before the value of `n`"},
+    {ONE, BYTES("n=4"), "without names"},
+    {ONE, BYTES("```\n4\n```"), "Markdown"},
+    {ONE, BYTES("4.5"), "`n` needs an integer, but this is `4.5`"},
+    {ONE, BYTES("1.000"), "thousands"},
+    {ONE, BYTES("1.23E+15"), "rounded"},
+    {ONE, BYTES("1.2055e+03"), "needs an integer"},
+    {ONE, BYTES("1.000000000000000000e+18"), "rounded"},
+    {ONE, BYTES("(34)"), "minus sign in front"},
+    {ONE, BYTES("100 000"), "write thousands without a space"},
+    {WORDS, BYTES("1 be\xCC\x81"), "in:1:5: error: U+0301 is a mark that was saved apart"},
+    {ONE, BYTES("2020-01-02"), "needs an integer"},
+    {ONE, BYTES("1e-3"), "needs an integer"},
+    {ONE, BYTES("-"), "needs an integer"},
+    {ONE, BYTES("9223372036854775808"), "too large"},
+    {ONE, BYTES("18446744073709551617"), "too large"},
+    {ONE, BYTES("1e99999999999999999999"), "too large"},
+    {ONE, BYTES("4 5"), "in:1:3: error: `5` is left over"},
+    {ONE,
+     BYTES("\xFF\xFE"
+           "4\0\n"),
+     "not valid Unicode"},
+    {ONE, BYTES("PK\3\4\x14\0"), "a workbook"},
+    {PAIR, BYTES("\n 100,200\n"),
+     "in:2:2: error: the value of `b` is missing, and `100,200` was read as one"},
+    {NUMBERS, BYTES("8\n100,200,300,400,500,600,700,800"), "read as one number, which is too large"},
+    {NUMBERS, BYTES("1e18 1 2"), "ends before number 3 of the 1000000000000000000 in `a`"},
+    {TABLE, BYTES("3 3\n1 2 3\n4 5\n6 7 8\n9\n"),
+     "in:3:4: error: row 2 of `a` has 2 numbers, but it needs 3"},
+    {TABLE, BYTES("2 2\n1 2 3\n4\n"), "in:2:6: error: row 1 of `a` has 3 numbers"},
+    {TABLE, BYTES("2 2\n1 2\n3\n"), "in:3:2: error: row 2 of `a` has 1 number,"},
+    {TABLE, BYTES("2 2\n1,200\n3,4\n"), "in:2:1: error: a part of row 1 of `a` is missing, and `1,200`"},
+    {WORDS, BYTES("2 ab"), "ends before word 2 of the 2 in `w`"},
+    {WORDS, BYTES("1 a\xFF"), "in:1:4: error: this is not valid UTF-8"},
+    {CASES, BYTES("-2"), "in:1:1: error: the number of cases is negative"},
+};
+
+typedef struct {
+    const example *sent;
+    int descriptor;
+} trickle;
+
+static void *send_bytewise(void *argument) {
+    trickle *flow = argument;
+    for (size_t k = 0; k < flow->sent->size; k++)
+        if (send(flow->descriptor, flow->sent->bytes + k, 1, MSG_NOSIGNAL) != 1)
+            break;
+    close(flow->descriptor);
+    return NULL;
+}
+
+/* A packet socket gives one byte to each read, so every character is cut in every place. */
+static bool read_example(ways_context *ctx, const example *sent, bool bytewise, text *out) {
+    if (!bytewise)
+        return read_values(ctx, sent->model, input_open_memory(ctx, "in", sent->bytes, sent->size), out);
+    int ends[2];
+    pthread_t sender;
+    assert_int_equal(socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends), 0);
+    trickle flow = {sent, ends[1]};
+    assert_int_equal(pthread_create(&sender, NULL, send_bytewise, &flow), 0);
+    bool done = read_values(ctx, sent->model, input_open_descriptor(ctx, "in", ends[0]), out);
+    close(ends[0]);
+    pthread_join(sender, NULL);
+    return done;
+}
+
+static void saved_forms_give_the_clean_values(void **state) {
+    (void)state;
+    CONTEXT_BEGIN();
+    for (size_t k = 0; k < 2 * COUNT_OF(SOUND); k++) {
+        text out = {.ctx = ctx};
+        assert_done(ctx, read_example(ctx, &SOUND[k / 2], k % 2, &out));
+        assert_string_equal(text_string(&out), SOUND[k / 2].expected);
+        text_free(&out);
+    }
+    context_end(ctx);
+}
+
+static void faults_name_their_place_and_cause(void **state) {
+    (void)state;
+    CONTEXT_BEGIN();
+    ctx->memory_limit = 1 << 20;
+    for (size_t k = 0; k < 2 * COUNT_OF(FAULTY); k++) {
+        text out = {.ctx = ctx};
+        assert_false(read_example(ctx, &FAULTY[k / 2], k % 2, &out));
+        assert_failure(ctx, WAYS_INVALID, FAULTY[k / 2].expected);
+        text_free(&out);
+    }
+    context_end(ctx);
+}
+
+static void widen(const text *narrow, text *wide) {
+    text_add(wide, "\xFF\xFE");
+    for (size_t at = 0; at < narrow->count;) {
+        uint32_t code;
+        at += utf8_decode(narrow->at + at, narrow->count - at, &code);
+        text_bytes(wide, (char[]){(char)code, (char)(code >> 8)}, 2);
+    }
+}
+
+static void columns_survive_lines_longer_than_the_buffer(void **state) {
+    (void)state;
+    CONTEXT_BEGIN();
+    text narrow = {.ctx = ctx}, wide = {.ctx = ctx}, out = {.ctx = ctx};
+    text_add(&narrow, "400000\n");
+    for (int k = 0; k < 300000; k++)
+        text_add(&narrow, "β");
+    text_add(&narrow, "?β");
+    widen(&narrow, &wide);
+    for (int form = 0; form < 2; form++) {
+        const text *saved = form ? &wide : &narrow;
+        assert_false(read_values(ctx, GREEK, input_open_memory(ctx, "in", saved->at, saved->count), &out));
+        assert_failure(ctx, WAYS_INVALID, "in:2:300001: error: `?` cannot stand in `s`\n  ...βββ");
+    }
+    text_free(&narrow);
+    text_free(&wide);
+    text_free(&out);
+    context_end(ctx);
+}
+
+static void rows_taken_past_the_buffer_keep_the_line_count(void **state) {
+    (void)state;
+    CONTEXT_BEGIN();
+    enum { ROWS = 100000 };
+    FILE *file = tmpfile();
+    assert_non_null(file);
+    fprintf(file, "unread\xEF\xBB\xBF%d 2\n", ROWS + 2);
+    for (int k = 0; k < ROWS; k++)
+        fputs("ab\n", file);
+    fputs("B #\na?\n", file);
+    fflush(file);
+    lseek(fileno(file), 6, SEEK_SET);
+    model *parsed = model_parse(ctx, "model", BYTES(MAP));
+    input_reader *in = input_open_descriptor(ctx, "in", fileno(file));
+    assert_done(ctx, parsed && in);
+    binding given[3] = {{0}};
+    int64_t rows, columns, offset, end;
+    int descriptor;
+    const uint32_t *codes;
+    assert_done(ctx, input_read(in, parsed, given, parsed->inputs.at[0]) &&
+                         input_read(in, parsed, given, parsed->inputs.at[1]) &&
+                         input_map_begin(in, parsed, given, parsed->map, &rows, &columns));
+    assert_true(input_file(in, &descriptor, &offset, &end));
+    assert_int_equal(offset, 18);
+    assert_int_equal(end - offset, 3 * ROWS + 7);
+    input_take_rows(in, 3 * ROWS, ROWS);
+    assert_done(ctx, input_row(in, &codes));
+    assert_true(codes[0] == 'b' && codes[1] == '#');
+    assert_false(input_row(in, &codes));
+    assert_failure(ctx, WAYS_INVALID, "in:100003:2: error: `?` cannot stand in row 100002");
+    input_close(in);
+    model_free(ctx, parsed);
+    fclose(file);
+    context_end(ctx);
+}
+
+static void whole_files_are_decoded(void **state) {
+    (void)state;
+    static const example files[] = {{NULL,
+                                     BYTES("\xEF\xBB\xBF"
+                                           "a\r\nb\rc\n\x1a\n"),
+                                     "a\nb\nc\n"},
+                                    {NULL, BYTES("\xFF\xFE\x00\xAC\r\0\n\0"), "가\n"},
+                                    {NULL, BYTES("\xFE\xFF\xD8\x00\0a"),
+                                     "\xFF"
+                                     "a"},
+                                    {NULL, BYTES("\xFF\xFE"), ""}};
+    CONTEXT_BEGIN();
+    for (size_t k = 0; k < COUNT_OF(files); k++) {
+        text out = {.ctx = ctx};
+        decode_text(&out, files[k].bytes, files[k].size);
+        assert_string_equal(text_string(&out), files[k].expected);
+        text_free(&out);
+    }
+    context_end(ctx);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(saved_forms_give_the_clean_values),
+        cmocka_unit_test(faults_name_their_place_and_cause),
+        cmocka_unit_test(columns_survive_lines_longer_than_the_buffer),
+        cmocka_unit_test(rows_taken_past_the_buffer_keep_the_line_count),
+        cmocka_unit_test(whole_files_are_decoded),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
