@@ -4,38 +4,33 @@
 #define WAYS_COMPILE_DIAGRAM_H
 
 #include "compile/machine/machine.h"
+#include "compile/transition.h"
 
-typedef struct graph graph;
-
-typedef struct {
-    uint32_t to;
-    uint32_t label; /* the choice; in a merged graph, how many choices */
-    int32_t weight;
-} edge;
+typedef struct diagram diagram;
 
 typedef struct {
-    const edge *at; /* valid until the graph is freed */
+    const transition *at; /* valid until the diagram is freed */
     size_t count;
-} edges;
+} transitions;
 
-/* A merged graph joins the edges that have the same ends and weight. The machine must outlive it. */
-graph *graph_new(ways_context *ctx, machine *rules, bool merged);
-void graph_free(graph *states);
+/* A merged diagram joins the transitions that have the same ends and gain. The machine must outlive it. */
+diagram *diagram_new(ways_context *ctx, machine *compiled, bool merged);
+void diagram_free(diagram *states);
 
-size_t graph_size(const graph *states);
+size_t diagram_size(const diagram *states);
 
-/* How often graph_edges has not found its answer ready. */
-size_t graph_expanded(const graph *states);
-bool graph_edges(graph *states, uint32_t step, uint32_t from, edges *out);
+/* How often diagram_transitions has not found its answer ready. */
+size_t diagram_expanded(const diagram *states);
+bool diagram_transitions(diagram *states, uint32_t step, uint32_t from, transitions *out);
 
-/* The packed state, valid until the graph next grows. */
-const uint64_t *graph_state(const graph *states, uint32_t id, size_t *words);
+/* The packed state, valid until the diagram next grows. */
+const uint64_t *diagram_state(const diagram *states, uint32_t id, size_t *words);
 
 /* The number of a packed state, which is added if it is new. NO_ID on failure. */
-uint32_t graph_add(graph *states, const uint64_t *state, size_t words);
+uint32_t diagram_add(diagram *states, const uint64_t *state, size_t words);
 
-bool graph_faulty(const graph *states, uint32_t id);
-bool graph_fail(graph *states, uint32_t id);
-bool graph_viable(graph *states, uint32_t id, position next);
+bool diagram_faulty(const diagram *states, uint32_t id);
+bool diagram_fail(diagram *states, uint32_t id);
+bool diagram_viable(diagram *states, uint32_t id, position next);
 
 #endif

@@ -20,7 +20,7 @@ static bool ways_to_end(tail_walk *walk, position at, uint32_t state, uint64_t *
     const line_graph *lines = walk->lines;
     *ways = at.line == lines->sweep.lines;
     if (*ways)
-        return !graph_faulty(lines->states, state);
+        return !diagram_faulty(lines->states, state);
     uint32_t key[] = {(uint32_t)(at.line - lines->body.end), (uint32_t)at.offset, state};
     uint32_t id = intern_add(lines->ctx, &walk->seen, key, COUNT_OF(key));
     if (id < walk->ways.count) {
@@ -30,9 +30,9 @@ static bool ways_to_end(tail_walk *walk, position at, uint32_t state, uint64_t *
     uint32_t step = id < MOST_TAIL_STATES ? machine_step_at(lines->rules, at) : NO_ID;
     position next =
         at.offset + 1 < lines->sweep.width ? (position){at.line, at.offset + 1} : (position){at.line + 1, 0};
-    edges out;
+    transitions out;
     if (step == NO_ID || !LIST_PUSH(lines->ctx, &walk->ways, 0) ||
-        !graph_edges(lines->states, step, state, &out))
+        !diagram_transitions(lines->states, step, state, &out))
         return false;
     for (size_t k = 0; k < out.count; k++) {
         uint64_t more;

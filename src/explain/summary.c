@@ -11,7 +11,7 @@ typedef struct {
     phrasebook *book;
     const line_graph *lines;
     const char *line;
-    uint32_t shown[SHOWN_STATES]; /* states of the graph */
+    uint32_t shown[SHOWN_STATES]; /* states of the diagram */
 } summary;
 
 static bool is_past_the_end(const line_graph *lines, uint32_t node) {

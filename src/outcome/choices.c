@@ -11,7 +11,7 @@ choice_graph *choices_new(const outcome_form *form, tiler *tiles) {
         choices->rules =
             machine_new(ctx, form->question, (machine_options){.by_columns = choices->sweep.by_columns});
     if (choices->rules)
-        choices->states = graph_new(ctx, choices->rules, false);
+        choices->states = diagram_new(ctx, choices->rules, false);
     if (!choices->states) {
         choices_free(choices);
         return NULL;
@@ -25,7 +25,7 @@ void choices_free(choice_graph *choices) {
         return;
     ways_context *ctx = choices->form->ctx;
     if (choices->states)
-        graph_free(choices->states);
+        diagram_free(choices->states);
     if (choices->rules)
         machine_free(choices->rules);
     memory_free(ctx, choices->kinds);
@@ -38,13 +38,13 @@ static position position_of(const choice_graph *choices, size_t step) {
 }
 
 /* The machine numbers tiles as the model lists them, which ranks must not depend on. */
-static bool sort_tiles(choice_graph *choices, size_t step, edges *list) {
+static bool sort_tiles(choice_graph *choices, size_t step, transitions *list) {
     const uint32_t *choice_of = tiler_choices_at(choices->tiles, sweep_index(&choices->sweep, step));
     if (!choice_of || !LIST_RESERVE(choices->form->ctx, &choices->sorted, list->count))
         return false;
-    edge *sorted = choices->sorted.at;
+    transition *sorted = choices->sorted.at;
     for (size_t k = 0; k < list->count; k++) {
-        edge next = {.to = list->at[k].to, .label = choice_of[list->at[k].label]};
+        transition next = {.to = list->at[k].to, .label = choice_of[list->at[k].label]};
         size_t at = k;
         for (; at > 0 && sorted[at - 1].label > next.label; at--)
             sorted[at] = sorted[at - 1];
@@ -54,11 +54,11 @@ static bool sort_tiles(choice_graph *choices, size_t step, edges *list) {
     return true;
 }
 
-bool choices_from(choice_graph *choices, size_t step, uint32_t state, edges *out) {
+bool choices_from(choice_graph *choices, size_t step, uint32_t state, transitions *out) {
     uint32_t *kind = choices->kinds + step;
     if (!*kind)
         *kind = machine_step_at(choices->rules, position_of(choices, step)) + 1;
-    if (!*kind || !graph_edges(choices->states, *kind - 1, state, out))
+    if (!*kind || !diagram_transitions(choices->states, *kind - 1, state, out))
         return false;
     return !choices->tiles || !out->count || out->at[0].label == NO_CHOICE || sort_tiles(choices, step, out);
 }
@@ -66,13 +66,13 @@ bool choices_from(choice_graph *choices, size_t step, uint32_t state, edges *out
 bool choices_enter(choice_graph *choices, size_t step, uint32_t state, bool *open) {
     *open = true;
     if (step == choices->form->cells)
-        return !graph_faulty(choices->states, state) || graph_fail(choices->states, state);
+        return !diagram_faulty(choices->states, state) || diagram_fail(choices->states, state);
     if (choices->has_totals)
-        *open = graph_viable(choices->states, state, position_of(choices, step));
+        *open = diagram_viable(choices->states, state, position_of(choices, step));
     return context_ok(choices->form->ctx);
 }
 
 void choices_blame(const choice_graph *choices) {
-    if (graph_size(choices->states) > choices->form->cells)
+    if (diagram_size(choices->states) > choices->form->cells)
         machine_blame_memory(choices->rules);
 }

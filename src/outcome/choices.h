@@ -11,10 +11,10 @@ typedef struct {
     tiler *tiles; /* or NULL */
     order sweep;
     machine *rules;
-    graph *states;
+    diagram *states;
     bool has_totals;
     uint32_t *kinds; /* of each step, plus 1; 0 until it is met */
-    LIST(edge) sorted;
+    transition_list sorted;
 } choice_graph;
 
 /* The form has at least one cell. It and the tiler outlive the graph. */
@@ -22,7 +22,7 @@ choice_graph *choices_new(const outcome_form *form, tiler *tiles);
 void choices_free(choice_graph *choices);
 
 /* The choices that a state has at the sweep's cell number `step`, in order. Valid until the next call. */
-bool choices_from(choice_graph *choices, size_t step, uint32_t state, edges *out);
+bool choices_from(choice_graph *choices, size_t step, uint32_t state, transitions *out);
 
 /* Sets *open to false if the state surely cannot be finished from cell number `step` on. Past the last cell
  * it is finished, and the call fails if it carries a fault. */

@@ -78,12 +78,12 @@ static bool go_back(listing *search) {
 static bool choose(listing *search, uint32_t *reached) {
     size_t step = search->depth - 1;
     level *here = search->levels + step;
-    edges out;
+    transitions out;
     if (!choices_from(search->choices, step, here->state, &out))
         return false;
     *reached = NO_ID;
     for (bool open = false; !open && here->tried < out.count; search->tries++) {
-        edge next = out.at[here->tried++];
+        transition next = out.at[here->tried++];
         if (!is_dead_end(search, step + 1, next.to) &&
             !choices_enter(search->choices, step + 1, next.to, &open))
             return false;

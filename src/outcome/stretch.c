@@ -54,10 +54,10 @@ bool stretch_add(stretch *run, uint32_t state, uint32_t *slot) {
     return true;
 }
 
-static bool add_options(stretch *run, edges out) {
+static bool add_options(stretch *run, transitions out) {
     ways_context *ctx = context_of(run);
     for (size_t k = 0, length; k < out.count; k += length) {
-        edge first = out.at[k];
+        transition first = out.at[k];
         for (length = 1; k + length < out.count; length++)
             if (out.at[k + length].to != first.to || out.at[k + length].label != first.label + length)
                 break;
@@ -76,7 +76,7 @@ bool stretch_extend(stretch *run) {
     layer *from = last_layer(run) - 1;
     from->most_choices = 1;
     for (size_t node = from->first_node; node < from->first_node + from->nodes; node++) {
-        edges out;
+        transitions out;
         if (!choices_from(run->choices, step, run->states.at[node], &out) || !add_options(run, out) ||
             !spend(run, out.count))
             return false;

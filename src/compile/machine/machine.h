@@ -3,7 +3,7 @@
  * A state is a tuple of fields packed into words, and the start is all zeros. Fields gain values, and with
  * them bits, as the sweep meets them. New bits go at the end, so an older, shorter state stays valid: its
  * missing words are zero. A step reads and writes only the fields that it touches, so it can also be run on
- * a part of a state. Most callers want graph.h, which numbers the states.
+ * a part of a state. Most callers want diagram.h, which numbers the states.
  *
  * A machine grows as it is used, so only one thread may use it. */
 #ifndef WAYS_COMPILE_MACHINE_MACHINE_H

@@ -135,7 +135,7 @@ static bool check_faults(sweeper *run, const chain *links, int64_t turns, const 
         if (faults[k] == NO_ID)
             continue;
         present = present ? present : find_presence(run, links, turns);
-        ok = present && (!present[k] || graph_fail(run->states, faults[k]));
+        ok = present && (!present[k] || diagram_fail(run->states, faults[k]));
     }
     memory_free(run->ctx, present);
     return ok;

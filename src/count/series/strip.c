@@ -18,7 +18,7 @@ struct strip_series {
     sweeper run;
     chain *links;
     int64_t links_from, next_closure; /* the term that the chain starts at; and that at which to seek one */
-    integers terms, finish;           /* finish is by the graph's numbers */
+    integers terms, finish;           /* finish is by the diagram's numbers */
     word_list faults, fresh;
     LIST(uint8_t) finish_known;
     bool stalled; /* by a fault */
@@ -124,7 +124,7 @@ chain *strip_chain(ways_context *ctx, const problem *question, size_t parameter_
     uint32_t fault_state;
     if (series && !series->links && close_series(series, CLOSURE_UNLIMITED, &fault_state) && !series->links)
         (void)(fault_state == NO_ID ? strip_refuse(ctx, series->run.rules)
-                                    : graph_fail(series->run.states, fault_state));
+                                    : diagram_fail(series->run.states, fault_state));
     if (series)
         SWAP(links, series->links);
     strip_series_free(series);
@@ -135,7 +135,7 @@ static bool finish_fresh_states(strip_series *series) {
     ways_context *ctx = series->ctx;
     const sweeper *run = &series->run;
     series->fresh.count = 0;
-    size_t size = graph_size(run->states);
+    size_t size = diagram_size(run->states);
     if (!LIST_RESERVE(ctx, &series->finish_known, size) ||
         !LIST_RESERVE(ctx, &series->faults, run->live.count))
         return false;

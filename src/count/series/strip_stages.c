@@ -6,10 +6,10 @@ enum { MOST_FIELD_VALUES = 1 << 17, STATES_BETWEEN_CHECKS = 1 << 10 };
 /* The states before one cell, numbered from 0, and where they go. */
 typedef struct {
     uint32_t step;
-    word_list members; /* their numbers in the graph */
+    word_list members; /* their numbers in the diagram */
     word_list places;  /* in `members`, by those numbers; an entry counts only if it points back */
     size_t followed;
-    LIST(flow) flows;
+    transition_list flows;
 } stage;
 
 typedef LIST(stage) stage_list;
@@ -48,14 +48,14 @@ static void free_stages(ways_context *ctx, stage_list *stages) {
 }
 
 static bool follow_one(sweeper *run, stage *from, stage *to, size_t *flows) {
-    edges out;
+    transitions out;
     uint32_t index = (uint32_t)from->followed++;
-    if (!graph_edges(run->states, from->step, from->members.at[index], &out) ||
+    if (!diagram_transitions(run->states, from->step, from->members.at[index], &out) ||
         !LIST_RESERVE(run->ctx, &from->flows, from->flows.count + out.count))
         return false;
     for (size_t k = 0; k < out.count; k++)
         from->flows.at[from->flows.count++] =
-            (flow){index, admit(run->ctx, to, out.at[k].to), out.at[k].label, 0};
+            (transition){index, admit(run->ctx, to, out.at[k].to), out.at[k].label, 0};
     *flows += out.count;
     return context_ok(run->ctx);
 }
@@ -107,7 +107,7 @@ static bool make_chain(sweeper *run, stage_list *stages, closure *found) {
             return false;
         for (size_t n = 0; n < own->flows.count; n++)
             made->entries.at[made->entries.count++] =
-                (chain_entry){own->flows.at[n].from, own->flows.at[n].to, own->flows.at[n].times};
+                (chain_entry){own->flows.at[n].from, own->flows.at[n].to, own->flows.at[n].label};
         LIST_FREE(ctx, &own->flows);
     }
     SWAP(found->numbers, stages->at[0].members);
@@ -168,7 +168,7 @@ static bool trace_faults(sweeper *run, const stage_list *stages, uint32_t *fault
     const stage *last = &stages->at[stages->count - 1];
     bool any = false, ok = true;
     for (size_t k = 0; ok && k < last->members.count; k++) {
-        bool faulty = graph_faulty(run->states, last->members.at[k]);
+        bool faulty = diagram_faulty(run->states, last->members.at[k]);
         any |= faulty;
         ok = LIST_PUSH(run->ctx, &later, faulty ? last->members.at[k] : NO_ID);
     }

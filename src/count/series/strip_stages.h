@@ -18,7 +18,7 @@ typedef struct {
     enum { CLOSED, TOO_MANY_STATES, TOO_MANY_FLOWS, TOO_MANY_TURNS } outcome;
     size_t states, flows;
     size_t followed;   /* states of any stage, whose flows those are */
-    word_list numbers; /* of the states in the sweep's graph; the first are its live ones */
+    word_list numbers; /* of the states in the sweep's diagram; the first are its live ones */
     chain *links;      /* if closed: with the sweep's amounts as its start, and no finish */
 } closure;
 

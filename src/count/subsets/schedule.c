@@ -10,19 +10,19 @@
 /* With more states than this beside each set, few of the pairs are live, and hashing them is better. */
 enum { MOST_OTHER_STATES = 1 << 11, MOST_MOVES = 1 << 22 };
 
-static bool follow_cell(ways_context *ctx, graph *states, uint32_t step, position at, const state_set *from,
+static bool follow_cell(ways_context *ctx, diagram *states, uint32_t step, position at, const state_set *from,
                         state_set *to, schedule *made) {
     subset_cell own = {.first_move = made->moves.count};
     for (uint32_t index = 0; index < from->count && to->count <= MOST_OTHER_STATES; index++) {
         uint32_t number = (uint32_t)*state_set_at(from, index);
-        edges out = {0};
-        if (graph_viable(states, number, at) && !graph_edges(states, step, number, &out))
+        transitions out = {0};
+        if (diagram_viable(states, number, at) && !diagram_transitions(states, step, number, &out))
             return false;
         for (size_t k = 0; k < out.count; k++) {
             subset_move next = {index, state_set_add(ctx, to, &(uint64_t){out.at[k].to}, 1), out.at[k].label};
             if (next.to == NO_ID || !LIST_PUSH(ctx, &made->moves, next))
                 return false;
-            made->applies &= !graph_faulty(states, out.at[k].to);
+            made->applies &= !diagram_faulty(states, out.at[k].to);
         }
     }
     own.states = to->count;
@@ -33,7 +33,7 @@ static bool follow_cell(ways_context *ctx, graph *states, uint32_t step, positio
 
 static bool follow_cells(ways_context *ctx, machine *rules, schedule *made) {
     const order *sweep = machine_order(rules);
-    graph *states = graph_new(ctx, rules, false);
+    diagram *states = diagram_new(ctx, rules, false);
     state_set from = {0}, to = {0};
     bool ok = states && state_set_add(ctx, &from, &(uint64_t){0}, 1) != NO_ID;
     for (int64_t k = 0; ok && made->applies && k < sweep->lines * sweep->width; k++) {
@@ -45,7 +45,7 @@ static bool follow_cells(ways_context *ctx, machine *rules, schedule *made) {
     }
     state_set_free(ctx, &from);
     state_set_free(ctx, &to);
-    graph_free(states);
+    diagram_free(states);
     return ok;
 }
 

@@ -63,14 +63,14 @@ static inline void add_number(uint64_t modulus, amounts *next, size_t to, const 
 }
 
 static bool lay_out_totals(ways_context *ctx, const arithmetic *ring, amounts *next, const amounts *last,
-                           const flow *flows, size_t count) {
+                           const transition *flows, size_t count) {
     if (!LIST_RESERVE(ctx, &next->extents, next->states))
         return false;
     memset(next->extents.at, 0, next->states * sizeof(extent));
     for (size_t k = 0; k < count; k++) {
         extent from = last->extents.at[flows[k].from], *to = &next->extents.at[flows[k].to];
-        int64_t least = MIN(from.least + flows[k].weight, ring->cap);
-        int64_t most = MIN(from.least + flows[k].weight + (int64_t)from.length - 1, ring->cap);
+        int64_t least = MIN(from.least + flows[k].gain, ring->cap);
+        int64_t most = MIN(from.least + flows[k].gain + (int64_t)from.length - 1, ring->cap);
         if (to->length) {
             most = MAX(most, to->least + (int64_t)to->length - 1);
             least = MIN(least, to->least);
@@ -84,10 +84,11 @@ static bool lay_out_totals(ways_context *ctx, const arithmetic *ring, amounts *n
 }
 
 /* Flows that differ only in having consecutive weights add a sliding window's sum to each total. */
-static void add_window(const arithmetic *ring, amounts *next, const amounts *last, flow first, size_t width) {
+static void add_window(const arithmetic *ring, amounts *next, const amounts *last, transition first,
+                       size_t width) {
     extent from = last->extents.at[first.from], to = next->extents.at[first.to];
     const uint64_t modulus = ring->modulus, *added = last->limbs.at + from.start;
-    size_t shift = (size_t)(from.least + first.weight - to.least);
+    size_t shift = (size_t)(from.least + first.gain - to.least);
     uint64_t window = 0, *sums = next->limbs.at + to.start;
     for (size_t k = 0; k < from.length + width - 1 && (ring->saturates || shift + k < to.length); k++) {
         if (k < from.length)
@@ -95,44 +96,44 @@ static void add_window(const arithmetic *ring, amounts *next, const amounts *las
         if (k >= width)
             window = mod_add(window, modulus - added[k - width], modulus);
         uint64_t *sum = &sums[MIN(shift + k, to.length - 1)];
-        *sum = mod_add(*sum, scaled(window, first.times, modulus), modulus);
+        *sum = mod_add(*sum, scaled(window, first.label, modulus), modulus);
     }
 }
 
-static void add_shifted(const arithmetic *ring, amounts *next, const amounts *last, flow along) {
+static void add_shifted(const arithmetic *ring, amounts *next, const amounts *last, transition along) {
     extent from = last->extents.at[along.from], to = next->extents.at[along.to];
-    size_t shift = (size_t)(from.least + along.weight - to.least),
+    size_t shift = (size_t)(from.least + along.gain - to.least),
            fitting = shift < to.length ? MIN(from.length, to.length - shift) : 0;
     const uint64_t modulus = ring->modulus;
-    if (modulus != EXACT && along.times == 1) {
+    if (modulus != EXACT && along.label == 1) {
         uint64_t *restrict sums = next->limbs.at + to.start + (fitting ? shift : 0);
         const uint64_t *restrict added = last->limbs.at + from.start;
         for (size_t k = 0; k < fitting; k++)
             sums[k] = mod_add(sums[k], added[k], modulus);
     } else {
         for (size_t k = 0; k < fitting; k++)
-            add_number(modulus, next, to.start + shift + k, last, from.start + k, along.times);
+            add_number(modulus, next, to.start + shift + k, last, from.start + k, along.label);
     }
     for (size_t k = fitting; ring->saturates && k < from.length; k++)
-        add_number(modulus, next, to.start + to.length - 1, last, from.start + k, along.times);
+        add_number(modulus, next, to.start + to.length - 1, last, from.start + k, along.label);
 }
 
-static size_t window_width(const flow *flows, size_t count) {
+static size_t window_width(const transition *flows, size_t count) {
     size_t width = 1;
     while (width < count && flows[width].from == flows->from && flows[width].to == flows->to &&
-           flows[width].times == flows->times && flows[width].weight == flows->weight + (int64_t)width)
+           flows[width].label == flows->label && flows[width].gain == flows->gain + (int64_t)width)
         width++;
     return width;
 }
 
 bool amounts_add(ways_context *ctx, const arithmetic *ring, amounts *next, size_t states, const amounts *last,
-                 const flow *flows, size_t count) {
+                 const transition *flows, size_t count) {
     const uint64_t modulus = ring->modulus;
     next->states = states;
     if (!(ring->tallied ? lay_out_totals(ctx, ring, next, last, flows, count) : extend(ctx, next, states)))
         return false;
     for (size_t k = 0; !ring->tallied && k < count; k++)
-        add_number(modulus, next, flows[k].to, last, flows[k].from, flows[k].times);
+        add_number(modulus, next, flows[k].to, last, flows[k].from, flows[k].label);
     for (size_t k = 0, width; ring->tallied && k < count; k += width) {
         width = modulus == EXACT ? 1 : window_width(flows + k, count - k);
         width = width < SHORTEST_WINDOW ? 1 : width;

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/modular.h"
+#include "compile/transition.h"
 
 typedef struct {
     uint64_t modulus;
@@ -27,18 +28,13 @@ typedef struct {
     LIST(extent) extents; /* only with a tally */
 } amounts;
 
-typedef struct {
-    uint32_t from, to, times;
-    int32_t weight;
-} flow;
-
 /* Empties `next`, to be filled from `last`; with NULL, makes it `states` states that each hold 1. */
 bool amounts_begin(ways_context *ctx, const arithmetic *ring, amounts *next, const amounts *last,
                    size_t states);
 
 /* `next` now has so many states. With a tally, all the layer's flows come in one call. */
 bool amounts_add(ways_context *ctx, const arithmetic *ring, amounts *next, size_t states, const amounts *last,
-                 const flow *flows, size_t count);
+                 const transition *flows, size_t count);
 
 /* A state's amount goes to the symbols from first to end - 1. */
 typedef struct {

@@ -6,15 +6,15 @@
 /* Measured: a symbol or a range costs about so many known edges. */
 enum { EDGES_FOR_A_SYMBOL = 4 };
 
-static bool factor(ways_context *ctx, range_stepper *stepper, machine *rules, graph *states,
+static bool factor(ways_context *ctx, range_stepper *stepper, machine *rules, diagram *states,
                    uint32_t number) {
     size_t words;
-    const uint64_t *state = graph_state(states, number, &words);
+    const uint64_t *state = diagram_state(states, number, &words);
     factored_state found = {.known = true, .first_bound = (uint32_t)stepper->bounds.count};
     successors rest;
     if (!machine_factor(rules, state, words, &stepper->bounds, &rest))
         return false;
-    found.rest = graph_add(states, rest.states, rest.words);
+    found.rest = diagram_add(states, rest.states, rest.words);
     found.bounds = (uint32_t)stepper->bounds.count - found.first_bound;
     for (size_t k = found.first_bound; k < stepper->bounds.count; k += 2)
         found.symbols += stepper->bounds.at[k + 1] - stepper->bounds.at[k];
@@ -26,9 +26,9 @@ static int compare_members(const void *left, const void *right) {
     return compare_words(&((const group_member *)left)->rest, &((const group_member *)right)->rest);
 }
 
-bool ranges_group(ways_context *ctx, range_stepper *stepper, machine *rules, graph *states,
+bool ranges_group(ways_context *ctx, range_stepper *stepper, machine *rules, diagram *states,
                   const word_list *live, bool *pays) {
-    if (!LIST_RESERVE(ctx, &stepper->factors, graph_size(states)) ||
+    if (!LIST_RESERVE(ctx, &stepper->factors, diagram_size(states)) ||
         !LIST_RESERVE(ctx, &stepper->members, live->count))
         return false;
     size_t flows = 0, cost = 0;
@@ -77,12 +77,12 @@ bool ranges_add_up(ways_context *ctx, range_stepper *stepper, const arithmetic *
                           stepper->ranges.count);
 }
 
-const uint32_t *ranges_moves(ways_context *ctx, range_stepper *stepper, machine *rules, graph *states,
+const uint32_t *ranges_moves(ways_context *ctx, range_stepper *stepper, machine *rules, diagram *states,
                              uint32_t step, uint32_t rest, bool keeps, size_t *count) {
     size_t first = memo_get(&stepper->kept, step, rest, 0), words;
     if (first == NO_ID) {
         successors next;
-        const uint64_t *state = graph_state(states, rest, &words);
+        const uint64_t *state = diagram_state(states, rest, &words);
         first = stepper->moves.count;
         if (!machine_expand(rules, step, state, words, &next) ||
             !LIST_RESERVE(ctx, &stepper->moves, first + 1 + 2 * next.count))
@@ -91,7 +91,7 @@ const uint32_t *ranges_moves(ways_context *ctx, range_stepper *stepper, machine 
         *out++ = (uint32_t)next.count;
         for (size_t k = 0; k < next.count; k++) {
             *out++ = next.moves[k].choice;
-            *out++ = graph_add(states, next.states + k * next.words, next.words);
+            *out++ = diagram_add(states, next.states + k * next.words, next.words);
         }
         if (keeps && first < NO_ID && memo_put(ctx, &stepper->kept, step, rest, 0, (uint32_t)first))
             stepper->moves.count += 1 + 2 * next.count;

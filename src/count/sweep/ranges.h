@@ -20,9 +20,9 @@ typedef struct {
     uint32_t rest, index;
 } group_member;
 
-/* Starts as {0}, and serves one graph. */
+/* Starts as {0}, and serves one diagram. */
 typedef struct {
-    LIST(factored_state) factors; /* by the graph's numbers */
+    LIST(factored_state) factors; /* by the diagram's numbers */
     word_list bounds;             /* where ranges begin and end */
     LIST(group_member) members;   /* of the layer, by their rest */
     LIST(symbol_range) ranges;
@@ -33,7 +33,7 @@ typedef struct {
 } range_stepper;
 
 /* Groups the layer, and tells whether the step is then cheaper. */
-bool ranges_group(ways_context *ctx, range_stepper *stepper, machine *rules, graph *states,
+bool ranges_group(ways_context *ctx, range_stepper *stepper, machine *rules, diagram *states,
                   const word_list *live, bool *pays);
 
 /* Sets by_symbol and allowing for the group that begins at members[*first], and moves *first past it. */
@@ -41,7 +41,7 @@ bool ranges_add_up(ways_context *ctx, range_stepper *stepper, const arithmetic *
                    const word_list *live, size_t symbols, size_t *first);
 
 /* The pairs of a symbol and a successor, for a rest; valid until the next call. NULL on failure. */
-const uint32_t *ranges_moves(ways_context *ctx, range_stepper *stepper, machine *rules, graph *states,
+const uint32_t *ranges_moves(ways_context *ctx, range_stepper *stepper, machine *rules, diagram *states,
                              uint32_t step, uint32_t rest, bool keeps, size_t *count);
 void ranges_free(ways_context *ctx, range_stepper *stepper);
 

@@ -13,13 +13,13 @@ static int64_t heaviest(const sweeper *run, size_t index) {
 }
 
 static bool room_for_visits(sweeper *run) {
-    return LIST_RESERVE(run->ctx, &run->visits, graph_size(run->states)) &&
+    return LIST_RESERVE(run->ctx, &run->visits, diagram_size(run->states)) &&
            LIST_RESERVE(run->ctx, &run->next_live, run->visits.room);
 }
 
 static bool find_edges(sweeper *run, uint32_t step, uint32_t number) {
-    edges out;
-    if (!graph_edges(run->states, step, number, &out) || !room_for_visits(run))
+    transitions out;
+    if (!diagram_transitions(run->states, step, number, &out) || !room_for_visits(run))
         return false;
     visit *own = &run->visits.at[number];
     *own = (visit){out.at, (uint32_t)out.count, step + 1, own->place, own->layer};
@@ -48,10 +48,10 @@ static bool follow_edges(sweeper *run, uint32_t step, size_t *index, size_t end)
         if (!LIST_RESERVE(run->ctx, &run->flows, flows + own.count))
             return false;
         int64_t limit = heaviest(run, k);
-        for (const edge *next = own.edges; next < own.edges + own.count; next++) {
-            if (next->weight <= limit)
+        for (const transition *next = own.edges; next < own.edges + own.count; next++) {
+            if (next->gain <= limit)
                 run->flows.at[flows++] =
-                    (flow){(uint32_t)k, place_of(run, next->to, &reached), next->label, next->weight};
+                    (transition){(uint32_t)k, place_of(run, next->to, &reached), next->label, next->gain};
         }
     }
     *index = k;
@@ -67,7 +67,7 @@ static bool place_waiting(sweeper *run) {
     run->waiting.count = 0;
     if (!count || !state_set_reserve(run->ctx, set, count, words))
         return !count;
-    flow *flows = run->flows.at + run->flows.count - count;
+    transition *flows = run->flows.at + run->flows.count - count;
     for (size_t k = 0; k < count; k++) {
         if (k + FETCH_AHEAD < count)
             __builtin_prefetch(&set->slots[flows[k + FETCH_AHEAD].to & set->mask]);
@@ -90,7 +90,7 @@ static bool follow_moves(sweeper *run, uint32_t step, uint32_t index) {
         if (next.moves[k].weight > limit)
             continue;
         run->flows.at[run->flows.count++] =
-            (flow){index, state_hash(state, next.words), next.moves[k].times, next.moves[k].weight};
+            (transition){index, state_hash(state, next.words), next.moves[k].times, next.moves[k].weight};
         for (size_t word = 0; word < next.words; word++)
             run->waiting.at[run->waiting.count++] = state[word];
     }
@@ -193,7 +193,7 @@ static bool follow_groups(sweeper *run, uint32_t step) {
             return false;
         if (opening)
             amounts_begin(run->ctx, &run->ring, &run->next_amount, &stepper->by_symbol, 0);
-        if (run->prunes && !graph_viable(run->states, rest, run->next))
+        if (run->prunes && !diagram_viable(run->states, rest, run->next))
             continue;
         const uint32_t *moves =
             ranges_moves(run->ctx, stepper, run->rules, run->states, step, rest, run->step_repeats, &count);
@@ -202,7 +202,7 @@ static bool follow_groups(sweeper *run, uint32_t step) {
         for (size_t k = 0; k < count; k++)
             if (stepper->allowing.at[moves[2 * k]])
                 run->flows.at[run->flows.count++] =
-                    (flow){moves[2 * k], place_of(run, moves[2 * k + 1], &run->next_live.count), 1, 0};
+                    (transition){moves[2 * k], place_of(run, moves[2 * k + 1], &run->next_live.count), 1, 0};
         if (!add_flows(run, &stepper->by_symbol))
             return false;
     }

@@ -8,8 +8,8 @@
 
 enum { WORK_BETWEEN_OFFERS = 1 << 12 }; /* of a snapshot */
 
-/* A graph this small is always worth keeping; and states get so many periods to start repeating. */
-enum { SMALL_GRAPH = 1 << 15, SETTLING_PERIODS = 3 };
+/* A diagram this small is always worth keeping; and states get so many periods to start repeating. */
+enum { SMALL_DIAGRAM = 1 << 15, SETTLING_PERIODS = 3 };
 
 /* Growth along the first line is measured over so many cells, once there are so many states. */
 enum { GROWTH_STRIDE = 6, STEADY_FROM = 1 << 17, FAR_PAST_THE_LIMIT = 1 << 20 };
@@ -47,7 +47,7 @@ bool sweep_open(ways_context *ctx, sweeper *run, const problem *question, machin
 
 void sweep_close(sweeper *run) {
     ways_context *ctx = run->ctx;
-    graph_free(run->states);
+    diagram_free(run->states);
     machine_free(run->rules);
     state_set_free(ctx, &run->packed);
     state_set_free(ctx, &run->next_packed);
@@ -63,19 +63,19 @@ void sweep_close(sweeper *run) {
 
 const uint64_t *sweep_state(const sweeper *run, size_t index, size_t *words) {
     *words = run->packed.words;
-    return run->numbered ? graph_state(run->states, run->live.at[index], words)
+    return run->numbered ? diagram_state(run->states, run->live.at[index], words)
                          : state_set_at(&run->packed, index);
 }
 
 bool sweep_number_states(sweeper *run) {
     if (run->numbered)
         return true;
-    run->states = run->states ? run->states : graph_new(run->ctx, run->rules, true);
+    run->states = run->states ? run->states : diagram_new(run->ctx, run->rules, true);
     if (!run->states || !LIST_RESERVE(run->ctx, &run->live, run->packed.count))
         return false;
     for (run->live.count = 0; run->live.count < run->packed.count; run->live.count++)
         run->live.at[run->live.count] =
-            graph_add(run->states, state_set_at(&run->packed, run->live.count), run->packed.words);
+            diagram_add(run->states, state_set_at(&run->packed, run->live.count), run->packed.words);
     run->numbered = true;
     return context_ok(run->ctx);
 }
@@ -91,7 +91,7 @@ static bool pack_states(sweeper *run) {
     }
     run->numbered = false;
     if (run->policy == EDGES_FORGOTTEN) {
-        graph_free(run->states);
+        diagram_free(run->states);
         run->states = NULL;
         LIST_FREE(run->ctx, &run->visits);
         ranges_free(run->ctx, &run->ranges);
@@ -99,14 +99,14 @@ static bool pack_states(sweeper *run) {
     return true;
 }
 
-/* Gives the graph up when it takes much of the memory, or when repeating steps keep meeting new states. */
-static void review_graph(sweeper *run, const zone *repeating) {
+/* Gives the diagram up when it takes much of the memory, or when repeating steps keep meeting new states. */
+static void review_diagram(sweeper *run, const zone *repeating) {
     const zones *repeats = machine_zones(run->rules);
-    size_t missed = graph_expanded(run->states) - run->line_expanded;
+    size_t missed = diagram_expanded(run->states) - run->line_expanded;
     bool settled = repeating &&
                    (run->next.line - repeating->first) / repeats->period > SETTLING_PERIODS + repeats->reach;
-    bool wasted = run->next.offset == 0 && settled && missed > SMALL_GRAPH && missed > run->line_visits / 2;
-    if (wasted || (graph_size(run->states) > SMALL_GRAPH &&
+    bool wasted = run->next.offset == 0 && settled && missed > SMALL_DIAGRAM && missed > run->line_visits / 2;
+    if (wasted || (diagram_size(run->states) > SMALL_DIAGRAM &&
                    memory_available(run->ctx) < memory_limit(run->ctx) / 3 * 2))
         run->policy = EDGES_FORGOTTEN;
     if (run->next.offset == 0) {
@@ -121,10 +121,10 @@ static bool choose_layer_form(sweeper *run, uint32_t step) {
     if (!LIST_RESERVE(run->ctx, &run->kinds_seen, (size_t)step + 1))
         return false;
     if (run->policy == EDGES_AS_PAYS && run->states)
-        review_graph(run, repeating);
+        review_diagram(run, repeating);
     bool comes_again = run->kinds_seen.at[step] ||
                        (repeating && (repeating->end - run->next.line) / repeats->period >= SETTLING_PERIODS);
-    bool small = sweep_size(run) + (run->states ? graph_size(run->states) : 0) < SMALL_GRAPH;
+    bool small = sweep_size(run) + (run->states ? diagram_size(run->states) : 0) < SMALL_DIAGRAM;
     run->kinds_seen.at[step] = true;
     run->step_repeats = comes_again;
     bool keeps =

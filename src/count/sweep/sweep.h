@@ -1,6 +1,6 @@
 /* The general method: visit the cells in order, and keep how many partial outcomes reach each state.
  *
- * Where steps repeat, states are numbered in a graph and their edges are found once. Elsewhere a layer is a
+ * Where steps repeat, states are numbered in a diagram and their edges are found once. Elsewhere a layer is a
  * flat hash table of packed states, and nothing is kept from one layer to the next. */
 #ifndef WAYS_COUNT_SWEEP_SWEEP_H
 #define WAYS_COUNT_SWEEP_SWEEP_H
@@ -20,7 +20,7 @@ typedef struct {
 
 /* A state's edges at the last kind of step that it took, and its place in the last layer that reached it. */
 typedef struct {
-    const edge *edges;
+    const transition *edges;
     uint32_t count, step; /* the step's number + 1 */
     uint32_t place, layer;
 } visit;
@@ -40,21 +40,21 @@ typedef struct {
     size_t peak;            /* states in one layer */
     int64_t peak_line;
 
-    graph *states;
+    diagram *states;
     bool numbered;  /* the layer is `live`, else `packed` */
-    word_list live; /* numbers in the graph */
+    word_list live; /* numbers in the diagram */
     state_set packed;
     amounts amount;
 
     /* Scratch. */
     word_list next_live;
-    LIST(visit) visits; /* by the graph's numbers */
+    LIST(visit) visits; /* by the diagram's numbers */
     uint32_t layer;
     state_set next_packed;
     amounts next_amount;
     range_stepper ranges;
     bool step_repeats;
-    LIST(flow) flows;
+    transition_list flows;
     LIST(uint64_t) waiting;
     LIST(uint8_t) kinds_seen;
     size_t line_visits, line_expanded;

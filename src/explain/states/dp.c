@@ -251,7 +251,7 @@ bool dp_find(const line_graph *lines, const length_parameter *length, small_dp *
     if (!lines->repeats || !lines_complete(lines))
         return true;
     for (size_t k = 0; k < lines->nodes.count; k++)
-        if (graph_faulty(lines->states, lines->nodes.at[k].state))
+        if (diagram_faulty(lines->states, lines->nodes.at[k].state))
             return true;
     uint64_t *weights = memory_new(ctx, lines->nodes.count, sizeof *weights);
     dp->state_of = memory_new(ctx, lines->nodes.count, sizeof *dp->state_of);

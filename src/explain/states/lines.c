@@ -82,8 +82,8 @@ static bool fill_line(line_walk *walk, int64_t offset, uint32_t state) {
     line_graph *lines = walk->lines;
     if (offset == lines->sweep.width)
         return add_move(walk, state);
-    edges out;
-    if (!graph_edges(lines->states, walk->steps[offset], state, &out))
+    transitions out;
+    if (!diagram_transitions(lines->states, walk->steps[offset], state, &out))
         return false;
     for (size_t k = 0; k < out.count; k++) {
         uint32_t choice = out.at[k].label;
@@ -119,7 +119,7 @@ bool lines_can_open(const problem *question, bool by_columns) {
 bool lines_open(ways_context *ctx, const problem *question, bool by_columns, line_graph *lines) {
     *lines = (line_graph){.ctx = ctx, .question = question, .sweep = order_of(question, by_columns)};
     lines->rules = machine_new(ctx, question, (machine_options){.by_columns = by_columns});
-    lines->states = lines->rules ? graph_new(ctx, lines->rules, false) : NULL;
+    lines->states = lines->rules ? diagram_new(ctx, lines->rules, false) : NULL;
     if (!lines->states || find_node(lines, (line_node){.arrival = NO_ID}) == NO_ID)
         return false;
     const zones *found = machine_zones(lines->rules);
@@ -140,7 +140,7 @@ bool lines_open(ways_context *ctx, const problem *question, bool by_columns, lin
 void lines_close(line_graph *lines) {
     ways_context *ctx = lines->ctx;
     if (lines->states)
-        graph_free(lines->states);
+        diagram_free(lines->states);
     if (lines->rules)
         machine_free(lines->rules);
     LIST_FREE(ctx, &lines->nodes);

@@ -13,7 +13,7 @@ typedef struct {
 } line_move;
 
 typedef struct {
-    uint32_t state;   /* in the graph */
+    uint32_t state;   /* in the diagram */
     int64_t line;     /* the next one, folded */
     int64_t depth;    /* the fewest lines that lead here */
     uint32_t arrival; /* the last move of those; NO_ID for the start, which is node 0 */
@@ -24,7 +24,7 @@ typedef struct {
     ways_context *ctx;
     const problem *question;
     machine *rules;
-    graph *states;
+    diagram *states;
     order sweep;
     bool repeats; /* one zone does: `body`, with `period` */
     zone body;

@@ -9,7 +9,7 @@ enum { MOST_WORDED_TERMS = 60, LONGEST_WORDS = 300, DRAWN_LINES = 16, MOST_DEMAN
 
 uint32_t residual_value(const line_graph *lines, uint32_t node, size_t field) {
     size_t words;
-    const uint64_t *state = graph_state(lines->states, lines->nodes.at[node].state, &words);
+    const uint64_t *state = diagram_state(lines->states, lines->nodes.at[node].state, &words);
     return machine_field_value(lines->rules, state, words, field);
 }
 
