@@ -19,6 +19,11 @@ def with_zero_counts(snapshot: bytes) -> bytes:
     return header + crc64(header).to_bytes(8, "little") + body
 
 
+def with_modulus(snapshot: bytes, modulus: int) -> bytes:
+    header = snapshot[:40] + modulus.to_bytes(8, "little") + snapshot[48:80]
+    return header + crc64(header).to_bytes(8, "little") + snapshot[88:]
+
+
 class Checkpoints(CommandTest):
     def setUp(self) -> None:
         super().setUp()
@@ -54,6 +59,9 @@ class Checkpoints(CommandTest):
 
     def test_kills_of_a_plain_sweep(self) -> None:
         self.survive_twenty_kills(["count", "-e", SQUARES + '; require count(p) % 3 == 0', "n=15", "--method", "sweep"])
+
+    def test_kills_of_a_sweep_with_a_large_pattern(self) -> None:
+        self.survive_twenty_kills(["count", "-e", 'sequence 400 of "ab"; forbid "a.{12}bb"', "--method", "sweep"])
 
     def test_kills_redo_no_residue(self) -> None:
         expected = self.survive_twenty_kills(WIDE)
@@ -110,6 +118,19 @@ class Checkpoints(CommandTest):
         self.assertEqual(identities(self.kept), before)
         self.assertEqual(sorted(answer.number for path in SAMPLE.glob("*.answers") for answer in answers_in(path)),
                          [int(line.split()[1]) for line in output.splitlines()])
+
+    def test_the_saved_half_done_sweeps_are_resumed(self) -> None:
+        """Filed under another modulus, a sweep spoils the answer, which shows that it is read and not redone."""
+        for name, method in (("plain", "sweep"), ("split", "split")):
+            with self.subTest(name):
+                words = ["count", str(SAMPLE / name / "model.ways"), "--method", method, "--mod"]
+                shutil.copytree(SAMPLE / name, self.folder / name)
+                (snapshot,) = (self.folder / name).glob("*-1000003.sweep")
+                forged = snapshot.with_name(snapshot.name.replace("-1000003", "-1000033"))
+                forged.write_bytes(with_modulus(snapshot.read_bytes(), 1000033))
+                self.assertEqual(self.ways(*words, "1000003", "--checkpoint", name), self.ways(*words, "1000003"))
+                self.assertNotEqual(self.ways(*words, "1000033", "--checkpoint", name), self.ways(*words, "1000033"))
+                self.assertEqual(list((self.folder / name).glob("*.sweep")), [])
 
 
 main()

@@ -110,13 +110,14 @@ static void one_sweep_gives_every_total(void **unused) {
     context_end(ctx);
 }
 
-/* Keeps one snapshot, and stops the count as soon as it has taken it. */
+/* Keeps one snapshot, and stops the count as soon as it has taken it. Each must be further on than the last.
+ */
 typedef struct {
     ledger book;
     ways_context *ctx;
     uint64_t modulus, layout;
     int64_t position;
-    size_t size;
+    size_t size, stops, primes;
     char bytes[1 << 20];
 } notebook;
 
@@ -127,14 +128,22 @@ static bool work_each(ledger *self, const uint64_t *moduli, size_t count, residu
     return work(job, 0, residues);
 }
 
+/* For a count whose bound alone is saved. */
+static bool work_unsaved(ledger *self, const uint64_t *moduli, size_t count, residue_work *work, void *job,
+                         uint64_t *residues) {
+    ((notebook *)self)->primes = count;
+    return ledger_residues(NULL, moduli, count, work, job, residues);
+}
+
 static bool always_due(ledger *self) {
-    return self;
+    return !((notebook *)self)->primes;
 }
 
 static bool save_and_stop(ledger *self, uint64_t modulus, uint64_t layout, int64_t reached, const void *bytes,
                           size_t size) {
     notebook *notes = (notebook *)self;
-    assert_true(size <= sizeof notes->bytes && reached > notes->position);
+    assert_true(size <= sizeof notes->bytes && (reached > notes->position || layout != notes->layout));
+    assert_true(++notes->stops < 1000);
     notes->modulus = modulus, notes->layout = layout, notes->position = reached, notes->size = size;
     memcpy(notes->bytes, bytes, size);
     context_record(notes->ctx, WAYS_CANCELLED, "stopped");
@@ -168,6 +177,31 @@ static void a_sweep_resumes_from_each_snapshot(void **unused) {
         assert_true(notes.position > 3);
         assert_done(ctx, count_text(ctx, texts[k], (count_options){998244353, METHOD_SWEEP, NULL}, expected));
         assert_same_count(found, expected, texts[k]);
+    }
+    mpz_clears(expected, found, NULL);
+    context_end(ctx);
+}
+
+/* The long boards outgrow a float, so a scale that was lost would leave too few primes. */
+static void a_bound_resumes_from_each_snapshot(void **unused) {
+    (void)unused;
+    static const char *const texts[] = {
+        "board 120 by 8; " SQUARES, "board 90 by 8; " SQUARES "; blocked at (2, 3)",
+        "board 8 by 8; wrap i, j; " SQUARES,
+        "board 40 by 8; " SQUARES "; blocked at (2, 3); require count(a) == 40"};
+    static notebook notes;
+    CONTEXT_BEGIN();
+    mpz_t expected, found;
+    mpz_inits(expected, found, NULL);
+    for (size_t k = 0; k < COUNT_OF(texts); k++) {
+        notes = (notebook){{work_unsaved, always_due, save_and_stop, load_saved}, .ctx = ctx};
+        while (!count_text(ctx, texts[k], (count_options){EXACT, METHOD_SPLIT, &notes.book}, found))
+            assert_failure(ctx, WAYS_CANCELLED, "stopped");
+        assert_true(notes.stops > 1);
+        assert_int_equal(notes.size, sizeof(double));
+        assert_done(ctx, count_text(ctx, texts[k], (count_options){EXACT, METHOD_SWEEP, NULL}, expected));
+        assert_same_count(found, expected, texts[k]);
+        assert_in_range(notes.primes, 1, mpz_sizeinbase(expected, 2) / 30 + 2);
     }
     mpz_clears(expected, found, NULL);
     context_end(ctx);
@@ -253,6 +287,7 @@ int main(void) {
         cmocka_unit_test(the_bound_survives_any_range_of_sizes),
         cmocka_unit_test(one_sweep_gives_every_total),
         cmocka_unit_test(a_sweep_resumes_from_each_snapshot),
+        cmocka_unit_test(a_bound_resumes_from_each_snapshot),
         cmocka_unit_test(what_cannot_fit_is_refused_unlisted),
         cmocka_unit_test(a_few_pieces_are_left_to_the_sweep),
         cmocka_unit_test(a_fault_is_left_to_the_sweep),

@@ -98,7 +98,7 @@ static void shortcuts_agree_where_they_bite(void **state) {
     context_end(ctx);
 }
 
-/* Keeps the first snapshot that it is offered. */
+/* Keeps the snapshot that it is given, and asks for none. */
 typedef struct {
     ledger book;
     ways_context *ctx;
@@ -108,7 +108,8 @@ typedef struct {
 } one_snapshot;
 
 static bool is_due(ledger *self) {
-    return !((one_snapshot *)self)->words.count;
+    (void)self;
+    return false;
 }
 
 static bool save(ledger *self, uint64_t modulus, uint64_t layout, int64_t at, const void *bytes,
@@ -133,32 +134,50 @@ static bool load(ledger *self, uint64_t modulus, uint64_t layout, int64_t *at, v
     return true;
 }
 
+static void resume_from_line(ways_context *ctx, const char *text_of_model, int64_t line) {
+    sample_problem opened;
+    mpz_t wanted, found;
+    mpz_inits(wanted, found, NULL);
+    assert_done(ctx, sample_open(ctx, &opened, text_of_model, NULL, NULL));
+    one_snapshot kept = {.book = {NULL, is_due, save, load}, .ctx = ctx};
+    sweeper first, second;
+    machine_options shape = sweep_shape(opened.question, false, true);
+    assert_done(ctx,
+                sweep_open(ctx, &first, opened.question, shape, EXACT) && sweep_resume(&first, &kept.book));
+    assert_done(ctx, sweep_to(&first, line) && sweep_save(&first));
+    assert_done(ctx, sweep_to(&first, opened.question->rows) && sweep_answer(&first, wanted));
+    assert_done(ctx,
+                sweep_open(ctx, &second, opened.question, shape, EXACT) && sweep_resume(&second, &kept.book));
+    assert_int_equal(second.next.line, line);
+    assert_done(ctx, sweep_to(&second, opened.question->rows) && sweep_answer(&second, found));
+    assert_int_equal(mpz_cmp(wanted, found), 0);
+    sweep_close(&first);
+    sweep_close(&second);
+    LIST_FREE(ctx, &kept.words);
+    sample_close(ctx, &opened);
+    mpz_clears(wanted, found, NULL);
+}
+
 static void a_snapshot_resumes_in_a_new_machine(void **state) {
     (void)state;
     CONTEXT_BEGIN();
-    mpz_t wanted, found;
-    mpz_inits(wanted, found, NULL);
-    for (size_t k = 0; k < COUNT_OF(LARGER); k++) {
-        sample_problem opened;
-        assert_done(ctx, sample_open(ctx, &opened, LARGER[k], NULL, NULL));
-        one_snapshot kept = {.book = {NULL, is_due, save, load}, .ctx = ctx};
-        sweeper first, second;
-        machine_options shape = sweep_shape(opened.question, false, true);
-        assert_done(ctx, sweep_open(ctx, &first, opened.question, shape, EXACT) &&
-                             sweep_resume(&first, &kept.book));
-        assert_done(ctx, sweep_to(&first, 2) && sweep_save(&first));
-        assert_done(ctx, sweep_to(&first, opened.question->rows) && sweep_answer(&first, wanted));
-        assert_done(ctx, sweep_open(ctx, &second, opened.question, shape, EXACT) &&
-                             sweep_resume(&second, &kept.book));
-        assert_int_equal(second.next.line, 2);
-        assert_done(ctx, sweep_to(&second, opened.question->rows) && sweep_answer(&second, found));
-        assert_int_equal(mpz_cmp(wanted, found), 0);
-        sweep_close(&first);
-        sweep_close(&second);
-        LIST_FREE(ctx, &kept.words);
-        sample_close(ctx, &opened);
-    }
-    mpz_clears(wanted, found, NULL);
+    for (size_t k = 0; k < COUNT_OF(LARGER); k++)
+        resume_from_line(ctx, LARGER[k], 2);
+    context_end(ctx);
+}
+
+/* Each pattern has too many states for a table. Of the rings, one has a table below it and one has none. */
+static void a_snapshot_holds_the_states_of_large_patterns(void **state) {
+    (void)state;
+    static const char *const texts[] = {
+        "sequence 30 of \"ab\"; forbid \"a.{11}b\"",
+        "sequence 18 of \"ab\"; forbid \"bbb\"; forbid \"a.{11}aa\"; require matches(\"b.{10}a\") % 3 == 1",
+        "sequence 15 of \"ab\"; wrap i; forbid \"a.{5}ab\"",
+        "sequence 15 of \"ab\"; wrap i; require matches(\"a.{10}b\") == 4",
+    };
+    CONTEXT_BEGIN();
+    for (size_t k = 0; k < COUNT_OF(texts); k++)
+        resume_from_line(ctx, texts[k], 13);
     context_end(ctx);
 }
 
@@ -262,6 +281,7 @@ int main(void) {
         cmocka_unit_test(shortcuts_agree_on_random_models),
         cmocka_unit_test(shortcuts_agree_where_they_bite),
         cmocka_unit_test(a_snapshot_resumes_in_a_new_machine),
+        cmocka_unit_test(a_snapshot_holds_the_states_of_large_patterns),
         cmocka_unit_test(subsets_agree_with_the_sweep),
         cmocka_unit_test(far_jumps_agree_with_the_sweep),
         cmocka_unit_test(what_cannot_be_counted_names_its_rule),

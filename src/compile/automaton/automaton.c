@@ -48,6 +48,48 @@ bool automaton_read(ways_context *ctx, automaton *reader, uint32_t state, uint32
     return reader->top->read(ctx, reader->top, state, nfa_class_of(&reader->made, symbol), last, step);
 }
 
-bool automaton_is_complete(const automaton *reader) {
-    return reader->top->states != 0;
+/* The tables name nodes of the NFA and classes of symbols, so the hash takes in how those are numbered. */
+uint64_t automaton_fingerprint(const automaton *reader, uint64_t hash) {
+    const nfa *made = &reader->made;
+    if (reader->top->states)
+        return hash;
+    for (const nfa_node *node = made->nodes.at; node < made->nodes.at + made->nodes.count; node++)
+        hash = hash_mix(hash + node->kind, (uint64_t)node->next << 32 | node->other);
+    for (size_t k = 0; k < made->bounds.count; k++)
+        hash = hash_mix(hash + 1, made->bounds.at[k]);
+    for (intern_table *const *table = reader->top->met; *table; table++)
+        hash = hash_mix(hash + 1, intern_count(*table));
+    return hash;
+}
+
+size_t automaton_archive_size(const automaton *reader) {
+    size_t words = 0;
+    for (intern_table *const *table = reader->top->met; *table; table++)
+        for (uint32_t id = 0; id < intern_count(*table); id++)
+            words += intern_length(*table, id) + 2;
+    return words * sizeof(uint32_t);
+}
+
+bool automaton_archive_write(ways_context *ctx, const automaton *reader, word_list *out) {
+    bool ok = true;
+    for (intern_table *const *table = reader->top->met; ok && *table; table++) {
+        uint32_t count = (uint32_t)intern_count(*table);
+        ok = record_write(ctx, out, &count, sizeof count);
+        for (uint32_t id = 0; ok && id < count; id++)
+            ok = record_write(ctx, out, intern_words(*table, id),
+                              intern_length(*table, id) * sizeof(uint32_t));
+    }
+    return ok;
+}
+
+bool automaton_archive_read(ways_context *ctx, automaton *reader, record *rest) {
+    bool ok = true;
+    for (intern_table **table = reader->top->met; ok && *table; table++) {
+        uint32_t count = 0;
+        record key;
+        ok = record_copy(rest, &count, sizeof count);
+        for (uint32_t id = 0; ok && id < count; id++)
+            ok = record_read(rest, &key) && intern_add(ctx, *table, key.at, key.count) == id;
+    }
+    return ok && (reader->top->states || reader->top->catch_up(ctx, reader->top));
 }

@@ -3,6 +3,7 @@
 #ifndef WAYS_COMPILE_AUTOMATON_AUTOMATON_H
 #define WAYS_COMPILE_AUTOMATON_AUTOMATON_H
 
+#include "base/table/record.h"
 #include "lang/problem.h"
 
 typedef struct automaton automaton;
@@ -20,11 +21,16 @@ typedef struct {
 automaton *automaton_new(ways_context *ctx, const problem *question, const expr *node, const int64_t *loops);
 void automaton_free(ways_context *ctx, automaton *reader);
 
-/* Whether all its states were numbered when it was made, and so alike in every run. */
-bool automaton_is_complete(const automaton *reader);
-
 /* `last` is set for the sequence's last cell, and the state after it is AUTOMATON_SPENT. */
 bool automaton_read(ways_context *ctx, automaton *reader, uint32_t state, uint32_t symbol, bool last,
                     automaton_step *step);
+
+/* A large automaton numbers its states as it meets them, so saved states need that numbering saved too. These
+ * four are as in archive.h. A small automaton is the same in every run: it adds nothing to the hash or the
+ * words. */
+uint64_t automaton_fingerprint(const automaton *reader, uint64_t hash);
+size_t automaton_archive_size(const automaton *reader);
+bool automaton_archive_write(ways_context *ctx, const automaton *reader, word_list *out);
+bool automaton_archive_read(ways_context *ctx, automaton *reader, record *rest);
 
 #endif

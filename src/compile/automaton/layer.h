@@ -13,6 +13,10 @@ struct layer {
     uint32_t classes;
     bool once;
     uint32_t states; /* if they are all known, numbered from 0; else 0 */
+    /* Otherwise these tables number what it has met, and the list of them ends with NULL. They include those
+     * of the layer below. After entries are loaded into them, `catch_up` derives what it keeps for each. */
+    intern_table *met[4];
+    bool (*catch_up)(ways_context *ctx, layer *self);
 };
 
 /* The subset construction, on an NFA that outlives it. NULL on failure. */

@@ -30,20 +30,32 @@ typedef struct {
     word_list word; /* the classes read, last first */
 } ring;
 
-static uint32_t keep_laps(ways_context *ctx, ring *self) {
-    uint32_t history =
-        intern_add(ctx, &self->histories, (const uint32_t *)self->laps.at, self->laps.count * LAP_WORDS);
-    if (history == NO_ID || !LIST_RESERVE(ctx, &self->settled, (size_t)history + 1))
-        return NO_ID;
-    self->settled.at[history] = true;
-    for (size_t k = 0; k < self->laps.count; k++)
-        self->settled.at[history] &= self->laps.at[k].to == JOINED;
-    return history;
-}
-
 static const lap *laps_of(const ring *self, uint32_t history, size_t *count) {
     *count = intern_length(&self->histories, history) / LAP_WORDS;
     return (const lap *)intern_words(&self->histories, history);
+}
+
+static bool note_settled(ways_context *ctx, ring *self) {
+    while (self->settled.count < intern_count(&self->histories)) {
+        size_t count;
+        const lap *laps = laps_of(self, (uint32_t)self->settled.count, &count);
+        while (count && laps[count - 1].to == JOINED)
+            count--;
+        if (!LIST_PUSH(ctx, &self->settled, count == 0))
+            return false;
+    }
+    return true;
+}
+
+static bool catch_up_ring(ways_context *ctx, layer *base) {
+    ring *self = (ring *)base;
+    return self->plain->states ? note_settled(ctx, self) : self->plain->catch_up(ctx, self->plain);
+}
+
+static uint32_t keep_laps(ways_context *ctx, ring *self) {
+    uint32_t history =
+        intern_add(ctx, &self->histories, (const uint32_t *)self->laps.at, self->laps.count * LAP_WORDS);
+    return history != NO_ID && note_settled(ctx, self) ? history : NO_ID;
 }
 
 /* NO_ID on failure. `first` is the step of the start's lap. */
@@ -161,7 +173,9 @@ layer *layer_on_ring(ways_context *ctx, layer *below) {
             below->free(ctx, below);
         return NULL;
     }
-    self->base = (layer){read_ring, free_ring, below->classes, below->once, 0};
+    self->base = (layer){read_ring,    free_ring, below->classes,
+                         below->once,  0,         {&self->states, &self->histories, below->met[0]},
+                         catch_up_ring};
     self->plain = below;
     if (start_ring(ctx, self))
         return &self->base;

@@ -29,10 +29,15 @@ static uint32_t tail_of(const subsets *self, uint32_t list) {
     return intern_words(&self->lists, list)[1];
 }
 
+static bool reserve_rows(ways_context *ctx, layer *base) {
+    subsets *self = (subsets *)base;
+    return LIST_RESERVE(ctx, &self->rows, intern_count(&self->lists));
+}
+
 /* EMPTY on failure. */
 static uint32_t prepend(ways_context *ctx, subsets *self, uint32_t node, uint32_t tail) {
     uint32_t list = intern_add(ctx, &self->lists, (uint32_t[]){node, tail}, 2);
-    return list != NO_ID && LIST_RESERVE(ctx, &self->rows, (size_t)list + 1) ? list : EMPTY;
+    return list != NO_ID && reserve_rows(ctx, &self->base) ? list : EMPTY;
 }
 
 /* Adds the node unless another covers it, and drops those that it covers. */
@@ -125,7 +130,8 @@ layer *layer_of_subsets(ways_context *ctx, nfa *made) {
     subsets *self = memory_new(ctx, 1, sizeof *self);
     if (!self)
         return NULL;
-    self->base = (layer){read_subsets, free_subsets, (uint32_t)made->bounds.count - 1, made->once, 0};
+    self->base = (layer){read_subsets,   free_subsets, (uint32_t)made->bounds.count - 1, made->once, 0,
+                         {&self->lists}, reserve_rows};
     self->made = made;
     prepend(ctx, self, NO_ID, EMPTY);
     prepend(ctx, self, made->start, EMPTY);

@@ -132,7 +132,7 @@ layer *layer_tabulated(ways_context *ctx, layer *below, size_t most_states, size
         return below;
     table *self = memory_new(ctx, 1, sizeof *self);
     if (self) {
-        self->base = (layer){read_table, free_table, below->classes, below->once, 0};
+        self->base = (layer){read_table, free_table, below->classes, .once = below->once};
         if (explore(ctx, self, below, MIN(most_states, most_steps / below->classes)) &&
             (!below->once || pay_early(ctx, self)) && minimise(ctx, self)) {
             below->free(ctx, below);

@@ -6,13 +6,6 @@
 /* A site is saved as what tells its expression from the others. */
 enum { SITE_OFFSET, SITE_LENGTH, SITE_KIND, SITE_OPERATION, SITE_WORDS };
 
-bool archive_possible(const machine *rules) {
-    for (size_t k = 0; k < rules->feeds.count; k++)
-        if (rules->feeds.at[k].reader && !automaton_is_complete(rules->feeds.at[k].reader))
-            return false;
-    return true;
-}
-
 static uint64_t hash_table(uint64_t hash, const intern_table *table) {
     for (uint32_t id = 0; id < intern_count(table); id++)
         for (size_t k = 0; k < intern_length(table, id); k++)
@@ -23,6 +16,9 @@ static uint64_t hash_table(uint64_t hash, const intern_table *table) {
 uint64_t archive_fingerprint(const machine *rules) {
     uint64_t hash = hash_mix(hash_mix(1 + rules->sweep.by_columns + 2 * rules->nameless, rules->tally_field),
                              rules->fields.count);
+    for (size_t k = 0; k < rules->feeds.count; k++)
+        if (rules->feeds.at[k].reader)
+            hash = automaton_fingerprint(rules->feeds.at[k].reader, hash);
     return hash_table(hash_table(hash, &rules->store.sets), &rules->store.nodes);
 }
 
@@ -30,7 +26,10 @@ size_t archive_size(const machine *rules) {
     size_t words = intern_count(&rules->store.sets) * (rules->store.set_words + 2);
     for (uint32_t id = 0; id < intern_count(&rules->store.nodes); id++)
         words += intern_length(&rules->store.nodes, id) + 6;
-    return words * sizeof(uint32_t);
+    size_t bytes = words * sizeof(uint32_t);
+    for (size_t k = 0; k < rules->feeds.count; k++)
+        bytes += rules->feeds.at[k].reader ? automaton_archive_size(rules->feeds.at[k].reader) : 0;
+    return bytes;
 }
 
 static void describe_site(const expr *node, uint32_t *words) {
@@ -64,6 +63,9 @@ bool archive_write(const machine *rules, word_list *out) {
         ok = write_words(rules, out, own->values.at, own->values.count) &&
              write_words(rules, out, own->bits.at, own->bits.count);
     }
+    for (size_t k = 0; ok && k < rules->feeds.count; k++)
+        ok =
+            !rules->feeds.at[k].reader || automaton_archive_write(rules->ctx, rules->feeds.at[k].reader, out);
     return ok;
 }
 
@@ -127,5 +129,8 @@ bool archive_read(machine *rules, record *rest) {
         ok = read_term(store, rest, t);
     for (size_t k = 0; ok && k < rules->fields.count; k++)
         ok = read_field(rules, rest, k);
+    for (size_t k = 0; ok && k < rules->feeds.count; k++)
+        ok =
+            !rules->feeds.at[k].reader || automaton_archive_read(rules->ctx, rules->feeds.at[k].reader, rest);
     return ok;
 }

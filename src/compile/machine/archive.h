@@ -1,13 +1,11 @@
-/* What a machine has learned that gives its packed states their meaning: terms, and each field's values and
- * bits. Loaded into a new machine of the same problem, it makes those states valid there. */
+/* What a machine has learned that gives its packed states their meaning: terms, each field's values and
+ * bits, and the states of large patterns. Loaded into a new machine of the same problem, it makes those
+ * states valid there. */
 #ifndef WAYS_COMPILE_MACHINE_ARCHIVE_H
 #define WAYS_COMPILE_MACHINE_ARCHIVE_H
 
 #include "base/table/record.h"
 #include "compile/machine/machine.h"
-
-/* False if a pattern's automaton numbers its states as it meets them. */
-bool archive_possible(const machine *rules);
 
 /* For a machine that has taken no step: it differs between those that cannot share an archive. */
 uint64_t archive_fingerprint(const machine *rules);

@@ -3,11 +3,18 @@
 #include "base/modular.h"
 #include "base/threads.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
 /* Raise it when the meaning of a snapshot's bytes changes in a way that layout_hash cannot see. */
 enum { SNAPSHOT_VERSION = 1 };
+
+/* What a snapshot holds: a sweep modulo a number, the sweep in floats, or the bound that it ended with. */
+typedef enum { SAVED_RESIDUES, SAVED_FLOATS, SAVED_BOUND } snapshot_kind;
+
+/* The ledger files each snapshot under a modulus. The floats have none, so they take one that no prime is. */
+enum { FLOAT_MODULUS = 1 };
 
 /* Up to this size each worker has counts of its own; beyond it, they would only fight for the cache. */
 enum { PRIVATE_ENGINE_BYTES = 16 << 20 };
@@ -73,6 +80,7 @@ typedef struct {
     term_window wanted;
     size_t width;
     ledger *book;
+    snapshot_kind saves;
     uint64_t *residues; /* `width` for each engine */
     double *bits;       /* for each engine: of the largest trip */
     atomic_size_t next_trip;
@@ -100,7 +108,7 @@ static uint64_t layout_hash(const outing *out) {
                               out->wanted.end,
                               out->run->plan->trunk.count,
                               out->run->plan->trips.count};
-    uint64_t hash = 0;
+    uint64_t hash = (uint64_t)out->saves << 32;
     for (size_t k = 0; k < COUNT_OF(facts); k++)
         hash = hash_mix(hash + 1, facts[k]);
     for (const intern_table *table = way->front.parts; table < way->front.parts + PARTS; table++)
@@ -123,10 +131,13 @@ static bool restore(const outing *out, void *bytes, size_t size, size_t limit, s
     return true;
 }
 
+static bool save(const outing *out, const void *bytes, size_t size, size_t reached) {
+    return !out->book || out->book->save_snapshot(out->book, out->run->engines.at->modulus, layout_hash(out),
+                                                  (int64_t)reached, bytes, size);
+}
+
 static bool save_if_due(const outing *out, const void *bytes, size_t size, size_t reached) {
-    return !out->book || !out->book->snapshot_due(out->book) ||
-           out->book->save_snapshot(out->book, out->run->engines.at->modulus, layout_hash(out),
-                                    (int64_t)reached, bytes, size);
+    return !out->book || !out->book->snapshot_due(out->book) || save(out, bytes, size, reached);
 }
 
 static bool run_passes(engine *motor, const pass_list *passes, size_t first, count_vector *counts) {
@@ -136,23 +147,36 @@ static bool run_passes(engine *motor, const pass_list *passes, size_t first, cou
     return true;
 }
 
-/* The only trip, with snapshots between its lines. */
+/* The only trip, with snapshots between its lines. Floats need their scale saved as well. It goes just after
+ * the engine's block, into scratch memory that is idle between passes, so the block need not be copied. */
 static bool run_trunk(const outing *out, count_spot from, count_vector *counts) {
     engine *motor = out->run->engines.at;
     const itinerary *plan = out->run->plan;
-    size_t line;
+    struct {
+        double scale_bits, top_bits;
+    } *scale = (void *)motor->scratch;
+    assert(motor->scratch == (char *)motor->ring + motor->block_bytes);
+    size_t line, bytes = motor->block_bytes + (motor->type == LANE_FLOAT ? sizeof *scale : 0);
     *counts = engine_begin(motor, plan->first, from);
-    if (!restore(out, motor->ring, motor->block_bytes, plan->trunk.count / 2, &line))
+    if (!restore(out, motor->ring, bytes, plan->trunk.count / 2, &line))
         return false;
     if (!line && out->book)
         *counts = engine_begin(motor, plan->first, from);
+    if (line && motor->type == LANE_FLOAT) {
+        counts->scale_bits = scale->scale_bits;
+        counts->top_bits = scale->top_bits;
+    }
     for (size_t k = 0; k < 2 * line; k++)
         engine_skip(motor, plan->trunk.at[k], counts);
-    for (; 2 * line < plan->trunk.count; line++)
+    for (; 2 * line < plan->trunk.count; line++) {
         if (!engine_pass(motor, plan->trunk.at[2 * line], counts) ||
-            !engine_pass(motor, plan->trunk.at[2 * line + 1], counts) ||
-            !save_if_due(out, motor->ring, motor->block_bytes, line + 1))
+            !engine_pass(motor, plan->trunk.at[2 * line + 1], counts))
             return false;
+        scale->scale_bits = counts->scale_bits;
+        scale->top_bits = counts->top_bits;
+        if (!save_if_due(out, motor->ring, bytes, line + 1))
+            return false;
+    }
     return true;
 }
 
@@ -218,19 +242,22 @@ static void collect_trips(outing *out) {
 
 static bool run_trips(outing *out) {
     const itinerary *plan = out->run->plan;
-    size_t engines = out->run->engines.count, bytes = out->width * sizeof *out->residues;
+    bool floats = out->saves == SAVED_FLOATS;
+    void *so_far = floats ? (void *)out->bits : out->residues;
+    size_t engines = out->run->engines.count,
+           bytes = floats ? sizeof *out->bits : out->width * sizeof *out->residues;
     double each = passes_seconds(&plan->trunk) * (double)out->wanted.end;
     size_t batch = engines * (size_t)fmin(BATCH_SECONDS / each + 1, 1e9);
-    if (!restore(out, out->residues, bytes, plan->trips.count, &out->end_trip))
+    if (!restore(out, so_far, bytes, plan->trips.count, &out->end_trip))
         return false;
     if (!out->end_trip)
-        memset(out->residues, 0, bytes);
+        memset(so_far, 0, bytes);
     while (out->end_trip < plan->trips.count) {
         atomic_store(&out->next_trip, out->end_trip);
         out->end_trip = MIN(out->end_trip + batch, plan->trips.count);
         threads_run((int)engines, take_trips, out);
         collect_trips(out);
-        if (!context_ok(out->run->ctx) || !save_if_due(out, out->residues, bytes, out->end_trip))
+        if (!context_ok(out->run->ctx) || !save_if_due(out, so_far, bytes, out->end_trip))
             return false;
     }
     out->bits[0] += log2((double)plan->trips.count + 1);
@@ -250,12 +277,30 @@ static bool run_itinerary(outing *out) {
     return true;
 }
 
+/* The finished bound takes the place of its sweep's snapshot, so that a count that is stopped later on goes
+ * straight to its residues. */
+static bool find_bound(outing *out) {
+    double bits = 0;
+    size_t known;
+    out->saves = SAVED_BOUND;
+    if (!restore(out, &bits, sizeof bits, 1, &known))
+        return false;
+    if (known) {
+        *out->bits = bits;
+        return true;
+    }
+    out->saves = SAVED_FLOATS;
+    if (!run_itinerary(out))
+        return false;
+    out->saves = SAVED_BOUND;
+    return save(out, out->bits, sizeof *out->bits, 1);
+}
+
 static bool go_out(runner *run, lane_type type, uint64_t modulus, term_window wanted, uint64_t *residues,
                    double *bits) {
     const itinerary *plan = run->plan;
-    outing out = {.run = run, .wanted = wanted.end ? wanted : (term_window){0, 1}};
+    outing out = {.run = run, .book = run->book, .wanted = wanted.end ? wanted : (term_window){0, 1}};
     out.width = out.wanted.end - out.wanted.first;
-    out.book = type == LANE_FLOAT ? NULL : run->book;
     out.residues = memory_new(run->ctx, run->engines.count * out.width, sizeof *out.residues);
     double trip_bits[MOST_THREADS] = {0};
     out.bits = trip_bits;
@@ -269,7 +314,7 @@ static bool go_out(runner *run, lane_type type, uint64_t modulus, term_window wa
         motor->done = run->done;
         motor->share = run->share / (double)passes / (double)MAX(plan->trips.count, 1);
     }
-    bool ok = out.residues && run_itinerary(&out);
+    bool ok = out.residues && (bits ? find_bound(&out) : run_itinerary(&out));
     if (ok && residues)
         memcpy(residues, out.residues, out.width * sizeof *residues);
     if (bits) /* the last bit allows for the rounding of doubles */
@@ -284,5 +329,5 @@ bool runner_residues(runner *run, uint64_t modulus, term_window wanted, uint64_t
 }
 
 bool runner_bound(runner *run, term_window wanted, double *bits) {
-    return go_out(run, LANE_FLOAT, 1, wanted, NULL, bits);
+    return go_out(run, LANE_FLOAT, FLOAT_MODULUS, wanted, NULL, bits);
 }

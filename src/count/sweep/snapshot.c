@@ -62,7 +62,7 @@ static bool read_layer(sweeper *run, record rest) {
 }
 
 bool sweep_resume(sweeper *run, ledger *book) {
-    if (!book || !archive_possible(run->rules))
+    if (!book)
         return true;
     run->ledger = book;
     run->layout = hash_mix(archive_fingerprint(run->rules), SNAPSHOT_VERSION);
