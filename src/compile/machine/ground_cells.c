@@ -12,35 +12,52 @@ static fault index_at(const grounding *here, const expr *node, int64_t *number, 
     return !kind && found.named ? FAULT_NAMED_SYMBOL : kind;
 }
 
+/* On the last lines of the longest sequences, i + 1 is past 64 bits, and only says that a cell is missing. */
+static fault wide_index_at(const grounding *here, const expr *node, int128 *number, const expr **culprit) {
+    const order *sweep = here->view.sweep;
+    int64_t narrow;
+    fault kind = index_at(here, node, &narrow, culprit);
+    *number = narrow;
+    if (kind != FAULT_OVERFLOW || sweep->lines <= INT64_MAX - MOST_REACH || sweep->lines_wrap ||
+        node->kind != EXPR_OPERATION || (node->op != OP_ADD && node->op != OP_SUBTRACT))
+        return kind;
+    int128 right = 0;
+    kind = wide_index_at(here, node->operands[0], number, culprit);
+    kind = kind ? kind : wide_index_at(here, node->operands[1], &right, culprit);
+    *number += node->op == OP_ADD ? right : -right;
+    return kind;
+}
+
+/* Counts from 0. Below the least integer it goes one turn up, which is the same place on a ring. */
+static int64_t from_zero(int128 index, int64_t size) {
+    return saturate(index == INT64_MIN ? index + size - 1 : index - 1);
+}
+
 static bool within(int64_t first, int64_t last, int64_t size, bool wraps) {
     return wraps || (first >= 0 && last < size);
 }
 
 area_kind ground_area(const grounding *here, const expr *node, box *area, term *faulted) {
     const order *sweep = here->view.sweep;
-    int64_t numbers[] = {1, sweep->lines, 1, sweep->width};
+    int128 numbers[] = {1, sweep->lines, 1, sweep->width};
     bounds edges = node->kind == EXPR_WHOLE ? (bounds){0} : shape_bounds(sweep, node);
     const expr *indices[] = {edges.first_line, edges.last_line, edges.first_offset, edges.last_offset},
                *culprit;
     for (size_t k = 0; k < COUNT_OF(indices) && indices[k]; k++) {
-        fault kind = index_at(here, indices[k], &numbers[k], &culprit);
-        if (kind == FAULT_OVERFLOW && sweep->lines > INT64_MAX - MOST_REACH && !sweep->lines_wrap)
-            return AREA_MISSING; /* x[i + 1] on the last line of the longest sequence */
+        fault kind = wide_index_at(here, indices[k], &numbers[k], &culprit);
         if (kind) {
             *faulted = term_fault(&here->rules->store, kind, term_site(&here->rules->store, culprit));
             return AREA_FAULT;
         }
     }
-    if (numbers[1] < numbers[0] || numbers[3] < numbers[2])
-        return AREA_EMPTY;
-    for (size_t k = 0; k < COUNT_OF(numbers); k++)
-        numbers[k] = numbers[k] > INT64_MIN ? numbers[k] - 1
-                     : k < 2                ? INT64_MIN + sweep->lines - 1
-                                            : INT64_MIN + sweep->width - 1;
-    *area = (box){{numbers[0], numbers[2]}, {numbers[1], numbers[3]}};
     bool any_line = here->mode != GROUND_PLACE && node->uses & line_index(sweep);
-    return within(numbers[0], numbers[1], sweep->lines, sweep->lines_wrap || any_line) &&
-                   within(numbers[2], numbers[3], sweep->width, sweep->offsets_wrap)
+    bool stretches = any_line && shape_spread(&here->view, node) != SPREAD_MOVING;
+    if ((numbers[1] < numbers[0] && !stretches) || numbers[3] < numbers[2])
+        return AREA_EMPTY;
+    *area = (box){{from_zero(numbers[0], sweep->lines), from_zero(numbers[2], sweep->width)},
+                  {from_zero(numbers[1], sweep->lines), from_zero(numbers[3], sweep->width)}};
+    return within(area->first.line, area->last.line, sweep->lines, sweep->lines_wrap || any_line) &&
+                   within(area->first.offset, area->last.offset, sweep->width, sweep->offsets_wrap)
                ? AREA_INSIDE
                : AREA_MISSING;
 }
@@ -77,6 +94,7 @@ term ground_position(grounding *here, position at) {
 void ground_push_cells(grounding *here, box area) {
     machine *rules = here->rules;
     const order *sweep = &rules->sweep;
+    /* Doubles are exact for every size that is not refused. */
     double lines = (double)((int128)area.last.line - area.first.line) + 1;
     double offsets = (double)((int128)area.last.offset - area.first.offset) + 1;
     if (lines <= 0)

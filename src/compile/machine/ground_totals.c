@@ -4,19 +4,19 @@
 
 #include <math.h>
 
-/* Over more cells than this, a total is taken as unbounded and as exact. */
-static const double MANY_CELLS = 0x1p30;
-
-static double cells_in(box area) {
-    return ((double)area.last.line - (double)area.first.line + 1) *
-           ((double)area.last.offset - (double)area.first.offset + 1);
+/* Exact up to INT64_MAX. A prefix that begins past the last line has none. */
+static int64_t cells_in(box area) {
+    int64_t lines = saturate((int128)area.last.line - area.first.line + 1),
+            offsets = saturate((int128)area.last.offset - area.first.offset + 1);
+    return saturate((int128)MAX(lines, 0) * offsets);
 }
 
-term_facts ground_running_facts(interval element, double cells) {
-    int128 times = cells > MANY_CELLS ? INT64_MAX : (int128)cells;
+term_facts ground_running_facts(interval element, int64_t cells) {
+    int128 times = cells > MANY_CELLS ? INT64_MAX : cells;
     return (term_facts){
         .range = {saturate(times * MIN(element.least, 0)), saturate(times * MAX(element.most, 0))},
-        .magnitude = fmin(cells, MANY_CELLS) * fmax(fabs((double)element.least), fabs((double)element.most))};
+        .magnitude =
+            (double)MIN(cells, MANY_CELLS) * fmax(fabs((double)element.least), fabs((double)element.most))};
 }
 
 /* A slice as its cells: some are pushed on the stack, after those of `run` if `runs`. */
@@ -25,7 +25,7 @@ typedef struct {
     box run;
     int64_t skipped; /* cells of the run that come before the slice */
     size_t first, end;
-    double cells;
+    int64_t cells;
 } slice_parts;
 
 static bool may_run(const grounding *here, const expr *total, box area) {
@@ -42,40 +42,32 @@ static box wrap_single_offset(const order *sweep, box area) {
     return area;
 }
 
-/* A prefix is probed on a line where it is not empty. */
 static void split_prefix(grounding *here, const expr *slice, slice_parts *parts) {
     const order *sweep = here->view.sweep;
-    grounding late = *here;
     box area;
     term faulted;
-    late.at.line = MAX(here->at.line, (int64_t)1 << 62);
-    area_kind kind = ground_area(&late, slice, &area, &faulted);
+    area_kind kind = ground_area(here, slice, &area, &faulted);
     here->unfit |= kind == AREA_FAULT;
     if (kind != AREA_INSIDE)
         return;
     area = wrap_single_offset(sweep, area);
-    instances_reach(&late, (box){{area.last.line, area.first.offset}, area.last});
-    here->unfit |=
-        late.unfit || (sweep->lines_wrap && (area.first.line < 0 || area.first.line >= sweep->lines));
+    instances_reach(here, (box){{area.last.line, area.first.offset}, area.last});
+    here->unfit |= sweep->lines_wrap && (area.first.line < 0 || area.first.line >= sweep->lines);
     parts->runs = parts->prefix = true;
     parts->run = (box){{MAX(area.first.line, 0), area.first.offset}, {sweep->lines - 1, area.last.offset}};
 }
 
-/* Every instance of a suffix shares the feed that ends where it does. The template makes that feed, so it is
- * probed on a line where the suffix is not empty. */
+/* Every instance of a suffix shares the feed that ends where it does. The template makes that feed. */
 static void split_suffix(grounding *here, const expr *slice, slice_parts *parts) {
-    grounding early = *here;
     box area;
     term faulted;
-    early.at.line = here->newborn ? here->at.line : -((int64_t)1 << 62);
-    area_kind kind = ground_area(&early, slice, &area, &faulted);
+    area_kind kind = ground_area(here, slice, &area, &faulted);
     here->unfit |= kind == AREA_FAULT;
     if (kind != AREA_INSIDE)
         return;
     area = wrap_single_offset(here->view.sweep, area);
     if (!here->newborn)
-        instances_reach(&early, (box){area.first, {area.first.line, area.last.offset}});
-    here->unfit |= early.unfit;
+        instances_reach(here, (box){area.first, {area.first.line, area.last.offset}});
     parts->runs = area.last.line >= 0 && area.last.line < here->view.sweep->lines;
     parts->run = (box){{0, area.first.offset}, area.last};
     parts->skipped =
@@ -110,7 +102,7 @@ static term split_slice(grounding *here, const expr *total, slice_parts *parts) 
     }
     here->unfit |= faulted != NO_TERM;
     parts->end = term_base(&rules->store);
-    parts->cells = (double)(parts->end - parts->first) + (parts->runs ? cells_in(parts->run) : 0);
+    parts->cells = saturate((int128)(parts->end - parts->first) + (parts->runs ? cells_in(parts->run) : 0));
     return faulted;
 }
 
@@ -214,9 +206,10 @@ static term ground_count(grounding *here, const expr *total, const slice_parts *
     return term_sum(store, 0, base);
 }
 
-static bool sum_is_safe(const terms *store, double cells) {
+/* The limit is a quarter of what fits, so the rounding of a product cannot matter. */
+static bool sum_is_safe(const terms *store, int64_t cells) {
     return !(store->symbol_facts.flags & MAY_BE_NAMED) &&
-           fmin(cells, MANY_CELLS) * store->symbol_facts.magnitude < 2e18;
+           (double)MIN(cells, MANY_CELLS) * store->symbol_facts.magnitude < 2e18;
 }
 
 static term fold_slice(grounding *here, const expr *total, const slice_parts *parts) {
@@ -243,7 +236,7 @@ static term fold_slice(grounding *here, const expr *total, const slice_parts *pa
 }
 
 /* At most how many cells a moving slice has; it also tells the family where they lie. */
-static double reach_of_slice(grounding *here, const expr *slice) {
+static int64_t reach_of_slice(grounding *here, const expr *slice) {
     machine *rules = here->rules;
     box area;
     term faulted;
@@ -255,7 +248,7 @@ static double reach_of_slice(grounding *here, const expr *slice) {
         return kind == AREA_INSIDE ? cells_in(area) : 0;
     }
     here->unfit |= ground_around(here, slice) != NO_TERM;
-    double cells = 0;
+    int64_t cells = 0;
     for (size_t k = 0; k < rules->attacks.count; k++) {
         attack leap = rules->attacks.at[k];
         position step = order_leap(&rules->sweep, leap);
@@ -270,14 +263,14 @@ static double reach_of_slice(grounding *here, const expr *slice) {
                             {here->at.line + (step.line > 0 ? lines : 0), rules->sweep.width - 1}};
         }
         instances_reach(here, reached);
-        cells += leap.slides ? (double)rules->sweep.width : 1;
+        cells += leap.slides ? rules->sweep.width : 1;
     }
     return cells;
 }
 
 static term bound_total(grounding *here, const expr *total) {
     terms *store = &here->rules->store;
-    double cells = reach_of_slice(here, shape_slice_of(total));
+    int64_t cells = reach_of_slice(here, shape_slice_of(total));
     term_facts facts =
         ground_running_facts(total->kind == EXPR_SUM ? store->symbol_facts.range : (interval){0, 1}, cells);
     bool safe = total->kind == EXPR_DISTINCT || (total->kind == EXPR_SUM && sum_is_safe(store, cells));

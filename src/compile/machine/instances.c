@@ -160,7 +160,7 @@ term instances_of(const grounding *here, const expr *condition, bool negated, fe
                    .area = {{0, offset}, {0, offset}},
                    .slot = NO_ID,
                    .members = {.offset = offset}};
-    term_facts leaf = ground_running_facts((interval){0, 1}, kind == FEED_PLACES ? (double)lines : 1);
+    term_facts leaf = ground_running_facts((interval){0, 1}, kind == FEED_PLACES ? lines : 1);
     leaf.flags = kind == FEED_EVERY ? IS_CONDITION : 0;
     bool fresh;
     grounding own = {.rules = rules,
@@ -213,7 +213,7 @@ static void push_birth(grounding *here, const feed *born, int64_t line) {
 static void push_regular_births(grounding *here, const feed *born, int64_t line) {
     const order *sweep = here->view.sweep;
     const instances *members = &born->members;
-    int64_t own = line - members->behind,
+    int64_t own = saturate((int128)line - members->behind),
             seam = sweep->lines_wrap ? MAX(sweep->lines - members->ahead, 0) : sweep->lines;
     here->nearby = members->ahead - members->behind;
     for (int64_t k = line ? own : 0; k <= own && k < seam; k++)

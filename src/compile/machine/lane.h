@@ -152,7 +152,8 @@ term ground_member(grounding *here, term wanted, const expr *set);
 /* ground_cells.c */
 typedef enum { AREA_INSIDE, AREA_EMPTY, AREA_MISSING, AREA_FAULT } area_kind;
 
-/* The bounds of a cell or a slice, not yet wrapped. */
+/* The bounds of a cell or a slice, not yet wrapped. A template stands for every line, so there a prefix or a
+ * suffix is not AREA_EMPTY for ending before its first line. */
 area_kind ground_area(const grounding *here, const expr *node, box *area, term *faulted);
 term ground_position(grounding *here, position at);
 term ground_cell(grounding *here, const expr *node);
@@ -173,7 +174,7 @@ term ground_line_count(grounding *here, const expr *index);
 term ground_reader(grounding *here, const expr *node);
 
 /* Of the sum of at most so many cells, each of which adds a value in this range. */
-term_facts ground_running_facts(interval element, double cells);
+term_facts ground_running_facts(interval element, int64_t cells);
 
 /* machine.c: counts a unit of work, and polls now and then. False after a failure. */
 bool machine_tick(machine *rules);

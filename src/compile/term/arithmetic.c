@@ -142,6 +142,18 @@ static term make_operation(terms *store, operation op, term left, term right, ui
     return fold_if_decided(store, term_make(store, TERM_OPERATION, site, op, 0, base));
 }
 
+/* To term_within the limits of 64 bits are no bounds, but a total over very many cells can pass them. */
+static bool is_bound(int128 number) {
+    return number > -INT64_MAX && number < INT64_MAX;
+}
+
+static bool can_bound(const terms *store, term t, int64_t bound) {
+    term_facts facts = term_facts_of(store, t);
+    int128 cells = (int128)store->question->rows * store->question->columns;
+    return is_bound(bound) || is_bound(bound < 0 ? facts.range.least : facts.range.most) ||
+           (int128)facts.magnitude <= (int128)INT64_MAX * MANY_CELLS / MAX(cells, MANY_CELLS);
+}
+
 static term compare_with_constant(terms *store, operation op, term t, int64_t bound) {
     term equal_or_less = term_within(store, t, op == OP_EQUAL || op == OP_UNEQUAL ? bound : INT64_MIN, bound);
     return op == OP_EQUAL || op == OP_AT_MOST ? equal_or_less : term_not(store, equal_or_less);
@@ -157,6 +169,8 @@ static term compare(terms *store, operation op, term left, term right, uint32_t 
             return make_operation(store, op, left, right, site);
         return term_operation(store, op, combination(store, 1, left, -1, right), TERM_FALSE, site);
     }
+    if (!can_bound(store, left, bound.a))
+        return make_operation(store, op, left, right, site);
     if (op != OP_LESS && op != OP_AT_LEAST)
         return compare_with_constant(store, op, left, bound.a);
     term at_least = term_within(store, left, bound.a, INT64_MAX);
@@ -229,12 +243,14 @@ static term within_smaller_sum(terms *store, term t, int64_t least, int64_t most
     factor = MAX(factor, 1) * (part_of(store, sum.operands[0]).times < 0 ? -1 : 1);
     if (factor == 1 && sum.a == 0)
         return NO_TERM;
-    size_t first = store->parts.count;
-    for (size_t k = 0; k < sum.count; k++)
-        add_part(store, part_of(store, sum.operands[k]).times / factor, part_of(store, sum.operands[k]).atom);
     int128 far = (int128)1 << 126;
     int128 low = least == INT64_MIN ? -far : (int128)least - sum.a,
            high = most == INT64_MAX ? far : (int128)most - sum.a;
+    if ((low != -far && !is_bound(low)) || (high != far && !is_bound(high)))
+        return NO_TERM;
+    size_t first = store->parts.count;
+    for (size_t k = 0; k < sum.count; k++)
+        add_part(store, part_of(store, sum.operands[k]).times / factor, part_of(store, sum.operands[k]).atom);
     return term_within(store, close_parts(store, first),
                        saturate(-wide_floor_divide(factor > 0 ? -low : -high, factor)),
                        saturate(wide_floor_divide(factor > 0 ? high : low, factor)));
@@ -318,7 +334,8 @@ term term_between(terms *store, term t, term first, term last, uint32_t site) {
     term_node low = term_open(store, first), high = term_open(store, last);
     if (low.kind == TERM_NAMED || high.kind == TERM_NAMED)
         return term_drop(store, base, term_fault(store, FAULT_NAMED_SYMBOL, site));
-    if (low.kind == TERM_INTEGER && high.kind == TERM_INTEGER)
+    if (low.kind == TERM_INTEGER && high.kind == TERM_INTEGER && can_bound(store, t, low.a) &&
+        can_bound(store, t, high.a))
         return term_drop(store, base, term_within(store, t, low.a, high.a));
     return term_make(store, TERM_BETWEEN, site, 0, 0, base);
 }

@@ -4,7 +4,20 @@
 #include <math.h>
 
 static const interval ANY_INTEGER = {INT64_MIN, INT64_MAX}, ZERO_OR_ONE = {0, 1};
+
+/* A magnitude is made of sums, products and powers of whole numbers. It is exact below 2^53, and above that
+ * each operation rounds by a part in 2^52. This is a part in 400 below 2^63, more than any term can lose. */
 static const double SURELY_FITS = 9.2e18;
+
+/* An end of a range that is at the limit of 64 bits is no bound: a total over very many cells may pass it.
+ * It must stay at the limit when something is taken from it. */
+static int128 lowest(interval range) {
+    return range.least <= -INT64_MAX ? -((int128)1 << 96) : range.least;
+}
+
+static int128 highest(interval range) {
+    return range.most == INT64_MAX ? (int128)1 << 96 : range.most;
+}
 
 static double magnitude_of(interval range) {
     return fmax(fabs((double)range.least), fabs((double)range.most));
@@ -74,7 +87,8 @@ static interval quotient_range(interval a, interval b) {
     if (b.least != b.most || b.least <= 0)
         return (interval){a.least >= 0 && b.least >= 0 ? 0 : saturate(-(int128)largest_size(a) - 1),
                           largest_size(a)};
-    return (interval){a.least / b.least - (a.least % b.least < 0), a.most / b.least};
+    return (interval){a.least <= -INT64_MAX ? INT64_MIN : a.least / b.least - (a.least % b.least < 0),
+                      a.most == INT64_MAX ? INT64_MAX : a.most / b.least};
 }
 
 static void derive_operation(term_facts *facts, operation op, term_facts left, term_facts right) {
@@ -86,10 +100,10 @@ static void derive_operation(term_facts *facts, operation op, term_facts left, t
     facts->magnitude = left.magnitude + right.magnitude;
     switch (op) {
     case OP_ADD:
-        facts->range = (interval){saturate((int128)a.least + b.least), saturate((int128)a.most + b.most)};
+        facts->range = (interval){saturate(lowest(a) + lowest(b)), saturate(highest(a) + highest(b))};
         break;
     case OP_SUBTRACT:
-        facts->range = (interval){saturate((int128)a.least - b.most), saturate((int128)a.most - b.least)};
+        facts->range = (interval){saturate(lowest(a) - highest(b)), saturate(highest(a) - lowest(b))};
         break;
     case OP_MULTIPLY:
         facts->range = product_range(a, b);
@@ -126,8 +140,8 @@ static void derive_sum(const terms *store, term_facts *facts, term_node node) {
     facts->magnitude = fabs((double)node.a);
     for (size_t k = 0; k < node.count; k++) {
         term_facts part = term_facts_of(store, node.operands[k]);
-        least += part.range.least;
-        most += part.range.most;
+        least += lowest(part.range);
+        most += highest(part.range);
         facts->magnitude += part.magnitude;
     }
     facts->range = (interval){saturate(least), saturate(most)};

@@ -67,6 +67,10 @@ enum {
     HOLE_FLAG_BITS = 2
 };
 
+/* Over more cells than this, a total is taken as unbounded and as exact: its magnitude counts only so many.
+ */
+enum { MANY_CELLS = 1 << 30 };
+
 typedef struct {
     int64_t least, most; /* of its integer values */
 } interval;
