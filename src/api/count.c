@@ -1,7 +1,7 @@
 /* Runs through the cases and the ranges of a query, and hands on each term. */
-#include "algebra/decimal.h"
 #include "api/keeper.h"
 #include "api/reading.h"
+#include "base/text/json.h"
 #include "count/routes/paths.h"
 
 #include <inttypes.h>
@@ -250,46 +250,50 @@ static bool write_text_term(void *user, const ways_term *term) {
     writer *out = user;
     for (size_t k = 0; k < term->ranges; k++)
         text_format(&out->pending, "%" PRId64 " ", term->values[k]);
-    text_decimal(&out->pending, term->count);
+    text_integer(&out->pending, term->count);
     text_add(&out->pending, "\n");
     return writer_flush(out);
 }
 
 typedef struct {
     writer out;
-    bool several;
-    size_t written;
-} json_writer;
+    json_writer json;
+} json_output;
 
-/* A line of an array begins with its comma, so that each is whole when its term is done. */
 static bool write_json_term(void *user, const ways_term *term) {
-    json_writer *json = user;
-    text *line = &json->out.pending;
-    text_add(line, !json->several ? "{" : json->written++ ? ",{" : "[{");
+    json_output *output = user;
+    json_writer *json = &output->json;
+    json_open(json, NULL, JSON_LINE_OBJECT);
     if (term->case_number)
-        text_format(line, "\"case\": %" PRId64 ", ", term->case_number);
-    for (size_t k = 0; k < term->ranges; k++)
-        text_format(line, "%s\"%s\": \"%" PRId64 "\"%s", k ? "" : "\"parameters\": {", term->names[k],
-                    term->values[k], k + 1 < term->ranges ? ", " : "}, ");
-    text_add(line, "\"count\": \"");
-    text_decimal(line, term->count);
+        json_integer(json, "case", term->case_number);
+    if (term->ranges) {
+        json_open(json, "parameters", JSON_OBJECT);
+        for (size_t k = 0; k < term->ranges; k++)
+            json_word_digits(json, term->names[k], term->values[k]);
+        json_close(json);
+    }
+    json_digits(json, "count", term->count);
     if (term->modulus == EXACT)
-        text_add(line, "\", \"modulus\": null}\n");
+        json_string(json, "modulus", NULL);
     else
-        text_format(line, "\", \"modulus\": \"%" PRIu64 "\"}\n", term->modulus);
-    return writer_flush(&json->out);
+        json_word_digits(json, "modulus", (int64_t)term->modulus);
+    json_close(json);
+    return writer_flush(&output->out);
 }
 
 ways_status ways_write_counts(ways_query *query, const char *format, ways_write_callback *write, void *user) {
     static const char *const formats[] = {"text", "json"};
     ways_context *ctx = api_begin(query->ctx);
-    json_writer json = {{{.ctx = ctx}, write, user}, query->ranges.count || has_cases(query->parsed), 0};
+    json_output output = {{{.ctx = ctx}, write, user}, {.out = &output.out.pending}};
     size_t is_json;
     if (!api_choose(ctx, "format", format, formats, COUNT_OF(formats), &is_json))
         return api_end(ctx, false);
-    bool done =
-        is_json ? count_each(query, write_json_term, &json) : count_each(query, write_text_term, &json.out);
-    if (done && is_json && json.several)
-        text_add(&json.out.pending, json.written ? "]\n" : "[]\n");
-    return writer_end(&json.out, done);
+    bool is_array = is_json && (query->ranges.count || has_cases(query->parsed));
+    if (is_array)
+        json_open(&output.json, NULL, JSON_STREAM);
+    bool done = is_json ? count_each(query, write_json_term, &output)
+                        : count_each(query, write_text_term, &output.out);
+    if (done && is_array)
+        json_close(&output.json);
+    return writer_end(&output.out, done);
 }

@@ -1,8 +1,8 @@
 /* What list, sample, unrank, rank and check print. Many outcomes are answered in a batch, which shares the
  * passes over the counts; whatever came before a fault is still written. */
-#include "algebra/decimal.h"
 #include "api/outcomes.h"
 #include "api/rank_text.h"
+#include "base/text/json.h"
 #include "draw/outcome.h"
 
 #include <string.h>
@@ -13,8 +13,7 @@ typedef struct {
     ways_outcomes *handle;
     writer out;
     sheet *page;
-    bool json;
-    size_t answered;
+    json_writer json; /* of verdicts; it has no text unless they are JSON */
     LIST(outcome) items;
     integers ranks;
     const char *single, *single_name; /* the one rank or outcome; else there are lines */
@@ -82,15 +81,15 @@ static bool open_sheet(outcome_run *run, const char *what, const char *format) {
     else
         run->handle = outcomes_open(&run->pass, what, false);
     if (context_ok(run->ctx))
-        run->page = sheet_new(run->ctx, run->handle->all, (sheet_format)chosen);
+        run->page = sheet_new(run->handle->all, (sheet_format)chosen, &run->out.pending);
     return context_ok(run->ctx);
 }
 
 static ways_status run_end(outcome_run *run, bool done) {
     if (done && run->page)
-        done = sheet_end(run->page, &run->out.pending);
-    if (done && run->json && !run->single)
-        text_add(&run->out.pending, run->answered ? "]\n" : "[]\n");
+        done = sheet_end(run->page);
+    if (done && run->json.depth)
+        json_close(&run->json);
     if (run->page)
         sheet_free(run->page);
     for (size_t k = 0; k < run->items.room; k++)
@@ -106,7 +105,7 @@ static ways_status run_end(outcome_run *run, bool done) {
 
 static bool write_items(outcome_run *run, size_t count) {
     for (size_t k = 0; k < count; k++)
-        if (!sheet_add(run->page, &run->items.at[k], &run->out.pending))
+        if (!sheet_add(run->page, &run->items.at[k]))
             return false;
     return writer_flush(&run->out);
 }
@@ -195,13 +194,18 @@ ways_status ways_write_unranked(ways_query *query, const char *rank, const char 
 
 /* `rank` is NULL for an outcome that was only checked. */
 static void write_verdict(outcome_run *run, mpz_srcptr rank) {
-    text *line = &run->out.pending;
-    if (run->json)
-        text_format(line, "%s{%s", run->single ? "" : run->answered ? "," : "[", rank ? "\"rank\": \"" : "");
+    if (!run->json.out) {
+        if (rank)
+            text_integer(&run->out.pending, rank);
+        text_add(&run->out.pending, rank ? "\n" : "ok\n");
+        return;
+    }
+    json_open(&run->json, NULL, JSON_LINE_OBJECT);
     if (rank)
-        text_decimal(line, rank);
-    text_add(line, run->json ? rank ? "\"}\n" : "\"ok\": true}\n" : rank ? "\n" : "ok\n");
-    run->answered++;
+        json_digits(&run->json, "rank", rank);
+    else
+        json_bool(&run->json, "ok", true);
+    json_close(&run->json);
 }
 
 static bool judge_batch(outcome_run *run, size_t batch, bool ranking) {
@@ -231,13 +235,15 @@ static bool judge_batch(outcome_run *run, size_t batch, bool ranking) {
 static ways_status write_verdicts(outcome_run *run, const char *typed, const char *format, bool ranking) {
     static const char *const formats[] = {"text", "json"};
     enum { CHECK_BATCH = 64 };
-    size_t chosen = 0;
+    size_t is_json = 0;
     run->single = typed;
     run->single_name = "--outcome";
     bool done = context_ok(run->ctx) &&
-                api_choose(run->ctx, "format", format, formats, COUNT_OF(formats), &chosen) &&
+                api_choose(run->ctx, "format", format, formats, COUNT_OF(formats), &is_json) &&
                 open_lines(run, ranking ? "rank" : "check");
-    run->json = chosen == 1;
+    run->json.out = is_json ? &run->out.pending : NULL;
+    if (is_json && !typed)
+        json_open(&run->json, NULL, JSON_STREAM);
     size_t batch = done && ranking ? space_batch(run->handle->all) : CHECK_BATCH;
     while (done && !run->lines_ended)
         done =

@@ -6,18 +6,23 @@
 
 struct sheet {
     ways_context *ctx;
+    text *out;
     const outcome_form *form;
     sheet_format format;
     size_t added;
+    json_writer json;
     scene view; /* open if it has a form */
     svg_sheet drawings;
 };
 
-sheet *sheet_new(ways_context *ctx, space *all, sheet_format format) {
+sheet *sheet_new(space *all, sheet_format format, text *out) {
+    ways_context *ctx = out->ctx;
     sheet *page = memory_new(ctx, 1, sizeof *page);
     if (!page)
         return NULL;
-    *page = (sheet){.ctx = ctx, .form = space_form(all), .format = format, .drawings.drawings.ctx = ctx};
+    *page = (sheet){ctx, out, space_form(all), format, .json.out = out, .drawings.drawings.ctx = ctx};
+    if (format == SHEET_JSON)
+        json_open(&page->json, NULL, JSON_PAGE_ARRAY);
     if (format == SHEET_TEXT || format == SHEET_JSON ||
         scene_open(page->form, format != SHEET_SVG, &page->view))
         return page;
@@ -34,7 +39,8 @@ void sheet_free(sheet *page) {
     memory_free(page->ctx, page);
 }
 
-bool sheet_add(sheet *page, const outcome *item, text *out) {
+bool sheet_add(sheet *page, const outcome *item) {
+    text *out = page->out;
     bool first = !page->added++;
     switch (page->format) {
     case SHEET_TEXT:
@@ -42,11 +48,11 @@ bool sheet_add(sheet *page, const outcome *item, text *out) {
         text_add(out, "\n");
         return context_ok(page->ctx);
     case SHEET_JSON:
-        text_add(out, first ? "[\n" : ",\n");
-        return outcome_json(page->form, item, out);
+        return outcome_json(page->form, item, &page->json);
     case SHEET_SVG:
         return scene_show(&page->view, item) && svg_add(&page->drawings, &page->view, item);
-    default:
+    case SHEET_GRID:
+    case SHEET_COLOUR_GRID:
         if (first)
             grid_legend(&page->view, out);
         else
@@ -54,12 +60,13 @@ bool sheet_add(sheet *page, const outcome *item, text *out) {
         return scene_show(&page->view, item) &&
                grid_draw(&page->view, item, page->format == SHEET_COLOUR_GRID, out);
     }
+    return false;
 }
 
-bool sheet_end(sheet *page, text *out) {
+bool sheet_end(sheet *page) {
     if (page->format == SHEET_SVG)
-        return svg_write(&page->drawings, &page->view, out);
+        return svg_write(&page->drawings, &page->view, page->out);
     if (page->format == SHEET_JSON)
-        text_add(out, page->added ? "\n]\n" : "[]\n");
+        json_close(&page->json);
     return context_ok(page->ctx);
 }

@@ -8,13 +8,13 @@ typedef enum { SHEET_TEXT, SHEET_JSON, SHEET_GRID, SHEET_COLOUR_GRID, SHEET_SVG 
 
 typedef struct sheet sheet;
 
-/* The space outlives the sheet, and has the same context. */
-sheet *sheet_new(ways_context *ctx, space *all, sheet_format format);
+/* The space and the text outlive the sheet, and have one context. */
+sheet *sheet_new(space *all, sheet_format format, text *out);
 void sheet_free(sheet *page);
 
-/* Both append to `out`, which the caller may print and clear between calls. An SVG sheet comes all at once
+/* Both append to the text, which the caller may print and clear between calls. An SVG sheet comes all at once
  * from sheet_end; one that would be too large to look at is WAYS_LIMIT. */
-bool sheet_add(sheet *page, const outcome *item, text *out);
-bool sheet_end(sheet *page, text *out);
+bool sheet_add(sheet *page, const outcome *item);
+bool sheet_end(sheet *page);
 
 #endif

@@ -2,8 +2,9 @@
 #ifndef WAYS_DRAW_OUTCOME_JSON_H
 #define WAYS_DRAW_OUTCOME_JSON_H
 
+#include "base/text/json.h"
 #include "outcome/form.h"
 
-bool outcome_json(const outcome_form *form, const outcome *item, text *out);
+bool outcome_json(const outcome_form *form, const outcome *item, json_writer *json);
 
 #endif

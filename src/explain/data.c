@@ -1,4 +1,5 @@
 /* A lesson for other programs: JSON, and a graph for Graphviz. */
+#include "base/text/json.h"
 #include "explain/lesson.h"
 
 #include <inttypes.h>
@@ -21,85 +22,96 @@ static const char *const keys[TOPIC_COUNT] = {
     [TOPIC_SHORT_ANSWERS] = "short_answers",
 };
 
-static void write_string(const lesson *told, const char *before, const char *words, text *out) {
-    text_add(out, before);
-    const char *plain = words ? lesson_plain(told, words) : NULL;
-    if (plain)
-        text_json_string(out, plain, strlen(plain));
-    else
-        text_add(out, "null");
+static void write_words(const lesson *told, const char *key, const char *words, json_writer *json) {
+    json_string(json, key, words ? lesson_plain(told, words) : NULL);
 }
 
-static void write_strings(const lesson *told, const char *const *items, size_t count, text *out) {
-    text_add(out, "[");
+static void write_list(const lesson *told, const char *key, const char *const *items, size_t count,
+                       json_writer *json) {
+    json_open(json, key, JSON_ARRAY);
     for (size_t k = 0; k < count; k++)
-        write_string(told, k ? ", " : "", items[k], out);
-    text_add(out, "]");
+        write_words(told, NULL, items[k], json);
+    json_close(json);
 }
 
-static void write_machine(const lesson *told, text *out) {
-    text_format(out,
-                ",\n  \"complete\": %s,\n  \"base_row\": %" PRId64 ",\n  \"tail\": %" PRId64
-                ",\n  \"states\": [",
-                told->complete ? "true" : "false", told->base_row, told->tail);
+static void write_machine(const lesson *told, json_writer *json) {
+    json_bool(json, "complete", told->complete);
+    json_integer(json, "base_row", told->base_row);
+    json_integer(json, "tail", told->tail);
+    json_open(json, "states", JSON_TABLE);
     for (size_t k = 0; k < told->states.count; k++) {
         const lesson_state *state = &told->states.at[k];
-        write_string(told, k ? ",\n    {\"name\": " : "\n    {\"name\": ", state->words.name, out);
-        write_string(told, ", \"meaning\": ", state->words.meaning, out);
-        write_string(told, ", \"example\": ", state->words.example, out);
-        write_string(told, ", \"base\": ", state->base, out);
-        write_string(told, ", \"finish\": ", state->finish, out);
-        write_string(told, ", \"equals\": ", state->twin, out);
-        text_add(out, "}");
+        json_open(json, NULL, JSON_OBJECT);
+        write_words(told, "name", state->words.name, json);
+        write_words(told, "meaning", state->words.meaning, json);
+        write_words(told, "example", state->words.example, json);
+        write_words(told, "base", state->base, json);
+        write_words(told, "finish", state->finish, json);
+        write_words(told, "equals", state->twin, json);
+        json_close(json);
     }
-    text_add(out, "],\n  \"transitions\": [");
+    json_close(json);
+    json_open(json, "transitions", JSON_TABLE);
     for (size_t k = 0; k < told->transitions.count; k++) {
         const lesson_transition *step = &told->transitions.at[k];
-        write_string(told, k ? ",\n    {\"from\": " : "\n    {\"from\": ", step->from, out);
-        write_string(told, ", \"to\": ", step->to, out);
-        write_string(told, ", \"by\": ", step->choices, out);
-        text_format(out, ", \"ways\": %" PRIu64 "}", step->ways);
+        json_open(json, NULL, JSON_OBJECT);
+        write_words(told, "from", step->from, json);
+        write_words(told, "to", step->to, json);
+        write_words(told, "by", step->choices, json);
+        text_format(json_value(json, "ways"), "%" PRIu64, step->ways);
+        json_close(json);
     }
-    text_add(out, "]");
+    json_close(json);
 }
 
-/* Without printf's fractions, whose decimal point follows the caller's locale. */
-static void write_estimate(const char *key, double amount, text *out) {
+static void write_table(const lesson *told, json_writer *json) {
+    size_t columns = told->table.heads.count;
+    json_open(json, "table", JSON_OBJECT);
+    write_list(told, "columns", told->table.heads.at, columns, json);
+    json_open(json, "rows", JSON_TABLE);
+    for (size_t at = 0; columns && at + columns <= told->table.cells.count; at += columns)
+        write_list(told, NULL, told->table.cells.at + at, columns, json);
+    json_close(json);
+    json_close(json);
+}
+
+/* Avoids printf's fractions, whose decimal point follows the caller's locale. */
+static void write_estimate(const char *key, double amount, json_writer *json) {
     int exponent = amount > 0 && isfinite(amount) ? (int)floor(log10(amount)) - 2 : 0;
     if (!isfinite(amount))
-        text_format(out, ", \"%s\": null", key);
+        json_string(json, key, NULL);
     else if (exponent < 13 && (amount >= 100 || amount == floor(amount)))
-        text_format(out, ", \"%s\": %.0f", key, amount);
+        text_format(json_value(json, key), "%.0f", amount);
     else
-        text_format(out, ", \"%s\": %.0fe%d", key, amount / pow(10, exponent), exponent);
+        text_format(json_value(json, key), "%.0fe%d", amount / pow(10, exponent), exponent);
+}
+
+static void write_method(const lesson *told, json_writer *json) {
+    if (!told->plan.applies) {
+        json_string(json, "method", NULL);
+        return;
+    }
+    json_open(json, "method", JSON_OBJECT);
+    json_string(json, "name", count_method_name(told->plan.method));
+    write_estimate("states", told->plan.states, json);
+    write_estimate("seconds", told->plan.seconds, json);
+    write_estimate("bytes", told->plan.bytes, json);
+    json_bool(json, "at_least", told->plan.at_least);
+    json_close(json);
 }
 
 void lesson_write_json(const lesson *told, text *out) {
-    write_string(told, "{\n  \"model\": ", told->name, out);
-    write_string(told, ",\n  \"modulus\": ", told->modulus, out);
+    json_writer json = {.out = out};
+    json_open(&json, NULL, JSON_PAGE_OBJECT);
+    write_words(told, "model", told->name, &json);
+    write_words(told, "modulus", told->modulus, &json);
     for (topic subject = 0; subject < TOPIC_COUNT; subject++)
-        if (keys[subject]) {
-            text_format(out, ",\n  \"%s\": ", keys[subject]);
-            write_strings(told, told->topics[subject].at, told->topics[subject].count, out);
-        }
-    write_machine(told, out);
-    size_t columns = told->table.heads.count;
-    text_add(out, ",\n  \"table\": {\"columns\": ");
-    write_strings(told, told->table.heads.at, columns, out);
-    text_add(out, ", \"rows\": [");
-    for (size_t at = 0; columns && at + columns <= told->table.cells.count; at += columns) {
-        text_add(out, at ? ",\n    " : "\n    ");
-        write_strings(told, told->table.cells.at + at, columns, out);
-    }
-    text_add(out, "]},\n  \"method\": ");
-    if (told->plan.applies) {
-        write_string(told, "{\"name\": ", count_method_name(told->plan.method), out);
-        write_estimate("states", told->plan.states, out);
-        write_estimate("seconds", told->plan.seconds, out);
-        write_estimate("bytes", told->plan.bytes, out);
-        text_format(out, ", \"at_least\": %s", told->plan.at_least ? "true" : "false");
-    }
-    text_add(out, told->plan.applies ? "}\n}\n" : "null\n}\n");
+        if (keys[subject])
+            write_list(told, keys[subject], told->topics[subject].at, told->topics[subject].count, &json);
+    write_machine(told, &json);
+    write_table(told, &json);
+    write_method(told, &json);
+    json_close(&json);
 }
 
 /* Graphviz reads escapes and character entities in a label. It does not wrap one. */

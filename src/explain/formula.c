@@ -1,6 +1,8 @@
 /* Every format is made of the same few parts: sums with signs, lists of numbers, a fraction. */
 #include "explain/formula.h"
 
+#include "base/text/json.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -81,20 +83,19 @@ static void write_recurrence(writer *to) {
 
 typedef struct {
     const char *opening, *between, *closing;
-    const char *quote;
+
 } list_style;
 
-static const list_style BARE = {"", ", ", "", ""}, JSON = {"[", ", ", "]", "\""}, GP = {"[", ", ", "]", ""},
-                        MATHEMATICA = {"{", ", ", "}", ""}, SIGNATURE = {"(", ",", ")", ""};
+static const list_style BARE = {"", ", ", ""}, GP = {"[", ", ", "]"}, MATHEMATICA = {"{", ", ", "}"},
+                        SIGNATURE = {"(", ",", ")"};
 
 static void write_list(writer *to, list_style style, const integers *list, size_t first, size_t end,
                        int sign) {
     text_add(to->out, style.opening);
     for (size_t k = first; k < end; k++) {
-        text_format(to->out, "%s%s", k > first ? style.between : "", style.quote);
+        text_add(to->out, k > first ? style.between : "");
         mpz_mul_si(to->number, list->at[k], sign);
         text_integer(to->out, to->number);
-        text_add(to->out, style.quote);
     }
     text_add(to->out, style.closing);
 }
@@ -134,21 +135,30 @@ static void write_text(writer *to) {
     text_add(to->out, found->order ? " bits\n" : "none, as the sequence ends\n");
 }
 
+static void write_json_list(json_writer *json, const char *key, const integers *list, size_t first,
+                            size_t end) {
+    json_open(json, key, JSON_ARRAY);
+    for (size_t k = first; k < end; k++)
+        json_digits(json, NULL, list->at[k]);
+    json_close(json);
+}
+
 static void write_json(writer *to) {
     const formula *found = to->found;
-    text_add(to->out, "{\n  \"parameter\": ");
-    text_json_string(to->out, found->parameter.at, found->parameter.count);
-    text_add(to->out, ",\n  \"numerator\": ");
-    write_list(to, JSON, &found->numerator, 0, found->numerator.count, 1);
-    text_add(to->out, ",\n  \"denominator\": ");
-    write_list(to, JSON, &found->denominator, 0, found->denominator.count, 1);
-    text_format(to->out, ",\n  \"order\": %zu,\n  \"valid_from\": %zu,\n  \"offset\": %zu,\n  \"terms\": ",
-                found->order, found->valid_from, found->first);
-    write_terms(to, JSON, found->first, shown_end(found));
-    text_format(to->out, ",\n  \"growth\": \"%s\",\n  \"capacity\": ", text_string(&found->growth));
+    json_writer json = {.out = to->out};
+    json_open(&json, NULL, JSON_PAGE_OBJECT);
+    json_string(&json, "parameter", text_string(&found->parameter));
+    write_json_list(&json, "numerator", &found->numerator, 0, found->numerator.count);
+    write_json_list(&json, "denominator", &found->denominator, 0, found->denominator.count);
+    json_integer(&json, "order", (int64_t)found->order);
+    json_integer(&json, "valid_from", (int64_t)found->valid_from);
+    json_integer(&json, "offset", (int64_t)found->first);
+    write_json_list(&json, "terms", &found->terms, found->first, shown_end(found));
+    json_string(&json, "growth", text_string(&found->growth));
+    text_add(json_value(&json, "capacity"), found->order ? "" : "null");
     if (found->order)
         write_capacity(to);
-    text_add(to->out, found->order ? "\n}\n" : "null\n}\n");
+    json_close(&json);
 }
 
 static void write_latex(writer *to) {

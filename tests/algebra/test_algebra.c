@@ -1,9 +1,9 @@
 /* Primes, joining residues, fitting recurrences, growth rates and decimal printing. */
-#include "algebra/decimal.h"
 #include "algebra/recurrence/fit.h"
 #include "algebra/recurrence/polynomial.h"
 #include "algebra/recurrence/reeds_sloane.h"
 #include "algebra/recurrence/root.h"
+#include "base/text/text.h"
 #include "support/testing.h"
 
 #include <string.h>
@@ -272,11 +272,13 @@ static void threads_print_the_same_digits(void **unused) {
         mpz_ui_pow_ui(number, round % 4 ? 10 : 11, 99999 + 30001 * round);
         mpz_sub_ui(number, number, 2); /* so that pieces are all nines, or all zeros */
         mpz_add_ui(number, number, round % 4);
-        ctx->threads = 2 + round;
+
         text_add(&plain, "7 ");
         text_add(&shared, "7 ");
+        ctx->threads = 1;
         text_integer(&plain, number);
-        text_decimal(&shared, number);
+        ctx->threads = 2 + round;
+        text_integer(&shared, number);
         assert_done(ctx, context_ok(ctx));
         assert_int_equal(shared.count, plain.count);
         assert_int_equal(strcmp(text_string(&shared), text_string(&plain)), 0);

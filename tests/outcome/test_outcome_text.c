@@ -213,11 +213,11 @@ static void a_drawing_holds_no_control_character(void **state) {
     context_end(ctx);
 }
 
-static bool draw_in_every_format(ways_context *ctx, space *all, const outcome *item, text *out) {
+static bool draw_in_every_format(space *all, const outcome *item, text *out) {
     bool done = true;
     for (sheet_format format = SHEET_TEXT; done && format <= SHEET_SVG; format++) {
-        sheet *page = sheet_new(ctx, all, format);
-        done = page && sheet_add(page, item, out) && sheet_end(page, out);
+        sheet *page = sheet_new(all, format, out);
+        done = page && sheet_add(page, item) && sheet_end(page);
         sheet_free(page);
     }
     return done;
@@ -235,7 +235,7 @@ static bool do_everything(ways_context *ctx, const problem *question) {
                 space_write(all, &item, &out) &&
                 space_read(all, &(source){.name = "", .text = out.at, .size = out.count}, &item) &&
                 space_check(all, &item) && space_rank(all, &item, 1, rank, &ranked) &&
-                draw_in_every_format(ctx, all, &item, &out);
+                draw_in_every_format(all, &item, &out);
     mpz_clear(rank);
     text_free(&out);
     outcome_free(ctx, &item);

@@ -58,14 +58,14 @@ const char *trial_sample(trial *test, uint64_t seed, uint64_t draw) {
 }
 
 static sheet *begin_sheet(trial *test, sheet_format format) {
-    sheet *page = sheet_new(test->ctx, test->all, format);
+    sheet *page = sheet_new(test->all, format, &test->out);
     assert_done(test->ctx, page);
     text_clear(&test->out);
     return page;
 }
 
 static const char *end_sheet(trial *test, sheet *page) {
-    assert_done(test->ctx, sheet_end(page, &test->out));
+    assert_done(test->ctx, sheet_end(page));
     sheet_free(page);
     return text_string(&test->out);
 }
@@ -73,15 +73,15 @@ static const char *end_sheet(trial *test, sheet *page) {
 const char *trial_list(trial *test, size_t most, sheet_format format) {
     sheet *page = begin_sheet(test, format);
     for (bool found = true; found && most; most--)
-        assert_done(test->ctx, space_next(test->all, &test->item, &found) &&
-                                   (!found || sheet_add(page, &test->item, &test->out)));
+        assert_done(test->ctx,
+                    space_next(test->all, &test->item, &found) && (!found || sheet_add(page, &test->item)));
     return end_sheet(test, page);
 }
 
 const char *trial_draw(trial *test, const char *typed, sheet_format format) {
     assert_done(test->ctx, trial_read(test, typed));
     sheet *page = begin_sheet(test, format);
-    assert_done(test->ctx, sheet_add(page, &test->item, &test->out));
+    assert_done(test->ctx, sheet_add(page, &test->item));
     return end_sheet(test, page);
 }
 

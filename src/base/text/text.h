@@ -14,10 +14,9 @@ typedef struct {
 void text_bytes(text *out, const char *bytes, size_t count);
 void text_add(text *out, const char *string);
 void text_format(text *out, const char *format, ...) PRINTF_LIKE(2, 3);
-void text_integer(text *out, const mpz_t number);
 
-/* With its quotes. */
-void text_json_string(text *out, const char *bytes, size_t count);
+/* In decimal. A huge number is shared between the context's threads. */
+void text_integer(text *out, const mpz_t number);
 
 /* Never NULL, and ends in '\0'. */
 const char *text_string(const text *out);

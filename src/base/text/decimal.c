@@ -1,6 +1,6 @@
 /* Printing a far term costs more than finding it. So the number is cut in halves at a power of ten, and the
  * halves again, until every thread has a piece for GMP to convert. */
-#include "algebra/decimal.h"
+#include "base/text/text.h"
 
 #include "base/threads.h"
 
@@ -75,11 +75,20 @@ static size_t convert(ways_context *ctx, conversion *work, const mpz_t number) {
     return work->span == 1 ? join_pieces(work) : 0;
 }
 
-void text_decimal(text *out, const mpz_t number) {
+static void convert_whole(text *out, const mpz_t number) {
+    size_t scratch = 8 * mpz_size(number) * sizeof(mp_limb_t); /* GMP's powers of ten and quotients */
+    if (!LIST_RESERVE(out->ctx, out, out->count + mpz_sizeinbase(number, 10) + 2) ||
+        !memory_reserve(out->ctx, scratch))
+        return;
+    out->count += strlen(mpz_get_str(out->at + out->count, 10, number));
+    memory_release(out->ctx, scratch);
+}
+
+void text_integer(text *out, const mpz_t number) {
     size_t digits = mpz_sizeinbase(number, 10), most = MIN(digits / LEAST_PIECE_DIGITS, MOST_PIECES);
     size_t threads = most > 1 && mpz_sgn(number) > 0 ? (size_t)threads_allowed(out->ctx) : 1;
     if (threads == 1) {
-        text_integer(out, number);
+        convert_whole(out, number);
         return;
     }
     conversion work = {.count = 2};
