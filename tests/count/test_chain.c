@@ -1,8 +1,8 @@
 /* Chains: every method against a plain product, on random chains and on those made to mislead a fit. */
 #include "count/chain/chain.h"
+#include "count/chain/krylov.h"
 #include "count/chain/reduce.h"
 #include "count/chain/step/lanes.h"
-#include "count/chain/walk.h"
 #include "support/testing.h"
 
 #include <math.h>
@@ -295,10 +295,10 @@ static chain *hard_squares(ways_context *ctx, unsigned width, uint64_t modulus) 
 }
 
 static size_t terms_for_proof(ways_context *ctx, const chain *links) {
-    walk *trip = walk_new(ctx, links);
-    assert_done(ctx, trip && walk_on(trip, INT64_MAX, true));
-    size_t count = vector_size(walk_terms(trip));
-    walk_free(trip);
+    krylov *iteration = krylov_new(ctx, links);
+    assert_done(ctx, iteration && krylov_extend(iteration, INT64_MAX, true));
+    size_t count = vector_size(krylov_terms(iteration));
+    krylov_free(iteration);
     return count;
 }
 

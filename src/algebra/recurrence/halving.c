@@ -185,10 +185,10 @@ bool halving_term(ways_context *ctx, const integers *denominator, const vector *
     return jump_close(&work, done);
 }
 
-bool halving_weights(ways_context *ctx, const integers *denominator, int64_t k, halving_cache *cache,
-                     vector *weights) {
-    jump work = {.ctx = ctx, .modulus = weights->modulus};
-    bool done = jump_open(&work, denominator, k, cache) && vector_zero(ctx, weights, work.length);
+bool halving_coefficients(ways_context *ctx, const integers *denominator, int64_t k, halving_cache *cache,
+                          vector *coefficients) {
+    jump work = {.ctx = ctx, .modulus = coefficients->modulus};
+    bool done = jump_open(&work, denominator, k, cache) && vector_zero(ctx, coefficients, work.length);
     for (size_t level = 0; done && level < work.levels; level++)
         done = run_level(&(level_job){.work = &work, .level = level});
     if (done)
@@ -197,7 +197,7 @@ bool halving_weights(ways_context *ctx, const integers *denominator, int64_t k, 
         done = double_window(&work, level, (size_t)(k >> level & 1));
     done = done && times_denominator(&work, work.window);
     for (size_t power = 0; done && power < work.length; power++)
-        weights->residues.at[power] = work.products[1][work.length - 1 - power];
+        coefficients->residues.at[power] = work.products[1][work.length - 1 - power];
     return jump_close(&work, done);
 }
 

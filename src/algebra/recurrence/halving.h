@@ -13,9 +13,9 @@ typedef struct {
 bool halving_term(ways_context *ctx, const integers *denominator, const vector *terms, int64_t k,
                   halving_cache *cache, mpz_t term);
 
-/* As power_weights, at about twice the cost of a term. */
-bool halving_weights(ways_context *ctx, const integers *denominator, int64_t k, halving_cache *cache,
-                     vector *weights);
+/* As power_coefficients, at about twice the cost of a term. */
+bool halving_coefficients(ways_context *ctx, const integers *denominator, int64_t k, halving_cache *cache,
+                          vector *coefficients);
 void halving_cache_free(ways_context *ctx, halving_cache *cache);
 
 #endif

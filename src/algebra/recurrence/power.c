@@ -23,7 +23,7 @@ static bool times_z(ways_context *ctx, integers *power) {
     return true;
 }
 
-static bool whole_weights(ways_context *ctx, const integers *denominator, int64_t k, integers *power) {
+static bool whole_coefficients(ways_context *ctx, const integers *denominator, int64_t k, integers *power) {
     bool done = integers_set(ctx, power, denominator->at, 1);
     for (int bit = 63 - __builtin_clzll((uint64_t)k | 1); done && bit >= 0; bit--)
         done = polynomial_multiply(ctx, power, power, power) && (!(k >> bit & 1) || times_z(ctx, power)) &&
@@ -31,10 +31,10 @@ static bool whole_weights(ways_context *ctx, const integers *denominator, int64_
     return done && integers_resize(ctx, power, denominator->count - 1);
 }
 
-bool power_weights(ways_context *ctx, const integers *denominator, int64_t k, halving_cache *cache,
-                   vector *weights) {
+bool power_coefficients(ways_context *ctx, const integers *denominator, int64_t k, halving_cache *cache,
+                        vector *coefficients) {
     if (denominator->count == 1)
-        return vector_zero(ctx, weights, 0);
-    return weights->modulus ? halving_weights(ctx, denominator, k, cache, weights)
-                            : whole_weights(ctx, denominator, k, &weights->whole);
+        return vector_zero(ctx, coefficients, 0);
+    return coefficients->modulus ? halving_coefficients(ctx, denominator, k, cache, coefficients)
+                                 : whole_coefficients(ctx, denominator, k, &coefficients->whole);
 }

@@ -22,12 +22,12 @@ static const double MOST_GMP_BITS = 6e10; /* it counts limbs in an int, and a sq
 struct recurrence {
     integers denominator;
     size_t length;
-    vector feedback; /* the weights of a jump by the length */
+    vector feedback; /* the coefficients of a jump by the length */
     vector table;    /* at least twice the length */
     vector run;      /* empty, or at least the length */
     int64_t run_first, last_jump;
     double spent; /* on jumps since the table last grew, in products */
-    vector weights;
+    vector coefficients;
     halving_cache powers;
     double bits_per_term; /* an upper bound until `rate_known` */
     bool rate_known;
@@ -40,7 +40,7 @@ void recurrence_free(ways_context *ctx, recurrence *sequence) {
     vector_free(ctx, &sequence->feedback);
     vector_free(ctx, &sequence->table);
     vector_free(ctx, &sequence->run);
-    vector_free(ctx, &sequence->weights);
+    vector_free(ctx, &sequence->coefficients);
     halving_cache_free(ctx, &sequence->powers);
     memory_free(ctx, sequence);
 }
@@ -67,7 +67,7 @@ recurrence *recurrence_new(ways_context *ctx, vector *terms) {
     recurrence *sequence = memory_new(ctx, 1, sizeof *sequence);
     if (!sequence)
         return NULL;
-    sequence->feedback = sequence->table = sequence->run = sequence->weights =
+    sequence->feedback = sequence->table = sequence->run = sequence->coefficients =
         (vector){.modulus = terms->modulus};
     if (!fit_recurrence(ctx, terms, vector_size(terms) / 2, &sequence->denominator) ||
         !derive_feedback(ctx, sequence)) {
@@ -115,7 +115,7 @@ static bool learn_rate(ways_context *ctx, recurrence *sequence) {
     return sequence->rate_known;
 }
 
-/* The weights reach half the answer's size. */
+/* The coefficients reach half the answer's size. */
 static double jump_copies(const recurrence *sequence) {
     return polynomial_square_copies(sequence->length) / 2;
 }
@@ -159,9 +159,10 @@ static bool term_of_thin_part(ways_context *ctx, recurrence *sequence, int64_t k
 static bool start_run(ways_context *ctx, recurrence *sequence, int64_t k, size_t offset, mpz_t scratch) {
     vector_free(ctx, &sequence->run);
     sequence->run_first = k + (int64_t)offset;
-    bool done = power_weights(ctx, &sequence->denominator, k, &sequence->powers, &sequence->weights);
+    bool done =
+        power_coefficients(ctx, &sequence->denominator, k, &sequence->powers, &sequence->coefficients);
     for (size_t n = 0; done && n < sequence->length; n++)
-        done = vector_dot(ctx, &sequence->weights, &sequence->table, n + offset, scratch) &&
+        done = vector_dot(ctx, &sequence->coefficients, &sequence->table, n + offset, scratch) &&
                vector_push(ctx, &sequence->run, scratch) && context_poll(ctx, "raising to a power", -1);
     if (!done)
         vector_free(ctx, &sequence->run);
@@ -173,7 +174,7 @@ static bool jump(ways_context *ctx, recurrence *sequence, int64_t k, mpz_t term)
     if (sequence->table.modulus)
         return halving_term(ctx, &sequence->denominator, &sequence->table, k, &sequence->powers, term);
     return start_run(ctx, sequence, k / 2, (size_t)k % 2, term) &&
-           vector_dot(ctx, &sequence->weights, &sequence->run, 0, term);
+           vector_dot(ctx, &sequence->coefficients, &sequence->run, 0, term);
 }
 
 static bool term_of_run(ways_context *ctx, recurrence *sequence, int64_t k, mpz_t term) {
@@ -183,9 +184,9 @@ static bool term_of_run(ways_context *ctx, recurrence *sequence, int64_t k, mpz_
     vector_get(&sequence->run, index, term);
     if (index < 2 * length + (sequence->run.modulus ? 256 : 0))
         return true;
-    if (!vector_slice(ctx, &sequence->weights, &sequence->run, index + 1 - length, length))
+    if (!vector_slice(ctx, &sequence->coefficients, &sequence->run, index + 1 - length, length))
         return false;
-    vector_swap(&sequence->weights, &sequence->run);
+    vector_swap(&sequence->coefficients, &sequence->run);
     sequence->run_first = k - (int64_t)(length - 1);
     return true;
 }

@@ -4,11 +4,11 @@
 
 #include "algebra/recurrence/power.h"
 #include "algebra/recurrence/recurrence.h"
+#include "count/chain/krylov.h"
 #include "count/chain/matrix.h"
 #include "count/chain/reduce.h"
 #include "count/chain/relation.h"
 #include "count/chain/size.h"
-#include "count/chain/walk.h"
 
 #include <math.h>
 
@@ -17,7 +17,7 @@ enum { SIZED_FROM_TERM = 1 << 20, SIZED_FROM_STATES = 64 };
 
 struct chain_cache {
     chain *reduced;
-    walk *trip;
+    krylov *iteration;
     recurrence *sequence;
     matrix_powers powers;
 };
@@ -51,7 +51,7 @@ static void forget(ways_context *ctx, chain *links) {
     struct chain_cache *cache = links->cache;
     if (!cache)
         return;
-    walk_free(cache->trip);
+    krylov_free(cache->iteration);
     recurrence_free(ctx, cache->sequence);
     matrix_powers_free(ctx, &cache->powers);
     free_links(ctx, cache->reduced);
@@ -90,19 +90,20 @@ static const chain *prepare(ways_context *ctx, chain *links) {
     return links->cache->reduced;
 }
 
-static bool walk_to(ways_context *ctx, const chain *small, struct chain_cache *cache, int64_t k,
-                    bool or_proof) {
-    return (cache->trip || (cache->trip = walk_new(ctx, small))) && walk_on(cache->trip, k, or_proof);
+static bool iterate_to(ways_context *ctx, const chain *small, struct chain_cache *cache, int64_t k,
+                       bool or_proof) {
+    return (cache->iteration || (cache->iteration = krylov_new(ctx, small))) &&
+           krylov_extend(cache->iteration, k, or_proof);
 }
 
 static bool prove(ways_context *ctx, const chain *small, struct chain_cache *cache) {
     if (cache->sequence)
         return true;
-    if (!walk_to(ctx, small, cache, INT64_MAX, true) ||
-        !(cache->sequence = recurrence_new(ctx, walk_terms(cache->trip))))
+    if (!iterate_to(ctx, small, cache, INT64_MAX, true) ||
+        !(cache->sequence = recurrence_new(ctx, krylov_terms(cache->iteration))))
         return false;
-    walk_free(cache->trip);
-    cache->trip = NULL;
+    krylov_free(cache->iteration);
+    cache->iteration = NULL;
     return true;
 }
 
@@ -115,10 +116,10 @@ static bool find_term(ways_context *ctx, const chain *small, struct chain_cache 
     if (method == CHAIN_MATRIX)
         return matrix_term(ctx, small, &cache->powers, k, term);
     if (method == CHAIN_STEPS || (method == CHAIN_BEST && !cache->sequence)) {
-        if (!walk_to(ctx, small, cache, k, method == CHAIN_BEST))
+        if (!iterate_to(ctx, small, cache, k, method == CHAIN_BEST))
             return false;
-        if ((uint64_t)k < vector_size(walk_terms(cache->trip))) {
-            vector_get(walk_terms(cache->trip), (size_t)k, term);
+        if ((uint64_t)k < vector_size(krylov_terms(cache->iteration))) {
+            vector_get(krylov_terms(cache->iteration), (size_t)k, term);
             return true;
         }
     }
@@ -159,15 +160,16 @@ static bool advance_may_fit(ways_context *ctx, const chain *links, int64_t k) {
 static bool advance_far(ways_context *ctx, stepper *steps, int64_t k, vector *state) {
     integers relation = {0};
     halving_cache powers = {0};
-    vector weights = {.modulus = state->modulus};
+    vector coefficients = {.modulus = state->modulus};
     bool done = integers_resize(ctx, &relation, 1);
     if (done)
         mpz_set_ui(relation.at[0], 1);
     done = done && relation_find(ctx, steps, state, SIZE_MAX, &relation) &&
-           power_weights(ctx, &relation, k, &powers, &weights) && stepper_combine(steps, &weights, state);
+           power_coefficients(ctx, &relation, k, &powers, &coefficients) &&
+           stepper_combine(steps, &coefficients, state);
     integers_free(ctx, &relation);
     halving_cache_free(ctx, &powers);
-    vector_free(ctx, &weights);
+    vector_free(ctx, &coefficients);
     return done;
 }
 

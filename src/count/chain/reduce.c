@@ -18,9 +18,9 @@ typedef struct {
     size_t layers;
     size_t *layer_first; /* of the nodes; layer 0 is the chain's states */
     bool reversed;
-    LIST(chain_entry) edges; /* in the order of `from`, once indexed */
-    chain_entry *spare_edges;
-    uint32_t *edge_first;
+    LIST(chain_entry) entries; /* in the order of `from`, once indexed */
+    chain_entry *spare_entries;
+    uint32_t *entry_first;
     integers start, finish;
     uint32_t *class_of; /* NO_ID for a node that goes */
     word_list leaders;  /* the first node of each class */
@@ -39,9 +39,9 @@ static bool load(network *net, const chain *links) {
         net->layer_first[layer + 1] = net->layer_first[layer] + links->stages.at[layer].sources;
     if (node_count(net) >= NO_ID || chain_entries(links) >= NO_ID)
         return fail_with(ctx, WAYS_LIMIT, "the repeating part has too many states\ntry smaller sizes");
-    if (!LIST_RESERVE(ctx, &net->edges, chain_entries(links) + 1) ||
-        !(net->spare_edges = memory_new(ctx, chain_entries(links), sizeof(chain_entry))) ||
-        !(net->edge_first = memory_new(ctx, node_count(net) + 2, sizeof(uint32_t))) ||
+    if (!LIST_RESERVE(ctx, &net->entries, chain_entries(links) + 1) ||
+        !(net->spare_entries = memory_new(ctx, chain_entries(links), sizeof(chain_entry))) ||
+        !(net->entry_first = memory_new(ctx, node_count(net) + 2, sizeof(uint32_t))) ||
         !(net->class_of = memory_new(ctx, node_count(net), sizeof(uint32_t))) ||
         !LIST_RESERVE(ctx, &net->leaders, node_count(net)))
         return false;
@@ -50,8 +50,9 @@ static bool load(network *net, const chain *links) {
         uint32_t from = net->layer_first[layer], to = net->layer_first[(layer + 1) % net->layers];
         for (size_t k = 0; k < stage->entries.count; k++) {
             chain_entry entry = stage->entries.at[k];
-            net->edges.at[net->edges.count] = (chain_entry){entry.from + from, entry.to + to, entry.times};
-            net->edges.count += entry.times != 0;
+            net->entries.at[net->entries.count] =
+                (chain_entry){entry.from + from, entry.to + to, entry.times};
+            net->entries.count += entry.times != 0;
         }
     }
     return integers_set(ctx, &net->start, links->start, links->states) &&
@@ -59,50 +60,50 @@ static bool load(network *net, const chain *links) {
 }
 
 /* A stable counting sort. */
-static void index_edges(network *net) {
-    size_t count = net->edges.count;
-    uint32_t *first = net->edge_first;
-    chain_entry *sorted = net->spare_edges;
+static void index_entries(network *net) {
+    size_t count = net->entries.count;
+    uint32_t *first = net->entry_first;
+    chain_entry *sorted = net->spare_entries;
     memset(first, 0, (node_count(net) + 2) * sizeof *first);
     for (size_t k = 0; k < count; k++)
-        first[net->edges.at[k].from + 2]++;
+        first[net->entries.at[k].from + 2]++;
     for (size_t node = 0; node < node_count(net); node++)
         first[node + 2] += first[node + 1];
     for (size_t k = 0; k < count; k++)
-        sorted[first[net->edges.at[k].from + 1]++] = net->edges.at[k];
-    net->spare_edges = net->edges.at;
-    net->edges.at = sorted;
+        sorted[first[net->entries.at[k].from + 1]++] = net->entries.at[k];
+    net->spare_entries = net->entries.at;
+    net->entries.at = sorted;
 }
 
 static void reverse(network *net) {
-    for (size_t k = 0; k < net->edges.count; k++) {
-        chain_entry *edge = &net->edges.at[k];
-        *edge = (chain_entry){edge->to, edge->from, edge->times};
+    for (size_t k = 0; k < net->entries.count; k++) {
+        chain_entry *entry = &net->entries.at[k];
+        *entry = (chain_entry){entry->to, entry->from, entry->times};
     }
     integers_swap(&net->start, &net->finish);
     net->reversed = !net->reversed;
-    index_edges(net);
+    index_entries(net);
 }
 
 /* Edges that come to join the same two classes become one. `place` is scratch, by class. */
-static void keep_edges_of_leaders(network *net, size_t *place) {
-    chain_entry *edges = net->edges.at;
+static void keep_entries_of_leaders(network *net, size_t *place) {
+    chain_entry *entries = net->entries.at;
     size_t kept = 0;
     for (uint32_t from = 0; from < net->leaders.count; from++) {
         size_t leader = net->leaders.at[from], own_first = kept;
-        for (size_t k = net->edge_first[leader]; k < net->edge_first[leader + 1]; k++) {
-            uint32_t to = net->class_of[edges[k].to];
+        for (size_t k = net->entry_first[leader]; k < net->entry_first[leader + 1]; k++) {
+            uint32_t to = net->class_of[entries[k].to];
             if (to == NO_ID)
                 continue;
-            if (place[to] > own_first && edges[place[to] - 1].times <= UINT64_MAX - edges[k].times) {
-                edges[place[to] - 1].times += edges[k].times;
+            if (place[to] > own_first && entries[place[to] - 1].times <= UINT64_MAX - entries[k].times) {
+                entries[place[to] - 1].times += entries[k].times;
             } else {
-                edges[kept++] = (chain_entry){from, to, edges[k].times};
+                entries[kept++] = (chain_entry){from, to, entries[k].times};
                 place[to] = kept;
             }
         }
     }
-    net->edges.count = kept;
+    net->entries.count = kept;
 }
 
 /* Each class becomes one node, with its leader's future and the sum of its members' starts. */
@@ -110,7 +111,7 @@ static bool contract(network *net) {
     size_t *place = memory_new(net->ctx, net->leaders.count, sizeof *place);
     if (!place)
         return false;
-    keep_edges_of_leaders(net, place);
+    keep_entries_of_leaders(net, place);
     memory_free(net->ctx, place);
     for (size_t state = 0; state < net->layer_first[1]; state++) {
         uint32_t kind = net->class_of[state];
@@ -128,7 +129,7 @@ static bool contract(network *net) {
     }
     integers_resize(net->ctx, &net->start, net->layer_first[1]);
     integers_resize(net->ctx, &net->finish, net->layer_first[1]);
-    index_edges(net);
+    index_entries(net);
     return true;
 }
 
@@ -141,8 +142,8 @@ static bool drop_unreached(network *net) {
             queue[reached++] = node;
     }
     for (size_t next = 0; next < reached; next++)
-        for (size_t k = net->edge_first[queue[next]]; k < net->edge_first[queue[next] + 1]; k++) {
-            uint32_t to = net->edges.at[k].to;
+        for (size_t k = net->entry_first[queue[next]]; k < net->entry_first[queue[next] + 1]; k++) {
+            uint32_t to = net->entries.at[k].to;
             if (class_of[to] == NO_ID)
                 queue[reached++] = to;
             class_of[to] = 0;
@@ -162,10 +163,10 @@ static uint64_t scramble(uint64_t word) {
     return hash_mix(hash_mix(word, 0x2545F4914F6CDD1D), 1);
 }
 
-static uint64_t hash_of_edges(const network *net, const uint64_t *hashes, size_t node) {
+static uint64_t hash_of_entries(const network *net, const uint64_t *hashes, size_t node) {
     uint64_t sum = 0;
-    for (size_t k = net->edge_first[node]; k < net->edge_first[node + 1]; k++)
-        sum += net->edges.at[k].times * hashes[net->edges.at[k].to];
+    for (size_t k = net->entry_first[node]; k < net->entry_first[node + 1]; k++)
+        sum += net->entries.at[k].times * hashes[net->entries.at[k].to];
     return scramble(sum);
 }
 
@@ -174,10 +175,10 @@ static void look_one_step_further(const network *net, uint64_t *hashes) {
     size_t states = net->layer_first[1], nodes = node_count(net);
     for (size_t k = states; k < nodes; k++) {
         size_t node = net->reversed ? k : nodes - 1 - (k - states);
-        hashes[node] = hash_of_edges(net, hashes, node);
+        hashes[node] = hash_of_entries(net, hashes, node);
     }
     for (size_t state = 0; state < states; state++)
-        hashes[nodes + state] = scramble(hashes[state] + hash_of_edges(net, hashes, state));
+        hashes[nodes + state] = scramble(hashes[state] + hash_of_entries(net, hashes, state));
     memcpy(hashes, hashes + nodes, states * sizeof *hashes);
 }
 
@@ -199,7 +200,7 @@ static bool classify(network *net, const uint64_t *hashes, size_t layers) {
 
 static bool guess_classes(network *net, uint64_t *hashes, bool *settled) {
     size_t states = net->layer_first[1], before = 0;
-    size_t rounds = LEAST_ROUNDS + MOST_WORK / (net->edges.count + WORK_PER_STATE * states + 1);
+    size_t rounds = LEAST_ROUNDS + MOST_WORK / (net->entries.count + WORK_PER_STATE * states + 1);
     for (size_t state = 0; state < states; state++)
         hashes[state] = scramble(mpz_fdiv_ui(net->finish.at[state], UINT64_MAX - 58));
     for (*settled = false; !*settled && before < states && rounds; rounds--) {
@@ -214,10 +215,10 @@ static bool guess_classes(network *net, uint64_t *hashes, bool *settled) {
 
 /* Adds a node's edges to `flow`, by class, and tells whether all that it touched is then 0. */
 static bool add_flow(const network *net, size_t node, int sign, int128 *flow) {
-    for (size_t k = net->edge_first[node]; k < net->edge_first[node + 1]; k++)
-        flow[net->class_of[net->edges.at[k].to]] += sign * (int128)net->edges.at[k].times;
-    for (size_t k = net->edge_first[node]; k < net->edge_first[node + 1]; k++)
-        if (flow[net->class_of[net->edges.at[k].to]])
+    for (size_t k = net->entry_first[node]; k < net->entry_first[node + 1]; k++)
+        flow[net->class_of[net->entries.at[k].to]] += sign * (int128)net->entries.at[k].times;
+    for (size_t k = net->entry_first[node]; k < net->entry_first[node + 1]; k++)
+        if (flow[net->class_of[net->entries.at[k].to]])
             return false;
     return true;
 }
@@ -254,22 +255,22 @@ static bool store(network *net, chain *links) {
     }
     for (size_t layer = 0; layer < net->layers; layer++) {
         const size_t *from = net->layer_first + layer, *to = net->layer_first + (layer + 1) % net->layers;
-        size_t first = net->edge_first[from[0]], count = net->edge_first[from[1]] - first;
+        size_t first = net->entry_first[from[0]], count = net->entry_first[from[1]] - first;
         if (!LIST_PUSH(net->ctx, &links->stages,
                        (chain_stage){.sources = from[1] - from[0], .targets = to[1] - to[0]}))
             return false;
         chain_stage *stage = &links->stages.at[layer];
         if (!LIST_RESERVE(net->ctx, &stage->entries, count))
             return false;
-        for (const chain_entry *edge = net->edges.at + first; stage->entries.count < count; edge++)
+        for (const chain_entry *entry = net->entries.at + first; stage->entries.count < count; entry++)
             stage->entries.at[stage->entries.count++] =
-                (chain_entry){edge->from - from[0], edge->to - to[0], edge->times};
+                (chain_entry){entry->from - from[0], entry->to - to[0], entry->times};
     }
     return true;
 }
 
 static bool shrink(network *net) {
-    index_edges(net);
+    index_entries(net);
     if (!drop_unreached(net))
         return false;
     reverse(net);
@@ -282,16 +283,16 @@ static bool shrink(network *net) {
 chain *chain_reduce(ways_context *ctx, const chain *links) {
     network net = {.ctx = ctx};
     bool done = load(&net, links) && shrink(&net);
-    memory_free(ctx, net.spare_edges);
+    memory_free(ctx, net.spare_entries);
     chain *reduced = done ? chain_new(ctx, net.layer_first[1], links->modulus) : NULL;
     if (reduced && !store(&net, reduced)) {
         chain_free(ctx, reduced);
         reduced = NULL;
     }
     memory_free(ctx, net.layer_first);
-    memory_free(ctx, net.edge_first);
+    memory_free(ctx, net.entry_first);
     memory_free(ctx, net.class_of);
-    LIST_FREE(ctx, &net.edges);
+    LIST_FREE(ctx, &net.entries);
     LIST_FREE(ctx, &net.leaders);
     integers_free(ctx, &net.start);
     integers_free(ctx, &net.finish);

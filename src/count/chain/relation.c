@@ -22,12 +22,12 @@ static bool spend(search *work, size_t steps) {
 }
 
 static bool apply(search *work, const integers *factor) {
-    vector weights = {.modulus = work->rest.modulus};
+    vector coefficients = {.modulus = work->rest.modulus};
     bool done = true;
     for (size_t k = factor->count; done && k--;)
-        done = vector_push(work->ctx, &weights, factor->at[k]);
-    done = done && stepper_combine(work->steps, &weights, &work->rest);
-    vector_free(work->ctx, &weights);
+        done = vector_push(work->ctx, &coefficients, factor->at[k]);
+    done = done && stepper_combine(work->steps, &coefficients, &work->rest);
+    vector_free(work->ctx, &coefficients);
     return done;
 }
 

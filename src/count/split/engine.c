@@ -44,56 +44,56 @@ double engine_bytes(engine_sizes sizes) {
     return block_bytes(sizes) + sizes.workers * scratch_bytes(sizes);
 }
 
-bool engine_open(engine *motor, route *way, engine_sizes sizes) {
-    ways_context *ctx = way->front.ctx;
-    *motor = (engine){.ctx = ctx, .way = way, .sizes = sizes};
+bool engine_open(pass_engine *engine, pass_planner *planner, engine_sizes sizes) {
+    ways_context *ctx = planner->front.ctx;
+    *engine = (pass_engine){.ctx = ctx, .planner = planner, .sizes = sizes};
     if (sizes.patches >= NO_ID || (double)sizes.slots * (double)sizes.terms >= NO_ID)
         return memory_fits(ctx, engine_bytes(sizes)) &&
-               frontier_give_up(&way->front, "it has too many states");
-    motor->ring =
+               frontier_give_up(&planner->front, "it has too many states");
+    engine->ring =
         memory_fits(ctx, engine_bytes(sizes)) ? memory_new(ctx, (size_t)engine_bytes(sizes), 1) : NULL;
-    if (!motor->ring)
+    if (!engine->ring)
         return false;
-    motor->block_bytes = (size_t)block_bytes(sizes);
-    motor->pool = (char *)motor->ring + (size_t)tables_bytes(sizes);
-    motor->scratch = (char *)motor->ring + motor->block_bytes;
+    engine->block_bytes = (size_t)block_bytes(sizes);
+    engine->pool = (char *)engine->ring + (size_t)tables_bytes(sizes);
+    engine->scratch = (char *)engine->ring + engine->block_bytes;
     return true;
 }
 
-void engine_close(engine *motor) {
-    memory_free(motor->ctx, motor->ring);
-    motor->ring = NULL;
+void engine_close(pass_engine *engine) {
+    memory_free(engine->ctx, engine->ring);
+    engine->ring = NULL;
 }
 
-static uint32_t *table_of(const engine *motor, size_t number) {
-    return motor->ring->patches + (1 + number) * motor->sizes.patches;
+static uint32_t *table_of(const pass_engine *engine, size_t number) {
+    return engine->ring->patches + (1 + number) * engine->sizes.patches;
 }
 
-count_vector engine_begin(engine *motor, const layout *shape, count_spot one) {
-    count_vector counts = {.shape = shape, .patches = table_of(motor, 0), .terms = 1};
-    motor->spare_table = table_of(motor, 1);
-    for (uint32_t k = 0; k < motor->sizes.patches; k++)
-        motor->ring->patches[k] = counts.patches[k] = k;
-    atomic_store(&motor->ring->taken, shape->patches);
-    atomic_store(&motor->ring->given, motor->sizes.patches);
+count_vector engine_begin(pass_engine *engine, const layout *shape, count_spot one) {
+    count_vector counts = {.shape = shape, .patches = table_of(engine, 0), .terms = 1};
+    engine->spare_table = table_of(engine, 1);
+    for (uint32_t k = 0; k < engine->sizes.patches; k++)
+        engine->ring->patches[k] = counts.patches[k] = k;
+    atomic_store(&engine->ring->taken, shape->patches);
+    atomic_store(&engine->ring->given, engine->sizes.patches);
     for (size_t k = 0; k < shape->patches; k++)
-        memset(engine_patch(motor, &counts, k), 0, engine_patch_bytes(motor));
-    void *patch = engine_patch(motor, &counts, one.patch);
-    if (motor->type == LANE_FLOAT)
-        ((float *)patch)[one.seat] = 1;
-    else if (motor->type == LANE_WIDE)
-        ((uint64_t *)patch)[one.seat] = 1;
+        memset(engine_patch(engine, &counts, k), 0, engine_patch_bytes(engine));
+    void *patch = engine_patch(engine, &counts, one.patch);
+    if (engine->type == LANE_FLOAT)
+        ((float *)patch)[one.index] = 1;
+    else if (engine->type == LANE_WIDE)
+        ((uint64_t *)patch)[one.index] = 1;
     else
-        ((uint32_t *)patch)[one.seat] = motor->modulus > 1;
+        ((uint32_t *)patch)[one.index] = engine->modulus > 1;
     return counts;
 }
 
 typedef struct {
-    engine *motor;
+    pass_engine *engine;
     const pass *half;
     const count_vector *before, *after;
     bool keeps_before;
-    atomic_size_t later_strips; /* taken so far; each worker begins with the strip of its own number */
+    atomic_size_t later_panels; /* taken so far; each worker begins with the panel of its own number */
 } pass_job;
 
 /* What one worker holds. */
@@ -101,47 +101,47 @@ typedef struct {
     const pass_job *job;
     char *slots;
     size_t slot_bytes;
-    uint32_t *read; /* the strip's patches, which may be written again */
+    uint32_t *read; /* the panel's patches, which may be written again */
     size_t read_count;
-    uint32_t *coming; /* those of its next strip */
+    uint32_t *coming; /* those of its next panel */
     size_t coming_count;
     size_t next_free; /* in the ring */
-} bench;
+} worker_state;
 
-static void load_patch(const bench *at, char *slots, const char *patch) {
+static void load_patch(const worker_state *at, char *slots, const char *patch) {
     size_t terms = at->job->after->terms, known = at->job->before->terms, size = at->slot_bytes;
     for (size_t t = 0; t < known; t++)
-        at->job->motor->kernel->spread(slots + t * size, patch + t * LANES * size, terms);
+        at->job->engine->kernel->spread(slots + t * size, patch + t * LANES * size, terms);
     for (size_t row = 0; known < terms && row < LANES; row++)
         memset(slots + (row * terms + known) * size, 0, (terms - known) * size);
 }
 
-static char *band_slots(const bench *at, size_t number) {
+static char *band_slots(const worker_state *at, size_t number) {
     return at->slots + row_slot(number * LANES) * at->job->after->terms * at->slot_bytes;
 }
 
-/* Lists the patches of the strip that will be run next. */
-static void find_patches(bench *at, size_t strip) {
+/* Lists the patches of the panel that will be run next. */
+static void find_patches(worker_state *at, size_t panel) {
     const count_vector *before = at->job->before;
     part side = at->job->half->side;
-    const roster *strips = &before->shape->sides[other_side(side)];
+    const axis *panels = &before->shape->sides[other_side(side)];
     at->coming_count = 0;
-    if (strip >= strips->groups)
+    if (panel >= panels->groups)
         return;
-    for (size_t k = strips->first_band[strip]; k < strips->first_band[strip + 1]; k++) {
-        const layout_block *block = &before->shape->blocks[strips->bands[k].block];
+    for (size_t k = panels->first_band[panel]; k < panels->first_band[panel + 1]; k++) {
+        const layout_block *block = &before->shape->blocks[panels->bands[k].block];
         for (size_t rank = 0; rank < block->bands[side]; rank++)
             at->coming[at->coming_count++] =
-                before->patches[layout_patch(block, side, rank, strips->bands[k].rank)];
+                before->patches[layout_patch(block, side, rank, panels->bands[k].rank)];
     }
 }
 
-/* Program 0 also reads the blocks that the strip does not meet. */
-static void load_strip(bench *at, size_t strip) {
+/* Program 0 also reads the blocks that the panel does not meet. */
+static void load_panel(worker_state *at, size_t panel) {
     const pass *half = at->job->half;
-    const roster *strips = &half->before->sides[other_side(half->side)];
-    const band *next = strips->bands + strips->first_band[strip];
-    const band *end = strips->bands + strips->first_band[strip + 1];
+    const axis *panels = &half->before->sides[other_side(half->side)];
+    const band *next = panels->bands + panels->first_band[panel];
+    const band *end = panels->bands + panels->first_band[panel + 1];
     SWAP(at->read, at->coming);
     at->read_count = 0;
     for (size_t b = 0; b < half->before->block_count; b++) {
@@ -149,118 +149,119 @@ static void load_strip(bench *at, size_t strip) {
         size_t count = half->before->blocks[b].bands[half->side];
         if (next < end && next->block == b) {
             for (size_t k = first; k < first + count; k++)
-                load_patch(at, band_slots(at, k), engine_pooled(at->job->motor, at->read[at->read_count++]));
+                load_patch(at, band_slots(at, k), engine_pooled(at->job->engine, at->read[at->read_count++]));
             next++;
-        } else if (half->strip_programs[strip] == 0) {
+        } else if (half->panel_programs[panel] == 0) {
             memset(band_slots(at, first), 0, (size_t)(band_slots(at, first + count) - band_slots(at, first)));
         }
     }
 }
 
 /* Fetches the coming patches between stretches of the program, so that memory works while the core adds. */
-static void run_program(const bench *at, const half_program *program) {
-    const engine *motor = at->job->motor;
+static void run_program(const worker_state *at, const half_program *program) {
+    const pass_engine *engine = at->job->engine;
     size_t fetches = LANES * at->slot_bytes / CACHE_LINE / LINES_PER_FETCH; /* for each patch */
     size_t done = 0, stretch = program->count / (at->coming_count * fetches + 1);
     for (size_t k = 0; stretch && k < at->coming_count; k++) {
-        const char *patch = engine_pooled(motor, at->coming[k]);
+        const char *patch = engine_pooled(engine, at->coming[k]);
         for (size_t fetch = 0; fetch < fetches; fetch++, done += stretch) {
             for (size_t line = 0; line < LINES_PER_FETCH; line++, patch += CACHE_LINE)
                 __builtin_prefetch(patch, 0, 2);
-            motor->kernel->run(at->slots, program->additions + done, stretch, motor->modulus);
+            engine->kernel->run(at->slots, program->additions + done, stretch, engine->modulus);
         }
     }
-    motor->kernel->run(at->slots, program->additions + done, program->count - done, motor->modulus);
+    engine->kernel->run(at->slots, program->additions + done, program->count - done, engine->modulus);
 }
 
-static void store_series(const bench *at, char *patch, const uint32_t *rows, const uint32_t *lags) {
+static void store_series(const worker_state *at, char *patch, const uint32_t *rows, const uint32_t *lags) {
     uint32_t terms = (uint32_t)at->job->after->terms, zero = pass_zero_slot(at->job->half) * terms,
              shifted[LANES];
     for (uint32_t t = 0; t < terms; t++, patch += LANES * at->slot_bytes) {
         for (size_t row = 0; row < LANES; row++)
             shifted[row] = t < lags[row] ? zero : rows[row] * terms + t - lags[row];
-        at->job->motor->kernel->transpose(patch, at->slots, shifted);
+        at->job->engine->kernel->transpose(patch, at->slots, shifted);
     }
 }
 
-static void store_band(bench *at, const half_program *program, const band *strip_band) {
+static void store_band(worker_state *at, const half_program *program, const band *panel_band) {
     const pass_job *job = at->job;
-    const engine *motor = job->motor;
+    const pass_engine *engine = job->engine;
     part side = job->half->side;
-    const layout_block *block = &job->after->shape->blocks[strip_band->block];
+    const layout_block *block = &job->after->shape->blocks[panel_band->block];
     for (size_t rank = 0; rank < block->bands[side]; rank++) {
-        size_t patch = layout_patch(block, side, rank, strip_band->rank);
+        size_t patch = layout_patch(block, side, rank, panel_band->rank);
         size_t row = (block->bands_before[side] + rank) * LANES;
         job->after->patches[patch] = at->read_count
                                          ? at->read[--at->read_count]
-                                         : motor->ring->patches[at->next_free++ % motor->sizes.patches];
-        if (motor->series)
-            store_series(at, engine_patch(motor, job->after, patch), program->rows + row,
+                                         : engine->ring->patches[at->next_free++ % engine->sizes.patches];
+        if (engine->series)
+            store_series(at, engine_patch(engine, job->after, patch), program->rows + row,
                          program->row_lags + row);
         else
-            motor->kernel->transpose(engine_patch(motor, job->after, patch), at->slots, program->rows + row);
+            engine->kernel->transpose(engine_patch(engine, job->after, patch), at->slots,
+                                      program->rows + row);
     }
 }
 
-/* Takes the patches that the strip lacks, or gives back those that it will not need. */
-static void trade_patches(bench *at, size_t needed) {
-    const engine *motor = at->job->motor;
+/* Takes the patches that the panel lacks, or gives back those that it will not need. */
+static void trade_patches(worker_state *at, size_t needed) {
+    const pass_engine *engine = at->job->engine;
     if (at->job->keeps_before)
         at->read_count = 0;
     if (needed > at->read_count)
-        at->next_free = atomic_fetch_add(&motor->ring->taken, needed - at->read_count);
+        at->next_free = atomic_fetch_add(&engine->ring->taken, needed - at->read_count);
     if (needed < at->read_count)
-        for (size_t given = atomic_fetch_add(&motor->ring->given, at->read_count - needed);
+        for (size_t given = atomic_fetch_add(&engine->ring->given, at->read_count - needed);
              at->read_count > needed; given++)
-            motor->ring->patches[given % motor->sizes.patches] = at->read[--at->read_count];
+            engine->ring->patches[given % engine->sizes.patches] = at->read[--at->read_count];
 }
 
-static void run_strip(bench *at, size_t strip, size_t next_strip) {
-    const engine *motor = at->job->motor;
+static void run_panel(worker_state *at, size_t panel, size_t next_panel) {
+    const pass_engine *engine = at->job->engine;
     const pass *half = at->job->half;
-    const half_program *program = &half->programs.at[half->strip_programs[strip]];
-    const roster *strips = &half->after->sides[other_side(half->side)];
-    size_t needed = layout_group_patches(half->after, other_side(half->side), strip);
-    load_strip(at, strip);
+    const half_program *program = &half->programs.at[half->panel_programs[panel]];
+    const axis *panels = &half->after->sides[other_side(half->side)];
+    size_t needed = layout_group_patches(half->after, other_side(half->side), panel);
+    load_panel(at, panel);
     trade_patches(at, needed);
-    find_patches(at, next_strip);
-    if (needed && motor->series)
-        motor->kernel->run_series(at->slots, program->additions, program->lags, program->count,
-                                  at->job->after->terms, motor->modulus);
+    find_patches(at, next_panel);
+    if (needed && engine->series)
+        engine->kernel->run_series(at->slots, program->additions, program->lags, program->count,
+                                   at->job->after->terms, engine->modulus);
     else if (needed)
         run_program(at, program);
-    for (size_t k = strips->first_band[strip]; k < strips->first_band[strip + 1]; k++)
-        store_band(at, program, &strips->bands[k]);
+    for (size_t k = panels->first_band[panel]; k < panels->first_band[panel + 1]; k++)
+        store_band(at, program, &panels->bands[k]);
 }
 
-static void run_strips(void *argument, int worker, int workers) {
+static void run_panels(void *argument, int worker, int workers) {
     pass_job *job = argument;
-    const engine *motor = job->motor;
-    bench at = {.job = job, .slot_bytes = lane_slot_bytes(motor->type)};
-    at.slots = motor->scratch + (size_t)worker * (size_t)scratch_bytes(motor->sizes);
-    at.read = (uint32_t *)(at.slots + (size_t)slots_bytes(motor->sizes, (double)motor->sizes.slots));
+    const pass_engine *engine = job->engine;
+    worker_state at = {.job = job, .slot_bytes = lane_slot_bytes(engine->type)};
+    at.slots = engine->scratch + (size_t)worker * (size_t)scratch_bytes(engine->sizes);
+    at.read = (uint32_t *)(at.slots + (size_t)slots_bytes(engine->sizes, (double)engine->sizes.slots));
     size_t series_bytes = job->after->terms * at.slot_bytes;
     memset(at.slots + pass_zero_slot(job->half) * series_bytes, 0, series_bytes);
-    size_t strips = job->before->shape->sides[other_side(job->half->side)].groups, unpolled = 0;
-    size_t strip = (size_t)worker;
-    at.coming = at.read + motor->sizes.bands;
-    find_patches(&at, strip);
-    for (size_t next; strip < strips && context_ok(motor->ctx); strip = next) {
-        next = (size_t)workers + atomic_fetch_add(&job->later_strips, 1);
-        run_strip(&at, strip, next);
+    size_t panels = job->before->shape->sides[other_side(job->half->side)].groups, unpolled = 0;
+    size_t panel = (size_t)worker;
+    at.coming = at.read + engine->sizes.bands;
+    find_patches(&at, panel);
+    for (size_t next; panel < panels && context_ok(engine->ctx); panel = next) {
+        next = (size_t)workers + atomic_fetch_add(&job->later_panels, 1);
+        run_panel(&at, panel, next);
         unpolled += (job->half->longest + job->half->slots) * job->after->terms;
-        if (worker == 0 && motor->phase && (unpolled > 1 << 18 || strip == 0)) {
-            context_poll(motor->ctx, motor->phase,
-                         motor->done + motor->share * (double)strip / (double)strips);
+        if (worker == 0 && engine->phase && (unpolled > 1 << 18 || panel == 0)) {
+            context_poll(engine->ctx, engine->phase,
+                         engine->done + engine->share * (double)panel / (double)panels);
             unpolled = 0;
         }
     }
 }
 
-static float largest_float(const engine *motor, const count_vector *counts) {
+static float largest_float(const pass_engine *engine, const count_vector *counts) {
     float largest[LANES] = {0};
     for (size_t patch = 0; patch < counts->shape->patches; patch++) {
-        const float *numbers = (const float *)engine_patch(motor, counts, patch);
+        const float *numbers = (const float *)engine_patch(engine, counts, patch);
         for (size_t slot = 0; slot < counts->terms * LANES; slot++, numbers += LANES)
             for (size_t lane = 0; lane < LANES; lane++)
                 largest[lane] = MAX(largest[lane], numbers[lane]);
@@ -272,10 +273,10 @@ static float largest_float(const engine *motor, const count_vector *counts) {
 
 /* Divides by 2^shift, which is exact, but first raises a count that would underflow, which only loosens the
  * bound. */
-static void shrink_floats(const engine *motor, count_vector *counts, int shift) {
+static void shrink_floats(const pass_engine *engine, count_vector *counts, int shift) {
     float least = ldexpf(FLT_MIN, shift), factor = ldexpf(1, -shift);
     for (size_t patch = 0; patch < counts->shape->patches; patch++) {
-        float *numbers = (float *)engine_patch(motor, counts, patch);
+        float *numbers = (float *)engine_patch(engine, counts, patch);
         for (size_t slot = 0; slot < counts->terms * LANES; slot++, numbers += LANES)
             for (size_t lane = 0; lane < LANES; lane++) {
                 float floor = numbers[lane] > 0 ? least : 0;
@@ -288,55 +289,55 @@ static void shrink_floats(const engine *motor, count_vector *counts, int shift) 
 
 /* Keeps the floats finite through the pass, and allows for its rounding: each addition of positive floats is
  * within a factor 1 + 2^-23 of the truth, and no chain of them is longer than the program. */
-static void prepare_floats(const engine *motor, const pass *half, count_vector *counts) {
-    double rounding_bits = ldexp((double)half->longest, -22), gain = half->gain_bits + rounding_bits;
-    if (counts->top_bits + gain > TOP_FLOAT_BITS) {
-        counts->top_bits = log2(fmax(largest_float(motor, counts), 1));
-        double aim = fmin(0, TOP_FLOAT_BITS - gain);
+static void prepare_floats(const pass_engine *engine, const pass *half, count_vector *counts) {
+    double rounding_bits = ldexp((double)half->longest, -22), grown_bits = half->growth_bits + rounding_bits;
+    if (counts->top_bits + grown_bits > TOP_FLOAT_BITS) {
+        counts->top_bits = log2(fmax(largest_float(engine, counts), 1));
+        double aim = fmin(0, TOP_FLOAT_BITS - grown_bits);
         while (counts->top_bits > aim)
-            shrink_floats(motor, counts, (int)fmin(ceil(counts->top_bits - aim), TOP_FLOAT_BITS));
+            shrink_floats(engine, counts, (int)fmin(ceil(counts->top_bits - aim), TOP_FLOAT_BITS));
     }
-    counts->top_bits += gain;
+    counts->top_bits += grown_bits;
     counts->scale_bits += rounding_bits;
 }
 
-static size_t terms_after(const engine *motor, const pass *half, const count_vector *before) {
-    return motor->series ? MIN(before->terms + half->top_weight, motor->sizes.terms) : 1;
+static size_t terms_after(const pass_engine *engine, const pass *half, const count_vector *before) {
+    return engine->series ? MIN(before->terms + half->top_gain, engine->sizes.terms) : 1;
 }
 
-void engine_skip(engine *motor, const pass *half, count_vector *counts) {
-    counts->terms = terms_after(motor, half, counts);
+void engine_skip(pass_engine *engine, const pass *half, count_vector *counts) {
+    counts->terms = terms_after(engine, half, counts);
     counts->shape = half->after;
-    motor->done += motor->share;
+    engine->done += engine->share;
 }
 
-static bool run_pass(engine *motor, pass *half, count_vector *before, count_vector *after,
+static bool run_pass(pass_engine *engine, pass *half, count_vector *before, count_vector *after,
                      bool keeps_before) {
-    if (motor->type == LANE_FLOAT)
-        prepare_floats(motor, half, before);
-    *after = (count_vector){half->after, after->patches, terms_after(motor, half, before), before->scale_bits,
-                            before->top_bits};
+    if (engine->type == LANE_FLOAT)
+        prepare_floats(engine, half, before);
+    *after = (count_vector){half->after, after->patches, terms_after(engine, half, before),
+                            before->scale_bits, before->top_bits};
     double work = (half->additions + (double)half->after->patches * 2 * LANES) * (double)after->terms;
-    size_t strips = half->before->sides[other_side(half->side)].groups;
-    double workers = fmin(fmin(motor->sizes.workers, (double)strips), sqrt(work / ADDITIONS_PER_THREAD) + 1);
-    pass_job job = {motor, half, before, after, keeps_before, 0};
-    bool ready = half->resident || pass_prepare(motor->way, half);
+    size_t panels = half->before->sides[other_side(half->side)].groups;
+    double workers = fmin(fmin(engine->sizes.workers, (double)panels), sqrt(work / ADDITIONS_PER_THREAD) + 1);
+    pass_job job = {engine, half, before, after, keeps_before, 0};
+    bool ready = half->resident || pass_prepare(engine->planner, half);
     if (ready)
-        threads_run((int)workers, run_strips, &job);
+        threads_run((int)workers, run_panels, &job);
     if (!half->resident)
-        pass_release(motor->ctx, half);
-    motor->done += motor->share;
-    return ready && context_ok(motor->ctx);
+        pass_release(engine->ctx, half);
+    engine->done += engine->share;
+    return ready && context_ok(engine->ctx);
 }
 
-bool engine_pass(engine *motor, pass *half, count_vector *counts) {
+bool engine_pass(pass_engine *engine, pass *half, count_vector *counts) {
     count_vector before = *counts;
-    counts->patches = motor->spare_table;
-    motor->spare_table = before.patches;
-    return run_pass(motor, half, &before, counts, false);
+    counts->patches = engine->spare_table;
+    engine->spare_table = before.patches;
+    return run_pass(engine, half, &before, counts, false);
 }
 
-bool engine_branch(engine *motor, pass *half, count_vector *counts, count_vector *branch) {
-    branch->patches = table_of(motor, 2);
-    return run_pass(motor, half, counts, branch, true);
+bool engine_branch(pass_engine *engine, pass *half, count_vector *counts, count_vector *branch) {
+    branch->patches = table_of(engine, 2);
+    return run_pass(engine, half, counts, branch, true);
 }

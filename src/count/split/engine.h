@@ -1,10 +1,10 @@
-/* Runs passes over the counts. A strip is copied into slots that stay in the cache, its program is run, and
+/* Runs passes over the counts. A panel is copied into slots that stay in the cache, its program is run, and
  * the result is written back transposed into the very patches that were read. So a pass goes over memory
  * once, and needs no second copy of it. */
 #ifndef WAYS_COUNT_SPLIT_ENGINE_H
 #define WAYS_COUNT_SPLIT_ENGINE_H
 
-#include "count/split/plan/route.h"
+#include "count/split/plan/schedule.h"
 
 /* The counts of all states between two passes. With a tally each is a power series in z, whose term t counts
  * the ways of weight t, less the passes' base weights. */
@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
     ways_context *ctx;
-    route *way;
+    pass_planner *planner;
     engine_sizes sizes;
     /* The caller sets these before each sweep. */
     lane_type type;
@@ -41,37 +41,37 @@ typedef struct {
     size_t block_bytes;
     uint32_t *spare_table;
     char *pool, *scratch;
-} engine;
+} pass_engine;
 
 double engine_bytes(engine_sizes sizes);
 
 /* Close it even on failure. */
-bool engine_open(engine *motor, route *way, engine_sizes sizes);
-void engine_close(engine *motor);
+bool engine_open(pass_engine *engine, pass_planner *planner, engine_sizes sizes);
+void engine_close(pass_engine *engine);
 
 /* Drops all counts, and makes new ones: 1 at this spot, and 0 elsewhere. */
-count_vector engine_begin(engine *motor, const layout *shape, count_spot one);
+count_vector engine_begin(pass_engine *engine, const layout *shape, count_spot one);
 
 /* Moves the counts on. After each whole line they are in the table that they began in. */
-bool engine_pass(engine *motor, pass *half, count_vector *counts);
+bool engine_pass(pass_engine *engine, pass *half, count_vector *counts);
 
 /* Accounts for a pass whose work a restored block already holds. */
-void engine_skip(engine *motor, const pass *half, count_vector *counts);
+void engine_skip(pass_engine *engine, const pass *half, count_vector *counts);
 
 /* Makes `branch` the counts after the pass, and keeps the old ones. Once for each engine_begin. */
-bool engine_branch(engine *motor, pass *half, count_vector *counts, count_vector *branch);
+bool engine_branch(pass_engine *engine, pass *half, count_vector *counts, count_vector *branch);
 
-static inline size_t engine_patch_bytes(const engine *motor) {
-    return LANES * lane_slot_bytes(motor->type);
+static inline size_t engine_patch_bytes(const pass_engine *engine) {
+    return LANES * lane_slot_bytes(engine->type);
 }
 
 /* The terms of a patch follow each other. */
-static inline char *engine_pooled(const engine *motor, uint32_t number) {
-    return motor->pool + number * motor->sizes.terms * engine_patch_bytes(motor);
+static inline char *engine_pooled(const pass_engine *engine, uint32_t number) {
+    return engine->pool + number * engine->sizes.terms * engine_patch_bytes(engine);
 }
 
-static inline char *engine_patch(const engine *motor, const count_vector *counts, size_t patch) {
-    return engine_pooled(motor, counts->patches[patch]);
+static inline char *engine_patch(const pass_engine *engine, const count_vector *counts, size_t patch) {
+    return engine_pooled(engine, counts->patches[patch]);
 }
 
 #endif

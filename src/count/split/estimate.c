@@ -3,7 +3,7 @@
 #include "count/split/split.h"
 
 #include "base/threads.h"
-#include "count/split/patterns.h"
+#include "count/split/clauses.h"
 #include "count/split/torus.h"
 
 #include <math.h>
@@ -48,7 +48,7 @@ typedef struct {
     size_t lines;
     column_counts halves;     /* for the cut that a count would make */
     window_counts windows[3]; /* the last three, the widest first */
-    double edges_listed, edges_per_state;
+    double transitions_listed, transitions_per_state;
     double rival_seconds; /* there is no use in sampling for longer than this calls for */
 } sample;
 
@@ -56,7 +56,7 @@ static column_counts count_columns(const frontier *front) {
     column_counts counts = {0};
     for (size_t field = 0; field < front->field_sides.count; field++) {
         uint32_t sides =
-            machine_field(front->rules, field).kind == FIELD_CELLS ? front->field_sides.at[field] : 0;
+            machine_field(front->compiled, field).kind == FIELD_CELLS ? front->field_sides.at[field] : 0;
         counts.touched[LEFT] += sides >> LEFT & 1;
         counts.touched[RIGHT] += sides >> RIGHT & 1;
         counts.shared += sides >> LEFT & sides >> RIGHT & 1;
@@ -80,7 +80,7 @@ static bool carry_over(ways_context *ctx, const sample *probe, const half_states
 static double own_columns(const frontier *front) {
     int64_t first = INT64_MAX, last = -1;
     for (size_t field = 0; field < front->field_sides.count; field++) {
-        field_info about = machine_field(front->rules, field);
+        field_info about = machine_field(front->compiled, field);
         if (front->field_sides.at[field] == 1U << LEFT && about.values > 1 && about.offset >= 0) {
             first = MIN(first, about.offset);
             last = MAX(last, about.offset);
@@ -91,26 +91,26 @@ static double own_columns(const frontier *front) {
 
 static bool sample_window(sample *probe, size_t width) {
     ways_context *ctx = probe->front.ctx;
-    half_graph graph = {0};
-    bool ok = frontier_cut(&probe->front, width) && LIST_PUSH(ctx, &graph.inputs, (half_state){0, 0}),
+    half_dag dag = {0};
+    bool ok = frontier_cut(&probe->front, width) && LIST_PUSH(ctx, &dag.inputs, (half_state){0, 0}),
          steady = false;
     window_counts found = {.states = 1, .own = 1};
     for (size_t line = 0; ok && line < probe->lines && !steady; line++) {
-        half_graph next = {0};
-        ok = half_explore(&probe->front, probe->kinds[line], LEFT, &graph) &&
-             carry_over(ctx, probe, &graph.outputs, &next.inputs);
-        steady = line > 0 && probe->kinds[line] == probe->kinds[line - 1] &&
-                 next.inputs.count == graph.inputs.count;
+        half_dag next = {0};
+        ok = half_explore(&probe->front, probe->kinds[line], LEFT, &dag) &&
+             carry_over(ctx, probe, &dag.outputs, &next.inputs);
+        steady =
+            line > 0 && probe->kinds[line] == probe->kinds[line - 1] && next.inputs.count == dag.inputs.count;
         found.settling += (double)next.inputs.count > found.own;
-        found.states = fmax(found.states, (double)graph.widest);
+        found.states = fmax(found.states, (double)dag.widest);
         found.own = fmax(found.own, (double)next.inputs.count);
-        probe->edges_listed += (double)graph.edges.count;
-        probe->edges_per_state =
-            fmax(probe->edges_per_state, (double)graph.edges.count / (double)(graph.nodes + 1));
-        half_graph_free(ctx, &graph);
-        graph = next;
+        probe->transitions_listed += (double)dag.transitions.count;
+        probe->transitions_per_state =
+            fmax(probe->transitions_per_state, (double)dag.transitions.count / (double)(dag.nodes + 1));
+        half_dag_free(ctx, &dag);
+        dag = next;
     }
-    half_graph_free(ctx, &graph);
+    half_dag_free(ctx, &dag);
     found.own_columns = ok ? own_columns(&probe->front) : 0;
     probe->windows[2] = probe->windows[1];
     probe->windows[1] = probe->windows[0];
@@ -119,21 +119,21 @@ static bool sample_window(sample *probe, size_t width) {
 }
 
 /* A rule over the whole board has a field in the middle, which goes on gaining values after the sample. */
-static double whole_board_values(const machine *rules) {
+static double whole_board_values(const machine *compiled) {
     double product = 1;
-    for (size_t field = 0; field < machine_field_count(rules) && machine_has_totals(rules); field++) {
-        field_info about = machine_field(rules, field);
+    for (size_t field = 0; field < machine_field_count(compiled) && machine_has_totals(compiled); field++) {
+        field_info about = machine_field(compiled, field);
         if (about.kind == FIELD_RULE && about.offset < 0 && about.values > 2)
             product *= (double)about.values;
     }
     return product;
 }
 
-static double tally_terms(const machine *rules) {
-    const tally *total = machine_tally(rules);
+static double tally_terms(const machine *compiled) {
+    const tally *total = machine_tally(compiled);
     if (!total)
         return 1;
-    double cells = (double)machine_order(rules)->lines * (double)machine_order(rules)->width;
+    double cells = (double)machine_order(compiled)->lines * (double)machine_order(compiled)->width;
     double target = (double)(total->most == INT64_MAX ? total->least : total->most);
     return 1 + (total->rising ? fmax(0, fmin(target, cells)) : cells);
 }
@@ -141,8 +141,8 @@ static double tally_terms(const machine *rules) {
 /* How many lines are compiled: a run of like lines costs no more once its states have settled. States that
  * take longer to settle in a wider window, such as the columns that hold a rook, never do. */
 static double compiled_lines(const sample *probe) {
-    const zones *repeats = machine_zones(probe->front.rules);
-    double lines = (double)machine_order(probe->front.rules)->lines,
+    const zones *repeats = machine_zones(probe->front.compiled);
+    double lines = (double)machine_order(probe->front.compiled)->lines,
            settling = probe->windows[0].settling + 1;
     if (probe->windows[0].settling > fmax(probe->windows[2].settling, 2))
         settling = fmax(settling, (double)probe->front.width / 2);
@@ -159,7 +159,7 @@ double split_sweeps(const problem *question, uint64_t modulus) {
 }
 
 typedef struct {
-    double states, half, trips;
+    double states, half, sweeps;
 } state_counts;
 
 /* The states of so many columns, by the larger of two readings of the widest window. */
@@ -169,39 +169,39 @@ static double states_of(const sample *probe, size_t window, double columns) {
     double rate = fmax(1, window > 1 ? sqrt(ratio) : ratio);
     double by_states = last.states * pow(rate, fmax(0, columns - (double)window - 1));
     double by_own = last.own * pow(rate, fmax(0, columns - last.own_columns));
-    return fmin(fmax(by_states, by_own) * whole_board_values(probe->front.rules), 1e200);
+    return fmin(fmax(by_states, by_own) * whole_board_values(probe->front.compiled), 1e200);
 }
 
 static state_counts count_states(const sample *probe, size_t window) {
-    const order *sweep = machine_order(probe->front.rules);
+    const order *sweep = machine_order(probe->front.compiled);
     double width = (double)sweep->width;
     double half = states_of(probe, window, fmax(probe->halves.touched[LEFT], probe->halves.touched[RIGHT]));
     state_counts counts = {states_of(probe, window, width), half, 1};
-    if (!torus_may_unroll(machine_problem(probe->front.rules), sweep->by_columns))
+    if (!torus_may_unroll(machine_problem(probe->front.compiled), sweep->by_columns))
         return counts;
     double root = sqrt(counts.states);
     return (state_counts){root, sqrt(half), sweep->offsets_wrap ? fmax(1, root / width / 2) : root};
 }
 
 static void extrapolate(const sample *probe, size_t window, const count_options *options, count_plan *plan) {
-    const machine *rules = probe->front.rules;
+    const machine *compiled = probe->front.compiled;
     state_counts counts = count_states(probe, window);
-    double width = (double)probe->front.width, lines = (double)machine_order(rules)->lines;
+    double width = (double)probe->front.width, lines = (double)machine_order(compiled)->lines;
     double loose = pow(LOOSENESS, fmin(probe->halves.shared, MOST_LOOSE_COLUMNS)), half = counts.half * loose;
-    double terms = tally_terms(rules), seats = (counts.states * loose + LANES * half) * terms;
-    double edges = half * width * probe->edges_per_state;
+    double terms = tally_terms(compiled), numbers = (counts.states * loose + LANES * half) * terms;
+    double transitions = half * width * probe->transitions_per_state;
     double slot = (double)lane_slot_bytes(lane_type_for(options->modulus));
-    double line = seats * (width * probe->edges_per_state / 2 + 8) * COUNT_SECONDS + 2 * PASS_SECONDS;
-    double workers = seats * counts.trips > 1e5 ? threads_allowed(probe->front.ctx) : 1;
+    double line = numbers * (width * probe->transitions_per_state / 2 + 8) * COUNT_SECONDS + 2 * PASS_SECONDS;
+    double workers = numbers * counts.sweeps > 1e5 ? threads_allowed(probe->front.ctx) : 1;
     plan->states = counts.states;
-    plan->bytes = seats * slot / LANES + half * terms * slot + edges * 3 * sizeof(half_edge);
+    plan->bytes = numbers * slot / LANES + half * terms * slot + transitions * TRANSITION_BYTES;
     plan->seconds =
-        compiled_lines(probe) * edges * EDGE_SECONDS + lines * width * CELL_SECONDS +
-        lines * line * counts.trips * split_sweeps(machine_problem(rules), options->modulus) / workers;
+        compiled_lines(probe) * transitions * TRANSITION_SECONDS + lines * width * CELL_SECONDS +
+        lines * line * counts.sweeps * split_sweeps(machine_problem(compiled), options->modulus) / workers;
 }
 
 static bool sample_lines(sample *probe) {
-    probe->lines = (size_t)MIN(machine_order(probe->front.rules)->lines, SAMPLED_LINES);
+    probe->lines = (size_t)MIN(machine_order(probe->front.compiled)->lines, SAMPLED_LINES);
     for (size_t line = 0; line < probe->lines; line++)
         if ((probe->kinds[line] = frontier_line(&probe->front, (int64_t)line)) == NO_ID)
             return false;
@@ -222,7 +222,8 @@ static void sample_windows(sample *probe, const count_options *options, count_pl
     for (size_t window = 1; window <= probe->front.width && sample_window(probe, window); window++) {
         extrapolate(probe, window, options, plan);
         plan->applies = true;
-        double spent = probe->edges_listed * EDGE_SECONDS / fmin(plan->seconds, probe->rival_seconds);
+        double spent =
+            probe->transitions_listed * TRANSITION_SECONDS / fmin(plan->seconds, probe->rival_seconds);
         bool telling = probe->windows[0].own_columns >= LEAST_COLUMNS && probe->windows[0].states > LANES;
         if (window >= LEAST_COLUMNS && spent > (telling ? 1 : 5) * SAMPLING_SHARE)
             return;
@@ -231,13 +232,14 @@ static void sample_windows(sample *probe, const count_options *options, count_pl
 
 /* With two symbols and a small limit on their total, few states can occur: no more than the ways to choose so
  * many cells of the frontier. A plain sweep meets only those, but the dense blocks hold all. */
-static bool few_states_occur(const machine *rules, const count_plan *plan) {
-    const problem *question = machine_problem(rules);
-    const tally *total = machine_tally(rules);
+static bool few_states_occur(const machine *compiled, const count_plan *plan) {
+    const problem *question = machine_problem(compiled);
+    const tally *total = machine_tally(compiled);
     if (!total || !total->rising || question->symbols.count != 2 || question->model->family == FAMILY_TILES ||
         !is_plain_total(question->rules.at[total->rule].form->condition))
         return false;
-    int64_t cells = machine_order(rules)->width * MAX(1, MIN(machine_zones(rules)->reach, SAMPLED_LINES));
+    int64_t cells =
+        machine_order(compiled)->width * MAX(1, MIN(machine_zones(compiled)->reach, SAMPLED_LINES));
     double choices = 1, states = 1;
     for (int64_t k = 1; k <= MIN(total->most, cells) && states < plan->states; k++) {
         choices *= (double)(cells - k + 1) / (double)k;
@@ -257,7 +259,7 @@ static bool plan_one_way(ways_context *ctx, const problem *question, const count
     if (frontier_open(ctx, &probe.front, question, by_columns) && sample_lines(&probe) &&
         (halves_are_apart(&probe) || options->method == METHOD_SPLIT))
         sample_windows(&probe, options, plan);
-    if (plan->applies && options->method != METHOD_SPLIT && few_states_occur(probe.front.rules, plan))
+    if (plan->applies && options->method != METHOD_SPLIT && few_states_occur(probe.front.compiled, plan))
         plan->applies = false;
     frontier_close(&probe.front);
     return context_ok(ctx);

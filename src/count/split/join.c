@@ -17,12 +17,12 @@ typedef struct {
 } product_sum;
 
 typedef struct {
-    engine *motor;
+    pass_engine *engine;
     const count_vector *near, *far;
     term_window wanted;
-    uint32_t *far_seats[2]; /* of each value; NULL if the two have one layout */
-    char *desks;            /* for each worker: its sums, then a patch of the far counts */
-    size_t sums_bytes, desk_bytes;
+    uint32_t *far_indices[2]; /* of each value; NULL if the two have one layout */
+    char *scratch;            /* for each worker: its sums, then a patch of the far counts */
+    size_t sums_bytes, worker_bytes;
     atomic_size_t next_group;
 } join_job;
 
@@ -56,13 +56,13 @@ static void multiply_floats(product_sum *sum, const float *a, const float *b) {
 }
 
 static void multiply_patches(const join_job *job, const char *near, const char *far, product_sum *sums) {
-    size_t size = engine_patch_bytes(job->motor), first = job->wanted.first, end = job->wanted.end;
+    size_t size = engine_patch_bytes(job->engine), first = job->wanted.first, end = job->wanted.end;
     for (size_t t = 0; t < MIN(job->near->terms, end); t++)
         for (size_t u = first > t ? first - t : 0; u < MIN(job->far->terms, end - t); u++) {
             const void *a = near + t * size, *b = far + u * size;
-            if (job->motor->type == LANE_NARROW)
+            if (job->engine->type == LANE_NARROW)
                 multiply_narrow(&sums[t + u - first], a, b);
-            else if (job->motor->type == LANE_WIDE)
+            else if (job->engine->type == LANE_WIDE)
                 multiply_wide(&sums[t + u - first], a, b);
             else
                 multiply_floats(&sums[t + u - first], a, b);
@@ -76,9 +76,9 @@ typedef struct {
 } far_lane;
 
 static void find_lanes(const join_job *job, part side, size_t group, uint32_t middle, far_lane *lanes) {
-    const roster *near = &job->near->shape->sides[side];
-    for (size_t lane = 0, seat = group * LANES; lane < LANES; lane++, seat++) {
-        uint32_t far = seat < near->count ? job->far_seats[side][near->entries[seat].value] : NO_ID;
+    const axis *near = &job->near->shape->sides[side];
+    for (size_t lane = 0, index = group * LANES; lane < LANES; lane++, index++) {
+        uint32_t far = index < near->count ? job->far_indices[side][near->entries[index].value] : NO_ID;
         lanes[lane].found =
             far == NO_ID ? NULL : layout_find_band(job->far->shape, side, far / LANES, middle);
         lanes[lane].lane = far % LANES;
@@ -86,14 +86,14 @@ static void find_lanes(const join_job *job, part side, size_t group, uint32_t mi
 }
 
 static void gather_patch(const join_job *job, const far_lane *lefts, const far_lane *rights, char *gathered) {
-    size_t patch_bytes = engine_patch_bytes(job->motor), size = patch_bytes / PATCH_COUNTS;
+    size_t patch_bytes = engine_patch_bytes(job->engine), size = patch_bytes / PATCH_COUNTS;
     memset(gathered, 0, job->far->terms * patch_bytes);
     for (size_t k = 0; k < PATCH_COUNTS; k++) {
         far_lane left = lefts[k / LANES], right = rights[k % LANES];
         if (!left.found || !right.found)
             continue;
         const layout_block *block = &job->far->shape->blocks[left.found->block];
-        const char *from = engine_patch(job->motor, job->far,
+        const char *from = engine_patch(job->engine, job->far,
                                         layout_patch(block, LEFT, left.found->rank, right.found->rank)) +
                            (left.lane * LANES + right.lane) * size;
         for (size_t at = 0; at < job->far->terms * patch_bytes; at += patch_bytes)
@@ -102,38 +102,38 @@ static void gather_patch(const join_job *job, const far_lane *lefts, const far_l
     }
 }
 
-static void join_band(const join_job *job, size_t right_group, band right, char *desk) {
+static void join_band(const join_job *job, size_t right_group, band right, char *own) {
     const layout *shape = job->near->shape;
     const layout_block *block = &shape->blocks[right.block];
     far_lane lefts[LANES], rights[LANES];
-    if (job->far_seats[RIGHT])
+    if (job->far_indices[RIGHT])
         find_lanes(job, RIGHT, right_group, block->middle, rights);
     for (size_t group = 0; group < shape->sides[LEFT].groups; group++) {
         const band *left = layout_find_band(shape, LEFT, group, block->middle);
         if (!left)
             continue;
         size_t patch = layout_patch(block, LEFT, left->rank, right.rank);
-        char *far = desk + job->sums_bytes;
-        if (job->far_seats[RIGHT]) {
+        char *far = own + job->sums_bytes;
+        if (job->far_indices[RIGHT]) {
             find_lanes(job, LEFT, group, block->middle, lefts);
             gather_patch(job, lefts, rights, far);
         } else {
-            far = engine_patch(job->motor, job->far, patch);
+            far = engine_patch(job->engine, job->far, patch);
         }
-        multiply_patches(job, engine_patch(job->motor, job->near, patch), far, (product_sum *)desk);
+        multiply_patches(job, engine_patch(job->engine, job->near, patch), far, (product_sum *)own);
     }
 }
 
 static void join_groups(void *argument, int worker, int workers) {
     (void)workers;
     join_job *job = argument;
-    const engine *motor = job->motor;
-    const roster *rights = &job->near->shape->sides[RIGHT];
-    for (size_t g; context_ok(motor->ctx) && (g = atomic_fetch_add(&job->next_group, 1)) < rights->groups;) {
+    const pass_engine *engine = job->engine;
+    const axis *rights = &job->near->shape->sides[RIGHT];
+    for (size_t g; context_ok(engine->ctx) && (g = atomic_fetch_add(&job->next_group, 1)) < rights->groups;) {
         for (size_t k = rights->first_band[g]; k < rights->first_band[g + 1]; k++)
-            join_band(job, g, rights->bands[k], job->desks + (size_t)worker * job->desk_bytes);
+            join_band(job, g, rights->bands[k], job->scratch + (size_t)worker * job->worker_bytes);
         if (worker == 0)
-            context_poll(motor->ctx, motor->phase, motor->done);
+            context_poll(engine->ctx, engine->phase, engine->done);
     }
 }
 
@@ -142,31 +142,32 @@ static uint64_t reduced(product_sum sum, uint64_t modulus) {
     return (uint64_t)((upper << 64 | (uint64_t)sum.low) % modulus);
 }
 
-bool join_counts(engine *motor, const count_vector *near, const count_vector *far, term_window wanted,
+bool join_counts(pass_engine *engine, const count_vector *near, const count_vector *far, term_window wanted,
                  uint64_t *residues, double *total) {
-    ways_context *ctx = motor->ctx;
-    size_t width = wanted.end - wanted.first, patch_bytes = engine_patch_bytes(motor);
+    ways_context *ctx = engine->ctx;
+    size_t width = wanted.end - wanted.first, patch_bytes = engine_patch_bytes(engine);
     size_t workers =
-        MIN((size_t)motor->sizes.workers, 1 + near->shape->patches * near->terms / PATCHES_PER_THREAD);
-    join_job job = {.motor = motor, .near = near, .far = far, .wanted = wanted};
+        MIN((size_t)engine->sizes.workers, 1 + near->shape->patches * near->terms / PATCHES_PER_THREAD);
+    join_job job = {.engine = engine, .near = near, .far = far, .wanted = wanted};
     job.sums_bytes = width * sizeof(product_sum);
-    job.desk_bytes = job.sums_bytes + far->terms * patch_bytes;
-    job.desks = memory_new(ctx, workers, job.desk_bytes);
+    job.worker_bytes = job.sums_bytes + far->terms * patch_bytes;
+    job.scratch = memory_new(ctx, workers, job.worker_bytes);
     for (part side = LEFT; side <= RIGHT && near->shape != far->shape; side++)
-        job.far_seats[side] =
-            layout_seats(ctx, far->shape, side, intern_count(&motor->way->front.parts[side]));
+        job.far_indices[side] =
+            layout_indices(ctx, far->shape, side, intern_count(&engine->planner->front.parts[side]));
     if (context_ok(ctx))
         threads_run((int)workers, join_groups, &job);
     for (size_t k = 0; context_ok(ctx) && k < workers * width; k++) {
-        product_sum sum = ((product_sum *)(job.desks + k / width * job.desk_bytes))[k % width];
-        if (motor->type == LANE_FLOAT)
+        product_sum sum = ((product_sum *)(job.scratch + k / width * job.worker_bytes))[k % width];
+        if (engine->type == LANE_FLOAT)
             *total += sum.real;
         else
-            residues[k % width] = mod_add(residues[k % width], reduced(sum, motor->modulus), motor->modulus);
+            residues[k % width] =
+                mod_add(residues[k % width], reduced(sum, engine->modulus), engine->modulus);
     }
-    memory_free(ctx, job.far_seats[LEFT]);
-    memory_free(ctx, job.far_seats[RIGHT]);
-    memory_free(ctx, job.desks);
+    memory_free(ctx, job.far_indices[LEFT]);
+    memory_free(ctx, job.far_indices[RIGHT]);
+    memory_free(ctx, job.scratch);
     return context_ok(ctx);
 }
 

@@ -11,7 +11,7 @@ typedef struct {
 } term_window;
 
 /* Adds each term in the window to its seat in `residues`; for floats, adds them all to *total, unscaled. */
-bool join_counts(engine *motor, const count_vector *near, const count_vector *far, term_window wanted,
+bool join_counts(pass_engine *engine, const count_vector *near, const count_vector *far, term_window wanted,
                  uint64_t *residues, double *total);
 
 /* Estimated seconds on one core, for series of so many terms. */

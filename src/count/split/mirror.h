@@ -7,7 +7,7 @@
 #ifndef WAYS_COUNT_SPLIT_MIRROR_H
 #define WAYS_COUNT_SPLIT_MIRROR_H
 
-#include "count/split/plan/route.h"
+#include "count/split/plan/schedule.h"
 
 /* Starts as {0}. */
 typedef struct {
@@ -17,11 +17,12 @@ typedef struct {
 
 /* Proves the symmetry and gives the states a record, so it comes before any pass is made. False without a
  * failure if there is no proof. */
-bool mirror_find(route *way, mirror *found);
+bool mirror_find(pass_planner *planner, mirror *found);
 void mirror_free(ways_context *ctx, mirror *found);
 
 /* Adds both ends to a plan whose trunk leaves this layout. False without a failure if the marks make too many
  * states; the route can still go on. */
-bool mirror_add_ends(route *way, const mirror *found, const layout *shape, itinerary *plan);
+bool mirror_add_ends(pass_planner *planner, const mirror *found, const layout *shape,
+                     pass_schedule *schedule);
 
 #endif

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Raise it when the meaning of a snapshot's bytes changes in a way that layout_hash cannot see. */
+/* Raise it when the meaning of a snapshot's bytes changes in a way that snapshot_fingerprint cannot see. */
 enum { SNAPSHOT_VERSION = 1 };
 
 /* What a snapshot holds: a sweep modulo a number, the sweep in floats, or the bound that it ended with. */
@@ -19,7 +19,7 @@ enum { FLOAT_MODULUS = 1 };
 /* Up to this size each worker has counts of its own; beyond it, they would only fight for the cache. */
 enum { PRIVATE_ENGINE_BYTES = 16 << 20 };
 
-/* A snapshot may be taken after each batch of trips. */
+/* A snapshot may be taken after each batch of sweeps. */
 static const double BATCH_SECONDS = 1;
 
 static void allow_for(engine_sizes *sizes, const pass_list *passes) {
@@ -30,15 +30,15 @@ static void allow_for(engine_sizes *sizes, const pass_list *passes) {
     }
 }
 
-static engine_sizes sizes_for(const itinerary *plan, lane_type type, size_t terms) {
-    engine_sizes sizes = {.patches = itinerary_patches(plan), .terms = terms, .type = type, .workers = 1};
+static engine_sizes sizes_for(const pass_schedule *plan, lane_type type, size_t terms) {
+    engine_sizes sizes = {.patches = pass_schedule_patches(plan), .terms = terms, .type = type, .workers = 1};
     allow_for(&sizes, &plan->trunk);
     allow_for(&sizes, &plan->near_end);
     allow_for(&sizes, &plan->far_end);
     return sizes;
 }
 
-double runner_bytes(const itinerary *plan, lane_type type, size_t terms) {
+double runner_bytes(const pass_schedule *plan, lane_type type, size_t terms) {
     return engine_bytes(sizes_for(plan, type, terms));
 }
 
@@ -49,13 +49,14 @@ static bool all_resident(const pass_list *passes) {
     return true;
 }
 
-bool runner_open(runner *run, route *way, const itinerary *plan, lane_type type, size_t terms) {
-    ways_context *ctx = way->front.ctx;
+bool runner_open(runner *run, pass_planner *planner, const pass_schedule *plan, lane_type type,
+                 size_t terms) {
+    ways_context *ctx = planner->front.ctx;
     *run = (runner){.ctx = ctx, .plan = plan};
     engine_sizes sizes = sizes_for(plan, type, terms);
     double each = engine_bytes(sizes), room = 0.9 * (double)memory_available(ctx);
     size_t count = 1;
-    if (plan->trips.count > 1 && each <= PRIVATE_ENGINE_BYTES && all_resident(&plan->trunk))
+    if (plan->sweeps.count > 1 && each <= PRIVATE_ENGINE_BYTES && all_resident(&plan->trunk))
         count = (size_t)fmax(1, fmin(threads_allowed(ctx), room / each));
     else
         for (sizes.workers = threads_allowed(ctx); sizes.workers > 1 && engine_bytes(sizes) > room;)
@@ -63,7 +64,7 @@ bool runner_open(runner *run, route *way, const itinerary *plan, lane_type type,
     if (!isa_choose(ctx, &run->set) || !LIST_RESERVE(ctx, &run->engines, count))
         return false;
     while (run->engines.count < count)
-        if (!engine_open(&run->engines.at[run->engines.count++], way, sizes))
+        if (!engine_open(&run->engines.at[run->engines.count++], planner, sizes))
             return false;
     return true;
 }
@@ -74,7 +75,7 @@ void runner_close(runner *run) {
     LIST_FREE(run->ctx, &run->engines);
 }
 
-/* One run of the itinerary. */
+/* One run of the schedule. */
 typedef struct {
     runner *run;
     term_window wanted;
@@ -82,9 +83,9 @@ typedef struct {
     ledger *book;
     snapshot_kind saves;
     uint64_t *residues; /* `width` for each engine */
-    double *bits;       /* for each engine: of the largest trip */
-    atomic_size_t next_trip;
-    size_t end_trip;
+    double *bits;       /* for each engine: of the largest sweep */
+    atomic_size_t next_sweep;
+    size_t end_sweep;
 } outing;
 
 static uint64_t hash_layout(uint64_t hash, const layout *shape) {
@@ -96,27 +97,27 @@ static uint64_t hash_layout(uint64_t hash, const layout *shape) {
 }
 
 /* Values are numbered as they are met, so the hash takes in what each number stands for. */
-static uint64_t layout_hash(const outing *out) {
-    const engine *motor = out->run->engines.at;
-    const route *way = motor->way;
+static uint64_t snapshot_fingerprint(const outing *out) {
+    const pass_engine *engine = out->run->engines.at;
+    const pass_planner *planner = engine->planner;
     const uint64_t facts[] = {SNAPSHOT_VERSION,
-                              machine_order(way->front.rules)->by_columns,
-                              motor->sizes.patches,
-                              motor->sizes.terms,
-                              motor->series,
+                              machine_order(planner->front.compiled)->by_columns,
+                              engine->sizes.patches,
+                              engine->sizes.terms,
+                              engine->series,
                               out->wanted.first,
                               out->wanted.end,
                               out->run->plan->trunk.count,
-                              out->run->plan->trips.count};
+                              out->run->plan->sweeps.count};
     uint64_t hash = (uint64_t)out->saves << 32;
     for (size_t k = 0; k < COUNT_OF(facts); k++)
         hash = hash_mix(hash + 1, facts[k]);
-    for (const intern_table *table = way->front.parts; table < way->front.parts + PARTS; table++)
+    for (const intern_table *table = planner->front.parts; table < planner->front.parts + PARTS; table++)
         for (uint32_t id = 0; id < intern_count(table); id++)
             for (size_t k = 0; k < intern_length(table, id); k++)
                 hash = hash_mix(hash + id, intern_words(table, id)[k]);
-    for (size_t k = 0; k < way->layouts.made.count; k++)
-        hash = hash_layout(hash, way->layouts.made.at[k]);
+    for (size_t k = 0; k < planner->layouts.made.count; k++)
+        hash = hash_layout(hash, planner->layouts.made.at[k]);
     return hash;
 }
 
@@ -124,114 +125,114 @@ static uint64_t layout_hash(const outing *out) {
 static bool restore(const outing *out, void *bytes, size_t size, size_t limit, size_t *reached) {
     int64_t saved = -1;
     size_t loaded = size;
-    if (out->book && !out->book->load_snapshot(out->book, out->run->engines.at->modulus, layout_hash(out),
-                                               &saved, bytes, &loaded))
+    if (out->book && !out->book->load_snapshot(out->book, out->run->engines.at->modulus,
+                                               snapshot_fingerprint(out), &saved, bytes, &loaded))
         return false;
     *reached = saved > 0 && (size_t)saved <= limit && loaded == size ? (size_t)saved : 0;
     return true;
 }
 
 static bool save(const outing *out, const void *bytes, size_t size, size_t reached) {
-    return !out->book || out->book->save_snapshot(out->book, out->run->engines.at->modulus, layout_hash(out),
-                                                  (int64_t)reached, bytes, size);
+    return !out->book || out->book->save_snapshot(out->book, out->run->engines.at->modulus,
+                                                  snapshot_fingerprint(out), (int64_t)reached, bytes, size);
 }
 
 static bool save_if_due(const outing *out, const void *bytes, size_t size, size_t reached) {
     return !out->book || !out->book->snapshot_due(out->book) || save(out, bytes, size, reached);
 }
 
-static bool run_passes(engine *motor, const pass_list *passes, size_t first, count_vector *counts) {
+static bool run_passes(pass_engine *engine, const pass_list *passes, size_t first, count_vector *counts) {
     for (size_t k = first; k < passes->count; k++)
-        if (!engine_pass(motor, passes->at[k], counts))
+        if (!engine_pass(engine, passes->at[k], counts))
             return false;
     return true;
 }
 
-/* The only trip, with snapshots between its lines. Floats need their scale saved as well. It goes just after
+/* The only sweep, with snapshots between its lines. Floats need their scale saved as well. It goes just after
  * the engine's block, into scratch memory that is idle between passes, so the block need not be copied. */
 static bool run_trunk(const outing *out, count_spot from, count_vector *counts) {
-    engine *motor = out->run->engines.at;
-    const itinerary *plan = out->run->plan;
+    pass_engine *engine = out->run->engines.at;
+    const pass_schedule *plan = out->run->plan;
     struct {
         double scale_bits, top_bits;
-    } *scale = (void *)motor->scratch;
-    assert(motor->scratch == (char *)motor->ring + motor->block_bytes);
-    size_t line, bytes = motor->block_bytes + (motor->type == LANE_FLOAT ? sizeof *scale : 0);
-    *counts = engine_begin(motor, plan->first, from);
-    if (!restore(out, motor->ring, bytes, plan->trunk.count / 2, &line))
+    } *scale = (void *)engine->scratch;
+    assert(engine->scratch == (char *)engine->ring + engine->block_bytes);
+    size_t line, bytes = engine->block_bytes + (engine->type == LANE_FLOAT ? sizeof *scale : 0);
+    *counts = engine_begin(engine, plan->first, from);
+    if (!restore(out, engine->ring, bytes, plan->trunk.count / 2, &line))
         return false;
     if (!line && out->book)
-        *counts = engine_begin(motor, plan->first, from);
-    if (line && motor->type == LANE_FLOAT) {
+        *counts = engine_begin(engine, plan->first, from);
+    if (line && engine->type == LANE_FLOAT) {
         counts->scale_bits = scale->scale_bits;
         counts->top_bits = scale->top_bits;
     }
     for (size_t k = 0; k < 2 * line; k++)
-        engine_skip(motor, plan->trunk.at[k], counts);
+        engine_skip(engine, plan->trunk.at[k], counts);
     for (; 2 * line < plan->trunk.count; line++) {
-        if (!engine_pass(motor, plan->trunk.at[2 * line], counts) ||
-            !engine_pass(motor, plan->trunk.at[2 * line + 1], counts))
+        if (!engine_pass(engine, plan->trunk.at[2 * line], counts) ||
+            !engine_pass(engine, plan->trunk.at[2 * line + 1], counts))
             return false;
         scale->scale_bits = counts->scale_bits;
         scale->top_bits = counts->top_bits;
-        if (!save_if_due(out, motor->ring, bytes, line + 1))
+        if (!save_if_due(out, engine->ring, bytes, line + 1))
             return false;
     }
     return true;
 }
 
 static bool run_mirrored(outing *out) {
-    engine *motor = out->run->engines.at;
-    const itinerary *plan = out->run->plan;
+    pass_engine *engine = out->run->engines.at;
+    const pass_schedule *plan = out->run->plan;
     count_vector far, near;
     if (!run_trunk(out, (count_spot){0}, &far))
         return false;
     bool forks = plan->far_end.count > 0;
-    if (forks && !(engine_branch(motor, plan->near_end.at[0], &far, &near) &&
-                   run_passes(motor, &plan->near_end, 1, &near)))
+    if (forks && !(engine_branch(engine, plan->near_end.at[0], &far, &near) &&
+                   run_passes(engine, &plan->near_end, 1, &near)))
         return false;
-    if (!run_passes(motor, forks ? &plan->far_end : &plan->near_end, 0, &far))
+    if (!run_passes(engine, forks ? &plan->far_end : &plan->near_end, 0, &far))
         return false;
     if (!forks)
         near = far;
     double total = 0;
-    bool ok = join_counts(motor, &near, &far, out->wanted, out->residues, &total);
+    bool ok = join_counts(engine, &near, &far, out->wanted, out->residues, &total);
     out->bits[0] = log2(total) + near.scale_bits + far.scale_bits;
     return ok;
 }
 
-static void read_trip(const outing *out, size_t worker, const trip *taken, const count_vector *counts) {
-    const engine *motor = &out->run->engines.at[worker];
+static void read_sweep(const outing *out, size_t worker, const endpoints *taken, const count_vector *counts) {
+    const pass_engine *engine = &out->run->engines.at[worker];
     uint64_t *residues = out->residues + worker * out->width;
     double total = 0;
     for (size_t t = out->wanted.first; t < MIN(out->wanted.end, counts->terms); t++, residues++) {
-        const void *patch = engine_patch(motor, counts, taken->to.patch) + t * engine_patch_bytes(motor);
-        if (motor->type == LANE_FLOAT) {
-            total += ((const float *)patch)[taken->to.seat];
+        const void *patch = engine_patch(engine, counts, taken->to.patch) + t * engine_patch_bytes(engine);
+        if (engine->type == LANE_FLOAT) {
+            total += ((const float *)patch)[taken->to.index];
             continue;
         }
-        uint64_t count = motor->type == LANE_WIDE ? ((const uint64_t *)patch)[taken->to.seat]
-                                                  : ((const uint32_t *)patch)[taken->to.seat];
-        *residues = mod_add(*residues, mod_multiply(count, taken->times, motor->modulus), motor->modulus);
+        uint64_t count = engine->type == LANE_WIDE ? ((const uint64_t *)patch)[taken->to.index]
+                                                   : ((const uint32_t *)patch)[taken->to.index];
+        *residues = mod_add(*residues, mod_multiply(count, taken->times, engine->modulus), engine->modulus);
     }
     out->bits[worker] = fmax(out->bits[worker], log2(total * (double)taken->times) + counts->scale_bits);
 }
 
-static void take_trips(void *argument, int worker, int workers) {
+static void take_sweeps(void *argument, int worker, int workers) {
     (void)workers;
     outing *out = argument;
-    const itinerary *plan = out->run->plan;
-    engine *motor = &out->run->engines.at[worker];
-    for (size_t k; (k = atomic_fetch_add(&out->next_trip, 1)) < out->end_trip;) {
-        motor->done = out->run->done + out->run->share * (double)k / (double)plan->trips.count;
-        count_vector counts = engine_begin(motor, plan->first, plan->trips.at[k].from);
-        if (!run_passes(motor, &plan->trunk, 0, &counts))
+    const pass_schedule *plan = out->run->plan;
+    pass_engine *engine = &out->run->engines.at[worker];
+    for (size_t k; (k = atomic_fetch_add(&out->next_sweep, 1)) < out->end_sweep;) {
+        engine->done = out->run->done + out->run->share * (double)k / (double)plan->sweeps.count;
+        count_vector counts = engine_begin(engine, plan->first, plan->sweeps.at[k].from);
+        if (!run_passes(engine, &plan->trunk, 0, &counts))
             return;
-        read_trip(out, (size_t)worker, &plan->trips.at[k], &counts);
+        read_sweep(out, (size_t)worker, &plan->sweeps.at[k], &counts);
     }
 }
 
-static void collect_trips(outing *out) {
+static void collect_sweeps(outing *out) {
     uint64_t modulus = out->run->engines.at->modulus;
     for (size_t k = out->width; k < out->run->engines.count * out->width; k++) {
         out->residues[k % out->width] = mod_add(out->residues[k % out->width], out->residues[k], modulus);
@@ -240,40 +241,40 @@ static void collect_trips(outing *out) {
     }
 }
 
-static bool run_trips(outing *out) {
-    const itinerary *plan = out->run->plan;
+static bool run_sweeps(outing *out) {
+    const pass_schedule *plan = out->run->plan;
     bool floats = out->saves == SAVED_FLOATS;
     void *so_far = floats ? (void *)out->bits : out->residues;
     size_t engines = out->run->engines.count,
            bytes = floats ? sizeof *out->bits : out->width * sizeof *out->residues;
     double each = passes_seconds(&plan->trunk) * (double)out->wanted.end;
     size_t batch = engines * (size_t)fmin(BATCH_SECONDS / each + 1, 1e9);
-    if (!restore(out, so_far, bytes, plan->trips.count, &out->end_trip))
+    if (!restore(out, so_far, bytes, plan->sweeps.count, &out->end_sweep))
         return false;
-    if (!out->end_trip)
+    if (!out->end_sweep)
         memset(so_far, 0, bytes);
-    while (out->end_trip < plan->trips.count) {
-        atomic_store(&out->next_trip, out->end_trip);
-        out->end_trip = MIN(out->end_trip + batch, plan->trips.count);
-        threads_run((int)engines, take_trips, out);
-        collect_trips(out);
-        if (!context_ok(out->run->ctx) || !save_if_due(out, so_far, bytes, out->end_trip))
+    while (out->end_sweep < plan->sweeps.count) {
+        atomic_store(&out->next_sweep, out->end_sweep);
+        out->end_sweep = MIN(out->end_sweep + batch, plan->sweeps.count);
+        threads_run((int)engines, take_sweeps, out);
+        collect_sweeps(out);
+        if (!context_ok(out->run->ctx) || !save_if_due(out, so_far, bytes, out->end_sweep))
             return false;
     }
-    out->bits[0] += log2((double)plan->trips.count + 1);
+    out->bits[0] += log2((double)plan->sweeps.count + 1);
     return true;
 }
 
-static bool run_itinerary(outing *out) {
-    const itinerary *plan = out->run->plan;
+static bool run_schedule(outing *out) {
+    const pass_schedule *plan = out->run->plan;
     if (plan->mirrored)
         return run_mirrored(out);
-    if (plan->trips.count != 1)
-        return run_trips(out);
+    if (plan->sweeps.count != 1)
+        return run_sweeps(out);
     count_vector counts;
-    if (!run_trunk(out, plan->trips.at->from, &counts))
+    if (!run_trunk(out, plan->sweeps.at->from, &counts))
         return false;
-    read_trip(out, 0, plan->trips.at, &counts);
+    read_sweep(out, 0, plan->sweeps.at, &counts);
     return true;
 }
 
@@ -290,7 +291,7 @@ static bool find_bound(outing *out) {
         return true;
     }
     out->saves = SAVED_FLOATS;
-    if (!run_itinerary(out))
+    if (!run_schedule(out))
         return false;
     out->saves = SAVED_BOUND;
     return save(out, out->bits, sizeof *out->bits, 1);
@@ -298,27 +299,27 @@ static bool find_bound(outing *out) {
 
 static bool go_out(runner *run, lane_type type, uint64_t modulus, term_window wanted, uint64_t *residues,
                    double *bits) {
-    const itinerary *plan = run->plan;
+    const pass_schedule *plan = run->plan;
     outing out = {.run = run, .book = run->book, .wanted = wanted.end ? wanted : (term_window){0, 1}};
     out.width = out.wanted.end - out.wanted.first;
     out.residues = memory_new(run->ctx, run->engines.count * out.width, sizeof *out.residues);
-    double trip_bits[MOST_THREADS] = {0};
-    out.bits = trip_bits;
+    double sweep_bits[MOST_THREADS] = {0};
+    out.bits = sweep_bits;
     size_t passes = plan->trunk.count + plan->near_end.count + plan->far_end.count;
-    for (engine *motor = run->engines.at; motor < run->engines.at + run->engines.count; motor++) {
-        motor->type = type;
-        motor->kernel = add_kernel_for(run->set, type);
-        motor->modulus = modulus;
-        motor->series = wanted.end > 0;
-        motor->phase = motor == run->engines.at ? "counting" : NULL;
-        motor->done = run->done;
-        motor->share = run->share / (double)passes / (double)MAX(plan->trips.count, 1);
+    for (pass_engine *engine = run->engines.at; engine < run->engines.at + run->engines.count; engine++) {
+        engine->type = type;
+        engine->kernel = add_kernel_for(run->set, type);
+        engine->modulus = modulus;
+        engine->series = wanted.end > 0;
+        engine->phase = engine == run->engines.at ? "counting" : NULL;
+        engine->done = run->done;
+        engine->share = run->share / (double)passes / (double)MAX(plan->sweeps.count, 1);
     }
-    bool ok = out.residues && (bits ? find_bound(&out) : run_itinerary(&out));
+    bool ok = out.residues && (bits ? find_bound(&out) : run_schedule(&out));
     if (ok && residues)
         memcpy(residues, out.residues, out.width * sizeof *residues);
     if (bits) /* the last bit allows for the rounding of doubles */
-        *bits = fmax(trip_bits[0], 0) + 1;
+        *bits = fmax(sweep_bits[0], 0) + 1;
     memory_free(run->ctx, out.residues);
     run->done += run->share;
     return ok;

@@ -1,4 +1,4 @@
-/* Runs an itinerary: modulo a number, or in floats for a bound on its size. */
+/* Runs a schedule: modulo a number, or in floats for a bound on its size. */
 #ifndef WAYS_COUNT_SPLIT_RUN_H
 #define WAYS_COUNT_SPLIT_RUN_H
 
@@ -7,21 +7,21 @@
 
 typedef struct {
     ways_context *ctx;
-    const itinerary *plan;
+    const pass_schedule *plan;
     isa set;
-    ledger *book;         /* for snapshots, or NULL */
-    LIST(engine) engines; /* several if the workers share out the trips, and not the strips */
-    double done, share;   /* as in engine, for the next sweep */
+    ledger *book;              /* for snapshots, or NULL */
+    LIST(pass_engine) engines; /* several if the workers share out the sweeps, and not the panels */
+    double done, share;        /* as in engine, for the next sweep */
 } runner;
 
-/* The window of a sweep that ignores the weights. */
-#define ALL_WEIGHTS ((term_window){0, 0})
+/* The window of a sweep that ignores the gains. */
+#define ALL_GAINS ((term_window){0, 0})
 
 /* The least memory that it runs in. */
-double runner_bytes(const itinerary *plan, lane_type type, size_t terms);
+double runner_bytes(const pass_schedule *plan, lane_type type, size_t terms);
 
 /* No window may reach beyond `terms`, unless no sweep does. Close it even on failure. */
-bool runner_open(runner *run, route *way, const itinerary *plan, lane_type type, size_t terms);
+bool runner_open(runner *run, pass_planner *planner, const pass_schedule *plan, lane_type type, size_t terms);
 void runner_close(runner *run);
 
 /* Sets a residue for each term in the window, or just one for ALL_WEIGHTS. The modulus suits the type. */

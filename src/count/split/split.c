@@ -22,8 +22,8 @@ typedef struct {
     split_tactics *tactics;
     int64_t each_up_to; /* every total to this is asked for; or -1 for the tally's own range */
     unrolled_problem longer;
-    route way;
-    itinerary plan;
+    pass_planner planner;
+    pass_schedule plan;
     runner run;
 } course;
 
@@ -35,10 +35,10 @@ typedef struct {
 } request;
 
 static request request_for(const course *job) {
-    const tally *total = machine_tally(job->way.front.rules);
+    const tally *total = machine_tally(job->planner.front.compiled);
     if (!total)
         return (request){.all = true, .terms = 1};
-    weight_range range = itinerary_weights(&job->plan);
+    gain_range range = pass_schedule_gains(&job->plan);
     bool each = job->each_up_to >= 0;
     int64_t least = each ? range.least : MAX(total->least, range.least);
     int64_t most = MIN(each ? job->each_up_to : total->most, range.most);
@@ -59,24 +59,25 @@ static lane_type lanes_of(const course *job) {
 static double straight_seconds(const course *job, int64_t fork) {
     const pass_list *trunk = &job->plan.trunk;
     double line = trunk->count < 2 ? 0 : passes_seconds(&(pass_list){trunk->at + trunk->count - 2, 2, 2});
-    return line * (double)((int64_t)job->way.line_kinds.count - fork);
+    return line * (double)((int64_t)job->planner.line_kinds.count - fork);
 }
 
 /* Whether the most that the mirror can save repays compiling its ends. It reckons with two cores whatever
  * there are, so that a snapshot serves any number. */
 static bool mirror_may_pay(const course *job, const mirror *twin) {
     const pass_list *trunk = &job->plan.trunk;
-    double edges = trunk->count < 2
-                       ? 0
-                       : (double)(trunk->at[trunk->count - 1]->edges + trunk->at[trunk->count - 2]->edges);
-    double runs = job->way.sweeps * (double)request_for(job).terms / 2;
+    double transitions =
+        trunk->count < 2
+            ? 0
+            : (double)(trunk->at[trunk->count - 1]->transitions + trunk->at[trunk->count - 2]->transitions);
+    double runs = job->planner.sweeps * (double)request_for(job).terms / 2;
     return job->tactics->shortcuts == SHORTCUTS_ALL ||
            straight_seconds(job, twin->fork) * runs >
-               2 * (double)twin->near_kinds.count * edges * EDGE_SECONDS;
+               2 * (double)twin->near_kinds.count * transitions * TRANSITION_SECONDS;
 }
 
 static bool mirror_pays(const course *job, int64_t fork) {
-    const itinerary *plan = &job->plan;
+    const pass_schedule *plan = &job->plan;
     request asked = request_for(job);
     double ends = passes_seconds(&plan->near_end) + passes_seconds(&plan->far_end);
     double join = join_seconds(plan->near_end.at[plan->near_end.count - 1]->after, asked.terms, asked.window);
@@ -87,22 +88,23 @@ static bool mirror_pays(const course *job, int64_t fork) {
 
 /* Takes the trunk to the last line, after which there is one state or none. */
 static bool lay_rest(course *job, int64_t first_line, const layout *shape) {
-    itinerary *plan = &job->plan;
+    pass_schedule *plan = &job->plan;
     plan->mirrored = false;
     plan->near_end.count = plan->far_end.count = 0;
-    return route_add_lines(&job->way, first_line, (int64_t)job->way.line_kinds.count, &shape, &plan->trunk) &&
-           (!shape->patches || LIST_PUSH(job->ctx, &plan->trips, (trip){.times = 1}));
+    return planner_add_lines(&job->planner, first_line, (int64_t)job->planner.line_kinds.count, &shape,
+                             &plan->trunk) &&
+           (!shape->patches || LIST_PUSH(job->ctx, &plan->sweeps, (endpoints){.times = 1}));
 }
 
 static bool lay_straight(course *job, bool seeks_mirror) {
-    route *way = &job->way;
+    pass_planner *planner = &job->planner;
     mirror twin = {0};
-    bool mirrored = seeks_mirror && mirror_find(way, &twin);
+    bool mirrored = seeks_mirror && mirror_find(planner, &twin);
     int64_t fork = mirrored ? twin.fork : 0;
-    const layout *shape = job->plan.first = way->start;
-    bool ok = context_ok(job->ctx) && route_add_lines(way, 0, fork, &shape, &job->plan.trunk);
+    const layout *shape = job->plan.first = planner->start;
+    bool ok = context_ok(job->ctx) && planner_add_lines(planner, 0, fork, &shape, &job->plan.trunk);
     mirrored = ok && mirrored && mirror_may_pay(job, &twin) &&
-               mirror_add_ends(way, &twin, shape, &job->plan) && mirror_pays(job, fork);
+               mirror_add_ends(planner, &twin, shape, &job->plan) && mirror_pays(job, fork);
     mirror_free(job->ctx, &twin);
     job->tactics->mirrored = mirrored;
     return ok && context_ok(job->ctx) && (mirrored || lay_rest(job, fork, shape));
@@ -116,15 +118,15 @@ static bool lay_course(course *job, const problem *question, const count_plan *p
                      (job->tactics->shortcuts == SHORTCUTS_THAT_PAY && plan->seconds > 4 * proof);
     job->tactics->unrolled =
         job->tactics->shortcuts != SHORTCUTS_NONE &&
-        torus_plan(ctx, question, plan->by_columns, sweeps, &job->longer, &job->way, &job->plan);
+        torus_plan(ctx, question, plan->by_columns, sweeps, &job->longer, &job->planner, &job->plan);
     if (job->tactics->unrolled || !context_ok(ctx))
         return context_ok(ctx);
-    route_close(&job->way);
-    itinerary_free(ctx, &job->plan);
-    if (!route_open(ctx, &job->way, question, plan->by_columns, sweeps))
+    planner_close(&job->planner);
+    pass_schedule_free(ctx, &job->plan);
+    if (!planner_open(ctx, &job->planner, question, plan->by_columns, sweeps))
         return false;
     if (job->tactics->keeps_no_programs)
-        job->way.program_bytes = 0;
+        job->planner.program_bytes = 0;
     return lay_straight(job, shortcuts);
 }
 
@@ -133,7 +135,7 @@ static bool course_open(course *job, const problem *question, const count_plan *
     if (plan->bytes > UNLISTED_BYTES && !memory_fits(job->ctx, plan->bytes))
         return false;
     if (lay_course(job, question, plan))
-        return runner_open(&job->run, &job->way, &job->plan, lanes_of(job), request_for(job).terms);
+        return runner_open(&job->run, &job->planner, &job->plan, lanes_of(job), request_for(job).terms);
     if (context_ok(job->ctx)) /* no other method would do with less */
         memory_fits(job->ctx, plan->bytes);
     return false;
@@ -141,10 +143,10 @@ static bool course_open(course *job, const problem *question, const count_plan *
 
 /* Returns what kept the method from applying, if that is why it did not finish. */
 static const char *course_close(course *job, bool finished) {
-    const char *obstacle = !finished && context_ok(job->ctx) ? job->way.front.obstacle : NULL;
+    const char *obstacle = !finished && context_ok(job->ctx) ? job->planner.front.obstacle : NULL;
     runner_close(&job->run);
-    itinerary_free(job->ctx, &job->plan);
-    route_close(&job->way);
+    pass_schedule_free(job->ctx, &job->plan);
+    planner_close(&job->planner);
     return obstacle;
 }
 
@@ -155,7 +157,7 @@ static bool refuse(ways_context *ctx, const char *obstacle) {
 /* The moduli that the numbers in a window are worked out by. Also shares out the progress that is left. */
 static bool choose_moduli(course *job, term_window bounded, size_t sweeps_each, residue_list *moduli) {
     double bits = 0;
-    job->run.share = 1 / job->way.sweeps;
+    job->run.share = 1 / job->planner.sweeps;
     bool ok = job->options->modulus == EXACT
                   ? runner_bound(&job->run, bounded, &bits) && crt_primes(job->ctx, PRIME_BITS, bits, moduli)
                   : LIST_PUSH(job->ctx, moduli, job->options->modulus);
@@ -185,7 +187,7 @@ static bool work_out_residue(void *argument, size_t index, uint64_t *residue) {
     term_window window = work->asked.window;
     uint64_t modulus = work->moduli.at[index], all = 0, inside = 0;
     run->done = work->first_done + (1 - work->first_done) * (double)index / (double)work->moduli.count;
-    if ((work->asked.all && !runner_residues(run, modulus, ALL_WEIGHTS, &all)) ||
+    if ((work->asked.all && !runner_residues(run, modulus, ALL_GAINS, &all)) ||
         (window.end && !runner_residues(run, modulus, window, work->terms)))
         return false;
     for (size_t k = 0; k < window.end - window.first; k++)
@@ -200,7 +202,7 @@ static bool count_request(course *job, request asked, mpz_t answer) {
     if (!asked.all && !asked.window.end)
         return true;
     residue_job work = {.job = job, .asked = asked};
-    bool ok = choose_moduli(job, asked.all ? ALL_WEIGHTS : asked.window, asked.all + (asked.window.end > 0),
+    bool ok = choose_moduli(job, asked.all ? ALL_GAINS : asked.window, asked.all + (asked.window.end > 0),
                             &work.moduli);
     work.first_done = job->run.done;
     work.terms = ok ? memory_new(ctx, asked.window.end + 1, sizeof *work.terms) : NULL;
@@ -217,7 +219,7 @@ static bool count_request(course *job, request asked, mpz_t answer) {
 
 static course course_for(ways_context *ctx, const count_options *options, split_tactics *tactics,
                          int64_t each) {
-    return (course){ctx,           options, tactics, each, .way = {.front.ctx = ctx, .layouts.ctx = ctx},
+    return (course){ctx,           options, tactics, each, .planner = {.front.ctx = ctx, .layouts.ctx = ctx},
                     .run.ctx = ctx};
 }
 
@@ -227,7 +229,7 @@ bool split_count_by(ways_context *ctx, const problem *question, const count_opti
     bool ok = course_open(&job, question, plan);
     job.run.book = options->ledger;
     ok = ok && count_request(&job, request_for(&job), answer);
-    work_done work = itinerary_work(&job.plan);
+    work_done work = pass_schedule_work(&job.plan);
     tactics->additions = work.additions * LANES;
     tactics->bytes_passed = work.patches * LANES * (double)lane_slot_bytes(LANE_NARROW);
     const char *obstacle = course_close(&job, ok);
@@ -265,15 +267,15 @@ static bool count_each(course *job, term_window window, mpz_t *numbers) {
 }
 
 static bool count_totals(course *job, int64_t most, mpz_t *by_total) {
-    if (!route_weighted(&job->way))
-        return frontier_give_up(&job->way.front, "its total cannot be kept apart from the states");
+    if (!planner_has_tally(&job->planner))
+        return frontier_give_up(&job->planner.front, "its total cannot be kept apart from the states");
     term_window window = request_for(job).window;
     for (int64_t t = 0; t <= most; t++)
         mpz_set_ui(by_total[t], 0);
     if (!count_request(job, (request){.all = true}, by_total[most + 1]))
         return false;
     job->run.done = 0;
-    if (window.end && !count_each(job, window, by_total + itinerary_weights(&job->plan).least))
+    if (window.end && !count_each(job, window, by_total + pass_schedule_gains(&job->plan).least))
         return false;
     for (int64_t t = 0; t <= most; t++)
         mpz_sub(by_total[most + 1], by_total[most + 1], by_total[t]);

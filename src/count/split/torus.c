@@ -1,37 +1,37 @@
 #include "count/split/torus.h"
 
-#include "count/split/patterns.h"
+#include "count/split/clauses.h"
 
 #include <string.h>
 
 /* With more fillings than this for each seat in the patches, many symbols act alike, and it is better to keep
  * what the first lines demand in the states. */
-enum { FILLINGS_PER_SEAT = 8, STEPS_PER_POLL = 1 << 12 };
+enum { FILLINGS_PER_COUNT = 8, STEPS_PER_POLL = 1 << 12 };
 
 typedef struct {
-    route *way;
-    itinerary *plan;
+    pass_planner *planner;
+    pass_schedule *schedule;
     uint32_t width, cells, symbols; /* `cells` of the first lines */
     LIST(motion) symmetries;        /* a group */
     const layout *last;
-    uint32_t *first_seats[2], *last_seats[2];
+    uint32_t *first_indices[2], *last_indices[2];
     uint32_t filling[MOST_MARKS];
     double fillings_left;
     size_t steps;
 } unroller;
 
-static uint32_t bit_of(const unroller *work, uint32_t seat, uint32_t symbol) {
-    return seat * (work->symbols - 1) + symbol - 1;
+static uint32_t bit_of(const unroller *work, uint32_t index, uint32_t symbol) {
+    return index * (work->symbols - 1) + symbol - 1;
 }
 
-static bool find_symmetries(unroller *work, pattern_set *patterns) {
-    uint32_t turns = patterns_map_onto(patterns, (motion){.turn = 1}, patterns) ? work->width : 1;
-    uint32_t flips = patterns_map_onto(patterns, (motion){.flips_offsets = true}, patterns) ? 2 : 1;
+static bool find_symmetries(unroller *work, clause_set *clauses) {
+    uint32_t turns = clauses_map_onto(clauses, (motion){.turn = 1}, clauses) ? work->width : 1;
+    uint32_t flips = clauses_map_onto(clauses, (motion){.flips_offsets = true}, clauses) ? 2 : 1;
     for (uint32_t k = 0; k < turns * flips; k++)
-        if (!LIST_PUSH(patterns->ctx, &work->symmetries,
+        if (!LIST_PUSH(clauses->ctx, &work->symmetries,
                        (motion){.flips_offsets = k >= turns, .turn = k % turns}))
             return false;
-    return context_ok(patterns->ctx);
+    return context_ok(clauses->ctx);
 }
 
 /* How many fillings this one stands for: all its images if it is the least of them, else none. */
@@ -52,97 +52,98 @@ static uint64_t images_of_filling(const unroller *work) {
 }
 
 static bool find_spot(const unroller *work, const marked_state *state, const layout *shape,
-                      uint32_t *const seats[2], count_spot *spot) {
+                      uint32_t *const indices[2], count_spot *spot) {
     uint32_t parts[PARTS];
-    frontier_find(&work->way->front, state, parts);
+    frontier_find(&work->planner->front, state, parts);
     return parts[LEFT] != NO_ID && parts[RIGHT] != NO_ID &&
-           layout_spot(shape, parts[MIDDLE], seats[LEFT][parts[LEFT]], seats[RIGHT][parts[RIGHT]], spot);
+           layout_spot(shape, parts[MIDDLE], indices[LEFT][parts[LEFT]], indices[RIGHT][parts[RIGHT]], spot);
 }
 
 /* A filling with which the last lines cannot end needs no trip. */
-static bool add_trip(unroller *work, const marked_state *state) {
-    trip found = {.times = images_of_filling(work)};
+static bool add_sweep(unroller *work, const marked_state *state) {
+    endpoints found = {.times = images_of_filling(work)};
     marked_state record = {0};
     for (uint32_t k = 0; found.times && k < work->cells; k++)
         if (work->filling[k])
             state_mark(&record, bit_of(work, k, work->filling[k]));
-    bool needed = found.times && find_spot(work, state, work->plan->first, work->first_seats, &found.from) &&
-                  find_spot(work, &record, work->last, work->last_seats, &found.to);
+    bool needed = found.times &&
+                  find_spot(work, state, work->schedule->first, work->first_indices, &found.from) &&
+                  find_spot(work, &record, work->last, work->last_indices, &found.to);
     return --work->fillings_left >= 0 &&
-           (!needed || LIST_PUSH(work->way->front.ctx, &work->plan->trips, found));
+           (!needed || LIST_PUSH(work->planner->front.ctx, &work->schedule->sweeps, found));
 }
 
-static bool fill_from(unroller *work, uint32_t seat, const marked_state *state) {
-    frontier *front = &work->way->front;
+static bool fill_from(unroller *work, uint32_t index, const marked_state *state) {
+    frontier *front = &work->planner->front;
     if (++work->steps % STEPS_PER_POLL == 0 && !context_poll(front->ctx, "listing states", -1))
         return false;
-    if (seat == work->cells)
-        return add_trip(work, state);
+    if (index == work->cells)
+        return add_sweep(work, state);
     uint32_t step =
-        frontier_view(front, work->way->line_kinds.at[seat / work->width]).steps[seat % work->width];
+        frontier_view(front, work->planner->line_kinds.at[index / work->width]).steps[index % work->width];
     successors next = {.count = 1};
     for (size_t k = 0; k < next.count;
          k++) { /* the machine is asked again, as deeper calls spoil its answer */
-        if (!machine_expand(front->rules, step, state->words + front->record_words,
-                            machine_words(front->rules), &next))
+        if (!machine_expand(front->compiled, step, state->words + front->record_words,
+                            machine_words(front->compiled), &next))
             return false;
         if (!next.count)
             break;
         marked_state after = {0};
         memcpy(after.words + front->record_words, next.states + k * next.words,
                next.words * sizeof(uint64_t));
-        work->filling[seat] = next.moves[k].choice;
-        if (!fill_from(work, seat + 1, &after))
+        work->filling[index] = next.moves[k].choice;
+        if (!fill_from(work, index + 1, &after))
             return false;
     }
     return true;
 }
 
-static bool list_trips(unroller *work) {
-    const frontier *front = &work->way->front;
+static bool list_sweeps(unroller *work) {
+    const frontier *front = &work->planner->front;
     for (part side = LEFT; side <= RIGHT; side++) {
         size_t values = intern_count(&front->parts[side]);
-        work->first_seats[side] = layout_seats(front->ctx, work->plan->first, side, values);
-        work->last_seats[side] = layout_seats(front->ctx, work->last, side, values);
+        work->first_indices[side] = layout_indices(front->ctx, work->schedule->first, side, values);
+        work->last_indices[side] = layout_indices(front->ctx, work->last, side, values);
     }
-    work->fillings_left = (double)work->plan->first->patches * LANES * LANES * FILLINGS_PER_SEAT;
+    work->fillings_left = (double)work->schedule->first->patches * LANES * LANES * FILLINGS_PER_COUNT;
     bool ok = context_ok(front->ctx) && fill_from(work, 0, &(marked_state){0});
     for (part side = LEFT; side <= RIGHT; side++) {
-        memory_free(front->ctx, work->first_seats[side]);
-        memory_free(front->ctx, work->last_seats[side]);
+        memory_free(front->ctx, work->first_indices[side]);
+        memory_free(front->ctx, work->last_indices[side]);
     }
     return ok;
 }
 
-static bool add_repeat(unroller *work, int64_t line, uint32_t first_seat) {
-    route *way = work->way;
+static bool add_repeat(unroller *work, int64_t line, uint32_t first_index) {
+    pass_planner *planner = work->planner;
     choice_mark marks[MOST_MARKS];
     size_t count = 0;
     for (uint32_t offset = 0; offset < work->width; offset++)
         for (uint32_t symbol = 1; symbol < work->symbols; symbol++)
-            marks[count++] = (choice_mark){offset, symbol, bit_of(work, first_seat + offset, symbol)};
-    uint32_t flags = first_seat + work->width == work->cells ? LINE_LAST : 0;
-    return route_add_line(way,
-                          frontier_marked_line(&way->front, way->line_kinds.at[line], flags, marks, count),
-                          &work->last, &work->plan->trunk);
+            marks[count++] = (choice_mark){offset, symbol, bit_of(work, first_index + offset, symbol)};
+    uint32_t flags = first_index + work->width == work->cells ? LINE_LAST : 0;
+    return planner_add_line(
+        planner, frontier_marked_line(&planner->front, planner->line_kinds.at[line], flags, marks, count),
+        &work->last, &work->schedule->trunk);
 }
 
 /* The first lines' passes only give the layout that the trips begin in. Their weights are those of the last.
  */
 static bool lay_trunk(unroller *work, int64_t lines) {
-    route *way = work->way;
+    pass_planner *planner = work->planner;
     int64_t depth = work->cells / work->width;
-    for (uint32_t seat = 0; seat < work->cells; seat++)
+    for (uint32_t index = 0; index < work->cells; index++)
         for (uint32_t symbol = 1; symbol < work->symbols; symbol++)
-            frontier_add_mark(&way->front, bit_of(work, seat, symbol),
-                              seat % work->width < way->front.cut ? LEFT : RIGHT);
-    work->last = way->start;
-    if (!route_add_lines(way, 0, depth, &work->last, &work->plan->trunk))
+            frontier_add_mark(&planner->front, bit_of(work, index, symbol),
+                              index % work->width < planner->front.cut ? LEFT : RIGHT);
+    work->last = planner->start;
+    if (!planner_add_lines(planner, 0, depth, &work->last, &work->schedule->trunk))
         return false;
-    work->plan->first = work->last;
-    work->plan->trunk.count = 0;
-    way->sweeps *= (double)work->last->patches * LANES * LANES / (double)work->symmetries.count;
-    bool ok = route_add_lines(way, depth, lines, &work->last, &work->plan->trunk);
+    work->schedule->first = work->last;
+    work->schedule->trunk.count = 0;
+    planner->sweeps *= (double)work->last->patches * LANES * LANES / (double)work->symmetries.count;
+    bool ok = planner_add_lines(planner, depth, lines, &work->last, &work->schedule->trunk);
     for (int64_t k = 0; ok && k < depth; k++)
         ok = add_repeat(work, lines + k, (uint32_t)k * work->width);
     return ok;
@@ -161,26 +162,26 @@ static bool same_tally(const tally *a, const tally *b) {
 
 /* The longer problem is not the user's, so an error in it, such as a slice off its end, is only an obstacle.
  */
-static bool open_longer(unroller *work, const machine *wrapped, pattern_set *patterns, const problem *longer,
+static bool open_longer(unroller *work, const machine *wrapped, clause_set *clauses, const problem *longer,
                         double sweeps) {
-    ways_context *ctx = patterns->ctx;
-    pattern_set unrolled = {.ctx = ctx};
-    bool ok = route_open(ctx, work->way, longer, patterns->sweep.by_columns, sweeps) &&
-              same_tally(machine_tally(wrapped), machine_tally(work->way->front.rules)) &&
-              patterns_find(ctx, work->way->front.rules, &unrolled) &&
-              patterns_map_onto(&unrolled, (motion){0}, patterns);
-    patterns_free(&unrolled);
+    ways_context *ctx = clauses->ctx;
+    clause_set unrolled = {.ctx = ctx};
+    bool ok = planner_open(ctx, work->planner, longer, clauses->sweep.by_columns, sweeps) &&
+              same_tally(machine_tally(wrapped), machine_tally(work->planner->front.compiled)) &&
+              clauses_find(ctx, work->planner->front.compiled, &unrolled) &&
+              clauses_map_onto(&unrolled, (motion){0}, clauses);
+    clauses_free(&unrolled);
     if (atomic_load(&ctx->status) == WAYS_INVALID)
         context_recover(ctx);
     return ok;
 }
 
-/* The most lines that a pattern spans, less one, going round the board whichever way is shorter. */
-static uint32_t reach_round(const pattern_set *patterns) {
-    uint32_t lines = (uint32_t)patterns->sweep.lines, reach = 1;
-    for (uint32_t id = 0; id < intern_count(&patterns->found); id++) {
-        const pattern_cell *cells = (const pattern_cell *)intern_words(&patterns->found, id);
-        size_t count = intern_length(&patterns->found, id) / 3;
+/* The most lines that a clause spans, less one, going round the board whichever way is shorter. */
+static uint32_t reach_round(const clause_set *clauses) {
+    uint32_t lines = (uint32_t)clauses->sweep.lines, reach = 1;
+    for (uint32_t id = 0; id < intern_count(&clauses->found); id++) {
+        const clause_cell *cells = (const clause_cell *)intern_words(&clauses->found, id);
+        size_t count = intern_length(&clauses->found, id) / 3;
         uint32_t widest_gap = cells[0].line + lines - cells[count - 1].line;
         for (size_t k = 1; k < count; k++)
             widest_gap = MAX(widest_gap, cells[k].line - cells[k - 1].line);
@@ -206,24 +207,24 @@ bool torus_may_unroll(const problem *question, bool by_columns) {
 }
 
 bool torus_plan(ways_context *ctx, const problem *question, bool by_columns, double sweeps,
-                unrolled_problem *longer, route *way, itinerary *plan) {
+                unrolled_problem *longer, pass_planner *planner, pass_schedule *schedule) {
     order sweep = order_of(question, by_columns);
     if (!torus_may_unroll(question, by_columns))
         return false;
     machine *wrapped = frontier_machine(ctx, question, by_columns);
     if (!wrapped)
         return false;
-    pattern_set patterns;
-    bool ok = patterns_find(ctx, wrapped, &patterns);
-    int64_t depth = ok ? reach_round(&patterns) : 0;
-    unroller work = {way, plan, (uint32_t)sweep.width, .symbols = (uint32_t)question->symbols.count};
+    clause_set clauses;
+    bool ok = clauses_find(ctx, wrapped, &clauses);
+    int64_t depth = ok ? reach_round(&clauses) : 0;
+    unroller work = {planner, schedule, (uint32_t)sweep.width, .symbols = (uint32_t)question->symbols.count};
     work.cells = (uint32_t)(depth * sweep.width);
     unroll(question, by_columns, depth, longer);
     ok = ok && sweep.lines > 2 * depth && depth * sweep.width * (work.symbols - 1) <= MOST_MARKS &&
-         open_longer(&work, wrapped, &patterns, &longer->question, sweeps) &&
-         find_symmetries(&work, &patterns) && lay_trunk(&work, sweep.lines) && list_trips(&work);
+         open_longer(&work, wrapped, &clauses, &longer->question, sweeps) &&
+         find_symmetries(&work, &clauses) && lay_trunk(&work, sweep.lines) && list_sweeps(&work);
     LIST_FREE(ctx, &work.symmetries);
-    patterns_free(&patterns);
+    clauses_free(&clauses);
     machine_free(wrapped);
     return ok;
 }

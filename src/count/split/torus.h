@@ -6,7 +6,7 @@
 #ifndef WAYS_COUNT_SPLIT_TORUS_H
 #define WAYS_COUNT_SPLIT_TORUS_H
 
-#include "count/split/plan/route.h"
+#include "count/split/plan/schedule.h"
 
 /* The longer problem, which borrows all else from the one that wraps. */
 typedef struct {
@@ -20,6 +20,6 @@ bool torus_may_unroll(const problem *question, bool by_columns);
 /* Opens the route, which must be closed in any case and which `longer` must outlive. False without a failure
  * if the longer problem cannot be proved to have the same rules. */
 bool torus_plan(ways_context *ctx, const problem *question, bool by_columns, double sweeps,
-                unrolled_problem *longer, route *way, itinerary *plan);
+                unrolled_problem *longer, pass_planner *planner, pass_schedule *schedule);
 
 #endif

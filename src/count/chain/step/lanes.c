@@ -37,14 +37,14 @@ typedef struct {
     addition *program;
     uint32_t *slot_of; /* by value */
     size_t slots;
-} layout;
+} slot_plan;
 
 static size_t slot_bytes(const lane_plan *plan) {
     return lane_slot_bytes(plan->wide ? LANE_WIDE : LANE_NARROW);
 }
 
 /* The inputs come first. A result takes the slot that was freed last, which is still in the cache. */
-static bool lay_out(ways_context *ctx, lane_plan *plan, part_shape shape, layout *laid) {
+static bool lay_out(ways_context *ctx, lane_plan *plan, part_shape shape, slot_plan *laid) {
     size_t values = shape.inputs + shape.additions, spare = 0;
     laid->program = arena_new(ctx, &plan->pool, shape.additions + 1, sizeof(addition));
     uint32_t *slot_of = laid->slot_of = laid->program ? memory_new(ctx, 3 * values, sizeof *slot_of) : NULL;
@@ -75,7 +75,8 @@ typedef struct {
     const uint32_t *places_before; /* NULL for the first run, which reads the state itself */
 } planner;
 
-static bool add_batch(planner *work, part_shape shape, const layout *laid, const part *parts, size_t count) {
+static bool add_batch(planner *work, part_shape shape, const slot_plan *laid, const part *parts,
+                      size_t count) {
     lane_plan *plan = work->plan;
     uint32_t *sources = arena_new(work->ctx, &plan->pool, shape.inputs * LANES, sizeof *sources);
     batch made = {.first_slot = plan->slot_count,
@@ -103,7 +104,7 @@ static bool add_batch(planner *work, part_shape shape, const layout *laid, const
 
 static bool add_shape(planner *work, const part *parts, size_t count) {
     part_shape shape = partition_shape(&work->cut, parts->shape);
-    layout laid;
+    slot_plan laid;
     bool done = lay_out(work->ctx, work->plan, shape, &laid);
     for (size_t first = 0; done && first < count; first += LANES)
         done = add_batch(work, shape, &laid, parts + first, MIN(LANES, count - first));

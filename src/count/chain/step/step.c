@@ -179,18 +179,18 @@ bool stepper_poll(stepper *steps) {
 }
 
 /* Horner's rule. */
-bool stepper_combine(stepper *steps, const vector *weights, vector *state) {
+bool stepper_combine(stepper *steps, const vector *coefficients, vector *state) {
     vector sum = {.modulus = state->modulus};
-    mpz_t weight;
-    mpz_init(weight);
+    mpz_t coefficient;
+    mpz_init(coefficient);
     bool done = vector_zero(steps->ctx, &sum, vector_size(state));
-    for (size_t k = vector_size(weights); done && k--;) {
-        vector_get(weights, k, weight);
-        done = vector_add_multiple(steps->ctx, &sum, state, weight) && (!k || stepper_step(steps, &sum));
+    for (size_t k = vector_size(coefficients); done && k--;) {
+        vector_get(coefficients, k, coefficient);
+        done = vector_add_multiple(steps->ctx, &sum, state, coefficient) && (!k || stepper_step(steps, &sum));
     }
     if (done)
         vector_swap(&sum, state);
-    mpz_clear(weight);
+    mpz_clear(coefficient);
     vector_free(steps->ctx, &sum);
     return done;
 }

@@ -27,7 +27,7 @@ bool stepper_advance(stepper *steps, vector *state, bool again);
 /* Polls the context, if the steps since it last did were long enough. */
 bool stepper_poll(stepper *steps);
 
-/* Replaces the vector v by the sum of weights[k] v T^k, where T is one step. */
-bool stepper_combine(stepper *steps, const vector *weights, vector *state);
+/* Replaces the vector v by the sum of coefficients[k] v T^k, where T is one step. */
+bool stepper_combine(stepper *steps, const vector *coefficients, vector *state);
 
 #endif

@@ -27,7 +27,7 @@ machine *frontier_machine(ways_context *ctx, const problem *question, bool by_co
 bool frontier_open(ways_context *ctx, frontier *front, const problem *question, bool by_columns) {
     *front = (frontier){.ctx = ctx, .most_states = MOST_HALF_STATES};
     front->width = (size_t)order_of(question, by_columns).width;
-    front->rules = frontier_machine(ctx, question, by_columns);
+    front->compiled = frontier_machine(ctx, question, by_columns);
     static const uint32_t start[1];
     for (part which = 0; which < PARTS && context_ok(ctx); which++)
         intern_add(ctx, &front->parts[which], start, 0);
@@ -36,8 +36,8 @@ bool frontier_open(ways_context *ctx, frontier *front, const problem *question, 
 
 void frontier_close(frontier *front) {
     ways_context *ctx = front->ctx;
-    if (front->rules)
-        machine_free(front->rules);
+    if (front->compiled)
+        machine_free(front->compiled);
     for (part which = 0; which < PARTS; which++)
         intern_free(ctx, &front->parts[which]);
     intern_free(ctx, &front->lines);
@@ -54,7 +54,7 @@ uint32_t frontier_line(frontier *front, int64_t line) {
     uint32_t *words = memory_new(front->ctx, 1 + front->width, sizeof *words);
     bool ok = words;
     for (size_t offset = 0; ok && offset < front->width; offset++) {
-        words[1 + offset] = machine_step_at(front->rules, (position){line, (int64_t)offset});
+        words[1 + offset] = machine_step_at(front->compiled, (position){line, (int64_t)offset});
         ok = words[1 + offset] != NO_ID;
     }
     uint32_t kind = ok ? intern_add(front->ctx, &front->lines, words, 1 + front->width) : NO_ID;
@@ -84,7 +84,7 @@ line_view frontier_view(const frontier *front, uint32_t kind) {
 }
 
 bool frontier_cut(frontier *front, size_t cut) {
-    size_t fields = machine_field_count(front->rules);
+    size_t fields = machine_field_count(front->compiled);
     if (!LIST_RESERVE(front->ctx, &front->field_sides, fields))
         return false;
     front->cut = cut;
@@ -93,7 +93,7 @@ bool frontier_cut(frontier *front, size_t cut) {
     for (uint32_t kind = 0; kind < intern_count(&front->lines); kind++) {
         const uint32_t *steps = frontier_view(front, kind).steps;
         for (size_t offset = 0, count; offset < front->width; offset++) {
-            const uint32_t *touched = machine_touched(front->rules, steps[offset], &count);
+            const uint32_t *touched = machine_touched(front->compiled, steps[offset], &count);
             for (size_t k = 0; k < count; k++)
                 front->field_sides.at[touched[k]] |= 1U << (offset < cut ? LEFT : RIGHT);
         }
@@ -104,7 +104,7 @@ bool frontier_cut(frontier *front, size_t cut) {
 void frontier_masks(const frontier *front, marked_state masks[PARTS]) {
     memcpy(masks, front->record_masks, sizeof front->record_masks);
     for (size_t field = 0; field < front->field_sides.count; field++)
-        machine_field_mask(front->rules, field,
+        machine_field_mask(front->compiled, field,
                            masks[part_touched_by(front->field_sides.at[field])].words + front->record_words);
 }
 

@@ -35,7 +35,7 @@ enum {
 
 typedef struct {
     ways_context *ctx;
-    machine *rules;
+    machine *compiled;
     size_t width, cut;    /* the left half has the offsets below `cut` */
     size_t most_states;   /* at one cell of a half */
     const char *obstacle; /* why a call gave false without a failure: the method does not apply */

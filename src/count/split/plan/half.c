@@ -1,21 +1,21 @@
 /* A step sees only the few fields that it touches. So at each cell the machine is asked once for each value
- * of those, and an edge then costs one look-up. */
+ * of those, and a transition then costs one look-up. */
 #include "count/split/plan/half.h"
 
 #include "compile/states.h"
 
 #include <string.h>
 
-enum { MOST_EDGES = 1 << 30, BATCH_EDGES = 1 << 12 };
+enum { MOST_TRANSITIONS = 1 << 30, BATCH_TRANSITIONS = 1 << 12 };
 
 typedef struct {
     marked_state written;
-    int32_t weight;
+    int32_t gain;
 } local_move;
 
 typedef struct {
     frontier *front;
-    half_graph *graph;
+    half_dag *dag;
     line_view line;
     size_t offset;
     state_set states, next; /* before and after the cell */
@@ -27,7 +27,7 @@ typedef struct {
 } explorer;
 
 static size_t used_words(const frontier *front) {
-    return front->record_words + machine_words(front->rules);
+    return front->record_words + machine_words(front->compiled);
 }
 
 static bool words_suffice(frontier *front) {
@@ -43,9 +43,9 @@ static marked_state unpack(const state_set *set, size_t id) {
 
 static void add_touched(const explorer *work, size_t offset, marked_state *mask) {
     size_t count;
-    const uint32_t *touched = machine_touched(work->front->rules, work->line.steps[offset], &count);
+    const uint32_t *touched = machine_touched(work->front->compiled, work->line.steps[offset], &count);
     for (size_t k = 0; k < count; k++)
-        machine_field_mask(work->front->rules, touched[k], mask->words + work->front->record_words);
+        machine_field_mask(work->front->compiled, touched[k], mask->words + work->front->record_words);
 }
 
 static bool number_locals(explorer *work, const marked_state *touched) {
@@ -69,21 +69,21 @@ static void add_marks(const explorer *work, uint32_t choice, local_move *taken) 
     for (const choice_mark *mark = work->line.marks; mark < work->line.marks + work->line.mark_count; mark++)
         if (mark->offset == work->offset && mark->choice == choice) {
             state_mark(&taken->written, mark->bit);
-            taken->weight = work->line.flags & LINE_SHARED ? 0 : taken->weight;
+            taken->gain = work->line.flags & LINE_SHARED ? 0 : taken->gain;
         }
 }
 
 static bool ask_machine(explorer *work, marked_state local) {
     frontier *front = work->front;
     successors next;
-    if (!machine_expand(front->rules, work->line.steps[work->offset], local.words + front->record_words,
-                        machine_words(front->rules), &next) ||
+    if (!machine_expand(front->compiled, work->line.steps[work->offset], local.words + front->record_words,
+                        machine_words(front->compiled), &next) ||
         !words_suffice(front))
         return false;
     for (size_t k = 0; k < next.count; k++) {
-        local_move found = {.weight = next.moves[k].weight};
+        local_move found = {.gain = next.moves[k].weight};
         const uint64_t *state = next.states + k * next.words;
-        if (machine_faulty(front->rules, state, next.words))
+        if (machine_faulty(front->compiled, state, next.words))
             return frontier_give_up(front, "a rule may meet a fault");
         memcpy(found.written.words + front->record_words, state, next.words * sizeof *state);
         add_marks(work, next.moves[k].choice, &found);
@@ -94,7 +94,7 @@ static bool ask_machine(explorer *work, marked_state local) {
     return LIST_PUSH(front->ctx, &work->first_move, (uint32_t)work->moves.count);
 }
 
-/* Every way through the half takes one edge at the cell, so the least weight there can be set aside. */
+/* Every way through the half takes one transition at the cell, so the least weight there can be set aside. */
 static bool list_moves(explorer *work) {
     work->moves.count = work->first_move.count = 0;
     work->most_moves = 1;
@@ -104,10 +104,10 @@ static bool list_moves(explorer *work) {
         ok = ask_machine(work, unpack(&work->locals, id));
     int32_t least = work->moves.count ? INT32_MAX : 0;
     for (size_t k = 0; k < work->moves.count; k++)
-        least = MIN(least, work->moves.at[k].weight);
+        least = MIN(least, work->moves.at[k].gain);
     for (size_t k = 0; k < work->moves.count; k++)
-        work->moves.at[k].weight = (int32_t)MIN((int64_t)work->moves.at[k].weight - least, INT32_MAX);
-    work->graph->base_weight += least;
+        work->moves.at[k].gain = (int32_t)MIN((int64_t)work->moves.at[k].gain - least, INT32_MAX);
+    work->dag->base_gain += least;
     return ok;
 }
 
@@ -121,15 +121,14 @@ static marked_state kept_bits(const explorer *work) {
     return kept;
 }
 
-/* There is room for the edges and their ends. */
-static void add_edges(explorer *work, size_t first, size_t end, const marked_state *touched,
-                      const marked_state *kept) {
-    half_graph *graph = work->graph;
+/* There is room for the transitions and their ends. */
+static void add_transitions(explorer *work, size_t first, size_t end, const marked_state *touched,
+                            const marked_state *kept) {
+    half_dag *dag = work->dag;
     size_t words = work->next.words;
     uint64_t after[STATE_WORDS] = {0};
-    uint32_t first_before = (uint32_t)(graph->nodes - work->states.count),
-             first_after = (uint32_t)graph->nodes;
-    half_edge *added = graph->edges.at + graph->edges.count;
+    uint32_t first_before = (uint32_t)(dag->nodes - work->states.count), first_after = (uint32_t)dag->nodes;
+    transition *added = dag->transitions.at + dag->transitions.count;
     for (size_t id = first; id < end; id++) {
         const uint64_t *state = state_set_at(&work->states, id);
         const uint32_t *range = work->first_move.at + work->local_of.at[id];
@@ -138,49 +137,49 @@ static void add_edges(explorer *work, size_t first, size_t end, const marked_sta
             for (size_t k = 0; k < words; k++)
                 after[k] = ((state[k] & ~touched->words[k]) | taken->written.words[k]) & kept->words[k];
             uint32_t to = state_set_insert(&work->next, after, state_hash(after, words));
-            *added++ = (half_edge){first_before + (uint32_t)id, first_after + to, (uint32_t)taken->weight};
+            *added++ = (transition){first_before + (uint32_t)id, first_after + to, .gain = taken->gain};
         }
     }
-    graph->edges.count = (size_t)(added - graph->edges.at);
+    dag->transitions.count = (size_t)(added - dag->transitions.at);
 }
 
 static bool cross_cell(explorer *work) {
     frontier *front = work->front;
-    half_graph *graph = work->graph;
+    half_dag *dag = work->dag;
     marked_state touched = {0};
     add_touched(work, work->offset, &touched);
     if (!number_locals(work, &touched) || !list_moves(work) ||
         !state_set_reserve(front->ctx, &work->states, 0, used_words(front)))
         return false;
     marked_state kept = kept_bits(work);
-    size_t batch = BATCH_EDGES / work->most_moves + 1;
+    size_t batch = BATCH_TRANSITIONS / work->most_moves + 1;
     for (size_t first = 0; first < work->states.count; first += batch) {
         size_t end = MIN(first + batch, work->states.count), most = (end - first) * work->most_moves;
-        if (!LIST_RESERVE(front->ctx, &graph->edges, graph->edges.count + most) ||
+        if (!LIST_RESERVE(front->ctx, &dag->transitions, dag->transitions.count + most) ||
             !state_set_reserve(front->ctx, &work->next, most, work->states.words) ||
             !context_poll(front->ctx, "listing states", -1))
             return false;
-        add_edges(work, first, end, &touched, &kept);
-        if (work->next.count > front->most_states || graph->edges.count > MOST_EDGES)
+        add_transitions(work, first, end, &touched, &kept);
+        if (work->next.count > front->most_states || dag->transitions.count > MOST_TRANSITIONS)
             return frontier_give_up(front, "half a line has too many states");
     }
-    graph->nodes += work->next.count;
-    graph->widest = MAX(graph->widest, work->next.count);
+    dag->nodes += work->next.count;
+    dag->widest = MAX(dag->widest, work->next.count);
     SWAP(work->states, work->next);
     state_set_clear(front->ctx, &work->next);
-    return LIST_PUSH(front->ctx, &graph->cell_ends, graph->edges.count);
+    return LIST_PUSH(front->ctx, &dag->cell_ends, dag->transitions.count);
 }
 
 static bool join_inputs(explorer *work, part side) {
     const frontier *front = work->front;
-    half_graph *graph = work->graph;
-    graph->nodes = graph->widest = graph->inputs.count;
-    if (!state_set_reserve(front->ctx, &work->states, graph->inputs.count, used_words(front)))
+    half_dag *dag = work->dag;
+    dag->nodes = dag->widest = dag->inputs.count;
+    if (!state_set_reserve(front->ctx, &work->states, dag->inputs.count, used_words(front)))
         return false;
-    for (size_t k = 0; k < graph->inputs.count; k++) {
+    for (size_t k = 0; k < dag->inputs.count; k++) {
         marked_state state = {0};
-        frontier_spell(front, MIDDLE, graph->inputs.at[k].middle, &state);
-        frontier_spell(front, side, graph->inputs.at[k].own, &state);
+        frontier_spell(front, MIDDLE, dag->inputs.at[k].middle, &state);
+        frontier_spell(front, side, dag->inputs.at[k].own, &state);
         state_set_insert(&work->states, state.words, state_hash(state.words, work->states.words));
     }
     return true;
@@ -194,39 +193,39 @@ static bool cut_outputs(explorer *work, part side) {
         marked_state state = unpack(&work->states, id);
         half_state output = {frontier_number(front, MIDDLE, &state, &masks[MIDDLE]),
                              frontier_number(front, side, &state, &masks[side])};
-        if (!context_ok(front->ctx) || !LIST_PUSH(front->ctx, &work->graph->outputs, output))
+        if (!context_ok(front->ctx) || !LIST_PUSH(front->ctx, &work->dag->outputs, output))
             return false;
     }
     return true;
 }
 
-static bool drop_dead_ends(ways_context *ctx, half_graph *graph) {
-    bool *alive = memory_new(ctx, graph->nodes + 1, sizeof *alive);
+static bool drop_dead_ends(ways_context *ctx, half_dag *dag) {
+    bool *alive = memory_new(ctx, dag->nodes + 1, sizeof *alive);
     if (!alive)
         return false;
-    memset(alive + graph->nodes - graph->outputs.count, true, graph->outputs.count);
-    for (size_t k = graph->edges.count; k-- > 0;)
-        alive[graph->edges.at[k].from] |= alive[graph->edges.at[k].to];
+    memset(alive + dag->nodes - dag->outputs.count, true, dag->outputs.count);
+    for (size_t k = dag->transitions.count; k-- > 0;)
+        alive[dag->transitions.at[k].from] |= alive[dag->transitions.at[k].to];
     size_t kept = 0, k = 0;
-    for (size_t c = 0; c < graph->cell_ends.count; c++) {
-        for (; k < graph->cell_ends.at[c]; k++)
-            if (alive[graph->edges.at[k].to])
-                graph->edges.at[kept++] = graph->edges.at[k];
-        graph->cell_ends.at[c] = kept;
+    for (size_t c = 0; c < dag->cell_ends.count; c++) {
+        for (; k < dag->cell_ends.at[c]; k++)
+            if (alive[dag->transitions.at[k].to])
+                dag->transitions.at[kept++] = dag->transitions.at[k];
+        dag->cell_ends.at[c] = kept;
     }
-    graph->edges.count = kept;
+    dag->transitions.count = kept;
     memory_free(ctx, alive);
     return true;
 }
 
-bool half_explore(frontier *front, uint32_t kind, part side, half_graph *graph) {
+bool half_explore(frontier *front, uint32_t kind, part side, half_dag *dag) {
     ways_context *ctx = front->ctx;
-    explorer work = {.front = front, .graph = graph, .line = frontier_view(front, kind)};
+    explorer work = {.front = front, .dag = dag, .line = frontier_view(front, kind)};
     size_t end = side == LEFT ? front->cut : front->width;
     bool ok = words_suffice(front) && join_inputs(&work, side);
     for (work.offset = side == LEFT ? 0 : front->cut; ok && work.offset < end; work.offset++)
         ok = cross_cell(&work);
-    ok = ok && cut_outputs(&work, side) && drop_dead_ends(ctx, graph);
+    ok = ok && cut_outputs(&work, side) && drop_dead_ends(ctx, dag);
     state_set_free(ctx, &work.states);
     state_set_free(ctx, &work.next);
     state_set_free(ctx, &work.locals);
@@ -236,10 +235,10 @@ bool half_explore(frontier *front, uint32_t kind, part side, half_graph *graph) 
     return ok;
 }
 
-void half_graph_free(ways_context *ctx, half_graph *graph) {
-    LIST_FREE(ctx, &graph->inputs);
-    LIST_FREE(ctx, &graph->outputs);
-    LIST_FREE(ctx, &graph->edges);
-    LIST_FREE(ctx, &graph->cell_ends);
-    *graph = (half_graph){0};
+void half_dag_free(ways_context *ctx, half_dag *dag) {
+    LIST_FREE(ctx, &dag->inputs);
+    LIST_FREE(ctx, &dag->outputs);
+    LIST_FREE(ctx, &dag->transitions);
+    LIST_FREE(ctx, &dag->cell_ends);
+    *dag = (half_dag){0};
 }

@@ -2,6 +2,7 @@
 #ifndef WAYS_COUNT_SPLIT_PLAN_HALF_H
 #define WAYS_COUNT_SPLIT_PLAN_HALF_H
 
+#include "compile/transition.h"
 #include "count/split/plan/frontier.h"
 
 typedef struct {
@@ -10,25 +11,22 @@ typedef struct {
 
 typedef LIST(half_state) half_states;
 
-typedef struct {
-    uint32_t from, to, weight;
-} half_edge;
-
 /* The ways through one half of a line. The nodes are numbered cell by cell: the inputs come first and the
  * outputs last. Starts as {0}. */
 typedef struct {
     size_t nodes, widest;
     half_states inputs, outputs;
-    LIST(half_edge) edges;  /* cell by cell; each leads on to some output */
-    LIST(size_t) cell_ends; /* where each cell's edges end */
-    int64_t base_weight;    /* taken out of every way through, so that no edge's weight is negative */
-} half_graph;
+    transition_list transitions; /* cell by cell; each leads on to some output */
+    LIST(size_t) cell_ends;      /* where each cell's transitions end */
+    int64_t base_gain; /* taken out of every way through, so that no transition's weight is negative */
+} half_dag;
 
-/* Measured: listing and compiling a half takes about this long for each edge. */
-#define EDGE_SECONDS 6e-8
+/* Measured: listing and compiling a half takes about this long for each transition. */
+#define TRANSITION_SECONDS 6e-8
+#define TRANSITION_BYTES 36
 
 /* Fills in a graph that has only its inputs, which all differ. */
-bool half_explore(frontier *front, uint32_t kind, part side, half_graph *graph);
-void half_graph_free(ways_context *ctx, half_graph *graph);
+bool half_explore(frontier *front, uint32_t kind, part side, half_dag *dag);
+void half_dag_free(ways_context *ctx, half_dag *dag);
 
 #endif

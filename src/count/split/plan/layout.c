@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef LIST(roster_entry) entry_list;
+typedef LIST(axis_entry) entry_list;
 
 void layout_store_free(layout_store *store) {
     intern_free(store->ctx, &store->sets);
@@ -29,7 +29,7 @@ static bool add_members(const layout_store *store, uint32_t set, word_list *memb
 }
 
 /* The middles that any of these entries meets. */
-static uint32_t unite(layout_store *store, const roster_entry *entries, size_t count, word_list *scratch) {
+static uint32_t unite(layout_store *store, const axis_entry *entries, size_t count, word_list *scratch) {
     for (size_t k = 0; k < count; k++)
         if ((!k || entries[k].middles != entries[k - 1].middles) &&
             !add_members(store, entries[k].middles, scratch))
@@ -48,7 +48,7 @@ static bool make_blocks(layout_store *store, layout *shape, word_list *scratch) 
     return shape->blocks;
 }
 
-static bool make_groups(layout_store *store, roster *list, word_list *scratch) {
+static bool make_groups(layout_store *store, axis *list, word_list *scratch) {
     list->groups = (list->count + LANES - 1) / LANES;
     list->group_middles = arena_new(store->ctx, &store->pool, list->groups + 1, sizeof(uint32_t));
     list->first_band = arena_new(store->ctx, &store->pool, list->groups + 1, sizeof(uint32_t));
@@ -69,7 +69,7 @@ static bool make_groups(layout_store *store, roster *list, word_list *scratch) {
 
 /* Both sides meet the same middles, so each of a group's has a block. */
 static void make_bands(const layout_store *store, layout *shape, part side) {
-    roster *list = &shape->sides[side];
+    axis *list = &shape->sides[side];
     for (size_t g = 0; g < list->groups; g++) {
         const uint32_t *middles = intern_words(&store->sets, list->group_middles[g]);
         for (uint32_t k = list->first_band[g], b = 0; k < list->first_band[g + 1]; k++, middles++) {
@@ -88,10 +88,10 @@ static const layout *make_layout(layout_store *store, uint32_t id) {
     if (!shape)
         return NULL;
     const uint32_t *key = intern_words(&store->keys, id);
-    const roster_entry *entries = (const roster_entry *)(key + 2);
+    const axis_entry *entries = (const axis_entry *)(key + 2);
     shape->id = id;
-    shape->sides[LEFT] = (roster){.entries = entries, .count = key[LEFT]};
-    shape->sides[RIGHT] = (roster){.entries = entries + key[LEFT], .count = key[RIGHT]};
+    shape->sides[LEFT] = (axis){.entries = entries, .count = key[LEFT]};
+    shape->sides[RIGHT] = (axis){.entries = entries + key[LEFT], .count = key[RIGHT]};
     word_list scratch = {0};
     bool ok = make_blocks(store, shape, &scratch) && make_groups(store, &shape->sides[LEFT], &scratch) &&
               make_groups(store, &shape->sides[RIGHT], &scratch) &&
@@ -113,7 +113,7 @@ static const layout *layout_of(layout_store *store, const entry_list sides[2]) {
     uint32_t *key = memory_new(store->ctx, length, sizeof *key);
     if (!key)
         return NULL;
-    roster_entry *entries = (roster_entry *)(key + 2);
+    axis_entry *entries = (axis_entry *)(key + 2);
     for (part side = LEFT; side <= RIGHT; side++) {
         key[side] = (uint32_t)sides[side].count;
         for (size_t k = 0; k < sides[side].count; k++)
@@ -127,7 +127,7 @@ static const layout *layout_of(layout_store *store, const entry_list sides[2]) {
 }
 
 const layout *layout_start(layout_store *store) {
-    roster_entry start = {0, intern_add(store->ctx, &store->sets, (uint32_t[]){0}, 1)};
+    axis_entry start = {0, intern_add(store->ctx, &store->sets, (uint32_t[]){0}, 1)};
     return start.middles == NO_ID ? NULL : layout_of(store, (entry_list[]){{&start, 1, 1}, {&start, 1, 1}});
 }
 
@@ -137,7 +137,7 @@ static int compare_by_own(const void *left, const void *right) {
 
 /* In the dictionary order of their sets, so that a group with several sets has ones that are alike. */
 static int compare_entries(const void *left, const void *right, void *sets) {
-    const roster_entry *a = left, *b = right;
+    const axis_entry *a = left, *b = right;
     if (a->middles == b->middles)
         return compare_words(&a->value, &b->value);
     size_t a_length = intern_length(sets, a->middles), b_length = intern_length(sets, b->middles), k = 0;
@@ -159,7 +159,7 @@ static bool list_own_side(layout_store *store, const half_states *outputs, entry
     for (size_t k = 0; ok && k < outputs->count; k++) {
         ok = LIST_PUSH(ctx, &middles, sorted[k].middle);
         if (ok && (k + 1 == outputs->count || sorted[k + 1].own != sorted[k].own)) {
-            roster_entry entry = {sorted[k].own, number_set(store, &middles)};
+            axis_entry entry = {sorted[k].own, number_set(store, &middles)};
             ok = entry.middles != NO_ID && LIST_PUSH(ctx, entries, entry);
         }
     }
@@ -173,29 +173,28 @@ static bool list_own_side(layout_store *store, const half_states *outputs, entry
 /* Up to 64 sets of middles are carried through a graph at once, as a bit each. */
 typedef struct {
     layout_store *store;
-    const half_graph *graph;
+    const half_dag *dag;
     size_t middles;                /* more than any middle value of the graph */
     uint64_t *of_middle, *of_node; /* which of the sets reach it */
     word_list sets, images, members;
 } carrier;
 
 static bool carry_sets(carrier *work, size_t first, size_t count) {
-    const half_graph *graph = work->graph;
+    const half_dag *dag = work->dag;
     memset(work->of_middle, 0, work->middles * sizeof *work->of_middle);
-    memset(work->of_node, 0, graph->nodes * sizeof *work->of_node);
+    memset(work->of_node, 0, dag->nodes * sizeof *work->of_node);
     for (size_t s = 0; s < count; s++) {
         uint32_t set = work->sets.at[first + s];
         for (size_t k = 0; k < intern_length(&work->store->sets, set); k++)
             work->of_middle[intern_words(&work->store->sets, set)[k]] |= (uint64_t)1 << s;
     }
-    for (size_t k = 0; k < graph->inputs.count; k++)
-        work->of_node[k] = work->of_middle[graph->inputs.at[k].middle];
-    for (size_t k = 0; k < graph->edges.count; k++)
-        work->of_node[graph->edges.at[k].to] |= work->of_node[graph->edges.at[k].from];
+    for (size_t k = 0; k < dag->inputs.count; k++)
+        work->of_node[k] = work->of_middle[dag->inputs.at[k].middle];
+    for (size_t k = 0; k < dag->transitions.count; k++)
+        work->of_node[dag->transitions.at[k].to] |= work->of_node[dag->transitions.at[k].from];
     memset(work->of_middle, 0, work->middles * sizeof *work->of_middle);
-    for (size_t k = 0; k < graph->outputs.count; k++)
-        work->of_middle[graph->outputs.at[k].middle] |=
-            work->of_node[graph->nodes - graph->outputs.count + k];
+    for (size_t k = 0; k < dag->outputs.count; k++)
+        work->of_middle[dag->outputs.at[k].middle] |= work->of_node[dag->nodes - dag->outputs.count + k];
     for (size_t s = 0; s < count; s++) {
         for (uint32_t middle = 0; middle < work->middles; middle++)
             if (work->of_middle[middle] >> s & 1 && !LIST_PUSH(work->store->ctx, &work->members, middle))
@@ -212,13 +211,12 @@ static size_t middle_limit(const half_states *states, size_t limit) {
 }
 
 /* Each value of the other side now meets the middles that its old ones lead to. */
-static bool list_other_side(layout_store *store, const roster *old, const half_graph *graph,
-                            entry_list *entries) {
+static bool list_other_side(layout_store *store, const axis *old, const half_dag *dag, entry_list *entries) {
     ways_context *ctx = store->ctx;
-    carrier work = {.store = store, .graph = graph};
-    work.middles = middle_limit(&graph->outputs, middle_limit(&graph->inputs, 1));
+    carrier work = {.store = store, .dag = dag};
+    work.middles = middle_limit(&dag->outputs, middle_limit(&dag->inputs, 1));
     work.of_middle = memory_new(ctx, work.middles, sizeof *work.of_middle);
-    work.of_node = memory_new(ctx, graph->nodes + 1, sizeof *work.of_node);
+    work.of_node = memory_new(ctx, dag->nodes + 1, sizeof *work.of_node);
     bool ok = work.of_middle && work.of_node && LIST_RESERVE(ctx, &work.images, intern_count(&store->sets));
     for (size_t k = 0; ok && k < old->count; k++)
         if (!work.images.at[old->entries[k].middles]++)
@@ -227,7 +225,7 @@ static bool list_other_side(layout_store *store, const roster *old, const half_g
         ok = carry_sets(&work, first, MIN(work.sets.count - first, 64));
     for (size_t k = 0; ok && k < old->count; k++)
         ok = LIST_PUSH(ctx, entries,
-                       (roster_entry){old->entries[k].value, work.images.at[old->entries[k].middles]});
+                       (axis_entry){old->entries[k].value, work.images.at[old->entries[k].middles]});
     memory_free(ctx, work.of_middle);
     memory_free(ctx, work.of_node);
     LIST_FREE(ctx, &work.sets);
@@ -236,11 +234,11 @@ static bool list_other_side(layout_store *store, const roster *old, const half_g
     return ok;
 }
 
-const layout *layout_after(layout_store *store, const layout *before, part side, const half_graph *graph) {
+const layout *layout_after(layout_store *store, const layout *before, part side, const half_dag *dag) {
     entry_list sides[2] = {{0}};
     part other = other_side(side);
-    bool ok = list_own_side(store, &graph->outputs, &sides[side]) &&
-              list_other_side(store, &before->sides[other], graph, &sides[other]);
+    bool ok = list_own_side(store, &dag->outputs, &sides[side]) &&
+              list_other_side(store, &before->sides[other], dag, &sides[other]);
     const layout *after = ok ? layout_of(store, sides) : NULL;
     LIST_FREE(store->ctx, &sides[LEFT]);
     LIST_FREE(store->ctx, &sides[RIGHT]);
@@ -248,8 +246,8 @@ const layout *layout_after(layout_store *store, const layout *before, part side,
 }
 
 bool layout_states(const layout_store *store, const layout *shape, part side, half_states *states) {
-    for (size_t seat = 0; seat < shape->sides[side].count; seat++) {
-        roster_entry entry = shape->sides[side].entries[seat];
+    for (size_t index = 0; index < shape->sides[side].count; index++) {
+        axis_entry entry = shape->sides[side].entries[index];
         for (size_t k = 0; k < intern_length(&store->sets, entry.middles); k++)
             if (!LIST_PUSH(store->ctx, states,
                            (half_state){intern_words(&store->sets, entry.middles)[k], entry.value}))
@@ -258,18 +256,18 @@ bool layout_states(const layout_store *store, const layout *shape, part side, ha
     return true;
 }
 
-uint32_t *layout_seats(ways_context *ctx, const layout *shape, part side, size_t values) {
-    uint32_t *seats = memory_new(ctx, values, sizeof *seats);
-    if (!seats)
+uint32_t *layout_indices(ways_context *ctx, const layout *shape, part side, size_t values) {
+    uint32_t *indices = memory_new(ctx, values, sizeof *indices);
+    if (!indices)
         return NULL;
-    memset(seats, 0xFF, values * sizeof *seats);
-    for (uint32_t seat = 0; seat < shape->sides[side].count; seat++)
-        seats[shape->sides[side].entries[seat].value] = seat;
-    return seats;
+    memset(indices, 0xFF, values * sizeof *indices);
+    for (uint32_t index = 0; index < shape->sides[side].count; index++)
+        indices[shape->sides[side].entries[index].value] = index;
+    return indices;
 }
 
 const band *layout_find_band(const layout *shape, part side, size_t group, uint32_t middle) {
-    const roster *list = &shape->sides[side];
+    const axis *list = &shape->sides[side];
     for (size_t low = list->first_band[group], high = list->first_band[group + 1]; low < high;) {
         size_t between = (low + high) / 2;
         uint32_t found = shape->blocks[list->bands[between].block].middle;
@@ -284,22 +282,22 @@ const band *layout_find_band(const layout *shape, part side, size_t group, uint3
 }
 
 size_t layout_group_patches(const layout *shape, part side, size_t group) {
-    const roster *list = &shape->sides[side];
+    const axis *list = &shape->sides[side];
     size_t patches = 0;
     for (size_t k = list->first_band[group]; k < list->first_band[group + 1]; k++)
         patches += shape->blocks[list->bands[k].block].bands[other_side(side)];
     return patches;
 }
 
-bool layout_spot(const layout *shape, uint32_t middle, uint32_t left_seat, uint32_t right_seat,
+bool layout_spot(const layout *shape, uint32_t middle, uint32_t left_index, uint32_t right_index,
                  count_spot *spot) {
-    if (left_seat == NO_ID || right_seat == NO_ID)
+    if (left_index == NO_ID || right_index == NO_ID)
         return false;
-    const band *left = layout_find_band(shape, LEFT, left_seat / LANES, middle);
-    const band *right = layout_find_band(shape, RIGHT, right_seat / LANES, middle);
+    const band *left = layout_find_band(shape, LEFT, left_index / LANES, middle);
+    const band *right = layout_find_band(shape, RIGHT, right_index / LANES, middle);
     if (!left || !right)
         return false;
     *spot = (count_spot){layout_patch(&shape->blocks[left->block], LEFT, left->rank, right->rank),
-                         left_seat % LANES * LANES + right_seat % LANES};
+                         left_index % LANES * LANES + right_index % LANES};
     return true;
 }

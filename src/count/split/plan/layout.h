@@ -17,15 +17,15 @@ typedef struct {
 typedef struct {
     uint32_t value;
     uint32_t middles; /* the set of those that it meets */
-} roster_entry;
+} axis_entry;
 
 typedef struct {
-    const roster_entry *entries;
+    const axis_entry *entries;
     size_t count, groups, band_count;
     uint32_t *group_middles; /* the union of each group's sets */
     uint32_t *first_band;    /* of each group, and one more */
     band *bands;             /* group by group, in the order of the blocks */
-} roster;
+} axis;
 
 typedef struct {
     uint32_t middle;
@@ -35,7 +35,7 @@ typedef struct {
 
 typedef struct {
     uint32_t id;
-    roster sides[2];
+    axis sides[2];
     layout_block *blocks; /* by ascending middle */
     size_t block_count, patches;
 } layout;
@@ -56,21 +56,21 @@ const layout *layout_start(layout_store *store);
 
 /* After a pass on this side, whose graph has layout_states() for its inputs. The other side keeps its order.
  */
-const layout *layout_after(layout_store *store, const layout *before, part side, const half_graph *graph);
+const layout *layout_after(layout_store *store, const layout *before, part side, const half_dag *dag);
 
 /* Lists the states of the side with the middle. */
 bool layout_states(const layout_store *store, const layout *shape, part side, half_states *states);
 
 /* Each value's seat in the roster, or NO_ID; the caller frees it. There are `values` on this side. */
-uint32_t *layout_seats(ways_context *ctx, const layout *shape, part side, size_t values);
+uint32_t *layout_indices(ways_context *ctx, const layout *shape, part side, size_t values);
 
 /* NULL if the group does not meet the middle. */
 const band *layout_find_band(const layout *shape, part side, size_t group, uint32_t middle);
 
-/* A pass holds one strip of the other side, with a row for each seat in each band of its own. */
-static inline uint32_t layout_row(const layout *shape, part side, uint32_t seat, uint32_t middle) {
-    const band *own = layout_find_band(shape, side, seat / LANES, middle);
-    return (shape->blocks[own->block].bands_before[side] + own->rank) * LANES + seat % LANES;
+/* A pass holds one panel of the other side, with a row for each seat in each band of its own. */
+static inline uint32_t layout_row(const layout *shape, part side, uint32_t index, uint32_t middle) {
+    const band *own = layout_find_band(shape, side, index / LANES, middle);
+    return (shape->blocks[own->block].bands_before[side] + own->rank) * LANES + index % LANES;
 }
 
 /* The slot that a row is loaded into. Rows that are added together often lie a power of two apart, and would
@@ -89,11 +89,11 @@ size_t layout_group_patches(const layout *shape, part side, size_t group);
 
 /* Where a state's count lies after a whole line: a patch, and a seat among its LANES * LANES numbers. */
 typedef struct {
-    size_t patch, seat;
+    size_t patch, index;
 } count_spot;
 
 /* False if the state has no seat. */
-bool layout_spot(const layout *shape, uint32_t middle, uint32_t left_seat, uint32_t right_seat,
+bool layout_spot(const layout *shape, uint32_t middle, uint32_t left_index, uint32_t right_index,
                  count_spot *spot);
 
 #endif

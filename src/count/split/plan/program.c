@@ -1,4 +1,4 @@
-/* A node with one edge into it is only another name for its source, so copies cost nothing.
+/* A node with one transition into it is only another name for its source, so copies cost nothing.
  *
  * Cell by cell, a half would stream all its slots through the cache at every cell. But a run of cells leaves
  * the other fields alone, so its additions fall into many small groups that share no value. The program goes
@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     ways_context *ctx;
-    const half_graph *graph;
+    const half_dag *dag;
     const program_frame *frame;
     size_t first_sum; /* its value */
     term *of_node;
@@ -40,15 +40,15 @@ static bool add_term(compiler *work, term *total, term added) {
 }
 
 static bool list_sums(compiler *work) {
-    const half_graph *graph = work->graph;
-    for (uint32_t k = 0; k < graph->inputs.count; k++)
+    const half_dag *dag = work->dag;
+    for (uint32_t k = 0; k < dag->inputs.count; k++)
         work->of_node[k].value = work->frame->input_slots[k] == NO_ID ? 0 : k + 1;
-    for (size_t c = 0, k = 0; c < graph->cell_ends.count; c++) {
-        for (; k < graph->cell_ends.at[c]; k++) {
-            half_edge way = graph->edges.at[k];
-            term added = work->of_node[way.from];
-            added.lag += work->frame->weighted ? way.weight : 0;
-            if (added.value && !add_term(work, &work->of_node[way.to], added))
+    for (size_t c = 0, k = 0; c < dag->cell_ends.count; c++) {
+        for (; k < dag->cell_ends.at[c]; k++) {
+            transition step = dag->transitions.at[k];
+            term added = work->of_node[step.from];
+            added.lag += work->frame->has_tally ? (uint32_t)step.gain : 0;
+            if (added.value && !add_term(work, &work->of_node[step.to], added))
                 return false;
         }
         if (!LIST_PUSH(work->ctx, &work->cell_ends, (uint32_t)work->sums.count))
@@ -122,10 +122,10 @@ static bool order_sums(compiler *work) {
 
 typedef struct {
     uint32_t slot, uses;
-} tenancy;
+} slot_use;
 
 /* The slot that was freed last is taken first, as it is still in the cache. */
-static void write_additions(const compiler *work, tenancy *values, uint32_t *vacant, half_program *program) {
+static void write_additions(const compiler *work, slot_use *values, uint32_t *vacant, half_program *program) {
     size_t vacancies = 0;
     for (size_t k = 0; k < work->sums.count; k++) {
         sum next = work->sums.at[work->order[k]];
@@ -141,22 +141,22 @@ static void write_additions(const compiler *work, tenancy *values, uint32_t *vac
     }
 }
 
-static void assign_slots(const compiler *work, tenancy *values, uint32_t *vacant, half_program *program) {
-    const half_graph *graph = work->graph;
-    const term *outputs = work->of_node + graph->nodes - graph->outputs.count;
+static void assign_slots(const compiler *work, slot_use *values, uint32_t *vacant, half_program *program) {
+    const half_dag *dag = work->dag;
+    const term *outputs = work->of_node + dag->nodes - dag->outputs.count;
     values[0].slot = work->frame->zero_slot;
-    for (size_t k = 0; k < graph->inputs.count; k++)
+    for (size_t k = 0; k < dag->inputs.count; k++)
         values[k + 1].slot = work->frame->input_slots[k];
     for (size_t k = 0; k < work->sums.count; k++) {
         values[work->sums.at[k].a].uses++;
         values[work->sums.at[k].b].uses++;
     }
-    for (size_t k = 0; k < graph->outputs.count; k++)
+    for (size_t k = 0; k < dag->outputs.count; k++)
         values[outputs[k].value].uses++;
     write_additions(work, values, vacant, program);
     for (size_t row = 0; row < work->frame->row_count; row++)
         program->rows[row] = work->frame->zero_slot;
-    for (size_t k = 0; k < graph->outputs.count; k++) {
+    for (size_t k = 0; k < dag->outputs.count; k++) {
         program->rows[work->frame->output_rows[k]] = values[outputs[k].value].slot;
         if (program->row_lags)
             program->row_lags[work->frame->output_rows[k]] = outputs[k].lag;
@@ -169,11 +169,11 @@ static bool write_program(const compiler *work, half_program *program) {
     *program = (half_program){.count = count, .slots = (size_t)work->frame->zero_slot + 1};
     program->additions = memory_new(ctx, count + 1, sizeof *program->additions);
     program->rows = memory_new(ctx, rows + 1, sizeof *program->rows);
-    if (work->frame->weighted) {
+    if (work->frame->has_tally) {
         program->lags = memory_new(ctx, count + 1, sizeof *program->lags);
         program->row_lags = memory_new(ctx, rows + 1, sizeof *program->row_lags);
     }
-    tenancy *values = memory_new(ctx, value_count(work), sizeof *values);
+    slot_use *values = memory_new(ctx, value_count(work), sizeof *values);
     uint32_t *vacant = memory_new(ctx, value_count(work), sizeof *vacant);
     if (context_ok(ctx))
         assign_slots(work, values, vacant, program);
@@ -182,11 +182,11 @@ static bool write_program(const compiler *work, half_program *program) {
     return context_ok(ctx);
 }
 
-bool half_program_make(ways_context *ctx, const half_graph *graph, const program_frame *frame,
+bool half_program_make(ways_context *ctx, const half_dag *dag, const program_frame *frame,
                        half_program *program) {
     *program = (half_program){0};
-    compiler work = {.ctx = ctx, .graph = graph, .frame = frame, .first_sum = graph->inputs.count + 1};
-    work.of_node = memory_new(ctx, graph->nodes + 1, sizeof *work.of_node);
+    compiler work = {.ctx = ctx, .dag = dag, .frame = frame, .first_sum = dag->inputs.count + 1};
+    work.of_node = memory_new(ctx, dag->nodes + 1, sizeof *work.of_node);
     bool ok = work.of_node && list_sums(&work) && order_sums(&work) && write_program(&work, program);
     memory_free(ctx, work.of_node);
     memory_free(ctx, work.order);

@@ -12,7 +12,7 @@ typedef struct {
     size_t row_count;
     uint32_t zero_slot;  /* it follows every input's, and is only read */
     size_t cached_slots; /* how many fit in the first cache */
-    bool weighted;
+    bool has_tally;
 } program_frame;
 
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
 } half_program;
 
 /* Free it even on failure. */
-bool half_program_make(ways_context *ctx, const half_graph *graph, const program_frame *frame,
+bool half_program_make(ways_context *ctx, const half_dag *dag, const program_frame *frame,
                        half_program *program);
 void half_program_free(ways_context *ctx, half_program *program);
 

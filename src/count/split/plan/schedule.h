@@ -1,27 +1,27 @@
 /* A sweep as a list of passes, two for each line. A pass is compiled once for each kind of line and each
  * layout that it meets, so lines that repeat cost nothing more. */
-#ifndef WAYS_COUNT_SPLIT_PLAN_ROUTE_H
-#define WAYS_COUNT_SPLIT_PLAN_ROUTE_H
+#ifndef WAYS_COUNT_SPLIT_PLAN_SCHEDULE_H
+#define WAYS_COUNT_SPLIT_PLAN_SCHEDULE_H
 
 #include "count/split/plan/layout.h"
 #include "count/split/plan/program.h"
 
-/* Half a line. It takes the counts a strip at a time: one group of the other side, a value in each lane. */
+/* Half a line. It takes the counts a panel at a time: one group of the other side, a value in each lane. */
 typedef struct {
     uint32_t kind;
     part side;
     const layout *before, *after;
-    int64_t base_weight;
-    uint32_t top_weight; /* the most that it adds beyond that */
-    double gain_bits;    /* no count after it passes the largest before it by more */
-    size_t longest;      /* the additions of its longest program */
-    double additions;    /* of slots, over all strips */
-    size_t slots, widest, edges;
-    size_t extra_patches; /* what the strips that grow need */
+    int64_t base_gain;
+    uint32_t top_gain;  /* the most that it adds beyond that */
+    double growth_bits; /* no count after it passes the largest before it by more */
+    size_t longest;     /* the additions of its longest program */
+    double additions;   /* of slots, over all panels */
+    size_t slots, widest, transitions;
+    size_t extra_patches; /* what the panels that grow need */
     bool resident;        /* or its programs are made anew for each use, to save memory */
-    /* Program 0 reads every block, and serves the strips that have no program of their own. */
+    /* Program 0 reads every block, and serves the panels that have no program of their own. */
     LIST(half_program) programs;
-    uint32_t *strip_programs;
+    uint32_t *panel_programs;
 } pass;
 
 typedef LIST(pass *) pass_list;
@@ -40,24 +40,26 @@ typedef struct {
     intern_table pass_keys;
     pass_list passes;
     const layout *start;
-} route;
+} pass_planner;
 
 /* Close it even on failure. False without a failure means that front.obstacle stands in the way. */
-bool route_open(ways_context *ctx, route *way, const problem *question, bool by_columns, double sweeps);
-void route_close(route *way);
+bool planner_open(ways_context *ctx, pass_planner *planner, const problem *question, bool by_columns,
+                  double sweeps);
+void planner_close(pass_planner *planner);
 
-static inline bool route_weighted(const route *way) {
-    return machine_tally(way->front.rules) != NULL;
+static inline bool planner_has_tally(const pass_planner *planner) {
+    return machine_tally(planner->front.compiled) != NULL;
 }
 
 /* Adds the passes of a line of this kind, and moves *shape on. */
-bool route_add_line(route *way, uint32_t kind, const layout **shape, pass_list *passes);
+bool planner_add_line(pass_planner *planner, uint32_t kind, const layout **shape, pass_list *passes);
 
 /* The same for the board's lines from first to end - 1. */
-bool route_add_lines(route *way, int64_t first, int64_t end, const layout **shape, pass_list *passes);
+bool planner_add_lines(pass_planner *planner, int64_t first, int64_t end, const layout **shape,
+                       pass_list *passes);
 
 /* Only a pass that is not resident needs these. */
-bool pass_prepare(route *way, pass *half);
+bool pass_prepare(pass_planner *planner, pass *half);
 void pass_release(ways_context *ctx, pass *half);
 
 /* Estimated seconds on one core for one term in narrow lanes. */
@@ -67,36 +69,36 @@ double passes_seconds(const pass_list *passes);
 typedef struct {
     count_spot from, to;
     uint64_t times; /* how many sweeps it stands for */
-} trip;
+} endpoints;
 
 /* All that a count runs. Either it adds up its trips along the trunk, or it is mirrored: then it goes from
  * the start along the trunk and on to both ends, and multiplies the counts of the states that they share. */
 typedef struct {
     const layout *first;
     pass_list trunk;
-    LIST(trip) trips;
+    LIST(endpoints) sweeps;
     bool mirrored;
     pass_list near_end, far_end; /* no far end means the near one again */
-} itinerary;
+} pass_schedule;
 
-void itinerary_free(ways_context *ctx, itinerary *plan);
+void pass_schedule_free(ways_context *ctx, pass_schedule *schedule);
 
 typedef struct {
     double additions; /* of slots */
     double patches;   /* read and written back */
 } work_done;
 
-work_done itinerary_work(const itinerary *plan);
+work_done pass_schedule_work(const pass_schedule *schedule);
 
 /* The most patches that are ever in use. */
-size_t itinerary_patches(const itinerary *plan);
+size_t pass_schedule_patches(const pass_schedule *schedule);
 
 /* The weights of the outcomes lie from `least` to `most`, and one sweep spans `terms` of them. */
 typedef struct {
     int64_t least, most;
     size_t terms;
-} weight_range;
+} gain_range;
 
-weight_range itinerary_weights(const itinerary *plan);
+gain_range pass_schedule_gains(const pass_schedule *schedule);
 
 #endif

@@ -1,4 +1,4 @@
-#include "count/split/patterns.h"
+#include "count/split/clauses.h"
 
 #include "lang/evaluate/evaluate.h"
 
@@ -8,7 +8,7 @@
 enum { MOST_FILLINGS = 1 << 12, MOST_CELLS = 1 << 20, MOST_WORK = 1 << 22 };
 
 typedef struct {
-    pattern_set *set;
+    clause_set *set;
     const problem *question;
     uint32_t *symbols; /* a board for the evaluator */
     cell_list named;
@@ -16,23 +16,23 @@ typedef struct {
     size_t work;
 } finder;
 
-void patterns_move(pattern_set *set, motion moved) {
-    pattern_cell *cells = set->cells.at;
+void clauses_move(clause_set *set, motion moved) {
+    clause_cell *cells = set->cells.at;
     uint32_t lines = (uint32_t)set->sweep.lines;
     for (size_t k = 0; k < set->cells.count; k++) {
-        pattern_cell next = cells[k];
+        clause_cell next = cells[k];
         next.line = moved.flips_lines ? lines - 1 - next.line % lines : next.line % lines;
         next.offset = motion_offset(moved, next.offset, (uint32_t)set->sweep.width);
-        size_t seat = k;
-        for (; seat && position_before((position){next.line, next.offset},
-                                       (position){cells[seat - 1].line, cells[seat - 1].offset});
-             seat--)
-            cells[seat] = cells[seat - 1];
-        cells[seat] = next;
+        size_t index = k;
+        for (; index && position_before((position){next.line, next.offset},
+                                        (position){cells[index - 1].line, cells[index - 1].offset});
+             index--)
+            cells[index] = cells[index - 1];
+        cells[index] = next;
     }
 }
 
-bool patterns_map_onto(const pattern_set *from, motion moved, pattern_set *to) {
+bool clauses_map_onto(const clause_set *from, motion moved, clause_set *to) {
     size_t missed = intern_count(&to->found);
     bool *hit = memory_new(to->ctx, missed + 1, sizeof *hit), ok = hit;
     for (uint32_t id = 0; ok && id < intern_count(&from->found); id++) {
@@ -41,7 +41,7 @@ bool patterns_map_onto(const pattern_set *from, motion moved, pattern_set *to) {
             break;
         to->cells.count = length / 3;
         memcpy(to->cells.at, intern_words(&from->found, id), length * sizeof(uint32_t));
-        patterns_move(to, moved);
+        clauses_move(to, moved);
         uint32_t image = intern_find(&to->found, (const uint32_t *)to->cells.at, length);
         ok = image != NO_ID;
         if (ok && !hit[image]) {
@@ -53,15 +53,15 @@ bool patterns_map_onto(const pattern_set *from, motion moved, pattern_set *to) {
     return ok && !missed;
 }
 
-static bool take(pattern_set *set, position at, uint32_t symbol) {
-    return LIST_PUSH(set->ctx, &set->cells, (pattern_cell){(uint32_t)at.line, (uint32_t)at.offset, symbol});
+static bool take(clause_set *set, position at, uint32_t symbol) {
+    return LIST_PUSH(set->ctx, &set->cells, (clause_cell){(uint32_t)at.line, (uint32_t)at.offset, symbol});
 }
 
-static bool take_cell(pattern_set *set, cell at, uint32_t symbol) {
+static bool take_cell(clause_set *set, cell at, uint32_t symbol) {
     return take(set, order_position(&set->sweep, at), symbol);
 }
 
-bool patterns_take_tile(pattern_set *set, const placements *tiles, size_t which) {
+bool clauses_take_tile(clause_set *set, const placements *tiles, size_t which) {
     placement laid = tiles->tiles.at[which];
     set->cells.count = 0;
     for (size_t k = 0; k < laid.count; k++)
@@ -70,14 +70,14 @@ bool patterns_take_tile(pattern_set *set, const placements *tiles, size_t which)
     return true;
 }
 
-/* Adds the pattern in hand. One without cells belongs to no part of the board. */
+/* Adds the clause in hand. One without cells belongs to no part of the board. */
 static bool keep(finder *search) {
-    pattern_set *set = search->set;
+    clause_set *set = search->set;
     if (!set->cells.count || ++search->work > MOST_WORK)
         return false;
-    patterns_move(set, (motion){0});
+    clauses_move(set, (motion){0});
     set->reach = MAX(set->reach, set->cells.at[set->cells.count - 1].line - set->cells.at[0].line);
-    return patterns_number(set, &set->found) != NO_ID;
+    return clauses_number(set, &set->found) != NO_ID;
 }
 
 static uint32_t *symbol_at(const finder *search, cell at) {
@@ -86,7 +86,7 @@ static uint32_t *symbol_at(const finder *search, cell at) {
 
 static bool find_attacks(finder *search, cell from) {
     const problem *question = search->question;
-    pattern_set *set = search->set;
+    clause_set *set = search->set;
     for (uint32_t attacker = 1; attacker <= question->pieces.count; attacker++) {
         const attack_list *attacks = &question->pieces.at[attacker - 1].attacks;
         if (!problem_attacked(set->ctx, question, attacks->at, attacks->count, from, &search->named))
@@ -104,17 +104,17 @@ static bool find_attacks(finder *search, cell from) {
 }
 
 static bool find_tiles(finder *search, position at) {
-    pattern_set *set = search->set;
+    clause_set *set = search->set;
     if (!placements_at(set->ctx, search->question, &set->sweep, at, &search->tiles))
         return false;
     for (size_t k = 0; k < search->tiles.tiles.count; k++)
-        if (!patterns_take_tile(set, &search->tiles, k) || !keep(search))
+        if (!clauses_take_tile(set, &search->tiles, k) || !keep(search))
             return false;
     return true;
 }
 
 static bool find_at_cell(finder *search, cell at) {
-    pattern_set *set = search->set;
+    clause_set *set = search->set;
     bool blocked;
     if (!problem_blocked(set->ctx, search->question, at, &blocked))
         return false;
@@ -140,7 +140,7 @@ static bool next_filling(finder *search) {
 
 static bool find_instance(finder *search, const rule *tested, cell at) {
     const problem *question = search->question;
-    pattern_set *set = search->set;
+    clause_set *set = search->set;
     bool applies, holds, faulted;
     if (!evaluate_rule_cells(set->ctx, question, tested, at.row, at.column, &applies, &search->named))
         return false;
@@ -201,11 +201,11 @@ static bool rules_are_local(const problem *question, size_t tally_rule) {
     return true;
 }
 
-bool patterns_find(ways_context *ctx, const machine *rules, pattern_set *set) {
-    const problem *question = machine_problem(rules);
-    size_t tally_rule = machine_tally(rules) ? machine_tally(rules)->rule : SIZE_MAX;
+bool clauses_find(ways_context *ctx, const machine *compiled, clause_set *set) {
+    const problem *question = machine_problem(compiled);
+    size_t tally_rule = machine_tally(compiled) ? machine_tally(compiled)->rule : SIZE_MAX;
     int64_t cells = question->rows * question->columns;
-    *set = (pattern_set){.ctx = ctx, .sweep = *machine_order(rules)};
+    *set = (clause_set){.ctx = ctx, .sweep = *machine_order(compiled)};
     if (cells > MOST_CELLS || !question->symbols.count || !rules_are_local(question, tally_rule))
         return false;
     finder search = {.set = set, .question = question};
@@ -221,7 +221,7 @@ bool patterns_find(ways_context *ctx, const machine *rules, pattern_set *set) {
     return ok;
 }
 
-void patterns_free(pattern_set *set) {
+void clauses_free(clause_set *set) {
     intern_free(set->ctx, &set->found);
     LIST_FREE(set->ctx, &set->cells);
 }

@@ -1,0 +1,271 @@
+/* Three bounds on the length of the recurrence, of which the least is used:
+ *
+ * - The number of states, by Cayley and Hamilton.
+ * - The number C of classes of states whose counts have been equal at every step, once there have been more
+ *   than C steps. The vectors so far then lie in a space of dimension C, so one depends on those before it,
+ *   and so do all later ones. This finds mirror images and rotations, which no single stage shows. Modulo
+ *   p^e the span can grow C * e times before it stops, so it takes that many steps.
+ * - The length of a relation that is checked on the vector itself. Rings have far more states than that.
+ *
+ * Term i + j is the start after i steps times the finish after j steps backwards, so two threads can share a
+ * long walk. Each dots its moving vector with one that the other has already passed, and they never wait for
+ * each other within a round. */
+#include "count/chain/krylov.h"
+
+#include "algebra/recurrence/fit.h"
+#include "algebra/residues.h"
+#include "base/table/intern.h"
+#include "base/threads.h"
+#include "count/chain/reduce.h"
+#include "count/chain/relation.h"
+
+/* A round is long enough to hide the start of a thread, and short enough to be cancelled. */
+enum { ENTRIES_PER_ROUND = 20000000, LEAST_ROUND = 8, MOST_ROUND = 4096, LEAST_ROUNDS = 3 };
+
+typedef struct {
+    uint32_t state, leader;
+} follower;
+
+/* The walk from the other end. */
+typedef struct {
+    chain *links;
+    stepper *steps;
+    vector state;           /* one round further back than the walk's `finish` */
+    vector passed, partner; /* that, and the forward vector, as they were when the round began */
+    vector terms;
+} backward_half;
+
+struct krylov {
+    ways_context *ctx;
+    const chain *links;
+    stepper *steps;
+    vector state, finish, terms;
+    size_t vectors; /* how many the state has been */
+    size_t round;   /* steps from each end; 0 if the walk is not shared */
+    backward_half back;
+    bool undisturbed;         /* the stepper's last step was the state's */
+    size_t bound;             /* the first and third */
+    LIST(follower) followers; /* every state but the first of its class */
+    size_t exponent;          /* the highest in the modulus, or 1 */
+    size_t next_shortcut;     /* how many terms before a relation is looked for */
+    mpz_t number;
+};
+
+static bool find_exponent(krylov *iteration) {
+    factors parts = {.count = 0};
+    if (iteration->links->modulus && !factor_word(iteration->ctx, iteration->links->modulus, &parts))
+        return false;
+    iteration->exponent = 1;
+    for (size_t k = 0; k < parts.count; k++)
+        iteration->exponent = MAX(iteration->exponent, parts.at[k].exponent);
+    return true;
+}
+
+/* Whole numbers would gain nothing: their dots would be products of two long numbers. */
+static size_t round_length(const ways_context *ctx, const chain *links) {
+    size_t round = MAX(ENTRIES_PER_ROUND / (chain_entries(links) + 1), LEAST_ROUND);
+    return links->modulus && round <= MOST_ROUND && threads_allowed(ctx) > 1 ? round : 0;
+}
+
+krylov *krylov_new(ways_context *ctx, const chain *links) {
+    krylov *iteration = memory_new(ctx, 1, sizeof *iteration);
+    if (!iteration)
+        return NULL;
+    *iteration =
+        (krylov){.ctx = ctx, .links = links, .bound = links->states, .next_shortcut = 2 * FIT_MARGIN};
+    iteration->state = iteration->finish = iteration->terms = (vector){.modulus = links->modulus};
+    iteration->back.state = iteration->back.passed = iteration->back.partner = iteration->back.terms =
+        iteration->state;
+    iteration->round = round_length(ctx, links);
+    mpz_init(iteration->number);
+    bool done = (iteration->steps = stepper_new(ctx, links)) && find_exponent(iteration) &&
+                vector_set(ctx, &iteration->state, links->start, links->states) &&
+                vector_set(ctx, &iteration->finish, links->finish, links->states);
+    for (uint32_t state = 1; done && state < links->states; state++)
+        done = LIST_PUSH(ctx, &iteration->followers, (follower){state, 0});
+    if (done)
+        return iteration;
+    krylov_free(iteration);
+    return NULL;
+}
+
+void krylov_free(krylov *iteration) {
+    if (!iteration)
+        return;
+    stepper_free(iteration->steps);
+    backward_half *back = &iteration->back;
+    stepper_free(back->steps);
+    chain_free(iteration->ctx, back->links);
+    vector *vectors[] = {&iteration->state, &iteration->finish, &iteration->terms, &back->state,
+                         &back->passed,     &back->partner,     &back->terms};
+    for (size_t k = 0; k < COUNT_OF(vectors); k++)
+        vector_free(iteration->ctx, vectors[k]);
+    LIST_FREE(iteration->ctx, &iteration->followers);
+    mpz_clear(iteration->number);
+    memory_free(iteration->ctx, iteration);
+}
+
+vector *krylov_terms(krylov *iteration) {
+    return &iteration->terms;
+}
+
+static size_t class_count(const krylov *iteration) {
+    return iteration->links->states - iteration->followers.count;
+}
+
+static bool classes_are_final(const krylov *iteration) {
+    return iteration->vectors > class_count(iteration) * iteration->exponent;
+}
+
+static size_t terms_needed(const krylov *iteration) {
+    size_t classes = class_count(iteration),
+           from_behind = vector_size(&iteration->terms) - iteration->vectors;
+    return MIN(2 * iteration->bound, MAX(2 * classes, classes * iteration->exponent + 1 + from_behind));
+}
+
+bool krylov_has_enough(const krylov *iteration) {
+    return vector_size(&iteration->terms) >= terms_needed(iteration);
+}
+
+static bool strays(const vector *state, follower member) {
+    return state->modulus ? state->residues.at[member.state] != state->residues.at[member.leader]
+                          : mpz_cmp(state->whole.at[member.state], state->whole.at[member.leader]) != 0;
+}
+
+static bool classes_hold(const krylov *iteration) {
+    const follower *members = iteration->followers.at;
+    const uint64_t *residues = iteration->state.residues.at;
+    uint64_t differences = 0;
+    if (iteration->state.modulus) /* without a branch, as this runs at every step */
+        for (size_t k = 0; k < iteration->followers.count; k++)
+            differences |= residues[members[k].state] ^ residues[members[k].leader];
+    else
+        for (size_t k = 0; !differences && k < iteration->followers.count; k++)
+            differences = strays(&iteration->state, members[k]);
+    return !differences;
+}
+
+/* Those that leave a class are grouped by a hash of their count, so the new classes are checked again. */
+static bool split_classes(krylov *iteration) {
+    intern_table groups = {0};
+    word_list leaders = {0};
+    size_t kept = 0;
+    bool done = true;
+    for (size_t k = 0; done && k < iteration->followers.count; k++) {
+        follower member = iteration->followers.at[k];
+        if (strays(&iteration->state, member)) {
+            vector_get(&iteration->state, member.state, iteration->number);
+            uint64_t hash = mpz_fdiv_ui(iteration->number, UINT64_MAX - 58);
+            uint32_t key[] = {member.leader, (uint32_t)hash, hash >> 32};
+            uint32_t group = intern_add(iteration->ctx, &groups, key, COUNT_OF(key));
+            done = group != NO_ID &&
+                   (group < leaders.count || LIST_PUSH(iteration->ctx, &leaders, member.state));
+            member.leader = done ? leaders.at[group] : member.state;
+        }
+        if (member.leader != member.state)
+            iteration->followers.at[kept++] = member;
+    }
+    iteration->followers.count = kept;
+    intern_free(iteration->ctx, &groups);
+    LIST_FREE(iteration->ctx, &leaders);
+    return done;
+}
+
+static bool take_term(krylov *iteration) {
+    if (iteration->vectors &&
+        (!stepper_advance(iteration->steps, &iteration->state, iteration->undisturbed) ||
+         !stepper_poll(iteration->steps)))
+        return false;
+    iteration->undisturbed = iteration->vectors > 0;
+    for (bool final = classes_are_final(iteration); !final && !classes_hold(iteration);)
+        if (!split_classes(iteration))
+            return false;
+    iteration->vectors++;
+    return vector_dot(iteration->ctx, &iteration->finish, &iteration->state, 0, iteration->number) &&
+           vector_push(iteration->ctx, &iteration->terms, iteration->number);
+}
+
+/* Its first round only gains the lead that it needs, and gives no terms. */
+static void step_backwards(krylov *iteration) {
+    ways_context *ctx = iteration->ctx;
+    backward_half *back = &iteration->back;
+    bool leads = back->steps != NULL, done = leads;
+    if (!leads)
+        done = (back->links = chain_transpose(ctx, iteration->links)) &&
+               (back->steps = stepper_new(ctx, back->links));
+    if (done)
+        stepper_expect_many(back->steps);
+    mpz_t term;
+    mpz_init(term);
+    for (size_t k = 0; done && k < iteration->round && context_ok(ctx); k++)
+        done = stepper_advance(back->steps, &back->state, leads || k) &&
+               (!leads || (vector_dot(ctx, &back->partner, &back->state, 0, term) &&
+                           vector_push(ctx, &back->terms, term)));
+    mpz_clear(term);
+}
+
+/* A failure is left in the context. */
+static void step_one_end(void *job, int worker, int workers) {
+    krylov *iteration = job;
+    for (size_t left = worker == 0 ? iteration->round : 0; left && take_term(iteration);)
+        left--;
+    if (worker == workers - 1)
+        step_backwards(iteration);
+}
+
+static bool take_round(krylov *iteration) {
+    ways_context *ctx = iteration->ctx;
+    backward_half *back = &iteration->back;
+    size_t states = iteration->links->states;
+    if ((!back->steps && !vector_slice(ctx, &back->state, &iteration->finish, 0, states)) ||
+        !vector_slice(ctx, &back->passed, &back->state, 0, states) ||
+        !vector_slice(ctx, &back->partner, &iteration->state, 0, states))
+        return false;
+    vector_free(ctx, &back->terms);
+    stepper_expect_many(iteration->steps);
+    threads_run(2, step_one_end, iteration);
+    vector_swap(&iteration->finish, &back->passed);
+    for (size_t k = 0; context_ok(ctx) && k < vector_size(&back->terms); k++) {
+        vector_get(&back->terms, k, iteration->number);
+        vector_push(ctx, &iteration->terms, iteration->number);
+    }
+    return context_ok(ctx);
+}
+
+static bool round_pays(const krylov *iteration, int64_t k, bool or_proof) {
+    uint64_t end = or_proof ? MIN((uint64_t)k, terms_needed(iteration)) : (uint64_t)k;
+    if (!iteration->round || !iteration->vectors ||
+        end < vector_size(&iteration->terms) +
+                  (iteration->back.steps ? 2 : 2 * LEAST_ROUNDS) * iteration->round)
+        return false;
+    return iteration->back.steps ||
+           chain_entries(iteration->links) < memory_available(iteration->ctx) / SPARE_BYTES_PER_ENTRY / 2;
+}
+
+/* Tried at doubling lengths while the end is far off, so that failing costs less than the walk itself. */
+static bool try_shortcut(krylov *iteration) {
+    size_t count = vector_size(&iteration->terms);
+    if (count < iteration->next_shortcut || 4 * count > terms_needed(iteration))
+        return true;
+    iteration->next_shortcut = 2 * count;
+    vector start = {.modulus = iteration->links->modulus};
+    integers relation = {0};
+    bool done = fit_recurrence(iteration->ctx, &iteration->terms, (count - FIT_MARGIN) / 2, &relation);
+    iteration->undisturbed = false;
+    if (done && relation.count)
+        done = vector_set(iteration->ctx, &start, iteration->links->start, iteration->links->states) &&
+               relation_find(iteration->ctx, iteration->steps, &start, 2 * count, &relation);
+    if (done && relation.count)
+        iteration->bound = MIN(iteration->bound, relation.count - 1);
+    vector_free(iteration->ctx, &start);
+    integers_free(iteration->ctx, &relation);
+    return done;
+}
+
+bool krylov_extend(krylov *iteration, int64_t k, bool or_proof) {
+    while (vector_size(&iteration->terms) <= (uint64_t)k && !(or_proof && krylov_has_enough(iteration)))
+        if (!(round_pays(iteration, k, or_proof) ? take_round : take_term)(iteration) ||
+            (or_proof && !try_shortcut(iteration)))
+            return false;
+    return true;
+}

@@ -1,0 +1,59 @@
+/* A board's local rules as a set of clauses, whatever their wording: each way to fill a rule's cells that it
+ * rejects, each pair of pieces that attack, each placement of a tile, and each blocked cell. A motion that
+ * maps the set onto itself is a proved symmetry of the outcomes. */
+#ifndef WAYS_COUNT_SPLIT_CLAUSES_H
+#define WAYS_COUNT_SPLIT_CLAUSES_H
+
+#include "compile/machine/machine.h"
+#include "compile/placement.h"
+
+typedef struct {
+    uint32_t line, offset;
+    uint32_t symbol; /* NO_ID for a blocked cell */
+} clause_cell;
+
+typedef LIST(clause_cell) clause_cells;
+
+typedef struct {
+    ways_context *ctx;
+    order sweep;
+    intern_table found;
+    uint32_t reach;     /* the most lines that a clause spans, less one */
+    clause_cells cells; /* the clause in hand */
+} clause_set;
+
+/* For the machine's problem and order. False without a failure if a rule is not local, may fault, or has too
+ * many clauses. A tally is left out if it counts or sums the whole board, as every motion keeps that. Free
+ * the set in any case. */
+bool clauses_find(ways_context *ctx, const machine *compiled, clause_set *set);
+void clauses_free(clause_set *set);
+
+/* Whether it reads cells only to count or sum them all. */
+bool is_plain_total(const expr *node);
+
+/* Flips first, then a turn along the lines. */
+typedef struct {
+    bool flips_lines, flips_offsets;
+    uint32_t turn;
+} motion;
+
+static inline uint32_t motion_offset(motion moved, uint32_t offset, uint32_t width) {
+    return ((moved.flips_offsets ? width - 1 - offset : offset) + moved.turn) % width;
+}
+
+/* Moves the clause in hand, and puts its cells in order. Lines beyond the board wrap round. */
+void clauses_move(clause_set *set, motion moved);
+
+/* Whether the motion takes the clauses of `from` to just those of `to`, on whose board it acts. Also false
+ * on failure. */
+bool clauses_map_onto(const clause_set *from, motion moved, clause_set *to);
+
+/* Takes a tile in hand. */
+bool clauses_take_tile(clause_set *set, const placements *tiles, size_t which);
+
+/* Numbers the clause in hand in a table. NO_ID on failure. */
+static inline uint32_t clauses_number(const clause_set *set, intern_table *table) {
+    return intern_add(set->ctx, table, (const uint32_t *)set->cells.at, 3 * set->cells.count);
+}
+
+#endif

@@ -1,0 +1,306 @@
+#include "count/split/plan/schedule.h"
+
+#include <math.h>
+
+enum {
+    CACHED_SLOTS = 400, /* of 64 bytes, in a first cache of 32 KiB */
+    CACHED_SERIES = 64, /* these are longer, and aim at the second cache */
+    MOST_PASS_GAIN = 1 << 24,
+    MOST_GROWTH_BITS = 200, /* floats must span it */
+};
+
+/* Measured on the machine of docs/performance.md. */
+static const double ADDITION_SECONDS = 2e-9, PATCH_SECONDS = 1.5e-7, COMPILED_TRANSITION_SECONDS = 2.5e-8;
+
+bool planner_open(ways_context *ctx, pass_planner *planner, const problem *question, bool by_columns,
+                  double sweeps) {
+    *planner = (pass_planner){.layouts = {.ctx = ctx}, .sweeps = sweeps};
+    size_t lines = (size_t)order_of(question, by_columns).lines;
+    if (!frontier_open(ctx, &planner->front, question, by_columns) ||
+        !LIST_RESERVE(ctx, &planner->line_kinds, lines))
+        return false;
+    for (size_t line = 0; line < lines; line++) {
+        uint32_t kind = frontier_line(&planner->front, (int64_t)line);
+        if (kind == NO_ID || (kind == planner->kind_uses.count && !LIST_PUSH(ctx, &planner->kind_uses, 0)) ||
+            !context_poll(ctx, "listing states", -1))
+            return false;
+        planner->line_kinds.at[planner->line_kinds.count++] = kind;
+        planner->kind_uses.at[kind]++;
+    }
+    planner->program_bytes = memory_available(ctx) / 4;
+    planner->start = layout_start(&planner->layouts);
+    return planner->start && frontier_cut(&planner->front, planner->front.width / 2);
+}
+
+void pass_release(ways_context *ctx, pass *half) {
+    for (size_t k = 0; k < half->programs.count; k++)
+        half_program_free(ctx, &half->programs.at[k]);
+    LIST_FREE(ctx, &half->programs);
+    memory_free(ctx, half->panel_programs);
+    half->panel_programs = NULL;
+}
+
+void planner_close(pass_planner *planner) {
+    ways_context *ctx = planner->front.ctx;
+    for (size_t k = 0; k < planner->passes.count; k++)
+        pass_release(ctx, planner->passes.at[k]);
+    LIST_FREE(ctx, &planner->passes);
+    LIST_FREE(ctx, &planner->line_kinds);
+    LIST_FREE(ctx, &planner->kind_uses);
+    intern_free(ctx, &planner->pass_keys);
+    layout_store_free(&planner->layouts);
+    frontier_close(&planner->front);
+}
+
+/* How many ways through the graph reach a node, and the heaviest of them. */
+typedef struct {
+    double ways;
+    uint64_t gain;
+} reach;
+
+static bool measure_dag(pass_planner *planner, pass *half, const half_dag *dag) {
+    reach *nodes = memory_new(planner->front.ctx, dag->nodes + 1, sizeof *nodes), most = {1, 0};
+    if (!nodes)
+        return false;
+    for (size_t k = 0; k < dag->inputs.count; k++)
+        nodes[k].ways = 1;
+    for (size_t k = 0; k < dag->transitions.count; k++) {
+        transition step = dag->transitions.at[k];
+        nodes[step.to].ways += nodes[step.from].ways;
+        nodes[step.to].gain = MAX(nodes[step.to].gain, nodes[step.from].gain + (uint64_t)step.gain);
+    }
+    for (size_t k = dag->nodes - dag->outputs.count; k < dag->nodes; k++)
+        most = (reach){MAX(most.ways, nodes[k].ways), MAX(most.gain, nodes[k].gain)};
+    memory_free(planner->front.ctx, nodes);
+    half->growth_bits = log2(most.ways);
+    half->top_gain = (uint32_t)most.gain;
+    half->base_gain = dag->base_gain;
+    half->widest = dag->widest;
+    half->transitions = dag->transitions.count;
+    return (most.gain <= MOST_PASS_GAIN && half->growth_bits <= MOST_GROWTH_BITS) ||
+           frontier_give_up(&planner->front, "its numbers grow too fast along a line");
+}
+
+static uint32_t *rows_of(const pass_planner *planner, const layout *shape, part side,
+                         const half_states *states) {
+    ways_context *ctx = planner->front.ctx;
+    uint32_t *indices = layout_indices(ctx, shape, side, intern_count(&planner->front.parts[side]));
+    uint32_t *rows = indices ? memory_new(ctx, states->count + 1, sizeof *rows) : NULL;
+    for (size_t k = 0; rows && k < states->count; k++)
+        rows[k] = layout_row(shape, side, indices[states->at[k].own], states->at[k].middle);
+    memory_free(ctx, indices);
+    return rows;
+}
+
+static bool add_program(pass_planner *planner, pass *half, const half_dag *dag, const program_frame *frame) {
+    ways_context *ctx = planner->front.ctx;
+    return LIST_PUSH(ctx, &half->programs, (half_program){0}) &&
+           half_program_make(ctx, dag, frame, &half->programs.at[half->programs.count - 1]) &&
+           context_poll(ctx, "listing states", -1);
+}
+
+/* A program for the panels that meet the same middles as this one, which skips the other blocks. */
+static bool add_own_program(pass_planner *planner, pass *half, const half_dag *dag, program_frame frame,
+                            size_t panel) {
+    uint32_t *slots = memory_new(planner->front.ctx, dag->inputs.count + 1, sizeof *slots);
+    if (!slots)
+        return false;
+    for (size_t k = 0; k < dag->inputs.count; k++)
+        slots[k] = layout_find_band(half->before, other_side(half->side), panel, dag->inputs.at[k].middle)
+                       ? frame.input_slots[k]
+                       : NO_ID;
+    frame.input_slots = slots;
+    bool ok = add_program(planner, half, dag, &frame);
+    memory_free(planner->front.ctx, slots);
+    return ok;
+}
+
+static bool own_program_pays(const pass_planner *planner, const pass *half, size_t panel,
+                             size_t panels_alike) {
+    double bands = (double)half->before->sides[half->side].band_count;
+    double share = (double)layout_group_patches(half->before, other_side(half->side), panel) / MAX(bands, 1);
+    double lines = half->kind < planner->kind_uses.count ? planner->kind_uses.at[half->kind] : 1;
+    double saved = (double)panels_alike * lines * planner->sweeps * (1 - share) * ADDITION_SECONDS;
+    return saved > (0.5 + 2 * share) * COMPILED_TRANSITION_SECONDS;
+}
+
+typedef struct {
+    uint32_t panels, program;
+} panel_class;
+
+static bool add_programs(pass_planner *planner, pass *half, const half_dag *dag, const program_frame *frame) {
+    ways_context *ctx = planner->front.ctx;
+    const axis *panels = &half->before->sides[other_side(half->side)];
+    panel_class *classes = memory_new(ctx, intern_count(&planner->layouts.sets), sizeof *classes);
+    half->panel_programs = memory_new(ctx, panels->groups + 1, sizeof *half->panel_programs);
+    bool ok = classes && half->panel_programs && add_program(planner, half, dag, frame);
+    for (size_t g = 0; ok && g < panels->groups; g++)
+        classes[panels->group_middles[g]].panels++;
+    for (size_t g = 0; ok && g < panels->groups; g++) {
+        panel_class *alike = &classes[panels->group_middles[g]];
+        if (!alike->program && own_program_pays(planner, half, g, alike->panels)) {
+            alike->program = (uint32_t)half->programs.count;
+            ok = add_own_program(planner, half, dag, *frame, g);
+        }
+        half->panel_programs[g] = alike->program;
+    }
+    memory_free(ctx, classes);
+    return ok;
+}
+
+static bool compile_dag(pass_planner *planner, pass *half, const half_dag *dag) {
+    uint32_t *inputs = rows_of(planner, half->before, half->side, &dag->inputs);
+    uint32_t *outputs = rows_of(planner, half->after, half->side, &dag->outputs);
+    program_frame frame = {.input_slots = inputs,
+                           .output_rows = outputs,
+                           .row_count = half->after->sides[half->side].band_count * LANES,
+                           .zero_slot = pass_zero_slot(half),
+                           .cached_slots = planner_has_tally(planner) ? CACHED_SERIES : CACHED_SLOTS,
+                           .has_tally = planner_has_tally(planner)};
+    for (size_t k = 0; inputs && k < dag->inputs.count; k++)
+        inputs[k] = row_slot(inputs[k]);
+    bool ok = inputs && outputs && add_programs(planner, half, dag, &frame);
+    memory_free(planner->front.ctx, inputs);
+    memory_free(planner->front.ctx, outputs);
+    return ok;
+}
+
+static bool lay_out_after(pass_planner *planner, pass *half, const half_dag *dag) {
+    half->after = layout_after(&planner->layouts, half->before, half->side, dag);
+    return half->after && measure_dag(planner, half, dag);
+}
+
+bool pass_prepare(pass_planner *planner, pass *half) {
+    half_dag dag = {0};
+    bool ok = layout_states(&planner->layouts, half->before, half->side, &dag.inputs) &&
+              half_explore(&planner->front, half->kind, half->side, &dag) &&
+              (half->after || lay_out_after(planner, half, &dag)) && compile_dag(planner, half, &dag);
+    half_dag_free(planner->front.ctx, &dag);
+    return ok;
+}
+
+static void sum_up_pass(pass_planner *planner, pass *half) {
+    part other = other_side(half->side);
+    for (size_t g = 0; g < half->before->sides[other].groups; g++) {
+        size_t read = layout_group_patches(half->before, other, g);
+        size_t written = layout_group_patches(half->after, other, g);
+        half->extra_patches += written > read ? written - read : 0;
+        half->additions += written ? (double)half->programs.at[half->panel_programs[g]].count : 0;
+    }
+    size_t bytes = 0, rows = half->after->sides[half->side].band_count * LANES;
+    for (size_t k = 0; k < half->programs.count; k++) {
+        half->slots = MAX(half->slots, half->programs.at[k].slots);
+        half->longest = MAX(half->longest, half->programs.at[k].count);
+        bytes += half->programs.at[k].count * sizeof(addition) + rows * sizeof(uint32_t);
+    }
+    half->resident = bytes <= planner->program_bytes;
+    if (half->resident)
+        planner->program_bytes -= bytes;
+    else
+        pass_release(planner->front.ctx, half);
+}
+
+static pass *find_pass(pass_planner *planner, uint32_t kind, part side, const layout *before) {
+    ways_context *ctx = planner->front.ctx;
+    uint32_t key[] = {kind, side, before->id}, id = intern_find(&planner->pass_keys, key, COUNT_OF(key));
+    if (id != NO_ID)
+        return planner->passes.at[id];
+    pass *half = arena_new(ctx, &planner->layouts.pool, 1, sizeof *half);
+    if (!half)
+        return NULL;
+    *half = (pass){.kind = kind, .side = side, .before = before};
+    if (!pass_prepare(planner, half) || intern_add(ctx, &planner->pass_keys, key, COUNT_OF(key)) == NO_ID ||
+        !LIST_PUSH(ctx, &planner->passes, half)) {
+        pass_release(ctx, half);
+        return NULL;
+    }
+    sum_up_pass(planner, half);
+    return half;
+}
+
+bool planner_add_line(pass_planner *planner, uint32_t kind, const layout **shape, pass_list *passes) {
+    for (part side = LEFT; side <= RIGHT; side++) {
+        pass *half = kind == NO_ID ? NULL : find_pass(planner, kind, side, *shape);
+        if (!half || !LIST_PUSH(planner->front.ctx, passes, half))
+            return false;
+        *shape = half->after;
+    }
+    return true;
+}
+
+bool planner_add_lines(pass_planner *planner, int64_t first, int64_t end, const layout **shape,
+                       pass_list *passes) {
+    for (int64_t line = first; line < end; line++) {
+        uint32_t kind = planner->line_kinds.at[line];
+        if ((size_t)line + 1 == planner->line_kinds.count)
+            kind = frontier_marked_line(&planner->front, kind, LINE_LAST, NULL, 0);
+        if (!planner_add_line(planner, kind, shape, passes) ||
+            !memory_fits(planner->front.ctx,
+                         (double)(*shape)->patches * LANES * (double)lane_slot_bytes(LANE_NARROW)))
+            return false;
+    }
+    return true;
+}
+
+static work_done work_after(work_done work, const pass_list *passes, double times) {
+    for (size_t k = 0; k < passes->count; k++) {
+        const pass *half = passes->at[k];
+        work.additions += times * half->additions;
+        work.patches += times * (double)(half->before->patches + half->after->patches) / 2;
+    }
+    return work;
+}
+
+double passes_seconds(const pass_list *passes) {
+    work_done work = work_after((work_done){0}, passes, 1);
+    return work.additions * ADDITION_SECONDS + work.patches * PATCH_SECONDS;
+}
+
+work_done pass_schedule_work(const pass_schedule *schedule) {
+    work_done trunk =
+        work_after((work_done){0}, &schedule->trunk, schedule->mirrored ? 1 : (double)schedule->sweeps.count);
+    return work_after(work_after(trunk, &schedule->near_end, 1), &schedule->far_end, 1);
+}
+
+void pass_schedule_free(ways_context *ctx, pass_schedule *schedule) {
+    LIST_FREE(ctx, &schedule->trunk);
+    LIST_FREE(ctx, &schedule->near_end);
+    LIST_FREE(ctx, &schedule->far_end);
+    LIST_FREE(ctx, &schedule->sweeps);
+    *schedule = (pass_schedule){0};
+}
+
+static size_t most_patches(const pass_list *passes) {
+    size_t most = 0;
+    for (size_t k = 0; k < passes->count; k++)
+        most = MAX(most, passes->at[k]->before->patches + passes->at[k]->extra_patches);
+    return most;
+}
+
+size_t pass_schedule_patches(const pass_schedule *schedule) {
+    size_t near = most_patches(&schedule->near_end), far = most_patches(&schedule->far_end);
+    if (schedule->far_end.count) {
+        near += schedule->near_end.at[0]->before->patches;
+        far += schedule->near_end.at[schedule->near_end.count - 1]->after->patches;
+    }
+    size_t trunk = MAX(most_patches(&schedule->trunk), schedule->first->patches), ends = MAX(near, far);
+    return MAX(trunk, ends);
+}
+
+static gain_range gains_after(gain_range range, const pass_list *passes) {
+    for (size_t k = 0; k < passes->count; k++) {
+        range.least += passes->at[k]->base_gain;
+        range.most += passes->at[k]->base_gain + passes->at[k]->top_gain;
+        range.terms += passes->at[k]->top_gain;
+    }
+    return range;
+}
+
+gain_range pass_schedule_gains(const pass_schedule *schedule) {
+    gain_range trunk = gains_after((gain_range){0, 0, 1}, &schedule->trunk);
+    if (!schedule->mirrored)
+        return trunk;
+    gain_range near = gains_after(trunk, &schedule->near_end);
+    gain_range far = schedule->far_end.count ? gains_after(trunk, &schedule->far_end) : near;
+    return (gain_range){near.least + far.least, near.most + far.most, MAX(near.terms, far.terms)};
+}
