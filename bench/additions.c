@@ -7,6 +7,7 @@
  */
 #include "count/split/split.h"
 #include "kernel/add.h"
+#include "lower/lowered.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,7 @@
 /* Models from text, from files, and from the table that cmake/models.cmake makes of models/. */
 #include "api/api.h"
 #include "base/text/suggest.h"
+#include "lower/lowered.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -77,7 +77,7 @@ bool reading_check_sizes(const ways_query *query, size_t varying) {
         const parameter *declared = &parsed->parameters.at[parsed->inputs.at[k]];
         for (size_t side = 0; side < declared->dimensions; side++)
             if (declared->sizes[side] && model_depends_on(parsed, declared->sizes[side], varying))
-                return fail_at(query->ctx, WAYS_INVALID, declared->sizes[side]->where,
+                return fail_at(query->ctx, WAYS_INVALID, expr_span(declared->sizes[side]),
                                "`%s` cannot vary, since the size of the input `%s` depends on it\n"
                                "count with one value of it",
                                parsed->parameters.at[varying].name, declared->name);

@@ -3,7 +3,7 @@
 #ifndef WAYS_COMPILE_ORDER_H
 #define WAYS_COMPILE_ORDER_H
 
-#include "lang/problem.h"
+#include "lower/lowered.h"
 
 typedef struct {
     bool by_columns;

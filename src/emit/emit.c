@@ -20,7 +20,7 @@ static bool choose_counts(program *code, const emit_options *options) {
     } else if (!example_is_known(code->model, code->given, written)) {
         code->counts = COUNTS_READ_MODULUS;
     } else if (binding_evaluate(code->ctx, code->model, code->given, written, &modulus) && modulus < 1) {
-        fail_at(code->ctx, WAYS_INVALID, written->where,
+        fail_at(code->ctx, WAYS_INVALID, expr_span(written),
                 "the modulus must be at least 1\nleave out `mod` for exact answers");
     } else {
         code->modulus = (uint64_t)modulus;
@@ -110,7 +110,7 @@ static bool emit_for_length(program *code, const problem *question, size_t unkno
                 "steps\n`ways count` counts it for a given size, and `ways explain` shows its DP",
                 phrase_source(code->book, obstacle));
     if (context_ok(ctx))
-        fail_at(ctx, WAYS_LIMIT, fixed_modulus ? code->model->shape : code->model->modulus->where, "%s",
+        fail_at(ctx, WAYS_LIMIT, fixed_modulus ? code->model->shape : expr_span(code->model->modulus), "%s",
                 fixed_modulus
                     ? "this model has no length for a program to read\n`ways count` prints its one answer"
                     : "the modulus is in the way: it depends on the input\nset one with --mod");

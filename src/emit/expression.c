@@ -115,21 +115,45 @@ snippet snippet_not(program *code, snippet a) {
                          BINDS_NOT);
 }
 
+/* The operator that both languages have, if any, and the helper that checks for faults. */
+static const struct {
+    const char *sign, *helper;
+    binds binds;
+} spellings[] = {
+    [OP_ADD] = {"+", "plus", BINDS_SUM},
+    [OP_SUBTRACT] = {"-", "minus", BINDS_SUM},
+    [OP_MULTIPLY] = {"*", "times", BINDS_PRODUCT},
+    [OP_DIVIDE] = {"/", "divide", BINDS_PRODUCT},
+    [OP_REMAINDER] = {"%", "modulo", BINDS_PRODUCT},
+    [OP_POWER] = {.helper = "power"},
+    [OP_ABS] = {.helper = "absolute"},
+    [OP_GCD] = {.helper = "gcd"},
+    [OP_MIN] = {.helper = "min"},
+    [OP_MAX] = {.helper = "max"},
+    [OP_EQUAL] = {.sign = "=="},
+    [OP_UNEQUAL] = {.sign = "!="},
+    [OP_LESS] = {.sign = "<"},
+    [OP_AT_MOST] = {.sign = "<="},
+    [OP_GREATER] = {.sign = ">"},
+    [OP_AT_LEAST] = {.sign = ">="},
+};
+
 static snippet comparison(program *code, operation op, snippet a, snippet b) {
-    static const char *const signs[] = {"==", "!=", "<", "<=", ">", ">="};
-    bool characters = op <= OP_UNEQUAL && (a.sort == SORT_CHARACTER || b.sort == SORT_CHARACTER);
+
+    bool characters =
+        (op == OP_EQUAL || op == OP_UNEQUAL) && (a.sort == SORT_CHARACTER || b.sort == SORT_CHARACTER);
     a = characters ? snippet_as_character(code, a) : snippet_as_number(code, a);
     b = characters ? snippet_as_character(code, b) : snippet_as_number(code, b);
     if (!code->python && strcmp(a.text, b.text) == 0) /* compilers warn of `a == a` */
         a = any_number(phrase(code->book, "plus(%s, 0)", a.text));
-    return snippet_truth(phrase(code->book, "%s %s %s", a.text, signs[op - OP_EQUAL], b.text),
+    return snippet_truth(phrase(code->book, "%s %s %s", a.text, spellings[op].sign, b.text),
                          BINDS_COMPARISON);
 }
 
 /* Bounds the result, and says whether C's own operator is sure to give it. */
 static bool bound_result(operation op, snippet a, snippet b, snippet *result) {
     bool plain_division = a.least >= 0 && b.least > 0;
-    if (op > OP_REMAINDER || (op >= OP_DIVIDE && !plain_division))
+    if (!spellings[op].sign || ((op == OP_DIVIDE || op == OP_REMAINDER) && !plain_division))
         return false;
     int128 least = op == OP_REMAINDER ? 0 : INT64_MAX, most = op == OP_REMAINDER ? b.most - 1 : INT64_MIN;
     for (int corner = 0; corner < 4 && op != OP_REMAINDER; corner++) {
@@ -146,19 +170,16 @@ static bool bound_result(operation op, snippet a, snippet b, snippet *result) {
 }
 
 static snippet arithmetic(program *code, operation op, snippet a, snippet b) {
-    static const char *const signs[] = {"+", "-", "*", "/", "%"};
-    static const char *const functions[] = {"plus",  "minus",    "times", "divide", "modulo",
-                                            "power", "absolute", "gcd",   "min",    "max"};
     snippet made = any_number("");
-    if (bound_result(op, a, b, &made) || (code->python && op <= OP_REMAINDER)) {
-        made.binds = op <= OP_SUBTRACT ? BINDS_SUM : BINDS_PRODUCT;
-        made.text =
-            phrase(code->book, "%s %s %s", operand(code, a, made.binds),
-                   op == OP_DIVIDE && code->python ? "//" : signs[op], operand(code, b, made.binds + 1));
+    if (bound_result(op, a, b, &made) || (code->python && spellings[op].sign)) {
+        made.binds = spellings[op].binds;
+        made.text = phrase(code->book, "%s %s %s", operand(code, a, made.binds),
+                           op == OP_DIVIDE && code->python ? "//" : spellings[op].sign,
+                           operand(code, b, made.binds + 1));
     } else if (op == OP_ABS) {
-        made.text = phrase(code->book, "%s(%s)", EITHER(code, functions[op], "abs"), a.text);
+        made.text = phrase(code->book, "%s(%s)", EITHER(code, spellings[op].helper, "abs"), a.text);
     } else {
-        made.text = phrase(code->book, "%s(%s, %s)", functions[op], a.text, b.text);
+        made.text = phrase(code->book, "%s(%s, %s)", spellings[op].helper, a.text, b.text);
     }
     return made;
 }
@@ -166,8 +187,9 @@ static snippet arithmetic(program *code, operation op, snippet a, snippet b) {
 snippet snippet_operation(program *code, operation op, snippet a, snippet b) {
     value known;
     if (a.constant && b.constant && value_apply(op, a.value, b.value, &known) == FAULT_NONE)
-        return op >= OP_EQUAL ? snippet_known_truth(code, known.number != 0) : snippet_constant(code, known);
-    if (op >= OP_EQUAL)
+        return is_comparison(op) ? snippet_known_truth(code, known.number != 0)
+                                 : snippet_constant(code, known);
+    if (is_comparison(op))
         return comparison(code, op, a, b);
     return arithmetic(code, op, snippet_as_number(code, a), snippet_as_number(code, b));
 }
@@ -206,47 +228,46 @@ static snippet in_array(program *code, const snippet *items, int width, size_t p
     return snippet_and(code, possible, snippet_truth(found, EITHER(code, BINDS_TIGHTLY, BINDS_COMPARISON)));
 }
 
-static snippet in_range(const translation *here, snippet item, const expr *range) {
+static snippet in_range(const translation *here, snippet item, const set_item *range) {
     program *code = here->code;
-    snippet first = translate(here, range->operands[0]), last = translate(here, range->operands[1]);
+    snippet first = translate(here, range->first), last = translate(here, range->last);
     return snippet_and(code, is_number(code, item),
                        snippet_and(code, snippet_operation(code, OP_AT_LEAST, item, first),
                                    snippet_operation(code, OP_AT_MOST, item, last)));
 }
 
 /* `items` is one value, or the two of a pair. */
-static snippet member(const translation *here, const snippet *items, int width, const expr *set) {
+static snippet member(const translation *here, const snippet *items, const value_set *set) {
     program *code = here->code;
-    if (set->kind == EXPR_ARRAY)
-        return in_array(code, items, width, set->index);
+    if (set->array != SIZE_MAX)
+        return in_array(code, items, (int)set->width, set->array);
     snippet found = snippet_known_truth(code, false);
     for (size_t k = 0; k < set->count; k++) {
-        const expr *entry = set->operands[k];
-        snippet same =
-            entry->kind == EXPR_RANGE ? in_range(here, items[0], entry) : snippet_known_truth(code, true);
-        for (int part = 0; part < width && entry->kind != EXPR_RANGE; part++) {
-            snippet other = translate(here, entry->kind == EXPR_PAIR ? entry->operands[part] : entry);
-            same = snippet_and(code, same, snippet_operation(code, OP_EQUAL, items[part], other));
+        snippet same = snippet_known_truth(code, true);
+        for (size_t half = 0; half < set->width; half++) {
+            const set_item *entry = &set->items[k * set->width + half];
+            same = snippet_and(
+                code, same,
+                entry->last ? in_range(here, items[half], entry)
+                            : snippet_operation(code, OP_EQUAL, items[half], translate(here, entry->first)));
         }
         found = snippet_or(code, found, same);
     }
     return found;
 }
 
-snippet snippet_member(const translation *here, snippet item, const expr *set) {
-    return member(here, &item, 1, set);
+snippet snippet_member(const translation *here, snippet item, const value_set *set) {
+    return member(here, &item, set);
 }
 
-static snippet translate_in(const translation *here, const expr *node) {
-    const expr *left = node->operands[0];
-    if (left->kind != EXPR_PAIR)
-        return snippet_member(here, translate(here, left), node->operands[1]);
-    snippet items[] = {translate(here, left->operands[0]), translate(here, left->operands[1])};
-    return member(here, items, 2, node->operands[1]);
+static snippet translate_in(const translation *here, const lowered *node) {
+    snippet items[2] = {translate(here, node->operands[0])};
+    items[1] = node->count > 1 ? translate(here, node->operands[1]) : items[0];
+    return member(here, items, node->set);
 }
 
 static bool is_side(const expr *size, size_t parameter_index) {
-    return size && size->kind == EXPR_PARAMETER && size->index == parameter_index;
+    return lowered_is_parameter(lowered_of(size), parameter_index);
 }
 
 /* A parameter that is not declared is a constant: it is given, or a `let` of such. */
@@ -266,64 +287,66 @@ static snippet translate_parameter(const translation *here, size_t index) {
     return snippet_integer(code, number);
 }
 
-static snippet translate_junction(const translation *here, const expr *node) {
-    bool is_or = node->kind == EXPR_OR;
+static snippet translate_junction(const translation *here, const lowered *node) {
+    bool is_or = node->kind == LOWERED_OR;
     snippet made = snippet_known_truth(here->code, !is_or);
     for (size_t k = 0; k < node->count; k++)
         made = junction(here->code, is_or, made, translate_truth(here, node->operands[k]));
     return made;
 }
 
-snippet translate(const translation *here, const expr *node) {
+snippet translate(const translation *here, const lowered *node) {
     program *code = here->code;
     if (!context_poll(code->ctx, "writing the program", -1))
         return any_number("");
     switch (node->kind) {
-    case EXPR_VALUE:
+    case LOWERED_CONSTANT:
         return snippet_constant(code, node->constant);
-    case EXPR_PARAMETER:
+    case LOWERED_PARAMETER:
         return translate_parameter(here, node->index);
-    case EXPR_LOOP:
+    case LOWERED_LOOP:
         return here->loops[node->index];
-    case EXPR_ROW:
-        return here->row;
-    case EXPR_COLUMN:
-        return here->column;
-    case EXPR_ELEMENT:
+    case LOWERED_INDEX:
+        return node->uses & USES_ROW ? here->row : here->column;
+    case LOWERED_ELEMENT:
         return snippet_element(code, node->index, translate_number(here, node->operands[0]),
                                node->count > 1 ? translate_number(here, node->operands[1])
                                                : snippet_integer(code, 1));
-    case EXPR_LENGTH:
+    case LOWERED_LENGTH:
         return snippet_variable(phrase(code->book, "%s.rows", code->parameters[node->index]), 0,
                                 LARGEST_SIDE);
-    case EXPR_OPERATION: {
+    case LOWERED_OPERATION: {
         snippet first = translate(here, node->operands[0]);
         return snippet_operation(code, node->op, first,
                                  node->count > 1 ? translate(here, node->operands[1]) : first);
     }
-    case EXPR_NOT:
+    case LOWERED_NOT:
         return snippet_not(code, translate_truth(here, node->operands[0]));
-    case EXPR_AND:
-    case EXPR_OR:
-    case EXPR_CHAIN:
+    case LOWERED_AND:
+    case LOWERED_OR:
+
         return translate_junction(here, node);
-    case EXPR_IN:
+    case LOWERED_MEMBER:
         return translate_in(here, node);
-    default:
-        return here->read_cells ? here->read_cells(here, node) : any_number("");
+    case LOWERED_CELL:
+    case LOWERED_FOLD:
+    case LOWERED_PLACES:
+    case LOWERED_TRACKER:
+        break;
     }
+    return here->read_cells(here, node);
 }
 
-snippet translate_number(const translation *here, const expr *node) {
+snippet translate_number(const translation *here, const lowered *node) {
     return snippet_as_number(here->code, translate(here, node));
 }
 
-snippet translate_truth(const translation *here, const expr *node) {
+snippet translate_truth(const translation *here, const lowered *node) {
     return snippet_as_truth(here->code, translate(here, node));
 }
 
-bool translate_constant(program *code, const expr *node, int64_t *number) {
-    if (node->uses || !example_is_known(code->model, code->given, node))
+bool translate_constant(program *code, const lowered *node, int64_t *number) {
+    if (node->uses || !example_is_known(code->model, code->given, node->syntax))
         return false;
     snippet found = translate_number(&(translation){.code = code}, node);
     *number = found.value.number;

@@ -5,6 +5,7 @@
 #define WAYS_EMIT_EXPRESSION_H
 
 #include "emit/program.h"
+#include "lower/lowered.h"
 
 /* A character is a named symbol or a digit: its code in C, and a string in Python. */
 typedef enum { SORT_NUMBER, SORT_TRUTH, SORT_CHARACTER } value_sort;
@@ -34,7 +35,7 @@ struct translation {
     program *code;
     snippet row, column, loops[MOST_LOOPS];
     /* For cells, and for functions of slices and patterns; NULL in a `paths` model. */
-    snippet (*read_cells)(const translation *here, const expr *node);
+    snippet (*read_cells)(const translation *here, const lowered *node);
     void *user;
 };
 
@@ -56,17 +57,17 @@ snippet snippet_as_character(program *code, snippet a);
 /* An element of an input array. */
 snippet snippet_element(program *code, size_t parameter_index, snippet row, snippet column);
 
-/* Whether `item` is in an EXPR_SET of values and ranges, or in an EXPR_ARRAY. */
-snippet snippet_member(const translation *here, snippet item, const expr *set);
+/* Whether `item` is in a set of values and ranges, or in an input array. */
+snippet snippet_member(const translation *here, snippet item, const value_set *set);
 
 /* The text of a condition; NULL if it always holds. */
 const char *snippet_condition(snippet truth);
 
-snippet translate(const translation *here, const expr *node);
-snippet translate_number(const translation *here, const expr *node);
-snippet translate_truth(const translation *here, const expr *node);
+snippet translate(const translation *here, const lowered *node);
+snippet translate_number(const translation *here, const lowered *node);
+snippet translate_truth(const translation *here, const lowered *node);
 
 /* Whether the expression is the same for every input, and if so its value. */
-bool translate_constant(program *code, const expr *node, int64_t *number);
+bool translate_constant(program *code, const lowered *node, int64_t *number);
 
 #endif

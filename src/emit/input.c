@@ -82,8 +82,9 @@ static void declare_lets(program *code) {
             example_is_known(code->model, code->given, declared->definition))
             continue;
         const char *name = program_name(code, declared->name);
-        program_declare(code, "long long", name,
-                        translate_number(&(translation){.code = code}, declared->definition).text);
+        program_declare(
+            code, "long long", name,
+            translate_number(&(translation){.code = code}, lowered_of(declared->definition)).text);
         code->parameters[index] = name;
     }
 }
@@ -92,9 +93,9 @@ static void read_array(program *code, size_t index, const char *name) {
     const parameter *declared = &code->model->parameters.at[index];
     declare_lets(code);
     translation here = {.code = code};
-    snippet rows = translate_number(&here, declared->sizes[0]);
-    snippet columns =
-        declared->dimensions == 2 ? translate_number(&here, declared->sizes[1]) : snippet_integer(code, 1);
+    snippet rows = translate_number(&here, lowered_of(declared->sizes[0]));
+    snippet columns = declared->dimensions == 2 ? translate_number(&here, lowered_of(declared->sizes[1]))
+                                                : snippet_integer(code, 1);
     if (code->python) {
         read_python_array(code, index, name, rows, columns);
         return;
@@ -155,7 +156,7 @@ void emit_read_input(program *code, size_t streamed) {
     declare_lets(code);
     if (code->counts != COUNTS_READ_MODULUS)
         return;
-    snippet modulus = translate_number(&(translation){.code = code}, parsed->modulus);
+    snippet modulus = translate_number(&(translation){.code = code}, lowered_of(parsed->modulus));
     program_stop_if(code, snippet_operation(code, OP_LESS, modulus, snippet_integer(code, 1)).text,
                     "the modulus must be positive");
     program_statement(code, phrase(code->book, "MOD = %s", modulus.text));

@@ -231,8 +231,9 @@ static void write_matrix_program(program *code, const matrix_plan *plan, size_t 
     }
     write_solver(code, plan);
     snippet n = read_length(code, length, dp->lowest);
-    snippet lines = translate_number(&(translation){.code = code},
-                                     dp->lines->sweep.by_columns ? code->model->columns : code->model->rows);
+    snippet lines =
+        translate_number(&(translation){.code = code},
+                         lowered_of(dp->lines->sweep.by_columns ? code->model->columns : code->model->rows));
     if (dp->tail) {
         lines.least = 0;
         lines = snippet_operation(code, OP_SUBTRACT, lines, snippet_integer(code, dp->tail));

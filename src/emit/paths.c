@@ -30,17 +30,18 @@ typedef struct {
     phrase_list tables;
 } paths_writer;
 
-static bool same_size(const expr *a, const expr *b) {
-    return a->where.length == b->where.length && a->where.source && b->where.source &&
-           memcmp(a->where.source->text + a->where.offset, b->where.source->text + b->where.offset,
-                  a->where.length) == 0;
+static bool same_size(const expr *one, const expr *other) {
+    span a = expr_span(one), b = expr_span(other);
+    return a.length == b.length && a.source && b.source &&
+           memcmp(a.source->text + a.offset, b.source->text + b.offset, a.length) == 0;
 }
 
 static bool fixed_offsets(program *code, const move_form *form, fixed_step *step) {
     *step = (fixed_step){.slides = form->slides, .where = form->statement->where};
-    return !form->statement->loop_count && translate_constant(code, form->down, &step->down) &&
-           translate_constant(code, form->right, &step->right) && step->down >= -LONGEST_FIXED_STEP &&
-           step->right >= -LONGEST_FIXED_STEP && MAX(step->down, step->right) <= LONGEST_FIXED_STEP;
+    return !form->statement->loop_count && translate_constant(code, lowered_of(form->down), &step->down) &&
+           translate_constant(code, lowered_of(form->right), &step->right) &&
+           step->down >= -LONGEST_FIXED_STEP && step->right >= -LONGEST_FIXED_STEP &&
+           MAX(step->down, step->right) <= LONGEST_FIXED_STEP;
 }
 
 /* A slide that is followed step by step looks at cells further on. */
@@ -81,9 +82,10 @@ static snippet at_cell(const translation *here, snippet row, snippet column) {
 static snippet in_place(paths_writer *writer, const translation *here, const place *where) {
     switch (where->kind) {
     case PLACE_AT:
-        return at_cell(here, translate_number(here, where->row), translate_number(here, where->column));
+        return at_cell(here, translate_number(here, lowered_of(where->row)),
+                       translate_number(here, lowered_of(where->column)));
     case PLACE_WHERE:
-        return translate_truth(here, where->condition);
+        return translate_truth(here, lowered_of(where->condition));
     case PLACE_ON:
         return on_characters(writer, here, where->characters);
     default:
@@ -146,8 +148,8 @@ static bool sort_moves(paths_writer *writer) {
 
 static void open_loops(paths_writer *writer, const statement *repeated, translation *here) {
     for (size_t k = 0; k < repeated->loop_count; k++) {
-        snippet first = translate_number(here, repeated->loops[k].first);
-        snippet last = translate_number(here, repeated->loops[k].last);
+        snippet first = translate_number(here, lowered_of(repeated->loops[k].first));
+        snippet last = translate_number(here, lowered_of(repeated->loops[k].last));
         const char *name = program_name(writer->code, repeated->loops[k].name);
         program_for(writer->code, name, first.text, last.text);
         here->loops[k] = snippet_variable(name, first.least, MAX(first.least, last.most));
@@ -168,8 +170,8 @@ static void count_kept_rows(paths_writer *writer) {
         reach = MAX(reach, writer->fixed.at[k].down);
     for (size_t k = 0; k < writer->varying.count; k++) {
         const move_form *form = writer->varying.at[k];
-        bool constant = translate_constant(code, form->down, &down) && down <= LONGEST_FIXED_STEP;
-        all |= (form->down->uses & (USES_ROW | USES_COLUMN)) || (form->slides && !(constant && !down));
+        bool constant = translate_constant(code, lowered_of(form->down), &down) && down <= LONGEST_FIXED_STEP;
+        all |= (lowered_of(form->down)->uses & BOTH_AXES) || (form->slides && !(constant && !down));
         known &= constant;
         reach = constant ? MAX(reach, down) : reach;
     }
@@ -180,13 +182,14 @@ static void count_kept_rows(paths_writer *writer) {
                             : snippet_integer(writer->code, reach + 1).text);
     for (size_t k = 0; k < writer->varying.count && !all; k++) {
         const move_form *form = writer->varying.at[k];
-        if (translate_constant(code, form->down, &down) && down <= LONGEST_FIXED_STEP)
+        if (translate_constant(code, lowered_of(form->down), &down) && down <= LONGEST_FIXED_STEP)
             continue;
         translation here = writer->here;
         int depth = code->depth;
         open_loops(writer, form->statement, &here);
-        program_statement(code, phrase(writer->book, "kept = max(kept, min(%s, %s) + 1)",
-                                       translate_number(&here, form->down).text, writer->height.text));
+        program_statement(code,
+                          phrase(writer->book, "kept = max(kept, min(%s, %s) + 1)",
+                                 translate_number(&here, lowered_of(form->down)).text, writer->height.text));
         close_blocks(code, depth);
     }
 }
@@ -245,8 +248,8 @@ static void write_varying_move(paths_writer *writer, const move_form *form) {
     const char *allowed = snippet_condition(in_place(writer, &here, &form->from));
     if (allowed)
         program_open(code, "if", allowed);
-    const char *down = translate_number(&here, form->down).text,
-               *right = translate_number(&here, form->right).text;
+    const char *down = translate_number(&here, lowered_of(form->down)).text,
+               *right = translate_number(&here, lowered_of(form->right)).text;
     program_statement(code, phrase(book,
                                    EITHER(code, "row = i, column = j, down = %s, right = %s",
                                           "row, column, down, right = i, j, %s, %s"),
@@ -329,8 +332,8 @@ static void write_cell(paths_writer *writer) {
 }
 
 static snippet declare_side(paths_writer *writer, const expr *size, const char *name) {
-    snippet side = translate_number(&writer->here, size);
-    if (size->kind == EXPR_PARAMETER && !side.constant && side.binds == BINDS_TIGHTLY)
+    snippet side = translate_number(&writer->here, lowered_of(size));
+    if (lowered_of(size)->kind == LOWERED_PARAMETER && !side.constant && side.binds == BINDS_TIGHTLY)
         return snippet_variable(side.text, 0, LARGEST_SIDE);
     program_declare(writer->code, "long long", name, side.text);
     return snippet_variable(name, 0, LARGEST_SIDE);

@@ -71,7 +71,8 @@ static snippet choose(program *code, snippet condition, const char *yes, const c
 }
 
 /* A part that gains `each` at every cell where `due` holds. */
-static snippet running_total(reading *self, const expr *node, snippet due, snippet each, const char *when) {
+static snippet running_total(reading *self, const lowered *node, snippet due, snippet each,
+                             const char *when) {
     program *code = self->state->code;
     each = snippet_as_number(code, each);
     if (each.least < -INT32_MAX || each.most > INT32_MAX)
@@ -79,49 +80,39 @@ static snippet running_total(reading *self, const expr *node, snippet due, snipp
     const char *gain =
         choose(code, due, each.binds < BINDS_SUM ? phrase(code->book, "(%s)", each.text) : each.text, "0")
             .text;
-    size_t part =
-        add_part(self->state, phrase(code->book, OWN_PART " + %s", gain),
-                 phrase(code->book, "%s%s so far", node->kind == EXPR_PATTERN ? "the matches of " : "",
-                        phrase_source(code->book, node->where)));
+    size_t part = add_part(
+        self->state, phrase(code->book, OWN_PART " + %s", gain),
+        phrase(code->book, "%s%s so far",
+               node->kind == LOWERED_TRACKER && node->tracker == TRACK_PATTERN ? "the matches of " : "",
+               phrase_source(code->book, node->where)));
     return snippet_variable(part_text(self->state, when, part), MIN(each.least, 0) * LARGEST_SIDE,
                             MAX(each.most, 0) * LARGEST_SIDE);
 }
 
 /* Whether the index is i plus a constant. */
-static bool offset_of(const reading *self, const expr *index, int64_t *offset) {
-    *offset = 0;
-    if (index->kind == EXPR_ROW)
-        return true;
-    if (index->kind != EXPR_OPERATION || index->op > OP_SUBTRACT)
-        return false;
-    bool swapped = index->op == OP_ADD && !(index->operands[0]->uses & USES_ROW);
-    const expr *shift = index->operands[!swapped];
+static bool offset_of(const reading *self, const lowered *index, int64_t *offset) {
     program *code = self->state->code;
-    int64_t by;
-    if ((shift->uses & ~USES_LOOP) || !example_is_known(code->model, code->given, shift) ||
-        !offset_of(self, index->operands[swapped], offset) ||
-        !problem_integer(code->ctx, self->state->question, shift, (scope){.loops = self->origin->loops},
-                         &by) ||
-        by < -LONGEST_WINDOW || by > LONGEST_WINDOW)
-        return false;
-    *offset += index->op == OP_ADD ? by : -by;
-    return *offset >= -LONGEST_WINDOW && *offset <= LONGEST_WINDOW;
+    *offset = 0;
+    return index->slope[AXIS_ROWS] == 1 && example_is_known(code->model, code->given, index->syntax) &&
+           problem_integer(code->ctx, self->state->question, index->syntax,
+                           (scope){self->origin->loops, 0, 1}, offset) &&
+           *offset >= -LONGEST_WINDOW && *offset <= LONGEST_WINDOW;
 }
 
 /* Finds how far from i the cells lie that the condition needs. */
-static void measure(reading *self, const expr *node) {
-    bool slice = node->kind == EXPR_SLICE;
-    int64_t bounds[2] = {0};
-    for (int k = 0; k < slice + (slice || node->kind == EXPR_CELL); k++)
-        if (node->operands[k]->uses & USES_ROW) {
-            self->state->refused |= !offset_of(self, node->operands[k], &bounds[k]);
-            self->ahead = MAX(self->ahead, bounds[k]);
-            self->behind = k ? self->behind : MIN(self->behind, bounds[k]);
-        }
-    if (slice && (node->operands[0]->uses & USES_ROW))
-        self->state->refused |= !(node->operands[1]->uses & USES_ROW) || bounds[1] < bounds[0];
-    for (size_t k = 0; k < node->count && node->kind != EXPR_PLACES; k++)
-        measure(self, node->operands[k]);
+static void find_window(reading *self, const lowered_rule *checked) {
+    for (size_t k = 0; k < checked->read_count; k++) {
+        const cell_area *area = checked->reads[k]->area;
+        if (!area || area->shape != AREA_RECTANGLE || area->spreads[AXIS_ROWS] == SPREAD_FIXED)
+            continue;
+        int64_t first = 0, last = 0;
+        bool prefix = area->spreads[AXIS_ROWS] == SPREAD_PREFIX;
+        self->state->refused |=
+            !offset_of(self, area->last[AXIS_ROWS], &last) ||
+            (!prefix && (!offset_of(self, area->first[AXIS_ROWS], &first) || last < first));
+        self->ahead = MAX(self->ahead, last);
+        self->behind = MIN(self->behind, first);
+    }
 }
 
 static snippet within(program *code, snippet first, snippet middle, snippet last) {
@@ -129,14 +120,15 @@ static snippet within(program *code, snippet first, snippet middle, snippet last
                        snippet_operation(code, OP_AT_MOST, middle, last));
 }
 
-static snippet read_cell(const translation *here, const expr *node) {
+static snippet read_cell(const translation *here, const lowered *node) {
     reading *self = here->user;
     program *code = here->code;
     int64_t offset;
     if (self->moving)
-        return offset_of(self, node->operands[0], &offset) ? recent_cell(self->state, self->ahead - offset)
-                                                           : refuse(self->state);
-    snippet index = translate_number(here, node->operands[0]);
+        return offset_of(self, node->area->first[AXIS_ROWS], &offset)
+                   ? recent_cell(self->state, self->ahead - offset)
+                   : refuse(self->state);
+    snippet index = translate_number(here, node->area->first[AXIS_ROWS]);
     self->exists =
         snippet_and(code, self->exists, within(code, snippet_integer(code, 1), index, counter("length")));
     const char *update =
@@ -146,39 +138,37 @@ static snippet read_cell(const translation *here, const expr *node) {
         part_text(self->state, "now", add_part(self->state, update, phrase_source(code->book, node->where))));
 }
 
-static snippet share_of(const translation *here, const expr *total, snippet one_cell) {
-    return snippet_as_number(here->code, total->kind == EXPR_COUNT
-                                             ? snippet_member(here, one_cell, total->operands[0])
-                                             : one_cell);
+static snippet share_of(const translation *here, const lowered *total, snippet one_cell) {
+    return snippet_as_number(here->code, total->set ? snippet_member(here, one_cell, total->set) : one_cell);
 }
 
-static snippet read_total(const translation *here, const expr *node) {
+static snippet read_total(const translation *here, const lowered *node) {
     reading *self = here->user;
     program *code = here->code;
-    const expr *slice = node->operands[node->count - 1];
+    const cell_area *slice = node->area;
     int64_t first, last;
-    if (slice->kind == EXPR_SLICE && offset_of(self, slice->operands[0], &first) &&
-        offset_of(self, slice->operands[1], &last)) {
+    if (slice->shape == AREA_RECTANGLE && offset_of(self, slice->first[AXIS_ROWS], &first) &&
+        offset_of(self, slice->last[AXIS_ROWS], &last)) {
         snippet sum = share_of(here, node, recent_cell(self->state, self->ahead - first));
         while (first++ < last)
             sum = snippet_operation(code, OP_ADD, sum,
                                     share_of(here, node, recent_cell(self->state, self->ahead - first)));
         return sum;
     }
-    if (slice->kind == EXPR_AROUND || (node->kind == EXPR_COUNT && (node->operands[0]->uses & ~USES_LOOP)))
+    if (slice->shape == AREA_AROUND || (node->set && node->set->uses & ~USES_LOOP))
         return refuse(self->state);
     snippet each = share_of(here, node, recent_cell(self->state, 0)),
             always = snippet_known_truth(code, true);
-    if (slice->kind == EXPR_WHOLE)
+    if (slice->shape == AREA_WHOLE)
         return self->moving ? refuse(self->state) : running_total(self, node, always, each, "now");
     if (self->moving) {
-        bool prefix = translate_constant(code, slice->operands[0], &first) && first == 1 &&
-                      offset_of(self, slice->operands[1], &last) && last >= self->ahead - 1;
+        bool prefix = translate_constant(code, slice->first[AXIS_ROWS], &first) && first == 1 &&
+                      offset_of(self, slice->last[AXIS_ROWS], &last) && last >= self->ahead - 1;
         return prefix ? running_total(self, node, always, each, last == self->ahead ? "now" : "old")
                       : refuse(self->state);
     }
-    snippet from = translate_number(here, slice->operands[0]),
-            to = translate_number(here, slice->operands[1]);
+    snippet from = translate_number(here, slice->first[AXIS_ROWS]),
+            to = translate_number(here, slice->last[AXIS_ROWS]);
     snippet inside = snippet_and(code, snippet_operation(code, OP_AT_LEAST, from, snippet_integer(code, 1)),
                                  snippet_operation(code, OP_AT_MOST, to, counter("length")));
     self->exists =
@@ -187,7 +177,7 @@ static snippet read_total(const translation *here, const expr *node) {
 }
 
 /* Each list has an entry for every state and symbol. */
-static bool tabulate(reading *self, const expr *node, phrase_list lists[3]) {
+static bool tabulate(reading *self, const lowered *node, phrase_list lists[3]) {
     ways_context *ctx = self->state->code->ctx;
     phrasebook *book = self->state->code->book;
     automaton *reader = automaton_new(ctx, self->state->question, node, self->origin->loops);
@@ -209,12 +199,11 @@ static bool tabulate(reading *self, const expr *node, phrase_list lists[3]) {
     return done;
 }
 
-static snippet read_pattern(reading *self, const expr *node) {
+static snippet read_pattern(reading *self, const lowered *node) {
     static const char *const stems[] = {"next", "found", "found_at_end"};
     program *code = self->state->code;
     phrase_list lists[3] = {0};
-    for (size_t k = 0; k < node->count; k++)
-        self->state->refused |= !example_is_known(code->model, code->given, node->operands[k]);
+    self->state->refused |= !example_is_known(code->model, code->given, node->syntax);
     if (self->state->refused || self->moving || !tabulate(self, node, lists))
         return refuse(self->state);
     const char *written = phrase_source(code->book, node->where), *entries[3];
@@ -235,23 +224,25 @@ static snippet read_pattern(reading *self, const expr *node) {
                            entries[1], entries[2]);
     found.most = INT32_MAX;
     found = running_total(self, node, snippet_known_truth(code, true), found, "now");
-    int64_t of_nothing = 0; /* an automaton reads at least one cell */
-    problem empty = *self->state->question;
-    empty.rows = 0;
-    if (pattern_evaluate(code->ctx, &empty, node, self->origin->loops, NULL, &of_nothing) && of_nothing)
+    const pattern_part *whole =
+        pattern_parse(code->ctx, &code->book->pool, self->state->question, node->syntax, self->origin->loops);
+    /* An automaton reads at least one cell. */
+    if (whole && node->tracker == TRACK_PATTERN && pattern_empty_at(whole, GAP_AT_START | GAP_AT_END))
         found.text = choose(code, snippet_as_truth(code, counter("length")), found.text, "1").text;
     return found;
 }
 
-static snippet read_cells(const translation *here, const expr *node);
+static snippet read_cells(const translation *here, const lowered *node);
 
 /* Sets *applies to whether the cells that the condition names exist. */
-static snippet read_condition(registers *state, const rule *origin, const expr *condition, bool moving,
+static snippet read_condition(registers *state, const rule *origin, const lowered_rule *checked,
                               snippet *applies) {
     program *code = state->code;
-    reading self = {
-        .state = state, .origin = origin, .moving = moving, .exists = snippet_known_truth(code, true)};
-    measure(&self, condition);
+    reading self = {.state = state,
+                    .origin = origin,
+                    .moving = checked->indices & USES_ROW,
+                    .exists = snippet_known_truth(code, true)};
+    find_window(&self, checked);
     translation here = {
         .code = code, .column = snippet_integer(code, 1), .read_cells = read_cells, .user = &self};
     here.row = self.ahead
@@ -259,24 +250,25 @@ static snippet read_condition(registers *state, const rule *origin, const expr *
                    : counter("place");
     for (size_t k = 0; k < origin->form->statement->loop_count; k++)
         here.loops[k] = snippet_integer(code, origin->loops[k]);
-    snippet holds = state->refused ? snippet_known_truth(code, true) : translate_truth(&here, condition);
+    snippet holds =
+        state->refused ? snippet_known_truth(code, true) : translate_truth(&here, checked->condition);
     *applies = self.ahead > self.behind ? snippet_operation(code, OP_GREATER, counter("place"),
                                                             snippet_integer(code, self.ahead - self.behind))
                                         : self.exists;
     return holds;
 }
 
-static snippet read_cells(const translation *here, const expr *node) {
+static snippet read_cells(const translation *here, const lowered *node) {
     reading *self = here->user;
-    if (node->kind == EXPR_CELL)
+    if (node->kind == LOWERED_CELL)
         return read_cell(here, node);
-    if (node->kind == EXPR_COUNT || node->kind == EXPR_SUM)
+    if (node->kind == LOWERED_FOLD && fold_traits_of(node->fold)->adds)
         return read_total(here, node);
-    if (node->kind == EXPR_PATTERN || node->kind == EXPR_MATCHES)
+    if (node->kind == LOWERED_TRACKER && node->pattern.source)
         return read_pattern(self, node);
-    if (node->kind != EXPR_PLACES || self->moving || !(node->operands[0]->uses & USES_ROW))
+    if (!node->inner || self->moving || !(node->inner->condition->uses & USES_ROW))
         return refuse(self->state);
-    snippet applies, holds = read_condition(self->state, self->origin, node->operands[0], true, &applies);
+    snippet applies, holds = read_condition(self->state, self->origin, node->inner, &applies);
     return running_total(self, node, snippet_known_truth(here->code, true),
                          snippet_and(here->code, applies, holds), "now");
 }
@@ -309,13 +301,15 @@ bool registers_find(registers *state) {
     state->refused = !has_fixed_form(state);
     for (size_t k = 0; k < state->question->rules.count && !state->refused && context_ok(code->ctx); k++) {
         const rule *origin = &state->question->rules.at[k];
-        bool moving = origin->form->condition->uses & USES_ROW;
-        snippet applies, holds = read_condition(state, origin, origin->form->condition, moving, &applies);
+        const lowered_rule *checked = rule_lowered(origin->form);
+        snippet applies, holds = read_condition(state, origin, checked, &applies);
         snippet broken =
             snippet_and(code, applies, origin->form->forbidden ? holds : snippet_not(code, holds));
         /* A match is never undone, so it is rejected at once; but that of an empty sequence has no cell. */
-        bool at_once = moving || (origin->form->forbidden && origin->form->condition->kind == EXPR_PATTERN &&
-                                  !program_mentions(code, broken.text, "length"));
+        bool at_once =
+            checked->indices ||
+            (origin->form->forbidden && checked->condition->kind == LOWERED_TRACKER &&
+             checked->condition->tracker == TRACK_PATTERN && !program_mentions(code, broken.text, "length"));
         phrase_push(code->book, at_once ? &state->breaks : &state->failures, broken.text);
     }
     return context_ok(code->ctx) && !state->refused && state->updates.count;

@@ -126,7 +126,7 @@ bool emit_totals(program *code, const problem *question) {
     program_enter(code, PART_MAIN);
     code->depth = depth;
     program_declare(code, "long long", "length",
-                    translate_number(&(translation){.code = code}, code->model->rows).text);
+                    translate_number(&(translation){.code = code}, lowered_of(code->model->rows)).text);
     program_stop_if(code, EITHER(code, "length < 0 || length > INT_MAX", "length < 0"),
                     "the length is out of range");
     write_sweep(&state);

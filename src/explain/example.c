@@ -1,4 +1,5 @@
 #include "explain/example.h"
+#include "lower/lowered.h"
 
 enum {
     EXAMPLE_SIZE = 4,
@@ -75,8 +76,7 @@ static array *example_array(ways_context *ctx, const model *parsed, const bindin
 static int64_t example_number(const model *parsed, size_t index, int64_t size) {
     if (example_sizes_depend_on(parsed, index))
         return size;
-    bool is_modulus =
-        parsed->modulus && parsed->modulus->kind == EXPR_PARAMETER && parsed->modulus->index == index;
+    bool is_modulus = lowered_is_parameter(lowered_of(parsed->modulus), index);
     return is_modulus ? EXAMPLE_MODULUS : EXAMPLE_NUMBER;
 }
 

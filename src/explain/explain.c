@@ -23,7 +23,7 @@ static const char *symbol_words(lesson *told) {
 /* A side that grows with the length keeps its letter, even when that has a value. */
 static const char *side_words(lesson *told, const expr *side, const length_parameter *length) {
     return model_depends_on(told->question->model, side, length->index)
-               ? phrase_source(told->book, side->where)
+               ? phrase_source(told->book, expr_span(side))
                : lesson_quantity(told, side);
 }
 

@@ -148,7 +148,7 @@ static const char *place_words(lesson *told, const place *where, const char *row
         return phrase(book, "(%s, %s) is (%s, %s)", row, column, lesson_quantity(told, where->row),
                       lesson_quantity(told, where->column));
     if (where->kind == PLACE_WHERE) {
-        const char *condition = phrase_source(book, where->condition->where);
+        const char *condition = phrase_source(book, expr_span(where->condition));
         return here ? condition : phrase(book, "%s holds at (%s, %s)", condition, row, column);
     }
     if (where->kind == PLACE_ANYWHERE)
@@ -193,7 +193,7 @@ typedef struct {
 static addend addend_of(lesson *told, const move_form *form) {
     phrasebook *book = told->book;
     const char *down = lesson_quantity(told, form->down), *right = lesson_quantity(told, form->right);
-    if ((form->down->uses | form->right->uses) & (USES_ROW | USES_COLUMN))
+    if (move_form_uses(form) & BOTH_AXES)
         return (addend){"routes[i'][j']", phrase(book, "%s leads here from (i', j'), for each such cell",
                                                  phrase_source(book, form->statement->where))};
     const char *row = stepped_back(told, "i", down, 1), *column = stepped_back(told, "j", right, 1);
@@ -257,7 +257,7 @@ static void tell_recurrence(lesson *told) {
     for (size_t k = 0; k < parsed->moves.count; k++) {
         const move_form *form = &parsed->moves.at[k];
         slides |= form->slides;
-        may_meet |= form->down->uses || form->right->uses || form->statement->loop_count ||
+        may_meet |= move_form_uses(form) || form->statement->loop_count ||
                     !example_is_known(parsed, told->given, form->down) ||
                     !example_is_known(parsed, told->given, form->right);
     }

@@ -1,6 +1,7 @@
 /* The parts of a lesson that are read from the model alone. */
 #include "explain/example.h"
 #include "explain/lesson.h"
+#include "lower/lowered.h"
 
 #include <inttypes.h>
 
@@ -9,13 +10,13 @@ enum { MOST_POINTS = 12 };
 const char *lesson_quantity(lesson *told, const expr *node) {
     const model *parsed = told->question->model;
     int64_t number;
-    if (!node->uses && example_is_known(parsed, told->given, node)) {
+    if (!lowered_of(node)->uses && example_is_known(parsed, told->given, node)) {
         if (problem_integer(told->ctx, told->question, node, (scope){0}, &number))
             return phrase(told->book, "%" PRId64, number);
         if (told->ctx->status == WAYS_INVALID) /* where it matters, the count reports it */
             context_recover(told->ctx);
     }
-    return phrase_source(told->book, node->where);
+    return phrase_source(told->book, expr_span(node));
 }
 
 void lesson_admit_examples(lesson *told, size_t length) {
@@ -45,63 +46,37 @@ void lesson_conclude(lesson *told, const char *sum) {
         lesson_say(told, TOPIC_ANSWER_EQUATION, "answer = %s", sum);
 }
 
-/* A window of cells that moves with the rule, unlike a total, which starts at a fixed cell. */
-static bool is_window(const expr *slice) {
-    if (slice->kind == EXPR_SLICE)
-        return (slice->operands[0]->uses & slice->operands[1]->uses & USES_ROW) &&
-               (!slice->operands[3]->uses || (slice->operands[2]->uses & USES_COLUMN)) &&
-               slice->operands[0] != slice->operands[1];
-    return slice->kind == EXPR_AROUND;
+/* Whether the cells move with the rule, unlike those of a total, which starts at a fixed cell. */
+static bool is_window(const cell_area *area) {
+    if (area->shape != AREA_RECTANGLE)
+        return area->shape == AREA_AROUND;
+    return area->first[AXIS_ROWS]->uses & area->last[AXIS_ROWS]->uses & USES_ROW &&
+           (!area->last[AXIS_COLUMNS]->uses || area->first[AXIS_COLUMNS]->uses & USES_COLUMN) &&
+           area->first[AXIS_ROWS] != area->last[AXIS_ROWS];
 }
 
-static const char *need_of(lesson *told, const expr *node) {
-    phrasebook *book = told->book;
-    const char *written = phrase_source(book, node->where),
-               *recent = "the recent cells, until the later ones that it checks them with are filled";
-    switch (node->kind) {
-    case EXPR_CELL:
-        return (node->operands[0]->uses | node->operands[1]->uses) & (USES_ROW | USES_COLUMN)
-                   ? recent
-                   : phrase(book, CODE("%s") ", until the rule is settled", written);
-    case EXPR_COUNT:
-    case EXPR_SUM:
-    case EXPR_EXTREME:
-        return is_window(node->operands[node->count - 1])
-                   ? recent
-                   : phrase(book, "the value of " CODE("%s") " so far", written);
-    case EXPR_PLACES:
-    case EXPR_MATCHES:
-        return phrase(book, "the value of " CODE("%s") " so far, and enough of the last cells to carry it on",
-                      written);
-    case EXPR_DISTINCT:
-        return is_window(node->operands[0]) ? recent : "the set of values used so far";
-    case EXPR_NUMBER:
-        return node->op == OP_REMAINDER ? "the remainder of the number read so far"
-                                        : "how the digits so far compare with those of the bound";
-    case EXPR_PATTERN:
-    case EXPR_CONTAINS:
-        return phrase(book, "how much of a match of " CODE("%s") " the last cells make", written);
-    case EXPR_DICTIONARY:
-        return phrase(book, "whether the cells so far are still the start of " CODE("%s"),
-                      told->question->model->parameters.at[node->index].name);
-    default:
-        return NULL;
+/* What a state must remember for the sake of one read. */
+static const char *need_of(lesson *told, const lowered *read) {
+    const char *written = read->kind == LOWERED_TRACKER && read->tracker == TRACK_ORDER
+                              ? told->question->model->parameters.at[read->index].name
+                              : phrase_source(told->book, read->where);
+    bool recent =
+        read->kind == LOWERED_CELL
+            ? read->uses & BOTH_AXES
+            : read->kind == LOWERED_FOLD && !fold_traits_of(read->fold)->ordered && is_window(read->area);
+    if (recent)
+        return "the recent cells, until the later ones that it checks them with are filled";
+    return phrase_replace(told->book, read_description(read), "@", phrase(told->book, CODE("%s"), written));
+}
+
+static void gather_needs(lesson *told, const lowered_rule *checked, phrase_list *needs) {
+    if (checked->read_count == 1 && checked->reads[0]->kind == LOWERED_CELL)
+        return;
+    for (size_t k = 0; k < checked->read_count && needs->count < MOST_POINTS; k++) {
+        const char *need = need_of(told, checked->reads[k]);
+        if (!read_is_counted(checked, k) && !phrase_listed(needs, need))
+            phrase_push(told->book, needs, need);
     }
-}
-
-static void gather_needs(lesson *told, const expr *node, phrase_list *needs) {
-    const char *need = node->uses & USES_CELLS ? need_of(told, node) : NULL;
-    if (need && !phrase_listed(needs, need) && needs->count < MOST_POINTS)
-        phrase_push(told->book, needs, need);
-    for (size_t k = 0; !need && (node->uses & USES_CELLS) && k < node->count; k++)
-        gather_needs(told, node->operands[k], needs);
-}
-
-static size_t count_cells(const expr *node) {
-    size_t count = node->kind == EXPR_CELL ? 1 : node->kind > EXPR_ARRAY ? 2 : 0;
-    for (size_t k = 0; k < node->count && count < 2; k++)
-        count += node->operands[k]->uses & USES_CELLS ? count_cells(node->operands[k]) : 0;
-    return count;
 }
 
 void lesson_list_memory(lesson *told, bool by_columns) {
@@ -120,8 +95,7 @@ void lesson_list_memory(lesson *told, bool by_columns) {
         const statement *whole = parsed->rules.at[k].statement;
         phrase_list needs = {0};
         for (; k < parsed->rules.count && parsed->rules.at[k].statement == whole; k++)
-            if (count_cells(parsed->rules.at[k].condition) > 1)
-                gather_needs(told, parsed->rules.at[k].condition, &needs);
+            gather_needs(told, rule_lowered(&parsed->rules.at[k]), &needs);
         if (needs.count)
             lesson_say(told, TOPIC_REMEMBERS, "For " CODE("%s") ": %s.",
                        phrase_source(told->book, whole->where),

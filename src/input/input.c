@@ -14,7 +14,7 @@ static bool read_size(input_reader *in, const model *parsed, const binding *give
     if (!binding_evaluate(in->ctx, parsed, given, node, size))
         return false;
     return *size >= 0 ||
-           fail_at(in->ctx, WAYS_INVALID, node->where,
+           fail_at(in->ctx, WAYS_INVALID, expr_span(node),
                    "the size of `%s` is negative: %" PRId64 "\na size is 0 or more", declared->name, *size);
 }
 

@@ -1,6 +1,7 @@
 #include "lang/binding.h"
 
 #include "lang/problem.h"
+#include "lang/tree.h"
 
 #include <stdlib.h>
 #include <string.h>

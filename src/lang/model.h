@@ -17,67 +17,16 @@ enum {
     MOST_LOOPS = 8, /* `for`s on one statement */
 };
 
-/* A sequence is one column: its cells and slices have the column 1 filled in. */
-typedef enum {
-    EXPR_VALUE,     /* constant */
-    EXPR_PARAMETER, /* index; an integer parameter */
-    EXPR_LOOP,      /* index; a `for` variable, the outermost being 0 */
-    EXPR_ROW,       /* i */
-    EXPR_COLUMN,    /* j */
-    EXPR_CELL,      /* row, column */
-    EXPR_ELEMENT,   /* index of an array parameter; one or two subscripts */
-    EXPR_LENGTH,    /* index of an array parameter */
-    EXPR_OPERATION, /* op; two operands (one for OP_ABS); min and max of several numbers nest */
-    EXPR_NOT,       /* one */
-    EXPR_AND,       /* two or more */
-    EXPR_OR,        /* two or more */
-    EXPR_CHAIN,     /* the comparisons of a < b < c, as EXPR_AND but never split; they share operands */
-    EXPR_IN,        /* a value or a pair, then a set; `not in` is EXPR_NOT of it */
-    EXPR_PAIR,      /* two */
-    EXPR_RANGE,     /* first, last; only in a set */
-    EXPR_SET,       /* values, ranges or pairs; a lone range or a string after `in` becomes one */
-    EXPR_ARRAY,     /* index; an array parameter as a set, of pairs if a pair is looked for */
-    EXPR_WHOLE,     /* the slice x */
-    EXPR_SLICE,     /* first row, last row, first column, last column */
-    EXPR_AROUND,    /* the slice that its EXPR_ATTACKs reach */
-    EXPR_ATTACK,    /* rows down, columns right; index is 1 if it slides. Named attacks are spelled out */
-    EXPR_COUNT,     /* a set (a lone value becomes one), then a slice */
-    EXPR_SUM,       /* a slice */
-    EXPR_DISTINCT,  /* a slice */
-    EXPR_EXTREME,   /* op, OP_MIN or OP_MAX; a slice */
-    EXPR_NUMBER,   /* op, a comparison or OP_REMAINDER; slice, base, constant: number(slice, base) op constant
-                    */
-    EXPR_PLACES,   /* a condition, with an i and a j of its own */
-    EXPR_PATTERN,  /* pattern; some stretch matches */
-    EXPR_MATCHES,  /* pattern */
-    EXPR_CONTAINS, /* index of a word or words parameter */
-    EXPR_DICTIONARY, /* op, a comparison; index of a word parameter: x op word */
-} expr_kind;
-
 /* What an expression mentions. `around` mentions both indices (i alone in a sequence), and `places` hides
  * its own. Indices of cells, bounds of slices, attacks, and the base and constant of `number` never mention
  * cells. */
 enum { USES_ROW = 1, USES_COLUMN = 2, USES_CELLS = 4, USES_LOOP = 8 };
 
+/* A node of the syntax tree (tree.h). Outside the front end it is only a handle: it can be evaluated, and
+ * lower/lowered.h says what it is. */
 typedef struct expr expr;
-struct expr {
-    expr_kind kind;
-    operation op;
-    unsigned uses;
-    unsigned height, terms; /* of the tree */
-    size_t index;
-    value constant;
-    span pattern; /* the text between the quotes */
-    size_t count;
-    expr **operands;
-    span where;
-};
 
-/* Whether its index is a parameter's. */
-static inline bool expr_reads_parameter(const expr *node) {
-    return node->kind == EXPR_PARAMETER || node->kind == EXPR_ELEMENT || node->kind == EXPR_LENGTH ||
-           node->kind == EXPR_ARRAY || node->kind == EXPR_CONTAINS || node->kind == EXPR_DICTIONARY;
-}
+span expr_span(const expr *node);
 
 typedef enum {
     PARAMETER_FREE,       /* never declared: only the command line can set it */
@@ -187,12 +136,18 @@ typedef struct {
     arena pool;
 } model;
 
-/* `bytes` is the file as it was saved; it is copied. Warnings go to the context. */
-model *model_parse(ways_context *ctx, const char *name, const char *bytes, size_t size);
+/* model_parse, in lower/lowered.h, makes one. */
 void model_free(ways_context *ctx, model *parsed);
 
 /* SIZE_MAX if there is none. */
 size_t model_find_parameter(const model *parsed, const char *name);
+
+/* Calls `visit` on each node of the rules that has this signature, until it returns true. A signature is what
+ * a checkpoint stores to name a node. */
+enum { SIGNATURE_WORDS = 4 };
+void expr_signature(const expr *node, uint32_t words[SIGNATURE_WORDS]);
+bool model_find_signed(const model *parsed, const uint32_t words[SIGNATURE_WORDS],
+                       bool (*visit)(void *job, const expr *node), void *job);
 
 /* Whether the expression reads the parameter, also through a `let`. */
 bool model_depends_on(const model *parsed, const expr *node, size_t parameter_index);

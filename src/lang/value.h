@@ -35,7 +35,7 @@ typedef enum {
     FAULT_STOPPED, /* not the rule's: the context holds a failure */
 } fault;
 
-/* Unary minus is 0 - a. OP_ABS ignores b. */
+/* Unary minus is 0 - a. OP_ABS ignores b. Checkpoints store these numbers, so a new one goes at the end. */
 typedef enum {
     OP_ADD,
     OP_SUBTRACT,
@@ -55,11 +55,15 @@ typedef enum {
     OP_AT_LEAST,
 } operation;
 
-/* Whether the comparison holds of two things whose difference has this sign. */
+/* Whether it holds of two things whose difference has this sign; never, if it is no comparison. */
 static inline bool order_satisfies(operation op, int sign) {
     return sign < 0   ? op == OP_LESS || op == OP_AT_MOST || op == OP_UNEQUAL
            : sign > 0 ? op == OP_GREATER || op == OP_AT_LEAST || op == OP_UNEQUAL
                       : op == OP_EQUAL || op == OP_AT_MOST || op == OP_AT_LEAST;
+}
+
+static inline bool is_comparison(operation op) {
+    return order_satisfies(op, -1) || order_satisfies(op, 0) || order_satisfies(op, 1);
 }
 
 /* A comparison gives 0 or 1. */

@@ -1,5 +1,6 @@
 #include "outcome/check.h"
 
+#include "lower/lowered.h"
 #include "outcome/clue.h"
 
 #include <inttypes.h>
@@ -98,9 +99,9 @@ static void name_variables(const verdict *result, text *out) {
     bool first = true;
     for (size_t k = 0; k < broken->statement->loop_count; k++)
         name_variable(broken->statement->loops[k].name, result->at.loops[k], &first, out);
-    if (broken->condition->uses & USES_ROW)
+    if (rule_lowered(broken)->indices & USES_ROW)
         name_variable("i", result->at.row, &first, out);
-    if (broken->condition->uses & USES_COLUMN)
+    if (rule_lowered(broken)->indices & USES_COLUMN)
         name_variable("j", result->at.column, &first, out);
 }
 

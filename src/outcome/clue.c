@@ -2,7 +2,7 @@
  * make one. */
 #include "outcome/clue.h"
 
-#include "lang/pattern/pattern.h"
+#include "lower/lowered.h"
 
 #include <inttypes.h>
 
@@ -23,26 +23,18 @@ typedef struct {
     int64_t first, end, turn;
 } window;
 
-/* A pattern's anchors need the whole length, so for it the other cells are hidden, and not cut off. */
-static bool matches_within(const inquiry *ask, const expr *node, window part, uint32_t *shown) {
+/* A pattern's anchors need the whole length, so the other cells are hidden, and not cut off. */
+static bool matches_within(const inquiry *ask, const lowered *node, window part, uint32_t *shown) {
     int64_t length = ask->question->rows, matches = 0;
     for (int64_t k = 0; k < length; k++)
         shown[k] = k >= part.first && k < part.end ? ask->symbols[(k + part.turn) % length] : NO_ID;
-    if (node->kind != EXPR_CONTAINS)
-        return pattern_evaluate(ask->ctx, ask->question, node, ask->result->at.loops, shown, &matches) &&
-               matches;
-    model unwrapped = *ask->question->model;
-    problem shorter = *ask->question;
-    unwrapped.wrap_rows = false;
-    shorter.model = &unwrapped;
-    shorter.rows = part.end - part.first;
     bool faulted;
-    return evaluate_part(ask->ctx, &shorter, node, ask->result->at, shown + part.first, &matches, &faulted) &&
+    return evaluate_part(ask->ctx, ask->question, node->syntax, ask->result->at, shown, &matches, &faulted) &&
            matches;
 }
 
 /* The shortest match among those that end first; or every cell, if there is none. */
-static window find_match(const inquiry *ask, const expr *node, int64_t turn, uint32_t *shown) {
+static window find_match(const inquiry *ask, const lowered *node, int64_t turn, uint32_t *shown) {
     window found = {0, ask->question->rows, turn};
     for (int64_t too_soon = 0; found.end - too_soon > 1;) {
         int64_t middle = (too_soon + found.end) / 2;
@@ -56,7 +48,7 @@ static window find_match(const inquiry *ask, const expr *node, int64_t turn, uin
     return found;
 }
 
-static void locate(inquiry *ask, const expr *node) {
+static void locate(inquiry *ask, const lowered *node) {
     int64_t length = ask->question->rows;
     uint32_t *shown = memory_new(ask->ctx, (size_t)length, sizeof *shown);
     if (!shown)
@@ -71,17 +63,15 @@ static void locate(inquiry *ask, const expr *node) {
     memory_free(ask->ctx, shown);
 }
 
-static void inquire(inquiry *ask, const expr *node) {
-    expr_kind kind = node->kind;
-    bool match = kind == EXPR_PATTERN || kind == EXPR_MATCHES || kind == EXPR_CONTAINS;
-    bool total = kind == EXPR_COUNT || kind == EXPR_SUM || kind == EXPR_DISTINCT || kind == EXPR_EXTREME ||
-                 kind == EXPR_PLACES || kind == EXPR_MATCHES;
-    for (size_t k = 0; !match && !total && node->uses & USES_CELLS && k < node->count; k++)
-        inquire(ask, node->operands[k]);
+static void inquire(inquiry *ask, const lowered *node) {
+    bool match = node->kind == LOWERED_TRACKER && node->tracker != TRACK_ORDER;
+    bool total = node->kind == LOWERED_PLACES || (match && node->tracker == TRACK_MATCHES) ||
+                 (node->kind == LOWERED_FOLD && !fold_traits_of(node->fold)->ordered);
     int64_t number;
     bool faulted;
     if (!(match || total) || ask->totals_told == MOST_TOTALS ||
-        !evaluate_part(ask->ctx, ask->question, node, ask->result->at, ask->symbols, &number, &faulted) ||
+        !evaluate_part(ask->ctx, ask->question, node->syntax, ask->result->at, ask->symbols, &number,
+                       &faulted) ||
         faulted)
         return;
     if (total)
@@ -93,5 +83,8 @@ static void inquire(inquiry *ask, const expr *node) {
 
 void clue_gather(const problem *question, const uint32_t *symbols, verdict *result, text *totals) {
     inquiry ask = {totals->ctx, question, symbols, result, totals, 0, false};
-    inquire(&ask, result->tested->form->condition);
+    const lowered_rule *broken = rule_lowered(result->tested->form);
+    for (size_t k = 0; k < broken->read_count; k++)
+        if (!read_is_counted(broken, k))
+            inquire(&ask, broken->reads[k]);
 }

@@ -18,7 +18,7 @@ typedef struct {
 static bool subject_open(ways_context *ctx, subject *made, const char *model_text, const char *input) {
     assert_done(ctx, sample_open(ctx, &made->opened, model_text, NULL, input));
     made->node = made->opened.parsed->rules.at[0].condition;
-    made->reader = automaton_new(ctx, made->opened.question, made->node, NULL);
+    made->reader = automaton_new(ctx, made->opened.question, lowered_of(made->node), NULL);
     return made->reader;
 }
 
@@ -41,7 +41,7 @@ static int64_t total_paid(ways_context *ctx, automaton *reader, const uint32_t *
 static int64_t direct_value(ways_context *ctx, const subject *made, const uint32_t *word) {
     verdict judged = {0};
     int64_t result = 0;
-    if (made->node->kind != EXPR_CONTAINS)
+    if (lowered_of(made->node)->tracker != TRACK_WORDS)
         assert_done(ctx, pattern_evaluate(ctx, made->opened.question, made->node, NULL, word, &result));
     else
         assert_done(ctx, evaluate_outcome(ctx, made->opened.question, word, &judged));
@@ -207,7 +207,7 @@ static void any_allocation_may_fail(void **state) {
         int64_t expected = direct_value(ctx, &made, word), paid = -1;
         for (long allocation = 1; paid < 0; allocation++) {
             ctx->allocations_to_failure = allocation;
-            automaton *reader = automaton_new(ctx, made.opened.question, made.node, NULL);
+            automaton *reader = automaton_new(ctx, made.opened.question, lowered_of(made.node), NULL);
             if (!reader || (paid = total_paid(ctx, reader, word, COUNT_OF(word))) < 0)
                 assert_failure(ctx, WAYS_LIMIT, "memory");
             automaton_free(ctx, reader);

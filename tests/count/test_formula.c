@@ -1,6 +1,7 @@
 /* Formulas of whole models: known ones, and random ones against counting term by term. */
 #include "count/count.h"
 #include "explain/formula.h"
+#include "lower/lowered.h"
 #include "support/testing.h"
 
 #include <string.h>

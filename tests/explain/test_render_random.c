@@ -1,6 +1,7 @@
 /* explain and emit on random models, and with each allocation failing in turn. */
 #include "emit/emit.h"
 #include "explain/explain.h"
+#include "lower/lowered.h"
 #include "support/random_model.h"
 
 #include <stdio.h>

@@ -1,5 +1,6 @@
 /* The bytes are a model's input. What is read must have the declared sizes and characters. */
 #include "harness.h"
+#include "lower/lowered.h"
 
 #include "input/input.h"
 

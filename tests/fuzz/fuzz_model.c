@@ -1,6 +1,7 @@
 /* The bytes are a model. Its parameters get small values, and if the problem is small, its rules are
  * evaluated on a few outcomes. */
 #include "harness.h"
+#include "lower/lowered.h"
 
 #include "lang/evaluate/evaluate.h"
 

@@ -17,7 +17,7 @@ static const char *const settings[] = {
 
 static bool run_automaton(ways_context *ctx, const problem *question, const expr *node,
                           const uint32_t *symbols, int64_t *paid) {
-    automaton *reader = automaton_new(ctx, question, node, NULL);
+    automaton *reader = automaton_new(ctx, question, lowered_of(node), NULL);
     automaton_step step = {.state = AUTOMATON_START};
     bool ok = reader != NULL;
     *paid = 0;
@@ -62,7 +62,7 @@ static bool try_length(ways_context *ctx, const model *parsed, binding *given, i
 static bool is_one_pattern(const model *parsed) {
     const expr *node = parsed->rules.at[0].condition;
     return parsed->inputs.count == 0 && parsed->rules.at[0].statement->loop_count == 0 &&
-           (node->kind == EXPR_PATTERN || node->kind == EXPR_MATCHES);
+           lowered_of(node)->pattern.source;
 }
 
 bool fuzz_reader(ways_context *ctx, const char *bytes, size_t size) {

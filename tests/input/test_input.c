@@ -1,6 +1,7 @@
 /* The input reader: every way of saving gives the clean values, and every fault its place. */
 #include "base/text/decode.h"
 #include "input/input.h"
+#include "lower/lowered.h"
 #include "support/testing.h"
 
 #include <inttypes.h>

@@ -170,8 +170,9 @@ static void a_verdict_names_the_rule_and_its_cells(void **state) {
     bool applies, holds, faulted;
     const rule *only = result.tested;
     int64_t left_side;
-    assert_done(ctx, evaluate_part(ctx, opened.question, only->form->condition->operands[0], result.at,
-                                   symbols, &left_side, &faulted));
+    assert_done(ctx,
+                evaluate_part(ctx, opened.question, lowered_of(only->form->condition)->operands[0]->syntax,
+                              result.at, symbols, &left_side, &faulted));
     assert_true(left_side == 3 && !faulted);
     for (int64_t column = 1; column <= 3; column++) {
         assert_done(ctx, evaluate_rule_cells(ctx, opened.question, only, 1, column, &applies, &result.cells));

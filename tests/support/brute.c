@@ -123,7 +123,7 @@ static bool mark_targets(search *self, const move *one, cell from, bool *targets
                      !problem_integer(self->ctx, self->question, one->form->right, at, &right))))
         return false;
     if (down < 0 || (down == 0 && right < 0))
-        return fail_at(self->ctx, WAYS_INVALID, one->form->down->where, "this move goes backwards");
+        return fail_at(self->ctx, WAYS_INVALID, expr_span(one->form->down), "this move goes backwards");
     for (cell to = from; down || right;) {
         to = (cell){to.row + down, to.column + right};
         if (!problem_wrap(self->question, &to) || self->blocked[index_of(self, to)])

@@ -3,6 +3,7 @@
 #define WAYS_TESTS_SAMPLE_PROBLEM_H
 
 #include "lang/problem.h"
+#include "lower/lowered.h"
 #include "support/testing.h"
 
 typedef struct {

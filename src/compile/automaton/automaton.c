@@ -25,7 +25,8 @@ static layer *stack_layers(ways_context *ctx, nfa *made, const problem *question
     return is_small ? layer_tabulated(ctx, closed, SMALL_STATES, SMALL_STEPS) : closed;
 }
 
-automaton *automaton_new(ways_context *ctx, const problem *question, const expr *node, const int64_t *loops) {
+automaton *automaton_new(ways_context *ctx, const problem *question, const lowered *node,
+                         const int64_t *loops) {
     automaton *reader = memory_new(ctx, 1, sizeof *reader);
     if (reader && nfa_build(ctx, &reader->made, question, node, loops) &&
         (reader->top = stack_layers(ctx, &reader->made, question)))

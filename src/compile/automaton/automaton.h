@@ -4,7 +4,7 @@
 #define WAYS_COMPILE_AUTOMATON_AUTOMATON_H
 
 #include "base/table/record.h"
-#include "lang/problem.h"
+#include "lower/lowered.h"
 
 typedef struct automaton automaton;
 
@@ -16,9 +16,10 @@ typedef struct {
     uint32_t paid;
 } automaton_step;
 
-/* For an EXPR_MATCHES node the payments add up to its value. For EXPR_PATTERN and EXPR_CONTAINS they add up
+/* For TRACK_MATCHES the payments add up to its value. For TRACK_PATTERN and TRACK_WORDS they add up
  * to 0 or 1: after paying, the state is AUTOMATON_SPENT. The sequence is not empty. */
-automaton *automaton_new(ways_context *ctx, const problem *question, const expr *node, const int64_t *loops);
+automaton *automaton_new(ways_context *ctx, const problem *question, const lowered *node,
+                         const int64_t *loops);
 void automaton_free(ways_context *ctx, automaton *reader);
 
 /* `last` is set for the sequence's last cell, and the state after it is AUTOMATON_SPENT. */

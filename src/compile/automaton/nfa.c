@@ -229,19 +229,19 @@ static bool find_classes(ways_context *ctx, nfa *made, uint32_t symbols) {
     return true;
 }
 
-bool nfa_build(ways_context *ctx, nfa *made, const problem *question, const expr *node,
+bool nfa_build(ways_context *ctx, nfa *made, const problem *question, const lowered *node,
                const int64_t *loops) {
     builder self = {.ctx = ctx, .made = made};
     uint32_t symbols = (uint32_t)question->symbols.count, entry;
-    made->once = node->kind != EXPR_MATCHES;
-    made->is_trie = node->kind == EXPR_CONTAINS;
+    made->once = node->tracker != TRACK_MATCHES;
+    made->is_trie = node->tracker == TRACK_WORDS;
     if (!LIST_PUSH(ctx, &made->nodes, (nfa_node){.kind = NFA_DEAD}) ||
         !LIST_PUSH(ctx, &made->nodes, (nfa_node){.kind = NFA_ACCEPT}))
         return false;
     if (made->is_trie) {
         entry = add_words(&self, question, question->bindings[node->index].array);
     } else {
-        const pattern_part *whole = pattern_parse(ctx, &made->pool, question, node, loops);
+        const pattern_part *whole = pattern_parse(ctx, &made->pool, question, node->syntax, loops);
         entry = whole ? add_part(&self, whole, ACCEPT) : DEAD;
     }
     if (made->once &&

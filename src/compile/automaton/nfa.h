@@ -4,6 +4,7 @@
 #define WAYS_COMPILE_AUTOMATON_NFA_H
 
 #include "lang/pattern/pattern.h"
+#include "lower/lowered.h"
 
 enum { ACCEPTS_ANYWHERE = 1, ACCEPTS_AT_END = 2 };
 
@@ -42,7 +43,8 @@ typedef struct {
 } nfa;
 
 /* `made` starts as {0}, and is to be freed also after a failure. */
-bool nfa_build(ways_context *ctx, nfa *made, const problem *question, const expr *node, const int64_t *loops);
+bool nfa_build(ways_context *ctx, nfa *made, const problem *question, const lowered *node,
+               const int64_t *loops);
 void nfa_free(ways_context *ctx, nfa *made);
 
 /* NULL on failure. */

@@ -3,9 +3,6 @@
 
 #include "compile/machine/lane.h"
 
-/* A site is saved as what tells its expression from the others. */
-enum { SITE_OFFSET, SITE_LENGTH, SITE_KIND, SITE_OPERATION, SITE_WORDS };
-
 static uint64_t hash_table(uint64_t hash, const intern_table *table) {
     for (uint32_t id = 0; id < intern_count(table); id++)
         for (size_t k = 0; k < intern_length(table, id); k++)
@@ -32,13 +29,6 @@ size_t archive_size(const machine *rules) {
     return bytes;
 }
 
-static void describe_site(const expr *node, uint32_t *words) {
-    words[SITE_OFFSET] = (uint32_t)node->where.offset;
-    words[SITE_LENGTH] = (uint32_t)node->where.length;
-    words[SITE_KIND] = node->kind;
-    words[SITE_OPERATION] = node->op;
-}
-
 static bool write_words(const machine *rules, word_list *out, const uint32_t *words, size_t count) {
     return record_write(rules->ctx, out, words, count * sizeof *words);
 }
@@ -49,9 +39,9 @@ bool archive_write(const machine *rules, word_list *out) {
                          (uint32_t)intern_count(&store->nodes)};
     bool ok = write_words(rules, out, counts, COUNT_OF(counts));
     for (uint32_t id = 1; ok && id < counts[0]; id++) {
-        uint32_t words[SITE_WORDS];
-        describe_site(term_site_expr(store, id), words);
-        ok = write_words(rules, out, words, SITE_WORDS);
+        uint32_t words[SIGNATURE_WORDS];
+        expr_signature(term_site_expr(store, id), words);
+        ok = write_words(rules, out, words, SIGNATURE_WORDS);
     }
     for (uint32_t id = 0; ok && id < counts[1]; id++)
         ok = write_words(rules, out, intern_words(&store->sets, id), store->set_words);
@@ -70,25 +60,16 @@ bool archive_write(const machine *rules, word_list *out) {
 }
 
 /* Of equal expressions, it takes one that is not a site yet, so that the numbers come out the same. */
-static bool add_site(terms *store, const expr *node, const uint32_t *wanted, uint32_t id) {
-    uint32_t words[SITE_WORDS];
-    describe_site(node, words);
-    if (memcmp(words, wanted, sizeof words) == 0 && term_site(store, node) == id)
-        return true;
-    for (size_t k = 0; k < node->count; k++)
-        if (add_site(store, node->operands[k], wanted, id))
-            return true;
-    return false;
+static bool add_site(void *store, const expr *node) {
+    size_t known = intern_count(&((terms *)store)->sites);
+    return term_site(store, node) == known;
 }
 
 static bool read_site(terms *store, record *rest, uint32_t id) {
-    const model *parsed = store->question->model;
-    uint32_t words[SITE_WORDS];
-    if (!record_copy(rest, words, sizeof words))
-        return false;
-    for (size_t k = 0; k < parsed->rules.count && id >= intern_count(&store->sites); k++)
-        add_site(store, parsed->rules.at[k].condition, words, id);
-    return id < intern_count(&store->sites);
+    uint32_t words[SIGNATURE_WORDS];
+    return record_copy(rest, words, sizeof words) &&
+           (id < intern_count(&store->sites) ||
+            model_find_signed(store->question->model, words, add_site, store));
 }
 
 static bool read_term(terms *store, record *rest, term t) {

@@ -24,8 +24,8 @@ typedef enum {
 
 /* What an instance puts into its template: a local expression, or the cells that a prefix still lacks. */
 typedef struct {
-    const expr *node; /* for a prefix, its slice or the index */
-    uint32_t feed;    /* of a prefix; else NO_ID */
+    const lowered *node; /* for a prefix, its fold or the index */
+    uint32_t feed;       /* of a prefix; else NO_ID */
 } slot;
 
 typedef struct {
@@ -46,7 +46,7 @@ typedef struct {
 
 typedef struct {
     feed_kind kind;
-    const expr *node; /* the total, pattern or condition that it serves; NULL for the pieces */
+    const lowered *node; /* the total, pattern or condition that it serves; NULL for the pieces */
     const int64_t *loops;
     box area; /* where it acts */
     uint32_t set;

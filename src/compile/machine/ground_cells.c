@@ -3,23 +3,23 @@
 
 enum { MOST_SPELLED_CELLS = 1 << 24 };
 
-static fault index_at(const grounding *here, const expr *node, int64_t *number, const expr **culprit) {
+static fault index_at(const grounding *here, const lowered *node, int64_t *number, const expr **culprit) {
     value found = {0};
-    *culprit = node;
-    fault kind = problem_evaluate(here->view.ctx, here->view.question, node, scope_at(&here->view, here->at),
-                                  &found, culprit);
+    *culprit = node->syntax;
+    fault kind = problem_evaluate(here->view.ctx, here->view.question, node->syntax,
+                                  scope_at(&here->view, here->at), &found, culprit);
     *number = found.number;
     return !kind && found.named ? FAULT_NAMED_SYMBOL : kind;
 }
 
 /* On the last lines of the longest sequences, i + 1 is past 64 bits, and only says that a cell is missing. */
-static fault wide_index_at(const grounding *here, const expr *node, int128 *number, const expr **culprit) {
+static fault wide_index_at(const grounding *here, const lowered *node, int128 *number, const expr **culprit) {
     const order *sweep = here->view.sweep;
     int64_t narrow;
     fault kind = index_at(here, node, &narrow, culprit);
     *number = narrow;
     if (kind != FAULT_OVERFLOW || sweep->lines <= INT64_MAX - MOST_REACH || sweep->lines_wrap ||
-        node->kind != EXPR_OPERATION || (node->op != OP_ADD && node->op != OP_SUBTRACT))
+        node->kind != LOWERED_OPERATION || (node->op != OP_ADD && node->op != OP_SUBTRACT))
         return kind;
     int128 right = 0;
     kind = wide_index_at(here, node->operands[0], number, culprit);
@@ -37,12 +37,13 @@ static bool within(int64_t first, int64_t last, int64_t size, bool wraps) {
     return wraps || (first >= 0 && last < size);
 }
 
-area_kind ground_area(const grounding *here, const expr *node, box *area, term *faulted) {
+area_kind ground_area(const grounding *here, const cell_area *named, box *area, term *faulted) {
     const order *sweep = here->view.sweep;
     int128 numbers[] = {1, sweep->lines, 1, sweep->width};
-    bounds edges = node->kind == EXPR_WHOLE ? (bounds){0} : shape_bounds(sweep, node);
-    const expr *indices[] = {edges.first_line, edges.last_line, edges.first_offset, edges.last_offset},
-               *culprit;
+    board_axis lines = line_axis(sweep), offsets = offset_axis(sweep);
+    const lowered *indices[] = {named->first[lines], named->last[lines], named->first[offsets],
+                                named->last[offsets]};
+    const expr *culprit;
     for (size_t k = 0; k < COUNT_OF(indices) && indices[k]; k++) {
         fault kind = wide_index_at(here, indices[k], &numbers[k], &culprit);
         if (kind) {
@@ -50,8 +51,8 @@ area_kind ground_area(const grounding *here, const expr *node, box *area, term *
             return AREA_FAULT;
         }
     }
-    bool any_line = here->mode != GROUND_PLACE && node->uses & line_index(sweep);
-    bool stretches = any_line && shape_spread(&here->view, node) != SPREAD_MOVING;
+    bool any_line = here->mode != GROUND_PLACE && named->uses & line_index(sweep);
+    bool stretches = any_line && shape_spread(&here->view, named) != SPREAD_MOVING;
     if ((numbers[1] < numbers[0] && !stretches) || numbers[3] < numbers[2])
         return AREA_EMPTY;
     *area = (box){{from_zero(numbers[0], sweep->lines), from_zero(numbers[2], sweep->width)},
@@ -62,14 +63,14 @@ area_kind ground_area(const grounding *here, const expr *node, box *area, term *
                : AREA_MISSING;
 }
 
-term ground_around(const grounding *here, const expr *node) {
+term ground_around(const grounding *here, const cell_area *named) {
     machine *rules = here->rules;
     rules->attacks.count = rules->reached.count = 0;
-    for (size_t k = 0; k < node->count; k++) {
-        attack leap = {.slides = node->operands[k]->index != 0};
+    for (size_t k = 0; k < named->leap_count; k++) {
+        attack leap = {.slides = named->leaps[k].slides};
         const expr *culprit;
-        fault kind = index_at(here, node->operands[k]->operands[0], &leap.down, &culprit);
-        kind = kind ? kind : index_at(here, node->operands[k]->operands[1], &leap.right, &culprit);
+        fault kind = index_at(here, named->leaps[k].offset[AXIS_ROWS], &leap.down, &culprit);
+        kind = kind ? kind : index_at(here, named->leaps[k].offset[AXIS_COLUMNS], &leap.right, &culprit);
         if (kind)
             return term_fault(&rules->store, kind, term_site(&rules->store, culprit));
         (void)LIST_PUSH(rules->ctx, &rules->attacks, leap);
@@ -117,11 +118,11 @@ void ground_push_cells(grounding *here, box area) {
     }
 }
 
-term ground_cell(grounding *here, const expr *node) {
+term ground_cell(grounding *here, const lowered *node) {
     terms *store = &here->rules->store;
     box area;
     term found = TERM_FALSE; /* for a missing cell, whose rule does not apply */
-    area_kind kind = ground_area(here, node, &area, &found);
+    area_kind kind = ground_area(here, node->area, &area, &found);
     here->unfit |= kind == AREA_FAULT;
     if (kind != AREA_INSIDE)
         return found;

@@ -28,9 +28,9 @@ typedef struct {
     int64_t cells;
 } slice_parts;
 
-static bool may_run(const grounding *here, const expr *total, box area) {
+static bool may_run(const grounding *here, const lowered *total, box area) {
     const order *sweep = here->view.sweep;
-    bool whole = shape_slice_of(total)->kind == EXPR_WHOLE;
+    bool whole = total->area->shape == AREA_WHOLE;
     return !here->newborn && area.first.line >= 0 && area.last.line < sweep->lines &&
            (whole || area.last.line - area.first.line >= SHORT_SLICE) && shape_can_run(&here->view, total);
 }
@@ -42,7 +42,7 @@ static box wrap_single_offset(const order *sweep, box area) {
     return area;
 }
 
-static void split_prefix(grounding *here, const expr *slice, slice_parts *parts) {
+static void split_prefix(grounding *here, const cell_area *slice, slice_parts *parts) {
     const order *sweep = here->view.sweep;
     box area;
     term faulted;
@@ -58,7 +58,7 @@ static void split_prefix(grounding *here, const expr *slice, slice_parts *parts)
 }
 
 /* Every instance of a suffix shares the feed that ends where it does. The template makes that feed. */
-static void split_suffix(grounding *here, const expr *slice, slice_parts *parts) {
+static void split_suffix(grounding *here, const cell_area *slice, slice_parts *parts) {
     box area;
     term faulted;
     area_kind kind = ground_area(here, slice, &area, &faulted);
@@ -74,13 +74,13 @@ static void split_suffix(grounding *here, const expr *slice, slice_parts *parts)
         here->newborn ? (area.first.line - here->birth_line) * (area.last.offset - area.first.offset + 1) : 0;
 }
 
-static term split_slice(grounding *here, const expr *total, slice_parts *parts) {
+static term split_slice(grounding *here, const lowered *total, slice_parts *parts) {
     machine *rules = here->rules;
-    const expr *slice = shape_slice_of(total);
+    const cell_area *slice = total->area;
     term faulted = NO_TERM;
     box area;
     *parts = (slice_parts){.first = term_base(&rules->store)};
-    if (slice->kind == EXPR_AROUND) {
+    if (slice->shape == AREA_AROUND) {
         faulted = ground_around(here, slice);
         for (size_t k = 0; k < rules->reached.count; k++)
             term_push(&rules->store,
@@ -91,7 +91,7 @@ static term split_slice(grounding *here, const expr *total, slice_parts *parts) 
                shape_spread(&here->view, slice) == SPREAD_SUFFIX) {
         split_suffix(here, slice, parts);
     } else if (ground_area(here, slice, &area, &faulted) == AREA_INSIDE) {
-        int64_t spelled = total->kind == EXPR_NUMBER && total->op != OP_REMAINDER ? NUMBER_TAIL : 0;
+        int64_t spelled = fold_traits_of(total->fold)->tail;
         parts->run = wrap_single_offset(&rules->sweep, area);
         parts->runs = may_run(here, total, area) && area.last.line - area.first.line >= spelled;
         if (parts->runs) {
@@ -106,7 +106,7 @@ static term split_slice(grounding *here, const expr *total, slice_parts *parts) 
     return faulted;
 }
 
-static term run_leaf(grounding *here, const expr *total, const slice_parts *parts, feed_kind kind,
+static term run_leaf(grounding *here, const lowered *total, const slice_parts *parts, feed_kind kind,
                      uint32_t set) {
     machine *rules = here->rules;
     feed wanted = {.kind = kind,
@@ -128,8 +128,8 @@ static term run_leaf(grounding *here, const expr *total, const slice_parts *part
     bool fresh;
     uint32_t index = lane_feed(rules, here->lane, wanted, leaf, &fresh);
     if (index == NO_ID ||
-        (parts->prefix && !LIST_PUSH(rules->ctx, &rules->feeds.at[here->family].members.slots,
-                                     (slot){kind == FEED_LINES ? total : shape_slice_of(total), index})))
+        (parts->prefix &&
+         !LIST_PUSH(rules->ctx, &rules->feeds.at[here->family].members.slots, (slot){total, index})))
         return TERM_FALSE;
     return term_leaf(&rules->store, kind == FEED_CELLS ? TERM_REST : TERM_TOTAL, index, parts->skipped);
 }
@@ -157,13 +157,13 @@ term ground_prefix_rest(grounding *here, const feed *prefix, box area) {
     return prefix->kind == FEED_CELLS ? term_make(store, TERM_LIST, 0, 0, 0, base) : term_sum(store, 0, base);
 }
 
-term ground_line_count(grounding *here, const expr *index) {
+term ground_line_count(grounding *here, const lowered *index) {
     position first = {0, here->at.offset}, last = {here->view.sweep->lines - 1, here->at.offset};
     return run_leaf(here, index, &(slice_parts){.runs = true, .prefix = true, .run = {first, last}},
                     FEED_LINES, 0);
 }
 
-static term count_of_set(grounding *here, const expr *total, const slice_parts *parts, uint32_t set) {
+static term count_of_set(grounding *here, const lowered *total, const slice_parts *parts, uint32_t set) {
     terms *store = &here->rules->store;
     size_t base = term_base(store);
     if (parts->runs && set != store->no_symbols)
@@ -174,11 +174,11 @@ static term count_of_set(grounding *here, const expr *total, const slice_parts *
 }
 
 /* Where the set itself is not yet known, the count of each symbol is kept until it is. */
-static term count_by_symbol(grounding *here, const expr *total, const slice_parts *parts) {
+static term count_by_symbol(grounding *here, const lowered *total, const slice_parts *parts) {
     terms *store = &here->rules->store;
     size_t base = term_base(store), known = term_push_set(store, store->no_symbols);
     for (uint32_t symbol = 0; symbol < store->symbols.count && context_ok(store->ctx); symbol++) {
-        term counted = ground_member(here, store->symbols.at[symbol], total->operands[0]);
+        term counted = ground_member(here, &store->symbols.at[symbol], total->set);
         if (counted == TERM_TRUE)
             term_mark_symbol(store, known, symbol);
         if (counted == TERM_TRUE || counted == TERM_FALSE)
@@ -194,15 +194,15 @@ static term count_by_symbol(grounding *here, const expr *total, const slice_part
     return term_drop(store, base, term_operation(store, OP_ADD, sure, rest, 0));
 }
 
-static term ground_count(grounding *here, const expr *total, const slice_parts *parts) {
+static term ground_count(grounding *here, const lowered *total, const slice_parts *parts) {
     terms *store = &here->rules->store;
     size_t base = term_base(store);
     /* A fault in the set counts even if no cell is compared with it. */
-    term_push(store, term_within(store, ground_member(here, TERM_FALSE, total->operands[0]), 1, 0));
+    term_push(store, term_within(store, ground_member(here, &(term){TERM_FALSE}, total->set), 1, 0));
     if (parts->runs)
         term_push(store, count_by_symbol(here, total, parts));
     for (size_t k = parts->first; !parts->runs && k < parts->end; k++)
-        term_push(store, ground_member(here, store->stack.at[k], total->operands[0]));
+        term_push(store, ground_member(here, &(term){store->stack.at[k]}, total->set));
     return term_sum(store, 0, base);
 }
 
@@ -212,35 +212,38 @@ static bool sum_is_safe(const terms *store, int64_t cells) {
            (double)MIN(cells, MANY_CELLS) * store->symbol_facts.magnitude < 2e18;
 }
 
-static term fold_slice(grounding *here, const expr *total, const slice_parts *parts) {
+static term fold_slice(grounding *here, const lowered *total, const slice_parts *parts) {
     terms *store = &here->rules->store;
     size_t base = term_base(store);
-    bool linear = total->kind == EXPR_SUM && sum_is_safe(store, parts->cells);
-    for (size_t k = 1; total->kind == EXPR_NUMBER && k < total->count; k++)
+    bool linear = total->fold == FOLD_SUM && sum_is_safe(store, parts->cells);
+    for (size_t k = 0; k < total->count; k++)
         term_push(store, ground(here, total->operands[k]));
     if (parts->runs)
         term_push(store, run_leaf(here, total, parts, linear ? FEED_SUM : FEED_CELLS, 0));
     for (size_t k = parts->first; k < parts->end; k++)
         term_push(store, store->stack.at[k]);
-    uint32_t site = term_site(store, total);
-    switch (total->kind) {
-    case EXPR_SUM:
-        return linear ? term_sum(store, 0, base) : term_long_sum(store, 0, site, base);
-    case EXPR_DISTINCT:
+    uint32_t site = term_site(store, total->syntax);
+    switch (total->fold) {
+    case FOLD_DISTINCT:
         return term_distinct(store, store->no_symbols, base);
-    case EXPR_EXTREME:
+    case FOLD_EXTREME:
         return term_extreme(store, total->op, site, base);
-    default:
+    case FOLD_REMAINDER:
+    case FOLD_COMPARISON:
         return term_number(store, 0, site, base);
+    case FOLD_COUNT:
+    case FOLD_SUM:
+        break;
     }
+    return linear ? term_sum(store, 0, base) : term_long_sum(store, 0, site, base);
 }
 
 /* At most how many cells a moving slice has; it also tells the family where they lie. */
-static int64_t reach_of_slice(grounding *here, const expr *slice) {
+static int64_t reach_of_slice(grounding *here, const cell_area *slice) {
     machine *rules = here->rules;
     box area;
     term faulted;
-    if (slice->kind != EXPR_AROUND) {
+    if (slice->shape != AREA_AROUND) {
         area_kind kind = ground_area(here, slice, &area, &faulted);
         here->unfit |= kind == AREA_FAULT;
         if (kind == AREA_INSIDE)
@@ -268,28 +271,28 @@ static int64_t reach_of_slice(grounding *here, const expr *slice) {
     return cells;
 }
 
-static term bound_total(grounding *here, const expr *total) {
+static term bound_total(grounding *here, const lowered *total) {
     terms *store = &here->rules->store;
-    int64_t cells = reach_of_slice(here, shape_slice_of(total));
+    int64_t cells = reach_of_slice(here, total->area);
     term_facts facts =
-        ground_running_facts(total->kind == EXPR_SUM ? store->symbol_facts.range : (interval){0, 1}, cells);
-    bool safe = total->kind == EXPR_DISTINCT || (total->kind == EXPR_SUM && sum_is_safe(store, cells));
-    if (total->kind == EXPR_COUNT)
-        safe = !term_has(store, ground_member(here, ground_any_symbol(here), total->operands[0]), MAY_FAULT);
+        ground_running_facts(total->fold == FOLD_SUM ? store->symbol_facts.range : (interval){0, 1}, cells);
+    bool safe = total->fold == FOLD_DISTINCT || (total->fold == FOLD_SUM && sum_is_safe(store, cells));
+    if (total->fold == FOLD_COUNT)
+        safe = !term_has(store, ground_member(here, &(term){ground_any_symbol(here)}, total->set), MAY_FAULT);
     else if (!safe)
         facts.range =
-            total->kind == EXPR_EXTREME ? store->symbol_facts.range : (interval){INT64_MIN, INT64_MAX};
+            total->fold == FOLD_EXTREME ? store->symbol_facts.range : (interval){INT64_MIN, INT64_MAX};
     return term_hole(store, ++here->unknowns, facts.range, safe ? 0 : MAY_FAULT);
 }
 
-term ground_total(grounding *here, const expr *node) {
+term ground_total(grounding *here, const lowered *node) {
     bool bounding = here->mode == GROUND_BOUNDS;
-    if (bounding && shape_spread(&here->view, shape_slice_of(node)) != SPREAD_SUFFIX)
+    if (bounding && shape_spread(&here->view, node->area) != SPREAD_SUFFIX)
         return bound_total(here, node);
     slice_parts parts;
     term result = split_slice(here, node, &parts);
     if (result == NO_TERM)
-        result = node->kind == EXPR_COUNT ? ground_count(here, node, &parts) : fold_slice(here, node, &parts);
+        result = node->fold == FOLD_COUNT ? ground_count(here, node, &parts) : fold_slice(here, node, &parts);
     term_facts facts = term_facts_of(&here->rules->store, result);
     if (bounding) /* two suffixes of one feed may begin on different lines, or be empty */
         result = term_hole(&here->rules->store, ++here->unknowns,
@@ -297,9 +300,9 @@ term ground_total(grounding *here, const expr *node) {
     return term_drop(&here->rules->store, parts.first, result);
 }
 
-term ground_reader(grounding *here, const expr *node) {
+term ground_reader(grounding *here, const lowered *node) {
     machine *rules = here->rules;
-    bool ordered = node->kind == EXPR_DICTIONARY, counted = node->kind == EXPR_MATCHES, fresh;
+    bool ordered = node->tracker == TRACK_ORDER, counted = node->tracker == TRACK_MATCHES, fresh;
     feed wanted = {.kind = ordered ? FEED_ORDER : FEED_READER,
                    .node = node,
                    .loops = here->view.loops,

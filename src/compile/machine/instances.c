@@ -21,11 +21,11 @@ static int64_t least_index(int64_t first, int64_t last, int64_t size) {
     return wrapped + last - first >= size ? 0 : (int64_t)wrapped;
 }
 
-static void survey_area(const grounding *here, const expr *node, survey *named) {
+static void survey_area(const grounding *here, const lowered *read, survey *named) {
     const order *sweep = here->view.sweep;
     box area;
     term faulted = NO_TERM;
-    area_kind kind = ground_area(here, node, &area, &faulted);
+    area_kind kind = ground_area(here, read->area, &area, &faulted);
     named->faulted = named->faulted == NO_TERM ? faulted : named->faulted;
     named->missing |= kind == AREA_MISSING;
     if (kind != AREA_INSIDE)
@@ -33,41 +33,35 @@ static void survey_area(const grounding *here, const expr *node, survey *named) 
     position first = {least_index(area.first.line, area.last.line, sweep->lines),
                       least_index(area.first.offset, area.last.offset, sweep->width)};
     bool blocked = false;
-    if (node->kind == EXPR_CELL)
+    if (read->kind == LOWERED_CELL)
         problem_blocked(here->view.ctx, here->view.question, order_cell(sweep, first), &blocked);
     named->missing |= blocked;
     survey_point(named, first);
 }
 
-static void survey_node(const grounding *here, const expr *node, survey *named) {
+static survey survey_at(const grounding *here, const lowered_rule *checked) {
     machine *rules = here->rules;
-    if (!(node->uses & USES_CELLS))
-        return;
-    if (node->kind >= EXPR_PLACES) {
-        survey_point(named, (position){0, 0});
-    } else if (node->kind == EXPR_AROUND) {
-        ground_around(here, node);
-        for (size_t k = 0; k < rules->reached.count; k++)
-            survey_point(named, order_position(&rules->sweep, rules->reached.at[k]));
-    } else if (node->kind == EXPR_CELL || node->kind == EXPR_SLICE || node->kind == EXPR_WHOLE) {
-        survey_area(here, node, named);
-    } else {
-        for (size_t k = 0; k < node->count; k++)
-            survey_node(here, node->operands[k], named);
-    }
-}
-
-static survey survey_at(const grounding *here, const expr *condition) {
     survey named = {false, NO_TERM, here->at};
-    survey_node(here, condition, &named);
+    for (size_t r = 0; r < checked->read_count; r++) {
+        const lowered *read = checked->reads[r];
+        if (!read->area) {
+            survey_point(&named, (position){0, 0});
+        } else if (read->area->shape == AREA_AROUND) {
+            ground_around(here, read->area);
+            for (size_t k = 0; k < rules->reached.count; k++)
+                survey_point(&named, order_position(&rules->sweep, rules->reached.at[k]));
+        } else {
+            survey_area(here, read, &named);
+        }
+    }
     return named;
 }
 
-term instance_at(grounding *here, const expr *condition, bool negated) {
-    survey named = survey_at(here, condition);
+term instance_at(grounding *here, const lowered_rule *checked, bool negated) {
+    survey named = survey_at(here, checked);
     if (named.missing || named.faulted != NO_TERM)
         return named.missing ? NO_TERM : named.faulted;
-    term holds = ground_truth(here, condition);
+    term holds = ground_truth(here, checked->condition);
     return negated ? term_not(&here->rules->store, holds) : holds;
 }
 
@@ -100,12 +94,12 @@ static int compare_births(const void *left, const void *right) {
                               : compare_words(&a->birth, &b->birth);
 }
 
-static void plan_births(grounding *here, const expr *condition, bool negated) {
+static void plan_births(grounding *here, const lowered_rule *checked, bool negated) {
     machine *rules = here->rules;
     terms *store = &rules->store;
     if (rules->sweep.lines > MOST_SPELLED_LINES) {
         (void)fail_at(
-            rules->ctx, WAYS_LIMIT, condition->where,
+            rules->ctx, WAYS_LIMIT, checked->condition->where,
             "this rule is different at every place, and there are too many places to spell it out\n"
             "very long sizes need rules whose cells are fixed, or at a fixed distance from i and j");
         return;
@@ -114,9 +108,9 @@ static void plan_births(grounding *here, const expr *condition, bool negated) {
     here->mode = GROUND_PLACE;
     here->nearby = INT64_MAX;
     for (here->at.line = 0; here->at.line < rules->sweep.lines && machine_tick(rules); here->at.line++) {
-        survey named = survey_at(here, condition);
+        survey named = survey_at(here, checked);
         here->birth_line = named.first.line;
-        term holds = instance_at(here, condition, negated);
+        term holds = instance_at(here, checked, negated);
         if (holds == NO_TERM)
             continue;
         feed *born = &rules->feeds.at[here->family];
@@ -133,29 +127,29 @@ static void plan_births(grounding *here, const expr *condition, bool negated) {
     members->template = term_truth(store, term_hole(store, 0, (interval){0, 1}, flags), 0);
 }
 
-static void make_template(grounding *here, const expr *condition, bool negated) {
+static void make_template(grounding *here, const lowered_rule *checked, bool negated) {
     machine *rules = here->rules;
     terms *store = &rules->store;
-    if (!condition) {
+    if (!checked) {
         pieces_announce(rules, here->lane, here->at.offset);
         rules->feeds.at[here->family].members.kind = INSTANCES_PIECES;
         rules->feeds.at[here->family].members.template =
             term_truth(store, term_hole(store, 0, (interval){0, 1}, 0), 0);
         return;
     }
-    here->view.counts_lines = shape_counts_lines(&here->view, condition);
-    here->unfit = !shape_is_regular(&here->view, condition);
-    term holds = here->unfit ? TERM_FALSE : ground_truth(here, condition);
+    here->view.counts_lines = shape_counts_lines(&here->view, checked);
+    here->unfit = !shape_is_regular(&here->view, checked);
+    term holds = here->unfit ? TERM_FALSE : ground_truth(here, checked->condition);
     rules->feeds.at[here->family].members.template = negated ? term_not(store, holds) : holds;
     if (here->unfit)
-        plan_births(here, condition, negated);
+        plan_births(here, checked, negated);
 }
 
-term instances_of(const grounding *here, const expr *condition, bool negated, feed_kind kind) {
+term instances_of(const grounding *here, const lowered_rule *checked, bool negated, feed_kind kind) {
     machine *rules = here->rules;
     int64_t lines = rules->sweep.lines, offset = here->at.offset;
     feed wanted = {.kind = kind,
-                   .node = condition,
+                   .node = checked ? checked->condition : NULL,
                    .loops = here->view.loops,
                    .area = {{0, offset}, {0, offset}},
                    .slot = NO_ID,
@@ -173,7 +167,7 @@ term instances_of(const grounding *here, const expr *condition, bool negated, fe
     if (own.family == NO_ID)
         return TERM_FALSE;
     if (fresh) {
-        make_template(&own, condition, negated);
+        make_template(&own, checked, negated);
         feed *born = &rules->feeds.at[own.family];
         born->area.last = (position){MAX(lines - 1 + born->members.behind, 0), born->area.first.offset};
         lane_acts_on(rules, here->lane, born->area);
@@ -191,14 +185,14 @@ static term fill_prefix(grounding *here, slot gap) {
         return term_integer(&here->rules->store, here->at.line + 1 - here->birth_line);
     box area;
     term faulted;
-    bool empty = ground_area(here, gap.node, &area, &faulted) != AREA_INSIDE;
+    bool empty = ground_area(here, gap.node->area, &area, &faulted) != AREA_INSIDE;
     return ground_prefix_rest(here, &prefix, empty ? (box){{0, 0}, {-1, 0}} : area);
 }
 
 static void push_birth(grounding *here, const feed *born, int64_t line) {
     terms *store = &here->rules->store;
     here->at.line = line;
-    survey named = survey_at(here, born->node);
+    survey named = survey_at(here, born->node->rule);
     if (named.missing)
         return;
     size_t base = term_base(store);

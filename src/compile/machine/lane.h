@@ -145,33 +145,35 @@ typedef struct {
     bool unfit;                 /* the template cannot be made */
 } grounding;
 
-term ground(grounding *here, const expr *node);
-term ground_truth(grounding *here, const expr *node);
-term ground_member(grounding *here, term wanted, const expr *set);
+term ground(grounding *here, const lowered *node);
+term ground_truth(grounding *here, const lowered *node);
+
+/* `wanted` is a value, or a pair if the set holds pairs. */
+term ground_member(grounding *here, const term *wanted, const value_set *set);
 
 /* ground_cells.c */
 typedef enum { AREA_INSIDE, AREA_EMPTY, AREA_MISSING, AREA_FAULT } area_kind;
 
 /* The bounds of a cell or a slice, not yet wrapped. A template stands for every line, so there a prefix or a
  * suffix is not AREA_EMPTY for ending before its first line. */
-area_kind ground_area(const grounding *here, const expr *node, box *area, term *faulted);
+area_kind ground_area(const grounding *here, const cell_area *named, box *area, term *faulted);
 term ground_position(grounding *here, position at);
-term ground_cell(grounding *here, const expr *node);
+term ground_cell(grounding *here, const lowered *node);
 term ground_any_symbol(grounding *here);
 
 /* Pushes the unblocked cells of an area that exists, in reading order. */
 void ground_push_cells(grounding *here, box area);
 
 /* Sets rules->reached, or gives the fault in the offsets; else NO_TERM. */
-term ground_around(const grounding *here, const expr *node);
+term ground_around(const grounding *here, const cell_area *named);
 
 /* ground_totals.c */
-term ground_total(grounding *here, const expr *node);
+term ground_total(grounding *here, const lowered *node);
 
 /* The cells of a prefix that are unfilled at an instance's birth, as its feed would give them. */
 term ground_prefix_rest(grounding *here, const feed *prefix, box area);
-term ground_line_count(grounding *here, const expr *index);
-term ground_reader(grounding *here, const expr *node);
+term ground_line_count(grounding *here, const lowered *index);
+term ground_reader(grounding *here, const lowered *node);
 
 /* Of the sum of at most so many cells, each of which adds a value in this range. */
 term_facts ground_running_facts(interval element, int64_t cells);
@@ -209,10 +211,10 @@ uint32_t lane_feed(machine *rules, size_t lane, feed wanted, term_facts leaf, bo
 /* instances.c */
 
 /* The condition at one place, or NO_TERM if it does not apply there. */
-term instance_at(grounding *here, const expr *condition, bool negated);
+term instance_at(grounding *here, const lowered_rule *checked, bool negated);
 
 /* TERM_EVERY or TERM_PLACES for the condition at here->at.offset; for the pieces, it is NULL. */
-term instances_of(const grounding *here, const expr *condition, bool negated, feed_kind kind);
+term instances_of(const grounding *here, const lowered_rule *checked, bool negated, feed_kind kind);
 
 /* Tells the family whose template is being made of cells that move with here->at. */
 void instances_reach(grounding *here, box area);

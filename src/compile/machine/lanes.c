@@ -45,7 +45,7 @@ void lane_moves_at(machine *rules, size_t lane, int64_t offset) {
 uint32_t lane_feed(machine *rules, size_t lane, feed wanted, term_facts leaf, bool *fresh) {
     bool shared = wanted.kind <= FEED_CELLS && wanted.slot == NO_ID;
     uint32_t key[13] = {(uint32_t)lane, wanted.kind, wanted.set,
-                        shared ? 0 : term_site(&rules->store, wanted.node),
+                        shared ? 0 : term_site(&rules->store, wanted.node ? wanted.node->syntax : NULL),
                         wanted.slot == NO_ID ? 0 : (uint32_t)rules->feeds.count};
     memcpy(key + 5, &wanted.area, sizeof wanted.area);
     if (!LIST_RESERVE(rules->ctx, &rules->feeds, rules->feeds.count + 1) ||
@@ -92,9 +92,9 @@ static void retire(field *lane) {
 
 static bool add_lane(machine *rules, size_t rule_index, int64_t offset) {
     const rule *from = rule_index == SIZE_MAX ? NULL : &rules->question->rules.at[rule_index];
-    const expr *condition = from ? from->form->condition : NULL;
+    const lowered_rule *checked = from ? rule_lowered(from->form) : NULL;
     size_t lane = rules->fields.count;
-    span where = from ? condition->where : rules->question->pieces.at[0].where;
+    span where = from ? checked->condition->where : rules->question->pieces.at[0].where;
     if (!machine_tick(rules) || !field_add(rules, (field_info){FIELD_RULE, offset, where, 1}, TERM_TRUE))
         return false;
     rules->fields.at[lane].rule = rule_index;
@@ -104,9 +104,9 @@ static bool add_lane(machine *rules, size_t rule_index, int64_t offset) {
                       .at = {0, MAX(offset, 0)},
                       .nearby = -1};
     bool negated = from && from->form->forbidden;
-    term start = !from || condition->uses & line_index(&rules->sweep)
-                     ? instances_of(&here, condition, negated, FEED_EVERY)
-                     : instance_at(&here, condition, negated);
+    term start = !from || checked->indices & line_index(&rules->sweep)
+                     ? instances_of(&here, checked, negated, FEED_EVERY)
+                     : instance_at(&here, checked, negated);
     size_t pins = rules->pins.count;
     start = start == NO_TERM ? TERM_TRUE : without_pins(rules, start);
     rules->fields.at[lane].partial = rules->pins.count > pins;
@@ -188,7 +188,7 @@ static bool add_lanes(machine *rules) {
         if (!add_lane(rules, SIZE_MAX, offset))
             return false;
     for (size_t k = 0; k < question->rules.count; k++) {
-        bool each_offset = question->rules.at[k].form->condition->uses & offset_index(&rules->sweep);
+        bool each_offset = rule_lowered(question->rules.at[k].form)->indices & offset_index(&rules->sweep);
         for (int64_t offset = 0; offset < (each_offset ? rules->sweep.width : 1); offset++)
             if (!add_lane(rules, k, each_offset ? offset : -1))
                 return false;

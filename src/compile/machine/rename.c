@@ -4,52 +4,11 @@
  * sound, and a better one only merges more. */
 #include "compile/machine/lane.h"
 
-static bool is_cell(const expr *node) {
-    return node->kind == EXPR_CELL;
-}
-
-static bool only_cells(const expr *set) {
-    for (size_t k = 0; k < set->count; k++)
-        if (!is_cell(set->operands[k]))
-            return false;
-    return set->kind == EXPR_SET;
-}
-
-/* A fixed cell in a template would leave its symbol there as a bare value, which no renaming can find. */
-static bool cells_move(const expr *node, unsigned index) {
-    if (is_cell(node) || node->kind == EXPR_SLICE || node->kind == EXPR_WHOLE)
-        return (node->uses & index) == index;
-    for (size_t k = 0; k < node->count; k++)
-        if (!cells_move(node->operands[k], index))
-            return false;
-    return true;
-}
-
-static bool is_nameless(const expr *node, unsigned index, const order *sweep) {
-    if (!(node->uses & USES_CELLS) || node->kind == EXPR_DISTINCT)
-        return true;
-    if (node->kind == EXPR_PLACES)
-        return is_nameless(node->operands[0], places_indices(node->operands[0]) & line_index(sweep), sweep);
-    if (node->kind == EXPR_COUNT)
-        return only_cells(node->operands[0]) && cells_move(node, index);
-    if (node->kind == EXPR_IN && is_cell(node->operands[0]))
-        return only_cells(node->operands[1]) && cells_move(node, index);
-    if (node->kind == EXPR_OPERATION && (node->op == OP_EQUAL || node->op == OP_UNEQUAL) &&
-        is_cell(node->operands[0]))
-        return is_cell(node->operands[1]) && cells_move(node, index);
-    for (size_t k = 0; k < node->count; k++)
-        if (!is_nameless(node->operands[k], index, sweep))
-            return false;
-    return !is_cell(node) && node->kind < EXPR_WHOLE;
-}
-
 bool rename_applies(const machine *rules) {
     const model *parsed = rules->question->model;
     bool applies = parsed->family == FAMILY_SEQUENCE || parsed->family == FAMILY_BOARD;
-    for (size_t k = 0; applies && k < parsed->rules.count; k++) {
-        const expr *condition = parsed->rules.at[k].condition;
-        applies = is_nameless(condition, condition->uses & line_index(&rules->sweep), &rules->sweep);
-    }
+    for (size_t k = 0; applies && k < parsed->rules.count; k++)
+        applies = rule_lowered(&parsed->rules.at[k])->blind_to_names & line_index(&rules->sweep);
     for (size_t k = 0; k < rules->feeds.count; k++)
         applies &= rules->feeds.at[k].kind != FEED_COUNT;
     return applies && !rules->pins.count;

@@ -35,16 +35,16 @@ typedef struct {
 void probe_reset(probe *look);
 
 /* drift_value.c: of an expression at look->offset. */
-drift drift_of(probe *look, const expr *node);
+drift drift_of(probe *look, const lowered *node);
 
 /* Whether the value is above (1) or below (-1) zero for all the u and t that are left, else 0. */
-int drift_keep_sign(probe *look, drift difference, const expr *node);
+int drift_keep_sign(probe *look, drift difference, span where);
 drift drift_minus(drift a, drift b);
-void drift_require_steady(probe *look, drift found, const expr *node);
+void drift_require_steady(probe *look, drift found, span where);
 
 /* probe.c: looks at every rule, place, piece, tile and move. */
 void probe_problem(probe *look);
-void probe_condition(probe *look, const expr *condition, unsigned indices);
+void probe_condition(probe *look, const lowered_rule *checked);
 
 static inline drift drift_exact(int128 number) {
     return (drift){0, 0, number, number};

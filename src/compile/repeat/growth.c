@@ -2,6 +2,7 @@
  * one zone, and then each line before and after it, which must not change with the parameter either. */
 #include "compile/repeat/drift.h"
 #include "compile/repeat/zones.h"
+#include "lower/parameters.h"
 
 enum { LONGEST_END = 1 << 20, LONGEST_STEP = 1 << 12, WIDEST = 1 << 16 };
 
@@ -25,7 +26,8 @@ static attempt judge(probe *look, growth *found) {
 
 static attempt probe_sizes(probe *look, order *sweep, growth *found) {
     const model *parsed = look->view.question->model;
-    drift rows = drift_of(look, parsed->rows), columns = drift_of(look, parsed->columns);
+    drift rows = drift_of(look, lowered_of(parsed->rows)),
+          columns = drift_of(look, lowered_of(parsed->columns));
     attempt result = judge(look, found);
     if (result != PROVED)
         return result;
@@ -104,27 +106,6 @@ static attempt probe_member(probe *look, int64_t n, growth *found) {
     return PROVED;
 }
 
-static bool loops_depend(const model *parsed, const statement *repeated, size_t parameter_index) {
-    for (size_t k = 0; k < repeated->loop_count; k++)
-        if (model_depends_on(parsed, repeated->loops[k].first, parameter_index) ||
-            model_depends_on(parsed, repeated->loops[k].last, parameter_index))
-            return true;
-    return false;
-}
-
-span zones_dependent_setting(const model *parsed, size_t parameter_index) {
-    for (size_t k = 0; k < parsed->settings.count; k++)
-        if (model_depends_on(parsed, parsed->settings.at[k], parameter_index))
-            return parsed->settings.at[k]->where;
-    for (size_t k = 0; k < parsed->rules.count; k++)
-        if (loops_depend(parsed, parsed->rules.at[k].statement, parameter_index))
-            return parsed->rules.at[k].statement->where;
-    for (size_t k = 0; k < parsed->moves.count; k++)
-        if (loops_depend(parsed, parsed->moves.at[k].statement, parameter_index))
-            return parsed->moves.at[k].statement->where;
-    return (span){0};
-}
-
 static attempt probe_members(probe *look, const problem *question, growth *found) {
     ways_context *ctx = look->view.ctx;
     attempt result = PROVED;
@@ -143,7 +124,7 @@ static attempt probe_members(probe *look, const problem *question, growth *found
 }
 
 bool zones_growth(ways_context *ctx, const problem *question, size_t parameter_index, growth *found) {
-    *found = (growth){.obstacle = zones_dependent_setting(question->model, parameter_index)};
+    *found = (growth){.obstacle = parameter_roles_of(question->model, parameter_index).setting};
     probe look = {.view = {.ctx = ctx}, .parameter = parameter_index, .step = 1, .period = 1};
     for (attempt result = found->obstacle.source ? REFUTED : AGAIN; result == AGAIN;) {
         *found = (growth){0};

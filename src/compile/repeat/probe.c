@@ -22,15 +22,15 @@ static void note_distance(probe *look, int128 least, int128 most, span where) {
     look->ahead = MAX(look->ahead, (int64_t)most);
 }
 
-static drift steady(probe *look, const expr *node) {
+static drift steady(probe *look, const lowered *node) {
     drift found = drift_of(look, node);
-    drift_require_steady(look, found, node);
+    drift_require_steady(look, found, node->where);
     return found;
 }
 
-static void name_moving_line(probe *look, const expr *index) {
+static void name_moving_line(probe *look, const lowered *index) {
     drift distance = drift_minus(drift_of(look, index), look->line);
-    drift_require_steady(look, distance, index);
+    drift_require_steady(look, distance, index->where);
     note_distance(look, distance.least + (look->period - 1), distance.most - (look->period - 1),
                   index->where);
 }
@@ -48,47 +48,50 @@ static drift onto_the_ring(const probe *look, drift line) {
 }
 
 /* The lines from `before` lines ahead of this one up to it are each of their own kind. */
-static void name_fixed_line(probe *look, drift line, int64_t before, const expr *node) {
+static void name_fixed_line(probe *look, drift line, int64_t before, span where) {
     line.least -= before;
-    drift_keep_sign(look, drift_minus(look->line, line), node);
+    drift_keep_sign(look, drift_minus(look->line, line), where);
 }
 
-static void name_fixed_lines(probe *look, const expr *node, const expr *total) {
+static void name_fixed_lines(probe *look, const lowered *read) {
     const order *sweep = look->view.sweep;
+    const cell_area *area = read->area;
     drift first = drift_exact(1), last = {0, look->lines_per_step, sweep->lines, sweep->lines};
-    if (node->kind != EXPR_WHOLE) {
-        first = drift_of(look, shape_bounds(sweep, node).first_line);
-        last = drift_of(look, shape_bounds(sweep, node).last_line);
+    if (area->shape != AREA_WHOLE) {
+        first = drift_of(look, area->first[line_axis(sweep)]);
+        last = drift_of(look, area->last[line_axis(sweep)]);
     }
     bool round_the_seam = sweep->lines_wrap && (off_the_board(look, first) || off_the_board(look, last));
-    bool compared = total && total->kind == EXPR_NUMBER && total->op != OP_REMAINDER;
-    bool spelled_out = total && (round_the_seam || !shape_can_run(&look->view, total));
-    int128 between = spelled_out ? MAX(last.most - first.least, 0) : compared ? NUMBER_TAIL : 0;
+    bool folds = read->kind == LOWERED_FOLD;
+    bool spelled_out = folds && (round_the_seam || !shape_can_run(&look->view, read));
+    int128 between = spelled_out ? MAX(last.most - first.least, 0)
+                     : folds     ? fold_traits_of(read->fold)->tail
+                                 : 0;
     if (spelled_out)
-        drift_require_steady(look, drift_minus(last, first), node);
+        drift_require_steady(look, drift_minus(last, first), area->where);
     if (between >= sweep->lines && spelled_out)
-        never_repeats(look, node->where);
+        never_repeats(look, area->where);
     int64_t spelled = (int64_t)MIN(between, sweep->lines);
-    name_fixed_line(look, onto_the_ring(look, last), spelled, node);
+    name_fixed_line(look, onto_the_ring(look, last), spelled, area->where);
     first = onto_the_ring(look, first);
     first.most += spelled_out ? spelled : 0;
-    name_fixed_line(look, first, 0, node);
+    name_fixed_line(look, first, 0, area->where);
 }
 
-static void name_around(probe *look, const expr *node) {
-    for (size_t k = 0; k < node->count; k++) {
-        bounds leap = shape_bounds(look->view.sweep, node->operands[k]);
-        drift down = steady(look, leap.first_line);
-        steady(look, leap.first_offset);
+static void name_around(probe *look, const cell_area *area) {
+    const order *sweep = look->view.sweep;
+    for (size_t k = 0; k < area->leap_count; k++) {
+        const leap_form *leap = &area->leaps[k];
+        drift down = steady(look, leap->offset[line_axis(sweep)]);
+        steady(look, leap->offset[offset_axis(sweep)]);
         attack slide;
-        if (node->operands[k]->index && shape_slide_of(&look->view, node->operands[k], &slide))
-            down =
-                drift_exact((int128)shape_attack_reach(look->view.sweep, slide) * (down.least < 0 ? -1 : 1));
-        note_distance(look, down.least, down.most, node->where);
+        if (leap->slides && shape_slide_of(&look->view, leap, &slide))
+            down = drift_exact((int128)shape_attack_reach(sweep, slide) * (down.least < 0 ? -1 : 1));
+        note_distance(look, down.least, down.most, area->where);
     }
 }
 
-static void name_end(probe *look, const expr *index, bool moves) {
+static void name_end(probe *look, const lowered *index, bool moves) {
     if (moves) {
         name_moving_line(look, index);
         return;
@@ -96,63 +99,62 @@ static void name_end(probe *look, const expr *index, bool moves) {
     drift line = drift_of(look, index);
     if (look->view.sweep->lines_wrap && off_the_board(look, line))
         never_repeats(look, index->where);
-    name_fixed_line(look, line, 0, index);
+    name_fixed_line(look, line, 0, index->where);
 }
 
-static void name_cells(probe *look, const expr *node, const expr *total) {
-    if (node->kind == EXPR_AROUND) {
-        name_around(look, node);
-        return;
-    }
-    bounds edges = {0};
-    if (node->kind != EXPR_WHOLE) {
-        edges = shape_bounds(look->view.sweep, node);
-        drift first = steady(look, edges.first_offset), last = steady(look, edges.last_offset);
-        if (node->uses & line_index(look->view.sweep) &&
-            (first.least != first.most || last.least != last.most))
-            never_repeats(look, node->where); /* a fault, which the compiler spells out */
-    }
-    spread kind = shape_spread(&look->view, node);
-    if (node->kind != EXPR_WHOLE && !look->whole_zone) {
-        steady(look, edges.first_line);
-        steady(look, edges.last_line);
+static void name_rectangle(probe *look, const lowered *read) {
+    const cell_area *area = read->area;
+    board_axis lines = line_axis(look->view.sweep), offsets = offset_axis(look->view.sweep);
+    drift first = steady(look, area->first[offsets]), last = steady(look, area->last[offsets]);
+    if (area->uses & axis_flag(lines) && (first.least != first.most || last.least != last.most))
+        never_repeats(look, area->where); /* a fault, which the compiler spells out */
+    spread kind = area->spreads[lines];
+    if (!look->whole_zone) {
+        steady(look, area->first[lines]);
+        steady(look, area->last[lines]);
     } else if (kind == SPREAD_FIXED) {
-        name_fixed_lines(look, node, total);
+        name_fixed_lines(look, read);
     } else {
-        name_end(look, edges.first_line, kind != SPREAD_PREFIX);
-        name_end(look, edges.last_line, kind != SPREAD_SUFFIX);
+        name_end(look, area->first[lines], kind != SPREAD_PREFIX);
+        name_end(look, area->last[lines], kind != SPREAD_SUFFIX);
     }
 }
 
-static void look_for_cells(probe *look, const expr *node, const expr *parent) {
-    if (!(node->uses & USES_CELLS) || node->kind > EXPR_PLACES)
+static void name_cells(probe *look, const lowered *read) {
+    if (read->inner) /* the compiler follows it even where it is never read */
+        probe_condition(look, read->inner);
+    if (!read->area)
         return;
-    if (node->kind == EXPR_CELL || node->kind == EXPR_SLICE || node->kind == EXPR_AROUND ||
-        node->kind == EXPR_WHOLE)
-        name_cells(look, node, node->kind == EXPR_CELL ? NULL : parent);
-    else if (node->kind == EXPR_PLACES) /* the compiler follows it even where it is never read */
-        probe_condition(look, node->operands[0], places_indices(node->operands[0]));
-    else
-        for (size_t k = 0; k < node->count; k++)
-            look_for_cells(look, node->operands[k], node);
+    switch (read->area->shape) {
+    case AREA_WHOLE:
+        name_fixed_lines(look, read);
+        break;
+    case AREA_RECTANGLE:
+        name_rectangle(look, read);
+        break;
+    case AREA_AROUND:
+        name_around(look, read->area);
+        break;
+    }
 }
 
-void probe_condition(probe *look, const expr *condition, unsigned indices) {
+void probe_condition(probe *look, const lowered_rule *checked) {
+    const lowered *condition = checked->condition;
     const order *sweep = look->view.sweep;
-    int64_t outer = look->offset, offsets = indices & offset_index(sweep) ? sweep->width : 1;
-    bool outer_counts = look->view.counts_lines, counts = shape_counts_lines(&look->view, condition);
+    int64_t outer = look->offset, offsets = checked->indices & offset_index(sweep) ? sweep->width : 1;
+    bool outer_counts = look->view.counts_lines, counts = shape_counts_lines(&look->view, checked);
     look->view.counts_lines = counts;
-    bool regular = shape_is_regular(&look->view, condition);
+    bool regular = shape_is_regular(&look->view, checked);
     look->view.counts_lines = false;
     if (!regular)
         never_repeats(look, condition->where);
     /* On one line of a growing board, the cells that are named have been vouched for by the whole zone. */
     bool naming = look->whole_zone ? regular : look->lines_per_step == 0;
     for (look->offset = 0; look->offset < offsets && (regular || !look->whole_zone); look->offset++) {
-        if (naming)
-            look_for_cells(look, condition, NULL);
+        for (size_t k = 0; naming && k < checked->read_count; k++)
+            name_cells(look, checked->reads[k]);
         look->view.counts_lines = counts && regular;
-        drift_keep_sign(look, drift_of(look, condition), condition);
+        drift_keep_sign(look, drift_of(look, condition), condition->where);
         look->view.counts_lines = false;
     }
     look->offset = outer;
@@ -162,29 +164,30 @@ void probe_condition(probe *look, const expr *condition, unsigned indices) {
 static void probe_place(probe *look, const place *where) {
     bool by_columns = look->view.sweep->by_columns;
     if (where->kind == PLACE_WHERE)
-        probe_condition(look, where->condition, where->condition->uses);
+        probe_condition(look, lowered_of(where->condition)->rule);
     if (where->kind == PLACE_ON)
         never_repeats(look, where->where);
     if (where->kind != PLACE_AT)
         return;
-    const expr *line = by_columns ? where->column : where->row,
-               *offset = by_columns ? where->row : where->column;
+    const lowered *line = lowered_of(by_columns ? where->column : where->row),
+                  *offset = lowered_of(by_columns ? where->row : where->column);
     int64_t offsets =
         (line->uses | offset->uses) & offset_index(look->view.sweep) ? look->view.sweep->width : 1;
     for (look->offset = 0; look->offset < offsets; look->offset++) {
-        drift_keep_sign(look, drift_minus(look->line, drift_of(look, line)), line);
-        drift_keep_sign(look, drift_minus(drift_exact(look->offset + 1), drift_of(look, offset)), offset);
+        drift_keep_sign(look, drift_minus(look->line, drift_of(look, line)), line->where);
+        drift_keep_sign(look, drift_minus(drift_exact(look->offset + 1), drift_of(look, offset)),
+                        offset->where);
         steady(look, offset);
     }
 }
 
 static void probe_move(probe *look, const move_form *form) {
     const order *sweep = look->view.sweep;
-    int64_t offsets = (form->down->uses | form->right->uses) & offset_index(sweep) ? sweep->width : 1;
+    const lowered *down = lowered_of(form->down), *right = lowered_of(form->right);
+    int64_t offsets = (down->uses | right->uses) & offset_index(sweep) ? sweep->width : 1;
     for (look->offset = 0; look->offset < offsets; look->offset++) {
-        steady(look, form->down);
-        look->furthest_left =
-            (int64_t)MAX(look->furthest_left, MIN(-steady(look, form->right).least, INT64_MAX));
+        steady(look, down);
+        look->furthest_left = (int64_t)MAX(look->furthest_left, MIN(-steady(look, right).least, INT64_MAX));
     }
     probe_place(look, &form->from);
 }
@@ -219,9 +222,9 @@ void probe_problem(probe *look) {
         probe_move(look, question->moves.at[k].form);
     }
     for (size_t k = 0; k < question->rules.count; k++) {
-        const expr *condition = question->rules.at[k].form->condition;
+
         look->view.loops = question->rules.at[k].loops;
-        probe_condition(look, condition, condition->uses);
+        probe_condition(look, rule_lowered(question->rules.at[k].form));
     }
     look->work++;
 }

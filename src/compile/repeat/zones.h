@@ -38,10 +38,6 @@ typedef struct {
     int64_t head, tail; /* the zone holds every line but so many at the start and at the end */
 } growth;
 
-/* What makes the symbols, the tiles, a pattern or the number of rules depend on the parameter, if anything.
- */
-span zones_dependent_setting(const model *parsed, size_t parameter_index);
-
 /* `question` may have any value for the parameter. */
 bool zones_growth(ways_context *ctx, const problem *question, size_t parameter_index, growth *found);
 

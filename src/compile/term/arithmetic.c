@@ -181,7 +181,7 @@ static term compare(terms *store, operation op, term left, term right, uint32_t 
 static term integer_operation(terms *store, operation op, term left, term right, uint32_t site) {
     term_facts a = term_facts_of(store, left), b = term_facts_of(store, right);
     bool by_constant = term_kind_of(store, right) == TERM_INTEGER;
-    if (op >= OP_EQUAL)
+    if (is_comparison(op))
         return compare(store, op, left, right, site);
     if ((op == OP_ADD || op == OP_SUBTRACT) && a.magnitude + b.magnitude < SAFE_SIZE)
         return combination(store, 1, left, op == OP_ADD ? 1 : -1, right);

@@ -195,7 +195,7 @@ static void derive_lookup(terms *store, term_facts *facts, term_node node) {
 static void derive_number(const terms *store, term_facts *facts, term_node node) {
     int64_t constant = term_open(store, node.operands[1]).a;
     facts->flags |= store->symbol_facts.flags & MAY_BE_NAMED ? MAY_FAULT : 0;
-    if (term_site_expr(store, node.tag)->op != OP_REMAINDER) {
+    if (lowered_of(term_site_expr(store, node.tag))->op != OP_REMAINDER) {
         set_condition(facts);
         return;
     }

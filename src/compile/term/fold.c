@@ -169,7 +169,7 @@ term term_number(terms *store, int128 so_far, uint32_t site, size_t base) {
     term faulty = fault_unless_integers(store, site, base);
     if (faulty != NO_TERM)
         return term_drop(store, base, faulty);
-    operation op = term_site_expr(store, site)->op;
+    operation op = lowered_of(term_site_expr(store, site))->op;
     int64_t radix = term_open(store, store->stack.at[base]).a,
             constant = term_open(store, store->stack.at[base + 1]).a;
     if (op == OP_REMAINDER && constant == 0)

@@ -7,7 +7,7 @@
 #define WAYS_COMPILE_TERM_TERM_H
 
 #include "base/modular.h"
-#include "lang/problem.h"
+#include "lower/lowered.h"
 
 typedef uint32_t term;
 

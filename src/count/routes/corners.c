@@ -1,6 +1,7 @@
 #include "count/routes/corners.h"
 
 #include "count/routes/plain.h"
+#include "lower/parameters.h"
 
 /* With fewer terms, the kernel would count them as soon one by one. */
 enum { FEWEST_CORNERS = 16, MOST_CORNERS = 1 << 12, SMALL_SIDE = 64 };
@@ -9,36 +10,11 @@ void corners_free(ways_context *ctx, corner_table *table) {
     integers_free(ctx, &table->counts);
 }
 
-static bool place_depends(const model *parsed, const place *where, size_t parameter_index) {
-    if (where->kind == PLACE_AT)
-        return model_depends_on(parsed, where->row, parameter_index) ||
-               model_depends_on(parsed, where->column, parameter_index);
-    return where->kind == PLACE_WHERE && model_depends_on(parsed, where->condition, parameter_index);
-}
-
-static bool move_depends(const model *parsed, const move_form *form, size_t parameter_index) {
-    const statement *repeated = form->statement;
-    for (const loop *range = repeated->loops; range < repeated->loops + repeated->loop_count; range++)
-        if (model_depends_on(parsed, range->first, parameter_index) ||
-            model_depends_on(parsed, range->last, parameter_index))
-            return true;
-    return model_depends_on(parsed, form->down, parameter_index) ||
-           model_depends_on(parsed, form->right, parameter_index) ||
-           place_depends(parsed, &form->from, parameter_index);
-}
-
 /* Every such map has its start, so no term goes without its warning. */
 static bool only_the_map_grows(const model *parsed, size_t parameter_index) {
-    if (parsed->family != FAMILY_PATHS || parsed->starts.count || parsed->ends.count ||
-        parsed->map != SIZE_MAX)
-        return false;
-    for (size_t k = 0; k < parsed->blocked.count; k++)
-        if (place_depends(parsed, &parsed->blocked.at[k], parameter_index))
-            return false;
-    for (size_t k = 0; k < parsed->moves.count; k++)
-        if (move_depends(parsed, &parsed->moves.at[k], parameter_index))
-            return false;
-    return true;
+    parameter_roles roles = parameter_roles_of(parsed, parameter_index);
+    return parsed->family == FAMILY_PATHS && !parsed->starts.count && !parsed->ends.count &&
+           parsed->map == SIZE_MAX && !roles.in_places && !roles.in_moves && !roles.setting.source;
 }
 
 static bool never_goes_left(ways_context *ctx, const problem *question) {

@@ -7,6 +7,7 @@
 #include "algebra/recurrence/root.h"
 #include "count/count.h"
 #include "count/series/strip.h"
+#include "lower/parameters.h"
 
 #include <math.h>
 #include <string.h>
@@ -55,26 +56,11 @@ static bool find_first(derivation *work) {
                    MOST_IRREGULAR_TERMS);
 }
 
-/* Its degree as a polynomial in the parameter, or 2 if that is more, or if it is no polynomial. */
-static int degree_of(const derivation *work, const expr *node) {
-    if (!model_depends_on(work->parsed, node, work->parameter_index))
-        return 0;
-    if (node->kind == EXPR_PARAMETER)
-        return node->index == work->parameter_index ? 1
-               : work->bindings[node->index].given
-                   ? 0
-                   : degree_of(work, work->parsed->parameters.at[node->index].definition);
-    if (node->kind != EXPR_OPERATION ||
-        (node->op != OP_ADD && node->op != OP_SUBTRACT && node->op != OP_MULTIPLY))
-        return 2;
-    int left = degree_of(work, node->operands[0]), right = degree_of(work, node->operands[1]);
-    return MIN(node->op == OP_MULTIPLY ? left + right : MAX(left, right), 2);
-}
-
 /* A size such as 10 - n ends the sequence, whatever the rules are. */
 static bool find_end(derivation *work, const expr *size) {
     int64_t first = (int64_t)work->found->first, now, next;
-    if (work->grows.found || degree_of(work, size) != 1)
+    if (work->grows.found ||
+        parameter_degree(work->parsed, work->bindings, lowered_of(size), work->parameter_index) != 1)
         return true;
     if (!size_at(work, size, first, &now) || !size_at(work, size, first + 1, &next))
         return false;

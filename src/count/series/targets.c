@@ -2,56 +2,14 @@
 
 #include "count/split/split.h"
 #include "count/sweep/sweep.h"
+#include "lower/parameters.h"
 
 enum { MOST_TARGETS = 1 << 20 };
 
-/* Whether all that the node reads of the cells is one total, which the parameter does not enter. */
-static bool reads_one_total(const model *parsed, const expr *node, size_t parameter_index,
-                            const expr **total) {
-    if (!(node->uses & USES_CELLS))
-        return true;
-    if (!model_depends_on(parsed, node, parameter_index) &&
-        (node->kind != EXPR_OPERATION || node->op < OP_EQUAL)) {
-        *total = *total ? *total : node;
-        return *total == node;
-    }
-    bool bounds = node->kind == EXPR_CHAIN || node->kind == EXPR_IN || node->kind == EXPR_NOT ||
-                  (node->kind == EXPR_OPERATION &&
-                   (node->op >= OP_EQUAL || node->op == OP_ADD || node->op == OP_SUBTRACT));
-    for (size_t k = 0; bounds && k < node->count; k++)
-        bounds = reads_one_total(parsed, node->operands[k], parameter_index, total);
-    return bounds;
-}
-
-static bool place_depends(const model *parsed, const place *where, size_t parameter_index) {
-    const expr *parts[] = {where->row, where->column, where->condition};
-    for (size_t k = 0; k < COUNT_OF(parts); k++)
-        if (parts[k] && model_depends_on(parsed, parts[k], parameter_index))
-            return true;
-    return false;
-}
-
 /* The one rule that the parameter enters, if it enters nothing else and only as a bound. */
 static const rule_form *targeted_rule(const model *parsed, size_t parameter_index) {
-    if (parsed->family == FAMILY_PATHS || model_depends_on(parsed, parsed->rows, parameter_index) ||
-        model_depends_on(parsed, parsed->columns, parameter_index) ||
-        zones_dependent_setting(parsed, parameter_index).source)
-        return NULL;
-    for (size_t k = 0; k < parsed->blocked.count; k++)
-        if (place_depends(parsed, &parsed->blocked.at[k], parameter_index))
-            return NULL;
-    const rule_form *found = NULL;
-    for (size_t k = 0; k < parsed->rules.count; k++) {
-        if (!model_depends_on(parsed, parsed->rules.at[k].condition, parameter_index))
-            continue;
-        if (found)
-            return NULL;
-        found = &parsed->rules.at[k];
-    }
-    const expr *total = NULL;
-    bool alone =
-        found && !found->statement->loop_count && !(found->condition->uses & (USES_ROW | USES_COLUMN));
-    return alone && reads_one_total(parsed, found->condition, parameter_index, &total) ? found : NULL;
+    parameter_roles roles = parameter_roles_of(parsed, parameter_index);
+    return roles.in_sizes || roles.in_places || roles.setting.source ? NULL : roles.target;
 }
 
 static int64_t largest_needed(target bounds) {

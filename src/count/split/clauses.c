@@ -164,7 +164,7 @@ static bool find_instance(finder *search, const rule *tested, cell at) {
 }
 
 static bool find_rule(finder *search, const rule *tested) {
-    unsigned uses = tested->form->condition->uses;
+    unsigned uses = rule_lowered(tested->form)->indices;
     for (int64_t row = 1; row <= (uses & USES_ROW ? search->question->rows : 1); row++)
         for (int64_t column = 1; column <= (uses & USES_COLUMN ? search->question->columns : 1); column++)
             if (!find_instance(search, tested, (cell){row, column}) ||
@@ -173,29 +173,10 @@ static bool find_rule(finder *search, const rule *tested) {
     return true;
 }
 
-/* Whether it reads no cell but those that it names. */
-static bool is_local(const expr *node) {
-    bool local = node->kind != EXPR_WHOLE && node->kind != EXPR_PLACES;
-    for (size_t k = 0; local && k < node->count; k++)
-        local = is_local(node->operands[k]);
-    return local;
-}
-
-bool is_plain_total(const expr *node) {
-    if (node->kind == EXPR_COUNT || node->kind == EXPR_SUM)
-        return node->operands[node->count - 1]->kind == EXPR_WHOLE &&
-               (node->kind == EXPR_SUM || !(node->operands[0]->uses & USES_CELLS));
-    bool plain = node->kind != EXPR_CELL && node->kind != EXPR_WHOLE && node->kind != EXPR_SLICE &&
-                 node->kind != EXPR_PLACES && !(node->uses & (USES_ROW | USES_COLUMN));
-    for (size_t k = 0; plain && k < node->count; k++)
-        plain = is_plain_total(node->operands[k]);
-    return plain;
-}
-
 static bool rules_are_local(const problem *question, size_t tally_rule) {
     for (size_t k = 0; k < question->rules.count; k++) {
-        const expr *condition = question->rules.at[k].form->condition;
-        if (k == tally_rule ? !is_plain_total(condition) : !is_local(condition))
+        const lowered_rule *checked = rule_lowered(question->rules.at[k].form);
+        if (k == tally_rule ? !checked->blind_to_position : checked->names & (NAMES_WHOLE | NAMES_PLACES))
             return false;
     }
     return true;

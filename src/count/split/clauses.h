@@ -28,9 +28,6 @@ typedef struct {
 bool clauses_find(ways_context *ctx, const machine *compiled, clause_set *set);
 void clauses_free(clause_set *set);
 
-/* Whether it reads cells only to count or sum them all. */
-bool is_plain_total(const expr *node);
-
 /* Flips first, then a turn along the lines. */
 typedef struct {
     bool flips_lines, flips_offsets;

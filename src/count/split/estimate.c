@@ -236,7 +236,7 @@ static bool few_states_occur(const machine *compiled, const count_plan *plan) {
     const problem *question = machine_problem(compiled);
     const tally *total = machine_tally(compiled);
     if (!total || !total->rising || question->symbols.count != 2 || question->model->family == FAMILY_TILES ||
-        !is_plain_total(question->rules.at[total->rule].form->condition))
+        !rule_lowered(question->rules.at[total->rule].form)->blind_to_position)
         return false;
     int64_t cells =
         machine_order(compiled)->width * MAX(1, MIN(machine_zones(compiled)->reach, SAMPLED_LINES));

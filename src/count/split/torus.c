@@ -191,16 +191,9 @@ static uint32_t reach_round(const clause_set *clauses) {
 }
 
 /* At the ends of the longer board, `around` would make rules of the cells that it has left. */
-static bool looks_around(const expr *node) {
-    bool found = node->kind == EXPR_AROUND;
-    for (size_t k = 0; !found && k < node->count; k++)
-        found = looks_around(node->operands[k]);
-    return found;
-}
-
 bool torus_may_unroll(const problem *question, bool by_columns) {
     for (size_t k = 0; k < question->rules.count; k++)
-        if (looks_around(question->rules.at[k].form->condition))
+        if (rule_lowered(question->rules.at[k].form)->names & NAMES_AROUND)
             return false;
     return order_of(question, by_columns).lines_wrap && question->model->family != FAMILY_TILES &&
            question->symbols.count > 1 && !question->model->blocked.count;

@@ -4,8 +4,8 @@
 #include <string.h>
 
 const char *tell_pattern(phrasebook *book, const line_graph *lines, uint32_t which) {
-    const expr *node = machine_feed(lines->rules, which)->node;
-    return node->kind == EXPR_MATCHES
+    const lowered *node = machine_feed(lines->rules, which)->node;
+    return node->tracker == TRACK_MATCHES
                ? phrase(book, "\"%s\"",
                         phrase_plain(book, node->pattern.source->text + node->pattern.offset,
                                      node->pattern.length))
@@ -226,7 +226,7 @@ static const char *total_words(teller *self, term_node total, int64_t least, int
 }
 
 static const char *number_so_far(teller *self, term_node node) {
-    bool remainder = term_site_expr(self->store, node.tag)->op == OP_REMAINDER;
+    bool remainder = lowered_of(term_site_expr(self->store, node.tag))->op == OP_REMAINDER;
     if (node.a != (node.b < 0 ? -1 : 0))
         return "the digits so far leave the comparison open";
     return phrase(self->book,

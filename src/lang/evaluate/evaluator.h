@@ -5,6 +5,7 @@
 
 #include "base/modular.h"
 #include "lang/problem.h"
+#include "lang/tree.h"
 
 /* The values from `first` to `last`; a named symbol is both. */
 typedef struct {

@@ -26,8 +26,8 @@ static fault search_word(evaluator *walk, const uint32_t *word, size_t length, b
     size_t cells = (size_t)question->rows, matched = 0;
     size_t steps = question->model->wrap_rows && cells > 0 ? cells + length - 1 : cells;
     for (size_t k = 0; k < steps && matched < length; k++) {
-        matched =
-            advance(word, borders->at, matched, question->symbols.at[walk->outcome->symbols[k % cells]]);
+        uint32_t symbol = walk->outcome->symbols[k % cells]; /* NO_ID hides the cell */
+        matched = symbol == NO_ID ? 0 : advance(word, borders->at, matched, question->symbols.at[symbol]);
         if (!evaluator_tick(walk))
             return FAULT_STOPPED;
     }

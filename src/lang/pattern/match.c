@@ -2,6 +2,7 @@
  * symbol of the pattern is marked if some stretch can end on it at the current cell (Fischer, Huch and Wilke,
  * "A play on regular expressions"). It builds no automaton, so it can judge the one that counts. */
 #include "lang/pattern/pattern.h"
+#include "lang/tree.h"
 
 #include <string.h>
 

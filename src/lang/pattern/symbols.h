@@ -3,6 +3,7 @@
 #define WAYS_LANG_PATTERN_SYMBOLS_H
 
 #include "lang/pattern/pattern.h"
+#include "lang/tree.h"
 
 typedef struct {
     ways_context *ctx;

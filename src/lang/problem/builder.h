@@ -3,6 +3,7 @@
 #define WAYS_LANG_PROBLEM_BUILDER_H
 
 #include "lang/problem.h"
+#include "lang/tree.h"
 
 typedef struct {
     ways_context *ctx;

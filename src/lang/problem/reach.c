@@ -5,6 +5,7 @@
 #include "lang/problem/reach.h"
 
 #include "base/modular.h"
+#include "lang/tree.h"
 
 /* Coefficients stay within 2^24, so the two eliminations stay within 2^100. */
 enum { LARGEST_COEFFICIENT = 1 << 24, MOST_BOUNDS = 32 };

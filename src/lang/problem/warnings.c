@@ -2,6 +2,7 @@
 #include "lang/pattern/pattern.h"
 #include "lang/problem.h"
 #include "lang/problem/reach.h"
+#include "lang/tree.h"
 
 enum { MOST_WARNINGS = 20 };
 

@@ -40,7 +40,7 @@ static span whole_source(const model *parsed) {
     return (span){&parsed->source, 0, parsed->source.size};
 }
 
-model *model_parse(ways_context *ctx, const char *name, const char *bytes, size_t size) {
+model *tree_parse(ways_context *ctx, const char *name, const char *bytes, size_t size) {
     const char *foreign = decode_foreign_format(bytes, size);
     if (foreign) {
         fail_with(ctx, WAYS_INVALID, "the model %.300s is %s\nsave it as plain text", name, foreign);

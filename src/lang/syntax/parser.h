@@ -6,8 +6,8 @@
 #define WAYS_LANG_SYNTAX_PARSER_H
 
 #include "base/table/intern.h"
-#include "lang/model.h"
 #include "lang/syntax/lexer.h"
+#include "lang/tree.h"
 
 typedef enum {
     SYMBOL_NONE,

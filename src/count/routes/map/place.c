@@ -11,14 +11,14 @@ static bool list_cell(const paths_view *view, region *area, cell at) {
 }
 
 /* The array of `(i, j) in ARRAY`, or NULL. */
-static const array *pairs_of(const problem *question, const expr *condition) {
-    if (condition->kind != EXPR_IN)
+static const array *pairs_of(const problem *question, const lowered *condition) {
+    if (condition->kind != LOWERED_MEMBER || condition->count != AXES || condition->set->array == SIZE_MAX)
         return NULL;
-    const expr *pair = condition->operands[0], *set = condition->operands[1];
-    if (pair->kind != EXPR_PAIR || set->kind != EXPR_ARRAY || pair->operands[0]->kind != EXPR_ROW ||
-        pair->operands[1]->kind != EXPR_COLUMN)
-        return NULL;
-    const array *pairs = question->bindings[set->index].array;
+    for (board_axis along = 0; along < AXES; along++)
+        if (condition->operands[along]->kind != LOWERED_INDEX ||
+            condition->operands[along]->uses != axis_flag(along))
+            return NULL;
+    const array *pairs = question->bindings[condition->set->array].array;
     return pairs && pairs->integers && pairs->columns == 2 ? pairs : NULL;
 }
 
@@ -47,10 +47,10 @@ bool region_open(const paths_view *view, const place *where, const int64_t *loop
                                                    : REGION_ANY;
         return context_ok(view->ctx);
     }
-    const array *pairs = pairs_of(view->question, where->condition);
+    const array *pairs = pairs_of(view->question, lowered_of(where->condition));
     if (pairs)
         return list_pairs(view, area, pairs);
-    unsigned uses = where->condition->uses;
+    unsigned uses = lowered_of(where->condition)->uses;
     area->kind = !(uses & USES_COLUMN) ? REGION_ROWS : !(uses & USES_ROW) ? REGION_COLUMNS : REGION_ANY;
     return true;
 }

@@ -17,7 +17,7 @@ static bool same_place(const move *a, const move *b) {
     if (a->form->statement != b->form->statement)
         return false;
     return a->loops == b->loops || first->kind == PLACE_ON ||
-           (first->kind == PLACE_WHERE && !(first->condition->uses & USES_LOOP));
+           (first->kind == PLACE_WHERE && !(lowered_of(first->condition)->uses & USES_LOOP));
 }
 
 bool place_set_open(const paths_view *view, place_set *places) {

@@ -5,7 +5,7 @@
 #ifndef WAYS_COUNT_ROUTES_MAP_VIEW_H
 #define WAYS_COUNT_ROUTES_MAP_VIEW_H
 
-#include "lang/problem.h"
+#include "lower/lowered.h"
 
 /* To visit more would take days. */
 #define PATHS_MOST_CELLS 1e15
@@ -59,7 +59,7 @@ int paths_compare_steps(const void *left, const void *right);
 
 /* What the move's offsets mention. */
 static inline unsigned move_uses(const move *origin) {
-    return origin->form->down->uses | origin->form->right->uses;
+    return move_form_uses(origin->form);
 }
 
 static inline const place_list *paths_places(const problem *question, unsigned mark) {

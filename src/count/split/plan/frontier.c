@@ -1,15 +1,9 @@
 #include "count/split/plan/frontier.h"
+#include "lower/lowered.h"
 
 #include <string.h>
 
 enum { MOST_HALF_STATES = 1 << 22 };
-
-static bool reads_many_cells(const expr *node) {
-    bool many = node->kind == EXPR_WHOLE || node->kind == EXPR_SLICE || node->kind == EXPR_PLACES;
-    for (size_t k = 0; !many && k < node->count; k++)
-        many = reads_many_cells(node->operands[k]);
-    return many;
-}
 
 /* A total in the states multiplies what is listed, so even one with few values is better as a tally. The
  * machine takes such a one only by name; between several totals it chooses for itself. */
@@ -18,7 +12,8 @@ machine *frontier_machine(ways_context *ctx, const problem *question, bool by_co
     size_t totals = 0;
     for (size_t k = 0; k < question->rules.count; k++) {
         const rule_form *form = question->rules.at[k].form;
-        if (!(form->condition->uses & (USES_ROW | USES_COLUMN)) && reads_many_cells(form->condition))
+        if (!rule_lowered(form)->indices &&
+            rule_lowered(form)->names & (NAMES_WHOLE | NAMES_SLICE | NAMES_PLACES))
             options.tally_rule = totals++ ? NULL : form;
     }
     return machine_new(ctx, question, options);

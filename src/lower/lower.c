@@ -1,0 +1,243 @@
+/* The one pass from the syntax tree to lowered rules. A node that the tree shares stays shared. */
+#include "lang/tree.h"
+#include "lower/facts.h"
+
+#include <assert.h>
+
+typedef struct {
+    ways_context *ctx;
+    arena *pool;
+} lowering;
+
+/* After a failure, which is left in the context, each of these gives NULL. */
+#define NEW(pass, type, count) ((type *)arena_new((pass)->ctx, (pass)->pool, count, sizeof(type)))
+
+static lowered *lower(lowering *pass, const expr *node);
+static const lowered_rule *lower_rule(lowering *pass, const expr *condition, unsigned default_indices);
+
+static const cell_area *lower_area(lowering *pass, const expr *node) {
+    bool around = node->kind == EXPR_AROUND, slice = node->kind == EXPR_SLICE;
+    cell_area *area = NEW(pass, cell_area, 1);
+    leap_form *leaps = around ? NEW(pass, leap_form, node->count) : NULL;
+    if (!context_ok(pass->ctx))
+        return NULL;
+    *area = (cell_area){.shape = around                     ? AREA_AROUND
+                                 : node->kind == EXPR_WHOLE ? AREA_WHOLE
+                                                            : AREA_RECTANGLE,
+                        .uses = node->uses,
+                        .where = node->where,
+                        .leap_count = around ? node->count : 0,
+                        .leaps = leaps};
+    for (size_t along = 0; along < AXES; along++) {
+        for (size_t k = 0; k < area->leap_count; k++) {
+            leaps[k].offset[along] = lower(pass, node->operands[k]->operands[along]);
+            leaps[k].slides = node->operands[k]->index != 0;
+        }
+        if (area->shape == AREA_RECTANGLE) {
+            area->first[along] = lower(pass, node->operands[slice ? 2 * along : along]);
+            area->last[along] = lower(pass, node->operands[slice ? 2 * along + 1 : along]);
+        }
+    }
+    if (context_ok(pass->ctx))
+        area_find_spreads(area);
+    return area;
+}
+
+static const value_set *lower_set(lowering *pass, const expr *node, size_t width) {
+    value_set *set = NEW(pass, value_set, 1);
+    set_item *items = NEW(pass, set_item, node->count * width);
+    if (!context_ok(pass->ctx))
+        return NULL;
+    for (size_t k = 0; k < node->count * width; k++) {
+        const expr *item = width == 2 ? node->operands[k / 2]->operands[k % 2] : node->operands[k];
+        bool range = item->kind == EXPR_RANGE;
+        items[k] = (set_item){lower(pass, range ? item->operands[0] : item),
+                              range ? lower(pass, item->operands[1]) : NULL, item, item->where};
+    }
+    *set = (value_set){node->kind == EXPR_ARRAY ? node->index : SIZE_MAX,
+                       width,
+                       node->count,
+                       items,
+                       node->uses,
+                       node->where};
+    return set;
+}
+
+static void lower_operands(lowering *pass, lowered *made, lowered_kind kind, expr *const *from,
+                           size_t count) {
+    const lowered **operands = count ? NEW(pass, const lowered *, count) : NULL;
+    for (size_t k = 0; operands && k < count; k++)
+        operands[k] = lower(pass, from[k]);
+    made->kind = kind;
+    made->operands = operands;
+    made->count = count;
+}
+
+/* The slice is the node's operand `at`, and those after it are the fold's own. */
+static void lower_fold(lowering *pass, lowered *made, fold_kind fold, const expr *node, size_t at) {
+    made->fold = fold;
+    made->area = lower_area(pass, node->operands[at]);
+    lower_operands(pass, made, LOWERED_FOLD, node->operands + at + 1, node->count - at - 1);
+}
+
+static void lower_parts(lowering *pass, lowered *made, const expr *node) {
+    static const lowered_kind same_operands[] = {
+        [EXPR_VALUE] = LOWERED_CONSTANT, [EXPR_PARAMETER] = LOWERED_PARAMETER,
+        [EXPR_LOOP] = LOWERED_LOOP,      [EXPR_ROW] = LOWERED_INDEX,
+        [EXPR_COLUMN] = LOWERED_INDEX,   [EXPR_ELEMENT] = LOWERED_ELEMENT,
+        [EXPR_LENGTH] = LOWERED_LENGTH,  [EXPR_OPERATION] = LOWERED_OPERATION,
+        [EXPR_NOT] = LOWERED_NOT,        [EXPR_AND] = LOWERED_AND,
+        [EXPR_CHAIN] = LOWERED_AND,      [EXPR_OR] = LOWERED_OR};
+    static const tracker_kind trackers[] = {[EXPR_PATTERN] = TRACK_PATTERN,
+                                            [EXPR_MATCHES] = TRACK_MATCHES,
+                                            [EXPR_CONTAINS] = TRACK_WORDS,
+                                            [EXPR_DICTIONARY] = TRACK_ORDER};
+    switch (node->kind) {
+    case EXPR_VALUE:
+    case EXPR_PARAMETER:
+    case EXPR_LOOP:
+    case EXPR_ROW:
+    case EXPR_COLUMN:
+    case EXPR_ELEMENT:
+    case EXPR_LENGTH:
+    case EXPR_OPERATION:
+    case EXPR_NOT:
+    case EXPR_AND:
+    case EXPR_CHAIN:
+    case EXPR_OR:
+        lower_operands(pass, made, same_operands[node->kind], node->operands, node->count);
+        break;
+    case EXPR_IN: {
+        bool pair = node->operands[0]->kind == EXPR_PAIR;
+        lower_operands(pass, made, LOWERED_MEMBER, pair ? node->operands[0]->operands : node->operands,
+                       1 + pair);
+        made->set = lower_set(pass, node->operands[1], made->count);
+        break;
+    }
+    case EXPR_CELL:
+        made->kind = LOWERED_CELL;
+        made->area = lower_area(pass, node);
+        break;
+    case EXPR_COUNT:
+        made->set = lower_set(pass, node->operands[0], 1);
+        lower_fold(pass, made, FOLD_COUNT, node, 1);
+        break;
+    case EXPR_SUM:
+        lower_fold(pass, made, FOLD_SUM, node, 0);
+        break;
+    case EXPR_DISTINCT:
+        lower_fold(pass, made, FOLD_DISTINCT, node, 0);
+        break;
+    case EXPR_EXTREME:
+        lower_fold(pass, made, FOLD_EXTREME, node, 0);
+        break;
+    case EXPR_NUMBER:
+        lower_fold(pass, made, node->op == OP_REMAINDER ? FOLD_REMAINDER : FOLD_COMPARISON, node, 0);
+        break;
+    case EXPR_PLACES:
+        made->kind = LOWERED_PLACES;
+        made->inner = lower_rule(pass, node->operands[0], BOTH_AXES);
+        break;
+    case EXPR_PATTERN:
+    case EXPR_MATCHES:
+    case EXPR_CONTAINS:
+    case EXPR_DICTIONARY:
+        made->kind = LOWERED_TRACKER;
+        made->tracker = trackers[node->kind];
+        break;
+    case EXPR_PAIR:
+    case EXPR_RANGE:
+    case EXPR_SET:
+    case EXPR_ARRAY:
+    case EXPR_WHOLE:
+    case EXPR_SLICE:
+    case EXPR_AROUND:
+    case EXPR_ATTACK:
+        assert(!"the parser lets only values stand here");
+    }
+}
+
+/* The model is not shared yet, so its tree may still be written to. */
+static lowered *lower(lowering *pass, const expr *node) {
+    if (!node || node->lowered)
+        return node ? (lowered *)node->lowered : NULL;
+    lowered *made = NEW(pass, lowered, 1);
+    if (!made)
+        return NULL;
+    *made = (lowered){.uses = node->uses,
+                      .where = node->where,
+                      .syntax = node,
+                      .op = node->op,
+                      .index = node->index,
+                      .constant = node->constant,
+                      .pattern = node->pattern};
+    lower_parts(pass, made, node);
+    if (!context_ok(pass->ctx))
+        return NULL;
+    node_find_facts(made);
+    ((expr *)node)->lowered = made;
+    return made;
+}
+
+static const lowered_rule *lower_rule(lowering *pass, const expr *condition, unsigned default_indices) {
+    lowered *root = lower(pass, condition);
+    lowered_rule *made = root ? NEW(pass, lowered_rule, 1) : NULL;
+    if (!made)
+        return NULL;
+    *made = (lowered_rule){.condition = root,
+                           .indices = root->uses & BOTH_AXES ? root->uses & BOTH_AXES : default_indices};
+    return root->rule = rule_find_facts(pass->ctx, pass->pool, made) ? made : NULL;
+}
+
+static void lower_loops(lowering *pass, const statement *repeated) {
+    for (size_t k = 0; k < repeated->loop_count; k++) {
+        lower(pass, repeated->loops[k].first);
+        lower(pass, repeated->loops[k].last);
+    }
+}
+
+static void lower_place(lowering *pass, const place *where) {
+    lower(pass, where->row);
+    lower(pass, where->column);
+    lower_rule(pass, where->condition, 0);
+}
+
+static void lower_model(lowering *pass, const model *parsed) {
+    lower(pass, parsed->rows);
+    lower(pass, parsed->columns);
+    lower(pass, parsed->modulus);
+    for (size_t k = 0; k < parsed->parameters.count; k++) {
+        lower(pass, parsed->parameters.at[k].definition);
+        lower(pass, parsed->parameters.at[k].sizes[0]);
+        lower(pass, parsed->parameters.at[k].sizes[1]);
+    }
+    for (size_t k = 0; k < parsed->rules.count; k++) {
+        lower_loops(pass, parsed->rules.at[k].statement);
+        lower_rule(pass, parsed->rules.at[k].condition, 0);
+    }
+    for (size_t k = 0; k < parsed->moves.count; k++) {
+        lower_loops(pass, parsed->moves.at[k].statement);
+        lower(pass, parsed->moves.at[k].down);
+        lower(pass, parsed->moves.at[k].right);
+        lower_place(pass, &parsed->moves.at[k].from);
+    }
+    const place_list *lists[] = {&parsed->blocked, &parsed->starts, &parsed->ends};
+    for (size_t list = 0; list < COUNT_OF(lists); list++)
+        for (size_t k = 0; k < lists[list]->count; k++)
+            lower_place(pass, &lists[list]->at[k]);
+}
+
+model *model_parse(ways_context *ctx, const char *name, const char *bytes, size_t size) {
+    model *parsed = tree_parse(ctx, name, bytes, size);
+    if (parsed)
+        lower_model(&(lowering){ctx, &parsed->pool}, parsed);
+    if (context_ok(ctx))
+        return parsed;
+    model_free(ctx, parsed);
+    return NULL;
+}
+
+const lowered *lowered_of(const expr *node) {
+    assert(!node || node->lowered);
+    return node ? node->lowered : NULL;
+}
