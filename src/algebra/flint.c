@@ -4,6 +4,7 @@
 
 #include "base/message.h"
 
+#include <assert.h>
 #include <dlfcn.h>
 #include <flint/fmpz.h>
 #include <flint/fmpz_poly.h>
@@ -95,6 +96,7 @@ bool flint_factor(ways_context *ctx, uint64_t number, factors *found) {
 
 bool flint_multiply_residues(ways_context *ctx, const uint64_t *a, size_t a_count, const uint64_t *b,
                              size_t b_count, uint64_t modulus, uint64_t *product) {
+    assert(a_count > 0 && b_count > 0 && modulus > 1);
     session flint;
     if (!session_open(ctx, &flint, (double)(a_count + b_count) * 2 * sizeof *a))
         return false;

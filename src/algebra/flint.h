@@ -13,7 +13,7 @@ typedef struct {
     unsigned exponent;
 } prime_power;
 
-/* No word has more different primes. */
+/* No 64-bit number has more than 15 different primes. */
 typedef struct {
     prime_power at[15];
     size_t count;
@@ -29,7 +29,8 @@ bool flint_multiply_residues(ways_context *ctx, const uint64_t *a, size_t a_coun
 /* Frees the tables that FLINT keeps for this thread. Call it after the last of a series of those products. */
 void flint_forget(void);
 
-/* A denominator as in fit.h. It leaves the list empty if the length is above count / 2. */
+/* Finds the shortest recurrence of the terms, as in recurrence/fit.h. It leaves the list empty if the length
+ * is above count / 2. */
 bool flint_fit(ways_context *ctx, const uint64_t *terms, size_t count, uint64_t prime,
                residue_list *denominator);
 

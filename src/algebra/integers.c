@@ -62,10 +62,6 @@ size_t integers_bits(const integers *list) {
     return bits;
 }
 
-void integers_swap(integers *a, integers *b) {
-    SWAP(*a, *b);
-}
-
 bool integers_reduce(ways_context *ctx, const integers *list, uint64_t modulus, residue_list *residues) {
     if (!LIST_RESERVE(ctx, residues, list->count))
         return false;

@@ -12,7 +12,7 @@ typedef struct {
     size_t reserved; /* bytes, for the limbs */
 } integers;
 
-/* Bytes for GMP to make a product of so many bits and add it to a sum: both, and its transforms. */
+/* The bytes that GMP needs to make a product of so many bits and add it to a sum. */
 static inline size_t product_scratch(size_t bits) {
     return bits / 8 * 7 + 64;
 }
@@ -32,10 +32,8 @@ bool integers_push(ways_context *ctx, integers *list, const mpz_t number);
 bool integers_set(ways_context *ctx, integers *list, mpz_t *numbers, size_t count);
 void integers_free(ways_context *ctx, integers *list);
 
-/* Of the largest magnitude; 0 if all are 0. */
+/* The bits of the number that is largest in size; 0 if all are 0. */
 size_t integers_bits(const integers *list);
-
-void integers_swap(integers *a, integers *b);
 
 /* Replaces the residues with those of the list. */
 bool integers_reduce(ways_context *ctx, const integers *list, uint64_t modulus, residue_list *residues);

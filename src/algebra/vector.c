@@ -3,6 +3,7 @@
 #include "algebra/residues.h"
 #include "base/threads.h"
 
+#include <assert.h>
 #include <string.h>
 
 bool vector_zero(ways_context *ctx, vector *items, size_t count) {
@@ -28,6 +29,7 @@ bool vector_push(ways_context *ctx, vector *items, const mpz_t number) {
 }
 
 bool vector_slice(ways_context *ctx, vector *to, const vector *from, size_t first, size_t count) {
+    assert(to != from && to->modulus == from->modulus && first + count <= vector_size(from));
     if (!vector_zero(ctx, to, count))
         return false;
     if (!count)
@@ -39,14 +41,11 @@ bool vector_slice(ways_context *ctx, vector *to, const vector *from, size_t firs
 }
 
 void vector_get(const vector *items, size_t index, mpz_t number) {
+    assert(index < vector_size(items));
     if (items->modulus)
         mpz_set_ui(number, items->residues.at[index]);
     else
         mpz_set(number, items->whole.at[index]);
-}
-
-void vector_swap(vector *a, vector *b) {
-    SWAP(*a, *b);
 }
 
 void vector_free(ways_context *ctx, vector *items) {
@@ -64,7 +63,7 @@ bool vector_is_zero(const vector *items) {
 typedef struct {
     const integers *a, *b;
     mpz_ptr sum;
-    mpz_t shares[MOST_THREADS]; /* of the workers but the first */
+    mpz_t shares[MOST_THREADS]; /* the sums of the workers after the first */
 } shared_dot;
 
 static void dot_share(void *job, int worker, int workers) {
@@ -96,6 +95,7 @@ static bool dot_whole(ways_context *ctx, const integers *a, const integers *b, m
 
 bool vector_dot(ways_context *ctx, const vector *a, const vector *b, size_t first, mpz_t sum) {
     size_t count = vector_size(a);
+    assert(a->modulus == b->modulus && first + count <= vector_size(b));
     mpz_set_ui(sum, 0);
     if (!count)
         return true;
@@ -107,6 +107,7 @@ bool vector_dot(ways_context *ctx, const vector *a, const vector *b, size_t firs
 }
 
 bool vector_add_multiple(ways_context *ctx, vector *to, const vector *from, const mpz_t factor) {
+    assert(to->modulus == from->modulus && vector_size(to) == vector_size(from));
     if (to->modulus) {
         residues_add_multiple(to->residues.at, from->residues.at, to->residues.count,
                               mpz_fdiv_ui(factor, to->modulus), to->modulus);

@@ -26,7 +26,6 @@ bool vector_push(ways_context *ctx, vector *items, const mpz_t number);
 bool vector_slice(ways_context *ctx, vector *to, const vector *from, size_t first, size_t count);
 
 void vector_get(const vector *items, size_t index, mpz_t number);
-void vector_swap(vector *a, vector *b);
 void vector_free(ways_context *ctx, vector *items);
 
 bool vector_is_zero(const vector *items);

@@ -43,8 +43,18 @@ size_label memory_label(double bytes);
 #define LIST_PUSH(ctx, list, ...)                                                                            \
     (LIST_RESERVE(ctx, list, (list)->count + 1) &&                                                           \
      ((list)->at[(list)->count] = (__VA_ARGS__), ++(list)->count))
+#define LIST_APPEND(ctx, list, items, added)                                                                 \
+    (LIST_RESERVE(ctx, list, (list)->count + (added)) &&                                                     \
+     (list_copy((list)->at + (list)->count, items, (added) * sizeof *(list)->at), (list)->count += (added),  \
+      true))
 #define LIST_FREE(ctx, list)                                                                                 \
     (memory_free(ctx, (list)->at), (list)->at = NULL, (list)->count = (list)->room = 0)
+
+/* As memcpy, but an empty list may be NULL. */
+static inline void list_copy(void *to, const void *from, size_t bytes) {
+    if (bytes)
+        __builtin_memcpy(to, from, bytes);
+}
 
 /* Returns the block with its new room zeroed, or the old block on failure. */
 void *list_grow(ways_context *ctx, void *block, size_t *room, size_t wanted, size_t size);

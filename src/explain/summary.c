@@ -160,7 +160,7 @@ static void tell_table(summary *self) {
         for (size_t k = 0; row && k < lines->moves.count; k++)
             mpz_add(next.at[lines->moves.at[k].to], next.at[lines->moves.at[k].to],
                     counts.at[lines->moves.at[k].from]);
-        integers_swap(&counts, &next);
+        SWAP(counts, next);
         if (!tell_row(self, row, &counts))
             break;
     }

@@ -3,6 +3,7 @@
 
 #include "kernel/intrinsics.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { VECTOR_BYTES = 16 };
@@ -43,17 +44,30 @@ static void transpose_wide(void *patch, const void *slots, const uint32_t *rows)
 const add_kernel add_portable[] = ADD_KERNELS;
 
 const add_kernel *add_kernel_for(isa set, lane_type type) {
-    static const add_kernel *const tables[ISA_COUNT] = {
-        [ISA_PORTABLE] = add_portable,
-#if HAVE_NEON
-        [ISA_NEON] = add_neon,
-#endif
-#if HAVE_AVX2
-        [ISA_AVX2] = add_avx2,
-#endif
-#if HAVE_AVX512
-        [ISA_AVX512] = add_avx512,
-#endif
-    };
+    static const add_kernel *const tables[ISA_COUNT] = {[ISA_PORTABLE] = add_portable, VECTOR_KERNELS(add)};
+    assert(tables[set]);
     return &tables[set][type];
+}
+
+/* The values that are finished with form a stack, linked through their `uses`. */
+size_t add_assign_slots(addition *program, size_t count, program_value *values, size_t slots) {
+    const uint32_t none = UINT32_MAX;
+    uint32_t finished = none;
+    for (size_t k = 0; k < count; k++) {
+        values[program[k].a].uses++;
+        values[program[k].b].uses++;
+    }
+    for (size_t k = 0; k < count; k++) {
+        addition next = program[k];
+        const uint32_t operands[] = {next.b, next.a};
+        for (size_t side = 0; side < 2; side++)
+            if (--values[operands[side]].uses == 0) {
+                values[operands[side]].uses = finished;
+                finished = operands[side];
+            }
+        values[next.to].slot = finished == none ? (uint32_t)slots++ : values[finished].slot;
+        finished = finished == none ? none : values[finished].uses;
+        program[k] = (addition){values[next.to].slot, values[next.a].slot, values[next.b].slot};
+    }
+    return slots;
 }

@@ -28,6 +28,15 @@ typedef struct {
 } addition;
 
 typedef struct {
+    uint32_t slot, uses;
+} program_value;
+
+/* Rewrites a program that gives each sum a new value as one that works in few slots, and returns how many.
+ * The caller has put the inputs among the first `slots`, and given each output one use. A sum takes the slot
+ * that was freed last, which is still in the cache. */
+size_t add_assign_slots(addition *program, size_t count, program_value *values, size_t slots);
+
+typedef struct {
     void (*run)(void *slots, const addition *program, size_t count, uint64_t modulus);
     /* The same on power series cut to `terms` terms: series s fills the slots from s * terms on, and
      * addition k multiplies its b by z^lags[k]. */

@@ -9,8 +9,6 @@
 #ifndef WAYS_KERNEL_ADD_LOOPS_H
 #define WAYS_KERNEL_ADD_LOOPS_H
 
-#include "kernel/add.h"
-
 #include <string.h>
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))

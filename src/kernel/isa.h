@@ -5,6 +5,7 @@
 
 #include "base/context.h"
 
+/* The order matters: the last one that the CPU has is taken as the best. */
 typedef enum { ISA_PORTABLE, ISA_NEON, ISA_AVX2, ISA_AVX512, ISA_COUNT } isa;
 
 const char *isa_name(isa set);

@@ -2,7 +2,10 @@
 
 #include "kernel/intrinsics.h"
 
+#include <assert.h>
+
 void path_alphabet_add(path_alphabet *letters, unsigned character, unsigned planes) {
+    assert(character < 128);
     planes |= 1U << PLANE_KNOWN;
     for (unsigned plane = 0; plane <= PLANE_KNOWN; plane++) {
         uint64_t inside = planes >> plane & 1;
@@ -30,17 +33,8 @@ size_t path_band_words(const path_band *band) {
 }
 
 const path_kernel *path_kernel_for(isa set) {
-    static const path_kernel *const kernels[ISA_COUNT] = {
-        [ISA_PORTABLE] = &path_kernel_portable,
-#if HAVE_NEON
-        [ISA_NEON] = &path_kernel_neon,
-#endif
-#if HAVE_AVX2
-        [ISA_AVX2] = &path_kernel_avx2,
-#endif
-#if HAVE_AVX512
-        [ISA_AVX512] = &path_kernel_avx512,
-#endif
-    };
+    static const path_kernel *const kernels[ISA_COUNT] = {[ISA_PORTABLE] = &path_kernel_portable,
+                                                          VECTOR_KERNELS(&path_kernel)};
+    assert(kernels[set]);
     return kernels[set];
 }

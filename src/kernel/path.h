@@ -14,7 +14,8 @@ enum { BAND_ROWS = 32, BLOCK_COLUMNS = 32 };
 /* Two residues and a start add up to less than twice the modulus, which must fit in 32 bits. */
 #define PATH_MOST_MODULUS ((uint32_t)1 << 31)
 
-/* The properties of a cell. A set of them has bit 1 << plane for each. */
+/* A plane is one property of the cells, with a bit for each: whether a path may go right from the cell, say.
+ * A set of planes has the bit 1 << plane for each. */
 enum { PLANE_RIGHT, PLANE_DOWN, PLANE_START, PLANE_END, PLANE_BLOCKED, PLANE_COUNT };
 
 /* In an alphabet, one more plane tells that a character may appear at all. */
@@ -54,7 +55,7 @@ static inline void path_band_set(const path_band *band, unsigned plane, size_t r
         (uint32_t)1 << (column % BLOCK_COLUMNS);
 }
 
-/* A band part of the way across. Starts as {.modulus = m}. */
+/* The counts in the 32 rows of a band, part of the way across it. Starts as {.modulus = m}. */
 typedef struct {
     uint32_t going_right[BAND_ROWS], going_down[BAND_ROWS];
     uint32_t ended[BAND_ROWS]; /* the paths that have ended in each row's slot */

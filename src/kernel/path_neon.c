@@ -1,5 +1,5 @@
 /* The path kernel for NEON. It has no instruction that gathers a bit from each byte, so each byte keeps the
- * weight of its place, and neighbours are added up. */
+ * value of its place, and neighbours are added up. */
 #include "kernel/intrinsics.h"
 #include "kernel/path.h"
 
@@ -48,10 +48,11 @@ static inline letter_set letter_set_load(const path_alphabet *letters, unsigned 
 }
 
 static inline uint64_t chunk_bits(chunk characters, letter_set set) {
-    uint8x16_t weights = vcombine_u8(vld1_u8(powers_of_two), vld1_u8(powers_of_two)), found[4];
+    uint8x16_t place_values = vcombine_u8(vld1_u8(powers_of_two), vld1_u8(powers_of_two)), found[4];
 #pragma GCC unroll 4
     for (size_t k = 0; k < 4; k++)
-        found[k] = vandq_u8(vtstq_u8(vqtbl1q_u8(set, characters.low[k]), characters.high_bit[k]), weights);
+        found[k] =
+            vandq_u8(vtstq_u8(vqtbl1q_u8(set, characters.low[k]), characters.high_bit[k]), place_values);
     uint8x16_t fours = vpaddq_u8(vpaddq_u8(found[0], found[1]), vpaddq_u8(found[2], found[3]));
     return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(fours, fours)), 0);
 }

@@ -80,7 +80,7 @@ static void plain_terms(ways_context *ctx, const chain *links, size_t count, int
                 chain_entry entry = stage->entries.at[k];
                 mpz_addmul_ui(next.at[entry.to], state.at[entry.from], entry.times);
             }
-            integers_swap(&state, &next);
+            SWAP(state, next);
             integers_free(ctx, &next);
         }
     }

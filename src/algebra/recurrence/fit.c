@@ -5,6 +5,7 @@
 #include "algebra/recurrence/polynomial.h"
 #include "algebra/recurrence/reeds_sloane.h"
 
+#include <assert.h>
 #include <math.h>
 
 /* Below this, the quadratic method ends before FLINT has loaded. */
@@ -108,6 +109,7 @@ static bool fit_whole(joining *work, const integers *terms, size_t most) {
 }
 
 bool fit_recurrence(ways_context *ctx, const vector *terms, size_t most, integers *denominator) {
+    assert(2 * most <= vector_size(terms));
     joining work = {.ctx = ctx, .joined = denominator};
     mpz_init_set_ui(work.product, 1);
     integers_free(ctx, denominator);

@@ -8,6 +8,7 @@
 #include "algebra/residues.h"
 #include "base/threads.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* From this length, a product takes several times as long as starting a thread. */
@@ -63,7 +64,7 @@ static void multiply_halves(void *job, int worker, int workers) {
         flint_forget();
 }
 
-/* Sets `parted` to the first of the two less z^lag times the second. */
+/* Sets `parted`, with its even coefficients first, to pair[0] - z^lag pair[1]. */
 static void subtract(const jump *work, uint64_t *const pair[2], size_t lag, size_t count, uint64_t *parted) {
     for (size_t power = 0; power < count; power++) {
         uint64_t second = power < lag ? 0 : mod_negate(pair[1][power - lag], work->modulus);
@@ -122,7 +123,7 @@ static const uint64_t *in_order(jump *work, const uint64_t *parted, size_t count
     return work->products[0];
 }
 
-/* The last level's index is below the length. */
+/* Works out the window of the last level term by term. Its index is below the length. */
 static void last_window(jump *work, int64_t k) {
     const uint64_t *denominator = in_order(work, denominator_at(work, work->levels), work->length + 1);
     size_t index = (size_t)(k >> work->levels);
@@ -134,7 +135,8 @@ static void last_window(jump *work, int64_t k) {
             mod_negate(residues_dot(denominator + 1, series + n - 1, -1, n, work->modulus), work->modulus);
 }
 
-/* Leaves the first coefficients of the first denominator times these in products[1]. */
+/* Multiplies the original denominator by `factor`, and leaves the first `length` coefficients in products[1].
+ */
 static bool times_denominator(jump *work, const uint64_t *factor) {
     residue_span denominator = {in_order(work, denominator_at(work, 0), work->length + 1), work->length};
     return residues_multiply(work->ctx, denominator, (residue_span){factor, work->length}, 0, work->length,
@@ -143,6 +145,7 @@ static bool times_denominator(jump *work, const uint64_t *factor) {
 
 static bool jump_open(jump *work, const integers *denominator, int64_t k, halving_cache *cache) {
     size_t size = denominator->count;
+    assert(size > 1 && k >= 0 && work->modulus != EXACT);
     work->length = size - 1;
     work->threads = size > THREADS_FROM_LENGTH ? MIN(threads_allowed(work->ctx), 2) : 1;
     work->denominators = &cache->denominators;

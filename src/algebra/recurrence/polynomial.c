@@ -37,7 +37,7 @@ static bool multiply_plainly(ways_context *ctx, const integers *a, const integer
     if (done) {
         threads_run(threads, multiply_coefficients, &work);
         memory_release(ctx, scratch);
-        integers_swap(&work.sum, product);
+        SWAP(work.sum, *product);
     }
     integers_free(ctx, &work.sum);
     return done;

@@ -9,11 +9,12 @@
 #include "algebra/recurrence/root.h"
 #include "base/message.h"
 
+#include <assert.h>
 #include <math.h>
 
 enum { SMALL_TABLE_BYTES = 1 << 19, MOST_TABLE_BYTES = 1 << 27, MOST_RUN_GAP = 64 };
 
-/* Numbers of the answer's size that printing holds. */
+/* Printing holds so many numbers of the answer's size. */
 enum { COPIES_TO_PRINT = 16 };
 
 static const double SMALL_ANSWER_BITS = 1e6;
@@ -22,9 +23,9 @@ static const double MOST_GMP_BITS = 6e10; /* it counts limbs in an int, and a sq
 struct recurrence {
     integers denominator;
     size_t length;
-    vector feedback; /* the coefficients of a jump by the length */
-    vector table;    /* at least twice the length */
-    vector run;      /* empty, or at least the length */
+    vector feedback; /* a term is the dot product of these with the `length` terms before it */
+    vector table;    /* the first terms, at least twice the length of them */
+    vector run;      /* the terms from run_first on: none, or at least the length of them */
     int64_t run_first, last_jump;
     double spent; /* on jumps since the table last grew, in products */
     vector coefficients;
@@ -74,7 +75,7 @@ recurrence *recurrence_new(ways_context *ctx, vector *terms) {
         recurrence_free(ctx, sequence);
         return NULL;
     }
-    vector_swap(&sequence->table, terms);
+    SWAP(sequence->table, *terms);
     return sequence;
 }
 
@@ -186,7 +187,7 @@ static bool term_of_run(ways_context *ctx, recurrence *sequence, int64_t k, mpz_
         return true;
     if (!vector_slice(ctx, &sequence->coefficients, &sequence->run, index + 1 - length, length))
         return false;
-    vector_swap(&sequence->coefficients, &sequence->run);
+    SWAP(sequence->coefficients, sequence->run);
     sequence->run_first = k - (int64_t)(length - 1);
     return true;
 }
@@ -227,6 +228,7 @@ static bool far_term(ways_context *ctx, recurrence *sequence, int64_t k, mpz_t t
 }
 
 bool recurrence_term(ways_context *ctx, recurrence *sequence, int64_t k, mpz_t term) {
+    assert(k >= 0);
     if (!sequence->length) {
         mpz_set_ui(term, 0);
         return true;

@@ -11,7 +11,7 @@ typedef struct recurrence recurrence;
 recurrence *recurrence_new(ways_context *ctx, vector *terms);
 void recurrence_free(ways_context *ctx, recurrence *sequence);
 
-/* As in fit.h. */
+/* The shortest recurrence, in the form that fit.h describes. */
 const integers *recurrence_denominator(const recurrence *sequence);
 
 /* Terms may be asked for in any order. A far one costs O(log k) products of polynomials, and each that

@@ -5,6 +5,7 @@
  * one that held for longest. Every relation holds by its construction, whichever is chosen. */
 #include "algebra/recurrence/reeds_sloane.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { MOST_EXPONENT = 62 };
@@ -16,8 +17,8 @@ typedef struct {
 
 typedef struct {
     relation held;
-    size_t terms;          /* that it had seen, with the one that it missed; 0 if there is none yet */
-    uint64_t miss_inverse; /* of its miss over the power of the prime that divides it */
+    size_t terms; /* how many it had seen, with the one that it missed; 0 if there is no failure yet */
+    uint64_t miss_inverse; /* the inverse of its error, once the prime is divided out of that */
 } failure;
 
 typedef struct {
@@ -27,7 +28,7 @@ typedef struct {
     uint64_t store[];
 } synthesis;
 
-/* For how many terms past its own length a failure lasted. */
+/* How many terms the relation held for beyond its own length, before it failed. */
 static size_t endurance(const failure *old) {
     return old->terms - old->held.length;
 }
@@ -84,6 +85,7 @@ static void take_term(synthesis *work, const uint64_t *terms, size_t index) {
 
 bool reeds_sloane(ways_context *ctx, const uint64_t *terms, size_t count, prime_power modulus,
                   residue_list *denominator) {
+    assert(modulus.exponent >= 1 && modulus.exponent <= MOST_EXPONENT);
     synthesis *work =
         memory_new(ctx, 1, sizeof *work + 3 * modulus.exponent * (count + 1) * sizeof(uint64_t));
     if (!work)

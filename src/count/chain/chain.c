@@ -1,4 +1,4 @@
-/* A chain is first reduced, then walked term by term. Once the walk has enough terms to prove a recurrence
+/* A chain is first reduced, and then stepped term by term. Once there are enough terms to prove a recurrence
  * and a later term is wanted, the recurrence takes over. */
 #include "count/chain/chain.h"
 
@@ -10,6 +10,7 @@
 #include "count/chain/relation.h"
 #include "count/chain/size.h"
 
+#include <assert.h>
 #include <math.h>
 
 /* From here on an exact term may be too large to hold; with fewer states, the recurrence tells at once. */
@@ -22,31 +23,6 @@ struct chain_cache {
     matrix_powers powers;
 };
 
-chain *chain_new(ways_context *ctx, size_t states, uint64_t modulus) {
-    chain *links = memory_new(ctx, 1, sizeof *links);
-    mpz_t *vectors = links ? memory_new(ctx, states, 2 * sizeof *vectors) : NULL;
-    if (!vectors) {
-        memory_free(ctx, links);
-        return NULL;
-    }
-    for (size_t k = 0; k < 2 * states; k++)
-        mpz_init(vectors[k]);
-    *links = (chain){.states = states, .modulus = modulus, .start = vectors, .finish = vectors + states};
-    return links;
-}
-
-static void free_links(ways_context *ctx, chain *links) {
-    if (!links)
-        return;
-    for (size_t k = 0; k < 2 * links->states; k++)
-        mpz_clear(links->start[k]);
-    for (size_t k = 0; k < links->stages.count; k++)
-        LIST_FREE(ctx, &links->stages.at[k].entries);
-    LIST_FREE(ctx, &links->stages);
-    memory_free(ctx, links->start);
-    memory_free(ctx, links);
-}
-
 static void forget(ways_context *ctx, chain *links) {
     struct chain_cache *cache = links->cache;
     if (!cache)
@@ -54,7 +30,7 @@ static void forget(ways_context *ctx, chain *links) {
     krylov_free(cache->iteration);
     recurrence_free(ctx, cache->sequence);
     matrix_powers_free(ctx, &cache->powers);
-    free_links(ctx, cache->reduced);
+    chain_free_stages(ctx, cache->reduced);
     memory_free(ctx, cache);
     links->cache = NULL;
 }
@@ -62,21 +38,7 @@ static void forget(ways_context *ctx, chain *links) {
 void chain_free(ways_context *ctx, chain *links) {
     if (links)
         forget(ctx, links);
-    free_links(ctx, links);
-}
-
-size_t chain_entries(const chain *links) {
-    size_t entries = 0;
-    for (size_t k = 0; k < links->stages.count; k++)
-        entries += links->stages.at[k].entries.count;
-    return entries;
-}
-
-size_t chain_widest(const chain *links) {
-    size_t widest = links->states;
-    for (size_t k = 0; k < links->stages.count; k++)
-        widest = MAX(widest, links->stages.at[k].targets);
-    return widest;
+    chain_free_stages(ctx, links);
 }
 
 /* The chain that is worked on: the reduced one, or the same if it has no stage. */
@@ -127,6 +89,7 @@ static bool find_term(ways_context *ctx, const chain *small, struct chain_cache 
 }
 
 bool chain_term(ways_context *ctx, chain *links, int64_t k, chain_method method, mpz_t term) {
+    assert(k >= 0);
     const chain *small = prepare(ctx, links);
     if (small && find_term(ctx, small, links->cache, k, method, term))
         return true;

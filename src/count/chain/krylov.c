@@ -8,8 +8,8 @@
  * - The length of a relation that is checked on the vector itself. Rings have far more states than that.
  *
  * Term i + j is the start after i steps times the finish after j steps backwards, so two threads can share a
- * long walk. Each dots its moving vector with one that the other has already passed, and they never wait for
- * each other within a round. */
+ * long iteration. Each takes the dot product of its moving vector with one that the other has already passed,
+ * and they never wait for each other within a round. */
 #include "count/chain/krylov.h"
 
 #include "algebra/recurrence/fit.h"
@@ -24,13 +24,13 @@ enum { ENTRIES_PER_ROUND = 20000000, LEAST_ROUND = 8, MOST_ROUND = 4096, LEAST_R
 
 typedef struct {
     uint32_t state, leader;
-} follower;
+} class_member;
 
-/* The walk from the other end. */
+/* The second thread's half of the work, which steps the finish backwards. */
 typedef struct {
     chain *links;
     stepper *steps;
-    vector state;           /* one round further back than the walk's `finish` */
+    vector state;           /* one round further back than the iteration's `finish` */
     vector passed, partner; /* that, and the forward vector, as they were when the round began */
     vector terms;
 } backward_half;
@@ -40,14 +40,14 @@ struct krylov {
     const chain *links;
     stepper *steps;
     vector state, finish, terms;
-    size_t vectors; /* how many the state has been */
-    size_t round;   /* steps from each end; 0 if the walk is not shared */
+    size_t vectors; /* how many values `state` has had */
+    size_t round;   /* steps from each end; 0 if one thread does it all */
     backward_half back;
-    bool undisturbed;         /* the stepper's last step was the state's */
-    size_t bound;             /* the first and third */
-    LIST(follower) followers; /* every state but the first of its class */
-    size_t exponent;          /* the highest in the modulus, or 1 */
-    size_t next_shortcut;     /* how many terms before a relation is looked for */
+    bool undisturbed;           /* the stepper has done nothing else since it last stepped `state` */
+    size_t bound;               /* the lesser of the first and third bounds above */
+    LIST(class_member) members; /* every state but the first of its class */
+    size_t exponent;            /* the highest power of a prime in the modulus, or 1 */
+    size_t next_shortcut;       /* how many terms before a relation is looked for */
     mpz_t number;
 };
 
@@ -61,7 +61,8 @@ static bool find_exponent(krylov *iteration) {
     return true;
 }
 
-/* Whole numbers would gain nothing: their dots would be products of two long numbers. */
+/* Whole numbers gain nothing from a second thread, since their dot products would multiply two long numbers.
+ */
 static size_t round_length(const ways_context *ctx, const chain *links) {
     size_t round = MAX(ENTRIES_PER_ROUND / (chain_entries(links) + 1), LEAST_ROUND);
     return links->modulus && round <= MOST_ROUND && threads_allowed(ctx) > 1 ? round : 0;
@@ -82,7 +83,7 @@ krylov *krylov_new(ways_context *ctx, const chain *links) {
                 vector_set(ctx, &iteration->state, links->start, links->states) &&
                 vector_set(ctx, &iteration->finish, links->finish, links->states);
     for (uint32_t state = 1; done && state < links->states; state++)
-        done = LIST_PUSH(ctx, &iteration->followers, (follower){state, 0});
+        done = LIST_PUSH(ctx, &iteration->members, (class_member){state, 0});
     if (done)
         return iteration;
     krylov_free(iteration);
@@ -95,12 +96,12 @@ void krylov_free(krylov *iteration) {
     stepper_free(iteration->steps);
     backward_half *back = &iteration->back;
     stepper_free(back->steps);
-    chain_free(iteration->ctx, back->links);
+    chain_free_stages(iteration->ctx, back->links);
     vector *vectors[] = {&iteration->state, &iteration->finish, &iteration->terms, &back->state,
                          &back->passed,     &back->partner,     &back->terms};
     for (size_t k = 0; k < COUNT_OF(vectors); k++)
         vector_free(iteration->ctx, vectors[k]);
-    LIST_FREE(iteration->ctx, &iteration->followers);
+    LIST_FREE(iteration->ctx, &iteration->members);
     mpz_clear(iteration->number);
     memory_free(iteration->ctx, iteration);
 }
@@ -110,7 +111,7 @@ vector *krylov_terms(krylov *iteration) {
 }
 
 static size_t class_count(const krylov *iteration) {
-    return iteration->links->states - iteration->followers.count;
+    return iteration->links->states - iteration->members.count;
 }
 
 static bool classes_are_final(const krylov *iteration) {
@@ -123,25 +124,25 @@ static size_t terms_needed(const krylov *iteration) {
     return MIN(2 * iteration->bound, MAX(2 * classes, classes * iteration->exponent + 1 + from_behind));
 }
 
-bool krylov_has_enough(const krylov *iteration) {
+static bool has_enough(const krylov *iteration) {
     return vector_size(&iteration->terms) >= terms_needed(iteration);
 }
 
-static bool strays(const vector *state, follower member) {
+static bool leaves_class(const vector *state, class_member member) {
     return state->modulus ? state->residues.at[member.state] != state->residues.at[member.leader]
                           : mpz_cmp(state->whole.at[member.state], state->whole.at[member.leader]) != 0;
 }
 
 static bool classes_hold(const krylov *iteration) {
-    const follower *members = iteration->followers.at;
+    const class_member *members = iteration->members.at;
     const uint64_t *residues = iteration->state.residues.at;
     uint64_t differences = 0;
     if (iteration->state.modulus) /* without a branch, as this runs at every step */
-        for (size_t k = 0; k < iteration->followers.count; k++)
+        for (size_t k = 0; k < iteration->members.count; k++)
             differences |= residues[members[k].state] ^ residues[members[k].leader];
     else
-        for (size_t k = 0; !differences && k < iteration->followers.count; k++)
-            differences = strays(&iteration->state, members[k]);
+        for (size_t k = 0; !differences && k < iteration->members.count; k++)
+            differences = leaves_class(&iteration->state, members[k]);
     return !differences;
 }
 
@@ -151,9 +152,9 @@ static bool split_classes(krylov *iteration) {
     word_list leaders = {0};
     size_t kept = 0;
     bool done = true;
-    for (size_t k = 0; done && k < iteration->followers.count; k++) {
-        follower member = iteration->followers.at[k];
-        if (strays(&iteration->state, member)) {
+    for (size_t k = 0; done && k < iteration->members.count; k++) {
+        class_member member = iteration->members.at[k];
+        if (leaves_class(&iteration->state, member)) {
             vector_get(&iteration->state, member.state, iteration->number);
             uint64_t hash = mpz_fdiv_ui(iteration->number, UINT64_MAX - 58);
             uint32_t key[] = {member.leader, (uint32_t)hash, hash >> 32};
@@ -163,9 +164,9 @@ static bool split_classes(krylov *iteration) {
             member.leader = done ? leaders.at[group] : member.state;
         }
         if (member.leader != member.state)
-            iteration->followers.at[kept++] = member;
+            iteration->members.at[kept++] = member;
     }
-    iteration->followers.count = kept;
+    iteration->members.count = kept;
     intern_free(iteration->ctx, &groups);
     LIST_FREE(iteration->ctx, &leaders);
     return done;
@@ -185,7 +186,7 @@ static bool take_term(krylov *iteration) {
            vector_push(iteration->ctx, &iteration->terms, iteration->number);
 }
 
-/* Its first round only gains the lead that it needs, and gives no terms. */
+/* In its first round the backward half only gets one round ahead, and gives no terms. */
 static void step_backwards(krylov *iteration) {
     ways_context *ctx = iteration->ctx;
     backward_half *back = &iteration->back;
@@ -224,7 +225,7 @@ static bool take_round(krylov *iteration) {
     vector_free(ctx, &back->terms);
     stepper_expect_many(iteration->steps);
     threads_run(2, step_one_end, iteration);
-    vector_swap(&iteration->finish, &back->passed);
+    SWAP(iteration->finish, back->passed);
     for (size_t k = 0; context_ok(ctx) && k < vector_size(&back->terms); k++) {
         vector_get(&back->terms, k, iteration->number);
         vector_push(ctx, &iteration->terms, iteration->number);
@@ -242,7 +243,8 @@ static bool round_pays(const krylov *iteration, int64_t k, bool or_proof) {
            chain_entries(iteration->links) < memory_available(iteration->ctx) / SPARE_BYTES_PER_ENTRY / 2;
 }
 
-/* Tried at doubling lengths while the end is far off, so that failing costs less than the walk itself. */
+/* Tried at doubling lengths while the end is far off, so that failing costs less than the iteration itself.
+ */
 static bool try_shortcut(krylov *iteration) {
     size_t count = vector_size(&iteration->terms);
     if (count < iteration->next_shortcut || 4 * count > terms_needed(iteration))
@@ -263,7 +265,7 @@ static bool try_shortcut(krylov *iteration) {
 }
 
 bool krylov_extend(krylov *iteration, int64_t k, bool or_proof) {
-    while (vector_size(&iteration->terms) <= (uint64_t)k && !(or_proof && krylov_has_enough(iteration)))
+    while (vector_size(&iteration->terms) <= (uint64_t)k && !(or_proof && has_enough(iteration)))
         if (!(round_pays(iteration, k, or_proof) ? take_round : take_term)(iteration) ||
             (or_proof && !try_shortcut(iteration)))
             return false;

@@ -1,4 +1,5 @@
-/* Makes a chain's terms one by one, and knows when they are enough to determine all the others. */
+/* Makes a chain's terms one by one from the vectors start, start T, start T^2, ... (a Krylov sequence), and
+ * knows when they are enough to determine all the others. */
 #ifndef WAYS_COUNT_CHAIN_KRYLOV_H
 #define WAYS_COUNT_CHAIN_KRYLOV_H
 
@@ -10,13 +11,11 @@ typedef struct krylov krylov;
 krylov *krylov_new(ways_context *ctx, const chain *links);
 void krylov_free(krylov *iteration);
 
-/* Goes on until it has term k; if `or_proof`, only until it has enough, should that come first. */
+/* Goes on until it has term k. With `or_proof` it stops sooner if the chain is proved to obey a recurrence
+ * whose length is at most half of the terms so far. */
 bool krylov_extend(krylov *iteration, int64_t k, bool or_proof);
 
 /* The terms so far. */
 vector *krylov_terms(krylov *iteration);
-
-/* Whether the chain is proved to obey a recurrence whose length is at most half of the terms so far. */
-bool krylov_has_enough(const krylov *iteration);
 
 #endif

@@ -7,7 +7,7 @@ static bool add_columns(ways_context *ctx, const chain *links, matrix_powers *co
     return done;
 }
 
-/* Row r is the unit vector r after one step. */
+/* Row r of the matrix is the unit vector r after one step. */
 static bool first_power(ways_context *ctx, const chain *links, matrix_powers *columns, mpz_t number) {
     stepper *steps = stepper_new(ctx, links);
     vector row = {.modulus = links->modulus};
@@ -55,7 +55,7 @@ static bool multiply(ways_context *ctx, vector *state, const vector *columns, mp
     bool done = true;
     for (size_t c = 0; done && c < vector_size(state); c++)
         done = vector_dot(ctx, state, &columns[c], 0, number) && vector_push(ctx, &product, number);
-    vector_swap(state, &product);
+    SWAP(*state, product);
     vector_free(ctx, &product);
     return done;
 }

@@ -1,5 +1,6 @@
-/* The stages are one graph, in layers, the last leading back to the first. Reversing its edges and swapping
- * start with finish keeps every term, so each reduction is written for one direction and run in both.
+/* The states before each stage are a layer of nodes, and the last stage leads back to the first layer.
+ * Reversing the entries and swapping start with finish keeps every term, so each reduction is written for one
+ * direction and run in both.
  *
  * States that act alike are found by hashing, and the classes are then checked exactly, so a collision could
  * only lose the saving. */
@@ -8,9 +9,10 @@
 #include "base/message.h"
 #include "base/table/intern.h"
 
+#include <assert.h>
 #include <string.h>
 
-/* Each round of refinement looks one step further. A graph that needs more than this work is left alone. */
+/* Each round of refinement looks one step further. A chain that needs more than this work is left alone. */
 enum { LEAST_ROUNDS = 16, MOST_WORK = 30000000, WORK_PER_STATE = 16 };
 
 typedef struct {
@@ -33,6 +35,7 @@ static size_t node_count(const network *net) {
 static bool load(network *net, const chain *links) {
     ways_context *ctx = net->ctx;
     net->layers = links->stages.count;
+    assert(net->layers > 0 && links->stages.at[0].sources == links->states);
     if (!(net->layer_first = memory_new(ctx, net->layers + 1, sizeof(size_t))))
         return false;
     for (size_t layer = 0; layer < net->layers; layer++)
@@ -47,6 +50,7 @@ static bool load(network *net, const chain *links) {
         return false;
     for (size_t layer = 0; layer < net->layers; layer++) {
         const chain_stage *stage = &links->stages.at[layer];
+        assert(stage->targets == links->stages.at[(layer + 1) % net->layers].sources);
         uint32_t from = net->layer_first[layer], to = net->layer_first[(layer + 1) % net->layers];
         for (size_t k = 0; k < stage->entries.count; k++) {
             chain_entry entry = stage->entries.at[k];
@@ -80,12 +84,12 @@ static void reverse(network *net) {
         chain_entry *entry = &net->entries.at[k];
         *entry = (chain_entry){entry->to, entry->from, entry->times};
     }
-    integers_swap(&net->start, &net->finish);
+    SWAP(net->start, net->finish);
     net->reversed = !net->reversed;
     index_entries(net);
 }
 
-/* Edges that come to join the same two classes become one. `place` is scratch, by class. */
+/* Entries that come to join the same two classes become one. `place` is scratch, by class. */
 static void keep_entries_of_leaders(network *net, size_t *place) {
     chain_entry *entries = net->entries.at;
     size_t kept = 0;
@@ -170,7 +174,8 @@ static uint64_t hash_of_entries(const network *net, const uint64_t *hashes, size
     return scramble(sum);
 }
 
-/* `hashes` has room for the states again after the nodes. */
+/* Each hash comes to stand for one more step of its node's future. `hashes` has room for a second copy of the
+ * states after the nodes. */
 static void look_one_step_further(const network *net, uint64_t *hashes) {
     size_t states = net->layer_first[1], nodes = node_count(net);
     for (size_t k = states; k < nodes; k++) {
@@ -213,7 +218,7 @@ static bool guess_classes(network *net, uint64_t *hashes, bool *settled) {
     return !*settled || classify(net, hashes, net->layers);
 }
 
-/* Adds a node's edges to `flow`, by class, and tells whether all that it touched is then 0. */
+/* Adds a node's entries to `flow`, by class, and tells whether all that it touched is then 0. */
 static bool add_flow(const network *net, size_t node, int sign, int128 *flow) {
     for (size_t k = net->entry_first[node]; k < net->entry_first[node + 1]; k++)
         flow[net->class_of[net->entries.at[k].to]] += sign * (int128)net->entries.at[k].times;
@@ -286,7 +291,7 @@ chain *chain_reduce(ways_context *ctx, const chain *links) {
     memory_free(ctx, net.spare_entries);
     chain *reduced = done ? chain_new(ctx, net.layer_first[1], links->modulus) : NULL;
     if (reduced && !store(&net, reduced)) {
-        chain_free(ctx, reduced);
+        chain_free_stages(ctx, reduced);
         reduced = NULL;
     }
     memory_free(ctx, net.layer_first);
@@ -306,7 +311,7 @@ chain *chain_transpose(ways_context *ctx, const chain *links) {
         chain_stage made = {.sources = stage->targets, .targets = stage->sources};
         if (!LIST_RESERVE(ctx, &turned->stages, links->stages.count) ||
             !LIST_RESERVE(ctx, &made.entries, stage->entries.count)) {
-            chain_free(ctx, turned);
+            chain_free_stages(ctx, turned);
             return NULL;
         }
         for (const chain_entry *entry = stage->entries.at; made.entries.count < stage->entries.count; entry++)

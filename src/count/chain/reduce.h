@@ -2,10 +2,10 @@
 #ifndef WAYS_COUNT_CHAIN_REDUCE_H
 #define WAYS_COUNT_CHAIN_REDUCE_H
 
-#include "count/chain/chain.h"
+#include "count/chain/stages.h"
 
-/* Needs a stage. A new chain, in which every state lies on a way from start to finish, and states are joined
- * if they have the same future or the same past. */
+/* Makes a chain with the same terms and fewer states. It drops the states that no outcome passes through, and
+ * joins those with the same future or the same past. There must be a stage. */
 chain *chain_reduce(ways_context *ctx, const chain *links);
 
 /* A new chain with zero vectors, and the stages transposed, last first. Its steps carry `finish` backwards.

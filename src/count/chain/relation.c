@@ -13,15 +13,15 @@ typedef struct {
     size_t steps_left, terms_wanted;
     uint64_t seed;
     mpz_t number;
-} search;
+} relation_search;
 
-static bool spend(search *work, size_t steps) {
+static bool spend(relation_search *work, size_t steps) {
     bool affordable = steps <= work->steps_left;
     work->steps_left = affordable ? work->steps_left - steps : 0;
     return affordable;
 }
 
-static bool apply(search *work, const integers *factor) {
+static bool apply(relation_search *work, const integers *factor) {
     vector coefficients = {.modulus = work->rest.modulus};
     bool done = true;
     for (size_t k = factor->count; done && k--;)
@@ -31,7 +31,7 @@ static bool apply(search *work, const integers *factor) {
     return done;
 }
 
-static bool draw_probe(search *work, vector *probe) {
+static bool draw_probe(relation_search *work, vector *probe) {
     bool done = true;
     while (done && vector_size(probe) < vector_size(&work->rest)) {
         work->seed++;
@@ -42,7 +42,7 @@ static bool draw_probe(search *work, vector *probe) {
 }
 
 /* Leaves the factor empty if the steps run out. */
-static bool guess_factor(search *work, integers *factor) {
+static bool guess_factor(relation_search *work, integers *factor) {
     ways_context *ctx = work->ctx;
     vector state = {.modulus = work->rest.modulus}, probe = state, terms = state;
     size_t states = vector_size(&work->rest);
@@ -61,7 +61,7 @@ static bool guess_factor(search *work, integers *factor) {
     return done;
 }
 
-static bool include_factor(search *work, const integers *factor, integers *denominator) {
+static bool include_factor(relation_search *work, const integers *factor, integers *denominator) {
     if (!apply(work, factor) || !polynomial_multiply(work->ctx, denominator, factor, denominator))
         return false;
     for (size_t k = 0; work->rest.modulus && k < denominator->count; k++)
@@ -71,11 +71,11 @@ static bool include_factor(search *work, const integers *factor, integers *denom
 
 bool relation_find(ways_context *ctx, stepper *steps, const vector *start, size_t most_steps,
                    integers *denominator) {
-    search work = {.ctx = ctx,
-                   .steps = steps,
-                   .rest = {.modulus = start->modulus},
-                   .steps_left = most_steps,
-                   .terms_wanted = 2 * FIT_MARGIN};
+    relation_search work = {.ctx = ctx,
+                            .steps = steps,
+                            .rest = {.modulus = start->modulus},
+                            .steps_left = most_steps,
+                            .terms_wanted = 2 * FIT_MARGIN};
     integers factor = {0};
     mpz_init(work.number);
     bool done = vector_slice(ctx, &work.rest, start, 0, vector_size(start)) && apply(&work, denominator);

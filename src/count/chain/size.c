@@ -1,6 +1,6 @@
 /* Nothing in a chain is negative. So if a vector u below the true one grows at least g times in every state
- * over some steps, it goes on doing so, and that bounds the term from below (Collatz and Wielandt). The walk
- * is in floating point, scaled at each stage, and drops the states that fall far behind. */
+ * over some steps, it goes on doing so, and that bounds the term from below (Collatz and Wielandt). The steps
+ * are in floating point, scaled at each stage, and drops the states that fall far behind. */
 #include "count/chain/size.h"
 
 #include "algebra/recurrence/recurrence.h"

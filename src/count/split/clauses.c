@@ -3,7 +3,6 @@
 #include "lang/evaluate/evaluate.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { MOST_FILLINGS = 1 << 12, MOST_CELLS = 1 << 20, MOST_WORK = 1 << 22 };
 
@@ -37,10 +36,9 @@ bool clauses_map_onto(const clause_set *from, motion moved, clause_set *to) {
     bool *hit = memory_new(to->ctx, missed + 1, sizeof *hit), ok = hit;
     for (uint32_t id = 0; ok && id < intern_count(&from->found); id++) {
         size_t length = intern_length(&from->found, id);
-        if (!(ok = LIST_RESERVE(to->ctx, &to->cells, length / 3)))
+        to->cells.count = 0;
+        if (!(ok = LIST_APPEND(to->ctx, &to->cells, intern_words(&from->found, id), length / 3)))
             break;
-        to->cells.count = length / 3;
-        memcpy(to->cells.at, intern_words(&from->found, id), length * sizeof(uint32_t));
         clauses_move(to, moved);
         uint32_t image = intern_find(&to->found, (const uint32_t *)to->cells.at, length);
         ok = image != NO_ID;
@@ -70,7 +68,8 @@ bool clauses_take_tile(clause_set *set, const placements *tiles, size_t which) {
     return true;
 }
 
-/* Adds the clause in hand. One without cells belongs to no part of the board. */
+/* Adds the current clause to the set. One without cells cannot be moved with the board, so there is then no
+ * proof. */
 static bool keep(finder *search) {
     clause_set *set = search->set;
     if (!set->cells.count || ++search->work > MOST_WORK)

@@ -2,6 +2,7 @@
 
 #include "base/threads.h"
 
+#include <assert.h>
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -11,7 +12,8 @@ enum { TABLES = 3, CACHE_LINE = 64, LINES_PER_FETCH = 4, PAGE = 4096, TOP_FLOAT_
 /* Starting a thread costs about as much as so many additions of slots. */
 enum { ADDITIONS_PER_THREAD = 60000 };
 
-/* A pass takes only patches that were free when it began, so those who take and those who give never meet. */
+/* A queue of the free patches. A pass takes only patches that were free when it began, so threads that take
+ * and threads that give back never touch the same item. */
 struct free_ring {
     atomic_size_t taken, given;
     uint32_t patches[];
@@ -70,6 +72,7 @@ static uint32_t *table_of(const pass_engine *engine, size_t number) {
 }
 
 count_vector engine_begin(pass_engine *engine, const layout *shape, count_spot one) {
+    assert(one.patch < shape->patches && shape->patches <= engine->sizes.patches);
     count_vector counts = {.shape = shape, .patches = table_of(engine, 0), .terms = 1};
     engine->spare_table = table_of(engine, 1);
     for (uint32_t k = 0; k < engine->sizes.patches; k++)
@@ -103,8 +106,8 @@ typedef struct {
     size_t slot_bytes;
     uint32_t *read; /* the panel's patches, which may be written again */
     size_t read_count;
-    uint32_t *coming; /* those of its next panel */
-    size_t coming_count;
+    uint32_t *next_patches; /* those of its next panel */
+    size_t next_count;
     size_t next_free; /* in the ring */
 } worker_state;
 
@@ -125,24 +128,25 @@ static void find_patches(worker_state *at, size_t panel) {
     const count_vector *before = at->job->before;
     part side = at->job->half->side;
     const axis *panels = &before->shape->sides[other_side(side)];
-    at->coming_count = 0;
+    at->next_count = 0;
     if (panel >= panels->groups)
         return;
     for (size_t k = panels->first_band[panel]; k < panels->first_band[panel + 1]; k++) {
         const layout_block *block = &before->shape->blocks[panels->bands[k].block];
         for (size_t rank = 0; rank < block->bands[side]; rank++)
-            at->coming[at->coming_count++] =
+            at->next_patches[at->next_count++] =
                 before->patches[layout_patch(block, side, rank, panels->bands[k].rank)];
     }
 }
 
-/* Program 0 also reads the blocks that the panel does not meet. */
+/* Copies the panel into the slots. Program 0 also reads the blocks that the panel has no part in, so for it
+ * those are cleared. */
 static void load_panel(worker_state *at, size_t panel) {
     const pass *half = at->job->half;
     const axis *panels = &half->before->sides[other_side(half->side)];
     const band *next = panels->bands + panels->first_band[panel];
     const band *end = panels->bands + panels->first_band[panel + 1];
-    SWAP(at->read, at->coming);
+    SWAP(at->read, at->next_patches);
     at->read_count = 0;
     for (size_t b = 0; b < half->before->block_count; b++) {
         size_t first = half->before->blocks[b].bands_before[half->side];
@@ -157,13 +161,14 @@ static void load_panel(worker_state *at, size_t panel) {
     }
 }
 
-/* Fetches the coming patches between stretches of the program, so that memory works while the core adds. */
+/* Fetches the next_patches patches between stretches of the program, so that memory works while the core
+ * adds. */
 static void run_program(const worker_state *at, const half_program *program) {
     const pass_engine *engine = at->job->engine;
     size_t fetches = LANES * at->slot_bytes / CACHE_LINE / LINES_PER_FETCH; /* for each patch */
-    size_t done = 0, stretch = program->count / (at->coming_count * fetches + 1);
-    for (size_t k = 0; stretch && k < at->coming_count; k++) {
-        const char *patch = engine_pooled(engine, at->coming[k]);
+    size_t done = 0, stretch = program->count / (at->next_count * fetches + 1);
+    for (size_t k = 0; stretch && k < at->next_count; k++) {
+        const char *patch = engine_pooled(engine, at->next_patches[k]);
         for (size_t fetch = 0; fetch < fetches; fetch++, done += stretch) {
             for (size_t line = 0; line < LINES_PER_FETCH; line++, patch += CACHE_LINE)
                 __builtin_prefetch(patch, 0, 2);
@@ -244,7 +249,7 @@ static void run_panels(void *argument, int worker, int workers) {
     memset(at.slots + pass_zero_slot(job->half) * series_bytes, 0, series_bytes);
     size_t panels = job->before->shape->sides[other_side(job->half->side)].groups, unpolled = 0;
     size_t panel = (size_t)worker;
-    at.coming = at.read + engine->sizes.bands;
+    at.next_patches = at.read + engine->sizes.bands;
     find_patches(&at, panel);
     for (size_t next; panel < panels && context_ok(engine->ctx); panel = next) {
         next = (size_t)workers + atomic_fetch_add(&job->later_panels, 1);
@@ -306,6 +311,7 @@ static size_t terms_after(const pass_engine *engine, const pass *half, const cou
 }
 
 void engine_skip(pass_engine *engine, const pass *half, count_vector *counts) {
+    assert(counts->shape == half->before);
     counts->terms = terms_after(engine, half, counts);
     counts->shape = half->after;
     engine->done += engine->share;
@@ -313,6 +319,7 @@ void engine_skip(pass_engine *engine, const pass *half, count_vector *counts) {
 
 static bool run_pass(pass_engine *engine, pass *half, count_vector *before, count_vector *after,
                      bool keeps_before) {
+    assert(before->shape == half->before && half->slots <= engine->sizes.slots);
     if (engine->type == LANE_FLOAT)
         prepare_floats(engine, half, before);
     *after = (count_vector){half->after, after->patches, terms_after(engine, half, before),

@@ -7,7 +7,7 @@
 #include "count/split/plan/schedule.h"
 
 /* The counts of all states between two passes. With a tally each is a power series in z, whose term t counts
- * the ways of weight t, less the passes' base weights. */
+ * the ways whose tally is t more than the passes' base gains. */
 typedef struct {
     const layout *shape;
     uint32_t *patches; /* where in the pool each patch of the layout is */
@@ -31,7 +31,7 @@ typedef struct {
     lane_type type;
     const add_kernel *kernel;
     uint64_t modulus;
-    bool series; /* or weights are ignored */
+    bool series; /* if not, the tally is ignored */
     /* NULL on a thread that may not poll. The next pass takes the progress from `done` to `done + share`. */
     const char *phase;
     double done, share;

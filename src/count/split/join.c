@@ -3,6 +3,7 @@
 #include "base/modular.h"
 #include "base/threads.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { PATCH_COUNTS = LANES * LANES, PATCHES_PER_THREAD = 1000 };
@@ -20,7 +21,7 @@ typedef struct {
     pass_engine *engine;
     const count_vector *near, *far;
     term_window wanted;
-    uint32_t *far_indices[2]; /* of each value; NULL if the two have one layout */
+    uint32_t *far_indices[2]; /* of each value on the far axes; NULL if both ends have one layout */
     char *scratch;            /* for each worker: its sums, then a patch of the far counts */
     size_t sums_bytes, worker_bytes;
     atomic_size_t next_group;
@@ -144,6 +145,7 @@ static uint64_t reduced(product_sum sum, uint64_t modulus) {
 
 bool join_counts(pass_engine *engine, const count_vector *near, const count_vector *far, term_window wanted,
                  uint64_t *residues, double *total) {
+    assert(wanted.first < wanted.end);
     ways_context *ctx = engine->ctx;
     size_t width = wanted.end - wanted.first, patch_bytes = engine_patch_bytes(engine);
     size_t workers =

@@ -10,7 +10,7 @@ typedef struct {
     size_t first, end;
 } term_window;
 
-/* Adds each term in the window to its seat in `residues`; for floats, adds them all to *total, unscaled. */
+/* Adds each term in the window to its place in `residues`; for floats, adds them all to *total, unscaled. */
 bool join_counts(pass_engine *engine, const count_vector *near, const count_vector *far, term_window wanted,
                  uint64_t *residues, double *total);
 

@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-/* Beyond this, the ends would cost more than the lines that they save. */
+/* The marks may multiply the states by so much. Beyond that, the ends would cost more than the lines that
+ * they save. */
 enum { MOST_GROWTH = 4, FEW_STATES = 1 << 12 };
 
 typedef struct {
@@ -18,7 +19,8 @@ typedef struct {
     placements tiles;
 } marker;
 
-/* Marks a choice that makes the clause in hand. */
+/* Marks the choice that places the current clause. Both ends give the same cells of the board the same bit.
+ */
 static bool mark(marker *work, bool far, size_t offset, size_t choice) {
     clauses_move(&work->clauses, (motion){.flips_lines = far});
     uint32_t bit = clauses_number(&work->clauses, &work->shared);
@@ -40,7 +42,7 @@ static bool mark_tiles(marker *work, bool far, position at, int64_t end) {
     return true;
 }
 
-/* The first symbol needs no mark, unless its weight must be left out. */
+/* The first symbol needs no mark, unless its gain must be left out. */
 static bool mark_symbols(marker *work, bool far, position at) {
     clause_set *set = &work->clauses;
     size_t symbols = machine_problem(work->planner->front.compiled)->symbols.count;

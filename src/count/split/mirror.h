@@ -20,8 +20,8 @@ typedef struct {
 bool mirror_find(pass_planner *planner, mirror *found);
 void mirror_free(ways_context *ctx, mirror *found);
 
-/* Adds both ends to a plan whose trunk leaves this layout. False without a failure if the marks make too many
- * states; the route can still go on. */
+/* Adds both ends to a schedule whose trunk leaves this layout. False without a failure if the marks make too
+ * many states; the planner can still go on. */
 bool mirror_add_ends(pass_planner *planner, const mirror *found, const layout *shape,
                      pass_schedule *schedule);
 

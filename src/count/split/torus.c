@@ -2,17 +2,18 @@
 
 #include "count/split/clauses.h"
 
+#include <assert.h>
 #include <string.h>
 
-/* With more fillings than this for each seat in the patches, many symbols act alike, and it is better to keep
- * what the first lines demand in the states. */
+/* With more fillings than this for each count in the patches, many symbols act alike, and it is better to
+ * keep what the first lines demand in the states. */
 enum { FILLINGS_PER_COUNT = 8, STEPS_PER_POLL = 1 << 12 };
 
 typedef struct {
     pass_planner *planner;
     pass_schedule *schedule;
     uint32_t width, cells, symbols; /* `cells` of the first lines */
-    LIST(motion) symmetries;        /* a group */
+    LIST(motion) symmetries;        /* those that the rules have; they form a group */
     const layout *last;
     uint32_t *first_indices[2], *last_indices[2];
     uint32_t filling[MOST_MARKS];
@@ -20,8 +21,8 @@ typedef struct {
     size_t steps;
 } unroller;
 
-static uint32_t bit_of(const unroller *work, uint32_t index, uint32_t symbol) {
-    return index * (work->symbols - 1) + symbol - 1;
+static uint32_t bit_of(const unroller *work, uint32_t cell_index, uint32_t symbol) {
+    return cell_index * (work->symbols - 1) + symbol - 1;
 }
 
 static bool find_symmetries(unroller *work, clause_set *clauses) {
@@ -59,7 +60,7 @@ static bool find_spot(const unroller *work, const marked_state *state, const lay
            layout_spot(shape, parts[MIDDLE], indices[LEFT][parts[LEFT]], indices[RIGHT][parts[RIGHT]], spot);
 }
 
-/* A filling with which the last lines cannot end needs no trip. */
+/* A filling with which the last lines cannot end needs no sweep. */
 static bool add_sweep(unroller *work, const marked_state *state) {
     endpoints found = {.times = images_of_filling(work)};
     marked_state record = {0};
@@ -73,17 +74,17 @@ static bool add_sweep(unroller *work, const marked_state *state) {
            (!needed || LIST_PUSH(work->planner->front.ctx, &work->schedule->sweeps, found));
 }
 
-static bool fill_from(unroller *work, uint32_t index, const marked_state *state) {
+static bool fill_from(unroller *work, uint32_t cell_index, const marked_state *state) {
     frontier *front = &work->planner->front;
     if (++work->steps % STEPS_PER_POLL == 0 && !context_poll(front->ctx, "listing states", -1))
         return false;
-    if (index == work->cells)
+    if (cell_index == work->cells)
         return add_sweep(work, state);
-    uint32_t step =
-        frontier_view(front, work->planner->line_kinds.at[index / work->width]).steps[index % work->width];
+    uint32_t step = frontier_view(front, work->planner->line_kinds.at[cell_index / work->width])
+                        .steps[cell_index % work->width];
     successors next = {.count = 1};
-    for (size_t k = 0; k < next.count;
-         k++) { /* the machine is asked again, as deeper calls spoil its answer */
+    /* The machine is asked again each time, since the deeper calls overwrite its answer. */
+    for (size_t k = 0; k < next.count; k++) {
         if (!machine_expand(front->compiled, step, state->words + front->record_words,
                             machine_words(front->compiled), &next))
             return false;
@@ -92,8 +93,8 @@ static bool fill_from(unroller *work, uint32_t index, const marked_state *state)
         marked_state after = {0};
         memcpy(after.words + front->record_words, next.states + k * next.words,
                next.words * sizeof(uint64_t));
-        work->filling[index] = next.moves[k].choice;
-        if (!fill_from(work, index + 1, &after))
+        work->filling[cell_index] = next.moves[k].choice;
+        if (!fill_from(work, cell_index + 1, &after))
             return false;
     }
     return true;
@@ -115,28 +116,29 @@ static bool list_sweeps(unroller *work) {
     return ok;
 }
 
-static bool add_repeat(unroller *work, int64_t line, uint32_t first_index) {
+static bool add_repeat(unroller *work, int64_t line, uint32_t first_cell) {
     pass_planner *planner = work->planner;
     choice_mark marks[MOST_MARKS];
     size_t count = 0;
+    assert(work->width * (work->symbols - 1) <= MOST_MARKS);
     for (uint32_t offset = 0; offset < work->width; offset++)
         for (uint32_t symbol = 1; symbol < work->symbols; symbol++)
-            marks[count++] = (choice_mark){offset, symbol, bit_of(work, first_index + offset, symbol)};
-    uint32_t flags = first_index + work->width == work->cells ? LINE_LAST : 0;
+            marks[count++] = (choice_mark){offset, symbol, bit_of(work, first_cell + offset, symbol)};
+    uint32_t flags = first_cell + work->width == work->cells ? LINE_LAST : 0;
     return planner_add_line(
         planner, frontier_marked_line(&planner->front, planner->line_kinds.at[line], flags, marks, count),
         &work->last, &work->schedule->trunk);
 }
 
-/* The first lines' passes only give the layout that the trips begin in. Their weights are those of the last.
- */
+/* The passes of the first lines only give the layout that the sweeps begin in. What those lines add to the
+ * tally is counted in the last lines, which repeat them. */
 static bool lay_trunk(unroller *work, int64_t lines) {
     pass_planner *planner = work->planner;
     int64_t depth = work->cells / work->width;
-    for (uint32_t index = 0; index < work->cells; index++)
+    for (uint32_t cell_index = 0; cell_index < work->cells; cell_index++)
         for (uint32_t symbol = 1; symbol < work->symbols; symbol++)
-            frontier_add_mark(&planner->front, bit_of(work, index, symbol),
-                              index % work->width < planner->front.cut ? LEFT : RIGHT);
+            frontier_add_mark(&planner->front, bit_of(work, cell_index, symbol),
+                              cell_index % work->width < planner->front.cut ? LEFT : RIGHT);
     work->last = planner->start;
     if (!planner_add_lines(planner, 0, depth, &work->last, &work->schedule->trunk))
         return false;

@@ -101,10 +101,6 @@ bool gather_plan(ways_context *ctx, const uint32_t *places, size_t slots, size_t
     return done;
 }
 
-void gather_free(ways_context *ctx, gathering *plan) {
-    LIST_FREE(ctx, plan);
-}
-
 void gather_run(const gathering *plan, const add_kernel *kernel, bool wide, void *to, const void *slots) {
     enum { NARROW = LANES * sizeof(uint32_t), WIDE = 2 * NARROW };
     _Alignas(64) char tile[LANES * WIDE];

@@ -11,13 +11,12 @@ void gather_numbers(void *to, bool to_wide, const void *from, bool from_wide, co
 
 typedef struct gather_move gather_move;
 
-/* How to fill some slots in a row. Starts as {0}. */
+/* The moves that fill some consecutive slots. Starts as {0}. */
 typedef LIST(gather_move) gathering;
 
 /* Slot k is to get the numbers at places[k * LANES] and on, of which only the first `lanes` matter. The
  * places must outlive the plan. */
 bool gather_plan(ways_context *ctx, const uint32_t *places, size_t slots, size_t lanes, gathering *plan);
-void gather_free(ways_context *ctx, gathering *plan);
 
 void gather_run(const gathering *plan, const add_kernel *kernel, bool wide, void *to, const void *slots);
 

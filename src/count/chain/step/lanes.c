@@ -5,9 +5,11 @@
 #include "count/chain/step/gather.h"
 #include "count/chain/step/parts.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
-/* With fewer, too many lanes stay empty; with more, the runs are short, and each costs a gather. */
+/* A run of stages should fall into so many parts. With fewer, too many lanes stay empty; with more, the runs
+ * are short, and each costs a gather. */
 enum { PARTS_WANTED = 3 * LANES };
 
 enum { CYCLES_PER_BATCH = 20, SLOT_BYTES_PER_CYCLE = 20 };
@@ -35,7 +37,7 @@ struct lane_plan {
 
 typedef struct {
     addition *program;
-    uint32_t *slot_of; /* by value */
+    program_value *values;
     size_t slots;
 } slot_plan;
 
@@ -43,28 +45,20 @@ static size_t slot_bytes(const lane_plan *plan) {
     return lane_slot_bytes(plan->wide ? LANE_WIDE : LANE_NARROW);
 }
 
-/* The inputs come first. A result takes the slot that was freed last, which is still in the cache. */
-static bool lay_out(ways_context *ctx, lane_plan *plan, part_shape shape, slot_plan *laid) {
-    size_t values = shape.inputs + shape.additions, spare = 0;
+/* The inputs take the first slots. */
+static bool assign_slots(ways_context *ctx, lane_plan *plan, part_shape shape, slot_plan *laid) {
     laid->program = arena_new(ctx, &plan->pool, shape.additions + 1, sizeof(addition));
-    uint32_t *slot_of = laid->slot_of = laid->program ? memory_new(ctx, 3 * values, sizeof *slot_of) : NULL;
-    if (!slot_of)
+    laid->values =
+        laid->program ? memory_new(ctx, shape.inputs + shape.additions, sizeof *laid->values) : NULL;
+    if (!laid->values)
         return false;
-    uint32_t *uses = slot_of + values, *freed = uses + values;
-    for (size_t k = 0; k < 2 * shape.additions; k++)
-        uses[shape.operands[k]]++;
+    for (uint32_t k = 0; k < shape.inputs; k++)
+        laid->values[k].slot = k;
     for (size_t k = 0; k < shape.outputs; k++)
-        uses[shape.results[k]]++;
-    for (laid->slots = 0; laid->slots < shape.inputs; laid->slots++)
-        slot_of[laid->slots] = laid->slots;
-    for (size_t k = 0; k < shape.additions; k++) {
-        const uint32_t *pair = shape.operands + 2 * k;
-        for (size_t side = 0; side < 2; side++)
-            if (--uses[pair[side]] == 0)
-                freed[spare++] = slot_of[pair[side]];
-        slot_of[shape.inputs + k] = spare ? freed[--spare] : laid->slots++;
-        laid->program[k] = (addition){slot_of[shape.inputs + k], slot_of[pair[0]], slot_of[pair[1]]};
-    }
+        laid->values[shape.results[k]].uses++;
+    for (size_t k = 0; k < shape.additions; k++)
+        laid->program[k] = (addition){shape.inputs + k, shape.operands[2 * k], shape.operands[2 * k + 1]};
+    laid->slots = add_assign_slots(laid->program, shape.additions, laid->values, shape.inputs);
     return true;
 }
 
@@ -94,7 +88,7 @@ static bool add_batch(planner *work, part_shape shape, const slot_plan *laid, co
             sources[k * LANES + lane] = made.reads_state ? states[k] : work->places_before[states[k]];
         for (size_t k = 0; k < shape.outputs; k++)
             plan->places[states[shape.inputs + k]] =
-                (made.first_slot + laid->slot_of[shape.results[k]]) * LANES + lane;
+                (made.first_slot + laid->values[shape.results[k]].slot) * LANES + lane;
     }
     plan->slot_count += laid->slots;
     plan->cycles += CYCLES_PER_BATCH + (double)(shape.inputs * LANES) +
@@ -105,10 +99,10 @@ static bool add_batch(planner *work, part_shape shape, const slot_plan *laid, co
 static bool add_shape(planner *work, const part *parts, size_t count) {
     part_shape shape = partition_shape(&work->cut, parts->shape);
     slot_plan laid;
-    bool done = lay_out(work->ctx, work->plan, shape, &laid);
+    bool done = assign_slots(work->ctx, work->plan, shape, &laid);
     for (size_t first = 0; done && first < count; first += LANES)
         done = add_batch(work, shape, &laid, parts + first, MIN(LANES, count - first));
-    memory_free(work->ctx, laid.slot_of);
+    memory_free(work->ctx, laid.values);
     return done;
 }
 
@@ -174,6 +168,7 @@ static bool can_number_lanes(const chain *links) {
 }
 
 bool lanes_plan(ways_context *ctx, const chain *links, double most_cycles, lane_plan **plan) {
+    assert(links->modulus != EXACT);
     isa set;
     *plan = NULL;
     if (!can_number_lanes(links))
@@ -201,7 +196,7 @@ void lanes_free(ways_context *ctx, lane_plan *plan) {
     if (!plan)
         return;
     for (size_t k = 0; k < plan->batches.count; k++)
-        gather_free(ctx, &plan->batches.at[k].from_slots);
+        LIST_FREE(ctx, &plan->batches.at[k].from_slots);
     LIST_FREE(ctx, &plan->batches);
     memory_free(ctx, plan->slots);
     arena_free(ctx, &plan->pool);

@@ -2,7 +2,7 @@
 #ifndef WAYS_COUNT_CHAIN_STEP_LANES_H
 #define WAYS_COUNT_CHAIN_STEP_LANES_H
 
-#include "count/chain/chain.h"
+#include "count/chain/stages.h"
 
 typedef struct lane_plan lane_plan;
 

@@ -1,6 +1,6 @@
-/* The cells of half a row leave the other half's part of the state alone. So their stages fall apart into one
- * piece for each value of that part, and most pieces do the same. Nothing here knows of rows: the parts are
- * the connected components, and two are alike if they compile to the same additions. */
+/* The cells in one half of a line do not touch the fields of the other half. So their stages fall apart into
+ * one part for each value of those fields, and most parts do the same. Nothing here knows of lines: the parts
+ * are the connected components, and two are alike if they compile to the same additions. */
 #include "count/chain/step/parts.h"
 
 #include <string.h>
@@ -145,10 +145,7 @@ static bool compile_stage(cutter *work, size_t offset, const uint32_t *values) {
 }
 
 static bool list_layer(cutter *work) {
-    for (size_t k = 0; k < work->layer.count; k++)
-        if (!LIST_PUSH(work->ctx, &work->found->states, work->layer.at[k]))
-            return false;
-    return true;
+    return LIST_APPEND(work->ctx, &work->found->states, work->layer.at, work->layer.count);
 }
 
 static bool compile_part(cutter *work, uint32_t root) {

@@ -3,7 +3,7 @@
 #define WAYS_COUNT_CHAIN_STEP_PARTS_H
 
 #include "base/table/intern.h"
-#include "count/chain/chain.h"
+#include "count/chain/stages.h"
 
 /* What a part does, as additions. Its values are numbered: the inputs, then the result of each addition. */
 typedef struct {

@@ -1,9 +1,11 @@
-/* Entry by entry; a large chain of residues that goes on for long is compiled for the vector kernels. */
+/* A step goes entry by entry, but a large chain of residues that is stepped many times is compiled for the
+ * vector kernels. */
 #include "count/chain/step/step.h"
 
 #include "algebra/residues.h"
 #include "count/chain/step/lanes.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -155,6 +157,7 @@ void stepper_expect_many(stepper *steps) {
 }
 
 bool stepper_advance(stepper *steps, vector *state, bool again) {
+    assert(state->modulus == steps->links->modulus && vector_size(state) == steps->links->states);
     if (++steps->taken == steps->lanes_from && !consider_lanes(steps))
         return false;
     if (steps->lanes)
@@ -189,7 +192,7 @@ bool stepper_combine(stepper *steps, const vector *coefficients, vector *state) 
         done = vector_add_multiple(steps->ctx, &sum, state, coefficient) && (!k || stepper_step(steps, &sum));
     }
     if (done)
-        vector_swap(&sum, state);
+        SWAP(sum, *state);
     mpz_clear(coefficient);
     vector_free(steps->ctx, &sum);
     return done;

@@ -3,7 +3,7 @@
 #define WAYS_COUNT_CHAIN_STEP_STEP_H
 
 #include "algebra/vector.h"
-#include "count/chain/chain.h"
+#include "count/chain/stages.h"
 
 /* What only saves time is tried only with this much memory to spare for each entry. */
 enum { SPARE_BYTES_PER_ENTRY = 400 };

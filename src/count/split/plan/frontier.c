@@ -1,6 +1,7 @@
 #include "count/split/plan/frontier.h"
 #include "lower/lowered.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { MOST_HALF_STATES = 1 << 22 };
@@ -31,8 +32,7 @@ bool frontier_open(ways_context *ctx, frontier *front, const problem *question, 
 
 void frontier_close(frontier *front) {
     ways_context *ctx = front->ctx;
-    if (front->compiled)
-        machine_free(front->compiled);
+    machine_free(front->compiled);
     for (part which = 0; which < PARTS; which++)
         intern_free(ctx, &front->parts[which]);
     intern_free(ctx, &front->lines);
@@ -59,16 +59,13 @@ uint32_t frontier_line(frontier *front, int64_t line) {
 
 uint32_t frontier_marked_line(frontier *front, uint32_t kind, uint32_t flags, const choice_mark *marks,
                               size_t count) {
-    size_t length = 1 + front->width + 3 * count;
-    uint32_t *words = memory_new(front->ctx, length, sizeof *words);
-    if (!words)
-        return NO_ID;
-    memcpy(words, intern_words(&front->lines, kind), (1 + front->width) * sizeof *words);
-    words[0] = flags;
-    if (count)
-        memcpy(words + 1 + front->width, marks, count * sizeof *marks);
-    uint32_t marked = intern_add(front->ctx, &front->lines, words, length);
-    memory_free(front->ctx, words);
+    ways_context *ctx = front->ctx;
+    word_list key = {0};
+    bool ok = LIST_PUSH(ctx, &key, flags) &&
+              LIST_APPEND(ctx, &key, frontier_view(front, kind).steps, front->width) &&
+              LIST_APPEND(ctx, &key, marks, 3 * count);
+    uint32_t marked = ok ? intern_add(ctx, &front->lines, key.at, key.count) : NO_ID;
+    LIST_FREE(ctx, &key);
     return marked;
 }
 
@@ -79,6 +76,7 @@ line_view frontier_view(const frontier *front, uint32_t kind) {
 }
 
 bool frontier_cut(frontier *front, size_t cut) {
+    assert(cut <= front->width);
     size_t fields = machine_field_count(front->compiled);
     if (!LIST_RESERVE(front->ctx, &front->field_sides, fields))
         return false;

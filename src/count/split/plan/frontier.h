@@ -1,11 +1,15 @@
-/* A machine's states cut in three: the fields that only the left half of a line touches, those that only the
- * right half touches, and the middle. Each half of a line runs on its own side and the middle alone, so only
- * about the square root of the states is ever listed. */
+/* A machine's states cut in three parts: the fields that only the left half of a line touches, those that
+ * only the right half touches, and the middle, which both do. Each half of a line runs on its own side and
+ * the middle alone, so only about the square root of the states is ever listed.
+ *
+ * A shortcut may need a state to remember some choices, such as the symbols of the middle line. A mark is one
+ * such choice, and the state's record has a bit for each mark. */
 #ifndef WAYS_COUNT_SPLIT_PLAN_FRONTIER_H
 #define WAYS_COUNT_SPLIT_PLAN_FRONTIER_H
 
 #include "compile/machine/machine.h"
 
+/* The order matters: LEFT and RIGHT index the arrays that have an item for each side. */
 typedef enum { LEFT, RIGHT, MIDDLE, PARTS } part;
 
 static inline part other_side(part side) {
@@ -14,7 +18,7 @@ static inline part other_side(part side) {
 
 enum { STATE_WORDS = 12, MOST_MARKS = 256 };
 
-/* The record's words, then the machine's. The record has a bit for each marked choice that was made. */
+/* The words of the record, and then those of the machine's state. */
 typedef union {
     uint64_t words[STATE_WORDS];
     uint32_t key[2 * STATE_WORDS];
@@ -30,7 +34,7 @@ typedef struct {
 
 enum {
     LINE_LAST = 1,   /* no line follows, so a field is forgotten after its last use */
-    LINE_SHARED = 2, /* the marked choices weigh nothing, as another sweep counts them */
+    LINE_SHARED = 2, /* the marked choices add nothing to the tally, as another sweep counts them */
 };
 
 typedef struct {
@@ -46,7 +50,7 @@ typedef struct {
     intern_table parts[PARTS]; /* the values of each part; number 0 is the start's */
 } frontier;
 
-/* The machine that a frontier would have. */
+/* Builds the machine that frontier_open() would. */
 machine *frontier_machine(ways_context *ctx, const problem *question, bool by_columns);
 
 /* Close it even on failure. */
@@ -56,10 +60,10 @@ void frontier_close(frontier *front);
 /* Notes why the method does not apply, and returns false. */
 bool frontier_give_up(frontier *front, const char *obstacle);
 
-/* The kind of a line of the board. NO_ID on failure. */
+/* Numbers a line of the board by its steps; lines with the same steps are of one kind. NO_ID on failure. */
 uint32_t frontier_line(frontier *front, int64_t line);
 
-/* The same steps with flags and marks. NO_ID on failure. */
+/* The kind of line that has the same steps as `kind`, with these flags and marks. NO_ID on failure. */
 uint32_t frontier_marked_line(frontier *front, uint32_t kind, uint32_t flags, const choice_mark *marks,
                               size_t count);
 
@@ -81,18 +85,18 @@ static inline void frontier_add_mark(frontier *front, uint32_t bit, part which) 
 /* Gives each field its part, from the kinds of line met so far. */
 bool frontier_cut(frontier *front, size_t cut);
 
-/* Which part has a field that these halves touch, given as in field_sides. */
+/* The part that a field belongs to if these halves touch it, given as in field_sides. */
 static inline part part_touched_by(uint32_t sides) {
     return sides == 1U << LEFT ? LEFT : sides == 1U << RIGHT ? RIGHT : MIDDLE;
 }
 
-/* The bits that each part has so far. */
+/* Sets each mask to the bits of a state that its part has so far. */
 void frontier_masks(const frontier *front, marked_state masks[PARTS]);
 
 /* Numbers the bits of a state that lie in a part's mask. NO_ID on failure. */
 uint32_t frontier_number(frontier *front, part which, const marked_state *state, const marked_state *mask);
 
-/* Sets the bits of a part's value. */
+/* Sets the bits of the state that a numbered value of the part stands for. */
 void frontier_spell(const frontier *front, part which, uint32_t number, marked_state *state);
 
 /* The numbers of a whole state's parts; NO_ID for one that was never met. */

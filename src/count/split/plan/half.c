@@ -1,9 +1,10 @@
-/* A step sees only the few fields that it touches. So at each cell the machine is asked once for each value
- * of those, and a transition then costs one look-up. */
+/* A step sees only the few fields that it touches. Their values in a state are called a local here. At each
+ * cell the machine is asked once for each local, and a transition then costs one look-up. */
 #include "count/split/plan/half.h"
 
 #include "compile/states.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { MOST_TRANSITIONS = 1 << 30, BATCH_TRANSITIONS = 1 << 12 };
@@ -20,7 +21,7 @@ typedef struct {
     size_t offset;
     state_set states, next; /* before and after the cell */
     state_set locals;       /* the touched bits of the states */
-    word_list local_of;     /* each state's */
+    word_list local_of;     /* the number of each state's local */
     word_list first_move;   /* of each local, and one more */
     LIST(local_move) moves;
     size_t most_moves; /* of one local */
@@ -94,7 +95,7 @@ static bool ask_machine(explorer *work, marked_state local) {
     return LIST_PUSH(front->ctx, &work->first_move, (uint32_t)work->moves.count);
 }
 
-/* Every way through the half takes one transition at the cell, so the least weight there can be set aside. */
+/* Every outcome takes exactly one transition at the cell, so the least gain there can be set aside. */
 static bool list_moves(explorer *work) {
     work->moves.count = work->first_move.count = 0;
     work->most_moves = 1;
@@ -121,7 +122,7 @@ static marked_state kept_bits(const explorer *work) {
     return kept;
 }
 
-/* There is room for the transitions and their ends. */
+/* The caller has made room for the transitions and the states that they lead to. */
 static void add_transitions(explorer *work, size_t first, size_t end, const marked_state *touched,
                             const marked_state *kept) {
     half_dag *dag = work->dag;
@@ -173,6 +174,7 @@ static bool cross_cell(explorer *work) {
 static bool join_inputs(explorer *work, part side) {
     const frontier *front = work->front;
     half_dag *dag = work->dag;
+    assert(side != MIDDLE && dag->transitions.count == 0);
     dag->nodes = dag->widest = dag->inputs.count;
     if (!state_set_reserve(front->ctx, &work->states, dag->inputs.count, used_words(front)))
         return false;
@@ -182,6 +184,7 @@ static bool join_inputs(explorer *work, part side) {
         frontier_spell(front, side, dag->inputs.at[k].own, &state);
         state_set_insert(&work->states, state.words, state_hash(state.words, work->states.words));
     }
+    assert(work->states.count == dag->inputs.count);
     return true;
 }
 

@@ -1,4 +1,4 @@
-/* Runs half a line on the states of its side and the middle. */
+/* Lists the transitions of half a line, on the states of its side and the middle. */
 #ifndef WAYS_COUNT_SPLIT_PLAN_HALF_H
 #define WAYS_COUNT_SPLIT_PLAN_HALF_H
 
@@ -11,21 +11,21 @@ typedef struct {
 
 typedef LIST(half_state) half_states;
 
-/* The ways through one half of a line. The nodes are numbered cell by cell: the inputs come first and the
- * outputs last. Starts as {0}. */
+/* The states and transitions of half a line, as a directed acyclic graph (dag). Its nodes are numbered cell
+ * by cell: the inputs come first and the outputs last. Starts as {0}. */
 typedef struct {
     size_t nodes, widest;
     half_states inputs, outputs;
     transition_list transitions; /* cell by cell; each leads on to some output */
     LIST(size_t) cell_ends;      /* where each cell's transitions end */
-    int64_t base_gain; /* taken out of every way through, so that no transition's weight is negative */
+    int64_t base_gain;           /* taken out of the gains, so that none is negative */
 } half_dag;
 
-/* Measured: listing and compiling a half takes about this long for each transition. */
+/* Measured: listing and compiling a half takes about this time and memory for each transition. */
 #define TRANSITION_SECONDS 6e-8
 #define TRANSITION_BYTES 36
 
-/* Fills in a graph that has only its inputs, which all differ. */
+/* Fills in a dag that has only its inputs, which all differ. */
 bool half_explore(frontier *front, uint32_t kind, part side, half_dag *dag);
 void half_dag_free(ways_context *ctx, half_dag *dag);
 

@@ -1,5 +1,8 @@
 #include "count/split/plan/layout.h"
 
+#include "base/table/search.h"
+
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,7 +15,7 @@ void layout_store_free(layout_store *store) {
     arena_free(store->ctx, &store->pool);
 }
 
-/* Empties the list. NO_ID on failure, also on an earlier one. */
+/* Numbers the set of these members, and empties the list. NO_ID on failure, also on an earlier one. */
 static uint32_t number_set(layout_store *store, word_list *members) {
     if (!context_ok(store->ctx) || !LIST_RESERVE(store->ctx, members, 1))
         return NO_ID;
@@ -21,18 +24,12 @@ static uint32_t number_set(layout_store *store, word_list *members) {
     return intern_add(store->ctx, &store->sets, members->at, different);
 }
 
-static bool add_members(const layout_store *store, uint32_t set, word_list *members) {
-    for (size_t k = 0; k < intern_length(&store->sets, set); k++)
-        if (!LIST_PUSH(store->ctx, members, intern_words(&store->sets, set)[k]))
-            return false;
-    return true;
-}
-
 /* The middles that any of these entries meets. */
 static uint32_t unite(layout_store *store, const axis_entry *entries, size_t count, word_list *scratch) {
     for (size_t k = 0; k < count; k++)
         if ((!k || entries[k].middles != entries[k - 1].middles) &&
-            !add_members(store, entries[k].middles, scratch))
+            !LIST_APPEND(store->ctx, scratch, intern_words(&store->sets, entries[k].middles),
+                         intern_length(&store->sets, entries[k].middles)))
             return NO_ID;
     return number_set(store, scratch);
 }
@@ -67,14 +64,15 @@ static bool make_groups(layout_store *store, axis *list, word_list *scratch) {
     return list->bands;
 }
 
-/* Both sides meet the same middles, so each of a group's has a block. */
+/* Both sides occur with the same middles, so every middle of a group has a block. */
 static void make_bands(const layout_store *store, layout *shape, part side) {
     axis *list = &shape->sides[side];
     for (size_t g = 0; g < list->groups; g++) {
         const uint32_t *middles = intern_words(&store->sets, list->group_middles[g]);
         for (uint32_t k = list->first_band[g], b = 0; k < list->first_band[g + 1]; k++, middles++) {
-            while (shape->blocks[b].middle != *middles)
+            while (b < shape->block_count && shape->blocks[b].middle != *middles)
                 b++;
+            assert(b < shape->block_count);
             list->bands[k] = (band){b, shape->blocks[b].bands[side]++};
         }
     }
@@ -108,19 +106,15 @@ static const layout *make_layout(layout_store *store, uint32_t id) {
     return shape;
 }
 
+/* The key is the length of each axis, and then their entries. */
 static const layout *layout_of(layout_store *store, const entry_list sides[2]) {
-    size_t length = 2 + 2 * (sides[LEFT].count + sides[RIGHT].count);
-    uint32_t *key = memory_new(store->ctx, length, sizeof *key);
-    if (!key)
-        return NULL;
-    axis_entry *entries = (axis_entry *)(key + 2);
-    for (part side = LEFT; side <= RIGHT; side++) {
-        key[side] = (uint32_t)sides[side].count;
-        for (size_t k = 0; k < sides[side].count; k++)
-            *entries++ = sides[side].at[k];
-    }
-    uint32_t id = intern_add(store->ctx, &store->keys, key, length);
-    memory_free(store->ctx, key);
+    word_list key = {0};
+    bool ok = LIST_PUSH(store->ctx, &key, sides[LEFT].count) &&
+              LIST_PUSH(store->ctx, &key, sides[RIGHT].count) &&
+              LIST_APPEND(store->ctx, &key, sides[LEFT].at, 2 * sides[LEFT].count) &&
+              LIST_APPEND(store->ctx, &key, sides[RIGHT].at, 2 * sides[RIGHT].count);
+    uint32_t id = ok ? intern_add(store->ctx, &store->keys, key.at, key.count) : NO_ID;
+    LIST_FREE(store->ctx, &key);
     if (id == NO_ID)
         return NULL;
     return id < store->made.count ? store->made.at[id] : make_layout(store, id);
@@ -170,16 +164,17 @@ static bool list_own_side(layout_store *store, const half_states *outputs, entry
     return ok;
 }
 
-/* Up to 64 sets of middles are carried through a graph at once, as a bit each. */
+/* Finds the middles that each set of middles leads to. Up to 64 sets go through the dag at once, as a bit
+ * each. */
 typedef struct {
     layout_store *store;
     const half_dag *dag;
-    size_t middles;                /* more than any middle value of the graph */
+    size_t middles;                /* more than any middle value of the dag */
     uint64_t *of_middle, *of_node; /* which of the sets reach it */
     word_list sets, images, members;
-} carrier;
+} set_mapping;
 
-static bool carry_sets(carrier *work, size_t first, size_t count) {
+static bool map_sets(set_mapping *work, size_t first, size_t count) {
     const half_dag *dag = work->dag;
     memset(work->of_middle, 0, work->middles * sizeof *work->of_middle);
     memset(work->of_node, 0, dag->nodes * sizeof *work->of_node);
@@ -213,7 +208,7 @@ static size_t middle_limit(const half_states *states, size_t limit) {
 /* Each value of the other side now meets the middles that its old ones lead to. */
 static bool list_other_side(layout_store *store, const axis *old, const half_dag *dag, entry_list *entries) {
     ways_context *ctx = store->ctx;
-    carrier work = {.store = store, .dag = dag};
+    set_mapping work = {.store = store, .dag = dag};
     work.middles = middle_limit(&dag->outputs, middle_limit(&dag->inputs, 1));
     work.of_middle = memory_new(ctx, work.middles, sizeof *work.of_middle);
     work.of_node = memory_new(ctx, dag->nodes + 1, sizeof *work.of_node);
@@ -222,7 +217,7 @@ static bool list_other_side(layout_store *store, const axis *old, const half_dag
         if (!work.images.at[old->entries[k].middles]++)
             ok = LIST_PUSH(ctx, &work.sets, old->entries[k].middles);
     for (size_t first = 0; ok && first < work.sets.count; first += 64)
-        ok = carry_sets(&work, first, MIN(work.sets.count - first, 64));
+        ok = map_sets(&work, first, MIN(work.sets.count - first, 64));
     for (size_t k = 0; ok && k < old->count; k++)
         ok = LIST_PUSH(ctx, entries,
                        (axis_entry){old->entries[k].value, work.images.at[old->entries[k].middles]});
@@ -268,17 +263,10 @@ uint32_t *layout_indices(ways_context *ctx, const layout *shape, part side, size
 
 const band *layout_find_band(const layout *shape, part side, size_t group, uint32_t middle) {
     const axis *list = &shape->sides[side];
-    for (size_t low = list->first_band[group], high = list->first_band[group + 1]; low < high;) {
-        size_t between = (low + high) / 2;
-        uint32_t found = shape->blocks[list->bands[between].block].middle;
-        if (found == middle)
-            return &list->bands[between];
-        if (found < middle)
-            low = between + 1;
-        else
-            high = between;
-    }
-    return NULL;
+    const band *bands = list->bands + list->first_band[group];
+    size_t count = list->first_band[group + 1] - list->first_band[group];
+    size_t at = LOWER_BOUND(k, count, shape->blocks[bands[k].block].middle < middle);
+    return at < count && shape->blocks[bands[at].block].middle == middle ? &bands[at] : NULL;
 }
 
 size_t layout_group_patches(const layout *shape, part side, size_t group) {

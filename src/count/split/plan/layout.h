@@ -1,24 +1,30 @@
-/* Where each count lies between two passes.
+/* A layout says where in memory each state's count lies between two passes.
  *
- * The values of each side are put in an order and cut into groups of LANES. Each middle value has a dense
- * block: a patch of LANES by LANES counts for every left group and right group that can meet it. Values that
- * meet the same middles are neighbours, so few seats in a patch stand for no state. */
+ * For one middle value, the counts are a matrix with the left values along one axis and the right values
+ * along the other. That matrix is a block. Each axis is cut into groups of LANES values, and a block is
+ * stored as patches of LANES by LANES counts: one for each left group and right group that occur with its
+ * middle. Values that occur with the same middles are put next to each other, so few counts in a patch stand
+ * for no state. */
 #ifndef WAYS_COUNT_SPLIT_PLAN_LAYOUT_H
 #define WAYS_COUNT_SPLIT_PLAN_LAYOUT_H
 
 #include "count/split/plan/half.h"
 #include "kernel/add.h"
 
-/* A group in a block: a row or a column of its patches. */
+#include <assert.h>
+
+/* A band is the row or column of patches that one group has in one block. `rank` is its place in the block.
+ */
 typedef struct {
     uint32_t block, rank;
 } band;
 
 typedef struct {
     uint32_t value;
-    uint32_t middles; /* the set of those that it meets */
+    uint32_t middles; /* the number of the set of middles that it occurs with */
 } axis_entry;
 
+/* The values of one side, in their order. */
 typedef struct {
     const axis_entry *entries;
     size_t count, groups, band_count;
@@ -43,7 +49,7 @@ typedef struct {
 /* Holds each layout once, so equal layouts are the same pointer. Starts as {.ctx = ctx}. */
 typedef struct {
     ways_context *ctx;
-    intern_table sets; /* ascending middle values */
+    intern_table sets; /* sets of middle values, each in ascending order */
     intern_table keys;
     LIST(layout *) made;
     arena pool;
@@ -51,25 +57,27 @@ typedef struct {
 
 void layout_store_free(layout_store *store);
 
-/* With only the start, in patch 0 at seat 0. NULL on failure, as for the next. */
+/* The layout that has only the start state, first in patch 0. NULL on failure. */
 const layout *layout_start(layout_store *store);
 
-/* After a pass on this side, whose graph has layout_states() for its inputs. The other side keeps its order.
- */
+/* The layout after a pass on this side, whose dag has layout_states() for its inputs. The other side keeps
+ * its order. NULL on failure. */
 const layout *layout_after(layout_store *store, const layout *before, part side, const half_dag *dag);
 
 /* Lists the states of the side with the middle. */
 bool layout_states(const layout_store *store, const layout *shape, part side, half_states *states);
 
-/* Each value's seat in the roster, or NO_ID; the caller frees it. There are `values` on this side. */
+/* Each value's index on the axis, or NO_ID; the caller frees the array. This side has `values` of them. */
 uint32_t *layout_indices(ways_context *ctx, const layout *shape, part side, size_t values);
 
 /* NULL if the group does not meet the middle. */
 const band *layout_find_band(const layout *shape, part side, size_t group, uint32_t middle);
 
-/* A pass holds one panel of the other side, with a row for each seat in each band of its own. */
+/* A pass holds one panel at a time, with a row for each value in each band of its own side. This is the row
+ * of a value and a middle. */
 static inline uint32_t layout_row(const layout *shape, part side, uint32_t index, uint32_t middle) {
     const band *own = layout_find_band(shape, side, index / LANES, middle);
+    assert(own);
     return (shape->blocks[own->block].bands_before[side] + own->rank) * LANES + index % LANES;
 }
 
@@ -87,12 +95,12 @@ static inline size_t layout_patch(const layout_block *block, part side, size_t r
 /* How many patches a group of the side has. */
 size_t layout_group_patches(const layout *shape, part side, size_t group);
 
-/* Where a state's count lies after a whole line: a patch, and a seat among its LANES * LANES numbers. */
+/* Where a state's count lies after a whole line: a patch, and an index among its LANES * LANES numbers. */
 typedef struct {
     size_t patch, index;
 } count_spot;
 
-/* False if the state has no seat. */
+/* False if the state has no count in the layout. */
 bool layout_spot(const layout *shape, uint32_t middle, uint32_t left_index, uint32_t right_index,
                  count_spot *spot);
 

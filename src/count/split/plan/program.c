@@ -1,14 +1,15 @@
-/* A node with one transition into it is only another name for its source, so copies cost nothing.
+/* A node with one transition into it is only another name for the node before, so copies cost nothing.
  *
  * Cell by cell, a half would stream all its slots through the cache at every cell. But a run of cells leaves
  * the other fields alone, so its additions fall into many small groups that share no value. The program goes
  * through such a run group by group, and each group stays in the first cache. */
 #include "count/split/plan/program.h"
 
-/* Values are numbered from 1: the graph's inputs, then the sums. A term with value 0 is zero. */
+/* A value times z^lag. Values are numbered from 1: the inputs of the dag, and then the sums. Value 0 is zero.
+ */
 typedef struct {
     uint32_t value, lag;
-} term;
+} operand;
 
 typedef struct {
     uint32_t a, b, lag;
@@ -18,8 +19,8 @@ typedef struct {
     ways_context *ctx;
     const half_dag *dag;
     const program_frame *frame;
-    size_t first_sum; /* its value */
-    term *of_node;
+    size_t first_sum; /* the number of the first value that is a sum */
+    operand *of_node;
     LIST(sum) sums;
     word_list cell_ends; /* in `sums` */
     uint32_t *order;     /* of the sums */
@@ -29,13 +30,13 @@ static size_t value_count(const compiler *work) {
     return work->first_sum + work->sums.count;
 }
 
-static bool add_term(compiler *work, term *total, term added) {
+static bool add_operand(compiler *work, operand *total, operand added) {
     if (!total->value) {
         *total = added;
         return true;
     }
-    term low = added.lag < total->lag ? added : *total, high = added.lag < total->lag ? *total : added;
-    *total = (term){(uint32_t)value_count(work), low.lag};
+    operand low = added.lag < total->lag ? added : *total, high = added.lag < total->lag ? *total : added;
+    *total = (operand){(uint32_t)value_count(work), low.lag};
     return LIST_PUSH(work->ctx, &work->sums, (sum){low.value, high.value, high.lag - low.lag});
 }
 
@@ -46,9 +47,9 @@ static bool list_sums(compiler *work) {
     for (size_t c = 0, k = 0; c < dag->cell_ends.count; c++) {
         for (; k < dag->cell_ends.at[c]; k++) {
             transition step = dag->transitions.at[k];
-            term added = work->of_node[step.from];
+            operand added = work->of_node[step.from];
             added.lag += work->frame->has_tally ? (uint32_t)step.gain : 0;
-            if (added.value && !add_term(work, &work->of_node[step.to], added))
+            if (added.value && !add_operand(work, &work->of_node[step.to], added))
                 return false;
         }
         if (!LIST_PUSH(work->ctx, &work->cell_ends, (uint32_t)work->sums.count))
@@ -120,40 +121,21 @@ static bool order_sums(compiler *work) {
     return groups && work->order;
 }
 
-typedef struct {
-    uint32_t slot, uses;
-} slot_use;
-
-/* The slot that was freed last is taken first, as it is still in the cache. */
-static void write_additions(const compiler *work, slot_use *values, uint32_t *vacant, half_program *program) {
-    size_t vacancies = 0;
-    for (size_t k = 0; k < work->sums.count; k++) {
-        sum next = work->sums.at[work->order[k]];
-        if (!--values[next.b].uses)
-            vacant[vacancies++] = values[next.b].slot;
-        if (!--values[next.a].uses)
-            vacant[vacancies++] = values[next.a].slot;
-        uint32_t to = vacancies ? vacant[--vacancies] : (uint32_t)program->slots++;
-        values[work->first_sum + work->order[k]].slot = to;
-        program->additions[k] = (addition){to, values[next.a].slot, values[next.b].slot};
-        if (program->lags)
-            program->lags[k] = next.lag;
-    }
-}
-
-static void assign_slots(const compiler *work, slot_use *values, uint32_t *vacant, half_program *program) {
+static void assign_slots(const compiler *work, program_value *values, half_program *program) {
     const half_dag *dag = work->dag;
-    const term *outputs = work->of_node + dag->nodes - dag->outputs.count;
+    const operand *outputs = work->of_node + dag->nodes - dag->outputs.count;
     values[0].slot = work->frame->zero_slot;
     for (size_t k = 0; k < dag->inputs.count; k++)
         values[k + 1].slot = work->frame->input_slots[k];
-    for (size_t k = 0; k < work->sums.count; k++) {
-        values[work->sums.at[k].a].uses++;
-        values[work->sums.at[k].b].uses++;
-    }
     for (size_t k = 0; k < dag->outputs.count; k++)
         values[outputs[k].value].uses++;
-    write_additions(work, values, vacant, program);
+    for (size_t k = 0; k < program->count; k++) {
+        sum next = work->sums.at[work->order[k]];
+        program->additions[k] = (addition){(uint32_t)work->first_sum + work->order[k], next.a, next.b};
+        if (program->lags)
+            program->lags[k] = next.lag;
+    }
+    program->slots = add_assign_slots(program->additions, program->count, values, program->slots);
     for (size_t row = 0; row < work->frame->row_count; row++)
         program->rows[row] = work->frame->zero_slot;
     for (size_t k = 0; k < dag->outputs.count; k++) {
@@ -173,12 +155,10 @@ static bool write_program(const compiler *work, half_program *program) {
         program->lags = memory_new(ctx, count + 1, sizeof *program->lags);
         program->row_lags = memory_new(ctx, rows + 1, sizeof *program->row_lags);
     }
-    slot_use *values = memory_new(ctx, value_count(work), sizeof *values);
-    uint32_t *vacant = memory_new(ctx, value_count(work), sizeof *vacant);
+    program_value *values = memory_new(ctx, value_count(work), sizeof *values);
     if (context_ok(ctx))
-        assign_slots(work, values, vacant, program);
+        assign_slots(work, values, program);
     memory_free(ctx, values);
-    memory_free(ctx, vacant);
     return context_ok(ctx);
 }
 

@@ -1,4 +1,4 @@
-/* Compiles the graph of half a line to a straight-line program of additions. */
+/* Compiles the dag of half a line to a straight-line program of additions. */
 #ifndef WAYS_COUNT_SPLIT_PLAN_PROGRAM_H
 #define WAYS_COUNT_SPLIT_PLAN_PROGRAM_H
 
@@ -7,7 +7,7 @@
 
 /* Where a program finds its inputs and leaves its outputs. */
 typedef struct {
-    const uint32_t *input_slots; /* for each input of the graph; NO_ID for one that is always zero */
+    const uint32_t *input_slots; /* for each input of the dag; NO_ID for one that is always zero */
     const uint32_t *output_rows; /* for each output: its place in the program's `rows` */
     size_t row_count;
     uint32_t zero_slot;  /* it follows every input's, and is only read */
@@ -17,10 +17,10 @@ typedef struct {
 
 typedef struct {
     addition *additions;
-    uint32_t *lags; /* for each addition; NULL unless weighted */
+    uint32_t *lags; /* for each addition, the power of z that multiplies its b; NULL without a tally */
     size_t count, slots;
     uint32_t *rows;     /* the slot that holds each output; the zero slot where there is none */
-    uint32_t *row_lags; /* the power of z that it is still to be multiplied by; NULL unless weighted */
+    uint32_t *row_lags; /* the power of z that it is still to be multiplied by; NULL without a tally */
 } half_program;
 
 /* Free it even on failure. */

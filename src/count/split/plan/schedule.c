@@ -1,5 +1,6 @@
 #include "count/split/plan/schedule.h"
 
+#include <assert.h>
 #include <math.h>
 
 enum {
@@ -52,7 +53,7 @@ void planner_close(pass_planner *planner) {
     frontier_close(&planner->front);
 }
 
-/* How many ways through the graph reach a node, and the heaviest of them. */
+/* How many ways lead from the inputs to a node, and the largest gain among them. */
 typedef struct {
     double ways;
     uint64_t gain;
@@ -99,7 +100,7 @@ static bool add_program(pass_planner *planner, pass *half, const half_dag *dag, 
            context_poll(ctx, "listing states", -1);
 }
 
-/* A program for the panels that meet the same middles as this one, which skips the other blocks. */
+/* Adds a program for the panels that occur with the same middles as this one. It skips the other blocks. */
 static bool add_own_program(pass_planner *planner, pass *half, const half_dag *dag, program_frame frame,
                             size_t panel) {
     uint32_t *slots = memory_new(planner->front.ctx, dag->inputs.count + 1, sizeof *slots);
@@ -223,6 +224,7 @@ bool planner_add_line(pass_planner *planner, uint32_t kind, const layout **shape
         pass *half = kind == NO_ID ? NULL : find_pass(planner, kind, side, *shape);
         if (!half || !LIST_PUSH(planner->front.ctx, passes, half))
             return false;
+        assert(half->before == *shape);
         *shape = half->after;
     }
     return true;
@@ -230,6 +232,7 @@ bool planner_add_line(pass_planner *planner, uint32_t kind, const layout **shape
 
 bool planner_add_lines(pass_planner *planner, int64_t first, int64_t end, const layout **shape,
                        pass_list *passes) {
+    assert(first >= 0 && (size_t)end <= planner->line_kinds.count);
     for (int64_t line = first; line < end; line++) {
         uint32_t kind = planner->line_kinds.at[line];
         if ((size_t)line + 1 == planner->line_kinds.count)

@@ -1,24 +1,25 @@
-/* A sweep as a list of passes, two for each line. A pass is compiled once for each kind of line and each
- * layout that it meets, so lines that repeat cost nothing more. */
+/* Plans a sweep as a list of passes, two for each line. A pass is compiled once for each kind of line and
+ * each layout that it meets, so lines that repeat cost nothing more. */
 #ifndef WAYS_COUNT_SPLIT_PLAN_SCHEDULE_H
 #define WAYS_COUNT_SPLIT_PLAN_SCHEDULE_H
 
 #include "count/split/plan/layout.h"
 #include "count/split/plan/program.h"
 
-/* Half a line. It takes the counts a panel at a time: one group of the other side, a value in each lane. */
+/* A pass takes all the counts through half a line, one panel at a time. A panel is all the counts of one
+ * group of the other side, with one of the group's values in each lane. */
 typedef struct {
     uint32_t kind;
     part side;
     const layout *before, *after;
     int64_t base_gain;
-    uint32_t top_gain;  /* the most that it adds beyond that */
-    double growth_bits; /* no count after it passes the largest before it by more */
+    uint32_t top_gain;  /* it adds from base_gain to base_gain + top_gain to the tally */
+    double growth_bits; /* it multiplies the largest count by at most 2^growth_bits */
     size_t longest;     /* the additions of its longest program */
     double additions;   /* of slots, over all panels */
     size_t slots, widest, transitions;
     size_t extra_patches; /* what the panels that grow need */
-    bool resident;        /* or its programs are made anew for each use, to save memory */
+    bool resident;        /* if not, its programs are made anew for each use, to save memory */
     /* Program 0 reads every block, and serves the panels that have no program of their own. */
     LIST(half_program) programs;
     uint32_t *panel_programs;
@@ -30,13 +31,14 @@ static inline uint32_t pass_zero_slot(const pass *half) {
     return row_slot(half->before->sides[half->side].band_count * LANES);
 }
 
+/* Makes the passes of one board, and owns them. */
 typedef struct {
     frontier front;
     layout_store layouts;
-    word_list line_kinds;
-    word_list kind_uses;
+    word_list line_kinds; /* for each line of the board */
+    word_list kind_uses;  /* how many lines there are of each kind */
     double sweeps;        /* how often each line is expected to run */
-    size_t program_bytes; /* that may still stay resident */
+    size_t program_bytes; /* how much more memory resident programs may take */
     intern_table pass_keys;
     pass_list passes;
     const layout *start;
@@ -65,14 +67,15 @@ void pass_release(ways_context *ctx, pass *half);
 /* Estimated seconds on one core for one term in narrow lanes. */
 double passes_seconds(const pass_list *passes);
 
-/* One sweep: from a single state, to the state whose count is read. */
+/* The ends of one sweep: the state that it starts from, and the state whose count is read. */
 typedef struct {
     count_spot from, to;
     uint64_t times; /* how many sweeps it stands for */
 } endpoints;
 
-/* All that a count runs. Either it adds up its trips along the trunk, or it is mirrored: then it goes from
- * the start along the trunk and on to both ends, and multiplies the counts of the states that they share. */
+/* The passes that a count runs; the trunk is those that every sweep runs. A plain schedule adds up its
+ * sweeps. A mirrored one goes from the start along the trunk and on to both ends, and multiplies the counts
+ * of the states that they share (mirror.h). */
 typedef struct {
     const layout *first;
     pass_list trunk;
@@ -93,7 +96,7 @@ work_done pass_schedule_work(const pass_schedule *schedule);
 /* The most patches that are ever in use. */
 size_t pass_schedule_patches(const pass_schedule *schedule);
 
-/* The weights of the outcomes lie from `least` to `most`, and one sweep spans `terms` of them. */
+/* The tallies of the outcomes lie from `least` to `most`, and one sweep spans `terms` of them. */
 typedef struct {
     int64_t least, most;
     size_t terms;
