@@ -7,9 +7,10 @@ from pathlib import Path, PurePosixPath
 SOURCE = Path(__file__).resolve().parent.parent / "src"
 BELOW: dict[str, list[str]] = {
     "base": [], "kernel": ["base"], "algebra": ["base"], "lang": ["base"], "input": ["lang"], "lower": ["lang"],
-    "compile": ["lower"], "trellis": ["compile", "kernel", "algebra"], "count": ["trellis", "input"],
-    "outcome": ["count"], "draw": ["outcome"], "explain": ["outcome"], "emit": ["explain"], "checkpoint": ["count"],
-    "api": ["draw", "emit", "checkpoint"], "cli": [], "mpi": ["cli"],
+    "compile": ["lower"], "measure": ["compile", "kernel", "algebra"], "trellis": ["measure"],
+    "count": ["trellis", "input"], "outcome": ["count"], "draw": ["outcome"], "explain": ["outcome"],
+    "emit": ["explain"], "checkpoint": ["count"], "api": ["draw", "emit", "checkpoint"],
+    "cli": [], "mpi": ["cli"],
 }
 
 Includes = dict[PurePosixPath, list[PurePosixPath]]

@@ -46,9 +46,9 @@ static void extrapolate(const sweeper *run, trial *tried) {
     tried->plan.states = states;
     tried->plan.seconds =
         edges_each * (new_cells * NEW_EDGE_SECONDS + (cells - new_cells) * KNOWN_EDGE_SECONDS);
-    double totals = !run->ring.tallied ? 1 : fmax(fmin((double)run->ring.cap, cells) / 2, 1);
+    double totals = !run->measure.tallied ? 1 : fmax(fmin((double)run->measure.cap, cells) / 2, 1);
     double limbs =
-        run->ring.modulus == EXACT ? 2 + cells / 200 : 1; /* a third of a bit for each cell, on average */
+        run->measure.modulus == EXACT ? 2 + cells / 200 : 1; /* a third of a bit for each cell, on average */
     tried->plan.seconds += edges_each * cells * (totals * limbs - 1) * LIMB_SECONDS;
     tried->plan.bytes = states * (BYTES_FOR_A_STATE + 2 * totals * limbs * sizeof(uint64_t));
     tried->plan.at_least = run->next.line < sweep->lines && run->next.line <= run->peak_line + 1;

@@ -168,7 +168,7 @@ static bool jump_over(sweeper *run, closure *found, int64_t turns, int64_t resum
     }
     memory_free(run->ctx, present);
     run->next.line = resume;
-    return ok && amounts_load(run->ctx, &run->amount, found->links->start, run->live.count);
+    return ok && amounts_load(run->ctx, &run->measure, &run->amount, found->links->start, run->live.count);
 }
 
 typedef enum { GOING_ON, ANSWERED, DECLINED } progress;

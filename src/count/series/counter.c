@@ -127,7 +127,8 @@ static bool prepare(counter *run, const problem *question, const count_options *
 static bool look_up(counter *run, const problem *question, const count_options *options, mpz_t answer,
                     bool *known) {
     int64_t n = question->bindings[run->varying].number;
-    *known = targets_answer(&run->targets, n, run->modulus, answer);
+    if (!targets_answer(run->ctx, &run->targets, n, answer, known))
+        return false;
     if (!*known && !run->grows.found && run->ranging == run->varying && options->method == METHOD_AUTO &&
         !run->alone)
         return corners_term(run->ctx, &run->corners, question, run->varying, run->last, run->modulus, answer,

@@ -91,7 +91,7 @@ static bool follow_turn(sweeper *run, stage_list *stages, closure_limits limits,
 static bool make_chain(sweeper *run, stage_list *stages, closure *found) {
     ways_context *ctx = run->ctx;
     size_t cells = stages->count - 1, states = found->states = stages->at[0].members.count;
-    chain *links = found->links = chain_new(ctx, states, run->ring.modulus);
+    chain *links = found->links = chain_new(ctx, states, run->measure.modulus);
     if (!links || !LIST_RESERVE(ctx, &links->stages, cells) ||
         !memory_fits(ctx, (double)(run->amount.numbers * run->amount.stride) * sizeof(uint64_t)))
         return false;
@@ -142,13 +142,13 @@ void closure_free(ways_context *ctx, closure *found) {
 static bool count_backwards(sweeper *run, stage_list *stages, mpz_t *finish) {
     ways_context *ctx = run->ctx;
     amounts later = {0}, earlier = {0};
-    bool ok = amounts_begin(ctx, &run->ring, &later, NULL, stages->at[stages->count - 1].members.count);
+    bool ok = amounts_start(ctx, &run->measure, &later, stages->at[stages->count - 1].members.count);
     for (size_t k = stages->count - 1; ok && k-- > 0;) {
         stage *own = &stages->at[k];
         for (size_t n = 0; n < own->flows.count; n++)
             SWAP(own->flows.at[n].from, own->flows.at[n].to);
-        ok = amounts_begin(ctx, &run->ring, &earlier, &later, 0) &&
-             amounts_add(ctx, &run->ring, &earlier, own->members.count, &later, own->flows.at,
+        amounts_begin(&run->measure, &earlier, &later);
+        ok = amounts_add(ctx, &run->measure, &earlier, own->members.count, &later, own->flows.at,
                          own->flows.count);
         if (ok)
             amounts_end(&earlier);

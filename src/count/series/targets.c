@@ -55,21 +55,25 @@ static bool count_totals(ways_context *ctx, const problem *widest, const count_o
         return false;
     shape.by_columns = plan.by_columns;
     sweeper run;
-    bool unsure = false, ok = sweep_open(ctx, &run, widest, shape, options->modulus) && run.ring.tallied;
-    int64_t most = run.ring.cap;
+    bool unsure = false, ok = sweep_open(ctx, &run, widest, shape, options->modulus) && run.measure.tallied;
+    int64_t most = run.measure.cap;
     if (ok && plan.method == METHOD_SPLIT) {
         count_options unrecorded = {options->modulus, options->method, NULL};
-        ok = is_usual_tally(ctx, widest, shape) && integers_resize(ctx, &table->sums, (size_t)most + 2) &&
-             split_count_totals(ctx, widest, &unrecorded, &plan, most, table->sums.at);
+        integers sums = {0};
+        ok = is_usual_tally(ctx, widest, shape) && integers_resize(ctx, &sums, (size_t)most + 2) &&
+             split_count_totals(ctx, widest, &unrecorded, &plan, most, sums.at) &&
+             amounts_load(ctx, &run.measure, &table->by_total, sums.at, sums.count);
+        integers_free(ctx, &sums);
     } else if (ok) {
         for (size_t k = 0; k < table->targets.count && most != INT64_MAX; k++)
-            run.ring.saturates |= table->targets.at[k].known && table->targets.at[k].most == INT64_MAX;
-        run.ring.cap += run.ring.saturates;
+            run.measure.saturates |= table->targets.at[k].known && table->targets.at[k].most == INT64_MAX;
+        run.measure.cap += run.measure.saturates;
         run.least_total = INT64_MIN;
         run.most_total = INT64_MAX;
         ok = sweep_to(&run, machine_order(run.rules)->lines) && sweep_check_faults(&run, &unsure) &&
-             !unsure && sweep_by_total(&run, &table->least_total, &table->sums);
+             !unsure && amounts_merge(ctx, &run.measure, &table->by_total, &run.amount);
     }
+    table->measure = run.measure;
     sweep_close(&run);
     return ok;
 }
@@ -89,17 +93,16 @@ bool targets_count(ways_context *ctx, const problem *question, const count_optio
     return context_ok(ctx);
 }
 
-bool targets_answer(const target_table *table, int64_t number, uint64_t modulus, mpz_t answer) {
+bool targets_answer(ways_context *ctx, const target_table *table, int64_t number, mpz_t answer, bool *known) {
     int128 index = (int128)number - table->first;
-    if (index < 0 || index >= (int128)table->targets.count || !table->targets.at[index].known)
-        return false;
-    totals_add_up(&table->sums, table->least_total, table->targets.at[index].least,
-                  table->targets.at[index].most, modulus, answer);
-    return true;
+    target bounds =
+        index >= 0 && index < (int128)table->targets.count ? table->targets.at[index] : (target){0};
+    *known = bounds.known;
+    return !*known || amounts_sum(ctx, &table->measure, &table->by_total, bounds.least, bounds.most, answer);
 }
 
 void targets_free(ways_context *ctx, target_table *table) {
     LIST_FREE(ctx, &table->targets);
-    integers_free(ctx, &table->sums);
+    amounts_free(ctx, &table->by_total);
     *table = (target_table){0};
 }

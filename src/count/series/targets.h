@@ -2,8 +2,8 @@
 #ifndef WAYS_COUNT_SERIES_TARGETS_H
 #define WAYS_COUNT_SERIES_TARGETS_H
 
-#include "algebra/integers.h"
 #include "count/count.h"
+#include "measure/amounts.h"
 
 typedef struct {
     bool known; /* the rule is bounds on the total, for this value of the parameter */
@@ -14,15 +14,15 @@ typedef struct {
 typedef struct {
     int64_t first; /* the parameter's value for targets.at[0] */
     LIST(target) targets;
-    int64_t least_total;
-    integers sums;
+    measure measure;
+    amounts by_total; /* one state */
 } target_table;
 
 bool targets_count(ways_context *ctx, const problem *question, const count_options *options,
                    size_t parameter_index, int64_t first, int64_t last, target_table *table);
 
-/* False if the table does not have it. */
-bool targets_answer(const target_table *table, int64_t number, uint64_t modulus, mpz_t answer);
+/* *known is false if the table does not have it. */
+bool targets_answer(ways_context *ctx, const target_table *table, int64_t number, mpz_t answer, bool *known);
 void targets_free(ways_context *ctx, target_table *table);
 
 #endif

@@ -52,7 +52,7 @@ bool ranges_group(ways_context *ctx, range_stepper *stepper, machine *rules, dia
     return true;
 }
 
-bool ranges_add_up(ways_context *ctx, range_stepper *stepper, const arithmetic *ring, const amounts *layer,
+bool ranges_add_up(ways_context *ctx, range_stepper *stepper, const measure *how, const amounts *layer,
                    const word_list *live, size_t symbols, size_t *first) {
     if (!LIST_RESERVE(ctx, &stepper->allowing, symbols + 1))
         return false;
@@ -73,7 +73,7 @@ bool ranges_add_up(ways_context *ctx, range_stepper *stepper, const arithmetic *
     }
     for (size_t k = 1; k < symbols; k++)
         allowing[k] += allowing[k - 1];
-    return amounts_spread(ctx, ring, &stepper->by_symbol, symbols, layer, stepper->ranges.at,
+    return amounts_spread(ctx, how, &stepper->by_symbol, symbols, layer, stepper->ranges.at,
                           stepper->ranges.count);
 }
 

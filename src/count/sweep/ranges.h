@@ -8,7 +8,7 @@
 
 #include "base/table/memo.h"
 #include "compile/diagram.h"
-#include "count/sweep/amounts.h"
+#include "measure/amounts.h"
 
 typedef struct {
     bool known;
@@ -37,7 +37,7 @@ bool ranges_group(ways_context *ctx, range_stepper *stepper, machine *rules, dia
                   const word_list *live, bool *pays);
 
 /* Sets by_symbol and allowing for the group that begins at members[*first], and moves *first past it. */
-bool ranges_add_up(ways_context *ctx, range_stepper *stepper, const arithmetic *ring, const amounts *layer,
+bool ranges_add_up(ways_context *ctx, range_stepper *stepper, const measure *how, const amounts *layer,
                    const word_list *live, size_t symbols, size_t *first);
 
 /* The pairs of a symbol and a successor, for a rest; valid until the next call. NULL on failure. */

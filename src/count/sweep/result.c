@@ -6,50 +6,17 @@ bool sweep_check_faults(sweeper *run, bool *unsure) {
     for (size_t k = 0, words; k < sweep_size(run) && !*unsure; k++) {
         const uint64_t *state = sweep_state(run, k, &words);
         *unsure = machine_faulty(run->rules, state, words);
-        if (*unsure && !run->ring.tallied)
+        if (*unsure && !run->measure.tallied)
             return machine_fail(run->rules, state, words);
     }
     return true;
 }
 
-bool sweep_by_total(const sweeper *run, int64_t *least, integers *sums) {
-    int64_t end = INT64_MIN;
-    *least = INT64_MAX;
-    for (size_t k = 0; k < sweep_size(run); k++) {
-        extent own = amounts_extent(&run->ring, &run->amount, k);
-        *least = MIN(*least, own.least);
-        end = MAX(end, own.least + (int64_t)own.length);
-    }
-    *least = sweep_size(run) ? *least : 0;
-    if (!integers_resize(run->ctx, sums, 0) ||
-        !integers_resize(run->ctx, sums, sweep_size(run) ? (size_t)(end - *least) : 0) ||
-        !integers_expect(run->ctx, sums, 64 * ((double)run->amount.used + 1)))
-        return false;
-    for (size_t k = 0; k < sweep_size(run); k++) {
-        extent own = amounts_extent(&run->ring, &run->amount, k);
-        mpz_t view, *sum = sums->at + (own.least - *least);
-        for (size_t t = 0; t < own.length; t++)
-            mpz_add(sum[t], sum[t], amounts_number(&run->amount, own.start + t, view));
-    }
-    return true;
-}
-
-void totals_add_up(const integers *sums, int64_t first, int64_t least, int64_t most, uint64_t modulus,
-                   mpz_t sum) {
-    mpz_set_ui(sum, 0);
-    for (int64_t total = MAX(first, least); total <= most && total - first < (int64_t)sums->count; total++)
-        mpz_add(sum, sum, sums->at[total - first]);
-    if (modulus != EXACT)
-        mpz_fdiv_r_ui(sum, sum, modulus);
-}
-
 bool sweep_answer(const sweeper *run, mpz_t answer) {
-    integers sums = {0};
-    int64_t first;
-    bool ok = sweep_by_total(run, &first, &sums);
-    if (ok)
-        totals_add_up(&sums, first, run->least_total, run->most_total, run->ring.modulus, answer);
-    integers_free(run->ctx, &sums);
+    amounts merged = {0};
+    bool ok = amounts_merge(run->ctx, &run->measure, &merged, &run->amount) &&
+              amounts_sum(run->ctx, &run->measure, &merged, run->least_total, run->most_total, answer);
+    amounts_free(run->ctx, &merged);
     return ok;
 }
 

@@ -16,7 +16,7 @@ bool sweep_save(sweeper *run) {
     const amounts *layer = &run->amount;
     layer_sizes sizes = {sweep_size(run), machine_words(run->rules), layer->numbers, layer->stride,
                          layer->used};
-    size_t extents = run->ring.tallied ? sizes.states * sizeof(extent) : 0,
+    size_t extents = run->measure.tallied ? sizes.states * sizeof(extent) : 0,
            limbs = sizes.numbers * sizes.stride * sizeof(uint64_t);
     size_t bytes =
         archive_size(run->rules) + sizes.states * (sizes.words + 1) * sizeof(uint64_t) + extents + limbs;
@@ -32,7 +32,7 @@ bool sweep_save(sweeper *run) {
         ok = record_write(ctx, &out, state, words * sizeof *state);
     }
     int64_t cells = run->next.line * machine_order(run->rules)->width + run->next.offset;
-    ok = ok && run->ledger->save_snapshot(run->ledger, run->ring.modulus, run->layout, cells, out.at,
+    ok = ok && run->ledger->save_snapshot(run->ledger, run->measure.modulus, run->layout, cells, out.at,
                                           out.count * sizeof *out.at);
     LIST_FREE(ctx, &out);
     return ok;
@@ -42,13 +42,14 @@ static bool read_layer(sweeper *run, record rest) {
     ways_context *ctx = run->ctx;
     amounts *layer = &run->amount;
     layer_sizes sizes = {0};
-    bool ok = archive_read(run->rules, &rest) && record_copy(&rest, &sizes, sizeof sizes) &&
-              sizes.words == machine_words(run->rules) &&
-              LIST_RESERVE(ctx, &layer->extents, run->ring.tallied ? sizes.states : 0) &&
-              LIST_RESERVE(ctx, &layer->limbs, sizes.numbers * sizes.stride) &&
-              LIST_RESERVE(ctx, &run->waiting, sizes.words) &&
-              record_copy(&rest, layer->extents.at, run->ring.tallied ? sizes.states * sizeof(extent) : 0) &&
-              record_copy(&rest, layer->limbs.at, sizes.numbers * sizes.stride * sizeof(uint64_t));
+    bool ok =
+        archive_read(run->rules, &rest) && record_copy(&rest, &sizes, sizeof sizes) &&
+        sizes.words == machine_words(run->rules) &&
+        LIST_RESERVE(ctx, &layer->extents, run->measure.tallied ? sizes.states : 0) &&
+        LIST_RESERVE(ctx, &layer->limbs, sizes.numbers * sizes.stride) &&
+        LIST_RESERVE(ctx, &run->waiting, sizes.words) &&
+        record_copy(&rest, layer->extents.at, run->measure.tallied ? sizes.states * sizeof(extent) : 0) &&
+        record_copy(&rest, layer->limbs.at, sizes.numbers * sizes.stride * sizeof(uint64_t));
     *layer = (amounts){sizes.states, sizes.numbers, sizes.stride, sizes.used, layer->limbs, layer->extents};
     state_set_clear(ctx, &run->packed);
     for (size_t k = 0; ok && k < sizes.states; k++) {
@@ -68,10 +69,10 @@ bool sweep_resume(sweeper *run, ledger *book) {
     run->layout = hash_mix(archive_fingerprint(run->rules), SNAPSHOT_VERSION);
     int64_t cells, width = machine_order(run->rules)->width;
     size_t size = SIZE_MAX;
-    if (!book->load_snapshot(book, run->ring.modulus, run->layout, &cells, NULL, &size) || cells < 0)
+    if (!book->load_snapshot(book, run->measure.modulus, run->layout, &cells, NULL, &size) || cells < 0)
         return context_ok(run->ctx);
     uint32_t *words = memory_new(run->ctx, size, 1);
-    bool ok = words && book->load_snapshot(book, run->ring.modulus, run->layout, &cells, words, &size);
+    bool ok = words && book->load_snapshot(book, run->measure.modulus, run->layout, &cells, words, &size);
     if (ok && cells >= 0) {
         run->next = (position){cells / width, cells % width};
         ok = read_layer(run, (record){words, size / sizeof *words}) ||

@@ -8,8 +8,8 @@ enum { EFFORT_OF_AN_EDGE = 8, LIMBS_OF_AN_EDGE = 16 };
 
 /* The largest weight that leaves some total of this state under the cap. */
 static int64_t heaviest(const sweeper *run, size_t index) {
-    bool drops = run->ring.tallied && !run->ring.saturates && run->ring.cap != INT64_MAX;
-    return drops ? run->ring.cap - run->amount.extents.at[index].least : INT64_MAX;
+    bool drops = run->measure.tallied && !run->measure.saturates && run->measure.cap != INT64_MAX;
+    return drops ? run->measure.cap - run->amount.extents.at[index].least : INT64_MAX;
 }
 
 static bool room_for_visits(sweeper *run) {
@@ -100,7 +100,7 @@ static bool follow_moves(sweeper *run, uint32_t step, uint32_t index) {
 static bool add_flows(sweeper *run, const amounts *from) {
     size_t before = run->work / WORK_BETWEEN_POLLS;
     const order *sweep = machine_order(run->rules);
-    if (!place_waiting(run) || !amounts_add(run->ctx, &run->ring, &run->next_amount,
+    if (!place_waiting(run) || !amounts_add(run->ctx, &run->measure, &run->next_amount,
                                             run->numbered ? run->next_live.count : run->next_packed.count,
                                             from, run->flows.at, run->flows.count))
         return false;
@@ -138,7 +138,7 @@ static size_t viable_run(sweeper *run, size_t *index, size_t *dropped) {
     for (; end < sweep_size(run); end++) {
         const uint64_t *state = sweep_state(run, end, &words);
         if (machine_viable(run->rules, state, words, run->next) &&
-            (!run->ring.tallied || trim_totals(run, end, state, words, dropped)))
+            (!run->measure.tallied || trim_totals(run, end, state, words, dropped)))
             continue;
         if (end > *index)
             break;
@@ -159,7 +159,8 @@ static bool begin_layer(sweeper *run) {
     run->next_live.count = 0;
     if (!run->numbered)
         state_set_clear(run->ctx, &run->next_packed);
-    return amounts_begin(run->ctx, &run->ring, &run->next_amount, &run->amount, 0);
+    amounts_begin(&run->measure, &run->next_amount, &run->amount);
+    return true;
 }
 
 static void back_off(patience *attempts, bool paid) {
@@ -176,7 +177,7 @@ static bool follow_states(sweeper *run, uint32_t step) {
         for (size_t end = pruning ? viable_run(run, &index, &dropped) : count; index < end;)
             if (!(run->numbered ? follow_edges(run, step, &index, end)
                                 : follow_moves(run, step, (uint32_t)index++)) ||
-                (run->flows.count >= BATCH && !run->ring.tallied && !add_flows(run, &run->amount)))
+                (run->flows.count >= BATCH && !run->measure.tallied && !add_flows(run, &run->amount)))
                 return false;
     if (pruning)
         back_off(attempts, dropped * 16 > count || count < 8);
@@ -188,11 +189,11 @@ static bool follow_groups(sweeper *run, uint32_t step) {
     for (size_t first = 0, count; first < run->live.count;) {
         uint32_t rest = stepper->members.at[first].rest;
         bool opening = first == 0;
-        if (!ranges_add_up(run->ctx, stepper, &run->ring, &run->amount, &run->live,
+        if (!ranges_add_up(run->ctx, stepper, &run->measure, &run->amount, &run->live,
                            machine_problem(run->rules)->symbols.count, &first))
             return false;
         if (opening)
-            amounts_begin(run->ctx, &run->ring, &run->next_amount, &stepper->by_symbol, 0);
+            amounts_begin(&run->measure, &run->next_amount, &stepper->by_symbol);
         if (run->prunes && !diagram_viable(run->states, rest, run->next))
             continue;
         const uint32_t *moves =

@@ -24,10 +24,8 @@ machine_options sweep_shape(const problem *question, bool by_columns, bool talli
 
 bool sweep_open(ways_context *ctx, sweeper *run, const problem *question, machine_options options,
                 uint64_t modulus) {
-    *run = (sweeper){.ctx = ctx,
-                     .ring = {.modulus = modulus, .cap = INT64_MAX},
-                     .most_work = SIZE_MAX,
-                     .growth_marks = {1, 1}};
+    *run = (sweeper){
+        .ctx = ctx, .measure = measure_counting(modulus), .most_work = SIZE_MAX, .growth_marks = {1, 1}};
     run->rules = machine_new(ctx, question, options);
     if (!run->rules)
         return false;
@@ -35,14 +33,15 @@ bool sweep_open(ways_context *ctx, sweeper *run, const problem *question, machin
     run->prunes = total || machine_has_totals(run->rules);
     run->least_total = total ? total->least : 0;
     run->most_total = total ? total->most : 0;
-    run->ring.tallied = total != NULL;
-    run->adds_ranges = !total && question->symbols.count >= FEWEST_RANGED && machine_can_factor(run->rules);
+    run->measure.tallied = total != NULL;
+    run->adds_ranges = !total && measure_subtracts(&run->measure) &&
+                       question->symbols.count >= FEWEST_RANGED && machine_can_factor(run->rules);
     if (total && total->rising) {
-        run->ring.saturates = total->most == INT64_MAX;
-        run->ring.cap = run->ring.saturates ? total->least : total->most;
+        run->measure.saturates = total->most == INT64_MAX;
+        run->measure.cap = run->measure.saturates ? total->least : total->most;
     }
     return state_set_add(ctx, &run->packed, &(uint64_t){0}, 1) != NO_ID &&
-           amounts_begin(ctx, &run->ring, &run->amount, NULL, 1);
+           amounts_start(ctx, &run->measure, &run->amount, 1);
 }
 
 void sweep_close(sweeper *run) {

@@ -5,7 +5,6 @@
 #ifndef WAYS_COUNT_SWEEP_SWEEP_H
 #define WAYS_COUNT_SWEEP_SWEEP_H
 
-#include "algebra/integers.h"
 #include "base/ledger.h"
 #include "compile/diagram.h"
 #include "compile/states.h"
@@ -28,7 +27,7 @@ typedef struct {
 typedef struct {
     ways_context *ctx;
     machine *rules;
-    arithmetic ring;
+    measure measure;
     edge_policy policy;
     bool adds_ranges; /* see ranges.h */
     bool prunes;      /* drops states whose totals are out of reach, which ties the sweep to its length */
@@ -93,12 +92,5 @@ bool sweep_check_faults(sweeper *run, bool *unsure);
 
 /* Sums the layer, over the totals that the tally accepts. */
 bool sweep_answer(const sweeper *run, mpz_t answer);
-
-/* Sets the sum for each total, from *least up. */
-bool sweep_by_total(const sweeper *run, int64_t *least, integers *sums);
-
-/* Adds up those from least to most, of sums that begin at the total `first`. */
-void totals_add_up(const integers *sums, int64_t first, int64_t least, int64_t most, uint64_t modulus,
-                   mpz_t sum);
 
 #endif

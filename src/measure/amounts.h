@@ -1,0 +1,46 @@
+/* What the partial outcomes that reach each state of a layer add up to, under any measure. A layer is made
+ * from the last by amounts_begin, any number of amounts_add, and amounts_end. To add up backwards, swap the
+ * ends of the transitions. */
+#ifndef WAYS_MEASURE_AMOUNTS_H
+#define WAYS_MEASURE_AMOUNTS_H
+
+#include "algebra/integers.h"
+#include "measure/measure.h"
+
+/* Makes it so many states, each with the empty outcome. */
+bool amounts_start(ways_context *ctx, const measure *how, amounts *layer, size_t states);
+
+/* Empties `next`, to be filled from `last`. */
+void amounts_begin(const measure *how, amounts *next, const amounts *last);
+
+/* `next` now has so many states. A label says how many times its transition is taken. With a tally, all of
+ * the layer's transitions come in one batch. */
+bool amounts_add(ways_context *ctx, const measure *how, amounts *next, size_t states, const amounts *last,
+                 const transition *batch, size_t count);
+void amounts_end(amounts *next);
+
+/* Sets an amount for each symbol. The measure subtracts, and has no tally. */
+bool amounts_spread(ways_context *ctx, const measure *how, amounts *by_symbol, size_t symbols,
+                    const amounts *last, const symbol_range *ranges, size_t count);
+void amounts_free(ways_context *ctx, amounts *layer);
+
+static inline extent amounts_extent(const measure *how, const amounts *layer, size_t state) {
+    return how->tallied ? layer->extents.at[state] : (extent){0, 1, state};
+}
+
+/* A read-only view of one number. */
+static inline mpz_srcptr amounts_number(const amounts *layer, size_t index, mpz_t view) {
+    return mpz_roinit_n(view, layer->limbs.at + index * layer->stride, (mp_size_t)layer->used);
+}
+
+/* Replaces the layer by a state for each number; or with a tally, by one state with the totals from 0 up. */
+bool amounts_load(ways_context *ctx, const measure *how, amounts *layer, mpz_t *numbers, size_t count);
+
+/* Makes `merged` one state, with the sum of all the layer's states for each total. */
+bool amounts_merge(ways_context *ctx, const measure *how, amounts *merged, const amounts *layer);
+
+/* Sets `sum` to that of a merged layer's totals from least to most. Without a tally, the only total is 0. */
+bool amounts_sum(ways_context *ctx, const measure *how, const amounts *merged, int64_t least, int64_t most,
+                 mpz_t sum);
+
+#endif
