@@ -1,5 +1,5 @@
 /* Formulas: finds which parameter is the free one, and reads any other input. */
-#include "explain/formula.h"
+#include "explain/format/formula.h"
 #include "api/reading.h"
 
 struct ways_formula {

@@ -3,7 +3,7 @@
 #include "api/outcomes.h"
 #include "api/rank_text.h"
 #include "base/text/json.h"
-#include "draw/outcome.h"
+#include "draw/sheet.h"
 
 #include <string.h>
 

@@ -45,3 +45,13 @@ int unicode_width(uint32_t code) {
             return blocks[k].width;
     return 1;
 }
+
+size_t utf8_width(const char *text, size_t size) {
+    size_t width = 0;
+    for (size_t at = 0; at < size;) {
+        uint32_t code;
+        at += utf8_decode(text + at, size - at, &code);
+        width += (size_t)unicode_width(code);
+    }
+    return width;
+}

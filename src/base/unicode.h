@@ -18,5 +18,6 @@ bool unicode_is_control(uint32_t code);
 
 /* Columns on a terminal: 0, 1 or 2. */
 int unicode_width(uint32_t code);
+size_t utf8_width(const char *text, size_t size);
 
 #endif

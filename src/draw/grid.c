@@ -2,6 +2,7 @@
  * for the walls and the steps. Colour only adds to what the characters already say. */
 #include "draw/grid.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 /* Of the 256 colours of xterm; each light and dark. */
@@ -23,7 +24,7 @@ typedef struct {
     uint8_t *route; /* for each cell */
 } pen;
 
-static void dip(pen *with, int ink) {
+static void set_ink(pen *with, int ink) {
     if (!with->coloured || ink == with->ink)
         return;
     with->ink = ink;
@@ -37,7 +38,7 @@ static void dip(pen *with, int ink) {
 
 static void repeat(pen *with, int ink, const char *character, size_t times) {
     for (; times; times--) {
-        dip(with, ink);
+        set_ink(with, ink);
         text_add(with->out, character);
     }
 }
@@ -56,7 +57,8 @@ static void end_line(pen *with, const char *characters) {
 
 /* Centres the label, or `blank` if it has none, in so many columns. */
 static void put_label(pen *with, int ink, const look *at, const char *blank, size_t width) {
-    size_t spare = width - (at->label_size ? scene_label_width(with->view, at) : 1);
+    size_t used = at->label_size ? scene_label_width(with->view, at) : 1, spare = width - used;
+    assert(used <= width);
     spelling label = scene_label(with->view, at);
     repeat(with, ink, " ", spare / 2);
     put(with, ink, label.size ? "" : blank);
@@ -98,7 +100,7 @@ static bool wall_left(const scene *view, int64_t row, int64_t column) {
     return scene_tile(view, row, column - 1) != scene_tile(view, row, column);
 }
 
-/* A part of the picture that is a wall, or else inside the tile of this cell. */
+/* Draws the wall, or if that is NULL, blanks in the colour of the cell's tile. */
 static void put_wall(pen *with, const char *wall, int64_t row, int64_t column, size_t width) {
     const look *at = scene_at(with->view, row, column);
     repeat(with, !wall && at ? fill_of(at) : INK_PLAIN, wall ? wall : " ", width);
@@ -134,8 +136,8 @@ static void draw_tiles(pen *with) {
     draw_walls_above(with, (int64_t)view->rows);
 }
 
-/* A step that is neither straight nor diagonal gets no line. Cells come in reading order, so none is needed.
- */
+/* Marks the cells that a move passes. One that is neither straight nor diagonal, as a knight's, gets no line;
+ * the cells of a path come in reading order, so the picture is still clear. */
 static void trace_step(pen *with, cell from, cell to) {
     int64_t down = to.row - from.row, right = to.column - from.column, length = MAX(down, llabs(right));
     if (down && right && down != llabs(right))

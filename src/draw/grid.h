@@ -2,7 +2,7 @@
 #ifndef WAYS_DRAW_GRID_H
 #define WAYS_DRAW_GRID_H
 
-#include "draw/draw.h"
+#include "draw/scene.h"
 
 /* The scene is showing the outcome. */
 bool grid_draw(const scene *view, const outcome *item, bool coloured, text *out);

@@ -93,8 +93,8 @@ static bool in_tile(const scene *view, point at, uint32_t owner) {
     return scene_tile(view, at.y, at.x) == owner;
 }
 
-/* Follows the tile's edge from one side of a cell, with the tile on the right, until it comes round. `traced`
- * has a bit for each side of each cell. */
+/* Follows the tile's outline from one side of a cell, with the tile on the right, until it comes round.
+ * `traced` has a bit for each side of each cell. */
 static void trace_outline(const scene *view, point at, int side, uint8_t *traced, text *out) {
     uint32_t owner = scene_tile(view, at.y, at.x);
     char command = 'M';
@@ -190,7 +190,8 @@ bool svg_add(svg_sheet *page, const scene *view, const outcome *item) {
     return context_ok(out->ctx) && LIST_PUSH(out->ctx, &page->ends, out->count);
 }
 
-/* The fewest that make the sheet a little wider than tall, spread evenly over the rows. */
+/* How many drawings go in a row: the fewest that make the sheet a little wider than tall, spread evenly over
+ * the rows. */
 static size_t drawings_across(size_t count, size_t width, size_t height) {
     size_t across = 1;
     while (across < count && across * width * 3 < (count + across - 1) / across * height * 4)

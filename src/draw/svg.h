@@ -2,9 +2,10 @@
 #ifndef WAYS_DRAW_SVG_H
 #define WAYS_DRAW_SVG_H
 
-#include "draw/draw.h"
+#include "draw/scene.h"
 
-/* The drawings wait here until their number, and so the layout, is known. Starts as {.drawings.ctx = ctx}. */
+/* The drawings wait here until their number, and so their arrangement, is known. Starts as {.drawings.ctx =
+ * ctx}. */
 typedef struct {
     text drawings;
     LIST(size_t) ends;

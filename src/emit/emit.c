@@ -6,9 +6,8 @@
 
 #include <string.h>
 
-enum {
-    LONG_SIDE = 1000000
-}; /* of a map with given sizes, past which a recurrence beats visiting the cells */
+/* On a map of given sizes with a side longer than this, a recurrence beats visiting the cells. */
+enum { LONG_SIDE = 1000000 };
 
 static bool choose_counts(program *code, const emit_options *options) {
     const expr *written = code->model->modulus;
@@ -32,23 +31,25 @@ static void write_opening(program *code) {
     const char *name = code->model->source.name, *slash = strrchr(name, '/');
     if (code->python) /* Python would obey an encoding that a comment named on its first two lines */
         program_add(code, "#!/usr/bin/env python3\n#\n");
-    program_comment(code, phrase(code->book, "Written by `ways emit` for %s. It reads %s.",
-                                 slash ? slash + 1 : name, emit_input_names(code)));
+    program_commentf(code, "Written by `ways emit` for %s. It reads %s.", slash ? slash + 1 : name,
+                     emit_input_names(code));
 }
 
-/* The one unknown, or SIZE_MAX. Sets *in_the_way to another, or to SIZE_MAX. */
+/* The first integer that lacks a value, with the sizes tried first; or SIZE_MAX. Sets *in_the_way to another
+ * parameter that lacks one, or to SIZE_MAX. */
 static size_t find_unknown(const program *code, size_t *in_the_way) {
     const model *parsed = code->model;
     size_t unknown = SIZE_MAX;
     *in_the_way = SIZE_MAX;
     for (int sizes = 1; sizes >= 0; sizes--)
         for (size_t k = 0; k < parsed->parameters.count; k++) {
-            parameter_kind kind = parsed->parameters.at[k].kind;
-            bool matters = kind == PARAMETER_CASES ? !code->given[k].given && parsed->parameters.at[k].used
-                                                   : example_lacks(parsed, code->given, k);
+            const parameter *declared = &parsed->parameters.at[k];
+            bool is_cases = declared->kind == PARAMETER_CASES;
+            bool matters =
+                is_cases ? !code->given[k].given && declared->used : example_lacks(parsed, code->given, k);
             if (!matters || example_sizes_depend_on(parsed, k) != sizes)
                 continue;
-            if (unknown == SIZE_MAX && kind < PARAMETER_CASES)
+            if (unknown == SIZE_MAX && !is_cases && !parameter_is_array(declared))
                 unknown = k;
             else if (*in_the_way == SIZE_MAX)
                 *in_the_way = k;
@@ -58,7 +59,7 @@ static size_t find_unknown(const program *code, size_t *in_the_way) {
 
 static bool refuse_parameter(const program *code, size_t index) {
     const parameter *declared = &code->model->parameters.at[index];
-    const char *hint = declared->kind >= PARAMETER_INTEGERS
+    const char *hint = parameter_is_array(declared)
                            ? "`ways count` counts it, and `ways explain` shows its DP"
                            : phrase(code->book, "give it a value, as in `%s=3`", declared->name);
     return fail_at(code->ctx, WAYS_LIMIT, declared->where,
@@ -84,8 +85,7 @@ static bool emit_for_paths(program *code) {
     bool strip =
         question && example_length(ctx, question, code->given, &length) && length.index != SIZE_MAX &&
         (unknown == SIZE_MAX ? MAX(question->rows, question->columns) > LONG_SIDE : unknown == length.index);
-    if (question)
-        problem_free(ctx, question);
+    problem_free(ctx, question);
     return (strip && emit_recurrence(code, length.index)) || (may_try_another(ctx) && emit_paths(code));
 }
 
@@ -129,15 +129,14 @@ static bool emit_for_cells(program *code) {
         return refuse_parameter(code, in_the_way);
     problem *question = example_problem(code->ctx, code->model, code->given, NULL);
     bool done = question && emit_for_length(code, question, unknown);
-    if (question)
-        problem_free(code->ctx, question);
+    problem_free(code->ctx, question);
     return done;
 }
 
 static bool has_no_given_array(const program *code) {
     for (size_t k = 0; k < code->model->parameters.count; k++) {
         const parameter *declared = &code->model->parameters.at[k];
-        if (declared->kind >= PARAMETER_INTEGERS && code->given[k].given)
+        if (parameter_is_array(declared) && code->given[k].given)
             return fail_at(
                 code->ctx, WAYS_LIMIT, declared->where,
                 "`%s` is in the way: a program for a `paths` model reads its own arrays\nleave out `%s=...`",

@@ -1,8 +1,10 @@
 /* The functions that an emitted program may call. Each comes after those that it calls. */
 #include "emit/program.h"
 
+#include <string.h>
+
 typedef struct {
-    const char *word; /* the program needs it if it mentions this */
+    const char *word; /* the program needs the lines if it mentions one of these words */
     const char *lines;
 } helper;
 
@@ -244,9 +246,7 @@ static const char *python_arithmetic(program *code) {
 /* Whether either text mentions one of the helper's words. */
 static bool is_needed(program *code, const helper *candidate, const char *first, const char *second) {
     for (const char *word = candidate->word; *word;) {
-        int count = 0;
-        while (word[count] && word[count] != ' ')
-            count++;
+        int count = (int)strcspn(word, " ");
         const char *one = phrase(code->book, "%.*s", count, word);
         if (program_mentions(code, first, one) || program_mentions(code, second, one))
             return true;

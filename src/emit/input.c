@@ -26,9 +26,8 @@ const char *emit_input_names(program *code) {
         if (index == SIZE_MAX)
             continue;
         const parameter *declared = &code->model->parameters.at[index];
-        phrase_push(code->book, &names,
-                    phrase(code->book, declared->kind == PARAMETER_CASES ? "%s (the number of cases)" : "%s",
-                           declared->name));
+        phrase_add(code->book, &names, declared->kind == PARAMETER_CASES ? "%s (the number of cases)" : "%s",
+                   declared->name);
     }
     return names.count ? phrase_join(code->book, &names, ", ", " and ") : "nothing";
 }
@@ -41,7 +40,7 @@ const char *emit_read_characters(program *code, size_t parameter_index, const ch
     bool wide = false;
     for (size_t k = 0; k < allowed.count; k++) {
         wide |= allowed.codes[k] > 0x7F;
-        phrase_push(code->book, &codes, phrase(code->book, "%u, ", allowed.codes[k]));
+        phrase_add(code->book, &codes, "%u, ", allowed.codes[k]);
     }
     return wide ? phrase(code->book, "read_wide_character((const int[]){%s0})",
                          phrase_join(code->book, &codes, "", ""))
@@ -73,7 +72,7 @@ static bool can_declare(const program *code, const expr *definition) {
     return true;
 }
 
-/* Those that depend on the input, as far as it has been read. */
+/* Declares each `let` that depends on the input, once all that it needs has been read. */
 static void declare_lets(program *code) {
     for (size_t k = 0; k < code->model->lets.count; k++) {
         size_t index = code->model->lets.at[k];
@@ -101,15 +100,13 @@ static void read_array(program *code, size_t index, const char *name) {
         return;
     }
     program_declare(code, "array", name, phrase(code->book, "new_array(%s, %s)", rows.text, columns.text));
-    program_line(code, phrase(code->book, "for (long long item = 0; item < %s.rows * %s.columns; item++)",
-                              name, name));
+    program_linef(code, "for (long long item = 0; item < %s.rows * %s.columns; item++)", name, name);
     if (declared->kind == PARAMETER_WORDS) /* only their number can be used */
         program_line(code, "    free(read_word().items);");
     else
-        program_line(code,
-                     phrase(code->book, "    %s.items[item] = %s;", name,
-                            declared->kind == PARAMETER_INTEGERS ? "read_integer()"
-                                                                 : emit_read_characters(code, index, "")));
+        program_linef(code, "    %s.items[item] = %s;", name,
+                      declared->kind == PARAMETER_INTEGERS ? "read_integer()"
+                                                           : emit_read_characters(code, index, ""));
 }
 
 static void read_parameter(program *code, size_t index) {
@@ -117,7 +114,7 @@ static void read_parameter(program *code, size_t index) {
     const char *name = program_name(code, declared->name);
     if (declared->kind == PARAMETER_WORD)
         program_declare(code, "array", name, EITHER(code, "read_word()", "word_array(read_word())"));
-    else if (declared->kind >= PARAMETER_INTEGERS)
+    else if (parameter_is_array(declared))
         read_array(code, index, name);
     else
         program_declare(code, "long long", name, "read_integer()");
@@ -136,10 +133,8 @@ snippet emit_integer_parameter(program *code, size_t parameter_index) {
 
 static void open_cases(program *code, size_t index) {
     const char *cases = emit_integer_parameter(code, index).text;
-    program_line(code,
-                 phrase(code->book,
-                        EITHER(code, "for (long long done = 0; done < %s; done++) {", "for _ in range(%s):"),
-                        cases));
+    program_linef(code, EITHER(code, "for (long long done = 0; done < %s; done++) {", "for _ in range(%s):"),
+                  cases);
     code->depth++;
 }
 
@@ -159,18 +154,18 @@ void emit_read_input(program *code, size_t streamed) {
     snippet modulus = translate_number(&(translation){.code = code}, lowered_of(parsed->modulus));
     program_stop_if(code, snippet_operation(code, OP_LESS, modulus, snippet_integer(code, 1)).text,
                     "the modulus must be positive");
-    program_statement(code, phrase(code->book, "MOD = %s", modulus.text));
+    program_statementf(code, "MOD = %s", modulus.text);
 }
 
 void emit_print_answer(program *code, const char *count) {
-    bool plain = code->python || code->counts >= COUNTS_CAPPED;
-    program_statement(code, phrase(code->book, plain ? "print(%s)" : "printf(\"%%llu\\n\", %s)", count));
+    bool plain = code->python || program_is_exact(code);
+    program_statementf(code, plain ? "print(%s)" : "printf(\"%%llu\\n\", %s)", count);
     for (size_t k = code->model->inputs.count; k--;) {
         size_t index = code->model->inputs.at[k];
-        parameter_kind kind = code->model->parameters.at[index].kind;
-        if (kind == PARAMETER_CASES)
+        const parameter *declared = &code->model->parameters.at[index];
+        if (declared->kind == PARAMETER_CASES)
             program_close(code);
-        else if (kind >= PARAMETER_INTEGERS && code->parameters[index] && !code->python)
-            program_statement(code, phrase(code->book, "free_array(&%s)", code->parameters[index]));
+        else if (parameter_is_array(declared) && code->parameters[index] && !code->python)
+            program_statementf(code, "free_array(&%s)", code->parameters[index]);
     }
 }

@@ -8,8 +8,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* Up to the first, twins are kept apart, as a person would keep them. Past the second, a matrix is no longer
- * a thing to read, and the recurrence is both shorter and faster. */
+/* Twins are states that always have equal counts. Up to FEW_STATES they are kept apart, as a person would
+ * keep them. Past MOST_NAMED_STATES a matrix is too large to read, and the recurrence is both shorter and
+ * faster. */
 enum { FEW_STATES = 12, MOST_NAMED_STATES = 32, MOST_FIRST_TERMS = 50000 };
 
 #define C_MATRIX                                                                                             \
@@ -92,12 +93,6 @@ static const char *python_reduction(const program *code) {
     return code->modulus == EXACT ? "" : " % MOD";
 }
 
-static const char *word_count(program *code, uint64_t count) {
-    mpz_t number;
-    mp_limb_t limb = count;
-    return program_count(code, mpz_roinit_n(number, &limb, 1));
-}
-
 /* Reads the input, and returns the length once it is known to be at least `lowest`. */
 static snippet read_length(program *code, size_t length, int64_t lowest) {
     emit_read_input(code, SIZE_MAX);
@@ -132,17 +127,18 @@ static bool plan_matrix(program *code, const small_dp *dp, matrix_plan *plan) {
         return false;
     names_of_states(code->book, dp, plan->words, &(bool){false});
     for (size_t k = 0; k < plan->count; k++)
-        phrase_push(code->book, &plan->names, phrase(code->book, "S_%s", plan->words[plan->kept[k]].name));
+        phrase_add(code->book, &plan->names, "S_%s", plan->words[plan->kept[k]].name);
     return context_ok(code->ctx);
 }
 
-/* The sum of weights[s * stride] over the twins s of a state. */
-static const char *twins_weight(program *code, const matrix_plan *plan, uint32_t state,
-                                const uint64_t *weights, size_t stride) {
-    uint64_t sum = 0;
+/* The sum of ways[s * stride] over the twins s of a state. */
+static const char *ways_of_twins(program *code, const matrix_plan *plan, uint32_t state, const uint64_t *ways,
+                                 size_t stride) {
+    mpz_t view;
+    mp_limb_t sum = 0;
     for (size_t other = 0; other < plan->dp->count; other++)
-        sum += plan->twin[other] == state ? weights[other * stride] : 0;
-    return word_count(code, sum);
+        sum += plan->twin[other] == state ? ways[other * stride] : 0;
+    return program_count(code, mpz_roinit_n(view, &sum, 1));
 }
 
 static const char *meaning_remark(program *code, const matrix_plan *plan, size_t k) {
@@ -158,8 +154,7 @@ static const char *meaning_remark(program *code, const matrix_plan *plan, size_t
 static void write_states(program *code, const matrix_plan *plan) {
     if (code->python) {
         for (size_t k = 0; k < plan->count; k++)
-            program_line(
-                code, phrase(code->book, "%s = %zu%s", plan->names.at[k], k, meaning_remark(code, plan, k)));
+            program_linef(code, "%s = %zu%s", plan->names.at[k], k, meaning_remark(code, plan, k));
         return;
     }
     phrase_list names = {0};
@@ -171,21 +166,20 @@ static void write_states(program *code, const matrix_plan *plan) {
 static void write_matrix(program *code, const matrix_plan *plan, const char *line) {
     const small_dp *dp = plan->dp;
     phrase_list finish = {0};
-    program_comment(
-        code, phrase(code->book,
-                     "step[bit][from][to]: the ways for 2^bit %ss to lead from one state to another.", line));
+    program_commentf(code, "step[bit][from][to]: the ways for 2^bit %ss to lead from one state to another.",
+                     line);
     program_line(code, EITHER(code, "static number step[63][STATES][STATES] = {{", "step: Any = [["));
     for (size_t from = 0; from < plan->count; from++) {
         phrase_list row = {0};
         for (size_t to = 0; to < plan->count; to++)
             phrase_push(code->book, &row,
-                        twins_weight(code, plan, plan->kept[from], dp->ways + plan->kept[to], dp->count));
+                        ways_of_twins(code, plan, plan->kept[from], dp->ways + plan->kept[to], dp->count));
         const char *ways = phrase_join(code->book, &row, ", ", ", "), *name = plan->names.at[from];
         program_line(code, EITHER(code,
                                   phrase(code->book, "    [%s] = {%s},%s", name, ways,
                                          meaning_remark(code, plan, from)),
                                   phrase(code->book, "    [%s],  # from %s", ways, name)));
-        phrase_push(code->book, &finish, twins_weight(code, plan, plan->kept[from], dp->finish, 1));
+        phrase_push(code->book, &finish, ways_of_twins(code, plan, plan->kept[from], dp->finish, 1));
     }
     program_line(code, EITHER(code, "}};", "]]"));
     program_comment(code, dp->tail ? phrase(code->book,
@@ -201,13 +195,13 @@ static void write_solver(program *code, const matrix_plan *plan) {
         start++;
     const char *reduction = python_reduction(code), *name = plan->names.at[start];
     if (code->python)
-        program_add(code, phrase(code->book,
-                                 "\n\n" PYTHON_ADVANCE "\n\ndef solve(lines: int) -> int:\n"
-                                 "    counts: Sequence[int] = [int(state == %s) for state in "
-                                 "range(len(finish))]\n" PYTHON_POWERS,
-                                 reduction, name, reduction));
+        program_addf(code,
+                     "\n\n" PYTHON_ADVANCE "\n\ndef solve(lines: int) -> int:\n"
+                     "    counts: Sequence[int] = [int(state == %s) for state in "
+                     "range(len(finish))]\n" PYTHON_POWERS,
+                     reduction, name, reduction);
     else
-        program_add(code, phrase(code->book, "\n" C_MATRIX, name));
+        program_addf(code, "\n" C_MATRIX, name);
     program_enter(code, PART_MAIN);
     program_add(code, EITHER(code, c_squares, ""));
 }
@@ -215,10 +209,9 @@ static void write_solver(program *code, const matrix_plan *plan) {
 static void write_matrix_program(program *code, const matrix_plan *plan, size_t length) {
     const small_dp *dp = plan->dp;
     const char *line = names_line(dp->lines->question, dp->lines->sweep.by_columns);
-    program_comment(
-        code, phrase(code->book,
+    program_commentf(code,
                      "It counts the ways to reach each state, %s by %s, in O(log n) products of matrices.",
-                     line, line));
+                     line, line);
     program_enter(code, PART_DEFINITIONS);
     write_states(code, plan);
     write_matrix(code, plan, line);
@@ -277,15 +270,14 @@ static void write_recurrence_program(program *code, formula *found, size_t lengt
     size_t known = MAX(found->valid_from, factors.count);
     for (size_t n = 0; n < known; n++)
         phrase_push(code->book, &first, program_count(code, found->terms.at[n]));
-    program_comment(
+    program_commentf(
         code,
-        phrase(code->book,
-               "The answers a(0), a(1), ... obey a linear recurrence of order %zu, which is proved from the "
-               "number of states. A far one takes O(log n) products of polynomials.",
-               found->order));
+        "The answers a(0), a(1), ... obey a linear recurrence of order %zu, which is proved from the "
+        "number of states. A far one takes O(log n) products of polynomials.",
+        found->order);
     program_enter(code, PART_DEFINITIONS);
     if (!code->python)
-        program_line(code, phrase(code->book, "enum { ORDER = %zu, KNOWN = %zu };", factors.count, known));
+        program_linef(code, "enum { ORDER = %zu, KNOWN = %zu };", factors.count, known);
     program_comment(code,
                     "After the first answers, a(n) = factors[0] * a(n - 1) + factors[1] * a(n - 2) + ...");
     program_list(code, "number", "factors", &factors);

@@ -9,7 +9,7 @@
 
 enum { LONGEST_FIXED_STEP = 1000 };
 
-/* The moves that have these offsets whatever the input is. */
+/* A move whose offsets do not depend on the input. Equal moves share one. */
 typedef struct {
     int64_t down, right;
     bool slides;
@@ -44,7 +44,8 @@ static bool fixed_offsets(program *code, const move_form *form, fixed_step *step
            MAX(step->down, step->right) <= LONGEST_FIXED_STEP;
 }
 
-/* A slide that is followed step by step looks at cells further on. */
+/* Whether the program can read the map one cell at a time. It cannot if a varying slide has to look at the
+ * cells further on. */
 static bool can_stream(program *code) {
     const model *parsed = code->model;
     if (parsed->map == SIZE_MAX || parsed->inputs.at[parsed->inputs.count - 1] != parsed->map)
@@ -88,9 +89,10 @@ static snippet in_place(paths_writer *writer, const translation *here, const pla
         return translate_truth(here, lowered_of(where->condition));
     case PLACE_ON:
         return on_characters(writer, here, where->characters);
-    default:
-        return snippet_known_truth(writer->code, true);
+    case PLACE_ANYWHERE:
+        break;
     }
+    return snippet_known_truth(writer->code, true);
 }
 
 static snippet in_places(paths_writer *writer, const translation *here, const place_list *places) {
@@ -122,7 +124,8 @@ static bool add_fixed_step(paths_writer *writer, fixed_step step) {
     return LIST_PUSH(ctx, &writer->fixed, step);
 }
 
-/* Once one plain move varies, all of them might meet it, so all take the way that counts a cell once. */
+/* Sorts the moves into fixed and varying ones. If any varies, any plain move might land where it does, so
+ * they are all written as varying moves, which count each cell once. */
 static bool sort_moves(paths_writer *writer) {
     program *code = writer->code;
     const model *parsed = code->model;
@@ -161,7 +164,7 @@ static void close_blocks(program *code, int depth) {
         program_close(code);
 }
 
-/* A cell's own row, and those that its moves reach. */
+/* Works out how many rows the tables keep: a cell's own, and those that its moves reach. */
 static void count_kept_rows(paths_writer *writer) {
     program *code = writer->code;
     int64_t reach = 0, down;
@@ -187,9 +190,8 @@ static void count_kept_rows(paths_writer *writer) {
         translation here = writer->here;
         int depth = code->depth;
         open_loops(writer, form->statement, &here);
-        program_statement(code,
-                          phrase(writer->book, "kept = max(kept, min(%s, %s) + 1)",
-                                 translate_number(&here, lowered_of(form->down)).text, writer->height.text));
+        program_statementf(code, "kept = max(kept, min(%s, %s) + 1)",
+                           translate_number(&here, lowered_of(form->down)).text, writer->height.text);
         close_blocks(code, depth);
     }
 }
@@ -215,7 +217,7 @@ static const char *increase(paths_writer *writer, const char *target, const char
 }
 
 static const char *reduced(paths_writer *writer, const char *count) {
-    bool needed = writer->code->python && writer->code->counts <= COUNTS_READ_MODULUS;
+    bool needed = writer->code->python && !program_is_exact(writer->code);
     return needed ? phrase(writer->book, strchr(count, '+') ? "(%s) %% MOD" : "%s %% MOD", count) : count;
 }
 
@@ -250,10 +252,10 @@ static void write_varying_move(paths_writer *writer, const move_form *form) {
         program_open(code, "if", allowed);
     const char *down = translate_number(&here, lowered_of(form->down)).text,
                *right = translate_number(&here, lowered_of(form->right)).text;
-    program_statement(code, phrase(book,
-                                   EITHER(code, "row = i, column = j, down = %s, right = %s",
-                                          "row, column, down, right = i, j, %s, %s"),
-                                   down, right));
+    program_statementf(
+        code,
+        EITHER(code, "row = i, column = j, down = %s, right = %s", "row, column, down, right = i, j, %s, %s"),
+        down, right);
     program_open(
         code, form->slides ? "while" : "if",
         phrase(book, "lands(row, column, down, right, %s, %s)", writer->height.text, writer->width.text));
@@ -271,7 +273,7 @@ static void write_varying_move(paths_writer *writer, const move_form *form) {
     const char *mark = entry(writer, "last_from", "row", "column");
     program_if(code, phrase(book, "%s != origin", mark),
                increase(writer, entry(writer, "routes", "row", "column"), "count"));
-    program_statement(code, phrase(book, "%s = origin", mark));
+    program_statementf(code, "%s = origin", mark);
     close_blocks(code, depth);
 }
 
@@ -305,7 +307,7 @@ static phrase_list write_arrivals(paths_writer *writer) {
         own = phrase(writer->book, "%s = %s", own, entry(writer, table, "i", "j"));
     }
     program_declare(code, "number", "count", reduced(writer, count));
-    program_statement(code, phrase(writer->book, "%s = 0", own));
+    program_statementf(code, "%s = 0", own);
     return under_way;
 }
 
@@ -380,7 +382,7 @@ static bool write_main(paths_writer *writer) {
     write_cell(writer);
     close_blocks(code, depth);
     for (size_t k = 0; k < writer->tables.count && !code->python; k++)
-        program_statement(code, phrase(writer->book, "free(%s)", writer->tables.at[k]));
+        program_statementf(code, "free(%s)", writer->tables.at[k]);
     emit_print_answer(code, reduced(writer, "answer"));
     return true;
 }

@@ -1,5 +1,6 @@
 #include "emit/program.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -34,7 +35,8 @@ void program_line(program *code, const char *line) {
 }
 
 void program_statement(program *code, const char *action) {
-    program_line(code, phrase(code->book, "%s%s", action, EITHER(code, ";", "")));
+    if (action)
+        program_linef(code, "%s%s", action, EITHER(code, ";", ""));
 }
 
 /* A C comment runs on into the next line after a backslash, which may also be spelled as a trigraph. */
@@ -72,7 +74,7 @@ void program_declare(program *code, const char *c_type, const char *name, const 
 }
 
 void program_open(program *code, const char *keyword, const char *condition) {
-    program_line(code, phrase(code->book, EITHER(code, "%s (%s) {", "%s %s:"), keyword, condition));
+    program_linef(code, EITHER(code, "%s (%s) {", "%s %s:"), keyword, condition);
     code->depth++;
 }
 
@@ -85,6 +87,7 @@ void program_for(program *code, const char *name, const char *first, const char 
 }
 
 void program_close(program *code) {
+    assert(code->depth > 0);
     code->depth--;
     if (!code->python)
         program_line(code, "}");
@@ -93,11 +96,11 @@ void program_close(program *code) {
 void program_if(program *code, const char *condition, const char *action) {
     if (condition && !code->python &&
         4 * (size_t)code->depth + strlen(condition) + strlen(action) + 6 <= LINE_WIDTH) {
-        program_statement(code, phrase(code->book, "if (%s) %s", condition, action));
+        program_statementf(code, "if (%s) %s", condition, action);
         return;
     }
     if (condition)
-        program_line(code, phrase(code->book, EITHER(code, "if (%s)", "if %s:"), condition));
+        program_linef(code, EITHER(code, "if (%s)", "if %s:"), condition);
     code->depth += condition != NULL;
     program_statement(code, action);
     code->depth -= condition != NULL;
@@ -112,8 +115,7 @@ void program_items(program *code, const char *start, const phrase_list *items, c
     for (size_t k = 0; k < items->count; k++)
         width += strlen(items->at[k]) + 2;
     if (width <= LINE_WIDTH) {
-        program_line(code,
-                     phrase(code->book, "%s%s%s", start, phrase_join(code->book, items, ", ", ", "), end));
+        program_linef(code, "%s%s%s", start, phrase_join(code->book, items, ", ", ", "), end);
         return;
     }
     text *out = &code->parts[code->part];
@@ -198,7 +200,7 @@ bool program_mentions(const program *code, const char *lines, const char *word) 
     return false;
 }
 
-/* They are all variables of main, so they may hide any word that it does not use. */
+/* The names are all variables of main, so one may be any word that main does not already use. */
 static phrase_list spell_names(program *code) {
     const char *lines = text_string(&code->parts[PART_MAIN]);
     phrase_list spelled = {0};

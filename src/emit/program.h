@@ -1,7 +1,8 @@
 /* A program being written, in C or in Python: statements that both languages have, and names that are safe.
  *
- * A name from the model is written as a mark, and spelled only at the end, when every other word of the
- * program is known. A helper function is included if the program mentions it. */
+ * A name from the model may clash with a keyword or with a name of the program's own. So it is first written
+ * as a numbered mark, and is spelled at the end, when every other word is known: `for` may become `for_2`. A
+ * helper function is included if the program mentions it. */
 #ifndef WAYS_EMIT_PROGRAM_H
 #define WAYS_EMIT_PROGRAM_H
 
@@ -37,6 +38,10 @@ typedef struct {
 
 enum { LARGEST_SIDE = INT32_MAX };
 
+static inline bool program_is_exact(const program *code) {
+    return code->counts == COUNTS_CAPPED || code->counts == COUNTS_SIGNED;
+}
+
 #define EITHER(code, in_c, in_python) ((code)->python ? (in_python) : (in_c))
 
 void program_enter(program *code, program_part part);
@@ -44,16 +49,22 @@ void program_enter(program *code, program_part part);
 /* A new name, close to the one that is wished for. */
 const char *program_name(program *code, const char *wish);
 
-/* Whole lines, as they are. */
+/* Adds whole lines, as they are. */
 void program_add(program *code, const char *lines);
 
-/* One indented line; a statement also gets C's semicolon. */
+/* Adds one indented line. A statement also gets C's semicolon, and is left out if it is NULL. */
 void program_line(program *code, const char *line);
 void program_statement(program *code, const char *action);
 
 /* The words may come from the model. A comment is wrapped; a remark is for the end of a line. */
 void program_comment(program *code, const char *words);
 const char *program_remark(program *code, const char *words);
+
+/* The same four, with a format as printf's. */
+#define program_addf(code, ...) program_add(code, phrase((code)->book, __VA_ARGS__))
+#define program_linef(code, ...) program_line(code, phrase((code)->book, __VA_ARGS__))
+#define program_statementf(code, ...) program_statement(code, phrase((code)->book, __VA_ARGS__))
+#define program_commentf(code, ...) program_comment(code, phrase((code)->book, __VA_ARGS__))
 
 void program_declare(program *code, const char *c_type, const char *name, const char *initial);
 
@@ -66,7 +77,7 @@ void program_close(program *code);
 void program_if(program *code, const char *condition, const char *action);
 void program_stop_if(program *code, const char *condition, const char *message);
 
-/* With commas between them, on as many lines as they need. */
+/* Writes the items with commas between them, on as many lines as they need. */
 void program_items(program *code, const char *start, const phrase_list *items, const char *end);
 
 /* A constant list. `c_type` is that of an item. */

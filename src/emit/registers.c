@@ -208,11 +208,9 @@ static snippet read_pattern(reading *self, const lowered *node) {
         return refuse(self->state);
     const char *written = phrase_source(code->book, node->where), *entries[3];
     size_t table = ++self->state->tables, part = self->state->updates.count;
-    program_comment(
-        code,
-        phrase(code->book,
-               "The automaton of %s, by its state and the symbol: the next state, and the matches that end.",
-               written));
+    program_commentf(
+        code, "The automaton of %s, by its state and the symbol: the next state, and the matches that end.",
+        written);
     for (int k = 0; k < 3; k++) {
         const char *name = phrase(code->book, "%s_%zu", stems[k], table);
         program_list(code, "int", name, &lists[k]);

@@ -36,7 +36,7 @@ static void write_symbols(const registers *state) {
     }
     program_list(code, "long long", "symbols", &symbols);
     if (!code->python)
-        program_add(code, phrase(code->book, "enum { PARTS = %zu };\n%s", state->updates.count, c_table));
+        program_addf(code, "enum { PARTS = %zu };\n%s", state->updates.count, c_table);
 }
 
 static const char *new_part(const registers *state, size_t part) {
@@ -48,9 +48,8 @@ static void write_new_state(const registers *state) {
     program *code = state->code;
     program_line(code, EITHER(code, "long long now[PARTS] = {", "now = ("));
     for (size_t k = 0; k < state->updates.count; k++)
-        program_line(code,
-                     phrase(code->book, "    %s,%s", new_part(state, k),
-                            program_remark(code, phrase(code->book, "[%zu] %s", k, state->meanings.at[k]))));
+        program_linef(code, "    %s,%s", new_part(state, k),
+                      program_remark(code, phrase(code->book, "[%zu] %s", k, state->meanings.at[k])));
     program_line(code, EITHER(code, "};", ")"));
 }
 
@@ -68,7 +67,7 @@ static void open_entries(program *code, const char *name, bool used) {
         return;
     program_declare(code, "number", "count", "table[slot].count");
     if (used)
-        program_statement(code, phrase(code->book, "const long long *%s = table[slot].state", name));
+        program_statementf(code, "const long long *%s = table[slot].state", name);
     program_if(code, "!count", "continue");
 }
 
@@ -81,17 +80,14 @@ static void write_sweep(const registers *state) {
         all = phrase(book, "%s %s", all, new_part(state, k));
     program_statement(code, EITHER(code, "size_t size = 1, used = 1",
                                    phrase(book, "table: Any = {(0,) * %zu: 1}", state->updates.count)));
-    if (!code->python)
-        program_add(code,
-                    phrase(book, "%*sentry *table = allocate(size, sizeof *table);\n%*stable->count = 1;\n",
-                           4 * code->depth, "", 4 * code->depth, ""));
+    program_statement(code, EITHER(code, "entry *table = allocate(size, sizeof *table)", NULL));
+    program_statement(code, EITHER(code, "table->count = 1", NULL));
     program_for(code, "place", "1", "length");
     if (!code->python)
-        program_statement(code, phrase(book, "size_t room = %zu * used + 1", symbols + (symbols + 1) / 2));
+        program_statementf(code, "size_t room = %zu * used + 1", symbols + (symbols + 1) / 2);
     program_statement(code, EITHER(code, "entry *following = allocate(room, sizeof *table)",
                                    "following: Any = defaultdict(int)"));
-    if (!code->python)
-        program_statement(code, "used = 0");
+    program_statement(code, EITHER(code, "used = 0", NULL));
     open_entries(code, "old", program_mentions(code, all, "old"));
     program_line(code, EITHER(code, phrase(book, "for (int choice = 0; choice < %zu; choice++) {", symbols),
                               "for choice, symbol in enumerate(symbols):"));
@@ -107,8 +103,7 @@ static void write_sweep(const registers *state) {
                                        : "following[now] = (following[now] + count) % MOD"));
     program_close(code);
     program_close(code);
-    if (!code->python)
-        program_statement(code, "free(table)");
+    program_statement(code, EITHER(code, "free(table)", NULL));
     program_statement(code, EITHER(code, "table = following, size = room", "table = following"));
     program_close(code);
 }
@@ -136,8 +131,7 @@ bool emit_totals(program *code, const problem *question) {
     skip_on(code, &state.failures);
     program_statement(code, EITHER(code, "answer = add(answer, count)", "answer += count"));
     program_close(code);
-    if (!code->python)
-        program_statement(code, "free(table)");
+    program_statement(code, EITHER(code, "free(table)", NULL));
     emit_print_answer(code, code->python && code->counts != COUNTS_CAPPED ? "answer % MOD" : "answer");
     return context_ok(code->ctx);
 }

@@ -10,6 +10,22 @@ enum {
     ARRAY_TRIES = 400
 };
 
+bool parameter_is_array(const parameter *declared) {
+    switch (declared->kind) {
+    case PARAMETER_FREE:
+    case PARAMETER_LET:
+    case PARAMETER_INTEGER:
+    case PARAMETER_CASES:
+        return false;
+    case PARAMETER_INTEGERS:
+    case PARAMETER_CHARACTERS:
+    case PARAMETER_WORD:
+    case PARAMETER_WORDS:
+        break;
+    }
+    return true;
+}
+
 bool example_lacks(const model *parsed, const binding *given, size_t parameter_index) {
     parameter_kind kind = parsed->parameters.at[parameter_index].kind;
     return !given[parameter_index].given && kind != PARAMETER_LET && kind != PARAMETER_CASES;
@@ -29,7 +45,8 @@ bool example_is_known(const model *parsed, const binding *given, const expr *nod
     return true;
 }
 
-/* Half of the items are one favourite, as most cells of a real map are. The rest go through the choices. */
+/* About half of the items have one value, as most cells of a real map do. The rest take the choices in turn.
+ */
 static void fill_array(array *items, const parameter *declared, uint64_t seed) {
     size_t count = (size_t)(items->rows * items->columns);
     size_t choices = items->characters ? declared->characters.count : 2 + seed % 3;
@@ -47,12 +64,12 @@ static void fill_array(array *items, const parameter *declared, uint64_t seed) {
 static array *example_array(ways_context *ctx, const model *parsed, const binding *values, size_t index,
                             uint64_t seed) {
     const parameter *declared = &parsed->parameters.at[index];
+    bool is_text = declared->kind == PARAMETER_WORD || declared->kind == PARAMETER_WORDS;
     int64_t sizes[] = {1, 1};
-    for (size_t k = 0; k < declared->dimensions && declared->kind < PARAMETER_WORD; k++)
+    for (size_t k = 0; k < declared->dimensions && !is_text; k++)
         if (!binding_evaluate(ctx, parsed, values, declared->sizes[k], &sizes[k]))
             return NULL;
-    if (declared->kind >= PARAMETER_WORD || sizes[0] < 0 || sizes[1] < 0 ||
-        (double)sizes[0] * (double)sizes[1] > MOST_ITEMS) {
+    if (is_text || sizes[0] < 0 || sizes[1] < 0 || (double)sizes[0] * (double)sizes[1] > MOST_ITEMS) {
         fail_at(
             ctx, WAYS_INVALID, declared->where,
             "`%s` has no value, and no small example can stand for it\ngive the input with --input FILE%s",
@@ -87,9 +104,9 @@ static problem *try_example(ways_context *ctx, const model *parsed, const bindin
     if (!values)
         return NULL;
     for (size_t k = 0; k < count; k++) {
-        parameter_kind kind = parsed->parameters.at[k].kind;
+        const parameter *declared = &parsed->parameters.at[k];
         values[k] = given[k];
-        if (!given[k].given && kind != PARAMETER_LET && kind < PARAMETER_INTEGERS)
+        if (!given[k].given && declared->kind != PARAMETER_LET && !parameter_is_array(declared))
             values[k] = (binding){.given = true, .number = example_number(parsed, k, size)};
     }
     for (size_t k = 0; k < parsed->inputs.count && context_ok(ctx); k++) {
@@ -100,7 +117,7 @@ static problem *try_example(ways_context *ctx, const model *parsed, const bindin
     }
     problem *made = context_ok(ctx) ? problem_new(ctx, parsed, values) : NULL;
     for (size_t k = 0; k < count; k++)
-        if (!given[k].given && values[k].array && values[k].array != given[k].array)
+        if (!given[k].given && values[k].array != given[k].array)
             array_release(ctx, values[k].array);
     memory_free(ctx, values);
     return made;
@@ -129,8 +146,7 @@ static problem *best_example(ways_context *ctx, const model *parsed, const bindi
         if (ctx->status == WAYS_INVALID)
             context_recover(ctx);
         bool costly = candidate && is_large(candidate);
-        if (candidate)
-            problem_free(ctx, candidate);
+        problem_free(ctx, candidate);
         if (costly)
             break;
     }
@@ -139,7 +155,7 @@ static problem *best_example(ways_context *ctx, const model *parsed, const bindi
 
 problem *example_problem(ways_context *ctx, const model *parsed, const binding *given, example_score *score) {
     for (size_t k = 0; k < parsed->parameters.count; k++)
-        if (example_lacks(parsed, given, k) && parsed->parameters.at[k].kind >= PARAMETER_INTEGERS)
+        if (example_lacks(parsed, given, k) && parameter_is_array(&parsed->parameters.at[k]))
             return best_example(ctx, parsed, given, score);
     for (int64_t size = EXAMPLE_SIZE; size <= INT32_MAX; size *= 4) { /* until no size is negative */
         problem *made = try_example(ctx, parsed, given, size, 0);
@@ -158,10 +174,11 @@ bool example_length(ways_context *ctx, const problem *question, const binding *g
     for (size_t k = 0; k < parsed->parameters.count; k++)
         any_lacking |= example_lacks(parsed, given, k) && example_sizes_depend_on(parsed, k);
     for (size_t k = 0; k < parsed->parameters.count; k++) {
-        parameter_kind kind = parsed->parameters.at[k].kind;
+        const parameter *declared = &parsed->parameters.at[k];
         bool candidate = any_lacking ? example_lacks(parsed, given, k) : given[k].given;
         growth grows;
-        if (!candidate || kind >= PARAMETER_CASES || !example_sizes_depend_on(parsed, k))
+        if (!candidate || declared->kind == PARAMETER_CASES || parameter_is_array(declared) ||
+            !example_sizes_depend_on(parsed, k))
             continue;
         if (!zones_growth(ctx, question, k, &grows))
             return false;

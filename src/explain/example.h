@@ -4,6 +4,9 @@
 
 #include "explain/states/dp.h"
 
+/* Whether it holds an array or a word, and not one integer. */
+bool parameter_is_array(const parameter *declared);
+
 /* Whether the parameter needs a value and has none. The number of cases needs none. */
 bool example_lacks(const model *parsed, const binding *given, size_t parameter_index);
 bool example_sizes_depend_on(const model *parsed, size_t parameter_index);
@@ -17,8 +20,9 @@ typedef double example_score(ways_context *ctx, const problem *candidate);
 /* The best of a fixed series of examples; `score` may be NULL if no array is lacking. */
 problem *example_problem(ways_context *ctx, const model *parsed, const binding *given, example_score *score);
 
-/* Of the integers that lack a value, or if there are none of those that have one, the largest that only makes
- * the problem longer. If there is none, the index is SIZE_MAX, and `grows` may hold an obstacle. */
+/* Finds the length: an integer parameter that only makes the problem longer. It is sought among those that
+ * lack a value, or among the given ones if no size lacks one, and the largest is taken. If there is none, the
+ * index is SIZE_MAX, and `grows` may hold an obstacle. */
 bool example_length(ways_context *ctx, const problem *question, const binding *given,
                     length_parameter *length);
 

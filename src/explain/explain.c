@@ -1,4 +1,6 @@
 /* Chooses the lesson, and tells the method that a count would take. */
+#include "explain/explain.h"
+
 #include "explain/example.h"
 #include "explain/lesson.h"
 
@@ -46,7 +48,8 @@ static void tell_problem(lesson *told, const length_parameter *length, bool by_c
                    names_line(told->question, by_columns), by_columns ? "left" : "top");
 }
 
-/* Sets *taught unless the lesson would hold only for one length, which is an example. */
+/* Leaves *taught false, and says nothing, if the steps never repeat: the lesson would then hold for this one
+ * length only. */
 static bool teach_lines(lesson *told, const problem *question, const length_parameter *length,
                         bool by_columns, bool *taught) {
     ways_context *ctx = told->ctx;
@@ -57,15 +60,15 @@ static bool teach_lines(lesson *told, const problem *question, const length_para
                            : side_words(told, by_columns ? parsed->columns : parsed->rows, length);
     line_graph lines = {.ctx = ctx};
     small_dp dp = {0};
-    bool walked = lines_can_open(question, by_columns) && lines_open(ctx, question, by_columns, &lines) &&
+    bool listed = lines_can_open(question, by_columns) && lines_open(ctx, question, by_columns, &lines) &&
                   dp_find(&lines, length, &dp);
     if (ctx->status == WAYS_LIMIT && !ctx->out_of_memory)
         context_recover(ctx);
-    *taught = dp.found || length->index == SIZE_MAX || !walked || !lines_complete(&lines) || !dp.ways;
+    *taught = dp.found || length->index == SIZE_MAX || !listed || !lines_complete(&lines) || !dp.ways;
     if (*taught && context_ok(ctx) && dp.found)
         lesson_of_dp(told, &dp, length, size);
     else if (*taught && context_ok(ctx))
-        lesson_of_many_states(told, walked ? &lines : NULL, by_columns, size);
+        lesson_of_many_states(told, listed ? &lines : NULL, by_columns, size);
     dp_close(&dp);
     lines_close(&lines);
     return context_ok(ctx);
@@ -82,10 +85,9 @@ static bool lesson_of_cells(lesson *told) {
     tell_problem(told, &length, by_columns);
     if (length.index != SIZE_MAX && order_of(told->question, by_columns).width) {
         problem *longer = dp_long_problem(ctx, told->question, &length);
-        if (longer) {
+        if (longer)
             teach_lines(told, longer, &length, by_columns, &taught);
-            problem_free(ctx, longer);
-        }
+        problem_free(ctx, longer);
     }
     lesson_admit_examples(told, taught ? length.index : SIZE_MAX);
     if (taught || !context_ok(ctx))
@@ -149,7 +151,7 @@ static bool tell_method(lesson *told, const explain_options *options) {
     phrase_list lacking = {0};
     for (size_t k = 0; k < parsed->parameters.count; k++)
         if (example_lacks(parsed, told->given, k))
-            phrase_push(told->book, &lacking, phrase(told->book, CODE("%s"), parsed->parameters.at[k].name));
+            phrase_add(told->book, &lacking, CODE("%s"), parsed->parameters.at[k].name);
     count_options wanted = {.modulus = options->modulus ? *options->modulus : told->question->modulus,
                             .method = options->method};
     if (lacking.count) {

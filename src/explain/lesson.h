@@ -1,15 +1,17 @@
-/* An explanation before it has a format. */
+/* A lesson is an explanation before it has a format: sentences sorted by topic, with the states, the
+ * transitions and a table of counts. */
 #ifndef WAYS_EXPLAIN_LESSON_H
 #define WAYS_EXPLAIN_LESSON_H
 
-#include "explain/explain.h"
+#include "count/count.h"
 #include "explain/states/names.h"
 
-/* Round a formula, or a part of the model, in a sentence. Nothing from the model holds a control character.
- */
+/* Marks a formula or a part of the model within a sentence, which each format then sets off in its own way.
+ * The marks are control characters, which nothing from the model holds. */
 #define CODE(words) "\1" words "\2"
 
-/* In the order that they are read. Each is a list of paragraphs, of points, or of formulas. */
+/* The order matters: a page has the topics in this order. Each is a list of paragraphs, of points, or of
+ * formulas. */
 typedef enum {
     TOPIC_PROBLEM,
     TOPIC_STATE,
@@ -55,7 +57,7 @@ typedef struct {
     const char *modulus; /* as a number or in the model's words; NULL for exact answers */
     phrase_list topics[TOPIC_COUNT];
     LIST(lesson_state) states;
-    size_t shown; /* of the states, in text */
+    size_t shown; /* how many of the states a page lists */
     LIST(lesson_transition) transitions;
     bool complete; /* those are all of the states and transitions */
     int64_t base_row, tail;
@@ -82,15 +84,16 @@ bool lesson_of_paths(lesson *told);
 double lesson_score_map(ways_context *ctx, const problem *candidate);
 
 /* The two lessons for sequences and boards; `size` is the number of lines, in words. `lines` is
- * NULL if they are too wide to walk. */
+ * NULL if they are too wide to list. */
 bool lesson_of_dp(lesson *told, const small_dp *dp, const length_parameter *length, const char *size);
 bool lesson_of_many_states(lesson *told, const line_graph *lines, bool by_columns, const char *size);
 
+/* The writers are in format/. */
 void lesson_write_page(const lesson *told, bool markdown, text *out);
 void lesson_write_json(const lesson *told, text *out);
 void lesson_write_dot(const lesson *told, text *out);
 
-/* With each CODE between backquotes. */
+/* The words with backquotes in place of the marks of CODE. */
 const char *lesson_plain(const lesson *told, const char *words);
 
 #endif

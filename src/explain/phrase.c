@@ -34,11 +34,16 @@ const char *phrase_integer(phrasebook *book, const mpz_t number) {
     return phrase_take(book, &written);
 }
 
+static const char *take_plain(phrasebook *book, text *written) {
+    const char *made = phrase_plain(book, text_string(written), written->count);
+    text_free(written);
+    return made;
+}
+
 const char *phrase_value(phrasebook *book, const model *parsed, value shown) {
     text written = {.ctx = book->ctx};
     model_write_value(parsed, shown, &written);
-    const char *made = phrase_plain(book, text_string(&written), written.count);
-    text_free(&written);
+    const char *made = take_plain(book, &written);
     return *made ? made : "' '";
 }
 
@@ -75,9 +80,7 @@ const char *phrase_source(phrasebook *book, span where) {
             quote = quote ? 0 : *at;
         text_bytes(&written, at, !comment);
     }
-    const char *made = phrase_plain(book, text_string(&written), written.count);
-    text_free(&written);
-    return made;
+    return take_plain(book, &written);
 }
 
 const char *phrase_identifier(phrasebook *book, const char *words, bool keep_case) {
@@ -110,8 +113,7 @@ void phrase_push(phrasebook *book, phrase_list *list, const char *item) {
         const char **moved = arena_new(book->ctx, &book->pool, 2 * list->room + 4, sizeof *moved);
         if (!moved)
             return;
-        if (list->count)
-            memcpy(moved, list->at, list->count * sizeof *moved);
+        list_copy(moved, list->at, list->count * sizeof *moved);
         list->at = moved;
         list->room = 2 * list->room + 4;
     }

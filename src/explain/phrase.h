@@ -20,19 +20,20 @@ const char *phrase_take(phrasebook *book, text *written);
 const char *phrase_integer(phrasebook *book, const mpz_t number);
 const char *phrase_value(phrasebook *book, const model *parsed, value shown);
 
-/* On one line, with nothing that a terminal would obey or that turns the direction of writing. */
+/* The text on one line, with nothing that a terminal would obey or that turns the direction of writing. */
 const char *phrase_plain(phrasebook *book, const char *bytes, size_t count);
 
 /* A part of the model, as phrase_plain, without its comments. */
 const char *phrase_source(phrasebook *book, span where);
 
-/* ASCII letters and digits, with one underscore for each stretch of anything else. May be empty. */
+/* Keeps the ASCII letters and digits, with one underscore for each stretch of anything else. May be empty. */
 const char *phrase_identifier(phrasebook *book, const char *words, bool keep_case);
 
 const char *phrase_replace(phrasebook *book, const char *words, const char *old, const char *replacement);
 
-/* The list lies in the book, and starts as {0}. */
+/* A list starts as {0}, and is freed with the book. */
 void phrase_push(phrasebook *book, phrase_list *list, const char *item);
+#define phrase_add(book, list, ...) phrase_push(book, list, phrase(book, __VA_ARGS__))
 bool phrase_listed(const phrase_list *list, const char *item);
 
 /* "a, b or c", where `between` is ", " and `last` is " or ". */

@@ -27,10 +27,9 @@ void lesson_admit_examples(lesson *told, size_t length) {
         if (k == length || !example_lacks(parsed, told->given, k))
             continue;
         phrase_push(told->book, &examples,
-                    declared->kind >= PARAMETER_INTEGERS
-                        ? phrase(told->book, "a made-up " CODE("%s"), declared->name)
-                        : phrase(told->book, CODE("%s=%" PRId64), declared->name,
-                                 told->question->bindings[k].number));
+                    parameter_is_array(declared) ? phrase(told->book, "a made-up " CODE("%s"), declared->name)
+                                                 : phrase(told->book, CODE("%s=%" PRId64), declared->name,
+                                                          told->question->bindings[k].number));
     }
     if (examples.count)
         lesson_say(told, parsed->family == FAMILY_PATHS ? TOPIC_TABLE : TOPIC_PROBLEM,

@@ -18,7 +18,7 @@ static bool is_past_the_end(const line_graph *lines, uint32_t node) {
     return !lines->repeats && lines->nodes.at[node].line == lines->sweep.lines;
 }
 
-/* Its place among the states that are shown, or their number. */
+/* The node's place among the states that are shown; their number if it is not one of them. */
 static size_t place_of(const summary *self, uint32_t node) {
     size_t shown_at = 0;
     while (shown_at < self->told->shown && self->shown[shown_at] != self->lines->nodes.at[node].state)
@@ -68,7 +68,7 @@ static void tell_step(summary *self, uint32_t from) {
             continue;
         lesson_transition step = {name, told->states.at[shown_at].words.name,
                                   names_labels(self->book, lines, &labels), labels.count};
-        phrase_push(self->book, &ways, phrase(self->book, "%s leads to %s", step.choices, step.to));
+        phrase_add(self->book, &ways, "%s leads to %s", step.choices, step.to);
         if (!lines->repeats)
             step.choices =
                 phrase(self->book, "%s %" PRId64 ": %s", self->line, node->depth + 1, step.choices);
@@ -78,13 +78,12 @@ static void tell_step(summary *self, uint32_t from) {
     LIST_FREE(told->ctx, &labels);
     bool last = !lines->repeats && node->line + 1 == lines->sweep.lines;
     if (others)
-        phrase_push(self->book, &ways,
-                    phrase(self->book, "%zu %s%s%s %s", others, ways.count ? "more " : "",
-                           others > 1 ? "ways" : "way",
-                           last         ? ""
-                           : others > 1 ? " lead"
-                                        : " leads",
-                           last ? "to finish" : "to other states"));
+        phrase_add(self->book, &ways, "%zu %s%s%s %s", others, ways.count ? "more " : "",
+                   others > 1 ? "ways" : "way",
+                   last         ? ""
+                   : others > 1 ? " lead"
+                                : " leads",
+                   last ? "to finish" : "to other states");
     lesson_say(told, TOPIC_STEP_LIST, "From %s, at %s %" PRId64 ": %s.", name, self->line, node->depth + 1,
                ways.count ? phrase_join(self->book, &ways, "; ", "; ") : "nothing can follow");
 }
@@ -126,13 +125,13 @@ static bool tell_row(summary *self, int64_t row, const integers *counts) {
             if (place_of(self, node) < shown)
                 entries[place_of(self, node)] = phrase_integer(self->book, counts->at[node]);
         }
-    phrase_push(self->book, &table->cells, phrase(self->book, "%" PRId64, row));
+    phrase_add(self->book, &table->cells, "%" PRId64, row);
     for (size_t shown_at = 0; shown_at < shown; shown_at++)
         phrase_push(self->book, &table->cells,
                     row == lines->sweep.lines ? "-"
                     : entries[shown_at]       ? entries[shown_at]
                                               : "0");
-    phrase_push(self->book, &table->cells, phrase(self->book, "%zu", reached));
+    phrase_add(self->book, &table->cells, "%zu", reached);
     phrase_push(self->book, &table->cells, phrase_integer(self->book, all));
     mpz_clear(all);
     return goes_on;

@@ -1,6 +1,6 @@
 /* Formulas of whole models: known ones, and random ones against counting term by term. */
 #include "count/count.h"
-#include "explain/formula.h"
+#include "explain/format/formula.h"
 #include "lower/lowered.h"
 #include "support/testing.h"
 

@@ -3,7 +3,7 @@
 #ifndef WAYS_TESTS_OUTCOME_TESTING_H
 #define WAYS_TESTS_OUTCOME_TESTING_H
 
-#include "draw/outcome.h"
+#include "draw/sheet.h"
 #include "support/sample_problem.h"
 
 typedef struct {

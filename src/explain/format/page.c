@@ -5,11 +5,11 @@
 
 enum { PAGE_WIDTH = 100, MOST_COLUMNS = 32 };
 
-typedef enum { PARAGRAPHS, POINTS, FORMULAS } layout;
+typedef enum { PARAGRAPHS, POINTS, FORMULAS } topic_style;
 
 static const struct {
     const char *heading;
-    layout layout;
+    topic_style style;
 } topics[TOPIC_COUNT] = {
     [TOPIC_STATE] = {"State", PARAGRAPHS},
     [TOPIC_REMEMBERS] = {NULL, POINTS},
@@ -40,7 +40,7 @@ const char *lesson_plain(const lesson *told, const char *words) {
     return copy;
 }
 
-/* More backquotes than stand together anywhere in the words. */
+/* A run of at least `least` backquotes that is longer than any run in the words. */
 static const char *fence_for(const lesson *told, const char *words, size_t count, size_t least) {
     for (size_t k = 0, run = 0; k < count; k++) {
         run = words[k] == '`' ? run + 1 : 0;
@@ -71,16 +71,6 @@ static const char *markdown_of(const lesson *told, const char *words, bool in_ta
     return phrase_take(told->book, &made);
 }
 
-static size_t width_of(const char *words, size_t count) {
-    size_t width = 0;
-    for (size_t at = 0; at < count;) {
-        uint32_t code;
-        at += utf8_decode(words + at, count - at, &code);
-        width += (size_t)unicode_width(code);
-    }
-    return width;
-}
-
 /* A word, or a short CODE, is never broken. */
 static size_t unbroken_length(const char *words) {
     size_t count = strcspn(words, " `");
@@ -94,7 +84,7 @@ static void write_wrapped(const page *sheet, const char *first, const char *word
     size_t indent = strlen(first), column = indent;
     text_add(sheet->out, first);
     for (const char *at = words; *at;) {
-        size_t count = unbroken_length(at), width = width_of(at, count);
+        size_t count = unbroken_length(at), width = utf8_width(at, count);
         if (at > words && column + 1 + width > PAGE_WIDTH) {
             text_format(sheet->out, "\n%*s", (int)indent, "");
             column = indent;
@@ -112,7 +102,7 @@ static void write_wrapped(const page *sheet, const char *first, const char *word
 /* A long sum goes on under its equals sign. */
 static void write_formula(const page *sheet, const char *formula) {
     const char *margin = sheet->markdown ? "" : "    ", *sign = strstr(formula, " = ");
-    int hang = sign ? (int)width_of(formula, (size_t)(sign - formula)) : 0;
+    int hang = sign ? (int)utf8_width(formula, (size_t)(sign - formula)) : 0;
     for (int indent = 0;; indent = hang) {
         size_t room = (size_t)MAX(PAGE_WIDTH - 4 - indent, 20), count = strlen(formula);
         for (const char *plus = strstr(formula + 1, " + dp"); plus && strlen(formula) > room;
@@ -126,7 +116,7 @@ static void write_formula(const page *sheet, const char *formula) {
     }
 }
 
-static void write_topic(const page *sheet, const phrase_list *items, layout form) {
+static void write_topic(const page *sheet, const phrase_list *items, topic_style form) {
     const lesson *told = sheet->told;
     const char *fence = "";
     if (form == FORMULAS && sheet->markdown) {
@@ -159,14 +149,14 @@ static void write_table(const page *sheet, const lesson_table *table, bool numbe
     for (size_t row = 0; row < rows; row++)
         for (size_t column = 0; column < columns; column++) {
             const char *words = table_cell(sheet, table, row, column);
-            widths[column] = MAX(widths[column], width_of(words, strlen(words)));
+            widths[column] = MAX(widths[column], utf8_width(words, strlen(words)));
         }
     text_add(sheet->out, rows > 1 ? "\n" : "");
     for (size_t row = 0; rows > 1 && row < rows; row++) {
         text_add(sheet->out, sheet->markdown ? "|" : "  ");
         for (size_t column = 0; column < columns; column++) {
             const char *words = table_cell(sheet, table, row, column);
-            int padding = (int)(widths[column] - width_of(words, strlen(words)));
+            int padding = (int)(widths[column] - utf8_width(words, strlen(words)));
             if (sheet->markdown)
                 text_format(sheet->out, " %s |", words);
             else
@@ -180,10 +170,13 @@ static void write_table(const page *sheet, const lesson_table *table, bool numbe
     }
 }
 
+/* A table that would be too wide for a terminal becomes a list. */
 static void write_states(const page *sheet) {
     const lesson *told = sheet->told;
     lesson_table table = {0};
+    phrase_list points = {0};
     bool examples = told->shown && told->states.at[0].words.example;
+    size_t widest = 0;
     phrase_push(told->book, &table.heads, "state");
     phrase_push(told->book, &table.heads, "meaning");
     if (examples)
@@ -194,24 +187,14 @@ static void write_states(const page *sheet) {
         phrase_push(told->book, &table.cells, words->meaning);
         if (examples)
             phrase_push(told->book, &table.cells, words->example);
+        phrase_add(told->book, &points, "%s: %s%s", words->name, words->meaning,
+                   examples ? phrase(told->book, ". Example: %s.", words->example) : "");
+        widest = MAX(widest, strlen(words->name) + strlen(words->meaning));
     }
-    size_t widest = 0;
-    for (size_t k = 0; k < told->shown; k++)
-        widest =
-            MAX(widest, strlen(told->states.at[k].words.name) + strlen(told->states.at[k].words.meaning));
-    if (sheet->markdown || widest < (examples ? 72U : 92U)) {
+    if (sheet->markdown || widest < (examples ? 72U : 92U))
         write_table(sheet, &table, false);
-        return;
-    }
-    phrase_list points = {0};
-    for (size_t k = 0; k < told->shown; k++) {
-        const state_words *words = &told->states.at[k].words;
-        phrase_push(
-            told->book, &points,
-            examples ? phrase(told->book, "%s: %s. Example: %s.", words->name, words->meaning, words->example)
-                     : phrase(told->book, "%s: %s", words->name, words->meaning));
-    }
-    write_topic(sheet, &points, POINTS);
+    else
+        write_topic(sheet, &points, POINTS);
 }
 
 void lesson_write_page(const lesson *told, bool markdown, text *out) {
@@ -223,7 +206,7 @@ void lesson_write_page(const lesson *told, bool markdown, text *out) {
             continue;
         if (topics[subject].heading)
             text_format(out, "\n%s%s\n", markdown ? "## " : "", topics[subject].heading);
-        write_topic(&sheet, &told->topics[subject], topics[subject].layout);
+        write_topic(&sheet, &told->topics[subject], topics[subject].style);
         if (subject == TOPIC_STATE_LIST)
             write_states(&sheet);
         else if (subject == TOPIC_TABLE)

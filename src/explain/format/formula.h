@@ -1,6 +1,6 @@
 /* A formula as people and other programs read it. */
-#ifndef WAYS_EXPLAIN_FORMULA_H
-#define WAYS_EXPLAIN_FORMULA_H
+#ifndef WAYS_EXPLAIN_FORMAT_FORMULA_H
+#define WAYS_EXPLAIN_FORMAT_FORMULA_H
 
 #include "count/series/formula.h"
 

@@ -1,7 +1,9 @@
-/* An outcome as a picture, apart from the medium: a label, a colour and some marks for each cell. */
-#ifndef WAYS_DRAW_DRAW_H
-#define WAYS_DRAW_DRAW_H
+/* A scene is an outcome as a picture, apart from the medium. It has a look for each cell: a label, a colour
+ * and some marks. */
+#ifndef WAYS_DRAW_SCENE_H
+#define WAYS_DRAW_SCENE_H
 
+#include "base/unicode.h"
 #include "outcome/form.h"
 
 enum { MOST_DRAWN_CELLS = 1 << 22, COLOURS = 9 }; /* colour 0 is neutral */
@@ -11,7 +13,7 @@ enum {
     LOOK_ABSENT = 2, /* past the end of a sequence that is folded into rows */
     LOOK_DARK = 4,   /* the darker shade of its colour */
     LOOK_END = 8,    /* a path may end here */
-    LOOK_FIRST = 16, /* of its tile */
+    LOOK_FIRST = 16, /* the first cell of its tile, in reading order */
 };
 
 typedef struct {
@@ -34,20 +36,22 @@ typedef struct {
 bool scene_open(const outcome_form *form, bool brief, scene *view);
 void scene_close(scene *view);
 
-/* The scene of a path is its map alone. */
+/* Gives the cells the looks of this outcome. The scene of a path stays its map alone. */
 bool scene_show(scene *view, const outcome *item);
 
 /* Adds a symbol's name or initial. Like every label, it is free of control characters. */
 void scene_add_name(const scene *view, uint32_t symbol, bool initial, text *out);
 
-/* In columns of a terminal. */
-size_t scene_label_width(const scene *view, const look *at);
-
 static inline spelling scene_label(const scene *view, const look *at) {
     return (spelling){text_string(&view->labels) + at->label_start, at->label_size};
 }
 
-/* From 0. NULL outside the scene. */
+/* In columns of a terminal. */
+static inline size_t scene_label_width(const scene *view, const look *at) {
+    return utf8_width(scene_label(view, at).at, at->label_size);
+}
+
+/* Rows and columns count from 0. NULL outside the scene. */
 static inline const look *scene_at(const scene *view, int64_t row, int64_t column) {
     bool inside = (size_t)row < view->rows && (size_t)column < view->columns;
     return inside ? view->cells + (size_t)row * view->columns + (size_t)column : NULL;

@@ -1,6 +1,6 @@
 /* Writes a run of outcomes as text, as one JSON array, as grids for a terminal, or as one SVG sheet. */
-#ifndef WAYS_DRAW_OUTCOME_H
-#define WAYS_DRAW_OUTCOME_H
+#ifndef WAYS_DRAW_SHEET_H
+#define WAYS_DRAW_SHEET_H
 
 #include "outcome/space.h"
 

@@ -1,4 +1,4 @@
-#include "draw/outcome.h"
+#include "draw/sheet.h"
 
 #include "draw/grid.h"
 #include "draw/outcome_json.h"

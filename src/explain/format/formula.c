@@ -1,5 +1,5 @@
 /* Every format is made of the same few parts: sums with signs, lists of numbers, a fraction. */
-#include "explain/formula.h"
+#include "explain/format/formula.h"
 
 #include "base/text/json.h"
 
@@ -14,10 +14,10 @@ typedef struct {
     const char *index, *variable;
     bool latex;
     mpz_t number;
-} writer;
+} formula_writer;
 
 /* Writes the sign and the coefficient of the next term of a sum; the caller writes its factor, if any. */
-static void write_coefficient(writer *to, const mpz_t coefficient, bool first, bool has_factor) {
+static void write_coefficient(formula_writer *to, const mpz_t coefficient, bool first, bool has_factor) {
     bool negative = mpz_sgn(coefficient) < 0;
     text_add(to->out, first ? (negative ? "-" : "") : (negative ? " - " : " + "));
     mpz_abs(to->number, coefficient);
@@ -27,7 +27,7 @@ static void write_coefficient(writer *to, const mpz_t coefficient, bool first, b
     text_add(to->out, has_factor && !to->latex ? "*" : "");
 }
 
-static void write_power(writer *to, size_t power) {
+static void write_power(formula_writer *to, size_t power) {
     text_add(to->out, power ? to->variable : "");
     if (power > 1)
         text_format(to->out, to->latex ? "^{%zu}" : "^%zu", power);
@@ -40,7 +40,7 @@ static size_t nonzero_count(const integers *list) {
     return count;
 }
 
-static void write_polynomial(writer *to, const integers *coefficients, bool reversed) {
+static void write_polynomial(formula_writer *to, const integers *coefficients, bool reversed) {
     bool first = true;
     for (size_t k = 0; k < coefficients->count; k++) {
         size_t power = reversed ? coefficients->count - 1 - k : k;
@@ -53,7 +53,7 @@ static void write_polynomial(writer *to, const integers *coefficients, bool reve
     text_add(to->out, first ? "0" : "");
 }
 
-static void write_fraction(writer *to) {
+static void write_fraction(formula_writer *to) {
     const formula *found = to->found;
     bool bracket = nonzero_count(&found->numerator) > 1;
     if (found->order)
@@ -66,7 +66,7 @@ static void write_fraction(writer *to) {
     text_add(to->out, to->latex ? "}" : ")");
 }
 
-static void write_recurrence(writer *to) {
+static void write_recurrence(formula_writer *to) {
     const formula *found = to->found;
     text_format(to->out, to->latex ? "a_{%s} &= " : "a(%s) = ", to->index);
     bool first = true;
@@ -89,7 +89,7 @@ typedef struct {
 static const list_style BARE = {"", ", ", ""}, GP = {"[", ", ", "]"}, MATHEMATICA = {"{", ", ", "}"},
                         SIGNATURE = {"(", ",", ")"};
 
-static void write_list(writer *to, list_style style, const integers *list, size_t first, size_t end,
+static void write_list(formula_writer *to, list_style style, const integers *list, size_t first, size_t end,
                        int sign) {
     text_add(to->out, style.opening);
     for (size_t k = first; k < end; k++) {
@@ -100,11 +100,11 @@ static void write_list(writer *to, list_style style, const integers *list, size_
     text_add(to->out, style.closing);
 }
 
-static void write_terms(writer *to, list_style style, size_t first, size_t end) {
+static void write_terms(formula_writer *to, list_style style, size_t first, size_t end) {
     write_list(to, style, &to->found->terms, first, end, 1);
 }
 
-static void write_signature(writer *to, list_style style) {
+static void write_signature(formula_writer *to, list_style style) {
     write_list(to, style, &to->found->denominator, 1, to->found->order + 1, -1);
 }
 
@@ -114,13 +114,13 @@ static size_t shown_end(const formula *found) {
 }
 
 /* Without printf's %f, whose decimal point follows the locale. */
-static void write_capacity(writer *to) {
+static void write_capacity(formula_writer *to) {
     const long long unit = 1000000000000;
     long long scaled = llround(to->found->capacity * (double)unit);
     text_format(to->out, "%lld.%012lld", scaled / unit, scaled % unit);
 }
 
-static void write_text(writer *to) {
+static void write_text(formula_writer *to) {
     const formula *found = to->found;
     text_add(to->out, "recurrence:  ");
     write_recurrence(to);
@@ -143,7 +143,7 @@ static void write_json_list(json_writer *json, const char *key, const integers *
     json_close(json);
 }
 
-static void write_json(writer *to) {
+static void write_json(formula_writer *to) {
     const formula *found = to->found;
     json_writer json = {.out = to->out};
     json_open(&json, NULL, JSON_PAGE_OBJECT);
@@ -161,7 +161,7 @@ static void write_json(writer *to) {
     json_close(&json);
 }
 
-static void write_latex(writer *to) {
+static void write_latex(formula_writer *to) {
     const formula *found = to->found;
     text_add(to->out, "\\begin{align*}\n");
     write_recurrence(to);
@@ -179,7 +179,7 @@ static void write_latex(writer *to) {
     text_add(to->out, "\n\\end{align*}\n");
 }
 
-static void write_gp(writer *to) {
+static void write_gp(formula_writer *to) {
     const formula *found = to->found;
     size_t start = found->valid_from - found->order;
     text_add(to->out, "gf = ");
@@ -196,7 +196,7 @@ static void write_gp(writer *to) {
     text_add(to->out, found->order ? ");\n" : "0);\n");
 }
 
-static void write_mathematica(writer *to) {
+static void write_mathematica(formula_writer *to) {
     const formula *found = to->found;
     size_t start = found->valid_from - found->order;
     text_add(to->out, "gf = ");
@@ -224,7 +224,7 @@ static size_t oeis_data_end(const formula *found) {
     return end;
 }
 
-static void write_oeis(writer *to) {
+static void write_oeis(formula_writer *to) {
     const formula *found = to->found;
     text_add(to->out, "Data: ");
     write_terms(to, BARE, found->first, oeis_data_end(found));
@@ -244,20 +244,20 @@ static void write_oeis(writer *to) {
 }
 
 void formula_write(const formula *found, formula_format format, text *out) {
-    static void (*const writers[])(writer *) = {[FORMULA_TEXT] = write_text,
-                                                [FORMULA_JSON] = write_json,
-                                                [FORMULA_LATEX] = write_latex,
-                                                [FORMULA_GP] = write_gp,
-                                                [FORMULA_MATHEMATICA] = write_mathematica,
-                                                [FORMULA_OEIS] = write_oeis};
+    static void (*const writers[])(formula_writer *) = {[FORMULA_TEXT] = write_text,
+                                                        [FORMULA_JSON] = write_json,
+                                                        [FORMULA_LATEX] = write_latex,
+                                                        [FORMULA_GP] = write_gp,
+                                                        [FORMULA_MATHEMATICA] = write_mathematica,
+                                                        [FORMULA_OEIS] = write_oeis};
     /* Other programs get n, since a model's name may mean something to them. */
     const char *name = text_string(&found->parameter);
     bool own_name = format == FORMULA_TEXT && strcmp(name, "a") != 0 && strcmp(name, "z") != 0;
-    writer to = {.out = out,
-                 .found = found,
-                 .index = own_name ? name : "n",
-                 .variable = format == FORMULA_OEIS ? "x" : "z",
-                 .latex = format == FORMULA_LATEX};
+    formula_writer to = {.out = out,
+                         .found = found,
+                         .index = own_name ? name : "n",
+                         .variable = format == FORMULA_OEIS ? "x" : "z",
+                         .latex = format == FORMULA_LATEX};
     mpz_init(to.number);
     writers[format](&to);
     mpz_clear(to.number);

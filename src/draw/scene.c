@@ -1,4 +1,4 @@
-#include "draw/draw.h"
+#include "draw/scene.h"
 
 #include "count/routes/map/view.h"
 
@@ -32,17 +32,6 @@ void scene_add_name(const scene *view, uint32_t symbol, bool initial, text *out)
         at += utf8_decode(name.at + at, name.size - at, &code);
         add_character(out, code);
     }
-}
-
-size_t scene_label_width(const scene *view, const look *at) {
-    spelling label = scene_label(view, at);
-    size_t width = 0;
-    for (size_t k = 0; k < label.size;) {
-        uint32_t code;
-        k += utf8_decode(label.at + k, label.size - k, &code);
-        width += (size_t)unicode_width(code);
-    }
-    return width;
 }
 
 static bool initials_help(const outcome_form *form) {
