@@ -22,7 +22,10 @@ const char *ways_message(const ways_context *ctx) {
 }
 
 void ways_set_memory_limit(ways_context *ctx, size_t bytes) {
-    ctx->memory_limit = bytes;
+    if (bytes)
+        memory_set_limit(ctx, bytes);
+    else
+        ctx->memory_limit = 0;
 }
 
 void ways_set_threads(ways_context *ctx, int threads) {

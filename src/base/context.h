@@ -25,9 +25,10 @@ enum { MESSAGE_SIZE = 2048 };
 
 struct ways_context {
     size_t memory_limit; /* 0 until first needed, then what the machine allows */
+    bool held_by_ulimit; /* so that asking for more would not help */
     atomic_size_t memory_used, memory_peak;
     atomic_long allocations_to_failure; /* for tests: the allocation that brings it to 0 fails */
-    int threads;                        /* 0 for every core */
+    int threads;                        /* 0 for what system_cores allows */
     atomic_int status;
     bool out_of_memory; /* the failure is the budget's, so a leaner method may still fit */
     char message[MESSAGE_SIZE];

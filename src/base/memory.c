@@ -28,13 +28,17 @@ size_label memory_label(double bytes) {
     return label;
 }
 
+void memory_set_limit(ways_context *ctx, size_t bytes) {
+    size_t left = system_ulimit(), used = atomic_load(&ctx->memory_used);
+    bool held = bytes > used && left < bytes - used;
+    __atomic_store_n(&ctx->held_by_ulimit, held, __ATOMIC_RELAXED);
+    __atomic_store_n(&ctx->memory_limit, held ? used + left : bytes, __ATOMIC_RELAXED);
+}
+
 size_t memory_limit(ways_context *ctx) {
-    size_t limit = __atomic_load_n(&ctx->memory_limit, __ATOMIC_RELAXED);
-    if (!limit) {
-        limit = system_memory();
-        __atomic_store_n(&ctx->memory_limit, limit, __ATOMIC_RELAXED);
-    }
-    return limit;
+    if (!__atomic_load_n(&ctx->memory_limit, __ATOMIC_RELAXED))
+        memory_set_limit(ctx, system_memory(""));
+    return __atomic_load_n(&ctx->memory_limit, __ATOMIC_RELAXED);
 }
 
 size_t memory_available(ways_context *ctx) {
@@ -51,8 +55,10 @@ static bool refuse(ways_context *ctx, double needed) {
                          memory_label(needed).text);
     return fail_with(ctx, WAYS_LIMIT,
                      "this needs at least %s of memory, and the limit is %s\n"
-                     "try smaller sizes, or raise --max-memory if the machine has more",
-                     memory_label(needed).text, memory_label((double)limit).text);
+                     "try smaller sizes, or raise %s if the machine has more",
+                     memory_label(needed).text, memory_label((double)limit).text,
+                     __atomic_load_n(&ctx->held_by_ulimit, __ATOMIC_RELAXED) ? "`ulimit -v` and `ulimit -d`"
+                                                                             : "--max-memory");
 }
 
 static bool within_limit(ways_context *ctx, double total) {

@@ -16,6 +16,8 @@ void memory_free(ways_context *ctx, void *block);
 bool memory_reserve(ways_context *ctx, size_t bytes);
 void memory_release(ways_context *ctx, size_t bytes);
 
+/* Sets the limit to so many bytes, or to what `ulimit` allows if that is less. */
+void memory_set_limit(ways_context *ctx, size_t bytes);
 size_t memory_limit(ways_context *ctx);
 size_t memory_available(ways_context *ctx);
 

@@ -2,7 +2,9 @@
 
 #include "base/context.h"
 
+#include <ctype.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,73 +12,131 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { PATH_SIZE = 512, FILE_SIZE = 4096 };
+enum { FILE_SIZE = 4096 };
 
 /* For stacks, malloc's own records and libraries that load late. */
 enum { MARGIN = 24 << 20, LEAST = 1 << 20 };
 
-/* The text after `label` in a small system file, or NULL. */
-static const char *text_after(const char *path, const char *label, char *buffer) {
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return NULL;
-    ssize_t size = read(file, buffer, FILE_SIZE - 1);
-    close(file);
+/* Reads a small system file into FILE_SIZE bytes. One that is absent is empty. */
+static char *read_small(const char *folder, const char *name, char *buffer) {
+    char path[PATH_MAX];
+    bool fits = snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_MAX;
+    int file = fits ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    ssize_t size = file < 0 ? 0 : read(file, buffer, FILE_SIZE - 1);
+    if (file >= 0)
+        close(file);
     buffer[MAX(size, 0)] = '\0';
-    const char *found = strstr(buffer, label);
-    return found ? found + strlen(label) : NULL;
+    return buffer;
 }
 
-static size_t bytes_after(const char *path, const char *label, size_t unit, size_t otherwise) {
-    char buffer[FILE_SIZE], *end;
-    const char *text = text_after(path, label, buffer);
-    if (!text)
-        return otherwise;
-    size_t number = strtoull(text, &end, 10);
-    return end == text ? otherwise : number * unit;
-}
-
-/* A limit on any ancestor of our group binds too. */
-static size_t cgroup_limit(const char *label, const char *root, const char *name) {
-    char buffer[FILE_SIZE], group[PATH_SIZE], path[2 * PATH_SIZE];
-    const char *text = text_after("/proc/self/cgroup", label, buffer);
-    if (!text)
+/* SIZE_MAX if no number follows the label, as where a cgroup has "max" or "-1" for no limit. */
+static size_t number_after(const char *text, const char *label) {
+    const char *found = strstr(text, label);
+    if (!found)
         return SIZE_MAX;
-    snprintf(group, sizeof group, "%.*s/", (int)strcspn(text, "\n"), text);
-    size_t limit = SIZE_MAX;
-    for (char *slash; (slash = strrchr(group, '/'));) {
-        *slash = '\0';
-        snprintf(path, sizeof path, "%s%s/%s", root, group, name);
-        size_t found = bytes_after(path, "", 1, SIZE_MAX);
-        limit = MIN(limit, found);
+    found += strlen(label);
+    found += strspn(found, " \t");
+    return isdigit((unsigned char)*found) ? strtoull(found, NULL, 10) : SIZE_MAX;
+}
+
+static size_t number_in(const char *folder, const char *name, const char *label) {
+    char buffer[FILE_SIZE];
+    return number_after(read_small(folder, name, buffer), label);
+}
+
+/* The limit that one cgroup sets, or SIZE_MAX. Version 2 of cgroups is the `unified` one. */
+typedef size_t group_limit(const char *folder, bool unified);
+
+/* Past memory.high a process is not killed, but it is all but stopped. */
+static size_t group_memory(const char *folder, bool unified) {
+    size_t most = number_in(folder, unified ? "memory.max" : "memory.limit_in_bytes", "");
+    size_t high = unified ? number_in(folder, "memory.high", "") : SIZE_MAX;
+    return MIN(most, high);
+}
+
+static size_t group_cores(const char *folder, bool unified) {
+    char buffer[FILE_SIZE];
+    size_t quota = number_after(read_small(folder, unified ? "cpu.max" : "cpu.cfs_quota_us", buffer), "");
+    if (quota == SIZE_MAX)
+        return SIZE_MAX;
+    size_t period = unified ? number_after(buffer, " ") : number_in(folder, "cpu.cfs_period_us", "");
+    return period && period != SIZE_MAX ? (MAX(quota, 1) - 1) / period + 1 : SIZE_MAX;
+}
+
+static bool lists_controller(char *controllers, const char *wanted) {
+    while (controllers)
+        if (strcmp(strsep(&controllers, ","), wanted) == 0)
+            return true;
+    return false;
+}
+
+/* The least limit of our group and its ancestors, for they bind too. Each line of /proc/self/cgroup is
+ * NUMBER:CONTROLLERS:GROUP, and that of version 2 names no controller. */
+static size_t cgroup_limit(const char *root, const char *controller, group_limit *limit_of) {
+    char buffer[FILE_SIZE], folder[PATH_MAX];
+    size_t least = SIZE_MAX;
+    for (char *lines = read_small(root, "proc/self/cgroup", buffer); lines;) {
+        char *group = strsep(&lines, "\n");
+        strsep(&group, ":");
+        char *controllers = strsep(&group, ":");
+        bool unified = group && !*controllers;
+        if (!group || !(unified || lists_controller(controllers, controller)))
+            continue;
+        for (size_t end = strcmp(group, "/") == 0 ? 0 : strlen(group); end != SIZE_MAX; end--) {
+            if (group[end] && group[end] != '/')
+                continue;
+            snprintf(folder, sizeof folder, "%s/sys/fs/cgroup/%s%.*s", root, unified ? "" : controller,
+                     (int)end, group);
+            size_t found = limit_of(folder, unified);
+            least = MIN(least, found);
+        }
     }
-    return limit;
+    return least;
+}
+
+static size_t less_margin(size_t bytes) {
+    return MAX(bytes - bytes / 10 - MIN((size_t)MARGIN, bytes / 3), (size_t)LEAST);
+}
+
+size_t system_memory(const char *root) {
+    size_t free_kilobytes = number_in(root, "proc/meminfo", "MemAvailable:");
+    size_t machine = free_kilobytes != SIZE_MAX
+                         ? free_kilobytes * 1024
+                         : (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    size_t group = cgroup_limit(root, "memory", group_memory);
+    return less_margin(MIN(machine, group));
 }
 
 static size_t ulimit_left(int resource, const char *label) {
     struct rlimit limit;
     if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
         return SIZE_MAX;
-    size_t used = bytes_after("/proc/self/status", label, 1024, 0);
-    return limit.rlim_cur > used ? limit.rlim_cur - used : 0;
+    size_t kilobytes = number_in("/proc/self", "status", label),
+           used = kilobytes == SIZE_MAX ? 0 : kilobytes * 1024;
+    return less_margin(limit.rlim_cur > used ? limit.rlim_cur - used : 0);
 }
 
-size_t system_memory(void) {
-    size_t physical = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    size_t limits[] = {bytes_after("/proc/meminfo", "MemAvailable:", 1024, physical),
-                       cgroup_limit("0::", "/sys/fs/cgroup", "memory.max"),
-                       cgroup_limit(":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes"),
-                       ulimit_left(RLIMIT_AS, "VmSize:"), ulimit_left(RLIMIT_DATA, "VmData:")};
-    size_t least = SIZE_MAX;
-    for (size_t k = 0; k < COUNT_OF(limits); k++)
-        least = MIN(least, limits[k]);
-    size_t margin = least / 10 + MIN((size_t)MARGIN, least / 3);
-    return MAX(least - margin, (size_t)LEAST);
+size_t system_ulimit(void) {
+    size_t addresses = ulimit_left(RLIMIT_AS, "VmSize:"), data = ulimit_left(RLIMIT_DATA, "VmData:");
+    return MIN(addresses, data);
 }
 
+size_t system_cpu_quota(const char *root) {
+    return cgroup_limit(root, "cpu", group_cores);
+}
+
+/* The quota is read only once, since that takes several files and this is asked often. */
 int system_cores(void) {
+    static atomic_size_t known_quota;
     cpu_set_t allowed;
     long cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
                                                                      : sysconf(_SC_NPROCESSORS_ONLN);
-    return (int)MAX(cores, 1);
+    if (cores <= 1)
+        return 1;
+    size_t quota = atomic_load(&known_quota);
+    if (!quota) {
+        quota = system_cpu_quota("");
+        atomic_store(&known_quota, quota);
+    }
+    return (int)MIN((size_t)cores, quota);
 }
