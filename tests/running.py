@@ -1,5 +1,6 @@
 """What the tests of the command share: a way to run it in a scratch folder, and a reader of checkpoints that
 follows docs/long-runs.md and shares no code with the program."""
+import os
 import struct
 import subprocess
 import sys
@@ -13,6 +14,8 @@ PROGRAM = Path(sys.argv[1]).resolve()
 PATIENCE = 300
 SQUARES = "board n by n; piece p attacks wazir"
 ENDLESS = ["count", "-e", "sequence n of 0..1; mod 1e9+7", "n=1..1e18"]
+
+LONG_SWEEP = ["count", "-e", 'sequence 1e7 of 0..1; forbid "1.{10}11"; mod 1e9+7', "--method", "sweep"]
 
 
 class Answer(NamedTuple):
@@ -46,6 +49,11 @@ def answers_in(path: Path) -> list[Answer]:
 def identities(folder: Path) -> dict[str, tuple[int, int]]:
     """Work that is done again replaces its file, which shows here."""
     return {path.name: (path.stat().st_ino, path.stat().st_mtime_ns) for path in folder.glob("*.answers")}
+
+
+def cpu_seconds(process: int) -> float:
+    """For telling that a count is well under way, however busy the machine is."""
+    return int(Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[11]) / os.sysconf("SC_CLK_TCK")
 
 
 class CommandTest(unittest.TestCase):

@@ -180,13 +180,24 @@ static bool visit_files(checkpoint *store, bool loads) {
     return context_ok(store->ctx);
 }
 
+/* A new folder outlasts a power cut only once its parent is synced. */
+static void sync_parent(const char *name) {
+    int folder = open(name, O_PATH | O_CLOEXEC), parent = openat(folder, "..", O_RDONLY | O_CLOEXEC);
+    if (parent >= 0) {
+        fsync(parent);
+        close(parent);
+    }
+    if (folder >= 0)
+        close(folder);
+}
+
 /* With its parents. Any failure shows when the folder is opened. */
 static void make_folder(ways_context *ctx, const char *name) {
     text path = {.ctx = ctx};
     for (const char *at = name; *at && context_ok(ctx); at++) {
         text_bytes(&path, at, 1);
-        if (at[1] == '/' || !at[1])
-            mkdir(text_string(&path), 0777);
+        if ((at[1] == '/' || !at[1]) && mkdir(text_string(&path), 0777) == 0)
+            sync_parent(text_string(&path));
     }
     text_free(&path);
 }

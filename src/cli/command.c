@@ -1,6 +1,7 @@
 /* Turns the arguments into a query, and runs the command on it. */
 #include "command.h"
 
+#include "destination.h"
 #include "help.h"
 #include "output.h"
 #include "report.h"
@@ -73,7 +74,9 @@ static ways_status set_limits(invocation *call) {
 static ways_status open_output(invocation *call) {
     if (!call->leads)
         return output_open("/dev/null", false);
-    return output_open(call->sorted.options[OPTION_OUTPUT], call->sorted.command == COMMAND_COUNT);
+    ways_status status = destination_spares_sources(&call->sorted);
+    return status ? status
+                  : output_open(call->sorted.options[OPTION_OUTPUT], call->sorted.command == COMMAND_COUNT);
 }
 
 static ways_status make_query(invocation *call) {
@@ -226,6 +229,13 @@ static void report_end(const invocation *call, ways_status status) {
     output_tell_of_partial();
     if (status == WAYS_CANCELLED && call->leads && call->sorted.options[OPTION_CHECKPOINT])
         report_plainly("note: the same command resumes from the checkpoint\n");
+}
+
+/* A descriptor that is only a path can be neither read nor written, just as if it were still closed. */
+void command_fill_closed_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0 && open("/", O_PATH) < 0)
+            _exit(WAYS_IO);
 }
 
 int command_run(int count, char **words, const command_team *team) {

@@ -15,6 +15,10 @@ typedef struct {
     bool (*should_report)(ways_status status);
 } command_team;
 
+/* Call it before any file is opened. If standard input, output or error is closed, a file would otherwise
+ * take its number, and be read as the input or have messages written into it. */
+void command_fill_closed_streams(void);
+
 /* Returns the exit status. `team` is NULL for a single process. */
 int command_run(int count, char **words, const command_team *team);
 

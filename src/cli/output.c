@@ -1,20 +1,17 @@
 #include "output.h"
 
+#include "destination.h"
 #include "report.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <poll.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-enum { BUFFER_SIZE = 1 << 16, MOST_PARTIALS = 1000 };
+enum { BUFFER_SIZE = 1 << 16 };
 
 static const double HOLD_SECONDS = 0.02;
 
@@ -26,53 +23,19 @@ static struct {
     double last_flush;
     atomic_bool busy; /* claimed by whoever touches the buffer, which may be a signal handler */
     size_t size;
-    char buffer[BUFFER_SIZE], target[PATH_MAX], partial[PATH_MAX + 32];
+    char buffer[BUFFER_SIZE];
+    destination to;
 } out;
 
 static ways_status refuse(int error) {
     return report_failure(WAYS_IO, "cannot write %s: %s", out.name, strerror(error));
 }
 
-/* An earlier run's finished terms are not overwritten. */
-static int create_partial(void) {
-    int file = -1;
-    for (int number = 1; file < 0 && number <= MOST_PARTIALS && (number == 1 || errno == EEXIST); number++) {
-        snprintf(out.partial, sizeof out.partial, number == 1 ? "%s.partial" : "%s.partial-%d", out.target,
-                 number);
-        file = open(out.partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    }
-    if (file < 0)
-        out.partial[0] = '\0';
-    return file;
-}
-
-static bool is_standard_output(const struct stat *facts) {
-    struct stat standard;
-    return fstat(STDOUT_FILENO, &standard) == 0 && standard.st_dev == facts->st_dev &&
-           standard.st_ino == facts->st_ino;
-}
-
-static int open_file(const char *name) {
-    struct stat facts;
-    if (stat(name, &facts) != 0) {
-        snprintf(out.target, sizeof out.target, "%s", name);
-        return errno == ENOENT && *name ? create_partial() : -1;
-    }
-    if (is_standard_output(&facts))
-        return STDOUT_FILENO;
-    if (!S_ISREG(facts.st_mode))
-        return open(name, O_WRONLY | O_CLOEXEC);
-    int file = access(name, W_OK) == 0 && realpath(name, out.target) ? create_partial() : -1;
-    if (file >= 0)
-        fchmod(file, facts.st_mode & 0777);
-    return file;
-}
-
 ways_status output_open(const char *name, bool keeps_partial) {
     bool standard = !name || strcmp(name, "-") == 0;
     out.name = standard ? "to standard output" : name;
     out.keeps_partial = keeps_partial;
-    out.file = standard ? STDOUT_FILENO : open_file(name);
+    out.file = standard ? STDOUT_FILENO : destination_open(&out.to, name);
     return out.file < 0 ? refuse(errno) : WAYS_OK;
 }
 
@@ -109,7 +72,7 @@ static bool put(const char *bytes, size_t size, bool at_once) {
         size = 0;
     }
     if (size || (at_once && out.size)) {
-        if (out.file == STDOUT_FILENO)
+        if (out.file == STDOUT_FILENO || out.file == STDERR_FILENO)
             report_erase_progress();
         send_buffer();
         send_lines(bytes, size);
@@ -151,9 +114,9 @@ bool output_is_unwanted(void) {
 }
 
 static void settle_partial(void) {
-    out.kept = out.partial[0] && out.keeps_partial && out.written > 0;
-    if (out.partial[0] && !out.kept)
-        unlink(out.partial);
+    out.kept = out.to.partial[0] && out.keeps_partial && out.written > 0;
+    if (out.to.partial[0] && !out.kept)
+        unlink(out.to.partial);
 }
 
 ways_status output_close(ways_status status) {
@@ -163,13 +126,10 @@ ways_status output_close(ways_status status) {
         status = WAYS_IO;
     if (output_is_unwanted())
         return status == WAYS_IO ? WAYS_OK : status;
-    if (!out.partial[0])
+    if (!out.to.partial[0])
         return status;
-    if (status == WAYS_OK &&
-        (fsync(out.file) != 0 || close(out.file) != 0 || rename(out.partial, out.target) != 0))
+    if (status == WAYS_OK && !destination_replace(&out.to, out.file))
         status = refuse(errno);
-    if (status == WAYS_OK)
-        out.partial[0] = '\0';
     settle_partial();
     return status;
 }
@@ -178,13 +138,13 @@ void output_tell_of_partial(void) {
     if (!out.kept)
         return;
     report_plainly("note: the finished terms are in ");
-    report_plainly(out.partial);
+    report_plainly(out.to.partial);
     report_plainly("\n");
 }
 
 bool output_abandon(void) {
     if (atomic_exchange(&out.busy, true))
-        return !out.partial[0];
+        return !out.to.partial[0];
     if (poll(&(struct pollfd){out.file, POLLOUT, 0}, 1, 0) > 0)
         send_buffer();
     settle_partial();

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/prctl.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -23,12 +24,13 @@ void stop_obey_signal(void) {
     int number = caught;
     if (!number)
         return;
+    prctl(PR_SET_DUMPABLE, 0); /* SIGXCPU would leave a core file, though nothing has gone wrong */
     signal(number, SIG_DFL);
     raise(number);
     _exit(128 + number);
 }
 
-static void end_now(void) {
+void stop_now(void) {
     if (!output_abandon()) {
         ring_in(GRACE_MICROSECONDS);
         return;
@@ -46,12 +48,12 @@ static void on_signal(int number) {
     if (number != SIGALRM && atomic_compare_exchange_strong(&caught, &none, number))
         ring_in(grace);
     else if (number == SIGALRM || number == SIGINT)
-        end_now();
+        stop_now();
     errno = saved;
 }
 
 void stop_watch(double timeout, bool saving) {
-    static const int requests[] = {SIGINT, SIGTERM, SIGHUP, SIGALRM};
+    static const int requests[] = {SIGINT, SIGTERM, SIGHUP, SIGXCPU, SIGUSR1, SIGUSR2, SIGALRM};
     struct sigaction handler = {.sa_handler = on_signal, .sa_flags = SA_NODEFER}, earlier;
     grace = saving ? SAVING_GRACE_MICROSECONDS : GRACE_MICROSECONDS;
     for (size_t k = 0; k < sizeof requests / sizeof *requests; k++)

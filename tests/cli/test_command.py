@@ -4,8 +4,10 @@ import os
 import pty
 import re
 import resource
+import shutil
 import signal
 import subprocess
+import unittest
 from typing import IO
 
 from running import ENDLESS, PATIENCE, PROGRAM, CommandTest, main
@@ -161,6 +163,84 @@ class Output(CommandTest):
         self.assertEqual(self.files(), {"out": "41\n", "link": "41\n"})
         self.assertEqual((self.folder / "out").stat().st_mode & 0o777, 0o600)
 
+    def shell(self, line: str, status: int = 0) -> str:
+        """Runs a line in which $0 is the command, and returns its messages."""
+        done = subprocess.run(["sh", "-c", line, str(PROGRAM)], cwd=self.folder, stdin=subprocess.DEVNULL,
+                              capture_output=True, text=True, timeout=PATIENCE)
+        self.assertEqual(done.returncode, status, f"{line}: {done.stderr}")
+        return done.stderr
+
+    def test_neither_the_model_nor_the_input_is_overwritten(self) -> None:
+        for kind, text in (("model", "input n; sequence n of 0..1"), ("input", "4")):
+            (self.folder / kind).write_text(text)
+            (self.folder / f"{kind}-link").symlink_to(kind)
+            os.link(self.folder / kind, self.folder / f"{kind}-twin")
+        before = self.files()
+        for kind in ("model", "input"):
+            for spelling in ("{}", "{}-link", "{}-twin", f"../{self.folder.name}/./{{}}", "/dev/fd/3 3>>{}"):
+                name = spelling.format(kind)
+                for call in ("count model --input input", "list model-link --input input-link", "count model <input"):
+                    self.assertIn(f"would overwrite the {kind}", self.shell(f'"$0" {call} --output {name}', 2))
+        self.shell('"$0" count model --output /dev/stdin <input', 2)
+        self.assertEqual(self.files(), before)
+        self.shell('"$0" count model n=1 --output /dev/null </dev/null')
+
+    def test_a_source_that_is_named_like_the_partial_file_is_kept(self) -> None:
+        sources = {"out.partial": "input n; sequence n of 0..1", "out.partial-2": "4"}
+        for name, text in sources.items():
+            (self.folder / name).write_text(text)
+        self.ways("count", "out.partial", "--input", "out.partial-2", "--output", "out")
+        self.assertEqual(self.files(), sources | {"out": "16\n"})
+
+    def test_an_open_log_is_appended_to(self) -> None:
+        (self.folder / "link").symlink_to("/dev/fd/7")
+        for target in ("/dev/stdout >>log", "/dev/stderr 2>>log", "/dev/fd/7 7>>log", "/proc/self/fd/7 7>>log",
+                       "link 7>>log", "log >>log", "log 2>>log", "/proc/$$/fd/8 8>&-"):
+            (self.folder / "log").write_text("old\n")
+            self.shell(f'exec 8>>log; ("$0" count zoo n=4 --output {target}) && echo end >&8')
+            self.assertEqual((self.folder / "log").read_text(), "old\n41\nend\n", target)
+        self.assertIn("cannot write", self.shell('"$0" count zoo n=4 --output /dev/fd/7 7<log', 4))
+        self.assertEqual((self.folder / "log").read_text(), "old\n41\nend\n")
+
+    def test_a_dangling_link_is_written_through(self) -> None:
+        (self.folder / "inner").mkdir()
+        links = {"first": "inner/second", "inner/second": "out", "lost": "absent/out", "loop": "loop"}
+        for name, target in links.items():
+            (self.folder / name).symlink_to(target)
+        self.ways("count", "zoo", "n=4", "--output", "first")
+        self.assertEqual((self.folder / "inner/out").read_text(), "41\n")
+        for name in ("lost", "loop"):
+            self.ways("count", "zoo", "n=4", "--output", name, status=4, says="cannot write")
+        self.assertEqual({name: os.readlink(self.folder / name) for name in links}, links)
+
+    def test_no_file_takes_the_place_of_a_closed_stream(self) -> None:
+        for closed in ("2>&-", ">&- 2>&-", "<&- 2>&-", "<&- >&- 2>&-"):
+            self.shell(f'"$0" count -e "sequence 3 of 5" --output out {closed}')
+            self.assertEqual(self.files(), {"out": "1\n"})
+        self.assertIn("standard output", self.shell('"$0" count zoo n=4 --checkpoint kept >&-', 4))
+        self.assertIn("cannot read", self.shell('"$0" count zoo --checkpoint kept <&-', 4))
+        self.assertEqual(self.ways("count", "zoo", "n=4", "--checkpoint", "kept"), "41\n")
+
+    @unittest.skipUnless(shutil.which("strace"), "needs strace")
+    def test_a_folder_is_synced_after_each_new_name_in_it(self) -> None:
+        (self.folder / "inner").mkdir()
+        self.shell('ASAN_OPTIONS=detect_leaks=0 strace -y -o trace -e trace=/fsync,/rename,/mkdir '
+                   '"$0" count zoo n=4 --checkpoint kept --output inner/out')
+        calls = re.findall(r"^(mkdir|rename|fsync\(\d+<(.*)>)", (self.folder / "trace").read_text(), re.MULTILINE)
+        steps = [os.path.splitext(path)[1] or os.path.relpath(path, self.folder.resolve()) if path else call
+                 for call, path in calls]
+        self.assertEqual(steps, ["mkdir", ".", ".part", "rename", "kept", ".partial", "rename", "inner"])
+
+    def test_max_memory_cannot_pass_a_ulimit(self) -> None:
+        for limit in ("-v", "-d"):
+            if subprocess.run(["sh", "-c", f'ulimit {limit} 100000; "$0" --version', PROGRAM],
+                              capture_output=True).returncode:
+                self.skipTest("a sanitizer needs more addresses")
+            start = f'ulimit {limit} 100000; "$0" count --max-memory 8G -e'
+            self.assertIn("memory", self.shell(f'{start} "sequence 1e8 of 0..9"', 3))
+            self.assertIn("raise `ulimit", self.shell(f'{start} "board 40 by 40; piece p attacks wazir"', 3))
+            self.shell(f'{start} "sequence 1e6 of 0..9"')
+
     def test_finished_terms_outlive_failures(self) -> None:
         for kept in ("out.partial", "out.partial-2"):
             self.ways("count", "-e", "sequence 2 - n of 0..1", "n=1..3", "--output", "out", status=2, says=kept)
@@ -212,9 +292,9 @@ class Terminal(CommandTest):
 
     def test_progress_is_shown_and_erased(self) -> None:
         process = self.start(*ENDLESS, stdout=subprocess.DEVNULL, stderr=self.terminal, env=self.environment)
-        self.screen_until(r"so far, \d+ MB")
+        shown = self.screen_until(r"so far, \d+ MB")
         process.terminate()
-        self.assertIn("\r\033[Kerror", self.screen_until("error"))
+        self.assertIn("\r\033[Kerror", shown + self.screen_until("error"))
 
     def test_colour(self) -> None:
         words = ["list", "zoo", "n=2", "--format", "grid"]

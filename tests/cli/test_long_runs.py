@@ -2,11 +2,12 @@
 import random
 import resource
 import shutil
+import signal
 import subprocess
 import time
 from pathlib import Path
 
-from running import PATIENCE, SQUARES, CommandTest, answers_in, crc64, identities, main
+from running import LONG_SWEEP, PATIENCE, SQUARES, CommandTest, answers_in, cpu_seconds, crc64, identities, main
 
 SAMPLE = Path(__file__).parent.parent / "checkpoint" / "saved"
 KEPT = ["--checkpoint", "kept"]
@@ -85,6 +86,23 @@ class Checkpoints(CommandTest):
         self.assertEqual(self.ways(*words, *KEPT), expected)
         self.assertNotEqual(self.ways(*words, "--checkpoint", "forged"), expected, "the snapshot is not read")
         self.assertEqual([path.suffix for path in self.kept.iterdir()], [".answers"])
+
+    def test_the_signals_of_batch_systems_save_the_sweep(self) -> None:
+        for number in (signal.SIGXCPU, signal.SIGUSR1, signal.SIGUSR2):
+            process = self.start(*LONG_SWEEP, *KEPT)
+            self.wait_until(lambda: cpu_seconds(process.pid) > 0.5)
+            process.send_signal(number)
+            self.assertEqual(process.wait(PATIENCE), -number)
+            self.assertEqual([path.suffix for path in self.folder.rglob("*")], ["", ".sweep"])
+            shutil.rmtree(self.kept)
+
+    def test_an_exact_count_saves_its_bounding_sweep(self) -> None:
+        words = ["count", "-e", "board 3000 by 24; piece p attacks wazir", "--method", "split"]
+        process = self.start(*words, *KEPT, "--checkpoint-every", "0.01")
+        self.wait_until(lambda: any(self.kept.glob("*.sweep")))
+        process.terminate()
+        process.wait(PATIENCE)
+        self.assertEqual([path.name[16:] for path in self.kept.iterdir()], ["-1.sweep"])
 
     def test_a_longer_range_reuses_the_terms(self) -> None:
         self.ways("count", "zoo", "n=1..50", *KEPT)

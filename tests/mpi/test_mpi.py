@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from running import PATIENCE, PROGRAM, SQUARES, CommandTest, answers_in, identities, main
+from running import LONG_SWEEP, PATIENCE, PROGRAM, SQUARES, CommandTest, answers_in, cpu_seconds, identities, main
 
 SPREAD = PROGRAM.with_name("ways-mpi")
 WIDE = ["count", "-e", SQUARES, "--method", "split", "--threads", "1"]
@@ -58,6 +58,15 @@ class Ranks(CommandTest):
 
     def test_a_fault_of_one_rank_ends_the_others(self) -> None:
         self.ways("count", "zoo", "--input", "absent", status=4, says="cannot read absent")
+
+    def test_a_signal_to_the_launcher_saves_the_sweep(self) -> None:
+        """The second rank has no work, and waits for the first."""
+        self.ranks = 2
+        job = self.start(*LONG_SWEEP, "--checkpoint", "kept", "--output", "out")
+        self.wait_until(lambda: any(cpu_seconds(rank) > 1 for rank in children(job.pid)))
+        job.send_signal(signal.SIGUSR1)
+        self.assertEqual(job.communicate(timeout=PATIENCE)[1].count("stopped on request"), 1)
+        self.assertEqual([path.suffix for path in self.folder.rglob("*")], ["", ".sweep"])
 
     def test_a_killed_rank_ends_the_job_which_then_resumes(self) -> None:
         kept = self.folder / "kept"
