@@ -2,7 +2,7 @@
 #ifndef WAYS_API_API_H
 #define WAYS_API_API_H
 
-#include "count/count.h"
+#include "checkpoint/journal.h"
 
 struct ways_model {
     ways_context *ctx;
@@ -14,19 +14,13 @@ typedef struct {
     int64_t first, last;
 } parameter_range;
 
-/* Nowhere, while it has no name. */
+/* Where some input comes from. It has no name until it is set. */
 typedef struct {
     char *name;
     int descriptor; /* negative for bytes */
     const char *bytes;
     size_t size;
 } input_origin;
-
-typedef struct {
-    int member, members;
-    ways_exchange_callback *exchange;
-    void *user;
-} team_link;
 
 struct ways_query {
     ways_context *ctx;
@@ -38,10 +32,13 @@ struct ways_query {
     uint64_t modulus;
     count_method method;
     input_origin input, lines;
-    char *checkpoint_folder;
-    double snapshot_seconds;
-    team_link team;
+    journal_settings saving;
 };
+
+/* Whether the query itself gives the parameter no value. */
+static inline bool query_lacks(const ways_query *query, size_t index) {
+    return !query->given[index].given && !query->typed[index];
+}
 
 /* Forgets the last call's failure. */
 static inline ways_context *api_begin(ways_context *ctx) {
@@ -49,15 +46,13 @@ static inline ways_context *api_begin(ways_context *ctx) {
     return ctx;
 }
 
+/* Gives the status of the call. */
 ways_status api_end(ways_context *ctx, bool done);
 
-/* Finds a word in a list, in which NULL is the first; else fails with the choices. `kind` is "format" or the
- * like. */
+/* Finds a word in a list, where NULL stands for the first; else fails and names the choices. `kind` is
+ * "format" or the like. */
 bool api_choose(ways_context *ctx, const char *kind, const char *word, const char *const *choices,
                 size_t count, size_t *chosen);
-
-/* Sets a number that the caller will own. */
-bool api_give(ways_context *ctx, mpz_t to, const mpz_t from);
 
 /* Text on its way to a write callback. */
 typedef struct {

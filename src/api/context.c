@@ -100,13 +100,6 @@ bool api_choose(ways_context *ctx, const char *kind, const char *word, const cha
     return false;
 }
 
-bool api_give(ways_context *ctx, mpz_t to, const mpz_t from) {
-    if (!context_ok(ctx) || !memory_fits(ctx, (double)(mpz_size(from) * sizeof(mp_limb_t))))
-        return false;
-    mpz_set(to, from);
-    return true;
-}
-
 bool writer_flush(writer *out) {
     ways_context *ctx = out->pending.ctx;
     bool done = context_ok(ctx) &&

@@ -1,9 +1,9 @@
 /* Runs through the cases and the ranges of a query, and hands on each term. */
-#include "api/keeper.h"
 #include "api/reading.h"
 #include "base/text/json.h"
 #include "count/routes/paths.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 typedef struct {
@@ -11,7 +11,7 @@ typedef struct {
     const ways_query *query;
     reading pass;
     counter *counting;
-    keeper *keeping; /* NULL without a checkpoint or a team */
+    journal *kept; /* NULL without a checkpoint or a team */
     ways_term_callback *callback;
     void *user;
     const char **names;
@@ -23,12 +23,13 @@ typedef struct {
     /* For each term that has not been handed on: its case, its modulus and the ranges' values. */
     LIST(int64_t) labels;
     size_t labels_used;
-    integers held; /* the answers of cases */
+    integers held; /* the answers of cases, which wait until all the input has been read */
 } term_run;
 
 static bool hand_on(term_run *run, mpz_srcptr count) {
     const int64_t *label = run->labels.at + run->labels_used;
     size_t ranges = run->query->ranges.count;
+    assert(run->labels_used + 2 + ranges <= run->labels.count);
     ways_term term = {count, (uint64_t)label[1], label[0], ranges, run->names, label + 2};
     bool go_on = context_ok(run->ctx) && run->callback(run->user, &term);
     run->labels_used += 2 + ranges;
@@ -50,7 +51,7 @@ static void drop_round(term_run *run) {
 static bool finish_round(term_run *run) {
     integers answers = {0};
     bool done =
-        !run->round.count || keeper_count_round(run->keeping, run->round.at, run->round.count, &answers);
+        !run->round.count || journal_count_round(run->kept, run->round.at, run->round.count, &answers);
     for (size_t k = 0; done && k < run->round.count; k++)
         done = finish_term(run, answers.at[k]);
     integers_free(run->ctx, &answers);
@@ -58,7 +59,7 @@ static bool finish_round(term_run *run) {
     return done;
 }
 
-/* The question for the values as they stand. */
+/* Makes the question for the current values of the parameters, and notes its label. */
 static bool open_term(term_run *run, term_job *job) {
     const ways_query *query = run->query;
     *job = (term_job){problem_new(run->ctx, query->parsed, run->pass.given), {.method = query->method}};
@@ -78,31 +79,30 @@ static bool open_term(term_run *run, term_job *job) {
 /* Takes over the job's question if it joins a round. */
 static bool count_kept(term_run *run, term_job *job) {
     bool jointly, only_term = !run->query->ranges.count && run->pass.first_case == SIZE_MAX;
-    if (!keeper_needs_all(run->keeping, job, only_term, &jointly))
+    if (!journal_agree_on_sharing(run->kept, job, only_term, &jointly))
         return false;
     if (jointly)
-        return finish_round(run) && keeper_count_jointly(run->keeping, job, run->answer) &&
+        return finish_round(run) && journal_count_jointly(run->kept, job, run->answer) &&
                finish_term(run, run->answer);
     if (!LIST_PUSH(run->ctx, &run->round, *job))
         return false;
     job->question = NULL;
-    return run->round.count < (size_t)run->query->team.members || finish_round(run);
+    return run->round.count < (size_t)run->query->saving.team.members || finish_round(run);
 }
 
 static bool count_term(term_run *run) {
     term_job job;
     bool done = open_term(run, &job);
-    if (done && run->keeping)
+    if (done && run->kept)
         done = count_kept(run, &job);
     else if (done)
         done = counter_count(run->counting, job.question, &job.options, run->answer) &&
                finish_term(run, run->answer);
-    if (job.question)
-        problem_free(run->ctx, job.question);
+    problem_free(run->ctx, job.question);
     return done;
 }
 
-/* Turns the ranges like an odometer, which ends where it began. */
+/* Steps the ranges on, the last one fastest. False once they are all back at their first values. */
 static bool next_values(term_run *run) {
     for (size_t k = run->query->ranges.count; k-- > 0;) {
         parameter_range range = run->query->ranges.at[k];
@@ -115,7 +115,7 @@ static bool next_values(term_run *run) {
 }
 
 static bool is_kept(const ways_query *query) {
-    return query->checkpoint_folder || query->team.members > 1;
+    return query->saving.folder || query->saving.team.members > 1;
 }
 
 static bool streams(const term_run *run) {
@@ -136,8 +136,7 @@ static bool count_streamed(term_run *run, bool last) {
                 open_term(run, &job) &&
                 paths_count_stream(run->ctx, job.question, &job.options, in, rows, columns, run->answer) &&
                 (!last || input_finish(in)) && finish_term(run, run->answer);
-    if (job.question)
-        problem_free(run->ctx, job.question);
+    problem_free(run->ctx, job.question);
     return done;
 }
 
@@ -190,7 +189,7 @@ static bool start_run(term_run *run) {
             counter_expect(run->counting, range.parameter, range.first, range.last);
     }
     if (is_kept(query))
-        run->keeping = keeper_new(query, run->counting);
+        run->kept = journal_open(run->ctx, &query->saving, query->parsed, run->counting);
     return context_ok(run->ctx);
 }
 
@@ -199,9 +198,8 @@ static bool count_each(const ways_query *query, ways_term_callback *callback, vo
     mpz_init(run.answer);
     bool done = start_run(&run) && count_cases(&run);
     drop_round(&run);
-    keeper_close(run.keeping);
-    if (run.counting)
-        counter_free(run.counting);
+    journal_close(run.kept);
+    counter_free(run.counting);
     LIST_FREE(run.ctx, &run.round);
     LIST_FREE(run.ctx, &run.labels);
     integers_free(run.ctx, &run.held);

@@ -55,7 +55,7 @@ ways_status ways_formula_new(ways_query *query, ways_formula **made) {
     *made = found && context_ok(ctx) ? memory_new(ctx, 1, sizeof **made) : NULL;
     if (*made)
         **made = (ways_formula){ctx, found};
-    else if (found)
+    else
         formula_free(ctx, found);
     return api_end(ctx, *made);
 }

@@ -28,7 +28,7 @@ typedef struct {
     char message[MESSAGE_SIZE];
 } held_failure;
 
-/* Of two, the later is about an earlier line. */
+/* A second failure replaces the first, since it is found in a line that came earlier. */
 static void hold_failure(ways_context *ctx, held_failure *held) {
     if (context_ok(ctx))
         return;
@@ -63,18 +63,14 @@ static bool open_lines(outcome_run *run, const char *what) {
     return context_ok(run->ctx);
 }
 
-static bool choose_sheet(outcome_run *run, const char *format, size_t *chosen) {
+static bool open_sheet(outcome_run *run, const char *what, const char *format) {
     static const char *const formats[] = {[SHEET_TEXT] = "text",
                                           [SHEET_JSON] = "json",
                                           [SHEET_GRID] = "grid",
                                           [SHEET_COLOUR_GRID] = "colour-grid",
                                           [SHEET_SVG] = "svg"};
-    return context_ok(run->ctx) && api_choose(run->ctx, "format", format, formats, COUNT_OF(formats), chosen);
-}
-
-static bool open_sheet(outcome_run *run, const char *what, const char *format) {
     size_t chosen;
-    if (!choose_sheet(run, format, &chosen))
+    if (!context_ok(run->ctx) || !api_choose(run->ctx, "format", format, formats, COUNT_OF(formats), &chosen))
         return false;
     if (run->single_name)
         open_lines(run, what);
@@ -90,8 +86,7 @@ static ways_status run_end(outcome_run *run, bool done) {
         done = sheet_end(run->page);
     if (done && run->json.depth)
         json_close(&run->json);
-    if (run->page)
-        sheet_free(run->page);
+    sheet_free(run->page);
     for (size_t k = 0; k < run->items.room; k++)
         outcome_free(run->ctx, &run->items.at[k]);
     LIST_FREE(run->ctx, &run->items);

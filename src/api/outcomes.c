@@ -35,8 +35,7 @@ void ways_outcomes_free(ways_outcomes *handle) {
         return;
     if (handle->all)
         space_free(handle->all);
-    if (handle->question)
-        problem_free(handle->ctx, handle->question);
+    problem_free(handle->ctx, handle->question);
     outcome_free(handle->ctx, &handle->item);
     text_free(&handle->written);
     memory_free(handle->ctx, handle);

@@ -1,6 +1,7 @@
 /* A query's settings. Nothing is read or counted here. */
 #include "api/api.h"
 #include "base/text/suggest.h"
+#include "explain/example.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -13,7 +14,7 @@ ways_status ways_query_new(ways_context *ctx, ways_query **made, const ways_mode
                               .parsed = handle->parsed,
                               .given = memory_new(ctx, count, sizeof *query->given),
                               .typed = memory_new(ctx, count, sizeof *query->typed),
-                              .team = {.members = 1}};
+                              .saving.team.members = 1};
     if (!context_ok(ctx)) {
         ways_query_free(query);
         query = NULL;
@@ -27,8 +28,7 @@ void ways_query_free(ways_query *query) {
         return;
     ways_context *ctx = query->ctx;
     for (size_t k = 0; query->given && query->typed && k < query->parsed->parameters.count; k++) {
-        if (query->given[k].array)
-            array_release(ctx, query->given[k].array);
+        array_release(ctx, query->given[k].array);
         memory_free(ctx, query->typed[k]);
     }
     memory_free(ctx, query->given);
@@ -36,7 +36,7 @@ void ways_query_free(ways_query *query) {
     LIST_FREE(ctx, &query->ranges);
     memory_free(ctx, query->input.name);
     memory_free(ctx, query->lines.name);
-    memory_free(ctx, query->checkpoint_folder);
+    memory_free(ctx, query->saving.folder);
     memory_free(ctx, query);
 }
 
@@ -72,14 +72,9 @@ static bool find_parameter(const ways_query *query, const char *name, size_t *in
     return false;
 }
 
-static bool holds_integer(const parameter *declared) {
-    return declared->kind == PARAMETER_FREE || declared->kind == PARAMETER_LET ||
-           declared->kind == PARAMETER_INTEGER || declared->kind == PARAMETER_CASES;
-}
-
 static bool set_integer(ways_query *query, size_t index, int64_t number) {
     const parameter *declared = &query->parsed->parameters.at[index];
-    if (!holds_integer(declared))
+    if (parameter_is_array(declared))
         return fail_at(query->ctx, WAYS_INVALID, declared->where, "`%s` is not an integer", declared->name);
     if (declared->kind == PARAMETER_CASES && number < 0)
         return fail_with(query->ctx, WAYS_INVALID, "the number of cases is negative\n`%s` is 0 or more",
@@ -124,7 +119,7 @@ static bool set_typed_integer(ways_query *query, size_t index, const char *typed
     return done;
 }
 
-/* Just as it is, so that it may be empty or hold a comma. */
+/* A word is taken just as it is typed, so that it may be empty or hold a comma. */
 static bool set_word(ways_query *query, size_t index, const char *typed) {
     ways_context *ctx = query->ctx;
     size_t size = strlen(typed);
@@ -142,8 +137,7 @@ static bool set_word(ways_query *query, size_t index, const char *typed) {
     array *unwanted = context_ok(ctx) ? query->given[index].array : word;
     if (context_ok(ctx))
         query->given[index] = (binding){.given = true, .array = word};
-    if (unwanted)
-        array_release(ctx, unwanted);
+    array_release(ctx, unwanted);
     return context_ok(ctx);
 }
 
@@ -166,7 +160,7 @@ ways_status ways_query_set(ways_query *query, const char *name, const char *type
     if (!find_parameter(query, name, &index))
         return api_end(ctx, false);
     const parameter *declared = &query->parsed->parameters.at[index];
-    if (holds_integer(declared))
+    if (!parameter_is_array(declared))
         return api_end(ctx, set_typed_integer(query, index, typed));
     return api_end(ctx, (declared->kind == PARAMETER_WORD ? set_word : set_array)(query, index, typed));
 }
@@ -231,11 +225,9 @@ ways_status ways_query_set_lines(ways_query *query, const char *name, int descri
 }
 
 bool ways_query_needs_input(const ways_query *query) {
-    for (size_t k = 0; k < query->parsed->inputs.count; k++) {
-        size_t index = query->parsed->inputs.at[k];
-        if (!query->given[index].given && !query->typed[index])
+    for (size_t k = 0; k < query->parsed->inputs.count; k++)
+        if (query_lacks(query, query->parsed->inputs.at[k]))
             return true;
-    }
     return false;
 }
 
@@ -243,8 +235,8 @@ ways_status ways_query_set_checkpoint(ways_query *query, const char *folder, dou
     ways_context *ctx = api_begin(query->ctx);
     if (!(seconds >= 0))
         return api_end(ctx, fail_with(ctx, WAYS_INVALID, "the time between snapshots is 0 or more"));
-    query->snapshot_seconds = seconds;
-    return api_end(ctx, replace_string(ctx, &query->checkpoint_folder, folder));
+    query->saving.snapshot_seconds = seconds;
+    return api_end(ctx, replace_string(ctx, &query->saving.folder, folder));
 }
 
 ways_status ways_query_set_team(ways_query *query, int member, int members, ways_exchange_callback *exchange,
@@ -254,6 +246,6 @@ ways_status ways_query_set_team(ways_query *query, int member, int members, ways
         return api_end(ctx, fail_with(ctx, WAYS_INVALID,
                                       "there is no member %d in a team of %d, or no way to reach the others",
                                       member, members));
-    query->team = (team_link){member, members, exchange, user};
+    query->saving.team = (team_link){member, members, exchange, user};
     return WAYS_OK;
 }

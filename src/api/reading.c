@@ -1,5 +1,6 @@
 #include "api/reading.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -20,8 +21,7 @@ bool reading_open(reading *pass, const ways_query *query) {
 
 void reading_close(reading *pass) {
     for (size_t k = 0; pass->given && k < pass->query->parsed->parameters.count; k++)
-        if (pass->given[k].array)
-            array_release(pass->ctx, pass->given[k].array);
+        array_release(pass->ctx, pass->given[k].array);
     memory_free(pass->ctx, pass->given);
     input_close(pass->in);
 }
@@ -48,6 +48,7 @@ static bool take_typed(reading *pass, size_t index) {
 
 bool reading_take(reading *pass, size_t first, size_t end) {
     const model *parsed = pass->query->parsed;
+    assert(end <= parsed->inputs.count);
     for (size_t k = first; k < end; k++) {
         size_t index = parsed->inputs.at[k];
         if (pass->query->given[index].given || index == pass->passed_over)
@@ -95,13 +96,12 @@ bool reading_check_values(const ways_query *query) {
 bool reading_take_one_case(reading *pass, const char *what) {
     const model *parsed = pass->query->parsed;
     size_t head = MIN(pass->first_case, parsed->inputs.count);
-    if (!reading_refuse_ranges(pass->query, what) || !reading_check_values(pass->query))
+    if (!reading_refuse_ranges(pass->query, what) || !reading_check_values(pass->query) ||
+        !reading_take(pass, 0, head))
         return false;
     if (pass->first_case == SIZE_MAX)
-        return reading_take(pass, 0, head);
+        return true;
     size_t cases = parsed->inputs.at[head - 1];
-    if (!reading_take(pass, 0, head))
-        return false;
     if (pass->given[cases].number != 1)
         return fail_at(pass->ctx, WAYS_INVALID, parsed->parameters.at[cases].where,
                        "%s takes one case, but there are %" PRId64 "\ngive an input with one case", what,

@@ -9,20 +9,14 @@ typedef struct {
     ways_context *ctx;
     const ways_query *query;
     binding *given;
-    input_reader *in; /* NULL until something must be read */
-    size_t
-        first_case; /* the first of the model's inputs that is read for each case; SIZE_MAX without cases */
+    input_reader *in;   /* NULL until something must be read */
+    size_t first_case;  /* the first input that is read for each case; SIZE_MAX without cases */
     size_t passed_over; /* a parameter that stays without a value, or SIZE_MAX */
 } reading;
 
 /* Close it even if it fails. */
 bool reading_open(reading *pass, const ways_query *query);
 void reading_close(reading *pass);
-
-/* Whether the query itself gives the parameter no value. */
-static inline bool query_lacks(const ways_query *query, size_t index) {
-    return !query->given[index].given && !query->typed[index];
-}
 
 /* The reader, which is opened on first use. NULL on failure. */
 input_reader *reading_reader(reading *pass);

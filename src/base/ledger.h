@@ -16,14 +16,16 @@ struct ledger {
                      uint64_t *residues);
     /* Whether it is time to save a sweep that is under way. */
     bool (*snapshot_due)(ledger *self);
-    /* `layout` is a hash of all that the bytes' meaning depends on; `position` is how far the sweep is. */
-    bool (*save_snapshot)(ledger *self, uint64_t modulus, uint64_t layout, int64_t position,
-                          const void *bytes, size_t size);
-    /* Sets *position to -1 if no sound snapshot has this modulus and layout, and at most *size bytes; `bytes`
-     * may then hold anything. Otherwise sets *size. With bytes == NULL it only tells the position and size.
+    /* `fingerprint` is a hash of all that the bytes' meaning depends on; `position` is how far the sweep is.
      */
-    bool (*load_snapshot)(ledger *self, uint64_t modulus, uint64_t layout, int64_t *position, void *bytes,
-                          size_t *size);
+    bool (*save_snapshot)(ledger *self, uint64_t modulus, uint64_t fingerprint, int64_t position,
+                          const void *bytes, size_t size);
+    /* Sets *position to -1 if no sound snapshot has this modulus and fingerprint, and at most *size bytes;
+     * `bytes` may then hold anything. Otherwise sets *size. With bytes == NULL it only tells the position and
+     * size.
+     */
+    bool (*load_snapshot)(ledger *self, uint64_t modulus, uint64_t fingerprint, int64_t *position,
+                          void *bytes, size_t *size);
 };
 
 /* As self->residues; with no ledger, it works each one out in turn. */

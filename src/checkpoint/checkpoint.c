@@ -262,7 +262,7 @@ bool checkpoint_save_snapshot(checkpoint *store, snapshot_key key, int64_t posit
     checkpoint_header header = {.kind = KIND_SNAPSHOT,
                                 .question = key.question,
                                 .modulus = key.modulus,
-                                .layout = key.layout,
+                                .fingerprint = key.fingerprint,
                                 .position = (uint64_t)position,
                                 .body_size = size,
                                 .body_checksum = checksum_add(store->table, 0, bytes, size)};
@@ -272,8 +272,8 @@ bool checkpoint_save_snapshot(checkpoint *store, snapshot_key key, int64_t posit
 
 static bool snapshot_suits(const checkpoint_header *header, snapshot_key key, size_t most) {
     return header->kind == KIND_SNAPSHOT && header->question == key.question &&
-           header->modulus == key.modulus && header->layout == key.layout && header->position <= INT64_MAX &&
-           header->body_size <= most;
+           header->modulus == key.modulus && header->fingerprint == key.fingerprint &&
+           header->position <= INT64_MAX && header->body_size <= most;
 }
 
 bool checkpoint_load_snapshot(checkpoint *store, snapshot_key key, int64_t *position, void *bytes,

@@ -23,7 +23,7 @@ bool checkpoint_add(checkpoint *store, uint64_t question, uint64_t modulus, cons
 bool checkpoint_flush(checkpoint *store);
 
 typedef struct {
-    uint64_t question, modulus, layout;
+    uint64_t question, modulus, fingerprint;
 } snapshot_key;
 
 /* As in base/ledger.h. */

@@ -8,7 +8,7 @@
 enum { WORD_BYTES = 8 };
 
 typedef struct {
-    uint64_t after[WORD_BYTES][256]; /* the effect of a byte that so many more follow */
+    uint64_t after[WORD_BYTES][256]; /* the effect on the sum of a byte that so many more bytes follow */
 } checksum_table;
 
 void checksum_prepare(checksum_table *table);

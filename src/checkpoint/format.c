@@ -7,8 +7,8 @@ enum { RECORD_HEAD = 3 * WORD_BYTES, CHECKED_BYTES = HEADER_BYTES - WORD_BYTES }
 static const char MAGIC[WORD_BYTES] = {'W', 'A', 'Y', 'S', 'C', 'K', 'P', 'T'};
 
 void header_write(const checksum_table *table, const checkpoint_header *header, char *bytes) {
-    const uint64_t words[] = {word_load(MAGIC),  header->version,      header->kind,   header->model,
-                              header->question,  header->modulus,      header->layout, header->position,
+    const uint64_t words[] = {word_load(MAGIC),  header->version,      header->kind,        header->model,
+                              header->question,  header->modulus,      header->fingerprint, header->position,
                               header->body_size, header->body_checksum};
     for (size_t k = 0; k < COUNT_OF(words); k++)
         word_store(bytes + k * WORD_BYTES, words[k]);
@@ -38,8 +38,8 @@ mpz_srcptr answers_find(const answer_table *known, uint64_t question, uint64_t m
     return id < known->values.count ? known->values.at[id] : NULL;
 }
 
-bool answers_add(ways_context *ctx, answer_table *known, uint64_t question, uint64_t modulus,
-                 const mpz_t answer) {
+static bool answers_add(ways_context *ctx, answer_table *known, uint64_t question, uint64_t modulus,
+                        const mpz_t answer) {
     answer_key key = key_of(question, modulus);
     uint32_t id = intern_add(ctx, &known->keys, key.words, COUNT_OF(key.words));
     return id != NO_ID && (id < known->values.count || integers_push(ctx, &known->values, answer));

@@ -11,7 +11,7 @@ enum { KIND_ANSWERS = 1, KIND_SNAPSHOT = 2 };
 
 typedef struct {
     uint64_t version, kind, model;
-    uint64_t question, modulus, layout, position; /* of a snapshot; else 0 */
+    uint64_t question, modulus, fingerprint, position; /* of a snapshot; else 0 */
     uint64_t body_size, body_checksum;
 } checkpoint_header;
 
@@ -28,8 +28,7 @@ typedef struct {
 
 /* NULL if it is not known. */
 mpz_srcptr answers_find(const answer_table *known, uint64_t question, uint64_t modulus);
-bool answers_add(ways_context *ctx, answer_table *known, uint64_t question, uint64_t modulus,
-                 const mpz_t answer);
+
 void answers_free(ways_context *ctx, answer_table *known);
 
 /* Appends one record to the body of a file of answers. */
