@@ -1,5 +1,5 @@
-/* Where a long count keeps its finished parts, and how processes share the parts out. The methods see only
- * this; files and MPI are behind it. Every function is called from the calling thread only. */
+/* A ledger is where a long count keeps its finished parts, and how processes share the parts out. The methods
+ * see only this; files and MPI are behind it (checkpoint/journal.h). No worker thread may call it. */
 #ifndef WAYS_BASE_LEDGER_H
 #define WAYS_BASE_LEDGER_H
 

@@ -3,6 +3,7 @@
 #include "base/message.h"
 #include "base/system.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -84,7 +85,8 @@ bool memory_reserve(ways_context *ctx, size_t bytes) {
 }
 
 void memory_release(ways_context *ctx, size_t bytes) {
-    atomic_fetch_sub(&ctx->memory_used, bytes);
+    size_t before = atomic_fetch_sub(&ctx->memory_used, bytes);
+    assert(before >= bytes);
 }
 
 static void *finish_block(char *start, size_t padding, size_t bytes) {

@@ -45,6 +45,7 @@ size_label memory_label(double bytes);
 #define LIST_PUSH(ctx, list, ...)                                                                            \
     (LIST_RESERVE(ctx, list, (list)->count + 1) &&                                                           \
      ((list)->at[(list)->count] = (__VA_ARGS__), ++(list)->count))
+/* Copies in as many bytes as `added` of the list's items have. */
 #define LIST_APPEND(ctx, list, items, added)                                                                 \
     (LIST_RESERVE(ctx, list, (list)->count + (added)) &&                                                     \
      (list_copy((list)->at + (list)->count, items, (added) * sizeof *(list)->at), (list)->count += (added),  \

@@ -11,7 +11,7 @@ typedef struct {
     void *job;
     pthread_mutex_t gate; /* held until the number of workers is known */
     int workers, last_numbered;
-} crew;
+} thread_group;
 
 int threads_allowed(const ways_context *ctx) {
     int wanted = ctx->threads > 0 ? ctx->threads : system_cores();
@@ -19,11 +19,11 @@ int threads_allowed(const ways_context *ctx) {
 }
 
 static void *run_worker(void *argument) {
-    crew *team = argument;
-    pthread_mutex_lock(&team->gate);
-    int worker = ++team->last_numbered;
-    pthread_mutex_unlock(&team->gate);
-    team->work(team->job, worker, team->workers);
+    thread_group *group = argument;
+    pthread_mutex_lock(&group->gate);
+    int worker = ++group->last_numbered;
+    pthread_mutex_unlock(&group->gate);
+    group->work(group->job, worker, group->workers);
     return NULL;
 }
 
@@ -33,19 +33,19 @@ void threads_run(int wanted, thread_work *work, void *job) {
         work(job, 0, 1);
         return;
     }
-    crew team = {work, job, PTHREAD_MUTEX_INITIALIZER, 1, 0};
+    thread_group group = {work, job, PTHREAD_MUTEX_INITIALIZER, 1, 0};
     pthread_t threads[MOST_THREADS];
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
-    pthread_mutex_lock(&team.gate);
+    pthread_mutex_lock(&group.gate);
     int workers = 1;
     while (workers < MIN(wanted, MOST_THREADS) &&
-           pthread_create(&threads[workers], &attributes, run_worker, &team) == 0)
+           pthread_create(&threads[workers], &attributes, run_worker, &group) == 0)
         workers++;
-    team.workers = workers;
-    pthread_mutex_unlock(&team.gate);
+    group.workers = workers;
+    pthread_mutex_unlock(&group.gate);
     work(job, 0, workers);
     for (int k = 1; k < workers; k++)
         pthread_join(threads[k], NULL);
     pthread_attr_destroy(&attributes);
-    pthread_mutex_destroy(&team.gate);
+    pthread_mutex_destroy(&group.gate);
 }

@@ -38,13 +38,6 @@ mpz_srcptr answers_find(const answer_table *known, uint64_t question, uint64_t m
     return id < known->values.count ? known->values.at[id] : NULL;
 }
 
-static bool answers_add(ways_context *ctx, answer_table *known, uint64_t question, uint64_t modulus,
-                        const mpz_t answer) {
-    answer_key key = key_of(question, modulus);
-    uint32_t id = intern_add(ctx, &known->keys, key.words, COUNT_OF(key.words));
-    return id != NO_ID && (id < known->values.count || integers_push(ctx, &known->values, answer));
-}
-
 void answers_free(ways_context *ctx, answer_table *known) {
     intern_free(ctx, &known->keys);
     integers_free(ctx, &known->values);
@@ -81,7 +74,9 @@ static bool add_record(ways_context *ctx, answer_table *known, const char *recor
     mpz_t answer;
     mpz_init(answer);
     mpz_import(answer, size - RECORD_HEAD, -1, 1, 0, 0, record + RECORD_HEAD);
-    bool done = answers_add(ctx, known, word_load(record), word_load(record + WORD_BYTES), answer);
+    answer_key key = key_of(word_load(record), word_load(record + WORD_BYTES));
+    uint32_t id = intern_add(ctx, &known->keys, key.words, COUNT_OF(key.words));
+    bool done = id != NO_ID && (id < known->values.count || integers_push(ctx, &known->values, answer));
     mpz_clear(answer);
     memory_release(ctx, size);
     return done;

@@ -9,15 +9,18 @@
 
 enum {
     EVERY = (1U << (COMMAND_NONE + 1)) - 1,
-    MODELLED = ONLY(MODELS) - 1,
+    MODELLED = EVERY & ~ONLY(MODELS) & ~ONLY(NONE),
     READING = MODELLED & ~ONLY(EMIT),
     REDUCING = ONLY(COUNT) | ONLY(EXPLAIN) | ONLY(EMIT),
     JUDGING = ONLY(RANK) | ONLY(CHECK),
     PLANNING = ONLY(COUNT) | ONLY(EXPLAIN),
 };
 
-const char *const command_names[COMMAND_NONE] = {"count", "formula", "list",    "sample", "unrank",
-                                                 "rank",  "check",   "explain", "emit",   "models"};
+const char *const command_names[COMMAND_NONE] = {
+    [COMMAND_COUNT] = "count",   [COMMAND_FORMULA] = "formula", [COMMAND_LIST] = "list",
+    [COMMAND_SAMPLE] = "sample", [COMMAND_UNRANK] = "unrank",   [COMMAND_RANK] = "rank",
+    [COMMAND_CHECK] = "check",   [COMMAND_EXPLAIN] = "explain", [COMMAND_EMIT] = "emit",
+    [COMMAND_MODELS] = "models"};
 
 const option_form option_forms[OPTION_COUNT] = {
     [OPTION_TEXT] = {"-e", "TEXT", MODELLED, MODELLED, "the model's text, in place of MODEL"},
@@ -52,7 +55,9 @@ const option_form option_forms[OPTION_COUNT] = {
     [OPTION_VERSION] = {"--version", NULL, EVERY, 0, "show the version and the kernel"},
 };
 
+/* The first option, -e, is too short to suggest. */
 static ways_status refuse_option(const char *typed) {
+    _Static_assert(OPTION_TEXT == 0, "-e is first");
     const char *names[OPTION_COUNT], *bare = typed + strspn(typed, "-");
     for (size_t k = 0; k < OPTION_COUNT; k++)
         names[k] = option_forms[k].name + strspn(option_forms[k].name, "-");
@@ -146,8 +151,9 @@ static ways_status check_options(const arguments *sorted) {
             return report_failure(
                 WAYS_INVALID, "`%s` does not take %s\nit is an option of `%s`; see `ways %s --help`", name,
                 option_forms[k].name, command_names[__builtin_ctz(option_forms[k].accepted)], name);
-    for (option k = OPTION_RANK; k <= OPTION_OUTCOME; k++)
-        if (!sorted->options[k] && option_forms[k].accepted & 1U << sorted->command)
+    for (option k = 0; k < OPTION_COUNT; k++)
+        if ((k == OPTION_RANK || k == OPTION_OUTCOME) && !sorted->options[k] &&
+            option_forms[k].accepted & 1U << sorted->command)
             return report_failure(WAYS_INVALID, "`%s` needs %s\n%s %s: %s", name, option_forms[k].name,
                                   option_forms[k].name, option_forms[k].value, option_forms[k].summary);
     if (sorted->options[OPTION_MOD] && sorted->options[OPTION_EXACT])

@@ -1,4 +1,4 @@
-/* Sorts the words of a command line, without yet reading their values. */
+/* Sorts the words of a command line, and reads the values of its options. */
 #ifndef WAYS_CLI_ARGUMENTS_H
 #define WAYS_CLI_ARGUMENTS_H
 
@@ -6,6 +6,8 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
+/* The help lists commands and options in the order of these two enums. COMMAND_NONE and OPTION_COUNT stay
+ * last. */
 typedef enum {
     COMMAND_COUNT,
     COMMAND_FORMULA,
@@ -64,5 +66,14 @@ typedef struct {
 
 /* The settings are moved to the front of `words`. */
 ways_status arguments_sort(int count, char **words, arguments *sorted);
+
+/* In values.c: the value of one option. An option that is absent leaves the result as it is. */
+ways_status value_integer(ways_context *ctx, const arguments *sorted, option which, int64_t least,
+                          int64_t *number);
+ways_status value_seconds(const arguments *sorted, option which, double *seconds);
+ways_status value_bytes(const arguments *sorted, option which, size_t *bytes);
+
+/* Without --seed, takes one from the system. */
+ways_status value_seed(ways_context *ctx, const arguments *sorted, uint64_t *seed);
 
 #endif

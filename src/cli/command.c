@@ -6,7 +6,6 @@
 #include "output.h"
 #include "report.h"
 #include "stop.h"
-#include "values.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -199,9 +198,15 @@ static ways_status run_query(invocation *call) {
         return run_list(call);
     case COMMAND_SAMPLE:
         return run_sample(call);
-    default:
+    case COMMAND_UNRANK:
+    case COMMAND_RANK:
+    case COMMAND_CHECK:
         return run_on_lines(call);
+    case COMMAND_MODELS:
+    case COMMAND_NONE:
+        break;
     }
+    abort(); /* neither has a query */
 }
 
 static ways_status run_command(invocation *call) {

@@ -7,9 +7,8 @@
 #include <limits.h>
 
 typedef struct {
-    char target[PATH_MAX]; /* the name, with the links at its end followed */
-    char
-        partial[PATH_MAX + 32]; /* what is written in the target's stead; empty if that is written directly */
+    char target[PATH_MAX];       /* the name, with the links at its end followed */
+    char partial[PATH_MAX + 32]; /* written in its stead; empty if the target is written directly */
 } destination;
 
 /* Fails if --output names the model's file or the input's, under any spelling. */

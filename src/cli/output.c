@@ -109,10 +109,6 @@ bool output_is_terminal(void) {
     return isatty(out.file);
 }
 
-bool output_is_unwanted(void) {
-    return out.error == EPIPE;
-}
-
 static void settle_partial(void) {
     out.kept = out.to.partial[0] && out.keeps_partial && out.written > 0;
     if (out.to.partial[0] && !out.kept)
@@ -124,7 +120,7 @@ ways_status output_close(ways_status status) {
         return status;
     if (!output_flush() && (status == WAYS_OK || status == WAYS_CANCELLED))
         status = WAYS_IO;
-    if (output_is_unwanted())
+    if (out.error == EPIPE) /* the reader has gone, as `head` does */
         return status == WAYS_IO ? WAYS_OK : status;
     if (!out.to.partial[0])
         return status;

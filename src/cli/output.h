@@ -16,9 +16,6 @@ void output_print(const char *format, ...) __attribute__((format(printf, 1, 2)))
 bool output_flush(void);
 bool output_is_terminal(void);
 
-/* Whether the reader has gone, as `head` does. */
-bool output_is_unwanted(void);
-
 /* Takes the status of the work, and gives that of the command. */
 ways_status output_close(ways_status status);
 

@@ -42,7 +42,8 @@ void stop_now(void) {
     _exit(WAYS_LIMIT);
 }
 
-/* Only a second Ctrl-C is impatience: schedulers and `timeout` send one request several times. */
+/* Only a second Ctrl-C ends the process at once, since schedulers and `timeout` send one request several
+ * times. */
 static void on_signal(int number) {
     int saved = errno, none = 0;
     if (number != SIGALRM && atomic_compare_exchange_strong(&caught, &none, number))

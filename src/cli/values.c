@@ -1,4 +1,5 @@
-#include "values.h"
+/* Reads the values of options: integers, times, sizes and seeds. */
+#include "arguments.h"
 
 #include "report.h"
 

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 /* A failed rank waits so long for the others to end too, before it aborts them. */
-enum { PATIENCE_SECONDS = 3, FIRST_ROOM = 1 << 16 };
+enum { GRACE_SECONDS = 3, FIRST_ROOM = 1 << 16 };
 
 static int rank, ranks;
 static MPI_Comm farewell; /* apart from the work, in which others may still be waiting */
@@ -40,7 +40,7 @@ static bool should_report(ways_status status) {
     static MPI_Request request;
     mine = status == WAYS_OK ? INT_MAX : rank;
     MPI_Iallreduce(&mine, &first, 1, MPI_INT, MPI_MIN, farewell, &request);
-    failed_alone = !await(request, status == WAYS_OK || stop_is_wanted() ? INT_MAX : PATIENCE_SECONDS, false);
+    failed_alone = !await(request, status == WAYS_OK || stop_is_wanted() ? INT_MAX : GRACE_SECONDS, false);
     if (!failed_alone)
         MPI_Wait(&request, MPI_STATUS_IGNORE);
     return failed_alone || first == rank;

@@ -1,5 +1,7 @@
 #include "base/table/memo.h"
 
+#include <assert.h>
+
 enum { FIRST_ENTRIES = 16 };
 
 static bool grow(ways_context *ctx, memo_table *table) {
@@ -18,6 +20,7 @@ static bool grow(ways_context *ctx, memo_table *table) {
 }
 
 bool memo_put(ways_context *ctx, memo_table *table, uint32_t a, uint32_t b, uint32_t c, uint32_t word) {
+    assert(word != NO_ID);
     if (3 * table->count >= 2 * table->mask && !grow(ctx, table))
         return false;
     *memo_place(table, a, b, c) = (memo_entry){{a, b, c}, word + 1};

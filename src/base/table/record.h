@@ -6,17 +6,12 @@
 
 #include <string.h>
 
-/* Appends a number of bytes, which is a multiple of four, and then the bytes. */
+/* Appends the number of words, and then the bytes, of which there are a multiple of four. */
 static inline bool record_write(ways_context *ctx, word_list *out, const void *bytes, size_t size) {
-    size_t words = size / sizeof(uint32_t);
-    if (!LIST_RESERVE(ctx, out, out->count + 2 + words))
-        return false;
-    out->at[out->count++] = (uint32_t)words;
-    out->at[out->count++] = (uint32_t)((uint64_t)words >> 32);
-    if (words)
-        memcpy(out->at + out->count, bytes, size);
-    out->count += words;
-    return true;
+    uint64_t words = size / sizeof(uint32_t);
+    const uint32_t length[] = {(uint32_t)words, (uint32_t)(words >> 32)};
+    return LIST_RESERVE(ctx, out, out->count + 2 + words) && LIST_APPEND(ctx, out, length, 2) &&
+           LIST_APPEND(ctx, out, bytes, words);
 }
 
 typedef struct {
@@ -38,8 +33,7 @@ static inline bool record_copy(record *rest, void *bytes, size_t size) {
     record part;
     if (!record_read(rest, &part) || part.count * sizeof(uint32_t) != size)
         return false;
-    if (size)
-        memcpy(bytes, part.at, size);
+    list_copy(bytes, part.at, size);
     return true;
 }
 
