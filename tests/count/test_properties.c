@@ -23,6 +23,7 @@ typedef struct {
     sample_problem opened;
     bool under_way;
     int compared, interesting, failures;
+    int counted_by[METHOD_COUNT];
 } trial;
 
 static answer take_answer(ways_context *ctx, bool counted, const mpz_t count) {
@@ -88,9 +89,22 @@ static const char *modulus_option(uint64_t modulus) {
 
 typedef random_options options_chooser(uint64_t seed);
 
+/* Of a hundred seeds, how many each method must count. One that always declined would pass otherwise. */
+typedef struct {
+    int of[METHOD_COUNT];
+} floors;
+
+static void check_floors(const trial *self, floors least, uint64_t seeds) {
+    for (count_method method = METHOD_AUTO; method < METHOD_COUNT; method++) {
+        if (least.of[method])
+            print_message("%d by %s\n", self->counted_by[method], count_method_name(method));
+        assert_true((uint64_t)self->counted_by[method] * 100 >= (uint64_t)least.of[method] * seeds);
+    }
+}
+
 /* The property must compare enough counts above 9, so that it cannot pass by comparing nothing. */
 static void for_random_models(void **state, uint64_t number, options_chooser *choose,
-                              void (*property)(trial *)) {
+                              void (*property)(trial *), floors least) {
     static trial self;
     CONTEXT_BEGIN();
     const char *typed = getenv("WAYS_PATIENCE");
@@ -111,7 +125,10 @@ static void for_random_models(void **state, uint64_t number, options_chooser *ch
     self.under_way = false;
     print_message("%d comparisons, %d of counts above 9\n", self.compared, self.interesting);
     assert_int_equal(self.failures, 0);
-    assert_true((uint64_t)self.interesting >= (random_end_seed(number) - random_first_seed()) / 10);
+    uint64_t seeds = random_end_seed(number) - random_first_seed();
+    assert_true((uint64_t)self.interesting >= seeds / 10);
+    if (seeds >= number) /* one seed, tried again, need not reach every method */
+        check_floors(&self, least, seeds);
 }
 
 static int name_the_unfinished_model(void **state) {
@@ -128,6 +145,13 @@ static random_options any_model(uint64_t seed) {
 
 static random_options growing_model(uint64_t seed) {
     return (random_options){.free_length = true, .local = seed % 2, .faults = seed % 16 == 0};
+}
+
+static random_options arrangement(uint64_t seed) {
+    return (random_options){.families = FAMILY_BIT(FAMILY_SEQUENCE),
+                            .local = seed % 4 != 0,
+                            .all_different = true,
+                            .rows = 4 + (int64_t)(seed % 3)};
 }
 
 static random_options larger_board(uint64_t seed) {
@@ -156,6 +180,7 @@ static void agrees_with_brute_force(trial *self) {
             !(self->model.length && is_quick(self->ctx, self->opened.question, options)))
             continue; /* it takes long to find that the states have no end */
         answer got = answer_of(self->ctx, NULL, self->opened.question, options);
+        self->counted_by[method] += got.status == WAYS_OK;
         if (method == METHOD_AUTO || got.status != WAYS_LIMIT)
             compare(self, got, expected, "%s --method %s", modulus_option(modulus),
                     count_method_name(method));
@@ -163,7 +188,14 @@ static void agrees_with_brute_force(trial *self) {
 }
 
 static void counts_agree_with_brute_force(void **state) {
-    for_random_models(state, 300, any_model, agrees_with_brute_force);
+    for_random_models(
+        state, 300, any_model, agrees_with_brute_force,
+        (floors){{[METHOD_AUTO] = 90, [METHOD_SWEEP] = 75, [METHOD_SPLIT] = 35, [METHOD_PATHS] = 8}});
+}
+
+static void arrangements_agree_with_brute_force(void **state) {
+    for_random_models(state, 40, arrangement, agrees_with_brute_force,
+                      (floors){{[METHOD_SWEEP] = 90, [METHOD_SUBSETS] = 70}});
 }
 
 static void compare_methods(trial *self, const problem *question) {
@@ -178,6 +210,7 @@ static void compare_methods(trial *self, const problem *question) {
         if (options.method == plain || !is_quick(self->ctx, question, options))
             continue;
         answer got = answer_of(self->ctx, NULL, question, options);
+        self->counted_by[options.method] += got.status == WAYS_OK;
         bool declined_fault =
             options.method != METHOD_AUTO && got.status == WAYS_LIMIT && expected.status == WAYS_INVALID;
         if (!declined_fault)
@@ -191,7 +224,8 @@ static void methods_agree(trial *self) {
 }
 
 static void methods_agree_on_larger_boards(void **state) {
-    for_random_models(state, 100, larger_board, methods_agree);
+    for_random_models(state, 100, larger_board, methods_agree,
+                      (floors){{[METHOD_AUTO] = 90, [METHOD_SPLIT] = 85}});
 }
 
 static problem *problem_at(const trial *self, size_t parameter_index, int64_t number) {
@@ -210,7 +244,9 @@ static void methods_agree_when_long(trial *self) {
 }
 
 static void methods_agree_on_long_lengths(void **state) {
-    for_random_models(state, 60, growing_model, methods_agree_when_long);
+    for_random_models(
+        state, 60, growing_model, methods_agree_when_long,
+        (floors){{[METHOD_AUTO] = 85, [METHOD_SPLIT] = 35, [METHOD_MATRIX] = 70, [METHOD_RECURRENCE] = 75}});
 }
 
 static void compare_range(trial *self, const char *name, int64_t first, int64_t last) {
@@ -249,7 +285,7 @@ static random_options model_with_a_range(uint64_t seed) {
 }
 
 static void ranges_agree_with_single_counts(void **state) {
-    for_random_models(state, 200, model_with_a_range, range_agrees);
+    for_random_models(state, 200, model_with_a_range, range_agrees, (floors){{0}});
 }
 
 static void wordings_agree(trial *self) {
@@ -270,12 +306,13 @@ static void wordings_agree(trial *self) {
 }
 
 static void the_wording_does_not_matter(void **state) {
-    for_random_models(state, 200, any_model, wordings_agree);
+    for_random_models(state, 200, any_model, wordings_agree, (floors){{0}});
 }
 
 int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(counts_agree_with_brute_force, name_the_unfinished_model),
+        cmocka_unit_test_teardown(arrangements_agree_with_brute_force, name_the_unfinished_model),
         cmocka_unit_test_teardown(methods_agree_on_larger_boards, name_the_unfinished_model),
         cmocka_unit_test_teardown(methods_agree_on_long_lengths, name_the_unfinished_model),
         cmocka_unit_test_teardown(ranges_agree_with_single_counts, name_the_unfinished_model),

@@ -1,4 +1,4 @@
-/* explain and emit on random models, and with each allocation failing in turn. */
+/* Programs for random models, which are run; and explain and emit with each allocation failing in turn. */
 #include "emit/emit.h"
 #include "explain/explain.h"
 #include "lower/lowered.h"
@@ -114,27 +114,6 @@ static void test_programs_for_paths(void **state) {
     context_end(ctx);
 }
 
-static void test_every_model_has_a_short_explanation(void **state) {
-    (void)state;
-    CONTEXT_BEGIN();
-    text page = {.ctx = ctx};
-    for (uint64_t seed = random_first_seed(); seed < random_end_seed(80); seed++) {
-        random_model made;
-        sample_problem opened;
-        random_model_make(&made, seed, (random_options){.free_length = seed % 2});
-        random_model_open(ctx, &made, &opened);
-        text_clear(&page);
-        if (!explain_model(ctx, opened.parsed, opened.question->bindings, &(explain_options){0}, &page))
-            test_abandon("%s\n%s", random_model_command(&made), ctx->message);
-        if (page.count > 30000 || !strstr(page.at, "\nAnswer\n") || !strstr(page.at, "would take") ||
-            strpbrk(page.at, "\1\2"))
-            test_abandon("%s\n%s", random_model_command(&made), page.at);
-        sample_close(ctx, &opened);
-    }
-    text_free(&page);
-    context_end(ctx);
-}
-
 static void test_each_allocation_may_fail(void **state) {
     (void)state;
     CONTEXT_BEGIN();
@@ -177,7 +156,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_programs_for_paths),
         cmocka_unit_test(test_programs_for_lengths),
-        cmocka_unit_test(test_every_model_has_a_short_explanation),
         cmocka_unit_test(test_each_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -39,8 +39,9 @@ const production productions[] = {
     {'F', 0, "$x $o $y"},
     {'F', READS | USES_LIST, "list[$x + $n] $o $n"},
     {'F', READS | USES_LIST, "list[@i] $o $n"},
-    {'F', FAR, "4 / (count($V, $S) - $N) $o $n"},
-    {'F', FAR, "sum($S) $o $N"},
+    {'F', FAR, "4 / (count($V, $S) $o $N) $o $n"},
+    {'F', GLOBAL, "4 / (count($V, $S) - $N) $o $n"},
+    {'F', GLOBAL, "sum($S) $o $N"},
     {'F', FAR, "max($S) $o $n"},
     {'F', FAR, "places(2 / $h > $n) $o $N"},
     /* c: a condition */
@@ -267,7 +268,8 @@ const production productions[] = {
     {'G', 0, "require count($v) $o $N"},
     {'G', FAR, "require count($v) % 2 == $n % 2 or count($v) $o $n"},
     {'G', GLOBAL, "require count($v) + $n $o count($v)"},
-    {'G', FAULTY, "require 4 / (count($v) - $N) $o $n"},
+    {'G', FAULTY, "require 4 / (count($v) $o $N) $o $n"},
+    {'G', FAULTY | SIZED, "require 4 / (count($v) - $N) $o $n"},
     /* Moves, by direction, so that no slide is parallel to another move. H: right; D: down; B: others */
     {'H', 0, "move @(right@tdown@)"},
     {'H', 0, "move @(right@tdown@)"},

@@ -32,6 +32,9 @@ static const alphabet alphabets[] = {
     {"0, @0, 1", DIGITS, 3, {"0", "@0", "1"}, {"0", "@0", "1"}},
     {"'h'..'i', \"*\"", 0, 3, {"h", "'i'", "'*'"}, {"h", "i", "\\*"}},
 };
+/* Rules name only four of them. */
+static const alphabet six_numbers = {
+    "1..6", NUMBERS | NATURAL, 4, {"1", "2", "4", "6"}, {"1", "2", "4", "6"}};
 static const alphabet pieces[] = {{"empty, @0", 0, 2, {"empty", "@0"}, {0}},
                                   {"empty, @0, @1", 0, 3, {"empty", "@0", "@1"}, {0}}};
 static const alphabet tile_names[] = {{"", 0, 1, {"@0"}, {0}}, {"", 0, 2, {"@0", "@1"}, {0}}};
@@ -217,6 +220,8 @@ static void add_body(generator *self) {
         add_piece(self, k);
     for (int64_t rules = pick(self, 1, 2) + one_in(self, 4) - has_pieces; rules > 0; rules--)
         state(self, "$r");
+    if (self->options.all_different)
+        state(self, "require distinct(x) == $R");
     if (self->options.local && one_in(self, 4))
         state(self, "require count($v) $o $N + $n");
 }
@@ -309,7 +314,9 @@ static void choose_family(generator *self) {
     do
         self->family = weighted[pick(self, 0, COUNT_OF(weighted) - 1)];
     while (self->options.families && !(self->options.families & FAMILY_BIT(self->family)));
-    if (self->family == FAMILY_PIECES)
+    if (self->options.all_different)
+        self->symbols = &six_numbers;
+    else if (self->family == FAMILY_PIECES)
         self->symbols = &pieces[one_in(self, 3)];
     else if (self->family == FAMILY_TILES)
         self->symbols = &tile_names[one_in(self, 2)];

@@ -19,6 +19,7 @@ typedef struct {
     bool free_length;
     bool length_is_input; /* with free_length: `input n` is declared */
     bool no_wrap;
+    bool all_different;    /* a sequence of at most 6 `rows` in which no symbol comes twice */
     bool faults;           /* rules may divide by zero, overflow or read outside an array */
     int64_t rows, columns; /* 0 to choose sizes that can be enumerated; a sequence takes `rows` alone */
 } random_options;
