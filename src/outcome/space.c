@@ -1,36 +1,27 @@
 /* What all families share: ranks are checked against the total, and a draw is a random rank. */
 #include "outcome/space.h"
 
-#include "outcome/filling.h"
-#include "outcome/path.h"
+#include "outcome/filling/filling.h"
 #include "outcome/random.h"
 #include "outcome/read.h"
+#include "outcome/route/route.h"
 
 /* A batch is large enough to make a pass over the counts worth its time, and leaves them most of the memory.
  */
-enum { LARGEST_BATCH = 1 << 14, MOST_BATCH_BYTES = 256 << 20, BATCH_SHARE = 8 };
+enum { LARGEST_BATCH = 1 << 14, MOST_BATCH_BYTES = 256 << 20, BATCH_SHARE = 8, KEPT_SHARE = 4 };
 
 struct space {
     outcome_form form;
-    path_space *paths; /* one of these two */
-    filling_space *fillings;
+    outcome_family *family;
     outcome_reader *reader;
-    bool counted;
-    mpz_t total;
+    mpz_srcptr total; /* NULL until it is counted */
 };
 
 space *space_new(ways_context *ctx, const problem *question) {
     space *all = memory_new(ctx, 1, sizeof *all);
-    if (!all)
-        return NULL;
-    mpz_init(all->total);
-    if (form_open(ctx, question, &all->form)) {
-        if (all->form.family == FAMILY_PATHS)
-            all->paths = path_space_new(ctx, question);
-        else
-            all->fillings = filling_space_new(&all->form);
-    }
-    if (all->paths || all->fillings)
+    if (all && form_open(ctx, question, &all->form))
+        all->family = (all->form.family == FAMILY_PATHS ? route_family_new : filling_family_new)(&all->form);
+    if (all && all->family)
         return all;
     space_free(all);
     return NULL;
@@ -39,12 +30,10 @@ space *space_new(ways_context *ctx, const problem *question) {
 void space_free(space *all) {
     if (!all)
         return;
-    if (all->paths)
-        path_space_free(all->paths);
-    filling_space_free(all->fillings);
+    if (all->family)
+        all->family->free(all->family);
     outcome_reader_free(all->reader);
     form_close(&all->form);
-    mpz_clear(all->total);
     memory_free(all->form.ctx, all);
 }
 
@@ -53,33 +42,54 @@ const outcome_form *space_form(const space *all) {
 }
 
 bool space_next(space *all, outcome *item, bool *found) {
-    return all->paths ? path_space_next(all->paths, item, found)
-                      : filling_space_next(all->fillings, item, found);
-}
-
-bool space_count(space *all, mpz_t total) {
-    return all->paths ? path_space_count(all->paths, total) : filling_space_count(all->fillings, total);
+    return all->family->next(all->family, item, found);
 }
 
 static bool count_once(space *all) {
-    all->counted = all->counted || space_count(all, all->total);
-    return all->counted;
+    if (!all->total)
+        all->total = all->family->count(
+            all->family, MIN(all->family->most_kept, memory_available(all->form.ctx) / KEPT_SHARE));
+    return all->total;
+}
+
+/* Whether GMP can have the memory for so many numbers as long as the total. */
+static bool has_room_for_ranks(const space *all, size_t count) {
+    return memory_fits(all->form.ctx, (double)count * (double)(mpz_size(all->total) * sizeof(mp_limb_t)));
+}
+
+bool space_count(space *all, mpz_t total) {
+    if (!count_once(all) || !has_room_for_ranks(all, 1))
+        return false;
+    mpz_set(total, all->total);
+    return true;
 }
 
 size_t space_batch(space *all) {
-    const problem *question = all->form.question;
     enum { OVERHEAD = 256 };
-    /* A filling needs its symbols, its tiles and their choices, and a rank of under a word for each cell. */
-    double each = all->paths ? 2 * sizeof(cell) * ((double)question->rows + (double)question->columns)
-                             : (double)(all->form.cells * sizeof(uint32_t)) *
-                                   (all->form.family == FAMILY_TILES ? 4 : 2);
     double room = (double)MIN(MOST_BATCH_BYTES, memory_limit(all->form.ctx) / BATCH_SHARE);
-    return (size_t)MAX(MIN(room / (each + OVERHEAD), LARGEST_BATCH), 1);
+    return (size_t)MAX(MIN(room / (all->family->outcome_size + OVERHEAD), LARGEST_BATCH), 1);
+}
+
+/* One block, in which the ranks follow the descents. They are copies of `ranks`, or all 0 without it. */
+static descent_batch new_batch(const space *all, size_t count, mpz_srcptr ranks) {
+    size_t size = mpz_size(all->total);
+    descent *descents = memory_new(all->form.ctx, count, sizeof *descents + size * sizeof(mp_limb_t));
+    for (size_t k = 0; descents && k < count; k++) {
+        descents[k].rank = (mp_limb_t *)(descents + count) + k * size;
+        descents[k].size = (mp_size_t)(ranks ? mpz_size(ranks + k) : size);
+        if (ranks)
+            mpz_export(descents[k].rank, NULL, -1, sizeof(mp_limb_t), 0, 0, ranks + k);
+    }
+    return (descent_batch){.at = descents, .count = count, .ranks = !ranks};
 }
 
 static bool unrank_in_range(space *all, mpz_srcptr ranks, size_t count, outcome *items) {
-    return !count || (all->paths ? path_space_unrank(all->paths, ranks, count, items)
-                                 : filling_space_unrank(all->fillings, ranks, count, items));
+    if (!count)
+        return true;
+    descent_batch batch = new_batch(all, count, ranks);
+    bool done = batch.at && all->family->unrank(all->family, &batch, items);
+    memory_free(all->form.ctx, batch.at);
+    return done;
 }
 
 static void write_briefly(text *out, const mpz_t number) {
@@ -124,29 +134,22 @@ bool space_unrank(space *all, mpz_srcptr ranks, size_t count, outcome *items, si
     return good == count || fail_rank(all, ranks + good);
 }
 
-/* The paths before a rejected one are still ranked, so its message is put aside and made again. */
-static bool rank_paths(space *all, const outcome *items, size_t count, mpz_ptr ranks, size_t *done) {
-    ways_context *ctx = all->form.ctx;
-    size_t good = 0;
-    while (good < count && path_space_check(all->paths, items + good))
-        good++;
-    if (atomic_load(&ctx->status) == WAYS_REJECTED)
-        context_recover(ctx);
-    if (!context_ok(ctx) || !path_space_rank(all->paths, items, good, ranks))
-        return false;
-    *done = good;
-    return good == count || path_space_check(all->paths, items + good);
-}
-
 bool space_rank(space *all, const outcome *items, size_t count, mpz_ptr ranks, size_t *done) {
     *done = 0;
     if (!count)
         return true;
     /* A wrong outcome should not wait for the count; and a right one shows that the total is not 0. */
-    if ((!mpz_sgn(all->total) && !space_check(all, items)) || !count_once(all))
+    if (((!all->total || !mpz_sgn(all->total)) && !space_check(all, items)) || !count_once(all))
         return false;
-    return all->paths ? rank_paths(all, items, count, ranks, done)
-                      : filling_space_rank(all->fillings, items, count, ranks, done);
+    descent_batch batch = new_batch(all, count, NULL);
+    bool ranked = batch.at && all->family->rank(all->family, &batch, items) && has_room_for_ranks(all, count);
+    for (mpz_t view; ranked && *done < batch.count; ++*done)
+        mpz_set(ranks + *done, mpz_roinit_n(view, batch.at[*done].rank, batch.at[*done].size));
+    memory_free(all->form.ctx, batch.at);
+    if (ranked && *done < count && space_check(all, items + *done))
+        return fail_with(all->form.ctx, WAYS_LIMIT,
+                         "this outcome obeys the rules, but was not counted\nthis is a fault in ways");
+    return ranked && *done == count;
 }
 
 bool space_sample(space *all, uint64_t seed, uint64_t first, size_t count, outcome *items) {
@@ -172,7 +175,7 @@ bool space_sample(space *all, uint64_t seed, uint64_t first, size_t count, outco
 }
 
 bool space_check(space *all, const outcome *item) {
-    return all->paths ? path_space_check(all->paths, item) : filling_space_check(all->fillings, item);
+    return all->family->check(all->family, item);
 }
 
 bool space_read(space *all, const source *typed, outcome *item) {

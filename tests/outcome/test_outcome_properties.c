@@ -1,6 +1,8 @@
 /* Holds list, rank, unrank and check against brute force, and each other, on random models of every family.
  */
-#include "outcome/ranking.h"
+#include "outcome/filling/filling.h"
+#include "outcome/filling/tiling.h"
+#include "outcome/route/route.h"
 #include "support/brute.h"
 #include "support/outcome_testing.h"
 #include "support/random_model.h"
@@ -174,24 +176,23 @@ static void try_mutants(survey *run, uint64_t seed) {
     }
 }
 
-/* With no allowance only milestones are kept, and each stretch is counted again from the walker's state. */
-static void walk_by_milestones(survey *run, uint64_t seed) {
-    tiler *tiles = run->form->family == FAMILY_TILES ? tiler_new(run->form) : NULL;
-    choice_graph *choices = choices_new(run->form, tiles);
-    ranking *counts = choices ? ranking_new(choices, 0) : NULL;
-    demand(run, counts && mpz_cmp_ui(ranking_total(counts), run->count) == 0);
+/* With no allowance only the first layer of each stretch is kept, and the rest is added up again. */
+static void descend_by_stretches(survey *run, uint64_t seed) {
+    outcome_family *direct =
+        (run->form->family == FAMILY_PATHS ? route_family_new : filling_family_new)(run->form);
+    mpz_srcptr total = direct ? direct->count(direct, 0) : NULL;
+    demand(run, total && mpz_cmp_ui(total, run->count) == 0);
     outcome *item = &run->test.item;
     for (int k = 0; run->count && k < 10; k++) {
         mp_limb_t wanted = random_word(&seed) % run->count, rank = wanted;
-        walker one = {.choices = item->symbols.at, .rank = &rank, .size = rank != 0};
-        demand(run, ranking_walk(counts, WALK_UNRANK, &one, 1) && rank == 0);
-        one.size = 1;
-        demand(run, ranking_walk(counts, WALK_RANK, &one, 1) && rank == wanted);
-        demand(run, (!tiles || tiler_lay(tiles, item)) && same_outcome(item, run->listed + wanted));
+        descent one = {.rank = &rank, .size = rank != 0};
+        demand(run, direct->unrank(direct, &(descent_batch){.at = &one, .count = 1}, item) && rank == 0);
+        demand(run, same_outcome(item, run->listed + wanted));
+        one = (descent){.rank = &rank, .size = 1};
+        descent_batch batch = {.at = &one, .count = 1, .ranks = true};
+        demand(run, direct->rank(direct, &batch, item) && batch.count == 1 && rank == wanted);
     }
-    ranking_free(counts);
-    choices_free(choices);
-    tiler_free(tiles);
+    direct->free(direct);
 }
 
 static void examine(survey *run, uint64_t seed) {
@@ -199,8 +200,7 @@ static void examine(survey *run, uint64_t seed) {
     list_all(run);
     rank_all(run);
     try_mutants(run, seed);
-    if (run->form->cells)
-        walk_by_milestones(run, seed);
+    descend_by_stretches(run, seed);
     outcomes_free(run->test.ctx, run->listed, run->count + 1);
 }
 

@@ -1,6 +1,6 @@
 /* Listing, ranking and checking paths, against brute force. */
 #include "count/routes/paths.h"
-#include "outcome/path.h"
+#include "outcome/space.h"
 #include "support/brute.h"
 #include "support/random_model.h"
 #include "support/random_paths.h"
@@ -15,7 +15,7 @@ static bool same_path(const cell_list *path, const cell *cells, size_t count) {
 
 typedef struct {
     ways_context *ctx;
-    path_space *paths;
+    space *paths;
     const char *shown;
     outcome listed;
     intern_table all; /* numbered by rank */
@@ -28,7 +28,7 @@ static size_t words_of(const cell_list *path) {
 static void compare_next(void *user, const brute_outcome *wanted) {
     comparison *self = user;
     bool found;
-    assert_done(self->ctx, path_space_next(self->paths, &self->listed, &found));
+    assert_done(self->ctx, space_next(self->paths, &self->listed, &found));
     if (!found || !same_path(&self->listed.path, wanted->path, wanted->length))
         test_abandon("%s\nlists a wrong path at rank %zu", self->shown, intern_count(&self->all));
     intern_add(self->ctx, &self->all, (const uint32_t *)self->listed.path.at, words_of(&self->listed.path));
@@ -47,7 +47,7 @@ static void assert_check_of_a_change(const comparison *self, outcome *item, uint
         changed->row += random_between(seed, -1, 1);
         changed->column += random_between(seed, -1, 1);
     }
-    bool accepted = path_space_check(self->paths, item);
+    bool accepted = space_check(self->paths, item);
     if (accepted != (rank_in_list(self, item) != NO_ID))
         test_abandon("%s\nis checked wrongly", self->shown);
     if (!accepted)
@@ -55,7 +55,7 @@ static void assert_check_of_a_change(const comparison *self, outcome *item, uint
 }
 
 /* Unranks a batch of random ranks, and ranks it again. */
-static void assert_round_trip(ways_context *ctx, path_space *paths, const mpz_t total, mpz_t *ranks,
+static void assert_round_trip(ways_context *ctx, space *paths, const mpz_t total, mpz_t *ranks,
                               outcome *items, uint64_t *seed) {
     mpz_t again[BATCH];
     for (size_t k = 0; k < BATCH; k++) {
@@ -64,10 +64,10 @@ static void assert_round_trip(ways_context *ctx, path_space *paths, const mpz_t 
         mpz_fdiv_q_2exp(ranks[k], ranks[k], 64);
     }
     mpz_sub_ui(ranks[0], total, 1);
-    assert_done(ctx, path_space_unrank(paths, ranks[0], BATCH, items));
+    assert_done(ctx, space_unrank(paths, ranks[0], BATCH, items, &(size_t){0}));
     for (size_t k = 0; k < BATCH; k++)
-        assert_done(ctx, path_space_check(paths, &items[k]));
-    assert_done(ctx, path_space_rank(paths, items, BATCH, again[0]));
+        assert_done(ctx, space_check(paths, &items[k]));
+    assert_done(ctx, space_rank(paths, items, BATCH, again[0], &(size_t){0}));
     for (size_t k = 0; k < BATCH; k++) {
         assert_true(mpz_cmp(again[k], ranks[k]) == 0);
         mpz_clear(again[k]);
@@ -96,14 +96,13 @@ static void batch_end(ways_context *ctx, batch *work) {
 
 static void assert_as_brute_force(ways_context *ctx, const problem *question, const char *shown,
                                   uint64_t seed) {
-    comparison self = {.ctx = ctx, .paths = path_space_new(ctx, question), .shown = shown};
+    comparison self = {.ctx = ctx, .paths = space_new(ctx, question), .shown = shown};
     uint64_t count;
     bool found;
     batch work;
     batch_begin(&work);
     assert_done(ctx, self.paths && brute_force(ctx, question, compare_next, &self, &count));
-    assert_done(ctx, path_space_next(self.paths, &self.listed, &found) &&
-                         path_space_count(self.paths, work.total));
+    assert_done(ctx, space_next(self.paths, &self.listed, &found) && space_count(self.paths, work.total));
     assert_true(!found && mpz_cmp_ui(work.total, count) == 0);
     if (count)
         assert_round_trip(ctx, self.paths, work.total, work.ranks, work.items, &seed);
@@ -114,7 +113,7 @@ static void assert_as_brute_force(ways_context *ctx, const problem *question, co
     batch_end(ctx, &work);
     intern_free(ctx, &self.all);
     outcome_free(ctx, &self.listed);
-    path_space_free(self.paths);
+    space_free(self.paths);
 }
 
 static void test_small_maps(void **state) {
@@ -148,20 +147,20 @@ static size_t assert_large_round_trip(ways_context *ctx, const problem *question
     size_t limit = ctx->memory_limit;
     ctx->memory_limit = atomic_load(&ctx->memory_used) + bytes;
     atomic_store(&ctx->memory_peak, 0);
-    path_space *paths = path_space_new(ctx, question);
-    assert_done(ctx, paths && path_space_count(paths, work.total));
+    space *paths = space_new(ctx, question);
+    assert_done(ctx, paths && space_count(paths, work.total));
     size_t peak = atomic_load(&ctx->memory_peak);
     ctx->memory_limit = limit;
     assert_true(mpz_cmp(work.total, counted) == 0);
     if (mpz_sgn(counted))
         assert_round_trip(ctx, paths, work.total, work.ranks, work.items, &seed);
-    path_space_free(paths);
+    space_free(paths);
     mpz_clear(counted);
     batch_end(ctx, &work);
     return peak;
 }
 
-static void test_blocks_are_worked_out_again(void **state) {
+static void test_stretches_are_worked_out_again(void **state) {
     (void)state;
     CONTEXT_BEGIN();
     text shown = {.ctx = ctx};
@@ -180,13 +179,13 @@ static void test_blocks_are_worked_out_again(void **state) {
 }
 
 static size_t count_by_listing(ways_context *ctx, const problem *question) {
-    path_space *paths = path_space_new(ctx, question);
+    space *paths = space_new(ctx, question);
     outcome item = {0};
     size_t count = 0;
-    for (bool found; paths && count < MOST_KEPT && path_space_next(paths, &item, &found) && found;)
+    for (bool found; paths && count < MOST_KEPT && space_next(paths, &item, &found) && found;)
         count++;
     outcome_free(ctx, &item);
-    path_space_free(paths);
+    space_free(paths);
     return count;
 }
 
@@ -232,13 +231,13 @@ static void test_rejections_name_the_cause(void **state) {
     };
     sample_problem opened;
     assert_done(ctx, sample_open(ctx, &opened, model_text, NULL, NULL));
-    path_space *paths = path_space_new(ctx, opened.question);
+    space *paths = space_new(ctx, opened.question);
     assert_done(ctx, paths);
     for (size_t k = 0; k < COUNT_OF(cases); k++) {
-        assert_false(path_space_check(paths, &(outcome){.path = {cases[k].cells, cases[k].count, 0}}));
+        assert_false(space_check(paths, &(outcome){.path = {cases[k].cells, cases[k].count, 0}}));
         assert_failure(ctx, WAYS_REJECTED, cases[k].message);
     }
-    path_space_free(paths);
+    space_free(paths);
     sample_close(ctx, &opened);
     context_end(ctx);
 }
@@ -254,16 +253,16 @@ static void test_each_allocation_may_fail(void **state) {
         bool found;
         batch_begin(&work);
         atomic_store(&ctx->allocations_to_failure, failing);
-        path_space *paths = path_space_new(ctx, opened.question);
-        bool done = paths && path_space_next(paths, work.items, &found) &&
-                    path_space_check(paths, work.items) && path_space_count(paths, work.total) &&
-                    path_space_unrank(paths, work.ranks[0], 2, work.items) &&
-                    path_space_rank(paths, work.items, 2, work.ranks[0]);
+        space *paths = space_new(ctx, opened.question);
+        bool done = paths && space_next(paths, work.items, &found) && space_check(paths, work.items) &&
+                    space_count(paths, work.total) &&
+                    space_unrank(paths, work.ranks[0], 2, work.items, &(size_t){0}) &&
+                    space_rank(paths, work.items, 2, work.ranks[0], &(size_t){0});
         left = atomic_exchange(&ctx->allocations_to_failure, 0);
         assert_true(done == (left > 0));
         if (!done)
             assert_failure(ctx, WAYS_LIMIT, "memory");
-        path_space_free(paths);
+        space_free(paths);
         batch_end(ctx, &work);
     }
     sample_close(ctx, &opened);
@@ -273,7 +272,7 @@ static void test_each_allocation_may_fail(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_small_maps),
-        cmocka_unit_test(test_blocks_are_worked_out_again),
+        cmocka_unit_test(test_stretches_are_worked_out_again),
         cmocka_unit_test(test_vast_maps_are_listed_at_once),
         cmocka_unit_test(test_rejections_name_the_cause),
         cmocka_unit_test(test_each_allocation_may_fail),

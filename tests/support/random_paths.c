@@ -1,6 +1,6 @@
 #include "support/random_paths.h"
 
-#include "outcome/path.h"
+#include "outcome/space.h"
 
 #include <inttypes.h>
 
@@ -60,11 +60,11 @@ bool random_paths_open(ways_context *ctx, uint64_t seed, int64_t rows, int64_t c
     text_format(shown, "let r = %" PRId64 "; let c = %" PRId64 "; paths r by c", rows, columns);
     add_statements(shown, &seed, periodic);
     assert_done(ctx, sample_open(ctx, opened, text_string(shown), NULL, NULL));
-    path_space *paths = path_space_new(ctx, opened->question);
+    space *paths = space_new(ctx, opened->question);
     outcome first = {0};
-    bool found, sound = paths && path_space_next(paths, &first, &found);
+    bool found, sound = paths && space_next(paths, &first, &found);
     outcome_free(ctx, &first);
-    path_space_free(paths);
+    space_free(paths);
     if (!sound) {
         assert_failure(ctx, WAYS_INVALID, "parallel");
         sample_close(ctx, opened);

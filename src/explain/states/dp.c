@@ -2,6 +2,7 @@
 
 #include "count/count.h"
 #include "count/series/strip.h"
+#include "explain/states/finish.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,10 +15,10 @@ problem *dp_long_problem(ways_context *ctx, const problem *question, const lengt
                         grows->least + GROWTH_FAR / MAX(grows->lines, grows->step) * grows->step);
 }
 
-/* Sets block[node] to 0 if a node with a weight can be reached from it, and else to NO_ID. */
-static void mark_dead_ends(const line_graph *lines, const uint64_t *weights, uint32_t *block) {
+/* Sets block[node] to 0 if a node with an ending can be reached from it, and else to NO_ID. */
+static void mark_dead_ends(const line_graph *lines, const uint64_t *endings, uint32_t *block) {
     for (size_t k = 0; k < lines->nodes.count; k++)
-        block[k] = weights[k] ? 0 : NO_ID;
+        block[k] = endings[k] ? 0 : NO_ID;
     for (bool changed = true; changed;) {
         changed = false;
         for (size_t k = lines->moves.count; k--;)
@@ -30,7 +31,7 @@ static void mark_dead_ends(const line_graph *lines, const uint64_t *weights, uin
 }
 
 /* One round of Moore's algorithm. Returns the number of blocks, which are numbered by their first nodes. */
-static size_t refine(const line_graph *lines, const uint64_t *weights, const uint32_t *block,
+static size_t refine(const line_graph *lines, const uint64_t *endings, const uint32_t *block,
                      uint32_t *refined) {
     ways_context *ctx = lines->ctx;
     intern_table futures = {0};
@@ -42,10 +43,10 @@ static size_t refine(const line_graph *lines, const uint64_t *weights, const uin
             continue;
         key.count = 0;
         key.at[key.count++] = block[k];
-        key.at[key.count++] = (uint32_t)weights[k];
-        key.at[key.count++] = (uint32_t)(weights[k] >> 32);
+        key.at[key.count++] = (uint32_t)endings[k];
+        key.at[key.count++] = (uint32_t)(endings[k] >> 32);
         for (size_t next = node->first_move; next < node->end_move; next++) {
-            line_move taken = lines->moves.at[next];
+            transition taken = lines->moves.at[next];
             if (block[taken.to] == NO_ID)
                 continue;
             key.at[key.count++] = taken.label;
@@ -59,32 +60,32 @@ static size_t refine(const line_graph *lines, const uint64_t *weights, const uin
     return count;
 }
 
-static bool merge_futures(small_dp *dp, const uint64_t *weights) {
+static bool merge_futures(small_dp *dp, const uint64_t *endings) {
     const line_graph *lines = dp->lines;
     uint32_t *refined = memory_new(lines->ctx, lines->nodes.count, sizeof *refined);
     if (!refined)
         return false;
-    mark_dead_ends(lines, weights, dp->state_of);
+    mark_dead_ends(lines, endings, dp->state_of);
     for (size_t before = SIZE_MAX;
          before != dp->count && dp->count <= MOST_DP_STATES && context_ok(lines->ctx);) {
         before = dp->count;
-        dp->count = refine(lines, weights, dp->state_of, refined);
+        dp->count = refine(lines, endings, dp->state_of, refined);
         memcpy(dp->state_of, refined, lines->nodes.count * sizeof *refined);
     }
     memory_free(lines->ctx, refined);
     return context_ok(lines->ctx) && dp->count <= MOST_DP_STATES;
 }
 
-static void fill_matrix(small_dp *dp, const uint64_t *weights) {
+static void fill_matrix(small_dp *dp, const uint64_t *endings) {
     const line_graph *lines = dp->lines;
     for (uint32_t node = (uint32_t)lines->nodes.count; node--;)
         if (dp->state_of[node] != NO_ID) {
             dp->node_of[dp->state_of[node]] = node;
-            dp->finish[dp->state_of[node]] = weights[node];
+            dp->finish[dp->state_of[node]] = endings[node];
         }
     memset(dp->ways, 0, dp->count * dp->count * sizeof *dp->ways);
     for (size_t k = 0; k < lines->moves.count; k++) {
-        line_move taken = lines->moves.at[k];
+        transition taken = lines->moves.at[k];
         uint32_t from = dp->state_of[taken.from], to = dp->state_of[taken.to];
         if (from != NO_ID && to != NO_ID && dp->node_of[from] == taken.from)
             dp->ways[from * dp->count + to]++;
@@ -253,18 +254,18 @@ bool dp_find(const line_graph *lines, const length_parameter *length, small_dp *
     for (size_t k = 0; k < lines->nodes.count; k++)
         if (diagram_faulty(lines->states, lines->nodes.at[k].state))
             return true;
-    uint64_t *weights = memory_new(ctx, lines->nodes.count, sizeof *weights);
+    uint64_t *endings = memory_new(ctx, lines->nodes.count, sizeof *endings);
     dp->state_of = memory_new(ctx, lines->nodes.count, sizeof *dp->state_of);
-    bool small = weights && dp->state_of && dp_weigh_nodes(lines, length, weights, &dp->tail) &&
-                 merge_futures(dp, weights);
+    bool small = endings && dp->state_of && finish_find_endings(lines, length, endings, &dp->tail) &&
+                 merge_futures(dp, endings);
     dp->ways = small ? memory_new(ctx, dp->count * dp->count, sizeof *dp->ways) : NULL;
     if (dp->ways) {
-        fill_matrix(dp, weights);
+        fill_matrix(dp, endings);
         put_lasting_first(dp);
-        fill_matrix(dp, weights);
+        fill_matrix(dp, endings);
         dp->found = length->index == SIZE_MAX || holds_for_every_length(dp, length);
     }
-    memory_free(ctx, weights);
+    memory_free(ctx, endings);
     return context_ok(ctx);
 }
 

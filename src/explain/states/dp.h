@@ -1,5 +1,5 @@
 /* The textbook DP of a model whose lines repeat and whose states are few: one matrix for every line, a start,
- * and a weight for each state that gives the answer. States with the same future are merged, and dead ends
+ * and the ways to end from each state. States with the same future are merged, and dead ends
  * are dropped. All of it is checked against the machine, so a program may rely on it. */
 #ifndef WAYS_EXPLAIN_STATES_DP_H
 #define WAYS_EXPLAIN_STATES_DP_H
@@ -8,12 +8,6 @@
 #include "explain/states/lines.h"
 
 enum { MOST_DP_STATES = 128 };
-
-/* The parameter that only makes the problem longer. */
-typedef struct {
-    size_t index; /* SIZE_MAX if there is none */
-    growth grows;
-} length_parameter;
 
 typedef struct {
     const line_graph *lines;
@@ -25,7 +19,7 @@ typedef struct {
     uint32_t *state_of;               /* for each node; NO_ID for a dead end */
     uint32_t node_of[MOST_DP_STATES]; /* the first of each state's nodes */
     uint64_t *ways;                   /* ways[from * count + to], for one line */
-    /* The answer is the sum of finish[s] * dp[lines - tail][s]. Without a tail, the weights are 0 and 1. */
+    /* The answer is the sum of finish[s] * dp[lines - tail][s]. Without a tail, each finish[s] is 0 or 1. */
     uint64_t finish[MOST_DP_STATES];
     int64_t tail;
     /* With a length: that holds from n = early.count on. Below `lowest` the model has no answer. */
@@ -47,10 +41,5 @@ void dp_answer(const small_dp *dp, const integers *table, size_t row, mpz_t answ
 
 /* Sets twin[s] to the first state whose count equals that of s in every row from `first_row` on. */
 bool dp_twins(const small_dp *dp, size_t first_row, uint32_t *twin);
-
-/* In explain/finish.c. Sets a weight for each node, and the tail. False, without a failure, if they are
- * large. */
-bool dp_weigh_nodes(const line_graph *lines, const length_parameter *length, uint64_t *weights,
-                    int64_t *tail);
 
 #endif

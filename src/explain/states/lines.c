@@ -1,32 +1,28 @@
 #include "explain/states/lines.h"
 
 #include "compile/placement.h"
+#include "trellis/trellis.h"
 
 #include <string.h>
 
-/* They keep the walk to about a tenth of a second. */
+/* They keep the work to about a tenth of a second. */
 enum { MOST_NODES = 3000, MOST_MOVES = 200000, MOST_CHOICES = 1000000, MOST_RULED_SYMBOLS = 2048 };
 
+/* The source of the trellis. A transition is one way to fill a line. */
 typedef struct {
+    trellis_source source;
     line_graph *lines;
-    uint32_t from;
-    int64_t line;
+    int64_t prepared; /* the line that `steps` and `tiles` are for */
     uint32_t steps[WIDEST_LINE], label[WIDEST_LINE];
     word_list tiles[WIDEST_LINE]; /* for a tiling: the tile of each choice */
     size_t choices;
-    int64_t prepared; /* the line that `steps` and `tiles` are for */
-} line_walk;
+    transition_list found;
+} line_source;
 
 int64_t lines_fold(const line_graph *lines, int64_t line) {
     return lines->repeats && line > lines->body.first
                ? lines->body.first + (line - lines->body.first) % lines->period
                : line;
-}
-
-static uint32_t find_node(line_graph *lines, line_node node) {
-    uint32_t key[] = {node.state, (uint32_t)node.line};
-    uint32_t id = intern_add(lines->ctx, &lines->keys, key, COUNT_OF(key));
-    return id == lines->nodes.count && !LIST_PUSH(lines->ctx, &lines->nodes, node) ? NO_ID : id;
 }
 
 static bool name_tiles(line_graph *lines, position at, word_list *ids) {
@@ -52,60 +48,66 @@ static bool name_tiles(line_graph *lines, position at, word_list *ids) {
     return done;
 }
 
-static bool prepare_line(line_walk *walk) {
-    line_graph *lines = walk->lines;
-    for (int64_t offset = 0; walk->prepared != walk->line && offset < lines->sweep.width; offset++) {
-        position at = {walk->line, offset};
-        walk->steps[offset] = machine_step_at(lines->rules, at);
-        if (walk->steps[offset] == NO_ID ||
-            (lines->question->model->family == FAMILY_TILES && !name_tiles(lines, at, &walk->tiles[offset])))
+static bool prepare_line(line_source *self, int64_t line) {
+    line_graph *lines = self->lines;
+    for (int64_t offset = 0; self->prepared != line && offset < lines->sweep.width; offset++) {
+        position at = {line, offset};
+        self->steps[offset] = machine_step_at(lines->compiled, at);
+        if (self->steps[offset] == NO_ID ||
+            (lines->question->model->family == FAMILY_TILES && !name_tiles(lines, at, &self->tiles[offset])))
             return false;
     }
-    walk->prepared = walk->line;
+    self->prepared = line;
     return true;
-}
-
-static bool add_move(line_walk *walk, uint32_t state) {
-    line_graph *lines = walk->lines;
-    line_node reached = {.state = state,
-                         .line = lines_fold(lines, walk->line + 1),
-                         .depth = lines->nodes.at[walk->from].depth + 1,
-                         .arrival = (uint32_t)lines->moves.count};
-    uint32_t label = intern_add(lines->ctx, &lines->labels, walk->label, (size_t)lines->sweep.width);
-    uint32_t to = label == NO_ID ? NO_ID : find_node(lines, reached);
-    return to != NO_ID && LIST_PUSH(lines->ctx, &lines->moves, (line_move){walk->from, to, label}) &&
-           lines->moves.count < MOST_MOVES;
 }
 
 /* False after a failure, and when the budget is spent. */
-static bool fill_line(line_walk *walk, int64_t offset, uint32_t state) {
-    line_graph *lines = walk->lines;
-    if (offset == lines->sweep.width)
-        return add_move(walk, state);
+static bool fill_line(line_source *self, int64_t offset, uint32_t state) {
+    line_graph *lines = self->lines;
+    if (offset == lines->sweep.width) {
+        uint32_t label = intern_add(lines->ctx, &lines->labels, self->label, (size_t)offset);
+        return label != NO_ID &&
+               LIST_PUSH(lines->ctx, &self->found, (transition){.to = state, .label = label}) &&
+               lines->moves.count + self->found.count < MOST_MOVES;
+    }
     transitions out;
-    if (!diagram_transitions(lines->states, walk->steps[offset], state, &out))
+    if (!diagram_transitions(lines->states, self->steps[offset], state, &out))
         return false;
     for (size_t k = 0; k < out.count; k++) {
         uint32_t choice = out.at[k].label;
-        walk->label[offset] = choice < walk->tiles[offset].count ? walk->tiles[offset].at[choice] : choice;
-        if (++walk->choices > MOST_CHOICES || !fill_line(walk, offset + 1, out.at[k].to))
+        self->label[offset] = choice < self->tiles[offset].count ? self->tiles[offset].at[choice] : choice;
+        if (++self->choices > MOST_CHOICES || !fill_line(self, offset + 1, out.at[k].to))
             return false;
     }
     return true;
 }
 
-static bool expand(line_walk *walk, uint32_t from) {
-    line_graph *lines = walk->lines;
-    size_t first = lines->moves.count, known = lines->nodes.count;
-    walk->from = from;
-    walk->line = lines->nodes.at[from].line;
-    bool past_the_end = !lines->repeats && walk->line == lines->sweep.lines;
-    if (!past_the_end && !(prepare_line(walk) && fill_line(walk, 0, lines->nodes.at[from].state))) {
-        lines->moves.count = first;
-        lines->nodes.count = known;
-        return false;
+static bool leave_line(trellis_source *unrolled, size_t line, uint32_t state, transitions *out) {
+    line_source *self = (line_source *)unrolled;
+    bool past_the_end = !self->lines->repeats && line == unrolled->steps;
+    self->found.count = 0;
+    bool done = past_the_end || (prepare_line(self, (int64_t)line) && fill_line(self, 0, state));
+    *out = (transitions){self->found.at, self->found.count};
+    return done;
+}
+
+/* Spells out the branches of the node that was followed last, and notes how each new node is first reached.
+ */
+static bool add_moves(line_graph *lines, const trellis *part) {
+    uint32_t from = (uint32_t)lines->expanded++;
+    int64_t depth = lines->nodes.at[from].depth + 1;
+    lines->nodes.at[from].first_move = lines->moves.count;
+    for (const branch *next = trellis_branches(part, from); next < trellis_branches(part, from + 1); next++) {
+        line_node reached = {.state = part->states.at[next->to],
+                             .line = lines_fold(lines, depth),
+                             .depth = depth,
+                             .arrival = (uint32_t)lines->moves.count};
+        if (next->to == lines->nodes.count && !LIST_PUSH(lines->ctx, &lines->nodes, reached))
+            return false;
+        for (uint32_t k = 0; k < next->run; k++)
+            if (!LIST_PUSH(lines->ctx, &lines->moves, (transition){from, next->to, next->first + k, 0}))
+                return false;
     }
-    lines->nodes.at[from].first_move = first;
     lines->nodes.at[from].end_move = lines->moves.count;
     return true;
 }
@@ -118,22 +120,30 @@ bool lines_can_open(const problem *question, bool by_columns) {
 
 bool lines_open(ways_context *ctx, const problem *question, bool by_columns, line_graph *lines) {
     *lines = (line_graph){.ctx = ctx, .question = question, .sweep = order_of(question, by_columns)};
-    lines->rules = machine_new(ctx, question, (machine_options){.by_columns = by_columns});
-    lines->states = lines->rules ? diagram_new(ctx, lines->rules, false) : NULL;
-    if (!lines->states || find_node(lines, (line_node){.arrival = NO_ID}) == NO_ID)
+    lines->compiled = machine_new(ctx, question, (machine_options){.by_columns = by_columns});
+    lines->states = lines->compiled ? diagram_new(ctx, lines->compiled, false) : NULL;
+    if (!lines->states || !LIST_PUSH(ctx, &lines->nodes, (line_node){.arrival = NO_ID}))
         return false;
-    const zones *found = machine_zones(lines->rules);
+    const zones *found = machine_zones(lines->compiled);
     lines->period = MAX(found->period, 1);
     if (found->repeating.count == 1) {
         lines->body = found->repeating.at[0];
         lines->repeats = lines->body.end - lines->body.first >= lines->period;
     }
-    line_walk walk = {.lines = lines, .prepared = -1};
-    while (!lines_complete(lines) && lines->nodes.count < MOST_NODES &&
-           context_poll(ctx, "finding the states", -1) && expand(&walk, (uint32_t)lines->expanded))
-        lines->expanded++;
+    line_source unrolled = {{.ctx = ctx, .steps = (size_t)lines->sweep.lines, .leave = leave_line},
+                            .lines = lines,
+                            .prepared = -1};
+    trellis part = {.source = &unrolled.source,
+                    .phase = "finding the states",
+                    .head = (size_t)lines->body.first,
+                    .period = lines->repeats ? (size_t)lines->period : 0};
+    bool going = trellis_begin(&part, 0, &(uint32_t){0}, 1);
+    while (going && !lines_complete(lines) && lines->nodes.count < MOST_NODES)
+        going = context_poll(ctx, part.phase, -1) && trellis_follow(&part) && add_moves(lines, &part);
+    trellis_free(&part);
+    LIST_FREE(ctx, &unrolled.found);
     for (size_t k = 0; k < WIDEST_LINE; k++)
-        LIST_FREE(ctx, &walk.tiles[k]);
+        LIST_FREE(ctx, &unrolled.tiles[k]);
     return context_ok(ctx);
 }
 
@@ -141,11 +151,10 @@ void lines_close(line_graph *lines) {
     ways_context *ctx = lines->ctx;
     if (lines->states)
         diagram_free(lines->states);
-    if (lines->rules)
-        machine_free(lines->rules);
+    if (lines->compiled)
+        machine_free(lines->compiled);
     LIST_FREE(ctx, &lines->nodes);
     LIST_FREE(ctx, &lines->moves);
-    intern_free(ctx, &lines->keys);
     intern_free(ctx, &lines->labels);
     intern_free(ctx, &lines->tiles);
 }
@@ -156,7 +165,7 @@ bool lines_witness(const line_graph *lines, uint32_t node, word_list *labels) {
         return false;
     labels->count = depth;
     while (depth--) {
-        line_move last = lines->moves.at[lines->nodes.at[node].arrival];
+        transition last = lines->moves.at[lines->nodes.at[node].arrival];
         labels->at[depth] = last.label;
         node = last.from;
     }

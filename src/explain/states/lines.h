@@ -1,5 +1,5 @@
-/* A machine as people think of it: a whole line is one step. Where the lines repeat, they are folded onto one
- * period, so that the graph holds for every length. The walk is breadth first and stops at a budget. */
+/* A machine as people think of it: a whole line is one step of its trellis. Where the lines repeat, they are
+ * folded onto one period, so that the trellis holds for every length. It is extended up to a budget. */
 #ifndef WAYS_EXPLAIN_STATES_LINES_H
 #define WAYS_EXPLAIN_STATES_LINES_H
 
@@ -7,10 +7,11 @@
 
 enum { WIDEST_LINE = 64 };
 
+/* The parameter that only makes the problem longer. */
 typedef struct {
-    uint32_t from, to;
-    uint32_t label; /* one way to fill the line */
-} line_move;
+    size_t index; /* SIZE_MAX if there is none */
+    growth grows;
+} length_parameter;
 
 typedef struct {
     uint32_t state;   /* in the diagram */
@@ -23,16 +24,15 @@ typedef struct {
 typedef struct {
     ways_context *ctx;
     const problem *question;
-    machine *rules;
+    machine *compiled;
     diagram *states;
     order sweep;
     bool repeats; /* one zone does: `body`, with `period` */
     zone body;
     int64_t period;
     LIST(line_node) nodes; /* by depth */
-    LIST(line_move) moves;
-    size_t expanded; /* the nodes before this one have their moves */
-    intern_table keys;
+    transition_list moves; /* a label is one way to fill the line */
+    size_t expanded;       /* the nodes before this one have their moves */
     /* A label has a word for each offset: a symbol's place, a tile, or NO_CHOICE. A tile is its symbol, then
      * for each cell the lines ahead and the offset. */
     intern_table labels, tiles;
@@ -41,7 +41,7 @@ typedef struct {
 /* Whether its lines are worth trying: they have cells, but neither too many nor too many symbols. */
 bool lines_can_open(const problem *question, bool by_columns);
 
-/* The problem has at least one line and outlives the graph. Close it even after a failure. */
+/* The problem has at least one line and outlives its lines. Close it even after a failure. */
 bool lines_open(ways_context *ctx, const problem *question, bool by_columns, line_graph *lines);
 void lines_close(line_graph *lines);
 

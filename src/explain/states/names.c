@@ -99,13 +99,13 @@ typedef struct {
 } field_use;
 
 static bool sort_fields(phrasebook *book, const line_graph *lines, const uint32_t *live, field_use *use) {
-    size_t fields = machine_field_count(lines->rules);
+    size_t fields = machine_field_count(lines->compiled);
     use->local = arena_new(book->ctx, &book->pool, 2 * fields + 1, sizeof(bool));
     if (!use->local)
         return false;
     use->silent = use->local + fields;
     for (size_t field = 0; field < fields; field++) {
-        field_info info = machine_field(lines->rules, field);
+        field_info info = machine_field(lines->compiled, field);
         use->local[field] = true;
         use->silent[field] =
             info.kind == FIELD_FAULT || info.values == 1 || (info.kind == FIELD_CELLS && is_tiling(lines));
@@ -127,8 +127,8 @@ static bool sort_fields(phrasebook *book, const line_graph *lines, const uint32_
 static void add_residuals(phrasebook *book, const line_graph *lines, uint32_t node, const field_use *use,
                           phrase_list *clauses) {
     residual_of_cells(book, lines, node, use->silent, clauses);
-    for (size_t field = 0; field < machine_field_count(lines->rules); field++)
-        if (!use->silent[field] && machine_field(lines->rules, field).kind != FIELD_CELLS)
+    for (size_t field = 0; field < machine_field_count(lines->compiled); field++)
+        if (!use->silent[field] && machine_field(lines->compiled, field).kind != FIELD_CELLS)
             add_clause(book, clauses, residual_words(book, lines, node, field));
     if (!use->patterns_told)
         add_progress(book, lines, node, clauses);
@@ -165,7 +165,7 @@ static size_t group_nodes(recent_past *past, bool with_patterns) {
         if (with_patterns)
             residual_readers(lines, node, &key);
         bool counts = past->dp->state_of[node] != NO_ID && (!with_patterns || key.count || !start.count);
-        for (size_t field = 0; field < machine_field_count(lines->rules); field++)
+        for (size_t field = 0; field < machine_field_count(lines->compiled); field++)
             if (past->use.local[field] && !past->use.silent[field])
                 (void)LIST_PUSH(lines->ctx, &key, residual_value(lines, node, field));
         past->block[node] = counts && LIST_PUSH(lines->ctx, &key, 0)
@@ -181,7 +181,7 @@ static size_t group_nodes(recent_past *past, bool with_patterns) {
 
 /* Whether some rule is left half checked, which reads worse than the lines that it has read. */
 static bool pending_windows(const recent_past *past) {
-    const machine *rules = past->dp->lines->rules;
+    const machine *rules = past->dp->lines->compiled;
     for (size_t field = 0; field < machine_field_count(rules); field++)
         if (past->use.local[field] && !past->use.silent[field] &&
             machine_field(rules, field).kind == FIELD_RULE)
@@ -211,7 +211,7 @@ static state_words describe(recent_past *past, uint32_t node) {
     state_words recent = is_tiling(lines) ? overhang_words(book, lines, node)
                          : told           ? past->words[past->block[node]]
                                           : (state_words){0};
-    size_t fields = machine_field_count(lines->rules);
+    size_t fields = machine_field_count(lines->compiled);
     field_use use = past->use;
     use.silent = arena_copy(book->ctx, &book->pool, use.silent, fields + 1, sizeof(bool));
     phrase_list clauses = {0};

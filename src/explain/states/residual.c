@@ -10,11 +10,11 @@ enum { MOST_WORDED_TERMS = 60, LONGEST_WORDS = 300, DRAWN_LINES = 16, MOST_DEMAN
 uint32_t residual_value(const line_graph *lines, uint32_t node, size_t field) {
     size_t words;
     const uint64_t *state = diagram_state(lines->states, lines->nodes.at[node].state, &words);
-    return machine_field_value(lines->rules, state, words, field);
+    return machine_field_value(lines->compiled, state, words, field);
 }
 
 static term term_of(const line_graph *lines, uint32_t node, size_t field) {
-    return machine_field_term(lines->rules, field, residual_value(lines, node, field));
+    return machine_field_term(lines->compiled, field, residual_value(lines, node, field));
 }
 
 static term_node conjuncts(const terms *store, const term *whole) {
@@ -34,12 +34,12 @@ static bool looks_far(const terms *store, term t, int *budget) {
 }
 
 bool residual_is_local(const line_graph *lines, uint32_t node, size_t field) {
-    return !looks_far(machine_terms(lines->rules), term_of(lines, node, field),
+    return !looks_far(machine_terms(lines->compiled), term_of(lines, node, field),
                       &(int){10 * MOST_WORDED_TERMS});
 }
 
 static void gather_readers(const line_graph *lines, term t, word_list *readers, int *budget) {
-    term_node node = term_open(machine_terms(lines->rules), t);
+    term_node node = term_open(machine_terms(lines->compiled), t);
     if (node.kind == TERM_READER && LIST_PUSH(lines->ctx, readers, (uint32_t)node.a) &&
         !LIST_PUSH(lines->ctx, readers, (uint32_t)node.b))
         readers->count--;
@@ -50,7 +50,7 @@ static void gather_readers(const line_graph *lines, term t, word_list *readers, 
 bool residual_readers(const line_graph *lines, uint32_t node, word_list *readers) {
     readers->count = 0;
     for (size_t field = 0;
-         lines->question->model->family == FAMILY_SEQUENCE && field < machine_field_count(lines->rules);
+         lines->question->model->family == FAMILY_SEQUENCE && field < machine_field_count(lines->compiled);
          field++)
         gather_readers(lines, term_of(lines, node, field), readers, &(int){10 * MOST_WORDED_TERMS});
     return context_ok(lines->ctx);
@@ -60,7 +60,7 @@ bool residual_readers(const line_graph *lines, uint32_t node, word_list *readers
 static bool is_untouched(const teller *self, term t, size_t field) {
     if (term_kind_of(self->store, t) == TERM_EVERY && term_open(self->store, t).operands[0] == TERM_TRUE)
         return true;
-    term start = machine_field_term(self->lines->rules, field, 0);
+    term start = machine_field_term(self->lines->compiled, field, 0);
     term_node all = conjuncts(self->store, &start);
     bool found = false;
     for (size_t k = 0; k < all.count; k++)
@@ -113,7 +113,7 @@ static const char *total_so_far(teller *self, term start, term now) {
         !same_totals(self->store, inner, inner, &gain))
         return NULL;
     const feed *only = term_kind_of(self->store, inner) == TERM_TOTAL
-                           ? machine_feed(self->lines->rules, (size_t)term_open(self->store, inner).a)
+                           ? machine_feed(self->lines->compiled, (size_t)term_open(self->store, inner).a)
                            : NULL;
     bool lower = before.a != INT64_MIN && after.a != INT64_MIN,
          upper = before.b != INT64_MAX && after.b != INT64_MAX;
@@ -131,11 +131,11 @@ static const char *shortened(phrasebook *book, const char *words) {
 }
 
 const char *residual_words(phrasebook *book, const line_graph *lines, uint32_t node, size_t field) {
-    teller self = {book, lines, machine_terms(lines->rules), NULL, MOST_WORDED_TERMS, false};
+    teller self = {book, lines, machine_terms(lines->compiled), NULL, MOST_WORDED_TERMS, false};
     term whole = term_of(lines, node, field);
     term_node all = conjuncts(self.store, &whole);
     phrase_list parts = {0};
-    const char *total = total_so_far(&self, machine_field_term(lines->rules, field, 0), whole);
+    const char *total = total_so_far(&self, machine_field_term(lines->compiled, field, 0), whole);
     if (total)
         return total;
     self.past = false;
@@ -189,11 +189,11 @@ static bool mark_cell(cell_demand *demands, uint32_t set, term_node where) {
 
 void residual_of_cells(phrasebook *book, const line_graph *lines, uint32_t node, const bool *silent,
                        phrase_list *clauses) {
-    teller self = {book, lines, machine_terms(lines->rules), NULL, INT32_MAX, false};
+    teller self = {book, lines, machine_terms(lines->compiled), NULL, INT32_MAX, false};
     cell_demand demands[MOST_DEMANDS] = {0};
     phrase_list others = {0};
-    for (size_t field = 0; field < machine_field_count(lines->rules); field++) {
-        term whole = silent[field] || machine_field(lines->rules, field).kind != FIELD_CELLS
+    for (size_t field = 0; field < machine_field_count(lines->compiled); field++) {
+        term whole = silent[field] || machine_field(lines->compiled, field).kind != FIELD_CELLS
                          ? TERM_TRUE
                          : term_of(lines, node, field);
         term_node all = conjuncts(self.store, &whole);

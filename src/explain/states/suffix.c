@@ -28,7 +28,7 @@ bool suffix_by_last_line(phrasebook *book, const partition *blocks) {
     uint32_t *target = memory_new(book->ctx, label_count + 1, sizeof *target); /* the block + 1 */
     bool holds = target != NULL;
     for (size_t k = 0; holds && k < lines->moves.count; k++) {
-        line_move taken = lines->moves.at[k];
+        transition taken = lines->moves.at[k];
         if (blocks->block[taken.to] == NO_ID)
             continue;
         holds = !target[taken.label] || target[taken.label] == blocks->block[taken.to] + 1;
@@ -132,7 +132,7 @@ static bool find_ends(const partition *blocks, end_table *table) {
     return context_ok(ctx) && table->block_of_end.count;
 }
 
-static bool follows_longest_end(const partition *blocks, end_table *table, line_move taken) {
+static bool follows_longest_end(const partition *blocks, end_table *table, transition taken) {
     if (blocks->block[taken.from] == NO_ID)
         return false;
     uint32_t before = table->end_of_block[blocks->block[taken.from]] - 1, found = NO_ID;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 const char *tell_pattern(phrasebook *book, const line_graph *lines, uint32_t which) {
-    const lowered *node = machine_feed(lines->rules, which)->node;
+    const lowered *node = machine_feed(lines->compiled, which)->node;
     return node->tracker == TRACK_MATCHES
                ? phrase(book, "\"%s\"",
                         phrase_plain(book, node->pattern.source->text + node->pattern.offset,
@@ -103,7 +103,7 @@ static const char *rest_words(const teller *self, const feed *from) {
 }
 
 static const char *feed_words(teller *self, term_node node) {
-    const feed *from = machine_feed(self->lines->rules, (size_t)node.a);
+    const feed *from = machine_feed(self->lines->compiled, (size_t)node.a);
     switch (from->kind) {
     case FEED_COUNT:
         return phrase_replace(self->book,
@@ -204,7 +204,7 @@ static const char *bounds_words(teller *self, int64_t least, int64_t most) {
 
 /* The totals that most rules have, in words of their own; NULL for any other. */
 static const char *total_words(teller *self, term_node total, int64_t least, int64_t most) {
-    const feed *from = total.kind == TERM_TOTAL ? machine_feed(self->lines->rules, (size_t)total.a) : NULL;
+    const feed *from = total.kind == TERM_TOTAL ? machine_feed(self->lines->compiled, (size_t)total.a) : NULL;
     if (total.kind == TERM_DISTINCT && total.count == 1 &&
         term_kind_of(self->store, total.operands[0]) == TERM_REST)
         return total.a == self->store->no_symbols
@@ -306,7 +306,7 @@ const char *tell_condition(teller *self, term t, bool holds) {
     case TERM_NUMBER:
         return number_so_far(self, node);
     case TERM_EVERY:
-        self->family = machine_feed(self->lines->rules, (size_t)node.a);
+        self->family = machine_feed(self->lines->compiled, (size_t)node.a);
         return phrase(book, "at every later place, %s", tell_condition(self, node.operands[0], true));
     default:
         if (node.kind == TERM_OPERATION && node.a >= OP_EQUAL)

@@ -1,0 +1,30 @@
+/* What each family of models supplies for its outcomes. space.c adds what they all share. */
+#ifndef WAYS_OUTCOME_FAMILY_H
+#define WAYS_OUTCOME_FAMILY_H
+
+#include "outcome/form.h"
+#include "trellis/ranking.h"
+
+/* The first member of the family's own structure. Nothing is compiled or counted until a call needs it. */
+typedef struct outcome_family outcome_family;
+struct outcome_family {
+    const outcome_form *form;
+    size_t most_kept;    /* bytes: past this, it is about as fast to add up stretches again */
+    double outcome_size; /* about how many bytes one outcome of a batch needs */
+
+    /* As space_next and space_check. */
+    bool (*next)(outcome_family *self, outcome *item, bool *found);
+    bool (*check)(outcome_family *self, const outcome *item);
+
+    /* Called once, before the next two. Returns the number of outcomes, which the family owns, or NULL. */
+    mpz_srcptr (*count)(outcome_family *self, size_t allowance);
+
+    bool (*unrank)(outcome_family *self, descent_batch *batch, outcome *items);
+
+    /* Cuts the batch short at the first item that is not an outcome, which is no failure. */
+    bool (*rank)(outcome_family *self, descent_batch *batch, const outcome *items);
+
+    void (*free)(outcome_family *self);
+};
+
+#endif

@@ -1,0 +1,108 @@
+#include "outcome/filling/filling.h"
+
+#include "outcome/filling/check.h"
+#include "outcome/filling/choices.h"
+#include "trellis/listing.h"
+
+#include <string.h>
+
+enum { MOST_KEPT = 64 << 20 };
+
+typedef struct {
+    outcome_family base;
+    tiler *tiles; /* or NULL */
+    choice_source choices;
+    layered_listing search;
+    layered_ranking counts;
+} filling_family;
+
+/* NULL on failure. */
+static trellis_source *source_of(filling_family *self) {
+    bool ready = self->choices.form || choices_open(self->base.form, self->tiles, &self->choices);
+    return ready ? &self->choices.cells.source : NULL;
+}
+
+static bool next_filling(outcome_family *base, outcome *item, bool *found) {
+    filling_family *self = (filling_family *)base;
+    *found = false;
+    if (!form_make_room(base->form, item) || !source_of(self) ||
+        (!self->search.source && !layered_listing_open(source_of(self), &self->search)))
+        return false;
+    if (!listing_next(&self->search.base, found))
+        return choices_blame(&self->choices);
+    memcpy(item->symbols.at, self->search.labels, base->form->cells * sizeof(uint32_t));
+    return !*found || !self->tiles || tiler_lay(self->tiles, item);
+}
+
+static bool check_item(outcome_family *base, const outcome *item) {
+    return check_filling(base->form, ((filling_family *)base)->tiles, item);
+}
+
+static mpz_srcptr count_fillings(outcome_family *base, size_t allowance) {
+    filling_family *self = (filling_family *)base;
+    bool done = source_of(self) && (layered_ranking_open(source_of(self), allowance, &self->counts) ||
+                                    choices_blame(&self->choices));
+    return done ? self->counts.base.total : NULL;
+}
+
+static bool unrank_fillings(outcome_family *base, descent_batch *batch, outcome *items) {
+    filling_family *self = (filling_family *)base;
+    for (size_t k = 0; k < batch->count; k++) {
+        if (!form_make_room(base->form, items + k))
+            return false;
+        batch->at[k].labels = items[k].symbols.at;
+    }
+    bool done = ranking_descend(&self->counts.base, batch);
+    for (size_t k = 0; done && self->tiles && k < batch->count; k++)
+        done = tiler_lay(self->tiles, items + k);
+    return done;
+}
+
+static bool rank_fillings(outcome_family *base, descent_batch *batch, const outcome *items) {
+    filling_family *self = (filling_family *)base;
+    size_t cells = base->form->cells;
+    uint32_t *lifted = self->tiles ? memory_new(base->form->ctx, batch->count, cells * sizeof *lifted) : NULL;
+    bool done = !self->tiles || lifted;
+    for (size_t k = 0; done && k < batch->count; k++) {
+        uint32_t misfit = NO_ID;
+        batch->at[k].labels = lifted ? lifted + k * cells : items[k].symbols.at;
+        done = !lifted || tiler_lift(self->tiles, items + k, batch->at[k].labels, &misfit);
+        batch->count = misfit == NO_ID ? batch->count : k;
+    }
+    done = done && ranking_descend(&self->counts.base, batch);
+    for (size_t k = 0; k < batch->count; k++)
+        batch->count = batch->at[k].node == NO_ID ? k : batch->count;
+    memory_free(base->form->ctx, lifted);
+    return done;
+}
+
+static void free_fillings(outcome_family *base) {
+    filling_family *self = (filling_family *)base;
+    layered_ranking_close(&self->counts);
+    layered_listing_close(&self->search);
+    choices_close(&self->choices);
+    tiler_free(self->tiles);
+    memory_free(base->form->ctx, self);
+}
+
+outcome_family *filling_family_new(const outcome_form *form) {
+    filling_family *self = memory_new(form->ctx, 1, sizeof *self);
+    if (!self)
+        return NULL;
+    /* An outcome has its symbols and a rank of under a word for each cell; a tiling, its tiles and choices
+     * too. */
+    size_t words = form->cells * (form->family == FAMILY_TILES ? 4 : 2);
+    self->base = (outcome_family){.form = form,
+                                  .most_kept = MOST_KEPT,
+                                  .outcome_size = (double)(words * sizeof(uint32_t)),
+                                  .next = next_filling,
+                                  .check = check_item,
+                                  .count = count_fillings,
+                                  .unrank = unrank_fillings,
+                                  .rank = rank_fillings,
+                                  .free = free_fillings};
+    if (form->family != FAMILY_TILES || (self->tiles = tiler_new(form)))
+        return &self->base;
+    free_fillings(&self->base);
+    return NULL;
+}

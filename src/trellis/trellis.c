@@ -1,0 +1,154 @@
+#include "trellis/trellis.h"
+
+#include <assert.h>
+
+enum { WORK_BETWEEN_POLLS = 1 << 17 };
+
+static bool spend(trellis *part, size_t work) {
+    part->work += work + 1;
+    if (part->work < WORK_BETWEEN_POLLS)
+        return true;
+    part->work = 0;
+    double along = (double)trellis_last_layer(part) / (double)MAX(part->source->steps, 1);
+    return context_poll(part->source->ctx, part->phase,
+                        part->period      ? -1
+                        : part->backwards ? 1 - along
+                                          : along);
+}
+
+static bool is_folded(const trellis *part) {
+    return part->period && trellis_last_layer(part) >= part->head;
+}
+
+inline uint32_t trellis_find(const trellis *part, uint32_t state) {
+    if (is_folded(part))
+        return memo_get(&part->recurring, (uint32_t)trellis_fold(part, trellis_last_layer(part)), state, 0);
+    uint32_t node = state < part->node_of.room ? part->node_of.at[state] : NO_ID;
+    bool in_last_layer = node >= part->layers.at[part->layers.count - 1] && node < part->states.count;
+    return in_last_layer && part->states.at[node] == state ? node : NO_ID;
+}
+
+/* Puts a state that the last layer lacks into it. If it cannot enter, *node is left as it is. */
+static bool admit(trellis *part, uint32_t state, uint32_t *node) {
+    trellis_source *unrolled = part->source;
+    size_t layer = trellis_fold(part, trellis_last_layer(part));
+    bool open = state >= part->closed_at.room || part->closed_at.at[state] != layer + 1;
+    if (open && unrolled->enter && !unrolled->enter(unrolled, layer, state, &open))
+        return false;
+    word_list *noted = open ? &part->node_of : &part->closed_at;
+    if (open)
+        *node = (uint32_t)part->states.count;
+    if (!LIST_RESERVE(unrolled->ctx, noted, (size_t)state + 1) ||
+        (open && !LIST_PUSH(unrolled->ctx, &part->states, state)))
+        return false;
+    noted->at[state] = open ? *node : (uint32_t)layer + 1;
+    return !open || !is_folded(part) ||
+           memo_put(unrolled->ctx, &part->recurring, (uint32_t)layer, state, 0, *node);
+}
+
+static bool open_layer(trellis *part) {
+    part->most_choices = 1;
+    return LIST_PUSH(part->source->ctx, &part->layers, (uint32_t)part->states.count);
+}
+
+bool trellis_begin(trellis *part, size_t layer, const uint32_t *states, size_t count) {
+    ways_context *ctx = part->source->ctx;
+    assert(!part->recurring.count);
+    part->first_layer = layer;
+    part->layers.count = part->states.count = part->starts.count = part->branches.count = 0;
+    bool done = LIST_PUSH(ctx, &part->starts, 0) && LIST_RESERVE(ctx, &part->branches, 1) && open_layer(part);
+    for (size_t k = 0; done && k < count; k++)
+        done = trellis_find(part, states[k]) != NO_ID || admit(part, states[k], &(uint32_t){0});
+    return done;
+}
+
+void trellis_free(trellis *part) {
+    if (!part->source)
+        return;
+    ways_context *ctx = part->source->ctx;
+    LIST_FREE(ctx, &part->layers);
+    LIST_FREE(ctx, &part->states);
+    LIST_FREE(ctx, &part->starts);
+    LIST_FREE(ctx, &part->branches);
+    LIST_FREE(ctx, &part->node_of);
+    LIST_FREE(ctx, &part->closed_at);
+    memo_free(ctx, &part->recurring);
+}
+
+/* How many transitions, from the first on, have consecutive labels and one target. */
+static uint32_t run_length(const transition *first, const transition *end) {
+    uint32_t length = 1;
+    while (first + length < end && first[length].to == first->to &&
+           first[length].label == first->label + length)
+        length++;
+    return length;
+}
+
+bool trellis_follow(trellis *part) {
+    trellis_source *unrolled = part->source;
+    size_t node = trellis_followed(part);
+    transitions out;
+    if ((node >= part->layers.at[part->layers.count - 1] && !open_layer(part)) ||
+        !unrolled->leave(unrolled, trellis_fold(part, trellis_last_layer(part) - 1), part->states.at[node],
+                         &out))
+        return false;
+    if (MAX(part->states.count, part->branches.count) + out.count >= NO_ID)
+        return fail_with(unrolled->ctx, WAYS_LIMIT,
+                         "this needs more than 2^32 transitions in memory\ntry smaller sizes");
+    for (size_t k = 0, length; k < out.count; k += length) {
+        transition first = out.at[k];
+        length = unrolled->merged ? 1 : run_length(out.at + k, out.at + out.count);
+        branch made = {trellis_find(part, first.to), first.label,
+                       unrolled->merged ? first.label : (uint32_t)length};
+        if ((made.to == NO_ID && !admit(part, first.to, &made.to)) ||
+            (made.to != NO_ID && !LIST_PUSH(unrolled->ctx, &part->branches, made)))
+            return false;
+    }
+    part->most_choices = MAX(part->most_choices, out.count);
+    return LIST_PUSH(unrolled->ctx, &part->starts, (uint32_t)part->branches.count) && spend(part, out.count);
+}
+
+bool trellis_extend(trellis *part) {
+    size_t end = part->states.count;
+    bool done = open_layer(part);
+    while (done && trellis_followed(part) < end)
+        done = trellis_follow(part);
+    return done && spend(part, 0);
+}
+
+bool trellis_add_up(trellis *part, node_values *values) {
+    assert(!part->period && values->words.count == part->states.count);
+    for (size_t node = trellis_followed(part); node--;) {
+        size_t count = part->starts.at[node + 1] - part->starts.at[node], limbs = values->limbs.count;
+        if (!values_add_up(values, node, trellis_branches(part, node), count) ||
+            !spend(part, count * (1 + (values->limbs.count - limbs) / 16)))
+            return false;
+    }
+    return true;
+}
+
+bool trellis_add_up_amounts(trellis *part, const measure *how, amounts *layer) {
+    assert(!part->period && layer->states == part->states.count - trellis_followed(part));
+    ways_context *ctx = part->source->ctx;
+    transition_list reversed = {0};
+    amounts earlier = {0};
+    bool done = true;
+    for (size_t depth = part->layers.count - 1; done && depth--;) {
+        uint32_t first = part->layers.at[depth], end = part->layers.at[depth + 1];
+        done = LIST_RESERVE(ctx, &reversed, part->starts.at[end] - part->starts.at[first]);
+        reversed.count = 0;
+        for (uint32_t node = first; done && node < end; node++)
+            for (const branch *next = trellis_branches(part, node); next < trellis_branches(part, node + 1);
+                 next++)
+                reversed.at[reversed.count++] = (transition){next->to - end, node - first, next->run, 0};
+        amounts_begin(how, &earlier, layer);
+        done = done && amounts_add(ctx, how, &earlier, end - first, layer, reversed.at, reversed.count) &&
+               spend(part, reversed.count);
+        if (done)
+            amounts_end(&earlier);
+        SWAP(earlier, *layer);
+    }
+    LIST_FREE(ctx, &reversed);
+    amounts_free(ctx, &earlier);
+    return done;
+}
