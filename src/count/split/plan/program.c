@@ -129,7 +129,7 @@ static void assign_slots(const compiler *work, program_value *values, half_progr
         values[k + 1].slot = work->frame->input_slots[k];
     for (size_t k = 0; k < dag->outputs.count; k++)
         values[outputs[k].value].uses++;
-    for (size_t k = 0; k < program->count; k++) {
+    for (size_t k = 0; k < work->sums.count; k++) {
         sum next = work->sums.at[work->order[k]];
         program->additions[k] = (addition){(uint32_t)work->first_sum + work->order[k], next.a, next.b};
         if (program->lags)
