@@ -1,7 +1,7 @@
 /* Everything is written in the order that it was made, so reading it back gives each thing its old number. */
 #include "compile/machine/archive.h"
 
-#include "compile/machine/lane.h"
+#include "compile/ground/grounding.h"
 
 static uint64_t hash_table(uint64_t hash, const intern_table *table) {
     for (uint32_t id = 0; id < intern_count(table); id++)

@@ -1,5 +1,5 @@
 /* Which rule makes the states many. */
-#include "compile/machine/lane.h"
+#include "compile/ground/grounding.h"
 
 #include <string.h>
 

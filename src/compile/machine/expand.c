@@ -1,6 +1,6 @@
 /* A state's successors. A step depends only on the fields that it touches, so its answer for those bits is
  * remembered, and a successor is then the untouched bits joined with a remembered change. */
-#include "compile/machine/lane.h"
+#include "compile/ground/grounding.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef WAYS_COMPILE_MACHINE_INSPECT_H
 #define WAYS_COMPILE_MACHINE_INSPECT_H
 
-#include "compile/machine/feed.h"
+#include "compile/ground/feed.h"
 #include "compile/machine/machine.h"
 
 /* What a value stands for: a condition on the unfilled cells, the rest of the tally's total, or a list of

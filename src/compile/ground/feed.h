@@ -1,7 +1,7 @@
 /* Feeds stand for the cells, or the instances of a rule, that the sweep has not reached. A term holds one
  * leaf for each, however long it is, and at each step the leaf gives up what that cell adds. */
-#ifndef WAYS_COMPILE_MACHINE_FEED_H
-#define WAYS_COMPILE_MACHINE_FEED_H
+#ifndef WAYS_COMPILE_GROUND_FEED_H
+#define WAYS_COMPILE_GROUND_FEED_H
 
 #include "compile/automaton/automaton.h"
 #include "compile/order.h"

@@ -1,5 +1,5 @@
 /* Gives each rule its lanes, and takes out those that the caller or a step can enforce more cheaply. */
-#include "compile/machine/lane.h"
+#include "compile/ground/grounding.h"
 
 #include <stdlib.h>
 #include <string.h>

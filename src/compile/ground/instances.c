@@ -2,7 +2,7 @@
  *
  * Those not yet born are one template. The sweep advances it like any term, so a prefix total or a fixed cell
  * is remembered once for all of them, and in as few values as the rule can tell apart. */
-#include "compile/machine/lane.h"
+#include "compile/ground/grounding.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* Whether a state's totals can still reach their bounds in the cells that are left. */
-#include "compile/machine/lane.h"
+#include "compile/ground/grounding.h"
 
 typedef struct {
     const machine *rules;

@@ -1,6 +1,6 @@
 /* Pieces as rules between two cells, stated at the earlier one, so that a state keeps only which later cells
  * are attacked. */
-#include "compile/machine/lane.h"
+#include "compile/ground/grounding.h"
 
 /* Of a slide and its reverse, the one that goes on to later lines. */
 static position forwards(const order *sweep, attack slide) {

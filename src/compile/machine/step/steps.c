@@ -1,6 +1,6 @@
 /* The kind of step at a cell: everything that the cell's place decides, as words. Equal words are one kind,
  * so cells that read equal input share all their work. */
-#include "compile/machine/lane.h"
+#include "compile/ground/grounding.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* The inside of a machine. A lane is what is left of one rule at one offset, and is kept in one field. */
-#ifndef WAYS_COMPILE_MACHINE_LANE_H
-#define WAYS_COMPILE_MACHINE_LANE_H
+#ifndef WAYS_COMPILE_GROUND_GROUNDING_H
+#define WAYS_COMPILE_GROUND_GROUNDING_H
 
 #include "base/table/memo.h"
 #include "compile/machine/inspect.h"
@@ -151,7 +151,7 @@ term ground_truth(grounding *here, const lowered *node);
 /* `wanted` is a value, or a pair if the set holds pairs. */
 term ground_member(grounding *here, const term *wanted, const value_set *set);
 
-/* ground_cells.c */
+/* cells.c */
 typedef enum { AREA_INSIDE, AREA_EMPTY, AREA_MISSING, AREA_FAULT } area_kind;
 
 /* The bounds of a cell or a slice, not yet wrapped. A template stands for every line, so there a prefix or a
@@ -167,7 +167,7 @@ void ground_push_cells(grounding *here, box area);
 /* Sets rules->reached, or gives the fault in the offsets; else NO_TERM. */
 term ground_around(const grounding *here, const cell_area *named);
 
-/* ground_totals.c */
+/* folds.c */
 term ground_total(grounding *here, const lowered *node);
 
 /* The cells of a prefix that are unfilled at an instance's birth, as its feed would give them. */

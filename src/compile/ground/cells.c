@@ -1,5 +1,5 @@
 /* Finding and naming the cells that an expression reads. */
-#include "compile/machine/lane.h"
+#include "compile/ground/grounding.h"
 
 enum { MOST_SPELLED_CELLS = 1 << 24 };
 

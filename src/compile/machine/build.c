@@ -1,5 +1,5 @@
 /* Making and freeing a machine. */
-#include "compile/machine/lane.h"
+#include "compile/ground/grounding.h"
 
 #include <inttypes.h>
 

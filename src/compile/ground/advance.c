@@ -1,5 +1,5 @@
 /* Puts one cell's symbol into a lane's term. */
-#include "compile/machine/lane.h"
+#include "compile/ground/grounding.h"
 
 typedef struct {
     machine *rules;

@@ -1,6 +1,6 @@
 /* Totals, patterns and dictionary order as terms. A short slice is named cell by cell; a long one is a feed.
  */
-#include "compile/machine/lane.h"
+#include "compile/ground/grounding.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Where each field's value lies in a packed state. A field takes one more bit, at the end of the state, each
  * time that its values double; so the bits of states that already exist never move. */
-#include "compile/machine/lane.h"
+#include "compile/ground/grounding.h"
 
 bool field_add(machine *rules, field_info info, term start) {
     return LIST_PUSH(rules->ctx, &rules->fields,

@@ -1,5 +1,5 @@
 /* From an expression to a term: indices and input are worked out, and cells are left as unknowns. */
-#include "compile/machine/lane.h"
+#include "compile/ground/grounding.h"
 
 static term ground_constant(grounding *here, const lowered *node) {
     terms *store = &here->rules->store;

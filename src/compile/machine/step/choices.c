@@ -1,6 +1,6 @@
 /* Works out a state's successors from its fields' terms. Each lane's reaction to a symbol, and each narrowing
  * of what a cell may hold, is worked out once and remembered. */
-#include "compile/machine/lane.h"
+#include "compile/ground/grounding.h"
 
 enum { LARGEST_WEIGHT = INT32_MAX, ROW_SYMBOLS = 32 };
 

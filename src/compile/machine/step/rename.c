@@ -2,7 +2,7 @@
  * renaming have the same count ahead of them. Each state is renamed so that the symbols which it treats alike
  * are neighbours, in a fixed order; one of each such run is then tried, for all of them. Any renaming is
  * sound, and a better one only merges more. */
-#include "compile/machine/lane.h"
+#include "compile/ground/grounding.h"
 
 bool rename_applies(const machine *rules) {
     const model *parsed = rules->question->model;
