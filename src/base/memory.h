@@ -12,6 +12,15 @@ void *memory_new(ways_context *ctx, size_t count, size_t size);
 void *memory_resize(ways_context *ctx, void *block, size_t count, size_t size);
 void memory_free(ways_context *ctx, void *block);
 
+/* Frees the blocks in turn. All the arguments are read first, so the last may be the owner of the others. */
+#define MEMORY_FREE_ALL(ctx, ...)                                                                            \
+    memory_free_each(ctx, (void *[]){__VA_ARGS__}, COUNT_OF(((void *[]){__VA_ARGS__})))
+
+static inline void memory_free_each(ways_context *ctx, void *const *blocks, size_t count) {
+    for (size_t k = 0; k < count; k++)
+        memory_free(ctx, blocks[k]);
+}
+
 /* Counts bytes that GMP or FLINT is about to take for itself; they abort when they cannot have them. */
 bool memory_reserve(ways_context *ctx, size_t bytes);
 void memory_release(ways_context *ctx, size_t bytes);

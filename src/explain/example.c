@@ -10,22 +10,6 @@ enum {
     ARRAY_TRIES = 400
 };
 
-bool parameter_is_array(const parameter *declared) {
-    switch (declared->kind) {
-    case PARAMETER_FREE:
-    case PARAMETER_LET:
-    case PARAMETER_INTEGER:
-    case PARAMETER_CASES:
-        return false;
-    case PARAMETER_INTEGERS:
-    case PARAMETER_CHARACTERS:
-    case PARAMETER_WORD:
-    case PARAMETER_WORDS:
-        break;
-    }
-    return true;
-}
-
 bool example_lacks(const model *parsed, const binding *given, size_t parameter_index) {
     parameter_kind kind = parsed->parameters.at[parameter_index].kind;
     return !given[parameter_index].given && kind != PARAMETER_LET && kind != PARAMETER_CASES;

@@ -4,9 +4,6 @@
 
 #include "explain/states/dp.h"
 
-/* Whether it holds an array or a word, and not one integer. */
-bool parameter_is_array(const parameter *declared);
-
 /* Whether the parameter needs a value and has none. The number of cases needs none. */
 bool example_lacks(const model *parsed, const binding *given, size_t parameter_index);
 bool example_sizes_depend_on(const model *parsed, size_t parameter_index);

@@ -57,6 +57,11 @@ typedef struct {
     bool only_on;     /* a map that nothing reads but `on`, so it can be streamed */
 } parameter;
 
+static inline bool parameter_is_array(const parameter *declared) {
+    return declared->kind == PARAMETER_INTEGERS || declared->kind == PARAMETER_CHARACTERS ||
+           declared->kind == PARAMETER_WORD || declared->kind == PARAMETER_WORDS;
+}
+
 typedef struct {
     const char *name;
     const expr *first, *last;

@@ -1,6 +1,31 @@
 #include "lang/tree.h"
 
+#include <assert.h>
 #include <string.h>
+
+const expr_traits *expr_traits_of(expr_kind kind) {
+    /* The kinds that are left out mention only what their operands do. */
+    static const expr_traits traits[] = {
+        [EXPR_LOOP] = {.uses = USES_LOOP},
+        [EXPR_ROW] = {.uses = USES_ROW},
+        [EXPR_COLUMN] = {.uses = USES_COLUMN},
+        [EXPR_PARAMETER] = {.reads_parameter = true},
+        [EXPR_ELEMENT] = {.reads_parameter = true},
+        [EXPR_LENGTH] = {.reads_parameter = true},
+        [EXPR_ARRAY] = {.reads_parameter = true},
+        [EXPR_CELL] = {.uses = USES_CELLS},
+        [EXPR_WHOLE] = {.uses = USES_CELLS},
+        [EXPR_SLICE] = {.uses = USES_CELLS},
+        [EXPR_AROUND] = {.uses = USES_CELLS | USES_ROW | USES_COLUMN},
+        [EXPR_PLACES] = {.uses = USES_CELLS, .binds_indices = true},
+        [EXPR_PATTERN] = {.uses = USES_CELLS},
+        [EXPR_MATCHES] = {.uses = USES_CELLS},
+        [EXPR_CONTAINS] = {.uses = USES_CELLS, .reads_parameter = true},
+        [EXPR_DICTIONARY] = {.uses = USES_CELLS, .reads_parameter = true},
+    };
+    assert(kind < COUNT_OF(traits)); /* a new kind comes last, and needs its row */
+    return &traits[kind];
+}
 
 span expr_span(const expr *node) {
     return node->where;

@@ -40,6 +40,7 @@ typedef enum {
     EXPR_MATCHES,  /* pattern */
     EXPR_CONTAINS, /* index of a word or words parameter */
     EXPR_DICTIONARY, /* op, a comparison; index of a word parameter: x op word */
+
 } expr_kind;
 
 struct expr {
@@ -56,10 +57,16 @@ struct expr {
     const struct lowered *lowered; /* what src/lower made of it, if it has a value */
 };
 
-/* Whether its index is a parameter's. */
+typedef struct {
+    unsigned uses;        /* apart from what its operands do */
+    bool reads_parameter; /* the one at `index` */
+    bool binds_indices;   /* the i and j inside it are its own */
+} expr_traits;
+
+const expr_traits *expr_traits_of(expr_kind kind);
+
 static inline bool expr_reads_parameter(const expr *node) {
-    return node->kind == EXPR_PARAMETER || node->kind == EXPR_ELEMENT || node->kind == EXPR_LENGTH ||
-           node->kind == EXPR_ARRAY || node->kind == EXPR_CONTAINS || node->kind == EXPR_DICTIONARY;
+    return expr_traits_of(node->kind)->reads_parameter;
 }
 
 /* The first half of model_parse. */

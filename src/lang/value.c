@@ -61,10 +61,16 @@ static fault apply_to_integers(operation op, int64_t a, int64_t b, int64_t *resu
     case OP_MAX:
         *result = (a < b) == (op == OP_MIN) ? a : b;
         return FAULT_NONE;
-    default:
-        *result = order_satisfies(op, (a > b) - (a < b));
-        return FAULT_NONE;
+    case OP_EQUAL:
+    case OP_UNEQUAL:
+    case OP_LESS:
+    case OP_AT_MOST:
+    case OP_GREATER:
+    case OP_AT_LEAST:
+        break;
     }
+    *result = order_satisfies(op, (a > b) - (a < b));
+    return FAULT_NONE;
 }
 
 fault value_apply(operation op, value a, value b, value *result) {

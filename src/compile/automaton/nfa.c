@@ -1,6 +1,8 @@
 /* Thompson's construction, from the last symbol back, so that each part knows what follows it. */
 #include "compile/automaton/nfa.h"
 
+#include "base/table/search.h"
+
 #include <stdlib.h>
 
 enum { DEAD, ACCEPT }; /* the first two nodes */
@@ -94,9 +96,10 @@ static uint32_t add_part(builder *self, const pattern_part *part, uint32_t next)
         for (size_t k = 0; k < part->count; k++)
             entry = add_fork(self, add_part(self, part->parts[k], next), entry);
         return entry;
-    default:
-        return add_repeat(self, part, next);
+    case PATTERN_REPEAT:
+        break;
     }
+    return add_repeat(self, part, next);
 }
 
 /* A word ends the search, so the trie keeps nothing below it. `children` has a node for each edge. */
@@ -261,13 +264,5 @@ void nfa_free(ways_context *ctx, nfa *made) {
 }
 
 uint32_t nfa_class_of(const nfa *made, uint32_t symbol) {
-    size_t low = 0, high = made->bounds.count - 1;
-    while (low < high) {
-        size_t middle = (low + high + 1) / 2;
-        if (made->bounds.at[middle] <= symbol)
-            low = middle;
-        else
-            high = middle - 1;
-    }
-    return (uint32_t)low;
+    return (uint32_t)LOWER_BOUND(k, made->bounds.count, made->bounds.at[k] <= symbol) - 1;
 }

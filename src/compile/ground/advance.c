@@ -1,26 +1,20 @@
-/* Puts one cell's symbol into a lane's term. */
-#include "compile/ground/grounding.h"
+/* Puts one cell's symbol into a residual's term. */
+#include "base/table/search.h"
+#include "compile/ground/residuals.h"
 
 typedef struct {
-    machine *rules;
+    residual_set *rules;
     const uint32_t *action;
     size_t entries;
     uint32_t symbol;
 } advancing;
 
 static const uint32_t *entry_for(const advancing *step, int64_t feed_index) {
-    size_t low = 0, high = step->entries;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        const uint32_t *entry = step->action + ACTION_HEAD + middle * ENTRY_WORDS;
-        if (entry[ENTRY_FEED] == feed_index)
-            return entry;
-        if (entry[ENTRY_FEED] < feed_index)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return NULL;
+    const uint32_t *entries = step->action + ACTION_HEAD;
+    size_t at = LOWER_BOUND(k, step->entries, entries[k * ENTRY_WORDS + ENTRY_FEED] < feed_index);
+    return at < step->entries && entries[at * ENTRY_WORDS + ENTRY_FEED] == feed_index
+               ? entries + at * ENTRY_WORDS
+               : NULL;
 }
 
 static term advance(void *job, term t);
@@ -41,7 +35,7 @@ static term advance_run(const advancing *step, term t, term_node node, const uin
     return node.kind == TERM_REST ? term_make(store, TERM_LIST, 0, 0, 0, base) : term_sum(store, 0, base);
 }
 
-static term advance_reader(const advancing *step, term_node node, const uint32_t *entry) {
+static term advance_tracker(const advancing *step, term_node node, const uint32_t *entry) {
     terms *store = &step->rules->store;
     automaton_step next;
     if (!automaton_read(store->ctx, step->rules->feeds.at[node.a].reader, (uint32_t)node.b, step->symbol,
@@ -49,7 +43,7 @@ static term advance_reader(const advancing *step, term_node node, const uint32_t
         return TERM_FALSE;
     size_t base = term_base(store);
     if (next.state != AUTOMATON_SPENT)
-        term_push(store, term_leaf(store, TERM_READER, node.a, next.state));
+        term_push(store, term_leaf(store, TERM_TRACKER, node.a, next.state));
     return term_sum(store, next.paid, base);
 }
 
@@ -70,19 +64,23 @@ static term advance_feed(advancing *step, term t, term_node node) {
     const uint32_t *entry = entry_for(step, node.a);
     if (!entry)
         return NO_TERM;
-    switch (node.kind) {
-    case TERM_READER:
-        return advance_reader(step, node, entry);
-    case TERM_ORDER:
+    switch (step->rules->feeds.at[node.a].kind) {
+    case FEED_TRACKER:
+        return advance_tracker(step, node, entry);
+    case FEED_ORDER:
         if (step->symbol == entry[ENTRY_DETAIL])
             return entry[ENTRY_LAST] ? TERM_FALSE : t;
         return term_integer(&step->rules->store, step->symbol > entry[ENTRY_DETAIL] ? 1 : -1);
-    case TERM_EVERY:
-    case TERM_PLACES:
+    case FEED_EVERY:
+    case FEED_PLACES:
         return advance_family(step, node, entry);
-    default:
-        return advance_run(step, t, node, entry);
+    case FEED_COUNT:
+    case FEED_SUM:
+    case FEED_LINES:
+    case FEED_CELLS:
+        break;
     }
+    return advance_run(step, t, node, entry);
 }
 
 static bool is_filled(const advancing *step, term t) {
@@ -104,11 +102,12 @@ static term advance(void *job, term t) {
         return node.a == offset ? term_leaf(store, TERM_CELL, offset, node.b - 1) : t;
     if (node.kind == TERM_IN && step->symbol != NO_ID && is_filled(step, node.operands[0]))
         return TERM_FALSE + term_set_has(store, (uint32_t)node.a, step->symbol);
-    return node.kind >= TERM_REST && node.kind <= TERM_PLACES ? advance_feed(step, t, node) : NO_TERM;
+    return term_is_feed(node.kind) ? advance_feed(step, t, node) : NO_TERM;
 }
 
-term lane_advance(machine *rules, uint32_t action, term t, uint32_t symbol) {
-    advancing step = {rules, intern_words(&rules->actions, action),
-                      (intern_length(&rules->actions, action) - ACTION_HEAD) / ENTRY_WORDS, symbol};
+term residual_advance(residual_set *rules, const intern_table *actions, uint32_t action, term t,
+                      uint32_t symbol) {
+    advancing step = {rules, intern_words(actions, action),
+                      (intern_length(actions, action) - ACTION_HEAD) / ENTRY_WORDS, symbol};
     return term_rewrite(&rules->store, t, advance, &step);
 }

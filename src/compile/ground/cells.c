@@ -64,7 +64,7 @@ area_kind ground_area(const grounding *here, const cell_area *named, box *area, 
 }
 
 term ground_around(const grounding *here, const cell_area *named) {
-    machine *rules = here->rules;
+    residual_set *rules = here->rules;
     rules->attacks.count = rules->reached.count = 0;
     for (size_t k = 0; k < named->leap_count; k++) {
         attack leap = {.slides = named->leaps[k].slides};
@@ -82,18 +82,18 @@ term ground_around(const grounding *here, const cell_area *named) {
 }
 
 term ground_position(grounding *here, position at) {
-    machine *rules = here->rules;
+    residual_set *rules = here->rules;
     int64_t ahead = at.line - here->birth_line;
     if (ahead >= 0 && ahead <= here->nearby) {
-        lane_moves_at(rules, here->lane, at.offset);
+        residual_moves_at(rules, here->owner, at.offset);
         return term_leaf(&rules->store, TERM_CELL, at.offset, ahead - (at.offset < here->birth_offset));
     }
-    lane_acts_on(rules, here->lane, (box){at, at});
-    return machine_name_fixed(rules, here->lane, at);
+    residual_acts_on(rules, here->owner, (box){at, at});
+    return fixed_cell_name(rules, here->owner, at);
 }
 
 void ground_push_cells(grounding *here, box area) {
-    machine *rules = here->rules;
+    residual_set *rules = here->rules;
     const order *sweep = &rules->sweep;
     /* Doubles are exact for every size that is not refused. */
     double lines = (double)((int128)area.last.line - area.first.line) + 1;
@@ -101,7 +101,7 @@ void ground_push_cells(grounding *here, box area) {
     if (lines <= 0)
         return;
     if (lines * offsets > MOST_SPELLED_CELLS) {
-        (void)fail_at(rules->ctx, WAYS_LIMIT, rules->fields.at[here->lane].info.where,
+        (void)fail_at(rules->ctx, WAYS_LIMIT, rules->residuals.at[here->owner].where,
                       "this rule must be spelled out for %.3g cells, which is too many\ntry a smaller size",
                       lines * offsets);
         return;

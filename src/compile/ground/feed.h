@@ -12,15 +12,25 @@ typedef struct {
 } box;
 
 typedef enum {
-    FEED_COUNT,  /* TERM_TOTAL: the cells that hold a symbol of `set` */
-    FEED_SUM,    /* TERM_TOTAL */
-    FEED_LINES,  /* TERM_TOTAL: 1 for each line of a prefix */
-    FEED_CELLS,  /* TERM_REST */
-    FEED_READER, /* TERM_READER */
-    FEED_ORDER,  /* TERM_ORDER */
-    FEED_EVERY,  /* TERM_EVERY */
-    FEED_PLACES, /* TERM_PLACES */
+    FEED_COUNT,   /* TERM_TOTAL: the cells that hold a symbol of `set` */
+    FEED_SUM,     /* TERM_TOTAL */
+    FEED_LINES,   /* TERM_TOTAL: 1 for each line of a prefix */
+    FEED_CELLS,   /* TERM_REST */
+    FEED_TRACKER, /* TERM_TRACKER */
+    FEED_ORDER,   /* TERM_ORDER */
+    FEED_EVERY,   /* TERM_EVERY */
+    FEED_PLACES,  /* TERM_PLACES */
 } feed_kind;
+
+/* Whether it stands for a run of cells, which folds of different kinds may share. */
+static inline bool feed_is_run(feed_kind kind) {
+    return kind == FEED_COUNT || kind == FEED_SUM || kind == FEED_LINES || kind == FEED_CELLS;
+}
+
+/* Whether it stands for the instances of a condition. */
+static inline bool feed_is_family(feed_kind kind) {
+    return kind == FEED_EVERY || kind == FEED_PLACES;
+}
 
 /* What an instance puts into its template: a local expression, or the cells that a prefix still lacks. */
 typedef struct {

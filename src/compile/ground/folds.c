@@ -75,7 +75,7 @@ static void split_suffix(grounding *here, const cell_area *slice, slice_parts *p
 }
 
 static term split_slice(grounding *here, const lowered *total, slice_parts *parts) {
-    machine *rules = here->rules;
+    residual_set *rules = here->rules;
     const cell_area *slice = total->area;
     term faulted = NO_TERM;
     box area;
@@ -108,7 +108,7 @@ static term split_slice(grounding *here, const lowered *total, slice_parts *part
 
 static term run_leaf(grounding *here, const lowered *total, const slice_parts *parts, feed_kind kind,
                      uint32_t set) {
-    machine *rules = here->rules;
+    residual_set *rules = here->rules;
     feed wanted = {.kind = kind,
                    .node = total,
                    .loops = here->view.loops,
@@ -126,7 +126,7 @@ static term run_leaf(grounding *here, const lowered *total, const slice_parts *p
         rules->has_prefixes = true;
     }
     bool fresh;
-    uint32_t index = lane_feed(rules, here->lane, wanted, leaf, &fresh);
+    uint32_t index = residual_feed(rules, here->owner, wanted, leaf, &fresh);
     if (index == NO_ID ||
         (parts->prefix &&
          !LIST_PUSH(rules->ctx, &rules->feeds.at[here->family].members.slots, (slot){total, index})))
@@ -240,7 +240,7 @@ static term fold_slice(grounding *here, const lowered *total, const slice_parts 
 
 /* At most how many cells a moving slice has; it also tells the family where they lie. */
 static int64_t reach_of_slice(grounding *here, const cell_area *slice) {
-    machine *rules = here->rules;
+    residual_set *rules = here->rules;
     box area;
     term faulted;
     if (slice->shape != AREA_AROUND) {
@@ -285,7 +285,7 @@ static term bound_total(grounding *here, const lowered *total) {
     return term_hole(store, ++here->unknowns, facts.range, safe ? 0 : MAY_FAULT);
 }
 
-term ground_total(grounding *here, const lowered *node) {
+term ground_fold(grounding *here, const lowered *node) {
     bool bounding = here->mode == GROUND_BOUNDS;
     if (bounding && shape_spread(&here->view, node->area) != SPREAD_SUFFIX)
         return bound_total(here, node);
@@ -300,17 +300,17 @@ term ground_total(grounding *here, const lowered *node) {
     return term_drop(&here->rules->store, parts.first, result);
 }
 
-term ground_reader(grounding *here, const lowered *node) {
-    machine *rules = here->rules;
+term ground_tracker(grounding *here, const lowered *node) {
+    residual_set *rules = here->rules;
     bool ordered = node->tracker == TRACK_ORDER, counted = node->tracker == TRACK_MATCHES, fresh;
-    feed wanted = {.kind = ordered ? FEED_ORDER : FEED_READER,
+    feed wanted = {.kind = ordered ? FEED_ORDER : FEED_TRACKER,
                    .node = node,
                    .loops = here->view.loops,
                    .area = {{0, 0}, {rules->sweep.lines - 1, 0}},
                    .slot = NO_ID};
     term_facts leaf = ground_running_facts((interval){-ordered, 1}, counted ? cells_in(wanted.area) : 1);
     leaf.flags = ordered || counted ? 0 : IS_CONDITION;
-    uint32_t index = lane_feed(rules, here->lane, wanted, leaf, &fresh);
+    uint32_t index = residual_feed(rules, here->owner, wanted, leaf, &fresh);
     if (index == NO_ID)
         return TERM_FALSE;
     if (ordered)
@@ -318,5 +318,5 @@ term ground_reader(grounding *here, const lowered *node) {
                               TERM_FALSE, 0);
     if (fresh)
         rules->feeds.at[index].reader = automaton_new(rules->ctx, rules->question, node, here->view.loops);
-    return term_leaf(&rules->store, TERM_READER, index, AUTOMATON_START);
+    return term_leaf(&rules->store, TERM_TRACKER, index, AUTOMATON_START);
 }

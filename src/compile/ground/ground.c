@@ -17,7 +17,7 @@ term ground_truth(grounding *here, const lowered *node) {
 }
 
 static term ground_hole(grounding *here, const lowered *node) {
-    machine *rules = here->rules;
+    residual_set *rules = here->rules;
     grounding anywhere = *here;
     anywhere.mode = GROUND_BOUNDS;
     term shape = ground(&anywhere, node);
@@ -136,11 +136,11 @@ term ground(grounding *here, const lowered *node) {
     case LOWERED_CELL:
         return ground_cell(here, node);
     case LOWERED_FOLD:
-        return ground_total(here, node);
+        return ground_fold(here, node);
     case LOWERED_PLACES:
         return ground_places(here, node->inner);
     case LOWERED_TRACKER:
-        return ground_reader(here, node);
+        return ground_tracker(here, node);
     case LOWERED_CONSTANT:
     case LOWERED_PARAMETER:
     case LOWERED_LOOP:

@@ -2,6 +2,7 @@
  *
  * Those not yet born are one template. The sweep advances it like any term, so a prefix total or a fixed cell
  * is remembered once for all of them, and in as few values as the rule can tell apart. */
+#include "base/table/search.h"
 #include "compile/ground/grounding.h"
 
 #include <stdlib.h>
@@ -40,7 +41,7 @@ static void survey_area(const grounding *here, const lowered *read, survey *name
 }
 
 static survey survey_at(const grounding *here, const lowered_rule *checked) {
-    machine *rules = here->rules;
+    residual_set *rules = here->rules;
     survey named = {false, NO_TERM, here->at};
     for (size_t r = 0; r < checked->read_count; r++) {
         const lowered *read = checked->reads[r];
@@ -66,7 +67,7 @@ term instance_at(grounding *here, const lowered_rule *checked, bool negated) {
 }
 
 void instances_reach(grounding *here, box area) {
-    machine *rules = here->rules;
+    residual_set *rules = here->rules;
     feed *born = &rules->feeds.at[here->family];
     int128 behind = (int128)area.first.line - here->at.line, ahead = (int128)area.last.line - here->at.line;
     here->unfit |= behind < -MOST_REACH || ahead > MOST_REACH;
@@ -79,7 +80,7 @@ void instances_reach(grounding *here, box area) {
         int64_t offset = (int64_t)(rules->sweep.offsets_wrap ? (k % width + width) % width : k);
         if (offset < 0 || offset >= width)
             continue;
-        lane_moves_at(rules, here->lane, offset);
+        residual_moves_at(rules, here->owner, offset);
         born->area.first.offset = MIN(born->area.first.offset, offset);
     }
 }
@@ -95,7 +96,7 @@ static int compare_births(const void *left, const void *right) {
 }
 
 static void plan_births(grounding *here, const lowered_rule *checked, bool negated) {
-    machine *rules = here->rules;
+    residual_set *rules = here->rules;
     terms *store = &rules->store;
     if (rules->sweep.lines > MOST_SPELLED_LINES) {
         (void)fail_at(
@@ -107,7 +108,7 @@ static void plan_births(grounding *here, const lowered_rule *checked, bool negat
     unsigned flags = 0;
     here->mode = GROUND_PLACE;
     here->nearby = INT64_MAX;
-    for (here->at.line = 0; here->at.line < rules->sweep.lines && machine_tick(rules); here->at.line++) {
+    for (here->at.line = 0; here->at.line < rules->sweep.lines && residuals_tick(rules); here->at.line++) {
         survey named = survey_at(here, checked);
         here->birth_line = named.first.line;
         term holds = instance_at(here, checked, negated);
@@ -128,10 +129,10 @@ static void plan_births(grounding *here, const lowered_rule *checked, bool negat
 }
 
 static void make_template(grounding *here, const lowered_rule *checked, bool negated) {
-    machine *rules = here->rules;
+    residual_set *rules = here->rules;
     terms *store = &rules->store;
     if (!checked) {
-        pieces_announce(rules, here->lane, here->at.offset);
+        pieces_announce(rules, here->owner, here->at.offset);
         rules->feeds.at[here->family].members.kind = INSTANCES_PIECES;
         rules->feeds.at[here->family].members.template =
             term_truth(store, term_hole(store, 0, (interval){0, 1}, 0), 0);
@@ -146,7 +147,7 @@ static void make_template(grounding *here, const lowered_rule *checked, bool neg
 }
 
 term instances_of(const grounding *here, const lowered_rule *checked, bool negated, feed_kind kind) {
-    machine *rules = here->rules;
+    residual_set *rules = here->rules;
     int64_t lines = rules->sweep.lines, offset = here->at.offset;
     feed wanted = {.kind = kind,
                    .node = checked ? checked->condition : NULL,
@@ -159,18 +160,18 @@ term instances_of(const grounding *here, const lowered_rule *checked, bool negat
     bool fresh;
     grounding own = {.rules = rules,
                      .view = here->view,
-                     .lane = here->lane,
+                     .owner = here->owner,
                      .mode = GROUND_TEMPLATE,
                      .at = {lines / 2, offset},
                      .nearby = -1};
-    own.family = lane_feed(rules, here->lane, wanted, leaf, &fresh);
+    own.family = residual_feed(rules, here->owner, wanted, leaf, &fresh);
     if (own.family == NO_ID)
         return TERM_FALSE;
     if (fresh) {
         make_template(&own, checked, negated);
         feed *born = &rules->feeds.at[own.family];
         born->area.last = (position){MAX(lines - 1 + born->members.behind, 0), born->area.first.offset};
-        lane_acts_on(rules, here->lane, born->area);
+        residual_acts_on(rules, here->owner, born->area);
         rules->store.feed_facts.at[own.family].offsets = (uint64_t)1 << born->area.first.offset % 64;
     }
     if (!context_ok(rules->ctx))
@@ -217,23 +218,17 @@ static void push_regular_births(grounding *here, const feed *born, int64_t line)
 }
 
 static void push_planned_births(terms *store, const instances *members, int64_t line) {
-    size_t low = 0, high = members->planned.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (members->planned.at[middle].line < line)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    for (; low < members->planned.count && members->planned.at[low].line == line; low++)
-        term_push(store, members->planned.at[low].birth);
+    const planned_birth *planned = members->planned.at;
+    for (size_t at = LOWER_BOUND(k, members->planned.count, planned[k].line < line);
+         at < members->planned.count && planned[at].line == line; at++)
+        term_push(store, planned[at].birth);
 }
 
-term instances_born(machine *rules, size_t lane, uint32_t born, int64_t line) {
+term instances_born(residual_set *rules, size_t owner, uint32_t born, int64_t line) {
     const feed copy = rules->feeds.at[born], *from = &copy; /* a birth may add feeds */
     grounding here = {.rules = rules,
                       .view = {rules->ctx, rules->question, &rules->sweep, from->loops, false},
-                      .lane = lane,
+                      .owner = owner,
                       .at = {line, from->members.offset},
                       .birth_line = line,
                       .birth_offset = from->area.first.offset,
@@ -249,7 +244,7 @@ term instances_born(machine *rules, size_t lane, uint32_t born, int64_t line) {
 }
 
 typedef struct {
-    machine *rules;
+    residual_set *rules;
     term_node birth;
 } filling;
 
@@ -265,7 +260,7 @@ static term fill_slot(void *job, term t) {
         .operands[node.kind == TERM_HOLE ? node.tag >> HOLE_FLAG_BITS : from->rules->feeds.at[node.a].slot];
 }
 
-term instance_fill(machine *rules, term template, term birth) {
+term instance_fill(residual_set *rules, term template, term birth) {
     filling job = {rules, term_open(&rules->store, birth)};
     if (job.birth.kind != TERM_LIST)
         return birth;

@@ -1,8 +1,8 @@
-/* Whether a state's totals can still reach their bounds in the cells that are left. */
-#include "compile/ground/grounding.h"
+/* How far a term's totals can still go in the cells that are left. */
+#include "compile/ground/residuals.h"
 
 typedef struct {
-    const machine *rules;
+    const residual_set *rules;
     position next;
 } outlook;
 
@@ -16,7 +16,7 @@ static int128 cells_left(box area, position next) {
            MAX(MIN(area.last.offset - next.offset + 1, width), 0);
 }
 
-static bool sweeps_its_line(const machine *rules, const piece *standing) {
+static bool sweeps_its_line(const residual_set *rules, const piece *standing) {
     for (size_t k = 0; k < standing->attacks.count; k++) {
         position step = order_leap(&rules->sweep, standing->attacks.at[k]);
         if (standing->attacks.at[k].slides && step.line == 0 && (step.offset == 1 || step.offset == -1))
@@ -26,7 +26,7 @@ static bool sweeps_its_line(const machine *rules, const piece *standing) {
 }
 
 /* Pieces that slide along a line cannot share one. */
-static bool one_on_each_line(const machine *rules, const feed *counted) {
+static bool one_on_each_line(const residual_set *rules, const feed *counted) {
     const problem *question = rules->question;
     bool holds = question->pieces.count && counted->kind == FEED_COUNT &&
                  !term_set_has(&rules->store, counted->set, 0);
@@ -37,13 +37,13 @@ static bool one_on_each_line(const machine *rules, const feed *counted) {
 }
 
 static interval range_of_feed(const outlook *from, term t, term_node node) {
-    const machine *rules = from->rules;
+    const residual_set *rules = from->rules;
     const feed *source_feed = &rules->feeds.at[node.a];
     interval known = term_facts_of(&rules->store, t).range, element = {0, 1};
     int128 left = saturate(cells_left(source_feed->area, from->next));
     bool paid_as_it_goes = source_feed->kind == FEED_PLACES
                                ? source_feed->members.kind == INSTANCES_REGULAR && from->next.line > 0
-                               : !(source_feed->kind == FEED_READER && rules->sweep.lines_wrap);
+                               : !(source_feed->kind == FEED_TRACKER && rules->sweep.lines_wrap);
     if (!paid_as_it_goes || (node.kind == TERM_TOTAL && node.b > 0))
         return known;
     if (one_on_each_line(rules, source_feed))
@@ -84,55 +84,30 @@ static interval range_of(const outlook *from, term t) {
     term_node node = term_open(store, t);
     if (!(facts.flags & HAS_FEED) || (facts.flags & MAY_FAULT && node.kind != TERM_ALL))
         return facts.flags & MAY_FAULT ? (interval){INT64_MIN, INT64_MAX} : facts.range;
-    int128 least = node.a, most = node.a;
-    interval inner;
-    switch (node.kind) {
-    case TERM_TOTAL:
-    case TERM_READER:
-    case TERM_PLACES:
+    if (node.kind == TERM_TOTAL || node.kind == TERM_TRACKER || node.kind == TERM_PLACES)
         return range_of_feed(from, t, node);
-    case TERM_DISTINCT:
+    if (node.kind == TERM_AND || node.kind == TERM_OR || node.kind == TERM_ALL)
+        return range_of_join(from, node);
+    if (node.kind == TERM_DISTINCT)
         return range_of_distinct(from, t, node);
-    case TERM_SUM:
+    if (node.kind == TERM_SUM) {
+        int128 least = node.a, most = node.a;
         for (size_t k = 0; k < node.count; k++) {
-            inner = range_of(from, node.operands[k]);
-            least += inner.least;
-            most += inner.most;
+            interval part = range_of(from, node.operands[k]);
+            least += part.least;
+            most += part.most;
         }
         return (interval){saturate(least), saturate(most)};
-    case TERM_SCALED:
-        inner = range_of(from, node.operands[0]);
-        return (interval){saturate(MIN(least * inner.least, least * inner.most)),
-                          saturate(MAX(most * inner.least, most * inner.most))};
-    case TERM_WITHIN:
-        inner = range_of(from, node.operands[0]);
+    }
+    if (node.kind != TERM_SCALED && node.kind != TERM_WITHIN)
+        return facts.range; /* what holds whatever the cells are is always sound */
+    interval inner = range_of(from, node.operands[0]);
+    if (node.kind == TERM_WITHIN)
         return (interval){0, inner.most >= node.a && inner.least <= node.b};
-    case TERM_AND:
-    case TERM_OR:
-    case TERM_ALL:
-        return range_of_join(from, node);
-    default:
-        return facts.range;
-    }
+    int128 one = (int128)node.a * inner.least, other = (int128)node.a * inner.most;
+    return (interval){saturate(MIN(one, other)), saturate(MAX(one, other))};
 }
 
-bool machine_viable(machine *rules, const uint64_t *state, size_t words, position next) {
-    outlook from = {rules, next};
-    for (size_t k = 0; k < rules->total_lanes.count; k++) {
-        size_t lane = rules->total_lanes.at[k];
-        if (range_of(&from, machine_field_term(rules, lane, machine_field_value(rules, state, words, lane)))
-                .most == 0)
-            return false;
-    }
-    return true;
-}
-
-void machine_tally_outlook(const machine *rules, const uint64_t *state, size_t words, position next,
-                           int64_t *least, int64_t *most) {
-    size_t lane = rules->tally_field;
-    interval range =
-        range_of(&(outlook){rules, next},
-                 machine_field_term(rules, lane, machine_field_value(rules, state, words, lane)));
-    *least = range.least;
-    *most = range.most;
+interval residual_outlook(const residual_set *rules, term t, position next) {
+    return range_of(&(outlook){rules, next}, t);
 }

@@ -9,7 +9,7 @@ static position forwards(const order *sweep, attack slide) {
     return (position){MAX(step.line, -step.line), (offset + sweep->width) % sweep->width};
 }
 
-term pieces_beam(machine *rules, int64_t offset, uint32_t set, int64_t direction, bool filled) {
+term pieces_beam(residual_set *rules, int64_t offset, uint32_t set, int64_t direction, bool filled) {
     position step = beam_step(direction);
     int64_t to = (offset + step.offset) % rules->sweep.width;
     term first = term_leaf(&rules->store, TERM_CELL, to, step.line - (to < offset + filled));
@@ -35,7 +35,7 @@ term pieces_behind_beams(terms *store, term whole) {
     return term_join(store, TERM_ALL, base);
 }
 
-static void refuse_endless_slides(machine *rules, const piece *standing) {
+static void refuse_endless_slides(residual_set *rules, const piece *standing) {
     for (size_t a = 0; a < standing->attacks.count && rules->sweep.lines > MOST_SPELLED_LINES; a++) {
         attack leap = standing->attacks.at[a];
         if (leap.slides && !shape_is_beam(&rules->sweep, leap) &&
@@ -46,9 +46,9 @@ static void refuse_endless_slides(machine *rules, const piece *standing) {
     }
 }
 
-void pieces_announce(machine *rules, size_t lane, int64_t offset) {
+void pieces_announce(residual_set *rules, size_t owner, int64_t offset) {
     const order *sweep = &rules->sweep;
-    lane_moves_at(rules, lane, offset);
+    residual_moves_at(rules, owner, offset);
     for (size_t p = 0; p < rules->question->pieces.count; p++) {
         const attack_list *attacks = &rules->question->pieces.at[p].attacks;
         refuse_endless_slides(rules, &rules->question->pieces.at[p]);
@@ -57,7 +57,7 @@ void pieces_announce(machine *rules, size_t lane, int64_t offset) {
                 (void)LIST_PUSH(rules->ctx, &rules->beam_offsets,
                                 (uint32_t)forwards(sweep, attacks->at[a]).offset);
         for (size_t a = 0;
-             a < 2 * attacks->count && (int64_t)rules->fields.at[lane].moving.count < sweep->width; a++) {
+             a < 2 * attacks->count && (int64_t)rules->residuals.at[owner].moving.count < sweep->width; a++) {
             int128 step = (int128)order_leap(sweep, attacks->at[a / 2]).offset * (a % 2 ? -1 : 1),
                    to = offset;
             for (int64_t k = 0; k < (attacks->at[a / 2].slides ? sweep->width : 1); k++) {
@@ -65,7 +65,7 @@ void pieces_announce(machine *rules, size_t lane, int64_t offset) {
                                          : to + step;
                 bool earlier = to < offset && order_leap(sweep, attacks->at[a / 2]).line == 0;
                 if (to >= 0 && to < sweep->width && !earlier)
-                    lane_moves_at(rules, lane, (int64_t)to);
+                    residual_moves_at(rules, owner, (int64_t)to);
             }
         }
     }
@@ -81,7 +81,7 @@ static uint32_t set_of_one(terms *store, uint32_t symbol) {
  * of `allowed`. */
 static term demand(grounding *here, const attack_list *attacks, bool reversed, uint32_t cause,
                    uint32_t allowed) {
-    machine *rules = here->rules;
+    residual_set *rules = here->rules;
     terms *store = &rules->store;
     size_t base = term_base(store);
     rules->attacks.count = 0;
@@ -108,7 +108,7 @@ static term demand(grounding *here, const attack_list *attacks, bool reversed, u
 }
 
 term pieces_demand(grounding *here) {
-    machine *rules = here->rules;
+    residual_set *rules = here->rules;
     terms *store = &rules->store;
     const problem *question = rules->question;
     bool blocked = false;

@@ -1,7 +1,7 @@
 /* Everything is written in the order that it was made, so reading it back gives each thing its old number. */
 #include "compile/machine/archive.h"
 
-#include "compile/ground/grounding.h"
+#include "compile/machine/parts.h"
 
 static uint64_t hash_table(uint64_t hash, const intern_table *table) {
     for (uint32_t id = 0; id < intern_count(table); id++)
@@ -10,52 +10,53 @@ static uint64_t hash_table(uint64_t hash, const intern_table *table) {
     return hash;
 }
 
-uint64_t archive_fingerprint(const machine *rules) {
-    uint64_t hash = hash_mix(hash_mix(1 + rules->sweep.by_columns + 2 * rules->nameless, rules->tally_field),
-                             rules->fields.count);
-    for (size_t k = 0; k < rules->feeds.count; k++)
-        if (rules->feeds.at[k].reader)
-            hash = automaton_fingerprint(rules->feeds.at[k].reader, hash);
-    return hash_table(hash_table(hash, &rules->store.sets), &rules->store.nodes);
+uint64_t archive_fingerprint(const machine *self) {
+    uint64_t hash =
+        hash_mix(hash_mix(1 + self->rules.sweep.by_columns + 2 * self->steps.touches_all, self->tally_field),
+                 self->fields.count);
+    for (size_t k = 0; k < self->rules.feeds.count; k++)
+        if (self->rules.feeds.at[k].reader)
+            hash = automaton_fingerprint(self->rules.feeds.at[k].reader, hash);
+    return hash_table(hash_table(hash, &self->rules.store.sets), &self->rules.store.nodes);
 }
 
-size_t archive_size(const machine *rules) {
-    size_t words = intern_count(&rules->store.sets) * (rules->store.set_words + 2);
-    for (uint32_t id = 0; id < intern_count(&rules->store.nodes); id++)
-        words += intern_length(&rules->store.nodes, id) + 6;
+size_t archive_size(const machine *self) {
+    size_t words = intern_count(&self->rules.store.sets) * (self->rules.store.set_words + 2);
+    for (uint32_t id = 0; id < intern_count(&self->rules.store.nodes); id++)
+        words += intern_length(&self->rules.store.nodes, id) + 6;
     size_t bytes = words * sizeof(uint32_t);
-    for (size_t k = 0; k < rules->feeds.count; k++)
-        bytes += rules->feeds.at[k].reader ? automaton_archive_size(rules->feeds.at[k].reader) : 0;
+    for (size_t k = 0; k < self->rules.feeds.count; k++)
+        bytes += self->rules.feeds.at[k].reader ? automaton_archive_size(self->rules.feeds.at[k].reader) : 0;
     return bytes;
 }
 
-static bool write_words(const machine *rules, word_list *out, const uint32_t *words, size_t count) {
-    return record_write(rules->ctx, out, words, count * sizeof *words);
+static bool write_words(const machine *self, word_list *out, const uint32_t *words, size_t count) {
+    return record_write(self->rules.ctx, out, words, count * sizeof *words);
 }
 
-bool archive_write(const machine *rules, word_list *out) {
-    const terms *store = &rules->store;
+bool archive_write(const machine *self, word_list *out) {
+    const terms *store = &self->rules.store;
     uint32_t counts[] = {(uint32_t)intern_count(&store->sites), (uint32_t)intern_count(&store->sets),
                          (uint32_t)intern_count(&store->nodes)};
-    bool ok = write_words(rules, out, counts, COUNT_OF(counts));
+    bool ok = write_words(self, out, counts, COUNT_OF(counts));
     for (uint32_t id = 1; ok && id < counts[0]; id++) {
         uint32_t words[SIGNATURE_WORDS];
         expr_signature(term_site_expr(store, id), words);
-        ok = write_words(rules, out, words, SIGNATURE_WORDS);
+        ok = write_words(self, out, words, SIGNATURE_WORDS);
     }
     for (uint32_t id = 0; ok && id < counts[1]; id++)
-        ok = write_words(rules, out, intern_words(&store->sets, id), store->set_words);
+        ok = write_words(self, out, intern_words(&store->sets, id), store->set_words);
     for (term t = 0; ok && t < counts[2]; t++)
-        ok = write_words(rules, out, intern_words(&store->nodes, t), intern_length(&store->nodes, t)) &&
-             write_words(rules, out, &store->facts.at[t].same_as, 1);
-    for (size_t k = 0; ok && k < rules->fields.count; k++) {
-        const field *own = &rules->fields.at[k];
-        ok = write_words(rules, out, own->values.at, own->values.count) &&
-             write_words(rules, out, own->bits.at, own->bits.count);
+        ok = write_words(self, out, intern_words(&store->nodes, t), intern_length(&store->nodes, t)) &&
+             write_words(self, out, &store->facts.at[t].same_as, 1);
+    for (size_t k = 0; ok && k < self->fields.count; k++) {
+        const field *own = &self->fields.at[k];
+        ok = write_words(self, out, own->values.at, own->values.count) &&
+             write_words(self, out, own->bits.at, own->bits.count);
     }
-    for (size_t k = 0; ok && k < rules->feeds.count; k++)
-        ok =
-            !rules->feeds.at[k].reader || automaton_archive_write(rules->ctx, rules->feeds.at[k].reader, out);
+    for (size_t k = 0; ok && k < self->rules.feeds.count; k++)
+        ok = !self->rules.feeds.at[k].reader ||
+             automaton_archive_write(self->rules.ctx, self->rules.feeds.at[k].reader, out);
     return ok;
 }
 
@@ -85,19 +86,19 @@ static bool read_term(terms *store, record *rest, term t) {
     return true;
 }
 
-static bool read_field(machine *rules, record *rest, size_t index) {
+static bool read_field(machine *self, record *rest, size_t index) {
     record values;
     if (!record_read(rest, &values))
         return false;
     for (size_t code = 0; code < values.count; code++)
-        if (field_code(rules, index, values.at[code]) != code)
+        if (field_code(&self->fields, index, values.at[code]) != code)
             return false;
-    const word_list *bits = &rules->fields.at[index].bits;
-    return context_ok(rules->ctx) && record_copy(rest, bits->at, bits->count * sizeof *bits->at);
+    const word_list *bits = &self->fields.at[index].bits;
+    return context_ok(self->rules.ctx) && record_copy(rest, bits->at, bits->count * sizeof *bits->at);
 }
 
-bool archive_read(machine *rules, record *rest) {
-    terms *store = &rules->store;
+bool archive_read(machine *self, record *rest) {
+    terms *store = &self->rules.store;
     uint32_t counts[3] = {0};
     record set;
     bool ok = record_copy(rest, counts, sizeof counts);
@@ -105,13 +106,13 @@ bool archive_read(machine *rules, record *rest) {
         ok = read_site(store, rest, id);
     for (uint32_t id = 0; ok && id < counts[1]; id++)
         ok = record_read(rest, &set) && set.count == store->set_words &&
-             intern_add(rules->ctx, &store->sets, set.at, set.count) == id;
+             intern_add(self->rules.ctx, &store->sets, set.at, set.count) == id;
     for (term t = 0; ok && t < counts[2]; t++)
         ok = read_term(store, rest, t);
-    for (size_t k = 0; ok && k < rules->fields.count; k++)
-        ok = read_field(rules, rest, k);
-    for (size_t k = 0; ok && k < rules->feeds.count; k++)
-        ok =
-            !rules->feeds.at[k].reader || automaton_archive_read(rules->ctx, rules->feeds.at[k].reader, rest);
+    for (size_t k = 0; ok && k < self->fields.count; k++)
+        ok = read_field(self, rest, k);
+    for (size_t k = 0; ok && k < self->rules.feeds.count; k++)
+        ok = !self->rules.feeds.at[k].reader ||
+             automaton_archive_read(self->rules.ctx, self->rules.feeds.at[k].reader, rest);
     return ok;
 }

@@ -8,13 +8,13 @@
 #include "compile/machine/machine.h"
 
 /* For a machine that has taken no step: it differs between those that cannot share an archive. */
-uint64_t archive_fingerprint(const machine *rules);
+uint64_t archive_fingerprint(const machine *self);
 
 /* About how many bytes archive_write appends. */
-size_t archive_size(const machine *rules);
-bool archive_write(const machine *rules, word_list *out);
+size_t archive_size(const machine *self);
+bool archive_write(const machine *self, word_list *out);
 
 /* False also if the words are not an archive, and then the context is left alone. */
-bool archive_read(machine *rules, record *rest);
+bool archive_read(machine *self, record *rest);
 
 #endif

@@ -1,134 +1,158 @@
-/* Making and freeing a machine. */
-#include "compile/ground/grounding.h"
+/* Making a machine, and looking at it. */
+#include "compile/machine/inspect.h"
+#include "compile/machine/parts.h"
+#include "compile/machine/step/rename.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
-enum { WIDEST = 1 << 20, WORK_BETWEEN_POLLS = 1 << 12 };
+enum { WIDEST = 1 << 20 };
 
-bool machine_tick(machine *rules) {
-    return ++rules->work % WORK_BETWEEN_POLLS ? context_ok(rules->ctx)
-                                              : context_poll(rules->ctx, "finding the states", -1);
+static bool says_all_different(const residual_set *rules, term t) {
+    const terms *store = &rules->store;
+    term_node bounds_on = term_open(store, t);
+    term_node distinct = bounds_on.kind == TERM_WITHIN ? term_open(store, bounds_on.operands[0]) : bounds_on;
+    if (distinct.kind != TERM_DISTINCT || distinct.count != 1 ||
+        term_kind_of(store, distinct.operands[0]) != TERM_REST)
+        return false;
+    box area = rules->feeds.at[term_open(store, distinct.operands[0]).a].area;
+    return (int128)rules->sweep.lines * rules->sweep.width == bounds_on.a && bounds_on.b >= bounds_on.a &&
+           area.first.line == 0 && area.first.offset == 0 && area.last.line == rules->sweep.lines - 1 &&
+           area.last.offset == rules->sweep.width - 1 && rules->question->model->blocked.count == 0;
 }
 
-static bool build(machine *rules, machine_options options) {
-    ways_context *ctx = rules->ctx;
-    const order *sweep = &rules->sweep;
-    span shape = rules->question->model->shape;
-    if (!terms_init(&rules->store, ctx, rules->question))
-        return false;
-    if (sweep->width > WIDEST)
-        return fail_at(ctx, WAYS_LIMIT, shape,
+static bool build(machine *self, machine_options options) {
+    residual_set *rules = &self->rules;
+    if (rules->sweep.width > WIDEST)
+        return fail_at(rules->ctx, WAYS_LIMIT, rules->question->model->shape,
                        "a frontier of %" PRId64
                        " cells would not fit in memory\none side of a board must be short",
-                       sweep->width);
-    rules->lanes_at = memory_new(ctx, (size_t)sweep->width, sizeof *rules->lanes_at);
-    if (!rules->lanes_at || !field_add(rules, (field_info){FIELD_FAULT, -1, shape, 1}, TERM_TRUE))
+                       rules->sweep.width);
+    if (!zones_find(rules->ctx, rules->question, &rules->sweep, &self->steps.repeats) ||
+        !residuals_build(rules))
         return false;
-    for (int64_t offset = 0; offset < sweep->width; offset++)
-        if (!field_add(rules, (field_info){FIELD_CELLS, offset, shape, 1}, TERM_TRUE))
-            return false;
-    if (!zones_find(ctx, rules->question, sweep, &rules->repeats) || !lanes_build(rules, options))
-        return false;
-    rules->nameless = options.nameless && rename_applies(rules);
-    /* What crosses the seam names the last lines, and their steps must know of it whenever they are made. */
-    int64_t seam_lines = sweep->lines_wrap ? MIN(machine_seam_lines(rules), sweep->lines) : 0;
-    for (position at = {0, 0}; at.line < seam_lines; at.line++)
-        for (at.offset = 0; at.offset < sweep->width; at.offset++)
-            if (machine_step_at(rules, at) == NO_ID)
-                return false;
-    return true;
+    if (options.tally)
+        tally_choose(self, options.tally_rule);
+    size_t different_field = 0;
+    for (size_t k = 0; k < rules->residuals.count; k++) {
+        residual *own = &rules->residuals.at[k];
+        bool different = says_all_different(rules, own->start);
+        different_field = different ? residual_field(rules, k) : different_field;
+        if (different && options.all_different) {
+            self->all_different = true;
+            residual_retire(own);
+        }
+        if (own->has_totals)
+            (void)LIST_PUSH(rules->ctx, &self->total_fields, residual_field(rules, k));
+    }
+    self->steps.touches_all = options.nameless && rename_applies(rules);
+    self->deriver = deriver_new(&self->steps, &self->fields, self->tally_field, different_field);
+    self->expander = expander_new(rules->ctx);
+    return fields_init(&self->fields, rules) && steps_init(&self->steps);
 }
 
 machine *machine_new(ways_context *ctx, const problem *question, machine_options options) {
-    machine *rules = memory_new(ctx, 1, sizeof *rules);
-    if (!rules)
+    assert(question->rows > 0 && question->columns > 0 && question->model->family != FAMILY_PATHS);
+    machine *self = memory_new(ctx, 1, sizeof *self);
+    if (!self)
         return NULL;
-    *rules = (machine){.ctx = ctx, .question = question, .sweep = order_of(question, options.by_columns)};
-    if (build(rules, options))
-        return rules;
-    machine_free(rules);
+    *self = (machine){.rules = {ctx, question, order_of(question, options.by_columns), .store.ctx = ctx},
+                      .fields.ctx = ctx,
+                      .steps.rules = &self->rules};
+    if (build(self, options))
+        return self;
+    machine_free(self);
     return NULL;
 }
 
-static void free_parts(machine *rules) {
-    ways_context *ctx = rules->ctx;
-    for (size_t k = 0; k < rules->fields.count; k++) {
-        field *own = &rules->fields.at[k];
-        word_list *lists[] = {&own->values, &own->bits, &own->feeds, &own->moving, &own->offsets};
-        for (size_t n = 0; n < COUNT_OF(lists); n++)
-            LIST_FREE(ctx, lists[n]);
-    }
-    for (size_t k = 0; k < rules->feeds.count; k++) {
-        if (rules->feeds.at[k].reader)
-            automaton_free(ctx, rules->feeds.at[k].reader);
-        LIST_FREE(ctx, &rules->feeds.at[k].members.slots);
-        LIST_FREE(ctx, &rules->feeds.at[k].members.planned);
-    }
-    for (int64_t offset = 0; rules->lanes_at && offset < rules->sweep.width; offset++)
-        LIST_FREE(ctx, &rules->lanes_at[offset]);
-}
-
-void machine_free(machine *rules) {
-    if (!rules)
+void machine_free(machine *self) {
+    if (!self)
         return;
-    ways_context *ctx = rules->ctx;
-    free_parts(rules);
-    intern_table *tables[] = {&rules->feed_keys, &rules->fixed_cells, &rules->steps, &rules->actions,
-                              &rules->expanded};
-    for (size_t k = 0; k < COUNT_OF(tables); k++)
-        intern_free(ctx, tables[k]);
-    memo_table *memos[] = {&rules->repeated_steps, &rules->codes, &rules->advances, &rules->narrowings};
-    for (size_t k = 0; k < COUNT_OF(memos); k++)
-        memo_free(ctx, memos[k]);
-    void *blocks[] = {
-        rules->fields.at,       rules->feeds.at,        rules->lanes_at,      rules->pins.at,
-        rules->kinds.at,        rules->advanced.at,     rules->pushes.at,     rules->expansions.at,
-        rules->words.at,        rules->action_words.at, rules->changed.at,    rules->kept.at,
-        rules->beam_offsets.at, rules->field_terms.at,  rules->named_sets.at, rules->run_starts.at,
-        rules->old_names.at,    rules->consulted.at,    rules->state.at,      rules->changes.at,
-        rules->states.at,       rules->moves.at,        rules->reached.at,    rules->attacks.at,
-        rules->places.at,       rules->memo_key.at,     rules->total_lanes.at};
-    for (size_t k = 0; k < COUNT_OF(blocks); k++)
-        memory_free(ctx, blocks[k]);
-    placements_free(ctx, &rules->tiles);
-    arena_free(ctx, &rules->pool);
-    zones_free(ctx, &rules->repeats);
-    terms_free(&rules->store);
-    memory_free(ctx, rules);
+    ways_context *ctx = self->rules.ctx;
+    expander_free(ctx, self->expander);
+    deriver_free(self->deriver);
+    steps_free(&self->steps);
+    fields_free(&self->fields);
+    residuals_free(&self->rules);
+    MEMORY_FREE_ALL(ctx, self->total_fields.at, self);
 }
 
-const problem *machine_problem(const machine *rules) {
-    return rules->question;
+const problem *machine_problem(const machine *self) {
+    return self->rules.question;
 }
 
-const order *machine_order(const machine *rules) {
-    return &rules->sweep;
+const order *machine_order(const machine *self) {
+    return &self->rules.sweep;
 }
 
-const zones *machine_zones(const machine *rules) {
-    return &rules->repeats;
+const zones *machine_zones(const machine *self) {
+    return &self->steps.repeats;
 }
 
-const tally *machine_tally(const machine *rules) {
-    return rules->tally_field ? &rules->total : NULL;
+bool machine_all_different(const machine *self) {
+    return self->all_different;
 }
 
-bool machine_all_different(const machine *rules) {
-    return rules->all_different;
+size_t machine_effort(const machine *self) {
+    return self->rules.store.effort;
 }
 
-size_t machine_effort(const machine *rules) {
-    return rules->store.effort;
+const terms *machine_terms(const machine *self) {
+    return &self->rules.store;
 }
 
-bool machine_has_totals(const machine *rules) {
-    return rules->total_lanes.count > 0;
+const feed *machine_feed(const machine *self, size_t index) {
+    assert(index < self->rules.feeds.count);
+    return &self->rules.feeds.at[index];
 }
 
-const terms *machine_terms(const machine *rules) {
-    return &rules->store;
+uint32_t machine_step_at(machine *self, position at) {
+    return steps_find(&self->steps, at);
 }
 
-const feed *machine_feed(const machine *rules, size_t index) {
-    return &rules->feeds.at[index];
+const uint32_t *machine_touched(const machine *self, uint32_t step, size_t *count) {
+    assert(step < self->steps.kinds.count);
+    *count = self->steps.kinds.at[step].touched_count;
+    return self->steps.kinds.at[step].touched;
+}
+
+size_t machine_words(const machine *self) {
+    return fields_words(&self->fields);
+}
+
+size_t machine_field_count(const machine *self) {
+    return self->fields.count;
+}
+
+field_info machine_field(const machine *self, size_t index) {
+    assert(index < self->fields.count);
+    const residual *own = field_residual(&self->rules, index);
+    size_t values = self->fields.at[index].values.count;
+    return own ? (field_info){FIELD_RULE, own->offset, own->where, values}
+               : (field_info){index ? FIELD_CELLS : FIELD_FAULT, (int64_t)index - 1,
+                              self->rules.question->model->shape, values};
+}
+
+uint32_t machine_field_value(const machine *self, const uint64_t *state, size_t words, size_t index) {
+    return field_read(&self->fields.at[index], (packed_state){state, words});
+}
+
+term machine_field_term(const machine *self, size_t index, uint32_t code) {
+    assert(code < self->fields.at[index].values.count);
+    return self->fields.at[index].values.at[code];
+}
+
+void machine_field_mask(const machine *self, size_t index, uint64_t *mask) {
+    field_write(&self->fields.at[index], UINT32_MAX, mask);
+}
+
+bool machine_faulty(const machine *self, const uint64_t *state, size_t words) {
+    return machine_field_value(self, state, words, 0) != 0;
+}
+
+bool machine_fail(machine *self, const uint64_t *state, size_t words) {
+    const terms *store = &self->rules.store;
+    term_node node = term_open(store, field_term(&self->fields.at[0], (packed_state){state, words}));
+    assert(node.kind == TERM_FAULT);
+    return problem_fail(store->ctx, store->question, (fault)node.a, term_site_expr(store, node.tag));
 }

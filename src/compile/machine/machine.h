@@ -28,15 +28,15 @@ typedef struct {
 
 /* The problem has at least one cell, and outlives the machine. */
 machine *machine_new(ways_context *ctx, const problem *question, machine_options options);
-void machine_free(machine *rules);
+void machine_free(machine *self);
 
-const problem *machine_problem(const machine *rules);
-const order *machine_order(const machine *rules);
-const zones *machine_zones(const machine *rules);
+const problem *machine_problem(const machine *self);
+const order *machine_order(const machine *self);
+const zones *machine_zones(const machine *self);
 
 /* The kind of step at a cell, numbered from 0; cells of one kind act alike on every state. NO_ID on failure.
  * Cells may be asked for in any order. */
-uint32_t machine_step_at(machine *rules, position at);
+uint32_t machine_step_at(machine *self, position at);
 
 /* A rule that holds exactly when the weights of the steps taken add up to a number from least to most. */
 typedef struct {
@@ -46,10 +46,10 @@ typedef struct {
 } tally;
 
 /* NULL unless one was asked for and found. The caller must then enforce it. */
-const tally *machine_tally(const machine *rules);
+const tally *machine_tally(const machine *self);
 
 /* Whether such a rule was asked for and left out. The caller must then enforce it. */
-bool machine_all_different(const machine *rules);
+bool machine_all_different(const machine *self);
 
 typedef struct {
     uint32_t choice; /* a symbol's place in the list; for a tiling, a place in placements_at() */
@@ -66,31 +66,31 @@ typedef struct {
 
 /* Grows with the terms and fields that it has had to work on: a measure of time that is the same in every
  * run. */
-size_t machine_effort(const machine *rules);
+size_t machine_effort(const machine *self);
 
-size_t machine_words(const machine *rules);
-bool machine_expand(machine *rules, uint32_t step, const uint64_t *state, size_t words, successors *next);
+size_t machine_words(const machine *self);
+bool machine_expand(machine *self, uint32_t step, const uint64_t *state, size_t words, successors *next);
 
 /* For a sequence: splits a state into the symbols that its next cell may hold, and the one state that is the
  * same but allows them all. Appends where each range of those symbols begins and ends. */
-bool machine_can_factor(const machine *rules);
-bool machine_factor(machine *rules, const uint64_t *state, size_t words, word_list *ends, successors *rest);
+bool machine_can_factor(const machine *self);
+bool machine_factor(machine *self, const uint64_t *state, size_t words, word_list *ends, successors *rest);
 
 /* Every state that gets past the last cell is accepted, unless it carries a fault: the question is then in
  * error, and machine_fail records it and returns false. */
-bool machine_faulty(const machine *rules, const uint64_t *state, size_t words);
-bool machine_fail(machine *rules, const uint64_t *state, size_t words);
+bool machine_faulty(const machine *self, const uint64_t *state, size_t words);
+bool machine_fail(machine *self, const uint64_t *state, size_t words);
 
 /* False if a total is out of reach of the cells from `next` on. Steps do not know their distance from the
  * end, so that they repeat; this optional filter does. */
-bool machine_viable(machine *rules, const uint64_t *state, size_t words, position next);
+bool machine_viable(machine *self, const uint64_t *state, size_t words, position next);
 
 /* Bounds on what the steps from `next` on can add to the tally. */
-void machine_tally_outlook(const machine *rules, const uint64_t *state, size_t words, position next,
+void machine_tally_outlook(const machine *self, const uint64_t *state, size_t words, position next,
                            int64_t *least, int64_t *most);
 
 /* Whether machine_viable can ever be false. */
-bool machine_has_totals(const machine *rules);
+bool machine_has_totals(const machine *self);
 
 typedef enum {
     FIELD_FAULT, /* field 0: a fault that was met. Any step may set it, though none lists it */
@@ -105,22 +105,22 @@ typedef struct {
     size_t values;  /* met so far; 1 means that it has never changed */
 } field_info;
 
-size_t machine_field_count(const machine *rules);
-field_info machine_field(const machine *rules, size_t index);
+size_t machine_field_count(const machine *self);
+field_info machine_field(const machine *self, size_t index);
 
 /* The fields that the step may read or write, ascending. Valid until the machine is freed. */
-const uint32_t *machine_touched(const machine *rules, uint32_t step, size_t *count);
+const uint32_t *machine_touched(const machine *self, uint32_t step, size_t *count);
 
 /* A field's value, numbered from 0, which is its value at the start. */
-uint32_t machine_field_value(const machine *rules, const uint64_t *state, size_t words, size_t index);
+uint32_t machine_field_value(const machine *self, const uint64_t *state, size_t words, size_t index);
 
 /* Sets the bits of `mask`, of machine_words() words, that the field has so far. */
-void machine_field_mask(const machine *rules, size_t index, uint64_t *mask);
+void machine_field_mask(const machine *self, size_t index, uint64_t *mask);
 
 /* The rule that takes the most bits: the one to blame when the states do not fit. */
-span machine_blame(const machine *rules);
+span machine_blame(const machine *self);
 
 /* If memory ran out, makes the message name that rule. Returns false. */
-bool machine_blame_memory(const machine *rules);
+bool machine_blame_memory(const machine *self);
 
 #endif

@@ -1,6 +1,7 @@
 /* Probes the problem from the first line on; each probe tells how far its findings hold. */
 #include "compile/repeat/zones.h"
 
+#include "base/table/search.h"
 #include "compile/repeat/drift.h"
 
 enum {
@@ -65,14 +66,7 @@ void zones_free(ways_context *ctx, zones *found) {
 }
 
 const zone *zones_at(const zones *found, int64_t line) {
-    size_t low = 0, high = found->repeating.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (found->repeating.at[middle].end <= line)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < found->repeating.count && found->repeating.at[low].first <= line ? &found->repeating.at[low]
-                                                                                  : NULL;
+    size_t at = LOWER_BOUND(k, found->repeating.count, found->repeating.at[k].end <= line);
+    return at < found->repeating.count && found->repeating.at[at].first <= line ? &found->repeating.at[at]
+                                                                                : NULL;
 }

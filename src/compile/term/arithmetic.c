@@ -160,8 +160,9 @@ static term compare_with_constant(terms *store, operation op, term t, int64_t bo
 }
 
 static term compare(terms *store, operation op, term left, term right, uint32_t site) {
-    static const operation mirrored[] = {[OP_EQUAL] = OP_EQUAL, OP_UNEQUAL, OP_GREATER,
-                                         OP_AT_LEAST,           OP_LESS,    OP_AT_MOST};
+    static const operation mirrored[] = {
+        [OP_EQUAL] = OP_EQUAL,      [OP_UNEQUAL] = OP_UNEQUAL, [OP_LESS] = OP_GREATER,
+        [OP_AT_MOST] = OP_AT_LEAST, [OP_GREATER] = OP_LESS,    [OP_AT_LEAST] = OP_AT_MOST};
     if (term_kind_of(store, left) == TERM_INTEGER)
         return compare(store, mirrored[op], right, left, site);
     term_node bound = term_open(store, right);

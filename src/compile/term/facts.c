@@ -1,6 +1,7 @@
 /* What is known of a term whatever the unfilled cells hold: its range, and whether it may fault. */
 #include "compile/term/term.h"
 
+#include <assert.h>
 #include <math.h>
 
 static const interval ANY_INTEGER = {INT64_MIN, INT64_MAX}, ZERO_OR_ONE = {0, 1};
@@ -126,8 +127,17 @@ static void derive_operation(term_facts *facts, operation op, term_facts left, t
     case OP_GCD:
         facts->range = (interval){0, MAX(largest_size(a), largest_size(b))};
         break;
-    default:
+    case OP_EQUAL:
+    case OP_UNEQUAL:
+    case OP_LESS:
+    case OP_AT_MOST:
+    case OP_GREATER:
+    case OP_AT_LEAST:
         set_condition(facts);
+        break;
+    case OP_MIN:
+    case OP_MAX:
+        assert(!"these are TERM_EXTREME");
     }
     if (facts->magnitude >= SURELY_FITS) {
         facts->flags |= MAY_FAULT;
@@ -283,7 +293,7 @@ term_facts term_derive_facts(terms *store, term t) {
         break;
     case TERM_REST:
     case TERM_TOTAL:
-    case TERM_READER:
+    case TERM_TRACKER:
     case TERM_ORDER:
     case TERM_EVERY:
     case TERM_PLACES:
@@ -295,7 +305,13 @@ term_facts term_derive_facts(terms *store, term t) {
         set_condition(&facts);
         facts.only_cell = NO_TERM;
         break;
-    default:
+    case TERM_IN:
+    case TERM_WITHIN:
+    case TERM_MEMBER:
+    case TERM_NOT:
+    case TERM_AND:
+    case TERM_OR:
+    case TERM_ALL:
         set_condition(&facts);
     }
     return facts;

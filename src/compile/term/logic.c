@@ -25,30 +25,23 @@ term term_truth(terms *store, term t, uint32_t site) {
 term term_not(terms *store, term t) {
     t = term_truth(store, t, 0);
     term_node node = term_open(store, t);
-    size_t base = term_base(store);
-    switch (node.kind) {
-    case TERM_INTEGER:
-        return t ^ 1;
-    case TERM_FAULT:
-        return t;
-    case TERM_NOT:
+    if (node.kind == TERM_INTEGER || node.kind == TERM_FAULT)
+        return node.kind == TERM_INTEGER ? t ^ 1 : t;
+    if (node.kind == TERM_NOT)
         return node.operands[0];
-    case TERM_IN:
+    if (node.kind == TERM_IN)
         return term_in(store, node.operands[0],
                        term_set_combine(store, SET_WITHOUT, store->all_symbols, (uint32_t)node.a));
-    case TERM_AND:
-    case TERM_OR:
+    if (node.kind == TERM_AND || node.kind == TERM_OR) {
+        size_t base = term_base(store);
         for (size_t k = 0; k < node.count; k++)
             term_push(store, term_not(store, node.operands[k]));
         return term_join(store, node.kind == TERM_AND ? TERM_OR : TERM_AND, base);
-    case TERM_WITHIN:
-        if ((node.a == INT64_MIN) == (node.b == INT64_MAX) || term_has(store, node.operands[0], MAY_BE_NAMED))
-            break;
+    }
+    if (node.kind == TERM_WITHIN && (node.a == INT64_MIN) != (node.b == INT64_MAX) &&
+        !term_has(store, node.operands[0], MAY_BE_NAMED))
         return node.a == INT64_MIN ? term_within(store, node.operands[0], node.b + 1, INT64_MAX)
                                    : term_within(store, node.operands[0], INT64_MIN, node.a - 1);
-    default:
-        break;
-    }
     return term_over(store, TERM_NOT, 0, 0, t);
 }
 

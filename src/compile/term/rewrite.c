@@ -5,30 +5,12 @@ static int128 wide_of(term_node node) {
     return (int128)((uint128)(uint64_t)node.a << 64 | (uint64_t)node.b);
 }
 
-static term rebuild_fixed_arity(terms *store, term_node node, const term *given) {
-    switch (node.kind) {
-    case TERM_IN:
-        return term_in(store, given[0], (uint32_t)node.a);
-    case TERM_SCALED:
-        return term_scaled(store, node.a, given[0]);
-    case TERM_WITHIN:
-        return term_within(store, given[0], node.a, node.b);
-    case TERM_OPERATION:
-        return term_operation(store, (operation)node.a, given[0], given[1], node.tag);
-    case TERM_BETWEEN:
-        return term_between(store, given[0], given[1], given[2], node.tag);
-    case TERM_LOOKUP:
-        return term_lookup(store, (size_t)node.a, given[0], given[1], node.tag);
-    case TERM_NOT:
-        return term_not(store, given[0]);
-    default:
-        return term_over(store, node.kind, node.a, node.b, given[0]);
-    }
-}
-
 term term_rebuild(terms *store, term_node node, size_t base) {
     if (!context_ok(store->ctx))
         return term_drop(store, base, TERM_FALSE);
+    /* For a kind with a fixed number of operands, these are passed by value before anything is pushed over
+     * them. */
+    const term *given = store->stack.at + base;
     switch (node.kind) {
     case TERM_SUM:
         return term_sum(store, node.a, base);
@@ -46,12 +28,37 @@ term term_rebuild(terms *store, term_node node, size_t base) {
         return term_long_sum(store, wide_of(node), node.tag, base);
     case TERM_NUMBER:
         return term_number(store, wide_of(node), node.tag, base);
+    case TERM_IN:
+        return term_in(store, term_drop(store, base, given[0]), (uint32_t)node.a);
+    case TERM_SCALED:
+        return term_scaled(store, node.a, term_drop(store, base, given[0]));
+    case TERM_WITHIN:
+        return term_within(store, term_drop(store, base, given[0]), node.a, node.b);
+    case TERM_OPERATION:
+        return term_operation(store, (operation)node.a, term_drop(store, base, given[0]), given[1], node.tag);
+    case TERM_BETWEEN:
+        return term_between(store, term_drop(store, base, given[0]), given[1], given[2], node.tag);
+    case TERM_LOOKUP:
+        return term_lookup(store, (size_t)node.a, term_drop(store, base, given[0]), given[1], node.tag);
+    case TERM_NOT:
+        return term_not(store, term_drop(store, base, given[0]));
+    case TERM_INTEGER:
+    case TERM_NAMED:
+    case TERM_FAULT:
+    case TERM_CELL:
+    case TERM_FIXED_CELL:
+    case TERM_HOLE:
+    case TERM_BEAM:
+    case TERM_REST:
+    case TERM_TOTAL:
+    case TERM_TRACKER:
+    case TERM_ORDER:
+    case TERM_EVERY:
+    case TERM_PLACES:
     case TERM_LIST:
-        return term_make(store, TERM_LIST, 0, 0, 0, base);
-    default:
-        store->stack.count = base; /* the operands are passed by value before anything is pushed over them */
-        return rebuild_fixed_arity(store, node, store->stack.at + base);
+        break;
     }
+    return term_make(store, node.kind, node.tag, node.a, node.b, base);
 }
 
 term term_rewrite(terms *store, term t, term_rewriter *replace, void *job) {
@@ -103,30 +110,20 @@ static bool read_operation(const terms *store, term_node node, int64_t symbol, i
 static bool read_plainly(const terms *store, term t, int64_t symbol, int64_t *number) {
     term_node node = term_open(store, t);
     int64_t part = 0;
-    *number = node.a;
-    switch (node.kind) {
-    case TERM_INTEGER:
+    bool is_cell = node.kind == TERM_CELL || node.kind == TERM_FIXED_CELL;
+    *number = is_cell ? symbol : node.a;
+    if (is_cell || node.kind == TERM_INTEGER)
         return true;
-    case TERM_CELL:
-    case TERM_FIXED_CELL:
-        *number = symbol;
-        return true;
-    case TERM_OPERATION:
+    if (node.kind == TERM_OPERATION)
         return read_operation(store, node, symbol, number);
-    case TERM_SUM:
-        for (size_t k = 0; k < node.count; k++, *number += part)
-            if (!read_plainly(store, node.operands[k], symbol, &part))
-                return false;
-        return true;
-    case TERM_SCALED:
-    case TERM_WITHIN:
-        if (!read_plainly(store, node.operands[0], symbol, &part))
+    for (size_t k = 0; node.kind == TERM_SUM && k < node.count; k++, *number += part)
+        if (!read_plainly(store, node.operands[k], symbol, &part))
             return false;
-        *number = node.kind == TERM_SCALED ? node.a * part : node.a <= part && part <= node.b;
-        return true;
-    default:
-        return false;
-    }
+    if ((node.kind != TERM_SCALED && node.kind != TERM_WITHIN) ||
+        !read_plainly(store, node.operands[0], symbol, &part))
+        return node.kind == TERM_SUM;
+    *number = node.kind == TERM_SCALED ? node.a * part : node.a <= part && part <= node.b;
+    return true;
 }
 
 /* The bounds lie within the symbols' range, or are none. */

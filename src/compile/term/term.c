@@ -37,13 +37,8 @@ void terms_free(terms *store) {
     intern_free(ctx, &store->nodes);
     intern_free(ctx, &store->sets);
     intern_free(ctx, &store->sites);
-    LIST_FREE(ctx, &store->facts);
-    LIST_FREE(ctx, &store->feed_facts);
-    LIST_FREE(ctx, &store->array_facts);
-    LIST_FREE(ctx, &store->symbols);
-    LIST_FREE(ctx, &store->stack);
-    LIST_FREE(ctx, &store->key);
-    LIST_FREE(ctx, &store->parts);
+    MEMORY_FREE_ALL(ctx, store->facts.at, store->feed_facts.at, store->array_facts.at, store->symbols.at,
+                    store->stack.at, store->key.at, store->parts.at);
 }
 
 uint32_t term_site(terms *store, const expr *node) {

@@ -16,6 +16,7 @@ typedef uint32_t term;
 #define TERM_TRUE 0xA0000001U
 #define NO_TERM UINT32_MAX
 
+/* Checkpoints store these numbers, so a new kind goes at the end. */
 typedef enum {
     TERM_INTEGER,    /* a */
     TERM_NAMED,      /* a */
@@ -39,16 +40,22 @@ typedef enum {
     TERM_EXTREME,  /* a is OP_MIN or OP_MAX; site */
     TERM_DISTINCT, /* of the symbols in set a and the operands */
     TERM_LONG_SUM, /* the 128 bits a, b + the operands, checked at the end; site */
-    TERM_NUMBER, /* the digits so far are the 128 bits a, b; base, constant, more digits; the site has the op
-                  */
-    TERM_REST,   /* in the four above: the unfilled cells of feed a, but for the first b */
-    TERM_TOTAL,  /* what those cells will add */
-    TERM_READER, /* what the automaton of feed a will still pay from state b */
-    TERM_ORDER,  /* -1, 0 or 1: the unfilled cells against the rest of feed a's word */
-    TERM_EVERY,  /* the instances of feed a that have not begun all hold; the operand is their template */
-    TERM_PLACES, /* how many of them hold */
-    TERM_LIST,   /* not a value: just its operands */
+    TERM_NUMBER,  /* the digits so far are the 128 bits a, b; base, constant, more digits; the site has the op
+                   */
+    TERM_REST,    /* in the four above: the unfilled cells of feed a, but for the first b */
+    TERM_TOTAL,   /* what those cells will add */
+    TERM_TRACKER, /* what the automaton of feed a will still pay from state b */
+    TERM_ORDER,   /* -1, 0 or 1: the unfilled cells against the rest of feed a's word */
+    TERM_EVERY,   /* the instances of feed a that have not begun all hold; the operand is their template */
+    TERM_PLACES,  /* how many of them hold */
+    TERM_LIST,    /* not a value: just its operands */
 } term_kind;
+
+/* Whether it is the leaf of the feed `a`. */
+static inline bool term_is_feed(term_kind kind) {
+    return kind == TERM_REST || kind == TERM_TOTAL || kind == TERM_TRACKER || kind == TERM_ORDER ||
+           kind == TERM_EVERY || kind == TERM_PLACES;
+}
 
 typedef struct {
     term_kind kind;

@@ -40,7 +40,7 @@ bool residual_is_local(const line_graph *lines, uint32_t node, size_t field) {
 
 static void gather_readers(const line_graph *lines, term t, word_list *readers, int *budget) {
     term_node node = term_open(machine_terms(lines->compiled), t);
-    if (node.kind == TERM_READER && LIST_PUSH(lines->ctx, readers, (uint32_t)node.a) &&
+    if (node.kind == TERM_TRACKER && LIST_PUSH(lines->ctx, readers, (uint32_t)node.a) &&
         !LIST_PUSH(lines->ctx, readers, (uint32_t)node.b))
         readers->count--;
     for (size_t k = 0; k < node.count && --*budget > 0; k++)

@@ -119,7 +119,7 @@ static const char *feed_words(teller *self, term_node node) {
         return phrase(self->book, "the sum of %s", rest_words(self, from));
     case FEED_CELLS:
         return rest_words(self, from);
-    case FEED_READER:
+    case FEED_TRACKER:
         return phrase(self->book, "the further matches of %s",
                       tell_pattern(self->book, self->lines, (uint32_t)node.a));
     default:
@@ -179,7 +179,7 @@ const char *tell_number(teller *self, term t) {
     case TERM_TOTAL:
         return node.b ? phrase(book, "%s but the first %" PRId64, feed_words(self, node), node.b)
                       : feed_words(self, node);
-    case TERM_READER:
+    case TERM_TRACKER:
     case TERM_ORDER:
     case TERM_PLACES:
         return feed_words(self, node);
@@ -300,7 +300,7 @@ const char *tell_condition(teller *self, term t, bool holds) {
     case TERM_MEMBER:
         return phrase(book, "(%s) must %sbe in %s", listed_words(self, node, 0), holds ? "" : "not ",
                       self->lines->question->model->parameters.at[node.a].name);
-    case TERM_READER:
+    case TERM_TRACKER:
         return phrase(book, holds ? "%s has yet to match" : "%s must not match",
                       tell_pattern(book, self->lines, (uint32_t)node.a));
     case TERM_NUMBER:

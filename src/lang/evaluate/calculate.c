@@ -2,6 +2,7 @@
  * are read without a call, and nothing here allocates. */
 #include "lang/evaluate/evaluator.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 static inline fault operand_value(evaluator *walk, const expr *node, const scope *at, value *result) {
@@ -135,9 +136,34 @@ fault evaluator_value(evaluator *walk, const expr *node, const scope *at, value 
     case EXPR_CHAIN:
     case EXPR_IN:
         return test_condition(walk, node, at, result);
-    default:
-        return evaluator_read(walk, node, at, result);
+    case EXPR_CELL:
+        return evaluator_cell(walk, node, at, result);
+    case EXPR_COUNT:
+    case EXPR_SUM:
+    case EXPR_DISTINCT:
+    case EXPR_EXTREME:
+    case EXPR_NUMBER:
+        *result = value_of_integer(0);
+        return evaluator_total(walk, node, at, &result->number);
+    case EXPR_PLACES:
+    case EXPR_PATTERN:
+    case EXPR_MATCHES:
+    case EXPR_CONTAINS:
+    case EXPR_DICTIONARY:
+        *result = value_of_integer(0);
+        return evaluator_whole(walk, node, at, &result->number);
+    case EXPR_PAIR:
+    case EXPR_RANGE:
+    case EXPR_SET:
+    case EXPR_ARRAY:
+    case EXPR_WHOLE:
+    case EXPR_SLICE:
+    case EXPR_AROUND:
+    case EXPR_ATTACK:
+        break;
     }
+    assert(!"the parser lets only values stand here");
+    return FAULT_STOPPED;
 }
 
 fault problem_evaluate(ways_context *ctx, const problem *question, const expr *node, scope at, value *result,

@@ -69,7 +69,10 @@ fault evaluator_interval(evaluator *walk, const expr *member, const scope *at, i
 
 /* reading.c: the nodes that read cells. */
 
-fault evaluator_read(evaluator *walk, const expr *node, const scope *at, value *result);
+fault evaluator_cell(evaluator *walk, const expr *node, const scope *at, value *result);
+
+/* For `places`, a pattern, or a comparison with words. */
+fault evaluator_whole(evaluator *walk, const expr *node, const scope *at, int64_t *number);
 
 /* Sets outcome->reached to the cells of an EXPR_AROUND. */
 fault evaluator_around(evaluator *walk, const expr *node, const scope *at);

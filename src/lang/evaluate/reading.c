@@ -59,7 +59,8 @@ static fault count_places(evaluator *walk, const expr *condition, const scope *o
     return FAULT_NONE;
 }
 
-static fault read_cell(evaluator *walk, const expr *node, const scope *at, value *result) {
+fault evaluator_cell(evaluator *walk, const expr *node, const scope *at, value *result) {
+    *result = value_of_integer(0);
     rectangle area;
     fault kind = evaluator_rectangle(walk, node, at, &area);
     if (kind == FAULT_NONE && problem_wrap(walk->question, &area.first))
@@ -87,7 +88,7 @@ static fault read_whole(evaluator *walk, const expr *node, const scope *at, int6
                : FAULT_STOPPED;
 }
 
-static fault recall_whole(evaluator *walk, const expr *node, const scope *at, int64_t *number) {
+fault evaluator_whole(evaluator *walk, const expr *node, const scope *at, int64_t *number) {
     running_total *kept = evaluator_recall(walk, node);
     if (kept && kept->started) {
         *number = (int64_t)kept->amount;
@@ -97,20 +98,4 @@ static fault recall_whole(evaluator *walk, const expr *node, const scope *at, in
     if (kept && kind == FAULT_NONE)
         *kept = (running_total){.node = node, .started = true, .amount = *number};
     return kind;
-}
-
-fault evaluator_read(evaluator *walk, const expr *node, const scope *at, value *result) {
-    *result = value_of_integer(0);
-    switch (node->kind) {
-    case EXPR_CELL:
-        return read_cell(walk, node, at, result);
-    case EXPR_COUNT:
-    case EXPR_SUM:
-    case EXPR_DISTINCT:
-    case EXPR_EXTREME:
-    case EXPR_NUMBER:
-        return evaluator_total(walk, node, at, &result->number);
-    default:
-        return recall_whole(walk, node, at, &result->number);
-    }
 }

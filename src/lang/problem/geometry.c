@@ -58,10 +58,11 @@ bool problem_in_place(ways_context *ctx, const problem *question, const place *w
         return true;
     case PLACE_ON:
         return on_characters(ctx, question, where, at, inside);
-    default:
-        *inside = true;
-        return true;
+    case PLACE_ANYWHERE:
+        break;
     }
+    *inside = true;
+    return true;
 }
 
 static bool is_fixed_integer(builder *build, const expr *node, int64_t *number) {

@@ -76,7 +76,8 @@ static void keep_inside(side *along, linear first, linear last) {
 /* An empty slice exists anywhere. */
 static bool never_empty(const side *along, const expr *first, const expr *last) {
     side either = {.loops = along->loops, .size_parameter = along->size_parameter};
-    for (either.index = EXPR_ROW; first != last && either.index <= EXPR_COLUMN; either.index++) {
+    for (int axis = 0; first != last && axis < 2; axis++) {
+        either.index = axis ? EXPR_COLUMN : EXPR_ROW;
         linear a, b;
         if (linear_of(&either, first, &a) && linear_of(&either, last, &b))
             return is_constant(combine(b, 1, a, -1)) && b.constant >= a.constant;

@@ -339,7 +339,7 @@ expr *parse_subscripts(parser *p, expr *subject) {
         suggestion near = suggest_begin(subject->where.source->text + name->offset, name->length);
         suggest_offer(&near, "x");
         for (size_t k = 0; k < p->model->parameters.count; k++)
-            if (p->model->parameters.at[k].kind >= PARAMETER_INTEGERS)
+            if (parameter_is_array(&p->model->parameters.at[k]))
                 suggest_offer(&near, p->model->parameters.at[k].name);
         return parser_refuse(p, subject->where, "`" SPAN_FORMAT "` is not an array\n%s",
                              SPAN_TEXT(subject->where),

@@ -164,7 +164,7 @@ expr *names_resolve(parser *p, const token *name) {
                              parser_is(p, name, "not") ? "put brackets round it: (not ...)" : "");
     if (entry->parameter == SIZE_MAX && !add_parameter(p, entry, PARAMETER_FREE, where))
         return NULL;
-    bool is_array = p->model->parameters.at[entry->parameter].kind >= PARAMETER_INTEGERS;
+    bool is_array = parameter_is_array(&p->model->parameters.at[entry->parameter]);
     return node_of_parameter(p, is_array ? EXPR_ARRAY : EXPR_PARAMETER, where, entry->parameter);
 }
 

@@ -88,27 +88,8 @@ bool parser_characters(parser *p, const char *hint, character_list *characters) 
 }
 
 static unsigned own_uses(const parser *p, expr_kind kind) {
-    switch (kind) {
-    case EXPR_LOOP:
-        return USES_LOOP;
-    case EXPR_ROW:
-        return USES_ROW;
-    case EXPR_COLUMN:
-        return USES_COLUMN;
-    case EXPR_AROUND:
-        return USES_CELLS | USES_ROW | (p->model->family == FAMILY_SEQUENCE ? 0 : USES_COLUMN);
-    case EXPR_CELL:
-    case EXPR_WHOLE:
-    case EXPR_SLICE:
-    case EXPR_PLACES:
-    case EXPR_PATTERN:
-    case EXPR_MATCHES:
-    case EXPR_CONTAINS:
-    case EXPR_DICTIONARY:
-        return USES_CELLS;
-    default:
-        return 0;
-    }
+    return expr_traits_of(kind)->uses &
+           (kind == EXPR_AROUND && p->model->family == FAMILY_SEQUENCE ? ~USES_COLUMN : ~0);
 }
 
 static bool within_limits(parser *p, span where, size_t height, size_t terms) {
@@ -135,7 +116,7 @@ expr *node_new(parser *p, expr_kind kind, span where, size_t count, expr *const 
         terms += operands[k]->terms;
         uses |= operands[k]->uses;
     }
-    if (kind == EXPR_PLACES)
+    if (expr_traits_of(kind)->binds_indices)
         uses &= ~(unsigned)(USES_ROW | USES_COLUMN);
     if (!within_limits(p, where, height, terms))
         return NULL;

@@ -1,10 +1,8 @@
-/* Rules that only ask whether cells are equal cannot tell the symbols apart, so states that differ by a
- * renaming have the same count ahead of them. Each state is renamed so that the symbols which it treats alike
- * are neighbours, in a fixed order; one of each such run is then tried, for all of them. Any renaming is
- * sound, and a better one only merges more. */
-#include "compile/ground/grounding.h"
+#include "compile/machine/step/rename.h"
 
-bool rename_applies(const machine *rules) {
+#include "compile/shape.h"
+
+bool rename_applies(const residual_set *rules) {
     const model *parsed = rules->question->model;
     bool applies = parsed->family == FAMILY_SEQUENCE || parsed->family == FAMILY_BOARD;
     for (size_t k = 0; applies && k < parsed->rules.count; k++)
@@ -14,57 +12,58 @@ bool rename_applies(const machine *rules) {
     return applies && !rules->pins.count;
 }
 
-static void list_sets(machine *rules, term t) {
-    term_node node = term_open(&rules->store, t);
+static void list_sets(renamer *self, term t) {
+    term_node node = term_open(self->store, t);
     if (node.kind == TERM_IN || node.kind == TERM_DISTINCT)
-        (void)LIST_PUSH(rules->ctx, &rules->named_sets, (uint32_t)node.a);
+        (void)LIST_PUSH(self->store->ctx, &self->named_sets, (uint32_t)node.a);
     for (size_t k = 0; k < node.count; k++)
-        list_sets(rules, node.operands[k]);
+        list_sets(self, node.operands[k]);
 }
 
-static bool read_fields(machine *rules, const uint64_t *state, size_t words) {
-    if (!LIST_RESERVE(rules->ctx, &rules->field_terms, rules->fields.count))
+bool rename_read(renamer *self, const field_table *fields, packed_state state) {
+    if (!LIST_RESERVE(fields->ctx, &self->field_terms, fields->count))
         return false;
-    for (size_t k = 0; k < rules->fields.count; k++)
-        rules->field_terms.at[k] = machine_field_term(rules, k, machine_field_value(rules, state, words, k));
+    for (self->field_terms.count = 0; self->field_terms.count < fields->count; self->field_terms.count++)
+        self->field_terms.at[self->field_terms.count] =
+            field_term(&fields->at[self->field_terms.count], state);
     return true;
 }
 
-static bool list_all_sets(machine *rules) {
-    rules->named_sets.count = 0;
-    for (size_t k = 0; k < rules->fields.count; k++)
-        list_sets(rules, rules->field_terms.at[k]);
-    return context_ok(rules->ctx);
+static bool list_all_sets(renamer *self) {
+    self->named_sets.count = 0;
+    for (size_t k = 0; k < self->field_terms.count; k++)
+        list_sets(self, self->field_terms.at[k]);
+    return context_ok(self->store->ctx);
 }
 
-bool rename_find_runs(machine *rules, const uint64_t *state, size_t words) {
-    const terms *store = &rules->store;
-    rules->run_starts.count = 0;
-    if (!read_fields(rules, state, words) || !list_all_sets(rules))
+bool rename_find_runs(renamer *self) {
+    const terms *store = self->store;
+    self->run_starts.count = 0;
+    if (!list_all_sets(self))
         return false;
     for (uint32_t symbol = 0; symbol <= store->symbols.count; symbol++) {
         bool starts = symbol == 0 || symbol == store->symbols.count;
-        for (size_t k = 0; !starts && k < rules->named_sets.count; k++)
-            starts = term_set_has(store, rules->named_sets.at[k], symbol) !=
-                     term_set_has(store, rules->named_sets.at[k], symbol - 1);
-        if (starts && !LIST_PUSH(rules->ctx, &rules->run_starts, symbol))
+        for (size_t k = 0; !starts && k < self->named_sets.count; k++)
+            starts = term_set_has(store, self->named_sets.at[k], symbol) !=
+                     term_set_has(store, self->named_sets.at[k], symbol - 1);
+        if (starts && !LIST_PUSH(self->store->ctx, &self->run_starts, symbol))
             return false;
     }
     return true;
 }
 
 /* Sorts the symbols by which sets hold them, one set at a time from the last. */
-static bool order_symbols(machine *rules) {
-    size_t count = rules->store.symbols.count;
-    if (!LIST_RESERVE(rules->ctx, &rules->old_names, 2 * count))
+static bool order_symbols(renamer *self) {
+    size_t count = self->store->symbols.count;
+    if (!LIST_RESERVE(self->store->ctx, &self->old_names, 2 * count))
         return false;
-    uint32_t *names = rules->old_names.at, *outside = names + count;
+    uint32_t *names = self->old_names.at, *outside = names + count;
     for (uint32_t symbol = 0; symbol < count; symbol++)
         names[symbol] = symbol;
-    for (size_t k = rules->named_sets.count; k-- > 0;) {
+    for (size_t k = self->named_sets.count; k-- > 0;) {
         size_t in = 0, out = 0;
         for (size_t n = 0; n < count; n++) {
-            if (term_set_has(&rules->store, rules->named_sets.at[k], names[n]))
+            if (term_set_has(self->store, self->named_sets.at[k], names[n]))
                 names[in++] = names[n];
             else
                 outside[out++] = names[n];
@@ -76,14 +75,14 @@ static bool order_symbols(machine *rules) {
 }
 
 static term rename_sets(void *job, term t) {
-    machine *rules = job;
-    terms *store = &rules->store;
+    renamer *self = job;
+    terms *store = self->store;
     term_node node = term_open(store, t);
     if (node.kind != TERM_IN && node.kind != TERM_DISTINCT)
         return NO_TERM;
     size_t base = term_push_set(store, store->no_symbols);
     for (uint32_t symbol = 0; symbol < store->symbols.count; symbol++)
-        if (term_set_has(store, (uint32_t)node.a, rules->old_names.at[symbol]))
+        if (term_set_has(store, (uint32_t)node.a, self->old_names.at[symbol]))
             term_mark_symbol(store, base, symbol);
     node.a = term_set(store, base);
     for (size_t k = 0; k < node.count; k++)
@@ -91,16 +90,15 @@ static term rename_sets(void *job, term t) {
     return term_rebuild(store, node, base);
 }
 
-bool rename_successor(machine *rules, const uint64_t *state, size_t words) {
-    if (!read_fields(rules, state, words) || !LIST_RESERVE(rules->ctx, &rules->changed, rules->fields.count))
+bool rename_state(renamer *self) {
+    if (!list_all_sets(self) || !order_symbols(self))
         return false;
-    for (size_t k = 0; k < rules->changed.count; k++)
-        rules->field_terms.at[rules->changed.at[k].field] = rules->changed.at[k].value;
-    if (!list_all_sets(rules) || !order_symbols(rules))
-        return false;
-    for (uint32_t k = 0; k < rules->fields.count; k++)
-        rules->changed.at[k] = (field_change){
-            k, term_rewrite(&rules->store, rules->field_terms.at[k], rename_sets, rules), NO_ID};
-    rules->changed.count = rules->fields.count;
-    return machine_tick(rules);
+    for (size_t k = 0; k < self->field_terms.count; k++)
+        self->field_terms.at[k] = term_rewrite(self->store, self->field_terms.at[k], rename_sets, self);
+    return context_ok(self->store->ctx);
+}
+
+void renamer_free(renamer *self) {
+    MEMORY_FREE_ALL(self->store->ctx, self->field_terms.at, self->run_starts.at, self->named_sets.at,
+                    self->old_names.at);
 }

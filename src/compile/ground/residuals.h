@@ -1,0 +1,89 @@
+/* A problem's rules as terms, for one order of the cells. A residual is what is left to check of one rule, or
+ * of the pieces, at one offset or at all of them. */
+#ifndef WAYS_COMPILE_GROUND_RESIDUALS_H
+#define WAYS_COMPILE_GROUND_RESIDUALS_H
+
+#include "compile/ground/feed.h"
+
+#define THE_PIECES SIZE_MAX
+
+typedef struct {
+    size_t rule;    /* or THE_PIECES */
+    int64_t offset; /* or -1 */
+    span where;
+    term start; /* before any cell is filled */
+    word_list feeds;
+    word_list moving;  /* the offsets at which it names cells relative to the sweep, ascending */
+    word_list offsets; /* those, and all others at which it acts */
+    int64_t first_line, last_line;
+    bool keeps_demands; /* on single cells, instead of passing them to the fields of those cells */
+    bool partial;       /* some of its rule has gone to the pins */
+    bool has_totals;    /* which residual_outlook may find out of reach */
+} residual;
+
+/* A cell that may hold only these symbols. */
+typedef struct {
+    position at;
+    uint32_t set;
+} pin;
+
+typedef struct {
+    ways_context *ctx;
+    const problem *question;
+    order sweep;
+    terms store;
+    LIST(residual) residuals;
+    LIST(feed) feeds;
+    LIST(pin) pins;         /* in the sweep's order */
+    word_list beam_offsets; /* how far round the board each beam goes in a step */
+    bool hopeless;          /* a rule fails whatever the cells hold */
+    bool has_prefixes;
+
+    /* Only this folder uses the rest. */
+    intern_table feed_keys, fixed_cells;
+    size_t work;
+    cell_list reached;
+    attack_list attacks;
+} residual_set;
+
+/* `rules` has its context, problem and order, and is otherwise zero. Free it also after a failure. */
+bool residuals_build(residual_set *rules);
+void residuals_free(residual_set *rules);
+
+/* Takes a rule out, when someone else enforces it. */
+void residual_retire(residual *own);
+
+/* Counts a unit of work, and polls now and then. False after a failure. */
+bool residuals_tick(residual_set *rules);
+
+/* A TERM_FIXED_CELL, for a residual or for THE_TILES. Once named, it is found; until then that gives NO_TERM.
+ */
+#define THE_TILES SIZE_MAX
+term fixed_cell_name(residual_set *rules, size_t owner, position at);
+term fixed_cell_find(residual_set *rules, size_t owner, position at);
+
+/* instances.c: a TERM_LIST of the feed's births on this line; and a template with a birth's slots filled in.
+ */
+term instances_born(residual_set *rules, size_t owner, uint32_t born, int64_t line);
+term instance_fill(residual_set *rules, term template, term birth);
+
+/* pieces.c: the beam, one step on from a cell at this offset that is being filled, or that was the last to
+ * be. */
+term pieces_beam(residual_set *rules, int64_t offset, uint32_t set, int64_t direction, bool filled);
+
+/* One offset's demands, without those that a beam down it already makes. */
+term pieces_behind_beams(terms *store, term whole);
+
+/* An action is what one cell's place means to one field, as words: these, and then an entry for each feed
+ * that acts there, in the order of the feeds. */
+enum { ACTION_FIELD, ACTION_OFFSET, ACTION_BLOCKED, ACTION_FIXED_CELL, ACTION_HEAD };
+enum { ENTRY_FEED, ENTRY_DETAIL, ENTRY_LAST, ENTRY_WORDS };
+
+/* advance.c: the term once the action's cell holds the symbol, which is NO_ID if the cell is blocked. */
+term residual_advance(residual_set *rules, const intern_table *actions, uint32_t action, term t,
+                      uint32_t symbol);
+
+/* outlook.c: bounds on the term's value, when the cells before `next` are filled. */
+interval residual_outlook(const residual_set *rules, term t, position next);
+
+#endif
