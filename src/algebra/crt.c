@@ -4,6 +4,7 @@
 
 #include "base/message.h"
 
+#include <assert.h>
 #include <math.h>
 
 _Static_assert(sizeof(unsigned long) == sizeof(uint64_t) && GMP_NUMB_BITS == 64, "GMP must take whole words");
@@ -75,4 +76,40 @@ bool crt_join(ways_context *ctx, const uint64_t *primes, const uint64_t *residue
            fail_with(ctx, WAYS_LIMIT,
                      "the residues of the answer disagree with the spare one, so no number is given\n"
                      "run it again without any checkpoint; if that fails too, please report it");
+}
+
+typedef struct {
+    const crt_task *task;
+    residue_list moduli;
+} crt_run;
+
+static bool work_out(void *job, size_t index, uint64_t *residues) {
+    const crt_run *run = job;
+    return run->task->work(run->task->job, run->moduli.at[index], index, run->moduli.count, residues);
+}
+
+bool crt_solve(ways_context *ctx, const crt_task *task, mpz_ptr answers) {
+    assert(task->answers == 1 || !task->book);
+    crt_run run = {.task = task};
+    bool ok = task->modulus == EXACT ? crt_primes(ctx, task->prime_bits, task->answer_bits, &run.moduli)
+                                     : LIST_PUSH(ctx, &run.moduli, task->modulus);
+    size_t count = run.moduli.count;
+    /* A row for each modulus, and then room for one column. */
+    uint64_t *table = ok ? memory_new(ctx, (task->answers + 1) * count, sizeof *table) : NULL;
+    ok = table &&
+         (!task->book || task->book->residues(task->book, run.moduli.at, count, work_out, &run, table));
+    for (size_t k = 0; ok && !task->book && k < count; k++)
+        ok = work_out(&run, k, table + k * task->answers);
+    for (size_t a = 0; ok && a < task->answers; a++) {
+        uint64_t *column = table + count * task->answers;
+        for (size_t k = 0; k < count; k++)
+            column[k] = table[k * task->answers + a];
+        if (task->modulus == EXACT)
+            ok = crt_join(ctx, run.moduli.at, column, count, answers + a);
+        else
+            mpz_set_ui(answers + a, *column);
+    }
+    memory_free(ctx, table);
+    LIST_FREE(ctx, &run.moduli);
+    return ok;
 }

@@ -28,15 +28,4 @@ struct ledger {
                           void *bytes, size_t *size);
 };
 
-/* As self->residues; with no ledger, it works each one out in turn. */
-static inline bool ledger_residues(ledger *self, const uint64_t *moduli, size_t count, residue_work *work,
-                                   void *job, uint64_t *residues) {
-    if (self)
-        return self->residues(self, moduli, count, work, job, residues);
-    for (size_t k = 0; k < count; k++)
-        if (!work(job, k, &residues[k]))
-            return false;
-    return true;
-}
-
 #endif

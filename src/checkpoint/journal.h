@@ -4,7 +4,7 @@
 #define WAYS_CHECKPOINT_JOURNAL_H
 
 #include "checkpoint/team.h"
-#include "count/count.h"
+#include "count/series/counter.h"
 
 typedef struct {
     problem *question;

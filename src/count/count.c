@@ -1,55 +1,159 @@
-/* Runs the method that was chosen. */
+/* The table of methods, and the choice between them. Each estimates its own cost. The states of a plain sweep
+ * cannot be foretold, so it is tried for a small share of the time that its best rival would take. */
 #include "count/count.h"
 
-#include "count/choose.h"
+#include "count/costs.h"
 #include "count/far/far.h"
 #include "count/routes/paths.h"
 #include "count/split/split.h"
 #include "count/subsets/subsets.h"
-#include "count/sweep/snapshot.h"
-#include "lang/evaluate/evaluate.h"
+#include "count/sweep/trial.h"
+
+#include <assert.h>
+#include <math.h>
+
+typedef struct {
+    const char *name;
+    unsigned measures; /* a bit for each kind; residues also stand for every measure that goes by them */
+    bool (*plan)(count_attempt *attempt);
+    count_ending (*run)(count_attempt *attempt, mpz_t answer);
+    void (*release)(count_attempt *attempt); /* or NULL */
+} method_row;
+
+enum {
+    RESIDUES = 1 << MEASURE_RESIDUE,
+    COUNTS = RESIDUES | 1 << MEASURE_EXACT,
+    EVERY_MEASURE = (1 << MEASURE_KINDS) - 1
+};
+
+static const method_row METHODS[METHOD_COUNT] = {
+    [METHOD_AUTO] = {.name = "auto"},
+    [METHOD_SWEEP] = {"sweep", EVERY_MEASURE, sweep_plan, sweep_run, sweep_release},
+    [METHOD_SUBSETS] = {"subsets", RESIDUES, subsets_plan, subsets_run, subsets_release},
+    [METHOD_SPLIT] = {"split", RESIDUES, split_consider, split_run, NULL},
+    [METHOD_MATRIX] = {"matrix", COUNTS, far_plan, far_run, far_release},
+    [METHOD_RECURRENCE] = {"recurrence", COUNTS, far_plan, far_run, far_release},
+    [METHOD_PATHS] = {"paths", COUNTS, paths_plan, paths_run, NULL},
+};
+
+/* The first of these that applies is weighed against the sweep. */
+static const struct {
+    count_method method;
+    const double *trial_share;
+} RIVALS[] = {{METHOD_SUBSETS, &SUBSETS_TRIAL_SHARE}, {METHOD_SPLIT, &SPLIT_TRIAL_SHARE}};
 
 const char *count_method_name(count_method method) {
-    static const char *const names[METHOD_COUNT] = {"auto",   "sweep",      "subsets", "split",
-                                                    "matrix", "recurrence", "paths"};
-    return names[method];
+    return METHODS[method].name;
 }
 
-static bool count_empty(ways_context *ctx, const problem *question, uint64_t modulus, mpz_t answer) {
-    verdict result = {0};
-    bool ok = evaluate_outcome(ctx, question, NULL, &result);
-    mpz_set_ui(answer, result.accepted && modulus != 1);
-    LIST_FREE(ctx, &result.cells);
+/* The long side, unless joining its ends would cost more states than the other way round. */
+static bool usual_direction(const problem *question) {
+    const model *parsed = question->model;
+    double by_rows = (double)question->columns * (parsed->wrap_rows ? 2 : 1);
+    double by_columns = (double)question->rows * (parsed->wrap_columns ? 2 : 1);
+    return parsed->family != FAMILY_SEQUENCE && by_columns < by_rows;
+}
+
+static count_attempt attempt_at(ways_context *ctx, const problem *question, const count_options *options) {
+    return (count_attempt){ctx,
+                           question,
+                           options,
+                           count_method_name(options->method),
+                           measure_counting(options->modulus),
+                           .plan.by_columns = usual_direction(question)};
+}
+
+static void release(count_attempt *attempt) {
+    if (attempt->kept)
+        METHODS[attempt->plan.method].release(attempt);
+    attempt->kept = NULL;
+}
+
+/* Makes `attempt` one by this method, on the same question and in the same direction as `like`. */
+static bool plan_by(count_method method, const count_attempt *like, count_attempt *attempt) {
+    release(attempt);
+    *attempt = (count_attempt){
+        like->ctx,    like->question, like->options,
+        like->wanted, like->measure,  .plan = {.method = method, .by_columns = like->plan.by_columns}};
+    unsigned serving =
+        1U << like->measure.kind | (measure_traits_of(&like->measure)->by_residues ? RESIDUES : 0);
+    return !(METHODS[method].measures & serving) || METHODS[method].plan(attempt);
+}
+
+static bool weigh_rivals(count_attempt *best, count_attempt *rival) {
+    for (size_t k = 0; k < COUNT_OF(RIVALS); k++) {
+        if (!plan_by(RIVALS[k].method, best, rival))
+            return false;
+        if (!rival->plan.applies)
+            continue;
+        double seconds = rival->plan.seconds,
+               work = fmin(seconds * *RIVALS[k].trial_share, LONGEST_TRIAL_SECONDS) / SWEEP_FIND_SECONDS;
+        if (best->plan.seconds < seconds && work > 2 * TRIAL_WORK && !sweep_plan_further(best, (size_t)work))
+            return false;
+        if (!best->plan.finished && !(best->plan.tried > 1.0 / 3 && best->plan.seconds < seconds))
+            SWAP(*best, *rival);
+        break;
+    }
+    return true;
+}
+
+/* A jump over repeating lines wins outright if its states could be listed. Otherwise it comes last, and takes
+ * the winner's estimate of them. */
+static bool weigh_methods(count_attempt *best, count_attempt *far, count_attempt *rival) {
+    if (!plan_by(METHOD_RECURRENCE, best, far))
+        return false;
+    bool jumps = far->plan.applies && far->plan.seconds >= 0;
+    if (!jumps && !(plan_by(METHOD_SWEEP, far, best) && (best->plan.finished || weigh_rivals(best, rival))))
+        return false;
+    if (jumps || (far->plan.applies && !best->plan.finished && far_beats(far, &best->plan)))
+        SWAP(*best, *far);
+    return true;
+}
+
+static bool refuse_forced(const count_attempt *attempt) {
+    return fail_with(attempt->ctx, WAYS_LIMIT, "the method `%s` does not apply%s%s\nleave --method out",
+                     attempt->wanted, attempt->obstacle ? ": " : " to this model at this size",
+                     attempt->obstacle ? attempt->obstacle : "");
+}
+
+/* The one place that chooses. Release the attempt also after a failure. */
+static bool choose(count_attempt *best) {
+    const problem *question = best->question;
+    count_method wanted = best->options->method;
+    count_attempt other = *best, rival = *best;
+    if (question->model->family == FAMILY_PATHS)
+        return plan_by(METHOD_PATHS, &other, best);
+    if (!question->rows || !question->columns)
+        return plan_by(METHOD_SWEEP, &other, best);
+    if (wanted != METHOD_AUTO)
+        return plan_by(wanted, &other, best) && (best->plan.applies || refuse_forced(best));
+    bool ok = weigh_methods(best, &other, &rival);
+    release(&other);
+    release(&rival);
     return ok;
 }
 
-static bool count_by_sweep(ways_context *ctx, const problem *question, const count_options *options,
-                           machine_options shape, mpz_t answer) {
-    sweeper run;
-    bool unsure = false;
-    bool ok = sweep_open(ctx, &run, question, shape, options->modulus) && sweep_check_length(&run, false) &&
-              sweep_resume(&run, options->ledger) && sweep_to(&run, machine_order(run.rules)->lines) &&
-              sweep_check_faults(&run, &unsure) && (unsure || sweep_answer(&run, answer));
-    sweep_close(&run);
-    shape.tally = false;
-    return ok && (!unsure || count_by_sweep(ctx, question, options, shape, answer));
+bool count_choose(ways_context *ctx, const problem *question, const count_options *options,
+                  count_plan *plan) {
+    count_attempt best = attempt_at(ctx, question, options);
+    bool ok = choose(&best);
+    release(&best);
+    *plan = best.plan;
+    return ok;
 }
 
 bool count_problem(ways_context *ctx, const problem *question, const count_options *options, mpz_t answer) {
-    if (question->model->family == FAMILY_PATHS)
-        return paths_count(ctx, question, options, answer);
-    if (!question->rows || !question->columns)
-        return count_empty(ctx, question, options->modulus, answer);
-    count_plan plan;
-    bool answered, declined = false;
-    if (!choose_method(ctx, question, options, &plan, answer, &answered) || answered)
-        return context_ok(ctx);
-    if (plan.method == METHOD_SPLIT)
-        return split_count(ctx, question, options, &plan, answer);
-    if (plan.method == METHOD_SUBSETS)
-        return memory_fits(ctx, plan.bytes) && subsets_count(ctx, question, options, plan.by_columns, answer);
-    if (plan.method != METHOD_SWEEP &&
-        (!far_count(ctx, question, options, plan.by_columns, answer, &declined) || !declined))
-        return context_ok(ctx);
-    return count_by_sweep(ctx, question, options, sweep_shape(question, plan.by_columns, true), answer);
+    count_attempt best = attempt_at(ctx, question, options);
+    bool by_map =
+        question->model->family == FAMILY_PATHS; /* it has no rival, and plans as it reads the map */
+    count_ending ending = by_map || choose(&best)
+                              ? METHODS[by_map ? METHOD_PATHS : best.plan.method].run(&best, answer)
+                              : RUN_FAILED;
+    release(&best);
+    assert((ending == RUN_FAILED) != context_ok(ctx));
+    if (ending != RUN_DECLINED)
+        return ending == RUN_DONE;
+    count_options plain = {options->modulus, METHOD_SWEEP, options->ledger};
+    return options->method == METHOD_AUTO ? count_problem(ctx, question, &plain, answer)
+                                          : refuse_forced(&best);
 }

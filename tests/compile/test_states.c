@@ -50,7 +50,8 @@ static const task TASKS[] = {
 static size_t most_states_between_lines(ways_context *ctx, const problem *question) {
     sweeper run;
     size_t most = 0;
-    assert_done(ctx, sweep_open(ctx, &run, question, (machine_options){.nameless = true}, 1));
+    assert_done(ctx, sweep_open(ctx, &run, question,
+                                (sweep_options){.shape.nameless = true, .measure = measure_counting(1)}));
     for (int64_t line = 1; line <= question->rows; line++) {
         assert_done(ctx, sweep_to(&run, line));
         most = MAX(most, sweep_size(&run));

@@ -1,7 +1,7 @@
 /* Lines that are proved to repeat, and parameters that are proved only to stretch, against counting with
  * every line worked out by itself. The models lean on i and n in every way that a proof has to follow. */
 #include "compile/repeat/zones.h"
-#include "count/count.h"
+#include "count/series/counter.h"
 #include "support/random_model.h"
 
 #include <inttypes.h>

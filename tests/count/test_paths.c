@@ -1,4 +1,5 @@
 /* Counts of paths: the plain pass against brute force, and chains against the plain pass. */
+#include "count/count.h"
 #include "count/routes/corners.h"
 #include "count/routes/paths.h"
 #include "support/brute.h"
@@ -12,7 +13,7 @@ static const uint64_t moduli[] = {EXACT, 1, 6, 1000000007, (uint64_t)1 << 31, IN
 
 static bool count_by(ways_context *ctx, const problem *question, count_method method, uint64_t modulus,
                      mpz_t answer) {
-    return paths_count(ctx, question, &(count_options){.modulus = modulus, .method = method}, answer);
+    return count_problem(ctx, question, &(count_options){.modulus = modulus, .method = method}, answer);
 }
 
 static void assert_count(ways_context *ctx, const problem *question, count_method method, uint64_t modulus,

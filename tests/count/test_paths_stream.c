@@ -1,4 +1,5 @@
 /* Streamed maps, from memory and from files, against the plain pass over the same map when it is held. */
+#include "count/count.h"
 #include "count/routes/paths.h"
 #include "kernel/isa.h"
 #include "support/sample_problem.h"
@@ -102,10 +103,11 @@ static bool assert_as_plain(ways_context *ctx, const char *model_text, const tex
     mpz_t answer;
     mpz_init(answer);
     assert_done(ctx, sample_open(ctx, &held, model_text, NULL, map->at));
-    assert_done(ctx, paths_count(ctx, held.question,
-                                 &(count_options){.modulus = PLAIN_MODULUS, .method = METHOD_PATHS}, answer));
+    assert_done(ctx,
+                count_problem(ctx, held.question,
+                              &(count_options){.modulus = PLAIN_MODULUS, .method = METHOD_PATHS}, answer));
     uint64_t wanted = mpz_fdiv_ui(answer, MODULUS);
-    assert_done(ctx, paths_count(ctx, held.question, &(count_options){.modulus = MODULUS}, answer));
+    assert_done(ctx, count_problem(ctx, held.question, &(count_options){.modulus = MODULUS}, answer));
     assert_int_equal(mpz_get_ui(answer), wanted);
     for (int set = 0; set < ISA_COUNT; set++) {
         if (!isa_supported((isa)set))

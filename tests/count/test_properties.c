@@ -1,7 +1,7 @@
 /* What must hold of every model, tried on random ones. A failure prints the command that shows it. Set
  * WAYS_SEEDS for a longer search, and WAYS_PATIENCE to give up on a model after so many seconds and name it.
  * An argument such as 'ranges*' picks the properties to try. */
-#include "count/count.h"
+#include "count/series/counter.h"
 #include "support/brute.h"
 #include "support/random_model.h"
 

@@ -132,7 +132,11 @@ static bool work_each(ledger *self, const uint64_t *moduli, size_t count, residu
 static bool work_unsaved(ledger *self, const uint64_t *moduli, size_t count, residue_work *work, void *job,
                          uint64_t *residues) {
     ((notebook *)self)->primes = count;
-    return ledger_residues(NULL, moduli, count, work, job, residues);
+    (void)moduli;
+    for (size_t k = 0; k < count; k++)
+        if (!work(job, k, &residues[k]))
+            return false;
+    return true;
 }
 
 static bool always_due(ledger *self) {
@@ -238,22 +242,37 @@ static void a_few_pieces_are_left_to_the_sweep(void **unused) {
     context_end(ctx);
 }
 
+static bool count_as_split(ways_context *ctx, const char *model_text, count_method method, mpz_t answer) {
+    sample_problem opened;
+    count_plan plan;
+    count_options options = {EXACT, method, NULL};
+    assert_done(ctx, sample_open(ctx, &opened, model_text, NULL, NULL) &&
+                         count_choose(ctx, opened.question, &options, &plan));
+    assert_int_equal(plan.method, METHOD_SPLIT);
+    bool ok = count_problem(ctx, opened.question, &options, answer);
+    sample_close(ctx, &opened);
+    return ok;
+}
+
 /* The fault lies beyond the lines that the plan looks at. In the first model no outcome keeps it. */
 static void a_fault_is_left_to_the_sweep(void **unused) {
     (void)unused;
+#define LATE_FAULT                                                                                           \
+    "board 20 by 14 of 0, 1; forbid x[i,j] + x[i+1,j] == 2; forbid x[i,j] + x[i,j+1] == 2;"                  \
+    "forbid i == 15 and j == 1 and 1 / x[i,j] == 2;"
     const char *harmless =
-        "board 20 by 3 of 0, 1; forbid i == 15 and 1 / x[i,j] == 2;"
-        "forbid x[15,j] == 0 and x[17,j] == x[18,j]; forbid x[15,j] == 0 and x[17,j] != x[18,j]";
+        LATE_FAULT "forbid x[15,1] == 0 and x[17,1] == x[18,1]; forbid x[15,1] == 0 and x[17,1] != x[18,1]";
     CONTEXT_BEGIN();
-    mpz_t found;
-    mpz_init(found);
-    assert_as_swept(ctx, harmless, (count_options){EXACT, METHOD_AUTO, NULL});
-    assert_false(count_text(ctx, harmless, (count_options){EXACT, METHOD_SPLIT, NULL}, found));
-    assert_failure(ctx, WAYS_LIMIT, "does not apply");
-    assert_false(count_text(ctx, "board 20 by 3 of 0, 1; forbid i == 15 and 1 / x[i,j] == 2",
-                            (count_options){EXACT, METHOD_AUTO, NULL}, found));
+    mpz_t expected, found;
+    mpz_inits(expected, found, NULL);
+    assert_done(ctx, count_text(ctx, harmless, (count_options){EXACT, METHOD_SWEEP, NULL}, expected) &&
+                         count_as_split(ctx, harmless, METHOD_AUTO, found));
+    assert_same_count(found, expected, harmless);
+    assert_false(count_as_split(ctx, harmless, METHOD_SPLIT, found));
+    assert_failure(ctx, WAYS_LIMIT, "does not apply: ");
+    assert_false(count_as_split(ctx, LATE_FAULT, METHOD_AUTO, found));
     assert_failure(ctx, WAYS_INVALID, "zero");
-    mpz_clear(found);
+    mpz_clears(expected, found, NULL);
     context_end(ctx);
 }
 

@@ -1,7 +1,8 @@
-/* Each shortcut of the sweep, against the plainest sweep: no graph, no tally, no pruning or prefix sums, no
+/* Each shortcut of the sweep, against the plainest sweep: no diagram, no tally, no pruning or prefix sums, no
  * renaming. */
 #include "count/count.h"
 #include "count/sweep/snapshot.h"
+#include "count/sweep/sweep.h"
 #include "support/random_model.h"
 
 #include <inttypes.h>
@@ -9,29 +10,28 @@
 
 typedef struct {
     machine_options shape;
-    edge_policy policy;
+    diagram_policy policy;
     bool prunes;
 } variant;
 
-static const variant PLAIN = {.policy = EDGES_FORGOTTEN};
+static const variant PLAIN = {.policy = DIAGRAM_FORGOTTEN};
 
 static void count_by(ways_context *ctx, const problem *question, variant how, uint64_t modulus,
                      mpz_t answer) {
     sweeper run;
-    assert_done(ctx, sweep_open(ctx, &run, question, how.shape, modulus));
-    run.policy = how.policy;
-    run.prunes &= how.prunes;
-    run.adds_ranges &= how.prunes;
-    assert_done(ctx, sweep_to(&run, machine_order(run.rules)->lines) && sweep_answer(&run, answer));
+    sweep_options options = {how.shape, measure_counting(modulus), how.policy, .open_ended = !how.prunes,
+                             .no_ranges = !how.prunes};
+    assert_done(ctx, sweep_open(ctx, &run, question, options));
+    assert_done(ctx, sweep_to(&run, machine_order(run.compiled)->lines) && sweep_answer(&run, answer));
     sweep_close(&run);
 }
 
 static void compare_variants(ways_context *ctx, const problem *question, const char *shown) {
     static const variant variants[] = {
-        {{.by_columns = false}, EDGES_KEPT, false},
-        {{.tally = true}, EDGES_KEPT, true},
-        {{.tally = true, .nameless = true}, EDGES_FORGOTTEN, true},
-        {{.nameless = true}, EDGES_AS_PAYS, true},
+        {{.by_columns = false}, DIAGRAM_KEPT, false},
+        {{.tally = true}, DIAGRAM_KEPT, true},
+        {{.tally = true, .nameless = true}, DIAGRAM_FORGOTTEN, true},
+        {{.nameless = true}, DIAGRAM_AS_PAYS, true},
     };
     static const uint64_t moduli[] = {EXACT, 1000003, INT64_MAX};
     mpz_t exact, wanted, found;
@@ -141,13 +141,11 @@ static void resume_from_line(ways_context *ctx, const char *text_of_model, int64
     assert_done(ctx, sample_open(ctx, &opened, text_of_model, NULL, NULL));
     one_snapshot kept = {.book = {NULL, is_due, save, load}, .ctx = ctx};
     sweeper first, second;
-    machine_options shape = sweep_shape(opened.question, false, true);
-    assert_done(ctx,
-                sweep_open(ctx, &first, opened.question, shape, EXACT) && sweep_resume(&first, &kept.book));
+    sweep_options usual = sweep_usual(opened.question, false, true, measure_counting(EXACT));
+    assert_done(ctx, sweep_open(ctx, &first, opened.question, usual) && sweep_resume(&first, &kept.book));
     assert_done(ctx, sweep_to(&first, line) && sweep_save(&first));
     assert_done(ctx, sweep_to(&first, opened.question->rows) && sweep_answer(&first, wanted));
-    assert_done(ctx,
-                sweep_open(ctx, &second, opened.question, shape, EXACT) && sweep_resume(&second, &kept.book));
+    assert_done(ctx, sweep_open(ctx, &second, opened.question, usual) && sweep_resume(&second, &kept.book));
     assert_int_equal(second.next.line, line);
     assert_done(ctx, sweep_to(&second, opened.question->rows) && sweep_answer(&second, found));
     assert_int_equal(mpz_cmp(wanted, found), 0);
@@ -187,7 +185,7 @@ static void compare_methods(ways_context *ctx, const char *text_of_model, count_
     mpz_t wanted, found;
     mpz_inits(wanted, found, NULL);
     assert_done(ctx, sample_open(ctx, &opened, text_of_model, NULL, NULL));
-    count_by(ctx, opened.question, (variant){.policy = EDGES_AS_PAYS, .prunes = true}, modulus, wanted);
+    count_by(ctx, opened.question, (variant){.policy = DIAGRAM_AS_PAYS, .prunes = true}, modulus, wanted);
     assert_done(ctx, count_problem(ctx, opened.question, &(count_options){modulus, method, NULL}, found));
     if (mpz_cmp(wanted, found) != 0)
         test_abandon("%s differs from the sweep: %s", count_method_name(method), text_of_model);

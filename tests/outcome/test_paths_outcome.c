@@ -1,4 +1,5 @@
 /* Listing, ranking and checking paths, against brute force. */
+#include "count/count.h"
 #include "count/routes/paths.h"
 #include "outcome/space.h"
 #include "support/brute.h"
@@ -143,7 +144,7 @@ static size_t assert_large_round_trip(ways_context *ctx, const problem *question
     batch_begin(&work);
     mpz_t counted;
     mpz_init(counted);
-    assert_done(ctx, paths_count(ctx, question, &(count_options){.method = METHOD_PATHS}, counted));
+    assert_done(ctx, count_problem(ctx, question, &(count_options){.method = METHOD_PATHS}, counted));
     size_t limit = ctx->memory_limit;
     ctx->memory_limit = atomic_load(&ctx->memory_used) + bytes;
     atomic_store(&ctx->memory_peak, 0);

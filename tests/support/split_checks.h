@@ -2,6 +2,7 @@
 #ifndef WAYS_TESTS_SPLIT_CHECKS_H
 #define WAYS_TESTS_SPLIT_CHECKS_H
 
+#include "count/count.h"
 #include "count/split/split.h"
 #include "support/testing.h"
 

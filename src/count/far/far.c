@@ -1,17 +1,16 @@
 #include "count/far/far.h"
 
+#include "count/costs.h"
 #include "count/series/strip.h"
 #include "count/series/strip_stages.h"
 
+#include <math.h>
 #include <string.h>
 
 /* A zone is worth a closure from so many periods; a tail is worth running backwards up to so many lines. */
-enum { FEWEST_TURNS = 128, LONGEST_TAIL = 1 << 12, PLAN_FLOWS = 1 << 14, MOST_PRESENCE_TURNS = 1 << 20 };
+enum { FEWEST_TURNS = 128, LONGEST_TAIL = 1 << 12, MOST_PRESENCE_TURNS = 1 << 20 };
 
-/* Measured: adding along a flow that is known, and finding one. */
-static const double FLOW_SECONDS = 3e-9, FINDING_SECONDS = 1.5e-7;
-
-/* Flows that no sweep will live to add. */
+/* More additions than any sweep will live to make. */
 static const double ENDLESS = 1e14;
 
 static int64_t turns_of(const zones *repeats, zone lines) {
@@ -23,7 +22,7 @@ static bool is_long(const zones *repeats, zone lines, const count_options *optio
 }
 
 static double sweep_seconds(const closure *found, int64_t turns, uint64_t modulus) {
-    return FLOW_SECONDS * ((double)found->flows + 20) * (double)turns *
+    return FAR_ADD_SECONDS * ((double)found->flows + 20) * (double)turns *
            (modulus == EXACT ? 1 + (double)turns / 512 : 1);
 }
 
@@ -43,25 +42,31 @@ static bool endless(const closure *found, int64_t turns) {
     return (double)found->flows * (double)turns > ENDLESS;
 }
 
-double far_seconds(const problem *question, const count_plan *wide, uint64_t modulus) {
-    order sweep = order_of(question, wide->by_columns);
-    double flows = MAX(wide->edges, 2) * wide->states * (double)sweep.width;
-    if (wide->states > (double)CLOSURE_UNLIMITED.most_states)
-        return ENDLESS * ENDLESS;
-    return FINDING_SECONDS * flows + chain_seconds((size_t)wide->states, (size_t)flows, sweep.lines, modulus);
+bool far_beats(count_attempt *attempt, const count_plan *rival) {
+    count_plan *plan = &attempt->plan;
+    order sweep = order_of(attempt->question, plan->by_columns);
+    plan->states = fmax(plan->states, rival->states);
+    plan->bytes = plan->states * SWEEP_STATE_BYTES * (double)sweep.width;
+    double each_line = MAX(plan->transitions, 2) * plan->states * (double)sweep.width;
+    plan->seconds =
+        plan->states > (double)CLOSURE_UNLIMITED.most_states
+            ? ENDLESS * ENDLESS
+            : FAR_FIND_SECONDS * each_line + chain_seconds((size_t)plan->states, (size_t)each_line,
+                                                           sweep.lines, attempt->measure.modulus);
+    return plan->seconds < rival->seconds || sweep.lines > (int64_t)1 << 32;
 }
 
 static bool plan_zone(sweeper *run, zone lines, const count_options *options, count_plan *plan) {
-    const zones *repeats = machine_zones(run->rules);
+    const zones *repeats = machine_zones(run->compiled);
     int64_t turns = turns_of(repeats, lines);
     closure_limits limits = limits_for(options, turns);
     closure found = {.outcome = TOO_MANY_FLOWS};
-    run->most_work = limits.most_flows = PLAN_FLOWS;
-    bool ok = sweep_to(run, lines.first) &&
+    limits.most_flows = TRIAL_WORK;
+    bool ok = sweep_try(run, lines.first, TRIAL_WORK) &&
               (run->next.line < lines.first || closure_find(run, repeats->period, limits, &found));
     plan->states = (double)MAX(found.states, run->peak);
-    plan->edges = found.followed ? (double)found.flows / (double)found.followed
-                                 : (double)machine_problem(run->rules)->symbols.count;
+    plan->transitions = found.followed ? (double)found.flows / (double)found.followed
+                                       : (double)machine_problem(run->compiled)->symbols.count;
     plan->at_least = found.outcome != CLOSED || options->modulus == EXACT;
     plan->bytes = (double)found.flows * 4 * sizeof(chain_entry);
     plan->seconds =
@@ -72,22 +77,28 @@ static bool plan_zone(sweeper *run, zone lines, const count_options *options, co
     return ok;
 }
 
-bool far_plan(ways_context *ctx, const problem *question, const count_options *options, bool by_columns,
-              count_plan *plan) {
-    *plan = (count_plan){.method = options->method == METHOD_MATRIX ? METHOD_MATRIX : METHOD_RECURRENCE,
-                         .by_columns = by_columns};
-    if (order_of(question, by_columns).lines < FEWEST_TURNS && options->method == METHOD_AUTO)
+/* The plan needs only the states, so it counts modulo 1. */
+bool far_plan(count_attempt *attempt) {
+    const problem *question = attempt->question;
+    bool by_columns = attempt->plan.by_columns;
+    if (order_of(question, by_columns).lines < FEWEST_TURNS && attempt->options->method == METHOD_AUTO)
         return true;
-    sweeper run;
-    bool ok = sweep_open(ctx, &run, question, sweep_shape(question, by_columns, false), 1);
-    const zones *repeats = ok ? machine_zones(run.rules) : NULL;
-    const zone *longest = NULL;
-    for (size_t k = 0; ok && k < repeats->repeating.count; k++)
-        if (!longest || turns_of(repeats, repeats->repeating.at[k]) > turns_of(repeats, *longest))
-            longest = &repeats->repeating.at[k];
-    ok = ok && (!longest || !is_long(repeats, *longest, options) || plan_zone(&run, *longest, options, plan));
-    sweep_close(&run);
-    return ok;
+    sweeper *run = attempt->kept = memory_new(attempt->ctx, 1, sizeof *run);
+    if (!run || !sweep_open(attempt->ctx, run, question,
+                            sweep_usual(question, by_columns, false, measure_counting(1))))
+        return false;
+    const zones *repeats = machine_zones(run->compiled);
+    zone longest = {0};
+    for (size_t k = 0; k < repeats->repeating.count; k++)
+        if (turns_of(repeats, repeats->repeating.at[k]) > turns_of(repeats, longest))
+            longest = repeats->repeating.at[k];
+    return !longest.end || !is_long(repeats, longest, attempt->options) ||
+           plan_zone(run, longest, attempt->options, &attempt->plan);
+}
+
+void far_release(count_attempt *attempt) {
+    sweep_close(attempt->kept);
+    memory_free(attempt->ctx, attempt->kept);
 }
 
 static bool step_presence(ways_context *ctx, const chain *links, uint8_t **present) {
@@ -118,7 +129,7 @@ static uint8_t *find_presence(sweeper *run, const chain *links, int64_t turns) {
             memcpy(mark, present, links->states);
             marked = turn;
         }
-        ok = (turn < MOST_PRESENCE_TURNS || fail_at(ctx, WAYS_LIMIT, machine_blame(run->rules),
+        ok = (turn < MOST_PRESENCE_TURNS || fail_at(ctx, WAYS_LIMIT, machine_blame(run->compiled),
                                                     "cannot tell which states so long a sweep reaches")) &&
              step_presence(ctx, links, &present) && context_poll(ctx, "following the states", -1);
     }
@@ -157,64 +168,50 @@ static bool jump_to_end(sweeper *run, closure *found, int64_t turns, int64_t res
 
 static bool jump_over(sweeper *run, closure *found, int64_t turns, int64_t resume) {
     uint8_t *present = find_presence(run, found->links, turns);
-    bool ok = present && chain_advance(run->ctx, found->links, turns) &&
-              LIST_RESERVE(run->ctx, &run->live, found->states);
-    run->live.count = 0;
+    bool ok = present && chain_advance(run->ctx, found->links, turns);
+    size_t count = 0;
     for (size_t k = 0; ok && k < found->states; k++) {
         if (!present[k])
             continue;
-        mpz_swap(found->links->start[run->live.count], found->links->start[k]);
-        run->live.at[run->live.count++] = found->numbers.at[k];
+        mpz_swap(found->links->start[count], found->links->start[k]);
+        found->numbers.at[count++] = found->numbers.at[k];
     }
     memory_free(run->ctx, present);
-    run->next.line = resume;
-    return ok && amounts_load(run->ctx, &run->measure, &run->amount, found->links->start, run->live.count);
+    return ok && sweep_jump(run, resume, found->numbers.at, found->links->start, count);
 }
 
-typedef enum { GOING_ON, ANSWERED, DECLINED } progress;
-
-static bool cross_zone(sweeper *run, zone lines, const count_options *options, mpz_t answer,
-                       progress *state) {
-    const zones *repeats = machine_zones(run->rules);
+/* True if the count has ended in the zone, in any of the three ways. */
+static bool cross_zone(sweeper *run, zone lines, const count_options *options, mpz_t answer, bool *declined) {
+    const zones *repeats = machine_zones(run->compiled);
     int64_t turns = turns_of(repeats, lines), resume = lines.first + turns * repeats->period,
-            all = machine_order(run->rules)->lines;
+            all = machine_order(run->compiled)->lines;
     if (!sweep_to(run, lines.first) || !sweep_size(run))
-        return context_ok(run->ctx);
+        return !context_ok(run->ctx);
     closure found;
-    if (!closure_find(run, repeats->period, limits_for(options, turns), &found)) {
-        closure_free(run->ctx, &found);
-        return false;
-    }
-    bool ok = true;
-    if (found.outcome != CLOSED && (endless(&found, turns) || options->method != METHOD_AUTO)) {
-        ok = strip_refuse(run->ctx, run->rules);
-    } else if (!pays(&found, turns, options)) {
-        *state = lines.end - lines.first > all / 2 ? DECLINED : GOING_ON;
-    } else if (all - resume <= LONGEST_TAIL) {
-        ok = jump_to_end(run, &found, turns, resume, options, answer);
-        *state = ANSWERED;
-    } else {
-        ok = jump_over(run, &found, turns, resume);
+    bool answered = false;
+    if (closure_find(run, repeats->period, limits_for(options, turns), &found)) {
+        if (found.outcome != CLOSED && (endless(&found, turns) || options->method != METHOD_AUTO))
+            (void)strip_refuse(run->ctx, run->compiled);
+        else if (!pays(&found, turns, options))
+            *declined = lines.end - lines.first > all / 2;
+        else if (all - resume <= LONGEST_TAIL)
+            answered = jump_to_end(run, &found, turns, resume, options, answer);
+        else
+            (void)jump_over(run, &found, turns, resume);
     }
     closure_free(run->ctx, &found);
-    return ok;
+    return answered || *declined || !context_ok(run->ctx);
 }
 
-bool far_count(ways_context *ctx, const problem *question, const count_options *options, bool by_columns,
-               mpz_t answer, bool *declined) {
-    sweeper run;
-    progress state = GOING_ON;
-    bool unsure,
-        ok = sweep_open(ctx, &run, question, sweep_shape(question, by_columns, false), options->modulus);
-    const zones *repeats = ok ? machine_zones(run.rules) : NULL;
-    ok = ok && sweep_check_length(&run, true);
-    for (size_t k = 0; ok && state == GOING_ON && k < repeats->repeating.count; k++)
-        if (is_long(repeats, repeats->repeating.at[k], options))
-            ok = cross_zone(&run, repeats->repeating.at[k], options, answer, &state);
-    if (ok && state == GOING_ON)
-        ok = sweep_to(&run, machine_order(run.rules)->lines) && sweep_check_faults(&run, &unsure) &&
-             sweep_answer(&run, answer);
-    *declined = state == DECLINED;
-    sweep_close(&run);
-    return ok;
+count_ending far_run(count_attempt *attempt, mpz_t answer) {
+    sweeper *run = attempt->kept;
+    const zones *repeats = machine_zones(run->compiled);
+    bool declined = false, unsure,
+         ended = !sweep_check_length(run, true) || !sweep_restart(run, attempt->measure);
+    for (size_t k = 0; !ended && k < repeats->repeating.count; k++)
+        ended = is_long(repeats, repeats->repeating.at[k], attempt->options) &&
+                cross_zone(run, repeats->repeating.at[k], attempt->options, answer, &declined);
+    if (!ended && sweep_to(run, machine_order(run->compiled)->lines) && sweep_check_faults(run, &unsure))
+        (void)sweep_answer(run, answer);
+    return !context_ok(run->ctx) ? RUN_FAILED : declined ? RUN_DECLINED : RUN_DONE;
 }

@@ -2,18 +2,17 @@
 #ifndef WAYS_COUNT_FAR_FAR_H
 #define WAYS_COUNT_FAR_FAR_H
 
-#include "count/count.h"
+#include "count/method.h"
 
-/* It applies if some zone is long. If its states are too many to list quickly, plan->states is how many were
- * seen, and plan->seconds is negative. */
-bool far_plan(ways_context *ctx, const problem *question, const count_options *options, bool by_columns,
-              count_plan *plan);
+/* It applies if some zone is long. If its states are too many to list quickly, the plan has as many as were
+ * seen, and its seconds are negative. */
+bool far_plan(count_attempt *attempt);
 
-/* Seconds for a problem with the plan's states between lines, and its edges. */
-double far_seconds(const problem *question, const count_plan *wide, uint64_t modulus);
+/* Completes such a plan with a rival's estimate of the states, and tells whether it is then the better. */
+bool far_beats(count_attempt *attempt, const count_plan *rival);
 
-/* *declined is set, with no answer, where a plain sweep is the better way after all. */
-bool far_count(ways_context *ctx, const problem *question, const count_options *options, bool by_columns,
-               mpz_t answer, bool *declined);
+/* It declines where a plain sweep is the better way after all. */
+count_ending far_run(count_attempt *attempt, mpz_t answer);
+void far_release(count_attempt *attempt);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef WAYS_COUNT_ROUTES_FAR_H
 #define WAYS_COUNT_ROUTES_FAR_H
 
-#include "count/count.h"
+#include "count/method.h"
 #include "count/routes/map/view.h"
 
 /* The problem has cells. If the plan does not apply, *obstacle may tell what keeps the lines from repeating.

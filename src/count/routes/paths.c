@@ -1,13 +1,11 @@
 /* Chooses how paths are counted: by a chain, by the vector kernel, or by the plain pass. */
 #include "count/routes/paths.h"
 
+#include "count/costs.h"
 #include "count/routes/bands.h"
 #include "count/routes/far.h"
 
-/* Measured on 2000 by 2000 maps: a cell in the kernel, one addition in the plain pass, one more limb of an
- * exact one, and the plain pass's work on a row as a whole. */
-static const double SECONDS_PER_LANE = 2e-10, SECONDS_PER_ADDITION = 1e-9, SECONDS_PER_LIMB = 4e-10,
-                    SECONDS_PER_ROW = 6e-8;
+#include <assert.h>
 
 /* Below these, looking for a chain takes longer than it could save: its recurrence needs twice as many lines
  * as it has states, and each of those lines costs more than a row does. */
@@ -37,10 +35,10 @@ static count_plan plan_rows(const paths_pass *pass) {
         layers += pass->view.fixed.at[k].slides;
     }
     double limbs = pass->modulus == EXACT ? (rows + columns) / 128 : 0; /* about a bit a step, half way */
-    double per_cell = (double)(question->moves.count + 2) * (SECONDS_PER_ADDITION + limbs * SECONDS_PER_LIMB);
+    double per_cell = (double)(question->moves.count + 2) * (PATHS_ADD_SECONDS + limbs * PATHS_LIMB_SECONDS);
     count_plan plan = {.applies = true, .method = METHOD_PATHS, .states = columns * kept * layers};
     plan.seconds =
-        rows * (SECONDS_PER_ROW + columns * (paths_bands_apply(pass) ? SECONDS_PER_LANE : per_cell));
+        rows * (PATHS_ROW_SECONDS + columns * (paths_bands_apply(pass) ? PATHS_LANE_SECONDS : per_cell));
     plan.bytes = plan.states * sizeof(uint64_t) * (1 + limbs);
     return plan;
 }
@@ -68,11 +66,15 @@ static bool plan_pass(const paths_pass *pass, const count_options *options, coun
     return true;
 }
 
-bool paths_plan(ways_context *ctx, const problem *question, const count_options *options, count_plan *plan) {
+bool paths_plan(count_attempt *attempt) {
+    const problem *question = attempt->question;
+    if (question->model->family != FAMILY_PATHS)
+        return true;
     paths_pass pass;
     span obstacle;
-    bool done = paths_pass_open(ctx, question, options->modulus, held_map(question), &pass) &&
-                plan_pass(&pass, options, plan, &obstacle);
+    bool done =
+        paths_pass_open(attempt->ctx, question, attempt->options->modulus, held_map(question), &pass) &&
+        plan_pass(&pass, attempt->options, &attempt->plan, &obstacle);
     paths_pass_close(&pass);
     return done;
 }
@@ -86,7 +88,8 @@ static bool refuse_size(const paths_view *view, span obstacle) {
                    "the map has too many cells to visit\nonly one side can be very long, with short moves");
 }
 
-static bool count_cells(paths_pass *pass, const count_options *options, mpz_t answer) {
+static bool count_cells(paths_pass *pass, const count_attempt *attempt, mpz_t answer) {
+    const count_options *options = attempt->options;
     const problem *question = pass->view.question;
     count_plan plan;
     span obstacle;
@@ -96,7 +99,7 @@ static bool count_cells(paths_pass *pass, const count_options *options, mpz_t an
     if (!plan.applies)
         return fail_at(pass->view.ctx, WAYS_LIMIT, obstacle.source ? obstacle : question->model->shape,
                        "the method `%s` cannot count these paths\nleave out --method, and one is chosen",
-                       count_method_name(options->method));
+                       attempt->wanted);
     if (plan.method != METHOD_PATHS)
         return paths_count_far(&pass->view, options, answer, &pass->seen);
     if (!pass->map.in && (double)question->rows * (double)question->columns > PATHS_MOST_CELLS)
@@ -111,20 +114,20 @@ static bool skip_other_rows(map_source *map) {
     return true;
 }
 
-static bool count_with_map(ways_context *ctx, const problem *question, const count_options *options,
-                           map_source map, mpz_t answer) {
+static bool count_with_map(const count_attempt *attempt, map_source map, mpz_t answer) {
+    const problem *question = attempt->question;
     paths_pass pass;
     mpz_set_ui(answer, 0);
-    bool done = paths_pass_open(ctx, question, options->modulus, map, &pass) &&
-                (!has_cells(question) || count_cells(&pass, options, answer)) && skip_other_rows(&pass.map);
+    bool done = paths_pass_open(attempt->ctx, question, attempt->options->modulus, map, &pass) &&
+                (!has_cells(question) || count_cells(&pass, attempt, answer)) && skip_other_rows(&pass.map);
     if (done && has_cells(question))
         paths_warn_of_marks(&pass.view, pass.seen);
     paths_pass_close(&pass);
     return done;
 }
 
-bool paths_count(ways_context *ctx, const problem *question, const count_options *options, mpz_t answer) {
-    return count_with_map(ctx, question, options, held_map(question), answer);
+count_ending paths_run(count_attempt *attempt, mpz_t answer) {
+    return count_with_map(attempt, held_map(attempt->question), answer) ? RUN_DONE : RUN_FAILED;
 }
 
 bool paths_can_stream(const model *parsed) {
@@ -134,6 +137,7 @@ bool paths_can_stream(const model *parsed) {
 
 bool paths_count_stream(ways_context *ctx, const problem *question, const count_options *options,
                         input_reader *in, int64_t map_rows, int64_t map_columns, mpz_t answer) {
-    return count_with_map(ctx, question, options,
+    assert(is_by_rows(options->method));
+    return count_with_map(&(count_attempt){ctx, question, .options = options},
                           (map_source){.in = in, .rows = map_rows, .columns = map_columns}, answer);
 }

@@ -4,12 +4,12 @@
 
 #include "compile/repeat/zones.h"
 #include "count/chain/chain.h"
-#include "count/count.h"
+#include "count/method.h"
 #include "input/input.h"
 
 /* Row by row, or by a chain where a side is very long and its lines repeat. */
-bool paths_plan(ways_context *ctx, const problem *question, const count_options *options, count_plan *plan);
-bool paths_count(ways_context *ctx, const problem *question, const count_options *options, mpz_t answer);
+bool paths_plan(count_attempt *attempt);
+count_ending paths_run(count_attempt *attempt, mpz_t answer);
 
 /* Whether nothing but `on` reads the model's map, so that it need not be held. */
 bool paths_can_stream(const model *parsed);

@@ -1,13 +1,11 @@
 /* Problems that differ in one integer share work, if it only stretches them or only sets a total's target.
  * Sharing is never needed: whatever goes wrong with it, the problem is then counted on its own. */
-#include "count/count.h"
+#include "count/series/counter.h"
 
+#include "count/costs.h"
 #include "count/routes/corners.h"
 #include "count/series/strip.h"
 #include "count/series/targets.h"
-
-/* Measured: finding a flow of a strip's line, and adding along it. */
-static const double FINDING_SECONDS = 4e-7, FLOW_SECONDS = 1e-8;
 
 struct counter {
     ways_context *ctx;
@@ -105,9 +103,10 @@ static bool series_pays(counter *run, const problem *question, const count_optio
     if (!known || (plan.applies && plan.by_columns != sweep.by_columns && sweep.lines < sweep.width))
         return false;
     double terms = ranges ? (double)run->last - (double)run->first + 1 : 4;
-    double flows = 2 * plan.states * (double)sweep.width * (double)run->grows.step;
+    double each_turn = 2 * plan.states * (double)sweep.width * (double)run->grows.step;
     return plan.method != METHOD_SPLIT ||
-           flows * (FINDING_SECONDS + FLOW_SECONDS * (double)sweep.lines) < plan.seconds * terms / 2;
+           each_turn * (SERIES_FIND_SECONDS + SERIES_ADD_SECONDS * (double)sweep.lines) <
+               plan.seconds * terms / 2;
 }
 
 static bool prepare(counter *run, const problem *question, const count_options *options) {

@@ -5,7 +5,7 @@
 
 #include "algebra/recurrence/polynomial.h"
 #include "algebra/recurrence/root.h"
-#include "count/count.h"
+#include "count/series/counter.h"
 #include "count/series/strip.h"
 #include "lower/parameters.h"
 

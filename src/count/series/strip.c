@@ -1,6 +1,7 @@
 /* The machine is made for a very long member of the family, whose head and tail serve every member. */
 #include "count/series/strip.h"
 
+#include "count/count.h"
 #include "count/routes/paths.h"
 #include "count/series/strip_stages.h"
 
@@ -57,12 +58,12 @@ static bool start(strip_series *series, const growth *grows) {
                                     series->modulus);
         return series->links != NULL;
     }
-    if (!sweep_open(series->ctx, &series->run, series->member,
-                    sweep_shape(series->member, grows->by_columns, false), series->modulus))
-        return false;
-    series->run.prunes = false;
-    series->run.policy = EDGES_KEPT;
-    return sweep_to(&series->run, series->body.first) && sweep_number_states(&series->run);
+    sweep_options options =
+        sweep_usual(series->member, grows->by_columns, false, measure_counting(series->modulus));
+    options.open_ended = true;
+    options.policy = DIAGRAM_KEPT;
+    return sweep_open(series->ctx, &series->run, series->member, options) &&
+           sweep_to(&series->run, series->body.first) && sweep_number_states(&series->run);
 }
 
 strip_series *strip_series_new(ways_context *ctx, const problem *question, size_t parameter_index,
@@ -123,7 +124,7 @@ chain *strip_chain(ways_context *ctx, const problem *question, size_t parameter_
     chain *links = NULL;
     uint32_t fault_state;
     if (series && !series->links && close_series(series, CLOSURE_UNLIMITED, &fault_state) && !series->links)
-        (void)(fault_state == NO_ID ? strip_refuse(ctx, series->run.rules)
+        (void)(fault_state == NO_ID ? strip_refuse(ctx, series->run.compiled)
                                     : diagram_fail(series->run.states, fault_state));
     if (series)
         SWAP(links, series->links);

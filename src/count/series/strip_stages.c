@@ -94,7 +94,7 @@ bool closure_find(sweeper *run, int64_t lines, closure_limits limits, closure *f
     turn_trellis turn = {0};
     *found = (closure){.outcome = CLOSED};
     bool ok = sweep_number_states(run) &&
-              cells_open(ctx, run->rules, run->states, true, run->next.line, lines, &turn.cells);
+              cells_open(ctx, run->compiled, run->states, true, run->next.line, lines, &turn.cells);
     turn.part =
         (trellis){.source = &turn.cells.source, .phase = "finding states", .period = turn.cells.source.steps};
     turn.sizes = ok ? memory_new(ctx, turn.part.period, sizeof *turn.sizes) : NULL;
@@ -105,7 +105,7 @@ bool closure_find(sweeper *run, int64_t lines, closure_limits limits, closure *f
     LIST_FREE(ctx, &turn.places);
     trellis_free(&turn.part);
     cells_close(&turn.cells);
-    return ok || machine_blame_memory(run->rules);
+    return ok || machine_blame_memory(run->compiled);
 }
 
 void closure_free(ways_context *ctx, closure *found) {
@@ -118,9 +118,9 @@ void closure_free(ways_context *ctx, closure *found) {
 bool strip_finish(sweeper *run, int64_t line, const uint32_t *numbers, size_t count, mpz_t *finish,
                   uint32_t *faults) {
     cell_source tail;
-    bool ok = cells_open(run->ctx, run->rules, run->states, true, line,
-                         machine_order(run->rules)->lines - line, &tail) &&
+    bool ok = cells_open(run->ctx, run->compiled, run->states, true, line,
+                         machine_order(run->compiled)->lines - line, &tail) &&
               cells_finish(&tail, numbers, count, &run->measure, SIZE_MAX, finish, faults);
     cells_close(&tail);
-    return ok || machine_blame_memory(run->rules);
+    return ok || machine_blame_memory(run->compiled);
 }

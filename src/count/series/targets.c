@@ -22,10 +22,10 @@ static bool list_targets(ways_context *ctx, const problem *question, machine_opt
     int64_t largest = INT64_MIN;
     for (int64_t k = 0; k <= last - table->first; k++) {
         problem *member = problem_with(ctx, question, parameter_index, table->first + k);
-        machine *rules = member ? machine_new(ctx, member, shape) : NULL;
-        const tally *total = rules ? machine_tally(rules) : NULL;
+        machine *compiled = member ? machine_new(ctx, member, shape) : NULL;
+        const tally *total = compiled ? machine_tally(compiled) : NULL;
         target bounds = total ? (target){true, total->least, total->most} : (target){0};
-        machine_free(rules);
+        machine_free(compiled);
         if (bounds.known && largest_needed(bounds) >= largest) {
             largest = largest_needed(bounds);
             SWAP(member, *widest);
@@ -37,42 +37,43 @@ static bool list_targets(ways_context *ctx, const problem *question, machine_opt
     return true;
 }
 
-/* Whether a machine that chooses its own tally, as the split frontier's does, takes this rule. */
-static bool is_usual_tally(ways_context *ctx, const problem *question, machine_options shape) {
-    machine *rules =
-        machine_new(ctx, question, (machine_options){.by_columns = shape.by_columns, .tally = true});
-    const tally *total = rules ? machine_tally(rules) : NULL;
-    bool usual = total && total->rising && question->rules.at[total->rule].form == shape.tally_rule;
-    machine_free(rules);
-    return usual;
+/* The split frontier chooses its own tally, which must be this rule's. */
+static bool count_by_split(ways_context *ctx, const problem *widest, const count_options *options,
+                           const count_plan *plan, const rule_form *targeted, target_table *table) {
+    machine *compiled =
+        machine_new(ctx, widest, (machine_options){.by_columns = plan->by_columns, .tally = true});
+    const tally *total = compiled ? machine_tally(compiled) : NULL;
+    bool ok = total && total->rising && widest->rules.at[total->rule].form == targeted;
+    int64_t most = ok ? largest_needed((target){true, total->least, total->most}) : 0;
+    machine_free(compiled);
+    count_options unrecorded = {options->modulus, options->method, NULL};
+    integers sums = {0};
+    table->measure.tallied = true;
+    ok = ok && integers_resize(ctx, &sums, (size_t)most + 2) &&
+         split_count_totals(ctx, widest, &unrecorded, plan, most, sums.at) &&
+         amounts_load(ctx, &table->measure, &table->by_total, sums.at, sums.count);
+    integers_free(ctx, &sums);
+    return ok;
 }
 
 static bool count_totals(ways_context *ctx, const problem *widest, const count_options *options,
-                         machine_options shape, target_table *table) {
+                         sweep_options sweep, target_table *table) {
     count_plan plan;
-    if (!count_choose(ctx, widest, options, &plan) ||
-        (plan.method != METHOD_SWEEP && plan.method != METHOD_SPLIT))
+    if (!count_choose(ctx, widest, options, &plan))
         return false;
-    shape.by_columns = plan.by_columns;
+    table->measure = sweep.measure;
+    if (plan.method != METHOD_SWEEP)
+        return plan.method == METHOD_SPLIT &&
+               count_by_split(ctx, widest, options, &plan, sweep.shape.tally_rule, table);
+    sweep.shape.by_columns = plan.by_columns;
+    sweep.every_total = true;
+    for (size_t k = 0; k < table->targets.count; k++)
+        sweep.lumps_rest |= table->targets.at[k].known && table->targets.at[k].most == INT64_MAX;
     sweeper run;
-    bool unsure = false, ok = sweep_open(ctx, &run, widest, shape, options->modulus) && run.measure.tallied;
-    int64_t most = run.measure.cap;
-    if (ok && plan.method == METHOD_SPLIT) {
-        count_options unrecorded = {options->modulus, options->method, NULL};
-        integers sums = {0};
-        ok = is_usual_tally(ctx, widest, shape) && integers_resize(ctx, &sums, (size_t)most + 2) &&
-             split_count_totals(ctx, widest, &unrecorded, &plan, most, sums.at) &&
-             amounts_load(ctx, &run.measure, &table->by_total, sums.at, sums.count);
-        integers_free(ctx, &sums);
-    } else if (ok) {
-        for (size_t k = 0; k < table->targets.count && most != INT64_MAX; k++)
-            run.measure.saturates |= table->targets.at[k].known && table->targets.at[k].most == INT64_MAX;
-        run.measure.cap += run.measure.saturates;
-        run.least_total = INT64_MIN;
-        run.most_total = INT64_MAX;
-        ok = sweep_to(&run, machine_order(run.rules)->lines) && sweep_check_faults(&run, &unsure) &&
-             !unsure && amounts_merge(ctx, &run.measure, &table->by_total, &run.amount);
-    }
+    bool unsure, ok = sweep_open(ctx, &run, widest, sweep) && run.measure.tallied &&
+                      sweep_to(&run, machine_order(run.compiled)->lines) &&
+                      sweep_check_faults(&run, &unsure) && !unsure &&
+                      amounts_merge(ctx, &run.measure, &table->by_total, &run.amount);
     table->measure = run.measure;
     sweep_close(&run);
     return ok;
@@ -80,14 +81,16 @@ static bool count_totals(ways_context *ctx, const problem *widest, const count_o
 
 bool targets_count(ways_context *ctx, const problem *question, const count_options *options,
                    size_t parameter_index, int64_t first, int64_t last, target_table *table) {
-    machine_options shape = sweep_shape(question, order_of_outcomes(question).by_columns, true);
-    shape.tally_rule = targeted_rule(question->model, parameter_index);
-    if (!shape.tally_rule || (int128)last - first >= MOST_TARGETS || !question->rows || !question->columns)
+    sweep_options sweep = sweep_usual(question, order_of_outcomes(question).by_columns, true,
+                                      measure_counting(options->modulus));
+    sweep.shape.tally_rule = targeted_rule(question->model, parameter_index);
+    if (!sweep.shape.tally_rule || (int128)last - first >= MOST_TARGETS || !question->rows ||
+        !question->columns)
         return true;
     problem *widest = NULL;
     table->first = first;
-    if (!list_targets(ctx, question, shape, parameter_index, last, table, &widest) || !widest ||
-        !count_totals(ctx, widest, options, shape, table))
+    if (!list_targets(ctx, question, sweep.shape, parameter_index, last, table, &widest) || !widest ||
+        !count_totals(ctx, widest, options, sweep, table))
         targets_free(ctx, table);
     problem_free(ctx, widest);
     return context_ok(ctx);

@@ -3,6 +3,7 @@
 #include "count/split/split.h"
 
 #include "base/threads.h"
+#include "count/costs.h"
 #include "count/split/clauses.h"
 #include "count/split/torus.h"
 
@@ -17,15 +18,8 @@ enum {
     MOST_SAMPLED_STATES = 1 << 15,
 };
 
-/* Measured on the machine of docs/performance.md: for one count at one cell, for one pass however small, and
- * for one cell of the board however few its states. */
-static const double COUNT_SECONDS = 8e-11, PASS_SECONDS = 3e-7, CELL_SECONDS = 1e-7;
-
 /* Each column of the middle hides so much of what the two sides have to do with each other. */
 static const double LOOSENESS = 1.25;
-
-/* Measured: a plain sweep takes about so many times as long for each state. */
-static const double SWEEP_SLOWNESS = 50;
 
 /* The share of the whole work that may go into sampling, and the most work that is taken into account. */
 static const double SAMPLING_SHARE = 0.01, LONG_SECONDS = 2;
@@ -191,12 +185,13 @@ static void extrapolate(const sample *probe, size_t window, const count_options 
     double terms = tally_terms(compiled), numbers = (counts.states * loose + LANES * half) * terms;
     double transitions = half * width * probe->transitions_per_state;
     double slot = (double)lane_slot_bytes(lane_type_for(options->modulus));
-    double line = numbers * (width * probe->transitions_per_state / 2 + 8) * COUNT_SECONDS + 2 * PASS_SECONDS;
+    double line = numbers * (width * probe->transitions_per_state / 2 + 8) * SPLIT_COUNT_SECONDS +
+                  2 * SPLIT_PASS_SECONDS;
     double workers = numbers * counts.sweeps > 1e5 ? threads_allowed(probe->front.ctx) : 1;
     plan->states = counts.states;
     plan->bytes = numbers * slot / LANES + half * terms * slot + transitions * TRANSITION_BYTES;
     plan->seconds =
-        compiled_lines(probe) * transitions * TRANSITION_SECONDS + lines * width * CELL_SECONDS +
+        compiled_lines(probe) * transitions * TRANSITION_SECONDS + lines * width * SPLIT_CELL_SECONDS +
         lines * line * counts.sweeps * split_sweeps(machine_problem(compiled), options->modulus) / workers;
 }
 
@@ -283,4 +278,11 @@ bool split_plan(ways_context *ctx, const problem *question, const count_options 
     if (across.applies && (!plan->applies || across.seconds < 0.7 * plan->seconds))
         *plan = across;
     return true;
+}
+
+bool split_consider(count_attempt *attempt) {
+    int64_t narrow = MIN(attempt->question->rows, attempt->question->columns);
+    bool wanted =
+        attempt->options->method == METHOD_SPLIT || (narrow >= NARROWEST_SPLIT && narrow <= WIDEST_SPLIT);
+    return !wanted || split_plan(attempt->ctx, attempt->question, attempt->options, &attempt->plan);
 }

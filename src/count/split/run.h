@@ -24,7 +24,7 @@ double runner_bytes(const pass_schedule *plan, lane_type type, size_t terms);
 bool runner_open(runner *run, pass_planner *planner, const pass_schedule *plan, lane_type type, size_t terms);
 void runner_close(runner *run);
 
-/* Sets a residue for each term in the window, or just one for ALL_WEIGHTS. The modulus suits the type. */
+/* Sets a residue for each term in the window, or just one for ALL_GAINS. The modulus suits the type. */
 bool runner_residues(runner *run, uint64_t modulus, term_window wanted, uint64_t *residues);
 
 /* A proved bound: the sum of the same numbers is below 2^*bits. The type is LANE_NARROW. */

@@ -2,7 +2,7 @@
 #include "count/split/split.h"
 
 #include "algebra/crt.h"
-#include "base/message.h"
+
 #include "count/split/mirror.h"
 #include "count/split/run.h"
 #include "count/split/torus.h"
@@ -141,79 +141,58 @@ static bool course_open(course *job, const problem *question, const count_plan *
     return false;
 }
 
-/* Returns what kept the method from applying, if that is why it did not finish. */
-static const char *course_close(course *job, bool finished) {
-    const char *obstacle = !finished && context_ok(job->ctx) ? job->planner.front.obstacle : NULL;
+static void course_close(course *job, bool finished) {
+    job->tactics->obstacle = !finished && context_ok(job->ctx) ? job->planner.front.obstacle : NULL;
     runner_close(&job->run);
     pass_schedule_free(job->ctx, &job->plan);
     planner_close(&job->planner);
-    return obstacle;
-}
-
-static bool refuse(ways_context *ctx, const char *obstacle) {
-    return fail_with(ctx, WAYS_LIMIT, "the method `split` does not apply: %s\nleave --method out", obstacle);
-}
-
-/* The moduli that the numbers in a window are worked out by. Also shares out the progress that is left. */
-static bool choose_moduli(course *job, term_window bounded, size_t sweeps_each, residue_list *moduli) {
-    double bits = 0;
-    job->run.share = 1 / job->planner.sweeps;
-    bool ok = job->options->modulus == EXACT
-                  ? runner_bound(&job->run, bounded, &bits) && crt_primes(job->ctx, PRIME_BITS, bits, moduli)
-                  : LIST_PUSH(job->ctx, moduli, job->options->modulus);
-    job->run.share = ok ? (1 - job->run.done) / (double)(moduli->count * sweeps_each) : 0;
-    return ok;
-}
-
-static bool join_residues(const course *job, const residue_list *moduli, const uint64_t *residues,
-                          mpz_t number) {
-    if (job->options->modulus == EXACT)
-        return crt_join(job->ctx, moduli->at, residues, moduli->count, number);
-    mpz_set_ui(number, residues[0]);
-    return true;
 }
 
 typedef struct {
-    course *job;
+    runner *run;
     request asked;
-    residue_list moduli;
-    uint64_t *terms;
+    bool each;         /* every term of the window is an answer, and not only their sum */
+    uint64_t *terms;   /* room for them */
     double first_done; /* the progress before the first residue */
 } residue_job;
 
-static bool work_out_residue(void *argument, size_t index, uint64_t *residue) {
+static bool work_out_residues(void *argument, uint64_t modulus, size_t index, size_t count,
+                              uint64_t *residues) {
     residue_job *work = argument;
-    runner *run = &work->job->run;
+    runner *run = work->run;
     term_window window = work->asked.window;
-    uint64_t modulus = work->moduli.at[index], all = 0, inside = 0;
-    run->done = work->first_done + (1 - work->first_done) * (double)index / (double)work->moduli.count;
+    uint64_t all = 0, inside = 0;
+    double share = (1 - work->first_done) / (double)count;
+    run->done = work->first_done + share * (double)index;
+    run->share = share / (work->asked.all + (window.end > 0));
+    if (work->each)
+        return runner_residues(run, modulus, window, residues);
     if ((work->asked.all && !runner_residues(run, modulus, ALL_GAINS, &all)) ||
         (window.end && !runner_residues(run, modulus, window, work->terms)))
         return false;
     for (size_t k = 0; k < window.end - window.first; k++)
         inside = mod_add(inside, work->terms[k], modulus);
-    *residue = work->asked.all ? mod_add(all, (modulus - inside) % modulus, modulus) : inside;
+    *residues = work->asked.all ? mod_add(all, (modulus - inside) % modulus, modulus) : inside;
     return true;
 }
 
-static bool count_request(course *job, request asked, mpz_t answer) {
-    ways_context *ctx = job->ctx;
-    mpz_set_ui(answer, 0);
+/* Sets one answer; or with `each`, one for every term of a window that begins at 0. */
+static bool count_request(course *job, request asked, bool each, mpz_ptr answers) {
+    mpz_set_ui(answers, 0);
     if (!asked.all && !asked.window.end)
         return true;
-    residue_job work = {.job = job, .asked = asked};
-    bool ok = choose_moduli(job, asked.all ? ALL_GAINS : asked.window, asked.all + (asked.window.end > 0),
-                            &work.moduli);
+    residue_job work = {&job->run, asked, each,
+                        .terms = memory_new(job->ctx, asked.window.end + 1, sizeof *work.terms)};
+    crt_task task = {job->options->modulus, PRIME_BITS,        .answers = each ? asked.window.end : 1,
+                     job->run.book,         work_out_residues, &work};
+    job->run.done = 0;
+    job->run.share = 1 / job->planner.sweeps;
+    bool ok =
+        work.terms && (task.modulus != EXACT ||
+                       runner_bound(&job->run, asked.all ? ALL_GAINS : asked.window, &task.answer_bits));
     work.first_done = job->run.done;
-    work.terms = ok ? memory_new(ctx, asked.window.end + 1, sizeof *work.terms) : NULL;
-    uint64_t *residues = work.terms ? memory_new(ctx, work.moduli.count, sizeof *residues) : NULL;
-    ok = residues &&
-         ledger_residues(job->run.book, work.moduli.at, work.moduli.count, work_out_residue, &work,
-                         residues) &&
-         join_residues(job, &work.moduli, residues, answer);
-    memory_free(ctx, residues);
-    memory_free(ctx, work.terms);
-    LIST_FREE(ctx, &work.moduli);
+    ok = ok && crt_solve(job->ctx, &task, answers);
+    memory_free(job->ctx, work.terms);
     return ok;
 }
 
@@ -228,42 +207,20 @@ bool split_count_by(ways_context *ctx, const problem *question, const count_opti
     course job = course_for(ctx, options, tactics, -1);
     bool ok = course_open(&job, question, plan);
     job.run.book = options->ledger;
-    ok = ok && count_request(&job, request_for(&job), answer);
+    ok = ok && count_request(&job, request_for(&job), false, answer);
     work_done work = pass_schedule_work(&job.plan);
     tactics->additions = work.additions * LANES;
     tactics->bytes_passed = work.patches * LANES * (double)lane_slot_bytes(LANE_NARROW);
-    const char *obstacle = course_close(&job, ok);
-    if (!obstacle)
-        return ok;
-    if (options->method == METHOD_SPLIT)
-        return refuse(ctx, obstacle);
-    count_options plain = {options->modulus, METHOD_SWEEP, options->ledger};
-    return count_problem(ctx, question, &plain, answer);
-}
-
-bool split_count(ways_context *ctx, const problem *question, const count_options *options,
-                 const count_plan *plan, mpz_t answer) {
-    return split_count_by(ctx, question, options, plan, &(split_tactics){0}, answer);
-}
-
-/* Sets numbers[t] for each term t of a window that begins at 0. */
-static bool count_each(course *job, term_window window, mpz_t *numbers) {
-    ways_context *ctx = job->ctx;
-    residue_list moduli = {0};
-    bool ok = choose_moduli(job, window, 1, &moduli);
-    uint64_t *table = ok ? memory_new(ctx, (window.end + 1) * moduli.count, sizeof *table) : NULL;
-    ok = table;
-    for (size_t m = 0; ok && m < moduli.count; m++)
-        ok = runner_residues(&job->run, moduli.at[m], window, table + m * window.end);
-    for (size_t t = 0; ok && t < window.end; t++) {
-        uint64_t *column = table + moduli.count * window.end;
-        for (size_t m = 0; m < moduli.count; m++)
-            column[m] = table[m * window.end + t];
-        ok = join_residues(job, &moduli, column, numbers[t]);
-    }
-    memory_free(ctx, table);
-    LIST_FREE(ctx, &moduli);
+    course_close(&job, ok);
     return ok;
+}
+
+count_ending split_run(count_attempt *attempt, mpz_t answer) {
+    split_tactics tactics = {0};
+    bool ok =
+        split_count_by(attempt->ctx, attempt->question, attempt->options, &attempt->plan, &tactics, answer);
+    attempt->obstacle = tactics.obstacle;
+    return ok ? RUN_DONE : tactics.obstacle ? RUN_DECLINED : RUN_FAILED;
 }
 
 static bool count_totals(course *job, int64_t most, mpz_t *by_total) {
@@ -272,10 +229,9 @@ static bool count_totals(course *job, int64_t most, mpz_t *by_total) {
     term_window window = request_for(job).window;
     for (int64_t t = 0; t <= most; t++)
         mpz_set_ui(by_total[t], 0);
-    if (!count_request(job, (request){.all = true}, by_total[most + 1]))
-        return false;
-    job->run.done = 0;
-    if (window.end && !count_each(job, window, by_total + pass_schedule_gains(&job->plan).least))
+    if (!count_request(job, (request){.all = true}, false, by_total[most + 1]) ||
+        (window.end && !count_request(job, (request){.window = window}, true,
+                                      by_total[pass_schedule_gains(&job->plan).least])))
         return false;
     for (int64_t t = 0; t <= most; t++)
         mpz_sub(by_total[most + 1], by_total[most + 1], by_total[t]);
@@ -289,6 +245,6 @@ bool split_count_totals(ways_context *ctx, const problem *question, const count_
     split_tactics tactics = {0};
     course job = course_for(ctx, options, &tactics, most);
     bool ok = course_open(&job, question, plan) && count_totals(&job, most, by_total);
-    const char *obstacle = course_close(&job, ok);
-    return obstacle ? refuse(ctx, obstacle) : ok;
+    course_close(&job, ok);
+    return ok;
 }

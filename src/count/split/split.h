@@ -2,20 +2,22 @@
 #ifndef WAYS_COUNT_SPLIT_SPLIT_H
 #define WAYS_COUNT_SPLIT_SPLIT_H
 
-#include "count/count.h"
+#include "count/method.h"
 
 /* Says whether it applies, which way round, and at what cost, without doing the work. It looks at a corner
  * of the board only, for about a hundredth of the time that it foretells. */
 bool split_plan(ways_context *ctx, const problem *question, const count_options *options, count_plan *plan);
 
-/* If the rest of the board holds an obstacle, such as a fault, the plain sweep takes over; a forced method
- * then fails with WAYS_LIMIT. */
-bool split_count(ways_context *ctx, const problem *question, const count_options *options,
-                 const count_plan *plan, mpz_t answer);
+/* The same for the table of methods, which passes over very narrow and very wide boards. */
+bool split_consider(count_attempt *attempt);
+
+/* It declines if the rest of the board holds an obstacle, such as a fault. It makes a new machine, as its
+ * snapshots depend on the order in which the fields' values are met. */
+count_ending split_run(count_attempt *attempt, mpz_t answer);
 
 /* One sweep for all the targets of the machine's tally, which is rising: by_total[t] becomes the count of the
- * outcomes whose weights add up to t, for t <= most, and by_total[most + 1] that of the rest. An obstacle is
- * WAYS_LIMIT. */
+ * outcomes whose gains add up to t, for t <= most, and by_total[most + 1] that of the rest. At an obstacle it
+ * is false, with no failure. */
 bool split_count_totals(ways_context *ctx, const problem *question, const count_options *options,
                         const count_plan *plan, int64_t most, mpz_t *by_total);
 
@@ -28,6 +30,7 @@ typedef struct {
     enum { SHORTCUTS_THAT_PAY, SHORTCUTS_NONE, SHORTCUTS_ALL } shortcuts;
     bool keeps_no_programs;
     bool mirrored, unrolled;
+    const char *obstacle;           /* why it declined, if it did */
     double additions, bytes_passed; /* for each term of one sweep in narrow lanes */
 } split_tactics;
 

@@ -11,7 +11,7 @@
 enum { MOST_OTHER_STATES = 1 << 11, MOST_MOVES = 1 << 22 };
 
 static bool follow_cell(ways_context *ctx, diagram *states, uint32_t step, position at, const state_set *from,
-                        state_set *to, schedule *made) {
+                        state_set *to, subset_schedule *made) {
     subset_cell own = {.first_move = made->moves.count};
     for (uint32_t index = 0; index < from->count && to->count <= MOST_OTHER_STATES; index++) {
         uint32_t number = (uint32_t)*state_set_at(from, index);
@@ -19,7 +19,8 @@ static bool follow_cell(ways_context *ctx, diagram *states, uint32_t step, posit
         if (diagram_viable(states, number, at) && !diagram_transitions(states, step, number, &out))
             return false;
         for (size_t k = 0; k < out.count; k++) {
-            subset_move next = {index, state_set_add(ctx, to, &(uint64_t){out.at[k].to}, 1), out.at[k].label};
+            transition next = {index, state_set_add(ctx, to, &(uint64_t){out.at[k].to}, 1), out.at[k].label,
+                               0};
             if (next.to == NO_ID || !LIST_PUSH(ctx, &made->moves, next))
                 return false;
             made->applies &= !diagram_faulty(states, out.at[k].to);
@@ -31,14 +32,14 @@ static bool follow_cell(ways_context *ctx, diagram *states, uint32_t step, posit
     return LIST_PUSH(ctx, &made->cells, own);
 }
 
-static bool follow_cells(ways_context *ctx, machine *rules, schedule *made) {
-    const order *sweep = machine_order(rules);
-    diagram *states = diagram_new(ctx, rules, false);
+static bool follow_cells(ways_context *ctx, machine *compiled, subset_schedule *made) {
+    const order *sweep = machine_order(compiled);
+    diagram *states = diagram_new(ctx, compiled, false);
     state_set from = {0}, to = {0};
     bool ok = states && state_set_add(ctx, &from, &(uint64_t){0}, 1) != NO_ID;
     for (int64_t k = 0; ok && made->applies && k < sweep->lines * sweep->width; k++) {
         position at = {k / sweep->width, k % sweep->width};
-        uint32_t step = machine_step_at(rules, at);
+        uint32_t step = machine_step_at(compiled, at);
         state_set_clear(ctx, &to);
         ok = step != NO_ID && follow_cell(ctx, states, step, at, &from, &to, made);
         SWAP(from, to);
@@ -55,23 +56,23 @@ typedef struct {
 } symbol_use;
 
 static int compare_moves(const void *left, const void *right) {
-    return compare_words(&((const subset_move *)left)->symbol, &((const subset_move *)right)->symbol);
+    return compare_words(&((const transition *)left)->label, &((const transition *)right)->label);
 }
 
-static void assign_bits(schedule *made, symbol_use *uses, bool every_symbol_used) {
+static void assign_bits(subset_schedule *made, symbol_use *uses, bool every_symbol_used) {
     uint64_t open = 0;
     size_t members = 0;
     for (size_t c = 0; c < made->cells.count && made->applies && !made->hopeless; c++) {
         subset_cell *own = &made->cells.at[c];
-        subset_move *moves = made->moves.at + own->first_move;
+        transition *moves = made->moves.at + own->first_move;
         for (size_t k = 0; k < own->moves && made->applies; k++) {
-            symbol_use *use = &uses[moves[k].symbol];
+            symbol_use *use = &uses[moves[k].label];
             use->bit = use->bit ? use->bit : ~open & (open + 1);
             open |= use->bit;
             own->allowed |= use->bit;
             own->closing |= every_symbol_used && use->last_cell == c + 1 ? use->bit : 0;
-            moves[k].symbol = (uint32_t)__builtin_ctzll(use->bit);
-            made->bits = MAX(made->bits, moves[k].symbol + 1);
+            moves[k].label = (uint32_t)__builtin_ctzll(use->bit);
+            made->bits = MAX(made->bits, moves[k].label + 1);
             made->applies = made->bits <= MOST_SET_BITS;
         }
         qsort(moves, own->moves, sizeof *moves, compare_moves);
@@ -85,19 +86,20 @@ static void assign_bits(schedule *made, symbol_use *uses, bool every_symbol_used
     }
 }
 
-bool schedule_make(ways_context *ctx, const problem *question, bool by_columns, schedule *made) {
+bool subset_schedule_make(ways_context *ctx, const problem *question, bool by_columns,
+                          subset_schedule *made) {
     if (question->symbols.count < (uint128)question->rows * (uint128)question->columns)
         return true;
-    machine *rules =
+    machine *compiled =
         machine_new(ctx, question, (machine_options){.by_columns = by_columns, .all_different = true});
-    made->applies = rules && machine_all_different(rules);
-    bool ok = rules && (!made->applies || follow_cells(ctx, rules, made));
-    machine_free(rules);
+    made->applies = compiled && machine_all_different(compiled);
+    bool ok = compiled && (!made->applies || follow_cells(ctx, compiled, made));
+    machine_free(compiled);
     symbol_use *uses = ok && made->applies ? memory_new(ctx, question->symbols.count, sizeof *uses) : NULL;
     for (size_t c = 0; uses && c < made->cells.count; c++) {
         made->hopeless |= !made->cells.at[c].moves;
         for (size_t k = 0; k < made->cells.at[c].moves; k++)
-            uses[made->moves.at[made->cells.at[c].first_move + k].symbol].last_cell = c + 1;
+            uses[made->moves.at[made->cells.at[c].first_move + k].label].last_cell = c + 1;
     }
     if (uses)
         assign_bits(made, uses, question->symbols.count == made->cells.count);
@@ -105,7 +107,7 @@ bool schedule_make(ways_context *ctx, const problem *question, bool by_columns, 
     return context_ok(ctx);
 }
 
-void schedule_free(ways_context *ctx, schedule *made) {
+void subset_schedule_free(ways_context *ctx, subset_schedule *made) {
     LIST_FREE(ctx, &made->cells);
     LIST_FREE(ctx, &made->moves);
 }

@@ -6,20 +6,17 @@
 #ifndef WAYS_COUNT_SUBSETS_SCHEDULE_H
 #define WAYS_COUNT_SUBSETS_SCHEDULE_H
 
+#include "compile/transition.h"
 #include "lang/problem.h"
 
 enum { MOST_SET_BITS = 36 };
-
-typedef struct {
-    uint32_t from, to, symbol;
-} subset_move;
 
 typedef struct {
     size_t states;             /* of the other rules, after the cell */
     size_t members;            /* of a set, after the cell */
     uint64_t allowed, closing; /* bits of the symbols that it may hold, and of those that no later cell may */
     uint64_t open;             /* bits in use after it */
-    size_t first_move, moves;  /* sorted by bit, which has replaced the symbol */
+    size_t first_move, moves;  /* sorted by their labels, which are the symbols' bits */
 } subset_cell;
 
 /* Starts as {0}. */
@@ -29,10 +26,10 @@ typedef struct {
     size_t bits;
     double log2_bound; /* of the count */
     LIST(subset_cell) cells;
-    LIST(subset_move) moves;
-} schedule;
+    transition_list moves;
+} subset_schedule;
 
-bool schedule_make(ways_context *ctx, const problem *question, bool by_columns, schedule *made);
-void schedule_free(ways_context *ctx, schedule *made);
+bool subset_schedule_make(ways_context *ctx, const problem *question, bool by_columns, subset_schedule *made);
+void subset_schedule_free(ways_context *ctx, subset_schedule *made);
 
 #endif

@@ -4,16 +4,15 @@
 #include "count/subsets/subsets.h"
 
 #include "algebra/crt.h"
+#include "base/table/search.h"
 #include "base/threads.h"
+#include "count/costs.h"
 #include "count/subsets/schedule.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { MOST_LOW_BITS = 12, PRIME_BITS = 62, SETS_FOR_A_THREAD = 1 << 15, BLOCKS_BETWEEN_POLLS = 64 };
-
-/* Measured: one move from one set. */
-static const double MOVE_SECONDS = 1.2e-9;
 
 typedef struct {
     size_t states;
@@ -23,7 +22,7 @@ typedef struct {
 
 typedef struct {
     ways_context *ctx;
-    schedule plan;
+    subset_schedule plan; /* the attempt owns it */
     unsigned low_bits;
     uint16_t rank[1 << MOST_LOW_BITS], by_size[1 << MOST_LOW_BITS];
     size_t size_starts[MOST_LOW_BITS + 2];
@@ -31,7 +30,7 @@ typedef struct {
     const subset_cell *cell;
     size_t move_starts[MOST_SET_BITS + 1];
     uint64_t modulus;
-    residue_list moduli;
+
     double done, share;
 } subset_sweep;
 
@@ -42,23 +41,32 @@ static double sets_of_size(size_t bits, size_t members) {
     return sets;
 }
 
-bool subsets_plan(ways_context *ctx, const problem *question, const count_options *options, bool by_columns,
-                  count_plan *plan) {
-    schedule made = {0};
-    bool ok = schedule_make(ctx, question, by_columns, &made);
-    *plan = (count_plan){.applies = ok && made.applies, .method = METHOD_SUBSETS, .by_columns = by_columns};
-    for (size_t c = 0; plan->applies && !made.hopeless && c < made.cells.count; c++) {
+bool subsets_plan(count_attempt *attempt) {
+    count_plan *plan = &attempt->plan;
+    attempt->kept = memory_new(attempt->ctx, 1, sizeof(subset_schedule));
+    if (!attempt->kept ||
+        !subset_schedule_make(attempt->ctx, attempt->question, plan->by_columns, attempt->kept))
+        return false;
+    const subset_schedule made = *(subset_schedule *)attempt->kept;
+    for (size_t c = 0; made.applies && !made.hopeless && c < made.cells.count; c++) {
         const subset_cell *own = &made.cells.at[c];
         double sets = sets_of_size((size_t)__builtin_popcountll(own->open), own->members);
         plan->states = fmax(plan->states, sets * (double)own->states);
         plan->seconds +=
-            MOVE_SECONDS * (sets * (double)own->moves / 2 + exp2((double)made.bits - MOST_LOW_BITS));
+            SUBSETS_SECONDS * (sets * (double)own->moves / 2 + exp2((double)made.bits - MOST_LOW_BITS));
     }
     plan->bytes = 2 * sizeof(uint64_t) * (plan->states + exp2((double)made.bits - MOST_LOW_BITS));
-    plan->seconds *=
-        options->modulus == EXACT && made.log2_bound >= PRIME_BITS - 1 ? made.log2_bound / PRIME_BITS + 2 : 1;
-    schedule_free(ctx, &made);
-    return ok;
+    plan->seconds *= attempt->measure.modulus == EXACT && made.log2_bound >= PRIME_BITS - 1
+                         ? made.log2_bound / PRIME_BITS + 2
+                         : 1;
+    plan->applies = made.applies && (attempt->options->method == METHOD_SUBSETS ||
+                                     plan->bytes <= (double)memory_available(attempt->ctx));
+    return true;
+}
+
+void subsets_release(count_attempt *attempt) {
+    subset_schedule_free(attempt->ctx, attempt->kept);
+    memory_free(attempt->ctx, attempt->kept);
 }
 
 static size_t block_count(const subset_sweep *run) {
@@ -106,7 +114,7 @@ static inline const uint64_t *amounts_of(const subset_sweep *run, uint64_t set) 
 /* `used` is the set just after the cell, and `latest` holds the bits that the cell may have added. */
 static inline void gather(const subset_sweep *run, uint64_t used, uint64_t latest, uint64_t *sums) {
     const uint64_t modulus = run->modulus;
-    const subset_move *moves = run->plan.moves.at + run->cell->first_move;
+    const transition *moves = run->plan.moves.at + run->cell->first_move;
     if (run->last.states == 1 && run->next.states == 1) {
         uint64_t sum = 0;
         for (; latest; latest &= latest - 1)
@@ -146,12 +154,9 @@ static void fill_blocks(void *job, int worker, int workers) {
 
 static bool take_cell(subset_sweep *run, const subset_cell *own) {
     run->cell = own;
-    const subset_move *moves = run->plan.moves.at + own->first_move;
-    for (size_t bit = 0, k = 0; bit <= run->plan.bits; bit++) {
-        run->move_starts[bit] = k;
-        while (k < own->moves && moves[k].symbol == bit)
-            k++;
-    }
+    const transition *moves = run->plan.moves.at + own->first_move;
+    for (size_t bit = 0; bit <= run->plan.bits; bit++)
+        run->move_starts[bit] = LOWER_BOUND(k, own->moves, moves[k].label < bit);
     if (!lay_out(run, &run->next, own->members, own->open, own->states))
         return false;
     size_t wanted = run->next.amounts.count / SETS_FOR_A_THREAD;
@@ -161,9 +166,11 @@ static bool take_cell(subset_sweep *run, const subset_cell *own) {
     return context_poll(run->ctx, "sweeping", run->done);
 }
 
-static bool find_residue(void *job, size_t index, uint64_t *residue) {
+static bool find_residue(void *job, uint64_t modulus, size_t index, size_t count, uint64_t *residue) {
     subset_sweep *run = job;
-    run->modulus = run->moduli.at[index];
+    run->modulus = modulus;
+    run->done = (double)index / (double)count;
+    run->share = 1 / ((double)count * (double)run->plan.cells.count);
     if (!lay_out(run, &run->last, 0, 0, 1))
         return false;
     run->last.amounts.at[0] = run->modulus != 1;
@@ -176,43 +183,32 @@ static bool find_residue(void *job, size_t index, uint64_t *residue) {
     return true;
 }
 
-static bool count_by_residues(subset_sweep *run, const count_options *options, mpz_t answer) {
-    ways_context *ctx = run->ctx;
-    double bits = run->plan.log2_bound + 1; /* the 1 covers the rounding of the logarithms */
-    bool joined = options->modulus == EXACT && bits >= PRIME_BITS;
+static bool count_by_residues(subset_sweep *run, const count_attempt *attempt, mpz_t answer) {
+    /* The extra bit covers the rounding of the logarithms. */
+    crt_task task = {attempt->measure.modulus, PRIME_BITS, run->plan.log2_bound + 1, .answers = 1,
+                     .work = find_residue,     run};
+    if (task.modulus == EXACT && task.answer_bits < PRIME_BITS)
+        task.modulus = INT64_MAX; /* the count is its own residue */
+    task.book = task.modulus == EXACT ? attempt->options->ledger : NULL;
     run->low_bits = (unsigned)MIN(run->plan.bits, MOST_LOW_BITS);
     rank_low_halves(run);
-    run->last.block_starts = memory_new(ctx, block_count(run), sizeof(size_t));
-    run->next.block_starts = memory_new(ctx, block_count(run), sizeof(size_t));
-    bool ok = context_ok(ctx) &&
-              (joined ? crt_primes(ctx, PRIME_BITS, bits, &run->moduli)
-                      : LIST_PUSH(ctx, &run->moduli,
-                                  options->modulus == EXACT ? (uint64_t)INT64_MAX : options->modulus));
-    uint64_t *residues = ok ? memory_new(ctx, run->moduli.count, sizeof *residues) : NULL;
-    run->share = 1 / ((double)run->moduli.count * (double)run->plan.cells.count);
-    ok = residues && ledger_residues(joined ? options->ledger : NULL, run->moduli.at, run->moduli.count,
-                                     find_residue, run, residues);
-    if (ok && joined)
-        ok = crt_join(ctx, run->moduli.at, residues, run->moduli.count, answer);
-    else if (ok)
-        mpz_set_ui(answer, residues[0]);
-    memory_free(ctx, residues);
-    return ok;
+    run->last.block_starts = memory_new(run->ctx, block_count(run), sizeof(size_t));
+    run->next.block_starts = memory_new(run->ctx, block_count(run), sizeof(size_t));
+    return context_ok(run->ctx) && crt_solve(run->ctx, &task, answer);
 }
 
-bool subsets_count(ways_context *ctx, const problem *question, const count_options *options, bool by_columns,
-                   mpz_t answer) {
-    subset_sweep *run = memory_new(ctx, 1, sizeof *run);
+count_ending subsets_run(count_attempt *attempt, mpz_t answer) {
+    ways_context *ctx = attempt->ctx;
+    subset_sweep *run = memory_fits(ctx, attempt->plan.bytes) ? memory_new(ctx, 1, sizeof *run) : NULL;
     if (!run)
-        return false;
+        return RUN_FAILED;
     run->ctx = ctx;
+    run->plan = *(subset_schedule *)attempt->kept;
     mpz_set_ui(answer, 0);
-    bool ok = schedule_make(ctx, question, by_columns, &run->plan) &&
-              (run->plan.hopeless || count_by_residues(run, options, answer));
-    schedule_free(ctx, &run->plan);
+    bool ok = run->plan.hopeless || count_by_residues(run, attempt, answer);
     void *blocks[] = {run->last.block_starts, run->next.block_starts, run->last.amounts.at,
-                      run->next.amounts.at,   run->moduli.at,         run};
+                      run->next.amounts.at, run};
     for (size_t k = 0; k < COUNT_OF(blocks); k++)
         memory_free(ctx, blocks[k]);
-    return ok;
+    return ok ? RUN_DONE : RUN_FAILED;
 }

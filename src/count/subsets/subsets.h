@@ -2,13 +2,11 @@
 #ifndef WAYS_COUNT_SUBSETS_SUBSETS_H
 #define WAYS_COUNT_SUBSETS_SUBSETS_H
 
-#include "count/count.h"
+#include "count/method.h"
 
-bool subsets_plan(ways_context *ctx, const problem *question, const count_options *options, bool by_columns,
-                  count_plan *plan);
-
-/* The plan applies. */
-bool subsets_count(ways_context *ctx, const problem *question, const count_options *options, bool by_columns,
-                   mpz_t answer);
+/* Unless it is forced, it applies only if it fits in memory. */
+bool subsets_plan(count_attempt *attempt);
+count_ending subsets_run(count_attempt *attempt, mpz_t answer);
+void subsets_release(count_attempt *attempt);
 
 #endif

@@ -3,16 +3,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Measured: a symbol or a range costs about so many known edges. */
-enum { EDGES_FOR_A_SYMBOL = 4 };
+/* Measured: a symbol or a range costs about so many known transitions. */
+enum { TRANSITIONS_FOR_A_SYMBOL = 4 };
 
-static bool factor(ways_context *ctx, range_stepper *stepper, machine *rules, diagram *states,
+static bool factor(ways_context *ctx, range_stepper *stepper, machine *compiled, diagram *states,
                    uint32_t number) {
     size_t words;
     const uint64_t *state = diagram_state(states, number, &words);
     factored_state found = {.known = true, .first_bound = (uint32_t)stepper->bounds.count};
     successors rest;
-    if (!machine_factor(rules, state, words, &stepper->bounds, &rest))
+    if (!machine_factor(compiled, state, words, &stepper->bounds, &rest))
         return false;
     found.rest = diagram_add(states, rest.states, rest.words);
     found.bounds = (uint32_t)stepper->bounds.count - found.first_bound;
@@ -26,29 +26,30 @@ static int compare_members(const void *left, const void *right) {
     return compare_words(&((const group_member *)left)->rest, &((const group_member *)right)->rest);
 }
 
-bool ranges_group(ways_context *ctx, range_stepper *stepper, machine *rules, diagram *states,
+bool ranges_group(ways_context *ctx, range_stepper *stepper, machine *compiled, diagram *states,
                   const word_list *live, bool *pays) {
     if (!LIST_RESERVE(ctx, &stepper->factors, diagram_size(states)) ||
         !LIST_RESERVE(ctx, &stepper->members, live->count))
         return false;
-    size_t flows = 0, cost = 0;
+    size_t batched = 0, cost = 0;
     bool sorted = true;
     group_member *members = stepper->members.at;
     for (uint32_t k = 0; k < live->count; k++) {
         const factored_state *own = &stepper->factors.at[live->at[k]];
-        if (!own->known && !factor(ctx, stepper, rules, states, live->at[k]))
+        if (!own->known && !factor(ctx, stepper, compiled, states, live->at[k]))
             return false;
         members[k] = (group_member){own->rest, k};
         sorted &= k == 0 || members[k - 1].rest <= own->rest;
-        flows += own->symbols;
+        batched += own->symbols;
         cost += own->bounds;
     }
     stepper->members.count = live->count;
     if (!sorted)
         qsort(members, live->count, sizeof *members, compare_members);
     for (size_t k = 0; k < live->count; k++)
-        cost += k == 0 || members[k - 1].rest != members[k].rest ? machine_problem(rules)->symbols.count : 0;
-    *pays = EDGES_FOR_A_SYMBOL * cost < flows;
+        cost +=
+            k == 0 || members[k - 1].rest != members[k].rest ? machine_problem(compiled)->symbols.count : 0;
+    *pays = TRANSITIONS_FOR_A_SYMBOL * cost < batched;
     return true;
 }
 
@@ -77,14 +78,14 @@ bool ranges_add_up(ways_context *ctx, range_stepper *stepper, const measure *how
                           stepper->ranges.count);
 }
 
-const uint32_t *ranges_moves(ways_context *ctx, range_stepper *stepper, machine *rules, diagram *states,
+const uint32_t *ranges_moves(ways_context *ctx, range_stepper *stepper, machine *compiled, diagram *states,
                              uint32_t step, uint32_t rest, bool keeps, size_t *count) {
     size_t first = memo_get(&stepper->kept, step, rest, 0), words;
     if (first == NO_ID) {
         successors next;
         const uint64_t *state = diagram_state(states, rest, &words);
         first = stepper->moves.count;
-        if (!machine_expand(rules, step, state, words, &next) ||
+        if (!machine_expand(compiled, step, state, words, &next) ||
             !LIST_RESERVE(ctx, &stepper->moves, first + 1 + 2 * next.count))
             return NULL;
         uint32_t *out = stepper->moves.at + first;

@@ -33,7 +33,7 @@ typedef struct {
 } range_stepper;
 
 /* Groups the layer, and tells whether the step is then cheaper. */
-bool ranges_group(ways_context *ctx, range_stepper *stepper, machine *rules, diagram *states,
+bool ranges_group(ways_context *ctx, range_stepper *stepper, machine *compiled, diagram *states,
                   const word_list *live, bool *pays);
 
 /* Sets by_symbol and allowing for the group that begins at members[*first], and moves *first past it. */
@@ -41,7 +41,7 @@ bool ranges_add_up(ways_context *ctx, range_stepper *stepper, const measure *how
                    const word_list *live, size_t symbols, size_t *first);
 
 /* The pairs of a symbol and a successor, for a rest; valid until the next call. NULL on failure. */
-const uint32_t *ranges_moves(ways_context *ctx, range_stepper *stepper, machine *rules, diagram *states,
+const uint32_t *ranges_moves(ways_context *ctx, range_stepper *stepper, machine *compiled, diagram *states,
                              uint32_t step, uint32_t rest, bool keeps, size_t *count);
 void ranges_free(ways_context *ctx, range_stepper *stepper);
 

@@ -14,16 +14,16 @@ typedef struct {
 bool sweep_save(sweeper *run) {
     ways_context *ctx = run->ctx;
     const amounts *layer = &run->amount;
-    layer_sizes sizes = {sweep_size(run), machine_words(run->rules), layer->numbers, layer->stride,
+    layer_sizes sizes = {sweep_size(run), machine_words(run->compiled), layer->numbers, layer->stride,
                          layer->used};
     size_t extents = run->measure.tallied ? sizes.states * sizeof(extent) : 0,
            limbs = sizes.numbers * sizes.stride * sizeof(uint64_t);
     size_t bytes =
-        archive_size(run->rules) + sizes.states * (sizes.words + 1) * sizeof(uint64_t) + extents + limbs;
+        archive_size(run->compiled) + sizes.states * (sizes.words + 1) * sizeof(uint64_t) + extents + limbs;
     if (bytes > memory_available(ctx) / 3 * 2)
         return true;
     word_list out = {0};
-    bool ok = LIST_RESERVE(ctx, &out, bytes / sizeof(uint32_t)) && archive_write(run->rules, &out) &&
+    bool ok = LIST_RESERVE(ctx, &out, bytes / sizeof(uint32_t)) && archive_write(run->compiled, &out) &&
               record_write(ctx, &out, &sizes, sizeof sizes) &&
               record_write(ctx, &out, layer->extents.at, extents) &&
               record_write(ctx, &out, layer->limbs.at, limbs);
@@ -31,7 +31,7 @@ bool sweep_save(sweeper *run) {
         const uint64_t *state = sweep_state(run, k, &words);
         ok = record_write(ctx, &out, state, words * sizeof *state);
     }
-    int64_t cells = run->next.line * machine_order(run->rules)->width + run->next.offset;
+    int64_t cells = run->next.line * machine_order(run->compiled)->width + run->next.offset;
     ok = ok && run->ledger->save_snapshot(run->ledger, run->measure.modulus, run->layout, cells, out.at,
                                           out.count * sizeof *out.at);
     LIST_FREE(ctx, &out);
@@ -43,8 +43,8 @@ static bool read_layer(sweeper *run, record rest) {
     amounts *layer = &run->amount;
     layer_sizes sizes = {0};
     bool ok =
-        archive_read(run->rules, &rest) && record_copy(&rest, &sizes, sizeof sizes) &&
-        sizes.words == machine_words(run->rules) &&
+        archive_read(run->compiled, &rest) && record_copy(&rest, &sizes, sizeof sizes) &&
+        sizes.words == machine_words(run->compiled) &&
         LIST_RESERVE(ctx, &layer->extents, run->measure.tallied ? sizes.states : 0) &&
         LIST_RESERVE(ctx, &layer->limbs, sizes.numbers * sizes.stride) &&
         LIST_RESERVE(ctx, &run->waiting, sizes.words) &&
@@ -66,8 +66,8 @@ bool sweep_resume(sweeper *run, ledger *book) {
     if (!book)
         return true;
     run->ledger = book;
-    run->layout = hash_mix(archive_fingerprint(run->rules), SNAPSHOT_VERSION);
-    int64_t cells, width = machine_order(run->rules)->width;
+    run->layout = hash_mix(archive_fingerprint(run->compiled), SNAPSHOT_VERSION);
+    int64_t cells, width = machine_order(run->compiled)->width;
     size_t size = SIZE_MAX;
     if (!book->load_snapshot(book, run->measure.modulus, run->layout, &cells, NULL, &size) || cells < 0)
         return context_ok(run->ctx);

@@ -2,7 +2,7 @@
 #ifndef WAYS_COUNT_SWEEP_SNAPSHOT_H
 #define WAYS_COUNT_SWEEP_SNAPSHOT_H
 
-#include "count/sweep/sweep.h"
+#include "count/sweep/sweeper.h"
 
 /* For a sweep that has just been opened: it goes on from its snapshot, if the ledger has one, and from now on
  * saves one whenever that is due. The ledger may be NULL. */

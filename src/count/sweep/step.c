@@ -1,13 +1,15 @@
 #include "count/sweep/step.h"
 
-/* Flows are added in batches that stay in the cache; a batch's table slots are fetched ahead of use. */
+#include <assert.h>
+
+/* Transitions are added in batches that stay in the cache; a batch's table slots are fetched ahead of use. */
 enum { BATCH = 1 << 10, FETCH_AHEAD = 12, WORK_BETWEEN_POLLS = 1 << 16, LONGEST_GAP = 64 };
 
-/* Measured: work that takes as long as a plain new edge. */
-enum { EFFORT_OF_AN_EDGE = 8, LIMBS_OF_AN_EDGE = 16 };
+/* Measured: work that takes as long as a plain new transition. */
+enum { EFFORT_OF_A_TRANSITION = 8, LIMBS_OF_A_TRANSITION = 16 };
 
-/* The largest weight that leaves some total of this state under the cap. */
-static int64_t heaviest(const sweeper *run, size_t index) {
+/* The largest gain that leaves some total of this state under the cap. */
+static int64_t largest_gain(const sweeper *run, size_t index) {
     bool drops = run->measure.tallied && !run->measure.saturates && run->measure.cap != INT64_MAX;
     return drops ? run->measure.cap - run->amount.extents.at[index].least : INT64_MAX;
 }
@@ -17,7 +19,7 @@ static bool room_for_visits(sweeper *run) {
            LIST_RESERVE(run->ctx, &run->next_live, run->visits.room);
 }
 
-static bool find_edges(sweeper *run, uint32_t step, uint32_t number) {
+static bool find_transitions(sweeper *run, uint32_t step, uint32_t number) {
     transitions out;
     if (!diagram_transitions(run->states, step, number, &out) || !room_for_visits(run))
         return false;
@@ -38,58 +40,58 @@ static inline uint32_t place_of(sweeper *run, uint32_t number, size_t *reached) 
 }
 
 /* Follows the states from *index on, until a batch is full. */
-static bool follow_edges(sweeper *run, uint32_t step, size_t *index, size_t end) {
-    size_t flows = run->flows.count, reached = run->next_live.count, k = *index;
-    for (size_t full = flows + BATCH; k < end && flows < full; k++) {
+static bool follow_numbered(sweeper *run, uint32_t step, size_t *index, size_t end) {
+    size_t batched = run->batch.count, reached = run->next_live.count, k = *index;
+    for (size_t full = batched + BATCH; k < end && batched < full; k++) {
         uint32_t number = run->live.at[k];
-        if (run->visits.at[number].step != step + 1 && !find_edges(run, step, number))
+        if (run->visits.at[number].step != step + 1 && !find_transitions(run, step, number))
             return false;
         visit own = run->visits.at[number];
-        if (!LIST_RESERVE(run->ctx, &run->flows, flows + own.count))
+        if (!LIST_RESERVE(run->ctx, &run->batch, batched + own.count))
             return false;
-        int64_t limit = heaviest(run, k);
-        for (const transition *next = own.edges; next < own.edges + own.count; next++) {
+        int64_t limit = largest_gain(run, k);
+        for (const transition *next = own.out; next < own.out + own.count; next++) {
             if (next->gain <= limit)
-                run->flows.at[flows++] =
+                run->batch.at[batched++] =
                     (transition){(uint32_t)k, place_of(run, next->to, &reached), next->label, next->gain};
         }
     }
     *index = k;
-    run->flows.count = flows;
+    run->batch.count = batched;
     run->next_live.count = reached;
     return true;
 }
 
-/* The waiting states are the ends of the last flows, whose `to` holds their hashes until now. */
+/* The waiting states are the ends of the last transitions, whose `to` holds their hashes until now. */
 static bool place_waiting(sweeper *run) {
     state_set *set = &run->next_packed;
     size_t words = set->words, count = words ? run->waiting.count / words : 0;
     run->waiting.count = 0;
     if (!count || !state_set_reserve(run->ctx, set, count, words))
         return !count;
-    transition *flows = run->flows.at + run->flows.count - count;
+    transition *batched = run->batch.at + run->batch.count - count;
     for (size_t k = 0; k < count; k++) {
         if (k + FETCH_AHEAD < count)
-            __builtin_prefetch(&set->slots[flows[k + FETCH_AHEAD].to & set->mask]);
-        flows[k].to = state_set_insert(set, run->waiting.at + k * words, flows[k].to);
+            __builtin_prefetch(&set->slots[batched[k + FETCH_AHEAD].to & set->mask]);
+        batched[k].to = state_set_insert(set, run->waiting.at + k * words, batched[k].to);
     }
     return true;
 }
 
-static bool follow_moves(sweeper *run, uint32_t step, uint32_t index) {
+static bool follow_packed(sweeper *run, uint32_t step, uint32_t index) {
     successors next;
-    if (!machine_expand(run->rules, step, state_set_at(&run->packed, index), run->packed.words, &next) ||
+    if (!machine_expand(run->compiled, step, state_set_at(&run->packed, index), run->packed.words, &next) ||
         (next.words != run->next_packed.words &&
          !(place_waiting(run) && state_set_reserve(run->ctx, &run->next_packed, 0, next.words))) ||
-        !LIST_RESERVE(run->ctx, &run->flows, run->flows.count + next.count) ||
+        !LIST_RESERVE(run->ctx, &run->batch, run->batch.count + next.count) ||
         !LIST_RESERVE(run->ctx, &run->waiting, run->waiting.count + next.count * next.words))
         return false;
-    int64_t limit = heaviest(run, index);
+    int64_t limit = largest_gain(run, index);
     for (size_t k = 0; k < next.count; k++) {
         const uint64_t *state = next.states + k * next.words;
         if (next.moves[k].weight > limit)
             continue;
-        run->flows.at[run->flows.count++] =
+        run->batch.at[run->batch.count++] =
             (transition){index, state_hash(state, next.words), next.moves[k].times, next.moves[k].weight};
         for (size_t word = 0; word < next.words; word++)
             run->waiting.at[run->waiting.count++] = state[word];
@@ -97,29 +99,30 @@ static bool follow_moves(sweeper *run, uint32_t step, uint32_t index) {
     return run->waiting.count < BATCH * next.words || place_waiting(run);
 }
 
-static bool add_flows(sweeper *run, const amounts *from) {
+static bool add_batch(sweeper *run, const amounts *from) {
     size_t before = run->work / WORK_BETWEEN_POLLS;
-    const order *sweep = machine_order(run->rules);
+    const order *sweep = machine_order(run->compiled);
     if (!place_waiting(run) || !amounts_add(run->ctx, &run->measure, &run->next_amount,
                                             run->numbered ? run->next_live.count : run->next_packed.count,
-                                            from, run->flows.at, run->flows.count))
+                                            from, run->batch.at, run->batch.count))
         return false;
     size_t limbs_each = run->amount.numbers * run->amount.used / MAX(run->amount.states, 1);
-    size_t effort = (machine_effort(run->rules) - run->effort_counted) / EFFORT_OF_AN_EDGE;
-    run->effort_counted += effort * EFFORT_OF_AN_EDGE;
-    run->work += 1 + effort + run->flows.count * (1 + limbs_each / LIMBS_OF_AN_EDGE);
-    run->flows.count = 0;
+    size_t effort = (machine_effort(run->compiled) - run->effort_counted) / EFFORT_OF_A_TRANSITION;
+    run->effort_counted += effort * EFFORT_OF_A_TRANSITION;
+    run->work += 1 + effort + run->batch.count * (1 + limbs_each / LIMBS_OF_A_TRANSITION);
+    run->batch.count = 0;
     double done =
         ((double)run->next.line + (double)run->next.offset / (double)sweep->width) / (double)sweep->lines;
     return run->work / WORK_BETWEEN_POLLS == before ||
-           context_poll(run->ctx, "sweeping", run->policy == EDGES_KEPT ? -1 : done);
+           (context_poll(run->ctx, "sweeping", run->policy == DIAGRAM_KEPT ? -1 : done) &&
+            forecast_check(run->ctx, &run->ahead, run->next.line, run->end_line, run->work));
 }
 
 /* Drops the totals of a state that cannot end between the tally's bounds. False if none is left. */
 static bool trim_totals(sweeper *run, size_t index, const uint64_t *state, size_t words, size_t *dropped) {
     int64_t least, most;
     extent *own = &run->amount.extents.at[index];
-    machine_tally_outlook(run->rules, state, words, run->next, &least, &most);
+    machine_tally_outlook(run->compiled, state, words, run->next, &least, &most);
     int128 first =
         run->least_total == INT64_MIN ? own->least : MAX(own->least, (int128)run->least_total - most);
     int128 last = own->least + (int64_t)own->length - 1;
@@ -137,7 +140,7 @@ static size_t viable_run(sweeper *run, size_t *index, size_t *dropped) {
     size_t end = *index, words;
     for (; end < sweep_size(run); end++) {
         const uint64_t *state = sweep_state(run, end, &words);
-        if (machine_viable(run->rules, state, words, run->next) &&
+        if (machine_viable(run->compiled, state, words, run->next) &&
             (!run->measure.tallied || trim_totals(run, end, state, words, dropped)))
             continue;
         if (end > *index)
@@ -163,25 +166,24 @@ static bool begin_layer(sweeper *run) {
     return true;
 }
 
-static void back_off(patience *attempts, bool paid) {
+static void back_off(backoff *attempts, bool paid) {
     attempts->wait = attempts->gap = paid ? 0 : MIN(2 * attempts->gap + 1, LONGEST_GAP);
 }
 
 static bool follow_states(sweeper *run, uint32_t step) {
     size_t count = sweep_size(run), dropped = 0;
-    bool new_line = run->next.offset == 0 && machine_order(run->rules)->width > 1;
-    patience *attempts =
-        new_line ? &run->line_pruning : &run->pruning; /* a new line may rule out much more */
+    bool new_line = run->next.offset == 0 && machine_order(run->compiled)->width > 1;
+    backoff *attempts = new_line ? &run->line_pruning : &run->pruning; /* a new line may rule out much more */
     bool pruning = run->prunes && attempts->wait-- <= 0;
     for (size_t index = 0; index < count;)
         for (size_t end = pruning ? viable_run(run, &index, &dropped) : count; index < end;)
-            if (!(run->numbered ? follow_edges(run, step, &index, end)
-                                : follow_moves(run, step, (uint32_t)index++)) ||
-                (run->flows.count >= BATCH && !run->measure.tallied && !add_flows(run, &run->amount)))
+            if (!(run->numbered ? follow_numbered(run, step, &index, end)
+                                : follow_packed(run, step, (uint32_t)index++)) ||
+                (run->batch.count >= BATCH && !run->measure.tallied && !add_batch(run, &run->amount)))
                 return false;
     if (pruning)
         back_off(attempts, dropped * 16 > count || count < 8);
-    return add_flows(run, &run->amount);
+    return add_batch(run, &run->amount);
 }
 
 static bool follow_groups(sweeper *run, uint32_t step) {
@@ -190,21 +192,21 @@ static bool follow_groups(sweeper *run, uint32_t step) {
         uint32_t rest = stepper->members.at[first].rest;
         bool opening = first == 0;
         if (!ranges_add_up(run->ctx, stepper, &run->measure, &run->amount, &run->live,
-                           machine_problem(run->rules)->symbols.count, &first))
+                           machine_problem(run->compiled)->symbols.count, &first))
             return false;
         if (opening)
             amounts_begin(&run->measure, &run->next_amount, &stepper->by_symbol);
         if (run->prunes && !diagram_viable(run->states, rest, run->next))
             continue;
-        const uint32_t *moves =
-            ranges_moves(run->ctx, stepper, run->rules, run->states, step, rest, run->step_repeats, &count);
-        if (!moves || !room_for_visits(run) || !LIST_RESERVE(run->ctx, &run->flows, count))
+        const uint32_t *moves = ranges_moves(run->ctx, stepper, run->compiled, run->states, step, rest,
+                                             run->step_repeats, &count);
+        if (!moves || !room_for_visits(run) || !LIST_RESERVE(run->ctx, &run->batch, count))
             return false;
         for (size_t k = 0; k < count; k++)
             if (stepper->allowing.at[moves[2 * k]])
-                run->flows.at[run->flows.count++] =
+                run->batch.at[run->batch.count++] =
                     (transition){moves[2 * k], place_of(run, moves[2 * k + 1], &run->next_live.count), 1, 0};
-        if (!add_flows(run, &stepper->by_symbol))
+        if (!add_batch(run, &stepper->by_symbol))
             return false;
     }
     return true;
@@ -213,13 +215,14 @@ static bool follow_groups(sweeper *run, uint32_t step) {
 bool sweep_take_step(sweeper *run, uint32_t step) {
     bool by_groups = false;
     if (run->adds_ranges && run->numbered && sweep_size(run) >= FEWEST_RANGED && run->grouping.wait-- <= 0) {
-        if (!ranges_group(run->ctx, &run->ranges, run->rules, run->states, &run->live, &by_groups))
+        if (!ranges_group(run->ctx, &run->ranges, run->compiled, run->states, &run->live, &by_groups))
             return false;
         back_off(&run->grouping, by_groups);
     }
     if (!begin_layer(run) || !(by_groups ? follow_groups(run, step) : follow_states(run, step)))
         return false;
     run->line_visits += sweep_size(run);
+    assert(!run->batch.count && !run->waiting.count);
     amounts_end(&run->next_amount);
     SWAP(run->amount, run->next_amount);
     if (run->numbered)
@@ -227,6 +230,7 @@ bool sweep_take_step(sweeper *run, uint32_t step) {
     else
         SWAP(run->packed, run->next_packed);
 
+    assert(run->amount.states == sweep_size(run));
     run->peak_line = sweep_size(run) > run->peak ? run->next.line : run->peak_line;
     run->peak = MAX(run->peak, sweep_size(run));
     return true;

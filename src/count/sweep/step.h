@@ -2,7 +2,7 @@
 #ifndef WAYS_COUNT_SWEEP_STEP_H
 #define WAYS_COUNT_SWEEP_STEP_H
 
-#include "count/sweep/sweep.h"
+#include "count/sweep/sweeper.h"
 
 /* With fewer symbols or states, prefix sums cannot repay the grouping. */
 enum { FEWEST_RANGED = 24 };

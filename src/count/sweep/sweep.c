@@ -1,75 +1,96 @@
-/* The course of a sweep, and the form that its layer takes. */
+/* The course of a sweep, the form that its layer takes, and what is read off it. */
 #include "count/sweep/sweep.h"
 
 #include "count/sweep/snapshot.h"
 #include "count/sweep/step.h"
 
-#include <math.h>
+#include <assert.h>
+#include <string.h>
 
 enum { WORK_BETWEEN_OFFERS = 1 << 12 }; /* of a snapshot */
 
 /* A diagram this small is always worth keeping; and states get so many periods to start repeating. */
 enum { SMALL_DIAGRAM = 1 << 15, SETTLING_PERIODS = 3 };
 
-/* Growth along the first line is measured over so many cells, once there are so many states. */
-enum { GROWTH_STRIDE = 6, STEADY_FROM = 1 << 17, FAR_PAST_THE_LIMIT = 1 << 20 };
+/* The least that a forecast may count on: a number; a packed state and two slots of its table; and a state's
+ * entry in the diagram, with one transition. */
+enum { NUMBER_BYTES = 8, PACKED_BYTES = 24, DIAGRAM_BYTES = 28 };
 
 /* Renaming pays from so many symbols. */
 enum { FEWEST_NAMELESS = 5 };
 
-machine_options sweep_shape(const problem *question, bool by_columns, bool tallies) {
-    return (machine_options){
-        .by_columns = by_columns, .tally = tallies, .nameless = question->symbols.count >= FEWEST_NAMELESS};
+sweep_options sweep_usual(const problem *question, bool by_columns, bool tallies, measure how) {
+    bool nameless = question->symbols.count >= FEWEST_NAMELESS;
+    return (sweep_options){.shape = {.by_columns = by_columns, .tally = tallies, .nameless = nameless},
+                           .measure = how};
 }
 
-bool sweep_open(ways_context *ctx, sweeper *run, const problem *question, machine_options options,
-                uint64_t modulus) {
-    *run = (sweeper){
-        .ctx = ctx, .measure = measure_counting(modulus), .most_work = SIZE_MAX, .growth_marks = {1, 1}};
-    run->rules = machine_new(ctx, question, options);
-    if (!run->rules)
+static void keep_totals(sweeper *run, const tally *total, sweep_options options) {
+    run->measure.tallied = true;
+    run->least_total = options.every_total ? INT64_MIN : total->least;
+    run->most_total = options.every_total ? INT64_MAX : total->most;
+    if (!total->rising)
+        return;
+    run->measure.saturates = total->most == INT64_MAX || options.lumps_rest;
+    run->measure.cap = total->most == INT64_MAX ? total->least : total->most;
+    run->measure.cap += options.every_total && run->measure.saturates && run->measure.cap < INT64_MAX;
+}
+
+bool sweep_open(ways_context *ctx, sweeper *run, const problem *question, sweep_options options) {
+    *run =
+        (sweeper){ctx, machine_new(ctx, question, options.shape), options.measure, .policy = options.policy};
+    if (!run->compiled)
         return false;
-    const tally *total = machine_tally(run->rules);
-    run->prunes = total || machine_has_totals(run->rules);
-    run->least_total = total ? total->least : 0;
-    run->most_total = total ? total->most : 0;
-    run->measure.tallied = total != NULL;
-    run->adds_ranges = !total && measure_subtracts(&run->measure) &&
-                       question->symbols.count >= FEWEST_RANGED && machine_can_factor(run->rules);
-    if (total && total->rising) {
-        run->measure.saturates = total->most == INT64_MAX;
-        run->measure.cap = run->measure.saturates ? total->least : total->most;
-    }
-    return state_set_add(ctx, &run->packed, &(uint64_t){0}, 1) != NO_ID &&
-           amounts_start(ctx, &run->measure, &run->amount, 1);
+    const tally *total = machine_tally(run->compiled);
+    if (total)
+        keep_totals(run, total, options);
+    run->prunes = !options.open_ended && (total || machine_has_totals(run->compiled));
+    run->adds_ranges = !options.no_ranges && !total && measure_subtracts(&run->measure) &&
+                       question->symbols.count >= FEWEST_RANGED && machine_can_factor(run->compiled);
+    run->ahead = (forecast){question,
+                            options.shape.by_columns,
+                            options.shape.nameless,
+                            .layers = 2,
+                            .state_bytes = NUMBER_BYTES + (total ? 0 : PACKED_BYTES),
+                            .most_at_end = options.most_at_end};
+    int64_t width = machine_order(run->compiled)->width;
+    if (options.policy == DIAGRAM_KEPT && !total && width > 2) /* each cell of a line is a kind of step */
+        run->ahead = (forecast){
+            question,      options.shape.by_columns,          options.shape.nameless, (double)width,
+            DIAGRAM_BYTES, .most_at_end = options.most_at_end};
+    return sweep_restart(run, run->measure);
+}
+
+bool sweep_restart(sweeper *run, measure how) {
+    run->measure = how;
+    run->ahead.exact = how.kind == MEASURE_EXACT && run->ahead.layers == 2;
+    run->next = (position){0, 0};
+    run->numbered = false;
+    state_set_clear(run->ctx, &run->packed);
+    return state_set_add(run->ctx, &run->packed, &(uint64_t){0}, 1) != NO_ID &&
+           amounts_start(run->ctx, &how, &run->amount, 1);
 }
 
 void sweep_close(sweeper *run) {
     ways_context *ctx = run->ctx;
     diagram_free(run->states);
-    machine_free(run->rules);
+    machine_free(run->compiled);
     state_set_free(ctx, &run->packed);
     state_set_free(ctx, &run->next_packed);
     amounts_free(ctx, &run->amount);
     amounts_free(ctx, &run->next_amount);
     ranges_free(ctx, &run->ranges);
     void *blocks[] = {run->live.at,  run->next_live.at, run->visits.at,
-                      run->flows.at, run->waiting.at,   run->kinds_seen.at};
+                      run->batch.at, run->waiting.at,   run->kinds_seen.at};
     for (size_t k = 0; k < COUNT_OF(blocks); k++)
         memory_free(ctx, blocks[k]);
     *run = (sweeper){.ctx = ctx};
 }
 
-const uint64_t *sweep_state(const sweeper *run, size_t index, size_t *words) {
-    *words = run->packed.words;
-    return run->numbered ? diagram_state(run->states, run->live.at[index], words)
-                         : state_set_at(&run->packed, index);
-}
-
 bool sweep_number_states(sweeper *run) {
     if (run->numbered)
         return true;
-    run->states = run->states ? run->states : diagram_new(run->ctx, run->rules, true);
+    run->states = run->states ? run->states : diagram_new(run->ctx, run->compiled, true);
     if (!run->states || !LIST_RESERVE(run->ctx, &run->live, run->packed.count))
         return false;
     for (run->live.count = 0; run->live.count < run->packed.count; run->live.count++)
@@ -89,7 +110,7 @@ static bool pack_states(sweeper *run) {
             return false;
     }
     run->numbered = false;
-    if (run->policy == EDGES_FORGOTTEN) {
+    if (run->policy == DIAGRAM_FORGOTTEN) {
         diagram_free(run->states);
         run->states = NULL;
         LIST_FREE(run->ctx, &run->visits);
@@ -100,14 +121,14 @@ static bool pack_states(sweeper *run) {
 
 /* Gives the diagram up when it takes much of the memory, or when repeating steps keep meeting new states. */
 static void review_diagram(sweeper *run, const zone *repeating) {
-    const zones *repeats = machine_zones(run->rules);
+    const zones *repeats = machine_zones(run->compiled);
     size_t missed = diagram_expanded(run->states) - run->line_expanded;
     bool settled = repeating &&
                    (run->next.line - repeating->first) / repeats->period > SETTLING_PERIODS + repeats->reach;
     bool wasted = run->next.offset == 0 && settled && missed > SMALL_DIAGRAM && missed > run->line_visits / 2;
     if (wasted || (diagram_size(run->states) > SMALL_DIAGRAM &&
                    memory_available(run->ctx) < memory_limit(run->ctx) / 3 * 2))
-        run->policy = EDGES_FORGOTTEN;
+        run->policy = DIAGRAM_FORGOTTEN;
     if (run->next.offset == 0) {
         run->line_expanded += missed;
         run->line_visits = 0;
@@ -115,11 +136,11 @@ static void review_diagram(sweeper *run, const zone *repeating) {
 }
 
 static bool choose_layer_form(sweeper *run, uint32_t step) {
-    const zones *repeats = machine_zones(run->rules);
+    const zones *repeats = machine_zones(run->compiled);
     const zone *repeating = zones_at(repeats, run->next.line);
     if (!LIST_RESERVE(run->ctx, &run->kinds_seen, (size_t)step + 1))
         return false;
-    if (run->policy == EDGES_AS_PAYS && run->states)
+    if (run->policy == DIAGRAM_AS_PAYS && run->states)
         review_diagram(run, repeating);
     bool comes_again = run->kinds_seen.at[step] ||
                        (repeating && (repeating->end - run->next.line) / repeats->period >= SETTLING_PERIODS);
@@ -127,39 +148,24 @@ static bool choose_layer_form(sweeper *run, uint32_t step) {
     run->kinds_seen.at[step] = true;
     run->step_repeats = comes_again;
     bool keeps =
-        run->policy == EDGES_KEPT ||
-        (run->policy == EDGES_AS_PAYS && (comes_again || small || (run->adds_ranges && !run->grouping.gap)));
+        run->policy == DIAGRAM_KEPT || (run->policy == DIAGRAM_AS_PAYS &&
+                                        (comes_again || small || (run->adds_ranges && !run->grouping.gap)));
     return keeps ? sweep_number_states(run) : pack_states(run);
 }
 
-/* Nothing is forgotten within the first line, so states that multiply steadily along it will go on doing so.
- * If that leads far past the limit, there is no use in filling the memory first. */
-static bool first_line_fits(sweeper *run) {
-    double size = (double)sweep_size(run), *marks = run->growth_marks;
-    if (run->next.line || run->next.offset % GROWTH_STRIDE)
-        return true;
-    double rate = size / marks[0], before = marks[0] / marks[1];
-    marks[1] = marks[0];
-    marks[0] = size;
-    if (size < STEADY_FROM || marks[1] < 2 || rate < 2 || log(rate) < 0.95 * log(before))
-        return true;
-    double strides = (double)(machine_order(run->rules)->width - run->next.offset) / GROWTH_STRIDE;
-    double bytes = fmin(size * pow(rate, strides) * sizeof(uint64_t), 1e300);
-    return bytes < FAR_PAST_THE_LIMIT * (double)memory_limit(run->ctx) || memory_fits(run->ctx, bytes);
-}
-
-bool sweep_to(sweeper *run, int64_t line) {
-    int64_t width = machine_order(run->rules)->width;
+bool sweep_try(sweeper *run, int64_t line, size_t most_work) {
+    int64_t width = machine_order(run->compiled)->width;
     size_t offered = run->work;
-    while (run->next.line < line && run->work < run->most_work) {
+    assert(line <= machine_order(run->compiled)->lines);
+    run->end_line = most_work == SIZE_MAX ? line : 0;
+    while (run->next.line < line && run->work < most_work) {
         if (!sweep_size(run)) {
             run->next = (position){line, 0};
             break;
         }
-        uint32_t step = machine_step_at(run->rules, run->next);
-        if (step == NO_ID || !first_line_fits(run) || !choose_layer_form(run, step) ||
-            !sweep_take_step(run, step))
-            return machine_blame_memory(run->rules);
+        uint32_t step = machine_step_at(run->compiled, run->next);
+        if (step == NO_ID || !choose_layer_form(run, step) || !sweep_take_step(run, step))
+            return machine_blame_memory(run->compiled);
         run->next = run->next.offset + 1 < width ? (position){run->next.line, run->next.offset + 1}
                                                  : (position){run->next.line + 1, 0};
         if (run->ledger && run->work - offered >= WORK_BETWEEN_OFFERS) {
@@ -169,4 +175,52 @@ bool sweep_to(sweeper *run, int64_t line) {
         }
     }
     return true;
+}
+
+bool sweep_to(sweeper *run, int64_t line) {
+    return sweep_try(run, line, SIZE_MAX);
+}
+
+bool sweep_jump(sweeper *run, int64_t line, const uint32_t *numbers, mpz_t *counts, size_t count) {
+    assert(run->numbered && !run->measure.tallied && line >= run->next.line);
+    if (!LIST_RESERVE(run->ctx, &run->live, count))
+        return false;
+    memcpy(run->live.at, numbers, count * sizeof *numbers);
+    run->live.count = count;
+    run->next = (position){line, 0};
+    return amounts_load(run->ctx, &run->measure, &run->amount, counts, count);
+}
+
+bool sweep_check_faults(sweeper *run, bool *unsure) {
+    *unsure = false;
+    for (size_t k = 0, words; k < sweep_size(run) && !*unsure; k++) {
+        const uint64_t *state = sweep_state(run, k, &words);
+        *unsure = machine_faulty(run->compiled, state, words);
+        if (*unsure && !run->measure.tallied)
+            return machine_fail(run->compiled, state, words);
+    }
+    return true;
+}
+
+bool sweep_answer(const sweeper *run, mpz_t answer) {
+    amounts merged = {0};
+    bool ok = amounts_merge(run->ctx, &run->measure, &merged, &run->amount) &&
+              amounts_sum(run->ctx, &run->measure, &merged, run->least_total, run->most_total, answer);
+    amounts_free(run->ctx, &merged);
+    return ok;
+}
+
+bool sweep_check_length(const sweeper *run, bool skips_zones) {
+    const zones *repeats = machine_zones(run->compiled);
+    int64_t lines = machine_order(run->compiled)->lines;
+    for (size_t k = 0; skips_zones && k < repeats->repeating.count; k++)
+        lines -= repeats->repeating.at[k].end - repeats->repeating.at[k].first;
+    if (lines <= (int64_t)1 << 40)
+        return true;
+    if (!repeats->irregular.source)
+        return fail_at(run->ctx, WAYS_LIMIT, machine_problem(run->compiled)->model->shape,
+                       "this is too long to visit cell by cell");
+    return fail_at(run->ctx, WAYS_LIMIT, repeats->irregular,
+                   "this is different at every place, and there are too many places to visit each\n"
+                   "very long sizes need rules that repeat, such as those on `i %% 3` or on fixed cells");
 }

@@ -1,84 +1,42 @@
-/* The general method: visit the cells in order, and keep how many partial outcomes reach each state.
+/* The general method: visit the cells in order, and keep what the partial outcomes add up to at each state.
  *
- * Where steps repeat, states are numbered in a diagram and their edges are found once. Elsewhere a layer is a
- * flat hash table of packed states, and nothing is kept from one layer to the next. */
+ * Where steps repeat, states are numbered in a diagram and their transitions are found once. Elsewhere a
+ * layer is a flat hash table of packed states, and nothing is kept from one layer to the next. */
 #ifndef WAYS_COUNT_SWEEP_SWEEP_H
 #define WAYS_COUNT_SWEEP_SWEEP_H
 
-#include "base/ledger.h"
-#include "compile/diagram.h"
-#include "compile/states.h"
-#include "count/sweep/ranges.h"
-
-typedef enum { EDGES_AS_PAYS, EDGES_KEPT, EDGES_FORGOTTEN } edge_policy;
-
-/* What costs as much as a step is tried less often while it gains little. */
-typedef struct {
-    int wait, gap;
-} patience;
-
-/* A state's edges at the last kind of step that it took, and its place in the last layer that reached it. */
-typedef struct {
-    const transition *edges;
-    uint32_t count, step; /* the step's number + 1 */
-    uint32_t place, layer;
-} visit;
+#include "count/sweep/sweeper.h"
 
 typedef struct {
-    ways_context *ctx;
-    machine *rules;
-    measure measure;
-    edge_policy policy;
-    bool adds_ranges; /* see ranges.h */
-    bool prunes;      /* drops states whose totals are out of reach, which ties the sweep to its length */
-    int64_t least_total, most_total; /* that are wanted at the end */
-    ledger *ledger;
-    uint64_t layout; /* of its snapshots */
-    position next;
-    size_t work, most_work; /* in edges; the sweep pauses between cells once it has done the most */
-    size_t peak;            /* states in one layer */
-    int64_t peak_line;
+    machine_options shape;
+    measure measure; /* the sweep fills in its tally */
+    diagram_policy policy;
+    bool open_ended;    /* keeps states whose totals are out of reach, so that any line may be the last */
+    bool no_ranges;     /* see ranges.h */
+    bool every_total;   /* keeps all totals up to the tally's bound, and not only those that it accepts */
+    bool lumps_rest;    /* with every_total: keeps the larger ones too, as one more total */
+    double most_at_end; /* as in forecast */
+} sweep_options;
 
-    diagram *states;
-    bool numbered;  /* the layer is `live`, else `packed` */
-    word_list live; /* numbers in the diagram */
-    state_set packed;
-    amounts amount;
+/* Those that count fastest. */
+sweep_options sweep_usual(const problem *question, bool by_columns, bool tallies, measure how);
 
-    /* Scratch. */
-    word_list next_live;
-    LIST(visit) visits; /* by the diagram's numbers */
-    uint32_t layer;
-    state_set next_packed;
-    amounts next_amount;
-    range_stepper ranges;
-    bool step_repeats;
-    transition_list flows;
-    LIST(uint64_t) waiting;
-    LIST(uint8_t) kinds_seen;
-    size_t line_visits, line_expanded;
-    patience pruning, line_pruning, grouping;
-    size_t effort_counted;
-    double growth_marks[2];
-} sweeper;
-
-/* The machine that counts fastest. */
-machine_options sweep_shape(const problem *question, bool by_columns, bool tallies);
-
-/* It makes its own machine. Close it also after a failure. With a tally, it keeps the totals that the tally's
- * rule needs. */
-bool sweep_open(ways_context *ctx, sweeper *run, const problem *question, machine_options options,
-                uint64_t modulus);
+/* It makes its own machine. Close it also after a failure. */
+bool sweep_open(ways_context *ctx, sweeper *run, const problem *question, sweep_options options);
 void sweep_close(sweeper *run);
 
-static inline size_t sweep_size(const sweeper *run) {
-    return run->numbered ? run->live.count : run->packed.count;
-}
+/* Takes a sweep without a tally back to the first cell, under another measure. It keeps what it has learnt.
+ */
+bool sweep_restart(sweeper *run, measure how);
 
-const uint64_t *sweep_state(const sweeper *run, size_t index, size_t *words);
-
-/* Goes on to the start of this line, unless most_work stops it first. */
+/* Goes on to the start of this line. It refuses early what cannot get there within the memory. */
 bool sweep_to(sweeper *run, int64_t line);
+
+/* The same, but it pauses between two cells once its work has reached `most_work`. */
+bool sweep_try(sweeper *run, int64_t line, size_t most_work);
+
+/* Puts the sweep at the start of a later line, with these states of its diagram and their counts. */
+bool sweep_jump(sweeper *run, int64_t line, const uint32_t *numbers, mpz_t *counts, size_t count);
 
 /* Refuses a sweep that would never end. */
 bool sweep_check_length(const sweeper *run, bool skips_zones);

@@ -1,0 +1,30 @@
+/* Refuses a sweep that cannot fit in memory, long before it has filled it.
+ *
+ * States that multiply may level off or die out, so no rate of growth is ever carried forward. A scout with a
+ * machine of its own goes ahead of the sweep, through states that are really reached, and finds a lower bound
+ * on a layer there. If it finds none above the limit, the sweep simply goes on. */
+#ifndef WAYS_COMPILE_FORECAST_H
+#define WAYS_COMPILE_FORECAST_H
+
+#include "compile/machine/machine.h"
+
+/* The caller fills in the first part, with figures that are never too high, and zeroes the rest. */
+typedef struct {
+    const problem *question;
+    bool by_columns, nameless; /* as in machine_options */
+    double layers;             /* how many consecutive ones are held at once */
+    double state_bytes;        /* in each of them; with a tally, for each total of a state */
+    bool exact;                /* each state also holds the exact number of ways to reach it */
+    double most_at_end;        /* states that the last layer may have; 0 for any number */
+
+    int64_t sampled_to;
+    size_t sampled_at;
+    bool followed;
+} forecast;
+
+/* Call it every few milliseconds of a sweep that is in `line` and bound for `end_line`, with the transitions
+ * followed so far. It returns at once, except for a few times after the sweep has become costly. A hopeless
+ * sweep is WAYS_LIMIT, with the estimate and the rule to blame. */
+bool forecast_check(ways_context *ctx, forecast *ahead, int64_t line, int64_t end_line, size_t work);
+
+#endif

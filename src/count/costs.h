@@ -1,0 +1,35 @@
+/* The costs behind the choice of a method. Times were measured on the machine of docs/performance.md. They
+ * decide only how fast an answer comes, and never what it is. */
+#ifndef WAYS_COUNT_COSTS_H
+#define WAYS_COUNT_COSTS_H
+
+/* The sweep: finding a transition, adding along a known one, each further limb of that sum, and one state. */
+static const double SWEEP_FIND_SECONDS = 1e-7, SWEEP_ADD_SECONDS = 5e-9, SWEEP_LIMB_SECONDS = 1.5e-9,
+                    SWEEP_STATE_BYTES = 80;
+
+/* A first trial follows so many transitions. That takes two milliseconds, as the other methods' plans do. */
+enum { TRIAL_WORK = 1 << 14 };
+
+/* A sweep that looks cheaper than a rival gets a share of the rival's time to show it. The split frontier
+ * also counts states that cannot occur, so against it the sweep is more often right. */
+static const double SUBSETS_TRIAL_SHARE = 0.05, SPLIT_TRIAL_SHARE = 0.15, LONGEST_TRIAL_SECONDS = 0.5;
+
+/* Subsets: one transition from one set. */
+static const double SUBSETS_SECONDS = 1.2e-9;
+
+/* The split frontier: one count at one cell, one pass however small, and one cell however few its states. A
+ * plain sweep takes SWEEP_SLOWNESS times as long for each state. */
+static const double SPLIT_COUNT_SECONDS = 8e-11, SPLIT_PASS_SECONDS = 3e-7, SPLIT_CELL_SECONDS = 1e-7,
+                    SWEEP_SLOWNESS = 50;
+enum { NARROWEST_SPLIT = 4, WIDEST_SPLIT = 256 };
+
+/* Repeating lines: finding a transition and adding along it, for one far term and for a range of terms. */
+static const double FAR_FIND_SECONDS = 1.5e-7, FAR_ADD_SECONDS = 3e-9, SERIES_FIND_SECONDS = 4e-7,
+                    SERIES_ADD_SECONDS = 1e-8;
+
+/* Paths, on 2000 by 2000 maps: a cell in the kernel, one addition in the plain pass, one more limb of an
+ * exact one, and the plain pass's work on a row as a whole. */
+static const double PATHS_LANE_SECONDS = 2e-10, PATHS_ADD_SECONDS = 1e-9, PATHS_LIMB_SECONDS = 4e-10,
+                    PATHS_ROW_SECONDS = 6e-8;
+
+#endif
