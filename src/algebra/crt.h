@@ -1,6 +1,5 @@
 /* Whole numbers from their residues modulo word-sized primes. None of this loads FLINT. */
-#ifndef WAYS_ALGEBRA_CRT_H
-#define WAYS_ALGEBRA_CRT_H
+#pragma once
 
 #include "base/ledger.h"
 #include "base/memory.h"
@@ -43,5 +42,3 @@ bool crt_solve(ways_context *ctx, const crt_task *task, mpz_ptr answers);
 /* One step of joining. `number` is known modulo `product`, whose inverse modulo the prime is given. Returns
  * the multiple of `product`, below the prime, that must be added to give it this residue too. */
 uint64_t crt_correction(const mpz_t number, uint64_t residue, uint64_t product_inverse, uint64_t prime);
-
-#endif

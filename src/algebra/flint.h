@@ -1,7 +1,6 @@
 /* The calls that FLINT makes for us, in our own types. It is opened by the first of them, which takes a few
  * milliseconds, so callers do small work by themselves. Each call reserves FLINT's memory first. */
-#ifndef WAYS_ALGEBRA_FLINT_H
-#define WAYS_ALGEBRA_FLINT_H
+#pragma once
 
 #include "algebra/integers.h"
 
@@ -39,5 +38,3 @@ bool flint_multiply(ways_context *ctx, const integers *a, const integers *b, int
 
 /* Divides both by their greatest common divisor, taken with a positive leading coefficient; a is not zero. */
 bool flint_cancel(ways_context *ctx, integers *a, integers *b);
-
-#endif

@@ -1,7 +1,6 @@
 /* A list of big integers whose limbs count against the budget: terms, a vector, or the coefficients of a
  * polynomial from z^0 up. */
-#ifndef WAYS_ALGEBRA_INTEGERS_H
-#define WAYS_ALGEBRA_INTEGERS_H
+#pragma once
 
 #include "algebra/crt.h"
 
@@ -37,5 +36,3 @@ size_t integers_bits(const integers *list);
 
 /* Replaces the residues with those of the list. */
 bool integers_reduce(ways_context *ctx, const integers *list, uint64_t modulus, residue_list *residues);
-
-#endif

@@ -1,6 +1,5 @@
 /* Arrays of residues, for any modulus from 1 to 2^63 - 1. */
-#ifndef WAYS_ALGEBRA_RESIDUES_H
-#define WAYS_ALGEBRA_RESIDUES_H
+#pragma once
 
 #include "algebra/flint.h"
 
@@ -46,5 +45,3 @@ bool residues_multiply(ways_context *ctx, residue_span a, residue_span b, size_t
                        uint64_t modulus, uint64_t *product);
 
 bool factor_word(ways_context *ctx, uint64_t number, factors *found);
-
-#endif

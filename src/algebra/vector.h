@@ -1,6 +1,5 @@
 /* A list of numbers that are either all whole or all residues, so that one algorithm serves both. */
-#ifndef WAYS_ALGEBRA_VECTOR_H
-#define WAYS_ALGEBRA_VECTOR_H
+#pragma once
 
 #include "algebra/integers.h"
 
@@ -35,5 +34,3 @@ bool vector_dot(ways_context *ctx, const vector *a, const vector *b, size_t firs
 
 /* to += factor * from, which are as long as each other. */
 bool vector_add_multiple(ways_context *ctx, vector *to, const vector *from, const mpz_t factor);
-
-#endif

@@ -1,6 +1,5 @@
 /* The inside of the public handles, and what every public function begins and ends with. */
-#ifndef WAYS_API_API_H
-#define WAYS_API_API_H
+#pragma once
 
 #include "checkpoint/journal.h"
 
@@ -66,5 +65,3 @@ bool writer_flush(writer *out);
 
 /* Flushes if `done`, frees, and ends the public call. */
 ways_status writer_end(writer *out, bool done);
-
-#endif

@@ -200,8 +200,7 @@ static bool count_each(const ways_query *query, ways_term_callback *callback, vo
     drop_round(&run);
     journal_close(run.kept);
     counter_free(run.counting);
-    LIST_FREE(run.ctx, &run.round);
-    LIST_FREE(run.ctx, &run.labels);
+    LIST_FREE(run.ctx, &run.round, &run.labels);
     integers_free(run.ctx, &run.held);
     memory_free(run.ctx, run.names);
     reading_close(&run.pass);

@@ -1,6 +1,5 @@
 /* The inside of a ways_outcomes. */
-#ifndef WAYS_API_OUTCOMES_H
-#define WAYS_API_OUTCOMES_H
+#pragma once
 
 #include "api/reading.h"
 #include "outcome/space.h"
@@ -15,5 +14,3 @@ struct ways_outcomes {
 
 /* Reads one case of the input. Unless more is to be read after it, nothing may be left over. */
 ways_outcomes *outcomes_open(reading *pass, const char *what, bool input_goes_on);
-
-#endif

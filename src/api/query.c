@@ -31,13 +31,9 @@ void ways_query_free(ways_query *query) {
         array_release(ctx, query->given[k].array);
         memory_free(ctx, query->typed[k]);
     }
-    memory_free(ctx, query->given);
-    memory_free(ctx, query->typed);
     LIST_FREE(ctx, &query->ranges);
-    memory_free(ctx, query->input.name);
-    memory_free(ctx, query->lines.name);
-    memory_free(ctx, query->saving.folder);
-    memory_free(ctx, query);
+    MEMORY_FREE_ALL(ctx, query->given, query->typed, query->input.name, query->lines.name,
+                    query->saving.folder, query);
 }
 
 static bool replace_string(ways_context *ctx, char **slot, const char *string) {

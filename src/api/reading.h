@@ -1,6 +1,5 @@
 /* One call's pass over a query's input: the query's own values, and those that have been read so far. */
-#ifndef WAYS_API_READING_H
-#define WAYS_API_READING_H
+#pragma once
 
 #include "api/api.h"
 #include "input/input.h"
@@ -38,5 +37,3 @@ bool reading_check_values(const ways_query *query);
 
 /* Reads all the input of a call that answers one question, but does not finish. */
 bool reading_take_one_case(reading *pass, const char *what);
-
-#endif

@@ -3,8 +3,7 @@
  * A function that can fail returns false or NULL, and leaves the status and the message here. The first
  * failure stands, so a caller only cleans up and passes the false on. Workers share their caller's context.
  */
-#ifndef WAYS_BASE_CONTEXT_H
-#define WAYS_BASE_CONTEXT_H
+#pragma once
 
 #include "ways.h"
 
@@ -58,5 +57,3 @@ double clock_seconds(void);
  * deadline. Long loops call it every few milliseconds, from the calling thread only (worker 0); other workers
  * watch context_ok(). */
 bool context_poll(ways_context *ctx, const char *phase, double fraction);
-
-#endif

@@ -1,7 +1,6 @@
 /* A ledger is where a long count keeps its finished parts, and how processes share the parts out. The methods
  * see only this; files and MPI are behind it (checkpoint/journal.h). No worker thread may call it. */
-#ifndef WAYS_BASE_LEDGER_H
-#define WAYS_BASE_LEDGER_H
+#pragma once
 
 #include "base/context.h"
 
@@ -27,5 +26,3 @@ struct ledger {
     bool (*load_snapshot)(ledger *self, uint64_t modulus, uint64_t fingerprint, int64_t *position,
                           void *bytes, size_t *size);
 };
-
-#endif

@@ -167,3 +167,18 @@ void *list_grow(ways_context *ctx, void *block, size_t *room, size_t wanted, siz
     *room = grown;
     return moved;
 }
+
+void memory_free_each(ways_context *ctx, void *const *blocks, size_t count) {
+    for (size_t k = 0; k < count; k++)
+        memory_free(ctx, blocks[k]);
+}
+
+/* Every LIST has the same layout, and copying bytes is allowed whatever the type of its items. */
+void lists_free(ways_context *ctx, void *const *lists, size_t count) {
+    for (size_t k = 0; k < count; k++) {
+        LIST(char) list;
+        memcpy(&list, lists[k], sizeof list);
+        memory_free(ctx, list.at);
+        memset(lists[k], 0, sizeof list);
+    }
+}

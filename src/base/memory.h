@@ -1,7 +1,6 @@
 /* Counted memory. Every allocation goes through here, so that work stops at the budget with a message
  * instead of being killed. All of it may be called from workers. */
-#ifndef WAYS_BASE_MEMORY_H
-#define WAYS_BASE_MEMORY_H
+#pragma once
 
 #include "base/context.h"
 
@@ -13,13 +12,9 @@ void *memory_resize(ways_context *ctx, void *block, size_t count, size_t size);
 void memory_free(ways_context *ctx, void *block);
 
 /* Frees the blocks in turn. All the arguments are read first, so the last may be the owner of the others. */
-#define MEMORY_FREE_ALL(ctx, ...)                                                                            \
-    memory_free_each(ctx, (void *[]){__VA_ARGS__}, COUNT_OF(((void *[]){__VA_ARGS__})))
-
-static inline void memory_free_each(ways_context *ctx, void *const *blocks, size_t count) {
-    for (size_t k = 0; k < count; k++)
-        memory_free(ctx, blocks[k]);
-}
+#define MEMORY_FREE_ALL(ctx, ...) memory_free_each(ctx, POINTERS(__VA_ARGS__))
+#define POINTERS(...) (void *[]){__VA_ARGS__}, COUNT_OF(((void *[]){__VA_ARGS__}))
+void memory_free_each(ways_context *ctx, void *const *blocks, size_t count);
 
 /* Counts bytes that GMP or FLINT is about to take for itself; they abort when they cannot have them. */
 bool memory_reserve(ways_context *ctx, size_t bytes);
@@ -59,8 +54,9 @@ size_label memory_label(double bytes);
     (LIST_RESERVE(ctx, list, (list)->count + (added)) &&                                                     \
      (list_copy((list)->at + (list)->count, items, (added) * sizeof *(list)->at), (list)->count += (added),  \
       true))
-#define LIST_FREE(ctx, list)                                                                                 \
-    (memory_free(ctx, (list)->at), (list)->at = NULL, (list)->count = (list)->room = 0)
+/* Takes one list or several, and leaves them empty. */
+#define LIST_FREE(ctx, ...) lists_free(ctx, POINTERS(__VA_ARGS__))
+void lists_free(ways_context *ctx, void *const *lists, size_t count);
 
 /* As memcpy, but an empty list may be NULL. */
 static inline void list_copy(void *to, const void *from, size_t bytes) {
@@ -80,5 +76,3 @@ typedef struct {
 void *arena_new(ways_context *ctx, arena *pool, size_t count, size_t size); /* zeroed */
 void *arena_copy(ways_context *ctx, arena *pool, const void *items, size_t count, size_t size);
 void arena_free(ways_context *ctx, arena *pool);
-
-#endif

@@ -2,8 +2,7 @@
  * built in a fixed buffer, so it can also tell that memory ran out.
  *
  * In every format, the text after a newline is the hint: "no such name\ndid you mean `knight`?". */
-#ifndef WAYS_BASE_MESSAGE_H
-#define WAYS_BASE_MESSAGE_H
+#pragma once
 
 #include "base/context.h"
 
@@ -37,5 +36,3 @@ static inline bool message_false(void) {
 
 /* From 1. */
 int64_t span_line(span where);
-
-#endif

@@ -1,7 +1,6 @@
 /* Residues below a modulus of at most 2^63 - 1, so that the sum of two fits in a word; and 128-bit integers.
  */
-#ifndef WAYS_BASE_MODULAR_H
-#define WAYS_BASE_MODULAR_H
+#pragma once
 
 #include <stdint.h>
 
@@ -28,5 +27,3 @@ static inline uint64_t mod_add(uint64_t a, uint64_t b, uint64_t modulus) {
 static inline uint64_t mod_multiply(uint64_t a, uint64_t b, uint64_t modulus) {
     return (uint64_t)((uint128)a * b % modulus);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* What this process may use of the machine. */
-#ifndef WAYS_BASE_SYSTEM_H
-#define WAYS_BASE_SYSTEM_H
+#pragma once
 
 #include <stddef.h>
 
@@ -18,5 +17,3 @@ size_t system_cpu_quota(const char *root);
 
 /* The cores that this process may run on, and has the quota for. */
 int system_cores(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* Runs one function on several threads, and goes on with fewer if the system will not start them. */
-#ifndef WAYS_BASE_THREADS_H
-#define WAYS_BASE_THREADS_H
+#pragma once
 
 #include "base/context.h"
 
@@ -14,5 +13,3 @@ int threads_allowed(const ways_context *ctx);
 
 /* Returns when all have finished. At most `wanted` run, and each is told how many really do. */
 void threads_run(int wanted, thread_work *work, void *job);
-
-#endif

@@ -1,6 +1,5 @@
 /* UTF-8, without the C locale, which belongs to the program that uses the library. */
-#ifndef WAYS_BASE_UNICODE_H
-#define WAYS_BASE_UNICODE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -19,5 +18,3 @@ bool unicode_is_control(uint32_t code);
 /* Columns on a terminal: 0, 1 or 2. */
 int unicode_width(uint32_t code);
 size_t utf8_width(const char *text, size_t size);
-
-#endif

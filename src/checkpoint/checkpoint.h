@@ -1,7 +1,6 @@
 /* A folder of finished answers and of sweeps under way. A file is written under another name, synced and
  * renamed, and never changed after that, so a kill at any moment leaves each one whole or absent. */
-#ifndef WAYS_CHECKPOINT_CHECKPOINT_H
-#define WAYS_CHECKPOINT_CHECKPOINT_H
+#pragma once
 
 #include "checkpoint/format.h"
 
@@ -32,5 +31,3 @@ bool checkpoint_save_snapshot(checkpoint *store, snapshot_key key, int64_t posit
 bool checkpoint_load_snapshot(checkpoint *store, snapshot_key key, int64_t *position, void *bytes,
                               size_t *size);
 void checkpoint_drop_snapshot(checkpoint *store, uint64_t question, uint64_t modulus);
-
-#endif

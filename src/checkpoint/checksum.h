@@ -1,7 +1,6 @@
 /* CRC-64/XZ, eight bytes at a time (Kounavis and Berry's slicing). It guards checkpoint files, and is the
  * fingerprint of a model or a question. */
-#ifndef WAYS_CHECKPOINT_CHECKSUM_H
-#define WAYS_CHECKPOINT_CHECKSUM_H
+#pragma once
 
 #include "lang/problem.h"
 
@@ -32,5 +31,3 @@ static inline void word_store(void *bytes, uint64_t word) {
     word = word_load(&word);
     __builtin_memcpy(bytes, &word, sizeof word);
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* The bytes of a checkpoint file: a header and a body, each with its checksum. docs/long-runs.md describes
  * them. */
-#ifndef WAYS_CHECKPOINT_FORMAT_H
-#define WAYS_CHECKPOINT_FORMAT_H
+#pragma once
 
 #include "algebra/integers.h"
 #include "checkpoint/checksum.h"
@@ -38,5 +37,3 @@ bool answer_write(text *body, uint64_t question, uint64_t modulus, const mpz_t a
  * clears *sound. It fails only for lack of memory. */
 bool checkpoint_parse(ways_context *ctx, const checksum_table *table, const char *bytes, size_t size,
                       answer_table *known, bool *sound);
-
-#endif

@@ -1,7 +1,6 @@
 /* A journal counts terms so that no finished work is done twice: neither after a restart, which the
  * checkpoint survives, nor by two members of a team. The methods see it as a ledger. */
-#ifndef WAYS_CHECKPOINT_JOURNAL_H
-#define WAYS_CHECKPOINT_JOURNAL_H
+#pragma once
 
 #include "checkpoint/team.h"
 #include "count/series/counter.h"
@@ -32,5 +31,3 @@ bool journal_count_jointly(journal *kept, const term_job *job, mpz_t answer);
 
 /* Member k counts job k, of at most as many as there are members, and each gets all the answers. */
 bool journal_count_round(journal *kept, const term_job *jobs, size_t count, integers *answers);
-
-#endif

@@ -77,9 +77,7 @@ bool team_exchange(ways_context *ctx, const team_link *team, uint64_t topic, mpz
     done = done && read_offers(&state, offers);
     for (size_t k = 0; state.heard && k < members; k++)
         text_free(&state.heard[k]);
-    memory_free(ctx, state.heard);
-    memory_free(ctx, state.digits);
-    memory_free(ctx, state.all);
+    MEMORY_FREE_ALL(ctx, state.heard, state.digits, state.all);
     return done;
 }
 

@@ -1,8 +1,7 @@
 /* A team is the processes that run one count together. In an exchange, each member offers one number or none,
  * and hears every offer. The packets all have one size and name their topic, so members that have fallen out
  * of step notice it, instead of waiting for ever or mixing up their answers. */
-#ifndef WAYS_CHECKPOINT_TEAM_H
-#define WAYS_CHECKPOINT_TEAM_H
+#pragma once
 
 #include "algebra/integers.h"
 
@@ -18,5 +17,3 @@ bool team_exchange(ways_context *ctx, const team_link *team, uint64_t topic, mpz
 
 /* The first of the offers that was made, or NULL. */
 mpz_srcptr team_first_offer(const integers *offers);
-
-#endif

@@ -1,6 +1,5 @@
 /* Sorts the words of a command line, and reads the values of its options. */
-#ifndef WAYS_CLI_ARGUMENTS_H
-#define WAYS_CLI_ARGUMENTS_H
+#pragma once
 
 #include "ways.h"
 
@@ -75,5 +74,3 @@ ways_status value_bytes(const arguments *sorted, option which, size_t *bytes);
 
 /* Without --seed, takes one from the system. */
 ways_status value_seed(ways_context *ctx, const arguments *sorted, uint64_t *seed);
-
-#endif

@@ -1,6 +1,5 @@
 /* The whole `ways` command, for the programs that run it: `ways` itself, and `ways-mpi`. */
-#ifndef WAYS_CLI_COMMAND_H
-#define WAYS_CLI_COMMAND_H
+#pragma once
 
 #include "ways.h"
 
@@ -21,5 +20,3 @@ void command_fill_closed_streams(void);
 
 /* Returns the exit status. `team` is NULL for a single process. */
 int command_run(int count, char **words, const command_team *team);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the name after --output stands for: one of our descriptors, a stream, or a file to be replaced. */
-#ifndef WAYS_CLI_DESTINATION_H
-#define WAYS_CLI_DESTINATION_H
+#pragma once
 
 #include "arguments.h"
 
@@ -20,5 +19,3 @@ int destination_open(destination *where, const char *name);
 /* Closes the partial file and puts it in the target's place, so that a power cut leaves the old file or the
  * new. False with errno set; `partial` is empty if the file did get there. */
 bool destination_replace(destination *where, int file);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the program says about itself. */
-#ifndef WAYS_CLI_HELP_H
-#define WAYS_CLI_HELP_H
+#pragma once
 
 #include "arguments.h"
 
@@ -10,5 +9,3 @@ ways_status help_print_version(ways_context *ctx);
 
 /* The built-in models, or the text of one. */
 ways_status help_print_models(ways_context *ctx, const char *name);
-
-#endif

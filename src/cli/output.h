@@ -1,7 +1,6 @@
 /* Where the answers go. Lines are shown as they come, but those that come fast share a system call. A file is
  * written as FILE.partial, and takes FILE's place only on success. */
-#ifndef WAYS_CLI_OUTPUT_H
-#define WAYS_CLI_OUTPUT_H
+#pragma once
 
 #include "ways.h"
 
@@ -24,5 +23,3 @@ void output_tell_of_partial(void);
 
 /* For a signal handler, in place of output_close. False if a file is being written this very moment. */
 bool output_abandon(void);
-
-#endif

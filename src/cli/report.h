@@ -1,6 +1,5 @@
 /* Standard error: the failure, warnings, and the progress line. */
-#ifndef WAYS_CLI_REPORT_H
-#define WAYS_CLI_REPORT_H
+#pragma once
 
 #include "ways.h"
 
@@ -21,5 +20,3 @@ void report_erase_progress(void);
 void report_plainly(const char *words);
 
 double seconds_now(void);
-
-#endif

@@ -2,8 +2,7 @@
  * does not come back soon, as from one product of huge numbers, or at a second signal, the handler ends the
  * process.
  */
-#ifndef WAYS_CLI_STOP_H
-#define WAYS_CLI_STOP_H
+#pragma once
 
 #include "ways.h"
 
@@ -17,5 +16,3 @@ void stop_obey_signal(void);
 /* Ends the process without the library's help, keeping the finished lines. It returns only if they are being
  * written this very moment. */
 void stop_now(void);
-
-#endif

@@ -48,8 +48,7 @@ void diagram_free(diagram *states) {
     ways_context *ctx = states->ctx;
     state_set_free(ctx, &states->states);
     memo_free(ctx, &states->page_numbers);
-    LIST_FREE(ctx, &states->pages);
-    LIST_FREE(ctx, &states->scratch);
+    LIST_FREE(ctx, &states->pages, &states->scratch);
     arena_free(ctx, &states->pool);
     memory_free(ctx, states);
 }

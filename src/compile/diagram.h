@@ -1,7 +1,6 @@
 /* A machine with its states numbered, and each state's successors worked out once for each kind of step.
  * State 0 is the start. */
-#ifndef WAYS_COMPILE_DIAGRAM_H
-#define WAYS_COMPILE_DIAGRAM_H
+#pragma once
 
 #include "compile/machine/machine.h"
 #include "compile/transition.h"
@@ -32,5 +31,3 @@ uint32_t diagram_add(diagram *states, const uint64_t *state, size_t words);
 bool diagram_faulty(const diagram *states, uint32_t id);
 bool diagram_fail(diagram *states, uint32_t id);
 bool diagram_viable(diagram *states, uint32_t id, position next);
-
-#endif

@@ -3,8 +3,7 @@
  * States that multiply may level off or die out, so no rate of growth is ever carried forward. A scout with a
  * machine of its own goes ahead of the sweep, through states that are really reached, and finds a lower bound
  * on a layer there. If it finds none above the limit, the sweep simply goes on. */
-#ifndef WAYS_COMPILE_FORECAST_H
-#define WAYS_COMPILE_FORECAST_H
+#pragma once
 
 #include "compile/machine/machine.h"
 
@@ -26,5 +25,3 @@ typedef struct {
  * followed so far. It returns at once, except for a few times after the sweep has become costly. A hopeless
  * sweep is WAYS_LIMIT, with the estimate and the rule to blame. */
 bool forecast_check(ways_context *ctx, forecast *ahead, int64_t line, int64_t end_line, size_t work);
-
-#endif

@@ -1,7 +1,6 @@
 /* The order in which a sweep visits the cells: line by line, where a line is a row or a column. Lines and
  * offsets count from 0. A sequence has lines of one cell. */
-#ifndef WAYS_COMPILE_ORDER_H
-#define WAYS_COMPILE_ORDER_H
+#pragma once
 
 #include "lower/lowered.h"
 
@@ -49,5 +48,3 @@ static inline int compare_positions(const void *left, const void *right) {
     position a = *(const position *)left, b = *(const position *)right;
     return position_before(b, a) - position_before(a, b);
 }
-
-#endif

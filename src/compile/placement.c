@@ -71,6 +71,5 @@ bool placements_at(ways_context *ctx, const problem *question, const order *swee
 }
 
 void placements_free(ways_context *ctx, placements *found) {
-    LIST_FREE(ctx, &found->tiles);
-    LIST_FREE(ctx, &found->cells);
+    LIST_FREE(ctx, &found->tiles, &found->cells);
 }

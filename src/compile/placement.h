@@ -1,6 +1,5 @@
 /* The ways to lay a tile so that a given cell is the first of its cells that the sweep visits. */
-#ifndef WAYS_COMPILE_PLACEMENT_H
-#define WAYS_COMPILE_PLACEMENT_H
+#pragma once
 
 #include "compile/order.h"
 
@@ -20,5 +19,3 @@ typedef struct {
 bool placements_at(ways_context *ctx, const problem *question, const order *sweep, position at,
                    placements *found);
 void placements_free(ways_context *ctx, placements *found);
-
-#endif

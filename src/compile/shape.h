@@ -1,7 +1,6 @@
 /* A lowered rule as one sweep sees it. A regular rule looks the same from every line, so it is compiled once;
  * any other is spelled out line by line. The compiler and the zones both ask here, so they agree. */
-#ifndef WAYS_COMPILE_SHAPE_H
-#define WAYS_COMPILE_SHAPE_H
+#pragma once
 
 #include "compile/order.h"
 #include "lower/lowered.h"
@@ -67,5 +66,3 @@ static inline bool shape_is_local(const viewpoint *view, const lowered *node) {
 }
 
 bool shape_is_regular(const viewpoint *view, const lowered_rule *checked);
-
-#endif

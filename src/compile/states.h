@@ -1,6 +1,5 @@
 /* Numbers packed states from 0. It widens with the machine, and a state equals itself padded with zeros. */
-#ifndef WAYS_COMPILE_STATES_H
-#define WAYS_COMPILE_STATES_H
+#pragma once
 
 #include "base/table/intern.h"
 
@@ -51,5 +50,3 @@ static inline uint32_t state_set_insert(state_set *set, const uint64_t *state, u
 uint32_t state_set_add(ways_context *ctx, state_set *set, const uint64_t *state, size_t words);
 void state_set_clear(ways_context *ctx, state_set *set);
 void state_set_free(ways_context *ctx, state_set *set);
-
-#endif

@@ -1,6 +1,5 @@
 /* The one record for a step from a numbered state to another. */
-#ifndef WAYS_COMPILE_TRANSITION_H
-#define WAYS_COMPILE_TRANSITION_H
+#pragma once
 
 #include "base/memory.h"
 
@@ -11,5 +10,3 @@ typedef struct {
 } transition;
 
 typedef LIST(transition) transition_list;
-
-#endif

@@ -1,7 +1,6 @@
 /* The costs behind the choice of a method. Times were measured on the machine of docs/performance.md. They
  * decide only how fast an answer comes, and never what it is. */
-#ifndef WAYS_COUNT_COSTS_H
-#define WAYS_COUNT_COSTS_H
+#pragma once
 
 /* The sweep: finding a transition, adding along a known one, each further limb of that sum, and one state. */
 static const double SWEEP_FIND_SECONDS = 1e-7, SWEEP_ADD_SECONDS = 5e-9, SWEEP_LIMB_SECONDS = 1.5e-9,
@@ -31,5 +30,3 @@ static const double FAR_FIND_SECONDS = 1.5e-7, FAR_ADD_SECONDS = 3e-9, SERIES_FI
  * exact one, and the plain pass's work on a row as a whole. */
 static const double PATHS_LANE_SECONDS = 2e-10, PATHS_ADD_SECONDS = 1e-9, PATHS_LIMB_SECONDS = 4e-10,
                     PATHS_ROW_SECONDS = 6e-8;
-
-#endif

@@ -1,6 +1,5 @@
 /* Counts any problem, by the method that looks cheapest. */
-#ifndef WAYS_COUNT_COUNT_H
-#define WAYS_COUNT_COUNT_H
+#pragma once
 
 #include "count/method.h"
 
@@ -12,5 +11,3 @@ bool count_choose(ways_context *ctx, const problem *question, const count_option
 
 /* A map that is streamed goes to paths.h instead. */
 bool count_problem(ways_context *ctx, const problem *question, const count_options *options, mpz_t answer);
-
-#endif

@@ -3,8 +3,7 @@
  *   plan     fills in attempt->plan, after a bounded part of the work. False only on a failure.
  *   run      follows a plan that applies, and goes on from whatever the plan has left in attempt->kept.
  *   release  frees that. */
-#ifndef WAYS_COUNT_METHOD_H
-#define WAYS_COUNT_METHOD_H
+#pragma once
 
 #include "base/ledger.h"
 #include "lang/problem.h"
@@ -52,5 +51,3 @@ typedef struct {
 
 /* A method declines, with nothing recorded in the context, when it finds on the way that it is no use. */
 typedef enum { RUN_DONE, RUN_DECLINED, RUN_FAILED } count_ending;
-
-#endif

@@ -1,6 +1,5 @@
 /* Draws outcomes in the characters of a terminal. */
-#ifndef WAYS_DRAW_GRID_H
-#define WAYS_DRAW_GRID_H
+#pragma once
 
 #include "draw/scene.h"
 
@@ -9,5 +8,3 @@ bool grid_draw(const scene *view, const outcome *item, bool coloured, text *out)
 
 /* A line that says what the initials stand for, if the scene uses them. */
 void grid_legend(const scene *view, text *out);
-
-#endif

@@ -1,7 +1,6 @@
 /* A scene is an outcome as a picture, apart from the medium. It has a look for each cell: a label, a colour
  * and some marks. */
-#ifndef WAYS_DRAW_SCENE_H
-#define WAYS_DRAW_SCENE_H
+#pragma once
 
 #include "base/unicode.h"
 #include "outcome/form.h"
@@ -62,5 +61,3 @@ static inline uint32_t scene_tile(const scene *view, int64_t row, int64_t column
     const look *at = scene_at(view, row, column);
     return at ? at->tile : NO_ID;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Writes a run of outcomes as text, as one JSON array, as grids for a terminal, or as one SVG sheet. */
-#ifndef WAYS_DRAW_SHEET_H
-#define WAYS_DRAW_SHEET_H
+#pragma once
 
 #include "outcome/space.h"
 
@@ -16,5 +15,3 @@ void sheet_free(sheet *page);
  * from sheet_end; one that would be too large to look at is WAYS_LIMIT. */
 bool sheet_add(sheet *page, const outcome *item);
 bool sheet_end(sheet *page);
-
-#endif

@@ -1,6 +1,5 @@
 /* Draws outcomes side by side on one SVG sheet. */
-#ifndef WAYS_DRAW_SVG_H
-#define WAYS_DRAW_SVG_H
+#pragma once
 
 #include "draw/scene.h"
 
@@ -16,5 +15,3 @@ bool svg_add(svg_sheet *page, const scene *view, const outcome *item);
 
 bool svg_write(const svg_sheet *page, const scene *view, text *out);
 void svg_free(svg_sheet *page);
-
-#endif

@@ -1,6 +1,5 @@
 /* Writes a standalone program that reads a model's input and prints its answer. */
-#ifndef WAYS_EMIT_EMIT_H
-#define WAYS_EMIT_EMIT_H
+#pragma once
 
 #include "base/modular.h"
 #include "lang/binding.h"
@@ -18,5 +17,3 @@ typedef struct {
  * that is in the way. */
 bool emit_program(ways_context *ctx, const model *parsed, const binding *given, const emit_options *options,
                   text *out);
-
-#endif

@@ -1,8 +1,7 @@
 /* Expressions of the model, translated with their meaning: division rounds down, `and` and `or` stop early,
  * and a fault stops the program. The C checks only the operations that the bounds of their operands leave in
  * doubt. */
-#ifndef WAYS_EMIT_EXPRESSION_H
-#define WAYS_EMIT_EXPRESSION_H
+#pragma once
 
 #include "emit/program.h"
 #include "lower/lowered.h"
@@ -69,5 +68,3 @@ snippet translate_truth(const translation *here, const lowered *node);
 
 /* Whether the expression is the same for every input, and if so its value. */
 bool translate_constant(program *code, const lowered *node, int64_t *number);
-
-#endif

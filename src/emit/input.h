@@ -1,7 +1,6 @@
 /* The frame of an emitted program's main function: it reads the input, case by case, and prints the answer.
  */
-#ifndef WAYS_EMIT_INPUT_H
-#define WAYS_EMIT_INPUT_H
+#pragma once
 
 #include "emit/expression.h"
 
@@ -20,5 +19,3 @@ const char *emit_read_characters(program *code, size_t parameter_index, const ch
 
 /* The names of what the program reads, in order. */
 const char *emit_input_names(program *code);
-
-#endif

@@ -1,7 +1,6 @@
 /* The kinds of program that emit.c chooses between. Each writes every part but the first lines of the
  * opening. Those that may not apply return false, without a failure and before they write anything. */
-#ifndef WAYS_EMIT_KINDS_H
-#define WAYS_EMIT_KINDS_H
+#pragma once
 
 #include "compile/repeat/zones.h"
 #include "emit/input.h"
@@ -18,5 +17,3 @@ bool emit_recurrence(program *code, size_t length);
 /* A table of the last cells and the running totals. It applies to some sequences; if it does not, what it has
  * written is of no use. */
 bool emit_totals(program *code, const problem *question);
-
-#endif

@@ -397,7 +397,6 @@ bool emit_paths(program *code) {
         code,
         "routes[i][j] counts the routes that reach a cell. Only the rows that a move can reach are kept.");
     bool done = write_main(&writer);
-    LIST_FREE(code->ctx, &writer.fixed);
-    LIST_FREE(code->ctx, &writer.varying);
+    LIST_FREE(code->ctx, &writer.fixed, &writer.varying);
     return done;
 }

@@ -3,8 +3,7 @@
  * A name from the model may clash with a keyword or with a name of the program's own. So it is first written
  * as a numbered mark, and is spelled at the end, when every other word is known: `for` may become `for_2`. A
  * helper function is included if the program mentions it. */
-#ifndef WAYS_EMIT_PROGRAM_H
-#define WAYS_EMIT_PROGRAM_H
+#pragma once
 
 #include "base/modular.h"
 #include "explain/phrase.h"
@@ -96,5 +95,3 @@ void program_write_helpers(program *code, const char *rest, text *out);
 
 /* Whether the word stands in the code, outside its comments and strings. */
 bool program_mentions(const program *code, const char *lines, const char *word);
-
-#endif

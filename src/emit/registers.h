@@ -1,8 +1,7 @@
 /* The rules of a sequence as a state of a few numbers: the last cells, and a register for each total, fixed
  * cell and pattern. It is read from the rules as they are written, so it holds for every length even when the
  * states are infinitely many. */
-#ifndef WAYS_EMIT_REGISTERS_H
-#define WAYS_EMIT_REGISTERS_H
+#pragma once
 
 #include "emit/expression.h"
 #include "lang/problem.h"
@@ -26,5 +25,3 @@ typedef struct {
 
 /* Writes the tables of any patterns into the part of the program that is open. */
 bool registers_find(registers *state);
-
-#endif

@@ -1,6 +1,5 @@
 /* Small values for the parameters that have none, so that there is a problem to look at. */
-#ifndef WAYS_EXPLAIN_EXAMPLE_H
-#define WAYS_EXPLAIN_EXAMPLE_H
+#pragma once
 
 #include "explain/states/dp.h"
 
@@ -22,5 +21,3 @@ problem *example_problem(ways_context *ctx, const model *parsed, const binding *
  * index is SIZE_MAX, and `grows` may hold an obstacle. */
 bool example_length(ways_context *ctx, const problem *question, const binding *given,
                     length_parameter *length);
-
-#endif

@@ -220,8 +220,7 @@ bool explain_model(ways_context *ctx, const model *parsed, const binding *given,
     phrasebook book = {.ctx = ctx};
     lesson told = {.ctx = ctx, .book = &book, .question = question, .given = given};
     bool done = teach(&told, options, out);
-    LIST_FREE(ctx, &told.states);
-    LIST_FREE(ctx, &told.transitions);
+    LIST_FREE(ctx, &told.states, &told.transitions);
     arena_free(ctx, &book.pool);
     problem_free(ctx, question);
     return done;

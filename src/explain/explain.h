@@ -1,7 +1,6 @@
 /* Teaches the DP of a model, as an editorial would: the states, the recurrence, the start of the table, the
  * answer, and the method that a count would take. */
-#ifndef WAYS_EXPLAIN_EXPLAIN_H
-#define WAYS_EXPLAIN_EXPLAIN_H
+#pragma once
 
 #include "count/count.h"
 
@@ -19,5 +18,3 @@ typedef struct {
  * work is bounded, whatever the sizes: a large machine is summarised. */
 bool explain_model(ways_context *ctx, const model *parsed, const binding *given,
                    const explain_options *options, text *out);
-
-#endif

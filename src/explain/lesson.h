@@ -1,7 +1,6 @@
 /* A lesson is an explanation before it has a format: sentences sorted by topic, with the states, the
  * transitions and a table of counts. */
-#ifndef WAYS_EXPLAIN_LESSON_H
-#define WAYS_EXPLAIN_LESSON_H
+#pragma once
 
 #include "count/count.h"
 #include "explain/states/names.h"
@@ -95,5 +94,3 @@ void lesson_write_dot(const lesson *told, text *out);
 
 /* The words with backquotes in place of the marks of CODE. */
 const char *lesson_plain(const lesson *told, const char *words);
-
-#endif

@@ -1,7 +1,6 @@
 /* Short strings that are built from one another and freed together. After a failure, which is left in the
  * context, every one of them is empty, so a writer checks context_ok() once, at its end. */
-#ifndef WAYS_EXPLAIN_PHRASE_H
-#define WAYS_EXPLAIN_PHRASE_H
+#pragma once
 
 #include "lang/model.h"
 
@@ -38,5 +37,3 @@ bool phrase_listed(const phrase_list *list, const char *item);
 
 /* "a, b or c", where `between` is ", " and `last` is " or ". */
 const char *phrase_join(phrasebook *book, const phrase_list *list, const char *between, const char *last);
-
-#endif

@@ -57,10 +57,8 @@ input_reader *input_open_memory(ways_context *ctx, const char *name, const char 
 void input_close(input_reader *in) {
     if (!in)
         return;
-    LIST_FREE(in->ctx, &in->map.codes);
-    LIST_FREE(in->ctx, &in->undecoded);
-    memory_free(in->ctx, in->block);
-    memory_free(in->ctx, in);
+    LIST_FREE(in->ctx, &in->map.codes, &in->undecoded);
+    MEMORY_FREE_ALL(in->ctx, in->block, in);
 }
 
 static void announce(input_reader *in) {

@@ -1,7 +1,6 @@
 /* The inside of the input reader: a sliding buffer of UTF-8 that knows its line and column. It never looks
  * further ahead than it must, because a terminal would wait for those bytes. */
-#ifndef WAYS_INPUT_BUFFER_H
-#define WAYS_INPUT_BUFFER_H
+#pragma once
 
 #include "base/table/intern.h"
 #include "base/text/decode.h"
@@ -102,5 +101,3 @@ bool input_integers(input_reader *in, const parameter *declared, array *items);
 /* row.c */
 void input_rows_begin(input_reader *in, const parameter *declared, int64_t rows, int64_t columns);
 bool input_append_row(input_reader *in, word_list *codes);
-
-#endif

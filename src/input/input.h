@@ -1,7 +1,6 @@
 /* Reads a model's input as people save it. Memory follows the bytes that have arrived, never a size that the
  * input merely claims. Every fault is reported with its file, line and column. */
-#ifndef WAYS_INPUT_INPUT_H
-#define WAYS_INPUT_INPUT_H
+#pragma once
 
 #include "lang/binding.h"
 
@@ -59,5 +58,3 @@ bool input_file(const input_reader *in, int *descriptor, int64_t *offset, int64_
 /* Reads the next row however it was saved, or fails with what is wrong with it. *codes has a code point for
  * each column, in the case of the model's list, and is valid until the next row is read. */
 bool input_row(input_reader *in, const uint32_t **codes);
-
-#endif

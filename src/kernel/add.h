@@ -1,6 +1,5 @@
 /* Straight-line programs of additions, run on sixteen independent lanes at once. */
-#ifndef WAYS_KERNEL_ADD_H
-#define WAYS_KERNEL_ADD_H
+#pragma once
 
 #include "kernel/isa.h"
 
@@ -53,5 +52,3 @@ const add_kernel *add_kernel_for(isa set, lane_type type);
 
 /* One for each lane type; only those of the build's architecture exist. */
 extern const add_kernel add_portable[], add_neon[], add_avx2[], add_avx512[];
-
-#endif

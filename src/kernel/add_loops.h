@@ -6,8 +6,7 @@
  *
  * and then has ADD_KERNELS to fill its table with. A sum s of two residues does not overflow its lane, and
  * s - modulus either is the reduced sum or wraps round to have its top bit set. */
-#ifndef WAYS_KERNEL_ADD_LOOPS_H
-#define WAYS_KERNEL_ADD_LOOPS_H
+#pragma once
 
 #include <string.h>
 
@@ -94,5 +93,3 @@ DEFINE_RUNS(float, LANE_FLOAT)
         [LANE_WIDE] = {run_wide, run_series_wide, transpose_wide, spread_wide},                              \
         [LANE_FLOAT] = {run_float, run_series_float, transpose_narrow, spread_float},                        \
     }
-
-#endif

@@ -1,7 +1,6 @@
 /* Which kernels this architecture compiles, and their intrinsics. VECTOR_KERNELS lists them in a table that
  * is indexed by the instruction set. */
-#ifndef WAYS_KERNEL_INTRINSICS_H
-#define WAYS_KERNEL_INTRINSICS_H
+#pragma once
 
 #if defined(__x86_64__)
 #define HAVE_AVX2 1
@@ -22,6 +21,4 @@
 #define HAVE_AVX512 0
 #define HAVE_NEON 0
 #define VECTOR_KERNELS(name)
-#endif
-
 #endif

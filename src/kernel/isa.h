@@ -1,7 +1,6 @@
 /* Which instruction set the inner loops use. Each has files of its own, NAME_avx2.c and so on, which alone
  * are compiled with its flags. */
-#ifndef WAYS_KERNEL_ISA_H
-#define WAYS_KERNEL_ISA_H
+#pragma once
 
 #include "base/context.h"
 
@@ -15,5 +14,3 @@ bool isa_supported(isa set);
 
 /* The set that WAYS_KERNEL names, else the best. Fails if the name is unknown or the CPU lacks it. */
 bool isa_choose(ways_context *ctx, isa *chosen);
-
-#endif

@@ -4,8 +4,7 @@
  * column behind the row above, the 32 cells of a step are independent, and each is a vector lane. The map is
  * first reduced to a bit for each cell and property; a lane then holds the next 32 bits of its own row, so
  * that nothing has to be transposed. */
-#ifndef WAYS_KERNEL_PATH_H
-#define WAYS_KERNEL_PATH_H
+#pragma once
 
 #include "kernel/isa.h"
 
@@ -87,5 +86,3 @@ struct path_kernel {
 const path_kernel *path_kernel_for(isa set);
 
 extern const path_kernel path_kernel_portable, path_kernel_neon, path_kernel_avx2, path_kernel_avx512;
-
-#endif

@@ -8,8 +8,7 @@
  *   CHUNK_BLOCKS, chunk, chunk_load  so many blocks of text
  *   letter_set, letter_set_load      the characters in one plane
  *   chunk_bits(chunk, set)           a bit for each character: whether it is in the set */
-#ifndef WAYS_KERNEL_PATH_LOOPS_H
-#define WAYS_KERNEL_PATH_LOOPS_H
+#pragma once
 
 #include <string.h>
 
@@ -191,5 +190,3 @@ static void sweep(const path_band *band, path_front *front, uint32_t *carry, siz
         }
     }
 }
-
-#endif

@@ -1,8 +1,5 @@
 #include "lang/binding.h"
 
-#include "lang/problem.h"
-#include "lang/tree.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,12 +20,8 @@ array *array_retain(array *items) {
 void array_release(ways_context *ctx, array *items) {
     if (!items || __atomic_sub_fetch(&items->references, 1, __ATOMIC_ACQ_REL) > 0)
         return;
-    memory_free(ctx, items->integers);
-    memory_free(ctx, items->characters);
-    memory_free(ctx, items->word_starts);
-    memory_free(ctx, items->sorted);
-    memory_free(ctx, items->sorted_pairs);
-    memory_free(ctx, items);
+    MEMORY_FREE_ALL(ctx, items->integers, items->characters, items->word_starts, items->sorted,
+                    items->sorted_pairs, items);
 }
 
 static size_t array_size(const array *items) {
@@ -91,38 +84,4 @@ bool array_contains(ways_context *ctx, array *items, const value *wanted, size_t
     return bsearch(key, width == 1 ? items->sorted : items->sorted_pairs,
                    array_size(items) / (width == 1 ? 1 : 2), width * sizeof *key,
                    width == 1 ? compare_keys : compare_key_pairs) != NULL;
-}
-
-static bool evaluate_with_lets(ways_context *ctx, problem *partial, const bool *read, const expr *node,
-                               int64_t *number) {
-    const model *parsed = partial->model;
-    for (size_t k = 0; k < parsed->lets.count; k++) {
-        size_t let = parsed->lets.at[k];
-        if (read[let] && !partial->bindings[let].given &&
-            !problem_integer(ctx, partial, parsed->parameters.at[let].definition, (scope){0},
-                             &partial->bindings[let].number))
-            return false;
-    }
-    return problem_integer(ctx, partial, node, (scope){0}, number);
-}
-
-bool binding_evaluate(ways_context *ctx, const model *parsed, const binding *given, const expr *node,
-                      int64_t *number) {
-    bool read[MOST_PARAMETERS], needs_lets = false;
-    size_t count = parsed->parameters.count;
-    model_mark_parameters(parsed, node, given, read);
-    for (size_t k = 0; k < count; k++) {
-        if (!read[k] || given[k].given)
-            continue;
-        if (parsed->parameters.at[k].kind != PARAMETER_LET)
-            return model_fail_unset(ctx, parsed, k);
-        needs_lets = true;
-    }
-    problem partial = {.model = parsed, .bindings = (binding *)given};
-    if (!needs_lets)
-        return problem_integer(ctx, &partial, node, (scope){0}, number);
-    partial.bindings = arena_copy(ctx, &partial.pool, given, count, sizeof *given);
-    bool ok = partial.bindings && evaluate_with_lets(ctx, &partial, read, node, number);
-    arena_free(ctx, &partial.pool);
-    return ok;
 }

@@ -1,6 +1,5 @@
 /* The values that the command line and the input give to a model's parameters. */
-#ifndef WAYS_LANG_BINDING_H
-#define WAYS_LANG_BINDING_H
+#pragma once
 
 #include "lang/model.h"
 
@@ -49,5 +48,3 @@ bool binding_evaluate(ways_context *ctx, const model *parsed, const binding *giv
 /* Sets read[k] to whether the expression reads parameter k, also through a `let` that is not given. `given`
  * may be NULL. */
 void model_mark_parameters(const model *parsed, const expr *node, const binding *given, bool *read);
-
-#endif

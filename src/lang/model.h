@@ -1,7 +1,6 @@
 /* A model as it was written: parsed, with every name resolved and every form checked, but with no value
  * put in. It never changes, so threads may share it. */
-#ifndef WAYS_LANG_MODEL_H
-#define WAYS_LANG_MODEL_H
+#pragma once
 
 #include "base/memory.h"
 #include "base/message.h"
@@ -165,5 +164,3 @@ void model_write_value(const model *parsed, value shown, text *out);
 
 /* An integer expression without names, as typed on a command line: `1e18`, `2^32`, `100,000`. */
 bool model_parse_integer(ways_context *ctx, const char *origin, const char *typed, int64_t *number);
-
-#endif

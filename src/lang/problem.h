@@ -1,6 +1,5 @@
 /* A model with a value for every parameter: one question to answer. Rows and columns count from 1. */
-#ifndef WAYS_LANG_PROBLEM_H
-#define WAYS_LANG_PROBLEM_H
+#pragma once
 
 #include "base/table/intern.h"
 #include "lang/binding.h"
@@ -122,5 +121,3 @@ int compare_cells(const void *left, const void *right);
 
 /* Sorts into reading order, and drops repeats. */
 void cells_sort(cell_list *cells);
-
-#endif

@@ -1,6 +1,5 @@
 /* The syntax tree of an expression. Only src/lang and src/lower may include this. */
-#ifndef WAYS_LANG_TREE_H
-#define WAYS_LANG_TREE_H
+#pragma once
 
 #include "lang/model.h"
 
@@ -71,5 +70,3 @@ static inline bool expr_reads_parameter(const expr *node) {
 
 /* The first half of model_parse. */
 model *tree_parse(ways_context *ctx, const char *name, const char *bytes, size_t size);
-
-#endif

@@ -1,6 +1,5 @@
 /* Values, and the arithmetic of the language on them. */
-#ifndef WAYS_LANG_VALUE_H
-#define WAYS_LANG_VALUE_H
+#pragma once
 
 #include "base/unicode.h"
 
@@ -68,5 +67,3 @@ static inline bool is_comparison(operation op) {
 
 /* A comparison gives 0 or 1. */
 fault value_apply(operation op, value a, value b, value *result);
-
-#endif

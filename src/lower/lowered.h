@@ -3,8 +3,7 @@
  *
  * Every node has a value. The cells enter it in only four ways, which are called reads: one cell, a fold over
  * an area, a sum over places, and a tracker. */
-#ifndef WAYS_LOWER_LOWERED_H
-#define WAYS_LOWER_LOWERED_H
+#pragma once
 
 #include "lang/problem.h"
 
@@ -176,5 +175,3 @@ bool read_is_counted(const lowered_rule *checked, size_t k);
 static inline bool lowered_is_parameter(const lowered *node, size_t parameter_index) {
     return node && node->kind == LOWERED_PARAMETER && node->index == parameter_index;
 }
-
-#endif

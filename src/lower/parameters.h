@@ -1,6 +1,5 @@
 /* What one integer parameter does in a model, for the methods that share work as it varies. */
-#ifndef WAYS_LOWER_PARAMETERS_H
-#define WAYS_LOWER_PARAMETERS_H
+#pragma once
 
 #include "lower/lowered.h"
 
@@ -15,5 +14,3 @@ parameter_roles parameter_roles_of(const model *parsed, size_t parameter_index);
 
 /* The degree of a size as a polynomial in the parameter; 2 if that is more, or if it is no polynomial. */
 int parameter_degree(const model *parsed, const binding *given, const lowered *size, size_t parameter_index);
-
-#endif

@@ -86,8 +86,7 @@ bool amounts_spread(ways_context *ctx, const measure *how, amounts *by_symbol, s
 }
 
 void amounts_free(ways_context *ctx, amounts *layer) {
-    LIST_FREE(ctx, &layer->limbs);
-    LIST_FREE(ctx, &layer->extents);
+    LIST_FREE(ctx, &layer->limbs, &layer->extents);
 }
 
 bool amounts_load(ways_context *ctx, const measure *how, amounts *layer, mpz_t *numbers, size_t count) {

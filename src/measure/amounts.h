@@ -1,8 +1,7 @@
 /* What the partial outcomes that reach each state of a layer add up to, under any measure. A layer is made
  * from the last by amounts_begin, any number of amounts_add, and amounts_end. To add up backwards, swap the
  * ends of the transitions. */
-#ifndef WAYS_MEASURE_AMOUNTS_H
-#define WAYS_MEASURE_AMOUNTS_H
+#pragma once
 
 #include "algebra/integers.h"
 #include "measure/measure.h"
@@ -42,5 +41,3 @@ bool amounts_merge(ways_context *ctx, const measure *how, amounts *merged, const
 /* Sets `sum` to that of a merged layer's totals from least to most. Without a tally, the only total is 0. */
 bool amounts_sum(ways_context *ctx, const measure *how, const amounts *merged, int64_t least, int64_t most,
                  mpz_t sum);
-
-#endif

@@ -1,7 +1,6 @@
 /* A measure says what is added up along the transitions of a machine. Its numbers are strings of words, and
  * it works on a batch of transitions at a time, so that choosing it costs nothing in the inner loops. */
-#ifndef WAYS_MEASURE_MEASURE_H
-#define WAYS_MEASURE_MEASURE_H
+#pragma once
 
 #include "base/modular.h"
 #include "compile/transition.h"
@@ -66,5 +65,3 @@ const measure_traits *measure_traits_of(const measure *how);
 static inline bool measure_subtracts(const measure *how) {
     return measure_traits_of(how)->spread != NULL;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* What each family of models supplies for its outcomes. space.c adds what they all share. */
-#ifndef WAYS_OUTCOME_FAMILY_H
-#define WAYS_OUTCOME_FAMILY_H
+#pragma once
 
 #include "outcome/form.h"
 #include "trellis/ranking.h"
@@ -26,5 +25,3 @@ struct outcome_family {
 
     void (*free)(outcome_family *self);
 };
-
-#endif

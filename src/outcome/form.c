@@ -71,8 +71,7 @@ bool form_open(ways_context *ctx, const problem *question, outcome_form *form) {
 }
 
 void form_close(outcome_form *form) {
-    memory_free(form->ctx, form->blocked);
-    memory_free(form->ctx, form->name_starts);
+    MEMORY_FREE_ALL(form->ctx, form->blocked, form->name_starts);
     text_free(&form->names);
 }
 

@@ -1,7 +1,6 @@
 /* What the outcomes of one problem look like: their size, their blocked cells and the names of their symbols.
  * It writes and reads their text form. */
-#ifndef WAYS_OUTCOME_FORM_H
-#define WAYS_OUTCOME_FORM_H
+#pragma once
 
 #include "outcome/outcome.h"
 
@@ -52,5 +51,3 @@ static inline cell form_cell(const outcome_form *form, size_t index) {
 static inline size_t form_index(const outcome_form *form, cell at) {
     return (size_t)((at.row - 1) * form->question->columns + at.column - 1);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* One outcome of a problem: a sequence, a board, a tiling or a path. */
-#ifndef WAYS_OUTCOME_OUTCOME_H
-#define WAYS_OUTCOME_OUTCOME_H
+#pragma once
 
 #include "lang/problem.h"
 
@@ -19,5 +18,3 @@ static inline void outcome_free(ways_context *ctx, outcome *item) {
     LIST_FREE(ctx, &item->tiles);
     LIST_FREE(ctx, &item->path);
 }
-
-#endif

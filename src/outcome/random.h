@@ -1,6 +1,5 @@
 /* How a seed becomes ranks. Seeded samples depend on every detail of this, so it never changes. */
-#ifndef WAYS_OUTCOME_RANDOM_H
-#define WAYS_OUTCOME_RANDOM_H
+#pragma once
 
 #include "base/context.h"
 
@@ -13,5 +12,3 @@ void random_block(const uint32_t key[8], uint32_t counter, const uint32_t nonce[
 /* Sets `rank` to a uniform number below total > 0, which depends only on the arguments. The caller reserves
  * the memory of a number as long as `total`. */
 void random_rank(mpz_t rank, const mpz_t total, uint64_t seed, uint64_t draw);
-
-#endif

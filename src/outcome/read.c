@@ -68,8 +68,7 @@ void outcome_reader_free(outcome_reader *reader) {
         return;
     ways_context *ctx = reader->form->ctx;
     intern_free(ctx, &reader->names);
-    LIST_FREE(ctx, &reader->symbol_of_name);
-    LIST_FREE(ctx, &reader->key);
+    LIST_FREE(ctx, &reader->symbol_of_name, &reader->key);
     memory_free(ctx, reader);
 }
 

@@ -1,6 +1,5 @@
 /* Reads the text form of an outcome. */
-#ifndef WAYS_OUTCOME_READ_H
-#define WAYS_OUTCOME_READ_H
+#pragma once
 
 #include "outcome/form.h"
 
@@ -12,5 +11,3 @@ void outcome_reader_free(outcome_reader *reader);
 
 /* As space_read. A blocked cell may come back filled, but a free one never empty. */
 bool outcome_read(outcome_reader *reader, const source *typed, outcome *item);
-
-#endif

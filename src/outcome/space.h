@@ -2,8 +2,7 @@
  *
  * Failures go to the context that the space was made with. After WAYS_REJECTED, a misread text, a rank out of
  * range or a sample of nothing, it can be used again; after any other failure, only freed. */
-#ifndef WAYS_OUTCOME_SPACE_H
-#define WAYS_OUTCOME_SPACE_H
+#pragma once
 
 #include "outcome/outcome.h"
 
@@ -45,5 +44,3 @@ bool space_write(space *all, const outcome *item, text *out);
 
 /* For drawing: see form.h. */
 const struct outcome_form *space_form(const space *all);
-
-#endif

@@ -1,6 +1,5 @@
 /* A machine as the source of a trellis: each cell of its sweep is one step, and a label is a choice there. */
-#ifndef WAYS_TRELLIS_CELLS_H
-#define WAYS_TRELLIS_CELLS_H
+#pragma once
 
 #include "trellis/trellis.h"
 
@@ -29,5 +28,3 @@ bool cells_leave(trellis_source *unrolled, size_t step, uint32_t state, transiti
  * have more than `most_nodes` states before them in all. */
 bool cells_finish(cell_source *cells, const uint32_t *states, size_t count, const measure *how,
                   size_t most_nodes, mpz_t *ways, uint32_t *faults);
-
-#endif

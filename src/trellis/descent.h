@@ -1,8 +1,7 @@
 /* A descent takes one outcome through a trellis whose values are known, and turns its rank into its choices
  * or its choices into its rank. The rank is the number of ways to finish after each choice that comes before
  * the outcome's own, summed over its steps. */
-#ifndef WAYS_TRELLIS_DESCENT_H
-#define WAYS_TRELLIS_DESCENT_H
+#pragma once
 
 #include "trellis/trellis.h"
 
@@ -26,5 +25,3 @@ bool trellis_descend(const trellis *part, const node_values *values, descent_bat
 /* Whether the outcome comes after a choice that has so many ways to finish; if so, its rank accounts for
  * them. When ranking, `is_own` tells whether the outcome makes that choice. */
 bool descent_passes(const descent_batch *batch, descent *one, natural ways, bool is_own);
-
-#endif

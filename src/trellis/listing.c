@@ -118,7 +118,6 @@ bool layered_listing_open(trellis_source *unrolled, layered_listing *self) {
 }
 
 void layered_listing_close(layered_listing *self) {
-    memory_free(self->base.ctx, self->levels);
-    memory_free(self->base.ctx, self->labels);
+    MEMORY_FREE_ALL(self->base.ctx, self->levels, self->labels);
     listing_close(&self->base);
 }

@@ -1,8 +1,7 @@
 /* Goes through the outcomes in order without counting them, by a depth-first search of the trellis that
  * remembers its dead ends. No node is searched in vain twice, so the wait for an outcome is never more than
  * one sweep, and the first usually comes after one choice for each step. */
-#ifndef WAYS_TRELLIS_LISTING_H
-#define WAYS_TRELLIS_LISTING_H
+#pragma once
 
 #include "trellis/trellis.h"
 
@@ -56,5 +55,3 @@ typedef struct {
 /* Close it even after a failure. */
 bool layered_listing_open(trellis_source *unrolled, layered_listing *self);
 void layered_listing_close(layered_listing *self);
-
-#endif

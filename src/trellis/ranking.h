@@ -4,8 +4,7 @@
  * into stretches, about as many as the square root of its length. Of a stretch that does not fit, only the
  * first nodes are kept, which are those that the stretch before it leads to. The others are added up again
  * when a batch of descents gets there. */
-#ifndef WAYS_TRELLIS_RANKING_H
-#define WAYS_TRELLIS_RANKING_H
+#pragma once
 
 #include "trellis/descent.h"
 
@@ -47,5 +46,3 @@ typedef struct {
 /* Counts, and keeps the whole trellis if it fits in `allowance` bytes. Close it even after a failure. */
 bool layered_ranking_open(trellis_source *unrolled, size_t allowance, layered_ranking *self);
 void layered_ranking_close(layered_ranking *self);
-
-#endif

@@ -66,12 +66,8 @@ void trellis_free(trellis *part) {
     if (!part->source)
         return;
     ways_context *ctx = part->source->ctx;
-    LIST_FREE(ctx, &part->layers);
-    LIST_FREE(ctx, &part->states);
-    LIST_FREE(ctx, &part->starts);
-    LIST_FREE(ctx, &part->branches);
-    LIST_FREE(ctx, &part->node_of);
-    LIST_FREE(ctx, &part->closed_at);
+    LIST_FREE(ctx, &part->layers, &part->states, &part->starts, &part->branches, &part->node_of,
+              &part->closed_at);
     memo_free(ctx, &part->recurring);
 }
 

@@ -2,8 +2,7 @@
  * transitions from one layer to the next. It is extended forwards from any set of states, its values are
  * added up backwards, and outcomes descend through it (descent.h). Nodes are numbered from 0, layer by layer.
  */
-#ifndef WAYS_TRELLIS_TRELLIS_H
-#define WAYS_TRELLIS_TRELLIS_H
+#pragma once
 
 #include "base/table/memo.h"
 #include "compile/diagram.h"
@@ -94,5 +93,3 @@ static inline const branch *trellis_branches(const trellis *part, size_t node) {
 static inline size_t trellis_fold(const trellis *part, size_t layer) {
     return part->period && layer > part->head ? part->head + (layer - part->head) % part->period : layer;
 }
-
-#endif

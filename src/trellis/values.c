@@ -17,8 +17,7 @@ bool values_reset(node_values *values, size_t nodes) {
 }
 
 void values_free(node_values *values) {
-    LIST_FREE(values->ctx, &values->words);
-    LIST_FREE(values->ctx, &values->limbs);
+    LIST_FREE(values->ctx, &values->words, &values->limbs);
 }
 
 /* Gives the node the limbs that have just been written past the end of the list. */

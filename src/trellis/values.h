@@ -2,8 +2,7 @@
  *
  * Each is one word. A number below 2^63 is the word itself, and a larger one is a run of limbs that the word
  * points to. Limbs never change once they are written, so nodes with the same number may share them. */
-#ifndef WAYS_TRELLIS_VALUES_H
-#define WAYS_TRELLIS_VALUES_H
+#pragma once
 
 #include "base/memory.h"
 
@@ -56,5 +55,3 @@ static inline mpz_srcptr natural_view(natural number, mpz_ptr view) {
 static inline natural natural_of(mpz_srcptr number) {
     return (natural){mpz_limbs_read(number), (mp_size_t)mpz_size(number)};
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* What the fuzz targets share. Whatever the bytes, a reader must succeed or leave a message, and give back
  * all its memory. */
-#ifndef WAYS_TESTS_FUZZ_HARNESS_H
-#define WAYS_TESTS_FUZZ_HARNESS_H
+#pragma once
 
 #include "support/sample_problem.h"
 
@@ -17,5 +16,3 @@ _Noreturn void fuzz_fail(const ways_context *ctx, const char *claim);
 #define FUZZ_PICK(bytes, settings) ((settings)[(uint8_t)((bytes)[0] - 'a') % COUNT_OF(settings)])
 
 void fuzz_release(ways_context *ctx, const model *parsed, binding *given);
-
-#endif

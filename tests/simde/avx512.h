@@ -1,7 +1,6 @@
 /* Put before each x86 kernel to run it on a CPU that lacks its instructions: SIMDe, and then the intrinsics
  * that SIMDe 0.7 does not have. */
-#ifndef WAYS_TESTS_SIMDE_AVX512_H
-#define WAYS_TESTS_SIMDE_AVX512_H
+#pragma once
 
 #define WAYS_EMULATED_INTRINSICS
 #define SIMDE_ENABLE_NATIVE_ALIASES
@@ -11,5 +10,3 @@
 #define __mmask16 simde__mmask16
 #define __mmask32 simde__mmask32
 #define __mmask64 simde__mmask64
-
-#endif

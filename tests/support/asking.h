@@ -1,6 +1,5 @@
 /* A query made through the public interface from the texts that the command would be given. */
-#ifndef WAYS_TESTS_ASKING_H
-#define WAYS_TESTS_ASKING_H
+#pragma once
 
 #include "support/testing.h"
 
@@ -30,5 +29,3 @@ typedef struct {
 
 scratch_folder scratch_new(void);
 void scratch_remove(const scratch_folder *folder);
-
-#endif

@@ -1,6 +1,5 @@
 /* Counts by trying everything. It uses the direct evaluator and nothing of the compiler. */
-#ifndef WAYS_TESTS_BRUTE_H
-#define WAYS_TESTS_BRUTE_H
+#pragma once
 
 #include "lang/problem.h"
 
@@ -17,5 +16,3 @@ typedef void brute_visitor(void *user, const brute_outcome *outcome);
  * ranks, tilings in any. Fails as a count should if a rule faults. */
 bool brute_force(ways_context *ctx, const problem *question, brute_visitor *visit, void *user,
                  uint64_t *count);
-
-#endif

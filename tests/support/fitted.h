@@ -1,6 +1,5 @@
 /* A far term from the first ones, with nothing of the library's algebra. */
-#ifndef WAYS_TESTS_FITTED_H
-#define WAYS_TESTS_FITTED_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -18,5 +17,3 @@ typedef struct {
 /* Takes the terms. False unless a third of them are left over to confirm the recurrence. */
 bool fitted_find(fitted_recurrence *fitted);
 uint64_t fitted_term(const fitted_recurrence *fitted, int64_t n);
-
-#endif

@@ -1,6 +1,5 @@
 /* Finds values in sound JSON. A value is a pointer to its first character. */
-#ifndef WAYS_TESTS_JSON_WALK_H
-#define WAYS_TESTS_JSON_WALK_H
+#pragma once
 
 #include "support/testing.h"
 
@@ -21,5 +20,3 @@ json_chars json_read(const char *item);
 /* Of a number, or of a string of digits. */
 uint64_t json_natural(const char *item);
 bool json_is(const char *item, const char *wanted);
-
-#endif

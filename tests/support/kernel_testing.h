@@ -1,7 +1,6 @@
 /* For the tests of the kernels. They are plain programs that need neither cmocka nor GMP, so that they can
  * also be built for another CPU: see tests/emulated. */
-#ifndef WAYS_TESTS_KERNEL_TESTING_H
-#define WAYS_TESTS_KERNEL_TESTING_H
+#pragma once
 
 #include "base/table/intern.h"
 #include "kernel/isa.h"
@@ -34,5 +33,3 @@ static inline void kernel_test_each(void (*test)(isa set)) {
             printf("%s: ok\n", isa_name((isa)set));
         }
 }
-
-#endif

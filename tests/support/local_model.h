@@ -1,6 +1,5 @@
 /* Seeded random strips of length n whose rules read a few lines at most, in three wordings with one count. */
-#ifndef WAYS_TESTS_LOCAL_MODEL_H
-#define WAYS_TESTS_LOCAL_MODEL_H
+#pragma once
 
 #include "support/transfer.h"
 
@@ -18,5 +17,3 @@ typedef struct {
 } local_model;
 
 void local_model_make(local_model *made, uint64_t seed);
-
-#endif

@@ -1,7 +1,6 @@
 /* The outcomes of a problem, as texts. A helper that returns a text fails the test if its call fails, and the
  * text lasts until the next helper is called. */
-#ifndef WAYS_TESTS_OUTCOME_TESTING_H
-#define WAYS_TESTS_OUTCOME_TESTING_H
+#pragma once
 
 #include "draw/sheet.h"
 #include "support/sample_problem.h"
@@ -35,5 +34,3 @@ const char *trial_draw(trial *test, const char *typed, sheet_format format);
 
 outcome *outcomes_new(ways_context *ctx, size_t count);
 void outcomes_free(ways_context *ctx, outcome *items, size_t count);
-
-#endif

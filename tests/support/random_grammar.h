@@ -6,8 +6,7 @@
  *   @0 @1 @2                       names, which renaming changes
  *   @( A @, B @)   @( A @x B @)    "A, B" and "A by B", which transposing swaps
  *   @( A @t B @)   @( A @p B @)    A; but B when transposed, or when pieces are written as rules */
-#ifndef WAYS_TESTS_RANDOM_GRAMMAR_H
-#define WAYS_TESTS_RANDOM_GRAMMAR_H
+#pragma once
 
 #include <stddef.h>
 
@@ -51,5 +50,3 @@ typedef struct {
 
 extern const production productions[];
 extern const size_t production_count;
-
-#endif

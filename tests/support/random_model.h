@@ -1,6 +1,5 @@
 /* Seeded random models over the whole grammar, small enough to enumerate. */
-#ifndef WAYS_TESTS_RANDOM_MODEL_H
-#define WAYS_TESTS_RANDOM_MODEL_H
+#pragma once
 
 #include "support/sample_problem.h"
 
@@ -51,5 +50,3 @@ const char *random_model_command(const random_model *made);
  * The environment's WAYS_SEEDS replaces the number of seeds, and WAYS_FIRST_SEED the first, which is 1. */
 uint64_t random_first_seed(void);
 uint64_t random_end_seed(uint64_t usual_number);
-
-#endif

@@ -1,6 +1,5 @@
 /* A problem made from the texts that the command would be given. */
-#ifndef WAYS_TESTS_SAMPLE_PROBLEM_H
-#define WAYS_TESTS_SAMPLE_PROBLEM_H
+#pragma once
 
 #include "lang/problem.h"
 #include "lower/lowered.h"
@@ -16,5 +15,3 @@ typedef struct {
 bool sample_open(ways_context *ctx, sample_problem *opened, const char *model_text, const char *arguments,
                  const char *input);
 void sample_close(ways_context *ctx, sample_problem *opened);
-
-#endif

@@ -1,6 +1,5 @@
 /* Holds the split frontier against the plain sweep. */
-#ifndef WAYS_TESTS_SPLIT_CHECKS_H
-#define WAYS_TESTS_SPLIT_CHECKS_H
+#pragma once
 
 #include "count/count.h"
 #include "count/split/split.h"
@@ -14,5 +13,3 @@ void assert_same_count(const mpz_t found, const mpz_t expected, const char *what
 
 /* Both ways round, with every shortcut and with none. Returns the shortcuts that were taken either way. */
 split_tactics split_check(ways_context *ctx, const problem *question, uint64_t modulus, const char *what);
-
-#endif

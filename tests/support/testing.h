@@ -1,6 +1,5 @@
 /* What every test needs: cmocka, a seeded generator, and a context that checks for leaks. */
-#ifndef WAYS_TESTS_TESTING_H
-#define WAYS_TESTS_TESTING_H
+#pragma once
 
 #include "base/context.h"
 
@@ -32,5 +31,3 @@ uint64_t random_word(uint64_t *seed);
 
 /* From least to most. */
 int64_t random_between(uint64_t *seed, int64_t least, int64_t most);
-
-#endif

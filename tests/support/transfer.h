@@ -1,7 +1,6 @@
 /* Counts at lengths that brute force cannot reach, with nothing of the compiler or of the library's algebra.
  */
-#ifndef WAYS_TESTS_TRANSFER_H
-#define WAYS_TESTS_TRANSFER_H
+#pragma once
 
 #include "support/testing.h"
 
@@ -19,5 +18,3 @@ typedef struct {
  * pattern, piece or tile. The modulus is at most 2^61. */
 uint64_t transfer_count(ways_context *ctx, const char *model_text, strip_shape shape, int64_t n,
                         uint64_t modulus);
-
-#endif

@@ -117,7 +117,6 @@ bool fit_recurrence(ways_context *ctx, const vector *terms, size_t most, integer
     if (work.too_long)
         integers_free(ctx, denominator);
     mpz_clear(work.product);
-    LIST_FREE(ctx, &work.terms);
-    LIST_FREE(ctx, &work.found);
+    LIST_FREE(ctx, &work.terms, &work.found);
     return done;
 }

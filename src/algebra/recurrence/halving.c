@@ -205,6 +205,5 @@ bool halving_coefficients(ways_context *ctx, const integers *denominator, int64_
 }
 
 void halving_cache_free(ways_context *ctx, halving_cache *cache) {
-    LIST_FREE(ctx, &cache->denominators);
-    LIST_FREE(ctx, &cache->scratch);
+    LIST_FREE(ctx, &cache->denominators, &cache->scratch);
 }

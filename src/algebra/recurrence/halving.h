@@ -1,6 +1,5 @@
 /* Far terms of a recurrence modulo any number, by halving the index. */
-#ifndef WAYS_ALGEBRA_RECURRENCE_HALVING_H
-#define WAYS_ALGEBRA_RECURRENCE_HALVING_H
+#pragma once
 
 #include "algebra/vector.h"
 
@@ -17,5 +16,3 @@ bool halving_term(ways_context *ctx, const integers *denominator, const vector *
 bool halving_coefficients(ways_context *ctx, const integers *denominator, int64_t k, halving_cache *cache,
                           vector *coefficients);
 void halving_cache_free(ways_context *ctx, halving_cache *cache);
-
-#endif

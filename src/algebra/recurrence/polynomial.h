@@ -1,6 +1,5 @@
 /* Polynomials over the integers. */
-#ifndef WAYS_ALGEBRA_RECURRENCE_POLYNOMIAL_H
-#define WAYS_ALGEBRA_RECURRENCE_POLYNOMIAL_H
+#pragma once
 
 #include "algebra/integers.h"
 
@@ -16,5 +15,3 @@ bool polynomial_cancel(ways_context *ctx, integers *numerator, integers *denomin
 
 /* Replaces z by z^step. */
 bool polynomial_spread(ways_context *ctx, integers *coefficients, size_t step);
-
-#endif

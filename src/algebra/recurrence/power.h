@@ -1,7 +1,6 @@
 /* Jumps along a recurrence of length L: the coefficients w with a(n + k) = w[0] a(n) + ... + w[L-1] a(n+L-1),
  * which are the coefficients of z^k modulo its characteristic polynomial. */
-#ifndef WAYS_ALGEBRA_RECURRENCE_POWER_H
-#define WAYS_ALGEBRA_RECURRENCE_POWER_H
+#pragma once
 
 #include "algebra/recurrence/halving.h"
 
@@ -9,5 +8,3 @@
  * polynomials of length L. */
 bool power_coefficients(ways_context *ctx, const integers *denominator, int64_t k, halving_cache *cache,
                         vector *coefficients);
-
-#endif

@@ -1,6 +1,5 @@
 /* A sequence that is known to obey a linear recurrence, and any of its terms. */
-#ifndef WAYS_ALGEBRA_RECURRENCE_RECURRENCE_H
-#define WAYS_ALGEBRA_RECURRENCE_RECURRENCE_H
+#pragma once
 
 #include "algebra/vector.h"
 
@@ -20,5 +19,3 @@ bool recurrence_term(ways_context *ctx, recurrence *sequence, int64_t k, mpz_t t
 
 /* Fails, with the number of digits, if `copies` numbers of so many bits cannot be held. */
 bool answer_fits(ways_context *ctx, double bits, double copies);
-
-#endif

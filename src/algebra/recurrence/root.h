@@ -1,6 +1,5 @@
 /* The growth rate of a sequence that is never negative, from the denominator of its generating function. */
-#ifndef WAYS_ALGEBRA_RECURRENCE_ROOT_H
-#define WAYS_ALGEBRA_RECURRENCE_ROOT_H
+#pragma once
 
 #include "algebra/integers.h"
 
@@ -13,5 +12,3 @@ double root_log2(const mpz_t scaled, size_t decimals);
 
 /* An upper bound on that log2, which costs next to nothing. */
 double root_log2_bound(const integers *denominator);
-
-#endif

@@ -1,6 +1,5 @@
 /* Numbers distinct strings of 32-bit words from 0, in the order that they are first seen. */
-#ifndef WAYS_BASE_TABLE_INTERN_H
-#define WAYS_BASE_TABLE_INTERN_H
+#pragma once
 
 #include "base/memory.h"
 
@@ -49,5 +48,3 @@ size_t sort_distinct_words(uint32_t *words, size_t count);
 
 /* For qsort. */
 int compare_words(const void *left, const void *right);
-
-#endif

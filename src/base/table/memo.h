@@ -1,7 +1,6 @@
 /* A word remembered for each triple of words. Keys lie in the table itself, so a look-up is one cache miss.
  */
-#ifndef WAYS_BASE_TABLE_MEMO_H
-#define WAYS_BASE_TABLE_MEMO_H
+#pragma once
 
 #include "base/table/intern.h"
 
@@ -32,5 +31,3 @@ static inline uint32_t memo_get(const memo_table *table, uint32_t a, uint32_t b,
 /* The key is new, and the word is not NO_ID. */
 bool memo_put(ways_context *ctx, memo_table *table, uint32_t a, uint32_t b, uint32_t c, uint32_t word);
 void memo_free(ways_context *ctx, memo_table *table);
-
-#endif

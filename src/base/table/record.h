@@ -1,6 +1,5 @@
 /* Words written to memory and read back, for work that is saved. */
-#ifndef WAYS_BASE_TABLE_RECORD_H
-#define WAYS_BASE_TABLE_RECORD_H
+#pragma once
 
 #include "base/table/intern.h"
 
@@ -36,5 +35,3 @@ static inline bool record_copy(record *rest, void *bytes, size_t size) {
     list_copy(bytes, part.at, size);
     return true;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Binary search in anything that is sorted. */
-#ifndef WAYS_BASE_TABLE_SEARCH_H
-#define WAYS_BASE_TABLE_SEARCH_H
+#pragma once
 
 #include <stddef.h>
 
@@ -15,5 +14,3 @@
         }                                                                                                    \
         search_low;                                                                                          \
     })
-
-#endif

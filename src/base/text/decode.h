@@ -1,6 +1,5 @@
 /* Turns a file's bytes into UTF-8, whichever Unicode form it was saved in. */
-#ifndef WAYS_BASE_TEXT_DECODE_H
-#define WAYS_BASE_TEXT_DECODE_H
+#pragma once
 
 #include "base/text/text.h"
 
@@ -28,5 +27,3 @@ void decode_text(text *out, const char *bytes, size_t size);
 
 /* Whether it is a space of any width, or an invisible mark. A line end is not. */
 bool decode_is_blank(uint32_t code);
-
-#endif

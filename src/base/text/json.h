@@ -1,8 +1,7 @@
 /* Writes JSON into a text. The writer supplies the quotes, the commas and the brackets.
  *
  * Every function that writes a value takes its `key`, which is NULL in an array and at the top. */
-#ifndef WAYS_BASE_TEXT_JSON_H
-#define WAYS_BASE_TEXT_JSON_H
+#pragma once
 
 #include "base/text/text.h"
 
@@ -46,5 +45,3 @@ void json_bool(json_writer *json, const char *key, bool truth);
 
 /* Begins a value, and returns the text to which the caller adds it, such as a number with a fraction. */
 text *json_value(json_writer *json, const char *key);
-
-#endif

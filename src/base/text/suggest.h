@@ -1,6 +1,5 @@
 /* "Did you mean": the known word that is nearest to a mistyped one. */
-#ifndef WAYS_BASE_TEXT_SUGGEST_H
-#define WAYS_BASE_TEXT_SUGGEST_H
+#pragma once
 
 #include <stddef.h>
 
@@ -21,5 +20,3 @@ void suggest_offer_all(suggestion *search, const char *const *words, size_t coun
 
 /* "did you mean `word`?", which lives in the suggestion; or `otherwise`, if no word is near. */
 const char *suggest_hint(suggestion *search, const char *otherwise);
-
-#endif

@@ -1,6 +1,5 @@
 /* A growing string. A failure is left in the context, so a writer checks context_ok() once, at its end. */
-#ifndef WAYS_BASE_TEXT_TEXT_H
-#define WAYS_BASE_TEXT_TEXT_H
+#pragma once
 
 #include "base/memory.h"
 
@@ -22,5 +21,3 @@ void text_integer(text *out, const mpz_t number);
 const char *text_string(const text *out);
 void text_clear(text *out);
 void text_free(text *out);
-
-#endif

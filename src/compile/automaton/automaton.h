@@ -1,7 +1,6 @@
 /* A pattern, or a list of words, as a deterministic automaton whose states are made when they are reached. It
  * reads the whole sequence, and pays out its matches as they become certain; wrapping is hidden inside. */
-#ifndef WAYS_COMPILE_AUTOMATON_AUTOMATON_H
-#define WAYS_COMPILE_AUTOMATON_AUTOMATON_H
+#pragma once
 
 #include "base/table/record.h"
 #include "lower/lowered.h"
@@ -33,5 +32,3 @@ uint64_t automaton_fingerprint(const automaton *reader, uint64_t hash);
 size_t automaton_archive_size(const automaton *reader);
 bool automaton_archive_write(ways_context *ctx, const automaton *reader, word_list *out);
 bool automaton_archive_read(ways_context *ctx, automaton *reader, record *rest);
-
-#endif

@@ -78,6 +78,5 @@ bool nfa_covers(ways_context *ctx, nfa *made, cover_memo *memo, uint32_t better,
 
 void cover_memo_free(ways_context *ctx, cover_memo *memo) {
     intern_free(ctx, &memo->pairs);
-    LIST_FREE(ctx, &memo->verdicts);
-    LIST_FREE(ctx, &memo->assumed);
+    LIST_FREE(ctx, &memo->verdicts, &memo->assumed);
 }

@@ -1,6 +1,5 @@
 /* Whether one node of an NFA finds every match that another finds, so that a set with both can drop one. */
-#ifndef WAYS_COMPILE_AUTOMATON_COVER_H
-#define WAYS_COMPILE_AUTOMATON_COVER_H
+#pragma once
 
 #include "compile/automaton/nfa.h"
 
@@ -15,5 +14,3 @@ typedef struct {
 /* True only if it is proved. The effort is bounded, and a failure is left in the context. */
 bool nfa_covers(ways_context *ctx, nfa *made, cover_memo *memo, uint32_t better, uint32_t worse);
 void cover_memo_free(ways_context *ctx, cover_memo *memo);
-
-#endif

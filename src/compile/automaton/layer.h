@@ -1,6 +1,5 @@
 /* An automaton is a stack of layers, each of which reads classes of symbols and obeys automaton.h. */
-#ifndef WAYS_COMPILE_AUTOMATON_LAYER_H
-#define WAYS_COMPILE_AUTOMATON_LAYER_H
+#pragma once
 
 #include "compile/automaton/automaton.h"
 #include "compile/automaton/nfa.h"
@@ -29,5 +28,3 @@ layer *layer_tabulated(ways_context *ctx, layer *below, size_t most_states, size
 
 /* Reads the sequence as a ring. It is far smaller on a table. */
 layer *layer_on_ring(ways_context *ctx, layer *below);
-
-#endif

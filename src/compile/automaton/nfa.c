@@ -138,8 +138,7 @@ static uint32_t add_words(builder *self, const problem *question, const array *w
             add_word(self, root, &word, &edges, &children);
     }
     intern_free(self->ctx, &edges);
-    LIST_FREE(self->ctx, &children);
-    LIST_FREE(self->ctx, &word);
+    LIST_FREE(self->ctx, &children, &word);
     return root;
 }
 
@@ -256,10 +255,7 @@ bool nfa_build(ways_context *ctx, nfa *made, const problem *question, const lowe
 }
 
 void nfa_free(ways_context *ctx, nfa *made) {
-    LIST_FREE(ctx, &made->nodes);
-    LIST_FREE(ctx, &made->bounds);
-    LIST_FREE(ctx, &made->stack);
-    LIST_FREE(ctx, &made->found);
+    LIST_FREE(ctx, &made->nodes, &made->bounds, &made->stack, &made->found);
     arena_free(ctx, &made->pool);
 }
 

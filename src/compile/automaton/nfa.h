@@ -1,7 +1,6 @@
 /* A pattern or a list of words as a nondeterministic automaton. A match may begin at any cell, so the start
  * loops on every symbol, unless the pattern is anchored there. */
-#ifndef WAYS_COMPILE_AUTOMATON_NFA_H
-#define WAYS_COMPILE_AUTOMATON_NFA_H
+#pragma once
 
 #include "lang/pattern/pattern.h"
 #include "lower/lowered.h"
@@ -52,5 +51,3 @@ const nfa_node *nfa_open(ways_context *ctx, nfa *made, uint32_t node);
 
 /* For the number of symbols it gives the number of classes. */
 uint32_t nfa_class_of(const nfa *made, uint32_t symbol);
-
-#endif

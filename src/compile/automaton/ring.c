@@ -151,9 +151,7 @@ static void free_ring(ways_context *ctx, layer *base) {
     self->plain->free(ctx, self->plain);
     intern_free(ctx, &self->states);
     intern_free(ctx, &self->histories);
-    LIST_FREE(ctx, &self->settled);
-    LIST_FREE(ctx, &self->laps);
-    LIST_FREE(ctx, &self->word);
+    LIST_FREE(ctx, &self->settled, &self->laps, &self->word);
     memory_free(ctx, self);
 }
 

@@ -121,8 +121,7 @@ static void free_subsets(ways_context *ctx, layer *base) {
     intern_free(ctx, &self->lists);
     LIST_FREE(ctx, &self->rows);
     arena_free(ctx, &self->pool);
-    LIST_FREE(ctx, &self->front);
-    LIST_FREE(ctx, &self->waiting);
+    LIST_FREE(ctx, &self->front, &self->waiting);
     memory_free(ctx, self);
 }
 

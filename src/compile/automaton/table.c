@@ -122,8 +122,7 @@ static bool minimise(ways_context *ctx, table *self) {
         if (count == before || count == 0 || count == self->base.states)
             break;
     }
-    memory_free(ctx, both);
-    memory_free(ctx, key);
+    MEMORY_FREE_ALL(ctx, both, key);
     return context_ok(ctx);
 }
 

@@ -1,7 +1,6 @@
 /* Feeds stand for the cells, or the instances of a rule, that the sweep has not reached. A term holds one
  * leaf for each, however long it is, and at each step the leaf gives up what that cell adds. */
-#ifndef WAYS_COMPILE_GROUND_FEED_H
-#define WAYS_COMPILE_GROUND_FEED_H
+#pragma once
 
 #include "compile/automaton/automaton.h"
 #include "compile/order.h"
@@ -73,5 +72,3 @@ static inline int64_t beam_direction(position step) {
 static inline position beam_step(int64_t direction) {
     return (position){direction >> 32, direction & UINT32_MAX};
 }
-
-#endif

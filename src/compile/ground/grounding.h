@@ -1,6 +1,5 @@
 /* What the files that turn lowered rules into terms share. */
-#ifndef WAYS_COMPILE_GROUND_GROUNDING_H
-#define WAYS_COMPILE_GROUND_GROUNDING_H
+#pragma once
 
 #include "compile/ground/residuals.h"
 #include "compile/shape.h"
@@ -84,5 +83,3 @@ void instances_reach(grounding *here, box area);
 term pieces_demand(grounding *here);
 
 void pieces_announce(residual_set *rules, size_t owner, int64_t offset);
-
-#endif

@@ -1,7 +1,6 @@
 /* A problem's rules as terms, for one order of the cells. A residual is what is left to check of one rule, or
  * of the pieces, at one offset or at all of them. */
-#ifndef WAYS_COMPILE_GROUND_RESIDUALS_H
-#define WAYS_COMPILE_GROUND_RESIDUALS_H
+#pragma once
 
 #include "compile/ground/feed.h"
 
@@ -85,5 +84,3 @@ term residual_advance(residual_set *rules, const intern_table *actions, uint32_t
 
 /* outlook.c: bounds on the term's value, when the cells before `next` are filled. */
 interval residual_outlook(const residual_set *rules, term t, position next);
-
-#endif

@@ -1,8 +1,7 @@
 /* What a machine has learned that gives its packed states their meaning: terms, each field's values and
  * bits, and the states of large patterns. Loaded into a new machine of the same problem, it makes those
  * states valid there. */
-#ifndef WAYS_COMPILE_MACHINE_ARCHIVE_H
-#define WAYS_COMPILE_MACHINE_ARCHIVE_H
+#pragma once
 
 #include "base/table/record.h"
 #include "compile/machine/machine.h"
@@ -16,5 +15,3 @@ bool archive_write(const machine *self, word_list *out);
 
 /* False also if the words are not an archive, and then the context is left alone. */
 bool archive_read(machine *self, record *rest);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a machine's fields mean, for those who put them into words. */
-#ifndef WAYS_COMPILE_MACHINE_INSPECT_H
-#define WAYS_COMPILE_MACHINE_INSPECT_H
+#pragma once
 
 #include "compile/ground/feed.h"
 #include "compile/machine/machine.h"
@@ -10,5 +9,3 @@
 term machine_field_term(const machine *self, size_t index, uint32_t code);
 const terms *machine_terms(const machine *self);
 const feed *machine_feed(const machine *self, size_t index);
-
-#endif

@@ -6,8 +6,7 @@
  * a part of a state. Most callers want diagram.h, which numbers the states.
  *
  * A machine grows as it is used, so only one thread may use it. */
-#ifndef WAYS_COMPILE_MACHINE_MACHINE_H
-#define WAYS_COMPILE_MACHINE_MACHINE_H
+#pragma once
 
 #include "compile/repeat/zones.h"
 
@@ -122,5 +121,3 @@ span machine_blame(const machine *self);
 
 /* If memory ran out, makes the message name that rule. Returns false. */
 bool machine_blame_memory(const machine *self);
-
-#endif

@@ -1,6 +1,5 @@
 /* The inside of a machine. */
-#ifndef WAYS_COMPILE_MACHINE_PARTS_H
-#define WAYS_COMPILE_MACHINE_PARTS_H
+#pragma once
 
 #include "compile/machine/step/choices.h"
 
@@ -25,5 +24,3 @@ void tally_choose(machine *self, const rule_form *named);
 /* expand.c */
 expander *expander_new(ways_context *ctx);
 void expander_free(ways_context *ctx, expander *self);
-
-#endif

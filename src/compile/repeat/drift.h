@@ -4,8 +4,7 @@
  * on and with the parameter t steps larger. The rest has bounds, and depends only on the cells and on the
  * line's place in its period. A comparison narrows the u and t over which its result stays the same, and a
  * remainder asks for a period or a step that it divides. Within what is left, all periods are alike. */
-#ifndef WAYS_COMPILE_REPEAT_DRIFT_H
-#define WAYS_COMPILE_REPEAT_DRIFT_H
+#pragma once
 
 #include "base/modular.h"
 #include "compile/shape.h"
@@ -49,5 +48,3 @@ void probe_condition(probe *look, const lowered_rule *checked);
 static inline drift drift_exact(int128 number) {
     return (drift){0, 0, number, number};
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* Where the lines of a problem repeat, proved from the form of its rules and never from trying them. It
  * serves every family, paths too. */
-#ifndef WAYS_COMPILE_REPEAT_ZONES_H
-#define WAYS_COMPILE_REPEAT_ZONES_H
+#pragma once
 
 #include "compile/order.h"
 
@@ -40,5 +39,3 @@ typedef struct {
 
 /* `question` may have any value for the parameter. */
 bool zones_growth(ways_context *ctx, const problem *question, size_t parameter_index, growth *found);
-
-#endif

@@ -3,8 +3,7 @@
  * A term is interned, and every constructor simplifies towards one spelling, so two histories that leave the
  * same demand usually leave the same number. Simplifying never hides a fault: a term that may fault is
  * folded only when it is sure to. After a failure in the context, constructors return 0. */
-#ifndef WAYS_COMPILE_TERM_TERM_H
-#define WAYS_COMPILE_TERM_TERM_H
+#pragma once
 
 #include "base/modular.h"
 #include "lower/lowered.h"
@@ -247,5 +246,3 @@ term term_rewrite(terms *store, term t, term_rewriter *replace, void *job);
 
 /* For a term that reads one cell: the same term as a TERM_IN or a constant, unless some symbol faults. */
 term term_tabulate(terms *store, term t);
-
-#endif

@@ -1,6 +1,5 @@
 /* Far terms and recurrences of a chain. Both machines and paths reduce to one. */
-#ifndef WAYS_COUNT_CHAIN_CHAIN_H
-#define WAYS_COUNT_CHAIN_CHAIN_H
+#pragma once
 
 #include "count/chain/stages.h"
 
@@ -21,5 +20,3 @@ bool chain_advance(ways_context *ctx, chain *links, int64_t k);
 
 /* Estimated seconds for term k by the best method. */
 double chain_seconds(size_t states, size_t entries, int64_t k, uint64_t modulus);
-
-#endif

@@ -1,7 +1,6 @@
 /* Makes a chain's terms one by one from the vectors start, start T, start T^2, ... (a Krylov sequence), and
  * knows when they are enough to determine all the others. */
-#ifndef WAYS_COUNT_CHAIN_KRYLOV_H
-#define WAYS_COUNT_CHAIN_KRYLOV_H
+#pragma once
 
 #include "count/chain/step/step.h"
 
@@ -17,5 +16,3 @@ bool krylov_extend(krylov *iteration, int64_t k, bool or_proof);
 
 /* The terms so far. */
 vector *krylov_terms(krylov *iteration);
-
-#endif

@@ -1,6 +1,5 @@
 /* A term by powers of the dense matrix. It shares no step with the recurrence, so each tests the other. */
-#ifndef WAYS_COUNT_CHAIN_MATRIX_H
-#define WAYS_COUNT_CHAIN_MATRIX_H
+#pragma once
 
 #include "count/chain/step/step.h"
 
@@ -11,5 +10,3 @@ typedef LIST(vector) matrix_powers;
  * powers may only be freed. */
 bool matrix_term(ways_context *ctx, const chain *links, matrix_powers *columns, int64_t k, mpz_t term);
 void matrix_powers_free(ways_context *ctx, matrix_powers *columns);
-
-#endif

@@ -294,11 +294,8 @@ chain *chain_reduce(ways_context *ctx, const chain *links) {
         chain_free_stages(ctx, reduced);
         reduced = NULL;
     }
-    memory_free(ctx, net.layer_first);
-    memory_free(ctx, net.entry_first);
-    memory_free(ctx, net.class_of);
-    LIST_FREE(ctx, &net.entries);
-    LIST_FREE(ctx, &net.leaders);
+    LIST_FREE(ctx, &net.entries, &net.leaders);
+    MEMORY_FREE_ALL(ctx, net.layer_first, net.entry_first, net.class_of);
     integers_free(ctx, &net.start);
     integers_free(ctx, &net.finish);
     return reduced;

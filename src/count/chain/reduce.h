@@ -1,6 +1,5 @@
 /* Chains made from another. */
-#ifndef WAYS_COUNT_CHAIN_REDUCE_H
-#define WAYS_COUNT_CHAIN_REDUCE_H
+#pragma once
 
 #include "count/chain/stages.h"
 
@@ -11,5 +10,3 @@ chain *chain_reduce(ways_context *ctx, const chain *links);
 /* A new chain with zero vectors, and the stages transposed, last first. Its steps carry `finish` backwards.
  */
 chain *chain_transpose(ways_context *ctx, const chain *links);
-
-#endif

@@ -1,7 +1,6 @@
 /* A recurrence that a whole vector obeys as it is stepped. Once the relation gives the zero vector, it does
  * so after every further step too, so it is proved however many states there are. */
-#ifndef WAYS_COUNT_CHAIN_RELATION_H
-#define WAYS_COUNT_CHAIN_RELATION_H
+#pragma once
 
 #include "count/chain/step/step.h"
 
@@ -13,5 +12,3 @@ bool relation_find(ways_context *ctx, stepper *steps, const vector *start, size_
 
 /* A fit is worth checking when it has held for this many terms more than those that determine it. */
 enum { FIT_MARGIN = 16 };
-
-#endif

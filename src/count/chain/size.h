@@ -1,10 +1,7 @@
 /* Refuses a hopeless exact term before its recurrence is worked out, which could take long. */
-#ifndef WAYS_COUNT_CHAIN_SIZE_H
-#define WAYS_COUNT_CHAIN_SIZE_H
+#pragma once
 
 #include "count/chain/stages.h"
 
 /* Fails, with the number of digits, only if a lower bound on term k is already too large to hold. */
 bool chain_may_fit(ways_context *ctx, const chain *links, int64_t k);
-
-#endif

@@ -24,8 +24,7 @@ void chain_free_stages(ways_context *ctx, chain *links) {
     for (size_t k = 0; k < links->stages.count; k++)
         LIST_FREE(ctx, &links->stages.at[k].entries);
     LIST_FREE(ctx, &links->stages);
-    memory_free(ctx, links->start);
-    memory_free(ctx, links);
+    MEMORY_FREE_ALL(ctx, links->start, links);
 }
 
 size_t chain_entries(const chain *links) {

@@ -1,7 +1,6 @@
 /* A chain is the repeating part of a count as linear algebra: term k is start * (stage 1 * ... * stage s)^k *
  * finish. On a strip, the stages together take the counts through the lines that repeat. */
-#ifndef WAYS_COUNT_CHAIN_STAGES_H
-#define WAYS_COUNT_CHAIN_STAGES_H
+#pragma once
 
 #include "algebra/integers.h"
 
@@ -33,5 +32,3 @@ void chain_free_stages(ways_context *ctx, chain *links);
 /* The entries of all the stages, and the most states before or after any of them. */
 size_t chain_entries(const chain *links);
 size_t chain_widest(const chain *links);
-
-#endif

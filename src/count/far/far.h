@@ -1,6 +1,5 @@
 /* Long problems: a sweep that jumps over the zones where the lines repeat. */
-#ifndef WAYS_COUNT_FAR_FAR_H
-#define WAYS_COUNT_FAR_FAR_H
+#pragma once
 
 #include "count/method.h"
 
@@ -14,5 +13,3 @@ bool far_beats(count_attempt *attempt, const count_plan *rival);
 /* It declines where a plain sweep is the better way after all. */
 count_ending far_run(count_attempt *attempt, mpz_t answer);
 void far_release(count_attempt *attempt);
-
-#endif

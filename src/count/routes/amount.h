@@ -1,7 +1,6 @@
 /* Exact counts in one word each. A count below 2^63 is itself, and a larger one names limbs in a pool. Limbs
  * that are dropped are used again, so a sweep holds only the counts that are still on their way. */
-#ifndef WAYS_COUNT_ROUTES_AMOUNT_H
-#define WAYS_COUNT_ROUTES_AMOUNT_H
+#pragma once
 
 #include "base/memory.h"
 
@@ -46,5 +45,3 @@ static inline void amount_drop(amount_pool *pool, amount dropped) {
 mpz_srcptr amount_view(const amount_pool *pool, const amount *shown, mpz_ptr view);
 
 bool amount_export(const amount_pool *pool, amount shown, mpz_t number);
-
-#endif

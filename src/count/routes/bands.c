@@ -366,11 +366,9 @@ bool paths_count_bands(paths_pass *pass, mpz_t answer) {
     if (done)
         mpz_set_ui(answer, gather_results(&job));
     for (int k = 0; k < job.worker_count; k++) {
-        memory_free(ctx, job.workers[k].band.words);
-        memory_free(ctx, job.workers[k].text);
+        MEMORY_FREE_ALL(ctx, job.workers[k].band.words, job.workers[k].text);
     }
-    memory_free(ctx, job.workers);
-    memory_free(ctx, job.carry);
     LIST_FREE(ctx, &job.sources);
+    MEMORY_FREE_ALL(ctx, job.workers, job.carry);
     return done;
 }

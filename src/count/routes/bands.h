@@ -1,6 +1,5 @@
 /* The count of paths through the vector kernel. */
-#ifndef WAYS_COUNT_ROUTES_BANDS_H
-#define WAYS_COUNT_ROUTES_BANDS_H
+#pragma once
 
 #include "count/routes/plain.h"
 
@@ -10,5 +9,3 @@ bool paths_bands_apply(const paths_pass *pass);
 
 /* As paths_count_plain. A streamed map is taken straight from its bytes wherever its rows are clean. */
 bool paths_count_bands(paths_pass *pass, mpz_t answer);
-
-#endif

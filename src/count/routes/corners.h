@@ -1,7 +1,6 @@
 /* The terms of a range in which only the map grows. If paths finish in its last corner and no move goes left,
  * each term is the count at one cell of a larger map, so one pass gives many. */
-#ifndef WAYS_COUNT_ROUTES_CORNERS_H
-#define WAYS_COUNT_ROUTES_CORNERS_H
+#pragma once
 
 #include "algebra/integers.h"
 #include "lang/problem.h"
@@ -19,5 +18,3 @@ void corners_free(ways_context *ctx, corner_table *table);
  * may belong to a later term. */
 bool corners_term(ways_context *ctx, corner_table *table, const problem *question, size_t parameter_index,
                   int64_t last, uint64_t modulus, mpz_t answer, bool *known);
-
-#endif

@@ -1,6 +1,5 @@
 /* The count of paths on a very long map whose lines repeat. */
-#ifndef WAYS_COUNT_ROUTES_FAR_H
-#define WAYS_COUNT_ROUTES_FAR_H
+#pragma once
 
 #include "count/method.h"
 #include "count/routes/map/view.h"
@@ -11,5 +10,3 @@ bool paths_far_plan(const paths_view *view, const count_options *options, count_
 
 /* The plan applies. *seen gets the marks of all the cells. */
 bool paths_count_far(const paths_view *view, const count_options *options, mpz_t answer, unsigned *seen);
-
-#endif

@@ -278,8 +278,7 @@ bool paths_lines_add(paths_lines *lines, uint64_t line, chain *links) {
         return false;
     build.term_of = build.first_term + lines->slots;
     bool done = build_line(&build, line);
+    LIST_FREE(ctx, &build.terms, &build.steps);
     memory_free(ctx, build.first_term);
-    LIST_FREE(ctx, &build.terms);
-    LIST_FREE(ctx, &build.steps);
     return done;
 }

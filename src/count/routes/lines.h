@@ -2,8 +2,7 @@
  *
  * A line is a row or a column. Where columns are the lines and a move goes left, the lines slant: each row is
  * `slant` columns behind the one above, which is enough for every move to go forwards. */
-#ifndef WAYS_COUNT_ROUTES_LINES_H
-#define WAYS_COUNT_ROUTES_LINES_H
+#pragma once
 
 #include "compile/repeat/zones.h"
 #include "count/chain/chain.h"
@@ -49,5 +48,3 @@ static inline uint64_t paths_lines_lag(const paths_lines *lines) {
 
 /* Appends the stages of one line. */
 bool paths_lines_add(paths_lines *lines, uint64_t line, chain *links);
-
-#endif

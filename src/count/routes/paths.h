@@ -1,6 +1,5 @@
 /* Counts paths. */
-#ifndef WAYS_COUNT_ROUTES_PATHS_H
-#define WAYS_COUNT_ROUTES_PATHS_H
+#pragma once
 
 #include "compile/repeat/zones.h"
 #include "count/chain/chain.h"
@@ -25,5 +24,3 @@ bool paths_count_stream(ways_context *ctx, const problem *question, const count_
  * rows - 1 times the furthest that a move goes left. It warns of a missing start or end. */
 chain *paths_chain(ways_context *ctx, const problem *question, const order *sweep, zone body, int64_t lines,
                    uint64_t modulus);
-
-#endif

@@ -319,14 +319,10 @@ static void sweep_close(sweep *run) {
     memory_free(ctx, run->ring);
     for (size_t k = 0; k < run->spare_rows.count; k++)
         memory_free(ctx, run->spare_rows.at[k]);
-    LIST_FREE(ctx, &run->spare_rows);
-    LIST_FREE(ctx, &run->moves);
-    LIST_FREE(ctx, &run->slides);
+    LIST_FREE(ctx, &run->spare_rows, &run->moves, &run->slides);
     for (size_t k = 0; k < run->bundles.count; k++)
         LIST_FREE(ctx, &run->bundles.at[k]);
-    LIST_FREE(ctx, &run->bundles);
-    LIST_FREE(ctx, &run->spare_bundles);
-    LIST_FREE(ctx, &run->steps);
+    LIST_FREE(ctx, &run->bundles, &run->spare_bundles, &run->steps);
     amount_pool_free(&run->pool);
     paths_row_close(&run->line);
 }

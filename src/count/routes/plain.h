@@ -1,6 +1,5 @@
 /* The count of paths for any moves and any modulus, cell by cell in reading order. */
-#ifndef WAYS_COUNT_ROUTES_PLAIN_H
-#define WAYS_COUNT_ROUTES_PLAIN_H
+#pragma once
 
 #include "algebra/integers.h"
 #include "count/routes/map/map.h"
@@ -27,5 +26,3 @@ bool paths_count_plain(paths_pass *pass, mpz_t answer);
 /* Appends to `counts` the number of paths from the starts to each of these cells, which are in reading order.
  */
 bool paths_count_each_cell(paths_pass *pass, const cell_list *cells, integers *counts);
-
-#endif

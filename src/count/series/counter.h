@@ -1,7 +1,6 @@
 /* Counts problems of one model in turn, and shares work between them: a range's terms, or an input's cases.
  */
-#ifndef WAYS_COUNT_SERIES_COUNTER_H
-#define WAYS_COUNT_SERIES_COUNTER_H
+#pragma once
 
 #include "count/count.h"
 
@@ -15,5 +14,3 @@ void counter_expect(counter *run, size_t parameter_index, int64_t first, int64_t
 
 /* As count_problem. It keeps no pointer to the problem. */
 bool counter_count(counter *run, const problem *question, const count_options *options, mpz_t answer);
-
-#endif

@@ -1,6 +1,5 @@
 /* The proved generating function of a model's counts, as one parameter runs over 0, 1, 2, ... */
-#ifndef WAYS_COUNT_SERIES_FORMULA_H
-#define WAYS_COUNT_SERIES_FORMULA_H
+#pragma once
 
 #include "algebra/integers.h"
 #include "base/text/text.h"
@@ -27,5 +26,3 @@ typedef struct {
  * the model's warnings. */
 formula *formula_find(ways_context *ctx, const model *parsed, const binding *given, size_t parameter_index);
 void formula_free(ways_context *ctx, formula *found);
-
-#endif

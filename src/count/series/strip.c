@@ -34,9 +34,7 @@ void strip_series_free(strip_series *series) {
         chain_free(ctx, series->links);
     integers_free(ctx, &series->terms);
     integers_free(ctx, &series->finish);
-    LIST_FREE(ctx, &series->faults);
-    LIST_FREE(ctx, &series->fresh);
-    LIST_FREE(ctx, &series->finish_known);
+    LIST_FREE(ctx, &series->faults, &series->fresh, &series->finish_known);
     problem_free(ctx, series->member);
     memory_free(ctx, series);
 }

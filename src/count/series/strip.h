@@ -1,6 +1,5 @@
 /* The counts of a family of problems that a parameter only stretches, from one machine. */
-#ifndef WAYS_COUNT_SERIES_STRIP_H
-#define WAYS_COUNT_SERIES_STRIP_H
+#pragma once
 
 #include "compile/machine/machine.h"
 #include "count/chain/chain.h"
@@ -23,5 +22,3 @@ void strip_series_free(strip_series *series);
 
 /* *known is false if the term is better counted on its own. */
 bool strip_series_term(strip_series *series, int64_t k, mpz_t term, bool *known);
-
-#endif

@@ -1,6 +1,5 @@
 /* The states and flows of a run of cells, found from a set of states at its start. */
-#ifndef WAYS_COUNT_SERIES_STRIP_STAGES_H
-#define WAYS_COUNT_SERIES_STRIP_STAGES_H
+#pragma once
 
 #include "count/chain/chain.h"
 #include "count/sweep/sweep.h"
@@ -30,5 +29,3 @@ void closure_free(ways_context *ctx, closure *found);
  * faults[k] to a faulty state that it can end in, or NO_ID. */
 bool strip_finish(sweeper *run, int64_t line, const uint32_t *numbers, size_t count, mpz_t *finish,
                   uint32_t *faults);
-
-#endif

@@ -1,6 +1,5 @@
 /* A range over a total's target, as in `count(king) == k`, from one sweep that keeps every total. */
-#ifndef WAYS_COUNT_SERIES_TARGETS_H
-#define WAYS_COUNT_SERIES_TARGETS_H
+#pragma once
 
 #include "count/count.h"
 #include "measure/amounts.h"
@@ -24,5 +23,3 @@ bool targets_count(ways_context *ctx, const problem *question, const count_optio
 /* *known is false if the table does not have it. */
 bool targets_answer(ways_context *ctx, const target_table *table, int64_t number, mpz_t answer, bool *known);
 void targets_free(ways_context *ctx, target_table *table);
-
-#endif

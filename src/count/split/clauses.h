@@ -4,8 +4,7 @@
  *
  * A motion, which is a flip or a turn of the board, that maps the set onto itself is a proved symmetry of the
  * outcomes. */
-#ifndef WAYS_COUNT_SPLIT_CLAUSES_H
-#define WAYS_COUNT_SPLIT_CLAUSES_H
+#pragma once
 
 #include "compile/machine/machine.h"
 #include "compile/placement.h"
@@ -55,5 +54,3 @@ bool clauses_take_tile(clause_set *set, const placements *tiles, size_t which);
 static inline uint32_t clauses_number(const clause_set *set, intern_table *table) {
     return intern_add(set->ctx, table, (const uint32_t *)set->cells.at, 3 * set->cells.count);
 }
-
-#endif

@@ -1,8 +1,7 @@
 /* Runs passes over the counts. A panel is copied into slots that stay in the cache, its program is run, and
  * the result is written back transposed into the very patches that were read. So a pass goes over memory
  * once, and needs no second copy of it. */
-#ifndef WAYS_COUNT_SPLIT_ENGINE_H
-#define WAYS_COUNT_SPLIT_ENGINE_H
+#pragma once
 
 #include "count/split/plan/schedule.h"
 
@@ -73,5 +72,3 @@ static inline char *engine_pooled(const pass_engine *engine, uint32_t number) {
 static inline char *engine_patch(const pass_engine *engine, const count_vector *counts, size_t patch) {
     return engine_pooled(engine, counts->patches[patch]);
 }
-
-#endif

@@ -167,9 +167,7 @@ bool join_counts(pass_engine *engine, const count_vector *near, const count_vect
             residues[k % width] =
                 mod_add(residues[k % width], reduced(sum, engine->modulus), engine->modulus);
     }
-    memory_free(ctx, job.far_indices[LEFT]);
-    memory_free(ctx, job.far_indices[RIGHT]);
-    memory_free(ctx, job.scratch);
+    MEMORY_FREE_ALL(ctx, job.far_indices[LEFT], job.far_indices[RIGHT], job.scratch);
     return context_ok(ctx);
 }
 

@@ -1,7 +1,6 @@
 /* Joins the two ends of a mirrored sweep: the sum, over the states that they share, of one's count times the
  * other's. */
-#ifndef WAYS_COUNT_SPLIT_JOIN_H
-#define WAYS_COUNT_SPLIT_JOIN_H
+#pragma once
 
 #include "count/split/engine.h"
 
@@ -16,5 +15,3 @@ bool join_counts(pass_engine *engine, const count_vector *near, const count_vect
 
 /* Estimated seconds on one core, for series of so many terms. */
 double join_seconds(const layout *shape, size_t terms, term_window wanted);
-
-#endif

@@ -103,8 +103,7 @@ bool mirror_find(pass_planner *planner, mirror *found) {
 }
 
 void mirror_free(ways_context *ctx, mirror *found) {
-    LIST_FREE(ctx, &found->near_kinds);
-    LIST_FREE(ctx, &found->far_kinds);
+    LIST_FREE(ctx, &found->near_kinds, &found->far_kinds);
 }
 
 static bool add_end(pass_planner *planner, const word_list *kinds, const layout *shape, pass_list *passes) {

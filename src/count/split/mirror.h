@@ -4,8 +4,7 @@
  * of as many lines as a rule reaches over, or the tiles that cross the cut. A far part, turned over, is a
  * near part too. So one sweep to the middle counts both, if its last lines mark what is shared in the states.
  */
-#ifndef WAYS_COUNT_SPLIT_MIRROR_H
-#define WAYS_COUNT_SPLIT_MIRROR_H
+#pragma once
 
 #include "count/split/plan/schedule.h"
 
@@ -24,5 +23,3 @@ void mirror_free(ways_context *ctx, mirror *found);
  * many states; the planner can still go on. */
 bool mirror_add_ends(pass_planner *planner, const mirror *found, const layout *shape,
                      pass_schedule *schedule);
-
-#endif

@@ -1,6 +1,5 @@
 /* Runs a schedule: modulo a number, or in floats for a bound on its size. */
-#ifndef WAYS_COUNT_SPLIT_RUN_H
-#define WAYS_COUNT_SPLIT_RUN_H
+#pragma once
 
 #include "base/ledger.h"
 #include "count/split/join.h"
@@ -29,5 +28,3 @@ bool runner_residues(runner *run, uint64_t modulus, term_window wanted, uint64_t
 
 /* A proved bound: the sum of the same numbers is below 2^*bits. The type is LANE_NARROW. */
 bool runner_bound(runner *run, term_window wanted, double *bits);
-
-#endif

@@ -1,6 +1,5 @@
 /* The split frontier: wide boards with local rules, as two passes of vector additions over each line. */
-#ifndef WAYS_COUNT_SPLIT_SPLIT_H
-#define WAYS_COUNT_SPLIT_SPLIT_H
+#pragma once
 
 #include "count/method.h"
 
@@ -36,5 +35,3 @@ typedef struct {
 
 bool split_count_by(ways_context *ctx, const problem *question, const count_options *options,
                     const count_plan *plan, split_tactics *tactics, mpz_t answer);
-
-#endif

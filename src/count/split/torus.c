@@ -110,8 +110,7 @@ static bool list_sweeps(unroller *work) {
     work->fillings_left = (double)work->schedule->first->patches * LANES * LANES * FILLINGS_PER_COUNT;
     bool ok = context_ok(front->ctx) && fill_from(work, 0, &(marked_state){0});
     for (part side = LEFT; side <= RIGHT; side++) {
-        memory_free(front->ctx, work->first_indices[side]);
-        memory_free(front->ctx, work->last_indices[side]);
+        MEMORY_FREE_ALL(front->ctx, work->first_indices[side], work->last_indices[side]);
     }
     return ok;
 }

@@ -3,8 +3,7 @@
  * Unroll the board, and add as many lines as a rule reaches over. An outcome is then a filling whose last
  * lines repeat its first. So there is a sweep for each filling of the first lines, and fillings that a
  * symmetry of the rules takes to each other share one. */
-#ifndef WAYS_COUNT_SPLIT_TORUS_H
-#define WAYS_COUNT_SPLIT_TORUS_H
+#pragma once
 
 #include "count/split/plan/schedule.h"
 
@@ -21,5 +20,3 @@ bool torus_may_unroll(const problem *question, bool by_columns);
  * failure if the longer problem cannot be proved to have the same rules. */
 bool torus_plan(ways_context *ctx, const problem *question, bool by_columns, double sweeps,
                 unrolled_problem *longer, pass_planner *planner, pass_schedule *schedule);
-
-#endif

@@ -108,6 +108,5 @@ bool subset_schedule_make(ways_context *ctx, const problem *question, bool by_co
 }
 
 void subset_schedule_free(ways_context *ctx, subset_schedule *made) {
-    LIST_FREE(ctx, &made->cells);
-    LIST_FREE(ctx, &made->moves);
+    LIST_FREE(ctx, &made->cells, &made->moves);
 }

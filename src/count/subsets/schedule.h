@@ -3,8 +3,7 @@
  * When there are as many symbols as cells, a symbol must be used by the last cell that allows it. It then
  * needs a bit only from its first such cell to its last, so banded permutations of any length take few bits.
  */
-#ifndef WAYS_COUNT_SUBSETS_SCHEDULE_H
-#define WAYS_COUNT_SUBSETS_SCHEDULE_H
+#pragma once
 
 #include "compile/transition.h"
 #include "lang/problem.h"
@@ -31,5 +30,3 @@ typedef struct {
 
 bool subset_schedule_make(ways_context *ctx, const problem *question, bool by_columns, subset_schedule *made);
 void subset_schedule_free(ways_context *ctx, subset_schedule *made);
-
-#endif

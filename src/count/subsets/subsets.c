@@ -206,9 +206,7 @@ count_ending subsets_run(count_attempt *attempt, mpz_t answer) {
     run->plan = *(subset_schedule *)attempt->kept;
     mpz_set_ui(answer, 0);
     bool ok = run->plan.hopeless || count_by_residues(run, attempt, answer);
-    void *blocks[] = {run->last.block_starts, run->next.block_starts, run->last.amounts.at,
-                      run->next.amounts.at, run};
-    for (size_t k = 0; k < COUNT_OF(blocks); k++)
-        memory_free(ctx, blocks[k]);
+    MEMORY_FREE_ALL(ctx, run->last.block_starts, run->next.block_starts, run->last.amounts.at,
+                    run->next.amounts.at, run);
     return ok ? RUN_DONE : RUN_FAILED;
 }

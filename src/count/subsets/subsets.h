@@ -1,6 +1,5 @@
 /* Outcomes in which no symbol repeats: a sweep that takes the set of used symbols as a direct index. */
-#ifndef WAYS_COUNT_SUBSETS_SUBSETS_H
-#define WAYS_COUNT_SUBSETS_SUBSETS_H
+#pragma once
 
 #include "count/method.h"
 
@@ -8,5 +7,3 @@
 bool subsets_plan(count_attempt *attempt);
 count_ending subsets_run(count_attempt *attempt, mpz_t answer);
 void subsets_release(count_attempt *attempt);
-
-#endif

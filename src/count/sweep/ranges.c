@@ -102,10 +102,8 @@ const uint32_t *ranges_moves(ways_context *ctx, range_stepper *stepper, machine 
 }
 
 void ranges_free(ways_context *ctx, range_stepper *stepper) {
-    void *blocks[] = {stepper->factors.at, stepper->bounds.at,   stepper->members.at,
-                      stepper->ranges.at,  stepper->allowing.at, stepper->moves.at};
-    for (size_t k = 0; k < COUNT_OF(blocks); k++)
-        memory_free(ctx, blocks[k]);
+    MEMORY_FREE_ALL(ctx, stepper->factors.at, stepper->bounds.at, stepper->members.at, stepper->ranges.at,
+                    stepper->allowing.at, stepper->moves.at);
     amounts_free(ctx, &stepper->by_symbol);
     memo_free(ctx, &stepper->kept);
     *stepper = (range_stepper){0};

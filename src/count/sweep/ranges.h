@@ -3,8 +3,7 @@
  * States that differ only in which symbols the next cell may hold have the same successor for each symbol. So
  * their amounts are first added up for each symbol, which costs two additions for each range of symbols that
  * a state allows, and each successor is then reached once. */
-#ifndef WAYS_COUNT_SWEEP_RANGES_H
-#define WAYS_COUNT_SWEEP_RANGES_H
+#pragma once
 
 #include "base/table/memo.h"
 #include "compile/diagram.h"
@@ -44,5 +43,3 @@ bool ranges_add_up(ways_context *ctx, range_stepper *stepper, const measure *how
 const uint32_t *ranges_moves(ways_context *ctx, range_stepper *stepper, machine *compiled, diagram *states,
                              uint32_t step, uint32_t rest, bool keeps, size_t *count);
 void ranges_free(ways_context *ctx, range_stepper *stepper);
-
-#endif

@@ -1,6 +1,5 @@
 /* Saves a sweep between two cells, and takes it up again. */
-#ifndef WAYS_COUNT_SWEEP_SNAPSHOT_H
-#define WAYS_COUNT_SWEEP_SNAPSHOT_H
+#pragma once
 
 #include "count/sweep/sweeper.h"
 
@@ -10,5 +9,3 @@ bool sweep_resume(sweeper *run, ledger *book);
 
 /* A snapshot needs a copy of the layer, and is left out if that does not fit. */
 bool sweep_save(sweeper *run);
-
-#endif

@@ -1,6 +1,5 @@
 /* Takes a sweep's layer across one cell. */
-#ifndef WAYS_COUNT_SWEEP_STEP_H
-#define WAYS_COUNT_SWEEP_STEP_H
+#pragma once
 
 #include "count/sweep/sweeper.h"
 
@@ -8,5 +7,3 @@
 enum { FEWEST_RANGED = 24 };
 
 bool sweep_take_step(sweeper *run, uint32_t step);
-
-#endif

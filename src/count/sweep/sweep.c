@@ -80,10 +80,8 @@ void sweep_close(sweeper *run) {
     amounts_free(ctx, &run->amount);
     amounts_free(ctx, &run->next_amount);
     ranges_free(ctx, &run->ranges);
-    void *blocks[] = {run->live.at,  run->next_live.at, run->visits.at,
-                      run->batch.at, run->waiting.at,   run->kinds_seen.at};
-    for (size_t k = 0; k < COUNT_OF(blocks); k++)
-        memory_free(ctx, blocks[k]);
+    MEMORY_FREE_ALL(ctx, run->live.at, run->next_live.at, run->visits.at, run->batch.at, run->waiting.at,
+                    run->kinds_seen.at);
     *run = (sweeper){.ctx = ctx};
 }
 

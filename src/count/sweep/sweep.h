@@ -2,8 +2,7 @@
  *
  * Where steps repeat, states are numbered in a diagram and their transitions are found once. Elsewhere a
  * layer is a flat hash table of packed states, and nothing is kept from one layer to the next. */
-#ifndef WAYS_COUNT_SWEEP_SWEEP_H
-#define WAYS_COUNT_SWEEP_SWEEP_H
+#pragma once
 
 #include "count/sweep/sweeper.h"
 
@@ -50,5 +49,3 @@ bool sweep_check_faults(sweeper *run, bool *unsure);
 
 /* Sums the layer, over the totals that the tally accepts. */
 bool sweep_answer(const sweeper *run, mpz_t answer);
-
-#endif

@@ -1,6 +1,5 @@
 /* The state of a sweep. Callers may read the first part, and change it only through sweep.h. */
-#ifndef WAYS_COUNT_SWEEP_SWEEPER_H
-#define WAYS_COUNT_SWEEP_SWEEPER_H
+#pragma once
 
 #include "base/ledger.h"
 #include "compile/forecast.h"
@@ -68,5 +67,3 @@ static inline const uint64_t *sweep_state(const sweeper *run, size_t index, size
     return run->numbered ? diagram_state(run->states, run->live.at[index], words)
                          : state_set_at(&run->packed, index);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The sweep as a method. It plans by setting out, and runs by going on. It always applies. */
-#ifndef WAYS_COUNT_SWEEP_TRIAL_H
-#define WAYS_COUNT_SWEEP_TRIAL_H
+#pragma once
 
 #include "count/method.h"
 
@@ -10,5 +9,3 @@ bool sweep_plan(count_attempt *attempt);
 bool sweep_plan_further(count_attempt *attempt, size_t work);
 count_ending sweep_run(count_attempt *attempt, mpz_t answer);
 void sweep_release(count_attempt *attempt);
-
-#endif

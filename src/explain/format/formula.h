@@ -1,6 +1,5 @@
 /* A formula as people and other programs read it. */
-#ifndef WAYS_EXPLAIN_FORMAT_FORMULA_H
-#define WAYS_EXPLAIN_FORMAT_FORMULA_H
+#pragma once
 
 #include "count/series/formula.h"
 
@@ -15,5 +14,3 @@ typedef enum {
 
 /* Whole lines. A failure is left in the text's context. */
 void formula_write(const formula *found, formula_format format, text *out);
-
-#endif

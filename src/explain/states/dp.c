@@ -272,7 +272,6 @@ bool dp_find(const line_graph *lines, const length_parameter *length, small_dp *
 void dp_close(small_dp *dp) {
     if (!dp->lines)
         return;
-    memory_free(dp->lines->ctx, dp->state_of);
-    memory_free(dp->lines->ctx, dp->ways);
+    MEMORY_FREE_ALL(dp->lines->ctx, dp->state_of, dp->ways);
     integers_free(dp->lines->ctx, &dp->early);
 }

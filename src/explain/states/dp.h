@@ -1,8 +1,7 @@
 /* The textbook DP of a model whose lines repeat and whose states are few: one matrix for every line, a start,
  * and the ways to end from each state. States with the same future are merged, and dead ends
  * are dropped. All of it is checked against the machine, so a program may rely on it. */
-#ifndef WAYS_EXPLAIN_STATES_DP_H
-#define WAYS_EXPLAIN_STATES_DP_H
+#pragma once
 
 #include "algebra/integers.h"
 #include "explain/states/lines.h"
@@ -41,5 +40,3 @@ void dp_answer(const small_dp *dp, const integers *table, size_t row, mpz_t answ
 
 /* Sets twin[s] to the first state whose count equals that of s in every row from `first_row` on. */
 bool dp_twins(const small_dp *dp, size_t first_row, uint32_t *twin);
-
-#endif

@@ -1,6 +1,5 @@
 /* How the answer of a textbook DP is read off its last row. */
-#ifndef WAYS_EXPLAIN_STATES_FINISH_H
-#define WAYS_EXPLAIN_STATES_FINISH_H
+#pragma once
 
 #include "explain/states/lines.h"
 
@@ -8,5 +7,3 @@
  * if they are too many. */
 bool finish_find_endings(const line_graph *lines, const length_parameter *length, uint64_t *endings,
                          int64_t *tail);
-
-#endif

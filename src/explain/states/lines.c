@@ -153,8 +153,7 @@ void lines_close(line_graph *lines) {
         diagram_free(lines->states);
     if (lines->compiled)
         machine_free(lines->compiled);
-    LIST_FREE(ctx, &lines->nodes);
-    LIST_FREE(ctx, &lines->moves);
+    LIST_FREE(ctx, &lines->nodes, &lines->moves);
     intern_free(ctx, &lines->labels);
     intern_free(ctx, &lines->tiles);
 }

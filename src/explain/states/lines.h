@@ -1,7 +1,6 @@
 /* A machine as people think of it: a whole line is one step of its trellis. Where the lines repeat, they are
  * folded onto one period, so that the trellis holds for every length. It is extended up to a budget. */
-#ifndef WAYS_EXPLAIN_STATES_LINES_H
-#define WAYS_EXPLAIN_STATES_LINES_H
+#pragma once
 
 #include "compile/diagram.h"
 
@@ -57,5 +56,3 @@ bool lines_witness(const line_graph *lines, uint32_t node, word_list *labels);
 /* Sets covered[k] to the offsets, as bits, that the witness's tiles cover in line k after it; the last entry
  * takes all further lines too. Returns how many lines they stick out. */
 size_t lines_overhang(const line_graph *lines, const word_list *labels, uint64_t *covered, size_t room);
-
-#endif

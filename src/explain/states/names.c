@@ -87,8 +87,7 @@ static void add_progress(phrasebook *book, const line_graph *lines, uint32_t nod
             first ? phrase(book, "%s stands as it does after %s", pattern, example_of(book, lines, first))
                   : phrase(book, "%s stands as at the start", pattern));
     }
-    LIST_FREE(book->ctx, &readers);
-    LIST_FREE(book->ctx, &earlier);
+    LIST_FREE(book->ctx, &readers, &earlier);
 }
 
 /* Which fields a description takes from their residuals. */
@@ -174,8 +173,7 @@ static size_t group_nodes(recent_past *past, bool with_patterns) {
     }
     size_t count = intern_count(&groups);
     intern_free(lines->ctx, &groups);
-    LIST_FREE(lines->ctx, &key);
-    LIST_FREE(lines->ctx, &start);
+    LIST_FREE(lines->ctx, &key, &start);
     return count;
 }
 

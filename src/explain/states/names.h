@@ -1,7 +1,6 @@
 /* States and lines in the model's words. A state is named by the last lines that lead to it, where those
  * determine it, and otherwise by what is left of the rules. */
-#ifndef WAYS_EXPLAIN_STATES_NAMES_H
-#define WAYS_EXPLAIN_STATES_NAMES_H
+#pragma once
 
 #include "explain/phrase.h"
 #include "explain/states/dp.h"
@@ -43,5 +42,3 @@ const char *names_of_states(phrasebook *book, const small_dp *dp, state_words *w
 
 /* For a node of any graph. It is given no name. */
 state_words names_of_node(phrasebook *book, const line_graph *lines, uint32_t node);
-
-#endif

@@ -1,6 +1,5 @@
 /* What is left of the rules in a state, in the model's words. The state lies between two lines. */
-#ifndef WAYS_EXPLAIN_STATES_RESIDUAL_H
-#define WAYS_EXPLAIN_STATES_RESIDUAL_H
+#pragma once
 
 #include "explain/states/names.h"
 
@@ -21,5 +20,3 @@ void residual_of_cells(phrasebook *book, const line_graph *lines, uint32_t node,
 /* Sets `readers` to a pair for each pattern that is still being read: its feed, and its automaton's state.
  */
 bool residual_readers(const line_graph *lines, uint32_t node, word_list *readers);
-
-#endif

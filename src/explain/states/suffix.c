@@ -186,8 +186,7 @@ bool suffix_by_longest_end(phrasebook *book, const partition *blocks) {
     for (uint32_t end = 0; holds && end < intern_count(&table.ends); end++)
         blocks->words[table.block_of_end.at[end]] = longest_end_words(book, lines, &table.ends, end);
     intern_free(book->ctx, &table.ends);
-    LIST_FREE(book->ctx, &table.block_of_end);
-    LIST_FREE(book->ctx, &table.labels);
+    LIST_FREE(book->ctx, &table.block_of_end, &table.labels);
     memory_free(book->ctx, table.end_of_block);
     return holds;
 }

@@ -1,7 +1,6 @@
 /* Names sets of nodes by the last lines that lead to them, where it can prove that those determine the set.
  */
-#ifndef WAYS_EXPLAIN_STATES_SUFFIX_H
-#define WAYS_EXPLAIN_STATES_SUFFIX_H
+#pragma once
 
 #include "explain/states/names.h"
 
@@ -21,5 +20,3 @@ bool suffix_by_last_two(phrasebook *book, const partition *blocks);
 /* "it ends with 011", as in the automaton of Aho and Corasick: each block has one shortest way in, and the
  * longest of them that ends the lines so far gives the block. False, without a failure, if that is not so. */
 bool suffix_by_longest_end(phrasebook *book, const partition *blocks);
-
-#endif

@@ -1,6 +1,5 @@
 /* The compiler's terms in words. The sweep stands between two lines. */
-#ifndef WAYS_EXPLAIN_STATES_TERMS_H
-#define WAYS_EXPLAIN_STATES_TERMS_H
+#pragma once
 
 #include "compile/machine/inspect.h"
 #include "explain/states/names.h"
@@ -24,5 +23,3 @@ const char *tell_allowed(const teller *self, uint32_t set, bool inside);
 
 /* The pattern that a feed reads. */
 const char *tell_pattern(phrasebook *book, const line_graph *lines, uint32_t which);
-
-#endif

@@ -4,6 +4,7 @@
 
 #include <assert.h>
 #include <inttypes.h>
+#include <string.h>
 
 static inline fault operand_value(evaluator *walk, const expr *node, const scope *at, value *result) {
     if (node->kind == EXPR_VALUE)
@@ -214,4 +215,38 @@ bool problem_fail(ways_context *ctx, const problem *question, fault kind, const 
         return fail_outside_array(ctx, question, culprit);
     return fail_at(ctx, WAYS_INVALID, culprit ? culprit->where : question->model->shape, "%s",
                    messages[kind]);
+}
+
+static bool evaluate_with_lets(ways_context *ctx, problem *partial, const bool *read, const expr *node,
+                               int64_t *number) {
+    const model *parsed = partial->model;
+    for (size_t k = 0; k < parsed->lets.count; k++) {
+        size_t let = parsed->lets.at[k];
+        if (read[let] && !partial->bindings[let].given &&
+            !problem_integer(ctx, partial, parsed->parameters.at[let].definition, (scope){0},
+                             &partial->bindings[let].number))
+            return false;
+    }
+    return problem_integer(ctx, partial, node, (scope){0}, number);
+}
+
+bool binding_evaluate(ways_context *ctx, const model *parsed, const binding *given, const expr *node,
+                      int64_t *number) {
+    bool read[MOST_PARAMETERS], needs_lets = false;
+    size_t count = parsed->parameters.count;
+    model_mark_parameters(parsed, node, given, read);
+    for (size_t k = 0; k < count; k++) {
+        if (!read[k] || given[k].given)
+            continue;
+        if (parsed->parameters.at[k].kind != PARAMETER_LET)
+            return model_fail_unset(ctx, parsed, k);
+        needs_lets = true;
+    }
+    problem partial = {.model = parsed, .bindings = (binding *)given};
+    if (!needs_lets)
+        return problem_integer(ctx, &partial, node, (scope){0}, number);
+    partial.bindings = arena_copy(ctx, &partial.pool, given, count, sizeof *given);
+    bool ok = partial.bindings && evaluate_with_lets(ctx, &partial, read, node, number);
+    arena_free(ctx, &partial.pool);
+    return ok;
 }

@@ -115,11 +115,8 @@ static bool list_named_cells(evaluator *walk, const expr *condition, const scope
 }
 
 static void outcome_view_free(ways_context *ctx, outcome_view *outcome) {
+    LIST_FREE(ctx, &outcome->borders, &outcome->sets, &outcome->attacks, &outcome->reached);
     memory_free(ctx, outcome->kept);
-    LIST_FREE(ctx, &outcome->borders);
-    LIST_FREE(ctx, &outcome->sets);
-    LIST_FREE(ctx, &outcome->attacks);
-    LIST_FREE(ctx, &outcome->reached);
 }
 
 static fault test_rule(evaluator *walk, const rule *tested, const scope *at, bool *broken) {

@@ -1,7 +1,6 @@
 /* The direct evaluator: tests one finished outcome against the rules, as they are written. It shares nothing
  * with the compiler, so it can judge it. */
-#ifndef WAYS_LANG_EVALUATE_EVALUATE_H
-#define WAYS_LANG_EVALUATE_EVALUATE_H
+#pragma once
 
 #include "lang/problem.h"
 
@@ -33,5 +32,3 @@ bool evaluate_rule_at(ways_context *ctx, const problem *question, const rule *te
  * is no error. */
 bool evaluate_part(ways_context *ctx, const problem *question, const expr *node, scope at,
                    const uint32_t *symbols, int64_t *number, bool *faulted);
-
-#endif

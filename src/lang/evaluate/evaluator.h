@@ -1,7 +1,6 @@
 /* What the parts of the evaluator share. One walk of the tree serves the expressions that mention no cell
  * and, given an outcome, the rules. */
-#ifndef WAYS_LANG_EVALUATE_EVALUATOR_H
-#define WAYS_LANG_EVALUATE_EVALUATOR_H
+#pragma once
 
 #include "base/modular.h"
 #include "lang/problem.h"
@@ -126,5 +125,3 @@ fault evaluator_contains(evaluator *walk, const array *words, bool *found);
 
 /* The sign of the outcome less the word, in dictionary order. */
 int evaluator_compare_word(const evaluator *walk, const array *word);
-
-#endif

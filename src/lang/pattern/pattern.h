@@ -3,8 +3,7 @@
  * `node` is an EXPR_PATTERN or EXPR_MATCHES. Its operands are the expressions inside `<...>` and `{...}`, in
  * order of appearance, each with its place in the source; they mention no cell, i or j. `loops` has the
  * values of the rule's `for` variables. The problem needs only its bindings and symbols so far. */
-#ifndef WAYS_LANG_PATTERN_PATTERN_H
-#define WAYS_LANG_PATTERN_PATTERN_H
+#pragma once
 
 #include "lang/problem.h"
 
@@ -74,5 +73,3 @@ static inline bool pattern_empty_at(const pattern_part *part, unsigned gap) {
 /* The tree lies in `pool`, which the caller frees, also after a failure. */
 const pattern_part *pattern_parse(ways_context *ctx, arena *pool, const problem *question, const expr *node,
                                   const int64_t *loops);
-
-#endif

@@ -30,8 +30,7 @@ pattern_reader pattern_reader_start(ways_context *ctx, arena *pool, const proble
 }
 
 void pattern_reader_free(pattern_reader *reader) {
-    LIST_FREE(reader->ctx, &reader->long_names);
-    LIST_FREE(reader->ctx, &reader->runs);
+    LIST_FREE(reader->ctx, &reader->long_names, &reader->runs);
 }
 
 int pattern_peek(pattern_reader *reader) {

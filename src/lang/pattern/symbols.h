@@ -1,6 +1,5 @@
 /* The lower half of the pattern parser: symbols, classes and the expressions among them. */
-#ifndef WAYS_LANG_PATTERN_SYMBOLS_H
-#define WAYS_LANG_PATTERN_SYMBOLS_H
+#pragma once
 
 #include "lang/pattern/pattern.h"
 #include "lang/tree.h"
@@ -37,5 +36,3 @@ bool pattern_read_operand(pattern_reader *reader, const char *closers, value *re
 
 /* Reads `.`, a class or one symbol. */
 bool pattern_read_set(pattern_reader *reader, symbol_set *set);
-
-#endif

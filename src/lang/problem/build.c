@@ -210,11 +210,9 @@ void problem_free(ways_context *ctx, problem *question) {
         array_release(ctx, question->bindings[k].array);
     for (size_t k = 0; k < question->pieces.count; k++)
         LIST_FREE(ctx, &question->pieces.at[k].attacks);
-    void *lists[] = {question->symbols.at,       question->runs.at,         question->pieces.at,
-                     question->tiles.at,         question->rules.at,        question->moves.at,
-                     question->blocked_cells.at, question->blocked_tests.at};
-    for (size_t k = 0; k < COUNT_OF(lists); k++)
-        memory_free(ctx, lists[k]);
+    MEMORY_FREE_ALL(ctx, question->symbols.at, question->runs.at, question->pieces.at, question->tiles.at,
+                    question->rules.at, question->moves.at, question->blocked_cells.at,
+                    question->blocked_tests.at);
     arena_free(ctx, &question->pool);
     memory_free(ctx, question);
 }

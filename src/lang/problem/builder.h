@@ -1,6 +1,5 @@
 /* What the parts of problem_new share. */
-#ifndef WAYS_LANG_PROBLEM_BUILDER_H
-#define WAYS_LANG_PROBLEM_BUILDER_H
+#pragma once
 
 #include "lang/problem.h"
 #include "lang/tree.h"
@@ -21,5 +20,3 @@ bool builder_repeat(builder *build, const statement *repeated, repeat_visitor *v
 bool build_symbols(builder *build);
 bool build_blocked(builder *build);
 bool build_tiles(builder *build);
-
-#endif

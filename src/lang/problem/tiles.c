@@ -133,8 +133,6 @@ bool build_tiles(builder *build) {
         ok = builder_repeat(&tiles.build, parsed->tiles.at[k].statement, add_tile, &parsed->tiles.at[k]);
     *build = tiles.build;
     intern_free(build->ctx, &tiles.seen);
-    LIST_FREE(build->ctx, &tiles.shape);
-    LIST_FREE(build->ctx, &tiles.turned);
-    LIST_FREE(build->ctx, &tiles.key);
+    LIST_FREE(build->ctx, &tiles.shape, &tiles.turned, &tiles.key);
     return ok;
 }

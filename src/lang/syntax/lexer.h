@@ -1,6 +1,5 @@
 /* Cuts a model's text into tokens, and its tokens into statements. */
-#ifndef WAYS_LANG_SYNTAX_LEXER_H
-#define WAYS_LANG_SYNTAX_LEXER_H
+#pragma once
 
 #include "base/memory.h"
 #include "base/message.h"
@@ -39,5 +38,3 @@ bool token_is(const source *from, const token *found, const char *spelling);
 
 /* The error for an integer that is written out, but does not fit. Returns false. */
 bool lexer_fail_too_large(ways_context *ctx, span where);
-
-#endif

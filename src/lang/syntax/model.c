@@ -67,12 +67,10 @@ model *tree_parse(ways_context *ctx, const char *name, const char *bytes, size_t
 void model_free(ways_context *ctx, model *parsed) {
     if (!parsed)
         return;
-    void *lists[] = {parsed->parameters.at, parsed->inputs.at, parsed->lets.at,  parsed->long_names.at,
-                     parsed->symbols.at,    parsed->pieces.at, parsed->tiles.at, parsed->rules.at,
-                     parsed->moves.at,      parsed->starts.at, parsed->ends.at,  parsed->blocked.at,
-                     parsed->settings.at};
-    for (size_t k = 0; k < COUNT_OF(lists); k++)
-        memory_free(ctx, lists[k]);
+    MEMORY_FREE_ALL(ctx, parsed->parameters.at, parsed->inputs.at, parsed->lets.at, parsed->long_names.at,
+                    parsed->symbols.at, parsed->pieces.at, parsed->tiles.at, parsed->rules.at,
+                    parsed->moves.at, parsed->starts.at, parsed->ends.at, parsed->blocked.at,
+                    parsed->settings.at);
     arena_free(ctx, &parsed->pool);
     memory_free(ctx, parsed);
 }

@@ -6,10 +6,7 @@
 
 void parser_free(parser *p) {
     intern_free(p->ctx, &p->spellings);
-    LIST_FREE(p->ctx, &p->names);
-    LIST_FREE(p->ctx, &p->scratch);
-    LIST_FREE(p->ctx, &p->stack);
-    LIST_FREE(p->ctx, &p->tentative);
+    LIST_FREE(p->ctx, &p->names, &p->scratch, &p->stack, &p->tentative);
 }
 
 span parser_span(const parser *p, const token *of) {

@@ -2,8 +2,7 @@
  * declares the names, and the second parses and resolves at once.
  *
  * A function that returns a node gives NULL on failure, and one that takes nodes passes a NULL on. */
-#ifndef WAYS_LANG_SYNTAX_PARSER_H
-#define WAYS_LANG_SYNTAX_PARSER_H
+#pragma once
 
 #include "base/table/intern.h"
 #include "lang/syntax/lexer.h"
@@ -148,5 +147,3 @@ bool order_lets(parser *p);
 /* statements.c */
 
 bool parse_statements(parser *p, const token_list *tokens);
-
-#endif

@@ -1,6 +1,5 @@
 /* The source of a filling's trellis: the machine's choices at each cell, in the order that ranks follow. */
-#ifndef WAYS_OUTCOME_FILLING_CHOICES_H
-#define WAYS_OUTCOME_FILLING_CHOICES_H
+#pragma once
 
 #include "outcome/filling/tiling.h"
 #include "trellis/cells.h"
@@ -21,5 +20,3 @@ void choices_close(choice_source *choices);
 /* If memory ran out, and for the number of states rather than the length, names the rule to blame. Returns
  * false. */
 bool choices_blame(const choice_source *choices);
-
-#endif

@@ -1,10 +1,7 @@
 /* The ways to fill the cells of a sequence, a board or a tiling, ordered by their choices along the sweep. */
-#ifndef WAYS_OUTCOME_FILLING_FILLING_H
-#define WAYS_OUTCOME_FILLING_FILLING_H
+#pragma once
 
 #include "outcome/family.h"
 
 /* The form outlives the family. */
 outcome_family *filling_family_new(const outcome_form *form);
-
-#endif

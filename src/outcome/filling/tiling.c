@@ -48,11 +48,9 @@ void tiler_free(tiler *tiles) {
         return;
     ways_context *ctx = tiles->form->ctx;
     intern_free(ctx, &tiles->menus);
-    memory_free(ctx, tiles->menu_at);
-    memory_free(ctx, tiles->scratch);
+    MEMORY_FREE_ALL(ctx, tiles->menu_at, tiles->scratch);
     placements_free(ctx, &tiles->found);
-    LIST_FREE(ctx, &tiles->sorted);
-    LIST_FREE(ctx, &tiles->words);
+    LIST_FREE(ctx, &tiles->sorted, &tiles->words);
     memory_free(ctx, tiles);
 }
 

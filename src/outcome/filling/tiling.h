@@ -3,8 +3,7 @@
  * Those tiles are ordered by their cells, taken in the sweep's order and compared as in a dictionary with a
  * prefix first, and then by their names' places in the model. Ranks depend on this, so it never changes.
  * Choices are kept row by row, with NO_ID at a cell where no tile begins. */
-#ifndef WAYS_OUTCOME_FILLING_TILING_H
-#define WAYS_OUTCOME_FILLING_TILING_H
+#pragma once
 
 #include "compile/order.h"
 #include "outcome/form.h"
@@ -28,5 +27,3 @@ static inline size_t sweep_index(const order *sweep, size_t step) {
     size_t width = (size_t)sweep->width;
     return sweep->by_columns ? step % width * (size_t)sweep->lines + step / width : step;
 }
-
-#endif

@@ -1,10 +1,7 @@
 /* Tells why a list of cells is not a path of the problem. */
-#ifndef WAYS_OUTCOME_ROUTE_CHECK_H
-#define WAYS_OUTCOME_ROUTE_CHECK_H
+#pragma once
 
 #include "count/routes/map/view.h"
 
 /* As space_check. The path has at least one cell, and its cells may be any numbers. */
 bool check_route(const paths_view *view, const cell_list *path);
-
-#endif

@@ -78,9 +78,6 @@ bool route_search_open(const paths_view *view, route_search *search) {
 void route_search_close(route_search *search) {
     ways_context *ctx = search->base.ctx;
     place_set_close(ctx, &search->places);
-    LIST_FREE(ctx, &search->path);
-    LIST_FREE(ctx, &search->first_cursors);
-    LIST_FREE(ctx, &search->cursors);
-    LIST_FREE(ctx, &search->steps);
+    LIST_FREE(ctx, &search->path, &search->first_cursors, &search->cursors, &search->steps);
     listing_close(&search->base);
 }

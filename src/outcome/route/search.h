@@ -1,6 +1,5 @@
 /* The listing of a map's paths. A node is a cell, and it looks at no more of a vast map than it needs. */
-#ifndef WAYS_OUTCOME_ROUTE_SEARCH_H
-#define WAYS_OUTCOME_ROUTE_SEARCH_H
+#pragma once
 
 #include "count/routes/map/row.h"
 #include "outcome/route/targets.h"
@@ -22,5 +21,3 @@ typedef struct {
 /* Close it even after a failure. */
 bool route_search_open(const paths_view *view, route_search *search);
 void route_search_close(route_search *search);
-
-#endif

@@ -261,9 +261,6 @@ void route_table_close(route_table *table) {
     if (!table->view)
         return;
     ways_context *ctx = table->view->ctx;
-    LIST_FREE(ctx, &table->starts);
-    LIST_FREE(ctx, &table->steps);
-    LIST_FREE(ctx, &table->slides);
-    LIST_FREE(ctx, &table->branches);
+    LIST_FREE(ctx, &table->starts, &table->steps, &table->slides, &table->branches);
     ranking_close(&table->base);
 }

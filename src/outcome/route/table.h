@@ -1,8 +1,7 @@
 /* The ranking of a map's paths. Cells are numbered in reading order, and a stretch is a run of them. Each
  * cell has a node for the paths from it, and one for each fixed slide: the paths from all the cells that the
  * slide reaches from there on. Branches are read from the map when they are needed, and never stored. */
-#ifndef WAYS_OUTCOME_ROUTE_TABLE_H
-#define WAYS_OUTCOME_ROUTE_TABLE_H
+#pragma once
 
 #include "outcome/outcome.h"
 #include "outcome/route/targets.h"
@@ -31,5 +30,3 @@ void route_table_close(route_table *table);
 
 /* Either ranks the `given` paths, which have passed check_route, or unranks into `made`. */
 bool route_table_descend(route_table *table, descent_batch *batch, const outcome *given, outcome *made);
-
-#endif

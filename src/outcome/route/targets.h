@@ -1,7 +1,6 @@
 /* The cells that one move or slide can reach from a cell, handed out in reading order. A slide is followed
  * only as far as it is asked for. */
-#ifndef WAYS_OUTCOME_ROUTE_TARGETS_H
-#define WAYS_OUTCOME_ROUTE_TARGETS_H
+#pragma once
 
 #include "count/routes/map/view.h"
 
@@ -18,5 +17,3 @@ bool targets_open(const paths_view *view, cell from, step_list *steps, cursor_li
 
 /* The next unblocked target of the cursors from `first` on. Its row is 0 after the last. */
 bool targets_next(const paths_view *view, cursor_list *cursors, size_t first, cell *target);
-
-#endif

@@ -1,7 +1,6 @@
 /* Works out a state's successors from its fields' terms. Each residual's reaction to a symbol, and each
  * narrowing of what a cell may hold, is worked out once and remembered. */
-#ifndef WAYS_COMPILE_MACHINE_STEP_CHOICES_H
-#define WAYS_COMPILE_MACHINE_STEP_CHOICES_H
+#pragma once
 
 #include "compile/machine/machine.h"
 #include "compile/machine/step/steps.h"
@@ -26,5 +25,3 @@ deriver *deriver_new(step_table *steps, field_table *fields, size_t tally_field,
 void deriver_free(deriver *self);
 
 bool derive_moves(deriver *self, uint32_t step, packed_state state, derived_moves *found);
-
-#endif

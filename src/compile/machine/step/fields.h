@@ -3,8 +3,7 @@
  *
  * Field 0 holds a fault that was met. Then comes one for the cells at each offset, and one for each residual.
  */
-#ifndef WAYS_COMPILE_MACHINE_STEP_FIELDS_H
-#define WAYS_COMPILE_MACHINE_STEP_FIELDS_H
+#pragma once
 
 #include "base/table/memo.h"
 #include "compile/ground/residuals.h"
@@ -62,5 +61,3 @@ void fields_free(field_table *fields);
 /* The code of a value, which is added if it is new. */
 uint32_t field_code(field_table *fields, size_t index, term t);
 void field_write(const field *own, uint32_t code, uint64_t *state);
-
-#endif

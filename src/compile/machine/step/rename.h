@@ -2,8 +2,7 @@
  * renaming have the same count ahead of them. Each state is renamed so that the symbols which it treats alike
  * are neighbours, in a fixed order; one of each such run is then tried, for all of them. Any renaming is
  * sound, and a better one only merges more. */
-#ifndef WAYS_COMPILE_MACHINE_STEP_RENAME_H
-#define WAYS_COMPILE_MACHINE_STEP_RENAME_H
+#pragma once
 
 #include "compile/machine/step/fields.h"
 
@@ -26,5 +25,3 @@ bool rename_find_runs(renamer *self);
 
 /* Renames the state in hand. */
 bool rename_state(renamer *self);
-
-#endif

@@ -1,7 +1,6 @@
 /* The kind of step at a cell: everything that the cell's place decides, as words. Equal words are one kind,
  * so cells that read equal input share all their work. */
-#ifndef WAYS_COMPILE_MACHINE_STEP_STEPS_H
-#define WAYS_COMPILE_MACHINE_STEP_STEPS_H
+#pragma once
 
 #include "compile/machine/step/fields.h"
 #include "compile/placement.h"
@@ -37,5 +36,3 @@ void steps_free(step_table *self);
 
 /* NO_ID on failure. */
 uint32_t steps_find(step_table *self, position at);
-
-#endif

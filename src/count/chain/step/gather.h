@@ -1,6 +1,5 @@
 /* Fills slots of lanes from other slots, as the lanes of one run of stages become the rows of the next. */
-#ifndef WAYS_COUNT_CHAIN_STEP_GATHER_H
-#define WAYS_COUNT_CHAIN_STEP_GATHER_H
+#pragma once
 
 #include "base/memory.h"
 #include "kernel/add.h"
@@ -19,5 +18,3 @@ typedef LIST(gather_move) gathering;
 bool gather_plan(ways_context *ctx, const uint32_t *places, size_t slots, size_t lanes, gathering *plan);
 
 void gather_run(const gathering *plan, const add_kernel *kernel, bool wide, void *to, const void *slots);
-
-#endif

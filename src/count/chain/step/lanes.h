@@ -1,6 +1,5 @@
 /* A chain's step as vector additions, with the parts that are alike side by side in the lanes. */
-#ifndef WAYS_COUNT_CHAIN_STEP_LANES_H
-#define WAYS_COUNT_CHAIN_STEP_LANES_H
+#pragma once
 
 #include "count/chain/stages.h"
 
@@ -12,5 +11,3 @@ void lanes_free(ways_context *ctx, lane_plan *plan);
 
 /* `again` says that the state is as the plan's last step left it, which saves reading it. */
 void lanes_step(lane_plan *plan, uint64_t *state, bool again);
-
-#endif

@@ -181,15 +181,12 @@ bool partition_find(ways_context *ctx, const chain *links, size_t first, size_t 
     for (uint32_t input = 0; done && input < work.inputs; input++)
         done = work.parents[input] != input || compile_part(&work, input);
     arena_free(ctx, &work.pool);
-    LIST_FREE(ctx, &work.key);
-    LIST_FREE(ctx, &work.layer);
-    LIST_FREE(ctx, &work.next_layer);
+    LIST_FREE(ctx, &work.key, &work.layer, &work.next_layer);
     return done;
 }
 
 void partition_free(ways_context *ctx, partition *found) {
-    LIST_FREE(ctx, &found->parts);
-    LIST_FREE(ctx, &found->states);
+    LIST_FREE(ctx, &found->parts, &found->states);
     intern_free(ctx, &found->shapes);
 }
 

@@ -1,6 +1,5 @@
 /* Cuts a run of stages into parts that do not touch each other, and finds which parts are alike. */
-#ifndef WAYS_COUNT_CHAIN_STEP_PARTS_H
-#define WAYS_COUNT_CHAIN_STEP_PARTS_H
+#pragma once
 
 #include "base/table/intern.h"
 #include "count/chain/stages.h"
@@ -31,5 +30,3 @@ bool partition_find(ways_context *ctx, const chain *links, size_t first, size_t 
 void partition_free(ways_context *ctx, partition *found);
 
 part_shape partition_shape(const partition *found, uint32_t shape);
-
-#endif

@@ -87,8 +87,7 @@ void stepper_free(stepper *steps) {
     vector_free(steps->ctx, &steps->layers[0]);
     vector_free(steps->ctx, &steps->layers[1]);
     lanes_free(steps->ctx, steps->lanes);
-    memory_free(steps->ctx, steps->multipliers);
-    memory_free(steps->ctx, steps);
+    MEMORY_FREE_ALL(steps->ctx, steps->multipliers, steps);
 }
 
 static void step_residues(stepper *steps, uint64_t *state) {

@@ -1,6 +1,5 @@
 /* Multiplies vectors by a chain's stages. */
-#ifndef WAYS_COUNT_CHAIN_STEP_STEP_H
-#define WAYS_COUNT_CHAIN_STEP_STEP_H
+#pragma once
 
 #include "algebra/vector.h"
 #include "count/chain/stages.h"
@@ -29,5 +28,3 @@ bool stepper_poll(stepper *steps);
 
 /* Replaces the vector v by the sum of coefficients[k] v T^k, where T is one step. */
 bool stepper_combine(stepper *steps, const vector *coefficients, vector *state);
-
-#endif

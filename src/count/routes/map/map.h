@@ -1,6 +1,5 @@
 /* The rows of the map that `on` tests, from top to bottom, whether it is held or streamed. */
-#ifndef WAYS_COUNT_ROUTES_MAP_MAP_H
-#define WAYS_COUNT_ROUTES_MAP_MAP_H
+#pragma once
 
 #include "input/input.h"
 
@@ -23,5 +22,3 @@ static inline bool map_next_row(map_source *map, const uint32_t **codes) {
     *codes = map->held + row * map->columns;
     return true;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* A place, prepared to answer for a whole row at once. Whatever does not vary is worked out only once. */
-#ifndef WAYS_COUNT_ROUTES_MAP_PLACE_H
-#define WAYS_COUNT_ROUTES_MAP_PLACE_H
+#pragma once
 
 #include "count/routes/map/view.h"
 
@@ -46,5 +45,3 @@ typedef struct {
  * *buffer, which is allocated when first needed. */
 bool region_row(const paths_view *view, region *area, const region_query *query, uint8_t **buffer,
                 const uint8_t **inside);
-
-#endif

@@ -76,12 +76,8 @@ void paths_row_close(paths_row *line) {
     ways_context *ctx = line->view->ctx;
     for (size_t k = 0; k < line->unions.count; k++)
         memory_free(ctx, line->unions.at[k]);
-    LIST_FREE(ctx, &line->unions);
-    LIST_FREE(ctx, &line->moves);
-    LIST_FREE(ctx, &line->by_row);
-    LIST_FREE(ctx, &line->by_cell);
-    memory_free(ctx, line->marks);
-    memory_free(ctx, line->scratch);
+    LIST_FREE(ctx, &line->unions, &line->moves, &line->by_row, &line->by_cell);
+    MEMORY_FREE_ALL(ctx, line->marks, line->scratch);
     *line = (paths_row){0};
 }
 

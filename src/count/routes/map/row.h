@@ -1,7 +1,6 @@
 /* What view.h says of one cell, for a whole row at once: its marks, and for each move whose offsets are
  * the same all along it, the columns that allow the move. */
-#ifndef WAYS_COUNT_ROUTES_MAP_ROW_H
-#define WAYS_COUNT_ROUTES_MAP_ROW_H
+#pragma once
 
 #include "count/routes/map/place.h"
 
@@ -49,5 +48,3 @@ bool paths_row_fill(paths_row *line, int64_t row, const uint32_t *codes, size_t 
 
 /* The steps from an unblocked cell that `moves` does not hold. Columns count from 0 here. */
 bool paths_row_other_steps(const paths_row *line, size_t column, step_list *steps);
-
-#endif

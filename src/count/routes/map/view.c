@@ -106,8 +106,7 @@ bool paths_view_open(ways_context *ctx, const problem *question, paths_view *vie
 }
 
 void paths_view_close(paths_view *view) {
-    LIST_FREE(view->ctx, &view->fixed);
-    LIST_FREE(view->ctx, &view->varying);
+    LIST_FREE(view->ctx, &view->fixed, &view->varying);
 }
 
 bool paths_try_integer(const paths_view *view, const expr *node, scope at, int64_t *number) {

@@ -2,8 +2,7 @@
  * lead. Chains, outcomes and explanations all read the moves from here.
  *
  * A move's place is evaluated only on unblocked cells, and its offsets only inside its place. */
-#ifndef WAYS_COUNT_ROUTES_MAP_VIEW_H
-#define WAYS_COUNT_ROUTES_MAP_VIEW_H
+#pragma once
 
 #include "lower/lowered.h"
 
@@ -103,5 +102,3 @@ bool paths_tidy_steps(const paths_view *view, step_list *steps);
 
 /* Warns if the marks of all the cells together lack a start or an end. */
 void paths_warn_of_marks(const paths_view *view, unsigned seen);
-
-#endif

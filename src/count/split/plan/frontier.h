@@ -4,8 +4,7 @@
  *
  * A shortcut may need a state to remember some choices, such as the symbols of the middle line. A mark is one
  * such choice, and the state's record has a bit for each mark. */
-#ifndef WAYS_COUNT_SPLIT_PLAN_FRONTIER_H
-#define WAYS_COUNT_SPLIT_PLAN_FRONTIER_H
+#pragma once
 
 #include "compile/machine/machine.h"
 
@@ -101,5 +100,3 @@ void frontier_spell(const frontier *front, part which, uint32_t number, marked_s
 
 /* The numbers of a whole state's parts; NO_ID for one that was never met. */
 void frontier_find(const frontier *front, const marked_state *state, uint32_t numbers[PARTS]);
-
-#endif

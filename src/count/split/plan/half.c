@@ -232,16 +232,11 @@ bool half_explore(frontier *front, uint32_t kind, part side, half_dag *dag) {
     state_set_free(ctx, &work.states);
     state_set_free(ctx, &work.next);
     state_set_free(ctx, &work.locals);
-    LIST_FREE(ctx, &work.local_of);
-    LIST_FREE(ctx, &work.first_move);
-    LIST_FREE(ctx, &work.moves);
+    LIST_FREE(ctx, &work.local_of, &work.first_move, &work.moves);
     return ok;
 }
 
 void half_dag_free(ways_context *ctx, half_dag *dag) {
-    LIST_FREE(ctx, &dag->inputs);
-    LIST_FREE(ctx, &dag->outputs);
-    LIST_FREE(ctx, &dag->transitions);
-    LIST_FREE(ctx, &dag->cell_ends);
+    LIST_FREE(ctx, &dag->inputs, &dag->outputs, &dag->transitions, &dag->cell_ends);
     *dag = (half_dag){0};
 }

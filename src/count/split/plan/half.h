@@ -1,6 +1,5 @@
 /* Lists the transitions of half a line, on the states of its side and the middle. */
-#ifndef WAYS_COUNT_SPLIT_PLAN_HALF_H
-#define WAYS_COUNT_SPLIT_PLAN_HALF_H
+#pragma once
 
 #include "compile/transition.h"
 #include "count/split/plan/frontier.h"
@@ -28,5 +27,3 @@ typedef struct {
 /* Fills in a dag that has only its inputs, which all differ. */
 bool half_explore(frontier *front, uint32_t kind, part side, half_dag *dag);
 void half_dag_free(ways_context *ctx, half_dag *dag);
-
-#endif

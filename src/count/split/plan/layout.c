@@ -221,11 +221,8 @@ static bool list_other_side(layout_store *store, const axis *old, const half_dag
     for (size_t k = 0; ok && k < old->count; k++)
         ok = LIST_PUSH(ctx, entries,
                        (axis_entry){old->entries[k].value, work.images.at[old->entries[k].middles]});
-    memory_free(ctx, work.of_middle);
-    memory_free(ctx, work.of_node);
-    LIST_FREE(ctx, &work.sets);
-    LIST_FREE(ctx, &work.images);
-    LIST_FREE(ctx, &work.members);
+    LIST_FREE(ctx, &work.sets, &work.images, &work.members);
+    MEMORY_FREE_ALL(ctx, work.of_middle, work.of_node);
     return ok;
 }
 
@@ -235,8 +232,7 @@ const layout *layout_after(layout_store *store, const layout *before, part side,
     bool ok = list_own_side(store, &dag->outputs, &sides[side]) &&
               list_other_side(store, &before->sides[other], dag, &sides[other]);
     const layout *after = ok ? layout_of(store, sides) : NULL;
-    LIST_FREE(store->ctx, &sides[LEFT]);
-    LIST_FREE(store->ctx, &sides[RIGHT]);
+    LIST_FREE(store->ctx, &sides[LEFT], &sides[RIGHT]);
     return after;
 }
 

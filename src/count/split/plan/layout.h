@@ -5,8 +5,7 @@
  * stored as patches of LANES by LANES counts: one for each left group and right group that occur with its
  * middle. Values that occur with the same middles are put next to each other, so few counts in a patch stand
  * for no state. */
-#ifndef WAYS_COUNT_SPLIT_PLAN_LAYOUT_H
-#define WAYS_COUNT_SPLIT_PLAN_LAYOUT_H
+#pragma once
 
 #include "count/split/plan/half.h"
 #include "kernel/add.h"
@@ -103,5 +102,3 @@ typedef struct {
 /* False if the state has no count in the layout. */
 bool layout_spot(const layout *shape, uint32_t middle, uint32_t left_index, uint32_t right_index,
                  count_spot *spot);
-
-#endif

@@ -168,17 +168,12 @@ bool half_program_make(ways_context *ctx, const half_dag *dag, const program_fra
     compiler work = {.ctx = ctx, .dag = dag, .frame = frame, .first_sum = dag->inputs.count + 1};
     work.of_node = memory_new(ctx, dag->nodes + 1, sizeof *work.of_node);
     bool ok = work.of_node && list_sums(&work) && order_sums(&work) && write_program(&work, program);
-    memory_free(ctx, work.of_node);
-    memory_free(ctx, work.order);
-    LIST_FREE(ctx, &work.sums);
-    LIST_FREE(ctx, &work.cell_ends);
+    LIST_FREE(ctx, &work.sums, &work.cell_ends);
+    MEMORY_FREE_ALL(ctx, work.of_node, work.order);
     return ok;
 }
 
 void half_program_free(ways_context *ctx, half_program *program) {
-    memory_free(ctx, program->additions);
-    memory_free(ctx, program->lags);
-    memory_free(ctx, program->rows);
-    memory_free(ctx, program->row_lags);
+    MEMORY_FREE_ALL(ctx, program->additions, program->lags, program->rows, program->row_lags);
     *program = (half_program){0};
 }

@@ -1,6 +1,5 @@
 /* Compiles the dag of half a line to a straight-line program of additions. */
-#ifndef WAYS_COUNT_SPLIT_PLAN_PROGRAM_H
-#define WAYS_COUNT_SPLIT_PLAN_PROGRAM_H
+#pragma once
 
 #include "count/split/plan/half.h"
 #include "kernel/add.h"
@@ -27,5 +26,3 @@ typedef struct {
 bool half_program_make(ways_context *ctx, const half_dag *dag, const program_frame *frame,
                        half_program *program);
 void half_program_free(ways_context *ctx, half_program *program);
-
-#endif

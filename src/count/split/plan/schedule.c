@@ -45,9 +45,7 @@ void planner_close(pass_planner *planner) {
     ways_context *ctx = planner->front.ctx;
     for (size_t k = 0; k < planner->passes.count; k++)
         pass_release(ctx, planner->passes.at[k]);
-    LIST_FREE(ctx, &planner->passes);
-    LIST_FREE(ctx, &planner->line_kinds);
-    LIST_FREE(ctx, &planner->kind_uses);
+    LIST_FREE(ctx, &planner->passes, &planner->line_kinds, &planner->kind_uses);
     intern_free(ctx, &planner->pass_keys);
     layout_store_free(&planner->layouts);
     frontier_close(&planner->front);
@@ -161,8 +159,7 @@ static bool compile_dag(pass_planner *planner, pass *half, const half_dag *dag) 
     for (size_t k = 0; inputs && k < dag->inputs.count; k++)
         inputs[k] = row_slot(inputs[k]);
     bool ok = inputs && outputs && add_programs(planner, half, dag, &frame);
-    memory_free(planner->front.ctx, inputs);
-    memory_free(planner->front.ctx, outputs);
+    MEMORY_FREE_ALL(planner->front.ctx, inputs, outputs);
     return ok;
 }
 
@@ -266,10 +263,7 @@ work_done pass_schedule_work(const pass_schedule *schedule) {
 }
 
 void pass_schedule_free(ways_context *ctx, pass_schedule *schedule) {
-    LIST_FREE(ctx, &schedule->trunk);
-    LIST_FREE(ctx, &schedule->near_end);
-    LIST_FREE(ctx, &schedule->far_end);
-    LIST_FREE(ctx, &schedule->sweeps);
+    LIST_FREE(ctx, &schedule->trunk, &schedule->near_end, &schedule->far_end, &schedule->sweeps);
     *schedule = (pass_schedule){0};
 }
 

@@ -1,7 +1,6 @@
 /* Plans a sweep as a list of passes, two for each line. A pass is compiled once for each kind of line and
  * each layout that it meets, so lines that repeat cost nothing more. */
-#ifndef WAYS_COUNT_SPLIT_PLAN_SCHEDULE_H
-#define WAYS_COUNT_SPLIT_PLAN_SCHEDULE_H
+#pragma once
 
 #include "count/split/plan/layout.h"
 #include "count/split/plan/program.h"
@@ -103,5 +102,3 @@ typedef struct {
 } gain_range;
 
 gain_range pass_schedule_gains(const pass_schedule *schedule);
-
-#endif
