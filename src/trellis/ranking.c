@@ -2,6 +2,10 @@
 
 #include <math.h>
 
+static size_t values_bytes(const node_values *values) {
+    return (values->words.count + values->limbs.count + 1) * sizeof(uint64_t);
+}
+
 static const node_values *later_than(const ranking *self, size_t stretch) {
     return stretch + 1 < self->kept.count ? &self->kept.at[stretch + 1].values : NULL;
 }
@@ -17,13 +21,14 @@ bool ranking_count(ways_context *ctx, ranking *self, size_t stretches, size_t al
         kept->values.ctx = ctx;
         if (!self->add_up(self, stretch, later_than(self, stretch), NULL))
             return false;
-        bytes += (self->values.words.room + self->values.limbs.room) * sizeof(uint64_t);
-        kept->whole = bytes <= allowance || self->first_nodes == SIZE_MAX;
-        if (kept->whole)
-            SWAP(kept->values, self->values);
-        else if (!values_reset(&kept->values, self->first_nodes) ||
-                 !values_copy(&kept->values, 0, &self->values, 0, self->first_nodes))
+        node_values *own = &self->values;
+        kept->whole = self->first_nodes == SIZE_MAX || bytes + values_bytes(own) <= allowance;
+        size_t nodes = kept->whole ? own->words.count : self->first_nodes;
+        if (self->first_nodes == SIZE_MAX)
+            SWAP(kept->values, *own);
+        else if (!values_reset(&kept->values, nodes) || !values_copy(&kept->values, 0, own, 0, nodes))
             return false;
+        bytes += values_bytes(&kept->values);
     }
     return true;
 }

@@ -16,44 +16,44 @@ static bool spend(trellis *part, size_t work) {
                                           : along);
 }
 
-static bool is_folded(const trellis *part) {
-    return part->period && trellis_last_layer(part) >= part->head;
-}
-
 inline uint32_t trellis_find(const trellis *part, uint32_t state) {
-    if (is_folded(part))
-        return memo_get(&part->recurring, (uint32_t)trellis_fold(part, trellis_last_layer(part)), state, 0);
-    uint32_t node = state < part->node_of.room ? part->node_of.at[state] : NO_ID;
-    bool in_last_layer = node >= part->layers.at[part->layers.count - 1] && node < part->states.count;
-    return in_last_layer && part->states.at[node] == state ? node : NO_ID;
+    uint32_t node = state < part->node_of->room ? part->node_of->at[state] - 1 : NO_ID;
+    bool holds =
+        part->node_of != part->tables.at || (node >= part->layers.at[part->layers.count - 1] &&
+                                             node < part->states.count && part->states.at[node] == state);
+    return holds ? node : NO_ID;
 }
 
 /* Puts a state that the last layer lacks into it. If it cannot enter, *node is left as it is. */
-static bool admit(trellis *part, uint32_t state, uint32_t *node) {
+static inline bool admit(trellis *part, uint32_t state, uint32_t *node) {
     trellis_source *unrolled = part->source;
-    size_t layer = trellis_fold(part, trellis_last_layer(part));
+    size_t layer = part->last_folded;
     bool open = state >= part->closed_at.room || part->closed_at.at[state] != layer + 1;
     if (open && unrolled->enter && !unrolled->enter(unrolled, layer, state, &open))
         return false;
-    word_list *noted = open ? &part->node_of : &part->closed_at;
     if (open)
         *node = (uint32_t)part->states.count;
-    if (!LIST_RESERVE(unrolled->ctx, noted, (size_t)state + 1) ||
-        (open && !LIST_PUSH(unrolled->ctx, &part->states, state)))
+    word_list *noted = open ? part->node_of : &part->closed_at;
+    if (!LIST_RESERVE(unrolled->ctx, noted, (size_t)state + 1))
         return false;
-    noted->at[state] = open ? *node : (uint32_t)layer + 1;
-    return !open || !is_folded(part) ||
-           memo_put(unrolled->ctx, &part->recurring, (uint32_t)layer, state, 0, *node);
+    noted->at[state] = (open ? *node : (uint32_t)layer) + 1;
+    return !open || LIST_PUSH(unrolled->ctx, &part->states, state);
 }
 
 static bool open_layer(trellis *part) {
+    ways_context *ctx = part->source->ctx;
+    size_t layer = part->last_folded = trellis_fold(part, part->first_layer + part->layers.count);
+    size_t table = part->period && layer >= part->head ? layer - part->head + 1 : 0;
+    if (!LIST_RESERVE(ctx, &part->tables, table + 1))
+        return false;
+    part->node_of = part->tables.at + table;
     part->most_choices = 1;
-    return LIST_PUSH(part->source->ctx, &part->layers, (uint32_t)part->states.count);
+    return LIST_PUSH(ctx, &part->layers, (uint32_t)part->states.count);
 }
 
 bool trellis_begin(trellis *part, size_t layer, const uint32_t *states, size_t count) {
     ways_context *ctx = part->source->ctx;
-    assert(!part->recurring.count);
+    assert(!part->period || !part->layers.count);
     part->first_layer = layer;
     part->layers.count = part->states.count = part->starts.count = part->branches.count = 0;
     bool done = LIST_PUSH(ctx, &part->starts, 0) && LIST_RESERVE(ctx, &part->branches, 1) && open_layer(part);
@@ -66,9 +66,10 @@ void trellis_free(trellis *part) {
     if (!part->source)
         return;
     ways_context *ctx = part->source->ctx;
-    LIST_FREE(ctx, &part->layers, &part->states, &part->starts, &part->branches, &part->node_of,
+    for (size_t k = 0; k < part->tables.room; k++)
+        LIST_FREE(ctx, &part->tables.at[k]);
+    LIST_FREE(ctx, &part->layers, &part->states, &part->starts, &part->branches, &part->tables,
               &part->closed_at);
-    memo_free(ctx, &part->recurring);
 }
 
 /* How many transitions, from the first on, have consecutive labels and one target. */

@@ -4,7 +4,6 @@
  */
 #pragma once
 
-#include "base/table/memo.h"
 #include "compile/diagram.h"
 #include "measure/amounts.h"
 #include "trellis/values.h"
@@ -43,10 +42,13 @@ typedef struct {
     word_list starts; /* where each node's branches begin, for those that have been followed, and one more */
     LIST(branch) branches;
     size_t most_choices; /* of a node in the layer that is being followed */
+    size_t last_folded;  /* the number of the last layer, after folding */
 
-    word_list node_of;    /* by state, in the last layer; an entry counts only if that node has the state */
-    word_list closed_at;  /* by state: one more than the last layer that it could not enter */
-    memo_table recurring; /* the nodes of the folded layers */
+    /* One more than each state's node. The folded layers have a table each, and all the others share the
+     * first, in which an entry counts only if its node is in the last layer and has that state. */
+    LIST(word_list) tables;
+    word_list *node_of;  /* the last layer's */
+    word_list closed_at; /* by state: one more than the last layer that it could not enter */
     size_t work;
 } trellis;
 

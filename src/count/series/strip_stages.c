@@ -22,7 +22,7 @@ static bool has_runaway_field(const machine *compiled) {
 
 /* Gives the new nodes their places in the last layer's stage, and returns that stage's size. */
 static size_t place_new_nodes(turn_trellis *turn) {
-    size_t *size = &turn->sizes[trellis_fold(&turn->part, trellis_last_layer(&turn->part))];
+    size_t *size = &turn->sizes[turn->part.last_folded];
     if (LIST_RESERVE(turn->cells.source.ctx, &turn->places, turn->part.states.count))
         while (turn->places.count < turn->part.states.count)
             turn->places.at[turn->places.count++] = (uint32_t)(*size)++;

@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { CELLS_PER_POLL = 1 << 10 };
 
@@ -59,7 +60,7 @@ static bool find_varying_reach(route_table *table) {
 }
 
 /* A slide whose offsets vary has no nodes of its own, so it has a branch to each cell that it reaches. */
-static bool add_branches(route_table *table, uint64_t first, cell at, const path_step *step) {
+static inline bool add_branches(route_table *table, uint64_t first, cell at, const path_step *step) {
     const paths_view *view = table->view;
     uint32_t number = slide_number(table, step);
     for (bool stopped = false; !stopped && paths_advance(view->question, &at, step);) {
@@ -73,7 +74,7 @@ static bool add_branches(route_table *table, uint64_t first, cell at, const path
 }
 
 /* Sets a node to its branches so far, and empties the list. */
-static bool add_up_node(route_table *table, uint32_t node) {
+static inline bool add_up_node(route_table *table, uint32_t node) {
     size_t count = table->branches.count;
     table->branches.count = 0;
     return values_add_up(&table->base.values, node, table->branches.at, count);
@@ -99,12 +100,14 @@ static bool add_up_cell(route_table *table, uint64_t first, uint64_t index, unsi
 }
 
 static bool note_start(route_table *table, uint64_t first, uint64_t index) {
+    natural ways = values_at(&table->base.values, node_of(table, first, index));
+    if (!ways.size)
+        return true;
     if (!LIST_RESERVE(table->view->ctx, &table->starts, index / 8 + 1))
         return false;
     mpz_t view;
     table->starts.at[index / 8] |= 1 << index % 8;
-    mpz_add(table->base.total, table->base.total,
-            natural_view(values_at(&table->base.values, node_of(table, first, index)), view));
+    mpz_add(table->base.total, table->base.total, natural_view(ways, view));
     return true;
 }
 
@@ -125,6 +128,9 @@ static bool add_up_cells(ranking *base, size_t stretch, const node_values *later
             return false;
         table->seen |= marks;
     }
+    /* The slides' nodes are worth keeping only where the stretch before leads to them. */
+    for (size_t node = base->first_nodes; table->slides.count && node < all; node += table->slides.count + 1)
+        memset(base->values.words.at + node + 1, 0, table->slides.count * sizeof(uint64_t));
     return true;
 }
 

@@ -14,7 +14,7 @@ typedef struct {
     uint64_t cells, spacing; /* of the map, and of a stretch */
     uint64_t reach;          /* no branch leads more cells ahead */
     unsigned seen;           /* the marks of all cells */
-    LIST(uint8_t) starts;    /* a bit for each cell, as far as the last start */
+    LIST(uint8_t) starts;    /* a bit for each cell, up to the last at which a path starts */
     step_list steps, slides;
     LIST(branch) branches;
 

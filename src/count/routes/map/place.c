@@ -1,5 +1,7 @@
 #include "count/routes/map/place.h"
 
+#include "base/table/search.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -70,15 +72,7 @@ bool region_has_character(const region *area, uint32_t code) {
 }
 
 size_t region_first_from(const region *area, int64_t row) {
-    size_t low = 0, high = area->cells.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (area->cells.at[middle].row < row)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return LOWER_BOUND(k, area->cells.count, area->cells.at[k].row < row);
 }
 
 static bool fill_characters(const paths_view *view, const region *area, const region_query *query,

@@ -123,22 +123,28 @@ static bool map_covers(const problem *question, scope at) {
     return !map || (at.row <= map->rows && at.column <= map->columns);
 }
 
-bool paths_in_place(const paths_view *view, const place *where, scope at, bool blocked, bool *inside) {
+/* A fault is no error on a blocked cell: the cell is then not in the place. */
+static bool blocked_in_place(const paths_view *view, const place *where, scope at, bool *inside) {
     int64_t row, column, truth;
-    if (blocked && where->kind == PLACE_WHERE)
+    if (where->kind == PLACE_WHERE)
         *inside = paths_try_integer(view, where->condition, at, &truth) && truth;
-    else if (blocked && where->kind == PLACE_AT)
+    else if (where->kind == PLACE_AT)
         *inside = paths_try_integer(view, where->row, at, &row) &&
                   paths_try_integer(view, where->column, at, &column) && row == at.row && column == at.column;
-    else if (blocked && where->kind == PLACE_ON && !map_covers(view->question, at))
+    else if (where->kind == PLACE_ON && !map_covers(view->question, at))
         *inside = false;
     else
         return problem_in_place(view->ctx, view->question, where, at, inside);
     return context_ok(view->ctx);
 }
 
+inline bool paths_in_place(const paths_view *view, const place *where, scope at, bool blocked, bool *inside) {
+    return blocked ? blocked_in_place(view, where, at, inside)
+                   : problem_in_place(view->ctx, view->question, where, at, inside);
+}
+
 /* Every line is evaluated, so that a fault does not depend on their order. */
-static bool add_mark(const paths_view *view, unsigned mark, cell at, unsigned *marks) {
+static inline bool add_mark(const paths_view *view, unsigned mark, cell at, unsigned *marks) {
     const place_list *places = paths_places(view->question, mark);
     bool blocked = *marks & MARK_BLOCKED, inside;
     if (!places->count && cell_equal(at, paths_default_cell(view->question, mark)))
@@ -157,7 +163,7 @@ bool paths_marks(const paths_view *view, cell at, unsigned *marks) {
            add_mark(view, MARK_END, at, marks);
 }
 
-static bool is_allowed(const paths_view *view, const move *origin, cell from, bool *allowed) {
+static inline bool is_allowed(const paths_view *view, const move *origin, cell from, bool *allowed) {
     *allowed = origin->form->from.kind == PLACE_ANYWHERE;
     return *allowed || paths_in_place(view, &origin->form->from,
                                       (scope){origin->loops, from.row, from.column}, false, allowed);
