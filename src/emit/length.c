@@ -246,7 +246,7 @@ bool emit_matrix(program *code, const problem *question, size_t length, const gr
         lines_can_open(question, grows->by_columns) ? dp_long_problem(ctx, question, &longer) : NULL;
     if (!sample)
         return false;
-    line_graph lines;
+    line_trellis lines;
     small_dp dp = {0};
     matrix_plan plan = {0};
     bool applies = lines_open(ctx, sample, grows->by_columns, &lines) && dp_find(&lines, &longer, &dp) &&

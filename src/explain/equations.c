@@ -25,27 +25,27 @@ typedef struct {
     integers table;
     size_t rows;
     bool uses_all; /* some equation is written with all[k] */
-} teacher;
+} dp_writer;
 
-static const char *entry(teacher *self, const char *row, size_t state) {
+static const char *entry(dp_writer *self, const char *row, size_t state) {
     return phrase(self->book, "dp[%s][%s]", row, self->words[state].name);
 }
 
-static const char *multiple(teacher *self, uint64_t times, const char *what) {
+static const char *multiple(dp_writer *self, uint64_t times, const char *what) {
     return times == 1 ? what : phrase(self->book, "%" PRIu64 "*%s", times, what);
 }
 
-/* The sum of weights[s * stride] * dp[row][s]. If most weights are the same, it starts from the sum of all.
+/* The sum of factors[s * stride] * dp[row][s]. If most factors are the same, it starts from the sum of all.
  */
-static const char *weighted_sum(teacher *self, const char *row, const uint64_t *weights, size_t stride) {
+static const char *linear_sum(dp_writer *self, const char *row, const uint64_t *factors, size_t stride) {
     size_t count = self->dp->lasting, terms = 0, others = count;
     uint64_t common = 0;
     for (size_t state = 0; state < count; state++) {
         size_t differ = 0;
         for (size_t other = 0; other < count; other++)
-            differ += weights[other * stride] != weights[state * stride];
-        terms += weights[state * stride] != 0;
-        common = differ < others ? weights[state * stride] : common;
+            differ += factors[other * stride] != factors[state * stride];
+        terms += factors[state * stride] != 0;
+        common = differ < others ? factors[state * stride] : common;
         others = MIN(others, differ);
     }
     common = terms >= LONG_SUM && others + 3 <= terms ? common : 0;
@@ -54,25 +54,25 @@ static const char *weighted_sum(teacher *self, const char *row, const uint64_t *
     if (common)
         text_add(&sum, multiple(self, common, phrase(self->book, "all[%s]", row)));
     for (size_t state = 0; state < count; state++) {
-        uint64_t weight = weights[state * stride];
-        if (weight != common)
+        uint64_t factor = factors[state * stride];
+        if (factor != common)
             text_format(&sum, "%s%s",
-                        weight < common ? " - "
+                        factor < common ? " - "
                         : sum.count     ? " + "
                                         : "",
-                        multiple(self, MAX(weight, common) - MIN(weight, common), entry(self, row, state)));
+                        multiple(self, MAX(factor, common) - MIN(factor, common), entry(self, row, state)));
     }
     text_add(&sum, sum.count ? "" : "0");
     return phrase_take(self->book, &sum);
 }
 
-static void define_all(teacher *self, topic subject) {
+static void define_all(dp_writer *self, topic subject) {
     if (self->uses_all && !self->told->topics[TOPIC_REMARKS].count)
         lesson_say(self->told, subject,
                    "Here " CODE("all[k]") " is the sum of " CODE("dp[k][s]") " over every state s.");
 }
 
-static void tell_states(teacher *self) {
+static void tell_states(dp_writer *self) {
     lesson *told = self->told;
     const small_dp *dp = self->dp;
     const char *idea = names_of_states(self->book, dp, self->words, &self->by_last_line);
@@ -100,8 +100,8 @@ static void tell_states(teacher *self) {
 }
 
 /* The ways to fill a line in this state that lead to that one, or with NO_ID to any. */
-static const char *choices(teacher *self, size_t from, uint32_t to) {
-    const line_graph *lines = self->dp->lines;
+static const char *choices(dp_writer *self, size_t from, uint32_t to) {
+    const line_trellis *lines = self->dp->lines;
     const line_node *node = &lines->nodes.at[self->dp->node_of[from]];
     word_list labels = {0};
     for (size_t k = node->first_move; k < node->end_move; k++) {
@@ -114,7 +114,7 @@ static const char *choices(teacher *self, size_t from, uint32_t to) {
     return words;
 }
 
-static void tell_transitions(teacher *self) {
+static void tell_transitions(dp_writer *self) {
     lesson *told = self->told;
     const small_dp *dp = self->dp;
     const char *notation = names_notation(self->book, dp->lines);
@@ -152,7 +152,7 @@ static void tell_transitions(teacher *self) {
     }
 }
 
-static void tell_recurrence(teacher *self) {
+static void tell_recurrence(dp_writer *self) {
     lesson *told = self->told;
     const small_dp *dp = self->dp;
     lesson_say(told, TOPIC_DEFINITION,
@@ -161,12 +161,12 @@ static void tell_recurrence(teacher *self) {
                self->line, dp->base);
     for (size_t state = 0; state < told->shown; state++)
         lesson_say(told, TOPIC_EQUATIONS, "%s = %s", entry(self, "k", state),
-                   weighted_sum(self, "k-1", dp->ways + state, dp->count));
+                   linear_sum(self, "k-1", dp->ways + state, dp->count));
     if (told->shown < dp->lasting)
         lesson_say(told, TOPIC_EQUATIONS, "...");
 }
 
-static void tell_base(teacher *self) {
+static void tell_base(dp_writer *self) {
     lesson *told = self->told;
     const small_dp *dp = self->dp;
     mpz_t *row = self->table.at + (size_t)dp->base * dp->count;
@@ -203,7 +203,7 @@ static void tell_base(teacher *self) {
                    phrase_integer(self->book, row[usual]), listed ? "other " : "");
 }
 
-static void tell_twins(teacher *self) {
+static void tell_twins(dp_writer *self) {
     phrase_list sets = {0};
     size_t different = 0;
     for (size_t state = 0; state < self->dp->lasting; state++) {
@@ -227,7 +227,7 @@ static void tell_twins(teacher *self) {
 }
 
 /* The row that gives the answer for this value of the length. */
-static int64_t row_of_length(teacher *self, int64_t n) {
+static int64_t row_of_length(dp_writer *self, int64_t n) {
     problem *shorter = problem_with(self->told->ctx, self->dp->lines->question, self->length->index, n);
     int64_t row =
         shorter ? order_of(shorter, self->dp->lines->sweep.by_columns).lines - self->dp->tail : INT64_MAX;
@@ -236,7 +236,7 @@ static int64_t row_of_length(teacher *self, int64_t n) {
     return row;
 }
 
-static const char *answer_in_row(teacher *self, size_t row) {
+static const char *answer_in_row(dp_writer *self, size_t row) {
     mpz_t answer;
     mpz_init(answer);
     dp_answer(self->dp, &self->table, row, answer);
@@ -246,7 +246,7 @@ static const char *answer_in_row(teacher *self, size_t row) {
 }
 
 /* Returns the first length that the equations answer. */
-static int64_t tell_short_answers(teacher *self) {
+static int64_t tell_short_answers(dp_writer *self) {
     const small_dp *dp = self->dp;
     const char *name = dp->lines->question->model->parameters.at[self->length->index].name;
     phrase_list answers = {0};
@@ -272,7 +272,7 @@ static int64_t tell_short_answers(teacher *self) {
     return n;
 }
 
-static void tell_table(teacher *self, int64_t n) {
+static void tell_table(dp_writer *self, int64_t n) {
     const small_dp *dp = self->dp;
     lesson *told = self->told;
     bool answers = self->length->index != SIZE_MAX;
@@ -309,7 +309,7 @@ static void tell_table(teacher *self, int64_t n) {
                told->modulus ? ", before any remainder is taken" : "");
 }
 
-static void tell_answer(teacher *self) {
+static void tell_answer(dp_writer *self) {
     const small_dp *dp = self->dp;
     size_t ending = 0;
     for (size_t state = 0; state < dp->lasting; state++)
@@ -328,17 +328,17 @@ static void tell_answer(teacher *self) {
                    : dp->lines->question->rules.count ? "no tile sticking out and every rule met"
                                                       : "no tile sticking out");
     const char *row = dp->tail ? phrase(self->book, "%s-%" PRId64, self->size, dp->tail) : self->size;
-    lesson_conclude(self->told, weighted_sum(self, row, dp->finish, 1));
+    lesson_conclude(self->told, linear_sum(self, row, dp->finish, 1));
 }
 
 bool lesson_of_dp(lesson *told, const small_dp *dp, const length_parameter *length, const char *size) {
-    teacher self = {.told = told,
-                    .book = told->book,
-                    .dp = dp,
-                    .length = length,
-                    .size = size,
-                    .line = names_line(dp->lines->question, dp->lines->sweep.by_columns),
-                    .rows = (size_t)dp->base + TABLE_ROWS};
+    dp_writer self = {.told = told,
+                      .book = told->book,
+                      .dp = dp,
+                      .length = length,
+                      .size = size,
+                      .line = names_line(dp->lines->question, dp->lines->sweep.by_columns),
+                      .rows = (size_t)dp->base + TABLE_ROWS};
     told->complete = true;
     told->base_row = dp->base;
     told->tail = dp->tail;

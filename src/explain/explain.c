@@ -58,7 +58,7 @@ static bool teach_lines(lesson *told, const problem *question, const length_para
     const char *size = length->index == SIZE_MAX
                            ? phrase(told->book, "%" PRId64, sweep.lines)
                            : side_words(told, by_columns ? parsed->columns : parsed->rows, length);
-    line_graph lines = {.ctx = ctx};
+    line_trellis lines = {.ctx = ctx};
     small_dp dp = {0};
     bool listed = lines_can_open(question, by_columns) && lines_open(ctx, question, by_columns, &lines) &&
                   dp_find(&lines, length, &dp);

@@ -85,7 +85,7 @@ double lesson_score_map(ways_context *ctx, const problem *candidate);
 /* The two lessons for sequences and boards; `size` is the number of lines, in words. `lines` is
  * NULL if they are too wide to list. */
 bool lesson_of_dp(lesson *told, const small_dp *dp, const length_parameter *length, const char *size);
-bool lesson_of_many_states(lesson *told, const line_graph *lines, bool by_columns, const char *size);
+bool lesson_of_many_states(lesson *told, const line_trellis *lines, bool by_columns, const char *size);
 
 /* The writers are in format/. */
 void lesson_write_page(const lesson *told, bool markdown, text *out);

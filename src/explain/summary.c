@@ -9,12 +9,12 @@ enum { SHOWN_STATES = 8, SHOWN_STEPS = 6, SHOWN_TARGETS = 5, TABLE_ROWS = 6 };
 typedef struct {
     lesson *told;
     phrasebook *book;
-    const line_graph *lines;
+    const line_trellis *lines;
     const char *line;
     uint32_t shown[SHOWN_STATES]; /* states of the diagram */
 } summary;
 
-static bool is_past_the_end(const line_graph *lines, uint32_t node) {
+static bool is_past_the_end(const line_trellis *lines, uint32_t node) {
     return !lines->repeats && lines->nodes.at[node].line == lines->sweep.lines;
 }
 
@@ -28,7 +28,7 @@ static size_t place_of(const summary *self, uint32_t node) {
 
 static void tell_states(summary *self) {
     lesson *told = self->told;
-    const line_graph *lines = self->lines;
+    const line_trellis *lines = self->lines;
     intern_table different = {0};
     for (uint32_t node = 0; node < lines->nodes.count && context_ok(told->ctx); node++) {
         if (is_past_the_end(lines, node))
@@ -52,7 +52,7 @@ static void tell_states(summary *self) {
 }
 
 static void tell_step(summary *self, uint32_t from) {
-    const line_graph *lines = self->lines;
+    const line_trellis *lines = self->lines;
     lesson *told = self->told;
     const line_node *node = &lines->nodes.at[from];
     const char *name = told->states.at[place_of(self, from)].words.name;
@@ -89,7 +89,7 @@ static void tell_step(summary *self, uint32_t from) {
 }
 
 static void tell_transitions(summary *self) {
-    const line_graph *lines = self->lines;
+    const line_trellis *lines = self->lines;
     lesson_say(
         self->told, TOPIC_STEP,
         "Try each way to fill the next %s, drop those that break a rule, and work out the new state. %s%s",
@@ -110,7 +110,7 @@ static void tell_transitions(summary *self) {
 
 /* Adds the row to the table, and says whether the next one can be worked out. */
 static bool tell_row(summary *self, int64_t row, const integers *counts) {
-    const line_graph *lines = self->lines;
+    const line_trellis *lines = self->lines;
     lesson_table *table = &self->told->table;
     size_t reached = 0, shown = self->told->shown;
     const char *entries[SHOWN_STATES + 1] = {0};
@@ -138,7 +138,7 @@ static bool tell_row(summary *self, int64_t row, const integers *counts) {
 }
 
 static void tell_table(summary *self) {
-    const line_graph *lines = self->lines;
+    const line_trellis *lines = self->lines;
     lesson *told = self->told;
     phrase_push(self->book, &told->table.heads, "k");
     for (size_t shown_at = 0; shown_at < told->shown; shown_at++)
@@ -167,7 +167,7 @@ static void tell_table(summary *self) {
     integers_free(told->ctx, &next);
 }
 
-bool lesson_of_many_states(lesson *told, const line_graph *lines, bool by_columns, const char *size) {
+bool lesson_of_many_states(lesson *told, const line_trellis *lines, bool by_columns, const char *size) {
     summary self = {
         .told = told, .book = told->book, .lines = lines, .line = names_line(told->question, by_columns)};
     lesson_say(told, TOPIC_STATE,

@@ -1,6 +1,7 @@
 /* Counts of paths: the plain pass against brute force, and chains against the plain pass. */
 #include "count/count.h"
 #include "count/routes/corners.h"
+#include "count/routes/far.h"
 #include "count/routes/paths.h"
 #include "support/brute.h"
 #include "support/random_model.h"

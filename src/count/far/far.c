@@ -1,8 +1,7 @@
 #include "count/far/far.h"
 
 #include "count/costs.h"
-#include "count/series/strip.h"
-#include "count/series/strip_stages.h"
+#include "count/far/closure.h"
 
 #include <math.h>
 #include <string.h>
@@ -22,7 +21,7 @@ static bool is_long(const zones *repeats, zone lines, const count_options *optio
 }
 
 static double sweep_seconds(const closure *found, int64_t turns, uint64_t modulus) {
-    return FAR_ADD_SECONDS * ((double)found->flows + 20) * (double)turns *
+    return FAR_ADD_SECONDS * ((double)found->branches + 20) * (double)turns *
            (modulus == EXACT ? 1 + (double)turns / 512 : 1);
 }
 
@@ -33,13 +32,14 @@ static closure_limits limits_for(const count_options *options, int64_t turns) {
 }
 
 static bool pays(const closure *found, int64_t turns, const count_options *options) {
-    return found->outcome == CLOSED && (options->method != METHOD_AUTO ||
-                                        chain_seconds(found->states, found->flows, turns, options->modulus) <
-                                            sweep_seconds(found, turns, options->modulus));
+    return found->outcome == CLOSED &&
+           (options->method != METHOD_AUTO ||
+            chain_seconds(found->states, found->branches, turns, options->modulus) <
+                sweep_seconds(found, turns, options->modulus));
 }
 
 static bool endless(const closure *found, int64_t turns) {
-    return (double)found->flows * (double)turns > ENDLESS;
+    return (double)found->branches * (double)turns > ENDLESS;
 }
 
 bool far_beats(count_attempt *attempt, const count_plan *rival) {
@@ -60,19 +60,19 @@ static bool plan_zone(sweeper *run, zone lines, const count_options *options, co
     const zones *repeats = machine_zones(run->compiled);
     int64_t turns = turns_of(repeats, lines);
     closure_limits limits = limits_for(options, turns);
-    closure found = {.outcome = TOO_MANY_FLOWS};
-    limits.most_flows = TRIAL_WORK;
+    closure found = {.outcome = TOO_MANY_BRANCHES};
+    limits.most_branches = TRIAL_WORK;
     bool ok = sweep_try(run, lines.first, TRIAL_WORK) &&
               (run->next.line < lines.first || closure_find(run, repeats->period, limits, &found));
     plan->states = (double)MAX(found.states, run->peak);
-    plan->transitions = found.followed ? (double)found.flows / (double)found.followed
+    plan->transitions = found.followed ? (double)found.branches / (double)found.followed
                                        : (double)machine_problem(run->compiled)->symbols.count;
     plan->at_least = found.outcome != CLOSED || options->modulus == EXACT;
-    plan->bytes = (double)found.flows * 4 * sizeof(chain_entry);
+    plan->bytes = (double)found.branches * 4 * sizeof(chain_entry);
     plan->seconds =
-        found.outcome == CLOSED ? chain_seconds(found.states, found.flows, turns, options->modulus) : -1;
+        found.outcome == CLOSED ? chain_seconds(found.states, found.branches, turns, options->modulus) : -1;
     plan->applies =
-        ok && (found.outcome == TOO_MANY_FLOWS || pays(&found, turns, options) || endless(&found, turns));
+        ok && (found.outcome == TOO_MANY_BRANCHES || pays(&found, turns, options) || endless(&found, turns));
     closure_free(run->ctx, &found);
     return ok;
 }
@@ -159,7 +159,7 @@ static bool jump_to_end(sweeper *run, closure *found, int64_t turns, int64_t res
                                                                  : CHAIN_BEST;
     uint32_t *faults = memory_new(run->ctx, found->states, sizeof *faults);
     bool ok = faults &&
-              strip_finish(run, resume, found->numbers.at, found->states, found->links->finish, faults) &&
+              closure_finish(run, resume, found->numbers.at, found->states, found->links->finish, faults) &&
               check_faults(run, found->links, turns, faults) &&
               chain_term(run->ctx, found->links, turns, method, answer);
     memory_free(run->ctx, faults);
@@ -191,7 +191,7 @@ static bool cross_zone(sweeper *run, zone lines, const count_options *options, m
     bool answered = false;
     if (closure_find(run, repeats->period, limits_for(options, turns), &found)) {
         if (found.outcome != CLOSED && (endless(&found, turns) || options->method != METHOD_AUTO))
-            (void)strip_refuse(run->ctx, run->compiled);
+            (void)closure_refuse(run->ctx, run->compiled);
         else if (!pays(&found, turns, options))
             *declined = lines.end - lines.first > all / 2;
         else if (all - resume <= LONGEST_TAIL)

@@ -135,7 +135,7 @@ static size_t rows_at_once(const band_job *job) {
     return rows;
 }
 
-static bool hire_workers(band_job *job) {
+static bool start_workers(band_job *job) {
     double cells = (double)job->rows * (double)job->width;
     double useful = MIN(cells / CELLS_PER_THREAD, (double)job->shape.blocks / (2 * BLOCKS_AT_ONCE));
     int wanted = useful < 2 ? 1 : (int)MIN(useful, (double)threads_allowed(job->ctx));
@@ -249,7 +249,7 @@ static uint64_t progress_of(const band_job *job, int64_t band, size_t blocks_swe
     return (uint64_t)band * (job->shape.blocks + 1) + MIN(blocks_swept, job->shape.blocks + 1);
 }
 
-/* False if it never will be. */
+/* Waits until the band above has swept so many blocks. False if it never will. */
 static bool await_band_above(band_job *job, const band_worker *above, int64_t band, size_t blocks_swept) {
     uint64_t needed = progress_of(job, band - 1, blocks_swept);
     for (unsigned spins = 0; atomic_load_explicit(&above->progress, memory_order_acquire) < needed; spins++) {
@@ -349,7 +349,7 @@ static bool run_job(band_job *job) {
     if (!isa_choose(job->ctx, &set) || !find_sources(job))
         return false;
     describe_planes(job, set);
-    if (!hire_workers(job))
+    if (!start_workers(job))
         return false;
     int64_t bands = (job->rows - 1) / BAND_ROWS + 1;
     if (job->pass->map.in)

@@ -3,7 +3,6 @@
 #include "count/routes/far.h"
 
 #include "count/routes/lines.h"
-#include "count/routes/paths.h"
 
 #include <math.h>
 
@@ -12,29 +11,29 @@ enum { SLOTS_AT_ONCE = 1 << 16, MOST_SURVEYED = 1 << 24 };
 /* Measured on narrow strips: building and applying one state of a line, and reading one cell. */
 static const double SECONDS_PER_STATE = 6e-8, SECONDS_PER_CELL = 2e-7;
 
-/* So many laps of so many lines, on the slant. */
+/* From line `first` on, the same `lines` lines, `laps` times over. These are the slanted lines of lines.h. */
 typedef struct {
     uint64_t first, lines, laps;
-} stretch;
+} line_run;
 
-static uint64_t stretch_end(stretch part) {
+static uint64_t run_end(line_run part) {
     return part.first + part.lines * part.laps;
 }
 
 /* The whole periods of a zone that lie from `first` to `end` - 1. */
-static stretch laps_of(const paths_lines *lines, size_t index, uint64_t first, uint64_t end) {
+static line_run laps_of(const paths_lines *lines, size_t index, uint64_t first, uint64_t end) {
     const zone *part = &lines->found.repeating.at[index];
     first = MAX(first, (uint64_t)part->first + paths_lines_lag(lines));
     end = MIN(end, (uint64_t)part->end);
     uint64_t period = (uint64_t)lines->found.period;
-    return (stretch){first, period, first < end ? (end - first) / period : 0};
+    return (line_run){first, period, first < end ? (end - first) / period : 0};
 }
 
 static uint64_t line_count(const paths_lines *lines) {
     return (uint64_t)lines->sweep.lines + paths_lines_lag(lines);
 }
 
-static bool add_lines(paths_lines *lines, stretch part, chain *links) {
+static bool add_lines(paths_lines *lines, line_run part, chain *links) {
     for (uint64_t k = 0; k < part.lines; k++)
         if (!paths_lines_add(lines, part.first + k, links))
             return false;
@@ -52,70 +51,72 @@ static void transpose(chain *links) {
     }
 }
 
-/* The start of `owner` going forwards, or its finish going backwards. */
+/* A vector that is carried across lines: the start of `owner` going forwards, or its finish going backwards.
+ */
 typedef struct {
     paths_lines *lines;
     chain *owner;
     bool backwards;
-} traveller;
+} carried_vector;
 
-static void exchange_vector(const traveller *way, chain *links) {
+static void exchange_vector(const carried_vector *carried, chain *links) {
     for (size_t k = 0; k < links->states; k++)
-        mpz_swap(links->start[k], (way->backwards ? way->owner->finish : way->owner->start)[k]);
+        mpz_swap(links->start[k], (carried->backwards ? carried->owner->finish : carried->owner->start)[k]);
 }
 
-static bool cross_laps(const traveller *way, stretch part) {
-    ways_context *ctx = way->lines->view->ctx;
-    chain *links = chain_new(ctx, way->owner->states, way->owner->modulus);
+static bool cross_laps(const carried_vector *carried, line_run part) {
+    ways_context *ctx = carried->lines->view->ctx;
+    chain *links = chain_new(ctx, carried->owner->states, carried->owner->modulus);
     if (!links)
         return false;
-    bool done = add_lines(way->lines, part, links);
+    bool done = add_lines(carried->lines, part, links);
     if (done) {
-        if (way->backwards)
+        if (carried->backwards)
             transpose(links);
-        exchange_vector(way, links);
+        exchange_vector(carried, links);
         done = chain_advance(ctx, links, (int64_t)part.laps);
-        exchange_vector(way, links);
+        exchange_vector(carried, links);
     }
     chain_free(ctx, links);
     return done;
 }
 
-static bool cross_one_by_one(const traveller *way, uint64_t first, uint64_t end) {
+static bool cross_one_by_one(const carried_vector *carried, uint64_t first, uint64_t end) {
     for (uint64_t done = 0, count; done < end - first; done += count) {
-        count = MIN(end - first - done, SLOTS_AT_ONCE / way->lines->slots + 1);
-        if (!cross_laps(way, (stretch){way->backwards ? end - done - count : first + done, count, 1}))
+        count = MIN(end - first - done, SLOTS_AT_ONCE / carried->lines->slots + 1);
+        if (!cross_laps(carried,
+                        (line_run){carried->backwards ? end - done - count : first + done, count, 1}))
             return false;
     }
     return true;
 }
 
-static bool cross(const traveller *way, uint64_t first, uint64_t end) {
-    for (size_t k = 0, count = way->lines->found.repeating.count; k < count; k++) {
-        stretch part = laps_of(way->lines, way->backwards ? count - 1 - k : k, first, end);
+static bool cross(const carried_vector *carried, uint64_t first, uint64_t end) {
+    for (size_t k = 0, count = carried->lines->found.repeating.count; k < count; k++) {
+        line_run part = laps_of(carried->lines, carried->backwards ? count - 1 - k : k, first, end);
         if (part.laps < 2)
             continue;
-        if (!(way->backwards ? cross_one_by_one(way, stretch_end(part), end)
-                             : cross_one_by_one(way, first, part.first)) ||
-            !cross_laps(way, part))
+        if (!(carried->backwards ? cross_one_by_one(carried, run_end(part), end)
+                                 : cross_one_by_one(carried, first, part.first)) ||
+            !cross_laps(carried, part))
             return false;
-        if (way->backwards)
+        if (carried->backwards)
             end = part.first;
         else
-            first = stretch_end(part);
+            first = run_end(part);
     }
-    return cross_one_by_one(way, first, end);
+    return cross_one_by_one(carried, first, end);
 }
 
-static chain *chain_of(paths_lines *lines, stretch body, uint64_t modulus) {
+static chain *chain_of(paths_lines *lines, line_run body, uint64_t modulus) {
     ways_context *ctx = lines->view->ctx;
-    chain *links = chain_new(ctx, (size_t)lines->states, modulus);
+    chain *links = paths_lines_number_slots(lines) ? chain_new(ctx, (size_t)lines->states, modulus) : NULL;
     if (!links)
         return NULL;
     mpz_set_ui(links->start[STATE_ONE], modulus != 1);
     mpz_set_ui(links->finish[STATE_ENDED], modulus != 1);
-    if (cross(&(traveller){lines, links, false}, 0, body.first) && add_lines(lines, body, links) &&
-        cross(&(traveller){lines, links, true}, stretch_end(body), line_count(lines)))
+    if (cross(&(carried_vector){lines, links, false}, 0, body.first) && add_lines(lines, body, links) &&
+        cross(&(carried_vector){lines, links, true}, run_end(body), line_count(lines)))
         return links;
     chain_free(ctx, links);
     return NULL;
@@ -126,9 +127,9 @@ chain *paths_chain(ways_context *ctx, const problem *question, const order *swee
     paths_view view;
     paths_lines all = {.view = &view};
     bool ready = paths_view_open(ctx, question, &view) && paths_lines_open(&view, sweep, true, &all) &&
-                 paths_lines_survey(&all) && paths_lines_lay_out(&all);
-    stretch laps = {(uint64_t)body.first + paths_lines_lag(&all), (uint64_t)lines,
-                    (uint64_t)((body.end - body.first) / lines)};
+                 paths_lines_survey(&all);
+    line_run laps = {(uint64_t)body.first + paths_lines_lag(&all), (uint64_t)lines,
+                     (uint64_t)((body.end - body.first) / lines)};
     chain *links = ready ? chain_of(&all, laps, modulus) : NULL;
     if (links)
         paths_warn_of_marks(&view, all.seen);
@@ -137,10 +138,10 @@ chain *paths_chain(ways_context *ctx, const problem *question, const order *swee
     return links;
 }
 
-static stretch longest_zone(const paths_lines *lines) {
-    stretch longest = {0};
+static line_run longest_zone(const paths_lines *lines) {
+    line_run longest = {0};
     for (size_t k = 0; k < lines->found.repeating.count; k++) {
-        stretch part = laps_of(lines, k, 0, UINT64_MAX);
+        line_run part = laps_of(lines, k, 0, UINT64_MAX);
         longest = part.laps > longest.laps ? part : longest;
     }
     return longest;
@@ -184,8 +185,8 @@ bool paths_far_plan(const paths_view *view, const count_options *options, count_
 
 bool paths_count_far(const paths_view *view, const count_options *options, mpz_t answer, unsigned *seen) {
     paths_lines lines;
-    bool ready = open_long_way(view, &lines) && paths_lines_survey(&lines) && paths_lines_lay_out(&lines);
-    stretch body = longest_zone(&lines);
+    bool ready = open_long_way(view, &lines) && paths_lines_survey(&lines);
+    line_run body = longest_zone(&lines);
     chain *links = ready ? chain_of(&lines, body, options->modulus) : NULL;
     chain_method method = options->method == METHOD_MATRIX       ? CHAIN_MATRIX
                           : options->method == METHOD_RECURRENCE ? CHAIN_RECURRENCE

@@ -1,8 +1,10 @@
-/* A line is run on symbols instead of numbers: each slot holds a combination of the stage's sources. Moves
- * within a line make the combinations long, so a stage is closed early when they have grown enough. */
+/* A slot is one count that the plain pass would keep: that of a cell of this line or a later one, or a
+ * slide's running sum there. Here it holds no number, but a sum of multiples of the counts that the stage
+ * began with. Moves within a line make those sums long, so a stage is closed early when they have grown
+ * enough. */
 #include "count/routes/lines.h"
 
-enum { SPARE_TERMS = 256, MOST_TIMES = 1 << 20, BYTES_PER_SLOT = 200 };
+enum { SPARE_ADDENDS = 256, MOST_TIMES = 1 << 20, BYTES_PER_SLOT = 200 };
 
 bool paths_lines_open(const paths_view *view, const order *sweep, bool any_length, paths_lines *lines) {
     *lines = (paths_lines){.view = view, .sweep = *sweep, .longest = any_length ? INT64_MAX : sweep->lines};
@@ -19,7 +21,7 @@ bool paths_lines_open(const paths_view *view, const order *sweep, bool any_lengt
 
 void paths_lines_close(paths_lines *lines) {
     zones_free(lines->view->ctx, &lines->found);
-    LIST_FREE(lines->view->ctx, &lines->layers);
+    LIST_FREE(lines->view->ctx, &lines->planes);
 }
 
 static int64_t offsets_moved(const paths_lines *lines, const path_step *step) {
@@ -75,22 +77,22 @@ static bool note_varying_steps(paths_lines *lines, intern_table *known, step_lis
     return context_ok(view->ctx);
 }
 
-static bool find_layers(paths_lines *lines, const step_list *steps) {
+static bool find_planes(paths_lines *lines, const step_list *steps) {
     for (size_t k = 0; k < steps->count; k++)
         if (lines->sweep.by_columns && steps->at[k].right < 0)
             lines->slant = MAX(lines->slant, (-steps->at[k].right - 1) / steps->at[k].down + 1);
-    if (!LIST_PUSH(lines->view->ctx, &lines->layers, (line_layer){0}))
+    if (!LIST_PUSH(lines->view->ctx, &lines->planes, (line_plane){0}))
         return false;
     for (size_t k = 0; k < steps->count; k++) {
         size_t reach = (size_t)MIN(lines_moved(lines, &steps->at[k]), INT64_MAX);
         if (!steps->at[k].slides)
-            lines->layers.at[0].reach = MAX(lines->layers.at[0].reach, reach);
-        else if (!LIST_PUSH(lines->view->ctx, &lines->layers, (line_layer){steps->at[k], reach, 0}))
+            lines->planes.at[0].reach = MAX(lines->planes.at[0].reach, reach);
+        else if (!LIST_PUSH(lines->view->ctx, &lines->planes, (line_plane){steps->at[k], reach, 0}))
             return false;
     }
     lines->states = FIRST_COUNT_STATE;
-    for (size_t k = 0; k < lines->layers.count; k++)
-        lines->states += (double)lines->layers.at[k].reach * (double)lines->sweep.width;
+    for (size_t k = 0; k < lines->planes.count; k++)
+        lines->states += (double)lines->planes.at[k].reach * (double)lines->sweep.width;
     return true;
 }
 
@@ -99,15 +101,15 @@ bool paths_lines_survey(paths_lines *lines) {
     step_list distinct = {0};
     bool done = note_steps(lines, &lines->view->fixed, &known, &distinct) &&
                 (!lines->view->varying.count || note_varying_steps(lines, &known, &distinct)) &&
-                find_layers(lines, &distinct);
+                find_planes(lines, &distinct);
     intern_free(lines->view->ctx, &known);
     LIST_FREE(lines->view->ctx, &distinct);
     return done;
 }
 
-/* A layer's slots are its states, after those of the current line. */
-bool paths_lines_lay_out(paths_lines *lines) {
-    double slots = lines->states + (double)lines->layers.count * (double)lines->sweep.width;
+/* A plane has a slot for each cell of the current line, and then one for each of its states. */
+bool paths_lines_number_slots(paths_lines *lines) {
+    double slots = lines->states + (double)lines->planes.count * (double)lines->sweep.width;
     if (!memory_fits(lines->view->ctx, slots * BYTES_PER_SLOT))
         return false;
     if (slots > INT32_MAX / 4 || (double)lines->slant * (double)lines->sweep.width > INT32_MAX)
@@ -115,25 +117,25 @@ bool paths_lines_lay_out(paths_lines *lines) {
             lines->view->ctx, WAYS_LIMIT, lines->view->question->model->shape,
             "the moves reach too far for a map of this length\ntry shorter moves, or smaller sizes");
     lines->slots = FIRST_COUNT_STATE;
-    for (size_t k = 0; k < lines->layers.count; k++) {
-        lines->layers.at[k].first_slot = lines->slots;
-        lines->slots += (lines->layers.at[k].reach + 1) * (size_t)lines->sweep.width;
+    for (size_t k = 0; k < lines->planes.count; k++) {
+        lines->planes.at[k].first_slot = lines->slots;
+        lines->slots += (lines->planes.at[k].reach + 1) * (size_t)lines->sweep.width;
     }
     return true;
 }
 
 typedef struct {
-    uint32_t source, next; /* terms are numbered from 1 */
+    uint32_t source, next; /* a slot has a linked list of them, which ends in 0 */
     uint64_t times;
-} term;
+} addend;
 
 typedef struct {
     ways_context *ctx;
     paths_lines *lines;
     chain *links;
-    uint32_t *first_term; /* for each slot */
-    uint32_t *term_of;    /* for each source, in the slot being added to */
-    LIST(term) terms;
+    uint32_t *first_addend; /* for each slot */
+    uint32_t *addend_of;    /* for each source: its addend in the slot that is being added to, or 0 */
+    LIST(addend) addends;
     size_t sources;
     uint64_t most_times;
     step_list steps;
@@ -143,37 +145,37 @@ typedef struct {
 static uint32_t state_of(const paths_lines *lines, size_t slot, bool at_end) {
     if (slot < FIRST_COUNT_STATE)
         return (uint32_t)slot;
-    size_t k = lines->layers.count - 1, width = (size_t)lines->sweep.width;
-    while (lines->layers.at[k].first_slot > slot)
+    size_t k = lines->planes.count - 1, width = (size_t)lines->sweep.width;
+    while (lines->planes.at[k].first_slot > slot)
         k--;
-    size_t ahead = (slot - lines->layers.at[k].first_slot) / width;
-    if (ahead == (at_end ? 0 : lines->layers.at[k].reach))
+    size_t ahead = (slot - lines->planes.at[k].first_slot) / width;
+    if (ahead == (at_end ? 0 : lines->planes.at[k].reach))
         return NO_ID;
     return (uint32_t)(slot - (k + at_end) * width);
 }
 
-static bool add_term(stage_builder *build, size_t slot, uint32_t origin, uint64_t times) {
-    if (!LIST_PUSH(build->ctx, &build->terms, (term){origin, build->first_term[slot], times}))
+static bool add_addend(stage_builder *build, size_t slot, uint32_t origin, uint64_t times) {
+    if (!LIST_PUSH(build->ctx, &build->addends, (addend){origin, build->first_addend[slot], times}))
         return false;
-    build->first_term[slot] = (uint32_t)build->terms.count - 1;
+    build->first_addend[slot] = (uint32_t)build->addends.count - 1;
     return true;
 }
 
 static bool add_slot(stage_builder *build, size_t to, size_t from) {
-    for (uint32_t k = build->first_term[to]; k; k = build->terms.at[k].next)
-        build->term_of[build->terms.at[k].source] = k;
-    for (uint32_t k = build->first_term[from]; k; k = build->terms.at[k].next) {
-        term added = build->terms.at[k];
-        uint32_t same = build->term_of[added.source];
-        if (!same && !add_term(build, to, added.source, added.times))
+    for (uint32_t k = build->first_addend[to]; k; k = build->addends.at[k].next)
+        build->addend_of[build->addends.at[k].source] = k;
+    for (uint32_t k = build->first_addend[from]; k; k = build->addends.at[k].next) {
+        addend added = build->addends.at[k];
+        uint32_t same = build->addend_of[added.source];
+        if (!same && !add_addend(build, to, added.source, added.times))
             return false;
         if (same) {
-            build->terms.at[same].times += added.times;
-            build->most_times = MAX(build->most_times, build->terms.at[same].times);
+            build->addends.at[same].times += added.times;
+            build->most_times = MAX(build->most_times, build->addends.at[same].times);
         }
     }
-    for (uint32_t k = build->first_term[to]; k; k = build->terms.at[k].next)
-        build->term_of[build->terms.at[k].source] = 0;
+    for (uint32_t k = build->first_addend[to]; k; k = build->addends.at[k].next)
+        build->addend_of[build->addends.at[k].source] = 0;
     return true;
 }
 
@@ -184,40 +186,40 @@ static bool close_stage(stage_builder *build, bool at_end) {
     chain_stage *stage = &build->links->stages.at[build->links->stages.count - 1];
     uint32_t used = 0;
     for (size_t slot = 0; slot < build->lines->slots; slot++) {
-        if (!build->first_term[slot])
+        if (!build->first_addend[slot])
             continue;
         uint32_t to = at_end ? state_of(build->lines, slot, true) : used++;
-        for (uint32_t k = build->first_term[slot]; k; k = build->terms.at[k].next)
+        for (uint32_t k = build->first_addend[slot]; k; k = build->addends.at[k].next)
             if (!LIST_PUSH(build->ctx, &stage->entries,
-                           (chain_entry){build->terms.at[k].source, to, build->terms.at[k].times}))
+                           (chain_entry){build->addends.at[k].source, to, build->addends.at[k].times}))
                 return false;
     }
     build->sources = stage->targets = at_end ? build->links->states : used;
-    build->terms.count = build->most_times = 1;
+    build->addends.count = build->most_times = 1;
     for (size_t slot = 0, next = 0; !at_end && slot < build->lines->slots; slot++)
-        if (build->first_term[slot]) {
-            build->first_term[slot] = 0;
-            add_term(build, slot, (uint32_t)next++, 1); /* there were at least so many terms before */
+        if (build->first_addend[slot]) {
+            build->first_addend[slot] = 0;
+            add_addend(build, slot, (uint32_t)next++, 1); /* there were at least so many addends before */
         }
     return context_poll(build->ctx, "reading the moves", -1);
 }
 
-static bool add_step(stage_builder *build, const line_layer *layer, int64_t offset, const path_step *step,
+static bool add_step(stage_builder *build, const line_plane *plane, int64_t offset, const path_step *step,
                      size_t from) {
     const paths_lines *lines = build->lines;
     int64_t landing = offset + offsets_moved(lines, step);
     return landing < 0 || landing >= lines->sweep.width ||
            add_slot(build,
-                    layer->first_slot + (size_t)(lines_moved(lines, step) * lines->sweep.width + landing),
+                    plane->first_slot + (size_t)(lines_moved(lines, step) * lines->sweep.width + landing),
                     from);
 }
 
 static bool leave_cell(stage_builder *build, cell at, int64_t offset, unsigned marks) {
     const paths_lines *lines = build->lines;
-    const line_layer *moves = lines->layers.at, *end = moves + lines->layers.count;
+    const line_plane *moves = lines->planes.at, *end = moves + lines->planes.count;
     size_t here = moves->first_slot + (size_t)offset;
-    for (const line_layer *layer = moves + 1; layer < end; layer++)
-        if (!add_slot(build, here, layer->first_slot + (size_t)offset))
+    for (const line_plane *plane = moves + 1; plane < end; plane++)
+        if (!add_slot(build, here, plane->first_slot + (size_t)offset))
             return false;
     if (((marks & MARK_START) && !add_slot(build, here, STATE_ONE)) ||
         ((marks & MARK_END) && !add_slot(build, STATE_ENDED, here)) ||
@@ -226,12 +228,12 @@ static bool leave_cell(stage_builder *build, cell at, int64_t offset, unsigned m
     for (const path_step *step = build->steps.at; step < build->steps.at + build->steps.count; step++) {
         if (!step->slides && can_land(lines, step) && !add_step(build, moves, offset, step, here))
             return false;
-        for (const line_layer *layer = moves + 1; step->slides && layer < end; layer++)
-            if (step_equal(&layer->slide, step) && !add_slot(build, layer->first_slot + (size_t)offset, here))
+        for (const line_plane *plane = moves + 1; step->slides && plane < end; plane++)
+            if (step_equal(&plane->slide, step) && !add_slot(build, plane->first_slot + (size_t)offset, here))
                 return false;
     }
-    for (const line_layer *layer = moves + 1; layer < end; layer++)
-        if (!add_step(build, layer, offset, &layer->slide, layer->first_slot + (size_t)offset))
+    for (const line_plane *plane = moves + 1; plane < end; plane++)
+        if (!add_step(build, plane, offset, &plane->slide, plane->first_slot + (size_t)offset))
             return false;
     return true;
 }
@@ -247,23 +249,23 @@ static bool add_cell(stage_builder *build, uint64_t line, int64_t offset) {
             return false;
         lines->seen |= marks;
     }
-    for (size_t k = 0; k < lines->layers.count; k++)
-        build->first_term[lines->layers.at[k].first_slot + (size_t)offset] = 0;
+    for (size_t k = 0; k < lines->planes.count; k++)
+        build->first_addend[lines->planes.at[k].first_slot + (size_t)offset] = 0;
     return true;
 }
 
 static bool build_line(stage_builder *build, uint64_t line) {
     const paths_lines *lines = build->lines;
-    if (!LIST_PUSH(build->ctx, &build->terms, (term){0}))
+    if (!LIST_PUSH(build->ctx, &build->addends, (addend){0}))
         return false;
     for (size_t slot = 0; slot < lines->slots; slot++) {
         uint32_t state = state_of(lines, slot, false);
-        if (state != NO_ID && !add_term(build, slot, state, 1))
+        if (state != NO_ID && !add_addend(build, slot, state, 1))
             return false;
     }
-    size_t most_terms = (size_t)(lines->step_count + 2) * lines->slots + SPARE_TERMS;
+    size_t most_addends = (size_t)(lines->step_count + 2) * lines->slots + SPARE_ADDENDS;
     for (int64_t offset = 0; offset < lines->sweep.width; offset++) {
-        bool full = build->terms.count > MIN(most_terms, INT32_MAX) || build->most_times > MOST_TIMES;
+        bool full = build->addends.count > MIN(most_addends, INT32_MAX) || build->most_times > MOST_TIMES;
         if ((full && !close_stage(build, false)) || !add_cell(build, line, offset))
             return false;
     }
@@ -273,12 +275,12 @@ static bool build_line(stage_builder *build, uint64_t line) {
 bool paths_lines_add(paths_lines *lines, uint64_t line, chain *links) {
     ways_context *ctx = lines->view->ctx;
     stage_builder build = {.ctx = ctx, .lines = lines, .links = links, .sources = links->states};
-    build.first_term = memory_new(ctx, lines->slots, 2 * sizeof(uint32_t));
-    if (!build.first_term)
+    build.first_addend = memory_new(ctx, lines->slots, 2 * sizeof(uint32_t));
+    if (!build.first_addend)
         return false;
-    build.term_of = build.first_term + lines->slots;
+    build.addend_of = build.first_addend + lines->slots;
     bool done = build_line(&build, line);
-    LIST_FREE(ctx, &build.terms, &build.steps);
-    memory_free(ctx, build.first_term);
+    memory_free(ctx, build.first_addend);
+    LIST_FREE(ctx, &build.addends, &build.steps);
     return done;
 }

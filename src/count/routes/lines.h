@@ -11,12 +11,12 @@
 /* The first two states: the number 1, which each start adds, and the paths that have ended. */
 enum { STATE_ONE, STATE_ENDED, FIRST_COUNT_STATE };
 
-/* The counts that moves carry, or the running sums of one slide. */
+/* The counts that moves have carried to each cell ahead (plane 0), or the running sums of one slide. */
 typedef struct {
     path_step slide;
     size_t reach; /* lines ahead */
     size_t first_slot;
-} line_layer;
+} line_plane;
 
 typedef struct {
     const paths_view *view;
@@ -24,9 +24,10 @@ typedef struct {
     zones found;
     int64_t longest; /* a step of so many lines is left out */
     int64_t slant;
-    double states; /* until it is laid out, it may be too large for a size */
-    double unlike_lines, step_count;
-    LIST(line_layer) layers;
+    double states;       /* until the slots are numbered, it may be too large for a size */
+    double unlike_lines; /* how many lines are not a repeat of an earlier one */
+    double step_count;   /* the most steps from one cell */
+    LIST(line_plane) planes;
     size_t slots;
     unsigned seen;
 } paths_lines;
@@ -39,7 +40,7 @@ void paths_lines_close(paths_lines *lines);
 bool paths_lines_survey(paths_lines *lines);
 
 /* Fails if the states are too many to hold. */
-bool paths_lines_lay_out(paths_lines *lines);
+bool paths_lines_number_slots(paths_lines *lines);
 
 /* How many more lines there are for the slant. Line t holds cells of the map's lines t - lag to t. */
 static inline uint64_t paths_lines_lag(const paths_lines *lines) {

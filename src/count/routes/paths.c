@@ -29,14 +29,14 @@ static map_source held_map(const problem *question) {
 
 static count_plan plan_rows(const paths_pass *pass) {
     const problem *question = pass->view.question;
-    double rows = (double)question->rows, columns = (double)question->columns, kept = 1, layers = 1;
+    double rows = (double)question->rows, columns = (double)question->columns, kept = 1, planes = 1;
     for (size_t k = 0; k < pass->view.fixed.count; k++) {
         kept = MAX(kept, MIN((double)pass->view.fixed.at[k].down + 1, rows));
-        layers += pass->view.fixed.at[k].slides;
+        planes += pass->view.fixed.at[k].slides;
     }
     double limbs = pass->modulus == EXACT ? (rows + columns) / 128 : 0; /* about a bit a step, half way */
     double per_cell = (double)(question->moves.count + 2) * (PATHS_ADD_SECONDS + limbs * PATHS_LIMB_SECONDS);
-    count_plan plan = {.applies = true, .method = METHOD_PATHS, .states = columns * kept * layers};
+    count_plan plan = {.applies = true, .method = METHOD_PATHS, .states = columns * kept * planes};
     plan.seconds =
         rows * (PATHS_ROW_SECONDS + columns * (paths_bands_apply(pass) ? PATHS_LANE_SECONDS : per_cell));
     plan.bytes = plan.states * sizeof(uint64_t) * (1 + limbs);

@@ -1,8 +1,6 @@
 /* Counts paths. */
 #pragma once
 
-#include "compile/repeat/zones.h"
-#include "count/chain/chain.h"
 #include "count/method.h"
 #include "input/input.h"
 
@@ -17,10 +15,3 @@ bool paths_can_stream(const model *parsed);
  * the map's sizes, and consumes every row. Memory grows with the width only. */
 bool paths_count_stream(ways_context *ctx, const problem *question, const count_options *options,
                         input_reader *in, int64_t map_rows, int64_t map_columns, mpz_t answer);
-
-/* Term k is the count when lines first to end - 1 of `body`, which lie in a repeating zone, are replaced by
- * k times the `lines` lines that begin there; `lines` is a whole number of periods, and divides the body.
- * By columns, moves that go left slant the lines: the zone must then go on past the body for
- * rows - 1 times the furthest that a move goes left. It warns of a missing start or end. */
-chain *paths_chain(ways_context *ctx, const problem *question, const order *sweep, zone body, int64_t lines,
-                   uint64_t modulus);

@@ -4,56 +4,56 @@
 #include "count/routes/plain.h"
 
 #include "base/modular.h"
-#include "count/routes/amount.h"
+#include "count/routes/pool.h"
 
 enum { COLUMNS_AT_ONCE = 1024, ADDITIONS_PER_POLL = 1 << 18, FEW_BUNDLES = 2048 };
 
-/* A row's move, aimed. */
+/* A move that has the same offsets all along the current row, with the kept row that it lands on. */
 typedef struct {
-    amount *target; /* column 0 of the row that it lands on */
+    pooled *target; /* column 0 of the row that it lands on */
     const uint8_t *allowed;
     size_t right, columns; /* it lands if column + right, which may wrap, is below `columns` */
-    amount *arriving;      /* a slide's rays in this row */
-} arrow;
+    pooled *arriving;      /* a slide's rays in this row */
+} aimed_move;
 
 /* The ray of a slide whose offsets vary. Rays of one step merge, so there are few even if slides are long. */
 typedef struct {
     int64_t down, right;
-    amount count;
+    pooled count;
 } loose_ray;
 
 /* The loose rays that have reached one cell. */
 typedef LIST(loose_ray) ray_bundle;
 
-/* A kept row has layers of `width` words: the counts, a ray for each fixed slide, then a bundle's number. */
+/* A kept row has planes of `width` words: the counts, a ray for each fixed slide, then a bundle's number. */
 typedef struct {
     ways_context *ctx;
     const problem *question;
     uint64_t modulus;
-    size_t width, layers, loose_layer; /* the last is 0 if no slide varies */
+    size_t width, planes, loose_plane; /* the last is 0 if no slide varies */
     paths_row line;
-    amount **ring; /* by row, modulo its size */
+    pooled **ring; /* by row, modulo its size */
     size_t ring_size;
-    LIST(amount *) spare_rows;
-    LIST(arrow) moves;
-    LIST(arrow) slides;
+    LIST(pooled *) spare_rows;
+    LIST(aimed_move) moves;
+    LIST(aimed_move) slides;
     const uint8_t
         *to_next; /* a residue that steps right stays in a register, as the next cell waits for it */
     LIST(ray_bundle) bundles; /* number 0 stands for none */
     LIST(size_t) spare_bundles;
     step_list steps;
-    amount_pool pool;
-    amount total;
+    count_pool pool;
+    pooled total;
     const cell *watched; /* the next cell whose own count is wanted */
     size_t watched_left;
     integers *watched_counts;
-} sweep;
+} plain_pass;
 
-static bool widen_ring(sweep *run, int64_t down) {
+static bool widen_ring(plain_pass *run, int64_t down) {
     size_t size = MAX(run->ring_size, 1);
     while (size <= (size_t)down)
         size *= 2;
-    amount **ring = memory_new(run->ctx, size, sizeof *ring);
+    pooled **ring = memory_new(run->ctx, size, sizeof *ring);
     if (!ring)
         return false;
     for (size_t k = 0, row = (size_t)run->line.row; k < run->ring_size; k++, row++)
@@ -65,25 +65,25 @@ static bool widen_ring(sweep *run, int64_t down) {
 }
 
 /* NULL on failure. */
-static inline amount *row_ahead(sweep *run, int64_t down) {
+static inline pooled *row_ahead(plain_pass *run, int64_t down) {
     if ((size_t)down >= run->ring_size && !widen_ring(run, down))
         return NULL;
-    amount **row = &run->ring[(size_t)(run->line.row + down) & (run->ring_size - 1)];
+    pooled **row = &run->ring[(size_t)(run->line.row + down) & (run->ring_size - 1)];
     if (!*row)
         *row = run->spare_rows.count ? run->spare_rows.at[--run->spare_rows.count]
-                                     : memory_new(run->ctx, run->width, run->layers * sizeof **row);
+                                     : memory_new(run->ctx, run->width, run->planes * sizeof **row);
     return *row;
 }
 
-static bool retire_row(sweep *run) {
-    amount **row = &run->ring[(size_t)run->line.row & (run->ring_size - 1)];
+static bool retire_row(plain_pass *run) {
+    pooled **row = &run->ring[(size_t)run->line.row & (run->ring_size - 1)];
     if (!LIST_PUSH(run->ctx, &run->spare_rows, *row))
         return false;
     *row = NULL;
     return true;
 }
 
-static bool aim_moves(sweep *run, amount *counts) {
+static bool aim_moves(plain_pass *run, pooled *counts) {
     run->moves.count = run->slides.count = 0;
     run->to_next = run->line.nowhere;
     for (size_t k = 0; k < run->line.moves.count; k++) {
@@ -94,14 +94,14 @@ static bool aim_moves(sweep *run, amount *counts) {
         }
         bool lands = step->down <= run->question->rows - run->line.row &&
                      step->right < run->question->columns && step->right > -run->question->columns;
-        arrow aimed = {row_ahead(run, lands ? step->down : 0), run->line.moves.at[k].allowed,
-                       (size_t)step->right, lands ? run->width : 0, NULL};
+        aimed_move aimed = {row_ahead(run, lands ? step->down : 0), run->line.moves.at[k].allowed,
+                            (size_t)step->right, lands ? run->width : 0, NULL};
         if (!aimed.target)
             return false;
         if (step->slides) {
-            size_t layer = (run->slides.count + 1) * run->width;
-            aimed.target += layer;
-            aimed.arriving = counts + layer;
+            size_t plane = (run->slides.count + 1) * run->width;
+            aimed.target += plane;
+            aimed.arriving = counts + plane;
         }
         if (step->slides ? !LIST_PUSH(run->ctx, &run->slides, aimed)
                          : lands && !LIST_PUSH(run->ctx, &run->moves, aimed))
@@ -110,28 +110,28 @@ static bool aim_moves(sweep *run, amount *counts) {
     return true;
 }
 
-static inline void add(amount_pool *pool, uint64_t modulus, amount *sum, amount added) {
+static inline void add(count_pool *pool, uint64_t modulus, pooled *sum, pooled added) {
     if (modulus == EXACT)
-        amount_add(pool, sum, added);
+        pool_add(pool, sum, added);
     else
         *sum = mod_add(*sum, added, modulus);
 }
 
-static inline amount take(amount *from) {
-    amount taken = *from;
+static inline pooled take(pooled *from) {
+    pooled taken = *from;
     *from = 0;
     return taken;
 }
 
-/* Where a step from this column lands, in a layer; NULL if off the map, or on failure. */
-static inline amount *landing(sweep *run, size_t column, const path_step *step, size_t layer) {
+/* Where a step from this column lands, in a plane; NULL if off the map, or on failure. */
+static inline pooled *landing(plain_pass *run, size_t column, const path_step *step, size_t plane) {
     cell to = {run->line.row, (int64_t)column + 1};
-    amount *row = paths_advance(run->question, &to, step) ? row_ahead(run, step->down) : NULL;
-    return row ? row + layer * run->width + to.column - 1 : NULL;
+    pooled *row = paths_advance(run->question, &to, step) ? row_ahead(run, step->down) : NULL;
+    return row ? row + plane * run->width + to.column - 1 : NULL;
 }
 
 /* Gives the cell a bundle if it has none. */
-static inline bool add_ray(sweep *run, amount *bundle, loose_ray ray) {
+static inline bool add_ray(plain_pass *run, pooled *bundle, loose_ray ray) {
     if (!*bundle && run->spare_bundles.count)
         *bundle = run->spare_bundles.at[--run->spare_bundles.count];
     if (!*bundle && LIST_PUSH(run->ctx, &run->bundles, (ray_bundle){0}))
@@ -139,7 +139,7 @@ static inline bool add_ray(sweep *run, amount *bundle, loose_ray ray) {
     return *bundle && LIST_PUSH(run->ctx, &run->bundles.at[*bundle], ray);
 }
 
-static bool join_ray(sweep *run, amount *bundle, const path_step *step, amount count) {
+static bool join_ray(plain_pass *run, pooled *bundle, const path_step *step, pooled count) {
     const ray_bundle *rays = &run->bundles.at[*bundle];
     size_t k = 0;
     while (k < rays->count && (rays->at[k].right != step->right || rays->at[k].down != step->down))
@@ -150,25 +150,25 @@ static bool join_ray(sweep *run, amount *bundle, const path_step *step, amount c
     return true;
 }
 
-static bool pass_rays_on(sweep *run, size_t bundle, size_t column, bool blocked) {
+static bool pass_rays_on(plain_pass *run, size_t bundle, size_t column, bool blocked) {
     ray_bundle rays = run->bundles.at[bundle];
     for (const loose_ray *ray = rays.at; ray < rays.at + rays.count; ray++) {
         path_step step = {.down = ray->down, .right = ray->right};
-        amount *next = blocked ? NULL : landing(run, column, &step, run->loose_layer);
+        pooled *next = blocked ? NULL : landing(run, column, &step, run->loose_plane);
         if (!next)
-            amount_drop(&run->pool, ray->count);
+            pool_drop(&run->pool, ray->count);
         else if (!add_ray(run, next, *ray))
             return false;
     }
     run->bundles.at[bundle].count = 0;
-    if (run->bundles.count > FEW_BUNDLES) /* or each of many could come to have room for the most rays */
+    if (run->bundles.count > FEW_BUNDLES) /* a spare one keeps its room only while there are few */
         LIST_FREE(run->ctx, &run->bundles.at[bundle]);
     return LIST_PUSH(run->ctx, &run->spare_bundles, bundle);
 }
 
 /* Makes the moves that vary from cell to cell. A failure is left in the context. */
-static void make_other_moves(sweep *run, amount *counts, size_t column, amount here) {
-    amount bundle = run->loose_layer ? take(&counts[run->loose_layer * run->width + column]) : 0;
+static void make_other_moves(plain_pass *run, pooled *counts, size_t column, pooled here) {
+    pooled bundle = run->loose_plane ? take(&counts[run->loose_plane * run->width + column]) : 0;
     bool blocked = run->line.marks[column] & MARK_BLOCKED;
     if (!blocked && !paths_row_other_steps(&run->line, column, &run->steps))
         return;
@@ -176,7 +176,7 @@ static void make_other_moves(sweep *run, amount *counts, size_t column, amount h
         const path_step *step = &run->steps.at[k];
         if (step->slides && !join_ray(run, &bundle, step, here))
             return;
-        amount *target = step->slides ? NULL : landing(run, column, step, 0);
+        pooled *target = step->slides ? NULL : landing(run, column, step, 0);
         if (target)
             add(&run->pool, run->modulus, target, here);
     }
@@ -184,49 +184,49 @@ static void make_other_moves(sweep *run, amount *counts, size_t column, amount h
         pass_rays_on(run, bundle, column, blocked);
 }
 
-static void gather_loose_rays(sweep *run, amount *counts, size_t column) {
-    ray_bundle rays = run->bundles.at[counts[run->loose_layer * run->width + column]];
-    amount sum = counts[column];
+static void gather_loose_rays(plain_pass *run, pooled *counts, size_t column) {
+    ray_bundle rays = run->bundles.at[counts[run->loose_plane * run->width + column]];
+    pooled sum = counts[column];
     for (size_t k = 0; k < rays.count; k++)
         add(&run->pool, run->modulus, &sum, rays.at[k].count);
     counts[column] = sum;
 }
 
 /* The value if `wanted`, else 0. Residues take no branch for it, as maps are hard to predict. */
-static inline amount only_if(amount_pool *pool, uint64_t modulus, amount count, bool wanted) {
+static inline pooled only_if(count_pool *pool, uint64_t modulus, pooled count, bool wanted) {
     if (modulus == EXACT && !wanted)
-        amount_drop(pool, count);
-    return count & -(amount)wanted;
+        pool_drop(pool, count);
+    return count & -(pooled)wanted;
 }
 
 /* Inlined for each kind of number, and for `simple` rows, which have nothing but `moves`. */
-static inline __attribute__((always_inline)) void sweep_columns(sweep *run, amount *counts, size_t first,
+static inline __attribute__((always_inline)) void sweep_columns(plain_pass *run, pooled *counts, size_t first,
                                                                 size_t end, uint64_t modulus, bool simple,
-                                                                const arrow *moves, size_t move_count) {
-    amount_pool *pool = &run->pool;
+                                                                const aimed_move *moves, size_t move_count) {
+    count_pool *pool = &run->pool;
     const uint8_t *marks = run->line.marks, *to_next = run->to_next;
-    const arrow *slides = run->slides.at;
+    const aimed_move *slides = run->slides.at;
     size_t slide_count = simple ? 0 : run->slides.count;
     bool others = !simple && run->line.by_cell.count;
-    amount from_left = 0;
+    pooled from_left = 0;
     for (size_t column = first; column < end; column++) {
         unsigned mark = marks[column];
         bool open = !(mark & MARK_BLOCKED);
-        if (others && run->loose_layer)
+        if (others && run->loose_plane)
             gather_loose_rays(run, counts, column);
-        amount here = take(&counts[column]);
+        pooled here = take(&counts[column]);
         if (mark & MARK_START)
             add(pool, modulus, &here, 1);
         for (size_t k = slide_count; k--;) /* one along the row comes last, as it is the last to be known */
             add(pool, modulus, &here, slides[k].arriving[column]);
         add(pool, modulus, &here, from_left);
         here = only_if(pool, modulus, here, open);
-        from_left = modulus == EXACT ? 0 : here & -(amount)to_next[column];
+        from_left = modulus == EXACT ? 0 : here & -(pooled)to_next[column];
         if (mark & MARK_END)
             add(pool, modulus, &run->total, here);
         for (size_t k = 0; k < slide_count; k++) {
-            amount ray = only_if(pool, modulus, take(&slides[k].arriving[column]), open);
-            add(pool, modulus, &ray, here & -(amount)slides[k].allowed[column]);
+            pooled ray = only_if(pool, modulus, take(&slides[k].arriving[column]), open);
+            add(pool, modulus, &ray, here & -(pooled)slides[k].allowed[column]);
             if (column + slides[k].right < slides[k].columns)
                 slides[k].target[column + slides[k].right] = ray;
             else
@@ -235,7 +235,7 @@ static inline __attribute__((always_inline)) void sweep_columns(sweep *run, amou
         for (size_t k = 0; k < move_count; k++)
             if (column + moves[k].right < moves[k].columns)
                 add(pool, modulus, &moves[k].target[column + moves[k].right],
-                    here & -(amount)moves[k].allowed[column]);
+                    here & -(pooled)moves[k].allowed[column]);
         if (others)
             make_other_moves(run, counts, column, here);
         only_if(pool, modulus, here, false);
@@ -246,33 +246,33 @@ static inline __attribute__((always_inline)) void sweep_columns(sweep *run, amou
         add(pool, modulus, &counts[end], from_left);
 }
 
-static void sweep_part(sweep *run, amount *counts, size_t first, size_t end) {
+static void sweep_part(plain_pass *run, pooled *counts, size_t first, size_t end) {
     uint64_t modulus = run->modulus;
-    const arrow *moves = run->moves.at;
+    const aimed_move *moves = run->moves.at;
     size_t count = run->moves.count;
     if (modulus == EXACT)
         sweep_columns(run, counts, first, end, EXACT, false, moves, count);
     else if (run->slides.count || run->line.by_cell.count)
         sweep_columns(run, counts, first, end, modulus, false, moves, count);
     else if (count == 1) /* a copy can stay in registers */
-        sweep_columns(run, counts, first, end, modulus, true, (const arrow[]){moves[0]}, 1);
+        sweep_columns(run, counts, first, end, modulus, true, (const aimed_move[]){moves[0]}, 1);
     else
         sweep_columns(run, counts, first, end, modulus, true, moves, count);
 }
 
-/* The cell is made the only end so far. */
-static void sweep_watched_cell(sweep *run, amount *counts, size_t column) {
+/* Reads off the cell's own count, by emptying the total and marking the cell as an end. */
+static void sweep_watched_cell(plain_pass *run, pooled *counts, size_t column) {
     mpz_t view;
-    amount_drop(&run->pool, take(&run->total));
+    pool_drop(&run->pool, take(&run->total));
     run->line.marks[column] |= MARK_END;
     sweep_part(run, counts, column, column + 1);
-    integers_push(run->ctx, run->watched_counts, amount_view(&run->pool, &run->total, view));
+    integers_push(run->ctx, run->watched_counts, pool_view(&run->pool, &run->total, view));
     run->watched++;
     run->watched_left--;
 }
 
-static bool sweep_row(sweep *run, size_t *additions) {
-    amount *counts = row_ahead(run, 0);
+static bool sweep_row(plain_pass *run, size_t *additions) {
+    pooled *counts = row_ahead(run, 0);
     if (!counts || !aim_moves(run, counts))
         return false;
     for (size_t first = 0, end; first < run->width; first = end) {
@@ -285,7 +285,7 @@ static bool sweep_row(sweep *run, size_t *additions) {
             sweep_part(run, counts, first, end);
         if (!context_ok(run->ctx))
             return false;
-        size_t limbs = run->pool.bytes / sizeof(mp_limb_t) / (run->pool.large.count + 1);
+        size_t limbs = run->pool.large.reserved / sizeof(mp_limb_t) / (run->pool.large.count + 1);
         *additions += (end - first) * ((run->question->moves.count + 1) * (limbs + 1) + run->bundles.count);
         if (*additions < ADDITIONS_PER_POLL)
             continue;
@@ -297,22 +297,22 @@ static bool sweep_row(sweep *run, size_t *additions) {
     return retire_row(run);
 }
 
-static bool sweep_open(sweep *run, paths_pass *pass) {
+static bool plain_open(plain_pass *run, paths_pass *pass) {
     const paths_view *view = &pass->view;
-    *run = (sweep){.ctx = view->ctx, .question = view->question, .modulus = pass->modulus, .layers = 1};
+    *run = (plain_pass){.ctx = view->ctx, .question = view->question, .modulus = pass->modulus, .planes = 1};
     run->width = (size_t)view->question->columns;
     run->pool.ctx = view->ctx;
     for (size_t k = 0; k < view->fixed.count; k++)
-        run->layers += view->fixed.at[k].slides;
-    for (size_t k = 0; k < view->varying.count && !run->loose_layer; k++)
+        run->planes += view->fixed.at[k].slides;
+    for (size_t k = 0; k < view->varying.count && !run->loose_plane; k++)
         if (view->varying.at[k]->form->slides)
-            run->loose_layer = run->layers++;
-    return memory_fits(run->ctx, (double)run->width * (double)(run->layers * sizeof(amount) + 3)) &&
+            run->loose_plane = run->planes++;
+    return memory_fits(run->ctx, (double)run->width * (double)(run->planes * sizeof(pooled) + 3)) &&
            paths_row_open(view, &pass->places, &run->line) &&
            LIST_PUSH(run->ctx, &run->bundles, (ray_bundle){0});
 }
 
-static void sweep_close(sweep *run) {
+static void plain_close(plain_pass *run) {
     ways_context *ctx = run->ctx;
     for (size_t k = 0; k < run->ring_size; k++)
         memory_free(ctx, run->ring[k]);
@@ -321,9 +321,8 @@ static void sweep_close(sweep *run) {
         memory_free(ctx, run->spare_rows.at[k]);
     LIST_FREE(ctx, &run->spare_rows, &run->moves, &run->slides);
     for (size_t k = 0; k < run->bundles.count; k++)
-        LIST_FREE(ctx, &run->bundles.at[k]);
-    LIST_FREE(ctx, &run->bundles, &run->spare_bundles, &run->steps);
-    amount_pool_free(&run->pool);
+        LIST_FREE(ctx, &run->bundles.at[k], &run->bundles, &run->spare_bundles, &run->steps);
+    pool_free(&run->pool);
     paths_row_close(&run->line);
 }
 
@@ -338,7 +337,7 @@ void paths_pass_close(paths_pass *pass) {
     paths_view_close(&pass->view);
 }
 
-static bool sweep_rows(sweep *run, paths_pass *pass) {
+static bool sweep_rows(plain_pass *run, paths_pass *pass) {
     const uint32_t *codes = pass->first_row;
     size_t additions = 0;
     for (int64_t above = 0; above < run->question->rows; above++)
@@ -351,20 +350,24 @@ static bool sweep_rows(sweep *run, paths_pass *pass) {
 }
 
 bool paths_count_plain(paths_pass *pass, mpz_t answer) {
-    sweep run;
+    plain_pass run;
+    mpz_t view;
     bool done =
-        sweep_open(&run, pass) && sweep_rows(&run, pass) && amount_export(&run.pool, run.total, answer);
-    sweep_close(&run);
+        plain_open(&run, pass) && sweep_rows(&run, pass) &&
+        memory_fits(run.ctx, (double)(mpz_size(pool_view(&run.pool, &run.total, view)) * sizeof(mp_limb_t)));
+    if (done)
+        mpz_set(answer, pool_view(&run.pool, &run.total, view));
+    plain_close(&run);
     return done;
 }
 
 bool paths_count_each_cell(paths_pass *pass, const cell_list *cells, integers *counts) {
-    sweep run;
-    bool opened = sweep_open(&run, pass);
+    plain_pass run;
+    bool opened = plain_open(&run, pass);
     run.watched = cells->at;
     run.watched_left = cells->count;
     run.watched_counts = counts;
     bool done = opened && sweep_rows(&run, pass);
-    sweep_close(&run);
+    plain_close(&run);
     return done;
 }

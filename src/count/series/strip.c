@@ -2,12 +2,12 @@
 #include "count/series/strip.h"
 
 #include "count/count.h"
-#include "count/routes/paths.h"
-#include "count/series/strip_stages.h"
+#include "count/far/closure.h"
+#include "count/routes/far.h"
 
 /* A series looks for a closure once it has swept so many turns, and again at each fourfold length. Beyond a
- * few flows, it gives up on one that costs more than sweeping would. */
-enum { FIRST_CLOSURE = 16, FREE_FLOWS = 1 << 18, LONGEST_SERIES = 1 << 22 };
+ * few branches, it gives up on one that costs more than sweeping would. */
+enum { FIRST_CLOSURE = 16, FREE_BRANCHES = 1 << 18, LONGEST_SERIES = 1 << 22 };
 
 struct strip_series {
     ways_context *ctx;
@@ -94,8 +94,8 @@ static bool close_series(strip_series *series, closure_limits limits, uint32_t *
     bool ok = closure_find(&series->run, series->turn_lines, limits, &found);
     if (ok && found.outcome == CLOSED) {
         ok = LIST_RESERVE(series->ctx, &faults, found.states) &&
-             strip_finish(&series->run, series->body.end, found.numbers.at, found.states, found.links->finish,
-                          faults.at);
+             closure_finish(&series->run, series->body.end, found.numbers.at, found.states,
+                            found.links->finish, faults.at);
         for (size_t k = 0; ok && k < found.states; k++)
             *fault_state = MIN(*fault_state, faults.at[k]);
         if (ok && *fault_state == NO_ID)
@@ -107,22 +107,13 @@ static bool close_series(strip_series *series, closure_limits limits, uint32_t *
     return ok;
 }
 
-bool strip_refuse(ways_context *ctx, const machine *rules) {
-    span blamed = machine_blame(rules);
-    return fail_at(
-        ctx, WAYS_LIMIT, blamed,
-        "`" SPAN_FORMAT "` makes states without end, or more of them than a recurrence can be proved from\n"
-        "formulas and very long sizes need a limited number of states; moderate sizes can still be counted",
-        SPAN_TEXT(blamed));
-}
-
 chain *strip_chain(ways_context *ctx, const problem *question, size_t parameter_index, const growth *grows,
                    int64_t n, uint64_t modulus) {
     strip_series *series = strip_series_new(ctx, question, parameter_index, grows, n, modulus);
     chain *links = NULL;
     uint32_t fault_state;
     if (series && !series->links && close_series(series, CLOSURE_UNLIMITED, &fault_state) && !series->links)
-        (void)(fault_state == NO_ID ? strip_refuse(ctx, series->run.compiled)
+        (void)(fault_state == NO_ID ? closure_refuse(ctx, series->run.compiled)
                                     : diagram_fail(series->run.states, fault_state));
     if (series)
         SWAP(links, series->links);
@@ -146,8 +137,8 @@ static bool finish_fresh_states(strip_series *series) {
     integers found = {0};
     bool ok = integers_resize(ctx, &found, series->fresh.count) &&
               integers_resize(ctx, &series->finish, size) &&
-              strip_finish(&series->run, series->body.end, series->fresh.at, series->fresh.count, found.at,
-                           series->faults.at) &&
+              closure_finish(&series->run, series->body.end, series->fresh.at, series->fresh.count, found.at,
+                             series->faults.at) &&
               integers_expect(ctx, &series->finish, (double)integers_bits(&found));
     for (size_t k = 0; ok && k < series->fresh.count; k++) {
         mpz_swap(series->finish.at[series->fresh.at[k]], found.at[k]);
@@ -180,7 +171,7 @@ bool strip_series_term(strip_series *series, int64_t k, mpz_t term, bool *known)
         double turn_work =
             (double)series->run.work / (double)series->run.next.line * (double)series->turn_lines;
         limits.most_turns = k / 2;
-        limits.most_flows = (size_t)MIN(FREE_FLOWS + turn_work * (double)k / 4, 1e18);
+        limits.most_branches = (size_t)MIN(FREE_BRANCHES + turn_work * (double)k / 4, 1e18);
         series->next_closure = k > INT64_MAX / 4 ? INT64_MAX : 4 * k;
         if (!close_series(series, limits, &fault_state))
             return false;

@@ -10,9 +10,6 @@
 chain *strip_chain(ways_context *ctx, const problem *question, size_t parameter_index, const growth *grows,
                    int64_t n, uint64_t modulus);
 
-/* Records that the machine has too many states for a chain, and returns false. */
-bool strip_refuse(ways_context *ctx, const machine *rules);
-
 /* The same terms, also where the states never stop growing: they then come from one sweep that goes on. */
 typedef struct strip_series strip_series;
 

@@ -16,7 +16,7 @@ problem *dp_long_problem(ways_context *ctx, const problem *question, const lengt
 }
 
 /* Sets block[node] to 0 if a node with an ending can be reached from it, and else to NO_ID. */
-static void mark_dead_ends(const line_graph *lines, const uint64_t *endings, uint32_t *block) {
+static void mark_dead_ends(const line_trellis *lines, const uint64_t *endings, uint32_t *block) {
     for (size_t k = 0; k < lines->nodes.count; k++)
         block[k] = endings[k] ? 0 : NO_ID;
     for (bool changed = true; changed;) {
@@ -31,7 +31,7 @@ static void mark_dead_ends(const line_graph *lines, const uint64_t *endings, uin
 }
 
 /* One round of Moore's algorithm. Returns the number of blocks, which are numbered by their first nodes. */
-static size_t refine(const line_graph *lines, const uint64_t *endings, const uint32_t *block,
+static size_t refine(const line_trellis *lines, const uint64_t *endings, const uint32_t *block,
                      uint32_t *refined) {
     ways_context *ctx = lines->ctx;
     intern_table futures = {0};
@@ -61,7 +61,7 @@ static size_t refine(const line_graph *lines, const uint64_t *endings, const uin
 }
 
 static bool merge_futures(small_dp *dp, const uint64_t *endings) {
-    const line_graph *lines = dp->lines;
+    const line_trellis *lines = dp->lines;
     uint32_t *refined = memory_new(lines->ctx, lines->nodes.count, sizeof *refined);
     if (!refined)
         return false;
@@ -77,7 +77,7 @@ static bool merge_futures(small_dp *dp, const uint64_t *endings) {
 }
 
 static void fill_matrix(small_dp *dp, const uint64_t *endings) {
-    const line_graph *lines = dp->lines;
+    const line_trellis *lines = dp->lines;
     for (uint32_t node = (uint32_t)lines->nodes.count; node--;)
         if (dp->state_of[node] != NO_ID) {
             dp->node_of[dp->state_of[node]] = node;
@@ -175,8 +175,9 @@ static int64_t row_for(const small_dp *dp, const problem *question) {
     return sweep.width == dp->lines->sweep.width ? sweep.lines - dp->tail : -1;
 }
 
-/* The graph was made for one remainder of n by the step. For another, the DP and the machine's own chain are
- * two linear recurrences, which agree for ever if they do on as many terms as they have states together. */
+/* The trellis was made for one remainder of n by the step. For another, the DP and the machine's own chain
+ * are two linear recurrences, which agree for ever if they do on as many terms as they have states together.
+ */
 static bool holds_for_remainder(const small_dp *dp, const length_parameter *length, int64_t n) {
     ways_context *ctx = dp->lines->ctx;
     const problem *question = dp->lines->question;
@@ -246,7 +247,7 @@ static bool holds_for_every_length(small_dp *dp, const length_parameter *length)
     return holds && integers_resize(dp->lines->ctx, &dp->early, needed);
 }
 
-bool dp_find(const line_graph *lines, const length_parameter *length, small_dp *dp) {
+bool dp_find(const line_trellis *lines, const length_parameter *length, small_dp *dp) {
     ways_context *ctx = lines->ctx;
     *dp = (small_dp){.lines = lines};
     if (!lines->repeats || !lines_complete(lines))

@@ -9,7 +9,7 @@
 enum { MOST_DP_STATES = 128 };
 
 typedef struct {
-    const line_graph *lines;
+    const line_trellis *lines;
     bool found;
     size_t count;
     size_t lasting; /* the states from here on occur only before line `base` */
@@ -26,12 +26,12 @@ typedef struct {
     integers early;
 } small_dp;
 
-/* The same problem with a length at which its graph holds for every length. */
+/* The same problem with a length at which its trellis holds for every length. */
 problem *dp_long_problem(ways_context *ctx, const problem *question, const length_parameter *length);
 
-/* Leaves `found` false if there is no such DP. With a length, the graph is that of dp_long_problem. Close it
- * even after a failure. */
-bool dp_find(const line_graph *lines, const length_parameter *length, small_dp *dp);
+/* Leaves `found` false if there is no such DP. With a length, the trellis is that of dp_long_problem. Close
+ * it even after a failure. */
+bool dp_find(const line_trellis *lines, const length_parameter *length, small_dp *dp);
 void dp_close(small_dp *dp);
 
 /* Sets `table` to dp[0] to dp[rows - 1], row by row. */

@@ -10,12 +10,12 @@
 
 enum { LONGEST_TAIL = 512, MOST_TAIL_STATES = 1 << 19 }; /* cells; and their states, all told */
 
-static bool meets_tail(const line_graph *lines, size_t node) {
+static bool meets_tail(const line_trellis *lines, size_t node) {
     return lines->nodes.at[node].line == lines_fold(lines, lines->body.end);
 }
 
 /* False, without a failure, if the ways to fill the tail are too many, or one of them is a fault. */
-static bool count_tail(const line_graph *lines, int64_t length, uint64_t *endings) {
+static bool count_tail(const line_trellis *lines, int64_t length, uint64_t *endings) {
     ways_context *ctx = lines->ctx;
     uint32_t *states = memory_new(ctx, 2 * lines->nodes.count, sizeof *states), count = 0;
     if (!states)
@@ -41,7 +41,7 @@ static bool count_tail(const line_graph *lines, int64_t length, uint64_t *ending
     return done;
 }
 
-static bool accepts(const line_graph *lines, const problem *shorter, const word_list *labels) {
+static bool accepts(const line_trellis *lines, const problem *shorter, const word_list *labels) {
     ways_context *ctx = lines->ctx;
     bool tiling = shorter->model->family == FAMILY_TILES;
     uint64_t covered;
@@ -64,16 +64,17 @@ static bool accepts(const line_graph *lines, const problem *shorter, const word_
 }
 
 /* Whether the witness is an outcome of the problem that ends with it. */
-static bool may_stop(const line_graph *lines, const length_parameter *length, const word_list *labels) {
+static bool may_stop(const line_trellis *lines, const length_parameter *length, const word_list *labels) {
     const problem *question = lines->question;
-    int64_t fewer = lines->sweep.lines - (int64_t)labels->count;
+    int64_t kept = (int64_t)labels->count, fewer = lines->sweep.lines - kept;
     problem *made = NULL;
     if (length->index != SIZE_MAX && fewer % length->grows.lines == 0)
         made = problem_with(lines->ctx, question, length->index,
                             question->bindings[length->index].number -
                                 fewer / length->grows.lines * length->grows.step);
-    problem shorter = made ? *made : *question;
-    *(lines->sweep.by_columns ? &shorter.columns : &shorter.rows) = (int64_t)labels->count;
+    const problem *whole = made ? made : question;
+    const problem shorter = lines->sweep.by_columns ? problem_cropped(whole, whole->rows, kept)
+                                                    : problem_cropped(whole, kept, whole->columns);
     bool accepted = context_ok(lines->ctx) && accepts(lines, &shorter, labels);
     if (lines->ctx->status == WAYS_INVALID) /* a rule that faults on so short an outcome */
         context_recover(lines->ctx);
@@ -83,7 +84,7 @@ static bool may_stop(const line_graph *lines, const length_parameter *length, co
 }
 
 /* `ahead` and `next` are scratch. */
-static bool gives_endings(const line_graph *lines, const uint64_t *stops, const uint64_t *endings,
+static bool gives_endings(const line_trellis *lines, const uint64_t *stops, const uint64_t *endings,
                           uint64_t *ahead, uint64_t *next) {
     size_t size = lines->nodes.count * sizeof *ahead;
     memcpy(ahead, stops, size);
@@ -102,7 +103,7 @@ static bool gives_endings(const line_graph *lines, const uint64_t *stops, const 
     return true;
 }
 
-bool finish_find_endings(const line_graph *lines, const length_parameter *length, uint64_t *endings,
+bool finish_find_endings(const line_trellis *lines, const length_parameter *length, uint64_t *endings,
                          int64_t *tail) {
     ways_context *ctx = lines->ctx;
     size_t count = lines->nodes.count;

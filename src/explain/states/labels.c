@@ -1,5 +1,4 @@
-/* Lines as they are written in an explanation. */
-#include "explain/states/names.h"
+#include "explain/states/labels.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -12,18 +11,18 @@ const char *names_line(const problem *question, bool by_columns) {
                                                                                                    : "row";
 }
 
-const char *names_offset(const line_graph *lines) {
+const char *names_offset(const line_trellis *lines) {
     return lines->sweep.by_columns ? "row" : "column";
 }
 
-const char *names_bits(phrasebook *book, const line_graph *lines, uint64_t offsets) {
+const char *names_bits(phrasebook *book, const line_trellis *lines, uint64_t offsets) {
     char bits[WIDEST_LINE + 1] = {0};
     for (int64_t offset = 0; offset < lines->sweep.width; offset++)
         bits[offset] = (char)('0' + (offsets >> offset & 1));
     return phrase(book, "%s", bits);
 }
 
-const char *names_cells_ahead(phrasebook *book, const line_graph *lines, uint64_t offsets, int64_t ahead) {
+const char *names_cells_ahead(phrasebook *book, const line_trellis *lines, uint64_t offsets, int64_t ahead) {
     const char *line = names_line(lines->question, lines->sweep.by_columns);
     const char *where = ahead < 0   ? "the far end"
                         : ahead > 1 ? phrase(book, "the %s %" PRId64 " after the next", line, ahead)
@@ -53,12 +52,12 @@ static bool symbols_are_short(const problem *question) {
 }
 
 /* A column or row of one kind of piece is drawn as bits, or if it has two cells said in words. */
-static bool has_one_piece(const line_graph *lines) {
+static bool has_one_piece(const line_trellis *lines) {
     return lines->question->model->family == FAMILY_PIECES && lines->question->pieces.count == 1 &&
            lines->sweep.width > 1;
 }
 
-static const char *pair_label(phrasebook *book, const line_graph *lines, const uint32_t *cells) {
+static const char *pair_label(phrasebook *book, const line_trellis *lines, const uint32_t *cells) {
     static const char *const sides[2][2] = {{"on the left", "on the right"}, {"on top", "below"}};
     const char *name = names_symbol(book, lines->question, 1);
     if (cells[0] == 1 && cells[1] == 1)
@@ -68,7 +67,7 @@ static const char *pair_label(phrasebook *book, const line_graph *lines, const u
                : "empty";
 }
 
-static const char *tile_shape(phrasebook *book, const line_graph *lines, uint32_t id) {
+static const char *tile_shape(phrasebook *book, const line_trellis *lines, uint32_t id) {
     const uint32_t *words = intern_words(&lines->tiles, id);
     size_t cells = intern_length(&lines->tiles, id) / 2;
     uint32_t along = 0, least = UINT32_MAX, most = 0;
@@ -93,7 +92,7 @@ static const char *tile_shape(phrasebook *book, const line_graph *lines, uint32_
     return phrase(book, "\"%s\"", drawing);
 }
 
-static const char *tiles_label(phrasebook *book, const line_graph *lines, const uint32_t *cells) {
+static const char *tiles_label(phrasebook *book, const line_trellis *lines, const uint32_t *cells) {
     phrase_list laid = {0};
     for (int64_t offset = 0; offset < lines->sweep.width; offset++) {
         if (cells[offset] == NO_CHOICE)
@@ -108,7 +107,7 @@ static const char *tiles_label(phrasebook *book, const line_graph *lines, const 
     return laid.count ? phrase(book, "[%s]", phrase_join(book, &laid, ", ", ", ")) : "no new tile";
 }
 
-const char *names_label(phrasebook *book, const line_graph *lines, uint32_t label) {
+const char *names_label(phrasebook *book, const line_trellis *lines, uint32_t label) {
     const uint32_t *cells = intern_words(&lines->labels, label);
     if (lines->question->model->family == FAMILY_TILES)
         return tiles_label(book, lines, cells);
@@ -126,7 +125,7 @@ const char *names_label(phrasebook *book, const line_graph *lines, uint32_t labe
     return phrase(book, "[%s]", phrase_join(book, &symbols, between, between));
 }
 
-const char *names_notation(phrasebook *book, const line_graph *lines) {
+const char *names_notation(phrasebook *book, const line_trellis *lines) {
     const char *line = names_line(lines->question, lines->sweep.by_columns);
     if (lines->question->model->family == FAMILY_TILES)
         return phrase(
@@ -169,7 +168,7 @@ const char *names_symbols(phrasebook *book, const problem *question, const word_
     return phrase_join(book, &runs, ", ", " or ");
 }
 
-const char *names_labels(phrasebook *book, const line_graph *lines, const word_list *labels) {
+const char *names_labels(phrasebook *book, const line_trellis *lines, const word_list *labels) {
     word_list symbols = {0};
     bool plain = lines->sweep.width == 1 && lines->question->model->family != FAMILY_TILES;
     for (size_t k = 0; plain && k < labels->count; k++) {
@@ -192,7 +191,7 @@ const char *names_labels(phrasebook *book, const line_graph *lines, const word_l
     return phrase_join(book, &names, ", ", " or ");
 }
 
-const char *names_stretch(phrasebook *book, const line_graph *lines, const uint32_t *labels, size_t count) {
+const char *names_in_turn(phrasebook *book, const line_trellis *lines, const uint32_t *labels, size_t count) {
     phrase_list names = {0};
     for (size_t first = 0, end; first < count; first = end) {
         for (end = first + 1; count > LONGEST_STRETCH && end < count && labels[end] == labels[first];)

@@ -11,7 +11,7 @@ enum { MOST_NODES = 3000, MOST_MOVES = 200000, MOST_CHOICES = 1000000, MOST_RULE
 /* The source of the trellis. A transition is one way to fill a line. */
 typedef struct {
     trellis_source source;
-    line_graph *lines;
+    line_trellis *lines;
     int64_t prepared; /* the line that `steps` and `tiles` are for */
     uint32_t steps[WIDEST_LINE], label[WIDEST_LINE];
     word_list tiles[WIDEST_LINE]; /* for a tiling: the tile of each choice */
@@ -19,13 +19,13 @@ typedef struct {
     transition_list found;
 } line_source;
 
-int64_t lines_fold(const line_graph *lines, int64_t line) {
+int64_t lines_fold(const line_trellis *lines, int64_t line) {
     return lines->repeats && line > lines->body.first
                ? lines->body.first + (line - lines->body.first) % lines->period
                : line;
 }
 
-static bool name_tiles(line_graph *lines, position at, word_list *ids) {
+static bool name_tiles(line_trellis *lines, position at, word_list *ids) {
     ways_context *ctx = lines->ctx;
     placements found = {0};
     word_list key = {0};
@@ -49,7 +49,7 @@ static bool name_tiles(line_graph *lines, position at, word_list *ids) {
 }
 
 static bool prepare_line(line_source *self, int64_t line) {
-    line_graph *lines = self->lines;
+    line_trellis *lines = self->lines;
     for (int64_t offset = 0; self->prepared != line && offset < lines->sweep.width; offset++) {
         position at = {line, offset};
         self->steps[offset] = machine_step_at(lines->compiled, at);
@@ -63,7 +63,7 @@ static bool prepare_line(line_source *self, int64_t line) {
 
 /* False after a failure, and when the budget is spent. */
 static bool fill_line(line_source *self, int64_t offset, uint32_t state) {
-    line_graph *lines = self->lines;
+    line_trellis *lines = self->lines;
     if (offset == lines->sweep.width) {
         uint32_t label = intern_add(lines->ctx, &lines->labels, self->label, (size_t)offset);
         return label != NO_ID &&
@@ -93,7 +93,7 @@ static bool leave_line(trellis_source *unrolled, size_t line, uint32_t state, tr
 
 /* Spells out the branches of the node that was followed last, and notes how each new node is first reached.
  */
-static bool add_moves(line_graph *lines, const trellis *part) {
+static bool add_moves(line_trellis *lines, const trellis *part) {
     uint32_t from = (uint32_t)lines->expanded++;
     int64_t depth = lines->nodes.at[from].depth + 1;
     lines->nodes.at[from].first_move = lines->moves.count;
@@ -118,8 +118,8 @@ bool lines_can_open(const problem *question, bool by_columns) {
            (question->symbols.count <= MOST_RULED_SYMBOLS || !question->rules.count);
 }
 
-bool lines_open(ways_context *ctx, const problem *question, bool by_columns, line_graph *lines) {
-    *lines = (line_graph){.ctx = ctx, .question = question, .sweep = order_of(question, by_columns)};
+bool lines_open(ways_context *ctx, const problem *question, bool by_columns, line_trellis *lines) {
+    *lines = (line_trellis){.ctx = ctx, .question = question, .sweep = order_of(question, by_columns)};
     lines->compiled = machine_new(ctx, question, (machine_options){.by_columns = by_columns});
     lines->states = lines->compiled ? diagram_new(ctx, lines->compiled, false) : NULL;
     if (!lines->states || !LIST_PUSH(ctx, &lines->nodes, (line_node){.arrival = NO_ID}))
@@ -147,7 +147,7 @@ bool lines_open(ways_context *ctx, const problem *question, bool by_columns, lin
     return context_ok(ctx);
 }
 
-void lines_close(line_graph *lines) {
+void lines_close(line_trellis *lines) {
     ways_context *ctx = lines->ctx;
     if (lines->states)
         diagram_free(lines->states);
@@ -158,7 +158,7 @@ void lines_close(line_graph *lines) {
     intern_free(ctx, &lines->tiles);
 }
 
-bool lines_witness(const line_graph *lines, uint32_t node, word_list *labels) {
+bool lines_witness(const line_trellis *lines, uint32_t node, word_list *labels) {
     size_t depth = (size_t)lines->nodes.at[node].depth;
     if (!LIST_RESERVE(lines->ctx, labels, depth + 1))
         return false;
@@ -171,7 +171,7 @@ bool lines_witness(const line_graph *lines, uint32_t node, word_list *labels) {
     return true;
 }
 
-size_t lines_overhang(const line_graph *lines, const word_list *labels, uint64_t *covered, size_t room) {
+size_t lines_overhang(const line_trellis *lines, const word_list *labels, uint64_t *covered, size_t room) {
     size_t furthest = 0;
     memset(covered, 0, room * sizeof *covered);
     for (size_t line = 0; line < labels->count; line++)

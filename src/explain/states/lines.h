@@ -35,24 +35,24 @@ typedef struct {
     /* A label has a word for each offset: a symbol's place, a tile, or NO_CHOICE. A tile is its symbol, then
      * for each cell the lines ahead and the offset. */
     intern_table labels, tiles;
-} line_graph;
+} line_trellis;
 
 /* Whether its lines are worth trying: they have cells, but neither too many nor too many symbols. */
 bool lines_can_open(const problem *question, bool by_columns);
 
 /* The problem has at least one line and outlives its lines. Close it even after a failure. */
-bool lines_open(ways_context *ctx, const problem *question, bool by_columns, line_graph *lines);
-void lines_close(line_graph *lines);
+bool lines_open(ways_context *ctx, const problem *question, bool by_columns, line_trellis *lines);
+void lines_close(line_trellis *lines);
 
-static inline bool lines_complete(const line_graph *lines) {
+static inline bool lines_complete(const line_trellis *lines) {
     return lines->expanded == lines->nodes.count;
 }
 
-int64_t lines_fold(const line_graph *lines, int64_t line);
+int64_t lines_fold(const line_trellis *lines, int64_t line);
 
 /* Sets `labels` to those of the node's shortest way from the start. */
-bool lines_witness(const line_graph *lines, uint32_t node, word_list *labels);
+bool lines_witness(const line_trellis *lines, uint32_t node, word_list *labels);
 
 /* Sets covered[k] to the offsets, as bits, that the witness's tiles cover in line k after it; the last entry
  * takes all further lines too. Returns how many lines they stick out. */
-size_t lines_overhang(const line_graph *lines, const word_list *labels, uint64_t *covered, size_t room);
+size_t lines_overhang(const line_trellis *lines, const word_list *labels, uint64_t *covered, size_t room);

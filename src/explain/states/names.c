@@ -9,16 +9,16 @@
 
 enum { DEEPEST_OVERHANG = 64, MOST_CLAUSES = 8, LONGEST_NAME = 24 };
 
-static const char *example_of(phrasebook *book, const line_graph *lines, uint32_t node) {
+static const char *example_of(phrasebook *book, const line_trellis *lines, uint32_t node) {
     word_list labels = {0};
     const char *words = lines_witness(lines, node, &labels) && node
-                            ? names_stretch(book, lines, labels.at, labels.count)
+                            ? names_in_turn(book, lines, labels.at, labels.count)
                             : "the start";
     LIST_FREE(book->ctx, &labels);
     return words;
 }
 
-static state_words overhang_words(phrasebook *book, const line_graph *lines, uint32_t node) {
+static state_words overhang_words(phrasebook *book, const line_trellis *lines, uint32_t node) {
     word_list labels = {0};
     uint64_t covered[DEEPEST_OVERHANG];
     size_t reach = lines_witness(lines, node, &labels)
@@ -47,7 +47,7 @@ static state_words overhang_words(phrasebook *book, const line_graph *lines, uin
                          phrase(book, "tiles cover %s", phrase_join(book, &parts, "; ", ", and ")), NULL};
 }
 
-static bool is_tiling(const line_graph *lines) {
+static bool is_tiling(const line_trellis *lines) {
     return lines->question->model->family == FAMILY_TILES;
 }
 
@@ -73,7 +73,7 @@ static uint32_t reader_state(const word_list *readers, uint32_t which) {
 }
 
 /* An automaton's state is named by the shortest way into it. */
-static void add_progress(phrasebook *book, const line_graph *lines, uint32_t node, phrase_list *clauses) {
+static void add_progress(phrasebook *book, const line_trellis *lines, uint32_t node, phrase_list *clauses) {
     word_list readers = {0}, earlier = {0};
     residual_readers(lines, node, &readers);
     for (size_t k = 0; k < readers.count && clauses->count < MOST_CLAUSES; k += 2) {
@@ -97,7 +97,7 @@ typedef struct {
     bool patterns_told;
 } field_use;
 
-static bool sort_fields(phrasebook *book, const line_graph *lines, const uint32_t *live, field_use *use) {
+static bool sort_fields(phrasebook *book, const line_trellis *lines, const uint32_t *live, field_use *use) {
     size_t fields = machine_field_count(lines->compiled);
     use->local = arena_new(book->ctx, &book->pool, 2 * fields + 1, sizeof(bool));
     if (!use->local)
@@ -123,7 +123,7 @@ static bool sort_fields(phrasebook *book, const line_graph *lines, const uint32_
     return context_ok(book->ctx);
 }
 
-static void add_residuals(phrasebook *book, const line_graph *lines, uint32_t node, const field_use *use,
+static void add_residuals(phrasebook *book, const line_trellis *lines, uint32_t node, const field_use *use,
                           phrase_list *clauses) {
     residual_of_cells(book, lines, node, use->silent, clauses);
     for (size_t field = 0; field < machine_field_count(lines->compiled); field++)
@@ -133,7 +133,7 @@ static void add_residuals(phrasebook *book, const line_graph *lines, uint32_t no
         add_progress(book, lines, node, clauses);
 }
 
-state_words names_of_node(phrasebook *book, const line_graph *lines, uint32_t node) {
+state_words names_of_node(phrasebook *book, const line_trellis *lines, uint32_t node) {
     field_use use = {0};
     phrase_list clauses = {0};
     if (is_tiling(lines))
@@ -155,7 +155,7 @@ typedef struct {
 } recent_past;
 
 static size_t group_nodes(recent_past *past, bool with_patterns) {
-    const line_graph *lines = past->dp->lines;
+    const line_trellis *lines = past->dp->lines;
     intern_table groups = {0};
     word_list key = {0}, start = {0};
     residual_readers(lines, 0, &start);
@@ -179,16 +179,16 @@ static size_t group_nodes(recent_past *past, bool with_patterns) {
 
 /* Whether some rule is left half checked, which reads worse than the lines that it has read. */
 static bool pending_windows(const recent_past *past) {
-    const machine *rules = past->dp->lines->compiled;
-    for (size_t field = 0; field < machine_field_count(rules); field++)
+    const machine *compiled = past->dp->lines->compiled;
+    for (size_t field = 0; field < machine_field_count(compiled); field++)
         if (past->use.local[field] && !past->use.silent[field] &&
-            machine_field(rules, field).kind == FIELD_RULE)
+            machine_field(compiled, field).kind == FIELD_RULE)
             return true;
     return false;
 }
 
 static void name_recent_past(recent_past *past) {
-    const line_graph *lines = past->dp->lines;
+    const line_trellis *lines = past->dp->lines;
     phrasebook *book = past->book;
     for (int with_patterns = 1; with_patterns >= 0 && !past->words && !is_tiling(lines); with_patterns--) {
         partition blocks = {lines, past->block, group_nodes(past, with_patterns), NULL};
@@ -204,7 +204,7 @@ static void name_recent_past(recent_past *past) {
 
 static state_words describe(recent_past *past, uint32_t node) {
     phrasebook *book = past->book;
-    const line_graph *lines = past->dp->lines;
+    const line_trellis *lines = past->dp->lines;
     bool told = past->words && past->block[node] != NO_ID;
     state_words recent = is_tiling(lines) ? overhang_words(book, lines, node)
                          : told           ? past->words[past->block[node]]
@@ -226,7 +226,7 @@ static state_words describe(recent_past *past, uint32_t node) {
  */
 static state_words describe_state(recent_past *past, uint32_t state) {
     phrasebook *book = past->book;
-    const line_graph *lines = past->dp->lines;
+    const line_trellis *lines = past->dp->lines;
     phrase_list meanings = {0}, phases = {0};
     state_words words = {0};
     for (size_t k = 1; k <= lines->nodes.count && context_ok(book->ctx); k++) {
@@ -288,7 +288,7 @@ static void settle_names(phrasebook *book, const small_dp *dp, state_words *word
 }
 
 const char *names_of_states(phrasebook *book, const small_dp *dp, state_words *words, bool *by_last_line) {
-    const line_graph *lines = dp->lines;
+    const line_trellis *lines = dp->lines;
     recent_past past = {.book = book,
                         .dp = dp,
                         .lasting =

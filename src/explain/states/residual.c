@@ -7,13 +7,13 @@
 
 enum { MOST_WORDED_TERMS = 60, LONGEST_WORDS = 300, DRAWN_LINES = 16, MOST_DEMANDS = 8 };
 
-uint32_t residual_value(const line_graph *lines, uint32_t node, size_t field) {
+uint32_t residual_value(const line_trellis *lines, uint32_t node, size_t field) {
     size_t words;
     const uint64_t *state = diagram_state(lines->states, lines->nodes.at[node].state, &words);
     return machine_field_value(lines->compiled, state, words, field);
 }
 
-static term term_of(const line_graph *lines, uint32_t node, size_t field) {
+static term term_of(const line_trellis *lines, uint32_t node, size_t field) {
     return machine_field_term(lines->compiled, field, residual_value(lines, node, field));
 }
 
@@ -33,12 +33,12 @@ static bool looks_far(const terms *store, term t, int *budget) {
     return far;
 }
 
-bool residual_is_local(const line_graph *lines, uint32_t node, size_t field) {
+bool residual_is_local(const line_trellis *lines, uint32_t node, size_t field) {
     return !looks_far(machine_terms(lines->compiled), term_of(lines, node, field),
                       &(int){10 * MOST_WORDED_TERMS});
 }
 
-static void gather_readers(const line_graph *lines, term t, word_list *readers, int *budget) {
+static void gather_readers(const line_trellis *lines, term t, word_list *readers, int *budget) {
     term_node node = term_open(machine_terms(lines->compiled), t);
     if (node.kind == TERM_TRACKER && LIST_PUSH(lines->ctx, readers, (uint32_t)node.a) &&
         !LIST_PUSH(lines->ctx, readers, (uint32_t)node.b))
@@ -47,7 +47,7 @@ static void gather_readers(const line_graph *lines, term t, word_list *readers, 
         gather_readers(lines, node.operands[k], readers, budget);
 }
 
-bool residual_readers(const line_graph *lines, uint32_t node, word_list *readers) {
+bool residual_readers(const line_trellis *lines, uint32_t node, word_list *readers) {
     readers->count = 0;
     for (size_t field = 0;
          lines->question->model->family == FAMILY_SEQUENCE && field < machine_field_count(lines->compiled);
@@ -130,7 +130,7 @@ static const char *shortened(phrasebook *book, const char *words) {
                : phrase(book, "%.*s ...", (int)(LONGEST_WORDS + strcspn(words + LONGEST_WORDS, " ")), words);
 }
 
-const char *residual_words(phrasebook *book, const line_graph *lines, uint32_t node, size_t field) {
+const char *residual_words(phrasebook *book, const line_trellis *lines, uint32_t node, size_t field) {
     teller self = {book, lines, machine_terms(lines->compiled), NULL, MOST_WORDED_TERMS, false};
     term whole = term_of(lines, node, field);
     term_node all = conjuncts(self.store, &whole);
@@ -153,7 +153,7 @@ typedef struct {
 } cell_demand;
 
 static const char *demand_words(const teller *self, const cell_demand *demand) {
-    const line_graph *lines = self->lines;
+    const line_trellis *lines = self->lines;
     const char *line = names_line(lines->question, lines->sweep.by_columns),
                *allowed = tell_allowed(self, demand->set, true);
     phrase_list parts = {0};
@@ -187,7 +187,7 @@ static bool mark_cell(cell_demand *demands, uint32_t set, term_node where) {
     return true;
 }
 
-void residual_of_cells(phrasebook *book, const line_graph *lines, uint32_t node, const bool *silent,
+void residual_of_cells(phrasebook *book, const line_trellis *lines, uint32_t node, const bool *silent,
                        phrase_list *clauses) {
     teller self = {book, lines, machine_terms(lines->compiled), NULL, INT32_MAX, false};
     cell_demand demands[MOST_DEMANDS] = {0};

@@ -1,5 +1,7 @@
 #include "explain/states/suffix.h"
 
+#include "explain/states/dp.h"
+
 #include <string.h>
 
 enum { NAMED_LABELS = 4, LISTED_PAIRS = 6, MOST_PAIRS = 100000, MOST_ENDS = 2 * MOST_DP_STATES };
@@ -9,7 +11,7 @@ static const char *identifier_of(phrasebook *book, const char *words) {
         book, phrase_replace(book, phrase_replace(book, words, " or ", " "), "-", "minus"), true);
 }
 
-static state_words last_line_words(phrasebook *book, const line_graph *lines, const word_list *labels) {
+static state_words last_line_words(phrasebook *book, const line_trellis *lines, const word_list *labels) {
     if (!labels->count)
         return (state_words){"start", "nothing is filled yet", NULL};
     const char *line = names_line(lines->question, lines->sweep.by_columns),
@@ -23,7 +25,7 @@ static state_words last_line_words(phrasebook *book, const line_graph *lines, co
 }
 
 bool suffix_by_last_line(phrasebook *book, const partition *blocks) {
-    const line_graph *lines = blocks->lines;
+    const line_trellis *lines = blocks->lines;
     size_t label_count = intern_count(&lines->labels);
     uint32_t *target = memory_new(book->ctx, label_count + 1, sizeof *target); /* the block + 1 */
     bool holds = target != NULL;
@@ -54,7 +56,7 @@ typedef struct {
 } pair_table;
 
 static bool add_pairs(const partition *blocks, pair_table *table, uint32_t label, uint32_t node) {
-    const line_graph *lines = blocks->lines;
+    const line_trellis *lines = blocks->lines;
     for (size_t k = lines->nodes.at[node].first_move; k < lines->nodes.at[node].end_move; k++) {
         uint32_t pair[] = {label, lines->moves.at[k].label}, block = blocks->block[lines->moves.at[k].to];
         if (block == NO_ID)
@@ -68,7 +70,7 @@ static bool add_pairs(const partition *blocks, pair_table *table, uint32_t label
     return true;
 }
 
-static state_words last_two_words(phrasebook *book, const line_graph *lines, const pair_table *table,
+static state_words last_two_words(phrasebook *book, const line_trellis *lines, const pair_table *table,
                                   size_t block) {
     phrase_list listed = {0};
     word_list alone = {0};
@@ -79,7 +81,7 @@ static state_words last_two_words(phrasebook *book, const line_graph *lines, con
             (void)LIST_PUSH(book->ctx, &alone, pair[1]);
         else if (table->block_of_pair.at[id] == block && count++ < LISTED_PAIRS)
             phrase_push(book, &listed,
-                        phrase_replace(book, names_stretch(book, lines, pair, 2), "], then [", "]["));
+                        phrase_replace(book, names_in_turn(book, lines, pair, 2), "], then [", "]["));
     }
     if (count > LISTED_PAIRS)
         phrase_push(book, &listed, phrase(book, "%zu more pairs", count - LISTED_PAIRS));
@@ -95,7 +97,7 @@ static state_words last_two_words(phrasebook *book, const line_graph *lines, con
 }
 
 bool suffix_by_last_two(phrasebook *book, const partition *blocks) {
-    const line_graph *lines = blocks->lines;
+    const line_trellis *lines = blocks->lines;
     pair_table table = {0};
     bool holds = add_pairs(blocks, &table, NO_ID, 0);
     for (size_t k = 0; holds && k < lines->moves.count; k++)
@@ -146,9 +148,9 @@ static bool follows_longest_end(const partition *blocks, end_table *table, trans
     return table->block_of_end.at[found] == blocks->block[taken.to];
 }
 
-static const char *end_words(phrasebook *book, const line_graph *lines, const intern_table *ends,
+static const char *end_words(phrasebook *book, const line_trellis *lines, const intern_table *ends,
                              uint32_t end) {
-    return names_stretch(book, lines, intern_words(ends, end), intern_length(ends, end));
+    return names_in_turn(book, lines, intern_words(ends, end), intern_length(ends, end));
 }
 
 /* The longest other end that this one ends with. */
@@ -159,7 +161,7 @@ static uint32_t shorter_end(const intern_table *ends, uint32_t end) {
     return found;
 }
 
-static state_words longest_end_words(phrasebook *book, const line_graph *lines, const intern_table *ends,
+static state_words longest_end_words(phrasebook *book, const line_trellis *lines, const intern_table *ends,
                                      uint32_t end) {
     phrase_list longer = {0};
     for (uint32_t other = end + 1; other < intern_count(ends) && longer.count <= NAMED_LABELS; other++)
@@ -176,7 +178,7 @@ static state_words longest_end_words(phrasebook *book, const line_graph *lines, 
 }
 
 bool suffix_by_longest_end(phrasebook *book, const partition *blocks) {
-    const line_graph *lines = blocks->lines;
+    const line_trellis *lines = blocks->lines;
     end_table table = {.end_of_block = memory_new(book->ctx, blocks->count + 1, sizeof(uint32_t))};
     bool holds = table.end_of_block && blocks->count <= MOST_ENDS && blocks->block[0] != NO_ID &&
                  find_ends(blocks, &table);

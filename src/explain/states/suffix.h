@@ -2,11 +2,11 @@
  */
 #pragma once
 
-#include "explain/states/names.h"
+#include "explain/states/labels.h"
 
 typedef struct {
-    const line_graph *lines; /* complete */
-    const uint32_t *block;   /* for each node; NO_ID to leave it out */
+    const line_trellis *lines; /* complete */
+    const uint32_t *block;     /* for each node; NO_ID to leave it out */
     size_t count;
     state_words *words; /* to be set for each block that has a node: its name and meaning */
 } partition;

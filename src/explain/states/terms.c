@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-const char *tell_pattern(phrasebook *book, const line_graph *lines, uint32_t which) {
+const char *tell_pattern(phrasebook *book, const line_trellis *lines, uint32_t which) {
     const lowered *node = machine_feed(lines->compiled, which)->node;
     return node->tracker == TRACK_MATCHES
                ? phrase(book, "\"%s\"",

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "compile/machine/inspect.h"
-#include "explain/states/names.h"
+#include "explain/states/labels.h"
 
 typedef struct {
     phrasebook *book;
-    const line_graph *lines;
+    const line_trellis *lines;
     const terms *store;
     const feed *family; /* whose template is being told */
     int budget;         /* how many more terms may be told before the rest becomes "..." */
@@ -22,4 +22,4 @@ const char *tell_condition(teller *self, term t, bool holds);
 const char *tell_allowed(const teller *self, uint32_t set, bool inside);
 
 /* The pattern that a feed reads. */
-const char *tell_pattern(phrasebook *book, const line_graph *lines, uint32_t which);
+const char *tell_pattern(phrasebook *book, const line_trellis *lines, uint32_t which);

@@ -1,11 +1,12 @@
-/* The states and flows of a run of cells, found from a set of states at its start. */
+/* The chain of some repeating lines: their trellis, folded onto one turn through them and extended until no
+ * new state appears. */
 #pragma once
 
 #include "count/chain/chain.h"
 #include "count/sweep/sweep.h"
 
 typedef struct {
-    size_t most_states, most_flows;
+    size_t most_states, most_branches;
     int64_t most_turns;
 } closure_limits;
 
@@ -14,9 +15,9 @@ typedef struct {
 
 /* Every state that a sweep can have between turns of some repeating lines. Starts as {0}. */
 typedef struct {
-    enum { CLOSED, TOO_MANY_STATES, TOO_MANY_FLOWS, TOO_MANY_TURNS } outcome;
-    size_t states, flows;
-    size_t followed;   /* states of any stage, whose flows those are */
+    enum { CLOSED, TOO_MANY_STATES, TOO_MANY_BRANCHES, TOO_MANY_TURNS } outcome;
+    size_t states, branches;
+    size_t followed;   /* states before any cell, whose branches those are */
     word_list numbers; /* of the states in the sweep's diagram; the first are its live ones */
     chain *links;      /* if closed: with the sweep's amounts as its start, and no finish */
 } closure;
@@ -27,5 +28,8 @@ void closure_free(ways_context *ctx, closure *found);
 
 /* Sets finish[k] to the number of ways to go from state numbers[k], at the start of `line`, to the end; and
  * faults[k] to a faulty state that it can end in, or NO_ID. */
-bool strip_finish(sweeper *run, int64_t line, const uint32_t *numbers, size_t count, mpz_t *finish,
-                  uint32_t *faults);
+bool closure_finish(sweeper *run, int64_t line, const uint32_t *numbers, size_t count, mpz_t *finish,
+                    uint32_t *faults);
+
+/* Records that the machine has too many states for a chain, and returns false. */
+bool closure_refuse(ways_context *ctx, const machine *compiled);

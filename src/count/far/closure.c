@@ -1,4 +1,4 @@
-#include "count/series/strip_stages.h"
+#include "count/far/closure.h"
 
 #include "trellis/cells.h"
 
@@ -42,13 +42,13 @@ static bool follow_until_closed(turn_trellis *turn, closure_limits limits, closu
             return false;
         size_t size = place_new_nodes(turn);
         found->states = MAX(found->states, size);
-        found->flows = part->branches.count;
+        found->branches = part->branches.count;
         found->followed++;
         if (found->states > limits.most_states || ((turn->places.at[node] + 1) % STATES_BETWEEN_CHECKS == 0 &&
                                                    has_runaway_field(turn->cells.compiled)))
             found->outcome = TOO_MANY_STATES;
-        else if (found->flows > limits.most_flows)
-            found->outcome = TOO_MANY_FLOWS;
+        else if (found->branches > limits.most_branches)
+            found->outcome = TOO_MANY_BRANCHES;
     }
     return context_ok(part->source->ctx);
 }
@@ -115,12 +115,21 @@ void closure_free(ways_context *ctx, closure *found) {
     found->links = NULL;
 }
 
-bool strip_finish(sweeper *run, int64_t line, const uint32_t *numbers, size_t count, mpz_t *finish,
-                  uint32_t *faults) {
+bool closure_finish(sweeper *run, int64_t line, const uint32_t *numbers, size_t count, mpz_t *finish,
+                    uint32_t *faults) {
     cell_source tail;
     bool ok = cells_open(run->ctx, run->compiled, run->states, true, line,
                          machine_order(run->compiled)->lines - line, &tail) &&
               cells_finish(&tail, numbers, count, &run->measure, SIZE_MAX, finish, faults);
     cells_close(&tail);
     return ok || machine_blame_memory(run->compiled);
+}
+
+bool closure_refuse(ways_context *ctx, const machine *compiled) {
+    span blamed = machine_blame(compiled);
+    return fail_at(
+        ctx, WAYS_LIMIT, blamed,
+        "`" SPAN_FORMAT "` makes states without end, or more of them than a recurrence can be proved from\n"
+        "formulas and very long sizes need a limited number of states; moderate sizes can still be counted",
+        SPAN_TEXT(blamed));
 }
