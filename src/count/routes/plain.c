@@ -321,7 +321,8 @@ static void plain_close(plain_pass *run) {
         memory_free(ctx, run->spare_rows.at[k]);
     LIST_FREE(ctx, &run->spare_rows, &run->moves, &run->slides);
     for (size_t k = 0; k < run->bundles.count; k++)
-        LIST_FREE(ctx, &run->bundles.at[k], &run->bundles, &run->spare_bundles, &run->steps);
+        LIST_FREE(ctx, &run->bundles.at[k]);
+    LIST_FREE(ctx, &run->bundles, &run->spare_bundles, &run->steps);
     pool_free(&run->pool);
     paths_row_close(&run->line);
 }
