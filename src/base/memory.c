@@ -172,13 +172,3 @@ void memory_free_each(ways_context *ctx, void *const *blocks, size_t count) {
     for (size_t k = 0; k < count; k++)
         memory_free(ctx, blocks[k]);
 }
-
-/* Every LIST has the same layout, and copying bytes is allowed whatever the type of its items. */
-void lists_free(ways_context *ctx, void *const *lists, size_t count) {
-    for (size_t k = 0; k < count; k++) {
-        LIST(char) list;
-        memcpy(&list, lists[k], sizeof list);
-        memory_free(ctx, list.at);
-        memset(lists[k], 0, sizeof list);
-    }
-}

@@ -54,9 +54,16 @@ size_label memory_label(double bytes);
     (LIST_RESERVE(ctx, list, (list)->count + (added)) &&                                                     \
      (list_copy((list)->at + (list)->count, items, (added) * sizeof *(list)->at), (list)->count += (added),  \
       true))
-/* Takes one list or several, and leaves them empty. */
-#define LIST_FREE(ctx, ...) lists_free(ctx, POINTERS(__VA_ARGS__))
-void lists_free(ways_context *ctx, void *const *lists, size_t count);
+/* Takes up to six lists, and leaves them empty. */
+#define LIST_FREE(ctx, ...)                                                                                  \
+    SEVENTH(__VA_ARGS__, FREE_6, FREE_5, FREE_4, FREE_3, FREE_2, FREE_1, 0)(ctx, __VA_ARGS__)
+#define SEVENTH(a, b, c, d, e, f, g, ...) g
+#define FREE_1(ctx, list) (memory_free(ctx, (list)->at), (list)->at = NULL, (list)->count = (list)->room = 0)
+#define FREE_2(ctx, list, ...) (FREE_1(ctx, list), FREE_1(ctx, __VA_ARGS__))
+#define FREE_3(ctx, list, ...) (FREE_1(ctx, list), FREE_2(ctx, __VA_ARGS__))
+#define FREE_4(ctx, list, ...) (FREE_1(ctx, list), FREE_3(ctx, __VA_ARGS__))
+#define FREE_5(ctx, list, ...) (FREE_1(ctx, list), FREE_4(ctx, __VA_ARGS__))
+#define FREE_6(ctx, list, ...) (FREE_1(ctx, list), FREE_5(ctx, __VA_ARGS__))
 
 /* As memcpy, but an empty list may be NULL. */
 static inline void list_copy(void *to, const void *from, size_t bytes) {
