@@ -285,7 +285,7 @@ static bool sweep_row(plain_pass *run, size_t *additions) {
             sweep_part(run, counts, first, end);
         if (!context_ok(run->ctx))
             return false;
-        size_t limbs = run->pool.large.reserved / sizeof(mp_limb_t) / (run->pool.large.count + 1);
+        size_t limbs = run->pool.bytes / sizeof(mp_limb_t) / (run->pool.large.count + 1);
         *additions += (end - first) * ((run->question->moves.count + 1) * (limbs + 1) + run->bundles.count);
         if (*additions < ADDITIONS_PER_POLL)
             continue;
@@ -352,12 +352,7 @@ static bool sweep_rows(plain_pass *run, paths_pass *pass) {
 
 bool paths_count_plain(paths_pass *pass, mpz_t answer) {
     plain_pass run;
-    mpz_t view;
-    bool done =
-        plain_open(&run, pass) && sweep_rows(&run, pass) &&
-        memory_fits(run.ctx, (double)(mpz_size(pool_view(&run.pool, &run.total, view)) * sizeof(mp_limb_t)));
-    if (done)
-        mpz_set(answer, pool_view(&run.pool, &run.total, view));
+    bool done = plain_open(&run, pass) && sweep_rows(&run, pass) && pool_export(&run.pool, run.total, answer);
     plain_close(&run);
     return done;
 }
