@@ -16,7 +16,7 @@ typedef struct {
     void *user;
     const char **names;
     int64_t case_number;
-    bool warned;
+    warning_log warned;
     mpz_t answer;
     /* Terms that wait for the other members to have one each. */
     LIST(term_job) round;
@@ -65,9 +65,7 @@ static bool open_term(term_run *run, term_job *job) {
     *job = (term_job){problem_new(run->ctx, query->parsed, run->pass.given), {.method = query->method}};
     if (!job->question)
         return false;
-    if (!run->warned)
-        problem_warn(run->ctx, job->question);
-    run->warned = true;
+    problem_warn_once(run->ctx, job->question, run->case_number, &run->warned);
     job->options.modulus = query->has_modulus ? query->modulus : job->question->modulus;
     bool done = LIST_PUSH(run->ctx, &run->labels, run->case_number) &&
                 LIST_PUSH(run->ctx, &run->labels, (int64_t)job->options.modulus);

@@ -97,8 +97,18 @@ static inline problem problem_cropped(const problem *base, int64_t rows, int64_t
     return cropped;
 }
 
-/* Warns of what is valid but probably not meant. Call it once, not for each term of a range. */
+/* Warns of what is valid but probably not meant. */
 void problem_warn(ways_context *ctx, const problem *question);
+
+/* What a run of several questions has been warned of. Starts as {0}. */
+typedef struct {
+    bool begun, of_indices, of_moves;
+    int64_t case_number;
+} warning_log;
+
+/* The same for each question of a run: the model is reviewed once, and the input once in each case, until it
+ * has had that kind of warning. Cases count from 1, and 0 is for an input without them. */
+void problem_warn_once(ways_context *ctx, const problem *question, int64_t case_number, warning_log *log);
 
 /* The symbol's place in the list, or NO_ID. O(1) or O(log symbols). */
 uint32_t problem_find_symbol(const problem *question, value wanted);

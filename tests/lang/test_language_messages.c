@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define BITS "sequence 3 of 0..1; "
+#define TEXT "sequence 1 of ' '..'~'; "
 #define GRID "board 2 by 2 of 0..1; "
 
 static bool run_model(ways_context *ctx, const char *written) {
@@ -62,7 +63,19 @@ static const char *const errors[][2] = {
     {BITS "forbid x[@2i]", "2 * n"},
     {BITS "forbid x[1] > @0.5", "no fractions"},
     {BITS "forbid @9223372036854775808", "too large"},
-    {BITS "mod 1@,000", "1_000"},
+    {BITS "mod @1,000,000,007", "write 1_000_000_007 for one number"},
+    {BITS "mod 998@,244,353", "grouped with `_`"},
+    {"sequence 2 of 1..@10,000", "write 10_000"},
+    {"sequence 2 of @1,000..2,000", "write 1_000"},
+    {"sequence 2 of 1..@100,050", "write 100_050"},
+    {"sequence 2 of 0,1000,@250,000", "write 250_000"},
+    {BITS "forbid sum(x) in {@1,000}", "write 1_000"},
+    {BITS "forbid sum(x) in {-@2,050, 7}", "write 2_050"},
+    {BITS "forbid sum(x) > min(5, @1,000)", "write 1_000"},
+    {"input a[@1,000]; sequence 1 of 0..1", "write 1_000"},
+    {BITS "forbid \"@\\d\"", "write [0-9]"},
+    {BITS "forbid \"[@[:digit:]]\"", "write [0-9]"},
+    {BITS "forbid \"@(?:01)\"", "plain (...)"},
     {BITS "mod @2^63 - 0", "overflow"},
     {BITS "mod @2^62 * 2 - 1", "overflow"},
     {BITS "mod @0", "modulus"},
@@ -183,6 +196,31 @@ static void only_likely_mistakes_get_warnings(void **state) {
         {"let n = 1; sequence n of 1..n; forbid x[1] == 2", NULL},
         {"let n = 2; sequence n of 1..n; forbid x[1] == @0", "no cell can hold"},
         {BITS "forbid x[k] for k in 3..4; forbid sum(x[5..i])", NULL},
+        {"sequence 1 of 1..@2,500", "write 2_500"},
+        {"sequence 1 of @1,200,300", "write 1_200_300"},
+        {"sequence 1 of @100,010,001, 7", "several numbers"},
+        {BITS "forbid sum(x) in {@1,500..1,600}", "write 1_500"},
+        {BITS "forbid sum(x) > min(7, @1,500)", "write 1_500"},
+        {"sequence 1 of 0,100; forbid x[1] + 0 in {1,2,100} or x[1] > min(2-1,100)", NULL},
+        {"sequence 1 of 100,200,300; forbid x[1] in {100,200} or (1, x[1]) in {(1,200)}", NULL},
+        {"sequence 1 of 000,001,010,100; forbid x[1] + 0 in {1, 000}", NULL},
+        {TEXT "forbid \"@\\d\"", "write [0-9]"},
+        {TEXT "forbid \"[a@\\w]\"", "write [a-zA-Z0-9]"},
+        {TEXT "forbid \"@\\s\"", "write <' '>"},
+        {TEXT "forbid \"@\\D\"", "write [^0-9]"},
+        {TEXT "forbid \"@\\ba\"", "word boundaries"},
+        {TEXT "forbid matches(\"(.)@\\1\") > 0", "back-references"},
+        {TEXT "forbid \"a+@?b\"", "not lazy"},
+        {TEXT "forbid \"a*@?b\"", "not lazy"},
+        {TEXT "forbid \"a?@?b\"", "not lazy"},
+        {TEXT "forbid \"a{2}@?b\"", "not lazy"},
+        {TEXT "forbid \"a+@+\"", "possessive"},
+        {TEXT "forbid \"[@[:digit:]]\"", "write [0-9]"},
+        {TEXT "forbid \"@[:upper:]\"", "write [A-Z]"},
+        {TEXT "forbid \"[a@ ]\"", "write <' '>"},
+        {TEXT "forbid \"a@ b\"", "write <' '>"},
+        {TEXT "forbid \"(a+)?(b{2})+\\?\\\\d[+?:]<' '>\\ a{1, 2}b{1, }\\[:digit:\\]\"", NULL},
+        {BITS "forbid \"[0 1] 1\"", NULL},
     };
     CONTEXT_BEGIN();
     text kept = {.ctx = ctx};
@@ -196,6 +234,70 @@ static void only_likely_mistakes_get_warnings(void **state) {
         const char *said = text_string(&kept);
         if (models[k][1] ? !strstr(said, models[k][1]) || !strstr(said, place_text) : *said)
             test_abandon("%s\n%s", models[k][0], said);
+    }
+    text_free(&kept);
+    context_end(ctx);
+}
+
+#define EDGES "input n, m, e[m, 2]; sequence n of 0..1; "
+#define LIST_OF_3 "input a[3]; sequence 3 of 0..1; "
+#define COINS "input c[2]; paths 2 by 5; "
+
+static void input_that_is_passed_over_gets_a_warning(void **state) {
+    (void)state;
+    static const char *const runs[][3] = {
+        {EDGES "forbid x[e[k, 1]] + x[@e[k, 2]] == 2 for k in 1..m", "3 2  1 2  2 0", "cell 0"},
+        {EDGES "forbid x[@e[k, 1] + 1] for k in 1..m", "3 1  3 1", "cell 4"},
+        {EDGES "forbid sum(x[@e[k, 1]..e[k, 2]]) for k in 1..m", "3 1  0 2", "counts from 0"},
+        {EDGES "forbid x[@v] for k in 1..m for v in e[k, 1]..e[k, 2]", "3 1  2 4", "cell 4"},
+        {EDGES "require (x[i], x[i+1]) in @e", "3 1  1 2", "pair with 2"},
+        {EDGES "forbid x[e[k, 1]] + x[e[k, 2]] == 2 for k in 1..m", "3 2  1 2  2 3", NULL},
+        {EDGES "forbid sum(x[e[k, 1]..e[k, 2]]) for k in 1..m", "3 1  4 3", NULL},
+        {EDGES "forbid x[n-1] + x[n]; forbid x[i] + x[i+m]; require (x[i], x[i+1]) in e", "1 1  0 1", NULL},
+        {LIST_OF_3 "require x[i] == x[@a[i]]", "1 2 0", "cell 0"},
+        {LIST_OF_3 "forbid i in @a and x[i]", "1 2 4", "cell 4"},
+        {LIST_OF_3 "forbid i == @a[k] and x[i] for k in 1..3", "1 2 0", "cell 0"},
+        {LIST_OF_3 "require a[i] == 0 or x[i] == x[a[i]]; forbid x[a[i]] and a[i] > 0", "0 1 1", NULL},
+        {LIST_OF_3 "forbid x[i + a[i]]; forbid x[i] in a", "1 2 9", NULL},
+        {LIST_OF_3 "wrap; forbid x[a[i]]", "0 1 2", NULL},
+        {"input k; let last = k; sequence 3 of 0..1; forbid x[@last]", "0", "cell 0"},
+        {"input r, c; board 2 by 3 of 0..1; blocked at (r, @c)", "2 4", "column 4"},
+        {"input r, c; paths 2 by 3; start at (@r, c)", "0 1", "row 0"},
+        {"input r, c; paths 2 by 3; end at (r, c); blocked at (r, c)", "2 3", NULL},
+        {"input h[2, 2]; paths 2 by 3; blocked where (i, j) in @h", "1 3  3 1", "row 3"},
+        {COINS "move right at (1, @c[k]) for k in 1..2", "1 6", "column 6"},
+        {COINS "blocked where j - 1 in c", "0 4", NULL},
+        {COINS "@move (0, c[k]) for k in 1..2", "2 2", "(0, 2) is given twice"},
+        {COINS "@move (0, c[k]) for k in 1..2", "2 0", "goes nowhere"},
+        {COINS "@move down, (0, c[i])", "2 0", "(0, 0) from (2, 1)"},
+        {COINS "move down; @move (1, c[i])", "0 1", "(1, 0) from (1, 1) is given twice"},
+        {COINS "@move right at (1, c[k]) for k in 1..2", "3 3", "from (1, 3) is given twice"},
+        {COINS "@move right where j == c[k] for k in 1..2", "3 3", "from (1, 3) is given twice"},
+        {"paths 2 by 5; @move (0, k / 2) for k in 2..3", "", "given twice"},
+        {"paths 2 by 5; @slide (0, k) for k in 0..1", "", "goes nowhere"},
+        {COINS "move down, (0, c[k]) for k in 1..2", "1 2", NULL},
+        {COINS "move down, (0, c[i])", "2 2", NULL},
+        {COINS "move (0, c[k]) where c[k] > 0 for k in 1..2", "0 2", NULL},
+        {COINS "move (0, c[k]) where j == k for k in 1..2", "2 2", NULL},
+        {COINS "move right at (1, c[k]) for k in 1..2; move down, down", "1 2", NULL},
+        {"input a[2, 2]; paths 2 by 2; move (0, a[i, j]), (a[i, j], 0)", "1 0  1 0", NULL},
+        {"input a[3]; paths 1 by 3; move (0, a[j])", "1 1 0", NULL},
+    };
+    CONTEXT_BEGIN();
+    text kept = {.ctx = ctx};
+    ctx->on_warning = keep_warning;
+    ctx->warning_user = &kept;
+    for (size_t k = 0; k < COUNT_OF(runs); k++) {
+        char written[200], place_text[32];
+        sample_problem opened;
+        unmark(runs[k][0], written, place_text);
+        text_clear(&kept);
+        assert_done(ctx, sample_open(ctx, &opened, written, "", runs[k][1]));
+        problem_warn(ctx, opened.question);
+        sample_close(ctx, &opened);
+        const char *said = text_string(&kept);
+        if (runs[k][2] ? !strstr(said, runs[k][2]) || !strstr(said, place_text) : *said)
+            test_abandon("%s\n%s", runs[k][0], said);
     }
     text_free(&kept);
     context_end(ctx);
@@ -288,6 +390,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(an_error_shows_its_line_a_caret_and_a_hint),
                                        cmocka_unit_test(each_fault_is_named_at_its_place),
                                        cmocka_unit_test(only_likely_mistakes_get_warnings),
+                                       cmocka_unit_test(input_that_is_passed_over_gets_a_warning),
                                        cmocka_unit_test(the_limits_hold_on_a_small_stack),
                                        cmocka_unit_test(a_long_chain_of_lets_is_evaluated_once_each)};
     return cmocka_run_group_tests(tests, NULL, NULL);

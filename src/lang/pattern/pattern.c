@@ -91,6 +91,10 @@ static const pattern_part *make_anchor(parser *self, size_t start, pattern_kind 
 static const pattern_part *read_group(parser *self, size_t start) {
     if (++self->open_groups > MOST_PATTERN_DEPTH)
         return refuse_depth(self, start);
+    if (pattern_take(&self->reader, '?'))
+        return refuse(self, start,
+                      "there are no flags, lookarounds or special groups\nwrite a plain (...), make a "
+                      "lookaround a rule of its own, or write `\\?` for the symbol");
     const pattern_part *inside = read_choice(self);
     self->open_groups--;
     if (inside && !pattern_take(&self->reader, ')'))
@@ -142,6 +146,7 @@ static bool read_bound(parser *self, const char *closers, uint32_t *bound) {
 static bool read_bounds(parser *self, pattern_part *repeat) {
     pattern_reader *reader = &self->reader;
     size_t start = reader->at - 1;
+    regex_habit earlier = reader->habit;
     if (!read_bound(self, "},", &repeat->least))
         return false;
     if (!pattern_take(reader, ','))
@@ -149,6 +154,7 @@ static bool read_bounds(parser *self, pattern_part *repeat) {
     else if (pattern_peek(reader) != '}' && !read_bound(self, "}", &repeat->most))
         return false;
     pattern_take(reader, '}');
+    reader->habit = earlier; /* a space between the bounds is never meant as a symbol */
     return repeat->least <= repeat->most ||
            fail_at(reader->ctx, WAYS_INVALID, pattern_since(reader, start),
                    "this asks for at least %" PRIu32 " repeats, but at most %" PRIu32
@@ -170,6 +176,7 @@ static const pattern_part *read_repeat(parser *self) {
                                .count = 1,
                                .parts = inner};
         part = mark != '{' || read_bounds(self, &repeat) ? finish(self, start, repeat) : NULL;
+        pattern_note_habit(reader, habit_of_repeat);
     }
     return part;
 }
@@ -227,10 +234,15 @@ bool pattern_check(ways_context *ctx, const problem *question, const expr *node,
 bool pattern_warn(ways_context *ctx, const problem *question, const expr *node, const int64_t *loops) {
     arena pool = {0};
     parser self = {.reader = pattern_reader_start(ctx, &pool, question, node, loops)};
-    bool strange = read_whole(&self) && self.reader.stranger.source;
-    if (strange)
-        warn_at(ctx, self.reader.stranger, "`" SPAN_FORMAT "` is not a symbol here, so no cell matches it",
-                SPAN_TEXT(self.reader.stranger));
+    bool valid = read_whole(&self);
+    regex_habit habit = self.reader.habit;
+    span stranger = self.reader.stranger;
+    if (valid && habit.meaning)
+        warn_at(ctx, habit.where, "here `" SPAN_FORMAT "` %s\n%s", SPAN_TEXT(habit.where), habit.meaning,
+                habit.advice);
+    if (valid && stranger.source)
+        warn_at(ctx, stranger, "`" SPAN_FORMAT "` is not a symbol here, so no cell matches it",
+                SPAN_TEXT(stranger));
     arena_free(ctx, &pool);
-    return strange;
+    return valid && (habit.meaning || stranger.source);
 }

@@ -13,7 +13,8 @@ enum { MOST_PATTERN_SIZE = 1 << 21, MOST_PATTERN_DEPTH = 100 };
 /* Fails unless the pattern is valid. */
 bool pattern_check(ways_context *ctx, const problem *question, const expr *node, const int64_t *loops);
 
-/* Warns of the first value that the pattern names and no cell can hold, and says whether there was one. */
+/* Warns of the first habit from other regular expressions, and of the first value that no cell can hold. Says
+ * whether it did. */
 bool pattern_warn(ways_context *ctx, const problem *question, const expr *node, const int64_t *loops);
 
 /* The node's value on a finished sequence, which may be empty or a ring: 0 or 1 for EXPR_PATTERN, and the

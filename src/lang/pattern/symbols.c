@@ -33,9 +33,16 @@ void pattern_reader_free(pattern_reader *reader) {
     LIST_FREE(reader->ctx, &reader->long_names, &reader->runs);
 }
 
+void pattern_note_habit(pattern_reader *reader, regex_habit judge(span rest)) {
+    if (!reader->habit.meaning)
+        reader->habit = judge((span){reader->node->pattern.source, reader->at, reader->end - reader->at});
+}
+
 int pattern_peek(pattern_reader *reader) {
-    while (reader->at < reader->end && (reader->text[reader->at] == ' ' || reader->text[reader->at] == '\t'))
-        reader->at++;
+    for (char next; reader->at < reader->end && ((next = reader->text[reader->at]) == ' ' || next == '\t');
+         reader->at++)
+        if (problem_find_symbol(reader->question, value_of_character((uint32_t)next)) != NO_ID)
+            pattern_note_habit(reader, habit_of_space);
     return reader->at < reader->end ? (unsigned char)reader->text[reader->at] : -1;
 }
 
@@ -131,6 +138,7 @@ static bool read_item(pattern_reader *reader, item *found) {
     pattern_peek(reader);
     size_t start = reader->at;
     bool read = true;
+    pattern_note_habit(reader, habit_of_escape);
     found->computed = pattern_take(reader, '<');
     if (found->computed) {
         read = pattern_read_operand(reader, ">", &found->symbol) && pattern_take(reader, '>');
@@ -151,7 +159,11 @@ static bool is_in_word(char byte) {
 }
 
 static bool fail_unknown(pattern_reader *reader, span where) {
-    span word = where;
+    span word = where, habit = reader->habit.where;
+    if (reader->habit.meaning && where.offset < habit.offset + habit.length)
+        return fail_at(reader->ctx, WAYS_INVALID, habit,
+                       "here `" SPAN_FORMAT "` %s, and `" SPAN_FORMAT "` is not a symbol\n%s",
+                       SPAN_TEXT(habit), reader->habit.meaning, SPAN_TEXT(where), reader->habit.advice);
     while (word.offset > reader->node->pattern.offset && is_in_word(reader->text[word.offset - 1]))
         word.offset--, word.length++;
     while (word.offset + word.length < reader->end && is_in_word(reader->text[word.offset + word.length]))
@@ -256,6 +268,7 @@ static bool read_class(pattern_reader *reader) {
         if (pattern_peek(reader) < 0)
             return fail_at(reader->ctx, WAYS_INVALID, pattern_since(reader, start),
                            "this `[` is never closed\nadd `]`, or write `\\[` for the symbol");
+        pattern_note_habit(reader, habit_of_class);
         if (!read_member(reader))
             return false;
     }
@@ -266,6 +279,8 @@ static bool read_class(pattern_reader *reader) {
 bool pattern_read_set(pattern_reader *reader, symbol_set *set) {
     item one;
     reader->runs.count = 0;
+    if (pattern_peek(reader) == '[')
+        pattern_note_habit(reader, habit_of_class);
     bool read = pattern_take(reader, '.')   ? complement_runs(reader)
                 : pattern_take(reader, '[') ? read_class(reader)
                                             : read_item(reader, &one) && add_item(reader, &one);

@@ -2,7 +2,11 @@
 #include "lang/pattern/pattern.h"
 #include "lang/problem.h"
 #include "lang/problem/reach.h"
+#include "lang/problem/review.h"
 #include "lang/tree.h"
+
+#include <inttypes.h>
+#include <stdio.h>
 
 enum { MOST_WARNINGS = 20 };
 
@@ -156,14 +160,19 @@ static bool reads_any(const model *parsed, const expr *node, const bool *paramet
     return false;
 }
 
-/* In `sequence n of 1..n`, 3 is a symbol at larger sizes, and a small size is mostly the start of a range. */
-static void find_growing_symbols(critic *review) {
-    const model *parsed = review->question->model;
-    bool in_size[MOST_PARAMETERS], in_columns[MOST_PARAMETERS];
+static void mark_size_parameters(const model *parsed, bool *in_size) {
+    bool in_columns[MOST_PARAMETERS];
     model_mark_parameters(parsed, parsed->rows, NULL, in_size);
     model_mark_parameters(parsed, parsed->columns, NULL, in_columns);
     for (size_t k = 0; k < parsed->parameters.count; k++)
         in_size[k] |= in_columns[k];
+}
+
+/* In `sequence n of 1..n`, 3 is a symbol at larger sizes, and a small size is mostly the start of a range. */
+static void find_growing_symbols(critic *review) {
+    const model *parsed = review->question->model;
+    bool in_size[MOST_PARAMETERS];
+    mark_size_parameters(parsed, in_size);
     review->growing_from = INT64_MAX;
     for (size_t k = 0; k < parsed->symbols.count; k++) {
         const expr *item = parsed->symbols.at[k];
@@ -175,11 +184,9 @@ static void find_growing_symbols(critic *review) {
     }
 }
 
-void problem_warn(ways_context *ctx, const problem *question) {
+static void review_model(ways_context *ctx, const problem *question) {
     const model *parsed = question->model;
     critic review = {.ctx = ctx, .question = question};
-    if (!ctx->on_warning)
-        return;
     find_growing_symbols(&review);
     if (question->symbols.count == 1 && review.growing_from == INT64_MAX)
         warn_at(ctx, question->runs.at[0].item->where,
@@ -201,4 +208,47 @@ void problem_warn(ways_context *ctx, const problem *question) {
             (k == 0 || parsed->moves.at[k].statement != parsed->moves.at[k - 1].statement))
             review_characters(&review, &parsed->moves.at[k].from);
     intern_free(ctx, &review.map_characters);
+}
+
+bool review_reads_input(const input_review *review, const expr *node) {
+    bool reads = expr_reads_parameter(node) && review->from_input[node->index];
+    for (size_t k = 0; !reads && k < node->count; k++)
+        reads = review_reads_input(review, node->operands[k]);
+    return reads;
+}
+
+static void begin_input_review(input_review *review, int64_t case_number) {
+    const model *parsed = review->question->model;
+    if (case_number)
+        snprintf(review->in_case, sizeof review->in_case, "in case %" PRId64 ", ", case_number);
+    mark_size_parameters(parsed, review->in_size);
+    for (size_t k = 0; k < parsed->inputs.count; k++) {
+        size_t index = parsed->inputs.at[k];
+        const array *items = review->question->bindings[index].array;
+        review->from_input[index] = true;
+        review->input_values += items ? items->rows * items->columns : 0;
+        if (case_number > 1 && parsed->parameters.at[index].kind == PARAMETER_CASES)
+            review->first_fresh = index;
+    }
+    for (size_t k = 0; k < parsed->lets.count; k++) {
+        size_t let = parsed->lets.at[k];
+        review->from_input[let] = review_reads_input(review, parsed->parameters.at[let].definition);
+    }
+}
+
+void problem_warn_once(ways_context *ctx, const problem *question, int64_t case_number, warning_log *log) {
+    if (!ctx->on_warning || (log->begun && log->case_number == case_number))
+        return;
+    if (!log->begun)
+        review_model(ctx, question);
+    log->begun = true;
+    log->case_number = case_number;
+    input_review review = {.ctx = ctx, .question = question};
+    begin_input_review(&review, case_number);
+    log->of_indices = log->of_indices || (question->model->inputs.count > 0 && review_indices(&review));
+    log->of_moves = log->of_moves || review_moves(&review);
+}
+
+void problem_warn(ways_context *ctx, const problem *question) {
+    problem_warn_once(ctx, question, 0, &(warning_log){0});
 }

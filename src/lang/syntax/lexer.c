@@ -3,6 +3,7 @@
 
 #include "base/text/decode.h"
 #include "lang/model.h"
+#include "lang/syntax/thousands.h"
 
 #include <string.h>
 
@@ -22,6 +23,10 @@ bool token_is(const source *from, const token *found, const char *spelling) {
     const char *written = from->text + found->offset;
     return (found->kind == TOKEN_NAME || found->kind == TOKEN_MARK) && *written == *spelling &&
            strlen(spelling) == found->length && memcmp(written, spelling, found->length) == 0;
+}
+
+const token *token_after(const token *from) {
+    return from + 1 + (from->kind == TOKEN_MARK ? from->number : 0);
 }
 
 bool lexer_fail_too_large(ways_context *ctx, span where) {
@@ -323,5 +328,5 @@ bool lexer_read(ways_context *ctx, span stretch, lexer_mode mode, token_list *to
     while (lex.at < lex.end)
         if (!read_token(&lex))
             return false;
-    return end_statement(&lex);
+    return end_statement(&lex) && (mode == LEX_TYPED || thousands_check(ctx, stretch.source, tokens));
 }

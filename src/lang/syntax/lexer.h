@@ -36,5 +36,8 @@ bool lexer_read(ways_context *ctx, span stretch, lexer_mode mode, token_list *to
 /* Whether it is this name or mark. */
 bool token_is(const source *from, const token *found, const char *spelling);
 
+/* The token after this one, or after the brackets that it opens. */
+const token *token_after(const token *from);
+
 /* The error for an integer that is written out, but does not fit. Returns false. */
 bool lexer_fail_too_large(ways_context *ctx, span where);

@@ -37,10 +37,6 @@ bool parser_accept(parser *p, const char *spelling) {
     return true;
 }
 
-const token *token_after(const token *from) {
-    return from + 1 + (from->kind == TOKEN_MARK ? from->number : 0);
-}
-
 bool parser_fail_expected(const parser *p, const char *wanted, const char *hint) {
     span found = parser_span(p, p->next);
     if (p->next->kind == TOKEN_END)

@@ -53,9 +53,6 @@ bool parser_fail_expected(const parser *p, const char *wanted, const char *hint)
 bool parser_expect_end(parser *p, const char *hint);
 bool parser_characters(parser *p, const char *hint, character_list *characters);
 
-/* The token after this one, or after the brackets that it opens. */
-const token *token_after(const token *from);
-
 #define parser_fail(p, ...) fail_at((p)->ctx, WAYS_INVALID, __VA_ARGS__)
 #define parser_refuse(p, ...) (message_fail((p)->ctx, WAYS_INVALID, __VA_ARGS__), (expr *)NULL)
 
