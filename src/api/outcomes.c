@@ -5,6 +5,8 @@
 
 ways_outcomes *outcomes_open(reading *pass, const char *what, bool input_goes_on) {
     ways_context *ctx = pass->ctx;
+    if (input_goes_on && reading_reader(pass))
+        input_expect_lines(pass->in);
     if (!reading_take_one_case(pass, what) || (!input_goes_on && !reading_finish(pass)))
         return NULL;
     ways_outcomes *handle = memory_new(ctx, 1, sizeof *handle);

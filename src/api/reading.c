@@ -34,6 +34,10 @@ input_reader *reading_reader(reading *pass) {
         pass->in = input_open_descriptor(pass->ctx, from->name, from->descriptor);
     else
         pass->in = input_open_memory(pass->ctx, from->name ? from->name : "input", from->bytes, from->size);
+    const model *parsed = pass->query->parsed;
+    for (size_t k = 0; pass->in && k < parsed->inputs.count; k++)
+        if (query_lacks(pass->query, parsed->inputs.at[k]) && parsed->inputs.at[k] != pass->passed_over)
+            input_expect(pass->in, parsed->inputs.at[k]);
     return pass->in;
 }
 

@@ -12,6 +12,7 @@
 enum {
     FIRST_ROOM = 2048,
     USUAL_ROOM = 128 << 10,
+    MOST_REHEARSED = 16 << 20,
     SPARE = 64,
     WAIT_MILLISECONDS = 100,
     IDLE_MILLISECONDS = 2
@@ -178,14 +179,23 @@ static size_t excerpt_start(const input_reader *in, int64_t *columns_before) {
     return start;
 }
 
-/* Drops what has been read, and doubles the buffer only when it is really full. */
-static bool make_room(input_reader *in) {
-    bool was_full = in->room - in->end < SPARE;
+static void drop_what_is_read(input_reader *in) {
     size_t start = excerpt_start(in, &in->columns_dropped);
     memmove(in->bytes, in->bytes + start, in->end - start);
     in->dropped += (int64_t)start;
     in->at -= start;
     in->end -= start;
+}
+
+/* Doubles the buffer only when it is really full. */
+static bool make_room(input_reader *in) {
+    bool was_full = in->room - in->end < SPARE;
+    if (in->rehearsal == REHEARSAL_NONE)
+        drop_what_is_read(in);
+    else if (in->end >= MOST_REHEARSED - SPARE)
+        in->rehearsal = REHEARSAL_CUT_SHORT;
+    if (in->rehearsal == REHEARSAL_CUT_SHORT)
+        return false;
     if (!was_full || (in->room >= USUAL_ROOM && in->end <= in->room / 2))
         return true;
     size_t room = MAX(2 * in->room, (size_t)USUAL_ROOM);
@@ -307,19 +317,42 @@ bool input_is_separator(uint32_t code) {
     return code == ',' || code == ';' || code == '"' || decode_is_blank(code);
 }
 
-uint32_t input_skip_in_line(input_reader *in) {
-    for (size_t size;; in->at += size) {
-        uint32_t code = input_look(in, &size);
-        if (!input_is_separator(code))
-            return code;
+/* Spreadsheets pad short lines with empty fields, so only one that a value follows gets a warning. */
+uint32_t input_skip_in_line(input_reader *in, value_test *is_value) {
+    size_t size, field_starts = !input_inside_line(in);
+    uint32_t code;
+    for (; input_is_separator(code = input_look(in, &size)) && !(is_value && is_value(in, code));
+         in->at += size)
+        field_starts += code == ',' || code == ';';
+    if (field_starts > 1 && !input_is_boundary(code) && !in->warned_of_empty_field && !in->rehearsal) {
+        input_mark mark;
+        in->warned_of_empty_field = true;
+        warn_at(in->ctx, input_mark_here(in, size, &mark),
+                "the field before this one is empty, and is passed over\nif a value is missing there, fill "
+                "it in");
     }
+    return code;
 }
 
-uint32_t input_skip_lines(input_reader *in) {
-    uint32_t code;
-    while ((code = input_skip_in_line(in)) == INPUT_LINE_END)
-        input_end_line(in);
-    return code;
+/* After a map that has `#`, or after words, a line such as `#.#` is rather one too many than a comment. */
+static bool could_continue_previous(input_reader *in) {
+    const parameter *previous = in->task.previous;
+    size_t size;
+    if (previous && (previous->kind == PARAMETER_WORD || previous->kind == PARAMETER_WORDS))
+        return !decode_is_blank(input_look_ahead(in, 1, &size));
+    return previous && previous->kind == PARAMETER_CHARACTERS && input_looks_like_row(in);
+}
+
+uint32_t input_skip_lines(input_reader *in, value_test *is_value) {
+    for (size_t size;; input_end_line(in)) {
+        bool begins_line = !input_inside_line(in);
+        uint32_t code = input_skip_in_line(in, is_value);
+        if (code == '#' && begins_line && !(is_value && is_value(in, code)) && !could_continue_previous(in))
+            while (!input_is_boundary(code = input_look(in, &size)))
+                in->at += size;
+        if (code != INPUT_LINE_END)
+            return code;
+    }
 }
 
 size_t input_token_end(input_reader *in, size_t ahead) {

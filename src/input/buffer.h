@@ -19,12 +19,26 @@ typedef struct {
 } input_mark;
 
 typedef struct {
-    const parameter *declared;
+    character_list listed;
     int64_t rows, columns, done;
     bool shares_line;              /* the next input may follow on the row's line */
     uint8_t spelling[ASCII_COUNT]; /* the listed character that a byte stands for, or 0 */
     word_list codes;
 } input_map;
+
+/* The parameter that is being read. */
+typedef struct {
+    const model *parsed;
+    const binding *given;
+    const parameter *declared, *previous;
+    int64_t case_number;              /* from 1, also without cases */
+    const struct number_table *table; /* the part of an array of integers that has been read, or NULL */
+} input_task;
+
+typedef enum { COMMAS_UNSETTLED, COMMAS_JOIN, COMMAS_PART } comma_reading;
+
+/* A rehearsal reads ahead and then goes back, so meanwhile the buffer drops nothing. */
+typedef enum { REHEARSAL_NONE, REHEARSAL_UNDER_WAY, REHEARSAL_CUT_SHORT } rehearsal_state;
 
 struct input_reader {
     ways_context *ctx;
@@ -45,6 +59,11 @@ struct input_reader {
     const char *foreign;          /* what the file seems to be, if not text */
     input_mark grouped;           /* the last number that was written with commas */
     input_map map;
+    input_task task;
+    comma_reading commas;
+    rehearsal_state rehearsal;
+    uint8_t expected[MOST_PARAMETERS / 8]; /* a bit for each parameter that will be read */
+    bool lines_follow, warned_of_empty_field;
 };
 
 /* Whether so many unread bytes are in the buffer, after reading what is needed. */
@@ -71,9 +90,16 @@ static inline bool input_is_boundary(uint32_t code) {
 /* Blanks, commas, semicolons, and the quotes that spreadsheets put round cells. */
 bool input_is_separator(uint32_t code);
 
-/* Both give the character that they stop at. */
-uint32_t input_skip_in_line(input_reader *in);
-uint32_t input_skip_lines(input_reader *in);
+/* Whether a separator, or `#`, can be part of a value of the kind that is sought. */
+typedef bool value_test(const input_reader *in, uint32_t code);
+
+/* Both pass over separators, and the second over line ends and comments too. They give the character that
+ * they stop at. `is_value` is NULL for numbers. */
+uint32_t input_skip_in_line(input_reader *in, value_test *is_value);
+uint32_t input_skip_lines(input_reader *in, value_test *is_value);
+
+/* commas.c: sets in->commas, at the first number that could be read either way. */
+void input_settle_commas(input_reader *in);
 
 /* Bytes up to the next separator, from `ahead` bytes on; it stops counting near EXCERPT_SIDE. */
 size_t input_token_end(input_reader *in, size_t ahead);
@@ -95,9 +121,12 @@ static inline const char *plural(int64_t count) {
 }
 
 /* number.c: reads the integer that starts here. */
-bool input_integer(input_reader *in, const parameter *declared, int64_t *number);
-bool input_integers(input_reader *in, const parameter *declared, array *items);
+bool input_integer(input_reader *in, int64_t *number);
+bool input_integers(input_reader *in, array *items);
 
 /* row.c */
-void input_rows_begin(input_reader *in, const parameter *declared, int64_t rows, int64_t columns);
+void input_rows_begin(input_reader *in, int64_t rows, int64_t columns);
 bool input_append_row(input_reader *in, word_list *codes);
+
+/* Whether the rest of the line could be one more row of the last map. */
+bool input_looks_like_row(input_reader *in);

@@ -5,61 +5,65 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool read_size(input_reader *in, const model *parsed, const binding *given, const parameter *declared,
-                      size_t dimension, int64_t *size) {
+/* A parameter that does not come after the last one begins a new case. */
+static void begin_task(input_reader *in, const model *parsed, const binding *given, size_t parameter_index) {
+    const parameter *declared = in->awaited = &parsed->parameters.at[parameter_index],
+                    *last = in->task.declared;
+    in->task = (input_task){
+        parsed, given, declared, last, in->task.case_number + (!last || declared <= last), in->task.table};
+}
+
+static bool read_size(input_reader *in, size_t dimension, int64_t *size) {
+    const parameter *declared = in->task.declared;
     *size = 1;
     if (dimension >= declared->dimensions)
         return true;
     const expr *node = declared->sizes[dimension];
-    if (!binding_evaluate(in->ctx, parsed, given, node, size))
+    if (!binding_evaluate(in->ctx, in->task.parsed, in->task.given, node, size))
         return false;
     return *size >= 0 ||
            fail_at(in->ctx, WAYS_INVALID, expr_span(node),
                    "the size of `%s` is negative: %" PRId64 "\na size is 0 or more", declared->name, *size);
 }
 
-static bool read_sizes(input_reader *in, const model *parsed, const binding *given, const parameter *declared,
-                       int64_t *rows, int64_t *columns) {
-    return read_size(in, parsed, given, declared, 0, rows) &&
-           read_size(in, parsed, given, declared, 1, columns);
-}
-
 bool input_map_begin(input_reader *in, const model *parsed, const binding *given, size_t parameter_index,
                      int64_t *rows, int64_t *columns) {
-    const parameter *declared = in->awaited = &parsed->parameters.at[parameter_index];
-    if (!read_sizes(in, parsed, given, declared, rows, columns))
+    begin_task(in, parsed, given, parameter_index);
+    if (!read_size(in, 0, rows) || !read_size(in, 1, columns))
         return false;
-    input_rows_begin(in, declared, *rows, *columns);
+    input_rows_begin(in, *rows, *columns);
     return context_ok(in->ctx);
 }
 
-static bool refuse_missing(input_reader *in, const parameter *declared) {
+static bool refuse_missing(input_reader *in) {
+    const char *name = in->task.declared->name;
     char missing[EXCERPT_SIDE], hint[EXCERPT_SIDE];
-    snprintf(missing, sizeof missing, "the value of `%.100s`", declared->name);
-    snprintf(hint, sizeof hint, "add it to the input, or give %.100s=VALUE on the command line",
-             declared->name);
+    snprintf(missing, sizeof missing, "the value of `%.100s`", name);
+    snprintf(hint, sizeof hint, "add it to the input, or give %.100s=VALUE on the command line", name);
     return input_fail_short(in, missing, hint);
 }
 
-static bool read_number(input_reader *in, const parameter *declared, int64_t *number) {
-    if (input_skip_lines(in) == INPUT_END)
-        return refuse_missing(in, declared);
+static bool read_number(input_reader *in, int64_t *number) {
+    const parameter *declared = in->task.declared;
+    if (input_skip_lines(in, NULL) == INPUT_END)
+        return refuse_missing(in);
     if (declared->kind != PARAMETER_CASES)
-        return input_integer(in, declared, number);
+        return input_integer(in, number);
     input_mark mark;
     span where = input_mark_here(in, input_token_end(in, 0), &mark);
-    return input_integer(in, declared, number) &&
+    return input_integer(in, number) &&
            (*number >= 0 || fail_at(in->ctx, WAYS_INVALID, where,
                                     "the number of cases is negative\n`%s` is 0 or more", declared->name));
 }
 
-static bool read_characters(input_reader *in, const model *parsed, const parameter *declared, array *items) {
-    bool table = declared->dimensions == 2;
+static bool read_characters(input_reader *in, array *items) {
+    const model *parsed = in->task.parsed;
+    bool table = in->task.declared->dimensions == 2;
     int64_t rows = table ? items->rows : 1, columns = table ? items->columns : items->rows;
     word_list codes = {0};
-    input_rows_begin(in, declared, rows, columns);
-    in->map.shares_line = !table && parsed->inputs.count > 0 &&
-                          declared != &parsed->parameters.at[parsed->inputs.at[parsed->inputs.count - 1]];
+    input_rows_begin(in, rows, columns);
+    in->map.shares_line =
+        !table && in->task.declared != &parsed->parameters.at[parsed->inputs.at[parsed->inputs.count - 1]];
     bool ok = LIST_RESERVE(in->ctx, &codes, 1);
     for (int64_t row = 0; ok && columns > 0 && row < rows; row++)
         ok = input_append_row(in, &codes);
@@ -88,27 +92,16 @@ static bool model_quotes(const model *parsed, char wanted) {
 }
 
 /* Punctuation parts words as it parts numbers, unless it can be one of the model's characters. */
-static bool parts_words(const model *parsed, uint32_t code) {
-    return decode_is_blank(code) || (input_is_separator(code) && !model_quotes(parsed, (char)code));
-}
-
-static uint32_t skip_to_word(input_reader *in, const model *parsed) {
-    for (size_t size;;) {
-        uint32_t code = input_look(in, &size);
-        if (code == INPUT_LINE_END)
-            input_end_line(in);
-        else if (parts_words(parsed, code))
-            in->at += size;
-        else
-            return code;
-    }
+static bool is_in_word(const input_reader *in, uint32_t code) {
+    return !input_is_separator(code) || (!decode_is_blank(code) && model_quotes(in->task.parsed, (char)code));
 }
 
 /* An accent, or a part of a Hangul syllable, that was saved apart from its letter would never match. */
-static bool check_composed(input_reader *in, const model *parsed, uint32_t code, size_t size) {
+static bool check_composed(input_reader *in, uint32_t code, size_t size) {
+    const source *model_text = &in->task.parsed->source;
     input_mark mark;
     if (code < ASCII_COUNT || unicode_width(code) > 0 ||
-        memmem(parsed->source.text, parsed->source.size, in->bytes + in->at, size))
+        memmem(model_text->text, model_text->size, in->bytes + in->at, size))
         return true;
     return fail_at(in->ctx, WAYS_INVALID, input_mark_here(in, size, &mark),
                    "U+%04X is a mark that was saved apart from its letter, and the model has no such symbol\n"
@@ -116,71 +109,70 @@ static bool check_composed(input_reader *in, const model *parsed, uint32_t code,
                    code);
 }
 
-static bool append_word(input_reader *in, const model *parsed, word_list *codes) {
+static bool append_word(input_reader *in, word_list *codes) {
     for (size_t size;; in->at += size) {
         uint32_t code = input_look(in, &size);
-        if (input_is_boundary(code) || parts_words(parsed, code))
+        if (input_is_boundary(code) || !is_in_word(in, code))
             return context_ok(in->ctx);
         if ((code == UNICODE_INVALID || unicode_is_control(code) || in->foreign) && !input_check_text(in))
             return false;
-        if (!check_composed(in, parsed, code, size) || !LIST_PUSH(in->ctx, codes, code))
+        if (!check_composed(in, code, size) || !LIST_PUSH(in->ctx, codes, code))
             return false;
     }
 }
 
-static bool read_word(input_reader *in, const model *parsed, const parameter *declared, array *items) {
+static bool read_word(input_reader *in, array *items) {
     word_list codes = {0};
-    bool ok = (skip_to_word(in, parsed) != INPUT_END || refuse_missing(in, declared)) &&
-              append_word(in, parsed, &codes);
+    bool ok =
+        (input_skip_lines(in, is_in_word) != INPUT_END || refuse_missing(in)) && append_word(in, &codes);
     items->characters = codes.at;
     items->rows = (int64_t)codes.count;
+    items->columns = 1;
     return ok;
 }
 
-static bool read_words(input_reader *in, const model *parsed, const parameter *declared, array *items) {
+static bool read_words(input_reader *in, array *items) {
     word_list codes = {0};
     LIST(size_t) starts = {0};
     bool ok = LIST_RESERVE(in->ctx, &codes, 1) && LIST_PUSH(in->ctx, &starts, 0);
     for (int64_t word = 1; ok && word <= items->rows; word++) {
-        if (skip_to_word(in, parsed) == INPUT_END) {
+        if (input_skip_lines(in, is_in_word) == INPUT_END) {
             char missing[EXCERPT_SIDE];
             snprintf(missing, sizeof missing, "word %" PRId64 " of the %" PRId64 " in `%.100s`", word,
-                     items->rows, declared->name);
+                     items->rows, in->task.declared->name);
             ok = input_fail_short(in, missing, "check the size, and put a space or a line end between words");
         }
-        ok = ok && append_word(in, parsed, &codes) && LIST_PUSH(in->ctx, &starts, codes.count);
+        ok = ok && append_word(in, &codes) && LIST_PUSH(in->ctx, &starts, codes.count);
     }
     items->characters = codes.at;
     items->word_starts = starts.at;
     return ok;
 }
 
-static bool read_array(input_reader *in, const model *parsed, const binding *given, const parameter *declared,
-                       array *items) {
-    if (declared->kind == PARAMETER_WORD) {
-        items->columns = 1;
-        return read_word(in, parsed, declared, items);
-    }
-    if (!read_sizes(in, parsed, given, declared, &items->rows, &items->columns))
+static bool read_array(input_reader *in, array *items) {
+    parameter_kind kind = in->task.declared->kind;
+    if (kind == PARAMETER_WORD)
+        return read_word(in, items);
+    if (!read_size(in, 0, &items->rows) || !read_size(in, 1, &items->columns))
         return false;
-    if (declared->kind == PARAMETER_WORDS)
-        return read_words(in, parsed, declared, items);
-    return declared->kind == PARAMETER_INTEGERS ? input_integers(in, declared, items)
-                                                : read_characters(in, parsed, declared, items);
+    return kind == PARAMETER_WORDS      ? read_words(in, items)
+           : kind == PARAMETER_INTEGERS ? input_integers(in, items)
+                                        : read_characters(in, items);
 }
 
 bool input_read(input_reader *in, const model *parsed, binding *given, size_t parameter_index) {
-    const parameter *declared = in->awaited = &parsed->parameters.at[parameter_index];
+    begin_task(in, parsed, given, parameter_index);
+    const parameter *declared = in->task.declared;
     binding *slot = &given[parameter_index];
     if (slot->array)
         array_release(in->ctx, slot->array);
     *slot = (binding){0};
     if (declared->kind == PARAMETER_INTEGER || declared->kind == PARAMETER_CASES) {
-        slot->given = read_number(in, declared, &slot->number);
+        slot->given = read_number(in, &slot->number);
         return slot->given;
     }
     array *items = array_new(in->ctx);
-    if (items && read_array(in, parsed, given, declared, items))
+    if (items && read_array(in, items))
         *slot = (binding){.given = true, .array = items};
     else if (items)
         array_release(in->ctx, items);
@@ -189,7 +181,8 @@ bool input_read(input_reader *in, const model *parsed, binding *given, size_t pa
 
 bool input_finish(input_reader *in) {
     in->ended |= in->terminal;
-    if (input_skip_lines(in) == INPUT_END)
+    in->task.previous = in->task.declared;
+    if (input_skip_lines(in, NULL) == INPUT_END)
         return context_ok(in->ctx);
     input_mark mark = {0};
     span where = input_mark_here(in, input_token_end(in, 0), &mark);
@@ -205,6 +198,9 @@ bool input_finish(input_reader *in) {
 
 bool input_read_all(input_reader *in, const model *parsed, binding *given) {
     for (size_t k = 0; k < parsed->inputs.count; k++)
+        if (!given[parsed->inputs.at[k]].given)
+            input_expect(in, parsed->inputs.at[k]);
+    for (size_t k = 0; k < parsed->inputs.count; k++)
         if (!given[parsed->inputs.at[k]].given && !input_read(in, parsed, given, parsed->inputs.at[k]))
             return false;
     return input_finish(in);
@@ -213,7 +209,7 @@ bool input_read_all(input_reader *in, const model *parsed, binding *given) {
 bool input_line(input_reader *in, text *line, source *typed, bool *found) {
     size_t size;
     in->awaited = NULL;
-    if (input_inside_line(in) && input_skip_in_line(in) == INPUT_LINE_END)
+    if (input_inside_line(in) && input_skip_in_line(in, NULL) == INPUT_LINE_END)
         input_end_line(in);
     text_clear(line);
     *found = input_look(in, &size) != INPUT_END;

@@ -12,6 +12,11 @@ input_reader *input_open_descriptor(ways_context *ctx, const char *name, int des
 input_reader *input_open_memory(ways_context *ctx, const char *name, const char *bytes, size_t size);
 void input_close(input_reader *in);
 
+/* Whether the commas of `100,200` join or part depends on all that the input must hold. So before the first
+ * read, name each parameter that will be read, and say if input_line will read on after them. */
+void input_expect(input_reader *in, size_t parameter_index);
+void input_expect_lines(input_reader *in);
+
 /* Reads one parameter into given[parameter_index], releasing any array that was there. */
 bool input_read(input_reader *in, const model *parsed, binding *given, size_t parameter_index);
 

@@ -30,15 +30,15 @@ static size_t digits_ahead(input_reader *in, size_t ahead) {
     return count;
 }
 
-/* The bytes that `100,000` takes up, or 0 if no such number starts here. */
-static size_t grouped_length(input_reader *in) {
+/* The bytes that `100,000` takes up, with at most so many commas, or 0 if no such number starts here. */
+static size_t grouped_length(input_reader *in, size_t commas) {
     size_t size;
     char first = plain_character(input_look(in, &size));
     size_t start = first == '-' || first == '+' ? size : 0, lead = digits_ahead(in, start);
     if (lead < 1 || lead > 3 || input_look_ahead(in, start, &size) == '0')
         return 0;
     size_t end = start + lead;
-    while (end < EXCERPT_SIDE && input_look_ahead(in, end, &size) == ',' && digits_ahead(in, end + 1) == 3)
+    while (commas-- > 0 && input_look_ahead(in, end, &size) == ',' && digits_ahead(in, end + 1) == 3)
         end += 4;
     return end > start + lead ? end : 0;
 }
@@ -122,12 +122,13 @@ static const char *hint_for(const char *plain) {
     if (plain[0] == '(' || (plain[0] && strchr(plain + 1, '-') && !strchr(plain, 'e')))
         return "write a number without brackets, and with any minus sign in front";
     if (strchr(plain, '=') || strchr(plain, '#') || strchr(plain, '[') || strchr(plain, ':'))
-        return "the input holds only the values, in order, without names, brackets or comments";
+        return "the input holds only the values, in order, without names or brackets; a comment needs a line "
+               "of its own";
     return "write it in digits, such as 42, -7, 100,000 or 1e18; the input has no title or header";
 }
 
-static bool refuse_number(input_reader *in, const parameter *declared, size_t length, const char *plain,
-                          number_result result) {
+static bool refuse_number(input_reader *in, size_t length, const char *plain, number_result result) {
+    const parameter *declared = in->task.declared;
     input_mark mark;
     span where = input_mark_here(in, length, &mark);
     if (!input_check_text(in))
@@ -162,10 +163,25 @@ static bool read_plain_digits(input_reader *in, int64_t *number) {
     return true;
 }
 
-bool input_integer(input_reader *in, const parameter *declared, int64_t *number) {
+/* Nobody writes `000` for a number by itself, so `1,000` is never parted. */
+static bool check_parted(input_reader *in) {
+    input_mark mark;
+    size_t length = grouped_length(in, 1);
+    return !length || in->bytes[in->at + length - 3] != '0' ||
+           fail_at(in->ctx, WAYS_INVALID, input_mark_here(in, length, &mark),
+                   "this comma seems to mark thousands, but those before it part numbers\nwrite it as 1000 "
+                   "or 1_000");
+}
+
+bool input_integer(input_reader *in, int64_t *number) {
     if (read_plain_digits(in, number))
         return true;
-    size_t grouped = grouped_length(in), length = input_token_end(in, grouped), count = 0;
+    if (in->commas == COMMAS_UNSETTLED && grouped_length(in, 1))
+        input_settle_commas(in);
+    if (in->commas == COMMAS_PART && !check_parted(in))
+        return false;
+    size_t grouped = in->commas == COMMAS_JOIN ? grouped_length(in, EXCERPT_SIDE / 4) : 0;
+    size_t length = input_token_end(in, grouped), count = 0;
     char plain[2 * EXCERPT_SIDE] = "";
     for (size_t ahead = 0, size; ahead < length; ahead += size)
         plain[count++] = plain_character(input_look_ahead(in, ahead, &size));
@@ -177,7 +193,7 @@ bool input_integer(input_reader *in, const parameter *declared, int64_t *number)
                        "this was read as one number, which is too large\n"
                        "if it is several numbers, put a space after each comma");
     if (result != NUMBER_OK)
-        return refuse_number(in, declared, length, plain, result);
+        return refuse_number(in, length, plain, result);
     if (grouped)
         input_mark_here(in, length, &in->grouped);
     in->at += length;
@@ -186,30 +202,30 @@ bool input_integer(input_reader *in, const parameter *declared, int64_t *number)
 
 /* A line may hold several rows of a table, and a row may take several lines. But a line that holds the end
  * of one row and only a part of another means that a row is short or long. */
-typedef struct {
-    const parameter *declared;
+typedef struct number_table {
+    LIST(int64_t) numbers;
     int64_t columns, read;
     int64_t line_first; /* how many had been read when this line began */
     int64_t row_line;   /* the line where the row began */
     int64_t before_break;
     input_mark last_break; /* the last line end inside this row */
-} table_layout;
+} number_table;
 
-static bool refuse_row(input_reader *in, const table_layout *table, span where, int64_t row, int64_t found) {
+static bool refuse_row(input_reader *in, const number_table *table, span where, int64_t row, int64_t found) {
     char missing[EXCERPT_SIDE];
-    snprintf(missing, sizeof missing, "a part of row %" PRId64 " of `%.100s`", row, table->declared->name);
+    snprintf(missing, sizeof missing, "a part of row %" PRId64 " of `%.100s`", row, in->task.declared->name);
     if (found < table->columns && in->grouped.where.source &&
         in->grouped.from.lines_before >= table->row_line)
         return input_fail_grouped(in, missing);
     return fail_at(in->ctx, WAYS_INVALID, where,
                    "row %" PRId64 " of `%s` has %" PRId64 " number%s, but it needs %" PRId64
                    "\nput each row on a line of its own, with no empty cell and no space inside a number",
-                   row, table->declared->name, found, plural(found), table->columns);
+                   row, in->task.declared->name, found, plural(found), table->columns);
 }
 
 /* Called after each number of a table. */
-static bool check_layout(input_reader *in, table_layout *table) {
-    bool line_ends = input_is_boundary(input_skip_in_line(in));
+static bool check_layout(input_reader *in, number_table *table) {
+    bool line_ends = input_is_boundary(input_skip_in_line(in, NULL));
     int64_t in_row = table->read % table->columns, on_line = table->read - table->line_first;
     if (in_row == 1)
         table->row_line = in->lines;
@@ -228,27 +244,39 @@ static bool check_layout(input_reader *in, table_layout *table) {
     return true;
 }
 
-static bool refuse_short(input_reader *in, const table_layout *table, int64_t rows) {
+static bool refuse_short(input_reader *in, const number_table *table, int64_t rows) {
     char missing[EXCERPT_SIDE];
     int64_t row = table->read / table->columns + 1;
     if (table->read % table->columns)
         return refuse_row(in, table, table->last_break.where, row, table->read % table->columns);
     snprintf(missing, sizeof missing, "%s %" PRId64 " of the %" PRId64 " in `%.100s`",
-             table->declared->dimensions == 2 ? "row" : "number", row, rows, table->declared->name);
+             in->task.declared->dimensions == 2 ? "row" : "number", row, rows, in->task.declared->name);
     return input_fail_short(in, missing, "check the size, and that the file is complete");
 }
 
-bool input_integers(input_reader *in, const parameter *declared, array *items) {
-    LIST(int64_t) numbers = {0};
-    table_layout table = {.declared = declared, .columns = items->columns};
-    bool ok = LIST_RESERVE(in->ctx, &numbers, 1);
+/* A rehearsal that begins inside an array goes on from a copy of what has been read. */
+static bool begin_table(input_reader *in, int64_t columns, number_table *table) {
+    const number_table *begun = in->task.table;
+    *table = begun ? *begun : (number_table){.columns = columns};
+    table->numbers = (__typeof__(table->numbers)){0};
+    in->task.table = table;
+    bool ok = LIST_RESERVE(in->ctx, &table->numbers, 1);
+    for (size_t k = 0; ok && begun && k < begun->numbers.count; k++)
+        ok = LIST_PUSH(in->ctx, &table->numbers, begun->numbers.at[k]);
+    return ok;
+}
+
+bool input_integers(input_reader *in, array *items) {
+    number_table table;
+    bool ok = begin_table(in, items->columns, &table);
     while (ok && table.columns > 0 && table.read / table.columns < items->rows) {
         int64_t number = 0;
-        ok = input_skip_lines(in) != INPUT_END || refuse_short(in, &table, items->rows);
-        ok = ok && input_integer(in, declared, &number) && LIST_PUSH(in->ctx, &numbers, number);
+        ok = input_skip_lines(in, NULL) != INPUT_END || refuse_short(in, &table, items->rows);
+        ok = ok && input_integer(in, &number) && LIST_PUSH(in->ctx, &table.numbers, number);
         table.read++;
         ok = ok && (table.columns == 1 || check_layout(in, &table));
     }
-    items->integers = numbers.at;
+    items->integers = table.numbers.at;
+    in->task.table = NULL;
     return ok;
 }

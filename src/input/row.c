@@ -26,8 +26,8 @@ static uint32_t listed_form(const input_map *map, uint32_t code) {
     if (code < ASCII_COUNT)
         return map->spelling[code];
     uint32_t near = code == 0xA0 ? ' ' : other_case(code), found = NOT_LISTED;
-    for (size_t k = 0; k < map->declared->characters.count; k++) {
-        uint32_t listed = map->declared->characters.codes[k];
+    for (size_t k = 0; k < map->listed.count; k++) {
+        uint32_t listed = map->listed.codes[k];
         if (listed == code)
             return code;
         found = listed == near ? near : found;
@@ -35,21 +35,26 @@ static uint32_t listed_form(const input_map *map, uint32_t code) {
     return found;
 }
 
-/* Moves to the next cell of this line, or to whatever stands in its place. */
-static uint32_t skip_to_cell(input_reader *in, size_t *size) {
-    for (;; in->at += *size) {
-        uint32_t code = input_look(in, size);
-        if (!input_is_separator(code) || listed_form(&in->map, code))
-            return code;
-    }
+static bool is_cell(const input_reader *in, uint32_t code) {
+    return listed_form(&in->map, code) != NOT_LISTED;
 }
 
-static uint32_t skip_to_row(input_reader *in) {
-    size_t size;
-    uint32_t code;
-    while ((code = skip_to_cell(in, &size)) == INPUT_LINE_END)
-        input_end_line(in);
-    return code;
+/* Moves to the next cell of this line, or to whatever stands in its place. */
+static uint32_t skip_to_cell(input_reader *in, size_t *size) {
+    uint32_t code = input_look(in, size);
+    if (!input_is_separator(code))
+        return code;
+    input_skip_in_line(in, is_cell);
+    return input_look(in, size);
+}
+
+bool input_looks_like_row(input_reader *in) {
+    for (size_t ahead = 0, size; ahead < EXCERPT_SIDE; ahead += size) {
+        uint32_t code = input_look_ahead(in, ahead, &size);
+        if (!is_cell(in, code) && !input_is_separator(code))
+            return input_is_boundary(code);
+    }
+    return true;
 }
 
 /* What follows the sizes on their own line is no row, even where spaces and commas are cells. */
@@ -65,10 +70,10 @@ static void leave_header(input_reader *in) {
         in->at += ahead;
 }
 
-void input_rows_begin(input_reader *in, const parameter *declared, int64_t rows, int64_t columns) {
+void input_rows_begin(input_reader *in, int64_t rows, int64_t columns) {
     input_map *map = &in->map;
-    *map = (input_map){declared, rows, columns, .codes = map->codes};
-    character_list list = declared->characters;
+    character_list list = in->task.declared->characters;
+    *map = (input_map){list, rows, columns, .codes = map->codes};
     for (size_t k = 0; k < list.count; k++)
         if (list.codes[k] < ASCII_COUNT)
             map->spelling[other_case(list.codes[k])] = (uint8_t)list.codes[k];
@@ -77,7 +82,7 @@ void input_rows_begin(input_reader *in, const parameter *declared, int64_t rows,
             map->spelling[list.codes[k]] = (uint8_t)list.codes[k];
     if (rows > 0 && columns > 0) {
         leave_header(in);
-        skip_to_row(in);
+        input_skip_lines(in, is_cell);
     }
 }
 
@@ -85,13 +90,13 @@ typedef struct {
     char text[EXCERPT_SIDE];
 } row_label;
 
-static row_label name_row(const input_map *map) {
+static row_label name_row(const input_reader *in) {
     row_label label;
-    if (map->declared->dimensions == 2)
-        snprintf(label.text, sizeof label.text, "row %" PRId64 " of `%.100s`", map->done + 1,
-                 map->declared->name);
+    if (in->task.declared->dimensions == 2)
+        snprintf(label.text, sizeof label.text, "row %" PRId64 " of `%.100s`", in->map.done + 1,
+                 in->task.declared->name);
     else
-        snprintf(label.text, sizeof label.text, "`%.100s`", map->declared->name);
+        snprintf(label.text, sizeof label.text, "`%.100s`", in->task.declared->name);
     return label;
 }
 
@@ -100,7 +105,7 @@ static bool refuse_character(input_reader *in, uint32_t code, size_t size) {
     span where = input_mark_here(in, size, &mark);
     if ((code == UNICODE_INVALID || unicode_is_control(code) || in->foreign) && !input_check_text(in))
         return false;
-    character_list list = in->map.declared->characters;
+    character_list list = in->map.listed;
     char allowed[4 * LISTED_SHOWN + 1], number[16] = "";
     size_t length = 0;
     for (size_t k = 0; k < MIN(list.count, (size_t)LISTED_SHOWN); k++)
@@ -109,8 +114,7 @@ static bool refuse_character(input_reader *in, uint32_t code, size_t size) {
         snprintf(number, sizeof number, " (U+%04X)", code);
     return fail_at(in->ctx, WAYS_INVALID, where,
                    "`" SPAN_FORMAT "`%s cannot stand in %s\nits characters are \"%.*s%s\"", SPAN_TEXT(where),
-                   number, name_row(&in->map).text, (int)length, allowed,
-                   list.count > LISTED_SHOWN ? "..." : "");
+                   number, name_row(in).text, (int)length, allowed, list.count > LISTED_SHOWN ? "..." : "");
 }
 
 static bool refuse_length(input_reader *in, span where, int64_t found) {
@@ -118,10 +122,10 @@ static bool refuse_length(input_reader *in, span where, int64_t found) {
     const char *hint = "each row is one line; check it, and the sizes";
     if (found < map->columns && map->spelling[' '])
         hint = "spaces are cells here; an editor may have cut them from the end of the line";
-    else if (map->declared->dimensions == 2 && map->done == 0 && found == map->rows)
+    else if (in->task.declared->dimensions == 2 && map->done == 0 && found == map->rows)
         hint = "the sizes may be the wrong way round: rows come first, then columns";
     return fail_at(in->ctx, WAYS_INVALID, where,
-                   "%s has %" PRId64 " character%s, but it needs %" PRId64 "\n%s", name_row(map).text, found,
+                   "%s has %" PRId64 " character%s, but it needs %" PRId64 "\n%s", name_row(in).text, found,
                    plural(found), map->columns, hint);
 }
 
@@ -129,7 +133,7 @@ static bool refuse_long(input_reader *in) {
     input_mark mark;
     size_t size;
     uint32_t code = input_look(in, &size);
-    if (!listed_form(&in->map, code))
+    if (!is_cell(in, code))
         return refuse_character(in, code, size);
     span where = input_mark_here(in, size, &mark);
     int64_t found = in->map.columns;
@@ -155,8 +159,8 @@ static bool take_plain_cells(input_reader *in, word_list *codes, int64_t *missin
 
 static bool end_row(input_reader *in, bool spaced) {
     size_t size;
-    if (in->map.shares_line && !spaced && input_is_separator(input_look(in, &size)) &&
-        !listed_form(&in->map, input_look(in, &size)))
+    uint32_t next = input_look(in, &size);
+    if (in->map.shares_line && !spaced && input_is_separator(next) && !is_cell(in, next))
         return true;
     if (!input_is_boundary(skip_to_cell(in, &size)))
         return refuse_long(in);
@@ -166,8 +170,8 @@ static bool end_row(input_reader *in, bool spaced) {
 
 bool input_append_row(input_reader *in, word_list *codes) {
     input_map *map = &in->map;
-    if (skip_to_row(in) == INPUT_END)
-        return input_fail_short(in, name_row(map).text, "check the sizes, and that the file is complete");
+    if (input_skip_lines(in, is_cell) == INPUT_END)
+        return input_fail_short(in, name_row(in).text, "check the sizes, and that the file is complete");
     bool spaced = false;
     for (int64_t missing = map->columns; take_plain_cells(in, codes, &missing) && missing > 0; missing--) {
         input_mark mark;

@@ -23,6 +23,7 @@ static const char NUMBERS[] = "input n, a[n]; sequence n of 0..1; forbid x[i] in
 static const char TABLE[] = "input r, c, a[r, c]; sequence 1 of 0..1; forbid a[1, 1] == 0";
 static const char WORDS[] = "input m; input w[m] as text; sequence 3 of 'a'..'z'; forbid contains(w)";
 static const char PUNCTUATED[] = "input w as text; sequence 3 of \"a,\"; forbid contains(w)";
+static const char SIZED_BY_ARRAY[] = "input a[3], b[a[1]]; sequence 1 of 0..1; forbid x[1] in b";
 static const char CASES[] = "input t cases; input n; sequence n of 0..1";
 
 static void write_array(const array *items, text *out) {
@@ -124,6 +125,21 @@ static const example SOUND[] = {
     {TABLE, BYTES("2 3\n1 2\n3\n4\n5 6\n"), "2|3|<1><2><3>/<4><5><6>|"},
     {WORDS, BYTES("3\nab, c;\r\n\"def\""), "3|ab/c/def|"},
     {PUNCTUATED, BYTES(",a,\n"), ",a,|"},
+    {PAIR, BYTES("100,200\n"), "100|200|"},
+    {PAIR, BYTES("100,200\n7\n"), "100200|7|"},
+    {NUMBERS, BYTES("3\n100,200,300"), "3|<100><200><300>|"},
+    {NUMBERS, BYTES("3\n100,200,300\n4\n5"), "3|<100200300><4><5>|"},
+    {NUMBERS, BYTES("4\n7,8,-9,100"), "4|<7><8><-9><100>|"},
+    {NUMBERS, BYTES("2,100,200"), "2|<100><200>|"},
+    {NUMBERS, BYTES("8\n100,200,300,400,500,600,700,800"), "8|<100><200><300><400><500><600><700><800>|"},
+    {TABLE, BYTES("2,2\n3,4\n1,200\n"), "2|2|<3><4>/<1><200>|"},
+    {TABLE, BYTES("2 1\n3,400\n1,200\n"), "2|1|<3400><1200>|"},
+    {SIZED_BY_ARRAY, BYTES("2 1,100 5 6"), "<2><1><100>|<5><6>|"},
+    {NUMBERS, BYTES("# n\n2\n  # 9 caf\xE9\r\n5\n#\n6\n#end"), "2|<5><6>|"},
+    {TABLE, BYTES("2 2\n1 2\n\"# a, b\"\n3 4"), "2|2|<1><2>/<3><4>|"},
+    {GREEK, BYTES("1\n# β\nα\n#α"), "1|α|"},
+    {MAP, BYTES("# sizes\n2 2\n#a\n##\n# the end\n"), "2|2|#a/##|"},
+    {WORDS, BYTES("2\n#a\n#\n# the end"), "2|#a/#|"},
 };
 
 static const example FAULTY[] = {
@@ -171,15 +187,19 @@ static const example FAULTY[] = {
            "4\0\n"),
      "not valid Unicode"},
     {ONE, BYTES("PK\3\4\x14\0"), "a workbook"},
-    {PAIR, BYTES("\n 100,200\n"),
-     "in:2:2: error: the value of `b` is missing, and `100,200` was read as one"},
-    {NUMBERS, BYTES("8\n100,200,300,400,500,600,700,800"), "read as one number, which is too large"},
+    {PAIR, BYTES("\n 1,000\n"), "in:2:2: error: the value of `b` is missing, and `1,000` was read as one"},
+    {NUMBERS, BYTES("3\n1,200,000"), "`1,200,000` was read as one"},
+    {NUMBERS, BYTES("9\n100,200,300,400,500,600,700,800"), "read as one number, which is too large"},
+    {ONE, BYTES("4 # the length"), "in:1:3: error: `#` is left over"},
+    {MAP, BYTES("1 3\nab#\n#ab\n"), "in:3:1: error: `#ab` is left over"},
+    {MAP, BYTES("1 3\n# the map\nab#\n"), "in:2:3: error: `t` cannot stand in row 1"},
+    {WORDS, BYTES("1\nab\n#a"), "in:3:1: error: `#a` is left over"},
     {NUMBERS, BYTES("1e18 1 2"), "ends before number 3 of the 1000000000000000000 in `a`"},
     {TABLE, BYTES("3 3\n1 2 3\n4 5\n6 7 8\n9\n"),
      "in:3:4: error: row 2 of `a` has 2 numbers, but it needs 3"},
     {TABLE, BYTES("2 2\n1 2 3\n4\n"), "in:2:6: error: row 1 of `a` has 3 numbers"},
     {TABLE, BYTES("2 2\n1 2\n3\n"), "in:3:2: error: row 2 of `a` has 1 number,"},
-    {TABLE, BYTES("2 2\n1,200\n3,4\n"), "in:2:1: error: a part of row 1 of `a` is missing, and `1,200`"},
+    {TABLE, BYTES("2 2\n1,200\n3,4,5\n"), "in:2:1: error: a part of row 1 of `a` is missing, and `1,200`"},
     {WORDS, BYTES("2 ab"), "ends before word 2 of the 2 in `w`"},
     {WORDS, BYTES("1 a\xFF"), "in:1:4: error: this is not valid UTF-8"},
     {CASES, BYTES("-2"), "in:1:1: error: the number of cases is negative"},
@@ -236,6 +256,63 @@ static void faults_name_their_place_and_cause(void **state) {
         assert_failure(ctx, WAYS_INVALID, FAULTY[k / 2].expected);
         text_free(&out);
     }
+    context_end(ctx);
+}
+
+static void keep_warning(void *kept, const char *message) {
+    text_add(kept, message);
+}
+
+static void an_empty_field_before_a_value_gets_one_warning(void **state) {
+    (void)state;
+    static const example inputs[] = {{NUMBERS, BYTES("3\n4,,5,,6"), "in:2:4: warning: the field before"},
+                                     {NUMBERS, BYTES("2\n4; ;5"), "in:2:5: warning"},
+                                     {NUMBERS, BYTES("2\n\"4\",\"\",\"5\""), "in:2:9: warning"},
+                                     {NUMBERS, BYTES("2\n,4,5"), "in:2:2: warning"},
+                                     {NUMBERS, BYTES("3\n100,200,,300"), "in:2:10: warning"},
+                                     {TABLE, BYTES("1 2\n4;;5"), "in:2:4: warning"},
+                                     {MAP, BYTES("1 2\na,,b"), "in:2:4: warning"},
+                                     {WORDS, BYTES("2\nab,,c"), "in:2:5: warning"},
+                                     {NUMBERS, BYTES("3;;\n;;\n4, 5,\n6\t\t,\n# a,,b"), NULL},
+                                     {SPACED, BYTES("1 3\n,,#"), NULL},
+                                     {PUNCTUATED, BYTES(",,a"), NULL}};
+    CONTEXT_BEGIN();
+    for (size_t k = 0; k < COUNT_OF(inputs); k++) {
+        text out = {.ctx = ctx}, warnings = {.ctx = ctx};
+        ctx->on_warning = keep_warning;
+        ctx->warning_user = &warnings;
+        assert_done(ctx, read_example(ctx, &inputs[k], false, &out));
+        const char *said = text_string(&warnings), *expected = inputs[k].expected;
+        if (expected ? strstr(said, expected) != said || strstr(said + 1, "in:") : *said)
+            test_abandon("%s\n%s", inputs[k].bytes, said);
+        text_free(&out);
+        text_free(&warnings);
+    }
+    context_end(ctx);
+}
+
+/* One list is longer than the buffer, and the other than a rehearsal may look ahead. */
+static void long_lists_are_parted_at_their_commas(void **state) {
+    (void)state;
+    CONTEXT_BEGIN();
+    model *parsed = model_parse(ctx, "model", BYTES(NUMBERS));
+    for (int count = 45000; count <= 4500000; count *= 100) {
+        text list = {.ctx = ctx};
+        text_format(&list, "%d\n", count);
+        for (int k = 0; k < count / 3; k++)
+            text_add(&list, "100,555,999,");
+        binding given[2] = {{0}};
+        input_reader *in = input_open_memory(ctx, "in", list.at, list.count);
+        assert_done(ctx, input_read_all(in, parsed, given));
+        int wrong = 0;
+        for (int k = 0; k < count; k++)
+            wrong += given[1].array->integers[k] != (int[]){100, 555, 999}[k % 3];
+        assert_int_equal(wrong, 0);
+        array_release(ctx, given[1].array);
+        input_close(in);
+        text_free(&list);
+    }
+    model_free(ctx, parsed);
     context_end(ctx);
 }
 
@@ -329,6 +406,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(saved_forms_give_the_clean_values),
         cmocka_unit_test(faults_name_their_place_and_cause),
+        cmocka_unit_test(an_empty_field_before_a_value_gets_one_warning),
+        cmocka_unit_test(long_lists_are_parted_at_their_commas),
         cmocka_unit_test(columns_survive_lines_longer_than_the_buffer),
         cmocka_unit_test(rows_taken_past_the_buffer_keep_the_line_count),
         cmocka_unit_test(whole_files_are_decoded),

@@ -1,0 +1,76 @@
+/* `100,200,300` may be one number or three. At the first such number, the rest of the input is read both ways
+ * in rehearsal, and the commas part numbers if only that reading fits. */
+#include "input/buffer.h"
+
+static bool is_expected(const input_reader *in, size_t parameter_index) {
+    return in->expected[parameter_index / 8] >> parameter_index % 8 & 1;
+}
+
+void input_expect(input_reader *in, size_t parameter_index) {
+    in->expected[parameter_index / 8] |= (uint8_t)(1 << parameter_index % 8);
+}
+
+void input_expect_lines(input_reader *in) {
+    in->lines_follow = true;
+}
+
+static bool read_expected_after(input_reader *in, binding *given, size_t parameter_index) {
+    for (size_t k = parameter_index + 1; k < in->task.parsed->parameters.count; k++)
+        if (is_expected(in, k) && !input_read(in, in->task.parsed, given, k))
+            return false;
+    return true;
+}
+
+/* Reads from the number in hand to the end of the last case. Inputs are numbered in the order they come. */
+static bool read_the_rest(input_reader *in, binding *given) {
+    const model *parsed = in->task.parsed;
+    size_t current = (size_t)(in->task.declared - parsed->parameters.at), cases = 0;
+    int64_t case_number = in->task.case_number;
+    if (!input_read(in, parsed, given, current) || !read_expected_after(in, given, current))
+        return false;
+    while (cases < parsed->parameters.count && parsed->parameters.at[cases].kind != PARAMETER_CASES)
+        cases++;
+    for (size_t before = 0;
+         cases < parsed->parameters.count && case_number < given[cases].number && in->at > before;
+         case_number++) {
+        before = in->at;
+        if (!read_expected_after(in, given, cases))
+            return false;
+    }
+    return in->lines_follow || input_finish(in);
+}
+
+/* An input that is too large to rehearse to its end fits if no fault has shown by then. */
+static bool fits(input_reader *in, comma_reading commas) {
+    ways_context *ctx = in->ctx;
+    size_t count = in->task.parsed->parameters.count;
+    binding *given = memory_new(ctx, count, sizeof *given);
+    if (!given)
+        return false;
+    for (size_t k = 0; k < count; k++)
+        given[k] = (binding){in->task.given[k].given, in->task.given[k].number,
+                             array_retain(in->task.given[k].array)};
+    input_reader before = *in;
+    in->commas = commas;
+    in->rehearsal = REHEARSAL_UNDER_WAY;
+    bool fit = read_the_rest(in, given) || in->rehearsal == REHEARSAL_CUT_SHORT || ctx->out_of_memory;
+    if (ctx->status == WAYS_INVALID || ctx->out_of_memory)
+        context_recover(ctx);
+    in->rehearsal = REHEARSAL_NONE;
+    in->at = before.at;
+    in->lines = before.lines;
+    in->line_start = before.line_start;
+    in->task = before.task;
+    in->grouped = before.grouped;
+    in->map = before.map;
+    for (size_t k = 0; k < count; k++)
+        array_release(ctx, given[k].array);
+    memory_free(ctx, given);
+    return fit;
+}
+
+/* Parting is tried first, since for most inputs with thousands it fails at once. */
+void input_settle_commas(input_reader *in) {
+    bool parts = !in->terminal && fits(in, COMMAS_PART) && !fits(in, COMMAS_JOIN);
+    in->commas = parts ? COMMAS_PART : COMMAS_JOIN;
+}
