@@ -1,6 +1,5 @@
 /* Spellings that are valid here, but mean something else in the regular expressions of Perl or POSIX. */
-#ifndef WAYS_LANG_PATTERN_HABITS_H
-#define WAYS_LANG_PATTERN_HABITS_H
+#pragma once
 
 #include "base/message.h"
 
@@ -24,5 +23,3 @@ regex_habit habit_of_space(span rest);
 
 /* The `?` or `+` that makes a repeat lazy or possessive; `rest` follows a repeat. */
 regex_habit habit_of_repeat(span rest);
-
-#endif

@@ -1,7 +1,6 @@
 /* What the searches for likely mistakes in the input share. None of them fails on a fault in an expression:
  * whether that is an error is for the count to say. */
-#ifndef WAYS_LANG_PROBLEM_REVIEW_H
-#define WAYS_LANG_PROBLEM_REVIEW_H
+#pragma once
 
 #include "lang/problem.h"
 
@@ -33,5 +32,3 @@ bool review_indices(const input_review *review);
 
 /* lost_moves.c: a move of zero, or one that is given twice. */
 bool review_moves(const input_review *review);
-
-#endif
