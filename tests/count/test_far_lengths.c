@@ -255,6 +255,11 @@ static void totals_past_64_bits_are_not_taken_to_fit(void **state) {
     for (size_t k = 0; k < COUNT_OF(models); k++)
         if (ask_of_sequence(models[k], "1e18").status != WAYS_LIMIT)
             test_abandon("%s is not refused", models[k]);
+    /* A range shares one machine, which is made for a length at which the sum still fits. */
+    question range = {.model = "sequence n of 0..9; require sum(x) <= 2^63 - 1",
+                      .modulus = FITTED_PRIME,
+                      .settings = "n=2e18..2e18+1"};
+    assert_int_equal(ask(range).status, WAYS_LIMIT);
 }
 
 int main(int count, char **arguments) {

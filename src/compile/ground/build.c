@@ -75,9 +75,9 @@ static bool reads_one_wide_line(const residual_set *rules, const residual *own) 
     return holds;
 }
 
-bool residuals_build(residual_set *rules) {
+bool residuals_build(residual_set *rules, int64_t most_lines) {
     const problem *question = rules->question;
-    bool ok = terms_init(&rules->store, rules->ctx, question);
+    bool ok = terms_init(&rules->store, rules->ctx, question, (int128)most_lines * rules->sweep.width);
     for (int64_t offset = 0; ok && question->pieces.count && offset < rules->sweep.width; offset++)
         ok = add_residual(rules, THE_PIECES, offset);
     for (size_t k = 0; k < question->rules.count; k++) {

@@ -46,7 +46,7 @@ typedef struct {
 } residual_set;
 
 /* `rules` has its context, problem and order, and is otherwise zero. Free it also after a failure. */
-bool residuals_build(residual_set *rules);
+bool residuals_build(residual_set *rules, int64_t most_lines);
 void residuals_free(residual_set *rules);
 
 /* Takes a rule out, when someone else enforces it. */

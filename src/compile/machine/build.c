@@ -29,7 +29,7 @@ static bool build(machine *self, machine_options options) {
                        " cells would not fit in memory\none side of a board must be short",
                        rules->sweep.width);
     if (!zones_find(rules->ctx, rules->question, &rules->sweep, &self->steps.repeats) ||
-        !residuals_build(rules))
+        !residuals_build(rules, options.any_length ? INT64_MAX : rules->sweep.lines))
         return false;
     if (options.tally)
         tally_choose(self, options.tally_rule);

@@ -22,6 +22,7 @@ typedef struct {
     /* Only for counting: if the rules cannot tell symbols apart, states that differ by a renaming are one. A
      * step then touches every field, and a move stands for several choices. */
     bool nameless;
+    bool any_length; /* the problem stands for a family, whose longer members have larger totals */
     const rule_form *tally_rule; /* with `tally`: only this rule will do; or NULL */
 } machine_options;
 

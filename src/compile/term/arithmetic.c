@@ -149,9 +149,8 @@ static bool is_bound(int128 number) {
 
 static bool can_bound(const terms *store, term t, int64_t bound) {
     term_facts facts = term_facts_of(store, t);
-    int128 cells = (int128)store->question->rows * store->question->columns;
     return is_bound(bound) || is_bound(bound < 0 ? facts.range.least : facts.range.most) ||
-           (int128)facts.magnitude <= (int128)INT64_MAX * MANY_CELLS / MAX(cells, MANY_CELLS);
+           (int128)facts.magnitude <= (int128)INT64_MAX * MANY_CELLS / MAX(store->most_cells, MANY_CELLS);
 }
 
 static term compare_with_constant(terms *store, operation op, term t, int64_t bound) {

@@ -16,8 +16,8 @@ static void make_basic_sets(terms *store) {
     store->all_symbols = term_set(store, base);
 }
 
-bool terms_init(terms *store, ways_context *ctx, const problem *question) {
-    *store = (terms){.ctx = ctx, .question = question, .set_words = question->symbols.count / 32 + 1};
+bool terms_init(terms *store, ways_context *ctx, const problem *question, int128 most_cells) {
+    *store = (terms){ctx, question, most_cells, .set_words = question->symbols.count / 32 + 1};
     store->symbol_facts = term_facts_of_values(question->symbols.at, question->symbols.count);
     if (!LIST_RESERVE(ctx, &store->stack, 64) || !LIST_RESERVE(ctx, &store->symbols, question->symbols.count))
         return false;

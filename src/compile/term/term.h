@@ -98,6 +98,7 @@ typedef struct {
 typedef struct {
     ways_context *ctx;
     const problem *question;
+    int128 most_cells; /* of any board that the terms must be right for */
     intern_table nodes, sets, sites;
     LIST(term_facts) facts;
     LIST(term_facts) feed_facts;  /* of each feed's leaf */
@@ -112,7 +113,7 @@ typedef struct {
     uint32_t no_symbols, all_symbols;
 } terms;
 
-bool terms_init(terms *store, ways_context *ctx, const problem *question);
+bool terms_init(terms *store, ways_context *ctx, const problem *question, int128 most_cells);
 void terms_free(terms *store);
 
 static inline bool term_is_small(term t) {

@@ -58,7 +58,7 @@ static bool start(strip_series *series, const growth *grows) {
     }
     sweep_options options =
         sweep_usual(series->member, grows->by_columns, false, measure_counting(series->modulus));
-    options.open_ended = true;
+    options.open_ended = options.shape.any_length = true;
     options.policy = DIAGRAM_KEPT;
     return sweep_open(series->ctx, &series->run, series->member, options) &&
            sweep_to(&series->run, series->body.first) && sweep_number_states(&series->run);
