@@ -113,18 +113,20 @@ static expr *parse_primary(parser *p) {
         expr *named = names_resolve(p, p->next++);
         return named && parser_at(p, "[") ? parse_subscripts(p, named) : named;
     }
-    default:
-        if (parser_at(p, "(") || parser_at(p, "{"))
-            return parser_at(p, "(") ? parse_group(p) : parse_set(p);
-        parser_fail_expected(p, "a value",
-                             p->next->kind == TOKEN_END
-                                 ? "a line goes on only inside brackets, and after a comma, `and` or `or`"
-                             : parser_at(p, "*") ? "a power is written 2^3"
-                             : parser_at(p, "/") ? "`/` rounds down by itself, and a comment starts with `#`"
-                             : parser_at(p, "[") ? "a set is written {1, 2, 3}"
-                                                 : "");
-        return NULL;
+    case TOKEN_MARK:
+    case TOKEN_END:
+        break;
     }
+    if (parser_at(p, "(") || parser_at(p, "{"))
+        return parser_at(p, "(") ? parse_group(p) : parse_set(p);
+    parser_fail_expected(p, "a value",
+                         p->next->kind == TOKEN_END
+                             ? "a line goes on only inside brackets, and after a comma, `and` or `or`"
+                         : parser_at(p, "*") ? "a power is written 2^3"
+                         : parser_at(p, "/") ? "`/` rounds down by itself, and a comment starts with `#`"
+                         : parser_at(p, "[") ? "a set is written {1, 2, 3}"
+                                             : "");
+    return NULL;
 }
 
 /* unary = "-" unary | primary ["^" unary] */
