@@ -1,5 +1,7 @@
 #include "base/unicode.h"
 
+#include <stdlib.h>
+
 size_t utf8_decode(const char *text, size_t size, uint32_t *code) {
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
     uint32_t lead = (unsigned char)text[0];
@@ -32,18 +34,31 @@ bool unicode_is_control(uint32_t code) {
     return code < ' ' || (code >= 0x7F && code < 0xA0);
 }
 
+bool unicode_is_detached(uint32_t code) {
+    return (code >= 0x300 && code <= 0x36F) || (code >= 0x1160 && code <= 0x11FF) ||
+           (code >= 0x200B && code <= 0x200F) || (code >= 0xFE00 && code <= 0xFE0F) || code == 0xFEFF;
+}
+
+typedef struct {
+    uint32_t first, last;
+    int width;
+} width_range;
+
+static int compare_with_range(const void *wanted, const void *candidate) {
+    uint32_t code = *(const uint32_t *)wanted;
+    const width_range *range = candidate;
+    return (code > range->last) - (code < range->first);
+}
+
 int unicode_width(uint32_t code) {
-    static const struct {
-        uint32_t first, last;
-        int width;
-    } blocks[] = {{0x300, 0x36F, 0},     {0x1100, 0x115F, 2},  {0x1160, 0x11FF, 0}, {0x200B, 0x200F, 0},
-                  {0x2E80, 0xA4CF, 2},   {0xAC00, 0xD7A3, 2},  {0xF900, 0xFAFF, 2}, {0xFE00, 0xFE0F, 0},
-                  {0xFE30, 0xFE6F, 2},   {0xFEFF, 0xFEFF, 0},  {0xFF00, 0xFF60, 2}, {0xFFE0, 0xFFE6, 2},
-                  {0x1F300, 0x1FAFF, 2}, {0x20000, 0x3FFFD, 2}};
-    for (size_t k = 0; k < sizeof blocks / sizeof *blocks; k++)
-        if (code >= blocks[k].first && code <= blocks[k].last)
-            return blocks[k].width;
-    return 1;
+    static const width_range ranges[] = {
+#include "base/character_widths.h"
+    };
+    if (code < ranges[0].first)
+        return 1;
+    const width_range *found =
+        bsearch(&code, ranges, sizeof ranges / sizeof *ranges, sizeof *ranges, compare_with_range);
+    return found ? found->width : 1;
 }
 
 size_t utf8_width(const char *text, size_t size) {

@@ -100,7 +100,7 @@ static bool is_in_word(const input_reader *in, uint32_t code) {
 static bool check_composed(input_reader *in, uint32_t code, size_t size) {
     const source *model_text = &in->task.parsed->source;
     input_mark mark;
-    if (code < ASCII_COUNT || unicode_width(code) > 0 ||
+    if (code < ASCII_COUNT || !unicode_is_detached(code) ||
         memmem(model_text->text, model_text->size, in->bytes + in->at, size))
         return true;
     return fail_at(in->ctx, WAYS_INVALID, input_mark_here(in, size, &mark),

@@ -125,6 +125,7 @@ static const example SOUND[] = {
     {TABLE, BYTES("2 3\n1 2\n3\n4\n5 6\n"), "2|3|<1><2><3>/<4><5><6>|"},
     {WORDS, BYTES("3\nab, c;\r\n\"def\""), "3|ab/c/def|"},
     {PUNCTUATED, BYTES(",a,\n"), ",a,|"},
+    {WORDS, BYTES("2 กัน कुछ"), "2|กัน/कुछ|"},
     {PAIR, BYTES("100,200\n"), "100|200|"},
     {PAIR, BYTES("100,200\n7\n"), "100200|7|"},
     {NUMBERS, BYTES("3\n100,200,300"), "3|<100><200><300>|"},

@@ -193,6 +193,7 @@ static void only_likely_mistakes_get_warnings(void **state) {
         {"let n = 1; sequence n of 1..n; forbid x[i] in 0..9 or x[i] == i + 5 or x[i] > 7", NULL},
         {BITS "input s as text; forbid @contains(s)", "holds `2`"},
         {BITS "wrap; forbid x[i+5]", NULL},
+        {"sequence 1 of \"กัน\"", NULL},
         {"let n = 1; sequence n of 1..n; forbid x[1] == 2", NULL},
         {"let n = 2; sequence n of 1..n; forbid x[1] == @0", "no cell can hold"},
         {BITS "forbid x[k] for k in 3..4; forbid sum(x[5..i])", NULL},

@@ -221,7 +221,7 @@ static bool read_string(lexer *lex) {
         size_t before = lex->at;
         if (!skip_quoted_character(lex, &code))
             return false;
-        if (kind == TOKEN_STRING && unicode_width(code) == 0)
+        if (kind == TOKEN_STRING && unicode_is_detached(code))
             return fail_at(lex->ctx, WAYS_INVALID, since(lex, before),
                            "U+%04X is an accent or an invisible mark, but would be a character of its own\n"
                            "delete it, or save the model with composed letters (Unicode NFC)",
