@@ -9,7 +9,7 @@
 
 /* Moves that vary are tried at the first few cells, and at one more for every so many of the board, which
  * keeps the search cheap beside the count. */
-enum { CELLS_ALWAYS_TRIED = 256, CELLS_FOR_ANOTHER = 32, USES_PLACE = USES_ROW | USES_COLUMN };
+enum { CELLS_ALWAYS_TRIED = 256, CELLS_FOR_ANOTHER = 32 };
 
 typedef struct {
     struct {

@@ -3,6 +3,9 @@
 #pragma once
 
 #include "lang/problem.h"
+#include "lang/tree.h"
+
+enum { USES_PLACE = USES_ROW | USES_COLUMN };
 
 typedef struct {
     ways_context *ctx;
@@ -10,8 +13,9 @@ typedef struct {
     char in_case[32];     /* "in case 2, " or nothing, to begin a warning with */
     size_t first_fresh;   /* the arrays before this parameter were reviewed with an earlier case */
     int64_t input_values; /* in all the arrays; it bounds the places that are tried */
-    bool from_input[MOST_PARAMETERS]; /* an input, or a `let` that follows one */
-    bool in_size[MOST_PARAMETERS];    /* the rows or the columns follow it */
+    /* For each parameter: whether it is an input or a `let` that follows one, and whether a size follows it.
+     */
+    bool *from_input, *in_size;
 } input_review;
 
 /* False on a fault or a named symbol. */

@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-enum { USES_PLACE = USES_ROW | USES_COLUMN, PLACES_BETWEEN_POLLS = 1 << 14 };
+enum { PLACES_BETWEEN_POLLS = 1 << 14 };
 
 typedef enum { ROW_INDEX, COLUMN_INDEX, SYMBOL_INDEX } index_role;
 

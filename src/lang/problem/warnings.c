@@ -7,6 +7,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { MOST_WARNINGS = 20 };
 
@@ -222,6 +223,7 @@ static void begin_input_review(input_review *review, int64_t case_number) {
     if (case_number)
         snprintf(review->in_case, sizeof review->in_case, "in case %" PRId64 ", ", case_number);
     mark_size_parameters(parsed, review->in_size);
+    memset(review->from_input, 0, parsed->parameters.count * sizeof *review->from_input);
     for (size_t k = 0; k < parsed->inputs.count; k++) {
         size_t index = parsed->inputs.at[k];
         const array *items = review->question->bindings[index].array;
@@ -243,7 +245,8 @@ void problem_warn_once(ways_context *ctx, const problem *question, int64_t case_
         review_model(ctx, question);
     log->begun = true;
     log->case_number = case_number;
-    input_review review = {.ctx = ctx, .question = question};
+    bool from_input[MOST_PARAMETERS], in_size[MOST_PARAMETERS];
+    input_review review = {ctx, question, .from_input = from_input, .in_size = in_size};
     begin_input_review(&review, case_number);
     log->of_indices = log->of_indices || (question->model->inputs.count > 0 && review_indices(&review));
     log->of_moves = log->of_moves || review_moves(&review);
