@@ -1,5 +1,7 @@
+/* Brings the input's bytes into the buffer, as UTF-8, and keeps track of where they came from. */
 #include "input/buffer.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <poll.h>
 #include <stdio.h>
@@ -7,13 +9,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* The buffer starts small, for start-up time, and stops growing while it still fits the second-level cache.
- */
 enum {
-    FIRST_ROOM = 2048,
-    USUAL_ROOM = 128 << 10,
+    FIRST_ROOM = 2048,      /* small, since most inputs are, and a small count is mostly start-up time */
+    USUAL_ROOM = 128 << 10, /* it still fits the second-level cache */
     MOST_REHEARSED = 16 << 20,
-    SPARE = 64,
+    SPARE = 64, /* with less room than this, the buffer counts as full */
     WAIT_MILLISECONDS = 100,
     IDLE_MILLISECONDS = 2
 };
@@ -28,7 +28,6 @@ static input_reader *reader_new(ways_context *ctx, const char *name, int descrip
     in->ctx = ctx;
     in->name = name;
     in->descriptor = descriptor;
-    in->block = block;
     in->bytes = block + INPUT_PADDING;
     in->room = FIRST_ROOM;
     return in;
@@ -59,7 +58,7 @@ void input_close(input_reader *in) {
     if (!in)
         return;
     LIST_FREE(in->ctx, &in->map.codes, &in->undecoded);
-    MEMORY_FREE_ALL(in->ctx, in->block, in);
+    MEMORY_FREE_ALL(in->ctx, in->bytes - INPUT_PADDING, in);
 }
 
 static void announce(input_reader *in) {
@@ -78,7 +77,8 @@ static void announce(input_reader *in) {
     in->ctx->on_warning(in->ctx->warning_user, note);
 }
 
-/* Waits in short spells, so that a silent pipe can be cancelled. A person's typing is not progress. */
+/* Waits in short spells, so that a silent pipe can be cancelled. At a terminal it just waits, so that no
+ * progress line is drawn over what is being typed. */
 static bool await_bytes(input_reader *in) {
     struct pollfd watched = {in->descriptor, POLLIN, 0};
     if (in->terminal)
@@ -95,6 +95,10 @@ bool input_is_idle(input_reader *in) {
            poll(&watched, 1, IDLE_MILLISECONDS) <= 0;
 }
 
+static void fail_to_read(input_reader *in) {
+    message_fail(in->ctx, WAYS_IO, (span){0}, "cannot read %s: %s", in->name, strerror(errno));
+}
+
 /* 0 at the end, or on a failure. */
 static size_t read_some(input_reader *in, char *into, size_t room) {
     if (in->descriptor < 0) {
@@ -106,28 +110,25 @@ static size_t read_some(input_reader *in, char *into, size_t room) {
         }
         return size;
     }
-    while (await_bytes(in)) {
+    while (context_ok(in->ctx) && await_bytes(in)) {
         ssize_t size = read(in->descriptor, into, room);
         if (size >= 0)
             return (size_t)size;
-        if (errno != EINTR && errno != EAGAIN) {
-            message_fail(in->ctx, WAYS_IO, (span){0}, "cannot read %s: %s", in->name, strerror(errno));
-            break;
-        }
+        if (errno != EINTR && errno != EAGAIN)
+            fail_to_read(in);
     }
     return 0;
 }
 
 static void decode_some(input_reader *in) {
-    size_t written, used = decode_wide(in->form, in->undecoded.at, in->undecoded.count, in->ended,
-                                       in->bytes + in->end, &written);
-    in->end += written;
-    in->undecoded.count -= used;
-    memmove(in->undecoded.at, in->undecoded.at + used, in->undecoded.count);
+    size_t held = in->undecoded.count, *left = &in->undecoded.count;
+    in->end += decode_wide(in->ctx, in->form, in->undecoded.at, left, in->ended, in->bytes + in->end);
+    memmove(in->undecoded.at, in->undecoded.at + held - *left, *left);
 }
 
-static void read_more(input_reader *in) {
-    size_t room = in->room - in->end;
+/* Adds at most `room` bytes to the buffer. Decoding can nearly double UTF-16, so less of that is read. */
+static void read_more(input_reader *in, size_t room) {
+    assert(room >= SPARE && room <= in->room - in->end);
     if (in->form.unit < 2) {
         size_t size = read_some(in, in->bytes + in->end, room);
         in->ended = size == 0;
@@ -140,14 +141,12 @@ static void read_more(input_reader *in) {
     }
 }
 
+/* It reads little enough to be decoded within the buffer, and does not wait for more than a short first line,
+ * whose sender may be waiting for the answer. */
 static void find_encoding(input_reader *in) {
     in->opened = true;
-    /* Whoever sent a short line may be waiting for its answer. */
-    while (!in->ended && in->end < 4 && !memchr(in->bytes, '\n', in->end)) {
-        size_t size = read_some(in, in->bytes + in->end, in->room / 2 - 1 - in->end);
-        in->ended = size == 0;
-        in->end += size;
-    }
+    while (!in->ended && in->end < 4 && !memchr(in->bytes, '\n', in->end))
+        read_more(in, in->room / 2 - 1 - in->end);
     in->foreign = decode_foreign_format(in->bytes, in->end);
     in->form = decode_detect(in->bytes, in->end);
     in->file_start += (int64_t)in->form.mark;
@@ -199,10 +198,9 @@ static bool make_room(input_reader *in) {
     if (!was_full || (in->room >= USUAL_ROOM && in->end <= in->room / 2))
         return true;
     size_t room = MAX(2 * in->room, (size_t)USUAL_ROOM);
-    char *block = memory_resize(in->ctx, in->block, room + 2 * (size_t)INPUT_PADDING, 1);
+    char *block = memory_resize(in->ctx, in->bytes - INPUT_PADDING, room + 2 * (size_t)INPUT_PADDING, 1);
     if (!block)
         return false;
-    in->block = block;
     in->bytes = block + INPUT_PADDING;
     in->room = room;
     return true;
@@ -227,6 +225,7 @@ static void skip_separator_line(input_reader *in) {
 }
 
 bool input_fill(input_reader *in, size_t wanted) {
+    assert(in->at <= in->end && in->end <= in->room);
     if (!in->opened) {
         find_encoding(in);
         skip_separator_line(in);
@@ -235,7 +234,7 @@ bool input_fill(input_reader *in, size_t wanted) {
         if (in->end > in->room / 2 &&
             !(make_room(in) && context_poll(in->ctx, "reading the input", fraction_read(in))))
             break;
-        read_more(in);
+        read_more(in, in->room - in->end);
     }
     return in->end - in->at >= wanted;
 }
@@ -249,17 +248,19 @@ bool input_peek(input_reader *in, size_t wanted, input_window *window) {
 void input_take_rows(input_reader *in, size_t bytes, int64_t rows) {
     if (!rows)
         return;
+    assert(!in->rehearsal && rows <= in->map.rows - in->map.done);
     in->at += bytes;
     in->lines += rows;
     in->map.done += rows;
     in->line_start = in->dropped + (int64_t)in->at;
     if (in->at <= in->end)
         return;
+    assert(in->regular && in->form.unit == 1); /* only then may rows be taken from beyond the buffer */
     in->dropped = in->line_start;
     in->at = in->end = 0;
     in->ended = false;
     if (lseek(in->descriptor, in->file_start + in->dropped, SEEK_SET) < 0)
-        message_fail(in->ctx, WAYS_IO, (span){0}, "cannot read %s: %s", in->name, strerror(errno));
+        fail_to_read(in);
 }
 
 bool input_file(const input_reader *in, int *descriptor, int64_t *offset, int64_t *end) {
@@ -267,101 +268,6 @@ bool input_file(const input_reader *in, int *descriptor, int64_t *offset, int64_
     *offset = in->file_start + in->dropped + (int64_t)in->at;
     *end = in->file_end;
     return in->regular && in->form.unit == 1;
-}
-
-/* -1 past the end. */
-static int byte_ahead(input_reader *in, size_t ahead) {
-    if (in->end - in->at <= ahead && !input_fill(in, ahead + 1))
-        return -1;
-    return (unsigned char)in->bytes[in->at + ahead];
-}
-
-static bool only_padding_from(input_reader *in, size_t ahead) {
-    for (size_t k = ahead; k < ahead + EXCERPT_SIDE; k++) {
-        int byte = byte_ahead(in, k);
-        if (byte != CONTROL_Z && byte != '\r' && byte != '\n' && byte != ' ')
-            return byte < 0;
-    }
-    return false;
-}
-
-uint32_t input_look_ahead(input_reader *in, size_t ahead, size_t *size) {
-    int byte = byte_ahead(in, ahead);
-    *size = 1;
-    if (byte < 0 || (byte == CONTROL_Z && only_padding_from(in, ahead)))
-        return INPUT_END;
-    if (byte == '\r' || byte == '\n') {
-        *size += byte == '\r' && byte_ahead(in, ahead + 1) == '\n';
-        return INPUT_LINE_END;
-    }
-    if (byte < ASCII_COUNT)
-        return (uint32_t)byte;
-    if (byte == 0xA0) /* a no-break space in the Windows and ISO code pages */
-        return 0xA0;
-    uint32_t code;
-    input_fill(in, ahead + (byte >= 0xF0 ? 4 : byte >= 0xE0 ? 3 : 2));
-    *size = utf8_decode(in->bytes + in->at + ahead, in->end - in->at - ahead, &code);
-    return code == 0x85 || code == 0x2028 || code == 0x2029 ? INPUT_LINE_END : code;
-}
-
-void input_end_line(input_reader *in) {
-    size_t size;
-    if (input_look(in, &size) != INPUT_LINE_END)
-        return;
-    in->at += size;
-    in->lines++;
-    in->line_start = in->dropped + (int64_t)in->at;
-}
-
-bool input_is_separator(uint32_t code) {
-    return code == ',' || code == ';' || code == '"' || decode_is_blank(code);
-}
-
-/* Spreadsheets pad short lines with empty fields, so only one that a value follows gets a warning. */
-uint32_t input_skip_in_line(input_reader *in, value_test *is_value) {
-    size_t size, field_starts = !input_inside_line(in);
-    uint32_t code;
-    for (; input_is_separator(code = input_look(in, &size)) && !(is_value && is_value(in, code));
-         in->at += size)
-        field_starts += code == ',' || code == ';';
-    if (field_starts > 1 && !input_is_boundary(code) && !in->warned_of_empty_field && !in->rehearsal) {
-        input_mark mark;
-        in->warned_of_empty_field = true;
-        warn_at(in->ctx, input_mark_here(in, size, &mark),
-                "the field before this one is empty, and is passed over\nif a value is missing there, fill "
-                "it in");
-    }
-    return code;
-}
-
-/* After a map that has `#`, or after words, a line such as `#.#` is rather one too many than a comment. */
-static bool could_continue_previous(input_reader *in) {
-    const parameter *previous = in->task.previous;
-    size_t size;
-    if (previous && (previous->kind == PARAMETER_WORD || previous->kind == PARAMETER_WORDS))
-        return !decode_is_blank(input_look_ahead(in, 1, &size));
-    return previous && previous->kind == PARAMETER_CHARACTERS && input_looks_like_row(in);
-}
-
-uint32_t input_skip_lines(input_reader *in, value_test *is_value) {
-    for (size_t size;; input_end_line(in)) {
-        bool begins_line = !input_inside_line(in);
-        uint32_t code = input_skip_in_line(in, is_value);
-        if (code == '#' && begins_line && !(is_value && is_value(in, code)) && !could_continue_previous(in))
-            while (!input_is_boundary(code = input_look(in, &size)))
-                in->at += size;
-        if (code != INPUT_LINE_END)
-            return code;
-    }
-}
-
-size_t input_token_end(input_reader *in, size_t ahead) {
-    for (size_t size; ahead < EXCERPT_SIDE; ahead += size) {
-        uint32_t code = input_look_ahead(in, ahead, &size);
-        if (input_is_boundary(code) || input_is_separator(code))
-            break;
-    }
-    return ahead;
 }
 
 span input_mark_here(const input_reader *in, size_t length, input_mark *mark) {
@@ -374,40 +280,4 @@ span input_mark_here(const input_reader *in, size_t length, input_mark *mark) {
     mark->from = (source){in->name, mark->text, end - start, in->lines, columns_before};
     mark->where = (span){&mark->from, in->at - start, MIN(length, end - in->at)};
     return mark->where;
-}
-
-bool input_check_text(input_reader *in) {
-    input_mark mark;
-    if (in->foreign)
-        return fail_with(in->ctx, WAYS_INVALID, "%s is %s, not plain text\nsave it as plain text or CSV",
-                         in->name, in->foreign);
-    for (size_t ahead = 0, size, end = input_token_end(in, 0); ahead < end; ahead += size) {
-        uint32_t code = input_look_ahead(in, ahead, &size);
-        if (code != UNICODE_INVALID && !unicode_is_control(code))
-            continue;
-        in->at += ahead;
-        span where = input_mark_here(in, size, &mark);
-        if (code == UNICODE_INVALID)
-            return fail_at(in->ctx, WAYS_INVALID, where, "this is not valid %s\nsave the file as UTF-8",
-                           in->form.unit == 1 ? "UTF-8" : "Unicode");
-        return fail_at(in->ctx, WAYS_INVALID, where,
-                       "the input holds the control character U+%04X\nsave the file as plain text, in UTF-8",
-                       code);
-    }
-    return true;
-}
-
-bool input_fail_grouped(input_reader *in, const char *missing) {
-    return fail_at(in->ctx, WAYS_INVALID, in->grouped.where,
-                   "%s is missing, and `" SPAN_FORMAT "` was read as one number\n"
-                   "if it is several numbers, put a space after each comma",
-                   missing, SPAN_TEXT(in->grouped.where));
-}
-
-bool input_fail_short(input_reader *in, const char *missing, const char *hint) {
-    input_mark mark;
-    if (in->grouped.where.source)
-        return input_fail_grouped(in, missing);
-    return fail_at(in->ctx, WAYS_INVALID, input_mark_here(in, 0, &mark), "the input ends before %s\n%s",
-                   missing, hint);
 }

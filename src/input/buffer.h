@@ -9,6 +9,7 @@
 /* What input_look gives besides characters and UNICODE_INVALID. A failure to read is an end too. */
 enum { INPUT_END = UNICODE_INVALID + 1, INPUT_LINE_END };
 
+/* A message keeps so many bytes on either side of its place, and no token is looked at for longer. */
 enum { EXCERPT_SIDE = 256, ASCII_COUNT = 128 };
 
 /* A place in the input, with a copy of the text round it, so that it outlives the buffer. */
@@ -20,10 +21,10 @@ typedef struct {
 
 typedef struct {
     character_list listed;
-    int64_t rows, columns, done;
+    int64_t rows, columns, done;   /* `done` rows have been read */
     bool shares_line;              /* the next input may follow on the row's line */
     uint8_t spelling[ASCII_COUNT]; /* the listed character that a byte stands for, or 0 */
-    word_list codes;
+    word_list codes;               /* the row that input_row gave last */
 } input_map;
 
 /* The parameter that is being read. */
@@ -48,14 +49,14 @@ struct input_reader {
     size_t memory_left;
     bool opened, ended, terminal, regular;
     encoding form;
-    LIST(char) undecoded;
-    char *block, *bytes; /* the buffer, with and without its padding */
-    size_t at, end, room;
+    LIST(char) undecoded;         /* of UTF-16 or UTF-32; between reads, at most a part of one character */
+    char *bytes;                  /* the buffer, which has INPUT_PADDING bytes on either side */
+    size_t at, end, room;         /* the unread bytes are those from `at` up to `end` */
     int64_t dropped;              /* bytes before the buffer */
     int64_t file_start, file_end; /* of a regular file */
     int64_t lines, line_start;    /* lines finished, and the first byte after them */
     int64_t columns_dropped;      /* characters of this line before the buffer */
-    const parameter *awaited;     /* what a terminal has yet to be told of */
+    const parameter *awaited;     /* the parameter to ask for at a terminal, until that is done */
     const char *foreign;          /* what the file seems to be, if not text */
     input_mark grouped;           /* the last number that was written with commas */
     input_map map;
@@ -72,8 +73,11 @@ bool input_fill(input_reader *in, size_t wanted);
 /* The character `ahead` bytes on, and its size. */
 uint32_t input_look_ahead(input_reader *in, size_t ahead, size_t *size);
 
+/* The same for the next character, with a short cut for printable ASCII. */
 static inline uint32_t input_look(input_reader *in, size_t *size) {
-    return input_look_ahead(in, 0, size);
+    uint32_t byte = in->at < in->end ? (unsigned char)in->bytes[in->at] : 0;
+    *size = 1;
+    return byte >= ' ' && byte < ASCII_COUNT ? byte : input_look_ahead(in, 0, size);
 }
 
 /* Consumes a line end, if one is next. */
@@ -88,7 +92,9 @@ static inline bool input_is_boundary(uint32_t code) {
 }
 
 /* Blanks, commas, semicolons, and the quotes that spreadsheets put round cells. */
-bool input_is_separator(uint32_t code);
+static inline bool input_is_separator(uint32_t code) {
+    return code == ',' || code == ';' || code == '"' || decode_is_blank(code);
+}
 
 /* Whether a separator, or `#`, can be part of a value of the kind that is sought. */
 typedef bool value_test(const input_reader *in, uint32_t code);
@@ -107,13 +113,22 @@ size_t input_token_end(input_reader *in, size_t ahead);
 /* Marks the next `length` bytes, which must be in the buffer. */
 span input_mark_here(const input_reader *in, size_t length, input_mark *mark);
 
+/* The same for a message that is given within the caller's block. */
+#define input_here(in, length) input_mark_here(in, length, &(input_mark){0})
+
 /* If the next token is not text, fails with the cause. */
 bool input_check_text(input_reader *in);
 
-/* Fails at the end of the input, saying that `missing` is. */
+/* The same, but it looks only if `code`, the next character, gives a reason to. */
+static inline bool input_check_character(input_reader *in, uint32_t code) {
+    return (code != UNICODE_INVALID && !unicode_is_control(code) && !in->foreign) || input_check_text(in);
+}
+
+/* Fails because the input ends before what `missing` names, such as "row 3 of `a`". */
 bool input_fail_short(input_reader *in, const char *missing, const char *hint);
 
-/* Fails at the number with commas, which took up more than was meant. */
+/* Fails for the same reason, but points at the last number with commas, which may have been meant as several.
+ */
 bool input_fail_grouped(input_reader *in, const char *missing);
 
 static inline const char *plural(int64_t count) {

@@ -2,6 +2,8 @@
  * in rehearsal, and the commas part numbers if only that reading fits. */
 #include "input/buffer.h"
 
+#include <assert.h>
+
 static bool is_expected(const input_reader *in, size_t parameter_index) {
     return in->expected[parameter_index / 8] >> parameter_index % 8 & 1;
 }
@@ -30,6 +32,7 @@ static bool read_the_rest(input_reader *in, binding *given) {
         return false;
     while (cases < parsed->parameters.count && parsed->parameters.at[cases].kind != PARAMETER_CASES)
         cases++;
+    /* Once a case has taken no bytes, the later ones take none either. */
     for (size_t before = 0;
          cases < parsed->parameters.count && case_number < given[cases].number && in->at > before;
          case_number++) {
@@ -37,7 +40,9 @@ static bool read_the_rest(input_reader *in, binding *given) {
         if (!read_expected_after(in, given, cases))
             return false;
     }
-    return in->lines_follow || input_finish(in);
+    if (!in->lines_follow)
+        return input_finish(in);
+    return !input_inside_line(in) || input_is_boundary(input_skip_in_line(in, NULL));
 }
 
 /* An input that is too large to rehearse to its end fits if no fault has shown by then. */
@@ -56,6 +61,7 @@ static bool fits(input_reader *in, comma_reading commas) {
     bool fit = read_the_rest(in, given) || in->rehearsal == REHEARSAL_CUT_SHORT || ctx->out_of_memory;
     if (ctx->status == WAYS_INVALID || ctx->out_of_memory)
         context_recover(ctx);
+    assert(in->dropped == before.dropped && in->end >= before.end);
     in->rehearsal = REHEARSAL_NONE;
     in->at = before.at;
     in->lines = before.lines;

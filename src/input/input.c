@@ -49,8 +49,7 @@ static bool read_number(input_reader *in, int64_t *number) {
         return refuse_missing(in);
     if (declared->kind != PARAMETER_CASES)
         return input_integer(in, number);
-    input_mark mark;
-    span where = input_mark_here(in, input_token_end(in, 0), &mark);
+    span where = input_here(in, input_token_end(in, 0));
     return input_integer(in, number) &&
            (*number >= 0 || fail_at(in->ctx, WAYS_INVALID, where,
                                     "the number of cases is negative\n`%s` is 0 or more", declared->name));
@@ -99,11 +98,10 @@ static bool is_in_word(const input_reader *in, uint32_t code) {
 /* An accent, or a part of a Hangul syllable, that was saved apart from its letter would never match. */
 static bool check_composed(input_reader *in, uint32_t code, size_t size) {
     const source *model_text = &in->task.parsed->source;
-    input_mark mark;
     if (code < ASCII_COUNT || !unicode_is_detached(code) ||
         memmem(model_text->text, model_text->size, in->bytes + in->at, size))
         return true;
-    return fail_at(in->ctx, WAYS_INVALID, input_mark_here(in, size, &mark),
+    return fail_at(in->ctx, WAYS_INVALID, input_here(in, size),
                    "U+%04X is a mark that was saved apart from its letter, and the model has no such symbol\n"
                    "save the text in composed form (NFC)",
                    code);
@@ -114,9 +112,8 @@ static bool append_word(input_reader *in, word_list *codes) {
         uint32_t code = input_look(in, &size);
         if (input_is_boundary(code) || !is_in_word(in, code))
             return context_ok(in->ctx);
-        if ((code == UNICODE_INVALID || unicode_is_control(code) || in->foreign) && !input_check_text(in))
-            return false;
-        if (!check_composed(in, code, size) || !LIST_PUSH(in->ctx, codes, code))
+        if (!input_check_character(in, code) || !check_composed(in, code, size) ||
+            !LIST_PUSH(in->ctx, codes, code))
             return false;
     }
 }
@@ -180,7 +177,7 @@ bool input_read(input_reader *in, const model *parsed, binding *given, size_t pa
 }
 
 bool input_finish(input_reader *in) {
-    in->ended |= in->terminal;
+    in->ended |= in->terminal; /* nobody should have to press Ctrl-D */
     in->task.previous = in->task.declared;
     if (input_skip_lines(in, NULL) == INPUT_END)
         return context_ok(in->ctx);

@@ -2,6 +2,7 @@
  * rounded (`1.23E+15`), is refused rather than guessed at. */
 #include "input/buffer.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -23,6 +24,7 @@ static char plain_character(uint32_t code) {
     return (char)(code == 'E' ? 'e' : code < ASCII_COUNT && code ? code : '?');
 }
 
+/* It counts only to four, which is enough to tell a group of three. */
 static size_t digits_ahead(input_reader *in, size_t ahead) {
     size_t count = 0, size;
     while (count < 4 && is_digit(input_look_ahead(in, ahead + count, &size)))
@@ -129,8 +131,7 @@ static const char *hint_for(const char *plain) {
 
 static bool refuse_number(input_reader *in, size_t length, const char *plain, number_result result) {
     const parameter *declared = in->task.declared;
-    input_mark mark;
-    span where = input_mark_here(in, length, &mark);
+    span where = input_here(in, length);
     if (!input_check_text(in))
         return false;
     if (result == NUMBER_TOO_LARGE)
@@ -150,7 +151,7 @@ static bool refuse_number(input_reader *in, size_t length, const char *plain, nu
                    declared->name, SPAN_TEXT(where), hint);
 }
 
-/* The usual case: a few digits and a space or a line end, all in the buffer. */
+/* The usual case, for speed: a few digits and a space or a line end, all in the buffer. */
 static bool read_plain_digits(input_reader *in, int64_t *number) {
     size_t at = in->at, limit = MIN(in->end, at + SAFE_DIGITS);
     int64_t read = 0;
@@ -163,26 +164,33 @@ static bool read_plain_digits(input_reader *in, int64_t *number) {
     return true;
 }
 
-/* Nobody writes `000` for a number by itself, so `1,000` is never parted. */
-static bool check_parted(input_reader *in) {
-    input_mark mark;
-    size_t length = grouped_length(in, 1);
-    return !length || in->bytes[in->at + length - 3] != '0' ||
-           fail_at(in->ctx, WAYS_INVALID, input_mark_here(in, length, &mark),
+/* The bytes that the number here takes up, if its commas join it, and else 0. Those of a quoted field always
+ * do. */
+static bool joined_length(input_reader *in, size_t *length) {
+    size_t size, first_group = grouped_length(in, 1);
+    if (first_group && in->commas == COMMAS_UNSETTLED)
+        input_settle_commas(in);
+    bool quoted = in->at > 0 && in->bytes[in->at - 1] == '"';
+    *length = first_group && (in->commas == COMMAS_JOIN || quoted) ? grouped_length(in, EXCERPT_SIDE / 4) : 0;
+    if (!first_group || in->commas == COMMAS_JOIN || (quoted && input_look_ahead(in, *length, &size) == '"'))
+        return true;
+    *length = 0;
+    /* Nobody writes `000` for a number by itself, so `1,000` is never parted. */
+    return in->bytes[in->at + first_group - 3] != '0' ||
+           fail_at(in->ctx, WAYS_INVALID, input_here(in, first_group),
                    "this comma seems to mark thousands, but those before it part numbers\nwrite it as 1000 "
                    "or 1_000");
 }
 
 bool input_integer(input_reader *in, int64_t *number) {
+    size_t grouped;
     if (read_plain_digits(in, number))
         return true;
-    if (in->commas == COMMAS_UNSETTLED && grouped_length(in, 1))
-        input_settle_commas(in);
-    if (in->commas == COMMAS_PART && !check_parted(in))
+    if (!joined_length(in, &grouped))
         return false;
-    size_t grouped = in->commas == COMMAS_JOIN ? grouped_length(in, EXCERPT_SIDE / 4) : 0;
     size_t length = input_token_end(in, grouped), count = 0;
     char plain[2 * EXCERPT_SIDE] = "";
+    assert(length < sizeof plain);
     for (size_t ahead = 0, size; ahead < length; ahead += size)
         plain[count++] = plain_character(input_look_ahead(in, ahead, &size));
     number_result result = parse_number(plain, number);
@@ -205,9 +213,9 @@ bool input_integer(input_reader *in, int64_t *number) {
 typedef struct number_table {
     LIST(int64_t) numbers;
     int64_t columns, read;
-    int64_t line_first; /* how many had been read when this line began */
-    int64_t row_line;   /* the line where the row began */
-    int64_t before_break;
+    int64_t line_first;    /* how many had been read when this line began */
+    int64_t row_line;      /* the line where the row began */
+    int64_t before_break;  /* how many of the row's numbers came before `last_break` */
     input_mark last_break; /* the last line end inside this row */
 } number_table;
 

@@ -1,12 +1,13 @@
 /* Rows of characters. A row is a line; what is in the model's list is a cell, even a space or a comma. */
 #include "input/buffer.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
 
 enum { NOT_LISTED = 0, LISTED_SHOWN = 40 };
 
-/* Latin, Greek and Cyrillic. */
+/* The same letter in the other case, for Latin, Greek and Cyrillic; any other character stays as it is. */
 static uint32_t other_case(uint32_t code) {
     static const struct {
         uint32_t first, last, to_lower;
@@ -22,6 +23,7 @@ static uint32_t other_case(uint32_t code) {
     return code;
 }
 
+/* The character of the model's list that this one stands for, or NOT_LISTED. */
 static uint32_t listed_form(const input_map *map, uint32_t code) {
     if (code < ASCII_COUNT)
         return map->spelling[code];
@@ -101,9 +103,8 @@ static row_label name_row(const input_reader *in) {
 }
 
 static bool refuse_character(input_reader *in, uint32_t code, size_t size) {
-    input_mark mark;
-    span where = input_mark_here(in, size, &mark);
-    if ((code == UNICODE_INVALID || unicode_is_control(code) || in->foreign) && !input_check_text(in))
+    span where = input_here(in, size);
+    if (!input_check_character(in, code))
         return false;
     character_list list = in->map.listed;
     char allowed[4 * LISTED_SHOWN + 1], number[16] = "";
@@ -130,12 +131,11 @@ static bool refuse_length(input_reader *in, span where, int64_t found) {
 }
 
 static bool refuse_long(input_reader *in) {
-    input_mark mark;
     size_t size;
     uint32_t code = input_look(in, &size);
     if (!is_cell(in, code))
         return refuse_character(in, code, size);
-    span where = input_mark_here(in, size, &mark);
+    span where = input_here(in, size);
     int64_t found = in->map.columns;
     for (; !input_is_boundary(skip_to_cell(in, &size)); in->at += size)
         found++;
@@ -157,6 +157,7 @@ static bool take_plain_cells(input_reader *in, word_list *codes, int64_t *missin
     return true;
 }
 
+/* The next input may follow on the line, as in `011 4`, unless separators also stood between the cells. */
 static bool end_row(input_reader *in, bool spaced) {
     size_t size;
     uint32_t next = input_look(in, &size);
@@ -170,17 +171,17 @@ static bool end_row(input_reader *in, bool spaced) {
 
 bool input_append_row(input_reader *in, word_list *codes) {
     input_map *map = &in->map;
+    assert(map->done < map->rows && map->columns > 0);
     if (input_skip_lines(in, is_cell) == INPUT_END)
         return input_fail_short(in, name_row(in).text, "check the sizes, and that the file is complete");
     bool spaced = false;
     for (int64_t missing = map->columns; take_plain_cells(in, codes, &missing) && missing > 0; missing--) {
-        input_mark mark;
         size_t size;
         int64_t before = in->dropped + (int64_t)in->at;
         uint32_t code = skip_to_cell(in, &size);
         spaced |= in->dropped + (int64_t)in->at > before;
         if (input_is_boundary(code))
-            return refuse_length(in, input_mark_here(in, 0, &mark), map->columns - missing);
+            return refuse_length(in, input_here(in, 0), map->columns - missing);
         if (!listed_form(map, code))
             return refuse_character(in, code, size);
         if (!LIST_PUSH(in->ctx, codes, listed_form(map, code)))

@@ -134,6 +134,7 @@ static const example SOUND[] = {
     {NUMBERS, BYTES("2,100,200"), "2|<100><200>|"},
     {NUMBERS, BYTES("8\n100,200,300,400,500,600,700,800"), "8|<100><200><300><400><500><600><700><800>|"},
     {TABLE, BYTES("2,2\n3,4\n1,200\n"), "2|2|<3><4>/<1><200>|"},
+    {TABLE, BYTES("2,2\n\"1,000\",400\n1,200\n"), "2|2|<1000><400>/<1><200>|"},
     {TABLE, BYTES("2 1\n3,400\n1,200\n"), "2|1|<3400><1200>|"},
     {SIZED_BY_ARRAY, BYTES("2 1,100 5 6"), "<2><1><100>|<5><6>|"},
     {NUMBERS, BYTES("# n\n2\n  # 9 caf\xE9\r\n5\n#\n6\n#end"), "2|<5><6>|"},
@@ -186,7 +187,7 @@ static const example FAULTY[] = {
     {ONE,
      BYTES("\xFF\xFE"
            "4\0\n"),
-     "not valid Unicode"},
+     "not valid UTF-16LE"},
     {ONE, BYTES("PK\3\4\x14\0"), "a workbook"},
     {PAIR, BYTES("\n 1,000\n"), "in:2:2: error: the value of `b` is missing, and `1,000` was read as one"},
     {NUMBERS, BYTES("3\n1,200,000"), "`1,200,000` was read as one"},
@@ -289,6 +290,33 @@ static void an_empty_field_before_a_value_gets_one_warning(void **state) {
         text_free(&out);
         text_free(&warnings);
     }
+    context_end(ctx);
+}
+
+static void commas_are_judged_by_all_the_cases_and_the_lines_after_them(void **state) {
+    (void)state;
+    static const struct {
+        const char *bytes;
+        bool lines_follow;
+        int64_t first;
+    } inputs[] = {{"2\n1,200\n3,400\n", false, 1},
+                  {"2\n1,200\n3,400\n5 6", false, 1200},
+                  {"1\n1,200\n1 1\n", true, 1},
+                  {"1\n1,200 5\n1 1\n", true, 1200}};
+    CONTEXT_BEGIN();
+    model *parsed = model_parse(ctx, "model", BYTES("input t cases, a, b; sequence 1 of a..b"));
+    for (size_t k = 0; k < COUNT_OF(inputs); k++) {
+        binding given[3] = {{0}};
+        input_reader *in = input_open_memory(ctx, "in", inputs[k].bytes, strlen(inputs[k].bytes));
+        for (size_t index = 0; index < COUNT_OF(given); index++)
+            input_expect(in, index);
+        if (inputs[k].lines_follow)
+            input_expect_lines(in);
+        assert_done(ctx, input_read(in, parsed, given, 0) && input_read(in, parsed, given, 1));
+        assert_int_equal(given[1].number, inputs[k].first);
+        input_close(in);
+    }
+    model_free(ctx, parsed);
     context_end(ctx);
 }
 
@@ -408,6 +436,7 @@ int main(void) {
         cmocka_unit_test(saved_forms_give_the_clean_values),
         cmocka_unit_test(faults_name_their_place_and_cause),
         cmocka_unit_test(an_empty_field_before_a_value_gets_one_warning),
+        cmocka_unit_test(commas_are_judged_by_all_the_cases_and_the_lines_after_them),
         cmocka_unit_test(long_lists_are_parted_at_their_commas),
         cmocka_unit_test(columns_survive_lines_longer_than_the_buffer),
         cmocka_unit_test(rows_taken_past_the_buffer_keep_the_line_count),
