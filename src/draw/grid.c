@@ -1,6 +1,6 @@
 /* Symbols and pieces stand close together in a frame. Tilings and paths leave a gap between any two cells,
  * for the walls and the steps. Colour only adds to what the characters already say. */
-#include "draw/grid.h"
+#include "draw/scene.h"
 
 #include <assert.h>
 #include <stdlib.h>

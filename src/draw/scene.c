@@ -72,16 +72,6 @@ static const array *find_map(const problem *question) {
     return found;
 }
 
-static void label_from_map(scene *view, const array *map, cell at) {
-    if (!map || at.row > map->rows || at.column > map->columns)
-        return;
-    value shown = array_at(map, at.row, at.column);
-    if (shown.named)
-        add_character(&view->labels, (uint32_t)shown.number);
-    else
-        text_format(&view->labels, "%" PRId64, shown.number);
-}
-
 static bool show_map(scene *view) {
     const outcome_form *form = view->form;
     const array *map = find_map(form->question);
@@ -89,10 +79,17 @@ static bool show_map(scene *view) {
     bool done = paths_view_open(form->ctx, form->question, &moves);
     for (size_t index = 0; done && index < view->rows * view->columns; index++) {
         unsigned marks = 0;
+        cell where = form_cell(form, index);
         look *at = begin_look(view, index);
-        done = paths_marks(&moves, form_cell(form, index), &marks);
+        done = paths_marks(&moves, where, &marks);
         at->marks = marks & MARK_BLOCKED ? LOOK_BLOCKED : marks & MARK_END ? LOOK_END : 0;
-        label_from_map(view, map, form_cell(form, index));
+        if (!map || where.row > map->rows || where.column > map->columns)
+            continue;
+        value shown = array_at(map, where.row, where.column);
+        if (shown.named)
+            add_character(&view->labels, (uint32_t)shown.number);
+        else
+            text_format(&view->labels, "%" PRId64, shown.number);
         end_label(view, at);
     }
     paths_view_close(&moves);

@@ -16,8 +16,8 @@ enum {
 };
 
 typedef struct {
-    size_t label_start, label_size;
-    uint32_t tile, next_in_tile; /* or NO_ID */
+    size_t label_start, label_size; /* in bytes */
+    uint32_t tile, next_in_tile;    /* or NO_ID */
     uint8_t colour, marks;
 } look;
 
@@ -35,7 +35,7 @@ typedef struct {
 bool scene_open(const outcome_form *form, bool brief, scene *view);
 void scene_close(scene *view);
 
-/* Gives the cells the looks of this outcome. The scene of a path stays its map alone. */
+/* Gives the cells the looks of this outcome, before it is drawn. The scene of a path stays its map alone. */
 bool scene_show(scene *view, const outcome *item);
 
 /* Adds a symbol's name or initial. Like every label, it is free of control characters. */
@@ -61,3 +61,16 @@ static inline uint32_t scene_tile(const scene *view, int64_t row, int64_t column
     const look *at = scene_at(view, row, column);
     return at ? at->tile : NO_ID;
 }
+
+/* In grid.c, for a terminal. The legend says what the initials stand for, if the scene uses them. */
+bool grid_draw(const scene *view, const outcome *item, bool coloured, text *out);
+void grid_legend(const scene *view, text *out);
+
+/* In svg.c. Drawings wait here until their number, and so their arrangement, is known. */
+typedef struct {
+    text drawings;
+    LIST(size_t) ends;
+} svg_sheet;
+
+bool svg_add(svg_sheet *page, const scene *view, const outcome *item);
+bool svg_write(const svg_sheet *page, const scene *view, text *out);

@@ -1,6 +1,6 @@
 /* Plain shapes with whole coordinates and no style sheet, so that the bytes are the same everywhere and every
  * viewer draws them alike. */
-#include "draw/svg.h"
+#include "draw/scene.h"
 
 enum { CELL = 40, HALF = CELL / 2, MARGIN = 24, INSET = 2, MOST_DRAWINGS = 10000 };
 enum { LARGEST_FONT = 18, LABEL_ROOM = 48 }; /* the font's size times the label's columns */
@@ -28,14 +28,6 @@ static const char *fill_of(const look *at) {
     return fills[at->colour][(at->marks & LOOK_DARK) != 0];
 }
 
-static void add_escaped(text *out, spelling label) {
-    for (const char *c = label.at; c < label.at + label.size; c++)
-        if (*c == '<' || *c == '>' || *c == '&')
-            text_add(out, *c == '<' ? "&lt;" : *c == '>' ? "&gt;" : "&amp;");
-        else
-            text_bytes(out, c, 1);
-}
-
 static void draw_label(const scene *view, size_t index, const char *ink, text *out) {
     const look *at = view->cells + index;
     if (!at->label_size)
@@ -45,7 +37,12 @@ static void draw_label(const scene *view, size_t index, const char *ink, text *o
     point corner = corner_of(view, index);
     text_format(out, "<text x=\"%d\" y=\"%d\" font-size=\"%d\" fill=\"%s\">", corner.x + HALF,
                 corner.y + HALF + size * 7 / 20, size, ink);
-    add_escaped(out, scene_label(view, at));
+    spelling label = scene_label(view, at);
+    for (const char *c = label.at; c < label.at + label.size; c++)
+        if (*c == '<' || *c == '>' || *c == '&')
+            text_add(out, *c == '<' ? "&lt;" : *c == '>' ? "&gt;" : "&amp;");
+        else
+            text_bytes(out, c, 1);
     text_add(out, "</text>\n");
 }
 
@@ -59,27 +56,21 @@ static void draw_disc(point corner, int radius, const char *fill, const char *ri
                 corner.y + HALF, radius, fill, rim);
 }
 
-static void draw_symbols(const scene *view, text *out) {
-    for (size_t index = 0; index < view->form->cells; index++) {
-        const look *at = view->cells + index;
-        const char *fill = at->marks & LOOK_BLOCKED ? BLOCKED : fills[at->colour][!at->colour];
-        draw_square(corner_of(view, index), 1, fill, out);
-        draw_label(view, index, INK, out);
-    }
-}
-
-static void draw_pieces(const scene *view, text *out) {
+/* Symbols are squares of their own colours, and pieces are discs on a chessboard. */
+static void draw_board(const scene *view, bool pieces, text *out) {
     for (size_t index = 0; index < view->form->cells; index++) {
         const look *at = view->cells + index;
         point corner = corner_of(view, index);
-        draw_square(corner, 0,
-                    at->marks & LOOK_BLOCKED ? BLOCKED : fills[0][(corner.x + corner.y) / CELL % 2], out);
-        if (at->colour)
+        const char *fill =
+            pieces ? fills[0][(corner.x + corner.y) / CELL % 2] : fills[at->colour][!at->colour];
+        draw_square(corner, !pieces, at->marks & LOOK_BLOCKED ? BLOCKED : fill, out);
+        if (pieces && at->colour)
             draw_disc(corner, HALF - 3, fill_of(at), INK, out);
         draw_label(view, index, INK, out);
     }
-    text_format(out, "<rect width=\"%zu\" height=\"%zu\" fill=\"none\" stroke=\"" FAINT_INK "\"/>\n",
-                view->columns * CELL, view->rows * CELL);
+    if (pieces)
+        text_format(out, "<rect width=\"%zu\" height=\"%zu\" fill=\"none\" stroke=\"" FAINT_INK "\"/>\n",
+                    view->columns * CELL, view->rows * CELL);
 }
 
 /* East, south, west and north: the way along a cell's top, right, bottom and left side, going clockwise. */
@@ -89,23 +80,22 @@ static point step(point from, int heading, int length) {
     return (point){from.x + length * headings[heading % 4].x, from.y + length * headings[heading % 4].y};
 }
 
-static bool in_tile(const scene *view, point at, uint32_t owner) {
-    return scene_tile(view, at.y, at.x) == owner;
-}
-
-/* Follows the tile's outline from one side of a cell, with the tile on the right, until it comes round.
- * `traced` has a bit for each side of each cell. */
+/* Follows the tile's outline from one side of a cell, with the tile on the right, until it comes round. A
+ * side within the tile has none. `traced` has a bit for each side of each cell. */
 static void trace_outline(const scene *view, point at, int side, uint8_t *traced, text *out) {
     uint32_t owner = scene_tile(view, at.y, at.x);
+    point outside = step(at, side + 3, 1);
+    if (scene_tile(view, outside.y, outside.x) == owner)
+        return;
     char command = 'M';
     for (uint8_t *sides; !(*(sides = traced + (size_t)at.y * view->columns + (size_t)at.x) >> side & 1);) {
         *sides |= (uint8_t)(1 << side);
         point ahead = step(at, side, 1), beyond = step(ahead, side + 3, 1);
         point corner = step((point){at.x * CELL + HALF, at.y * CELL + HALF}, side + 3, HALF - INSET);
-        if (!in_tile(view, ahead, owner)) {
+        if (scene_tile(view, ahead.y, ahead.x) != owner) {
             corner = step(corner, side, HALF - INSET);
             side = (side + 1) % 4;
-        } else if (in_tile(view, beyond, owner)) {
+        } else if (scene_tile(view, beyond.y, beyond.x) == owner) {
             corner = step(corner, side, HALF + INSET);
             at = beyond;
             side = (side + 3) % 4;
@@ -124,8 +114,7 @@ static void draw_tile(const scene *view, uint32_t first, uint8_t *traced, text *
     for (uint32_t index = first; index != NO_ID; index = view->cells[index].next_in_tile) {
         point at = {(int)(index % view->columns), (int)(index / view->columns)};
         for (int side = 0; side < 4; side++)
-            if (!(traced[index] >> side & 1) &&
-                !in_tile(view, step(at, side + 3, 1), view->cells[first].tile))
+            if (!(traced[index] >> side & 1))
                 trace_outline(view, at, side, traced, out);
     }
     text_format(out, "\" fill=\"%s\" stroke=\"" INK "\"/>\n", fill_of(view->cells + first));
@@ -183,10 +172,8 @@ bool svg_add(svg_sheet *page, const scene *view, const outcome *item) {
         draw_path(view, &item->path, out);
     else if (view->form->family == FAMILY_TILES)
         draw_tiles(view, out);
-    else if (view->form->family == FAMILY_PIECES)
-        draw_pieces(view, out);
     else
-        draw_symbols(view, out);
+        draw_board(view, view->form->family == FAMILY_PIECES, out);
     return context_ok(out->ctx) && LIST_PUSH(out->ctx, &page->ends, out->count);
 }
 
@@ -219,9 +206,4 @@ bool svg_write(const svg_sheet *page, const scene *view, text *out) {
     }
     text_add(out, "</svg>\n");
     return context_ok(out->ctx);
-}
-
-void svg_free(svg_sheet *page) {
-    LIST_FREE(page->drawings.ctx, &page->ends);
-    text_free(&page->drawings);
 }
