@@ -29,8 +29,8 @@ static bool choose_counts(program *code, const emit_options *options) {
 
 static void write_opening(program *code) {
     const char *name = code->model->source.name, *slash = strrchr(name, '/');
-    if (code->python) /* Python would obey an encoding that a comment named on its first two lines */
-        program_add(code, "#!/usr/bin/env python3\n#\n");
+    /* Python would obey an encoding that a comment named on its first two lines. */
+    program_spell(code, "", "#!/usr/bin/env python3\n#");
     program_commentf(code, "Written by `ways emit` for %s. It reads %s.", slash ? slash + 1 : name,
                      emit_input_names(code));
 }
@@ -77,6 +77,14 @@ static bool may_try_another(ways_context *ctx) {
 
 static bool emit_for_paths(program *code) {
     ways_context *ctx = code->ctx;
+    for (size_t k = 0; k < code->model->parameters.count; k++) {
+        const parameter *declared = &code->model->parameters.at[k];
+        if (parameter_is_array(declared) && code->given[k].given)
+            return fail_at(
+                ctx, WAYS_LIMIT, declared->where,
+                "`%s` is in the way: a program for a `paths` model reads its own arrays\nleave out `%s=...`",
+                declared->name, declared->name);
+    }
     size_t in_the_way, unknown = find_unknown(code, &in_the_way);
     if (in_the_way != SIZE_MAX || code->counts == COUNTS_READ_MODULUS)
         return emit_paths(code);
@@ -123,7 +131,10 @@ static bool emit_for_length(program *code, const problem *question, size_t unkno
     return context_ok(ctx);
 }
 
-static bool emit_for_cells(program *code) {
+static bool emit_for_model(program *code) {
+    write_opening(code);
+    if (code->model->family == FAMILY_PATHS)
+        return emit_for_paths(code);
     size_t in_the_way, unknown = find_unknown(code, &in_the_way);
     if (in_the_way != SIZE_MAX)
         return refuse_parameter(code, in_the_way);
@@ -133,36 +144,15 @@ static bool emit_for_cells(program *code) {
     return done;
 }
 
-static bool has_no_given_array(const program *code) {
-    for (size_t k = 0; k < code->model->parameters.count; k++) {
-        const parameter *declared = &code->model->parameters.at[k];
-        if (parameter_is_array(declared) && code->given[k].given)
-            return fail_at(
-                code->ctx, WAYS_LIMIT, declared->where,
-                "`%s` is in the way: a program for a `paths` model reads its own arrays\nleave out `%s=...`",
-                declared->name, declared->name);
-    }
-    return true;
-}
-
 bool emit_program(ways_context *ctx, const model *parsed, const binding *given, const emit_options *options,
                   text *out) {
     phrasebook book = {.ctx = ctx};
-    program code = {.ctx = ctx,
-                    .model = parsed,
-                    .given = given,
-                    .python = options->language == EMIT_PYTHON,
-                    .book = &book};
+    program code = {ctx, parsed, given, .python = options->language == EMIT_PYTHON, .book = &book};
     for (int part = 0; part < PART_COUNT; part++)
         code.parts[part].ctx = ctx;
-    code.parameters = arena_new(ctx, &book.pool, parsed->parameters.count + 1, sizeof *code.parameters);
-    bool done = code.parameters && choose_counts(&code, options);
-    if (done)
-        write_opening(&code);
-    done = done &&
-           (parsed->family == FAMILY_PATHS ? has_no_given_array(&code) && emit_for_paths(&code)
-                                           : emit_for_cells(&code)) &&
-           program_finish(&code, out);
+    code.parameters = book_new(&book, parsed->parameters.count + 1, sizeof *code.parameters);
+    bool done = code.parameters && choose_counts(&code, options) && emit_for_model(&code) &&
+                program_finish(&code, out);
     for (int part = 0; part < PART_COUNT; part++)
         text_free(&code.parts[part]);
     arena_free(ctx, &book.pool);

@@ -17,12 +17,10 @@ snippet snippet_truth(const char *spelled, binds how) {
     return (snippet){.text = spelled, .binds = how, .sort = SORT_TRUTH, .most = 1};
 }
 
-snippet snippet_known_truth(program *code, bool holds) {
-    snippet made =
-        snippet_truth(holds ? EITHER(code, "1", "True") : EITHER(code, "0", "False"), BINDS_TIGHTLY);
-    made.constant = true;
-    made.value = value_of_integer(holds);
-    return made;
+snippet snippet_bool(program *code, bool holds) {
+    const char *spelled = holds ? EITHER(code, "1", "True") : EITHER(code, "0", "False");
+    return (snippet){spelled,  BINDS_TIGHTLY, SORT_TRUTH, .constant = true, .value = value_of_integer(holds),
+                     .most = 1};
 }
 
 static const char *character_literal(program *code, int64_t letter) {
@@ -41,11 +39,14 @@ snippet snippet_constant(program *code, value known) {
                           : known.number == INT64_MIN && !code->python
                               ? "LLONG_MIN"
                               : phrase(code->book, "%" PRId64, known.number);
-    snippet made = snippet_variable(spelled, known.number, known.number);
-    made.sort = known.named ? SORT_CHARACTER : SORT_NUMBER;
-    made.constant = true;
-    made.value = known;
-    return made;
+    value_sort sort = known.named ? SORT_CHARACTER : SORT_NUMBER;
+    return (snippet){spelled,
+                     BINDS_TIGHTLY,
+                     sort,
+                     .constant = true,
+                     .value = known,
+                     .least = known.number,
+                     .most = known.number};
 }
 
 snippet snippet_integer(program *code, int64_t number) {
@@ -78,9 +79,7 @@ snippet snippet_as_character(program *code, snippet a) {
 }
 
 snippet snippet_as_truth(program *code, snippet a) {
-    return a.sort == SORT_TRUTH
-               ? a
-               : snippet_operation(code, OP_UNEQUAL, snippet_as_number(code, a), snippet_integer(code, 0));
+    return a.sort == SORT_TRUTH ? a : snippet_with(code, OP_UNEQUAL, snippet_as_number(code, a), 0);
 }
 
 const char *snippet_condition(snippet truth) {
@@ -110,7 +109,7 @@ snippet snippet_or(program *code, snippet a, snippet b) {
 
 snippet snippet_not(program *code, snippet a) {
     if (a.constant)
-        return snippet_known_truth(code, !a.value.number);
+        return snippet_bool(code, !a.value.number);
     return snippet_truth(phrase(code->book, EITHER(code, "!%s", "not %s"), operand(code, a, BINDS_TIGHTLY)),
                          BINDS_NOT);
 }
@@ -139,7 +138,6 @@ static const struct {
 };
 
 static snippet comparison(program *code, operation op, snippet a, snippet b) {
-
     bool characters =
         (op == OP_EQUAL || op == OP_UNEQUAL) && (a.sort == SORT_CHARACTER || b.sort == SORT_CHARACTER);
     a = characters ? snippet_as_character(code, a) : snippet_as_number(code, a);
@@ -187,36 +185,36 @@ static snippet arithmetic(program *code, operation op, snippet a, snippet b) {
 snippet snippet_operation(program *code, operation op, snippet a, snippet b) {
     value known;
     if (a.constant && b.constant && value_apply(op, a.value, b.value, &known) == FAULT_NONE)
-        return is_comparison(op) ? snippet_known_truth(code, known.number != 0)
-                                 : snippet_constant(code, known);
+        return is_comparison(op) ? snippet_bool(code, known.number != 0) : snippet_constant(code, known);
     if (is_comparison(op))
         return comparison(code, op, a, b);
     return arithmetic(code, op, snippet_as_number(code, a), snippet_as_number(code, b));
 }
 
-static bool holds_characters(const program *code, size_t parameter_index) {
-    return code->model->parameters.at[parameter_index].kind != PARAMETER_INTEGERS;
+snippet snippet_with(program *code, operation op, snippet a, int64_t b) {
+    return snippet_operation(code, op, a, snippet_integer(code, b));
 }
 
 snippet snippet_element(program *code, size_t parameter_index, snippet row, snippet column) {
     snippet made = any_number(phrase(code->book, "at(%s%s, %s, %s)", EITHER(code, "&", ""),
                                      code->parameters[parameter_index], row.text, column.text));
-    made.sort = holds_characters(code, parameter_index) ? SORT_CHARACTER : SORT_NUMBER;
+    made.sort =
+        code->model->parameters.at[parameter_index].kind != PARAMETER_INTEGERS ? SORT_CHARACTER : SORT_NUMBER;
     return made;
 }
 
 /* Whether the item is a number at all. */
 static snippet is_number(program *code, snippet item) {
     if (item.sort != SORT_CHARACTER)
-        return snippet_known_truth(code, true);
+        return snippet_bool(code, true);
     return snippet_truth(phrase(code->book, "is_digit(%s)", item.text), BINDS_TIGHTLY);
 }
 
 static snippet in_array(program *code, const snippet *items, int width, size_t parameter_index) {
     const char *name = code->parameters[parameter_index], *wanted[2] = {"0", "0"};
-    snippet possible = snippet_known_truth(code, true);
+    snippet possible = snippet_bool(code, true);
     for (int k = 0; k < width; k++) {
-        bool characters = holds_characters(code, parameter_index);
+        bool characters = code->model->parameters.at[parameter_index].kind != PARAMETER_INTEGERS;
         wanted[k] = (characters ? snippet_as_character : snippet_as_number)(code, items[k]).text;
         if (!characters)
             possible = snippet_and(code, possible, is_number(code, items[k]));
@@ -236,14 +234,13 @@ static snippet in_range(const translation *here, snippet item, const set_item *r
                                    snippet_operation(code, OP_AT_MOST, item, last)));
 }
 
-/* `items` is one value, or the two of a pair. */
-static snippet member(const translation *here, const snippet *items, const value_set *set) {
+snippet snippet_member(const translation *here, const snippet *items, const value_set *set) {
     program *code = here->code;
     if (set->array != SIZE_MAX)
         return in_array(code, items, (int)set->width, set->array);
-    snippet found = snippet_known_truth(code, false);
+    snippet found = snippet_bool(code, false);
     for (size_t k = 0; k < set->count; k++) {
-        snippet same = snippet_known_truth(code, true);
+        snippet same = snippet_bool(code, true);
         for (size_t half = 0; half < set->width; half++) {
             const set_item *entry = &set->items[k * set->width + half];
             same = snippet_and(
@@ -256,43 +253,19 @@ static snippet member(const translation *here, const snippet *items, const value
     return found;
 }
 
-snippet snippet_member(const translation *here, snippet item, const value_set *set) {
-    return member(here, &item, set);
-}
-
-static snippet translate_in(const translation *here, const lowered *node) {
-    snippet items[2] = {translate(here, node->operands[0])};
-    items[1] = node->count > 1 ? translate(here, node->operands[1]) : items[0];
-    return member(here, items, node->set);
-}
-
-static bool is_side(const expr *size, size_t parameter_index) {
-    return lowered_is_parameter(lowered_of(size), parameter_index);
-}
-
 /* A parameter that is not declared is a constant: it is given, or a `let` of such. */
-static snippet translate_parameter(const translation *here, size_t index) {
-    program *code = here->code;
-    const parameter *declared = &code->model->parameters.at[index];
-    if (code->parameters[index]) {
-        bool side = code->sizes_checked &&
-                    (is_side(code->model->rows, index) || is_side(code->model->columns, index));
+static snippet translate_parameter(program *code, size_t index) {
+    const model *parsed = code->model;
+    bool side = code->sizes_checked && (lowered_is_parameter(lowered_of(parsed->rows), index) ||
+                                        lowered_is_parameter(lowered_of(parsed->columns), index));
+    if (code->parameters[index])
         return side ? snippet_variable(code->parameters[index], 0, LARGEST_SIDE)
                     : any_number(code->parameters[index]);
-    }
-    if (code->given[index].given)
-        return snippet_integer(code, code->given[index].number);
-    int64_t number = 0;
-    (void)binding_evaluate(code->ctx, code->model, code->given, declared->definition, &number);
+    int64_t number = code->given[index].number;
+    if (!code->given[index].given)
+        (void)binding_evaluate(code->ctx, parsed, code->given, parsed->parameters.at[index].definition,
+                               &number);
     return snippet_integer(code, number);
-}
-
-static snippet translate_junction(const translation *here, const lowered *node) {
-    bool is_or = node->kind == LOWERED_OR;
-    snippet made = snippet_known_truth(here->code, !is_or);
-    for (size_t k = 0; k < node->count; k++)
-        made = junction(here->code, is_or, made, translate_truth(here, node->operands[k]));
-    return made;
 }
 
 snippet translate(const translation *here, const lowered *node) {
@@ -303,7 +276,7 @@ snippet translate(const translation *here, const lowered *node) {
     case LOWERED_CONSTANT:
         return snippet_constant(code, node->constant);
     case LOWERED_PARAMETER:
-        return translate_parameter(here, node->index);
+        return translate_parameter(code, node->index);
     case LOWERED_LOOP:
         return here->loops[node->index];
     case LOWERED_INDEX:
@@ -323,11 +296,17 @@ snippet translate(const translation *here, const lowered *node) {
     case LOWERED_NOT:
         return snippet_not(code, translate_truth(here, node->operands[0]));
     case LOWERED_AND:
-    case LOWERED_OR:
-
-        return translate_junction(here, node);
-    case LOWERED_MEMBER:
-        return translate_in(here, node);
+    case LOWERED_OR: {
+        snippet made = snippet_bool(code, node->kind == LOWERED_AND);
+        for (size_t k = 0; k < node->count; k++)
+            made = junction(code, node->kind == LOWERED_OR, made, translate_truth(here, node->operands[k]));
+        return made;
+    }
+    case LOWERED_MEMBER: {
+        snippet items[2] = {translate(here, node->operands[0])};
+        items[1] = node->count > 1 ? translate(here, node->operands[1]) : items[0];
+        return snippet_member(here, items, node->set);
+    }
     case LOWERED_CELL:
     case LOWERED_FOLD:
     case LOWERED_PLACES:

@@ -41,9 +41,10 @@ struct translation {
 snippet snippet_variable(const char *name, int64_t least, int64_t most);
 snippet snippet_constant(program *code, value known);
 snippet snippet_integer(program *code, int64_t number);
-snippet snippet_known_truth(program *code, bool holds);
+snippet snippet_bool(program *code, bool holds);
 snippet snippet_truth(const char *spelled, binds how);
 snippet snippet_operation(program *code, operation op, snippet a, snippet b);
+snippet snippet_with(program *code, operation op, snippet a, int64_t b);
 snippet snippet_and(program *code, snippet a, snippet b);
 snippet snippet_or(program *code, snippet a, snippet b);
 snippet snippet_not(program *code, snippet a);
@@ -56,8 +57,8 @@ snippet snippet_as_character(program *code, snippet a);
 /* An element of an input array. */
 snippet snippet_element(program *code, size_t parameter_index, snippet row, snippet column);
 
-/* Whether `item` is in a set of values and ranges, or in an input array. */
-snippet snippet_member(const translation *here, snippet item, const value_set *set);
+/* Whether a value, or the two of a pair, are in a set of values and ranges, or in an input array. */
+snippet snippet_member(const translation *here, const snippet *items, const value_set *set);
 
 /* The text of a condition; NULL if it always holds. */
 const char *snippet_condition(snippet truth);
@@ -65,6 +66,10 @@ const char *snippet_condition(snippet truth);
 snippet translate(const translation *here, const lowered *node);
 snippet translate_number(const translation *here, const lowered *node);
 snippet translate_truth(const translation *here, const lowered *node);
+
+/* A number of the model; a fixed one mentions no cell and no loop. */
+#define translate_written(here, written) translate_number(here, lowered_of(written))
+#define translate_fixed(owner, written) translate_written(&(translation){.code = (owner)}, written)
 
 /* Whether the expression is the same for every input, and if so its value. */
 bool translate_constant(program *code, const lowered *node, int64_t *number);

@@ -1,4 +1,4 @@
-#include "emit/input.h"
+#include "emit/kinds.h"
 
 #include "explain/example.h"
 
@@ -6,28 +6,17 @@ static bool is_read(const program *code, size_t index) {
     return !code->given[index].given && code->model->parameters.at[index].kind != PARAMETER_LET;
 }
 
-/* The parameter that is read in place k: the undeclared ones come first. SIZE_MAX for one that is not read.
- */
-static size_t read_in_place(const program *code, size_t k) {
-    const model *parsed = code->model;
-    size_t all = parsed->parameters.count, index = k < all ? k : parsed->inputs.at[k - all];
-    bool due = k >= all || parsed->parameters.at[k].kind == PARAMETER_FREE;
-    return due && is_read(code, index) ? index : SIZE_MAX;
-}
-
-static size_t place_count(const program *code) {
-    return code->model->parameters.count + code->model->inputs.count;
-}
-
 const char *emit_input_names(program *code) {
+    const model *parsed = code->model;
     phrase_list names = {0};
-    for (size_t k = 0; k < place_count(code); k++) {
-        size_t index = read_in_place(code, k);
-        if (index == SIZE_MAX)
-            continue;
-        const parameter *declared = &code->model->parameters.at[index];
-        phrase_add(code->book, &names, declared->kind == PARAMETER_CASES ? "%s (the number of cases)" : "%s",
-                   declared->name);
+    for (size_t k = 0; k < parsed->parameters.count; k++)
+        if (parsed->parameters.at[k].kind == PARAMETER_FREE && is_read(code, k))
+            phrase_push(code->book, &names, parsed->parameters.at[k].name);
+    for (size_t k = 0; k < parsed->inputs.count; k++) {
+        const parameter *declared = &parsed->parameters.at[parsed->inputs.at[k]];
+        if (is_read(code, parsed->inputs.at[k]))
+            phrase_add(code->book, &names,
+                       declared->kind == PARAMETER_CASES ? "%s (the number of cases)" : "%s", declared->name);
     }
     return names.count ? phrase_join(code->book, &names, ", ", " and ") : "nothing";
 }
@@ -63,6 +52,11 @@ static void read_python_array(program *code, size_t index, const char *name, sni
     program_declare(code, "", name, phrase(code->book, "Array(%s, %s, %s)", rows.text, columns.text, items));
 }
 
+static void declare_integer(program *code, size_t index, const char *initial) {
+    code->parameters[index] = program_name(code, code->model->parameters.at[index].name);
+    program_declare(code, "long long", code->parameters[index], initial);
+}
+
 static bool can_declare(const program *code, const expr *definition) {
     bool read[MOST_PARAMETERS];
     model_mark_parameters(code->model, definition, code->given, read);
@@ -77,24 +71,19 @@ static void declare_lets(program *code) {
     for (size_t k = 0; k < code->model->lets.count; k++) {
         size_t index = code->model->lets.at[k];
         const parameter *declared = &code->model->parameters.at[index];
-        if (code->given[index].given || code->parameters[index] || !can_declare(code, declared->definition) ||
-            example_is_known(code->model, code->given, declared->definition))
-            continue;
-        const char *name = program_name(code, declared->name);
-        program_declare(
-            code, "long long", name,
-            translate_number(&(translation){.code = code}, lowered_of(declared->definition)).text);
-        code->parameters[index] = name;
+        if (!code->given[index].given && !code->parameters[index] &&
+            can_declare(code, declared->definition) &&
+            !example_is_known(code->model, code->given, declared->definition))
+            declare_integer(code, index, translate_fixed(code, declared->definition).text);
     }
 }
 
 static void read_array(program *code, size_t index, const char *name) {
     const parameter *declared = &code->model->parameters.at[index];
     declare_lets(code);
-    translation here = {.code = code};
-    snippet rows = translate_number(&here, lowered_of(declared->sizes[0]));
-    snippet columns = declared->dimensions == 2 ? translate_number(&here, lowered_of(declared->sizes[1]))
-                                                : snippet_integer(code, 1);
+    snippet rows = translate_fixed(code, declared->sizes[0]);
+    snippet columns =
+        declared->dimensions == 2 ? translate_fixed(code, declared->sizes[1]) : snippet_integer(code, 1);
     if (code->python) {
         read_python_array(code, index, name, rows, columns);
         return;
@@ -122,38 +111,31 @@ static void read_parameter(program *code, size_t index) {
 }
 
 snippet emit_integer_parameter(program *code, size_t parameter_index) {
-    if (!code->parameters[parameter_index]) {
-        const char *name = program_name(code, code->model->parameters.at[parameter_index].name);
-        program_declare(code, "long long", name,
+    if (!code->parameters[parameter_index])
+        declare_integer(code, parameter_index,
                         snippet_integer(code, code->given[parameter_index].number).text);
-        code->parameters[parameter_index] = name;
-    }
     return snippet_variable(code->parameters[parameter_index], INT64_MIN, INT64_MAX);
-}
-
-static void open_cases(program *code, size_t index) {
-    const char *cases = emit_integer_parameter(code, index).text;
-    program_linef(code, EITHER(code, "for (long long done = 0; done < %s; done++) {", "for _ in range(%s):"),
-                  cases);
-    code->depth++;
 }
 
 void emit_read_input(program *code, size_t streamed) {
     const model *parsed = code->model;
     program_enter(code, PART_MAIN);
-    for (size_t k = 0, all = parsed->parameters.count; k < place_count(code); k++) {
-        size_t index = read_in_place(code, k);
-        if (index != SIZE_MAX && index != streamed)
+    for (size_t k = 0; k < parsed->parameters.count; k++)
+        if (parsed->parameters.at[k].kind == PARAMETER_FREE && is_read(code, k))
+            read_parameter(code, k);
+    for (size_t k = 0; k < parsed->inputs.count; k++) {
+        size_t index = parsed->inputs.at[k];
+        if (is_read(code, index) && index != streamed)
             read_parameter(code, index);
-        if (k >= all && parsed->parameters.at[parsed->inputs.at[k - all]].kind == PARAMETER_CASES)
-            open_cases(code, parsed->inputs.at[k - all]);
+        if (parsed->parameters.at[index].kind == PARAMETER_CASES)
+            program_block(code, "for (long long done = 0; done < $1; done++) {",
+                          "for _ in range($1):", emit_integer_parameter(code, index).text);
     }
     declare_lets(code);
     if (code->counts != COUNTS_READ_MODULUS)
         return;
-    snippet modulus = translate_number(&(translation){.code = code}, lowered_of(parsed->modulus));
-    program_stop_if(code, snippet_operation(code, OP_LESS, modulus, snippet_integer(code, 1)).text,
-                    "the modulus must be positive");
+    snippet modulus = translate_fixed(code, parsed->modulus);
+    program_stop_if(code, snippet_with(code, OP_LESS, modulus, 1).text, "the modulus must be positive");
     program_statementf(code, "MOD = %s", modulus.text);
 }
 

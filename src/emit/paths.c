@@ -14,7 +14,8 @@ typedef struct {
     int64_t down, right;
     bool slides;
     snippet allowed;
-    const char *passing; /* for a slide: the table of the routes that are under way */
+    const char *passing;   /* for a slide: the table of the routes that are under way */
+    const char *under_way; /* and the variable for those at this cell */
     span where;
 } fixed_step;
 
@@ -25,8 +26,9 @@ typedef struct {
     snippet height, width;
     const char *kept;   /* how many rows of each table */
     const char *letter; /* the map's character at (i, j), if the map is streamed */
-    LIST(fixed_step) fixed;
-    LIST(const move_form *) varying;
+    fixed_step *fixed;
+    const move_form **varying;
+    size_t fixed_count, varying_count;
     phrase_list tables;
 } paths_writer;
 
@@ -60,14 +62,12 @@ static bool can_stream(program *code) {
 
 static snippet on_characters(paths_writer *writer, const translation *here, character_list characters) {
     program *code = writer->code;
-    snippet letter = writer->letter ? snippet_variable(writer->letter, 0, 0)
+    snippet letter = writer->letter ? (snippet){writer->letter, BINDS_TIGHTLY, .sort = SORT_CHARACTER}
                                     : snippet_element(code, code->model->map, here->row, here->column);
-    if (writer->letter)
-        letter.sort = SORT_CHARACTER;
     if (code->python && characters.count > 1 && letter.sort == SORT_CHARACTER)
         return snippet_truth(phrase(writer->book, "%s in %s", letter.text, program_string(code, characters)),
                              BINDS_COMPARISON);
-    snippet found = snippet_known_truth(code, false);
+    snippet found = snippet_bool(code, false);
     for (size_t k = 0; k < characters.count; k++) {
         snippet wanted = snippet_constant(code, value_of_character(characters.codes[k]));
         found = snippet_or(code, found, snippet_operation(code, OP_EQUAL, letter, wanted));
@@ -83,8 +83,7 @@ static snippet at_cell(const translation *here, snippet row, snippet column) {
 static snippet in_place(paths_writer *writer, const translation *here, const place *where) {
     switch (where->kind) {
     case PLACE_AT:
-        return at_cell(here, translate_number(here, lowered_of(where->row)),
-                       translate_number(here, lowered_of(where->column)));
+        return at_cell(here, translate_written(here, where->row), translate_written(here, where->column));
     case PLACE_WHERE:
         return translate_truth(here, lowered_of(where->condition));
     case PLACE_ON:
@@ -92,11 +91,11 @@ static snippet in_place(paths_writer *writer, const translation *here, const pla
     case PLACE_ANYWHERE:
         break;
     }
-    return snippet_known_truth(writer->code, true);
+    return snippet_bool(writer->code, true);
 }
 
 static snippet in_places(paths_writer *writer, const translation *here, const place_list *places) {
-    snippet found = snippet_known_truth(writer->code, false);
+    snippet found = snippet_bool(writer->code, false);
     for (size_t k = 0; k < places->count; k++)
         found = snippet_or(writer->code, found, in_place(writer, here, &places->at[k]));
     return found;
@@ -107,8 +106,8 @@ static bool add_fixed_step(paths_writer *writer, fixed_step step) {
     if (step.down < 0 || (!step.down && step.right < 0))
         return fail_at(ctx, WAYS_INVALID, step.where,
                        "this move goes backwards\nmoves go down, or right along a row");
-    for (size_t k = 0; k < writer->fixed.count; k++) {
-        fixed_step *other = &writer->fixed.at[k];
+    for (size_t k = 0; k < writer->fixed_count; k++) {
+        fixed_step *other = &writer->fixed[k];
         if (other->down == step.down && other->right == step.right && !other->slides && !step.slides) {
             other->allowed = snippet_or(writer->code, other->allowed, step.allowed);
             return true;
@@ -121,7 +120,8 @@ static bool add_fixed_step(paths_writer *writer, fixed_step step) {
         step.passing = program_name(writer->code, "sliding");
         phrase_push(writer->book, &writer->tables, step.passing);
     }
-    return LIST_PUSH(ctx, &writer->fixed, step);
+    writer->fixed[writer->fixed_count++] = step;
+    return true;
 }
 
 /* Sorts the moves into fixed and varying ones. If any varies, any plain move might land where it does, so
@@ -136,23 +136,22 @@ static bool sort_moves(paths_writer *writer) {
     for (size_t k = 0; k < parsed->moves.count; k++) {
         const move_form *form = &parsed->moves.at[k];
         if (!fixed_offsets(code, form, &step) || !(all_fixed || form->slides)) {
-            if (!LIST_PUSH(code->ctx, &writer->varying, form))
-                return false;
+            writer->varying[writer->varying_count++] = form;
         } else if (step.down || step.right) {
             step.allowed = in_place(writer, &writer->here, &form->from);
             if (!add_fixed_step(writer, step))
                 return false;
         }
     }
-    if (writer->varying.count)
+    if (writer->varying_count)
         phrase_push(writer->book, &writer->tables, "last_from");
     return true;
 }
 
 static void open_loops(paths_writer *writer, const statement *repeated, translation *here) {
     for (size_t k = 0; k < repeated->loop_count; k++) {
-        snippet first = translate_number(here, lowered_of(repeated->loops[k].first));
-        snippet last = translate_number(here, lowered_of(repeated->loops[k].last));
+        snippet first = translate_written(here, repeated->loops[k].first);
+        snippet last = translate_written(here, repeated->loops[k].last);
         const char *name = program_name(writer->code, repeated->loops[k].name);
         program_for(writer->code, name, first.text, last.text);
         here->loops[k] = snippet_variable(name, first.least, MAX(first.least, last.most));
@@ -169,29 +168,30 @@ static void count_kept_rows(paths_writer *writer) {
     program *code = writer->code;
     int64_t reach = 0, down;
     bool all = false, known = true;
-    for (size_t k = 0; k < writer->fixed.count; k++)
-        reach = MAX(reach, writer->fixed.at[k].down);
-    for (size_t k = 0; k < writer->varying.count; k++) {
-        const move_form *form = writer->varying.at[k];
+    for (size_t k = 0; k < writer->fixed_count; k++)
+        reach = MAX(reach, writer->fixed[k].down);
+    for (size_t k = 0; k < writer->varying_count; k++) {
+        const move_form *form = writer->varying[k];
         bool constant = translate_constant(code, lowered_of(form->down), &down) && down <= LONGEST_FIXED_STEP;
         all |= (lowered_of(form->down)->uses & BOTH_AXES) || (form->slides && !(constant && !down));
         known &= constant;
         reach = constant ? MAX(reach, down) : reach;
     }
-    writer->kept = all || !known ? "kept" : snippet_integer(writer->code, reach + 1).text;
-    if (all || !known)
-        program_declare(code, "long long", "kept",
-                        all ? phrase(writer->book, "%s + %" PRId64, writer->height.text, reach + 1)
-                            : snippet_integer(writer->code, reach + 1).text);
-    for (size_t k = 0; k < writer->varying.count && !all; k++) {
-        const move_form *form = writer->varying.at[k];
+    writer->kept = all ? phrase(writer->book, "%s + %" PRId64, writer->height.text, reach + 1)
+                       : snippet_integer(code, reach + 1).text;
+    if (known && !all)
+        return;
+    program_declare(code, "long long", "kept", writer->kept);
+    writer->kept = "kept";
+    for (size_t k = 0; k < writer->varying_count && !all; k++) {
+        const move_form *form = writer->varying[k];
         if (translate_constant(code, lowered_of(form->down), &down) && down <= LONGEST_FIXED_STEP)
             continue;
         translation here = writer->here;
         int depth = code->depth;
         open_loops(writer, form->statement, &here);
         program_statementf(code, "kept = max(kept, min(%s, %s) + 1)",
-                           translate_number(&here, lowered_of(form->down)).text, writer->height.text);
+                           translate_written(&here, form->down).text, writer->height.text);
         close_blocks(code, depth);
     }
 }
@@ -207,13 +207,8 @@ static const char *entry(paths_writer *writer, const char *table, const char *ro
                   writer->kept, column);
 }
 
-static const char *sum(paths_writer *writer, const char *a, const char *b) {
-    return phrase(writer->book, EITHER(writer->code, "add(%s, %s)", "%s + %s"), a, b);
-}
-
 static const char *increase(paths_writer *writer, const char *target, const char *by) {
-    return EITHER(writer->code, phrase(writer->book, "%s = add(%s, %s)", target, target, by),
-                  phrase(writer->book, "%s += %s", target, by));
+    return SPELL(writer->code, "$1 = add($1, $2)", "$1 += $2", target, by);
 }
 
 static const char *reduced(paths_writer *writer, const char *count) {
@@ -222,23 +217,22 @@ static const char *reduced(paths_writer *writer, const char *count) {
 }
 
 /* Rows past the last need no test: what is handed to them is never read. */
-static void write_fixed_step(paths_writer *writer, const fixed_step *step, const char *under_way) {
+static void write_fixed_step(paths_writer *writer, const fixed_step *step) {
     program *code = writer->code;
     snippet column = snippet_variable(shifted(writer, "j", step->right), -LARGEST_SIDE, 2LL * LARGEST_SIDE);
-    snippet inside = step->right > 0 ? snippet_operation(code, OP_AT_MOST, column, writer->width)
-                     : step->right < 0
-                         ? snippet_operation(code, OP_AT_LEAST, column, snippet_integer(writer->code, 1))
-                         : snippet_known_truth(code, true);
+    snippet inside = step->right > 0   ? snippet_operation(code, OP_AT_MOST, column, writer->width)
+                     : step->right < 0 ? snippet_with(code, OP_AT_LEAST, column, 1)
+                                       : snippet_bool(code, true);
     const char *row = shifted(writer, "i", step->down), *allowed = snippet_condition(step->allowed);
     if (!step->slides) {
         program_if(code, snippet_condition(snippet_and(code, step->allowed, inside)),
                    increase(writer, entry(writer, "routes", row, column.text), "count"));
         return;
     }
-    program_if(code, allowed, increase(writer, under_way, "count"));
+    program_if(code, allowed, increase(writer, step->under_way, "count"));
     program_if(code, snippet_condition(inside),
                phrase(writer->book, "%s = %s", entry(writer, step->passing, row, column.text),
-                      reduced(writer, under_way)));
+                      reduced(writer, step->under_way)));
 }
 
 static void write_varying_move(paths_writer *writer, const move_form *form) {
@@ -250,22 +244,17 @@ static void write_varying_move(paths_writer *writer, const move_form *form) {
     const char *allowed = snippet_condition(in_place(writer, &here, &form->from));
     if (allowed)
         program_open(code, "if", allowed);
-    const char *down = translate_number(&here, lowered_of(form->down)).text,
-               *right = translate_number(&here, lowered_of(form->right)).text;
-    program_statementf(
-        code,
-        EITHER(code, "row = i, column = j, down = %s, right = %s", "row, column, down, right = i, j, %s, %s"),
-        down, right);
+    program_spell(code, "row = i, column = j, down = $1, right = $2;",
+                  "row, column, down, right = i, j, $1, $2", translate_written(&here, form->down).text,
+                  translate_written(&here, form->right).text);
     program_open(
         code, form->slides ? "while" : "if",
         phrase(book, "lands(row, column, down, right, %s, %s)", writer->height.text, writer->width.text));
-    for (size_t k = 0; k < writer->fixed.count; k++)
+    for (const fixed_step *slide = writer->fixed; slide < writer->fixed + writer->fixed_count; slide++)
         program_stop_if(code,
-                        phrase(book, "down * %" PRId64 " == right * %" PRId64, writer->fixed.at[k].right,
-                               writer->fixed.at[k].down),
+                        phrase(book, "down * %" PRId64 " == right * %" PRId64, slide->right, slide->down),
                         "a move is parallel to a slide");
-    program_statement(
-        code, EITHER(code, "row += down, column += right", "row, column = row + down, column + right"));
+    program_spell(code, "row += down, column += right;", "row, column = row + down, column + right");
     here.row.text = "row";
     here.column.text = "column";
     if (form->slides && code->model->blocked.count)
@@ -277,38 +266,35 @@ static void write_varying_move(paths_writer *writer, const move_form *form) {
     close_blocks(code, depth);
 }
 
-static void write_moves(paths_writer *writer, const phrase_list *under_way) {
+static void write_moves(paths_writer *writer) {
     program *code = writer->code;
-    for (size_t k = 0; k < writer->fixed.count && k < under_way->count; k++)
-        write_fixed_step(writer, &writer->fixed.at[k], under_way->at[k]);
-    if (!writer->varying.count)
+    for (size_t k = 0; k < writer->fixed_count; k++)
+        write_fixed_step(writer, &writer->fixed[k]);
+    if (!writer->varying_count)
         return;
     program_comment(code,
                     "Two moves to one cell count once, so each cell notes where it was last reached from.");
     program_declare(code, "number", "origin", phrase(writer->book, "i * %s + j", writer->width.text));
-    if (!code->python)
-        program_line(code, "long long row, column, down, right;");
-    for (size_t k = 0; k < writer->varying.count; k++)
-        write_varying_move(writer, writer->varying.at[k]);
+    program_spell(code, "long long row, column, down, right;", "");
+    for (size_t k = 0; k < writer->varying_count; k++)
+        write_varying_move(writer, writer->varying[k]);
 }
 
 /* Takes the cell's entry out of each table, which leaves it clear for a later row. */
-static phrase_list write_arrivals(paths_writer *writer) {
+static void write_arrivals(paths_writer *writer) {
     program *code = writer->code;
-    phrase_list under_way = {0};
     const char *own = entry(writer, "routes", "i", "j"), *count = own;
-    for (size_t k = 0; k < writer->fixed.count; k++) {
-        const char *table = writer->fixed.at[k].passing, *name = table ? program_name(code, "passing") : "";
-        phrase_push(writer->book, &under_way, name);
+    for (size_t k = 0; k < writer->fixed_count; k++) {
+        const char *table = writer->fixed[k].passing;
         if (!table)
             continue;
+        const char *name = writer->fixed[k].under_way = program_name(code, "passing");
         program_declare(code, "number", name, entry(writer, table, "i", "j"));
-        count = sum(writer, count, name);
+        count = SPELL(code, "add($1, $2)", "$1 + $2", count, name);
         own = phrase(writer->book, "%s = %s", own, entry(writer, table, "i", "j"));
     }
     program_declare(code, "number", "count", reduced(writer, count));
     program_statementf(code, "%s = 0", own);
-    return under_way;
 }
 
 static void write_cell(paths_writer *writer) {
@@ -318,62 +304,56 @@ static void write_cell(paths_writer *writer) {
     if (writer->letter)
         program_declare(code, "int", writer->letter,
                         EITHER(code, emit_read_characters(code, parsed->map, ""), "line[j - 1]"));
-    phrase_list under_way = write_arrivals(writer);
+    write_arrivals(writer);
     if (parsed->blocked.count)
         program_if(code, in_places(writer, here, &parsed->blocked).text, "continue");
-    const char *start =
-        snippet_condition(parsed->starts.count ? in_places(writer, here, &parsed->starts)
-                                               : at_cell(here, snippet_integer(writer->code, 1),
-                                                         snippet_integer(writer->code, 1)));
-    const char *end = snippet_condition(parsed->ends.count ? in_places(writer, here, &parsed->ends)
-                                                           : at_cell(here, writer->height, writer->width));
+    snippet one = snippet_integer(code, 1);
+    snippet start = parsed->starts.count ? in_places(writer, here, &parsed->starts) : at_cell(here, one, one);
+    snippet end = parsed->ends.count ? in_places(writer, here, &parsed->ends)
+                                     : at_cell(here, writer->height, writer->width);
     program_comment(code, "A route may start here, end here, or move on.");
-    program_if(code, start, increase(writer, "count", "1"));
-    program_if(code, end, increase(writer, "answer", "count"));
-    write_moves(writer, &under_way);
+    program_if(code, snippet_condition(start), increase(writer, "count", "1"));
+    program_if(code, snippet_condition(end), increase(writer, "answer", "count"));
+    write_moves(writer);
 }
 
 static snippet declare_side(paths_writer *writer, const expr *size, const char *name) {
-    snippet side = translate_number(&writer->here, lowered_of(size));
+    snippet side = translate_written(&writer->here, size);
     if (lowered_of(size)->kind == LOWERED_PARAMETER && !side.constant && side.binds == BINDS_TIGHTLY)
         return snippet_variable(side.text, 0, LARGEST_SIDE);
     program_declare(writer->code, "long long", name, side.text);
     return snippet_variable(name, 0, LARGEST_SIDE);
 }
 
-static void write_tables(paths_writer *writer) {
-    program *code = writer->code;
-    count_kept_rows(writer);
-    for (size_t k = 0; k < writer->tables.count; k++) {
-        const char *name = writer->tables.at[k], *width = writer->width.text;
-        program_statement(code, EITHER(code,
-                                       phrase(writer->book, "number (*%s)[%s + 1] = allocate(%s, sizeof *%s)",
-                                              name, width, writer->kept, name),
-                                       phrase(writer->book, "%s = [[0] * (%s + 1) for _ in range(%s)]", name,
-                                              width, writer->kept)));
-    }
-    program_declare(code, "number", "answer", "0");
-}
-
-static bool write_main(paths_writer *writer) {
-    program *code = writer->code;
+bool emit_paths(program *code) {
     const model *parsed = code->model;
+    paths_writer *writer =
+        &(paths_writer){code, code->book,
+                        .here = {code, .row = snippet_variable("i", 1, LARGEST_SIDE),
+                                 .column = snippet_variable("j", 1, LARGEST_SIDE)},
+                        .fixed = book_new(code->book, parsed->moves.count + 1, sizeof(fixed_step)),
+                        .varying = book_new(code->book, parsed->moves.count + 1, sizeof(move_form *))};
+    program_comment(
+        code,
+        "routes[i][j] counts the routes that reach a cell. Only the rows that a move can reach are kept.");
     writer->letter = can_stream(code) ? program_name(code, "cell") : NULL;
     emit_read_input(code, writer->letter ? parsed->map : SIZE_MAX);
     writer->height = declare_side(writer, parsed->rows, "height");
     writer->width = declare_side(writer, parsed->columns, "width");
     const char *height = writer->height.text, *width = writer->width.text;
-    program_stop_if(code,
-                    EITHER(code,
-                           phrase(writer->book, "%s < 0 || %s > INT_MAX || %s < 0 || %s > INT_MAX", height,
-                                  height, width, width),
-                           phrase(writer->book, "%s < 0 or %s < 0", height, width)),
-                    "a size is out of range");
+    program_stop_if(
+        code,
+        SPELL(code, "$1 < 0 || $1 > INT_MAX || $2 < 0 || $2 > INT_MAX", "$1 < 0 or $2 < 0", height, width),
+        "a size is out of range");
     code->sizes_checked = true;
     phrase_push(writer->book, &writer->tables, "routes");
-    if (!sort_moves(writer))
+    if (!context_ok(code->ctx) || !sort_moves(writer))
         return false;
-    write_tables(writer);
+    count_kept_rows(writer);
+    for (size_t k = 0; k < writer->tables.count; k++)
+        program_spell(code, "number (*$1)[$2 + 1] = allocate($3, sizeof *$1);",
+                      "$1 = [[0] * ($2 + 1) for _ in range($3)]", writer->tables.at[k], width, writer->kept);
+    program_declare(code, "number", "answer", "0");
     int depth = code->depth;
     program_for(code, "i", "1", height);
     if (writer->letter && code->python)
@@ -385,18 +365,4 @@ static bool write_main(paths_writer *writer) {
         program_statementf(code, "free(%s)", writer->tables.at[k]);
     emit_print_answer(code, reduced(writer, "answer"));
     return true;
-}
-
-bool emit_paths(program *code) {
-    paths_writer writer = {.code = code,
-                           .book = code->book,
-                           .here = {.code = code,
-                                    .row = snippet_variable("i", 1, LARGEST_SIDE),
-                                    .column = snippet_variable("j", 1, LARGEST_SIDE)}};
-    program_comment(
-        code,
-        "routes[i][j] counts the routes that reach a cell. Only the rows that a move can reach are kept.");
-    bool done = write_main(&writer);
-    LIST_FREE(code->ctx, &writer.fixed, &writer.varying);
-    return done;
 }

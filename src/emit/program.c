@@ -26,17 +26,23 @@ const char *program_name(program *code, const char *wish) {
     return phrase(code->book, "%c%zu%c", MARK_NAME, code->names.count - 1, MARK_END);
 }
 
-void program_add(program *code, const char *lines) {
-    text_add(&code->parts[code->part], lines);
+const char *program_fill(program *code, const char *form, const char *const *values) {
+    text made = {.ctx = code->ctx};
+    for (const char *sign; (sign = strchr(form, '$')); form = sign + 2)
+        text_format(&made, "%.*s%s", (int)(sign - form), form, values[sign[1] - '1']);
+    text_add(&made, form);
+    return phrase_take(code->book, &made);
 }
 
-void program_line(program *code, const char *line) {
-    text_format(&code->parts[code->part], "%*s%s\n", 4 * code->depth, "", line);
+void program_line(program *code, const char *lines) {
+    for (int count; *lines; lines += count + (lines[count] == '\n')) {
+        count = (int)strcspn(lines, "\n");
+        text_format(&code->parts[code->part], "%*s%.*s\n", 4 * code->depth, "", count, lines);
+    }
 }
 
 void program_statement(program *code, const char *action) {
-    if (action)
-        program_linef(code, "%s%s", action, EITHER(code, ";", ""));
+    program_spell(code, "$1;", "$1", action);
 }
 
 /* A C comment runs on into the next line after a backslash, which may also be spelled as a trigraph. */
@@ -69,45 +75,35 @@ const char *program_remark(program *code, const char *words) {
 
 void program_declare(program *code, const char *c_type, const char *name, const char *initial) {
     const char *unused = *name == MARK_NAME ? phrase(code->book, "%c%s", MARK_UNUSED, name + 1) : "";
-    program_line(code, EITHER(code, phrase(code->book, "%s %s = %s;%s", c_type, name, initial, unused),
-                              phrase(code->book, "%s = %s", name, initial)));
+    program_spell(code, "$1 $2 = $3;$4", "$2 = $3", c_type, name, initial, unused);
 }
 
 void program_open(program *code, const char *keyword, const char *condition) {
-    program_linef(code, EITHER(code, "%s (%s) {", "%s %s:"), keyword, condition);
-    code->depth++;
+    program_block(code, "$1 ($2) {", "$1 $2:", keyword, condition);
 }
 
 void program_for(program *code, const char *name, const char *first, const char *last) {
-    program_line(code, EITHER(code,
-                              phrase(code->book, "for (long long %s = %s; %s <= %s; %s++) {", name, first,
-                                     name, last, name),
-                              phrase(code->book, "for %s in range(%s, %s + 1):", name, first, last)));
-    code->depth++;
+    program_block(code, "for (long long $1 = $2; $1 <= $3; $1++) {", "for $1 in range($2, $3 + 1):", name,
+                  first, last);
 }
 
 void program_close(program *code) {
     assert(code->depth > 0);
     code->depth--;
-    if (!code->python)
-        program_line(code, "}");
+    program_spell(code, "}", "");
 }
 
 void program_if(program *code, const char *condition, const char *action) {
-    if (condition && !code->python &&
-        4 * (size_t)code->depth + strlen(condition) + strlen(action) + 6 <= LINE_WIDTH) {
-        program_statementf(code, "if (%s) %s", condition, action);
-        return;
-    }
-    if (condition)
-        program_linef(code, EITHER(code, "if (%s)", "if %s:"), condition);
-    code->depth += condition != NULL;
-    program_statement(code, action);
-    code->depth -= condition != NULL;
+    if (!condition)
+        program_statement(code, action);
+    else if (4 * (size_t)code->depth + strlen(condition) + strlen(action) + 6 <= LINE_WIDTH)
+        program_spell(code, "if ($1) $2;", "if $1:\n    $2", condition, action);
+    else
+        program_spell(code, "if ($1)\n    $2;", "if $1:\n    $2", condition, action);
 }
 
 void program_stop_if(program *code, const char *condition, const char *message) {
-    program_if(code, condition, phrase(code->book, "%s(\"%s\")", EITHER(code, "stop", "sys.exit"), message));
+    program_if(code, condition, SPELL(code, "stop(\"$1\")", "sys.exit(\"$1\")", message));
 }
 
 void program_items(program *code, const char *start, const phrase_list *items, const char *end) {
@@ -130,10 +126,8 @@ void program_items(program *code, const char *start, const phrase_list *items, c
 }
 
 void program_list(program *code, const char *c_type, const char *name, const phrase_list *items) {
-    program_items(code,
-                  EITHER(code, phrase(code->book, "static const %s %s[] = {", c_type, name),
-                         phrase(code->book, "%s = [", name)),
-                  items, EITHER(code, "};", "]"));
+    const char *start = SPELL(code, "static const $1 $2[] = {", "$2 = [", c_type, name);
+    program_items(code, start, items, EITHER(code, "};", "]"));
 }
 
 const char *program_count(program *code, const mpz_t count) {
@@ -142,7 +136,7 @@ const char *program_count(program *code, const mpz_t count) {
         return phrase(code->book, "%lu", mpz_fdiv_ui(count, code->modulus));
     size_t bits = mpz_sizeinbase(count, 2);
     if (code->python && mpz_sizeinbase(count, 10) > LONGEST_DECIMAL) {
-        char *digits = arena_new(code->ctx, &code->book->pool, mpz_sizeinbase(count, 16) + 2, 1);
+        char *digits = book_new(code->book, mpz_sizeinbase(count, 16) + 2, 1);
         bool negative = mpz_sgn(count) < 0;
         return digits ? phrase(code->book, "%s0x%s", negative ? "-" : "",
                                mpz_get_str(digits, 16, count) + negative)
@@ -173,10 +167,6 @@ const char *program_string(program *code, character_list characters) {
     return phrase_take(code->book, &literal);
 }
 
-static size_t word_length(const char *at) {
-    return strspn(at, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
-}
-
 static const char *past_literal(const char *at) {
     char quote = *at++;
     while (*at && *at != quote)
@@ -187,7 +177,7 @@ static const char *past_literal(const char *at) {
 bool program_mentions(const program *code, const char *lines, const char *word) {
     size_t wanted = strlen(word);
     for (const char *at = lines; *at;) {
-        size_t count = word_length(at);
+        size_t count = strspn(at, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
         if (count == wanted && strncmp(at, word, count) == 0)
             return true;
         if (EITHER(code, at[0] == '/' && at[1] == '/', *at == '#'))
@@ -210,12 +200,11 @@ static phrase_list spell_names(program *code) {
         if (*stem < 'A')
             stem = phrase(code->book, "value%s", stem);
         const char *name = stem;
-        for (size_t tries = 2; context_ok(code->ctx); tries++) {
-            if (!phrase_listed(&spelled, name) && !program_mentions(code, reserved, name) &&
-                !program_mentions(code, lines, name))
-                break;
+        for (size_t tries = 2; context_ok(code->ctx) &&
+                               (phrase_listed(&spelled, name) || program_mentions(code, reserved, name) ||
+                                program_mentions(code, lines, name));
+             tries++)
             name = phrase(code->book, "%s_%zu", stem, tries);
-        }
         phrase_push(code->book, &spelled, name);
     }
     return spelled;
@@ -242,16 +231,14 @@ static void write_spelled(program *code, const char *lines, text *out) {
 }
 
 bool program_finish(program *code, text *out) {
-    text rest = {.ctx = code->ctx}, whole = {.ctx = code->ctx};
+    text rest = {.ctx = code->ctx}, *whole = &code->parts[PART_OPENING];
     if (code->parts[PART_DEFINITIONS].count)
         text_format(&rest, "%s%s", EITHER(code, "\n", "\n\n"), text_string(&code->parts[PART_DEFINITIONS]));
     text_format(&rest, EITHER(code, "\nint main(void) {\n%s}\n", "\n\ndef main() -> None:\n%s\n\nmain()\n"),
                 text_string(&code->parts[PART_MAIN]));
-    text_add(&whole, text_string(&code->parts[PART_OPENING]));
-    program_write_helpers(code, text_string(&rest), &whole);
-    text_add(&whole, text_string(&rest));
-    write_spelled(code, text_string(&whole), out);
+    program_write_helpers(code, text_string(&rest), whole);
+    text_add(whole, text_string(&rest));
+    write_spelled(code, text_string(whole), out);
     text_free(&rest);
-    text_free(&whole);
     return context_ok(code->ctx);
 }

@@ -43,27 +43,32 @@ static inline bool program_is_exact(const program *code) {
 
 #define EITHER(code, in_c, in_python) ((code)->python ? (in_python) : (in_c))
 
+/* The form for the program's language, with the strings that follow in place of $1, $2 and so on. */
+#define SPELL(code, in_c, in_python, ...)                                                                    \
+    program_fill(code, EITHER(code, in_c, in_python), (const char *[]){__VA_ARGS__})
+const char *program_fill(program *code, const char *form, const char *const *values);
+
 void program_enter(program *code, program_part part);
 
 /* A new name, close to the one that is wished for. */
 const char *program_name(program *code, const char *wish);
 
-/* Adds whole lines, as they are. */
-void program_add(program *code, const char *lines);
-
-/* Adds one indented line. A statement also gets C's semicolon, and is left out if it is NULL. */
-void program_line(program *code, const char *line);
+/* Adds indented lines. A statement also gets C's semicolon. */
+void program_line(program *code, const char *lines);
 void program_statement(program *code, const char *action);
 
 /* The words may come from the model. A comment is wrapped; a remark is for the end of a line. */
 void program_comment(program *code, const char *words);
 const char *program_remark(program *code, const char *words);
 
-/* The same four, with a format as printf's. */
-#define program_addf(code, ...) program_add(code, phrase((code)->book, __VA_ARGS__))
+/* The same three, with a format as printf's. */
 #define program_linef(code, ...) program_line(code, phrase((code)->book, __VA_ARGS__))
 #define program_statementf(code, ...) program_statement(code, phrase((code)->book, __VA_ARGS__))
 #define program_commentf(code, ...) program_comment(code, phrase((code)->book, __VA_ARGS__))
+
+/* The same with SPELL. A block lasts until program_close. */
+#define program_spell(code, ...) program_line(code, SPELL(code, __VA_ARGS__, NULL))
+#define program_block(code, ...) (program_spell(code, __VA_ARGS__), (code)->depth++)
 
 void program_declare(program *code, const char *c_type, const char *name, const char *initial);
 

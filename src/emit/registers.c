@@ -37,37 +37,32 @@ static snippet cell_value(const registers *state, const char *spelled) {
     return made;
 }
 
-/* Parts that are updated alike are one. */
-static size_t add_part(registers *state, const char *update, const char *meaning) {
-    for (size_t k = 0; k < state->updates.count; k++)
-        if (strcmp(state->updates.at[k], update) == 0)
-            return k;
-    state->refused |= state->updates.count >= MOST_PARTS;
-    phrase_push(state->code->book, &state->meanings, meaning);
-    phrase_push(state->code->book, &state->updates, update);
-    return state->updates.count - 1;
-}
-
-static const char *part_text(registers *state, const char *when, size_t part) {
+/* Returns the part as it is read in `when`, "old" or "now". Parts that are updated alike are one. */
+static const char *add_part(registers *state, const char *when, const char *update, const char *meaning) {
+    size_t part = 0;
+    while (part < state->updates.count && strcmp(state->updates.at[part], update) != 0)
+        part++;
+    if (part == state->updates.count) {
+        state->refused |= part >= MOST_PARTS;
+        phrase_push(state->code->book, &state->meanings, meaning);
+        phrase_push(state->code->book, &state->updates, update);
+    }
     return phrase(state->code->book, "%s[%zu]", when, part);
 }
 
 static snippet recent_cell(registers *state, int64_t back) {
     const char *spelled = "symbol";
     for (int64_t k = 0; k < back; k++)
-        spelled = part_text(state, "old",
-                            add_part(state, spelled,
-                                     k ? phrase(state->code->book, "the cell %" PRId64 " before the last", k)
-                                       : "the last cell"));
+        spelled = add_part(state, "old", spelled,
+                           k ? phrase(state->code->book, "the cell %" PRId64 " before the last", k)
+                             : "the last cell");
     return cell_value(state, spelled);
 }
 
-static snippet choose(program *code, snippet condition, const char *yes, const char *no) {
-    if (!snippet_condition(condition))
-        return snippet_variable(yes, 0, 0);
-    return snippet_variable(EITHER(code, phrase(code->book, "(%s ? %s : %s)", condition.text, yes, no),
-                                   phrase(code->book, "(%s if %s else %s)", yes, condition.text, no)),
-                            0, 0);
+static const char *choose(program *code, snippet condition, const char *yes, const char *no) {
+    return snippet_condition(condition)
+               ? SPELL(code, "($1 ? $2 : $3)", "($2 if $1 else $3)", condition.text, yes, no)
+               : yes;
 }
 
 /* A part that gains `each` at every cell where `due` holds. */
@@ -78,15 +73,12 @@ static snippet running_total(reading *self, const lowered *node, snippet due, sn
     if (each.least < -INT32_MAX || each.most > INT32_MAX)
         return refuse(self->state);
     const char *gain =
-        choose(code, due, each.binds < BINDS_SUM ? phrase(code->book, "(%s)", each.text) : each.text, "0")
-            .text;
-    size_t part = add_part(
-        self->state, phrase(code->book, OWN_PART " + %s", gain),
-        phrase(code->book, "%s%s so far",
-               node->kind == LOWERED_TRACKER && node->tracker == TRACK_PATTERN ? "the matches of " : "",
-               phrase_source(code->book, node->where)));
-    return snippet_variable(part_text(self->state, when, part), MIN(each.least, 0) * LARGEST_SIDE,
-                            MAX(each.most, 0) * LARGEST_SIDE);
+        choose(code, due, each.binds < BINDS_SUM ? phrase(code->book, "(%s)", each.text) : each.text, "0");
+    bool pattern = node->kind == LOWERED_TRACKER && node->tracker == TRACK_PATTERN;
+    const char *meaning = phrase(code->book, "%s%s so far", pattern ? "the matches of " : "",
+                                 phrase_source(code->book, node->where));
+    const char *part = add_part(self->state, when, phrase(code->book, OWN_PART " + %s", gain), meaning);
+    return snippet_variable(part, MIN(each.least, 0) * LARGEST_SIDE, MAX(each.most, 0) * LARGEST_SIDE);
 }
 
 /* Whether the index is i plus a constant. */
@@ -132,14 +124,14 @@ static snippet read_cell(const translation *here, const lowered *node) {
     self->exists =
         snippet_and(code, self->exists, within(code, snippet_integer(code, 1), index, counter("length")));
     const char *update =
-        choose(code, snippet_operation(code, OP_EQUAL, counter("place"), index), "symbol", OWN_PART).text;
-    return cell_value(
-        self->state,
-        part_text(self->state, "now", add_part(self->state, update, phrase_source(code->book, node->where))));
+        choose(code, snippet_operation(code, OP_EQUAL, counter("place"), index), "symbol", OWN_PART);
+    return cell_value(self->state,
+                      add_part(self->state, "now", update, phrase_source(code->book, node->where)));
 }
 
-static snippet share_of(const translation *here, const lowered *total, snippet one_cell) {
-    return snippet_as_number(here->code, total->set ? snippet_member(here, one_cell, total->set) : one_cell);
+static snippet share_of(const translation *here, const lowered *total, int64_t back) {
+    snippet one_cell = recent_cell(((reading *)here->user)->state, back);
+    return snippet_as_number(here->code, total->set ? snippet_member(here, &one_cell, total->set) : one_cell);
 }
 
 static snippet read_total(const translation *here, const lowered *node) {
@@ -149,16 +141,14 @@ static snippet read_total(const translation *here, const lowered *node) {
     int64_t first, last;
     if (slice->shape == AREA_RECTANGLE && offset_of(self, slice->first[AXIS_ROWS], &first) &&
         offset_of(self, slice->last[AXIS_ROWS], &last)) {
-        snippet sum = share_of(here, node, recent_cell(self->state, self->ahead - first));
+        snippet sum = share_of(here, node, self->ahead - first);
         while (first++ < last)
-            sum = snippet_operation(code, OP_ADD, sum,
-                                    share_of(here, node, recent_cell(self->state, self->ahead - first)));
+            sum = snippet_operation(code, OP_ADD, sum, share_of(here, node, self->ahead - first));
         return sum;
     }
     if (slice->shape == AREA_AROUND || (node->set && node->set->uses & ~USES_LOOP))
         return refuse(self->state);
-    snippet each = share_of(here, node, recent_cell(self->state, 0)),
-            always = snippet_known_truth(code, true);
+    snippet each = share_of(here, node, 0), always = snippet_bool(code, true);
     if (slice->shape == AREA_WHOLE)
         return self->moving ? refuse(self->state) : running_total(self, node, always, each, "now");
     if (self->moving) {
@@ -169,7 +159,7 @@ static snippet read_total(const translation *here, const lowered *node) {
     }
     snippet from = translate_number(here, slice->first[AXIS_ROWS]),
             to = translate_number(here, slice->last[AXIS_ROWS]);
-    snippet inside = snippet_and(code, snippet_operation(code, OP_AT_LEAST, from, snippet_integer(code, 1)),
+    snippet inside = snippet_and(code, snippet_with(code, OP_AT_LEAST, from, 1),
                                  snippet_operation(code, OP_AT_MOST, to, counter("length")));
     self->exists =
         snippet_and(code, self->exists, snippet_or(code, snippet_operation(code, OP_LESS, to, from), inside));
@@ -189,13 +179,12 @@ static bool tabulate(reading *self, const lowered *node, phrase_list lists[3]) {
             done = lists[0].count < MOST_TABLE_ENTRIES &&
                    automaton_read(ctx, reader, *intern_words(&states, state), symbol, false, &step) &&
                    automaton_read(ctx, reader, *intern_words(&states, state), symbol, true, &last);
-            phrase_push(book, &lists[0], phrase(book, "%" PRIu32, intern_add(ctx, &states, &step.state, 1)));
-            phrase_push(book, &lists[1], phrase(book, "%" PRIu32, step.paid));
-            phrase_push(book, &lists[2], phrase(book, "%" PRIu32, last.paid));
+            phrase_add(book, &lists[0], "%" PRIu32, intern_add(ctx, &states, &step.state, 1));
+            phrase_add(book, &lists[1], "%" PRIu32, step.paid);
+            phrase_add(book, &lists[2], "%" PRIu32, last.paid);
         }
     intern_free(ctx, &states);
-    if (reader)
-        automaton_free(ctx, reader);
+    automaton_free(ctx, reader);
     return done;
 }
 
@@ -217,16 +206,15 @@ static snippet read_pattern(reading *self, const lowered *node) {
         entries[k] = phrase(code->book, "%s[old[%zu] * %zu + choice]", name, part,
                             self->state->question->symbols.count);
     }
-    add_part(self->state, entries[0], phrase(code->book, "the state of the automaton of %s", written));
-    snippet found = choose(code, snippet_operation(code, OP_LESS, counter("place"), counter("length")),
-                           entries[1], entries[2]);
-    found.most = INT32_MAX;
-    found = running_total(self, node, snippet_known_truth(code, true), found, "now");
+    add_part(self->state, "now", entries[0], phrase(code->book, "the state of the automaton of %s", written));
+    snippet before_end = snippet_operation(code, OP_LESS, counter("place"), counter("length"));
+    snippet each = snippet_variable(choose(code, before_end, entries[1], entries[2]), 0, INT32_MAX);
+    snippet found = running_total(self, node, snippet_bool(code, true), each, "now");
     const pattern_part *whole =
         pattern_parse(code->ctx, &code->book->pool, self->state->question, node->syntax, self->origin->loops);
     /* An automaton reads at least one cell. */
     if (whole && node->tracker == TRACK_PATTERN && pattern_empty_at(whole, GAP_AT_START | GAP_AT_END))
-        found.text = choose(code, snippet_as_truth(code, counter("length")), found.text, "1").text;
+        found.text = choose(code, snippet_as_truth(code, counter("length")), found.text, "1");
     return found;
 }
 
@@ -239,20 +227,17 @@ static snippet read_condition(registers *state, const rule *origin, const lowere
     reading self = {.state = state,
                     .origin = origin,
                     .moving = checked->indices & USES_ROW,
-                    .exists = snippet_known_truth(code, true)};
+                    .exists = snippet_bool(code, true)};
     find_window(&self, checked);
     translation here = {
         .code = code, .column = snippet_integer(code, 1), .read_cells = read_cells, .user = &self};
-    here.row = self.ahead
-                   ? snippet_operation(code, OP_SUBTRACT, counter("place"), snippet_integer(code, self.ahead))
-                   : counter("place");
+    here.row = self.ahead ? snippet_with(code, OP_SUBTRACT, counter("place"), self.ahead) : counter("place");
     for (size_t k = 0; k < origin->form->statement->loop_count; k++)
         here.loops[k] = snippet_integer(code, origin->loops[k]);
-    snippet holds =
-        state->refused ? snippet_known_truth(code, true) : translate_truth(&here, checked->condition);
-    *applies = self.ahead > self.behind ? snippet_operation(code, OP_GREATER, counter("place"),
-                                                            snippet_integer(code, self.ahead - self.behind))
-                                        : self.exists;
+    snippet holds = state->refused ? snippet_bool(code, true) : translate_truth(&here, checked->condition);
+    *applies = self.ahead > self.behind
+                   ? snippet_with(code, OP_GREATER, counter("place"), self.ahead - self.behind)
+                   : self.exists;
     return holds;
 }
 
@@ -267,8 +252,8 @@ static snippet read_cells(const translation *here, const lowered *node) {
     if (!node->inner || self->moving || !(node->inner->condition->uses & USES_ROW))
         return refuse(self->state);
     snippet applies, holds = read_condition(self->state, self->origin, node->inner, &applies);
-    return running_total(self, node, snippet_known_truth(here->code, true),
-                         snippet_and(here->code, applies, holds), "now");
+    return running_total(self, node, snippet_bool(here->code, true), snippet_and(here->code, applies, holds),
+                         "now");
 }
 
 static bool has_fixed_form(registers *state) {

@@ -5,6 +5,7 @@
 #include "emit/registers.h"
 
 static const char c_table[] =
+    "enum { PARTS = $1 };\n"
     "typedef struct {\n"
     "    long long state[PARTS];\n"
     "    number count;\n"
@@ -35,22 +36,12 @@ static void write_symbols(const registers *state) {
                     (state->characters ? snippet_as_character(code, symbol) : symbol).text);
     }
     program_list(code, "long long", "symbols", &symbols);
-    if (!code->python)
-        program_addf(code, "enum { PARTS = %zu };\n%s", state->updates.count, c_table);
+    program_spell(code, c_table, "", phrase(code->book, "%zu", state->updates.count));
 }
 
 static const char *new_part(const registers *state, size_t part) {
     return phrase_replace(state->code->book, state->updates.at[part], OWN_PART,
                           phrase(state->code->book, "old[%zu]", part));
-}
-
-static void write_new_state(const registers *state) {
-    program *code = state->code;
-    program_line(code, EITHER(code, "long long now[PARTS] = {", "now = ("));
-    for (size_t k = 0; k < state->updates.count; k++)
-        program_linef(code, "    %s,%s", new_part(state, k),
-                      program_remark(code, phrase(code->book, "[%zu] %s", k, state->meanings.at[k])));
-    program_line(code, EITHER(code, "};", ")"));
 }
 
 static void skip_on(program *code, const phrase_list *conditions) {
@@ -60,15 +51,11 @@ static void skip_on(program *code, const phrase_list *conditions) {
 
 /* Opens a loop over the table's entries, with the state as `name` and its count as `count`. */
 static void open_entries(program *code, const char *name, bool used) {
-    program_line(code, EITHER(code, "for (size_t slot = 0; slot < size; slot++) {",
-                              phrase(code->book, "for %s, count in table.items():", name)));
-    code->depth++;
-    if (code->python)
-        return;
-    program_declare(code, "number", "count", "table[slot].count");
-    if (used)
-        program_statementf(code, "const long long *%s = table[slot].state", name);
-    program_if(code, "!count", "continue");
+    program_block(code, "for (size_t slot = 0; slot < size; slot++) {",
+                  "for $1, count in table.items():", name);
+    program_spell(code, "number count = table[slot].count;", "");
+    program_spell(code, used ? "const long long *$1 = table[slot].state;" : "", "", name);
+    program_spell(code, "if (!count) continue;", "");
 }
 
 static void write_sweep(const registers *state) {
@@ -78,33 +65,30 @@ static void write_sweep(const registers *state) {
     const char *all = phrase_join(book, &state->breaks, " ", " ");
     for (size_t k = 0; k < state->updates.count; k++)
         all = phrase(book, "%s %s", all, new_part(state, k));
-    program_statement(code, EITHER(code, "size_t size = 1, used = 1",
-                                   phrase(book, "table: Any = {(0,) * %zu: 1}", state->updates.count)));
-    program_statement(code, EITHER(code, "entry *table = allocate(size, sizeof *table)", NULL));
-    program_statement(code, EITHER(code, "table->count = 1", NULL));
+    program_spell(
+        code, "size_t size = 1, used = 1;\nentry *table = allocate(size, sizeof *table);\ntable->count = 1;",
+        "table: Any = {(0,) * $1: 1}", phrase(book, "%zu", state->updates.count));
     program_for(code, "place", "1", "length");
-    if (!code->python)
-        program_statementf(code, "size_t room = %zu * used + 1", symbols + (symbols + 1) / 2);
-    program_statement(code, EITHER(code, "entry *following = allocate(room, sizeof *table)",
-                                   "following: Any = defaultdict(int)"));
-    program_statement(code, EITHER(code, "used = 0", NULL));
+    program_spell(
+        code, "size_t room = $1 * used + 1;\nentry *following = allocate(room, sizeof *table);\nused = 0;",
+        "following: Any = defaultdict(int)", phrase(book, "%zu", symbols + (symbols + 1) / 2));
     open_entries(code, "old", program_mentions(code, all, "old"));
-    program_line(code, EITHER(code, phrase(book, "for (int choice = 0; choice < %zu; choice++) {", symbols),
-                              "for choice, symbol in enumerate(symbols):"));
-    code->depth++;
-    if (!code->python)
-        program_statement(code, program_mentions(code, all, "symbol") ? "long long symbol = symbols[choice]"
-                                                                      : "(void)symbols");
-    write_new_state(state);
+    program_block(code, "for (int choice = 0; choice < $1; choice++) {",
+                  "for choice, symbol in enumerate(symbols):", phrase(book, "%zu", symbols));
+    bool reads_symbol = program_mentions(code, all, "symbol");
+    program_spell(code, reads_symbol ? "long long symbol = symbols[choice];" : "(void)symbols;", "");
+    program_spell(code, "long long now[PARTS] = {", "now = (");
+    for (size_t k = 0; k < state->updates.count; k++)
+        program_linef(code, "    %s,%s", new_part(state, k),
+                      program_remark(code, phrase(book, "[%zu] %s", k, state->meanings.at[k])));
+    program_spell(code, "};", ")");
     skip_on(code, &state->breaks);
-    program_statement(code, EITHER(code, "used += add_to(following, room, now, count)",
-                                   code->counts == COUNTS_CAPPED
-                                       ? "following[now] += count"
-                                       : "following[now] = (following[now] + count) % MOD"));
+    program_spell(code, "used += add_to(following, room, now, count);",
+                  code->counts == COUNTS_CAPPED ? "following[now] += count"
+                                                : "following[now] = (following[now] + count) % MOD");
     program_close(code);
     program_close(code);
-    program_statement(code, EITHER(code, "free(table)", NULL));
-    program_statement(code, EITHER(code, "table = following, size = room", "table = following"));
+    program_spell(code, "free(table);\ntable = following, size = room;", "table = following");
     program_close(code);
 }
 
@@ -120,8 +104,7 @@ bool emit_totals(program *code, const problem *question) {
     write_symbols(&state);
     program_enter(code, PART_MAIN);
     code->depth = depth;
-    program_declare(code, "long long", "length",
-                    translate_number(&(translation){.code = code}, lowered_of(code->model->rows)).text);
+    program_declare(code, "long long", "length", translate_fixed(code, code->model->rows).text);
     program_stop_if(code, EITHER(code, "length < 0 || length > INT_MAX", "length < 0"),
                     "the length is out of range");
     write_sweep(&state);
@@ -129,9 +112,9 @@ bool emit_totals(program *code, const problem *question) {
     open_entries(code, "now",
                  program_mentions(code, phrase_join(code->book, &state.failures, " ", " "), "now"));
     skip_on(code, &state.failures);
-    program_statement(code, EITHER(code, "answer = add(answer, count)", "answer += count"));
+    program_spell(code, "answer = add(answer, count);", "answer += count");
     program_close(code);
-    program_statement(code, EITHER(code, "free(table)", NULL));
+    program_spell(code, "free(table);", "");
     emit_print_answer(code, code->python && code->counts != COUNTS_CAPPED ? "answer % MOD" : "answer");
     return context_ok(code->ctx);
 }

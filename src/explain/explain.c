@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { LISTED_SYMBOLS = 12 };
@@ -23,15 +24,15 @@ static const char *symbol_words(lesson *told) {
 }
 
 /* A side that grows with the length keeps its letter, even when that has a value. */
-static const char *side_words(lesson *told, const expr *side, const length_parameter *length) {
-    return model_depends_on(told->question->model, side, length->index)
+static const char *side_words(lesson *told, const expr *side) {
+    return model_depends_on(told->question->model, side, told->length.index)
                ? phrase_source(told->book, expr_span(side))
                : lesson_quantity(told, side);
 }
 
-static void tell_problem(lesson *told, const length_parameter *length, bool by_columns) {
+static void tell_problem(lesson *told) {
     const model *parsed = told->question->model;
-    const char *rows = side_words(told, parsed->rows, length);
+    const char *rows = side_words(told, parsed->rows);
     if (parsed->family == FAMILY_SEQUENCE)
         lesson_say(told, TOPIC_PROBLEM,
                    "Count the %s of length %s that obey the rules, where each cell is %s. Fill one cell at a "
@@ -40,64 +41,59 @@ static void tell_problem(lesson *told, const length_parameter *length, bool by_c
     else
         lesson_say(told, TOPIC_PROBLEM,
                    "Count the ways to %s a board of %s by %s cells%s. Fill one %s at a time, from the %s.",
-                   parsed->family == FAMILY_TILES ? "tile" : "fill", rows,
-                   side_words(told, parsed->columns, length),
+                   parsed->family == FAMILY_TILES ? "tile" : "fill", rows, side_words(told, parsed->columns),
                    parsed->family == FAMILY_TILES
                        ? ""
                        : phrase(told->book, " by the rules, where each cell is %s", symbol_words(told)),
-                   names_line(told->question, by_columns), by_columns ? "left" : "top");
+                   told->line, told->by_columns ? "left" : "top");
 }
 
-/* Leaves *taught false, and says nothing, if the steps never repeat: the lesson would then hold for this one
- * length only. */
-static bool teach_lines(lesson *told, const problem *question, const length_parameter *length,
-                        bool by_columns, bool *taught) {
+/* False, with nothing said, if the steps never repeat: the lesson would then hold for this one length only.
+ */
+static bool teach_lines(lesson *told, const problem *question) {
     ways_context *ctx = told->ctx;
-    const model *parsed = question->model;
-    order sweep = order_of(question, by_columns);
-    const char *size = length->index == SIZE_MAX
-                           ? phrase(told->book, "%" PRId64, sweep.lines)
-                           : side_words(told, by_columns ? parsed->columns : parsed->rows, length);
+    bool by_columns = told->by_columns, has_length = told->length.index != SIZE_MAX;
+    told->size = has_length ? side_words(told, by_columns ? question->model->columns : question->model->rows)
+                            : phrase(told->book, "%" PRId64, order_of(question, by_columns).lines);
     line_trellis lines = {.ctx = ctx};
     small_dp dp = {0};
-    bool listed = lines_can_open(question, by_columns) && lines_open(ctx, question, by_columns, &lines) &&
-                  dp_find(&lines, length, &dp);
+    bool listed = lines_can_open(question, by_columns) &&
+                  lines_open(told->book, question, by_columns, &lines) && dp_find(&lines, &told->length, &dp);
     if (ctx->status == WAYS_LIMIT && !ctx->out_of_memory)
         context_recover(ctx);
-    *taught = dp.found || length->index == SIZE_MAX || !listed || !lines_complete(&lines) || !dp.ways;
-    if (*taught && context_ok(ctx) && dp.found)
-        lesson_of_dp(told, &dp, length, size);
-    else if (*taught && context_ok(ctx))
-        lesson_of_many_states(told, listed ? &lines : NULL, by_columns, size);
+    bool taught = dp.found || !has_length || !listed || !lines_complete(&lines) || !dp.ways;
+    if (context_ok(ctx) && dp.found)
+        lesson_of_dp(told, &dp);
+    else if (context_ok(ctx) && taught)
+        lesson_of_many_states(told, listed ? &lines : NULL);
     dp_close(&dp);
     lines_close(&lines);
-    return context_ok(ctx);
+    return taught;
 }
 
-static bool lesson_of_cells(lesson *told) {
-    ways_context *ctx = told->ctx;
-    length_parameter length;
-    if (!example_length(ctx, told->question, told->given, &length))
-        return false;
-    bool by_columns = length.index == SIZE_MAX ? order_of_outcomes(told->question).by_columns
-                                               : length.grows.by_columns,
-         taught = false;
-    tell_problem(told, &length, by_columns);
-    if (length.index != SIZE_MAX && order_of(told->question, by_columns).width) {
-        problem *longer = dp_long_problem(ctx, told->question, &length);
-        if (longer)
-            teach_lines(told, longer, &length, by_columns, &taught);
-        problem_free(ctx, longer);
-    }
-    lesson_admit_examples(told, taught ? length.index : SIZE_MAX);
-    if (taught || !context_ok(ctx))
-        return context_ok(ctx);
-    if (told->question->rows && told->question->columns)
-        return teach_lines(told, told->question, &(length_parameter){.index = SIZE_MAX}, by_columns, &taught);
-    lesson_say(
-        told, TOPIC_ANSWER,
-        "There is no cell to fill, and so no DP. The one empty outcome counts unless a rule rejects it.");
-    return context_ok(ctx);
+static void lesson_of_cells(lesson *told) {
+    const problem *question = told->question;
+    if (!example_length(told->ctx, question, told->given, &told->length))
+        return;
+    bool has_length = told->length.index != SIZE_MAX;
+    told->by_columns = has_length ? told->length.grows.by_columns : order_of_outcomes(question).by_columns;
+    told->line = lines_noun(question, told->by_columns);
+    tell_problem(told);
+    has_length &= order_of(question, told->by_columns).width > 0;
+    problem *longer = has_length ? dp_long_problem(told->ctx, question, &told->length) : NULL;
+    bool taught = longer && teach_lines(told, longer);
+    problem_free(told->ctx, longer);
+    if (!taught)
+        told->length = (length_parameter){.index = SIZE_MAX};
+    lesson_admit_examples(told);
+    if (taught || !context_ok(told->ctx))
+        return;
+    if (question->rows && question->columns)
+        teach_lines(told, question);
+    else
+        lesson_say(
+            told, TOPIC_ANSWER,
+            "There is no cell to fill, and so no DP. The one empty outcome counts unless a rule rejects it.");
 }
 
 static const char *rough_number(lesson *told, double amount) {
@@ -163,13 +159,11 @@ static bool tell_method(lesson *told, const explain_options *options) {
     } else if (ctx->status == WAYS_LIMIT && !ctx->out_of_memory) {
         char why[MESSAGE_SIZE];
         const char *start = strstr(ctx->message, "error: ");
-        start = start ? start + strlen("error: ") : ctx->message;
-        size_t count = strcspn(start, "\n");
-        memcpy(why, start, count);
+        snprintf(why, sizeof why, "%s", start ? start + strlen("error: ") : ctx->message);
         context_recover(ctx);
         told->plan.applies = false;
         lesson_say(told, TOPIC_METHOD, CODE("ways count") " would refuse this: %s.",
-                   phrase_plain(told->book, why, count));
+                   phrase_plain(told->book, why, strcspn(why, "\n")));
     }
     return context_ok(ctx);
 }
@@ -189,8 +183,9 @@ static double score_cells(ways_context *ctx, const problem *candidate) {
     return score;
 }
 
-static bool teach(lesson *told, const explain_options *options, text *out) {
+static bool teach(lesson *told, const explain_options *options) {
     const model *parsed = told->question->model;
+    told->markdown = options->format == EXPLAIN_MARKDOWN;
     const char *name = parsed->source.name, *slash = strrchr(name, '/');
     name = slash ? slash + 1 : name;
     told->name = phrase_plain(told->book, name, strlen(name));
@@ -199,15 +194,15 @@ static bool teach(lesson *told, const explain_options *options, text *out) {
     if (options->modulus ? *options->modulus != EXACT : parsed->modulus != NULL)
         told->modulus = options->modulus ? phrase(told->book, "%" PRIu64, *options->modulus)
                                          : lesson_quantity(told, parsed->modulus);
-    if (!(parsed->family == FAMILY_PATHS ? lesson_of_paths(told) : lesson_of_cells(told)) ||
-        !tell_method(told, options))
+    (parsed->family == FAMILY_PATHS ? lesson_of_paths : lesson_of_cells)(told);
+    if (!context_ok(told->ctx) || !tell_method(told, options))
         return false;
     if (options->format == EXPLAIN_JSON)
-        lesson_write_json(told, out);
+        lesson_write_json(told);
     else if (options->format == EXPLAIN_DOT)
-        lesson_write_dot(told, out);
+        lesson_write_dot(told);
     else
-        lesson_write_page(told, options->format == EXPLAIN_MARKDOWN, out);
+        lesson_write_page(told);
     return context_ok(told->ctx);
 }
 
@@ -218,8 +213,13 @@ bool explain_model(ways_context *ctx, const model *parsed, const binding *given,
     if (!question)
         return false;
     phrasebook book = {.ctx = ctx};
-    lesson told = {.ctx = ctx, .book = &book, .question = question, .given = given};
-    bool done = teach(&told, options, out);
+    lesson told = {.ctx = ctx,
+                   .book = &book,
+                   .question = question,
+                   .given = given,
+                   .out = out,
+                   .length.index = SIZE_MAX};
+    bool done = teach(&told, options);
     LIST_FREE(ctx, &told.states, &told.transitions);
     arena_free(ctx, &book.pool);
     problem_free(ctx, question);

@@ -113,23 +113,23 @@ static void tell_table(lesson *told, const window *part) {
     bool whole = part->rows == question->rows && columns == question->columns;
     mpz_t answer;
     mpz_init(answer);
-    phrase_push(book, &told->table.heads, "");
+    lesson_head(told, "%s", "");
     for (int64_t column = 1; column <= columns; column++)
-        phrase_push(book, &told->table.heads, phrase(book, "j=%" PRId64, column));
+        lesson_head(told, "j=%" PRId64, column);
     for (int64_t row = 1; row <= part->rows; row++) {
-        phrase_push(book, &told->table.cells, phrase(book, "i=%" PRId64, row));
+        lesson_cell(told, "i=%" PRId64, row);
         for (int64_t column = 1; column <= columns; column++) {
             mpz_ptr routes = routes_at(part, (cell){row, column});
             const char *count = phrase_integer(book, routes);
             if (map && row <= map->rows && column <= map->columns)
                 count = phrase(book, "%s (%s)", count,
                                phrase_value(book, question->model, array_at(map, row, column)));
-            phrase_push(book, &told->table.cells, count);
+            lesson_cell(told, "%s", count);
             if (part->marks[row - 1][column - 1] & MARK_END)
                 mpz_add(answer, answer, routes);
         }
     }
-    lesson_admit_examples(told, SIZE_MAX);
+    lesson_admit_examples(told);
     lesson_say(told, TOPIC_TABLE, "Here is " CODE("routes[i][j]") " for %s%s.",
                whole ? "the whole map" : "the top left of the map",
                map ? ", with each cell's character in brackets" : "");
@@ -262,16 +262,16 @@ static void tell_recurrence(lesson *told) {
                     !example_is_known(parsed, told->given, form->right);
     }
     if (slides)
-        lesson_say(told, TOPIC_REMARKS,
-                   "A sum with dots goes back to the edge, or to the first blocked cell. Keep it as a "
-                   "running sum for each "
-                   "line in that direction, and a slide costs no more than a single step.");
+        lesson_say(
+            told, TOPIC_REMARKS,
+            "A sum with dots goes back to the edge, or to the first blocked cell. Keep it as a "
+            "running sum for each line in that direction, and a slide costs no more than a single step.");
     if (may_meet)
         lesson_say(told, TOPIC_REMARKS,
                    "A cell counts once even if two moves lead from it to here, and (0, 0) is no move.");
 }
 
-static void tell_ends(lesson *told) {
+static void tell_ends(lesson *told, const char *last_cell) {
     const model *parsed = told->question->model;
     lesson_say(told, TOPIC_BASE, "The 1 for a start is the base case. No route reaches these cells:");
     lesson_say(told, TOPIC_BASE_EQUATIONS, "routes[i][j] = 0   if (i, j) is off the map");
@@ -283,22 +283,20 @@ static void tell_ends(lesson *told) {
     const char *end = places_words(told, &parsed->ends, NULL);
     lesson_say(told, TOPIC_ANSWER, "%s",
                parsed->ends.count ? "Add up the routes that reach an end:" : "Read off the last cell:");
-    lesson_conclude(told, !parsed->ends.count
-                              ? phrase(told->book, "routes[%s][%s]", lesson_quantity(told, parsed->rows),
-                                       lesson_quantity(told, parsed->columns))
-                          : end ? phrase(told->book, "the sum of routes[i][j] where %s", end)
-                                : "the sum of every routes[i][j]");
+    lesson_conclude(told, !parsed->ends.count ? last_cell
+                          : end               ? phrase(told->book, "the sum of routes[i][j] where %s", end)
+                                              : "the sum of every routes[i][j]");
 }
 
-bool lesson_of_paths(lesson *told) {
+void lesson_of_paths(lesson *told) {
     const model *parsed = told->question->model;
+    const char *rows = lesson_quantity(told, parsed->rows), *columns = lesson_quantity(told, parsed->columns);
     lesson_say(
         told, TOPIC_PROBLEM,
-        "Count the routes from a start to an end, over a map of " CODE("%s") " by " CODE(
-            "%s") " cells. Rows are numbered " CODE("i") " from the top, and columns " CODE("j") " from the "
-                                                                                                 "left, both "
-                                                                                                 "from 1.",
-        lesson_quantity(told, parsed->rows), lesson_quantity(told, parsed->columns));
+        "Count the routes from a start to an end, over a map of " CODE("%s") " by " CODE("%s") " cells. %s",
+        rows, columns,
+        "Rows are numbered " CODE("i") " from the top, and columns " CODE(
+            "j") " from the left, both from 1.");
     lesson_say(
         told, TOPIC_STATE,
         "Where a route can go next depends only on the cell that it is on, and not on how it came there. "
@@ -307,10 +305,9 @@ bool lesson_of_paths(lesson *told) {
         told->ctx, &told->states,
         (lesson_state){.words = {"routes[i][j]", "the number of routes that reach the cell", NULL}});
     tell_recurrence(told);
-    tell_ends(told);
+    tell_ends(told, phrase(told->book, "routes[%s][%s]", rows, columns));
     window part;
     if (fill_window(told->ctx, told->question, &part) && part.rows)
         tell_table(told, &part);
     integers_free(told->ctx, &part.routes);
-    return context_ok(told->ctx);
 }

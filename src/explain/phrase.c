@@ -13,7 +13,7 @@ const char *phrase(phrasebook *book, const char *format, ...) {
     va_end(arguments);
     if (size > LONGEST_PHRASE)
         fail_with(book->ctx, WAYS_LIMIT, "a part of this model is too long to write out\nsimplify its rules");
-    char *made = size > 0 && context_ok(book->ctx) ? arena_new(book->ctx, &book->pool, size + 1U, 1) : NULL;
+    char *made = size > 0 && context_ok(book->ctx) ? book_new(book, size + 1U, 1) : NULL;
     if (!made)
         return "";
     va_start(arguments, format);
@@ -110,7 +110,7 @@ const char *phrase_replace(phrasebook *book, const char *words, const char *old,
 
 void phrase_push(phrasebook *book, phrase_list *list, const char *item) {
     if (list->count == list->room) {
-        const char **moved = arena_new(book->ctx, &book->pool, 2 * list->room + 4, sizeof *moved);
+        const char **moved = book_new(book, 2 * list->room + 4, sizeof *moved);
         if (!moved)
             return;
         list_copy(moved, list->at, list->count * sizeof *moved);

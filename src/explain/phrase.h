@@ -12,6 +12,11 @@ typedef struct {
 
 typedef LIST(const char *) phrase_list;
 
+/* A zeroed block that is freed with the book, or NULL. */
+static inline void *book_new(phrasebook *book, size_t count, size_t size) {
+    return arena_new(book->ctx, &book->pool, count, size);
+}
+
 const char *phrase(phrasebook *book, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Takes the text's string, and frees the text. */

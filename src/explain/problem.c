@@ -19,17 +19,18 @@ const char *lesson_quantity(lesson *told, const expr *node) {
     return phrase_source(told->book, expr_span(node));
 }
 
-void lesson_admit_examples(lesson *told, size_t length) {
+void lesson_admit_examples(lesson *told) {
     const model *parsed = told->question->model;
     phrase_list examples = {0};
     for (size_t k = 0; k < parsed->parameters.count; k++) {
         const parameter *declared = &parsed->parameters.at[k];
-        if (k == length || !example_lacks(parsed, told->given, k))
+        if (k == told->length.index || !example_lacks(parsed, told->given, k))
             continue;
-        phrase_push(told->book, &examples,
-                    parameter_is_array(declared) ? phrase(told->book, "a made-up " CODE("%s"), declared->name)
-                                                 : phrase(told->book, CODE("%s=%" PRId64), declared->name,
-                                                          told->question->bindings[k].number));
+        if (parameter_is_array(declared))
+            phrase_add(told->book, &examples, "a made-up " CODE("%s"), declared->name);
+        else
+            phrase_add(told->book, &examples, CODE("%s=%" PRId64), declared->name,
+                       told->question->bindings[k].number);
     }
     if (examples.count)
         lesson_say(told, parsed->family == FAMILY_PATHS ? TOPIC_TABLE : TOPIC_PROBLEM,
@@ -78,7 +79,7 @@ static void gather_needs(lesson *told, const lowered_rule *checked, phrase_list 
     }
 }
 
-void lesson_list_memory(lesson *told, bool by_columns) {
+void lesson_list_memory(lesson *told) {
     const model *parsed = told->question->model;
     if (parsed->family == FAMILY_PIECES)
         lesson_say(told, TOPIC_REMEMBERS,
@@ -86,10 +87,9 @@ void lesson_list_memory(lesson *told, bool by_columns) {
     if (parsed->family == FAMILY_TILES)
         lesson_say(told, TOPIC_REMEMBERS,
                    "For the tiles: which of the cells to come are already covered by one that sticks out.");
-    if (by_columns ? parsed->wrap_columns : parsed->wrap_rows)
+    if (told->by_columns ? parsed->wrap_columns : parsed->wrap_rows)
         lesson_say(told, TOPIC_REMEMBERS,
-                   "For " CODE("wrap") ": what the first %ss ask of the last, which they touch.",
-                   names_line(told->question, by_columns));
+                   "For " CODE("wrap") ": what the first %ss ask of the last, which they touch.", told->line);
     for (size_t k = 0; k < parsed->rules.count && told->topics[TOPIC_REMEMBERS].count < MOST_POINTS;) {
         const statement *whole = parsed->rules.at[k].statement;
         phrase_list needs = {0};

@@ -22,15 +22,11 @@ static const char *const keys[TOPIC_COUNT] = {
     [TOPIC_SHORT_ANSWERS] = "short_answers",
 };
 
-static void write_words(const lesson *told, const char *key, const char *words, json_writer *json) {
-    json_string(json, key, words ? lesson_plain(told, words) : NULL);
-}
-
 static void write_list(const lesson *told, const char *key, const char *const *items, size_t count,
                        json_writer *json) {
     json_open(json, key, JSON_ARRAY);
     for (size_t k = 0; k < count; k++)
-        write_words(told, NULL, items[k], json);
+        json_string(json, NULL, lesson_plain(told, items[k]));
     json_close(json);
 }
 
@@ -42,12 +38,12 @@ static void write_machine(const lesson *told, json_writer *json) {
     for (size_t k = 0; k < told->states.count; k++) {
         const lesson_state *state = &told->states.at[k];
         json_open(json, NULL, JSON_OBJECT);
-        write_words(told, "name", state->words.name, json);
-        write_words(told, "meaning", state->words.meaning, json);
-        write_words(told, "example", state->words.example, json);
-        write_words(told, "base", state->base, json);
-        write_words(told, "finish", state->finish, json);
-        write_words(told, "equals", state->twin, json);
+        json_string(json, "name", state->words.name);
+        json_string(json, "meaning", state->words.meaning);
+        json_string(json, "example", state->words.example);
+        json_string(json, "base", state->base);
+        json_string(json, "finish", state->finish);
+        json_string(json, "equals", state->twin);
         json_close(json);
     }
     json_close(json);
@@ -55,9 +51,9 @@ static void write_machine(const lesson *told, json_writer *json) {
     for (size_t k = 0; k < told->transitions.count; k++) {
         const lesson_transition *step = &told->transitions.at[k];
         json_open(json, NULL, JSON_OBJECT);
-        write_words(told, "from", step->from, json);
-        write_words(told, "to", step->to, json);
-        write_words(told, "by", step->choices, json);
+        json_string(json, "from", step->from);
+        json_string(json, "to", step->to);
+        json_string(json, "by", step->choices);
         text_format(json_value(json, "ways"), "%" PRIu64, step->ways);
         json_close(json);
     }
@@ -100,11 +96,11 @@ static void write_method(const lesson *told, json_writer *json) {
     json_close(json);
 }
 
-void lesson_write_json(const lesson *told, text *out) {
-    json_writer json = {.out = out};
+void lesson_write_json(const lesson *told) {
+    json_writer json = {.out = told->out};
     json_open(&json, NULL, JSON_PAGE_OBJECT);
-    write_words(told, "model", told->name, &json);
-    write_words(told, "modulus", told->modulus, &json);
+    json_string(&json, "model", told->name);
+    json_string(&json, "modulus", told->modulus);
     for (topic subject = 0; subject < TOPIC_COUNT; subject++)
         if (keys[subject])
             write_list(told, keys[subject], told->topics[subject].at, told->topics[subject].count, &json);
@@ -119,7 +115,7 @@ static const char *dot_text(const lesson *told, const char *words) {
     enum { LINE = 28, LONGEST = 400 };
     text made = {.ctx = told->ctx};
     size_t column = 0;
-    for (const char *at = lesson_plain(told, words); *at; at++, column++) {
+    for (const char *at = words; *at; at++, column++) {
         if (made.count > LONGEST && (*at & 0xC0) != 0x80) {
             text_add(&made, "...");
             break;
@@ -145,28 +141,28 @@ static bool is_nonzero(const char *decimal) {
     return decimal && strcmp(decimal, "0") != 0;
 }
 
-void lesson_write_dot(const lesson *told, text *out) {
-    text_add(out, "digraph states {\n  rankdir=LR;\n  node [shape=box, style=rounded];\n");
+void lesson_write_dot(const lesson *told) {
+    text_add(told->out, "digraph states {\n  rankdir=LR;\n  node [shape=box, style=rounded];\n");
     for (size_t k = 0; k < MIN(told->states.count, (size_t)MOST_DRAWN_STATES); k++) {
         const lesson_state *state = &told->states.at[k];
         const char *name = dot_text(told, state->words.name);
-        text_format(out, "  \"%s\" [label=\"%s\\n%s\"%s];\n", name, name,
+        text_format(told->out, "  \"%s\" [label=\"%s\\n%s\"%s];\n", name, name,
                     dot_text(told, state->words.meaning), is_nonzero(state->finish) ? ", peripheries=2" : "");
         if (is_nonzero(state->base))
-            text_format(out, "  \"base %s\" [shape=plain, label=\"%s\"];\n  \"base %s\" -> \"%s\";\n", name,
-                        dot_text(told, state->base), name, name);
+            text_format(told->out, "  \"base %s\" [shape=plain, label=\"%s\"];\n  \"base %s\" -> \"%s\";\n",
+                        name, dot_text(told, state->base), name, name);
     }
     size_t drawn = 0;
     for (size_t k = 0; k < told->transitions.count && drawn < MOST_DRAWN_EDGES; k++) {
         const lesson_transition *step = &told->transitions.at[k];
         if (is_left_out(told, step->from) || is_left_out(told, step->to))
             continue;
-        text_format(out, "  \"%s\" -> \"%s\" [label=\"%s\"];\n", dot_text(told, step->from),
+        text_format(told->out, "  \"%s\" -> \"%s\" [label=\"%s\"];\n", dot_text(told, step->from),
                     dot_text(told, step->to), dot_text(told, step->choices));
         drawn++;
     }
     bool whole =
         told->complete && drawn == told->transitions.count && told->states.count <= MOST_DRAWN_STATES;
-    text_format(out, "  label=\"%s%s\";\n}\n", dot_text(told, told->title),
+    text_format(told->out, "  label=\"%s%s\";\n}\n", dot_text(told, told->title),
                 whole ? "" : "\\n(too large to draw whole: these are the first states)");
 }

@@ -26,18 +26,8 @@ static const struct {
     [TOPIC_METHOD] = {"Method", PARAGRAPHS},
 };
 
-typedef struct {
-    const lesson *told;
-    bool markdown;
-    text *out;
-} page;
-
 const char *lesson_plain(const lesson *told, const char *words) {
-    char *copy = (char *)phrase(told->book, "%s", words);
-    for (char *at = copy; *at; at++)
-        if (*at == CODE("")[0] || *at == CODE("")[1])
-            *at = '`';
-    return copy;
+    return phrase_replace(told->book, phrase_replace(told->book, words, CODE_OPENS, "`"), CODE_CLOSES, "`");
 }
 
 /* A run of at least `least` backquotes that is longer than any run in the words. */
@@ -46,20 +36,17 @@ static const char *fence_for(const lesson *told, const char *words, size_t count
         run = words[k] == '`' ? run + 1 : 0;
         least = MAX(least, run + 1);
     }
-    text fence = {.ctx = told->ctx};
-    while (least--)
-        text_add(&fence, "`");
-    return phrase_take(told->book, &fence);
+    return phrase_replace(told->book, phrase(told->book, "%*s", (int)least, ""), " ", "`");
 }
 
 static const char *markdown_of(const lesson *told, const char *words, bool in_table) {
     text made = {.ctx = told->ctx};
     const char *fence = NULL;
     for (const char *at = words; *at; at++) {
-        if (*at == CODE("")[0]) {
-            fence = fence_for(told, at, strcspn(at, &CODE("")[1]), 1);
+        if (*at == *CODE_OPENS) {
+            fence = fence_for(told, at, strcspn(at, CODE_CLOSES), 1);
             text_format(&made, "%s%s", fence, strlen(fence) > 1 ? " " : "");
-        } else if (fence && *at == CODE("")[1]) {
+        } else if (fence && *at == *CODE_CLOSES) {
             text_format(&made, "%s%s", strlen(fence) > 1 ? " " : "", fence);
             fence = NULL;
         } else {
@@ -80,28 +67,28 @@ static size_t unbroken_length(const char *words) {
     return count + strcspn(words + count, " ");
 }
 
-static void write_wrapped(const page *sheet, const char *first, const char *words) {
+static void write_wrapped(const lesson *told, const char *first, const char *words) {
     size_t indent = strlen(first), column = indent;
-    text_add(sheet->out, first);
+    text_add(told->out, first);
     for (const char *at = words; *at;) {
         size_t count = unbroken_length(at), width = utf8_width(at, count);
         if (at > words && column + 1 + width > PAGE_WIDTH) {
-            text_format(sheet->out, "\n%*s", (int)indent, "");
+            text_format(told->out, "\n%*s", (int)indent, "");
             column = indent;
         } else if (at > words) {
-            text_add(sheet->out, " ");
+            text_add(told->out, " ");
             column++;
         }
-        text_bytes(sheet->out, at, count);
+        text_bytes(told->out, at, count);
         column += width;
         at += count + strspn(at + count, " ");
     }
-    text_add(sheet->out, "\n");
+    text_add(told->out, "\n");
 }
 
 /* A long sum goes on under its equals sign. */
-static void write_formula(const page *sheet, const char *formula) {
-    const char *margin = sheet->markdown ? "" : "    ", *sign = strstr(formula, " = ");
+static void write_formula(const lesson *told, const char *formula) {
+    const char *margin = told->markdown ? "" : "    ", *sign = strstr(formula, " = ");
     int hang = sign ? (int)utf8_width(formula, (size_t)(sign - formula)) : 0;
     for (int indent = 0;; indent = hang) {
         size_t room = (size_t)MAX(PAGE_WIDTH - 4 - indent, 20), count = strlen(formula);
@@ -109,70 +96,68 @@ static void write_formula(const page *sheet, const char *formula) {
              plus = strstr(plus + 1, " + "))
             if ((size_t)(plus - formula) <= room || !formula[count])
                 count = (size_t)(plus - formula);
-        text_format(sheet->out, "%s%*s%.*s\n", margin, indent, "", (int)count, formula);
+        text_format(told->out, "%s%*s%.*s\n", margin, indent, "", (int)count, formula);
         formula += count;
         if (!*formula)
             return;
     }
 }
 
-static void write_topic(const page *sheet, const phrase_list *items, topic_style form) {
-    const lesson *told = sheet->told;
+static void write_topic(const lesson *told, const phrase_list *items, topic_style form) {
     const char *fence = "";
-    if (form == FORMULAS && sheet->markdown) {
+    if (form == FORMULAS && told->markdown) {
         const char *all = phrase_join(told->book, items, "\n", "\n");
         fence = phrase(told->book, "%s\n", fence_for(told, all, strlen(all), 3));
     }
-    text_format(sheet->out, "\n%s", fence);
+    text_format(told->out, "\n%s", fence);
     for (size_t k = 0; k < items->count && context_ok(told->ctx); k++) {
-        text_add(sheet->out, k && form == PARAGRAPHS ? "\n" : "");
+        text_add(told->out, k && form == PARAGRAPHS ? "\n" : "");
         if (form == FORMULAS)
-            write_formula(sheet, items->at[k]);
-        else if (sheet->markdown)
-            text_format(sheet->out, "%s%s\n", form == POINTS ? "- " : "",
+            write_formula(told, items->at[k]);
+        else if (told->markdown)
+            text_format(told->out, "%s%s\n", form == POINTS ? "- " : "",
                         markdown_of(told, items->at[k], false));
         else
-            write_wrapped(sheet, form == POINTS ? "  - " : "  ", lesson_plain(told, items->at[k]));
+            write_wrapped(told, form == POINTS ? "  - " : "  ", lesson_plain(told, items->at[k]));
     }
-    text_add(sheet->out, fence);
+    text_add(told->out, fence);
 }
 
-static const char *table_cell(const page *sheet, const lesson_table *table, size_t row, size_t column) {
+static const char *table_cell(const lesson *told, const lesson_table *table, size_t row, size_t column) {
     const char *words =
         row ? table->cells.at[(row - 1) * table->heads.count + column] : table->heads.at[column];
-    return sheet->markdown ? markdown_of(sheet->told, words, true) : lesson_plain(sheet->told, words);
+    return told->markdown ? markdown_of(told, words, true) : lesson_plain(told, words);
 }
 
-static void write_table(const page *sheet, const lesson_table *table, bool numbers) {
+static void write_table(const lesson *told, const lesson_table *table, bool numbers) {
     size_t columns = MIN(table->heads.count, (size_t)MOST_COLUMNS), widths[MOST_COLUMNS] = {0};
     size_t rows = columns ? table->cells.count / table->heads.count + 1 : 0;
     for (size_t row = 0; row < rows; row++)
         for (size_t column = 0; column < columns; column++) {
-            const char *words = table_cell(sheet, table, row, column);
+            const char *words = table_cell(told, table, row, column);
             widths[column] = MAX(widths[column], utf8_width(words, strlen(words)));
         }
-    text_add(sheet->out, rows > 1 ? "\n" : "");
+    text_add(told->out, rows > 1 ? "\n" : "");
     for (size_t row = 0; rows > 1 && row < rows; row++) {
-        text_add(sheet->out, sheet->markdown ? "|" : "  ");
+        text_add(told->out, told->markdown ? "|" : "  ");
         for (size_t column = 0; column < columns; column++) {
-            const char *words = table_cell(sheet, table, row, column);
+            const char *words = table_cell(told, table, row, column);
             int padding = (int)(widths[column] - utf8_width(words, strlen(words)));
-            if (sheet->markdown)
-                text_format(sheet->out, " %s |", words);
+            if (told->markdown)
+                text_format(told->out, " %s |", words);
             else
-                text_format(sheet->out, "  %*s%s%*s", numbers ? padding : 0, "", words,
+                text_format(told->out, "  %*s%s%*s", numbers ? padding : 0, "", words,
                             numbers || column + 1 == columns ? 0 : padding, "");
         }
-        text_add(sheet->out, sheet->markdown && !row ? "\n|" : "");
-        for (size_t column = 0; sheet->markdown && !row && column < columns; column++)
-            text_add(sheet->out, numbers ? "--:|" : "---|");
-        text_add(sheet->out, "\n");
+        text_add(told->out, told->markdown && !row ? "\n|" : "");
+        for (size_t column = 0; told->markdown && !row && column < columns; column++)
+            text_add(told->out, numbers ? "--:|" : "---|");
+        text_add(told->out, "\n");
     }
 }
 
 /* A table that would be too wide for a terminal becomes a list. */
-static void write_states(const page *sheet) {
-    const lesson *told = sheet->told;
+static void write_states(const lesson *told) {
     lesson_table table = {0};
     phrase_list points = {0};
     bool examples = told->shown && told->states.at[0].words.example;
@@ -191,25 +176,24 @@ static void write_states(const page *sheet) {
                    examples ? phrase(told->book, ". Example: %s.", words->example) : "");
         widest = MAX(widest, strlen(words->name) + strlen(words->meaning));
     }
-    if (sheet->markdown || widest < (examples ? 72U : 92U))
-        write_table(sheet, &table, false);
+    if (told->markdown || widest < (examples ? 72U : 92U))
+        write_table(told, &table, false);
     else
-        write_topic(sheet, &points, POINTS);
+        write_topic(told, &points, POINTS);
 }
 
-void lesson_write_page(const lesson *told, bool markdown, text *out) {
-    page sheet = {told, markdown, out};
-    text_format(out, "%s%s\n", markdown ? "# " : "",
-                markdown ? markdown_of(told, told->title, false) : told->title);
+void lesson_write_page(const lesson *told) {
+    text_format(told->out, "%s%s\n", told->markdown ? "# " : "",
+                told->markdown ? markdown_of(told, told->title, false) : told->title);
     for (topic subject = 0; subject < TOPIC_COUNT && context_ok(told->ctx); subject++) {
         if (!told->topics[subject].count)
             continue;
         if (topics[subject].heading)
-            text_format(out, "\n%s%s\n", markdown ? "## " : "", topics[subject].heading);
-        write_topic(&sheet, &told->topics[subject], topics[subject].style);
+            text_format(told->out, "\n%s%s\n", told->markdown ? "## " : "", topics[subject].heading);
+        write_topic(told, &told->topics[subject], topics[subject].style);
         if (subject == TOPIC_STATE_LIST)
-            write_states(&sheet);
+            write_states(told);
         else if (subject == TOPIC_TABLE)
-            write_table(&sheet, &told->table, true);
+            write_table(told, &told->table, true);
     }
 }

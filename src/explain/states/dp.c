@@ -2,7 +2,6 @@
 
 #include "count/count.h"
 #include "count/series/strip.h"
-#include "explain/states/finish.h"
 
 #include <math.h>
 #include <string.h>
@@ -62,7 +61,7 @@ static size_t refine(const line_trellis *lines, const uint64_t *endings, const u
 
 static bool merge_futures(small_dp *dp, const uint64_t *endings) {
     const line_trellis *lines = dp->lines;
-    uint32_t *refined = memory_new(lines->ctx, lines->nodes.count, sizeof *refined);
+    uint32_t *refined = book_new(lines->book, lines->nodes.count, sizeof *refined);
     if (!refined)
         return false;
     mark_dead_ends(lines, endings, dp->state_of);
@@ -72,7 +71,6 @@ static bool merge_futures(small_dp *dp, const uint64_t *endings) {
         dp->count = refine(lines, endings, dp->state_of, refined);
         memcpy(dp->state_of, refined, lines->nodes.count * sizeof *refined);
     }
-    memory_free(lines->ctx, refined);
     return context_ok(lines->ctx) && dp->count <= MOST_DP_STATES;
 }
 
@@ -120,7 +118,8 @@ static void put_lasting_first(small_dp *dp) {
         dp->state_of[node] = dp->state_of[node] == NO_ID ? NO_ID : moved[dp->state_of[node]];
 }
 
-bool dp_table(const small_dp *dp, size_t rows, integers *table) {
+bool dp_table(small_dp *dp, size_t rows) {
+    integers *table = &dp->table;
     ways_context *ctx = dp->lines->ctx;
     size_t count = dp->count;
     double most = 1; /* ways out of one state */
@@ -144,29 +143,28 @@ bool dp_table(const small_dp *dp, size_t rows, integers *table) {
     return context_ok(ctx);
 }
 
-void dp_answer(const small_dp *dp, const integers *table, size_t row, mpz_t answer) {
+void dp_answer(const small_dp *dp, size_t row, mpz_t answer) {
     mpz_set_ui(answer, 0);
     for (size_t state = 0; state < dp->count; state++)
-        mpz_addmul_ui(answer, table->at[row * dp->count + state], dp->finish[state]);
+        mpz_addmul_ui(answer, dp->table.at[row * dp->count + state], dp->finish[state]);
 }
 
 /* The difference of two columns obeys the matrix's characteristic polynomial, so `count` zeros prove it zero.
  */
-bool dp_twins(const small_dp *dp, size_t first_row, uint32_t *twin) {
+bool dp_twins(small_dp *dp, size_t first_row) {
     size_t count = dp->count, end = first_row + count;
-    integers table = {0};
-    bool done = dp_table(dp, end, &table);
-    for (size_t state = 0; done && state < count; state++)
-        for (twin[state] = 0; twin[state] < state; twin[state]++) {
+    if (!dp_table(dp, end))
+        return false;
+    for (uint32_t state = 0, *twin = dp->twin; state < count; state++, twin++)
+        for (*twin = 0; *twin < state; ++*twin) {
             size_t row = first_row;
             while (row < end &&
-                   mpz_cmp(table.at[row * count + state], table.at[row * count + twin[state]]) == 0)
+                   mpz_cmp(dp->table.at[row * count + state], dp->table.at[row * count + *twin]) == 0)
                 row++;
             if (row == end)
                 break;
         }
-    integers_free(dp->lines->ctx, &table);
-    return done;
+    return true;
 }
 
 /* The row of the table that gives the answer for this length; negative if there is none. */
@@ -178,42 +176,37 @@ static int64_t row_for(const small_dp *dp, const problem *question) {
 /* The trellis was made for one remainder of n by the step. For another, the DP and the machine's own chain
  * are two linear recurrences, which agree for ever if they do on as many terms as they have states together.
  */
-static bool holds_for_remainder(const small_dp *dp, const length_parameter *length, int64_t n) {
+static bool holds_for_remainder(small_dp *dp, const length_parameter *length, int64_t n) {
     ways_context *ctx = dp->lines->ctx;
     const problem *question = dp->lines->question;
     problem *first = problem_with(ctx, question, length->index, n);
     chain *truth = first ? strip_chain(ctx, question, length->index, &length->grows, n, EXACT) : NULL;
     int64_t terms = truth ? (int64_t)(truth->states + dp->count) : 0, row = first ? row_for(dp, first) : -1;
-    integers table = {0};
     bool holds = truth && row >= 0 && terms <= MOST_CHECKED_TERMS / length->grows.lines &&
-                 dp_table(dp, (size_t)(row + terms * length->grows.lines), &table);
+                 dp_table(dp, (size_t)(row + terms * length->grows.lines));
     mpz_t expected, found;
     mpz_inits(expected, found, NULL);
     for (int64_t k = 0; holds && k < terms; k++) {
-        dp_answer(dp, &table, (size_t)(row + k * length->grows.lines), found);
+        dp_answer(dp, (size_t)(row + k * length->grows.lines), found);
         holds = chain_term(ctx, truth, k, CHAIN_STEPS, expected) && mpz_cmp(expected, found) == 0;
     }
     mpz_clears(expected, found, NULL);
-    integers_free(ctx, &table);
-    if (truth)
-        chain_free(ctx, truth);
-    if (first)
-        problem_free(ctx, first);
+    chain_free(ctx, truth);
+    problem_free(ctx, first);
     return holds;
 }
 
 /* Counts one length that is too short for the proof, and says whether the DP gives the same. */
-static bool count_early(small_dp *dp, const length_parameter *length, int64_t n, const integers *table,
-                        bool *same) {
+static bool count_early(small_dp *dp, const length_parameter *length, int64_t n, bool *same) {
     ways_context *ctx = dp->lines->ctx;
     problem *question = problem_with(ctx, dp->lines->question, length->index, n);
     mpz_t counted, found;
     mpz_inits(counted, found, NULL);
     bool done = question && count_problem(ctx, question, &(count_options){.modulus = EXACT}, counted);
     int64_t row = done ? row_for(dp, question) : -1;
-    *same = row >= 0 && (uint128)row * dp->count < table->count;
+    *same = row >= 0 && (uint128)row * dp->count < dp->table.count;
     if (*same)
-        dp_answer(dp, table, (size_t)row, found);
+        dp_answer(dp, (size_t)row, found);
     *same = *same && mpz_cmp(counted, found) == 0;
     if (ctx->status == WAYS_INVALID) { /* a negative size, or a fault */
         context_recover(ctx);
@@ -221,8 +214,7 @@ static bool count_early(small_dp *dp, const length_parameter *length, int64_t n,
     }
     done = done && integers_push(ctx, &dp->early, counted);
     mpz_clears(counted, found, NULL);
-    if (question)
-        problem_free(ctx, question);
+    problem_free(ctx, question);
     return done;
 }
 
@@ -234,45 +226,42 @@ static bool holds_for_every_length(small_dp *dp, const length_parameter *length)
     int64_t spare =
         (dp->lines->question->bindings[length->index].number - grows->least) / grows->step * grows->lines;
     int64_t least_lines = dp->lines->sweep.lines - spare;
-    integers table = {0};
-    bool holds = least_lines <= MOST_CHECKED_TERMS && dp_table(dp, (size_t)least_lines + 1, &table), same;
+    bool holds = least_lines <= MOST_CHECKED_TERMS, same;
     for (int64_t n = grows->least + 1; holds && n < grows->least + grows->step; n++)
         holds = holds_for_remainder(dp, length, n);
+    holds = holds && dp_table(dp, (size_t)least_lines + 1);
     size_t needed = 0;
     for (int64_t n = 0; holds && n < grows->least; n++) {
-        holds = count_early(dp, length, n, &table, &same);
+        holds = count_early(dp, length, n, &same);
         needed = same ? needed : (size_t)n + 1;
     }
-    integers_free(dp->lines->ctx, &table);
     return holds && integers_resize(dp->lines->ctx, &dp->early, needed);
 }
 
 bool dp_find(const line_trellis *lines, const length_parameter *length, small_dp *dp) {
-    ways_context *ctx = lines->ctx;
     *dp = (small_dp){.lines = lines};
     if (!lines->repeats || !lines_complete(lines))
         return true;
     for (size_t k = 0; k < lines->nodes.count; k++)
         if (diagram_faulty(lines->states, lines->nodes.at[k].state))
             return true;
-    uint64_t *endings = memory_new(ctx, lines->nodes.count, sizeof *endings);
-    dp->state_of = memory_new(ctx, lines->nodes.count, sizeof *dp->state_of);
-    bool small = endings && dp->state_of && finish_find_endings(lines, length, endings, &dp->tail) &&
+    uint64_t *endings = book_new(lines->book, lines->nodes.count, sizeof *endings);
+    dp->state_of = book_new(lines->book, lines->nodes.count, sizeof *dp->state_of);
+    bool small = endings && dp->state_of && dp_find_endings(lines, length, endings, &dp->tail) &&
                  merge_futures(dp, endings);
-    dp->ways = small ? memory_new(ctx, dp->count * dp->count, sizeof *dp->ways) : NULL;
+    dp->ways = small ? book_new(lines->book, dp->count * dp->count, sizeof *dp->ways) : NULL;
     if (dp->ways) {
         fill_matrix(dp, endings);
         put_lasting_first(dp);
         fill_matrix(dp, endings);
         dp->found = length->index == SIZE_MAX || holds_for_every_length(dp, length);
     }
-    memory_free(ctx, endings);
-    return context_ok(ctx);
+    return context_ok(lines->ctx);
 }
 
 void dp_close(small_dp *dp) {
     if (!dp->lines)
         return;
-    MEMORY_FREE_ALL(dp->lines->ctx, dp->state_of, dp->ways);
     integers_free(dp->lines->ctx, &dp->early);
+    integers_free(dp->lines->ctx, &dp->table);
 }

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "algebra/integers.h"
-#include "explain/states/lines.h"
+#include "explain/states/labels.h"
 
 enum { MOST_DP_STATES = 128 };
 
@@ -24,19 +24,27 @@ typedef struct {
     /* With a length: that holds from n = early.count on. Below `lowest` the model has no answer. */
     int64_t lowest;
     integers early;
+    integers table;                    /* set by dp_table: dp[0] to dp[rows - 1], row by row */
+    uint32_t twin[MOST_DP_STATES];     /* set by dp_twins */
+    state_words words[MOST_DP_STATES]; /* set by names_of_states, as is the next */
+    bool by_last_line;
 } small_dp;
 
 /* The same problem with a length at which its trellis holds for every length. */
 problem *dp_long_problem(ways_context *ctx, const problem *question, const length_parameter *length);
 
-/* Leaves `found` false if there is no such DP. With a length, the trellis is that of dp_long_problem. Close
- * it even after a failure. */
+/* Leaves `found` false if there is no such DP. With a length, the trellis is that of dp_long_problem. Free
+ * `early` even after a failure. */
 bool dp_find(const line_trellis *lines, const length_parameter *length, small_dp *dp);
 void dp_close(small_dp *dp);
 
-/* Sets `table` to dp[0] to dp[rows - 1], row by row. */
-bool dp_table(const small_dp *dp, size_t rows, integers *table);
-void dp_answer(const small_dp *dp, const integers *table, size_t row, mpz_t answer);
+/* In finish.c: sets endings[node] to the ways to end from each node, when *tail lines are left. False,
+ * without a failure, if they are too many. */
+bool dp_find_endings(const line_trellis *lines, const length_parameter *length, uint64_t *endings,
+                     int64_t *tail);
+
+bool dp_table(small_dp *dp, size_t rows);
+void dp_answer(const small_dp *dp, size_t row, mpz_t answer);
 
 /* Sets twin[s] to the first state whose count equals that of s in every row from `first_row` on. */
-bool dp_twins(const small_dp *dp, size_t first_row, uint32_t *twin);
+bool dp_twins(small_dp *dp, size_t first_row);

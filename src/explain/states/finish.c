@@ -1,7 +1,7 @@
 /* The machine treats the last lines apart, so it tells the ways to end from each state some lines before the
  * end. People run every line alike, and add up the states where an outcome may stop. The evaluator suggests
  * which those are, and they are taken if they give the same ways to end as the machine. */
-#include "explain/states/finish.h"
+#include "explain/states/dp.h"
 
 #include "lang/evaluate/evaluate.h"
 #include "trellis/cells.h"
@@ -17,7 +17,7 @@ static bool meets_tail(const line_trellis *lines, size_t node) {
 /* False, without a failure, if the ways to fill the tail are too many, or one of them is a fault. */
 static bool count_tail(const line_trellis *lines, int64_t length, uint64_t *endings) {
     ways_context *ctx = lines->ctx;
-    uint32_t *states = memory_new(ctx, 2 * lines->nodes.count, sizeof *states), count = 0;
+    uint32_t *states = book_new(lines->book, 2 * lines->nodes.count, sizeof *states), count = 0;
     if (!states)
         return false;
     for (size_t k = 0; k < lines->nodes.count; k++)
@@ -37,22 +37,20 @@ static bool count_tail(const line_trellis *lines, int64_t length, uint64_t *endi
         }
     cells_close(&tail);
     integers_free(ctx, &ways);
-    memory_free(ctx, states);
     return done;
 }
 
-static bool accepts(const line_trellis *lines, const problem *shorter, const word_list *labels) {
+static bool accepts(const line_trellis *lines, const problem *shorter, word_list labels) {
     ways_context *ctx = lines->ctx;
-    bool tiling = shorter->model->family == FAMILY_TILES;
     uint64_t covered;
-    if (tiling && lines_overhang(lines, labels, &covered, 1))
+    if (lines->tiling && lines_overhang(lines, labels, &covered, 1))
         return false;
-    uint32_t *symbols = memory_new(ctx, labels->count * (size_t)lines->sweep.width + 1, sizeof *symbols);
-    for (size_t line = 0; symbols && line < labels->count; line++)
+    uint32_t *symbols = memory_new(ctx, labels.count * (size_t)lines->sweep.width + 1, sizeof *symbols);
+    for (size_t line = 0; symbols && line < labels.count; line++)
         for (int64_t offset = 0; offset < lines->sweep.width; offset++) {
             cell at = order_cell(&lines->sweep, (position){(int64_t)line, offset});
-            uint32_t choice = intern_words(&lines->labels, labels->at[line])[offset];
-            if (tiling)
+            uint32_t choice = intern_words(&lines->labels, labels.at[line])[offset];
+            if (lines->tiling)
                 choice = choice == NO_CHOICE ? 0 : intern_words(&lines->tiles, choice)[0];
             symbols[(at.row - 1) * shorter->columns + at.column - 1] = choice;
         }
@@ -64,9 +62,9 @@ static bool accepts(const line_trellis *lines, const problem *shorter, const wor
 }
 
 /* Whether the witness is an outcome of the problem that ends with it. */
-static bool may_stop(const line_trellis *lines, const length_parameter *length, const word_list *labels) {
+static bool may_stop(const line_trellis *lines, const length_parameter *length, word_list labels) {
     const problem *question = lines->question;
-    int64_t kept = (int64_t)labels->count, fewer = lines->sweep.lines - kept;
+    int64_t kept = (int64_t)labels.count, fewer = lines->sweep.lines - kept;
     problem *made = NULL;
     if (length->index != SIZE_MAX && fewer % length->grows.lines == 0)
         made = problem_with(lines->ctx, question, length->index,
@@ -78,8 +76,7 @@ static bool may_stop(const line_trellis *lines, const length_parameter *length, 
     bool accepted = context_ok(lines->ctx) && accepts(lines, &shorter, labels);
     if (lines->ctx->status == WAYS_INVALID) /* a rule that faults on so short an outcome */
         context_recover(lines->ctx);
-    if (made)
-        problem_free(lines->ctx, made);
+    problem_free(lines->ctx, made);
     return accepted;
 }
 
@@ -103,22 +100,19 @@ static bool gives_endings(const line_trellis *lines, const uint64_t *stops, cons
     return true;
 }
 
-bool finish_find_endings(const line_trellis *lines, const length_parameter *length, uint64_t *endings,
-                         int64_t *tail) {
+bool dp_find_endings(const line_trellis *lines, const length_parameter *length, uint64_t *endings,
+                     int64_t *tail) {
     ways_context *ctx = lines->ctx;
     size_t count = lines->nodes.count;
     *tail = lines->sweep.lines - lines->body.end;
     if (*tail > LONGEST_TAIL / lines->sweep.width || !count_tail(lines, *tail, endings))
         return false;
-    uint64_t *stops = memory_new(ctx, 3 * count, sizeof *stops);
-    word_list labels = {0};
+    uint64_t *stops = book_new(lines->book, 3 * count, sizeof *stops);
     for (uint32_t node = 0; stops && node < count && context_ok(ctx); node++)
-        stops[node] = lines_witness(lines, node, &labels) && may_stop(lines, length, &labels);
+        stops[node] = may_stop(lines, length, lines_witness(lines, node));
     if (stops && context_ok(ctx) && gives_endings(lines, stops, endings, stops + count, stops + 2 * count)) {
         memcpy(endings, stops, count * sizeof *endings);
         *tail = 0;
     }
-    LIST_FREE(ctx, &labels);
-    memory_free(ctx, stops);
     return context_ok(ctx);
 }

@@ -1,7 +1,6 @@
 /* Lines, and the ways to fill them, as they are written in an explanation. */
 #pragma once
 
-#include "explain/phrase.h"
 #include "explain/states/lines.h"
 
 typedef struct {
@@ -10,27 +9,26 @@ typedef struct {
     const char *example; /* the shortest start of an outcome that leads here, or NULL */
 } state_words;
 
-/* "cell", "row" or "column" */
-const char *names_line(const problem *question, bool by_columns);
-
 /* What a line's cells are numbered by: "row" or "column". */
 const char *names_offset(const line_trellis *lines);
 
 /* A set of a line's cells, whose offsets are bits: as "101", and as "rows 1, 3 of the next column". A
  * negative `ahead` is the far end. */
-const char *names_bits(phrasebook *book, const line_trellis *lines, uint64_t offsets);
-const char *names_cells_ahead(phrasebook *book, const line_trellis *lines, uint64_t offsets, int64_t ahead);
+const char *names_bits(const line_trellis *lines, uint64_t offsets);
+const char *names_cells_ahead(const line_trellis *lines, uint64_t offsets, int64_t ahead);
 
 /* By places in the symbol list, ascending. */
-const char *names_symbol(phrasebook *book, const problem *question, uint32_t symbol);
-const char *names_symbols(phrasebook *book, const problem *question, const word_list *symbols);
+const char *names_symbols(const line_trellis *lines, const word_list *symbols);
 
-/* One way to fill a line; and several, with ranges run together and only the first few of many. */
-const char *names_label(phrasebook *book, const line_trellis *lines, uint32_t label);
-const char *names_labels(phrasebook *book, const line_trellis *lines, const word_list *labels);
+/* Ways to fill a line, with ranges run together and only the first few of many. */
+const char *names_labels(const line_trellis *lines, const word_list *labels);
+
+/* Those that lead from the node into the group; `groups` has one for each node. NO_ID stands for any group,
+ * and a node that has it is in none. */
+const char *names_moves(const line_trellis *lines, uint32_t node, const uint32_t *groups, uint32_t group);
 
 /* The lines in turn. */
-const char *names_in_turn(phrasebook *book, const line_trellis *lines, const uint32_t *labels, size_t count);
+const char *names_in_turn(const line_trellis *lines, const uint32_t *labels, size_t count);
 
 /* How lines are written, as a sentence with a space before it; or "". */
-const char *names_notation(phrasebook *book, const line_trellis *lines);
+const char *names_notation(const line_trellis *lines);

@@ -53,8 +53,7 @@ static bool prepare_line(line_source *self, int64_t line) {
     for (int64_t offset = 0; self->prepared != line && offset < lines->sweep.width; offset++) {
         position at = {line, offset};
         self->steps[offset] = machine_step_at(lines->compiled, at);
-        if (self->steps[offset] == NO_ID ||
-            (lines->question->model->family == FAMILY_TILES && !name_tiles(lines, at, &self->tiles[offset])))
+        if (self->steps[offset] == NO_ID || (lines->tiling && !name_tiles(lines, at, &self->tiles[offset])))
             return false;
     }
     self->prepared = line;
@@ -112,14 +111,26 @@ static bool add_moves(line_trellis *lines, const trellis *part) {
     return true;
 }
 
+const char *lines_noun(const problem *question, bool by_columns) {
+    return question->model->family == FAMILY_SEQUENCE || order_of(question, by_columns).width == 1 ? "cell"
+           : by_columns                                                                            ? "column"
+                                                                                                   : "row";
+}
+
 bool lines_can_open(const problem *question, bool by_columns) {
     int64_t width = order_of(question, by_columns).width;
     return width > 0 && width <= WIDEST_LINE &&
            (question->symbols.count <= MOST_RULED_SYMBOLS || !question->rules.count);
 }
 
-bool lines_open(ways_context *ctx, const problem *question, bool by_columns, line_trellis *lines) {
-    *lines = (line_trellis){.ctx = ctx, .question = question, .sweep = order_of(question, by_columns)};
+bool lines_open(phrasebook *book, const problem *question, bool by_columns, line_trellis *lines) {
+    ways_context *ctx = book->ctx;
+    *lines = (line_trellis){ctx,
+                            book,
+                            question,
+                            lines_noun(question, by_columns),
+                            question->model->family == FAMILY_TILES,
+                            .sweep = order_of(question, by_columns)};
     lines->compiled = machine_new(ctx, question, (machine_options){.by_columns = by_columns});
     lines->states = lines->compiled ? diagram_new(ctx, lines->compiled, false) : NULL;
     if (!lines->states || !LIST_PUSH(ctx, &lines->nodes, (line_node){.arrival = NO_ID}))
@@ -144,44 +155,40 @@ bool lines_open(ways_context *ctx, const problem *question, bool by_columns, lin
     LIST_FREE(ctx, &unrolled.found);
     for (size_t k = 0; k < WIDEST_LINE; k++)
         LIST_FREE(ctx, &unrolled.tiles[k]);
+    lines->witness = book_new(book, lines->nodes.count + 1, sizeof *lines->witness);
     return context_ok(ctx);
 }
 
 void lines_close(line_trellis *lines) {
     ways_context *ctx = lines->ctx;
-    if (lines->states)
-        diagram_free(lines->states);
-    if (lines->compiled)
-        machine_free(lines->compiled);
+    diagram_free(lines->states);
+    machine_free(lines->compiled);
     LIST_FREE(ctx, &lines->nodes, &lines->moves);
     intern_free(ctx, &lines->labels);
     intern_free(ctx, &lines->tiles);
 }
 
-bool lines_witness(const line_trellis *lines, uint32_t node, word_list *labels) {
-    size_t depth = (size_t)lines->nodes.at[node].depth;
-    if (!LIST_RESERVE(lines->ctx, labels, depth + 1))
-        return false;
-    labels->count = depth;
-    while (depth--) {
+word_list lines_witness(const line_trellis *lines, uint32_t node) {
+    word_list labels = {.at = lines->witness, .count = (size_t)lines->nodes.at[node].depth};
+    for (size_t depth = labels.count; depth--;) {
         transition last = lines->moves.at[lines->nodes.at[node].arrival];
-        labels->at[depth] = last.label;
+        labels.at[depth] = last.label;
         node = last.from;
     }
-    return true;
+    return labels;
 }
 
-size_t lines_overhang(const line_trellis *lines, const word_list *labels, uint64_t *covered, size_t room) {
+size_t lines_overhang(const line_trellis *lines, word_list labels, uint64_t *covered, size_t room) {
     size_t furthest = 0;
     memset(covered, 0, room * sizeof *covered);
-    for (size_t line = 0; line < labels->count; line++)
+    for (size_t line = 0; line < labels.count; line++)
         for (int64_t offset = 0; offset < lines->sweep.width; offset++) {
-            uint32_t laid = intern_words(&lines->labels, labels->at[line])[offset];
+            uint32_t laid = intern_words(&lines->labels, labels.at[line])[offset];
             for (size_t k = 1; laid != NO_CHOICE && k < intern_length(&lines->tiles, laid); k += 2) {
                 const uint32_t *part = intern_words(&lines->tiles, laid) + k;
-                if (line + part[0] < labels->count)
+                if (line + part[0] < labels.count)
                     continue;
-                size_t ahead = line + part[0] - labels->count;
+                size_t ahead = line + part[0] - labels.count;
                 furthest = MAX(furthest, ahead + 1);
                 covered[MIN(ahead, room - 1)] |= (uint64_t)1 << part[1];
             }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "compile/diagram.h"
+#include "explain/phrase.h"
 
 enum { WIDEST_LINE = 64 };
 
@@ -22,7 +23,10 @@ typedef struct {
 
 typedef struct {
     ways_context *ctx;
+    phrasebook *book; /* holds the words about it, and whatever else is as small */
     const problem *question;
+    const char *noun; /* for a line */
+    bool tiling;
     machine *compiled;
     diagram *states;
     order sweep;
@@ -35,13 +39,17 @@ typedef struct {
     /* A label has a word for each offset: a symbol's place, a tile, or NO_CHOICE. A tile is its symbol, then
      * for each cell the lines ahead and the offset. */
     intern_table labels, tiles;
+    uint32_t *witness; /* room for the longest, and one more label */
 } line_trellis;
+
+/* "cell", "row" or "column" */
+const char *lines_noun(const problem *question, bool by_columns);
 
 /* Whether its lines are worth trying: they have cells, but neither too many nor too many symbols. */
 bool lines_can_open(const problem *question, bool by_columns);
 
 /* The problem has at least one line and outlives its lines. Close it even after a failure. */
-bool lines_open(ways_context *ctx, const problem *question, bool by_columns, line_trellis *lines);
+bool lines_open(phrasebook *book, const problem *question, bool by_columns, line_trellis *lines);
 void lines_close(line_trellis *lines);
 
 static inline bool lines_complete(const line_trellis *lines) {
@@ -50,9 +58,9 @@ static inline bool lines_complete(const line_trellis *lines) {
 
 int64_t lines_fold(const line_trellis *lines, int64_t line);
 
-/* Sets `labels` to those of the node's shortest way from the start. */
-bool lines_witness(const line_trellis *lines, uint32_t node, word_list *labels);
+/* The labels of the node's shortest way from the start. They last until the next call. */
+word_list lines_witness(const line_trellis *lines, uint32_t node);
 
 /* Sets covered[k] to the offsets, as bits, that the witness's tiles cover in line k after it; the last entry
  * takes all further lines too. Returns how many lines they stick out. */
-size_t lines_overhang(const line_trellis *lines, const word_list *labels, uint64_t *covered, size_t room);
+size_t lines_overhang(const line_trellis *lines, word_list labels, uint64_t *covered, size_t room);

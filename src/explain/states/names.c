@@ -9,26 +9,19 @@
 
 enum { DEEPEST_OVERHANG = 64, MOST_CLAUSES = 8, LONGEST_NAME = 24 };
 
-static const char *example_of(phrasebook *book, const line_trellis *lines, uint32_t node) {
-    word_list labels = {0};
-    const char *words = lines_witness(lines, node, &labels) && node
-                            ? names_in_turn(book, lines, labels.at, labels.count)
-                            : "the start";
-    LIST_FREE(book->ctx, &labels);
-    return words;
+static const char *example_of(const line_trellis *lines, uint32_t node) {
+    word_list labels = lines_witness(lines, node);
+    return node ? names_in_turn(lines, labels.at, labels.count) : "the start";
 }
 
-static state_words overhang_words(phrasebook *book, const line_trellis *lines, uint32_t node) {
-    word_list labels = {0};
+static state_words overhang_words(const line_trellis *lines, uint32_t node) {
+    phrasebook *book = lines->book;
     uint64_t covered[DEEPEST_OVERHANG];
-    size_t reach = lines_witness(lines, node, &labels)
-                       ? lines_overhang(lines, &labels, covered, DEEPEST_OVERHANG)
-                       : 0,
-           solid = 0;
-    LIST_FREE(book->ctx, &labels);
+    size_t reach = lines_overhang(lines, lines_witness(lines, node), covered, DEEPEST_OVERHANG);
+    size_t drawn = MIN(reach, (size_t)DEEPEST_OVERHANG), solid = 0;
     if (!reach)
         return (state_words){"flush", "no tile sticks out", NULL};
-    while (solid < MIN(reach, (size_t)DEEPEST_OVERHANG) && covered[solid])
+    while (solid < drawn && covered[solid])
         solid++;
     if (lines->sweep.width == 1 && solid == reach)
         return (state_words){phrase(book, "out_%zu", reach),
@@ -36,19 +29,14 @@ static state_words overhang_words(phrasebook *book, const line_trellis *lines, u
                                        : "a tile covers the next cell",
                              NULL};
     phrase_list names = {0}, parts = {0};
-    for (size_t ahead = 0; ahead < MIN(reach, (size_t)DEEPEST_OVERHANG); ahead++) {
-        const char *cells = names_cells_ahead(book, lines, covered[ahead],
-                                              ahead + 1 < DEEPEST_OVERHANG ? (int64_t)ahead : -1);
-        phrase_push(book, &names, names_bits(book, lines, covered[ahead]));
+    for (size_t ahead = 0; ahead < drawn; ahead++) {
+        int64_t distance = ahead + 1 < DEEPEST_OVERHANG ? (int64_t)ahead : -1;
+        phrase_push(book, &names, names_bits(lines, covered[ahead]));
         if (covered[ahead])
-            phrase_push(book, &parts, cells);
+            phrase_push(book, &parts, names_cells_ahead(lines, covered[ahead], distance));
     }
     return (state_words){phrase(book, "out_%s", phrase_join(book, &names, "_", "_")),
                          phrase(book, "tiles cover %s", phrase_join(book, &parts, "; ", ", and ")), NULL};
-}
-
-static bool is_tiling(const line_trellis *lines) {
-    return lines->question->model->family == FAMILY_TILES;
 }
 
 static void add_clause(phrasebook *book, phrase_list *clauses, const char *clause) {
@@ -73,7 +61,7 @@ static uint32_t reader_state(const word_list *readers, uint32_t which) {
 }
 
 /* An automaton's state is named by the shortest way into it. */
-static void add_progress(phrasebook *book, const line_trellis *lines, uint32_t node, phrase_list *clauses) {
+static void add_progress(const line_trellis *lines, uint32_t node, phrase_list *clauses) {
     word_list readers = {0}, earlier = {0};
     residual_readers(lines, node, &readers);
     for (size_t k = 0; k < readers.count && clauses->count < MOST_CLAUSES; k += 2) {
@@ -81,13 +69,13 @@ static void add_progress(phrasebook *book, const line_trellis *lines, uint32_t n
         while (first < node && residual_readers(lines, first, &earlier) &&
                reader_state(&earlier, readers.at[k]) != readers.at[k + 1])
             first++;
-        const char *pattern = tell_pattern(book, lines, readers.at[k]);
+        const char *pattern = tell_pattern(lines, readers.at[k]);
         add_clause(
-            book, clauses,
-            first ? phrase(book, "%s stands as it does after %s", pattern, example_of(book, lines, first))
-                  : phrase(book, "%s stands as at the start", pattern));
+            lines->book, clauses,
+            first ? phrase(lines->book, "%s stands as it does after %s", pattern, example_of(lines, first))
+                  : phrase(lines->book, "%s stands as at the start", pattern));
     }
-    LIST_FREE(book->ctx, &readers, &earlier);
+    LIST_FREE(lines->ctx, &readers, &earlier);
 }
 
 /* Which fields a description takes from their residuals. */
@@ -97,9 +85,9 @@ typedef struct {
     bool patterns_told;
 } field_use;
 
-static bool sort_fields(phrasebook *book, const line_trellis *lines, const uint32_t *live, field_use *use) {
+static bool sort_fields(const line_trellis *lines, const uint32_t *live, field_use *use) {
     size_t fields = machine_field_count(lines->compiled);
-    use->local = arena_new(book->ctx, &book->pool, 2 * fields + 1, sizeof(bool));
+    use->local = book_new(lines->book, 2 * fields + 1, sizeof(bool));
     if (!use->local)
         return false;
     use->silent = use->local + fields;
@@ -107,46 +95,45 @@ static bool sort_fields(phrasebook *book, const line_trellis *lines, const uint3
         field_info info = machine_field(lines->compiled, field);
         use->local[field] = true;
         use->silent[field] =
-            info.kind == FIELD_FAULT || info.values == 1 || (info.kind == FIELD_CELLS && is_tiling(lines));
+            info.kind == FIELD_FAULT || info.values == 1 || (info.kind == FIELD_CELLS && lines->tiling);
         const char *first = NULL;
         bool varies = !live;
         for (uint32_t node = 0; live && !use->silent[field] && node < lines->nodes.count; node++) {
             if (live[node] == NO_ID)
                 continue;
             use->local[field] &= residual_is_local(lines, node, field);
-            const char *words = varies ? NULL : residual_words(book, lines, node, field);
+            const char *words = varies ? NULL : residual_words(lines, node, field);
             first = first ? first : words ? words : "";
             varies |= strcmp(first, words ? words : "") != 0;
         }
         use->silent[field] |= !varies;
     }
-    return context_ok(book->ctx);
+    return context_ok(lines->ctx);
 }
 
-static void add_residuals(phrasebook *book, const line_trellis *lines, uint32_t node, const field_use *use,
+static void add_residuals(const line_trellis *lines, uint32_t node, const field_use *use,
                           phrase_list *clauses) {
-    residual_of_cells(book, lines, node, use->silent, clauses);
+    residual_of_cells(lines, node, use->silent, clauses);
     for (size_t field = 0; field < machine_field_count(lines->compiled); field++)
         if (!use->silent[field] && machine_field(lines->compiled, field).kind != FIELD_CELLS)
-            add_clause(book, clauses, residual_words(book, lines, node, field));
+            add_clause(lines->book, clauses, residual_words(lines, node, field));
     if (!use->patterns_told)
-        add_progress(book, lines, node, clauses);
+        add_progress(lines, node, clauses);
 }
 
-state_words names_of_node(phrasebook *book, const line_trellis *lines, uint32_t node) {
+state_words names_of_node(const line_trellis *lines, uint32_t node) {
     field_use use = {0};
     phrase_list clauses = {0};
-    if (is_tiling(lines))
-        add_clause(book, &clauses, overhang_words(book, lines, node).meaning);
-    if (sort_fields(book, lines, NULL, &use))
-        add_residuals(book, lines, node, &use, &clauses);
-    return (state_words){NULL, join_clauses(book, clauses), example_of(book, lines, node)};
+    if (lines->tiling)
+        add_clause(lines->book, &clauses, overhang_words(lines, node).meaning);
+    if (sort_fields(lines, NULL, &use))
+        add_residuals(lines, node, &use, &clauses);
+    return (state_words){NULL, join_clauses(lines->book, clauses), example_of(lines, node)};
 }
 
 /* The nodes of a DP by their local fields, and perhaps their patterns too: what the last lines may determine.
  */
 typedef struct {
-    phrasebook *book;
     const small_dp *dp;
     uint32_t *lasting; /* for each node, its state if that lasts; else NO_ID */
     uint32_t *block;
@@ -189,13 +176,12 @@ static bool pending_windows(const recent_past *past) {
 
 static void name_recent_past(recent_past *past) {
     const line_trellis *lines = past->dp->lines;
-    phrasebook *book = past->book;
-    for (int with_patterns = 1; with_patterns >= 0 && !past->words && !is_tiling(lines); with_patterns--) {
+    for (int with_patterns = 1; with_patterns >= 0 && !past->words && !lines->tiling; with_patterns--) {
         partition blocks = {lines, past->block, group_nodes(past, with_patterns), NULL};
-        blocks.words = arena_new(book->ctx, &book->pool, blocks.count + 1, sizeof *blocks.words);
+        blocks.words = book_new(lines->book, blocks.count + 1, sizeof *blocks.words);
         if (!blocks.words || blocks.count < 2 ||
-            !(suffix_by_last_line(book, &blocks) || suffix_by_longest_end(book, &blocks) ||
-              (pending_windows(past) && suffix_by_last_two(book, &blocks))))
+            !(suffix_by_last_line(&blocks) || suffix_by_longest_end(&blocks) ||
+              (pending_windows(past) && suffix_by_last_two(&blocks))))
             continue;
         past->words = blocks.words;
         past->use.patterns_told = with_patterns;
@@ -203,33 +189,32 @@ static void name_recent_past(recent_past *past) {
 }
 
 static state_words describe(recent_past *past, uint32_t node) {
-    phrasebook *book = past->book;
     const line_trellis *lines = past->dp->lines;
     bool told = past->words && past->block[node] != NO_ID;
-    state_words recent = is_tiling(lines) ? overhang_words(book, lines, node)
-                         : told           ? past->words[past->block[node]]
-                                          : (state_words){0};
+    state_words recent = lines->tiling ? overhang_words(lines, node)
+                         : told        ? past->words[past->block[node]]
+                                       : (state_words){0};
     size_t fields = machine_field_count(lines->compiled);
     field_use use = past->use;
-    use.silent = arena_copy(book->ctx, &book->pool, use.silent, fields + 1, sizeof(bool));
+    use.silent = arena_copy(lines->ctx, &lines->book->pool, use.silent, fields + 1, sizeof(bool));
     phrase_list clauses = {0};
-    add_clause(book, &clauses, recent.meaning);
+    add_clause(lines->book, &clauses, recent.meaning);
     for (size_t field = 0; use.silent && told && field < fields; field++)
         use.silent[field] |= use.local[field];
     if (use.silent)
-        add_residuals(book, lines, node, &use, &clauses);
-    return (state_words){clauses.count == 1 && recent.name ? recent.name : "", join_clauses(book, clauses),
-                         NULL};
+        add_residuals(lines, node, &use, &clauses);
+    return (state_words){clauses.count == 1 && recent.name ? recent.name : "",
+                         join_clauses(lines->book, clauses), NULL};
 }
 
 /* A state may stand for several nodes, which then have the same future, and for only some lines of a period.
  */
 static state_words describe_state(recent_past *past, uint32_t state) {
-    phrasebook *book = past->book;
     const line_trellis *lines = past->dp->lines;
+    phrasebook *book = lines->book;
     phrase_list meanings = {0}, phases = {0};
     state_words words = {0};
-    for (size_t k = 1; k <= lines->nodes.count && context_ok(book->ctx); k++) {
+    for (size_t k = 1; k <= lines->nodes.count && context_ok(lines->ctx); k++) {
         uint32_t node = (uint32_t)(k % lines->nodes.count); /* the start is the worst example */
         bool in_body = lines->nodes.at[node].line >= lines->body.first;
         if (past->lasting[node] != state || (meanings.count && !(node && in_body)))
@@ -240,7 +225,7 @@ static state_words describe_state(recent_past *past, uint32_t state) {
             continue;
         state_words one = describe(past, node);
         if (!meanings.count)
-            words = (state_words){one.name, one.meaning, example_of(book, lines, node)};
+            words = (state_words){one.name, one.meaning, example_of(lines, node)};
         add_clause(book, &meanings, one.meaning);
     }
     if (!meanings.count)
@@ -253,13 +238,14 @@ static state_words describe_state(recent_past *past, uint32_t state) {
         words.meaning = phrase(book, "k %% %" PRId64 " is %s; %s", lines->period,
                                phrase_join(book, &phases, ", ", " or "), words.meaning);
     }
-    if (is_tiling(lines) && !lines->question->rules.count && !lines->sweep.lines_wrap)
+    if (lines->tiling && !lines->question->rules.count && !lines->sweep.lines_wrap)
         words.example = NULL;
     return words;
 }
 
 /* If some name is missing, long or shared, all the states that last are numbered instead. */
-static void settle_names(phrasebook *book, const small_dp *dp, state_words *words) {
+static void settle_names(const small_dp *dp, state_words *words) {
+    const line_trellis *lines = dp->lines;
     phrase_list names = {0};
     size_t missing = 0;
     for (size_t state = 0; state < dp->lasting; state++)
@@ -271,28 +257,26 @@ static void settle_names(phrasebook *book, const small_dp *dp, state_words *word
         const char *name = words[state].name;
         fit &= *name && name[strlen(name) - 1] != '_' && strlen(name) <= LONGEST_NAME &&
                !phrase_listed(&names, name);
-        phrase_push(book, &names, name);
+        phrase_push(lines->book, &names, name);
     }
     for (size_t state = 0; state < dp->lasting && !fit; state++)
-        words[state].name = phrase(book, "s%zu", state);
-    const char *line = names_line(dp->lines->question, dp->lines->sweep.by_columns);
+        words[state].name = phrase(lines->book, "s%zu", state);
     for (size_t state = dp->lasting; state < dp->count; state++) {
         uint32_t node = dp->node_of[state];
         words[state].name = node || phrase_listed(&names, "start")
-                                ? phrase(book, "opening%zu", state - dp->lasting)
+                                ? phrase(lines->book, "opening%zu", state - dp->lasting)
                                 : "start";
-        words[state].meaning =
-            node ? phrase(book, "among the first %ss, as after %s", line, example_of(book, dp->lines, node))
-                 : "nothing is filled yet";
+        words[state].meaning = node ? phrase(lines->book, "among the first %ss, as after %s", lines->noun,
+                                             example_of(lines, node))
+                                    : "nothing is filled yet";
     }
 }
 
-const char *names_of_states(phrasebook *book, const small_dp *dp, state_words *words, bool *by_last_line) {
+const char *names_of_states(small_dp *dp) {
+    state_words *words = dp->words;
     const line_trellis *lines = dp->lines;
-    recent_past past = {.book = book,
-                        .dp = dp,
-                        .lasting =
-                            arena_new(book->ctx, &book->pool, 2 * lines->nodes.count, sizeof(uint32_t))};
+    phrasebook *book = lines->book;
+    recent_past past = {dp, .lasting = book_new(book, 2 * lines->nodes.count, sizeof(uint32_t))};
     for (size_t state = 0; state < dp->count; state++)
         words[state] = (state_words){"", "", NULL};
     if (!past.lasting)
@@ -300,20 +284,18 @@ const char *names_of_states(phrasebook *book, const small_dp *dp, state_words *w
     past.block = past.lasting + lines->nodes.count;
     for (size_t node = 0; node < lines->nodes.count; node++)
         past.lasting[node] = dp->state_of[node] < dp->lasting ? dp->state_of[node] : NO_ID;
-    const char *line = names_line(lines->question, lines->sweep.by_columns), *idea = NULL;
-    *by_last_line =
-        !is_tiling(lines) && suffix_by_last_line(book, &(partition){lines, past.lasting, dp->lasting, words});
-    if (dp->lasting == 1 && !is_tiling(lines)) {
+    const char *line = lines->noun, *idea = NULL;
+    partition lasting = {lines, past.lasting, dp->lasting, words};
+    dp->by_last_line = !lines->tiling && suffix_by_last_line(&lasting);
+    if (dp->lasting == 1 && !lines->tiling) {
         words[0] = (state_words){"any", phrase(book, "whatever the %ss so far hold", line), NULL};
         idea = "nothing at all";
-    } else if (*by_last_line) {
+    } else if (dp->by_last_line) {
         idea = phrase(book, "only the last %s", line);
-    } else if (!is_tiling(lines) &&
-               suffix_by_longest_end(book, &(partition){lines, dp->state_of, dp->count, words})) {
+    } else if (!lines->tiling && suffix_by_longest_end(&(partition){lines, dp->state_of, dp->count, words})) {
         idea = phrase(book, "how the %ss so far end: the longest of the ends below that fits them", line);
-    } else if (sort_fields(book, lines, past.lasting, &past.use)) {
-        if (pending_windows(&past) && !is_tiling(lines) &&
-            suffix_by_last_two(book, &(partition){lines, past.lasting, dp->lasting, words}))
+    } else if (sort_fields(lines, past.lasting, &past.use)) {
+        if (pending_windows(&past) && !lines->tiling && suffix_by_last_two(&lasting))
             idea = phrase(book, "the last two %ss, and pairs after which the same can follow share a state",
                           line);
         else
@@ -321,6 +303,6 @@ const char *names_of_states(phrasebook *book, const small_dp *dp, state_words *w
         for (uint32_t state = 0; !idea && state < dp->lasting; state++)
             words[state] = describe_state(&past, state);
     }
-    settle_names(book, dp, words);
+    settle_names(dp, words);
     return idea;
 }

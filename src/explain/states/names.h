@@ -5,9 +5,9 @@
 #include "explain/states/dp.h"
 #include "explain/states/labels.h"
 
-/* Sets one for each of the DP's states. Returns what they remember, if one idea covers them all; else NULL.
+/* Sets the DP's words. Returns what they remember, if one idea covers them all; else NULL.
  */
-const char *names_of_states(phrasebook *book, const small_dp *dp, state_words *words, bool *by_last_line);
+const char *names_of_states(small_dp *dp);
 
 /* For any node, whether or not there is a DP. It is given no name. */
-state_words names_of_node(phrasebook *book, const line_trellis *lines, uint32_t node);
+state_words names_of_node(const line_trellis *lines, uint32_t node);

@@ -5,7 +5,13 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MOST_WORDED_TERMS = 60, LONGEST_WORDS = 300, DRAWN_LINES = 16, MOST_DEMANDS = 8 };
+enum {
+    MOST_WORDED_TERMS = 60,
+    MOST_READ_TERMS = 600,
+    LONGEST_WORDS = 300,
+    DRAWN_LINES = 16,
+    MOST_DEMANDS = 8
+};
 
 uint32_t residual_value(const line_trellis *lines, uint32_t node, size_t field) {
     size_t words;
@@ -34,8 +40,7 @@ static bool looks_far(const terms *store, term t, int *budget) {
 }
 
 bool residual_is_local(const line_trellis *lines, uint32_t node, size_t field) {
-    return !looks_far(machine_terms(lines->compiled), term_of(lines, node, field),
-                      &(int){10 * MOST_WORDED_TERMS});
+    return !looks_far(machine_terms(lines->compiled), term_of(lines, node, field), &(int){MOST_READ_TERMS});
 }
 
 static void gather_readers(const line_trellis *lines, term t, word_list *readers, int *budget) {
@@ -48,16 +53,15 @@ static void gather_readers(const line_trellis *lines, term t, word_list *readers
 }
 
 bool residual_readers(const line_trellis *lines, uint32_t node, word_list *readers) {
+    bool sequence = lines->question->model->family == FAMILY_SEQUENCE;
     readers->count = 0;
-    for (size_t field = 0;
-         lines->question->model->family == FAMILY_SEQUENCE && field < machine_field_count(lines->compiled);
-         field++)
-        gather_readers(lines, term_of(lines, node, field), readers, &(int){10 * MOST_WORDED_TERMS});
+    for (size_t field = 0; sequence && field < machine_field_count(lines->compiled); field++)
+        gather_readers(lines, term_of(lines, node, field), readers, &(int){MOST_READ_TERMS});
     return context_ok(lines->ctx);
 }
 
 /* The instances of a rule that are all still to come, just as it is written, tell nothing about the state. */
-static bool is_untouched(const teller *self, term t, size_t field) {
+static bool is_untouched(const wording *self, term t, size_t field) {
     if (term_kind_of(self->store, t) == TERM_EVERY && term_open(self->store, t).operands[0] == TERM_TRUE)
         return true;
     term start = machine_field_term(self->lines->compiled, field, 0);
@@ -66,7 +70,7 @@ static bool is_untouched(const teller *self, term t, size_t field) {
     for (size_t k = 0; k < all.count; k++)
         found |= all.operands[k] == t;
     return found && term_kind_of(self->store, t) == TERM_EVERY &&
-           !looks_far(self->store, t, &(int){10 * MOST_WORDED_TERMS});
+           !looks_far(self->store, t, &(int){MOST_READ_TERMS});
 }
 
 /* Only totals over cells, with their factors; the constant is left out. */
@@ -87,7 +91,7 @@ static bool same_totals(const terms *store, term a, term b, int64_t *gain) {
 /* People remember a total so far, not what the rest must make up. That can be told when the residual is the
  * rule as it was at the start, but for a constant. NULL if it is not, or if a plain count has better words.
  */
-static const char *total_so_far(teller *self, term start, term now) {
+static const char *total_so_far(wording *self, term start, term now) {
     term_node before = term_open(self->store, start), after = term_open(self->store, now);
     if (before.kind != after.kind || !before.count)
         return NULL;
@@ -130,8 +134,8 @@ static const char *shortened(phrasebook *book, const char *words) {
                : phrase(book, "%.*s ...", (int)(LONGEST_WORDS + strcspn(words + LONGEST_WORDS, " ")), words);
 }
 
-const char *residual_words(phrasebook *book, const line_trellis *lines, uint32_t node, size_t field) {
-    teller self = {book, lines, machine_terms(lines->compiled), NULL, MOST_WORDED_TERMS, false};
+const char *residual_words(const line_trellis *lines, uint32_t node, size_t field) {
+    wording self = {lines->book, lines, machine_terms(lines->compiled), NULL, MOST_WORDED_TERMS, false};
     term whole = term_of(lines, node, field);
     term_node all = conjuncts(self.store, &whole);
     phrase_list parts = {0};
@@ -141,8 +145,8 @@ const char *residual_words(phrasebook *book, const line_trellis *lines, uint32_t
     self.past = false;
     for (size_t k = 0; k < all.count && self.budget > 0; k++)
         if (!is_untouched(&self, all.operands[k], field))
-            phrase_push(book, &parts, tell_condition(&self, all.operands[k], true));
-    return parts.count ? shortened(book, phrase_join(book, &parts, "; ", "; ")) : NULL;
+            phrase_push(lines->book, &parts, tell_condition(&self, all.operands[k], true));
+    return parts.count ? shortened(lines->book, phrase_join(lines->book, &parts, "; ", "; ")) : NULL;
 }
 
 /* The cells, in the next lines, that are allowed one set of symbols. */
@@ -152,21 +156,20 @@ typedef struct {
     size_t lines;
 } cell_demand;
 
-static const char *demand_words(const teller *self, const cell_demand *demand) {
+static const char *demand_words(const wording *self, const cell_demand *demand) {
     const line_trellis *lines = self->lines;
-    const char *line = names_line(lines->question, lines->sweep.by_columns),
-               *allowed = tell_allowed(self, demand->set, true);
+    const char *line = lines->noun, *allowed = tell_allowed(self, demand->set, true);
     phrase_list parts = {0};
     size_t marked = 0;
     for (size_t ahead = 0; ahead < demand->lines; ahead++) {
         marked += demand->offsets[ahead] != 0;
-        phrase_push(self->book, &parts, names_bits(self->book, lines, demand->offsets[ahead]));
+        phrase_push(self->book, &parts, names_bits(lines, demand->offsets[ahead]));
     }
     if (marked == 1)
-        return phrase(self->book, "%s must be %s",
-                      names_cells_ahead(self->book, lines, demand->offsets[demand->lines - 1],
-                                        (int64_t)demand->lines - 1),
-                      allowed);
+        return phrase(
+            self->book, "%s must be %s",
+            names_cells_ahead(lines, demand->offsets[demand->lines - 1], (int64_t)demand->lines - 1),
+            allowed);
     if (lines->sweep.width == 1 && marked == demand->lines)
         return phrase(self->book, "the next %zu cells must be %s", marked, allowed);
     const char *between = lines->sweep.width > 1 ? " " : "";
@@ -187,9 +190,9 @@ static bool mark_cell(cell_demand *demands, uint32_t set, term_node where) {
     return true;
 }
 
-void residual_of_cells(phrasebook *book, const line_trellis *lines, uint32_t node, const bool *silent,
-                       phrase_list *clauses) {
-    teller self = {book, lines, machine_terms(lines->compiled), NULL, INT32_MAX, false};
+void residual_of_cells(const line_trellis *lines, uint32_t node, const bool *silent, phrase_list *clauses) {
+    phrasebook *book = lines->book;
+    wording self = {lines->book, lines, machine_terms(lines->compiled), NULL, INT32_MAX, false};
     cell_demand demands[MOST_DEMANDS] = {0};
     phrase_list others = {0};
     for (size_t field = 0; field < machine_field_count(lines->compiled); field++) {

@@ -12,11 +12,11 @@ typedef struct {
 } partition;
 
 /* "the last cell is 2 or 3". False, without a failure, unless each way to fill a line leads to one block. */
-bool suffix_by_last_line(phrasebook *book, const partition *blocks);
+bool suffix_by_last_line(const partition *blocks);
 
 /* "the last two cells are 01 or 11", in the same way. */
-bool suffix_by_last_two(phrasebook *book, const partition *blocks);
+bool suffix_by_last_two(const partition *blocks);
 
 /* "it ends with 011", as in the automaton of Aho and Corasick: each block has one shortest way in, and the
  * longest of them that ends the lines so far gives the block. False, without a failure, if that is not so. */
-bool suffix_by_longest_end(phrasebook *book, const partition *blocks);
+bool suffix_by_longest_end(const partition *blocks);

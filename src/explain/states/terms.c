@@ -3,17 +3,17 @@
 #include <inttypes.h>
 #include <string.h>
 
-const char *tell_pattern(phrasebook *book, const line_trellis *lines, uint32_t which) {
+const char *tell_pattern(const line_trellis *lines, uint32_t which) {
     const lowered *node = machine_feed(lines->compiled, which)->node;
     return node->tracker == TRACK_MATCHES
-               ? phrase(book, "\"%s\"",
-                        phrase_plain(book, node->pattern.source->text + node->pattern.offset,
+               ? phrase(lines->book, "\"%s\"",
+                        phrase_plain(lines->book, node->pattern.source->text + node->pattern.offset,
                                      node->pattern.length))
-               : phrase_source(book, node->where);
+               : phrase_source(lines->book, node->where);
 }
 
-static const char *line_words(const teller *self, term_node where) {
-    const char *line = names_line(self->lines->question, self->lines->sweep.by_columns);
+static const char *line_words(const wording *self, term_node where) {
+    const char *line = self->lines->noun;
     int64_t from_end = self->lines->sweep.lines - 1 - where.b;
     if (from_end && (!self->lines->repeats || where.b < self->lines->body.end))
         return phrase(self->book, "%s %" PRId64, line, where.b + 1);
@@ -21,9 +21,9 @@ static const char *line_words(const teller *self, term_node where) {
                     : phrase(self->book, "the final %s", line);
 }
 
-static const char *cell_words(const teller *self, term_node where) {
+static const char *cell_words(const wording *self, term_node where) {
     if (where.kind == TERM_CELL)
-        return names_cells_ahead(self->book, self->lines, (uint64_t)1 << where.a, where.b);
+        return names_cells_ahead(self->lines, (uint64_t)1 << where.a, where.b);
     if (self->lines->sweep.width == 1)
         return line_words(self, where);
     return phrase(self->book, "%s %" PRId64 " of %s", names_offset(self->lines), where.a + 1,
@@ -31,36 +31,36 @@ static const char *cell_words(const teller *self, term_node where) {
 }
 
 /* The symbols that are in the set, or those that are not. */
-static const char *set_words(const teller *self, uint32_t set, bool inside) {
+static const char *set_words(const wording *self, uint32_t set, bool inside) {
     word_list symbols = {0};
     for (uint32_t symbol = 0; symbol < self->lines->question->symbols.count; symbol++)
         if (term_set_has(self->store, set, symbol) == inside)
             (void)LIST_PUSH(self->book->ctx, &symbols, symbol);
-    const char *words = symbols.count ? names_symbols(self->book, self->lines->question, &symbols) : "none";
+    const char *words = symbols.count ? names_symbols(self->lines, &symbols) : "none";
     LIST_FREE(self->book->ctx, &symbols);
     return words;
 }
 
-const char *tell_allowed(const teller *self, uint32_t set, bool inside) {
+const char *tell_allowed(const wording *self, uint32_t set, bool inside) {
     const char *yes = set_words(self, set, inside), *no = set_words(self, set, !inside);
     bool single = !strchr(yes, ' ') && !strstr(yes, "..");
     return single || strlen(yes) <= strlen(no) + 2 ? yes : phrase(self->book, "not %s", no);
 }
 
-static const char *operand_words(teller *self, term t) {
+static const char *operand_words(wording *self, term t) {
     term_kind kind = term_kind_of(self->store, t);
     const char *words = tell_number(self, t);
     return kind == TERM_SUM || kind == TERM_OPERATION ? phrase(self->book, "(%s)", words) : words;
 }
 
-static const char *listed_words(teller *self, term_node node, size_t first) {
+static const char *listed_words(wording *self, term_node node, size_t first) {
     phrase_list parts = {0};
     for (size_t k = first; k < node.count && self->budget > 0; k++)
         phrase_push(self->book, &parts, tell_number(self, node.operands[k]));
     return phrase_join(self->book, &parts, ", ", ", ");
 }
 
-static const char *sum_words(teller *self, term_node node) {
+static const char *sum_words(wording *self, term_node node) {
     const char *words = node.a ? phrase(self->book, "%" PRId64, node.a) : "";
     for (size_t k = 0; k < node.count && self->budget > 0; k++) {
         const char *part = tell_number(self, node.operands[k]);
@@ -73,7 +73,7 @@ static const char *sum_words(teller *self, term_node node) {
     return words;
 }
 
-static const char *operation_words(teller *self, term_node node, bool holds) {
+static const char *operation_words(wording *self, term_node node, bool holds) {
     static const char *const signs[] = {"+",   "-",   "*",  "/",  "%", "^",  "abs", "gcd",
                                         "min", "max", "==", "!=", "<", "<=", ">",   ">="};
     static const operation opposites[] = {OP_UNEQUAL, OP_EQUAL, OP_AT_LEAST, OP_GREATER, OP_AT_MOST, OP_LESS};
@@ -86,7 +86,7 @@ static const char *operation_words(teller *self, term_node node, bool holds) {
 }
 
 /* Which of the unfilled cells a feed covers. */
-static const char *rest_words(const teller *self, const feed *from) {
+static const char *rest_words(const wording *self, const feed *from) {
     const order *sweep = &self->lines->sweep;
     const char *words = self->past            ? "the cells so far"
                         : from->slot != NO_ID ? "the new cells up to there"
@@ -102,7 +102,7 @@ static const char *rest_words(const teller *self, const feed *from) {
                : words;
 }
 
-static const char *feed_words(teller *self, term_node node) {
+static const char *feed_words(wording *self, term_node node) {
     const feed *from = machine_feed(self->lines->compiled, (size_t)node.a);
     switch (from->kind) {
     case FEED_COUNT:
@@ -120,15 +120,14 @@ static const char *feed_words(teller *self, term_node node) {
     case FEED_CELLS:
         return rest_words(self, from);
     case FEED_TRACKER:
-        return phrase(self->book, "the further matches of %s",
-                      tell_pattern(self->book, self->lines, (uint32_t)node.a));
+        return phrase(self->book, "the further matches of %s", tell_pattern(self->lines, (uint32_t)node.a));
     default:
         return phrase(self->book, "the rest of %s",
                       from->node ? phrase_source(self->book, from->node->where) : "the board");
     }
 }
 
-static const char *hole_words(teller *self, term_node node) {
+static const char *hole_words(wording *self, term_node node) {
     size_t index = node.tag >> HOLE_FLAG_BITS;
     if (!self->family || index >= self->family->members.slots.count)
         return "a later value";
@@ -138,7 +137,7 @@ static const char *hole_words(teller *self, term_node node) {
     return filled.node ? phrase_source(self->book, filled.node->where) : "a later value";
 }
 
-const char *tell_number(teller *self, term t) {
+const char *tell_number(wording *self, term t) {
     phrasebook *book = self->book;
     term_node node = term_open(self->store, t);
     if (self->budget-- <= 0)
@@ -193,7 +192,7 @@ const char *tell_number(teller *self, term t) {
     }
 }
 
-static const char *bounds_words(teller *self, int64_t least, int64_t most) {
+static const char *bounds_words(wording *self, int64_t least, int64_t most) {
     if (least == most)
         return phrase(self->book, "%" PRId64, least);
     if (least == INT64_MIN || most == INT64_MAX)
@@ -203,7 +202,7 @@ static const char *bounds_words(teller *self, int64_t least, int64_t most) {
 }
 
 /* The totals that most rules have, in words of their own; NULL for any other. */
-static const char *total_words(teller *self, term_node total, int64_t least, int64_t most) {
+static const char *total_words(wording *self, term_node total, int64_t least, int64_t most) {
     const feed *from = total.kind == TERM_TOTAL ? machine_feed(self->lines->compiled, (size_t)total.a) : NULL;
     if (total.kind == TERM_DISTINCT && total.count == 1 &&
         term_kind_of(self->store, total.operands[0]) == TERM_REST)
@@ -225,7 +224,7 @@ static const char *total_words(teller *self, term_node total, int64_t least, int
                                bounds_words(self, least, most), symbols);
 }
 
-static const char *number_so_far(teller *self, term_node node) {
+static const char *number_so_far(wording *self, term_node node) {
     bool remainder = lowered_of(term_site_expr(self->store, node.tag))->op == OP_REMAINDER;
     if (node.a != (node.b < 0 ? -1 : 0))
         return "the digits so far leave the comparison open";
@@ -235,7 +234,7 @@ static const char *number_so_far(teller *self, term_node node) {
                   node.b);
 }
 
-static const char *within_words(teller *self, term_node node, bool holds) {
+static const char *within_words(wording *self, term_node node, bool holds) {
     if (!holds && (node.a == INT64_MIN) != (node.b == INT64_MAX)) {
         node = (term_node){.operands = node.operands,
                            .a = node.a == INT64_MIN ? node.b + 1 : INT64_MIN,
@@ -254,7 +253,7 @@ static const char *within_words(teller *self, term_node node, bool holds) {
                   bounds_words(self, node.a, node.b));
 }
 
-static const char *beam_words(teller *self, term_node node, bool holds) {
+static const char *beam_words(wording *self, term_node node, bool holds) {
     position step = beam_step(node.b);
     const char *beyond = step.line == 1 && !step.offset ? "every cell straight on from it"
                                                         : "every cell that a slide reaches from it";
@@ -262,7 +261,7 @@ static const char *beam_words(teller *self, term_node node, bool holds) {
                   tell_number(self, node.operands[0]), beyond, tell_allowed(self, (uint32_t)node.a, true));
 }
 
-static const char *junction_words(teller *self, term_node node, bool holds) {
+static const char *junction_words(wording *self, term_node node, bool holds) {
     phrase_list parts = {0};
     for (size_t k = 0; k < node.count && self->budget > 0; k++) {
         term_kind kind = term_kind_of(self->store, node.operands[k]);
@@ -276,7 +275,7 @@ static const char *junction_words(teller *self, term_node node, bool holds) {
     return phrase_join(self->book, &parts, between, between);
 }
 
-const char *tell_condition(teller *self, term t, bool holds) {
+const char *tell_condition(wording *self, term t, bool holds) {
     phrasebook *book = self->book;
     term_node node = term_open(self->store, t);
     self->budget--;
@@ -302,7 +301,7 @@ const char *tell_condition(teller *self, term t, bool holds) {
                       self->lines->question->model->parameters.at[node.a].name);
     case TERM_TRACKER:
         return phrase(book, holds ? "%s has yet to match" : "%s must not match",
-                      tell_pattern(book, self->lines, (uint32_t)node.a));
+                      tell_pattern(self->lines, (uint32_t)node.a));
     case TERM_NUMBER:
         return number_so_far(self, node);
     case TERM_EVERY:

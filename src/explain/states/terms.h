@@ -11,15 +11,15 @@ typedef struct {
     const feed *family; /* whose template is being told */
     int budget;         /* how many more terms may be told before the rest becomes "..." */
     bool past;          /* totals are told of the filled cells instead */
-} teller;
+} wording;
 
-const char *tell_number(teller *self, term t);
+const char *tell_number(wording *self, term t);
 
 /* That the condition must hold, or must not. */
-const char *tell_condition(teller *self, term t, bool holds);
+const char *tell_condition(wording *self, term t, bool holds);
 
 /* The symbols in a set, or outside it: "1 or 2", or "not 3", whichever is shorter. */
-const char *tell_allowed(const teller *self, uint32_t set, bool inside);
+const char *tell_allowed(const wording *self, uint32_t set, bool inside);
 
 /* The pattern that a feed reads. */
-const char *tell_pattern(phrasebook *book, const line_trellis *lines, uint32_t which);
+const char *tell_pattern(const line_trellis *lines, uint32_t which);
