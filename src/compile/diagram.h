@@ -7,6 +7,9 @@
 
 typedef struct diagram diagram;
 
+/* What it takes to keep one transition of a state at one kind of step. */
+enum { DIAGRAM_STATE_BYTES = sizeof(void *) + sizeof(uint32_t) + sizeof(transition) };
+
 typedef struct {
     const transition *at; /* valid until the diagram is freed */
     size_t count;

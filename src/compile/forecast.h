@@ -10,18 +10,20 @@
 /* The caller fills in the first part, with figures that are never too high, and zeroes the rest. */
 typedef struct {
     const problem *question;
-    bool by_columns, nameless; /* as in machine_options */
-    double layers;             /* how many consecutive ones are held at once */
-    double state_bytes;        /* in each of them; with a tally, for each total of a state */
-    bool exact;                /* each state also holds the exact number of ways to reach it */
-    double most_at_end;        /* states that the last layer may have; 0 for any number */
+    machine_options shape;
+    double layers;          /* how many consecutive ones are held at once */
+    double state_bytes;     /* in each of them */
+    bool packed;            /* each of them also holds its states' words */
+    bool exact;             /* and the exact number of ways to reach each state */
+    double most_at_end;     /* states that the last layer may have; 0 for any number */
+    int64_t line, end_line; /* where the sweep is, and where it is bound for; the caller may move them on */
 
     int64_t sampled_to;
-    size_t sampled_at;
+    size_t sampled_at, work;
     bool followed;
 } forecast;
 
-/* Call it every few milliseconds of a sweep that is in `line` and bound for `end_line`, with the transitions
- * followed so far. It returns at once, except for a few times after the sweep has become costly. A hopeless
- * sweep is WAYS_LIMIT, with the estimate and the rule to blame. */
-bool forecast_check(ways_context *ctx, forecast *ahead, int64_t line, int64_t end_line, size_t work);
+/* Call it every few milliseconds, with the transitions followed since the last call. It returns at once,
+ * except for a few times after the sweep has become costly. A hopeless sweep is WAYS_LIMIT, with the estimate
+ * and the rule to blame. */
+bool forecast_check(ways_context *ctx, forecast *ahead, size_t work);

@@ -13,7 +13,9 @@ static bool spend(trellis *part, size_t work) {
     return context_poll(part->source->ctx, part->phase,
                         part->period      ? -1
                         : part->backwards ? 1 - along
-                                          : along);
+                                          : along) &&
+           (!part->source->ahead ||
+            forecast_check(part->source->ctx, part->source->ahead, WORK_BETWEEN_POLLS));
 }
 
 inline uint32_t trellis_find(const trellis *part, uint32_t state) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "compile/diagram.h"
+#include "compile/forecast.h"
 #include "measure/amounts.h"
 #include "trellis/values.h"
 
@@ -23,6 +24,8 @@ struct trellis_source {
 
     /* Where an outcome keeps the label of this step. Only listings and descents need it. */
     size_t (*place)(const trellis_source *unrolled, size_t step);
+
+    forecast *ahead; /* refuses early a trellis that cannot fit; or NULL */
 };
 
 /* Starts as {.source = ..., .phase = ...}, and keeps its room when it is begun again. */

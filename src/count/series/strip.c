@@ -22,7 +22,8 @@ struct strip_series {
     integers terms, finish;           /* finish is by the diagram's numbers */
     word_list faults, fresh;
     LIST(uint8_t) finish_known;
-    bool stalled; /* by a fault */
+    bool must_close; /* it is of no use without a chain */
+    bool stalled;    /* by a fault */
 };
 
 void strip_series_free(strip_series *series) {
@@ -58,14 +59,15 @@ static bool start(strip_series *series, const growth *grows) {
     }
     sweep_options options =
         sweep_usual(series->member, grows->by_columns, false, measure_counting(series->modulus));
+    options.most_at_end = series->must_close ? (double)CLOSURE_UNLIMITED.most_states : 0;
     options.open_ended = options.shape.any_length = true;
     options.policy = DIAGRAM_KEPT;
     return sweep_open(series->ctx, &series->run, series->member, options) &&
            sweep_to(&series->run, series->body.first) && sweep_number_states(&series->run);
 }
 
-strip_series *strip_series_new(ways_context *ctx, const problem *question, size_t parameter_index,
-                               const growth *grows, int64_t n, uint64_t modulus) {
+static strip_series *series_new(ways_context *ctx, const problem *question, size_t parameter_index,
+                                const growth *grows, int64_t n, uint64_t modulus, bool must_close) {
     strip_series *series = memory_new(ctx, 1, sizeof *series);
     if (!series)
         return NULL;
@@ -75,7 +77,8 @@ strip_series *strip_series_new(ways_context *ctx, const problem *question, size_
                              .turn_lines = grows->lines,
                              .modulus = modulus,
                              .run = {.ctx = ctx},
-                             .next_closure = FIRST_CLOSURE};
+                             .next_closure = FIRST_CLOSURE,
+                             .must_close = must_close};
     series->member = problem_with(ctx, question, parameter_index, n + steps * grows->step);
     if (series->member) {
         series->sweep = order_of(series->member, grows->by_columns);
@@ -84,6 +87,11 @@ strip_series *strip_series_new(ways_context *ctx, const problem *question, size_
     }
     strip_series_free(series);
     return NULL;
+}
+
+strip_series *strip_series_new(ways_context *ctx, const problem *question, size_t parameter_index,
+                               const growth *grows, int64_t n, uint64_t modulus) {
+    return series_new(ctx, question, parameter_index, grows, n, modulus, false);
 }
 
 /* Sets series->links if the states close. *fault is then a faulty state that some term ends in, or NO_ID. */
@@ -109,7 +117,7 @@ static bool close_series(strip_series *series, closure_limits limits, uint32_t *
 
 chain *strip_chain(ways_context *ctx, const problem *question, size_t parameter_index, const growth *grows,
                    int64_t n, uint64_t modulus) {
-    strip_series *series = strip_series_new(ctx, question, parameter_index, grows, n, modulus);
+    strip_series *series = series_new(ctx, question, parameter_index, grows, n, modulus, true);
     chain *links = NULL;
     uint32_t fault_state;
     if (series && !series->links && close_series(series, CLOSURE_UNLIMITED, &fault_state) && !series->links)

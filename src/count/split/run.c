@@ -86,7 +86,7 @@ typedef struct {
     double *bits;       /* for each engine: of the largest sweep */
     atomic_size_t next_sweep;
     size_t end_sweep;
-} outing;
+} schedule_job;
 
 static uint64_t hash_layout(uint64_t hash, const layout *shape) {
     for (part side = LEFT; side <= RIGHT; side++)
@@ -97,19 +97,19 @@ static uint64_t hash_layout(uint64_t hash, const layout *shape) {
 }
 
 /* Values are numbered as they are met, so the hash takes in what each number stands for. */
-static uint64_t snapshot_fingerprint(const outing *out) {
-    const pass_engine *engine = out->run->engines.at;
+static uint64_t snapshot_fingerprint(const schedule_job *job) {
+    const pass_engine *engine = job->run->engines.at;
     const pass_planner *planner = engine->planner;
     const uint64_t facts[] = {SNAPSHOT_VERSION,
                               machine_order(planner->front.compiled)->by_columns,
                               engine->sizes.patches,
                               engine->sizes.terms,
                               engine->series,
-                              out->wanted.first,
-                              out->wanted.end,
-                              out->run->plan->trunk.count,
-                              out->run->plan->sweeps.count};
-    uint64_t hash = (uint64_t)out->saves << 32;
+                              job->wanted.first,
+                              job->wanted.end,
+                              job->run->plan->trunk.count,
+                              job->run->plan->sweeps.count};
+    uint64_t hash = (uint64_t)job->saves << 32;
     for (size_t k = 0; k < COUNT_OF(facts); k++)
         hash = hash_mix(hash + 1, facts[k]);
     for (const intern_table *table = planner->front.parts; table < planner->front.parts + PARTS; table++)
@@ -122,23 +122,23 @@ static uint64_t snapshot_fingerprint(const outing *out) {
 }
 
 /* Sets *reached to 0 if there is no snapshot; the bytes may then hold anything. */
-static bool restore(const outing *out, void *bytes, size_t size, size_t limit, size_t *reached) {
+static bool restore(const schedule_job *job, void *bytes, size_t size, size_t limit, size_t *reached) {
     int64_t saved = -1;
     size_t loaded = size;
-    if (out->book && !out->book->load_snapshot(out->book, out->run->engines.at->modulus,
-                                               snapshot_fingerprint(out), &saved, bytes, &loaded))
+    if (job->book && !job->book->load_snapshot(job->book, job->run->engines.at->modulus,
+                                               snapshot_fingerprint(job), &saved, bytes, &loaded))
         return false;
     *reached = saved > 0 && (size_t)saved <= limit && loaded == size ? (size_t)saved : 0;
     return true;
 }
 
-static bool save(const outing *out, const void *bytes, size_t size, size_t reached) {
-    return !out->book || out->book->save_snapshot(out->book, out->run->engines.at->modulus,
-                                                  snapshot_fingerprint(out), (int64_t)reached, bytes, size);
+static bool save(const schedule_job *job, const void *bytes, size_t size, size_t reached) {
+    return !job->book || job->book->save_snapshot(job->book, job->run->engines.at->modulus,
+                                                  snapshot_fingerprint(job), (int64_t)reached, bytes, size);
 }
 
-static bool save_if_due(const outing *out, const void *bytes, size_t size, size_t reached) {
-    return !out->book || !out->book->snapshot_due(out->book) || save(out, bytes, size, reached);
+static bool save_if_due(const schedule_job *job, const void *bytes, size_t size, size_t reached) {
+    return !job->book || !job->book->snapshot_due(job->book) || save(job, bytes, size, reached);
 }
 
 static bool run_passes(pass_engine *engine, const pass_list *passes, size_t first, count_vector *counts) {
@@ -150,18 +150,18 @@ static bool run_passes(pass_engine *engine, const pass_list *passes, size_t firs
 
 /* The only sweep, with snapshots between its lines. Floats need their scale saved as well. It goes just after
  * the engine's block, into scratch memory that is idle between passes, so the block need not be copied. */
-static bool run_trunk(const outing *out, count_spot from, count_vector *counts) {
-    pass_engine *engine = out->run->engines.at;
-    const pass_schedule *plan = out->run->plan;
+static bool run_trunk(const schedule_job *job, count_spot from, count_vector *counts) {
+    pass_engine *engine = job->run->engines.at;
+    const pass_schedule *plan = job->run->plan;
     struct {
         double scale_bits, top_bits;
     } *scale = (void *)engine->scratch;
     assert(engine->scratch == (char *)engine->ring + engine->block_bytes);
     size_t line, bytes = engine->block_bytes + (engine->type == LANE_FLOAT ? sizeof *scale : 0);
     *counts = engine_begin(engine, plan->first, from);
-    if (!restore(out, engine->ring, bytes, plan->trunk.count / 2, &line))
+    if (!restore(job, engine->ring, bytes, plan->trunk.count / 2, &line))
         return false;
-    if (!line && out->book)
+    if (!line && job->book)
         *counts = engine_begin(engine, plan->first, from);
     if (line && engine->type == LANE_FLOAT) {
         counts->scale_bits = scale->scale_bits;
@@ -175,17 +175,17 @@ static bool run_trunk(const outing *out, count_spot from, count_vector *counts) 
             return false;
         scale->scale_bits = counts->scale_bits;
         scale->top_bits = counts->top_bits;
-        if (!save_if_due(out, engine->ring, bytes, line + 1))
+        if (!save_if_due(job, engine->ring, bytes, line + 1))
             return false;
     }
     return true;
 }
 
-static bool run_mirrored(outing *out) {
-    pass_engine *engine = out->run->engines.at;
-    const pass_schedule *plan = out->run->plan;
+static bool run_mirrored(schedule_job *job) {
+    pass_engine *engine = job->run->engines.at;
+    const pass_schedule *plan = job->run->plan;
     count_vector far, near;
-    if (!run_trunk(out, (count_spot){0}, &far))
+    if (!run_trunk(job, (count_spot){0}, &far))
         return false;
     bool forks = plan->far_end.count > 0;
     if (forks && !(engine_branch(engine, plan->near_end.at[0], &far, &near) &&
@@ -196,16 +196,17 @@ static bool run_mirrored(outing *out) {
     if (!forks)
         near = far;
     double total = 0;
-    bool ok = join_counts(engine, &near, &far, out->wanted, out->residues, &total);
-    out->bits[0] = log2(total) + near.scale_bits + far.scale_bits;
+    bool ok = join_counts(engine, &near, &far, job->wanted, job->residues, &total);
+    job->bits[0] = log2(total) + near.scale_bits + far.scale_bits;
     return ok;
 }
 
-static void read_sweep(const outing *out, size_t worker, const endpoints *taken, const count_vector *counts) {
-    const pass_engine *engine = &out->run->engines.at[worker];
-    uint64_t *residues = out->residues + worker * out->width;
+static void read_sweep(const schedule_job *job, size_t worker, const endpoints *taken,
+                       const count_vector *counts) {
+    const pass_engine *engine = &job->run->engines.at[worker];
+    uint64_t *residues = job->residues + worker * job->width;
     double total = 0;
-    for (size_t t = out->wanted.first; t < MIN(out->wanted.end, counts->terms); t++, residues++) {
+    for (size_t t = job->wanted.first; t < MIN(job->wanted.end, counts->terms); t++, residues++) {
         const void *patch = engine_patch(engine, counts, taken->to.patch) + t * engine_patch_bytes(engine);
         if (engine->type == LANE_FLOAT) {
             total += ((const float *)patch)[taken->to.index];
@@ -215,96 +216,96 @@ static void read_sweep(const outing *out, size_t worker, const endpoints *taken,
                                                    : ((const uint32_t *)patch)[taken->to.index];
         *residues = mod_add(*residues, mod_multiply(count, taken->times, engine->modulus), engine->modulus);
     }
-    out->bits[worker] = fmax(out->bits[worker], log2(total * (double)taken->times) + counts->scale_bits);
+    job->bits[worker] = fmax(job->bits[worker], log2(total * (double)taken->times) + counts->scale_bits);
 }
 
 static void take_sweeps(void *argument, int worker, int workers) {
     (void)workers;
-    outing *out = argument;
-    const pass_schedule *plan = out->run->plan;
-    pass_engine *engine = &out->run->engines.at[worker];
-    for (size_t k; (k = atomic_fetch_add(&out->next_sweep, 1)) < out->end_sweep;) {
-        engine->done = out->run->done + out->run->share * (double)k / (double)plan->sweeps.count;
+    schedule_job *job = argument;
+    const pass_schedule *plan = job->run->plan;
+    pass_engine *engine = &job->run->engines.at[worker];
+    for (size_t k; (k = atomic_fetch_add(&job->next_sweep, 1)) < job->end_sweep;) {
+        engine->done = job->run->done + job->run->share * (double)k / (double)plan->sweeps.count;
         count_vector counts = engine_begin(engine, plan->first, plan->sweeps.at[k].from);
         if (!run_passes(engine, &plan->trunk, 0, &counts))
             return;
-        read_sweep(out, (size_t)worker, &plan->sweeps.at[k], &counts);
+        read_sweep(job, (size_t)worker, &plan->sweeps.at[k], &counts);
     }
 }
 
-static void collect_sweeps(outing *out) {
-    uint64_t modulus = out->run->engines.at->modulus;
-    for (size_t k = out->width; k < out->run->engines.count * out->width; k++) {
-        out->residues[k % out->width] = mod_add(out->residues[k % out->width], out->residues[k], modulus);
-        out->residues[k] = 0;
-        out->bits[0] = fmax(out->bits[0], out->bits[k / out->width]);
+static void collect_sweeps(schedule_job *job) {
+    uint64_t modulus = job->run->engines.at->modulus;
+    for (size_t k = job->width; k < job->run->engines.count * job->width; k++) {
+        job->residues[k % job->width] = mod_add(job->residues[k % job->width], job->residues[k], modulus);
+        job->residues[k] = 0;
+        job->bits[0] = fmax(job->bits[0], job->bits[k / job->width]);
     }
 }
 
-static bool run_sweeps(outing *out) {
-    const pass_schedule *plan = out->run->plan;
-    bool floats = out->saves == SAVED_FLOATS;
-    void *so_far = floats ? (void *)out->bits : out->residues;
-    size_t engines = out->run->engines.count,
-           bytes = floats ? sizeof *out->bits : out->width * sizeof *out->residues;
-    double each = passes_seconds(&plan->trunk) * (double)out->wanted.end;
+static bool run_sweeps(schedule_job *job) {
+    const pass_schedule *plan = job->run->plan;
+    bool floats = job->saves == SAVED_FLOATS;
+    void *so_far = floats ? (void *)job->bits : job->residues;
+    size_t engines = job->run->engines.count,
+           bytes = floats ? sizeof *job->bits : job->width * sizeof *job->residues;
+    double each = passes_seconds(&plan->trunk) * (double)job->wanted.end;
     size_t batch = engines * (size_t)fmin(BATCH_SECONDS / each + 1, 1e9);
-    if (!restore(out, so_far, bytes, plan->sweeps.count, &out->end_sweep))
+    if (!restore(job, so_far, bytes, plan->sweeps.count, &job->end_sweep))
         return false;
-    if (!out->end_sweep)
+    if (!job->end_sweep)
         memset(so_far, 0, bytes);
-    while (out->end_sweep < plan->sweeps.count) {
-        atomic_store(&out->next_sweep, out->end_sweep);
-        out->end_sweep = MIN(out->end_sweep + batch, plan->sweeps.count);
-        threads_run((int)engines, take_sweeps, out);
-        collect_sweeps(out);
-        if (!context_ok(out->run->ctx) || !save_if_due(out, so_far, bytes, out->end_sweep))
+    while (job->end_sweep < plan->sweeps.count) {
+        atomic_store(&job->next_sweep, job->end_sweep);
+        job->end_sweep = MIN(job->end_sweep + batch, plan->sweeps.count);
+        threads_run((int)engines, take_sweeps, job);
+        collect_sweeps(job);
+        if (!context_ok(job->run->ctx) || !save_if_due(job, so_far, bytes, job->end_sweep))
             return false;
     }
-    out->bits[0] += log2((double)plan->sweeps.count + 1);
+    job->bits[0] += log2((double)plan->sweeps.count + 1);
     return true;
 }
 
-static bool run_schedule(outing *out) {
-    const pass_schedule *plan = out->run->plan;
+static bool run_schedule(schedule_job *job) {
+    const pass_schedule *plan = job->run->plan;
     if (plan->mirrored)
-        return run_mirrored(out);
+        return run_mirrored(job);
     if (plan->sweeps.count != 1)
-        return run_sweeps(out);
+        return run_sweeps(job);
     count_vector counts;
-    if (!run_trunk(out, plan->sweeps.at->from, &counts))
+    if (!run_trunk(job, plan->sweeps.at->from, &counts))
         return false;
-    read_sweep(out, 0, plan->sweeps.at, &counts);
+    read_sweep(job, 0, plan->sweeps.at, &counts);
     return true;
 }
 
 /* The finished bound takes the place of its sweep's snapshot, so that a count that is stopped later on goes
  * straight to its residues. */
-static bool find_bound(outing *out) {
+static bool find_bound(schedule_job *job) {
     double bits = 0;
     size_t known;
-    out->saves = SAVED_BOUND;
-    if (!restore(out, &bits, sizeof bits, 1, &known))
+    job->saves = SAVED_BOUND;
+    if (!restore(job, &bits, sizeof bits, 1, &known))
         return false;
     if (known) {
-        *out->bits = bits;
+        *job->bits = bits;
         return true;
     }
-    out->saves = SAVED_FLOATS;
-    if (!run_schedule(out))
+    job->saves = SAVED_FLOATS;
+    if (!run_schedule(job))
         return false;
-    out->saves = SAVED_BOUND;
-    return save(out, out->bits, sizeof *out->bits, 1);
+    job->saves = SAVED_BOUND;
+    return save(job, job->bits, sizeof *job->bits, 1);
 }
 
-static bool go_out(runner *run, lane_type type, uint64_t modulus, term_window wanted, uint64_t *residues,
-                   double *bits) {
+static bool run_in_lanes(runner *run, lane_type type, uint64_t modulus, term_window wanted,
+                         uint64_t *residues, double *bits) {
     const pass_schedule *plan = run->plan;
-    outing out = {.run = run, .book = run->book, .wanted = wanted.end ? wanted : (term_window){0, 1}};
-    out.width = out.wanted.end - out.wanted.first;
-    out.residues = memory_new(run->ctx, run->engines.count * out.width, sizeof *out.residues);
+    schedule_job job = {.run = run, .book = run->book, .wanted = wanted.end ? wanted : (term_window){0, 1}};
+    job.width = job.wanted.end - job.wanted.first;
+    job.residues = memory_new(run->ctx, run->engines.count * job.width, sizeof *job.residues);
     double sweep_bits[MOST_THREADS] = {0};
-    out.bits = sweep_bits;
+    job.bits = sweep_bits;
     size_t passes = plan->trunk.count + plan->near_end.count + plan->far_end.count;
     for (pass_engine *engine = run->engines.at; engine < run->engines.at + run->engines.count; engine++) {
         engine->type = type;
@@ -315,20 +316,20 @@ static bool go_out(runner *run, lane_type type, uint64_t modulus, term_window wa
         engine->done = run->done;
         engine->share = run->share / (double)passes / (double)MAX(plan->sweeps.count, 1);
     }
-    bool ok = out.residues && (bits ? find_bound(&out) : run_schedule(&out));
+    bool ok = job.residues && (bits ? find_bound(&job) : run_schedule(&job));
     if (ok && residues)
-        memcpy(residues, out.residues, out.width * sizeof *residues);
+        memcpy(residues, job.residues, job.width * sizeof *residues);
     if (bits) /* the last bit allows for the rounding of doubles */
         *bits = fmax(sweep_bits[0], 0) + 1;
-    memory_free(run->ctx, out.residues);
+    memory_free(run->ctx, job.residues);
     run->done += run->share;
     return ok;
 }
 
 bool runner_residues(runner *run, uint64_t modulus, term_window wanted, uint64_t *residues) {
-    return go_out(run, run->engines.at->sizes.type, modulus, wanted, residues, NULL);
+    return run_in_lanes(run, run->engines.at->sizes.type, modulus, wanted, residues, NULL);
 }
 
 bool runner_bound(runner *run, term_window wanted, double *bits) {
-    return go_out(run, LANE_FLOAT, FLOAT_MODULUS, wanted, NULL, bits);
+    return run_in_lanes(run, LANE_FLOAT, FLOAT_MODULUS, wanted, NULL, bits);
 }

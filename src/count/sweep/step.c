@@ -100,7 +100,7 @@ static bool follow_packed(sweeper *run, uint32_t step, uint32_t index) {
 }
 
 static bool add_batch(sweeper *run, const amounts *from) {
-    size_t before = run->work / WORK_BETWEEN_POLLS;
+    size_t before = run->work / WORK_BETWEEN_POLLS * WORK_BETWEEN_POLLS;
     const order *sweep = machine_order(run->compiled);
     if (!place_waiting(run) || !amounts_add(run->ctx, &run->measure, &run->next_amount,
                                             run->numbered ? run->next_live.count : run->next_packed.count,
@@ -113,9 +113,9 @@ static bool add_batch(sweeper *run, const amounts *from) {
     run->batch.count = 0;
     double done =
         ((double)run->next.line + (double)run->next.offset / (double)sweep->width) / (double)sweep->lines;
-    return run->work / WORK_BETWEEN_POLLS == before ||
+    return run->work - before < WORK_BETWEEN_POLLS ||
            (context_poll(run->ctx, "sweeping", run->policy == DIAGRAM_KEPT ? -1 : done) &&
-            forecast_check(run->ctx, &run->ahead, run->next.line, run->end_line, run->work));
+            forecast_check(run->ctx, &run->ahead, run->work - before));
 }
 
 /* Drops the totals of a state that cannot end between the tally's bounds. False if none is left. */

@@ -12,10 +12,6 @@ enum { WORK_BETWEEN_OFFERS = 1 << 12 }; /* of a snapshot */
 /* A diagram this small is always worth keeping; and states get so many periods to start repeating. */
 enum { SMALL_DIAGRAM = 1 << 15, SETTLING_PERIODS = 3 };
 
-/* The least that a forecast may count on: a number; a packed state and two slots of its table; and a state's
- * entry in the diagram, with one transition. */
-enum { NUMBER_BYTES = 8, PACKED_BYTES = 24, DIAGRAM_BYTES = 28 };
-
 /* Renaming pays from so many symbols. */
 enum { FEWEST_NAMELESS = 5 };
 
@@ -47,23 +43,22 @@ bool sweep_open(ways_context *ctx, sweeper *run, const problem *question, sweep_
     run->prunes = !options.open_ended && (total || machine_has_totals(run->compiled));
     run->adds_ranges = !options.no_ranges && !total && measure_subtracts(&run->measure) &&
                        question->symbols.count >= FEWEST_RANGED && machine_can_factor(run->compiled);
-    run->ahead = (forecast){question,
-                            options.shape.by_columns,
-                            options.shape.nameless,
-                            .layers = 2,
-                            .state_bytes = NUMBER_BYTES + (total ? 0 : PACKED_BYTES),
-                            .most_at_end = options.most_at_end};
+    /* A packed state has a number and two slots of its table. A diagram has every cell of a line at once. */
     int64_t width = machine_order(run->compiled)->width;
-    if (options.policy == DIAGRAM_KEPT && !total && width > 2) /* each cell of a line is a kind of step */
-        run->ahead = (forecast){
-            question,      options.shape.by_columns,          options.shape.nameless, (double)width,
-            DIAGRAM_BYTES, .most_at_end = options.most_at_end};
+    bool packed = options.policy != DIAGRAM_KEPT || width <= 2;
+    run->ahead =
+        (forecast){question,
+                   options.shape,
+                   packed ? 2 : (double)width,
+                   packed ? 3 * sizeof(uint64_t) + (total ? sizeof(extent) : 0) : DIAGRAM_STATE_BYTES,
+                   packed,
+                   .most_at_end = options.most_at_end};
     return sweep_restart(run, run->measure);
 }
 
 bool sweep_restart(sweeper *run, measure how) {
     run->measure = how;
-    run->ahead.exact = how.kind == MEASURE_EXACT && run->ahead.layers == 2;
+    run->ahead.exact = how.kind == MEASURE_EXACT && run->ahead.packed;
     run->next = (position){0, 0};
     run->numbered = false;
     state_set_clear(run->ctx, &run->packed);
@@ -155,7 +150,8 @@ bool sweep_try(sweeper *run, int64_t line, size_t most_work) {
     int64_t width = machine_order(run->compiled)->width;
     size_t offered = run->work;
     assert(line <= machine_order(run->compiled)->lines);
-    run->end_line = most_work == SIZE_MAX ? line : 0;
+    run->ahead.line = run->next.line;
+    run->ahead.end_line = most_work == SIZE_MAX ? line : 0;
     while (run->next.line < line && run->work < most_work) {
         if (!sweep_size(run)) {
             run->next = (position){line, 0};

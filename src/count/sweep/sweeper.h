@@ -40,8 +40,7 @@ typedef struct {
     diagram_policy policy;
     bool adds_ranges, prunes;
     int64_t least_total, most_total; /* that are wanted at the end */
-    int64_t end_line;                /* that it is bound for; 0 in a trial, which is never refused */
-    forecast ahead;
+    forecast ahead;                  /* a trial is bound for no line, so it is never refused */
     ledger *ledger;
     uint64_t layout; /* of its snapshots */
     word_list next_live;

@@ -2,6 +2,8 @@
 
 #include "lang/evaluate/evaluate.h"
 
+#include <math.h>
+
 static size_t place_of_step(const trellis_source *unrolled, size_t step) {
     return sweep_index(&((const choice_source *)unrolled)->sweep, step);
 }
@@ -66,6 +68,16 @@ bool choices_open(const outcome_form *form, tiler *tiles, choice_source *choices
     cells->source.leave = tiles ? leave_by_tiles : cells_leave;
     cells->source.enter = enter_cell;
     cells->source.place = place_of_step;
+    /* The diagram holds the transitions of a whole line, and a ranking those of the root of all the steps. */
+    double stretch = sqrt((double)cells->source.steps), width = (double)sweep.width;
+    choices->ahead = (forecast){
+        form->question,
+        {.by_columns = sweep.by_columns},
+        .layers = fmax(width, stretch),
+        .state_bytes = (width * DIAGRAM_STATE_BYTES + stretch * (sizeof(branch) + 2 * sizeof(uint32_t))) /
+                       fmax(width, stretch),
+        .end_line = sweep.lines};
+    cells->source.ahead = &choices->ahead;
     return true;
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     order sweep;
     bool has_totals;
     transition_list sorted;
+    forecast ahead;
 } choice_source;
 
 /* The form and the tiler outlive the source. Close it even after a failure. */
