@@ -5,8 +5,7 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
-/* The help lists commands and options in the order of these two enums. COMMAND_NONE and OPTION_COUNT stay
- * last. */
+/* The help lists the commands in this order. COMMAND_NONE stays last. */
 typedef enum {
     COMMAND_COUNT,
     COMMAND_FORMULA,
@@ -21,56 +20,34 @@ typedef enum {
     COMMAND_NONE
 } command;
 
-typedef enum {
-    OPTION_TEXT,
-    OPTION_INPUT,
-    OPTION_LIMIT,
-    OPTION_DRAWS,
-    OPTION_SEED,
-    OPTION_RANK,
-    OPTION_OUTCOME,
-    OPTION_LANG,
-    OPTION_MOD,
-    OPTION_EXACT,
-    OPTION_METHOD,
-    OPTION_FORMAT,
-    OPTION_OUTPUT,
-    OPTION_CHECKPOINT,
-    OPTION_CHECKPOINT_EVERY,
-    OPTION_THREADS,
-    OPTION_MAX_MEMORY,
-    OPTION_TIMEOUT,
-    OPTION_QUIET,
-    OPTION_HELP,
-    OPTION_VERSION,
-    OPTION_COUNT
-} option;
+typedef struct {
+    command command;
+    const char *model;
+    char **settings; /* NAME=VALUE */
+    size_t setting_count;
+    /* An option is NULL if it is absent, and "" if it is a switch. */
+    const char *text, *input, *limit, *draws, *seed, *rank, *outcome, *lang, *mod, *exact, *method, *format,
+        *output, *checkpoint, *checkpoint_every, *threads, *max_memory, *timeout, *quiet, *help, *version;
+} arguments;
 
 typedef struct {
     const char *name, *value; /* `value` is NULL for a switch */
+    const char **typed;       /* its member of `asked` */
     unsigned accepted, shown; /* a bit for each command that takes it, and for each whose help lists it */
     const char *summary;
 } option_form;
 
+extern arguments asked;
 extern const char *const command_names[COMMAND_NONE];
-extern const option_form option_forms[OPTION_COUNT];
+extern const option_form option_forms[]; /* in the order of the help, and ended by one without a name */
 
-typedef struct {
-    command command;
-    const char *model;
-    const char *options[OPTION_COUNT]; /* NULL if absent, and "" for a switch */
-    char **settings;                   /* NAME=VALUE */
-    size_t setting_count;
-} arguments;
+/* Fills `asked`. The settings are moved to the front of `words`. */
+bool arguments_sort(int count, char **words);
 
-/* The settings are moved to the front of `words`. */
-ways_status arguments_sort(int count, char **words, arguments *sorted);
+/* In values.c: the value that was typed for the option of this name. NULL leaves the result as it is. */
+bool value_integer(ways_context *ctx, const char *name, const char *typed, int64_t least, int64_t *number);
+bool value_seconds(const char *name, const char *typed, bool may_be_zero, double *seconds);
+bool value_bytes(const char *name, const char *typed, size_t *bytes);
 
-/* In values.c: the value of one option. An option that is absent leaves the result as it is. */
-ways_status value_integer(ways_context *ctx, const arguments *sorted, option which, int64_t least,
-                          int64_t *number);
-ways_status value_seconds(const arguments *sorted, option which, double *seconds);
-ways_status value_bytes(const arguments *sorted, option which, size_t *bytes);
-
-/* Without --seed, takes one from the system. */
-ways_status value_seed(ways_context *ctx, const arguments *sorted, uint64_t *seed);
+/* Without --seed, takes one from the system, and tells it. */
+bool value_seed(ways_context *ctx, uint64_t *seed);

@@ -13,32 +13,27 @@
 
 enum { MOST_PARTIALS = 1000, MOST_LINKS = 40 };
 
-static bool same_file(const struct stat *a, const struct stat *b) {
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
 static bool is_named(const struct stat *facts, const char *name) {
     struct stat other;
-    return name && stat(name, &other) == 0 && same_file(facts, &other);
+    return name && stat(name, &other) == 0 && facts->st_dev == other.st_dev && facts->st_ino == other.st_ino;
 }
 
 static bool is_open_as(const struct stat *facts, int descriptor) {
     struct stat other;
-    return fstat(descriptor, &other) == 0 && same_file(facts, &other);
+    return fstat(descriptor, &other) == 0 && facts->st_dev == other.st_dev && facts->st_ino == other.st_ino;
 }
 
 /* A terminal or /dev/null may well be both read and written. */
-ways_status destination_spares_sources(const arguments *sorted) {
-    const char *name = sorted->options[OPTION_OUTPUT], *input = sorted->options[OPTION_INPUT];
+bool destination_spares_sources(void) {
+    const char *name = asked.output;
     struct stat facts;
     if (!name || strcmp(name, "-") == 0 || stat(name, &facts) != 0 || !S_ISREG(facts.st_mode))
-        return WAYS_OK;
-    bool is_model = sorted->command != COMMAND_MODELS && is_named(&facts, sorted->model);
-    if (!is_model && !is_named(&facts, input) && !is_open_as(&facts, STDIN_FILENO))
-        return WAYS_OK;
-    return report_failure(WAYS_INVALID,
-                          "--output %s would overwrite the %s\nwrite the answer to another file", name,
-                          is_model ? "model" : "input");
+        return true;
+    bool is_model = asked.command != COMMAND_MODELS && is_named(&facts, asked.model);
+    if (!is_model && !is_named(&facts, asked.input) && !is_open_as(&facts, STDIN_FILENO))
+        return true;
+    return report_misuse("--output %s would overwrite the %s\nwrite the answer to another file", name,
+                         is_model ? "model" : "input");
 }
 
 /* No file that is there is overwritten: it may hold an earlier run's finished terms, or be the input. */

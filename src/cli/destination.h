@@ -11,7 +11,7 @@ typedef struct {
 } destination;
 
 /* Fails if --output names the model's file or the input's, under any spelling. */
-ways_status destination_spares_sources(const arguments *sorted);
+bool destination_spares_sources(void);
 
 /* Returns the descriptor to write to, or -1 with errno set. */
 int destination_open(destination *where, const char *name);

@@ -91,19 +91,14 @@ static void print_overview(void) {
         topics[COMMAND_COUNT].examples);
 }
 
-void help_print(command topic) {
-    if (topic == COMMAND_NONE) {
-        print_overview();
-        return;
-    }
+static void print_topic(command topic) {
     const char *usage = topics[topic].usage;
     output_print("Usage: ways %s %s%s [OPTIONS]\n\n%s\n", command_names[topic],
                  usage ? "MODEL [NAME=VALUE ...]" : "[NAME]", usage ? usage : "", topics[topic].details);
     if (topics[topic].formats)
         output_print("\nFormats: %s\n", topics[topic].formats);
     output_print("\nOptions:\n");
-    for (size_t k = 0; k < OPTION_COUNT; k++) {
-        const option_form *form = &option_forms[k];
+    for (const option_form *form = option_forms; form->name; form++) {
         char spelled[40];
         snprintf(spelled, sizeof spelled, "%s %s", form->name, form->value ? form->value : "");
         if (form->shown & 1U << topic)
@@ -112,32 +107,30 @@ void help_print(command topic) {
     output_print("\nExamples:\n%s", topics[topic].examples);
 }
 
-ways_status help_print_version(ways_context *ctx) {
-    const char *kernel;
-    ways_status status = report_library(ctx, ways_kernel(ctx, &kernel));
-    if (status == WAYS_OK)
-        output_print("ways %s (kernel: %s)\n", ways_version(), kernel);
-    return status;
-}
-
 /* A model opens with `# name: what it counts`. */
-static void print_model_line(const char *name, int width, const char *content) {
-    size_t label = strcspn(content, ":\n");
-    const char *summary = content[0] != '#' ? "" : content + (content[label] == ':' ? label + 1 : 1);
-    output_print("%-*s %.*s\n", width, name, (int)strcspn(summary, "\n"), summary);
-}
-
-ways_status help_print_models(ways_context *ctx, const char *name) {
-    const char *content;
-    if (name) {
-        ways_status status = report_library(ctx, ways_builtin_text(ctx, name, &content));
-        return status != WAYS_OK || output_write(NULL, content, strlen(content)) ? status : WAYS_IO;
-    }
+static void print_models(ways_context *ctx) {
+    const char *name, *content;
     size_t width = 0;
     for (size_t k = 0; (name = ways_builtin_name(k)); k++)
         width = strlen(name) > width ? strlen(name) : width;
-    for (size_t k = 0; (name = ways_builtin_name(k)) && ways_builtin_text(ctx, name, &content) == WAYS_OK;
-         k++)
-        print_model_line(name, (int)width, content);
-    return WAYS_OK;
+    for (size_t k = 0; (name = ways_builtin_name(k)) && !ways_builtin_text(ctx, name, &content); k++) {
+        size_t label = strcspn(content, ":\n");
+        const char *summary = content[0] != '#' ? "" : content + (content[label] == ':' ? label + 1 : 1);
+        output_print("%-*s %.*s\n", (int)width, name, (int)strcspn(summary, "\n"), summary);
+    }
+}
+
+bool help_answer(ways_context *ctx) {
+    const char *found;
+    if (asked.help && asked.command == COMMAND_NONE)
+        print_overview();
+    else if (asked.help)
+        print_topic(asked.command);
+    else if (asked.version && report_library(ctx, ways_kernel(ctx, &found)))
+        output_print("ways %s (kernel: %s)\n", ways_version(), found);
+    else if (!asked.version && !asked.model)
+        print_models(ctx);
+    else if (!asked.version && report_library(ctx, ways_builtin_text(ctx, asked.model, &found)))
+        output_write(NULL, found, strlen(found));
+    return report_status() == WAYS_OK;
 }

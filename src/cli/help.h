@@ -3,9 +3,5 @@
 
 #include "arguments.h"
 
-/* COMMAND_NONE gives the overview. */
-void help_print(command topic);
-ways_status help_print_version(ways_context *ctx);
-
-/* The built-in models, or the text of one. */
-ways_status help_print_models(ways_context *ctx, const char *name);
+/* Answers --help, --version or `models`. A failure to write shows when the output is closed. */
+bool help_answer(ways_context *ctx);

@@ -27,16 +27,16 @@ static struct {
     destination to;
 } out;
 
-static ways_status refuse(int error) {
+static bool refuse(int error) {
     return report_failure(WAYS_IO, "cannot write %s: %s", out.name, strerror(error));
 }
 
-ways_status output_open(const char *name, bool keeps_partial) {
+bool output_open(const char *name, bool keeps_partial) {
     bool standard = !name || strcmp(name, "-") == 0;
     out.name = standard ? "to standard output" : name;
     out.keeps_partial = keeps_partial;
     out.file = standard ? STDOUT_FILENO : destination_open(&out.to, name);
-    return out.file < 0 ? refuse(errno) : WAYS_OK;
+    return out.file >= 0 || refuse(errno);
 }
 
 /* The bytes are whole lines, so cutting back to the last call leaves no number half written. */
@@ -79,17 +79,11 @@ static bool put(const char *bytes, size_t size, bool at_once) {
         out.last_flush = now;
     }
     atomic_store(&out.busy, false);
-    return !out.error || (out.error != EPIPE && refuse(out.error) == WAYS_OK);
+    return !out.error || (out.error != EPIPE && refuse(out.error));
 }
 
-bool output_write(void *unused, const char *bytes, size_t size) {
-    (void)unused;
-    return put(bytes, size, false);
-}
-
-bool output_write_at_once(void *unused, const char *bytes, size_t size) {
-    (void)unused;
-    return put(bytes, size, true);
+bool output_write(void *at_once, const char *bytes, size_t size) {
+    return put(bytes, size, at_once != NULL);
 }
 
 bool output_flush(void) {
@@ -124,8 +118,10 @@ ways_status output_close(ways_status status) {
         return status == WAYS_IO ? WAYS_OK : status;
     if (!out.to.partial[0])
         return status;
-    if (status == WAYS_OK && !destination_replace(&out.to, out.file))
-        status = refuse(errno);
+    if (status == WAYS_OK && !destination_replace(&out.to, out.file)) {
+        refuse(errno);
+        status = WAYS_IO;
+    }
     settle_partial();
     return status;
 }

@@ -5,11 +5,10 @@
 #include "ways.h"
 
 /* NULL or "-" is standard output. With `keeps_partial`, the lines written before a failure are kept. */
-ways_status output_open(const char *name, bool keeps_partial);
+bool output_open(const char *name, bool keeps_partial);
 
-/* Both are ways_write_callbacks. */
-bool output_write(void *unused, const char *bytes, size_t size);
-bool output_write_at_once(void *unused, const char *bytes, size_t size);
+/* A ways_write_callback. Unless `at_once` is NULL, the lines wait for no others. */
+bool output_write(void *at_once, const char *bytes, size_t size);
 
 void output_print(const char *format, ...) __attribute__((format(printf, 1, 2)));
 bool output_flush(void);

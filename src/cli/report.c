@@ -1,5 +1,6 @@
 #include "report.h"
 
+#include <math.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -11,6 +12,7 @@
 
 enum { MESSAGE_ROOM = 4096, WARNINGS_KEPT = 8, LINE_ROOM = 160 };
 
+static ways_status failure_status;
 static char failure[MESSAGE_ROOM];
 static volatile sig_atomic_t progress_shown;
 
@@ -36,7 +38,9 @@ void report_plainly(const char *words) {
     put(words);
 }
 
-ways_status report_failure(ways_status status, const char *format, ...) {
+bool report_failure(ways_status status, const char *format, ...) {
+    if (failure_status != WAYS_OK)
+        return false;
     char body[MESSAGE_ROOM / 2];
     va_list values;
     va_start(values, format);
@@ -48,16 +52,22 @@ ways_status report_failure(ways_status status, const char *format, ...) {
             *at = '?';
     if (hint)
         *hint++ = '\0';
-    if (!failure[0])
-        snprintf(failure, sizeof failure, "error: %.1900s%s%.1900s\n", body, hint ? "\nhint: " : "",
-                 hint ? hint : "");
-    return status;
+    snprintf(failure, sizeof failure, "error: %.1900s%s%.1900s\n", body, hint ? "\nhint: " : "",
+             hint ? hint : "");
+    failure_status = status;
+    return false;
 }
 
-ways_status report_library(const ways_context *ctx, ways_status status) {
-    if (status != WAYS_OK && !failure[0])
+bool report_library(const ways_context *ctx, ways_status status) {
+    if (status != WAYS_OK && failure_status == WAYS_OK) {
         snprintf(failure, sizeof failure, "%s", ways_message(ctx));
-    return status;
+        failure_status = status;
+    }
+    return status == WAYS_OK;
+}
+
+ways_status report_status(void) {
+    return failure_status;
 }
 
 void report_print_failure(void) {
@@ -76,32 +86,16 @@ void report_warning(void *unused, const char *message) {
     report_plainly(message);
 }
 
-typedef struct {
-    char text[32];
-} label;
-
-static label time_label(double seconds) {
-    label made;
+static void print_time(FILE *line, double seconds, const char *after) {
     long whole = seconds < 1e12 ? (long)(seconds + 0.5) : 1000000000000;
     if (whole < 120)
-        snprintf(made.text, sizeof made.text, "%ld s", whole);
+        fprintf(line, " %ld s %s,", whole, after);
     else if (whole < 7200)
-        snprintf(made.text, sizeof made.text, "%ld min", whole / 60);
+        fprintf(line, " %ld min %s,", whole / 60, after);
     else if (whole < 2 * 86400)
-        snprintf(made.text, sizeof made.text, "%ld h %ld min", whole / 3600, whole / 60 % 60);
+        fprintf(line, " %ld h %ld min %s,", whole / 3600, whole / 60 % 60, after);
     else
-        snprintf(made.text, sizeof made.text, "%ld days", whole / 86400);
-    return made;
-}
-
-static label size_label(size_t bytes) {
-    label made;
-    double megabytes = (double)bytes / (1 << 20);
-    if (megabytes < 1000)
-        snprintf(made.text, sizeof made.text, "%.0f MB", megabytes < 1 ? 1 : megabytes);
-    else
-        snprintf(made.text, sizeof made.text, "%.1f GB", megabytes / 1024);
-    return made;
+        fprintf(line, " %ld days %s,", whole / 86400, after);
 }
 
 /* From the pace since the phase was first seen, which a resumed count enters part of the way through.
@@ -135,16 +129,20 @@ void report_progress(const ways_progress *progress) {
     double now = seconds_now(), left = seconds_left(progress, now);
     began = began == 0 ? now : began;
     size_t columns = now - began < 1 ? 0 : terminal_columns();
-    if (!columns)
+    char drawn[LINE_ROOM];
+    FILE *line = columns ? fmemopen(drawn, sizeof drawn, "w") : NULL;
+    if (!line)
         return;
-    char share[32] = "", rest[48] = "", line[LINE_ROOM], drawn[LINE_ROOM + 8];
+    fprintf(line, "%.50s:", progress->phase);
     if (progress->fraction >= 0)
-        snprintf(share, sizeof share, " %d%%,", (int)(100 * progress->fraction));
+        fprintf(line, " %d%%,", (int)(100 * progress->fraction));
     if (left >= 0)
-        snprintf(rest, sizeof rest, " %s left,", time_label(left).text);
-    snprintf(line, sizeof line, "%.50s:%.8s%.30s %.20s so far, %.20s", progress->phase, share, rest,
-             time_label(now - began).text, size_label(progress->bytes).text);
-    snprintf(drawn, sizeof drawn, "\r%.*s\033[K", (int)columns - 1, line);
-    put(drawn);
+        print_time(line, left, "left");
+    print_time(line, now - began, "so far");
+    double megabytes = fmax((double)progress->bytes / (1 << 20), 1);
+    fprintf(line, megabytes < 1000 ? " %.0f MB" : " %.1f GB",
+            megabytes < 1000 ? megabytes : megabytes / 1024);
+    fclose(line);
+    fprintf(stderr, "\r%.*s\033[K", (int)columns - 1, drawn);
     progress_shown = true;
 }

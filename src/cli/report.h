@@ -3,10 +3,13 @@
 
 #include "ways.h"
 
-/* Both keep the first failure for report_print_failure, and return `status`. After a newline in the format
- * comes the hint. */
-ways_status report_failure(ways_status status, const char *format, ...) __attribute__((format(printf, 2, 3)));
-ways_status report_library(const ways_context *ctx, ways_status status);
+/* These keep the first failure, and give whether all is well. After a newline in the format comes the hint.
+ */
+bool report_failure(ways_status status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+bool report_library(const ways_context *ctx, ways_status status);
+#define report_misuse(...) report_failure(WAYS_INVALID, __VA_ARGS__)
+
+ways_status report_status(void);
 void report_print_failure(void);
 
 /* Prints whole lines, unless they are the same as one of the last few. */

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -15,16 +16,13 @@ typedef struct {
     double size;
 } unit;
 
-ways_status value_integer(ways_context *ctx, const arguments *sorted, option which, int64_t least,
-                          int64_t *number) {
-    const char *name = option_forms[which].name, *typed = sorted->options[which];
+bool value_integer(ways_context *ctx, const char *name, const char *typed, int64_t least, int64_t *number) {
     if (!typed)
-        return WAYS_OK;
-    ways_status status = report_library(ctx, ways_parse_integer(ctx, name, typed, number));
-    if (status != WAYS_OK || *number >= least)
-        return status;
-    return report_failure(WAYS_INVALID, "%s cannot be %" PRId64 "\nit is from %" PRId64 " to 2^63-1%s", name,
-                          *number, least, which == OPTION_MOD ? "; for no modulus, use --exact" : "");
+        return true;
+    return report_library(ctx, ways_parse_integer(ctx, name, typed, number)) &&
+           (*number >= least ||
+            report_misuse("%s cannot be %" PRId64 "\nit is from %" PRId64 " to 2^63-1%s", name, *number,
+                          least, typed == asked.mod ? "; for no modulus, use --exact" : ""));
 }
 
 /* Negative unless it is a number and then one of the suffixes, which may be followed by one of `tails`. */
@@ -41,45 +39,38 @@ static double measure(const char *typed, const unit *units, size_t count, const 
     return -1;
 }
 
-ways_status value_seconds(const arguments *sorted, option which, double *seconds) {
+bool value_seconds(const char *name, const char *typed, bool may_be_zero, double *seconds) {
     static const unit units[] = {{"", 1}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}, {"d", 86400}};
-    const char *typed = sorted->options[which];
     if (!typed)
-        return WAYS_OK;
+        return true;
     *seconds = measure(typed, units, COUNT_OF(units), (const char *[]){"", NULL});
-    if (*seconds >= 0 && *seconds < 1e12 && (*seconds > 0 || which != OPTION_TIMEOUT))
-        return WAYS_OK;
-    return report_failure(WAYS_INVALID,
-                          "%s cannot be `%s`\ngive seconds, such as 0.5 or 90, or write 5m, 2h or 1d",
-                          option_forms[which].name, typed);
+    return (*seconds >= 0 && *seconds < 1e12 && (*seconds > 0 || may_be_zero)) ||
+           report_misuse("%s cannot be `%s`\ngive seconds, such as 0.5 or 90, or write 5m, 2h or 1d", name,
+                         typed);
 }
 
-ways_status value_bytes(const arguments *sorted, option which, size_t *bytes) {
+bool value_bytes(const char *name, const char *typed, size_t *bytes) {
     static const unit units[] = {{"", 1}, {"K", 0x1p10}, {"M", 0x1p20}, {"G", 0x1p30}, {"T", 0x1p40}};
-    const char *typed = sorted->options[which];
     if (!typed)
-        return WAYS_OK;
+        return true;
     double size = measure(typed, units, COUNT_OF(units), (const char *[]){"", "B", "iB", NULL});
     if (size < 1 || size >= 0x1p63)
-        return report_failure(WAYS_INVALID, "%s cannot be `%s`\ngive a size, such as 64M, 1.5G or 8G",
-                              option_forms[which].name, typed);
+        return report_misuse("%s cannot be `%s`\ngive a size, such as 64M, 1.5G or 8G", name, typed);
     *bytes = (size_t)size;
-    return WAYS_OK;
+    return true;
 }
 
-ways_status value_seed(ways_context *ctx, const arguments *sorted, uint64_t *seed) {
-    const char *typed = sorted->options[OPTION_SEED];
-    if (!typed)
-        return getentropy(seed, sizeof *seed) == 0
-                   ? WAYS_OK
-                   : report_failure(WAYS_IO, "cannot get a random seed: %s\ngive one with --seed",
-                                    strerror(errno));
+bool value_seed(ways_context *ctx, uint64_t *seed) {
+    if (!asked.seed) {
+        if (getentropy(seed, sizeof *seed) != 0)
+            return report_failure(WAYS_IO, "cannot get a random seed: %s\ngive one with --seed",
+                                  strerror(errno));
+        fprintf(stderr, "note: drawing with --seed %" PRIu64 "\n", *seed);
+        return true;
+    }
+    if (!*asked.seed || strspn(asked.seed, "0123456789") < strlen(asked.seed))
+        return value_integer(ctx, "--seed", asked.seed, 0, (int64_t *)seed);
     errno = 0;
-    *seed = strtoull(typed, NULL, 10);
-    if (*typed && strspn(typed, "0123456789") == strlen(typed))
-        return errno ? report_failure(WAYS_INVALID, "--seed is too large\nit is from 0 to 2^64-1") : WAYS_OK;
-    int64_t number = 0;
-    ways_status status = value_integer(ctx, sorted, OPTION_SEED, 0, &number);
-    *seed = (uint64_t)number;
-    return status;
+    *seed = strtoull(asked.seed, NULL, 10);
+    return !errno || report_misuse("--seed is too large\nit is from 0 to 2^64-1");
 }
