@@ -66,11 +66,12 @@ WAYS_API void ways_context_free(ways_context *ctx);
  * the context's, and lasts until the next call. */
 WAYS_API const char *ways_message(const ways_context *ctx);
 
-/* For all the context's handles together. The default, 0, is what the machine, its cgroup and ulimit allow.
- */
+/* For all the context's handles together. The default, 0, is what the machine and its cgroup allow. Either
+ * way, it is capped by what `ulimit -v` and `ulimit -d` leave. */
 WAYS_API void ways_set_memory_limit(ways_context *ctx, size_t bytes);
 
-/* At most so many, up to 256; the default, 0, is one for each core. No answer depends on it. */
+/* At most so many, up to 256. The default, 0, is one for each core that the process may run on, within its
+ * cgroup's CPU quota. No answer depends on it. */
 WAYS_API void ways_set_threads(ways_context *ctx, int threads);
 
 /* Work stops with WAYS_LIMIT once so many seconds have passed from now; 0 lifts the limit. */

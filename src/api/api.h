@@ -1,6 +1,7 @@
 /* The inside of the public handles, and what every public function begins and ends with. */
 #pragma once
 
+#include "base/text/json.h"
 #include "checkpoint/journal.h"
 
 struct ways_model {
@@ -26,6 +27,7 @@ struct ways_query {
     const model *parsed;
     binding *given; /* one for each parameter; a range has its first value */
     char **typed;   /* the same, for arrays that are set as text; they are read once their sizes are known */
+    size_t first_case; /* the first input that is read for each case; 0 without cases */
     LIST(parameter_range) ranges;
     bool has_modulus;
     uint64_t modulus;
@@ -56,12 +58,16 @@ bool api_choose(ways_context *ctx, const char *kind, const char *word, const cha
 /* Text on its way to a write callback. */
 typedef struct {
     text pending;
+    json_writer json; /* into `pending` */
     ways_write_callback *write;
     void *user;
 } writer;
 
+/* Begins the public call. */
+ways_context *writer_begin(writer *out, ways_context *ctx, ways_write_callback *write, void *user);
+
 /* Hands over what is pending, unless a failure stands. */
 bool writer_flush(writer *out);
 
-/* Flushes if `done`, frees, and ends the public call. */
+/* If `done`, closes an open JSON stream and flushes. Then frees, and ends the public call. */
 ways_status writer_end(writer *out, bool done);

@@ -7,10 +7,7 @@
 #include <string.h>
 
 ways_context *ways_context_new(void) {
-    ways_context *ctx = malloc(sizeof *ctx);
-    if (ctx)
-        context_init(ctx);
-    return ctx;
+    return calloc(1, sizeof(ways_context));
 }
 
 void ways_context_free(ways_context *ctx) {
@@ -100,6 +97,11 @@ bool api_choose(ways_context *ctx, const char *kind, const char *word, const cha
     return false;
 }
 
+ways_context *writer_begin(writer *out, ways_context *ctx, ways_write_callback *write, void *user) {
+    *out = (writer){{.ctx = ctx}, {.out = &out->pending}, write, user};
+    return api_begin(ctx);
+}
+
 bool writer_flush(writer *out) {
     ways_context *ctx = out->pending.ctx;
     bool done = context_ok(ctx) &&
@@ -110,6 +112,8 @@ bool writer_flush(writer *out) {
 }
 
 ways_status writer_end(writer *out, bool done) {
+    if (done && out->json.depth)
+        json_close(&out->json);
     done = done && writer_flush(out);
     text_free(&out->pending);
     return api_end(out->pending.ctx, done);

@@ -1,6 +1,5 @@
 /* Runs through the cases and the ranges of a query, and hands on each term. */
 #include "api/reading.h"
-#include "base/text/json.h"
 #include "count/routes/paths.h"
 
 #include <assert.h>
@@ -11,8 +10,8 @@ typedef struct {
     const ways_query *query;
     reading pass;
     counter *counting;
-    journal *kept; /* NULL without a checkpoint or a team */
-    ways_term_callback *callback;
+    journal *kept;                /* NULL without a checkpoint or a team */
+    ways_term_callback *callback; /* NULL if there is one term, which is held */
     void *user;
     const char **names;
     int64_t case_number;
@@ -39,8 +38,8 @@ static bool hand_on(term_run *run, mpz_srcptr count) {
 }
 
 static bool finish_term(term_run *run, mpz_srcptr count) {
-    return run->pass.first_case == SIZE_MAX ? hand_on(run, count)
-                                            : integers_push(run->ctx, &run->held, count);
+    return run->callback && !run->query->first_case ? hand_on(run, count)
+                                                    : integers_push(run->ctx, &run->held, count);
 }
 
 static void drop_round(term_run *run) {
@@ -76,7 +75,7 @@ static bool open_term(term_run *run, term_job *job) {
 
 /* Takes over the job's question if it joins a round. */
 static bool count_kept(term_run *run, term_job *job) {
-    bool jointly, only_term = !run->query->ranges.count && run->pass.first_case == SIZE_MAX;
+    bool jointly, only_term = !run->query->ranges.count && !run->query->first_case;
     if (!journal_agree_on_sharing(run->kept, job, only_term, &jointly))
         return false;
     if (jointly)
@@ -151,8 +150,8 @@ static bool count_case(term_run *run, size_t first, bool last) {
 }
 
 static bool count_cases(term_run *run) {
-    size_t first = run->pass.first_case;
-    if (first == SIZE_MAX)
+    size_t first = run->query->first_case;
+    if (!first)
         return count_case(run, 0, true) && finish_round(run);
     if (!reading_take(&run->pass, 0, first))
         return false;
@@ -191,19 +190,23 @@ static bool start_run(term_run *run) {
     return context_ok(run->ctx);
 }
 
+/* Without a callback, `user` is the number to be set. */
 static bool count_each(const ways_query *query, ways_term_callback *callback, void *user) {
     term_run run = {.ctx = query->ctx, .query = query, .callback = callback, .user = user};
     mpz_init(run.answer);
     bool done = start_run(&run) && count_cases(&run);
     drop_round(&run);
     journal_close(run.kept);
+    done = done && context_ok(run.ctx);
+    if (done && !callback)
+        mpz_swap(user, run.held.at[0]);
     counter_free(run.counting);
     LIST_FREE(run.ctx, &run.round, &run.labels);
     integers_free(run.ctx, &run.held);
     memory_free(run.ctx, run.names);
     reading_close(&run.pass);
     mpz_clear(run.answer);
-    return done && context_ok(run.ctx);
+    return done;
 }
 
 ways_status ways_count_each(ways_query *query, ways_term_callback *callback, void *user) {
@@ -211,34 +214,11 @@ ways_status ways_count_each(ways_query *query, ways_term_callback *callback, voi
     return api_end(query->ctx, count_each(query, callback, user));
 }
 
-typedef struct {
-    ways_context *ctx;
-    integers counts;
-} collector;
-
-static bool collect(void *user, const ways_term *term) {
-    collector *into = user;
-    return integers_push(into->ctx, &into->counts, term->count);
-}
-
-static bool has_cases(const model *parsed) {
-    for (size_t k = 0; k < parsed->parameters.count; k++)
-        if (parsed->parameters.at[k].kind == PARAMETER_CASES)
-            return true;
-    return false;
-}
-
 ways_status ways_count(ways_query *query, mpz_t count) {
-    collector into = {.ctx = api_begin(query->ctx)};
-    if (query->ranges.count || has_cases(query->parsed))
-        return api_end(into.ctx, fail_with(into.ctx, WAYS_INVALID,
-                                           "a range or `input t cases` has several answers\n"
-                                           "call ways_count_each"));
-    bool done = count_each(query, collect, &into);
-    if (done)
-        mpz_swap(count, into.counts.at[0]);
-    integers_free(into.ctx, &into.counts);
-    return api_end(into.ctx, done);
+    ways_context *ctx = api_begin(query->ctx);
+    if (query->ranges.count || query->first_case)
+        fail_with(ctx, WAYS_INVALID, "a range or `input t cases` has several answers\ncall ways_count_each");
+    return api_end(ctx, context_ok(ctx) && count_each(query, NULL, count));
 }
 
 static bool write_text_term(void *user, const ways_term *term) {
@@ -250,14 +230,9 @@ static bool write_text_term(void *user, const ways_term *term) {
     return writer_flush(out);
 }
 
-typedef struct {
-    writer out;
-    json_writer json;
-} json_output;
-
 static bool write_json_term(void *user, const ways_term *term) {
-    json_output *output = user;
-    json_writer *json = &output->json;
+    writer *out = user;
+    json_writer *json = &out->json;
     json_open(json, NULL, JSON_LINE_OBJECT);
     if (term->case_number)
         json_integer(json, "case", term->case_number);
@@ -273,22 +248,17 @@ static bool write_json_term(void *user, const ways_term *term) {
     else
         json_word_digits(json, "modulus", (int64_t)term->modulus);
     json_close(json);
-    return writer_flush(&output->out);
+    return writer_flush(out);
 }
 
 ways_status ways_write_counts(ways_query *query, const char *format, ways_write_callback *write, void *user) {
     static const char *const formats[] = {"text", "json"};
-    ways_context *ctx = api_begin(query->ctx);
-    json_output output = {{{.ctx = ctx}, write, user}, {.out = &output.out.pending}};
+    writer out;
+    ways_context *ctx = writer_begin(&out, query->ctx, write, user);
     size_t is_json;
     if (!api_choose(ctx, "format", format, formats, COUNT_OF(formats), &is_json))
         return api_end(ctx, false);
-    bool is_array = is_json && (query->ranges.count || has_cases(query->parsed));
-    if (is_array)
-        json_open(&output.json, NULL, JSON_STREAM);
-    bool done = is_json ? count_each(query, write_json_term, &output)
-                        : count_each(query, write_text_term, &output.out);
-    if (done && is_array)
-        json_close(&output.json);
-    return writer_end(&output.out, done);
+    if (is_json && (query->ranges.count || query->first_case))
+        json_open(&out.json, NULL, JSON_STREAM);
+    return writer_end(&out, count_each(query, is_json ? write_json_term : write_text_term, &out));
 }

@@ -16,7 +16,7 @@ static bool take_first_case(reading *pass) {
     if (!pass->query->input.name)
         return take_what_is_set(pass);
     return reading_take(pass, 0, pass->query->parsed->inputs.count) &&
-           (pass->first_case != SIZE_MAX || reading_finish(pass));
+           (pass->query->first_case || reading_finish(pass));
 }
 
 static const uint64_t *chosen_modulus(const ways_query *query) {
@@ -29,8 +29,8 @@ ways_status ways_write_explanation(ways_query *query, const char *format, ways_w
                                           [EXPLAIN_MARKDOWN] = "markdown",
                                           [EXPLAIN_JSON] = "json",
                                           [EXPLAIN_DOT] = "dot"};
-    ways_context *ctx = api_begin(query->ctx);
-    writer out = {{.ctx = ctx}, write, user};
+    writer out;
+    ways_context *ctx = writer_begin(&out, query->ctx, write, user);
     reading pass;
     size_t chosen;
     bool done =
@@ -47,8 +47,8 @@ ways_status ways_write_explanation(ways_query *query, const char *format, ways_w
 ways_status ways_write_program(ways_query *query, const char *format, ways_write_callback *write,
                                void *user) {
     static const char *const languages[] = {[EMIT_C] = "c", [EMIT_PYTHON] = "python"};
-    ways_context *ctx = api_begin(query->ctx);
-    writer out = {{.ctx = ctx}, write, user};
+    writer out;
+    ways_context *ctx = writer_begin(&out, query->ctx, write, user);
     reading pass;
     size_t chosen;
     bool done = reading_open(&pass, query) &&

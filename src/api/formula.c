@@ -99,14 +99,13 @@ ways_status ways_write_formula(ways_query *query, const char *format, ways_write
                                           [FORMULA_GP] = "gp",
                                           [FORMULA_MATHEMATICA] = "mathematica",
                                           [FORMULA_OEIS] = "oeis"};
-    ways_context *ctx = api_begin(query->ctx);
-    writer out = {{.ctx = ctx}, write, user};
+    writer out;
+    ways_context *ctx = writer_begin(&out, query->ctx, write, user);
     size_t chosen;
     formula *found =
         api_choose(ctx, "format", format, formats, COUNT_OF(formats), &chosen) ? find_formula(query) : NULL;
-    if (!found)
-        return api_end(ctx, false);
-    formula_write(found, (formula_format)chosen, &out.pending);
+    if (found)
+        formula_write(found, (formula_format)chosen, &out.pending);
     formula_free(ctx, found);
-    return writer_end(&out, true);
+    return writer_end(&out, found != NULL);
 }

@@ -41,60 +41,45 @@ ways_status ways_builtin_text(ways_context *ctx, const char *name, const char **
     return api_end(ctx, *content);
 }
 
-static ways_model *parse(ways_context *ctx, const char *name, const char *bytes, size_t size) {
-    model *parsed = model_parse(ctx, name, size ? bytes : "", size);
-    ways_model *handle = parsed && context_ok(ctx) ? memory_new(ctx, 1, sizeof *handle) : NULL;
-    if (handle)
-        *handle = (ways_model){ctx, parsed};
-    else if (parsed)
-        model_free(ctx, parsed);
-    return handle;
-}
-
 ways_status ways_model_parse(ways_context *ctx, ways_model **made, const char *name, const char *bytes,
                              size_t size) {
-    *made = parse(api_begin(ctx), name, bytes, size);
+    model *parsed = model_parse(api_begin(ctx), name, size ? bytes : "", size);
+    *made = parsed && context_ok(ctx) ? memory_new(ctx, 1, sizeof **made) : NULL;
+    if (*made)
+        **made = (ways_model){ctx, parsed};
+    else
+        model_free(ctx, parsed);
     return api_end(ctx, *made);
 }
 
-static bool read_file(const char *name, int file, text *content) {
+static bool read_file(const char *name, text *content) {
     ways_context *ctx = content->ctx;
-    while (LIST_RESERVE(ctx, content, content->count + READ_SIZE)) {
-        ssize_t size = read(file, content->at + content->count, content->room - content->count);
-        if (size == 0)
-            return true;
-        if (size < 0 && errno != EINTR)
-            return fail_with(ctx, WAYS_IO, "cannot read %s: %s", name, strerror(errno));
-        content->count += (size_t)MAX(size, 0);
-        if (content->count > MOST_FILE_BYTES)
-            return fail_with(ctx, WAYS_LIMIT, "%s is too large to be a model\ninput comes after --input",
-                             name);
-    }
-    return false;
-}
-
-static ways_model *load_file(ways_context *ctx, const char *name) {
     int file = open(name, O_RDONLY | O_CLOEXEC);
-    if (file < 0) {
-        message_fail(ctx, WAYS_IO, (span){0}, "cannot read %s: %s", name, strerror(errno));
-        return NULL;
+    ssize_t size = file < 0 ? -1 : 1;
+    while (size > 0 && content->count <= MOST_FILE_BYTES &&
+           LIST_RESERVE(ctx, content, content->count + READ_SIZE)) {
+        size = TEMP_FAILURE_RETRY(read(file, content->at + content->count, content->room - content->count));
+        content->count += (size_t)MAX(size, 0);
     }
-    text content = {.ctx = ctx};
-    ways_model *handle = read_file(name, file, &content) ? parse(ctx, name, content.at, content.count) : NULL;
-    close(file);
-    text_free(&content);
-    return handle;
+    if (size < 0)
+        fail_with(ctx, WAYS_IO, "cannot read %s: %s", name, strerror(errno));
+    if (file >= 0)
+        close(file);
+    return size == 0 ||
+           fail_with(ctx, WAYS_LIMIT, "%s is too large to be a model\ninput comes after --input", name);
 }
 
 ways_status ways_model_load(ways_context *ctx, ways_model **made, const char *name) {
     struct stat facts;
-    api_begin(ctx);
-    if (stat(name, &facts) == 0 ? !S_ISDIR(facts.st_mode) : errno == EACCES && strchr(name, '/')) {
-        *made = load_file(ctx, name);
-    } else {
-        const char *content = find_builtin(ctx, name, "file or built-in model");
-        *made = content ? parse(ctx, name, content, strlen(content)) : NULL;
-    }
+    text content = {.ctx = api_begin(ctx)};
+    const char *builtin;
+    *made = NULL;
+    bool is_file = stat(name, &facts) == 0 ? !S_ISDIR(facts.st_mode) : errno == EACCES && strchr(name, '/');
+    if (is_file && read_file(name, &content))
+        ways_model_parse(ctx, made, name, content.at, content.count);
+    else if (!is_file && (builtin = find_builtin(ctx, name, "file or built-in model")))
+        ways_model_parse(ctx, made, name, builtin, strlen(builtin));
+    text_free(&content);
     return api_end(ctx, *made);
 }
 

@@ -2,21 +2,23 @@
  * passes over the counts; whatever came before a fault is still written. */
 #include "api/outcomes.h"
 #include "api/rank_text.h"
-#include "base/text/json.h"
 #include "draw/sheet.h"
 
 #include <string.h>
 
+typedef enum { TASK_LIST, TASK_SAMPLE, TASK_UNRANK, TASK_RANK, TASK_CHECK } task;
+
 typedef struct {
+    task wanted;
+    const char *single; /* the one rank or outcome; else there are lines */
     ways_context *ctx;
     reading pass;
     ways_outcomes *handle;
     writer out;
-    sheet *page;
-    json_writer json; /* of verdicts; it has no text unless they are JSON */
+    sheet *page; /* NULL for ranks and checks */
+    size_t format;
     LIST(outcome) items;
     integers ranks;
-    const char *single, *single_name; /* the one rank or outcome; else there are lines */
     input_reader *lines, *own_lines;
     bool lines_ended;
     text line;
@@ -37,55 +39,50 @@ static void hold_failure(ways_context *ctx, held_failure *held) {
     context_recover(ctx);
 }
 
-static bool release_failure(ways_context *ctx, const held_failure *held) {
-    if (held->status != WAYS_OK)
-        context_record(ctx, held->status, held->message);
-    return context_ok(ctx);
-}
-
-static outcome_run run_new(const ways_query *query, ways_write_callback *write, void *user) {
-    ways_context *ctx = api_begin(query->ctx);
-    outcome_run run = {ctx, .out = {{.ctx = ctx}, write, user}, .line = {.ctx = ctx}};
-    reading_open(&run.pass, query);
-    return run;
-}
-
-static bool open_lines(outcome_run *run, const char *what) {
+static bool open_outcomes(outcome_run *run, bool reads_lines) {
+    static const char *const verbs[] = {[TASK_LIST] = "list",
+                                        [TASK_SAMPLE] = "sample",
+                                        [TASK_UNRANK] = "unrank",
+                                        [TASK_RANK] = "rank",
+                                        [TASK_CHECK] = "check"};
     const input_origin *lines = &run->pass.query->lines, *input = &run->pass.query->input;
-    if (!run->single && !lines->name)
-        return fail_with(run->ctx, WAYS_INVALID, "there is nothing to %s\ncall ways_query_set_lines", what);
-    bool shared = !run->single && input->name && input->descriptor == lines->descriptor;
-    run->handle = outcomes_open(&run->pass, what, shared);
+    if (reads_lines && !lines->name)
+        return fail_with(run->ctx, WAYS_INVALID, "there is nothing to %s\ncall ways_query_set_lines",
+                         verbs[run->wanted]);
+    bool shared = reads_lines && input->name && input->descriptor == lines->descriptor;
+    run->handle = outcomes_open(&run->pass, verbs[run->wanted], shared);
     if (run->handle && shared)
         run->lines = reading_reader(&run->pass);
-    else if (run->handle && !run->single)
+    else if (run->handle && reads_lines)
         run->lines = run->own_lines = input_open_descriptor(run->ctx, lines->name, lines->descriptor);
     return context_ok(run->ctx);
 }
 
-static bool open_sheet(outcome_run *run, const char *what, const char *format) {
+/* The caller has set the task, and its single rank or outcome. End it even if it fails. */
+static bool run_begin(outcome_run *run, const ways_query *query, const char *format,
+                      ways_write_callback *write, void *user) {
     static const char *const formats[] = {[SHEET_TEXT] = "text",
                                           [SHEET_JSON] = "json",
                                           [SHEET_GRID] = "grid",
                                           [SHEET_COLOUR_GRID] = "colour-grid",
                                           [SHEET_SVG] = "svg"};
-    size_t chosen;
-    if (!context_ok(run->ctx) || !api_choose(run->ctx, "format", format, formats, COUNT_OF(formats), &chosen))
+    _Static_assert(SHEET_TEXT == 0 && SHEET_JSON == 1, "verdicts have the first two formats");
+    bool judges = run->wanted == TASK_RANK || run->wanted == TASK_CHECK;
+    run->line.ctx = run->ctx = writer_begin(&run->out, query->ctx, write, user);
+    if (!reading_open(&run->pass, query) ||
+        !api_choose(run->ctx, "format", format, formats, judges ? 2 : COUNT_OF(formats), &run->format) ||
+        !open_outcomes(run, (judges || run->wanted == TASK_UNRANK) && !run->single))
         return false;
-    if (run->single_name)
-        open_lines(run, what);
-    else
-        run->handle = outcomes_open(&run->pass, what, false);
-    if (context_ok(run->ctx))
-        run->page = sheet_new(run->handle->all, (sheet_format)chosen, &run->out.pending);
+    if (!judges)
+        run->page = sheet_new(run->handle->all, (sheet_format)run->format, &run->out.pending);
+    else if (run->format == SHEET_JSON && !run->single)
+        json_open(&run->out.json, NULL, JSON_STREAM);
     return context_ok(run->ctx);
 }
 
 static ways_status run_end(outcome_run *run, bool done) {
     if (done && run->page)
         done = sheet_end(run->page);
-    if (done && run->json.depth)
-        json_close(&run->json);
     sheet_free(run->page);
     for (size_t k = 0; k < run->items.room; k++)
         outcome_free(run->ctx, &run->items.at[k]);
@@ -98,19 +95,38 @@ static ways_status run_end(outcome_run *run, bool done) {
     return writer_end(&run->out, done);
 }
 
-static bool write_items(outcome_run *run, size_t count) {
+/* `rank` is NULL for an outcome that was only checked. */
+static void write_verdict(outcome_run *run, mpz_srcptr rank) {
+    if (run->format == SHEET_TEXT) {
+        if (rank)
+            text_integer(&run->out.pending, rank);
+        text_add(&run->out.pending, rank ? "\n" : "ok\n");
+        return;
+    }
+    json_open(&run->out.json, NULL, JSON_LINE_OBJECT);
+    if (rank)
+        json_digits(&run->out.json, "rank", rank);
+    else
+        json_bool(&run->out.json, "ok", true);
+    json_close(&run->out.json);
+}
+
+static bool write_answers(outcome_run *run, size_t count) {
     for (size_t k = 0; k < count; k++)
-        if (!sheet_add(run->page, &run->items.at[k]))
+        if (!run->page)
+            write_verdict(run, run->wanted == TASK_RANK ? run->ranks.at[k] : NULL);
+        else if (!sheet_add(run->page, &run->items.at[k]))
             return false;
     return writer_flush(&run->out);
 }
 
 ways_status ways_write_list(ways_query *query, int64_t limit, const char *format, ways_write_callback *write,
                             void *user) {
-    outcome_run run = run_new(query, write, user);
-    bool found = true, done = open_sheet(&run, "list", format) && LIST_RESERVE(run.ctx, &run.items, 1);
+    outcome_run run = {.wanted = TASK_LIST};
+    bool found = true,
+         done = run_begin(&run, query, format, write, user) && LIST_RESERVE(run.ctx, &run.items, 1);
     for (uint64_t listed = 0; done && found && (limit < 0 || listed < (uint64_t)limit); listed++)
-        done = space_next(run.handle->all, run.items.at, &found) && write_items(&run, found) &&
+        done = space_next(run.handle->all, run.items.at, &found) && write_answers(&run, found) &&
                (listed % 256 < 255 ||
                 context_poll(run.ctx, "listing", limit > 0 ? (double)listed / (double)limit : -1));
     return run_end(&run, done);
@@ -118,142 +134,95 @@ ways_status ways_write_list(ways_query *query, int64_t limit, const char *format
 
 ways_status ways_write_samples(ways_query *query, uint64_t seed, uint64_t draws, const char *format,
                                ways_write_callback *write, void *user) {
-    outcome_run run = run_new(query, write, user);
-    bool done = open_sheet(&run, "sample", format);
+    outcome_run run = {.wanted = TASK_SAMPLE};
+    bool done = run_begin(&run, query, format, write, user);
     size_t batch = done ? space_batch(run.handle->all) : 0;
     for (uint64_t drawn = 0, count; done && drawn < draws; drawn += count) {
         count = MIN(draws - drawn, batch);
         done = LIST_RESERVE(run.ctx, &run.items, count) &&
-               space_sample(run.handle->all, seed, drawn, count, run.items.at) && write_items(&run, count) &&
+               space_sample(run.handle->all, seed, drawn, count, run.items.at) &&
+               write_answers(&run, count) &&
                context_poll(run.ctx, "sampling", (double)(drawn + count) / (double)draws);
     }
     return run_end(&run, done);
 }
 
+/* An outcome without cells is an empty line. */
+static bool is_passed_over(const outcome_run *run, const source *typed) {
+    if (run->wanted == TASK_UNRANK)
+        return strspn(typed->text, " \t") >= typed->size;
+    return !typed->size && run->handle->question->rows != 0 && run->handle->question->columns != 0;
+}
+
 /* False at the end, on a failure, and when `pausing` is allowed and the next line has yet to come. */
-static bool next_line(outcome_run *run, bool keeps_blanks, bool pausing, source *typed) {
-    bool found = !run->lines_ended;
-    if (found && run->single) {
-        *typed = (source){.name = run->single_name, run->single, strlen(run->single)};
+static bool next_line(outcome_run *run, bool pausing, source *typed) {
+    if (run->single && !run->lines_ended) {
+        *typed = (source){.name = run->page ? "--rank" : "--outcome", run->single, strlen(run->single)};
         run->lines_ended = true;
         return true;
     }
-    while (found && !(pausing && input_is_idle(run->lines))) {
+    for (bool found; !run->lines_ended && !(pausing && input_is_idle(run->lines));
+         run->lines_ended = !found) {
         if (!input_line(run->lines, &run->line, typed, &found))
             return false;
-        run->lines_ended = !found;
-        if (found && (typed->size > 0 || keeps_blanks))
+        if (found && !is_passed_over(run, typed))
             return true;
     }
     return false;
 }
 
 /* A fault in one line leaves the lines before it to be answered; a lack of memory or time does not. */
-static bool hold_line_failure(outcome_run *run, held_failure *held) {
+static bool answer_batch(outcome_run *run, size_t batch) {
+    space *all = run->handle->all;
+    held_failure held = {.status = WAYS_OK};
+    source typed;
+    size_t count = 0, answered = 0;
+    integers_free(run->ctx, &run->ranks);
+    while (count < batch && next_line(run, count > 0, &typed) &&
+           LIST_RESERVE(run->ctx, &run->items, count + 1) &&
+           (run->wanted == TASK_UNRANK ? rank_read(run->ctx, &typed, &run->ranks)
+                                       : space_read(all, &typed, &run->items.at[count])))
+        count++;
     if (atomic_load(&run->ctx->status) == WAYS_INVALID)
-        hold_failure(run->ctx, held);
+        hold_failure(run->ctx, &held);
+    if (!context_ok(run->ctx) || !integers_resize(run->ctx, &run->ranks, count))
+        return false;
+    if (count && run->wanted == TASK_UNRANK)
+        space_unrank(all, run->ranks.at[0], count, run->items.at, &answered);
+    if (count && run->wanted == TASK_RANK)
+        space_rank(all, run->items.at, count, run->ranks.at[0], &answered);
+    while (answered < count && run->wanted == TASK_CHECK && space_check(all, &run->items.at[answered]))
+        answered++;
+    hold_failure(run->ctx, &held);
+    if (answered)
+        write_answers(run, answered);
+    if (held.status != WAYS_OK)
+        context_record(run->ctx, held.status, held.message);
     return context_ok(run->ctx);
 }
 
-static bool unrank_batch(outcome_run *run, size_t batch) {
-    held_failure held;
-    source typed;
-    size_t answered = 0;
-    held.status = WAYS_OK;
-    integers_free(run->ctx, &run->ranks);
-    while (run->ranks.count < batch && next_line(run, false, run->ranks.count > 0, &typed))
-        if ((run->single || strspn(typed.text, " \t") < typed.size) &&
-            !rank_read(run->ctx, &typed, &run->ranks))
-            break;
-    if (!hold_line_failure(run, &held) || !LIST_RESERVE(run->ctx, &run->items, run->ranks.count))
-        return false;
-    if (run->ranks.count)
-        space_unrank(run->handle->all, run->ranks.at[0], run->ranks.count, run->items.at, &answered);
-    hold_failure(run->ctx, &held);
-    if (answered)
-        write_items(run, answered);
-    return release_failure(run->ctx, &held);
+static ways_status answer_lines(task wanted, const char *phase, const ways_query *query, const char *single,
+                                const char *format, ways_write_callback *write, void *user) {
+    enum { CHECK_BATCH = 64 };
+    outcome_run run = {.wanted = wanted, .single = single};
+    bool done = run_begin(&run, query, format, write, user);
+    size_t batch = done && wanted != TASK_CHECK ? space_batch(run.handle->all) : CHECK_BATCH;
+    while (done && !run.lines_ended)
+        done = answer_batch(&run, batch) && context_poll(run.ctx, phase, -1);
+    return run_end(&run, done);
 }
 
 ways_status ways_write_unranked(ways_query *query, const char *rank, const char *format,
                                 ways_write_callback *write, void *user) {
-    outcome_run run = run_new(query, write, user);
-    run.single = rank;
-    run.single_name = "--rank";
-    bool done = open_sheet(&run, "unrank", format);
-    size_t batch = done ? space_batch(run.handle->all) : 0;
-    while (done && !run.lines_ended)
-        done = unrank_batch(&run, batch) && context_poll(run.ctx, "unranking", -1);
-    return run_end(&run, done);
-}
-
-/* `rank` is NULL for an outcome that was only checked. */
-static void write_verdict(outcome_run *run, mpz_srcptr rank) {
-    if (!run->json.out) {
-        if (rank)
-            text_integer(&run->out.pending, rank);
-        text_add(&run->out.pending, rank ? "\n" : "ok\n");
-        return;
-    }
-    json_open(&run->json, NULL, JSON_LINE_OBJECT);
-    if (rank)
-        json_digits(&run->json, "rank", rank);
-    else
-        json_bool(&run->json, "ok", true);
-    json_close(&run->json);
-}
-
-static bool judge_batch(outcome_run *run, size_t batch, bool ranking) {
-    space *all = run->handle->all;
-    const problem *question = run->handle->question;
-    bool keeps_blanks = question->rows == 0 || question->columns == 0;
-    held_failure held;
-    source typed;
-    size_t count = 0, answered = 0;
-    held.status = WAYS_OK;
-    while (count < batch && next_line(run, keeps_blanks, count > 0, &typed) &&
-           LIST_RESERVE(run->ctx, &run->items, count + 1) && space_read(all, &typed, &run->items.at[count]))
-        count++;
-    if (!hold_line_failure(run, &held) || !integers_resize(run->ctx, &run->ranks, count))
-        return false;
-    if (ranking && count)
-        space_rank(all, run->items.at, count, run->ranks.at[0], &answered);
-    while (!ranking && answered < count && space_check(all, &run->items.at[answered]))
-        answered++;
-    hold_failure(run->ctx, &held);
-    for (size_t k = 0; k < answered; k++)
-        write_verdict(run, ranking ? run->ranks.at[k] : NULL);
-    writer_flush(&run->out);
-    return release_failure(run->ctx, &held);
-}
-
-static ways_status write_verdicts(outcome_run *run, const char *typed, const char *format, bool ranking) {
-    static const char *const formats[] = {"text", "json"};
-    enum { CHECK_BATCH = 64 };
-    size_t is_json = 0;
-    run->single = typed;
-    run->single_name = "--outcome";
-    bool done = context_ok(run->ctx) &&
-                api_choose(run->ctx, "format", format, formats, COUNT_OF(formats), &is_json) &&
-                open_lines(run, ranking ? "rank" : "check");
-    run->json.out = is_json ? &run->out.pending : NULL;
-    if (is_json && !typed)
-        json_open(&run->json, NULL, JSON_STREAM);
-    size_t batch = done && ranking ? space_batch(run->handle->all) : CHECK_BATCH;
-    while (done && !run->lines_ended)
-        done =
-            judge_batch(run, batch, ranking) && context_poll(run->ctx, ranking ? "ranking" : "checking", -1);
-    return run_end(run, done);
+    return answer_lines(TASK_UNRANK, "unranking", query, rank, format, write, user);
 }
 
 ways_status ways_write_ranks(ways_query *query, const char *typed, const char *format,
                              ways_write_callback *write, void *user) {
-    outcome_run run = run_new(query, write, user);
-    return write_verdicts(&run, typed, format, true);
+    return answer_lines(TASK_RANK, "ranking", query, typed, format, write, user);
 }
 
 ways_status ways_write_checks(ways_query *query, const char *typed, const char *format,
                               ways_write_callback *write, void *user) {
-    outcome_run run = run_new(query, write, user);
-    return write_verdicts(&run, typed, format, false);
+    return answer_lines(TASK_CHECK, "checking", query, typed, format, write, user);
 }

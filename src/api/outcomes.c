@@ -35,8 +35,7 @@ ways_status ways_outcomes_new(ways_query *query, ways_outcomes **made) {
 void ways_outcomes_free(ways_outcomes *handle) {
     if (!handle)
         return;
-    if (handle->all)
-        space_free(handle->all);
+    space_free(handle->all);
     problem_free(handle->ctx, handle->question);
     outcome_free(handle->ctx, &handle->item);
     text_free(&handle->written);

@@ -7,32 +7,30 @@
 #include <string.h>
 
 ways_status ways_query_new(ways_context *ctx, ways_query **made, const ways_model *handle) {
-    size_t count = handle->parsed->parameters.count;
-    ways_query *query = memory_new(api_begin(ctx), 1, sizeof *query);
-    if (query)
-        *query = (ways_query){.ctx = ctx,
-                              .parsed = handle->parsed,
-                              .given = memory_new(ctx, count, sizeof *query->given),
-                              .typed = memory_new(ctx, count, sizeof *query->typed),
-                              .saving.team.members = 1};
-    if (!context_ok(ctx)) {
-        ways_query_free(query);
-        query = NULL;
-    }
-    *made = query;
-    return api_end(ctx, query);
+    const model *parsed = handle->parsed;
+    ways_query query = {api_begin(ctx), parsed, .saving.team.members = 1};
+    query.given = memory_new(ctx, parsed->parameters.count, sizeof *query.given);
+    query.typed = memory_new(ctx, parsed->parameters.count, sizeof *query.typed);
+    for (size_t k = 0; k < parsed->inputs.count; k++)
+        if (parsed->parameters.at[parsed->inputs.at[k]].kind == PARAMETER_CASES)
+            query.first_case = k + 1;
+    *made = context_ok(ctx) ? memory_new(ctx, 1, sizeof query) : NULL;
+    if (*made)
+        **made = query;
+    else
+        MEMORY_FREE_ALL(ctx, query.given, query.typed);
+    return api_end(ctx, *made);
 }
 
 void ways_query_free(ways_query *query) {
     if (!query)
         return;
     ways_context *ctx = query->ctx;
-    for (size_t k = 0; query->given && query->typed && k < query->parsed->parameters.count; k++) {
+    for (size_t k = 0; k < query->parsed->parameters.count; k++) {
         array_release(ctx, query->given[k].array);
         memory_free(ctx, query->typed[k]);
     }
-    LIST_FREE(ctx, &query->ranges);
-    MEMORY_FREE_ALL(ctx, query->given, query->typed, query->input.name, query->lines.name,
+    MEMORY_FREE_ALL(ctx, query->ranges.at, query->given, query->typed, query->input.name, query->lines.name,
                     query->saving.folder, query);
 }
 

@@ -9,7 +9,8 @@ enum { SCRATCH_COPIES = 10 }; /* of a number, while GMP converts it from decimal
 typedef struct {
     ways_context *ctx;
     const source *typed;
-    size_t at, reserved;
+    size_t at;
+    double bits; /* of all the numbers so far */
     text digits;
 } rank_parser;
 
@@ -37,12 +38,9 @@ static bool refuse(const rank_parser *parser) {
                    "this is not a rank\na rank is one whole number from 0, such as 41, 1e30 or 2^100-1");
 }
 
-static bool reserve_bits(rank_parser *parser, double bits) {
-    double bytes = SCRATCH_COPIES * (bits / 8 + 8);
-    if (!memory_fits(parser->ctx, bytes) || !memory_reserve(parser->ctx, (size_t)bytes))
-        return false;
-    parser->reserved += (size_t)bytes;
-    return true;
+static bool make_room(rank_parser *parser, double bits) {
+    parser->bits += bits + 64;
+    return memory_fits(parser->ctx, SCRATCH_COPIES * parser->bits / 8);
 }
 
 /* digits = digit+ ("_" digit+ | "," digit digit digit)* */
@@ -57,7 +55,7 @@ static bool parse_digits(rank_parser *parser, mpz_t number) {
     }
     if (!parser->digits.count || !context_ok(parser->ctx))
         return refuse(parser);
-    return reserve_bits(parser, 4.0 * (double)parser->digits.count) &&
+    return make_room(parser, 4.0 * (double)parser->digits.count) &&
            mpz_set_str(number, text_string(&parser->digits), 10) == 0;
 }
 
@@ -66,7 +64,7 @@ static bool raise_to(rank_parser *parser, mpz_t base, const mpz_t exponent) {
     if (bits > INT32_MAX)
         return fail_at(parser->ctx, WAYS_LIMIT, (span){parser->typed, 0, parser->at},
                        "this rank is too large to hold");
-    if (!reserve_bits(parser, bits))
+    if (!make_room(parser, bits))
         return false;
     mpz_pow_ui(base, base, mpz_get_ui(exponent));
     return true;
@@ -101,7 +99,6 @@ bool rank_read(ways_context *ctx, const source *typed, integers *ranks) {
     } while (done && (subtracts || take(&parser, '+')));
     done = done && (parser.at == typed->size || refuse(&parser)) && integers_push(ctx, ranks, rank);
     mpz_clears(rank, part, NULL);
-    memory_release(ctx, parser.reserved);
     text_free(&parser.digits);
     return done;
 }

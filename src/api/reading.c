@@ -6,16 +6,13 @@
 
 bool reading_open(reading *pass, const ways_query *query) {
     const model *parsed = query->parsed;
-    *pass = (reading){query->ctx, query, .first_case = SIZE_MAX, .passed_over = SIZE_MAX};
+    *pass = (reading){query->ctx, query, .passed_over = SIZE_MAX};
     pass->given = memory_new(pass->ctx, parsed->parameters.count, sizeof *pass->given);
     for (size_t k = 0; pass->given && k < parsed->parameters.count; k++) {
         pass->given[k] = query->given[k];
         if (pass->given[k].array)
             array_retain(pass->given[k].array);
     }
-    for (size_t k = 0; k < parsed->inputs.count; k++)
-        if (parsed->parameters.at[parsed->inputs.at[k]].kind == PARAMETER_CASES)
-            pass->first_case = k + 1;
     return pass->given;
 }
 
@@ -99,14 +96,12 @@ bool reading_check_values(const ways_query *query) {
 
 bool reading_take_one_case(reading *pass, const char *what) {
     const model *parsed = pass->query->parsed;
-    size_t head = MIN(pass->first_case, parsed->inputs.count);
+    size_t head = pass->query->first_case;
     if (!reading_refuse_ranges(pass->query, what) || !reading_check_values(pass->query) ||
         !reading_take(pass, 0, head))
         return false;
-    if (pass->first_case == SIZE_MAX)
-        return true;
-    size_t cases = parsed->inputs.at[head - 1];
-    if (pass->given[cases].number != 1)
+    size_t cases = head ? parsed->inputs.at[head - 1] : 0;
+    if (head && pass->given[cases].number != 1)
         return fail_at(pass->ctx, WAYS_INVALID, parsed->parameters.at[cases].where,
                        "%s takes one case, but there are %" PRId64 "\ngive an input with one case", what,
                        pass->given[cases].number);

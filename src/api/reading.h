@@ -9,7 +9,6 @@ typedef struct {
     const ways_query *query;
     binding *given;
     input_reader *in;   /* NULL until something must be read */
-    size_t first_case;  /* the first input that is read for each case; SIZE_MAX without cases */
     size_t passed_over; /* a parameter that stays without a value, or SIZE_MAX */
 } reading;
 
