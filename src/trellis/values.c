@@ -33,7 +33,9 @@ static bool claim_limbs(node_values *values, size_t node, mp_size_t size) {
 /* Returns sum + times * term, written in `total`, where the sum may already be. */
 static natural add_term(mp_limb_t *total, natural sum, natural term, uint32_t times) {
     mp_size_t size = MAX(sum.size, term.size);
-    if (times == 1) {
+    if (times == 1 && sum.size == term.size) {
+        total[size] = mpn_add_n(total, sum.limbs, term.limbs, size);
+    } else if (times == 1) {
         total[size] = sum.size == size ? mpn_add(total, sum.limbs, size, term.limbs, term.size)
                                        : mpn_add(total, term.limbs, size, sum.limbs, sum.size);
     } else if (!sum.size) {
@@ -50,10 +52,11 @@ static natural add_term(mp_limb_t *total, natural sum, natural term, uint32_t ti
 
 /* The first term is not copied, and if it is the only one the node shares its limbs. */
 static bool add_up_limbs(node_values *values, size_t node, const branch *branches, size_t count) {
-    mp_size_t longest = 0;
+    uint64_t longest = VALUE_LARGE; /* the word of the longest term, as its size is in the top bits */
     for (size_t k = 0; k < count; k++)
-        longest = MAX(longest, values_at(values, branches[k].to).size);
-    if (!LIST_RESERVE(values->ctx, &values->limbs, values->limbs.count + (size_t)longest + 2))
+        longest = MAX(longest, values->words.at[branches[k].to]);
+    size_t room = ((longest - VALUE_LARGE) >> VALUE_PLACE_BITS) + 3; /* for a small term, and the carries */
+    if (!LIST_RESERVE(values->ctx, &values->limbs, values->limbs.count + room))
         return false;
     mp_limb_t *total = values->limbs.at + values->limbs.count;
     natural sum = {0};
