@@ -7,9 +7,8 @@
 typedef struct checkpoint checkpoint;
 
 /* Loads every answer. A damaged file is reported and removed; one from another model or a later version is
- * WAYS_INVALID, and then nothing is touched. The name and the table outlive the checkpoint. */
-checkpoint *checkpoint_open(ways_context *ctx, const char *folder, const checksum_table *table,
-                            uint64_t model_fingerprint);
+ * WAYS_INVALID, and then nothing is touched. The name outlives the checkpoint. */
+checkpoint *checkpoint_open(ways_context *ctx, const char *folder, uint64_t model_fingerprint);
 
 /* Flushes, even after a failure, and frees. */
 void checkpoint_close(checkpoint *store);

@@ -2,39 +2,33 @@
 
 #include <string.h>
 
-enum { RECORD_HEAD = 3 * WORD_BYTES, CHECKED_BYTES = HEADER_BYTES - WORD_BYTES };
+enum { RECORD_HEAD = 3 * WORD_BYTES, CHECKED_BYTES = HEADER_BYTES - WORD_BYTES, KEY_WORDS = 4 };
 
 static const char MAGIC[WORD_BYTES] = {'W', 'A', 'Y', 'S', 'C', 'K', 'P', 'T'};
 
-void header_write(const checksum_table *table, const checkpoint_header *header, char *bytes) {
+void header_write(const checkpoint_header *header, char *bytes) {
     const uint64_t words[] = {word_load(MAGIC),  header->version,      header->kind,        header->model,
                               header->question,  header->modulus,      header->fingerprint, header->position,
                               header->body_size, header->body_checksum};
     for (size_t k = 0; k < COUNT_OF(words); k++)
         word_store(bytes + k * WORD_BYTES, words[k]);
-    word_store(bytes + CHECKED_BYTES, checksum_add(table, 0, bytes, CHECKED_BYTES));
+    word_store(bytes + CHECKED_BYTES, checksum_add(0, bytes, CHECKED_BYTES));
 }
 
-bool header_read(const checksum_table *table, const char *bytes, checkpoint_header *header) {
+bool header_read(const char *bytes, checkpoint_header *header) {
     uint64_t word[HEADER_BYTES / WORD_BYTES];
     for (size_t k = 0; k < COUNT_OF(word); k++)
         word[k] = word_load(bytes + k * WORD_BYTES);
     *header =
         (checkpoint_header){word[1], word[2], word[3], word[4], word[5], word[6], word[7], word[8], word[9]};
-    return word[0] == word_load(MAGIC) && word[10] == checksum_add(table, 0, bytes, CHECKED_BYTES);
-}
-
-typedef struct {
-    uint32_t words[4];
-} answer_key;
-
-static answer_key key_of(uint64_t question, uint64_t modulus) {
-    return (answer_key){{(uint32_t)question, question >> 32, (uint32_t)modulus, modulus >> 32}};
+    return word[0] == word_load(MAGIC) && word[10] == checksum_add(0, bytes, CHECKED_BYTES);
 }
 
 mpz_srcptr answers_find(const answer_table *known, uint64_t question, uint64_t modulus) {
-    answer_key key = key_of(question, modulus);
-    uint32_t id = intern_find(&known->keys, key.words, COUNT_OF(key.words));
+    uint32_t key[KEY_WORDS]; /* the first bytes of the record */
+    word_store(key, question);
+    word_store(key + 2, modulus);
+    uint32_t id = intern_find(&known->keys, key, KEY_WORDS);
     return id < known->values.count ? known->values.at[id] : NULL;
 }
 
@@ -69,26 +63,25 @@ static size_t record_size(const char *record, size_t left) {
 }
 
 static bool add_record(ways_context *ctx, answer_table *known, const char *record, size_t size) {
+    uint32_t key[KEY_WORDS];
+    memcpy(key, record, sizeof key);
     if (!memory_reserve(ctx, size))
         return false;
     mpz_t answer;
     mpz_init(answer);
     mpz_import(answer, size - RECORD_HEAD, -1, 1, 0, 0, record + RECORD_HEAD);
-    answer_key key = key_of(word_load(record), word_load(record + WORD_BYTES));
-    uint32_t id = intern_add(ctx, &known->keys, key.words, COUNT_OF(key.words));
+    uint32_t id = intern_add(ctx, &known->keys, key, KEY_WORDS);
     bool done = id != NO_ID && (id < known->values.count || integers_push(ctx, &known->values, answer));
     mpz_clear(answer);
     memory_release(ctx, size);
     return done;
 }
 
-bool checkpoint_parse(ways_context *ctx, const checksum_table *table, const char *bytes, size_t size,
-                      answer_table *known, bool *sound) {
+bool checkpoint_parse(ways_context *ctx, const char *bytes, size_t size, answer_table *known, bool *sound) {
     checkpoint_header header;
-    *sound = size >= HEADER_BYTES && header_read(table, bytes, &header) &&
-             header.version == CHECKPOINT_VERSION && header.kind == KIND_ANSWERS &&
-             header.body_size == size - HEADER_BYTES &&
-             header.body_checksum == checksum_add(table, 0, bytes + HEADER_BYTES, header.body_size);
+    *sound = size >= HEADER_BYTES && header_read(bytes, &header) && header.version == CHECKPOINT_VERSION &&
+             header.kind == KIND_ANSWERS && header.body_size == size - HEADER_BYTES &&
+             header.body_checksum == checksum_add(0, bytes + HEADER_BYTES, header.body_size);
     for (size_t at = HEADER_BYTES, record; *sound && at < size; at += record) {
         record = record_size(bytes + at, size - at);
         *sound = record > 0;

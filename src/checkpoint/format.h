@@ -14,10 +14,10 @@ typedef struct {
     uint64_t body_size, body_checksum;
 } checkpoint_header;
 
-void header_write(const checksum_table *table, const checkpoint_header *header, char *bytes);
+void header_write(const checkpoint_header *header, char *bytes);
 
 /* False if the HEADER_BYTES are damaged. */
-bool header_read(const checksum_table *table, const char *bytes, checkpoint_header *header);
+bool header_read(const char *bytes, checkpoint_header *header);
 
 /* Terms and residues alike are the answer to a question under a modulus. Starts as {0}. */
 typedef struct {
@@ -35,5 +35,4 @@ bool answer_write(text *body, uint64_t question, uint64_t modulus, const mpz_t a
 
 /* Adds the answers of a whole file to the table. If the file is damaged or of another kind, it adds none and
  * clears *sound. It fails only for lack of memory. */
-bool checkpoint_parse(ways_context *ctx, const checksum_table *table, const char *bytes, size_t size,
-                      answer_table *known, bool *sound);
+bool checkpoint_parse(ways_context *ctx, const char *bytes, size_t size, answer_table *known, bool *sound);

@@ -23,16 +23,21 @@ struct journal {
     double last_snapshot, last_offer, cancelled_at;
     ways_cancel_callback *should_cancel;
     void *cancel_user;
-    checksum_table table;
+    integers offers; /* of the last exchange */
 };
 
-static bool exchange(journal *kept, const team_link *team, topic_kind kind, uint64_t question,
-                     uint64_t modulus, mpz_srcptr offer, integers *offers) {
-    char words[3 * WORD_BYTES];
-    word_store(words, kind);
-    word_store(words + WORD_BYTES, question);
-    word_store(words + 2 * WORD_BYTES, modulus);
-    return team_exchange(kept->ctx, team, checksum_add(&kept->table, 0, words, sizeof words), offer, offers);
+static uint64_t topic_of(topic_kind kind, uint64_t question, uint64_t modulus) {
+    return hash_mix(hash_mix(hash_mix(1, kind), question), modulus);
+}
+
+/* About the current question, among those who work on it. Gives the first offer, or NULL, as on a failure. */
+static mpz_srcptr exchange(journal *kept, topic_kind kind, uint64_t modulus, mpz_srcptr offer) {
+    bool done =
+        team_exchange(kept->ctx, &kept->team, topic_of(kind, kept->question, modulus), offer, &kept->offers);
+    for (size_t k = 0; done && k < kept->offers.count; k++)
+        if (mpz_sgn(kept->offers.at[k]) >= 0)
+            return kept->offers.at[k];
+    return NULL;
 }
 
 static mpz_srcptr find_saved(const journal *kept, uint64_t modulus) {
@@ -70,17 +75,13 @@ static mpz_srcptr view_word(mpz_t view, const uint64_t *word) {
 /* Afterwards each member knows the residues that any of them knew. */
 static bool pool_residues(journal *kept, topic_kind kind, const uint64_t *moduli, size_t count,
                           uint64_t *residues) {
-    integers offers = {0};
-    bool done = true;
-    for (size_t k = 0; done && kept->team.members > 1 && k < count; k++) {
+    for (size_t k = 0; context_ok(kept->ctx) && kept->team.members > 1 && k < count; k++) {
         mpz_t view;
-        done = exchange(kept, &kept->team, kind, kept->question, moduli[k],
-                        residues[k] == UNKNOWN ? NULL : view_word(view, &residues[k]), &offers);
-        if (done && team_first_offer(&offers))
-            residues[k] = mpz_get_ui(team_first_offer(&offers));
+        mpz_srcptr known =
+            exchange(kept, kind, moduli[k], residues[k] == UNKNOWN ? NULL : view_word(view, &residues[k]));
+        residues[k] = known ? mpz_get_ui(known) : UNKNOWN;
     }
-    integers_free(kept->ctx, &offers);
-    return done;
+    return context_ok(kept->ctx);
 }
 
 static bool find_residues(ledger *self, const uint64_t *moduli, size_t count, residue_work *work, void *job,
@@ -167,10 +168,8 @@ journal *journal_open(ways_context *ctx, const journal_settings *settings, const
                       .cancel_user = ctx->cancel_user};
     ctx->should_cancel = kept->should_cancel ? cancel_when_saved : NULL;
     ctx->cancel_user = kept;
-    checksum_prepare(&kept->table);
     if (settings->folder)
-        kept->store =
-            checkpoint_open(ctx, settings->folder, &kept->table, fingerprint_model(&kept->table, parsed));
+        kept->store = checkpoint_open(ctx, settings->folder, fingerprint_model(parsed));
     if (context_ok(ctx))
         return kept;
     journal_close(kept);
@@ -183,12 +182,12 @@ void journal_close(journal *kept) {
     kept->ctx->should_cancel = kept->should_cancel;
     kept->ctx->cancel_user = kept->cancel_user;
     checkpoint_close(kept->store);
-    LIST_FREE(kept->ctx, &kept->swept);
-    memory_free(kept->ctx, kept);
+    integers_free(kept->ctx, &kept->offers);
+    MEMORY_FREE_ALL(kept->ctx, kept->swept.at, kept);
 }
 
 static void begin_term(journal *kept, const term_job *job, team_link team) {
-    kept->question = fingerprint_question(&kept->table, job->question);
+    kept->question = fingerprint_question(job->question);
     kept->team = team;
     kept->swept.count = 0;
     kept->sweeping = false;
@@ -210,15 +209,12 @@ bool journal_agree_on_sharing(journal *kept, const term_job *job, bool only_term
     /* A plan depends on the memory at hand, so the first member's stands for all. */
     const uint64_t yes = 1;
     count_plan plan = {0};
-    integers offers = {0};
     mpz_t view;
     begin_term(kept, job, kept->settings->team);
-    bool done = (kept->team.member > 0 || count_choose(kept->ctx, job->question, &job->options, &plan)) &&
-                exchange(kept, &kept->team, TOPIC_JOINTLY, kept->question, EXACT,
-                         plan.method == METHOD_SPLIT ? view_word(view, &yes) : NULL, &offers);
-    *jointly = done && team_first_offer(&offers);
-    integers_free(kept->ctx, &offers);
-    return done;
+    *jointly =
+        (kept->team.member > 0 || count_choose(kept->ctx, job->question, &job->options, &plan)) &&
+        exchange(kept, TOPIC_JOINTLY, EXACT, plan.method == METHOD_SPLIT ? view_word(view, &yes) : NULL);
+    return context_ok(kept->ctx);
 }
 
 static bool copy_answer(ways_context *ctx, mpz_t to, const mpz_t from) {
@@ -228,9 +224,9 @@ static bool copy_answer(ways_context *ctx, mpz_t to, const mpz_t from) {
     return true;
 }
 
-static bool check_agreement(const journal *kept, const integers *offers, const mpz_t answer) {
-    for (size_t k = 0; k < offers->count; k++)
-        if (mpz_cmp(offers->at[k], answer) != 0)
+static bool check_agreement(const journal *kept, const mpz_t answer) {
+    for (size_t k = 0; k < kept->offers.count; k++)
+        if (mpz_cmp(kept->offers.at[k], answer) != 0)
             return fail_with(kept->ctx, WAYS_LIMIT,
                              "processes %d and %zu found different answers, so none is given\n"
                              "test the machines' memory, and report this if it happens again",
@@ -239,18 +235,13 @@ static bool check_agreement(const journal *kept, const integers *offers, const m
 }
 
 bool journal_count_jointly(journal *kept, const term_job *job, mpz_t answer) {
-    integers offers = {0};
     begin_term(kept, job, kept->settings->team);
-    const team_link *team = &kept->team;
-    bool done = exchange(kept, team, TOPIC_SAVED, kept->question, EXACT, find_saved(kept, EXACT), &offers);
-    if (done && team_first_offer(&offers))
-        done = copy_answer(kept->ctx, answer, team_first_offer(&offers));
-    else if (done)
-        done = work_out(kept, job, answer) &&
-               exchange(kept, team, TOPIC_ANSWER, kept->question, EXACT, answer, &offers) &&
-               check_agreement(kept, &offers, answer) && (team->member > 0 || save(kept, EXACT, answer));
-    integers_free(kept->ctx, &offers);
-    return done;
+    mpz_srcptr saved = exchange(kept, TOPIC_SAVED, EXACT, find_saved(kept, EXACT));
+    if (saved)
+        return copy_answer(kept->ctx, answer, saved);
+    return context_ok(kept->ctx) && work_out(kept, job, answer) &&
+           exchange(kept, TOPIC_ANSWER, EXACT, answer) && check_agreement(kept, answer) &&
+           (kept->team.member > 0 || save(kept, EXACT, answer));
 }
 
 static bool count_alone(journal *kept, const term_job *job, mpz_t answer) {
@@ -267,13 +258,14 @@ bool journal_count_round(journal *kept, const term_job *jobs, size_t count, inte
     bool has_job = (size_t)team->member < count;
     uint64_t questions = 0, moduli = 0;
     for (size_t k = 0; team->members > 1 && k < count; k++) {
-        questions = hash_mix(questions, fingerprint_question(&kept->table, jobs[k].question));
+        questions = hash_mix(questions, fingerprint_question(jobs[k].question));
         moduli = hash_mix(moduli, jobs[k].options.modulus);
     }
     mpz_t answer;
     mpz_init(answer);
     bool done = (!has_job || count_alone(kept, &jobs[team->member], answer)) &&
-                exchange(kept, team, TOPIC_ROUND, questions, moduli, has_job ? answer : NULL, answers);
+                team_exchange(kept->ctx, team, topic_of(TOPIC_ROUND, questions, moduli),
+                              has_job ? answer : NULL, answers);
     mpz_clear(answer);
     return done;
 }

@@ -14,6 +14,3 @@ typedef struct {
 /* offers->at[k] becomes member k's offer, or -1 if it passed NULL. Offers are not negative. */
 bool team_exchange(ways_context *ctx, const team_link *team, uint64_t topic, mpz_srcptr offer,
                    integers *offers);
-
-/* The first of the offers that was made, or NULL. */
-mpz_srcptr team_first_offer(const integers *offers);

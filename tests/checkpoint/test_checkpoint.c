@@ -9,8 +9,6 @@
 
 enum { MODEL = 11, QUESTION = 22, MODULUS = 97, LAYOUT = 33, FILE_ROOM = 512 };
 
-static checksum_table table;
-
 typedef struct {
     char path[1024], bytes[FILE_ROOM];
     size_t size;
@@ -54,7 +52,7 @@ static void count_warning(void *user, const char *message) {
 }
 
 static checkpoint *open_store(ways_context *ctx, const scratch_folder *folder) {
-    checkpoint *store = checkpoint_open(ctx, folder->path, &table, MODEL);
+    checkpoint *store = checkpoint_open(ctx, folder->path, MODEL);
     assert_done(ctx, store);
     return store;
 }
@@ -72,9 +70,8 @@ static file_copy save_answer(ways_context *ctx, const scratch_folder *folder) {
 static void the_checksum_is_crc_64_xz(void **state) {
     (void)state;
     for (size_t cut = 0; cut <= 9; cut++)
-        assert_int_equal(
-            checksum_add(&table, checksum_add(&table, 0, "123456789", cut), &"123456789"[cut], 9 - cut),
-            0x995DC9BBDF1939FAU);
+        assert_int_equal(checksum_add(checksum_add(0, "123456789", cut), &"123456789"[cut], 9 - cut),
+                         0x995DC9BBDF1939FAU);
 }
 
 static void a_damaged_answer_is_reported_and_never_used(void **state) {
@@ -141,14 +138,14 @@ static void files_of_others_are_refused_and_left_alone(void **state) {
     CONTEXT_BEGIN();
     scratch_folder folder = scratch_new();
     file_copy saved = save_answer(ctx, &folder);
-    assert_null(checkpoint_open(ctx, folder.path, &table, MODEL + 1));
+    assert_null(checkpoint_open(ctx, folder.path, MODEL + 1));
     assert_failure(ctx, WAYS_INVALID, "belongs to another model");
     checkpoint_header header;
-    assert_true(header_read(&table, saved.bytes, &header));
+    assert_true(header_read(saved.bytes, &header));
     header.version++;
-    header_write(&table, &header, saved.bytes);
+    header_write(&header, saved.bytes);
     put_back(&saved);
-    assert_null(checkpoint_open(ctx, folder.path, &table, MODEL));
+    assert_null(checkpoint_open(ctx, folder.path, MODEL));
     assert_failure(ctx, WAYS_INVALID, "has format 2");
     assert_memory_equal(only_file(&folder).bytes, saved.bytes, saved.size);
     scratch_remove(&folder);
@@ -162,6 +159,5 @@ int main(void) {
         cmocka_unit_test(a_snapshot_is_used_only_if_sound_and_of_the_same_layout),
         cmocka_unit_test(files_of_others_are_refused_and_left_alone),
     };
-    checksum_prepare(&table);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,33 +6,28 @@
 
 #include <string.h>
 
-static bool parse(ways_context *ctx, const checksum_table *table, const char *bytes, size_t size,
-                  bool *sound) {
+static bool parse(ways_context *ctx, const char *bytes, size_t size, bool *sound) {
     answer_table known = {0};
-    bool ok = checkpoint_parse(ctx, table, bytes, size, &known, sound);
+    bool ok = checkpoint_parse(ctx, bytes, size, &known, sound);
     fuzz_check(ctx, !ok || *sound || known.values.count == 0);
     answers_free(ctx, &known);
     return ok;
 }
 
 bool fuzz_reader(ways_context *ctx, const char *bytes, size_t size) {
-    static checksum_table table;
-    if (table.after[0][1] == 0)
-        checksum_prepare(&table);
     checkpoint_header header = {.version = CHECKPOINT_VERSION,
                                 .kind = KIND_ANSWERS,
                                 .body_size = size,
-                                .body_checksum = checksum_add(&table, 0, bytes, size)};
+                                .body_checksum = checksum_add(0, bytes, size)};
     char *file = memory_new(ctx, HEADER_BYTES + size, 1);
     if (!file)
         return false;
-    header_write(&table, &header, file);
+    header_write(&header, file);
     memcpy(file + HEADER_BYTES, bytes, size);
     bool sound = false;
-    bool ok =
-        parse(ctx, &table, bytes, size, &sound) && parse(ctx, &table, file, HEADER_BYTES + size, &sound);
+    bool ok = parse(ctx, bytes, size, &sound) && parse(ctx, file, HEADER_BYTES + size, &sound);
     file[header.body_checksum % (HEADER_BYTES + size)] ^= 1;
-    ok = ok && parse(ctx, &table, file, HEADER_BYTES + size, &sound);
+    ok = ok && parse(ctx, file, HEADER_BYTES + size, &sound);
     fuzz_check(ctx, !ok || !sound);
     memory_free(ctx, file);
     return ok;
