@@ -77,8 +77,7 @@ static bool print_count(ways_context *ctx, const char *model_text, size_t size) 
 }
 
 int main(int count, char **arguments) {
-    ways_context ctx;
-    context_init(&ctx);
+    ways_context ctx = {0};
     ctx.threads = 1;
     if (count > 1 ? print_count(&ctx, arguments[1], strlen(arguments[1])) : print_limits(&ctx))
         return 0;

@@ -36,5 +36,5 @@ bool flint_fit(ways_context *ctx, const uint64_t *terms, size_t count, uint64_t 
 /* The product may be one of the factors. It is trimmed. */
 bool flint_multiply(ways_context *ctx, const integers *a, const integers *b, integers *product);
 
-/* Divides both by their greatest common divisor, taken with a positive leading coefficient; a is not zero. */
+/* Puts the fraction a / b in lowest terms, trimmed. The denominator begins with 1, before and after. */
 bool flint_cancel(ways_context *ctx, integers *a, integers *b);

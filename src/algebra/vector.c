@@ -4,7 +4,6 @@
 #include "base/threads.h"
 
 #include <assert.h>
-#include <string.h>
 
 bool vector_zero(ways_context *ctx, vector *items, size_t count) {
     vector_free(ctx, items);
@@ -30,14 +29,11 @@ bool vector_push(ways_context *ctx, vector *items, const mpz_t number) {
 
 bool vector_slice(ways_context *ctx, vector *to, const vector *from, size_t first, size_t count) {
     assert(to != from && to->modulus == from->modulus && first + count <= vector_size(from));
-    if (!vector_zero(ctx, to, count))
-        return false;
+    vector_free(ctx, to);
     if (!count)
         return true;
-    if (!to->modulus)
-        return integers_set(ctx, &to->whole, from->whole.at + first, count);
-    memcpy(to->residues.at, from->residues.at + first, count * sizeof(uint64_t));
-    return true;
+    return to->modulus ? LIST_APPEND(ctx, &to->residues, from->residues.at + first, count)
+                       : integers_set(ctx, &to->whole, from->whole.at + first, count);
 }
 
 void vector_get(const vector *items, size_t index, mpz_t number) {

@@ -1,12 +1,7 @@
 #include "base/context.h"
 
 #include <stdio.h>
-#include <string.h>
 #include <time.h>
-
-void context_init(ways_context *ctx) {
-    memset(ctx, 0, sizeof *ctx);
-}
 
 void context_recover(ways_context *ctx) {
     atomic_store(&ctx->status, WAYS_OK);

@@ -22,6 +22,7 @@
 
 enum { MESSAGE_SIZE = 2048 };
 
+/* Starts as {0}. */
 struct ways_context {
     size_t memory_limit; /* 0 until first needed, then what the machine allows */
     bool held_by_ulimit; /* so that asking for more would not help */
@@ -38,8 +39,6 @@ struct ways_context {
     double deadline; /* on clock_seconds(); 0 for none */
     double last_report;
 };
-
-void context_init(ways_context *ctx);
 
 static inline bool context_ok(const ways_context *ctx) {
     return atomic_load_explicit(&ctx->status, memory_order_relaxed) == WAYS_OK;

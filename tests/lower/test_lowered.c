@@ -11,7 +11,7 @@ static ways_context context;
 static model *parse(const char *start, const char *rest) {
     char written[256];
     snprintf(written, sizeof written, "%s %s", start, rest);
-    context_init(&context);
+    context = (ways_context){0};
     model *parsed = model_parse(&context, "model", written, strlen(written));
     assert_done(&context, parsed);
     return parsed;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 ways_context *context_begin(ways_context *storage) {
-    context_init(storage);
+    *storage = (ways_context){0};
     storage->memory_limit = (size_t)1 << 30;
     return storage;
 }

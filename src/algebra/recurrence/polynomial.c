@@ -1,6 +1,5 @@
 #include "algebra/recurrence/polynomial.h"
 
-#include "algebra/flint.h"
 #include "base/threads.h"
 
 /* A factor this short gains nothing from a transform, and so few products of limbs take less time than
@@ -58,21 +57,6 @@ bool polynomial_multiply(ways_context *ctx, const integers *a, const integers *b
 
 double polynomial_square_copies(size_t count) {
     return (double)count * (count <= SHORT_FACTOR ? 4 : 2 * FLINT_SCRATCH_FACTOR + 4);
-}
-
-static void negate(integers *list) {
-    for (size_t k = 0; k < list->count; k++)
-        mpz_neg(list->at[k], list->at[k]);
-}
-
-bool polynomial_cancel(ways_context *ctx, integers *numerator, integers *denominator) {
-    if (!flint_cancel(ctx, denominator, numerator))
-        return false;
-    if (mpz_sgn(denominator->at[0]) < 0) {
-        negate(numerator);
-        negate(denominator);
-    }
-    return true;
 }
 
 bool polynomial_spread(ways_context *ctx, integers *coefficients, size_t step) {

@@ -62,10 +62,8 @@ static bool simplify(ways_context *ctx, const integers *denominator, integers *p
                 integers_set(ctx, &slope, denominator->at + 1, denominator->count - 1);
     for (size_t k = 0; done && k < slope.count; k++)
         mpz_mul_ui(slope.at[k], slope.at[k], k + 1);
-    done = done && flint_cancel(ctx, plain, &slope);
+    done = done && flint_cancel(ctx, &slope, plain);
     integers_free(ctx, &slope);
-    for (size_t k = plain->count; done && mpz_sgn(plain->at[0]) < 0 && k--;)
-        mpz_neg(plain->at[k], plain->at[k]);
     return done;
 }
 

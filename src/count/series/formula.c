@@ -103,7 +103,7 @@ static bool add_chain(derivation *work, int64_t n) {
     bool done = chain_recurrence(ctx, links, &own);
     work->longest = MAX(work->longest, own.count);
     done = done && integers_set(ctx, &known, denominator->at, denominator->count) &&
-           polynomial_cancel(ctx, &known, &own) && polynomial_multiply(ctx, denominator, &own, denominator);
+           flint_cancel(ctx, &known, &own) && polynomial_multiply(ctx, denominator, &own, denominator);
     integers_free(ctx, &own);
     integers_free(ctx, &known);
     return done;
@@ -166,7 +166,7 @@ static bool find_fraction(derivation *work) {
     if (!extend_terms(work, count) ||
         !polynomial_multiply(ctx, &found->terms, &found->denominator, &found->numerator) ||
         !integers_resize(ctx, &found->numerator, count) ||
-        !polynomial_cancel(ctx, &found->numerator, &found->denominator))
+        !flint_cancel(ctx, &found->numerator, &found->denominator))
         return false;
     found->order = found->denominator.count - 1;
     found->valid_from = MAX(found->numerator.count, found->first + found->order);
