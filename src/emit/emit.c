@@ -112,16 +112,17 @@ static bool emit_for_length(program *code, const problem *question, size_t unkno
     if (!may_try_another(ctx) ||
         (fixed_modulus && index != SIZE_MAX && !obstacle.source && emit_recurrence(code, index)))
         return context_ok(ctx);
-    if (context_ok(ctx) && obstacle.source)
+    if (obstacle.source)
         fail_at(ctx, WAYS_LIMIT, obstacle,
                 "`%s` is in the way: because of it, a longer outcome does not just repeat the same "
                 "steps\n`ways count` counts it for a given size, and `ways explain` shows its DP",
                 phrase_source(code->book, obstacle));
-    if (context_ok(ctx))
-        fail_at(ctx, WAYS_LIMIT, fixed_modulus ? code->model->shape : expr_span(code->model->modulus), "%s",
-                fixed_modulus
-                    ? "this model has no length for a program to read\n`ways count` prints its one answer"
-                    : "the modulus is in the way: it depends on the input\nset one with --mod");
+    else if (fixed_modulus)
+        fail_at(ctx, WAYS_LIMIT, code->model->shape,
+                "this model has no length for a program to read\n`ways count` prints its one answer");
+    else
+        fail_at(ctx, WAYS_LIMIT, expr_span(code->model->modulus),
+                "the modulus is in the way: it depends on the input\nset one with --mod");
     char refusal[MESSAGE_SIZE];
     memcpy(refusal, ctx->message, sizeof refusal);
     if (!may_try_another(ctx))

@@ -262,10 +262,9 @@ void program_write_helpers(program *code, const char *rest, text *out) {
         if (is_needed(code, &helpers[k], chosen, rest))
             chosen =
                 phrase(code->book, "%s%s%s", EITHER(code, "\n", k ? "\n\n" : ""), helpers[k].lines, chosen);
-    chosen = phrase(
-        code->book, "%s%s",
-        EITHER(code, c_arithmetic(code, program_mentions(code, rest, "multiply")), python_arithmetic(code)),
-        chosen);
+    const char *arithmetic =
+        code->python ? python_arithmetic(code) : c_arithmetic(code, program_mentions(code, rest, "multiply"));
+    chosen = phrase(code->book, "%s%s", arithmetic, chosen);
     const helper *imports = EITHER(code, c_includes, python_imports);
     for (size_t k = 0; k < EITHER(code, COUNT_OF(c_includes), COUNT_OF(python_imports)); k++)
         if (is_needed(code, &imports[k], chosen, rest))

@@ -3,7 +3,7 @@
 #include "emit/kinds.h"
 
 #include "count/series/formula.h"
-#include "explain/states/names.h"
+#include "explain/states/dp.h"
 
 #include <inttypes.h>
 #include <string.h>

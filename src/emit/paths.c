@@ -21,7 +21,6 @@ typedef struct {
 
 typedef struct {
     program *code;
-    phrasebook *book;
     translation here;
     snippet height, width;
     const char *kept;   /* how many rows of each table */
@@ -65,7 +64,7 @@ static snippet on_characters(paths_writer *writer, const translation *here, char
     snippet letter = writer->letter ? (snippet){writer->letter, BINDS_TIGHTLY, .sort = SORT_CHARACTER}
                                     : snippet_element(code, code->model->map, here->row, here->column);
     if (code->python && characters.count > 1 && letter.sort == SORT_CHARACTER)
-        return snippet_truth(phrase(writer->book, "%s in %s", letter.text, program_string(code, characters)),
+        return snippet_truth(phrase(code->book, "%s in %s", letter.text, program_string(code, characters)),
                              BINDS_COMPARISON);
     snippet found = snippet_bool(code, false);
     for (size_t k = 0; k < characters.count; k++) {
@@ -118,7 +117,7 @@ static bool add_fixed_step(paths_writer *writer, fixed_step step) {
     }
     if (step.slides) {
         step.passing = program_name(writer->code, "sliding");
-        phrase_push(writer->book, &writer->tables, step.passing);
+        phrase_push(writer->code->book, &writer->tables, step.passing);
     }
     writer->fixed[writer->fixed_count++] = step;
     return true;
@@ -144,7 +143,7 @@ static bool sort_moves(paths_writer *writer) {
         }
     }
     if (writer->varying_count)
-        phrase_push(writer->book, &writer->tables, "last_from");
+        phrase_push(code->book, &writer->tables, "last_from");
     return true;
 }
 
@@ -177,7 +176,7 @@ static void count_kept_rows(paths_writer *writer) {
         known &= constant;
         reach = constant ? MAX(reach, down) : reach;
     }
-    writer->kept = all ? phrase(writer->book, "%s + %" PRId64, writer->height.text, reach + 1)
+    writer->kept = all ? phrase(code->book, "%s + %" PRId64, writer->height.text, reach + 1)
                        : snippet_integer(code, reach + 1).text;
     if (known && !all)
         return;
@@ -196,48 +195,47 @@ static void count_kept_rows(paths_writer *writer) {
     }
 }
 
-static const char *shifted(paths_writer *writer, const char *name, int64_t by) {
-    return by ? phrase(writer->book, "%s %c %" PRId64, name, by < 0 ? '-' : '+', by < 0 ? -by : by) : name;
+static const char *shifted(program *code, const char *name, int64_t by) {
+    return by ? phrase(code->book, "%s %c %" PRId64, name, by < 0 ? '-' : '+', by < 0 ? -by : by) : name;
 }
 
 static const char *entry(paths_writer *writer, const char *table, const char *row, const char *column) {
     if (strcmp(writer->kept, "1") == 0)
-        return phrase(writer->book, "%s[0][%s]", table, column);
-    return phrase(writer->book, strchr(row, ' ') ? "%s[(%s) %% %s][%s]" : "%s[%s %% %s][%s]", table, row,
-                  writer->kept, column);
+        return phrase(writer->code->book, "%s[0][%s]", table, column);
+    return phrase(writer->code->book, strchr(row, ' ') ? "%s[(%s) %% %s][%s]" : "%s[%s %% %s][%s]", table,
+                  row, writer->kept, column);
 }
 
-static const char *increase(paths_writer *writer, const char *target, const char *by) {
-    return SPELL(writer->code, "$1 = add($1, $2)", "$1 += $2", target, by);
+static const char *increase(program *code, const char *target, const char *by) {
+    return SPELL(code, "$1 = add($1, $2)", "$1 += $2", target, by);
 }
 
-static const char *reduced(paths_writer *writer, const char *count) {
-    bool needed = writer->code->python && !program_is_exact(writer->code);
-    return needed ? phrase(writer->book, strchr(count, '+') ? "(%s) %% MOD" : "%s %% MOD", count) : count;
+static const char *reduced(program *code, const char *count) {
+    bool needed = code->python && !program_is_exact(code);
+    return needed ? phrase(code->book, strchr(count, '+') ? "(%s) %% MOD" : "%s %% MOD", count) : count;
 }
 
 /* Rows past the last need no test: what is handed to them is never read. */
 static void write_fixed_step(paths_writer *writer, const fixed_step *step) {
     program *code = writer->code;
-    snippet column = snippet_variable(shifted(writer, "j", step->right), -LARGEST_SIDE, 2LL * LARGEST_SIDE);
+    snippet column = snippet_variable(shifted(code, "j", step->right), -LARGEST_SIDE, 2LL * LARGEST_SIDE);
     snippet inside = step->right > 0   ? snippet_operation(code, OP_AT_MOST, column, writer->width)
                      : step->right < 0 ? snippet_with(code, OP_AT_LEAST, column, 1)
                                        : snippet_bool(code, true);
-    const char *row = shifted(writer, "i", step->down), *allowed = snippet_condition(step->allowed);
+    const char *row = shifted(code, "i", step->down), *allowed = snippet_condition(step->allowed);
     if (!step->slides) {
         program_if(code, snippet_condition(snippet_and(code, step->allowed, inside)),
-                   increase(writer, entry(writer, "routes", row, column.text), "count"));
+                   increase(code, entry(writer, "routes", row, column.text), "count"));
         return;
     }
-    program_if(code, allowed, increase(writer, step->under_way, "count"));
+    program_if(code, allowed, increase(code, step->under_way, "count"));
     program_if(code, snippet_condition(inside),
-               phrase(writer->book, "%s = %s", entry(writer, step->passing, row, column.text),
-                      reduced(writer, step->under_way)));
+               phrase(code->book, "%s = %s", entry(writer, step->passing, row, column.text),
+                      reduced(code, step->under_way)));
 }
 
 static void write_varying_move(paths_writer *writer, const move_form *form) {
     program *code = writer->code;
-    phrasebook *book = writer->book;
     translation here = writer->here;
     int depth = code->depth;
     open_loops(writer, form->statement, &here);
@@ -247,21 +245,21 @@ static void write_varying_move(paths_writer *writer, const move_form *form) {
     program_spell(code, "row = i, column = j, down = $1, right = $2;",
                   "row, column, down, right = i, j, $1, $2", translate_written(&here, form->down).text,
                   translate_written(&here, form->right).text);
-    program_open(
-        code, form->slides ? "while" : "if",
-        phrase(book, "lands(row, column, down, right, %s, %s)", writer->height.text, writer->width.text));
+    program_open(code, form->slides ? "while" : "if",
+                 phrase(code->book, "lands(row, column, down, right, %s, %s)", writer->height.text,
+                        writer->width.text));
     for (const fixed_step *slide = writer->fixed; slide < writer->fixed + writer->fixed_count; slide++)
-        program_stop_if(code,
-                        phrase(book, "down * %" PRId64 " == right * %" PRId64, slide->right, slide->down),
-                        "a move is parallel to a slide");
+        program_stop_if(
+            code, phrase(code->book, "down * %" PRId64 " == right * %" PRId64, slide->right, slide->down),
+            "a move is parallel to a slide");
     program_spell(code, "row += down, column += right;", "row, column = row + down, column + right");
     here.row.text = "row";
     here.column.text = "column";
     if (form->slides && code->model->blocked.count)
         program_if(code, in_places(writer, &here, &code->model->blocked).text, "break");
     const char *mark = entry(writer, "last_from", "row", "column");
-    program_if(code, phrase(book, "%s != origin", mark),
-               increase(writer, entry(writer, "routes", "row", "column"), "count"));
+    program_if(code, phrase(code->book, "%s != origin", mark),
+               increase(code, entry(writer, "routes", "row", "column"), "count"));
     program_statementf(code, "%s = origin", mark);
     close_blocks(code, depth);
 }
@@ -274,7 +272,7 @@ static void write_moves(paths_writer *writer) {
         return;
     program_comment(code,
                     "Two moves to one cell count once, so each cell notes where it was last reached from.");
-    program_declare(code, "number", "origin", phrase(writer->book, "i * %s + j", writer->width.text));
+    program_declare(code, "number", "origin", phrase(code->book, "i * %s + j", writer->width.text));
     program_spell(code, "long long row, column, down, right;", "");
     for (size_t k = 0; k < writer->varying_count; k++)
         write_varying_move(writer, writer->varying[k]);
@@ -291,9 +289,9 @@ static void write_arrivals(paths_writer *writer) {
         const char *name = writer->fixed[k].under_way = program_name(code, "passing");
         program_declare(code, "number", name, entry(writer, table, "i", "j"));
         count = SPELL(code, "add($1, $2)", "$1 + $2", count, name);
-        own = phrase(writer->book, "%s = %s", own, entry(writer, table, "i", "j"));
+        own = phrase(code->book, "%s = %s", own, entry(writer, table, "i", "j"));
     }
-    program_declare(code, "number", "count", reduced(writer, count));
+    program_declare(code, "number", "count", reduced(code, count));
     program_statementf(code, "%s = 0", own);
 }
 
@@ -312,8 +310,8 @@ static void write_cell(paths_writer *writer) {
     snippet end = parsed->ends.count ? in_places(writer, here, &parsed->ends)
                                      : at_cell(here, writer->height, writer->width);
     program_comment(code, "A route may start here, end here, or move on.");
-    program_if(code, snippet_condition(start), increase(writer, "count", "1"));
-    program_if(code, snippet_condition(end), increase(writer, "answer", "count"));
+    program_if(code, snippet_condition(start), increase(code, "count", "1"));
+    program_if(code, snippet_condition(end), increase(code, "answer", "count"));
     write_moves(writer);
 }
 
@@ -328,7 +326,7 @@ static snippet declare_side(paths_writer *writer, const expr *size, const char *
 bool emit_paths(program *code) {
     const model *parsed = code->model;
     paths_writer *writer =
-        &(paths_writer){code, code->book,
+        &(paths_writer){code,
                         .here = {code, .row = snippet_variable("i", 1, LARGEST_SIDE),
                                  .column = snippet_variable("j", 1, LARGEST_SIDE)},
                         .fixed = book_new(code->book, parsed->moves.count + 1, sizeof(fixed_step)),
@@ -346,7 +344,7 @@ bool emit_paths(program *code) {
         SPELL(code, "$1 < 0 || $1 > INT_MAX || $2 < 0 || $2 > INT_MAX", "$1 < 0 or $2 < 0", height, width),
         "a size is out of range");
     code->sizes_checked = true;
-    phrase_push(writer->book, &writer->tables, "routes");
+    phrase_push(code->book, &writer->tables, "routes");
     if (!context_ok(code->ctx) || !sort_moves(writer))
         return false;
     count_kept_rows(writer);
@@ -363,6 +361,6 @@ bool emit_paths(program *code) {
     close_blocks(code, depth);
     for (size_t k = 0; k < writer->tables.count && !code->python; k++)
         program_statementf(code, "free(%s)", writer->tables.at[k]);
-    emit_print_answer(code, reduced(writer, "answer"));
+    emit_print_answer(code, reduced(code, "answer"));
     return true;
 }

@@ -4,14 +4,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum {
-    MOST_SHOWN = 20,
-    SHOWN_OF_MANY = 8,
-    TABLE_ROWS = 6,
-    TABLE_WIDTH = 76,
-    MOST_SHORT_ANSWERS = 8,
-    LONG_SUM = 6
-};
+enum { MOST_SHOWN = 20, SHOWN_OF_MANY = 8, MOST_SHORT_ANSWERS = 8, LONG_SUM = 6 };
+enum { TABLE_ROWS = 6, TABLE_WIDTH = 76 };
 
 static const char *entry(lesson *told, const small_dp *dp, const char *row, size_t state) {
     return phrase(told->book, "dp[%s][%s]", row, dp->words[state].name);
@@ -199,15 +193,6 @@ static int64_t row_of_length(lesson *told, const small_dp *dp, int64_t n) {
     return row;
 }
 
-static const char *answer_in_row(lesson *told, const small_dp *dp, size_t row) {
-    mpz_t answer;
-    mpz_init(answer);
-    dp_answer(dp, row, answer);
-    const char *words = phrase_integer(told->book, answer);
-    mpz_clear(answer);
-    return words;
-}
-
 /* Returns the first length that the equations answer. */
 static int64_t tell_short_answers(lesson *told, const small_dp *dp) {
     const char *name = told->question->model->parameters.at[told->length.index].name;
@@ -216,9 +201,9 @@ static int64_t tell_short_answers(lesson *told, const small_dp *dp) {
     for (; n < (int64_t)dp->early.count || row_of_length(told, dp, n) < dp->base; n++)
         if (answers.count < MOST_SHORT_ANSWERS)
             phrase_add(told->book, &answers, "%s for " CODE("%s=%" PRId64),
-                       n < (int64_t)dp->early.count
-                           ? phrase_integer(told->book, dp->early.at[n])
-                           : answer_in_row(told, dp, (size_t)row_of_length(told, dp, n)),
+                       phrase_integer(told->book, n < (int64_t)dp->early.count
+                                                      ? dp->early.at[n]
+                                                      : dp->answers.at[row_of_length(told, dp, n)]),
                        name, n);
     const char *rest =
         phrase(told->book, "; " CODE("ways count") " with " CODE("%s=%" PRId64 "..%" PRId64) " has the rest",
@@ -258,7 +243,7 @@ static void tell_table(lesson *told, const small_dp *dp, int64_t n) {
         if (lengths)
             lesson_cell(told, "%s", answered ? phrase(told->book, "%" PRId64, n) : "-");
         if (answers)
-            lesson_cell(told, "%s", answered ? answer_in_row(told, dp, row) : "-");
+            lesson_cell(told, "%s", answered ? phrase_integer(told->book, dp->answers.at[row]) : "-");
     }
     lesson_say(told, TOPIC_TABLE, "The first rows of " CODE("dp") "%s%s:",
                columns < dp->lasting ? phrase(told->book, ", for the first %zu states", columns) : "",

@@ -1,14 +1,8 @@
 #include "explain/example.h"
 #include "lower/lowered.h"
 
-enum {
-    EXAMPLE_SIZE = 4,
-    EXAMPLE_NUMBER = 3,
-    EXAMPLE_MODULUS = 1000000007,
-    MOST_ITEMS = 1 << 24,
-    FEW_ITEMS = 2000,
-    ARRAY_TRIES = 400
-};
+enum { EXAMPLE_SIZE = 4, EXAMPLE_NUMBER = 3, EXAMPLE_MODULUS = 1000000007 };
+enum { MOST_ITEMS = 1 << 24, FEW_ITEMS = 2000, ARRAY_TRIES = 400 };
 
 bool example_lacks(const model *parsed, const binding *given, size_t parameter_index) {
     parameter_kind kind = parsed->parameters.at[parameter_index].kind;
@@ -31,8 +25,7 @@ bool example_is_known(const model *parsed, const binding *given, const expr *nod
 
 /* About half of the items have one value, as most cells of a real map do. The rest take the choices in turn.
  */
-static void fill_array(array *items, const parameter *declared, uint64_t seed) {
-    size_t count = (size_t)(items->rows * items->columns);
+static void fill_array(array *items, size_t count, const parameter *declared, uint64_t seed) {
     size_t choices = items->characters ? declared->characters.count : 2 + seed % 3;
     uint64_t favourite = hash_mix(seed, 1), turn = hash_mix(seed, 2) >> 8, random = seed;
     for (size_t k = 0; k < count && choices; k++) {
@@ -65,12 +58,13 @@ static array *example_array(ways_context *ctx, const model *parsed, const bindin
         return NULL;
     items->rows = sizes[0];
     items->columns = sizes[1];
+    size_t count = (size_t)(sizes[0] * sizes[1]);
     if (declared->kind == PARAMETER_INTEGERS)
-        items->integers = memory_new(ctx, (size_t)(sizes[0] * sizes[1]) + 1, sizeof *items->integers);
+        items->integers = memory_new(ctx, count + 1, sizeof *items->integers);
     else
-        items->characters = memory_new(ctx, (size_t)(sizes[0] * sizes[1]) + 1, sizeof *items->characters);
+        items->characters = memory_new(ctx, count + 1, sizeof *items->characters);
     if (context_ok(ctx))
-        fill_array(items, declared, seed);
+        fill_array(items, count, declared, seed);
     return items;
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "count/count.h"
-#include "explain/states/names.h"
+#include "explain/states/dp.h"
 
 /* Marks a formula or a part of the model within a sentence, which each format then sets off in its own way.
  * The marks are control characters, which nothing from the model holds. */

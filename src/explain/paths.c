@@ -120,11 +120,10 @@ static void tell_table(lesson *told, const window *part) {
         lesson_cell(told, "i=%" PRId64, row);
         for (int64_t column = 1; column <= columns; column++) {
             mpz_ptr routes = routes_at(part, (cell){row, column});
-            const char *count = phrase_integer(book, routes);
-            if (map && row <= map->rows && column <= map->columns)
-                count = phrase(book, "%s (%s)", count,
-                               phrase_value(book, question->model, array_at(map, row, column)));
-            lesson_cell(told, "%s", count);
+            bool mapped = map && row <= map->rows && column <= map->columns;
+            const char *letter =
+                mapped ? phrase_value(book, question->model, array_at(map, row, column)) : "";
+            lesson_cell(told, mapped ? "%s (%s)" : "%s%s", phrase_integer(book, routes), letter);
             if (part->marks[row - 1][column - 1] & MARK_END)
                 mpz_add(answer, answer, routes);
         }
@@ -174,15 +173,15 @@ static const char *places_words(lesson *told, const place_list *places, const ch
     return words;
 }
 
-/* The index from which so many of these steps lead to `index`. */
-static const char *stepped_back(lesson *told, const char *index, const char *step, int times) {
-    bool simple = !step[strcspn(step + (*step == '-'), "+-*/% <>=") + (*step == '-')];
+/* The index from which one or two of these steps lead to `index`. */
+static const char *stepped_back(lesson *told, const char *index, const char *step, bool twice) {
+    const char *size = step + (*step == '-');
+    bool simple = !strpbrk(size, "+-*/% <>=");
     if (strcmp(step, "0") == 0)
         return index;
-    const char *size = simple ? step + (*step == '-') : phrase(told->book, "(%s)", step);
-    if (times > 1)
-        size = strcmp(size, "1") == 0 ? phrase(told->book, "%d", times)
-                                      : phrase(told->book, "%d*%s", times, size);
+    size = simple ? size : phrase(told->book, "(%s)", step);
+    if (twice)
+        size = strcmp(size, "1") == 0 ? "2" : phrase(told->book, "2*%s", size);
     return phrase(told->book, "%s%c%s", index, simple && *step == '-' ? '+' : '-', size);
 }
 
@@ -196,11 +195,11 @@ static addend addend_of(lesson *told, const move_form *form) {
     if (move_form_uses(form) & BOTH_AXES)
         return (addend){"routes[i'][j']", phrase(book, "%s leads here from (i', j'), for each such cell",
                                                  phrase_source(book, form->statement->where))};
-    const char *row = stepped_back(told, "i", down, 1), *column = stepped_back(told, "j", right, 1);
+    const char *row = stepped_back(told, "i", down, false), *column = stepped_back(told, "j", right, false);
     addend made = {phrase(book, "routes[%s][%s]", row, column), place_words(told, &form->from, row, column)};
     if (form->slides) {
-        made.sum = phrase(book, "%s + routes[%s][%s] + ...", made.sum, stepped_back(told, "i", down, 2),
-                          stepped_back(told, "j", right, 2));
+        made.sum = phrase(book, "%s + routes[%s][%s] + ...", made.sum, stepped_back(told, "i", down, true),
+                          stepped_back(told, "j", right, true));
         const char *from = place_words(told, &form->from, "i'", "j'");
         made.condition = from ? phrase(book, "%s, for the cell (i', j') of each term", from) : NULL;
     }
@@ -275,11 +274,10 @@ static void tell_ends(lesson *told, const char *last_cell) {
     const model *parsed = told->question->model;
     lesson_say(told, TOPIC_BASE, "The 1 for a start is the base case. No route reaches these cells:");
     lesson_say(told, TOPIC_BASE_EQUATIONS, "routes[i][j] = 0   if (i, j) is off the map");
-    if (parsed->blocked.count) {
-        const char *blocked = places_words(told, &parsed->blocked, NULL);
-        lesson_say(told, TOPIC_BASE_EQUATIONS, "routes[i][j] = 0   %s%s", blocked ? "if " : "anywhere",
-                   blocked ? blocked : "");
-    }
+    const char *blocked = places_words(told, &parsed->blocked, NULL);
+    if (parsed->blocked.count)
+        lesson_say(told, TOPIC_BASE_EQUATIONS, "routes[i][j] = 0   %s",
+                   blocked ? phrase(told->book, "if %s", blocked) : "anywhere");
     const char *end = places_words(told, &parsed->ends, NULL);
     lesson_say(told, TOPIC_ANSWER, "%s",
                parsed->ends.count ? "Add up the routes that reach an end:" : "Read off the last cell:");

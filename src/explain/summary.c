@@ -51,13 +51,10 @@ static void tell_step(lesson *told, const line_trellis *lines, const uint32_t *p
         others -= count;
     }
     bool last = !lines->repeats && node->line + 1 == lines->sweep.lines;
+    const char *onwards = last ? "to finish" : others > 1 ? "lead to other states" : "leads to other states";
     if (others)
-        phrase_add(told->book, &ways, "%zu %s%s%s %s", others, ways.count ? "more " : "",
-                   others > 1 ? "ways" : "way",
-                   last         ? ""
-                   : others > 1 ? " lead"
-                                : " leads",
-                   last ? "to finish" : "to other states");
+        phrase_add(told->book, &ways, "%zu %sway%s %s", others, ways.count ? "more " : "",
+                   others > 1 ? "s" : "", onwards);
     lesson_say(told, TOPIC_STEP_LIST, "From %s, at %s %" PRId64 ": %s.", name, told->line, node->depth + 1,
                ways.count ? phrase_join(told->book, &ways, "; ", "; ") : "nothing can follow");
 }
@@ -82,19 +79,19 @@ static void tell_transitions(lesson *told, const line_trellis *lines, const uint
 
 /* Adds the row to the table, and says whether the next one can be worked out. */
 static bool tell_row(lesson *told, const line_trellis *lines, const uint32_t *places, int64_t row,
-                     const integers *counts) {
+                     mpz_t *counts) {
     size_t reached = 0, shown = told->shown;
     const char *entries[SHOWN_STATES + 1] = {0};
     bool goes_on = true;
     mpz_t all;
     mpz_init(all);
     for (uint32_t node = 0; node < lines->nodes.count; node++)
-        if (mpz_sgn(counts->at[node])) {
+        if (mpz_sgn(counts[node])) {
             reached++;
-            mpz_add(all, all, counts->at[node]);
+            mpz_add(all, all, counts[node]);
             goes_on &= node < lines->expanded;
             if (places[node] < shown)
-                entries[places[node]] = phrase_integer(told->book, counts->at[node]);
+                entries[places[node]] = phrase_integer(told->book, counts[node]);
         }
     lesson_cell(told, "%" PRId64, row);
     for (size_t shown_at = 0; shown_at < shown; shown_at++)
@@ -117,23 +114,20 @@ static void tell_table(lesson *told, const line_trellis *lines, const uint32_t *
     lesson_say(told, TOPIC_TABLE,
                "The first rows of " CODE(
                    "dp") ", with the number of states that are reached, and the sum over all of them:");
-    integers counts = {0}, next = {0};
+    integers counts = {0};
+    size_t nodes = lines->nodes.count;
     int64_t last = MIN(TABLE_ROWS - 1, lines->repeats ? lines->body.end : lines->sweep.lines);
-    for (int64_t row = 0; row <= last; row++) {
-        integers_free(told->ctx, &next);
-        if (!integers_resize(told->ctx, &next, lines->nodes.count) ||
-            !integers_expect(told->ctx, &next, 32.0 * TABLE_ROWS))
-            break;
-        mpz_set_ui(next.at[0], row == 0);
-        for (size_t k = 0; row && k < lines->moves.count; k++)
-            mpz_add(next.at[lines->moves.at[k].to], next.at[lines->moves.at[k].to],
-                    counts.at[lines->moves.at[k].from]);
-        SWAP(counts, next);
-        if (!tell_row(told, lines, places, row, &counts))
-            break;
+    if (integers_resize(told->ctx, &counts, TABLE_ROWS * nodes) &&
+        integers_expect(told->ctx, &counts, 32.0 * TABLE_ROWS)) {
+        mpz_t *now = counts.at;
+        mpz_set_ui(now[0], 1);
+        for (int64_t row = 0; tell_row(told, lines, places, row, now) && row < last; row++, now += nodes)
+            for (size_t k = 0; k < lines->moves.count; k++) {
+                transition taken = lines->moves.at[k];
+                mpz_add(now[nodes + taken.to], now[nodes + taken.to], now[taken.from]);
+            }
     }
     integers_free(told->ctx, &counts);
-    integers_free(told->ctx, &next);
 }
 
 void lesson_of_many_states(lesson *told, const line_trellis *lines) {

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { PAGE_WIDTH = 100, MOST_COLUMNS = 32 };
+enum { PAGE_WIDTH = 100 };
 
 typedef enum { PARAGRAPHS, POINTS, FORMULAS } topic_style;
 
@@ -123,49 +123,44 @@ static void write_topic(const lesson *told, const phrase_list *items, topic_styl
     text_add(told->out, fence);
 }
 
-static const char *table_cell(const lesson *told, const lesson_table *table, size_t row, size_t column) {
-    const char *words =
-        row ? table->cells.at[(row - 1) * table->heads.count + column] : table->heads.at[column];
+/* The heads are numbered first. */
+static const char *table_cell(const lesson *told, const lesson_table *table, size_t k) {
+    const char *words = k < table->heads.count ? table->heads.at[k] : table->cells.at[k - table->heads.count];
     return told->markdown ? markdown_of(told, words, true) : lesson_plain(told, words);
 }
 
 static void write_table(const lesson *told, const lesson_table *table, bool numbers) {
-    size_t columns = MIN(table->heads.count, (size_t)MOST_COLUMNS), widths[MOST_COLUMNS] = {0};
-    size_t rows = columns ? table->cells.count / table->heads.count + 1 : 0;
-    for (size_t row = 0; row < rows; row++)
-        for (size_t column = 0; column < columns; column++) {
-            const char *words = table_cell(told, table, row, column);
-            widths[column] = MAX(widths[column], utf8_width(words, strlen(words)));
-        }
-    text_add(told->out, rows > 1 ? "\n" : "");
-    for (size_t row = 0; rows > 1 && row < rows; row++) {
-        text_add(told->out, told->markdown ? "|" : "  ");
-        for (size_t column = 0; column < columns; column++) {
-            const char *words = table_cell(told, table, row, column);
-            int padding = (int)(widths[column] - utf8_width(words, strlen(words)));
-            if (told->markdown)
-                text_format(told->out, " %s |", words);
-            else
-                text_format(told->out, "  %*s%s%*s", numbers ? padding : 0, "", words,
-                            numbers || column + 1 == columns ? 0 : padding, "");
-        }
-        text_add(told->out, told->markdown && !row ? "\n|" : "");
-        for (size_t column = 0; told->markdown && !row && column < columns; column++)
-            text_add(told->out, numbers ? "--:|" : "---|");
-        text_add(told->out, "\n");
+    size_t columns = table->heads.count, all = columns + table->cells.count;
+    size_t *widths = book_new(told->book, columns + 1, sizeof *widths);
+    if (!widths || !table->cells.count || !context_ok(told->ctx))
+        return;
+    for (size_t k = 0; k < all; k++) {
+        const char *words = table_cell(told, table, k);
+        widths[k % columns] = MAX(widths[k % columns], utf8_width(words, strlen(words)));
     }
+    for (size_t k = 0; k < all; k++) {
+        const char *words = table_cell(told, table, k);
+        int padding = (int)(widths[k % columns] - utf8_width(words, strlen(words)));
+        for (size_t column = 0; told->markdown && k == columns && column < columns; column++)
+            text_format(told->out, "%s%s", column ? "" : "\n|", numbers ? "--:|" : "---|");
+        if (k % columns == 0)
+            text_add(told->out, told->markdown ? "\n|" : "\n  ");
+        if (told->markdown)
+            text_format(told->out, " %s |", words);
+        else
+            text_format(told->out, "  %*s%s%*s", numbers ? padding : 0, "", words,
+                        numbers || (k + 1) % columns == 0 ? 0 : padding, "");
+    }
+    text_add(told->out, "\n");
 }
 
 /* A table that would be too wide for a terminal becomes a list. */
 static void write_states(const lesson *told) {
-    lesson_table table = {0};
+    const char *heads[] = {"state", "meaning", "example"};
     phrase_list points = {0};
     bool examples = told->shown && told->states.at[0].words.example;
     size_t widest = 0;
-    phrase_push(told->book, &table.heads, "state");
-    phrase_push(told->book, &table.heads, "meaning");
-    if (examples)
-        phrase_push(told->book, &table.heads, "example");
+    lesson_table table = {.heads = {heads, 2 + examples, 0}};
     for (size_t k = 0; k < told->shown; k++) {
         const state_words *words = &told->states.at[k].words;
         phrase_push(told->book, &table.cells, words->name);

@@ -38,18 +38,15 @@ static size_t refine(const line_trellis *lines, const uint64_t *endings, const u
     for (size_t k = 0; k < lines->nodes.count; k++) {
         const line_node *node = &lines->nodes.at[k];
         refined[k] = NO_ID;
-        if (block[k] == NO_ID || !LIST_RESERVE(ctx, &key, 2 * (node->end_move - node->first_move) + 3))
+        if (block[k] == NO_ID)
             continue;
+        uint32_t own[] = {block[k], (uint32_t)endings[k], (uint32_t)(endings[k] >> 32)};
         key.count = 0;
-        key.at[key.count++] = block[k];
-        key.at[key.count++] = (uint32_t)endings[k];
-        key.at[key.count++] = (uint32_t)(endings[k] >> 32);
+        (void)LIST_APPEND(ctx, &key, own, COUNT_OF(own));
         for (size_t next = node->first_move; next < node->end_move; next++) {
-            transition taken = lines->moves.at[next];
-            if (block[taken.to] == NO_ID)
-                continue;
-            key.at[key.count++] = taken.label;
-            key.at[key.count++] = block[taken.to];
+            uint32_t step[] = {lines->moves.at[next].label, block[lines->moves.at[next].to]};
+            if (step[1] != NO_ID)
+                (void)LIST_APPEND(ctx, &key, step, COUNT_OF(step));
         }
         refined[k] = intern_add(ctx, &futures, key.at, key.count);
     }
@@ -130,23 +127,21 @@ bool dp_table(small_dp *dp, size_t rows) {
         most = MAX(most, all);
     }
     integers_free(ctx, table);
-    if (!integers_resize(ctx, table, MAX(rows, 1U) * count) ||
-        !integers_expect(ctx, table, (double)rows * log2(most) + 64))
+    integers_free(ctx, &dp->answers);
+    double bits = (double)rows * log2(most) + 64;
+    if (!integers_resize(ctx, table, MAX(rows, 1U) * count) || !integers_expect(ctx, table, bits) ||
+        !integers_resize(ctx, &dp->answers, rows) || !integers_expect(ctx, &dp->answers, bits + 64))
         return false;
     mpz_set_ui(table->at[dp->start], 1);
-    for (size_t row = 1; row < rows && context_poll(ctx, "filling the table", -1); row++)
-        for (size_t from = 0; from < count; from++)
-            for (size_t to = 0; to < count; to++)
+    for (size_t row = 0; row < rows && context_poll(ctx, "filling the table", -1); row++)
+        for (size_t from = 0; from < count; from++) {
+            mpz_t *now = table->at + row * count;
+            mpz_addmul_ui(dp->answers.at[row], now[from], dp->finish[from]);
+            for (size_t to = 0; row + 1 < rows && to < count; to++)
                 if (dp->ways[from * count + to])
-                    mpz_addmul_ui(table->at[row * count + to], table->at[(row - 1) * count + from],
-                                  dp->ways[from * count + to]);
+                    mpz_addmul_ui(now[count + to], now[from], dp->ways[from * count + to]);
+        }
     return context_ok(ctx);
-}
-
-void dp_answer(const small_dp *dp, size_t row, mpz_t answer) {
-    mpz_set_ui(answer, 0);
-    for (size_t state = 0; state < dp->count; state++)
-        mpz_addmul_ui(answer, dp->table.at[row * dp->count + state], dp->finish[state]);
 }
 
 /* The difference of two columns obeys the matrix's characteristic polynomial, so `count` zeros prove it zero.
@@ -184,13 +179,12 @@ static bool holds_for_remainder(small_dp *dp, const length_parameter *length, in
     int64_t terms = truth ? (int64_t)(truth->states + dp->count) : 0, row = first ? row_for(dp, first) : -1;
     bool holds = truth && row >= 0 && terms <= MOST_CHECKED_TERMS / length->grows.lines &&
                  dp_table(dp, (size_t)(row + terms * length->grows.lines));
-    mpz_t expected, found;
-    mpz_inits(expected, found, NULL);
-    for (int64_t k = 0; holds && k < terms; k++) {
-        dp_answer(dp, (size_t)(row + k * length->grows.lines), found);
-        holds = chain_term(ctx, truth, k, CHAIN_STEPS, expected) && mpz_cmp(expected, found) == 0;
-    }
-    mpz_clears(expected, found, NULL);
+    mpz_t expected;
+    mpz_init(expected);
+    for (int64_t k = 0; holds && k < terms; k++)
+        holds = chain_term(ctx, truth, k, CHAIN_STEPS, expected) &&
+                mpz_cmp(expected, dp->answers.at[row + k * length->grows.lines]) == 0;
+    mpz_clear(expected);
     chain_free(ctx, truth);
     problem_free(ctx, first);
     return holds;
@@ -200,20 +194,17 @@ static bool holds_for_remainder(small_dp *dp, const length_parameter *length, in
 static bool count_early(small_dp *dp, const length_parameter *length, int64_t n, bool *same) {
     ways_context *ctx = dp->lines->ctx;
     problem *question = problem_with(ctx, dp->lines->question, length->index, n);
-    mpz_t counted, found;
-    mpz_inits(counted, found, NULL);
+    mpz_t counted;
+    mpz_init(counted);
     bool done = question && count_problem(ctx, question, &(count_options){.modulus = EXACT}, counted);
     int64_t row = done ? row_for(dp, question) : -1;
-    *same = row >= 0 && (uint128)row * dp->count < dp->table.count;
-    if (*same)
-        dp_answer(dp, (size_t)row, found);
-    *same = *same && mpz_cmp(counted, found) == 0;
+    *same = row >= 0 && (size_t)row < dp->answers.count && mpz_cmp(counted, dp->answers.at[row]) == 0;
     if (ctx->status == WAYS_INVALID) { /* a negative size, or a fault */
         context_recover(ctx);
         done = dp->lowest++ == n;
     }
     done = done && integers_push(ctx, &dp->early, counted);
-    mpz_clears(counted, found, NULL);
+    mpz_clear(counted);
     problem_free(ctx, question);
     return done;
 }
@@ -264,4 +255,5 @@ void dp_close(small_dp *dp) {
         return;
     integers_free(dp->lines->ctx, &dp->early);
     integers_free(dp->lines->ctx, &dp->table);
+    integers_free(dp->lines->ctx, &dp->answers);
 }

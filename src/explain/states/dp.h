@@ -24,7 +24,7 @@ typedef struct {
     /* With a length: that holds from n = early.count on. Below `lowest` the model has no answer. */
     int64_t lowest;
     integers early;
-    integers table;                    /* set by dp_table: dp[0] to dp[rows - 1], row by row */
+    integers table, answers; /* set by dp_table: dp[0] to dp[rows - 1], row by row, and what each row gives */
     uint32_t twin[MOST_DP_STATES];     /* set by dp_twins */
     state_words words[MOST_DP_STATES]; /* set by names_of_states, as is the next */
     bool by_last_line;
@@ -44,7 +44,13 @@ bool dp_find_endings(const line_trellis *lines, const length_parameter *length, 
                      int64_t *tail);
 
 bool dp_table(small_dp *dp, size_t rows);
-void dp_answer(const small_dp *dp, size_t row, mpz_t answer);
 
 /* Sets twin[s] to the first state whose count equals that of s in every row from `first_row` on. */
 bool dp_twins(small_dp *dp, size_t first_row);
+
+/* In names.c: sets the DP's words. Returns what they remember, if one idea covers them all; else NULL.
+ */
+const char *names_of_states(small_dp *dp);
+
+/* For any node, whether or not there is a DP. It is given no name. */
+state_words names_of_node(const line_trellis *lines, uint32_t node);

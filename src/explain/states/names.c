@@ -1,4 +1,6 @@
-#include "explain/states/names.h"
+/* States in the model's words. A state is named by the last lines that lead to it, where those
+ * determine it, and otherwise by what is left of the rules. */
+#include "explain/states/dp.h"
 
 #include "explain/states/residual.h"
 #include "explain/states/suffix.h"
@@ -69,28 +71,31 @@ static void add_progress(const line_trellis *lines, uint32_t node, phrase_list *
         while (first < node && residual_readers(lines, first, &earlier) &&
                reader_state(&earlier, readers.at[k]) != readers.at[k + 1])
             first++;
-        const char *pattern = tell_pattern(lines, readers.at[k]);
-        add_clause(
-            lines->book, clauses,
-            first ? phrase(lines->book, "%s stands as it does after %s", pattern, example_of(lines, first))
-                  : phrase(lines->book, "%s stands as at the start", pattern));
+        const char *when =
+            first ? phrase(lines->book, "it does after %s", example_of(lines, first)) : "at the start";
+        add_clause(lines->book, clauses,
+                   phrase(lines->book, "%s stands as %s", tell_pattern(lines, readers.at[k]), when));
     }
     LIST_FREE(lines->ctx, &readers, &earlier);
 }
 
 /* Which fields a description takes from their residuals. */
 typedef struct {
-    bool *local;  /* in every node */
     bool *silent; /* told in another way, or the same in every node */
+    bool *local;  /* not silent, and local in every node */
+    bool *either; /* one or the other */
+    bool
+        pending; /* some local rule is left half checked, which reads worse than the lines that it has read */
     bool patterns_told;
 } field_use;
 
 static bool sort_fields(const line_trellis *lines, const uint32_t *live, field_use *use) {
     size_t fields = machine_field_count(lines->compiled);
-    use->local = book_new(lines->book, 2 * fields + 1, sizeof(bool));
+    use->local = book_new(lines->book, 3 * fields + 1, sizeof(bool));
     if (!use->local)
         return false;
     use->silent = use->local + fields;
+    use->either = use->silent + fields;
     for (size_t field = 0; field < fields; field++) {
         field_info info = machine_field(lines->compiled, field);
         use->local[field] = true;
@@ -107,6 +112,9 @@ static bool sort_fields(const line_trellis *lines, const uint32_t *live, field_u
             varies |= strcmp(first, words ? words : "") != 0;
         }
         use->silent[field] |= !varies;
+        use->local[field] &= !use->silent[field];
+        use->either[field] = use->local[field] || use->silent[field];
+        use->pending |= use->local[field] && info.kind == FIELD_RULE;
     }
     return context_ok(lines->ctx);
 }
@@ -152,7 +160,7 @@ static size_t group_nodes(recent_past *past, bool with_patterns) {
             residual_readers(lines, node, &key);
         bool counts = past->dp->state_of[node] != NO_ID && (!with_patterns || key.count || !start.count);
         for (size_t field = 0; field < machine_field_count(lines->compiled); field++)
-            if (past->use.local[field] && !past->use.silent[field])
+            if (past->use.local[field])
                 (void)LIST_PUSH(lines->ctx, &key, residual_value(lines, node, field));
         past->block[node] = counts && LIST_PUSH(lines->ctx, &key, 0)
                                 ? intern_add(lines->ctx, &groups, key.at, key.count)
@@ -164,16 +172,6 @@ static size_t group_nodes(recent_past *past, bool with_patterns) {
     return count;
 }
 
-/* Whether some rule is left half checked, which reads worse than the lines that it has read. */
-static bool pending_windows(const recent_past *past) {
-    const machine *compiled = past->dp->lines->compiled;
-    for (size_t field = 0; field < machine_field_count(compiled); field++)
-        if (past->use.local[field] && !past->use.silent[field] &&
-            machine_field(compiled, field).kind == FIELD_RULE)
-            return true;
-    return false;
-}
-
 static void name_recent_past(recent_past *past) {
     const line_trellis *lines = past->dp->lines;
     for (int with_patterns = 1; with_patterns >= 0 && !past->words && !lines->tiling; with_patterns--) {
@@ -181,7 +179,7 @@ static void name_recent_past(recent_past *past) {
         blocks.words = book_new(lines->book, blocks.count + 1, sizeof *blocks.words);
         if (!blocks.words || blocks.count < 2 ||
             !(suffix_by_last_line(&blocks) || suffix_by_longest_end(&blocks) ||
-              (pending_windows(past) && suffix_by_last_two(&blocks))))
+              (past->use.pending && suffix_by_last_two(&blocks))))
             continue;
         past->words = blocks.words;
         past->use.patterns_told = with_patterns;
@@ -194,15 +192,11 @@ static state_words describe(recent_past *past, uint32_t node) {
     state_words recent = lines->tiling ? overhang_words(lines, node)
                          : told        ? past->words[past->block[node]]
                                        : (state_words){0};
-    size_t fields = machine_field_count(lines->compiled);
     field_use use = past->use;
-    use.silent = arena_copy(lines->ctx, &lines->book->pool, use.silent, fields + 1, sizeof(bool));
+    use.silent = told ? use.either : use.silent;
     phrase_list clauses = {0};
     add_clause(lines->book, &clauses, recent.meaning);
-    for (size_t field = 0; use.silent && told && field < fields; field++)
-        use.silent[field] |= use.local[field];
-    if (use.silent)
-        add_residuals(lines, node, &use, &clauses);
+    add_residuals(lines, node, &use, &clauses);
     return (state_words){clauses.count == 1 && recent.name ? recent.name : "",
                          join_clauses(lines->book, clauses), NULL};
 }
@@ -295,7 +289,7 @@ const char *names_of_states(small_dp *dp) {
     } else if (!lines->tiling && suffix_by_longest_end(&(partition){lines, dp->state_of, dp->count, words})) {
         idea = phrase(book, "how the %ss so far end: the longest of the ends below that fits them", line);
     } else if (sort_fields(lines, past.lasting, &past.use)) {
-        if (pending_windows(&past) && !lines->tiling && suffix_by_last_two(&lasting))
+        if (past.use.pending && !lines->tiling && suffix_by_last_two(&lasting))
             idea = phrase(book, "the last two %ss, and pairs after which the same can follow share a state",
                           line);
         else

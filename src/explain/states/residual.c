@@ -5,13 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum {
-    MOST_WORDED_TERMS = 60,
-    MOST_READ_TERMS = 600,
-    LONGEST_WORDS = 300,
-    DRAWN_LINES = 16,
-    MOST_DEMANDS = 8
-};
+enum { MOST_WORDED_TERMS = 60, MOST_READ_TERMS = 600, LONGEST_WORDS = 300 };
 
 uint32_t residual_value(const line_trellis *lines, uint32_t node, size_t field) {
     size_t words;
@@ -45,9 +39,9 @@ bool residual_is_local(const line_trellis *lines, uint32_t node, size_t field) {
 
 static void gather_readers(const line_trellis *lines, term t, word_list *readers, int *budget) {
     term_node node = term_open(machine_terms(lines->compiled), t);
-    if (node.kind == TERM_TRACKER && LIST_PUSH(lines->ctx, readers, (uint32_t)node.a) &&
-        !LIST_PUSH(lines->ctx, readers, (uint32_t)node.b))
-        readers->count--;
+    uint32_t reader[] = {(uint32_t)node.a, (uint32_t)node.b};
+    if (node.kind == TERM_TRACKER)
+        (void)LIST_APPEND(lines->ctx, readers, reader, 2);
     for (size_t k = 0; k < node.count && --*budget > 0; k++)
         gather_readers(lines, node.operands[k], readers, budget);
 }
@@ -62,15 +56,14 @@ bool residual_readers(const line_trellis *lines, uint32_t node, word_list *reade
 
 /* The instances of a rule that are all still to come, just as it is written, tell nothing about the state. */
 static bool is_untouched(const wording *self, term t, size_t field) {
-    if (term_kind_of(self->store, t) == TERM_EVERY && term_open(self->store, t).operands[0] == TERM_TRUE)
-        return true;
+    if (term_kind_of(self->store, t) != TERM_EVERY)
+        return false;
     term start = machine_field_term(self->lines->compiled, field, 0);
     term_node all = conjuncts(self->store, &start);
-    bool found = false;
     for (size_t k = 0; k < all.count; k++)
-        found |= all.operands[k] == t;
-    return found && term_kind_of(self->store, t) == TERM_EVERY &&
-           !looks_far(self->store, t, &(int){MOST_READ_TERMS});
+        if (all.operands[k] == t && !looks_far(self->store, t, &(int){MOST_READ_TERMS}))
+            return true;
+    return term_open(self->store, t).operands[0] == TERM_TRUE;
 }
 
 /* Only totals over cells, with their factors; the constant is left out. */
@@ -96,12 +89,10 @@ static const char *total_so_far(wording *self, term start, term now) {
     if (before.kind != after.kind || !before.count)
         return NULL;
     term inner = before.operands[0];
-    if (before.kind == TERM_NOT || before.kind == TERM_EVERY)
+    if (before.kind == TERM_NOT || before.kind == TERM_EVERY ||
+        (before.kind == TERM_WITHIN && term_kind_of(self->store, inner) == TERM_OPERATION))
         return total_so_far(self, inner, after.operands[0]);
-    self->past = true;
     int64_t gain;
-    if (before.kind == TERM_WITHIN && term_kind_of(self->store, inner) == TERM_OPERATION)
-        return total_so_far(self, inner, after.operands[0]);
     if (before.kind == TERM_OPERATION) {
         term_node divisor = term_open(self->store, before.operands[before.count - 1]),
                   total = term_open(self->store, inner);
@@ -135,7 +126,8 @@ static const char *shortened(phrasebook *book, const char *words) {
 }
 
 const char *residual_words(const line_trellis *lines, uint32_t node, size_t field) {
-    wording self = {lines->book, lines, machine_terms(lines->compiled), NULL, MOST_WORDED_TERMS, false};
+    wording self = {lines->book, lines, machine_terms(lines->compiled), .budget = MOST_WORDED_TERMS,
+                    .past = true};
     term whole = term_of(lines, node, field);
     term_node all = conjuncts(self.store, &whole);
     phrase_list parts = {0};
@@ -148,6 +140,8 @@ const char *residual_words(const line_trellis *lines, uint32_t node, size_t fiel
             phrase_push(lines->book, &parts, tell_condition(&self, all.operands[k], true));
     return parts.count ? shortened(lines->book, phrase_join(lines->book, &parts, "; ", "; ")) : NULL;
 }
+
+enum { DRAWN_LINES = 16, MOST_DEMANDS = 8 };
 
 /* The cells, in the next lines, that are allowed one set of symbols. */
 typedef struct {
@@ -165,11 +159,10 @@ static const char *demand_words(const wording *self, const cell_demand *demand) 
         marked += demand->offsets[ahead] != 0;
         phrase_push(self->book, &parts, names_bits(lines, demand->offsets[ahead]));
     }
+    int64_t last = (int64_t)demand->lines - 1;
     if (marked == 1)
-        return phrase(
-            self->book, "%s must be %s",
-            names_cells_ahead(lines, demand->offsets[demand->lines - 1], (int64_t)demand->lines - 1),
-            allowed);
+        return phrase(self->book, "%s must be %s", names_cells_ahead(lines, demand->offsets[last], last),
+                      allowed);
     if (lines->sweep.width == 1 && marked == demand->lines)
         return phrase(self->book, "the next %zu cells must be %s", marked, allowed);
     const char *between = lines->sweep.width > 1 ? " " : "";
@@ -192,7 +185,7 @@ static bool mark_cell(cell_demand *demands, uint32_t set, term_node where) {
 
 void residual_of_cells(const line_trellis *lines, uint32_t node, const bool *silent, phrase_list *clauses) {
     phrasebook *book = lines->book;
-    wording self = {lines->book, lines, machine_terms(lines->compiled), NULL, INT32_MAX, false};
+    wording self = {lines->book, lines, machine_terms(lines->compiled), .budget = INT32_MAX};
     cell_demand demands[MOST_DEMANDS] = {0};
     phrase_list others = {0};
     for (size_t field = 0; field < machine_field_count(lines->compiled); field++) {

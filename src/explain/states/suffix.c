@@ -2,15 +2,13 @@
 
 #include "explain/states/dp.h"
 
-#include "explain/states/dp.h"
-
 #include <string.h>
 
 enum { NAMED_LABELS = 4, LISTED_PAIRS = 6, MOST_PAIRS = 100000, MOST_ENDS = 2 * MOST_DP_STATES };
 
 static const char *identifier_of(phrasebook *book, const char *words) {
-    return phrase_identifier(
-        book, phrase_replace(book, phrase_replace(book, words, " or ", " "), "-", "minus"), true);
+    words = phrase_replace(book, words, " or ", " ");
+    return phrase_identifier(book, phrase_replace(book, words, "-", "minus"), true);
 }
 
 static state_words last_line_words(const line_trellis *lines, const word_list *labels) {
@@ -87,12 +85,12 @@ static state_words last_two_words(const line_trellis *lines, const pair_table *t
         phrase_add(book, &listed, "%zu more pairs", count - LISTED_PAIRS);
     const char *first =
         alone.count ? phrase(book, "the only %s is %s", lines->noun, names_labels(lines, &alone)) : NULL;
-    const char *meaning =
-        count ? phrase(book, "the last two %ss are %s", lines->noun, phrase_join(book, &listed, ", ", " or "))
-        : first ? first
-                : "nothing is filled yet";
     LIST_FREE(lines->ctx, &alone);
-    return (state_words){"", count && first ? phrase(book, "%s (or %s)", meaning, first) : meaning, NULL};
+    if (!count)
+        return (state_words){"", first ? first : "nothing is filled yet", NULL};
+    const char *last =
+        phrase(book, "the last two %ss are %s", lines->noun, phrase_join(book, &listed, ", ", " or "));
+    return (state_words){"", first ? phrase(book, "%s (or %s)", last, first) : last, NULL};
 }
 
 bool suffix_by_last_two(const partition *blocks) {

@@ -5,11 +5,10 @@
 
 const char *tell_pattern(const line_trellis *lines, uint32_t which) {
     const lowered *node = machine_feed(lines->compiled, which)->node;
-    return node->tracker == TRACK_MATCHES
-               ? phrase(lines->book, "\"%s\"",
-                        phrase_plain(lines->book, node->pattern.source->text + node->pattern.offset,
-                                     node->pattern.length))
-               : phrase_source(lines->book, node->where);
+    if (node->tracker != TRACK_MATCHES)
+        return phrase_source(lines->book, node->where);
+    const char *written = node->pattern.source->text + node->pattern.offset;
+    return phrase(lines->book, "\"%s\"", phrase_plain(lines->book, written, node->pattern.length));
 }
 
 static const char *line_words(const wording *self, term_node where) {
@@ -64,11 +63,8 @@ static const char *sum_words(wording *self, term_node node) {
     const char *words = node.a ? phrase(self->book, "%" PRId64, node.a) : "";
     for (size_t k = 0; k < node.count && self->budget > 0; k++) {
         const char *part = tell_number(self, node.operands[k]);
-        words = phrase(self->book, "%s%s%s", words,
-                       !*words        ? ""
-                       : *part == '-' ? " - "
-                                      : " + ",
-                       part + (*words && *part == '-'));
+        bool negative = *part == '-';
+        words = *words ? phrase(self->book, "%s %c %s", words, negative ? '-' : '+', part + negative) : part;
     }
     return words;
 }
@@ -127,11 +123,9 @@ static const char *feed_words(wording *self, term_node node) {
     }
 }
 
-static const char *hole_words(wording *self, term_node node) {
-    size_t index = node.tag >> HOLE_FLAG_BITS;
-    if (!self->family || index >= self->family->members.slots.count)
-        return "a later value";
-    slot filled = self->family->members.slots.at[index];
+static const char *hole_words(wording *self, size_t index) {
+    bool known = self->family && index < self->family->members.slots.count;
+    slot filled = known ? self->family->members.slots.at[index] : (slot){.feed = NO_ID};
     if (filled.feed != NO_ID)
         return feed_words(self, (term_node){.a = filled.feed});
     return filled.node ? phrase_source(self->book, filled.node->where) : "a later value";
@@ -152,7 +146,7 @@ const char *tell_number(wording *self, term t) {
     case TERM_FIXED_CELL:
         return cell_words(self, node);
     case TERM_HOLE:
-        return hole_words(self, node);
+        return hole_words(self, node.tag >> HOLE_FLAG_BITS);
     case TERM_SUM:
         return sum_words(self, node);
     case TERM_LONG_SUM:
@@ -184,20 +178,20 @@ const char *tell_number(wording *self, term t) {
         return feed_words(self, node);
     case TERM_LIST:
         return listed_words(self, node, 0);
-    default:
-        return phrase(book, "(1 if %s)",
-                      phrase_replace(book,
-                                     phrase_replace(book, tell_condition(self, t, true), "must be", "is"),
-                                     "must not be", "is not"));
+    default: {
+        const char *holds = phrase_replace(book, tell_condition(self, t, true), "must be", "is");
+        return phrase(book, "(1 if %s)", phrase_replace(book, holds, "must not be", "is not"));
+    }
     }
 }
 
 static const char *bounds_words(wording *self, int64_t least, int64_t most) {
     if (least == most)
         return phrase(self->book, "%" PRId64, least);
-    if (least == INT64_MIN || most == INT64_MAX)
-        return phrase(self->book, "at %s %" PRId64, least == INT64_MIN ? "most" : "least",
-                      least == INT64_MIN ? most : least);
+    if (least == INT64_MIN)
+        return phrase(self->book, "at most %" PRId64, most);
+    if (most == INT64_MAX)
+        return phrase(self->book, "at least %" PRId64, least);
     return phrase(self->book, "from %" PRId64 " to %" PRId64, least, most);
 }
 
@@ -205,12 +199,11 @@ static const char *bounds_words(wording *self, int64_t least, int64_t most) {
 static const char *total_words(wording *self, term_node total, int64_t least, int64_t most) {
     const feed *from = total.kind == TERM_TOTAL ? machine_feed(self->lines->compiled, (size_t)total.a) : NULL;
     if (total.kind == TERM_DISTINCT && total.count == 1 &&
-        term_kind_of(self->store, total.operands[0]) == TERM_REST)
-        return total.a == self->store->no_symbols
-                   ? "no value is used yet"
-                   : phrase(
-                         self->book, "the values used are {%s}",
-                         phrase_replace(self->book, set_words(self, (uint32_t)total.a, true), " or ", ", "));
+        term_kind_of(self->store, total.operands[0]) == TERM_REST) {
+        const char *used = phrase_replace(self->book, set_words(self, (uint32_t)total.a, true), " or ", ", ");
+        return total.a == self->store->no_symbols ? "no value is used yet"
+                                                  : phrase(self->book, "the values used are {%s}", used);
+    }
     if (total.kind == TERM_ORDER)
         return "the cells so far equal the start of the word";
     if (!from || total.b || from->kind != FEED_COUNT ||
