@@ -2,6 +2,7 @@
 
 #include "explain/example.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -313,6 +314,7 @@ snippet translate(const translation *here, const lowered *node) {
     case LOWERED_TRACKER:
         break;
     }
+    assert(here->read_cells);
     return here->read_cells(here, node);
 }
 

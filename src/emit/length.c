@@ -183,16 +183,6 @@ static void write_matrix(program *code, const matrix_plan *plan) {
     program_list(code, "number", "finish", &finish);
 }
 
-static void write_solver(program *code, const matrix_plan *plan) {
-    size_t start = 0;
-    while (plan->kept[start] != plan->dp->start)
-        start++;
-    program_spell(code, c_matrix, python_matrix, plan->names.at[start],
-                  code->modulus == EXACT ? "" : " % MOD");
-    program_enter(code, PART_MAIN);
-    program_spell(code, c_squares, "");
-}
-
 static void write_matrix_program(program *code, const matrix_plan *plan, size_t length) {
     const small_dp *dp = plan->dp;
     program_commentf(code,
@@ -208,7 +198,10 @@ static void write_matrix_program(program *code, const matrix_plan *plan, size_t 
         program_comment(code, "The answers for lengths that are too short for the matrix.");
         program_list(code, "number", "early", &early);
     }
-    write_solver(code, plan);
+    const char *start = phrase(code->book, "S_%s", dp->words[dp->start].name);
+    program_spell(code, c_matrix, python_matrix, start, code->modulus == EXACT ? "" : " % MOD");
+    program_enter(code, PART_MAIN);
+    program_spell(code, c_squares, "");
     snippet n = read_length(code, length, dp->lowest);
     snippet lines =
         translate_fixed(code, dp->lines->sweep.by_columns ? code->model->columns : code->model->rows);

@@ -33,8 +33,8 @@ typedef struct {
 /* The same problem with a length at which its trellis holds for every length. */
 problem *dp_long_problem(ways_context *ctx, const problem *question, const length_parameter *length);
 
-/* Leaves `found` false if there is no such DP. With a length, the trellis is that of dp_long_problem. Free
- * `early` even after a failure. */
+/* Leaves `found` false if there is no such DP. With a length, the trellis is that of dp_long_problem. Close
+ * it even after a failure. */
 bool dp_find(const line_trellis *lines, const length_parameter *length, small_dp *dp);
 void dp_close(small_dp *dp);
 
@@ -48,8 +48,7 @@ bool dp_table(small_dp *dp, size_t rows);
 /* Sets twin[s] to the first state whose count equals that of s in every row from `first_row` on. */
 bool dp_twins(small_dp *dp, size_t first_row);
 
-/* In names.c: sets the DP's words. Returns what they remember, if one idea covers them all; else NULL.
- */
+/* In names.c: sets the DP's words. Returns what they remember, if one idea covers them all; else NULL. */
 const char *names_of_states(small_dp *dp);
 
 /* For any node, whether or not there is a DP. It is given no name. */

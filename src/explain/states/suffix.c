@@ -126,7 +126,7 @@ static bool find_ends(const partition *blocks, end_table *table) {
         table->end_of_block[block] = end + 1;
         table->block_of_end[end] = block;
     }
-    return true;
+    return intern_count(&table->ends) > 0;
 }
 
 /* The longest end that the labels end with. The empty end is always there. */
