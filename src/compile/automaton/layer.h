@@ -18,13 +18,13 @@ struct layer {
     bool (*catch_up)(ways_context *ctx, layer *self);
 };
 
-/* The subset construction, on an NFA that outlives it. NULL on failure. */
-layer *layer_of_subsets(ways_context *ctx, nfa *made);
+/* Each of these sets *top to a new layer, which owns the old one. It is to be freed also after a failure. */
 
-/* These two take over the layer below, which may be NULL after a failure, and free it if they fail. */
+/* The subset construction, on an NFA that outlives it. It is the first layer. */
+bool layer_add_subsets(ways_context *ctx, nfa *made, layer **top);
 
-/* A table with the fewest states; or the layer itself, if it has more than so many states or steps. */
-layer *layer_tabulated(ways_context *ctx, layer *below, size_t most_states, size_t most_steps);
+/* A table with the fewest states, unless the layer has more than so many states or steps. */
+bool layer_tabulate(ways_context *ctx, layer **top, size_t most_states, size_t most_steps);
 
 /* Reads the sequence as a ring. It is far smaller on a table. */
-layer *layer_on_ring(ways_context *ctx, layer *below);
+bool layer_add_ring(ways_context *ctx, layer **top);

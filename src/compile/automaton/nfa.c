@@ -3,8 +3,6 @@
 
 #include "base/table/search.h"
 
-#include <stdlib.h>
-
 enum { DEAD, ACCEPT }; /* the first two nodes */
 
 typedef struct {
@@ -68,13 +66,6 @@ static uint32_t add_open_repeat(builder *self, const pattern_part *repeat, uint3
     return entry;
 }
 
-static uint32_t add_repeat(builder *self, const pattern_part *repeat, uint32_t next) {
-    bool ends_search = self->made->once && next == ACCEPT; /* so the needed copies are all that matter */
-    return ends_search || repeat->most == PATTERN_UNBOUNDED
-               ? add_open_repeat(self, repeat, next, !ends_search)
-               : add_bounded_repeat(self, repeat, next);
-}
-
 /* Returns the node from which the part is matched, and then `next` is reached. */
 static uint32_t add_part(builder *self, const pattern_part *part, uint32_t next) {
     if (next == DEAD)
@@ -99,7 +90,9 @@ static uint32_t add_part(builder *self, const pattern_part *part, uint32_t next)
     case PATTERN_REPEAT:
         break;
     }
-    return add_repeat(self, part, next);
+    bool ends_search = self->made->once && next == ACCEPT; /* so the needed copies are all that matter */
+    return ends_search || part->most == PATTERN_UNBOUNDED ? add_open_repeat(self, part, next, !ends_search)
+                                                          : add_bounded_repeat(self, part, next);
 }
 
 /* A word ends the search, so the trie keeps nothing below it. `children` has a node for each edge. */
@@ -220,15 +213,8 @@ static bool find_classes(ways_context *ctx, nfa *made, uint32_t symbols) {
             found = LIST_PUSH(ctx, bounds, set.runs[r].first) && LIST_PUSH(ctx, bounds, set.runs[r].end);
     }
     intern_free(ctx, &seen);
-    if (!found)
-        return false;
-    qsort(bounds->at, bounds->count, sizeof *bounds->at, compare_words);
-    size_t kept = 1;
-    for (size_t k = 1; k < bounds->count; k++)
-        if (bounds->at[k] != bounds->at[kept - 1])
-            bounds->at[kept++] = bounds->at[k];
-    bounds->count = kept;
-    return true;
+    bounds->count = sort_distinct_words(bounds->at, bounds->count);
+    return found;
 }
 
 bool nfa_build(ways_context *ctx, nfa *made, const problem *question, const lowered *node,
@@ -255,7 +241,8 @@ bool nfa_build(ways_context *ctx, nfa *made, const problem *question, const lowe
 }
 
 void nfa_free(ways_context *ctx, nfa *made) {
-    LIST_FREE(ctx, &made->nodes, &made->bounds, &made->stack, &made->found);
+    LIST_FREE(ctx, &made->nodes, &made->bounds, &made->stack, &made->found, &made->verdicts, &made->assumed);
+    intern_free(ctx, &made->pairs);
     arena_free(ctx, &made->pool);
 }
 

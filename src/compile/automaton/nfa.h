@@ -39,6 +39,11 @@ typedef struct {
     word_list stack;
     LIST(nfa_move) found;
     arena pool;
+    /* What nfa_covers has found out, and at what cost: */
+    intern_table pairs;
+    LIST(uint8_t) verdicts;
+    word_list assumed; /* the pairs that hold if those still being looked at do */
+    size_t work, depth;
 } nfa;
 
 /* `made` starts as {0}, and is to be freed also after a failure. */
@@ -48,6 +53,10 @@ void nfa_free(ways_context *ctx, nfa *made);
 
 /* NULL on failure. */
 const nfa_node *nfa_open(ways_context *ctx, nfa *made, uint32_t node);
+
+/* Whether one node finds every match that another finds, so that a set with both can drop one. True only
+ * if it is proved. The effort is bounded, and a failure is left in the context. */
+bool nfa_covers(ways_context *ctx, nfa *made, uint32_t better, uint32_t worse);
 
 /* For the number of symbols it gives the number of classes. */
 uint32_t nfa_class_of(const nfa *made, uint32_t symbol);

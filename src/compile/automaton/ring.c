@@ -88,13 +88,6 @@ static lap look_up_lap(const ring *self, uint32_t history, uint32_t first_to, ui
     return (lap){from, found && found->to != JOINED ? found->to : first_to, found ? found->further : 0};
 }
 
-static bool spell_history(ways_context *ctx, ring *self, uint32_t history) {
-    for (self->word.count = 0; history != FIRST_HISTORY; history = intern_words(&self->histories, history)[0])
-        if (!LIST_PUSH(ctx, &self->word, intern_words(&self->histories, history)[1]))
-            return false;
-    return true;
-}
-
 static bool run_lap(ways_context *ctx, ring *self, uint32_t from, lap *result) {
     automaton_step step = {from, 0}, first = {AUTOMATON_START, 0};
     *result = (lap){from, from, 0};
@@ -111,8 +104,11 @@ static bool run_lap(ways_context *ctx, ring *self, uint32_t from, lap *result) {
 /* Each lap ends in a state that finds at least as much as the one before, so the states of a cycle are all
  * alike. Brent's method finds the cycle. */
 static bool close_seam(ways_context *ctx, ring *self, uint32_t history, uint32_t first_to, uint32_t *paid) {
-    if (!self->plain->states && !spell_history(ctx, self, history))
-        return false;
+    self->word.count = 0;
+    for (; !self->plain->states && history != FIRST_HISTORY;
+         history = intern_words(&self->histories, history)[0])
+        if (!LIST_PUSH(ctx, &self->word, intern_words(&self->histories, history)[1]))
+            return false;
     lap now = {AUTOMATON_START, first_to, 0};
     for (uint32_t done = 1, marked = AUTOMATON_START; now.to != marked && !(self->base.once && now.further);
          done++) {
@@ -155,28 +151,22 @@ static void free_ring(ways_context *ctx, layer *base) {
     memory_free(ctx, self);
 }
 
-static bool start_ring(ways_context *ctx, ring *self) {
-    for (uint32_t from = AUTOMATON_START + 1; from < self->plain->states; from++)
+bool layer_add_ring(ways_context *ctx, layer **top) {
+    ring *self = memory_new(ctx, 1, sizeof *self);
+    if (!self)
+        return false;
+    layer *below = self->plain = *top;
+    self->base = (layer){read_ring,
+                         free_ring,
+                         below->classes,
+                         below->once,
+                         .catch_up = catch_up_ring,
+                         .met = {&self->states, &self->histories, below->met[0]}};
+    *top = &self->base;
+    for (uint32_t from = AUTOMATON_START + 1; from < below->states; from++)
         if (!LIST_PUSH(ctx, &self->laps, (lap){from, from, 0}))
             return false;
     return keep_laps(ctx, self) != NO_ID &&
            intern_add(ctx, &self->states, (uint32_t[]){AUTOMATON_SPENT, FIRST_HISTORY}, 2) != NO_ID &&
            intern_add(ctx, &self->states, (uint32_t[]){AUTOMATON_START, FIRST_HISTORY}, 2) != NO_ID;
-}
-
-layer *layer_on_ring(ways_context *ctx, layer *below) {
-    ring *self = below ? memory_new(ctx, 1, sizeof *self) : NULL;
-    if (!self) {
-        if (below)
-            below->free(ctx, below);
-        return NULL;
-    }
-    self->base = (layer){read_ring,    free_ring, below->classes,
-                         below->once,  0,         {&self->states, &self->histories, below->met[0]},
-                         catch_up_ring};
-    self->plain = below;
-    if (start_ring(ctx, self))
-        return &self->base;
-    free_ring(ctx, &self->base);
-    return NULL;
 }

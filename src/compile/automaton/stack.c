@@ -14,22 +14,23 @@ struct automaton {
     layer *top;
 };
 
-static layer *stack_layers(ways_context *ctx, nfa *made, const problem *question) {
-    layer *plain = layer_of_subsets(ctx, made);
-    if (!plain || !question->model->wrap_rows)
-        return layer_tabulated(ctx, plain, SMALL_STATES, SMALL_STEPS);
-    bool few_words = pow(plain->classes, (double)question->rows) <= FEW_WORDS;
-    plain = layer_tabulated(ctx, plain, few_words ? SMALL_STATES : RING_STATES, RING_STEPS);
-    bool is_small = plain && plain->states && plain->states <= SMALL_STATES;
-    layer *closed = layer_on_ring(ctx, plain);
-    return is_small ? layer_tabulated(ctx, closed, SMALL_STATES, SMALL_STEPS) : closed;
+static bool stack_layers(ways_context *ctx, nfa *made, const problem *question, layer **top) {
+    if (!layer_add_subsets(ctx, made, top))
+        return false;
+    if (!question->model->wrap_rows)
+        return layer_tabulate(ctx, top, SMALL_STATES, SMALL_STEPS);
+    bool few_words = pow((*top)->classes, (double)question->rows) <= FEW_WORDS;
+    bool ok = layer_tabulate(ctx, top, few_words ? SMALL_STATES : RING_STATES, RING_STEPS);
+    bool is_small = (*top)->states && (*top)->states <= SMALL_STATES;
+    return ok && layer_add_ring(ctx, top) &&
+           (!is_small || layer_tabulate(ctx, top, SMALL_STATES, SMALL_STEPS));
 }
 
 automaton *automaton_new(ways_context *ctx, const problem *question, const lowered *node,
                          const int64_t *loops) {
     automaton *reader = memory_new(ctx, 1, sizeof *reader);
     if (reader && nfa_build(ctx, &reader->made, question, node, loops) &&
-        (reader->top = stack_layers(ctx, &reader->made, question)))
+        stack_layers(ctx, &reader->made, question, &reader->top))
         return reader;
     automaton_free(ctx, reader);
     return NULL;

@@ -3,7 +3,6 @@
  * A list has its deepest node first. Its steps are those of its tail, with the moves of that node put in, and
  * these nearly always belong at the front. So a state costs one cell and one row, however large its set. On a
  * trie the tails are the failure links, and this is Aho and Corasick's algorithm. */
-#include "compile/automaton/cover.h"
 #include "compile/automaton/layer.h"
 
 enum { EMPTY = AUTOMATON_SPENT, ACCEPT_BITS = 2, ACCEPT_MASK = 3 };
@@ -14,7 +13,6 @@ enum { MOST_COMPARED = 64 };
 typedef struct {
     layer base;
     nfa *made;
-    cover_memo memo;
     intern_table lists;    /* first node, tail */
     LIST(uint32_t *) rows; /* for each class: the next list, then ACCEPT_BITS; NULL until needed */
     arena pool;
@@ -58,9 +56,9 @@ static uint32_t insert(ways_context *ctx, subsets *self, uint32_t list, uint32_t
         }
         if (rest == EMPTY || (placed && seen >= compared))
             break;
-        if (seen < compared && nfa_covers(ctx, self->made, &self->memo, other, node))
+        if (seen < compared && nfa_covers(ctx, self->made, other, node))
             return list;
-        if (seen < compared && nfa_covers(ctx, self->made, &self->memo, node, other))
+        if (seen < compared && nfa_covers(ctx, self->made, node, other))
             changed = self->front.count, unchanged = tail_of(self, rest);
         else if (!LIST_PUSH(ctx, &self->front, other))
             return EMPTY;
@@ -117,26 +115,22 @@ static bool read_subsets(ways_context *ctx, layer *base, uint32_t state, uint32_
 
 static void free_subsets(ways_context *ctx, layer *base) {
     subsets *self = (subsets *)base;
-    cover_memo_free(ctx, &self->memo);
     intern_free(ctx, &self->lists);
-    LIST_FREE(ctx, &self->rows);
     arena_free(ctx, &self->pool);
-    LIST_FREE(ctx, &self->front, &self->waiting);
+    LIST_FREE(ctx, &self->rows, &self->front, &self->waiting);
     memory_free(ctx, self);
 }
 
-layer *layer_of_subsets(ways_context *ctx, nfa *made) {
+bool layer_add_subsets(ways_context *ctx, nfa *made, layer **top) {
     subsets *self = memory_new(ctx, 1, sizeof *self);
     if (!self)
-        return NULL;
+        return false;
     self->base = (layer){read_subsets,   free_subsets, (uint32_t)made->bounds.count - 1, made->once, 0,
                          {&self->lists}, reserve_rows};
     self->made = made;
+    *top = &self->base;
     prepend(ctx, self, NO_ID, EMPTY);
     prepend(ctx, self, made->start, EMPTY);
-    if (context_ok(ctx) &&
-        (self->rows.at[EMPTY] = arena_new(ctx, &self->pool, self->base.classes, sizeof(uint32_t))))
-        return &self->base;
-    free_subsets(ctx, &self->base);
-    return NULL;
+    return context_ok(ctx) &&
+           (self->rows.at[EMPTY] = arena_new(ctx, &self->pool, self->base.classes, sizeof(uint32_t)));
 }

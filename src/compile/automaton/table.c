@@ -126,21 +126,16 @@ static bool minimise(ways_context *ctx, table *self) {
     return context_ok(ctx);
 }
 
-layer *layer_tabulated(ways_context *ctx, layer *below, size_t most_states, size_t most_steps) {
-    if (!below || !below->classes)
-        return below;
-    table *self = memory_new(ctx, 1, sizeof *self);
-    if (self) {
-        self->base = (layer){read_table, free_table, below->classes, .once = below->once};
-        if (explore(ctx, self, below, MIN(most_states, most_steps / below->classes)) &&
-            (!below->once || pay_early(ctx, self)) && minimise(ctx, self)) {
-            below->free(ctx, below);
-            return &self->base;
-        }
-        free_table(ctx, &self->base);
-    }
-    if (context_ok(ctx))
-        return below;
-    below->free(ctx, below);
-    return NULL;
+bool layer_tabulate(ways_context *ctx, layer **top, size_t most_states, size_t most_steps) {
+    layer *below = *top;
+    table *self = below->classes ? memory_new(ctx, 1, sizeof *self) : NULL;
+    if (!self)
+        return context_ok(ctx);
+    self->base = (layer){read_table, free_table, below->classes, .once = below->once};
+    bool listed = explore(ctx, self, below, MIN(most_states, most_steps / below->classes)) &&
+                  (!below->once || pay_early(ctx, self)) && minimise(ctx, self);
+    layer *unused = listed ? below : &self->base;
+    *top = listed ? &self->base : below;
+    unused->free(ctx, unused);
+    return context_ok(ctx);
 }
