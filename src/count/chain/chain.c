@@ -17,14 +17,14 @@
 enum { SIZED_FROM_TERM = 1 << 20, SIZED_FROM_STATES = 64 };
 
 struct chain_cache {
-    chain *reduced;
+    chain *reduced; /* NULL if there is no stage */
     krylov *iteration;
     recurrence *sequence;
     matrix_powers powers;
 };
 
 static void forget(ways_context *ctx, chain *links) {
-    struct chain_cache *cache = links->cache;
+    struct chain_cache *cache = links ? links->cache : NULL;
     if (!cache)
         return;
     krylov_free(cache->iteration);
@@ -36,8 +36,7 @@ static void forget(ways_context *ctx, chain *links) {
 }
 
 void chain_free(ways_context *ctx, chain *links) {
-    if (links)
-        forget(ctx, links);
+    forget(ctx, links);
     chain_free_stages(ctx, links);
 }
 
@@ -73,7 +72,8 @@ static bool find_term(ways_context *ctx, const chain *small, struct chain_cache 
                       chain_method method, mpz_t term) {
     bool direct = method == CHAIN_STEPS || method == CHAIN_MATRIX;
     if (!small->modulus && k >= SIZED_FROM_TERM &&
-        (direct || (!cache->sequence && small->states >= SIZED_FROM_STATES)) && !chain_may_fit(ctx, small, k))
+        (direct || (!cache->sequence && small->states >= SIZED_FROM_STATES)) &&
+        !chain_may_fit(ctx, small, small->finish, k))
         return false;
     if (method == CHAIN_MATRIX)
         return matrix_term(ctx, small, &cache->powers, k, term);
@@ -107,29 +107,13 @@ bool chain_recurrence(ways_context *ctx, chain *links, integers *denominator) {
     return integers_set(ctx, denominator, found->at, found->count);
 }
 
-/* The sum of the vector is a term of the same chain with every state final. */
-static bool advance_may_fit(ways_context *ctx, const chain *links, int64_t k) {
-    integers ones = {0};
-    bool done = integers_resize(ctx, &ones, links->states);
-    for (size_t state = 0; state < ones.count; state++)
-        mpz_set_ui(ones.at[state], 1);
-    chain summed = *links;
-    summed.finish = ones.at;
-    done = done && chain_may_fit(ctx, &summed, k);
-    integers_free(ctx, &ones);
-    return done;
-}
-
 static bool advance_far(ways_context *ctx, stepper *steps, int64_t k, vector *state) {
     integers relation = {0};
     halving_cache powers = {0};
     vector coefficients = {.modulus = state->modulus};
-    bool done = integers_resize(ctx, &relation, 1);
-    if (done)
-        mpz_set_ui(relation.at[0], 1);
-    done = done && relation_find(ctx, steps, state, SIZE_MAX, &relation) &&
-           power_coefficients(ctx, &relation, k, &powers, &coefficients) &&
-           stepper_combine(steps, &coefficients, state);
+    bool done = relation_find(ctx, steps, state, SIZE_MAX, &relation) &&
+                power_coefficients(ctx, &relation, k, &powers, &coefficients) &&
+                stepper_combine(steps, &coefficients, state);
     integers_free(ctx, &relation);
     halving_cache_free(ctx, &powers);
     vector_free(ctx, &coefficients);
@@ -139,7 +123,7 @@ static bool advance_far(ways_context *ctx, stepper *steps, int64_t k, vector *st
 bool chain_advance(ways_context *ctx, chain *links, int64_t k) {
     enum { STEPS_PER_STATE = 6 }; /* at most, to find a relation, check it and apply a power */
     forget(ctx, links);
-    if (!links->modulus && k >= SIZED_FROM_TERM && !advance_may_fit(ctx, links, k))
+    if (!links->modulus && k >= SIZED_FROM_TERM && !chain_may_fit(ctx, links, NULL, k))
         return false;
     vector state = {.modulus = links->modulus};
     stepper *steps = stepper_new(ctx, links);

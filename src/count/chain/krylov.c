@@ -51,37 +51,31 @@ struct krylov {
     mpz_t number;
 };
 
-static bool find_exponent(krylov *iteration) {
-    factors parts = {.count = 0};
-    if (iteration->links->modulus && !factor_word(iteration->ctx, iteration->links->modulus, &parts))
-        return false;
-    iteration->exponent = 1;
-    for (size_t k = 0; k < parts.count; k++)
-        iteration->exponent = MAX(iteration->exponent, parts.at[k].exponent);
-    return true;
-}
-
-/* Whole numbers gain nothing from a second thread, since their dot products would multiply two long numbers.
- */
-static size_t round_length(const ways_context *ctx, const chain *links) {
-    size_t round = MAX(ENTRIES_PER_ROUND / (chain_entries(links) + 1), LEAST_ROUND);
-    return links->modulus && round <= MOST_ROUND && threads_allowed(ctx) > 1 ? round : 0;
-}
-
 krylov *krylov_new(ways_context *ctx, const chain *links) {
     krylov *iteration = memory_new(ctx, 1, sizeof *iteration);
     if (!iteration)
         return NULL;
-    *iteration =
-        (krylov){.ctx = ctx, .links = links, .bound = links->states, .next_shortcut = 2 * FIT_MARGIN};
-    iteration->state = iteration->finish = iteration->terms = (vector){.modulus = links->modulus};
-    iteration->back.state = iteration->back.passed = iteration->back.partner = iteration->back.terms =
-        iteration->state;
-    iteration->round = round_length(ctx, links);
+    vector empty = {.modulus = links->modulus};
+    *iteration = (krylov){ctx,
+                          links,
+                          stepper_new(ctx, links),
+                          empty,
+                          empty,
+                          empty,
+                          .back = {NULL, NULL, empty, empty, empty, empty},
+                          .bound = links->states,
+                          .exponent = 1,
+                          .next_shortcut = 2 * FIT_MARGIN};
     mpz_init(iteration->number);
-    bool done = (iteration->steps = stepper_new(ctx, links)) && find_exponent(iteration) &&
+    /* Whole numbers gain nothing from a second thread: their dot products would multiply two long numbers. */
+    size_t round = MAX(ENTRIES_PER_ROUND / (chain_entries(links) + 1), LEAST_ROUND);
+    iteration->round = links->modulus && round <= MOST_ROUND && threads_allowed(ctx) > 1 ? round : 0;
+    factors parts = {.count = 0};
+    bool done = iteration->steps && (!links->modulus || factor_word(ctx, links->modulus, &parts)) &&
                 vector_set(ctx, &iteration->state, links->start, links->states) &&
                 vector_set(ctx, &iteration->finish, links->finish, links->states);
+    for (size_t k = 0; k < parts.count; k++)
+        iteration->exponent = MAX(iteration->exponent, parts.at[k].exponent);
     for (uint32_t state = 1; done && state < links->states; state++)
         done = LIST_PUSH(ctx, &iteration->members, (class_member){state, 0});
     if (done)
@@ -110,22 +104,10 @@ vector *krylov_terms(krylov *iteration) {
     return &iteration->terms;
 }
 
-static size_t class_count(const krylov *iteration) {
-    return iteration->links->states - iteration->members.count;
-}
-
-static bool classes_are_final(const krylov *iteration) {
-    return iteration->vectors > class_count(iteration) * iteration->exponent;
-}
-
 static size_t terms_needed(const krylov *iteration) {
-    size_t classes = class_count(iteration),
-           from_behind = vector_size(&iteration->terms) - iteration->vectors;
+    size_t classes = iteration->links->states - iteration->members.count;
+    size_t from_behind = vector_size(&iteration->terms) - iteration->vectors;
     return MIN(2 * iteration->bound, MAX(2 * classes, classes * iteration->exponent + 1 + from_behind));
-}
-
-static bool has_enough(const krylov *iteration) {
-    return vector_size(&iteration->terms) >= terms_needed(iteration);
 }
 
 static bool leaves_class(const vector *state, class_member member) {
@@ -178,7 +160,9 @@ static bool take_term(krylov *iteration) {
          !stepper_poll(iteration->steps)))
         return false;
     iteration->undisturbed = iteration->vectors > 0;
-    for (bool final = classes_are_final(iteration); !final && !classes_hold(iteration);)
+    bool classes_are_final =
+        iteration->vectors > (iteration->links->states - iteration->members.count) * iteration->exponent;
+    while (!classes_are_final && !classes_hold(iteration))
         if (!split_classes(iteration))
             return false;
     iteration->vectors++;
@@ -190,10 +174,9 @@ static bool take_term(krylov *iteration) {
 static void step_backwards(krylov *iteration) {
     ways_context *ctx = iteration->ctx;
     backward_half *back = &iteration->back;
-    bool leads = back->steps != NULL, done = leads;
-    if (!leads)
-        done = (back->links = chain_transpose(ctx, iteration->links)) &&
-               (back->steps = stepper_new(ctx, back->links));
+    bool leads = back->steps != NULL;
+    bool done = leads || ((back->links = chain_transpose(ctx, iteration->links)) &&
+                          (back->steps = stepper_new(ctx, back->links)));
     if (done)
         stepper_expect_many(back->steps);
     mpz_t term;
@@ -265,7 +248,8 @@ static bool try_shortcut(krylov *iteration) {
 }
 
 bool krylov_extend(krylov *iteration, int64_t k, bool or_proof) {
-    while (vector_size(&iteration->terms) <= (uint64_t)k && !(or_proof && has_enough(iteration)))
+    while (vector_size(&iteration->terms) <= (uint64_t)k &&
+           !(or_proof && vector_size(&iteration->terms) >= terms_needed(iteration)))
         if (!(round_pays(iteration, k, or_proof) ? take_round : take_term)(iteration) ||
             (or_proof && !try_shortcut(iteration)))
             return false;

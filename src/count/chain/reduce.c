@@ -32,6 +32,22 @@ static size_t node_count(const network *net) {
     return net->layer_first[net->layers];
 }
 
+/* A stable counting sort. */
+static void index_entries(network *net) {
+    size_t count = net->entries.count;
+    uint32_t *first = net->entry_first;
+    chain_entry *sorted = net->spare_entries;
+    memset(first, 0, (node_count(net) + 2) * sizeof *first);
+    for (size_t k = 0; k < count; k++)
+        first[net->entries.at[k].from + 2]++;
+    for (size_t node = 0; node < node_count(net); node++)
+        first[node + 2] += first[node + 1];
+    for (size_t k = 0; k < count; k++)
+        sorted[first[net->entries.at[k].from + 1]++] = net->entries.at[k];
+    net->spare_entries = net->entries.at;
+    net->entries.at = sorted;
+}
+
 static bool load(network *net, const chain *links) {
     ways_context *ctx = net->ctx;
     net->layers = links->stages.count;
@@ -59,41 +75,26 @@ static bool load(network *net, const chain *links) {
             net->entries.count += entry.times != 0;
         }
     }
+    index_entries(net);
     return integers_set(ctx, &net->start, links->start, links->states) &&
            integers_set(ctx, &net->finish, links->finish, links->states);
 }
 
-/* A stable counting sort. */
-static void index_entries(network *net) {
-    size_t count = net->entries.count;
-    uint32_t *first = net->entry_first;
-    chain_entry *sorted = net->spare_entries;
-    memset(first, 0, (node_count(net) + 2) * sizeof *first);
-    for (size_t k = 0; k < count; k++)
-        first[net->entries.at[k].from + 2]++;
-    for (size_t node = 0; node < node_count(net); node++)
-        first[node + 2] += first[node + 1];
-    for (size_t k = 0; k < count; k++)
-        sorted[first[net->entries.at[k].from + 1]++] = net->entries.at[k];
-    net->spare_entries = net->entries.at;
-    net->entries.at = sorted;
-}
-
 static void reverse(network *net) {
-    for (size_t k = 0; k < net->entries.count; k++) {
-        chain_entry *entry = &net->entries.at[k];
-        *entry = (chain_entry){entry->to, entry->from, entry->times};
-    }
+    for (size_t k = 0; k < net->entries.count; k++)
+        SWAP(net->entries.at[k].from, net->entries.at[k].to);
     SWAP(net->start, net->finish);
     net->reversed = !net->reversed;
     index_entries(net);
 }
 
-/* Entries that come to join the same two classes become one. `place` is scratch, by class. */
-static void keep_entries_of_leaders(network *net, size_t *place) {
+/* Entries that come to join the same two classes become one. */
+static bool keep_entries_of_leaders(network *net) {
+    size_t *place =
+        memory_new(net->ctx, net->leaders.count, sizeof *place); /* of the last entry to each class */
     chain_entry *entries = net->entries.at;
     size_t kept = 0;
-    for (uint32_t from = 0; from < net->leaders.count; from++) {
+    for (uint32_t from = 0; place && from < net->leaders.count; from++) {
         size_t leader = net->leaders.at[from], own_first = kept;
         for (size_t k = net->entry_first[leader]; k < net->entry_first[leader + 1]; k++) {
             uint32_t to = net->class_of[entries[k].to];
@@ -108,15 +109,14 @@ static void keep_entries_of_leaders(network *net, size_t *place) {
         }
     }
     net->entries.count = kept;
+    memory_free(net->ctx, place);
+    return place != NULL;
 }
 
 /* Each class becomes one node, with its leader's future and the sum of its members' starts. */
 static bool contract(network *net) {
-    size_t *place = memory_new(net->ctx, net->leaders.count, sizeof *place);
-    if (!place)
+    if (!keep_entries_of_leaders(net))
         return false;
-    keep_entries_of_leaders(net, place);
-    memory_free(net->ctx, place);
     for (size_t state = 0; state < net->layer_first[1]; state++) {
         uint32_t kind = net->class_of[state];
         if (kind != NO_ID && net->leaders.at[kind] == state) {
@@ -253,47 +253,45 @@ static bool join_same_futures(network *net) {
     return done;
 }
 
-static bool store(network *net, chain *links) {
-    for (size_t state = 0; state < links->states; state++) {
+/* Returns the new stage's entries, to be filled in. On failure it frees the chain and sets *links to NULL. */
+static chain_entry *add_stage(ways_context *ctx, chain **links, size_t sources, size_t targets,
+                              size_t count) {
+    chain_entry *entries = memory_new(ctx, count, sizeof *entries);
+    if (entries &&
+        LIST_PUSH(ctx, &(*links)->stages, (chain_stage){sources, targets, {entries, count, count}}))
+        return entries;
+    memory_free(ctx, entries);
+    chain_free_stages(ctx, *links);
+    *links = NULL;
+    return NULL;
+}
+
+static chain *store(network *net, uint64_t modulus) {
+    chain *links = chain_new(net->ctx, net->layer_first[1], modulus);
+    for (size_t state = 0; links && state < links->states; state++) {
         mpz_swap(links->start[state], net->start.at[state]);
         mpz_swap(links->finish[state], net->finish.at[state]);
     }
-    for (size_t layer = 0; layer < net->layers; layer++) {
+    for (size_t layer = 0; links && layer < net->layers; layer++) {
         const size_t *from = net->layer_first + layer, *to = net->layer_first + (layer + 1) % net->layers;
         size_t first = net->entry_first[from[0]], count = net->entry_first[from[1]] - first;
-        if (!LIST_PUSH(net->ctx, &links->stages,
-                       (chain_stage){.sources = from[1] - from[0], .targets = to[1] - to[0]}))
-            return false;
-        chain_stage *stage = &links->stages.at[layer];
-        if (!LIST_RESERVE(net->ctx, &stage->entries, count))
-            return false;
-        for (const chain_entry *entry = net->entries.at + first; stage->entries.count < count; entry++)
-            stage->entries.at[stage->entries.count++] =
-                (chain_entry){entry->from - from[0], entry->to - to[0], entry->times};
+        chain_entry *entries = add_stage(net->ctx, &links, from[1] - from[0], to[1] - to[0], count);
+        const chain_entry *old = net->entries.at + first;
+        for (size_t k = 0; entries && k < count; k++)
+            entries[k] = (chain_entry){old[k].from - from[0], old[k].to - to[0], old[k].times};
     }
-    return true;
-}
-
-static bool shrink(network *net) {
-    index_entries(net);
-    if (!drop_unreached(net))
-        return false;
-    reverse(net);
-    if (!drop_unreached(net) || !join_same_futures(net))
-        return false;
-    reverse(net);
-    return join_same_futures(net);
+    return links;
 }
 
 chain *chain_reduce(ways_context *ctx, const chain *links) {
     network net = {.ctx = ctx};
-    bool done = load(&net, links) && shrink(&net);
-    memory_free(ctx, net.spare_entries);
-    chain *reduced = done ? chain_new(ctx, net.layer_first[1], links->modulus) : NULL;
-    if (reduced && !store(&net, reduced)) {
-        chain_free_stages(ctx, reduced);
-        reduced = NULL;
+    bool done = load(&net, links) && drop_unreached(&net);
+    for (int turn = 0; done && turn < 2; turn++) {
+        reverse(&net);
+        done = (!net.reversed || drop_unreached(&net)) && join_same_futures(&net);
     }
+    memory_free(ctx, net.spare_entries);
+    chain *reduced = done ? store(&net, links->modulus) : NULL;
     LIST_FREE(ctx, &net.entries, &net.leaders);
     MEMORY_FREE_ALL(ctx, net.layer_first, net.entry_first, net.class_of);
     integers_free(ctx, &net.start);
@@ -305,15 +303,10 @@ chain *chain_transpose(ways_context *ctx, const chain *links) {
     chain *turned = chain_new(ctx, links->states, links->modulus);
     for (size_t index = links->stages.count; turned && index--;) {
         const chain_stage *stage = &links->stages.at[index];
-        chain_stage made = {.sources = stage->targets, .targets = stage->sources};
-        if (!LIST_RESERVE(ctx, &turned->stages, links->stages.count) ||
-            !LIST_RESERVE(ctx, &made.entries, stage->entries.count)) {
-            chain_free_stages(ctx, turned);
-            return NULL;
-        }
-        for (const chain_entry *entry = stage->entries.at; made.entries.count < stage->entries.count; entry++)
-            made.entries.at[made.entries.count++] = (chain_entry){entry->to, entry->from, entry->times};
-        turned->stages.at[turned->stages.count++] = made;
+        chain_entry *entries = add_stage(ctx, &turned, stage->targets, stage->sources, stage->entries.count);
+        const chain_entry *old = stage->entries.at;
+        for (size_t k = 0; entries && k < stage->entries.count; k++)
+            entries[k] = (chain_entry){old[k].to, old[k].from, old[k].times};
     }
     return turned;
 }

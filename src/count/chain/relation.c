@@ -31,22 +31,17 @@ static bool apply(relation_search *work, const integers *factor) {
     return done;
 }
 
-static bool draw_probe(relation_search *work, vector *probe) {
-    bool done = true;
-    while (done && vector_size(probe) < vector_size(&work->rest)) {
-        work->seed++;
-        mpz_set_ui(work->number, hash_mix(hash_mix(work->seed, 0), work->seed) >> 32);
-        done = vector_push(work->ctx, probe, work->number);
-    }
-    return done;
-}
-
 /* Leaves the factor empty if the steps run out. */
 static bool guess_factor(relation_search *work, integers *factor) {
     ways_context *ctx = work->ctx;
     vector state = {.modulus = work->rest.modulus}, probe = state, terms = state;
     size_t states = vector_size(&work->rest);
-    bool done = draw_probe(work, &probe) && vector_slice(ctx, &state, &work->rest, 0, states);
+    bool done = vector_slice(ctx, &state, &work->rest, 0, states);
+    while (done && vector_size(&probe) < states) {
+        work->seed++;
+        mpz_set_ui(work->number, hash_mix(hash_mix(work->seed, 0), work->seed) >> 32);
+        done = vector_push(ctx, &probe, work->number);
+    }
     integers_free(ctx, factor);
     while (done && !factor->count && spend(work, work->terms_wanted - vector_size(&terms))) {
         while (done && vector_size(&terms) < work->terms_wanted)
@@ -61,31 +56,23 @@ static bool guess_factor(relation_search *work, integers *factor) {
     return done;
 }
 
-static bool include_factor(relation_search *work, const integers *factor, integers *denominator) {
-    if (!apply(work, factor) || !polynomial_multiply(work->ctx, denominator, factor, denominator))
-        return false;
-    for (size_t k = 0; work->rest.modulus && k < denominator->count; k++)
-        mpz_fdiv_r_ui(denominator->at[k], denominator->at[k], work->rest.modulus);
-    return true;
-}
-
 bool relation_find(ways_context *ctx, stepper *steps, const vector *start, size_t most_steps,
                    integers *denominator) {
-    relation_search work = {.ctx = ctx,
-                            .steps = steps,
-                            .rest = {.modulus = start->modulus},
-                            .steps_left = most_steps,
-                            .terms_wanted = 2 * FIT_MARGIN};
+    relation_search work = {
+        ctx, steps, {.modulus = start->modulus}, most_steps, .terms_wanted = 2 * FIT_MARGIN};
     integers factor = {0};
-    mpz_init(work.number);
-    bool done = vector_slice(ctx, &work.rest, start, 0, vector_size(start)) && apply(&work, denominator);
-    while (done && denominator->count && !vector_is_zero(&work.rest))
-        if ((done = guess_factor(&work, &factor))) {
-            if (factor.count && spend(&work, factor.count))
-                done = include_factor(&work, &factor, denominator);
-            else
-                integers_free(ctx, denominator);
-        }
+    mpz_init_set_ui(work.number, 1);
+    bool done = (denominator->count || integers_push(ctx, denominator, work.number)) &&
+                vector_slice(ctx, &work.rest, start, 0, vector_size(start)) && apply(&work, denominator);
+    while (done && denominator->count && !vector_is_zero(&work.rest)) {
+        done = guess_factor(&work, &factor);
+        if (done && factor.count && spend(&work, factor.count))
+            done = apply(&work, &factor) && polynomial_multiply(ctx, denominator, &factor, denominator);
+        else
+            integers_free(ctx, denominator);
+        for (size_t k = 0; start->modulus && k < denominator->count; k++)
+            mpz_fdiv_r_ui(denominator->at[k], denominator->at[k], start->modulus);
+    }
     mpz_clear(work.number);
     integers_free(ctx, &factor);
     vector_free(ctx, &work.rest);

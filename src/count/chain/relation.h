@@ -4,7 +4,7 @@
 
 #include "count/chain/step/step.h"
 
-/* `denominator`, as in algebra/recurrence/fit.h, comes as a guess at a factor, which may be just 1. It
+/* `denominator`, as in algebra/recurrence/fit.h, comes as a guess at a factor, or empty for no guess. It
  * becomes the relation, not always the shortest; or empty, if that would take more than about `most_steps`.
  */
 bool relation_find(ways_context *ctx, stepper *steps, const vector *start, size_t most_steps,

@@ -1,6 +1,6 @@
 /* Nothing in a chain is negative. So if a vector u below the true one grows at least g times in every state
  * over some steps, it goes on doing so, and that bounds the term from below (Collatz and Wielandt). The steps
- * are in floating point, scaled at each stage, and drops the states that fall far behind. */
+ * are in floating point, scaled at each stage, and drop the states that fall far behind. */
 #include "count/chain/size.h"
 
 #include "algebra/recurrence/recurrence.h"
@@ -42,7 +42,7 @@ static void take_steps(estimate *work, size_t count) {
 }
 
 /* The least growth of a state over one more stride, in bits; 0 if none of them counts towards the term. */
-static double take_stride(estimate *work, bool *settled) {
+static double take_stride(estimate *work, mpz_t *finish, bool *settled) {
     double bits_before = work->bits, least = INFINITY, most = 0;
     bool finishes = false;
     memcpy(work->before, work->state, work->links->states * sizeof(double));
@@ -51,13 +51,13 @@ static double take_stride(estimate *work, bool *settled) {
         if (work->before[k] > 0) {
             least = fmin(least, work->state[k] / work->before[k]);
             most = fmax(most, work->state[k] / work->before[k]);
-            finishes |= mpz_sgn(work->links->finish[k]) > 0;
+            finishes |= !finish || mpz_sgn(finish[k]) > 0;
         }
     *settled = most <= least * (1 + SETTLED);
     return finishes && least > 0 ? log2(least) + work->bits - bits_before : 0;
 }
 
-bool chain_may_fit(ways_context *ctx, const chain *links, int64_t k) {
+bool chain_may_fit(ways_context *ctx, const chain *links, mpz_t *finish, int64_t k) {
     size_t widest = chain_widest(links);
     double *store = memory_new(ctx, 3 * widest, sizeof *store), growth = 0;
     if (!store)
@@ -69,7 +69,7 @@ bool chain_may_fit(ways_context *ctx, const chain *links, int64_t k) {
     bool settled = false;
     for (int stride = 0; !settled && stride < MOST_STRIDES && context_poll(ctx, "sizing the answer", -1);
          stride++)
-        growth = take_stride(&work, &settled);
+        growth = take_stride(&work, finish, &settled);
     memory_free(ctx, store);
     return context_ok(ctx) && (growth < SETTLED || answer_fits(ctx, growth * (double)k / STRIDE, 0));
 }

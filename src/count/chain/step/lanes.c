@@ -6,7 +6,6 @@
 #include "count/chain/step/parts.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
 /* A run of stages should fall into so many parts. With fewer, too many lanes stay empty; with more, the runs
  * are short, and each costs a gather. */
@@ -35,100 +34,65 @@ struct lane_plan {
     arena pool;
 };
 
-typedef struct {
-    addition *program;
-    program_value *values;
-    size_t slots;
-} slot_plan;
-
 static size_t slot_bytes(const lane_plan *plan) {
     return lane_slot_bytes(plan->wide ? LANE_WIDE : LANE_NARROW);
 }
 
-/* The inputs take the first slots. */
-static bool assign_slots(ways_context *ctx, lane_plan *plan, part_shape shape, slot_plan *laid) {
-    laid->program = arena_new(ctx, &plan->pool, shape.additions + 1, sizeof(addition));
-    laid->values =
-        laid->program ? memory_new(ctx, shape.inputs + shape.additions, sizeof *laid->values) : NULL;
-    if (!laid->values)
-        return false;
-    for (uint32_t k = 0; k < shape.inputs; k++)
-        laid->values[k].slot = k;
-    for (size_t k = 0; k < shape.outputs; k++)
-        laid->values[shape.results[k]].uses++;
-    for (size_t k = 0; k < shape.additions; k++)
-        laid->program[k] = (addition){shape.inputs + k, shape.operands[2 * k], shape.operands[2 * k + 1]};
-    laid->slots = add_assign_slots(laid->program, shape.additions, laid->values, shape.inputs);
-    return true;
-}
-
-typedef struct {
-    ways_context *ctx;
-    lane_plan *plan;
-    partition cut;
-    const uint32_t *places_before; /* NULL for the first run, which reads the state itself */
-} planner;
-
-static bool add_batch(planner *work, part_shape shape, const slot_plan *laid, const part *parts,
-                      size_t count) {
-    lane_plan *plan = work->plan;
-    uint32_t *sources = arena_new(work->ctx, &plan->pool, shape.inputs * LANES, sizeof *sources);
-    batch made = {.first_slot = plan->slot_count,
-                  .inputs = shape.inputs,
-                  .lanes = count,
-                  .sources = sources,
-                  .program = laid->program,
-                  .additions = shape.additions,
-                  .reads_state = !work->places_before};
-    if (!sources || !LIST_PUSH(work->ctx, &plan->batches, made))
-        return false;
-    for (size_t lane = 0; lane < count; lane++) {
-        const uint32_t *states = work->cut.states.at + parts[lane].first_state;
-        for (size_t k = 0; k < shape.inputs; k++)
-            sources[k * LANES + lane] = made.reads_state ? states[k] : work->places_before[states[k]];
-        for (size_t k = 0; k < shape.outputs; k++)
-            plan->places[states[shape.inputs + k]] =
-                (made.first_slot + laid->values[shape.results[k]].slot) * LANES + lane;
+/* Gives the batch the parts from `first` on. The first run has no places before it, and reads the state. */
+static bool add_batch(ways_context *ctx, lane_plan *plan, batch made, const part_shape *shape, size_t first,
+                      const program_value *values, const uint32_t *places_before) {
+    uint32_t *sources = arena_new(ctx, &plan->pool, shape->inputs * LANES, sizeof *sources);
+    made.first_slot = plan->slot_count;
+    made.lanes = MIN(LANES, shape->parts - first);
+    made.sources = sources;
+    made.reads_state = !places_before;
+    for (size_t lane = 0; sources && lane < made.lanes; lane++) {
+        const uint32_t *states = shape->states.at + (first + lane) * (shape->inputs + shape->outputs);
+        for (size_t k = 0; k < shape->inputs; k++)
+            sources[k * LANES + lane] = places_before ? places_before[states[k]] : states[k];
+        for (size_t k = 0; k < shape->outputs; k++)
+            plan->places[states[shape->inputs + k]] =
+                (made.first_slot + values[shape->results[k]].slot) * LANES + lane;
     }
-    plan->slot_count += laid->slots;
-    plan->cycles += CYCLES_PER_BATCH + (double)(shape.inputs * LANES) +
-                    (double)(shape.additions * slot_bytes(plan)) / SLOT_BYTES_PER_CYCLE;
-    return true;
+    plan->cycles += CYCLES_PER_BATCH + (double)(shape->inputs * LANES) +
+                    (double)(shape->additions * slot_bytes(plan)) / SLOT_BYTES_PER_CYCLE;
+    return sources && LIST_PUSH(ctx, &plan->batches, made);
 }
 
-static bool add_shape(planner *work, const part *parts, size_t count) {
-    part_shape shape = partition_shape(&work->cut, parts->shape);
-    slot_plan laid;
-    bool done = assign_slots(work->ctx, work->plan, shape, &laid);
-    for (size_t first = 0; done && first < count; first += LANES)
-        done = add_batch(work, shape, &laid, parts + first, MIN(LANES, count - first));
-    memory_free(work->ctx, laid.values);
+/* The inputs take the first slots of each batch. */
+static bool add_shape(ways_context *ctx, lane_plan *plan, const part_shape *shape,
+                      const uint32_t *places_before) {
+    addition *program = arena_new(ctx, &plan->pool, shape->additions, sizeof *program);
+    program_value *values =
+        program ? memory_new(ctx, shape->inputs + shape->additions, sizeof *values) : NULL;
+    if (!values)
+        return false;
+    for (uint32_t k = 0; k < shape->inputs; k++)
+        values[k].slot = k;
+    for (size_t k = 0; k < shape->outputs; k++)
+        values[shape->results[k]].uses++;
+    for (size_t k = 0; k < shape->additions; k++)
+        program[k] = (addition){shape->inputs + k, shape->operands[2 * k], shape->operands[2 * k + 1]};
+    size_t slots = add_assign_slots(program, shape->additions, values, shape->inputs);
+    batch made = {.inputs = shape->inputs, .program = program, .additions = shape->additions};
+    bool done = true;
+    for (size_t first = 0; done && first < shape->parts; first += LANES, plan->slot_count += slots)
+        done = add_batch(ctx, plan, made, shape, first, values, places_before);
+    memory_free(ctx, values);
     return done;
 }
 
-static int compare_parts(const void *left, const void *right) {
-    const part *a = left, *b = right;
-    return a->shape != b->shape ? (a->shape > b->shape) - (a->shape < b->shape)
-                                : (a->first_state > b->first_state) - (a->first_state < b->first_state);
-}
-
 static bool add_run(ways_context *ctx, lane_plan *plan, const chain *links, size_t *stage) {
-    planner work = {.ctx = ctx, .plan = plan, .places_before = plan->places};
-    bool done = partition_find(ctx, links, *stage, PARTS_WANTED, &work.cut) &&
-                (plan->places = arena_new(ctx, &plan->pool, links->stages.at[work.cut.end - 1].targets + 1,
-                                          sizeof *plan->places));
-    part *parts = work.cut.parts.at;
-    size_t count = done ? work.cut.parts.count : 0;
-    if (count)
-        qsort(parts, count, sizeof *parts, compare_parts);
-    for (size_t first = 0, end = 0; done && first < count; first = end) {
-        while (end < count && parts[end].shape == parts[first].shape)
-            end++;
-        done = add_shape(&work, parts + first, end - first);
-    }
-    *stage = work.cut.end;
+    const uint32_t *places_before = plan->places;
+    partition cut = {0};
+    bool done =
+        partition_find(ctx, links, *stage, PARTS_WANTED, &cut) &&
+        (plan->places = arena_new(ctx, &plan->pool, links->stages.at[cut.end - 1].targets, sizeof(uint32_t)));
+    for (size_t k = 0; done && k < cut.shapes.count; k++)
+        done = add_shape(ctx, plan, &cut.shapes.at[k], places_before);
+    *stage = cut.end;
     plan->runs++;
-    partition_free(ctx, &work.cut);
+    partition_free(ctx, &cut);
     return done;
 }
 
@@ -146,13 +110,6 @@ static bool plan_gather(ways_context *ctx, lane_plan *plan, batch *next) {
         sources = places;
     }
     return gather_plan(ctx, sources, next->inputs, next->lanes, &next->from_slots);
-}
-
-static bool finish_plan(ways_context *ctx, lane_plan *plan) {
-    for (size_t k = 0; k < plan->batches.count; k++)
-        if (!plan_gather(ctx, plan, &plan->batches.at[k]))
-            return false;
-    return (plan->slots = memory_new(ctx, plan->slot_count, slot_bytes(plan))) != NULL;
 }
 
 /* At worst every entry is a doubling and an addition for each of its bits, in a slot of its own. */
@@ -185,7 +142,10 @@ bool lanes_plan(ways_context *ctx, const chain *links, double most_cycles, lane_
     bool done = true;
     for (size_t stage = 0; done && stage < links->stages.count && made->cycles <= most_cycles;)
         done = add_run(ctx, made, links, &stage);
-    if (done && made->cycles <= most_cycles && (done = finish_plan(ctx, made)))
+    bool pays = made->cycles <= most_cycles;
+    for (size_t k = 0; done && pays && k < made->batches.count; k++)
+        done = plan_gather(ctx, made, &made->batches.at[k]);
+    if (done && pays && (done = (made->slots = memory_new(ctx, made->slot_count, slot_bytes(made))) != NULL))
         *plan = made;
     else
         lanes_free(ctx, made);
@@ -197,10 +157,8 @@ void lanes_free(ways_context *ctx, lane_plan *plan) {
         return;
     for (size_t k = 0; k < plan->batches.count; k++)
         LIST_FREE(ctx, &plan->batches.at[k].from_slots);
-    LIST_FREE(ctx, &plan->batches);
-    memory_free(ctx, plan->slots);
     arena_free(ctx, &plan->pool);
-    memory_free(ctx, plan);
+    MEMORY_FREE_ALL(ctx, plan->batches.at, plan->slots, plan);
 }
 
 void lanes_step(lane_plan *plan, uint64_t *state, bool again) {

@@ -20,7 +20,7 @@ typedef struct {
     uint32_t *next_input;  /* of the same part */
     uint32_t *input_value; /* its place in its part */
     stage_index *indices;
-    word_list key, layer, next_layer;
+    word_list key, part_inputs, layer, next_layer;
 } cutter;
 
 enum { KEY_INPUTS, KEY_ADDITIONS, KEY_HEAD };
@@ -75,18 +75,6 @@ static bool choose_run(cutter *work, size_t wanted) {
     return true;
 }
 
-static bool index_stage(cutter *work, const chain_stage *stage, stage_index *index) {
-    if (!(index->first = unset_words(work, stage->sources)) ||
-        !(index->next = unset_words(work, stage->entries.count)) ||
-        !(index->values = unset_words(work, stage->targets)))
-        return false;
-    for (size_t k = stage->entries.count; k--;) {
-        index->next[k] = index->first[stage->entries.at[k].from];
-        index->first[stage->entries.at[k].from] = (uint32_t)k;
-    }
-    return true;
-}
-
 static bool index_run(cutter *work) {
     size_t stages = work->found->end - work->first;
     if (!(work->indices = arena_new(work->ctx, &work->pool, stages, sizeof *work->indices)) ||
@@ -100,9 +88,17 @@ static bool index_run(cutter *work) {
             work->next_input[root] = input;
         }
     }
-    for (size_t k = 0; k < stages; k++)
-        if (!index_stage(work, &work->links->stages.at[work->first + k], &work->indices[k]))
+    const chain_stage *stage = &work->links->stages.at[work->first];
+    for (stage_index *index = work->indices; index < work->indices + stages; index++, stage++) {
+        *index = (stage_index){unset_words(work, stage->sources), unset_words(work, stage->entries.count),
+                               unset_words(work, stage->targets)};
+        if (!index->first || !index->next || !index->values)
             return false;
+        for (size_t k = stage->entries.count; k--;) {
+            index->next[k] = index->first[stage->entries.at[k].from];
+            index->first[stage->entries.at[k].from] = (uint32_t)k;
+        }
+    }
     return true;
 }
 
@@ -144,21 +140,34 @@ static bool compile_stage(cutter *work, size_t offset, const uint32_t *values) {
     return context_ok(work->ctx);
 }
 
-static bool list_layer(cutter *work) {
-    return LIST_APPEND(work->ctx, &work->found->states, work->layer.at, work->layer.count);
+static bool add_part(cutter *work) {
+    partition *found = work->found;
+    uint32_t id = intern_add(work->ctx, &found->keys, work->key.at, work->key.count);
+    if (id == NO_ID)
+        return false;
+    const uint32_t *key = intern_words(&found->keys, id), *operands = key + KEY_HEAD;
+    part_shape fresh = {0,
+                        key[KEY_INPUTS],
+                        key[KEY_ADDITIONS],
+                        work->layer.count,
+                        operands,
+                        .results = operands + 2 * (size_t)key[KEY_ADDITIONS]};
+    if (id == found->shapes.count && !LIST_PUSH(work->ctx, &found->shapes, fresh))
+        return false;
+    found->shapes.at[id].parts++;
+    return LIST_APPEND(work->ctx, &found->shapes.at[id].states, work->part_inputs.at, fresh.inputs) &&
+           LIST_APPEND(work->ctx, &found->shapes.at[id].states, work->layer.at, fresh.outputs);
 }
 
 static bool compile_part(cutter *work, uint32_t root) {
     ways_context *ctx = work->ctx;
-    part made = {.first_state = work->found->states.count};
-    work->layer.count = work->key.count = 0;
+    work->part_inputs.count = work->layer.count = work->key.count = 0;
     for (uint32_t input = root; input != NO_ID; input = work->next_input[input]) {
         work->input_value[input] = work->layer.count;
-        if (!LIST_PUSH(ctx, &work->layer, input))
+        if (!LIST_PUSH(ctx, &work->layer, input) || !LIST_PUSH(ctx, &work->part_inputs, input))
             return false;
     }
-    bool done =
-        LIST_PUSH(ctx, &work->key, work->layer.count) && LIST_PUSH(ctx, &work->key, 0) && list_layer(work);
+    bool done = LIST_PUSH(ctx, &work->key, work->layer.count) && LIST_PUSH(ctx, &work->key, 0);
     const uint32_t *values = work->input_value;
     for (size_t offset = 0; done && offset < work->found->end - work->first; offset++) {
         done = compile_stage(work, offset, values);
@@ -166,36 +175,22 @@ static bool compile_part(cutter *work, uint32_t root) {
     }
     for (size_t k = 0; done && k < work->layer.count; k++)
         done = LIST_PUSH(ctx, &work->key, values[work->layer.at[k]]);
-    return done && list_layer(work) &&
-           (made.shape = intern_add(ctx, &work->found->shapes, work->key.at, work->key.count)) != NO_ID &&
-           LIST_PUSH(ctx, &work->found->parts, made);
+    return done && add_part(work);
 }
 
 bool partition_find(ways_context *ctx, const chain *links, size_t first, size_t wanted, partition *found) {
-    cutter work = {.ctx = ctx,
-                   .links = links,
-                   .first = first,
-                   .inputs = links->stages.at[first].sources,
-                   .found = found};
+    cutter work = {ctx, links, first, links->stages.at[first].sources, .found = found};
     bool done = choose_run(&work, wanted) && index_run(&work);
     for (uint32_t input = 0; done && input < work.inputs; input++)
         done = work.parents[input] != input || compile_part(&work, input);
     arena_free(ctx, &work.pool);
-    LIST_FREE(ctx, &work.key, &work.layer, &work.next_layer);
+    LIST_FREE(ctx, &work.key, &work.part_inputs, &work.layer, &work.next_layer);
     return done;
 }
 
 void partition_free(ways_context *ctx, partition *found) {
-    LIST_FREE(ctx, &found->parts, &found->states);
-    intern_free(ctx, &found->shapes);
-}
-
-part_shape partition_shape(const partition *found, uint32_t shape) {
-    const uint32_t *key = intern_words(&found->shapes, shape);
-    size_t results_at = KEY_HEAD + 2 * (size_t)key[KEY_ADDITIONS];
-    return (part_shape){.inputs = key[KEY_INPUTS],
-                        .additions = key[KEY_ADDITIONS],
-                        .outputs = intern_length(&found->shapes, shape) - results_at,
-                        .operands = key + KEY_HEAD,
-                        .results = key + results_at};
+    for (size_t k = 0; k < found->shapes.count; k++)
+        LIST_FREE(ctx, &found->shapes.at[k].states);
+    LIST_FREE(ctx, &found->shapes);
+    intern_free(ctx, &found->keys);
 }

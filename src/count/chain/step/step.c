@@ -17,65 +17,48 @@ enum { LANES_FROM_STEP = 10, LANES_FROM_STATES = 200, CYCLES_PER_ENTRY = 3 };
 struct stepper {
     ways_context *ctx;
     const chain *links;
-    size_t entries, widest, since_poll, taken, lanes_from;
-    double bits_per_step;    /* at most */
-    bool by_source;          /* each stage's entries are in the order of `from` */
-    multiplier *multipliers; /* one for each entry */
+    size_t entries, since_poll, taken, lanes_from;
+    double bits_per_step;         /* at most */
+    bool by_source;               /* each stage's entries are in the order of `from` */
+    LIST(multiplier) multipliers; /* one for each entry that is taken more than once */
     vector layers[2];
     lane_plan *lanes;
 };
 
 /* No sum grows by more than the most that any target receives. */
-static bool bound_growth(stepper *steps) {
-    double *received = memory_new(steps->ctx, steps->widest, sizeof *received);
-    for (size_t index = 0; received && index < steps->links->stages.count; index++) {
-        const chain_stage *stage = &steps->links->stages.at[index];
-        double most = 1;
-        memset(received, 0, stage->targets * sizeof *received);
-        for (size_t k = 0; k < stage->entries.count; k++)
-            most = fmax(most, received[stage->entries.at[k].to] += (double)stage->entries.at[k].times);
-        steps->bits_per_step += log2(most);
+static bool prepare_whole(stepper *steps, const chain_stage *stage) {
+    double *received = memory_new(steps->ctx, stage->targets, sizeof *received), most = 1;
+    const chain_entry *entries = stage->entries.at;
+    for (size_t k = 0; received && k < stage->entries.count; k++) {
+        most = fmax(most, received[entries[k].to] += (double)entries[k].times);
+        steps->by_source &= !k || entries[k - 1].from <= entries[k].from;
     }
+    steps->bits_per_step += log2(most);
     memory_free(steps->ctx, received);
     return received != NULL;
 }
 
-static bool in_order_of_source(const chain *links) {
-    for (size_t index = 0; index < links->stages.count; index++) {
-        const chain_stage *stage = &links->stages.at[index];
-        for (size_t k = 1; k < stage->entries.count; k++)
-            if (stage->entries.at[k - 1].from > stage->entries.at[k].from)
-                return false;
-    }
-    return true;
-}
-
-static bool prepare_multipliers(stepper *steps) {
+static bool prepare_residues(stepper *steps, const chain_stage *stage) {
     uint64_t modulus = steps->links->modulus;
-    multiplier *next = steps->multipliers = memory_new(steps->ctx, steps->entries, sizeof *next);
-    for (size_t index = 0; steps->multipliers && index < steps->links->stages.count; index++) {
-        const chain_stage *stage = &steps->links->stages.at[index];
-        for (size_t k = 0; k < stage->entries.count; k++)
-            if (stage->entries.at[k].times != 1)
-                *next++ = multiplier_of(stage->entries.at[k].times % modulus, modulus);
-    }
-    return steps->multipliers != NULL;
+    for (size_t k = 0; k < stage->entries.count; k++)
+        if (stage->entries.at[k].times != 1 &&
+            !LIST_PUSH(steps->ctx, &steps->multipliers,
+                       multiplier_of(stage->entries.at[k].times % modulus, modulus)))
+            return false;
+    return true;
 }
 
 stepper *stepper_new(ways_context *ctx, const chain *links) {
     stepper *steps = memory_new(ctx, 1, sizeof *steps);
     if (!steps)
         return NULL;
-    *steps = (stepper){.ctx = ctx,
-                       .links = links,
-                       .lanes_from = LANES_FROM_STEP,
-                       .entries = chain_entries(links),
-                       .widest = chain_widest(links)};
-    steps->by_source = !links->modulus && in_order_of_source(links);
+    *steps = (stepper){ctx, links, chain_entries(links), .lanes_from = LANES_FROM_STEP, .by_source = true};
     steps->layers[0].modulus = steps->layers[1].modulus = links->modulus;
-    if (vector_zero(ctx, &steps->layers[0], steps->widest) &&
-        vector_zero(ctx, &steps->layers[1], steps->widest) &&
-        (links->modulus ? prepare_multipliers(steps) : bound_growth(steps)))
+    bool done = vector_zero(ctx, &steps->layers[0], chain_widest(links)) &&
+                vector_zero(ctx, &steps->layers[1], chain_widest(links));
+    for (size_t k = 0; done && k < links->stages.count; k++)
+        done = (links->modulus ? prepare_residues : prepare_whole)(steps, &links->stages.at[k]);
+    if (done)
         return steps;
     stepper_free(steps);
     return NULL;
@@ -87,11 +70,11 @@ void stepper_free(stepper *steps) {
     vector_free(steps->ctx, &steps->layers[0]);
     vector_free(steps->ctx, &steps->layers[1]);
     lanes_free(steps->ctx, steps->lanes);
-    MEMORY_FREE_ALL(steps->ctx, steps->multipliers, steps);
+    MEMORY_FREE_ALL(steps->ctx, steps->multipliers.at, steps);
 }
 
 static void step_residues(stepper *steps, uint64_t *state) {
-    const multiplier *factor = steps->multipliers;
+    const multiplier *factor = steps->multipliers.at;
     const uint64_t *from = state, modulus = steps->links->modulus;
     for (size_t index = 0; index < steps->links->stages.count; index++) {
         const chain_stage *stage = &steps->links->stages.at[index];
@@ -143,21 +126,17 @@ static bool step_whole(stepper *steps, integers *state) {
     return true;
 }
 
-static bool consider_lanes(stepper *steps) {
-    const chain *links = steps->links;
-    if (!links->modulus || links->states < LANES_FROM_STATES ||
-        steps->entries + links->states > memory_available(steps->ctx) / SPARE_BYTES_PER_ENTRY)
-        return true;
-    return lanes_plan(steps->ctx, links, CYCLES_PER_ENTRY * (double)steps->entries, &steps->lanes);
-}
-
 void stepper_expect_many(stepper *steps) {
     steps->lanes_from = MIN(steps->lanes_from, steps->taken + 1);
 }
 
 bool stepper_advance(stepper *steps, vector *state, bool again) {
     assert(state->modulus == steps->links->modulus && vector_size(state) == steps->links->states);
-    if (++steps->taken == steps->lanes_from && !consider_lanes(steps))
+    const chain *links = steps->links;
+    bool compiles = ++steps->taken == steps->lanes_from && links->modulus &&
+                    links->states >= LANES_FROM_STATES &&
+                    steps->entries + links->states <= memory_available(steps->ctx) / SPARE_BYTES_PER_ENTRY;
+    if (compiles && !lanes_plan(steps->ctx, links, CYCLES_PER_ENTRY * (double)steps->entries, &steps->lanes))
         return false;
     if (steps->lanes)
         lanes_step(steps->lanes, state->residues.at, again && steps->taken > steps->lanes_from);
