@@ -172,21 +172,17 @@ static bool find_rule(finder *search, const rule *tested) {
     return true;
 }
 
-static bool rules_are_local(const problem *question, size_t tally_rule) {
-    for (size_t k = 0; k < question->rules.count; k++) {
-        const lowered_rule *checked = rule_lowered(question->rules.at[k].form);
-        if (k == tally_rule ? !checked->blind_to_position : checked->names & (NAMES_WHOLE | NAMES_PLACES))
-            return false;
-    }
-    return true;
-}
-
 bool clauses_find(ways_context *ctx, const machine *compiled, clause_set *set) {
     const problem *question = machine_problem(compiled);
     size_t tally_rule = machine_tally(compiled) ? machine_tally(compiled)->rule : SIZE_MAX;
     int64_t cells = question->rows * question->columns;
     *set = (clause_set){.ctx = ctx, .sweep = *machine_order(compiled)};
-    if (cells > MOST_CELLS || !question->symbols.count || !rules_are_local(question, tally_rule))
+    for (size_t k = 0; k < question->rules.count; k++) {
+        const lowered_rule *checked = rule_lowered(question->rules.at[k].form);
+        if (k == tally_rule ? !checked->blind_to_position : checked->names & (NAMES_WHOLE | NAMES_PLACES))
+            return false; /* it is not local */
+    }
+    if (cells > MOST_CELLS || !question->symbols.count)
         return false;
     finder search = {.set = set, .question = question};
     search.symbols = memory_new(ctx, (size_t)cells, sizeof *search.symbols);
@@ -195,8 +191,7 @@ bool clauses_find(ways_context *ctx, const machine *compiled, clause_set *set) {
         ok = find_at_cell(&search, (cell){k / question->columns + 1, k % question->columns + 1});
     for (size_t k = 0; ok && k < question->rules.count; k++)
         ok = k == tally_rule || find_rule(&search, &question->rules.at[k]);
-    memory_free(ctx, search.symbols);
-    LIST_FREE(ctx, &search.named);
+    MEMORY_FREE_ALL(ctx, search.symbols, search.named.at);
     placements_free(ctx, &search.tiles);
     return ok;
 }

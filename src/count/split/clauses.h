@@ -14,14 +14,12 @@ typedef struct {
     uint32_t symbol; /* NO_ID for a blocked cell */
 } clause_cell;
 
-typedef LIST(clause_cell) clause_cells;
-
 typedef struct {
     ways_context *ctx;
     order sweep;
     intern_table found;
-    uint32_t reach;     /* the most lines that a clause spans, less one */
-    clause_cells cells; /* the current clause, which is being built or moved */
+    uint32_t reach;          /* the most lines that a clause spans, less one */
+    LIST(clause_cell) cells; /* the current clause, which is being built or moved */
 } clause_set;
 
 /* Finds the clauses for the machine's problem and order. False without a failure if a rule is not local, may

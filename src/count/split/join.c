@@ -154,9 +154,10 @@ bool join_counts(pass_engine *engine, const count_vector *near, const count_vect
     job.sums_bytes = width * sizeof(product_sum);
     job.worker_bytes = job.sums_bytes + far->terms * patch_bytes;
     job.scratch = memory_new(ctx, workers, job.worker_bytes);
+    arena pool = {0};
     for (part side = LEFT; side <= RIGHT && near->shape != far->shape; side++)
         job.far_indices[side] =
-            layout_indices(ctx, far->shape, side, intern_count(&engine->planner->front.parts[side]));
+            layout_indices(ctx, &pool, far->shape, side, intern_count(&engine->planner->front.parts[side]));
     if (context_ok(ctx))
         threads_run((int)workers, join_groups, &job);
     for (size_t k = 0; context_ok(ctx) && k < workers * width; k++) {
@@ -167,7 +168,8 @@ bool join_counts(pass_engine *engine, const count_vector *near, const count_vect
             residues[k % width] =
                 mod_add(residues[k % width], reduced(sum, engine->modulus), engine->modulus);
     }
-    MEMORY_FREE_ALL(ctx, job.far_indices[LEFT], job.far_indices[RIGHT], job.scratch);
+    arena_free(ctx, &pool);
+    memory_free(ctx, job.scratch);
     return context_ok(ctx);
 }
 

@@ -102,10 +102,6 @@ bool mirror_find(pass_planner *planner, mirror *found) {
     return ok;
 }
 
-void mirror_free(ways_context *ctx, mirror *found) {
-    LIST_FREE(ctx, &found->near_kinds, &found->far_kinds);
-}
-
 static bool add_end(pass_planner *planner, const word_list *kinds, const layout *shape, pass_list *passes) {
     for (size_t k = 0; k < kinds->count; k++)
         if (!planner_add_line(planner, kinds->at[k], &shape, passes))

@@ -8,7 +8,7 @@
 
 #include "count/split/plan/schedule.h"
 
-/* Starts as {0}. */
+/* Starts as {0}, and the caller frees its lists. */
 typedef struct {
     int64_t fork;                    /* the first line after the trunk */
     word_list near_kinds, far_kinds; /* the lines from there to each end */
@@ -17,7 +17,6 @@ typedef struct {
 /* Proves the symmetry and gives the states a record, so it comes before any pass is made. False without a
  * failure if there is no proof. */
 bool mirror_find(pass_planner *planner, mirror *found);
-void mirror_free(ways_context *ctx, mirror *found);
 
 /* Adds both ends to a schedule whose trunk leaves this layout. False without a failure if the marks make too
  * many states; the planner can still go on. */

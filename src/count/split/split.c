@@ -105,7 +105,7 @@ static bool lay_straight(course *job, bool seeks_mirror) {
     bool ok = context_ok(job->ctx) && planner_add_lines(planner, 0, fork, &shape, &job->plan.trunk);
     mirrored = ok && mirrored && mirror_may_pay(job, &twin) &&
                mirror_add_ends(planner, &twin, shape, &job->plan) && mirror_pays(job, fork);
-    mirror_free(job->ctx, &twin);
+    LIST_FREE(job->ctx, &twin.near_kinds, &twin.far_kinds);
     job->tactics->mirrored = mirrored;
     return ok && context_ok(job->ctx) && (mirrored || lay_rest(job, fork, shape));
 }

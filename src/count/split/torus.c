@@ -13,7 +13,7 @@ typedef struct {
     pass_planner *planner;
     pass_schedule *schedule;
     uint32_t width, cells, symbols; /* `cells` of the first lines */
-    LIST(motion) symmetries;        /* those that the rules have; they form a group */
+    uint32_t turns, symmetries; /* the rules have so many: the turns, and then perhaps those after a flip */
     const layout *last;
     uint32_t *first_indices[2], *last_indices[2];
     uint32_t filling[MOST_MARKS];
@@ -25,39 +25,40 @@ static uint32_t bit_of(const unroller *work, uint32_t cell_index, uint32_t symbo
     return cell_index * (work->symbols - 1) + symbol - 1;
 }
 
-static bool find_symmetries(unroller *work, clause_set *clauses) {
-    uint32_t turns = clauses_map_onto(clauses, (motion){.turn = 1}, clauses) ? work->width : 1;
-    uint32_t flips = clauses_map_onto(clauses, (motion){.flips_offsets = true}, clauses) ? 2 : 1;
-    for (uint32_t k = 0; k < turns * flips; k++)
-        if (!LIST_PUSH(clauses->ctx, &work->symmetries,
-                       (motion){.flips_offsets = k >= turns, .turn = k % turns}))
-            return false;
-    return context_ok(clauses->ctx);
-}
-
 /* How many fillings this one stands for: all its images if it is the least of them, else none. */
 static uint64_t images_of_filling(const unroller *work) {
     uint64_t fixing = 1; /* the first symmetry moves nothing */
-    for (size_t s = 1; s < work->symmetries.count; s++) {
+    for (uint32_t s = 1; s < work->symmetries; s++) {
+        motion symmetry = {.flips_offsets = s >= work->turns, .turn = s % work->turns};
         int difference = 0;
         for (uint32_t k = 0; !difference && k < work->cells; k++) {
             uint32_t offset = k % work->width;
-            uint32_t moved = k - offset + motion_offset(work->symmetries.at[s], offset, work->width);
+            uint32_t moved = k - offset + motion_offset(symmetry, offset, work->width);
             difference = compare_words(&work->filling[moved], &work->filling[k]);
         }
         if (difference < 0)
             return 0;
         fixing += !difference;
     }
-    return work->symmetries.count / fixing;
+    return work->symmetries / fixing;
 }
 
+/* False if the state has no count in the layout. */
 static bool find_spot(const unroller *work, const marked_state *state, const layout *shape,
                       uint32_t *const indices[2], count_spot *spot) {
     uint32_t parts[PARTS];
     frontier_find(&work->planner->front, state, parts);
-    return parts[LEFT] != NO_ID && parts[RIGHT] != NO_ID &&
-           layout_spot(shape, parts[MIDDLE], indices[LEFT][parts[LEFT]], indices[RIGHT][parts[RIGHT]], spot);
+    const band *bands[2];
+    spot->index = 0;
+    for (part side = LEFT; side <= RIGHT; side++) {
+        uint32_t index = parts[side] == NO_ID ? NO_ID : indices[side][parts[side]];
+        if (index == NO_ID || !(bands[side] = layout_find_band(shape, side, index / LANES, parts[MIDDLE])))
+            return false;
+        spot->index = spot->index * LANES + index % LANES;
+    }
+    spot->patch =
+        layout_patch(&shape->blocks[bands[LEFT]->block], LEFT, bands[LEFT]->rank, bands[RIGHT]->rank);
+    return true;
 }
 
 /* A filling with which the last lines cannot end needs no sweep. */
@@ -102,17 +103,14 @@ static bool fill_from(unroller *work, uint32_t cell_index, const marked_state *s
 
 static bool list_sweeps(unroller *work) {
     const frontier *front = &work->planner->front;
+    arena *pool = &work->planner->layouts.pool;
     for (part side = LEFT; side <= RIGHT; side++) {
         size_t values = intern_count(&front->parts[side]);
-        work->first_indices[side] = layout_indices(front->ctx, work->schedule->first, side, values);
-        work->last_indices[side] = layout_indices(front->ctx, work->last, side, values);
+        work->first_indices[side] = layout_indices(front->ctx, pool, work->schedule->first, side, values);
+        work->last_indices[side] = layout_indices(front->ctx, pool, work->last, side, values);
     }
     work->fillings_left = (double)work->schedule->first->patches * LANES * LANES * FILLINGS_PER_COUNT;
-    bool ok = context_ok(front->ctx) && fill_from(work, 0, &(marked_state){0});
-    for (part side = LEFT; side <= RIGHT; side++) {
-        MEMORY_FREE_ALL(front->ctx, work->first_indices[side], work->last_indices[side]);
-    }
-    return ok;
+    return context_ok(front->ctx) && fill_from(work, 0, &(marked_state){0});
 }
 
 static bool add_repeat(unroller *work, int64_t line, uint32_t first_cell) {
@@ -143,18 +141,11 @@ static bool lay_trunk(unroller *work, int64_t lines) {
         return false;
     work->schedule->first = work->last;
     work->schedule->trunk.count = 0;
-    planner->sweeps *= (double)work->last->patches * LANES * LANES / (double)work->symmetries.count;
+    planner->sweeps *= (double)work->last->patches * LANES * LANES / (double)work->symmetries;
     bool ok = planner_add_lines(planner, depth, lines, &work->last, &work->schedule->trunk);
     for (int64_t k = 0; ok && k < depth; k++)
         ok = add_repeat(work, lines + k, (uint32_t)k * work->width);
     return ok;
-}
-
-static void unroll(const problem *question, bool by_columns, int64_t added, unrolled_problem *longer) {
-    *longer = (unrolled_problem){*question->model, *question};
-    longer->question.model = &longer->parsed;
-    *(by_columns ? &longer->parsed.wrap_columns : &longer->parsed.wrap_rows) = false;
-    *(by_columns ? &longer->question.columns : &longer->question.rows) += added;
 }
 
 static bool same_tally(const tally *a, const tally *b) {
@@ -203,9 +194,8 @@ bool torus_may_unroll(const problem *question, bool by_columns) {
 bool torus_plan(ways_context *ctx, const problem *question, bool by_columns, double sweeps,
                 unrolled_problem *longer, pass_planner *planner, pass_schedule *schedule) {
     order sweep = order_of(question, by_columns);
-    if (!torus_may_unroll(question, by_columns))
-        return false;
-    machine *wrapped = frontier_machine(ctx, question, by_columns);
+    machine *wrapped =
+        torus_may_unroll(question, by_columns) ? frontier_machine(ctx, question, by_columns) : NULL;
     if (!wrapped)
         return false;
     clause_set clauses;
@@ -213,11 +203,16 @@ bool torus_plan(ways_context *ctx, const problem *question, bool by_columns, dou
     int64_t depth = ok ? reach_round(&clauses) : 0;
     unroller work = {planner, schedule, (uint32_t)sweep.width, .symbols = (uint32_t)question->symbols.count};
     work.cells = (uint32_t)(depth * sweep.width);
-    unroll(question, by_columns, depth, longer);
+    *longer = (unrolled_problem){*question->model, *question};
+    longer->question.model = &longer->parsed;
+    *(by_columns ? &longer->parsed.wrap_columns : &longer->parsed.wrap_rows) = false;
+    *(by_columns ? &longer->question.columns : &longer->question.rows) += depth;
     ok = ok && sweep.lines > 2 * depth && depth * sweep.width * (work.symbols - 1) <= MOST_MARKS &&
-         open_longer(&work, wrapped, &clauses, &longer->question, sweeps) &&
-         find_symmetries(&work, &clauses) && lay_trunk(&work, sweep.lines) && list_sweeps(&work);
-    LIST_FREE(ctx, &work.symmetries);
+         open_longer(&work, wrapped, &clauses, &longer->question, sweeps);
+    work.turns = ok && clauses_map_onto(&clauses, (motion){.turn = 1}, &clauses) ? work.width : 1;
+    bool flips = ok && clauses_map_onto(&clauses, (motion){.flips_offsets = true}, &clauses);
+    work.symmetries = flips ? 2 * work.turns : work.turns;
+    ok = ok && context_ok(ctx) && lay_trunk(&work, sweep.lines) && list_sweeps(&work);
     clauses_free(&clauses);
     machine_free(wrapped);
     return ok;

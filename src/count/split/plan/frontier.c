@@ -36,7 +36,7 @@ void frontier_close(frontier *front) {
     for (part which = 0; which < PARTS; which++)
         intern_free(ctx, &front->parts[which]);
     intern_free(ctx, &front->lines);
-    LIST_FREE(ctx, &front->field_sides);
+    LIST_FREE(ctx, &front->key, &front->field_sides);
     *front = (frontier){.ctx = ctx};
 }
 
@@ -46,27 +46,24 @@ bool frontier_give_up(frontier *front, const char *obstacle) {
 }
 
 uint32_t frontier_line(frontier *front, int64_t line) {
-    uint32_t *words = memory_new(front->ctx, 1 + front->width, sizeof *words);
-    bool ok = words;
-    for (size_t offset = 0; ok && offset < front->width; offset++) {
-        words[1 + offset] = machine_step_at(front->compiled, (position){line, (int64_t)offset});
-        ok = words[1 + offset] != NO_ID;
+    word_list *key = &front->key;
+    key->count = 0;
+    bool ok = LIST_PUSH(front->ctx, key, 0);
+    for (position at = {line, 0}; ok && at.offset < (int64_t)front->width; at.offset++) {
+        uint32_t step = machine_step_at(front->compiled, at);
+        ok = step != NO_ID && LIST_PUSH(front->ctx, key, step);
     }
-    uint32_t kind = ok ? intern_add(front->ctx, &front->lines, words, 1 + front->width) : NO_ID;
-    memory_free(front->ctx, words);
-    return kind;
+    return ok ? intern_add(front->ctx, &front->lines, key->at, key->count) : NO_ID;
 }
 
 uint32_t frontier_marked_line(frontier *front, uint32_t kind, uint32_t flags, const choice_mark *marks,
                               size_t count) {
-    ways_context *ctx = front->ctx;
-    word_list key = {0};
-    bool ok = LIST_PUSH(ctx, &key, flags) &&
-              LIST_APPEND(ctx, &key, frontier_view(front, kind).steps, front->width) &&
-              LIST_APPEND(ctx, &key, marks, 3 * count);
-    uint32_t marked = ok ? intern_add(ctx, &front->lines, key.at, key.count) : NO_ID;
-    LIST_FREE(ctx, &key);
-    return marked;
+    word_list *key = &front->key;
+    key->count = 0;
+    bool ok = LIST_PUSH(front->ctx, key, flags) &&
+              LIST_APPEND(front->ctx, key, frontier_view(front, kind).steps, front->width) &&
+              LIST_APPEND(front->ctx, key, marks, 3 * count);
+    return ok ? intern_add(front->ctx, &front->lines, key->at, key->count) : NO_ID;
 }
 
 line_view frontier_view(const frontier *front, uint32_t kind) {

@@ -45,6 +45,7 @@ typedef struct {
     size_t record_words;
     marked_state record_masks[PARTS];
     intern_table lines;        /* the kinds of line: flags, steps, marks */
+    word_list key;             /* scratch, for a kind of line */
     word_list field_sides;     /* 1 << LEFT and 1 << RIGHT, for the halves that touch each field */
     intern_table parts[PARTS]; /* the values of each part; number 0 is the start's */
 } frontier;

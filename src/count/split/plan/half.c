@@ -66,14 +66,6 @@ static bool number_locals(explorer *work, const marked_state *touched) {
     return true;
 }
 
-static void add_marks(const explorer *work, uint32_t choice, local_move *taken) {
-    for (const choice_mark *mark = work->line.marks; mark < work->line.marks + work->line.mark_count; mark++)
-        if (mark->offset == work->offset && mark->choice == choice) {
-            state_mark(&taken->written, mark->bit);
-            taken->gain = work->line.flags & LINE_SHARED ? 0 : taken->gain;
-        }
-}
-
 static bool ask_machine(explorer *work, marked_state local) {
     frontier *front = work->front;
     successors next;
@@ -87,7 +79,12 @@ static bool ask_machine(explorer *work, marked_state local) {
         if (machine_faulty(front->compiled, state, next.words))
             return frontier_give_up(front, "a rule may meet a fault");
         memcpy(found.written.words + front->record_words, state, next.words * sizeof *state);
-        add_marks(work, next.moves[k].choice, &found);
+        for (const choice_mark *mark = work->line.marks; mark < work->line.marks + work->line.mark_count;
+             mark++)
+            if (mark->offset == work->offset && mark->choice == next.moves[k].choice) {
+                state_mark(&found.written, mark->bit);
+                found.gain = work->line.flags & LINE_SHARED ? 0 : found.gain;
+            }
         if (!LIST_PUSH(front->ctx, &work->moves, found))
             return false;
     }
@@ -110,16 +107,6 @@ static bool list_moves(explorer *work) {
         work->moves.at[k].gain = (int32_t)MIN((int64_t)work->moves.at[k].gain - least, INT32_MAX);
     work->dag->base_gain += least;
     return ok;
-}
-
-/* In a last line, only the record and the fields of the cells to come still matter. */
-static marked_state kept_bits(const explorer *work) {
-    marked_state kept = {0};
-    bool last = work->line.flags & LINE_LAST;
-    memset(kept.words, 0xFF, (last ? work->front->record_words : STATE_WORDS) * sizeof *kept.words);
-    for (size_t offset = work->offset + 1; last && offset < work->front->width; offset++)
-        add_touched(work, offset, &kept);
-    return kept;
 }
 
 /* The caller has made room for the transitions and the states that they lead to. */
@@ -147,12 +134,16 @@ static void add_transitions(explorer *work, size_t first, size_t end, const mark
 static bool cross_cell(explorer *work) {
     frontier *front = work->front;
     half_dag *dag = work->dag;
-    marked_state touched = {0};
+    marked_state touched = {0}, kept = {0};
     add_touched(work, work->offset, &touched);
     if (!number_locals(work, &touched) || !list_moves(work) ||
         !state_set_reserve(front->ctx, &work->states, 0, used_words(front)))
         return false;
-    marked_state kept = kept_bits(work);
+    /* In a last line, only the record and the fields of the cells to come still matter. */
+    bool last = work->line.flags & LINE_LAST;
+    memset(kept.words, 0xFF, (last ? front->record_words : STATE_WORDS) * sizeof *kept.words);
+    for (size_t offset = work->offset + 1; last && offset < front->width; offset++)
+        add_touched(work, offset, &kept);
     size_t batch = BATCH_TRANSITIONS / work->most_moves + 1;
     for (size_t first = 0; first < work->states.count; first += batch) {
         size_t end = MIN(first + batch, work->states.count), most = (end - first) * work->most_moves;
@@ -229,6 +220,7 @@ bool half_explore(frontier *front, uint32_t kind, part side, half_dag *dag) {
     for (work.offset = side == LEFT ? 0 : front->cut; ok && work.offset < end; work.offset++)
         ok = cross_cell(&work);
     ok = ok && cut_outputs(&work, side) && drop_dead_ends(ctx, dag);
+    dag->middles = intern_count(&front->parts[MIDDLE]);
     state_set_free(ctx, &work.states);
     state_set_free(ctx, &work.next);
     state_set_free(ctx, &work.locals);

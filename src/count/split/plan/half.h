@@ -14,6 +14,7 @@ typedef LIST(half_state) half_states;
  * by cell: the inputs come first and the outputs last. Starts as {0}. */
 typedef struct {
     size_t nodes, widest;
+    size_t middles; /* more than any middle value of its states */
     half_states inputs, outputs;
     transition_list transitions; /* cell by cell; each leads on to some output */
     LIST(size_t) cell_ends;      /* where each cell's transitions end */

@@ -6,17 +6,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef LIST(axis_entry) entry_list;
-
 void layout_store_free(layout_store *store) {
     intern_free(store->ctx, &store->sets);
     intern_free(store->ctx, &store->keys);
-    LIST_FREE(store->ctx, &store->made);
+    LIST_FREE(store->ctx, &store->made, &store->members, &store->sides[LEFT], &store->sides[RIGHT]);
     arena_free(store->ctx, &store->pool);
 }
 
-/* Numbers the set of these members, and empties the list. NO_ID on failure, also on an earlier one. */
-static uint32_t number_set(layout_store *store, word_list *members) {
+/* Numbers the set of the members, and empties their list. NO_ID on failure, also on an earlier one. */
+static uint32_t number_set(layout_store *store) {
+    word_list *members = &store->members;
     if (!context_ok(store->ctx) || !LIST_RESERVE(store->ctx, members, 1))
         return NO_ID;
     size_t different = sort_distinct_words(members->at, members->count);
@@ -25,49 +24,32 @@ static uint32_t number_set(layout_store *store, word_list *members) {
 }
 
 /* The middles that any of these entries meets. */
-static uint32_t unite(layout_store *store, const axis_entry *entries, size_t count, word_list *scratch) {
+static uint32_t unite(layout_store *store, const axis_entry *entries, size_t count) {
     for (size_t k = 0; k < count; k++)
         if ((!k || entries[k].middles != entries[k - 1].middles) &&
-            !LIST_APPEND(store->ctx, scratch, intern_words(&store->sets, entries[k].middles),
+            !LIST_APPEND(store->ctx, &store->members, intern_words(&store->sets, entries[k].middles),
                          intern_length(&store->sets, entries[k].middles)))
             return NO_ID;
-    return number_set(store, scratch);
+    return number_set(store);
 }
 
-static bool make_blocks(layout_store *store, layout *shape, word_list *scratch) {
-    uint32_t all = unite(store, shape->sides[LEFT].entries, shape->sides[LEFT].count, scratch);
-    if (all == NO_ID)
-        return false;
-    shape->block_count = intern_length(&store->sets, all);
-    shape->blocks = arena_new(store->ctx, &store->pool, shape->block_count + 1, sizeof *shape->blocks);
-    for (size_t b = 0; shape->blocks && b < shape->block_count; b++)
-        shape->blocks[b].middle = intern_words(&store->sets, all)[b];
-    return shape->blocks;
-}
-
-static bool make_groups(layout_store *store, axis *list, word_list *scratch) {
+static bool make_bands(layout_store *store, layout *shape, part side) {
+    axis *list = &shape->sides[side];
     list->groups = (list->count + LANES - 1) / LANES;
-    list->group_middles = arena_new(store->ctx, &store->pool, list->groups + 1, sizeof(uint32_t));
+    list->group_middles = arena_new(store->ctx, &store->pool, list->groups, sizeof(uint32_t));
     list->first_band = arena_new(store->ctx, &store->pool, list->groups + 1, sizeof(uint32_t));
     if (!list->group_middles || !list->first_band)
         return false;
-    for (size_t g = 0; g < list->groups; g++) {
-        size_t first = g * LANES;
-        list->group_middles[g] =
-            unite(store, list->entries + first, MIN(list->count - first, LANES), scratch);
+    for (size_t g = 0, first = 0; g < list->groups; g++, first += LANES) {
+        list->group_middles[g] = unite(store, list->entries + first, MIN(list->count - first, LANES));
         if (list->group_middles[g] == NO_ID)
             return false;
         list->band_count += intern_length(&store->sets, list->group_middles[g]);
         list->first_band[g + 1] = (uint32_t)list->band_count;
     }
-    list->bands = arena_new(store->ctx, &store->pool, list->band_count + 1, sizeof *list->bands);
-    return list->bands;
-}
-
-/* Both sides occur with the same middles, so every middle of a group has a block. */
-static void make_bands(const layout_store *store, layout *shape, part side) {
-    axis *list = &shape->sides[side];
-    for (size_t g = 0; g < list->groups; g++) {
+    list->bands = arena_new(store->ctx, &store->pool, list->band_count, sizeof *list->bands);
+    /* Both sides occur with the same middles, so every middle of a group has a block. */
+    for (size_t g = 0; list->bands && g < list->groups; g++) {
         const uint32_t *middles = intern_words(&store->sets, list->group_middles[g]);
         for (uint32_t k = list->first_band[g], b = 0; k < list->first_band[g + 1]; k++, middles++) {
             while (b < shape->block_count && shape->blocks[b].middle != *middles)
@@ -79,31 +61,29 @@ static void make_bands(const layout_store *store, layout *shape, part side) {
     for (size_t b = 1; b < shape->block_count; b++)
         shape->blocks[b].bands_before[side] =
             shape->blocks[b - 1].bands_before[side] + shape->blocks[b - 1].bands[side];
+    return list->bands;
 }
 
 static const layout *make_layout(layout_store *store, uint32_t id) {
-    layout *shape = arena_new(store->ctx, &store->pool, 1, sizeof *shape);
-    if (!shape)
-        return NULL;
     const uint32_t *key = intern_words(&store->keys, id);
     const axis_entry *entries = (const axis_entry *)(key + 2);
-    shape->id = id;
-    shape->sides[LEFT] = (axis){.entries = entries, .count = key[LEFT]};
-    shape->sides[RIGHT] = (axis){.entries = entries + key[LEFT], .count = key[RIGHT]};
-    word_list scratch = {0};
-    bool ok = make_blocks(store, shape, &scratch) && make_groups(store, &shape->sides[LEFT], &scratch) &&
-              make_groups(store, &shape->sides[RIGHT], &scratch) &&
-              LIST_PUSH(store->ctx, &store->made, shape);
-    LIST_FREE(store->ctx, &scratch);
-    if (!ok)
+    uint32_t all = unite(store, entries, key[LEFT]);
+    layout *shape = arena_new(store->ctx, &store->pool, 1, sizeof *shape);
+    if (all == NO_ID || !shape)
         return NULL;
-    make_bands(store, shape, LEFT);
-    make_bands(store, shape, RIGHT);
+    *shape = (layout){id,
+                      {{entries, .count = key[LEFT]}, {entries + key[LEFT], .count = key[RIGHT]}},
+                      .block_count = intern_length(&store->sets, all)};
+    shape->blocks = arena_new(store->ctx, &store->pool, shape->block_count, sizeof *shape->blocks);
+    for (size_t b = 0; shape->blocks && b < shape->block_count; b++)
+        shape->blocks[b].middle = intern_words(&store->sets, all)[b];
+    if (!shape->blocks || !make_bands(store, shape, LEFT) || !make_bands(store, shape, RIGHT))
+        return NULL;
     for (layout_block *block = shape->blocks; block < shape->blocks + shape->block_count; block++) {
         block->first_patch = shape->patches;
         shape->patches += (size_t)block->bands[LEFT] * block->bands[RIGHT];
     }
-    return shape;
+    return LIST_PUSH(store->ctx, &store->made, shape) ? shape : NULL;
 }
 
 /* The key is the length of each axis, and then their entries. */
@@ -142,25 +122,21 @@ static int compare_entries(const void *left, const void *right, void *sets) {
 }
 
 static bool list_own_side(layout_store *store, const half_states *outputs, entry_list *entries) {
-    ways_context *ctx = store->ctx;
-    half_state *sorted = memory_new(ctx, outputs->count + 1, sizeof *sorted);
-    word_list middles = {0};
-    bool ok = sorted && LIST_RESERVE(ctx, entries, 1);
-    if (ok && outputs->count) {
-        memcpy(sorted, outputs->at, outputs->count * sizeof *sorted);
-        qsort(sorted, outputs->count, sizeof *sorted, compare_by_own);
-    }
-    for (size_t k = 0; ok && k < outputs->count; k++) {
-        ok = LIST_PUSH(ctx, &middles, sorted[k].middle);
-        if (ok && (k + 1 == outputs->count || sorted[k + 1].own != sorted[k].own)) {
-            axis_entry entry = {sorted[k].own, number_set(store, &middles)};
-            ok = entry.middles != NO_ID && LIST_PUSH(ctx, entries, entry);
+    half_states sorted = {0};
+    bool ok =
+        LIST_APPEND(store->ctx, &sorted, outputs->at, outputs->count) && LIST_RESERVE(store->ctx, entries, 1);
+    if (ok)
+        qsort(sorted.at, sorted.count, sizeof *sorted.at, compare_by_own);
+    for (size_t k = 0; ok && k < sorted.count; k++) {
+        ok = LIST_PUSH(store->ctx, &store->members, sorted.at[k].middle);
+        if (ok && (k + 1 == sorted.count || sorted.at[k + 1].own != sorted.at[k].own)) {
+            axis_entry entry = {sorted.at[k].own, number_set(store)};
+            ok = entry.middles != NO_ID && LIST_PUSH(store->ctx, entries, entry);
         }
     }
     if (ok)
         qsort_r(entries->at, entries->count, sizeof *entries->at, compare_entries, &store->sets);
-    memory_free(ctx, sorted);
-    LIST_FREE(ctx, &middles);
+    LIST_FREE(store->ctx, &sorted);
     return ok;
 }
 
@@ -171,7 +147,7 @@ typedef struct {
     const half_dag *dag;
     size_t middles;                /* more than any middle value of the dag */
     uint64_t *of_middle, *of_node; /* which of the sets reach it */
-    word_list sets, images, members;
+    word_list sets, images;
 } set_mapping;
 
 static bool map_sets(set_mapping *work, size_t first, size_t count) {
@@ -192,24 +168,18 @@ static bool map_sets(set_mapping *work, size_t first, size_t count) {
         work->of_middle[dag->outputs.at[k].middle] |= work->of_node[dag->nodes - dag->outputs.count + k];
     for (size_t s = 0; s < count; s++) {
         for (uint32_t middle = 0; middle < work->middles; middle++)
-            if (work->of_middle[middle] >> s & 1 && !LIST_PUSH(work->store->ctx, &work->members, middle))
+            if (work->of_middle[middle] >> s & 1 &&
+                !LIST_PUSH(work->store->ctx, &work->store->members, middle))
                 return false;
-        work->images.at[work->sets.at[first + s]] = number_set(work->store, &work->members);
+        work->images.at[work->sets.at[first + s]] = number_set(work->store);
     }
     return context_poll(work->store->ctx, "listing states", -1);
-}
-
-static size_t middle_limit(const half_states *states, size_t limit) {
-    for (size_t k = 0; k < states->count; k++)
-        limit = MAX(limit, (size_t)states->at[k].middle + 1);
-    return limit;
 }
 
 /* Each value of the other side now meets the middles that its old ones lead to. */
 static bool list_other_side(layout_store *store, const axis *old, const half_dag *dag, entry_list *entries) {
     ways_context *ctx = store->ctx;
-    set_mapping work = {.store = store, .dag = dag};
-    work.middles = middle_limit(&dag->outputs, middle_limit(&dag->inputs, 1));
+    set_mapping work = {.store = store, .dag = dag, .middles = dag->middles};
     work.of_middle = memory_new(ctx, work.middles, sizeof *work.of_middle);
     work.of_node = memory_new(ctx, dag->nodes + 1, sizeof *work.of_node);
     bool ok = work.of_middle && work.of_node && LIST_RESERVE(ctx, &work.images, intern_count(&store->sets));
@@ -221,19 +191,16 @@ static bool list_other_side(layout_store *store, const axis *old, const half_dag
     for (size_t k = 0; ok && k < old->count; k++)
         ok = LIST_PUSH(ctx, entries,
                        (axis_entry){old->entries[k].value, work.images.at[old->entries[k].middles]});
-    LIST_FREE(ctx, &work.sets, &work.images, &work.members);
-    MEMORY_FREE_ALL(ctx, work.of_middle, work.of_node);
+    MEMORY_FREE_ALL(ctx, work.of_middle, work.of_node, work.sets.at, work.images.at);
     return ok;
 }
 
 const layout *layout_after(layout_store *store, const layout *before, part side, const half_dag *dag) {
-    entry_list sides[2] = {{0}};
     part other = other_side(side);
-    bool ok = list_own_side(store, &dag->outputs, &sides[side]) &&
-              list_other_side(store, &before->sides[other], dag, &sides[other]);
-    const layout *after = ok ? layout_of(store, sides) : NULL;
-    LIST_FREE(store->ctx, &sides[LEFT], &sides[RIGHT]);
-    return after;
+    store->sides[LEFT].count = store->sides[RIGHT].count = 0;
+    bool ok = list_own_side(store, &dag->outputs, &store->sides[side]) &&
+              list_other_side(store, &before->sides[other], dag, &store->sides[other]);
+    return ok ? layout_of(store, store->sides) : NULL;
 }
 
 bool layout_states(const layout_store *store, const layout *shape, part side, half_states *states) {
@@ -247,8 +214,8 @@ bool layout_states(const layout_store *store, const layout *shape, part side, ha
     return true;
 }
 
-uint32_t *layout_indices(ways_context *ctx, const layout *shape, part side, size_t values) {
-    uint32_t *indices = memory_new(ctx, values, sizeof *indices);
+uint32_t *layout_indices(ways_context *ctx, arena *pool, const layout *shape, part side, size_t values) {
+    uint32_t *indices = arena_new(ctx, pool, values, sizeof *indices);
     if (!indices)
         return NULL;
     memset(indices, 0xFF, values * sizeof *indices);
@@ -271,17 +238,4 @@ size_t layout_group_patches(const layout *shape, part side, size_t group) {
     for (size_t k = list->first_band[group]; k < list->first_band[group + 1]; k++)
         patches += shape->blocks[list->bands[k].block].bands[other_side(side)];
     return patches;
-}
-
-bool layout_spot(const layout *shape, uint32_t middle, uint32_t left_index, uint32_t right_index,
-                 count_spot *spot) {
-    if (left_index == NO_ID || right_index == NO_ID)
-        return false;
-    const band *left = layout_find_band(shape, LEFT, left_index / LANES, middle);
-    const band *right = layout_find_band(shape, RIGHT, right_index / LANES, middle);
-    if (!left || !right)
-        return false;
-    *spot = (count_spot){layout_patch(&shape->blocks[left->block], LEFT, left->rank, right->rank),
-                         left_index % LANES * LANES + right_index % LANES};
-    return true;
 }

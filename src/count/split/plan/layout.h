@@ -23,6 +23,8 @@ typedef struct {
     uint32_t middles; /* the number of the set of middles that it occurs with */
 } axis_entry;
 
+typedef LIST(axis_entry) entry_list;
+
 /* The values of one side, in their order. */
 typedef struct {
     const axis_entry *entries;
@@ -52,6 +54,8 @@ typedef struct {
     intern_table keys;
     LIST(layout *) made;
     arena pool;
+    word_list members;   /* of the set that is being made */
+    entry_list sides[2]; /* of the layout that is being made */
 } layout_store;
 
 void layout_store_free(layout_store *store);
@@ -66,8 +70,8 @@ const layout *layout_after(layout_store *store, const layout *before, part side,
 /* Lists the states of the side with the middle. */
 bool layout_states(const layout_store *store, const layout *shape, part side, half_states *states);
 
-/* Each value's index on the axis, or NO_ID; the caller frees the array. This side has `values` of them. */
-uint32_t *layout_indices(ways_context *ctx, const layout *shape, part side, size_t values);
+/* Each value's index on the axis, or NO_ID; the array lies in the pool. This side has `values` of them. */
+uint32_t *layout_indices(ways_context *ctx, arena *pool, const layout *shape, part side, size_t values);
 
 /* NULL if the group does not meet the middle. */
 const band *layout_find_band(const layout *shape, part side, size_t group, uint32_t middle);
@@ -98,7 +102,3 @@ size_t layout_group_patches(const layout *shape, part side, size_t group);
 typedef struct {
     size_t patch, index;
 } count_spot;
-
-/* False if the state has no count in the layout. */
-bool layout_spot(const layout *shape, uint32_t middle, uint32_t left_index, uint32_t right_index,
-                 count_spot *spot);

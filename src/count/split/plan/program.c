@@ -30,16 +30,6 @@ static size_t value_count(const compiler *work) {
     return work->first_sum + work->sums.count;
 }
 
-static bool add_operand(compiler *work, operand *total, operand added) {
-    if (!total->value) {
-        *total = added;
-        return true;
-    }
-    operand low = added.lag < total->lag ? added : *total, high = added.lag < total->lag ? *total : added;
-    *total = (operand){(uint32_t)value_count(work), low.lag};
-    return LIST_PUSH(work->ctx, &work->sums, (sum){low.value, high.value, high.lag - low.lag});
-}
-
 static bool list_sums(compiler *work) {
     const half_dag *dag = work->dag;
     for (uint32_t k = 0; k < dag->inputs.count; k++)
@@ -49,7 +39,15 @@ static bool list_sums(compiler *work) {
             transition step = dag->transitions.at[k];
             operand added = work->of_node[step.from];
             added.lag += work->frame->has_tally ? (uint32_t)step.gain : 0;
-            if (added.value && !add_operand(work, &work->of_node[step.to], added))
+            operand *total = &work->of_node[step.to];
+            if (!added.value || !total->value) {
+                *total = added.value ? added : *total;
+                continue;
+            }
+            operand low = added.lag < total->lag ? added : *total,
+                    high = added.lag < total->lag ? *total : added;
+            *total = (operand){(uint32_t)value_count(work), low.lag};
+            if (!LIST_PUSH(work->ctx, &work->sums, (sum){low.value, high.value, high.lag - low.lag}))
                 return false;
         }
         if (!LIST_PUSH(work->ctx, &work->cell_ends, (uint32_t)work->sums.count))
@@ -121,7 +119,19 @@ static bool order_sums(compiler *work) {
     return groups && work->order;
 }
 
-static void assign_slots(const compiler *work, program_value *values, half_program *program) {
+static bool write_program(const compiler *work, half_program *program) {
+    size_t count = work->sums.count, rows = work->frame->row_count;
+    *program = (half_program){.count = count, .slots = (size_t)work->frame->zero_slot + 1};
+    program->additions = memory_new(work->ctx, count, sizeof *program->additions);
+    program->rows = memory_new(work->ctx, rows, sizeof *program->rows);
+    if (work->frame->has_tally) {
+        program->lags = memory_new(work->ctx, count, sizeof *program->lags);
+        program->row_lags = memory_new(work->ctx, rows, sizeof *program->row_lags);
+    }
+    program_value *values =
+        context_ok(work->ctx) ? memory_new(work->ctx, value_count(work), sizeof *values) : NULL;
+    if (!values)
+        return false;
     const half_dag *dag = work->dag;
     const operand *outputs = work->of_node + dag->nodes - dag->outputs.count;
     values[0].slot = work->frame->zero_slot;
@@ -143,23 +153,8 @@ static void assign_slots(const compiler *work, program_value *values, half_progr
         if (program->row_lags)
             program->row_lags[work->frame->output_rows[k]] = outputs[k].lag;
     }
-}
-
-static bool write_program(const compiler *work, half_program *program) {
-    ways_context *ctx = work->ctx;
-    size_t count = work->sums.count, rows = work->frame->row_count;
-    *program = (half_program){.count = count, .slots = (size_t)work->frame->zero_slot + 1};
-    program->additions = memory_new(ctx, count + 1, sizeof *program->additions);
-    program->rows = memory_new(ctx, rows + 1, sizeof *program->rows);
-    if (work->frame->has_tally) {
-        program->lags = memory_new(ctx, count + 1, sizeof *program->lags);
-        program->row_lags = memory_new(ctx, rows + 1, sizeof *program->row_lags);
-    }
-    program_value *values = memory_new(ctx, value_count(work), sizeof *values);
-    if (context_ok(ctx))
-        assign_slots(work, values, program);
-    memory_free(ctx, values);
-    return context_ok(ctx);
+    memory_free(work->ctx, values);
+    return true;
 }
 
 bool half_program_make(ways_context *ctx, const half_dag *dag, const program_frame *frame,
@@ -168,12 +163,10 @@ bool half_program_make(ways_context *ctx, const half_dag *dag, const program_fra
     compiler work = {.ctx = ctx, .dag = dag, .frame = frame, .first_sum = dag->inputs.count + 1};
     work.of_node = memory_new(ctx, dag->nodes + 1, sizeof *work.of_node);
     bool ok = work.of_node && list_sums(&work) && order_sums(&work) && write_program(&work, program);
-    LIST_FREE(ctx, &work.sums, &work.cell_ends);
-    MEMORY_FREE_ALL(ctx, work.of_node, work.order);
+    MEMORY_FREE_ALL(ctx, work.of_node, work.order, work.sums.at, work.cell_ends.at);
     return ok;
 }
 
 void half_program_free(ways_context *ctx, half_program *program) {
     MEMORY_FREE_ALL(ctx, program->additions, program->lags, program->rows, program->row_lags);
-    *program = (half_program){0};
 }

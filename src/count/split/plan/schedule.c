@@ -80,38 +80,20 @@ static bool measure_dag(pass_planner *planner, pass *half, const half_dag *dag) 
            frontier_give_up(&planner->front, "its numbers grow too fast along a line");
 }
 
-static uint32_t *rows_of(const pass_planner *planner, const layout *shape, part side,
+static uint32_t *rows_of(const pass_planner *planner, arena *scratch, const layout *shape, part side,
                          const half_states *states) {
     ways_context *ctx = planner->front.ctx;
-    uint32_t *indices = layout_indices(ctx, shape, side, intern_count(&planner->front.parts[side]));
-    uint32_t *rows = indices ? memory_new(ctx, states->count + 1, sizeof *rows) : NULL;
+    uint32_t *indices = layout_indices(ctx, scratch, shape, side, intern_count(&planner->front.parts[side]));
+    uint32_t *rows = indices ? arena_new(ctx, scratch, states->count, sizeof *rows) : NULL;
     for (size_t k = 0; rows && k < states->count; k++)
         rows[k] = layout_row(shape, side, indices[states->at[k].own], states->at[k].middle);
-    memory_free(ctx, indices);
     return rows;
 }
 
-static bool add_program(pass_planner *planner, pass *half, const half_dag *dag, const program_frame *frame) {
-    ways_context *ctx = planner->front.ctx;
+static bool add_program(ways_context *ctx, pass *half, const half_dag *dag, const program_frame *frame) {
     return LIST_PUSH(ctx, &half->programs, (half_program){0}) &&
            half_program_make(ctx, dag, frame, &half->programs.at[half->programs.count - 1]) &&
            context_poll(ctx, "listing states", -1);
-}
-
-/* Adds a program for the panels that occur with the same middles as this one. It skips the other blocks. */
-static bool add_own_program(pass_planner *planner, pass *half, const half_dag *dag, program_frame frame,
-                            size_t panel) {
-    uint32_t *slots = memory_new(planner->front.ctx, dag->inputs.count + 1, sizeof *slots);
-    if (!slots)
-        return false;
-    for (size_t k = 0; k < dag->inputs.count; k++)
-        slots[k] = layout_find_band(half->before, other_side(half->side), panel, dag->inputs.at[k].middle)
-                       ? frame.input_slots[k]
-                       : NO_ID;
-    frame.input_slots = slots;
-    bool ok = add_program(planner, half, dag, &frame);
-    memory_free(planner->front.ctx, slots);
-    return ok;
 }
 
 static bool own_program_pays(const pass_planner *planner, const pass *half, size_t panel,
@@ -127,52 +109,54 @@ typedef struct {
     uint32_t panels, program;
 } panel_class;
 
-static bool add_programs(pass_planner *planner, pass *half, const half_dag *dag, const program_frame *frame) {
+/* The panels that occur with the same middles may get a program of their own, which skips the other blocks.
+ */
+static bool compile_dag(pass_planner *planner, arena *scratch, pass *half, const half_dag *dag) {
     ways_context *ctx = planner->front.ctx;
-    const axis *panels = &half->before->sides[other_side(half->side)];
-    panel_class *classes = memory_new(ctx, intern_count(&planner->layouts.sets), sizeof *classes);
-    half->panel_programs = memory_new(ctx, panels->groups + 1, sizeof *half->panel_programs);
-    bool ok = classes && half->panel_programs && add_program(planner, half, dag, frame);
-    for (size_t g = 0; ok && g < panels->groups; g++)
-        classes[panels->group_middles[g]].panels++;
-    for (size_t g = 0; ok && g < panels->groups; g++) {
-        panel_class *alike = &classes[panels->group_middles[g]];
-        if (!alike->program && own_program_pays(planner, half, g, alike->panels)) {
-            alike->program = (uint32_t)half->programs.count;
-            ok = add_own_program(planner, half, dag, *frame, g);
-        }
-        half->panel_programs[g] = alike->program;
-    }
-    memory_free(ctx, classes);
-    return ok;
-}
-
-static bool compile_dag(pass_planner *planner, pass *half, const half_dag *dag) {
-    uint32_t *inputs = rows_of(planner, half->before, half->side, &dag->inputs);
-    uint32_t *outputs = rows_of(planner, half->after, half->side, &dag->outputs);
-    program_frame frame = {.input_slots = inputs,
-                           .output_rows = outputs,
+    part other = other_side(half->side);
+    const axis *panels = &half->before->sides[other];
+    uint32_t *rows = rows_of(planner, scratch, half->before, half->side, &dag->inputs);
+    uint32_t *slots = arena_new(ctx, scratch, dag->inputs.count, sizeof *slots);
+    panel_class *classes = arena_new(ctx, scratch, intern_count(&planner->layouts.sets), sizeof *classes);
+    half->panel_programs = memory_new(ctx, panels->groups, sizeof *half->panel_programs);
+    program_frame frame = {.input_slots = slots,
+                           .output_rows = rows_of(planner, scratch, half->after, half->side, &dag->outputs),
                            .row_count = half->after->sides[half->side].band_count * LANES,
                            .zero_slot = pass_zero_slot(half),
                            .cached_slots = planner_has_tally(planner) ? CACHED_SERIES : CACHED_SLOTS,
                            .has_tally = planner_has_tally(planner)};
-    for (size_t k = 0; inputs && k < dag->inputs.count; k++)
-        inputs[k] = row_slot(inputs[k]);
-    bool ok = inputs && outputs && add_programs(planner, half, dag, &frame);
-    MEMORY_FREE_ALL(planner->front.ctx, inputs, outputs);
+    if (!rows || !slots || !classes || !half->panel_programs || !frame.output_rows)
+        return false;
+    for (size_t k = 0; k < dag->inputs.count; k++)
+        slots[k] = row_slot(rows[k]);
+    for (size_t g = 0; g < panels->groups; g++)
+        classes[panels->group_middles[g]].panels++;
+    bool ok = add_program(ctx, half, dag, &frame);
+    for (size_t g = 0; ok && g < panels->groups; g++) {
+        panel_class *alike = &classes[panels->group_middles[g]];
+        if (!alike->program && own_program_pays(planner, half, g, alike->panels)) {
+            for (size_t k = 0; k < dag->inputs.count; k++)
+                slots[k] = layout_find_band(half->before, other, g, dag->inputs.at[k].middle)
+                               ? row_slot(rows[k])
+                               : NO_ID;
+            alike->program = (uint32_t)half->programs.count;
+            ok = add_program(ctx, half, dag, &frame);
+        }
+        half->panel_programs[g] = alike->program;
+    }
     return ok;
-}
-
-static bool lay_out_after(pass_planner *planner, pass *half, const half_dag *dag) {
-    half->after = layout_after(&planner->layouts, half->before, half->side, dag);
-    return half->after && measure_dag(planner, half, dag);
 }
 
 bool pass_prepare(pass_planner *planner, pass *half) {
     half_dag dag = {0};
+    arena scratch = {0};
     bool ok = layout_states(&planner->layouts, half->before, half->side, &dag.inputs) &&
-              half_explore(&planner->front, half->kind, half->side, &dag) &&
-              (half->after || lay_out_after(planner, half, &dag)) && compile_dag(planner, half, &dag);
+              half_explore(&planner->front, half->kind, half->side, &dag);
+    if (ok && !half->after)
+        ok = (half->after = layout_after(&planner->layouts, half->before, half->side, &dag)) &&
+             measure_dag(planner, half, &dag);
+    ok = ok && compile_dag(planner, &scratch, half, &dag);
+    arena_free(planner->front.ctx, &scratch);
     half_dag_free(planner->front.ctx, &dag);
     return ok;
 }
