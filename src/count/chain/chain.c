@@ -8,7 +8,6 @@
 #include "count/chain/matrix.h"
 #include "count/chain/reduce.h"
 #include "count/chain/relation.h"
-#include "count/chain/size.h"
 
 #include <assert.h>
 #include <math.h>

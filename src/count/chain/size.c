@@ -1,7 +1,9 @@
-/* Nothing in a chain is negative. So if a vector u below the true one grows at least g times in every state
+/* Refuses a hopeless exact term before its recurrence is worked out, which could take long.
+ *
+ * Nothing in a chain is negative. So if a vector u below the true one grows at least g times in every state
  * over some steps, it goes on doing so, and that bounds the term from below (Collatz and Wielandt). The steps
  * are in floating point, scaled at each stage, and drop the states that fall far behind. */
-#include "count/chain/size.h"
+#include "count/chain/stages.h"
 
 #include "algebra/recurrence/recurrence.h"
 
@@ -19,15 +21,6 @@ typedef struct {
     double bits; /* the true vector is at least `state` times 2^bits */
 } estimate;
 
-static void rescale(estimate *work, size_t size) {
-    double most = 0;
-    for (size_t k = 0; k < size; k++)
-        most = MAX(most, work->next[k]);
-    for (size_t k = 0; k < size; k++)
-        work->state[k] = work->next[k] > most * NEGLIGIBLE ? work->next[k] / most : 0;
-    work->bits += most > 0 ? log2(most) : 0;
-}
-
 static void take_steps(estimate *work, size_t count) {
     size_t stages = work->links->stages.count;
     for (size_t index = 0; index < count * stages; index++) {
@@ -37,7 +30,12 @@ static void take_steps(estimate *work, size_t count) {
             chain_entry entry = stage->entries.at[k];
             work->next[entry.to] += work->state[entry.from] * (double)entry.times;
         }
-        rescale(work, stage->targets);
+        double most = 0;
+        for (size_t k = 0; k < stage->targets; k++)
+            most = MAX(most, work->next[k]);
+        for (size_t k = 0; k < stage->targets; k++)
+            work->state[k] = work->next[k] > most * NEGLIGIBLE ? work->next[k] / most : 0;
+        work->bits += most > 0 ? log2(most) : 0;
     }
 }
 

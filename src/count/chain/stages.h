@@ -32,3 +32,7 @@ void chain_free_stages(ways_context *ctx, chain *links);
 /* The entries of all the stages, and the most states before or after any of them. */
 size_t chain_entries(const chain *links);
 size_t chain_widest(const chain *links);
+
+/* Fails, with the number of digits, only if a lower bound on term k is already too large to hold. With no
+ * `finish`, the term is the sum of the whole vector. */
+bool chain_may_fit(ways_context *ctx, const chain *links, mpz_t *finish, int64_t k);

@@ -49,12 +49,11 @@ double engine_bytes(engine_sizes sizes) {
 bool engine_open(pass_engine *engine, pass_planner *planner, engine_sizes sizes) {
     ways_context *ctx = planner->front.ctx;
     *engine = (pass_engine){.ctx = ctx, .planner = planner, .sizes = sizes};
+    if (!memory_fits(ctx, engine_bytes(sizes)))
+        return false;
     if (sizes.patches >= NO_ID || (double)sizes.slots * (double)sizes.terms >= NO_ID)
-        return memory_fits(ctx, engine_bytes(sizes)) &&
-               frontier_give_up(&planner->front, "it has too many states");
-    engine->ring =
-        memory_fits(ctx, engine_bytes(sizes)) ? memory_new(ctx, (size_t)engine_bytes(sizes), 1) : NULL;
-    if (!engine->ring)
+        return frontier_give_up(&planner->front, "it has too many states");
+    if (!(engine->ring = memory_new(ctx, (size_t)engine_bytes(sizes), 1)))
         return false;
     engine->block_bytes = (size_t)block_bytes(sizes);
     engine->pool = (char *)engine->ring + (size_t)tables_bytes(sizes);
@@ -161,7 +160,7 @@ static void load_panel(worker_state *at, size_t panel) {
     }
 }
 
-/* Fetches the next_patches patches between stretches of the program, so that memory works while the core
+/* Fetches the next panel's patches between stretches of the program, so that memory works while the core
  * adds. */
 static void run_program(const worker_state *at, const half_program *program) {
     const pass_engine *engine = at->job->engine;

@@ -22,31 +22,13 @@ enum { PRIVATE_ENGINE_BYTES = 16 << 20 };
 /* A snapshot may be taken after each batch of sweeps. */
 static const double BATCH_SECONDS = 1;
 
-static void allow_for(engine_sizes *sizes, const pass_list *passes) {
-    for (size_t k = 0; k < passes->count; k++) {
-        const pass *half = passes->at[k];
-        sizes->slots = MAX(sizes->slots, half->slots);
-        sizes->bands = MAX(sizes->bands, half->before->sides[half->side].band_count);
-    }
-}
-
 static engine_sizes sizes_for(const pass_schedule *plan, lane_type type, size_t terms) {
-    engine_sizes sizes = {.patches = pass_schedule_patches(plan), .terms = terms, .type = type, .workers = 1};
-    allow_for(&sizes, &plan->trunk);
-    allow_for(&sizes, &plan->near_end);
-    allow_for(&sizes, &plan->far_end);
-    return sizes;
+    pass_totals most = pass_schedule_totals(plan);
+    return (engine_sizes){most.patches, most.slots, most.bands, terms, type, .workers = 1};
 }
 
 double runner_bytes(const pass_schedule *plan, lane_type type, size_t terms) {
     return engine_bytes(sizes_for(plan, type, terms));
-}
-
-static bool all_resident(const pass_list *passes) {
-    for (size_t k = 0; k < passes->count; k++)
-        if (!passes->at[k]->resident)
-            return false;
-    return true;
 }
 
 bool runner_open(runner *run, pass_planner *planner, const pass_schedule *plan, lane_type type,
@@ -56,7 +38,7 @@ bool runner_open(runner *run, pass_planner *planner, const pass_schedule *plan, 
     engine_sizes sizes = sizes_for(plan, type, terms);
     double each = engine_bytes(sizes), room = 0.9 * (double)memory_available(ctx);
     size_t count = 1;
-    if (plan->sweeps.count > 1 && each <= PRIVATE_ENGINE_BYTES && all_resident(&plan->trunk))
+    if (plan->sweeps.count > 1 && each <= PRIVATE_ENGINE_BYTES && pass_schedule_totals(plan).resident)
         count = (size_t)fmax(1, fmin(threads_allowed(ctx), room / each));
     else
         for (sizes.workers = threads_allowed(ctx); sizes.workers > 1 && engine_bytes(sizes) > room;)

@@ -38,7 +38,7 @@ static request request_for(const course *job) {
     const tally *total = machine_tally(job->planner.front.compiled);
     if (!total)
         return (request){.all = true, .terms = 1};
-    gain_range range = pass_schedule_gains(&job->plan);
+    pass_totals range = pass_schedule_totals(&job->plan);
     bool each = job->each_up_to >= 0;
     int64_t least = each ? range.least : MAX(total->least, range.least);
     int64_t most = MIN(each ? job->each_up_to : total->most, range.most);
@@ -66,10 +66,8 @@ static double straight_seconds(const course *job, int64_t fork) {
  * there are, so that a snapshot serves any number. */
 static bool mirror_may_pay(const course *job, const mirror *twin) {
     const pass_list *trunk = &job->plan.trunk;
-    double transitions =
-        trunk->count < 2
-            ? 0
-            : (double)(trunk->at[trunk->count - 1]->transitions + trunk->at[trunk->count - 2]->transitions);
+    pass *const *end = trunk->count < 2 ? NULL : trunk->at + trunk->count;
+    double transitions = end ? (double)(end[-1]->transitions + end[-2]->transitions) : 0;
     double runs = job->planner.sweeps * (double)request_for(job).terms / 2;
     return job->tactics->shortcuts == SHORTCUTS_ALL ||
            straight_seconds(job, twin->fork) * runs >
@@ -208,9 +206,9 @@ bool split_count_by(ways_context *ctx, const problem *question, const count_opti
     bool ok = course_open(&job, question, plan);
     job.run.book = options->ledger;
     ok = ok && count_request(&job, request_for(&job), false, answer);
-    work_done work = pass_schedule_work(&job.plan);
+    pass_totals work = ok ? pass_schedule_totals(&job.plan) : (pass_totals){0};
     tactics->additions = work.additions * LANES;
-    tactics->bytes_passed = work.patches * LANES * (double)lane_slot_bytes(LANE_NARROW);
+    tactics->bytes_passed = work.moved * LANES * (double)lane_slot_bytes(LANE_NARROW);
     course_close(&job, ok);
     return ok;
 }
@@ -231,7 +229,7 @@ static bool count_totals(course *job, int64_t most, mpz_t *by_total) {
         mpz_set_ui(by_total[t], 0);
     if (!count_request(job, (request){.all = true}, false, by_total[most + 1]) ||
         (window.end && !count_request(job, (request){.window = window}, true,
-                                      by_total[pass_schedule_gains(&job->plan).least])))
+                                      by_total[pass_schedule_totals(&job->plan).least])))
         return false;
     for (int64_t t = 0; t <= most; t++)
         mpz_sub(by_total[most + 1], by_total[most + 1], by_total[t]);

@@ -65,39 +65,32 @@ static bool add_plain(ways_context *ctx, const uint32_t *places, uint32_t slot, 
                      (gather_move){.places = places + (size_t)slot * LANES, .count = 1, .to = {slot}});
 }
 
-static bool group_columns(ways_context *ctx, const uint32_t *places, size_t slots, size_t lanes,
-                          gathering *transposes, bool *grouped) {
+bool gather_plan(ways_context *ctx, const uint32_t *places, size_t slots, size_t lanes, gathering *plan) {
+    gathering transposes = {0};
     intern_table seen = {0};
-    bool done = true;
-    for (uint32_t slot = 0; done && slot < slots; slot++) {
+    bool *grouped = memory_new(ctx, slots, sizeof *grouped), done = grouped;
+    for (uint32_t slot = 0, column; done && slot < slots; slot++) {
         gather_move fresh = {.places = NULL};
-        uint32_t column;
         if (!is_column(places + (size_t)slot * LANES, lanes, fresh.rows, &column))
             continue;
         uint32_t id = intern_add(ctx, &seen, fresh.rows, LANES);
-        done = id != NO_ID && (id < transposes->count || LIST_PUSH(ctx, transposes, fresh));
-        gather_move *group = done ? &transposes->at[id] : NULL;
+        done = id != NO_ID && (id < transposes.count || LIST_PUSH(ctx, &transposes, fresh));
+        gather_move *group = done ? &transposes.at[id] : NULL;
         if (group && group->count < LANES) {
             group->columns[group->count] = column;
             group->to[group->count++] = slot;
         }
-        for (size_t k = 0; group && group->count >= LEAST_COLUMNS && k < group->count; k++)
-            grouped[group->to[k]] = true;
     }
-    intern_free(ctx, &seen);
-    return done;
-}
-
-bool gather_plan(ways_context *ctx, const uint32_t *places, size_t slots, size_t lanes, gathering *plan) {
-    gathering transposes = {0};
-    bool *grouped = memory_new(ctx, slots, sizeof *grouped);
-    bool done = grouped && group_columns(ctx, places, slots, lanes, &transposes, grouped);
-    for (size_t k = 0; done && k < transposes.count; k++)
-        done = transposes.at[k].count < LEAST_COLUMNS || LIST_PUSH(ctx, plan, transposes.at[k]);
+    for (size_t index = 0; done && index < transposes.count; index++) {
+        const gather_move *group = &transposes.at[index];
+        for (size_t k = 0; group->count >= LEAST_COLUMNS && k < group->count; k++)
+            grouped[group->to[k]] = true;
+        done = group->count < LEAST_COLUMNS || LIST_PUSH(ctx, plan, *group);
+    }
     for (uint32_t slot = 0; done && slot < slots; slot++)
         done = grouped[slot] || add_plain(ctx, places, slot, plan);
-    memory_free(ctx, grouped);
-    LIST_FREE(ctx, &transposes);
+    intern_free(ctx, &seen);
+    MEMORY_FREE_ALL(ctx, grouped, transposes.at);
     return done;
 }
 

@@ -226,24 +226,24 @@ bool planner_add_lines(pass_planner *planner, int64_t first, int64_t end, const 
     return true;
 }
 
-static work_done work_after(work_done work, const pass_list *passes, double times) {
+static pass_totals totals_after(pass_totals sum, const pass_list *passes, double times) {
     for (size_t k = 0; k < passes->count; k++) {
         const pass *half = passes->at[k];
-        work.additions += times * half->additions;
-        work.patches += times * (double)(half->before->patches + half->after->patches) / 2;
+        sum.additions += times * half->additions;
+        sum.moved += times * (double)(half->before->patches + half->after->patches) / 2;
+        sum.patches = MAX(sum.patches, half->before->patches + half->extra_patches);
+        sum.slots = MAX(sum.slots, half->slots);
+        sum.bands = MAX(sum.bands, half->before->sides[half->side].band_count);
+        sum.least += half->base_gain;
+        sum.most += half->base_gain + half->top_gain;
+        sum.resident &= half->resident;
     }
-    return work;
+    return sum;
 }
 
 double passes_seconds(const pass_list *passes) {
-    work_done work = work_after((work_done){0}, passes, 1);
-    return work.additions * ADDITION_SECONDS + work.patches * PATCH_SECONDS;
-}
-
-work_done pass_schedule_work(const pass_schedule *schedule) {
-    work_done trunk =
-        work_after((work_done){0}, &schedule->trunk, schedule->mirrored ? 1 : (double)schedule->sweeps.count);
-    return work_after(work_after(trunk, &schedule->near_end, 1), &schedule->far_end, 1);
+    pass_totals sum = totals_after((pass_totals){0}, passes, 1);
+    return sum.additions * ADDITION_SECONDS + sum.moved * PATCH_SECONDS;
 }
 
 void pass_schedule_free(ways_context *ctx, pass_schedule *schedule) {
@@ -251,37 +251,22 @@ void pass_schedule_free(ways_context *ctx, pass_schedule *schedule) {
     *schedule = (pass_schedule){0};
 }
 
-static size_t most_patches(const pass_list *passes) {
-    size_t most = 0;
-    for (size_t k = 0; k < passes->count; k++)
-        most = MAX(most, passes->at[k]->before->patches + passes->at[k]->extra_patches);
-    return most;
-}
-
-size_t pass_schedule_patches(const pass_schedule *schedule) {
-    size_t near = most_patches(&schedule->near_end), far = most_patches(&schedule->far_end);
-    if (schedule->far_end.count) {
-        near += schedule->near_end.at[0]->before->patches;
-        far += schedule->near_end.at[schedule->near_end.count - 1]->after->patches;
+pass_totals pass_schedule_totals(const pass_schedule *schedule) {
+    const pass_list *near_end = &schedule->near_end, *far_end = &schedule->far_end;
+    pass_totals trunk =
+        totals_after((pass_totals){.patches = schedule->first->patches, .resident = true}, &schedule->trunk,
+                     schedule->mirrored ? 1 : (double)schedule->sweeps.count);
+    pass_totals sum = totals_after(totals_after(trunk, near_end, 1), far_end, 1);
+    pass_totals near = totals_after((pass_totals){0}, near_end, 1);
+    pass_totals far = far_end->count ? totals_after((pass_totals){0}, far_end, 1) : near;
+    if (far_end->count) { /* each end runs while the other's counts are kept */
+        sum.patches = MAX(sum.patches, near.patches + near_end->at[0]->before->patches);
+        sum.patches = MAX(sum.patches, far.patches + near_end->at[near_end->count - 1]->after->patches);
     }
-    size_t trunk = MAX(most_patches(&schedule->trunk), schedule->first->patches), ends = MAX(near, far);
-    return MAX(trunk, ends);
-}
-
-static gain_range gains_after(gain_range range, const pass_list *passes) {
-    for (size_t k = 0; k < passes->count; k++) {
-        range.least += passes->at[k]->base_gain;
-        range.most += passes->at[k]->base_gain + passes->at[k]->top_gain;
-        range.terms += passes->at[k]->top_gain;
+    sum.terms = (size_t)(1 + trunk.most - trunk.least + MAX(near.most - near.least, far.most - far.least));
+    if (schedule->mirrored) {
+        sum.least = 2 * trunk.least + near.least + far.least;
+        sum.most = 2 * trunk.most + near.most + far.most;
     }
-    return range;
-}
-
-gain_range pass_schedule_gains(const pass_schedule *schedule) {
-    gain_range trunk = gains_after((gain_range){0, 0, 1}, &schedule->trunk);
-    if (!schedule->mirrored)
-        return trunk;
-    gain_range near = gains_after(trunk, &schedule->near_end);
-    gain_range far = schedule->far_end.count ? gains_after(trunk, &schedule->far_end) : near;
-    return (gain_range){near.least + far.least, near.most + far.most, MAX(near.terms, far.terms)};
+    return sum;
 }

@@ -86,19 +86,11 @@ typedef struct {
 void pass_schedule_free(ways_context *ctx, pass_schedule *schedule);
 
 typedef struct {
-    double additions; /* of slots */
-    double patches;   /* read and written back */
-} work_done;
+    double additions, moved;      /* of slots; and the patches that are read and written back */
+    size_t patches, slots, bands; /* the most that are ever in use */
+    int64_t least, most;          /* of the outcomes' tallies */
+    size_t terms;                 /* how many tallies one sweep spans */
+    bool resident;                /* every pass is */
+} pass_totals;
 
-work_done pass_schedule_work(const pass_schedule *schedule);
-
-/* The most patches that are ever in use. */
-size_t pass_schedule_patches(const pass_schedule *schedule);
-
-/* The tallies of the outcomes lie from `least` to `most`, and one sweep spans `terms` of them. */
-typedef struct {
-    int64_t least, most;
-    size_t terms;
-} gain_range;
-
-gain_range pass_schedule_gains(const pass_schedule *schedule);
+pass_totals pass_schedule_totals(const pass_schedule *schedule);
