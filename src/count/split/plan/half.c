@@ -66,6 +66,14 @@ static bool number_locals(explorer *work, const marked_state *touched) {
     return true;
 }
 
+static void add_marks(const explorer *work, uint32_t choice, local_move *taken) {
+    for (const choice_mark *mark = work->line.marks; mark < work->line.marks + work->line.mark_count; mark++)
+        if (mark->offset == work->offset && mark->choice == choice) {
+            state_mark(&taken->written, mark->bit);
+            taken->gain = work->line.flags & LINE_SHARED ? 0 : taken->gain;
+        }
+}
+
 static bool ask_machine(explorer *work, marked_state local) {
     frontier *front = work->front;
     successors next;
@@ -79,12 +87,7 @@ static bool ask_machine(explorer *work, marked_state local) {
         if (machine_faulty(front->compiled, state, next.words))
             return frontier_give_up(front, "a rule may meet a fault");
         memcpy(found.written.words + front->record_words, state, next.words * sizeof *state);
-        for (const choice_mark *mark = work->line.marks; mark < work->line.marks + work->line.mark_count;
-             mark++)
-            if (mark->offset == work->offset && mark->choice == next.moves[k].choice) {
-                state_mark(&found.written, mark->bit);
-                found.gain = work->line.flags & LINE_SHARED ? 0 : found.gain;
-            }
+        add_marks(work, next.moves[k].choice, &found);
         if (!LIST_PUSH(front->ctx, &work->moves, found))
             return false;
     }
@@ -107,6 +110,16 @@ static bool list_moves(explorer *work) {
         work->moves.at[k].gain = (int32_t)MIN((int64_t)work->moves.at[k].gain - least, INT32_MAX);
     work->dag->base_gain += least;
     return ok;
+}
+
+/* In a last line, only the record and the fields of the cells to come still matter. */
+static marked_state kept_bits(const explorer *work) {
+    marked_state kept = {0};
+    bool last = work->line.flags & LINE_LAST;
+    memset(kept.words, 0xFF, (last ? work->front->record_words : STATE_WORDS) * sizeof *kept.words);
+    for (size_t offset = work->offset + 1; last && offset < work->front->width; offset++)
+        add_touched(work, offset, &kept);
+    return kept;
 }
 
 /* The caller has made room for the transitions and the states that they lead to. */
@@ -134,16 +147,12 @@ static void add_transitions(explorer *work, size_t first, size_t end, const mark
 static bool cross_cell(explorer *work) {
     frontier *front = work->front;
     half_dag *dag = work->dag;
-    marked_state touched = {0}, kept = {0};
+    marked_state touched = {0};
     add_touched(work, work->offset, &touched);
     if (!number_locals(work, &touched) || !list_moves(work) ||
         !state_set_reserve(front->ctx, &work->states, 0, used_words(front)))
         return false;
-    /* In a last line, only the record and the fields of the cells to come still matter. */
-    bool last = work->line.flags & LINE_LAST;
-    memset(kept.words, 0xFF, (last ? front->record_words : STATE_WORDS) * sizeof *kept.words);
-    for (size_t offset = work->offset + 1; last && offset < front->width; offset++)
-        add_touched(work, offset, &kept);
+    marked_state kept = kept_bits(work);
     size_t batch = BATCH_TRANSITIONS / work->most_moves + 1;
     for (size_t first = 0; first < work->states.count; first += batch) {
         size_t end = MIN(first + batch, work->states.count), most = (end - first) * work->most_moves;
