@@ -45,8 +45,7 @@ bool nfa_covers(ways_context *ctx, nfa *made, uint32_t better, uint32_t worse) {
         return false;
     if (made->verdicts.at[pair] != UNKNOWN)
         return made->verdicts.at[pair] == HOLDS;
-    size_t assumed_before = made->depth ? made->assumed.count : 0;
-    made->assumed.count = assumed_before;
+    size_t assumed_before = made->assumed.count;
     if (!LIST_PUSH(ctx, &made->assumed, pair))
         return false;
     made->verdicts.at[pair] = HOLDS;
