@@ -4,9 +4,12 @@
 
 enum { BYTES_PER_BLOCK = 32 }; /* malloc's header and rounding, and the spare limb that GMP asks for */
 
-int product_threads(const ways_context *ctx, size_t products, size_t bits) {
+int product_threads(ways_context *ctx, size_t products, size_t bits) {
     enum { THREADS_FROM_BITS = 1 << 18 }; /* such a product takes longer than starting a thread */
-    return bits < THREADS_FROM_BITS ? 1 : (int)MIN(products, (size_t)threads_allowed(ctx));
+    if (bits < THREADS_FROM_BITS)
+        return 1;
+    size_t affordable = MAX(memory_available(ctx) / 2 / product_scratch(bits), 1);
+    return (int)MIN(MIN(products, affordable), (size_t)threads_allowed(ctx));
 }
 
 bool integers_resize(ways_context *ctx, integers *list, size_t count) {

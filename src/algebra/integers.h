@@ -16,8 +16,8 @@ static inline size_t product_scratch(size_t bits) {
     return bits / 8 * 7 + 64;
 }
 
-/* How many threads should share so many products, each of this size. */
-int product_threads(const ways_context *ctx, size_t products, size_t bits);
+/* How many threads should share so many products, each of this size. Fewer do if memory is short. */
+int product_threads(ways_context *ctx, size_t products, size_t bits);
 
 /* Added numbers are 0. Shrinking cannot fail. */
 bool integers_resize(ways_context *ctx, integers *list, size_t count);

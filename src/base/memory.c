@@ -62,14 +62,11 @@ static bool refuse(ways_context *ctx, double needed) {
                                                                              : "--max-memory");
 }
 
-static bool within_limit(ways_context *ctx, double total) {
-    bool unasked = !__atomic_load_n(&ctx->memory_limit, __ATOMIC_RELAXED);
-    return (unasked && total <= ALWAYS_AFFORDABLE) || total <= (double)memory_limit(ctx);
-}
-
 bool memory_fits(ways_context *ctx, double bytes) {
     double total = bytes + (double)atomic_load(&ctx->memory_used);
-    return within_limit(ctx, total) || refuse(ctx, total);
+    bool unasked = !__atomic_load_n(&ctx->memory_limit, __ATOMIC_RELAXED);
+    return (unasked && total <= ALWAYS_AFFORDABLE) || total <= (double)memory_limit(ctx) ||
+           refuse(ctx, total);
 }
 
 bool memory_reserve(ways_context *ctx, size_t bytes) {

@@ -73,45 +73,31 @@ static void append_excerpt(draft *out, span where) {
     append(out, "\n");
 }
 
-PRINTF_LIKE(4, 0)
-static void compose(draft *out, const char *severity, span where, const char *format, va_list arguments) {
+void message_fail(ways_context *ctx, ways_status status, span where, const char *format, ...) {
+    if (status == WAYS_OK ? !ctx->on_warning : !context_ok(ctx))
+        return;
     char body[MESSAGE_SIZE / 2];
+    va_list arguments;
+    va_start(arguments, format);
     vsnprintf(body, sizeof body, format, arguments);
+    va_end(arguments);
     for (char *c = body; *c; c++)
         if (*c != '\n' && (unsigned char)*c < ' ')
             *c = '?';
     int headline = (int)strcspn(body, "\n");
-    out->size = 0;
+    draft out = {.size = 0};
     if (where.source) {
         int64_t column =
             1 + characters_before(where) + (line_start(where) ? 0 : where.source->columns_before);
-        append(out, "%.300s:%" PRId64 ":%" PRId64 ": ", where.source->name, span_line(where), column);
+        append(&out, "%.300s:%" PRId64 ":%" PRId64 ": ", where.source->name, span_line(where), column);
     }
-    append(out, "%s: %.*s\n", severity, headline, body);
+    append(&out, "%s: %.*s\n", status == WAYS_OK ? "warning" : "error", headline, body);
     if (where.source)
-        append_excerpt(out, where);
+        append_excerpt(&out, where);
     if (body[headline] && body[headline + 1])
-        append(out, "hint: %s\n", body + headline + 1);
-}
-
-void message_fail(ways_context *ctx, ways_status status, span where, const char *format, ...) {
-    if (!context_ok(ctx))
-        return;
-    draft out;
-    va_list arguments;
-    va_start(arguments, format);
-    compose(&out, "error", where, format, arguments);
-    va_end(arguments);
-    context_record(ctx, status, out.text);
-}
-
-void warn_at(ways_context *ctx, span where, const char *format, ...) {
-    if (!ctx->on_warning)
-        return;
-    draft out;
-    va_list arguments;
-    va_start(arguments, format);
-    compose(&out, "warning", where, format, arguments);
-    va_end(arguments);
-    ctx->on_warning(ctx->warning_user, out.text);
+        append(&out, "hint: %s\n", body + headline + 1);
+    if (status == WAYS_OK)
+        ctx->on_warning(ctx->warning_user, out.text);
+    else
+        context_record(ctx, status, out.text);
 }

@@ -22,9 +22,10 @@ typedef struct {
 #define SPAN_FORMAT "%.*s"
 #define SPAN_TEXT(where) (int)MIN((where).length, 200), (where).source->text + (where).offset
 
+/* With WAYS_OK, nothing fails, and the message goes to the warning callback. */
 void message_fail(ways_context *ctx, ways_status status, span where, const char *format, ...)
     PRINTF_LIKE(4, 5);
-void warn_at(ways_context *ctx, span where, const char *format, ...) PRINTF_LIKE(3, 4);
+#define warn_at(ctx, ...) message_fail(ctx, WAYS_OK, __VA_ARGS__)
 
 static inline bool message_false(void) {
     return false;

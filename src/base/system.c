@@ -17,6 +17,9 @@ enum { FILE_SIZE = 4096 };
 /* For stacks, malloc's own records and libraries that load late. */
 enum { MARGIN = 24 << 20, LEAST = 1 << 20 };
 
+/* The addresses that malloc takes for a thread, if it can have them. */
+enum { THREAD_HEAP = 64 << 20 };
+
 /* Reads a small system file into FILE_SIZE bytes. One that is absent is empty. */
 static char *read_small(const char *folder, const char *name, char *buffer) {
     char path[PATH_MAX];
@@ -94,8 +97,8 @@ static size_t cgroup_limit(const char *root, const char *controller, group_limit
     return least;
 }
 
-static size_t less_margin(size_t bytes) {
-    return MAX(bytes - bytes / 10 - MIN((size_t)MARGIN, bytes / 3), (size_t)LEAST);
+static size_t less_margin(size_t bytes, size_t margin) {
+    return bytes - bytes / 10 - MIN(margin, bytes / 3);
 }
 
 size_t system_memory(const char *root) {
@@ -104,16 +107,20 @@ size_t system_memory(const char *root) {
                          ? free_kilobytes * 1024
                          : (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
     size_t group = cgroup_limit(root, "memory", group_memory);
-    return less_margin(MIN(machine, group));
+    return MAX(less_margin(MIN(machine, group), MARGIN), (size_t)LEAST);
 }
 
+/* A tight limit needs little margin: threads get no heaps of their own, and it is asked again before they
+ * start and after a library has loaded. */
 static size_t ulimit_left(int resource, const char *label) {
     struct rlimit limit;
     if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
         return SIZE_MAX;
     size_t kilobytes = number_in("/proc/self", "status", label),
            used = kilobytes == SIZE_MAX ? 0 : kilobytes * 1024;
-    return less_margin(limit.rlim_cur > used ? limit.rlim_cur - used : 0);
+    size_t left = limit.rlim_cur > used ? limit.rlim_cur - used : 1;
+    return less_margin(left,
+                       left < THREAD_HEAP ? LEAST : MIN(LEAST + (left - THREAD_HEAP) / 2, (size_t)MARGIN));
 }
 
 size_t system_ulimit(void) {

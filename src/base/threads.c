@@ -29,6 +29,10 @@ static void *run_worker(void *argument) {
 
 void threads_run(int wanted, thread_work *work, void *job) {
     pthread_attr_t attributes;
+    if (wanted > 1) { /* the stacks must stay within the margin of a ulimit */
+        size_t affordable = 1 + system_ulimit() / (16 * STACK_SIZE);
+        wanted = (int)MIN((size_t)wanted, affordable);
+    }
     if (wanted <= 1 || pthread_attr_init(&attributes) != 0) {
         work(job, 0, 1);
         return;

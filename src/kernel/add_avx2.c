@@ -3,7 +3,7 @@
 #include "kernel/add.h"
 #include "kernel/intrinsics.h"
 
-#if HAVE_AVX2
+#if defined(__x86_64__)
 
 enum { VECTOR_BYTES = 32 };
 

@@ -2,7 +2,7 @@
 #include "kernel/add.h"
 #include "kernel/intrinsics.h"
 
-#if HAVE_NEON
+#if defined(__aarch64__)
 
 enum { VECTOR_BYTES = 16 };
 

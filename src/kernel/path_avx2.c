@@ -2,7 +2,7 @@
 #include "kernel/intrinsics.h"
 #include "kernel/path.h"
 
-#if HAVE_AVX2
+#if defined(__x86_64__)
 
 enum { LANES = 8, CHUNK_BLOCKS = 1 };
 

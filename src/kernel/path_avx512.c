@@ -2,7 +2,7 @@
 #include "kernel/intrinsics.h"
 #include "kernel/path.h"
 
-#if HAVE_AVX512
+#if defined(__x86_64__)
 
 enum { LANES = 16, CHUNK_BLOCKS = 2 };
 

@@ -3,7 +3,7 @@
 #include "kernel/intrinsics.h"
 #include "kernel/path.h"
 
-#if HAVE_NEON
+#if defined(__aarch64__)
 
 enum { LANES = 4, CHUNK_BLOCKS = 2 };
 

@@ -14,8 +14,8 @@
 
 enum { SMALL_TABLE_BYTES = 1 << 19, MOST_TABLE_BYTES = 1 << 27, MOST_RUN_GAP = 64 };
 
-/* Printing holds so many numbers of the answer's size. */
-enum { COPIES_TO_PRINT = 16 };
+/* Printing holds the answer, its digits, which are 2.4 times as large, and 7.5 times as much for GMP. */
+static const double COPIES_TO_PRINT = 10.9;
 
 static const double SMALL_ANSWER_BITS = 1e6;
 static const double MOST_GMP_BITS = 6e10; /* it counts limbs in an int, and a square must fit */
@@ -92,9 +92,11 @@ static bool extend(ways_context *ctx, const recurrence *sequence, vector *terms,
     return true;
 }
 
+/* The copies have gone by the time of the printing. This only refuses early: each step still reserves its
+ * own. */
 static bool can_hold(ways_context *ctx, double bits, double copies) {
-    return bits < SMALL_ANSWER_BITS ||
-           (bits < MOST_GMP_BITS && bits / 8 * (copies + COPIES_TO_PRINT) < (double)memory_available(ctx));
+    return bits < SMALL_ANSWER_BITS || (bits < MOST_GMP_BITS && bits / 8 * fmax(copies + 1, COPIES_TO_PRINT) <
+                                                                    (double)memory_available(ctx));
 }
 
 bool answer_fits(ways_context *ctx, double bits, double copies) {
@@ -174,8 +176,11 @@ static bool start_run(ways_context *ctx, recurrence *sequence, int64_t k, size_t
 static bool jump(ways_context *ctx, recurrence *sequence, int64_t k, mpz_t term) {
     if (sequence->table.modulus)
         return halving_term(ctx, &sequence->denominator, &sequence->table, k, &sequence->powers, term);
-    return start_run(ctx, sequence, k / 2, (size_t)k % 2, term) &&
-           vector_dot(ctx, &sequence->coefficients, &sequence->run, 0, term);
+    bool done = start_run(ctx, sequence, k / 2, (size_t)k % 2, term) &&
+                vector_dot(ctx, &sequence->coefficients, &sequence->run, 0, term);
+    vector_free(ctx, &sequence->coefficients);
+    vector_free(ctx, &sequence->run);
+    return done;
 }
 
 static bool term_of_run(ways_context *ctx, recurrence *sequence, int64_t k, mpz_t term) {

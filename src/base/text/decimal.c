@@ -76,7 +76,8 @@ static size_t convert(ways_context *ctx, conversion *work, const mpz_t number) {
 }
 
 static void convert_whole(text *out, const mpz_t number) {
-    size_t scratch = 8 * mpz_size(number) * sizeof(mp_limb_t); /* GMP's powers of ten and quotients */
+    /* GMP's powers of ten and quotients reach a little over 7 times the number. */
+    size_t scratch = mpz_size(number) * sizeof(mp_limb_t) * 15 / 2;
     if (!LIST_RESERVE(out->ctx, out, out->count + mpz_sizeinbase(number, 10) + 2) ||
         !memory_reserve(out->ctx, scratch))
         return;
@@ -86,7 +87,11 @@ static void convert_whole(text *out, const mpz_t number) {
 
 void text_integer(text *out, const mpz_t number) {
     size_t digits = mpz_sizeinbase(number, 10), most = MIN(digits / LEAST_PIECE_DIGITS, MOST_PIECES);
-    size_t threads = most > 1 && mpz_sgn(number) > 0 ? (size_t)threads_allowed(out->ctx) : 1;
+    size_t scratch = mpz_size(number) * SCRATCH_PER_LIMB;
+    /* Threads also leave gaps in malloc's memory, so with little to spare, one does it all. */
+    size_t threads = most > 1 && mpz_sgn(number) > 0 && 2 * scratch < memory_available(out->ctx)
+                         ? (size_t)threads_allowed(out->ctx)
+                         : 1;
     if (threads == 1) {
         convert_whole(out, number);
         return;
@@ -95,7 +100,6 @@ void text_integer(text *out, const mpz_t number) {
     while (2 * work.count <= MIN(most, threads))
         work.count *= 2;
     work.digits = digits / work.count + 1;
-    size_t scratch = mpz_size(number) * SCRATCH_PER_LIMB;
     if (!LIST_RESERVE(out->ctx, out, out->count + work.count * (work.digits + SLACK)) ||
         !memory_reserve(out->ctx, scratch))
         return;
