@@ -83,10 +83,10 @@ static bool take_option(int count, char **words, int *at) {
     char *typed = words[*at], *value = strncmp(typed, "--", 2) == 0 ? strchr(typed, '=') : NULL;
     if (value)
         *value++ = '\0';
-    const option_form *form = option_forms;
-    while (form->name && strcmp(strcmp(typed, "-h") == 0 ? "--help" : typed, form->name) != 0)
+    const option_form *form = option_forms, *end = option_forms + OPTION_COUNT;
+    while (form < end && strcmp(strcmp(typed, "-h") == 0 ? "--help" : typed, form->name) != 0)
         form++;
-    if (!form->name)
+    if (form == end)
         return refuse_option(typed);
     if (!form->value && value)
         return report_misuse("%s takes no value", typed);
