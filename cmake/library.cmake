@@ -14,7 +14,8 @@ endif()
 
 add_library(ways_objects OBJECT ${library_sources})
 set_target_properties(ways_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_compile_options(ways_objects PRIVATE -fno-semantic-interposition)
+target_compile_options(ways_objects PRIVATE -fno-semantic-interposition
+                                            -Wswitch-enum) # a `default` must not hide a new kind
 target_include_directories(ways_objects PRIVATE include src)
 target_link_libraries(ways_objects PRIVATE ways::gmp)
 set(system_libraries m Threads::Threads ${WAYS_ALGEBRA_LIBRARIES})

@@ -101,7 +101,7 @@ static transition_block *find_transitions(diagram *states, uint32_t step, uint32
     for (size_t k = 0; k < next.count; k++)
         found[k] =
             (transition){from, diagram_add(states, next.states + k * next.words, next.words),
-                         states->merged ? next.moves[k].times : next.moves[k].choice, next.moves[k].weight};
+                         states->merged ? next.moves[k].times : next.moves[k].choice, next.moves[k].gain};
     size_t count = states->merged ? merge_parallel(found, next.count) : next.count;
     transition_block *block = context_ok(states->ctx) ? arena_new(states->ctx, &states->pool, 1,
                                                                   sizeof *block + count * sizeof *found)

@@ -133,7 +133,7 @@ static bool cross_cell(scout *self, position at, layer_sample *sample, double ro
             !expand(self, sample, k, at, step, &next))
             return false;
         for (size_t n = 0; n < next.count && (room > 1 || !self->spare.states.count); n++) {
-            int64_t total = sample->totals.at[k] + next.moves[n].weight;
+            int64_t total = sample->totals.at[k] + next.moves[n].gain;
             if (total <= cap && is_drawn(next.states + n * next.words, next.words, self->draws, late))
                 admit(self, &self->spare, next.states + n * next.words, next.words, total);
         }

@@ -38,11 +38,11 @@ const zones *machine_zones(const machine *self);
  * Cells may be asked for in any order. */
 uint32_t machine_step_at(machine *self, position at);
 
-/* A rule that holds exactly when the weights of the steps taken add up to a number from least to most. */
+/* A rule that holds exactly when the gains of the steps taken add up to a number from least to most. */
 typedef struct {
     size_t rule;
     int64_t least, most; /* INT64_MIN or INT64_MAX for no bound */
-    bool rising;         /* no weight is negative */
+    bool rising;         /* no gain is negative */
 } tally;
 
 /* NULL unless one was asked for and found. The caller must then enforce it. */
@@ -53,7 +53,7 @@ bool machine_all_different(const machine *self);
 
 typedef struct {
     uint32_t choice; /* a symbol's place in the list; for a tiling, a place in placements_at() */
-    int32_t weight;  /* what it adds to the tally */
+    int32_t gain;    /* what it adds to the tally */
     uint32_t times;  /* how many choices it stands for: 1, unless the machine is nameless */
 } machine_move;
 

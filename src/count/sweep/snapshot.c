@@ -32,7 +32,7 @@ bool sweep_save(sweeper *run) {
         ok = record_write(ctx, &out, state, words * sizeof *state);
     }
     int64_t cells = run->next.line * machine_order(run->compiled)->width + run->next.offset;
-    ok = ok && run->ledger->save_snapshot(run->ledger, run->measure.modulus, run->layout, cells, out.at,
+    ok = ok && run->ledger->save_snapshot(run->ledger, run->measure.modulus, run->fingerprint, cells, out.at,
                                           out.count * sizeof *out.at);
     LIST_FREE(ctx, &out);
     return ok;
@@ -66,13 +66,14 @@ bool sweep_resume(sweeper *run, ledger *book) {
     if (!book)
         return true;
     run->ledger = book;
-    run->layout = hash_mix(archive_fingerprint(run->compiled), SNAPSHOT_VERSION);
+    run->fingerprint = hash_mix(archive_fingerprint(run->compiled), SNAPSHOT_VERSION);
     int64_t cells, width = machine_order(run->compiled)->width;
     size_t size = SIZE_MAX;
-    if (!book->load_snapshot(book, run->measure.modulus, run->layout, &cells, NULL, &size) || cells < 0)
+    if (!book->load_snapshot(book, run->measure.modulus, run->fingerprint, &cells, NULL, &size) || cells < 0)
         return context_ok(run->ctx);
     uint32_t *words = memory_new(run->ctx, size, 1);
-    bool ok = words && book->load_snapshot(book, run->measure.modulus, run->layout, &cells, words, &size);
+    bool ok =
+        words && book->load_snapshot(book, run->measure.modulus, run->fingerprint, &cells, words, &size);
     if (ok && cells >= 0) {
         run->next = (position){cells / width, cells % width};
         ok = read_layer(run, (record){words, size / sizeof *words}) ||

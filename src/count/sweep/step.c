@@ -89,10 +89,10 @@ static bool follow_packed(sweeper *run, uint32_t step, uint32_t index) {
     int64_t limit = largest_gain(run, index);
     for (size_t k = 0; k < next.count; k++) {
         const uint64_t *state = next.states + k * next.words;
-        if (next.moves[k].weight > limit)
+        if (next.moves[k].gain > limit)
             continue;
         run->batch.at[run->batch.count++] =
-            (transition){index, state_hash(state, next.words), next.moves[k].times, next.moves[k].weight};
+            (transition){index, state_hash(state, next.words), next.moves[k].times, next.moves[k].gain};
         for (size_t word = 0; word < next.words; word++)
             run->waiting.at[run->waiting.count++] = state[word];
     }

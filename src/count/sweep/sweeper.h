@@ -42,7 +42,7 @@ typedef struct {
     int64_t least_total, most_total; /* that are wanted at the end */
     forecast ahead;                  /* a trial is bound for no line, so it is never refused */
     ledger *ledger;
-    uint64_t layout; /* of its snapshots */
+    uint64_t fingerprint; /* of its snapshots */
     word_list next_live;
     LIST(visit) visits; /* by the diagram's numbers */
     uint32_t layer;

@@ -26,8 +26,8 @@ static term_node conjuncts(const terms *store, const term *whole) {
 
 static bool looks_far(const terms *store, term t, int *budget) {
     term_node node = term_open(store, t);
-    bool far = --*budget < 0 || node.kind == TERM_FIXED_CELL ||
-               (node.kind >= TERM_REST && node.kind <= TERM_PLACES && node.kind != TERM_EVERY);
+    bool far =
+        --*budget < 0 || node.kind == TERM_FIXED_CELL || (term_is_feed(node.kind) && node.kind != TERM_EVERY);
     for (size_t k = 0; k < node.count && !far; k++)
         far = looks_far(store, node.operands[k], budget);
     return far;

@@ -70,14 +70,29 @@ static const char *sum_words(wording *self, term_node node) {
 }
 
 static const char *operation_words(wording *self, term_node node, bool holds) {
-    static const char *const signs[] = {"+",   "-",   "*",  "/",  "%", "^",  "abs", "gcd",
-                                        "min", "max", "==", "!=", "<", "<=", ">",   ">="};
-    static const operation opposites[] = {OP_UNEQUAL, OP_EQUAL, OP_AT_LEAST, OP_GREATER, OP_AT_MOST, OP_LESS};
-    if (node.a >= OP_ABS && node.a <= OP_MAX)
-        return phrase(self->book, "%s(%s)", signs[node.a],
+    static const struct {
+        const char *sign, *opposite, *function;
+    } words[] = {[OP_ADD] = {.sign = "+"},
+                 [OP_SUBTRACT] = {.sign = "-"},
+                 [OP_MULTIPLY] = {.sign = "*"},
+                 [OP_DIVIDE] = {.sign = "/"},
+                 [OP_REMAINDER] = {.sign = "%"},
+                 [OP_POWER] = {.sign = "^"},
+                 [OP_ABS] = {.function = "abs"},
+                 [OP_GCD] = {.function = "gcd"},
+                 [OP_MIN] = {.function = "min"},
+                 [OP_MAX] = {.function = "max"},
+                 [OP_EQUAL] = {"==", .opposite = "!="},
+                 [OP_UNEQUAL] = {"!=", .opposite = "=="},
+                 [OP_LESS] = {"<", .opposite = ">="},
+                 [OP_AT_MOST] = {"<=", .opposite = ">"},
+                 [OP_GREATER] = {">", .opposite = "<="},
+                 [OP_AT_LEAST] = {">=", .opposite = "<"}};
+    if (words[node.a].function)
+        return phrase(self->book, "%s(%s)", words[node.a].function,
                       node.a == OP_ABS ? tell_number(self, node.operands[0]) : listed_words(self, node, 0));
     const char *left = operand_words(self, node.operands[0]);
-    return phrase(self->book, "%s %s %s", left, signs[holds ? node.a : opposites[node.a - OP_EQUAL]],
+    return phrase(self->book, "%s %s %s", left, holds ? words[node.a].sign : words[node.a].opposite,
                   operand_words(self, node.operands[1]));
 }
 
@@ -117,10 +132,12 @@ static const char *feed_words(wording *self, term_node node) {
         return rest_words(self, from);
     case FEED_TRACKER:
         return phrase(self->book, "the further matches of %s", tell_pattern(self->lines, (uint32_t)node.a));
-    default:
-        return phrase(self->book, "the rest of %s",
-                      from->node ? phrase_source(self->book, from->node->where) : "the board");
+    case FEED_ORDER:
+    case FEED_EVERY:
+        break;
     }
+    return phrase(self->book, "the rest of %s",
+                  from->node ? phrase_source(self->book, from->node->where) : "the board");
 }
 
 static const char *hole_words(wording *self, size_t index) {
@@ -178,11 +195,20 @@ const char *tell_number(wording *self, term t) {
         return feed_words(self, node);
     case TERM_LIST:
         return listed_words(self, node, 0);
-    default: {
-        const char *holds = phrase_replace(book, tell_condition(self, t, true), "must be", "is");
-        return phrase(book, "(1 if %s)", phrase_replace(book, holds, "must not be", "is not"));
+    case TERM_IN:
+    case TERM_BEAM:
+    case TERM_WITHIN:
+    case TERM_BETWEEN:
+    case TERM_MEMBER:
+    case TERM_NOT:
+    case TERM_AND:
+    case TERM_OR:
+    case TERM_ALL:
+    case TERM_EVERY:
+        break;
     }
-    }
+    const char *holds = phrase_replace(book, tell_condition(self, t, true), "must be", "is");
+    return phrase(book, "(1 if %s)", phrase_replace(book, holds, "must not be", "is not"));
 }
 
 static const char *bounds_words(wording *self, int64_t least, int64_t most) {
@@ -260,7 +286,9 @@ static const char *junction_words(wording *self, term_node node, bool holds) {
         term_kind kind = term_kind_of(self->store, node.operands[k]);
         const char *words = tell_condition(self, node.operands[k], holds);
         phrase_push(self->book, &parts,
-                    kind >= TERM_AND && kind <= TERM_ALL ? phrase(self->book, "(%s)", words) : words);
+                    kind == TERM_AND || kind == TERM_OR || kind == TERM_ALL
+                        ? phrase(self->book, "(%s)", words)
+                        : words);
     }
     if (parts.count < node.count)
         phrase_push(self->book, &parts, "...");
@@ -272,37 +300,33 @@ const char *tell_condition(wording *self, term t, bool holds) {
     phrasebook *book = self->book;
     term_node node = term_open(self->store, t);
     self->budget--;
-    switch (node.kind) {
-    case TERM_IN:
+    if (node.kind == TERM_IN)
         return phrase(book, "%s must be %s", tell_number(self, node.operands[0]),
                       tell_allowed(self, (uint32_t)node.a, holds));
-    case TERM_BEAM:
+    if (node.kind == TERM_BEAM)
         return beam_words(self, node, holds);
-    case TERM_NOT:
+    if (node.kind == TERM_NOT)
         return tell_condition(self, node.operands[0], !holds);
-    case TERM_AND:
-    case TERM_OR:
-    case TERM_ALL:
+    if (node.kind == TERM_AND || node.kind == TERM_OR || node.kind == TERM_ALL)
         return junction_words(self, node, holds);
-    case TERM_WITHIN:
+    if (node.kind == TERM_WITHIN)
         return within_words(self, node, holds);
-    case TERM_BETWEEN:
+    if (node.kind == TERM_BETWEEN)
         return phrase(book, "%s must %slie between %s", tell_number(self, node.operands[0]),
                       holds ? "" : "not ", listed_words(self, node, 1));
-    case TERM_MEMBER:
+    if (node.kind == TERM_MEMBER)
         return phrase(book, "(%s) must %sbe in %s", listed_words(self, node, 0), holds ? "" : "not ",
                       self->lines->question->model->parameters.at[node.a].name);
-    case TERM_TRACKER:
+    if (node.kind == TERM_TRACKER)
         return phrase(book, holds ? "%s has yet to match" : "%s must not match",
                       tell_pattern(self->lines, (uint32_t)node.a));
-    case TERM_NUMBER:
+    if (node.kind == TERM_NUMBER)
         return number_so_far(self, node);
-    case TERM_EVERY:
+    if (node.kind == TERM_EVERY) {
         self->family = machine_feed(self->lines->compiled, (size_t)node.a);
         return phrase(book, "at every later place, %s", tell_condition(self, node.operands[0], true));
-    default:
-        if (node.kind == TERM_OPERATION && node.a >= OP_EQUAL)
-            return operation_words(self, node, holds);
-        return phrase(book, "%s must %shold", tell_number(self, t), holds ? "" : "not ");
     }
+    if (node.kind == TERM_OPERATION && is_comparison((operation)node.a))
+        return operation_words(self, node, holds);
+    return phrase(book, "%s must %shold", tell_number(self, t), holds ? "" : "not "); /* true of any term */
 }

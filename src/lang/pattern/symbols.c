@@ -1,5 +1,6 @@
 #include "lang/pattern/symbols.h"
 
+#include "base/table/search.h"
 #include "base/text/suggest.h"
 
 #include <stdlib.h>
@@ -292,13 +293,6 @@ bool pattern_read_set(pattern_reader *reader, symbol_set *set) {
 }
 
 const symbol_run *symbol_set_find(symbol_set set, uint32_t symbol) {
-    size_t low = 0, high = set.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (set.runs[middle].end <= symbol)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low = LOWER_BOUND(k, set.count, set.runs[k].end <= symbol);
     return low < set.count && set.runs[low].first <= symbol ? &set.runs[low] : NULL;
 }

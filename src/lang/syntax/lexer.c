@@ -3,7 +3,6 @@
 
 #include "base/text/decode.h"
 #include "lang/model.h"
-#include "lang/syntax/thousands.h"
 
 #include <string.h>
 

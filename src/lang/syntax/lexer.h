@@ -41,3 +41,7 @@ const token *token_after(const token *from);
 
 /* The error for an integer that is written out, but does not fit. Returns false. */
 bool lexer_fail_too_large(ways_context *ctx, span where);
+
+/* thousands.c: fails at `10,000`, and warns of the first comma that may be meant either way, as in `{1,500}`.
+ * The tokens are all those of one text. */
+bool thousands_check(ways_context *ctx, const source *from, const token_list *tokens);

@@ -258,7 +258,7 @@ static bool consult(deriver *self, consulted_residual *asked, uint32_t symbol, m
     if ((result->next == NO_TERM && !work_out(self, asked->action, asked->value, symbol, result)) ||
         (result->next == TERM_FALSE && asked->field != self->tally_field))
         return false;
-    taken->weight += result->gain;
+    taken->gain += result->gain;
     if (result->next != asked->value) {
         result->code =
             result->code == NO_ID ? field_code(self->fields, asked->field, result->next) : result->code;

@@ -82,7 +82,7 @@ static bool ask_machine(explorer *work, marked_state local) {
         !words_suffice(front))
         return false;
     for (size_t k = 0; k < next.count; k++) {
-        local_move found = {.gain = next.moves[k].weight};
+        local_move found = {.gain = next.moves[k].gain};
         const uint64_t *state = next.states + k * next.words;
         if (machine_faulty(front->compiled, state, next.words))
             return frontier_give_up(front, "a rule may meet a fault");
