@@ -29,7 +29,8 @@ def read_includes() -> Includes:
         found = (next((path for path in (file.parent / name, SOURCE / name) if path.exists()), None) for name in names)
         return [PurePosixPath(path.resolve().relative_to(SOURCE)) for path in found if path]
 
-    return {PurePosixPath(file.relative_to(SOURCE)): named(file) for file in sorted(SOURCE.rglob("*")) if file.is_file()}
+    files = sorted(file for file in SOURCE.rglob("*") if file.is_file())
+    return {PurePosixPath(file.relative_to(SOURCE)): named(file) for file in files}
 
 
 def allowed(folder: str) -> set[str]:
