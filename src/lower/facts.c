@@ -142,10 +142,10 @@ static void find_index(const lowered *node, board_axis along, summands *beside, 
     summands own[2] = {{0}}; /* of the operands, and of the set */
     beside->index |= node->kind == LOWERED_INDEX && node->uses & axis_flag(along);
     beside->prefix_sum |= is_running_sum(node) && node->area->spreads[along] == SPREAD_PREFIX;
+    bool linear = is_linear(node);
     for (size_t k = 0; k < part_count(node); k++)
         if (part_of(node, k))
-            find_index(part_of(node, k), along, is_linear(node) ? beside : &own[k >= node->count], weighed,
-                       stray);
+            find_index(part_of(node, k), along, linear ? beside : &own[k >= node->count], weighed, stray);
     for (size_t k = 0; k < COUNT_OF(own); k++)
         *(own[k].prefix_sum ? weighed : stray) |= own[k].index;
 }

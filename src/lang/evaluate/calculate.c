@@ -122,6 +122,7 @@ fault evaluator_value(evaluator *walk, const expr *node, const scope *at, value 
     case EXPR_PARAMETER:
         return operand_value(walk, node, at, result);
     case EXPR_LOOP:
+        assert(at->loops);
         *result = value_of_integer(at->loops[node->index]);
         return FAULT_NONE;
     case EXPR_LENGTH:
