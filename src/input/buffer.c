@@ -67,7 +67,9 @@ static void announce(input_reader *in) {
                                         [PARAMETER_INTEGERS] = "an array of integers",
                                         [PARAMETER_CHARACTERS] = "characters, a row on each line",
                                         [PARAMETER_WORD] = "a word",
-                                        [PARAMETER_WORDS] = "a list of words"};
+                                        [PARAMETER_WORDS] = "a list of words",
+                                        [PARAMETER_FRACTION] = "a fraction",
+                                        [PARAMETER_FRACTIONS] = "an array of fractions"};
     if (!in->awaited || !in->ctx->on_warning)
         return;
     char note[EXCERPT_SIDE];

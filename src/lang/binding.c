@@ -17,15 +17,24 @@ array *array_retain(array *items) {
     return items;
 }
 
+static size_t array_size(const array *items) {
+    return items->word_starts ? items->word_starts[items->rows] : (size_t)(items->rows * items->columns);
+}
+
 void array_release(ways_context *ctx, array *items) {
     if (!items || __atomic_sub_fetch(&items->references, 1, __ATOMIC_ACQ_REL) > 0)
         return;
-    MEMORY_FREE_ALL(ctx, items->integers, items->characters, items->word_starts, items->sorted,
-                    items->sorted_pairs, items);
+    for (size_t k = 0; items->fractions && k < array_size(items); k++)
+        mpq_clear(items->fractions[k]);
+    MEMORY_FREE_ALL(ctx, items->integers, items->characters, items->fractions, items->word_starts,
+                    items->sorted, items->sorted_pairs, items);
 }
 
-static size_t array_size(const array *items) {
-    return items->word_starts ? items->word_starts[items->rows] : (size_t)(items->rows * items->columns);
+static bool same_fractions(const array *a, const array *b) {
+    for (size_t k = 0; (a->fractions || b->fractions) && k < array_size(a); k++)
+        if (!a->fractions || !b->fractions || !mpq_equal(a->fractions[k], b->fractions[k]))
+            return false;
+    return true;
 }
 
 static bool same_block(const void *a, const void *b, size_t bytes) {
@@ -38,7 +47,8 @@ bool array_equal(const array *a, const array *b) {
     return a->rows == b->rows && a->columns == b->columns && array_size(a) == array_size(b) &&
            same_block(a->word_starts, b->word_starts, (size_t)a->rows * sizeof *a->word_starts) &&
            same_block(a->integers, b->integers, array_size(a) * sizeof *a->integers) &&
-           same_block(a->characters, b->characters, array_size(a) * sizeof *a->characters);
+           same_block(a->characters, b->characters, array_size(a) * sizeof *a->characters) &&
+           same_fractions(a, b);
 }
 
 static int compare_keys(const void *left, const void *right) {

@@ -9,6 +9,7 @@ typedef struct {
     int64_t rows, columns;
     int64_t *integers;    /* row by row; or NULL, and then: */
     uint32_t *characters; /* code points, in the case of the model's list */
+    mpq_t *fractions;     /* in place of both; in lowest terms, and cleared with the array */
     size_t *word_starts;  /* for `rows` words: rows + 1 offsets into characters; else NULL */
     int64_t *sorted;      /* made on demand by array_contains */
     int64_t *sorted_pairs;
@@ -19,6 +20,16 @@ typedef struct {
     int64_t number;
     array *array;
 } binding;
+
+/* Where a row starts among the values, and how many it has. The row counts from 1, and must exist. */
+static inline size_t array_row_start(const array *items, int64_t row) {
+    return items->word_starts ? items->word_starts[row - 1] : (size_t)((row - 1) * items->columns);
+}
+
+static inline int64_t array_row_length(const array *items, int64_t row) {
+    return items->word_starts ? (int64_t)(items->word_starts[row] - items->word_starts[row - 1])
+                              : items->columns;
+}
 
 /* Counts from 1, and does not check. */
 static inline value array_at(const array *items, int64_t row, int64_t column) {

@@ -13,12 +13,14 @@ enum {
     MOST_BRACKETS = 200,  /* brackets and prefix operators within each other */
     MOST_HEIGHT = 1000,   /* of an expression's tree, which bounds every recursion over it */
     MOST_PARAMETERS = 4096,
-    MOST_LOOPS = 8, /* `for`s on one statement */
+    MOST_LOOPS = 8,  /* `for`s on one statement, or in one function */
+    MOST_SLOTS = 32, /* `for`s around any one place in an expression */
+    MOST_DIGITS = 1000000,
 };
 
 /* What an expression mentions. `around` mentions both indices (i alone in a sequence), and `places` hides
  * its own. Indices of cells, bounds of slices, attacks, and the base and constant of `number` never mention
- * cells. */
+ * cells. USES_LOOP tells only of the `for` variables that are bound outside the expression. */
 enum { USES_ROW = 1, USES_COLUMN = 2, USES_CELLS = 4, USES_LOOP = 8 };
 
 /* A node of the syntax tree (tree.h). Outside the front end it is only a handle: it can be evaluated, and
@@ -36,6 +38,8 @@ typedef enum {
     PARAMETER_CHARACTERS, /* input s[n] of "...", input map[r, c] of "..." */
     PARAMETER_WORD,       /* input s as text */
     PARAMETER_WORDS,      /* input w[m] as text */
+    PARAMETER_FRACTION,   /* input p as fraction; its binding is an array of 1 by 1 */
+    PARAMETER_FRACTIONS,  /* input p[n] as fraction, input p[r, c] as fraction */
 } parameter_kind;
 
 typedef struct {
@@ -56,20 +60,32 @@ typedef struct {
     bool only_on;     /* a map that nothing reads but `on`, so it can be streamed */
 } parameter;
 
-static inline bool parameter_is_array(const parameter *declared) {
-    return declared->kind == PARAMETER_INTEGERS || declared->kind == PARAMETER_CHARACTERS ||
-           declared->kind == PARAMETER_WORD || declared->kind == PARAMETER_WORDS;
+static inline bool parameter_holds_fractions(const parameter *declared) {
+    return declared->kind == PARAMETER_FRACTION || declared->kind == PARAMETER_FRACTIONS;
 }
 
+/* Whether its binding is an array. */
+static inline bool parameter_is_array(const parameter *declared) {
+    return parameter_holds_fractions(declared) || declared->kind == PARAMETER_INTEGERS ||
+           declared->kind == PARAMETER_CHARACTERS || declared->kind == PARAMETER_WORD ||
+           declared->kind == PARAMETER_WORDS;
+}
+
+/* Always over integers: `for c in coin` runs over the indices of `coin`, and `c` stands for the element. */
 typedef struct {
     const char *name;
     const expr *first, *last;
 } loop;
 
+/* A statement's `for`s and the `if` after them, or those inside a function such as `sum`. They read no cell,
+ * and only the latter may use i and j. problem_repeat runs through them. */
 typedef struct {
     span where;
     size_t loop_count;
     loop loops[MOST_LOOPS];
+    const expr *filter;   /* or NULL */
+    size_t first_slot;    /* loops[k] sets the variable first_slot + k; 0 for a statement */
+    uint32_t outer_slots; /* a bit for each earlier variable that the function uses */
 } statement;
 
 typedef enum { PLACE_ANYWHERE, PLACE_AT, PLACE_WHERE, PLACE_ON } place_kind;
@@ -88,6 +104,34 @@ typedef struct {
     const expr *condition;
     bool forbidden;
 } rule_form;
+
+/* `let NAME[3] = ...` */
+typedef struct {
+    int64_t index;
+    const expr *value; /* it does not use i */
+} fixed_line;
+
+/* A definition that is carried along a sequence that does not wrap. The parser has written all the others out
+ * where they are used. Its lines use no `for` variable from outside, and their values may be named symbols.
+ */
+typedef struct {
+    const char *name;
+    span where;
+    const expr *general; /* for the places 1..n without a fixed line; i is the place */
+    size_t fixed_count;
+    const fixed_line *fixed; /* by rising index */
+} definition_form;
+
+/* The line that gives its value at this place, if it has one there. */
+const expr *definition_line(const definition_form *defined, int64_t place_index);
+
+typedef enum { GOAL_NONE, GOAL_MAXIMIZE, GOAL_MINIMIZE, GOAL_AVERAGE } goal_kind;
+
+typedef struct {
+    goal_kind kind;
+    const expr *expression; /* it uses neither i nor j; only an average's is exact */
+    span where;
+} goal_form;
 
 /* One direction: `move right, down` is already two. */
 typedef struct {
@@ -133,9 +177,20 @@ typedef struct {
     LIST(piece_form) pieces;
     LIST(tile_form) tiles;
     LIST(rule_form) rules;
+    LIST(rule_form) weights; /* `condition` is the factor; they are never split, and never `forbidden` */
+    LIST(definition_form) definitions;
+    goal_form goal;
+    struct {
+        const expr *number;
+        const char *text;
+    } otherwise;           /* one of the two, or neither */
+    const expr *digits;    /* or NULL */
+    const expr *statistic; /* what `count --by` sorts by, in 64 bits and without i or j; or NULL */
+    source statistic_source;
     LIST(move_form) moves;
     place_list starts, ends, blocked; /* as written: empty for the default */
-    /* The expressions of the symbol list, the attacks, the tiles and their `for`s, and those in patterns. */
+    /* The expressions of the symbol list, the attacks, the tiles and their `for`s, those in patterns, and the
+     * `if`s of statements. */
     LIST(const expr *) settings;
     arena pool;
 } model;
@@ -146,8 +201,8 @@ void model_free(ways_context *ctx, model *parsed);
 /* SIZE_MAX if there is none. */
 size_t model_find_parameter(const model *parsed, const char *name);
 
-/* Calls `visit` on each node of the rules that has this signature, until it returns true. A signature is what
- * a checkpoint stores to name a node. */
+/* Calls `visit` on each node of the rules, weights, definitions, goal and statistic that has this signature,
+ * until it returns true. A signature is what a checkpoint stores to name a node. */
 enum { SIGNATURE_WORDS = 4 };
 void expr_signature(const expr *node, uint32_t words[SIGNATURE_WORDS]);
 bool model_find_signed(const model *parsed, const uint32_t words[SIGNATURE_WORDS],

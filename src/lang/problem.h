@@ -65,7 +65,9 @@ typedef struct {
     const model *model;
     binding *bindings; /* one for each parameter; a `let` has its number too */
     int64_t rows, columns;
-    uint64_t modulus; /* the model's, or EXACT */
+    uint64_t modulus;  /* the model's, or EXACT */
+    int64_t digits;    /* the model's, or -1 */
+    int64_t otherwise; /* the value of model->otherwise.number */
     /* In dictionary order. Pieces: `empty`, then the pieces. Tiles: one that stands for a blocked cell or the
      * rest of a tile, then the names, all unnamed tiles sharing one; only one cell of a tile holds its name.
      * The first is the integer 0, and unnamed tiles are the integer 1. */
@@ -74,6 +76,7 @@ typedef struct {
     LIST(piece) pieces;   /* piece k is symbol k + 1 */
     LIST(tile) tiles;     /* those that cannot fit on the board may be left out */
     LIST(rule) rules;
+    LIST(rule) weights;
     LIST(move) moves;
     cell_list blocked_cells;           /* those of `blocked at`, sorted */
     LIST(const place *) blocked_tests; /* the other `blocked` lines */
@@ -119,6 +122,39 @@ fault problem_evaluate(ways_context *ctx, const problem *question, const expr *n
 
 /* The same for an integer, but a fault is an error. */
 bool problem_integer(ways_context *ctx, const problem *question, const expr *node, scope at, int64_t *number);
+
+/* A value that stands for a subexpression that reads cells. */
+typedef struct {
+    const expr *node;
+    value stands_for;
+} substitution;
+
+/* As problem_evaluate, for an expression in which all that reads cells is replaced. */
+fault problem_evaluate_with(ways_context *ctx, const problem *question, const expr *node, scope at,
+                            const substitution *substitutions, size_t count, value *result,
+                            const expr **culprit);
+
+/* The same in fractions, for a node that may be exact. What is replaced must not be exact itself. */
+fault problem_evaluate_exact(ways_context *ctx, const problem *question, const expr *node, scope at,
+                             const substitution *substitutions, size_t count, mpq_t result,
+                             const expr **culprit);
+
+typedef LIST(value) value_list;
+
+/* The same for an input slice: sets `values` to what it holds, row by row. */
+fault problem_input_slice(ways_context *ctx, const problem *question, const expr *slice, scope at,
+                          const substitution *substitutions, size_t count, value_list *values,
+                          const expr **culprit);
+
+/* `loops` has MOST_SLOTS entries, and lasts only for the call. False ends the visits, and is no fault. */
+typedef bool loop_visitor(void *job, const int64_t *loops);
+
+/* Visits each repeat of the `for`s that passes their filter, the last varying fastest. Of at.loops, it hands
+ * on the variables that are used inside. Unless `allowance` is NULL, the length of each range is taken from
+ * it beforehand, and FAULT_TOO_MANY_REPEATS tells that it ran out. A fault ends the visits, and sets
+ * *culprit. */
+fault problem_repeat(ways_context *ctx, const problem *question, const statement *repeated, scope at,
+                     size_t *allowance, loop_visitor *visit, void *job, const expr **culprit);
 
 /* Records the error for a fault in this expression, and returns false. */
 bool problem_fail(ways_context *ctx, const problem *question, fault kind, const expr *culprit);

@@ -32,24 +32,79 @@ typedef enum {
     EXPR_SUM,       /* a slice */
     EXPR_DISTINCT,  /* a slice */
     EXPR_EXTREME,   /* op, OP_MIN or OP_MAX; a slice */
-    EXPR_NUMBER,   /* op, a comparison or OP_REMAINDER; slice, base, constant: number(slice, base) op constant
-                    */
-    EXPR_PLACES,   /* a condition, with an i and a j of its own */
-    EXPR_PATTERN,  /* pattern; some stretch matches */
-    EXPR_MATCHES,  /* pattern */
-    EXPR_CONTAINS, /* index of a word or words parameter */
+    EXPR_NUMBER,  /* op, a comparison or OP_REMAINDER; slice, base, constant: number(slice, base) op constant.
+                     If it is exact, it has no op and no constant */
+    EXPR_PLACES,  /* a condition, with an i and a j of its own */
+    EXPR_PATTERN, /* pattern; some stretch matches */
+    EXPR_MATCHES, /* pattern */
+    EXPR_CONTAINS,   /* index of a word or words parameter */
     EXPR_DICTIONARY, /* op, a comparison; index of a word parameter: x op word */
 
+    EXPR_IF,      /* condition, then, else. One branch is evaluated, but the cells of all three must exist */
+    EXPR_TOTAL,   /* a number, with an i and a j of its own as in EXPR_PLACES; only the total must fit */
+    EXPR_PRODUCT, /* a slice; and if op is OP_REMAINDER, a modulus that reads no cell. Else only the whole
+                     product must fit, so a 0 mends an overflow */
+    EXPR_XOR,     /* a slice */
+    /* `over`, `repeats`; the body; then, if op is OP_REMAINDER, a product's modulus. The operands after those
+     * are the bounds and the filter of `repeats` again, for walks of the whole tree. Each term is skipped by
+     * its own cells, as a rule is, so the node itself names no cell. */
+    EXPR_OVER,
+    EXPR_COMPARE_SLICES, /* op, a comparison; two slices, of which one may be of input. They go by the first
+                            place where they differ. If the input's value there is no symbol, they are
+                            unequal, and to order them is FAULT_NOT_A_SYMBOL */
+    EXPR_AROUND_CELL,    /* row, column, then EXPR_ATTACKs: `around`, where i or j stands for something else.
+                            Like    EXPR_AROUND it skips nothing. The cell is wrapped, and off the board it reaches
+                            none */
+    EXPR_AT,       /* an EXPR_CELL that is named but never read, then the value: a definition written out */
+    EXPR_CARRIED,  /* index in model->definitions; the place, which reads no cell and may be 0 or less */
+    EXPR_FRACTION, /* fraction; a decimal, always exact */
+
+    /* An input slice is an EXPR_ARRAY or this, which has no value: index of an array parameter; first row,
+     * last row, and unless the rows are whole, first column and last column. A word of a list is a row. */
+    EXPR_INPUT_SLICE,
+    /* The rest are pure. */
+    EXPR_INPUT_FOLD,     /* `over`; an input slice; then the set of a count, or a product's modulus */
+    EXPR_COMPARE_INPUTS, /* op, a comparison; two input slices */
+    EXPR_LETTER,         /* index of a words parameter; which word, which character */
+    EXPR_PICK,           /* a set of constants, and which of them, from 1: the `c` of `for c in 'a'..'z'` */
+    EXPR_INPUT_FRACTION, /* index of a parameter that holds fractions; up to two subscripts. Always exact */
 } expr_kind;
+
+/* How terms are combined. Only the result of a sum or a product must fit. The min or max of nothing is
+ * FAULT_EMPTY_SLICE. Only `distinct` and `count` take named symbols. */
+typedef enum {
+    OVER_SUM,
+    OVER_PRODUCT,
+    OVER_MIN,
+    OVER_MAX,
+    OVER_XOR,
+    OVER_DISTINCT,
+    OVER_ALL, /* stops at the first false term, as `and` does */
+    OVER_ANY, /* stops at the first true one */
+    /* Only in an EXPR_INPUT_FOLD: */
+    OVER_COUNT,  /* of the values in the set; if that holds pairs, of the rows that begin with one */
+    OVER_LENGTH, /* of the values */
+    OVER_ROWS,
+} over_kind;
 
 struct expr {
     expr_kind kind;
     operation op;
+    over_kind over;
     unsigned uses;
+    uint32_t slots; /* a bit for each `for` variable that it uses from outside */
+    /* It is worked out in fractions. That is so from the root of a weight or an average down through
+     * + - * / ^, abs, min, max, the branches of `if`, total, sum, product, and number with its base. Any
+     * other node there, a leaf too, is not marked: it is worked out in 64 bits, like all that is below it. */
+    bool exact;
+    bool floored;           /* it stands in `floor(...)`, so it is never exact */
+    bool one_row;           /* an EXPR_INPUT_SLICE whose first index is no range */
     unsigned height, terms; /* of the tree */
     size_t index;
     value constant;
     span pattern; /* the text between the quotes */
+    const statement *repeats;
+    mpq_srcptr fraction; /* in lowest terms */
     size_t count;
     expr **operands;
     span where;
@@ -60,6 +115,10 @@ typedef struct {
     unsigned uses;        /* apart from what its operands do */
     bool reads_parameter; /* the one at `index` */
     bool binds_indices;   /* the i and j inside it are its own */
+    bool skips_inside;    /* a missing cell inside it leaves out one of its terms, and not the rule */
+    /* A function of the input and its arguments, for problem_evaluate_with. The arguments are its operands,
+     * looking through the sets, ranges, pairs and input slices among them. */
+    bool pure;
 } expr_traits;
 
 const expr_traits *expr_traits_of(expr_kind kind);
@@ -68,5 +127,13 @@ static inline bool expr_reads_parameter(const expr *node) {
     return expr_traits_of(node->kind)->reads_parameter;
 }
 
+static inline bool expr_is_input_slice(const expr *node) {
+    return node->kind == EXPR_ARRAY || node->kind == EXPR_INPUT_SLICE;
+}
+
 /* The first half of model_parse. */
 model *tree_parse(ways_context *ctx, const char *name, const char *bytes, size_t size);
+
+/* The same, with the expression of `count --by` unless that is NULL. */
+model *tree_parse_by(ways_context *ctx, const char *name, const char *bytes, size_t size,
+                     const char *statistic);

@@ -1,5 +1,9 @@
 #include "lang/value.h"
 
+#include "base/memory.h"
+
+#include <assert.h>
+
 static uint64_t magnitude(int64_t number) {
     return number < 0 ? 0 - (uint64_t)number : (uint64_t)number;
 }
@@ -57,6 +61,9 @@ static fault apply_to_integers(operation op, int64_t a, int64_t b, int64_t *resu
         return from_magnitude(magnitude(a), result);
     case OP_GCD:
         return from_magnitude(common_divisor(magnitude(a), magnitude(b)), result);
+    case OP_XOR:
+        *result = a ^ b;
+        return FAULT_NONE;
     case OP_MIN:
     case OP_MAX:
         *result = (a < b) == (op == OP_MIN) ? a : b;
@@ -82,4 +89,52 @@ fault value_apply(operation op, value a, value b, value *result) {
     if (a.named || (b.named && op != OP_ABS))
         return FAULT_NAMED_SYMBOL;
     return apply_to_integers(op, a.number, b.number, &result->number);
+}
+
+static double bits_of(const mpq_t number) {
+    return (double)(mpz_sizeinbase(mpq_numref(number), 2) + mpz_sizeinbase(mpq_denref(number), 2));
+}
+
+/* GMP aborts when it runs out of memory, or past 2^37 bits. Its scratch is a few times the result. */
+static bool has_room(ways_context *ctx, double bits) {
+    return bits < 0x1p16 || (bits < 0x1p36 && bits < (double)memory_available(ctx));
+}
+
+static fault fraction_power(ways_context *ctx, const mpq_t base, const mpq_t exponent, mpq_t result) {
+    mpz_srcptr times = mpq_numref(exponent);
+    bool inverts = mpz_sgn(times) < 0;
+    if (mpz_cmp_ui(mpq_denref(exponent), 1) != 0)
+        return FAULT_FRACTIONAL_POWER;
+    if (inverts && mpq_sgn(base) == 0)
+        return FAULT_DIVISION_BY_ZERO;
+    unsigned long size = mpz_get_ui(times); /* without its sign */
+    if (bits_of(base) <= 2)                 /* -1, 0 or 1, which take any power */
+        size = mpz_sgn(times) == 0 ? 0 : 2 - size % 2;
+    else if (!mpz_fits_slong_p(times) || !has_room(ctx, (bits_of(base) - 1) * (double)size))
+        return FAULT_TOO_LARGE;
+    mpz_pow_ui(mpq_numref(result), mpq_numref(base), size);
+    mpz_pow_ui(mpq_denref(result), mpq_denref(base), size);
+    if (inverts)
+        mpq_inv(result, result);
+    return FAULT_NONE;
+}
+
+fault fraction_apply(ways_context *ctx, operation op, const mpq_t a, const mpq_t b, mpq_t result) {
+    static void (*const arithmetic[])(mpq_ptr, mpq_srcptr, mpq_srcptr) = {
+        [OP_ADD] = mpq_add, [OP_SUBTRACT] = mpq_sub, [OP_MULTIPLY] = mpq_mul, [OP_DIVIDE] = mpq_div};
+    if (op == OP_POWER)
+        return fraction_power(ctx, a, b, result);
+    if (op == OP_ABS) {
+        mpq_abs(result, a);
+    } else if (op == OP_MIN || op == OP_MAX) {
+        mpq_set(result, (mpq_cmp(a, b) < 0) == (op == OP_MIN) ? a : b);
+    } else {
+        assert(op < COUNT_OF(arithmetic));
+        if (op == OP_DIVIDE && mpq_sgn(b) == 0)
+            return FAULT_DIVISION_BY_ZERO;
+        if (!has_room(ctx, bits_of(a) + bits_of(b)))
+            return FAULT_TOO_LARGE;
+        arithmetic[op](result, a, b);
+    }
+    return FAULT_NONE;
 }

@@ -1,6 +1,7 @@
 /* Values, and the arithmetic of the language on them. */
 #pragma once
 
+#include "base/context.h"
 #include "base/unicode.h"
 
 /* A named symbol of one character is numbered by its code point, and a longer name from here up. */
@@ -23,6 +24,7 @@ static inline bool value_equal(value a, value b) {
     return a.number == b.number && a.named == b.named;
 }
 
+/* Checkpoints store these numbers, so a new one goes at the end. */
 typedef enum {
     FAULT_NONE,
     FAULT_OVERFLOW,
@@ -31,7 +33,11 @@ typedef enum {
     FAULT_NAMED_SYMBOL, /* arithmetic, ordering or an index on one, or one used as a condition */
     FAULT_OUTSIDE_ARRAY,
     FAULT_EMPTY_SLICE,
-    FAULT_STOPPED, /* not the rule's: the context holds a failure */
+    FAULT_STOPPED,          /* not the rule's: the context holds a failure */
+    FAULT_NOT_A_SYMBOL,     /* the order of two slices hangs on an input value that is no symbol */
+    FAULT_FRACTIONAL_POWER, /* in exact arithmetic */
+    FAULT_TOO_LARGE,        /* an exact result would not fit in the memory budget */
+    FAULT_TOO_MANY_REPEATS, /* `for`s have used up their allowance */
 } fault;
 
 /* Unary minus is 0 - a. OP_ABS ignores b. Checkpoints store these numbers, so a new one goes at the end. */
@@ -52,6 +58,7 @@ typedef enum {
     OP_AT_MOST,
     OP_GREATER,
     OP_AT_LEAST,
+    OP_XOR, /* of the bits, in two's complement */
 } operation;
 
 /* Whether it holds of two things whose difference has this sign; never, if it is no comparison. */
@@ -67,3 +74,7 @@ static inline bool is_comparison(operation op) {
 
 /* A comparison gives 0 or 1. */
 fault value_apply(operation op, value a, value b, value *result);
+
+/* The exact twin, for + - * / ^ abs min and max. `result` may be an operand. It can fault by division by zero
+ * (also 0 to a negative power), FAULT_FRACTIONAL_POWER and FAULT_TOO_LARGE, and leaves the context alone. */
+fault fraction_apply(ways_context *ctx, operation op, const mpq_t a, const mpq_t b, mpq_t result);

@@ -145,6 +145,24 @@ static void lower_parts(lowering *pass, lowered *made, const expr *node) {
         made->kind = LOWERED_TRACKER;
         made->tracker = trackers[node->kind];
         break;
+    case EXPR_IF:
+    case EXPR_TOTAL:
+    case EXPR_PRODUCT:
+    case EXPR_XOR:
+    case EXPR_OVER:
+    case EXPR_COMPARE_SLICES:
+    case EXPR_AROUND_CELL:
+    case EXPR_AT:
+    case EXPR_CARRIED:
+    case EXPR_FRACTION:
+    case EXPR_INPUT_SLICE:
+    case EXPR_INPUT_FOLD:
+    case EXPR_COMPARE_INPUTS:
+    case EXPR_LETTER:
+    case EXPR_PICK:
+    case EXPR_INPUT_FRACTION:
+        fail_at(pass->ctx, WAYS_LIMIT, node->where, "this form cannot be counted yet");
+        break;
     case EXPR_PAIR:
     case EXPR_RANGE:
     case EXPR_SET:
@@ -228,7 +246,12 @@ static void lower_model(lowering *pass, const model *parsed) {
 }
 
 model *model_parse(ways_context *ctx, const char *name, const char *bytes, size_t size) {
-    model *parsed = tree_parse(ctx, name, bytes, size);
+    return model_parse_by(ctx, name, bytes, size, NULL);
+}
+
+model *model_parse_by(ways_context *ctx, const char *name, const char *bytes, size_t size,
+                      const char *statistic) {
+    model *parsed = tree_parse_by(ctx, name, bytes, size, statistic);
     if (parsed)
         lower_model(&(lowering){ctx, &parsed->pool}, parsed);
     if (context_ok(ctx))

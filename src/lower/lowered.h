@@ -151,6 +151,10 @@ enum { NO_SLOPE = 1 << 20 };
 /* Parses and lowers. `bytes` is the file as it was saved; it is copied. Warnings go to the context. */
 model *model_parse(ways_context *ctx, const char *name, const char *bytes, size_t size);
 
+/* The same, with the expression of `count --by` unless that is NULL. */
+model *model_parse_by(ways_context *ctx, const char *name, const char *bytes, size_t size,
+                      const char *statistic);
+
 /* Of a size, the modulus, a `let`, a rule, a move, a place or the bounds of a `for`; NULL for NULL. */
 const lowered *lowered_of(const expr *node);
 

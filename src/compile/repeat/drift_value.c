@@ -180,6 +180,7 @@ static drift operated(probe *look, const lowered *node) {
     case OP_AT_LEAST:
         return compared(look, node->op, a, b, node->where);
     case OP_POWER:
+    case OP_XOR:
         break;
     }
     return give_up(look, a, b, node->where);

@@ -124,6 +124,9 @@ static void derive_operation(term_facts *facts, operation op, term_facts left, t
     case OP_ABS:
         facts->range = (interval){a.least > 0 ? a.least : 0, largest_size(a)};
         break;
+    case OP_XOR:
+        set_range(facts, (interval){INT64_MIN, INT64_MAX});
+        return;
     case OP_GCD:
         facts->range = (interval){0, MAX(largest_size(a), largest_size(b))};
         break;

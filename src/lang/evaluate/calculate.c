@@ -154,6 +154,22 @@ fault evaluator_value(evaluator *walk, const expr *node, const scope *at, value 
     case EXPR_DICTIONARY:
         *result = value_of_integer(0);
         return evaluator_whole(walk, node, at, &result->number);
+    case EXPR_IF:
+    case EXPR_TOTAL:
+    case EXPR_PRODUCT:
+    case EXPR_XOR:
+    case EXPR_OVER:
+    case EXPR_COMPARE_SLICES:
+    case EXPR_AROUND_CELL:
+    case EXPR_AT:
+    case EXPR_CARRIED:
+    case EXPR_FRACTION:
+    case EXPR_INPUT_SLICE:
+    case EXPR_INPUT_FOLD:
+    case EXPR_COMPARE_INPUTS:
+    case EXPR_LETTER:
+    case EXPR_PICK:
+    case EXPR_INPUT_FRACTION:
     case EXPR_PAIR:
     case EXPR_RANGE:
     case EXPR_SET:

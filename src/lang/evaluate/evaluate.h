@@ -32,3 +32,28 @@ bool evaluate_rule_at(ways_context *ctx, const problem *question, const rule *te
  * is no error. */
 bool evaluate_part(ways_context *ctx, const problem *question, const expr *node, scope at,
                    const uint32_t *symbols, int64_t *number, bool *faulted);
+
+/* These three are for an outcome that the rules accept. A fault is an error with its place, and so is a
+ * missing cell in a goal or a statistic. The weight is the product of all the factors, so 1 if there is none.
+ */
+bool evaluate_weight(ways_context *ctx, const problem *question, const uint32_t *symbols, mpq_t weight);
+bool evaluate_goal(ways_context *ctx, const problem *question, const uint32_t *symbols, mpq_t result);
+bool evaluate_statistic(ways_context *ctx, const problem *question, const uint32_t *symbols, int64_t *result);
+
+/* Fails if the goal or the statistic names a missing cell, which does not depend on the outcome. problem_new
+ * does not ask this, as methods also make problems of other sizes than the one that was asked for. */
+bool evaluate_goal_cells(ways_context *ctx, const problem *question);
+
+/* What has been worked out about the carried definitions of one problem. It starts as NULL. */
+typedef struct carried_table carried_table;
+void carried_table_free(ways_context *ctx, carried_table *known);
+
+/* Whether model->definitions.at[definition] exists at this place. A fault in an index does not make it
+ * missing. Fails if it needs itself there or at a later place; problem_new has tried the first few hundred
+ * places.
+ *
+ * The cost does not grow with the place if, outside `total` and `for`, every index in the general lines
+ * either stays put or is i plus what does. Otherwise it visits all the earlier places that are needed, once.
+ */
+bool evaluate_definition_exists(ways_context *ctx, const problem *question, carried_table **known,
+                                size_t definition, int64_t place_index, bool *exists);

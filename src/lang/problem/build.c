@@ -183,6 +183,7 @@ static problem *problem_make(ways_context *ctx, const model *parsed, const bindi
     if (!question)
         return NULL;
     question->model = parsed;
+    question->digits = -1;
     question->bindings = arena_copy(ctx, &question->pool, given, parsed->parameters.count, sizeof *given);
     for (size_t k = 0; question->bindings && k < parsed->parameters.count; k++) {
         if (k == changed)
@@ -211,7 +212,7 @@ void problem_free(ways_context *ctx, problem *question) {
     for (size_t k = 0; k < question->pieces.count; k++)
         LIST_FREE(ctx, &question->pieces.at[k].attacks);
     MEMORY_FREE_ALL(ctx, question->symbols.at, question->runs.at, question->pieces.at, question->tiles.at,
-                    question->rules.at, question->moves.at, question->blocked_cells.at,
+                    question->rules.at, question->weights.at, question->moves.at, question->blocked_cells.at,
                     question->blocked_tests.at);
     arena_free(ctx, &question->pool);
     memory_free(ctx, question);

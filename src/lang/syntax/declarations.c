@@ -54,7 +54,7 @@ static bool declare_cases(parser *p, parameter *declared) {
     return true;
 }
 
-/* kind = ["of" STRING | "as" "text" | "cases"] */
+/* kind = ["of" STRING | "as" ("text" | "fraction") | "cases"] */
 static bool declare_kind(parser *p, parameter *declared) {
     if (parser_accept(p, "of")) {
         if (declared->dimensions == 0)
@@ -70,13 +70,17 @@ static bool declare_kind(parser *p, parameter *declared) {
                             "name every character that the input may hold"));
     }
     if (parser_accept(p, "as")) {
+        if (parser_accept(p, "fraction")) {
+            declared->kind = declared->dimensions ? PARAMETER_FRACTIONS : PARAMETER_FRACTION;
+            return true;
+        }
         if (declared->dimensions > 1)
             return parser_fail(p, declared->where,
                                "a list of words has one size\nfor a map, write `input %s[r, c] of \".#\"`",
                                declared->name);
         declared->kind = declared->dimensions ? PARAMETER_WORDS : PARAMETER_WORD;
         declared->dimensions = 1;
-        return parser_expect(p, "text", "as in `input s as text`");
+        return parser_expect(p, "text", "as in `input s as text` or `input p as fraction`");
     }
     if (declared->dimensions > 0)
         declared->kind = PARAMETER_INTEGERS;

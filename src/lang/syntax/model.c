@@ -41,6 +41,15 @@ static span whole_source(const model *parsed) {
 }
 
 model *tree_parse(ways_context *ctx, const char *name, const char *bytes, size_t size) {
+    return tree_parse_by(ctx, name, bytes, size, NULL);
+}
+
+model *tree_parse_by(ways_context *ctx, const char *name, const char *bytes, size_t size,
+                     const char *statistic) {
+    if (statistic) {
+        fail_with(ctx, WAYS_LIMIT, "a statistic cannot be read yet");
+        return NULL;
+    }
     const char *foreign = decode_foreign_format(bytes, size);
     if (foreign) {
         fail_with(ctx, WAYS_INVALID, "the model %.300s is %s\nsave it as plain text", name, foreign);
@@ -70,7 +79,7 @@ void model_free(ways_context *ctx, model *parsed) {
     MEMORY_FREE_ALL(ctx, parsed->parameters.at, parsed->inputs.at, parsed->lets.at, parsed->long_names.at,
                     parsed->symbols.at, parsed->pieces.at, parsed->tiles.at, parsed->rules.at,
                     parsed->moves.at, parsed->starts.at, parsed->ends.at, parsed->blocked.at,
-                    parsed->settings.at);
+                    parsed->settings.at, parsed->weights.at, parsed->definitions.at);
     arena_free(ctx, &parsed->pool);
     memory_free(ctx, parsed);
 }
