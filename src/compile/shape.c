@@ -47,7 +47,8 @@ bool shape_can_run(const viewpoint *view, const lowered *fold) {
     const cell_area *area = fold->area;
     bool rectangle = area->shape == AREA_RECTANGLE,
          one_offset = rectangle && area->first[offset_axis(sweep)] == area->last[offset_axis(sweep)];
-    if (area->shape == AREA_AROUND || (rectangle && sweep->offsets_wrap && !one_offset))
+    if (area->shape == AREA_AROUND || fold_traits_of(fold->fold)->spelled ||
+        (rectangle && sweep->offsets_wrap && !one_offset))
         return false;
     if (fold_traits_of(fold->fold)->ordered && sweep->by_columns && sweep->width > 1 && !one_offset)
         return false;
@@ -69,9 +70,59 @@ static bool fold_is_regular(const viewpoint *view, const lowered *fold, spread k
            ((kind == SPREAD_PREFIX || !view->sweep->lines_wrap) && shape_can_run(view, fold));
 }
 
+/* The c of i + c, if it is small. */
+static bool distance_of(const viewpoint *view, const lowered *index, int64_t *distance) {
+    value found = {0};
+    const expr *culprit;
+    bool known = index->slope[AXIS_ROWS] == 1 && !problem_evaluate(view->ctx, view->question, index->syntax,
+                                                                   (scope){NULL, 0, 1}, &found, &culprit);
+    *distance = found.number;
+    return known && !found.named && found.number >= -LONGEST_CARRY && found.number <= LONGEST_CARRY;
+}
+
+static bool note_read(const viewpoint *view, const lowered *read, carry_shape *shape) {
+    int64_t first, last;
+    if (read->kind == LOWERED_CARRIED) {
+        if (!distance_of(view, read->operands[0], &first) || first > 0)
+            return false;
+        shape->depths[read->index] = (uint8_t)MAX(shape->depths[read->index], -first);
+        return true;
+    }
+    if (!read->area || read->area->shape != AREA_RECTANGLE ||
+        !distance_of(view, read->area->first[AXIS_ROWS], &first) ||
+        !distance_of(view, read->area->last[AXIS_ROWS], &last))
+        return false;
+    shape->behind = MIN(shape->behind, first);
+    shape->ahead = MAX(shape->ahead, last);
+    return true;
+}
+
+carry_shape shape_of_definitions(const viewpoint *view) {
+    const model *parsed = view->question->model;
+    carry_shape shape = {.regular = parsed->definitions.count <= MOST_CARRIED,
+                         .count = parsed->definitions.count};
+    for (size_t k = 0; shape.regular && k < shape.count; k++) {
+        const definition_form *defined = &parsed->definitions.at[k];
+        const lowered_rule *general = lowered_of(defined->general)->rule;
+        for (size_t r = 0; r < general->read_count; r++)
+            shape.regular &= note_read(view, general->reads[r], &shape);
+        /* A fixed line may read any cell, so one that does is born on the first line. */
+        for (size_t line = 0; line < defined->fixed_count; line++)
+            if (lowered_of(defined->fixed[line].value)->uses & USES_CELLS && defined->fixed[line].index > 0)
+                shape.behind = MIN(shape.behind, 1 - defined->fixed[line].index);
+    }
+    shape.regular &= shape.behind >= -LONGEST_CARRY;
+    return shape;
+}
+
 bool shape_is_regular(const viewpoint *view, const lowered_rule *checked) {
+    if (checked->condition->irregular & line_index(view->sweep))
+        return false;
     for (size_t k = 0; k < checked->read_count; k++) {
         const lowered *read = checked->reads[k];
+        if ((read->kind == LOWERED_CARRIED && !shape_of_definitions(view).regular) ||
+            (read->kind == LOWERED_OVER && !shape_is_regular(view, read->inner)))
+            return false;
         spread kind = read->area ? shape_spread(view, read->area) : SPREAD_FIXED;
         if (kind == SPREAD_OTHER || (read->kind == LOWERED_FOLD && !fold_is_regular(view, read, kind)))
             return false;

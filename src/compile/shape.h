@@ -66,3 +66,16 @@ static inline bool shape_is_local(const viewpoint *view, const lowered *node) {
 }
 
 bool shape_is_regular(const viewpoint *view, const lowered_rule *checked);
+
+enum { MOST_CARRIED = 32, LONGEST_CARRY = 64 };
+
+/* The carried definitions are regular if their cells and their own earlier values all lie at short, fixed
+ * distances from the place. */
+typedef struct {
+    bool regular;
+    size_t count;
+    int64_t behind, ahead;        /* from a place to the first and the last cell that its values read */
+    uint8_t depths[MOST_CARRIED]; /* how many of each one's earlier values are read */
+} carry_shape;
+
+carry_shape shape_of_definitions(const viewpoint *view);

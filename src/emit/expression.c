@@ -2,7 +2,6 @@
 
 #include "explain/example.h"
 
-#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -308,14 +307,21 @@ snippet translate(const translation *here, const lowered *node) {
         items[1] = node->count > 1 ? translate(here, node->operands[1]) : items[0];
         return snippet_member(here, items, node->set);
     }
+    case LOWERED_IF:
+    case LOWERED_AT:
+    case LOWERED_APPLY:
+    case LOWERED_OVER:
+    case LOWERED_COMPARISON:
+    case LOWERED_CARRIED:
     case LOWERED_CELL:
     case LOWERED_FOLD:
     case LOWERED_PLACES:
     case LOWERED_TRACKER:
         break;
     }
-    assert(here->read_cells);
-    return here->read_cells(here, node);
+    if (!here->read_cells)
+        (void)fail_at(code->ctx, WAYS_LIMIT, node->where, "`emit` cannot write this expression");
+    return here->read_cells ? here->read_cells(here, node) : any_number("");
 }
 
 snippet translate_number(const translation *here, const lowered *node) {

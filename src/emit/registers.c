@@ -249,7 +249,8 @@ static snippet read_cells(const translation *here, const lowered *node) {
         return read_total(here, node);
     if (node->kind == LOWERED_TRACKER && node->pattern.source)
         return read_pattern(self, node);
-    if (!node->inner || self->moving || !(node->inner->condition->uses & USES_ROW))
+    if (node->kind != LOWERED_PLACES || node->inner->valued || self->moving ||
+        !(node->inner->condition->uses & USES_ROW))
         return refuse(self->state);
     snippet applies, holds = read_condition(self->state, self->origin, node->inner, &applies);
     return running_total(self, node, snippet_bool(here->code, true), snippet_and(here->code, applies, holds),

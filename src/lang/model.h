@@ -23,6 +23,23 @@ enum {
  * cells. USES_LOOP tells only of the `for` variables that are bound outside the expression. */
 enum { USES_ROW = 1, USES_COLUMN = 2, USES_CELLS = 4, USES_LOOP = 8 };
 
+/* How terms are combined. Only the result of a sum or a product must fit. The min or max of nothing is
+ * FAULT_EMPTY_SLICE. Only `distinct` and `count` take named symbols. */
+typedef enum {
+    OVER_SUM,
+    OVER_PRODUCT,
+    OVER_MIN,
+    OVER_MAX,
+    OVER_XOR,
+    OVER_DISTINCT,
+    OVER_ALL, /* stops at the first false term, as `and` does */
+    OVER_ANY, /* stops at the first true one */
+    /* Only in an EXPR_INPUT_FOLD: */
+    OVER_COUNT,  /* of the values in the set; if that holds pairs, of the rows that begin with one */
+    OVER_LENGTH, /* of the values */
+    OVER_ROWS,
+} over_kind;
+
 /* A node of the syntax tree (tree.h). Outside the front end it is only a handle: it can be evaluated, and
  * lower/lowered.h says what it is. */
 typedef struct expr expr;

@@ -53,8 +53,8 @@ typedef enum {
                             place where they differ. If the input's value there is no symbol, they are
                             unequal, and to order them is FAULT_NOT_A_SYMBOL */
     EXPR_AROUND_CELL,    /* row, column, then EXPR_ATTACKs: `around`, where i or j stands for something else.
-                            Like    EXPR_AROUND it skips nothing. The cell is wrapped, and off the board it reaches
-                            none */
+                            Like    EXPR_AROUND it skips nothing. The cell is wrapped, and off the board it
+                            reaches    none */
     EXPR_AT,       /* an EXPR_CELL that is named but never read, then the value: a definition written out */
     EXPR_CARRIED,  /* index in model->definitions; the place, which reads no cell and may be 0 or less */
     EXPR_FRACTION, /* fraction; a decimal, always exact */
@@ -69,23 +69,6 @@ typedef enum {
     EXPR_PICK,           /* a set of constants, and which of them, from 1: the `c` of `for c in 'a'..'z'` */
     EXPR_INPUT_FRACTION, /* index of a parameter that holds fractions; up to two subscripts. Always exact */
 } expr_kind;
-
-/* How terms are combined. Only the result of a sum or a product must fit. The min or max of nothing is
- * FAULT_EMPTY_SLICE. Only `distinct` and `count` take named symbols. */
-typedef enum {
-    OVER_SUM,
-    OVER_PRODUCT,
-    OVER_MIN,
-    OVER_MAX,
-    OVER_XOR,
-    OVER_DISTINCT,
-    OVER_ALL, /* stops at the first false term, as `and` does */
-    OVER_ANY, /* stops at the first true one */
-    /* Only in an EXPR_INPUT_FOLD: */
-    OVER_COUNT,  /* of the values in the set; if that holds pairs, of the rows that begin with one */
-    OVER_LENGTH, /* of the values */
-    OVER_ROWS,
-} over_kind;
 
 struct expr {
     expr_kind kind;

@@ -11,6 +11,10 @@ const fold_traits *fold_traits_of(fold_kind fold) {
         /* 66 digits outweigh any constant. */
         [FOLD_COMPARISON] = {"how the digits so far compare with those of the bound", .ordered = true,
                              .tail = 66},
+        [FOLD_PRODUCT] = {"the value of @ so far", .adds = false},
+        [FOLD_XOR] = {"the value of @ so far", .adds = false},
+        [FOLD_DIGITS] = {"the value of @ so far", .ordered = true, .spelled = true},
+        [FOLD_LIST] = {"the cells of @, until they have been compared", .ordered = true, .spelled = true},
     };
     return &traits[fold];
 }
@@ -24,6 +28,7 @@ const char *read_description(const lowered *read) {
                                                "whether the cells so far are still the start of @"};
     return read->kind == LOWERED_FOLD      ? fold_traits_of(read->fold)->state
            : read->kind == LOWERED_TRACKER ? trackers[read->tracker]
+           : read->kind == LOWERED_CARRIED ? "the last values of the definition in @"
            : read->inner                   ? carried
                                            : "@, until the rule is settled";
 }
@@ -47,7 +52,7 @@ static spread spread_along(const cell_area *area, board_axis along) {
         if ((area->leaps[k].offset[AXIS_ROWS]->uses | area->leaps[k].offset[AXIS_COLUMNS]->uses) & index)
             return SPREAD_OTHER;
     if (area->shape == AREA_AROUND)
-        return SPREAD_MOVING;
+        return area->centre[along] ? SPREAD_OTHER : SPREAD_MOVING;
     if (!(area->uses & index))
         return SPREAD_FIXED;
     const lowered *first = area->first[along], *last = area->last[along];
@@ -78,9 +83,29 @@ static int slope_along(const lowered *node, board_axis along) {
                                                  : left - right;
 }
 
+/* Whether it reads the cells otherwise than through an area. */
+static bool reads_beyond_areas(const lowered *node) {
+    return node->uses & USES_CELLS &&
+           (node->inner || node->kind == LOWERED_TRACKER || node->kind == LOWERED_CARRIED);
+}
+
+/* A function over `for`s is local if its terms are, and are the same ones on every line. */
+static void find_repeat_facts(lowered *node) {
+    const statement *repeated = node->repeats;
+    unsigned choosing = repeated->filter ? lowered_of(repeated->filter)->uses : 0;
+    for (size_t k = 0; k < repeated->loop_count; k++)
+        choosing |= lowered_of(repeated->loops[k].first)->uses | lowered_of(repeated->loops[k].last)->uses;
+    const lowered *body = node->inner->condition;
+    node->local = node->uses & USES_CELLS ? body->local & ~choosing : BOTH_AXES;
+    node->bare_indices = (body->bare_indices | choosing) & BOTH_AXES;
+    node->irregular = body->irregular;
+}
+
 void node_find_facts(lowered *node) {
-    node->local = node->kind == LOWERED_PLACES || node->kind == LOWERED_TRACKER ? 0 : BOTH_AXES;
+    node->local = reads_beyond_areas(node) ? 0 : BOTH_AXES;
     node->bare_indices = node->kind == LOWERED_INDEX ? node->uses & BOTH_AXES : 0;
+    if (node->kind == LOWERED_OVER)
+        find_repeat_facts(node);
     for (board_axis along = 0; along < AXES; along++) {
         spread kind = node->area ? node->area->spreads[along] : SPREAD_MOVING;
         node->local &= kind == SPREAD_MOVING || kind == SPREAD_SUFFIX ? BOTH_AXES : ~axis_flag(along);
@@ -90,6 +115,14 @@ void node_find_facts(lowered *node) {
         const lowered *part = part_of(node, k);
         node->local &= part ? part->local : BOTH_AXES;
         node->bare_indices |= part ? part->bare_indices : 0;
+        node->irregular |= part ? part->irregular : 0;
+    }
+    /* These cannot be taken apart into what moves and what stays put. */
+    if (node->kind == LOWERED_OVER || node->kind == LOWERED_COMPARISON)
+        node->irregular |= node->uses & BOTH_AXES & ~node->local;
+    if (node->kind == LOWERED_CARRIED) {
+        node->bare_indices = 0;
+        node->irregular = node->uses & USES_ROW && node->operands[0]->slope[AXIS_ROWS] != 1 ? USES_ROW : 0;
     }
 }
 
@@ -99,7 +132,7 @@ static size_t list_reads(const lowered *node, const lowered **reads, size_t coun
         return count;
     for (size_t k = 0; k < part_count(node); k++)
         count = list_reads(part_of(node, k), reads, count);
-    bool is_read = node->area || node->kind == LOWERED_PLACES || node->kind == LOWERED_TRACKER;
+    bool is_read = node->area || reads_beyond_areas(node);
     if (is_read && reads)
         reads[count] = node;
     return count + is_read;
@@ -123,7 +156,7 @@ static unsigned names_of(const lowered *read) {
 }
 
 static bool is_running_sum(const lowered *node) {
-    return node->kind == LOWERED_FOLD && fold_traits_of(node->fold)->adds;
+    return node->kind == LOWERED_FOLD && fold_traits_of(node->fold)->adds && !node->exact;
 }
 
 static bool is_linear(const lowered *node) {
@@ -140,6 +173,7 @@ typedef struct {
 /* Finds whether the index stands in some linear combination with a prefix sum, and in some without one. */
 static void find_index(const lowered *node, board_axis along, summands *beside, bool *weighed, bool *stray) {
     summands own[2] = {{0}}; /* of the operands, and of the set */
+    *stray |= node->kind == LOWERED_OVER && node->bare_indices & axis_flag(along);
     beside->index |= node->kind == LOWERED_INDEX && node->uses & axis_flag(along);
     beside->prefix_sum |= is_running_sum(node) && node->area->spreads[along] == SPREAD_PREFIX;
     bool linear = is_linear(node);
@@ -172,14 +206,14 @@ static bool compares_cells(const lowered *node, unsigned index) {
 static bool is_blind_to_names(const lowered *node, board_axis along, unsigned index) {
     if (!node || !(node->uses & USES_CELLS))
         return true;
-    if (node->inner)
+    if (node->kind == LOWERED_PLACES)
         return node->inner->blind_to_names & axis_flag(along);
     if (node->kind == LOWERED_FOLD)
         return node->set ? compares_cells(node, index) : fold_traits_of(node->fold)->blind_to_names;
     bool tests_equality = node->kind == LOWERED_MEMBER || is_operation(node, OP_EQUAL, OP_UNEQUAL);
     if (tests_equality && node->operands[0]->kind == LOWERED_CELL)
         return compares_cells(node, index);
-    bool blind = node->kind != LOWERED_CELL && node->kind != LOWERED_TRACKER;
+    bool blind = node->kind != LOWERED_CELL && !reads_beyond_areas(node);
     for (size_t k = 0; blind && k < part_count(node); k++)
         blind = is_blind_to_names(part_of(node, k), along, index);
     return blind;

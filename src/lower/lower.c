@@ -13,10 +13,12 @@ typedef struct {
 #define NEW(pass, type, count) ((type *)arena_new((pass)->ctx, (pass)->pool, count, sizeof(type)))
 
 static lowered *lower(lowering *pass, const expr *node);
-static const lowered_rule *lower_rule(lowering *pass, const expr *condition, unsigned default_indices);
+static const lowered_rule *lower_rule(lowering *pass, const expr *condition, unsigned default_indices,
+                                      bool valued);
 
 static const cell_area *lower_area(lowering *pass, const expr *node) {
-    bool around = node->kind == EXPR_AROUND, slice = node->kind == EXPR_SLICE;
+    size_t first_leap = node->kind == EXPR_AROUND_CELL ? AXES : 0;
+    bool around = node->kind == EXPR_AROUND || first_leap, slice = node->kind == EXPR_SLICE;
     cell_area *area = NEW(pass, cell_area, 1);
     leap_form *leaps = around ? NEW(pass, leap_form, node->count) : NULL;
     if (!context_ok(pass->ctx))
@@ -26,13 +28,14 @@ static const cell_area *lower_area(lowering *pass, const expr *node) {
                                                             : AREA_RECTANGLE,
                         .uses = node->uses,
                         .where = node->where,
-                        .leap_count = around ? node->count : 0,
+                        .leap_count = around ? node->count - first_leap : 0,
                         .leaps = leaps};
     for (size_t along = 0; along < AXES; along++) {
         for (size_t k = 0; k < area->leap_count; k++) {
-            leaps[k].offset[along] = lower(pass, node->operands[k]->operands[along]);
-            leaps[k].slides = node->operands[k]->index != 0;
+            leaps[k].offset[along] = lower(pass, node->operands[first_leap + k]->operands[along]);
+            leaps[k].slides = node->operands[first_leap + k]->index != 0;
         }
+        area->centre[along] = first_leap ? lower(pass, node->operands[along]) : NULL;
         if (area->shape == AREA_RECTANGLE) {
             area->first[along] = lower(pass, node->operands[slice ? 2 * along : along]);
             area->last[along] = lower(pass, node->operands[slice ? 2 * along + 1 : along]);
@@ -80,6 +83,60 @@ static void lower_fold(lowering *pass, lowered *made, fold_kind fold, const expr
     lower_operands(pass, made, LOWERED_FOLD, node->operands + at + 1, node->count - at - 1);
 }
 
+/* Lists the arguments of a pure function, or only counts them if there is no list. */
+static size_t list_arguments(const expr *node, expr **arguments, size_t count) {
+    for (size_t k = 0; k < node->count; k++) {
+        expr *part = node->operands[k];
+        if (part->kind == EXPR_SET || part->kind == EXPR_RANGE || part->kind == EXPR_PAIR ||
+            expr_is_input_slice(part))
+            count = list_arguments(part, arguments, count);
+        else if (part->kind != EXPR_VALUE && arguments)
+            arguments[count++] = part;
+        else
+            count += part->kind != EXPR_VALUE;
+    }
+    return count;
+}
+
+static void lower_function(lowering *pass, lowered *made, const expr *node) {
+    expr **arguments = NEW(pass, expr *, list_arguments(node, NULL, 0));
+    if (arguments)
+        lower_operands(pass, made, LOWERED_APPLY, arguments, list_arguments(node, arguments, 0));
+}
+
+static void lower_comparison(lowering *pass, lowered *made, const expr *node) {
+    const lowered **sides = NEW(pass, const lowered *, 2);
+    for (size_t k = 0; sides && k < 2; k++) {
+        const expr *slice = node->operands[k];
+        lowered *side = NEW(pass, lowered, 1);
+        if (!side)
+            return;
+        *side = (lowered){.kind = LOWERED_FOLD,
+                          .uses = slice->uses,
+                          .where = slice->where,
+                          .syntax = slice,
+                          .fold = FOLD_LIST};
+        if (expr_is_input_slice(slice))
+            lower_function(pass, side, slice);
+        else
+            side->area = lower_area(pass, slice);
+        if (context_ok(pass->ctx))
+            node_find_facts(side);
+        sides[k] = side;
+    }
+    made->kind = LOWERED_COMPARISON;
+    made->operands = sides;
+    made->count = 2;
+}
+
+static void lower_repeats(lowering *pass, const statement *repeated) {
+    lower(pass, repeated->filter);
+    for (size_t k = 0; k < repeated->loop_count; k++) {
+        lower(pass, repeated->loops[k].first);
+        lower(pass, repeated->loops[k].last);
+    }
+}
+
 static void lower_parts(lowering *pass, lowered *made, const expr *node) {
     static const lowered_kind same_operands[] = {
         [EXPR_VALUE] = LOWERED_CONSTANT, [EXPR_PARAMETER] = LOWERED_PARAMETER,
@@ -87,7 +144,9 @@ static void lower_parts(lowering *pass, lowered *made, const expr *node) {
         [EXPR_COLUMN] = LOWERED_INDEX,   [EXPR_ELEMENT] = LOWERED_ELEMENT,
         [EXPR_LENGTH] = LOWERED_LENGTH,  [EXPR_OPERATION] = LOWERED_OPERATION,
         [EXPR_NOT] = LOWERED_NOT,        [EXPR_AND] = LOWERED_AND,
-        [EXPR_CHAIN] = LOWERED_AND,      [EXPR_OR] = LOWERED_OR};
+        [EXPR_CHAIN] = LOWERED_AND,      [EXPR_OR] = LOWERED_OR,
+        [EXPR_IF] = LOWERED_IF,          [EXPR_AT] = LOWERED_AT,
+        [EXPR_CARRIED] = LOWERED_CARRIED};
     static const tracker_kind trackers[] = {[EXPR_PATTERN] = TRACK_PATTERN,
                                             [EXPR_MATCHES] = TRACK_MATCHES,
                                             [EXPR_CONTAINS] = TRACK_WORDS,
@@ -105,6 +164,9 @@ static void lower_parts(lowering *pass, lowered *made, const expr *node) {
     case EXPR_AND:
     case EXPR_CHAIN:
     case EXPR_OR:
+    case EXPR_IF:
+    case EXPR_AT:
+    case EXPR_CARRIED:
         lower_operands(pass, made, same_operands[node->kind], node->operands, node->count);
         break;
     case EXPR_IN: {
@@ -132,11 +194,16 @@ static void lower_parts(lowering *pass, lowered *made, const expr *node) {
         lower_fold(pass, made, FOLD_EXTREME, node, 0);
         break;
     case EXPR_NUMBER:
-        lower_fold(pass, made, node->op == OP_REMAINDER ? FOLD_REMAINDER : FOLD_COMPARISON, node, 0);
+        lower_fold(pass, made,
+                   node->exact                ? FOLD_DIGITS
+                   : node->op == OP_REMAINDER ? FOLD_REMAINDER
+                                              : FOLD_COMPARISON,
+                   node, 0);
         break;
     case EXPR_PLACES:
+    case EXPR_TOTAL:
         made->kind = LOWERED_PLACES;
-        made->inner = lower_rule(pass, node->operands[0], BOTH_AXES);
+        made->inner = lower_rule(pass, node->operands[0], BOTH_AXES, node->kind == EXPR_TOTAL);
         break;
     case EXPR_PATTERN:
     case EXPR_MATCHES:
@@ -145,23 +212,25 @@ static void lower_parts(lowering *pass, lowered *made, const expr *node) {
         made->kind = LOWERED_TRACKER;
         made->tracker = trackers[node->kind];
         break;
-    case EXPR_IF:
-    case EXPR_TOTAL:
     case EXPR_PRODUCT:
     case EXPR_XOR:
+        lower_fold(pass, made, node->kind == EXPR_XOR ? FOLD_XOR : FOLD_PRODUCT, node, 0);
+        break;
     case EXPR_OVER:
+        lower_repeats(pass, node->repeats);
+        lower_operands(pass, made, LOWERED_OVER, node->operands + 1, node->op == OP_REMAINDER);
+        made->inner = lower_rule(pass, node->operands[0], 0, true);
+        break;
     case EXPR_COMPARE_SLICES:
-    case EXPR_AROUND_CELL:
-    case EXPR_AT:
-    case EXPR_CARRIED:
+        lower_comparison(pass, made, node);
+        break;
     case EXPR_FRACTION:
-    case EXPR_INPUT_SLICE:
     case EXPR_INPUT_FOLD:
     case EXPR_COMPARE_INPUTS:
     case EXPR_LETTER:
     case EXPR_PICK:
     case EXPR_INPUT_FRACTION:
-        fail_at(pass->ctx, WAYS_LIMIT, node->where, "this form cannot be counted yet");
+        lower_function(pass, made, node);
         break;
     case EXPR_PAIR:
     case EXPR_RANGE:
@@ -170,7 +239,9 @@ static void lower_parts(lowering *pass, lowered *made, const expr *node) {
     case EXPR_WHOLE:
     case EXPR_SLICE:
     case EXPR_AROUND:
+    case EXPR_AROUND_CELL:
     case EXPR_ATTACK:
+    case EXPR_INPUT_SLICE:
         assert(!"the parser lets only values stand here");
     }
 }
@@ -186,6 +257,9 @@ static lowered *lower(lowering *pass, const expr *node) {
                       .where = node->where,
                       .syntax = node,
                       .op = node->op,
+                      .over = node->over,
+                      .repeats = node->repeats,
+                      .exact = node->exact,
                       .index = node->index,
                       .constant = node->constant,
                       .pattern = node->pattern};
@@ -197,27 +271,26 @@ static lowered *lower(lowering *pass, const expr *node) {
     return made;
 }
 
-static const lowered_rule *lower_rule(lowering *pass, const expr *condition, unsigned default_indices) {
+static const lowered_rule *lower_rule(lowering *pass, const expr *condition, unsigned default_indices,
+                                      bool valued) {
     lowered *root = lower(pass, condition);
     lowered_rule *made = root ? NEW(pass, lowered_rule, 1) : NULL;
     if (!made)
         return NULL;
+    if (root->rule) /* a short name may be the whole of several rules */
+        root = arena_copy(pass->ctx, pass->pool, root, 1, sizeof *root);
+    if (!root)
+        return NULL;
     *made = (lowered_rule){.condition = root,
+                           .valued = valued,
                            .indices = root->uses & BOTH_AXES ? root->uses & BOTH_AXES : default_indices};
     return root->rule = rule_find_facts(pass->ctx, pass->pool, made) ? made : NULL;
-}
-
-static void lower_loops(lowering *pass, const statement *repeated) {
-    for (size_t k = 0; k < repeated->loop_count; k++) {
-        lower(pass, repeated->loops[k].first);
-        lower(pass, repeated->loops[k].last);
-    }
 }
 
 static void lower_place(lowering *pass, const place *where) {
     lower(pass, where->row);
     lower(pass, where->column);
-    lower_rule(pass, where->condition, 0);
+    lower_rule(pass, where->condition, 0, false);
 }
 
 static void lower_model(lowering *pass, const model *parsed) {
@@ -230,11 +303,23 @@ static void lower_model(lowering *pass, const model *parsed) {
         lower(pass, parsed->parameters.at[k].sizes[1]);
     }
     for (size_t k = 0; k < parsed->rules.count; k++) {
-        lower_loops(pass, parsed->rules.at[k].statement);
-        lower_rule(pass, parsed->rules.at[k].condition, 0);
+        lower_repeats(pass, parsed->rules.at[k].statement);
+        lower_rule(pass, parsed->rules.at[k].condition, 0, false);
     }
+    for (size_t k = 0; k < parsed->weights.count; k++) {
+        lower_repeats(pass, parsed->weights.at[k].statement);
+        lower_rule(pass, parsed->weights.at[k].condition, 0, true);
+    }
+    for (size_t k = 0; k < parsed->definitions.count; k++) {
+        const definition_form *defined = &parsed->definitions.at[k];
+        lower_rule(pass, defined->general, 0, true);
+        for (size_t line = 0; line < defined->fixed_count; line++)
+            lower_rule(pass, defined->fixed[line].value, 0, true);
+    }
+    lower_rule(pass, parsed->goal.expression, 0, true);
+    lower_rule(pass, parsed->statistic, 0, true);
     for (size_t k = 0; k < parsed->moves.count; k++) {
-        lower_loops(pass, parsed->moves.at[k].statement);
+        lower_repeats(pass, parsed->moves.at[k].statement);
         lower(pass, parsed->moves.at[k].down);
         lower(pass, parsed->moves.at[k].right);
         lower_place(pass, &parsed->moves.at[k].from);

@@ -1,8 +1,8 @@
 /* What each rule is, with the parameters still symbolic. The compiler, the methods, `explain` and `emit` read
  * this, and never the syntax tree.
  *
- * Every node has a value. The cells enter it in only four ways, which are called reads: one cell, a fold over
- * an area, a sum over places, and a tracker. */
+ * Every node has a value. The cells enter it in only a few ways, which are called reads: one cell, a fold
+ * over an area, an inner rule that runs over places or over `for`s, and a tracker or a carried definition. */
 #pragma once
 
 #include "lang/problem.h"
@@ -40,7 +40,8 @@ typedef struct {
     unsigned uses;
     span where;
     const lowered *first[AXES],
-        *last[AXES]; /* of a rectangle, from 1; the same node if it is one line thick */
+        *last[AXES];             /* of a rectangle, from 1; the same node if it is one line thick */
+    const lowered *centre[AXES]; /* of `around`, unless that is (i, j) */
     size_t leap_count;
     const leap_form *leaps;
     spread spreads[AXES];
@@ -69,6 +70,10 @@ typedef enum {
     FOLD_EXTREME,    /* `op` is OP_MIN or OP_MAX */
     FOLD_REMAINDER,  /* the cells as digits in the base operands[0], modulo operands[1] */
     FOLD_COMPARISON, /* that number, `op` operands[1] */
+    FOLD_PRODUCT,    /* modulo operands[0], if `op` is OP_REMAINDER */
+    FOLD_XOR,
+    FOLD_DIGITS, /* exact: the cells as digits in the base operands[0] */
+    FOLD_LIST,   /* not a value: one side of a LOWERED_COMPARISON */
 } fold_kind;
 
 typedef struct {
@@ -76,6 +81,7 @@ typedef struct {
     bool adds;           /* each cell adds a share of its own, so the fold is one running sum */
     bool ordered;        /* it must meet the cells in reading order */
     bool blind_to_names; /* renaming the symbols leaves its value */
+    bool spelled;        /* all its cells must be named one by one */
     int tail;            /* so many of the last lines must be named cell by cell */
 } fold_traits;
 
@@ -96,21 +102,30 @@ typedef enum {
     LOWERED_ELEMENT,   /* of it; one or two subscripts */
     LOWERED_OPERATION, /* op; two operands, or one for OP_ABS */
     LOWERED_NOT,
-    LOWERED_AND,     /* from the left, stopping early */
-    LOWERED_OR,      /* likewise */
-    LOWERED_MEMBER,  /* the value or the pair of the operands is in `set` */
-    LOWERED_CELL,    /* area */
-    LOWERED_FOLD,    /* fold, area */
-    LOWERED_PLACES,  /* at how many places the rule `inner` holds; it has an i and a j of its own */
-    LOWERED_TRACKER, /* tracker */
+    LOWERED_AND,        /* from the left, stopping early */
+    LOWERED_OR,         /* likewise */
+    LOWERED_MEMBER,     /* the value or the pair of the operands is in `set` */
+    LOWERED_CELL,       /* area */
+    LOWERED_FOLD,       /* fold, area */
+    LOWERED_PLACES,     /* the sum of the rule `inner` over its places; it has an i and a j of its own */
+    LOWERED_TRACKER,    /* tracker */
+    LOWERED_IF,         /* condition, then, else */
+    LOWERED_AT,         /* the second operand; the first is a cell that must exist, and is not read */
+    LOWERED_APPLY,      /* a function of the input and the operands, which only the evaluator knows */
+    LOWERED_OVER,       /* `over` of the rule `inner`, for each of `repeats`; an operand is a modulus */
+    LOWERED_COMPARISON, /* op; two slices, each a FOLD_LIST or else of input */
+    LOWERED_CARRIED,    /* the definition `index`, at the place that is the operand */
 } lowered_kind;
 
 /* The ways in which a rule names cells. */
 enum { NAMES_CELL = 1, NAMES_SLICE = 2, NAMES_AROUND = 4, NAMES_WHOLE = 8, NAMES_PLACES = 16 };
 
-/* A condition that is checked at places of the board: a rule, a `where`, or the inside of `places`. */
+/* An expression that is worked out at places of the board, and skipped where it names a missing cell: a rule,
+ * a `where`, a weight, a goal, a line of a definition, or the inside of `places`, `total` or a function over
+ * `for`s. */
 typedef struct {
     const lowered *condition;
+    bool valued;      /* its value counts, and not just its truth */
     unsigned indices; /* the axes that it runs over */
     size_t read_count;
     const lowered *const *reads; /* from the left; those inside a `places` belong to its own rule */
@@ -135,6 +150,9 @@ struct lowered {
     value constant;
     fold_kind fold;
     tracker_kind tracker;
+    over_kind over;
+    const statement *repeats;
+    bool exact;   /* it is worked out in fractions */
     span pattern; /* the text between its quotes */
     const cell_area *area;
     const value_set *set;
@@ -143,6 +161,7 @@ struct lowered {
     const lowered_rule *rule; /* of which it is the whole condition, or NULL */
     int slope[AXES];          /* if it is a sum of indices and of what stays put; else NO_SLOPE */
     unsigned local;           /* the axes along which it names no cell more than a fixed distance back */
+    unsigned irregular;       /* those along which it must be spelled out, whatever its areas are */
     unsigned bare_indices;    /* the axes whose index it uses other than to name cells */
 };
 

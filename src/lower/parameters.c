@@ -50,6 +50,13 @@ parameter_roles parameter_roles_of(const model *parsed, size_t index) {
                 ? form
                 : NULL;
     }
+    for (size_t k = 0; k < parsed->weights.count; k++) {
+        note_loops(parsed, parsed->weights.at[k].statement, index, &roles.setting);
+        roles.target = model_depends_on(parsed, parsed->weights.at[k].condition, index) ? NULL : roles.target;
+    }
+    if (parsed->definitions.count || model_depends_on(parsed, parsed->goal.expression, index) ||
+        model_depends_on(parsed, parsed->statistic, index))
+        roles.target = NULL;
     for (size_t k = 0; k < parsed->moves.count; k++) {
         const move_form *form = &parsed->moves.at[k];
         note_loops(parsed, form->statement, index, &roles.setting);

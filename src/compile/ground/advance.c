@@ -17,6 +17,31 @@ static const uint32_t *entry_for(const advancing *step, int64_t feed_index) {
                : NULL;
 }
 
+term feed_combine(terms *store, const feed *from, size_t base) {
+    switch (from->kind) {
+    case FEED_EVERY:
+        return term_join(store, TERM_ALL, base);
+    case FEED_CELLS:
+    case FEED_LONG_TOTAL:
+        return term_make(store, TERM_LIST, 0, 0, 0, base);
+    case FEED_EXACT_SUM:
+    case FEED_EXACT_TOTAL:
+        return term_exact(store, OP_ADD, term_site(store, from->node->syntax), base);
+    case FEED_EXACT_PRODUCT:
+    case FEED_WEIGHTS:
+        return term_exact(store, OP_MULTIPLY, term_site(store, from->node->syntax), base);
+    case FEED_COUNT:
+    case FEED_SUM:
+    case FEED_LINES:
+    case FEED_PLACES:
+    case FEED_TRACKER:
+    case FEED_ORDER:
+    case FEED_CARRY:
+        break;
+    }
+    return term_sum(store, 0, base);
+}
+
 static term advance(void *job, term t);
 
 static term advance_run(const advancing *step, term t, term_node node, const uint32_t *entry) {
@@ -32,7 +57,7 @@ static term advance_run(const advancing *step, term t, term_node node, const uin
                                                   : store->symbols.at[step->symbol]);
     if (!entry[ENTRY_LAST])
         term_push(store, t);
-    return node.kind == TERM_REST ? term_make(store, TERM_LIST, 0, 0, 0, base) : term_sum(store, 0, base);
+    return feed_combine(store, from, base);
 }
 
 static term advance_tracker(const advancing *step, term_node node, const uint32_t *entry) {
@@ -57,7 +82,7 @@ static term advance_family(advancing *step, term_node node, const uint32_t *entr
     if (!entry[ENTRY_LAST])
         term_push(store, term_over(store, node.kind, node.a, 0,
                                    term_rewrite(store, node.operands[0], advance, step)));
-    return node.kind == TERM_EVERY ? term_join(store, TERM_ALL, base) : term_sum(store, 0, base);
+    return feed_combine(store, &step->rules->feeds.at[node.a], base);
 }
 
 static term advance_feed(advancing *step, term t, term_node node) {
@@ -73,7 +98,14 @@ static term advance_feed(advancing *step, term t, term_node node) {
         return term_integer(&step->rules->store, step->symbol > entry[ENTRY_DETAIL] ? 1 : -1);
     case FEED_EVERY:
     case FEED_PLACES:
+    case FEED_LONG_TOTAL:
+    case FEED_EXACT_TOTAL:
+    case FEED_WEIGHTS:
         return advance_family(step, node, entry);
+    case FEED_CARRY:
+        return carry_advance(step->rules, node, entry[ENTRY_DETAIL], entry[ENTRY_LAST], advance, step);
+    case FEED_EXACT_SUM:
+    case FEED_EXACT_PRODUCT:
     case FEED_COUNT:
     case FEED_SUM:
     case FEED_LINES:

@@ -34,32 +34,47 @@ void residual_retire(residual *own) {
     own->has_totals = false;
 }
 
-static bool add_residual(residual_set *rules, size_t rule_index, int64_t offset) {
-    const rule *from = rule_index == THE_PIECES ? NULL : &rules->question->rules.at[rule_index];
-    const lowered_rule *checked = from ? rule_lowered(from->form) : NULL;
-    span where = from ? checked->condition->where : rules->question->pieces.at[0].where;
+/* `from` has no rule for the pieces. */
+static bool add_residual(residual_set *rules, size_t index, const duty *from, int64_t offset) {
+    const lowered_rule *checked = from->checked;
+    span where = checked ? checked->condition->where : rules->question->pieces.at[0].where;
     if (!residuals_tick(rules) ||
         !LIST_PUSH(rules->ctx, &rules->residuals,
-                   (residual){rule_index, offset, where, .first_line = INT64_MAX, .last_line = -1}))
+                   (residual){index, offset, where, from->role, .first_line = INT64_MAX, .last_line = -1}))
         return false;
     grounding here = {.rules = rules,
-                      .view = {rules->ctx, rules->question, &rules->sweep, from ? from->loops : NULL, false},
+                      .view = {rules->ctx, rules->question, &rules->sweep, from->loops, false},
                       .owner = rules->residuals.count - 1,
                       .at = {0, MAX(offset, 0)},
                       .nearby = -1};
-    bool negated = from && from->form->forbidden;
-    term start = !from || checked->indices & line_index(&rules->sweep)
-                     ? instances_of(&here, checked, negated, FEED_EVERY)
-                     : instance_at(&here, checked, negated);
-    size_t pins = rules->pins.count;
+    term start = !checked || checked->indices & line_index(&rules->sweep)
+                     ? instances_of(&here, checked, from->forbidden,
+                                    from->role == DUTY_RULE ? FEED_EVERY : FEED_WEIGHTS)
+                     : instance_at(&here, checked, from->forbidden);
     residual *own = &rules->residuals.at[here.owner];
-    own->start = start == NO_TERM ? TERM_TRUE : without_pins(rules, start);
-    own->partial = rules->pins.count > pins;
-    rules->hopeless |= own->start == TERM_FALSE;
-    if (own->start == TERM_TRUE)
+    bool whole = checked && index >= duty_of_goal(rules->question);
+    if (whole && start == NO_TERM && !evaluate_goal_cells(rules->ctx, rules->question))
+        return false;
+    start = start == NO_TERM ? TERM_TRUE : start;
+    term_facts facts = term_facts_of(&rules->store, start);
+    /* To average a condition is to count under one more rule, which can then be the tally. */
+    if (whole && own->role == DUTY_WEIGHT && (facts.flags & (IS_CONDITION | MAY_FAULT)) == IS_CONDITION)
+        own->role = DUTY_RULE;
+    if (own->role == DUTY_RULE) {
+        size_t pins = rules->pins.count;
+        start = without_pins(rules, start);
+        own->partial = rules->pins.count > pins;
+        rules->hopeless |= start == TERM_FALSE;
+    } else if (facts.flags & MAY_BE_NAMED) { /* this faults on a named symbol */
+        start = term_operation(&rules->store, OP_ADD, start, TERM_FALSE,
+                               term_site(&rules->store, checked->condition->syntax));
+    }
+    own->start = start;
+    own->has_totals &= own->role == DUTY_RULE;
+    if (start == TERM_TRUE && own->role == DUTY_RULE)
         residual_retire(own);
-    else if (!term_facts_of(&rules->store, own->start)
-                  .offsets) /* a fault: the first step must come and see it */
+    else if (!term_facts_of(&rules->store, start)
+                  .offsets) /* a constant or a fault: the first step must come and see it */
         ground_position(&here, (position){0, 0});
     return context_ok(rules->ctx);
 }
@@ -75,15 +90,19 @@ static bool reads_one_wide_line(const residual_set *rules, const residual *own) 
     return holds;
 }
 
-bool residuals_build(residual_set *rules, int64_t most_lines) {
+bool residuals_build(residual_set *rules, const duty_choice *duties, int64_t most_lines) {
     const problem *question = rules->question;
     bool ok = terms_init(&rules->store, rules->ctx, question, (int128)most_lines * rules->sweep.width);
+    rules->carry = shape_of_definitions(&(viewpoint){rules->ctx, question, &rules->sweep, NULL, false});
     for (int64_t offset = 0; ok && question->pieces.count && offset < rules->sweep.width; offset++)
-        ok = add_residual(rules, THE_PIECES, offset);
-    for (size_t k = 0; k < question->rules.count; k++) {
-        bool each_offset = rule_lowered(question->rules.at[k].form)->indices & offset_index(&rules->sweep);
+        ok = add_residual(rules, THE_PIECES, &(duty){DUTY_RULE, NULL, NULL, false}, offset);
+    for (size_t k = 0; k < duty_count(question); k++) {
+        duty next;
+        if (!duty_at(question, duties, k, &next))
+            continue;
+        bool each_offset = next.checked->indices & offset_index(&rules->sweep);
         for (int64_t offset = 0; ok && offset < (each_offset ? rules->sweep.width : 1); offset++)
-            ok = add_residual(rules, k, each_offset ? offset : -1);
+            ok = add_residual(rules, k, &next, each_offset ? offset : -1);
     }
     for (size_t k = 0; ok && k < rules->residuals.count; k++)
         rules->residuals.at[k].keeps_demands = reads_one_wide_line(rules, &rules->residuals.at[k]);
@@ -106,5 +125,7 @@ void residuals_free(residual_set *rules) {
                     rules->reached.at, rules->attacks.at);
     intern_free(ctx, &rules->feed_keys);
     intern_free(ctx, &rules->fixed_cells);
+    carried_table_free(ctx, rules->carried);
+    arena_free(ctx, &rules->pool);
     terms_free(&rules->store);
 }

@@ -12,6 +12,12 @@ static fault index_at(const grounding *here, const lowered *node, int64_t *numbe
     return !kind && found.named ? FAULT_NAMED_SYMBOL : kind;
 }
 
+term ground_index(const grounding *here, const lowered *node, int64_t *number) {
+    const expr *culprit;
+    fault kind = index_at(here, node, number, &culprit);
+    return kind ? term_fault(&here->rules->store, kind, term_site(&here->rules->store, culprit)) : NO_TERM;
+}
+
 /* On the last lines of the longest sequences, i + 1 is past 64 bits, and only says that a cell is missing. */
 static fault wide_index_at(const grounding *here, const lowered *node, int128 *number, const expr **culprit) {
     const order *sweep = here->view.sweep;
@@ -63,22 +69,28 @@ area_kind ground_area(const grounding *here, const cell_area *named, box *area, 
                : AREA_MISSING;
 }
 
+static term ground_pair(const grounding *here, const lowered *const nodes[AXES], int64_t *row,
+                        int64_t *column) {
+    term faulted = ground_index(here, nodes[AXIS_ROWS], row);
+    return faulted != NO_TERM ? faulted : ground_index(here, nodes[AXIS_COLUMNS], column);
+}
+
 term ground_around(const grounding *here, const cell_area *named) {
     residual_set *rules = here->rules;
+    cell centre = order_cell(&rules->sweep, here->at);
     rules->attacks.count = rules->reached.count = 0;
-    for (size_t k = 0; k < named->leap_count; k++) {
+    term faulted =
+        named->centre[AXIS_ROWS] ? ground_pair(here, named->centre, &centre.row, &centre.column) : NO_TERM;
+    for (size_t k = 0; faulted == NO_TERM && k < named->leap_count; k++) {
         attack leap = {.slides = named->leaps[k].slides};
-        const expr *culprit;
-        fault kind = index_at(here, named->leaps[k].offset[AXIS_ROWS], &leap.down, &culprit);
-        kind = kind ? kind : index_at(here, named->leaps[k].offset[AXIS_COLUMNS], &leap.right, &culprit);
-        if (kind)
-            return term_fault(&rules->store, kind, term_site(&rules->store, culprit));
-        (void)LIST_PUSH(rules->ctx, &rules->attacks, leap);
+        faulted = ground_pair(here, named->leaps[k].offset, &leap.down, &leap.right);
+        if (faulted == NO_TERM)
+            (void)LIST_PUSH(rules->ctx, &rules->attacks, leap);
     }
-    if (here->mode == GROUND_PLACE)
-        problem_attacked(rules->ctx, rules->question, rules->attacks.at, rules->attacks.count,
-                         order_cell(&rules->sweep, here->at), &rules->reached);
-    return NO_TERM;
+    if (faulted == NO_TERM && here->mode == GROUND_PLACE && problem_wrap(rules->question, &centre))
+        problem_attacked(rules->ctx, rules->question, rules->attacks.at, rules->attacks.count, centre,
+                         &rules->reached);
+    return faulted;
 }
 
 term ground_position(grounding *here, position at) {

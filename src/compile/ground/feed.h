@@ -11,24 +11,32 @@ typedef struct {
 } box;
 
 typedef enum {
-    FEED_COUNT,   /* TERM_TOTAL: the cells that hold a symbol of `set` */
-    FEED_SUM,     /* TERM_TOTAL */
-    FEED_LINES,   /* TERM_TOTAL: 1 for each line of a prefix */
-    FEED_CELLS,   /* TERM_REST */
-    FEED_TRACKER, /* TERM_TRACKER */
-    FEED_ORDER,   /* TERM_ORDER */
-    FEED_EVERY,   /* TERM_EVERY */
-    FEED_PLACES,  /* TERM_PLACES */
+    FEED_COUNT,         /* TERM_TOTAL: the cells that hold a symbol of `set` */
+    FEED_SUM,           /* TERM_TOTAL */
+    FEED_LINES,         /* TERM_TOTAL: 1 for each line of a prefix */
+    FEED_CELLS,         /* TERM_REST */
+    FEED_TRACKER,       /* TERM_TRACKER */
+    FEED_ORDER,         /* TERM_ORDER */
+    FEED_EVERY,         /* TERM_EVERY */
+    FEED_PLACES,        /* TERM_PLACES */
+    FEED_LONG_TOTAL,    /* TERM_PLACES, inside a TERM_LONG_SUM */
+    FEED_EXACT_TOTAL,   /* TERM_PLACES: the exact sum of the instances */
+    FEED_WEIGHTS,       /* TERM_PLACES: their product */
+    FEED_EXACT_SUM,     /* TERM_TOTAL: the exact sum of the cells */
+    FEED_EXACT_PRODUCT, /* TERM_TOTAL: their product */
+    FEED_CARRY,         /* TERM_CARRIED */
 } feed_kind;
 
 /* Whether it stands for a run of cells, which folds of different kinds may share. */
 static inline bool feed_is_run(feed_kind kind) {
-    return kind == FEED_COUNT || kind == FEED_SUM || kind == FEED_LINES || kind == FEED_CELLS;
+    return kind == FEED_COUNT || kind == FEED_SUM || kind == FEED_LINES || kind == FEED_CELLS ||
+           kind == FEED_EXACT_SUM || kind == FEED_EXACT_PRODUCT;
 }
 
 /* Whether it stands for the instances of a condition. */
 static inline bool feed_is_family(feed_kind kind) {
-    return kind == FEED_EVERY || kind == FEED_PLACES;
+    return kind == FEED_EVERY || kind == FEED_PLACES || kind == FEED_LONG_TOTAL || kind == FEED_EXACT_TOTAL ||
+           kind == FEED_WEIGHTS;
 }
 
 /* What an instance puts into its template: a local expression, or the cells that a prefix still lacks. */
@@ -49,6 +57,7 @@ typedef struct {
     int64_t offset;
     int64_t behind, ahead; /* from its own line to its birth, and to its last moving cell */
     term template;
+    interval each; /* what one may add to a total */
     LIST(slot) slots;
     LIST(planned_birth) planned; /* by line */
 } instances;
@@ -63,6 +72,9 @@ typedef struct {
     automaton *reader;
     instances members;
 } feed;
+
+/* What the pushed shares of a feed's cells or instances come to. */
+term feed_combine(terms *store, const feed *from, size_t base);
 
 /* A beam's direction as one number. It goes at least one line on, and its offset is not negative. */
 static inline int64_t beam_direction(position step) {

@@ -19,6 +19,12 @@ term_facts ground_running_facts(interval element, int64_t cells) {
             (double)MIN(cells, MANY_CELLS) * fmax(fabs((double)element.least), fabs((double)element.most))};
 }
 
+term_facts ground_exact_facts(unsigned flags_of_parts) {
+    return (term_facts){{INT64_MIN, INT64_MAX},
+                        0x1p63,
+                        .flags = IS_EXACT | (flags_of_parts & (MAY_FAULT | MAY_BE_NAMED) ? MAY_FAULT : 0)};
+}
+
 /* A slice as its cells: some are pushed on the stack, after those of `run` if `runs`. */
 typedef struct {
     bool runs, prefix;
@@ -118,7 +124,9 @@ static term run_leaf(grounding *here, const lowered *total, const slice_parts *p
     if (!parts->prefix && wanted.area.first.line <= here->birth_line)
         wanted.area.first.line = 0; /* all that have begun, and end together, are one feed */
     term_facts leaf = rules->store.symbol_facts;
-    if (kind != FEED_CELLS)
+    if (kind == FEED_EXACT_SUM || kind == FEED_EXACT_PRODUCT)
+        leaf = ground_exact_facts(leaf.flags);
+    else if (kind != FEED_CELLS)
         leaf = ground_running_facts(kind == FEED_SUM ? leaf.range : (interval){0, 1}, cells_in(wanted.area));
     if (parts->prefix) {
         wanted.slot = (uint32_t)rules->feeds.at[here->family].members.slots.count;
@@ -126,7 +134,7 @@ static term run_leaf(grounding *here, const lowered *total, const slice_parts *p
         rules->has_prefixes = true;
     }
     bool fresh;
-    uint32_t index = residual_feed(rules, here->owner, wanted, leaf, &fresh);
+    uint32_t index = residual_feed(here, wanted, leaf, &fresh);
     if (index == NO_ID ||
         (parts->prefix &&
          !LIST_PUSH(rules->ctx, &rules->feeds.at[here->family].members.slots, (slot){total, index})))
@@ -154,7 +162,7 @@ term ground_prefix_rest(grounding *here, const feed *prefix, box area) {
         term counted = term_in(store, store->stack.at[k], prefix->set);
         store->stack.at[k] = counted;
     }
-    return prefix->kind == FEED_CELLS ? term_make(store, TERM_LIST, 0, 0, 0, base) : term_sum(store, 0, base);
+    return feed_combine(store, prefix, base);
 }
 
 term ground_line_count(grounding *here, const lowered *index) {
@@ -212,6 +220,19 @@ static bool sum_is_safe(const terms *store, int64_t cells) {
            (double)MIN(cells, MANY_CELLS) * store->symbol_facts.magnitude < 2e18;
 }
 
+/* By Horner's rule from the last digit, whose place values do not change as the first digits are filled. */
+static term exact_digits(terms *store, uint32_t site, size_t base) {
+    size_t end = term_base(store);
+    term place_value = TERM_TRUE;
+    for (size_t k = end - 1; k > base; k--) {
+        term_push(store, term_exact_two(store, OP_MULTIPLY, place_value, store->stack.at[k], site));
+        place_value = term_exact_two(store, OP_MULTIPLY, place_value, store->stack.at[base], site);
+    }
+    term_push(store, term_exact_two(store, OP_MULTIPLY, TERM_FALSE, store->stack.at[base],
+                                    site)); /* for its fault */
+    return term_drop(store, base, term_exact(store, OP_ADD, site, end));
+}
+
 static term fold_slice(grounding *here, const lowered *total, const slice_parts *parts) {
     terms *store = &here->rules->store;
     size_t base = term_base(store);
@@ -219,7 +240,12 @@ static term fold_slice(grounding *here, const lowered *total, const slice_parts 
     for (size_t k = 0; k < total->count; k++)
         term_push(store, ground(here, total->operands[k]));
     if (parts->runs)
-        term_push(store, run_leaf(here, total, parts, linear ? FEED_SUM : FEED_CELLS, 0));
+        term_push(store, run_leaf(here, total, parts,
+                                  linear                                        ? FEED_SUM
+                                  : total->exact && total->fold == FOLD_SUM     ? FEED_EXACT_SUM
+                                  : total->exact && total->fold == FOLD_PRODUCT ? FEED_EXACT_PRODUCT
+                                                                                : FEED_CELLS,
+                                  0));
     for (size_t k = parts->first; k < parts->end; k++)
         term_push(store, store->stack.at[k]);
     uint32_t site = term_site(store, total->syntax);
@@ -231,11 +257,21 @@ static term fold_slice(grounding *here, const lowered *total, const slice_parts 
     case FOLD_REMAINDER:
     case FOLD_COMPARISON:
         return term_number(store, 0, site, base);
+    case FOLD_PRODUCT:
+        return total->exact ? term_exact(store, OP_MULTIPLY, site, base) : term_product(store, 1, site, base);
+    case FOLD_XOR:
+        return term_xor(store, 0, site, base);
+    case FOLD_DIGITS:
+        return exact_digits(store, site, base);
+    case FOLD_LIST:
+        return term_make(store, TERM_LIST, 0, 0, 0, base);
     case FOLD_COUNT:
     case FOLD_SUM:
         break;
     }
-    return linear ? term_sum(store, 0, base) : term_long_sum(store, 0, site, base);
+    return linear         ? term_sum(store, 0, base)
+           : total->exact ? term_exact(store, OP_ADD, site, base)
+                          : term_long_sum(store, 0, site, base);
 }
 
 /* At most how many cells a moving slice has; it also tells the family where they lie. */
@@ -274,6 +310,7 @@ static int64_t reach_of_slice(grounding *here, const cell_area *slice) {
 static term bound_total(grounding *here, const lowered *total) {
     terms *store = &here->rules->store;
     int64_t cells = reach_of_slice(here, total->area);
+
     term_facts facts =
         ground_running_facts(total->fold == FOLD_SUM ? store->symbol_facts.range : (interval){0, 1}, cells);
     bool safe = total->fold == FOLD_DISTINCT || (total->fold == FOLD_SUM && sum_is_safe(store, cells));
@@ -282,7 +319,8 @@ static term bound_total(grounding *here, const lowered *total) {
     else if (!safe)
         facts.range =
             total->fold == FOLD_EXTREME ? store->symbol_facts.range : (interval){INT64_MIN, INT64_MAX};
-    return term_hole(store, ++here->unknowns, facts.range, safe ? 0 : MAY_FAULT);
+    return term_hole(store, ++here->unknowns, facts.range,
+                     safe ? 0 : MAY_FAULT | (total->exact && total->fold != FOLD_EXTREME ? IS_EXACT : 0));
 }
 
 term ground_fold(grounding *here, const lowered *node) {
@@ -310,7 +348,7 @@ term ground_tracker(grounding *here, const lowered *node) {
                    .slot = NO_ID};
     term_facts leaf = ground_running_facts((interval){-ordered, 1}, counted ? cells_in(wanted.area) : 1);
     leaf.flags = ordered || counted ? 0 : IS_CONDITION;
-    uint32_t index = residual_feed(rules, here->owner, wanted, leaf, &fresh);
+    uint32_t index = residual_feed(here, wanted, leaf, &fresh);
     if (index == NO_ID)
         return TERM_FALSE;
     if (ordered)

@@ -25,11 +25,16 @@ void residual_moves_at(residual_set *rules, size_t owner, int64_t offset) {
     residual_acts_on(rules, owner, (box){{0, offset}, {rules->sweep.lines - 1, offset}});
 }
 
-uint32_t residual_feed(residual_set *rules, size_t owner, feed wanted, term_facts leaf, bool *fresh) {
+uint32_t residual_feed(const grounding *here, feed wanted, term_facts leaf, bool *fresh) {
+    residual_set *rules = here->rules;
+    size_t owner = here->owner;
     bool shared = feed_is_run(wanted.kind) && wanted.slot == NO_ID;
+    bool own_loops = here->inside_repeat && wanted.loops && !shared;
+    if (own_loops)
+        wanted.loops = arena_copy(rules->ctx, &rules->pool, wanted.loops, MOST_SLOTS, sizeof *wanted.loops);
     uint32_t key[13] = {(uint32_t)owner, wanted.kind, wanted.set,
                         shared ? 0 : term_site(&rules->store, wanted.node ? wanted.node->syntax : NULL),
-                        wanted.slot == NO_ID ? 0 : (uint32_t)rules->feeds.count};
+                        wanted.slot == NO_ID && !own_loops ? 0 : (uint32_t)rules->feeds.count + own_loops};
     memcpy(key + 5, &wanted.area, sizeof wanted.area);
     if (!LIST_RESERVE(rules->ctx, &rules->feeds, rules->feeds.count + 1) ||
         !LIST_RESERVE(rules->ctx, &rules->store.feed_facts, rules->feeds.count + 1))
@@ -45,7 +50,8 @@ uint32_t residual_feed(residual_set *rules, size_t owner, feed wanted, term_fact
     if (!feed_is_family(wanted.kind))
         residual_acts_on(rules, owner, wanted.area);
     rules->residuals.at[owner].has_totals |= wanted.slot == NO_ID && wanted.kind != FEED_EVERY &&
-                                             wanted.kind != FEED_ORDER && !(leaf.flags & IS_CONDITION);
+                                             wanted.kind != FEED_ORDER && wanted.kind != FEED_CARRY &&
+                                             !(leaf.flags & IS_CONDITION);
     return LIST_PUSH(rules->ctx, &rules->residuals.at[owner].feeds, index) ? index : NO_ID;
 }
 

@@ -2,12 +2,12 @@
 #include "compile/ground/grounding.h"
 
 static term ground_constant(grounding *here, const lowered *node) {
-    terms *store = &here->rules->store;
-    value found;
-    const expr *culprit;
-    fault kind = problem_evaluate(store->ctx, store->question, node->syntax, scope_at(&here->view, here->at),
-                                  &found, &culprit);
-    return kind ? term_fault(store, kind, term_site(store, culprit)) : term_value(store, found);
+    return term_evaluate(&here->rules->store, node, scope_at(&here->view, here->at), NULL, 0);
+}
+
+term ground_unknown(grounding *here, const lowered *node) {
+    return term_hole(&here->rules->store, ++here->unknowns, (interval){INT64_MIN, INT64_MAX},
+                     MAY_FAULT | (node->exact ? IS_EXACT : 0));
 }
 
 term ground_truth(grounding *here, const lowered *node) {
@@ -16,20 +16,23 @@ term ground_truth(grounding *here, const lowered *node) {
     return term_has(store, t, IS_CONDITION) ? t : term_truth(store, t, term_site(store, node->syntax));
 }
 
-static term ground_hole(grounding *here, const lowered *node) {
+term ground_slot(grounding *here, const lowered *node, term_facts facts) {
     residual_set *rules = here->rules;
-    grounding anywhere = *here;
-    anywhere.mode = GROUND_BOUNDS;
-    term shape = ground(&anywhere, node);
-    here->unfit |= anywhere.unfit;
     instances *members = &rules->feeds.at[here->family].members;
     size_t index = 0;
     while (index < members->slots.count && members->slots.at[index].node != node)
         index++;
     if (index == members->slots.count && !LIST_PUSH(rules->ctx, &members->slots, (slot){node, NO_ID}))
         return TERM_FALSE;
-    term_facts facts = term_facts_of(&rules->store, shape);
     return term_hole(&rules->store, (uint32_t)index, facts.range, facts.flags);
+}
+
+static term ground_hole(grounding *here, const lowered *node) {
+    grounding anywhere = *here;
+    anywhere.mode = GROUND_BOUNDS;
+    term shape = ground(&anywhere, node);
+    here->unfit |= anywhere.unfit;
+    return ground_slot(here, node, term_facts_of(&here->rules->store, shape));
 }
 
 /* Like `and` or `or`, but a fault in any operand counts: those that may fault are added up instead. */
@@ -82,22 +85,21 @@ static term ground_join(grounding *here, const lowered *node) {
     return term_join(store, node->kind == LOWERED_OR ? TERM_OR : TERM_AND, base);
 }
 
-static term ground_places(grounding *here, const lowered_rule *inner) {
-    terms *store = &here->rules->store;
-    const order *sweep = here->view.sweep;
+static term ground_if(grounding *here, const lowered *node) {
+    term condition = ground_truth(here, node->operands[0]);
+    /* A template and its births must agree on where the cells lie, whichever branch is taken. */
+    if (here->mode == GROUND_PLACE && term_is_small(condition))
+        return ground(here, node->operands[condition == TERM_TRUE ? 1 : 2]);
+    term yes = ground(here, node->operands[1]);
+    return term_if(&here->rules->store, condition, yes, ground(here, node->operands[2]));
+}
 
-    grounding own = *here;
-    own.mode = GROUND_PLACE;
-    own.at = (position){0, 0};
+static term ground_function(grounding *here, const lowered *node) {
+    terms *store = &here->rules->store;
     size_t base = term_base(store);
-    for (int64_t end = inner->indices & offset_index(sweep) ? sweep->width : 1; own.at.offset < end;
-         own.at.offset++) {
-        term holds = inner->indices & line_index(sweep) ? instances_of(&own, inner, false, FEED_PLACES)
-                                                        : instance_at(&own, inner, false);
-        if (holds != NO_TERM)
-            term_push(store, holds);
-    }
-    return term_sum(store, 0, base);
+    for (size_t k = 0; k < node->count; k++)
+        term_push(store, ground(here, node->operands[k]));
+    return term_apply(store, term_site(store, node->syntax), base);
 }
 
 static term ground_two(grounding *here, const lowered *node) {
@@ -108,6 +110,7 @@ static term ground_two(grounding *here, const lowered *node) {
                                                  : TERM_FALSE;
     uint32_t site = term_site(store, node->syntax);
     return node->kind == LOWERED_ELEMENT ? term_lookup(store, node->index, left, right, site)
+           : node->exact                 ? term_exact_two(store, node->op, left, right, site)
                                          : term_operation(store, node->op, left, right, site);
 }
 
@@ -138,7 +141,19 @@ term ground(grounding *here, const lowered *node) {
     case LOWERED_FOLD:
         return ground_fold(here, node);
     case LOWERED_PLACES:
-        return ground_places(here, node->inner);
+        return ground_places(here, node);
+    case LOWERED_IF:
+        return ground_if(here, node);
+    case LOWERED_AT:
+        return ground(here, node->operands[1]);
+    case LOWERED_APPLY:
+        return ground_function(here, node);
+    case LOWERED_OVER:
+        return ground_over(here, node);
+    case LOWERED_COMPARISON:
+        return ground_comparison(here, node);
+    case LOWERED_CARRIED:
+        return ground_carried(here, node);
     case LOWERED_TRACKER:
         return ground_tracker(here, node);
     case LOWERED_CONSTANT:

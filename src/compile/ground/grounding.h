@@ -13,6 +13,12 @@ typedef enum {
     GROUND_BOUNDS,   /* for every line at once, only to learn the term's facts */
 } ground_mode;
 
+/* How the definitions inside a definition's line are read. */
+typedef struct {
+    bool has_window; /* earlier values are holes; else they are written out too */
+    size_t nested, lines;
+} definition_writing;
+
 typedef struct {
     residual_set *rules;
     viewpoint view;
@@ -25,10 +31,18 @@ typedef struct {
     uint32_t family;            /* the feed whose template is being made */
     uint32_t unknowns;          /* how many holes have stood in for cells */
     bool unfit;                 /* the template cannot be made */
+    bool inside_repeat;         /* view.loops is a function's, and does not last */
+    definition_writing *writing; /* or NULL */
 } grounding;
 
 term ground(grounding *here, const lowered *node);
 term ground_truth(grounding *here, const lowered *node);
+
+/* A hole of the template that is being made, which each birth fills with what it grounds the node to. */
+term ground_slot(grounding *here, const lowered *node, term_facts facts);
+
+/* Stands for any value that the node could have, and for a fault. */
+term ground_unknown(grounding *here, const lowered *node);
 
 /* `wanted` is a value, or a pair if the set holds pairs. */
 term ground_member(grounding *here, const term *wanted, const value_set *set);
@@ -39,6 +53,9 @@ typedef enum { AREA_INSIDE, AREA_EMPTY, AREA_MISSING, AREA_FAULT } area_kind;
 /* The bounds of a cell or a slice, not yet wrapped. A template stands for every line, so there a prefix or a
  * suffix is not AREA_EMPTY for ending before its first line. */
 area_kind ground_area(const grounding *here, const cell_area *named, box *area, term *faulted);
+
+/* Sets *number and gives NO_TERM, or gives the fault. */
+term ground_index(const grounding *here, const lowered *node, int64_t *number);
 term ground_position(grounding *here, position at);
 term ground_cell(grounding *here, const lowered *node);
 term ground_any_symbol(grounding *here);
@@ -60,20 +77,36 @@ term ground_tracker(grounding *here, const lowered *node);
 /* Of the sum of at most so many cells, each of which adds a value in this range. */
 term_facts ground_running_facts(interval element, int64_t cells);
 
+/* Of an exact sum or product of parts with these flags. */
+term_facts ground_exact_facts(unsigned flags_of_parts);
+
+/* over.c */
+term ground_places(grounding *here, const lowered *node);
+term ground_over(grounding *here, const lowered *node);
+term ground_comparison(grounding *here, const lowered *node);
+
+/* Acts once for each repeat of a LOWERED_OVER. Gives the fault that ended them, or NO_TERM. */
+typedef void repeat_action(grounding *here, const lowered *node, void *job);
+term ground_each_repeat(grounding *here, const lowered *node, repeat_action *act, void *job);
+
+/* carry.c */
+term ground_carried(grounding *here, const lowered *node);
+bool carry_exists(residual_set *rules, size_t definition, int64_t place_index);
+
 /* footprint.c: where each residual acts, and its feeds. */
 void residual_acts_on(residual_set *rules, size_t owner, box area);
 void residual_moves_at(residual_set *rules, size_t owner, int64_t offset);
 
 /* Gives the residual's feed with this kind, node, area, set and slot; *fresh tells if it was added. NO_ID on
  * failure. */
-uint32_t residual_feed(residual_set *rules, size_t owner, feed wanted, term_facts leaf, bool *fresh);
+uint32_t residual_feed(const grounding *here, feed wanted, term_facts leaf, bool *fresh);
 
 /* instances.c */
 
-/* The condition at one place, or NO_TERM if it does not apply there. */
+/* Its truth, or its value if it is valued, at one place, or NO_TERM if it does not apply there. */
 term instance_at(grounding *here, const lowered_rule *checked, bool negated);
 
-/* TERM_EVERY or TERM_PLACES for the condition at here->at.offset; for the pieces, it is NULL. */
+/* TERM_EVERY or TERM_PLACES for the rule at here->at.offset; for the pieces, it is NULL. */
 term instances_of(const grounding *here, const lowered_rule *checked, bool negated, feed_kind kind);
 
 /* Tells the family whose template is being made of cells that move with here->at. */

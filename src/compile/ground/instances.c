@@ -40,12 +40,33 @@ static void survey_area(const grounding *here, const lowered *read, survey *name
     survey_point(named, first);
 }
 
+static void survey_carried(const grounding *here, const lowered *read, survey *named) {
+    int64_t place_index;
+    term faulted = ground_index(here, read->operands[0], &place_index);
+    named->faulted = named->faulted == NO_TERM ? faulted : named->faulted;
+    named->missing |= faulted == NO_TERM && !carry_exists(here->rules, read->index, place_index);
+}
+
+static survey survey_at(const grounding *here, const lowered_rule *checked);
+
+static void survey_repeat(grounding *here, const lowered *node, void *named) {
+    survey own = survey_at(here, node->inner);
+    if (!own.missing)
+        survey_point(named, own.first);
+}
+
 static survey survey_at(const grounding *here, const lowered_rule *checked) {
     residual_set *rules = here->rules;
     survey named = {false, NO_TERM, here->at};
     for (size_t r = 0; r < checked->read_count; r++) {
         const lowered *read = checked->reads[r];
-        if (!read->area) {
+        if (read->kind == LOWERED_CARRIED)
+            survey_carried(here, read, &named);
+        if (read->kind == LOWERED_OVER) {
+            grounding own = *here;
+            if (here->nearby == INT64_MAX) /* only a planned birth asks for its first cell */
+                ground_each_repeat(&own, read, survey_repeat, &named);
+        } else if (!read->area) {
             survey_point(&named, (position){0, 0});
         } else if (read->area->shape == AREA_AROUND) {
             ground_around(here, read->area);
@@ -58,12 +79,16 @@ static survey survey_at(const grounding *here, const lowered_rule *checked) {
     return named;
 }
 
+static term ground_whole(grounding *here, const lowered_rule *checked, bool negated) {
+    term found = checked->valued ? ground(here, checked->condition) : ground_truth(here, checked->condition);
+    return negated ? term_not(&here->rules->store, found) : found;
+}
+
 term instance_at(grounding *here, const lowered_rule *checked, bool negated) {
     survey named = survey_at(here, checked);
     if (named.missing || named.faulted != NO_TERM)
         return named.missing ? NO_TERM : named.faulted;
-    term holds = ground_truth(here, checked->condition);
-    return negated ? term_not(&here->rules->store, holds) : holds;
+    return ground_whole(here, checked, negated);
 }
 
 void instances_reach(grounding *here, box area) {
@@ -106,6 +131,7 @@ static void plan_births(grounding *here, const lowered_rule *checked, bool negat
         return;
     }
     unsigned flags = 0;
+    interval range = {0, 1};
     here->mode = GROUND_PLACE;
     here->nearby = INT64_MAX;
     for (here->at.line = 0; here->at.line < rules->sweep.lines && residuals_tick(rules); here->at.line++) {
@@ -115,7 +141,9 @@ static void plan_births(grounding *here, const lowered_rule *checked, bool negat
         if (holds == NO_TERM)
             continue;
         feed *born = &rules->feeds.at[here->family];
-        flags |= term_facts_of(store, holds).flags & MAY_FAULT;
+        term_facts facts = term_facts_of(store, holds);
+        flags |= facts.flags;
+        range = (interval){MIN(range.least, facts.range.least), MAX(range.most, facts.range.most)};
         born->area.first.offset = MIN(born->area.first.offset, named.first.offset);
         (void)LIST_PUSH(rules->ctx, &born->members.planned,
                         (planned_birth){named.first.line, list_of_one(store, holds)});
@@ -125,7 +153,9 @@ static void plan_births(grounding *here, const lowered_rule *checked, bool negat
         qsort(members->planned.at, members->planned.count, sizeof *members->planned.at, compare_births);
     members->kind = INSTANCES_PLANNED;
     members->behind = members->ahead = 0;
-    members->template = term_truth(store, term_hole(store, 0, (interval){0, 1}, flags), 0);
+    members->template = checked->valued
+                            ? term_hole(store, 0, range, flags)
+                            : term_truth(store, term_hole(store, 0, (interval){0, 1}, flags & MAY_FAULT), 0);
 }
 
 static void make_template(grounding *here, const lowered_rule *checked, bool negated) {
@@ -140,10 +170,25 @@ static void make_template(grounding *here, const lowered_rule *checked, bool neg
     }
     here->view.counts_lines = shape_counts_lines(&here->view, checked);
     here->unfit = !shape_is_regular(&here->view, checked);
-    term holds = here->unfit ? TERM_FALSE : ground_truth(here, checked->condition);
-    rules->feeds.at[here->family].members.template = negated ? term_not(store, holds) : holds;
+    term template = here->unfit ? TERM_FALSE : ground_whole(here, checked, negated);
+    rules->feeds.at[here->family].members.template = template;
     if (here->unfit)
         plan_births(here, checked, negated);
+}
+
+/* Sets what the instances of a valued family come to, and how they are added up if that may not fit. */
+static void describe_values(const residual_set *rules, feed *born, term_facts *leaf) {
+    term_facts each = term_facts_of(&rules->store, born->members.template);
+    born->members.each = (interval){MIN(each.range.least, 0), MAX(each.range.most, 0)};
+    *leaf = ground_running_facts(each.range, rules->sweep.lines);
+    bool fits = !(each.flags & (IS_EXACT | MAY_BE_NAMED)) &&
+                (double)MIN(rules->sweep.lines, MANY_CELLS) * each.magnitude * (double)rules->sweep.width <
+                    SAFE_MAGNITUDE / 2;
+    leaf->magnitude = (double)MIN(rules->sweep.lines, MANY_CELLS) * each.magnitude;
+    if (born->kind != FEED_WEIGHTS)
+        born->kind = fits ? FEED_PLACES : born->kind == FEED_PLACES ? FEED_LONG_TOTAL : born->kind;
+    if (born->kind != FEED_PLACES)
+        *leaf = ground_exact_facts(each.flags);
 }
 
 term instances_of(const grounding *here, const lowered_rule *checked, bool negated, feed_kind kind) {
@@ -163,8 +208,9 @@ term instances_of(const grounding *here, const lowered_rule *checked, bool negat
                      .owner = here->owner,
                      .mode = GROUND_TEMPLATE,
                      .at = {lines / 2, offset},
-                     .nearby = -1};
-    own.family = residual_feed(rules, here->owner, wanted, leaf, &fresh);
+                     .nearby = -1,
+                     .inside_repeat = here->inside_repeat};
+    own.family = residual_feed(here, wanted, leaf, &fresh);
     if (own.family == NO_ID)
         return TERM_FALSE;
     if (fresh) {
@@ -172,6 +218,9 @@ term instances_of(const grounding *here, const lowered_rule *checked, bool negat
         feed *born = &rules->feeds.at[own.family];
         born->area.last = (position){MAX(lines - 1 + born->members.behind, 0), born->area.first.offset};
         residual_acts_on(rules, here->owner, born->area);
+        born->members.each = (interval){0, 1};
+        if (checked && checked->valued)
+            describe_values(rules, born, &rules->store.feed_facts.at[own.family]);
         rules->store.feed_facts.at[own.family].offsets = (uint64_t)1 << born->area.first.offset % 64;
     }
     if (!context_ok(rules->ctx))
@@ -264,5 +313,5 @@ term instance_fill(residual_set *rules, term template, term birth) {
     filling job = {rules, term_open(&rules->store, birth)};
     if (job.birth.kind != TERM_LIST)
         return birth;
-    return term_truth(&rules->store, term_rewrite(&rules->store, template, fill_slot, &job), 0);
+    return term_rewrite(&rules->store, template, fill_slot, &job);
 }

@@ -48,6 +48,8 @@ static interval range_of_feed(const outlook *from, term t, term_node node) {
         return known;
     if (one_on_each_line(rules, source_feed))
         left = MIN(left, MAX(source_feed->area.last.line - from->next.line + 1, 0));
+    if (source_feed->kind == FEED_PLACES)
+        element = source_feed->members.each;
     if (source_feed->kind == FEED_SUM)
         element = rules->store.symbol_facts.range;
     if (rules->question->model->blocked.count)

@@ -1,15 +1,19 @@
-/* A problem's rules as terms, for one order of the cells. A residual is what is left to check of one rule, or
- * of the pieces, at one offset or at all of them. */
+/* A problem's rules as terms, for one order of the cells. A residual is what is left to check or to add up of
+ * one duty, or of the pieces, at one offset or at all of them. */
 #pragma once
 
+#include "compile/duties.h"
 #include "compile/ground/feed.h"
+#include "compile/shape.h"
+#include "lang/evaluate/evaluate.h"
 
 #define THE_PIECES SIZE_MAX
 
 typedef struct {
-    size_t rule;    /* or THE_PIECES */
+    size_t rule;    /* the number of its duty, or THE_PIECES */
     int64_t offset; /* or -1 */
     span where;
+    duty_role role;
     term start; /* before any cell is filled */
     word_list feeds;
     word_list moving;  /* the offsets at which it names cells relative to the sweep, ascending */
@@ -40,13 +44,16 @@ typedef struct {
 
     /* Only this folder uses the rest. */
     intern_table feed_keys, fixed_cells;
+    carry_shape carry;
+    carried_table *carried;
+    arena pool;
     size_t work;
     cell_list reached;
     attack_list attacks;
 } residual_set;
 
 /* `rules` has its context, problem and order, and is otherwise zero. Free it also after a failure. */
-bool residuals_build(residual_set *rules, int64_t most_lines);
+bool residuals_build(residual_set *rules, const duty_choice *duties, int64_t most_lines);
 void residuals_free(residual_set *rules);
 
 /* Takes a rule out, when someone else enforces it. */
@@ -65,6 +72,12 @@ term fixed_cell_find(residual_set *rules, size_t owner, position at);
  */
 term instances_born(residual_set *rules, size_t owner, uint32_t born, int64_t line);
 term instance_fill(residual_set *rules, term template, term birth);
+
+/* carry.c: a TERM_LIST of the places that are born on this line, each a list of the definitions' values; and
+ * a TERM_CARRIED after those births, with the line's cell filled in by the rewriter. */
+term carry_births(residual_set *rules, size_t owner, int64_t line);
+term carry_advance(residual_set *rules, term_node leaf, term born, bool last, term_rewriter *fill_cell,
+                   void *job);
 
 /* pieces.c: the beam, one step on from a cell at this offset that is being filled, or that was the last to
  * be. */

@@ -21,6 +21,17 @@ static bool says_all_different(const residual_set *rules, term t) {
            area.last.offset == rules->sweep.width - 1 && rules->question->model->blocked.count == 0;
 }
 
+/* Whether it is a sum that steps add to, but for a constant factor. */
+static bool is_sum(residual_set *rules, term t) {
+    term factor;
+    term_node node = term_open(&rules->store, term_split(&rules->store, OP_MULTIPLY, t, &factor));
+    if (node.kind == TERM_TOTAL || node.kind == TERM_PLACES)
+        return rules->feeds.at[node.a].kind != FEED_WEIGHTS &&
+               rules->feeds.at[node.a].kind != FEED_EXACT_PRODUCT;
+    return node.kind == TERM_SUM || node.kind == TERM_TRACKER ||
+           (node.kind == TERM_EXACT && node.a == OP_ADD);
+}
+
 static bool build(machine *self, machine_options options) {
     residual_set *rules = &self->rules;
     if (rules->sweep.width > WIDEST)
@@ -28,16 +39,20 @@ static bool build(machine *self, machine_options options) {
                        "a frontier of %" PRId64
                        " cells would not fit in memory\none side of a board must be short",
                        rules->sweep.width);
-    if (!zones_find(rules->ctx, rules->question, &rules->sweep, &self->steps.repeats) ||
-        !residuals_build(rules, options.any_length ? INT64_MAX : rules->sweep.lines))
+    if (!zones_find(rules->ctx, rules->question, &rules->sweep, &options.duties, &self->steps.repeats) ||
+        !residuals_build(rules, &options.duties, options.any_length ? INT64_MAX : rules->sweep.lines))
         return false;
     if (options.tally)
         tally_choose(self, options.tally_rule);
-    size_t different_field = 0;
+    special_fields special = {.tally = self->tally_field};
     for (size_t k = 0; k < rules->residuals.count; k++) {
         residual *own = &rules->residuals.at[k];
-        bool different = says_all_different(rules, own->start);
-        different_field = different ? residual_field(rules, k) : different_field;
+        bool different = own->role == DUTY_RULE && says_all_different(rules, own->start);
+        special.different = different ? residual_field(rules, k) : special.different;
+        self->statistic_field =
+            own->role == DUTY_STATISTIC ? residual_field(rules, k) : self->statistic_field;
+        if (options.forks_sums && own->role == DUTY_WEIGHT && is_sum(rules, own->start))
+            special.forked = residual_field(rules, k);
         if (different && options.all_different) {
             self->all_different = true;
             residual_retire(own);
@@ -46,7 +61,8 @@ static bool build(machine *self, machine_options options) {
             (void)LIST_PUSH(rules->ctx, &self->total_fields, residual_field(rules, k));
     }
     self->steps.touches_all = options.nameless && rename_applies(rules);
-    self->deriver = deriver_new(&self->steps, &self->fields, self->tally_field, different_field);
+    self->deriver = deriver_new(&self->steps, &self->fields, &self->prices, special);
+    intern_add(rules->ctx, &self->prices, (uint32_t[PRICE_WORDS]){0, 0, TERM_TRUE}, PRICE_WORDS);
     self->expander = expander_new(rules->ctx);
     return fields_init(&self->fields, rules) && steps_init(&self->steps);
 }
@@ -73,6 +89,7 @@ void machine_free(machine *self) {
     deriver_free(self->deriver);
     steps_free(&self->steps);
     fields_free(&self->fields);
+    intern_free(ctx, &self->prices);
     residuals_free(&self->rules);
     MEMORY_FREE_ALL(ctx, self->total_fields.at, self);
 }

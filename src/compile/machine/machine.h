@@ -22,7 +22,13 @@ typedef struct {
     /* Only for counting: if the rules cannot tell symbols apart, states that differ by a renaming are one. A
      * step then touches every field, and a move stands for several choices. */
     bool nameless;
-    bool any_length; /* the problem stands for a family, whose longer members have larger totals */
+    bool any_length;    /* the problem stands for a family, whose longer members have larger totals */
+    duty_choice duties; /* what it follows besides the rules; see machine_price */
+    /* Only for adding up weights: a weight that is taken once and is a sum, as sum(x), is not kept in the
+     * states. A move that adds to it is doubled instead, by one that takes what was added as its factor and
+     * forgets the sum. The weights of all ways through the machine still add up right, but an outcome has
+     * several of them. */
+    bool forks_sums;
     const rule_form *tally_rule; /* with `tally`: only this rule will do; or NULL */
 } machine_options;
 
@@ -40,7 +46,7 @@ uint32_t machine_step_at(machine *self, position at);
 
 /* A rule that holds exactly when the gains of the steps taken add up to a number from least to most. */
 typedef struct {
-    size_t rule;
+    size_t rule; /* a number of duties.h, so past the problem's rules for an average or the statistic */
     int64_t least, most; /* INT64_MIN or INT64_MAX for no bound */
     bool rising;         /* no gain is negative */
 } tally;
@@ -55,7 +61,20 @@ typedef struct {
     uint32_t choice; /* a symbol's place in the list; for a tiling, a place in placements_at() */
     int32_t gain;    /* what it adds to the tally */
     uint32_t times;  /* how many choices it stands for: 1, unless the machine is nameless */
+    uint32_t price;  /* what it is worth; 0 for a score of 0 and a weight of 1 */
 } machine_move;
+
+/* The scores of an outcome's moves add up to its goal, and their weights multiply to its weight. Prices are
+ * numbered from 0 as they are met. A sum of scores fits in 64 bits, except perhaps over more than MANY_CELLS
+ * cells. */
+size_t machine_price_count(const machine *self);
+int64_t machine_price_score(const machine *self, uint32_t price);
+void machine_price_weight(const machine *self, uint32_t price, mpq_t weight);
+
+/* After the last cell, the statistic is this, plus the tally's total if machine_tallies_statistic. That tally
+ * has no bounds. With `tally`, a statistic of small steps is preferred to a rule. */
+int64_t machine_statistic(const machine *self, const uint64_t *state, size_t words);
+bool machine_tallies_statistic(const machine *self);
 
 /* In the order of their choices. Valid until the machine is next called. */
 typedef struct {

@@ -12,6 +12,8 @@ struct machine {
     deriver *deriver;
     expander *expander;
 
+    intern_table prices;
+    size_t statistic_field; /* or 0 */
     tally total;
     size_t tally_field;     /* or 0 */
     word_list total_fields; /* those whose totals may go out of reach */

@@ -2,35 +2,39 @@
 #include "compile/machine/parts.h"
 
 #include <assert.h>
+#include <math.h>
 #include <stdlib.h>
 
 /* A total is worth a dense vector if it takes at least so many values, and steps do not leave wide gaps. */
 enum { FEWEST_TALLY_VALUES = 6, LARGEST_GAIN = 1 << 24, SHORT_VECTOR = 1 << 17, GAIN_FOR_EACH_SYMBOL = 64 };
 
-/* How many values the residual's total takes, if it can be a tally; else 0. */
-static double tally_of(const residual_set *rules, const residual *own, tally *found) {
+/* How many values the total takes, if it can be a tally within these bounds; else 0. */
+static double tally_of(const residual_set *rules, term body, tally *found) {
     const terms *store = &rules->store;
-    term_node bounds_on = term_open(store, own->start);
-    if (bounds_on.kind != TERM_WITHIN || term_has(store, own->start, MAY_FAULT))
+    if (term_has(store, body, MAY_FAULT))
         return 0;
-    term body = bounds_on.operands[0];
     term_node parts = term_kind_of(store, body) == TERM_SUM ? term_open(store, body)
                                                             : (term_node){.count = 1, .operands = &body};
-    double gain = 0;
-    *found = (tally){own->rule, bounds_on.a, bounds_on.b, true};
+    double gain = fabs((double)parts.a);
+    found->rising = parts.a >= 0;
     for (size_t k = 0; k < parts.count; k++) {
         term_node part = term_open(store, parts.operands[k]);
         term_node leaf = part.kind == TERM_SCALED ? term_open(store, part.operands[0]) : part;
         if (leaf.kind != TERM_TOTAL && leaf.kind != TERM_TRACKER && leaf.kind != TERM_PLACES)
             return 0;
-        double times = part.kind == TERM_SCALED ? (double)llabs(part.a) : 1;
-        gain =
-            MAX(gain, times * (rules->feeds.at[leaf.a].kind == FEED_SUM ? store->symbol_facts.magnitude : 1));
+        const feed *from = &rules->feeds.at[leaf.a];
+        double each = from->kind == FEED_SUM ? store->symbol_facts.magnitude
+                      : from->kind == FEED_PLACES
+                          ? fmax(-(double)from->members.each.least, (double)from->members.each.most)
+                          : 1;
+        gain = MAX(gain, (part.kind == TERM_SCALED ? (double)llabs(part.a) : 1) * each);
         found->rising &= term_facts_of(store, parts.operands[k]).range.least >= 0;
     }
     interval range = term_facts_of(store, body).range;
-    double values = found->rising ? (double)(found->most != INT64_MAX ? found->most : found->least) + 1
-                                  : (double)range.most - (double)range.least + 1;
+    bool bounded = found->least != INT64_MIN || found->most != INT64_MAX;
+    double values = found->rising && bounded
+                        ? (double)(found->most != INT64_MAX ? found->most : found->least) + 1
+                        : (double)range.most - (double)range.least + 1;
     bool dense = values <= SHORT_VECTOR || gain <= GAIN_FOR_EACH_SYMBOL * (double)store->symbols.count;
     return dense && gain * (double)parts.count <= LARGEST_GAIN ? values : 0;
 }
@@ -39,22 +43,30 @@ static double tally_of(const residual_set *rules, const residual *own, tally *fo
 void tally_choose(machine *self, const rule_form *named) {
     residual_set *rules = &self->rules;
     residual *chosen = NULL;
+    term total = TERM_FALSE;
     double best = named ? 0 : FEWEST_TALLY_VALUES - 1;
     for (size_t k = 0; k < rules->residuals.count; k++) {
         residual *own = &rules->residuals.at[k];
-        tally found = {0};
-        bool eligible = own->offset < 0 && !own->partial &&
-                        (!named || rules->question->rules.at[own->rule].form == named);
-        double values = eligible ? tally_of(rules, own, &found) : 0;
-        if (values > best && (named || found.rising || !rules->has_prefixes)) {
+        term_node bounds = term_open(&rules->store, own->start);
+        bool statistic = own->role == DUTY_STATISTIC,
+             bounded = own->role == DUTY_RULE && bounds.kind == TERM_WITHIN;
+        if (!(statistic || bounded) || own->offset >= 0 || own->partial ||
+            (named && (own->rule >= rules->question->rules.count ||
+                       rules->question->rules.at[own->rule].form != named)))
+            continue;
+        term body = statistic ? own->start : bounds.operands[0];
+        tally found = {own->rule, statistic ? INT64_MIN : bounds.a, statistic ? INT64_MAX : bounds.b, false};
+        double values = tally_of(rules, body, &found);
+        if (statistic ? values > 0 : values > best && (named || found.rising || !rules->has_prefixes)) {
             best = values;
             chosen = own;
+            total = body;
             self->total = found;
             self->tally_field = residual_field(rules, k);
         }
     }
     if (chosen) {
-        chosen->start = term_open(&rules->store, chosen->start).operands[0];
+        chosen->start = total;
         chosen->has_totals = false;
     }
 }

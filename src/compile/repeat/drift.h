@@ -7,6 +7,7 @@
 #pragma once
 
 #include "base/modular.h"
+#include "compile/duties.h"
 #include "compile/shape.h"
 
 typedef struct {
@@ -15,7 +16,8 @@ typedef struct {
 
 typedef struct {
     viewpoint view;
-    size_t parameter; /* the free one, or SIZE_MAX */
+    const duty_choice *duties; /* or NULL for all */
+    size_t parameter;          /* the free one, or SIZE_MAX */
     int64_t step, period, lines_per_step;
     drift line;      /* the index of the line, counted from 1 */
     bool whole_zone; /* else one line is looked at, and only for how it changes with the parameter */
@@ -44,6 +46,9 @@ void drift_require_steady(probe *look, drift found, span where);
 /* probe.c: looks at every rule, place, piece, tile and move. */
 void probe_problem(probe *look);
 void probe_condition(probe *look, const lowered_rule *checked);
+
+/* Of a LOWERED_OVER: each of its terms. */
+void probe_repeats(probe *look, const lowered *node, bool naming);
 
 static inline drift drift_exact(int128 number) {
     return (drift){0, 0, number, number};

@@ -155,6 +155,8 @@ static drift larger(probe *look, drift a, drift b, span where) {
 
 static drift operated(probe *look, const lowered *node) {
     drift a = drift_of(look, node->operands[0]), b = node->count > 1 ? drift_of(look, node->operands[1]) : a;
+    if (node->exact)
+        return give_up(look, a, b, node->where);
     switch (node->op) {
     case OP_ADD:
         return drift_minus(a, negated(b));
@@ -275,7 +277,8 @@ static drift of_constant(probe *look, const lowered *node) {
     value found;
     const expr *culprit;
     scope at = scope_at(&look->view, (position){0, look->offset});
-    return problem_evaluate(look->view.ctx, look->view.question, node->syntax, at, &found, &culprit)
+    return node->exact ||
+                   problem_evaluate(look->view.ctx, look->view.question, node->syntax, at, &found, &culprit)
                ? UNKNOWN
                : of_values(&found, 1);
 }
@@ -308,6 +311,17 @@ static drift of_tracker(probe *look, const lowered *node) {
     return UNKNOWN;
 }
 
+/* What is never evaluated cannot make the lines differ. */
+static drift of_choice(probe *look, const lowered *node) {
+    drift truth = truth_of(look, node->operands[0]);
+    if (is_exact(truth))
+        return drift_of(look, node->operands[truth.least ? 1 : 2]);
+    drift yes = drift_of(look, node->operands[1]), no = drift_of(look, node->operands[2]);
+    if (yes.per_period != no.per_period || yes.per_step != no.per_step)
+        return give_up(look, yes, no, node->where);
+    return (drift){yes.per_period, yes.per_step, MIN(yes.least, no.least), MAX(yes.most, no.most)};
+}
+
 drift drift_of(probe *look, const lowered *node) {
     look->work++;
     if (is_constant(look, node))
@@ -317,6 +331,21 @@ drift drift_of(probe *look, const lowered *node) {
         return of_parameter(look, node);
     case LOWERED_INDEX:
         return look->view.counts_lines ? UNKNOWN : look->line;
+    case LOWERED_IF:
+        return of_choice(look, node);
+    case LOWERED_AT:
+        return drift_of(look, node->operands[1]);
+    case LOWERED_OVER:
+        probe_repeats(look, node, false);
+        require_steady_operands(look, node);
+        return UNKNOWN;
+    case LOWERED_CARRIED:
+        return UNKNOWN;
+    case LOWERED_COMPARISON:
+        require_steady_operands(look, node->operands[0]);
+        require_steady_operands(look, node->operands[1]);
+        return EITHER;
+    case LOWERED_APPLY:
     case LOWERED_ELEMENT:
         require_steady_operands(look, node);
         return UNKNOWN;

@@ -1,5 +1,6 @@
 /* Walks a problem for a probe: the values that it computes, and the lines that it names. */
 #include "compile/repeat/drift.h"
+#include "lang/evaluate/evaluate.h"
 
 void probe_reset(probe *look) {
     look->least_period = look->least_step = -INT64_MAX;
@@ -120,8 +121,35 @@ static void name_rectangle(probe *look, const lowered *read) {
     }
 }
 
+/* Past so many lines from a fixed line or an end, whether a definition exists no longer changes. */
+static int64_t carry_margin(const carry_shape *shape) {
+    int64_t margin = shape->ahead - shape->behind + 1;
+    for (size_t k = 0; k < shape->count; k++)
+        margin += shape->depths[k] + shape->ahead - shape->behind;
+    return margin;
+}
+
+static void name_carried(probe *look, const lowered *read) {
+    const lowered *index = read->operands[0];
+    carry_shape shape = shape_of_definitions(&look->view);
+    if (!look->whole_zone) {
+        steady(look, index);
+    } else if (index->uses & USES_ROW) {
+        drift distance = drift_minus(drift_of(look, index), look->line);
+        drift_require_steady(look, distance, index->where);
+        note_distance(look, distance.least - carry_margin(&shape), distance.most + carry_margin(&shape),
+                      index->where);
+    } else {
+        name_fixed_line(look, drift_of(look, index), carry_margin(&shape), index->where);
+    }
+}
+
 static void name_cells(probe *look, const lowered *read) {
-    if (read->inner) /* the compiler follows it even where it is never read */
+    if (read->kind == LOWERED_CARRIED)
+        name_carried(look, read);
+    if (read->kind == LOWERED_OVER)
+        probe_repeats(look, read, true);
+    if (read->kind == LOWERED_PLACES) /* the compiler follows it even where it is never read */
         probe_condition(look, read->inner);
     if (!read->area)
         return;
@@ -136,6 +164,49 @@ static void name_cells(probe *look, const lowered *read) {
         name_around(look, read->area);
         break;
     }
+}
+
+enum { MOST_PROBED_REPEATS = 1 << 16 };
+
+typedef struct {
+    probe *look;
+    const lowered_rule *inner;
+    bool naming;
+} repeat_probe;
+
+static bool probe_repeat(void *job, const int64_t *loops) {
+    const repeat_probe *run = job;
+    run->look->view.loops = loops;
+    for (size_t k = 0; run->naming && k < run->inner->read_count; k++)
+        name_cells(run->look, run->inner->reads[k]);
+    if (!run->naming)
+        steady(run->look, run->inner->condition);
+    return true;
+}
+
+static void require_same_choice(probe *look, const lowered *node, const expr *chooser) {
+    const problem *question = look->view.question;
+    bool by_line = chooser && lowered_of(chooser)->uses & line_index(look->view.sweep);
+    drift_require_steady(look,
+                         (drift){by_line, model_depends_on(question->model, chooser, look->parameter), 0, 0},
+                         node->where);
+}
+
+void probe_repeats(probe *look, const lowered *node, bool naming) {
+    const statement *repeated = node->repeats;
+    require_same_choice(look, node, repeated->filter);
+    for (size_t k = 0; k < repeated->loop_count; k++) {
+        require_same_choice(look, node, repeated->loops[k].first);
+        require_same_choice(look, node, repeated->loops[k].last);
+    }
+    const int64_t *outer = look->view.loops;
+    size_t allowance = MOST_PROBED_REPEATS;
+    const expr *culprit;
+    if (problem_repeat(look->view.ctx, look->view.question, repeated,
+                       scope_at(&look->view, (position){0, look->offset}), &allowance, probe_repeat,
+                       &(repeat_probe){look, node->inner, naming}, &culprit))
+        drift_require_steady(look, (drift){1, 1, 0, 0}, node->where);
+    look->view.loops = outer;
 }
 
 void probe_condition(probe *look, const lowered_rule *checked) {
@@ -154,7 +225,10 @@ void probe_condition(probe *look, const lowered_rule *checked) {
         for (size_t k = 0; naming && k < checked->read_count; k++)
             name_cells(look, checked->reads[k]);
         look->view.counts_lines = counts && regular;
-        drift_keep_sign(look, drift_of(look, condition), condition->where);
+        if (checked->valued)
+            steady(look, condition);
+        else
+            drift_keep_sign(look, drift_of(look, condition), condition->where);
         look->view.counts_lines = false;
     }
     look->offset = outer;
@@ -209,6 +283,31 @@ static void probe_pieces_and_tiles(probe *look) {
     }
 }
 
+/* Once all the definitions exist at enough places in a row, they do up to the end or the next fixed line. */
+static void probe_definitions(probe *look) {
+    const problem *question = look->view.question;
+    carry_shape shape = shape_of_definitions(&look->view);
+    carried_table *known = NULL;
+    for (size_t k = 0; shape.regular && k < shape.count; k++) {
+        const definition_form *defined = &question->model->definitions.at[k];
+        probe_condition(look, lowered_of(defined->general)->rule);
+        for (size_t line = 0; line < defined->fixed_count; line++) {
+            probe_condition(look, lowered_of(defined->fixed[line].value)->rule);
+            name_fixed_line(look, drift_exact(defined->fixed[line].index), 0, defined->where);
+        }
+        int128 first = look->line.least + carry_margin(&shape);
+        bool exists = true;
+        for (int128 at = first; look->whole_zone && exists &&
+                                at <= MIN(first + shape.depths[k], question->rows - carry_margin(&shape));
+             at++)
+            evaluate_definition_exists(look->view.ctx, question, &known, k, (int64_t)at, &exists);
+        if (!exists)
+            never_repeats(look, defined->where);
+        note_distance(look, -2 * carry_margin(&shape), 2 * carry_margin(&shape), defined->where);
+    }
+    carried_table_free(look->view.ctx, known);
+}
+
 void probe_problem(probe *look) {
     const problem *question = look->view.question;
     const place_list *lists[] = {&question->model->blocked, &question->model->starts, &question->model->ends};
@@ -221,10 +320,13 @@ void probe_problem(probe *look) {
         look->view.loops = question->moves.at[k].loops;
         probe_move(look, question->moves.at[k].form);
     }
-    for (size_t k = 0; k < question->rules.count; k++) {
-
-        look->view.loops = question->rules.at[k].loops;
-        probe_condition(look, rule_lowered(question->rules.at[k].form));
+    for (size_t k = 0; k < duty_count(question); k++) {
+        duty next;
+        if (!duty_at(question, look->duties, k, &next))
+            continue;
+        look->view.loops = next.loops;
+        probe_condition(look, next.checked);
     }
+    probe_definitions(look);
     look->work++;
 }

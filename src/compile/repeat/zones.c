@@ -37,11 +37,13 @@ static bool scan(probe *look, zones *found) {
     return true;
 }
 
-bool zones_find(ways_context *ctx, const problem *question, const order *sweep, zones *found) {
+bool zones_find(ways_context *ctx, const problem *question, const order *sweep, const duty_choice *duties,
+                zones *found) {
     *found = (zones){.period = 1};
     if (sweep->lines < FEWEST_LINES || sweep->width > WIDEST)
         return true;
     probe look = {.view = {ctx, question, sweep, NULL, false},
+                  .duties = duties,
                   .parameter = SIZE_MAX,
                   .step = 1,
                   .period = 1,

@@ -2,6 +2,7 @@
  * serves every family, paths too. */
 #pragma once
 
+#include "compile/duties.h"
 #include "compile/order.h"
 
 /* Lines first to end - 1. Each meets the same rules, tiles, moves, starts, ends and blocked cells, as seen
@@ -17,7 +18,9 @@ typedef struct {
     span irregular; /* if it has a source: what keeps the lines from repeating at all */
 } zones;
 
-bool zones_find(ways_context *ctx, const problem *question, const order *sweep, zones *found);
+/* `duties` may be NULL, for all that the model has. */
+bool zones_find(ways_context *ctx, const problem *question, const order *sweep, const duty_choice *duties,
+                zones *found);
 void zones_free(ways_context *ctx, zones *found);
 
 /* The repeating zone that holds the line, or NULL. */

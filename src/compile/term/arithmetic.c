@@ -6,9 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Half of the range: a running total counts its filled cells and still allows for all of them. */
-static const double SAFE_SIZE = 4e18;
-
 enum { FEW_PARTS = 12 }; /* which sort faster in place than through qsort */
 
 /* The constant is kept as a multiple of TERM_TRUE, which is 1. */
@@ -85,6 +82,16 @@ term term_sum(terms *store, int64_t constant, size_t base) {
     return close_parts(store, first);
 }
 
+bool term_sum_fits(const terms *store, size_t base) {
+    double magnitude = 0;
+    unsigned flags = 0;
+    for (size_t k = base; k < term_base(store); k++) {
+        magnitude += term_facts_of(store, store->stack.at[k]).magnitude;
+        flags |= term_facts_of(store, store->stack.at[k]).flags;
+    }
+    return magnitude < SAFE_MAGNITUDE && !(flags & (IS_EXACT | MAY_BE_NAMED));
+}
+
 static term combination(terms *store, int128 left_times, term left, int128 right_times, term right) {
     size_t first = store->parts.count;
     add_part(store, left_times, left);
@@ -115,11 +122,11 @@ static term reduced(terms *store, term t, int64_t modulus) {
     if (node.kind == TERM_OPERATION && node.a == OP_MULTIPLY) {
         term left = reduced(store, node.operands[0], modulus),
              right = reduced(store, node.operands[1], modulus);
-        return term_facts_of(store, left).magnitude * term_facts_of(store, right).magnitude < SAFE_SIZE
+        return term_facts_of(store, left).magnitude * term_facts_of(store, right).magnitude < SAFE_MAGNITUDE
                    ? term_operation(store, OP_MULTIPLY, left, right, node.tag)
                    : t;
     }
-    if (node.kind != TERM_SUM || term_facts_of(store, t).magnitude + (double)modulus > SAFE_SIZE)
+    if (node.kind != TERM_SUM || term_facts_of(store, t).magnitude + (double)modulus > SAFE_MAGNITUDE)
         return t;
     size_t first = store->parts.count;
     add_part(store, 1, reduced(store, term_integer(store, node.a), modulus));
@@ -166,7 +173,7 @@ static term compare(terms *store, operation op, term left, term right, uint32_t 
         return compare(store, mirrored[op], right, left, site);
     term_node bound = term_open(store, right);
     if (bound.kind != TERM_INTEGER) {
-        if (term_facts_of(store, left).magnitude + term_facts_of(store, right).magnitude > SAFE_SIZE)
+        if (term_facts_of(store, left).magnitude + term_facts_of(store, right).magnitude > SAFE_MAGNITUDE)
             return make_operation(store, op, left, right, site);
         return term_operation(store, op, combination(store, 1, left, -1, right), TERM_FALSE, site);
     }
@@ -184,15 +191,15 @@ static term integer_operation(terms *store, operation op, term left, term right,
     bool by_constant = term_kind_of(store, right) == TERM_INTEGER;
     if (is_comparison(op))
         return compare(store, op, left, right, site);
-    if ((op == OP_ADD || op == OP_SUBTRACT) && a.magnitude + b.magnitude < SAFE_SIZE)
+    if ((op == OP_ADD || op == OP_SUBTRACT) && a.magnitude + b.magnitude < SAFE_MAGNITUDE)
         return combination(store, 1, left, op == OP_ADD ? 1 : -1, right);
     if (op == OP_MULTIPLY && term_kind_of(store, left) == TERM_INTEGER)
         return integer_operation(store, op, right, left, site);
-    if (op == OP_MULTIPLY && by_constant && a.magnitude * b.magnitude < SAFE_SIZE)
+    if (op == OP_MULTIPLY && by_constant && a.magnitude * b.magnitude < SAFE_MAGNITUDE)
         return term_scaled(store, b.range.least, left);
     if (op == OP_ABS && a.range.least >= 0)
         return left;
-    if (op == OP_REMAINDER && by_constant && b.range.least != 0 && b.magnitude < SAFE_SIZE &&
+    if (op == OP_REMAINDER && by_constant && b.range.least != 0 && b.magnitude < SAFE_MAGNITUDE &&
         !(a.flags & MAY_FAULT)) {
         term smaller = reduced(store, left, llabs(b.range.least));
         if (term_kind_of(store, smaller) == TERM_INTEGER)
@@ -262,8 +269,8 @@ static term within_sum(terms *store, term t, int64_t least, int64_t most) {
     term_facts facts = term_facts_of(store, t);
     if (simpler != NO_TERM || facts.flags & MAY_FAULT)
         return simpler;
-    bool bounded_below = (double)facts.range.least > -SAFE_SIZE,
-         bounded_above = (double)facts.range.most < SAFE_SIZE;
+    bool bounded_below = (double)facts.range.least > -SAFE_MAGNITUDE,
+         bounded_above = (double)facts.range.most < SAFE_MAGNITUDE;
     term_node sum = term_open(store, t);
     if (bounded_below && most == facts.range.least)
         return all_parts_extreme(store, sum, true);

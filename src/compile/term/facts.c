@@ -92,6 +92,13 @@ static interval quotient_range(interval a, interval b) {
                       a.most == INT64_MAX ? INT64_MAX : a.most / b.least};
 }
 
+/* A range that holds whatever the bits of the two can make. */
+static interval bits_of_either(interval a, interval b) {
+    int64_t all = MAX(MAX(a.most, b.most), MAX(MAX(~a.least, ~b.least), 0));
+    all = all ? (int64_t)(UINT64_MAX >> __builtin_clzll((uint64_t)all)) : 0;
+    return (interval){MIN(a.least, b.least) < 0 ? ~all : 0, all};
+}
+
 static void derive_operation(term_facts *facts, operation op, term_facts left, term_facts right) {
     interval a = left.range, b = right.range;
     bool divides = op == OP_DIVIDE || op == OP_REMAINDER;
@@ -124,8 +131,9 @@ static void derive_operation(term_facts *facts, operation op, term_facts left, t
     case OP_ABS:
         facts->range = (interval){a.least > 0 ? a.least : 0, largest_size(a)};
         break;
+
     case OP_XOR:
-        set_range(facts, (interval){INT64_MIN, INT64_MAX});
+        set_range(facts, bits_of_either(a, b));
         return;
     case OP_GCD:
         facts->range = (interval){0, MAX(largest_size(a), largest_size(b))};
@@ -215,6 +223,43 @@ static void derive_number(const terms *store, term_facts *facts, term_node node)
     set_range(facts, (interval){constant < 0 ? constant + 1 : 0, constant > 0 ? constant - 1 : 0});
 }
 
+static unsigned flags_among(const terms *store, term_node node) {
+    unsigned flags = 0;
+    for (size_t k = 0; k < node.count; k++)
+        flags |= term_facts_of(store, node.operands[k]).flags;
+    return flags;
+}
+
+static void derive_if(const terms *store, term_facts *facts, term_node node) {
+    term_facts yes = term_facts_of(store, node.operands[1]), no = term_facts_of(store, node.operands[2]);
+    facts->range = (interval){MIN(yes.range.least, no.range.least), MAX(yes.range.most, no.range.most)};
+    facts->magnitude = fmax(yes.magnitude, no.magnitude);
+    facts->flags |=
+        ((yes.flags | no.flags) & (MAY_BE_NAMED | IS_EXACT)) | (yes.flags & no.flags & IS_CONDITION);
+}
+
+static void derive_product(const terms *store, term_facts *facts, term_node node) {
+    bool reduces = lowered_of(term_site_expr(store, node.tag))->op == OP_REMAINDER;
+    int64_t modulus = reduces ? term_open(store, node.operands[0]).a : 0;
+    set_range(facts, !reduces      ? ANY_INTEGER
+                     : modulus < 0 ? (interval){modulus + 1, 0}
+                                   : (interval){0, modulus - 1});
+    facts->flags |= !reduces || flags_among(store, node) & MAY_BE_NAMED ? MAY_FAULT : 0;
+}
+
+static void derive_xor(const terms *store, term_facts *facts, term_node node) {
+    interval range = {node.b, node.b};
+    for (size_t k = 0; k < node.count; k++)
+        range = bits_of_either(range, term_facts_of(store, node.operands[k]).range);
+    set_range(facts, range);
+    facts->flags |= flags_among(store, node) & MAY_BE_NAMED ? MAY_FAULT : 0;
+}
+
+static void set_unknown(term_facts *facts, unsigned flags) {
+    set_range(facts, ANY_INTEGER);
+    facts->flags |= flags;
+}
+
 /* A family inherits its template's cells and faults, but keeps the template's slots to itself. */
 static void derive_feed(const terms *store, term_facts *facts, term_node node) {
     term_facts leaf = store->feed_facts.at[node.a];
@@ -259,6 +304,8 @@ term_facts term_derive_facts(terms *store, term t) {
     case TERM_HOLE:
         set_range(&facts, (interval){node.a, node.b});
         facts.flags = HAS_SLOT | (node.tag & (MAY_FAULT | MAY_BE_NAMED));
+        if (node.a > node.b)
+            set_unknown(&facts, IS_EXACT);
         facts.only_cell = NO_TERM;
         break;
     case TERM_SUM:
@@ -288,8 +335,7 @@ term_facts term_derive_facts(terms *store, term t) {
         derive_distinct(store, &facts, node);
         break;
     case TERM_LONG_SUM:
-        set_range(&facts, ANY_INTEGER);
-        facts.flags |= MAY_FAULT;
+        set_unknown(&facts, MAY_FAULT);
         break;
     case TERM_NUMBER:
         derive_number(store, &facts, node);
@@ -301,6 +347,40 @@ term_facts term_derive_facts(terms *store, term t) {
     case TERM_EVERY:
     case TERM_PLACES:
         derive_feed(store, &facts, node);
+        break;
+    case TERM_IF:
+        derive_if(store, &facts, node);
+        break;
+    case TERM_APPLY:
+        set_unknown(&facts, MAY_FAULT | (lowered_of(term_site_expr(store, node.tag))->exact ? IS_EXACT
+                                                                                            : MAY_BE_NAMED));
+        break;
+    case TERM_PRODUCT:
+        derive_product(store, &facts, node);
+        break;
+    case TERM_XOR:
+        derive_xor(store, &facts, node);
+        break;
+    case TERM_VARIETY:
+        set_range(&facts, (interval){1, (int64_t)node.count});
+        break;
+    case TERM_PAIRS:
+        set_condition(&facts);
+        facts.flags |= term_pairs_may_fault(store, node) ? MAY_FAULT : 0;
+        break;
+    case TERM_CARRIED:
+        set_unknown(&facts, MAY_FAULT | MAY_BE_NAMED | HAS_FEED);
+        facts.offsets = 1;
+        facts.only_cell = NO_TERM;
+        break;
+    case TERM_FRACTION:
+        set_unknown(&facts, IS_EXACT);
+        break;
+    case TERM_EXACT:
+        set_unknown(&facts, IS_EXACT | (node.a == OP_DIVIDE || node.a == OP_POWER ||
+                                                flags_among(store, node) & MAY_BE_NAMED
+                                            ? MAY_FAULT
+                                            : 0));
         break;
     case TERM_LIST:
         break;

@@ -36,8 +36,7 @@ term term_member(terms *store, size_t parameter_index, size_t base) {
     return term_drop(store, base, found ? TERM_TRUE : TERM_FALSE);
 }
 
-/* A fault among the operands, or one for a named symbol; else NO_TERM. */
-static term fault_unless_integers(terms *store, uint32_t site, size_t base) {
+term term_fault_unless_numbers(terms *store, uint32_t site, size_t base) {
     term faulty = term_first_fault(store, base);
     for (size_t k = base; faulty == NO_TERM && k < term_base(store); k++)
         if (term_kind_of(store, store->stack.at[k]) == TERM_NAMED)
@@ -51,7 +50,7 @@ static void sort_without_repeats(terms *store, size_t base) {
 
 /* The constant, if any, is the first operand. */
 term term_extreme(terms *store, operation op, uint32_t site, size_t base) {
-    term faulty = fault_unless_integers(store, site, base);
+    term faulty = term_fault_unless_numbers(store, site, base);
     size_t given = term_base(store);
     if (faulty != NO_TERM || given == base)
         return term_drop(store, base,
@@ -97,12 +96,12 @@ term term_distinct(terms *store, uint32_t seen, size_t base) {
     return term_make(store, TERM_DISTINCT, 0, seen, 0, base);
 }
 
-static term make_wide(terms *store, term_kind kind, uint32_t site, int128 so_far, size_t base) {
+term term_make_wide(terms *store, term_kind kind, uint32_t site, int128 so_far, size_t base) {
     return term_make(store, kind, site, (int64_t)(so_far >> 64), (int64_t)(uint64_t)so_far, base);
 }
 
 term term_long_sum(terms *store, int128 so_far, uint32_t site, size_t base) {
-    term faulty = fault_unless_integers(store, site, base);
+    term faulty = term_fault_unless_numbers(store, site, base);
     if (faulty != NO_TERM)
         return term_drop(store, base, faulty);
     size_t kept = base;
@@ -115,7 +114,7 @@ term term_long_sum(terms *store, int128 so_far, uint32_t site, size_t base) {
     }
     store->stack.count = kept;
     if (kept > base)
-        return make_wide(store, TERM_LONG_SUM, site, so_far, base);
+        return term_make_wide(store, TERM_LONG_SUM, site, so_far, base);
     return so_far == saturate(so_far) ? term_integer(store, (int64_t)so_far)
                                       : term_fault(store, FAULT_OVERFLOW, site);
 }
@@ -166,7 +165,7 @@ static term decide(terms *store, operation op, interval signs) {
 }
 
 term term_number(terms *store, int128 so_far, uint32_t site, size_t base) {
-    term faulty = fault_unless_integers(store, site, base);
+    term faulty = term_fault_unless_numbers(store, site, base);
     if (faulty != NO_TERM)
         return term_drop(store, base, faulty);
     operation op = lowered_of(term_site_expr(store, site))->op;
@@ -191,5 +190,5 @@ term term_number(terms *store, int128 so_far, uint32_t site, size_t base) {
     else if (op != OP_REMAINDER && (finished || !(store->symbol_facts.flags & MAY_BE_NAMED)))
         known = decide(store, op, possible_signs(store, so_far, radix, constant, base + 2));
     return known != NO_TERM ? term_drop(store, base, known)
-                            : make_wide(store, TERM_NUMBER, site, so_far, base);
+                            : term_make_wide(store, TERM_NUMBER, site, so_far, base);
 }

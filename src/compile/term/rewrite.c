@@ -42,6 +42,25 @@ term term_rebuild(terms *store, term_node node, size_t base) {
         return term_lookup(store, (size_t)node.a, term_drop(store, base, given[0]), given[1], node.tag);
     case TERM_NOT:
         return term_not(store, term_drop(store, base, given[0]));
+    case TERM_IF:
+        return term_if(store, term_drop(store, base, given[0]), given[1], given[2]);
+    case TERM_APPLY:
+        return term_apply(store, node.tag, base);
+    case TERM_PRODUCT:
+        return term_product(store, wide_of(node), node.tag, base);
+    case TERM_XOR:
+        return term_xor(store, wide_of(node), node.tag, base);
+    case TERM_VARIETY:
+        return term_variety(store, base);
+    case TERM_PAIRS:
+        return term_compare_pairs(store, (operation)node.a, (int)node.b, node.tag, base);
+    case TERM_EXACT:
+        return term_exact(store, (operation)node.a, node.tag, base);
+    case TERM_CARRIED: /* a birth that knows the value gives that as well */
+        if (term_base(store) == base + 2)
+            return term_drop(store, base, given[1]);
+        break;
+    case TERM_FRACTION:
     case TERM_INTEGER:
     case TERM_NAMED:
     case TERM_FAULT:

@@ -149,6 +149,7 @@ term term_fault(terms *store, fault kind, uint32_t site) {
 
 term term_hole(terms *store, uint32_t slot, interval range, unsigned flags) {
     uint32_t tag = slot << HOLE_FLAG_BITS | (flags & (MAY_FAULT | MAY_BE_NAMED));
+    range = flags & IS_EXACT ? (interval){1, 0} : range; /* an empty range marks a fraction */
     return term_make(store, TERM_HOLE, tag, range.least, range.most, term_base(store));
 }
 
@@ -156,4 +157,23 @@ bool term_is_value(const terms *store, term t, value *constant) {
     term_node node = term_open(store, t);
     *constant = (value){node.a, node.kind == TERM_NAMED};
     return node.kind == TERM_INTEGER || node.kind == TERM_NAMED;
+}
+
+term term_evaluate(terms *store, const lowered *node, scope at, const substitution *arguments, size_t count) {
+    const expr *culprit;
+    value found = {0};
+    if (!node->exact) {
+        fault kind = count
+                         ? problem_evaluate_with(store->ctx, store->question, node->syntax, at, arguments,
+                                                 count, &found, &culprit)
+                         : problem_evaluate(store->ctx, store->question, node->syntax, at, &found, &culprit);
+        return kind ? term_fault(store, kind, term_site(store, culprit)) : term_value(store, found);
+    }
+    mpq_t number;
+    mpq_init(number);
+    fault kind = problem_evaluate_exact(store->ctx, store->question, node->syntax, at, arguments, count,
+                                        number, &culprit);
+    term result = kind ? term_fault(store, kind, term_site(store, culprit)) : term_fraction(store, number);
+    mpq_clear(number);
+    return result;
 }

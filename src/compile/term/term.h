@@ -48,12 +48,21 @@ typedef enum {
     TERM_EVERY,   /* the instances of feed a that have not begun all hold; the operand is their template */
     TERM_PLACES,  /* how many of them hold */
     TERM_LIST,    /* not a value: just its operands */
+    TERM_IF,      /* condition, then, else */
+    TERM_APPLY,   /* the site's function of its arguments */
+    TERM_PRODUCT, /* the 128 bits a, b times the operands; the site says if the first is a modulus */
+    TERM_XOR,     /* of the 128 bits a, b and the operands; site */
+    TERM_VARIETY, /* how many different values the operands have */
+    TERM_PAIRS, /* the comparison a of the first pair of operands that differ, or else of the sign b; site */
+    TERM_CARRIED,  /* a later value of the definition `tag`: feed a, window b, and what it waits for */
+    TERM_FRACTION, /* the sign a; b digits of the numerator, and then those of the denominator */
+    TERM_EXACT,    /* the operation a, in fractions; a sum or a product has any number of operands; site */
 } term_kind;
 
 /* Whether it is the leaf of the feed `a`. */
 static inline bool term_is_feed(term_kind kind) {
     return kind == TERM_REST || kind == TERM_TOTAL || kind == TERM_TRACKER || kind == TERM_ORDER ||
-           kind == TERM_EVERY || kind == TERM_PLACES;
+           kind == TERM_EVERY || kind == TERM_PLACES || kind == TERM_CARRIED;
 }
 
 typedef struct {
@@ -70,12 +79,16 @@ enum {
     IS_CONDITION = 4,
     HAS_FEED = 8,
     HAS_SLOT = 16, /* a hole or a prefix that the enclosing template's instances fill in */
+    IS_EXACT = 32, /* it may be a fraction, or past 64 bits, so it has no range */
     HOLE_FLAG_BITS = 2
 };
 
 /* Over more cells than this, a total is taken as unbounded and as exact: its magnitude counts only so many.
  */
 enum { MANY_CELLS = 1 << 30 };
+
+/* Half of the range: a running total counts its filled cells and still allows for all of them. */
+#define SAFE_MAGNITUDE 4e18
 
 typedef struct {
     int64_t least, most; /* of its integer values */
@@ -198,11 +211,18 @@ static inline term term_drop(terms *store, size_t base, term result) {
 
 /* Without simplifying, except that a condition on one cell becomes a TERM_IN. */
 term term_make(terms *store, term_kind kind, uint32_t tag, int64_t a, int64_t b, size_t base);
+term term_make_wide(terms *store, term_kind kind, uint32_t site, int128 so_far, size_t base);
 term term_leaf(terms *store, term_kind kind, int64_t a, int64_t b);
 term term_over(terms *store, term_kind kind, int64_t a, int64_t b, term operand);
 
 /* The first TERM_FAULT among the pushed operands, or NO_TERM. After a failure, 0. */
 term term_first_fault(const terms *store, size_t base);
+
+/* The same, or a fault for a named symbol among them. */
+term term_fault_unless_numbers(terms *store, uint32_t site, size_t base);
+
+/* The value or the fault of a node that reads no cell, but through these arguments. */
+term term_evaluate(terms *store, const lowered *node, scope at, const substitution *arguments, size_t count);
 
 term term_integer(terms *store, int64_t number);
 term term_value(terms *store, value constant);
@@ -215,6 +235,7 @@ term_facts term_facts_of_values(const value *values, size_t count);
 
 /* arithmetic.c */
 term term_sum(terms *store, int64_t constant, size_t base); /* the caller knows that it cannot overflow */
+bool term_sum_fits(const terms *store, size_t base);        /* whether the operands are such integers */
 term term_scaled(terms *store, int64_t times, term t);
 term term_without_constant(terms *store, term t, int64_t *constant);
 term term_operation(terms *store, operation op, term left, term right, uint32_t site);
@@ -235,6 +256,24 @@ term term_extreme(terms *store, operation op, uint32_t site, size_t base);
 term term_distinct(terms *store, uint32_t seen, size_t base);
 term term_long_sum(terms *store, int128 so_far, uint32_t site, size_t base);
 term term_number(terms *store, int128 so_far, uint32_t site, size_t base);
+
+/* many.c */
+term term_if(terms *store, term condition, term yes, term no);
+term term_apply(terms *store, uint32_t site, size_t base);
+term term_product(terms *store, int128 so_far, uint32_t site, size_t base);
+term term_xor(terms *store, int128 so_far, uint32_t site, size_t base);
+term term_variety(terms *store, size_t base);
+term term_compare_pairs(terms *store, operation op, int tie, uint32_t site, size_t base);
+bool term_pairs_may_fault(const terms *store, term_node pairs);
+
+/* exact.c */
+term term_fraction(terms *store, const mpq_t number);
+void term_read_fraction(const terms *store, term t, mpq_t number); /* of an integer or a fraction */
+term term_exact(terms *store, operation op, uint32_t site, size_t base);
+term term_exact_two(terms *store, operation op, term left, term right, uint32_t site);
+
+/* Takes the constant out of a sum (OP_ADD) or a product (OP_MULTIPLY), and gives the rest. */
+term term_split(terms *store, operation op, term t, term *constant);
 
 /* rewrite.c */
 

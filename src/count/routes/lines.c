@@ -8,7 +8,7 @@ enum { SPARE_ADDENDS = 256, MOST_TIMES = 1 << 20, BYTES_PER_SLOT = 200 };
 
 bool paths_lines_open(const paths_view *view, const order *sweep, bool any_length, paths_lines *lines) {
     *lines = (paths_lines){.view = view, .sweep = *sweep, .longest = any_length ? INT64_MAX : sweep->lines};
-    if (!zones_find(view->ctx, view->question, sweep, &lines->found))
+    if (!zones_find(view->ctx, view->question, sweep, NULL, &lines->found))
         return false;
     int64_t unlike = sweep->lines;
     for (size_t k = 0; k < lines->found.repeating.count; k++) {

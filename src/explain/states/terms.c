@@ -79,6 +79,7 @@ static const char *operation_words(wording *self, term_node node, bool holds) {
                  [OP_REMAINDER] = {.sign = "%"},
                  [OP_POWER] = {.sign = "^"},
                  [OP_ABS] = {.function = "abs"},
+                 [OP_XOR] = {.function = "xor"},
                  [OP_GCD] = {.function = "gcd"},
                  [OP_MIN] = {.function = "min"},
                  [OP_MAX] = {.function = "max"},
@@ -134,6 +135,12 @@ static const char *feed_words(wording *self, term_node node) {
         return phrase(self->book, "the further matches of %s", tell_pattern(self->lines, (uint32_t)node.a));
     case FEED_ORDER:
     case FEED_EVERY:
+    case FEED_LONG_TOTAL:
+    case FEED_EXACT_TOTAL:
+    case FEED_WEIGHTS:
+    case FEED_EXACT_SUM:
+    case FEED_EXACT_PRODUCT:
+    case FEED_CARRY:
         break;
     }
     return phrase(self->book, "the rest of %s",
@@ -195,6 +202,27 @@ const char *tell_number(wording *self, term t) {
         return feed_words(self, node);
     case TERM_LIST:
         return listed_words(self, node, 0);
+    case TERM_IF:
+        return phrase(book, "(%s if %s else %s)", tell_number(self, node.operands[1]),
+                      tell_number(self, node.operands[0]), tell_number(self, node.operands[2]));
+    case TERM_PRODUCT:
+    case TERM_XOR:
+        return phrase(book, "%s, which goes on from %" PRId64,
+                      phrase_source(book, expr_span(term_site_expr(self->store, node.tag))), node.b);
+    case TERM_APPLY:
+    case TERM_PAIRS:
+        return phrase(book, "%s with %s",
+                      phrase_source(book, expr_span(term_site_expr(self->store, node.tag))),
+                      listed_words(self, node, 0));
+    case TERM_VARIETY:
+        return phrase(book, "distinct(%s)", listed_words(self, node, 0));
+    case TERM_CARRIED:
+        return phrase(book, "a later %s, which goes on from %s",
+                      self->lines->question->model->definitions.at[node.tag].name,
+                      tell_number(self, (term)node.b));
+    case TERM_FRACTION:
+    case TERM_EXACT:
+        return "a fraction";
     case TERM_IN:
     case TERM_BEAM:
     case TERM_WITHIN:

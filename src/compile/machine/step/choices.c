@@ -11,6 +11,8 @@ typedef struct {
     term next, fault; /* `next` is NO_TERM until it is worked out */
     uint32_t code;    /* of `next`, once a state has had it; else NO_ID */
     int32_t gain;
+    int64_t score;
+    term factor, forked;             /* of the weight; and what a forked sum has gained, or 0 */
     uint32_t first_push, push_count; /* in `pushes`: an offset, then demands on its cells */
 } reaction;
 
@@ -18,6 +20,7 @@ typedef struct {
 typedef struct {
     uint32_t action, field;
     term value;
+    bool rejects;               /* its term is a condition */
     uint32_t row, first_result; /* its reactions to a row of symbols lie together */
 } consulted_residual;
 
@@ -27,7 +30,8 @@ struct deriver {
     terms *store;
     const step_table *steps;
     field_table *fields;
-    size_t tally_field, different_field;
+    intern_table *prices;
+    special_fields special;
 
     memo_table reaction_rows, narrowings;
     LIST(reaction) reactions;
@@ -38,6 +42,8 @@ struct deriver {
     packed_state state;
     field_change own; /* of the field of the step's own offset, whatever the choice */
     reaction cells;   /* which gave that, and passes its beams on */
+    int64_t score;    /* these three are of the choice in hand */
+    term factor, forked;
     LIST(consulted_residual) consulted;
     LIST(field_change) changed, kept;
     word_list places; /* of each field in `changed` */
@@ -45,12 +51,12 @@ struct deriver {
     renamer names;
 };
 
-deriver *deriver_new(step_table *steps, field_table *fields, size_t tally_field, size_t different_field) {
+deriver *deriver_new(step_table *steps, field_table *fields, intern_table *prices, special_fields special) {
     residual_set *rules = steps->rules;
     deriver *self = memory_new(rules->ctx, 1, sizeof *self);
     if (self)
-        *self = (deriver){rules->ctx, rules,       &rules->store,   steps,
-                          fields,     tally_field, different_field, .names.store = &rules->store};
+        *self = (deriver){rules->ctx, rules,  &rules->store, steps,
+                          fields,     prices, special,       .names.store = &rules->store};
     return self;
 }
 
@@ -172,20 +178,43 @@ static uint32_t result_row(deriver *self, uint32_t action, term t, uint32_t row,
     return context_ok(self->ctx) ? first : NO_ID;
 }
 
+/* Takes what is now known of a weight or a goal out of its term. */
+static void settle_value(deriver *self, size_t index, duty_role role, term whole, reaction *result) {
+    terms *store = self->store;
+    result->next = whole;
+    if (term_kind_of(store, whole) == TERM_FAULT) {
+        result->fault = whole;
+        result->next = role == DUTY_WEIGHT ? TERM_TRUE : TERM_FALSE;
+    } else if (role == DUTY_SCORE) {
+        result->next = term_without_constant(store, whole, &result->score);
+    } else if (role == DUTY_WEIGHT) {
+        result->next = term_split(store, OP_MULTIPLY, whole, &result->factor);
+        if (index == self->special.forked && result->next != TERM_TRUE)
+            result->next = term_split(store, OP_ADD, result->next, &result->forked);
+    }
+}
+
 static bool work_out(deriver *self, uint32_t action, term t, uint32_t symbol, reaction *result) {
     size_t index = intern_words(&self->steps->actions, action)[ACTION_FIELD];
-    *result = (reaction){.fault = NO_TERM, .code = NO_ID, .first_push = (uint32_t)self->pushes.count};
+    *result = (reaction){.fault = NO_TERM,
+                         .code = NO_ID,
+                         .factor = TERM_TRUE,
+                         .forked = TERM_FALSE,
+                         .first_push = (uint32_t)self->pushes.count};
     const residual *own = field_residual(self->rules, index);
     int64_t gain = 0;
     if (!own) {
         advance_cells(self, action, t, result);
-    } else if (index == self->tally_field) {
+    } else if (index == self->special.tally) {
         result->next = term_without_constant(
             self->store, residual_advance(self->rules, &self->steps->actions, action, t, symbol), &gain);
         result->gain = (int32_t)gain;
+    } else if (own->role != DUTY_RULE) {
+        settle_value(self, index, own->role,
+                     residual_advance(self->rules, &self->steps->actions, action, t, symbol), result);
     } else {
         settle(self, own, residual_advance(self->rules, &self->steps->actions, action, t, symbol), result);
-        result->next = index == self->different_field && result->next == t ? TERM_FALSE : result->next;
+        result->next = index == self->special.different && result->next == t ? TERM_FALSE : result->next;
     }
     if (own && (gain > LARGEST_GAIN || gain < -LARGEST_GAIN))
         return fail_at(self->ctx, WAYS_LIMIT, own->where, "this total changes by too much in one step");
@@ -222,7 +251,23 @@ static bool narrow(deriver *self, int64_t offset, term added) {
     return narrowed != TERM_FALSE;
 }
 
+static uint32_t price_in_hand(deriver *self) {
+    uint32_t words[PRICE_WORDS] = {(uint32_t)self->score, (uint32_t)((uint64_t)self->score >> 32),
+                                   self->factor};
+    return self->score || self->factor != TERM_TRUE ? intern_add(self->ctx, self->prices, words, PRICE_WORDS)
+                                                    : 0;
+}
+
+/* A product of numbers faults only if it is too large to hold. */
+static void multiply_factor(deriver *self, term by) {
+    self->factor =
+        self->factor == TERM_TRUE ? by : term_exact_two(self->store, OP_MULTIPLY, self->factor, by, 0);
+    if (term_kind_of(self->store, self->factor) == TERM_FAULT)
+        problem_fail(self->ctx, self->rules->question, (fault)term_open(self->store, self->factor).a, NULL);
+}
+
 static bool keep(deriver *self, machine_move taken) {
+    taken.price = price_in_hand(self);
     if (!LIST_PUSH(self->ctx, &self->moves, taken) ||
         !LIST_RESERVE(self->ctx, &self->kept, self->kept.count + self->changed.count + 1))
         return false;
@@ -256,9 +301,13 @@ static bool consult(deriver *self, consulted_residual *asked, uint32_t symbol, m
         return false;
     reaction *result = &self->reactions.at[asked->first_result + index % ROW_SYMBOLS];
     if ((result->next == NO_TERM && !work_out(self, asked->action, asked->value, symbol, result)) ||
-        (result->next == TERM_FALSE && asked->field != self->tally_field))
+        (result->next == TERM_FALSE && asked->rejects))
         return false;
     taken->gain += result->gain;
+    self->score += result->score;
+    self->forked = result->forked == TERM_FALSE ? self->forked : result->forked;
+    if (result->factor != TERM_TRUE)
+        multiply_factor(self, result->factor);
     if (result->next != asked->value) {
         result->code =
             result->code == NO_ID ? field_code(self->fields, asked->field, result->next) : result->code;
@@ -283,9 +332,20 @@ static bool rename_successor(deriver *self) {
     return residuals_tick(self->rules);
 }
 
+/* The last change to a field is the one that stands. */
+static bool keep_fork(deriver *self, machine_move taken) {
+    multiply_factor(self, self->forked);
+    return LIST_PUSH(self->ctx, &self->changed,
+                     (field_change){(uint32_t)self->special.forked, TERM_TRUE, NO_ID}) &&
+           keep(self, taken);
+}
+
 /* False only on failure. */
 static bool try_choice(deriver *self, machine_move taken, uint32_t symbol, term_node laid) {
 
+    self->score = 0;
+    self->factor = TERM_TRUE;
+    self->forked = TERM_FALSE;
     self->changed.count = 1;
     self->changed.at[0] = self->own;
     self->places.at[self->own.field] = 0;
@@ -298,17 +358,19 @@ static bool try_choice(deriver *self, machine_move taken, uint32_t symbol, term_
     for (size_t k = 0; k < self->consulted.count; k++)
         if (!consult(self, &self->consulted.at[k], symbol, &taken))
             return context_ok(self->ctx);
-    return (!self->steps->touches_all || rename_successor(self)) && keep(self, taken);
+    return (!self->steps->touches_all || rename_successor(self)) && keep(self, taken) &&
+           (self->forked == TERM_FALSE || keep_fork(self, taken));
 }
 
 static bool try_tiles(deriver *self, int32_t times_covered) {
     const terms *store = self->store;
     if (times_covered)
-        return times_covered > 1 || try_choice(self, (machine_move){NO_CHOICE, 0, 1}, 0, (term_node){0});
+        return times_covered > 1 || try_choice(self, (machine_move){NO_CHOICE, 0, 1, 0}, 0, (term_node){0});
     term_node tiles = term_open(store, self->step[STEP_TILES]);
     for (uint32_t k = 0; k < tiles.count; k++) {
         term_node laid = term_open(store, tiles.operands[k]);
-        if (!try_choice(self, (machine_move){k, 0, 1}, (uint32_t)term_open(store, laid.operands[0]).a, laid))
+        if (!try_choice(self, (machine_move){k, 0, 1, 0}, (uint32_t)term_open(store, laid.operands[0]).a,
+                        laid))
             return false;
     }
     return true;
@@ -321,7 +383,7 @@ static bool try_symbols(deriver *self, uint32_t possible) {
     for (uint32_t word = 0; word < store->set_words; word++)
         for (uint32_t left = by_state[word] & by_step[word]; left; left &= left - 1) {
             uint32_t symbol = 32 * word + (uint32_t)__builtin_ctz(left);
-            if (!try_choice(self, (machine_move){symbol, 0, 1}, symbol, (term_node){0}))
+            if (!try_choice(self, (machine_move){symbol, 0, 1, 0}, symbol, (term_node){0}))
                 return false;
         }
     return true;
@@ -334,7 +396,7 @@ static bool try_runs(deriver *self, uint32_t possible) {
     for (size_t k = 0; k + 1 < self->names.run_starts.count; k++) {
         uint32_t symbol = self->names.run_starts.at[k], times = self->names.run_starts.at[k + 1] - symbol;
         if (term_set_has(self->store, possible, symbol) &&
-            !try_choice(self, (machine_move){symbol, 0, times}, symbol, (term_node){0}))
+            !try_choice(self, (machine_move){symbol, 0, times, 0}, symbol, (term_node){0}))
             return false;
     }
     return true;
@@ -346,9 +408,13 @@ static void list_residuals(deriver *self, size_t end) {
     for (size_t k = STEP_HEAD; k < end; k++) {
         uint32_t index = intern_words(&self->steps->actions, self->step[k])[ACTION_FIELD];
         term t = field_term(&self->fields->at[index], self->state);
-        if (!term_is_small(t))
-            self->consulted.at[self->consulted.count++] =
-                (consulted_residual){self->step[k], index, t, NO_ID, NO_ID};
+        duty_role role = field_residual(self->rules, index)->role;
+        bool idle = role == DUTY_WEIGHT  ? t == TERM_TRUE
+                    : role == DUTY_SCORE ? t == TERM_FALSE
+                                         : term_is_small(t);
+        if (!idle)
+            self->consulted.at[self->consulted.count++] = (consulted_residual){
+                self->step[k], index, t, role == DUTY_RULE && index != self->special.tally, NO_ID, NO_ID};
     }
 }
 
@@ -368,7 +434,7 @@ static bool try_all(deriver *self, uint32_t step) {
     self->own = (field_change){index, cells->next, NO_ID};
     self->cells = *cells;
     if (self->step[STEP_BLOCKED])
-        return try_choice(self, (machine_move){NO_CHOICE, 0, 1}, NO_ID, (term_node){0});
+        return try_choice(self, (machine_move){NO_CHOICE, 0, 1, 0}, NO_ID, (term_node){0});
     if (self->steps->touches_all)
         return try_runs(self, (uint32_t)cells->gain);
     return self->rules->question->model->family == FAMILY_TILES ? try_tiles(self, cells->gain)

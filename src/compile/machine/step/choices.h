@@ -20,8 +20,17 @@ typedef struct {
     const field_change *changes; /* those of each move in turn, up to one with the field NO_ID */
 } derived_moves;
 
-/* The two fields are the tally's, and that of a rule which says that no symbol repeats; or 0. */
-deriver *deriver_new(step_table *steps, field_table *fields, size_t tally_field, size_t different_field);
+/* Each is a field, or 0. */
+typedef struct {
+    size_t tally;
+    size_t different; /* its rule says that no symbol repeats */
+    size_t forked;    /* see machine_options.forks_sums */
+} special_fields;
+
+/* A price's words are the two halves of its score, and its weight as a term. */
+enum { PRICE_WEIGHT = 2, PRICE_WORDS };
+
+deriver *deriver_new(step_table *steps, field_table *fields, intern_table *prices, special_fields special);
 void deriver_free(deriver *self);
 
 bool derive_moves(deriver *self, uint32_t step, packed_state state, derived_moves *found);

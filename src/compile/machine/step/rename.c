@@ -5,8 +5,11 @@
 bool rename_applies(const residual_set *rules) {
     const model *parsed = rules->question->model;
     bool applies = parsed->family == FAMILY_SEQUENCE || parsed->family == FAMILY_BOARD;
-    for (size_t k = 0; applies && k < parsed->rules.count; k++)
-        applies = rule_lowered(&parsed->rules.at[k])->blind_to_names & line_index(&rules->sweep);
+    for (size_t k = 0; applies && k < rules->residuals.count; k++) {
+        duty followed;
+        applies = duty_at(rules->question, NULL, rules->residuals.at[k].rule, &followed) &&
+                  followed.checked->blind_to_names & line_index(&rules->sweep);
+    }
     for (size_t k = 0; k < rules->feeds.count; k++)
         applies &= rules->feeds.at[k].kind != FEED_COUNT;
     return applies && !rules->pins.count;

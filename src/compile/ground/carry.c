@@ -1,0 +1,178 @@
+/* Definitions that carry a value along a sequence, such as height[i] = max(0, height[i-1] + x[i]).
+ *
+ * A use of one is a tracker: a leaf that holds the last few values of every definition, its window, and waits
+ * for the place that it names. The values of a place are born on the first line that they read, as terms with
+ * a hole for each earlier value. Definitions that have no such window are written out instead. */
+#include "compile/ground/grounding.h"
+
+#include <assert.h>
+
+enum { MOST_NESTED = 500, MOST_WRITTEN_OUT = 1 << 16, AT_THE_LAST_BIRTH = -1 };
+
+static const definition_form *definition_of(const residual_set *rules, size_t index) {
+    return &rules->question->model->definitions.at[index];
+}
+
+bool carry_exists(residual_set *rules, size_t definition, int64_t place_index) {
+    bool exists = false;
+    evaluate_definition_exists(rules->ctx, rules->question, &rules->carried, definition, place_index,
+                               &exists);
+    return exists;
+}
+
+/* The value as its own line gives it. `writing` tells how the definitions in that line are to be read. */
+static term line_at(const grounding *here, size_t definition, int64_t place_index,
+                    definition_writing *writing) {
+    residual_set *rules = here->rules;
+    const definition_form *defined = definition_of(rules, definition);
+    if (++writing->nested > MOST_NESTED || ++writing->lines > MOST_WRITTEN_OUT)
+        (void)fail_at(rules->ctx, WAYS_LIMIT, defined->where,
+                      "`%s` must be written out, and is too long for that\na definition is carried along if "
+                      "its cells and "
+                      "its own earlier values lie at fixed distances from i",
+                      defined->name);
+    term found = TERM_FALSE;
+    if (context_ok(rules->ctx) && carry_exists(rules, definition, place_index)) {
+        const lowered *line = lowered_of(definition_line(defined, place_index));
+        grounding own = *here;
+        own.mode = GROUND_PLACE;
+        own.view.counts_lines = false;
+        own.at = (position){place_index - 1, 0};
+        own.writing = writing;
+        bool had_window = writing->has_window;
+        writing->has_window &= line->syntax == defined->general;
+        found = instance_at(&own, line->rule, false);
+        writing->has_window = had_window;
+    }
+    writing->nested--;
+    return found == NO_TERM ? TERM_FALSE : found;
+}
+
+static size_t window_start(const carry_shape *shape, size_t definition) {
+    size_t start = 0;
+    while (definition-- > 0)
+        start += shape->depths[definition];
+    return start;
+}
+
+static term first_window(const grounding *here) {
+    const carry_shape *shape = &here->rules->carry;
+    terms *store = &here->rules->store;
+    size_t base = term_base(store);
+    for (size_t definition = 0; definition < shape->count; definition++)
+        for (int64_t back = 0; back < shape->depths[definition]; back++)
+            term_push(store, line_at(here, definition, -back, &(definition_writing){0}));
+    return term_make(store, TERM_LIST, 0, 0, 0, base);
+}
+
+static int64_t birth_line_of(const carry_shape *shape, int64_t place_index) {
+    return MAX(place_index - 1 + shape->behind, 0);
+}
+
+static term tracker_leaf(grounding *here, const lowered *node, int64_t last_line, term wait) {
+    residual_set *rules = here->rules;
+    feed wanted = {.kind = FEED_CARRY, .area = {{0, 0}, {last_line, 0}}, .slot = NO_ID};
+    bool fresh;
+    uint32_t index = residual_feed(here, wanted, (term_facts){0}, &fresh);
+    residual_moves_at(rules, here->owner, 0);
+    term window = first_window(here);
+    size_t base = term_base(&rules->store);
+    term_push(&rules->store, wait);
+    return term_make(&rules->store, TERM_CARRIED, (uint32_t)node->index, index, window, base);
+}
+
+/* What a newborn instance tells the template's leaf: how many births to wait for, or else the value. */
+static term wait_at_birth(grounding *here, const lowered *node, int64_t place_index) {
+    terms *store = &here->rules->store;
+    int64_t born = here->birth_line ? here->birth_line - here->rules->carry.behind : 0;
+    assert(place_index > born || place_index <= 0);
+    if (place_index > 0)
+        return term_integer(store, place_index - born);
+    size_t base = term_base(store);
+    term_push(store, TERM_FALSE);
+    term_push(store, line_at(here, node->index, place_index, &(definition_writing){0}));
+    return term_make(store, TERM_LIST, 0, 0, 0, base);
+}
+
+term ground_carried(grounding *here, const lowered *node) {
+    residual_set *rules = here->rules;
+    const carry_shape *shape = &rules->carry;
+    terms *store = &rules->store;
+    int64_t place_index;
+    term faulted = ground_index(here, node->operands[0], &place_index);
+    here->unfit |= faulted != NO_TERM;
+    if (faulted != NO_TERM)
+        return faulted;
+    int64_t back = here->at.line + 1 - place_index;
+    if (here->writing && here->writing->has_window && back > 0)
+        return term_hole(store, (uint32_t)(window_start(shape, node->index) + (size_t)back - 1),
+                         (interval){INT64_MIN, INT64_MAX}, MAY_FAULT | MAY_BE_NAMED);
+    if (here->writing)
+        return line_at(here, node->index, place_index, here->writing);
+    if (here->newborn)
+        return wait_at_birth(here, node, place_index);
+    if (here->mode == GROUND_TEMPLATE && node->uses & USES_ROW) {
+        instances_reach(here, (box){{place_index - 1 + shape->behind, 0}, {place_index - 1, 0}});
+        return tracker_leaf(here, node, rules->sweep.lines - 1,
+                            ground_slot(here, node, (term_facts){.range = {0, INT64_MAX}}));
+    }
+    if (!shape->regular || place_index <= 0)
+        return line_at(here, node->index, place_index, &(definition_writing){0});
+    /* Counting down would make every line differ, so a lone use gets a feed that ends where its value is
+     * born. */
+    if (birth_line_of(shape, place_index) && !(node->uses & (USES_LOOP | USES_ROW)))
+        return tracker_leaf(here, node, birth_line_of(shape, place_index),
+                            term_integer(store, AT_THE_LAST_BIRTH));
+    return tracker_leaf(here, node, rules->sweep.lines - 1, term_integer(store, place_index));
+}
+
+term carry_births(residual_set *rules, size_t owner, int64_t line) {
+    const carry_shape *shape = &rules->carry;
+    terms *store = &rules->store;
+    grounding here = {.rules = rules,
+                      .view = {rules->ctx, rules->question, &rules->sweep, NULL, false},
+                      .owner = owner,
+                      .birth_line = line,
+                      .nearby = shape->ahead - shape->behind,
+                      .newborn = true};
+    size_t base = term_base(store);
+    int128 last = MIN((int128)line + 1 - shape->behind, rules->sweep.lines);
+    for (int128 next = line ? (int128)line + 1 - shape->behind : 1; next <= last; next++) {
+        size_t values = term_base(store);
+        for (size_t definition = 0; definition < shape->count; definition++)
+            term_push(store,
+                      line_at(&here, definition, (int64_t)next, &(definition_writing){.has_window = true}));
+        term_push(store, term_make(store, TERM_LIST, 0, 0, 0, values));
+    }
+    return term_make(store, TERM_LIST, 0, 0, 0, base);
+}
+
+static term shifted_window(residual_set *rules, term window, term_node newest) {
+    terms *store = &rules->store;
+    const term *older = term_open(store, window).operands;
+    size_t base = term_base(store);
+    for (size_t definition = 0; definition < rules->carry.count; older += rules->carry.depths[definition++])
+        for (size_t back = 0; back < rules->carry.depths[definition]; back++)
+            term_push(store,
+                      back ? older[back - 1] : instance_fill(rules, newest.operands[definition], window));
+    return term_make(store, TERM_LIST, 0, 0, 0, base);
+}
+
+term carry_advance(residual_set *rules, term_node leaf, term born, bool last, term_rewriter *fill_cell,
+                   void *job) {
+    terms *store = &rules->store;
+    term_node births = term_open(store, born), wait = term_open(store, leaf.operands[0]);
+    term window = (term)leaf.b;
+    bool counts_down = wait.kind == TERM_INTEGER && wait.a != AT_THE_LAST_BIRTH;
+    for (size_t k = 0; k < births.count && context_ok(rules->ctx); k++) {
+        term_node values = term_open(store, births.operands[k]);
+        if (counts_down ? --wait.a == 0 : last && wait.kind == TERM_INTEGER)
+            return term_rewrite(store, instance_fill(rules, values.operands[leaf.tag], window), fill_cell,
+                                job);
+        window = shifted_window(rules, window, values);
+    }
+    window = term_rewrite(store, window, fill_cell, job);
+    size_t base = term_base(store);
+    term_push(store, counts_down ? term_integer(store, wait.a) : leaf.operands[0]);
+    return term_make(store, TERM_CARRIED, leaf.tag, leaf.a, window, base);
+}

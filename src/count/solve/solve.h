@@ -1,0 +1,33 @@
+/* Answers a problem that may have weights, a goal or a statistic, by counting it under the right measures. */
+#pragma once
+
+#include "count/method.h"
+
+typedef enum {
+    ANSWER_NONE,     /* there is no outcome, or no weight to divide by */
+    ANSWER_FRACTION, /* in lowest terms; a whole number, a residue and a best value have the denominator 1 */
+    ANSWER_DECIMAL,  /* the whole number `number`, over 10^digits */
+} answer_kind;
+
+/* The caller calls mpq_init and mpq_clear on `number`. */
+typedef struct {
+    answer_kind kind;
+    mpq_t number;
+} solution;
+
+typedef struct {
+    count_options counting;
+    int64_t digits; /* or -1. With digits, the modulus is EXACT; a best value heeds neither */
+} solve_options;
+
+/* What `count` prints: the sum of the weights of the outcomes, or of the best ones. Never ANSWER_NONE. */
+bool solve_count(ways_context *ctx, const problem *question, const solve_options *options, solution *found);
+
+/* What `solve` prints: the best value or the average, and without a goal the count. */
+bool solve_goal(ways_context *ctx, const problem *question, const solve_options *options, solution *found);
+
+/* As solve_count, for each value of the model's statistic that some such outcome has, in rising order. The
+ * visitor may return false to stop, after recording why. */
+typedef bool statistic_visitor(void *job, int64_t statistic, const solution *found);
+bool solve_by_statistic(ways_context *ctx, const problem *question, const solve_options *options,
+                        statistic_visitor *visit, void *job);
