@@ -14,23 +14,19 @@
 
 typedef struct {
     const char *name;
-    unsigned measures; /* a bit for each kind; residues also stand for every measure that goes by them */
+    unsigned measures; /* a bit for each kind that it serves */
     bool (*plan)(count_attempt *attempt);
-    count_ending (*run)(count_attempt *attempt, mpz_t answer);
+    count_ending (*run)(count_attempt *attempt, measured *found);
     void (*release)(count_attempt *attempt); /* or NULL */
 } method_row;
 
-enum {
-    RESIDUES = 1 << MEASURE_RESIDUE,
-    COUNTS = RESIDUES | 1 << MEASURE_EXACT,
-    EVERY_MEASURE = (1 << MEASURE_KINDS) - 1
-};
+enum { COUNTS = 1 << MEASURE_RESIDUE | 1 << MEASURE_EXACT, EVERY_MEASURE = (1 << MEASURE_KINDS) - 1 };
 
 static const method_row METHODS[METHOD_COUNT] = {
     [METHOD_AUTO] = {.name = "auto"},
     [METHOD_SWEEP] = {"sweep", EVERY_MEASURE, sweep_plan, sweep_run, sweep_release},
-    [METHOD_SUBSETS] = {"subsets", RESIDUES, subsets_plan, subsets_run, subsets_release},
-    [METHOD_SPLIT] = {"split", RESIDUES, split_consider, split_run, NULL},
+    [METHOD_SUBSETS] = {"subsets", COUNTS, subsets_plan, subsets_run, subsets_release},
+    [METHOD_SPLIT] = {"split", COUNTS, split_consider, split_run, NULL},
     [METHOD_MATRIX] = {"matrix", COUNTS, far_plan, far_run, far_release},
     [METHOD_RECURRENCE] = {"recurrence", COUNTS, far_plan, far_run, far_release},
     [METHOD_PATHS] = {"paths", COUNTS, paths_plan, paths_run, NULL},
@@ -54,13 +50,11 @@ static bool usual_direction(const problem *question) {
     return parsed->family != FAMILY_SEQUENCE && by_columns < by_rows;
 }
 
-static count_attempt attempt_at(ways_context *ctx, const problem *question, const count_options *options) {
-    return (count_attempt){ctx,
-                           question,
-                           options,
-                           count_method_name(options->method),
-                           measure_counting(options->modulus),
-                           .plan.by_columns = usual_direction(question)};
+static count_attempt attempt_at(ways_context *ctx, const problem *question, const count_options *options,
+                                measure how) {
+    return (count_attempt){ctx,     question,
+                           options, count_method_name(options->method),
+                           how,     .plan.by_columns = usual_direction(question)};
 }
 
 static void release(count_attempt *attempt) {
@@ -75,9 +69,7 @@ static bool plan_by(count_method method, const count_attempt *like, count_attemp
     *attempt = (count_attempt){
         like->ctx,    like->question, like->options,
         like->wanted, like->measure,  .plan = {.method = method, .by_columns = like->plan.by_columns}};
-    unsigned serving =
-        1U << like->measure.kind | (measure_traits_of(&like->measure)->by_residues ? RESIDUES : 0);
-    return !(METHODS[method].measures & serving) || METHODS[method].plan(attempt);
+    return !(METHODS[method].measures & 1U << like->measure.kind) || METHODS[method].plan(attempt);
 }
 
 static bool weigh_rivals(count_attempt *best, count_attempt *rival) {
@@ -133,27 +125,47 @@ static bool choose(count_attempt *best) {
     return ok;
 }
 
-bool count_choose(ways_context *ctx, const problem *question, const count_options *options,
-                  count_plan *plan) {
-    count_attempt best = attempt_at(ctx, question, options);
+bool count_choose_under(ways_context *ctx, const problem *question, const count_options *options, measure how,
+                        count_plan *plan) {
+    count_attempt best = attempt_at(ctx, question, options, how);
     bool ok = choose(&best);
     release(&best);
     *plan = best.plan;
     return ok;
 }
 
-bool count_problem(ways_context *ctx, const problem *question, const count_options *options, mpz_t answer) {
-    count_attempt best = attempt_at(ctx, question, options);
+bool count_choose(ways_context *ctx, const problem *question, const count_options *options,
+                  count_plan *plan) {
+    return count_choose_under(ctx, question, options, measure_counting(options->modulus), plan);
+}
+
+bool count_under(ways_context *ctx, const problem *question, const count_options *options, measure how,
+                 measured *found) {
+    assert(how.modulus == options->modulus);
+    mpq_set_ui(found->sum, 0, 1);
+    mpq_set_ui(found->error, 0, 1);
+    found->reached = false;
+    found->best = 0;
+    count_attempt best = attempt_at(ctx, question, options, how);
     bool by_map =
         question->model->family == FAMILY_PATHS; /* it has no rival, and plans as it reads the map */
     count_ending ending = by_map || choose(&best)
-                              ? METHODS[by_map ? METHOD_PATHS : best.plan.method].run(&best, answer)
+                              ? METHODS[by_map ? METHOD_PATHS : best.plan.method].run(&best, found)
                               : RUN_FAILED;
     release(&best);
     assert((ending == RUN_FAILED) != context_ok(ctx));
     if (ending != RUN_DECLINED)
         return ending == RUN_DONE;
     count_options plain = {options->modulus, METHOD_SWEEP, options->ledger};
-    return options->method == METHOD_AUTO ? count_problem(ctx, question, &plain, answer)
+    return options->method == METHOD_AUTO ? count_under(ctx, question, &plain, how, found)
                                           : refuse_forced(&best);
+}
+
+bool count_problem(ways_context *ctx, const problem *question, const count_options *options, mpz_t answer) {
+    measured found;
+    measured_init(&found);
+    bool ok = count_under(ctx, question, options, measure_counting(options->modulus), &found);
+    mpz_swap(answer, mpq_numref(found.sum));
+    measured_clear(&found);
+    return ok;
 }

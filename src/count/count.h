@@ -6,8 +6,15 @@
 /* "auto", "sweep", "subsets", "split", "matrix", "recurrence", "paths" */
 const char *count_method_name(count_method method);
 
-/* The plan that count_problem would follow. It looks at a bounded part of the work, so it is quick. */
-bool count_choose(ways_context *ctx, const problem *question, const count_options *options, count_plan *plan);
+/* The measure has the options' modulus. A map is only ever counted. */
+bool count_under(ways_context *ctx, const problem *question, const count_options *options, measure how,
+                 measured *found);
 
-/* A map that is streamed goes to paths.h instead. */
+/* The plan that count_under would follow. It looks at a bounded part of the work, so it is quick. */
+bool count_choose_under(ways_context *ctx, const problem *question, const count_options *options, measure how,
+                        count_plan *plan);
+
+/* The same two for the number of outcomes, whatever their weights and scores. A map that is streamed goes to
+ * paths.h instead. */
 bool count_problem(ways_context *ctx, const problem *question, const count_options *options, mpz_t answer);
+bool count_choose(ways_context *ctx, const problem *question, const count_options *options, count_plan *plan);

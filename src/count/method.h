@@ -1,13 +1,15 @@
 /* What a method of counting is given, and how it answers. Each is a row of the table in count.c, with:
  *
  *   plan     fills in attempt->plan, after a bounded part of the work. False only on a failure.
- *   run      follows a plan that applies, and goes on from whatever the plan has left in attempt->kept.
+ *   run      follows a plan that applies, and goes on from whatever the plan has left in attempt->kept. It
+ *            fills in a `measured` that comes as zero.
  *   release  frees that. */
 #pragma once
 
 #include "base/ledger.h"
 #include "lang/problem.h"
 #include "measure/measure.h"
+#include "measure/measured.h"
 
 typedef enum {
     METHOD_AUTO,

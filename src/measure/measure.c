@@ -169,8 +169,8 @@ DEFINE_LOOPS(residue, residue_add, residue_subtract, .one_limb = true)
 
 const measure_traits *measure_traits_of(const measure *how) {
     static const measure_traits table[MEASURE_KINDS] = {
-        [MEASURE_EXACT] = {.grows = true, .by_residues = true, count_one, exact_batch, exact_spread},
-        [MEASURE_RESIDUE] = {.grows = false, .by_residues = false, count_one, residue_batch, residue_spread},
+        [MEASURE_EXACT] = {.grows = true, count_one, exact_batch, exact_spread},
+        [MEASURE_RESIDUE] = {.grows = false, count_one, residue_batch, residue_spread},
     };
     assert(table[how->kind].add);
     return &table[how->kind];

@@ -3,11 +3,17 @@
 #pragma once
 
 #include "base/modular.h"
+#include "compile/duties.h"
 #include "compile/transition.h"
 
 typedef enum {
-    MEASURE_EXACT,   /* how many outcomes there are */
-    MEASURE_RESIDUE, /* the same, modulo a number */
+    MEASURE_EXACT,          /* how many outcomes there are */
+    MEASURE_RESIDUE,        /* the same, modulo a number */
+    MEASURE_WEIGHT_EXACT,   /* the sum of their weights: a fraction, of either sign */
+    MEASURE_WEIGHT_RESIDUE, /* the same, modulo any number */
+    MEASURE_WEIGHT_FLOAT,   /* the same in floating point, with a proved bound on its error */
+    MEASURE_BEST,           /* the best score that an outcome has, whatever it weighs */
+    MEASURE_BEST_WEIGHT,    /* that, and the sum of the weights of the best outcomes, exact or modular */
     MEASURE_KINDS
 } measure_kind;
 
@@ -18,10 +24,22 @@ typedef struct {
     bool tallied;
     int64_t cap;    /* the largest total that is kept */
     bool saturates; /* larger totals count as `cap`, instead of being dropped */
+    bool minimizes; /* the best score is the least */
+    /* The machine_options of the same names that its machine is built with. */
+    duty_choice duties;
+    bool forks_sums;
 } measure;
 
 static inline measure measure_counting(uint64_t modulus) {
     return (measure){modulus == EXACT ? MEASURE_EXACT : MEASURE_RESIDUE, modulus, .cap = INT64_MAX};
+}
+
+static inline bool measure_is_count(const measure *how) {
+    return how->kind == MEASURE_EXACT || how->kind == MEASURE_RESIDUE;
+}
+
+static inline bool measure_has_best(const measure *how) {
+    return how->kind == MEASURE_BEST || how->kind == MEASURE_BEST_WEIGHT;
 }
 
 /* A state's totals are `least` and the length - 1 after it. Their numbers begin at index `start`. */
@@ -45,8 +63,7 @@ typedef struct {
 
 /* The number of a state that nothing reaches is all zeros, under every measure. */
 typedef struct {
-    bool grows;       /* a sum may need one limb more than its terms; else every number is one limb */
-    bool by_residues; /* it can be put together from counts modulo primes */
+    bool grows; /* a sum may need one limb more than its terms; else every number is one limb */
 
     /* Sets a zeroed number to that of the empty outcome. */
     void (*set_one)(const measure *how, uint64_t *number);

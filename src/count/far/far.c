@@ -203,7 +203,8 @@ static bool cross_zone(sweeper *run, zone lines, const count_options *options, m
     return answered || *declined || !context_ok(run->ctx);
 }
 
-count_ending far_run(count_attempt *attempt, mpz_t answer) {
+count_ending far_run(count_attempt *attempt, measured *found) {
+    mpz_ptr answer = mpq_numref(found->sum);
     sweeper *run = attempt->kept;
     const zones *repeats = machine_zones(run->compiled);
     bool declined = false, unsure,

@@ -11,5 +11,5 @@ bool far_plan(count_attempt *attempt);
 bool far_beats(count_attempt *attempt, const count_plan *rival);
 
 /* It declines where a plain sweep is the better way after all. */
-count_ending far_run(count_attempt *attempt, mpz_t answer);
+count_ending far_run(count_attempt *attempt, measured *found);
 void far_release(count_attempt *attempt);

@@ -126,7 +126,8 @@ static bool count_with_map(const count_attempt *attempt, map_source map, mpz_t a
     return done;
 }
 
-count_ending paths_run(count_attempt *attempt, mpz_t answer) {
+count_ending paths_run(count_attempt *attempt, measured *found) {
+    mpz_ptr answer = mpq_numref(found->sum);
     return count_with_map(attempt, held_map(attempt->question), answer) ? RUN_DONE : RUN_FAILED;
 }
 

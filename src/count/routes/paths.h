@@ -6,7 +6,7 @@
 
 /* Row by row, or by a chain where a side is very long and its lines repeat. */
 bool paths_plan(count_attempt *attempt);
-count_ending paths_run(count_attempt *attempt, mpz_t answer);
+count_ending paths_run(count_attempt *attempt, measured *found);
 
 /* Whether nothing but `on` reads the model's map, so that it need not be held. */
 bool paths_can_stream(const model *parsed);

@@ -213,7 +213,8 @@ bool split_count_by(ways_context *ctx, const problem *question, const count_opti
     return ok;
 }
 
-count_ending split_run(count_attempt *attempt, mpz_t answer) {
+count_ending split_run(count_attempt *attempt, measured *found) {
+    mpz_ptr answer = mpq_numref(found->sum);
     split_tactics tactics = {0};
     bool ok =
         split_count_by(attempt->ctx, attempt->question, attempt->options, &attempt->plan, &tactics, answer);

@@ -12,7 +12,7 @@ bool split_consider(count_attempt *attempt);
 
 /* It declines if the rest of the board holds an obstacle, such as a fault. It makes a new machine, as its
  * snapshots depend on the order in which the fields' values are met. */
-count_ending split_run(count_attempt *attempt, mpz_t answer);
+count_ending split_run(count_attempt *attempt, measured *found);
 
 /* One sweep for all the targets of the machine's tally, which is rising: by_total[t] becomes the count of the
  * outcomes whose gains add up to t, for t <= most, and by_total[most + 1] that of the rest. At an obstacle it

@@ -197,7 +197,8 @@ static bool count_by_residues(subset_sweep *run, const count_attempt *attempt, m
     return context_ok(run->ctx) && crt_solve(run->ctx, &task, answer);
 }
 
-count_ending subsets_run(count_attempt *attempt, mpz_t answer) {
+count_ending subsets_run(count_attempt *attempt, measured *found) {
+    mpz_ptr answer = mpq_numref(found->sum);
     ways_context *ctx = attempt->ctx;
     subset_sweep *run = memory_fits(ctx, attempt->plan.bytes) ? memory_new(ctx, 1, sizeof *run) : NULL;
     if (!run)

@@ -5,5 +5,5 @@
 
 /* Unless it is forced, it applies only if it fits in memory. */
 bool subsets_plan(count_attempt *attempt);
-count_ending subsets_run(count_attempt *attempt, mpz_t answer);
+count_ending subsets_run(count_attempt *attempt, measured *found);
 void subsets_release(count_attempt *attempt);

@@ -98,7 +98,8 @@ static bool finish(count_attempt *attempt, bool tallies, mpz_t answer) {
            (unsure ? finish(attempt, false, answer) : sweep_answer(run, answer));
 }
 
-count_ending sweep_run(count_attempt *attempt, mpz_t answer) {
+count_ending sweep_run(count_attempt *attempt, measured *found) {
+    mpz_ptr answer = mpq_numref(found->sum);
     return (attempt->kept ? finish(attempt, true, answer) : count_empty(attempt, answer)) ? RUN_DONE
                                                                                           : RUN_FAILED;
 }
