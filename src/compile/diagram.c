@@ -10,9 +10,14 @@
 enum { PAGE_SIZE = 32 };
 
 typedef struct {
-    uint32_t count;
-    transition at[];
+    uint32_t count : 31, priced : 1;
+    transition at[]; /* and then, if it is priced, a price for each */
 } transition_block;
+
+typedef struct {
+    transition along;
+    uint32_t price;
+} priced_transition;
 
 typedef struct {
     transition_block *of_state[PAGE_SIZE];
@@ -27,7 +32,7 @@ struct diagram {
     LIST(page *) pages;
 
     size_t expanded;
-    transition_list scratch;
+    LIST(priced_transition) scratch;
     arena pool;
 };
 
@@ -71,11 +76,13 @@ uint32_t diagram_add(diagram *states, const uint64_t *state, size_t words) {
 }
 
 static int compare_transitions(const void *left, const void *right) {
-    const transition *a = left, *b = right;
-    return a->to != b->to ? compare_words(&a->to, &b->to) : (a->gain > b->gain) - (a->gain < b->gain);
+    const priced_transition *a = left, *b = right;
+    return a->along.to != b->along.to       ? compare_words(&a->along.to, &b->along.to)
+           : a->along.gain != b->along.gain ? (a->along.gain > b->along.gain ? 1 : -1)
+                                            : compare_words(&a->price, &b->price);
 }
 
-static size_t merge_parallel(transition *list, size_t count) {
+static size_t merge_parallel(priced_transition *list, size_t count) {
     size_t kept = 0;
     bool sorted = true;
     for (size_t k = 1; sorted && k < count; k++)
@@ -84,11 +91,15 @@ static size_t merge_parallel(transition *list, size_t count) {
         qsort(list, count, sizeof *list, compare_transitions);
     for (size_t k = 0; k < count; k++) {
         if (kept && compare_transitions(&list[kept - 1], &list[k]) == 0)
-            list[kept - 1].label += list[k].label;
+            list[kept - 1].along.label += list[k].along.label;
         else
             list[kept++] = list[k];
     }
     return kept;
+}
+
+static uint32_t *prices_of(transition_block *block) {
+    return block->priced ? (uint32_t *)(block->at + block->count) : NULL;
 }
 
 static transition_block *find_transitions(diagram *states, uint32_t step, uint32_t from) {
@@ -97,20 +108,27 @@ static transition_block *find_transitions(diagram *states, uint32_t step, uint32
                         &next) ||
         !LIST_RESERVE(states->ctx, &states->scratch, next.count))
         return NULL;
-    transition *found = states->scratch.at;
-    for (size_t k = 0; k < next.count; k++)
-        found[k] =
-            (transition){from, diagram_add(states, next.states + k * next.words, next.words),
-                         states->merged ? next.moves[k].times : next.moves[k].choice, next.moves[k].gain};
+    priced_transition *found = states->scratch.at;
+    bool priced = false;
+    for (size_t k = 0; k < next.count; k++) {
+        machine_move taken = next.moves[k];
+        found[k] = (priced_transition){{from, diagram_add(states, next.states + k * next.words, next.words),
+                                        states->merged ? taken.times : taken.choice, taken.gain},
+                                       taken.price};
+        priced |= taken.price != 0;
+    }
     size_t count = states->merged ? merge_parallel(found, next.count) : next.count;
-    transition_block *block = context_ok(states->ctx) ? arena_new(states->ctx, &states->pool, 1,
-                                                                  sizeof *block + count * sizeof *found)
-                                                      : NULL;
+    size_t bytes = sizeof(transition_block) + count * (priced ? sizeof *found : sizeof(transition));
+    transition_block *block =
+        context_ok(states->ctx) ? arena_new(states->ctx, &states->pool, 1, bytes) : NULL;
     if (!block)
         return NULL;
     block->count = (uint32_t)count;
+    block->priced = priced;
     for (size_t k = 0; k < count; k++)
-        block->at[k] = found[k];
+        block->at[k] = found[k].along;
+    for (size_t k = 0; priced && k < count; k++)
+        prices_of(block)[k] = found[k].price;
     states->expanded++;
     return block;
 }
@@ -136,7 +154,7 @@ bool diagram_transitions(diagram *states, uint32_t step, uint32_t from, transiti
         *block = find_transitions(states, step, from);
     if (!*block)
         return false;
-    *out = (transitions){(*block)->at, (*block)->count};
+    *out = (transitions){(*block)->at, (*block)->count, prices_of(*block)};
     return true;
 }
 

@@ -13,9 +13,15 @@ enum { DIAGRAM_STATE_BYTES = sizeof(void *) + sizeof(uint32_t) + sizeof(transiti
 typedef struct {
     const transition *at; /* valid until the diagram is freed */
     size_t count;
+    const uint32_t *prices; /* the machine's, one for each; NULL if they are all 0 */
 } transitions;
 
-/* A merged diagram joins the transitions that have the same ends and gain. The machine must outlive it. */
+static inline uint32_t transitions_price(const transitions *out, size_t index) {
+    return out->prices ? out->prices[index] : 0;
+}
+
+/* A merged diagram joins the transitions that have the same ends, gain and price, and sorts them by those.
+ * The machine must outlive it. */
 diagram *diagram_new(ways_context *ctx, machine *compiled, bool merged);
 void diagram_free(diagram *states);
 

@@ -86,7 +86,7 @@ static bool leave_line(trellis_source *unrolled, size_t line, uint32_t state, tr
     bool past_the_end = !self->lines->repeats && line == unrolled->steps;
     self->found.count = 0;
     bool done = past_the_end || (prepare_line(self, (int64_t)line) && fill_line(self, 0, state));
-    *out = (transitions){self->found.at, self->found.count};
+    *out = (transitions){self->found.at, self->found.count, NULL};
     return done;
 }
 
