@@ -141,6 +141,7 @@ typedef struct {
 
 /* The line that gives its value at this place, if it has one there. */
 const expr *definition_line(const definition_form *defined, int64_t place_index);
+bool definition_is_fixed(const definition_form *defined, int64_t place_index);
 
 typedef enum { GOAL_NONE, GOAL_MAXIMIZE, GOAL_MINIMIZE, GOAL_AVERAGE } goal_kind;
 

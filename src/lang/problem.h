@@ -28,6 +28,8 @@ typedef struct {
     const int64_t *loops;
 } rule;
 
+typedef LIST(rule) rule_list;
+
 typedef struct {
     const move_form *form;
     const int64_t *loops;
@@ -75,8 +77,7 @@ typedef struct {
     LIST(value_run) runs; /* the same, sorted by value */
     LIST(piece) pieces;   /* piece k is symbol k + 1 */
     LIST(tile) tiles;     /* those that cannot fit on the board may be left out */
-    LIST(rule) rules;
-    LIST(rule) weights;
+    rule_list rules, weights;
     LIST(move) moves;
     cell_list blocked_cells;           /* those of `blocked at`, sorted */
     LIST(const place *) blocked_tests; /* the other `blocked` lines */

@@ -75,11 +75,20 @@ bool model_find_signed(const model *parsed, const uint32_t words[SIGNATURE_WORDS
            find_below(parsed->statistic, words, visit, job);
 }
 
-const expr *definition_line(const definition_form *defined, int64_t place_index) {
+static const fixed_line *find_fixed(const definition_form *defined, int64_t place_index) {
     const fixed_line *line = defined->fixed;
     size_t count = defined->fixed_count;
     for (; count > 1; count -= count / 2)
         if (line[count / 2].index <= place_index)
             line += count / 2;
-    return count && line->index == place_index ? line->value : defined->general;
+    return count && line->index == place_index ? line : NULL;
+}
+
+const expr *definition_line(const definition_form *defined, int64_t place_index) {
+    const fixed_line *line = find_fixed(defined, place_index);
+    return line ? line->value : defined->general;
+}
+
+bool definition_is_fixed(const definition_form *defined, int64_t place_index) {
+    return find_fixed(defined, place_index) != NULL;
 }

@@ -73,13 +73,14 @@ typedef enum {
 struct expr {
     expr_kind kind;
     operation op;
-    over_kind over;
+    over_kind over; /* also of a total, and of a sum, product, xor, distinct or extreme of a slice */
     unsigned uses;
     uint32_t slots; /* a bit for each `for` variable that it uses from outside */
     /* It is worked out in fractions. That is so from the root of a weight or an average down through
      * + - * / ^, abs, min, max, the branches of `if`, total, sum, product, and number with its base. Any
      * other node there, a leaf too, is not marked: it is worked out in 64 bits, like all that is below it. */
     bool exact;
+    bool needs_exact;       /* it holds a fraction, or a `number` of any length */
     bool floored;           /* it stands in `floor(...)`, so it is never exact */
     bool one_row;           /* an EXPR_INPUT_SLICE whose first index is no range */
     unsigned height, terms; /* of the tree */

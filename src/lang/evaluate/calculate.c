@@ -1,5 +1,5 @@
 /* Evaluates expressions by walking the tree. Places and moves are evaluated at every cell of a map, so leaves
- * are read without a call, and nothing here allocates. */
+ * are read without a call, and the usual forms allocate nothing. */
 #include "lang/evaluate/evaluator.h"
 
 #include <assert.h>
@@ -114,7 +114,36 @@ static fault test_condition(evaluator *walk, const expr *node, const scope *at, 
     return kind;
 }
 
+static fault choose_operand(evaluator *walk, const expr *node, const scope *at, value *result) {
+    int64_t which;
+    fault kind = operand_integer(walk, node->operands[node->kind == EXPR_PICK], at, &which);
+    if (kind != FAULT_NONE)
+        return kind;
+    return operand_value(walk,
+                         node->kind == EXPR_PICK ? node->operands[0]->operands[which - 1]
+                                                 : node->operands[which ? 1 : 2],
+                         at, result);
+}
+
+static fault read_carried(evaluator *walk, const expr *node, const scope *at, value *result) {
+    int64_t place_index;
+    carried_value found;
+    fault kind = operand_integer(walk, node->operands[0], at, &place_index);
+    if (kind != FAULT_NONE)
+        return kind;
+    if (!evaluator_carried(walk, node->index, place_index, node, &found))
+        return FAULT_STOPPED;
+    *result = found.held;
+    return evaluator_blame(walk, found.failure, found.culprit);
+}
+
 fault evaluator_value(evaluator *walk, const expr *node, const scope *at, value *result) {
+    for (size_t k = 0; k < walk->substitution_count; k++) {
+        if (walk->substitutions[k].node == node) {
+            *result = walk->substitutions[k].stands_for;
+            return FAULT_NONE;
+        }
+    }
     switch (node->kind) {
     case EXPR_VALUE:
     case EXPR_ROW:
@@ -142,12 +171,16 @@ fault evaluator_value(evaluator *walk, const expr *node, const scope *at, value 
         return evaluator_cell(walk, node, at, result);
     case EXPR_COUNT:
     case EXPR_SUM:
+    case EXPR_PRODUCT:
+    case EXPR_XOR:
     case EXPR_DISTINCT:
     case EXPR_EXTREME:
     case EXPR_NUMBER:
         *result = value_of_integer(0);
         return evaluator_total(walk, node, at, &result->number);
     case EXPR_PLACES:
+    case EXPR_TOTAL:
+    case EXPR_OVER:
     case EXPR_PATTERN:
     case EXPR_MATCHES:
     case EXPR_CONTAINS:
@@ -155,21 +188,23 @@ fault evaluator_value(evaluator *walk, const expr *node, const scope *at, value 
         *result = value_of_integer(0);
         return evaluator_whole(walk, node, at, &result->number);
     case EXPR_IF:
-    case EXPR_TOTAL:
-    case EXPR_PRODUCT:
-    case EXPR_XOR:
-    case EXPR_OVER:
-    case EXPR_COMPARE_SLICES:
-    case EXPR_AROUND_CELL:
-    case EXPR_AT:
-    case EXPR_CARRIED:
-    case EXPR_FRACTION:
-    case EXPR_INPUT_SLICE:
-    case EXPR_INPUT_FOLD:
-    case EXPR_COMPARE_INPUTS:
-    case EXPR_LETTER:
     case EXPR_PICK:
+        return choose_operand(walk, node, at, result);
+    case EXPR_AT:
+        return operand_value(walk, node->operands[1], at, result);
+    case EXPR_CARRIED:
+        return read_carried(walk, node, at, result);
+    case EXPR_COMPARE_SLICES:
+    case EXPR_COMPARE_INPUTS:
+        *result = value_of_integer(0);
+        return evaluator_compare(walk, node, at, &result->number);
+    case EXPR_INPUT_FOLD:
+    case EXPR_LETTER:
+        return evaluator_input(walk, node, at, result);
+    case EXPR_FRACTION:
     case EXPR_INPUT_FRACTION:
+    case EXPR_INPUT_SLICE:
+    case EXPR_AROUND_CELL:
     case EXPR_PAIR:
     case EXPR_RANGE:
     case EXPR_SET:
@@ -187,10 +222,14 @@ fault evaluator_value(evaluator *walk, const expr *node, const scope *at, value 
 fault problem_evaluate(ways_context *ctx, const problem *question, const expr *node, scope at, value *result,
                        const expr **culprit) {
     evaluator walk = {.ctx = ctx, .question = question};
-    fault kind = operand_value(&walk, node, &at, result);
-    if (kind != FAULT_NONE)
-        *culprit = walk.culprit;
-    return kind;
+    return evaluator_report(&walk, operand_value(&walk, node, &at, result), culprit);
+}
+
+fault problem_evaluate_with(ways_context *ctx, const problem *question, const expr *node, scope at,
+                            const substitution *substitutions, size_t count, value *result,
+                            const expr **culprit) {
+    evaluator walk = evaluator_with(ctx, question, substitutions, count);
+    return evaluator_report(&walk, operand_value(&walk, node, &at, result), culprit);
 }
 
 bool problem_integer(ways_context *ctx, const problem *question, const expr *node, scope at,
@@ -204,6 +243,11 @@ static bool fail_outside_array(ways_context *ctx, const problem *question, const
     static const char guard[] = "guard the read with `and` or `or`";
     const parameter *declared = &question->model->parameters.at[culprit->index];
     const array *items = question->bindings[culprit->index].array;
+    if (declared->kind == PARAMETER_WORDS)
+        return fail_at(ctx, WAYS_INVALID, culprit->where,
+                       "this reads outside the array `%s`\nits words are 1..%" PRId64
+                       ", and word k has len(%s[k]) characters; %s",
+                       declared->name, items->rows, declared->name, guard);
     if (declared->dimensions == 2)
         return fail_at(ctx, WAYS_INVALID, culprit->where,
                        "this reads outside the array `%s`\nit is %" PRId64 " by %" PRId64
@@ -227,11 +271,26 @@ bool problem_fail(ways_context *ctx, const problem *question, fault kind, const 
         [FAULT_OUTSIDE_ARRAY] = "this reads outside an array\nindices count from 1",
         [FAULT_EMPTY_SLICE] = "an empty slice has no min or max\nguard it, as in `i == 1 or ...`",
         [FAULT_STOPPED] = "",
+        [FAULT_NOT_A_SYMBOL] = "the input holds a value that is not a symbol, so these slices have no order\n"
+                               "dictionary order is the order of the list of symbols",
+        [FAULT_FRACTIONAL_POWER] = "a power must be whole\n`/` is exact here; floor(a / b) rounds down",
+        [FAULT_TOO_LARGE] =
+            "this number is too large for the memory\nexact arithmetic keeps all of its digits",
     };
-    if (kind == FAULT_OUTSIDE_ARRAY && culprit && culprit->kind == EXPR_ELEMENT)
+    span where = culprit ? culprit->where : question->model->shape;
+    if (kind == FAULT_OUTSIDE_ARRAY && culprit && expr_reads_parameter(culprit))
         return fail_outside_array(ctx, question, culprit);
-    return fail_at(ctx, WAYS_INVALID, culprit ? culprit->where : question->model->shape, "%s",
-                   messages[kind]);
+    if (kind == FAULT_EMPTY_SLICE && culprit && culprit->kind == EXPR_OVER)
+        return fail_at(ctx, WAYS_INVALID, where,
+                       "there are no terms, so there is no min or max\n"
+                       "the `for` is empty, or each term names a missing cell; guard it with `if`");
+    if (kind == FAULT_TOO_MANY_REPEATS)
+        return fail_at(
+            ctx, WAYS_LIMIT, where,
+            "the model's `for`s repeat more than %d times\na rule that uses `i` is checked at every "
+            "cell without a `for`",
+            MOST_REPEATS);
+    return fail_at(ctx, kind == FAULT_TOO_LARGE ? WAYS_LIMIT : WAYS_INVALID, where, "%s", messages[kind]);
 }
 
 static bool evaluate_with_lets(ways_context *ctx, problem *partial, const bool *read, const expr *node,

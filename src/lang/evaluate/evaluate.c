@@ -4,10 +4,6 @@
 
 #include "lang/evaluate/evaluator.h"
 
-/* From so many cells, totals are carried from place to place. Shorter outcomes, on which the other methods
- * are judged, are evaluated afresh at each. */
-enum { LONG_OUTCOME = 64 };
-
 typedef struct {
     evaluator *walk;
     const scope *at;
@@ -50,8 +46,8 @@ static fault survey_rectangle(survey *named, const expr *node) {
     if (kind != FAULT_NONE || rectangle_is_empty(area))
         return kind;
     cell first = area.first, last = area.last;
-    named->missing = !problem_wrap(question, &first) || !problem_wrap(question, &last) ||
-                     (node->kind == EXPR_CELL && is_blocked(named->walk, first));
+    named->missing |= !problem_wrap(question, &first) || !problem_wrap(question, &last) ||
+                      (node->kind == EXPR_CELL && is_blocked(named->walk, first));
     return named->missing || !named->cells || list_rectangle(named, area) ? FAULT_NONE : FAULT_STOPPED;
 }
 
@@ -66,36 +62,72 @@ static fault survey_around(survey *named, const expr *node) {
     return FAULT_NONE;
 }
 
+static fault survey_carried(survey *named, const expr *node) {
+    int64_t place_index;
+    carried_value found;
+    fault kind = evaluator_integer(named->walk, node->operands[0], named->at, &place_index);
+    if (kind != FAULT_NONE)
+        return kind;
+    if (!evaluator_carried(named->walk, node->index, place_index, node, &found))
+        return FAULT_STOPPED;
+    named->missing |= !found.exists;
+    return FAULT_NONE;
+}
+
+static fault pass_term(evaluator *walk, void *job, const expr *term, const scope *at, bool *done) {
+    (void)job, (void)term, (void)at;
+    *done = walk->outcome->terms_left == 0;
+    walk->outcome->terms_left -= !*done;
+    return FAULT_NONE;
+}
+
+/* Each term is surveyed before it is visited. Its faults count only where it is evaluated. */
+static fault survey_terms(survey *named, const expr *node) {
+    evaluator *walk = named->walk;
+    return walk->outcome->thorough && evaluator_terms(walk, node, named->at, pass_term, NULL) == FAULT_STOPPED
+               ? FAULT_STOPPED
+               : FAULT_NONE;
+}
+
+static bool survey_is_over(const survey *named) {
+    return named->first_fault == FAULT_STOPPED || (named->missing && !named->walk->outcome->thorough);
+}
+
 static void survey_node(survey *named, const expr *node) {
-    if (!(node->uses & USES_CELLS) || node->kind == EXPR_PLACES)
+    if (!(node->uses & USES_CELLS))
         return;
-    if (node->kind != EXPR_CELL && node->kind != EXPR_SLICE && node->kind != EXPR_AROUND) {
-        for (size_t k = 0; k < node->count && !named->missing; k++)
+    fault kind;
+    if (node->kind == EXPR_CELL || node->kind == EXPR_SLICE) {
+        kind = survey_rectangle(named, node);
+    } else if (is_around(node)) {
+        kind = survey_around(named, node);
+    } else if (node->kind == EXPR_CARRIED) {
+        kind = survey_carried(named, node);
+    } else if (expr_traits_of(node->kind)->skips_inside) {
+        kind = survey_terms(named, node);
+    } else {
+        for (size_t k = 0; k < node->count && !survey_is_over(named); k++)
             survey_node(named, node->operands[k]);
         return;
     }
-    fault kind = node->kind == EXPR_AROUND ? survey_around(named, node) : survey_rectangle(named, node);
-    if (named->first_fault == FAULT_NONE) {
+    if (named->first_fault == FAULT_NONE || kind == FAULT_STOPPED) {
         named->first_fault = kind;
         named->culprit = named->walk->culprit;
     }
+    if (named->missing)
+        named->walk->culprit = node;
 }
 
-fault evaluator_test(evaluator *walk, const expr *condition, const scope *at, bool *applies, bool *holds) {
+fault evaluator_applies(evaluator *walk, const expr *node, const scope *at, bool *applies) {
     survey named = {.walk = walk, .at = at};
-    *applies = *holds = false;
+    *applies = false;
     if (!evaluator_tick(walk))
         return FAULT_STOPPED;
-    survey_node(&named, condition);
-    if (named.missing)
-        return FAULT_NONE;
-    *applies = true;
-    if (named.first_fault != FAULT_NONE)
-        return evaluator_blame(walk, named.first_fault, named.culprit);
-    int64_t truth;
-    fault kind = evaluator_integer(walk, condition, at, &truth);
-    *holds = truth != 0;
-    return kind;
+    survey_node(&named, node);
+    *applies = !named.missing;
+    return named.missing && named.first_fault != FAULT_STOPPED
+               ? FAULT_NONE
+               : evaluator_blame(walk, named.first_fault, named.culprit);
 }
 
 rectangle evaluator_places(const problem *question, unsigned uses) {
@@ -114,21 +146,25 @@ static bool list_named_cells(evaluator *walk, const expr *condition, const scope
     return context_ok(walk->ctx);
 }
 
-static void outcome_view_free(ways_context *ctx, outcome_view *outcome) {
+void outcome_view_free(ways_context *ctx, outcome_view *outcome) {
     LIST_FREE(ctx, &outcome->borders, &outcome->sets, &outcome->attacks, &outcome->reached);
     memory_free(ctx, outcome->kept);
+    carried_table_free(ctx, outcome->carried);
 }
 
 static fault test_rule(evaluator *walk, const rule *tested, const scope *at, bool *broken) {
-    bool applies, holds;
-    fault kind = evaluator_test(walk, tested->form->condition, at, &applies, &holds);
-    *broken = kind == FAULT_NONE && applies && holds == tested->form->forbidden;
+    bool applies;
+    int64_t truth = 0;
+    fault kind = evaluator_applies(walk, tested->form->condition, at, &applies);
+    if (kind == FAULT_NONE && applies)
+        kind = evaluator_integer(walk, tested->form->condition, at, &truth);
+    *broken = kind == FAULT_NONE && applies && (truth != 0) == tested->form->forbidden;
     return kind;
 }
 
 bool evaluate_rule_cells(ways_context *ctx, const problem *question, const rule *tested, int64_t row,
                          int64_t column, bool *applies, cell_list *cells) {
-    outcome_view outcome = {0};
+    outcome_view outcome = {.shape_only = true};
     evaluator walk = {.ctx = ctx, .question = question, .outcome = &outcome};
     bool ok = list_named_cells(&walk, tested->form->condition, &(scope){tested->loops, row, column}, applies,
                                cells);
@@ -223,9 +259,7 @@ bool evaluate_outcome(ways_context *ctx, const problem *question, const uint32_t
     first_fault pending = {FAULT_NONE, NULL};
     result->accepted = true;
     result->cells.count = 0;
-    bool ok = check_pieces(&walk, result);
-    if (ok && (int128)question->rows * question->columns >= LONG_OUTCOME)
-        ok = (outcome.kept = memory_new(ctx, MOST_KEPT_TOTALS, sizeof *outcome.kept)) != NULL;
+    bool ok = check_pieces(&walk, result) && evaluator_keep_totals(&walk);
     for (size_t k = 0; ok && result->accepted && k < question->rules.count; k++) {
         ok = check_rule(&walk, &question->rules.at[k], result, &pending);
         evaluator_forget(&walk);

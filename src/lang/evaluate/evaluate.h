@@ -19,8 +19,8 @@ typedef struct {
 bool evaluate_outcome(ways_context *ctx, const problem *question, const uint32_t *symbols, verdict *result);
 
 /* Whether the rule applies at this place, and if so the cells that it names there, wrapped, each once and in
- * reading order. What reads the whole board (`x`, `places`, a pattern) names no cell, nor does an index that
- * faults. */
+ * reading order. What reads the whole board (`x`, `places`, `total`, a pattern) names no cell, nor does a
+ * function with a `for`, a carried definition, or an index that faults. */
 bool evaluate_rule_cells(ways_context *ctx, const problem *question, const rule *tested, int64_t row,
                          int64_t column, bool *applies, cell_list *cells);
 
@@ -47,6 +47,9 @@ bool evaluate_goal_cells(ways_context *ctx, const problem *question);
 /* What has been worked out about the carried definitions of one problem. It starts as NULL. */
 typedef struct carried_table carried_table;
 void carried_table_free(ways_context *ctx, carried_table *known);
+
+/* For problem_new: fails if a definition needs itself at the same place or a later one, near the start. */
+bool evaluate_definition_order(ways_context *ctx, const problem *question);
 
 /* Whether model->definitions.at[definition] exists at this place. A fault in an index does not make it
  * missing. Fails if it needs itself there or at a later place; problem_new has tried the first few hundred

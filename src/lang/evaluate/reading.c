@@ -7,7 +7,7 @@
 enum { WORK_BETWEEN_POLLS = 1 << 16 };
 
 bool evaluator_tick(evaluator *walk) {
-    return ++walk->outcome->work % WORK_BETWEEN_POLLS != 0 || context_poll(walk->ctx, "checking", -1);
+    return ++walk->work % WORK_BETWEEN_POLLS != 0 || context_poll(walk->ctx, "checking", -1);
 }
 
 fault evaluator_rectangle(evaluator *walk, const expr *node, const scope *at, rectangle *area) {
@@ -24,8 +24,15 @@ fault evaluator_rectangle(evaluator *walk, const expr *node, const scope *at, re
 
 fault evaluator_around(evaluator *walk, const expr *node, const scope *at) {
     attack_list *attacks = &walk->outcome->attacks;
+    cell from = {at->row, at->column};
+    size_t first = node->kind == EXPR_AROUND_CELL ? 2 : 0;
+    for (size_t k = 0; k < first; k++) {
+        fault kind = evaluator_integer(walk, node->operands[k], at, k ? &from.column : &from.row);
+        if (kind != FAULT_NONE)
+            return kind;
+    }
     attacks->count = 0;
-    for (size_t k = 0; k < node->count; k++) {
+    for (size_t k = first; k < node->count; k++) {
         const expr *form = node->operands[k];
         attack next = {.slides = form->index != 0};
         fault kind = evaluator_integer(walk, form->operands[0], at, &next.down);
@@ -36,27 +43,12 @@ fault evaluator_around(evaluator *walk, const expr *node, const scope *at) {
         if (!LIST_PUSH(walk->ctx, attacks, next))
             return FAULT_STOPPED;
     }
-    return problem_attacked(walk->ctx, walk->question, attacks->at, attacks->count,
-                            (cell){at->row, at->column}, &walk->outcome->reached)
+    if (first && !problem_wrap(walk->question, &from))
+        attacks->count = 0;
+    return problem_attacked(walk->ctx, walk->question, attacks->at, attacks->count, from,
+                            &walk->outcome->reached)
                ? FAULT_NONE
                : FAULT_STOPPED;
-}
-
-static fault count_places(evaluator *walk, const expr *condition, const scope *outer, int64_t *count) {
-    unsigned indices = condition->uses & (USES_ROW | USES_COLUMN);
-    rectangle area = evaluator_places(walk->question, indices ? indices : USES_ROW | USES_COLUMN);
-    if (rectangle_is_empty(area))
-        return FAULT_NONE;
-    cell next = area.first;
-    do {
-        bool applies, holds;
-        fault kind =
-            evaluator_test(walk, condition, &(scope){outer->loops, next.row, next.column}, &applies, &holds);
-        if (kind != FAULT_NONE)
-            return kind;
-        *count += applies && holds;
-    } while (rectangle_next(area, &next));
-    return FAULT_NONE;
 }
 
 fault evaluator_cell(evaluator *walk, const expr *node, const scope *at, value *result) {
@@ -77,10 +69,9 @@ static fault read_words(evaluator *walk, const expr *node, int64_t *truth) {
     return kind;
 }
 
-/* What reads the whole outcome has one value, wherever its rule is checked. */
 static fault read_whole(evaluator *walk, const expr *node, const scope *at, int64_t *number) {
-    if (node->kind == EXPR_PLACES)
-        return count_places(walk, node->operands[0], at, number);
+    if (expr_traits_of(node->kind)->skips_inside)
+        return evaluator_combine(walk, node, at, number);
     if (node->kind == EXPR_CONTAINS || node->kind == EXPR_DICTIONARY)
         return read_words(walk, node, number);
     return pattern_evaluate(walk->ctx, walk->question, node, at->loops, walk->outcome->symbols, number)
@@ -88,14 +79,16 @@ static fault read_whole(evaluator *walk, const expr *node, const scope *at, int6
                : FAULT_STOPPED;
 }
 
+/* Most of these have one value, wherever their rule is checked. */
 fault evaluator_whole(evaluator *walk, const expr *node, const scope *at, int64_t *number) {
-    running_total *kept = evaluator_recall(walk, node);
+    running_total *kept =
+        walk->outcome && !evaluator_varying(walk, node) ? evaluator_recall(walk, node) : NULL;
     if (kept && kept->started) {
-        *number = (int64_t)kept->amount;
+        *number = (int64_t)kept->so_far.amount;
         return FAULT_NONE;
     }
     fault kind = read_whole(walk, node, at, number);
     if (kept && kind == FAULT_NONE)
-        *kept = (running_total){.node = node, .started = true, .amount = *number};
+        *kept = (running_total){.node = node, .started = true, .so_far = {.amount = *number}};
     return kind;
 }

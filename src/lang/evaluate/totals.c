@@ -4,6 +4,15 @@
 
 #include <assert.h>
 
+/* From so many cells, totals are carried from place to place. Shorter outcomes, on which the other methods
+ * are judged, are evaluated afresh at each. */
+enum { LONG_OUTCOME = 64 };
+
+bool evaluator_keep_totals(evaluator *walk) {
+    return (int128)walk->question->rows * walk->question->columns < LONG_OUTCOME ||
+           (walk->outcome->kept = memory_new(walk->ctx, MOST_KEPT_TOTALS, sizeof *walk->outcome->kept));
+}
+
 running_total *evaluator_recall(evaluator *walk, const expr *node) {
     running_total *kept = walk->outcome->kept;
     for (size_t k = 0; kept && k < MOST_KEPT_TOTALS; k++) {
@@ -16,7 +25,7 @@ running_total *evaluator_recall(evaluator *walk, const expr *node) {
 }
 
 static void restart(ways_context *ctx, running_total *total, const expr *node) {
-    intern_free(ctx, &total->seen);
+    intern_free(ctx, &total->so_far.seen);
     *total = (running_total){.node = node};
 }
 
@@ -28,23 +37,27 @@ void evaluator_forget(evaluator *walk) {
 
 /* The operands other than the slice. */
 typedef struct {
-    size_t first_member; /* of a `count`, in outcome->sets */
-    int64_t base, constant;
-    bool vary; /* from place to place */
+    size_t first_member;    /* of a `count`, in outcome->sets */
+    int64_t base, constant; /* the constant is also a product's modulus */
+    bool vary;              /* from place to place */
 } settings;
 
 static fault read_settings(evaluator *walk, const expr *node, const scope *at, settings *found) {
     fault kind = FAULT_NONE;
     if (node->kind == EXPR_NUMBER) {
-        found->vary = (node->operands[1]->uses | node->operands[2]->uses) & (USES_ROW | USES_COLUMN);
+        found->vary =
+            evaluator_varying(walk, node->operands[1]) || evaluator_varying(walk, node->operands[2]);
         kind = evaluator_integer(walk, node->operands[1], at, &found->base);
         if (kind == FAULT_NONE)
             kind = evaluator_integer(walk, node->operands[2], at, &found->constant);
         if (kind == FAULT_NONE && node->op == OP_REMAINDER && found->constant == 0)
             kind = evaluator_blame(walk, FAULT_DIVISION_BY_ZERO, node);
+    } else if (node->kind == EXPR_PRODUCT) {
+        found->vary = node->count == 2 && evaluator_varying(walk, node->operands[1]);
+        kind = evaluator_modulus(walk, node, at, &found->constant);
     } else if (node->kind == EXPR_COUNT) {
         const expr *set = node->operands[0];
-        found->vary = set->uses & (USES_ROW | USES_COLUMN);
+        found->vary = evaluator_varying(walk, set);
         for (size_t k = 0; kind == FAULT_NONE && k < set->count; k++) {
             interval range;
             kind = evaluator_interval(walk, set->operands[k], at, &range);
@@ -64,14 +77,13 @@ static bool is_member(const outcome_view *outcome, size_t first_member, value wa
 
 /* Horner's rule, kept within 128 bits. Under `%` the value is reduced at each digit. In a comparison it is
  * clamped: once it is past 2^63, a base other than -1, 0 or 1 takes it further than a digit can bring it
- * back, so only its sign matters. far * 2^63 + 2^63 < 2^127. */
+ * back, so only its sign matters. */
 static int128 append_digit(int128 number, int64_t digit, operation op, const settings *with) {
-    const int128 far = (int128)3 << 62;
     number = number * with->base + digit;
     assert(op != OP_REMAINDER || with->constant != 0);
     if (op == OP_REMAINDER)
         return number % with->constant;
-    return with->base < -1 || with->base > 1 ? MAX(MIN(number, far), -far) : number;
+    return with->base < -1 || with->base > 1 ? clamp_past_64_bits(number) : number;
 }
 
 static bool add_cell(evaluator *walk, running_total *total, const settings *with, cell at) {
@@ -81,19 +93,15 @@ static bool add_cell(evaluator *walk, running_total *total, const settings *with
         return evaluator_tick(walk);
     const expr *node = total->node;
     value held = walk->question->symbols.at[symbol];
-    if (node->kind == EXPR_COUNT)
-        total->amount += is_member(walk->outcome, with->first_member, held);
-    else if (node->kind == EXPR_DISTINCT && intern_add(walk->ctx, &total->seen, &symbol, 1) == NO_ID)
+    tally *so_far = &total->so_far;
+    if (node->kind == EXPR_COUNT) {
+        so_far->amount += is_member(walk->outcome, with->first_member, held);
+    } else if (node->kind == EXPR_NUMBER) {
+        so_far->amount = append_digit(so_far->amount, held.number, node->op, with);
+        so_far->met_name |= held.named;
+    } else if (!tally_add(walk->ctx, so_far, node->over, with->constant, held)) {
         return false;
-    else if (node->kind == EXPR_SUM)
-        total->amount += held.number;
-    else if (node->kind == EXPR_NUMBER)
-        total->amount = append_digit(total->amount, held.number, node->op, with);
-    else if (node->kind == EXPR_EXTREME &&
-             (total->cells == 0 || (held.number < total->amount) == (node->op == OP_MIN)))
-        total->amount = held.number;
-    total->met_name |= held.named;
-    total->cells++;
+    }
     return evaluator_tick(walk);
 }
 
@@ -132,17 +140,17 @@ static fault add_rectangle(evaluator *walk, running_total *total, const settings
 
 static fault finish(const running_total *total, const settings *with, int64_t *number) {
     const expr *node = total->node;
-    int128 amount = node->kind == EXPR_DISTINCT ? (int128)intern_count(&total->seen) : total->amount;
-    if (total->met_name && node->kind != EXPR_COUNT && node->kind != EXPR_DISTINCT)
+    int128 amount = total->so_far.amount;
+    if (node->kind != EXPR_COUNT && node->kind != EXPR_NUMBER)
+        return tally_result(&total->so_far, node->over, with->constant, number);
+    if (total->so_far.met_name)
         return FAULT_NAMED_SYMBOL;
-    if (node->kind == EXPR_EXTREME && total->cells == 0)
-        return FAULT_EMPTY_SLICE;
     if (node->kind == EXPR_NUMBER)
         amount = node->op == OP_REMAINDER
                      ? (amount + with->constant) % with->constant
                      : order_satisfies(node->op, (amount > with->constant) - (amount < with->constant));
     *number = (int64_t)amount;
-    return *number == amount ? FAULT_NONE : FAULT_OVERFLOW;
+    return FAULT_NONE;
 }
 
 fault evaluator_total(evaluator *walk, const expr *node, const scope *at, int64_t *number) {
@@ -150,15 +158,15 @@ fault evaluator_total(evaluator *walk, const expr *node, const scope *at, int64_
     settings with = {.first_member = walk->outcome->sets.count};
     running_total fresh = {.node = node};
     fault kind = read_settings(walk, node, at, &with);
-    running_total *total = with.vary || slice->kind == EXPR_AROUND ? NULL : evaluator_recall(walk, node);
+    running_total *total = with.vary || is_around(slice) ? NULL : evaluator_recall(walk, node);
     total = total ? total : &fresh;
     if (kind == FAULT_NONE)
-        kind = slice->kind == EXPR_AROUND ? add_around(walk, total, &with, slice, at)
-                                          : add_rectangle(walk, total, &with, slice, at);
+        kind = is_around(slice) ? add_around(walk, total, &with, slice, at)
+                                : add_rectangle(walk, total, &with, slice, at);
     if (kind == FAULT_NONE)
         kind = evaluator_blame(walk, finish(total, &with, number), node);
     walk->outcome->sets.count = with.first_member;
     if (node->kind == EXPR_DISTINCT)
-        intern_free(walk->ctx, &fresh.seen);
+        intern_free(walk->ctx, &fresh.so_far.seen);
     return kind;
 }

@@ -1,6 +1,7 @@
 /* Puts the parameters' values into a model, and makes the checks that need them. */
 #include "lang/problem.h"
 
+#include "lang/evaluate/evaluate.h"
 #include "lang/pattern/pattern.h"
 #include "lang/problem/builder.h"
 
@@ -8,38 +9,25 @@
 
 enum { REPEATS_BETWEEN_POLLS = 1 << 10 };
 
-static bool repeat_from(builder *build, const statement *repeated, size_t depth, int64_t *loops,
-                        repeat_visitor *visit, const void *form) {
-    if (depth == repeated->loop_count)
-        return visit(build, form, loops);
-    const loop *range = &repeated->loops[depth];
-    int64_t first, last;
-    if (!problem_integer(build->ctx, build->question, range->first, (scope){.loops = loops}, &first) ||
-        !problem_integer(build->ctx, build->question, range->last, (scope){.loops = loops}, &last))
-        return false;
-    if (last < first)
-        return true;
-    uint64_t beyond_first = (uint64_t)last - (uint64_t)first;
-    if (beyond_first >= MOST_REPEATS - build->repeats)
-        return fail_at(
-            build->ctx, WAYS_LIMIT, range->last->where,
-            "the model's `for`s repeat more than %d times\na rule that uses `i` is checked at every "
-            "cell without a `for`",
-            MOST_REPEATS);
-    build->repeats += beyond_first + 1;
-    for (uint64_t k = 0; k <= beyond_first; k++) {
-        loops[depth] = first + (int64_t)k;
-        if ((++build->steps % REPEATS_BETWEEN_POLLS == 0 &&
-             !context_poll(build->ctx, "reading the model", -1)) ||
-            !repeat_from(build, repeated, depth + 1, loops, visit, form))
-            return false;
-    }
-    return true;
+typedef struct {
+    builder *build;
+    repeat_visitor *visit;
+    const void *form;
+} repeated_form;
+
+static bool visit_repeat(void *job, const int64_t *loops) {
+    const repeated_form *next = job;
+    return (++next->build->steps % REPEATS_BETWEEN_POLLS != 0 ||
+            context_poll(next->build->ctx, "reading the model", -1)) &&
+           next->visit(next->build, next->form, loops);
 }
 
 bool builder_repeat(builder *build, const statement *repeated, repeat_visitor *visit, const void *form) {
-    int64_t loops[MOST_LOOPS] = {0};
-    return repeat_from(build, repeated, 0, loops, visit, form);
+    const expr *culprit = NULL;
+    fault kind = problem_repeat(build->ctx, build->question, repeated, (scope){0}, &build->repeats_left,
+                                visit_repeat, &(repeated_form){build, visit, form}, &culprit);
+    return kind == FAULT_NONE ? context_ok(build->ctx)
+                              : problem_fail(build->ctx, build->question, kind, culprit);
 }
 
 static bool bind_parameters(builder *build) {
@@ -90,6 +78,18 @@ static bool evaluate_modulus(builder *build) {
                    modulus);
 }
 
+static bool evaluate_answer_form(builder *build) {
+    problem *question = build->question;
+    const expr *otherwise = question->model->otherwise.number, *digits = question->model->digits;
+    if ((otherwise && !problem_integer(build->ctx, question, otherwise, (scope){0}, &question->otherwise)) ||
+        (digits && !problem_integer(build->ctx, question, digits, (scope){0}, &question->digits)))
+        return false;
+    return !digits || (question->digits >= 0 && question->digits <= MOST_DIGITS) ||
+           fail_at(build->ctx, question->digits < 0 ? WAYS_INVALID : WAYS_LIMIT, digits->where,
+                   "the number of digits is %" PRId64 "\n`digits` takes a number from 0 to %d",
+                   question->digits, MOST_DIGITS);
+}
+
 static bool add_piece(builder *build, const piece_form *form) {
     problem *question = build->question;
     if (!LIST_PUSH(build->ctx, &question->pieces, (piece){.where = form->where}))
@@ -127,18 +127,32 @@ static bool check_dictionary(builder *build, const expr *node) {
     return true;
 }
 
-/* What does not use a `for` variable is checked in the first repeat only. */
-static bool check_words(builder *build, const expr *node, const int64_t *loops, bool first) {
-    if (!(node->uses & USES_CELLS) || !(first || node->uses & USES_LOOP))
+/* What does not use a `for` variable is checked in the first repeat only. Only the first `known` variables
+ * have values here, so a pattern that uses those of a function is checked when it is evaluated. */
+static bool check_words(builder *build, const expr *node, const int64_t *loops, size_t known, bool first) {
+    if (!node || !(node->uses & USES_CELLS) || !(first || node->uses & USES_LOOP))
         return true;
     if (node->kind == EXPR_PATTERN || node->kind == EXPR_MATCHES)
-        return pattern_check(build->ctx, build->question, node, loops);
+        return node->slots >> known || pattern_check(build->ctx, build->question, node, loops);
     if (node->kind == EXPR_DICTIONARY)
         return check_dictionary(build, node);
     for (size_t k = 0; k < node->count; k++)
-        if (!check_words(build, node->operands[k], loops, first))
+        if (!check_words(build, node->operands[k], loops,
+                         node->repeats ? MIN(known, node->repeats->first_slot) : known, first))
             return false;
     return true;
+}
+
+static bool check_definitions(builder *build) {
+    const model *parsed = build->question->model;
+    bool ok = true;
+    for (size_t k = 0; ok && k < parsed->definitions.count; k++) {
+        const definition_form *defined = &parsed->definitions.at[k];
+        ok = check_words(build, defined->general, NULL, 0, true);
+        for (size_t line = 0; ok && line < defined->fixed_count; line++)
+            ok = check_words(build, defined->fixed[line].value, NULL, 0, true);
+    }
+    return ok && (parsed->definitions.count == 0 || evaluate_definition_order(build->ctx, build->question));
 }
 
 static bool keep_loops(builder *build, const statement *repeated, const int64_t **loops) {
@@ -147,12 +161,18 @@ static bool keep_loops(builder *build, const statement *repeated, const int64_t 
     return *loops || count == 0;
 }
 
-static bool add_rule(builder *build, const void *visited, const int64_t *loops) {
-    const rule_form *form = visited;
-    problem *question = build->question;
-    bool first = question->rules.count == 0 || question->rules.at[question->rules.count - 1].form != form;
-    return check_words(build, form->condition, loops, first) && keep_loops(build, form->statement, &loops) &&
-           LIST_PUSH(build->ctx, &question->rules, (rule){form, loops});
+static bool add_repeat(builder *build, rule_list *list, const rule_form *form, const int64_t *loops) {
+    bool first = list->count == 0 || list->at[list->count - 1].form != form;
+    return check_words(build, form->condition, loops, form->statement->loop_count, first) &&
+           keep_loops(build, form->statement, &loops) && LIST_PUSH(build->ctx, list, (rule){form, loops});
+}
+
+static bool add_rule(builder *build, const void *form, const int64_t *loops) {
+    return add_repeat(build, &build->question->rules, form, loops);
+}
+
+static bool add_weight(builder *build, const void *form, const int64_t *loops) {
+    return add_repeat(build, &build->question->weights, form, loops);
 }
 
 static bool add_move(builder *build, const void *visited, const int64_t *loops) {
@@ -166,14 +186,18 @@ static bool build_problem(builder *build) {
     const model *parsed = question->model;
     bool ok = bind_parameters(build) && evaluate_size(build, parsed->rows, &question->rows) &&
               evaluate_size(build, parsed->columns, &question->columns) && evaluate_modulus(build) &&
-              build_symbols(build) && build_tiles(build) && build_blocked(build);
+              evaluate_answer_form(build) && build_symbols(build) && build_tiles(build) &&
+              build_blocked(build);
     for (size_t k = 0; ok && k < parsed->pieces.count; k++)
         ok = add_piece(build, &parsed->pieces.at[k]);
     for (size_t k = 0; ok && k < parsed->rules.count; k++)
         ok = builder_repeat(build, parsed->rules.at[k].statement, add_rule, &parsed->rules.at[k]);
     for (size_t k = 0; ok && k < parsed->moves.count; k++)
         ok = builder_repeat(build, parsed->moves.at[k].statement, add_move, &parsed->moves.at[k]);
-    return ok;
+    for (size_t k = 0; ok && k < parsed->weights.count; k++)
+        ok = builder_repeat(build, parsed->weights.at[k].statement, add_weight, &parsed->weights.at[k]);
+    return ok && check_definitions(build) && check_words(build, parsed->goal.expression, NULL, 0, true) &&
+           check_words(build, parsed->statistic, NULL, 0, true);
 }
 
 /* `changed` is a parameter that takes `number` instead of its binding, or SIZE_MAX. */
@@ -190,7 +214,8 @@ static problem *problem_make(ways_context *ctx, const model *parsed, const bindi
             question->bindings[k] = (binding){.given = true, .number = number};
         array_retain(question->bindings[k].array);
     }
-    if (question->bindings && build_problem(&(builder){.ctx = ctx, .question = question}))
+    if (question->bindings &&
+        build_problem(&(builder){.ctx = ctx, .question = question, .repeats_left = MOST_REPEATS}))
         return question;
     problem_free(ctx, question);
     return NULL;

@@ -7,7 +7,7 @@
 typedef struct {
     ways_context *ctx;
     problem *question;
-    size_t repeats; /* so far, against MOST_REPEATS */
+    size_t repeats_left;
     size_t steps;
 } builder;
 

@@ -86,7 +86,7 @@ static bool never_empty(const side *along, const expr *first, const expr *last) 
 }
 
 static void collect_bounds(side *along, const expr *node) {
-    if (!(node->uses & USES_CELLS) || node->kind == EXPR_PLACES)
+    if (!(node->uses & USES_CELLS) || expr_traits_of(node->kind)->skips_inside)
         return;
     expr *const *operands = node->operands;
     size_t axis = along->index == EXPR_COLUMN;
@@ -163,6 +163,8 @@ bool rule_applies_nowhere(const model *parsed, const rule *tested) {
     for (size_t k = 0; k < repeated->loop_count; k++)
         if (!is_literal(repeated->loops[k].first) || !is_literal(repeated->loops[k].last))
             known.loops = NULL; /* at another size it has other repeats */
+    if (repeated->filter && !is_literal(repeated->filter))
+        known.loops = NULL;
     return (!parsed->wrap_rows && leaves_side(&known, EXPR_ROW, parsed->rows)) ||
            (!parsed->wrap_columns && leaves_side(&known, EXPR_COLUMN, parsed->columns));
 }

@@ -16,6 +16,7 @@ typedef struct {
     const problem *question;
     const rule *repeats; /* of the rule in hand */
     size_t repeat_count;
+    size_t known; /* the `for` variables that have values: the rule's, but not those of its functions */
     int given;
     int64_t growing_from;        /* the least integer that may be a symbol at another size, or INT64_MAX */
     intern_table map_characters; /* filled when it is first needed */
@@ -25,9 +26,10 @@ static bool may_warn(critic *review) {
     return context_ok(review->ctx) && review->given++ < MOST_WARNINGS;
 }
 
-/* A part that uses no `for` variable is the same in every repeat. */
+/* A part that uses no `for` variable is the same in every repeat, and one that uses an unknown one is passed
+ * over. */
 static size_t repeats_of(const critic *review, const expr *node) {
-    return node->uses & USES_LOOP ? review->repeat_count : 1;
+    return node->slots >> review->known ? 0 : node->uses & USES_LOOP ? review->repeat_count : 1;
 }
 
 static void warn_not_a_symbol(critic *review, const expr *node, value stranger) {
@@ -109,12 +111,45 @@ static void review_node(critic *review, const expr *node) {
             review->given++;
             break;
         }
+    size_t known = review->known;
+    review->known = node->repeats ? MIN(known, node->repeats->first_slot) : known;
     for (size_t k = 0; k < node->count; k++)
         review_node(review, node->operands[k]);
+    review->known = known;
+}
+
+static bool rounds_down(critic *review, const expr *node) {
+    value sides[2], rest;
+    const expr *culprit;
+    if (node->kind != EXPR_OPERATION || node->op != OP_DIVIDE || node->floored)
+        return false;
+    for (size_t k = 0; k < 2; k++)
+        if (problem_evaluate(review->ctx, review->question, node->operands[k], (scope){0}, &sides[k],
+                             &culprit) != FAULT_NONE)
+            return false;
+    return value_apply(OP_REMAINDER, sides[0], sides[1], &rest) == FAULT_NONE && rest.number != 0;
+}
+
+/* After `let p = 1/3`, p is 0, even in a weight. The node stands where a fraction could. */
+static void review_exact(critic *review, const expr *node) {
+    const parameter *let = node->kind == EXPR_PARAMETER && !node->floored
+                               ? &review->question->model->parameters.at[node->index]
+                               : NULL;
+    if (let && let->definition && !review->question->bindings[node->index].given &&
+        rounds_down(review, let->definition) && may_warn(review))
+        warn_at(review->ctx, node->where,
+                "`%s` is an integer, so its `/` has rounded down\n"
+                "write the fraction here, or read it with `input %s as fraction`; floor(...) says that "
+                "rounding is meant",
+                let->name, let->name);
+    for (size_t k = 0; node->exact && k < (node->kind == EXPR_OVER ? 1 : node->count); k++)
+        if (node->kind != EXPR_INPUT_FRACTION)
+            review_exact(review, node->operands[k]);
 }
 
 static void review_rule(critic *review) {
     const expr *condition = review->repeats->form->condition;
+    review->known = review->repeats->form->statement->loop_count;
     size_t idle = 0, repeats = repeats_of(review, condition);
     while (idle < repeats && rule_applies_nowhere(review->question->model, &review->repeats[idle]))
         idle++;
@@ -125,6 +160,36 @@ static void review_rule(critic *review) {
                 review->question->model->family == FAMILY_SEQUENCE ? "cells run from x[1] to the length"
                                                                    : "x[i, j] is row i and column j, from 1");
     review_node(review, condition);
+}
+
+static void review_rules(critic *review, const rule_list *rules) {
+    for (size_t first = 0; first < rules->count; first += review->repeat_count) {
+        review->repeats = &rules->at[first];
+        review->repeat_count = 1;
+        while (first + review->repeat_count < rules->count &&
+               review->repeats[review->repeat_count].form == review->repeats->form)
+            review->repeat_count++;
+        review_rule(review);
+    }
+}
+
+static void review_measures(critic *review) {
+    static const rule without_loops = {0};
+    const model *parsed = review->question->model;
+    review_rules(review, &review->question->weights);
+    review->repeats = &without_loops;
+    review->repeat_count = 1;
+    review->known = 0;
+    for (size_t k = 0; k < parsed->weights.count; k++)
+        review_exact(review, parsed->weights.at[k].condition);
+    if (parsed->goal.kind == GOAL_AVERAGE)
+        review_exact(review, parsed->goal.expression);
+    if (parsed->goal.expression)
+        review_node(review, parsed->goal.expression);
+    if (parsed->statistic)
+        review_node(review, parsed->statistic);
+    for (size_t k = 0; k < parsed->definitions.count; k++)
+        review_node(review, parsed->definitions.at[k].general);
 }
 
 static bool map_can_hold(critic *review, const parameter *map, uint32_t code) {
@@ -193,14 +258,8 @@ static void review_model(ways_context *ctx, const problem *question) {
         warn_at(ctx, question->runs.at[0].item->where,
                 "there is only one symbol, so there is at most one outcome\nfor k symbols, write the range "
                 "`1..k`");
-    for (size_t first = 0; first < question->rules.count; first += review.repeat_count) {
-        review.repeats = &question->rules.at[first];
-        review.repeat_count = 1;
-        while (first + review.repeat_count < question->rules.count &&
-               review.repeats[review.repeat_count].form == review.repeats->form)
-            review.repeat_count++;
-        review_rule(&review);
-    }
+    review_rules(&review, &question->rules);
+    review_measures(&review);
     review_places(&review, &parsed->starts);
     review_places(&review, &parsed->ends);
     review_places(&review, &parsed->blocked);

@@ -19,12 +19,18 @@ static bool take_parameter(parser *p, size_t *index) {
 
 bool declare_let(parser *p) {
     static const char hint[] = "as in `let k = 3`";
+    let_entry *let = names_let(p, p->next);
+    if (let)
+        return declare_definition(p, let);
     return expect_name(p, hint) && names_declare_parameter(p, p->next - 1, PARAMETER_LET) &&
            parser_expect(p, "=", hint);
 }
 
 /* let = "let" NAME "=" number */
 bool parse_let(parser *p) {
+    let_entry *let = names_let(p, p->next);
+    if (let)
+        return parse_definition(p, let);
     size_t index;
     if (!take_parameter(p, &index))
         return false;

@@ -1,6 +1,8 @@
 /* The operators, by recursive descent: a function for each level, loosest first. */
 #include "lang/syntax/parser.h"
 
+#include <string.h>
+
 typedef expr *parse_level(parser *p);
 
 typedef struct {
@@ -97,12 +99,48 @@ static expr *parse_literal(parser *p) {
     return node_constant(p, value_of_integer((int64_t)literal->number), where);
 }
 
-/* primary = INTEGER | CHARACTER | STRING | PATTERN | call | NAME [subscripts] | group | set */
+/* A view of the number that lasts as long as the model, and needs no clearing. */
+static bool keep_in_pool(parser *p, mpz_srcptr number, mpz_ptr kept) {
+    size_t size = mpz_size(number);
+    mp_limb_t *limbs = arena_new(p->ctx, &p->model->pool, size + 1, sizeof *limbs);
+    if (limbs)
+        mpz_roinit_n(kept, memcpy(limbs, mpz_limbs_read(number), size * sizeof *limbs), (mp_size_t)size);
+    return limbs != NULL;
+}
+
+static expr *parse_decimal(parser *p) {
+    span where = parser_span(p, p->next++);
+    expr *node = node_new(p, EXPR_FRACTION, where, 0, NULL);
+    mpq_ptr kept = arena_new(p->ctx, &p->model->pool, 1, sizeof *kept);
+    char *digits = arena_new(p->ctx, &p->model->pool, where.length + 1, 1);
+    if (!node || !kept || !digits)
+        return NULL;
+    size_t count = 0, whole = 0;
+    for (const char *at = where.source->text + where.offset, *end = at + where.length; at < end; at++)
+        if (*at == '.')
+            whole = count;
+        else if (*at != '_')
+            digits[count++] = *at;
+    mpq_t number;
+    mpq_init(number);
+    mpz_set_str(mpq_numref(number), digits, 10);
+    mpz_ui_pow_ui(mpq_denref(number), 10, count - whole);
+    mpq_canonicalize(number);
+    bool ok = keep_in_pool(p, mpq_numref(number), mpq_numref(kept)) &&
+              keep_in_pool(p, mpq_denref(number), mpq_denref(kept));
+    mpq_clear(number);
+    node->fraction = kept;
+    return ok ? node : NULL;
+}
+
+/* primary = INTEGER | DECIMAL | CHARACTER | STRING | PATTERN | call | NAME [subscripts] | group | set */
 static expr *parse_primary(parser *p) {
     switch (p->next->kind) {
     case TOKEN_INTEGER:
     case TOKEN_CHARACTER:
         return parse_literal(p);
+    case TOKEN_DECIMAL:
+        return parse_decimal(p);
     case TOKEN_STRING:
         return parse_string(p);
     case TOKEN_PATTERN:
@@ -282,12 +320,39 @@ static expr *parse_conjunction(parser *p) {
     return parse_joined(p, "and", EXPR_AND, parse_negation);
 }
 
-/* expression = conjunction {"or" conjunction} */
+/* disjunction = conjunction {"or" conjunction} */
 static expr *parse_disjunction(parser *p) {
     return parse_joined(p, "or", EXPR_OR, parse_conjunction);
 }
 
+/* Without one, the `if` is left for the caller, which knows better what may have been meant. */
+static bool else_follows(const parser *p) {
+    const token *at = p->next;
+    while (at->kind != TOKEN_END && !parser_is(p, at, "else") && !parser_is(p, at, ")") &&
+           !parser_is(p, at, "]") && !parser_is(p, at, "}"))
+        at = token_after(at);
+    return parser_is(p, at, "else");
+}
+
+/* expression = disjunction ["if" disjunction "else" expression] */
+static expr *parse_choice(parser *p) {
+    const token *first = p->next;
+    expr *operands[] = {NULL, parse_disjunction(p), NULL};
+    if (!operands[1] || !parser_at(p, "if") || !else_follows(p))
+        return operands[1];
+    p->next++;
+    if (!as_value(p, operands[1]) || !(operands[0] = as_number(p, parse_disjunction(p))) ||
+        !parser_expect(p, "else", "a choice inside a condition needs brackets"))
+        return NULL;
+    operands[2] = as_value(p, parse_expression(p));
+    return node_new(p, EXPR_IF, parser_since(p, first), 3, operands);
+}
+
 expr *parse_expression(parser *p) {
+    return nested(p, parse_choice);
+}
+
+expr *parse_without_if(parser *p) {
     return nested(p, parse_disjunction);
 }
 

@@ -1,4 +1,4 @@
-/* The operands that have brackets of their own: calls, subscripts, and patterns with expressions in them. */
+/* The operands that have brackets of their own: calls, and patterns with expressions in them. */
 #include "lang/syntax/parser.h"
 
 #include "base/text/suggest.h"
@@ -143,6 +143,8 @@ struct function {
     expr *(*parse)(parser *p, const function *called, span where); /* reads the arguments */
     expr_kind kind;
     operation op;
+    over_kind over;
+    bool takes_for;
 };
 
 static bool next_argument(parser *p, const function *called) {
@@ -155,33 +157,57 @@ static expr *parse_count(parser *p, const function *called, span where) {
         return parser_refuse(p, parser_span(p, p->next),
                              "`count` takes symbols, not quoted text\ncount where a pattern occurs with "
                              "matches(\"...\"), and cells with count('a') or count({'a', 'b'})");
-    if (p->model->family == FAMILY_PATHS)
-        return parser_refuse(p, where, "a `paths` model has no cells to count");
     expr *operands[] = {as_set(p, parse_expression(p)), NULL};
     if (!operands[0])
         return NULL;
+    operands[1] = parser_accept(p, ",") ? parse_expression(p) : node_new(p, EXPR_WHOLE, where, 0, NULL);
+    if (operands[1] && expr_is_input_slice(operands[1]))
+        return make_input_count(p, operands[0], operands[1], where);
+    if (p->model->family == FAMILY_PATHS)
+        return parser_refuse(p, where, "a `paths` model has no cells to count");
     for (size_t k = 0; k < operands[0]->count; k++)
         if (operands[0]->operands[k]->kind == EXPR_PAIR)
             return as_value(p, operands[0]->operands[k]);
-    operands[1] = parser_accept(p, ",") ? as_slice(p, parse_expression(p), called->name)
-                                        : node_new(p, EXPR_WHOLE, where, 0, NULL);
-    return node_new(p, EXPR_COUNT, where, 2, operands);
+    return as_slice(p, operands[1], called->name) ? node_new(p, EXPR_COUNT, where, 2, operands) : NULL;
+}
+
+static expr *fold_slice(parser *p, const function *called, expr *slice, span where) {
+    if (slice && expr_is_input_slice(slice))
+        return make_input_fold(p, called->over, slice, NULL, where);
+    slice = as_slice(p, slice, called->name);
+    expr *node = node_new(p, called->kind, where, 1, &slice);
+    if (node)
+        node->over = called->over;
+    return called->kind == EXPR_EXTREME ? node_with_operation(node, called->op) : node;
 }
 
 /* (sum | distinct) "(" slice ")" */
-static expr *parse_total(parser *p, const function *called, span where) {
-    expr *slice = as_slice(p, parse_expression(p), called->name);
-    return node_new(p, called->kind, where, 1, &slice);
+static expr *parse_fold(parser *p, const function *called, span where) {
+    return fold_slice(p, called, parse_expression(p), where);
 }
 
-/* (min | max) "(" (slice | number {"," number}) ")" */
-static expr *parse_extreme(parser *p, const function *called, span where) {
+/* (min | max | product | xor) "(" (slice | number {"," number}) ")" */
+static expr *parse_fold_or_numbers(parser *p, const function *called, span where) {
     expr *node = parse_expression(p);
-    if (node && node_is_slice(node))
-        return node_with_operation(node_new(p, EXPR_EXTREME, where, 1, &node), called->op);
+    if (!node || node_is_slice(node) || expr_is_input_slice(node) ||
+        (called->kind != EXPR_EXTREME && !parser_at(p, ",")))
+        return fold_slice(p, called, node, where);
     node = as_number(p, node);
     while (node && parser_accept(p, ","))
         node = make_arithmetic(p, called->op, node, parse_expression(p), where);
+    return node;
+}
+
+static expr *refuse_without_for(parser *p, const function *called, span where) {
+    return parser_refuse(p, where, "`%s` needs a `for`\n%s", called->name, called->usage);
+}
+
+/* floor "(" number ")" */
+static expr *parse_floor(parser *p, const function *called, span where) {
+    (void)called;
+    expr *node = node_copy(p, in_64_bits(p, as_number(p, parse_expression(p))), where);
+    if (node)
+        node->floored = true;
     return node;
 }
 
@@ -199,17 +225,20 @@ static expr *parse_divisor(parser *p, const function *called, span where) {
 }
 
 /* number "(" slice "," number ")" */
-static expr *parse_digits(parser *p, const function *called, span where) {
+static expr *parse_numeral(parser *p, const function *called, span where) {
     expr *operands[] = {as_slice(p, parse_expression(p), called->name), NULL};
     if (operands[0] && next_argument(p, called))
         operands[1] = parse_number(p, USES_POSITION, "the base of `number`");
     return node_new(p, EXPR_NUMBER, where, 2, operands);
 }
 
-/* places "(" condition ")" */
+/* (places | total) "(" number ")" */
 static expr *parse_places(parser *p, const function *called, span where) {
-    expr *condition = as_number(p, parse_expression(p));
-    return node_new(p, called->kind, where, 1, &condition);
+    size_t outer_variables = p->variables.count;
+    expr *term =
+        names_bind(p, "i", NULL) && names_bind(p, "j", NULL) ? as_number(p, parse_expression(p)) : NULL;
+    p->variables.count = outer_variables;
+    return node_new(p, called->kind, where, 1, &term);
 }
 
 /* matches "(" PATTERN ")" */
@@ -236,42 +265,74 @@ static expr *parse_contains(parser *p, const function *called, span where) {
     return node_of_parameter(p, called->kind, where, words->index);
 }
 
-/* len "(" NAME ")" */
+/* len "(" slice ")" */
 static expr *parse_length(parser *p, const function *called, span where) {
-    const expr *items = parse_expression(p);
-    if (!items)
-        return NULL;
-    if (items->kind != EXPR_ARRAY || p->model->parameters.at[items->index].dimensions != 1)
+    (void)called;
+    expr *items = parse_expression(p);
+    if (items && !expr_is_input_slice(items))
         return parser_refuse(p, items->where,
-                             "`len` needs an input word, or an input array with one index\n"
+                             "`len` needs an input word or array, or a slice of one\n"
                              "declare a word with `input s as text`");
-    return node_of_parameter(p, called->kind, where, items->index);
+    return items ? make_length(p, items, where) : NULL;
 }
 
 /* around "(" attacks ")" */
 static expr *parse_around(parser *p, const function *called, span where) {
     (void)called;
-    expr *node = parse_attacks(p, USES_POSITION);
-    if (node)
-        node->where = where;
-    return node;
+    bool sequence = p->model->family == FAMILY_SEQUENCE;
+    expr *attacks = parse_attacks(p, USES_POSITION);
+    expr *row = names_bound(p, "i"), *column = sequence ? NULL : names_bound(p, "j");
+    if (!attacks || (!row && !column))
+        return node_copy(p, attacks, where);
+    if (!column)
+        column = sequence ? node_constant(p, value_of_integer(1), where)
+                          : node_new(p, EXPR_COLUMN, where, 0, NULL);
+    if (!row)
+        row = node_new(p, EXPR_ROW, where, 0, NULL);
+    size_t base = p->stack.count;
+    bool ok = node_push(p, node_limited(p, as_number(p, row), USES_POSITION, "the row of `around`")) &&
+              node_push(p, node_limited(p, as_number(p, column), USES_POSITION, "the column of `around`"));
+    for (size_t k = 0; ok && k < attacks->count; k++)
+        ok = node_push(p, attacks->operands[k]);
+    return ok ? node_from_stack(p, EXPR_AROUND_CELL, where, base) : NULL;
 }
 
 static const function functions[] = {
-    {"count", "as in count(1) or count({a, b}, x[1..i])", parse_count, EXPR_COUNT, 0},
-    {"sum", "as in sum(x) or sum(x[1..i])", parse_total, EXPR_SUM, 0},
-    {"distinct", "as in distinct(x)", parse_total, EXPR_DISTINCT, 0},
-    {"min", "as in min(a, b) or min(x[1..i])", parse_extreme, EXPR_EXTREME, OP_MIN},
-    {"max", "as in max(a, b) or max(x[1..i])", parse_extreme, EXPR_EXTREME, OP_MAX},
-    {"abs", "as in abs(a)", parse_magnitude, EXPR_OPERATION, OP_ABS},
-    {"gcd", "as in gcd(a, b)", parse_divisor, EXPR_OPERATION, OP_GCD},
-    {"number", "as in number(x, 10)", parse_digits, EXPR_NUMBER, 0},
-    {"places", "as in places(x[i] > 0)", parse_places, EXPR_PLACES, 0},
-    {"matches", "as in matches(\"11\")", parse_matches, EXPR_MATCHES, 0},
-    {"contains", "as in contains(w)", parse_contains, EXPR_CONTAINS, 0},
-    {"len", "as in len(s)", parse_length, EXPR_LENGTH, 0},
-    {"around", "as in around(king) or around((0, 1), (1, 0))", parse_around, EXPR_AROUND, 0},
+    {"count", "as in count(1) or count({a, b}, x[1..i])", .parse = parse_count},
+    {"sum", "as in sum(x) or sum(x[1..i])", parse_fold, EXPR_SUM, 0, OVER_SUM, true},
+    {"distinct", "as in distinct(x)", parse_fold, EXPR_DISTINCT, 0, OVER_DISTINCT, true},
+    {"min", "as in min(a, b) or min(x[1..i])", parse_fold_or_numbers, EXPR_EXTREME, OP_MIN, OVER_MIN, true},
+    {"max", "as in max(a, b) or max(x[1..i])", parse_fold_or_numbers, EXPR_EXTREME, OP_MAX, OVER_MAX, true},
+    {"product", "as in product(x[1..i])", parse_fold_or_numbers, EXPR_PRODUCT, OP_MULTIPLY, OVER_PRODUCT,
+     true},
+    {"xor", "as in xor(a, b) or xor(x[1..i])", parse_fold_or_numbers, EXPR_XOR, OP_XOR, OVER_XOR, true},
+    {"all", "as in all(x[k] > 0 for k in 1..i)", refuse_without_for, .over = OVER_ALL, .takes_for = true},
+    {"any", "as in any(x[k] > 0 for k in 1..i)", refuse_without_for, .over = OVER_ANY, .takes_for = true},
+    {"abs", "as in abs(a)", parse_magnitude, .op = OP_ABS},
+    {"gcd", "as in gcd(a, b)", parse_divisor, .op = OP_GCD},
+    {"floor", "as in floor(a / b)", .parse = parse_floor},
+    {"number", "as in number(x, 10)", .parse = parse_numeral},
+    {"places", "as in places(x[i] > 0)", parse_places, .kind = EXPR_PLACES},
+    {"total", "as in total(i * x[i])", parse_places, .kind = EXPR_TOTAL},
+    {"matches", "as in matches(\"11\")", parse_matches, .kind = EXPR_MATCHES},
+    {"contains", "as in contains(w)", parse_contains, .kind = EXPR_CONTAINS},
+    {"len", "as in len(s)", .parse = parse_length},
+    {"around", "as in around(king) or around((0, 1), (1, 0))", .parse = parse_around},
 };
+
+static expr *parse_arguments(parser *p, const function *called, const token *end, span where) {
+    const token *loops = p->next;
+    while (loops < end && !parser_at_loop(p, loops))
+        loops = token_after(loops);
+    if (loops >= end)
+        return called->parse(p, called, where);
+    if (called->takes_for)
+        return parse_terms(p, called->over, loops, where);
+    return parser_refuse(
+        p, parser_span(p, loops),
+        "`%s` takes no `for`\nthose that do are sum, min, max, product, xor, distinct, all and any",
+        called->name);
+}
 
 /* call = NAME "(" arguments ")" */
 expr *parse_call(parser *p) {
@@ -283,7 +344,7 @@ expr *parse_call(parser *p) {
         p->next = token_after(name + 1);
         span where = parser_since(p, name);
         p->next = name + 2;
-        expr *node = called->parse(p, called, where);
+        expr *node = parse_arguments(p, called, token_after(name + 1), where);
         return node && parser_expect(p, ")", called->usage) ? node : NULL;
     }
     suggestion near = suggest_begin(spelling.source->text + spelling.offset, spelling.length);
@@ -291,69 +352,4 @@ expr *parse_call(parser *p) {
         suggest_offer(&near, functions[k].name);
     return parser_refuse(p, spelling, "there is no function `" SPAN_FORMAT "`\n%s", SPAN_TEXT(spelling),
                          suggest_hint(&near, "an index takes square brackets, and a product needs its `*`"));
-}
-
-static expr *make_cells(parser *p, expr *indices[2], size_t count, span where) {
-    bool sequence = p->model->family == FAMILY_SEQUENCE;
-    if (count != (sequence ? 1 : 2))
-        return parser_refuse(p, where, "%s",
-                             sequence ? "a cell of a sequence has one index\nas in x[i]"
-                                      : "a cell of a board has two indices\nas in x[i, j], row first");
-    if (sequence && !(indices[1] = node_constant(p, value_of_integer(1), where)))
-        return NULL;
-    expr *bounds[4];
-    for (size_t k = 0; k < 2; k++) {
-        bool range = indices[k]->kind == EXPR_RANGE;
-        bounds[2 * k] = range ? indices[k]->operands[0] : indices[k];
-        bounds[2 * k + 1] = range ? indices[k]->operands[1] : indices[k];
-        if (!as_index(p, bounds[2 * k]) || !node_limited(p, indices[k], USES_POSITION, "an index of `x`"))
-            return NULL;
-    }
-    if (indices[0]->kind == EXPR_RANGE || indices[1]->kind == EXPR_RANGE)
-        return node_new(p, EXPR_SLICE, where, 4, bounds);
-    return node_new(p, EXPR_CELL, where, 2, indices);
-}
-
-static expr *make_element(parser *p, size_t array_index, expr *indices[2], size_t count, span where) {
-    const parameter *items = &p->model->parameters.at[array_index];
-    if (items->kind == PARAMETER_WORDS)
-        return parser_refuse(p, where, "`%s` is a list of words, which takes no index\nuse contains(%s)",
-                             items->name, items->name);
-    if (count != items->dimensions)
-        return parser_refuse(p, where, "`%s` takes %s\nas in %s[%s]", items->name,
-                             items->dimensions == 1 ? "one index" : "two indices", items->name,
-                             items->dimensions == 1 ? "i" : "i, j");
-    for (size_t k = 0; k < count; k++)
-        if (!as_index(p, indices[k]))
-            return NULL;
-    expr *node = node_new(p, EXPR_ELEMENT, where, count, indices);
-    if (node)
-        node->index = array_index;
-    return node;
-}
-
-/* subscripts = "[" expression ["," expression] "]" */
-expr *parse_subscripts(parser *p, expr *subject) {
-    const token *name = p->next++ - 1;
-    if (subject->kind != EXPR_WHOLE && subject->kind != EXPR_ARRAY) {
-        suggestion near = suggest_begin(subject->where.source->text + name->offset, name->length);
-        suggest_offer(&near, "x");
-        for (size_t k = 0; k < p->model->parameters.count; k++)
-            if (parameter_is_array(&p->model->parameters.at[k]))
-                suggest_offer(&near, p->model->parameters.at[k].name);
-        return parser_refuse(p, subject->where, "`" SPAN_FORMAT "` is not an array\n%s",
-                             SPAN_TEXT(subject->where),
-                             suggest_hint(&near, "the cells are `x`, and `input a[n]` declares an array"));
-    }
-    expr *indices[2] = {NULL, NULL};
-    size_t count = 0;
-    do {
-        if (!(indices[count++] = parse_expression(p)))
-            return NULL;
-    } while (count < 2 && parser_accept(p, ","));
-    if (!parser_expect(p, "]", "there are at most two indices"))
-        return NULL;
-    span where = parser_since(p, name);
-    return subject->kind == EXPR_WHOLE ? make_cells(p, indices, count, where)
-                                       : make_element(p, subject->index, indices, count, where);
 }

@@ -8,7 +8,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-static bool keep_source(ways_context *ctx, model *parsed, const char *name, const char *bytes, size_t size) {
+static bool keep_source(ways_context *ctx, model *parsed, source *kept, const char *name, const char *bytes,
+                        size_t size) {
     if (size > MOST_MODEL_BYTES)
         return fail_with(ctx, WAYS_LIMIT,
                          "the model %.300s is larger than %d MiB\nread long lists with `input`, and repeat a "
@@ -16,7 +17,7 @@ static bool keep_source(ways_context *ctx, model *parsed, const char *name, cons
                          name, MOST_MODEL_BYTES >> 20);
     text decoded = {.ctx = ctx};
     decode_text(&decoded, bytes, size);
-    parsed->source = (source){
+    *kept = (source){
         .name = arena_copy(ctx, &parsed->pool, name, strlen(name) + 1, 1),
         .text = arena_copy(ctx, &parsed->pool, text_string(&decoded), decoded.count + 1, 1),
         .size = decoded.count,
@@ -30,14 +31,22 @@ static model *model_new(ways_context *ctx, const char *name, const char *bytes, 
     if (!parsed)
         return NULL;
     parsed->map = SIZE_MAX;
-    if (keep_source(ctx, parsed, name, bytes, size))
+    if (keep_source(ctx, parsed, &parsed->source, name, bytes, size))
         return parsed;
     model_free(ctx, parsed);
     return NULL;
 }
 
-static span whole_source(const model *parsed) {
-    return (span){&parsed->source, 0, parsed->source.size};
+/* Makes it the text that the parser is in. */
+static bool read_tokens(parser *p, const source *from, lexer_mode mode, token_list *tokens) {
+    p->source = from;
+    return lexer_read(p->ctx, (span){from, 0, from->size}, mode, tokens);
+}
+
+static bool read_statistic(parser *p, const char *typed, token_list *tokens) {
+    source *kept = &p->model->statistic_source;
+    return keep_source(p->ctx, p->model, kept, "--by", typed, strlen(typed)) &&
+           read_tokens(p, kept, LEX_STATISTIC, tokens);
 }
 
 model *tree_parse(ways_context *ctx, const char *name, const char *bytes, size_t size) {
@@ -46,20 +55,17 @@ model *tree_parse(ways_context *ctx, const char *name, const char *bytes, size_t
 
 model *tree_parse_by(ways_context *ctx, const char *name, const char *bytes, size_t size,
                      const char *statistic) {
-    if (statistic) {
-        fail_with(ctx, WAYS_LIMIT, "a statistic cannot be read yet");
-        return NULL;
-    }
     const char *foreign = decode_foreign_format(bytes, size);
     if (foreign) {
         fail_with(ctx, WAYS_INVALID, "the model %.300s is %s\nsave it as plain text", name, foreign);
         return NULL;
     }
     parser p = {.ctx = ctx, .model = model_new(ctx, name, bytes, size)};
-    token_list tokens = {0};
-    bool ok = p.model && lexer_read(ctx, whole_source(p.model), LEX_MODEL, &tokens) &&
-              parse_statements(&p, &tokens);
-    LIST_FREE(ctx, &tokens);
+    token_list tokens = {0}, by = {0};
+    bool ok = p.model && (!statistic || read_statistic(&p, statistic, &by)) &&
+              read_tokens(&p, &p.model->source, LEX_MODEL, &tokens) &&
+              parse_statements(&p, &tokens, statistic ? &by : NULL);
+    LIST_FREE(ctx, &tokens, &by);
     parser_free(&p);
     if (!ok) {
         model_free(ctx, p.model);
@@ -190,9 +196,8 @@ static const expr *parse_typed(parser *p, const token_list *tokens) {
 bool model_parse_integer(ways_context *ctx, const char *origin, const char *typed, int64_t *number) {
     parser p = {.ctx = ctx, .model = model_new(ctx, origin, typed, strlen(typed))};
     token_list tokens = {0};
-    const expr *node = p.model && lexer_read(ctx, whole_source(p.model), LEX_TYPED, &tokens)
-                           ? parse_typed(&p, &tokens)
-                           : NULL;
+    const expr *node =
+        p.model && read_tokens(&p, &p.model->source, LEX_TYPED, &tokens) ? parse_typed(&p, &tokens) : NULL;
     bool ok = node && binding_evaluate(ctx, p.model, NULL, node, number);
     LIST_FREE(ctx, &tokens);
     parser_free(&p);

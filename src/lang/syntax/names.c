@@ -1,5 +1,5 @@
-/* What a bare name means: `x`, `i`, `j`, a `for` variable, a parameter or a symbol, in that order. Any other
- * name is a parameter that the command line must set.
+/* What a bare name means: a `for` variable, `x`, `i`, `j`, a definition, a parameter or a symbol, in that
+ * order. Any other name is a parameter that the command line must set.
  *
  * With the symbols 'a'..'z', the `k` of `count(a) == k` is a letter too. Such a name is taken for the symbol
  * until it is seen where only a number can stand, and then it is a parameter throughout the model. */
@@ -31,6 +31,19 @@ name_entry *names_find(parser *p, span spelling) {
     return &p->names.at[id];
 }
 
+let_entry *names_let(parser *p, const token *name) {
+    const name_entry *entry = name->kind == TOKEN_NAME ? names_find(p, parser_span(p, name)) : NULL;
+    return entry && entry->let ? &p->lets.at[entry->let - 1] : NULL;
+}
+
+bool names_fail_declared(parser *p, const token *name, span first) {
+    span where = parser_span(p, name);
+    return parser_fail(p, where,
+                       "`" SPAN_FORMAT "` is already declared, on line %" PRId64
+                       "\ngive each parameter its own name",
+                       SPAN_TEXT(where), span_line(first));
+}
+
 static bool add_parameter(parser *p, name_entry *name, parameter_kind kind, span where) {
     if (p->model->parameters.count == MOST_PARAMETERS)
         return fail_at(p->ctx, WAYS_LIMIT, where, "the model has more than %d parameters\nuse an input array",
@@ -59,9 +72,10 @@ parameter *names_declare_parameter(parser *p, const token *name, parameter_kind 
     if (!entry)
         return NULL;
     if (entry->parameter != SIZE_MAX)
-        parser_fail(p, where,
-                    "`%s` is already declared, on line %" PRId64 "\ngive each parameter its own name",
-                    entry->spelling, span_line(p->model->parameters.at[entry->parameter].where));
+        names_fail_declared(p, name, p->model->parameters.at[entry->parameter].where);
+    else if (entry->let)
+        names_fail_declared(p, MAX(name, p->lets.at[entry->let - 1].name),
+                            parser_span(p, MIN(name, p->lets.at[entry->let - 1].name)));
     else if (entry->symbol == SYMBOL_NAMED)
         fail_two_meanings(p, where);
     else if (parser_is(p, name, "x") || parser_is(p, name, "i") || parser_is(p, name, "j"))
@@ -88,7 +102,7 @@ bool names_declare_symbol(parser *p, span spelling, bool again, value *declared)
     name_entry *entry = names_find(p, spelling);
     if (!entry)
         return false;
-    if (entry->parameter != SIZE_MAX)
+    if (entry->parameter != SIZE_MAX || entry->let)
         return fail_two_meanings(p, spelling);
     *declared = entry->as_symbol;
     if (entry->symbol != SYMBOL_NONE)
@@ -142,21 +156,29 @@ static expr *resolve_symbol(parser *p, const name_entry *entry, span where) {
     return LIST_PUSH(p->ctx, &p->tentative, node) ? node : NULL;
 }
 
+bool names_bind(parser *p, const char *spelling, expr *stands_for) {
+    return LIST_PUSH(p->ctx, &p->variables, (variable){spelling, stands_for});
+}
+
+expr *names_bound(const parser *p, const char *spelling) {
+    for (size_t k = p->variables.count; k-- > p->first_visible;)
+        if (strcmp(p->variables.at[k].spelling, spelling) == 0)
+            return p->variables.at[k].stands_for;
+    return NULL;
+}
+
 expr *names_resolve(parser *p, const token *name) {
-    if (parser_is(p, name, "x") || parser_is(p, name, "i") || parser_is(p, name, "j"))
-        return resolve_position(p, name);
     span where = parser_span(p, name);
-    for (size_t k = p->statement ? p->statement->loop_count : 0; k-- > 0;) {
-        if (!parser_is(p, name, p->statement->loops[k].name))
-            continue;
-        expr *node = node_new(p, EXPR_LOOP, where, 0, NULL);
-        if (node)
-            node->index = k;
-        return node;
-    }
     name_entry *entry = names_find(p, where);
     if (!entry)
         return NULL;
+    const expr *bound = names_bound(p, entry->spelling);
+    if (bound)
+        return node_copy(p, bound, where);
+    if (parser_is(p, name, "x") || parser_is(p, name, "i") || parser_is(p, name, "j"))
+        return resolve_position(p, name);
+    if (entry->let)
+        return use_definition(p, &p->lets.at[entry->let - 1], name);
     if (entry->parameter == SIZE_MAX && entry->symbol != SYMBOL_NONE)
         return resolve_symbol(p, entry, where);
     if (entry->parameter == SIZE_MAX && is_operator(p, name))
@@ -164,8 +186,11 @@ expr *names_resolve(parser *p, const token *name) {
                              parser_is(p, name, "not") ? "put brackets round it: (not ...)" : "");
     if (entry->parameter == SIZE_MAX && !add_parameter(p, entry, PARAMETER_FREE, where))
         return NULL;
-    bool is_array = parameter_is_array(&p->model->parameters.at[entry->parameter]);
-    return node_of_parameter(p, is_array ? EXPR_ARRAY : EXPR_PARAMETER, where, entry->parameter);
+    const parameter *declared = &p->model->parameters.at[entry->parameter];
+    expr_kind kind = declared->kind == PARAMETER_FRACTION ? EXPR_INPUT_FRACTION
+                     : parameter_is_array(declared)       ? EXPR_ARRAY
+                                                          : EXPR_PARAMETER;
+    return node_of_parameter(p, kind, where, entry->parameter);
 }
 
 static void become_parameter(parser *p, expr *node, size_t parameter_index) {
@@ -176,6 +201,9 @@ static void become_parameter(parser *p, expr *node, size_t parameter_index) {
 }
 
 bool names_make_number(parser *p, expr *node) {
+    for (size_t k = 1; (node->kind == EXPR_IF || node->kind == EXPR_AT) && k < node->count; k++)
+        if (!names_make_number(p, node->operands[k]))
+            return false;
     if (node->kind != EXPR_VALUE || node->index == 0)
         return true;
     name_entry *entry = &p->names.at[node->index - 1];

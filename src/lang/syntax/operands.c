@@ -3,7 +3,8 @@
 #include "lang/syntax/parser.h"
 
 bool node_is_slice(const expr *node) {
-    return node->kind == EXPR_WHOLE || node->kind == EXPR_SLICE || node->kind == EXPR_AROUND;
+    return node->kind == EXPR_WHOLE || node->kind == EXPR_SLICE || node->kind == EXPR_AROUND ||
+           node->kind == EXPR_AROUND_CELL;
 }
 
 /* `number(slice, base)` before it has met its constant. */
@@ -15,6 +16,37 @@ static const parameter *parameter_of(const parser *p, const expr *node) {
     return &p->model->parameters.at[node->index];
 }
 
+static expr *refuse_as_value(parser *p, const expr *node, const char *what, const char *hint) {
+    return parser_refuse(p, node->where, "`" SPAN_FORMAT "` is %s, but one value is needed here\n%s",
+                         SPAN_TEXT(node->where), what, hint);
+}
+
+static expr *refuse_fractions(parser *p, const expr *node) {
+    return parser_refuse(p, node->where,
+                         "`" SPAN_FORMAT "` %s, but this place takes only integers\n"
+                         "fractions go in the arithmetic of `weight` and `average`, but not in conditions, "
+                         "indices, `%%`, `floor` or `let`",
+                         SPAN_TEXT(node->where),
+                         expr_is_input_slice(node) ? "holds fractions" : "is a fraction");
+}
+
+expr *in_64_bits(parser *p, expr *node) {
+    if (!node || !node->needs_exact)
+        return node;
+    for (size_t k = 0; k < node->count; k++)
+        if (node->operands[k]->needs_exact)
+            return in_64_bits(p, node->operands[k]);
+    return is_open_number(node) ? refuse_as_value(p, node, "of any length",
+                                                  "compare it with a constant, or take it `%` a constant")
+                                : refuse_fractions(p, node);
+}
+
+static expr *of_integers(parser *p, expr *slice) {
+    return expr_is_input_slice(slice) && parameter_holds_fractions(parameter_of(p, slice))
+               ? refuse_fractions(p, slice)
+               : slice;
+}
+
 expr *as_value(parser *p, expr *node) {
     if (!node)
         return NULL;
@@ -22,7 +54,7 @@ expr *as_value(parser *p, expr *node) {
     if (node->kind == EXPR_WHOLE) {
         what = "all the cells";
         hint = "name one, as in x[i], or use count, sum, min or max; a symbol called x is written 'x'";
-    } else if (node_is_slice(node)) {
+    } else if (node_is_slice(node) || node->kind == EXPR_INPUT_SLICE) {
         what = "a slice";
         hint = "use count, sum, distinct, min or max on it";
     } else if (node->kind == EXPR_RANGE || node->kind == EXPR_SET) {
@@ -34,14 +66,10 @@ expr *as_value(parser *p, expr *node) {
     } else if (node->kind == EXPR_ARRAY) {
         what = "an input array";
         hint = "give it an index, or use `in` or `len`";
-    } else if (is_open_number(node)) {
-        what = "of any length";
-        hint = "compare it with a constant, or take it `%` a constant";
     } else {
-        return node;
+        return p->exact ? node : in_64_bits(p, node);
     }
-    return parser_refuse(p, node->where, "`" SPAN_FORMAT "` is %s, but one value is needed here\n%s",
-                         SPAN_TEXT(node->where), what, hint);
+    return refuse_as_value(p, node, what, hint);
 }
 
 expr *as_number(parser *p, expr *node) {
@@ -75,20 +103,24 @@ expr *as_slice(parser *p, expr *node, const char *function) {
 expr *as_set(parser *p, expr *node) {
     if (!node || node->kind == EXPR_SET)
         return node;
-    if (node->kind != EXPR_RANGE && !as_value(p, node))
+    if (node->kind != EXPR_RANGE && node->kind != EXPR_PAIR && !as_value(p, node))
         return NULL;
     return node_new(p, EXPR_SET, node->where, 1, &node);
 }
 
+static bool is_word(const parser *p, const expr *node) {
+    const parameter *word = node->kind == EXPR_ARRAY ? parameter_of(p, node) : NULL;
+    return word && word->dimensions == 1 &&
+           (word->kind == PARAMETER_WORD || word->kind == PARAMETER_CHARACTERS);
+}
+
+static bool is_word_list(const parser *p, const expr *node) {
+    return node->kind == EXPR_ARRAY && parameter_of(p, node)->kind == PARAMETER_WORDS;
+}
+
 expr *as_word(parser *p, expr *node, bool several) {
-    if (!node)
-        return NULL;
-    if (node->kind == EXPR_ARRAY) {
-        const parameter *word = parameter_of(p, node);
-        if (word->kind == PARAMETER_WORDS ? several
-                                          : word->kind != PARAMETER_INTEGERS && word->dimensions == 1)
-            return node;
-    }
+    if (!node || is_word(p, node) || (several && is_word_list(p, node)))
+        return node;
     return parser_refuse(p, node->where, "`" SPAN_FORMAT "` is not an input word\n%s", SPAN_TEXT(node->where),
                          several
                              ? "declare one with `input w as text`, or several with `input w[m] as text`"
@@ -125,6 +157,41 @@ static expr *below_two_to_the_63(parser *p, expr *less, span where) {
     return make_arithmetic(p, OP_ADD, make_arithmetic(p, OP_SUBTRACT, largest, less, where), one, where);
 }
 
+expr *make_input_fold(parser *p, over_kind over, expr *slice, expr *other, span where) {
+    bool takes_fractions = !other && over != OVER_XOR && over != OVER_DISTINCT;
+    if (!takes_fractions && !of_integers(p, slice))
+        return NULL;
+    expr *node = node_new(p, EXPR_INPUT_FOLD, where, other ? 2 : 1, (expr *[]){slice, other});
+    if (!node)
+        return NULL;
+    node->over = over;
+    node->needs_exact |=
+        over != OVER_LENGTH && over != OVER_ROWS && parameter_holds_fractions(parameter_of(p, slice));
+    return node;
+}
+
+expr *make_length(parser *p, expr *items, span where) {
+    return items->kind == EXPR_ARRAY
+               ? node_of_parameter(p, EXPR_LENGTH, where, items->index)
+               : make_input_fold(p, items->one_row ? OVER_LENGTH : OVER_ROWS, items, NULL, where);
+}
+
+/* A product before it has met a modulus. */
+static bool is_open_product(const expr *node) {
+    return node->over == OVER_PRODUCT && node->op != OP_REMAINDER;
+}
+
+static expr *close_product(parser *p, const expr *product, expr *modulus, span where) {
+    if (product->kind == EXPR_OVER)
+        return make_over(p, product->repeats, OVER_PRODUCT, product->operands[0], modulus, where);
+    expr *node = product->kind == EXPR_INPUT_FOLD
+                     ? make_input_fold(p, OVER_PRODUCT, product->operands[0], modulus, where)
+                     : node_new(p, EXPR_PRODUCT, where, 2, (expr *[]){product->operands[0], modulus});
+    if (node)
+        node->over = OVER_PRODUCT;
+    return node_with_operation(node, OP_REMAINDER);
+}
+
 expr *make_arithmetic(parser *p, operation op, expr *left, expr *right, span where) {
     if (!left || !right)
         return NULL;
@@ -134,19 +201,30 @@ expr *make_arithmetic(parser *p, operation op, expr *left, expr *right, span whe
         return below_two_to_the_63(p, right, where);
     if (!as_number(p, left) || !as_number(p, right))
         return NULL;
+    if (op == OP_REMAINDER && is_open_product(left) && !(right->uses & USES_CELLS))
+        return close_product(p, left, right, where);
     return node_with_operation(node_new(p, EXPR_OPERATION, where, 2, (expr *[]){left, right}), op);
 }
 
-static bool may_be_named(const parser *p, const expr *node) {
-    if (node->kind == EXPR_ELEMENT || node->kind == EXPR_ARRAY)
+bool node_may_be_named(const parser *p, const expr *node) {
+    if (node->kind == EXPR_ELEMENT || node->kind == EXPR_LETTER || expr_is_input_slice(node))
         return parameter_of(p, node)->kind != PARAMETER_INTEGERS;
+    if (node->kind == EXPR_PICK)
+        return node_may_be_named(p, node->operands[0]);
+    for (size_t k = 0; node->kind == EXPR_CARRIED && k < p->lets.count; k++)
+        if (p->lets.at[k].carried == node->index)
+            return !p->lets.at[k].numeric;
+    bool chooses = node->kind == EXPR_IF || node->kind == EXPR_AT;
+    for (size_t k = chooses; (chooses || node->kind == EXPR_SET) && k < node->count; k++)
+        if (node_may_be_named(p, node->operands[k]))
+            return true;
     return node->kind == EXPR_CELL || (node->kind == EXPR_VALUE && node->constant.named);
 }
 
 /* What is tested for equality with a number is a number too. */
 static bool match_kinds(parser *p, expr *left, expr *right) {
-    return (may_be_named(p, left) || names_make_number(p, right)) &&
-           (may_be_named(p, right) || names_make_number(p, left));
+    return (node_may_be_named(p, left) || names_make_number(p, right)) &&
+           (node_may_be_named(p, right) || names_make_number(p, left));
 }
 
 static operation mirrored(operation op) {
@@ -158,14 +236,35 @@ static operation mirrored(operation op) {
 }
 
 static expr *compare_in_dictionary(parser *p, operation op, expr *word, span where) {
-    if (!as_word(p, word, false) || !only_for_sequences(p, where, "dictionary order"))
+    if (!as_word(p, word, false))
         return NULL;
     return node_with_operation(node_of_parameter(p, EXPR_DICTIONARY, where, word->index), op);
+}
+
+static expr *compare_slices(parser *p, operation op, expr *left, expr *right, span where) {
+    const expr *words = is_word_list(p, left) ? left : is_word_list(p, right) ? right : NULL;
+    if (words)
+        return parser_refuse(p, words->where,
+                             "`%s` is a list of words\ncompare with one of them, as in %s[1]",
+                             parameter_of(p, words)->name, parameter_of(p, words)->name);
+    if (!of_integers(p, left) || !of_integers(p, right))
+        return NULL;
+    expr_kind kind = node_is_slice(left) || node_is_slice(right) ? EXPR_COMPARE_SLICES : EXPR_COMPARE_INPUTS;
+    return node_with_operation(node_new(p, kind, where, 2, (expr *[]){left, right}), op);
+}
+
+static bool is_any_slice(const expr *node) {
+    return node_is_slice(node) || expr_is_input_slice(node);
 }
 
 expr *make_comparison(parser *p, operation op, expr *left, expr *right, span where) {
     if (!left || !right)
         return NULL;
+    bool whole_word =
+        p->model->family == FAMILY_SEQUENCE &&
+        ((left->kind == EXPR_WHOLE && is_word(p, right)) || (right->kind == EXPR_WHOLE && is_word(p, left)));
+    if (!whole_word && is_any_slice(left) && is_any_slice(right))
+        return compare_slices(p, op, left, right, where);
     if (left->kind == EXPR_WHOLE)
         return compare_in_dictionary(p, op, right, where);
     if (right->kind == EXPR_WHOLE && left->kind == EXPR_ARRAY)
@@ -225,6 +324,8 @@ static bool check_members(parser *p, expr *wanted, const expr *set) {
 static bool check_searched_array(parser *p, expr *wanted, expr *items) {
     parameter *searched = &p->model->parameters.at[items->index];
     bool pairs = wanted->kind == EXPR_PAIR;
+    if (!of_integers(p, items))
+        return false;
     if (searched->kind == PARAMETER_WORDS)
         return parser_fail(p, items->where, "`%s` holds words, not values\nlook for them with contains(%s)",
                            searched->name, searched->name);
@@ -237,9 +338,38 @@ static bool check_searched_array(parser *p, expr *wanted, expr *items) {
                  : match_kinds(p, wanted, items);
 }
 
+expr *make_input_count(parser *p, expr *set, expr *slice, span where) {
+    bool pairs = set->count > 0 && set->operands[0]->kind == EXPR_PAIR;
+    if (pairs && parameter_of(p, slice)->dimensions != 2)
+        return parser_refuse(
+            p, slice->where,
+            "`" SPAN_FORMAT
+            "` holds no pairs\na pair is counted among the rows of a table, such as `input t[m, 2]`",
+            SPAN_TEXT(slice->where));
+    for (size_t k = 0; k < set->count; k++) {
+        expr *member = set->operands[k];
+        if ((member->kind == EXPR_PAIR) != pairs)
+            return parser_refuse(p, member->where,
+                                 "this set mixes pairs and single values\ncount them apart");
+        if (pairs ? !match_kinds(p, member->operands[0], slice) || !match_kinds(p, member->operands[1], slice)
+                  : !match_kinds(p, member, slice))
+            return NULL;
+    }
+    return make_input_fold(p, OVER_COUNT, slice, set, where);
+}
+
+static expr *search_input_slice(parser *p, expr *wanted, expr *slice, span where) {
+    if (wanted->kind != EXPR_PAIR && !as_value(p, wanted))
+        return NULL;
+    expr *set = as_set(p, wanted), *count = set ? make_input_count(p, set, slice, where) : NULL;
+    return make_arithmetic(p, OP_GREATER, count, node_constant(p, value_of_integer(0), where), where);
+}
+
 expr *make_membership(parser *p, expr *wanted, expr *set, span where) {
     if (!wanted || !set)
         return NULL;
+    if (set->kind == EXPR_INPUT_SLICE)
+        return search_input_slice(p, wanted, set, where);
     if (set->kind != EXPR_SET && set->kind != EXPR_RANGE && set->kind != EXPR_ARRAY)
         return parser_refuse(p, set->where, "`in` needs a range, a set, a string or an input array\n%s",
                              node_is_slice(set) ? "to search a slice, write count(V, SLICE) > 0"

@@ -7,23 +7,24 @@
 void parser_free(parser *p) {
     intern_free(p->ctx, &p->spellings);
     LIST_FREE(p->ctx, &p->names, &p->scratch, &p->stack, &p->tentative);
+    LIST_FREE(p->ctx, &p->variables, &p->lets, &p->fixed_lines);
 }
 
 span parser_span(const parser *p, const token *of) {
-    return (span){&p->model->source, of->offset, of->length};
+    return (span){p->source, of->offset, of->length};
 }
 
 span parser_since(const parser *p, const token *first) {
     const token *last = p->next > first ? p->next - 1 : first;
-    return (span){&p->model->source, first->offset, last->offset + last->length - first->offset};
+    return (span){p->source, first->offset, last->offset + last->length - first->offset};
 }
 
 span parser_quoted(const parser *p, const token *string) {
-    return (span){&p->model->source, string->offset + 1, string->length - 2};
+    return (span){p->source, string->offset + 1, string->length - 2};
 }
 
 bool parser_is(const parser *p, const token *found, const char *spelling) {
-    return token_is(&p->model->source, found, spelling);
+    return token_is(p->source, found, spelling);
 }
 
 bool parser_at(const parser *p, const char *spelling) {
@@ -43,6 +44,8 @@ bool parser_fail_expected(const parser *p, const char *wanted, const char *hint)
         return parser_fail(p, found, "expected %s here\n%s", wanted, hint);
     if (parser_at(p, "="))
         hint = "to compare, write `==`";
+    else if (parser_at(p, "else") || (parser_at(p, "if") && !strstr(hint, "`if`")))
+        hint = "a choice between two values is written `A if CONDITION else B`";
     return parser_fail(p, found, "expected %s, but found `" SPAN_FORMAT "`\n%s", wanted, SPAN_TEXT(found),
                        hint);
 }
@@ -102,12 +105,17 @@ static bool within_limits(parser *p, span where, size_t height, size_t terms) {
 expr *node_new(parser *p, expr_kind kind, span where, size_t count, expr *const *operands) {
     size_t height = 1, terms = 1;
     unsigned uses = own_uses(p, kind);
+    uint32_t slots = 0;
+    bool needs_exact =
+        kind == EXPR_FRACTION || kind == EXPR_INPUT_FRACTION || (kind == EXPR_NUMBER && count == 2);
     for (size_t k = 0; k < count; k++) {
         if (!operands[k])
             return NULL;
         height = MAX(height, operands[k]->height + 1);
         terms += operands[k]->terms;
         uses |= operands[k]->uses;
+        slots |= operands[k]->slots;
+        needs_exact |= operands[k]->needs_exact;
     }
     if (expr_traits_of(kind)->binds_indices)
         uses &= ~(unsigned)(USES_ROW | USES_COLUMN);
@@ -118,6 +126,8 @@ expr *node_new(parser *p, expr_kind kind, span where, size_t count, expr *const 
         return NULL;
     *node = (expr){.kind = kind,
                    .uses = uses,
+                   .slots = slots,
+                   .needs_exact = needs_exact,
                    .height = (unsigned)height,
                    .terms = (unsigned)terms,
                    .count = count,
@@ -126,6 +136,17 @@ expr *node_new(parser *p, expr_kind kind, span where, size_t count, expr *const 
     if (count)
         memcpy(node->operands, operands, count * sizeof *operands);
     return node;
+}
+
+expr *node_copy(parser *p, const expr *node, span where) {
+    expr *copy = node ? node_new(p, node->kind, where, node->count, node->operands) : NULL;
+    if (!copy)
+        return NULL;
+    expr **operands = copy->operands;
+    *copy = *node;
+    copy->operands = operands;
+    copy->where = where;
+    return copy;
 }
 
 expr *node_constant(parser *p, value constant, span where) {

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/table/intern.h"
-#include "lang/syntax/lexer.h"
+#include "lang/lexer/lexer.h"
 #include "lang/tree.h"
 
 typedef enum {
@@ -17,17 +17,50 @@ typedef enum {
 typedef struct {
     const char *spelling;
     size_t parameter; /* or SIZE_MAX */
+    size_t let;       /* its place in parser.lets, plus 1; or 0 */
     symbol_kind symbol;
     value as_symbol;
 } name_entry;
 
 typedef LIST(expr *) expr_list;
 
+/* A `let` that is no parameter. */
+typedef struct {
+    const char *spelling;
+    const token *name, *body; /* where it is first named, and its general line after the `=` */
+    bool indexed;
+    bool numeric;   /* its general line never gives a named symbol */
+    size_t open;    /* not 0 while it is being parsed */
+    size_t carried; /* its index in model->definitions, or SIZE_MAX */
+    expr *parsed;
+} let_entry;
+
+typedef struct {
+    size_t definition;
+    fixed_line line;
+    span where;
+} line_entry;
+
+/* A `for` variable, or the i or j of a definition that is written out. */
+typedef struct {
+    const char *spelling;
+    expr *stands_for; /* NULL where i or j is itself again */
+} variable;
+
 typedef struct {
     ways_context *ctx;
     model *model;
+    const source *source; /* of the tokens */
     const token *next;
-    const statement *statement; /* whose `for` variables are in scope, or NULL */
+    const statement *statement;
+    LIST(variable) variables; /* the innermost is last */
+    size_t first_visible;     /* of those, as a `let`'s text does not see where it is used */
+    size_t slots;             /* that the `for`s round this place have taken */
+    bool exact;               /* fractions may stand here, as it may turn out to be an exact place */
+    LIST(let_entry) lets;
+    LIST(line_entry) fixed_lines;
+    size_t open_definitions;
+    span otherwise;
     size_t nesting, terms;
     bool has_unnamed_tile;
     intern_table spellings;
@@ -59,6 +92,7 @@ bool parser_characters(parser *p, const char *hint, character_list *characters);
 /* parser.c: nodes. */
 
 expr *node_new(parser *p, expr_kind kind, span where, size_t count, expr *const *operands);
+expr *node_copy(parser *p, const expr *node, span where);
 expr *node_constant(parser *p, value constant, span where);
 expr *node_of_parameter(parser *p, expr_kind kind, span where, size_t parameter_index);
 expr *node_with_operation(expr *node, operation op);
@@ -76,12 +110,20 @@ enum { USES_POSITION = USES_ROW | USES_COLUMN | USES_LOOP };
 
 /* Valid until the next name is looked up. */
 name_entry *names_find(parser *p, span spelling);
+let_entry *names_let(parser *p, const token *name);
+bool names_fail_declared(parser *p, const token *name, span first);
 parameter *names_declare_parameter(parser *p, const token *name, parameter_kind kind);
 
 /* Adds a symbol that is given by name to the model's list; with `again`, it may be there already. */
 bool names_declare_symbol(parser *p, span spelling, bool again, value *declared);
 bool names_declare_quoted(parser *p, const expr *item);
 bool names_list_symbol(parser *p, value symbol, span where);
+
+/* The binding lasts until p->variables is cut back. */
+bool names_bind(parser *p, const char *spelling, expr *stands_for);
+expr *names_bound(const parser *p, const char *spelling);
+
+/* Also takes the indices of a definition. */
 expr *names_resolve(parser *p, const token *name);
 
 /* Turns a bare name that was taken for a quoted symbol into a parameter, as it stands for a number. */
@@ -91,6 +133,10 @@ void names_settle(parser *p);
 /* operands.c: what may stand where, and the forms that comparisons are lowered to. */
 
 bool node_is_slice(const expr *node);
+bool node_may_be_named(const parser *p, const expr *node);
+
+/* Fails if something in it needs exact arithmetic. */
+expr *in_64_bits(parser *p, expr *node);
 expr *as_value(parser *p, expr *node);
 expr *as_number(parser *p, expr *node);
 expr *as_index(parser *p, expr *node);
@@ -102,12 +148,18 @@ expr *make_arithmetic(parser *p, operation op, expr *left, expr *right, span whe
 expr *make_comparison(parser *p, operation op, expr *left, expr *right, span where);
 expr *make_membership(parser *p, expr *wanted, expr *set, span where);
 
+/* Of an input slice. `other` is the set of a count, a product's modulus, or NULL. */
+expr *make_input_fold(parser *p, over_kind over, expr *slice, expr *other, span where);
+expr *make_input_count(parser *p, expr *set, expr *slice, span where);
+expr *make_length(parser *p, expr *items, span where);
+
 /* The index of an EXPR_OR that stands for one test, and so is not split into rules. */
 enum { KEPT_WHOLE = 1 };
 
 /* expressions.c */
 
 expr *parse_expression(parser *p);
+expr *parse_without_if(parser *p);
 expr *parse_number(parser *p, unsigned allowed, const char *role);
 
 /* "(" number "," number ")" */
@@ -119,9 +171,47 @@ bool push_members(parser *p, expr *node);
 /* functions.c */
 
 expr *parse_call(parser *p);
-expr *parse_subscripts(parser *p, expr *subject);
 expr *parse_pattern(parser *p, expr_kind kind);
 expr *parse_attacks(parser *p, unsigned allowed);
+
+/* subscripts.c */
+
+/* Returns how many there are, and 0 on failure. */
+size_t parse_indices(parser *p, expr *indices[2]);
+expr *parse_subscripts(parser *p, expr *subject);
+expr *make_cells(parser *p, expr *const indices[2], size_t count, span where);
+expr *make_element(parser *p, size_t array_index, size_t count, expr *const *indices, span where);
+expr *make_word(parser *p, size_t array_index, expr *which, span where);
+
+/* The index brought onto a side that wraps; axis 0 is the rows. */
+expr *make_wrapped(parser *p, expr *index, size_t axis);
+
+/* loops.c */
+
+bool parser_at_loop(const parser *p, const token *at);
+
+/* Binds their variables. `allowed` is what the ranges and the `if` may mention. */
+bool parse_loops(parser *p, statement *repeated, unsigned allowed);
+expr *parse_terms(parser *p, over_kind over, const token *loops, span where);
+expr *make_over(parser *p, const statement *repeated, over_kind over, expr *body, expr *modulus, span where);
+
+/* definitions.c, in the order of the passes. */
+
+bool find_definitions(parser *p, const token *begin, const token *end);
+bool declare_definition(parser *p, let_entry *let);
+bool carry_fixed_lines(parser *p, const token *begin, const token *end);
+bool parse_definition(parser *p, let_entry *let);
+expr *use_definition(parser *p, let_entry *let, const token *name);
+bool finish_definitions(parser *p);
+
+/* measures.c */
+
+bool parse_weight(parser *p);
+bool parse_goal(parser *p);
+bool parse_otherwise(parser *p);
+bool parse_modulus(parser *p);
+bool parse_digits(parser *p);
+bool parse_statistic(parser *p, const token_list *tokens);
 
 /* declarations.c: the first pass over a statement, and the second. */
 
@@ -143,4 +233,8 @@ bool order_lets(parser *p);
 
 /* statements.c */
 
-bool parse_statements(parser *p, const token_list *tokens);
+/* On a board of tiles, fails if it reads more of the cells than the numbers of named tiles. */
+bool check_tiling_rule(parser *p, const expr *node);
+
+/* `statistic` is the tokens of `count --by`, or NULL. */
+bool parse_statements(parser *p, const token_list *tokens, const token_list *statistic);

@@ -17,8 +17,8 @@ static bool check_tile_name(parser *p, const expr *name) {
 }
 
 /* Rules about a tiling see how many tiles there are of each name, and nothing else of the cells. */
-static bool check_tiling_rule(parser *p, const expr *node) {
-    if (!(node->uses & USES_CELLS))
+bool check_tiling_rule(parser *p, const expr *node) {
+    if (p->model->family != FAMILY_TILES || !(node->uses & USES_CELLS))
         return true;
     if (node->kind == EXPR_COUNT && node->operands[1]->kind == EXPR_WHOLE) {
         const expr *names = node->operands[0];
@@ -27,7 +27,8 @@ static bool check_tiling_rule(parser *p, const expr *node) {
                 return false;
         return true;
     }
-    if (node->kind == EXPR_CELL || node->kind == EXPR_PLACES || node_is_slice(node))
+    if (node->kind == EXPR_CELL || node->kind == EXPR_PLACES || node->kind == EXPR_TOTAL ||
+        node_is_slice(node))
         return parser_fail(
             p, node->where,
             "a rule about a tiling can only count tiles\nname one, as in `tile d = 1 by 2`, and "
@@ -51,17 +52,7 @@ static bool add_rules(parser *p, const expr *condition, bool forbidden) {
 static bool parse_rule(parser *p) {
     bool forbidden = parser_is(p, p->next - 1, "forbid");
     const expr *condition = as_number(p, parse_expression(p));
-    return condition && (p->model->family != FAMILY_TILES || check_tiling_rule(p, condition)) &&
-           add_rules(p, condition, forbidden);
-}
-
-/* mod = "mod" number */
-static bool parse_modulus(parser *p) {
-    if (p->model->modulus)
-        return parser_fail(p, p->statement->where,
-                           "the model already has a `mod`, on line %" PRId64 "\nkeep one",
-                           span_line(p->model->modulus->where));
-    return (p->model->modulus = parse_number(p, 0, "the modulus")) != NULL;
+    return condition && check_tiling_rule(p, condition) && add_rules(p, condition, forbidden);
 }
 
 /* wrap = "wrap" [("i" | "j") {"," ("i" | "j")}] */
@@ -206,7 +197,15 @@ static const statement_kind kinds[] = {
     {"mod", NULL, parse_modulus, IN_ANY, false},
     {"require", NULL, parse_rule, IN_SEQUENCE | IN_BOARD, true},
     {"forbid", NULL, parse_rule, IN_SEQUENCE | IN_BOARD, true},
-    {"wrap", NULL, parse_wrap, IN_SEQUENCE | IN_BOARD, false},
+    {"weight", NULL, parse_weight, IN_SEQUENCE | IN_BOARD, true},
+    {"maximize", NULL, parse_goal, IN_SEQUENCE | IN_BOARD, false},
+    {"maximise", NULL, parse_goal, IN_SEQUENCE | IN_BOARD, false},
+    {"minimize", NULL, parse_goal, IN_SEQUENCE | IN_BOARD, false},
+    {"minimise", NULL, parse_goal, IN_SEQUENCE | IN_BOARD, false},
+    {"average", NULL, parse_goal, IN_SEQUENCE | IN_BOARD, false},
+    {"otherwise", NULL, parse_otherwise, IN_ANY, false},
+    {"digits", NULL, parse_digits, IN_ANY, false},
+    {"wrap", parse_wrap, parse_wrap, IN_SEQUENCE | IN_BOARD, false}, /* definitions must know of it early */
     {"piece", declare_piece, parse_piece, IN_BOARD, false},
     {"tile", declare_tile, parse_tile, IN_BOARD, true},
     {"blocked", NULL, parse_marking, IN_BOARD | IN_PATHS, false},
@@ -235,40 +234,8 @@ static const statement_kind *kind_of(parser *p, const token *first) {
     return NULL;
 }
 
-static const token *end_of(const token *first) {
-    while (first->kind != TOKEN_END)
-        first++;
-    return first;
-}
-
 static span statement_span(parser *p, const token *first) {
-    return (span){&p->model->source, first->offset, end_of(first)->offset - first->offset};
-}
-
-static bool at_loop(const parser *p, const token *at) {
-    return parser_is(p, at, "for") && at[1].kind == TOKEN_NAME && parser_is(p, at + 2, "in");
-}
-
-/* loop = "for" NAME "in" range */
-static bool parse_loop(parser *p, statement *repeated) {
-    const token *name = p->next + 1;
-    if (repeated->loop_count == MOST_LOOPS)
-        return fail_at(p->ctx, WAYS_LIMIT, parser_span(p, p->next),
-                       "a statement may have at most %d `for`s\nfold two variables into one, with / and %%",
-                       MOST_LOOPS);
-    if (parser_is(p, name, "i") || parser_is(p, name, "j") || parser_is(p, name, "x"))
-        return parser_fail(p, parser_span(p, name),
-                           "a `for` variable cannot be `i`, `j` or `x`\na rule is checked at every i and j "
-                           "without a `for`; otherwise choose another name");
-    p->next += 3;
-    const expr *range = node_limited(p, parse_expression(p), USES_LOOP, "the range of a `for`");
-    if (range && range->kind != EXPR_RANGE)
-        return parser_fail(p, range->where, "`for` needs a range of integers\nas in `for k in 1..n`");
-    const name_entry *entry = range ? names_find(p, parser_span(p, name)) : NULL;
-    if (entry)
-        repeated->loops[repeated->loop_count++] =
-            (loop){entry->spelling, range->operands[0], range->operands[1]};
-    return entry != NULL;
+    return (span){&p->model->source, first->offset, token_end_of(first)->offset - first->offset};
 }
 
 static bool finish_statement(parser *p, const statement_kind *kind) {
@@ -279,12 +246,14 @@ static bool finish_statement(parser *p, const statement_kind *kind) {
     if (parser_at(p, "for"))
         hint = kind->repeats
                    ? "as in `for k in 1..n`"
-                   : "only require, forbid, tile, move and slide take a `for`; for many cells, write "
+                   : "only require, forbid, weight, tile, move and slide take a `for`; for many cells, write "
                      "`where (i, j) in ARRAY`";
     else if (parser_at(p, ",") && kind->parse == parse_rule)
         hint = "join conditions with `and` or `or`";
-    else if (parser_at(p, "if") || parser_at(p, "where") || parser_at(p, "when"))
-        hint = "a rule with a condition is written `forbid CONDITION and ...`";
+    else if (kind->parse == parse_rule &&
+             (parser_at(p, "if") || parser_at(p, "where") || parser_at(p, "when")))
+        hint = "a rule with a condition is written `forbid CONDITION and ...`; `if` needs an `else`, or a "
+               "`for` before it";
     return parser_expect_end(p, hint);
 }
 
@@ -297,12 +266,12 @@ static bool parse_statement(parser *p, const token *first) {
     current->where = statement_span(p, first);
     p->statement = current;
     const token *loops = first + 1;
-    while (loops->kind != TOKEN_END && !(kind->repeats && at_loop(p, loops)))
+    while (loops->kind != TOKEN_END && !(kind->repeats && parser_at_loop(p, loops)))
         loops = token_after(loops);
-    for (p->next = loops; at_loop(p, p->next);)
-        if (!parse_loop(p, current))
-            return false;
-    if (!finish_statement(p, kind))
+    p->next = loops;
+    p->variables.count = p->slots = 0;
+    if (!parse_loops(p, current, USES_LOOP) || !finish_statement(p, kind) ||
+        (current->filter && !LIST_PUSH(p->ctx, &p->model->settings, current->filter)))
         return false;
     p->next = first + 1;
     if (!kind->parse(p))
@@ -316,7 +285,7 @@ static bool parse_statement(parser *p, const token *first) {
 /* Finds the one statement that says what is counted, and so the family. */
 static const token *find_shape(parser *p, const token *first, const token *end) {
     const token *shape = NULL, *filling = NULL;
-    for (; first < end; first = end_of(first) + 1) {
+    for (; first < end; first = token_end_of(first) + 1) {
         const statement_kind *kind = kind_of(p, first);
         if (!kind)
             return NULL;
@@ -369,19 +338,21 @@ static bool declare_statement(parser *p, const token *first) {
     return !kind->declare || kind->declare(p);
 }
 
-bool parse_statements(parser *p, const token_list *tokens) {
+bool parse_statements(parser *p, const token_list *tokens, const token_list *statistic) {
     const token *begin = tokens->at, *end = tokens->count ? begin + tokens->count : begin;
     const token *shape = find_shape(p, begin, end);
-    if (!shape)
+    if (!shape || !find_definitions(p, begin, end))
         return false;
-    for (const token *first = begin; first < end; first = end_of(first) + 1)
+    for (const token *first = begin; first < end; first = token_end_of(first) + 1)
         if (!declare_statement(p, first))
             return false;
-    if (!parse_statement(p, shape)) /* it declares the symbols */
+    if (!carry_fixed_lines(p, begin, end) || !parse_statement(p, shape)) /* it declares the symbols */
         return false;
-    for (const token *first = begin; first < end; first = end_of(first) + 1)
+    for (const token *first = begin; first < end; first = token_end_of(first) + 1)
         if (first != shape && !parse_statement(p, first))
             return false;
+    if (statistic && !parse_statistic(p, statistic))
+        return false;
     names_settle(p);
-    return order_lets(p);
+    return finish_definitions(p) && order_lets(p);
 }

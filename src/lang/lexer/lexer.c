@@ -1,5 +1,5 @@
 /* No word is reserved, so every word is a name here and the parser tells them apart by their place. */
-#include "lang/syntax/lexer.h"
+#include "lang/lexer/lexer.h"
 
 #include "base/text/decode.h"
 #include "lang/model.h"
@@ -26,6 +26,12 @@ bool token_is(const source *from, const token *found, const char *spelling) {
 
 const token *token_after(const token *from) {
     return from + 1 + (from->kind == TOKEN_MARK ? from->number : 0);
+}
+
+const token *token_end_of(const token *from) {
+    while (from->kind != TOKEN_END)
+        from++;
+    return from;
 }
 
 bool lexer_fail_too_large(ways_context *ctx, span where) {
@@ -161,10 +167,13 @@ static bool read_integer(lexer *lex) {
     bool fraction = peek(lex, 0) == '.' && is_digit(peek(lex, 1));
     lex->at += fraction;
     skip_name(lex);
+    if (fraction && lex->mode != LEX_TYPED &&
+        strspn(lex->from->text + start, "0123456789._") >= lex->at - start)
+        return emit(lex, TOKEN_DECIMAL, start, 0);
     if (lex->at > end)
         return fail_at(lex->ctx, WAYS_INVALID, since(lex, start), "`" SPAN_FORMAT "` is not an integer\n%s",
                        SPAN_TEXT(since(lex, start)),
-                       fraction ? "there are no fractions; a range has two dots"
+                       fraction ? "a decimal is only for `weight` and `average`, and is written like 0.25"
                                 : "integers are written like 1000, 1_000 or 1e3, and a product like 2 * n");
     if (number > LARGEST_LITERAL)
         return lexer_fail_too_large(lex->ctx, since(lex, start));
@@ -201,12 +210,18 @@ static bool last_token_is(const lexer *lex, const char *spelling) {
 }
 
 static bool at_condition(const lexer *lex) {
-    if (lex->tokens->count == lex->statement)
+    static const char *const words[] = {"require",  "forbid",   "let",      "weight",  "average",
+                                        "maximize", "maximise", "minimize", "minimise"};
+    const token *tokens = lex->tokens->at;
+    bool takes_patterns = lex->mode == LEX_STATISTIC;
+    for (size_t k = 0; lex->tokens->count > lex->statement && k < COUNT_OF(words); k++)
+        takes_patterns |= token_is(lex->from, &tokens[lex->statement], words[k]);
+    if (!takes_patterns || (lex->depth > 0 && token_is(lex->from, &tokens[lex->open[lex->depth - 1]], "{")))
         return false;
-    const token *tokens = lex->tokens->at, *first = &tokens[lex->statement];
-    bool in_set = lex->depth > 0 && token_is(lex->from, &tokens[lex->open[lex->depth - 1]], "{");
-    return (token_is(lex->from, first, "require") || token_is(lex->from, first, "forbid")) && !in_set &&
-           !last_token_is(lex, "in");
+    size_t before = lex->tokens->count;
+    while (before > lex->statement && token_is(lex->from, &tokens[before - 1], "("))
+        before--;
+    return before == lex->statement || !token_is(lex->from, &tokens[before - 1], "in");
 }
 
 static bool read_string(lexer *lex) {

@@ -1,7 +1,7 @@
 /* In a model a comma always parts two items, so `1..10,000` would be `1..10` and 0. Digits and commas that
  * spell a number with its thousands marked are refused where nobody can mean two items, and get a warning
  * where they could. */
-#include "lang/syntax/lexer.h"
+#include "lang/lexer/lexer.h"
 
 #include "lang/model.h"
 

@@ -9,6 +9,7 @@ typedef enum {
     TOKEN_NAME,
     TOKEN_MARK,
     TOKEN_INTEGER,
+    TOKEN_DECIMAL, /* digits, a point and digits */
     TOKEN_CHARACTER,
     TOKEN_STRING,  /* a list of characters or a drawing, in which `\` is a character like any other */
     TOKEN_PATTERN, /* quoted text that stands as a condition */
@@ -25,8 +26,9 @@ typedef LIST(token) token_list;
 
 typedef enum {
     LEX_MODEL,
-    LEX_EMBEDDED, /* an expression in a pattern */
-    LEX_TYPED,    /* an expression on a command line, where `100,000` is one number */
+    LEX_EMBEDDED,  /* an expression in a pattern */
+    LEX_STATISTIC, /* the expression of `count --by` */
+    LEX_TYPED,     /* an expression on a command line, where `100,000` is one number */
 } lexer_mode;
 
 /* Brackets are balanced. In a model, no statement is empty and each has its TOKEN_END; an expression has one
@@ -38,6 +40,9 @@ bool token_is(const source *from, const token *found, const char *spelling);
 
 /* The token after this one, or after the brackets that it opens. */
 const token *token_after(const token *from);
+
+/* The TOKEN_END of the statement that this token is in. */
+const token *token_end_of(const token *from);
 
 /* The error for an integer that is written out, but does not fit. Returns false. */
 bool lexer_fail_too_large(ways_context *ctx, span where);
