@@ -1,4 +1,4 @@
-/* ways: counts the sequences, boards, tilings and paths that obey stated rules.
+/* ways: counts, weighs and optimises the sequences, boards, tilings and paths that obey stated rules.
  *
  * A context holds the limits and the last message. A model is parsed text. A query is a model with values for
  * its parameters, and everything is asked of a query.
@@ -111,6 +111,11 @@ WAYS_API ways_status ways_model_parse(ways_context *ctx, ways_model **made, cons
 /* The same for the file of that name or, if there is none, for the built-in model. WAYS_INVALID if there is
  * neither, and WAYS_IO if the file cannot be read. */
 WAYS_API ways_status ways_model_load(ways_context *ctx, ways_model **made, const char *name);
+
+/* The same model with a statistic, an expression written as a goal is. Its counts have a term for each value
+ * that the statistic takes, as in `count --by`. It does not need `handle` to last. */
+WAYS_API ways_status ways_model_by(ways_context *ctx, ways_model **made, const ways_model *handle,
+                                   const char *statistic);
 WAYS_API void ways_model_free(ways_model *handle);
 
 /* The name of built-in model number `index`, a constant. They are sorted, and NULL follows the last. */
@@ -123,7 +128,8 @@ WAYS_API ways_status ways_builtin_text(ways_context *ctx, const char *name, cons
 
 typedef struct ways_query ways_query;
 
-/* With no value, no input, and the model's own modulus. The model may come from another context. */
+/* With no value, no input, and the model's own modulus. The model may come from another context.
+ * WAYS_LIMIT for `paths` with a weight, a goal or a statistic. */
 WAYS_API ways_status ways_query_new(ways_context *ctx, ways_query **made, const ways_model *handle);
 WAYS_API void ways_query_free(ways_query *query);
 
@@ -137,8 +143,11 @@ WAYS_API ways_status ways_query_set_range(ways_query *query, const char *name, i
 
 #define WAYS_EXACT 0
 
-/* In place of the model's `mod`: from 1 to 2^63 - 1, or WAYS_EXACT; else WAYS_INVALID. */
+/* Each replaces the other, and the model's `mod` and `digits`. A modulus is from 1 to 2^63 - 1, or
+ * WAYS_EXACT; else WAYS_INVALID. A negative number of digits is WAYS_INVALID, and more than a million
+ * WAYS_LIMIT. */
 WAYS_API ways_status ways_query_set_modulus(ways_query *query, uint64_t modulus);
+WAYS_API ways_status ways_query_set_digits(ways_query *query, int64_t digits);
 
 /* "auto", "sweep", "subsets", "split", "matrix", "recurrence" or "paths"; else WAYS_INVALID. A count by a
  * method that does not apply is WAYS_LIMIT. */
@@ -169,21 +178,54 @@ typedef bool ways_exchange_callback(void *user, const void *mine, void *all, siz
 WAYS_API ways_status ways_query_set_team(ways_query *query, int member, int members,
                                          ways_exchange_callback *exchange, void *user);
 
-/* ---- Counts ---- */
+/* ---- Values ---- */
 
-/* Sets `count` to the number of outcomes, reduced by the modulus. WAYS_INVALID for a fault in the values or
- * the input, and if there is a range or `input t cases`. Its cost is the number of cells times the number of
- * states, or grows with the logarithm of a length whose steps repeat; ways_write_explanation estimates it. */
+/* An answer. It needs only its context to last. */
+typedef struct ways_value ways_value;
+
+typedef enum {
+    WAYS_VALUE_NONE,    /* there is no outcome, or no weight to divide by */
+    WAYS_VALUE_INTEGER, /* also a residue, and a best value */
+    WAYS_VALUE_FRACTION,
+    WAYS_VALUE_DECIMAL /* rounded half to even */
+} ways_value_kind;
+
+WAYS_API ways_value_kind ways_value_kind_of(const ways_value *answer);
+
+/* Both are the value's own. A fraction is in lowest terms, with its sign in the numerator. A decimal's
+ * denominator is 10^digits. None is 0 over 1. */
+WAYS_API mpz_srcptr ways_value_numerator(const ways_value *answer);
+WAYS_API mpz_srcptr ways_value_denominator(const ways_value *answer);
+
+/* The places after a decimal's point; 0 for the other kinds. */
+WAYS_API int64_t ways_value_digits(const ways_value *answer);
+
+/* Sets *printed to the value's own text, as the command prints it: "18", "-7/2" or "0.250". For none, it is
+ * what the model's `otherwise` says, or else NULL. A term's callback may call this. Its cost is that of a few
+ * products of numbers of that size. */
+WAYS_API ways_status ways_value_text(ways_value *answer, const char **printed);
+WAYS_API void ways_value_free(ways_value *answer);
+
+/* ---- Counts and solutions ---- */
+
+/* Sets `count` to the number of outcomes, or the sum of their weights, reduced by the modulus. It ignores
+ * `digits`, and is WAYS_LIMIT if the sum is not whole. WAYS_INVALID for a fault in the values or the input,
+ * and if there is a range, a statistic or `input t cases`. Its cost is the number of cells times the number
+ * of states, or grows with the logarithm of a length whose steps repeat; ways_write_explanation estimates it.
+ */
 WAYS_API ways_status ways_count(ways_query *query, mpz_t count);
 
 /* It and what it points to last only during the callback. */
 typedef struct {
-    mpz_srcptr count;
+    mpz_srcptr count;    /* NULL if the value is not an integer, which only ways_answer_each gives */
     uint64_t modulus;    /* or WAYS_EXACT */
     int64_t case_number; /* from 1; 0 without `input t cases` */
     size_t ranges;
     const char *const *names; /* of the ranges, the slowest first */
     const int64_t *values;
+    ways_value *value;        /* the library frees it */
+    const int64_t *statistic; /* its value, or NULL if the model has none */
+    const char *outcome;      /* for WAYS_SHOW, if there is one; else NULL */
 } ways_term;
 
 /* Returns false to stop, which is WAYS_CANCELLED. */
@@ -192,6 +234,18 @@ typedef bool ways_term_callback(void *user, const ways_term *term);
 /* As ways_count, for each case and each value of the ranges, which share what work they can. A term of a
  * range is given as soon as it is done. Those of cases are held until all are done. */
 WAYS_API ways_status ways_count_each(ways_query *query, ways_term_callback *callback, void *user);
+
+typedef enum {
+    WAYS_COUNT, /* the sum of the weights of the outcomes, or of the best ones */
+    WAYS_SOLVE, /* the best value or the average; without a goal, the count */
+    WAYS_SHOW   /* the same, and each term also has the first best outcome; WAYS_INVALID for an average */
+} ways_question;
+
+/* As ways_count and ways_count_each, for any question and any kind of value. If there is no outcome to solve
+ * for, they succeed, with WAYS_VALUE_NONE. A statistic goes only with WAYS_COUNT, and not with cases. */
+WAYS_API ways_status ways_answer(ways_query *query, ways_question question, ways_value **made);
+WAYS_API ways_status ways_answer_each(ways_query *query, ways_question question, ways_term_callback *callback,
+                                      void *user);
 
 /* ---- Formulas ---- */
 
@@ -254,6 +308,11 @@ typedef bool ways_write_callback(void *user, const char *bytes, size_t size);
 /* "text" or "json". */
 WAYS_API ways_status ways_write_counts(ways_query *query, const char *format, ways_write_callback *write,
                                        void *user);
+
+/* The same for any question. WAYS_SHOW also takes "grid", "colour-grid" and, for one term, "svg". A term that
+ * has no value is WAYS_LIMIT, unless the model says `otherwise`. */
+WAYS_API ways_status ways_write_answers(ways_query *query, ways_question question, const char *format,
+                                        ways_write_callback *write, void *user);
 
 /* "text", "json", "latex", "gp", "mathematica" or "oeis". */
 WAYS_API ways_status ways_write_formula(ways_query *query, const char *format, ways_write_callback *write,

@@ -29,8 +29,9 @@ struct ways_query {
     char **typed;   /* the same, for arrays that are set as text; they are read once their sizes are known */
     size_t first_case; /* the first input that is read for each case; 0 without cases */
     LIST(parameter_range) ranges;
-    bool has_modulus;
+    bool has_modulus; /* these two then replace the model's `mod` and `digits` */
     uint64_t modulus;
+    int64_t digits; /* or -1 */
     count_method method;
     input_origin input, lines;
     journal_settings saving;
@@ -54,6 +55,10 @@ ways_status api_end(ways_context *ctx, bool done);
  * "format" or the like. */
 bool api_choose(ways_context *ctx, const char *kind, const char *word, const char *const *choices,
                 size_t count, size_t *chosen);
+
+/* By sheet_format. The first two also serve for what is not drawn. */
+enum { PLAIN_FORMATS = 2, SHEET_FORMATS = 5 };
+extern const char *const sheet_format_names[SHEET_FORMATS];
 
 /* Text on its way to a write callback. */
 typedef struct {

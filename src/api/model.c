@@ -41,15 +41,25 @@ ways_status ways_builtin_text(ways_context *ctx, const char *name, const char **
     return api_end(ctx, *content);
 }
 
-ways_status ways_model_parse(ways_context *ctx, ways_model **made, const char *name, const char *bytes,
-                             size_t size) {
-    model *parsed = model_parse(api_begin(ctx), name, size ? bytes : "", size);
+static ways_status give_model(ways_context *ctx, ways_model **made, model *parsed) {
     *made = parsed && context_ok(ctx) ? memory_new(ctx, 1, sizeof **made) : NULL;
     if (*made)
         **made = (ways_model){ctx, parsed};
     else
         model_free(ctx, parsed);
     return api_end(ctx, *made);
+}
+
+ways_status ways_model_parse(ways_context *ctx, ways_model **made, const char *name, const char *bytes,
+                             size_t size) {
+    return give_model(ctx, made, model_parse(api_begin(ctx), name, size ? bytes : "", size));
+}
+
+ways_status ways_model_by(ways_context *ctx, ways_model **made, const ways_model *handle,
+                          const char *statistic) {
+    const source *from = &handle->parsed->source;
+    return give_model(ctx, made,
+                      model_parse_by(api_begin(ctx), from->name, from->text, from->size, statistic));
 }
 
 static bool read_file(const char *name, text *content) {

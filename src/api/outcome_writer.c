@@ -6,6 +6,13 @@
 
 #include <string.h>
 
+const char *const sheet_format_names[SHEET_FORMATS] = {[SHEET_TEXT] = "text",
+                                                       [SHEET_JSON] = "json",
+                                                       [SHEET_GRID] = "grid",
+                                                       [SHEET_COLOUR_GRID] = "colour-grid",
+                                                       [SHEET_SVG] = "svg"};
+_Static_assert(SHEET_TEXT == 0 && SHEET_JSON == 1, "the plain formats come first");
+
 typedef enum { TASK_LIST, TASK_SAMPLE, TASK_UNRANK, TASK_RANK, TASK_CHECK } task;
 
 typedef struct {
@@ -61,16 +68,11 @@ static bool open_outcomes(outcome_run *run, bool reads_lines) {
 /* The caller has set the task, and its single rank or outcome. End it even if it fails. */
 static bool run_begin(outcome_run *run, const ways_query *query, const char *format,
                       ways_write_callback *write, void *user) {
-    static const char *const formats[] = {[SHEET_TEXT] = "text",
-                                          [SHEET_JSON] = "json",
-                                          [SHEET_GRID] = "grid",
-                                          [SHEET_COLOUR_GRID] = "colour-grid",
-                                          [SHEET_SVG] = "svg"};
-    _Static_assert(SHEET_TEXT == 0 && SHEET_JSON == 1, "verdicts have the first two formats");
     bool judges = run->wanted == TASK_RANK || run->wanted == TASK_CHECK;
     run->line.ctx = run->ctx = writer_begin(&run->out, query->ctx, write, user);
     if (!reading_open(&run->pass, query) ||
-        !api_choose(run->ctx, "format", format, formats, judges ? 2 : COUNT_OF(formats), &run->format) ||
+        !api_choose(run->ctx, "format", format, sheet_format_names, judges ? PLAIN_FORMATS : SHEET_FORMATS,
+                    &run->format) ||
         !open_outcomes(run, (judges || run->wanted == TASK_UNRANK) && !run->single))
         return false;
     if (!judges)

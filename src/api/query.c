@@ -6,6 +6,20 @@
 #include <inttypes.h>
 #include <string.h>
 
+static bool check_routes(ways_context *ctx, const model *parsed) {
+    if (parsed->family != FAMILY_PATHS || !term_is_packed(parsed))
+        return true;
+    bool weighs = parsed->weights.count > 0, has_goal = parsed->goal.kind != GOAL_NONE;
+    return fail_at(ctx, WAYS_LIMIT,
+                   weighs     ? expr_span(parsed->weights.at[0].condition)
+                   : has_goal ? parsed->goal.where
+                              : expr_span(parsed->statistic),
+                   "%s is not supported on `paths`\nwrite the moves as the symbols of a `sequence`",
+                   weighs     ? "a weight"
+                   : has_goal ? "a goal"
+                              : "--by");
+}
+
 ways_status ways_query_new(ways_context *ctx, ways_query **made, const ways_model *handle) {
     const model *parsed = handle->parsed;
     ways_query query = {api_begin(ctx), parsed, .saving.team.members = 1};
@@ -14,7 +28,7 @@ ways_status ways_query_new(ways_context *ctx, ways_query **made, const ways_mode
     for (size_t k = 0; k < parsed->inputs.count; k++)
         if (parsed->parameters.at[parsed->inputs.at[k]].kind == PARAMETER_CASES)
             query.first_case = k + 1;
-    *made = context_ok(ctx) ? memory_new(ctx, 1, sizeof query) : NULL;
+    *made = context_ok(ctx) && check_routes(ctx, parsed) ? memory_new(ctx, 1, sizeof query) : NULL;
     if (*made)
         **made = query;
     else
@@ -177,6 +191,19 @@ ways_status ways_query_set_modulus(ways_query *query, uint64_t modulus) {
         return api_end(ctx, fail_with(ctx, WAYS_INVALID, "a modulus is at most 2^63-1"));
     query->has_modulus = true;
     query->modulus = modulus;
+    query->digits = -1;
+    return WAYS_OK;
+}
+
+ways_status ways_query_set_digits(ways_query *query, int64_t digits) {
+    ways_context *ctx = api_begin(query->ctx);
+    if (digits < 0 || digits > MOST_DIGITS)
+        return api_end(ctx,
+                       fail_with(ctx, digits < 0 ? WAYS_INVALID : WAYS_LIMIT,
+                                 "there cannot be %" PRId64 " digits\nask for 0 to %d", digits, MOST_DIGITS));
+    query->has_modulus = true;
+    query->modulus = EXACT;
+    query->digits = digits;
     return WAYS_OK;
 }
 

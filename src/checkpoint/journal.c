@@ -187,7 +187,7 @@ void journal_close(journal *kept) {
 }
 
 static void begin_term(journal *kept, const term_job *job, team_link team) {
-    kept->question = fingerprint_question(job->question);
+    kept->question = term_fingerprint(job);
     kept->team = team;
     kept->swept.count = 0;
     kept->sweeping = false;
@@ -195,14 +195,15 @@ static void begin_term(journal *kept, const term_job *job, team_link team) {
 }
 
 static bool work_out(journal *kept, const term_job *job, mpz_t answer) {
-    count_options options = job->options;
-    options.ledger = &kept->book;
-    return counter_count(kept->counting, job->question, &options, answer);
+    term_job noted = *job;
+    noted.options.counting.ledger = term_is_packed(job->question->model) ? NULL : &kept->book;
+    return term_answer(kept->ctx, kept->counting, &noted, answer);
 }
 
 bool journal_agree_on_sharing(journal *kept, const term_job *job, bool only_term, bool *jointly) {
     family kind = job->question->model->family;
-    *jointly = kept->settings->team.members > 1 && job->options.modulus == EXACT &&
+    *jointly = kept->settings->team.members > 1 && job->options.counting.modulus == EXACT &&
+               !term_is_packed(job->question->model) &&
                (only_term || (kind != FAMILY_SEQUENCE && kind != FAMILY_PATHS));
     if (!*jointly || only_term)
         return true;
@@ -212,7 +213,7 @@ bool journal_agree_on_sharing(journal *kept, const term_job *job, bool only_term
     mpz_t view;
     begin_term(kept, job, kept->settings->team);
     *jointly =
-        (kept->team.member > 0 || count_choose(kept->ctx, job->question, &job->options, &plan)) &&
+        (kept->team.member > 0 || count_choose(kept->ctx, job->question, &job->options.counting, &plan)) &&
         exchange(kept, TOPIC_JOINTLY, EXACT, plan.method == METHOD_SPLIT ? view_word(view, &yes) : NULL);
     return context_ok(kept->ctx);
 }
@@ -246,10 +247,10 @@ bool journal_count_jointly(journal *kept, const term_job *job, mpz_t answer) {
 
 static bool count_alone(journal *kept, const term_job *job, mpz_t answer) {
     begin_term(kept, job, (team_link){.members = 1});
-    mpz_srcptr saved = find_saved(kept, job->options.modulus);
+    mpz_srcptr saved = find_saved(kept, term_modulus(job));
     if (saved)
         return copy_answer(kept->ctx, answer, saved);
-    return work_out(kept, job, answer) && save(kept, job->options.modulus, answer);
+    return work_out(kept, job, answer) && save(kept, term_modulus(job), answer);
 }
 
 bool journal_count_round(journal *kept, const term_job *jobs, size_t count, integers *answers) {
@@ -258,8 +259,8 @@ bool journal_count_round(journal *kept, const term_job *jobs, size_t count, inte
     bool has_job = (size_t)team->member < count;
     uint64_t questions = 0, moduli = 0;
     for (size_t k = 0; team->members > 1 && k < count; k++) {
-        questions = hash_mix(questions, fingerprint_question(jobs[k].question));
-        moduli = hash_mix(moduli, jobs[k].options.modulus);
+        questions = hash_mix(questions, term_fingerprint(&jobs[k]));
+        moduli = hash_mix(moduli, term_modulus(&jobs[k]));
     }
     mpz_t answer;
     mpz_init(answer);

@@ -3,12 +3,7 @@
 #pragma once
 
 #include "checkpoint/team.h"
-#include "count/series/counter.h"
-
-typedef struct {
-    problem *question;
-    count_options options;
-} term_job;
+#include "checkpoint/term.h"
 
 typedef struct journal journal;
 

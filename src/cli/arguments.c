@@ -12,23 +12,26 @@ enum {
     EVERY = (1U << (COMMAND_NONE + 1)) - 1,
     MODELLED = EVERY & ~ONLY(MODELS) & ~ONLY(NONE),
     READING = MODELLED & ~ONLY(EMIT),
-    REDUCING = ONLY(COUNT) | ONLY(EXPLAIN) | ONLY(EMIT),
+    ANSWERING = ONLY(COUNT) | ONLY(SOLVE),
+    REDUCING = ANSWERING | ONLY(EXPLAIN) | ONLY(EMIT),
     JUDGING = ONLY(RANK) | ONLY(CHECK),
-    PLANNING = ONLY(COUNT) | ONLY(EXPLAIN),
+    PLANNING = ANSWERING | ONLY(EXPLAIN),
 };
 
 arguments asked = {.command = COMMAND_NONE};
 
 const char *const command_names[COMMAND_NONE] = {
-    [COMMAND_COUNT] = "count",   [COMMAND_FORMULA] = "formula", [COMMAND_LIST] = "list",
-    [COMMAND_SAMPLE] = "sample", [COMMAND_UNRANK] = "unrank",   [COMMAND_RANK] = "rank",
-    [COMMAND_CHECK] = "check",   [COMMAND_EXPLAIN] = "explain", [COMMAND_EMIT] = "emit",
-    [COMMAND_MODELS] = "models"};
+    [COMMAND_COUNT] = "count", [COMMAND_SOLVE] = "solve",   [COMMAND_FORMULA] = "formula",
+    [COMMAND_LIST] = "list",   [COMMAND_SAMPLE] = "sample", [COMMAND_UNRANK] = "unrank",
+    [COMMAND_RANK] = "rank",   [COMMAND_CHECK] = "check",   [COMMAND_EXPLAIN] = "explain",
+    [COMMAND_EMIT] = "emit",   [COMMAND_MODELS] = "models"};
 
 const option_form option_forms[] = {
     {"-e", "TEXT", &asked.text, MODELLED, MODELLED, "the model's text, in place of MODEL"},
     {"--input", "FILE", &asked.input, READING, READING,
      "read the model's input from FILE, not standard input"},
+    {"--by", "E", &asked.by, ONLY(COUNT), ONLY(COUNT), "a line for each value that the expression E takes"},
+    {"--show", NULL, &asked.show, ONLY(SOLVE), ONLY(SOLVE), "also print one best outcome"},
     {"--limit", "K", &asked.limit, ONLY(LIST), ONLY(LIST), "stop after K outcomes"},
     {"--draws", "K", &asked.draws, ONLY(SAMPLE), ONLY(SAMPLE), "draw K outcomes, not one"},
     {"--seed", "S", &asked.seed, ONLY(SAMPLE), ONLY(SAMPLE),
@@ -40,14 +43,16 @@ const option_form option_forms[] = {
     {"--lang", "LANGUAGE", &asked.lang, ONLY(EMIT), ONLY(EMIT), "c (the default) or python"},
     {"--mod", "M", &asked.mod, MODELLED, REDUCING,
      "reduce modulo M, from 1 to 2^63-1, whatever the model says"},
-    {"--exact", NULL, &asked.exact, MODELLED, REDUCING, "do not reduce, whatever the model says"},
+    {"--exact", NULL, &asked.exact, MODELLED, REDUCING, "do not reduce or round, whatever the model says"},
+    {"--digits", "D", &asked.digits, ANSWERING, ANSWERING,
+     "print a decimal with D places, whatever the model says"},
     {"--method", "NAME", &asked.method, PLANNING, PLANNING,
      "auto, sweep, subsets, split, matrix, recurrence or paths"},
     {"--format", "NAME", &asked.format, READING, READING, "one of the formats above"},
     {"--output", "FILE", &asked.output, EVERY, EVERY, "write to FILE, which is replaced only on success"},
-    {"--checkpoint", "DIR", &asked.checkpoint, ONLY(COUNT), ONLY(COUNT),
+    {"--checkpoint", "DIR", &asked.checkpoint, ANSWERING, ANSWERING,
      "keep finished work in DIR, and resume from it"},
-    {"--checkpoint-every", "TIME", &asked.checkpoint_every, ONLY(COUNT), ONLY(COUNT),
+    {"--checkpoint-every", "TIME", &asked.checkpoint_every, ANSWERING, ANSWERING,
      "save a long sweep this often (default 3m)"},
     {"--threads", "N", &asked.threads, EVERY, READING, "use at most N threads (default: one a core)"},
     {"--max-memory", "SIZE", &asked.max_memory, EVERY, READING,
@@ -154,6 +159,8 @@ static bool check_options(void) {
                                  form->summary);
     if (asked.mod && asked.exact)
         return report_misuse("--mod and --exact contradict each other\nkeep one of them");
+    if (asked.mod && asked.digits)
+        return report_misuse("--mod and --digits contradict each other\nkeep one of them");
     if (asked.checkpoint_every && !asked.checkpoint)
         return report_misuse("--checkpoint-every needs --checkpoint\nadd --checkpoint DIR");
     return true;

@@ -8,6 +8,7 @@
 /* The help lists the commands in this order. COMMAND_NONE stays last. */
 typedef enum {
     COMMAND_COUNT,
+    COMMAND_SOLVE,
     COMMAND_FORMULA,
     COMMAND_LIST,
     COMMAND_SAMPLE,
@@ -26,8 +27,9 @@ typedef struct {
     char **settings; /* NAME=VALUE */
     size_t setting_count;
     /* An option is NULL if it is absent, and "" if it is a switch. */
-    const char *text, *input, *limit, *draws, *seed, *rank, *outcome, *lang, *mod, *exact, *method, *format,
-        *output, *checkpoint, *checkpoint_every, *threads, *max_memory, *timeout, *quiet, *help, *version;
+    const char *text, *input, *limit, *draws, *seed, *rank, *outcome, *lang, *mod, *exact, *digits, *by,
+        *show, *method, *format, *output, *checkpoint, *checkpoint_every, *threads, *max_memory, *timeout,
+        *quiet, *help, *version;
 } arguments;
 
 typedef struct {
@@ -40,6 +42,11 @@ typedef struct {
 extern arguments asked;
 extern const char *const command_names[COMMAND_NONE];
 extern const option_form option_forms[]; /* in the order of the help, and ended by one without a name */
+
+/* Whether the command gives terms, which a checkpoint keeps and a team shares. */
+static inline bool asked_for_terms(void) {
+    return asked.command == COMMAND_COUNT || asked.command == COMMAND_SOLVE;
+}
 
 /* Fills `asked`. The settings are moved to the front of `words`. */
 bool arguments_sort(int count, char **words);

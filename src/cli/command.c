@@ -64,14 +64,23 @@ static bool set_limits(void) {
 static bool open_output(void) {
     if (!call.leads)
         return output_open("/dev/null", false);
-    return destination_spares_sources() && output_open(asked.output, asked.command == COMMAND_COUNT);
+    return destination_spares_sources() && output_open(asked.output, asked_for_terms());
+}
+
+static bool make_model(void) {
+    bool done =
+        library(asked.text ? ways_model_parse(call.ctx, &call.model, "-e", asked.text, strlen(asked.text))
+                           : ways_model_load(call.ctx, &call.model, asked.model));
+    if (!done || !asked.by)
+        return done;
+    ways_model *plain = call.model;
+    done = library(ways_model_by(call.ctx, &call.model, plain, asked.by));
+    ways_model_free(plain);
+    return done;
 }
 
 static bool make_query(void) {
-    bool done =
-        library(asked.text ? ways_model_parse(call.ctx, &call.model, "-e", asked.text, strlen(asked.text))
-                           : ways_model_load(call.ctx, &call.model, asked.model)) &&
-        library(ways_query_new(call.ctx, &call.query, call.model));
+    bool done = make_model() && library(ways_query_new(call.ctx, &call.query, call.model));
     for (size_t k = 0; done && k < asked.setting_count; k++) {
         char *name = asked.settings[k], *equals = name + strcspn(name, "=");
         *equals = '\0';
@@ -83,14 +92,16 @@ static bool make_query(void) {
 
 static bool set_options(void) {
     const command_team *team = call.team;
-    int64_t modulus = WAYS_EXACT;
+    int64_t modulus = WAYS_EXACT, digits = 0;
     double seconds = SNAPSHOT_SECONDS;
     return value_integer(call.ctx, "--mod", asked.mod, 1, &modulus) &&
+           value_integer(call.ctx, "--digits", asked.digits, INT64_MIN, &digits) &&
            value_seconds("--checkpoint-every", asked.checkpoint_every, true, &seconds) &&
            (!(asked.mod || asked.exact) || library(ways_query_set_modulus(call.query, (uint64_t)modulus))) &&
+           (!asked.digits || library(ways_query_set_digits(call.query, digits))) &&
            (!asked.method || library(ways_query_set_method(call.query, asked.method))) &&
            library(ways_query_set_checkpoint(call.query, asked.checkpoint, seconds)) &&
-           (!team || asked.command != COMMAND_COUNT ||
+           (!team || !asked_for_terms() ||
             library(ways_query_set_team(call.query, team->member, team->members, team->exchange, NULL)));
 }
 
@@ -107,7 +118,7 @@ static bool set_input(void) {
     bool standard = !file || strcmp(file, "-") == 0, needed = ways_query_needs_input(call.query);
     const char *name = standard ? "stdin" : file;
     int descriptor = standard || !call.leads ? STDIN_FILENO : open(file, O_RDONLY | O_CLOEXEC);
-    bool shared = call.team && asked.command == COMMAND_COUNT;
+    bool shared = call.team && asked_for_terms();
     size_t size = 0;
     if (descriptor < 0 || (needed && shared && !call.team->share_input(descriptor, &bytes, &size)))
         return report_failure(WAYS_IO, "cannot read %s: %s", name, strerror(errno));
@@ -148,6 +159,9 @@ static bool run_query(void) {
     switch (asked.command) {
     case COMMAND_COUNT:
         return library(ways_write_counts(query, asked.format, output_write, NULL));
+    case COMMAND_SOLVE:
+        return library(ways_write_answers(query, asked.show ? WAYS_SHOW : WAYS_SOLVE, picture_format(),
+                                          output_write, NULL));
     case COMMAND_FORMULA:
         return library(ways_write_formula(query, asked.format, output_write, NULL));
     case COMMAND_EXPLAIN:
@@ -180,7 +194,7 @@ static bool run_query(void) {
 static bool run_command(void) {
     if (asked.help || asked.version || asked.command == COMMAND_MODELS)
         return help_answer(call.ctx);
-    bool takes_part = call.leads || asked.command == COMMAND_COUNT;
+    bool takes_part = call.leads || asked_for_terms();
     return !takes_part || (make_query() && set_options() && set_input() && run_query());
 }
 

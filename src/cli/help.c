@@ -20,6 +20,14 @@ static const struct {
          "  ways count zoo n=1e18\n"
          "  ways count lunch n=1..20 --exact\n"
          "  ways count -e 'board n by n; piece k attacks king' n=8\n"},
+    [COMMAND_SOLVE] =
+        {"find the best value, a probability or an average", "",
+         "Prints what the model's `maximize`, `minimize` or `average` asks for, and without one of\n"
+         "them the count. It takes ranges and cases as `count` does. If there is no outcome, it\n"
+         "prints the model's `otherwise`, or exits with 3.",
+         "text, json; with --show also grid, colour-grid, svg",
+         "  ways solve -e 'board n by n; piece K attacks king; maximize count(K)' n=5 --show\n"
+         "  ways solve -e 'sequence n of 1..6; average max(x)' n=1..5 --digits 4\n"},
     [COMMAND_FORMULA] =
         {"find the recurrence and the generating function", "",
          "For the one parameter left without a value, prints the least linear recurrence, the\n"

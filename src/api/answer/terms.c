@@ -1,0 +1,343 @@
+#include "api/answer/terms.h"
+
+#include "api/reading.h"
+#include "count/routes/paths.h"
+
+#include <assert.h>
+#include <inttypes.h>
+#include <string.h>
+
+/* What is noted of a term until it is handed on. The ranges' values follow. */
+enum { LABEL_CASE, LABEL_MODULUS, LABEL_DIGITS, LABEL_OTHERWISE, LABEL_SHOWN, LABEL_RANGES };
+
+typedef struct {
+    ways_context *ctx;
+    const ways_query *query;
+    reading pass;
+    counter *counting;
+    journal *kept; /* NULL without a checkpoint or a team */
+    const term_request *request;
+    const char **names;
+    int64_t case_number;
+    warning_log warned;
+    mpz_t answer;
+    /* Terms that wait for the other members to have one each. */
+    LIST(term_job) round;
+    LIST(int64_t) labels;
+    size_t labels_used;
+    text shown;    /* their outcomes, each ended by '\0'; a label has its offset, or -1 */
+    integers held; /* the answers of cases, which wait until all the input has been read */
+    ways_value current;
+} term_run;
+
+static bool call_back(term_run *run, const int64_t *label, const int64_t *statistic) {
+    ways_value *current = &run->current;
+    if (run->request->whole && current->kind != WAYS_VALUE_INTEGER)
+        return fail_with(run->ctx, WAYS_LIMIT,
+                         "the weights do not add up to a whole number\ncall ways_answer, or set a modulus");
+    ways_term term = {current->kind == WAYS_VALUE_INTEGER ? current->numerator : NULL,
+                      (uint64_t)label[LABEL_MODULUS],
+                      label[LABEL_CASE],
+                      run->query->ranges.count,
+                      run->names,
+                      label + LABEL_RANGES,
+                      current,
+                      statistic,
+                      label[LABEL_SHOWN] < 0 ? NULL : run->shown.at + label[LABEL_SHOWN]};
+    return (context_ok(run->ctx) && run->request->callback(run->request->user, &term)) ||
+           fail_with(run->ctx, WAYS_CANCELLED, "stopped on request");
+}
+
+static bool hand_on_rows(term_run *run, const int64_t *label, mpz_srcptr answer) {
+    const model *parsed = run->query->parsed;
+    term_row row;
+    for (size_t at = 0; context_ok(run->ctx) && term_next_row(run->ctx, answer, &at, &row);) {
+        switch (row.kind) {
+        case ANSWER_NONE:
+            value_set_none(&run->current, parsed, label[LABEL_OTHERWISE]);
+            break;
+        case ANSWER_FRACTION:
+            value_set_fraction(&run->current, row.numerator, row.denominator);
+            break;
+        case ANSWER_DECIMAL:
+            value_set_decimal(&run->current, row.numerator, false, MAX(label[LABEL_DIGITS], 0));
+            break;
+        }
+        call_back(run, label, parsed->statistic ? &row.statistic : NULL);
+    }
+    return context_ok(run->ctx);
+}
+
+static bool hand_on_count(term_run *run, const int64_t *label, mpz_srcptr count) {
+    value_set_fraction(&run->current, count, NULL);
+    return (label[LABEL_DIGITS] < 0 || value_set_decimal(&run->current, count, true, label[LABEL_DIGITS])) &&
+           call_back(run, label, NULL);
+}
+
+static size_t label_size(const term_run *run) {
+    return LABEL_RANGES + run->query->ranges.count;
+}
+
+static bool hand_on(term_run *run, mpz_srcptr answer) {
+    const int64_t *label = run->labels.at + run->labels_used;
+    run->labels_used += label_size(run);
+    assert(run->labels_used <= run->labels.count);
+    bool done = (term_is_packed(run->query->parsed) ? hand_on_rows : hand_on_count)(run, label, answer);
+    if (run->labels_used == run->labels.count) {
+        run->labels_used = run->labels.count = 0;
+        text_clear(&run->shown);
+    }
+    return done;
+}
+
+/* The term is the first that is neither handed on nor held. */
+static bool check_answered(term_run *run, mpz_srcptr answer) {
+    const model *parsed = run->query->parsed;
+    term_row row;
+    if (!run->request->needs_text || parsed->goal.kind == GOAL_NONE || parsed->otherwise.number ||
+        parsed->otherwise.text || !term_next_row(run->ctx, answer, &(size_t){0}, &row) ||
+        row.kind != ANSWER_NONE)
+        return context_ok(run->ctx);
+    const int64_t *label = run->labels.at + run->labels_used + run->held.count * label_size(run);
+    text which = {.ctx = run->ctx};
+    if (label[LABEL_CASE])
+        text_format(&which, " in case %" PRId64, label[LABEL_CASE]);
+    for (size_t k = 0; k < run->query->ranges.count; k++)
+        text_format(&which, "%s %s=%" PRId64, k ? "" : " for", run->names[k], label[LABEL_RANGES + k]);
+    message_fail(run->ctx, WAYS_LIMIT, parsed->goal.where,
+                 "there is no outcome%s%s\nto print something instead, add a line such as `otherwise -1`",
+                 parsed->goal.kind == GOAL_AVERAGE && parsed->weights.count ? " or no weight to divide by"
+                                                                            : "",
+                 text_string(&which));
+    text_free(&which);
+    return false;
+}
+
+static bool finish_term(term_run *run, mpz_srcptr answer) {
+    return check_answered(run, answer) &&
+           (run->query->first_case ? integers_push(run->ctx, &run->held, answer) : hand_on(run, answer));
+}
+
+static void drop_round(term_run *run) {
+    while (run->round.count)
+        problem_free(run->ctx, run->round.at[--run->round.count].question);
+}
+
+static bool finish_round(term_run *run) {
+    integers answers = {0};
+    bool done =
+        !run->round.count || journal_count_round(run->kept, run->round.at, run->round.count, &answers);
+    for (size_t k = 0; done && k < run->round.count; k++)
+        done = finish_term(run, answers.at[k]);
+    integers_free(run->ctx, &answers);
+    drop_round(run);
+    return done;
+}
+
+/* Adds the first outcome, which is a best one, to run->shown. */
+static bool show_outcome(term_run *run, const problem *question, int64_t *offset) {
+    outcome item = {0};
+    size_t start = run->shown.count;
+    bool found = false;
+    space *all = space_new(run->ctx, question);
+    sheet *page = all && space_next(all, &item, &found) && found
+                      ? sheet_new(all, run->request->shown, &run->shown)
+                      : NULL;
+    if (page && sheet_add(page, &item) && sheet_end(page) && context_ok(run->ctx)) {
+        assert(run->shown.count > start && run->shown.at[run->shown.count - 1] == '\n');
+        run->shown.at[run->shown.count - 1] = '\0';
+        *offset = (int64_t)start;
+    }
+    sheet_free(page);
+    outcome_free(run->ctx, &item);
+    space_free(all);
+    return context_ok(run->ctx);
+}
+
+/* Either of the query's modulus and digits replaces both of the model's. A best value heeds neither. */
+static void choose_options(const term_run *run, term_job *job) {
+    const ways_query *query = run->query;
+    goal_kind goal = query->parsed->goal.kind;
+    job->for_goal = run->request->question != WAYS_COUNT && goal != GOAL_NONE;
+    job->options = (solve_options){{EXACT, query->method, NULL}, -1};
+    if (job->for_goal && goal != GOAL_AVERAGE)
+        return;
+    job->options.counting.modulus = query->has_modulus ? query->modulus : job->question->modulus;
+    if (!run->request->whole)
+        job->options.digits = query->has_modulus ? query->digits : job->question->digits;
+}
+
+/* Makes the question for the current values of the parameters, and notes its label. */
+static bool open_term(term_run *run, term_job *job) {
+    const ways_query *query = run->query;
+    *job = (term_job){.question = problem_new(run->ctx, query->parsed, run->pass.given)};
+    if (!job->question)
+        return false;
+    problem_warn_once(run->ctx, job->question, run->case_number, &run->warned);
+    choose_options(run, job);
+    int64_t label[LABEL_RANGES] = {run->case_number, (int64_t)job->options.counting.modulus,
+                                   job->options.digits, job->question->otherwise, -1};
+    bool done =
+        (run->request->question != WAYS_SHOW || show_outcome(run, job->question, &label[LABEL_SHOWN])) &&
+        LIST_RESERVE(run->ctx, &run->labels, run->labels.count + LABEL_RANGES);
+    if (done) {
+        memcpy(run->labels.at + run->labels.count, label, sizeof label);
+        run->labels.count += LABEL_RANGES;
+    }
+    for (size_t k = 0; done && k < query->ranges.count; k++)
+        done = LIST_PUSH(run->ctx, &run->labels, run->pass.given[query->ranges.at[k].parameter].number);
+    return done && context_ok(run->ctx);
+}
+
+/* Takes over the job's question if it joins a round. */
+static bool count_kept(term_run *run, term_job *job) {
+    bool jointly, only_term = !run->query->ranges.count && !run->query->first_case;
+    if (!journal_agree_on_sharing(run->kept, job, only_term, &jointly))
+        return false;
+    if (jointly)
+        return finish_round(run) && journal_count_jointly(run->kept, job, run->answer) &&
+               finish_term(run, run->answer);
+    if (!LIST_PUSH(run->ctx, &run->round, *job))
+        return false;
+    job->question = NULL;
+    return run->round.count < (size_t)run->query->saving.team.members || finish_round(run);
+}
+
+static bool count_term(term_run *run) {
+    term_job job;
+    bool done = open_term(run, &job);
+    if (done && run->kept)
+        done = count_kept(run, &job);
+    else if (done)
+        done = term_answer(run->ctx, run->counting, &job, run->answer) && finish_term(run, run->answer);
+    problem_free(run->ctx, job.question);
+    return done;
+}
+
+/* Steps the ranges on, the last one fastest. False once they are all back at their first values. */
+static bool next_values(term_run *run) {
+    for (size_t k = run->query->ranges.count; k-- > 0;) {
+        parameter_range range = run->query->ranges.at[k];
+        int64_t *number = &run->pass.given[range.parameter].number;
+        *number = *number < range.last ? *number + 1 : range.first;
+        if (*number != range.first)
+            return true;
+    }
+    return false;
+}
+
+static bool is_kept(const ways_query *query) {
+    return query->saving.folder || query->saving.team.members > 1;
+}
+
+static bool streams(const term_run *run) {
+    const ways_query *query = run->query;
+    const model *parsed = query->parsed;
+    return parsed->family == FAMILY_PATHS && parsed->inputs.count > 0 &&
+           parsed->inputs.at[parsed->inputs.count - 1] == parsed->map && query_lacks(query, parsed->map) &&
+           parsed->parameters.at[parsed->map].only_on && !query->ranges.count && !is_kept(query) &&
+           !term_is_packed(parsed) && run->request->question != WAYS_SHOW &&
+           (query->method == METHOD_AUTO || query->method == METHOD_PATHS) && paths_can_stream(parsed);
+}
+
+static bool count_streamed(term_run *run, bool last) {
+    const model *parsed = run->query->parsed;
+    input_reader *in = reading_reader(&run->pass);
+    int64_t rows, columns;
+    term_job job = {0};
+    bool done =
+        in && input_map_begin(in, parsed, run->pass.given, parsed->map, &rows, &columns) &&
+        open_term(run, &job) &&
+        paths_count_stream(run->ctx, job.question, &job.options.counting, in, rows, columns, run->answer) &&
+        (!last || input_finish(in)) && finish_term(run, run->answer);
+    problem_free(run->ctx, job.question);
+    return done;
+}
+
+/* Reads the inputs from `first` on, and counts. */
+static bool count_case(term_run *run, size_t first, bool last) {
+    size_t end = run->query->parsed->inputs.count;
+    if (streams(run))
+        return reading_take(&run->pass, first, end - 1) && count_streamed(run, last);
+    if (!reading_take(&run->pass, first, end) || (last && !reading_finish(&run->pass)))
+        return false;
+    while (count_term(run) && context_poll(run->ctx, "counting", -1) && next_values(run))
+        continue;
+    return context_ok(run->ctx);
+}
+
+static bool count_cases(term_run *run) {
+    size_t first = run->query->first_case;
+    if (!first)
+        return count_case(run, 0, true) && finish_round(run);
+    if (!reading_take(&run->pass, 0, first))
+        return false;
+    int64_t cases = run->pass.given[run->query->parsed->inputs.at[first - 1]].number;
+    bool done = cases > 0 || reading_finish(&run->pass);
+    while (done && run->case_number < cases) {
+        run->case_number++;
+        done = count_case(run, first, run->case_number == cases);
+    }
+    done = done && finish_round(run);
+    for (size_t k = 0; done && k < run->held.count; k++)
+        done = hand_on(run, run->held.at[k]);
+    return done;
+}
+
+static bool check_question(const ways_query *query, ways_question question) {
+    const model *parsed = query->parsed;
+    if (question != WAYS_COUNT && question != WAYS_SOLVE && question != WAYS_SHOW)
+        return fail_with(query->ctx, WAYS_INVALID, "%d is not a ways_question", (int)question);
+    if (parsed->statistic && question != WAYS_COUNT)
+        return fail_with(query->ctx, WAYS_INVALID, "only a count goes by a statistic");
+    if (parsed->statistic && query->first_case)
+        return fail_at(query->ctx, WAYS_INVALID,
+                       parsed->parameters.at[parsed->inputs.at[query->first_case - 1]].where,
+                       "--by cannot take cases\ncount one case at a time, without this line");
+    return question != WAYS_SHOW || parsed->goal.kind != GOAL_AVERAGE ||
+           fail_at(query->ctx, WAYS_INVALID, parsed->goal.where,
+                   "an average has no best outcome to show\n`sample` draws outcomes by their weights");
+}
+
+static bool start_run(term_run *run) {
+    const ways_query *query = run->query;
+    if (!reading_open(&run->pass, query) || !check_question(query, run->request->question) ||
+        !reading_check_values(query))
+        return false;
+    if (streams(run))
+        return true;
+    run->names = memory_new(run->ctx, query->ranges.count, sizeof *run->names);
+    run->counting = run->names ? counter_new(run->ctx, query->parsed) : NULL;
+    if (!run->counting)
+        return false;
+    for (size_t k = 0; k < query->ranges.count; k++) {
+        parameter_range range = query->ranges.at[k];
+        if (!reading_check_sizes(query, range.parameter))
+            return false;
+        run->names[k] = query->parsed->parameters.at[range.parameter].name;
+        if (k + 1 == query->ranges.count)
+            counter_expect(run->counting, range.parameter, range.first, range.last);
+    }
+    if (is_kept(query))
+        run->kept = journal_open(run->ctx, &query->saving, query->parsed, run->counting);
+    return context_ok(run->ctx);
+}
+
+bool terms_answer(const ways_query *query, const term_request *request) {
+    term_run run = {.ctx = query->ctx, .query = query, .request = request};
+    run.shown.ctx = run.current.written.ctx = run.ctx;
+    mpz_init(run.answer);
+    bool done = start_run(&run) && count_cases(&run);
+    drop_round(&run);
+    journal_close(run.kept);
+    done = done && context_ok(run.ctx);
+    counter_free(run.counting);
+    LIST_FREE(run.ctx, &run.round, &run.labels);
+    integers_free(run.ctx, &run.held);
+    text_free(&run.shown);
+    value_clear(&run.current);
+    memory_free(run.ctx, run.names);
+    reading_close(&run.pass);
+    mpz_clear(run.answer);
+    return done;
+}
