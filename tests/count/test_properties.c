@@ -140,11 +140,15 @@ static int name_the_unfinished_model(void **state) {
 }
 
 static random_options any_model(uint64_t seed) {
-    return (random_options){.faults = seed % 4 == 0, .local = seed % 5 == 0, .free_length = seed % 7 == 0};
+    return (random_options){.faults = seed % 4 == 0,
+                            .local = seed % 5 == 0,
+                            .free_length = seed % 7 == 0,
+                            .wider = seed % 3 == 1};
 }
 
 static random_options growing_model(uint64_t seed) {
-    return (random_options){.free_length = true, .local = seed % 2, .faults = seed % 16 == 0};
+    return (random_options){
+        .free_length = true, .local = seed % 2, .faults = seed % 16 == 0, .wider = seed % 3 == 1};
 }
 
 static random_options arrangement(uint64_t seed) {

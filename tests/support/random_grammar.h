@@ -25,7 +25,10 @@ enum {
     DEEP = 1 << 10,  /* there is room to nest */
     SMALL = 1 << 11, /* an input may have an entry for each cell */
     ANY_REPEAT =
-        1 << 12, /* a starred pattern may be counted: on a ring, that needs unboundedly many states */
+        1 << 12,       /* a starred pattern may be counted: on a ring, that needs unboundedly many states */
+    WIDER = 1 << 13,   /* choices, totals, functions over `for`s and of input, comparisons of slices */
+    DEFINED = 1 << 14, /* definitions may be used */
+    SEES_CELLS = 1 << 15, /* it is no tiling */
 };
 
 /* What using it entails; every model has these traits. */
@@ -39,7 +42,9 @@ enum {
     USES_MAP = 1 << 22,
     USES_WORD = 1 << 23,
     USES_WORDS = 1 << 24,
-    EFFECTS = 0x1FF << 16
+    USES_CARRIED = 1 << 25,
+    USES_NAMED = 1 << 26, /* a definition that is written out, and a short name */
+    EFFECTS = 0x7FF << 16
 };
 
 typedef struct {

@@ -153,6 +153,8 @@ static void choose_traits(generator *self) {
     self->traits = self->symbols->traits | (self->family == FAMILY_SEQUENCE ? LINE : GRID) |
                    (self->options.local ? 0 : FAR) | (sized ? SIZED : 0) | (cells ? FILLED : 0) |
                    (self->options.faults ? FAULTY : 0) | (cells && cells <= MOST_INPUT_CELLS ? SMALL : 0);
+    self->traits |= self->family == FAMILY_TILES ? 0 : SEES_CELLS;
+    self->traits |= self->options.wider && self->family != FAMILY_PATHS ? WIDER | DEFINED : 0;
     if (!cells)
         self->traits &= ~DIGITS;
     bool wraps = self->family != FAMILY_PATHS && !self->options.no_wrap && one_in(self, 4);
@@ -239,6 +241,14 @@ static void add_data(generator *self, random_model *made, int64_t rows, int64_t 
     }
 }
 
+static void add_definitions(generator *self) {
+    self->traits &= ~(unsigned)DEFINED;
+    if (self->effects & USES_CARRIED)
+        state(self, "$K");
+    if (self->effects & USES_NAMED)
+        state(self, "let near[%s] = $t; let whole = $Z", self->traits & LINE ? "i" : "i, j");
+}
+
 /* One statement holds them all, since their order matters. */
 static void add_inputs(generator *self, random_model *made) {
     int64_t rows = self->sizes[0], columns = self->sizes[1];
@@ -308,6 +318,21 @@ static void write_model(generator *self, wording how, char *out) {
     }
 }
 
+static void add_prices(generator *self, random_model *made) {
+    static const char *const goals[] = {
+        [GOAL_MAXIMIZE] = "maximize $Z", [GOAL_MINIMIZE] = "minimize $Z", [GOAL_AVERAGE] = "average $Q"};
+    if (!self->options.weights && !self->options.goal)
+        return;
+
+    for (int64_t left = self->options.weights ? 1 + one_in(self, 3) : 0; left > 0; left--)
+        state(self, "weight $J");
+    if (self->options.goal)
+        state(self, "%s", goals[self->options.goal]);
+    char draft[RANDOM_TEXT_SIZE] = "";
+    expand(self, "$Z", 0, draft);
+    reword(draft, AS_DRAWN, made->statistic);
+}
+
 static void choose_family(generator *self) {
     static const family weighted[] = {FAMILY_SEQUENCE, FAMILY_SEQUENCE, FAMILY_SEQUENCE, FAMILY_BOARD,
                                       FAMILY_BOARD,    FAMILY_PIECES,   FAMILY_TILES,    FAMILY_PATHS};
@@ -332,6 +357,8 @@ void random_model_make(random_model *made, uint64_t seed, random_options options
     choose_sizes(&self);
     choose_traits(&self);
     add_body(&self);
+    add_prices(&self, made);
+    add_definitions(&self);
     add_inputs(&self, made);
     made->family = self.family;
     if (options.free_length) {

@@ -18,8 +18,11 @@ typedef struct {
     bool free_length;
     bool length_is_input; /* with free_length: `input n` is declared */
     bool no_wrap;
-    bool all_different;    /* a sequence of at most 6 `rows` in which no symbol comes twice */
-    bool faults;           /* rules may divide by zero, overflow or read outside an array */
+    bool all_different; /* a sequence of at most 6 `rows` in which no symbol comes twice */
+    bool faults;        /* rules may divide by zero, overflow or read outside an array */
+    bool wider;         /* also choices, totals, functions over `for`s and of input, and definitions */
+    bool weights;       /* there are one or two */
+    goal_kind goal;
     int64_t rows, columns; /* 0 to choose sizes that can be enumerated; a sequence takes `rows` alone */
 } random_options;
 
@@ -31,7 +34,8 @@ typedef struct {
     char text[RANDOM_TEXT_SIZE];
     char arguments[64]; /* "n=5" with free_length, a length that can be enumerated; else "" */
     char input[RANDOM_TEXT_SIZE];
-    int64_t length; /* that n */
+    int64_t length;                   /* that n */
+    char statistic[RANDOM_TEXT_SIZE]; /* something to count by, if there are weights or a goal */
     /* The same count in other words; "" where the wording does not apply. They take the same arguments. */
     char transposed[RANDOM_TEXT_SIZE], renamed[RANDOM_TEXT_SIZE], reordered[RANDOM_TEXT_SIZE];
     char pieces_as_rules[RANDOM_TEXT_SIZE];
