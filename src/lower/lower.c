@@ -13,7 +13,7 @@ typedef struct {
 #define NEW(pass, type, count) ((type *)arena_new((pass)->ctx, (pass)->pool, count, sizeof(type)))
 
 static lowered *lower(lowering *pass, const expr *node);
-static const lowered_rule *lower_rule(lowering *pass, const expr *condition, unsigned default_indices,
+static const lowered_rule *lower_rule(lowering *pass, const expr *const *stated, unsigned default_indices,
                                       bool valued);
 
 static const cell_area *lower_area(lowering *pass, const expr *node) {
@@ -203,7 +203,8 @@ static void lower_parts(lowering *pass, lowered *made, const expr *node) {
     case EXPR_PLACES:
     case EXPR_TOTAL:
         made->kind = LOWERED_PLACES;
-        made->inner = lower_rule(pass, node->operands[0], BOTH_AXES, node->kind == EXPR_TOTAL);
+        made->inner =
+            lower_rule(pass, (const expr *const *)node->operands, BOTH_AXES, node->kind == EXPR_TOTAL);
         break;
     case EXPR_PATTERN:
     case EXPR_MATCHES:
@@ -219,7 +220,7 @@ static void lower_parts(lowering *pass, lowered *made, const expr *node) {
     case EXPR_OVER:
         lower_repeats(pass, node->repeats);
         lower_operands(pass, made, LOWERED_OVER, node->operands + 1, node->op == OP_REMAINDER);
-        made->inner = lower_rule(pass, node->operands[0], 0, true);
+        made->inner = lower_rule(pass, (const expr *const *)node->operands, 0, true);
         break;
     case EXPR_COMPARE_SLICES:
         lower_comparison(pass, made, node);
@@ -271,15 +272,20 @@ static lowered *lower(lowering *pass, const expr *node) {
     return made;
 }
 
-static const lowered_rule *lower_rule(lowering *pass, const expr *condition, unsigned default_indices,
+/* A short name may be the whole of several rules, so each but the first is given a root of its own. */
+static const lowered_rule *lower_rule(lowering *pass, const expr *const *stated, unsigned default_indices,
                                       bool valued) {
-    lowered *root = lower(pass, condition);
+    lowered *root = lower(pass, *stated);
     lowered_rule *made = root ? NEW(pass, lowered_rule, 1) : NULL;
-    if (!made)
-        return NULL;
-    if (root->rule) /* a short name may be the whole of several rules */
+    if (made && root->rule) {
+        expr *own = arena_copy(pass->ctx, pass->pool, *stated, 1, sizeof *own);
         root = arena_copy(pass->ctx, pass->pool, root, 1, sizeof *root);
-    if (!root)
+        if (own && root) {
+            own->lowered = root;
+            *(const expr **)stated = own;
+        }
+    }
+    if (!made || !context_ok(pass->ctx))
         return NULL;
     *made = (lowered_rule){.condition = root,
                            .valued = valued,
@@ -290,7 +296,7 @@ static const lowered_rule *lower_rule(lowering *pass, const expr *condition, uns
 static void lower_place(lowering *pass, const place *where) {
     lower(pass, where->row);
     lower(pass, where->column);
-    lower_rule(pass, where->condition, 0, false);
+    lower_rule(pass, &where->condition, 0, false);
 }
 
 static void lower_model(lowering *pass, const model *parsed) {
@@ -304,20 +310,20 @@ static void lower_model(lowering *pass, const model *parsed) {
     }
     for (size_t k = 0; k < parsed->rules.count; k++) {
         lower_repeats(pass, parsed->rules.at[k].statement);
-        lower_rule(pass, parsed->rules.at[k].condition, 0, false);
+        lower_rule(pass, &parsed->rules.at[k].condition, 0, false);
     }
     for (size_t k = 0; k < parsed->weights.count; k++) {
         lower_repeats(pass, parsed->weights.at[k].statement);
-        lower_rule(pass, parsed->weights.at[k].condition, 0, true);
+        lower_rule(pass, &parsed->weights.at[k].condition, 0, true);
     }
     for (size_t k = 0; k < parsed->definitions.count; k++) {
         const definition_form *defined = &parsed->definitions.at[k];
-        lower_rule(pass, defined->general, 0, true);
+        lower_rule(pass, &defined->general, 0, true);
         for (size_t line = 0; line < defined->fixed_count; line++)
-            lower_rule(pass, defined->fixed[line].value, 0, true);
+            lower_rule(pass, &defined->fixed[line].value, 0, true);
     }
-    lower_rule(pass, parsed->goal.expression, 0, true);
-    lower_rule(pass, parsed->statistic, 0, true);
+    lower_rule(pass, &parsed->goal.expression, 0, true);
+    lower_rule(pass, &parsed->statistic, 0, true);
     for (size_t k = 0; k < parsed->moves.count; k++) {
         lower_repeats(pass, parsed->moves.at[k].statement);
         lower(pass, parsed->moves.at[k].down);

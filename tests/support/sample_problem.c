@@ -29,7 +29,12 @@ static bool give_input(ways_context *ctx, const model *parsed, binding *given, c
 
 bool sample_open(ways_context *ctx, sample_problem *opened, const char *model_text, const char *arguments,
                  const char *input) {
-    model *parsed = model_parse(ctx, "model", model_text, strlen(model_text));
+    return sample_open_by(ctx, opened, model_text, arguments, input, NULL);
+}
+
+bool sample_open_by(ways_context *ctx, sample_problem *opened, const char *model_text, const char *arguments,
+                    const char *input, const char *statistic) {
+    model *parsed = model_parse_by(ctx, "model", model_text, strlen(model_text), statistic);
     *opened = (sample_problem){parsed, NULL};
     binding *given = parsed ? memory_new(ctx, parsed->parameters.count, sizeof *given) : NULL;
     if (given && give_arguments(ctx, parsed, given, arguments ? arguments : "") &&

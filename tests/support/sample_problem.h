@@ -14,4 +14,8 @@ typedef struct {
  * failure the context has the message and nothing is left to close. */
 bool sample_open(ways_context *ctx, sample_problem *opened, const char *model_text, const char *arguments,
                  const char *input);
+
+/* The same, with the expression of `count --by` unless that is NULL. */
+bool sample_open_by(ways_context *ctx, sample_problem *opened, const char *model_text, const char *arguments,
+                    const char *input, const char *statistic);
 void sample_close(ways_context *ctx, sample_problem *opened);

@@ -125,6 +125,7 @@ void residuals_free(residual_set *rules) {
                     rules->reached.at, rules->attacks.at);
     intern_free(ctx, &rules->feed_keys);
     intern_free(ctx, &rules->fixed_cells);
+    memo_free(ctx, &rules->repeated);
     carried_table_free(ctx, rules->carried);
     arena_free(ctx, &rules->pool);
     terms_free(&rules->store);

@@ -130,7 +130,7 @@ static term bound_repeats(grounding *here, const lowered *node, size_t base) {
                            : ground_unknown(here, node));
 }
 
-term ground_over(grounding *here, const lowered *node) {
+static term spell_repeats(grounding *here, const lowered *node) {
     terms *store = &here->rules->store;
     size_t base = term_base(store);
     if (node->count) /* the modulus of a product */
@@ -139,6 +139,38 @@ term ground_over(grounding *here, const lowered *node) {
     if (faulted != NO_TERM)
         term_push(store, faulted);
     return here->mode == GROUND_BOUNDS ? bound_repeats(here, node, base) : combine(store, node, base);
+}
+
+/* A TERM_LIST of the cells that every repeat reads, if nothing else that varies decides the value. */
+static term deciding_cells(grounding *here, const lowered *node) {
+    terms *store = &here->rules->store;
+    size_t base = term_base(store);
+    bool decide = here->mode == GROUND_PLACE && !node->bare_indices && !(node->uses & USES_LOOP) &&
+                  !here->view.question->model->blocked.count;
+    for (size_t k = 0; decide && k < node->inner->read_count; k++) {
+        const lowered *read = node->inner->reads[k];
+        box area;
+        term faulted;
+        decide = read->kind == LOWERED_CELL && !(read->uses & USES_LOOP) &&
+                 ground_area(here, read->area, &area, &faulted) == AREA_INSIDE;
+        if (decide)
+            ground_push_cells(here, area);
+    }
+    return decide ? term_make(store, TERM_LIST, 0, 0, 0, base) : term_drop(store, base, NO_TERM);
+}
+
+/* What is asked of one cell, such as whether it is prime, is spelled out once for all places. */
+term ground_over(grounding *here, const lowered *node) {
+    residual_set *rules = here->rules;
+    term cells = deciding_cells(here, node);
+    uint32_t site = term_site(&rules->store, node->syntax);
+    term known = cells == NO_TERM ? NO_TERM : memo_get(&rules->repeated, site, cells, 0);
+    if (known != NO_TERM)
+        return known;
+    known = spell_repeats(here, node);
+    if (cells != NO_TERM)
+        memo_put(rules->ctx, &rules->repeated, site, cells, 0, known);
+    return known;
 }
 
 /* A TERM_LIST of an input slice's values, or its fault. */

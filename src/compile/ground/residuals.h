@@ -2,6 +2,7 @@
  * one duty, or of the pieces, at one offset or at all of them. */
 #pragma once
 
+#include "base/table/memo.h"
 #include "compile/duties.h"
 #include "compile/ground/feed.h"
 #include "compile/shape.h"
@@ -44,6 +45,7 @@ typedef struct {
 
     /* Only this folder uses the rest. */
     intern_table feed_keys, fixed_cells;
+    memo_table repeated; /* functions over `for`s, by their site and their cells */
     carry_shape carry;
     carried_table *carried;
     arena pool;

@@ -91,6 +91,8 @@ term term_rewrite(terms *store, term t, term_rewriter *replace, void *job) {
     bool changed = false;
     for (size_t k = 0; k < node.count; k++) {
         term operand = term_rewrite(store, node.operands[k], replace, job);
+        if (node.kind == TERM_IF && k == 0 && term_is_small(operand))
+            return term_rewrite(store, node.operands[operand == TERM_FALSE ? 2 : 1], replace, job);
         changed |= operand != node.operands[k];
         if (term_kind_of(store, operand) != TERM_LIST) {
             term_push(store, operand);
@@ -101,79 +103,4 @@ term term_rewrite(terms *store, term t, term_rewriter *replace, void *job) {
             term_push(store, many.operands[item]);
     }
     return changed ? term_rebuild(store, node, base) : term_drop(store, base, t);
-}
-
-typedef struct {
-    term cell, symbol;
-} assignment;
-
-static term assign(void *job, term t) {
-    const assignment *given = job;
-    return t == given->cell ? given->symbol : NO_TERM;
-}
-
-static bool read_plainly(const terms *store, term t, int64_t symbol, int64_t *number);
-
-static bool read_operation(const terms *store, term_node node, int64_t symbol, int64_t *number) {
-    value a = {0}, b = {0}, result;
-    if (!read_plainly(store, node.operands[0], symbol, &a.number) ||
-        !read_plainly(store, node.operands[1], symbol, &b.number) ||
-        value_apply((operation)node.a, a, b, &result))
-        return false;
-    *number = result.number;
-    return true;
-}
-
-/* The value of plain arithmetic on an integer cell, several times as fast as rewriting finds it. False for
- * anything else, and for a fault. */
-static bool read_plainly(const terms *store, term t, int64_t symbol, int64_t *number) {
-    term_node node = term_open(store, t);
-    int64_t part = 0;
-    bool is_cell = node.kind == TERM_CELL || node.kind == TERM_FIXED_CELL;
-    *number = is_cell ? symbol : node.a;
-    if (is_cell || node.kind == TERM_INTEGER)
-        return true;
-    if (node.kind == TERM_OPERATION)
-        return read_operation(store, node, symbol, number);
-    for (size_t k = 0; node.kind == TERM_SUM && k < node.count; k++, *number += part)
-        if (!read_plainly(store, node.operands[k], symbol, &part))
-            return false;
-    if ((node.kind != TERM_SCALED && node.kind != TERM_WITHIN) ||
-        !read_plainly(store, node.operands[0], symbol, &part))
-        return node.kind == TERM_SUM;
-    *number = node.kind == TERM_SCALED ? node.a * part : node.a <= part && part <= node.b;
-    return true;
-}
-
-/* The bounds lie within the symbols' range, or are none. */
-static uint32_t set_between(terms *store, int64_t least, int64_t most) {
-    interval all = store->symbol_facts.range;
-    size_t base = term_push_set(store, store->no_symbols),
-           end = (size_t)(MIN(most, all.most) - all.least) + 1;
-    for (size_t at = (size_t)(MAX(least, all.least) - all.least); at < end && context_ok(store->ctx);
-         at = (at | 31) + 1)
-        store->stack.at[base + at / 32] =
-            UINT32_MAX << at % 32 & (end > (at | 31) ? UINT32_MAX : (1U << end % 32) - 1);
-    return term_set(store, base);
-}
-
-term term_tabulate(terms *store, term t) {
-    assignment given = {.cell = term_facts_of(store, t).only_cell};
-    term_node node = term_open(store, t);
-    if (store->consecutive && node.kind == TERM_WITHIN && node.operands[0] == given.cell)
-        return term_in(store, given.cell, set_between(store, node.a, node.b));
-    size_t base = term_push_set(store, store->no_symbols);
-    for (uint32_t symbol = 0; symbol < store->symbols.count; symbol++) {
-        value own = store->question->symbols.at[symbol];
-        int64_t number;
-        given.symbol = store->symbols.at[symbol];
-        term holds = !own.named && read_plainly(store, t, own.number, &number)
-                         ? TERM_FALSE + (term)number
-                         : term_rewrite(store, t, assign, &given);
-        if (holds == TERM_TRUE)
-            term_mark_symbol(store, base, symbol);
-        else if (holds != TERM_FALSE)
-            return term_drop(store, base, t);
-    }
-    return term_in(store, given.cell, term_set(store, base));
 }

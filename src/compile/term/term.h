@@ -284,5 +284,5 @@ term term_rebuild(terms *store, term_node node, size_t base);
 typedef term term_rewriter(void *job, term t);
 term term_rewrite(terms *store, term t, term_rewriter *replace, void *job);
 
-/* For a term that reads one cell: the same term as a TERM_IN or a constant, unless some symbol faults. */
+/* table.c: for a condition on one cell, the same as a TERM_IN or a constant, unless some symbol faults. */
 term term_tabulate(terms *store, term t);

@@ -1,0 +1,165 @@
+/* A condition on one cell as the set of symbols that meet it. With many symbols this is the cost of a step,
+ * so the term is worked out for a word's worth of symbols at a time. Rewriting it for each is the plain twin.
+ */
+#include "compile/term/term.h"
+
+enum { BLOCK = 32 };
+
+/* The symbols from 32 * word on, which are integers. */
+typedef struct {
+    const terms *store;
+    size_t word, count;
+} symbol_block;
+
+/* Each of these sets `out` to the values, or gives false for a fault, a name or a form that it does not know.
+ */
+static bool read_block(const symbol_block *block, term t, int64_t *out);
+
+static bool read_sum(const symbol_block *block, term_node sum, int64_t *out) {
+    int64_t part[BLOCK];
+    for (size_t k = 0; k < sum.count; k++) {
+        if (!read_block(block, sum.operands[k], part))
+            return false;
+        for (size_t n = 0; n < BLOCK; n++)
+            out[n] += part[n];
+    }
+    return true;
+}
+
+static bool apply_block(operation op, size_t count, int64_t *left, const int64_t *right) {
+    for (size_t n = 0; n < count; n++) {
+        value result = {0};
+        if (op == OP_REMAINDER && (uint64_t)(left[n] | right[n]) <= UINT32_MAX && right[n])
+            result.number = (uint32_t)left[n] % (uint32_t)right[n];
+        else if (op == OP_ABS && left[n] != INT64_MIN)
+            result.number = MAX(left[n], -left[n]);
+        else if (value_apply(op, value_of_integer(left[n]), value_of_integer(right[n]), &result))
+            return false;
+        left[n] = result.number;
+    }
+    return true;
+}
+
+static bool read_operation(const symbol_block *block, operation op, term_node node, int64_t *out) {
+    int64_t right[BLOCK];
+    bool known = read_block(block, node.operands[0], out);
+    for (size_t k = 1; known && k < node.count; k++)
+        known = read_block(block, node.operands[k], right) && apply_block(op, block->count, out, right);
+    return known;
+}
+
+static bool read_lookup(const symbol_block *block, term_node node, int64_t *out) {
+    const array *items = block->store->question->bindings[node.a].array;
+    int64_t column[BLOCK];
+    if (!items->integers || !read_block(block, node.operands[0], out) ||
+        !read_block(block, node.operands[1], column))
+        return false;
+    for (size_t n = 0; n < block->count; n++) {
+        if (out[n] < 1 || out[n] > items->rows || column[n] < 1 ||
+            column[n] > array_row_length(items, out[n]))
+            return false;
+        out[n] = items->integers[array_row_start(items, out[n]) + (size_t)column[n] - 1];
+    }
+    return true;
+}
+
+static bool read_choice(const symbol_block *block, term_node node, int64_t *out) {
+    int64_t yes[BLOCK], no[BLOCK];
+    if (!read_block(block, node.operands[0], out) || !read_block(block, node.operands[1], yes) ||
+        !read_block(block, node.operands[2], no))
+        return false;
+    for (size_t n = 0; n < BLOCK; n++)
+        out[n] = out[n] ? yes[n] : no[n];
+    return true;
+}
+
+/* The places past the last symbol hold 0, or what sums of such make, so that whole blocks cannot overflow. */
+static bool read_block(const symbol_block *block, term t, int64_t *out) {
+    const terms *store = block->store;
+    term_node node = term_open(store, t);
+    bool known = true;
+    if (node.kind == TERM_INTEGER || node.kind == TERM_SUM) {
+        for (size_t n = 0; n < BLOCK; n++)
+            out[n] = node.a;
+        known = read_sum(block, node, out);
+    } else if (node.kind == TERM_CELL || node.kind == TERM_FIXED_CELL) {
+        for (size_t n = 0; n < block->count; n++)
+            out[n] = store->question->symbols.at[BLOCK * block->word + n].number;
+    } else if (node.kind == TERM_IN) {
+        uint32_t members = intern_words(&store->sets, (uint32_t)node.a)[block->word];
+        for (size_t n = 0; n < BLOCK; n++)
+            out[n] = members >> n & 1;
+    } else if (node.kind == TERM_SCALED) {
+        known = read_block(block, node.operands[0], out);
+        for (size_t n = 0; known && n < BLOCK; n++)
+            out[n] *= node.a;
+    } else if (node.kind == TERM_WITHIN || node.kind == TERM_NOT) {
+        known = read_block(block, node.operands[0], out);
+        for (size_t n = 0; known && n < BLOCK; n++)
+            out[n] = (node.a <= out[n]) & (out[n] <= node.b);
+    } else if (node.kind == TERM_OPERATION || node.kind == TERM_EXTREME) {
+        known = read_operation(block, (operation)node.a, node, out);
+    } else if (node.kind == TERM_AND || node.kind == TERM_OR) {
+        known = read_operation(block, node.kind == TERM_AND ? OP_MIN : OP_MAX, node, out);
+    } else {
+        known = node.kind == TERM_LOOKUP ? read_lookup(block, node, out)
+                                         : node.kind == TERM_IF && read_choice(block, node, out);
+    }
+    for (size_t n = block->count; n < BLOCK; n++)
+        out[n] = 0;
+    return known;
+}
+
+typedef struct {
+    term cell, symbol;
+} assignment;
+
+static term assign(void *job, term t) {
+    const assignment *given = job;
+    return t == given->cell ? given->symbol : NO_TERM;
+}
+
+/* False if a symbol faults. */
+static bool rewrite_block(terms *store, const symbol_block *block, term t, int64_t *out) {
+    assignment given = {.cell = term_facts_of(store, t).only_cell};
+    for (size_t n = 0; n < block->count; n++) {
+        given.symbol = store->symbols.at[BLOCK * block->word + n];
+        term holds = term_rewrite(store, t, assign, &given);
+        if (holds != TERM_TRUE && holds != TERM_FALSE)
+            return false;
+        out[n] = holds == TERM_TRUE;
+    }
+    return true;
+}
+
+/* The bounds lie within the symbols' range, or are none. */
+static uint32_t set_between(terms *store, int64_t least, int64_t most) {
+    interval all = store->symbol_facts.range;
+    size_t base = term_push_set(store, store->no_symbols),
+           end = (size_t)(MIN(most, all.most) - all.least) + 1;
+    for (size_t at = (size_t)(MAX(least, all.least) - all.least); at < end && context_ok(store->ctx);
+         at = (at | 31) + 1)
+        store->stack.at[base + at / 32] =
+            UINT32_MAX << at % 32 & (end > (at | 31) ? UINT32_MAX : (1U << end % 32) - 1);
+    return term_set(store, base);
+}
+
+term term_tabulate(terms *store, term t) {
+    term only = term_facts_of(store, t).only_cell;
+    term_node node = term_open(store, t);
+    if (store->consecutive && node.kind == TERM_WITHIN && node.operands[0] == only)
+        return term_in(store, only, set_between(store, node.a, node.b));
+    size_t base = term_base(store);
+    bool numbers = !(store->symbol_facts.flags & MAY_BE_NAMED);
+    for (size_t word = 0; word < store->set_words; word++) {
+        symbol_block block = {store, word, MIN(store->symbols.count - BLOCK * word, BLOCK)};
+        int64_t holds[BLOCK];
+        if (!(numbers && read_block(&block, t, holds)) && !rewrite_block(store, &block, t, holds))
+            return term_drop(store, base, t);
+        uint32_t members = 0;
+        for (size_t n = 0; n < block.count; n++)
+            members |= (uint32_t)holds[n] << n;
+        term_push(store, members);
+    }
+    return term_in(store, only, term_set(store, base));
+}
