@@ -52,6 +52,8 @@ bool shape_can_run(const viewpoint *view, const lowered *fold) {
         return false;
     if (fold_traits_of(fold->fold)->ordered && sweep->by_columns && sweep->width > 1 && !one_offset)
         return false;
+    if (fold->fold == FOLD_DIGITS) /* a running number is kept by its later digits, so they must stay put */
+        return !(fold->uses & line_index(sweep));
     int64_t radix;
     return fold->fold != FOLD_COMPARISON || (constant_of(view, fold->operands[0], &radix) && radix >= 0);
 }

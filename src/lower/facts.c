@@ -13,7 +13,7 @@ const fold_traits *fold_traits_of(fold_kind fold) {
                              .tail = 66},
         [FOLD_PRODUCT] = {"the value of @ so far", .adds = false},
         [FOLD_XOR] = {"the value of @ so far", .adds = false},
-        [FOLD_DIGITS] = {"the value of @ so far", .ordered = true, .spelled = true},
+        [FOLD_DIGITS] = {"the value of @ so far", .ordered = true},
         [FOLD_LIST] = {"the cells of @, until they have been compared", .ordered = true, .spelled = true},
     };
     return &traits[fold];

@@ -26,9 +26,11 @@ term feed_combine(terms *store, const feed *from, size_t base) {
         return term_make(store, TERM_LIST, 0, 0, 0, base);
     case FEED_EXACT_SUM:
     case FEED_EXACT_TOTAL:
+    case FEED_DIGITS:
         return term_exact(store, OP_ADD, term_site(store, from->node->syntax), base);
     case FEED_EXACT_PRODUCT:
     case FEED_WEIGHTS:
+    case FEED_POWER:
         return term_exact(store, OP_MULTIPLY, term_site(store, from->node->syntax), base);
     case FEED_COUNT:
     case FEED_SUM:
@@ -44,6 +46,17 @@ term feed_combine(terms *store, const feed *from, size_t base) {
 
 static term advance(void *job, term t);
 
+static term share_of_cell(const advancing *step, const feed *from, bool last) {
+    terms *store = &step->rules->store;
+    term symbol = store->symbols.at[step->symbol];
+    if (from->kind == FEED_DIGITS && !last)
+        return term_exact_two(store, OP_MULTIPLY, symbol, term_leaf(store, TERM_TOTAL, from->set, 0),
+                              term_site(store, from->node->syntax));
+    return from->kind == FEED_COUNT   ? TERM_FALSE + term_set_has(store, from->set, step->symbol)
+           : from->kind == FEED_POWER ? from->set
+                                      : symbol;
+}
+
 static term advance_run(const advancing *step, term t, term_node node, const uint32_t *entry) {
     terms *store = &step->rules->store;
     if (node.b > 0)
@@ -53,8 +66,7 @@ static term advance_run(const advancing *step, term t, term_node node, const uin
     if (from->kind == FEED_LINES)
         term_push(store, TERM_TRUE);
     else if (step->symbol != NO_ID)
-        term_push(store, from->kind == FEED_COUNT ? TERM_FALSE + term_set_has(store, from->set, step->symbol)
-                                                  : store->symbols.at[step->symbol]);
+        term_push(store, share_of_cell(step, from, entry[ENTRY_LAST]));
     if (!entry[ENTRY_LAST])
         term_push(store, t);
     return feed_combine(store, from, base);
@@ -106,6 +118,8 @@ static term advance_feed(advancing *step, term t, term_node node) {
         return carry_advance(step->rules, node, entry[ENTRY_DETAIL], entry[ENTRY_LAST], advance, step);
     case FEED_EXACT_SUM:
     case FEED_EXACT_PRODUCT:
+    case FEED_POWER:
+    case FEED_DIGITS:
     case FEED_COUNT:
     case FEED_SUM:
     case FEED_LINES:

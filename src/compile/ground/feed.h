@@ -25,6 +25,8 @@ typedef enum {
     FEED_EXACT_SUM,     /* TERM_TOTAL: the exact sum of the cells */
     FEED_EXACT_PRODUCT, /* TERM_TOTAL: their product */
     FEED_CARRY,         /* TERM_CARRIED */
+    FEED_POWER,         /* TERM_TOTAL: the term `set`, to the power of how many cells there are */
+    FEED_DIGITS,        /* TERM_TOTAL: the cells as an exact number, whose base is that of the feed `set` */
 } feed_kind;
 
 /* Whether it stands for a run of cells, which folds of different kinds may share. */

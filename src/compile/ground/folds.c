@@ -124,7 +124,7 @@ static term run_leaf(grounding *here, const lowered *total, const slice_parts *p
     if (!parts->prefix && wanted.area.first.line <= here->birth_line)
         wanted.area.first.line = 0; /* all that have begun, and end together, are one feed */
     term_facts leaf = rules->store.symbol_facts;
-    if (kind == FEED_EXACT_SUM || kind == FEED_EXACT_PRODUCT)
+    if (total->exact && kind != FEED_CELLS && kind != FEED_SUM && kind != FEED_COUNT)
         leaf = ground_exact_facts(leaf.flags);
     else if (kind != FEED_CELLS)
         leaf = ground_running_facts(kind == FEED_SUM ? leaf.range : (interval){0, 1}, cells_in(wanted.area));
@@ -233,6 +233,21 @@ static term exact_digits(terms *store, uint32_t site, size_t base) {
     return term_drop(store, base, term_exact(store, OP_ADD, site, end));
 }
 
+/* The fold's own operands are on the stack. */
+static term whole_run_leaf(grounding *here, const lowered *total, const slice_parts *parts, bool linear) {
+    terms *store = &here->rules->store;
+    if (total->fold == FOLD_DIGITS && context_ok(store->ctx)) {
+        term power = run_leaf(here, total, parts, FEED_POWER, store->stack.at[term_base(store) - 1]);
+        return run_leaf(here, total, parts, FEED_DIGITS, (uint32_t)term_open(store, power).a);
+    }
+    return run_leaf(here, total, parts,
+                    linear                                        ? FEED_SUM
+                    : total->exact && total->fold == FOLD_SUM     ? FEED_EXACT_SUM
+                    : total->exact && total->fold == FOLD_PRODUCT ? FEED_EXACT_PRODUCT
+                                                                  : FEED_CELLS,
+                    0);
+}
+
 static term fold_slice(grounding *here, const lowered *total, const slice_parts *parts) {
     terms *store = &here->rules->store;
     size_t base = term_base(store);
@@ -240,12 +255,7 @@ static term fold_slice(grounding *here, const lowered *total, const slice_parts 
     for (size_t k = 0; k < total->count; k++)
         term_push(store, ground(here, total->operands[k]));
     if (parts->runs)
-        term_push(store, run_leaf(here, total, parts,
-                                  linear                                        ? FEED_SUM
-                                  : total->exact && total->fold == FOLD_SUM     ? FEED_EXACT_SUM
-                                  : total->exact && total->fold == FOLD_PRODUCT ? FEED_EXACT_PRODUCT
-                                                                                : FEED_CELLS,
-                                  0));
+        term_push(store, whole_run_leaf(here, total, parts, linear));
     for (size_t k = parts->first; k < parts->end; k++)
         term_push(store, store->stack.at[k]);
     uint32_t site = term_site(store, total->syntax);

@@ -26,7 +26,7 @@ static bool is_sum(residual_set *rules, term t) {
     term factor;
     term_node node = term_open(&rules->store, term_split(&rules->store, OP_MULTIPLY, t, &factor));
     if (node.kind == TERM_TOTAL || node.kind == TERM_PLACES)
-        return rules->feeds.at[node.a].kind != FEED_WEIGHTS &&
+        return rules->feeds.at[node.a].kind != FEED_WEIGHTS && rules->feeds.at[node.a].kind != FEED_POWER &&
                rules->feeds.at[node.a].kind != FEED_EXACT_PRODUCT;
     return node.kind == TERM_SUM || node.kind == TERM_TRACKER ||
            (node.kind == TERM_EXACT && node.a == OP_ADD);

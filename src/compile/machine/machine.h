@@ -25,9 +25,9 @@ typedef struct {
     bool any_length;    /* the problem stands for a family, whose longer members have larger totals */
     duty_choice duties; /* what it follows besides the rules; see machine_price */
     /* Only for adding up weights: a weight that is taken once and is a sum, as sum(x), is not kept in the
-     * states. A move that adds to it is doubled instead, by one that takes what was added as its factor and
-     * forgets the sum. The weights of all ways through the machine still add up right, but an outcome has
-     * several of them. */
+     * states. A move that adds to it gets twins instead, each of which takes a part of what was added as its
+     * weight and forgets the rest of the sum. The weights of all ways through the machine still add up right,
+     * but an outcome has several of them. */
     bool forks_sums;
     const rule_form *tally_rule; /* with `tally`: only this rule will do; or NULL */
 } machine_options;

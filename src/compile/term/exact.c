@@ -4,6 +4,7 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* A fraction's digits are small integers, so it is interned and saved like any other term. */
 enum { DIGIT_BITS = 28, DIGIT_NAILS = 32 - DIGIT_BITS };
@@ -79,6 +80,34 @@ term term_split(terms *store, operation op, term t, term *constant) {
         term_push(store, node.operands[k]);
     return node.count == 2 ? term_drop(store, base, node.operands[1])
                            : term_make(store, TERM_EXACT, node.tag, op, 0, base);
+}
+
+static term_node summands_of(const terms *store, const term *sum) {
+    term_node node = term_open(store, *sum);
+    return node.kind == TERM_SUM || is_exact(node, OP_ADD) ? node : (term_node){.count = 1, .operands = sum};
+}
+
+static term sum_of_summands(terms *store, term_node sum, const term *sorted, size_t count, bool shared) {
+    size_t base = term_base(store);
+    for (size_t k = 0; k < sum.count; k++)
+        if ((bsearch(&sum.operands[k], sorted, count, sizeof(term), compare_words) != NULL) == shared)
+            term_push(store, sum.operands[k]);
+    return sum.kind == TERM_SUM ? term_sum(store, 0, base) : term_exact(store, OP_ADD, sum.tag, base);
+}
+
+term term_shared_summands(terms *store, term sum, term other, term *rest) {
+    term_node own = summands_of(store, &sum), known = summands_of(store, &other);
+    *rest = TERM_FALSE;
+    term *sorted = own.count > 1 ? memory_new(store->ctx, known.count, sizeof *sorted) : NULL;
+    if (!sorted)
+        return sum;
+    memcpy(sorted, known.operands, known.count * sizeof *sorted);
+    size_t count = sort_distinct_words(sorted, known.count);
+    term shared = sum_of_summands(store, own, sorted, count, true);
+    if (shared != TERM_FALSE)
+        *rest = sum_of_summands(store, own, sorted, count, false);
+    memory_free(store->ctx, sorted);
+    return shared != TERM_FALSE ? shared : sum;
 }
 
 /* c * (a + b) is c * a + c * b, so that a linear total has one form. */

@@ -275,6 +275,10 @@ term term_exact_two(terms *store, operation op, term left, term right, uint32_t 
 /* Takes the constant out of a sum (OP_ADD) or a product (OP_MULTIPLY), and gives the rest. */
 term term_split(terms *store, operation op, term t, term *constant);
 
+/* Gives the summands of a sum without a constant that `other` has too, and sets *rest to the sum of the
+ * others. If there are none of the first kind, it gives the whole. */
+term term_shared_summands(terms *store, term sum, term other, term *rest);
+
 /* rewrite.c */
 
 /* The node again, over the pushed operands. */

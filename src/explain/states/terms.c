@@ -139,6 +139,8 @@ static const char *feed_words(wording *self, term_node node) {
     case FEED_EXACT_TOTAL:
     case FEED_WEIGHTS:
     case FEED_EXACT_SUM:
+    case FEED_POWER:
+    case FEED_DIGITS:
     case FEED_EXACT_PRODUCT:
     case FEED_CARRY:
         break;

@@ -12,8 +12,9 @@ typedef struct {
     uint32_t code;    /* of `next`, once a state has had it; else NO_ID */
     int32_t gain;
     int64_t score;
-    term factor, forked;             /* of the weight; and what a forked sum has gained, or 0 */
-    uint32_t first_push, push_count; /* in `pushes`: an offset, then demands on its cells */
+    term factor; /* of the weight */
+    /* In `pushes`: an offset, then demands on its cells. For a forked sum: a factor, then what is left. */
+    uint32_t first_push, push_count;
 } reaction;
 
 /* A residual of the state that is being expanded. */
@@ -42,8 +43,9 @@ struct deriver {
     packed_state state;
     field_change own; /* of the field of the step's own offset, whatever the choice */
     reaction cells;   /* which gave that, and passes its beams on */
-    int64_t score;    /* these three are of the choice in hand */
-    term factor, forked;
+    int64_t score;    /* these are of the choice in hand */
+    term factor;
+    uint32_t first_fork, fork_end; /* in `pushes` */
     LIST(consulted_residual) consulted;
     LIST(field_change) changed, kept;
     word_list places; /* of each field in `changed` */
@@ -178,8 +180,24 @@ static uint32_t result_row(deriver *self, uint32_t action, term t, uint32_t row,
     return context_ok(self->ctx) ? first : NO_ID;
 }
 
+static void add_fork(deriver *self, term part, reaction *result) {
+    term factor, rest = term_split(self->store, OP_MULTIPLY, part, &factor);
+    if (part != TERM_FALSE && LIST_PUSH(self->ctx, &self->pushes, factor) &&
+        LIST_PUSH(self->ctx, &self->pushes, rest))
+        result->push_count += 2;
+}
+
+/* What a sum has gained goes its own way, and so do the summands that the cell has made. */
+static void fork_sum(deriver *self, term before, reaction *result) {
+    term gained, made;
+    result->next = term_split(self->store, OP_ADD, result->next, &gained);
+    result->next = term_shared_summands(self->store, result->next, before, &made);
+    add_fork(self, gained, result);
+    add_fork(self, made, result);
+}
+
 /* Takes what is now known of a weight or a goal out of its term. */
-static void settle_value(deriver *self, size_t index, duty_role role, term whole, reaction *result) {
+static void settle_value(deriver *self, duty_role role, term whole, reaction *result) {
     terms *store = self->store;
     result->next = whole;
     if (term_kind_of(store, whole) == TERM_FAULT) {
@@ -189,18 +207,13 @@ static void settle_value(deriver *self, size_t index, duty_role role, term whole
         result->next = term_without_constant(store, whole, &result->score);
     } else if (role == DUTY_WEIGHT) {
         result->next = term_split(store, OP_MULTIPLY, whole, &result->factor);
-        if (index == self->special.forked && result->next != TERM_TRUE)
-            result->next = term_split(store, OP_ADD, result->next, &result->forked);
     }
 }
 
 static bool work_out(deriver *self, uint32_t action, term t, uint32_t symbol, reaction *result) {
     size_t index = intern_words(&self->steps->actions, action)[ACTION_FIELD];
-    *result = (reaction){.fault = NO_TERM,
-                         .code = NO_ID,
-                         .factor = TERM_TRUE,
-                         .forked = TERM_FALSE,
-                         .first_push = (uint32_t)self->pushes.count};
+    *result = (reaction){
+        .fault = NO_TERM, .code = NO_ID, .factor = TERM_TRUE, .first_push = (uint32_t)self->pushes.count};
     const residual *own = field_residual(self->rules, index);
     int64_t gain = 0;
     if (!own) {
@@ -210,8 +223,10 @@ static bool work_out(deriver *self, uint32_t action, term t, uint32_t symbol, re
             self->store, residual_advance(self->rules, &self->steps->actions, action, t, symbol), &gain);
         result->gain = (int32_t)gain;
     } else if (own->role != DUTY_RULE) {
-        settle_value(self, index, own->role,
-                     residual_advance(self->rules, &self->steps->actions, action, t, symbol), result);
+        settle_value(self, own->role, residual_advance(self->rules, &self->steps->actions, action, t, symbol),
+                     result);
+        if (index == self->special.forked && result->next != TERM_TRUE)
+            fork_sum(self, t, result);
     } else {
         settle(self, own, residual_advance(self->rules, &self->steps->actions, action, t, symbol), result);
         result->next = index == self->special.different && result->next == t ? TERM_FALSE : result->next;
@@ -305,7 +320,6 @@ static bool consult(deriver *self, consulted_residual *asked, uint32_t symbol, m
         return false;
     taken->gain += result->gain;
     self->score += result->score;
-    self->forked = result->forked == TERM_FALSE ? self->forked : result->forked;
     if (result->factor != TERM_TRUE)
         multiply_factor(self, result->factor);
     if (result->next != asked->value) {
@@ -315,7 +329,11 @@ static bool consult(deriver *self, consulted_residual *asked, uint32_t symbol, m
     }
     if (result->fault != NO_TERM)
         *changing(self, 0) = (field_change){0, result->fault, NO_ID};
-    return push_all(self, result);
+    if (asked->field != self->special.forked)
+        return push_all(self, result);
+    self->first_fork = result->first_push;
+    self->fork_end = result->first_push + result->push_count;
+    return true;
 }
 
 /* Replaces `changed` with every field of the successor, renamed. */
@@ -333,11 +351,19 @@ static bool rename_successor(deriver *self) {
 }
 
 /* The last change to a field is the one that stands. */
-static bool keep_fork(deriver *self, machine_move taken) {
-    multiply_factor(self, self->forked);
-    return LIST_PUSH(self->ctx, &self->changed,
-                     (field_change){(uint32_t)self->special.forked, TERM_TRUE, NO_ID}) &&
-           keep(self, taken);
+static bool keep_forks(deriver *self, machine_move taken) {
+    term common = self->factor;
+    size_t changes = self->changed.count;
+    for (uint32_t k = self->first_fork; k < self->fork_end; k += 2) {
+        self->factor = common;
+        self->changed.count = changes;
+        multiply_factor(self, self->pushes.at[k]);
+        if (!LIST_PUSH(self->ctx, &self->changed,
+                       (field_change){(uint32_t)self->special.forked, self->pushes.at[k + 1], NO_ID}) ||
+            !keep(self, taken))
+            return false;
+    }
+    return true;
 }
 
 /* False only on failure. */
@@ -345,7 +371,7 @@ static bool try_choice(deriver *self, machine_move taken, uint32_t symbol, term_
 
     self->score = 0;
     self->factor = TERM_TRUE;
-    self->forked = TERM_FALSE;
+    self->fork_end = 0;
     self->changed.count = 1;
     self->changed.at[0] = self->own;
     self->places.at[self->own.field] = 0;
@@ -359,7 +385,7 @@ static bool try_choice(deriver *self, machine_move taken, uint32_t symbol, term_
         if (!consult(self, &self->consulted.at[k], symbol, &taken))
             return context_ok(self->ctx);
     return (!self->steps->touches_all || rename_successor(self)) && keep(self, taken) &&
-           (self->forked == TERM_FALSE || keep_fork(self, taken));
+           keep_forks(self, taken);
 }
 
 static bool try_tiles(deriver *self, int32_t times_covered) {
