@@ -191,7 +191,7 @@ const production productions[] = {
     {'K', 0, "let held[0] = 1; let held[-1] = $n; let held[i] = (held[i - 1] * $Y + held[i - 2]) % 3"},
     {'K', 0, "let held[1] = x[1] == $v; let held[i] = abs(held[i - 1] - ($h == $v))"},
     {'K', 0, "let held[$N] = $n; let held[i] = (held[i - $N] + $Y) % 3"},
-    {'K', 0, "let held[$N + 1] = ($f == $v); let held[i] = $Y"},
+    {'K', 0, "let held[$M] = ($f == $v); let held[i] = $Y"},
     {'K', 0,
      "let held[0] = 0; let twin[0] = 1; let held[i] = (twin[i - 1] + $Y) % 2; let twin[i] = (held[i] + "
      "held[i - 1] + ($h == $v)) % 3"},
