@@ -309,6 +309,10 @@ static term within_simpler(terms *store, term t, int64_t least, int64_t most) {
     if (node.kind == TERM_OPERATION && node.a == OP_ABS && most == INT64_MAX &&
         !term_has(store, t, MAY_FAULT))
         return term_not(store, term_within(store, node.operands[0], 1 - least, least - 1));
+    if (node.kind == TERM_OPERATION && node.a == OP_ABS && !term_has(store, t, MAY_FAULT) &&
+        !term_is_small(term_facts_of(store, t).only_cell))
+        return term_join_two(store, TERM_OR, term_within(store, node.operands[0], least, most),
+                             term_within(store, node.operands[0], -most, -least));
     if (term_has(store, t, IS_CONDITION) && least == 1 && most == INT64_MAX)
         return t;
     if (term_has(store, t, IS_CONDITION) && least == INT64_MIN && most == 0)

@@ -119,17 +119,18 @@ static term assign(void *job, term t) {
     return t == given->cell ? given->symbol : NO_TERM;
 }
 
-/* False if a symbol faults. */
-static bool rewrite_block(terms *store, const symbol_block *block, term t, int64_t *out) {
+static term tabulate_plainly(terms *store, term t) {
     assignment given = {.cell = term_facts_of(store, t).only_cell};
-    for (size_t n = 0; n < block->count; n++) {
-        given.symbol = store->symbols.at[BLOCK * block->word + n];
+    size_t base = term_push_set(store, store->no_symbols);
+    for (uint32_t symbol = 0; symbol < store->symbols.count; symbol++) {
+        given.symbol = store->symbols.at[symbol];
         term holds = term_rewrite(store, t, assign, &given);
-        if (holds != TERM_TRUE && holds != TERM_FALSE)
-            return false;
-        out[n] = holds == TERM_TRUE;
+        if (holds == TERM_TRUE)
+            term_mark_symbol(store, base, symbol);
+        else if (holds != TERM_FALSE)
+            return term_drop(store, base, t);
     }
-    return true;
+    return term_in(store, given.cell, term_set(store, base));
 }
 
 /* The bounds lie within the symbols' range, or are none. */
@@ -144,22 +145,38 @@ static uint32_t set_between(terms *store, int64_t least, int64_t most) {
     return term_set(store, base);
 }
 
+/* Its value for every symbol, or NULL. The last few are kept, as one term often meets many bounds. */
+static const int64_t *values_of(terms *store, term t) {
+    symbol_values *kept = &store->tabulated[t % COUNT_OF(store->tabulated)];
+    if (kept->subject == t && kept->at)
+        return kept->at;
+    kept->subject = NO_TERM;
+    kept->at = kept->at ? kept->at : memory_new(store->ctx, BLOCK * store->set_words, sizeof *kept->at);
+    if (!kept->at || store->symbol_facts.flags & MAY_BE_NAMED)
+        return NULL;
+    for (size_t first = 0; first < store->symbols.count; first += BLOCK)
+        if (!read_block(&(symbol_block){store, first / BLOCK, MIN(store->symbols.count - first, BLOCK)}, t,
+                        kept->at + first))
+            return NULL;
+    kept->subject = t;
+    return kept->at;
+}
+
+static uint32_t set_within(terms *store, const int64_t *values, int64_t least, int64_t most) {
+    size_t base = term_push_set(store, store->no_symbols);
+    for (size_t symbol = 0; least <= most && symbol < store->symbols.count; symbol++)
+        if ((uint64_t)values[symbol] - (uint64_t)least <= (uint64_t)most - (uint64_t)least)
+            term_mark_symbol(store, base, (uint32_t)symbol);
+    return term_set(store, base);
+}
+
 term term_tabulate(terms *store, term t) {
     term only = term_facts_of(store, t).only_cell;
     term_node node = term_open(store, t);
-    if (store->consecutive && node.kind == TERM_WITHIN && node.operands[0] == only)
-        return term_in(store, only, set_between(store, node.a, node.b));
-    size_t base = term_base(store);
-    bool numbers = !(store->symbol_facts.flags & MAY_BE_NAMED);
-    for (size_t word = 0; word < store->set_words; word++) {
-        symbol_block block = {store, word, MIN(store->symbols.count - BLOCK * word, BLOCK)};
-        int64_t holds[BLOCK];
-        if (!(numbers && read_block(&block, t, holds)) && !rewrite_block(store, &block, t, holds))
-            return term_drop(store, base, t);
-        uint32_t members = 0;
-        for (size_t n = 0; n < block.count; n++)
-            members |= (uint32_t)holds[n] << n;
-        term_push(store, members);
-    }
-    return term_in(store, only, term_set(store, base));
+    term_node bounds = node.kind == TERM_WITHIN ? node : (term_node){.a = 1, .b = 1, .operands = &t};
+    if (store->consecutive && bounds.operands[0] == only)
+        return term_in(store, only, set_between(store, bounds.a, bounds.b));
+    const int64_t *values = values_of(store, bounds.operands[0]);
+    return values ? term_in(store, only, set_within(store, values, bounds.a, bounds.b))
+                  : tabulate_plainly(store, t);
 }

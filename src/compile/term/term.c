@@ -34,6 +34,8 @@ bool terms_init(terms *store, ways_context *ctx, const problem *question, int128
 
 void terms_free(terms *store) {
     ways_context *ctx = store->ctx;
+    for (size_t k = 0; k < COUNT_OF(store->tabulated); k++)
+        memory_free(ctx, store->tabulated[k].at);
     intern_free(ctx, &store->nodes);
     intern_free(ctx, &store->sets);
     intern_free(ctx, &store->sites);

@@ -109,6 +109,11 @@ typedef struct {
 } linear_part;
 
 typedef struct {
+    term subject; /* it reads one cell */
+    int64_t *at;
+} symbol_values;
+
+typedef struct {
     ways_context *ctx;
     const problem *question;
     int128 most_cells; /* of any board that the terms must be right for */
@@ -120,6 +125,7 @@ typedef struct {
     word_list symbols; /* as terms */
     word_list stack, key;
     LIST(linear_part) parts;
+    symbol_values tabulated[7];
     bool consecutive; /* the symbols are integers, each one more than the last */
     size_t effort;
     size_t set_words;
