@@ -80,7 +80,11 @@ static term merge(terms *store, bool both, term left, term right) {
 static bool merge_operands(terms *store, bool both, size_t base) {
     size_t end = term_base(store), kept = base + 1;
     bool changed = false;
-    qsort_r(store->stack.at + base, end - base, sizeof(term), compare_subjects, store);
+    term *operands = store->stack.at + base;
+    if (end - base > 2)
+        qsort_r(operands, end - base, sizeof(term), compare_subjects, store);
+    else if (compare_subjects(operands, operands + 1, store) > 0)
+        SWAP(operands[0], operands[1]);
     for (size_t k = base + 1; k < end; k++) {
         term last = store->stack.at[kept - 1], next = store->stack.at[k];
         term merged = merge(store, both, last, next);

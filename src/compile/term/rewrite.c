@@ -80,6 +80,22 @@ term term_rebuild(terms *store, term_node node, size_t base) {
     return term_make(store, node.kind, node.tag, node.a, node.b, base);
 }
 
+/* Many symbols often leave one term with the same operands, and it is then simplified once. */
+static term rebuild_again(terms *store, term t, term_node node, size_t base) {
+    size_t count = term_base(store) - base;
+    if (count - 1 > 1 || !context_ok(store->ctx))
+        return term_rebuild(store, node, base);
+    term first = store->stack.at[base], second = count > 1 ? store->stack.at[base + 1] : NO_TERM;
+    memo_entry *kept =
+        &store
+             ->rebuilt[(t * 0x9E3779B1U + first * 0x85EBCA77U + second * 0xC2B2AE3DU) >> (32 - REBUILT_BITS)];
+    if (kept->value_plus_one && kept->key[0] == t && kept->key[1] == first && kept->key[2] == second)
+        return term_drop(store, base, kept->value_plus_one - 1);
+    term made = term_rebuild(store, node, base);
+    *kept = (memo_entry){{t, first, second}, context_ok(store->ctx) ? made + 1 : 0};
+    return made;
+}
+
 term term_rewrite(terms *store, term t, term_rewriter *replace, void *job) {
     if (term_is_small(t))
         return t;
@@ -102,5 +118,5 @@ term term_rewrite(terms *store, term t, term_rewriter *replace, void *job) {
         for (size_t item = 0; item < many.count; item++)
             term_push(store, many.operands[item]);
     }
-    return changed ? term_rebuild(store, node, base) : term_drop(store, base, t);
+    return changed ? rebuild_again(store, t, node, base) : term_drop(store, base, t);
 }

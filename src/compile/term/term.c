@@ -19,7 +19,9 @@ static void make_basic_sets(terms *store) {
 bool terms_init(terms *store, ways_context *ctx, const problem *question, int128 most_cells) {
     *store = (terms){ctx, question, most_cells, .set_words = question->symbols.count / 32 + 1};
     store->symbol_facts = term_facts_of_values(question->symbols.at, question->symbols.count);
-    if (!LIST_RESERVE(ctx, &store->stack, 64) || !LIST_RESERVE(ctx, &store->symbols, question->symbols.count))
+    store->rebuilt = memory_new(ctx, 1 << REBUILT_BITS, sizeof *store->rebuilt);
+    if (!store->rebuilt || !LIST_RESERVE(ctx, &store->stack, 64) ||
+        !LIST_RESERVE(ctx, &store->symbols, question->symbols.count))
         return false;
     for (size_t k = 0; k < question->symbols.count; k++)
         store->symbols.at[store->symbols.count++] = term_value(store, question->symbols.at[k]);
@@ -40,7 +42,7 @@ void terms_free(terms *store) {
     intern_free(ctx, &store->sets);
     intern_free(ctx, &store->sites);
     MEMORY_FREE_ALL(ctx, store->facts.at, store->feed_facts.at, store->array_facts.at, store->symbols.at,
-                    store->stack.at, store->key.at, store->parts.at);
+                    store->stack.at, store->key.at, store->parts.at, store->rebuilt);
 }
 
 uint32_t term_site(terms *store, const expr *node) {

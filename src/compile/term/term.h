@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/modular.h"
+#include "base/table/memo.h"
 #include "lower/lowered.h"
 
 typedef uint32_t term;
@@ -108,6 +109,8 @@ typedef struct {
     term atom;
 } linear_part;
 
+enum { REBUILT_BITS = 10 };
+
 typedef struct {
     term subject; /* it reads one cell */
     int64_t *at;
@@ -126,7 +129,8 @@ typedef struct {
     word_list stack, key;
     LIST(linear_part) parts;
     symbol_values tabulated[7];
-    bool consecutive; /* the symbols are integers, each one more than the last */
+    memo_entry *rebuilt; /* 2^REBUILT_BITS recent results, by a term and its new operands */
+    bool consecutive;    /* the symbols are integers, each one more than the last */
     size_t effort;
     size_t set_words;
     uint32_t no_symbols, all_symbols;

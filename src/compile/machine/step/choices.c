@@ -95,7 +95,8 @@ static void add_push(deriver *self, reaction *result, term demand) {
 /* Sorts a residual's new demands: a fault, those on one cell, and the rest. */
 static void settle(deriver *self, const residual *own, term whole, reaction *result) {
     terms *store = self->store;
-    whole = term_join_two(store, TERM_ALL, whole, TERM_TRUE);
+    if (term_kind_of(store, whole) != TERM_ALL)
+        whole = term_join_two(store, TERM_ALL, whole, TERM_TRUE);
     term_node all = term_conjuncts(store, &whole);
     size_t base = term_base(store);
     for (size_t k = 0; k < all.count; k++) {
