@@ -13,7 +13,7 @@ static bool find_free_parameter(const ways_query *query, size_t *index) {
     for (size_t k = 0; k < parsed->parameters.count; k++) {
         const parameter *declared = &parsed->parameters.at[k];
         if ((declared->kind != PARAMETER_FREE && declared->kind != PARAMETER_INTEGER) ||
-            !query_lacks(query, k))
+            !query_lacks(query, k) || declared->measured_by)
             continue;
         if (*index != SIZE_MAX)
             return fail_at(query->ctx, WAYS_INVALID, declared->where,

@@ -62,7 +62,7 @@ static bool replace_string(ways_context *ctx, char **slot, const char *string) {
 static bool find_parameter(const ways_query *query, const char *name, size_t *index) {
     const model *parsed = query->parsed;
     *index = model_find_parameter(parsed, name);
-    if (*index != SIZE_MAX) {
+    if (*index != SIZE_MAX && !parsed->parameters.at[*index].open_ended) {
         const parameter *declared = &parsed->parameters.at[*index];
         return declared->used || declared->kind != PARAMETER_LET ||
                fail_at(query->ctx, WAYS_INVALID, declared->where,
@@ -71,8 +71,11 @@ static bool find_parameter(const ways_query *query, const char *name, size_t *in
     suggestion search = suggest_begin(name, strlen(name));
     text known = {.ctx = query->ctx};
     for (size_t k = 0; k < parsed->parameters.count; k++) {
+        if (parsed->parameters.at[k].open_ended)
+            continue;
         suggest_offer(&search, parsed->parameters.at[k].name);
-        text_format(&known, "%s`%s`", k ? ", " : "its parameters are ", parsed->parameters.at[k].name);
+        text_format(&known, "%s`%s`", known.count ? ", " : "its parameters are ",
+                    parsed->parameters.at[k].name);
     }
     message_fail(query->ctx, WAYS_INVALID, (span){0}, "the model never uses a parameter `%.100s`\n%s", name,
                  suggest_hint(&search, known.count ? text_string(&known) : "it has no parameters"));
@@ -151,13 +154,14 @@ static bool set_word(ways_query *query, size_t index, const char *typed) {
 
 static bool set_array(ways_query *query, size_t index, const char *typed) {
     const parameter *declared = &query->parsed->parameters.at[index];
-    bool slash_ends_row = declared->dimensions == 2;
+    char row_end = parameter_holds_fractions(declared) ? ';' : '/';
+    bool has_rows = declared->dimensions == 2;
     for (size_t k = 0; k < declared->characters.count; k++)
-        slash_ends_row &= declared->characters.codes[k] != '/';
+        has_rows &= declared->characters.codes[k] != '/';
     if (!replace_string(query->ctx, &query->typed[index], typed))
         return false;
-    for (char *at = query->typed[index]; slash_ends_row && at && *at; at++)
-        if (*at == '/')
+    for (char *at = query->typed[index]; has_rows && at && *at; at++)
+        if (*at == row_end)
             *at = '\n';
     return true;
 }
@@ -247,7 +251,8 @@ ways_status ways_query_set_lines(ways_query *query, const char *name, int descri
 
 bool ways_query_needs_input(const ways_query *query) {
     for (size_t k = 0; k < query->parsed->inputs.count; k++)
-        if (query_lacks(query, query->parsed->inputs.at[k]))
+        if (query_lacks(query, query->parsed->inputs.at[k]) &&
+            !query->parsed->parameters.at[query->parsed->inputs.at[k]].open_ended)
             return true;
     return false;
 }

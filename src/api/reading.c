@@ -62,8 +62,51 @@ bool reading_take(reading *pass, size_t first, size_t end) {
     return true;
 }
 
+static bool take_for_reader(void *pass, size_t first, size_t end) {
+    return reading_take(pass, first, end);
+}
+
+static size_t cases_parameter(const reading *pass) {
+    return pass->query->parsed->inputs.at[pass->query->first_case - 1];
+}
+
+bool reading_next_case(reading *pass, int64_t done, size_t *next, bool *found) {
+    const model *parsed = pass->query->parsed;
+    *next = pass->query->first_case;
+    *found = done < pass->given[cases_parameter(pass)].number;
+    if (parsed->parameters.at[cases_parameter(pass)].open_ended &&
+        !(reading_reader(pass) &&
+          input_open_case(pass->in, parsed, pass->given, *next, take_for_reader, pass, next, found)))
+        return false;
+    return *found || reading_finish(pass);
+}
+
+bool reading_is_last_case(const reading *pass, int64_t number) {
+    return number == pass->given[cases_parameter(pass)].number;
+}
+
 bool reading_finish(reading *pass) {
-    return !pass->in || input_finish(pass->in);
+    size_t next;
+    bool found = false, open = pass->case_is_open;
+    pass->case_is_open = false;
+    if (!open)
+        return !pass->in || input_finish(pass->in);
+    /* The closing case is read apart, so that the one case keeps its values. */
+    reading rest = *pass;
+    size_t count = pass->query->parsed->parameters.count;
+    if (!(rest.given = memory_new(pass->ctx, count, sizeof *rest.given)))
+        return false;
+    for (size_t k = 0; k < count; k++) {
+        rest.given[k] = pass->given[k];
+        array_retain(rest.given[k].array);
+    }
+    bool done = reading_next_case(&rest, 1, &next, &found);
+    rest.in = NULL;
+    reading_close(&rest);
+    return done &&
+           (!found ||
+            fail_at(pass->ctx, WAYS_INVALID, pass->query->parsed->parameters.at[cases_parameter(pass)].where,
+                    "this command takes one case, but there are more\ngive an input with one case"));
 }
 
 bool reading_refuse_ranges(const ways_query *query, const char *what) {
@@ -89,7 +132,8 @@ bool reading_check_sizes(const ways_query *query, size_t varying) {
 
 bool reading_check_values(const ways_query *query) {
     for (size_t k = 0; k < query->parsed->parameters.count; k++)
-        if (query->parsed->parameters.at[k].kind == PARAMETER_FREE && query_lacks(query, k))
+        if (query->parsed->parameters.at[k].kind == PARAMETER_FREE &&
+            !query->parsed->parameters.at[k].measured_by && query_lacks(query, k))
             return model_fail_unset(query->ctx, query->parsed, k);
     return true;
 }
@@ -101,7 +145,15 @@ bool reading_take_one_case(reading *pass, const char *what) {
         !reading_take(pass, 0, head))
         return false;
     size_t cases = head ? parsed->inputs.at[head - 1] : 0;
-    if (head && pass->given[cases].number != 1)
+    if (head && parsed->parameters.at[cases].open_ended) {
+        bool found;
+        if (!reading_next_case(pass, 0, &head, &found))
+            return false;
+        if (!found)
+            return fail_at(pass->ctx, WAYS_INVALID, parsed->parameters.at[cases].where,
+                           "%s takes one case, but there is none\ngive an input with one case", what);
+        pass->case_is_open = true;
+    } else if (head && pass->given[cases].number != 1)
         return fail_at(pass->ctx, WAYS_INVALID, parsed->parameters.at[cases].where,
                        "%s takes one case, but there are %" PRId64 "\ngive an input with one case", what,
                        pass->given[cases].number);

@@ -10,6 +10,7 @@ typedef struct {
     binding *given;
     input_reader *in;   /* NULL until something must be read */
     size_t passed_over; /* a parameter that stays without a value, or SIZE_MAX */
+    bool case_is_open;  /* the one case has been taken, and the input may still close the cases */
 } reading;
 
 /* Close it even if it fails. */
@@ -21,6 +22,13 @@ input_reader *reading_reader(reading *pass);
 
 /* Gives values to the model's inputs number first to end - 1. */
 bool reading_take(reading *pass, size_t first, size_t end);
+
+/* Begins another case, after `done` of them; or finishes, and *found is false. *next is the first input of it
+ * that is still to be taken. */
+bool reading_next_case(reading *pass, int64_t done, size_t *next, bool *found);
+
+/* Whether the case of this number is known to be the last. */
+bool reading_is_last_case(const reading *pass, int64_t number);
 
 /* Fails if something was read, and more is left. */
 bool reading_finish(reading *pass);

@@ -41,15 +41,21 @@ uint64_t fingerprint_model(const model *parsed) {
     return checksum_add(0, parsed->source.text, parsed->source.size);
 }
 
+static uint64_t add_digits(uint64_t sum, mpz_srcptr number) {
+    sum = add_word(sum, (uint64_t)mpz_sgn(number) * mpz_size(number));
+    return checksum_add(sum, mpz_limbs_read(number), mpz_size(number) * sizeof(mp_limb_t));
+}
+
 static uint64_t add_array(uint64_t sum, const array *items) {
-    size_t rows = (size_t)items->rows, count = rows * (size_t)items->columns;
+    size_t rows = (size_t)items->rows;
     sum = add_word(add_word(sum, rows), (uint64_t)items->columns);
     for (size_t k = 1; items->word_starts && k <= rows; k++)
         sum = add_word(sum, items->word_starts[k]);
-    if (items->word_starts)
-        count = items->word_starts[rows];
-    for (size_t k = 0; k < count; k++)
-        sum = add_word(sum, items->integers ? (uint64_t)items->integers[k] : items->characters[k]);
+    for (size_t k = 0; k < array_size(items); k++)
+        sum = items->fractions
+                  ? add_digits(add_digits(sum, mpq_numref(items->fractions[k])),
+                               mpq_denref(items->fractions[k]))
+                  : add_word(sum, items->integers ? (uint64_t)items->integers[k] : items->characters[k]);
     return sum;
 }
 

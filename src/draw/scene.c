@@ -65,8 +65,8 @@ static const array *find_map(const problem *question) {
     const array *found = NULL;
     for (size_t k = 0; k < parsed->parameters.count; k++) {
         const array *items = question->bindings[k].array;
-        if (parsed->parameters.at[k].dimensions == 2 && items && items->rows == question->rows &&
-            items->columns == question->columns)
+        if (parsed->parameters.at[k].dimensions == 2 && items && !items->word_starts && !items->fractions &&
+            items->rows == question->rows && items->columns == question->columns)
             found = items;
     }
     return found;

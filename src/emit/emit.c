@@ -145,6 +145,18 @@ static bool emit_for_model(program *code) {
     return done;
 }
 
+/* A written program reads only plain integers and rectangular arrays of given sizes. */
+static bool check_inputs(const program *code) {
+    for (size_t k = 0; k < code->model->parameters.count; k++) {
+        const parameter *declared = &code->model->parameters.at[k];
+        if (declared->open_ended || declared->ragged || declared->continues_row)
+            return fail_at(code->ctx, WAYS_LIMIT, declared->where,
+                           "this form of input is in the way\n"
+                           "a program reads integers, lists and tables, and `input t cases`");
+    }
+    return true;
+}
+
 bool emit_program(ways_context *ctx, const model *parsed, const binding *given, const emit_options *options,
                   text *out) {
     phrasebook book = {.ctx = ctx};
@@ -152,8 +164,8 @@ bool emit_program(ways_context *ctx, const model *parsed, const binding *given, 
     for (int part = 0; part < PART_COUNT; part++)
         code.parts[part].ctx = ctx;
     code.parameters = book_new(&book, parsed->parameters.count + 1, sizeof *code.parameters);
-    bool done = code.parameters && choose_counts(&code, options) && emit_for_model(&code) &&
-                program_finish(&code, out);
+    bool done = code.parameters && check_inputs(&code) && choose_counts(&code, options) &&
+                emit_for_model(&code) && program_finish(&code, out);
     for (int part = 0; part < PART_COUNT; part++)
         text_free(&code.parts[part]);
     arena_free(ctx, &book.pool);

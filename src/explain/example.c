@@ -43,10 +43,11 @@ static array *example_array(ways_context *ctx, const model *parsed, const bindin
     const parameter *declared = &parsed->parameters.at[index];
     bool is_text = declared->kind == PARAMETER_WORD || declared->kind == PARAMETER_WORDS;
     int64_t sizes[] = {1, 1};
-    for (size_t k = 0; k < declared->dimensions && !is_text; k++)
+    for (size_t k = 0; k < declared->dimensions && !is_text && !declared->ragged; k++)
         if (!binding_evaluate(ctx, parsed, values, declared->sizes[k], &sizes[k]))
             return NULL;
-    if (is_text || sizes[0] < 0 || sizes[1] < 0 || (double)sizes[0] * (double)sizes[1] > MOST_ITEMS) {
+    if (is_text || declared->ragged || parameter_holds_fractions(declared) || sizes[0] < 0 || sizes[1] < 0 ||
+        (double)sizes[0] * (double)sizes[1] > MOST_ITEMS) {
         fail_at(
             ctx, WAYS_INVALID, declared->where,
             "`%s` has no value, and no small example can stand for it\ngive the input with --input FILE%s",

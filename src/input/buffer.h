@@ -12,6 +12,9 @@ enum { INPUT_END = UNICODE_INVALID + 1, INPUT_LINE_END };
 /* A message keeps so many bytes on either side of its place, and no token is looked at for longer. */
 enum { EXCERPT_SIDE = 256, ASCII_COUNT = 128 };
 
+/* A size that the data has yet to show. */
+#define OPEN_SIZE INT64_MAX
+
 /* A place in the input, with a copy of the text round it, so that it outlives the buffer. */
 typedef struct {
     source from;
@@ -30,10 +33,11 @@ typedef struct {
 /* The parameter that is being read. */
 typedef struct {
     const model *parsed;
-    const binding *given;
+    binding *given;
     const parameter *declared, *previous;
     int64_t case_number;              /* from 1, also without cases */
     const struct number_table *table; /* the part of an array of integers that has been read, or NULL */
+    bool measuring;                   /* one of its sizes is taken from the data */
 } input_task;
 
 typedef enum { COMMAS_UNSETTLED, COMMAS_JOIN, COMMAS_PART } comma_reading;
@@ -57,6 +61,7 @@ struct input_reader {
     int64_t lines, line_start;    /* lines finished, and the first byte after them */
     int64_t columns_dropped;      /* characters of this line before the buffer */
     const parameter *awaited;     /* the parameter to ask for at a terminal, until that is done */
+    int64_t case_start;           /* where the last case of `input cases until` began, plus 1 */
     const char *foreign;          /* what the file seems to be, if not text */
     input_mark grouped;           /* the last number that was written with commas */
     input_map map;
@@ -104,8 +109,31 @@ typedef bool value_test(const input_reader *in, uint32_t code);
 uint32_t input_skip_in_line(input_reader *in, value_test *is_value);
 uint32_t input_skip_lines(input_reader *in, value_test *is_value);
 
-/* commas.c: sets in->commas, at the first number that could be read either way. */
-void input_settle_commas(input_reader *in);
+/* At either end of a line: moves to the next one that is no comment, and tells if it is blank or missing. */
+bool input_rows_end(input_reader *in, value_test *is_value);
+
+/* commas.c: sets in->commas, at the first number that could be read either way. Joined, it has so many bytes.
+ */
+void input_settle_commas(input_reader *in, size_t length);
+
+static inline bool input_is_expected(const input_reader *in, size_t parameter_index) {
+    return in->expected[parameter_index / 8] >> parameter_index % 8 & 1;
+}
+
+/* values.c: whether a list without a size takes all that is left, and not just a line. */
+bool input_takes_the_rest(const input_reader *in);
+
+/* Moves to where the parameter would begin, and tells if the input has anything there. */
+bool input_seek(input_reader *in, const model *parsed, binding *given, size_t parameter_index);
+
+/* The length of a row, counted from 1, of a ragged array. */
+bool input_row_length(input_reader *in, int64_t row, int64_t *length);
+
+/* Whether one name is both sizes, as in `a[n, n]`. */
+static inline bool input_is_square(const input_reader *in) {
+    const size_t *names = in->task.declared->size_names;
+    return names[0] && names[0] == names[1];
+}
 
 /* Bytes up to the next separator, from `ahead` bytes on; it stops counting near EXCERPT_SIDE. */
 size_t input_token_end(input_reader *in, size_t ahead);
@@ -135,12 +163,23 @@ static inline const char *plural(int64_t count) {
     return count == 1 ? "" : "s";
 }
 
-/* number.c: reads the integer that starts here. */
+/* number.c: both read the number that starts here. The fraction must be initialised. */
 bool input_integer(input_reader *in, int64_t *number);
-bool input_integers(input_reader *in, array *items);
+bool input_fraction(input_reader *in, mpq_t fraction);
+
+/* digits.c: reads at most `wanted` integers that are written in bare digits, as far as the buffer has them,
+ * and gives their number. They come in rows of `columns`, and it stops at a line end inside a row. If it
+ * passes a line end, and `columns` is not 1, *before_line is how many came before the last one. */
+size_t input_plain_integers(input_reader *in, int64_t *numbers, size_t wanted, int64_t columns,
+                            size_t *before_line);
+
+/* table.c: reads integers or fractions into an array that has its sizes, and settles those that are open. */
+bool input_table(input_reader *in, array *items);
+bool input_table_has_begun(const input_reader *in);
 
 /* row.c */
 void input_rows_begin(input_reader *in, int64_t rows, int64_t columns);
+bool input_is_cell(const input_reader *in, uint32_t code);
 bool input_append_row(input_reader *in, word_list *codes);
 
 /* Whether the rest of the line could be one more row of the last map. */

@@ -17,8 +17,19 @@ void input_close(input_reader *in);
 void input_expect(input_reader *in, size_t parameter_index);
 void input_expect_lines(input_reader *in);
 
-/* Reads one parameter into given[parameter_index], releasing any array that was there. */
+/* Reads one parameter into given[parameter_index], releasing any array that was there. It also sets the sizes
+ * that it takes from the data. The first expected name of `(w, v)[n]` reads the other expected ones too. */
 bool input_read(input_reader *in, const model *parsed, binding *given, size_t parameter_index);
+
+/* Whether reading the parameter would take one of its sizes from the data. */
+bool input_measures(const model *parsed, const binding *given, size_t parameter_index);
+
+/* For `input cases until ...`, which is the model's input number `first` - 1. Reads as much of the next case
+ * as shows whether it is one; *next is then the first input that it has not read. If it is none, *found is
+ * false. `take` reads the model's inputs from one number up to another. */
+typedef bool input_taker(void *job, size_t first, size_t end);
+bool input_open_case(input_reader *in, const model *parsed, binding *given, size_t first, input_taker *take,
+                     void *job, size_t *next, bool *found);
 
 /* Fails if anything is left over. On a terminal it looks no further than what has been typed. */
 bool input_finish(input_reader *in);
@@ -37,7 +48,7 @@ bool input_is_idle(input_reader *in);
  * any mixture. A map without columns has no rows to consume. */
 
 /* Evaluates the map's sizes, and moves to its first row. */
-bool input_map_begin(input_reader *in, const model *parsed, const binding *given, size_t parameter_index,
+bool input_map_begin(input_reader *in, const model *parsed, binding *given, size_t parameter_index,
                      int64_t *rows, int64_t *columns);
 
 /* So many bytes before and after a window may be loaded, whatever they hold. */

@@ -1,5 +1,5 @@
-/* Integers in the input. A spelling that could mean two numbers (`1.000`), or that a spreadsheet may have
- * rounded (`1.23E+15`), is refused rather than guessed at. */
+/* Integers and fractions in the input. A spelling that could mean two integers (`1.000`), or that a
+ * spreadsheet may have rounded (`1.23E+15`), is refused rather than guessed at. */
 #include "input/buffer.h"
 
 #include <assert.h>
@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { SAFE_DIGITS = 18 };
+enum { SAFE_DIGITS = 18, MOST_EXPONENT = 999 };
 
 static const uint64_t EXACT_IN_DOUBLE = (uint64_t)1 << 53;
 
@@ -169,7 +169,7 @@ static bool read_plain_digits(input_reader *in, int64_t *number) {
 static bool joined_length(input_reader *in, size_t *length) {
     size_t size, first_group = grouped_length(in, 1);
     if (first_group && in->commas == COMMAS_UNSETTLED)
-        input_settle_commas(in);
+        input_settle_commas(in, grouped_length(in, EXCERPT_SIDE / 4));
     bool quoted = in->at > 0 && in->bytes[in->at - 1] == '"';
     *length = first_group && (in->commas == COMMAS_JOIN || quoted) ? grouped_length(in, EXCERPT_SIDE / 4) : 0;
     if (!first_group || in->commas == COMMAS_JOIN || (quoted && input_look_ahead(in, *length, &size) == '"'))
@@ -182,17 +182,22 @@ static bool joined_length(input_reader *in, size_t *length) {
                    "or 1_000");
 }
 
+static void copy_token(input_reader *in, size_t length, char plain[2 * EXCERPT_SIDE]) {
+    assert(length < 2 * (size_t)EXCERPT_SIDE);
+    for (size_t ahead = 0, size; ahead < length; ahead += size)
+        *plain++ = plain_character(input_look_ahead(in, ahead, &size));
+    *plain = 0;
+}
+
 bool input_integer(input_reader *in, int64_t *number) {
     size_t grouped;
     if (read_plain_digits(in, number))
         return true;
     if (!joined_length(in, &grouped))
         return false;
-    size_t length = input_token_end(in, grouped), count = 0;
-    char plain[2 * EXCERPT_SIDE] = "";
-    assert(length < sizeof plain);
-    for (size_t ahead = 0, size; ahead < length; ahead += size)
-        plain[count++] = plain_character(input_look_ahead(in, ahead, &size));
+    size_t length = input_token_end(in, grouped);
+    char plain[2 * EXCERPT_SIDE];
+    copy_token(in, length, plain);
     number_result result = parse_number(plain, number);
     if (result == NUMBER_OK && length >= EXCERPT_SIDE)
         result = NUMBER_TOO_LARGE;
@@ -208,83 +213,73 @@ bool input_integer(input_reader *in, int64_t *number) {
     return context_ok(in->ctx);
 }
 
-/* A line may hold several rows of a table, and a row may take several lines. But a line that holds the end
- * of one row and only a part of another means that a row is short or long. */
-typedef struct number_table {
-    LIST(int64_t) numbers;
-    int64_t columns, read;
-    int64_t line_first;    /* how many had been read when this line began */
-    int64_t row_line;      /* the line where the row began */
-    int64_t before_break;  /* how many of the row's numbers came before `last_break` */
-    input_mark last_break; /* the last line end inside this row */
-} number_table;
-
-static bool refuse_row(input_reader *in, const number_table *table, span where, int64_t row, int64_t found) {
-    char missing[EXCERPT_SIDE];
-    snprintf(missing, sizeof missing, "a part of row %" PRId64 " of `%.100s`", row, in->task.declared->name);
-    if (found < table->columns && in->grouped.where.source &&
-        in->grouped.from.lines_before >= table->row_line)
-        return input_fail_grouped(in, missing);
-    return fail_at(in->ctx, WAYS_INVALID, where,
-                   "row %" PRId64 " of `%s` has %" PRId64 " number%s, but it needs %" PRId64
-                   "\nput each row on a line of its own, with no empty cell and no space inside a number",
-                   row, in->task.declared->name, found, plural(found), table->columns);
+/* Appends the digits, leaving out any `_` between them, and gives their number. */
+static size_t copy_digits(const char **cursor, char *into) {
+    size_t count = 0;
+    for (into += strlen(into); is_digit((uint32_t) * *cursor);
+         *cursor += 1 + ((*cursor)[1] == '_' && is_digit((uint32_t)(*cursor)[2])))
+        into[count++] = **cursor;
+    into[count] = 0;
+    return count;
 }
 
-/* Called after each number of a table. */
-static bool check_layout(input_reader *in, number_table *table) {
-    bool line_ends = input_is_boundary(input_skip_in_line(in, NULL));
-    int64_t in_row = table->read % table->columns, on_line = table->read - table->line_first;
-    if (in_row == 1)
-        table->row_line = in->lines;
-    if (!line_ends && in_row == 0 && on_line < table->columns)
-        return refuse_row(in, table, table->last_break.where, table->read / table->columns,
-                          table->before_break);
-    if (!line_ends)
-        return true;
-    if (in_row != 0 && on_line >= in_row) {
-        table->before_break = in_row;
-        span where = input_mark_here(in, 0, &table->last_break);
-        if (on_line > in_row)
-            return refuse_row(in, table, where, table->line_first / table->columns + 1, on_line);
+/* fraction = ["+" | "-"] [digits] ["." [digits]] ["e" ["+" | "-"] digits] ["/" digits] ["%"] */
+static bool parse_fraction(const char *at, mpq_t fraction) {
+    char above[2 * EXCERPT_SIDE] = "", below[2 * EXCERPT_SIDE] = "";
+    bool negative = *at == '-';
+    at += negative || *at == '+';
+    copy_digits(&at, above);
+    int64_t tens = 0;
+    if (*at == '.') {
+        at++;
+        tens = -(int64_t)copy_digits(&at, above);
     }
-    table->line_first = table->read;
+    if (*at == 'e') {
+        uint64_t exponent;
+        bool shrinks = *++at == '-';
+        at += shrinks || *at == '+';
+        if (!scan_digits(&at, &exponent) || exponent > MOST_EXPONENT)
+            return false;
+        tens += shrinks ? -(int64_t)exponent : (int64_t)exponent;
+    }
+    bool divides = *at == '/';
+    at += divides;
+    if (!above[0] || (divides && !copy_digits(&at, below)) || at[*at == '%'])
+        return false;
+    tens -= *at == '%' ? 2 : 0;
+    mpz_t scale;
+    mpz_init(scale);
+    mpz_ui_pow_ui(scale, 10, (unsigned long)(tens < 0 ? -tens : tens));
+    mpz_set_str(mpq_numref(fraction), above, 10);
+    mpz_set_str(mpq_denref(fraction), divides ? below : "1", 10);
+    mpz_ptr scaled = tens < 0 ? mpq_denref(fraction) : mpq_numref(fraction);
+    mpz_mul(scaled, scaled, scale);
+    mpz_clear(scale);
+    if (negative)
+        mpz_neg(mpq_numref(fraction), mpq_numref(fraction));
     return true;
 }
 
-static bool refuse_short(input_reader *in, const number_table *table, int64_t rows) {
-    char missing[EXCERPT_SIDE];
-    int64_t row = table->read / table->columns + 1;
-    if (table->read % table->columns)
-        return refuse_row(in, table, table->last_break.where, row, table->read % table->columns);
-    snprintf(missing, sizeof missing, "%s %" PRId64 " of the %" PRId64 " in `%.100s`",
-             in->task.declared->dimensions == 2 ? "row" : "number", row, rows, in->task.declared->name);
-    return input_fail_short(in, missing, "check the size, and that the file is complete");
-}
-
-/* A rehearsal that begins inside an array goes on from a copy of what has been read. */
-static bool begin_table(input_reader *in, int64_t columns, number_table *table) {
-    const number_table *begun = in->task.table;
-    *table = begun ? *begun : (number_table){.columns = columns};
-    table->numbers = (__typeof__(table->numbers)){0};
-    in->task.table = table;
-    bool ok = LIST_RESERVE(in->ctx, &table->numbers, 1);
-    for (size_t k = 0; ok && begun && k < begun->numbers.count; k++)
-        ok = LIST_PUSH(in->ctx, &table->numbers, begun->numbers.at[k]);
-    return ok;
-}
-
-bool input_integers(input_reader *in, array *items) {
-    number_table table;
-    bool ok = begin_table(in, items->columns, &table);
-    while (ok && table.columns > 0 && table.read / table.columns < items->rows) {
-        int64_t number = 0;
-        ok = input_skip_lines(in, NULL) != INPUT_END || refuse_short(in, &table, items->rows);
-        ok = ok && input_integer(in, &number) && LIST_PUSH(in->ctx, &table.numbers, number);
-        table.read++;
-        ok = ok && (table.columns == 1 || check_layout(in, &table));
+bool input_fraction(input_reader *in, mpq_t fraction) {
+    const char *name = in->task.declared->name;
+    size_t length = input_token_end(in, 0);
+    char plain[2 * EXCERPT_SIDE];
+    copy_token(in, length, plain);
+    if (length >= EXCERPT_SIDE)
+        return fail_at(in->ctx, WAYS_INVALID, input_here(in, length),
+                       "this is too long for `%s`\na fraction has fewer than %d characters", name,
+                       EXCERPT_SIDE);
+    if (!parse_fraction(plain, fraction)) {
+        span where = input_here(in, length);
+        return input_check_text(in) && fail_at(in->ctx, WAYS_INVALID, where,
+                                               "`%s` needs a fraction, but this is `" SPAN_FORMAT "`\n"
+                                               "write it without spaces, such as 3, 0.30, .5, 3/10 or 30%%",
+                                               name, SPAN_TEXT(where));
     }
-    items->integers = table.numbers.at;
-    in->task.table = NULL;
-    return ok;
+    if (mpz_sgn(mpq_denref(fraction)) == 0)
+        return fail_at(in->ctx, WAYS_INVALID, input_here(in, length),
+                       "this fraction in `%s` divides by zero\nits denominator is 1 or more", name);
+    mpq_canonicalize(fraction);
+    in->at += length;
+    return context_ok(in->ctx);
 }

@@ -37,7 +37,7 @@ static uint32_t listed_form(const input_map *map, uint32_t code) {
     return found;
 }
 
-static bool is_cell(const input_reader *in, uint32_t code) {
+bool input_is_cell(const input_reader *in, uint32_t code) {
     return listed_form(&in->map, code) != NOT_LISTED;
 }
 
@@ -46,14 +46,14 @@ static uint32_t skip_to_cell(input_reader *in, size_t *size) {
     uint32_t code = input_look(in, size);
     if (!input_is_separator(code))
         return code;
-    input_skip_in_line(in, is_cell);
+    input_skip_in_line(in, input_is_cell);
     return input_look(in, size);
 }
 
 bool input_looks_like_row(input_reader *in) {
     for (size_t ahead = 0, size; ahead < EXCERPT_SIDE; ahead += size) {
         uint32_t code = input_look_ahead(in, ahead, &size);
-        if (!is_cell(in, code) && !input_is_separator(code))
+        if (!input_is_cell(in, code) && !input_is_separator(code))
             return input_is_boundary(code);
     }
     return true;
@@ -84,7 +84,7 @@ void input_rows_begin(input_reader *in, int64_t rows, int64_t columns) {
             map->spelling[list.codes[k]] = (uint8_t)list.codes[k];
     if (rows > 0 && columns > 0) {
         leave_header(in);
-        input_skip_lines(in, is_cell);
+        input_skip_lines(in, input_is_cell);
     }
 }
 
@@ -133,7 +133,7 @@ static bool refuse_length(input_reader *in, span where, int64_t found) {
 static bool refuse_long(input_reader *in) {
     size_t size;
     uint32_t code = input_look(in, &size);
-    if (!is_cell(in, code))
+    if (!input_is_cell(in, code))
         return refuse_character(in, code, size);
     span where = input_here(in, size);
     int64_t found = in->map.columns;
@@ -161,7 +161,7 @@ static bool take_plain_cells(input_reader *in, word_list *codes, int64_t *missin
 static bool end_row(input_reader *in, bool spaced) {
     size_t size;
     uint32_t next = input_look(in, &size);
-    if (in->map.shares_line && !spaced && input_is_separator(next) && !is_cell(in, next))
+    if (in->map.shares_line && !spaced && input_is_separator(next) && !input_is_cell(in, next))
         return true;
     if (!input_is_boundary(skip_to_cell(in, &size)))
         return refuse_long(in);
@@ -172,7 +172,7 @@ static bool end_row(input_reader *in, bool spaced) {
 bool input_append_row(input_reader *in, word_list *codes) {
     input_map *map = &in->map;
     assert(map->done < map->rows && map->columns > 0);
-    if (input_skip_lines(in, is_cell) == INPUT_END)
+    if (input_skip_lines(in, input_is_cell) == INPUT_END)
         return input_fail_short(in, name_row(in).text, "check the sizes, and that the file is complete");
     bool spaced = false;
     for (int64_t missing = map->columns; take_plain_cells(in, codes, &missing) && missing > 0; missing--) {
@@ -180,6 +180,10 @@ bool input_append_row(input_reader *in, word_list *codes) {
         int64_t before = in->dropped + (int64_t)in->at;
         uint32_t code = skip_to_cell(in, &size);
         spaced |= in->dropped + (int64_t)in->at > before;
+        if (input_is_boundary(code) && map->columns == OPEN_SIZE) {
+            map->columns -= missing;
+            break;
+        }
         if (input_is_boundary(code))
             return refuse_length(in, input_here(in, 0), map->columns - missing);
         if (!listed_form(map, code))

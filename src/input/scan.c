@@ -72,15 +72,32 @@ static bool could_continue_previous(input_reader *in) {
     return previous && previous->kind == PARAMETER_CHARACTERS && input_looks_like_row(in);
 }
 
+/* Passes over the line's separators, and over the line if it is a comment. */
+static uint32_t skip_to_value(input_reader *in, value_test *is_value, bool *comment) {
+    bool begins_line = !input_inside_line(in);
+    uint32_t code = input_skip_in_line(in, is_value);
+    *comment =
+        code == '#' && begins_line && !(is_value && is_value(in, code)) && !could_continue_previous(in);
+    for (size_t size; *comment && !input_is_boundary(code = input_look(in, &size));)
+        in->at += size;
+    return code;
+}
+
 uint32_t input_skip_lines(input_reader *in, value_test *is_value) {
-    for (size_t size;; input_end_line(in)) {
-        bool begins_line = !input_inside_line(in);
-        uint32_t code = input_skip_in_line(in, is_value);
-        if (code == '#' && begins_line && !(is_value && is_value(in, code)) && !could_continue_previous(in))
-            while (!input_is_boundary(code = input_look(in, &size)))
-                in->at += size;
+    for (bool comment;; input_end_line(in)) {
+        uint32_t code = skip_to_value(in, is_value, &comment);
         if (code != INPUT_LINE_END)
             return code;
+    }
+}
+
+bool input_rows_end(input_reader *in, value_test *is_value) {
+    for (bool comment;;) {
+        if (input_inside_line(in))
+            input_end_line(in);
+        uint32_t code = skip_to_value(in, is_value, &comment);
+        if (!comment || code == INPUT_END)
+            return input_is_boundary(code);
     }
 }
 

@@ -1,4 +1,4 @@
-/* Reads each kind of parameter, and words. Numbers and rows have files of their own. */
+/* Reads each kind of parameter, its sizes, and words. Numbers and rows have files of their own. */
 #include "input/buffer.h"
 
 #include <inttypes.h>
@@ -6,27 +6,67 @@
 #include <string.h>
 
 /* A parameter that does not come after the last one begins a new case. */
-static void begin_task(input_reader *in, const model *parsed, const binding *given, size_t parameter_index) {
+static void begin_task(input_reader *in, const model *parsed, binding *given, size_t parameter_index) {
     const parameter *declared = in->awaited = &parsed->parameters.at[parameter_index],
                     *last = in->task.declared;
     in->task = (input_task){
-        parsed, given, declared, last, in->task.case_number + (!last || declared <= last), in->task.table};
+        parsed,         given, declared, last, in->task.case_number + (!last || declared <= last),
+        in->task.table, false};
 }
 
-static bool read_size(input_reader *in, size_t dimension, int64_t *size) {
-    const parameter *declared = in->task.declared;
-    *size = 1;
-    if (dimension >= declared->dimensions)
+/* The parameter that one of the sizes is to be measured for, plus 1; or 0. Each case measures it afresh. */
+static size_t open_size(const model *parsed, const binding *given, size_t parameter_index, size_t side) {
+    size_t name = parsed->parameters.at[parameter_index].size_names[side];
+    bool open =
+        name &&
+        (!given[name - 1].given ||
+         (given[name - 1].measured && parsed->parameters.at[name - 1].measured_by == parameter_index + 1));
+    return open ? name : 0;
+}
+
+bool input_measures(const model *parsed, const binding *given, size_t parameter_index) {
+    return open_size(parsed, given, parameter_index, 0) || open_size(parsed, given, parameter_index, 1);
+}
+
+static size_t task_index(const input_reader *in) {
+    return (size_t)(in->task.declared - in->task.parsed->parameters.at);
+}
+
+bool input_takes_the_rest(const input_reader *in) {
+    const model *parsed = in->task.parsed;
+    if (!input_is_expected(in, task_index(in))) /* it has a reader of its own */
         return true;
-    const expr *node = declared->sizes[dimension];
-    if (!binding_evaluate(in->ctx, in->task.parsed, in->task.given, node, size))
+    for (size_t k = 0; k < parsed->parameters.count; k++)
+        if (parsed->parameters.at[k].kind == PARAMETER_CASES ||
+            (k > task_index(in) && input_is_expected(in, k)))
+            return false;
+    return !in->lines_follow;
+}
+
+static bool evaluate_size(input_reader *in, size_t side, int64_t row, int64_t *size) {
+    const parameter *declared = in->task.declared;
+    const expr *node = declared->sizes[side];
+    if (!binding_evaluate_row(in->ctx, in->task.parsed, in->task.given, node, row, size))
         return false;
+    *size = MIN(*size, OPEN_SIZE - 1); /* no input is that long */
     return *size >= 0 ||
            fail_at(in->ctx, WAYS_INVALID, expr_span(node),
                    "the size of `%s` is negative: %" PRId64 "\na size is 0 or more", declared->name, *size);
 }
 
-bool input_map_begin(input_reader *in, const model *parsed, const binding *given, size_t parameter_index,
+bool input_row_length(input_reader *in, int64_t row, int64_t *length) {
+    return evaluate_size(in, 1, row, length) && context_poll(in->ctx, "reading the input", -1);
+}
+
+static bool read_size(input_reader *in, size_t side, int64_t *size) {
+    const parameter *declared = in->task.declared;
+    bool open = open_size(in->task.parsed, in->task.given, task_index(in), side);
+    *size = open ? OPEN_SIZE : 1;
+    return open || side >= declared->dimensions || (side == 1 && declared->ragged) ||
+           evaluate_size(in, side, 0, size);
+}
+
+bool input_map_begin(input_reader *in, const model *parsed, binding *given, size_t parameter_index,
                      int64_t *rows, int64_t *columns) {
     begin_task(in, parsed, given, parameter_index);
     if (!read_size(in, 0, rows) || !read_size(in, 1, columns))
@@ -55,18 +95,40 @@ static bool read_number(input_reader *in, int64_t *number) {
                                     "the number of cases is negative\n`%s` is 0 or more", declared->name));
 }
 
+/* Moves to the next row of characters, if there is one. */
+static bool has_next_row(input_reader *in) {
+    input_map *map = &in->map;
+    if (map->done == 1 && map->rows == OPEN_SIZE && input_is_square(in))
+        map->rows = map->columns;
+    if (map->rows == OPEN_SIZE && map->done > 0 && input_rows_end(in, input_is_cell))
+        map->rows = map->done;
+    return map->done < map->rows;
+}
+
 static bool read_characters(input_reader *in, array *items) {
     const model *parsed = in->task.parsed;
-    bool table = in->task.declared->dimensions == 2;
-    int64_t rows = table ? items->rows : 1, columns = table ? items->columns : items->rows;
+    bool table = in->task.declared->dimensions == 2, ragged = in->task.declared->ragged;
+    input_map *map = &in->map;
     word_list codes = {0};
-    input_rows_begin(in, rows, columns);
-    in->map.shares_line =
+    LIST(size_t) starts = {0};
+    input_rows_begin(in, table ? items->rows : 1, table ? items->columns : items->rows);
+    map->shares_line =
         !table && in->task.declared != &parsed->parameters.at[parsed->inputs.at[parsed->inputs.count - 1]];
-    bool ok = LIST_RESERVE(in->ctx, &codes, 1);
-    for (int64_t row = 0; ok && columns > 0 && row < rows; row++)
-        ok = input_append_row(in, &codes);
+    bool ok = LIST_RESERVE(in->ctx, &codes, 1) && (!ragged || LIST_PUSH(in->ctx, &starts, 0));
+    int64_t longest = 0;
+    while (ok && (ragged || map->columns > 0) && has_next_row(in)) {
+        ok = !ragged || input_row_length(in, map->done + 1, &map->columns);
+        if (ok && map->columns == 0)
+            map->done++;
+        else
+            ok = ok && input_append_row(in, &codes);
+        ok = ok && (!ragged || LIST_PUSH(in->ctx, &starts, codes.count));
+        longest = MAX(longest, map->columns);
+    }
     items->characters = codes.at;
+    items->word_starts = starts.at;
+    items->rows = !table ? map->columns : map->rows == OPEN_SIZE ? map->done : map->rows;
+    items->columns = !table ? 1 : ragged || map->columns == OPEN_SIZE ? longest : map->columns;
     return ok;
 }
 
@@ -132,12 +194,20 @@ static bool read_words(input_reader *in, array *items) {
     word_list codes = {0};
     LIST(size_t) starts = {0};
     bool ok = LIST_RESERVE(in->ctx, &codes, 1) && LIST_PUSH(in->ctx, &starts, 0);
+    bool open = items->rows == OPEN_SIZE, to_end = open && input_takes_the_rest(in);
     for (int64_t word = 1; ok && word <= items->rows; word++) {
+        if (to_end ? input_skip_lines(in, is_in_word) == INPUT_END
+                   : open && word > 1 && input_is_boundary(input_skip_in_line(in, is_in_word))) {
+            items->rows = word - 1;
+            break;
+        }
         if (input_skip_lines(in, is_in_word) == INPUT_END) {
             char missing[EXCERPT_SIDE];
             snprintf(missing, sizeof missing, "word %" PRId64 " of the %" PRId64 " in `%.100s`", word,
                      items->rows, in->task.declared->name);
-            ok = input_fail_short(in, missing, "check the size, and put a space or a line end between words");
+            ok = open ? refuse_missing(in)
+                      : input_fail_short(in, missing,
+                                         "check the size, and put a space or a line end between words");
         }
         ok = ok && append_word(in, &codes) && LIST_PUSH(in->ctx, &starts, codes.count);
     }
@@ -146,34 +216,115 @@ static bool read_words(input_reader *in, array *items) {
     return ok;
 }
 
-static bool read_array(input_reader *in, array *items) {
+/* `names` is how many lists share the rows. */
+static bool read_array(input_reader *in, array *items, size_t names) {
     parameter_kind kind = in->task.declared->kind;
     if (kind == PARAMETER_WORD)
         return read_word(in, items);
+    size_t open[2];
+    for (size_t side = 0; side < 2; side++)
+        if ((open[side] = open_size(in->task.parsed, in->task.given, task_index(in), side)))
+            in->task.given[open[side] - 1] = (binding){0};
+    in->task.measuring = open[0] || open[1];
     if (!read_size(in, 0, &items->rows) || !read_size(in, 1, &items->columns))
         return false;
-    return kind == PARAMETER_WORDS      ? read_words(in, items)
-           : kind == PARAMETER_INTEGERS ? input_integers(in, items)
-                                        : read_characters(in, items);
+    if (names > 1)
+        items->columns = (int64_t)names;
+    if (kind == PARAMETER_FRACTION && input_skip_lines(in, NULL) == INPUT_END)
+        return refuse_missing(in);
+    bool ok = (kind == PARAMETER_WORDS        ? read_words
+               : kind == PARAMETER_CHARACTERS ? read_characters
+                                              : input_table)(in, items);
+    for (size_t side = 0; ok && side < 2; side++)
+        if (open[side])
+            in->task.given[open[side] - 1] =
+                (binding){true, side ? items->columns : items->rows, .measured = true};
+    return ok;
+}
+
+/* Moves one column of a table to a list of its own. */
+static array *take_column(ways_context *ctx, array *table, size_t column) {
+    array *list = array_new(ctx);
+    size_t rows = (size_t)table->rows, width = (size_t)table->columns;
+    if (list && table->fractions)
+        list->fractions = memory_new(ctx, rows, sizeof *list->fractions);
+    else if (list)
+        list->integers = memory_new(ctx, rows, sizeof *list->integers);
+    if (!list || !(list->fractions || list->integers)) {
+        array_release(ctx, list);
+        return NULL;
+    }
+    for (size_t k = 0; list->integers && k < rows; k++)
+        list->integers[k] = table->integers[k * width + column];
+    for (size_t k = 0; list->fractions && k < rows; k++) {
+        mpq_init(list->fractions[k]);
+        mpq_swap(list->fractions[k], table->fractions[k * width + column]);
+    }
+    list->rows = table->rows;
+    list->columns = 1;
+    list->reserved = table->reserved / (width - column);
+    table->reserved -= list->reserved;
+    return list;
+}
+
+/* The next name of the same `(w, v)[n]` that is read, or 0. */
+static size_t next_in_row(const input_reader *in, const model *parsed, size_t parameter_index) {
+    for (size_t k = parameter_index + 1;
+         k < parsed->parameters.count && parsed->parameters.at[k].continues_row; k++)
+        if (input_is_expected(in, k))
+            return k;
+    return 0;
+}
+
+static bool read_with_earlier_name(const input_reader *in, const model *parsed, size_t parameter_index) {
+    for (size_t k = parameter_index; parsed->parameters.at[k].continues_row; k--)
+        if (input_is_expected(in, k - 1))
+            return true;
+    return false;
+}
+
+static bool bind_array(ways_context *ctx, binding *slot, array *items) {
+    array_release(ctx, slot->array);
+    *slot = (binding){.given = items != NULL, .array = items};
+    return slot->given;
 }
 
 bool input_read(input_reader *in, const model *parsed, binding *given, size_t parameter_index) {
-    begin_task(in, parsed, given, parameter_index);
-    const parameter *declared = in->task.declared;
+    const parameter *declared = &parsed->parameters.at[parameter_index];
     binding *slot = &given[parameter_index];
-    if (slot->array)
-        array_release(in->ctx, slot->array);
-    *slot = (binding){0};
+    if (read_with_earlier_name(in, parsed, parameter_index))
+        return true;
+    begin_task(in, parsed, given, parameter_index);
+    bind_array(in->ctx, slot, NULL);
     if (declared->kind == PARAMETER_INTEGER || declared->kind == PARAMETER_CASES) {
-        slot->given = read_number(in, &slot->number);
+        slot->given = declared->open_ended || read_number(in, &slot->number);
         return slot->given;
     }
+    size_t names = 1;
+    for (size_t k = parameter_index; (k = next_in_row(in, parsed, k));)
+        names++;
     array *items = array_new(in->ctx);
-    if (items && read_array(in, items))
-        *slot = (binding){.given = true, .array = items};
-    else if (items)
-        array_release(in->ctx, items);
-    return slot->given;
+    bool ok = items && read_array(in, items, names);
+    for (size_t column = 0, k = parameter_index; ok && column < names;
+         column++, k = next_in_row(in, parsed, k))
+        ok = bind_array(in->ctx, &given[k],
+                        names == 1 ? array_retain(items) : take_column(in->ctx, items, column));
+    array_release(in->ctx, items);
+    return ok;
+}
+
+bool input_seek(input_reader *in, const model *parsed, binding *given, size_t parameter_index) {
+    input_task before = in->task;
+    begin_task(in, parsed, given, parameter_index);
+    parameter_kind kind = in->task.declared->kind;
+    if (kind == PARAMETER_CHARACTERS)
+        input_rows_begin(in, 1, 1);
+    value_test *is_value = kind == PARAMETER_CHARACTERS                        ? input_is_cell
+                           : kind == PARAMETER_WORD || kind == PARAMETER_WORDS ? is_in_word
+                                                                               : NULL;
+    bool found = input_skip_lines(in, is_value) != INPUT_END;
+    in->task = before;
+    return found;
 }
 
 bool input_finish(input_reader *in) {

@@ -17,15 +17,12 @@ array *array_retain(array *items) {
     return items;
 }
 
-static size_t array_size(const array *items) {
-    return items->word_starts ? items->word_starts[items->rows] : (size_t)(items->rows * items->columns);
-}
-
 void array_release(ways_context *ctx, array *items) {
     if (!items || __atomic_sub_fetch(&items->references, 1, __ATOMIC_ACQ_REL) > 0)
         return;
     for (size_t k = 0; items->fractions && k < array_size(items); k++)
         mpq_clear(items->fractions[k]);
+    memory_release(ctx, items->reserved);
     MEMORY_FREE_ALL(ctx, items->integers, items->characters, items->fractions, items->word_starts,
                     items->sorted, items->sorted_pairs, items);
 }

@@ -10,7 +10,8 @@ typedef struct {
     int64_t *integers;    /* row by row; or NULL, and then: */
     uint32_t *characters; /* code points, in the case of the model's list */
     mpq_t *fractions;     /* in place of both; in lowest terms, and cleared with the array */
-    size_t *word_starts;  /* for `rows` words: rows + 1 offsets into characters; else NULL */
+    size_t reserved;      /* bytes that are counted for the fractions' digits */
+    size_t *word_starts;  /* for words, or rows of several lengths: rows + 1 offsets; else NULL */
     int64_t *sorted;      /* made on demand by array_contains */
     int64_t *sorted_pairs;
 } array;
@@ -19,6 +20,7 @@ typedef struct {
     bool given; /* false for a `let` that follows its definition, and for a map that will be streamed */
     int64_t number;
     array *array;
+    bool measured; /* it is a size that was taken from the data */
 } binding;
 
 /* Where a row starts among the values, and how many it has. The row counts from 1, and must exist. */
@@ -31,9 +33,17 @@ static inline int64_t array_row_length(const array *items, int64_t row) {
                               : items->columns;
 }
 
+static inline size_t array_size(const array *items) {
+    return items->word_starts ? items->word_starts[items->rows] : (size_t)(items->rows * items->columns);
+}
+
+static inline bool array_has(const array *items, int64_t row, int64_t column) {
+    return row >= 1 && row <= items->rows && column >= 1 && column <= array_row_length(items, row);
+}
+
 /* Counts from 1, and does not check. */
 static inline value array_at(const array *items, int64_t row, int64_t column) {
-    size_t at = (size_t)((row - 1) * items->columns + column - 1);
+    size_t at = array_row_start(items, row) + (size_t)(column - 1);
     return items->integers ? value_of_integer(items->integers[at])
                            : value_of_character(items->characters[at]);
 }
@@ -55,6 +65,10 @@ bool array_prepare(ways_context *ctx, array *items, size_t width);
  * read. `given` has a binding for each parameter. */
 bool binding_evaluate(ways_context *ctx, const model *parsed, const binding *given, const expr *node,
                       int64_t *number);
+
+/* The same for the length of a row, which is `i`. */
+bool binding_evaluate_row(ways_context *ctx, const model *parsed, const binding *given, const expr *node,
+                          int64_t row, int64_t *number);
 
 /* Sets read[k] to whether the expression reads parameter k, also through a `let` that is not given. `given`
  * may be NULL. */

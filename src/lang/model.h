@@ -71,6 +71,13 @@ typedef struct {
     const expr *definition;
     size_t dimensions;
     const expr *sizes[2];
+    const expr *until; /* the condition of `input cases until`, or NULL */
+    /* For a size that is a bare, undeclared name: that parameter's index, plus 1. Else 0. */
+    size_t size_names[2];
+    size_t measured_by; /* for such a parameter: the index of the first input that it sizes, plus 1 */
+    bool ragged;        /* the second size uses `i` */
+    bool continues_row; /* a name after the first in `(w, v)[n]` */
+    bool open_ended;    /* `input cases until ...`, which no name stands for */
     character_list characters;
     bool used;        /* something reads it */
     bool searched[2]; /* it stands after `in`, for a value and for a pair */

@@ -25,6 +25,24 @@ static const char WORDS[] = "input m; input w[m] as text; sequence 3 of 'a'..'z'
 static const char PUNCTUATED[] = "input w as text; sequence 3 of \"a,\"; forbid contains(w)";
 static const char SIZED_BY_ARRAY[] = "input a[3], b[a[1]]; sequence 1 of 0..1; forbid x[1] in b";
 static const char CASES[] = "input t cases; input n; sequence n of 0..1";
+static const char ROWS_OF_TWO[] = "input n, (w, v)[n]; sequence 1 of 0..1";
+static const char TRIANGLE[] = "input n, a[n, i]; sequence 1 of 0..1";
+static const char SHRINKING[] = "input n, a[n, n - i], m[2, i] of \"ab\"; sequence 1 of 0..1";
+static const char FRACTIONS[] = "input n, p[n] as fraction; sequence 1 of 0..1";
+static const char FRACTION_ROWS[] = "input q as fraction, (a, b)[n] as fraction; sequence 1 of 0..1";
+static const char OPEN_LIST[] = "input a[n]; sequence 1 of 0..1";
+static const char OPEN_LISTS[] = "input k, a[n], b[m], c[n]; sequence 1 of 0..1";
+static const char OPEN_TABLE[] = "input a[r, c], b[k, 2]; sequence 1 of 0..1";
+static const char OPEN_SQUARE[] = "input a[n, n], m[k, k] of \"ab\", z; sequence 1 of 0..1";
+static const char OPEN_TRIANGLE[] = "input a[n, i]; sequence 1 of 0..1";
+static const char OPEN_MAP[] = "input m[r, c] of \"ab \", s[n] of \"01\"; sequence 1 of 0..1";
+static const char OPEN_WORDS[] = "input v[k] as text, w[m] as text; sequence 1 of 0..1";
+
+static void write_fraction(mpq_srcptr fraction, text *out) {
+    char written[64];
+    gmp_snprintf(written, sizeof written, "<%Qd>", fraction);
+    text_add(out, written);
+}
 
 static void write_array(const array *items, text *out) {
     size_t rows = (size_t)items->rows, columns = (size_t)items->columns;
@@ -36,6 +54,8 @@ static void write_array(const array *items, text *out) {
             char bytes[4];
             if (items->integers)
                 text_format(out, "<%" PRId64 ">", items->integers[k]);
+            else if (items->fractions)
+                write_fraction(items->fractions[k], out);
             else
                 text_bytes(out, bytes, utf8_encode(items->characters[k], bytes));
         }
@@ -46,7 +66,7 @@ static void write_array(const array *items, text *out) {
 static bool read_values(ways_context *ctx, const char *model_text, input_reader *in, text *out) {
     model *parsed = model_parse(ctx, "model", model_text, strlen(model_text));
     assert_done(ctx, parsed && in);
-    binding given[4] = {{0}};
+    binding given[8] = {{0}};
     bool done = input_read_all(in, parsed, given);
     for (size_t k = 0; k < parsed->inputs.count; k++) {
         binding *slot = &given[parsed->inputs.at[k]];
@@ -70,6 +90,31 @@ typedef struct {
 } example;
 
 static const example SOUND[] = {
+    {ROWS_OF_TWO, BYTES("3\n1 2\n3,4\r\n-5\t6"), "3|<1><3><-5>|<2><4><6>|"},
+    {ROWS_OF_TWO, BYTES("2\n100,200\n300,400\n"), "2|<100><300>|<200><400>|"},
+    {ROWS_OF_TWO, BYTES("0"), "0|||"},
+    {TRIANGLE, BYTES("3\n7\n3 8\n8 1 0\n"), "3|<7>/<3><8>/<8><1><0>|"},
+    {TRIANGLE, BYTES("3;;\r\n7;;\r\n3;8;\r\n8;1;0"), "3|<7>/<3><8>/<8><1><0>|"},
+    {TRIANGLE, BYTES("3\n7\n3,800\n8,100,200"), "3|<7>/<3><800>/<8><100><200>|"},
+    {TRIANGLE, BYTES("3 7 3 8 8 1 0"), "3|<7>/<3><8>/<8><1><0>|"},
+    {SHRINKING, BYTES("3\n1 2\n3\nA\nba"), "3|<1><2>/<3>/|a/ba|"},
+    {FRACTIONS, BYTES("7\n3 0.30 .5 6/20 30% -1.5E-02 2."), "7|<3><3/10><1/2><3/10><3/10><-3/200><2>|"},
+    {FRACTIONS, BYTES("3\n1,200,\"12.5%\""), "3|<1><200><1/8>|"},
+    {FRACTIONS, BYTES("1 1/100000000000000000000"), "1|<1/100000000000000000000>|"},
+    {FRACTION_ROWS, BYTES("1/3\n.1 .2\n.3 .4\n"), "<1/3>|<1/10><3/10>|<1/5><2/5>|"},
+    {OPEN_LIST, BYTES("1 2\n\n# three\n3\n"), "<1><2><3>|"},
+    {OPEN_LIST, BYTES(""), "|"},
+    {OPEN_LIST, BYTES("16,1,4,200,7"), "<16><1><4><200><7>|"},
+    {OPEN_LIST, BYTES("100,200,300"), "<100><200><300>|"},
+    {OPEN_LIST, BYTES("1,200 2,500"), "<1200><2500>|"},
+    {OPEN_LIST, BYTES("900\n\"1,200\"\n1,000"), "<900><1200><1000>|"},
+    {OPEN_LISTS, BYTES("5 1 2\n\n3 4 5\n6\n7"), "5|<1><2>|<3><4><5>|<6><7>|"},
+    {OPEN_TABLE, BYTES("1 2 3\n# next\n4 5 6\n\n7 8\n9 0\n"), "<1><2><3>/<4><5><6>|<7><8>/<9><0>|"},
+    {OPEN_TABLE, BYTES("1,2,3\r\n4,500,6\r\n,,\r\n7,8,\r\n"), "<1><2><3>/<4><500><6>|<7><8>|"},
+    {OPEN_SQUARE, BYTES("1 2\n3 4\nab\nba\n5"), "<1><2>/<3><4>|ab/ba|5|"},
+    {OPEN_TRIANGLE, BYTES("1\n2 3\n4 5 6\n\n"), "<1>/<2><3>/<4><5><6>|"},
+    {OPEN_MAP, BYTES("\na b\r\n   \r\n\r\n0,1,1\r\n"), "a b/   |011|"},
+    {OPEN_WORDS, BYTES("a, bc\nd\n\nef g"), "a/bc|d/ef/g|"},
     {MAP, BYTES("2 3\nab#\nbba\n"), "2|3|ab#/bba|"},
     {MAP, BYTES("2 3\r\nab#\r\nbba"), "2|3|ab#/bba|"},
     {MAP, BYTES("2\r3\rab#\r\r\nbba\r\x1a\r\n"), "2|3|ab#/bba|"},
@@ -145,6 +190,27 @@ static const example SOUND[] = {
 };
 
 static const example FAULTY[] = {
+    {ROWS_OF_TWO, BYTES("2\n1 2 3\n4\n"), "in:2:6: error: row 1 of `w` has 3 numbers, but it needs 2"},
+    {ROWS_OF_TWO, BYTES("2\n1 2\n"), "in:3:1: error: the input ends before row 2 of the 2 in `w`"},
+    {TRIANGLE, BYTES("3\n1\n2\n3 4 5\n6"), "in:3:2: error: row 2 of `a` has 1 number, but it needs 2"},
+    {TRIANGLE, BYTES("3\n1 2\n3\n4 5 6"), "in:2:4: error: row 1 of `a` has 2 numbers, but it needs 1"},
+    {TRIANGLE, BYTES("1e18 1"), "ends before row 2 of the 1000000000000000000"},
+    {SHRINKING, BYTES("1\nab\nab"), "in:2:2: error: row 1 of `m` has 2 characters, but it needs 1"},
+    {FRACTIONS, BYTES("2\n1/2 1/0"), "in:2:5: error: this fraction in `p` divides by zero"},
+    {FRACTIONS, BYTES("1\n10-Mar"), "in:2:1: error: `p` needs a fraction, but this is `10-Mar`"},
+    {FRACTIONS, BYTES("1\n."), "needs a fraction"},
+    {FRACTIONS, BYTES("1\n1/"), "needs a fraction"},
+    {FRACTIONS, BYTES("1\n1e1000"), "needs a fraction"},
+    {FRACTIONS, BYTES("1\n0,5"), "in:2:3: error: `5` is left over"},
+    {FRACTION_ROWS, BYTES(""), "ends before the value of `q`"},
+    {OPEN_LISTS, BYTES("5 1 2\n"), "in:2:1: error: the input ends before the first number of `b`"},
+    {OPEN_TABLE, BYTES("1 2\n3 4 5 6\n"), "in:2:8: error: row 2 of `a` has 4 numbers, but it needs 2"},
+    {OPEN_TABLE, BYTES("1 2\n3\n4\n"), "in:2:2: error: row 2 of `a` has 1 number,"},
+    {OPEN_TABLE, BYTES("1\n\n2 3\n4\n\n5"), "in:4:2: error: row 2 of `b` has 1 number,"},
+    {OPEN_TABLE, BYTES("1\n\n2 3\n\n4 5"), "in:5:1: error: `4` is left over"},
+    {OPEN_SQUARE, BYTES("1 2\n"), "ends before row 2 of the 2 in `a`"},
+    {OPEN_MAP, BYTES("ab\naba\n"), "in:2:3: error: row 2 of `m` has 3 characters, but it needs 2"},
+    {OPEN_WORDS, BYTES("\n"), "ends before the value of `v`"},
     {MAP, BYTES("2 3\nab\nbba\n"), "in:2:3: error: row 1 of `m` has 2 characters, but it needs 3"},
     {MAP, BYTES("2 3\nab\nbba\n"), "wrong way round"},
     {MAP, BYTES("2 3\r\nab#\r\nb b a a b\r\n"), "in:3:7: error: row 2 of `m` has 5 characters"},
@@ -265,19 +331,22 @@ static void keep_warning(void *kept, const char *message) {
     text_add(kept, message);
 }
 
-static void an_empty_field_before_a_value_gets_one_warning(void **state) {
+static void an_empty_field_or_a_doubtful_comma_gets_one_warning(void **state) {
     (void)state;
-    static const example inputs[] = {{NUMBERS, BYTES("3\n4,,5,,6"), "in:2:4: warning: the field before"},
-                                     {NUMBERS, BYTES("2\n4; ;5"), "in:2:5: warning"},
-                                     {NUMBERS, BYTES("2\n\"4\",\"\",\"5\""), "in:2:9: warning"},
-                                     {NUMBERS, BYTES("2\n,4,5"), "in:2:2: warning"},
-                                     {NUMBERS, BYTES("3\n100,200,,300"), "in:2:10: warning"},
-                                     {TABLE, BYTES("1 2\n4;;5"), "in:2:4: warning"},
-                                     {MAP, BYTES("1 2\na,,b"), "in:2:4: warning"},
-                                     {WORDS, BYTES("2\nab,,c"), "in:2:5: warning"},
-                                     {NUMBERS, BYTES("3;;\n;;\n4, 5,\n6\t\t,\n# a,,b"), NULL},
-                                     {SPACED, BYTES("1 3\n,,#"), NULL},
-                                     {PUNCTUATED, BYTES(",,a"), NULL}};
+    static const example inputs[] = {
+        {NUMBERS, BYTES("3\n4,,5,,6"), "in:2:4: warning: the field before"},
+        {NUMBERS, BYTES("2\n4; ;5"), "in:2:5: warning"},
+        {NUMBERS, BYTES("2\n\"4\",\"\",\"5\""), "in:2:9: warning"},
+        {NUMBERS, BYTES("2\n,4,5"), "in:2:2: warning"},
+        {NUMBERS, BYTES("3\n100,200,,300"), "in:2:10: warning"},
+        {TABLE, BYTES("1 2\n4;;5"), "in:2:4: warning"},
+        {MAP, BYTES("1 2\na,,b"), "in:2:4: warning"},
+        {WORDS, BYTES("2\nab,,c"), "in:2:5: warning"},
+        {OPEN_LIST, BYTES("1,200\n3,400"), "in:1:1: warning: this may be one number or several"},
+        {OPEN_LIST, BYTES("1,2,300"), NULL},
+        {NUMBERS, BYTES("3;;\n;;\n4, 5,\n6\t\t,\n# a,,b"), NULL},
+        {SPACED, BYTES("1 3\n,,#"), NULL},
+        {PUNCTUATED, BYTES(",,a"), NULL}};
     CONTEXT_BEGIN();
     for (size_t k = 0; k < COUNT_OF(inputs); k++) {
         text out = {.ctx = ctx}, warnings = {.ctx = ctx};
@@ -342,6 +411,50 @@ static void long_lists_are_parted_at_their_commas(void **state) {
         text_free(&list);
     }
     model_free(ctx, parsed);
+    context_end(ctx);
+}
+
+/* Random numbers of every length, in lines that mostly hold whole rows. */
+static void write_random_table(uint64_t *seed, text *out) {
+    static const char *const gaps[] = {" ", " ", " ", "\t", "   ", ", "}, *const ends[] = {"\n", "\r\n",
+                                                                                           " \n\n", "\r",
+                                                                                           "\n# 1\n"};
+    int rows = 1 + (int)(hash_mix(++*seed, 1) % 60), columns = 1 + (int)(hash_mix(*seed, 2) % 5);
+    uint64_t longest = 1 + hash_mix(*seed, 3) % 19, cells = (uint64_t)rows * (uint64_t)columns;
+    text_format(out, "%d %d\n", rows, columns);
+    for (int k = 1; k <= rows * columns; k++) {
+        uint64_t random = hash_mix(*seed, 3 + (uint64_t)k);
+        text_add(out, random % 4 ? "" : "-");
+        for (uint64_t digit = 0; digit <= (random >> 8) % longest; digit++)
+            text_format(out, "%d", (int)(hash_mix(random, digit) % (digit ? 10 : 9)));
+        bool line_ends = (k % columns == 0 && (random >> 16) % 4) != ((random >> 24) % (3 * cells) == 0);
+        text_add(out, (random >> 32) % (9 * cells) == 0 ? "-" : "");
+        text_add(out,
+                 line_ends ? ends[(random >> 48) % COUNT_OF(ends)] : gaps[(random >> 48) % COUNT_OF(gaps)]);
+    }
+}
+
+/* Bytes that arrive singly never fill a block, so they take the plain way. */
+static void blocks_of_digits_read_as_single_bytes_do(void **state) {
+    (void)state;
+    CONTEXT_BEGIN();
+    for (uint64_t seed = 0; seed < 150;) {
+        text table = {.ctx = ctx}, said[2] = {{.ctx = ctx}, {.ctx = ctx}};
+        write_random_table(&seed, &table);
+        for (int bytewise = 0; bytewise < 2; bytewise++) {
+            if (read_example(ctx, &(example){TABLE, table.at, table.count, NULL}, bytewise, &said[bytewise]))
+                continue;
+            char first_line[200];
+            snprintf(first_line, sizeof first_line, "%.*s", (int)strcspn(ways_message(ctx), "\n"),
+                     ways_message(ctx));
+            context_recover(ctx);
+            text_add(&said[bytewise], first_line);
+        }
+        assert_string_equal(text_string(&said[0]), text_string(&said[1]));
+        text_free(&table);
+        text_free(&said[0]);
+        text_free(&said[1]);
+    }
     context_end(ctx);
 }
 
@@ -435,9 +548,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(saved_forms_give_the_clean_values),
         cmocka_unit_test(faults_name_their_place_and_cause),
-        cmocka_unit_test(an_empty_field_before_a_value_gets_one_warning),
+        cmocka_unit_test(an_empty_field_or_a_doubtful_comma_gets_one_warning),
         cmocka_unit_test(commas_are_judged_by_all_the_cases_and_the_lines_after_them),
         cmocka_unit_test(long_lists_are_parted_at_their_commas),
+        cmocka_unit_test(blocks_of_digits_read_as_single_bytes_do),
         cmocka_unit_test(columns_survive_lines_longer_than_the_buffer),
         cmocka_unit_test(rows_taken_past_the_buffer_keep_the_line_count),
         cmocka_unit_test(whole_files_are_decoded),

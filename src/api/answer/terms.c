@@ -235,8 +235,9 @@ static bool streams(const term_run *run) {
     const model *parsed = query->parsed;
     return parsed->family == FAMILY_PATHS && parsed->inputs.count > 0 &&
            parsed->inputs.at[parsed->inputs.count - 1] == parsed->map && query_lacks(query, parsed->map) &&
-           parsed->parameters.at[parsed->map].only_on && !query->ranges.count && !is_kept(query) &&
-           !term_is_packed(parsed) && run->request->question != WAYS_SHOW &&
+           parsed->parameters.at[parsed->map].only_on && !input_measures(parsed, query->given, parsed->map) &&
+           !query->ranges.count && !is_kept(query) && !term_is_packed(parsed) &&
+           run->request->question != WAYS_SHOW &&
            (query->method == METHOD_AUTO || query->method == METHOD_PATHS) && paths_can_stream(parsed);
 }
 
@@ -272,12 +273,10 @@ static bool count_cases(term_run *run) {
         return count_case(run, 0, true) && finish_round(run);
     if (!reading_take(&run->pass, 0, first))
         return false;
-    int64_t cases = run->pass.given[run->query->parsed->inputs.at[first - 1]].number;
-    bool done = cases > 0 || reading_finish(&run->pass);
-    while (done && run->case_number < cases) {
-        run->case_number++;
-        done = count_case(run, first, run->case_number == cases);
-    }
+    bool done = true, found = true;
+    for (size_t next; done && found;)
+        done = reading_next_case(&run->pass, run->case_number, &next, &found) &&
+               (!found || count_case(run, next, reading_is_last_case(&run->pass, ++run->case_number)));
     done = done && finish_round(run);
     for (size_t k = 0; done && k < run->held.count; k++)
         done = hand_on(run, run->held.at[k]);

@@ -213,8 +213,8 @@ static drift of_cell(probe *look) {
 static void keep_apart_from_array(probe *look, drift d, const value_set *set, int64_t column) {
     const array *items = look->view.question->bindings[set->array].array;
     for (int64_t row = 1; row <= items->rows && !is_steady(d); row++, look->work++)
-        for (int64_t k = column ? column : 1; k <= (column ? MIN(column, items->columns) : items->columns);
-             k++)
+        for (int64_t k = column ? column : 1;
+             k <= (column ? MIN(column, items->columns) : array_row_length(items, row)); k++)
             drift_keep_sign(look, drift_minus(d, drift_exact(array_at(items, row, k).number)), set->where);
 }
 

@@ -56,7 +56,7 @@ static term_facts element_facts(terms *store, size_t parameter_index) {
         const array *items = store->question->bindings[parameter_index].array;
         term_facts facts = {.range = {INT64_MAX, INT64_MIN}};
         for (int64_t row = 1; row <= items->rows; row++)
-            for (int64_t column = 1; column <= items->columns; column++)
+            for (int64_t column = 1; column <= array_row_length(items, row); column++)
                 include_value(&facts, array_at(items, row, column));
         *known = close_values(facts);
     }
@@ -209,7 +209,7 @@ static void derive_lookup(terms *store, term_facts *facts, term_node node) {
     set_range(facts, element.range);
     facts->flags |= element.flags;
     if ((row.flags | column.flags) & MAY_BE_NAMED || !inside(row.range, items->rows) ||
-        !inside(column.range, items->columns))
+        !inside(column.range, items->columns) || items->word_starts)
         facts->flags |= MAY_FAULT;
 }
 

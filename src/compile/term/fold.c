@@ -18,7 +18,7 @@ term term_lookup(terms *store, size_t parameter_index, term row, term column, ui
     const array *items = store->question->bindings[parameter_index].array;
     if (down.named || across.named)
         return term_fault(store, FAULT_NAMED_SYMBOL, site);
-    if (down.number < 1 || down.number > items->rows || across.number < 1 || across.number > items->columns)
+    if (!array_has(items, down.number, across.number))
         return term_fault(store, FAULT_OUTSIDE_ARRAY, site);
     return term_value(store, array_at(items, down.number, across.number));
 }

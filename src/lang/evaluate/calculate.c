@@ -39,7 +39,7 @@ static fault read_element(evaluator *walk, const expr *node, const scope *at, va
         kind = operand_integer(walk, node->operands[1], at, &column);
     if (kind != FAULT_NONE)
         return kind;
-    if (row < 1 || row > items->rows || column < 1 || column > items->columns)
+    if (!array_has(items, row, column))
         return evaluator_blame(walk, FAULT_OUTSIDE_ARRAY, node);
     *result = array_at(items, row, column);
     return FAULT_NONE;
@@ -248,6 +248,11 @@ static bool fail_outside_array(ways_context *ctx, const problem *question, const
                        "this reads outside the array `%s`\nits words are 1..%" PRId64
                        ", and word k has len(%s[k]) characters; %s",
                        declared->name, items->rows, declared->name, guard);
+    if (declared->ragged)
+        return fail_at(ctx, WAYS_INVALID, culprit->where,
+                       "this reads outside the array `%s`\nits rows are 1..%" PRId64
+                       ", and row i has " SPAN_FORMAT " values; %s",
+                       declared->name, items->rows, SPAN_TEXT(declared->sizes[1]->where), guard);
     if (declared->dimensions == 2)
         return fail_at(ctx, WAYS_INVALID, culprit->where,
                        "this reads outside the array `%s`\nit is %" PRId64 " by %" PRId64
@@ -294,7 +299,7 @@ bool problem_fail(ways_context *ctx, const problem *question, fault kind, const 
 }
 
 static bool evaluate_with_lets(ways_context *ctx, problem *partial, const bool *read, const expr *node,
-                               int64_t *number) {
+                               scope at, int64_t *number) {
     const model *parsed = partial->model;
     for (size_t k = 0; k < parsed->lets.count; k++) {
         size_t let = parsed->lets.at[k];
@@ -303,11 +308,17 @@ static bool evaluate_with_lets(ways_context *ctx, problem *partial, const bool *
                              &partial->bindings[let].number))
             return false;
     }
-    return problem_integer(ctx, partial, node, (scope){0}, number);
+    return problem_integer(ctx, partial, node, at, number);
 }
 
 bool binding_evaluate(ways_context *ctx, const model *parsed, const binding *given, const expr *node,
                       int64_t *number) {
+    return binding_evaluate_row(ctx, parsed, given, node, 0, number);
+}
+
+bool binding_evaluate_row(ways_context *ctx, const model *parsed, const binding *given, const expr *node,
+                          int64_t row, int64_t *number) {
+    scope at = {.row = row};
     bool read[MOST_PARAMETERS], needs_lets = false;
     size_t count = parsed->parameters.count;
     model_mark_parameters(parsed, node, given, read);
@@ -320,9 +331,9 @@ bool binding_evaluate(ways_context *ctx, const model *parsed, const binding *giv
     }
     problem partial = {.model = parsed, .bindings = (binding *)given};
     if (!needs_lets)
-        return problem_integer(ctx, &partial, node, (scope){0}, number);
+        return problem_integer(ctx, &partial, node, at, number);
     partial.bindings = arena_copy(ctx, &partial.pool, given, count, sizeof *given);
-    bool ok = partial.bindings && evaluate_with_lets(ctx, &partial, read, node, number);
+    bool ok = partial.bindings && evaluate_with_lets(ctx, &partial, read, node, at, number);
     arena_free(ctx, &partial.pool);
     return ok;
 }

@@ -127,7 +127,7 @@ static void check_membership(index_search *search, const expr *wanted, const exp
             role = SYMBOL_INDEX;
             shift = 0;
         }
-        for (size_t k = part; k < (size_t)(items->rows * items->columns) && !search->stray; k += width)
+        for (size_t k = part; k < array_size(items) && !search->stray; k += width)
             if (!__builtin_sub_overflow(items->integers[k], shift, &number))
                 check_number(search, set, role, number);
     }

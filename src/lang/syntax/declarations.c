@@ -1,6 +1,7 @@
 /* The statements that bring in names: parameters, and the symbols of a sequence or a board. */
 #include "lang/syntax/parser.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static bool expect_name(parser *p, const char *hint) {
@@ -52,10 +53,16 @@ static size_t count_dimensions(parser *p) {
 }
 
 static bool declare_cases(parser *p, parameter *declared) {
-    for (size_t k = 0; k < p->model->parameters.count; k++)
-        if (p->model->parameters.at[k].kind == PARAMETER_CASES)
+    for (size_t k = 0; k < p->model->parameters.count; k++) {
+        const parameter *earlier = &p->model->parameters.at[k];
+        if (earlier->kind == PARAMETER_CASES && earlier->open_ended)
+            return parser_fail(p, declared->where,
+                               "the cases already begin on line %" PRId64 "\ncases do not nest",
+                               span_line(earlier->where));
+        if (earlier->kind == PARAMETER_CASES)
             return parser_fail(p, declared->where, "the number of cases is already `%s`\ncases do not nest",
-                               p->model->parameters.at[k].name);
+                               earlier->name);
+    }
     declared->kind = PARAMETER_CASES;
     return true;
 }
@@ -93,42 +100,135 @@ static bool declare_kind(parser *p, parameter *declared) {
     return declared->dimensions > 0 || !parser_accept(p, "cases") || declare_cases(p, declared);
 }
 
-bool declare_input(parser *p) {
-    do {
-        if (!expect_name(p, "as in `input n, k`"))
-            return false;
-        parameter *declared = names_declare_parameter(p, p->next - 1, PARAMETER_INTEGER);
-        if (!declared || !LIST_PUSH(p->ctx, &p->model->inputs, p->model->parameters.count - 1))
-            return false;
-        declared->dimensions = count_dimensions(p);
-        if (declared->dimensions > 2)
-            return parser_fail(p, declared->where, "an array has one size or two\nas in a[n] or a[r, c]");
-        if (!declare_kind(p, declared))
-            return false;
-    } while (parser_accept(p, ","));
-    return parser_expect_end(p,
-                             "commas separate inputs, and one may end in `of \"...\"`, `as text` or `cases`");
+static bool at_until(const parser *p) {
+    return parser_at(p, "cases") && parser_is(p, p->next + 1, "until");
 }
 
-/* input = "input" item {"," item};  item = NAME ["[" number ["," number] "]"] kind */
+static void skip_item(parser *p) {
+    while (p->next->kind != TOKEN_END && !parser_at(p, ","))
+        p->next = token_after(p->next);
+}
+
+static bool declare_until(parser *p) {
+    const token *first = p->next;
+    p->next += 2;
+    parameter cases = {.name = "cases until", .where = parser_since(p, first), .open_ended = true};
+    skip_item(p);
+    if (p->model->parameters.count == MOST_PARAMETERS)
+        return fail_at(p->ctx, WAYS_LIMIT, cases.where, "the model has more than %d parameters",
+                       MOST_PARAMETERS);
+    return declare_cases(p, &cases) && LIST_PUSH(p->ctx, &p->model->inputs, p->model->parameters.count) &&
+           LIST_PUSH(p->ctx, &p->model->parameters, cases);
+}
+
+static bool declare_item(parser *p) {
+    static const char rows_hint[] = "as in `input (w, v)[n]`, which reads n rows of two numbers";
+    size_t first = p->model->parameters.count;
+    bool several = parser_accept(p, "(");
+    do {
+        if (!expect_name(p, several ? rows_hint : "as in `input n, k`") ||
+            !names_declare_parameter(p, p->next - 1, PARAMETER_INTEGER) ||
+            !LIST_PUSH(p->ctx, &p->model->inputs, p->model->parameters.count - 1))
+            return false;
+    } while (several && parser_accept(p, ","));
+    if (several && !parser_expect(p, ")", rows_hint))
+        return false;
+    parameter *declared = &p->model->parameters.at[first];
+    declared->dimensions = count_dimensions(p);
+    if (several && declared->dimensions != 1)
+        return parser_fail(p, declared->where, "names in brackets take one size\n%s", rows_hint);
+    if (declared->dimensions > 2)
+        return parser_fail(p, declared->where, "an array has one size or two\nas in a[n] or a[r, c]");
+    if (!declare_kind(p, declared))
+        return false;
+    if (several && declared->kind != PARAMETER_INTEGERS && declared->kind != PARAMETER_FRACTIONS)
+        return parser_fail(p, declared->where, "names in brackets stand for numbers\n%s", rows_hint);
+    for (parameter *other = declared + 1; other < p->model->parameters.at + p->model->parameters.count;
+         other++)
+        *other =
+            (parameter){other->name, declared->kind, other->where, .dimensions = 1, .continues_row = true};
+    return true;
+}
+
+bool declare_input(parser *p) {
+    do {
+        if (!(at_until(p) ? declare_until(p) : declare_item(p)))
+            return false;
+    } while (parser_accept(p, ","));
+    return parser_expect_end(
+        p, "commas separate inputs, and one may end in `of \"...\"`, `as text`, `as fraction` or `cases`");
+}
+
+/* until = "cases" "until" ("end" | number) */
+static bool parse_until(parser *p) {
+    p->next += 2;
+    if (parser_at(p, "end") && (p->next[1].kind == TOKEN_END || parser_is(p, p->next + 1, ",")))
+        return parser_accept(p, "end");
+    if (p->next->kind == TOKEN_END)
+        return parser_fail_expected(p, "`end` or a condition", "as in `input cases until n == 0`");
+    const expr *condition = parse_number(p, 0, "the end of the cases");
+    for (size_t k = 0; k < p->model->parameters.count; k++)
+        if (p->model->parameters.at[k].open_ended)
+            p->model->parameters.at[k].until = condition;
+    return condition != NULL;
+}
+
+/* Gives the size to the parameters `first` to `last`. */
+static bool parse_size(parser *p, size_t first, size_t last, size_t side) {
+    const expr *size = parse_number(p, side ? USES_ROW : 0, side ? "a row's length" : "a size");
+    if (!size)
+        return false;
+    parameter *all = p->model->parameters.at;
+    bool bare = size->kind == EXPR_PARAMETER && all[size->index].kind == PARAMETER_FREE;
+    if (bare && !all[size->index].measured_by)
+        all[size->index].measured_by = first + 1;
+    for (size_t k = first; k <= last; k++) {
+        all[k].sizes[side] = size;
+        all[k].size_names[side] = bare ? size->index + 1 : 0;
+        all[k].ragged = size->uses & USES_ROW;
+    }
+    return true;
+}
+
+/* item = (NAME | "(" NAME {"," NAME} ")") ["[" number ["," number] "]"] kind */
+static bool parse_item(parser *p) {
+    size_t first, side = 0;
+    bool several = parser_accept(p, "(");
+    if (!take_parameter(p, &first))
+        return false;
+    size_t last = first;
+    for (; several && !parser_accept(p, ")"); p->next += 2)
+        last++;
+    if (parser_accept(p, "[")) {
+        do {
+            if (!parse_size(p, first, last, side++))
+                return false;
+        } while (parser_accept(p, ","));
+        if (!parser_expect(p, "]", "a size is one number, as in a[n]"))
+            return false;
+    }
+    skip_item(p);
+    return true;
+}
+
+/* input = "input" (until | item) {"," (until | item)} */
 bool parse_input(parser *p) {
     do {
-        size_t index, count = 0;
-        if (!take_parameter(p, &index))
+        if (!(at_until(p) ? parse_until(p) : parse_item(p)))
             return false;
-        if (parser_accept(p, "[")) {
-            do {
-                const expr *size = parse_number(p, 0, "a size");
-                if (!size)
-                    return false;
-                p->model->parameters.at[index].sizes[count++] = size;
-            } while (parser_accept(p, ","));
-            if (!parser_expect(p, "]", "a size is one number, as in a[n]"))
-                return false;
-        }
-        while (p->next->kind != TOKEN_END && !parser_at(p, ","))
-            p->next++;
     } while (parser_accept(p, ","));
+    return true;
+}
+
+bool check_ragged_inputs(parser *p) {
+    for (size_t k = 0; k < p->model->parameters.count; k++) {
+        const parameter *declared = &p->model->parameters.at[k];
+        if (declared->ragged && (declared->searched[1] || k == p->model->map))
+            return parser_fail(
+                p, declared->where,
+                "the rows of `%s` differ in length, so it is no %s\nread it by index, as in %s[i, j]",
+                declared->name, k == p->model->map ? "map for `on`" : "list of pairs", declared->name);
+    }
     return true;
 }
 

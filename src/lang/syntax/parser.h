@@ -221,6 +221,7 @@ bool declare_piece(parser *p);
 bool declare_tile(parser *p);
 bool parse_let(parser *p);
 bool parse_input(parser *p);
+bool check_ragged_inputs(parser *p); /* after all the statements */
 bool parse_sequence(parser *p);
 bool parse_board(parser *p);
 bool parse_paths(parser *p);

@@ -77,7 +77,7 @@ static bool parse_wrap(parser *p) {
 static bool find_map(parser *p, span where) {
     model *parsed = p->model;
     for (size_t k = 0, found = 0; (parsed->map == SIZE_MAX || found) && k < parsed->parameters.count; k++) {
-        if (parsed->parameters.at[k].dimensions != 2)
+        if (parsed->parameters.at[k].dimensions != 2 || parameter_holds_fractions(&parsed->parameters.at[k]))
             continue;
         if (found++)
             return parser_fail(p, where,
@@ -354,5 +354,5 @@ bool parse_statements(parser *p, const token_list *tokens, const token_list *sta
     if (statistic && !parse_statistic(p, statistic))
         return false;
     names_settle(p);
-    return finish_definitions(p) && order_lets(p);
+    return finish_definitions(p) && check_ragged_inputs(p) && order_lets(p);
 }

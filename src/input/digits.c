@@ -1,0 +1,118 @@
+/* The usual integers, quickly. Bit masks mark the digits and the gaps in 64 bytes at once, and three
+ * multiplications turn eight digits into their number, so no branch depends on a short number's length or
+ * sign. Anything unusual is left to number.c. */
+#include "input/buffer.h"
+
+#include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+enum { BLOCK = 64, WORD_DIGITS = 8, MOST_PLAIN_DIGITS = 18 };
+
+/* A bit for each byte of a block. */
+typedef struct {
+    uint64_t digit, minus, blank, carriage, newline;
+} byte_masks;
+
+static inline byte_masks classify(const char *block) {
+    byte_masks found = {0};
+#ifdef __SSE2__
+#pragma GCC unroll 4
+    for (size_t k = 0; k < BLOCK; k += sizeof(__m128i)) {
+        __m128i bytes = _mm_loadu_si128((const __m128i *)(block + k));
+#define BITS(test) ((uint64_t)(unsigned)_mm_movemask_epi8(test) << k)
+#define IS(byte) _mm_cmpeq_epi8(bytes, _mm_set1_epi8(byte))
+        /* The sum wraps so that only the digits are the ten least signed bytes. */
+        found.digit |=
+            BITS(_mm_cmplt_epi8(_mm_add_epi8(bytes, _mm_set1_epi8(128 - '0')), _mm_set1_epi8(-128 + 10)));
+        found.minus |= BITS(IS('-'));
+        found.blank |= BITS(_mm_or_si128(IS(' '), IS('\t')));
+        found.carriage |= BITS(IS('\r'));
+        found.newline |= BITS(IS('\n'));
+    }
+#else
+    for (size_t k = 0; k < BLOCK; k++) {
+        found.digit |= (uint64_t)(block[k] >= '0' && block[k] <= '9') << k;
+        found.minus |= (uint64_t)(block[k] == '-') << k;
+        found.blank |= (uint64_t)(block[k] == ' ' || block[k] == '\t') << k;
+        found.carriage |= (uint64_t)(block[k] == '\r') << k;
+        found.newline |= (uint64_t)(block[k] == '\n') << k;
+    }
+#endif
+    return found;
+}
+
+static inline uint64_t bits_below(size_t count) {
+    return ((uint64_t)1 << count) - 1;
+}
+
+/* The number in the 1 to 8 digits before `end`. */
+static inline uint64_t word_value(const char *end, size_t digits) {
+    uint64_t word;
+    memcpy(&word, end - WORD_DIGITS, sizeof word);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    word = __builtin_bswap64(word);
+#endif
+    word &= UINT64_C(0x0F0F0F0F0F0F0F0F) << (64 - 8 * digits);
+    word = (word * (10 << 8 | 1)) >> 8 & 0x00FF00FF00FF00FF;
+    word = (word * (100 << 16 | 1)) >> 16 & 0x0000FFFF0000FFFF;
+    return (word * ((uint64_t)10000 << 32 | 1)) >> 32;
+}
+
+static inline uint64_t digits_value(const char *end, size_t digits) {
+    if (digits <= WORD_DIGITS)
+        return word_value(end, digits);
+    uint64_t high = word_value(end - WORD_DIGITS, MIN(digits - WORD_DIGITS, (size_t)WORD_DIGITS));
+    if (digits > 2 * (size_t)WORD_DIGITS)
+        high += word_value(end - 2 * (size_t)WORD_DIGITS, digits - 2 * (size_t)WORD_DIGITS) * 100000000;
+    return high * 100000000 + word_value(end, WORD_DIGITS);
+}
+
+/* Each block begins at a number, or at the gap after one. */
+__attribute__((always_inline)) static inline size_t read_blocks(input_reader *in, int64_t *numbers,
+                                                                size_t wanted, bool in_rows, int64_t columns,
+                                                                size_t *before_line) {
+    size_t count = 0;
+    int64_t in_row = 0;
+    for (uint64_t ends = 0; !ends;) {
+        const char *block = in->bytes + in->at;
+        byte_masks is = classify(block);
+        uint64_t gap = is.blank | is.newline | (is.carriage & is.newline >> 1);
+        uint64_t unusual = ~(is.digit | gap | (is.minus & is.digit >> 1 & (gap << 1 | 1)));
+        if (in->end - in->at < BLOCK)
+            unusual |= ~bits_below(in->end - in->at);
+        ends = gap & is.digit << 1 & (unusual - 1) & ~unusual;
+        uint64_t starts = is.digit & ~(is.digit << 1), signs = is.minus << 1, line_ends = is.newline;
+        size_t used = 0;
+        for (; ends && count < wanted; starts &= starts - 1, ends &= ends - 1) {
+            size_t start = (size_t)__builtin_ctzll(starts), end = (size_t)__builtin_ctzll(ends);
+            bool new_line = in_rows && line_ends & bits_below(start);
+            if (end - start > MOST_PLAIN_DIGITS || (new_line && in_row))
+                break;
+            if (in_rows) {
+                *before_line = new_line ? count : *before_line;
+                line_ends &= ~bits_below(start);
+                in_row = in_row + 1 == columns ? 0 : in_row + 1;
+            }
+            int64_t sign = -(int64_t)(signs >> start & 1);
+            numbers[count++] = ((int64_t)digits_value(block + end, end - start) ^ sign) - sign;
+            used = end;
+        }
+        if (!used)
+            break;
+        uint64_t passed = is.newline & bits_below(used);
+        if (passed) {
+            in->lines += __builtin_popcountll(passed);
+            in->line_start = in->dropped + (int64_t)in->at + BLOCK - __builtin_clzll(passed);
+        }
+        in->at += used;
+    }
+    return count;
+}
+
+size_t input_plain_integers(input_reader *in, int64_t *numbers, size_t wanted, int64_t columns,
+                            size_t *before_line) {
+    return columns == 1 ? read_blocks(in, numbers, wanted, false, 1, before_line)
+                        : read_blocks(in, numbers, wanted, true, columns, before_line);
+}
