@@ -20,7 +20,11 @@ typedef struct {
     void (*release)(count_attempt *attempt); /* or NULL */
 } method_row;
 
-enum { COUNTS = 1 << MEASURE_RESIDUE | 1 << MEASURE_EXACT, EVERY_MEASURE = (1 << MEASURE_KINDS) - 1 };
+enum {
+    COUNTS = 1 << MEASURE_RESIDUE | 1 << MEASURE_EXACT,
+    BY_STATISTIC = 1 << MEASURE_KINDS, /* it can also sort the outcomes by the statistic */
+    EVERY_MEASURE = 2 * BY_STATISTIC - 1
+};
 
 static const method_row METHODS[METHOD_COUNT] = {
     [METHOD_AUTO] = {.name = "auto"},
@@ -69,7 +73,8 @@ static bool plan_by(count_method method, const count_attempt *like, count_attemp
     *attempt = (count_attempt){
         like->ctx,    like->question, like->options,
         like->wanted, like->measure,  .plan = {.method = method, .by_columns = like->plan.by_columns}};
-    return !(METHODS[method].measures & 1U << like->measure.kind) || METHODS[method].plan(attempt);
+    unsigned needed = 1U << like->measure.kind | (like->measure.duties.statistic ? BY_STATISTIC : 0);
+    return (METHODS[method].measures & needed) != needed || METHODS[method].plan(attempt);
 }
 
 static bool weigh_rivals(count_attempt *best, count_attempt *rival) {
@@ -142,10 +147,7 @@ bool count_choose(ways_context *ctx, const problem *question, const count_option
 bool count_under(ways_context *ctx, const problem *question, const count_options *options, measure how,
                  measured *found) {
     assert(how.modulus == options->modulus);
-    mpq_set_ui(found->sum, 0, 1);
-    mpq_set_ui(found->error, 0, 1);
-    found->reached = false;
-    found->best = 0;
+    measured_reset(found);
     count_attempt best = attempt_at(ctx, question, options, how);
     bool by_map =
         question->model->family == FAMILY_PATHS; /* it has no rival, and plans as it reads the map */

@@ -14,12 +14,24 @@ static bool extend(ways_context *ctx, amounts *layer, size_t numbers) {
     return true;
 }
 
+static void empty(amounts *layer, size_t states, size_t limbs) {
+    layer->states = states;
+    layer->numbers = layer->denominator.count = 0;
+    layer->stride = layer->used = limbs;
+    layer->begun = false;
+    layer->scale = (float_scale){0};
+}
+
 bool amounts_start(ways_context *ctx, const measure *how, amounts *layer, size_t states) {
-    *layer = (amounts){states, 0, 1, 1, layer->limbs, layer->extents};
-    if (!extend(ctx, layer, states) || (how->tallied && !LIST_RESERVE(ctx, &layer->extents, states)))
+    bool floats = how->kind == MEASURE_WEIGHT_FLOAT;
+    empty(layer, states, measure_score_limbs(how) + (how->kind != MEASURE_BEST));
+    if (!extend(ctx, layer, states) || (how->tallied && !LIST_RESERVE(ctx, &layer->extents, states)) ||
+        (floats && !LIST_RESERVE(ctx, &layer->doubts, states)))
         return false;
     for (size_t k = 0; k < states; k++) {
-        measure_traits_of(how)->set_one(how, layer->limbs.at + k);
+        measure_traits_of(how)->set_one(how, layer->limbs.at + k * layer->stride);
+        if (floats)
+            layer->doubts.at[k] = (doubt){.magnitude = 1};
         if (how->tallied)
             layer->extents.at[k] = (extent){0, 1, k};
     }
@@ -27,8 +39,8 @@ bool amounts_start(ways_context *ctx, const measure *how, amounts *layer, size_t
 }
 
 void amounts_begin(const measure *how, amounts *next, const amounts *last) {
-    next->states = next->numbers = 0;
-    next->stride = next->used = last->used + measure_traits_of(how)->grows;
+    empty(next, 0, last->used + measure_traits_of(how)->grows);
+    next->scale = last->scale;
 }
 
 static bool lay_out_totals(ways_context *ctx, int64_t cap, amounts *next, const amounts *last,
@@ -55,23 +67,19 @@ static bool lay_out_totals(ways_context *ctx, int64_t cap, amounts *next, const 
 
 bool amounts_add(ways_context *ctx, const measure *how, amounts *next, size_t states, const amounts *last,
                  const transition *batch, size_t count) {
+    const measure_traits *traits = measure_traits_of(how);
     next->states = states;
-    if (!(how->tallied ? lay_out_totals(ctx, how->cap, next, last, batch, count) : extend(ctx, next, states)))
+    if ((traits->prepare && !traits->prepare(ctx, how, next, last, batch, count)) ||
+        !(how->tallied ? lay_out_totals(ctx, how->cap, next, last, batch, count) : extend(ctx, next, states)))
         return false;
-    measure_traits_of(how)->add(how, next, last, batch, count);
+    next->begun = true;
+    traits->add(how, next, last, batch, count);
     return true;
 }
 
-static bool top_limbs_are_zero(const amounts *layer) {
-    for (size_t k = 0; k < layer->numbers; k++)
-        if (layer->limbs.at[k * layer->stride + layer->used - 1])
-            return false;
-    return true;
-}
-
-void amounts_end(amounts *next) {
-    while (next->used > 1 && top_limbs_are_zero(next))
-        next->used--;
+void amounts_end(const measure *how, amounts *next) {
+    if (measure_traits_of(how)->finish)
+        measure_traits_of(how)->finish(how, next);
 }
 
 bool amounts_spread(ways_context *ctx, const measure *how, amounts *by_symbol, size_t symbols,
@@ -79,18 +87,21 @@ bool amounts_spread(ways_context *ctx, const measure *how, amounts *by_symbol, s
     assert(measure_subtracts(how) && !how->tallied);
     amounts_begin(how, by_symbol, last);
     by_symbol->states = symbols;
-    if (!extend(ctx, by_symbol, symbols + 1))
+    if (!extend(ctx, by_symbol, symbols + 1) ||
+        (last->denominator.count &&
+         !LIST_APPEND(ctx, &by_symbol->denominator, last->denominator.at, last->denominator.count)))
         return false;
     measure_traits_of(how)->spread(how, by_symbol, last, ranges, count);
     return true;
 }
 
 void amounts_free(ways_context *ctx, amounts *layer) {
-    LIST_FREE(ctx, &layer->limbs, &layer->extents);
+    LIST_FREE(ctx, &layer->limbs, &layer->extents, &layer->denominator, &layer->doubts);
 }
 
 bool amounts_load(ways_context *ctx, const measure *how, amounts *layer, mpz_t *numbers, size_t count) {
-    *layer = (amounts){how->tallied ? 1 : count, 0, 1, 1, layer->limbs, layer->extents};
+    assert(measure_is_count(how) || how->kind == MEASURE_WEIGHT_RESIDUE);
+    empty(layer, how->tallied ? 1 : count, 1);
     layer->extents.count = 0;
     for (size_t k = 0; k < count; k++)
         layer->used = layer->stride = MAX(layer->stride, mpz_size(numbers[k]));
@@ -102,38 +113,32 @@ bool amounts_load(ways_context *ctx, const measure *how, amounts *layer, mpz_t *
     return true;
 }
 
-/* Makes `sum` one state, which the states from first to end - 1 lead to. */
-static bool gather(ways_context *ctx, const measure *how, amounts *sum, const amounts *layer, size_t first,
-                   size_t end) {
-    if (end > UINT32_MAX)
-        return fail_with(ctx, WAYS_LIMIT, "a total has more than 2^32 values\ntry smaller sizes");
-    transition *batch = memory_new(ctx, end - first, sizeof *batch);
-    for (size_t k = first; batch && k < end; k++)
-        batch[k - first] = (transition){.from = (uint32_t)k, .label = 1};
-    amounts_begin(how, sum, layer);
-    bool ok = batch && amounts_add(ctx, how, sum, 1, layer, batch, end - first);
+bool amounts_merge(ways_context *ctx, const measure *how, amounts *merged, const amounts *layer) {
+    transition *batch = memory_new(ctx, layer->states, sizeof *batch);
+    for (size_t k = 0; batch && k < layer->states; k++)
+        batch[k] = (transition){.from = (uint32_t)k, .label = 1};
+    amounts_begin(how, merged, layer);
+    bool ok = batch && amounts_add(ctx, how, merged, 1, layer, batch, layer->states);
     memory_free(ctx, batch);
     return ok;
 }
 
-bool amounts_merge(ways_context *ctx, const measure *how, amounts *merged, const amounts *layer) {
-    return gather(ctx, how, merged, layer, 0, layer->states);
+bool amounts_read(ways_context *ctx, const measure *how, const amounts *layer, size_t state, int64_t least,
+                  int64_t most, measured *found) {
+    extent totals = amounts_extent(how, layer, state);
+    int128 end = MAX(MIN((int128)most - totals.least + 1, (int128)totals.length), 0),
+           first = MIN(MAX((int128)least - totals.least, 0), end);
+    totals = (extent){totals.least + (int64_t)first, (size_t)(end - first), totals.start + (size_t)first};
+    measured_reset(found);
+    return measure_traits_of(how)->read(ctx, how, layer, state, totals, found);
 }
 
 bool amounts_sum(ways_context *ctx, const measure *how, const amounts *merged, int64_t least, int64_t most,
                  mpz_t sum) {
-    extent totals = amounts_extent(how, merged, 0);
-    assert(merged->states == 1 && totals.start == 0);
-    int128 end = MAX(MIN((int128)most - totals.least + 1, (int128)totals.length), 0),
-           first = MIN(MAX((int128)least - totals.least, 0), end);
-    measure plain = *how;
-    plain.tallied = false;
-    amounts all = {0};
-    mpz_t view;
-    bool ok = gather(ctx, &plain, &all, merged, (size_t)first, (size_t)end) &&
-              memory_fits(ctx, (double)all.used * sizeof(uint64_t));
-    if (ok)
-        mpz_set(sum, amounts_number(&all, 0, view));
-    amounts_free(ctx, &all);
+    measured found;
+    measured_init(&found);
+    bool ok = amounts_read(ctx, how, merged, 0, least, most, &found);
+    mpz_swap(sum, mpq_numref(found.sum));
+    measured_clear(&found);
     return ok;
 }

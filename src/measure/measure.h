@@ -5,6 +5,9 @@
 #include "base/modular.h"
 #include "compile/duties.h"
 #include "compile/transition.h"
+#include "measure/measured.h"
+
+typedef struct rate_table rate_table;
 
 typedef enum {
     MEASURE_EXACT,          /* how many outcomes there are */
@@ -25,9 +28,11 @@ typedef struct {
     int64_t cap;    /* the largest total that is kept */
     bool saturates; /* larger totals count as `cap`, instead of being dropped */
     bool minimizes; /* the best score is the least */
+    int64_t digits; /* in floating point: the decimal places that will be printed */
     /* The machine_options of the same names that its machine is built with. */
     duty_choice duties;
     bool forks_sums;
+    rate_table *rates; /* for its machine's prices, unless it is a count; whoever adds up makes it */
 } measure;
 
 static inline measure measure_counting(uint64_t modulus) {
@@ -42,18 +47,51 @@ static inline bool measure_has_best(const measure *how) {
     return how->kind == MEASURE_BEST || how->kind == MEASURE_BEST_WEIGHT;
 }
 
+/* With a best score, a number begins with so many limbs for it. */
+enum { SCORE_LIMBS = 2 };
+
+/* Fewer than 2^62 scores of 64 bits cannot take this to 0, or past 128 bits. */
+#define SCORE_BIAS ((uint128)1 << 126)
+
+static inline uint128 score_at(const uint64_t *number) {
+    return (uint128)number[1] << 64 | number[0];
+}
+
+static inline size_t measure_score_limbs(const measure *how) {
+    return measure_has_best(how) ? SCORE_LIMBS : 0;
+}
+
 /* A state's totals are `least` and the length - 1 after it. Their numbers begin at index `start`. */
 typedef struct {
     int64_t least;
     size_t length, start;
 } extent;
 
+/* What bounds the error of a state's floating numbers, all together. See floats.c. */
+typedef struct {
+    double magnitude; /* what they would add up to if no weight were negative and no total were dropped */
+    double lost;      /* what has been taken for zero */
+    double terms;     /* the most that one of them is a sum of */
+} doubt;
+
+/* What the numbers of a layer in floating point share. */
+typedef struct {
+    int64_t exponent; /* each stands for itself times 2^this */
+    double
+        roundings; /* the most that a partial outcome's weight has been through; infinite if it is unknown */
+    uint64_t has_negatives; /* a whole word, so that a snapshot holds no padding */
+} float_scale;
+
 /* The numbers of one layer of states; amounts.h has its functions. Starts as {0}. */
 typedef struct {
     size_t states, numbers;
     size_t stride, used; /* limbs that each number has room for, and that any needs */
     LIST(uint64_t) limbs;
-    LIST(extent) extents; /* only with a tally */
+    LIST(extent) extents;       /* only with a tally */
+    bool begun;                 /* it has had a batch */
+    LIST(uint64_t) denominator; /* of exact weights; none stands for 1 */
+    LIST(doubt) doubts;         /* in floating point, for each state */
+    float_scale scale;
 } amounts;
 
 /* A state's amount goes to the symbols from first to end - 1. */
@@ -63,18 +101,28 @@ typedef struct {
 
 /* The number of a state that nothing reaches is all zeros, under every measure. */
 typedef struct {
-    bool grows; /* a sum may need one limb more than its terms; else every number is one limb */
+    bool grows; /* a sum may need one limb more than its terms; else all numbers are as long */
 
     /* Sets a zeroed number to that of the empty outcome. */
     void (*set_one)(const measure *how, uint64_t *number);
 
-    /* Adds the number of each transition's `from` in `last`, `label` times, to that of its `to` in `next`. */
+    /* Adds the number of each transition's `from` in `last`, at its label's rate, to that of its `to` in
+     * `next`. */
     void (*add)(const measure *how, amounts *next, const amounts *last, const transition *batch,
                 size_t count);
 
     /* Adds each range's number to the zeros of its symbols, by prefix sums. NULL if it cannot subtract. */
     void (*spread)(const measure *how, amounts *by_symbol, const amounts *last, const symbol_range *ranges,
                    size_t count);
+
+    /* These two may be NULL. One makes `next` ready for a batch, and the other follows its last batch. */
+    bool (*prepare)(ways_context *ctx, const measure *how, amounts *next, const amounts *last,
+                    const transition *batch, size_t count);
+    void (*finish)(const measure *how, amounts *next);
+
+    /* Sets `found` to the sum of some numbers of a layer's state. */
+    bool (*read)(ways_context *ctx, const measure *how, const amounts *layer, size_t state, extent totals,
+                 measured *found);
 } measure_traits;
 
 const measure_traits *measure_traits_of(const measure *how);

@@ -4,19 +4,36 @@
 #include "algebra/integers.h"
 
 /* A measure fills in only its own parts, and the others stay zero. */
-typedef struct {
+typedef struct measured measured;
+
+/* It may return false to stop, after recording why. */
+typedef bool part_visitor(void *job, int64_t statistic, const measured *part);
+
+struct measured {
     /* The count, or the sum of the weights, in lowest terms. A count or a residue is its numerator. */
     mpq_t sum;
     /* In floating point: the true sum is at most this far from `sum`. Negative if nothing could be proved. */
     mpq_t error;
+    int128 exponent; /* in floating point, `sum` and `error` are both to be multiplied by 2^this */
     /* With a best score: whether there is any outcome, and that score itself, not negated for a least one. */
     bool reached;
     int64_t best;
-} measured;
+
+    /* The caller sets these if the measure follows the statistic. The method then fills in nothing, but shows
+     * the part for each value that an outcome has, or a best outcome, in rising order. */
+    part_visitor *visit;
+    void *job;
+};
 
 static inline void measured_init(measured *found) {
     *found = (measured){.reached = false};
     mpq_inits(found->sum, found->error, NULL);
+}
+
+static inline void measured_reset(measured *found) {
+    mpq_set_ui(found->sum, 0, 1);
+    mpq_set_ui(found->error, 0, 1);
+    found->exponent = found->best = found->reached = 0;
 }
 
 static inline void measured_clear(measured *found) {

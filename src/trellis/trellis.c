@@ -144,7 +144,7 @@ bool trellis_add_up_amounts(trellis *part, const measure *how, amounts *layer) {
         done = done && amounts_add(ctx, how, &earlier, end - first, layer, reversed.at, reversed.count) &&
                spend(part, reversed.count);
         if (done)
-            amounts_end(&earlier);
+            amounts_end(how, &earlier);
         SWAP(earlier, *layer);
     }
     LIST_FREE(ctx, &reversed);

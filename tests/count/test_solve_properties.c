@@ -215,7 +215,9 @@ static void try_model(ways_context *ctx, uint64_t seed, bool by, tally_of_trials
     uint64_t count;
     bool faulty = !brute_force(ctx, opened.question, note_outcome, &all, &count) || !context_ok(ctx);
     context_recover(ctx);
-    const solve_options ways[] = {{{EXACT}, -1}, {{PRIME}, -1}, {{EXACT}, DIGITS_ASKED}};
+    const solve_options ways[] = {{{.modulus = EXACT}, .digits = -1},
+                                  {{.modulus = PRIME}, .digits = -1},
+                                  {{.modulus = EXACT}, .digits = DIGITS_ASKED}};
     for (question_kind asked = by ? ASK_BY : ASK_COUNT; asked < (by ? ASKS : ASK_BY); asked++)
         compare_methods(&all, faulty, &made, asked, ways[seed / 4 % COUNT_OF(ways)], score);
     while (all.count--)

@@ -21,7 +21,7 @@ static uint64_t chance(const trellis_source *unrolled, size_t layer, uint32_t st
 /* Neighbouring labels often share a target, so that there are runs. */
 static bool leave(trellis_source *unrolled, size_t layer, uint32_t state, transitions *out) {
     transition *made = ((random_source *)unrolled)->out;
-    *out = (transitions){made, 0};
+    *out = (transitions){made, 0, NULL};
     for (uint32_t label = 0; label < LABELS; label++)
         if (chance(unrolled, layer, state, label) % 3)
             made[out->count++] = (transition){
@@ -176,7 +176,7 @@ static bool count_modulo_five(trellis_source *unrolled, size_t layer, uint32_t s
     (void)layer;
     transition *made = ((random_source *)unrolled)->out;
     *made = (transition){.to = (state + 1) % 5};
-    *out = (transitions){made, 1};
+    *out = (transitions){made, 1, NULL};
     return true;
 }
 

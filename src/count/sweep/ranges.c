@@ -78,26 +78,26 @@ bool ranges_add_up(ways_context *ctx, range_stepper *stepper, const measure *how
                           stepper->ranges.count);
 }
 
-const uint32_t *ranges_moves(ways_context *ctx, range_stepper *stepper, machine *compiled, diagram *states,
-                             uint32_t step, uint32_t rest, bool keeps, size_t *count) {
+const symbol_move *ranges_moves(ways_context *ctx, range_stepper *stepper, machine *compiled, diagram *states,
+                                uint32_t step, uint32_t rest, bool keeps, size_t *count) {
     size_t first = memo_get(&stepper->kept, step, rest, 0), words;
     if (first == NO_ID) {
         successors next;
         const uint64_t *state = diagram_state(states, rest, &words);
         first = stepper->moves.count;
         if (!machine_expand(compiled, step, state, words, &next) ||
-            !LIST_RESERVE(ctx, &stepper->moves, first + 1 + 2 * next.count))
+            !LIST_RESERVE(ctx, &stepper->moves, first + 1 + next.count))
             return NULL;
-        uint32_t *out = stepper->moves.at + first;
-        *out++ = (uint32_t)next.count;
-        for (size_t k = 0; k < next.count; k++) {
-            *out++ = next.moves[k].choice;
-            *out++ = diagram_add(states, next.states + k * next.words, next.words);
-        }
+        symbol_move *out = stepper->moves.at + first;
+        out++->to = (uint32_t)next.count;
+        for (size_t k = 0; k < next.count; k++)
+            out[k] = (symbol_move){next.moves[k].choice,
+                                   diagram_add(states, next.states + k * next.words, next.words),
+                                   next.moves[k].price};
         if (keeps && first < NO_ID && memo_put(ctx, &stepper->kept, step, rest, 0, (uint32_t)first))
-            stepper->moves.count += 1 + 2 * next.count;
+            stepper->moves.count += 1 + next.count;
     }
-    *count = stepper->moves.at[first];
+    *count = stepper->moves.at[first].to;
     return context_ok(ctx) ? stepper->moves.at + first + 1 : NULL;
 }
 

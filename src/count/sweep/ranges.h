@@ -8,6 +8,7 @@
 #include "base/table/memo.h"
 #include "compile/diagram.h"
 #include "measure/amounts.h"
+#include "measure/rates.h"
 
 typedef struct {
     bool known;
@@ -19,6 +20,10 @@ typedef struct {
     uint32_t rest, index;
 } group_member;
 
+typedef struct {
+    uint32_t symbol, to, price;
+} symbol_move;
+
 /* Starts as {0}, and serves one diagram. */
 typedef struct {
     LIST(factored_state) factors; /* by the diagram's numbers */
@@ -27,8 +32,8 @@ typedef struct {
     LIST(symbol_range) ranges;
     word_list allowing; /* how many of the group's states allow each symbol */
     amounts by_symbol;
-    memo_table kept; /* by step and rest: a place in `moves`, where a count comes before the moves */
-    word_list moves; /* a symbol, then a successor */
+    memo_table kept; /* by step and rest: a place in `moves`, where their number comes first, as a `to` */
+    LIST(symbol_move) moves;
 } range_stepper;
 
 /* Groups the layer, and tells whether the step is then cheaper. */
@@ -39,7 +44,7 @@ bool ranges_group(ways_context *ctx, range_stepper *stepper, machine *compiled, 
 bool ranges_add_up(ways_context *ctx, range_stepper *stepper, const measure *how, const amounts *layer,
                    const word_list *live, size_t symbols, size_t *first);
 
-/* The pairs of a symbol and a successor, for a rest; valid until the next call. NULL on failure. */
-const uint32_t *ranges_moves(ways_context *ctx, range_stepper *stepper, machine *compiled, diagram *states,
-                             uint32_t step, uint32_t rest, bool keeps, size_t *count);
+/* The moves of a rest; valid until the next call. NULL on failure. */
+const symbol_move *ranges_moves(ways_context *ctx, range_stepper *stepper, machine *compiled, diagram *states,
+                                uint32_t step, uint32_t rest, bool keeps, size_t *count);
 void ranges_free(ways_context *ctx, range_stepper *stepper);

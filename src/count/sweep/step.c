@@ -24,7 +24,7 @@ static bool find_transitions(sweeper *run, uint32_t step, uint32_t number) {
     if (!diagram_transitions(run->states, step, number, &out) || !room_for_visits(run))
         return false;
     visit *own = &run->visits.at[number];
-    *own = (visit){out.at, (uint32_t)out.count, step + 1, own->place, own->layer};
+    *own = (visit){out.at, out.prices, (uint32_t)out.count, step + 1, own->place, own->layer};
     return true;
 }
 
@@ -39,8 +39,14 @@ static inline uint32_t place_of(sweeper *run, uint32_t number, size_t *reached) 
     return target->place;
 }
 
+/* The label of a move in a batch. 0 on failure. */
+static inline uint32_t label_of(sweeper *run, uint32_t price, uint32_t times) {
+    return run->measure.rates ? rates_label(run->measure.rates, price, times) : times;
+}
+
 /* Follows the states from *index on, until a batch is full. */
-static bool follow_numbered(sweeper *run, uint32_t step, size_t *index, size_t end) {
+static inline __attribute__((always_inline)) bool follow_numbered(sweeper *run, rate_table *rates,
+                                                                  uint32_t step, size_t *index, size_t end) {
     size_t batched = run->batch.count, reached = run->next_live.count, k = *index;
     for (size_t full = batched + BATCH; k < end && batched < full; k++) {
         uint32_t number = run->live.at[k];
@@ -51,15 +57,19 @@ static bool follow_numbered(sweeper *run, uint32_t step, size_t *index, size_t e
             return false;
         int64_t limit = largest_gain(run, k);
         for (const transition *next = own.out; next < own.out + own.count; next++) {
-            if (next->gain <= limit)
-                run->batch.at[batched++] =
-                    (transition){(uint32_t)k, place_of(run, next->to, &reached), next->label, next->gain};
+            if (next->gain > limit)
+                continue;
+            uint32_t label =
+                rates ? rates_label(rates, own.prices ? own.prices[next - own.out] : 0, next->label)
+                      : next->label;
+            run->batch.at[batched++] =
+                (transition){(uint32_t)k, place_of(run, next->to, &reached), label, next->gain};
         }
     }
     *index = k;
     run->batch.count = batched;
     run->next_live.count = reached;
-    return true;
+    return context_ok(run->ctx);
 }
 
 /* The waiting states are the ends of the last transitions, whose `to` holds their hashes until now. */
@@ -92,11 +102,12 @@ static bool follow_packed(sweeper *run, uint32_t step, uint32_t index) {
         if (next.moves[k].gain > limit)
             continue;
         run->batch.at[run->batch.count++] =
-            (transition){index, state_hash(state, next.words), next.moves[k].times, next.moves[k].gain};
+            (transition){index, state_hash(state, next.words),
+                         label_of(run, next.moves[k].price, next.moves[k].times), next.moves[k].gain};
         for (size_t word = 0; word < next.words; word++)
             run->waiting.at[run->waiting.count++] = state[word];
     }
-    return run->waiting.count < BATCH * next.words || place_waiting(run);
+    return context_ok(run->ctx) && (run->waiting.count < BATCH * next.words || place_waiting(run));
 }
 
 static bool add_batch(sweeper *run, const amounts *from) {
@@ -170,6 +181,13 @@ static void back_off(backoff *attempts, bool paid) {
     attempts->wait = attempts->gap = paid ? 0 : MIN(2 * attempts->gap + 1, LONGEST_GAP);
 }
 
+/* A count gets a loop of its own, with no prices. */
+static bool follow_some(sweeper *run, uint32_t step, size_t *index, size_t end) {
+    return !run->numbered       ? follow_packed(run, step, (uint32_t)(*index)++)
+           : run->measure.rates ? follow_numbered(run, run->measure.rates, step, index, end)
+                                : follow_numbered(run, NULL, step, index, end);
+}
+
 static bool follow_states(sweeper *run, uint32_t step) {
     size_t count = sweep_size(run), dropped = 0;
     bool new_line = run->next.offset == 0 && machine_order(run->compiled)->width > 1;
@@ -177,8 +195,7 @@ static bool follow_states(sweeper *run, uint32_t step) {
     bool pruning = run->prunes && attempts->wait-- <= 0;
     for (size_t index = 0; index < count;)
         for (size_t end = pruning ? viable_run(run, &index, &dropped) : count; index < end;)
-            if (!(run->numbered ? follow_numbered(run, step, &index, end)
-                                : follow_packed(run, step, (uint32_t)index++)) ||
+            if (!follow_some(run, step, &index, end) ||
                 (run->batch.count >= BATCH && !run->measure.tallied && !add_batch(run, &run->amount)))
                 return false;
     if (pruning)
@@ -198,15 +215,16 @@ static bool follow_groups(sweeper *run, uint32_t step) {
             amounts_begin(&run->measure, &run->next_amount, &stepper->by_symbol);
         if (run->prunes && !diagram_viable(run->states, rest, run->next))
             continue;
-        const uint32_t *moves = ranges_moves(run->ctx, stepper, run->compiled, run->states, step, rest,
-                                             run->step_repeats, &count);
+        const symbol_move *moves = ranges_moves(run->ctx, stepper, run->compiled, run->states, step, rest,
+                                                run->step_repeats, &count);
         if (!moves || !room_for_visits(run) || !LIST_RESERVE(run->ctx, &run->batch, count))
             return false;
         for (size_t k = 0; k < count; k++)
-            if (stepper->allowing.at[moves[2 * k]])
+            if (stepper->allowing.at[moves[k].symbol])
                 run->batch.at[run->batch.count++] =
-                    (transition){moves[2 * k], place_of(run, moves[2 * k + 1], &run->next_live.count), 1, 0};
-        if (!add_batch(run, &stepper->by_symbol))
+                    (transition){moves[k].symbol, place_of(run, moves[k].to, &run->next_live.count),
+                                 label_of(run, moves[k].price, 1), 0};
+        if (!context_ok(run->ctx) || !add_batch(run, &stepper->by_symbol))
             return false;
     }
     return true;
@@ -223,7 +241,7 @@ bool sweep_take_step(sweeper *run, uint32_t step) {
         return false;
     run->line_visits += sweep_size(run);
     assert(!run->batch.count && !run->waiting.count);
-    amounts_end(&run->next_amount);
+    amounts_end(&run->measure, &run->next_amount);
     SWAP(run->amount, run->next_amount);
     if (run->numbered)
         SWAP(run->live, run->next_live);

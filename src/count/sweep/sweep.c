@@ -1,4 +1,4 @@
-/* The course of a sweep, the form that its layer takes, and what is read off it. */
+/* The course of a sweep, and the form that its layer takes. */
 #include "count/sweep/sweep.h"
 
 #include "count/sweep/snapshot.h"
@@ -17,7 +17,11 @@ enum { FEWEST_NAMELESS = 5 };
 
 sweep_options sweep_usual(const problem *question, bool by_columns, bool tallies, measure how) {
     bool nameless = question->symbols.count >= FEWEST_NAMELESS;
-    return (sweep_options){.shape = {.by_columns = by_columns, .tally = tallies, .nameless = nameless},
+    return (sweep_options){.shape = {.by_columns = by_columns,
+                                     .tally = tallies,
+                                     .nameless = nameless,
+                                     .duties = how.duties,
+                                     .forks_sums = how.forks_sums},
                            .measure = how};
 }
 
@@ -25,7 +29,7 @@ static void keep_totals(sweeper *run, const tally *total, sweep_options options)
     run->measure.tallied = true;
     run->least_total = options.every_total ? INT64_MIN : total->least;
     run->most_total = options.every_total ? INT64_MAX : total->most;
-    if (!total->rising)
+    if (!total->rising || (total->least == INT64_MIN && total->most == INT64_MAX))
         return;
     run->measure.saturates = total->most == INT64_MAX || options.lumps_rest;
     run->measure.cap = total->most == INT64_MAX ? total->least : total->most;
@@ -33,6 +37,7 @@ static void keep_totals(sweeper *run, const tally *total, sweep_options options)
 }
 
 bool sweep_open(ways_context *ctx, sweeper *run, const problem *question, sweep_options options) {
+    options.measure.rates = NULL;
     *run =
         (sweeper){ctx, machine_new(ctx, question, options.shape), options.measure, .policy = options.policy};
     if (!run->compiled)
@@ -41,8 +46,8 @@ bool sweep_open(ways_context *ctx, sweeper *run, const problem *question, sweep_
     if (total)
         keep_totals(run, total, options);
     run->prunes = !options.open_ended && (total || machine_has_totals(run->compiled));
-    run->adds_ranges = !options.no_ranges && !total && measure_subtracts(&run->measure) &&
-                       question->symbols.count >= FEWEST_RANGED && machine_can_factor(run->compiled);
+    run->adds_ranges = !options.no_ranges && !total && question->symbols.count >= FEWEST_RANGED &&
+                       machine_can_factor(run->compiled);
     /* A packed state has a number and two slots of its table. A diagram has every cell of a line at once. */
     int64_t width = machine_order(run->compiled)->width;
     bool packed = options.policy != DIAGRAM_KEPT || width <= 2;
@@ -57,18 +62,22 @@ bool sweep_open(ways_context *ctx, sweeper *run, const problem *question, sweep_
 }
 
 bool sweep_restart(sweeper *run, measure how) {
+    rates_free(run->measure.rates);
     run->measure = how;
+    run->measure.rates = measure_is_count(&how) ? NULL : rates_new(run->ctx, run->compiled, &how);
+    run->adds_ranges &= measure_subtracts(&how);
     run->ahead.exact = how.kind == MEASURE_EXACT && run->ahead.packed;
     run->next = (position){0, 0};
     run->numbered = false;
     state_set_clear(run->ctx, &run->packed);
-    return state_set_add(run->ctx, &run->packed, &(uint64_t){0}, 1) != NO_ID &&
+    return context_ok(run->ctx) && state_set_add(run->ctx, &run->packed, &(uint64_t){0}, 1) != NO_ID &&
            amounts_start(run->ctx, &how, &run->amount, 1);
 }
 
 void sweep_close(sweeper *run) {
     ways_context *ctx = run->ctx;
     diagram_free(run->states);
+    rates_free(run->measure.rates);
     machine_free(run->compiled);
     state_set_free(ctx, &run->packed);
     state_set_free(ctx, &run->next_packed);
@@ -194,14 +203,6 @@ bool sweep_check_faults(sweeper *run, bool *unsure) {
             return machine_fail(run->compiled, state, words);
     }
     return true;
-}
-
-bool sweep_answer(const sweeper *run, mpz_t answer) {
-    amounts merged = {0};
-    bool ok = amounts_merge(run->ctx, &run->measure, &merged, &run->amount) &&
-              amounts_sum(run->ctx, &run->measure, &merged, run->least_total, run->most_total, answer);
-    amounts_free(run->ctx, &merged);
-    return ok;
 }
 
 bool sweep_check_length(const sweeper *run, bool skips_zones) {

@@ -47,5 +47,8 @@ bool sweep_number_states(sweeper *run);
  */
 bool sweep_check_faults(sweeper *run, bool *unsure);
 
-/* Sums the layer, over the totals that the tally accepts. */
+/* Sums the layer, over the totals that the tally accepts; or shows its parts, if it follows the statistic. */
+bool sweep_read(const sweeper *run, measured *found);
+
+/* The same for a count. */
 bool sweep_answer(const sweeper *run, mpz_t answer);

@@ -18,6 +18,7 @@ typedef struct {
  */
 typedef struct {
     const transition *out;
+    const uint32_t *prices;
     uint32_t count, step; /* the step's number + 1 */
     uint32_t place, layer;
 } visit;

@@ -3,7 +3,7 @@
 #include "count/costs.h"
 #include "count/sweep/snapshot.h"
 #include "count/sweep/sweep.h"
-#include "lang/evaluate/evaluate.h"
+#include "measure/empty.h"
 
 #include <math.h>
 
@@ -77,17 +77,9 @@ bool sweep_plan(count_attempt *attempt) {
     return ok;
 }
 
-static bool count_empty(const count_attempt *attempt, mpz_t answer) {
-    verdict result = {0};
-    bool ok = evaluate_outcome(attempt->ctx, attempt->question, NULL, &result);
-    mpz_set_ui(answer, result.accepted && attempt->measure.modulus != 1);
-    LIST_FREE(attempt->ctx, &result.cells);
-    return ok;
-}
-
 /* A snapshot can only be loaded into a new machine, so with a ledger the trial is given up. A fault that a
  * tally leaves unsure is settled by a sweep without one. */
-static bool finish(count_attempt *attempt, bool tallies, mpz_t answer) {
+static bool finish(count_attempt *attempt, bool tallies, measured *found) {
     ledger *book = attempt->plan.finished ? NULL : attempt->options->ledger;
     if ((book || !tallies) && !set_out(attempt, tallies))
         return false;
@@ -95,11 +87,11 @@ static bool finish(count_attempt *attempt, bool tallies, mpz_t answer) {
     bool unsure;
     return (attempt->plan.finished || sweep_check_length(run, false)) && sweep_resume(run, book) &&
            sweep_to(run, machine_order(run->compiled)->lines) && sweep_check_faults(run, &unsure) &&
-           (unsure ? finish(attempt, false, answer) : sweep_answer(run, answer));
+           (unsure ? finish(attempt, false, found) : sweep_read(run, found));
 }
 
 count_ending sweep_run(count_attempt *attempt, measured *found) {
-    mpz_ptr answer = mpq_numref(found->sum);
-    return (attempt->kept ? finish(attempt, true, answer) : count_empty(attempt, answer)) ? RUN_DONE
-                                                                                          : RUN_FAILED;
+    bool done = attempt->kept ? finish(attempt, true, found)
+                              : measure_empty(attempt->ctx, attempt->question, &attempt->measure, found);
+    return done ? RUN_DONE : RUN_FAILED;
 }
