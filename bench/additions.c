@@ -63,13 +63,14 @@ static bool print_count(ways_context *ctx, const char *model_text, size_t size) 
     count_options options = {MODULUS, METHOD_SPLIT, NULL};
     count_plan plan;
     split_tactics done = {0};
-    mpz_t answer;
-    mpz_init(answer);
+    measure how = measure_counting(MODULUS);
+    measured answer;
+    measured_init(&answer);
     double began = clock_seconds();
-    bool ok = question && split_plan(ctx, question, &options, &plan) &&
-              split_count_by(ctx, question, &options, &plan, &done, answer) &&
+    bool ok = question && split_plan(ctx, question, &options, &how, &plan) &&
+              split_count_by(ctx, question, &options, &how, &plan, &done, &answer) &&
               printf("%g %g %g\n", done.additions, done.bytes_passed, clock_seconds() - began) > 0;
-    mpz_clear(answer);
+    measured_clear(&answer);
     problem_free(ctx, question);
     memory_free(ctx, none);
     model_free(ctx, parsed);

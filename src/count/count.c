@@ -30,7 +30,7 @@ static const method_row METHODS[METHOD_COUNT] = {
     [METHOD_AUTO] = {.name = "auto"},
     [METHOD_SWEEP] = {"sweep", EVERY_MEASURE, sweep_plan, sweep_run, sweep_release},
     [METHOD_SUBSETS] = {"subsets", COUNTS, subsets_plan, subsets_run, subsets_release},
-    [METHOD_SPLIT] = {"split", COUNTS, split_consider, split_run, NULL},
+    [METHOD_SPLIT] = {"split", EVERY_MEASURE - BY_STATISTIC, split_consider, split_run, NULL},
     [METHOD_MATRIX] = {"matrix", COUNTS, far_plan, far_run, far_release},
     [METHOD_RECURRENCE] = {"recurrence", COUNTS, far_plan, far_run, far_release},
     [METHOD_PATHS] = {"paths", COUNTS, paths_plan, paths_run, NULL},

@@ -5,8 +5,13 @@
  *   transpose_narrow and transpose_wide                 as in add_kernel,
  *
  * and then has ADD_KERNELS to fill its table with. A sum s of two residues does not overflow its lane, and
- * s - modulus either is the reduced sum or wraps round to have its top bit set. */
+ * s - modulus either is the reduced sum or wraps round to have its top bit set.
+ *
+ * Scores and products are loops over the lanes of one vector, which the compiler turns into the vectors of
+ * the file's instruction set. */
 #pragma once
+
+#include "base/modular.h"
 
 #include <string.h>
 
@@ -60,15 +65,177 @@ ALWAYS_INLINE void run_series(lane_type type, char *slots, const addition *progr
     }
 }
 
-/* Compilers turn a memcpy of this size into a string instruction, which is several times slower. */
-ALWAYS_INLINE void spread(lane_type type, char *slots, const char *patch, size_t stride) {
-    typedef uint32_t vector __attribute__((vector_size(VECTOR_BYTES), aligned(4), may_alias));
-    size_t size = lane_slot_bytes(type);
+/* Sets each lane of `to` to an expression in those of a and b, which are x and y. */
+#define EACH_LANE(number, expression)                                                                        \
+    do {                                                                                                     \
+        typedef number vector __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_alias));             \
+        _Pragma("GCC unroll 8") for (size_t at = 0; at < lane_bundle(type) * lane_slot_bytes(type);          \
+                                     at += VECTOR_BYTES) {                                                   \
+            union {                                                                                          \
+                vector whole;                                                                                \
+                number lanes[VECTOR_BYTES / sizeof(number)];                                                 \
+            } left = {*(const vector *)(a + at)}, right = {*(const vector *)(b + at)}, result;               \
+            for (size_t lane = 0; lane < VECTOR_BYTES / sizeof(number); lane++) {                            \
+                number x = left.lanes[lane], y = right.lanes[lane];                                          \
+                result.lanes[lane] = (expression);                                                           \
+            }                                                                                                \
+            *(vector *)(to + at) = result.whole;                                                             \
+        }                                                                                                    \
+    } while (0)
+
+#define DEFINE_BETTER(bits)                                                                                  \
+    ALWAYS_INLINE uint##bits##_t better_##bits(uint##bits##_t x, uint##bits##_t y, uint##bits##_t loss) {    \
+        y = y > loss ? y : loss;                                                                             \
+        y -= loss;                                                                                           \
+        return x > y ? x : y;                                                                                \
+    }
+
+DEFINE_BETTER(8)
+DEFINE_BETTER(16)
+DEFINE_BETTER(32)
+DEFINE_BETTER(64)
+
+ALWAYS_INLINE uint32_t reduce_once(uint32_t sum, uint32_t modulus) {
+    return sum - modulus < sum ? sum - modulus : sum;
+}
+
+/* The scores are below 2^31, so they are compared with their signs, which more CPUs can do in vectors. */
+ALWAYS_INLINE uint64_t better_counted(uint64_t x, uint64_t y, uint32_t loss, uint32_t modulus) {
+    int64_t left = (int64_t)x, right = (int64_t)(y - ((uint64_t)loss << 32));
+    int64_t sum = (int64_t)(x + (y & UINT32_MAX));
+    sum -= (sum & UINT32_MAX) >= modulus ? modulus : 0;
+    return (uint64_t)((left ^ right) >> 32 == 0 ? sum : left > right ? left : right);
+}
+
+/* The estimate of the quotient is at most 1 too low, so the rest is below twice the modulus. */
+ALWAYS_INLINE uint32_t add_product_narrow(uint32_t x, uint32_t y, lane_factor by, uint32_t modulus) {
+    uint32_t quotient = (uint32_t)((uint64_t)y * (uint32_t)(by.quotient >> 32) >> 32);
+    return reduce_once(x + reduce_once(y * (uint32_t)by.residue - quotient * modulus, modulus), modulus);
+}
+
+ALWAYS_INLINE uint64_t add_product_wide(uint64_t x, uint64_t y, lane_factor by, uint64_t modulus) {
+    uint64_t quotient = (uint64_t)((uint128)y * by.quotient >> 64);
+    return mod_add(x, mod_add(0, y * by.residue - quotient * modulus, modulus), modulus);
+}
+
+ALWAYS_INLINE void add_priced(lane_type type, char *to, const char *a, const char *b, uint32_t price,
+                              const lane_factor *factors, uint64_t modulus) {
+    lane_factor by = type < LANE_BEST_8 ? factors[price] : (lane_factor){0};
+    if (type == LANE_BEST_8)
+        EACH_LANE(uint8_t, better_8(x, y, (uint8_t)price));
+    else if (type == LANE_BEST_16)
+        EACH_LANE(uint16_t, better_16(x, y, (uint16_t)price));
+    else if (type == LANE_BEST_32)
+        EACH_LANE(uint32_t, better_32(x, y, price));
+    else if (type == LANE_BEST_64)
+        EACH_LANE(uint64_t, better_64(x, y, price));
+    else if (type == LANE_BEST_COUNT)
+        EACH_LANE(uint64_t, better_counted(x, y, price, (uint32_t)modulus));
+    else if (type == LANE_DOUBLE)
+        EACH_LANE(double, x + y * by.real);
+    else if (!price)
+        add_slot(type, to, a, b, modulus);
+    else if (type == LANE_NARROW)
+        EACH_LANE(uint32_t, add_product_narrow(x, y, by, (uint32_t)modulus));
+    else
+        EACH_LANE(uint64_t, add_product_wide(x, y, by, modulus));
+}
+
+#define DEFINE_PRICED(name, type)                                                                            \
+    static void run_priced_##name(void *slots, const addition *program, const uint32_t *prices,              \
+                                  size_t count, const lane_factor *factors, uint64_t modulus) {              \
+        char *first = slots;                                                                                 \
+        size_t size = lane_bundle(type) * lane_slot_bytes(type);                                             \
+        _Pragma("GCC unroll 2") for (size_t k = 0; k < count; k++) {                                         \
+            addition next = program[k];                                                                      \
+            add_priced(type, first + next.to * size, first + next.a * size, first + next.b * size,           \
+                       prices[k], factors, modulus);                                                         \
+        }                                                                                                    \
+    }
+
+DEFINE_PRICED(narrow, LANE_NARROW)
+DEFINE_PRICED(wide, LANE_WIDE)
+DEFINE_PRICED(double, LANE_DOUBLE)
+DEFINE_PRICED(8, LANE_BEST_8)
+DEFINE_PRICED(16, LANE_BEST_16)
+DEFINE_PRICED(32, LANE_BEST_32)
+DEFINE_PRICED(64, LANE_BEST_64)
+DEFINE_PRICED(count, LANE_BEST_COUNT)
+
+/* A zero less one is the largest number, so it is never the least. Compilers turn a memcpy of a slot into a
+ * string instruction, which is several times slower than the vectors of `spread`. */
+#define DEFINE_MOVES(bits)                                                                                   \
+    static void lift_##bits(void *patch, uint64_t added, lane_range *range) {                                \
+        uint##bits##_t __attribute__((may_alias)) *numbers = patch;                                          \
+        uint##bits##_t below_least = UINT##bits##_MAX, most = 0;                                             \
+        for (size_t k = 0; k < LANES * LANES; k++) {                                                         \
+            uint##bits##_t lifted = numbers[k] + (numbers[k] ? (uint##bits##_t)added : 0),                   \
+                           below = lifted - 1;                                                               \
+            numbers[k] = lifted;                                                                             \
+            below_least = below < below_least ? below : below_least;                                         \
+            most = lifted > most ? lifted : most;                                                            \
+        }                                                                                                    \
+        if (most)                                                                                            \
+            *range = (lane_range){MIN(range->least, (uint64_t)below_least + 1), MAX(range->most, most)};     \
+    }                                                                                                        \
+    static void spread_##bits(void *slots, const void *patch, size_t stride) {                               \
+        enum { SIZE = LANES * (bits) / 8, WIDTH = SIZE < (int)VECTOR_BYTES ? SIZE : VECTOR_BYTES };          \
+        typedef uint8_t vector __attribute__((vector_size(WIDTH), aligned(1), may_alias));                   \
+        _Pragma("GCC unroll 4") for (size_t r = 0; r < LANES; r++)                                           \
+                _Pragma("GCC unroll 8") for (size_t at = 0; at < SIZE; at += WIDTH) *                        \
+            (vector *)((char *)slots + r * stride * SIZE + at) =                                             \
+            *(const vector *)((const char *)patch + r * SIZE + at);                                          \
+    }
+
+DEFINE_MOVES(8)
+DEFINE_MOVES(16)
+DEFINE_MOVES(32)
+DEFINE_MOVES(64)
+
+typedef uint8_t bytes_16 __attribute__((vector_size(16), aligned(1), may_alias));
+
+#if defined(__clang__)
+#define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (bytes_16){__VA_ARGS__})
+#endif
+
+/* Interleaves the first halves of two vectors, or the second, by numbers of 1 or 2 bytes. */
+ALWAYS_INLINE bytes_16 interleave(bytes_16 a, bytes_16 b, size_t size, bool second) {
+    if (size == 1)
+        return second ? SHUFFLE(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31)
+                      : SHUFFLE(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+    return second ? SHUFFLE(a, b, 8, 9, 24, 25, 10, 11, 26, 27, 12, 13, 28, 29, 14, 15, 30, 31)
+                  : SHUFFLE(a, b, 0, 1, 16, 17, 2, 3, 18, 19, 4, 5, 20, 21, 6, 7, 22, 23);
+}
+
+/* Transposes the n by n numbers that begin at `first` in these rows, by log2(n) perfect shuffles. */
+ALWAYS_INLINE void transpose_small(char *out, const char *first, const uint32_t *rows, size_t size) {
+    size_t n = sizeof(bytes_16) / size;
+    bytes_16 square[2][LANES];
+#pragma GCC unroll 16
+    for (size_t r = 0; r < n; r++)
+        square[0][r] = *(const bytes_16 *)(first + rows[r] * lane_slot_bytes(LANE_NARROW));
+    int rounds = __builtin_ctzl(n);
 #pragma GCC unroll 4
-    for (size_t r = 0; r < LANES; r++)
-#pragma GCC unroll 8
-        for (size_t at = 0; at < size; at += VECTOR_BYTES)
-            *(vector *)(slots + r * stride * size + at) = *(const vector *)(patch + r * size + at);
+    for (int round = 0; round < rounds; round++)
+#pragma GCC unroll 16
+        for (size_t r = 0; r < n; r++)
+            square[~round & 1][r] =
+                interleave(square[round & 1][r / 2], square[round & 1][r / 2 + n / 2], size, r % 2);
+#pragma GCC unroll 16
+    for (size_t c = 0; c < n; c++)
+        *(bytes_16 *)(out + c * LANES * size) = square[rounds & 1][c];
+}
+
+static void transpose_8(void *patch, const void *slots, const uint32_t *rows) {
+    transpose_small(patch, slots, rows, 1);
+}
+
+static void transpose_16(void *patch, const void *slots, const uint32_t *rows) {
+    for (size_t r = 0; r < LANES; r += 8)
+        for (size_t c = 0; c < LANES; c += 8)
+            transpose_small((char *)patch + 2 * (c * LANES + r), (const char *)slots + 2 * c, rows + r, 2);
 }
 
 #define DEFINE_RUNS(name, type)                                                                              \
@@ -78,9 +245,6 @@ ALWAYS_INLINE void spread(lane_type type, char *slots, const char *patch, size_t
     static void run_series_##name(void *slots, const addition *program, const uint32_t *lags, size_t count,  \
                                   size_t terms, uint64_t modulus) {                                          \
         run_series(type, slots, program, lags, count, terms, modulus);                                       \
-    }                                                                                                        \
-    static void spread_##name(void *slots, const void *patch, size_t stride) {                               \
-        spread(type, slots, patch, stride);                                                                  \
     }
 
 DEFINE_RUNS(narrow, LANE_NARROW)
@@ -89,7 +253,14 @@ DEFINE_RUNS(float, LANE_FLOAT)
 
 #define ADD_KERNELS                                                                                          \
     {                                                                                                        \
-        [LANE_NARROW] = {run_narrow, run_series_narrow, transpose_narrow, spread_narrow},                    \
-        [LANE_WIDE] = {run_wide, run_series_wide, transpose_wide, spread_wide},                              \
-        [LANE_FLOAT] = {run_float, run_series_float, transpose_narrow, spread_float},                        \
+        [LANE_NARROW] = {run_narrow, run_series_narrow, run_priced_narrow,                                   \
+                         lift_32,    transpose_narrow,  spread_32},                                          \
+        [LANE_WIDE] = {run_wide, run_series_wide, run_priced_wide, lift_64, transpose_wide, spread_64},      \
+        [LANE_FLOAT] = {run_float, run_series_float, NULL, lift_32, transpose_narrow, spread_32},            \
+        [LANE_DOUBLE] = {NULL, NULL, run_priced_double, lift_64, transpose_wide, spread_64},                 \
+        [LANE_BEST_8] = {NULL, NULL, run_priced_8, lift_8, transpose_8, spread_8},                           \
+        [LANE_BEST_16] = {NULL, NULL, run_priced_16, lift_16, transpose_16, spread_16},                      \
+        [LANE_BEST_32] = {NULL, NULL, run_priced_32, lift_32, transpose_narrow, spread_32},                  \
+        [LANE_BEST_64] = {NULL, NULL, run_priced_64, lift_64, transpose_wide, spread_64},                    \
+        [LANE_BEST_COUNT] = {NULL, NULL, run_priced_count, lift_64, transpose_wide, spread_64},              \
     }

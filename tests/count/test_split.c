@@ -1,5 +1,6 @@
 /* How the split frontier runs: kernels, threads, bounds, totals, snapshots and failures. */
 #include "kernel/isa.h"
+#include "support/notebook.h"
 #include "support/sample_problem.h"
 #include "support/split_checks.h"
 
@@ -12,13 +13,14 @@
 static bool count_text(ways_context *ctx, const char *model_text, count_options options, mpz_t answer) {
     sample_problem opened;
     count_plan plan;
+    measure how = measure_counting(options.modulus);
     if (!sample_open(ctx, &opened, model_text, NULL, NULL))
         return false;
     bool ok = options.method == METHOD_SWEEP
                   ? count_problem(ctx, opened.question, &options, answer)
-                  : split_plan(ctx, opened.question, &options, &plan) &&
-                        split_count_by(ctx, opened.question, &options, &plan,
-                                       &(split_tactics){.shortcuts = SHORTCUTS_ALL}, answer);
+                  : split_plan(ctx, opened.question, &options, &how, &plan) &&
+                        split_count_with(ctx, opened.question, &options, &plan,
+                                         &(split_tactics){.shortcuts = SHORTCUTS_ALL}, answer);
     sample_close(ctx, &opened);
     return ok;
 }
@@ -110,61 +112,6 @@ static void one_sweep_gives_every_total(void **unused) {
     context_end(ctx);
 }
 
-/* Keeps one snapshot, and stops the count as soon as it has taken it. Each must be further on than the last.
- */
-typedef struct {
-    ledger book;
-    ways_context *ctx;
-    uint64_t modulus, layout;
-    int64_t position;
-    size_t size, stops, primes;
-    char bytes[1 << 20];
-} notebook;
-
-static bool work_each(ledger *self, const uint64_t *moduli, size_t count, residue_work *work, void *job,
-                      uint64_t *residues) {
-    (void)self, (void)moduli;
-    assert_int_equal(count, 1);
-    return work(job, 0, residues);
-}
-
-/* For a count whose bound alone is saved. */
-static bool work_unsaved(ledger *self, const uint64_t *moduli, size_t count, residue_work *work, void *job,
-                         uint64_t *residues) {
-    ((notebook *)self)->primes = count;
-    (void)moduli;
-    for (size_t k = 0; k < count; k++)
-        if (!work(job, k, &residues[k]))
-            return false;
-    return true;
-}
-
-static bool always_due(ledger *self) {
-    return !((notebook *)self)->primes;
-}
-
-static bool save_and_stop(ledger *self, uint64_t modulus, uint64_t layout, int64_t reached, const void *bytes,
-                          size_t size) {
-    notebook *notes = (notebook *)self;
-    assert_true(size <= sizeof notes->bytes && (reached > notes->position || layout != notes->layout));
-    assert_true(++notes->stops < 1000);
-    notes->modulus = modulus, notes->layout = layout, notes->position = reached, notes->size = size;
-    memcpy(notes->bytes, bytes, size);
-    context_record(notes->ctx, WAYS_CANCELLED, "stopped");
-    return false;
-}
-
-static bool load_saved(ledger *self, uint64_t modulus, uint64_t layout, int64_t *reached, void *bytes,
-                       size_t *size) {
-    notebook *notes = (notebook *)self;
-    bool found = notes->modulus == modulus && notes->layout == layout && notes->size <= *size;
-    memset(bytes, 0x55, *size);
-    *reached = found ? notes->position : -1;
-    if (found)
-        memcpy(bytes, notes->bytes, *size = notes->size);
-    return true;
-}
-
 static void a_sweep_resumes_from_each_snapshot(void **unused) {
     (void)unused;
     static const char *const texts[] = {"board 12 by 10; " SQUARES, "board 8 by 8; wrap i, j; " SQUARES,
@@ -175,7 +122,7 @@ static void a_sweep_resumes_from_each_snapshot(void **unused) {
     mpz_t expected, found;
     mpz_inits(expected, found, NULL);
     for (size_t k = 0; k < COUNT_OF(texts); k++) {
-        notes = (notebook){{work_each, always_due, save_and_stop, load_saved}, .ctx = ctx};
+        notebook_open(ctx, &notes, false);
         while (!count_text(ctx, texts[k], (count_options){998244353, METHOD_SPLIT, &notes.book}, found))
             assert_failure(ctx, WAYS_CANCELLED, "stopped");
         assert_true(notes.position > 3);
@@ -198,7 +145,7 @@ static void a_bound_resumes_from_each_snapshot(void **unused) {
     mpz_t expected, found;
     mpz_inits(expected, found, NULL);
     for (size_t k = 0; k < COUNT_OF(texts); k++) {
-        notes = (notebook){{work_unsaved, always_due, save_and_stop, load_saved}, .ctx = ctx};
+        notebook_open(ctx, &notes, true);
         while (!count_text(ctx, texts[k], (count_options){EXACT, METHOD_SPLIT, &notes.book}, found))
             assert_failure(ctx, WAYS_CANCELLED, "stopped");
         assert_true(notes.stops > 1);

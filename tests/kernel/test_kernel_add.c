@@ -1,4 +1,5 @@
 /* Each kernel of additions against the definition, worked out a number at a time. */
+#include "base/modular.h"
 #include "kernel/add.h"
 #include "support/kernel_testing.h"
 
@@ -69,15 +70,15 @@ static void check_moves(const add_kernel *kernel, lane_type type) {
     size_t size = lane_slot_bytes(type) / LANES;
     char *patch = kernel_allocate(LANES * LANES, size);
     uint32_t rows[LANES];
-    fill(&slots, type, type == LANE_WIDE ? INT64_MAX : INT32_MAX);
+    fill(&slots, LANE_WIDE, INT64_MAX);
     for (size_t r = 0; r < LANES; r++)
         rows[r] = (uint32_t)(kernel_random(&seed) % SLOTS);
     kernel->transpose(patch, &slots, rows);
     for (size_t r = 0; r < LANES; r++)
         for (size_t c = 0; c < LANES; c++)
-            kernel_check(
-                !memcmp(patch + (c * LANES + r) * size, (char *)&slots + (rows[r] * LANES + c) * size, size),
-                "lane type %d, row %zu, column %zu", (int)type, r, c);
+            kernel_check(!memcmp(patch + (c * LANES + r) * size,
+                                 (char *)&slots + (rows[r] * lane_bundle(type) * LANES + c) * size, size),
+                         "lane type %d, row %zu, column %zu", (int)type, r, c);
     for (size_t stride = 1; stride <= 3; stride++) {
         static numbers expected;
         expected = slots;
@@ -87,6 +88,100 @@ static void check_moves(const add_kernel *kernel, lane_type type) {
         kernel_check(!memcmp(slots.wide, expected.wide, sizeof slots.wide), "spread with stride %zu", stride);
     }
     free(patch);
+}
+
+static uint64_t number_at(const numbers *slots, size_t size, size_t index) {
+    uint64_t number = 0;
+    memcpy(&number, (const char *)slots + index * size, size);
+    return number;
+}
+
+static void put_number(numbers *slots, size_t size, size_t index, uint64_t number) {
+    memcpy((char *)slots + index * size, &number, size);
+}
+
+static uint64_t bits_of(double real) {
+    uint64_t bits;
+    memcpy(&bits, &real, sizeof bits);
+    return bits;
+}
+
+/* Scores lie near the top, so that they tie often and no loss takes them to 0. Doubles are small whole
+ * numbers, so that no rounding is in question. */
+static uint64_t draw_number(lane_type type, uint64_t modulus) {
+    uint64_t word = kernel_random(&seed), residue = word % 2 ? word / 2 % modulus : modulus - 1;
+    if (word >> 62 == 0)
+        return 0;
+    if (type < LANE_BEST_8)
+        return type == LANE_DOUBLE ? bits_of((double)(word % 1000)) : residue;
+    if (type == LANE_BEST_COUNT)
+        return (INT32_MAX - (word >> 40) % 4) << 32 | residue;
+    return (UINT64_MAX >> (64 - 8 * lane_slot_bytes(type) / LANES)) - word % 4;
+}
+
+static uint64_t priced_sum(lane_type type, uint64_t a, uint64_t b, uint32_t price, lane_factor by,
+                           uint64_t modulus) {
+    if (type == LANE_DOUBLE) {
+        double reals[2];
+        memcpy(reals, (uint64_t[]){a, b}, sizeof reals);
+        return bits_of(reals[0] + reals[1] * by.real);
+    }
+    if (type < LANE_BEST_8)
+        return (a + mod_multiply(b, by.residue, modulus)) % modulus;
+    int unit = type == LANE_BEST_COUNT ? 32 : 0;
+    b = b ? b - ((uint64_t)price << unit) : 0;
+    if (unit && a >> unit == b >> unit)
+        return a >> unit << unit | ((a & UINT32_MAX) + (b & UINT32_MAX)) % modulus;
+    return MAX(a, b);
+}
+
+static void check_prices(const add_kernel *kernel, lane_type type, uint64_t modulus) {
+    enum { PRICES = 4, STEPS = 21 };
+    static numbers found, expected;
+    size_t size = lane_slot_bytes(type) / LANES, lanes = lane_bundle(type) * LANES;
+    lane_factor factors[PRICES];
+    for (size_t k = 0; k < PRICES; k++) {
+        uint64_t residue = (k == 0 ? 1 : k == 1 ? modulus - 1 : kernel_random(&seed)) % modulus;
+        factors[k] = (lane_factor){residue, (uint64_t)(((uint128)residue << 64) / modulus), 1 + (double)k};
+    }
+    for (size_t k = 0; k < SLOTS * lanes; k++)
+        put_number(&found, size, k, draw_number(type, modulus));
+    expected = found;
+    addition program[STEPS];
+    uint32_t prices[STEPS];
+    for (size_t k = 0; k < STEPS; k++) {
+        uint64_t word = kernel_random(&seed);
+        addition next = program[k] = (addition){word % SLOTS, (word >> 16) % SLOTS, (word >> 32) % SLOTS};
+        prices[k] = (word >> 48) % PRICES;
+        for (size_t lane = 0; lane < lanes; lane++)
+            put_number(&expected, size, next.to * lanes + lane,
+                       priced_sum(type, number_at(&expected, size, next.a * lanes + lane),
+                                  number_at(&expected, size, next.b * lanes + lane), prices[k],
+                                  factors[prices[k]], modulus));
+    }
+    kernel->run_priced(&found, program, prices, STEPS, factors, modulus);
+    kernel_check(!memcmp(found.wide, expected.wide, sizeof found.wide),
+                 "prices in lane type %d, modulus %llu", (int)type, (unsigned long long)modulus);
+}
+
+static void check_lift(const add_kernel *kernel, lane_type type) {
+    static numbers found, expected;
+    size_t size = lane_slot_bytes(type) / LANES;
+    lane_range range = {UINT64_MAX, 0}, expected_range = range;
+    uint64_t rarity = kernel_random(&seed) % 500 + 1, added = kernel_random(&seed) % 7 - 3;
+    for (size_t k = 0; k < LANES * LANES; k++) {
+        uint64_t word = kernel_random(&seed),
+                 number = word % rarity ? 0 : (word >> (64 - 8 * size) & ~15ULL) + 4;
+        put_number(&found, size, k, number);
+        put_number(&expected, size, k, number ? number + added : 0);
+        if (number)
+            expected_range = (lane_range){MIN(expected_range.least, number + added),
+                                          MAX(expected_range.most, number + added)};
+    }
+    kernel->lift(&found, added, &range);
+    kernel_check(!memcmp(found.wide, expected.wide, sizeof found.wide) &&
+                     range.least == expected_range.least && range.most == expected_range.most,
+                 "lift in lane type %d", (int)type);
 }
 
 static void check_set(isa set) {
@@ -105,9 +200,13 @@ static void check_set(isa set) {
         const add_kernel *kernel = add_kernel_for(set, type);
         for (size_t m = 0; m < COUNT_OF(moduli); m++) {
             check_moves(kernel, type);
-            for (size_t terms = 0; terms <= MOST_TERMS; terms++)
-                if (type == LANE_WIDE || lane_type_for(moduli[m]) == LANE_NARROW)
-                    check_program(kernel, type, moduli[m], terms);
+            check_lift(kernel, type);
+            if (type != LANE_WIDE && lane_type_for(moduli[m]) != LANE_NARROW)
+                continue;
+            for (size_t terms = 0; type <= LANE_FLOAT && terms <= MOST_TERMS; terms++)
+                check_program(kernel, type, moduli[m], terms);
+            if (type != LANE_FLOAT)
+                check_prices(kernel, type, moduli[m]);
         }
     }
 }

@@ -240,7 +240,7 @@ const production productions[] = {
     {'Q', 0, "$Z / $M - 1e18 * 1e18"},
     {'Q', SIZED, "($Z - 1 / 2) ^ 2"},
     {'Q', SIZED, "$Z $o $N + $n"},
-    {'Q', SIZED, "max($Z / 3, 0.5) * $Z"},
+    {'Q', SIZED, "max($Z / 3, 0.5) * ($Z)"},
     {'Q', SEES_CELLS, "total($E)"},
     {'Q', SEES_CELLS | LINE, "(\"$s $s\")"},
     {'Q', ADDS | SIZED | LINE, "number(x, $M / 2)"},

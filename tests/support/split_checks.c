@@ -4,8 +4,20 @@ const uint64_t SPLIT_MODULI[8] = {EXACT, 1000000007, INT64_MAX, 1U << 31, EXACT,
 
 count_plan split_plan_for(ways_context *ctx, const problem *question, const count_options *options) {
     count_plan plan;
-    assert_done(ctx, split_plan(ctx, question, options, &plan));
+    measure how = measure_counting(options->modulus);
+    assert_done(ctx, split_plan(ctx, question, options, &how, &plan));
     return plan;
+}
+
+bool split_count_with(ways_context *ctx, const problem *question, const count_options *options,
+                      const count_plan *plan, split_tactics *tactics, mpz_t answer) {
+    measure how = measure_counting(options->modulus);
+    measured found;
+    measured_init(&found);
+    bool ok = split_count_by(ctx, question, options, &how, plan, tactics, &found);
+    mpz_swap(answer, mpq_numref(found.sum));
+    measured_clear(&found);
+    return ok;
 }
 
 void assert_same_count(const mpz_t found, const mpz_t expected, const char *what) {
@@ -26,7 +38,7 @@ split_tactics split_check(ways_context *ctx, const problem *question, uint64_t m
     for (int round = 0; round < 4; round++) {
         split_tactics tactics = {round < 2 ? SHORTCUTS_ALL : SHORTCUTS_NONE, .keeps_no_programs = round == 3};
         plan.by_columns = round % 2;
-        if (!split_count_by(ctx, question, &options, &plan, &tactics, found))
+        if (!split_count_with(ctx, question, &options, &plan, &tactics, found))
             test_abandon("%s: %s", what, ctx->message);
         assert_same_count(found, expected, what);
         taken.mirrored |= tactics.mirrored;

@@ -9,6 +9,8 @@
 extern const uint64_t SPLIT_MODULI[8];
 
 count_plan split_plan_for(ways_context *ctx, const problem *question, const count_options *options);
+bool split_count_with(ways_context *ctx, const problem *question, const count_options *options,
+                      const count_plan *plan, split_tactics *tactics, mpz_t answer);
 void assert_same_count(const mpz_t found, const mpz_t expected, const char *what);
 
 /* Both ways round, with every shortcut and with none. Returns the shortcuts that were taken either way. */

@@ -145,9 +145,10 @@ field_info machine_field(const machine *self, size_t index) {
     assert(index < self->fields.count);
     const residual *own = field_residual(&self->rules, index);
     size_t values = self->fields.at[index].values.count;
-    return own ? (field_info){FIELD_RULE, own->offset, own->where, values}
+    return own ? (field_info){FIELD_RULE, own->offset, own->where, values,
+                              own->role == DUTY_WEIGHT || own->role == DUTY_SCORE}
                : (field_info){index ? FIELD_CELLS : FIELD_FAULT, (int64_t)index - 1,
-                              self->rules.question->model->shape, values};
+                              self->rules.question->model->shape, values, false};
 }
 
 uint32_t machine_field_value(const machine *self, const uint64_t *state, size_t words, size_t index) {

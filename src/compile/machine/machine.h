@@ -122,6 +122,7 @@ typedef struct {
     int64_t offset; /* or -1 */
     span where;     /* of the rule */
     size_t values;  /* met so far; 1 means that it has never changed */
+    bool priced;    /* it follows a weight or a score */
 } field_info;
 
 size_t machine_field_count(const machine *self);

@@ -5,14 +5,29 @@
 
 #include "count/split/plan/schedule.h"
 
+/* Scores and doubles are ranged: their top bits are a level, which is the score or the exponent. The engine
+ * keeps the level of every number that is not 0 between 1 and the top, by moving them all at once. */
+typedef struct {
+    int unit_bits; /* below the level */
+    int64_t top;   /* 0 if the type is not ranged */
+} lane_levels;
+
+lane_levels lane_levels_of(lane_type type);
+
+typedef struct {
+    /* For floats: each count is at most its float times 2^scale_bits, and each float at most 2^top_bits. */
+    double scale_bits, top_bits;
+    /* For ranged numbers: their levels lie from low to high, and the true ones are `shift` more. */
+    int64_t shift, low, high;
+} count_scale;
+
 /* The counts of all states between two passes. With a tally each is a power series in z, whose term t counts
  * the ways whose tally is t more than the passes' base gains. */
 typedef struct {
     const layout *shape;
     uint32_t *patches; /* where in the pool each patch of the layout is */
     size_t terms;
-    /* For floats: each count is at most its float times 2^scale_bits, and each float at most 2^top_bits. */
-    double scale_bits, top_bits;
+    count_scale scale;
 } count_vector;
 
 typedef struct {
@@ -30,10 +45,12 @@ typedef struct {
     lane_type type;
     const add_kernel *kernel;
     uint64_t modulus;
-    bool series; /* if not, the tally is ignored */
+    const lane_factor *factors; /* one for each price, if there are weights */
+    bool series;                /* if not, the tally is ignored */
     /* NULL on a thread that may not poll. The next pass takes the progress from `done` to `done + share`. */
     const char *phase;
     double done, share;
+    bool outranged; /* why a call gave false without a failure: the levels are too far apart for the type */
     /* All that a sweep must save is one block: the ring of free patches, three tables of patches, and the
      * pool. */
     struct free_ring *ring;
@@ -54,6 +71,9 @@ count_vector engine_begin(pass_engine *engine, const layout *shape, count_spot o
 /* Moves the counts on. After each whole line they are in the table that they began in. */
 bool engine_pass(pass_engine *engine, pass *half, count_vector *counts);
 
+/* Makes room for the levels of ranged numbers to fall and to rise by so much, and takes it that they do. */
+bool engine_make_room(pass_engine *engine, count_vector *counts, double fall, double rise);
+
 /* Accounts for a pass whose work a restored block already holds. */
 void engine_skip(pass_engine *engine, const pass *half, count_vector *counts);
 
@@ -62,6 +82,14 @@ bool engine_branch(pass_engine *engine, pass *half, count_vector *counts, count_
 
 static inline size_t engine_patch_bytes(const pass_engine *engine) {
     return LANES * lane_slot_bytes(engine->type);
+}
+
+/* A number of the patch, as an unsigned integer. */
+static inline uint64_t patch_number(const void *patch, size_t size, size_t index) {
+    return size == 1   ? ((const uint8_t *)patch)[index]
+           : size == 2 ? ((const uint16_t *)patch)[index]
+           : size == 4 ? ((const uint32_t *)patch)[index]
+                       : ((const uint64_t *)patch)[index];
 }
 
 /* The terms of a patch follow each other. */

@@ -4,14 +4,15 @@
 
 #include "base/threads.h"
 #include "count/costs.h"
-#include "count/split/clauses.h"
-#include "count/split/torus.h"
+#include "count/split/symmetry/clauses.h"
+#include "count/split/symmetry/torus.h"
 
 #include <math.h>
 
 enum {
     MOST_WIDTH = 4096,
     MOST_LINES = 1 << 24,
+    MOST_PRICED_CELLS = 1 << 29,
     SAMPLED_LINES = 10,
     LEAST_COLUMNS = 3,
     MOST_LOOSE_COLUMNS = 8,
@@ -147,9 +148,14 @@ static double compiled_lines(const sample *probe) {
     return lines;
 }
 
-double split_sweeps(const problem *question, uint64_t modulus) {
+/* Weights make an exact answer longer, and products are slower than sums. */
+double split_sweeps(const problem *question, const measure *how) {
     double bits = (double)question->rows * (double)question->columns * 0.6;
-    return modulus == EXACT ? 3 + bits / 31 : lane_type_for(modulus) == LANE_WIDE ? 2 : 1;
+    double each = (double)lane_slot_bytes(measure_lanes(how)) / (double)lane_slot_bytes(LANE_NARROW);
+    if (how->kind == MEASURE_BEST || how->kind == MEASURE_WEIGHT_FLOAT)
+        return fmax(each, 1);
+    double sweeps = how->modulus == EXACT ? 3 + bits * (how->kind == MEASURE_WEIGHT_EXACT ? 3 : 1) / 31 : 1;
+    return sweeps * each * (measure_is_count(how) ? 1 : 2);
 }
 
 typedef struct {
@@ -177,14 +183,14 @@ static state_counts count_states(const sample *probe, size_t window) {
     return (state_counts){root, sqrt(half), sweep->offsets_wrap ? fmax(1, root / width / 2) : root};
 }
 
-static void extrapolate(const sample *probe, size_t window, const count_options *options, count_plan *plan) {
+static void extrapolate(const sample *probe, size_t window, count_plan *plan) {
     const machine *compiled = probe->front.compiled;
     state_counts counts = count_states(probe, window);
     double width = (double)probe->front.width, lines = (double)machine_order(compiled)->lines;
     double loose = pow(LOOSENESS, fmin(probe->halves.shared, MOST_LOOSE_COLUMNS)), half = counts.half * loose;
     double terms = tally_terms(compiled), numbers = (counts.states * loose + LANES * half) * terms;
     double transitions = half * width * probe->transitions_per_state;
-    double slot = (double)lane_slot_bytes(lane_type_for(options->modulus));
+    double slot = (double)lane_slot_bytes(measure_lanes(probe->front.how));
     double line = numbers * (width * probe->transitions_per_state / 2 + 8) * SPLIT_COUNT_SECONDS +
                   2 * SPLIT_PASS_SECONDS;
     double workers = numbers * counts.sweeps > 1e5 ? threads_allowed(probe->front.ctx) : 1;
@@ -192,7 +198,7 @@ static void extrapolate(const sample *probe, size_t window, const count_options 
     plan->bytes = numbers * slot / LANES + half * terms * slot + transitions * TRANSITION_BYTES;
     plan->seconds =
         compiled_lines(probe) * transitions * TRANSITION_SECONDS + lines * width * SPLIT_CELL_SECONDS +
-        lines * line * counts.sweeps * split_sweeps(machine_problem(compiled), options->modulus) / workers;
+        lines * line * counts.sweeps * split_sweeps(machine_problem(compiled), probe->front.how) / workers;
 }
 
 static bool sample_lines(sample *probe) {
@@ -212,10 +218,10 @@ static bool halves_are_apart(const sample *probe) {
 }
 
 /* Widens the window for as long as a better estimate is worth its cost. */
-static void sample_windows(sample *probe, const count_options *options, count_plan *plan) {
+static void sample_windows(sample *probe, count_plan *plan) {
     probe->front.most_states = MOST_SAMPLED_STATES;
     for (size_t window = 1; window <= probe->front.width && sample_window(probe, window); window++) {
-        extrapolate(probe, window, options, plan);
+        extrapolate(probe, window, plan);
         plan->applies = true;
         double spent =
             probe->transitions_listed * TRANSITION_SECONDS / fmin(plan->seconds, probe->rival_seconds);
@@ -244,28 +250,39 @@ static bool few_states_occur(const machine *compiled, const count_plan *plan) {
 }
 
 static bool plan_one_way(ways_context *ctx, const problem *question, const count_options *options,
-                         bool by_columns, double rival_seconds, count_plan *plan) {
+                         const measure *how, bool by_columns, double rival_seconds, count_plan *plan) {
     *plan = (count_plan){.method = METHOD_SPLIT, .by_columns = by_columns};
     order sweep = order_of(question, by_columns);
     if (sweep.width < 2 || sweep.width > MOST_WIDTH || sweep.lines < 1 || sweep.lines > MOST_LINES)
         return true;
     sample probe = {.windows = {{1, 1, 0, 0}, {1, 1, 0, 0}},
                     .rival_seconds = fmin(rival_seconds, LONG_SECONDS)};
-    if (frontier_open(ctx, &probe.front, question, by_columns) && sample_lines(&probe) &&
+    if (frontier_open(ctx, &probe.front, question, how, by_columns) && sample_lines(&probe) &&
         (halves_are_apart(&probe) || options->method == METHOD_SPLIT))
-        sample_windows(&probe, options, plan);
+        sample_windows(&probe, plan);
     if (plan->applies && options->method != METHOD_SPLIT && few_states_occur(probe.front.compiled, plan))
         plan->applies = false;
     frontier_close(&probe.front);
     return context_ok(ctx);
 }
 
-bool split_plan(ways_context *ctx, const problem *question, const count_options *options, count_plan *plan) {
+/* A gain is a score or a weight, but not both. The losses of all the cells must add up in 62 bits. */
+static bool serves(const problem *question, const measure *how) {
+    if (measure_is_count(how))
+        return true;
+    return (double)question->rows * (double)question->columns < MOST_PRICED_CELLS &&
+           !(measure_has_best(how) &&
+             (how->duties.averaged || (how->duties.weights && question->weights.count)));
+}
+
+bool split_plan(ways_context *ctx, const problem *question, const count_options *options, const measure *how,
+                count_plan *plan) {
     *plan = (count_plan){.method = METHOD_SPLIT};
-    if (question->model->family == FAMILY_SEQUENCE || question->model->family == FAMILY_PATHS)
+    if (question->model->family == FAMILY_SEQUENCE || question->model->family == FAMILY_PATHS ||
+        !serves(question, how))
         return true;
     bool by_columns = question->rows < question->columns;
-    if (!plan_one_way(ctx, question, options, by_columns, INFINITY, plan))
+    if (!plan_one_way(ctx, question, options, how, by_columns, INFINITY, plan))
         return false;
     /* Lines along the long side can be better if the rules reach further one way, or if that side wraps. */
     int64_t narrow = MIN(question->rows, question->columns), wide = MAX(question->rows, question->columns);
@@ -273,7 +290,8 @@ bool split_plan(ways_context *ctx, const problem *question, const count_options 
     if (narrow < wide / 4 || (plan->applies && plan->seconds < (wraps ? 0.005 : 0.2)))
         return true;
     count_plan across;
-    if (!plan_one_way(ctx, question, options, !by_columns, plan->applies ? plan->seconds : INFINITY, &across))
+    if (!plan_one_way(ctx, question, options, how, !by_columns, plan->applies ? plan->seconds : INFINITY,
+                      &across))
         return false;
     if (across.applies && (!plan->applies || across.seconds < 0.7 * plan->seconds))
         *plan = across;
@@ -284,5 +302,6 @@ bool split_consider(count_attempt *attempt) {
     int64_t narrow = MIN(attempt->question->rows, attempt->question->columns);
     bool wanted =
         attempt->options->method == METHOD_SPLIT || (narrow >= NARROWEST_SPLIT && narrow <= WIDEST_SPLIT);
-    return !wanted || split_plan(attempt->ctx, attempt->question, attempt->options, &attempt->plan);
+    return !wanted ||
+           split_plan(attempt->ctx, attempt->question, attempt->options, &attempt->measure, &attempt->plan);
 }

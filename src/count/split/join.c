@@ -15,6 +15,7 @@ typedef struct {
     uint128 low;
     uint64_t high;
     double real;
+    ranged_sum ranged;
 } product_sum;
 
 typedef struct {
@@ -65,8 +66,11 @@ static void multiply_patches(const join_job *job, const char *near, const char *
                 multiply_narrow(&sums[t + u - first], a, b);
             else if (job->engine->type == LANE_WIDE)
                 multiply_wide(&sums[t + u - first], a, b);
-            else
+            else if (job->engine->type == LANE_FLOAT)
                 multiply_floats(&sums[t + u - first], a, b);
+            else
+                ranged_add_products(job->engine, &sums->ranged, a, b,
+                                    job->near->scale.shift + job->far->scale.shift);
         }
 }
 
@@ -86,8 +90,10 @@ static void find_lanes(const join_job *job, part side, size_t group, uint32_t mi
     }
 }
 
-static void gather_patch(const join_job *job, const far_lane *lefts, const far_lane *rights, char *gathered) {
-    size_t patch_bytes = engine_patch_bytes(job->engine), size = patch_bytes / PATCH_COUNTS;
+static inline __attribute__((always_inline)) void gather_numbers(const join_job *job, const far_lane *lefts,
+                                                                 const far_lane *rights, char *gathered,
+                                                                 size_t size) {
+    size_t patch_bytes = PATCH_COUNTS * size;
     memset(gathered, 0, job->far->terms * patch_bytes);
     for (size_t k = 0; k < PATCH_COUNTS; k++) {
         far_lane left = lefts[k / LANES], right = rights[k % LANES];
@@ -98,9 +104,20 @@ static void gather_patch(const join_job *job, const far_lane *lefts, const far_l
                                         layout_patch(block, LEFT, left.found->rank, right.found->rank)) +
                            (left.lane * LANES + right.lane) * size;
         for (size_t at = 0; at < job->far->terms * patch_bytes; at += patch_bytes)
-            for (size_t byte = 0; byte < size; byte += sizeof(uint32_t))
-                memcpy(gathered + k * size + at + byte, from + at + byte, sizeof(uint32_t));
+            memcpy(gathered + k * size + at, from + at, size);
     }
+}
+
+static void gather_patch(const join_job *job, const far_lane *lefts, const far_lane *rights, char *gathered) {
+    size_t size = lane_slot_bytes(job->engine->type) / LANES;
+    if (size == 1)
+        gather_numbers(job, lefts, rights, gathered, 1);
+    else if (size == 2)
+        gather_numbers(job, lefts, rights, gathered, 2);
+    else if (size == 4)
+        gather_numbers(job, lefts, rights, gathered, 4);
+    else
+        gather_numbers(job, lefts, rights, gathered, 8);
 }
 
 static void join_band(const join_job *job, size_t right_group, band right, char *own) {
@@ -144,7 +161,7 @@ static uint64_t reduced(product_sum sum, uint64_t modulus) {
 }
 
 bool join_counts(pass_engine *engine, const count_vector *near, const count_vector *far, term_window wanted,
-                 uint64_t *residues, double *total) {
+                 uint64_t *residues, double *total, ranged_sum *ranged) {
     assert(wanted.first < wanted.end);
     ways_context *ctx = engine->ctx;
     size_t width = wanted.end - wanted.first, patch_bytes = engine_patch_bytes(engine);
@@ -164,6 +181,8 @@ bool join_counts(pass_engine *engine, const count_vector *near, const count_vect
         product_sum sum = ((product_sum *)(job.scratch + k / width * job.worker_bytes))[k % width];
         if (engine->type == LANE_FLOAT)
             *total += sum.real;
+        else if (lane_levels_of(engine->type).top)
+            ranged_add(engine, ranged, sum.ranged);
         else
             residues[k % width] =
                 mod_add(residues[k % width], reduced(sum, engine->modulus), engine->modulus);

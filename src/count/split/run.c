@@ -10,8 +10,9 @@
 /* Raise it when the meaning of a snapshot's bytes changes in a way that snapshot_fingerprint cannot see. */
 enum { SNAPSHOT_VERSION = 1 };
 
-/* What a snapshot holds: a sweep modulo a number, the sweep in floats, or the bound that it ended with. */
-typedef enum { SAVED_RESIDUES, SAVED_FLOATS, SAVED_BOUND } snapshot_kind;
+/* What a snapshot holds: a sweep modulo a number, the sweep in floats, the bound that it ended with, or a
+ * sweep in ranged numbers. */
+typedef enum { SAVED_RESIDUES, SAVED_FLOATS, SAVED_BOUND, SAVED_RANGED } snapshot_kind;
 
 /* The ledger files each snapshot under a modulus. The floats have none, so they take one that no prime is. */
 enum { FLOAT_MODULUS = 1 };
@@ -66,6 +67,7 @@ typedef struct {
     snapshot_kind saves;
     uint64_t *residues; /* `width` for each engine */
     double *bits;       /* for each engine: of the largest sweep */
+    ranged_sum *ranged; /* for each engine */
     atomic_size_t next_sweep;
     size_t end_sweep;
 } schedule_job;
@@ -94,6 +96,12 @@ static uint64_t snapshot_fingerprint(const schedule_job *job) {
     uint64_t hash = (uint64_t)job->saves << 32;
     for (size_t k = 0; k < COUNT_OF(facts); k++)
         hash = hash_mix(hash + 1, facts[k]);
+    const measure *how = planner->front.how;
+    const uint64_t priced[] = {
+        how->kind,   how->minimizes, how->duties.weights, how->duties.averaged, how->duties.left_out_count,
+        engine->type};
+    for (size_t k = 0; frontier_has_prices(&planner->front) && k < COUNT_OF(priced); k++)
+        hash = hash_mix(hash + 1, priced[k]);
     for (const intern_table *table = planner->front.parts; table < planner->front.parts + PARTS; table++)
         for (uint32_t id = 0; id < intern_count(table); id++)
             for (size_t k = 0; k < intern_length(table, id); k++)
@@ -130,33 +138,31 @@ static bool run_passes(pass_engine *engine, const pass_list *passes, size_t firs
     return true;
 }
 
-/* The only sweep, with snapshots between its lines. Floats need their scale saved as well. It goes just after
- * the engine's block, into scratch memory that is idle between passes, so the block need not be copied. */
+/* The only sweep, with snapshots between its lines. Floats and ranged numbers need their scale too. It goes
+ * just after the engine's block, into scratch memory that is idle between passes, so the block need not be
+ * copied. */
 static bool run_trunk(const schedule_job *job, count_spot from, count_vector *counts) {
     pass_engine *engine = job->run->engines.at;
     const pass_schedule *plan = job->run->plan;
-    struct {
-        double scale_bits, top_bits;
-    } *scale = (void *)engine->scratch;
     assert(engine->scratch == (char *)engine->ring + engine->block_bytes);
-    size_t line, bytes = engine->block_bytes + (engine->type == LANE_FLOAT ? sizeof *scale : 0);
+    size_t scale_bytes = job->saves == SAVED_RANGED   ? sizeof(count_scale)
+                         : job->saves == SAVED_FLOATS ? offsetof(count_scale, shift)
+                                                      : 0;
+    size_t line, bytes = engine->block_bytes + scale_bytes;
     *counts = engine_begin(engine, plan->first, from);
     if (!restore(job, engine->ring, bytes, plan->trunk.count / 2, &line))
         return false;
     if (!line && job->book)
         *counts = engine_begin(engine, plan->first, from);
-    if (line && engine->type == LANE_FLOAT) {
-        counts->scale_bits = scale->scale_bits;
-        counts->top_bits = scale->top_bits;
-    }
+    if (line)
+        memcpy(&counts->scale, engine->scratch, scale_bytes);
     for (size_t k = 0; k < 2 * line; k++)
         engine_skip(engine, plan->trunk.at[k], counts);
     for (; 2 * line < plan->trunk.count; line++) {
         if (!engine_pass(engine, plan->trunk.at[2 * line], counts) ||
             !engine_pass(engine, plan->trunk.at[2 * line + 1], counts))
             return false;
-        scale->scale_bits = counts->scale_bits;
-        scale->top_bits = counts->top_bits;
+        memcpy(engine->scratch, &counts->scale, scale_bytes);
         if (!save_if_due(job, engine->ring, bytes, line + 1))
             return false;
     }
@@ -175,17 +181,23 @@ static bool run_mirrored(schedule_job *job) {
         return false;
     if (!run_passes(engine, forks ? &plan->far_end : &plan->near_end, 0, &far))
         return false;
+    if (!ranged_prepare_join(engine, &far) || (forks && !ranged_prepare_join(engine, &near)))
+        return false;
     if (!forks)
         near = far;
     double total = 0;
-    bool ok = join_counts(engine, &near, &far, job->wanted, job->residues, &total);
-    job->bits[0] = log2(total) + near.scale_bits + far.scale_bits;
+    bool ok = join_counts(engine, &near, &far, job->wanted, job->residues, &total, job->ranged);
+    job->bits[0] = log2(total) + near.scale.scale_bits + far.scale.scale_bits;
     return ok;
 }
 
 static void read_sweep(const schedule_job *job, size_t worker, const endpoints *taken,
                        const count_vector *counts) {
     const pass_engine *engine = &job->run->engines.at[worker];
+    if (job->saves == SAVED_RANGED) {
+        ranged_add_count(engine, &job->ranged[worker], counts, taken->to, taken->times);
+        return;
+    }
     uint64_t *residues = job->residues + worker * job->width;
     double total = 0;
     for (size_t t = job->wanted.first; t < MIN(job->wanted.end, counts->terms); t++, residues++) {
@@ -198,7 +210,8 @@ static void read_sweep(const schedule_job *job, size_t worker, const endpoints *
                                                    : ((const uint32_t *)patch)[taken->to.index];
         *residues = mod_add(*residues, mod_multiply(count, taken->times, engine->modulus), engine->modulus);
     }
-    job->bits[worker] = fmax(job->bits[worker], log2(total * (double)taken->times) + counts->scale_bits);
+    job->bits[worker] =
+        fmax(job->bits[worker], log2(total * (double)taken->times) + counts->scale.scale_bits);
 }
 
 static void take_sweeps(void *argument, int worker, int workers) {
@@ -215,13 +228,21 @@ static void take_sweeps(void *argument, int worker, int workers) {
     }
 }
 
-static void collect_sweeps(schedule_job *job) {
+/* False if an engine's lanes were too narrow. */
+static bool collect_sweeps(schedule_job *job) {
     uint64_t modulus = job->run->engines.at->modulus;
+    bool outranged = job->run->engines.at->outranged;
+    for (size_t k = 1; k < job->run->engines.count; k++) {
+        outranged |= job->run->engines.at[k].outranged;
+        ranged_add(job->run->engines.at, job->ranged, job->ranged[k]);
+        job->ranged[k] = (ranged_sum){0};
+    }
     for (size_t k = job->width; k < job->run->engines.count * job->width; k++) {
         job->residues[k % job->width] = mod_add(job->residues[k % job->width], job->residues[k], modulus);
         job->residues[k] = 0;
         job->bits[0] = fmax(job->bits[0], job->bits[k / job->width]);
     }
+    return !outranged;
 }
 
 static bool run_sweeps(schedule_job *job) {
@@ -230,6 +251,10 @@ static bool run_sweeps(schedule_job *job) {
     void *so_far = floats ? (void *)job->bits : job->residues;
     size_t engines = job->run->engines.count,
            bytes = floats ? sizeof *job->bits : job->width * sizeof *job->residues;
+    if (job->saves == SAVED_RANGED) {
+        so_far = job->ranged;
+        bytes = sizeof *job->ranged;
+    }
     double each = passes_seconds(&plan->trunk) * (double)job->wanted.end;
     size_t batch = engines * (size_t)fmin(BATCH_SECONDS / each + 1, 1e9);
     if (!restore(job, so_far, bytes, plan->sweeps.count, &job->end_sweep))
@@ -240,8 +265,8 @@ static bool run_sweeps(schedule_job *job) {
         atomic_store(&job->next_sweep, job->end_sweep);
         job->end_sweep = MIN(job->end_sweep + batch, plan->sweeps.count);
         threads_run((int)engines, take_sweeps, job);
-        collect_sweeps(job);
-        if (!context_ok(job->run->ctx) || !save_if_due(job, so_far, bytes, job->end_sweep))
+        if (!collect_sweeps(job) || !context_ok(job->run->ctx) ||
+            !save_if_due(job, so_far, bytes, job->end_sweep))
             return false;
     }
     job->bits[0] += log2((double)plan->sweeps.count + 1);
@@ -281,18 +306,22 @@ static bool find_bound(schedule_job *job) {
 }
 
 static bool run_in_lanes(runner *run, lane_type type, uint64_t modulus, term_window wanted,
-                         uint64_t *residues, double *bits) {
+                         uint64_t *residues, double *bits, ranged_sum *ranged) {
     const pass_schedule *plan = run->plan;
     schedule_job job = {.run = run, .book = run->book, .wanted = wanted.end ? wanted : (term_window){0, 1}};
     job.width = job.wanted.end - job.wanted.first;
     job.residues = memory_new(run->ctx, run->engines.count * job.width, sizeof *job.residues);
     double sweep_bits[MOST_THREADS] = {0};
+    ranged_sum sweep_sums[MOST_THREADS] = {0};
     job.bits = sweep_bits;
+    job.ranged = sweep_sums;
+    job.saves = ranged ? SAVED_RANGED : SAVED_RESIDUES;
     size_t passes = plan->trunk.count + plan->near_end.count + plan->far_end.count;
     for (pass_engine *engine = run->engines.at; engine < run->engines.at + run->engines.count; engine++) {
         engine->type = type;
         engine->kernel = add_kernel_for(run->set, type);
         engine->modulus = modulus;
+        engine->factors = run->factors;
         engine->series = wanted.end > 0;
         engine->phase = engine == run->engines.at ? "counting" : NULL;
         engine->done = run->done;
@@ -301,6 +330,8 @@ static bool run_in_lanes(runner *run, lane_type type, uint64_t modulus, term_win
     bool ok = job.residues && (bits ? find_bound(&job) : run_schedule(&job));
     if (ok && residues)
         memcpy(residues, job.residues, job.width * sizeof *residues);
+    if (ranged)
+        *ranged = sweep_sums[0];
     if (bits) /* the last bit allows for the rounding of doubles */
         *bits = fmax(sweep_bits[0], 0) + 1;
     memory_free(run->ctx, job.residues);
@@ -309,9 +340,16 @@ static bool run_in_lanes(runner *run, lane_type type, uint64_t modulus, term_win
 }
 
 bool runner_residues(runner *run, uint64_t modulus, term_window wanted, uint64_t *residues) {
-    return run_in_lanes(run, run->engines.at->sizes.type, modulus, wanted, residues, NULL);
+    return run_in_lanes(run, run->engines.at->sizes.type, modulus, wanted, residues, NULL, NULL);
 }
 
 bool runner_bound(runner *run, term_window wanted, double *bits) {
-    return run_in_lanes(run, LANE_FLOAT, FLOAT_MODULUS, wanted, NULL, bits);
+    return run_in_lanes(run, LANE_FLOAT, FLOAT_MODULUS, wanted, NULL, bits, NULL);
+}
+
+/* Each type that has no modulus files its snapshots under its own number. So a count that has gone on to
+ * wider lanes does not lose their snapshot when it is resumed in the narrow ones. */
+bool runner_ranged(runner *run, uint64_t modulus, ranged_sum *sum) {
+    lane_type type = run->engines.at->sizes.type;
+    return run_in_lanes(run, type, type == LANE_BEST_COUNT ? modulus : type, ALL_GAINS, NULL, NULL, sum);
 }

@@ -1,16 +1,20 @@
-/* Runs a schedule: modulo a number, or in floats for a bound on its size. */
+/* Runs a schedule: modulo a number, in floats for a bound on its size, or in ranged numbers. */
 #pragma once
 
 #include "base/ledger.h"
 #include "count/split/join.h"
 
+/* Narrow lanes do as many bits in a second as wide ones, in half the memory. */
+enum { PRIME_BITS = 31 };
+
 typedef struct {
     ways_context *ctx;
     const pass_schedule *plan;
     isa set;
-    ledger *book;              /* for snapshots, or NULL */
-    LIST(pass_engine) engines; /* several if the workers share out the sweeps, and not the panels */
-    double done, share;        /* as in engine, for the next sweep */
+    ledger *book;               /* for snapshots, or NULL */
+    const lane_factor *factors; /* as in engine */
+    LIST(pass_engine) engines;  /* several if the workers share out the sweeps, and not the panels */
+    double done, share;         /* as in engine, for the next sweep */
 } runner;
 
 /* The window of a sweep that ignores the gains. */
@@ -28,3 +32,7 @@ bool runner_residues(runner *run, uint64_t modulus, term_window wanted, uint64_t
 
 /* A proved bound: the sum of the same numbers is below 2^*bits. The type is LANE_NARROW. */
 bool runner_bound(runner *run, term_window wanted, double *bits);
+
+/* For a ranged type. Only LANE_BEST_COUNT has a modulus. False without a failure if the type is too narrow.
+ */
+bool runner_ranged(runner *run, uint64_t modulus, ranged_sum *sum);

@@ -3,12 +3,9 @@
 
 #include "algebra/crt.h"
 
-#include "count/split/mirror.h"
-#include "count/split/run.h"
-#include "count/split/torus.h"
-
-/* Narrow lanes do as many bits in a second as wide ones, in half the memory. */
-enum { PRIME_BITS = 31 };
+#include "count/split/priced.h"
+#include "count/split/symmetry/mirror.h"
+#include "count/split/symmetry/torus.h"
 
 /* Measured: proving a symmetry takes about this long for each cell. */
 static const double PROOF_SECONDS = 3e-6;
@@ -19,6 +16,7 @@ static const double UNLISTED_BYTES = 1e12;
 typedef struct {
     ways_context *ctx;
     const count_options *options;
+    const measure *how;
     split_tactics *tactics;
     int64_t each_up_to; /* every total to this is asked for; or -1 for the tally's own range */
     unrolled_problem longer;
@@ -51,10 +49,6 @@ static request request_for(const course *job) {
     return asked;
 }
 
-static lane_type lanes_of(const course *job) {
-    return job->options->modulus == EXACT ? LANE_NARROW : lane_type_for(job->options->modulus);
-}
-
 /* What the lines from the fork on would cost without the mirror, by the last that is known. */
 static double straight_seconds(const course *job, int64_t fork) {
     const pass_list *trunk = &job->plan.trunk;
@@ -79,7 +73,7 @@ static bool mirror_pays(const course *job, int64_t fork) {
     request asked = request_for(job);
     double ends = passes_seconds(&plan->near_end) + passes_seconds(&plan->far_end);
     double join = join_seconds(plan->near_end.at[plan->near_end.count - 1]->after, asked.terms, asked.window);
-    return runner_bytes(plan, lanes_of(job), asked.terms) <= (double)memory_available(job->ctx) &&
+    return runner_bytes(plan, measure_lanes(job->how), asked.terms) <= (double)memory_available(job->ctx) &&
            (job->tactics->shortcuts == SHORTCUTS_ALL ||
             ends + join / (double)asked.terms < straight_seconds(job, fork));
 }
@@ -110,18 +104,18 @@ static bool lay_straight(course *job, bool seeks_mirror) {
 
 static bool lay_course(course *job, const problem *question, const count_plan *plan) {
     ways_context *ctx = job->ctx;
-    double sweeps = split_sweeps(question, job->options->modulus);
+    double sweeps = split_sweeps(question, job->how);
     double proof = (double)question->rows * (double)question->columns * PROOF_SECONDS;
     bool shortcuts = job->tactics->shortcuts == SHORTCUTS_ALL ||
                      (job->tactics->shortcuts == SHORTCUTS_THAT_PAY && plan->seconds > 4 * proof);
-    job->tactics->unrolled =
-        job->tactics->shortcuts != SHORTCUTS_NONE &&
-        torus_plan(ctx, question, plan->by_columns, sweeps, &job->longer, &job->planner, &job->plan);
+    job->tactics->unrolled = job->tactics->shortcuts != SHORTCUTS_NONE &&
+                             torus_plan(ctx, question, job->how, plan->by_columns, sweeps, &job->longer,
+                                        &job->planner, &job->plan);
     if (job->tactics->unrolled || !context_ok(ctx))
         return context_ok(ctx);
     planner_close(&job->planner);
     pass_schedule_free(ctx, &job->plan);
-    if (!planner_open(ctx, &job->planner, question, plan->by_columns, sweeps))
+    if (!planner_open(ctx, &job->planner, question, job->how, plan->by_columns, sweeps))
         return false;
     if (job->tactics->keeps_no_programs)
         job->planner.program_bytes = 0;
@@ -133,7 +127,8 @@ static bool course_open(course *job, const problem *question, const count_plan *
     if (plan->bytes > UNLISTED_BYTES && !memory_fits(job->ctx, plan->bytes))
         return false;
     if (lay_course(job, question, plan))
-        return runner_open(&job->run, &job->planner, &job->plan, lanes_of(job), request_for(job).terms);
+        return runner_open(&job->run, &job->planner, &job->plan, measure_lanes(job->how),
+                           request_for(job).terms);
     if (context_ok(job->ctx)) /* no other method would do with less */
         memory_fits(job->ctx, plan->bytes);
     return false;
@@ -194,18 +189,19 @@ static bool count_request(course *job, request asked, bool each, mpz_ptr answers
     return ok;
 }
 
-static course course_for(ways_context *ctx, const count_options *options, split_tactics *tactics,
-                         int64_t each) {
-    return (course){ctx,           options, tactics, each, .planner = {.front.ctx = ctx, .layouts.ctx = ctx},
-                    .run.ctx = ctx};
+static course course_for(ways_context *ctx, const count_options *options, const measure *how,
+                         split_tactics *tactics, int64_t each) {
+    return (course){
+        ctx, options, how, tactics, each, .planner = {.front.ctx = ctx, .layouts.ctx = ctx}, .run.ctx = ctx};
 }
 
 bool split_count_by(ways_context *ctx, const problem *question, const count_options *options,
-                    const count_plan *plan, split_tactics *tactics, mpz_t answer) {
-    course job = course_for(ctx, options, tactics, -1);
+                    const measure *how, const count_plan *plan, split_tactics *tactics, measured *found) {
+    course job = course_for(ctx, options, how, tactics, -1);
     bool ok = course_open(&job, question, plan);
     job.run.book = options->ledger;
-    ok = ok && count_request(&job, request_for(&job), false, answer);
+    ok = ok && (measure_is_count(how) ? count_request(&job, request_for(&job), false, mpq_numref(found->sum))
+                                      : priced_run(&job.run, found, &tactics->score_bytes));
     pass_totals work = ok ? pass_schedule_totals(&job.plan) : (pass_totals){0};
     tactics->additions = work.additions * LANES;
     tactics->bytes_passed = work.moved * LANES * (double)lane_slot_bytes(LANE_NARROW);
@@ -214,16 +210,15 @@ bool split_count_by(ways_context *ctx, const problem *question, const count_opti
 }
 
 count_ending split_run(count_attempt *attempt, measured *found) {
-    mpz_ptr answer = mpq_numref(found->sum);
     split_tactics tactics = {0};
-    bool ok =
-        split_count_by(attempt->ctx, attempt->question, attempt->options, &attempt->plan, &tactics, answer);
+    bool ok = split_count_by(attempt->ctx, attempt->question, attempt->options, &attempt->measure,
+                             &attempt->plan, &tactics, found);
     attempt->obstacle = tactics.obstacle;
     return ok ? RUN_DONE : tactics.obstacle ? RUN_DECLINED : RUN_FAILED;
 }
 
 static bool count_totals(course *job, int64_t most, mpz_t *by_total) {
-    if (!planner_has_tally(&job->planner))
+    if (job->planner.front.gains != GAINS_TALLY)
         return frontier_give_up(&job->planner.front, "its total cannot be kept apart from the states");
     term_window window = request_for(job).window;
     for (int64_t t = 0; t <= most; t++)
@@ -242,7 +237,8 @@ static bool count_totals(course *job, int64_t most, mpz_t *by_total) {
 bool split_count_totals(ways_context *ctx, const problem *question, const count_options *options,
                         const count_plan *plan, int64_t most, mpz_t *by_total) {
     split_tactics tactics = {0};
-    course job = course_for(ctx, options, &tactics, most);
+    measure how = measure_counting(options->modulus);
+    course job = course_for(ctx, options, &how, &tactics, most);
     bool ok = course_open(&job, question, plan) && count_totals(&job, most, by_total);
     course_close(&job, ok);
     return ok;

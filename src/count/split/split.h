@@ -5,7 +5,8 @@
 
 /* Says whether it applies, which way round, and at what cost, without doing the work. It looks at a corner
  * of the board only, for about a hundredth of the time that it foretells. */
-bool split_plan(ways_context *ctx, const problem *question, const count_options *options, count_plan *plan);
+bool split_plan(ways_context *ctx, const problem *question, const count_options *options, const measure *how,
+                count_plan *plan);
 
 /* The same for the table of methods, which passes over very narrow and very wide boards. */
 bool split_consider(count_attempt *attempt);
@@ -21,7 +22,7 @@ bool split_count_totals(ways_context *ctx, const problem *question, const count_
                         const count_plan *plan, int64_t most, mpz_t *by_total);
 
 /* About how many sweeps in narrow lanes an answer costs. */
-double split_sweeps(const problem *question, uint64_t modulus);
+double split_sweeps(const problem *question, const measure *how);
 
 /* What tests choose, to reach on small boards what only pays on large ones; and what was then done, for them
  * and the benchmark. */
@@ -29,9 +30,10 @@ typedef struct {
     enum { SHORTCUTS_THAT_PAY, SHORTCUTS_NONE, SHORTCUTS_ALL } shortcuts;
     bool keeps_no_programs;
     bool mirrored, unrolled;
+    size_t score_bytes;             /* of each best score, in the end */
     const char *obstacle;           /* why it declined, if it did */
     double additions, bytes_passed; /* for each term of one sweep in narrow lanes */
 } split_tactics;
 
 bool split_count_by(ways_context *ctx, const problem *question, const count_options *options,
-                    const count_plan *plan, split_tactics *tactics, mpz_t answer);
+                    const measure *how, const count_plan *plan, split_tactics *tactics, measured *found);

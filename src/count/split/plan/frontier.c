@@ -2,16 +2,22 @@
 #include "lower/lowered.h"
 
 #include <assert.h>
+#include <math.h>
 #include <string.h>
 
-enum { MOST_HALF_STATES = 1 << 22 };
+/* The difference of two scores fits in a gain. */
+enum { MOST_HALF_STATES = 1 << 22, LARGEST_SCORE = (1 << 30) - 1 };
 
 /* A total in the states multiplies what is listed, so even one with few values is better as a tally. The
- * machine takes such a one only by name; between several totals it chooses for itself. */
-machine *frontier_machine(ways_context *ctx, const problem *question, bool by_columns) {
-    machine_options options = {.by_columns = by_columns, .tally = true};
+ * machine takes such a one only by name; between several totals it chooses for itself. A transition has only
+ * one gain, so with prices every total stays in the states. */
+machine *frontier_machine(ways_context *ctx, const problem *question, const measure *how, bool by_columns) {
+    machine_options options = {.by_columns = by_columns,
+                               .tally = measure_is_count(how),
+                               .duties = how->duties,
+                               .forks_sums = how->forks_sums};
     size_t totals = 0;
-    for (size_t k = 0; k < question->rules.count; k++) {
+    for (size_t k = 0; options.tally && k < question->rules.count; k++) {
         const rule_form *form = question->rules.at[k].form;
         if (!rule_lowered(form)->indices &&
             rule_lowered(form)->names & (NAMES_WHOLE | NAMES_SLICE | NAMES_PLACES))
@@ -20,10 +26,15 @@ machine *frontier_machine(ways_context *ctx, const problem *question, bool by_co
     return machine_new(ctx, question, options);
 }
 
-bool frontier_open(ways_context *ctx, frontier *front, const problem *question, bool by_columns) {
-    *front = (frontier){.ctx = ctx, .most_states = MOST_HALF_STATES};
+bool frontier_open(ways_context *ctx, frontier *front, const problem *question, const measure *how,
+                   bool by_columns) {
+    *front = (frontier){.ctx = ctx, .how = how, .most_states = MOST_HALF_STATES};
     front->width = (size_t)order_of(question, by_columns).width;
-    front->compiled = frontier_machine(ctx, question, by_columns);
+    front->compiled = frontier_machine(ctx, question, how, by_columns);
+    if (!measure_is_count(how))
+        front->gains = measure_has_best(how) ? GAINS_LOSS : GAINS_FACTOR;
+    else if (front->compiled && machine_tally(front->compiled))
+        front->gains = GAINS_TALLY;
     static const uint32_t start[1];
     for (part which = 0; which < PARTS && context_ok(ctx); which++)
         intern_add(ctx, &front->parts[which], start, 0);
@@ -36,13 +47,43 @@ void frontier_close(frontier *front) {
     for (part which = 0; which < PARTS; which++)
         intern_free(ctx, &front->parts[which]);
     intern_free(ctx, &front->lines);
-    LIST_FREE(ctx, &front->key, &front->field_sides);
+    LIST_FREE(ctx, &front->key, &front->field_sides, &front->weights);
     *front = (frontier){.ctx = ctx};
 }
 
 bool frontier_give_up(frontier *front, const char *obstacle) {
     front->obstacle = obstacle;
     return false;
+}
+
+static double bits_of(const mpz_t number) {
+    long exponent;
+    double fraction = mpz_get_d_2exp(&exponent, number);
+    return mpz_sgn(number) ? log2(fabs(fraction)) + (double)exponent : 0;
+}
+
+static bool size_up_weight(frontier *front) {
+    mpq_t weight;
+    mpq_init(weight);
+    machine_price_weight(front->compiled, (uint32_t)front->weights.count, weight);
+    weight_size size = {bits_of(mpq_numref(weight)) - bits_of(mpq_denref(weight)),
+                        mpz_fits_slong_p(mpq_denref(weight)) ? mpz_get_ui(mpq_denref(weight)) : 0};
+    mpq_clear(weight);
+    return LIST_PUSH(front->ctx, &front->weights, size);
+}
+
+bool frontier_gain(frontier *front, machine_move taken, int32_t *gain) {
+    *gain = front->gains == GAINS_FACTOR ? (int32_t)taken.price : taken.gain;
+    while (front->gains == GAINS_FACTOR && front->weights.count <= taken.price)
+        if (!size_up_weight(front))
+            return false;
+    if (front->gains != GAINS_LOSS)
+        return true;
+    int64_t score = machine_price_score(front->compiled, taken.price);
+    if (score > LARGEST_SCORE || score < -LARGEST_SCORE)
+        return frontier_give_up(front, "a cell's score is too large");
+    *gain = (int32_t)(front->how->minimizes ? score : -score);
+    return true;
 }
 
 uint32_t frontier_line(frontier *front, int64_t line) {

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "compile/machine/machine.h"
+#include "measure/measure.h"
 
 /* The order matters: LEFT and RIGHT index the arrays that have an item for each side. */
 typedef enum { LEFT, RIGHT, MIDDLE, PARTS } part;
@@ -33,15 +34,31 @@ typedef struct {
 
 enum {
     LINE_LAST = 1,   /* no line follows, so a field is forgotten after its last use */
-    LINE_SHARED = 2, /* the marked choices add nothing to the tally, as another sweep counts them */
+    LINE_SHARED = 2, /* the marked choices have no gain, as another sweep counts them */
 };
+
+/* What the gain of a transition is. One of 0 changes nothing. */
+typedef enum {
+    GAINS_NONE,
+    GAINS_TALLY,  /* what it adds to the tally */
+    GAINS_LOSS,   /* how much worse its score is than the best at that cell */
+    GAINS_FACTOR, /* its price, whose weight multiplies the count */
+} gain_kind;
+
+typedef struct {
+    double bits;          /* log2 of its size; 0 for a weight of 0 */
+    uint64_t denominator; /* 0 if it does not fit */
+} weight_size;
 
 typedef struct {
     ways_context *ctx;
     machine *compiled;
-    size_t width, cut;    /* the left half has the offsets below `cut` */
-    size_t most_states;   /* at one cell of a half */
-    const char *obstacle; /* why a call gave false without a failure: the method does not apply */
+    const measure *how;
+    gain_kind gains;
+    LIST(weight_size) weights; /* of each price, for GAINS_FACTOR */
+    size_t width, cut;         /* the left half has the offsets below `cut` */
+    size_t most_states;        /* at one cell of a half */
+    const char *obstacle;      /* why a call gave false without a failure: the method does not apply */
     size_t record_words;
     marked_state record_masks[PARTS];
     intern_table lines;        /* the kinds of line: flags, steps, marks */
@@ -51,11 +68,19 @@ typedef struct {
 } frontier;
 
 /* Builds the machine that frontier_open() would. */
-machine *frontier_machine(ways_context *ctx, const problem *question, bool by_columns);
+machine *frontier_machine(ways_context *ctx, const problem *question, const measure *how, bool by_columns);
 
-/* Close it even on failure. */
-bool frontier_open(ways_context *ctx, frontier *front, const problem *question, bool by_columns);
+/* Close it even on failure. The measure outlives it. */
+bool frontier_open(ways_context *ctx, frontier *front, const problem *question, const measure *how,
+                   bool by_columns);
 void frontier_close(frontier *front);
+
+static inline bool frontier_has_prices(const frontier *front) {
+    return front->gains == GAINS_LOSS || front->gains == GAINS_FACTOR;
+}
+
+/* The gain of a move, before the least at its cell is set aside. False at an obstacle, and on failure. */
+bool frontier_gain(frontier *front, machine_move taken, int32_t *gain);
 
 /* Notes why the method does not apply, and returns false. */
 bool frontier_give_up(frontier *front, const char *obstacle);

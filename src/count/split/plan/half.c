@@ -82,10 +82,12 @@ static bool ask_machine(explorer *work, marked_state local) {
         !words_suffice(front))
         return false;
     for (size_t k = 0; k < next.count; k++) {
-        local_move found = {.gain = next.moves[k].gain};
+        local_move found = {0};
         const uint64_t *state = next.states + k * next.words;
         if (machine_faulty(front->compiled, state, next.words))
             return frontier_give_up(front, "a rule may meet a fault");
+        if (!frontier_gain(front, next.moves[k], &found.gain))
+            return false;
         memcpy(found.written.words + front->record_words, state, next.words * sizeof *state);
         add_marks(work, next.moves[k].choice, &found);
         if (!LIST_PUSH(front->ctx, &work->moves, found))
@@ -93,6 +95,16 @@ static bool ask_machine(explorer *work, marked_state local) {
     }
     work->most_moves = MAX(work->most_moves, next.count);
     return LIST_PUSH(front->ctx, &work->first_move, (uint32_t)work->moves.count);
+}
+
+static bool add_denominator(explorer *work) {
+    int128 common = 1;
+    for (size_t k = 0; common && k < work->moves.count; k++) {
+        uint64_t own = work->front->weights.at[work->moves.at[k].gain].denominator;
+        common *= own / wide_gcd(common, own);
+        common = common > INT64_MAX ? 0 : common;
+    }
+    return common == 1 || LIST_PUSH(work->front->ctx, &work->dag->denominators, (uint64_t)common);
 }
 
 /* Every outcome takes exactly one transition at the cell, so the least gain there can be set aside. */
@@ -103,6 +115,8 @@ static bool list_moves(explorer *work) {
         LIST_RESERVE(work->front->ctx, &work->moves, 1) && LIST_PUSH(work->front->ctx, &work->first_move, 0);
     for (size_t id = 0; ok && id < work->locals.count; id++)
         ok = ask_machine(work, unpack(&work->locals, id));
+    if (work->front->gains == GAINS_FACTOR)
+        return ok && add_denominator(work);
     int32_t least = work->moves.count ? INT32_MAX : 0;
     for (size_t k = 0; k < work->moves.count; k++)
         least = MIN(least, work->moves.at[k].gain);
@@ -238,6 +252,6 @@ bool half_explore(frontier *front, uint32_t kind, part side, half_dag *dag) {
 }
 
 void half_dag_free(ways_context *ctx, half_dag *dag) {
-    LIST_FREE(ctx, &dag->inputs, &dag->outputs, &dag->transitions, &dag->cell_ends);
+    LIST_FREE(ctx, &dag->inputs, &dag->outputs, &dag->transitions, &dag->cell_ends, &dag->denominators);
     *dag = (half_dag){0};
 }

@@ -19,6 +19,7 @@ typedef struct {
     transition_list transitions; /* cell by cell; each leads on to some output */
     LIST(size_t) cell_ends;      /* where each cell's transitions end */
     int64_t base_gain;           /* taken out of the gains, so that none is negative */
+    LIST(uint64_t) denominators; /* of the weights: a common one for each cell; 0 if it does not fit */
 } half_dag;
 
 /* Measured: listing and compiling a half takes about this time and memory for each transition. */

@@ -5,8 +5,8 @@
  * through such a run group by group, and each group stays in the first cache. */
 #include "count/split/plan/program.h"
 
-/* A value times z^lag. Values are numbered from 1: the inputs of the dag, and then the sums. Value 0 is zero.
- */
+/* A value with a gain that it has yet to take, its lag. Values are numbered from 1: the inputs of the dag,
+ * and then the sums. Value 0 is zero. */
 typedef struct {
     uint32_t value, lag;
 } operand;
@@ -30,26 +30,49 @@ static size_t value_count(const compiler *work) {
     return work->first_sum + work->sums.count;
 }
 
+/* Makes the operand take its lag, by adding it to zero. */
+static bool settle(compiler *work, operand *pending) {
+    sum settled = {0, pending->value, pending->lag};
+    if (!settled.b || !settled.lag)
+        return true;
+    *pending = (operand){(uint32_t)value_count(work), 0};
+    return LIST_PUSH(work->ctx, &work->sums, settled);
+}
+
+/* Factors cannot be divided by, so a sum keeps a factor only if both its operands have it. */
+static bool add_operand(compiler *work, operand *total, operand added) {
+    if (!added.value || !total->value) {
+        *total = added.value ? added : *total;
+        return true;
+    }
+    operand low = added.lag < total->lag ? added : *total, high = added.lag < total->lag ? *total : added;
+    if (work->frame->gains == GAINS_FACTOR && low.lag != high.lag && !settle(work, &low))
+        return false;
+    *total = (operand){(uint32_t)value_count(work), low.lag};
+    return LIST_PUSH(work->ctx, &work->sums, (sum){low.value, high.value, high.lag - low.lag});
+}
+
+static bool take_transition(compiler *work, transition step) {
+    operand *from = &work->of_node[step.from];
+    uint32_t gain = (uint32_t)step.gain;
+    if (gain && (work->frame->gains == GAINS_FACTOR || from->lag > UINT32_MAX - gain) && !settle(work, from))
+        return false;
+    return add_operand(work, &work->of_node[step.to], (operand){from->value, from->lag + gain});
+}
+
+/* A power of z costs nothing when the outputs are stored, but they must take a price before that. */
 static bool list_sums(compiler *work) {
     const half_dag *dag = work->dag;
     for (uint32_t k = 0; k < dag->inputs.count; k++)
         work->of_node[k].value = work->frame->input_slots[k] == NO_ID ? 0 : k + 1;
     for (size_t c = 0, k = 0; c < dag->cell_ends.count; c++) {
-        for (; k < dag->cell_ends.at[c]; k++) {
-            transition step = dag->transitions.at[k];
-            operand added = work->of_node[step.from];
-            added.lag += work->frame->has_tally ? (uint32_t)step.gain : 0;
-            operand *total = &work->of_node[step.to];
-            if (!added.value || !total->value) {
-                *total = added.value ? added : *total;
-                continue;
-            }
-            operand low = added.lag < total->lag ? added : *total,
-                    high = added.lag < total->lag ? *total : added;
-            *total = (operand){(uint32_t)value_count(work), low.lag};
-            if (!LIST_PUSH(work->ctx, &work->sums, (sum){low.value, high.value, high.lag - low.lag}))
+        for (; k < dag->cell_ends.at[c]; k++)
+            if (!take_transition(work, dag->transitions.at[k]))
                 return false;
-        }
+        bool settles = c + 1 == dag->cell_ends.count && work->frame->gains != GAINS_TALLY;
+        for (size_t node = dag->nodes - dag->outputs.count; settles && node < dag->nodes; node++)
+            if (!settle(work, &work->of_node[node]))
+                return false;
         if (!LIST_PUSH(work->ctx, &work->cell_ends, (uint32_t)work->sums.count))
             return false;
     }
@@ -74,7 +97,8 @@ static uint32_t root_of(group *groups, uint32_t member, uint32_t run) {
 
 /* Returns how many sources the sum's group now has. */
 static size_t group_sum(const compiler *work, group *groups, size_t k, uint32_t run) {
-    uint32_t a = root_of(groups, work->sums.at[k].a, run), b = root_of(groups, work->sums.at[k].b, run);
+    sum next = work->sums.at[k];
+    uint32_t a = root_of(groups, next.a ? next.a : next.b, run), b = root_of(groups, next.b, run);
     if (a != b) {
         groups[b].parent = a;
         groups[a].sources += groups[b].sources;
@@ -124,17 +148,17 @@ static bool write_program(const compiler *work, half_program *program) {
     *program = (half_program){.count = count, .slots = (size_t)work->frame->zero_slot + 1};
     program->additions = memory_new(work->ctx, count, sizeof *program->additions);
     program->rows = memory_new(work->ctx, rows, sizeof *program->rows);
-    if (work->frame->has_tally) {
+    if (work->frame->gains != GAINS_NONE)
         program->lags = memory_new(work->ctx, count, sizeof *program->lags);
+    if (work->frame->gains == GAINS_TALLY)
         program->row_lags = memory_new(work->ctx, rows, sizeof *program->row_lags);
-    }
     program_value *values =
         context_ok(work->ctx) ? memory_new(work->ctx, value_count(work), sizeof *values) : NULL;
     if (!values)
         return false;
     const half_dag *dag = work->dag;
     const operand *outputs = work->of_node + dag->nodes - dag->outputs.count;
-    values[0].slot = work->frame->zero_slot;
+    values[0] = (program_value){work->frame->zero_slot, .uses = 1};
     for (size_t k = 0; k < dag->inputs.count; k++)
         values[k + 1].slot = work->frame->input_slots[k];
     for (size_t k = 0; k < dag->outputs.count; k++)

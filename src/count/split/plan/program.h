@@ -11,12 +11,13 @@ typedef struct {
     size_t row_count;
     uint32_t zero_slot;  /* it follows every input's, and is only read */
     size_t cached_slots; /* how many fit in the first cache */
-    bool has_tally;
+    gain_kind gains;
 } program_frame;
 
 typedef struct {
     addition *additions;
-    uint32_t *lags; /* for each addition, the power of z that multiplies its b; NULL without a tally */
+    uint32_t
+        *lags; /* for each addition, the gain that its b takes first, as a power of z or a price; or NULL */
     size_t count, slots;
     uint32_t *rows;     /* the slot that holds each output; the zero slot where there is none */
     uint32_t *row_lags; /* the power of z that it is still to be multiplied by; NULL without a tally */

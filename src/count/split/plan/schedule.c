@@ -13,11 +13,19 @@ enum {
 /* Measured on the machine of docs/performance.md. */
 static const double ADDITION_SECONDS = 2e-9, PATCH_SECONDS = 1.5e-7, COMPILED_TRANSITION_SECONDS = 2.5e-8;
 
-bool planner_open(ways_context *ctx, pass_planner *planner, const problem *question, bool by_columns,
-                  double sweeps) {
+lane_type measure_lanes(const measure *how) {
+    if (measure_has_best(how))
+        return how->kind == MEASURE_BEST ? LANE_BEST_8 : LANE_BEST_COUNT;
+    if (how->kind == MEASURE_WEIGHT_FLOAT)
+        return LANE_DOUBLE;
+    return how->modulus == EXACT ? LANE_NARROW : lane_type_for(how->modulus);
+}
+
+bool planner_open(ways_context *ctx, pass_planner *planner, const problem *question, const measure *how,
+                  bool by_columns, double sweeps) {
     *planner = (pass_planner){.layouts = {.ctx = ctx}, .sweeps = sweeps};
     size_t lines = (size_t)order_of(question, by_columns).lines;
-    if (!frontier_open(ctx, &planner->front, question, by_columns) ||
+    if (!frontier_open(ctx, &planner->front, question, how, by_columns) ||
         !LIST_RESERVE(ctx, &planner->line_kinds, lines))
         return false;
     for (size_t line = 0; line < lines; line++) {
@@ -72,12 +80,44 @@ static bool measure_dag(pass_planner *planner, pass *half, const half_dag *dag) 
         most = (reach){MAX(most.ways, nodes[k].ways), MAX(most.gain, nodes[k].gain)};
     memory_free(planner->front.ctx, nodes);
     half->growth_bits = log2(most.ways);
-    half->top_gain = (uint32_t)most.gain;
-    half->base_gain = dag->base_gain;
-    half->widest = dag->widest;
-    half->transitions = dag->transitions.count;
-    return (most.gain <= MOST_PASS_GAIN && half->growth_bits <= MOST_GROWTH_BITS) ||
+    half->top_gain = most.gain;
+    return planner->front.gains == GAINS_LOSS ||
+           (most.gain <= MOST_PASS_GAIN && half->growth_bits <= MOST_GROWTH_BITS) ||
            frontier_give_up(&planner->front, "its numbers grow too fast along a line");
+}
+
+typedef struct {
+    double growth, shrink_bits, roundings;
+} weighted_reach;
+
+/* A program may put a factor off, so a small weight is not counted against a large one. A weight that is cut
+ * short to a double is two roundings, and its product and the sum are one each. */
+static bool measure_weights(pass_planner *planner, pass *half, const half_dag *dag) {
+    ways_context *ctx = planner->front.ctx;
+    weighted_reach *nodes = memory_new(ctx, dag->nodes + 1, sizeof *nodes), most = {1, 0, 0};
+    if (!nodes)
+        return false;
+    for (size_t k = 0; k < dag->inputs.count; k++)
+        nodes[k].growth = 1;
+    for (size_t k = 0; k < dag->transitions.count; k++) {
+        transition step = dag->transitions.at[k];
+        double bits = planner->front.weights.at[step.gain].bits;
+        weighted_reach from = nodes[step.from], *to = &nodes[step.to];
+        to->growth += bits > 0 ? from.growth * exp2(bits) : from.growth;
+        to->shrink_bits = MAX(to->shrink_bits, from.shrink_bits - MIN(bits, 0));
+        to->roundings = 1 + MAX(to->roundings, from.roundings + (step.gain ? 3 : 0));
+        most = (weighted_reach){MAX(most.growth, to->growth), MAX(most.shrink_bits, to->shrink_bits),
+                                MAX(most.roundings, to->roundings)};
+    }
+    memory_free(ctx, nodes);
+    half->growth_bits = log2(most.growth);
+    half->shrink_bits = most.shrink_bits;
+    half->roundings = most.roundings;
+    half->denominator_count = dag->denominators.count;
+    if (half->denominator_count)
+        half->denominators = arena_copy(ctx, &planner->layouts.pool, dag->denominators.at,
+                                        dag->denominators.count, sizeof(uint64_t));
+    return context_ok(ctx);
 }
 
 static uint32_t *rows_of(const pass_planner *planner, arena *scratch, const layout *shape, part side,
@@ -102,7 +142,8 @@ static bool own_program_pays(const pass_planner *planner, const pass *half, size
     double share = (double)layout_group_patches(half->before, other_side(half->side), panel) / MAX(bands, 1);
     double lines = half->kind < planner->kind_uses.count ? planner->kind_uses.at[half->kind] : 1;
     double saved = (double)panels_alike * lines * planner->sweeps * (1 - share) * ADDITION_SECONDS;
-    return saved > (0.5 + 2 * share) * COMPILED_TRANSITION_SECONDS;
+    size_t bundled = lane_bundle(measure_lanes(planner->front.how));
+    return saved / (double)bundled > (0.5 + 2 * share) * COMPILED_TRANSITION_SECONDS;
 }
 
 typedef struct {
@@ -123,8 +164,8 @@ static bool compile_dag(pass_planner *planner, arena *scratch, pass *half, const
                            .output_rows = rows_of(planner, scratch, half->after, half->side, &dag->outputs),
                            .row_count = half->after->sides[half->side].band_count * LANES,
                            .zero_slot = pass_zero_slot(half),
-                           .cached_slots = planner_has_tally(planner) ? CACHED_SERIES : CACHED_SLOTS,
-                           .has_tally = planner_has_tally(planner)};
+                           .cached_slots = planner->front.gains == GAINS_TALLY ? CACHED_SERIES : CACHED_SLOTS,
+                           .gains = planner->front.gains};
     if (!rows || !slots || !classes || !half->panel_programs || !frame.output_rows)
         return false;
     for (size_t k = 0; k < dag->inputs.count; k++)
@@ -152,9 +193,12 @@ bool pass_prepare(pass_planner *planner, pass *half) {
     arena scratch = {0};
     bool ok = layout_states(&planner->layouts, half->before, half->side, &dag.inputs) &&
               half_explore(&planner->front, half->kind, half->side, &dag);
+    half->base_gain = dag.base_gain;
+    half->widest = dag.widest;
+    half->transitions = dag.transitions.count;
     if (ok && !half->after)
         ok = (half->after = layout_after(&planner->layouts, half->before, half->side, &dag)) &&
-             measure_dag(planner, half, &dag);
+             (planner->front.gains == GAINS_FACTOR ? measure_weights : measure_dag)(planner, half, &dag);
     ok = ok && compile_dag(planner, &scratch, half, &dag);
     arena_free(planner->front.ctx, &scratch);
     half_dag_free(planner->front.ctx, &dag);
@@ -219,8 +263,8 @@ bool planner_add_lines(pass_planner *planner, int64_t first, int64_t end, const 
         if ((size_t)line + 1 == planner->line_kinds.count)
             kind = frontier_marked_line(&planner->front, kind, LINE_LAST, NULL, 0);
         if (!planner_add_line(planner, kind, shape, passes) ||
-            !memory_fits(planner->front.ctx,
-                         (double)(*shape)->patches * LANES * (double)lane_slot_bytes(LANE_NARROW)))
+            !memory_fits(planner->front.ctx, (double)(*shape)->patches * LANES *
+                                                 (double)lane_slot_bytes(measure_lanes(planner->front.how))))
             return false;
     }
     return true;
@@ -235,7 +279,7 @@ static pass_totals totals_after(pass_totals sum, const pass_list *passes, double
         sum.slots = MAX(sum.slots, half->slots);
         sum.bands = MAX(sum.bands, half->before->sides[half->side].band_count);
         sum.least += half->base_gain;
-        sum.most += half->base_gain + half->top_gain;
+        sum.most += half->base_gain + (int64_t)half->top_gain;
         sum.resident &= half->resident;
     }
     return sum;

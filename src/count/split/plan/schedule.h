@@ -12,10 +12,14 @@ typedef struct {
     part side;
     const layout *before, *after;
     int64_t base_gain;
-    uint32_t top_gain;  /* it adds from base_gain to base_gain + top_gain to the tally */
+    uint64_t top_gain;  /* it adds from base_gain to base_gain + top_gain to the tally, or to the loss */
     double growth_bits; /* it multiplies the largest count by at most 2^growth_bits */
-    size_t longest;     /* the additions of its longest program */
-    double additions;   /* of slots, over all panels */
+    /* With weights: no number that is not 0 shrinks by more than 2^shrink_bits, or is rounded more often. */
+    double shrink_bits, roundings;
+    const uint64_t *denominators; /* as in half_dag */
+    size_t denominator_count;
+    size_t longest;   /* the additions of its longest program */
+    double additions; /* of slots, over all panels */
     size_t slots, widest, transitions;
     size_t extra_patches; /* what the panels that grow need */
     bool resident;        /* if not, its programs are made anew for each use, to save memory */
@@ -44,13 +48,12 @@ typedef struct {
 } pass_planner;
 
 /* Close it even on failure. False without a failure means that front.obstacle stands in the way. */
-bool planner_open(ways_context *ctx, pass_planner *planner, const problem *question, bool by_columns,
-                  double sweeps);
+bool planner_open(ways_context *ctx, pass_planner *planner, const problem *question, const measure *how,
+                  bool by_columns, double sweeps);
 void planner_close(pass_planner *planner);
 
-static inline bool planner_has_tally(const pass_planner *planner) {
-    return machine_tally(planner->front.compiled) != NULL;
-}
+/* The lanes that a measure runs in; for a best score, the narrowest that it may. */
+lane_type measure_lanes(const measure *how);
 
 /* Adds the passes of a line of this kind, and moves *shape on. */
 bool planner_add_line(pass_planner *planner, uint32_t kind, const layout **shape, pass_list *passes);

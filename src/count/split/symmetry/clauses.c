@@ -1,4 +1,4 @@
-#include "count/split/clauses.h"
+#include "count/split/symmetry/clauses.h"
 
 #include "lang/evaluate/evaluate.h"
 

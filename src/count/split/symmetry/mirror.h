@@ -19,6 +19,6 @@ typedef struct {
 bool mirror_find(pass_planner *planner, mirror *found);
 
 /* Adds both ends to a schedule whose trunk leaves this layout. False without a failure if the marks make too
- * many states; the planner can still go on. */
+ * many states, or if the prices do not mirror; the planner can still go on. */
 bool mirror_add_ends(pass_planner *planner, const mirror *found, const layout *shape,
                      pass_schedule *schedule);

@@ -1,6 +1,7 @@
-#include "count/split/mirror.h"
+#include "count/split/symmetry/mirror.h"
 
-#include "count/split/clauses.h"
+#include "count/split/symmetry/clauses.h"
+#include "count/split/symmetry/prices.h"
 
 #include <string.h>
 
@@ -46,7 +47,7 @@ static bool mark_tiles(marker *work, bool far, position at, int64_t end) {
 static bool mark_symbols(marker *work, bool far, position at) {
     clause_set *set = &work->clauses;
     size_t symbols = machine_problem(work->planner->front.compiled)->symbols.count;
-    for (uint32_t symbol = !planner_has_tally(work->planner); symbol < symbols; symbol++) {
+    for (uint32_t symbol = work->planner->front.gains == GAINS_NONE; symbol < symbols; symbol++) {
         set->cells.count = 0;
         if (!LIST_PUSH(set->ctx, &set->cells,
                        (clause_cell){(uint32_t)at.line, (uint32_t)at.offset, symbol}) ||
@@ -65,7 +66,7 @@ static bool list_end(marker *work, bool far, int64_t fork, int64_t end, word_lis
             if (!(work->tiled ? mark_tiles(work, far, at, end) : mark_symbols(work, far, at)))
                 return false;
         uint32_t flags = (line + 1 == end ? LINE_LAST : 0) |
-                         (marked && far && planner_has_tally(planner) ? LINE_SHARED : 0);
+                         (marked && far && planner->front.gains != GAINS_NONE ? LINE_SHARED : 0);
         uint32_t kind = frontier_marked_line(&planner->front, planner->line_kinds.at[line], flags,
                                              work->marks.at, work->marks.count);
         if (kind == NO_ID || !LIST_PUSH(planner->front.ctx, kinds, kind))
@@ -87,7 +88,7 @@ static bool list_ends(marker *work, mirror *found) {
 bool mirror_find(pass_planner *planner, mirror *found) {
     ways_context *ctx = planner->front.ctx;
     const machine *compiled = planner->front.compiled;
-    if (machine_order(compiled)->lines_wrap)
+    if (machine_order(compiled)->lines_wrap || !prices_ignore_position(&planner->front))
         return false;
     marker work = {.planner = planner, .tiled = machine_problem(compiled)->model->family == FAMILY_TILES};
     bool ok = clauses_find(ctx, compiled, &work.clauses) &&
@@ -122,5 +123,5 @@ bool mirror_add_ends(pass_planner *planner, const mirror *found, const layout *s
     bool ok = add_end(planner, &found->near_kinds, shape, &schedule->near_end) &&
               (alike || add_end(planner, &found->far_kinds, shape, &schedule->far_end));
     planner->front.most_states = usual;
-    return ok;
+    return ok && prices_ignore_position(&planner->front);
 }

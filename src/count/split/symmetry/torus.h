@@ -18,5 +18,5 @@ bool torus_may_unroll(const problem *question, bool by_columns);
 
 /* Opens the planner, which must be closed in any case and which `longer` must outlive. False without a
  * failure if the longer problem cannot be proved to have the same rules. */
-bool torus_plan(ways_context *ctx, const problem *question, bool by_columns, double sweeps,
-                unrolled_problem *longer, pass_planner *planner, pass_schedule *schedule);
+bool torus_plan(ways_context *ctx, const problem *question, const measure *how, bool by_columns,
+                double sweeps, unrolled_problem *longer, pass_planner *planner, pass_schedule *schedule);

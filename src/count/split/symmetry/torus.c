@@ -1,6 +1,7 @@
-#include "count/split/torus.h"
+#include "count/split/symmetry/torus.h"
 
-#include "count/split/clauses.h"
+#include "count/split/symmetry/clauses.h"
+#include "count/split/symmetry/prices.h"
 
 #include <assert.h>
 #include <string.h>
@@ -127,8 +128,8 @@ static bool add_repeat(unroller *work, int64_t line, uint32_t first_cell) {
         &work->last, &work->schedule->trunk);
 }
 
-/* The passes of the first lines only give the layout that the sweeps begin in. What those lines add to the
- * tally is counted in the last lines, which repeat them. */
+/* The passes of the first lines only give the layout that the sweeps begin in. The gains of those lines are
+ * counted in the last lines, which repeat them. */
 static bool lay_trunk(unroller *work, int64_t lines) {
     pass_planner *planner = work->planner;
     int64_t depth = work->cells / work->width;
@@ -137,7 +138,8 @@ static bool lay_trunk(unroller *work, int64_t lines) {
             frontier_add_mark(&planner->front, bit_of(work, cell_index, symbol),
                               cell_index % work->width < planner->front.cut ? LEFT : RIGHT);
     work->last = planner->start;
-    if (!planner_add_lines(planner, 0, depth, &work->last, &work->schedule->trunk))
+    if (!planner_add_lines(planner, 0, depth, &work->last, &work->schedule->trunk) ||
+        !prices_ignore_position(&planner->front))
         return false;
     work->schedule->first = work->last;
     work->schedule->trunk.count = 0;
@@ -155,10 +157,11 @@ static bool same_tally(const tally *a, const tally *b) {
 /* The longer problem is not the user's, so an error in it, such as a slice off its end, is only an obstacle.
  */
 static bool open_longer(unroller *work, const machine *wrapped, clause_set *clauses, const problem *longer,
-                        double sweeps) {
+                        const measure *how, double sweeps) {
     ways_context *ctx = clauses->ctx;
     clause_set unrolled = {.ctx = ctx};
-    bool ok = planner_open(ctx, work->planner, longer, clauses->sweep.by_columns, sweeps) &&
+    bool ok = planner_open(ctx, work->planner, longer, how, clauses->sweep.by_columns, sweeps) &&
+              prices_ignore_position(&work->planner->front) &&
               same_tally(machine_tally(wrapped), machine_tally(work->planner->front.compiled)) &&
               clauses_find(ctx, work->planner->front.compiled, &unrolled) &&
               clauses_map_onto(&unrolled, (motion){0}, clauses);
@@ -191,11 +194,11 @@ bool torus_may_unroll(const problem *question, bool by_columns) {
            question->symbols.count > 1 && !question->model->blocked.count;
 }
 
-bool torus_plan(ways_context *ctx, const problem *question, bool by_columns, double sweeps,
-                unrolled_problem *longer, pass_planner *planner, pass_schedule *schedule) {
+bool torus_plan(ways_context *ctx, const problem *question, const measure *how, bool by_columns,
+                double sweeps, unrolled_problem *longer, pass_planner *planner, pass_schedule *schedule) {
     order sweep = order_of(question, by_columns);
     machine *wrapped =
-        torus_may_unroll(question, by_columns) ? frontier_machine(ctx, question, by_columns) : NULL;
+        torus_may_unroll(question, by_columns) ? frontier_machine(ctx, question, how, by_columns) : NULL;
     if (!wrapped)
         return false;
     clause_set clauses;
@@ -208,7 +211,7 @@ bool torus_plan(ways_context *ctx, const problem *question, bool by_columns, dou
     *(by_columns ? &longer->parsed.wrap_columns : &longer->parsed.wrap_rows) = false;
     *(by_columns ? &longer->question.columns : &longer->question.rows) += depth;
     ok = ok && sweep.lines > 2 * depth && depth * sweep.width * (work.symbols - 1) <= MOST_MARKS &&
-         open_longer(&work, wrapped, &clauses, &longer->question, sweeps);
+         open_longer(&work, wrapped, &clauses, &longer->question, how, sweeps);
     work.turns = ok && clauses_map_onto(&clauses, (motion){.turn = 1}, &clauses) ? work.width : 1;
     bool flips = ok && clauses_map_onto(&clauses, (motion){.flips_offsets = true}, &clauses);
     work.symmetries = flips ? 2 * work.turns : work.turns;
