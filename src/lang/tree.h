@@ -81,7 +81,7 @@ struct expr {
      * other node there, a leaf too, is not marked: it is worked out in 64 bits, like all that is below it. */
     bool exact;
     bool needs_exact;       /* it holds a fraction, or a `number` of any length */
-    bool floored;           /* it stands in `floor(...)`, so it is never exact */
+    bool floored;           /* it stands in `floor(...)` or for a definition, so it is never exact */
     bool one_row;           /* an EXPR_INPUT_SLICE whose first index is no range */
     unsigned height, terms; /* of the tree */
     size_t index;

@@ -123,7 +123,9 @@ static bool fail_character(const lexer *lex) {
         return fail_at(lex->ctx, WAYS_INVALID, where, "unexpected invisible character U+%04X\ndelete it",
                        code);
     return fail_at(lex->ctx, WAYS_INVALID, where, "unexpected `" SPAN_FORMAT "`\n%s", SPAN_TEXT(where),
-                   replacement_for(code));
+                   code == '.' && is_digit(peek(lex, 1)) && lex->mode != LEX_TYPED
+                       ? "a decimal is written like 0.5, and a range like `1..4`"
+                       : replacement_for(code));
 }
 
 static void skip_name(lexer *lex) {

@@ -15,8 +15,10 @@ typedef struct {
     scope at;
     bool first_visit; /* of this statement, so that whole arrays are searched only once */
     unsigned varies;  /* which of i and j the indices from the input have been seen to use */
+    bool met_data;
     size_t visits;
-    const expr *stray; /* the first index that names no cell, and its role and value */
+    int64_t terms_left; /* of functions with a `for` */
+    const expr *stray;  /* the first index that names no cell, and its role and value */
     index_role role;
     int64_t number;
 } index_search;
@@ -32,7 +34,7 @@ static bool reads_array(const expr *node) {
 static bool is_data(const index_search *search, const expr *node) {
     if (node->kind == EXPR_PARAMETER)
         return search->review->from_input[node->index] && !search->review->in_size[node->index];
-    if (node->kind == EXPR_LOOP && search->repeated) {
+    if (node->kind == EXPR_LOOP && search->repeated && node->index < search->repeated->loop_count) {
         const loop *range = &search->repeated->loops[node->index];
         return reads_array(range->first) || reads_array(range->last);
     }
@@ -69,6 +71,7 @@ static void check_index(index_search *search, const expr *index, index_role role
     int64_t number;
     if (!is_data(search, index) || is_relative(index))
         return;
+    search->met_data = true;
     search->varies |= index->uses & USES_PLACE;
     if (review_integer(search->review, index, search->at, &number))
         check_number(search, index, role, number);
@@ -146,7 +149,45 @@ static bool is_guarded(const index_search *search, const expr *node) {
     return false;
 }
 
+static void search_node(index_search *search, const expr *node);
+
+typedef struct {
+    index_search *search;
+    const expr *term;
+} term_search;
+
+/* The first term shows whether any has an index from the input. */
+static bool search_term(void *job, const int64_t *loops) {
+    const term_search *terms = job;
+    index_search *search = terms->search;
+    search->at.loops = loops;
+    search_node(search, terms->term);
+    search->first_visit = false;
+    return search->met_data && !search->stray && --search->terms_left > 0;
+}
+
+static void search_terms(index_search *search, const expr *node) {
+    const input_review *review = search->review;
+    index_search outer = *search;
+    const expr *culprit;
+    size_t allowance = (size_t)search->terms_left;
+    if (!(node->uses & USES_CELLS) || search->terms_left <= 0)
+        return;
+    search->met_data = false;
+    search->repeated = node->repeats->first_slot ? search->repeated : NULL;
+    problem_repeat(review->ctx, review->question, node->repeats, search->at, &allowance, search_term,
+                   &(term_search){search, node->operands[0]}, &culprit);
+    search->at = outer.at;
+    search->repeated = outer.repeated;
+    search->first_visit = outer.first_visit;
+    search->met_data |= outer.met_data;
+}
+
 static void search_node(index_search *search, const expr *node) {
+    if (node->kind == EXPR_OVER) {
+        search_terms(search, node);
+        return;
+    }
     if (node->kind == EXPR_CELL || node->kind == EXPR_SLICE) {
         check_cells(search, node);
         return;
@@ -196,19 +237,30 @@ static bool enter(index_search *search, const statement *repeated, const int64_t
     return !search->stray && context_ok(search->review->ctx);
 }
 
-static void search_problem(index_search *search) {
-    const problem *question = search->review->question;
-    const rule *rules = question->rules.at;
-    for (size_t k = 0; k < question->rules.count; k++)
+static void search_rules(index_search *search, const rule_list *list) {
+    const rule *rules = list->at;
+    for (size_t k = 0; k < list->count; k++)
         if (enter(search, rules[k].form->statement, rules[k].loops,
                   k == 0 || rules[k].form != rules[k - 1].form))
             search_condition(search, rules[k].form->condition);
+}
+
+static void search_problem(index_search *search) {
+    const problem *question = search->review->question;
+    const model *parsed = question->model;
+    search_rules(search, &question->rules);
+    search_rules(search, &question->weights);
+    if (parsed->goal.expression && enter(search, NULL, NULL, true))
+        search_condition(search, parsed->goal.expression);
+    for (size_t k = 0; k < parsed->definitions.count; k++)
+        if (enter(search, NULL, NULL, true))
+            search_condition(search, parsed->definitions.at[k].general);
     const move *moves = question->moves.at;
     for (size_t k = 0; k < question->moves.count; k++)
         if (enter(search, moves[k].form->statement, moves[k].loops,
                   k == 0 || moves[k].form != moves[k - 1].form))
             search_place(search, &moves[k].form->from);
-    const place_list *lists[] = {&question->model->blocked, &question->model->starts, &question->model->ends};
+    const place_list *lists[] = {&parsed->blocked, &parsed->starts, &parsed->ends};
     for (size_t list = 0; list < COUNT_OF(lists); list++)
         for (size_t k = 0; k < lists[list]->count; k++)
             if (enter(search, NULL, NULL, true))
@@ -217,7 +269,7 @@ static void search_problem(index_search *search) {
 
 bool review_indices(const input_review *review) {
     const problem *question = review->question;
-    index_search search = {.review = review};
+    index_search search = {.review = review, .terms_left = 4 * review->input_values};
     if (question->rows > 0 && question->columns > 0)
         search_problem(&search);
     if (!search.stray)

@@ -153,7 +153,7 @@ static bool parse_once(parser *p, let_entry *let, span use) {
         return true;
     if (!let->indexed) {
         let->parsed = parse_short_name(p, let, NULL, NULL, use);
-        return let->parsed && (let->parsed->uses & USES_CELLS || become_parameter(p, let, let->parsed));
+        return let->parsed && (let->parsed->uses || become_parameter(p, let, let->parsed));
     }
     if (let->open)
         return carry(p, let, use, "uses itself");
@@ -170,7 +170,7 @@ static expr *use_short_name(parser *p, let_entry *let, const token *name) {
     span use = parser_span(p, name);
     if (!parse_once(p, let, use))
         return NULL;
-    if (!(let->parsed->uses & USES_CELLS))
+    if (!let->parsed->uses)
         return names_resolve(p, name);
     expr *row = names_bound(p, "i"), *column = names_bound(p, "j");
     expr *node = let->parsed->uses & (USES_ROW | USES_COLUMN) && (row || column)
@@ -199,9 +199,13 @@ expr *use_definition(parser *p, let_entry *let, const token *name) {
     bool sequence = p->model->family == FAMILY_SEQUENCE;
     size_t count = parser_at(p, "[") ? parse_indices(p, indices) : 0;
     span where = parser_since(p, name);
-    if (count != (sequence ? 1 : 2))
-        return parser_refuse(p, where, "`%s` takes %s\nas in %s[%s]", let->spelling,
-                             sequence ? "one index" : "two indices", let->spelling, sequence ? "i" : "i, j");
+    if (count != (sequence ? 1 : 2) || indices[0]->kind == EXPR_RANGE ||
+        indices[count - 1]->kind == EXPR_RANGE)
+        return parser_refuse(
+            p, where,
+            "`%s` takes %s\nas in %s[%s]; for many of its values, use `total`, or a function with a `for`",
+            let->spelling, sequence ? "one index, which is no range" : "two indices, which are no ranges",
+            let->spelling, sequence ? "i" : "i, j");
     for (size_t k = 0; k < count; k++)
         if (!node_limited(p, as_number(p, indices[k]), USES_POSITION, "the index of a definition") ||
             !in_64_bits(p, indices[k]))
@@ -215,6 +219,10 @@ expr *use_definition(parser *p, let_entry *let, const token *name) {
         return node;
     }
     expr *row = index_inside(p, indices[0], 0), *column = index_inside(p, indices[1], 1);
+    /* Where it surely exists, what reads no cell needs none, and may then stand in an index. */
+    if (!row && !column && !p->has_blocked &&
+        let->parsed->uses == (sequence ? USES_ROW : USES_ROW | USES_COLUMN))
+        return node_floored(p, let->parsed, where);
     expr *operands[] = {make_cells(p, indices, count, where), let->parsed};
     if (operands[0] && (row || column))
         operands[1] = parse_text(p, let, let->body, row, column);

@@ -205,10 +205,7 @@ static expr *refuse_without_for(parser *p, const function *called, span where) {
 /* floor "(" number ")" */
 static expr *parse_floor(parser *p, const function *called, span where) {
     (void)called;
-    expr *node = node_copy(p, in_64_bits(p, as_number(p, parse_expression(p))), where);
-    if (node)
-        node->floored = true;
-    return node;
+    return node_floored(p, in_64_bits(p, as_number(p, parse_expression(p))), where);
 }
 
 /* abs "(" number ")" */

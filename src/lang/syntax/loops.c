@@ -74,6 +74,12 @@ static bool loop_over_array(parser *p, const loop_head *head, expr *items) {
         return bind_name(p, head, 0,
                          words ? make_word(p, items->index, row, head->where)
                                : make_element(p, items->index, 1, &row, head->where));
+    const expr *columns = declared->sizes[1];
+    if (columns && columns->kind == EXPR_VALUE && columns->constant.number < (int64_t)head->name_count)
+        return parser_fail(p, head->where,
+                           "`%s` has fewer columns than there are names here\n"
+                           "each name takes one column, from the first",
+                           declared->name);
     for (size_t k = 0; k < head->name_count; k++) {
         expr *indices[] = {row, integer(p, (int64_t)k + 1, head->where)};
         if (!bind_name(p, head, k, make_element(p, items->index, 2, indices, head->where)))
@@ -154,8 +160,17 @@ bool parse_loops(parser *p, statement *repeated, unsigned allowed) {
     while (parser_at_loop(p, p->next))
         if (!parse_loop(p, repeated, allowed))
             return false;
-    return repeated->loop_count == 0 || !parser_accept(p, "if") ||
-           (repeated->filter = parse_number(p, allowed, "the `if` of a `for`"));
+    if (repeated->loop_count == 0 || !parser_accept(p, "if"))
+        return true;
+    expr *filter = as_number(p, parse_expression(p));
+    if (filter && filter->uses & USES_CELLS)
+        return parser_fail(p, filter->where, "the `if` of a `for` cannot depend on the cells `x`\n%s",
+                           allowed & USES_ROW ? "put the condition in the term: `A if CONDITION else 0`"
+                                              : "put the condition in the rule, with `and` or `or`");
+    if (filter && (parser_at_loop(p, p->next) || parser_at(p, "if")))
+        return parser_fail(p, parser_span(p, p->next),
+                           "there is one `if`, after all the `for`s\njoin its conditions with `and`");
+    return (repeated->filter = node_limited(p, filter, allowed, "the `if` of a `for`")) != NULL;
 }
 
 expr *make_over(parser *p, const statement *repeated, over_kind over, expr *body, expr *modulus, span where) {

@@ -56,7 +56,7 @@ expr *as_value(parser *p, expr *node) {
         hint = "name one, as in x[i], or use count, sum, min or max; a symbol called x is written 'x'";
     } else if (node_is_slice(node) || node->kind == EXPR_INPUT_SLICE) {
         what = "a slice";
-        hint = "use count, sum, distinct, min or max on it";
+        hint = "use count, sum, distinct, min or max on it, or compare it with another slice";
     } else if (node->kind == EXPR_RANGE || node->kind == EXPR_SET) {
         what = node->kind == EXPR_RANGE ? "a range" : "a set";
         hint = "test a value against it with `in`";
@@ -96,8 +96,9 @@ expr *as_slice(parser *p, expr *node, const char *function) {
     if (!node || node_is_slice(node))
         return node;
     return parser_refuse(p, node->where,
-                         "`%s` needs a slice of the cells here\nsuch as x, %s or around(king)", function,
-                         p->model->family == FAMILY_SEQUENCE ? "x[1..i]" : "x[i, 1..j]");
+                         "`%s` needs a slice of the cells here\nsuch as x, %s or around(king); an expression "
+                         "is added over the places by total(...)",
+                         function, p->model->family == FAMILY_SEQUENCE ? "x[1..i]" : "x[i, 1..j]");
 }
 
 expr *as_set(parser *p, expr *node) {

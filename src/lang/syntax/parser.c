@@ -149,6 +149,13 @@ expr *node_copy(parser *p, const expr *node, span where) {
     return copy;
 }
 
+expr *node_floored(parser *p, const expr *node, span where) {
+    expr *copy = node_copy(p, node, where);
+    if (copy)
+        copy->floored = true;
+    return copy;
+}
+
 expr *node_constant(parser *p, value constant, span where) {
     expr *node = node_new(p, EXPR_VALUE, where, 0, NULL);
     if (node)
@@ -184,12 +191,17 @@ expr *node_limited(parser *p, expr *node, unsigned allowed, const char *role) {
     if (!node || !(node->uses & ~allowed))
         return node;
     unsigned barred = node->uses & ~allowed & USES_CELLS ? USES_CELLS : node->uses & ~allowed;
-    while (!(own_uses(p, node->kind) & barred)) {
+    while (!(own_uses(p, node->kind) & barred) && (node->kind != EXPR_AT || barred != USES_CELLS)) {
         expr **operand = node->operands;
         while (!((*operand)->uses & barred))
             operand++;
         node = *operand;
     }
+    if (node->kind == EXPR_AT || node->kind == EXPR_CARRIED)
+        return parser_refuse(p, node->where,
+                             "%s cannot use `" SPAN_FORMAT "`, which counts as a cell\n"
+                             "write it out from parameters and the input, as in sum(a[1..i])",
+                             role, SPAN_TEXT(node->where));
     if (barred == USES_CELLS)
         return parser_refuse(p, node->where, "%s cannot depend on the cells `x`\nit may use %s", role,
                              allowed & USES_ROW ? "`i`, `j`, parameters and the input"

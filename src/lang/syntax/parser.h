@@ -62,7 +62,7 @@ typedef struct {
     size_t open_definitions;
     span otherwise;
     size_t nesting, terms;
-    bool has_unnamed_tile;
+    bool has_unnamed_tile, has_blocked;
     intern_table spellings;
     LIST(name_entry) names; /* by the number of the spelling */
     word_list scratch;
@@ -93,6 +93,9 @@ bool parser_characters(parser *p, const char *hint, character_list *characters);
 
 expr *node_new(parser *p, expr_kind kind, span where, size_t count, expr *const *operands);
 expr *node_copy(parser *p, const expr *node, span where);
+
+/* A copy that is worked out in 64 bits wherever it stands. */
+expr *node_floored(parser *p, const expr *node, span where);
 expr *node_constant(parser *p, value constant, span where);
 expr *node_of_parameter(parser *p, expr_kind kind, span where, size_t parameter_index);
 expr *node_with_operation(expr *node, operation op);

@@ -334,6 +334,7 @@ static bool declare_statement(parser *p, const token *first) {
         return parser_fail(
             p, parser_span(p, first),
             "a board holds pieces or tiles, but not both\na tile of 1 by 1 can stand for a piece");
+    p->has_blocked |= parser_is(p, first, "blocked");
     p->next = first + 1;
     return !kind->declare || kind->declare(p);
 }
