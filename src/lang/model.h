@@ -217,6 +217,7 @@ typedef struct {
     /* The expressions of the symbol list, the attacks, the tiles and their `for`s, those in patterns, and the
      * `if`s of statements. */
     LIST(const expr *) settings;
+    uint32_t memo_count; /* of the nodes whose value a problem keeps */
     arena pool;
 } model;
 

@@ -81,6 +81,7 @@ typedef struct {
     LIST(move) moves;
     cell_list blocked_cells;           /* those of `blocked at`, sorted */
     LIST(const place *) blocked_tests; /* the other `blocked` lines */
+    struct memo *memos;                /* the evaluator's, or NULL */
     arena pool;
 } problem;
 

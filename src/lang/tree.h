@@ -84,6 +84,7 @@ struct expr {
     bool floored;           /* it stands in `floor(...)` or for a definition, so it is never exact */
     bool one_row;           /* an EXPR_INPUT_SLICE whose first index is no range */
     unsigned height, terms; /* of the tree */
+    uint32_t memo;          /* from 1, for a function of the input that is the same everywhere; else 0 */
     size_t index;
     value constant;
     span pattern; /* the text between the quotes */

@@ -137,6 +137,14 @@ static fault read_carried(evaluator *walk, const expr *node, const scope *at, va
     return evaluator_blame(walk, found.failure, found.culprit);
 }
 
+static fault read_many(evaluator *walk, const expr *node, const scope *at, value *result) {
+    *result = value_of_integer(0);
+    if (node->kind == EXPR_COMPARE_SLICES || node->kind == EXPR_COMPARE_INPUTS)
+        return evaluator_compare(walk, node, at, &result->number);
+    return node->kind == EXPR_INPUT_FOLD ? evaluator_input(walk, node, at, result)
+                                         : evaluator_whole(walk, node, at, &result->number);
+}
+
 fault evaluator_value(evaluator *walk, const expr *node, const scope *at, value *result) {
     for (size_t k = 0; k < walk->substitution_count; k++) {
         if (walk->substitutions[k].node == node) {
@@ -185,8 +193,10 @@ fault evaluator_value(evaluator *walk, const expr *node, const scope *at, value 
     case EXPR_MATCHES:
     case EXPR_CONTAINS:
     case EXPR_DICTIONARY:
-        *result = value_of_integer(0);
-        return evaluator_whole(walk, node, at, &result->number);
+    case EXPR_COMPARE_SLICES:
+    case EXPR_COMPARE_INPUTS:
+    case EXPR_INPUT_FOLD:
+        return memo_value(walk, node, at, read_many, result);
     case EXPR_IF:
     case EXPR_PICK:
         return choose_operand(walk, node, at, result);
@@ -194,11 +204,6 @@ fault evaluator_value(evaluator *walk, const expr *node, const scope *at, value 
         return operand_value(walk, node->operands[1], at, result);
     case EXPR_CARRIED:
         return read_carried(walk, node, at, result);
-    case EXPR_COMPARE_SLICES:
-    case EXPR_COMPARE_INPUTS:
-        *result = value_of_integer(0);
-        return evaluator_compare(walk, node, at, &result->number);
-    case EXPR_INPUT_FOLD:
     case EXPR_LETTER:
         return evaluator_input(walk, node, at, result);
     case EXPR_FRACTION:

@@ -201,6 +201,9 @@ static inline stretch window_row(const input_window *window, int64_t row) {
 /* For an input slice, or for one element. */
 fault evaluator_window(evaluator *walk, const expr *node, const scope *at, input_window *window);
 
+/* Adds up a long window of integers without reading it, or returns false. */
+bool evaluator_sum_quickly(evaluator *walk, const expr *slice, const input_window *window, int128 *sum);
+
 /* Sets `values` to those of a slice of cells or of input. */
 fault evaluator_slice(evaluator *walk, const expr *slice, const scope *at, value_list *values);
 fault evaluator_compare(evaluator *walk, const expr *node, const scope *at, int64_t *truth);
@@ -211,6 +214,21 @@ fault evaluator_input(evaluator *walk, const expr *node, const scope *at, value 
 /* exact.c */
 
 fault evaluator_fraction(evaluator *walk, const expr *node, const scope *at, mpq_t result);
+
+/* memo.c */
+
+bool memos_begin(ways_context *ctx, problem *question);
+void memos_end(ways_context *ctx, problem *question);
+
+typedef fault value_finder(evaluator *walk, const expr *node, const scope *at, value *result);
+typedef fault fraction_finder(evaluator *walk, const expr *node, const scope *at, mpq_t result);
+
+/* These call `find` unless the node's value is kept. */
+fault memo_value(evaluator *walk, const expr *node, const scope *at, value_finder *find, value *result);
+fault memo_fraction(evaluator *walk, const expr *node, const scope *at, fraction_finder *find, mpq_t result);
+
+/* The sums of the array's first 0, 1, 2, ... values, or NULL if they are not to be had. */
+const int128 *memo_sums(evaluator *walk, size_t parameter_index);
 
 /* carried.c */
 

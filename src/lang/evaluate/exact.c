@@ -47,6 +47,14 @@ static fault add_slice(evaluator *walk, exact_tally *so_far, const expr *slice, 
     if (expr_is_input_slice(slice) &&
         parameter_holds_fractions(&walk->question->model->parameters.at[slice->index]))
         return add_input_fractions(walk, so_far, slice, at);
+    input_window window;
+    int128 sum;
+    if (so_far->node->kind == EXPR_INPUT_FOLD && so_far->node->over == OVER_SUM &&
+        evaluator_window(walk, slice, at, &window) == FAULT_NONE &&
+        evaluator_sum_quickly(walk, slice, &window, &sum) && sum == (int64_t)sum) {
+        mpq_set_si(so_far->amount, (int64_t)sum, 1);
+        return FAULT_NONE;
+    }
     value_list values = {0};
     fault kind = evaluator_slice(walk, slice, at, &values);
     for (size_t k = 0; kind == FAULT_NONE && k < values.count; k++) {
@@ -109,7 +117,7 @@ fault evaluator_fraction(evaluator *walk, const expr *node, const scope *at, mpq
     }
     return node->kind == EXPR_OPERATION        ? operate(walk, node, at, result)
            : node->kind == EXPR_INPUT_FRACTION ? read_fraction(walk, node, at, result)
-                                               : fold(walk, node, at, result);
+                                               : memo_fraction(walk, node, at, fold, result);
 }
 
 fault problem_evaluate_exact(ways_context *ctx, const problem *question, const expr *node, scope at,

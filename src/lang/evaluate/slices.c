@@ -148,12 +148,28 @@ static fault count_input(evaluator *walk, const expr *set, const scope *at, cons
     return kind;
 }
 
+bool evaluator_sum_quickly(evaluator *walk, const expr *slice, const input_window *window, int128 *sum) {
+    enum { SHORTEST = 32 };
+    int64_t first = window->area.first.row, last = window->area.last.row;
+    if (slice->kind == EXPR_ARRAY || last < first) /* the sum of a whole array is kept by itself */
+        return false;
+    size_t start = window_row(window, first).start, end = window_row(window, last).end;
+    const int128 *sums = end - start >= SHORTEST ? memo_sums(walk, slice->index) : NULL;
+    *sum = sums && window->whole_rows ? sums[end] - sums[start] : 0;
+    for (int64_t row = first; sums && !window->whole_rows && row <= last; row++)
+        *sum += sums[window_row(window, row).end] - sums[window_row(window, row).start];
+    return sums != NULL;
+}
+
 static fault fold_input(evaluator *walk, const expr *node, const scope *at, const input_window *window,
                         int64_t *number) {
     int64_t modulus;
     tally so_far = {0};
     fault kind = evaluator_modulus(walk, node, at, &modulus);
-    for (int64_t row = window->area.first.row; kind == FAULT_NONE && row <= window->area.last.row; row++) {
+    so_far.terms =
+        node->over == OVER_SUM && evaluator_sum_quickly(walk, node->operands[0], window, &so_far.amount);
+    int64_t last = so_far.terms ? 0 : window->area.last.row;
+    for (int64_t row = window->area.first.row; kind == FAULT_NONE && row <= last; row++) {
         stretch part = window_row(window, row);
         for (size_t k = part.start; kind == FAULT_NONE && k < part.end; k++)
             kind = tally_add(walk->ctx, &so_far, node->over, modulus, value_at(window->items, k))

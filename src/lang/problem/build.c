@@ -2,6 +2,7 @@
 #include "lang/problem.h"
 
 #include "lang/evaluate/evaluate.h"
+#include "lang/evaluate/evaluator.h"
 #include "lang/pattern/pattern.h"
 #include "lang/problem/builder.h"
 
@@ -214,7 +215,7 @@ static problem *problem_make(ways_context *ctx, const model *parsed, const bindi
             question->bindings[k] = (binding){.given = true, .number = number};
         array_retain(question->bindings[k].array);
     }
-    if (question->bindings &&
+    if (question->bindings && memos_begin(ctx, question) &&
         build_problem(&(builder){.ctx = ctx, .question = question, .repeats_left = MOST_REPEATS}))
         return question;
     problem_free(ctx, question);
@@ -239,6 +240,7 @@ void problem_free(ways_context *ctx, problem *question) {
     MEMORY_FREE_ALL(ctx, question->symbols.at, question->runs.at, question->pieces.at, question->tiles.at,
                     question->rules.at, question->weights.at, question->moves.at, question->blocked_cells.at,
                     question->blocked_tests.at);
+    memos_end(ctx, question);
     arena_free(ctx, &question->pool);
     memory_free(ctx, question);
 }

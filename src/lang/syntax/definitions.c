@@ -2,11 +2,14 @@
  *
  * Each is parsed when it is first needed. A definition is written out where it is used, by parsing its text
  * again with i and j standing for the indices. One that is met while it is still being parsed uses itself,
- * and is carried instead, as is one with a fixed line. */
+ * and is carried instead, as is one with a fixed line. So is a large one where that can be done, or else each
+ * link in a chain of definitions would multiply the size of the next. */
 #include "lang/syntax/parser.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+
+enum { MOST_WRITTEN_OUT = 1 << 10 }; /* terms */
 
 /* Judged from the tokens, so it may be wrong to say yes. */
 static bool may_read_cells(parser *p, const token *at) {
@@ -44,8 +47,12 @@ bool find_definitions(parser *p, const token *begin, const token *end) {
     return true;
 }
 
+static bool can_carry(const model *parsed) {
+    return parsed->family == FAMILY_SEQUENCE && !parsed->wrap_rows;
+}
+
 static bool carry(parser *p, let_entry *let, span where, const char *reason) {
-    if (p->model->family != FAMILY_SEQUENCE || p->model->wrap_rows)
+    if (!can_carry(p->model))
         return parser_fail(p, where,
                            "`%s` %s, which needs a sequence that does not wrap\n"
                            "%s has no first place to start from",
@@ -163,6 +170,8 @@ static bool parse_once(parser *p, let_entry *let, span use) {
     p->open_definitions--;
     let->numeric = true; /* as far as its own earlier values go */
     let->numeric = let->parsed && !node_may_be_named(p, let->parsed);
+    if (let->parsed && let->parsed->terms > MOST_WRITTEN_OUT && can_carry(p->model))
+        return carry(p, let, use, "is large");
     return let->parsed && check_tiling_rule(p, let->parsed);
 }
 

@@ -187,10 +187,10 @@ expr *make_over(parser *p, const statement *repeated, over_kind over, expr *body
     node->slots &= ((uint32_t)1 << repeated->first_slot) - 1;
     node->uses &= node->slots ? ~0U : ~(unsigned)USES_LOOP;
     if (!modulus)
-        return node;
+        return node_memoized(p, node);
     node->slots |= modulus->slots;
     node->uses |= modulus->uses;
-    return node_with_operation(node, OP_REMAINDER);
+    return node_memoized(p, node_with_operation(node, OP_REMAINDER));
 }
 
 /* terms = expression loop loops. The loops are read first, as the term uses their variables. */

@@ -45,7 +45,7 @@ static expr *made_exact(parser *p, expr *node) {
     }
     if (copy)
         copy->exact = true;
-    return copy;
+    return node->memo ? node_memoized(p, copy) : copy; /* its exact value may be another */
 }
 
 static const expr *parse_measured(parser *p, bool exact) {

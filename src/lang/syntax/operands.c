@@ -168,7 +168,7 @@ expr *make_input_fold(parser *p, over_kind over, expr *slice, expr *other, span 
     node->over = over;
     node->needs_exact |=
         over != OVER_LENGTH && over != OVER_ROWS && parameter_holds_fractions(parameter_of(p, slice));
-    return node;
+    return node_memoized(p, node);
 }
 
 expr *make_length(parser *p, expr *items, span where) {
@@ -251,7 +251,7 @@ static expr *compare_slices(parser *p, operation op, expr *left, expr *right, sp
     if (!of_integers(p, left) || !of_integers(p, right))
         return NULL;
     expr_kind kind = node_is_slice(left) || node_is_slice(right) ? EXPR_COMPARE_SLICES : EXPR_COMPARE_INPUTS;
-    return node_with_operation(node_new(p, kind, where, 2, (expr *[]){left, right}), op);
+    return node_memoized(p, node_with_operation(node_new(p, kind, where, 2, (expr *[]){left, right}), op));
 }
 
 static bool is_any_slice(const expr *node) {

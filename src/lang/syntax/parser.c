@@ -156,6 +156,12 @@ expr *node_floored(parser *p, const expr *node, span where) {
     return copy;
 }
 
+expr *node_memoized(parser *p, expr *node) {
+    if (node && !node->uses)
+        node->memo = ++p->model->memo_count;
+    return node;
+}
+
 expr *node_constant(parser *p, value constant, span where) {
     expr *node = node_new(p, EXPR_VALUE, where, 0, NULL);
     if (node)

@@ -96,6 +96,9 @@ expr *node_copy(parser *p, const expr *node, span where);
 
 /* A copy that is worked out in 64 bits wherever it stands. */
 expr *node_floored(parser *p, const expr *node, span where);
+
+/* Lets a problem keep the node's value, if that is the same everywhere. */
+expr *node_memoized(parser *p, expr *node);
 expr *node_constant(parser *p, value constant, span where);
 expr *node_of_parameter(parser *p, expr_kind kind, span where, size_t parameter_index);
 expr *node_with_operation(expr *node, operation op);
