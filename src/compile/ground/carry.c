@@ -25,6 +25,10 @@ static term line_at(const grounding *here, size_t definition, int64_t place_inde
                     definition_writing *writing) {
     residual_set *rules = here->rules;
     const definition_form *defined = definition_of(rules, definition);
+    const expr *written = definition_line(defined, place_index);
+    struct written_line *recent = &writing->recent[(7 * definition + (uint64_t)place_index) % RECENT_LINES];
+    if (recent->line == written && recent->place == place_index && recent->has_window == writing->has_window)
+        return recent->found;
     if (++writing->nested > MOST_NESTED || ++writing->lines > MOST_WRITTEN_OUT)
         (void)fail_at(rules->ctx, WAYS_LIMIT, defined->where,
                       "`%s` must be written out, and is too long for that\na definition is carried along if "
@@ -33,7 +37,7 @@ static term line_at(const grounding *here, size_t definition, int64_t place_inde
                       defined->name);
     term found = TERM_FALSE;
     if (context_ok(rules->ctx) && carry_exists(rules, definition, place_index)) {
-        const lowered *line = lowered_of(definition_line(defined, place_index));
+        const lowered *line = lowered_of(written);
         grounding own = *here;
         own.mode = GROUND_PLACE;
         own.view.counts_lines = false;
@@ -45,7 +49,9 @@ static term line_at(const grounding *here, size_t definition, int64_t place_inde
         writing->has_window = had_window;
     }
     writing->nested--;
-    return found == NO_TERM ? TERM_FALSE : found;
+    *recent = (struct written_line){written, place_index, writing->has_window,
+                                    found == NO_TERM ? TERM_FALSE : found};
+    return recent->found;
 }
 
 static size_t window_start(const carry_shape *shape, size_t definition) {

@@ -13,10 +13,19 @@ typedef enum {
     GROUND_BOUNDS,   /* for every line at once, only to learn the term's facts */
 } ground_mode;
 
+enum { RECENT_LINES = 32 };
+
 /* How the definitions inside a definition's line are read. */
 typedef struct {
     bool has_window; /* earlier values are holes; else they are written out too */
     size_t nested, lines;
+    /* Recent values, as a line that names another several times must not write it out as often. */
+    struct written_line {
+        const expr *line;
+        int64_t place;
+        bool has_window;
+        term found;
+    } recent[RECENT_LINES];
 } definition_writing;
 
 typedef struct {
