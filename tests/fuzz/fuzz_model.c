@@ -1,5 +1,5 @@
-/* The bytes are a model. Its parameters get small values, and if the problem is small, its rules are
- * evaluated on a few outcomes. */
+/* The bytes are a model. Its parameters get small values, and if the problem is small, its rules, weights and
+ * goal are evaluated on a few outcomes. */
 #include "harness.h"
 #include "lower/lowered.h"
 
@@ -15,6 +15,14 @@ static bool fill_array(ways_context *ctx, const parameter *declared, array *item
             items->integers[k] = (int64_t)(k % 4);
         return items->integers != NULL;
     }
+    if (parameter_holds_fractions(declared)) {
+        items->fractions = memory_new(ctx, size, sizeof *items->fractions);
+        for (size_t k = 0; items->fractions && k < size; k++) {
+            mpq_init(items->fractions[k]);
+            mpq_set_ui(items->fractions[k], k, k + 1);
+        }
+        return items->fractions != NULL;
+    }
     const character_list *list = &declared->characters;
     items->characters = memory_new(ctx, size, sizeof *items->characters);
     for (size_t k = 0; items->characters && k < size; k++)
@@ -28,12 +36,12 @@ static bool fill_array(ways_context *ctx, const parameter *declared, array *item
 
 static bool invent_input(ways_context *ctx, const model *parsed, binding *given, size_t index) {
     const parameter *declared = &parsed->parameters.at[index];
-    int64_t sizes[2] = {EVERY_NUMBER, 1};
+    int64_t sizes[2] = {declared->dimensions ? EVERY_NUMBER : 1, 1};
     for (size_t k = 0; k < 2 && declared->sizes[k]; k++)
         if (!binding_evaluate(ctx, parsed, given, declared->sizes[k], &sizes[k]))
             return false;
     given[index] = (binding){.given = true, .number = EVERY_NUMBER};
-    if (declared->dimensions == 0)
+    if (!parameter_is_array(declared))
         return true;
     array *items = given[index].array = array_new(ctx);
     if (!items)
@@ -47,6 +55,8 @@ static bool evaluate_some(ways_context *ctx, const problem *question) {
     uint32_t symbols[LONGEST_SIDE * LONGEST_SIDE];
     uint64_t seed = 1;
     verdict result = {0};
+    mpq_t measured;
+    mpq_init(measured);
     bool ok = true;
     for (int round = 0; ok && round < OUTCOMES; round++) {
         for (int64_t k = 0; ok && k < question->rows * question->columns; k++) {
@@ -55,8 +65,11 @@ static bool evaluate_some(ways_context *ctx, const problem *question) {
                                  &blocked);
             symbols[k] = blocked ? NO_ID : (uint32_t)(random_word(&seed) % question->symbols.count);
         }
-        ok = ok && evaluate_outcome(ctx, question, symbols, &result);
+        ok = ok && evaluate_outcome(ctx, question, symbols, &result) &&
+             evaluate_weight(ctx, question, symbols, measured) &&
+             (!question->model->goal.expression || evaluate_goal(ctx, question, symbols, measured));
     }
+    mpq_clear(measured);
     LIST_FREE(ctx, &result.cells);
     return ok;
 }

@@ -44,6 +44,10 @@ static void text_is_read_as_people_write_it(void **state) {
         {2, "sequence 1 of in, out, for, of; require x[1] in {in, for}", "", ""},
         {2, "let max = 1; let let = 2; sequence let of min, sum; require count(sum) == max(max, 0)", "", ""},
         {8, "require top > 0; let top = 2 * k - 1; sequence top of 0, 1; input k", "", "2"},
+        {3,
+         "let total = 1; let digits = 2; sequence digits of weight, if; require total(x[i] == if) <= total",
+         "", ""},
+        {4, "sequence 3 of if, else; require (if if x[1] == else else else) == x[2]", "", ""},
         {0, "sequence 1 of", "", ""},
         {1, "sequence 0 of \"\"", "", ""},
     };
@@ -60,6 +64,8 @@ static void names_resolve_in_their_order(void **state) {
         {50, "sequence n of 'a'..'z'; require count(a) == k", "n=2 k=1", ""},
         {51, "sequence 2 of 'a'..'z'; require count(a) in {k, m}", "k=1 m=2", ""},
         {1, "sequence 1 of \"k\", 5..7; require x[1] == k; require k > 0", "k=6", ""},
+        {50, "sequence 2 of 'a'..'z'; let h[0] = 0; let h[i] = h[i-1] + (x[i] == a); require h[2] == k",
+         "k=1", ""},
         {17, "let top = 2 * k; let k = 1 / 0; sequence 1 of 0..top", "k=8", ""},
     };
     check_examples(examples, COUNT_OF(examples));
