@@ -1,0 +1,108 @@
+/* Evaluates lowered expressions on many lanes at once, an operation at a time. A column is an expression of
+ * numbered variables, which the caller binds to a value for each lane. Equal expressions are one column, and
+ * a column is worked out again only after one of its own variables has changed.
+ *
+ * Each result comes with bounds. Where those of its operands rule out a fault, an operation is a bare loop.
+ * Elsewhere it goes through value_apply, and a lane that faults holds COLUMN_FAULT. */
+#pragma once
+
+#include "lower/lowered.h"
+
+enum { COLUMN_LANES = 256, COLUMN_VARIABLES = 64 };
+
+/* The lowest numbers stand for what is not an integer. A true integer among them counts as a fault, so a
+ * fault here only means that the direct evaluator must be asked. */
+#define COLUMN_FAULT INT64_MIN
+#define COLUMN_MISSING (INT64_MIN + 1) /* for the caller's use: no expression gives it */
+#define COLUMN_FIRST_NAME (INT64_MIN + 2)
+#define COLUMN_LEAST_INTEGER (INT64_MIN + ((int64_t)1 << 33))
+
+static inline int64_t column_encode(value held) {
+    return held.named                           ? COLUMN_FIRST_NAME + held.number
+           : held.number < COLUMN_LEAST_INTEGER ? COLUMN_FAULT
+                                                : held.number;
+}
+
+typedef struct column_set column_set;
+typedef uint32_t column_id;
+
+column_set *columns_new(ways_context *ctx, const problem *question);
+void columns_free(column_set *set);
+
+/* Each of these gives NO_ID if an operand is NO_ID, if the set is full, or on a failure. */
+column_id column_constant(column_set *set, int64_t encoded);
+column_id column_variable(column_set *set, unsigned variable);
+column_id column_apply(column_set *set, operation op, column_id a, column_id b);
+column_id column_if(column_set *set, column_id condition, column_id then, column_id otherwise);
+column_id column_is_missing(column_set *set, column_id operand);
+
+/* 0 or 1. The second operand's faults count only where the first leaves the answer open. */
+column_id column_and(column_set *set, column_id a, column_id b);
+column_id column_or(column_set *set, column_id a, column_id b);
+column_id column_not(column_set *set, column_id operand);
+
+/* What the names in an expression stand for. */
+typedef struct column_scope column_scope;
+struct column_scope {
+    column_id index[AXES];
+    const int64_t *loops; /* the `for` variables that are fixed; they must outlive the set */
+    size_t loop_count;
+    column_id next_loop; /* the one after those, or NO_ID */
+    /* Is offered each node that reads cells, from the top down. If it returns false the node is taken apart,
+     * and a read gives NO_ID. May be NULL. */
+    bool (*read)(const column_scope *names, const lowered *node, column_id *found);
+    void *job;
+};
+
+/* NO_ID also for an exact node, and for a function of cells that only the direct evaluator knows. */
+column_id column_of(column_set *set, const lowered *node, const column_scope *names);
+
+/* Whether the operand is among the listed members of the set. */
+column_id column_member(column_set *set, column_id operand, const value_set *members,
+                        const column_scope *names);
+
+/* A bit for each variable that it depends on. */
+uint64_t column_variables(const column_set *set, column_id id);
+
+/* Whether it is an integer constant, and which. */
+bool column_is_integer(const column_set *set, column_id id, int64_t *number);
+
+/* Whether it is the column `base` plus a constant that is below 2^32 in size, and which. */
+bool column_is_shifted(const column_set *set, column_id id, column_id base, int64_t *shift);
+
+/* How it may change as the variable grows: a sum of these, so 0 if it does not. The variable must be missing
+ * in every lane or in none. */
+enum { TREND_RISES = 1, TREND_FALLS = 2, TREND_ANY = 3 };
+unsigned column_trend(column_set *set, column_id id, unsigned variable);
+
+/* Lane k holds at[k & mask], which lies from least to most. The mask is SIZE_MAX, or 0 if those are equal. */
+typedef struct {
+    const int64_t *at;
+    size_t mask;
+    int64_t least, most;
+} column_values;
+
+static inline int64_t column_lane(const column_values *values, size_t lane) {
+    return values->at[lane & values->mask];
+}
+
+/* Finds the bounds of at least one number. */
+column_values column_values_of(const int64_t *numbers, size_t count);
+
+/* The numbers are not copied. Binding a variable that no column uses does nothing. */
+void column_bind(column_set *set, unsigned variable, column_values values);
+void column_bind_all(column_set *set, unsigned variable, int64_t encoded);
+
+/* On 1 to COLUMN_LANES lanes. The result is valid until one of its variables is bound again, or the number of
+ * lanes changes. A failure is left in the context, and faults the lanes. */
+column_values column_evaluate(column_set *set, column_id id, size_t lanes);
+
+/* What could not be proved for all the values within a variable's bounds, but only for those in its lanes.
+ * Each is a bit for each variable. */
+typedef struct {
+    uint64_t faults; /* that nothing faults */
+    uint64_t bends;  /* that too, and that each result is a linear function of it */
+} column_doubts;
+
+/* Of what has been worked out since the last call. */
+column_doubts columns_take_doubts(column_set *set);

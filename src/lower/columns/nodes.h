@@ -1,0 +1,47 @@
+/* The inside of a set of columns. */
+#pragma once
+
+#include "lower/columns/columns.h"
+
+typedef enum {
+    COLUMN_CONSTANT,
+    COLUMN_VARIABLE,
+    COLUMN_OPERATION,
+    COLUMN_IF,
+    COLUMN_IS_MISSING,
+    COLUMN_ELEMENT, /* row, column */
+    COLUMN_DIRECT,  /* i, j and the next `for` variable of a node that the direct evaluator works out */
+} column_kind;
+
+enum { COLUMN_OPERANDS = 3 };
+
+/* It has no padding, as its words are the key that finds an equal column. */
+typedef struct {
+    column_kind kind;
+    column_id operands[COLUMN_OPERANDS]; /* column 0, the constant 0, where there are fewer */
+    int64_t number; /* the constant, variable, operation or array parameter; or how many loops there are */
+    const expr *syntax;
+    const int64_t *loops;
+} column_form;
+
+typedef struct {
+    column_form form;
+    uint64_t variables;
+    bool is_truth; /* it is 0 or 1, unless it faults */
+    bool known;    /* `values` is up to date */
+    unsigned trend;
+    column_values values;
+    int64_t room[]; /* COLUMN_LANES, or one if it depends on no variable */
+} column_node;
+
+struct column_set {
+    ways_context *ctx;
+    const problem *question;
+    intern_table forms;
+    LIST(column_node *) nodes; /* each after its operands */
+    column_node *of_variable[COLUMN_VARIABLES];
+    uint64_t changed; /* variables */
+    column_doubts doubts;
+    size_t lanes;
+    arena pool;
+};
