@@ -174,7 +174,13 @@ static size_t excerpt_start(const input_reader *in, int64_t *columns_before) {
     while (start > line && start < in->at && continues_character(in->bytes[start]))
         start++;
     int64_t columns = in->line_start < in->dropped ? in->columns_dropped : 0;
-    for (size_t k = line; k < start; k++)
+    size_t k = line;
+    for (uint64_t words[4]; k + sizeof words <= start; k += sizeof words, columns += (int64_t)sizeof words) {
+        memcpy(words, in->bytes + k, sizeof words);
+        if ((words[0] | words[1] | words[2] | words[3]) & UINT64_C(0x8080808080808080)) /* not all ASCII */
+            break;
+    }
+    for (; k < start; k++)
         columns += !continues_character(in->bytes[k]);
     *columns_before = columns;
     return start;

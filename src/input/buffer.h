@@ -37,6 +37,7 @@ typedef struct {
     const parameter *declared, *previous;
     int64_t case_number;              /* from 1, also without cases */
     const struct number_table *table; /* the part of an array of integers that has been read, or NULL */
+    array *outgrown;                  /* its value in the case before, whose memory may be used again */
     bool measuring;                   /* one of its sizes is taken from the data */
 } input_task;
 
@@ -168,8 +169,9 @@ bool input_integer(input_reader *in, int64_t *number);
 bool input_fraction(input_reader *in, mpq_t fraction);
 
 /* digits.c: reads at most `wanted` integers that are written in bare digits, as far as the buffer has them,
- * and gives their number. They come in rows of `columns`, and it stops at a line end inside a row. If it
- * passes a line end, and `columns` is not 1, *before_line is how many came before the last one. */
+ * and gives their number. They come in rows of `columns`, and it stops at a line end inside a row.
+ * *before_line starts as 0; unless `columns` is 1, it becomes how many came before the last line end that was
+ * passed. */
 size_t input_plain_integers(input_reader *in, int64_t *numbers, size_t wanted, int64_t columns,
                             size_t *before_line);
 

@@ -8,7 +8,7 @@
 #include <emmintrin.h>
 #endif
 
-enum { BLOCK = 64, WORD_DIGITS = 8, MOST_PLAIN_DIGITS = 18 };
+enum { BLOCK = 64, WORD_DIGITS = 8 };
 
 /* A bit for each byte of a block. */
 typedef struct {
@@ -60,6 +60,18 @@ static inline uint64_t word_value(const char *end, size_t digits) {
     return (word * ((uint64_t)10000 << 32 | 1)) >> 32;
 }
 
+/* The same for 1 to 4 digits. */
+static inline uint64_t half_word_value(const char *end, size_t digits) {
+    uint32_t word;
+    memcpy(&word, end - sizeof word, sizeof word);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    word = __builtin_bswap32(word);
+#endif
+    word &= (uint32_t)(UINT64_C(0x0F0F0F0F00000000) >> 8 * digits);
+    word = (word * (10 << 8 | 1)) >> 8 & 0x00FF00FF;
+    return (word * (100 << 16 | 1)) >> 16;
+}
+
 static inline uint64_t digits_value(const char *end, size_t digits) {
     if (digits <= WORD_DIGITS)
         return word_value(end, digits);
@@ -69,50 +81,67 @@ static inline uint64_t digits_value(const char *end, size_t digits) {
     return high * 100000000 + word_value(end, WORD_DIGITS);
 }
 
+/* Converts the numbers that end at the bits of `ends`, from the lowest bit of `starts` on. */
+__attribute__((always_inline)) static inline int64_t *
+convert(const char *block, uint64_t starts, uint64_t ends, uint64_t signs, bool all_short, int64_t *into) {
+    for (; ends; starts &= starts - 1, ends &= ends - 1) {
+        size_t start = (unsigned)__builtin_ctzll(starts), end = (unsigned)__builtin_ctzll(ends);
+        int64_t sign = -(int64_t)(signs >> start & 1);
+        *into++ =
+            ((int64_t)(all_short ? half_word_value : digits_value)(block + end, end - start) ^ sign) - sign;
+    }
+    return into;
+}
+
+static inline uint64_t below_lowest(uint64_t bits) {
+    return (bits - 1) & ~bits;
+}
+
+static inline uint64_t lowest_bits(uint64_t bits, size_t count) {
+    uint64_t rest = bits;
+    for (; count && rest; count--)
+        rest &= rest - 1;
+    return bits ^ rest;
+}
+
 /* Each block begins at a number, or at the gap after one. */
-__attribute__((always_inline)) static inline size_t read_blocks(input_reader *in, int64_t *numbers,
-                                                                size_t wanted, bool in_rows, int64_t columns,
-                                                                size_t *before_line) {
-    size_t count = 0;
-    int64_t in_row = 0;
+size_t input_plain_integers(input_reader *in, int64_t *numbers, size_t wanted, int64_t columns,
+                            size_t *before_line) {
+    int64_t *into = numbers;
     for (uint64_t ends = 0; !ends;) {
         const char *block = in->bytes + in->at;
         byte_masks is = classify(block);
         uint64_t gap = is.blank | is.newline | (is.carriage & is.newline >> 1);
-        uint64_t unusual = ~(is.digit | gap | (is.minus & is.digit >> 1 & (gap << 1 | 1)));
+        /* These mark where so many digits in a row begin. Nineteen might not fit. */
+        uint64_t two = is.digit & is.digit >> 1, four = two & two >> 2, five = four & is.digit >> 4;
+        uint64_t ten = five & five >> 5, nineteen = ten & ten >> 9;
+        uint64_t unusual = nineteen | ~(is.digit | gap | (is.minus & is.digit >> 1 & (gap << 1 | 1)));
         if (in->end - in->at < BLOCK)
             unusual |= ~bits_below(in->end - in->at);
-        ends = gap & is.digit << 1 & (unusual - 1) & ~unusual;
-        uint64_t starts = is.digit & ~(is.digit << 1), signs = is.minus << 1, line_ends = is.newline;
-        size_t used = 0;
-        for (; ends && count < wanted; starts &= starts - 1, ends &= ends - 1) {
-            size_t start = (size_t)__builtin_ctzll(starts), end = (size_t)__builtin_ctzll(ends);
-            bool new_line = in_rows && line_ends & bits_below(start);
-            if (end - start > MOST_PLAIN_DIGITS || (new_line && in_row))
+        ends = gap & is.digit << 1 & below_lowest(unusual);
+        if (wanted - (size_t)(into - numbers) < BLOCK / 2)
+            ends = lowest_bits(ends, wanted - (size_t)(into - numbers));
+        uint64_t starts = is.digit & ~(is.digit << 1), taken = 0;
+        for (uint64_t line_ends = columns == 1 ? 0 : is.newline;; line_ends &= line_ends - 1) {
+            uint64_t line = line_ends ^ (line_ends - 1);
+            into = five || is.minus ? convert(block, starts, ends & line, is.minus << 1, false, into)
+                                    : convert(block, starts, ends & line, 0, true, into);
+            taken |= ends & line;
+            starts &= ~line;
+            ends &= ~line;
+            size_t count = (size_t)(into - numbers);
+            if (!ends || (count - *before_line != (size_t)columns && count % (size_t)columns))
                 break;
-            if (in_rows) {
-                *before_line = new_line ? count : *before_line;
-                line_ends &= ~bits_below(start);
-                in_row = in_row + 1 == columns ? 0 : in_row + 1;
-            }
-            int64_t sign = -(int64_t)(signs >> start & 1);
-            numbers[count++] = ((int64_t)digits_value(block + end, end - start) ^ sign) - sign;
-            used = end;
+            *before_line = count;
         }
-        if (!used)
+        if (!taken)
             break;
-        uint64_t passed = is.newline & bits_below(used);
-        if (passed) {
-            in->lines += __builtin_popcountll(passed);
-            in->line_start = in->dropped + (int64_t)in->at + BLOCK - __builtin_clzll(passed);
+        size_t used = BLOCK - 1 - (size_t)__builtin_clzll(taken);
+        for (uint64_t passed = is.newline & bits_below(used); passed; passed &= passed - 1) {
+            in->lines++;
+            in->line_start = in->dropped + (int64_t)in->at + __builtin_ctzll(passed) + 1;
         }
         in->at += used;
     }
-    return count;
-}
-
-size_t input_plain_integers(input_reader *in, int64_t *numbers, size_t wanted, int64_t columns,
-                            size_t *before_line) {
-    return columns == 1 ? read_blocks(in, numbers, wanted, false, 1, before_line)
-                        : read_blocks(in, numbers, wanted, true, columns, before_line);
+    return (size_t)(into - numbers);
 }

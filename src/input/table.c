@@ -151,7 +151,11 @@ static bool make_room(input_reader *in, number_table *table) {
         __builtin_mul_overflow(table->rows, table->columns, &wanted))
         return LIST_RESERVE(in->ctx, &table->numbers, table->numbers.count + 1);
     size_t room = (size_t)MAX(MIN(wanted, left / 2 + 1), 1);
-    table->numbers.at = memory_new(in->ctx, room, sizeof *table->numbers.at);
+    array *outgrown = in->task.outgrown;
+    if (outgrown && array_size(outgrown) >= room) /* fresh pages would cost as much as the reading */
+        SWAP(table->numbers.at, outgrown->integers);
+    else
+        table->numbers.at = memory_new(in->ctx, room, sizeof *table->numbers.at);
     table->numbers.room = table->numbers.at ? room : 0;
     return table->numbers.at;
 }

@@ -11,7 +11,7 @@ static void begin_task(input_reader *in, const model *parsed, binding *given, si
                     *last = in->task.declared;
     in->task = (input_task){
         parsed,         given, declared, last, in->task.case_number + (!last || declared <= last),
-        in->task.table, false};
+        in->task.table, NULL,  false};
 }
 
 /* The parameter that one of the sizes is to be measured for, plus 1; or 0. Each case measures it afresh. */
@@ -48,7 +48,9 @@ static bool evaluate_size(input_reader *in, size_t side, int64_t row, int64_t *s
     const expr *node = declared->sizes[side];
     if (!binding_evaluate_row(in->ctx, in->task.parsed, in->task.given, node, row, size))
         return false;
-    *size = MIN(*size, OPEN_SIZE - 1); /* no input is that long */
+    if (*size == OPEN_SIZE)
+        return fail_at(in->ctx, WAYS_INVALID, expr_span(node),
+                       "the size of `%s` is too large\na size is below 2^63-1", declared->name);
     return *size >= 0 ||
            fail_at(in->ctx, WAYS_INVALID, expr_span(node),
                    "the size of `%s` is negative: %" PRId64 "\na size is 0 or more", declared->name, *size);
@@ -295,7 +297,8 @@ bool input_read(input_reader *in, const model *parsed, binding *given, size_t pa
     if (read_with_earlier_name(in, parsed, parameter_index))
         return true;
     begin_task(in, parsed, given, parameter_index);
-    bind_array(in->ctx, slot, NULL);
+    array *outgrown = slot->array;
+    *slot = (binding){0};
     if (declared->kind == PARAMETER_INTEGER || declared->kind == PARAMETER_CASES) {
         slot->given = declared->open_ended || read_number(in, &slot->number);
         return slot->given;
@@ -303,8 +306,15 @@ bool input_read(input_reader *in, const model *parsed, binding *given, size_t pa
     size_t names = 1;
     for (size_t k = parameter_index; (k = next_in_row(in, parsed, k));)
         names++;
+    bool reusable =
+        outgrown && outgrown->integers && __atomic_load_n(&outgrown->references, __ATOMIC_ACQUIRE) == 1;
+    if (!reusable)
+        array_release(in->ctx, outgrown);
+    in->task.outgrown = reusable ? outgrown : NULL;
     array *items = array_new(in->ctx);
     bool ok = items && read_array(in, items, names);
+    array_release(in->ctx, in->task.outgrown);
+    in->task.outgrown = NULL;
     for (size_t column = 0, k = parameter_index; ok && column < names;
          column++, k = next_in_row(in, parsed, k))
         ok = bind_array(in->ctx, &given[k],

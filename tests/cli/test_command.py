@@ -97,6 +97,31 @@ class Terms(CommandTest):
             self.assertEqual(self.ways("count", "-e", CASES, "k=2", given=given, status=2, says="error"), "")
         self.assertEqual(self.ways("count", "-e", MAPS, given="2\n1 1\n.\n2 2\n..\n", status=2, says=":6:"), "")
 
+    def test_cases_without_a_number(self) -> None:
+        to_end = "input cases until end; input n, k; sequence n of 1..k"
+        closed = "input cases until n == 0; input n, k; sequence n of 1..k"
+        self.assertEqual(self.ways("count", "-e", to_end, given="2 3\r\n\r\n# next\r\n0 0\r\n"), "9\n1\n")
+        self.assertEqual(self.ways("count", "-e", to_end, given=""), "")
+        self.assertEqual(self.ways("count", "-e", to_end, given="1,200\n1,300\n1,400"), "200\n300\n400\n")
+        self.assertEqual(self.ways("count", "-e", to_end, "n=2", "k=3"), "9\n")
+        for given in ("2 3\n1 4", "2 3\n1 4\n0", "2 3\n1 4\n0 0\n"):
+            self.assertEqual(self.ways("count", "-e", closed, given=given), "9\n4\n")
+        for given in ("2 3\n1", "2 3\n0\n5", "2 3\n0 0 0"):
+            self.assertEqual(self.ways("count", "-e", closed, given=given, status=2, says="stdin:"), "")
+        self.assertEqual(self.ways("list", "-e", closed, given="1 2\n0 0"), "1\n2\n")
+        self.ways("list", "-e", closed, given="1 2\n1 3", status=2, says="takes one case")
+        self.ways("count", "-e", "input cases until end, a[0]; sequence 1 of 0..1", given="5", status=2, says="left over")
+        maps = 'input cases until end, m[r, c] of ".#"; paths r by c; move right, down; blocked on "#"'
+        self.assertEqual(self.ways("count", "-e", maps, given="..\n..\n\n#.\n\n...\n...\n"), "2\n0\n3\n")
+
+    def test_new_arrays_on_the_command_line(self) -> None:
+        rows = "input (w, v)[n]; sequence n of 0..1; require total(w[i] * x[i]) == total(v[i] * x[i])"
+        self.assertEqual(self.ways("count", "-e", rows, "w=1,2,3", "v=2,1,3"), "4\n")
+        self.assertEqual(self.ways("count", "-e", rows, "v=2,1,3", given="1\n2\n3\n"), "4\n")
+        table = "input p[r, c] as fraction; sequence r * 10 + c of 0..0"
+        self.assertEqual(self.ways("list", "-e", table, "p=1/2,1/3"), "0" * 12 + "\n")
+        self.assertEqual(self.ways("list", "-e", table, "p=1/2;1/3"), "0" * 21 + "\n")
+
     def test_json(self) -> None:
         self.assertEqual(json.loads(self.ways("count", "zoo", "n=4", "--format", "json")),
                          {"count": "41", "modulus": "9901"})

@@ -13,6 +13,10 @@ static const char *const models[] = {
     "input r, c; input map[r, c] of \", #1aA가\"; input k; sequence 1 of 0, 1",
     "input s as text; input m; input w[m] as text; sequence 1 of 0, 1",
     "input n; input s[n] of \"01?\"; input t[2] of \"ab\"; input k; sequence 1 of 0, 1",
+    "input n, (w, v)[n], a[n, i], m[n, n - i] of \"ab\"; sequence 1 of 0, 1",
+    "input q as fraction, (p, r)[n] as fraction, t[k, c] as fraction; sequence 1 of 0, 1",
+    "input a[n], w[m] as text, t[r, c], map[h, h] of \".#\", u[d, i], z[k]; sequence 1 of 0, 1",
+    "input cases until n == 0, n, a[m]; sequence 1 of 0, 1",
 };
 
 static bool is_listed(const parameter *declared, uint32_t code) {
@@ -27,11 +31,15 @@ static void check_array(ways_context *ctx, const model *parsed, const binding *g
     const array *items = given[index].array;
     for (size_t k = 0; k < 2 && declared->sizes[k]; k++) {
         int64_t size;
-        fuzz_check(ctx, binding_evaluate(ctx, parsed, given, declared->sizes[k], &size));
-        fuzz_check(ctx, size == (k == 0 ? items->rows : items->columns));
+        for (int64_t row = 1; row <= (k && declared->ragged ? items->rows : 1); row++) {
+            fuzz_check(ctx, binding_evaluate_row(ctx, parsed, given, declared->sizes[k], row, &size));
+            fuzz_check(ctx, size == (k == 0 ? items->rows : array_row_length(items, row)));
+        }
     }
-    for (int64_t k = 0; declared->kind == PARAMETER_CHARACTERS && k < items->rows * items->columns; k++)
+    for (size_t k = 0; declared->kind == PARAMETER_CHARACTERS && k < array_size(items); k++)
         fuzz_check(ctx, is_listed(declared, items->characters[k]));
+    for (size_t k = 0; items->fractions && k < array_size(items); k++)
+        fuzz_check(ctx, mpz_sgn(mpq_denref(items->fractions[k])) > 0);
     for (int64_t k = 0; declared->kind == PARAMETER_WORDS && k < items->rows; k++)
         fuzz_check(ctx, items->word_starts[k] < items->word_starts[k + 1]);
 }
