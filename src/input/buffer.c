@@ -57,6 +57,8 @@ input_reader *input_open_memory(ways_context *ctx, const char *name, const char 
 void input_close(input_reader *in) {
     if (!in)
         return;
+    for (size_t k = 0; k < COUNT_OF(in->outgrown); k++)
+        array_release(in->ctx, in->outgrown[k]);
     LIST_FREE(in->ctx, &in->map.codes, &in->undecoded);
     MEMORY_FREE_ALL(in->ctx, in->bytes - INPUT_PADDING, in);
 }

@@ -37,7 +37,6 @@ typedef struct {
     const parameter *declared, *previous;
     int64_t case_number;              /* from 1, also without cases */
     const struct number_table *table; /* the part of an array of integers that has been read, or NULL */
-    array *outgrown;                  /* its value in the case before, whose memory may be used again */
     bool measuring;                   /* one of its sizes is taken from the data */
 } input_task;
 
@@ -65,6 +64,7 @@ struct input_reader {
     int64_t case_start;           /* where the last case of `input cases until` began, plus 1 */
     const char *foreign;          /* what the file seems to be, if not text */
     input_mark grouped;           /* the last number that was written with commas */
+    array *outgrown[2]; /* of earlier cases, for their memory; the counter may still hold the newer */
     input_map map;
     input_task task;
     comma_reading commas;

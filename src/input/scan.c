@@ -2,6 +2,8 @@
  * errors for text that is broken or ends too soon. */
 #include "input/buffer.h"
 
+#include <string.h>
+
 /* -1 past the end. */
 static int byte_ahead(input_reader *in, size_t ahead) {
     if (in->end - in->at <= ahead && !input_fill(in, ahead + 1))
@@ -72,12 +74,21 @@ static bool could_continue_previous(input_reader *in) {
     return previous && previous->kind == PARAMETER_CHARACTERS && input_looks_like_row(in);
 }
 
+/* A spreadsheet's `#N/A` or `#DIV/0!`. As a comment it would drop a row, which no size would then reveal. */
+static bool is_error_cell(input_reader *in) {
+    size_t end = input_token_end(in, 0);
+    const char *token = in->bytes + in->at;
+    return end >= 4 && token[1] >= 'A' && token[1] <= 'Z' &&
+           (token[end - 1] == '!' || token[end - 1] == '?' || memcmp(token, "#N/A", 4) == 0) &&
+           !(token[2] >= 'a' && token[2] <= 'z');
+}
+
 /* Passes over the line's separators, and over the line if it is a comment. */
 static uint32_t skip_to_value(input_reader *in, value_test *is_value, bool *comment) {
     bool begins_line = !input_inside_line(in);
     uint32_t code = input_skip_in_line(in, is_value);
-    *comment =
-        code == '#' && begins_line && !(is_value && is_value(in, code)) && !could_continue_previous(in);
+    *comment = code == '#' && begins_line && !(is_value && is_value(in, code)) &&
+               !could_continue_previous(in) && !(in->task.measuring && is_error_cell(in));
     for (size_t size; *comment && !input_is_boundary(code = input_look(in, &size));)
         in->at += size;
     return code;

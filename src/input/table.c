@@ -151,10 +151,12 @@ static bool make_room(input_reader *in, number_table *table) {
         __builtin_mul_overflow(table->rows, table->columns, &wanted))
         return LIST_RESERVE(in->ctx, &table->numbers, table->numbers.count + 1);
     size_t room = (size_t)MAX(MIN(wanted, left / 2 + 1), 1);
-    array *outgrown = in->task.outgrown;
-    if (outgrown && array_size(outgrown) >= room) /* fresh pages would cost as much as the reading */
-        SWAP(table->numbers.at, outgrown->integers);
-    else
+    for (size_t k = 0; k < COUNT_OF(in->outgrown) && !table->numbers.at; k++) {
+        array *old = in->outgrown[k]; /* fresh pages would cost as much as the reading */
+        if (old && __atomic_load_n(&old->references, __ATOMIC_ACQUIRE) == 1 && array_size(old) >= room)
+            SWAP(table->numbers.at, old->integers);
+    }
+    if (!table->numbers.at)
         table->numbers.at = memory_new(in->ctx, room, sizeof *table->numbers.at);
     table->numbers.room = table->numbers.at ? room : 0;
     return table->numbers.at;

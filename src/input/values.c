@@ -11,7 +11,7 @@ static void begin_task(input_reader *in, const model *parsed, binding *given, si
                     *last = in->task.declared;
     in->task = (input_task){
         parsed,         given, declared, last, in->task.case_number + (!last || declared <= last),
-        in->task.table, NULL,  false};
+        in->task.table, false};
 }
 
 /* The parameter that one of the sizes is to be measured for, plus 1; or 0. Each case measures it afresh. */
@@ -297,7 +297,11 @@ bool input_read(input_reader *in, const model *parsed, binding *given, size_t pa
     if (read_with_earlier_name(in, parsed, parameter_index))
         return true;
     begin_task(in, parsed, given, parameter_index);
-    array *outgrown = slot->array;
+    if (slot->array && slot->array->integers) {
+        SWAP(slot->array, in->outgrown[0]);
+        SWAP(slot->array, in->outgrown[1]);
+    }
+    array_release(in->ctx, slot->array);
     *slot = (binding){0};
     if (declared->kind == PARAMETER_INTEGER || declared->kind == PARAMETER_CASES) {
         slot->given = declared->open_ended || read_number(in, &slot->number);
@@ -306,15 +310,8 @@ bool input_read(input_reader *in, const model *parsed, binding *given, size_t pa
     size_t names = 1;
     for (size_t k = parameter_index; (k = next_in_row(in, parsed, k));)
         names++;
-    bool reusable =
-        outgrown && outgrown->integers && __atomic_load_n(&outgrown->references, __ATOMIC_ACQUIRE) == 1;
-    if (!reusable)
-        array_release(in->ctx, outgrown);
-    in->task.outgrown = reusable ? outgrown : NULL;
     array *items = array_new(in->ctx);
     bool ok = items && read_array(in, items, names);
-    array_release(in->ctx, in->task.outgrown);
-    in->task.outgrown = NULL;
     for (size_t column = 0, k = parameter_index; ok && column < names;
          column++, k = next_in_row(in, parsed, k))
         ok = bind_array(in->ctx, &given[k],
@@ -350,8 +347,10 @@ bool input_finish(input_reader *in) {
            fail_at(in->ctx, WAYS_INVALID, where,
                    "`" SPAN_FORMAT "` is left over after all that the model reads\n%s", SPAN_TEXT(where),
                    like_thousands ? "check the sizes, and write thousands without a space, as 1000 or 1,000"
-                                  : "check the sizes; a space parts two values, and one that is set on the "
-                                    "command line is not read");
+                   : in->task.measuring
+                       ? "without a size, a blank line ends the rows, and the end of its line ends a list"
+                       : "check the sizes; a space parts two values, and one that is set on the "
+                         "command line is not read");
 }
 
 bool input_read_all(input_reader *in, const model *parsed, binding *given) {

@@ -118,7 +118,7 @@ class Terms(CommandTest):
         rows = "input (w, v)[n]; sequence n of 0..1; require total(w[i] * x[i]) == total(v[i] * x[i])"
         self.assertEqual(self.ways("count", "-e", rows, "w=1,2,3", "v=2,1,3"), "4\n")
         self.assertEqual(self.ways("count", "-e", rows, "v=2,1,3", given="1\n2\n3\n"), "4\n")
-        table = "input p[r, c] as fraction; sequence r * 10 + c of 0..0"
+        table = "input p[r, c] as fraction; sequence r * 10 + c of 0..1; require x[i] == 0"
         self.assertEqual(self.ways("list", "-e", table, "p=1/2,1/3"), "0" * 12 + "\n")
         self.assertEqual(self.ways("list", "-e", table, "p=1/2;1/3"), "0" * 21 + "\n")
 

@@ -208,6 +208,7 @@ static const example FAULTY[] = {
     {OPEN_TABLE, BYTES("1 2\n3\n4\n"), "in:2:2: error: row 2 of `a` has 1 number,"},
     {OPEN_TABLE, BYTES("1\n\n2 3\n4\n\n5"), "in:4:2: error: row 2 of `b` has 1 number,"},
     {OPEN_TABLE, BYTES("1\n\n2 3\n\n4 5"), "in:5:1: error: `4` is left over"},
+    {OPEN_TABLE, BYTES("1,2\n#N/A,3\n"), "in:2:1: error: `a` needs an integer, but this is `#N/A`"},
     {OPEN_SQUARE, BYTES("1 2\n"), "ends before row 2 of the 2 in `a`"},
     {OPEN_MAP, BYTES("ab\naba\n"), "in:2:3: error: row 2 of `m` has 3 characters, but it needs 2"},
     {OPEN_WORDS, BYTES("\n"), "ends before the value of `v`"},
