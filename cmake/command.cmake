@@ -1,5 +1,5 @@
 # The commands. A small count is mostly start-up time, so they load as few shared libraries as they can.
-file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
+file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS src/cli/*.c)
 file(GLOB mpi_sources CONFIGURE_DEPENDS src/mpi/*.c)
 list(FILTER command_sources EXCLUDE REGEX "/main\\.c$")
 if(NOT command_sources)

@@ -1,7 +1,7 @@
 # The sources are compiled once, for three libraries: ways_internal, whose every function the tests can call,
 # and the shared and static libways, which export only the names that begin with ways_.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/src/(cli|mpi)/[^/]*$")
+list(FILTER library_sources EXCLUDE REGEX "/src/(cli|mpi)/([a-z]+/)?[^/]*$")
 
 # Only these files may use the wider instruction sets; the CPU is asked before they are called.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

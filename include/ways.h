@@ -66,6 +66,20 @@ WAYS_API void ways_context_free(ways_context *ctx);
  * the context's, and lasts until the next call. */
 WAYS_API const char *ways_message(const ways_context *ctx);
 
+typedef enum {
+    WAYS_PART_FILE,
+    WAYS_PART_MESSAGE, /* what is wrong, in one line */
+    WAYS_PART_EXCERPT, /* the faulty line, and under it a line with the caret */
+    WAYS_PART_HINT
+} ways_part;
+
+/* These take apart a text from ways_message or a warning callback. They need no context, and any thread or
+ * signal handler may call them. A part is *size bytes of `message`, without a last newline or '\0', or NULL
+ * if it is absent. Lines and columns count characters from 1, and are 0 for a message without a place. */
+WAYS_API const char *ways_message_part(const char *message, ways_part part, size_t *size);
+WAYS_API int64_t ways_message_line(const char *message);
+WAYS_API int64_t ways_message_column(const char *message);
+
 /* For all the context's handles together. The default, 0, is what the machine and its cgroup allow. Either
  * way, it is capped by what `ulimit -v` and `ulimit -d` leave. */
 WAYS_API void ways_set_memory_limit(ways_context *ctx, size_t bytes);
@@ -113,7 +127,8 @@ WAYS_API ways_status ways_model_parse(ways_context *ctx, ways_model **made, cons
 WAYS_API ways_status ways_model_load(ways_context *ctx, ways_model **made, const char *name);
 
 /* The same model with a statistic, an expression written as a goal is. Its counts have a term for each value
- * that the statistic takes, as in `count --by`. It does not need `handle` to last. */
+ * that the statistic takes, as in `count --by`. WAYS_INVALID for `paths` and for cases. It does not need
+ * `handle` to last. */
 WAYS_API ways_status ways_model_by(ways_context *ctx, ways_model **made, const ways_model *handle,
                                    const char *statistic);
 WAYS_API void ways_model_free(ways_model *handle);
@@ -128,8 +143,7 @@ WAYS_API ways_status ways_builtin_text(ways_context *ctx, const char *name, cons
 
 typedef struct ways_query ways_query;
 
-/* With no value, no input, and the model's own modulus. The model may come from another context.
- * WAYS_LIMIT for `paths` with a weight, a goal or a statistic. */
+/* With no value, no input, and the model's own modulus. The model may come from another context. */
 WAYS_API ways_status ways_query_new(ways_context *ctx, ways_query **made, const ways_model *handle);
 WAYS_API void ways_query_free(ways_query *query);
 
@@ -140,6 +154,14 @@ WAYS_API void ways_query_free(ways_query *query);
 WAYS_API ways_status ways_query_set(ways_query *query, const char *name, const char *typed);
 WAYS_API ways_status ways_query_set_integer(ways_query *query, const char *name, int64_t number);
 WAYS_API ways_status ways_query_set_range(ways_query *query, const char *name, int64_t first, int64_t last);
+
+/* The same for an array, row by row; a list has one column, and a lone fraction one row too. A size that the
+ * model leaves open is taken from it, and any other must agree when a question is asked. WAYS_INVALID for a
+ * denominator of 0, and for characters, words and rows of several lengths, which ways_query_set takes. */
+WAYS_API ways_status ways_query_set_array(ways_query *query, const char *name, const int64_t *numbers,
+                                          size_t rows, size_t columns);
+WAYS_API ways_status ways_query_set_fractions(ways_query *query, const char *name, const int64_t *numerators,
+                                              const int64_t *denominators, size_t rows, size_t columns);
 
 #define WAYS_EXACT 0
 
@@ -242,7 +264,7 @@ typedef enum {
 } ways_question;
 
 /* As ways_count and ways_count_each, for any question and any kind of value. If there is no outcome to solve
- * for, they succeed, with WAYS_VALUE_NONE. A statistic goes only with WAYS_COUNT, and not with cases. */
+ * for, they succeed, with WAYS_VALUE_NONE. A statistic goes only with WAYS_COUNT. */
 WAYS_API ways_status ways_answer(ways_query *query, ways_question question, ways_value **made);
 WAYS_API ways_status ways_answer_each(ways_query *query, ways_question question, ways_term_callback *callback,
                                       void *user);

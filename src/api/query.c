@@ -6,20 +6,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-static bool check_routes(ways_context *ctx, const model *parsed) {
-    if (parsed->family != FAMILY_PATHS || !term_is_packed(parsed))
-        return true;
-    bool weighs = parsed->weights.count > 0, has_goal = parsed->goal.kind != GOAL_NONE;
-    return fail_at(ctx, WAYS_LIMIT,
-                   weighs     ? expr_span(parsed->weights.at[0].condition)
-                   : has_goal ? parsed->goal.where
-                              : expr_span(parsed->statistic),
-                   "%s is not supported on `paths`\nwrite the moves as the symbols of a `sequence`",
-                   weighs     ? "a weight"
-                   : has_goal ? "a goal"
-                              : "--by");
-}
-
 ways_status ways_query_new(ways_context *ctx, ways_query **made, const ways_model *handle) {
     const model *parsed = handle->parsed;
     ways_query query = {api_begin(ctx), parsed, .saving.team.members = 1};
@@ -28,7 +14,7 @@ ways_status ways_query_new(ways_context *ctx, ways_query **made, const ways_mode
     for (size_t k = 0; k < parsed->inputs.count; k++)
         if (parsed->parameters.at[parsed->inputs.at[k]].kind == PARAMETER_CASES)
             query.first_case = k + 1;
-    *made = context_ok(ctx) && check_routes(ctx, parsed) ? memory_new(ctx, 1, sizeof query) : NULL;
+    *made = context_ok(ctx) ? memory_new(ctx, 1, sizeof query) : NULL;
     if (*made)
         **made = query;
     else
@@ -152,7 +138,7 @@ static bool set_word(ways_query *query, size_t index, const char *typed) {
     return context_ok(ctx);
 }
 
-static bool set_array(ways_query *query, size_t index, const char *typed) {
+static bool set_typed_array(ways_query *query, size_t index, const char *typed) {
     const parameter *declared = &query->parsed->parameters.at[index];
     char row_end = parameter_holds_fractions(declared) ? ';' : '/';
     bool has_rows = declared->dimensions == 2;
@@ -160,6 +146,8 @@ static bool set_array(ways_query *query, size_t index, const char *typed) {
         has_rows &= declared->characters.codes[k] != '/';
     if (!replace_string(query->ctx, &query->typed[index], typed))
         return false;
+    array_release(query->ctx, query->given[index].array);
+    query->given[index] = (binding){0};
     for (char *at = query->typed[index]; has_rows && at && *at; at++)
         if (*at == row_end)
             *at = '\n';
@@ -174,7 +162,7 @@ ways_status ways_query_set(ways_query *query, const char *name, const char *type
     const parameter *declared = &query->parsed->parameters.at[index];
     if (!parameter_is_array(declared))
         return api_end(ctx, set_typed_integer(query, index, typed));
-    return api_end(ctx, (declared->kind == PARAMETER_WORD ? set_word : set_array)(query, index, typed));
+    return api_end(ctx, (declared->kind == PARAMETER_WORD ? set_word : set_typed_array)(query, index, typed));
 }
 
 ways_status ways_query_set_integer(ways_query *query, const char *name, int64_t number) {
@@ -187,6 +175,71 @@ ways_status ways_query_set_range(ways_query *query, const char *name, int64_t fi
     ways_context *ctx = api_begin(query->ctx);
     size_t index;
     return api_end(ctx, find_parameter(query, name, &index) && set_range(query, index, first, last));
+}
+
+static bool check_array(ways_context *ctx, const parameter *declared, bool of_fractions, size_t rows,
+                        size_t columns) {
+    bool holds_fractions = parameter_holds_fractions(declared);
+    if (declared->ragged || (!holds_fractions && declared->kind != PARAMETER_INTEGERS))
+        return fail_at(ctx, WAYS_INVALID, declared->where,
+                       "`%s` is not a list or a rectangle of numbers\ncall ways_query_set", declared->name);
+    if (of_fractions && !holds_fractions)
+        return fail_at(ctx, WAYS_INVALID, declared->where, "`%s` holds integers\nadd `as fraction`",
+                       declared->name);
+    if ((declared->dimensions < 2 && columns != 1) || (declared->dimensions < 1 && rows != 1))
+        return fail_at(ctx, WAYS_INVALID, declared->where, "`%s` cannot be %zu by %zu\n%s", declared->name,
+                       rows, columns, declared->dimensions ? "a list has one column" : "it is one number");
+    return MAX(rows, columns) <= INT64_MAX
+               ? memory_fits(ctx, (double)rows * (double)columns * sizeof(int64_t))
+               : fail_with(ctx, WAYS_INVALID, "a size is at most 2^63-1");
+}
+
+static bool fill_fractions(ways_context *ctx, array *items, const int64_t *numerators,
+                           const int64_t *denominators) {
+    enum { FRACTION_BYTES = 64 }; /* two blocks from malloc */
+    size_t count = array_size(items);
+    for (size_t k = 0; denominators && k < count; k++)
+        if (!denominators[k])
+            return fail_with(ctx, WAYS_INVALID, "denominators[%zu] is 0", k);
+    if (!memory_reserve(ctx, count * FRACTION_BYTES))
+        return false;
+    items->reserved = count * FRACTION_BYTES;
+    items->fractions = memory_new(ctx, count, sizeof *items->fractions);
+    for (size_t k = 0; items->fractions && k < count; k++) {
+        mpz_init_set_si(mpq_numref(items->fractions[k]), numerators[k]);
+        mpz_init_set_si(mpq_denref(items->fractions[k]), denominators ? denominators[k] : 1);
+        mpq_canonicalize(items->fractions[k]);
+    }
+    return items->fractions;
+}
+
+ways_status ways_query_set_fractions(ways_query *query, const char *name, const int64_t *numerators,
+                                     const int64_t *denominators, size_t rows, size_t columns) {
+    ways_context *ctx = api_begin(query->ctx);
+    size_t index;
+    if (!find_parameter(query, name, &index))
+        return api_end(ctx, false);
+    const parameter *declared = &query->parsed->parameters.at[index];
+    array *items = check_array(ctx, declared, denominators, rows, columns) ? array_new(ctx) : NULL;
+    if (!items)
+        return api_end(ctx, false);
+    items->rows = (int64_t)rows;
+    items->columns = (int64_t)columns;
+    if (parameter_holds_fractions(declared))
+        fill_fractions(ctx, items, numerators, denominators);
+    else if ((items->integers = memory_new(ctx, rows * columns, sizeof *numerators)) && rows && columns)
+        memcpy(items->integers, numerators, rows * columns * sizeof *numerators);
+    if (context_ok(ctx) && replace_string(ctx, &query->typed[index], NULL)) {
+        SWAP(items, query->given[index].array);
+        query->given[index].given = true;
+    }
+    array_release(ctx, items);
+    return api_end(ctx, context_ok(ctx));
+}
+
+ways_status ways_query_set_array(ways_query *query, const char *name, const int64_t *numbers, size_t rows,
+                                 size_t columns) {
+    return ways_query_set_fractions(query, name, numbers, NULL, rows, columns);
 }
 
 ways_status ways_query_set_modulus(ways_query *query, uint64_t modulus) {

@@ -47,11 +47,36 @@ static bool take_typed(reading *pass, size_t index) {
     return done;
 }
 
+/* An array that the caller gave whole sets the sizes that are open, and must agree with the others. */
+static bool fit_sizes(reading *pass, size_t index) {
+    const model *parsed = pass->query->parsed;
+    const parameter *declared = &parsed->parameters.at[index];
+    const array *items = pass->given[index].array;
+    for (size_t side = 0; items && side < declared->dimensions && declared->sizes[side]; side++) {
+        int64_t size = side ? items->columns : items->rows, wanted = size;
+        size_t name = declared->size_names[side];
+        if (name && !pass->given[name - 1].given)
+            pass->given[name - 1] = (binding){.given = true, .number = size};
+        else if (!binding_evaluate(pass->ctx, parsed, pass->given, declared->sizes[side], &wanted))
+            return false;
+        if (size != wanted)
+            return fail_at(pass->ctx, WAYS_INVALID, expr_span(declared->sizes[side]),
+                           "this size is %" PRId64 ", but the array given for `%s` has %" PRId64 " %s",
+                           wanted, declared->name, size,
+                           side                        ? "columns"
+                           : declared->dimensions == 2 ? "rows"
+                                                       : "values");
+    }
+    return true;
+}
+
 bool reading_take(reading *pass, size_t first, size_t end) {
     const model *parsed = pass->query->parsed;
     assert(end <= parsed->inputs.count);
     for (size_t k = first; k < end; k++) {
         size_t index = parsed->inputs.at[k];
+        if (pass->query->given[index].given && !fit_sizes(pass, index))
+            return false;
         if (pass->query->given[index].given || index == pass->passed_over)
             continue;
         if (pass->query->typed[index]

@@ -25,4 +25,7 @@ struct ledger {
      */
     bool (*load_snapshot)(ledger *self, uint64_t modulus, uint64_t fingerprint, int64_t *position,
                           void *bytes, size_t *size);
+    /* Which sum over the outcomes is under way, as an average takes two. Residues and snapshots are filed
+     * under it. It is 0 for the number of outcomes. */
+    uint64_t pass;
 };

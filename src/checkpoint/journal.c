@@ -9,6 +9,11 @@ static const double GRACE_SECONDS = 3;
 
 typedef enum { TOPIC_JOINTLY, TOPIC_SAVED, TOPIC_ANSWER, TOPIC_ROUND } topic_kind;
 
+/* What a residue or a snapshot is filed under. */
+typedef struct {
+    uint64_t question, modulus;
+} filing;
+
 struct journal {
     ledger book; /* first, so that the methods' pointer to it is one to the journal */
     ways_context *ctx;
@@ -17,9 +22,9 @@ struct journal {
     checkpoint *store; /* or NULL */
     team_link team;    /* those who work on the current term */
     uint64_t question;
-    bool in_residue;      /* the work under way is one residue, which no other member repeats */
-    LIST(uint64_t) swept; /* the moduli that may have a snapshot of this question */
-    bool sweeping;        /* a method has work that is not saved, and offers snapshots */
+    bool in_residue;    /* the work under way is one residue, which no other member repeats */
+    LIST(filing) swept; /* what may have a snapshot, in the current term */
+    bool sweeping;      /* a method has work that is not saved, and offers snapshots */
     double last_snapshot, last_offer, cancelled_at;
     ways_cancel_callback *should_cancel;
     void *cancel_user;
@@ -30,10 +35,20 @@ static uint64_t topic_of(topic_kind kind, uint64_t question, uint64_t modulus) {
     return hash_mix(hash_mix(hash_mix(1, kind), question), modulus);
 }
 
+static filing filed_as(const journal *kept, uint64_t modulus) {
+    uint64_t pass = htole64(kept->book.pass);
+    return (filing){pass ? checksum_add(kept->question, &pass, sizeof pass) : kept->question, modulus};
+}
+
+static bool same_filing(filing a, filing b) {
+    return a.question == b.question && a.modulus == b.modulus;
+}
+
 /* About the current question, among those who work on it. Gives the first offer, or NULL, as on a failure. */
 static mpz_srcptr exchange(journal *kept, topic_kind kind, uint64_t modulus, mpz_srcptr offer) {
     bool done =
-        team_exchange(kept->ctx, &kept->team, topic_of(kind, kept->question, modulus), offer, &kept->offers);
+        team_exchange(kept->ctx, &kept->team, topic_of(kind, filed_as(kept, modulus).question, modulus),
+                      offer, &kept->offers);
     for (size_t k = 0; done && k < kept->offers.count; k++)
         if (mpz_sgn(kept->offers.at[k]) >= 0)
             return kept->offers.at[k];
@@ -41,7 +56,7 @@ static mpz_srcptr exchange(journal *kept, topic_kind kind, uint64_t modulus, mpz
 }
 
 static mpz_srcptr find_saved(const journal *kept, uint64_t modulus) {
-    return kept->store ? checkpoint_find(kept->store, kept->question, modulus) : NULL;
+    return kept->store ? checkpoint_find(kept->store, filed_as(kept, modulus).question, modulus) : NULL;
 }
 
 /* A snapshot goes only once the answer that replaces it is on the disk. */
@@ -49,15 +64,16 @@ static bool save(journal *kept, uint64_t modulus, const mpz_t answer) {
     if (!kept->store)
         return true;
     bool at_once = kept->in_residue || kept->swept.count > 0;
-    if (!checkpoint_add(kept->store, kept->question, modulus, answer) ||
+    filing finished = filed_as(kept, modulus);
+    if (!checkpoint_add(kept->store, finished.question, modulus, answer) ||
         (at_once && !checkpoint_flush(kept->store)))
         return false;
     size_t left = 0;
     for (size_t k = 0; k < kept->swept.count; k++) {
-        if (kept->in_residue && kept->swept.at[k] != modulus)
+        if (kept->in_residue && !same_filing(kept->swept.at[k], finished))
             kept->swept.at[left++] = kept->swept.at[k];
         else
-            checkpoint_drop_snapshot(kept->store, kept->question, kept->swept.at[k]);
+            checkpoint_drop_snapshot(kept->store, kept->swept.at[k].question, kept->swept.at[k].modulus);
     }
     kept->swept.count = left;
     kept->last_snapshot = clock_seconds();
@@ -121,15 +137,15 @@ static bool snapshot_due(ledger *self) {
 
 static bool note_swept(journal *kept, uint64_t modulus) {
     for (size_t k = 0; k < kept->swept.count; k++)
-        if (kept->swept.at[k] == modulus)
+        if (same_filing(kept->swept.at[k], filed_as(kept, modulus)))
             return true;
-    return LIST_PUSH(kept->ctx, &kept->swept, modulus);
+    return LIST_PUSH(kept->ctx, &kept->swept, filed_as(kept, modulus));
 }
 
 static bool save_snapshot(ledger *self, uint64_t modulus, uint64_t fingerprint, int64_t position,
                           const void *bytes, size_t size) {
     journal *kept = (journal *)self;
-    snapshot_key key = {kept->question, modulus, fingerprint};
+    snapshot_key key = {filed_as(kept, modulus).question, modulus, fingerprint};
     bool done = !saves_snapshots(kept) || (note_swept(kept, modulus) &&
                                            checkpoint_save_snapshot(kept->store, key, position, bytes, size));
     kept->last_snapshot = clock_seconds();
@@ -140,7 +156,7 @@ static bool save_snapshot(ledger *self, uint64_t modulus, uint64_t fingerprint, 
 static bool load_snapshot(ledger *self, uint64_t modulus, uint64_t fingerprint, int64_t *position,
                           void *bytes, size_t *size) {
     journal *kept = (journal *)self;
-    snapshot_key key = {kept->question, modulus, fingerprint};
+    snapshot_key key = {filed_as(kept, modulus).question, modulus, fingerprint};
     *position = -1;
     return !kept->store || (checkpoint_load_snapshot(kept->store, key, position, bytes, size) &&
                             (*position < 0 || note_swept(kept, modulus)));
@@ -160,7 +176,7 @@ journal *journal_open(ways_context *ctx, const journal_settings *settings, const
     journal *kept = memory_new(ctx, 1, sizeof *kept);
     if (!kept)
         return NULL;
-    *kept = (journal){{find_residues, snapshot_due, save_snapshot, load_snapshot},
+    *kept = (journal){{find_residues, snapshot_due, save_snapshot, load_snapshot, 0},
                       ctx,
                       settings,
                       counting,
@@ -196,24 +212,34 @@ static void begin_term(journal *kept, const term_job *job, team_link team) {
 
 static bool work_out(journal *kept, const term_job *job, mpz_t answer) {
     term_job noted = *job;
-    noted.options.counting.ledger = term_is_packed(job->question->model) ? NULL : &kept->book;
-    return term_answer(kept->ctx, kept->counting, &noted, answer);
+    noted.options.counting.ledger = &kept->book;
+    bool done = term_answer(kept->ctx, kept->counting, &noted, answer);
+    kept->book.pass = 0;
+    return done;
+}
+
+static bool may_go_by_residues(const term_job *job) {
+    const model *parsed = job->question->model;
+    bool only_adds =
+        (parsed->goal.kind == GOAL_NONE || parsed->goal.kind == GOAL_AVERAGE) && !parsed->statistic;
+    return job->options.counting.modulus == EXACT && only_adds &&
+           (job->options.digits < 0 || !term_is_packed(parsed));
 }
 
 bool journal_agree_on_sharing(journal *kept, const term_job *job, bool only_term, bool *jointly) {
     family kind = job->question->model->family;
-    *jointly = kept->settings->team.members > 1 && job->options.counting.modulus == EXACT &&
-               !term_is_packed(job->question->model) &&
+    *jointly = kept->settings->team.members > 1 && may_go_by_residues(job) &&
                (only_term || (kind != FAMILY_SEQUENCE && kind != FAMILY_PATHS));
     if (!*jointly || only_term)
         return true;
     /* A plan depends on the memory at hand, so the first member's stands for all. */
     const uint64_t yes = 1;
+    solve_options exact = {.counting = job->options.counting, .digits = -1};
     count_plan plan = {0};
     mpz_t view;
     begin_term(kept, job, kept->settings->team);
     *jointly =
-        (kept->team.member > 0 || count_choose(kept->ctx, job->question, &job->options.counting, &plan)) &&
+        (kept->team.member > 0 || solve_choose(kept->ctx, job->question, &exact, job->for_goal, &plan)) &&
         exchange(kept, TOPIC_JOINTLY, EXACT, plan.method == METHOD_SPLIT ? view_word(view, &yes) : NULL);
     return context_ok(kept->ctx);
 }

@@ -1,6 +1,6 @@
 #include "arguments.h"
 
-#include "report.h"
+#include "report/report.h"
 
 #include <assert.h>
 #include <string.h>
@@ -184,13 +184,14 @@ static bool check_words(void) {
 bool arguments_sort(int count, char **words) {
     asked.settings = words + 1;
     bool options_ended = false, done = true;
-    for (int at = 1; done && at < count; at++) {
+    for (int at = 1; at < count; at++) { /* also after a fault, since --format tells how to report it */
         if (options_ended || words[at][0] != '-' || !words[at][1])
-            done = take_word(words[at]);
+            done &= take_word(words[at]);
         else if (strcmp(words[at], "--") == 0)
             options_ended = true;
         else
-            done = take_option(count, words, &at);
+            done &= take_option(count, words, &at);
     }
+    report_in_json(asked.format && strcmp(asked.format, "json") == 0);
     return done && (asked.help || asked.version || (check_words() && check_options()));
 }

@@ -4,7 +4,7 @@
 #include "destination.h"
 #include "help.h"
 #include "output.h"
-#include "report.h"
+#include "report/report.h"
 #include "stop.h"
 
 #include <errno.h>

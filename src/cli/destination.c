@@ -1,6 +1,6 @@
 #include "destination.h"
 
-#include "report.h"
+#include "report/report.h"
 
 #include <errno.h>
 #include <fcntl.h>

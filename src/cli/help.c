@@ -1,7 +1,7 @@
 #include "help.h"
 
 #include "output.h"
-#include "report.h"
+#include "report/report.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -13,21 +13,24 @@ static const struct {
 } topics[COMMAND_NONE] = {
     [COMMAND_COUNT] =
         {"count the outcomes", "",
-         "Prints the number of outcomes. With a range, n=1..20, it prints a line `n answer` for\n"
-         "each value; of several ranges, the first varies slowest.",
+         "Prints the number of outcomes, or the sum of their weights. With `maximize` or `minimize`,\n"
+         "only the best ones count. With a range, n=1..20, it prints a line `n answer` for each value;\n"
+         "of several ranges, the first varies slowest.",
          "text, json",
          "  echo 4 | ways count zoo\n"
          "  ways count zoo n=1e18\n"
          "  ways count lunch n=1..20 --exact\n"
+         "  ways count zoo n=3 --by 'count(lion)'\n"
          "  ways count -e 'board n by n; piece k attacks king' n=8\n"},
     [COMMAND_SOLVE] =
         {"find the best value, a probability or an average", "",
          "Prints what the model's `maximize`, `minimize` or `average` asks for, and without one of\n"
          "them the count. It takes ranges and cases as `count` does. If there is no outcome, it\n"
-         "prints the model's `otherwise`, or exits with 3.",
-         "text, json; with --show also grid, colour-grid, svg",
-         "  ways solve -e 'board n by n; piece K attacks king; maximize count(K)' n=5 --show\n"
-         "  ways solve -e 'sequence n of 1..6; average max(x)' n=1..5 --digits 4\n"},
+         "prints the model's `otherwise`, or exits with 3. The formats that draw need --show.",
+         PICTURES,
+         "  ways solve knapsack n=3 most=7 w=3,4,5 v=30,50,60 --show\n"
+         "  ways solve streak n=10..12 k=3 --digits 4\n"
+         "  ways solve -e 'board 5 by 5; piece K attacks king; maximize count(K)'\n"},
     [COMMAND_FORMULA] =
         {"find the recurrence and the generating function", "",
          "For the one parameter left without a value, prints the least linear recurrence, the\n"
@@ -42,11 +45,13 @@ static const struct {
          PICTURES,
          "  ways list lunch n=2\n"
          "  ways list -e 'board 4 by 4; tile 1 by 2' --limit 3 --format grid\n"},
-    [COMMAND_SAMPLE] = {"draw outcomes uniformly at random", "",
-                        "Prints exactly uniform outcomes. A seed gives the same ones on every machine.",
-                        PICTURES,
-                        "  ways sample lunch n=10 --draws 5 --seed 1\n"
-                        "  ways sample -e 'board 8 by 8; tile 1 by 2' --format svg --output tiling.svg\n"},
+    [COMMAND_SAMPLE] =
+        {"draw outcomes at random", "",
+         "Prints outcomes that are exactly uniform, or drawn by their weights. A seed gives the same\n"
+         "ones on every machine.",
+         PICTURES,
+         "  ways sample lunch n=10 --draws 5 --seed 1\n"
+         "  ways sample -e 'board 8 by 8; tile 1 by 2' --format svg --output tiling.svg\n"},
     [COMMAND_UNRANK] = {"give outcome number R", " --rank R",
                         "Prints the outcome that `list` would print after R others. R may have any length.",
                         PICTURES,
@@ -84,7 +89,8 @@ static const struct {
 
 static void print_overview(void) {
     output_print(
-        "ways counts the sequences, boards, tilings and paths that obey your rules.\n\n"
+        "ways counts the sequences, boards, tilings and paths that obey your rules, and finds best\n"
+        "values, probabilities and averages.\n\n"
         "Usage: ways COMMAND MODEL [NAME=VALUE ...] [OPTIONS]\n\n"
         "MODEL is a file, else a built-in's name, or -e 'TEXT'. A VALUE is an integer (1e18, 2^32),\n"
         "a range (1..20) or a word. What the model reads and is not set comes from standard input.\n\n"
@@ -92,11 +98,11 @@ static void print_overview(void) {
     for (size_t k = 0; k < COMMAND_NONE; k++)
         output_print("  %-9s%s\n", command_names[k], topics[k].summary);
     output_print(
-        "\nExamples:\n%s\n"
+        "\nExamples:\n%s%s\n"
         "`ways COMMAND --help` lists a command's options, and `ways --version` names the kernel.\n"
         "Exit status: 0 done, 1 an outcome breaks the rules, 2 a fault in the call, model or input,\n"
         "3 past a limit or no such answer, 4 a failure to read or write.\n",
-        topics[COMMAND_COUNT].examples);
+        topics[COMMAND_COUNT].examples, topics[COMMAND_SOLVE].examples);
 }
 
 static void print_topic(command topic) {

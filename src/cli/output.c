@@ -1,7 +1,7 @@
 #include "output.h"
 
 #include "destination.h"
-#include "report.h"
+#include "report/report.h"
 
 #include <errno.h>
 #include <poll.h>

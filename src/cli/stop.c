@@ -1,7 +1,7 @@
 #include "stop.h"
 
 #include "output.h"
-#include "report.h"
+#include "report/report.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -35,8 +35,8 @@ void stop_now(void) {
         ring_in(GRACE_MICROSECONDS);
         return;
     }
-    report_plainly(caught ? "error: stopped on request\n"
-                          : "error: the time limit has passed\nhint: allow more with --timeout\n");
+    report_error(caught ? "error: stopped on request\n"
+                        : "error: the time limit has passed\nhint: allow more with --timeout\n");
     output_tell_of_partial();
     stop_obey_signal();
     _exit(WAYS_LIMIT);

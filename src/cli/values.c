@@ -1,7 +1,7 @@
 /* Reads the values of options: integers, times, sizes and seeds. */
 #include "arguments.h"
 
-#include "report.h"
+#include "report/report.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -144,6 +144,18 @@ bool count_choose(ways_context *ctx, const problem *question, const count_option
     return count_choose_under(ctx, question, options, measure_counting(options->modulus), plan);
 }
 
+/* Tells the ledger which sum this is. Methods scale weights in their own ways, so their residues differ. */
+static count_ending run(count_method method, count_attempt *attempt, measured *found) {
+    const measure *how = &attempt->measure;
+    const duty_choice *duties = &how->duties;
+    unsigned followed = duties->weights | duties->score << 1 | duties->statistic << 2 | duties->averaged << 3;
+    if (attempt->options->ledger)
+        attempt->options->ledger->pass = measure_is_count(how) && !followed
+                                             ? 0
+                                             : (uint64_t)method << 16 | (uint64_t)how->kind << 8 | followed;
+    return METHODS[method].run(attempt, found);
+}
+
 bool count_under(ways_context *ctx, const problem *question, const count_options *options, measure how,
                  measured *found) {
     assert(how.modulus == options->modulus);
@@ -151,9 +163,8 @@ bool count_under(ways_context *ctx, const problem *question, const count_options
     count_attempt best = attempt_at(ctx, question, options, how);
     bool by_map =
         question->model->family == FAMILY_PATHS; /* it has no rival, and plans as it reads the map */
-    count_ending ending = by_map || choose(&best)
-                              ? METHODS[by_map ? METHOD_PATHS : best.plan.method].run(&best, found)
-                              : RUN_FAILED;
+    count_ending ending =
+        by_map || choose(&best) ? run(by_map ? METHOD_PATHS : best.plan.method, &best, found) : RUN_FAILED;
     release(&best);
     assert((ending == RUN_FAILED) != context_ok(ctx));
     if (ending != RUN_DECLINED)

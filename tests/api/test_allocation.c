@@ -6,7 +6,21 @@
 #include <string.h>
 #include <unistd.h>
 
-typedef enum { COUNT, CHECKPOINTED, FORMULA, LIST, SAMPLE, UNRANK, RANK, CHECK, EXPLAIN, EMIT } command;
+typedef enum {
+    COUNT,
+    SOLVE,
+    SHOW,
+    SORT,
+    CHECKPOINTED,
+    FORMULA,
+    LIST,
+    SAMPLE,
+    UNRANK,
+    RANK,
+    CHECK,
+    EXPLAIN,
+    EMIT
+} command;
 
 typedef struct {
     command asked;
@@ -29,6 +43,9 @@ static const char SOME_KINGS[] = "board 2 by 3; piece p attacks king; require co
 static const char TILES[] = "input n; board 2 by n; tile 1 by 2; tile ell = \"#./##\"; mod 1e9";
 static const char MAP[] = "input r, c, m[r, c] of \".#\"; paths r by c; move right, down; blocked on \"#\"";
 static const char ROOK[] = "input n; paths 2 by n; slide right, down; mod 1e9+7";
+static const char PICK[] = "input t cases; input k; sequence 2 of 0..1; require sum(x) == k\n"
+                           "maximize x[2]; otherwise \"NO\"";
+static const char COINS[] = "sequence n of 0..1; weight 1/3 if x[i] == 1 else 2/3; average x[1]; digits 3";
 static const char HOLE[] = "3 3\n...\n.#.\n. . .\n";
 
 static const trial TRIALS[] = {
@@ -44,6 +61,10 @@ static const trial TRIALS[] = {
     {COUNT, TILES, "n=1e18", NULL, "recurrence", NULL},
     {COUNT, MAP, NULL, HOLE, NULL, NULL},
     {COUNT, ROOK, "n=1e18", NULL, NULL, NULL},
+    {SOLVE, COINS, "n=1..2", NULL, NULL, NULL},
+    {SHOW, PICK, NULL, "2 1 3", NULL, NULL},
+    {SORT, COINS, "n=2", NULL, NULL, NULL},
+    {CHECKPOINTED, COINS, "n=2", NULL, NULL, NULL},
     {CHECKPOINTED, KINGS, "r=1 n=2..3", NULL, "sweep", NULL},
     {CHECKPOINTED, MAP, NULL, HOLE, NULL, NULL},
     {FORMULA, RING, NULL, NULL, "text", NULL},
@@ -103,12 +124,29 @@ static ways_status answer_lines(const trial *test, ways_query *query, transcript
     return status;
 }
 
-static ways_status ask(const trial *test, ways_query *query, transcript *out) {
+static ways_status count_by_sum(ways_context *ctx, const ways_model *plain, transcript *out) {
+    asking sorted = {0};
+    ways_status status = ways_model_by(ctx, &sorted.model, plain, "sum(x)");
+    status = status ? status : ways_query_new(ctx, &sorted.query, sorted.model);
+    status = status ? status : ways_query_set_integer(sorted.query, "n", 2);
+    status = status ? status : ways_write_counts(sorted.query, NULL, transcript_write, out);
+    asking_close(&sorted);
+    return status;
+}
+
+static ways_status ask(ways_context *ctx, const trial *test, const asking *asked, transcript *out) {
+    ways_query *query = asked->query;
     if (test->asked <= CHECKPOINTED)
         assert_int_equal(ways_query_set_method(query, test->option), WAYS_OK);
     switch (test->asked) {
     case COUNT:
         return ways_write_counts(query, NULL, transcript_write, out);
+    case SOLVE:
+    case SHOW:
+        return ways_write_answers(query, test->asked == SHOW ? WAYS_SHOW : WAYS_SOLVE, NULL, transcript_write,
+                                  out);
+    case SORT:
+        return count_by_sum(ctx, asked->model, out);
     case CHECKPOINTED:
         return count_twice(query, out);
     case FORMULA:
@@ -134,7 +172,7 @@ static bool run_failing(const trial *test, long failing, transcript *out, ways_s
     out->size = 0;
     asking asked;
     *status = asking_open(ctx, &asked, test->model, test->settings, test->input);
-    *status = *status ? *status : ask(test, asked.query, out);
+    *status = *status ? *status : ask(ctx, test, &asked, out);
     asking_close(&asked);
     if (*status && (!failing || *status != WAYS_LIMIT || !strstr(ctx->message, "memory")))
         test_abandon("allocation %ld: status %d: %s", failing, *status, ctx->message);
@@ -161,8 +199,9 @@ static void each_allocation_may_fail(void **state) {
 
 /* An argument such as 'formula*' chooses among the trials. */
 int main(int count, char **words) {
-    static const char *const commands[] = {"count",  "checkpoint", "formula", "list",    "sample",
-                                           "unrank", "rank",       "check",   "explain", "emit"};
+    static const char *const commands[] = {"count",   "solve",   "show",   "sort",   "checkpoint",
+                                           "formula", "list",    "sample", "unrank", "rank",
+                                           "check",   "explain", "emit"};
     static char names[COUNT_OF(TRIALS)][80];
     struct CMUnitTest tests[COUNT_OF(TRIALS)];
     for (size_t k = 0; k < COUNT_OF(TRIALS); k++) {

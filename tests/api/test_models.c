@@ -1,7 +1,6 @@
-/* The built-in models against published values. Those of dice, dna and maze can be worked out by hand. */
-#include "support/sample_problem.h"
-
-#include "count/count.h"
+/* The built-in models against published values. Those of collector, dice, dna, knapsack and maze can be
+ * worked out by hand. */
+#include "support/asking.h"
 
 #include <dirent.h>
 #include <stdio.h>
@@ -14,6 +13,7 @@ static const struct {
 } known[] = {
     {"bell", "0", "1"},
     {"bell", "15", "1382958545"},
+    {"collector", "2", "11/6"},
     {"colourings", "4", "7812"},
     {"colourings", "6", "101596896"},
     {"delannoy", "10", "8097453"},
@@ -32,8 +32,11 @@ static const struct {
     {"dyck", "30", "3814986502092304"},
     {"fibonacci", "98", "354224848179261915075"},
     {"gift", "2 2\nBS\nEX", "5"},
+    {"guards", "4", "4"},
+    {"guards", "7", "9"},
     {"kings", "4", "314"},
     {"kings", "8", "1355115601"},
+    {"knapsack", "3 7\n3 30\n4 50\n5 60", "80"},
     {"knights", "3", "94"},
     {"knights", "5", "55213"},
     {"lunch", "2", "14"},
@@ -43,6 +46,7 @@ static const struct {
     {"queens", "8", "92"},
     {"squares", "4", "1234"},
     {"squares", "8", "660647962955"},
+    {"streak", "10 3", "65/128"},
     {"zoo", "4", "41"},
 };
 
@@ -64,22 +68,22 @@ static void models_give_known_values(void **state) {
     (void)state;
     CONTEXT_BEGIN();
     ctx->on_warning = refuse_warning;
-    mpz_t answer;
-    mpz_init(answer);
     for (size_t k = 0; k < COUNT_OF(known); k++) {
-        char written[LONGEST_MODEL], found[64];
-        sample_problem opened;
+        char written[LONGEST_MODEL];
+        const char *found = NULL;
+        asking asked;
+        ways_value *answer = NULL;
         read_model(known[k].name, written);
         ctx->warning_user = (void *)known[k].name;
-        assert_done(ctx, sample_open(ctx, &opened, written, "", known[k].input));
-        problem_warn(ctx, opened.question);
-        assert_done(ctx, count_problem(ctx, opened.question, &(count_options){.modulus = EXACT}, answer));
-        gmp_snprintf(found, sizeof found, "%Zd", answer);
+        assert_done(ctx, !asking_open(ctx, &asked, written, NULL, known[k].input) &&
+                             !ways_query_set_modulus(asked.query, WAYS_EXACT) &&
+                             !ways_answer(asked.query, WAYS_SOLVE, &answer) &&
+                             !ways_value_text(answer, &found) && found);
         if (strcmp(found, known[k].answer) != 0)
             test_abandon("%s of %s is %s, not %s", known[k].name, known[k].input, found, known[k].answer);
-        sample_close(ctx, &opened);
+        ways_value_free(answer);
+        asking_close(&asked);
     }
-    mpz_clear(answer);
     context_end(ctx);
 }
 

@@ -61,7 +61,7 @@ class Arguments(CommandTest):
 
     def test_every_example_in_the_help_runs(self) -> None:
         commands = re.findall(r"^  (\w+)  +\w", self.ways("--help"), re.MULTILINE)
-        self.assertEqual(len(commands), 10)
+        self.assertEqual(len(commands), 11)
         environment = os.environ | {"PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"}
         for command in commands:
             examples = self.ways(command, "--help").partition("Examples:\n")[2]

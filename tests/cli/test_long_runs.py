@@ -64,6 +64,17 @@ class Checkpoints(CommandTest):
     def test_kills_of_a_sweep_with_a_large_pattern(self) -> None:
         self.survive_twenty_kills(["count", "-e", 'sequence 400 of "ab"; forbid "a.{12}bb"', "--method", "sweep"])
 
+    def test_kills_of_the_two_sweeps_of_an_average(self) -> None:
+        model = 'sequence 150 of "ab"; forbid "a.{9}bb"; weight 1/3 if x[i] == a else i % 3 + 1; average x[70] == a'
+        for option in ("--exact", "--digits=9", "--mod=1e9+7"):
+            self.survive_twenty_kills(["solve", "-e", model, option, "--method", "sweep"])
+            self.assertEqual({path.suffix for path in self.kept.iterdir()} - {".part"}, {".answers"})
+            shutil.rmtree(self.kept)
+
+    def test_kills_of_a_best_value(self) -> None:
+        model = 'sequence 300 of 0..1; forbid "1.{10}00"; minimize total((i * i % 7 - 2) * x[i])'
+        self.survive_twenty_kills(["solve", "-e", model, "--method", "sweep"])
+
     def test_kills_redo_no_residue(self) -> None:
         expected = self.survive_twenty_kills(WIDE)
         saved = [answer for path in self.kept.glob("*.answers") for answer in answers_in(path)]

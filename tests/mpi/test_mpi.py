@@ -51,6 +51,13 @@ class Ranks(CommandTest):
         self.assertEqual({path.name: path.read_text() for path in self.folder.iterdir()}, {"out": "5\n"})
         self.assertEqual(self.ways("list", "lunch", "n=1"), "skip\n1\n2\n3\n4\n")
 
+    def test_fractions_best_values_and_statistics_travel(self) -> None:
+        weighted = SQUARES + "; weight -2/3 if x[i, j] == p else 1; average count(p)"
+        for words in (["solve", "guards", "n=1..5", "--show"], ["solve", "streak", "n=0..7", "k=2", "--digits", "3"],
+                      ["count", "zoo", "n=1..4", "--by", "-count(lion)"], ["solve", "-e", weighted, "n=2..5"],
+                      ["solve", "-e", weighted, "n=12"]):
+            self.assertEqual(self.ways(*words), plainly(*words))
+
     def test_a_fault_is_told_once(self) -> None:
         process = self.start("count", "zooo")
         messages = process.communicate(timeout=PATIENCE)[1]

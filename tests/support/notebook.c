@@ -49,6 +49,6 @@ static bool load_saved(ledger *self, uint64_t modulus, uint64_t layout, int64_t 
 }
 
 void notebook_open(ways_context *ctx, notebook *notes, bool only_bound) {
-    *notes = (notebook){{only_bound ? work_unsaved : work_each, always_due, save_and_stop, load_saved},
+    *notes = (notebook){{only_bound ? work_unsaved : work_each, always_due, save_and_stop, load_saved, 0},
                         .ctx = ctx};
 }

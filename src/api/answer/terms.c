@@ -289,10 +289,6 @@ static bool check_question(const ways_query *query, ways_question question) {
         return fail_with(query->ctx, WAYS_INVALID, "%d is not a ways_question", (int)question);
     if (parsed->statistic && question != WAYS_COUNT)
         return fail_with(query->ctx, WAYS_INVALID, "only a count goes by a statistic");
-    if (parsed->statistic && query->first_case)
-        return fail_at(query->ctx, WAYS_INVALID,
-                       parsed->parameters.at[parsed->inputs.at[query->first_case - 1]].where,
-                       "--by cannot take cases\ncount one case at a time, without this line");
     return question != WAYS_SHOW || parsed->goal.kind != GOAL_AVERAGE ||
            fail_at(query->ctx, WAYS_INVALID, parsed->goal.where,
                    "an average has no best outcome to show\n`sample` draws outcomes by their weights");

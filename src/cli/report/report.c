@@ -1,5 +1,7 @@
 #include "report.h"
 
+#include "json.h"
+
 #include <math.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -10,10 +12,11 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MESSAGE_ROOM = 4096, WARNINGS_KEPT = 8, LINE_ROOM = 160 };
+enum { WARNINGS_KEPT = 8, LINE_ROOM = 160 };
 
 static ways_status failure_status;
 static char failure[MESSAGE_ROOM];
+static bool in_json;
 static volatile sig_atomic_t progress_shown;
 
 double seconds_now(void) {
@@ -36,6 +39,21 @@ void report_erase_progress(void) {
 void report_plainly(const char *words) {
     report_erase_progress();
     put(words);
+}
+
+void report_in_json(bool wanted) {
+    in_json = wanted;
+}
+
+static void report_message(const char *message, bool is_error) {
+    char line[JSON_MESSAGE_ROOM];
+    if (in_json)
+        json_message(message, is_error, line);
+    report_plainly(in_json ? line : message);
+}
+
+void report_error(const char *message) {
+    report_message(message, true);
 }
 
 bool report_failure(ways_status status, const char *format, ...) {
@@ -71,7 +89,8 @@ ways_status report_status(void) {
 }
 
 void report_print_failure(void) {
-    report_plainly(failure);
+    if (failure[0])
+        report_error(failure);
 }
 
 void report_warning(void *unused, const char *message) {
@@ -83,7 +102,10 @@ void report_warning(void *unused, const char *message) {
         if (strcmp(recent[k], message) == 0)
             return;
     snprintf(recent[told++ % WARNINGS_KEPT], MESSAGE_ROOM, "%s", message);
-    report_plainly(message);
+    if (is_note)
+        report_plainly(message);
+    else
+        report_message(message, false);
 }
 
 static void print_time(FILE *line, double seconds, const char *after) {

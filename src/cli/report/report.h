@@ -9,6 +9,9 @@ bool report_failure(ways_status status, const char *format, ...) __attribute__((
 bool report_library(const ways_context *ctx, ways_status status);
 #define report_misuse(...) report_failure(WAYS_INVALID, __VA_ARGS__)
 
+/* Whether errors and warnings are lines of JSON. Notes are always plain. */
+void report_in_json(bool wanted);
+
 ways_status report_status(void);
 void report_print_failure(void);
 
@@ -18,8 +21,9 @@ void report_warning(void *unused, const char *message);
 /* Draws one line, on a terminal only, once the work has lasted a second. */
 void report_progress(const ways_progress *progress);
 
-/* Both may be called from a signal handler. */
+/* These may be called from a signal handler. */
 void report_erase_progress(void);
 void report_plainly(const char *words);
+void report_error(const char *message);
 
 double seconds_now(void);
