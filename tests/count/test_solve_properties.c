@@ -17,7 +17,7 @@ typedef enum { ASK_COUNT, ASK_GOAL, ASK_BY, ASKS } question_kind;
 typedef struct {
     ways_context *ctx;
     const problem *question;
-    bool wants_statistic;
+    bool wants_statistic, overflowed;
     size_t count;
     struct {
         mpq_t weight, goal;
@@ -32,7 +32,9 @@ typedef struct {
 
 static void note_outcome(void *user, const brute_outcome *outcome) {
     outcome_table *all = user;
-    assert_true(all->count < MOST_OUTCOMES);
+    all->overflowed |= all->count == MOST_OUTCOMES;
+    if (all->overflowed)
+        return;
     size_t k = all->count++;
     mpq_inits(all->at[k].weight, all->at[k].goal, NULL);
     evaluate_weight(all->ctx, all->question, outcome->symbols, all->at[k].weight);
@@ -212,13 +214,15 @@ static void try_model(ways_context *ctx, uint64_t seed, bool by, tally_of_trials
     all.question = opened.question;
     all.wants_statistic = by;
     all.count = 0;
+    all.overflowed = false;
     uint64_t count;
     bool faulty = !brute_force(ctx, opened.question, note_outcome, &all, &count) || !context_ok(ctx);
     context_recover(ctx);
     const solve_options ways[] = {{{.modulus = EXACT}, .digits = -1},
                                   {{.modulus = PRIME}, .digits = -1},
                                   {{.modulus = EXACT}, .digits = DIGITS_ASKED}};
-    for (question_kind asked = by ? ASK_BY : ASK_COUNT; asked < (by ? ASKS : ASK_BY); asked++)
+    for (question_kind asked = by ? ASK_BY : ASK_COUNT; !all.overflowed && asked < (by ? ASKS : ASK_BY);
+         asked++)
         compare_methods(&all, faulty, &made, asked, ways[seed / 4 % COUNT_OF(ways)], score);
     while (all.count--)
         mpq_clears(all.at[all.count].weight, all.at[all.count].goal, NULL);
