@@ -123,6 +123,40 @@ bool amounts_merge(ways_context *ctx, const measure *how, amounts *merged, const
     return ok;
 }
 
+/* Each number is taken for a state, and shares the doubts of the one that it belongs to. */
+bool amounts_settle(ways_context *ctx, const measure *how, amounts *layer, int64_t least,
+                    const uint32_t *labels) {
+    if (layer->numbers > UINT32_MAX)
+        return fail_with(ctx, WAYS_LIMIT, "a total has more than 2^32 values\ntry smaller sizes");
+    measure plain = *how;
+    plain.tallied = plain.saturates = false;
+    amounts numbers = *layer, settled = {0};
+    transition_list batch = {0};
+    bool floats = how->kind == MEASURE_WEIGHT_FLOAT;
+    numbers.doubts.at = memory_new(ctx, floats ? layer->numbers : 0, sizeof(doubt));
+    bool ok = numbers.doubts.at && LIST_RESERVE(ctx, &batch, layer->numbers);
+    for (uint32_t state = 0; ok && state < layer->states; state++) {
+        extent own = layer->extents.at[state];
+        for (size_t k = 0; k < own.length; k++) {
+            uint32_t label = labels[own.least + (int64_t)k - least], index = (uint32_t)(own.start + k);
+            if (label)
+                batch.at[batch.count++] = (transition){index, state, label, 0};
+            if (floats && how->weighs_totals)
+                numbers.doubts.at[index] = layer->doubts.at[state];
+        }
+        layer->extents.at[state] = (extent){0, 1, state};
+    }
+    amounts_begin(how, &settled, layer);
+    ok = ok && amounts_add(ctx, &plain, &settled, layer->states, &numbers, batch.at, batch.count);
+    MEMORY_FREE_ALL(ctx, numbers.doubts.at, batch.at);
+    SWAP(settled.extents, layer->extents);
+    if (!how->weighs_totals) /* they also cover the totals that have been dropped */
+        SWAP(settled.doubts, layer->doubts);
+    SWAP(settled, *layer);
+    amounts_free(ctx, &settled);
+    return ok;
+}
+
 bool amounts_read(ways_context *ctx, const measure *how, const amounts *layer, size_t state, int64_t least,
                   int64_t most, measured *found) {
     extent totals = amounts_extent(how, layer, state);

@@ -44,6 +44,11 @@ bool amounts_load(ways_context *ctx, const measure *how, amounts *layer, mpz_t *
 /* Makes `merged` one state, with the sum of all the layer's states for each total. */
 bool amounts_merge(ways_context *ctx, const measure *how, amounts *merged, const amounts *layer);
 
+/* Leaves each state only the total 0, with the sum of its totals at their rates. labels[0] is for the total
+ * `least`, and the label 0 leaves a total out. */
+bool amounts_settle(ways_context *ctx, const measure *how, amounts *layer, int64_t least,
+                    const uint32_t *labels);
+
 /* Sets `found` to the sum of a state's totals from least to most. Without a tally, the only total is 0. A
  * best score that does not fit in 64 bits is an error. */
 bool amounts_read(ways_context *ctx, const measure *how, const amounts *layer, size_t state, int64_t least,

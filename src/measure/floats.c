@@ -5,9 +5,9 @@
  * about K u times the sum of the weights' sizes (Higham, Accuracy and Stability of Numerical Algorithms,
  * lemma 3.1). Without negative weights that sum is the number itself. Otherwise it is a state's `magnitude`.
  *
- * Nothing overflows or underflows: after each step, a power of 2 brings the largest number near 2^PEAK_BITS,
- * and numbers that are far smaller become 0. Their sizes go to the state's `lost`, which is swept like a
- * weight. */
+ * Nothing overflows or underflows. Whenever the numbers may have left a safe range, a power of 2 brings the
+ * largest back, and those that are far smaller become 0. Their sizes go to the state's `lost`, which is swept
+ * like a weight. */
 #include "measure/kinds.h"
 #include "measure/loops.h"
 
@@ -20,8 +20,14 @@ _Static_assert(FLT_RADIX == 2 && DBL_MANT_DIG == 53 && FLT_EVAL_METHOD == 0, "do
 
 typedef double __attribute__((may_alias)) real;
 
-/* With REAL_RATE_BITS, these keep every product and every sum of them between 2^-1000 and 2^1000. */
-enum { PEAK_BITS = 300, PEAK_LEEWAY = 200, FLOOR_BITS = -500 };
+/* A step begins with numbers in the safe range. With REAL_RATE_BITS, every product and every sum of
+ * them is then between 2^-1000 and 2^1000. A review leaves them between 2^FLOOR_BITS and 2^(PEAK_BITS + 1).
+ */
+static const double SAFE_LEAST = 0x1p-500, SAFE_MOST = 0x1p500;
+enum { PEAK_BITS = 400, FLOOR_BITS = -400, LONGEST_SHIFT = 600 };
+
+/* A total is dropped if it is so many bits below the last printed digit of a probability. */
+enum { NEGLIGIBLE_BITS = 48 };
 
 /* Reading a weight is as two roundings. A product is one more, and a sum of n products n - 1. */
 enum { RATE_ROUNDINGS = 2 };
@@ -36,6 +42,27 @@ INLINED void float_add(const measure *how, uint64_t *sum, const uint64_t *term, 
     *(real *)sum += *(const real *)term * by.real;
 }
 
+INLINED void float_add_many(uint64_t *sums, const uint64_t *terms, size_t count, rate by) {
+    typedef double __attribute__((vector_size(16), aligned(8), may_alias)) pair;
+    size_t k = 0;
+    for (; k + 4 <= count; k += 4) {
+        *(pair *)(sums + k) += *(const pair *)(terms + k) * by.real;
+        *(pair *)(sums + k + 2) += *(const pair *)(terms + k + 2) * by.real;
+    }
+    for (; k < count; k++)
+        *(real *)(sums + k) += *(const real *)(terms + k) * by.real;
+}
+
+/* Rounding moves these bounds by far less than the margins of the safe range. Sums of both signs may cancel,
+ * down to one unit in the last place. */
+static void widen_scale(float_scale *next, const float_scale *last, double terms, double least_rate,
+                        double most_rate) {
+    next->roundings =
+        MAX(next->roundings, isinf(most_rate) ? INFINITY : last->roundings + RATE_ROUNDINGS + terms);
+    next->most = MAX(next->most, last->most * most_rate * terms);
+    next->least = MIN(next->least, last->least * least_rate * (next->has_negatives ? 0x1p-53 : 1));
+}
+
 static bool float_prepare(ways_context *ctx, const measure *how, amounts *next, const amounts *last,
                           const transition *batch, size_t count) {
     size_t known = next->begun ? next->doubts.count : 0;
@@ -43,7 +70,7 @@ static bool float_prepare(ways_context *ctx, const measure *how, amounts *next, 
         return false;
     memset(next->doubts.at + known, 0, (next->states - known) * sizeof(doubt));
     next->doubts.count = next->states;
-    double terms = 0, largest = 0, least = 0;
+    double terms = 0, largest = 0, least = 1;
     for (size_t k = 0; k < count; k++) {
         double weight = how->rates->rates.at[batch[k].label].real, size = fabs(weight);
         doubt from = last->doubts.at[batch[k].from], *to = &next->doubts.at[batch[k].to];
@@ -57,48 +84,60 @@ static bool float_prepare(ways_context *ctx, const measure *how, amounts *next, 
         }
         terms = MAX(terms, to->terms);
         largest = MAX(largest, size);
-        least = MIN(least, weight);
+        least = size > 0 ? MIN(least, size) : least;
+        next->scale.has_negatives |= weight < 0;
     }
-    next->scale.has_negatives |= least < 0;
-    terms = isinf(largest) ? INFINITY : terms;
-    next->scale.roundings = MAX(next->scale.roundings, last->scale.roundings + RATE_ROUNDINGS + terms);
+    widen_scale(&next->scale, &last->scale, terms, least, largest);
     return true;
 }
 
-/* Scales a bound. One that is not 0 never gets so small that it could underflow. */
-static double scaled_bound(double bound, double factor, double floor_size) {
-    return bound > 0 ? MAX(bound, floor_size) * factor : bound;
+/* Drops the totals at either end that are at most this large, and returns the sum of their sizes. */
+static double drop_ends(const real *numbers, extent *totals, double negligible) {
+    double dropped = 0;
+    for (; totals->length > 1 && fabs(numbers[totals->start + totals->length - 1]) <= negligible;
+         totals->length--)
+        dropped += fabs(numbers[totals->start + totals->length - 1]);
+    for (; totals->length > 1 && fabs(numbers[totals->start]) <= negligible;
+         totals->length--, totals->least++)
+        dropped += fabs(numbers[totals->start++]);
+    return dropped;
 }
 
-static void drop_zero_ends(const real *numbers, extent *totals) {
-    while (totals->length > 1 && numbers[totals->start + totals->length - 1] == 0)
-        totals->length--;
-    while (totals->length > 1 && numbers[totals->start] == 0)
-        *totals = (extent){totals->least + 1, totals->length - 1, totals->start + 1};
-}
-
-static void float_finish(const measure *how, amounts *next) {
-    real *numbers = (real *)next->limbs.at;
+/* A bound that is not 0 is raised to the floor, so it cannot underflow either. */
+static void review(const measure *how, amounts *layer) {
+    real *numbers = (real *)layer->limbs.at;
     double largest = 0;
-    for (size_t k = 0; k < next->numbers; k++)
+    for (size_t k = 0; k < layer->numbers; k++)
         largest = MAX(largest, fabs(numbers[k]));
-    int bits = isnormal(largest) ? ilogb(largest) : PEAK_BITS;
-    int shift = abs(bits - PEAK_BITS) > PEAK_LEEWAY ? MIN(PEAK_BITS - bits, -FLOOR_BITS) : 0;
-    double factor = shift ? ldexp(1, shift) : 1, floor_size = ldexp(1, FLOOR_BITS - shift);
-    next->scale.exponent -= shift;
-    for (size_t state = 0; state < next->states; state++) {
-        extent totals = how->tallied ? next->extents.at[state] : (extent){0, 1, state};
-        doubt *own = &next->doubts.at[state];
+    int shift = isnormal(largest) ? MIN(PEAK_BITS - ilogb(largest), LONGEST_SHIFT) : 0;
+    double factor = ldexp(1, shift), floor_size = ldexp(1, FLOOR_BITS - shift);
+    for (size_t state = 0; state < layer->states; state++) {
+        extent totals = how->tallied ? layer->extents.at[state] : (extent){0, 1, state};
+        doubt *own = &layer->doubts.at[state];
         double lost = own->lost;
         for (size_t k = totals.start; k < totals.start + totals.length; k++) {
             bool small = fabs(numbers[k]) < floor_size;
             lost += small ? fabs(numbers[k]) : 0;
             numbers[k] = small ? 0 : numbers[k] * factor;
         }
-        own->lost = scaled_bound(lost, factor, floor_size);
-        own->magnitude = scaled_bound(own->magnitude, factor, floor_size);
-        if (how->tallied)
-            drop_zero_ends(numbers, &next->extents.at[state]);
+        own->lost = lost > 0 ? MAX(lost, floor_size) * factor : lost;
+        own->magnitude = own->magnitude > 0 ? MAX(own->magnitude, floor_size) * factor : own->magnitude;
+    }
+    layer->scale.exponent -= shift;
+    layer->scale.least = ldexp(1, FLOOR_BITS);
+    layer->scale.most = largest * factor;
+}
+
+/* A sweep that gives both parts of a probability has a known whole, beside which its tails may be nothing. */
+static void float_finish(const measure *how, amounts *next) {
+    if (!(next->scale.least >= SAFE_LEAST && next->scale.most <= SAFE_MOST))
+        review(how, next);
+    if (!how->tallied || how->weighs_totals)
+        return;
+    double share = how->defers_average ? ldexp(1, -NEGLIGIBLE_BITS - (int)(how->digits * 10 / 3)) : 0;
+    for (size_t state = 0; state < next->states; state++) {
+        doubt *own = &next->doubts.at[state];
+        own->lost += drop_ends((real *)next->limbs.at, &next->extents.at[state], share * own->magnitude);
     }
 }
 
@@ -120,7 +159,7 @@ static bool float_read(ways_context *ctx, const measure *how, const amounts *lay
     return true;
 }
 
-DEFINE_LOOPS(float, float_add, .width = 1, .priced = true)
+DEFINE_LOOPS(float, float_add, .width = 1, .priced = true, .add_many = float_add_many)
 
 const measure_traits FLOAT_WEIGHTS = {false,         float_one,    float_batch, NULL,
                                       float_prepare, float_finish, float_read};

@@ -22,7 +22,9 @@ typedef struct {
     combiner *add, *subtract; /* subtract may be NULL */
     size_t width;             /* the limbs of every number, or 0 if they grow */
     bool priced;              /* labels are the numbers of rates */
-    rate once;                /* the rate that changes nothing */
+    /* Or NULL: a faster way to add so many consecutive numbers to as many others. */
+    void (*add_many)(uint64_t *sums, const uint64_t *terms, size_t count, rate by);
+    rate once; /* the rate that changes nothing */
 } arithmetic;
 
 INLINED rate rate_of(arithmetic uses, const measure *how, uint32_t label) {
@@ -47,7 +49,9 @@ INLINED void add_shifted(arithmetic uses, const measure *how, amounts *next, con
     size_t shift = (size_t)(from.least + along.gain - to.least),
            fitting = shift < to.length ? MIN(from.length, to.length - shift) : 0;
     rate by = rate_of(uses, how, along.label);
-    if (along.label == 1 && !uses.priced) /* the usual case gets a loop of its own, with no product */
+    if (uses.add_many)
+        uses.add_many(next->limbs.at + to.start + shift, last->limbs.at + from.start, fitting, by);
+    else if (along.label == 1 && !uses.priced) /* the usual case gets a loop of its own, with no product */
         add_run(uses, how, next, to.start + shift, 1, last, from.start, fitting, uses.once);
     else
         add_run(uses, how, next, to.start + shift, 1, last, from.start, fitting, by);

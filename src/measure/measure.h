@@ -25,14 +25,16 @@ typedef struct {
     measure_kind kind;
     uint64_t modulus; /* or EXACT */
     bool tallied;
-    int64_t cap;    /* the largest total that is kept */
-    bool saturates; /* larger totals count as `cap`, instead of being dropped */
-    bool minimizes; /* the best score is the least */
-    int64_t digits; /* in floating point: the decimal places that will be printed */
+    int64_t cap;        /* the largest total that is kept */
+    bool saturates;     /* larger totals count as `cap`, instead of being dropped */
+    bool weighs_totals; /* the totals will get weights of their own, so none is too light to keep */
+    bool minimizes;     /* the best score is the least */
+    int64_t digits;     /* in floating point: the decimal places that will be printed */
     /* The machine_options of the same names that its machine is built with. */
     duty_choice duties;
     bool forks_sums;
-    rate_table *rates; /* for its machine's prices, unless it is a count; whoever adds up makes it */
+    bool defers_average; /* a method that follows this may also find the average's bottom */
+    rate_table *rates;   /* for its machine's prices, unless it is a count; whoever adds up makes it */
 } measure;
 
 static inline measure measure_counting(uint64_t modulus) {
@@ -79,6 +81,7 @@ typedef struct {
     int64_t exponent; /* each stands for itself times 2^this */
     double
         roundings; /* the most that a partial outcome's weight has been through; infinite if it is unknown */
+    double least, most; /* bounds on the sizes of the numbers that are not 0; or 0 if there are none yet */
     uint64_t has_negatives; /* a whole word, so that a snapshot holds no padding */
 } float_scale;
 

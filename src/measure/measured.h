@@ -19,6 +19,9 @@ struct measured {
     bool reached;
     int64_t best;
 
+    /* With measure.defers_average, the caller sets this. A method that has filled it in makes it NULL. */
+    measured *wanted_bottom;
+
     /* The caller sets these if the measure follows the statistic. The method then fills in nothing, but shows
      * the part for each value that an outcome has, or a best outcome, in rising order. */
     part_visitor *visit;

@@ -32,6 +32,8 @@ uint32_t residual_feed(const grounding *here, feed wanted, term_facts leaf, bool
     bool own_loops = here->inside_repeat && wanted.loops && !shared;
     if (own_loops)
         wanted.loops = arena_copy(rules->ctx, &rules->pool, wanted.loops, MOST_SLOTS, sizeof *wanted.loops);
+    own_loops &= !feed_is_family(wanted.kind) || !wanted.node ||
+                 wanted.node->uses & USES_LOOP; /* else all repeats share it */
     uint32_t key[13] = {(uint32_t)owner, wanted.kind, wanted.set,
                         shared ? 0 : term_site(&rules->store, wanted.node ? wanted.node->syntax : NULL),
                         wanted.slot == NO_ID && !own_loops ? 0 : (uint32_t)rules->feeds.count + own_loops};

@@ -43,7 +43,7 @@ static bool build(machine *self, machine_options options) {
         !residuals_build(rules, &options.duties, options.any_length ? INT64_MAX : rules->sweep.lines))
         return false;
     if (options.tally)
-        tally_choose(self, options.tally_rule);
+        tally_choose(self, &options);
     special_fields special = {.tally = self->tally_field};
     for (size_t k = 0; k < rules->residuals.count; k++) {
         residual *own = &rules->residuals.at[k];

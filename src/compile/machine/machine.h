@@ -29,6 +29,10 @@ typedef struct {
      * weight and forgets the rest of the sum. The weights of all ways through the machine still add up right,
      * but an outcome has several of them. */
     bool forks_sums;
+    /* With `tally`: it may be the total of which a duty is a function, and the caller then applies that: see
+     * machine_price_totals. `defers_average` asks for this even if an averaged condition only bounds a total.
+     */
+    bool defers, defers_average;
     const rule_form *tally_rule; /* with `tally`: only this rule will do; or NULL */
 } machine_options;
 
@@ -49,6 +53,9 @@ typedef struct {
     size_t rule; /* a number of duties.h, so past the problem's rules for an average or the statistic */
     int64_t least, most; /* INT64_MIN or INT64_MAX for no bound */
     bool rising;         /* no gain is negative */
+    bool deferred;       /* the bounds are not all of it: see machine_price_totals */
+    bool selects;        /* it only accepts or rejects a total, and cannot fault */
+    int64_t alike_from;  /* it treats all totals from here on alike; or INT64_MAX */
 } tally;
 
 /* NULL unless one was asked for and found. The caller must then enforce it. */
@@ -70,6 +77,11 @@ typedef struct {
 size_t machine_price_count(const machine *self);
 int64_t machine_price_score(const machine *self, uint32_t price);
 void machine_price_weight(const machine *self, uint32_t price, mpq_t weight);
+
+/* What a deferred tally's totals are worth after the last cell, from `least` on: a price, or one of these. */
+#define PRICE_REJECTED UINT32_MAX
+#define PRICE_FAULTY (UINT32_MAX - 1)
+bool machine_price_totals(machine *self, int64_t least, size_t count, uint32_t *prices);
 
 /* After the last cell, the statistic is this, plus the tally's total if machine_tallies_statistic. That tally
  * has no bounds. With `tally`, a statistic of small steps is preferred to a rule. */

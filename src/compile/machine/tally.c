@@ -32,41 +32,72 @@ static double tally_of(const residual_set *rules, term body, tally *found) {
     }
     interval range = term_facts_of(store, body).range;
     bool bounded = found->least != INT64_MIN || found->most != INT64_MAX;
-    double values = found->rising && bounded
+    double values = found->rising && found->alike_from != INT64_MAX ? (double)found->alike_from + 1
+                    : found->rising && bounded
                         ? (double)(found->most != INT64_MAX ? found->most : found->least) + 1
                         : (double)range.most - (double)range.least + 1;
     bool dense = values <= SHORT_VECTOR || gain <= GAIN_FOR_EACH_SYMBOL * (double)store->symbols.count;
     return dense && gain * (double)parts.count <= LARGEST_GAIN ? values : 0;
 }
 
+static bool rejects(residual_set *rules, const deferral *deferred, int64_t total) {
+    int64_t end;
+    return deferral_value(rules, deferred, total, &end) == TERM_FALSE;
+}
+
+/* The same for the total of which the residual is a function. With `keeps_all`, no total is ruled out early.
+ */
+static double deferred_tally_of(residual_set *rules, const residual *own, bool keeps_all, deferral *deferred,
+                                tally *found) {
+    if (!deferral_find(rules, own, deferred))
+        return 0;
+    found->deferred = true;
+    found->selects = deferred->stepwise && own->role == DUTY_RULE;
+    found->alike_from = deferred->stepwise ? MAX(deferred->last, 0) : INT64_MAX;
+    if (found->selects && !keeps_all) {
+        found->least = rejects(rules, deferred, deferred->first - 1) ? deferred->first : INT64_MIN;
+        found->most = rejects(rules, deferred, deferred->last) ? deferred->last - 1 : INT64_MAX;
+    }
+    double values = tally_of(rules, deferred->total, found);
+    double outcomes =
+        pow((double)rules->store.symbols.count, (double)rules->sweep.lines * (double)rules->sweep.width);
+    return deferred->stepwise || values <= outcomes ? values : 0;
+}
+
 /* A total that goes up and down beside a prefix total usually is that total, and adds no states. */
-void tally_choose(machine *self, const rule_form *named) {
+void tally_choose(machine *self, const machine_options *options) {
+    const rule_form *named = options->tally_rule;
     residual_set *rules = &self->rules;
     residual *chosen = NULL;
-    term total = TERM_FALSE;
     double best = named ? 0 : FEWEST_TALLY_VALUES - 1;
     for (size_t k = 0; k < rules->residuals.count; k++) {
         residual *own = &rules->residuals.at[k];
         term_node bounds = term_open(&rules->store, own->start);
         bool statistic = own->role == DUTY_STATISTIC,
              bounded = own->role == DUTY_RULE && bounds.kind == TERM_WITHIN;
-        if (!(statistic || bounded) || own->offset >= 0 || own->partial ||
+        bool keeps_all = options->defers_average && own->rule == duty_of_goal(rules->question),
+             defers = options->defers && !named && !statistic && (!bounded || keeps_all);
+        if (!(statistic || bounded || defers) || own->offset >= 0 || own->partial ||
             (named && (own->rule >= rules->question->rules.count ||
                        rules->question->rules.at[own->rule].form != named)))
             continue;
-        term body = statistic ? own->start : bounds.operands[0];
-        tally found = {own->rule, statistic ? INT64_MIN : bounds.a, statistic ? INT64_MAX : bounds.b, false};
-        double values = tally_of(rules, body, &found);
+        bounded &= !defers;
+        deferral deferred = {.total = bounded ? bounds.operands[0] : own->start};
+        tally found = {own->rule, bounded ? bounds.a : INT64_MIN, bounded ? bounds.b : INT64_MAX,
+                       .selects = true, .alike_from = INT64_MAX};
+        double values = defers ? deferred_tally_of(rules, own, keeps_all, &deferred, &found)
+                               : tally_of(rules, deferred.total, &found);
         if (statistic ? values > 0 : values > best && (named || found.rising || !rules->has_prefixes)) {
             best = values;
             chosen = own;
-            total = body;
+            self->deferred = deferred;
             self->total = found;
             self->tally_field = residual_field(rules, k);
         }
     }
     if (chosen) {
-        chosen->start = total;
+        chosen->start = self->deferred.total;
+        chosen->role = self->total.deferred ? DUTY_RULE : chosen->role;
         chosen->has_totals = false;
     }
 }

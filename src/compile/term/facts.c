@@ -84,6 +84,14 @@ static int64_t largest_size(interval range) {
     return saturate(MAX(-(int128)range.least, (int128)range.most));
 }
 
+static interval power_range(interval a, interval b) {
+    int64_t size = 1;
+    for (int64_t k = 0; k < MIN(b.most, 64); k++)
+        size = saturate((int128)size * MAX(largest_size(a), 1));
+    bool even = b.least == b.most && b.least % 2 == 0;
+    return (interval){a.least >= 0 || even ? 0 : size == INT64_MAX ? INT64_MIN : -size, size};
+}
+
 static interval quotient_range(interval a, interval b) {
     if (b.least != b.most || b.least <= 0)
         return (interval){a.least >= 0 && b.least >= 0 ? 0 : saturate(-(int128)largest_size(a) - 1),
@@ -125,7 +133,7 @@ static void derive_operation(term_facts *facts, operation op, term_facts left, t
         set_range(facts, (interval){b.least < 0 ? b.least + 1 : 0, b.most > 0 ? b.most - 1 : 0});
         return;
     case OP_POWER:
-        facts->range = (interval){a.least >= 0 ? 0 : INT64_MIN, INT64_MAX};
+        facts->range = power_range(a, b);
         facts->magnitude = pow(fmax(left.magnitude, 1), right.magnitude);
         break;
     case OP_ABS:

@@ -33,6 +33,8 @@ static measure sum_measure(const problem *question, uint64_t modulus, bool avera
     how.modulus = modulus;
     how.duties.weights = question->weights.count > 0;
     how.duties.averaged = averaged;
+    /* Without weights, or on a board, the bottom's own sweep costs less than keeping every total. */
+    how.defers_average = averaged && how.duties.weights && question->model->family == FAMILY_SEQUENCE;
     how.forks_sums = how.duties.weights || averaged;
     how.kind = has_best(question) ? MEASURE_BEST_WEIGHT
                : !how.forks_sums  ? measure_counting(modulus).kind
@@ -59,6 +61,11 @@ static bool add_up(const solver *self, measure how, measured *found) {
     return count_under(self->ctx, self->question, &options, how, found);
 }
 
+static bool add_up_top(solver *self, measure how) {
+    self->top.wanted_bottom = how.duties.averaged ? &self->bottom : NULL;
+    return add_up(self, how, &self->top);
+}
+
 static bool set_solution(const solver *self, const mpq_t number, solution *found) {
     bool rounds = self->options->digits >= 0;
     found->kind = rounds ? ANSWER_DECIMAL : ANSWER_FRACTION;
@@ -81,7 +88,7 @@ static bool solve_in_floats(solver *self, measure how, solution *found, bool *de
     measure below = sum_measure(self->question, EXACT, false);
     below.kind = MEASURE_WEIGHT_FLOAT;
     bool divides = how.duties.averaged;
-    if (!add_up(self, how, &self->top) || (divides && !add_up(self, below, &self->bottom)))
+    if (!add_up_top(self, how) || (self->top.wanted_bottom && !add_up(self, below, &self->bottom)))
         return false;
     *decided = divides && is_zero(&self->bottom);
     found->kind = *decided ? ANSWER_NONE : ANSWER_DECIMAL;
@@ -95,7 +102,8 @@ static bool solve_in_floats(solver *self, measure how, solution *found, bool *de
 static bool add_up_bottom(solver *self, uint64_t modulus) {
     const uint64_t moduli[] = {modulus, WITNESS_PRIME, EXACT};
     for (size_t k = 0; k < COUNT_OF(moduli); k++) {
-        if (!add_up(self, sum_measure(self->question, moduli[k], false), &self->bottom))
+        if ((k || self->top.wanted_bottom) &&
+            !add_up(self, sum_measure(self->question, moduli[k], false), &self->bottom))
             return false;
         if (k && !is_zero(&self->bottom))
             mpq_set_ui(self->bottom.sum, modulus, 1);
@@ -130,7 +138,7 @@ static bool solve_under(solver *self, measure how, solution *found) {
             return context_ok(self->ctx);
         how.kind = MEASURE_WEIGHT_EXACT;
     }
-    if (!add_up(self, how, &self->top) || (how.duties.averaged && !add_up_bottom(self, how.modulus)))
+    if (!add_up_top(self, how) || (how.duties.averaged && !add_up_bottom(self, how.modulus)))
         return false;
     if (how.kind == MEASURE_BEST) {
         found->kind = self->top.reached ? ANSWER_FRACTION : ANSWER_NONE;

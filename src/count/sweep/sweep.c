@@ -21,7 +21,9 @@ sweep_options sweep_usual(const problem *question, bool by_columns, bool tallies
                                      .tally = tallies,
                                      .nameless = nameless,
                                      .duties = how.duties,
-                                     .forks_sums = how.forks_sums},
+                                     .forks_sums = how.forks_sums,
+                                     .defers = true,
+                                     .defers_average = how.defers_average},
                            .measure = how};
 }
 
@@ -29,10 +31,14 @@ static void keep_totals(sweeper *run, const tally *total, sweep_options options)
     run->measure.tallied = true;
     run->least_total = options.every_total ? INT64_MIN : total->least;
     run->most_total = options.every_total ? INT64_MAX : total->most;
-    if (!total->rising || (total->least == INT64_MIN && total->most == INT64_MAX))
+    run->measure.weighs_totals = !total->selects;
+    run->measure.defers_average &=
+        total->deferred && total->selects && total->rule == duty_of_goal(machine_problem(run->compiled));
+    int64_t alike_from = total->deferred ? total->alike_from : total->least;
+    if (!total->rising || (total->most == INT64_MAX && (alike_from == INT64_MIN || alike_from == INT64_MAX)))
         return;
     run->measure.saturates = total->most == INT64_MAX || options.lumps_rest;
-    run->measure.cap = total->most == INT64_MAX ? total->least : total->most;
+    run->measure.cap = total->most == INT64_MAX ? alike_from : total->most;
     run->measure.cap += options.every_total && run->measure.saturates && run->measure.cap < INT64_MAX;
 }
 
@@ -45,7 +51,10 @@ bool sweep_open(ways_context *ctx, sweeper *run, const problem *question, sweep_
     const tally *total = machine_tally(run->compiled);
     if (total)
         keep_totals(run, total, options);
-    run->prunes = !options.open_ended && (total || machine_has_totals(run->compiled));
+    run->measure.defers_average &= total != NULL;
+    run->prunes =
+        !options.open_ended && ((total && (run->least_total != INT64_MIN || run->most_total != INT64_MAX)) ||
+                                machine_has_totals(run->compiled));
     run->adds_ranges = !options.no_ranges && !total && question->symbols.count >= FEWEST_RANGED &&
                        machine_can_factor(run->compiled);
     /* A packed state has a number and two slots of its table. A diagram has every cell of a line at once. */
@@ -85,7 +94,7 @@ void sweep_close(sweeper *run) {
     amounts_free(ctx, &run->next_amount);
     ranges_free(ctx, &run->ranges);
     MEMORY_FREE_ALL(ctx, run->live.at, run->next_live.at, run->visits.at, run->batch.at, run->waiting.at,
-                    run->kinds_seen.at);
+                    run->kinds_seen.at, run->total_prices.at);
     *run = (sweeper){.ctx = ctx};
 }
 
@@ -192,17 +201,6 @@ bool sweep_jump(sweeper *run, int64_t line, const uint32_t *numbers, mpz_t *coun
     run->live.count = count;
     run->next = (position){line, 0};
     return amounts_load(run->ctx, &run->measure, &run->amount, counts, count);
-}
-
-bool sweep_check_faults(sweeper *run, bool *unsure) {
-    *unsure = false;
-    for (size_t k = 0, words; k < sweep_size(run) && !*unsure; k++) {
-        const uint64_t *state = sweep_state(run, k, &words);
-        *unsure = machine_faulty(run->compiled, state, words);
-        if (*unsure && !run->measure.tallied)
-            return machine_fail(run->compiled, state, words);
-    }
-    return true;
 }
 
 bool sweep_check_length(const sweeper *run, bool skips_zones) {

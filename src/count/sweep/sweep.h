@@ -48,7 +48,7 @@ bool sweep_number_states(sweeper *run);
 bool sweep_check_faults(sweeper *run, bool *unsure);
 
 /* Sums the layer, over the totals that the tally accepts; or shows its parts, if it follows the statistic. */
-bool sweep_read(const sweeper *run, measured *found);
+bool sweep_read(sweeper *run, measured *found);
 
 /* The same for a count. */
-bool sweep_answer(const sweeper *run, mpz_t answer);
+bool sweep_answer(sweeper *run, mpz_t answer);

@@ -54,6 +54,7 @@ typedef struct {
     transition_list batch;
     LIST(uint64_t) waiting; /* packed states that the batch leads to, not yet placed in the next layer */
     LIST(uint8_t) kinds_seen;
+    word_list total_prices; /* of a deferred tally, from the last layer's least total on */
     size_t line_visits, line_expanded, effort_counted;
     backoff pruning, line_pruning, grouping;
 } sweeper;
