@@ -4,6 +4,8 @@
 
 #include "lang/pattern/pattern.h"
 
+#include <assert.h>
+
 enum { WORK_BETWEEN_POLLS = 1 << 16 };
 
 bool evaluator_tick(evaluator *walk) {
@@ -72,6 +74,7 @@ static fault read_words(evaluator *walk, const expr *node, int64_t *truth) {
 static fault read_whole(evaluator *walk, const expr *node, const scope *at, int64_t *number) {
     if (expr_traits_of(node->kind)->skips_inside)
         return evaluator_combine(walk, node, at, number);
+    assert(walk->outcome); /* only a function with a `for` may read no cell */
     if (node->kind == EXPR_CONTAINS || node->kind == EXPR_DICTIONARY)
         return read_words(walk, node, number);
     return pattern_evaluate(walk->ctx, walk->question, node, at->loops, walk->outcome->symbols, number)

@@ -145,6 +145,7 @@ static fault finish(const running_total *total, const settings *with, int64_t *n
         return tally_result(&total->so_far, node->over, with->constant, number);
     if (total->so_far.met_name)
         return FAULT_NAMED_SYMBOL;
+    assert(node->op != OP_REMAINDER || with->constant != 0);
     if (node->kind == EXPR_NUMBER)
         amount = node->op == OP_REMAINDER
                      ? (amount + with->constant) % with->constant
