@@ -3,6 +3,7 @@
 #include "support/sample_problem.h"
 
 #include "lang/evaluate/evaluate.h"
+#include "lang/tree.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -282,6 +283,22 @@ static void a_statistic_is_read_with_the_model(void **state) {
     context_end(ctx);
 }
 
+static void a_substitution_may_stand_for_i(void **state) {
+    (void)state;
+    CONTEXT_BEGIN();
+    sample_problem opened;
+    assert_done(
+        ctx, sample_open(ctx, &opened, "input a[3]; sequence 3 of 0..1; require sum(a[2..i])", "", "5 2 7"));
+    const expr *sum = opened.parsed->rules.at[0].condition, *culprit;
+    substitution row = {sum->operands[0]->operands[1], value_of_integer(3)};
+    value found;
+    assert_int_equal(problem_evaluate_with(ctx, opened.question, sum, (scope){0}, &row, 1, &found, &culprit),
+                     FAULT_NONE);
+    assert_int_equal(found.number, 9);
+    sample_close(ctx, &opened);
+    context_end(ctx);
+}
+
 static void any_allocation_may_fail(void **state) {
     (void)state;
     static const char statements[] = "let h[0] = 0; let h[i] = h[i-1] + d[i]; let d[i] = x[i]; let m = h[4]; "
@@ -312,6 +329,7 @@ int main(void) {
                                        cmocka_unit_test(weights_and_averages_are_exact),
                                        cmocka_unit_test(running_sums_agree_with_plain_ones),
                                        cmocka_unit_test(a_statistic_is_read_with_the_model),
+                                       cmocka_unit_test(a_substitution_may_stand_for_i),
                                        cmocka_unit_test(any_allocation_may_fail)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

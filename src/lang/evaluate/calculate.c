@@ -9,9 +9,9 @@
 static inline fault operand_value(evaluator *walk, const expr *node, const scope *at, value *result) {
     if (node->kind == EXPR_VALUE)
         *result = node->constant;
-    else if (node->kind == EXPR_ROW)
+    else if (node->kind == EXPR_ROW && !walk->substitution_count)
         *result = value_of_integer(at->row);
-    else if (node->kind == EXPR_COLUMN)
+    else if (node->kind == EXPR_COLUMN && !walk->substitution_count)
         *result = value_of_integer(at->column);
     else if (node->kind == EXPR_PARAMETER)
         *result = value_of_integer(walk->question->bindings[node->index].number);
@@ -153,9 +153,11 @@ fault evaluator_value(evaluator *walk, const expr *node, const scope *at, value 
         }
     }
     switch (node->kind) {
-    case EXPR_VALUE:
     case EXPR_ROW:
     case EXPR_COLUMN:
+        *result = value_of_integer(node->kind == EXPR_ROW ? at->row : at->column);
+        return FAULT_NONE;
+    case EXPR_VALUE:
     case EXPR_PARAMETER:
         return operand_value(walk, node, at, result);
     case EXPR_LOOP:
