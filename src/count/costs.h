@@ -22,6 +22,9 @@ static const double SPLIT_COUNT_SECONDS = 8e-11, SPLIT_PASS_SECONDS = 3e-7, SPLI
                     SWEEP_SLOWNESS = 50;
 enum { NARROWEST_SPLIT = 4, WIDEST_SPLIT = 256 };
 
+/* Between these sides, and with halves this small, it is done in the time of the sweep's first trial. */
+enum { NARROWEST_SMALL_SPLIT = 8, LONGEST_SMALL_SPLIT = 20, SMALL_HALF_STATES = 256 };
+
 /* Repeating lines: finding a transition and adding along it, for one far term and for a range of terms. */
 static const double FAR_FIND_SECONDS = 1.5e-7, FAR_ADD_SECONDS = 3e-9, SERIES_FIND_SECONDS = 4e-7,
                     SERIES_ADD_SECONDS = 1e-8;

@@ -30,7 +30,7 @@ static const method_row METHODS[METHOD_COUNT] = {
     [METHOD_AUTO] = {.name = "auto"},
     [METHOD_SWEEP] = {"sweep", EVERY_MEASURE, sweep_plan, sweep_run, sweep_release},
     [METHOD_SUBSETS] = {"subsets", COUNTS, subsets_plan, subsets_run, subsets_release},
-    [METHOD_SPLIT] = {"split", EVERY_MEASURE - BY_STATISTIC, split_consider, split_run, NULL},
+    [METHOD_SPLIT] = {"split", EVERY_MEASURE - BY_STATISTIC, split_consider, split_run, split_release},
     [METHOD_MATRIX] = {"matrix", COUNTS, far_plan, far_run, far_release},
     [METHOD_RECURRENCE] = {"recurrence", COUNTS, far_plan, far_run, far_release},
     [METHOD_PATHS] = {"paths", COUNTS, paths_plan, paths_run, NULL},
@@ -100,7 +100,13 @@ static bool weigh_methods(count_attempt *best, count_attempt *far, count_attempt
     if (!plan_by(METHOD_RECURRENCE, best, far))
         return false;
     bool jumps = far->plan.applies && far->plan.seconds >= 0;
-    if (!jumps && !(plan_by(METHOD_SWEEP, far, best) && (best->plan.finished || weigh_rivals(best, rival))))
+    rival->plan.method = METHOD_SPLIT;
+    if (!jumps && !split_try(rival))
+        return false;
+    if (rival->plan.finished)
+        SWAP(*best, *rival);
+    else if (!jumps &&
+             !(plan_by(METHOD_SWEEP, far, best) && (best->plan.finished || weigh_rivals(best, rival))))
         return false;
     if (jumps || (far->plan.applies && !best->plan.finished && far_beats(far, &best->plan)))
         SWAP(*best, *far);

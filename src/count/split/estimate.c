@@ -267,7 +267,10 @@ static bool plan_one_way(ways_context *ctx, const problem *question, const count
 }
 
 /* A gain is a score or a weight, but not both. The losses of all the cells must add up in 62 bits. */
-static bool serves(const problem *question, const measure *how) {
+bool split_serves(const problem *question, const measure *how) {
+    if (question->model->family == FAMILY_SEQUENCE || question->model->family == FAMILY_PATHS ||
+        how->duties.statistic)
+        return false;
     if (measure_is_count(how))
         return true;
     return (double)question->rows * (double)question->columns < MOST_PRICED_CELLS &&
@@ -278,8 +281,7 @@ static bool serves(const problem *question, const measure *how) {
 bool split_plan(ways_context *ctx, const problem *question, const count_options *options, const measure *how,
                 count_plan *plan) {
     *plan = (count_plan){.method = METHOD_SPLIT};
-    if (question->model->family == FAMILY_SEQUENCE || question->model->family == FAMILY_PATHS ||
-        !serves(question, how))
+    if (!split_serves(question, how))
         return true;
     bool by_columns = question->rows < question->columns;
     if (!plan_one_way(ctx, question, options, how, by_columns, INFINITY, plan))

@@ -3,6 +3,7 @@
 
 #include "algebra/crt.h"
 
+#include "count/costs.h"
 #include "count/split/priced.h"
 #include "count/split/symmetry/mirror.h"
 #include "count/split/symmetry/torus.h"
@@ -119,7 +120,11 @@ static bool lay_course(course *job, const problem *question, const count_plan *p
         return false;
     if (job->tactics->keeps_no_programs)
         job->planner.program_bytes = 0;
-    return lay_straight(job, shortcuts);
+    if (!job->tactics->only_small)
+        return lay_straight(job, shortcuts);
+    job->planner.front.most_states = SMALL_HALF_STATES;
+    return lay_straight(job, false) &&
+           passes_seconds(&job->plan.trunk) * sweeps < TRIAL_WORK * SWEEP_FIND_SECONDS;
 }
 
 /* The estimate refuses what is far too large even to list; anything nearer is measured. */
@@ -203,13 +208,41 @@ bool split_count_by(ways_context *ctx, const problem *question, const count_opti
     ok = ok && (measure_is_count(how) ? count_request(&job, request_for(&job), false, mpq_numref(found->sum))
                                       : priced_run(&job.run, found, &tactics->score_bytes));
     pass_totals work = ok ? pass_schedule_totals(&job.plan) : (pass_totals){0};
+    tactics->numbers = (double)work.patches * LANES * LANES;
     tactics->additions = work.additions * LANES;
     tactics->bytes_passed = work.moved * LANES * (double)lane_slot_bytes(LANE_NARROW);
     course_close(&job, ok);
     return ok;
 }
 
+bool split_try(count_attempt *attempt) {
+    order sweep = order_of(attempt->question, attempt->plan.by_columns);
+    if (measure_is_count(&attempt->measure) || !split_serves(attempt->question, &attempt->measure) ||
+        sweep.lines_wrap || sweep.width < NARROWEST_SMALL_SPLIT || sweep.lines > LONGEST_SMALL_SPLIT)
+        return true;
+    measured *found = attempt->kept = memory_new(attempt->ctx, 1, sizeof *found);
+    if (!found)
+        return false;
+    measured_init(found);
+    split_tactics tactics = {SHORTCUTS_NONE, .only_small = true};
+    count_options unrecorded = {attempt->options->modulus, METHOD_SPLIT, NULL};
+    attempt->plan.applies = attempt->plan.finished = split_count_by(
+        attempt->ctx, attempt->question, &unrecorded, &attempt->measure, &attempt->plan, &tactics, found);
+    attempt->plan.states = tactics.numbers;
+    attempt->plan.bytes = tactics.numbers * sizeof(uint64_t);
+    return context_ok(attempt->ctx);
+}
+
+void split_release(count_attempt *attempt) {
+    measured_clear(attempt->kept);
+    memory_free(attempt->ctx, attempt->kept);
+}
+
 count_ending split_run(count_attempt *attempt, measured *found) {
+    if (attempt->plan.finished) {
+        SWAP(*found, *(measured *)attempt->kept);
+        return RUN_DONE;
+    }
     split_tactics tactics = {0};
     bool ok = split_count_by(attempt->ctx, attempt->question, attempt->options, &attempt->measure,
                              &attempt->plan, &tactics, found);

@@ -11,6 +11,14 @@ bool split_plan(ways_context *ctx, const problem *question, const count_options 
 /* The same for the table of methods, which passes over very narrow and very wide boards. */
 bool split_consider(count_attempt *attempt);
 
+/* Under prices, a small board takes less time to solve than to estimate, or to sweep. So this sets out, and
+ * stops if the halves have many states. The plan applies if it has finished. */
+bool split_try(count_attempt *attempt);
+void split_release(count_attempt *attempt);
+
+/* Whether it is for this kind of problem and this measure. */
+bool split_serves(const problem *question, const measure *how);
+
 /* It declines if the rest of the board holds an obstacle, such as a fault. It makes a new machine, as its
  * snapshots depend on the order in which the fields' values are met. */
 count_ending split_run(count_attempt *attempt, measured *found);
@@ -29,9 +37,11 @@ double split_sweeps(const problem *question, const measure *how);
 typedef struct {
     enum { SHORTCUTS_THAT_PAY, SHORTCUTS_NONE, SHORTCUTS_ALL } shortcuts;
     bool keeps_no_programs;
+    bool only_small; /* for split_try */
     bool mirrored, unrolled;
     size_t score_bytes;             /* of each best score, in the end */
     const char *obstacle;           /* why it declined, if it did */
+    double numbers;                 /* the most that are held at once */
     double additions, bytes_passed; /* for each term of one sweep in narrow lanes */
 } split_tactics;
 
