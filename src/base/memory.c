@@ -10,7 +10,7 @@
 #include <sys/mman.h>
 
 /* Large blocks are mapped directly: they come zeroed, grow without a copy, and can use huge pages. */
-enum { ALIGNED_FROM = 4096, ALIGNMENT = 64, MAPPED_FROM = 1 << 20, HUGE_FROM = 4 << 20 };
+enum { CACHED_BELOW = 1000, ALIGNED_FROM = 4096, ALIGNMENT = 64, MAPPED_FROM = 1 << 20, HUGE_FROM = 4 << 20 };
 
 /* Asking the system for its limits takes longer than a small count, so it waits until this much is used. */
 enum { ALWAYS_AFFORDABLE = 2 << 20 };
@@ -98,6 +98,10 @@ static void *obtain(size_t bytes) {
         char *start =
             mmap(NULL, ALIGNMENT + bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         return start == MAP_FAILED ? NULL : finish_block(start, ALIGNMENT, bytes);
+    }
+    if (bytes < CACHED_BELOW) { /* glibc keeps freed blocks of this size at hand, but not for calloc */
+        char *start = malloc(sizeof(header) + bytes);
+        return start ? memset(finish_block(start, sizeof(header), bytes), 0, bytes) : NULL;
     }
     size_t slack = bytes >= ALIGNED_FROM ? ALIGNMENT : 0;
     char *start = calloc(1, sizeof(header) + slack + bytes);

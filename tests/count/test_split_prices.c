@@ -244,6 +244,48 @@ static void scores_and_weights_may_come_from_the_input(void **unused) {
     context_end(ctx);
 }
 
+static void small_boards_are_solved_by_their_plan(void **unused) {
+    (void)unused;
+    static const char *const pieces[] = {KINGS,
+                                         "piece a attacks (0, 1), (-1, -1), (-1, 1)",
+                                         SQUARES "; piece b attacks (0, 2)",
+                                         "wrap j; " SQUARES,
+                                         "tile a = 1 by 2; tile 1 by 1",
+                                         "piece a attacks rook"};
+    static const char *const goals[] = {"maximize count(a)", "weight (2/3)^count(a)",
+                                        "minimize count(a) * -700"};
+    CONTEXT_BEGIN();
+    measured expected, found;
+    measured_init(&expected);
+    measured_init(&found);
+    size_t finished = 0, tried = 0;
+    for (uint64_t seed = random_first_seed(); seed < random_end_seed(36); seed++, tried++) {
+        char model_text[200];
+        uint64_t draw = seed;
+        snprintf(model_text, sizeof model_text,
+                 "board %d by 8; %s; blocked where (i * i * %d + j * j * j) %% 11 < %d; %s",
+                 (int)random_between(&draw, 8, 10), pieces[seed % COUNT_OF(pieces)],
+                 (int)random_between(&draw, 1, 10), (int)random_between(&draw, 0, 6),
+                 goals[seed / COUNT_OF(pieces) % COUNT_OF(goals)]);
+        sample_problem opened;
+        count_plan plan;
+        count_options options = {EXACT, METHOD_AUTO, NULL};
+        assert_done(ctx, sample_open(ctx, &opened, model_text, NULL, NULL));
+        measure how = measure_for(
+            opened.question, strstr(model_text, "imize") ? MEASURE_BEST_WEIGHT : MEASURE_WEIGHT_EXACT, EXACT);
+        assert_done(ctx, count_choose_under(ctx, opened.question, &options, how, &plan) &&
+                             count_under(ctx, opened.question, &options, how, &found));
+        sweep_under(ctx, opened.question, how, &expected);
+        assert_same_measure(&found, &expected, model_text);
+        finished += plan.method == METHOD_SPLIT && plan.finished;
+        sample_close(ctx, &opened);
+    }
+    assert_true(finished > tried / 2);
+    measured_clear(&expected);
+    measured_clear(&found);
+    context_end(ctx);
+}
+
 /* The first two sums lie far outside the range of a double. In the third, two states are that far apart. */
 static void doubles_keep_their_bound_or_give_none(void **unused) {
     (void)unused;
@@ -380,6 +422,7 @@ int main(void) {
         cmocka_unit_test(shortcuts_are_taken_where_prices_keep_them),
         cmocka_unit_test(scores_take_the_narrowest_lanes_that_hold_them),
         cmocka_unit_test(scores_and_weights_may_come_from_the_input),
+        cmocka_unit_test(small_boards_are_solved_by_their_plan),
         cmocka_unit_test(doubles_keep_their_bound_or_give_none),
         cmocka_unit_test(kernels_and_threads_agree),
         cmocka_unit_test(a_sweep_resumes_from_each_snapshot),

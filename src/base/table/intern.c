@@ -5,16 +5,26 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_SLOTS = 16, MOST_KEYS = 1 << 30 };
+enum { FIRST_SLOTS = 64, FEW_WORDS = 16, MOST_KEYS = 1 << 30 };
 
-static uint32_t hash_of(const uint32_t *words, size_t count) {
+static inline uint32_t hash_of(const uint32_t *words, size_t count) {
     uint64_t hash = 0x243F6A8885A308D3U + count;
     for (size_t k = 0; k + 1 < count; k += 2)
         hash = hash_mix(hash, words[k] | (uint64_t)words[k + 1] << 32);
     return (uint32_t)(hash_mix(hash, count % 2 ? words[count - 1] : 0) >> 32);
 }
 
-static uint64_t *slot_of(const intern_table *table, const uint32_t *words, size_t count, uint32_t hash) {
+static bool same_words(const uint32_t *a, const uint32_t *b, size_t count) {
+    if (count > FEW_WORDS)
+        return memcmp(a, b, count * sizeof *a) == 0;
+    uint32_t difference = 0;
+    for (size_t k = 0; k < count; k++)
+        difference |= a[k] ^ b[k];
+    return !difference;
+}
+
+static inline uint64_t *slot_of(const intern_table *table, const uint32_t *words, size_t count,
+                                uint32_t hash) {
     for (size_t at = hash;; at++) {
         uint64_t *slot = &table->slots[at & table->mask];
         if (!*slot)
@@ -22,7 +32,7 @@ static uint64_t *slot_of(const intern_table *table, const uint32_t *words, size_
         if (*slot >> 32 != hash)
             continue;
         const uint32_t *key = table->keys.at[(uint32_t)*slot - 1];
-        if (key[-1] == count && (!count || memcmp(key, words, count * sizeof *words) == 0))
+        if (key[-1] == count && same_words(key, words, count))
             return slot;
     }
 }
@@ -83,8 +93,11 @@ int compare_words(const void *left, const void *right) {
 
 size_t sort_distinct_words(uint32_t *words, size_t count) {
     size_t kept = 0;
-    if (count > 1)
+    if (count > FEW_WORDS)
         qsort(words, count, sizeof *words, compare_words);
+    for (size_t k = 1; count <= FEW_WORDS && k < count; k++)
+        for (size_t at = k; at && words[at - 1] > words[at]; at--)
+            SWAP(words[at - 1], words[at]);
     for (size_t k = 0; k < count; k++)
         if (!kept || words[kept - 1] != words[k])
             words[kept++] = words[k];

@@ -122,7 +122,8 @@ void residuals_free(residual_set *rules) {
         MEMORY_FREE_ALL(ctx, rules->feeds.at[k].members.slots.at, rules->feeds.at[k].members.planned.at);
     }
     MEMORY_FREE_ALL(ctx, rules->residuals.at, rules->feeds.at, rules->pins.at, rules->beam_offsets.at,
-                    rules->reached.at, rules->attacks.at);
+                    rules->reached.at, rules->attacks.at, rules->targets.at, rules->demands.at);
+    intern_free(ctx, &rules->demand_keys);
     intern_free(ctx, &rules->feed_keys);
     intern_free(ctx, &rules->fixed_cells);
     memo_free(ctx, &rules->repeated);

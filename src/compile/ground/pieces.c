@@ -2,6 +2,8 @@
  * are attacked. */
 #include "compile/ground/grounding.h"
 
+enum { MOST_REMEMBERED_TARGETS = 32 };
+
 /* Of a slide and its reverse, the one that goes on to later lines. */
 static position forwards(const order *sweep, attack slide) {
     position step = order_leap(sweep, slide);
@@ -77,58 +79,115 @@ static uint32_t set_of_one(terms *store, uint32_t symbol) {
     return term_set(store, base);
 }
 
-/* If the cell holds a symbol of `cause`, the later cells that it attacks, or that would attack it, hold one
- * of `allowed`. */
-static term demand(grounding *here, const attack_list *attacks, bool reversed, uint32_t cause,
-                   uint32_t allowed) {
+static bool only_goes_back(const order *sweep, attack leap) {
+    position step = order_leap(sweep, leap);
+    return step.line ? step.line < 0 && !sweep->lines_wrap : step.offset < 0 && !sweep->offsets_wrap;
+}
+
+static attack turned(attack leap, bool reversed) {
+    return reversed ? (attack){saturate(-(int128)leap.down), saturate(-(int128)leap.right), leap.slides}
+                    : leap;
+}
+
+static void add_target(grounding *here, cell at) {
+    position to = order_position(&here->rules->sweep, at);
+    if (!position_before(to, here->at))
+        (void)LIST_PUSH(here->rules->ctx, &here->rules->targets,
+                        (position){to.line - here->at.line, to.offset});
+}
+
+/* Adds to rules->targets the cells from this one on that a piece here attacks, or that would attack it, and
+ * then a mark. Their lines are counted from this one. Beams are left out. */
+static void list_targets(grounding *here, const attack_list *attacks, bool reversed) {
+    residual_set *rules = here->rules;
+    cell from = order_cell(&rules->sweep, here->at);
+    rules->attacks.count = 0;
+    for (size_t a = 0; a < attacks->count; a++) {
+        attack leap = turned(attacks->at[a], reversed);
+        cell to = {saturate((int128)from.row + leap.down), saturate((int128)from.column + leap.right)};
+        if (only_goes_back(&rules->sweep, leap) || shape_is_beam(&rules->sweep, leap))
+            continue;
+        if (!rules->marks_blocked || leap.slides || rules->sweep.lines_wrap || rules->sweep.offsets_wrap)
+            (void)LIST_PUSH(rules->ctx, &rules->attacks, leap);
+        else if (problem_wrap(rules->question, &to))
+            add_target(here, to);
+    }
+    problem_attacked(rules->ctx, rules->question, rules->attacks.at, rules->attacks.count, from,
+                     &rules->reached);
+    for (size_t k = 0; k < rules->reached.count; k++)
+        add_target(here, rules->reached.at[k]);
+    (void)LIST_PUSH(rules->ctx, &rules->targets, (position){-1, here->at.offset});
+}
+
+/* If the cell holds a symbol of `cause`, its targets and its beams hold one of `allowed`. Moves *target past
+ * their mark. */
+static term demand(grounding *here, const attack_list *attacks, bool reversed, const position **target,
+                   uint32_t cause, uint32_t allowed) {
     residual_set *rules = here->rules;
     terms *store = &rules->store;
     size_t base = term_base(store);
-    rules->attacks.count = 0;
     for (size_t a = 0; a < attacks->count; a++) {
-        attack leap = attacks->at[a];
-        if (reversed)
-            leap = (attack){saturate(-(int128)leap.down), saturate(-(int128)leap.right), leap.slides};
-        if (!shape_is_beam(&rules->sweep, leap))
-            (void)LIST_PUSH(rules->ctx, &rules->attacks, leap);
-        else if (order_leap(&rules->sweep, leap).line > 0)
+        attack leap = turned(attacks->at[a], reversed);
+        if (shape_is_beam(&rules->sweep, leap) && order_leap(&rules->sweep, leap).line > 0)
             term_push(store, pieces_beam(rules, here->at.offset, allowed,
                                          beam_direction(forwards(&rules->sweep, leap)), false));
     }
-    problem_attacked(rules->ctx, rules->question, rules->attacks.at, rules->attacks.count,
-                     order_cell(&rules->sweep, here->at), &rules->reached);
-    for (size_t k = 0; k < rules->reached.count; k++) {
-        position to = order_position(&rules->sweep, rules->reached.at[k]);
-        if (!position_before(to, here->at))
-            term_push(store, term_in(store, ground_position(here, to), allowed));
-    }
+    for (position to; (to = *(*target)++).line >= 0;)
+        term_push(store, term_in(store, ground_position(here, (position){here->at.line + to.line, to.offset}),
+                                 allowed));
     term effect = term_join(store, TERM_AND, base);
     return term_join_two(store, TERM_OR,
                          term_not(store, term_in(store, ground_position(here, here->at), cause)), effect);
 }
 
-term pieces_demand(grounding *here) {
-    residual_set *rules = here->rules;
-    terms *store = &rules->store;
-    const problem *question = rules->question;
-    bool blocked = false;
-    if (!problem_blocked(rules->ctx, question, order_cell(&rules->sweep, here->at), &blocked) || blocked)
-        return TERM_TRUE;
-    for (size_t p = 0; p < question->pieces.count; p++)
-        for (size_t a = 0; a < question->pieces.at[p].attacks.count; a++) {
-            attack leap = question->pieces.at[p].attacks.at[a];
-            leap.slides &= !shape_is_beam(&rules->sweep, leap);
-            here->nearby = MAX(here->nearby, shape_attack_reach(&rules->sweep, leap));
-        }
+static term all_demands(grounding *here) {
+    terms *store = &here->rules->store;
+    const problem *question = here->rules->question;
+    const position *target = here->rules->targets.at;
     uint32_t empty = set_of_one(store, 0),
              occupied = term_set_combine(store, SET_WITHOUT, store->all_symbols, empty);
     size_t base = term_base(store);
     for (uint32_t p = 0; p < question->pieces.count; p++) {
         const attack_list *attacks = &question->pieces.at[p].attacks;
         uint32_t own = set_of_one(store, p + 1);
-        term_push(store, demand(here, attacks, false, own, empty));
-        term_push(store, demand(here, attacks, true, occupied,
+        term_push(store, demand(here, attacks, false, &target, own, empty));
+        term_push(store, demand(here, attacks, true, &target, occupied,
                                 term_set_combine(store, SET_WITHOUT, store->all_symbols, own)));
     }
     return term_join(store, TERM_AND, base);
+}
+
+/* Cells whose targets lie alike have the same demands, unless one is so far that it is named by its place. */
+term pieces_demand(grounding *here) {
+    residual_set *rules = here->rules;
+    const problem *question = rules->question;
+    bool blocked = false;
+    if (!problem_blocked(rules->ctx, question, order_cell(&rules->sweep, here->at), &blocked) || blocked)
+        return TERM_TRUE;
+    rules->targets.count = 0;
+    for (size_t p = 0; p < question->pieces.count; p++) {
+        const attack_list *attacks = &question->pieces.at[p].attacks;
+        for (size_t a = 0; a < attacks->count; a++) {
+            attack leap = attacks->at[a];
+            leap.slides &= !shape_is_beam(&rules->sweep, leap);
+            here->nearby = MAX(here->nearby, shape_attack_reach(&rules->sweep, leap));
+        }
+        list_targets(here, attacks, false);
+        list_targets(here, attacks, true);
+    }
+    if (!context_ok(rules->ctx))
+        return TERM_FALSE;
+    bool remembered = rules->targets.count <= MOST_REMEMBERED_TARGETS;
+    for (size_t k = 0; k < rules->targets.count; k++)
+        remembered &= rules->targets.at[k].line <= here->nearby;
+    uint32_t number = remembered
+                          ? intern_add(rules->ctx, &rules->demand_keys, (const uint32_t *)rules->targets.at,
+                                       rules->targets.count * sizeof(position) / sizeof(uint32_t))
+                          : NO_ID;
+    if (number < rules->demands.count)
+        return rules->demands.at[number];
+    term whole = all_demands(here);
+    if (number != NO_ID)
+        (void)LIST_PUSH(rules->ctx, &rules->demands, whole);
+    return whole;
 }

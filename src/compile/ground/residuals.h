@@ -42,6 +42,7 @@ typedef struct {
     word_list beam_offsets; /* how far round the board each beam goes in a step */
     bool hopeless;          /* a rule fails whatever the cells hold */
     bool has_prefixes;
+    bool marks_blocked; /* as in machine_options */
 
     /* Only this folder uses the rest. */
     intern_table feed_keys, fixed_cells;
@@ -52,6 +53,9 @@ typedef struct {
     size_t work;
     cell_list reached;
     attack_list attacks;
+    LIST(position) targets;   /* of the pieces at one cell */
+    intern_table demand_keys; /* the targets of each of `demands` */
+    word_list demands;
 } residual_set;
 
 /* `rules` has its context, problem and order, and is otherwise zero. Free it also after a failure. */

@@ -39,6 +39,7 @@ static bool build(machine *self, machine_options options) {
                        "a frontier of %" PRId64
                        " cells would not fit in memory\none side of a board must be short",
                        rules->sweep.width);
+    rules->marks_blocked = options.marks_blocked;
     if (!zones_find(rules->ctx, rules->question, &rules->sweep, &options.duties, &self->steps.repeats) ||
         !residuals_build(rules, &options.duties, options.any_length ? INT64_MAX : rules->sweep.lines))
         return false;

@@ -33,6 +33,8 @@ typedef struct {
      * machine_price_totals. `defers_average` asks for this even if an averaged condition only bounds a total.
      */
     bool defers, defers_average;
+    /* Leaps also mark the blocked cells that they attack. That makes more states, but fewer kinds of step. */
+    bool marks_blocked;
     const rule_form *tally_rule; /* with `tally`: only this rule will do; or NULL */
 } machine_options;
 

@@ -257,8 +257,8 @@ static bool plan_one_way(ways_context *ctx, const problem *question, const count
         return true;
     sample probe = {.windows = {{1, 1, 0, 0}, {1, 1, 0, 0}},
                     .rival_seconds = fmin(rival_seconds, LONG_SECONDS)};
-    if (frontier_open(ctx, &probe.front, question, how, by_columns) && sample_lines(&probe) &&
-        (halves_are_apart(&probe) || options->method == METHOD_SPLIT))
+    if (frontier_open(ctx, &probe.front, question, how, frontier_options(question, how, by_columns)) &&
+        sample_lines(&probe) && (halves_are_apart(&probe) || options->method == METHOD_SPLIT))
         sample_windows(&probe, plan);
     if (plan->applies && options->method != METHOD_SPLIT && few_states_occur(probe.front.compiled, plan))
         plan->applies = false;

@@ -20,6 +20,9 @@ enum { FLOAT_MODULUS = 1 };
 /* Up to this size each worker has counts of its own; beyond it, they would only fight for the cache. */
 enum { PRIVATE_ENGINE_BYTES = 16 << 20 };
 
+/* With so few, it is not worth asking the system how many cores there are. */
+enum { FEW_PATCHES = 16 };
+
 /* A snapshot may be taken after each batch of sweeps. */
 static const double BATCH_SECONDS = 1;
 
@@ -39,7 +42,9 @@ bool runner_open(runner *run, pass_planner *planner, const pass_schedule *plan, 
     engine_sizes sizes = sizes_for(plan, type, terms);
     double each = engine_bytes(sizes), room = 0.9 * (double)memory_available(ctx);
     size_t count = 1;
-    if (plan->sweeps.count > 1 && each <= PRIVATE_ENGINE_BYTES && pass_schedule_totals(plan).resident)
+    if (plan->sweeps.count <= 1 && sizes.patches * terms < FEW_PATCHES)
+        sizes.workers = 1;
+    else if (plan->sweeps.count > 1 && each <= PRIVATE_ENGINE_BYTES && pass_schedule_totals(plan).resident)
         count = (size_t)fmax(1, fmin(threads_allowed(ctx), room / each));
     else
         for (sizes.workers = threads_allowed(ctx); sizes.workers > 1 && engine_bytes(sizes) > room;)

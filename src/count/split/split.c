@@ -116,7 +116,9 @@ static bool lay_course(course *job, const problem *question, const count_plan *p
         return context_ok(ctx);
     planner_close(&job->planner);
     pass_schedule_free(ctx, &job->plan);
-    if (!planner_open(ctx, &job->planner, question, job->how, plan->by_columns, sweeps))
+    machine_options options = frontier_options(question, job->how, plan->by_columns);
+    options.marks_blocked = job->tactics->only_small;
+    if (!planner_open(ctx, &job->planner, question, job->how, options, sweeps))
         return false;
     if (job->tactics->keeps_no_programs)
         job->planner.program_bytes = 0;
@@ -240,7 +242,12 @@ void split_release(count_attempt *attempt) {
 
 count_ending split_run(count_attempt *attempt, measured *found) {
     if (attempt->plan.finished) {
-        SWAP(*found, *(measured *)attempt->kept);
+        measured *kept = attempt->kept;
+        mpq_swap(found->sum, kept->sum);
+        mpq_swap(found->error, kept->error);
+        found->exponent = kept->exponent;
+        found->reached = kept->reached;
+        found->best = kept->best;
         return RUN_DONE;
     }
     split_tactics tactics = {0};

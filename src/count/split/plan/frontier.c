@@ -11,7 +11,7 @@ enum { MOST_HALF_STATES = 1 << 22, LARGEST_SCORE = (1 << 30) - 1 };
 /* A total in the states multiplies what is listed, so even one with few values is better as a tally. The
  * machine takes such a one only by name; between several totals it chooses for itself. A transition has only
  * one gain, so with prices every total stays in the states. */
-machine *frontier_machine(ways_context *ctx, const problem *question, const measure *how, bool by_columns) {
+machine_options frontier_options(const problem *question, const measure *how, bool by_columns) {
     machine_options options = {.by_columns = by_columns,
                                .tally = measure_is_count(how),
                                .duties = how->duties,
@@ -23,14 +23,14 @@ machine *frontier_machine(ways_context *ctx, const problem *question, const meas
             rule_lowered(form)->names & (NAMES_WHOLE | NAMES_SLICE | NAMES_PLACES))
             options.tally_rule = totals++ ? NULL : form;
     }
-    return machine_new(ctx, question, options);
+    return options;
 }
 
 bool frontier_open(ways_context *ctx, frontier *front, const problem *question, const measure *how,
-                   bool by_columns) {
+                   machine_options options) {
     *front = (frontier){.ctx = ctx, .how = how, .most_states = MOST_HALF_STATES};
-    front->width = (size_t)order_of(question, by_columns).width;
-    front->compiled = frontier_machine(ctx, question, how, by_columns);
+    front->width = (size_t)order_of(question, options.by_columns).width;
+    front->compiled = machine_new(ctx, question, options);
     if (!measure_is_count(how))
         front->gains = measure_has_best(how) ? GAINS_LOSS : GAINS_FACTOR;
     else if (front->compiled && machine_tally(front->compiled))
@@ -41,8 +41,17 @@ bool frontier_open(ways_context *ctx, frontier *front, const problem *question, 
     return context_ok(ctx);
 }
 
+void frontier_free_tables(frontier *front) {
+    half_tables *tables = &front->tables;
+    state_set_free(front->ctx, &tables->states);
+    state_set_free(front->ctx, &tables->next);
+    state_set_free(front->ctx, &tables->locals);
+    LIST_FREE(front->ctx, &tables->local_of, &tables->first_move, &tables->moves);
+}
+
 void frontier_close(frontier *front) {
     ways_context *ctx = front->ctx;
+    frontier_free_tables(front);
     machine_free(front->compiled);
     for (part which = 0; which < PARTS; which++)
         intern_free(ctx, &front->parts[which]);
@@ -141,18 +150,19 @@ void frontier_masks(const frontier *front, marked_state masks[PARTS]) {
 
 /* Returns the key's length. States gain words as the machine grows, so keys leave their trailing zeros out.
  */
-static size_t make_key(const marked_state *state, const marked_state *mask, marked_state *kept) {
+static size_t make_key(const uint64_t *state, size_t words, const marked_state *mask, marked_state *kept) {
     size_t length = 0;
-    for (size_t k = 0; k < STATE_WORDS; k++) {
-        kept->words[k] = state->words[k] & mask->words[k];
+    for (size_t k = 0; k < words; k++) {
+        kept->words[k] = state[k] & mask->words[k];
         length = kept->words[k] ? 2 * k + 2 : length;
     }
     return length;
 }
 
-uint32_t frontier_number(frontier *front, part which, const marked_state *state, const marked_state *mask) {
+uint32_t frontier_number(frontier *front, part which, const uint64_t *state, size_t words,
+                         const marked_state *mask) {
     marked_state kept;
-    size_t length = make_key(state, mask, &kept);
+    size_t length = make_key(state, words, mask, &kept);
     return intern_add(front->ctx, &front->parts[which], kept.key, length);
 }
 
@@ -169,7 +179,7 @@ void frontier_find(const frontier *front, const marked_state *state, uint32_t nu
     marked_state masks[PARTS], kept;
     frontier_masks(front, masks);
     for (part which = 0; which < PARTS; which++) {
-        size_t length = make_key(state, &masks[which], &kept);
+        size_t length = make_key(state->words, STATE_WORDS, &masks[which], &kept);
         numbers[which] = intern_find(&front->parts[which], kept.key, length);
     }
 }

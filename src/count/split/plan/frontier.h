@@ -7,6 +7,7 @@
 #pragma once
 
 #include "compile/machine/machine.h"
+#include "compile/states.h"
 #include "measure/measure.h"
 
 /* The order matters: LEFT and RIGHT index the arrays that have an item for each side. */
@@ -51,6 +52,20 @@ typedef struct {
 } weight_size;
 
 typedef struct {
+    marked_state written;
+    int32_t gain;
+} local_move;
+
+/* What half.c works in. Making them anew for each half would take a small board as long as filling them. */
+typedef struct {
+    state_set states, next; /* before and after the cell */
+    state_set locals;       /* the touched bits of the states */
+    word_list local_of;     /* the number of each state's local */
+    word_list first_move;   /* of each local, and one more */
+    LIST(local_move) moves;
+} half_tables;
+
+typedef struct {
     ways_context *ctx;
     machine *compiled;
     const measure *how;
@@ -65,15 +80,17 @@ typedef struct {
     word_list key;             /* scratch, for a kind of line */
     word_list field_sides;     /* 1 << LEFT and 1 << RIGHT, for the halves that touch each field */
     intern_table parts[PARTS]; /* the values of each part; number 0 is the start's */
+    half_tables tables;
 } frontier;
 
-/* Builds the machine that frontier_open() would. */
-machine *frontier_machine(ways_context *ctx, const problem *question, const measure *how, bool by_columns);
+/* What a frontier's machine is built with. */
+machine_options frontier_options(const problem *question, const measure *how, bool by_columns);
 
 /* Close it even on failure. The measure outlives it. */
 bool frontier_open(ways_context *ctx, frontier *front, const problem *question, const measure *how,
-                   bool by_columns);
+                   machine_options options);
 void frontier_close(frontier *front);
+void frontier_free_tables(frontier *front);
 
 static inline bool frontier_has_prices(const frontier *front) {
     return front->gains == GAINS_LOSS || front->gains == GAINS_FACTOR;
@@ -119,7 +136,8 @@ static inline part part_touched_by(uint32_t sides) {
 void frontier_masks(const frontier *front, marked_state masks[PARTS]);
 
 /* Numbers the bits of a state that lie in a part's mask. NO_ID on failure. */
-uint32_t frontier_number(frontier *front, part which, const marked_state *state, const marked_state *mask);
+uint32_t frontier_number(frontier *front, part which, const uint64_t *state, size_t words,
+                         const marked_state *mask);
 
 /* Sets the bits of the state that a numbered value of the part stands for. */
 void frontier_spell(const frontier *front, part which, uint32_t number, marked_state *state);

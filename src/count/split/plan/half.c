@@ -2,28 +2,22 @@
  * cell the machine is asked once for each local, and a transition then costs one look-up. */
 #include "count/split/plan/half.h"
 
-#include "compile/states.h"
-
 #include <assert.h>
 #include <string.h>
 
-enum { MOST_TRANSITIONS = 1 << 30, BATCH_TRANSITIONS = 1 << 12 };
-
-typedef struct {
-    marked_state written;
-    int32_t gain;
-} local_move;
+enum {
+    MOST_TRANSITIONS = 1 << 30,
+    KEPT_STATES = 1 << 13,
+    FEW_TRANSITIONS = 128,
+    BATCH_TRANSITIONS = 1 << 12
+};
 
 typedef struct {
     frontier *front;
     half_dag *dag;
     line_view line;
     size_t offset;
-    state_set states, next; /* before and after the cell */
-    state_set locals;       /* the touched bits of the states */
-    word_list local_of;     /* the number of each state's local */
-    word_list first_move;   /* of each local, and one more */
-    LIST(local_move) moves;
+    half_tables *tables;
     size_t most_moves; /* of one local */
 } explorer;
 
@@ -35,13 +29,6 @@ static bool words_suffice(frontier *front) {
     return used_words(front) <= STATE_WORDS || frontier_give_up(front, "its states are too long");
 }
 
-static marked_state unpack(const state_set *set, size_t id) {
-    marked_state state = {0};
-    for (size_t k = 0; k < set->words; k++)
-        state.words[k] = state_set_at(set, id)[k];
-    return state;
-}
-
 static void add_touched(const explorer *work, size_t offset, marked_state *mask) {
     size_t count;
     const uint32_t *touched = machine_touched(work->front->compiled, work->line.steps[offset], &count);
@@ -51,17 +38,18 @@ static void add_touched(const explorer *work, size_t offset, marked_state *mask)
 
 static bool number_locals(explorer *work, const marked_state *touched) {
     ways_context *ctx = work->front->ctx;
-    size_t words = work->states.words;
+    size_t words = work->tables->states.words;
     uint64_t local[STATE_WORDS] = {0};
-    state_set_clear(ctx, &work->locals);
-    if (!LIST_RESERVE(ctx, &work->local_of, work->states.count))
+    state_set_clear(ctx, &work->tables->locals);
+    if (!LIST_RESERVE(ctx, &work->tables->local_of, work->tables->states.count))
         return false;
-    for (size_t id = 0; id < work->states.count; id++) {
-        if (id % 64 == 0 && !state_set_reserve(ctx, &work->locals, 64, words))
+    for (size_t id = 0; id < work->tables->states.count; id++) {
+        if (id % 64 == 0 && !state_set_reserve(ctx, &work->tables->locals, 64, words))
             return false;
         for (size_t k = 0; k < words; k++)
-            local[k] = state_set_at(&work->states, id)[k] & touched->words[k];
-        work->local_of.at[id] = state_set_insert(&work->locals, local, state_hash(local, words));
+            local[k] = state_set_at(&work->tables->states, id)[k] & touched->words[k];
+        work->tables->local_of.at[id] =
+            state_set_insert(&work->tables->locals, local, state_hash(local, words));
     }
     return true;
 }
@@ -74,33 +62,35 @@ static void add_marks(const explorer *work, uint32_t choice, local_move *taken) 
         }
 }
 
-static bool ask_machine(explorer *work, marked_state local) {
+/* States only grow longer, so the later words of a move that is used again are still zero. */
+static bool ask_machine(explorer *work, size_t local) {
     frontier *front = work->front;
+    half_tables *tables = work->tables;
     successors next;
-    if (!machine_expand(front->compiled, work->line.steps[work->offset], local.words + front->record_words,
-                        machine_words(front->compiled), &next) ||
-        !words_suffice(front))
+    if (!machine_expand(front->compiled, work->line.steps[work->offset],
+                        state_set_at(&tables->locals, local) + front->record_words,
+                        tables->locals.words - front->record_words, &next) ||
+        !words_suffice(front) || !LIST_RESERVE(front->ctx, &tables->moves, tables->moves.count + next.count))
         return false;
     for (size_t k = 0; k < next.count; k++) {
-        local_move found = {0};
+        local_move *found = &tables->moves.at[tables->moves.count++];
         const uint64_t *state = next.states + k * next.words;
         if (machine_faulty(front->compiled, state, next.words))
             return frontier_give_up(front, "a rule may meet a fault");
-        if (!frontier_gain(front, next.moves[k], &found.gain))
+        if (!frontier_gain(front, next.moves[k], &found->gain))
             return false;
-        memcpy(found.written.words + front->record_words, state, next.words * sizeof *state);
-        add_marks(work, next.moves[k].choice, &found);
-        if (!LIST_PUSH(front->ctx, &work->moves, found))
-            return false;
+        for (size_t word = 0; word < front->record_words + next.words; word++)
+            found->written.words[word] = word < front->record_words ? 0 : state[word - front->record_words];
+        add_marks(work, next.moves[k].choice, found);
     }
     work->most_moves = MAX(work->most_moves, next.count);
-    return LIST_PUSH(front->ctx, &work->first_move, (uint32_t)work->moves.count);
+    return LIST_PUSH(front->ctx, &tables->first_move, (uint32_t)tables->moves.count);
 }
 
 static bool add_denominator(explorer *work) {
     int128 common = 1;
-    for (size_t k = 0; common && k < work->moves.count; k++) {
-        uint64_t own = work->front->weights.at[work->moves.at[k].gain].denominator;
+    for (size_t k = 0; common && k < work->tables->moves.count; k++) {
+        uint64_t own = work->front->weights.at[work->tables->moves.at[k].gain].denominator;
         common *= own / wide_gcd(common, own);
         common = common > INT64_MAX ? 0 : common;
     }
@@ -109,19 +99,20 @@ static bool add_denominator(explorer *work) {
 
 /* Every outcome takes exactly one transition at the cell, so the least gain there can be set aside. */
 static bool list_moves(explorer *work) {
-    work->moves.count = work->first_move.count = 0;
+    work->tables->moves.count = work->tables->first_move.count = 0;
     work->most_moves = 1;
-    bool ok =
-        LIST_RESERVE(work->front->ctx, &work->moves, 1) && LIST_PUSH(work->front->ctx, &work->first_move, 0);
-    for (size_t id = 0; ok && id < work->locals.count; id++)
-        ok = ask_machine(work, unpack(&work->locals, id));
+    bool ok = LIST_RESERVE(work->front->ctx, &work->tables->moves, 1) &&
+              LIST_PUSH(work->front->ctx, &work->tables->first_move, 0);
+    for (size_t id = 0; ok && id < work->tables->locals.count; id++)
+        ok = ask_machine(work, id);
     if (work->front->gains == GAINS_FACTOR)
         return ok && add_denominator(work);
-    int32_t least = work->moves.count ? INT32_MAX : 0;
-    for (size_t k = 0; k < work->moves.count; k++)
-        least = MIN(least, work->moves.at[k].gain);
-    for (size_t k = 0; k < work->moves.count; k++)
-        work->moves.at[k].gain = (int32_t)MIN((int64_t)work->moves.at[k].gain - least, INT32_MAX);
+    int32_t least = work->tables->moves.count ? INT32_MAX : 0;
+    for (size_t k = 0; k < work->tables->moves.count; k++)
+        least = MIN(least, work->tables->moves.at[k].gain);
+    for (size_t k = 0; k < work->tables->moves.count; k++)
+        work->tables->moves.at[k].gain =
+            (int32_t)MIN((int64_t)work->tables->moves.at[k].gain - least, INT32_MAX);
     work->dag->base_gain += least;
     return ok;
 }
@@ -140,18 +131,19 @@ static marked_state kept_bits(const explorer *work) {
 static void add_transitions(explorer *work, size_t first, size_t end, const marked_state *touched,
                             const marked_state *kept) {
     half_dag *dag = work->dag;
-    size_t words = work->next.words;
+    size_t words = work->tables->next.words;
     uint64_t after[STATE_WORDS] = {0};
-    uint32_t first_before = (uint32_t)(dag->nodes - work->states.count), first_after = (uint32_t)dag->nodes;
+    uint32_t first_before = (uint32_t)(dag->nodes - work->tables->states.count),
+             first_after = (uint32_t)dag->nodes;
     transition *added = dag->transitions.at + dag->transitions.count;
     for (size_t id = first; id < end; id++) {
-        const uint64_t *state = state_set_at(&work->states, id);
-        const uint32_t *range = work->first_move.at + work->local_of.at[id];
-        for (const local_move *taken = work->moves.at + range[0]; taken < work->moves.at + range[1];
-             taken++) {
+        const uint64_t *state = state_set_at(&work->tables->states, id);
+        const uint32_t *range = work->tables->first_move.at + work->tables->local_of.at[id];
+        for (const local_move *taken = work->tables->moves.at + range[0];
+             taken < work->tables->moves.at + range[1]; taken++) {
             for (size_t k = 0; k < words; k++)
                 after[k] = ((state[k] & ~touched->words[k]) | taken->written.words[k]) & kept->words[k];
-            uint32_t to = state_set_insert(&work->next, after, state_hash(after, words));
+            uint32_t to = state_set_insert(&work->tables->next, after, state_hash(after, words));
             *added++ = (transition){first_before + (uint32_t)id, first_after + to, .gain = taken->gain};
         }
     }
@@ -164,24 +156,24 @@ static bool cross_cell(explorer *work) {
     marked_state touched = {0};
     add_touched(work, work->offset, &touched);
     if (!number_locals(work, &touched) || !list_moves(work) ||
-        !state_set_reserve(front->ctx, &work->states, 0, used_words(front)))
+        !state_set_reserve(front->ctx, &work->tables->states, 0, used_words(front)))
         return false;
     marked_state kept = kept_bits(work);
     size_t batch = BATCH_TRANSITIONS / work->most_moves + 1;
-    for (size_t first = 0; first < work->states.count; first += batch) {
-        size_t end = MIN(first + batch, work->states.count), most = (end - first) * work->most_moves;
+    for (size_t first = 0; first < work->tables->states.count; first += batch) {
+        size_t end = MIN(first + batch, work->tables->states.count), most = (end - first) * work->most_moves;
         if (!LIST_RESERVE(front->ctx, &dag->transitions, dag->transitions.count + most) ||
-            !state_set_reserve(front->ctx, &work->next, most, work->states.words) ||
-            !context_poll(front->ctx, "listing states", -1))
+            !state_set_reserve(front->ctx, &work->tables->next, most, work->tables->states.words) ||
+            (most >= FEW_TRANSITIONS && !context_poll(front->ctx, "listing states", -1)))
             return false;
         add_transitions(work, first, end, &touched, &kept);
-        if (work->next.count > front->most_states || dag->transitions.count > MOST_TRANSITIONS)
+        if (work->tables->next.count > front->most_states || dag->transitions.count > MOST_TRANSITIONS)
             return frontier_give_up(front, "half a line has too many states");
     }
-    dag->nodes += work->next.count;
-    dag->widest = MAX(dag->widest, work->next.count);
-    SWAP(work->states, work->next);
-    state_set_clear(front->ctx, &work->next);
+    dag->nodes += work->tables->next.count;
+    dag->widest = MAX(dag->widest, work->tables->next.count);
+    SWAP(work->tables->states, work->tables->next);
+    state_set_clear(front->ctx, &work->tables->next);
     return LIST_PUSH(front->ctx, &dag->cell_ends, dag->transitions.count);
 }
 
@@ -190,15 +182,17 @@ static bool join_inputs(explorer *work, part side) {
     half_dag *dag = work->dag;
     assert(side != MIDDLE && dag->transitions.count == 0);
     dag->nodes = dag->widest = dag->inputs.count;
-    if (!state_set_reserve(front->ctx, &work->states, dag->inputs.count, used_words(front)))
+    if (!state_set_reserve(front->ctx, &work->tables->states, dag->inputs.count, used_words(front)))
         return false;
+    marked_state state = {0};
     for (size_t k = 0; k < dag->inputs.count; k++) {
-        marked_state state = {0};
+        memset(state.words, 0, work->tables->states.words * sizeof *state.words);
         frontier_spell(front, MIDDLE, dag->inputs.at[k].middle, &state);
         frontier_spell(front, side, dag->inputs.at[k].own, &state);
-        state_set_insert(&work->states, state.words, state_hash(state.words, work->states.words));
+        state_set_insert(&work->tables->states, state.words,
+                         state_hash(state.words, work->tables->states.words));
     }
-    assert(work->states.count == dag->inputs.count);
+    assert(work->tables->states.count == dag->inputs.count);
     return true;
 }
 
@@ -206,10 +200,13 @@ static bool cut_outputs(explorer *work, part side) {
     frontier *front = work->front;
     marked_state masks[PARTS];
     frontier_masks(front, masks);
-    for (size_t id = 0; id < work->states.count; id++) {
-        marked_state state = unpack(&work->states, id);
-        half_state output = {frontier_number(front, MIDDLE, &state, &masks[MIDDLE]),
-                             frontier_number(front, side, &state, &masks[side])};
+    size_t words = work->tables->states.words;
+    if (!LIST_RESERVE(front->ctx, &work->dag->outputs, work->tables->states.count))
+        return false;
+    for (size_t id = 0; id < work->tables->states.count; id++) {
+        const uint64_t *state = state_set_at(&work->tables->states, id);
+        half_state output = {frontier_number(front, MIDDLE, state, words, &masks[MIDDLE]),
+                             frontier_number(front, side, state, words, &masks[side])};
         if (!context_ok(front->ctx) || !LIST_PUSH(front->ctx, &work->dag->outputs, output))
             return false;
     }
@@ -237,17 +234,18 @@ static bool drop_dead_ends(ways_context *ctx, half_dag *dag) {
 
 bool half_explore(frontier *front, uint32_t kind, part side, half_dag *dag) {
     ways_context *ctx = front->ctx;
-    explorer work = {.front = front, .dag = dag, .line = frontier_view(front, kind)};
+    explorer work = {
+        .front = front, .dag = dag, .line = frontier_view(front, kind), .tables = &front->tables};
     size_t end = side == LEFT ? front->cut : front->width;
-    bool ok = words_suffice(front) && join_inputs(&work, side);
+    bool ok = LIST_RESERVE(ctx, &dag->transitions, FEW_TRANSITIONS) && words_suffice(front) &&
+              join_inputs(&work, side);
     for (work.offset = side == LEFT ? 0 : front->cut; ok && work.offset < end; work.offset++)
         ok = cross_cell(&work);
     ok = ok && cut_outputs(&work, side) && drop_dead_ends(ctx, dag);
     dag->middles = intern_count(&front->parts[MIDDLE]);
-    state_set_free(ctx, &work.states);
-    state_set_free(ctx, &work.next);
-    state_set_free(ctx, &work.locals);
-    LIST_FREE(ctx, &work.local_of, &work.first_move, &work.moves);
+    state_set_clear(ctx, &front->tables.states);
+    if (!ok || dag->widest > KEPT_STATES)
+        frontier_free_tables(front);
     return ok;
 }
 

@@ -105,10 +105,6 @@ const layout *layout_start(layout_store *store) {
     return start.middles == NO_ID ? NULL : layout_of(store, (entry_list[]){{&start, 1, 1}, {&start, 1, 1}});
 }
 
-static int compare_by_own(const void *left, const void *right) {
-    return compare_words(&((const half_state *)left)->own, &((const half_state *)right)->own);
-}
-
 /* In the dictionary order of their sets, so that a group with several sets has ones that are alike. */
 static int compare_entries(const void *left, const void *right, void *sets) {
     const axis_entry *a = left, *b = right;
@@ -121,22 +117,30 @@ static int compare_entries(const void *left, const void *right, void *sets) {
     return k < a_length && k < b_length ? compare_words(a_set + k, b_set + k) : a_length > b_length ? -1 : 1;
 }
 
+/* The outputs with one value are chained, each to the index of the one before it plus 1. */
 static bool list_own_side(layout_store *store, const half_states *outputs, entry_list *entries) {
-    half_states sorted = {0};
-    bool ok =
-        LIST_APPEND(store->ctx, &sorted, outputs->at, outputs->count) && LIST_RESERVE(store->ctx, entries, 1);
-    if (ok)
-        qsort(sorted.at, sorted.count, sizeof *sorted.at, compare_by_own);
-    for (size_t k = 0; ok && k < sorted.count; k++) {
-        ok = LIST_PUSH(store->ctx, &store->members, sorted.at[k].middle);
-        if (ok && (k + 1 == sorted.count || sorted.at[k + 1].own != sorted.at[k].own)) {
-            axis_entry entry = {sorted.at[k].own, number_set(store)};
-            ok = entry.middles != NO_ID && LIST_PUSH(store->ctx, entries, entry);
-        }
+    size_t values = 0;
+    for (size_t k = 0; k < outputs->count; k++)
+        values = MAX(values, (size_t)outputs->at[k].own + 1);
+    uint32_t *last = memory_new(store->ctx, values + outputs->count, sizeof *last);
+    if (!last)
+        return false;
+    uint32_t *before = last + values;
+    for (uint32_t k = 0; k < outputs->count; k++) {
+        before[k] = last[outputs->at[k].own];
+        last[outputs->at[k].own] = k + 1;
+    }
+    bool ok = LIST_RESERVE(store->ctx, entries, 1);
+    for (uint32_t own = 0; ok && own < values; own++) {
+        for (uint32_t k = last[own]; ok && k; k = before[k - 1])
+            ok = LIST_PUSH(store->ctx, &store->members, outputs->at[k - 1].middle);
+        if (last[own])
+            ok = LIST_PUSH(store->ctx, entries, (axis_entry){own, number_set(store)}) &&
+                 context_ok(store->ctx);
     }
     if (ok)
         qsort_r(entries->at, entries->count, sizeof *entries->at, compare_entries, &store->sets);
-    LIST_FREE(store->ctx, &sorted);
+    memory_free(store->ctx, last);
     return ok;
 }
 

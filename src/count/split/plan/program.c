@@ -123,8 +123,13 @@ static void order_run(compiler *work, group *groups, size_t first, size_t end, u
 
 /* A run ends when one more cell, at the rate of the last, would outgrow the cache. */
 static bool order_sums(compiler *work) {
-    group *groups = memory_new(work->ctx, value_count(work), sizeof *groups);
     work->order = memory_new(work->ctx, work->sums.count + 1, sizeof *work->order);
+    if (value_count(work) <= work->frame->cached_slots) {
+        for (uint32_t k = 0; work->order && k < work->sums.count; k++)
+            work->order[k] = k;
+        return work->order;
+    }
+    group *groups = memory_new(work->ctx, value_count(work), sizeof *groups);
     size_t first = 0, k = 0, largest = 1;
     uint32_t run = 1;
     for (size_t c = 0; groups && work->order && c < work->cell_ends.count; c++) {
@@ -186,7 +191,9 @@ bool half_program_make(ways_context *ctx, const half_dag *dag, const program_fra
     *program = (half_program){0};
     compiler work = {.ctx = ctx, .dag = dag, .frame = frame, .first_sum = dag->inputs.count + 1};
     work.of_node = memory_new(ctx, dag->nodes + 1, sizeof *work.of_node);
-    bool ok = work.of_node && list_sums(&work) && order_sums(&work) && write_program(&work, program);
+    bool ok = work.of_node &&
+              LIST_RESERVE(ctx, &work.sums, MIN(dag->transitions.count, frame->cached_slots)) &&
+              list_sums(&work) && order_sums(&work) && write_program(&work, program);
     MEMORY_FREE_ALL(ctx, work.of_node, work.order, work.sums.at, work.cell_ends.at);
     return ok;
 }

@@ -22,10 +22,10 @@ lane_type measure_lanes(const measure *how) {
 }
 
 bool planner_open(ways_context *ctx, pass_planner *planner, const problem *question, const measure *how,
-                  bool by_columns, double sweeps) {
+                  machine_options options, double sweeps) {
     *planner = (pass_planner){.layouts = {.ctx = ctx}, .sweeps = sweeps};
-    size_t lines = (size_t)order_of(question, by_columns).lines;
-    if (!frontier_open(ctx, &planner->front, question, how, by_columns) ||
+    size_t lines = (size_t)order_of(question, options.by_columns).lines;
+    if (!frontier_open(ctx, &planner->front, question, how, options) ||
         !LIST_RESERVE(ctx, &planner->line_kinds, lines))
         return false;
     for (size_t line = 0; line < lines; line++) {

@@ -49,7 +49,7 @@ typedef struct {
 
 /* Close it even on failure. False without a failure means that front.obstacle stands in the way. */
 bool planner_open(ways_context *ctx, pass_planner *planner, const problem *question, const measure *how,
-                  bool by_columns, double sweeps);
+                  machine_options options, double sweeps);
 void planner_close(pass_planner *planner);
 
 /* The lanes that a measure runs in; for a best score, the narrowest that it may. */

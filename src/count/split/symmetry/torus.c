@@ -160,7 +160,8 @@ static bool open_longer(unroller *work, const machine *wrapped, clause_set *clau
                         const measure *how, double sweeps) {
     ways_context *ctx = clauses->ctx;
     clause_set unrolled = {.ctx = ctx};
-    bool ok = planner_open(ctx, work->planner, longer, how, clauses->sweep.by_columns, sweeps) &&
+    bool ok = planner_open(ctx, work->planner, longer, how,
+                           frontier_options(longer, how, clauses->sweep.by_columns), sweeps) &&
               prices_ignore_position(&work->planner->front) &&
               same_tally(machine_tally(wrapped), machine_tally(work->planner->front.compiled)) &&
               clauses_find(ctx, work->planner->front.compiled, &unrolled) &&
@@ -197,8 +198,9 @@ bool torus_may_unroll(const problem *question, bool by_columns) {
 bool torus_plan(ways_context *ctx, const problem *question, const measure *how, bool by_columns,
                 double sweeps, unrolled_problem *longer, pass_planner *planner, pass_schedule *schedule) {
     order sweep = order_of(question, by_columns);
-    machine *wrapped =
-        torus_may_unroll(question, by_columns) ? frontier_machine(ctx, question, how, by_columns) : NULL;
+    machine *wrapped = torus_may_unroll(question, by_columns)
+                           ? machine_new(ctx, question, frontier_options(question, how, by_columns))
+                           : NULL;
     if (!wrapped)
         return false;
     clause_set clauses;
