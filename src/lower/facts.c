@@ -99,6 +99,10 @@ static void find_repeat_facts(lowered *node) {
     node->local = node->uses & USES_CELLS ? body->local & ~choosing : BOTH_AXES;
     node->bare_indices = (body->bare_indices | choosing) & BOTH_AXES;
     node->irregular = body->irregular;
+    node->same_cells = !node->bare_indices;
+    for (size_t k = 0; k < node->inner->read_count; k++)
+        node->same_cells &=
+            node->inner->reads[k]->kind == LOWERED_CELL && !(node->inner->reads[k]->uses & USES_LOOP);
 }
 
 void node_find_facts(lowered *node) {

@@ -158,6 +158,8 @@ struct lowered {
     const value_set *set;
     const lowered_rule *inner;
 
+    bool same_cells; /* of a LOWERED_OVER: its repeats all read the same single cells, and not the place */
+
     const lowered_rule *rule; /* of which it is the whole condition, or NULL */
     int slope[AXES];          /* if it is a sum of indices and of what stays put; else NO_SLOPE */
     unsigned local;           /* the axes along which it names no cell more than a fixed distance back */

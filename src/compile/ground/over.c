@@ -145,14 +145,13 @@ static term spell_repeats(grounding *here, const lowered *node) {
 static term deciding_cells(grounding *here, const lowered *node) {
     terms *store = &here->rules->store;
     size_t base = term_base(store);
-    bool decide = here->mode == GROUND_PLACE && !node->bare_indices && !(node->uses & USES_LOOP) &&
-                  !here->view.question->model->blocked.count;
+    bool decide = here->mode == GROUND_PLACE && node->same_cells && !node->bare_indices &&
+                  !(node->uses & USES_LOOP) && !here->view.question->model->blocked.count;
     for (size_t k = 0; decide && k < node->inner->read_count; k++) {
         const lowered *read = node->inner->reads[k];
         box area;
         term faulted;
-        decide = read->kind == LOWERED_CELL && !(read->uses & USES_LOOP) &&
-                 ground_area(here, read->area, &area, &faulted) == AREA_INSIDE;
+        decide = ground_area(here, read->area, &area, &faulted) == AREA_INSIDE;
         if (decide)
             ground_push_cells(here, area);
     }

@@ -172,6 +172,7 @@ typedef struct {
     probe *look;
     const lowered_rule *inner;
     bool naming;
+    bool alike; /* the first repeat stands for them all */
 } repeat_probe;
 
 static bool probe_repeat(void *job, const int64_t *loops) {
@@ -181,7 +182,7 @@ static bool probe_repeat(void *job, const int64_t *loops) {
         name_cells(run->look, run->inner->reads[k]);
     if (!run->naming)
         steady(run->look, run->inner->condition);
-    return true;
+    return !run->alike;
 }
 
 static void require_same_choice(probe *look, const lowered *node, const expr *chooser) {
@@ -202,9 +203,11 @@ void probe_repeats(probe *look, const lowered *node, bool naming) {
     const int64_t *outer = look->view.loops;
     size_t allowance = MOST_PROBED_REPEATS;
     const expr *culprit;
+    bool alike =
+        node->same_cells && !model_depends_on(look->view.question->model, node->syntax, look->parameter);
     if (problem_repeat(look->view.ctx, look->view.question, repeated,
                        scope_at(&look->view, (position){0, look->offset}), &allowance, probe_repeat,
-                       &(repeat_probe){look, node->inner, naming}, &culprit))
+                       &(repeat_probe){look, node->inner, naming, alike}, &culprit))
         drift_require_steady(look, (drift){1, 1, 0, 0}, node->where);
     look->view.loops = outer;
 }

@@ -283,6 +283,7 @@ static term_facts inherit(const terms *store, term t, term_node node) {
     for (size_t k = 0; k < node.count; k++) {
         term_facts part = term_facts_of(store, node.operands[k]);
         facts.offsets |= part.offsets;
+        facts.size = MIN(facts.size + part.size + 1, (uint32_t)LARGEST_TREE);
         facts.flags |= part.flags & (MAY_FAULT | HAS_FEED | HAS_SLOT);
         if (part.only_cell != TERM_FALSE && part.only_cell != facts.only_cell)
             facts.only_cell = facts.only_cell == TERM_FALSE ? part.only_cell : NO_TERM;

@@ -80,35 +80,52 @@ term term_rebuild(terms *store, term_node node, size_t base) {
     return term_make(store, node.kind, node.tag, node.a, node.b, base);
 }
 
+enum { SMALL_TREE = 64 };
+
+/* The place of a recent result. It is known if the entry holds the key. */
+static memo_entry *recent(const terms *store, const uint32_t key[3], bool *known) {
+    memo_entry *kept = &store->rebuilt[(key[0] * 0x9E3779B1U + key[1] * 0x85EBCA77U + key[2] * 0xC2B2AE3DU) >>
+                                       (32 - REBUILT_BITS)];
+    *known =
+        kept->value_plus_one && kept->key[0] == key[0] && kept->key[1] == key[1] && kept->key[2] == key[2];
+    return kept;
+}
+
+static term keep_recent(const terms *store, memo_entry *kept, const uint32_t key[3], term made) {
+    *kept = (memo_entry){{key[0], key[1], key[2]}, context_ok(store->ctx) ? made + 1 : 0};
+    return made;
+}
+
 /* Many symbols often leave one term with the same operands, and it is then simplified once. */
 static term rebuild_again(terms *store, term t, term_node node, size_t base) {
     size_t count = term_base(store) - base;
     if (count - 1 > 1 || !context_ok(store->ctx))
         return term_rebuild(store, node, base);
-    term first = store->stack.at[base], second = count > 1 ? store->stack.at[base + 1] : NO_TERM;
-    memo_entry *kept =
-        &store
-             ->rebuilt[(t * 0x9E3779B1U + first * 0x85EBCA77U + second * 0xC2B2AE3DU) >> (32 - REBUILT_BITS)];
-    if (kept->value_plus_one && kept->key[0] == t && kept->key[1] == first && kept->key[2] == second)
-        return term_drop(store, base, kept->value_plus_one - 1);
-    term made = term_rebuild(store, node, base);
-    *kept = (memo_entry){{t, first, second}, context_ok(store->ctx) ? made + 1 : 0};
-    return made;
+    uint32_t key[] = {t, store->stack.at[base], count > 1 ? store->stack.at[base + 1] : NO_TERM};
+    bool known;
+    memo_entry *kept = recent(store, key, &known);
+    return known ? term_drop(store, base, kept->value_plus_one - 1)
+                 : keep_recent(store, kept, key, term_rebuild(store, node, base));
 }
 
-term term_rewrite(terms *store, term t, term_rewriter *replace, void *job) {
-    if (term_is_small(t))
-        return t;
-    term replaced = replace(job, t);
-    if (replaced != NO_TERM)
-        return replaced;
+typedef struct {
+    terms *store;
+    term_rewriter *replace;
+    void *job;
+    uint64_t number; /* no other rewriting has it */
+} rewriting;
+
+static term rewrite(const rewriting *run, term t);
+
+static term rewrite_operands(const rewriting *run, term t) {
+    terms *store = run->store;
     term_node node = term_open(store, t);
     size_t base = term_base(store);
     bool changed = false;
     for (size_t k = 0; k < node.count; k++) {
-        term operand = term_rewrite(store, node.operands[k], replace, job);
+        term operand = term_is_small(node.operands[k]) ? node.operands[k] : rewrite(run, node.operands[k]);
         if (node.kind == TERM_IF && k == 0 && term_is_small(operand))
-            return term_rewrite(store, node.operands[operand == TERM_FALSE ? 2 : 1], replace, job);
+            return rewrite(run, node.operands[operand == TERM_FALSE ? 2 : 1]);
         changed |= operand != node.operands[k];
         if (term_kind_of(store, operand) != TERM_LIST) {
             term_push(store, operand);
@@ -119,4 +136,22 @@ term term_rewrite(terms *store, term t, term_rewriter *replace, void *job) {
             term_push(store, many.operands[item]);
     }
     return changed ? rebuild_again(store, t, node, base) : term_drop(store, base, t);
+}
+
+/* Definitions share their parts, so a large term is rewritten once however often it stands. Its key begins
+ * with a small integer, which is never rebuilt. */
+static term rewrite(const rewriting *run, term t) {
+    term replaced = term_is_small(t) ? t : run->replace(run->job, t);
+    if (replaced != NO_TERM)
+        return replaced;
+    if (run->store->facts.at[t].size <= SMALL_TREE)
+        return rewrite_operands(run, t);
+    uint32_t key[] = {TERM_FALSE + (uint32_t)(run->number >> 32), (uint32_t)run->number, t};
+    bool known;
+    memo_entry *kept = recent(run->store, key, &known);
+    return known ? kept->value_plus_one - 1 : keep_recent(run->store, kept, key, rewrite_operands(run, t));
+}
+
+term term_rewrite(terms *store, term t, term_rewriter *replace, void *job) {
+    return rewrite(&(rewriting){store, replace, job, ++store->rewrites}, t);
 }

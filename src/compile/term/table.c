@@ -152,7 +152,7 @@ static const int64_t *values_of(terms *store, term t) {
         return kept->at;
     kept->subject = NO_TERM;
     kept->at = kept->at ? kept->at : memory_new(store->ctx, BLOCK * store->set_words, sizeof *kept->at);
-    if (!kept->at || store->symbol_facts.flags & MAY_BE_NAMED)
+    if (!kept->at || store->symbol_facts.flags & MAY_BE_NAMED || term_facts_of(store, t).size == LARGEST_TREE)
         return NULL;
     for (size_t first = 0; first < store->symbols.count; first += BLOCK)
         if (!read_block(&(symbol_block){store, first / BLOCK, MIN(store->symbols.count - first, BLOCK)}, t,

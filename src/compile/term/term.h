@@ -102,6 +102,7 @@ typedef struct {
     term only_cell;   /* TERM_FALSE if it reads nothing, NO_TERM if more than one cell */
     term same_as;
     unsigned flags;
+    uint32_t size; /* as a tree, in which a shared part counts each time; it stops at LARGEST_TREE */
 } term_facts;
 
 typedef struct {
@@ -109,7 +110,7 @@ typedef struct {
     term atom;
 } linear_part;
 
-enum { REBUILT_BITS = 10 };
+enum { REBUILT_BITS = 10, LARGEST_TREE = 1 << 20 };
 
 typedef struct {
     term subject; /* it reads one cell */
@@ -132,6 +133,7 @@ typedef struct {
     memo_entry *rebuilt; /* 2^REBUILT_BITS recent results, by a term and its new operands */
     bool consecutive;    /* the symbols are integers, each one more than the last */
     size_t effort;
+    uint64_t rewrites;
     size_t set_words;
     uint32_t no_symbols, all_symbols;
 } terms;
@@ -165,7 +167,7 @@ static inline term_facts term_facts_of(const terms *store, term t) {
         return store->facts.at[t];
     int64_t number = (int32_t)(t - TERM_FALSE);
     unsigned flags = number == 0 || number == 1 ? IS_CONDITION : 0;
-    return (term_facts){{number, number}, (double)MAX(number, -number), 0, TERM_FALSE, t, flags};
+    return (term_facts){{number, number}, (double)MAX(number, -number), 0, TERM_FALSE, t, flags, 0};
 }
 
 static inline bool term_has(const terms *store, term t, unsigned flags) {

@@ -34,7 +34,7 @@ struct deriver {
     intern_table *prices;
     special_fields special;
 
-    memo_table reaction_rows, narrowings;
+    memo_table reaction_rows, narrowings, products;
     LIST(reaction) reactions;
     word_list pushes;
 
@@ -67,6 +67,7 @@ void deriver_free(deriver *self) {
         return;
     memo_free(self->ctx, &self->reaction_rows);
     memo_free(self->ctx, &self->narrowings);
+    memo_free(self->ctx, &self->products);
     renamer_free(&self->names);
     MEMORY_FREE_ALL(self->ctx, self->reactions.at, self->pushes.at, self->consulted.at, self->changed.at,
                     self->kept.at, self->places.at, self->moves.at, self);
@@ -276,10 +277,14 @@ static uint32_t price_in_hand(deriver *self) {
 
 /* A product of numbers faults only if it is too large to hold. */
 static void multiply_factor(deriver *self, term by) {
-    self->factor =
-        self->factor == TERM_TRUE ? by : term_exact_two(self->store, OP_MULTIPLY, self->factor, by, 0);
-    if (term_kind_of(self->store, self->factor) == TERM_FAULT)
-        problem_fail(self->ctx, self->rules->question, (fault)term_open(self->store, self->factor).a, NULL);
+    term product = self->factor == TERM_TRUE ? by : memo_get(&self->products, self->factor, by, 0);
+    if (product == NO_TERM) {
+        product = term_exact_two(self->store, OP_MULTIPLY, self->factor, by, 0);
+        memo_put(self->ctx, &self->products, self->factor, by, 0, product);
+    }
+    self->factor = product;
+    if (term_kind_of(self->store, product) == TERM_FAULT)
+        problem_fail(self->ctx, self->rules->question, (fault)term_open(self->store, product).a, NULL);
 }
 
 static bool keep(deriver *self, machine_move taken) {
