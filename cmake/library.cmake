@@ -5,8 +5,8 @@ list(FILTER library_sources EXCLUDE REGEX "/src/(cli|mpi)/([a-z]+/)?[^/]*$")
 
 # Only these files may use the wider instruction sets; the CPU is asked before they are called.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  file(GLOB avx2_sources CONFIGURE_DEPENDS src/kernel/*_avx2.c)
-  file(GLOB avx512_sources CONFIGURE_DEPENDS src/kernel/*_avx512.c)
+  file(GLOB_RECURSE avx2_sources CONFIGURE_DEPENDS src/kernel/*_avx2.c)
+  file(GLOB_RECURSE avx512_sources CONFIGURE_DEPENDS src/kernel/*_avx512.c)
   set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS "-mavx2;-mbmi2")
   set_source_files_properties(${avx512_sources} PROPERTIES COMPILE_OPTIONS
                               "-mavx512f;-mavx512bw;-mavx512vl;-mavx512dq;-mbmi2")

@@ -1,6 +1,7 @@
 #include "measure/amounts.h"
 
 #include "base/message.h"
+#include "measure/rows.h"
 
 #include <assert.h>
 #include <string.h>
@@ -74,6 +75,16 @@ bool amounts_add(ways_context *ctx, const measure *how, amounts *next, size_t st
         return false;
     next->begun = true;
     traits->add(how, next, last, batch, count);
+    return true;
+}
+
+bool amounts_add_rows(ways_context *ctx, const measure *how, amounts *next, const amounts *last,
+                      rows *sorted) {
+    next->states = next->numbers = sorted->ends.count;
+    if (!LIST_RESERVE(ctx, &next->limbs, next->states) ||
+        (how->kind == MEASURE_WEIGHT_FLOAT && !LIST_RESERVE(ctx, &next->doubts, next->states)))
+        return false;
+    measure_traits_of(how)->add_rows(how, next, last, sorted);
     return true;
 }
 

@@ -10,6 +10,7 @@
  * like a weight. */
 #include "measure/kinds.h"
 #include "measure/loops.h"
+#include "measure/rows.h"
 
 #include <float.h>
 #include <math.h>
@@ -17,8 +18,6 @@
 #include <string.h>
 
 _Static_assert(FLT_RADIX == 2 && DBL_MANT_DIG == 53 && FLT_EVAL_METHOD == 0, "doubles are IEEE 754's");
-
-typedef double __attribute__((may_alias)) real;
 
 /* A step begins with numbers in the safe range. With REAL_RATE_BITS, every product and every sum of
  * them is then between 2^-1000 and 2^1000. A review leaves them between 2^FLOOR_BITS and 2^(PEAK_BITS + 1).
@@ -42,15 +41,9 @@ INLINED void float_add(const measure *how, uint64_t *sum, const uint64_t *term, 
     *(real *)sum += *(const real *)term * by.real;
 }
 
-INLINED void float_add_many(uint64_t *sums, const uint64_t *terms, size_t count, rate by) {
-    typedef double __attribute__((vector_size(16), aligned(8), may_alias)) pair;
-    size_t k = 0;
-    for (; k + 4 <= count; k += 4) {
-        *(pair *)(sums + k) += *(const pair *)(terms + k) * by.real;
-        *(pair *)(sums + k + 2) += *(const pair *)(terms + k + 2) * by.real;
-    }
-    for (; k < count; k++)
-        *(real *)(sums + k) += *(const real *)(terms + k) * by.real;
+INLINED void float_add_many(const measure *how, uint64_t *sums, const uint64_t *terms, size_t count,
+                            rate by) {
+    how->rates->kernel->add_reals((real *)sums, (const real *)terms, count, by.real);
 }
 
 /* Rounding moves these bounds by far less than the margins of the safe range. Sums of both signs may cancel,
@@ -89,6 +82,25 @@ static bool float_prepare(ways_context *ctx, const measure *how, amounts *next, 
     }
     widen_scale(&next->scale, &last->scale, terms, least, largest);
     return true;
+}
+
+static void float_rows(const measure *how, amounts *next, const amounts *last, rows *sorted) {
+    (void)how;
+    const real *terms = (const real *)last->limbs.at;
+    const row_entry *entry = sorted->entries.at;
+    for (size_t row = 0; row < next->states; row++) {
+        double sum = 0;
+        doubt own = {0};
+        for (const row_entry *end = sorted->entries.at + sorted->ends.at[row]; entry < end; entry++) {
+            sum += entry->real * terms[entry->first];
+            own.magnitude += fabs(entry->real) * last->doubts.at[entry->first].magnitude;
+            own.lost += fabs(entry->real) * last->doubts.at[entry->first].lost;
+        }
+        ((real *)next->limbs.at)[row] = sum;
+        next->doubts.at[row] = own;
+    }
+    next->scale.has_negatives |= sorted->has_negatives;
+    widen_scale(&next->scale, &last->scale, sorted->longest, sorted->least_rate, sorted->most_rate);
 }
 
 /* Drops the totals at either end that are at most this large, and returns the sum of their sizes. */
@@ -159,7 +171,7 @@ static bool float_read(ways_context *ctx, const measure *how, const amounts *lay
     return true;
 }
 
-DEFINE_LOOPS(float, float_add, .width = 1, .priced = true, .add_many = float_add_many)
+DEFINE_BATCH(float, float_add, .width = 1, .priced = true, .add_many = float_add_many)
 
 const measure_traits FLOAT_WEIGHTS = {false,         float_one,    float_batch, NULL,
-                                      float_prepare, float_finish, float_read};
+                                      float_prepare, float_finish, float_read,  float_rows};

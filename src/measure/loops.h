@@ -23,7 +23,7 @@ typedef struct {
     size_t width;             /* the limbs of every number, or 0 if they grow */
     bool priced;              /* labels are the numbers of rates */
     /* Or NULL: a faster way to add so many consecutive numbers to as many others. */
-    void (*add_many)(uint64_t *sums, const uint64_t *terms, size_t count, rate by);
+    void (*add_many)(const measure *how, uint64_t *sums, const uint64_t *terms, size_t count, rate by);
     rate once; /* the rate that changes nothing */
 } arithmetic;
 
@@ -50,7 +50,7 @@ INLINED void add_shifted(arithmetic uses, const measure *how, amounts *next, con
            fitting = shift < to.length ? MIN(from.length, to.length - shift) : 0;
     rate by = rate_of(uses, how, along.label);
     if (uses.add_many)
-        uses.add_many(next->limbs.at + to.start + shift, last->limbs.at + from.start, fitting, by);
+        uses.add_many(how, next->limbs.at + to.start + shift, last->limbs.at + from.start, fitting, by);
     else if (along.label == 1 && !uses.priced) /* the usual case gets a loop of its own, with no product */
         add_run(uses, how, next, to.start + shift, 1, last, from.start, fitting, uses.once);
     else
@@ -117,13 +117,15 @@ INLINED void spread_ranges(arithmetic uses, measure how, amounts *by_symbol, con
         uses.add(&how, sum, sum - stride, (limb_counts){stride, stride}, uses.once);
 }
 
-/* Defines NAME_batch and NAME_spread for the table, from the members of an `arithmetic`. */
-#define DEFINE_LOOPS(name, ...)                                                                              \
+/* These define NAME_batch, and also NAME_spread, for the table, from the members of an `arithmetic`. */
+#define DEFINE_BATCH(name, ...)                                                                              \
     static void name##_batch(const measure *how, amounts *next, const amounts *last,                         \
                              const transition *batch, size_t count) {                                        \
         add_batch((arithmetic){__VA_ARGS__}, *how, next, last, batch, count);                                \
-    }                                                                                                        \
-    static inline void name##_spread(const measure *how, amounts *by_symbol, const amounts *last,            \
-                                     const symbol_range *ranges, size_t count) {                             \
+    }
+#define DEFINE_LOOPS(name, ...)                                                                              \
+    DEFINE_BATCH(name, __VA_ARGS__)                                                                          \
+    static void name##_spread(const measure *how, amounts *by_symbol, const amounts *last,                   \
+                              const symbol_range *ranges, size_t count) {                                    \
         spread_ranges((arithmetic){__VA_ARGS__}, *how, by_symbol, last, ranges, count);                      \
     }

@@ -86,10 +86,11 @@ uint32_t rates_find(rate_table *table, uint32_t price, uint32_t times) {
 
 rate_table *rates_new(ways_context *ctx, const machine *compiled, const measure *how) {
     assert(!measure_is_count(how));
-    rate_table *table = memory_new(ctx, 1, sizeof *table);
+    isa set;
+    rate_table *table = isa_choose(ctx, &set) ? memory_new(ctx, 1, sizeof *table) : NULL;
     if (!table)
         return NULL;
-    *table = (rate_table){.ctx = ctx, .compiled = compiled, .how = *how};
+    *table = (rate_table){.ctx = ctx, .compiled = compiled, .how = *how, scaled_kernel_for(set)};
     mpq_init(table->weight);
     mpz_inits(table->common, table->growth, NULL);
     if (add_rate(table, 0, 0) && rates_find(table, 0, 1) == UNIT_RATE)

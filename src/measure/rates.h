@@ -8,6 +8,7 @@
 #include "algebra/residues.h"
 #include "base/table/memo.h"
 #include "compile/machine/machine.h"
+#include "kernel/scaled/scaled.h"
 #include "measure/measure.h"
 
 /* The label of the price 0, taken once. So it means what it does in a count. */
@@ -38,6 +39,7 @@ struct rate_table {
     ways_context *ctx;
     const machine *compiled;
     measure how;
+    const scaled_kernel *kernel;
     LIST(rate) rates;
     word_list by_price; /* labels for one time, or 0 */
     memo_table by_times;

@@ -55,6 +55,15 @@ INLINED void residue_subtract(const measure *how, uint64_t *sum, const uint64_t 
     *sum = mod_add(*sum, how->modulus - residue_at(*term, by, how->modulus), how->modulus);
 }
 
+INLINED void residue_add_many(const measure *how, uint64_t *sums, const uint64_t *terms, size_t count,
+                              rate by) {
+    if (how->modulus >> 32)
+        residues_add_multiple(sums, terms, count, by.residue.value, how->modulus);
+    else
+        how->rates->kernel->add_residues(sums, terms, count, by.residue.value, by.residue.quotient >> 32,
+                                         how->modulus);
+}
+
 INLINED void set_score(uint64_t *number, uint128 score) {
     number[0] = (uint64_t)score;
     number[1] = (uint64_t)(score >> 64);
@@ -159,15 +168,17 @@ static bool signed_prepare(ways_context *ctx, const measure *how, amounts *next,
 static const uint64_t ONE = 1;
 
 DEFINE_LOOPS(signed, signed_add, signed_subtract, .priced = true, .once = {.limbs = &ONE, .size = 1})
-DEFINE_LOOPS(residue, residue_add, residue_subtract, .width = 1, .priced = true, .once.residue = {1, 0})
-DEFINE_LOOPS(best, best_add, .width = SCORE_LIMBS, .priced = true)
-DEFINE_LOOPS(best_signed, best_signed_add, .priced = true)
-DEFINE_LOOPS(best_residue, best_residue_add, .width = SCORE_LIMBS + 1, .priced = true)
+DEFINE_LOOPS(residue, residue_add, residue_subtract, .width = 1, .priced = true, .add_many = residue_add_many,
+             .once.residue = {1, 0})
+DEFINE_BATCH(best, best_add, .width = SCORE_LIMBS, .priced = true)
+DEFINE_BATCH(best_signed, best_signed_add, .priced = true)
+DEFINE_BATCH(best_residue, best_residue_add, .width = SCORE_LIMBS + 1, .priced = true)
 
-const measure_traits EXACT_WEIGHTS = {true,           whole_one,     signed_batch, signed_spread,
-                                      signed_prepare, signed_finish, whole_read};
-const measure_traits RESIDUE_WEIGHTS = {false, whole_one, residue_batch, residue_spread, .read = whole_read};
+const measure_traits EXACT_WEIGHTS = {true,           whole_one,     signed_batch,      signed_spread,
+                                      signed_prepare, signed_finish, .read = whole_read};
+const measure_traits RESIDUE_WEIGHTS = {false,          whole_one,          residue_batch,
+                                        residue_spread, .read = whole_read, residue_rows};
 const measure_traits BEST_SCORES = {false, whole_one, best_batch, .read = whole_read};
 const measure_traits BEST_EXACT_WEIGHTS = {true,           whole_one,     best_signed_batch, NULL,
-                                           signed_prepare, signed_finish, whole_read};
+                                           signed_prepare, signed_finish, .read = whole_read};
 const measure_traits BEST_RESIDUE_WEIGHTS = {false, whole_one, best_residue_batch, .read = whole_read};

@@ -3,7 +3,7 @@
 #include <assert.h>
 
 /* Transitions are added in batches that stay in the cache; a batch's table slots are fetched ahead of use. */
-enum { BATCH = 1 << 10, FETCH_AHEAD = 12, WORK_BETWEEN_POLLS = 1 << 16, LONGEST_GAP = 64 };
+enum { BATCH = 1 << 10, FETCH_AHEAD = 12, WORK_BETWEEN_POLLS = 1 << 16 };
 
 /* Measured: work that takes as long as a plain new transition. */
 enum { EFFORT_OF_A_TRANSITION = 8, LIMBS_OF_A_TRANSITION = 16 };
@@ -37,11 +37,6 @@ static inline uint32_t place_of(sweeper *run, uint32_t number, size_t *reached) 
         run->next_live.at[(*reached)++] = number;
     }
     return target->place;
-}
-
-/* The label of a move in a batch. 0 on failure. */
-static inline uint32_t label_of(sweeper *run, uint32_t price, uint32_t times) {
-    return run->measure.rates ? rates_label(run->measure.rates, price, times) : times;
 }
 
 /* Follows the states from *index on, until a batch is full. */
@@ -103,7 +98,7 @@ static bool follow_packed(sweeper *run, uint32_t step, uint32_t index) {
             continue;
         run->batch.at[run->batch.count++] =
             (transition){index, state_hash(state, next.words),
-                         label_of(run, next.moves[k].price, next.moves[k].times), next.moves[k].gain};
+                         sweep_label(run, next.moves[k].price, next.moves[k].times), next.moves[k].gain};
         for (size_t word = 0; word < next.words; word++)
             run->waiting.at[run->waiting.count++] = state[word];
     }
@@ -112,7 +107,6 @@ static bool follow_packed(sweeper *run, uint32_t step, uint32_t index) {
 
 static bool add_batch(sweeper *run, const amounts *from) {
     size_t before = run->work / WORK_BETWEEN_POLLS * WORK_BETWEEN_POLLS;
-    const order *sweep = machine_order(run->compiled);
     if (!place_waiting(run) || !amounts_add(run->ctx, &run->measure, &run->next_amount,
                                             run->numbered ? run->next_live.count : run->next_packed.count,
                                             from, run->batch.at, run->batch.count))
@@ -122,11 +116,8 @@ static bool add_batch(sweeper *run, const amounts *from) {
     run->effort_counted += effort * EFFORT_OF_A_TRANSITION;
     run->work += 1 + effort + run->batch.count * (1 + limbs_each / LIMBS_OF_A_TRANSITION);
     run->batch.count = 0;
-    double done =
-        ((double)run->next.line + (double)run->next.offset / (double)sweep->width) / (double)sweep->lines;
     return run->work - before < WORK_BETWEEN_POLLS ||
-           (context_poll(run->ctx, "sweeping", run->policy == DIAGRAM_KEPT ? -1 : done) &&
-            forecast_check(run->ctx, &run->ahead, run->work - before));
+           (sweep_poll(run) && forecast_check(run->ctx, &run->ahead, run->work - before));
 }
 
 /* Drops the totals of a state that cannot end between the tally's bounds. False if none is left. */
@@ -177,10 +168,6 @@ static bool begin_layer(sweeper *run) {
     return true;
 }
 
-static void back_off(backoff *attempts, bool paid) {
-    attempts->wait = attempts->gap = paid ? 0 : MIN(2 * attempts->gap + 1, LONGEST_GAP);
-}
-
 /* A count gets a loop of its own, with no prices. */
 static bool follow_some(sweeper *run, uint32_t step, size_t *index, size_t end) {
     return !run->numbered       ? follow_packed(run, step, (uint32_t)(*index)++)
@@ -223,7 +210,7 @@ static bool follow_groups(sweeper *run, uint32_t step) {
             if (stepper->allowing.at[moves[k].symbol])
                 run->batch.at[run->batch.count++] =
                     (transition){moves[k].symbol, place_of(run, moves[k].to, &run->next_live.count),
-                                 label_of(run, moves[k].price, 1), 0};
+                                 sweep_label(run, moves[k].price, 1), 0};
         if (!context_ok(run->ctx) || !add_batch(run, &stepper->by_symbol))
             return false;
     }

@@ -1,6 +1,7 @@
 /* The course of a sweep, and the form that its layer takes. */
 #include "count/sweep/sweep.h"
 
+#include "count/sweep/replay.h"
 #include "count/sweep/snapshot.h"
 #include "count/sweep/step.h"
 
@@ -11,6 +12,8 @@ enum { WORK_BETWEEN_OFFERS = 1 << 12 }; /* of a snapshot */
 
 /* A diagram this small is always worth keeping; and states get so many periods to start repeating. */
 enum { SMALL_DIAGRAM = 1 << 15, SETTLING_PERIODS = 3 };
+
+enum { LINES_FOR_A_GAP = 8 }; /* between attempts at a replay */
 
 /* Renaming pays from so many symbols. */
 enum { FEWEST_NAMELESS = 5 };
@@ -55,6 +58,7 @@ bool sweep_open(ways_context *ctx, sweeper *run, const problem *question, sweep_
     run->prunes =
         !options.open_ended && ((total && (run->least_total != INT64_MIN || run->most_total != INT64_MAX)) ||
                                 machine_has_totals(run->compiled));
+    run->replays = !options.no_replay && !total;
     run->adds_ranges = !options.no_ranges && !total && question->symbols.count >= FEWEST_RANGED &&
                        machine_can_factor(run->compiled);
     /* A packed state has a number and two slots of its table. A diagram has every cell of a line at once. */
@@ -164,8 +168,39 @@ static bool choose_layer_form(sweeper *run, uint32_t step) {
     return keeps ? sweep_number_states(run) : pack_states(run);
 }
 
+/* A replay is tried once a line has met no new state. Trying costs several lines, so the gaps count for more.
+ */
+static bool try_replay(sweeper *run, int64_t line) {
+    const zone *repeating = zones_at(machine_zones(run->compiled), run->next.line);
+    bool by_groups = run->adds_ranges && !run->grouping.gap && sweep_size(run) >= FEWEST_RANGED;
+    if (!repeating || !run->numbered || by_groups)
+        return true;
+    size_t known = run->line_known;
+    run->line_known = diagram_size(run->states);
+    if (known != run->line_known || run->replaying.wait-- > 0)
+        return true;
+    int64_t first = run->next.line;
+    bool ok = sweep_replay(run, MIN(line, repeating->end));
+    back_off(&run->replaying, run->next.line > first);
+    run->replaying.wait *= LINES_FOR_A_GAP;
+    return ok;
+}
+
+static bool move_on(sweeper *run, int64_t line, bool may_replay) {
+    position at = run->next;
+    if (may_replay && run->replays && at.offset == 0 && !try_replay(run, line))
+        return false;
+    if (run->next.line > at.line)
+        return true;
+    uint32_t step = machine_step_at(run->compiled, at);
+    if (step == NO_ID || !choose_layer_form(run, step) || !sweep_take_step(run, step))
+        return false;
+    run->next = at.offset + 1 < machine_order(run->compiled)->width ? (position){at.line, at.offset + 1}
+                                                                    : (position){at.line + 1, 0};
+    return true;
+}
+
 bool sweep_try(sweeper *run, int64_t line, size_t most_work) {
-    int64_t width = machine_order(run->compiled)->width;
     size_t offered = run->work;
     assert(line <= machine_order(run->compiled)->lines);
     run->ahead.line = run->next.line;
@@ -175,11 +210,8 @@ bool sweep_try(sweeper *run, int64_t line, size_t most_work) {
             run->next = (position){line, 0};
             break;
         }
-        uint32_t step = machine_step_at(run->compiled, run->next);
-        if (step == NO_ID || !choose_layer_form(run, step) || !sweep_take_step(run, step))
+        if (!move_on(run, line, most_work == SIZE_MAX))
             return machine_blame_memory(run->compiled);
-        run->next = run->next.offset + 1 < width ? (position){run->next.line, run->next.offset + 1}
-                                                 : (position){run->next.line + 1, 0};
         if (run->ledger && run->work - offered >= WORK_BETWEEN_OFFERS) {
             offered = run->work;
             if (run->ledger->snapshot_due(run->ledger) && !sweep_save(run))

@@ -12,6 +12,7 @@ typedef struct {
     diagram_policy policy;
     bool open_ended;    /* keeps states whose totals are out of reach, so that any line may be the last */
     bool no_ranges;     /* see ranges.h */
+    bool no_replay;     /* see replay.h */
     bool every_total;   /* keeps all totals up to the tally's bound, and not only those that it accepts */
     bool lumps_rest;    /* with every_total: keeps the larger ones too, as one more total */
     double most_at_end; /* as in forecast */

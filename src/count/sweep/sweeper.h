@@ -14,6 +14,12 @@ typedef struct {
     int wait, gap;
 } backoff;
 
+enum { LONGEST_GAP = 64 };
+
+static inline void back_off(backoff *attempts, bool paid) {
+    attempts->wait = attempts->gap = paid ? 0 : MIN(2 * attempts->gap + 1, LONGEST_GAP);
+}
+
 /* A state's transitions at the last kind of step that it took, and its place in the last layer that had it.
  */
 typedef struct {
@@ -39,7 +45,7 @@ typedef struct {
 
     /* The rest is the sweep's own. */
     diagram_policy policy;
-    bool adds_ranges, prunes;
+    bool adds_ranges, prunes, replays;
     int64_t least_total, most_total; /* that are wanted at the end */
     forecast ahead;                  /* a trial is bound for no line, so it is never refused */
     ledger *ledger;
@@ -56,7 +62,8 @@ typedef struct {
     LIST(uint8_t) kinds_seen;
     word_list total_prices; /* of a deferred tally, from the last layer's least total on */
     size_t line_visits, line_expanded, effort_counted;
-    backoff pruning, line_pruning, grouping;
+    backoff pruning, line_pruning, grouping, replaying;
+    size_t line_known; /* the diagram's size at the start of the last line */
 } sweeper;
 
 static inline size_t sweep_size(const sweeper *run) {
@@ -67,4 +74,16 @@ static inline const uint64_t *sweep_state(const sweeper *run, size_t index, size
     *words = run->packed.words;
     return run->numbered ? diagram_state(run->states, run->live.at[index], words)
                          : state_set_at(&run->packed, index);
+}
+
+/* The label of a move in a batch. 0 on failure. */
+static inline uint32_t sweep_label(sweeper *run, uint32_t price, uint32_t times) {
+    return run->measure.rates ? rates_label(run->measure.rates, price, times) : times;
+}
+
+static inline bool sweep_poll(const sweeper *run) {
+    const order *sweep = machine_order(run->compiled);
+    double done =
+        ((double)run->next.line + (double)run->next.offset / (double)sweep->width) / (double)sweep->lines;
+    return context_poll(run->ctx, "sweeping", run->policy == DIAGRAM_KEPT ? -1 : done);
 }

@@ -1,0 +1,185 @@
+#include "count/sweep/replay.h"
+
+#include "measure/rows.h"
+
+/* A layer gets so many periods to come back, as a walk may be on even and odd squares by turns. */
+enum { MOST_PERIODS = 6 };
+
+/* Recording costs about as much as FEWEST_TURNS replays. A recording is made afresh now and then, which drops
+ * the states that have died out and lets a snapshot be taken. */
+enum { FEWEST_TURNS = 16, USUAL_TURNS = 256, USUAL_WORK = 1 << 22, WORK_BETWEEN_POLLS = 1 << 20 };
+enum { MOST_RECORDED = 1 << 22, RECORDED_BYTES = 8 * sizeof(transition) };
+
+/* One cell. Its transitions join places in its layer to places in the next. */
+typedef struct {
+    size_t first_node, states, first, count;
+    rows sorted;
+} stage;
+
+/* A node is a state in one stage's layer. */
+typedef struct {
+    sweeper *run;
+    LIST(stage) stages;
+    word_list nodes;  /* their numbers in the diagram */
+    word_list starts; /* of their transitions */
+    transition_list all;
+    word_list latest, home; /* by the diagram's numbers: the last node + 1, and the first stage's + 1 */
+    size_t most;            /* transitions */
+    int64_t lines;
+} recording;
+
+static bool record_node(recording *self, uint32_t step, size_t node, size_t first_node, size_t next_node) {
+    sweeper *run = self->run;
+    transitions out;
+    if (!diagram_transitions(run->states, step, self->nodes.at[node], &out) ||
+        !LIST_RESERVE(run->ctx, &self->latest, diagram_size(run->states)) ||
+        !LIST_RESERVE(run->ctx, &self->nodes, self->nodes.count + out.count) ||
+        !LIST_RESERVE(run->ctx, &self->all, self->all.count + out.count))
+        return false;
+    for (size_t k = 0; k < out.count; k++) {
+        uint32_t *latest = &self->latest.at[out.at[k].to];
+        if (*latest <= next_node) {
+            self->nodes.at[self->nodes.count++] = out.at[k].to;
+            *latest = (uint32_t)self->nodes.count;
+        }
+        self->all.at[self->all.count++] =
+            (transition){(uint32_t)(node - first_node), *latest - 1 - (uint32_t)next_node,
+                         sweep_label(run, transitions_price(&out, k), out.at[k].label), 0};
+    }
+    return context_ok(run->ctx) && LIST_PUSH(run->ctx, &self->starts, (uint32_t)self->all.count);
+}
+
+/* False also if it has grown too large. */
+static bool record_line(recording *self) {
+    sweeper *run = self->run;
+    position at = {run->next.line + self->lines++, 0};
+    for (; at.offset < machine_order(run->compiled)->width; at.offset++) {
+        uint32_t step = machine_step_at(run->compiled, at);
+        size_t first_node = self->starts.count - 1, next_node = self->nodes.count, first = self->all.count;
+        for (size_t node = first_node; node < next_node; node++)
+            if (step == NO_ID || self->all.count > self->most ||
+                !record_node(self, step, node, first_node, next_node))
+                return false;
+        if (self->nodes.count == next_node ||
+            self->stages.count * sizeof(stage) / RECORDED_BYTES > self->most ||
+            !LIST_PUSH(run->ctx, &self->stages,
+                       (stage){first_node, next_node - first_node, first, .count = self->all.count - first}))
+            return false;
+    }
+    return true;
+}
+
+/* If the first stage has all the states that the last one leads to, joins the two. */
+static bool close_circle(recording *self) {
+    const uint32_t *reached = self->nodes.at + self->starts.count - 1;
+    for (const uint32_t *number = reached; number < self->nodes.at + self->nodes.count; number++)
+        if (*number >= self->home.room || !self->home.at[*number])
+            return false;
+    for (size_t k = self->stages.at[self->stages.count - 1].first; k < self->all.count; k++)
+        self->all.at[k].to = self->home.at[reached[self->all.at[k].to]] - 1;
+    return true;
+}
+
+static bool record(recording *self, int64_t lines_left) {
+    sweeper *run = self->run;
+    int64_t period = machine_zones(run->compiled)->period;
+    if (!LIST_APPEND(run->ctx, &self->nodes, run->live.at, run->live.count) ||
+        !LIST_PUSH(run->ctx, &self->starts, 0) ||
+        !LIST_RESERVE(run->ctx, &self->home, diagram_size(run->states)))
+        return false;
+    for (uint32_t k = 0; k < run->live.count; k++)
+        self->home.at[run->live.at[k]] = k + 1;
+    while (self->lines / period < MIN(MOST_PERIODS, lines_left / period / FEWEST_TURNS) && record_line(self))
+        if (self->lines % period == 0 && close_circle(self))
+            return true;
+    return false;
+}
+
+static const stage *stage_after(const recording *self, const stage *own) {
+    return own + 1 < self->stages.at + self->stages.count ? own + 1 : self->stages.at;
+}
+
+static bool play_stage(const recording *self, stage *own, bool by_rows) {
+    sweeper *run = self->run;
+    amounts_begin(&run->measure, &run->next_amount, &run->amount);
+    if (!(by_rows ? amounts_add_rows(run->ctx, &run->measure, &run->next_amount, &run->amount, &own->sorted)
+                  : amounts_add(run->ctx, &run->measure, &run->next_amount, stage_after(self, own)->states,
+                                &run->amount, self->all.at + own->first, own->count)))
+        return false;
+    amounts_end(&run->measure, &run->next_amount);
+    SWAP(run->amount, run->next_amount);
+    return true;
+}
+
+static bool play(recording *self, int64_t turns) {
+    sweeper *run = self->run;
+    bool by_rows = rows_serve(&run->measure);
+    stage *end = self->stages.at + self->stages.count;
+    for (stage *own = self->stages.at; by_rows && own < end; own++)
+        if (!rows_build(run->ctx, &run->measure, &own->sorted, own->states, stage_after(self, own)->states,
+                        self->all.at + own->first, own->count))
+            return false;
+    for (size_t polled = run->work; turns--; run->next.line += self->lines)
+        for (stage *own = self->stages.at; own < end; own++) {
+            run->work += 1 + own->count * run->amount.used;
+            bool polls = run->work - polled >= WORK_BETWEEN_POLLS;
+            polled = polls ? run->work : polled;
+            if (!play_stage(self, own, by_rows) || (polls && !sweep_poll(run)))
+                return false;
+        }
+    return true;
+}
+
+/* Counts down the ways into each node, as those that nothing reaches take the nodes after them along. So it
+ * leaves 0 for the states of the first stage that are not reached after so many turns. */
+static void count_ways_in(const recording *self, int64_t turns, uint32_t *ways_in, uint32_t *dead) {
+    for (const stage *own = self->stages.at; own < self->stages.at + self->stages.count; own++)
+        for (size_t k = own->first; k < own->first + own->count; k++)
+            ways_in[stage_after(self, own)->first_node + self->all.at[k].to]++;
+    size_t count = 0, taken = 0;
+    const stage *own = self->stages.at;
+    for (uint32_t node = 0; node < own->states; node++)
+        if (!ways_in[node])
+            dead[count++] = node;
+    for (int64_t steps = (turns - 1) * (int64_t)self->stages.count; steps-- && taken < count;) {
+        own = stage_after(self, own);
+        for (size_t end = count; taken < end; taken++)
+            for (size_t k = self->starts.at[dead[taken]]; k < self->starts.at[dead[taken] + 1]; k++)
+                if (!--ways_in[own->first_node + self->all.at[k].to])
+                    dead[count++] = (uint32_t)own->first_node + self->all.at[k].to;
+    }
+}
+
+/* A state that no outcome reaches must go, or its fault would count. */
+static bool drop_unreached(recording *self, int64_t turns) {
+    sweeper *run = self->run;
+    uint32_t *ways_in = memory_new(run->ctx, 2 * self->nodes.count, sizeof *ways_in), kept = 0;
+    if (!ways_in)
+        return false;
+    count_ways_in(self, turns, ways_in, ways_in + self->nodes.count);
+    for (uint32_t k = 0; k < run->live.count; k++)
+        if (ways_in[k]) {
+            self->all.at[kept] = (transition){k, kept, UNIT_RATE, 0};
+            run->live.at[kept++] = run->live.at[k];
+        }
+    memory_free(run->ctx, ways_in);
+    run->live.count = self->stages.at->states = kept;
+    stage *last = &self->stages.at[self->stages.count - 1];
+    last->first = 0;
+    last->count = kept;
+    return play_stage(self, last, false);
+}
+
+bool sweep_replay(sweeper *run, int64_t end) {
+    ways_context *ctx = run->ctx;
+    recording self = {run, .most = MIN(memory_available(ctx) / 4 / RECORDED_BYTES, MOST_RECORDED)};
+    if (record(&self, end - run->next.line)) {
+        int64_t turns = MIN((end - run->next.line) / self.lines,
+                            MAX(USUAL_TURNS, USUAL_WORK / (int64_t)(self.all.count * run->amount.used)));
+        (void)(play(&self, turns) && drop_unreached(&self, turns));
+    }
+    for (size_t k = 0; k < self.stages.count; k++)
+        rows_free(ctx, &self.stages.at[k].sorted);
+    LIST_FREE(ctx, &self.stages, &self.nodes, &self.starts, &self.all, &self.latest, &self.home);
+    return context_ok(ctx);
+}

@@ -1,0 +1,103 @@
+#include "measure/rows.h"
+
+#include "measure/kinds.h"
+#include "measure/rates.h"
+
+#include <math.h>
+
+bool rows_serve(const measure *how) {
+    return measure_traits_of(how)->add_rows && !how->tallied && how->modulus >> 32 == 0;
+}
+
+static row_entry entry_of(const measure *how, transition along) {
+    row_entry made = {along.from, along.from + 1, .residue = along.label};
+    if (how->kind == MEASURE_WEIGHT_FLOAT)
+        made.real = how->rates->rates.at[along.label].real;
+    else
+        made.residue =
+            how->rates ? how->rates->rates.at[along.label].residue.value : along.label % how->modulus;
+    return made;
+}
+
+/* Neighbours with one factor become one entry, whose sum is a difference of two prefix sums. */
+static void join_neighbours(rows *sorted) {
+    row_entry *entries = sorted->entries.at;
+    uint32_t kept = 0;
+    for (size_t row = 0, k = 0; row < sorted->ends.count; row++) {
+        uint128 factors = 0;
+        for (uint32_t first = kept; k < sorted->ends.at[row]; k++) {
+            factors += entries[k].residue;
+            if (kept > first && entries[kept - 1].end == entries[k].first &&
+                entries[kept - 1].residue == entries[k].residue)
+                entries[kept - 1].end++;
+            else
+                entries[kept++] = entries[k];
+        }
+        sorted->ends.at[row] = kept;
+        sorted->wide |= factors >> 32 != 0;
+    }
+    sorted->entries.count = kept;
+}
+
+static void survey_reals(rows *sorted) {
+    sorted->least_rate = 1;
+    for (size_t row = 0; row < sorted->ends.count; row++)
+        sorted->longest = fmax(sorted->longest, sorted->ends.at[row] - (row ? sorted->ends.at[row - 1] : 0));
+    for (size_t k = 0; k < sorted->entries.count; k++) {
+        double weight = sorted->entries.at[k].real, size = fabs(weight);
+        sorted->most_rate = MAX(sorted->most_rate, size);
+        sorted->least_rate = size > 0 ? MIN(sorted->least_rate, size) : sorted->least_rate;
+        sorted->has_negatives |= weight < 0;
+    }
+}
+
+bool rows_build(ways_context *ctx, const measure *how, rows *sorted, size_t sources, size_t targets,
+                const transition *batch, size_t count) {
+    if (!LIST_RESERVE(ctx, &sorted->ends, targets + 1) || !LIST_RESERVE(ctx, &sorted->entries, count) ||
+        !LIST_RESERVE(ctx, &sorted->prefixes, sources + 1))
+        return false;
+    uint32_t *places = sorted->ends.at;
+    for (size_t k = 0; k < count; k++)
+        places[batch[k].to + 1]++;
+    for (size_t row = 1; row < targets; row++)
+        places[row] += places[row - 1];
+    for (size_t k = 0; k < count; k++)
+        sorted->entries.at[places[batch[k].to]++] = entry_of(how, batch[k]);
+    sorted->ends.count = targets;
+    sorted->entries.count = count;
+    (how->kind == MEASURE_WEIGHT_FLOAT ? survey_reals : join_neighbours)(sorted);
+    return true;
+}
+
+void rows_free(ways_context *ctx, rows *sorted) {
+    LIST_FREE(ctx, &sorted->ends, &sorted->entries, &sorted->prefixes);
+}
+
+/* Residues are below 2^32, and there are fewer than 2^32 of them, so no prefix sum overflows. */
+static inline __attribute__((always_inline)) void sum_rows(const rows *sorted, bool wide, uint64_t modulus,
+                                                           uint64_t *sums) {
+    const uint64_t *prefixes = sorted->prefixes.at, reciprocal = UINT64_MAX / modulus;
+    const uint64_t wrapped = wide ? (UINT64_MAX - reciprocal * modulus + 1) % modulus : 0; /* 2^64 */
+    const row_entry *entries = sorted->entries.at, *entry = entries;
+    const uint32_t *ends = sorted->ends.at;
+    for (size_t row = 0, count = sorted->ends.count; row < count; row++) {
+        uint128 sum = 0;
+        for (const row_entry *end = entries + ends[row]; entry < end; entry++)
+            sum += (uint128)entry->residue * (prefixes[entry->end] - prefixes[entry->first]);
+        uint64_t low = (uint64_t)sum;
+        if (wide && __builtin_add_overflow(low, (uint64_t)(sum >> 64) * wrapped, &low))
+            low += wrapped;
+        sums[row] = mod_add(low - (uint64_t)((uint128)low * reciprocal >> 64) * modulus, 0, modulus);
+    }
+}
+
+void residue_rows(const measure *how, amounts *next, const amounts *last, rows *sorted) {
+    uint64_t *prefixes = sorted->prefixes.at, sum = 0;
+    const uint64_t *terms = last->limbs.at;
+    for (size_t k = 0, count = last->states; k < count; k++)
+        prefixes[k + 1] = sum += terms[k];
+    if (sorted->wide)
+        sum_rows(sorted, true, how->modulus, next->limbs.at);
+    else
+        sum_rows(sorted, false, how->modulus, next->limbs.at);
+}
