@@ -33,3 +33,8 @@ static const double FAR_FIND_SECONDS = 1.5e-7, FAR_ADD_SECONDS = 3e-9, SERIES_FI
  * exact one, and the plain pass's work on a row as a whole. */
 static const double PATHS_LANE_SECONDS = 2e-10, PATHS_ADD_SECONDS = 1e-9, PATHS_LIMB_SECONDS = 4e-10,
                     PATHS_ROW_SECONDS = 6e-8;
+
+/* Lanes: a cell with few states, one move on one number of a box, and one on a row of a list. A list gets a
+ * share of the boxes' time. Where all the cells are alike, longer problems are left to methods that jump. */
+static const double LANES_CELL_SECONDS = 1e-8, LANES_NUMBER_SECONDS = 2e-10, LANES_ROW_SECONDS = 2e-8,
+                    LANES_TRIAL_SHARE = 0.1, LANES_MOST_CELLS = 1e9, LANES_MOST_ALIKE_CELLS = 1e6;

@@ -4,6 +4,7 @@
 
 #include "count/costs.h"
 #include "count/far/far.h"
+#include "count/lanes/lanes.h"
 #include "count/routes/paths.h"
 #include "count/split/split.h"
 #include "count/subsets/subsets.h"
@@ -34,6 +35,7 @@ static const method_row METHODS[METHOD_COUNT] = {
     [METHOD_MATRIX] = {"matrix", COUNTS, far_plan, far_run, far_release},
     [METHOD_RECURRENCE] = {"recurrence", COUNTS, far_plan, far_run, far_release},
     [METHOD_PATHS] = {"paths", COUNTS, paths_plan, paths_run, NULL},
+    [METHOD_LANES] = {"lanes", 1 << MEASURE_BEST, lanes_plan, lanes_run, lanes_release},
 };
 
 /* The first of these that applies is weighed against the sweep. */
@@ -130,7 +132,8 @@ static bool choose(count_attempt *best) {
         return plan_by(METHOD_SWEEP, &other, best);
     if (wanted != METHOD_AUTO)
         return plan_by(wanted, &other, best) && (best->plan.applies || refuse_forced(best));
-    bool ok = weigh_methods(best, &other, &rival);
+    bool ok =
+        plan_by(METHOD_LANES, &other, best) && (best->plan.applies || weigh_methods(best, &other, &rival));
     release(&other);
     release(&rival);
     return ok;

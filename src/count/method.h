@@ -19,6 +19,7 @@ typedef enum {
     METHOD_MATRIX,     /* matrix powers over the lines that repeat */
     METHOD_RECURRENCE, /* a proved recurrence over them */
     METHOD_PATHS,      /* row by row over a map */
+    METHOD_LANES,      /* best values, with what reads the input kept out of the machine */
     METHOD_COUNT
 } count_method;
 

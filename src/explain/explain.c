@@ -128,6 +128,8 @@ static void tell_plan(lesson *told) {
         [METHOD_RECURRENCE] =
             "the steps repeat, so it proves a linear recurrence and follows it in O(log n) steps",
         [METHOD_PATHS] = "it fills the table row by row, keeping only the rows that a move can reach",
+        [METHOD_LANES] =
+            "it keeps the scores and totals out of the states, and works them out many at a time",
     };
     const count_plan *plan = &told->plan;
     lesson_say(told, TOPIC_METHOD, CODE("ways count") " would take the " CODE("%s") " method: %s.",

@@ -17,13 +17,13 @@ configure_file(${GMP_HEADER} include/gmp.h COPYONLY)
 include_directories(${root}/include ${root}/src ${root}/tests)
 include_directories(SYSTEM ${CMAKE_CURRENT_BINARY_DIR}/include)
 
-file(GLOB sources CONFIGURE_DEPENDS ${root}/src/kernel/*.c ${root}/src/base/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/src/kernel/*.c ${root}/src/base/*.c)
 add_library(kernels STATIC ${sources})
 if(CMAKE_CROSSCOMPILING)
   set(emulated_set neon)
 else()
   set(emulated_set avx512)
-  file(GLOB x86_sources CONFIGURE_DEPENDS ${root}/src/kernel/*_avx2.c ${root}/src/kernel/*_avx512.c)
+  file(GLOB_RECURSE x86_sources CONFIGURE_DEPENDS ${root}/src/kernel/*_avx2.c ${root}/src/kernel/*_avx512.c)
   set_source_files_properties(${x86_sources} PROPERTIES COMPILE_OPTIONS "-include;${root}/tests/simde/avx512.h"
                                                         OBJECT_DEPENDS ${root}/tests/simde/avx512.h)
   set_source_files_properties(${root}/src/kernel/isa.c PROPERTIES COMPILE_OPTIONS

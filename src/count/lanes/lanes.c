@@ -1,0 +1,78 @@
+#include "count/lanes/lanes.h"
+
+#include "count/costs.h"
+#include "count/lanes/passes.h"
+
+#include <math.h>
+
+typedef struct {
+    sums parts;
+    stages walk;
+} lanes_work;
+
+bool lanes_plan(count_attempt *attempt) {
+    ways_context *ctx = attempt->ctx;
+    const problem *question = attempt->question;
+    double cells = (double)question->rows * (double)question->columns;
+    if (question->model->family == FAMILY_TILES || !question->symbols.count || cells > LANES_MOST_CELLS)
+        return true;
+    lanes_work *work = attempt->kept = memory_new(ctx, 1, sizeof *work);
+    const sums *parts = work ? &work->parts : NULL;
+    if (!work || !sums_find(ctx, &work->parts, question, order_of(question, attempt->plan.by_columns),
+                            attempt->measure.minimizes))
+        return context_ok(ctx);
+    bool wanted =
+        attempt->options->method == METHOD_LANES || parts->varies ||
+        (parts->tally_count && question->model->family == FAMILY_SEQUENCE && cells <= LANES_MOST_ALIKE_CELLS);
+    attempt->plan.applies = wanted && stages_open(ctx, &work->walk, parts);
+    attempt->plan.states = 1;
+    attempt->plan.seconds = cells * LANES_CELL_SECONDS;
+    attempt->plan.at_least = true;
+    return context_ok(ctx);
+}
+
+void lanes_release(count_attempt *attempt) {
+    lanes_work *work = attempt->kept;
+    stages_close(&work->walk);
+    sums_free(attempt->ctx, &work->parts);
+    memory_free(attempt->ctx, work);
+}
+
+/* How many rows a list will have cannot be foretold, so it gets a share of the time that boxes would take. */
+static bool pass_with_tallies(stages *walk, const course *route, int64_t *least) {
+    if (route->hopeless)
+        return true;
+    if (route->costed) {
+        dense_layout layout = dense_choose(route);
+        double moves = layout.work * LANES_NUMBER_SECONDS * LANES_TRIAL_SHARE / LANES_ROW_SECONDS;
+        if (moves > (double)route->runs.count && sparse_pass(walk, route, moves, least))
+            return true;
+        if (context_ok(walk->ctx) && dense_pass(walk->ctx, route, &layout, least))
+            return true;
+    }
+    return context_ok(walk->ctx) && sparse_pass(walk, route, INFINITY, least);
+}
+
+count_ending lanes_run(count_attempt *attempt, measured *found) {
+    lanes_work *work = attempt->kept;
+    stages *walk = &work->walk;
+    int64_t least = NO_OUTCOME;
+    bool done;
+    if (work->parts.tally_count) {
+        course route;
+        done = course_find(&route, walk) && pass_with_tallies(walk, &route, &least);
+        course_free(attempt->ctx, &route);
+    } else {
+        done = (!(work->parts.variables & REGISTER_BITS) && single_pass(walk, &least)) ||
+               (context_ok(attempt->ctx) && sparse_pass(walk, NULL, INFINITY, &least));
+    }
+    if (!context_ok(attempt->ctx))
+        return RUN_FAILED;
+    if (!done || least == COLUMN_FAULT) {
+        attempt->obstacle = "there may be a fault, or the states are too many";
+        return RUN_DECLINED;
+    }
+    found->reached = least != NO_OUTCOME;
+    found->best = !found->reached ? 0 : attempt->measure.minimizes ? least : -least;
+    return RUN_DONE;
+}

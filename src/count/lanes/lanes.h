@@ -1,0 +1,11 @@
+/* Best values where the scores, the totals or the rules read the input at each cell. Those parts are left out
+ * of the machine, whose steps then repeat, and are worked out for many cells or many states at once. */
+#pragma once
+
+#include "count/method.h"
+
+/* Unless it is forced, it applies only where it spares the machine something. It declines if a fault is
+ * possible, and leaves the sweep to report it. */
+bool lanes_plan(count_attempt *attempt);
+count_ending lanes_run(count_attempt *attempt, measured *found);
+void lanes_release(count_attempt *attempt);

@@ -1,0 +1,48 @@
+/* Takes the goal and some rules away from the machine, as sums of terms. The best outcome is then the one of
+ * the least cost. */
+#pragma once
+
+#include "count/lanes/terms.h"
+
+/* No sum over the cells is larger than the first in size, and no bound than the second. */
+#define LARGEST_SUM ((int64_t)1 << 59)
+#define NO_BOUND ((int64_t)1 << 62)
+
+/* A sum whose value matters to a rule, or to the goal other than linearly. */
+typedef struct {
+    column_id gain;      /* what a cell adds; it reads no register */
+    int64_t least, most; /* that the rules allow */
+    int64_t modulus;     /* if only its remainder is kept; else 0 */
+    unsigned variable;
+    bool read; /* by the ending */
+} kept_sum;
+
+/* Then nothing is lost by its being smaller. */
+static inline bool only_capped(const kept_sum *kept) {
+    return !kept->read && kept->least == -NO_BOUND;
+}
+
+typedef struct {
+    term_reader reader;
+    column_id allowed; /* whether the rules that were taken hold at a cell */
+    column_id cost;    /* what a cell adds */
+    column_id price;   /* the cost, or COLUMN_MISSING if it is not allowed */
+    column_id ending;  /* of the tallies: the rest of the cost, or COLUMN_MISSING if a rule rejects them */
+    int64_t most_cost; /* that the rules allow */
+    size_t tally_count;
+    kept_sum tallies[MOST_TALLIES];
+    uint64_t variables; /* that any of these needs, also through the registers */
+    bool varies;        /* something here reads the input at each cell, or a register */
+    LIST(const lowered_rule *) taken;
+} sums;
+
+/* False if the goal has another form, or on a failure. Free them either way. */
+bool sums_find(ways_context *ctx, sums *found, const problem *question, order sweep, bool minimizes);
+void sums_free(ways_context *ctx, sums *found);
+
+/* The least cost so far. Starts as NO_OUTCOME; COLUMN_FAULT if the outcomes may hold a fault. */
+#define NO_OUTCOME INT64_MAX
+
+/* Lowers *least by these finished lanes, whose tallies the caller has bound and found within their bounds. A
+ * cost may be NO_OUTCOME or COLUMN_FAULT. */
+void sums_end(const sums *found, const int64_t *costs, size_t lanes, int64_t *least);

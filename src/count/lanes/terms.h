@@ -1,0 +1,60 @@
+/* Turns an expression that reads a few nearby cells into a term: a column whose value is due when the sweep
+ * comes to the last of those cells. */
+#pragma once
+
+#include "compile/order.h"
+#include "lower/columns/columns.h"
+
+enum { LONGEST_WINDOW = 32, MOST_REGISTERS = 16, MOST_TALLIES = 4 };
+
+/* The variables of the columns. The first two, by their axes, are where the sweep stands. */
+enum {
+    FIRST_CELL = AXES, /* + d: the symbol d cells back, or COLUMN_MISSING if blocked */
+    FIRST_REGISTER = FIRST_CELL + LONGEST_WINDOW,  /* + r */
+    FIRST_TALLY = FIRST_REGISTER + MOST_REGISTERS, /* + t */
+};
+
+#define VARIABLE_BITS(first, count) ((((uint64_t)1 << (count)) - 1) << (first))
+#define REGISTER_BITS VARIABLE_BITS(FIRST_REGISTER, MOST_REGISTERS)
+
+/* The value of a carried definition so many places back. */
+typedef struct {
+    size_t definition;
+    int64_t back, start;
+    column_id next; /* what it holds at the next cell */
+} carried_register;
+
+typedef struct {
+    const problem *question;
+    order sweep;
+    column_set *columns;
+    bool carries; /* the definitions could all be read */
+    column_id defined[MOST_REGISTERS];
+    bool begun[MOST_REGISTERS];
+    size_t register_count;
+    carried_register registers[MOST_REGISTERS];
+    bool varies; /* set by a term that reads its place or a register; the caller may clear it */
+} term_reader;
+
+/* The caller frees `columns`. */
+bool terms_open(ways_context *ctx, term_reader *reader, const problem *question, order sweep);
+
+/* Fills in the registers, once all the terms have been read. False if there are too many. */
+bool terms_finish(term_reader *reader);
+
+/* Each of these gives NO_ID if it has another form, or on a failure. */
+
+/* Whether a rule that runs over places holds there. */
+column_id term_of_rule(term_reader *reader, const rule *stated);
+
+/* What a cell adds to `total`, `places`, or a sum or a count. Any other node must read only fixed cells, and
+ * its whole value is added at the last of them. */
+column_id term_of_summand(term_reader *reader, const lowered *node, const column_scope *names);
+
+/* The names in a rule's or a goal's own expression. */
+static inline column_scope outer_scope(const rule *stated) {
+    return (column_scope){{NO_ID, NO_ID},
+                          stated ? stated->loops : NULL,
+                          stated ? stated->form->statement->loop_count : 0,
+                          .next_loop = NO_ID};
+}
