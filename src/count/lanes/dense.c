@@ -46,7 +46,7 @@ static bool goes_singly(const course *route, const course_run *run) {
     return wraps || run->count <= SHORT_RUN;
 }
 
-static dense_layout layout_holding(const course *route, size_t held) {
+dense_layout dense_layout_holding(const course *route, size_t held) {
     dense_layout layout = {.held = held};
     double lengths[MOST_TOTALS] = {0};
     for (size_t c = 0; c < route->cells; c++) {
@@ -75,9 +75,9 @@ static dense_layout layout_holding(const course *route, size_t held) {
 
 dense_layout dense_choose(const course *route) {
     size_t tallies = route->parts->tally_count;
-    dense_layout best = layout_holding(route, tallies);
+    dense_layout best = dense_layout_holding(route, tallies);
     for (size_t t = 0; t < tallies; t++) {
-        dense_layout other = only_capped(&route->parts->tallies[t]) ? layout_holding(route, t) : best;
+        dense_layout other = only_capped(&route->parts->tallies[t]) ? dense_layout_holding(route, t) : best;
         best = other.work < best.work ? other : best;
     }
     return best;
@@ -223,8 +223,8 @@ static bool take_cell(dense_sweep *self, size_t c, const box *from, const box *t
         const course_run *run = &route->runs.at[k];
         if (goes_singly(route, run))
             continue;
-        box target = box_at_node(*to, run->to), source = box_at_node(*from, run->from);
-        if (!take_run(self, k, &target, &source))
+        box target = box_at_node(*to, run->to), origin = box_at_node(*from, run->from);
+        if (!take_run(self, k, &target, &origin))
             return false;
     }
     return (c % COLUMN_LANES && to->bytes < SLICE_BYTES) ||

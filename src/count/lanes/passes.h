@@ -15,7 +15,10 @@ typedef struct {
     double work;               /* numbers that all the moves pass over */
 } dense_layout;
 
-/* The layout with the least work, for a course that is costed and not hopeless. */
+/* For a course that is costed and not hopeless. The numbers hold the cost, or a tally that is only capped. */
+dense_layout dense_layout_holding(const course *route, size_t held);
+
+/* The one with the least work. */
 dense_layout dense_choose(const course *route);
 bool dense_pass(ways_context *ctx, const course *route, const dense_layout *layout, int64_t *least);
 

@@ -148,7 +148,7 @@ static bool take_lanes(sparse_sweep *self) {
         !LIST_RESERVE(ctx, &self->next.words, words))
         return false;
     for (size_t lane = 0; lane < lanes; lane++) {
-        const int64_t *source = self->sources[lane];
+        const int64_t *origin = self->sources[lane];
         int64_t *row = self->next.words.at + self->next.words.count, price = column_lane(&prices, lane);
         bool viable = price != COLUMN_MISSING;
         for (size_t k = 0; viable && k < keys; k++) {
@@ -156,11 +156,11 @@ static bool take_lanes(sparse_sweep *self) {
             row[1 + k] = column_lane(&next[k], lane) ^ key->flip;
             viable = key->tally == SIZE_MAX ||
                      (row[1 + k] != COLUMN_FAULT &&
-                      add_gain(&parts->tallies[key->tally], key->next_range, source[1 + k], &row[1 + k]));
+                      add_gain(&parts->tallies[key->tally], key->next_range, origin[1 + k], &row[1 + k]));
         }
         row[0] = self->edges[lane]->to;
         row[1 + keys] =
-            MIN(price, source[1 + keys]) < COLUMN_LEAST_INTEGER ? COLUMN_FAULT : source[1 + keys] + price;
+            MIN(price, origin[1 + keys]) < COLUMN_LEAST_INTEGER ? COLUMN_FAULT : origin[1 + keys] + price;
         if (viable && !keep_row(self, &self->next, !self->next.words.count))
             return false;
     }

@@ -1,0 +1,237 @@
+/* The lanes against the plain sweep, on models put together from the usual parts of a task about best values.
+ * Each pass that can serve a model is run on it, and not only the one that would be chosen. */
+#include "count/count.h"
+#include "count/lanes/passes.h"
+#include "support/random_model.h"
+#include "support/sample_problem.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { TEXT_SIZE = 1 << 14, SINGLE = 0, DENSE, SWAPPED, SPARSE, CHOSEN, PASSES };
+
+/* The parts of one kind of model. Lists end with NULL. `a` may be negative, and `b` is from 1 to 6. */
+typedef struct {
+    const char *const *shapes, *const *rules, *const *goals;
+    int64_t longest;
+    int most_rules;
+} model_kind;
+
+#define PARTS(...)                                                                                           \
+    (const char *const[]) {                                                                                  \
+        __VA_ARGS__, NULL                                                                                    \
+    }
+
+static const model_kind LOCAL = {
+    PARTS("sequence n of 0..1", "sequence n of 0..2", "sequence n of 0..2; wrap",
+          "sequence n of 0..2; blocked where b[i] == 6"),
+    PARTS("forbid x[i] == x[i+1]", "forbid x[i] + x[i+1] + x[i+2] == 3", "require x[1] == 1",
+          "require x[i] < b[i]", "forbid x[i] == 1 and a[i] < 0 and x[i-1] == 1",
+          "require sum(x[i..i+2]) <= b[i] + 1", "require x[i] < i",
+          "forbid x[i] == 1 and x[i+d] == 1 and d < b[i] - 2 for d in 1..3", "require count(1) % 3 == 0",
+          "forbid x[i] in {1, b[i]..5} and i % 3 == 0", "require x[i+1] / (b[i] - x[i]) < 2"),
+    PARTS("total(a[i] * x[i])", "total(abs(a[i] - a[i-1]) if x[i] == x[i-1] else b[i])",
+          "sum(x) - 2 * total(b[i] * x[i+1])", "total(a[i] * (x[i-1] - x[i])) - a[1] * x[1] + k",
+          "places(x[i] * b[i] > x[i+2] + 1) + count(0, x[2..n])",
+          "sum(a[t] * x[t] for t in 1..n if b[t] > 2)", "total(abs(a[i] - a[i - x[i]]))",
+          "total(a[i] / b[i] * max(x[i-1..i]))", "total(a[i] * x[i]) * 0 + x[n]",
+          "total(b[i] ^ x[i] - sum(b[1..i]) * x[i])"),
+    300, 3};
+
+static const model_kind BOARDS = {
+    PARTS("board 2 by n of 0..1", "board 3 by n of 0..1; blocked where b[j] == i",
+          "board 2 by n of 0..2; wrap i", "board n by n of 0..1"),
+    PARTS("forbid x[i, j] + x[i, j+1] == 2", "forbid x[i, j] == x[i+1, j]",
+          "forbid x[i, j] + x[i+1, j-1] > b[j] - i", "require total(b[j] * x[i, j]) <= k",
+          "require x[1, j] <= b[j] - 1"),
+    PARTS("total((a[j] + i) * x[i, j])", "total(a[j] * (x[i, j] != x[i, j+1])) + places(x[i, j] > x[i+1, j])",
+          "total(a[j] * x[1, j]) - count(1)", "total(a[j] + i) + sum(x[1..1, 1..n])",
+          "total(a[j] * x[i+1, j] * x[i, j+1])"),
+    5, 2};
+
+static const model_kind TOTALS = {
+    PARTS("sequence n of 0..1", "sequence n of 0..2", "sequence n of -1..1"),
+    PARTS("require total(b[i] * x[i]) <= k", "require total(b[i] * x[i]) == k",
+          "forbid total(b[i] * x[i]) < k", "require total(a[i] * x[i]) <= a[1] + a[n]",
+          "require total(a[i] * x[i]) > 0", "require sum(x) <= k / 3",
+          "require k / 2 <= total((7 - b[i]) * x[i]) <= k", "require total(b[i] * x[i]) % 5 == k % 5",
+          "forbid x[i] == x[i+1]",
+          "require total(b[i] if x[i] == 1 else 0) == total(b[i] if x[i] == 0 else 0)", "require x[i] < b[i]",
+          "require total(b[i] * x[i]) != k or count(1) == 2", "require places(x[i] < x[i+1]) <= 2"),
+    PARTS("total(a[i] * x[i])", "total(b[i] * x[i]) + 3", "sum(x)", "abs(2 * total(b[i] * x[i]) - sum(b))",
+          "total(a[i] * x[i]) - (total(b[i] * x[i]) - k) ^ 2", "max(total(b[i] * x[i]), count(0))",
+          "total(a[i - x[i]])", "60 / (total(b[i] * x[i]) - k)"),
+    9, 3};
+
+static const model_kind COPIES = {
+    PARTS("sequence n of 0..k", "sequence n of 0..40", "sequence n of 0..7", "sequence n of -3..35",
+          "sequence n of 0..k * 5"),
+    PARTS("require total(b[i] * x[i]) <= 3 * k", "require total(b[i] * x[i]) == 5 * k",
+          "require total(b[i] * x[i]) >= k",
+          "require total(b[i] * x[i]) <= k and total((7 - b[i]) * x[i]) <= k",
+          "require total((b[i] - 3) * x[i]) == k and x[i] < 9",
+          "require total(b[i] * x[i]) == 2 * k and x[i] <= b[n + 1 - i] * 3",
+          "require sum(x) == k and x[i] != b[i]"),
+    PARTS("total(a[i] * x[i])", "sum(x)", "total(a[i] * x[i] + 9 * (x[i] > 0))", "total(b[i] * x[i] * x[i])",
+          "total(abs(x[i] - 4 * b[i]))", "total(b[x[i] % n + 1])"),
+    4, 1};
+
+#define LAST "sequence n of 0..1; let v[0] = 0; let v[i] = a[i] if x[i] == 1 else v[i-1]"
+
+static const model_kind CARRIED = {
+    PARTS(LAST, LAST "; let v[-1] = 2",
+          "sequence n of 0..1; let v[0] = 0; let v[i] = b[i] - 1 if x[i] == 1 else max(0, v[i-1] - 1)",
+          "sequence n of 0..2; let v[1] = x[1]; let v[i] = min(v[i-1] + x[i] - 1, 4 + x[i-1])",
+          "sequence n of 0..1; let v[0] = 1; let w[0] = 0; let w[i] = i if x[i] == 1 else w[i-1]; let v[i] = "
+          "(v[i-1] + w[i]) % 3"),
+    PARTS("forbid x[i] == 1 and a[i] <= v[i-1]", "forbid x[i] == 1 and a[i] + b[i] > v[i-1] and i > 2",
+          "require x[i] == 0 or v[i-1] <= 0", "require v[i] >= v[i-2]", "require v[i] != b[i]",
+          "require total(b[i] * x[i]) <= k", "forbid \"11\"", "require v[n] > 0",
+          "forbid x[i] == 1 and v[i-1] + 9223372036854775800 < a[i]"),
+    PARTS("sum(x)", "total(b[i] * x[i])", "total(abs(a[i] - v[i-1]) * x[i])", "v[n] + count(1)",
+          "total(v[i+1] - b[i])"),
+    10, 2};
+
+static const char *pick(uint64_t *seed, const char *const *parts) {
+    int64_t count = 0;
+    while (parts[count])
+        count++;
+    return parts[random_between(seed, 0, count - 1)];
+}
+
+#define APPEND(text, ...) snprintf((text) + strlen(text), TEXT_SIZE - strlen(text), __VA_ARGS__)
+
+static void make_model(const model_kind *kind, uint64_t seed, char *written, char *input) {
+    static const int64_t sizes[] = {9, 9, 9, 3000, 300000000, 1000000000000, INT64_MAX / 3};
+    *written = *input = '\0';
+    APPEND(written, "input n, k, (a, b)[n]\n%s\n", pick(&seed, kind->shapes));
+    for (int64_t rules = random_between(&seed, 1, kind->most_rules); rules > 0; rules--)
+        APPEND(written, "%s\n", pick(&seed, kind->rules));
+    APPEND(written, "%s ", random_between(&seed, 0, 1) ? "maximize" : "minimize");
+    APPEND(written, "%s\n", pick(&seed, kind->goals));
+    int64_t n =
+        random_between(&seed, 1, random_between(&seed, 0, 7) ? MIN(kind->longest, 12) : kind->longest);
+    int64_t size = sizes[random_between(&seed, 0, COUNT_OF(sizes) - 1)],
+            least = random_between(&seed, 0, 1) ? -size : 1;
+    APPEND(input, "%" PRId64 " %" PRId64, n, random_between(&seed, 1, 20));
+    while (n--) {
+        APPEND(input, "  %" PRId64, random_between(&seed, least, size));
+        APPEND(input, " %" PRId64, random_between(&seed, 1, 6));
+    }
+}
+
+/* As a pass tells it: a cost, NO_OUTCOME, or COLUMN_FAULT for any error. */
+static int64_t least_cost(ways_context *ctx, const problem *question, count_method method) {
+    measured found;
+    measured_init(&found);
+    measure how = {MEASURE_BEST, EXACT, .cap = INT64_MAX,
+                   .minimizes = question->model->goal.kind == GOAL_MINIMIZE, .duties.score = true};
+    bool ok = count_under(ctx, question, &(count_options){.method = method}, how, &found);
+    measured_clear(&found);
+    context_recover(ctx);
+    return !ok ? COLUMN_FAULT : !found.reached ? NO_OUTCOME : how.minimizes ? found.best : -found.best;
+}
+
+static void run_passes(ways_context *ctx, stages *walk, int64_t *found) {
+    const sums *parts = walk->parts;
+    course route = {0};
+    bool ready = !parts->tally_count || (course_find(&route, walk) && !route.hopeless);
+    int64_t least = NO_OUTCOME;
+    if (ready && sparse_pass(walk, &route, INFINITY, &least))
+        found[SPARSE] = least;
+    least = NO_OUTCOME;
+    if (!parts->tally_count && !(parts->variables & REGISTER_BITS) && single_pass(walk, &least))
+        found[SINGLE] = least;
+    for (size_t held = 0; ready && route.costed && held < route.totals; held++) {
+        bool swapped = held < parts->tally_count;
+        dense_layout layout = dense_layout_holding(&route, held);
+        least = NO_OUTCOME;
+        if ((!swapped || only_capped(&parts->tallies[held])) && layout.work < 1e6 &&
+            dense_pass(ctx, &route, &layout, &least))
+            found[swapped ? SWAPPED : DENSE] = least;
+    }
+    course_free(ctx, &route);
+}
+
+static void try_passes(ways_context *ctx, const problem *question, int64_t *found) {
+    static sums parts;
+    static stages walk;
+    for (size_t pass = 0; pass < PASSES; pass++)
+        found[pass] = COLUMN_FAULT;
+    if (sums_find(ctx, &parts, question, order_of(question, question->columns > question->rows),
+                  question->model->goal.kind == GOAL_MINIMIZE)) {
+        if (stages_open(ctx, &walk, &parts))
+            run_passes(ctx, &walk, found);
+        stages_close(&walk);
+    }
+    sums_free(ctx, &parts);
+    assert_done(ctx, context_ok(ctx));
+    found[CHOSEN] = least_cost(ctx, question, METHOD_LANES);
+}
+
+/* `floors` are the percentages of the models that each pass must answer with a number. */
+static void agree_with_the_sweep(const model_kind *kind, uint64_t models, const int floors[PASSES]) {
+    CONTEXT_BEGIN();
+    static char written[TEXT_SIZE], input[TEXT_SIZE];
+    uint64_t answered[PASSES] = {0}, first = random_first_seed(), end = random_end_seed(models);
+    for (uint64_t seed = first; seed < end; seed++) {
+        sample_problem opened;
+        make_model(kind, seed, written, input);
+        if (!sample_open(ctx, &opened, written, NULL, input))
+            test_abandon("%s\nis refused: %s", written, ctx->message);
+        int64_t found[PASSES], expected = least_cost(ctx, opened.question, METHOD_SWEEP);
+        try_passes(ctx, opened.question, found);
+        for (size_t pass = 0; pass < PASSES; pass++) {
+            answered[pass] += found[pass] != COLUMN_FAULT && found[pass] != NO_OUTCOME;
+            if (found[pass] != COLUMN_FAULT && found[pass] != expected)
+                test_abandon("%s%s\npass %zu costs %" PRId64 ", and not %" PRId64, written, input, pass,
+                             found[pass], expected);
+        }
+        sample_close(ctx, &opened);
+    }
+    for (size_t pass = 0; pass < PASSES; pass++) {
+        print_message("%" PRIu64 "%% by pass %zu\n", answered[pass] * 100 / (end - first), pass);
+        assert_true(answered[pass] * 100 >= (uint64_t)floors[pass] * (end - first));
+    }
+    context_end(ctx);
+}
+
+static void local_scores_agree_with_the_sweep(void **state) {
+    (void)state;
+    agree_with_the_sweep(&LOCAL, 300, (int[PASSES]){[SINGLE] = 35, [SPARSE] = 35, [CHOSEN] = 35});
+}
+
+static void boards_agree_with_the_sweep(void **state) {
+    (void)state;
+    agree_with_the_sweep(&BOARDS, 150, (int[PASSES]){[SINGLE] = 35, [DENSE] = 10, [CHOSEN] = 50});
+}
+
+static void totals_agree_with_the_sweep(void **state) {
+    (void)state;
+    agree_with_the_sweep(&TOTALS, 400,
+                         (int[PASSES]){[DENSE] = 25, [SWAPPED] = 10, [SPARSE] = 35, [CHOSEN] = 35});
+}
+
+static void many_copies_agree_with_the_sweep(void **state) {
+    (void)state;
+    agree_with_the_sweep(&COPIES, 150,
+                         (int[PASSES]){[DENSE] = 45, [SWAPPED] = 10, [SPARSE] = 45, [CHOSEN] = 45});
+}
+
+static void carried_values_agree_with_the_sweep(void **state) {
+    (void)state;
+    agree_with_the_sweep(&CARRIED, 300, (int[PASSES]){[SPARSE] = 50, [CHOSEN] = 50});
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(local_scores_agree_with_the_sweep),
+        cmocka_unit_test(boards_agree_with_the_sweep),
+        cmocka_unit_test(totals_agree_with_the_sweep),
+        cmocka_unit_test(many_copies_agree_with_the_sweep),
+        cmocka_unit_test(carried_values_agree_with_the_sweep),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
