@@ -13,8 +13,14 @@ enum { TRIAL_WORK = 1 << 14 };
  * also counts states that cannot occur, so against it the sweep is more often right. */
 static const double SUBSETS_TRIAL_SHARE = 0.05, SPLIT_TRIAL_SHARE = 0.15, LONGEST_TRIAL_SECONDS = 0.5;
 
-/* Subsets: one transition from one set. */
-static const double SUBSETS_SECONDS = 1.2e-9;
+/* Subsets: one transition from one set, and the same in vector lanes. */
+static const double SUBSETS_SECONDS = 1.2e-9, SUBSETS_LANE_SECONDS = 1e-10;
+
+/* With prices, subsets that take less than this are not worth a trial of the sweep. */
+static const double UNTRIED_SUBSETS_SECONDS = 0.02;
+
+/* The least work that is worth a thread. */
+static const double THREAD_SECONDS = 2e-4;
 
 /* The split frontier: one count at one cell, one pass however small, and one cell however few its states. A
  * plain sweep takes SWEEP_SLOWNESS times as long for each state. */
@@ -28,6 +34,11 @@ enum { NARROWEST_SMALL_SPLIT = 8, LONGEST_SMALL_SPLIT = 20, SMALL_HALF_STATES = 
 /* Repeating lines: finding a transition and adding along it, for one far term and for a range of terms. */
 static const double FAR_FIND_SECONDS = 1.5e-7, FAR_ADD_SECONDS = 3e-9, SERIES_FIND_SECONDS = 4e-7,
                     SERIES_ADD_SECONDS = 1e-8;
+
+/* The same with prices: one product of costs, the same in vector lanes, one of whole numbers, and one of
+ * floats. Slopes get a share of the time that matrix powers would take. */
+static const double FAR_COST_SECONDS = 2e-9, FAR_LANE_SECONDS = 8e-11, FAR_SUM_SECONDS = 2e-8,
+                    FAR_FLOAT_SECONDS = 8e-8, SLOPES_TRIAL_SHARE = 0.2;
 
 /* Paths, on 2000 by 2000 maps: a cell in the kernel, one addition in the plain pass, one more limb of an
  * exact one, and the plain pass's work on a row as a whole. */

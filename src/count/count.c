@@ -24,16 +24,17 @@ typedef struct {
 enum {
     COUNTS = 1 << MEASURE_RESIDUE | 1 << MEASURE_EXACT,
     BY_STATISTIC = 1 << MEASURE_KINDS, /* it can also sort the outcomes by the statistic */
-    EVERY_MEASURE = 2 * BY_STATISTIC - 1
+    UNSORTED = BY_STATISTIC - 1,
+    EVERY_MEASURE = UNSORTED | BY_STATISTIC
 };
 
 static const method_row METHODS[METHOD_COUNT] = {
     [METHOD_AUTO] = {.name = "auto"},
     [METHOD_SWEEP] = {"sweep", EVERY_MEASURE, sweep_plan, sweep_run, sweep_release},
-    [METHOD_SUBSETS] = {"subsets", COUNTS, subsets_plan, subsets_run, subsets_release},
-    [METHOD_SPLIT] = {"split", EVERY_MEASURE - BY_STATISTIC, split_consider, split_run, split_release},
-    [METHOD_MATRIX] = {"matrix", COUNTS, far_plan, far_run, far_release},
-    [METHOD_RECURRENCE] = {"recurrence", COUNTS, far_plan, far_run, far_release},
+    [METHOD_SUBSETS] = {"subsets", UNSORTED, subsets_plan, subsets_run, subsets_release},
+    [METHOD_SPLIT] = {"split", UNSORTED, split_consider, split_run, split_release},
+    [METHOD_MATRIX] = {"matrix", UNSORTED, far_plan, far_run, far_release},
+    [METHOD_RECURRENCE] = {"recurrence", UNSORTED, far_plan, far_run, far_release},
     [METHOD_PATHS] = {"paths", COUNTS, paths_plan, paths_run, NULL},
     [METHOD_LANES] = {"lanes", 1 << MEASURE_BEST, lanes_plan, lanes_run, lanes_release},
 };
@@ -81,7 +82,9 @@ static bool plan_by(count_method method, const count_attempt *like, count_attemp
 
 static bool weigh_rivals(count_attempt *best, count_attempt *rival) {
     for (size_t k = 0; k < COUNT_OF(RIVALS); k++) {
-        if (!plan_by(RIVALS[k].method, best, rival))
+        bool planned =
+            rival->plan.method == RIVALS[k].method && rival->plan.by_columns == best->plan.by_columns;
+        if (!planned && !plan_by(RIVALS[k].method, best, rival))
             return false;
         if (!rival->plan.applies)
             continue;
@@ -96,19 +99,29 @@ static bool weigh_rivals(count_attempt *best, count_attempt *rival) {
     return true;
 }
 
+/* Under prices even a trial of the sweep is slow, so a rival that is sure to end soon goes without one. */
+static bool find_quick_rival(const count_attempt *like, count_attempt *rival, bool *quick) {
+    rival->plan.method = METHOD_SPLIT;
+    if (!split_try(rival) || (!rival->plan.finished && !plan_by(METHOD_SUBSETS, like, rival)))
+        return false;
+    *quick = rival->plan.finished || (rival->plan.applies && rival->plan.seconds < UNTRIED_SUBSETS_SECONDS);
+    return true;
+}
+
 /* A jump over repeating lines wins outright if its states could be listed. Otherwise it comes last, and takes
  * the winner's estimate of them. */
 static bool weigh_methods(count_attempt *best, count_attempt *far, count_attempt *rival) {
     if (!plan_by(METHOD_RECURRENCE, best, far))
         return false;
     bool jumps = far->plan.applies && far->plan.seconds >= 0;
-    rival->plan.method = METHOD_SPLIT;
-    if (!jumps && !split_try(rival))
+    bool quick = false;
+    if (!jumps && !measure_is_count(&far->measure) && !find_quick_rival(far, rival, &quick))
         return false;
-    if (rival->plan.finished)
+    if (quick) {
         SWAP(*best, *rival);
-    else if (!jumps &&
-             !(plan_by(METHOD_SWEEP, far, best) && (best->plan.finished || weigh_rivals(best, rival))))
+        return true;
+    }
+    if (!jumps && !(plan_by(METHOD_SWEEP, far, best) && (best->plan.finished || weigh_rivals(best, rival))))
         return false;
     if (jumps || (far->plan.applies && !best->plan.finished && far_beats(far, &best->plan)))
         SWAP(*best, *far);

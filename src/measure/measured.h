@@ -2,6 +2,7 @@
 #pragma once
 
 #include "algebra/integers.h"
+#include "lang/problem.h"
 
 /* A measure fills in only its own parts, and the others stay zero. */
 typedef struct measured measured;
@@ -42,3 +43,11 @@ static inline void measured_reset(measured *found) {
 static inline void measured_clear(measured *found) {
     mpq_clears(found->sum, found->error, NULL);
 }
+
+/* Divides a whole `sum`, modulo the modulus if there is one. Fails if the denominator then has no inverse. */
+bool measured_divide(ways_context *ctx, measured *found, const mpz_t denominator, uint64_t modulus);
+
+/* Sets the best score from the least cost, which is the score negated unless the least is best. Fails if that
+ * needs more than 64 bits. */
+bool measured_set_cost(ways_context *ctx, const problem *question, measured *found, int128 cost,
+                       bool minimizes);

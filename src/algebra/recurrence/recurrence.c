@@ -31,7 +31,7 @@ struct recurrence {
     vector coefficients;
     halving_cache powers;
     double bits_per_term; /* an upper bound until `rate_known` */
-    bool rate_known;
+    bool rate_known, is_signed;
 };
 
 void recurrence_free(ways_context *ctx, recurrence *sequence) {
@@ -64,10 +64,11 @@ static bool derive_feedback(ways_context *ctx, recurrence *sequence) {
     return done;
 }
 
-recurrence *recurrence_new(ways_context *ctx, vector *terms) {
+recurrence *recurrence_new(ways_context *ctx, vector *terms, bool is_signed) {
     recurrence *sequence = memory_new(ctx, 1, sizeof *sequence);
     if (!sequence)
         return NULL;
+    sequence->is_signed = is_signed;
     sequence->feedback = sequence->table = sequence->run = sequence->coefficients =
         (vector){.modulus = terms->modulus};
     if (!fit_recurrence(ctx, terms, vector_size(terms) / 2, &sequence->denominator) ||
@@ -109,9 +110,12 @@ bool answer_fits(ways_context *ctx, double bits, double copies) {
 
 static bool learn_rate(ways_context *ctx, recurrence *sequence) {
     enum { DECIMALS = 12 };
+    if (sequence->is_signed && sequence->length > LONGEST_SIGNED_ROOT)
+        return sequence->rate_known = true; /* the bound has to do */
     mpz_t rate;
     mpz_init(rate);
-    sequence->rate_known = root_dominant(ctx, &sequence->denominator, DECIMALS, rate);
+    sequence->rate_known =
+        (sequence->is_signed ? root_largest : root_dominant)(ctx, &sequence->denominator, DECIMALS, rate);
     if (sequence->rate_known)
         sequence->bits_per_term = mpz_sgn(rate) ? root_log2(rate, DECIMALS) : 0;
     mpz_clear(rate);
@@ -151,7 +155,7 @@ static bool term_of_thin_part(ways_context *ctx, recurrence *sequence, int64_t k
     bool done = extend(ctx, sequence, &sequence->table, count * stride, term);
     for (size_t n = 0; done && n < count; n++)
         done = vector_push(ctx, &thin, sequence->table.whole.at[n * stride + (size_t)k % stride]);
-    recurrence *part = done ? recurrence_new(ctx, &thin) : NULL;
+    recurrence *part = done ? recurrence_new(ctx, &thin, sequence->is_signed) : NULL;
     done = part && recurrence_term(ctx, part, k / (int64_t)stride, term);
     recurrence_free(ctx, part);
     vector_free(ctx, &thin);

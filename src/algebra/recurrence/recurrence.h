@@ -6,8 +6,9 @@
 typedef struct recurrence recurrence;
 
 /* The caller has proved that the sequence obeys some recurrence whose length is at most half of these first
- * terms; they then determine the shortest. Whole terms are never negative. On success it takes the terms. */
-recurrence *recurrence_new(ways_context *ctx, vector *terms);
+ * terms; they then determine the shortest. Whole terms may be negative only if `is_signed`. On success it
+ * takes the terms. */
+recurrence *recurrence_new(ways_context *ctx, vector *terms, bool is_signed);
 void recurrence_free(ways_context *ctx, recurrence *sequence);
 
 /* The shortest recurrence, in the form that fit.h describes. */

@@ -144,3 +144,46 @@ bool root_dominant(ways_context *ctx, const integers *denominator, size_t decima
     integers_free(ctx, &work.scaled);
     return done;
 }
+
+/* Newton's identities say that k c[k] + the sum of c[k - m] p[m], for m from 1 to k, is 0. Here c is a
+ * denominator, and p[m] is the sum of the m-th powers of P's roots. This sets `sum` to the part with m < k.
+ */
+static void newton_sum(const integers *c, const integers *p, size_t k, mpz_t sum) {
+    mpz_set_ui(sum, 0);
+    for (size_t m = k < c->count ? 1 : k + 1 - c->count; m < k; m++)
+        mpz_addmul(sum, c->at[k - m], p->at[m]);
+}
+
+/* The products of two roots, which may be the same, include the square of the largest one's size, as its
+ * product with its conjugate. No other is larger, so their polynomial suits root_dominant. */
+bool root_largest(ways_context *ctx, const integers *denominator, size_t decimals, mpz_t scaled) {
+    size_t order = denominator->count - 1, pairs = order * (order + 1) / 2;
+    double bits = 2 * (root_log2_bound(denominator) + 1) * (double)pairs + 64;
+    integers powers = {0}, products = {0};
+    bool done = integers_resize(ctx, &powers, 2 * pairs + 1) && integers_expect(ctx, &powers, bits) &&
+                integers_resize(ctx, &products, pairs + 1) && integers_expect(ctx, &products, bits);
+    for (size_t k = 1; done && k <= 2 * pairs; k++) {
+        newton_sum(denominator, &powers, k, scaled);
+        if (k <= order)
+            mpz_addmul_ui(scaled, denominator->at[k], k);
+        mpz_neg(powers.at[k], scaled);
+    }
+    if (done)
+        mpz_set_ui(products.at[0], 1);
+    for (size_t k = 1; done && k <= pairs; k++) {
+        mpz_mul(powers.at[k], powers.at[k], powers.at[k]); /* it becomes the products' own sum of powers */
+        mpz_add(powers.at[k], powers.at[k], powers.at[2 * k]);
+        mpz_divexact_ui(powers.at[k], powers.at[k], 2);
+        newton_sum(&products, &powers, k, scaled);
+        mpz_add(scaled, scaled, powers.at[k]);
+        mpz_divexact_ui(scaled, scaled, k);
+        mpz_neg(products.at[k], scaled);
+        done = context_poll(ctx, "finding the growth rate", -1);
+    }
+    done = done && root_dominant(ctx, &products, 2 * decimals, scaled);
+    if (done)
+        mpz_sqrt(scaled, scaled);
+    integers_free(ctx, &powers);
+    integers_free(ctx, &products);
+    return done;
+}

@@ -16,7 +16,7 @@
 enum { SIZED_FROM_TERM = 1 << 20, SIZED_FROM_STATES = 64 };
 
 struct chain_cache {
-    chain *reduced; /* NULL if there is no stage */
+    chain *reduced; /* NULL if there is no stage, or a list of weights */
     krylov *iteration;
     recurrence *sequence;
     matrix_powers powers;
@@ -39,11 +39,11 @@ void chain_free(ways_context *ctx, chain *links) {
     chain_free_stages(ctx, links);
 }
 
-/* The chain that is worked on: the reduced one, or the same if it has no stage. */
+/* The chain that is worked on: the reduced one, or the same if it has no stage, or a list of weights. */
 static const chain *prepare(ways_context *ctx, chain *links) {
     if (!links->cache && !(links->cache = memory_new(ctx, 1, sizeof *links->cache)))
         return NULL;
-    if (!links->stages.count)
+    if (!links->stages.count || links->weights.count)
         return links;
     if (!links->cache->reduced)
         links->cache->reduced = chain_reduce(ctx, links);
@@ -60,7 +60,7 @@ static bool prove(ways_context *ctx, const chain *small, struct chain_cache *cac
     if (cache->sequence)
         return true;
     if (!iterate_to(ctx, small, cache, INT64_MAX, true) ||
-        !(cache->sequence = recurrence_new(ctx, krylov_terms(cache->iteration))))
+        !(cache->sequence = recurrence_new(ctx, krylov_terms(cache->iteration), chain_is_signed(small))))
         return false;
     krylov_free(cache->iteration);
     cache->iteration = NULL;

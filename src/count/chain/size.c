@@ -1,6 +1,6 @@
 /* Refuses a hopeless exact term before its recurrence is worked out, which could take long.
  *
- * Nothing in a chain is negative. So if a vector u below the true one grows at least g times in every state
+ * If nothing in a chain is negative, and a vector u below the true one grows at least g times in every state
  * over some steps, it goes on doing so, and that bounds the term from below (Collatz and Wielandt). The steps
  * are in floating point, scaled at each stage, and drop the states that fall far behind. */
 #include "count/chain/stages.h"
@@ -56,6 +56,8 @@ static double take_stride(estimate *work, mpz_t *finish, bool *settled) {
 }
 
 bool chain_may_fit(ways_context *ctx, const chain *links, mpz_t *finish, int64_t k) {
+    if (links->weights.count || chain_is_signed(links))
+        return true;
     size_t widest = chain_widest(links);
     double *store = memory_new(ctx, 3 * widest, sizeof *store), growth = 0;
     if (!store)

@@ -24,6 +24,7 @@ void chain_free_stages(ways_context *ctx, chain *links) {
     for (size_t k = 0; k < links->stages.count; k++)
         LIST_FREE(ctx, &links->stages.at[k].entries);
     LIST_FREE(ctx, &links->stages);
+    integers_free(ctx, &links->weights);
     MEMORY_FREE_ALL(ctx, links->start, links);
 }
 
@@ -32,6 +33,15 @@ size_t chain_entries(const chain *links) {
     for (size_t k = 0; k < links->stages.count; k++)
         entries += links->stages.at[k].entries.count;
     return entries;
+}
+
+bool chain_is_signed(const chain *links) {
+    bool negative = false;
+    for (size_t k = 0; k < links->states; k++)
+        negative |= mpz_sgn(links->start[k]) < 0 || mpz_sgn(links->finish[k]) < 0;
+    for (size_t k = 0; k < links->weights.count; k++)
+        negative |= mpz_sgn(links->weights.at[k]) < 0;
+    return negative;
 }
 
 size_t chain_widest(const chain *links) {

@@ -20,6 +20,9 @@ typedef struct {
     uint64_t modulus; /* of start and finish, and of every term; or EXACT */
     mpz_t *start, *finish;
     LIST(chain_stage) stages;
+    /* If there are any, an entry's `times` is a place in this list. Only exact chains need it, for weights
+     * that are negative or longer than a word. */
+    integers weights;
     struct chain_cache *cache; /* what earlier terms have found out */
 } chain;
 
@@ -32,6 +35,9 @@ void chain_free_stages(ways_context *ctx, chain *links);
 /* The entries of all the stages, and the most states before or after any of them. */
 size_t chain_entries(const chain *links);
 size_t chain_widest(const chain *links);
+
+/* Whether a weight, or a number of the start or the finish, is negative. */
+bool chain_is_signed(const chain *links);
 
 /* Fails, with the number of digits, only if a lower bound on term k is already too large to hold. With no
  * `finish`, the term is the sum of the whole vector. */

@@ -19,10 +19,22 @@ typedef struct {
     size_t states, branches;
     size_t followed;   /* states before any cell, whose branches those are */
     word_list numbers; /* of the states in the sweep's diagram; the first are its live ones */
-    chain *links;      /* if closed: with the sweep's amounts as its start, and no finish */
+    chain *links;      /* if closed: without a finish. An entry's price is in the high half of `times` */
 } closure;
 
-/* The sweep stands at the start of the `lines` lines, and has no tally. Reaching a limit is no failure. */
+/* The live states of a merged diagram, at the start of a line. */
+typedef struct {
+    machine *compiled;
+    diagram *states;
+    int64_t line;
+    const word_list *live;
+} closure_origin;
+
+/* For so many lines from there. Reaching a limit is no failure. */
+bool closure_from(ways_context *ctx, closure_origin origin, int64_t lines, closure_limits limits,
+                  closure *found);
+
+/* The same from where a count without a tally stands. Its amounts become the chain's start. */
 bool closure_find(sweeper *run, int64_t lines, closure_limits limits, closure *found);
 void closure_free(ways_context *ctx, closure *found);
 
@@ -30,6 +42,11 @@ void closure_free(ways_context *ctx, closure *found);
  * faults[k] to a faulty state that it can end in, or NO_ID. */
 bool closure_finish(sweeper *run, int64_t line, const uint32_t *numbers, size_t count, mpz_t *finish,
                     uint32_t *faults);
+
+/* A flag for each state that some outcome reaches in so many turns from the first `live`, which a sum of 0
+ * cannot tell. The caller frees it. */
+uint8_t *closure_presence(ways_context *ctx, const machine *compiled, const closure *found, size_t live,
+                          int64_t turns);
 
 /* Records that the machine has too many states for a chain, and returns false. */
 bool closure_refuse(ways_context *ctx, const machine *compiled);

@@ -1,13 +1,15 @@
 #include "count/far/far.h"
 
 #include "count/costs.h"
-#include "count/far/closure.h"
+#include "count/far/priced/turns.h"
 
 #include <math.h>
-#include <string.h>
 
 /* A zone is worth a closure from so many periods; a tail is worth running backwards up to so many lines. */
-enum { FEWEST_TURNS = 128, LONGEST_TAIL = 1 << 12, MOST_PRESENCE_TURNS = 1 << 20 };
+enum { FEWEST_TURNS = 128, LONGEST_TAIL = 1 << 12 };
+
+/* With prices, no sweep of many states over so many turns is worth a trial. */
+enum { UNRIVALLED_TURNS = 1 << 24 };
 
 /* More additions than any sweep will live to make. */
 static const double ENDLESS = 1e14;
@@ -20,9 +22,18 @@ static bool is_long(const zones *repeats, zone lines, const count_options *optio
     return turns_of(repeats, lines) >= (options->method == METHOD_AUTO ? FEWEST_TURNS : 1);
 }
 
-static double sweep_seconds(const closure *found, int64_t turns, uint64_t modulus) {
+static bool numbers_grow(const measure *how) {
+    return how->modulus == EXACT && how->kind != MEASURE_BEST && how->kind != MEASURE_WEIGHT_FLOAT;
+}
+
+static double sweep_seconds(const closure *found, int64_t turns, const measure *how) {
     return FAR_ADD_SECONDS * ((double)found->branches + 20) * (double)turns *
-           (modulus == EXACT ? 1 + (double)turns / 512 : 1);
+           (numbers_grow(how) ? 1 + (double)turns / 512 : 1);
+}
+
+static double jump_seconds(const count_attempt *attempt, size_t states, size_t entries, int64_t turns) {
+    semiring ring = priced_ring(attempt->ctx, &attempt->measure);
+    return turns_seconds(&ring, states, entries, turns);
 }
 
 static closure_limits limits_for(const count_options *options, int64_t turns) {
@@ -31,11 +42,10 @@ static closure_limits limits_for(const count_options *options, int64_t turns) {
     return limits;
 }
 
-static bool pays(const closure *found, int64_t turns, const count_options *options) {
-    return found->outcome == CLOSED &&
-           (options->method != METHOD_AUTO ||
-            chain_seconds(found->states, found->branches, turns, options->modulus) <
-                sweep_seconds(found, turns, options->modulus));
+static bool pays(const closure *found, int64_t turns, const count_attempt *attempt) {
+    return found->outcome == CLOSED && (attempt->options->method != METHOD_AUTO ||
+                                        jump_seconds(attempt, found->states, found->branches, turns) <
+                                            sweep_seconds(found, turns, &attempt->measure));
 }
 
 static bool endless(const closure *found, int64_t turns) {
@@ -48,18 +58,19 @@ bool far_beats(count_attempt *attempt, const count_plan *rival) {
     plan->states = fmax(plan->states, rival->states);
     plan->bytes = plan->states * SWEEP_STATE_BYTES * (double)sweep.width;
     double each_line = MAX(plan->transitions, 2) * plan->states * (double)sweep.width;
-    plan->seconds =
-        plan->states > (double)CLOSURE_UNLIMITED.most_states
-            ? ENDLESS * ENDLESS
-            : FAR_FIND_SECONDS * each_line + chain_seconds((size_t)plan->states, (size_t)each_line,
-                                                           sweep.lines, attempt->measure.modulus);
+    plan->seconds = plan->states > (double)CLOSURE_UNLIMITED.most_states
+                        ? ENDLESS * ENDLESS
+                        : FAR_FIND_SECONDS * each_line +
+                              jump_seconds(attempt, (size_t)plan->states, (size_t)each_line, sweep.lines);
     return plan->seconds < rival->seconds || sweep.lines > (int64_t)1 << 32;
 }
 
-static bool plan_zone(sweeper *run, zone lines, const count_options *options, count_plan *plan) {
+static bool plan_zone(count_attempt *attempt, zone lines) {
+    sweeper *run = attempt->kept;
+    count_plan *plan = &attempt->plan;
     const zones *repeats = machine_zones(run->compiled);
     int64_t turns = turns_of(repeats, lines);
-    closure_limits limits = limits_for(options, turns);
+    closure_limits limits = limits_for(attempt->options, turns);
     closure found = {.outcome = TOO_MANY_BRANCHES};
     limits.most_branches = TRIAL_WORK;
     bool ok = sweep_try(run, lines.first, TRIAL_WORK) &&
@@ -67,12 +78,14 @@ static bool plan_zone(sweeper *run, zone lines, const count_options *options, co
     plan->states = (double)MAX(found.states, run->peak);
     plan->transitions = found.followed ? (double)found.branches / (double)found.followed
                                        : (double)machine_problem(run->compiled)->symbols.count;
-    plan->at_least = found.outcome != CLOSED || options->modulus == EXACT;
+    plan->at_least = found.outcome != CLOSED || numbers_grow(&attempt->measure);
     plan->bytes = (double)found.branches * 4 * sizeof(chain_entry);
-    plan->seconds =
-        found.outcome == CLOSED ? chain_seconds(found.states, found.branches, turns, options->modulus) : -1;
+    bool unrivalled = !measure_is_count(&attempt->measure) && turns >= UNRIVALLED_TURNS;
+    plan->seconds = found.outcome == CLOSED || unrivalled
+                        ? jump_seconds(attempt, found.states, found.branches, turns)
+                        : -1;
     plan->applies =
-        ok && (found.outcome == TOO_MANY_BRANCHES || pays(&found, turns, options) || endless(&found, turns));
+        ok && (found.outcome == TOO_MANY_BRANCHES || pays(&found, turns, attempt) || endless(&found, turns));
     closure_free(run->ctx, &found);
     return ok;
 }
@@ -84,16 +97,17 @@ bool far_plan(count_attempt *attempt) {
     if (order_of(question, by_columns).lines < FEWEST_TURNS && attempt->options->method == METHOD_AUTO)
         return true;
     sweeper *run = attempt->kept = memory_new(attempt->ctx, 1, sizeof *run);
-    if (!run || !sweep_open(attempt->ctx, run, question,
-                            sweep_usual(question, by_columns, false, measure_counting(1))))
+    sweep_options options = sweep_usual(question, by_columns, false, attempt->measure);
+    options.measure = measure_counting(1);
+    options.no_ranges = !measure_is_count(&attempt->measure);
+    if (!run || !sweep_open(attempt->ctx, run, question, options))
         return false;
     const zones *repeats = machine_zones(run->compiled);
     zone longest = {0};
     for (size_t k = 0; k < repeats->repeating.count; k++)
         if (turns_of(repeats, repeats->repeating.at[k]) > turns_of(repeats, longest))
             longest = repeats->repeating.at[k];
-    return !longest.end || !is_long(repeats, longest, attempt->options) ||
-           plan_zone(run, longest, attempt->options, &attempt->plan);
+    return !longest.end || !is_long(repeats, longest, attempt->options) || plan_zone(attempt, longest);
 }
 
 void far_release(count_attempt *attempt) {
@@ -101,73 +115,39 @@ void far_release(count_attempt *attempt) {
     memory_free(attempt->ctx, attempt->kept);
 }
 
-static bool step_presence(ways_context *ctx, const chain *links, uint8_t **present) {
-    for (size_t s = 0; s < links->stages.count; s++) {
-        const chain_stage *own = &links->stages.at[s];
-        uint8_t *next = memory_new(ctx, own->targets, 1);
-        for (size_t k = 0; next && k < own->entries.count; k++)
-            next[own->entries.at[k].to] |= (*present)[own->entries.at[k].from];
-        memory_free(ctx, *present);
-        if (!(*present = next))
-            return false;
-    }
-    return true;
-}
-
-/* Which states some outcome reaches after the turns; a residue of 0 cannot tell. The sets soon cycle, which
- * is found as Brent does: by comparing with the set at the last power of two. */
-static uint8_t *find_presence(sweeper *run, const chain *links, int64_t turns) {
-    ways_context *ctx = run->ctx;
-    uint8_t *present = memory_new(ctx, links->states, 1), *mark = memory_new(ctx, links->states, 1);
-    bool ok = present && mark;
-    if (ok)
-        memset(present, 1, run->live.count);
-    for (int64_t turn = 0, marked = 0; ok && turn < turns; turn++) {
-        if (turn && memcmp(mark, present, links->states) == 0)
-            turns = turn + 1 + (turns - turn - 1) % (turn - marked);
-        if ((turn & (turn - 1)) == 0) {
-            memcpy(mark, present, links->states);
-            marked = turn;
-        }
-        ok = (turn < MOST_PRESENCE_TURNS || fail_at(ctx, WAYS_LIMIT, machine_blame(run->compiled),
-                                                    "cannot tell which states so long a sweep reaches")) &&
-             step_presence(ctx, links, &present) && context_poll(ctx, "following the states", -1);
-    }
-    memory_free(ctx, mark);
-    if (!ok)
-        memory_free(ctx, present);
-    return ok ? present : NULL;
-}
-
-static bool check_faults(sweeper *run, const chain *links, int64_t turns, const uint32_t *faults) {
+static bool check_faults(sweeper *run, const closure *found, int64_t turns, const uint32_t *faults) {
     uint8_t *present = NULL;
     bool ok = true;
-    for (size_t k = 0; ok && k < links->states; k++) {
+    for (size_t k = 0; ok && k < found->states; k++) {
         if (faults[k] == NO_ID)
             continue;
-        present = present ? present : find_presence(run, links, turns);
+        present =
+            present ? present : closure_presence(run->ctx, run->compiled, found, run->live.count, turns);
         ok = present && (!present[k] || diagram_fail(run->states, faults[k]));
     }
     memory_free(run->ctx, present);
     return ok;
 }
 
+static chain_method chain_method_of(const count_options *options) {
+    return options->method == METHOD_MATRIX       ? CHAIN_MATRIX
+           : options->method == METHOD_RECURRENCE ? CHAIN_RECURRENCE
+                                                  : CHAIN_BEST;
+}
+
 static bool jump_to_end(sweeper *run, closure *found, int64_t turns, int64_t resume,
                         const count_options *options, mpz_t answer) {
-    chain_method method = options->method == METHOD_MATRIX       ? CHAIN_MATRIX
-                          : options->method == METHOD_RECURRENCE ? CHAIN_RECURRENCE
-                                                                 : CHAIN_BEST;
     uint32_t *faults = memory_new(run->ctx, found->states, sizeof *faults);
     bool ok = faults &&
               closure_finish(run, resume, found->numbers.at, found->states, found->links->finish, faults) &&
-              check_faults(run, found->links, turns, faults) &&
-              chain_term(run->ctx, found->links, turns, method, answer);
+              check_faults(run, found, turns, faults) &&
+              chain_term(run->ctx, found->links, turns, chain_method_of(options), answer);
     memory_free(run->ctx, faults);
     return ok;
 }
 
 static bool jump_over(sweeper *run, closure *found, int64_t turns, int64_t resume) {
-    uint8_t *present = find_presence(run, found->links, turns);
+    uint8_t *present = closure_presence(run->ctx, run->compiled, found, run->live.count, turns);
     bool ok = present && chain_advance(run->ctx, found->links, turns);
     size_t count = 0;
     for (size_t k = 0; ok && k < found->states; k++) {
@@ -180,39 +160,141 @@ static bool jump_over(sweeper *run, closure *found, int64_t turns, int64_t resum
     return ok && sweep_jump(run, resume, found->numbers.at, found->links->start, count);
 }
 
-/* True if the count has ended in the zone, in any of the three ways. */
-static bool cross_zone(sweeper *run, zone lines, const count_options *options, mpz_t answer, bool *declined) {
-    const zones *repeats = machine_zones(run->compiled);
-    int64_t turns = turns_of(repeats, lines), resume = lines.first + turns * repeats->period,
-            all = machine_order(run->compiled)->lines;
-    if (!sweep_to(run, lines.first) || !sweep_size(run))
-        return !context_ok(run->ctx);
+/* One long zone: so many turns from its first line on, and then the line `resume`. */
+typedef struct {
+    zone lines;
+    int64_t period, turns, resume;
+    bool is_last; /* what follows is short */
+    closure_limits limits;
     closure found;
-    bool answered = false;
-    if (closure_find(run, repeats->period, limits_for(options, turns), &found)) {
-        if (found.outcome != CLOSED && (endless(&found, turns) || options->method != METHOD_AUTO))
-            (void)closure_refuse(run->ctx, run->compiled);
-        else if (!pays(&found, turns, options))
-            *declined = lines.end - lines.first > all / 2;
-        else if (all - resume <= LONGEST_TAIL)
-            answered = jump_to_end(run, &found, turns, resume, options, answer);
-        else
-            (void)jump_over(run, &found, turns, resume);
+} crossing;
+
+typedef enum { GOING_ON, ANSWERED, DECLINED } progress;
+
+static crossing crossing_of(const count_attempt *attempt, zone lines) {
+    const machine *compiled = ((const sweeper *)attempt->kept)->compiled;
+    const zones *repeats = machine_zones(compiled);
+    int64_t turns = turns_of(repeats, lines), resume = lines.first + turns * repeats->period;
+    return (crossing){lines,
+                      repeats->period,
+                      turns,
+                      resume,
+                      machine_order(compiled)->lines - resume <= LONGEST_TAIL,
+                      .limits = limits_for(attempt->options, turns)};
+}
+
+/* Whether to jump with the closure that was found. If not, the count goes on plainly, declines or fails. */
+static bool worth_jumping(const count_attempt *attempt, const crossing *over, progress *now) {
+    const machine *compiled = ((const sweeper *)attempt->kept)->compiled;
+    if (over->found.outcome != CLOSED &&
+        (endless(&over->found, over->turns) || attempt->options->method != METHOD_AUTO))
+        return closure_refuse(attempt->ctx, compiled);
+    if (pays(&over->found, over->turns, attempt))
+        return true;
+    if (over->lines.end - over->lines.first > machine_order(compiled)->lines / 2)
+        *now = DECLINED;
+    return false;
+}
+
+static progress count_across(const count_attempt *attempt, crossing *over, mpz_t answer) {
+    sweeper *run = attempt->kept;
+    progress now = GOING_ON;
+    if (!sweep_to(run, over->lines.first) || !sweep_size(run) ||
+        !closure_find(run, over->period, over->limits, &over->found) || !worth_jumping(attempt, over, &now))
+        return now;
+    if (over->is_last)
+        (void)jump_to_end(run, &over->found, over->turns, over->resume, attempt->options, answer);
+    else
+        (void)jump_over(run, &over->found, over->turns, over->resume);
+    return over->is_last ? ANSWERED : GOING_ON;
+}
+
+/* A fault that the tail may lead to is real only if an outcome gets there, which a jump tells. */
+static progress price_across(const count_attempt *attempt, crossing *over, priced_sweep *run,
+                             priced_layer *layer, measured *found) {
+    closure_origin origin = {run->compiled, run->states, over->lines.first, &layer->live};
+    chain_method method = chain_method_of(attempt->options);
+    progress now = GOING_ON;
+    if (!priced_to(run, layer, over->lines.first) || !layer->live.count ||
+        !closure_from(attempt->ctx, origin, over->period, over->limits, &over->found) ||
+        !worth_jumping(attempt, over, &now))
+        return now;
+    priced_turns turn;
+    uint32_t fault_state = NO_ID;
+    if (turns_new(run, layer, &over->found, &turn) &&
+        (!over->is_last || turns_end_at(&turn, over->resume, &fault_state))) {
+        now = over->is_last && fault_state == NO_ID ? ANSWERED : GOING_ON;
+        (void)(now == ANSWERED ? turns_term(&turn, over->turns, method, found)
+                               : turns_jump(&turn, &over->found, over->turns, method, layer));
+        layer->line = over->resume;
     }
-    closure_free(run->ctx, &found);
-    return answered || *declined || !context_ok(run->ctx);
+    turns_free(&turn);
+    return now;
+}
+
+/* It counts if there is no priced sweep. */
+static progress cross_zones(const count_attempt *attempt, priced_sweep *run, priced_layer *layer,
+                            measured *found) {
+    const zones *repeats = machine_zones(((const sweeper *)attempt->kept)->compiled);
+    progress now = GOING_ON;
+    for (size_t k = 0; now == GOING_ON && context_ok(attempt->ctx) && k < repeats->repeating.count; k++) {
+        crossing over = crossing_of(attempt, repeats->repeating.at[k]);
+        if (is_long(repeats, over.lines, attempt->options))
+            now = run ? price_across(attempt, &over, run, layer, found)
+                      : count_across(attempt, &over, mpq_numref(found->sum));
+        closure_free(attempt->ctx, &over.found);
+    }
+    return context_ok(attempt->ctx) ? now : ANSWERED;
+}
+
+static progress count_all(const count_attempt *attempt, measured *found) {
+    sweeper *run = attempt->kept;
+    progress now = sweep_restart(run, attempt->measure) ? cross_zones(attempt, NULL, NULL, found) : ANSWERED;
+    bool unsure;
+    if (now == GOING_ON && sweep_to(run, machine_order(run->compiled)->lines) &&
+        sweep_check_faults(run, &unsure))
+        (void)sweep_read(run, found);
+    return now;
+}
+
+/* Floats with negative weights are summed again without the signs, which bounds their error. */
+static progress price_all(const count_attempt *attempt, bool absolute, measured *found) {
+    const sweeper *planned = attempt->kept;
+    priced_sweep run;
+    priced_layer layer;
+    priced_open(attempt->ctx, &run, planned->compiled, planned->states, &attempt->measure);
+    run.prunes = planned->prunes;
+    run.absolute = absolute;
+    progress now =
+        priced_layer_new(&run, &layer, NULL) ? cross_zones(attempt, &run, &layer, found) : ANSWERED;
+    if (now == GOING_ON && priced_to(&run, &layer, machine_order(run.compiled)->lines))
+        (void)priced_read_layer(&run, &layer, found);
+    priced_layer_free(&run, &layer);
+    priced_close(&run);
+    if (now == DECLINED || !context_ok(attempt->ctx) || absolute || !run.ring.precision || !run.met_negative)
+        return now;
+    measured sizes;
+    measured_init(&sizes);
+    now = price_all(attempt, true, &sizes);
+    /* What is far below the error is taken for 0, and is covered by the bound's spare factor. */
+    int128 shift = found->exponent - sizes.exponent, longest = 4 * (int128)run.ring.precision;
+    if (shift < -longest)
+        mpq_set_ui(found->sum, 0, 1);
+    else if (mpq_sgn(found->sum))
+        (shift < 0 ? mpq_div_2exp : mpq_mul_2exp)(found->sum, found->sum,
+                                                  (mp_bitcnt_t)(shift < 0 ? -shift : shift));
+    mpq_swap(found->error, sizes.error);
+    found->exponent = sizes.exponent;
+    measured_clear(&sizes);
+    return now;
 }
 
 count_ending far_run(count_attempt *attempt, measured *found) {
-    mpz_ptr answer = mpq_numref(found->sum);
     sweeper *run = attempt->kept;
-    const zones *repeats = machine_zones(run->compiled);
-    bool declined = false, unsure,
-         ended = !sweep_check_length(run, true) || !sweep_restart(run, attempt->measure);
-    for (size_t k = 0; !ended && k < repeats->repeating.count; k++)
-        ended = is_long(repeats, repeats->repeating.at[k], attempt->options) &&
-                cross_zone(run, repeats->repeating.at[k], attempt->options, answer, &declined);
-    if (!ended && sweep_to(run, machine_order(run->compiled)->lines) && sweep_check_faults(run, &unsure))
-        (void)sweep_answer(run, answer);
-    return !context_ok(run->ctx) ? RUN_FAILED : declined ? RUN_DECLINED : RUN_DONE;
+    progress now = GOING_ON;
+    if (sweep_check_length(run, true) && measure_is_count(&attempt->measure))
+        now = count_all(attempt, found);
+    else if (context_ok(run->ctx) && sweep_number_states(run))
+        now = price_all(attempt, false, found);
+    return !context_ok(run->ctx) ? RUN_FAILED : now == DECLINED ? RUN_DECLINED : RUN_DONE;
 }

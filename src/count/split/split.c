@@ -219,8 +219,8 @@ bool split_count_by(ways_context *ctx, const problem *question, const count_opti
 
 bool split_try(count_attempt *attempt) {
     order sweep = order_of(attempt->question, attempt->plan.by_columns);
-    if (measure_is_count(&attempt->measure) || !split_serves(attempt->question, &attempt->measure) ||
-        sweep.lines_wrap || sweep.width < NARROWEST_SMALL_SPLIT || sweep.lines > LONGEST_SMALL_SPLIT)
+    if (!split_serves(attempt->question, &attempt->measure) || sweep.lines_wrap ||
+        sweep.width < NARROWEST_SMALL_SPLIT || sweep.lines > LONGEST_SMALL_SPLIT)
         return true;
     measured *found = attempt->kept = memory_new(attempt->ctx, 1, sizeof *found);
     if (!found)

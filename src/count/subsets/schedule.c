@@ -18,9 +18,11 @@ static bool follow_cell(ways_context *ctx, diagram *states, uint32_t step, posit
         transitions out = {0};
         if (diagram_viable(states, number, at) && !diagram_transitions(states, step, number, &out))
             return false;
-        for (size_t k = 0; k < out.count; k++) {
-            transition next = {index, state_set_add(ctx, to, &(uint64_t){out.at[k].to}, 1), out.at[k].label,
-                               0};
+        for (size_t k = 0, parallel = 0; k < out.count; k++) {
+            subset_move next = {index, state_set_add(ctx, to, &(uint64_t){out.at[k].to}, 1), out.at[k].label,
+                                .price = transitions_price(&out, k)};
+            parallel = k && out.at[k - 1].label == next.symbol ? parallel + 1 : 1;
+            made->most_parallel = MAX(made->most_parallel, parallel);
             if (next.to == NO_ID || !LIST_PUSH(ctx, &made->moves, next))
                 return false;
             made->applies &= !diagram_faulty(states, out.at[k].to);
@@ -56,24 +58,26 @@ typedef struct {
 } symbol_use;
 
 static int compare_moves(const void *left, const void *right) {
-    return compare_words(&((const transition *)left)->label, &((const transition *)right)->label);
+    const subset_move *a = left, *b = right;
+    return a->bit != b->bit ? compare_words(&a->bit, &b->bit) : compare_words(&a->to, &b->to);
 }
 
 static void assign_bits(subset_schedule *made, symbol_use *uses, bool every_symbol_used) {
     uint64_t open = 0;
     size_t members = 0;
-    for (size_t c = 0; c < made->cells.count && made->applies && !made->hopeless; c++) {
+    made->indexed = true;
+    for (size_t c = 0; c < made->cells.count && made->indexed && !made->hopeless; c++) {
         subset_cell *own = &made->cells.at[c];
-        transition *moves = made->moves.at + own->first_move;
-        for (size_t k = 0; k < own->moves && made->applies; k++) {
-            symbol_use *use = &uses[moves[k].label];
+        subset_move *moves = made->moves.at + own->first_move;
+        for (size_t k = 0; k < own->moves && made->indexed; k++) {
+            symbol_use *use = &uses[moves[k].symbol];
             use->bit = use->bit ? use->bit : ~open & (open + 1);
             open |= use->bit;
             own->allowed |= use->bit;
             own->closing |= every_symbol_used && use->last_cell == c + 1 ? use->bit : 0;
-            moves[k].label = (uint32_t)__builtin_ctzll(use->bit);
-            made->bits = MAX(made->bits, moves[k].label + 1);
-            made->applies = made->bits <= MOST_SET_BITS;
+            moves[k].bit = (uint32_t)__builtin_ctzll(use->bit);
+            made->bits = MAX(made->bits, moves[k].bit + 1);
+            made->indexed = made->bits <= MOST_SET_BITS;
         }
         qsort(moves, own->moves, sizeof *moves, compare_moves);
         size_t closed = (size_t)__builtin_popcountll(own->closing),
@@ -86,20 +90,19 @@ static void assign_bits(subset_schedule *made, symbol_use *uses, bool every_symb
     }
 }
 
-bool subset_schedule_make(ways_context *ctx, const problem *question, bool by_columns,
+bool subset_schedule_make(ways_context *ctx, const problem *question, machine_options shape,
                           subset_schedule *made) {
     if (question->symbols.count < (uint128)question->rows * (uint128)question->columns)
         return true;
-    machine *compiled =
-        machine_new(ctx, question, (machine_options){.by_columns = by_columns, .all_different = true});
+    shape.all_different = true;
+    machine *compiled = made->compiled = machine_new(ctx, question, shape);
     made->applies = compiled && machine_all_different(compiled);
     bool ok = compiled && (!made->applies || follow_cells(ctx, compiled, made));
-    machine_free(compiled);
     symbol_use *uses = ok && made->applies ? memory_new(ctx, question->symbols.count, sizeof *uses) : NULL;
     for (size_t c = 0; uses && c < made->cells.count; c++) {
         made->hopeless |= !made->cells.at[c].moves;
         for (size_t k = 0; k < made->cells.at[c].moves; k++)
-            uses[made->moves.at[made->cells.at[c].first_move + k].label].last_cell = c + 1;
+            uses[made->moves.at[made->cells.at[c].first_move + k].symbol].last_cell = c + 1;
     }
     if (uses)
         assign_bits(made, uses, question->symbols.count == made->cells.count);
@@ -108,5 +111,6 @@ bool subset_schedule_make(ways_context *ctx, const problem *question, bool by_co
 }
 
 void subset_schedule_free(ways_context *ctx, subset_schedule *made) {
+    machine_free(made->compiled);
     LIST_FREE(ctx, &made->cells, &made->moves);
 }

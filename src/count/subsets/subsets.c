@@ -1,213 +1,222 @@
-/* A layer holds the sets of one size. A set's place is that of its high bits' block plus the rank of its low
- * bits, so it takes two small tables and no search; and each set gathers from the layer before, so threads
- * share nothing that they write. */
+/* Turns the prices of the moves into small numbers, and makes as many passes with them as the measure needs.
+ * Scores become costs, of which the least is best and each cell's least is 0. Weights become whole numbers
+ * over one denominator for each cell, and are added up modulo primes. */
 #include "count/subsets/subsets.h"
 
-#include "algebra/crt.h"
-#include "base/table/search.h"
-#include "base/threads.h"
 #include "count/costs.h"
-#include "count/subsets/schedule.h"
+#include "count/subsets/assignment.h"
+#include "count/subsets/layers.h"
+#include "kernel/tropical/tropical.h"
 
 #include <math.h>
-#include <string.h>
 
-enum { MOST_LOW_BITS = 12, PRIME_BITS = 62, SETS_FOR_A_THREAD = 1 << 15, BLOCKS_BETWEEN_POLLS = 64 };
-
-typedef struct {
-    size_t states;
-    size_t *block_starts;
-    LIST(uint64_t) amounts;
-} set_layer;
+enum { PRIME_BITS = 62 };
 
 typedef struct {
     ways_context *ctx;
-    subset_schedule plan; /* the attempt owns it */
-    unsigned low_bits;
-    uint16_t rank[1 << MOST_LOW_BITS], by_size[1 << MOST_LOW_BITS];
-    size_t size_starts[MOST_LOW_BITS + 2];
-    set_layer last, next;
-    const subset_cell *cell;
-    size_t move_starts[MOST_SET_BITS + 1];
-    uint64_t modulus;
+    subset_schedule plan;
+    set_pass pass;
+    bool assigns;      /* by the Hungarian method, with no pass */
+    int64_t *costs;    /* by move */
+    int128 base_cost;  /* what an outcome costs besides those */
+    integers weights;  /* by move, if any is not 1 */
+    mpz_t denominator; /* of an outcome's weight */
+    double sum_bits;   /* the sum is less than 2^sum_bits in size */
+    bool is_signed;
+    multiplier *residues; /* of the weights */
+    mpz_t shift;          /* which makes the sum positive */
+    int64_t least_cost;
+} subset_task;
 
-    double done, share;
-} subset_sweep;
+/* Returns the most that an outcome can cost. */
+static int128 find_costs(subset_task *task, bool minimizes) {
+    const subset_schedule *plan = &task->plan;
+    int128 range = 0;
+    for (const subset_cell *own = plan->cells.at; own < plan->cells.at + plan->cells.count; own++) {
+        int64_t least = INT64_MAX, most = INT64_MIN, *costs = task->costs + own->first_move;
+        for (size_t k = 0; k < own->moves; k++) {
+            costs[k] = machine_price_score(plan->compiled, plan->moves.at[own->first_move + k].price);
+            least = MIN(least, costs[k]);
+            most = MAX(most, costs[k]);
+        }
+        if ((range += (int128)most - least) >= WIDE_NEVER)
+            break;
+        for (size_t k = 0; k < own->moves; k++)
+            costs[k] = minimizes ? costs[k] - least : most - costs[k];
+        task->base_cost += minimizes ? least : -(int128)most;
+    }
+    return range;
+}
 
-static double sets_of_size(size_t bits, size_t members) {
-    double sets = members <= bits;
-    for (size_t k = 0; k < members && k < bits; k++)
-        sets = sets * (double)(bits - k) / (double)(k + 1);
-    return sets;
+static bool scale_cell(subset_task *task, const subset_cell *own, mpq_t weight, mpz_t common) {
+    const subset_move *moves = task->plan.moves.at + own->first_move;
+    integers scaled = {.at = task->weights.at + own->first_move, .count = own->moves};
+    size_t longest = 0;
+    mpz_set_ui(common, 1);
+    for (size_t k = 0; k < own->moves; k++) {
+        machine_price_weight(task->plan.compiled, moves[k].price, weight);
+        mpz_lcm(common, common, mpq_denref(weight));
+        longest = MAX(longest, mpz_sizeinbase(mpq_numref(weight), 2));
+    }
+    if (!integers_expect(task->ctx, &task->weights, (double)(longest + mpz_sizeinbase(common, 2))))
+        return false;
+    for (size_t k = 0; k < own->moves; k++) {
+        machine_price_weight(task->plan.compiled, moves[k].price, weight);
+        mpz_divexact(scaled.at[k], common, mpq_denref(weight));
+        mpz_mul(scaled.at[k], scaled.at[k], mpq_numref(weight));
+        task->is_signed |= mpq_sgn(weight) < 0;
+    }
+    task->sum_bits += (double)integers_bits(&scaled) + log2((double)task->plan.most_parallel);
+    mpz_mul(task->denominator, task->denominator, common);
+    if (task->pass.modulus != EXACT)
+        mpz_fdiv_r_ui(task->denominator, task->denominator, task->pass.modulus);
+    return context_poll(task->ctx, "reading the weights", -1);
+}
+
+static bool find_weights(subset_task *task) {
+    mpq_t weight;
+    mpz_t common;
+    mpq_init(weight);
+    mpz_init(common);
+    bool ok = integers_resize(task->ctx, &task->weights, task->plan.moves.count) &&
+              (task->residues = memory_new(task->ctx, task->plan.moves.count, sizeof *task->residues));
+    for (size_t c = 0; ok && c < task->plan.cells.count; c++)
+        ok = scale_cell(task, &task->plan.cells.at[c], weight, common);
+    mpq_clear(weight);
+    mpz_clear(common);
+    return ok;
+}
+
+static bool read_prices(subset_task *task, const measure *how) {
+    int128 range = 0;
+    if (measure_has_best(how)) {
+        if (!(task->costs = memory_new(task->ctx, task->plan.moves.count, sizeof *task->costs)))
+            return false;
+        range = find_costs(task, how->minimizes);
+    }
+    task->plan.applies = range < WIDE_NEVER;
+    task->pass = (set_pass){&task->plan,
+                            !measure_has_best(how)             ? SETS_ADD_RESIDUES
+                            : how->kind == MEASURE_BEST_WEIGHT ? SETS_ADD_CHEAPEST
+                            : range < NARROW_NEVER             ? SETS_LOWER_NARROW
+                                                               : SETS_LOWER_WIDE,
+                            how->modulus, task->costs, .share = 1};
+    task->sum_bits = task->plan.log2_bound + 1; /* the extra bit covers the rounding of the logarithms */
+    bool weighs = how->kind != MEASURE_BEST && (how->duties.weights || how->duties.averaged) &&
+                  (machine_price_count(task->plan.compiled) > 1 || task->plan.most_parallel > 1);
+    return !weighs || !task->plan.indexed || find_weights(task);
+}
+
+static bool is_assignment(const subset_schedule *plan) {
+    for (size_t c = 0; c < plan->cells.count; c++)
+        if (plan->cells.at[c].states != 1)
+            return false;
+    return true;
+}
+
+static void estimate(subset_task *task, const measure *how, count_plan *plan) {
+    set_estimate passes = task->plan.indexed ? layers_estimate(&task->plan, task->pass.arithmetic)
+                                             : (set_estimate){.seconds = INFINITY};
+    if (how->kind != MEASURE_BEST && how->modulus == EXACT && task->sum_bits >= PRIME_BITS)
+        passes.seconds *= task->sum_bits / PRIME_BITS + 2;
+    double moves = (double)task->plan.moves.count,
+           assigning = SUBSETS_LANE_SECONDS * moves * (double)task->plan.cells.count;
+    task->assigns = how->kind == MEASURE_BEST && is_assignment(&task->plan) && assigning < passes.seconds;
+    task->plan.applies &= task->assigns || task->plan.indexed;
+    plan->states = task->assigns ? 1 : passes.states;
+    plan->seconds = task->assigns ? assigning : passes.seconds;
+    plan->bytes = task->assigns ? moves * sizeof(subset_move) : passes.bytes;
 }
 
 bool subsets_plan(count_attempt *attempt) {
+    const measure *how = &attempt->measure;
     count_plan *plan = &attempt->plan;
-    attempt->kept = memory_new(attempt->ctx, 1, sizeof(subset_schedule));
-    if (!attempt->kept ||
-        !subset_schedule_make(attempt->ctx, attempt->question, plan->by_columns, attempt->kept))
+    subset_task *task = attempt->kept = memory_new(attempt->ctx, 1, sizeof *task);
+    if (!task)
         return false;
-    const subset_schedule made = *(subset_schedule *)attempt->kept;
-    for (size_t c = 0; made.applies && !made.hopeless && c < made.cells.count; c++) {
-        const subset_cell *own = &made.cells.at[c];
-        double sets = sets_of_size((size_t)__builtin_popcountll(own->open), own->members);
-        plan->states = fmax(plan->states, sets * (double)own->states);
-        plan->seconds +=
-            SUBSETS_SECONDS * (sets * (double)own->moves / 2 + exp2((double)made.bits - MOST_LOW_BITS));
+    task->ctx = attempt->ctx;
+    mpz_init_set_ui(task->denominator, 1);
+    mpz_init(task->shift);
+    machine_options shape = {plan->by_columns, .duties = how->duties, .forks_sums = how->forks_sums};
+    if (!subset_schedule_make(task->ctx, attempt->question, shape, &task->plan))
+        return false;
+    if (task->plan.applies && !task->plan.hopeless) {
+        if (!read_prices(task, how))
+            return false;
+        estimate(task, how, plan);
     }
-    plan->bytes = 2 * sizeof(uint64_t) * (plan->states + exp2((double)made.bits - MOST_LOW_BITS));
-    plan->seconds *= attempt->measure.modulus == EXACT && made.log2_bound >= PRIME_BITS - 1
-                         ? made.log2_bound / PRIME_BITS + 2
-                         : 1;
-    plan->applies = made.applies && (attempt->options->method == METHOD_SUBSETS ||
-                                     plan->bytes <= (double)memory_available(attempt->ctx));
+    plan->applies = task->plan.applies && (attempt->options->method == METHOD_SUBSETS ||
+                                           plan->bytes <= (double)memory_available(task->ctx));
     return true;
 }
 
 void subsets_release(count_attempt *attempt) {
-    subset_schedule_free(attempt->ctx, attempt->kept);
-    memory_free(attempt->ctx, attempt->kept);
-}
-
-static size_t block_count(const subset_sweep *run) {
-    return (size_t)1 << (run->plan.bits - run->low_bits);
-}
-
-/* Ranks each low half among those of its size. */
-static void rank_low_halves(subset_sweep *run) {
-    size_t placed = 0;
-    for (unsigned size = 0; size <= run->low_bits; size++) {
-        run->size_starts[size] = placed;
-        for (unsigned low = 0; low < 1U << run->low_bits; low++) {
-            if ((unsigned)__builtin_popcount(low) != size)
-                continue;
-            run->rank[low] = (uint16_t)(placed - run->size_starts[size]);
-            run->by_size[placed++] = (uint16_t)low;
-        }
-    }
-    run->size_starts[run->low_bits + 1] = placed;
-}
-
-/* The size of the low halves in this block; past low_bits if there are none. */
-static size_t low_size(const subset_sweep *run, size_t block, size_t members, uint64_t open) {
-    size_t high = (size_t)__builtin_popcountll(block);
-    return high > members || (block << run->low_bits & ~open) ? SIZE_MAX : members - high;
-}
-
-static bool lay_out(subset_sweep *run, set_layer *layer, size_t members, uint64_t open, size_t states) {
-    size_t sets = 0;
-    for (size_t block = 0; block < block_count(run); block++) {
-        size_t size = low_size(run, block, members, open);
-        layer->block_starts[block] = size <= run->low_bits ? sets : SIZE_MAX;
-        sets += size <= run->low_bits ? run->size_starts[size + 1] - run->size_starts[size] : 0;
-    }
-    layer->states = states;
-    layer->amounts.count = sets * states;
-    return LIST_RESERVE(run->ctx, &layer->amounts, layer->amounts.count);
-}
-
-static inline const uint64_t *amounts_of(const subset_sweep *run, uint64_t set) {
-    size_t start = run->last.block_starts[set >> run->low_bits];
-    return run->last.amounts.at + (start + run->rank[set & ((1U << run->low_bits) - 1)]) * run->last.states;
-}
-
-/* `used` is the set just after the cell, and `latest` holds the bits that the cell may have added. */
-static inline void gather(const subset_sweep *run, uint64_t used, uint64_t latest, uint64_t *sums) {
-    const uint64_t modulus = run->modulus;
-    const transition *moves = run->plan.moves.at + run->cell->first_move;
-    if (run->last.states == 1 && run->next.states == 1) {
-        uint64_t sum = 0;
-        for (; latest; latest &= latest - 1)
-            sum = mod_add(sum, *amounts_of(run, used ^ (latest & -latest)), modulus);
-        *sums = sum;
-        return;
-    }
-    memset(sums, 0, run->next.states * sizeof *sums);
-    for (; latest; latest &= latest - 1) {
-        const uint64_t *before = amounts_of(run, used ^ (latest & -latest));
-        int bit = __builtin_ctzll(latest);
-        for (size_t k = run->move_starts[bit]; k < run->move_starts[bit + 1]; k++)
-            sums[moves[k].to] = mod_add(sums[moves[k].to], before[moves[k].from], modulus);
-    }
-}
-
-static void fill_blocks(void *job, int worker, int workers) {
-    const subset_sweep *run = job;
-    const subset_cell *own = run->cell;
-    uint64_t was_open = own == run->plan.cells.at ? 0 : own[-1].open;
-    for (size_t block = (size_t)worker, filled = 0; block < block_count(run); block += (size_t)workers) {
-        size_t size = low_size(run, block, own->members, own->open);
-        if (size > run->low_bits)
-            continue;
-        uint64_t *sums = run->next.amounts.at + run->next.block_starts[block] * own->states;
-        for (size_t k = run->size_starts[size]; k < run->size_starts[size + 1]; k++, sums += own->states) {
-            uint64_t set = block << run->low_bits | run->by_size[k], used = set | own->closing;
-            uint64_t fresh = used & ~was_open; /* symbols that no earlier cell allows */
-            gather(run, used,
-                   set & ~own->open || fresh & (fresh - 1) ? 0 : (fresh ? fresh : used) & own->allowed, sums);
-        }
-        if (++filled % BLOCKS_BETWEEN_POLLS == 0 &&
-            !(worker ? context_ok(run->ctx) : context_poll(run->ctx, "sweeping", run->done)))
-            return;
-    }
-}
-
-static bool take_cell(subset_sweep *run, const subset_cell *own) {
-    run->cell = own;
-    const transition *moves = run->plan.moves.at + own->first_move;
-    for (size_t bit = 0; bit <= run->plan.bits; bit++)
-        run->move_starts[bit] = LOWER_BOUND(k, own->moves, moves[k].label < bit);
-    if (!lay_out(run, &run->next, own->members, own->open, own->states))
-        return false;
-    size_t wanted = run->next.amounts.count / SETS_FOR_A_THREAD;
-    threads_run(wanted > 1 ? (int)MIN(wanted, (size_t)threads_allowed(run->ctx)) : 1, fill_blocks, run);
-    SWAP(run->last, run->next);
-    run->done += run->share;
-    return context_poll(run->ctx, "sweeping", run->done);
+    subset_task *task = attempt->kept;
+    subset_schedule_free(task->ctx, &task->plan);
+    integers_free(task->ctx, &task->weights);
+    mpz_clears(task->denominator, task->shift, NULL);
+    MEMORY_FREE_ALL(task->ctx, task->costs, task->residues, task);
 }
 
 static bool find_residue(void *job, uint64_t modulus, size_t index, size_t count, uint64_t *residue) {
-    subset_sweep *run = job;
-    run->modulus = modulus;
-    run->done = (double)index / (double)count;
-    run->share = 1 / ((double)count * (double)run->plan.cells.count);
-    if (!lay_out(run, &run->last, 0, 0, 1))
+    subset_task *task = job;
+    set_pass pass = task->pass;
+    pass.modulus = modulus;
+    pass.share = 1 / (double)count;
+    pass.done = (double)index * pass.share;
+    pass.weights = task->residues;
+    for (size_t k = 0; k < task->weights.count; k++)
+        task->residues[k] = multiplier_of(mpz_fdiv_ui(task->weights.at[k], modulus), modulus);
+    cheapest_sum total;
+    if (!layers_pass(task->ctx, &pass, &total))
         return false;
-    run->last.amounts.at[0] = run->modulus != 1;
-    for (size_t c = 0; c < run->plan.cells.count; c++)
-        if (!take_cell(run, &run->plan.cells.at[c]))
-            return false;
-    *residue = 0;
-    for (size_t k = 0; k < run->last.amounts.count; k++)
-        *residue = mod_add(*residue, run->last.amounts.at[k], run->modulus);
+    task->least_cost = total.cost;
+    *residue = mod_add(total.residue, mpz_fdiv_ui(task->shift, modulus), modulus);
     return true;
 }
 
-static bool count_by_residues(subset_sweep *run, const count_attempt *attempt, mpz_t answer) {
-    /* The extra bit covers the rounding of the logarithms. */
-    crt_task task = {attempt->measure.modulus, PRIME_BITS, run->plan.log2_bound + 1, .answers = 1,
-                     .work = find_residue,     run};
-    if (task.modulus == EXACT && task.answer_bits < PRIME_BITS)
-        task.modulus = INT64_MAX; /* the count is its own residue */
-    task.book = task.modulus == EXACT ? attempt->options->ledger : NULL;
-    run->low_bits = (unsigned)MIN(run->plan.bits, MOST_LOW_BITS);
-    rank_low_halves(run);
-    run->last.block_starts = memory_new(run->ctx, block_count(run), sizeof(size_t));
-    run->next.block_starts = memory_new(run->ctx, block_count(run), sizeof(size_t));
-    return context_ok(run->ctx) && crt_solve(run->ctx, &task, answer);
+static bool add_up(subset_task *task, const count_attempt *attempt, mpz_t sum) {
+    uint64_t modulus = task->pass.modulus;
+    crt_task primes = {modulus, PRIME_BITS, task->sum_bits, .answers = 1, .work = find_residue, task};
+    if (modulus == EXACT && task->is_signed) {
+        mpz_setbit(task->shift, (mp_bitcnt_t)ceil(task->sum_bits));
+        primes.answer_bits += 2;
+    }
+    if (modulus == EXACT && primes.answer_bits < PRIME_BITS)
+        primes.modulus = INT64_MAX; /* the sum is its own residue */
+    if (primes.modulus == EXACT && measure_is_count(&attempt->measure))
+        primes.book = attempt->options->ledger;
+    bool ok = crt_solve(task->ctx, &primes, sum);
+    mpz_sub(sum, sum, task->shift);
+    return ok;
+}
+
+static bool find_least_cost(subset_task *task, size_t symbols) {
+    if (task->assigns)
+        return assignment_solve(task->ctx, &task->plan, symbols, task->costs, &task->least_cost);
+    cheapest_sum total = {0};
+    bool ok = layers_pass(task->ctx, &task->pass, &total);
+    task->least_cost = total.cost;
+    return ok;
 }
 
 count_ending subsets_run(count_attempt *attempt, measured *found) {
-    mpz_ptr answer = mpq_numref(found->sum);
-    ways_context *ctx = attempt->ctx;
-    subset_sweep *run = memory_fits(ctx, attempt->plan.bytes) ? memory_new(ctx, 1, sizeof *run) : NULL;
-    if (!run)
+    subset_task *task = attempt->kept;
+    const measure *how = &attempt->measure;
+    if (task->plan.hopeless)
+        return RUN_DONE;
+    /* Only the sweep can tell whether an outcome really meets such a denominator. */
+    if (how->modulus != EXACT && mpz_gcd_ui(NULL, task->denominator, how->modulus) != 1) {
+        attempt->obstacle = "a weight's denominator has no inverse";
+        return RUN_DECLINED;
+    }
+    if (!memory_fits(task->ctx, attempt->plan.bytes) ||
+        !(how->kind == MEASURE_BEST ? find_least_cost(task, attempt->question->symbols.count)
+                                    : add_up(task, attempt, mpq_numref(found->sum))))
         return RUN_FAILED;
-    run->ctx = ctx;
-    run->plan = *(subset_schedule *)attempt->kept;
-    mpz_set_ui(answer, 0);
-    bool ok = run->plan.hopeless || count_by_residues(run, attempt, answer);
-    MEMORY_FREE_ALL(ctx, run->last.block_starts, run->next.block_starts, run->last.amounts.at,
-                    run->next.amounts.at, run);
+    bool ok = measured_divide(task->ctx, found, task->denominator, how->modulus) &&
+              (!measure_has_best(how) || task->least_cost == WIDE_NEVER ||
+               measured_set_cost(task->ctx, attempt->question, found, task->base_cost + task->least_cost,
+                                 how->minimizes));
     return ok ? RUN_DONE : RUN_FAILED;
 }

@@ -29,8 +29,9 @@ struct stepper {
 static bool prepare_whole(stepper *steps, const chain_stage *stage) {
     double *received = memory_new(steps->ctx, stage->targets, sizeof *received), most = 1;
     const chain_entry *entries = stage->entries.at;
+    bool listed = steps->links->weights.count;
     for (size_t k = 0; received && k < stage->entries.count; k++) {
-        most = fmax(most, received[entries[k].to] += (double)entries[k].times);
+        most = fmax(most, received[entries[k].to] += listed ? 1 : (double)entries[k].times);
         steps->by_source &= !k || entries[k - 1].from <= entries[k].from;
     }
     steps->bits_per_step += log2(most);
@@ -58,6 +59,7 @@ stepper *stepper_new(ways_context *ctx, const chain *links) {
                 vector_zero(ctx, &steps->layers[1], chain_widest(links));
     for (size_t k = 0; done && k < links->stages.count; k++)
         done = (links->modulus ? prepare_residues : prepare_whole)(steps, &links->stages.at[k]);
+    steps->bits_per_step += (double)(links->stages.count * integers_bits(&links->weights));
     if (done)
         return steps;
     stepper_free(steps);
@@ -93,13 +95,16 @@ static void step_residues(stepper *steps, uint64_t *state) {
 }
 
 /* A source that is not needed again moves into an empty target, without a copy. */
-static void stage_whole(const chain_stage *stage, bool by_source, mpz_t *from, mpz_t *to) {
+static void stage_whole(const chain_stage *stage, const integers *weights, bool by_source, mpz_t *from,
+                        mpz_t *to) {
     for (size_t target = 0; target < stage->targets; target++)
         mpz_set_ui(to[target], 0);
     for (size_t k = 0, count = stage->entries.count; k < count; k++) {
         chain_entry entry = stage->entries.at[k];
         bool last_use = by_source && (k + 1 == count || stage->entries.at[k + 1].from != entry.from);
-        if (entry.times != 1)
+        if (weights->count)
+            mpz_addmul(to[entry.to], from[entry.from], weights->at[entry.times]);
+        else if (entry.times != 1)
             mpz_addmul_ui(to[entry.to], from[entry.from], entry.times);
         else if (last_use && !mpz_sgn(to[entry.to]))
             mpz_swap(to[entry.to], from[entry.from]);
@@ -118,7 +123,7 @@ static bool step_whole(stepper *steps, integers *state) {
     mpz_t *from = state->at;
     for (size_t index = 0; index < steps->links->stages.count; index++) {
         mpz_t *to = steps->layers[index % 2].whole.at;
-        stage_whole(&steps->links->stages.at[index], steps->by_source, from, to);
+        stage_whole(&steps->links->stages.at[index], &steps->links->weights, steps->by_source, from, to);
         from = to;
     }
     for (size_t k = 0; k < state->count; k++)

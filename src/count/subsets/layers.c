@@ -1,0 +1,381 @@
+/* A layer holds the sets of one size. The sets with the same high bits are a block, which has a row for each
+ * state, in the order of the rank of the low bits. So a move that uses a high bit adds one whole row to
+ * another, and any other move follows a short list of pairs of ranks. Each block gathers from the layer
+ * before, so threads share nothing that they write. */
+#include "count/subsets/layers.h"
+
+#include "base/threads.h"
+#include "count/costs.h"
+#include "kernel/tropical/tropical.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { FEWEST_LOW_BITS = 8, MOST_LOW_BITS = 12, LONGEST_ROW = 924 /* 12 choose 6 */ };
+enum { TERMS_AT_ONCE = 32, BLOCKS_BETWEEN_POLLS = 64 };
+
+typedef struct {
+    uint16_t from, to;
+} rank_pair;
+
+typedef struct {
+    const rank_pair *at;
+    size_t count;
+} rank_map;
+
+/* A block begins with a flag for each state, which tells whether its row has been reached and filled. */
+typedef struct {
+    size_t states;
+    size_t *block_starts; /* SIZE_MAX for a block without sets */
+    char *bytes;
+} set_layer;
+
+typedef struct {
+    ways_context *ctx;
+    set_pass pass;
+    size_t amount_bytes;
+    tropical_kernel *lower; /* or NULL, if the amounts have residues */
+    unsigned low_bits;
+    uint16_t rank[1 << MOST_LOW_BITS], by_size[1 << MOST_LOW_BITS];
+    size_t size_starts[MOST_LOW_BITS + 2];
+    set_layer last, next;
+    const subset_cell *cell;
+    word_list group_starts; /* of the cell's moves that have the same bit and target */
+    rank_pair *pairs;
+    rank_map maps[MOST_LOW_BITS + 1]
+                 [MOST_LOW_BITS + 1];           /* by the target's size, and by low bit or low_bits */
+    uint64_t mapped_closing[MOST_LOW_BITS + 1]; /* by size: one more than the bits that they close */
+} set_sweep;
+
+static const size_t AMOUNT_BYTES[] = {[SETS_ADD_RESIDUES] = sizeof(uint64_t),
+                                      [SETS_LOWER_NARROW] = sizeof(int32_t),
+                                      [SETS_LOWER_WIDE] = sizeof(int64_t),
+                                      [SETS_ADD_CHEAPEST] = sizeof(cheapest_sum)};
+
+static unsigned low_bits_for(size_t bits) {
+    return (unsigned)MIN(MIN(bits, MOST_LOW_BITS), MAX(bits / 2, FEWEST_LOW_BITS));
+}
+
+static double sets_after(const subset_cell *own) {
+    size_t bits = (size_t)__builtin_popcountll(own->open);
+    double sets = own->members <= bits;
+    for (size_t k = 0; k < own->members && k < bits; k++)
+        sets = sets * (double)(bits - k) / (double)(k + 1);
+    return sets;
+}
+
+static double cell_seconds(const subset_cell *own, set_arithmetic arithmetic) {
+    bool in_lanes = arithmetic == SETS_LOWER_NARROW || arithmetic == SETS_LOWER_WIDE;
+    return (in_lanes ? SUBSETS_LANE_SECONDS : SUBSETS_SECONDS) * sets_after(own) * (double)own->moves / 2;
+}
+
+set_estimate layers_estimate(const subset_schedule *plan, set_arithmetic arithmetic) {
+    set_estimate all = {0};
+    double blocks = exp2((double)plan->bits - MOST_LOW_BITS);
+    for (const subset_cell *own = plan->cells.at; own < plan->cells.at + plan->cells.count; own++) {
+        all.states = fmax(all.states, sets_after(own) * (double)own->states);
+        all.seconds += cell_seconds(own, arithmetic) + SUBSETS_SECONDS * blocks;
+    }
+    all.bytes = 2 * ((double)AMOUNT_BYTES[arithmetic] * all.states + sizeof(size_t) * blocks);
+    return all;
+}
+
+static size_t block_count(const set_sweep *run) {
+    return (size_t)1 << (run->pass.plan->bits - run->low_bits);
+}
+
+static size_t row_length(const set_sweep *run, size_t size) {
+    return run->size_starts[size + 1] - run->size_starts[size];
+}
+
+static size_t row_bytes(const set_sweep *run, size_t size) {
+    size_t bytes = row_length(run, size) * run->amount_bytes;
+    return run->lower ? tropical_row_bytes(bytes) : bytes;
+}
+
+/* Ranks each low half among those of its size. */
+static void rank_low_halves(set_sweep *run) {
+    size_t placed[MOST_LOW_BITS + 1] = {0};
+    for (unsigned low = 0; low < 1U << run->low_bits; low++)
+        run->rank[low] = (uint16_t)placed[__builtin_popcount(low)]++;
+    for (unsigned size = 0; size <= run->low_bits; size++)
+        run->size_starts[size + 1] = run->size_starts[size] + placed[size];
+    for (unsigned low = 0; low < 1U << run->low_bits; low++)
+        run->by_size[run->size_starts[__builtin_popcount(low)] + run->rank[low]] = (uint16_t)low;
+}
+
+/* The size of the low halves in this block after the cell; past low_bits if there are none. */
+static size_t low_size(const set_sweep *run, size_t block, const subset_cell *own) {
+    if (block << run->low_bits & ~own->open)
+        return SIZE_MAX;
+    size_t high = (size_t)__builtin_popcountll(block);
+    return high > own->members ? SIZE_MAX : own->members - high;
+}
+
+/* Returns the layer's bytes. */
+static size_t lay_out(const set_sweep *run, set_layer *layer, const subset_cell *own) {
+    size_t bytes = 0;
+    layer->states = own->states;
+    for (size_t block = 0; block < block_count(run); block++) {
+        size_t size = low_size(run, block, own);
+        layer->block_starts[block] = size <= run->low_bits ? bytes : SIZE_MAX;
+        if (size <= run->low_bits)
+            bytes += tropical_row_bytes(own->states) + own->states * row_bytes(run, size);
+    }
+    return bytes;
+}
+
+/* For each bit that the cell may add, pairs the low halves before it with those of this size after it. */
+static void map_ranks(set_sweep *run, size_t size) {
+    unsigned closing = (unsigned)(run->cell->closing & ((1U << run->low_bits) - 1));
+    if (run->mapped_closing[size] == closing + 1)
+        return;
+    run->mapped_closing[size] = closing + 1;
+    for (unsigned bit = 0; bit <= run->low_bits; bit++) {
+        rank_pair *pairs = run->pairs + ((size_t)bit << run->low_bits) + run->size_starts[size];
+        unsigned added = bit < run->low_bits ? 1U << bit : 0;
+        size_t count = 0;
+        for (size_t k = 0; k < row_length(run, size); k++) {
+            unsigned after = run->by_size[run->size_starts[size] + k], used = after | closing;
+            pairs[count] = (rank_pair){run->rank[used ^ added], (uint16_t)k};
+            count += !(after & closing) && (used & added) == added;
+        }
+        run->maps[size][bit] = (rank_map){pairs, count};
+    }
+}
+
+static void clear_row(const set_sweep *run, void *row, size_t bytes) {
+    switch (run->pass.arithmetic) {
+    case SETS_ADD_RESIDUES:
+        memset(row, 0, bytes);
+        break;
+    case SETS_LOWER_NARROW:
+    case SETS_LOWER_WIDE:
+        tropical_clear(row, run->pass.arithmetic == SETS_LOWER_WIDE, bytes);
+        break;
+    case SETS_ADD_CHEAPEST:
+        for (size_t k = 0; k < bytes / sizeof(cheapest_sum); k++)
+            ((cheapest_sum *)row)[k] = (cheapest_sum){WIDE_NEVER, 0};
+        break;
+    }
+}
+
+static void add_residues(uint64_t *to, const uint64_t *from, rank_map map, const multiplier *weight,
+                         uint64_t modulus) {
+    const multiplier factor = weight ? *weight : (multiplier){1, 0};
+    for (const rank_pair *pair = map.at; !weight && pair < map.at + map.count; pair++)
+        to[pair->to] = mod_add(to[pair->to], from[pair->from], modulus);
+    for (const rank_pair *pair = map.at; weight && pair < map.at + map.count; pair++)
+        to[pair->to] = mod_add(to[pair->to], multiplier_apply(factor, from[pair->from], modulus), modulus);
+}
+
+static void add_cheapest(cheapest_sum *to, const cheapest_sum *from, rank_map map, int64_t cost,
+                         const multiplier *weight, uint64_t modulus) {
+    for (const rank_pair *pair = map.at; pair < map.at + map.count; pair++) {
+        cheapest_sum old = to[pair->to], term = from[pair->from];
+        int64_t least = MIN(old.cost, term.cost + cost);
+        uint64_t added = weight ? multiplier_apply(*weight, term.residue, modulus) : term.residue;
+        to[pair->to] =
+            (cheapest_sum){least, mod_add(old.residue & -(uint64_t)(old.cost == least),
+                                          added & -(uint64_t)(term.cost + cost == least), modulus)};
+    }
+}
+
+/* `weight` may be NULL, for 1. */
+static void add_mapped(const set_sweep *run, void *to, costed_row term, const multiplier *weight,
+                       rank_map map) {
+    const rank_pair *pair = map.at, *end = map.at + map.count;
+    switch (run->pass.arithmetic) {
+    case SETS_ADD_RESIDUES:
+        add_residues(to, term.row, map, weight, run->pass.modulus);
+        break;
+    case SETS_LOWER_NARROW:
+        for (int32_t *row = to; pair < end; pair++)
+            row[pair->to] = MIN(row[pair->to], ((const int32_t *)term.row)[pair->from] + (int32_t)term.cost);
+        break;
+    case SETS_LOWER_WIDE:
+        for (int64_t *row = to; pair < end; pair++)
+            row[pair->to] = MIN(row[pair->to], ((const int64_t *)term.row)[pair->from] + term.cost);
+        break;
+    case SETS_ADD_CHEAPEST:
+        add_cheapest(to, term.row, map, term.cost, weight, run->pass.modulus);
+        break;
+    }
+}
+
+typedef struct {
+    char *reached, *rows;
+    size_t row_bytes;
+} block_view;
+
+static block_view view_block(const set_sweep *run, const set_layer *layer, size_t block, size_t size) {
+    char *start = layer->bytes + layer->block_starts[block];
+    return (block_view){start, start + tropical_row_bytes(layer->states), row_bytes(run, size)};
+}
+
+static void *open_row(const set_sweep *run, block_view block, size_t state) {
+    char *row = block.rows + state * block.row_bytes;
+    if (!block.reached[state])
+        clear_row(run, row, block.row_bytes);
+    block.reached[state] = true;
+    return row;
+}
+
+/* Several terms are first brought together in lanes, so that the pairs are followed only once. */
+static void lower_row(const set_sweep *run, void *to, const costed_row *terms, size_t count, size_t bytes,
+                      const rank_map *map) {
+    _Alignas(TROPICAL_BLOCK_BYTES) char least[LONGEST_ROW * sizeof(int64_t)];
+    if (map && count > 1)
+        clear_row(run, least, bytes);
+    if (!map || count > 1)
+        run->lower(map ? least : to, terms, count, bytes);
+    if (map)
+        add_mapped(run, to, count > 1 ? (costed_row){least, 0} : terms[0], NULL, *map);
+}
+
+/* The moves from `first` to end - 1 have one bit and one target. `in_order` says that the map moves no rank.
+ */
+static void follow_group(const set_sweep *run, block_view to, block_view from, size_t first, size_t end,
+                         const rank_map *map, bool in_order) {
+    const set_pass *pass = &run->pass;
+    const subset_move *moves = pass->plan->moves.at;
+    costed_row terms[TERMS_AT_ONCE];
+    for (size_t k = first, count = 0; k < end; k++) {
+        terms[count] =
+            (costed_row){from.rows + moves[k].from * from.row_bytes, pass->costs ? pass->costs[k] : 0};
+        if (run->lower)
+            count += (size_t)from.reached[moves[k].from];
+        else if (from.reached[moves[k].from])
+            add_mapped(run, open_row(run, to, moves[k].to), terms[0],
+                       pass->weights ? pass->weights + k : NULL, *map);
+        if (count == TERMS_AT_ONCE || (count && k + 1 == end)) {
+            lower_row(run, open_row(run, to, moves[k].to), terms, count, from.row_bytes,
+                      in_order ? NULL : map);
+            count = 0;
+        }
+    }
+}
+
+static void fill_block(const set_sweep *run, size_t block, size_t size) {
+    const uint64_t closing = run->cell->closing, closing_low = closing & ((1U << run->low_bits) - 1);
+    const size_t used = block | closing >> run->low_bits,
+                 used_size = size + (size_t)__builtin_popcountll(closing_low);
+    block_view to = view_block(run, &run->next, block, size);
+    memset(to.reached, false, run->next.states);
+    for (const uint32_t *start = run->group_starts.at;
+         start + 1 < run->group_starts.at + run->group_starts.count; start++) {
+        unsigned bit = run->pass.plan->moves.at[*start].bit;
+        size_t added = ((size_t)1 << bit) >> run->low_bits;
+        const rank_map *map = &run->maps[size][MIN(bit, run->low_bits)];
+        if ((used & added) == added && map->count && run->last.block_starts[used ^ added] != SIZE_MAX)
+            follow_group(run, to, view_block(run, &run->last, used ^ added, used_size - !added), start[0],
+                         start[1], map, added && !closing_low);
+    }
+}
+
+static void fill_blocks(void *job, int worker, int workers) {
+    const set_sweep *run = job;
+    for (size_t block = 0, met = 0, filled = 0; block < block_count(run); block++) {
+        if (run->next.block_starts[block] == SIZE_MAX || met++ % (size_t)workers != (size_t)worker)
+            continue;
+        fill_block(run, block, low_size(run, block, run->cell));
+        if (++filled % BLOCKS_BETWEEN_POLLS == 0 &&
+            !(worker ? context_ok(run->ctx) : context_poll(run->ctx, "sweeping", run->pass.done)))
+            return;
+    }
+}
+
+static bool take_cell(set_sweep *run, const subset_cell *own) {
+    const subset_schedule *plan = run->pass.plan;
+    const subset_move *moves = plan->moves.at;
+    run->cell = own;
+    run->group_starts.count = 0;
+    for (size_t k = own->first_move, end = k + own->moves; k <= end; k++)
+        if ((k == own->first_move || k == end || moves[k].bit != moves[k - 1].bit ||
+             moves[k].to != moves[k - 1].to) &&
+            !LIST_PUSH(run->ctx, &run->group_starts, (uint32_t)k))
+            return false;
+    for (size_t size = own->members - MIN(own->members, plan->bits - run->low_bits);
+         size <= MIN(own->members, run->low_bits); size++)
+        map_ranks(run, size);
+    lay_out(run, &run->next, own);
+    double wanted = cell_seconds(own, run->pass.arithmetic) / THREAD_SECONDS;
+    threads_run(wanted > 2 ? (int)fmin(wanted, threads_allowed(run->ctx)) : 1, fill_blocks, run);
+    SWAP(run->last, run->next);
+    run->pass.done += run->pass.share / (double)plan->cells.count;
+    return context_poll(run->ctx, "sweeping", run->pass.done);
+}
+
+/* An amount under any arithmetic, with room for a whole block. */
+typedef union {
+    cheapest_sum both;
+    uint64_t residue;
+    int32_t narrow;
+    int64_t wide;
+    char block[TROPICAL_BLOCK_BYTES];
+} any_amount;
+
+static cheapest_sum add_up_layer(set_sweep *run) {
+    any_amount sum;
+    clear_row(run, &sum, sizeof sum);
+    for (size_t k = 0; k < (size_t)1 << run->low_bits; k++)
+        run->pairs[k] = (rank_pair){(uint16_t)k, 0};
+    for (size_t block = 0; block < block_count(run); block++) {
+        size_t size = low_size(run, block, run->cell);
+        for (size_t state = 0; size <= run->low_bits && state < run->last.states; state++) {
+            block_view from = view_block(run, &run->last, block, size);
+            if (from.reached[state])
+                add_mapped(run, &sum, (costed_row){from.rows + state * from.row_bytes, 0}, NULL,
+                           (rank_map){run->pairs, row_length(run, size)});
+        }
+    }
+    if (run->pass.arithmetic == SETS_LOWER_NARROW)
+        return (cheapest_sum){sum.narrow < NARROW_NEVER ? sum.narrow : WIDE_NEVER, 0};
+    return run->pass.arithmetic == SETS_ADD_RESIDUES ? (cheapest_sum){0, sum.residue} : sum.both;
+}
+
+/* Both layers get their greatest size at once, so that no page is touched for the first time twice. */
+static bool start_layers(set_sweep *run) {
+    const subset_schedule *plan = run->pass.plan;
+    const subset_cell before_all = {.states = 1};
+    run->last.block_starts = memory_new(run->ctx, block_count(run), sizeof(size_t));
+    run->next.block_starts = memory_new(run->ctx, block_count(run), sizeof(size_t));
+    run->pairs = memory_new(run->ctx, (size_t)(run->low_bits + 1) << run->low_bits, sizeof *run->pairs);
+    if (!context_ok(run->ctx))
+        return false;
+    size_t most[2] = {lay_out(run, &run->last, &before_all), 0};
+    for (size_t c = 0; c < plan->cells.count && context_poll(run->ctx, "sweeping", run->pass.done); c++) {
+        size_t bytes = lay_out(run, &run->next, &plan->cells.at[c]);
+        most[!(c % 2)] = MAX(most[!(c % 2)], bytes);
+    }
+    if (!context_ok(run->ctx) || !(run->last.bytes = memory_new(run->ctx, most[0], 1)) ||
+        !(run->next.bytes = memory_new(run->ctx, most[1], 1)))
+        return false;
+    uint64_t one = run->pass.modulus != 1;
+    any_amount empty = {.both = {run->pass.arithmetic == SETS_ADD_RESIDUES ? (int64_t)one : 0, one}};
+    memcpy(open_row(run, view_block(run, &run->last, 0, 0), 0), &empty, run->amount_bytes);
+    return true;
+}
+
+bool layers_pass(ways_context *ctx, const set_pass *pass, cheapest_sum *total) {
+    set_sweep *run = memory_new(ctx, 1, sizeof *run);
+    if (!run)
+        return false;
+    run->ctx = ctx;
+    run->pass = *pass;
+    run->amount_bytes = AMOUNT_BYTES[pass->arithmetic];
+    run->low_bits = low_bits_for(pass->plan->bits);
+    rank_low_halves(run);
+    isa set;
+    bool wide = pass->arithmetic == SETS_LOWER_WIDE;
+    if ((wide || pass->arithmetic == SETS_LOWER_NARROW) && isa_choose(ctx, &set))
+        run->lower = tropical_kernel_for(set, wide);
+    bool ok = context_ok(ctx) && start_layers(run);
+    for (size_t c = 0; ok && c < pass->plan->cells.count; c++)
+        ok = take_cell(run, &pass->plan->cells.at[c]);
+    if (ok)
+        *total = add_up_layer(run);
+    MEMORY_FREE_ALL(ctx, run->last.block_starts, run->next.block_starts, run->last.bytes, run->next.bytes,
+                    run->pairs, run->group_starts.at, run);
+    return ok;
+}
