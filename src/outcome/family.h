@@ -25,3 +25,9 @@ struct outcome_family {
 
     void (*free)(outcome_family *self);
 };
+
+/* The bytes that it may keep, so as not to work things out again. */
+static inline size_t family_allowance(const outcome_family *self) {
+    enum { KEPT_SHARE = 4 };
+    return MIN(self->most_kept, memory_available(self->form->ctx) / KEPT_SHARE);
+}

@@ -38,6 +38,12 @@ static inline spelling form_name(const outcome_form *form, uint32_t symbol) {
     return (spelling){text_string(&form->names) + start[0], start[1] - start[0]};
 }
 
+/* Whether only the outcomes with the best value remain. */
+static inline bool form_keeps_best(const outcome_form *form) {
+    goal_kind goal = form->question->model->goal.kind;
+    return goal == GOAL_MAXIMIZE || goal == GOAL_MINIMIZE;
+}
+
 static inline bool form_blocked(const outcome_form *form, size_t index) {
     return form->blocked && form->blocked[index];
 }

@@ -1,6 +1,7 @@
 /* What all families share: ranks are checked against the total, and a draw is a random rank. */
 #include "outcome/space.h"
 
+#include "lang/evaluate/evaluate.h"
 #include "outcome/filling/filling.h"
 #include "outcome/random.h"
 #include "outcome/read.h"
@@ -8,28 +9,38 @@
 
 /* A batch is large enough to make a pass over the counts worth its time, and leaves them most of the memory.
  */
-enum { LARGEST_BATCH = 1 << 14, MOST_BATCH_BYTES = 256 << 20, BATCH_SHARE = 8, KEPT_SHARE = 4 };
+enum { LARGEST_BATCH = 1 << 14, MOST_BATCH_BYTES = 256 << 20, BATCH_SHARE = 8 };
 
 struct space {
     outcome_form form;
     outcome_family *family;
     outcome_reader *reader;
     mpz_srcptr total; /* NULL until it is counted */
+    space *by_weight; /* what is drawn from if there are weights; NULL until then */
 };
 
-space *space_new(ways_context *ctx, const problem *question) {
+static space *space_of(ways_context *ctx, const problem *question,
+                       outcome_family *(*make)(const outcome_form *)) {
     space *all = memory_new(ctx, 1, sizeof *all);
     if (all && form_open(ctx, question, &all->form))
-        all->family = (all->form.family == FAMILY_PATHS ? route_family_new : filling_family_new)(&all->form);
+        all->family = make(&all->form);
     if (all && all->family)
         return all;
     space_free(all);
     return NULL;
 }
 
+space *space_new(ways_context *ctx, const problem *question) {
+    if (!evaluate_goal_cells(ctx, question))
+        return NULL;
+    return space_of(ctx, question,
+                    question->model->family == FAMILY_PATHS ? route_family_new : filling_family_new);
+}
+
 void space_free(space *all) {
     if (!all)
         return;
+    space_free(all->by_weight);
     if (all->family)
         all->family->free(all->family);
     outcome_reader_free(all->reader);
@@ -47,8 +58,7 @@ bool space_next(space *all, outcome *item, bool *found) {
 
 static bool count_once(space *all) {
     if (!all->total)
-        all->total = all->family->count(
-            all->family, MIN(all->family->most_kept, memory_available(all->form.ctx) / KEPT_SHARE));
+        all->total = all->family->count(all->family, family_allowance(all->family));
     return all->total;
 }
 
@@ -152,13 +162,14 @@ bool space_rank(space *all, const outcome *items, size_t count, mpz_ptr ranks, s
     return ranked && *done == count;
 }
 
-bool space_sample(space *all, uint64_t seed, uint64_t first, size_t count, outcome *items) {
+static bool draw(space *all, uint64_t seed, uint64_t first, size_t count, outcome *items) {
     ways_context *ctx = all->form.ctx;
     if (!count_once(all))
         return false;
     if (!mpz_sgn(all->total))
         return fail_at(ctx, WAYS_LIMIT, all->form.question->model->shape,
-                       "there is no outcome to sample\nat this size, nothing obeys all the rules");
+                       "there is no outcome to sample\nat this size, nothing obeys all the rules%s",
+                       all->form.question->weights.count ? " and weighs more than 0" : "");
     size_t bytes = count * (mpz_size(all->total) + 2) * sizeof(mp_limb_t);
     mpz_ptr ranks = memory_new(ctx, count, sizeof *ranks);
     bool reserved = ranks && memory_reserve(ctx, bytes);
@@ -172,6 +183,19 @@ bool space_sample(space *all, uint64_t seed, uint64_t first, size_t count, outco
     memory_release(ctx, reserved ? bytes : 0);
     memory_free(ctx, ranks);
     return done;
+}
+
+bool space_sample(space *all, uint64_t seed, uint64_t first, size_t count, outcome *items) {
+    const problem *question = all->form.question;
+    if (!question->weights.count)
+        return draw(all, seed, first, count, items);
+    if (!all->by_weight)
+        all->by_weight = space_of(all->form.ctx, question, filling_family_by_weight);
+    if (all->by_weight && draw(all->by_weight, seed, first, count, items))
+        return true;
+    space_free(all->by_weight); /* so that a negative weight, too, leaves the space fit for use */
+    all->by_weight = NULL;
+    return false;
 }
 
 bool space_check(space *all, const outcome *item) {

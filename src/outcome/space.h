@@ -1,4 +1,5 @@
-/* The outcomes of one problem, in their order. Nothing is compiled or counted until a call needs it.
+/* The outcomes of one problem, in their order: with a goal only the best, and but for samples whatever they
+ * weigh. Nothing is compiled or counted until a call needs it.
  *
  * Failures go to the context that the space was made with. After WAYS_REJECTED, a misread text, a rank out of
  * range or a sample of nothing, it can be used again; after any other failure, only freed. */
@@ -29,7 +30,8 @@ bool space_unrank(space *all, mpz_srcptr ranks, size_t count, outcome *items, si
 /* The ranks are initialised. After WAYS_REJECTED, which is told as by space_check, *done were ranked. */
 bool space_rank(space *all, const outcome *items, size_t count, mpz_ptr ranks, size_t *done);
 
-/* Draws number first to first + count - 1 of the seed, which are independent and exactly uniform. */
+/* Draws number first to first + count - 1 of the seed, which are independent, and exactly uniform or by
+ * weight. */
 bool space_sample(space *all, uint64_t seed, uint64_t first, size_t count, outcome *items);
 
 /* Fails with WAYS_REJECTED, at the rule and naming the cells, unless the outcome obeys the model. */

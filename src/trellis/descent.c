@@ -4,6 +4,8 @@
 
 #include "base/threads.h"
 
+#include <assert.h>
+
 enum { BLOCK = 128, LAYERS_BETWEEN_POLLS = 256, WORK_FOR_A_THREAD = 1 << 16 };
 
 /* The sum stays below the number of outcomes, so it fits. */
@@ -81,6 +83,25 @@ static inline uint32_t unrank_step(const descent_job *job, descent *one) {
     return next->first + passed;
 }
 
+/* A choice takes its factor times as many ranks as there are ways to finish, each of those ways that often.
+ */
+static uint32_t unrank_weighted_step(const descent_job *job, descent *one, mpz_t scratch) {
+    for (size_t k = job->part->starts.at[one->node];; k++) {
+        branch next = job->part->branches.at[k];
+        mpz_t ways, factor, rank;
+        natural_view(values_at(&job->part->factors, k), factor);
+        mpz_mul(scratch, natural_view(values_at(job->values, next.to), ways), factor);
+        uint32_t passed = pass_over(one, natural_of(scratch), next.run);
+        if (passed == next.run)
+            continue;
+        mpz_tdiv_q(scratch, natural_view((natural){one->rank, one->size}, rank), factor);
+        one->size = (mp_size_t)mpz_size(scratch);
+        list_copy(one->rank, mpz_limbs_read(scratch), mpz_size(scratch) * sizeof(mp_limb_t));
+        one->node = next.to;
+        return next.first + passed;
+    }
+}
+
 static inline void rank_step(const descent_job *job, descent *one, uint32_t label) {
     const branch *next = trellis_branches(job->part, one->node),
                  *end = trellis_branches(job->part, one->node + 1);
@@ -91,7 +112,7 @@ static inline void rank_step(const descent_job *job, descent *one, uint32_t labe
     }
 }
 
-static bool descend_block(descent_job job, int worker, descent *first, descent *end) {
+static bool descend_block(descent_job job, int worker, descent *first, descent *end, mpz_t scratch) {
     const trellis_source *unrolled = job.part->source;
     for (size_t step = job.part->first_layer; step < trellis_last_layer(job.part); step++) {
         if ((step - job.part->first_layer) % LAYERS_BETWEEN_POLLS == 0 &&
@@ -100,7 +121,9 @@ static bool descend_block(descent_job job, int worker, descent *first, descent *
             return false;
         size_t index = unrolled->place(unrolled, step);
         for (descent *one = first; one < end; one++)
-            if (!job.batch->ranks)
+            if (unrolled->weigh)
+                one->labels[index] = unrank_weighted_step(&job, one, scratch);
+            else if (!job.batch->ranks)
                 one->labels[index] = unrank_step(&job, one);
             else if (one->node != NO_ID)
                 rank_step(&job, one, one->labels[index]);
@@ -112,13 +135,17 @@ static void descend_share(void *argument, int worker, int workers) {
     const descent_job *job = argument;
     size_t first = job->batch->count * (size_t)worker / (size_t)workers;
     size_t end = job->batch->count * (size_t)(worker + 1) / (size_t)workers;
-    for (; first < end; first += BLOCK)
-        if (!descend_block(*job, worker, job->batch->at + first, job->batch->at + MIN(first + BLOCK, end)))
-            return;
+    mpz_t scratch;
+    mpz_init(scratch);
+    while (first < end && descend_block(*job, worker, job->batch->at + first,
+                                        job->batch->at + MIN(first + BLOCK, end), scratch))
+        first += BLOCK;
+    mpz_clear(scratch);
 }
 
 bool trellis_descend(const trellis *part, const node_values *values, descent_batch *batch) {
     ways_context *ctx = part->source->ctx;
+    assert(!part->source->weigh || !batch->ranks);
     size_t limbs = part->states.count ? (size_t)values_at(values, 0).size : 0;
     size_t useful =
         MIN(batch->count, batch->count * part->layers.count * (1 + limbs / 32) / WORK_FOR_A_THREAD);

@@ -133,9 +133,12 @@ bool layered_ranking_open(trellis_source *unrolled, size_t allowance, layered_ra
         if (step % self->spacing == 0)
             done = add_boundary(self) && (whole || begin_at_boundary(self, step / self->spacing));
         done = done && trellis_extend(part);
-        count_bits += done ? (double)trellis_followed(part) * log2((double)part->most_choices) : 0;
+        count_bits += done ? (double)trellis_followed(part) *
+                                 (log2((double)part->most_choices) + (double)part->factor_bits)
+                           : 0;
         size_t bytes = part->layers.count * sizeof(uint32_t) + part->states.count * BYTES_FOR_A_NODE +
-                       part->branches.count * sizeof(branch);
+                       part->branches.count * sizeof(branch) +
+                       part->terms.count * (sizeof(branch_terms) + sizeof(uint64_t));
         whole &= count_bits / 8 + (double)bytes <= (double)allowance;
     }
     self->spacing = whole ? SIZE_MAX : self->spacing;

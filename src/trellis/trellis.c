@@ -58,6 +58,8 @@ bool trellis_begin(trellis *part, size_t layer, const uint32_t *states, size_t c
     assert(!part->period || !part->layers.count);
     part->first_layer = layer;
     part->layers.count = part->states.count = part->starts.count = part->branches.count = 0;
+    part->terms.count = part->factors.limbs.count = 0;
+    part->factors.ctx = ctx;
     bool done = LIST_PUSH(ctx, &part->starts, 0) && LIST_RESERVE(ctx, &part->branches, 1) && open_layer(part);
     for (size_t k = 0; done && k < count; k++)
         done = trellis_find(part, states[k]) != NO_ID || admit(part, states[k], &(uint32_t){0});
@@ -72,6 +74,7 @@ void trellis_free(trellis *part) {
         LIST_FREE(ctx, &part->tables.at[k]);
     LIST_FREE(ctx, &part->layers, &part->states, &part->starts, &part->branches, &part->tables,
               &part->closed_at);
+    LIST_FREE(ctx, &part->terms, &part->weighed, &part->factors.words, &part->factors.limbs);
 }
 
 /* How many transitions, from the first on, have consecutive labels and one target. */
@@ -79,6 +82,17 @@ static uint32_t run_length(const transition *first, const transition *end) {
     uint32_t length = 1;
     while (first + length < end && first[length].to == first->to &&
            first[length].label == first->label + length)
+        length++;
+    return length;
+}
+
+/* The same, for those of such a run that also have one gain and one price. */
+static uint32_t priced_run_length(const transitions *out, size_t first) {
+    uint32_t length = 1;
+    for (const transition *run = out->at + first;
+         first + length < out->count && run_length(run + length - 1, run + length + 1) == 2 &&
+         run[length].gain == run->gain &&
+         transitions_price(out, first + length) == transitions_price(out, first);)
         length++;
     return length;
 }
@@ -96,34 +110,82 @@ bool trellis_follow(trellis *part) {
                          "this needs more than 2^32 transitions in memory\ntry smaller sizes");
     for (size_t k = 0, length; k < out.count; k += length) {
         transition first = out.at[k];
-        length = unrolled->merged ? 1 : run_length(out.at + k, out.at + out.count);
+        length = unrolled->merged   ? 1
+                 : unrolled->priced ? priced_run_length(&out, k)
+                                    : run_length(out.at + k, out.at + out.count);
         branch made = {trellis_find(part, first.to), first.label,
                        unrolled->merged ? first.label : (uint32_t)length};
         if ((made.to == NO_ID && !admit(part, first.to, &made.to)) ||
             (made.to != NO_ID && !LIST_PUSH(unrolled->ctx, &part->branches, made)))
+            return false;
+        if (unrolled->priced && made.to != NO_ID &&
+            !LIST_PUSH(unrolled->ctx, &part->terms, (branch_terms){first.gain, transitions_price(&out, k)}))
             return false;
     }
     part->most_choices = MAX(part->most_choices, out.count);
     return LIST_PUSH(unrolled->ctx, &part->starts, (uint32_t)part->branches.count) && spend(part, out.count);
 }
 
+/* Gives the last layer's branches, from `first` on, their factors. Those of one price share their limbs. */
+static bool weigh_branches(trellis *part, size_t first) {
+    trellis_source *unrolled = part->source;
+    node_values *factors = &part->factors;
+    part->factor_bits = 0;
+    if (!LIST_RESERVE(unrolled->ctx, &factors->words, part->branches.count))
+        return false;
+    for (size_t k = first; k < part->branches.count; k++) {
+        uint32_t price = part->terms.at[k].price;
+        if (!LIST_RESERVE(unrolled->ctx, &part->weighed, (size_t)price + 1))
+            return false;
+        size_t twin = part->weighed.at[price];
+        if (twin >= first && twin < k && part->terms.at[twin].price == price) {
+            factors->words.at[k] = factors->words.at[twin];
+            continue;
+        }
+        natural factor = unrolled->weigh(unrolled, trellis_last_layer(part) - 1, price);
+        mpz_t view;
+        part->factor_bits = MAX(part->factor_bits, mpz_sizeinbase(natural_view(factor, view), 2));
+        part->weighed.at[price] = (uint32_t)k;
+        if (!values_set(factors, k, factor))
+            return false;
+    }
+    return true;
+}
+
 bool trellis_extend(trellis *part) {
-    size_t end = part->states.count;
+    size_t end = part->states.count, first_branch = part->branches.count;
     bool done = open_layer(part);
     while (done && trellis_followed(part) < end)
         done = trellis_follow(part);
-    return done && spend(part, 0);
+    return done && (!part->source->weigh || weigh_branches(part, first_branch)) && spend(part, 0);
+}
+
+static bool add_up_weighted(const trellis *part, node_values *values, size_t node, mpz_t sum, mpz_t times) {
+    mpz_set_ui(sum, 0);
+    for (size_t k = part->starts.at[node]; k < part->starts.at[node + 1]; k++) {
+        natural ways = values_at(values, part->branches.at[k].to), factor = values_at(&part->factors, k);
+        mpz_t view;
+        if (!memory_fits(values->ctx, 2 * (double)(ways.size + factor.size + 2) * sizeof(mp_limb_t)))
+            return false;
+        mpz_mul_ui(times, natural_view(factor, view), part->branches.at[k].run);
+        mpz_addmul(sum, natural_view(ways, view), times);
+    }
+    return values_set(values, node, natural_of(sum));
 }
 
 bool trellis_add_up(trellis *part, node_values *values) {
     assert(!part->period && values->words.count == part->states.count);
-    for (size_t node = trellis_followed(part); node--;) {
+    mpz_t sum, times;
+    mpz_inits(sum, times, NULL);
+    bool done = true;
+    for (size_t node = trellis_followed(part); done && node--;) {
         size_t count = part->starts.at[node + 1] - part->starts.at[node], limbs = values->limbs.count;
-        if (!values_add_up(values, node, trellis_branches(part, node), count) ||
-            !spend(part, count * (1 + (values->limbs.count - limbs) / 16)))
-            return false;
+        done = (part->source->weigh ? add_up_weighted(part, values, node, sum, times)
+                                    : values_add_up(values, node, trellis_branches(part, node), count)) &&
+               spend(part, count * (1 + (values->limbs.count - limbs) / 16));
     }
-    return true;
+    mpz_clears(sum, times, NULL);
+    return done;
 }
 
 bool trellis_add_up_amounts(trellis *part, const measure *how, amounts *layer) {

@@ -15,6 +15,7 @@ struct trellis_source {
     ways_context *ctx;
     size_t steps; /* its layers are numbered from 0 to this */
     bool merged;  /* a label tells how many choices its transition stands for */
+    bool priced;  /* the trellis keeps the gain and the price of each branch */
 
     /* The transitions of a state, in the order of their labels. They are valid until the next call. */
     bool (*leave)(trellis_source *unrolled, size_t layer, uint32_t state, transitions *out);
@@ -25,8 +26,18 @@ struct trellis_source {
     /* Where an outcome keeps the label of this step. Only listings and descents need it. */
     size_t (*place)(const trellis_source *unrolled, size_t step);
 
+    /* The whole number that a price multiplies the ways by, once all the layer's nodes have been left. It is
+     * valid until the next call. NULL if the outcomes all count as one; else the source is priced, and its
+     * outcomes can be unranked but not ranked. */
+    natural (*weigh)(trellis_source *unrolled, size_t layer, uint32_t price);
+
     forecast *ahead; /* refuses early a trellis that cannot fit; or NULL */
 };
+
+typedef struct {
+    int32_t gain;
+    uint32_t price;
+} branch_terms;
 
 /* Starts as {.source = ..., .phase = ...}, and keeps its room when it is begun again. */
 typedef struct {
@@ -44,8 +55,12 @@ typedef struct {
     word_list states; /* by node */
     word_list starts; /* where each node's branches begin, for those that have been followed, and one more */
     LIST(branch) branches;
-    size_t most_choices; /* of a node in the layer that is being followed */
-    size_t last_folded;  /* the number of the last layer, after folding */
+    LIST(branch_terms) terms; /* by branch, if the source is priced */
+    node_values factors;      /* by branch, if the source weighs */
+    word_list weighed;        /* by price: the last branch whose factor was worked out from it */
+    size_t factor_bits;       /* no factor in the last layer of branches is above 2 to this power */
+    size_t most_choices;      /* of a node in the layer that is being followed */
+    size_t last_folded;       /* the number of the last layer, after folding */
 
     /* One more than each state's node. The folded layers have a table each, and all the others share the
      * first, in which an entry counts only if its node is in the last layer and has that state. */

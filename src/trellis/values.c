@@ -82,20 +82,25 @@ bool values_add_up(node_values *values, size_t node, const branch *branches, siz
     return true;
 }
 
+bool values_set(node_values *values, size_t node, natural number) {
+    if (number.size == 0 || (number.size == 1 && number.limbs[0] < VALUE_LARGE)) {
+        values->words.at[node] = number.size ? number.limbs[0] : 0;
+        return true;
+    }
+    if (!LIST_RESERVE(values->ctx, &values->limbs, values->limbs.count + (size_t)number.size))
+        return false;
+    mpn_copyi(values->limbs.at + values->limbs.count, number.limbs, number.size);
+    return claim_limbs(values, node, number.size);
+}
+
 bool values_copy(node_values *values, size_t first, const node_values *other, size_t from, size_t count) {
     size_t limbs = values->limbs.count;
     for (size_t k = from; k < from + count; k++)
         limbs += other->words.at[k] < VALUE_LARGE ? 0 : (size_t)values_at(other, k).size;
     if (!LIST_RESERVE(values->ctx, &values->limbs, limbs))
         return false;
-    for (size_t k = 0; k < count; k++) {
-        values->words.at[first + k] = other->words.at[from + k];
-        if (other->words.at[from + k] < VALUE_LARGE)
-            continue;
-        natural number = values_at(other, from + k);
-        mpn_copyi(values->limbs.at + values->limbs.count, number.limbs, number.size);
-        if (!claim_limbs(values, first + k, number.size))
+    for (size_t k = 0; k < count; k++)
+        if (!values_set(values, first + k, values_at(other, from + k)))
             return false;
-    }
     return true;
 }

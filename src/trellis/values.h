@@ -35,6 +35,9 @@ void values_free(node_values *values);
 /* Sets a node to the sum of the nodes that its branches lead to, each taken `run` times. */
 bool values_add_up(node_values *values, size_t node, const branch *branches, size_t count);
 
+/* The number is not one of this table's. */
+bool values_set(node_values *values, size_t node, natural number);
+
 /* Sets `count` nodes from `first` on to those of another table from `from` on. */
 bool values_copy(node_values *values, size_t first, const node_values *other, size_t from, size_t count);
 

@@ -1,5 +1,7 @@
 /* Holds list, rank, unrank and check against brute force, and each other, on random models of every family.
+ * With a goal only the best outcomes count, and with weights each must have just its share of the ranks.
  */
+#include "lang/evaluate/evaluate.h"
 #include "outcome/filling/filling.h"
 #include "outcome/filling/tiling.h"
 #include "outcome/route/route.h"
@@ -19,6 +21,9 @@ typedef struct {
     word_list key;
     outcome *listed;
     size_t count;
+    bool has_best, goal_faults, weight_faults, negative;
+    mpq_t best, scratch, total_weight;
+    mpq_t weights[MOST_LISTED + 1]; /* by the number of the key */
 } survey;
 
 #define demand(run, condition)                                                                               \
@@ -65,10 +70,45 @@ static void make_key(survey *run, const brute_outcome *found) {
     }
 }
 
+/* The first pass. */
+static void note_best(void *user, const brute_outcome *found) {
+    survey *run = user;
+    ways_context *ctx = run->test.ctx;
+    const problem *question = run->form->question;
+    if (question->weights.count && !evaluate_weight(ctx, question, found->symbols, run->scratch)) {
+        run->weight_faults = true;
+        assert_failure(ctx, WAYS_INVALID, "error");
+    }
+    if (!form_keeps_best(run->form))
+        return;
+    if (!evaluate_goal(ctx, question, found->symbols, run->scratch)) {
+        run->goal_faults = true;
+        assert_failure(ctx, WAYS_INVALID, "error");
+        return;
+    }
+    int order = mpq_cmp(run->scratch, run->best);
+    if (!run->has_best || (question->model->goal.kind == GOAL_MAXIMIZE ? order > 0 : order < 0))
+        mpq_set(run->best, run->scratch);
+    run->has_best = true;
+}
+
 static void note_outcome(void *user, const brute_outcome *found) {
     survey *run = user;
-    if (intern_count(&run->tried) > MOST_LISTED)
+    ways_context *ctx = run->test.ctx;
+    const problem *question = run->form->question;
+    if (form_keeps_best(run->form)) {
+        demand(run, evaluate_goal(ctx, question, found->symbols, run->scratch));
+        if (!mpq_equal(run->scratch, run->best))
+            return;
+    }
+    if (run->count++ >= MOST_LISTED)
         return;
+    mpq_ptr weight = run->weights[run->count - 1];
+    mpq_init(weight);
+    if (question->weights.count && !run->weight_faults)
+        demand(run, evaluate_weight(ctx, question, found->symbols, weight));
+    mpq_add(run->total_weight, run->total_weight, weight);
+    run->negative |= mpq_sgn(weight) < 0;
     make_key(run, found);
     assert_int_not_equal(intern_add(run->test.ctx, &run->tried, run->key.at, run->key.count), NO_ID);
 }
@@ -195,24 +235,76 @@ static void descend_by_stretches(survey *run, uint64_t seed) {
     direct->free(direct);
 }
 
+static void expect_at_rank(survey *run, outcome_family *direct, mpz_srcptr rank, const outcome *expected) {
+    mpz_t left;
+    mpz_init_set(left, rank);
+    descent one = {.rank = mpz_limbs_modify(left, (mp_size_t)mpz_size(rank) + 1),
+                   .size = (mp_size_t)mpz_size(rank)};
+    demand(run, direct->unrank(direct, &(descent_batch){.at = &one, .count = 1}, &run->test.item));
+    demand(run, same_outcome(&run->test.item, expected));
+    mpz_clear(left);
+}
+
+/* Ranks keep the order of the outcomes, so it is enough to try the first and the last of each share. */
+static void check_shares(survey *run, size_t allowance) {
+    outcome_family *direct = filling_family_by_weight(run->form);
+    mpz_srcptr total = direct ? direct->count(direct, allowance) : NULL;
+    demand(run, total && mpz_sgn(total) == mpq_sgn(run->total_weight));
+    mpz_t first;
+    mpz_init(first);
+    mpq_ptr share = run->scratch;
+    for (size_t k = 0; mpz_sgn(total) && k < run->count; k++) {
+        mpq_div(share, run->weights[find_outcome(run, run->listed + k)], run->total_weight);
+        demand(run, mpz_divisible_p(total, mpq_denref(share)));
+        bool tried = mpq_sgn(share) && (allowance || k % (1 + run->count / 10) == 0);
+        if (tried)
+            expect_at_rank(run, direct, first, run->listed + k);
+        mpz_divexact(mpq_denref(share), total, mpq_denref(share));
+        mpz_addmul(first, mpq_numref(share), mpq_denref(share));
+        mpz_sub_ui(mpq_numref(share), first, 1);
+        if (tried)
+            expect_at_rank(run, direct, mpq_numref(share), run->listed + k);
+    }
+    mpz_clear(first);
+    direct->free(direct);
+}
+
+static void try_weights(survey *run) {
+    ways_context *ctx = run->test.ctx;
+    bool drawn = space_sample(run->test.all, 1, 0, 1, &run->test.item);
+    demand(run, drawn == (!run->weight_faults && !run->negative && mpq_sgn(run->total_weight)));
+    if (drawn)
+        demand(run, mpq_sgn(run->weights[find_outcome(run, &run->test.item)]) > 0);
+    else if (run->weight_faults && !strstr(ctx->message, "negative weight"))
+        assert_failure(ctx, WAYS_INVALID, "error");
+    else
+        assert_failure(ctx, WAYS_LIMIT,
+                       run->negative || run->weight_faults ? "negative weight" : "no outcome");
+    for (size_t allowance = 0; !run->weight_faults && !run->negative && allowance < 2; allowance++)
+        check_shares(run, allowance << 24);
+}
+
 static void examine(survey *run, uint64_t seed) {
     run->listed = outcomes_new(run->test.ctx, run->count + 1);
     list_all(run);
     rank_all(run);
     try_mutants(run, seed);
     descend_by_stretches(run, seed);
+    if (run->form->question->weights.count)
+        try_weights(run);
     outcomes_free(run->test.ctx, run->listed, run->count + 1);
 }
 
 static void expect_fault(survey *run) {
     ways_context *ctx = run->test.ctx;
-    assert_failure(ctx, WAYS_INVALID, "error");
+    if (!run->goal_faults || !context_ok(ctx))
+        assert_failure(ctx, WAYS_INVALID, "error");
     for (bool found = true; space_next(run->test.all, &run->test.item, &found);)
         demand(run, found);
     assert_failure(ctx, WAYS_INVALID, "error");
     space *fresh = space_new(ctx, run->form->question);
     demand(run, fresh && !space_sample(fresh, 1, 0, 1, &run->test.item));
-    assert_failure(ctx, WAYS_INVALID, "error");
+    assert_failure(ctx, strstr(ctx->message, "negative weight") ? WAYS_LIMIT : WAYS_INVALID, "error");
     space_free(fresh);
 }
 
@@ -225,16 +317,27 @@ static size_t survey_models(random_options options, uint64_t usual_number) {
         sample_problem opened;
         random_model_make(&made, seed, options);
         random_model_open(ctx, &made, &opened);
+        if (!evaluate_goal_cells(ctx, opened.question)) {
+            assert_failure(ctx, WAYS_INVALID, "error");
+            sample_close(ctx, &opened);
+            context_end(ctx);
+            continue;
+        }
         survey run = {.test = trial_of(ctx, opened), .made = &made};
         run.form = space_form(run.test.all);
+        mpq_inits(run.best, run.scratch, run.total_weight, NULL);
         uint64_t count = 0;
-        bool counted = brute_force(ctx, opened.question, note_outcome, &run, &count);
-        run.count = count;
+        bool counted = (!(options.goal || options.weights) ||
+                        brute_force(ctx, opened.question, note_best, &run, &count)) &&
+                       !run.goal_faults && brute_force(ctx, opened.question, note_outcome, &run, &count);
         if (!counted)
             expect_fault(&run);
-        else if (count <= MOST_LISTED)
+        else if (run.count <= MOST_LISTED)
             examine(&run, seed);
-        telling += counted && count >= 2 && count <= MOST_LISTED;
+        telling += counted && run.count >= 2 && run.count <= MOST_LISTED;
+        for (size_t k = 0; k < MIN(run.count, (size_t)MOST_LISTED); k++)
+            mpq_clear(run.weights[k]);
+        mpq_clears(run.best, run.scratch, run.total_weight, NULL);
         intern_free(ctx, &run.tried);
         LIST_FREE(ctx, &run.key);
         trial_close(&run.test);
@@ -254,9 +357,24 @@ static void faults_are_errors_only_in_outcomes(void **state) {
     assert_true(survey_models((random_options){.families = FAMILIES_OF_CELLS, .faults = true}, 80) > 0);
 }
 
+static void goals_and_weights_agree_with_brute_force(void **state) {
+    (void)state;
+    static const random_options kinds[] = {{.goal = GOAL_MAXIMIZE},
+                                           {.goal = GOAL_MINIMIZE, .wider = true, .faults = true},
+                                           {.weights = true},
+                                           {.weights = true, .goal = GOAL_AVERAGE, .faults = true},
+                                           {.weights = true, .goal = GOAL_MAXIMIZE, .wider = true}};
+    for (size_t k = 0; k < COUNT_OF(kinds); k++) {
+        random_options options = kinds[k];
+        options.families = FAMILIES_OF_CELLS;
+        assert_true(survey_models(options, 40) > 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_family_agrees_with_brute_force),
+        cmocka_unit_test(goals_and_weights_agree_with_brute_force),
         cmocka_unit_test(faults_are_errors_only_in_outcomes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,7 +1,9 @@
-/* The generator, the draws that a seed must give for ever, and their uniformity. */
+/* The generator, the draws that a seed must give for ever, and how likely each is. */
+#include "lang/evaluate/evaluate.h"
 #include "outcome/random.h"
 #include "support/outcome_testing.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -85,7 +87,7 @@ static uint64_t digest_draws(const char *model_text, size_t count, size_t batch,
     mpz_inits(total, drawn, ranked, NULL);
     assert_done(ctx, space_count(test.all, total) && space_rank(test.all, items, 1, ranked, &done));
     random_rank(drawn, total, 11, count - batch);
-    assert_int_equal(mpz_cmp(drawn, ranked), 0);
+    assert_true(test.opened.question->weights.count || mpz_cmp(drawn, ranked) == 0);
     mpz_clears(total, drawn, ranked, NULL);
     outcomes_free(ctx, items, batch);
     trial_close(&test);
@@ -97,9 +99,12 @@ static uint64_t digest_draws(const char *model_text, size_t count, size_t batch,
 static void draws_do_not_depend_on_threads_batches_or_memory(void **state) {
     (void)state;
     static const char *const models[] = {
-        ZOO(4000), "board 8 by 150; tile 1 by 2",
+        ZOO(4000),
+        "board 8 by 150; tile 1 by 2",
         "sequence 1500 of 1..1000; forbid x[i] < 300 and x[i+1] < 300",
-        "sequence 300 of \"ACGT\"; forbid \"A{4}|C{4}|G{4}|T{4}\"; require 140 <= count({G, C}) <= 160"};
+        "sequence 300 of \"ACGT\"; forbid \"A{4}|C{4}|G{4}|T{4}\"; require 140 <= count({G, C}) <= 160",
+        ZOO(1000) "; weight (i + j) / 7 if x[i, j] == lion else 1",
+        "board 6 by 400; piece king attacks king; maximize count(king); weight 1 + (x[i, j] == king) * i"};
     for (size_t k = 0; k < COUNT_OF(models); k++) {
         size_t limit = k == 2 ? 48 << 20 : 6 << 20;
         assert_int_equal(digest_draws(models[k], 48, 48, 3, 1 << 30),
@@ -115,6 +120,60 @@ static void a_long_outcome_keeps_few_layers(void **state) {
     ctx->memory_limit = 8 << 20;
     assert_true(strlen(trial_sample(&test, 3, 0)) > 40000);
     assert_done(ctx, space_check(test.all, &test.item));
+    trial_close(&test);
+    context_end(ctx);
+}
+
+/* Value follows weight closely, so hardly any load beats another: all the layers would take 50 MB. */
+static void a_best_load_is_found_in_little_memory(void **state) {
+    (void)state;
+    enum { ITEMS = 100, MOST = 20000 };
+    CONTEXT_BEGIN();
+    static int64_t best[MOST + 1];
+    text input = {.ctx = ctx};
+    uint64_t seed = 5;
+    for (int k = 0; k < ITEMS; k++) {
+        int64_t weight = random_between(&seed, 1, 900), worth = 1000 * weight + random_between(&seed, 0, 999);
+        text_format(&input, "%" PRId64 " %" PRId64 "\n", weight, worth);
+        for (int64_t load = MOST; load >= weight; load--)
+            best[load] = MAX(best[load], best[load - weight] + worth);
+    }
+    trial test = trial_open(ctx,
+                            "input (w, v)[n]; sequence n of 0..1; require total(w[i] * x[i]) <= 20000\n"
+                            "maximize total(v[i] * x[i])",
+                            text_string(&input));
+    ctx->memory_limit = 20 << 20;
+    bool found;
+    mpq_t worth;
+    mpq_init(worth);
+    assert_done(ctx, space_next(test.all, &test.item, &found) && found && space_check(test.all, &test.item) &&
+                         evaluate_goal(ctx, test.opened.question, test.item.symbols.at, worth));
+    assert_int_equal(mpz_get_si(mpq_numref(worth)), best[MOST]);
+    mpq_clear(worth);
+    text_free(&input);
+    trial_close(&test);
+    context_end(ctx);
+}
+
+/* Each outcome weighs 1 to 8 in the order of the list, although every factor of the first weight is negative.
+ */
+static void draws_follow_the_weights(void **state) {
+    (void)state;
+    CONTEXT_BEGIN();
+    trial test = trial_open(ctx,
+                            "sequence 4 of 0..1; require x[1] == 0; weight -1 / (i + 2) + 0 * x[i]\n"
+                            "weight 1 + 4 * x[2] + 2 * x[3] + x[4]",
+                            NULL);
+    enum { BINS = 8, TOTAL_WEIGHT = 36, WEIGHED_DRAWS = 500 * TOTAL_WEIGHT };
+    outcome *items = outcomes_new(ctx, WEIGHED_DRAWS);
+    assert_done(ctx, space_sample(test.all, 7, 0, WEIGHED_DRAWS, items));
+    double seen[BINS] = {0}, statistic = 0;
+    for (size_t k = 0; k < WEIGHED_DRAWS; k++)
+        seen[4 * items[k].symbols.at[1] + 2 * items[k].symbols.at[2] + items[k].symbols.at[3]]++;
+    for (int bin = 0; bin < BINS; bin++)
+        statistic += pow(seen[bin] - 500 * (bin + 1), 2) / (500 * (bin + 1));
+    assert_true(statistic < 29.9); /* chi-square with 7 degrees of freedom passes this once in 10,000 */
+    outcomes_free(ctx, items, WEIGHED_DRAWS);
     trial_close(&test);
     context_end(ctx);
 }
@@ -223,6 +282,8 @@ int main(void) {
         cmocka_unit_test(a_draw_is_the_outcome_of_its_rank),
         cmocka_unit_test(draws_do_not_depend_on_threads_batches_or_memory),
         cmocka_unit_test(a_long_outcome_keeps_few_layers),
+        cmocka_unit_test(a_best_load_is_found_in_little_memory),
+        cmocka_unit_test(draws_follow_the_weights),
         cmocka_unit_test(too_many_states_name_their_rule),
         cmocka_unit_test(draws_pass_a_test_that_even_steps_fail),
         cmocka_unit_test(draws_are_uniform_past_64_bits),

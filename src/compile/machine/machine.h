@@ -35,6 +35,7 @@ typedef struct {
     bool defers, defers_average;
     /* Leaps also mark the blocked cells that they attack. That makes more states, but fewer kinds of step. */
     bool marks_blocked;
+    bool sparse_tally;           /* with `tally`: the caller holds no dense vectors, so wide gaps will do */
     const rule_form *tally_rule; /* with `tally`: only this rule will do; or NULL */
 } machine_options;
 

@@ -9,7 +9,7 @@
 enum { FEWEST_TALLY_VALUES = 6, LARGEST_GAIN = 1 << 24, SHORT_VECTOR = 1 << 17, GAIN_FOR_EACH_SYMBOL = 64 };
 
 /* How many values the total takes, if it can be a tally within these bounds; else 0. */
-static double tally_of(const residual_set *rules, term body, tally *found) {
+static double tally_of(const residual_set *rules, term body, bool sparse, tally *found) {
     const terms *store = &rules->store;
     if (term_has(store, body, MAY_FAULT))
         return 0;
@@ -36,6 +36,8 @@ static double tally_of(const residual_set *rules, term body, tally *found) {
                     : found->rising && bounded
                         ? (double)(found->most != INT64_MAX ? found->most : found->least) + 1
                         : (double)range.most - (double)range.least + 1;
+    if (sparse)
+        return gain * (double)parts.count <= INT32_MAX ? values : 0;
     bool dense = values <= SHORT_VECTOR || gain <= GAIN_FOR_EACH_SYMBOL * (double)store->symbols.count;
     return dense && gain * (double)parts.count <= LARGEST_GAIN ? values : 0;
 }
@@ -58,7 +60,7 @@ static double deferred_tally_of(residual_set *rules, const residual *own, bool k
         found->least = rejects(rules, deferred, deferred->first - 1) ? deferred->first : INT64_MIN;
         found->most = rejects(rules, deferred, deferred->last) ? deferred->last - 1 : INT64_MAX;
     }
-    double values = tally_of(rules, deferred->total, found);
+    double values = tally_of(rules, deferred->total, false, found);
     double outcomes =
         pow((double)rules->store.symbols.count, (double)rules->sweep.lines * (double)rules->sweep.width);
     return deferred->stepwise || values <= outcomes ? values : 0;
@@ -86,7 +88,7 @@ void tally_choose(machine *self, const machine_options *options) {
         tally found = {own->rule, bounded ? bounds.a : INT64_MIN, bounded ? bounds.b : INT64_MAX,
                        .selects = true, .alike_from = INT64_MAX};
         double values = defers ? deferred_tally_of(rules, own, keeps_all, &deferred, &found)
-                               : tally_of(rules, deferred.total, &found);
+                               : tally_of(rules, deferred.total, options->sparse_tally, &found);
         if (statistic ? values > 0 : values > best && (named || found.rising || !rules->has_prefixes)) {
             best = values;
             chosen = own;

@@ -1,8 +1,10 @@
 #include "outcome/filling/check.h"
 
+#include "count/solve/solve.h"
 #include "lower/lowered.h"
 #include "outcome/filling/clue.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 enum { MOST_CELLS_NAMED = 12, LONGEST_NAME = 40 };
@@ -119,21 +121,47 @@ static bool reject_rule(const outcome_form *form, const outcome *item, const uin
     return reject(result->broken, &message);
 }
 
-static bool check_rules(const outcome_form *form, const outcome *item, const uint32_t *symbols) {
+static bool find_best(const outcome_form *form, best_value *best) {
+    solution found;
+    mpq_init(found.number);
+    best->known = solve_goal(form->ctx, form->question, &(solve_options){{.modulus = EXACT}, -1}, &found);
+    assert(!best->known || found.kind == ANSWER_FRACTION); /* the outcome in hand is one */
+    best->number = mpz_get_si(mpq_numref(found.number));
+    mpq_clear(found.number);
+    return best->known;
+}
+
+static bool check_goal(const outcome_form *form, best_value *best, const uint32_t *symbols) {
+    const goal_form *goal = &form->question->model->goal;
+    mpq_t number;
+    mpq_init(number);
+    bool done = evaluate_goal(form->ctx, form->question, symbols, number);
+    int64_t own = mpz_get_si(mpq_numref(number));
+    mpq_clear(number);
+    return done && (best->known || find_best(form, best)) &&
+           (own == best->number ||
+            fail_at(form->ctx, WAYS_REJECTED, goal->where,
+                    "the outcome obeys the rules, but is not best: its value is %" PRId64
+                    ", and the %s is %" PRId64,
+                    own, goal->kind == GOAL_MAXIMIZE ? "maximum" : "minimum", best->number));
+}
+
+static bool check_rules(const outcome_form *form, best_value *best, const outcome *item,
+                        const uint32_t *symbols) {
     verdict result = {0};
     bool obeys = evaluate_outcome(form->ctx, form->question, symbols, &result) &&
                  (result.accepted || reject_rule(form, item, symbols, &result));
     LIST_FREE(form->ctx, &result.cells);
-    return obeys;
+    return obeys && (!form_keeps_best(form) || check_goal(form, best, symbols));
 }
 
-bool check_filling(const outcome_form *form, tiler *tiles, const outcome *item) {
+bool check_filling(const outcome_form *form, tiler *tiles, best_value *best, const outcome *item) {
     if (!check_blocked(form, item))
         return false;
     if (!tiles)
-        return check_rules(form, item, item->symbols.at);
+        return check_rules(form, best, item, item->symbols.at);
     uint32_t *symbols = memory_new(form->ctx, form->cells, sizeof *symbols);
-    bool obeys = symbols && check_tiles(form, tiles, item, symbols) && check_rules(form, item, symbols);
+    bool obeys = symbols && check_tiles(form, tiles, item, symbols) && check_rules(form, best, item, symbols);
     memory_free(form->ctx, symbols);
     return obeys;
 }

@@ -11,23 +11,31 @@ enum { MOST_KEPT = 64 << 20 };
 typedef struct {
     outcome_family base;
     tiler *tiles; /* or NULL */
+    bool by_weight;
+    best_value best;
     choice_source choices;
     layered_listing search;
     layered_ranking counts;
 } filling_family;
 
-/* NULL on failure. */
-static trellis_source *source_of(filling_family *self) {
-    bool ready = self->choices.form || choices_open(self->base.form, self->tiles, &self->choices);
-    return ready ? &self->choices.cells.source : NULL;
+/* NULL on failure. The allowance matters only the first time. */
+static trellis_source *source_of(filling_family *self, size_t allowance) {
+    if (!self->choices.form)
+        choices_open(self->base.form, self->tiles, self->by_weight, allowance, &self->choices);
+    return self->choices.outermost;
 }
 
 static bool next_filling(outcome_family *base, outcome *item, bool *found) {
     filling_family *self = (filling_family *)base;
     *found = false;
-    if (!form_make_room(base->form, item) || !source_of(self) ||
-        (!self->search.source && !layered_listing_open(source_of(self), &self->search)))
+    if (!form_make_room(base->form, item))
         return false;
+    if (!self->search.source) {
+        /* Asking for the memory limit takes longer than a short list, and only scores need it. */
+        size_t allowance = form_keeps_best(base->form) ? family_allowance(base) : 0;
+        if (!source_of(self, allowance) || !layered_listing_open(self->choices.outermost, &self->search))
+            return false;
+    }
     if (!listing_next(&self->search.base, found))
         return choices_blame(&self->choices);
     memcpy(item->symbols.at, self->search.labels, base->form->cells * sizeof(uint32_t));
@@ -35,13 +43,15 @@ static bool next_filling(outcome_family *base, outcome *item, bool *found) {
 }
 
 static bool check_item(outcome_family *base, const outcome *item) {
-    return check_filling(base->form, ((filling_family *)base)->tiles, item);
+    filling_family *self = (filling_family *)base;
+    return check_filling(base->form, self->tiles, &self->best, item);
 }
 
 static mpz_srcptr count_fillings(outcome_family *base, size_t allowance) {
     filling_family *self = (filling_family *)base;
-    bool done = source_of(self) && (layered_ranking_open(source_of(self), allowance, &self->counts) ||
-                                    choices_blame(&self->choices));
+    bool done = source_of(self, allowance) &&
+                (layered_ranking_open(self->choices.outermost, allowance, &self->counts) ||
+                 choices_blame(&self->choices));
     return done ? self->counts.base.total : NULL;
 }
 
@@ -105,4 +115,11 @@ outcome_family *filling_family_new(const outcome_form *form) {
         return &self->base;
     free_fillings(&self->base);
     return NULL;
+}
+
+outcome_family *filling_family_by_weight(const outcome_form *form) {
+    outcome_family *made = filling_family_new(form);
+    if (made)
+        ((filling_family *)made)->by_weight = true;
+    return made;
 }

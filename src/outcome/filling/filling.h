@@ -5,3 +5,6 @@
 
 /* The form outlives the family. */
 outcome_family *filling_family_new(const outcome_form *form);
+
+/* One in which an outcome has as many ranks as its weight, times a constant. It only counts and unranks. */
+outcome_family *filling_family_by_weight(const outcome_form *form);
