@@ -64,6 +64,12 @@ class Answers(CommandTest):
         self.assertTrue(ElementTree.fromstring(picture).tag.endswith("svg"))
         self.assertTrue(picture.endswith("</svg>\n<!-- 4 -->\n"))
 
+    def test_check_gives_both_values(self) -> None:
+        process = self.start("check", "-e", PICK + " + 70", "--outcome", "100")
+        messages = process.communicate("1 1")[1]
+        self.assertEqual(process.returncode, 1)
+        self.assertRegex(messages.splitlines()[0], "71.*73|73.*71")
+
     def test_faults(self) -> None:
         faults = {"solve guards n=2 --format grid": "add --show", "solve streak n=2 k=1 --show": "no best outcome",
                   "solve guards n=2..3 --show --format svg": "one answer", "count zoo --show": "option of `solve`",
