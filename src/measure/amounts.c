@@ -1,7 +1,7 @@
 #include "measure/amounts.h"
 
 #include "base/message.h"
-#include "measure/rows.h"
+#include "measure/gather.h"
 
 #include <assert.h>
 #include <string.h>
@@ -78,13 +78,13 @@ bool amounts_add(ways_context *ctx, const measure *how, amounts *next, size_t st
     return true;
 }
 
-bool amounts_add_rows(ways_context *ctx, const measure *how, amounts *next, const amounts *last,
-                      rows *sorted) {
+bool amounts_add_gathered(ways_context *ctx, const measure *how, amounts *next, const amounts *last,
+                          gather *sorted) {
     next->states = next->numbers = sorted->ends.count;
     if (!LIST_RESERVE(ctx, &next->limbs, next->states) ||
         (how->kind == MEASURE_WEIGHT_FLOAT && !LIST_RESERVE(ctx, &next->doubts, next->states)))
         return false;
-    measure_traits_of(how)->add_rows(how, next, last, sorted);
+    measure_traits_of(how)->add_gathered(how, next, last, sorted);
     return true;
 }
 

@@ -17,9 +17,9 @@ void amounts_begin(const measure *how, amounts *next, const amounts *last);
 bool amounts_add(ways_context *ctx, const measure *how, amounts *next, size_t states, const amounts *last,
                  const transition *batch, size_t count);
 
-/* The same for the one batch of a layer, if rows_serve. */
-bool amounts_add_rows(ways_context *ctx, const measure *how, amounts *next, const amounts *last,
-                      rows *sorted);
+/* The same for the one batch of a layer, if gather_serve. */
+bool amounts_add_gathered(ways_context *ctx, const measure *how, amounts *next, const amounts *last,
+                          gather *sorted);
 void amounts_end(const measure *how, amounts *next);
 
 /* Sets an amount for each symbol. The measure subtracts, and has no tally. */

@@ -61,4 +61,4 @@ DEFINE_LOOPS(residue, residue_add, residue_subtract, .width = 1, .once.times = 1
 const measure_traits EXACT_COUNTS = {
     .grows = true, whole_one, exact_batch, exact_spread, .finish = exact_finish, .read = whole_read};
 const measure_traits RESIDUE_COUNTS = {
-    .grows = false, whole_one, residue_batch, residue_spread, .read = whole_read, residue_rows};
+    .grows = false, whole_one, residue_batch, residue_spread, .read = whole_read, residue_gather};

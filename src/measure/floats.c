@@ -8,9 +8,9 @@
  * Nothing overflows or underflows. Whenever the numbers may have left a safe range, a power of 2 brings the
  * largest back, and those that are far smaller become 0. Their sizes go to the state's `lost`, which is swept
  * like a weight. */
+#include "measure/gather.h"
 #include "measure/kinds.h"
 #include "measure/loops.h"
-#include "measure/rows.h"
 
 #include <float.h>
 #include <math.h>
@@ -84,7 +84,7 @@ static bool float_prepare(ways_context *ctx, const measure *how, amounts *next, 
     return true;
 }
 
-static void float_rows(const measure *how, amounts *next, const amounts *last, rows *sorted) {
+static void float_gather(const measure *how, amounts *next, const amounts *last, gather *sorted) {
     (void)how;
     const real *terms = (const real *)last->limbs.at;
     const row_entry *entry = sorted->entries.at;
@@ -174,4 +174,4 @@ static bool float_read(ways_context *ctx, const measure *how, const amounts *lay
 DEFINE_BATCH(float, float_add, .width = 1, .priced = true, .add_many = float_add_many)
 
 const measure_traits FLOAT_WEIGHTS = {false,         float_one,    float_batch, NULL,
-                                      float_prepare, float_finish, float_read,  float_rows};
+                                      float_prepare, float_finish, float_read,  float_gather};

@@ -11,5 +11,5 @@ void whole_one(const measure *how, uint64_t *number);
 bool whole_read(ways_context *ctx, const measure *how, const amounts *layer, size_t state, extent totals,
                 measured *found);
 
-/* `add_rows`, for counts and weights alike. */
-void residue_rows(const measure *how, amounts *next, const amounts *last, rows *sorted);
+/* `add_gathered`, for counts and weights alike. */
+void residue_gather(const measure *how, amounts *next, const amounts *last, gather *sorted);

@@ -8,7 +8,7 @@
 #include "measure/measured.h"
 
 typedef struct rate_table rate_table;
-typedef struct rows rows;
+typedef struct gather gather;
 
 typedef enum {
     MEASURE_EXACT,          /* how many outcomes there are */
@@ -128,8 +128,8 @@ typedef struct {
     bool (*read)(ways_context *ctx, const measure *how, const amounts *layer, size_t state, extent totals,
                  measured *found);
 
-    /* Or NULL: sets all the numbers of `next`, as one batch would. See rows.h. */
-    void (*add_rows)(const measure *how, amounts *next, const amounts *last, rows *sorted);
+    /* Or NULL: sets all the numbers of `next`, as one batch would. See gather.h. */
+    void (*add_gathered)(const measure *how, amounts *next, const amounts *last, gather *sorted);
 } measure_traits;
 
 const measure_traits *measure_traits_of(const measure *how);

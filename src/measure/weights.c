@@ -177,7 +177,7 @@ DEFINE_BATCH(best_residue, best_residue_add, .width = SCORE_LIMBS + 1, .priced =
 const measure_traits EXACT_WEIGHTS = {true,           whole_one,     signed_batch,      signed_spread,
                                       signed_prepare, signed_finish, .read = whole_read};
 const measure_traits RESIDUE_WEIGHTS = {false,          whole_one,          residue_batch,
-                                        residue_spread, .read = whole_read, residue_rows};
+                                        residue_spread, .read = whole_read, residue_gather};
 const measure_traits BEST_SCORES = {false, whole_one, best_batch, .read = whole_read};
 const measure_traits BEST_EXACT_WEIGHTS = {true,           whole_one,     best_signed_batch, NULL,
                                            signed_prepare, signed_finish, .read = whole_read};

@@ -1,6 +1,6 @@
 #include "count/sweep/replay.h"
 
-#include "measure/rows.h"
+#include "measure/gather.h"
 
 /* A layer gets so many periods to come back, as a walk may be on even and odd squares by turns. */
 enum { MOST_PERIODS = 6 };
@@ -13,7 +13,7 @@ enum { MOST_RECORDED = 1 << 22, RECORDED_BYTES = 8 * sizeof(transition) };
 /* One cell. Its transitions join places in its layer to places in the next. */
 typedef struct {
     size_t first_node, states, first, count;
-    rows sorted;
+    gather sorted;
 } stage;
 
 /* A node is a state in one stage's layer. */
@@ -102,9 +102,10 @@ static const stage *stage_after(const recording *self, const stage *own) {
 static bool play_stage(const recording *self, stage *own, bool by_rows) {
     sweeper *run = self->run;
     amounts_begin(&run->measure, &run->next_amount, &run->amount);
-    if (!(by_rows ? amounts_add_rows(run->ctx, &run->measure, &run->next_amount, &run->amount, &own->sorted)
-                  : amounts_add(run->ctx, &run->measure, &run->next_amount, stage_after(self, own)->states,
-                                &run->amount, self->all.at + own->first, own->count)))
+    if (!(by_rows
+              ? amounts_add_gathered(run->ctx, &run->measure, &run->next_amount, &run->amount, &own->sorted)
+              : amounts_add(run->ctx, &run->measure, &run->next_amount, stage_after(self, own)->states,
+                            &run->amount, self->all.at + own->first, own->count)))
         return false;
     amounts_end(&run->measure, &run->next_amount);
     SWAP(run->amount, run->next_amount);
@@ -113,11 +114,11 @@ static bool play_stage(const recording *self, stage *own, bool by_rows) {
 
 static bool play(recording *self, int64_t turns) {
     sweeper *run = self->run;
-    bool by_rows = rows_serve(&run->measure);
+    bool by_rows = gather_serve(&run->measure);
     stage *end = self->stages.at + self->stages.count;
     for (stage *own = self->stages.at; by_rows && own < end; own++)
-        if (!rows_build(run->ctx, &run->measure, &own->sorted, own->states, stage_after(self, own)->states,
-                        self->all.at + own->first, own->count))
+        if (!gather_build(run->ctx, &run->measure, &own->sorted, own->states, stage_after(self, own)->states,
+                          self->all.at + own->first, own->count))
             return false;
     for (size_t polled = run->work; turns--; run->next.line += self->lines)
         for (stage *own = self->stages.at; own < end; own++) {
@@ -179,7 +180,7 @@ bool sweep_replay(sweeper *run, int64_t end) {
         (void)(play(&self, turns) && drop_unreached(&self, turns));
     }
     for (size_t k = 0; k < self.stages.count; k++)
-        rows_free(ctx, &self.stages.at[k].sorted);
+        gather_free(ctx, &self.stages.at[k].sorted);
     LIST_FREE(ctx, &self.stages, &self.nodes, &self.starts, &self.all, &self.latest, &self.home);
     return context_ok(ctx);
 }

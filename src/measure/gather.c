@@ -1,12 +1,12 @@
-#include "measure/rows.h"
+#include "measure/gather.h"
 
 #include "measure/kinds.h"
 #include "measure/rates.h"
 
 #include <math.h>
 
-bool rows_serve(const measure *how) {
-    return measure_traits_of(how)->add_rows && !how->tallied && how->modulus >> 32 == 0;
+bool gather_serve(const measure *how) {
+    return measure_traits_of(how)->add_gathered && !how->tallied && how->modulus >> 32 == 0;
 }
 
 static row_entry entry_of(const measure *how, transition along) {
@@ -20,7 +20,7 @@ static row_entry entry_of(const measure *how, transition along) {
 }
 
 /* Neighbours with one factor become one entry, whose sum is a difference of two prefix sums. */
-static void join_neighbours(rows *sorted) {
+static void join_neighbours(gather *sorted) {
     row_entry *entries = sorted->entries.at;
     uint32_t kept = 0;
     for (size_t row = 0, k = 0; row < sorted->ends.count; row++) {
@@ -39,7 +39,7 @@ static void join_neighbours(rows *sorted) {
     sorted->entries.count = kept;
 }
 
-static void survey_reals(rows *sorted) {
+static void survey_reals(gather *sorted) {
     sorted->least_rate = 1;
     for (size_t row = 0; row < sorted->ends.count; row++)
         sorted->longest = fmax(sorted->longest, sorted->ends.at[row] - (row ? sorted->ends.at[row - 1] : 0));
@@ -51,8 +51,8 @@ static void survey_reals(rows *sorted) {
     }
 }
 
-bool rows_build(ways_context *ctx, const measure *how, rows *sorted, size_t sources, size_t targets,
-                const transition *batch, size_t count) {
+bool gather_build(ways_context *ctx, const measure *how, gather *sorted, size_t sources, size_t targets,
+                  const transition *batch, size_t count) {
     if (!LIST_RESERVE(ctx, &sorted->ends, targets + 1) || !LIST_RESERVE(ctx, &sorted->entries, count) ||
         !LIST_RESERVE(ctx, &sorted->prefixes, sources + 1))
         return false;
@@ -69,12 +69,12 @@ bool rows_build(ways_context *ctx, const measure *how, rows *sorted, size_t sour
     return true;
 }
 
-void rows_free(ways_context *ctx, rows *sorted) {
+void gather_free(ways_context *ctx, gather *sorted) {
     LIST_FREE(ctx, &sorted->ends, &sorted->entries, &sorted->prefixes);
 }
 
 /* Residues are below 2^32, and there are fewer than 2^32 of them, so no prefix sum overflows. */
-static inline __attribute__((always_inline)) void sum_rows(const rows *sorted, bool wide, uint64_t modulus,
+static inline __attribute__((always_inline)) void sum_rows(const gather *sorted, bool wide, uint64_t modulus,
                                                            uint64_t *sums) {
     const uint64_t *prefixes = sorted->prefixes.at, reciprocal = UINT64_MAX / modulus;
     const uint64_t wrapped = wide ? (UINT64_MAX - reciprocal * modulus + 1) % modulus : 0; /* 2^64 */
@@ -91,7 +91,7 @@ static inline __attribute__((always_inline)) void sum_rows(const rows *sorted, b
     }
 }
 
-void residue_rows(const measure *how, amounts *next, const amounts *last, rows *sorted) {
+void residue_gather(const measure *how, amounts *next, const amounts *last, gather *sorted) {
     uint64_t *prefixes = sorted->prefixes.at, sum = 0;
     const uint64_t *terms = last->limbs.at;
     for (size_t k = 0, count = last->states; k < count; k++)

@@ -13,7 +13,7 @@ typedef struct {
 } row_entry;
 
 /* Starts as {0}. */
-struct rows {
+struct gather {
     word_list ends; /* of each target's entries */
     LIST(row_entry) entries;
     bool wide;                    /* residues: a row's sum may not fit in a word */
@@ -24,9 +24,9 @@ struct rows {
 };
 
 /* Whether the measure is the faster for them. */
-bool rows_serve(const measure *how);
+bool gather_serve(const measure *how);
 
 /* The batch is in the order of its sources. */
-bool rows_build(ways_context *ctx, const measure *how, rows *sorted, size_t sources, size_t targets,
-                const transition *batch, size_t count);
-void rows_free(ways_context *ctx, rows *sorted);
+bool gather_build(ways_context *ctx, const measure *how, gather *sorted, size_t sources, size_t targets,
+                  const transition *batch, size_t count);
+void gather_free(ways_context *ctx, gather *sorted);
