@@ -24,9 +24,9 @@ static void join_neighbours(gather *sorted) {
     row_entry *entries = sorted->entries.at;
     uint32_t kept = 0;
     for (size_t row = 0, k = 0; row < sorted->ends.count; row++) {
-        uint128 factors = 0;
+        uint128 rates = 0;
         for (uint32_t first = kept; k < sorted->ends.at[row]; k++) {
-            factors += entries[k].residue;
+            rates += entries[k].residue;
             if (kept > first && entries[kept - 1].end == entries[k].first &&
                 entries[kept - 1].residue == entries[k].residue)
                 entries[kept - 1].end++;
@@ -34,7 +34,7 @@ static void join_neighbours(gather *sorted) {
                 entries[kept++] = entries[k];
         }
         sorted->ends.at[row] = kept;
-        sorted->wide |= factors >> 32 != 0;
+        sorted->wide |= rates >> 32 != 0;
     }
     sorted->entries.count = kept;
 }
