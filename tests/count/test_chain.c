@@ -356,7 +356,7 @@ static void assert_lanes_step_plainly(ways_context *ctx, const chain *links, dou
     vector plain = {.modulus = links->modulus}, fast = plain;
     stepper *steps = stepper_new(ctx, links);
     lane_plan *plan = NULL;
-    assert_done(ctx, steps && lanes_plan(ctx, links, most_cycles, &plan) && plan);
+    assert_done(ctx, steps && lane_plan_new(ctx, links, most_cycles, &plan) && plan);
     assert_done(ctx, vector_zero(ctx, &plain, links->states));
     for (uint64_t k = 0, seed = 0; k < links->states; k++)
         plain.residues.at[k] = random_word(&seed) % links->modulus;

@@ -124,7 +124,7 @@ static bool can_number_lanes(const chain *links) {
     return links->stages.count && slots * LANES < UINT32_MAX;
 }
 
-bool lanes_plan(ways_context *ctx, const chain *links, double most_cycles, lane_plan **plan) {
+bool lane_plan_new(ways_context *ctx, const chain *links, double most_cycles, lane_plan **plan) {
     assert(links->modulus != EXACT);
     isa set;
     *plan = NULL;

@@ -141,7 +141,8 @@ bool stepper_advance(stepper *steps, vector *state, bool again) {
     bool compiles = ++steps->taken == steps->lanes_from && links->modulus &&
                     links->states >= LANES_FROM_STATES &&
                     steps->entries + links->states <= memory_available(steps->ctx) / SPARE_BYTES_PER_ENTRY;
-    if (compiles && !lanes_plan(steps->ctx, links, CYCLES_PER_ENTRY * (double)steps->entries, &steps->lanes))
+    if (compiles &&
+        !lane_plan_new(steps->ctx, links, CYCLES_PER_ENTRY * (double)steps->entries, &steps->lanes))
         return false;
     if (steps->lanes)
         lanes_step(steps->lanes, state->residues.at, again && steps->taken > steps->lanes_from);
