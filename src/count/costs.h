@@ -16,8 +16,9 @@ static const double SUBSETS_TRIAL_SHARE = 0.05, SPLIT_TRIAL_SHARE = 0.15, LONGES
 /* Subsets: one transition from one set, and the same in vector lanes. */
 static const double SUBSETS_SECONDS = 1.2e-9, SUBSETS_LANE_SECONDS = 1e-10;
 
-/* With prices, subsets that take less than this are not worth a trial of the sweep. */
-static const double UNTRIED_SUBSETS_SECONDS = 0.02;
+/* With prices, subsets that take less than this are not worth a trial of the sweep; nor is such a sweep worth
+ * the search for a jump. */
+static const double UNTRIED_SUBSETS_SECONDS = 0.02, BRIEF_SWEEP_SECONDS = 0.02;
 
 /* The least work that is worth a thread. */
 static const double THREAD_SECONDS = 2e-4;

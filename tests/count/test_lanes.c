@@ -26,7 +26,7 @@ typedef struct {
 
 static const model_kind LOCAL = {
     PARTS("sequence n of 0..1", "sequence n of 0..2", "sequence n of 0..2; wrap",
-          "sequence n of 0..2; blocked where b[i] == 6"),
+          "sequence n of 0..2; require x[i] == 0 or b[i] < 6"),
     PARTS("forbid x[i] == x[i+1]", "forbid x[i] + x[i+1] + x[i+2] == 3", "require x[1] == 1",
           "require x[i] < b[i]", "forbid x[i] == 1 and a[i] < 0 and x[i-1] == 1",
           "require sum(x[i..i+2]) <= b[i] + 1", "require x[i] < i",
@@ -186,8 +186,8 @@ static void agree_with_the_sweep(const model_kind *kind, uint64_t models, const 
         for (size_t pass = 0; pass < PASSES; pass++) {
             answered[pass] += found[pass] != COLUMN_FAULT && found[pass] != NO_OUTCOME;
             if (found[pass] != COLUMN_FAULT && found[pass] != expected)
-                test_abandon("%s%s\npass %zu costs %" PRId64 ", and not %" PRId64, written, input, pass,
-                             found[pass], expected);
+                test_abandon("pass %zu costs %" PRId64 ", and not %" PRId64 "\n%s%s", pass, found[pass],
+                             expected, written, input);
         }
         sample_close(ctx, &opened);
     }

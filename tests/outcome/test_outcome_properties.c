@@ -86,8 +86,8 @@ static void note_best(void *user, const brute_outcome *found) {
         assert_failure(ctx, WAYS_INVALID, "error");
         return;
     }
-    int order = mpq_cmp(run->scratch, run->best);
-    if (!run->has_best || (question->model->goal.kind == GOAL_MAXIMIZE ? order > 0 : order < 0))
+    int sign = mpq_cmp(run->scratch, run->best);
+    if (!run->has_best || (question->model->goal.kind == GOAL_MAXIMIZE ? sign > 0 : sign < 0))
         mpq_set(run->best, run->scratch);
     run->has_best = true;
 }

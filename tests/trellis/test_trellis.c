@@ -40,7 +40,7 @@ static size_t backwards(const trellis_source *unrolled, size_t step) {
 
 static void source_open(ways_context *ctx, uint64_t seed, random_source *made) {
     size_t steps = seed % 2 ? seed % MOST_STEPS : seed % 7;
-    made->source = (trellis_source){ctx, steps, false, leave, enter, backwards, NULL};
+    made->source = (trellis_source){ctx, steps, .leave = leave, .enter = enter, .place = backwards};
     made->seed = seed;
     for (size_t layer = steps + 1; layer--;)
         for (uint32_t state = 0; state < STATES; state++) {

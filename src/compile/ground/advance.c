@@ -115,7 +115,8 @@ static term advance_feed(advancing *step, term t, term_node node) {
     case FEED_WEIGHTS:
         return advance_family(step, node, entry);
     case FEED_CARRY:
-        return carry_advance(step->rules, node, entry[ENTRY_DETAIL], entry[ENTRY_LAST], advance, step);
+        return carry_advance(step->rules, node, entry[ENTRY_DETAIL], entry[ENTRY_LAST], step->symbol, advance,
+                             step);
     case FEED_EXACT_SUM:
     case FEED_EXACT_PRODUCT:
     case FEED_POWER:

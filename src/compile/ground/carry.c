@@ -156,7 +156,8 @@ term carry_births(residual_set *rules, size_t owner, int64_t line) {
 /* Fills in the earlier values and the line's cell at once, so that no term is made for the steps between. */
 typedef struct {
     terms *store;
-    const term *window; /* the cell is filled in there already */
+    term window; /* the cell is filled in there already */
+    uint32_t symbol;
     term_rewriter *fill_cell;
     void *job;
 } carrying;
@@ -166,31 +167,35 @@ static term carry_into(void *job, term t) {
     if (!term_has(step->store, t, HAS_SLOT))
         return step->fill_cell(step->job, t);
     term_node node = term_open(step->store, t);
-    return node.kind == TERM_HOLE ? step->window[node.tag >> HOLE_FLAG_BITS] : NO_TERM;
+    return node.kind == TERM_HOLE ? term_open(step->store, step->window).operands[node.tag >> HOLE_FLAG_BITS]
+                                  : NO_TERM;
+}
+
+static term carried_value(carrying *step, term line) {
+    term found = term_filled(step->store, line, step->window, step->symbol);
+    return found != NO_TERM ? found : term_rewrite(step->store, line, carry_into, step);
 }
 
 static term shifted_window(const carry_shape *shape, carrying *step, term_node newest) {
-    const term *older = step->window;
+    const term *older = term_open(step->store, step->window).operands;
     size_t base = term_base(step->store);
     for (size_t definition = 0; definition < shape->count; older += shape->depths[definition++])
         for (size_t back = 0; back < shape->depths[definition]; back++)
-            term_push(step->store,
-                      back ? older[back - 1]
-                           : term_rewrite(step->store, newest.operands[definition], carry_into, step));
+            term_push(step->store, back ? older[back - 1] : carried_value(step, newest.operands[definition]));
     return term_make(step->store, TERM_LIST, 0, 0, 0, base);
 }
 
-term carry_advance(residual_set *rules, term_node leaf, term born, bool last, term_rewriter *fill_cell,
-                   void *job) {
+term carry_advance(residual_set *rules, term_node leaf, term born, bool last, uint32_t symbol,
+                   term_rewriter *fill_cell, void *job) {
     terms *store = &rules->store;
     term_node births = term_open(store, born), wait = term_open(store, leaf.operands[0]);
     term window = term_rewrite(store, (term)leaf.b, fill_cell, job);
     bool counts_down = wait.kind == TERM_INTEGER && wait.a != AT_THE_LAST_BIRTH;
     for (size_t k = 0; k < births.count && context_ok(rules->ctx); k++) {
         term_node values = term_open(store, births.operands[k]);
-        carrying step = {store, term_open(store, window).operands, fill_cell, job};
+        carrying step = {store, window, symbol, fill_cell, job};
         if (counts_down ? --wait.a == 0 : last && wait.kind == TERM_INTEGER)
-            return term_rewrite(store, values.operands[leaf.tag], carry_into, &step);
+            return carried_value(&step, values.operands[leaf.tag]);
         window = shifted_window(&rules->carry, &step, values);
     }
     size_t base = term_base(store);

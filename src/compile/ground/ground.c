@@ -1,6 +1,8 @@
 /* From an expression to a term: indices and input are worked out, and cells are left as unknowns. */
 #include "compile/ground/grounding.h"
 
+enum { MOST_SURVEYED_CELLS = 1 << 20 };
+
 static term ground_constant(grounding *here, const lowered *node) {
     return term_evaluate(&here->rules->store, node, scope_at(&here->view, here->at), NULL, 0);
 }
@@ -114,6 +116,23 @@ static term ground_two(grounding *here, const lowered *node) {
                                          : term_operation(store, node->op, left, right, site);
 }
 
+/* Only the evaluator knows a function of the input, so its bounds are those of its values at all the lines.
+ */
+static term ground_surveyed(grounding *here, const lowered *node) {
+    terms *store = &here->rules->store;
+    interval range = {0, 0};
+    unsigned flags = 0;
+    for (position at = {0, here->at.offset}; at.line < here->view.sweep->lines; at.line++) {
+        term found = term_evaluate(store, node, scope_at(&here->view, at), NULL, 0);
+        term_facts facts = term_facts_of(store, found);
+        range = (interval){MIN(range.least, facts.range.least), MAX(range.most, facts.range.most)};
+        flags |= facts.flags & (MAY_FAULT | MAY_BE_NAMED);
+        if (!residuals_tick(here->rules))
+            break;
+    }
+    return term_hole(store, ++here->unknowns, range, flags);
+}
+
 term ground(grounding *here, const lowered *node) {
     terms *store = &here->rules->store;
     if (!context_ok(store->ctx))
@@ -122,6 +141,9 @@ term ground(grounding *here, const lowered *node) {
         return ground_constant(here, node);
     if (here->mode == GROUND_TEMPLATE && shape_is_local(&here->view, node))
         return ground_hole(here, node);
+    if (here->mode == GROUND_BOUNDS && (node->kind == LOWERED_APPLY || node->kind == LOWERED_OVER) &&
+        !(node->uses & (USES_CELLS | USES_LOOP)) && !node->exact && store->most_cells <= MOST_SURVEYED_CELLS)
+        return ground_surveyed(here, node);
     switch (node->kind) {
     case LOWERED_INDEX:
         return here->mode == GROUND_TEMPLATE ? ground_line_count(here, node)

@@ -82,8 +82,8 @@ term instance_fill(residual_set *rules, term template, term birth);
 /* carry.c: a TERM_LIST of the places that are born on this line, each a list of the definitions' values; and
  * a TERM_CARRIED after those births, with the line's cell filled in by the rewriter. */
 term carry_births(residual_set *rules, size_t owner, int64_t line);
-term carry_advance(residual_set *rules, term_node leaf, term born, bool last, term_rewriter *fill_cell,
-                   void *job);
+term carry_advance(residual_set *rules, term_node leaf, term born, bool last, uint32_t symbol,
+                   term_rewriter *fill_cell, void *job);
 
 /* pieces.c: the beam, one step on from a cell at this offset that is being filled, or that was the last to
  * be. */

@@ -3,24 +3,36 @@
  */
 #include "compile/term/term.h"
 
-enum { BLOCK = 32 };
+/* A larger term may share its parts, which rewriting visits only once. */
+enum { LARGEST_FILLED = 256 };
 
-/* The symbols from 32 * word on, which are integers. */
+/* The symbols from 32 * word on. */
 typedef struct {
     const terms *store;
     size_t word, count;
+    const term *slots; /* what the holes hold; then only the next cell may be read. Or NULL */
 } symbol_block;
+
+/* A multiple of four lets the compiler use vectors. */
+static size_t lanes_of(const symbol_block *block) {
+    return (block->count + 3) & ~(size_t)3;
+}
+
+static bool is_own_cell(const symbol_block *block, term cell_term) {
+    term_node node = term_open(block->store, cell_term);
+    return !block->slots || (node.kind == TERM_CELL && !node.a && !node.b);
+}
 
 /* Each of these sets `out` to the values, or gives false for a fault, a name or a form that it does not know.
  */
 static bool read_block(const symbol_block *block, term t, int64_t *out);
 
 static bool read_sum(const symbol_block *block, term_node sum, int64_t *out) {
-    int64_t part[BLOCK];
+    int64_t part[SYMBOL_BLOCK];
     for (size_t k = 0; k < sum.count; k++) {
         if (!read_block(block, sum.operands[k], part))
             return false;
-        for (size_t n = 0; n < BLOCK; n++)
+        for (size_t n = 0; n < lanes_of(block); n++)
             out[n] += part[n];
     }
     return true;
@@ -41,7 +53,7 @@ static bool apply_block(operation op, size_t count, int64_t *left, const int64_t
 }
 
 static bool read_operation(const symbol_block *block, operation op, term_node node, int64_t *out) {
-    int64_t right[BLOCK];
+    int64_t right[SYMBOL_BLOCK];
     bool known = read_block(block, node.operands[0], out);
     for (size_t k = 1; known && k < node.count; k++)
         known = read_block(block, node.operands[k], right) && apply_block(op, block->count, out, right);
@@ -50,7 +62,7 @@ static bool read_operation(const symbol_block *block, operation op, term_node no
 
 static bool read_lookup(const symbol_block *block, term_node node, int64_t *out) {
     const array *items = block->store->question->bindings[node.a].array;
-    int64_t column[BLOCK];
+    int64_t column[SYMBOL_BLOCK];
     if (!items->integers || !read_block(block, node.operands[0], out) ||
         !read_block(block, node.operands[1], column))
         return false;
@@ -64,11 +76,11 @@ static bool read_lookup(const symbol_block *block, term_node node, int64_t *out)
 }
 
 static bool read_choice(const symbol_block *block, term_node node, int64_t *out) {
-    int64_t yes[BLOCK], no[BLOCK];
+    int64_t yes[SYMBOL_BLOCK], no[SYMBOL_BLOCK];
     if (!read_block(block, node.operands[0], out) || !read_block(block, node.operands[1], yes) ||
         !read_block(block, node.operands[2], no))
         return false;
-    for (size_t n = 0; n < BLOCK; n++)
+    for (size_t n = 0; n < lanes_of(block); n++)
         out[n] = out[n] ? yes[n] : no[n];
     return true;
 }
@@ -78,24 +90,30 @@ static bool read_block(const symbol_block *block, term t, int64_t *out) {
     const terms *store = block->store;
     term_node node = term_open(store, t);
     bool known = true;
+    if (node.kind == TERM_HOLE && block->slots) {
+        term held = block->slots[node.tag >> HOLE_FLAG_BITS];
+        return term_kind_of(store, held) == TERM_INTEGER && read_block(block, held, out);
+    }
     if (node.kind == TERM_INTEGER || node.kind == TERM_SUM) {
-        for (size_t n = 0; n < BLOCK; n++)
+        for (size_t n = 0; n < lanes_of(block); n++)
             out[n] = node.a;
         known = read_sum(block, node, out);
     } else if (node.kind == TERM_CELL || node.kind == TERM_FIXED_CELL) {
+        known = is_own_cell(block, t) && !(store->symbol_facts.flags & MAY_BE_NAMED);
         for (size_t n = 0; n < block->count; n++)
-            out[n] = store->question->symbols.at[BLOCK * block->word + n].number;
+            out[n] = store->question->symbols.at[SYMBOL_BLOCK * block->word + n].number;
     } else if (node.kind == TERM_IN) {
+        known = is_own_cell(block, node.operands[0]);
         uint32_t members = intern_words(&store->sets, (uint32_t)node.a)[block->word];
-        for (size_t n = 0; n < BLOCK; n++)
+        for (size_t n = 0; n < lanes_of(block); n++)
             out[n] = members >> n & 1;
     } else if (node.kind == TERM_SCALED) {
         known = read_block(block, node.operands[0], out);
-        for (size_t n = 0; known && n < BLOCK; n++)
+        for (size_t n = 0; known && n < lanes_of(block); n++)
             out[n] *= node.a;
     } else if (node.kind == TERM_WITHIN || node.kind == TERM_NOT) {
         known = read_block(block, node.operands[0], out);
-        for (size_t n = 0; known && n < BLOCK; n++)
+        for (size_t n = 0; known && n < lanes_of(block); n++)
             out[n] = (node.a <= out[n]) & (out[n] <= node.b);
     } else if (node.kind == TERM_OPERATION || node.kind == TERM_EXTREME) {
         known = read_operation(block, (operation)node.a, node, out);
@@ -105,7 +123,7 @@ static bool read_block(const symbol_block *block, term t, int64_t *out) {
         known = node.kind == TERM_LOOKUP ? read_lookup(block, node, out)
                                          : node.kind == TERM_IF && read_choice(block, node, out);
     }
-    for (size_t n = block->count; n < BLOCK; n++)
+    for (size_t n = block->count; n < lanes_of(block); n++)
         out[n] = 0;
     return known;
 }
@@ -151,12 +169,14 @@ static const int64_t *values_of(terms *store, term t) {
     if (kept->subject == t && kept->at)
         return kept->at;
     kept->subject = NO_TERM;
-    kept->at = kept->at ? kept->at : memory_new(store->ctx, BLOCK * store->set_words, sizeof *kept->at);
+    kept->at =
+        kept->at ? kept->at : memory_new(store->ctx, SYMBOL_BLOCK * store->set_words, sizeof *kept->at);
     if (!kept->at || store->symbol_facts.flags & MAY_BE_NAMED || term_facts_of(store, t).size == LARGEST_TREE)
         return NULL;
-    for (size_t first = 0; first < store->symbols.count; first += BLOCK)
-        if (!read_block(&(symbol_block){store, first / BLOCK, MIN(store->symbols.count - first, BLOCK)}, t,
-                        kept->at + first))
+    for (size_t first = 0; first < store->symbols.count; first += SYMBOL_BLOCK)
+        if (!read_block(&(symbol_block){store, first / SYMBOL_BLOCK,
+                                        MIN(store->symbols.count - first, SYMBOL_BLOCK), NULL},
+                        t, kept->at + first))
             return NULL;
     kept->subject = t;
     return kept->at;
@@ -179,4 +199,19 @@ term term_tabulate(terms *store, term t) {
     const int64_t *values = values_of(store, bounds.operands[0]);
     return values ? term_in(store, only, set_within(store, values, bounds.a, bounds.b))
                   : tabulate_plainly(store, t);
+}
+
+term term_filled(terms *store, term t, term slots, uint32_t symbol) {
+    filled_block *kept = &store->filled[t % COUNT_OF(store->filled)];
+    uint32_t word = symbol / SYMBOL_BLOCK;
+    if (kept->subject != t || kept->slots != slots || kept->word != word + 1) {
+        size_t count = MIN(store->symbols.count - (size_t)word * SYMBOL_BLOCK, SYMBOL_BLOCK);
+        kept->subject = t;
+        kept->slots = slots;
+        kept->word = word + 1;
+        kept->known =
+            term_facts_of(store, t).size <= LARGEST_FILLED &&
+            read_block(&(symbol_block){store, word, count, term_open(store, slots).operands}, t, kept->at);
+    }
+    return kept->known ? term_integer(store, kept->at[symbol % SYMBOL_BLOCK]) : NO_TERM;
 }

@@ -117,6 +117,16 @@ typedef struct {
     int64_t *at;
 } symbol_values;
 
+enum { SYMBOL_BLOCK = 32 };
+
+/* What term_filled has found for a block of symbols. */
+typedef struct {
+    term subject, slots;
+    uint32_t word; /* the block's number + 1 */
+    bool known;
+    int64_t at[SYMBOL_BLOCK];
+} filled_block;
+
 typedef struct {
     ways_context *ctx;
     const problem *question;
@@ -130,6 +140,7 @@ typedef struct {
     word_list stack, key;
     LIST(linear_part) parts;
     symbol_values tabulated[7];
+    filled_block filled[7];
     memo_entry *rebuilt; /* 2^REBUILT_BITS recent results, by a term and its new operands */
     bool consecutive;    /* the symbols are integers, each one more than the last */
     size_t effort;
@@ -302,3 +313,7 @@ term term_rewrite(terms *store, term t, term_rewriter *replace, void *job);
 
 /* table.c: for a condition on one cell, the same as a TERM_IN or a constant, unless some symbol faults. */
 term term_tabulate(terms *store, term t);
+
+/* The integer that t is with this symbol in a sequence's next cell, and the TERM_LIST `slots` in its holes.
+ * It gives NO_TERM where rewriting must tell. */
+term term_filled(terms *store, term t, term slots, uint32_t symbol);

@@ -8,8 +8,9 @@
 /* A zone is worth a closure from so many periods; a tail is worth running backwards up to so many lines. */
 enum { FEWEST_TURNS = 128, LONGEST_TAIL = 1 << 12 };
 
-/* With prices, no sweep of many states over so many turns is worth a trial. */
-enum { UNRIVALLED_TURNS = 1 << 24 };
+/* With prices, a sweep over fewer turns than the first is tried before any closure, and one over as many as
+ * the second is not worth a trial. */
+enum { SWEPT_FIRST_TURNS = 1 << 12, UNRIVALLED_TURNS = 1 << 24 };
 
 /* More additions than any sweep will live to make. */
 static const double ENDLESS = 1e14;
@@ -62,7 +63,8 @@ bool far_beats(count_attempt *attempt, const count_plan *rival) {
                         ? ENDLESS * ENDLESS
                         : FAR_FIND_SECONDS * each_line +
                               jump_seconds(attempt, (size_t)plan->states, (size_t)each_line, sweep.lines);
-    return plan->seconds < rival->seconds || sweep.lines > (int64_t)1 << 32;
+    bool brief = !measure_is_count(&attempt->measure) && rival->seconds < BRIEF_SWEEP_SECONDS;
+    return (!brief && plan->seconds < rival->seconds) || sweep.lines > (int64_t)1 << 32;
 }
 
 static bool plan_zone(count_attempt *attempt, zone lines) {
@@ -73,8 +75,10 @@ static bool plan_zone(count_attempt *attempt, zone lines) {
     closure_limits limits = limits_for(attempt->options, turns);
     closure found = {.outcome = TOO_MANY_BRANCHES};
     limits.most_branches = TRIAL_WORK;
-    bool ok = sweep_try(run, lines.first, TRIAL_WORK) &&
-              (run->next.line < lines.first || closure_find(run, repeats->period, limits, &found));
+    bool waits = !measure_is_count(&attempt->measure) && attempt->options->method == METHOD_AUTO &&
+                 turns < SWEPT_FIRST_TURNS;
+    bool ok = waits || (sweep_try(run, lines.first, TRIAL_WORK) &&
+                        (run->next.line < lines.first || closure_find(run, repeats->period, limits, &found)));
     plan->states = (double)MAX(found.states, run->peak);
     plan->transitions = found.followed ? (double)found.branches / (double)found.followed
                                        : (double)machine_problem(run->compiled)->symbols.count;

@@ -40,7 +40,7 @@ bool sweep_check_faults(sweeper *run, bool *unsure) {
     for (size_t k = 0, words; k < sweep_size(run) && !*unsure; k++) {
         const uint64_t *state = sweep_state(run, k, &words);
         *unsure = machine_faulty(run->compiled, state, words);
-        if (*unsure && !run->measure.tallied)
+        if (*unsure && !run->measure.tallied && !run->has_unreached)
             return machine_fail(run->compiled, state, words);
     }
     return true;

@@ -10,6 +10,9 @@ enum { MOST_PERIODS = 6 };
 enum { FEWEST_TURNS = 16, USUAL_TURNS = 256, USUAL_WORK = 1 << 22, WORK_BETWEEN_POLLS = 1 << 20 };
 enum { MOST_RECORDED = 1 << 22, RECORDED_BYTES = 8 * sizeof(transition) };
 
+/* A replay is about so many times faster than a step, so it may carry that many more states. */
+enum { MOST_ANTICIPATED = 8 };
+
 /* One cell. Its transitions join places in its layer to places in the next. */
 typedef struct {
     size_t first_node, states, first, count;
@@ -99,10 +102,10 @@ static const stage *stage_after(const recording *self, const stage *own) {
     return own + 1 < self->stages.at + self->stages.count ? own + 1 : self->stages.at;
 }
 
-static bool play_stage(const recording *self, stage *own, bool by_rows) {
+static bool play_stage(const recording *self, stage *own, bool gathers) {
     sweeper *run = self->run;
     amounts_begin(&run->measure, &run->next_amount, &run->amount);
-    if (!(by_rows
+    if (!(gathers
               ? amounts_add_gathered(run->ctx, &run->measure, &run->next_amount, &run->amount, &own->sorted)
               : amounts_add(run->ctx, &run->measure, &run->next_amount, stage_after(self, own)->states,
                             &run->amount, self->all.at + own->first, own->count)))
@@ -112,22 +115,28 @@ static bool play_stage(const recording *self, stage *own, bool by_rows) {
     return true;
 }
 
-static bool play(recording *self, int64_t turns) {
+/* It stops after fewer turns if a snapshot is due. */
+static bool play(recording *self, int64_t *turns) {
     sweeper *run = self->run;
-    bool by_rows = gather_serve(&run->measure);
+    bool gathers = gather_serve(&run->measure);
     stage *end = self->stages.at + self->stages.count;
-    for (stage *own = self->stages.at; by_rows && own < end; own++)
+    for (stage *own = self->stages.at; gathers && own < end; own++)
         if (!gather_build(run->ctx, &run->measure, &own->sorted, own->states, stage_after(self, own)->states,
                           self->all.at + own->first, own->count))
             return false;
-    for (size_t polled = run->work; turns--; run->next.line += self->lines)
+    size_t polled = run->work;
+    for (int64_t turn = 1; turn <= *turns; turn++) {
         for (stage *own = self->stages.at; own < end; own++) {
             run->work += 1 + own->count * run->amount.used;
             bool polls = run->work - polled >= WORK_BETWEEN_POLLS;
             polled = polls ? run->work : polled;
-            if (!play_stage(self, own, by_rows) || (polls && !sweep_poll(run)))
+            if (!play_stage(self, own, gathers) || (polls && !sweep_poll(run)))
                 return false;
         }
+        run->next.line += self->lines;
+        if (run->ledger && run->ledger->snapshot_due(run->ledger))
+            *turns = turn;
+    }
     return true;
 }
 
@@ -177,10 +186,51 @@ bool sweep_replay(sweeper *run, int64_t end) {
     if (record(&self, end - run->next.line)) {
         int64_t turns = MIN((end - run->next.line) / self.lines,
                             MAX(USUAL_TURNS, USUAL_WORK / (int64_t)(self.all.count * run->amount.used)));
-        (void)(play(&self, turns) && drop_unreached(&self, turns));
+        (void)(play(&self, &turns) && drop_unreached(&self, turns));
     }
     for (size_t k = 0; k < self.stages.count; k++)
         gather_free(ctx, &self.stages.at[k].sorted);
     LIST_FREE(ctx, &self.stages, &self.nodes, &self.starts, &self.all, &self.latest, &self.home);
     return context_ok(ctx);
+}
+
+/* Appends to `all` whatever its states lead to by this step. False also if they come to more than `most`. */
+static bool list_closure(sweeper *run, uint32_t step, size_t most, word_list *all) {
+    LIST(bool) listed = {0};
+    bool ok = LIST_RESERVE(run->ctx, &listed, diagram_size(run->states));
+    for (size_t k = 0; ok && k < all->count; k++)
+        listed.at[all->at[k]] = true;
+    for (size_t k = 0; ok && k < all->count; k++) {
+        transitions out;
+        ok = all->count <= most && diagram_transitions(run->states, step, all->at[k], &out) &&
+             LIST_RESERVE(run->ctx, &listed, diagram_size(run->states));
+        for (size_t n = 0; ok && n < out.count; n++) {
+            ok = listed.at[out.at[n].to] || LIST_PUSH(run->ctx, all, out.at[n].to);
+            listed.at[out.at[n].to] = true;
+        }
+    }
+    LIST_FREE(run->ctx, &listed);
+    return ok;
+}
+
+bool sweep_anticipate(sweeper *run) {
+    size_t count = run->live.count;
+    uint32_t step = machine_step_at(run->compiled, run->next);
+    if (step == NO_ID || !LIST_RESERVE(run->ctx, &run->batch, count))
+        return false;
+    if (!list_closure(run, step, MOST_ANTICIPATED * count, &run->live)) {
+        run->live.count = count;
+        return false;
+    }
+    for (uint32_t k = 0; k < count; k++)
+        run->batch.at[k] = (transition){k, k, UNIT_RATE, 0};
+    run->has_unreached |= run->live.count > count;
+    run->peak = MAX(run->peak, run->live.count);
+    amounts_begin(&run->measure, &run->next_amount, &run->amount);
+    if (!amounts_add(run->ctx, &run->measure, &run->next_amount, run->live.count, &run->amount, run->batch.at,
+                     count))
+        return false;
+    amounts_end(&run->measure, &run->next_amount);
+    SWAP(run->amount, run->next_amount);
+    return true;
 }

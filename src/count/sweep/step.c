@@ -29,12 +29,13 @@ static bool find_transitions(sweeper *run, uint32_t step, uint32_t number) {
 }
 
 /* A state's place in the next layer, which has so many so far. */
-static inline uint32_t place_of(sweeper *run, uint32_t number, size_t *reached) {
-    visit *target = &run->visits.at[number];
-    if (target->layer != run->layer) {
-        target->layer = run->layer;
+static inline uint32_t place_of(visit *visits, uint32_t layer, uint32_t number, uint32_t *live,
+                                size_t *reached) {
+    visit *target = &visits[number];
+    if (target->layer != layer) {
+        target->layer = layer;
         target->place = (uint32_t)*reached;
-        run->next_live.at[(*reached)++] = number;
+        live[(*reached)++] = number;
     }
     return target->place;
 }
@@ -51,14 +52,18 @@ static inline __attribute__((always_inline)) bool follow_numbered(sweeper *run, 
         if (!LIST_RESERVE(run->ctx, &run->batch, batched + own.count))
             return false;
         int64_t limit = largest_gain(run, k);
-        for (const transition *next = own.out; next < own.out + own.count; next++) {
-            if (next->gain > limit)
+        /* The stores below could change these, for all that the compiler knows. */
+        visit *visits = run->visits.at;
+        transition *batch = run->batch.at;
+        uint32_t *next_live = run->next_live.at, layer = run->layer;
+        for (uint32_t n = 0; n < own.count; n++) {
+            transition next = own.out[n];
+            if (next.gain > limit)
                 continue;
-            uint32_t label =
-                rates ? rates_label(rates, own.prices ? own.prices[next - own.out] : 0, next->label)
-                      : next->label;
-            run->batch.at[batched++] =
-                (transition){(uint32_t)k, place_of(run, next->to, &reached), label, next->gain};
+            if (rates && (own.prices || next.label != UNIT_RATE))
+                next.label = rates_label(rates, own.prices ? own.prices[n] : 0, next.label);
+            batch[batched++] = (transition){
+                (uint32_t)k, place_of(visits, layer, next.to, next_live, &reached), next.label, next.gain};
         }
     }
     *index = k;
@@ -209,7 +214,9 @@ static bool follow_groups(sweeper *run, uint32_t step) {
         for (size_t k = 0; k < count; k++)
             if (stepper->allowing.at[moves[k].symbol])
                 run->batch.at[run->batch.count++] =
-                    (transition){moves[k].symbol, place_of(run, moves[k].to, &run->next_live.count),
+                    (transition){moves[k].symbol,
+                                 place_of(run->visits.at, run->layer, moves[k].to, run->next_live.at,
+                                          &run->next_live.count),
                                  sweep_label(run, moves[k].price, 1), 0};
         if (!context_ok(run->ctx) || !add_batch(run, &stepper->by_symbol))
             return false;

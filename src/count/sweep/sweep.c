@@ -14,6 +14,7 @@ enum { WORK_BETWEEN_OFFERS = 1 << 12 }; /* of a snapshot */
 enum { SMALL_DIAGRAM = 1 << 15, SETTLING_PERIODS = 3 };
 
 enum { LINES_FOR_A_GAP = 8 }; /* between attempts at a replay */
+enum { FEWEST_ANTICIPATED_LINES = 32 };
 
 /* Renaming pays from so many symbols. */
 enum { FEWEST_NAMELESS = 5 };
@@ -59,6 +60,8 @@ bool sweep_open(ways_context *ctx, sweeper *run, const problem *question, sweep_
         !options.open_ended && ((total && (run->least_total != INT64_MIN || run->most_total != INT64_MAX)) ||
                                 machine_has_totals(run->compiled));
     run->replays = !options.no_replay && !total;
+    run->anticipates = options.anticipates && !run->prunes && !options.measure.duties.statistic &&
+                       machine_order(run->compiled)->width == 1 && machine_zones(run->compiled)->period == 1;
     run->adds_ranges = !options.no_ranges && !total && question->symbols.count >= FEWEST_RANGED &&
                        machine_can_factor(run->compiled);
     /* A packed state has a number and two slots of its table. A diagram has every cell of a line at once. */
@@ -177,10 +180,16 @@ static bool try_replay(sweeper *run, int64_t line) {
         return true;
     size_t known = run->line_known;
     run->line_known = diagram_size(run->states);
-    if (known != run->line_known || run->replaying.wait-- > 0)
-        return true;
-    int64_t first = run->next.line;
-    bool ok = sweep_replay(run, MIN(line, repeating->end));
+    int64_t first = run->next.line, end = MIN(line, repeating->end);
+    bool settled = known == run->line_known;
+    if (!settled && run->anticipates && end - first >= FEWEST_ANTICIPATED_LINES &&
+        run->anticipating.wait-- <= 0) {
+        settled = sweep_size(run) <= SMALL_DIAGRAM && sweep_anticipate(run);
+        back_off(&run->anticipating, settled);
+    }
+    if (!settled || run->replaying.wait-- > 0)
+        return context_ok(run->ctx);
+    bool ok = sweep_replay(run, end);
     back_off(&run->replaying, run->next.line > first);
     run->replaying.wait *= LINES_FOR_A_GAP;
     return ok;

@@ -13,6 +13,7 @@ typedef struct {
     bool open_ended;    /* keeps states whose totals are out of reach, so that any line may be the last */
     bool no_ranges;     /* see ranges.h */
     bool no_replay;     /* see replay.h */
+    bool anticipates;   /* see replay.h; the caller settles the faults that are then unsure */
     bool every_total;   /* keeps all totals up to the tally's bound, and not only those that it accepts */
     bool lumps_rest;    /* with every_total: keeps the larger ones too, as one more total */
     double most_at_end; /* as in forecast */
@@ -44,8 +45,8 @@ bool sweep_check_length(const sweeper *run, bool skips_zones);
 /* Makes the layer `live`. */
 bool sweep_number_states(sweeper *run);
 
-/* After the last line. A fault is an error; but with a tally it may not be real, and *unsure is set instead.
- */
+/* After the last line. A fault is an error; but with a tally or anticipated states it may not be real, and
+ * *unsure is set instead. */
 bool sweep_check_faults(sweeper *run, bool *unsure);
 
 /* Sums the layer, over the totals that the tally accepts; or shows its parts, if it follows the statistic. */

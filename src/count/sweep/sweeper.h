@@ -45,7 +45,8 @@ typedef struct {
 
     /* The rest is the sweep's own. */
     diagram_policy policy;
-    bool adds_ranges, prunes, replays;
+    bool adds_ranges, prunes, replays, anticipates;
+    bool has_unreached;              /* the layer may hold states that no outcome reaches */
     int64_t least_total, most_total; /* that are wanted at the end */
     forecast ahead;                  /* a trial is bound for no line, so it is never refused */
     ledger *ledger;
@@ -62,7 +63,7 @@ typedef struct {
     LIST(uint8_t) kinds_seen;
     word_list total_prices; /* of a deferred tally, from the last layer's least total on */
     size_t line_visits, line_expanded, effort_counted;
-    backoff pruning, line_pruning, grouping, replaying;
+    backoff pruning, line_pruning, grouping, replaying, anticipating;
     size_t line_known; /* the diagram's size at the start of the last line */
 } sweeper;
 

@@ -34,12 +34,15 @@ void sweep_release(count_attempt *attempt) {
     attempt->kept = NULL;
 }
 
+/* A count that is saved defers nothing, so that its machine is the one of the first release's snapshots. */
 static bool set_out(count_attempt *attempt, bool tallies) {
     sweep_release(attempt);
     attempt->kept = memory_new(attempt->ctx, 1, sizeof(sweeper));
-    return attempt->kept &&
-           sweep_open(attempt->ctx, attempt->kept, attempt->question,
-                      sweep_usual(attempt->question, attempt->plan.by_columns, tallies, attempt->measure));
+    sweep_options options =
+        sweep_usual(attempt->question, attempt->plan.by_columns, tallies, attempt->measure);
+    options.shape.defers = !attempt->options->ledger || !measure_is_count(&attempt->measure);
+    options.anticipates = tallies && !attempt->options->ledger;
+    return attempt->kept && sweep_open(attempt->ctx, attempt->kept, attempt->question, options);
 }
 
 bool sweep_plan_further(count_attempt *attempt, size_t work) {
@@ -77,8 +80,8 @@ bool sweep_plan(count_attempt *attempt) {
     return ok;
 }
 
-/* A snapshot can only be loaded into a new machine, so with a ledger the trial is given up. A fault that a
- * tally leaves unsure is settled by a sweep without one. */
+/* A snapshot can only be loaded into a new machine, so with a ledger the trial is given up. A fault that is
+ * unsure is settled by a sweep with no tally, which anticipates nothing. */
 static bool finish(count_attempt *attempt, bool tallies, measured *found) {
     ledger *book = attempt->plan.finished ? NULL : attempt->options->ledger;
     if ((book || !tallies) && !set_out(attempt, tallies))
