@@ -38,7 +38,7 @@ static const model_kind LOCAL = {
           "sum(a[t] * x[t] for t in 1..n if b[t] > 2)", "total(abs(a[i] - a[i - x[i]]))",
           "total(a[i] / b[i] * max(x[i-1..i]))", "total(a[i] * x[i]) * 0 + x[n]",
           "total(b[i] ^ x[i] - sum(b[1..i]) * x[i])"),
-    300, 3};
+    600, 3};
 
 static const model_kind BOARDS = {
     PARTS("board 2 by n of 0..1", "board 3 by n of 0..1; blocked where b[j] == i",

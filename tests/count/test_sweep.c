@@ -1,11 +1,12 @@
 /* Each shortcut of the sweep, against the plainest sweep: no diagram, no tally, no pruning or prefix sums, no
- * renaming. */
+ * renaming or replay. */
 #include "count/count.h"
 #include "count/sweep/snapshot.h"
 #include "count/sweep/sweep.h"
 #include "support/random_model.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 typedef struct {
@@ -19,8 +20,13 @@ static const variant PLAIN = {.policy = DIAGRAM_FORGOTTEN};
 static void count_by(ways_context *ctx, const problem *question, variant how, uint64_t modulus,
                      mpz_t answer) {
     sweeper run;
-    sweep_options options = {how.shape, measure_counting(modulus), how.policy, .open_ended = !how.prunes,
-                             .no_ranges = !how.prunes};
+    sweep_options options = {how.shape,
+                             measure_counting(modulus),
+                             how.policy,
+                             .open_ended = !how.prunes,
+                             .no_ranges = !how.prunes,
+                             .no_replay = how.policy == DIAGRAM_FORGOTTEN,
+                             .anticipates = how.prunes};
     assert_done(ctx, sweep_open(ctx, &run, question, options));
     assert_done(ctx, sweep_to(&run, machine_order(run.compiled)->lines) && sweep_answer(&run, answer));
     sweep_close(&run);
@@ -71,6 +77,10 @@ static const char *const LARGER[] = {
     "sequence 30 of 1..70; require x[i] <= x[i+1]; require x[i] <= 9 * i",
     "sequence 12 of -20..43; require abs(x[i] - x[i+1]) >= 9; require count(1..9) % 2 == 0",
     "sequence 7 of 1..64; require (x[i] < x[i+1]) == i % 2; require count(33..64) >= 4",
+    "sequence 700 of 1..6; let at[0] = 0; let at[i] = 90 - abs(90 - at[i-1] - x[i]); require at[700] == 88",
+    "sequence 333 of -1, 1; let at[0] = 0; let at[i] = (at[i-1] + x[i]) % 40; forbid at[i] == 7",
+    "sequence 600 of a, b; forbid \"ab.a\"; require i % 3 != 0 or x[i] != x[i+2]",
+    "board 300 by 3; piece k attacks knight",
     "sequence 150 of 0..2; require count(1) >= 140",
     "sequence 60 of a, b; require matches(\"ab\") - 2 * places(x[i] == x[i+2]) > -30",
     "board 7 by 7; piece q attacks queen; require count(q) == 7",
@@ -95,6 +105,73 @@ static void shortcuts_agree_where_they_bite(void **state) {
         compare_variants(ctx, opened.question, LARGER[k]);
         sample_close(ctx, &opened);
     }
+    context_end(ctx);
+}
+
+static void read_sweep(ways_context *ctx, const problem *question, measure how, bool replays,
+                       measured *found) {
+    sweeper run;
+    bool unsure;
+    sweep_options options = sweep_usual(question, false, false, how);
+    options.no_replay = !replays;
+    options.anticipates = replays;
+    measured_init(found);
+    assert_done(ctx, sweep_open(ctx, &run, question, options) &&
+                         sweep_to(&run, machine_order(run.compiled)->lines) &&
+                         sweep_check_faults(&run, &unsure) && sweep_read(&run, found));
+    assert_true(!unsure && run.has_unreached == replays);
+    sweep_close(&run);
+}
+
+static void replays_agree_under_prices(void **state) {
+    (void)state;
+    CONTEXT_BEGIN();
+    const measure measures[] = {
+        {MEASURE_WEIGHT_EXACT, EXACT, .duties.weights = true},
+        {MEASURE_WEIGHT_RESIDUE, 998244353, .duties.weights = true},
+        {MEASURE_WEIGHT_FLOAT, EXACT, .digits = 9, .duties.weights = true},
+        {MEASURE_BEST, EXACT, .duties.score = true},
+        {MEASURE_BEST_WEIGHT, 1000003, .duties = {.weights = true, .score = true}},
+    };
+    sample_problem opened;
+    assert_done(
+        ctx, sample_open(ctx, &opened,
+                         "sequence 400 of 1..3; let at[0] = 0; let at[i] = min(at[i-1] + x[i], 61) % 61; "
+                         "weight 1/2 if x[i] == 1 + at[i-1] % 3 else 1/4; maximize total(x[i] * (at[i] % 5))",
+                         NULL, NULL));
+    for (size_t k = 0; k < COUNT_OF(measures); k++) {
+        measured plain, replayed;
+        measure how = measures[k];
+        how.cap = INT64_MAX;
+        read_sweep(ctx, opened.question, how, false, &plain);
+        read_sweep(ctx, opened.question, how, true, &replayed);
+        assert_true(plain.best == replayed.best);
+        if (how.kind == MEASURE_WEIGHT_FLOAT)
+            assert_true(fabs(ldexp(mpq_get_d(replayed.sum), (int)replayed.exponent) - 1) < 1e-9);
+        else
+            assert_true(mpq_equal(plain.sum, replayed.sum));
+        measured_clear(&plain);
+        measured_clear(&replayed);
+    }
+    sample_close(ctx, &opened);
+    context_end(ctx);
+}
+
+/* An odd square is among the anticipated states, but no walk of an even length ends there. */
+static void an_anticipated_state_has_no_fault(void **state) {
+    (void)state;
+    CONTEXT_BEGIN();
+    sample_problem opened;
+    mpz_t count;
+    mpz_init(count);
+    assert_done(ctx, sample_open(ctx, &opened,
+                                 "sequence 2000 of -1, 1; let at[0] = 0; let at[i] = (at[i-1] + x[i]) % 40; "
+                                 "require 1 / (at[2000] % 2 - 1) < 0",
+                                 NULL, NULL));
+    assert_done(ctx, count_problem(ctx, opened.question, &(count_options){.method = METHOD_SWEEP}, count));
+    assert_true(mpz_popcount(count) == 1 && mpz_scan1(count, 0) == 2000);
+    mpz_clear(count);
+    sample_close(ctx, &opened);
     context_end(ctx);
 }
 
@@ -278,6 +355,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shortcuts_agree_on_random_models),
         cmocka_unit_test(shortcuts_agree_where_they_bite),
+        cmocka_unit_test(replays_agree_under_prices),
+        cmocka_unit_test(an_anticipated_state_has_no_fault),
         cmocka_unit_test(a_snapshot_resumes_in_a_new_machine),
         cmocka_unit_test(a_snapshot_holds_the_states_of_large_patterns),
         cmocka_unit_test(subsets_agree_with_the_sweep),

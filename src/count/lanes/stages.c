@@ -100,6 +100,7 @@ void stages_close(stages *self) {
 }
 
 void stages_restart(stages *self) {
+    self->block_repeats = false;
     self->last = &self->start;
     self->next = (position){0, 0};
     self->cells_done = 0;
@@ -191,10 +192,26 @@ static bool enter_zone(stages *self) {
     return context_ok(self->ctx);
 }
 
-bool stages_advance(stages *self) {
+/* A block of whole periods that ended at the stage before it comes again, some lines later. */
+static bool repeat_block(stages *self) {
+    int64_t *lines = self->places[self->parts->reader.sweep.by_columns];
+    int64_t later = (int64_t)self->block_size / self->parts->reader.sweep.width;
+    if (!self->block_repeats || self->next.line + later >= self->zone_end)
+        return false;
+    for (size_t k = 0; k < COLUMN_LANES; k++)
+        lines[k] += later;
+    self->next.line += later;
+    return true;
+}
+
+static bool list_block(stages *self) {
     const order sweep = self->parts->reader.sweep;
     int64_t *lines = self->places[sweep.by_columns], *offsets = self->places[!sweep.by_columns];
     size_t count = 0, wanted = MIN(COLUMN_LANES, self->cells - self->cells_done);
+    const stage *before = self->last;
+    int64_t zone_end = self->next.line < self->zone_end ? self->zone_end : -1;
+    if (zone_end >= 0 && 2 * self->ring.count <= wanted)
+        wanted -= wanted % (2 * self->ring.count);
     for (; count < wanted && count * self->window_count < BLOCK_PRICES; count++) {
         position at = self->next;
         if (at.line >= self->zone_end && !at.offset && !enter_zone(self))
@@ -214,7 +231,14 @@ bool stages_advance(stages *self) {
             at.offset + 1 < sweep.width ? (position){at.line, at.offset + 1} : (position){at.line + 1, 0};
     }
     self->block_size = count;
-    self->cells_done += count;
+    self->block_repeats = self->last == before && self->next.line < zone_end && count % self->ring.count == 0;
+    return true;
+}
+
+bool stages_advance(stages *self) {
+    if (!repeat_block(self) && !list_block(self))
+        return false;
+    self->cells_done += self->block_size;
     return context_poll(self->ctx, "sweeping", (double)self->cells_done / (double)self->cells);
 }
 

@@ -52,6 +52,7 @@ typedef struct {
 
     /* The block of cells that was last taken. */
     size_t block_size;
+    bool block_repeats;
     stage *block[COLUMN_LANES];
     int64_t places[AXES][COLUMN_LANES];
 } stages;
