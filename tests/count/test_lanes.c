@@ -89,7 +89,7 @@ static const model_kind CARRIED = {
     PARTS("forbid x[i] == 1 and a[i] <= v[i-1]", "forbid x[i] == 1 and a[i] + b[i] > v[i-1] and i > 2",
           "require x[i] == 0 or v[i-1] <= 0", "require v[i] >= v[i-2]", "require v[i] != b[i]",
           "require total(b[i] * x[i]) <= k", "forbid \"11\"", "require v[n] > 0",
-          "forbid x[i] == 1 and v[i-1] + 9223372036854775800 < a[i]"),
+          "forbid v[2] + x[1] == b[1]", "forbid x[i] == 1 and v[i-1] + 9223372036854775800 < a[i]"),
     PARTS("sum(x)", "total(b[i] * x[i])", "total(abs(a[i] - v[i-1]) * x[i])", "v[n] + count(1)",
           "total(v[i+1] - b[i])"),
     10, 2};

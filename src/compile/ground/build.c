@@ -94,6 +94,7 @@ bool residuals_build(residual_set *rules, const duty_choice *duties, int64_t mos
     const problem *question = rules->question;
     bool ok = terms_init(&rules->store, rules->ctx, question, (int128)most_lines * rules->sweep.width);
     rules->carry = shape_of_definitions(&(viewpoint){rules->ctx, question, &rules->sweep, NULL, false});
+    ok = ok && carry_find_bounds(rules);
     for (int64_t offset = 0; ok && question->pieces.count && offset < rules->sweep.width; offset++)
         ok = add_residual(rules, THE_PIECES, &(duty){DUTY_RULE, NULL, NULL, false}, offset);
     for (size_t k = 0; k < duty_count(question); k++) {

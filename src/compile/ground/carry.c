@@ -109,6 +109,8 @@ term ground_carried(grounding *here, const lowered *node) {
     here->unfit |= faulted != NO_TERM;
     if (faulted != NO_TERM)
         return faulted;
+    if (here->bounded)
+        return carry_any_value(here, node->index);
     int64_t back = here->at.line + 1 - place_index;
     if (here->writing && here->writing->has_window && back > 0)
         return term_hole(store, (uint32_t)(window_start(shape, node->index) + (size_t)back - 1),

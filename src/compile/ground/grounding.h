@@ -42,6 +42,7 @@ typedef struct {
     bool unfit;                 /* the template cannot be made */
     bool inside_repeat;         /* view.loops is a function's, and does not last */
     definition_writing *writing; /* or NULL */
+    size_t bounded; /* one more than the definition whose bounds are being found, which is no family; or 0 */
 } grounding;
 
 term ground(grounding *here, const lowered *node);
@@ -101,6 +102,11 @@ term ground_each_repeat(grounding *here, const lowered *node, repeat_action *act
 /* carry.c */
 term ground_carried(grounding *here, const lowered *node);
 bool carry_exists(residual_set *rules, size_t definition, int64_t place_index);
+
+/* carry_bounds.c: sets the store's definition_facts; and meanwhile stands for any value that keeps to them.
+ */
+bool carry_find_bounds(residual_set *rules);
+term carry_any_value(grounding *here, size_t definition);
 
 /* footprint.c: where each residual acts, and its feeds. */
 void residual_acts_on(residual_set *rules, size_t owner, box area);

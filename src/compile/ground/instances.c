@@ -93,6 +93,8 @@ term instance_at(grounding *here, const lowered_rule *checked, bool negated) {
 
 void instances_reach(grounding *here, box area) {
     residual_set *rules = here->rules;
+    if (here->bounded)
+        return;
     feed *born = &rules->feeds.at[here->family];
     int128 behind = (int128)area.first.line - here->at.line, ahead = (int128)area.last.line - here->at.line;
     here->unfit |= behind < -MOST_REACH || ahead > MOST_REACH;

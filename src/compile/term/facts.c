@@ -378,7 +378,8 @@ term_facts term_derive_facts(terms *store, term t) {
         facts.flags |= term_pairs_may_fault(store, node) ? MAY_FAULT : 0;
         break;
     case TERM_CARRIED:
-        set_unknown(&facts, MAY_FAULT | MAY_BE_NAMED | HAS_FEED);
+        set_range(&facts, store->definition_facts.at[node.tag].range);
+        facts.flags |= store->definition_facts.at[node.tag].flags | HAS_FEED;
         facts.offsets = 1;
         facts.only_cell = NO_TERM;
         break;

@@ -41,8 +41,9 @@ void terms_free(terms *store) {
     intern_free(ctx, &store->nodes);
     intern_free(ctx, &store->sets);
     intern_free(ctx, &store->sites);
-    MEMORY_FREE_ALL(ctx, store->facts.at, store->feed_facts.at, store->array_facts.at, store->symbols.at,
-                    store->stack.at, store->key.at, store->parts.at, store->rebuilt);
+    MEMORY_FREE_ALL(ctx, store->facts.at, store->feed_facts.at, store->array_facts.at,
+                    store->definition_facts.at, store->symbols.at, store->stack.at, store->key.at,
+                    store->parts.at, store->rebuilt);
 }
 
 uint32_t term_site(terms *store, const expr *node) {

@@ -133,8 +133,9 @@ typedef struct {
     int128 most_cells; /* of any board that the terms must be right for */
     intern_table nodes, sets, sites;
     LIST(term_facts) facts;
-    LIST(term_facts) feed_facts;  /* of each feed's leaf */
-    LIST(term_facts) array_facts; /* of each array's elements, once needed */
+    LIST(term_facts) feed_facts;       /* of each feed's leaf */
+    LIST(term_facts) array_facts;      /* of each array's elements, once needed */
+    LIST(term_facts) definition_facts; /* the range and the flags of each carried definition */
     term_facts symbol_facts;
     word_list symbols; /* as terms */
     word_list stack, key;

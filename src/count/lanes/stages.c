@@ -8,6 +8,8 @@
 /* A block's prices should stay in the cache. */
 enum { BLOCK_PRICES = 1 << 14, LONGEST_RING = 1 << 16, MOST_EDGES = 1 << 24, BYTES_FOR_AN_EDGE = 128 };
 
+enum { SPAN_FOR_A_TARGET = 16 };
+
 static const uint64_t START_NODE = 0; /* a node is its state, then its last symbols, in 32 bits each */
 
 static uint32_t layer_of(stages *self, const uint64_t *nodes, size_t count) {
@@ -95,7 +97,7 @@ void stages_close(stages *self) {
     memo_free(ctx, &self->window_numbers);
     memo_free(ctx, &self->stage_numbers);
     intern_free(ctx, &self->layers);
-    LIST_FREE(ctx, &self->made, &self->edges, &self->targets, &self->nodes, &self->ring);
+    LIST_FREE(ctx, &self->made, &self->edges, &self->targets, &self->nodes, &self->numbers, &self->ring);
     arena_free(ctx, &self->pool);
 }
 
@@ -139,23 +141,67 @@ static int compare_nodes(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-static stage *make_stage(stages *self, uint32_t step) {
-    self->nodes.count = 0;
-    if (!list_edges(self, step) ||
-        !LIST_APPEND(self->ctx, &self->nodes, self->targets.at, self->targets.count))
-        return NULL;
+/* Where the targets lie close together, a table of all the nodes between them sorts them. */
+static bool number_by_table(stages *self, uint64_t first, size_t entries) {
+    if (!LIST_RESERVE(self->ctx, &self->numbers, entries))
+        return false;
+    uint32_t *numbers = memset(self->numbers.at, 0, entries * sizeof *numbers), count = 0;
+    uint64_t *targets = self->targets.at;
+    for (size_t k = 0; k < self->targets.count; k++) {
+        targets[k] = ((targets[k] >> 32) - first) * self->histories + (uint32_t)targets[k];
+        numbers[targets[k]] = 1;
+    }
+    for (uint64_t k = 0, state = first; k < entries; state++)
+        for (uint64_t history = 0; history < self->histories; history++, k++)
+            if (numbers[k]) {
+                self->nodes.at[count] = state << 32 | history;
+                numbers[k] = count++;
+            }
+    self->nodes.count = count;
+    for (size_t k = 0; k < self->targets.count; k++)
+        targets[k] = numbers[targets[k]];
+    return true;
+}
+
+static void number_by_sorting(stages *self) {
     uint64_t *nodes = self->nodes.at;
-    uint32_t count = 0;
-    bool faulty = false;
-    qsort(nodes, self->nodes.count, sizeof *nodes, compare_nodes);
-    for (size_t k = 0; k < self->nodes.count; k++)
-        if (!count || nodes[k] != nodes[count - 1]) {
+    size_t count = 0;
+    list_copy(nodes, self->targets.at, self->targets.count * sizeof *nodes);
+    qsort(nodes, self->targets.count, sizeof *nodes, compare_nodes);
+    for (size_t k = 0; k < self->targets.count; k++)
+        if (!count || nodes[k] != nodes[count - 1])
             nodes[count++] = nodes[k];
-            faulty |= diagram_faulty(self->states, (uint32_t)(nodes[k] >> 32));
-        }
-    for (stage_edge *edge = self->edges.at; self->edges.count && edge < self->edges.at + self->edges.count;
-         edge++)
-        edge->to = (uint32_t)LOWER_BOUND(k, count, nodes[k] < self->targets.at[edge->to]);
+    self->nodes.count = count;
+    for (size_t n = 0; n < self->targets.count; n++)
+        self->targets.at[n] = LOWER_BOUND(k, count, nodes[k] < self->targets.at[n]);
+}
+
+/* Lists the different targets in order as `nodes`, and replaces each target by its place there. */
+static bool number_targets(stages *self) {
+    uint64_t first = UINT32_MAX, last = 0;
+    for (size_t k = 0; k < self->targets.count; k++) {
+        first = MIN(first, self->targets.at[k] >> 32);
+        last = MAX(last, self->targets.at[k] >> 32);
+    }
+    if (!LIST_RESERVE(self->ctx, &self->nodes, self->targets.count + 1))
+        return false;
+    uint64_t entries = first <= last ? (last - first + 1) * self->histories : UINT64_MAX;
+    if (entries <= SPAN_FOR_A_TARGET * self->targets.count)
+        return number_by_table(self, first, entries);
+    number_by_sorting(self);
+    return true;
+}
+
+static stage *make_stage(stages *self, uint32_t step) {
+    if (!list_edges(self, step) || !number_targets(self))
+        return NULL;
+    const uint64_t *nodes = self->nodes.at;
+    uint32_t count = (uint32_t)self->nodes.count;
+    bool faulty = false;
+    for (size_t k = 0; k < count; k++)
+        faulty |= diagram_faulty(self->states, (uint32_t)(nodes[k] >> 32));
+    for (size_t k = 0; k < self->edges.count; k++)
+        self->edges.at[k].to = (uint32_t)self->targets.at[self->edges.at[k].to];
     stage made = {
         (uint32_t)self->made.count,
         step,

@@ -41,6 +41,7 @@ typedef struct {
     size_t edge_count;
     LIST(stage_edge) edges;
     LIST(uint64_t) targets, nodes;
+    word_list numbers;
     arena pool;
 
     stage start, *last;

@@ -178,14 +178,14 @@ static bool take_rule(finder *self, const rule *first, size_t repeats) {
     const lowered_rule *checked = rule_lowered(first->form);
     const sums before = *found;
     column_id accepted = self->accepted;
-    bool ok = repeats <= MOST_REPEATS_TAKEN && (checked->indices || reads_a_sum(checked));
+    bool ok = repeats <= MOST_REPEATS_TAKEN, placed = checked->indices || !reads_a_sum(checked);
     found->reader.varies = self->worthwhile = false;
     for (const rule *stated = first; ok && stated < first + repeats; stated++) {
         column_scope names = ending_scope(self, stated);
-        if (checked->indices)
+        if (placed)
             found->allowed = column_and(self->set, found->allowed, term_of_rule(&found->reader, stated));
-        ok = checked->indices ? found->allowed != NO_ID
-                              : take_demand(self, checked->condition, &names, !first->form->forbidden);
+        ok = placed ? found->allowed != NO_ID
+                    : take_demand(self, checked->condition, &names, !first->form->forbidden);
     }
     found->varies |= found->reader.varies;
     if (ok && (found->reader.varies || self->worthwhile))
@@ -248,6 +248,8 @@ bool sums_find(ways_context *ctx, sums *found, const problem *question, order sw
         return false;
     found->varies = found->reader.varies;
     column_id score = sum_of(&self, &goal, false), rest = sum_of(&self, &goal, true);
+    found->reader.registers_vary |= score != NO_ID && column_variables(set, score) & REGISTER_BITS;
+    found->varies |= found->reader.registers_vary;
     bool all_linear = !found->tally_count && rest == column_constant(set, 0);
     for (size_t first = 0, end = 0; first < question->rules.count; first = end) {
         const rule *stated = &question->rules.at[first];

@@ -206,7 +206,9 @@ static column_id anchor(reading *self, const lowered *node, column_scope names, 
     self->anchored = true;
     names = scope_of(self, names);
     column_id held = column_of(set, node, &names);
-    reader->varies |= held != NO_ID && column_variables(set, held) & (VARIABLE_BITS(0, AXES) | REGISTER_BITS);
+    reader->varies |=
+        held != NO_ID &&
+        column_variables(set, held) & (VARIABLE_BITS(0, AXES) | (reader->registers_vary ? REGISTER_BITS : 0));
     return column_if(set, due, column_if(set, self->missing, number(reader, skipped), held),
                      number(reader, elsewhere));
 }
@@ -317,6 +319,7 @@ bool terms_open(ways_context *ctx, term_reader *reader, const problem *question,
     reader->carries = reader->columns && definitions <= MOST_REGISTERS && !has_blocked_cells(reader);
     for (size_t k = 0; reader->carries && k < definitions; k++)
         reader->carries = value_of_definition(reader, k) != NO_ID;
+    reader->registers_vary = reader->varies;
     return context_ok(ctx);
 }
 

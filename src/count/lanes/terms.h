@@ -33,7 +33,8 @@ typedef struct {
     bool begun[MOST_REGISTERS];
     size_t register_count;
     carried_register registers[MOST_REGISTERS];
-    bool varies; /* set by a term that reads its place or a register; the caller may clear it */
+    bool varies; /* set by a term that reads its place, or a register if they vary; the caller may clear it */
+    bool registers_vary; /* else the machine carries them faster, as its steps repeat */
 } term_reader;
 
 /* The caller frees `columns`. */

@@ -106,7 +106,9 @@ static wide_bounds operation_bounds(operation op, const column_values *a, const 
         return comparison_bounds(op, a, b);
     case OP_DIVIDE:
     case OP_REMAINDER:
+        return a0 < 0 || b0 < 1 ? unknown : (wide_bounds){0, op == OP_DIVIDE ? a1 / b0 : MIN(a1, b1 - 1)};
     case OP_POWER:
+        return b0 == 2 && b1 == 2 ? (wide_bounds){0, MAX(a0 * a0, a1 * a1)} : unknown;
     case OP_GCD:
     case OP_XOR:
         break;
@@ -121,6 +123,12 @@ static void apply_bare(operation op, column_values a, column_values b, int64_t *
         FILL_LANES(A - B);
     else if (op == OP_MULTIPLY)
         FILL_LANES(A * B);
+    else if (op == OP_POWER)
+        FILL_LANES(A * A);
+    else if (op == OP_DIVIDE)
+        FILL_LANES(A / B);
+    else if (op == OP_REMAINDER)
+        FILL_LANES(A % B);
     else if (op == OP_ABS)
         FILL_LANES(MAX(A, -A));
     else if (op == OP_MIN)
