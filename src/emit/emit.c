@@ -157,6 +157,18 @@ static bool check_inputs(const program *code) {
     return true;
 }
 
+static bool check_counts(const program *code) {
+    const model *parsed = code->model;
+    if (!parsed->weights.count && parsed->goal.kind == GOAL_NONE && !parsed->digits)
+        return true;
+    span where = parsed->weights.count ? expr_span(parsed->weights.at[0].condition)
+                 : parsed->digits      ? expr_span(parsed->digits)
+                                       : parsed->goal.where;
+    return fail_at(
+        code->ctx, WAYS_LIMIT, where,
+        "this is in the way: a program is written only to count the outcomes\n`ways solve` gives the answer");
+}
+
 bool emit_program(ways_context *ctx, const model *parsed, const binding *given, const emit_options *options,
                   text *out) {
     phrasebook book = {.ctx = ctx};
@@ -164,8 +176,8 @@ bool emit_program(ways_context *ctx, const model *parsed, const binding *given, 
     for (int part = 0; part < PART_COUNT; part++)
         code.parts[part].ctx = ctx;
     code.parameters = book_new(&book, parsed->parameters.count + 1, sizeof *code.parameters);
-    bool done = code.parameters && check_inputs(&code) && choose_counts(&code, options) &&
-                emit_for_model(&code) && program_finish(&code, out);
+    bool done = code.parameters && check_inputs(&code) && check_counts(&code) &&
+                choose_counts(&code, options) && emit_for_model(&code) && program_finish(&code, out);
     for (int part = 0; part < PART_COUNT; part++)
         text_free(&code.parts[part]);
     arena_free(ctx, &book.pool);

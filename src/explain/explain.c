@@ -1,6 +1,7 @@
 /* Chooses the lesson, and tells the method that a count would take. */
 #include "explain/explain.h"
 
+#include "count/solve/solve.h"
 #include "explain/example.h"
 #include "explain/lesson.h"
 
@@ -28,6 +29,24 @@ static const char *side_words(lesson *told, const expr *side) {
     return model_depends_on(told->question->model, side, told->length.index)
                ? phrase_source(told->book, expr_span(side))
                : lesson_quantity(told, side);
+}
+
+static void tell_measure(lesson *told) {
+    const model *parsed = told->question->model;
+    if (parsed->weights.count)
+        lesson_say(told, TOPIC_PROBLEM,
+                   "The lesson below leaves out the weights, so every outcome counts as one. To weigh them, "
+                   "multiply the ways along each step by the weights that become known there.");
+    if (goal_is_best(&parsed->goal))
+        lesson_say(
+            told, TOPIC_PROBLEM,
+            "The lesson below leaves out the goal, and counts all outcomes, best or not. To find the best "
+            "value, let each step add its share of the goal, and keep the best way into a state instead of "
+            "their sum.");
+    else if (parsed->goal.kind == GOAL_AVERAGE)
+        lesson_say(told, TOPIC_PROBLEM,
+                   "The lesson below leaves out the average. That is a quotient of two such sums, with the "
+                   "averaged value as one more weight in the first.");
 }
 
 static void tell_problem(lesson *told) {
@@ -79,6 +98,7 @@ static void lesson_of_cells(lesson *told) {
     told->by_columns = has_length ? told->length.grows.by_columns : order_of_outcomes(question).by_columns;
     told->line = lines_noun(question, told->by_columns);
     tell_problem(told);
+    tell_measure(told);
     has_length &= order_of(question, told->by_columns).width > 0;
     problem *longer = has_length ? dp_long_problem(told->ctx, question, &told->length) : NULL;
     bool taught = longer && teach_lines(told, longer);
@@ -117,6 +137,10 @@ static const char *rough_time(lesson *told, double seconds) {
     return "a millisecond or so";
 }
 
+static const char *answering_command(const lesson *told) {
+    return told->question->model->goal.kind == GOAL_NONE ? "count" : "solve";
+}
+
 static void tell_plan(lesson *told) {
     static const char *const ideas[METHOD_COUNT] = {
         [METHOD_SWEEP] = "it fills the table one cell at a time, keeping only the states that are reached",
@@ -132,8 +156,9 @@ static void tell_plan(lesson *told) {
             "it keeps the scores and totals out of the states, and works them out many at a time",
     };
     const count_plan *plan = &told->plan;
-    lesson_say(told, TOPIC_METHOD, CODE("ways count") " would take the " CODE("%s") " method: %s.",
-               count_method_name(plan->method), ideas[plan->method] ? ideas[plan->method] : "the best one");
+    lesson_say(told, TOPIC_METHOD, CODE("ways %s") " would take the " CODE("%s") " method: %s.",
+               answering_command(told), count_method_name(plan->method),
+               ideas[plan->method] ? ideas[plan->method] : "the best one");
     lesson_say(told, TOPIC_METHOD, "Estimated, without doing the work: %s state%s, %s, and %s of memory.%s",
                plan->states < 100 ? phrase(told->book, "%.0f", ceil(plan->states))
                                   : rough_number(told, plan->states),
@@ -150,13 +175,14 @@ static bool tell_method(lesson *told, const explain_options *options) {
     for (size_t k = 0; k < parsed->parameters.count; k++)
         if (example_lacks(parsed, told->given, k))
             phrase_add(told->book, &lacking, CODE("%s"), parsed->parameters.at[k].name);
-    count_options wanted = {.modulus = options->modulus ? *options->modulus : told->question->modulus,
-                            .method = options->method};
+    solve_options wanted = {
+        {options->modulus ? *options->modulus : told->question->modulus, options->method, NULL},
+        options->modulus ? -1 : told->question->digits};
     if (lacking.count) {
         lesson_say(told, TOPIC_METHOD,
-                   "Give %s to see which method " CODE("ways count") " would take, and its cost.",
-                   phrase_join(told->book, &lacking, ", ", " and "));
-    } else if (count_choose(ctx, told->question, &wanted, &told->plan)) {
+                   "Give %s to see which method " CODE("ways %s") " would take, and its cost.",
+                   phrase_join(told->book, &lacking, ", ", " and "), answering_command(told));
+    } else if (solve_choose(ctx, told->question, &wanted, true, &told->plan)) {
         tell_plan(told);
     } else if (ctx->status == WAYS_LIMIT && !ctx->out_of_memory) {
         char why[MESSAGE_SIZE];
@@ -164,7 +190,7 @@ static bool tell_method(lesson *told, const explain_options *options) {
         snprintf(why, sizeof why, "%s", start ? start + strlen("error: ") : ctx->message);
         context_recover(ctx);
         told->plan.applies = false;
-        lesson_say(told, TOPIC_METHOD, CODE("ways count") " would refuse this: %s.",
+        lesson_say(told, TOPIC_METHOD, CODE("ways %s") " would refuse this: %s.", answering_command(told),
                    phrase_plain(told->book, why, strcspn(why, "\n")));
     }
     return context_ok(ctx);

@@ -158,6 +158,10 @@ typedef struct {
     span where;
 } goal_form;
 
+static inline bool goal_is_best(const goal_form *goal) {
+    return goal->kind == GOAL_MAXIMIZE || goal->kind == GOAL_MINIMIZE;
+}
+
 /* One direction: `move right, down` is already two. */
 typedef struct {
     const statement *statement;

@@ -40,8 +40,7 @@ static inline spelling form_name(const outcome_form *form, uint32_t symbol) {
 
 /* Whether only the outcomes with the best value remain. */
 static inline bool form_keeps_best(const outcome_form *form) {
-    goal_kind goal = form->question->model->goal.kind;
-    return goal == GOAL_MAXIMIZE || goal == GOAL_MINIMIZE;
+    return goal_is_best(&form->question->model->goal);
 }
 
 static inline bool form_blocked(const outcome_form *form, size_t index) {

@@ -80,6 +80,37 @@ class Answers(CommandTest):
                 self.assertEqual(self.ways(*words.split(), status=2, says=cause), "")
         self.ways("count", "-e", PICK, "--by", "x[1]", status=2, says="cases")
 
+    def test_formulas_take_whole_weights(self) -> None:
+        models = ('sequence n of 0..1; forbid "11"; weight 1 + x[i]', "sequence n of 0..2; weight sum(x)",
+                  "sequence n of 0..1; weight -2 if x[i] > x[i+1] else 1; weight 3 if i % 2 else 1",
+                  "board 2 by n; tile a = 1 by 2; tile 1 by 1; weight 5^count(a) * 2^70",
+                  "sequence n of 0..1; wrap; weight 1 - 2 * x[i] * x[i+1]; average sum(x)",
+                  "sequence n of 0..1; require x[1] > 1; weight 2", "sequence 2 of 0..1; weight 3; require n >= 0")
+        for model in models:
+            with self.subTest(model):
+                found = json.loads(self.ways("formula", "-e", model, "--format", "json"))
+                top, bottom = ([int(c) for c in found[key]] for key in ("numerator", "denominator"))
+                terms = [int(line.split()[1]) for line in self.ways("count", "-e", model, "n=0..29").splitlines()]
+                self.assertEqual([sum(c * terms[n - k] for k, c in enumerate(bottom) if k <= n) for n in range(30)],
+                                 top + [0] * (30 - len(top)))
+        self.assertIn("1.41421356", self.ways("formula", "-e", "sequence n of 0..1; weight 1 - 2 * x[i] * x[i+1]"))
+        self.ways("formula", "-e", "sequence n of 0..1; weight 1/2", status=3, says="whole weights")
+        self.ways("formula", "-e", "sequence n of 0..1; weight x[i] / 2", status=3, says="whole weights")
+        self.ways("formula", "-e", "sequence n of 0..1; maximize sum(x)", status=3, says="best values")
+
+    def test_lessons_and_programs_do_not_pass_over_a_measure(self) -> None:
+        for line in ("weight 2", "maximize sum(x)", "average sum(x)"):
+            self.ways("emit", "-e", f"sequence n of 0..1; {line}", status=3, says="only to count")
+            self.assertIn("leaves out the", self.ways("explain", "-e", f"sequence 5 of 0..1; {line}"))
+
+    def test_a_definition_overflows_even_where_its_rule_is_decided(self) -> None:
+        model = "sequence n of 0..1; let v[0] = 1; let v[i] = %s; require places(v[i] > 0) > 0"
+        for line, longest in (("v[i-1] + x[i] * 2^60", 7), ("v[i-1] * (1 + x[i])", 62), ("v[i-1] + v[i-1] * x[i]", 62),
+                              ("max(v[i-1] + 2^61, x[i])", 3), ("abs(v[i-1]) - x[i] + 2^58", 31)):
+            with self.subTest(line):
+                self.assertEqual(self.ways("count", "-e", model % line, f"n={longest}"), f"{2 ** longest}\n")
+                self.ways("count", "-e", model % line, f"n={longest + 1}", status=2, says="overflow")
+
     def test_paths_refuse_weights_and_goals(self) -> None:
         for command in ("count", "solve", "list", "formula", "emit"):
             for line in ("weight 2", "maximize 2", "average 2"):

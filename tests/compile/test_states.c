@@ -45,6 +45,9 @@ static const task TASKS[] = {
     {"sequence 99 of 0..1; wrap; forbid \"11\"", "", 4, 4, "the first and last cells"},
     {"sequence 99 of 1..26; require distinct(x) == 13", "", 13, 14, "how many values are used"},
     {"sequence 99 of 1..50; wrap; forbid x[i] == x[i+1]", "", 2, 2, "whether the last colour is the first"},
+    {"sequence 99 of 0..1; let run[0] = 0; let run[i] = (run[i-1] + 1) * x[i]; require places(run[i] >= 5) > "
+     "0",
+     "", 6, 6, "the run, until one has been long enough"},
 };
 
 static size_t most_states_between_lines(ways_context *ctx, const problem *question) {

@@ -7,6 +7,7 @@
 #include "algebra/recurrence/root.h"
 #include "count/series/counter.h"
 #include "count/series/strip.h"
+#include "count/series/weighted.h"
 #include "lower/parameters.h"
 
 #include <math.h>
@@ -23,6 +24,7 @@ typedef struct {
     growth grows;      /* with no step if the sizes are negative from `least` on */
     LIST(chain *) chains;
     size_t longest; /* of their recurrences */
+    bool is_signed; /* their terms may be negative */
     formula *found;
     mpz_t number;
 } derivation;
@@ -99,6 +101,7 @@ static bool add_chain(derivation *work, int64_t n) {
     if (!links)
         return false;
     work->chains.at[work->chains.count++] = links;
+    work->is_signed |= chain_is_signed(links);
     integers own = {0}, known = {0}, *denominator = &work->found->denominator;
     bool done = chain_recurrence(ctx, links, &own);
     work->longest = MAX(work->longest, own.count);
@@ -125,7 +128,10 @@ static bool count_one(derivation *work, counter *run, int64_t n) {
     if (!exist)
         return true;
     problem *question = problem_new(work->ctx, work->parsed, work->bindings);
-    bool done = question && counter_count(run, question, &(count_options){.modulus = EXACT}, work->number);
+    bool done =
+        question && (work->parsed->weights.count
+                         ? weighted_whole_sum(work->ctx, question, work->number)
+                         : counter_count(run, question, &(count_options){.modulus = EXACT}, work->number));
     problem_free(work->ctx, question);
     return done;
 }
@@ -180,7 +186,14 @@ static bool find_rate(derivation *work) {
     enum { DECIMALS = GROWTH_DIGITS - 1 };
     formula *found = work->found;
     text digits = {.ctx = work->ctx};
-    if (!root_dominant(work->ctx, &found->denominator, DECIMALS, work->number))
+    if (work->is_signed && found->order > LONGEST_SIGNED_ROOT)
+        return fail_at(
+            work->ctx, WAYS_LIMIT, expr_span(work->parsed->weights.at[0].condition),
+            "with negative weights, the growth can be proved up to order %d, and this has order %zu\n"
+            "`ways count` still gives any term",
+            LONGEST_SIGNED_ROOT, found->order);
+    if (!(work->is_signed ? root_largest : root_dominant)(work->ctx, &found->denominator, DECIMALS,
+                                                          work->number))
         return false;
     found->capacity = found->order ? root_log2(work->number, DECIMALS) : -INFINITY;
     text_integer(&digits, work->number);
@@ -205,7 +218,11 @@ static bool derive(derivation *work, const binding *given) {
 }
 
 formula *formula_find(ways_context *ctx, const model *parsed, const binding *given, size_t parameter_index) {
-    formula *found = memory_new(ctx, 1, sizeof *found);
+    if (goal_is_best(&parsed->goal))
+        fail_at(ctx, WAYS_LIMIT, parsed->goal.where,
+                "there is no formula for best values or their number\n"
+                "`ways solve` and `ways count` take ranges and far lengths");
+    formula *found = context_ok(ctx) ? memory_new(ctx, 1, sizeof *found) : NULL;
     if (!found)
         return NULL;
     found->parameter.ctx = found->growth.ctx = ctx;

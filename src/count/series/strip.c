@@ -4,6 +4,9 @@
 #include "count/count.h"
 #include "count/far/closure.h"
 #include "count/routes/far.h"
+#include "count/series/weighted.h"
+
+#include <assert.h>
 
 /* A series looks for a closure once it has swept so many turns, and again at each fourfold length. Beyond a
  * few branches, it gives up on one that costs more than sweeping would. */
@@ -40,13 +43,19 @@ void strip_series_free(strip_series *series) {
     memory_free(ctx, series);
 }
 
+static bool is_weighted(const strip_series *series) {
+    return series->member->model->weights.count > 0;
+}
+
 static bool start_constant(strip_series *series) {
     series->links = chain_new(series->ctx, 1, series->modulus);
     if (!series->links)
         return false;
     mpz_set_ui(series->links->finish[0], series->modulus != 1);
-    return count_problem(series->ctx, series->member, &(count_options){.modulus = series->modulus},
-                         series->links->start[0]);
+    mpz_ptr count = series->links->start[0];
+    return is_weighted(series) ? weighted_whole_sum(series->ctx, series->member, count)
+                               : count_problem(series->ctx, series->member,
+                                               &(count_options){.modulus = series->modulus}, count);
 }
 
 static bool start(strip_series *series, const growth *grows) {
@@ -55,6 +64,12 @@ static bool start(strip_series *series, const growth *grows) {
     if (series->member->model->family == FAMILY_PATHS) {
         series->links = paths_chain(series->ctx, series->member, &series->sweep, series->body, grows->lines,
                                     series->modulus);
+        return series->links != NULL;
+    }
+    if (is_weighted(series)) {
+        assert(series->modulus == EXACT);
+        series->links = weighted_chain(series->ctx, series->member, grows->by_columns, series->body.first,
+                                       series->body.end, grows->lines);
         return series->links != NULL;
     }
     sweep_options options =

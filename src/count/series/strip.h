@@ -6,7 +6,7 @@
 
 /* For any family. Term k of the chain is the count for parameter n + k * grows->step, where n is at least
  * grows->least; `question` may have any value for it. A model without finitely many states is WAYS_LIMIT,
- * with the rule to blame. */
+ * with the rule to blame. With weights, the terms are their sums, and there is no modulus. */
 chain *strip_chain(ways_context *ctx, const problem *question, size_t parameter_index, const growth *grows,
                    int64_t n, uint64_t modulus);
 

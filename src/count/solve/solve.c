@@ -18,7 +18,7 @@ typedef struct {
 } solver;
 
 static bool has_best(const problem *question) {
-    return question->model->goal.kind == GOAL_MAXIMIZE || question->model->goal.kind == GOAL_MINIMIZE;
+    return goal_is_best(&question->model->goal);
 }
 
 static measure best_measure(const problem *question) {
