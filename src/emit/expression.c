@@ -289,6 +289,10 @@ snippet translate(const translation *here, const lowered *node) {
         return snippet_variable(phrase(code->book, "%s.rows", code->parameters[node->index]), 0,
                                 LARGEST_SIDE);
     case LOWERED_OPERATION: {
+        if (node->op == OP_XOR) {
+            (void)fail_at(code->ctx, WAYS_LIMIT, node->where, "`emit` cannot write this expression");
+            return any_number("");
+        }
         snippet first = translate(here, node->operands[0]);
         return snippet_operation(code, node->op, first,
                                  node->count > 1 ? translate(here, node->operands[1]) : first);

@@ -51,3 +51,6 @@ bool measured_divide(ways_context *ctx, measured *found, const mpz_t denominator
  * needs more than 64 bits. */
 bool measured_set_cost(ways_context *ctx, const problem *question, measured *found, int128 cost,
                        bool minimizes);
+
+/* Sets *residue to the fraction's. Fails, with WAYS_LIMIT, if its denominator has no inverse. */
+bool fraction_residue(ways_context *ctx, const mpq_t fraction, uint64_t modulus, uint64_t *residue);

@@ -3,23 +3,7 @@
 #include "base/message.h"
 
 #include <assert.h>
-#include <inttypes.h>
 #include <math.h>
-
-bool fraction_residue(ways_context *ctx, const mpq_t fraction, uint64_t modulus, uint64_t *residue) {
-    uint64_t below = mpz_fdiv_ui(mpq_denref(fraction), modulus);
-    *residue = mpz_fdiv_ui(mpq_numref(fraction), modulus);
-    if (below == 1 || modulus == 1)
-        return true;
-    uint64_t shared = mpz_gcd_ui(NULL, mpq_denref(fraction), modulus);
-    if (shared != 1)
-        return fail_with(ctx, WAYS_LIMIT,
-                         "a denominator has no inverse modulo %" PRIu64 ", as both are multiples of %" PRIu64
-                         "\nuse another modulus, or --exact or --digits",
-                         modulus, shared);
-    *residue = mod_multiply(*residue, mod_inverse(below, modulus), modulus);
-    return true;
-}
 
 static double real_of(const mpq_t weight) {
     double bits =

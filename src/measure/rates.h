@@ -71,6 +71,3 @@ static inline uint32_t rates_label(rate_table *table, uint32_t price, uint32_t t
 /* Exact weights: starts a step with the denominator 1, and brings a batch's rates to the common one. */
 void rates_begin_step(rate_table *table);
 bool rates_admit(rate_table *table, const transition *batch, size_t count);
-
-/* Sets *residue to the fraction's. Fails, with WAYS_LIMIT, if its denominator has no inverse. */
-bool fraction_residue(ways_context *ctx, const mpq_t fraction, uint64_t modulus, uint64_t *residue);

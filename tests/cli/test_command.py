@@ -110,7 +110,8 @@ class Terms(CommandTest):
             self.assertEqual(self.ways("count", "-e", closed, given=given, status=2, says="stdin:"), "")
         self.assertEqual(self.ways("list", "-e", closed, given="1 2\n0 0"), "1\n2\n")
         self.ways("list", "-e", closed, given="1 2\n1 3", status=2, says="takes one case")
-        self.ways("count", "-e", "input cases until end, a[0]; sequence 1 of 0..1", given="5", status=2, says="left over")
+        self.ways("count", "-e", "input cases until end, a[0]; sequence 1 of 0..1", given="5", status=2,
+                  says="left over")
         maps = 'input cases until end, m[r, c] of ".#"; paths r by c; move right, down; blocked on "#"'
         self.assertEqual(self.ways("count", "-e", maps, given="..\n..\n\n#.\n\n...\n...\n"), "2\n0\n3\n")
 

@@ -5,7 +5,6 @@
 #include "count/count.h"
 #include "count/solve/decimal.h"
 #include "lang/evaluate/evaluate.h"
-#include "measure/rates.h"
 
 /* A sum that is 0 modulo the user's number is tried modulo this prime, before it is worked out exactly. */
 static const uint64_t WITNESS_PRIME = ((uint64_t)1 << 61) - 1;

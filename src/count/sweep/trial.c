@@ -1,9 +1,9 @@
 #include "count/sweep/trial.h"
 
 #include "count/costs.h"
+#include "count/sweep/empty.h"
 #include "count/sweep/snapshot.h"
 #include "count/sweep/sweep.h"
-#include "measure/empty.h"
 
 #include <math.h>
 

@@ -1,7 +1,6 @@
-#include "measure/empty.h"
+#include "count/sweep/empty.h"
 
 #include "lang/evaluate/evaluate.h"
-#include "measure/rates.h"
 
 static bool weigh(ways_context *ctx, const problem *question, const measure *how, mpq_t goal,
                   measured *found) {
