@@ -5,8 +5,9 @@
 static bool constant_of(const viewpoint *view, const lowered *node, int64_t *number) {
     value found = {0};
     const expr *culprit;
-    bool known = !(node->uses & BOTH_AXES) && !problem_evaluate(view->ctx, view->question, node->syntax,
-                                                                (scope){view->loops, 1, 1}, &found, &culprit);
+    bool known = !(node->uses & BOTH_AXES) &&
+                 !problem_evaluate(view->ctx, view->question, node->syntax,
+                                   (scope){.loops = view->loops, .row = 1, .column = 1}, &found, &culprit);
     *number = found.number;
     return known && !found.named;
 }
@@ -76,8 +77,9 @@ static bool fold_is_regular(const viewpoint *view, const lowered *fold, spread k
 static bool distance_of(const viewpoint *view, const lowered *index, int64_t *distance) {
     value found = {0};
     const expr *culprit;
-    bool known = index->slope[AXIS_ROWS] == 1 && !problem_evaluate(view->ctx, view->question, index->syntax,
-                                                                   (scope){NULL, 0, 1}, &found, &culprit);
+    bool known =
+        index->slope[AXIS_ROWS] == 1 && !problem_evaluate(view->ctx, view->question, index->syntax,
+                                                          (scope){.row = 0, .column = 1}, &found, &culprit);
     *distance = found.number;
     return known && !found.named && found.number >= -LONGEST_CARRY && found.number <= LONGEST_CARRY;
 }

@@ -37,7 +37,7 @@ static inline unsigned offset_index(const order *sweep) {
 
 static inline scope scope_at(const viewpoint *view, position at) {
     cell here = order_cell(view->sweep, at);
-    return (scope){view->loops, here.row, here.column};
+    return (scope){.loops = view->loops, .row = here.row, .column = here.column};
 }
 
 /* The most lines that an attack crosses, or INT64_MAX if that is past MOST_REACH or has no end. */

@@ -317,6 +317,7 @@ snippet translate(const translation *here, const lowered *node) {
     case LOWERED_OVER:
     case LOWERED_COMPARISON:
     case LOWERED_CARRIED:
+    case LOWERED_STEP:
     case LOWERED_CELL:
     case LOWERED_FOLD:
     case LOWERED_PLACES:

@@ -87,7 +87,7 @@ static bool offset_of(const reading *self, const lowered *index, int64_t *offset
     *offset = 0;
     return index->slope[AXIS_ROWS] == 1 && example_is_known(code->model, code->given, index->syntax) &&
            problem_integer(code->ctx, self->state->question, index->syntax,
-                           (scope){self->origin->loops, 0, 1}, offset) &&
+                           (scope){.loops = self->origin->loops, .row = 0, .column = 1}, offset) &&
            *offset >= -LONGEST_WINDOW && *offset <= LONGEST_WINDOW;
 }
 

@@ -20,8 +20,10 @@ enum {
 
 /* What an expression mentions. `around` mentions both indices (i alone in a sequence), and `places` hides
  * its own. Indices of cells, bounds of slices, attacks, and the base and constant of `number` never mention
- * cells. USES_LOOP tells only of the `for` variables that are bound outside the expression. */
-enum { USES_ROW = 1, USES_COLUMN = 2, USES_CELLS = 4, USES_LOOP = 8 };
+ * cells. USES_LOOP tells only of the `for` variables that are bound outside the expression. In a graph, the
+ * row is the vertex v. USES_STEP is for a route's move: di and dj, or u and e. A route has no `x`, so there
+ * USES_CELLS tells of a `total`, a `places` or `steps()`. */
+enum { USES_ROW = 1, USES_COLUMN = 2, USES_CELLS = 4, USES_LOOP = 8, USES_STEP = 16 };
 
 /* How terms are combined. Only the result of a sum or a product must fit. The min or max of nothing is
  * FAULT_EMPTY_SLICE. Only `distinct` and `count` take named symbols. */
@@ -57,6 +59,7 @@ typedef enum {
     PARAMETER_WORDS,      /* input w[m] as text */
     PARAMETER_FRACTION,   /* input p as fraction; its binding is an array of 1 by 1 */
     PARAMETER_FRACTIONS,  /* input p[n] as fraction, input p[r, c] as fraction */
+    PARAMETER_EDGES,      /* a graph's edges, as a table that begins with their ends; problem_new makes it */
 } parameter_kind;
 
 typedef struct {
@@ -170,6 +173,14 @@ typedef struct {
     place from;
 } move_form;
 
+/* `edges TABLE`, or `edge (A, B)` with its `for`s. */
+typedef struct {
+    const statement *statement;
+    size_t table; /* the parameter; or SIZE_MAX, and then: */
+    const expr *ends[2];
+    bool both_ways;
+} edge_form;
+
 typedef struct {
     value name;
     const expr *attacks; /* an EXPR_AROUND */
@@ -193,7 +204,13 @@ typedef enum { FAMILY_SEQUENCE, FAMILY_BOARD, FAMILY_PIECES, FAMILY_TILES, FAMIL
 typedef struct {
     source source;
     family family;
-    span shape; /* the `sequence`, `board` or `paths` statement */
+    span shape; /* the `sequence`, `board`, `graph` or `paths` statement */
+    /* The rows are the vertices of a graph, in one column. With symbols it is a sequence, in which what uses
+     * u or e has been given one more `for`, over the rows of the parameter `edge_table`. */
+    bool on_graph;
+    size_t edge_table;
+    LIST(edge_form) edges;
+    bool reads_neighbours;
     const expr *rows, *columns;
     const expr *modulus;          /* or NULL */
     bool wrap_rows, wrap_columns; /* wrap i (or a sequence's wrap), wrap j */
@@ -217,9 +234,10 @@ typedef struct {
     const expr *statistic; /* what `count --by` sorts by, in 64 bits and without i or j; or NULL */
     source statistic_source;
     LIST(move_form) moves;
+    const expr *steps[2];             /* the fewest and the most moves of a route, or NULL */
     place_list starts, ends, blocked; /* as written: empty for the default */
-    /* The expressions of the symbol list, the attacks, the tiles and their `for`s, those in patterns, and the
-     * `if`s of statements. */
+    /* The expressions of the symbol list, the attacks, the tiles and their `for`s, the edges, those in
+     * patterns, and the `if`s of statements. */
     LIST(const expr *) settings;
     uint32_t memo_count; /* of the nodes whose value a problem keeps */
     arena pool;

@@ -6,7 +6,8 @@
 
 enum {
     MOST_SYMBOLS = 1 << 20,
-    MOST_REPEATS = 1 << 22,    /* values that the `for` variables take, all together */
+    MOST_REPEATS = 1 << 22, /* values that the `for` variables take, all together */
+    MOST_VERTICES = INT32_MAX,
     MOST_TILE_CELLS = 1 << 22, /* in all the ways round of all the tiles */
 };
 
@@ -20,6 +21,7 @@ typedef LIST(cell) cell_list;
 typedef struct {
     const int64_t *loops;
     int64_t row, column;
+    int64_t step[2]; /* of a route's move: di and dj from this cell, or u and e to this vertex */
 } scope;
 
 /* One repeat of a rule's `for`s. It is checked once for each value of the indices that it mentions. */
@@ -79,6 +81,13 @@ typedef struct {
     LIST(tile) tiles;     /* those that cannot fit on the board may be left out */
     rule_list rules, weights;
     LIST(move) moves;
+    int64_t steps[2]; /* the values of model->steps */
+    /* Of a graph: for each of the model's edge forms, the number of its last edge. */
+    LIST(int64_t) last_edges;
+    /* If the model reads them: the neighbours of vertex v are from neighbour_ends[v - 1] up to [v], rising.
+     */
+    size_t *neighbour_ends;
+    uint32_t *neighbours;
     cell_list blocked_cells;           /* those of `blocked at`, sorted */
     LIST(const place *) blocked_tests; /* the other `blocked` lines */
     struct memo *memos;                /* the evaluator's, or NULL */
@@ -100,6 +109,11 @@ static inline problem problem_cropped(const problem *base, int64_t rows, int64_t
     cropped.rows = rows;
     cropped.columns = columns;
     return cropped;
+}
+
+/* Of a graph. Row e holds integers, the first two being the ends of edge e, from 1 to question->rows. */
+static inline const array *problem_edges(const problem *question) {
+    return question->bindings[question->model->edge_table].array;
 }
 
 /* Warns of what is valid but probably not meant. */
@@ -169,7 +183,7 @@ bool problem_blocked(ways_context *ctx, const problem *question, cell at, bool *
 bool problem_wrap(const problem *question, cell *at);
 
 /* Sets `reached` to the unblocked cells that these attacks reach from `from`, each once, in reading order.
- * A leap may wrap onto `from` itself; a slide never reaches it. */
+ * A leap may wrap onto `from` itself; a slide never reaches it. In a graph they are its neighbours. */
 bool problem_attacked(ways_context *ctx, const problem *question, const attack *attacks, size_t count,
                       cell from, cell_list *reached);
 

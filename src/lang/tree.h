@@ -68,6 +68,8 @@ typedef enum {
     EXPR_LETTER,         /* index of a words parameter; which word, which character */
     EXPR_PICK,           /* a set of constants, and which of them, from 1: the `c` of `for c in 'a'..'z'` */
     EXPR_INPUT_FRACTION, /* index of a parameter that holds fractions; up to two subscripts. Always exact */
+
+    EXPR_STEP, /* index in scope.step */
 } expr_kind;
 
 struct expr {

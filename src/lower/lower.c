@@ -139,14 +139,14 @@ static void lower_repeats(lowering *pass, const statement *repeated) {
 
 static void lower_parts(lowering *pass, lowered *made, const expr *node) {
     static const lowered_kind same_operands[] = {
-        [EXPR_VALUE] = LOWERED_CONSTANT, [EXPR_PARAMETER] = LOWERED_PARAMETER,
-        [EXPR_LOOP] = LOWERED_LOOP,      [EXPR_ROW] = LOWERED_INDEX,
-        [EXPR_COLUMN] = LOWERED_INDEX,   [EXPR_ELEMENT] = LOWERED_ELEMENT,
-        [EXPR_LENGTH] = LOWERED_LENGTH,  [EXPR_OPERATION] = LOWERED_OPERATION,
-        [EXPR_NOT] = LOWERED_NOT,        [EXPR_AND] = LOWERED_AND,
-        [EXPR_CHAIN] = LOWERED_AND,      [EXPR_OR] = LOWERED_OR,
-        [EXPR_IF] = LOWERED_IF,          [EXPR_AT] = LOWERED_AT,
-        [EXPR_CARRIED] = LOWERED_CARRIED};
+        [EXPR_VALUE] = LOWERED_CONSTANT,  [EXPR_PARAMETER] = LOWERED_PARAMETER,
+        [EXPR_LOOP] = LOWERED_LOOP,       [EXPR_ROW] = LOWERED_INDEX,
+        [EXPR_COLUMN] = LOWERED_INDEX,    [EXPR_ELEMENT] = LOWERED_ELEMENT,
+        [EXPR_LENGTH] = LOWERED_LENGTH,   [EXPR_OPERATION] = LOWERED_OPERATION,
+        [EXPR_NOT] = LOWERED_NOT,         [EXPR_AND] = LOWERED_AND,
+        [EXPR_CHAIN] = LOWERED_AND,       [EXPR_OR] = LOWERED_OR,
+        [EXPR_IF] = LOWERED_IF,           [EXPR_AT] = LOWERED_AT,
+        [EXPR_CARRIED] = LOWERED_CARRIED, [EXPR_STEP] = LOWERED_STEP};
     static const tracker_kind trackers[] = {[EXPR_PATTERN] = TRACK_PATTERN,
                                             [EXPR_MATCHES] = TRACK_MATCHES,
                                             [EXPR_CONTAINS] = TRACK_WORDS,
@@ -167,6 +167,7 @@ static void lower_parts(lowering *pass, lowered *made, const expr *node) {
     case EXPR_IF:
     case EXPR_AT:
     case EXPR_CARRIED:
+    case EXPR_STEP:
         lower_operands(pass, made, same_operands[node->kind], node->operands, node->count);
         break;
     case EXPR_IN: {
@@ -287,9 +288,9 @@ static const lowered_rule *lower_rule(lowering *pass, const expr *const *stated,
     }
     if (!made || !context_ok(pass->ctx))
         return NULL;
-    *made = (lowered_rule){.condition = root,
-                           .valued = valued,
-                           .indices = root->uses & BOTH_AXES ? root->uses & BOTH_AXES : default_indices};
+    unsigned indices = root->uses & (BOTH_AXES | USES_STEP);
+    *made =
+        (lowered_rule){.condition = root, .valued = valued, .indices = indices ? indices : default_indices};
     return root->rule = rule_find_facts(pass->ctx, pass->pool, made) ? made : NULL;
 }
 
@@ -303,6 +304,8 @@ static void lower_model(lowering *pass, const model *parsed) {
     lower(pass, parsed->rows);
     lower(pass, parsed->columns);
     lower(pass, parsed->modulus);
+    lower(pass, parsed->steps[0]);
+    lower(pass, parsed->steps[1]);
     for (size_t k = 0; k < parsed->parameters.count; k++) {
         lower(pass, parsed->parameters.at[k].definition);
         lower(pass, parsed->parameters.at[k].sizes[0]);

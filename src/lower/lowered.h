@@ -115,6 +115,7 @@ typedef enum {
     LOWERED_OVER,       /* `over` of the rule `inner`, for each of `repeats`; an operand is a modulus */
     LOWERED_COMPARISON, /* op; two slices, each a FOLD_LIST or else of input */
     LOWERED_CARRIED,    /* the definition `index`, at the place that is the operand */
+    LOWERED_STEP,       /* `index` in scope.step; only along a route */
 } lowered_kind;
 
 /* The ways in which a rule names cells. */
@@ -126,7 +127,7 @@ enum { NAMES_CELL = 1, NAMES_SLICE = 2, NAMES_AROUND = 4, NAMES_WHOLE = 8, NAMES
 typedef struct {
     const lowered *condition;
     bool valued;      /* its value counts, and not just its truth */
-    unsigned indices; /* the axes that it runs over */
+    unsigned indices; /* the axes that it runs over; with USES_STEP, it runs over the moves of a route */
     size_t read_count;
     const lowered *const *reads; /* from the left; those inside a `places` belong to its own rule */
     unsigned names;              /* also inside `places` */

@@ -109,13 +109,13 @@ static bool tile_from(search *self, size_t index, uint32_t owner) {
 static bool is_among(search *self, const place_list *places, cell at, bool otherwise) {
     bool inside = false;
     for (size_t k = 0; k < places->count && !inside; k++)
-        problem_in_place(self->ctx, self->question, &places->at[k], (scope){NULL, at.row, at.column},
-                         &inside);
+        problem_in_place(self->ctx, self->question, &places->at[k],
+                         (scope){.row = at.row, .column = at.column}, &inside);
     return places->count ? inside : otherwise;
 }
 
 static bool mark_targets(search *self, const move *one, cell from, bool *targets) {
-    scope at = {one->loops, from.row, from.column};
+    scope at = {.loops = one->loops, .row = from.row, .column = from.column};
     int64_t down = 0, right = 0;
     bool allowed = false;
     if (!problem_in_place(self->ctx, self->question, &one->form->from, at, &allowed) ||

@@ -182,6 +182,7 @@ term ground(grounding *here, const lowered *node) {
     case LOWERED_PARAMETER:
     case LOWERED_LOOP:
     case LOWERED_LENGTH:
+    case LOWERED_STEP:
         break;
     }
     return ground_constant(here, node);

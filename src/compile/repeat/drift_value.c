@@ -367,6 +367,8 @@ drift drift_of(probe *look, const lowered *node) {
         return UNKNOWN;
     case LOWERED_TRACKER:
         return of_tracker(look, node);
+    case LOWERED_STEP:
+        return give_up(look, UNKNOWN, UNKNOWN, node->where);
     case LOWERED_CONSTANT:
     case LOWERED_LOOP:
     case LOWERED_LENGTH:

@@ -67,8 +67,7 @@ static bool read_lookup(const symbol_block *block, term_node node, int64_t *out)
         !read_block(block, node.operands[1], column))
         return false;
     for (size_t n = 0; n < block->count; n++) {
-        if (out[n] < 1 || out[n] > items->rows || column[n] < 1 ||
-            column[n] > array_row_length(items, out[n]))
+        if (!array_has(items, out[n], column[n]))
             return false;
         out[n] = items->integers[array_row_start(items, out[n]) + (size_t)column[n] - 1];
     }

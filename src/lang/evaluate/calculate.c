@@ -164,6 +164,9 @@ fault evaluator_value(evaluator *walk, const expr *node, const scope *at, value 
         assert(at->loops);
         *result = value_of_integer(at->loops[node->index]);
         return FAULT_NONE;
+    case EXPR_STEP:
+        *result = value_of_integer(at->step[node->index]);
+        return FAULT_NONE;
     case EXPR_LENGTH:
         *result = value_of_integer(walk->question->bindings[node->index].array->rows);
         return FAULT_NONE;

@@ -50,7 +50,7 @@ static carried_table *table_of(evaluator *walk) {
 /* FAULT_STOPPED, with no failure in the context, tells that a place was put on the stack. */
 static fault try_line(evaluator *walk, open_place top, carried_value *found) {
     const expr *line = definition_line(&walk->question->model->definitions.at[top.definition], top.place);
-    scope at = {NULL, top.place, 1};
+    scope at = {.row = top.place, .column = 1};
     found->failure = evaluator_applies(walk, line, &at, &found->exists);
     if (found->failure == FAULT_NONE && found->exists && !walk->outcome->shape_only)
         found->failure = evaluator_value(walk, line, &at, &found->held);

@@ -166,8 +166,9 @@ bool evaluate_rule_cells(ways_context *ctx, const problem *question, const rule 
                          int64_t column, bool *applies, cell_list *cells) {
     outcome_view outcome = {.shape_only = true};
     evaluator walk = {.ctx = ctx, .question = question, .outcome = &outcome};
-    bool ok = list_named_cells(&walk, tested->form->condition, &(scope){tested->loops, row, column}, applies,
-                               cells);
+    bool ok =
+        list_named_cells(&walk, tested->form->condition,
+                         &(scope){.loops = tested->loops, .row = row, .column = column}, applies, cells);
     outcome_view_free(ctx, &outcome);
     return ok;
 }
@@ -177,7 +178,8 @@ bool evaluate_rule_at(ways_context *ctx, const problem *question, const rule *te
     outcome_view outcome = {.symbols = symbols};
     evaluator walk = {.ctx = ctx, .question = question, .outcome = &outcome};
     bool broken;
-    *faulted = test_rule(&walk, tested, &(scope){tested->loops, row, column}, &broken) != FAULT_NONE;
+    *faulted = test_rule(&walk, tested, &(scope){.loops = tested->loops, .row = row, .column = column},
+                         &broken) != FAULT_NONE;
     *holds = !broken;
     outcome_view_free(ctx, &outcome);
     return context_ok(ctx);
@@ -204,7 +206,8 @@ static bool check_piece(evaluator *walk, cell from, verdict *result) {
     for (size_t k = 0; k < reached->count; k++) {
         if (evaluator_symbol(walk, reached->at[k]) == 0)
             continue;
-        *result = (verdict){false, standing->where, {NULL, from.row, from.column}, result->cells, NULL};
+        *result =
+            (verdict){false, standing->where, {.row = from.row, .column = from.column}, result->cells, NULL};
         if (!LIST_PUSH(walk->ctx, &result->cells, from) ||
             !LIST_PUSH(walk->ctx, &result->cells, reached->at[k]))
             return false;
@@ -238,7 +241,7 @@ static bool check_rule(evaluator *walk, const rule *tested, verdict *result, fir
         return true;
     cell next = area.first;
     do {
-        scope at = {tested->loops, next.row, next.column};
+        scope at = {.loops = tested->loops, .row = next.row, .column = next.column};
         bool broken, applies;
         fault kind = test_rule(walk, tested, &at, &broken);
         if (kind == FAULT_STOPPED)

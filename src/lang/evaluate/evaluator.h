@@ -81,7 +81,7 @@ static inline fault evaluator_report(const evaluator *walk, fault kind, const ex
 
 /* What it mentions that may differ when the same rule next comes to it. */
 static inline unsigned evaluator_varying(const evaluator *walk, const expr *node) {
-    return node->uses & (USES_ROW | USES_COLUMN | (walk->open_loops ? USES_LOOP : 0));
+    return node->uses & (USES_ROW | USES_COLUMN | USES_STEP | (walk->open_loops ? USES_LOOP : 0));
 }
 
 static inline fault evaluator_blame(evaluator *walk, fault kind, const expr *culprit) {

@@ -10,7 +10,7 @@ static fault multiply_by_weight(evaluator *walk, const rule *weight, mpq_t produ
     fault kind = FAULT_NONE;
     for (bool more = !rectangle_is_empty(area); more && kind == FAULT_NONE;
          more = rectangle_next(area, &next)) {
-        scope at = {weight->loops, next.row, next.column};
+        scope at = {.loops = weight->loops, .row = next.row, .column = next.column};
         bool applies;
         kind = evaluator_applies(walk, node, &at, &applies);
         if (kind == FAULT_NONE && applies &&
@@ -42,7 +42,7 @@ static bool evaluate_whole(ways_context *ctx, const problem *question, const exp
                            const uint32_t *symbols, mpq_ptr result) {
     outcome_view outcome = {.symbols = symbols, .shape_only = !result};
     evaluator walk = {.ctx = ctx, .question = question, .outcome = &outcome};
-    scope at = {NULL, 1, 1};
+    scope at = {.row = 1, .column = 1};
     bool applies = true;
     fault kind = !result || evaluator_keep_totals(&walk) ? evaluator_applies(&walk, node, &at, &applies)
                                                          : FAULT_STOPPED;

@@ -46,8 +46,9 @@ typedef struct {
 static index_form read_index(analysis *look, const expr *node) {
     int slope = slope_of(node);
     index_form form = {slope == 1, 0};
-    look->regular = look->regular && (slope == 0 || slope == 1) &&
-                    evaluator_integer(look->walk, node, &(scope){NULL, 0, 1}, &form.offset) == FAULT_NONE;
+    look->regular =
+        look->regular && (slope == 0 || slope == 1) &&
+        evaluator_integer(look->walk, node, &(scope){.row = 0, .column = 1}, &form.offset) == FAULT_NONE;
     return form;
 }
 

@@ -44,7 +44,8 @@ static fault run_loops(repetition *run, const scope *outer) {
     for (size_t slot = 0; slot < run->repeated->first_slot; slot++)
         if (run->repeated->outer_slots >> slot & 1)
             run->loops[slot] = outer->loops[slot];
-    run->at = (scope){run->loops, outer->row, outer->column};
+    run->at = *outer;
+    run->at.loops = run->loops;
     return repeat_from(run, 0);
 }
 

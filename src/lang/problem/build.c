@@ -91,6 +91,12 @@ static bool evaluate_answer_form(builder *build) {
                    question->digits, MOST_DIGITS);
 }
 
+static bool evaluate_steps(builder *build) {
+    const expr *const *bounds = build->question->model->steps;
+    return !bounds[0] || (evaluate_size(build, bounds[0], &build->question->steps[0]) &&
+                          evaluate_size(build, bounds[1], &build->question->steps[1]));
+}
+
 static bool add_piece(builder *build, const piece_form *form) {
     problem *question = build->question;
     if (!LIST_PUSH(build->ctx, &question->pieces, (piece){.where = form->where}))
@@ -188,7 +194,7 @@ static bool build_problem(builder *build) {
     bool ok = bind_parameters(build) && evaluate_size(build, parsed->rows, &question->rows) &&
               evaluate_size(build, parsed->columns, &question->columns) && evaluate_modulus(build) &&
               evaluate_answer_form(build) && build_symbols(build) && build_tiles(build) &&
-              build_blocked(build);
+              build_graph(build) && evaluate_steps(build) && build_blocked(build);
     for (size_t k = 0; ok && k < parsed->pieces.count; k++)
         ok = add_piece(build, &parsed->pieces.at[k]);
     for (size_t k = 0; ok && k < parsed->rules.count; k++)
@@ -239,7 +245,8 @@ void problem_free(ways_context *ctx, problem *question) {
         LIST_FREE(ctx, &question->pieces.at[k].attacks);
     MEMORY_FREE_ALL(ctx, question->symbols.at, question->runs.at, question->pieces.at, question->tiles.at,
                     question->rules.at, question->weights.at, question->moves.at, question->blocked_cells.at,
-                    question->blocked_tests.at);
+                    question->blocked_tests.at, question->last_edges.at, question->neighbour_ends,
+                    question->neighbours);
     memos_end(ctx, question);
     arena_free(ctx, &question->pool);
     memory_free(ctx, question);

@@ -95,8 +95,8 @@ bool problem_blocked(ways_context *ctx, const problem *question, cell at, bool *
     *blocked = fixed->count > 0 && bsearch(&at, fixed->at, fixed->count, sizeof at, compare_cells);
     for (size_t k = 0; k < question->blocked_tests.count; k++) {
         bool inside = false;
-        if (!problem_in_place(ctx, question, question->blocked_tests.at[k], (scope){NULL, at.row, at.column},
-                              &inside))
+        if (!problem_in_place(ctx, question, question->blocked_tests.at[k],
+                              (scope){.row = at.row, .column = at.column}, &inside))
             return false;
         *blocked |= inside;
     }
@@ -127,6 +127,10 @@ bool problem_wrap(const problem *question, cell *at) {
 bool problem_attacked(ways_context *ctx, const problem *question, const attack *attacks, size_t count,
                       cell from, cell_list *reached) {
     reached->count = 0;
+    if (question->neighbours && from.row >= 1 && from.row <= question->rows)
+        for (size_t k = question->neighbour_ends[from.row - 1]; k < question->neighbour_ends[from.row]; k++)
+            if (!LIST_PUSH(ctx, reached, (cell){question->neighbours[k], 1}))
+                return false;
     for (const attack *next = attacks; count > 0; next++, count--) {
         for (cell at = from; step_from(question, &at, next->down, next->right);) {
             bool blocked;

@@ -48,7 +48,7 @@ static bool is_computed(const input_review *review, const move_form *form) {
 static bool find_step(const input_review *review, const move *origin, cell tried, step *found) {
     const move_form *form = origin->form;
     const problem *question = review->question;
-    scope at = {origin->loops, tried.row, tried.column};
+    scope at = {.loops = origin->loops, .row = tried.row, .column = tried.column};
     int64_t allowed = 1;
     *found = (step){.key.characters = (uintptr_t)form->from.characters.codes, .form = form};
     if (form->from.kind == PLACE_AT && !(review_integer(review, form->from.row, at, &at.row) &&

@@ -211,7 +211,7 @@ static void search_condition(index_search *search, const expr *condition) {
     cell next = {1, 1};
     search->varies = 0;
     do {
-        search->at = (scope){search->at.loops, next.row, next.column};
+        search->at = (scope){.loops = search->at.loops, .row = next.row, .column = next.column};
         search_node(search, condition);
         search->first_visit = false;
     } while ((++search->visits % PLACES_BETWEEN_POLLS ||
@@ -232,7 +232,7 @@ static void search_place(index_search *search, const place *where) {
 /* Moves on to a repeat of a statement, and says whether the search goes on. */
 static bool enter(index_search *search, const statement *repeated, const int64_t *loops, bool first) {
     search->repeated = repeated;
-    search->at = (scope){loops, 1, 1};
+    search->at = (scope){.loops = loops, .row = 1, .column = 1};
     search->first_visit = first;
     return !search->stray && context_ok(search->review->ctx);
 }

@@ -261,9 +261,9 @@ static bool parse_symbols(parser *p) {
     return parser_expect_end(p, "commas separate the symbols");
 }
 
-/* sequence = "sequence" number "of" symbols */
+/* sequence = ("sequence" | "graph") number "of" symbols */
 bool parse_sequence(parser *p) {
-    static const char hint[] = "as in `sequence n of 0..1`";
+    const char *hint = p->model->on_graph ? "as in `graph n of 0..1`" : "as in `sequence n of 0..1`";
     if (parser_at(p, "of") && !parser_is(p, p->next + 1, "of"))
         return parser_fail_expected(p, "a length", hint);
     return (p->model->rows = parse_number(p, 0, "a size")) &&
@@ -294,8 +294,12 @@ bool parse_board(parser *p) {
             parse_symbols(p));
 }
 
-/* paths = "paths" sides */
+/* paths = "paths" (sides | number) */
 bool parse_paths(parser *p) {
+    if (p->model->on_graph)
+        return (p->model->rows = parse_number(p, 0, "a size")) &&
+               (p->model->columns = node_constant(p, value_of_integer(1), p->model->shape)) &&
+               parser_expect_end(p, "a map is `paths R by C`, and a graph is `paths N` with `edges`");
     return parse_sides(p, 0, &p->model->rows, &p->model->columns);
 }
 

@@ -13,7 +13,8 @@ enum { MOST_WRITTEN_OUT = 1 << 10 }; /* terms */
 
 /* Judged from the tokens, so it may be wrong to say yes. */
 static bool may_read_cells(parser *p, const token *at) {
-    static const char *const functions[] = {"count", "total", "places", "matches", "contains", "around"};
+    static const char *const functions[] = {"count",    "total",  "places", "matches",
+                                            "contains", "around", "steps"};
     for (; at->kind != TOKEN_END; at++) {
         const name_entry *entry = at->kind == TOKEN_NAME ? names_find(p, parser_span(p, at)) : NULL;
         if (at->kind == TOKEN_PATTERN || parser_is(p, at, "x") || (entry && entry->let))
@@ -48,7 +49,7 @@ bool find_definitions(parser *p, const token *begin, const token *end) {
 }
 
 static bool can_carry(const model *parsed) {
-    return parsed->family == FAMILY_SEQUENCE && !parsed->wrap_rows;
+    return parsed->family == FAMILY_SEQUENCE && !parsed->wrap_rows && !parsed->on_graph;
 }
 
 static bool carry(parser *p, let_entry *let, span where, const char *reason) {
@@ -56,7 +57,10 @@ static bool carry(parser *p, let_entry *let, span where, const char *reason) {
         return parser_fail(p, where,
                            "`%s` %s, which needs a sequence that does not wrap\n"
                            "%s has no first place to start from",
-                           let->spelling, reason, p->model->family == FAMILY_SEQUENCE ? "a ring" : "a board");
+                           let->spelling, reason,
+                           p->model->on_graph                    ? "a graph"
+                           : p->model->family == FAMILY_SEQUENCE ? "a ring"
+                                                                 : "a board");
     if (let->carried != SIZE_MAX)
         return true;
     let->carried = p->model->definitions.count;
@@ -80,16 +84,17 @@ bool declare_definition(parser *p, let_entry *let) {
     const token *name = p->next++;
     span where = parser_span(p, name);
     bool sequence = p->model->family == FAMILY_SEQUENCE, indexed = parser_accept(p, "[");
-    const char *hint = !indexed   ? "as in `let k = 3`"
+    const char *hint = !indexed             ? "as in `let k = 3`"
+                       : p->model->on_graph ? "as in `let h[v] = ...`"
                        : sequence ? "a definition has a line `let h[i] = ...`, and may have `let h[0] = ...`"
                                   : "as in `let h[i, j] = ...`";
     int64_t index;
     bool fixed = indexed && sequence && accept_fixed_index(p, &index);
-    if (parser_is(p, name, "x") || parser_is(p, name, "i") || parser_is(p, name, "j"))
-        return parser_fail(p, where,
-                           "`%s` cannot be defined\n`x`, `i` and `j` always mean the cells, the row and "
-                           "the column",
-                           let->spelling);
+    if (names_is_fixed(p, name))
+        return parser_fail(p, where, "`%s` cannot be defined\n%s", let->spelling,
+                           p->model->on_graph
+                               ? "`x` is the cells, `v` a vertex, and `e` an edge from `u`"
+                               : "`x`, `i` and `j` always mean the cells, the row and the column");
     if (indexed && p->model->family == FAMILY_PATHS)
         return parser_fail(p, where,
                            "a `paths` model has no definitions with an index\nwrite the expression out");
@@ -97,7 +102,7 @@ bool declare_definition(parser *p, let_entry *let) {
         return names_fail_declared(p, name > let->name ? name : let->name,
                                    parser_span(p, MIN(name, let->name)));
     if (indexed && !fixed &&
-        !(parser_expect(p, "i", hint) &&
+        !(parser_expect(p, p->index_names[0], hint) &&
           (sequence || (parser_expect(p, ",", hint) && parser_expect(p, "j", hint)))))
         return false;
     if ((indexed && !parser_expect(p, "]", hint)) || !parser_expect(p, "=", hint))
@@ -114,8 +119,12 @@ static expr *parse_text(parser *p, const let_entry *let, const token *body, expr
     p->first_visible = p->variables.count;
     p->slots = row || column ? p->slots : 0;
     p->exact = !let->indexed;
-    expr *node = names_bind(p, "i", row) && names_bind(p, "j", column) ? parse_expression(p) : NULL;
+    expr *node = names_bind(p, p->index_names[0], row) && names_bind(p, p->index_names[1], column)
+                     ? parse_expression(p)
+                     : NULL;
     node = let->indexed ? as_value(p, node) : node;
+    if (let->indexed && !row)
+        node = node_limited(p, node, ~(unsigned)USES_STEP, "a definition");
     bool ended = node && parser_expect_end(p, "put each statement on its own line, or join them with `;`");
     p->source = outer.source;
     p->next = outer.next;
@@ -181,8 +190,8 @@ static expr *use_short_name(parser *p, let_entry *let, const token *name) {
         return NULL;
     if (!let->parsed->uses)
         return names_resolve(p, name);
-    expr *row = names_bound(p, "i"), *column = names_bound(p, "j");
-    expr *node = let->parsed->uses & (USES_ROW | USES_COLUMN) && (row || column)
+    expr *row = names_bound(p, p->index_names[0]), *column = names_bound(p, p->index_names[1]);
+    expr *node = let->parsed->uses & USES_INDICES && (row || column)
                      ? parse_short_name(p, let, row, column, use)
                      : let->parsed;
     if (!node || p->exact)
@@ -214,7 +223,7 @@ expr *use_definition(parser *p, let_entry *let, const token *name) {
             p, where,
             "`%s` takes %s\nas in %s[%s]; for many of its values, use `total`, or a function with a `for`",
             let->spelling, sequence ? "one index, which is no range" : "two indices, which are no ranges",
-            let->spelling, sequence ? "i" : "i, j");
+            let->spelling, sequence ? p->index_names[0] : "i, j");
     for (size_t k = 0; k < count; k++)
         if (!node_limited(p, as_number(p, indices[k]), USES_POSITION, "the index of a definition") ||
             !in_64_bits(p, indices[k]))
@@ -256,7 +265,8 @@ bool parse_definition(parser *p, let_entry *let) {
 
 bool carry_fixed_lines(parser *p, const token *begin, const token *end) {
     for (const token *first = begin; first < end; first = token_end_of(first) + 1) {
-        if (!parser_is(p, first, "let") || !parser_is(p, first + 2, "[") || parser_is(p, first + 3, "i"))
+        if (!parser_is(p, first, "let") || !parser_is(p, first + 2, "[") ||
+            parser_is(p, first + 3, p->index_names[0]))
             continue;
         span where = parser_span(p, first + 1);
         let_entry *let = names_let(p, first + 1);

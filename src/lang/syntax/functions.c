@@ -13,7 +13,7 @@ static bool push_attack(parser *p, expr *down, expr *right, bool slides, span wh
     return node_push(p, node);
 }
 
-static bool push_named_attack(parser *p) {
+bool push_named_attack(parser *p, const char *wanted, const char *hint) {
     /* A step is known by the square of its length. */
     enum { STRAIGHT = 1 << 1, DIAGONAL = 1 << 2, KNIGHT = 1 << 5 };
     static const struct {
@@ -38,10 +38,7 @@ static bool push_named_attack(parser *p) {
                     return false;
         return true;
     }
-    return parser_fail_expected(
-        p, "an attack",
-        suggest_hint(&near,
-                     "use wazir, ferz, king, knight, rook, bishop, queen or an offset such as (1, 2)"));
+    return parser_fail_expected(p, wanted, suggest_hint(&near, hint));
 }
 
 /* attacks = (NAME | offsets) {"," (NAME | offsets)} */
@@ -51,9 +48,12 @@ expr *parse_attacks(parser *p, unsigned allowed) {
     do {
         const token *start = p->next;
         expr *pair[2];
-        if (!parser_at(p, "(") ? !push_named_attack(p)
-                               : !parse_offsets(p, allowed, "an attack", pair) ||
-                                     !push_attack(p, pair[0], pair[1], false, parser_since(p, start)))
+        if (!parser_at(p, "(")
+                ? !push_named_attack(
+                      p, "an attack",
+                      "use wazir, ferz, king, knight, rook, bishop, queen or an offset such as (1, 2)")
+                : !parse_offsets(p, allowed, "an attack", pair) ||
+                      !push_attack(p, pair[0], pair[1], false, parser_since(p, start)))
             return NULL;
     } while (parser_accept(p, ","));
     return node_from_stack(p, EXPR_AROUND, parser_since(p, first), base);
@@ -229,13 +229,46 @@ static expr *parse_numeral(parser *p, const function *called, span where) {
     return node_new(p, EXPR_NUMBER, where, 2, operands);
 }
 
+static expr *parse_term(parser *p) {
+    return as_number(p, parse_expression(p));
+}
+
+static expr *truth_of(parser *p, expr *node, span where) {
+    node = node_new(p, EXPR_NOT, where, 1, &node);
+    return node_new(p, EXPR_NOT, where, 1, &node);
+}
+
 /* (places | total) "(" number ")" */
 static expr *parse_places(parser *p, const function *called, span where) {
+    const token *first = p->next;
     size_t outer_variables = p->variables.count;
-    expr *term =
-        names_bind(p, "i", NULL) && names_bind(p, "j", NULL) ? as_number(p, parse_expression(p)) : NULL;
+    statement over_edges = {.where = where, .first_slot = p->slots};
+    bool hidden = names_bind(p, p->index_names[0], NULL) && names_bind(p, p->index_names[1], NULL) &&
+                  (!p->model->on_graph || (names_bind(p, "u", NULL) && names_bind(p, "e", NULL)));
+    expr *term = hidden ? parse_over_edges(p, parse_term(p), first, &over_edges, parse_term) : NULL;
     p->variables.count = outer_variables;
-    return node_new(p, called->kind, where, 1, &term);
+    if (!term || !over_edges.loop_count)
+        return node_new(p, called->kind, where, 1, &term);
+    statement *repeated = arena_copy(p->ctx, &p->model->pool, &over_edges, 1, sizeof over_edges);
+    expr *sum = repeated
+                    ? make_over(p, repeated, OVER_SUM,
+                                called->kind == EXPR_TOTAL ? term : truth_of(p, term, where), NULL, where)
+                    : NULL;
+    if (sum) {
+        repeated->outer_slots = sum->slots;
+        sum->uses |= USES_CELLS; /* as every total does, so that it is never taken for a parameter */
+    }
+    return sum;
+}
+
+/* steps "(" ")" is a total of 1 over the moves. */
+static expr *parse_step_count(parser *p, const function *called, span where) {
+    if (p->model->family != FAMILY_PATHS)
+        return parser_refuse(p, where, "`steps()` counts the moves of a route\nit belongs with `paths`");
+    expr *one = node_constant(p, value_of_integer(1), where);
+    if (one)
+        one->uses = USES_STEP;
+    return node_new(p, called->kind, where, 1, &one);
 }
 
 /* matches "(" PATTERN ")" */
@@ -273,9 +306,20 @@ static expr *parse_length(parser *p, const function *called, span where) {
     return items ? make_length(p, items, where) : NULL;
 }
 
-/* around "(" attacks ")" */
+static expr *parse_neighbours(parser *p, span where) {
+    p->model->reads_neighbours = true;
+    expr *operands[] = {parse_number(p, USES_POSITION, "the vertex of `around`"),
+                        node_constant(p, value_of_integer(1), where)};
+    return node_new(p, EXPR_AROUND_CELL, where, 2, operands);
+}
+
+/* around "(" (attacks | number) ")" */
 static expr *parse_around(parser *p, const function *called, span where) {
     (void)called;
+    if (p->model->family == FAMILY_PATHS)
+        return parser_refuse(p, where, "a `paths` model has no cells `x`, so none are around");
+    if (p->model->on_graph)
+        return parse_neighbours(p, where);
     bool sequence = p->model->family == FAMILY_SEQUENCE;
     expr *attacks = parse_attacks(p, USES_POSITION);
     expr *row = names_bound(p, "i"), *column = sequence ? NULL : names_bound(p, "j");
@@ -311,6 +355,7 @@ static const function functions[] = {
     {"number", "as in number(x, 10)", .parse = parse_numeral},
     {"places", "as in places(x[i] > 0)", parse_places, .kind = EXPR_PLACES},
     {"total", "as in total(i * x[i])", parse_places, .kind = EXPR_TOTAL},
+    {"steps", "as in steps()", parse_step_count, .kind = EXPR_TOTAL},
     {"matches", "as in matches(\"11\")", parse_matches, .kind = EXPR_MATCHES},
     {"contains", "as in contains(w)", parse_contains, .kind = EXPR_CONTAINS},
     {"len", "as in len(s)", .parse = parse_length},

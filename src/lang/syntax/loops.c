@@ -25,30 +25,34 @@ static expr *integer(parser *p, int64_t number, span where) {
     return node_constant(p, value_of_integer(number), where);
 }
 
-/* Returns its variable, which messages call by the first name and `suffix`. */
-static expr *add_loop(parser *p, const loop_head *head, const char *suffix, const expr *first,
-                      const expr *last) {
-    statement *repeated = head->repeated;
-    if (!first || !last)
+expr *add_counter(parser *p, statement *repeated, loop counted, span where) {
+    if (!counted.name || !counted.first || !counted.last)
         return NULL;
     if (repeated->loop_count == MOST_LOOPS || p->slots == MOST_SLOTS) {
-        fail_at(p->ctx, WAYS_LIMIT, parser_span(p, head->names - 1),
+        fail_at(p->ctx, WAYS_LIMIT, where,
                 "there may be at most %d `for`s in a row, and %d inside each other\n"
                 "fold two variables into one, with / and %%",
                 MOST_LOOPS, MOST_SLOTS);
         return NULL;
     }
-    span written = parser_span(p, head->names);
-    size_t size = written.length + strlen(suffix) + 1;
-    char *name = arena_new(p->ctx, &p->model->pool, size, 1);
-    expr *counter = name ? node_new(p, EXPR_LOOP, head->where, 0, NULL) : NULL;
+    expr *counter = node_new(p, EXPR_LOOP, counted.last->where, 0, NULL);
     if (!counter)
         return NULL;
-    snprintf(name, size, SPAN_FORMAT "%s", SPAN_TEXT(written), suffix);
-    repeated->loops[repeated->loop_count++] = (loop){name, first, last};
+    repeated->loops[repeated->loop_count++] = counted;
     counter->index = p->slots++;
     counter->slots = (uint32_t)1 << counter->index;
     return counter;
+}
+
+/* Returns its variable, which messages call by the first name and `suffix`. */
+static expr *add_loop(parser *p, const loop_head *head, const char *suffix, const expr *first,
+                      const expr *last) {
+    span written = parser_span(p, head->names);
+    size_t size = written.length + strlen(suffix) + 1;
+    char *name = arena_new(p->ctx, &p->model->pool, size, 1);
+    if (name)
+        snprintf(name, size, SPAN_FORMAT "%s", SPAN_TEXT(written), suffix);
+    return add_counter(p, head->repeated, (loop){name, first, last}, parser_span(p, head->names - 1));
 }
 
 static bool bind_name(parser *p, const loop_head *head, size_t which, expr *stands_for) {
@@ -58,7 +62,7 @@ static bool bind_name(parser *p, const loop_head *head, size_t which, expr *stan
 
 /* A `total` in the body has another i and j, so what uses these is held in a loop with one value. */
 static expr *held(parser *p, const loop_head *head, expr *node) {
-    return node->uses & (USES_ROW | USES_COLUMN) ? add_loop(p, head, "_line", node, node) : node;
+    return node->uses & USES_INDICES ? add_loop(p, head, "_line", node, node) : node;
 }
 
 static expr *loop_to_length(parser *p, const loop_head *head, const char *suffix, expr *items) {
@@ -137,12 +141,14 @@ static bool parse_loop(parser *p, statement *repeated, unsigned allowed) {
     loop_head head = {.repeated = repeated, .names = ++p->next};
     do {
         span name = parser_span(p, p->next);
-        if (parser_at(p, "x") || (!(allowed & USES_ROW) && (parser_at(p, "i") || parser_at(p, "j"))))
+        if (parser_at(p, "x") || (!(allowed & USES_ROW) && names_is_fixed(p, p->next) && !p->lists_edges))
             return parser_fail(p, name, "this `for` variable cannot be `" SPAN_FORMAT "`\n%s",
                                SPAN_TEXT(name),
-                               parser_at(p, "x") ? "`x` always means the cells"
-                                                 : "a rule is checked at every i and j without a `for`; "
-                                                   "otherwise choose another name");
+                               parser_at(p, "x")    ? "`x` always means the cells"
+                               : p->model->on_graph ? "a rule is checked at every vertex v or edge e without "
+                                                      "a `for`; otherwise choose another name"
+                                                    : "a rule is checked at every i and j without a `for`; "
+                                                      "otherwise choose another name");
         head.name_count++;
         p->next++;
     } while (parser_accept(p, ","));

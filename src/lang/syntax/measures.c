@@ -48,7 +48,7 @@ static expr *made_exact(parser *p, expr *node) {
     return node->memo ? node_memoized(p, copy) : copy; /* its exact value may be another */
 }
 
-static const expr *parse_measured(parser *p, bool exact) {
+static expr *parse_measured(parser *p, bool exact) {
     p->exact = exact;
     expr *node = as_number(p, parse_expression(p));
     p->exact = false;
@@ -56,20 +56,29 @@ static const expr *parse_measured(parser *p, bool exact) {
     return node && check_tiling_rule(p, node) ? node : NULL;
 }
 
+static expr *parse_factor(parser *p) {
+    return parse_measured(p, true);
+}
+
 /* weight = "weight" number */
 bool parse_weight(parser *p) {
-    const expr *factor = parse_measured(p, true);
+    const token *first = p->next;
+    const expr *factor = parse_over_edges(p, parse_factor(p), first, p->statement, parse_factor);
     return factor && LIST_PUSH(p->ctx, &p->model->weights, (rule_form){p->statement, factor, false});
 }
 
 static const expr *parse_of_whole_outcome(parser *p, bool exact, const char *role) {
     const expr *node = parse_measured(p, exact);
-    if (!node || !(node->uses & (USES_ROW | USES_COLUMN)))
+    if (!node || !(node->uses & USES_INDICES))
         return node;
     return parser_refuse(p, node->where,
-                         "%s has one value for a whole outcome, so it has no `i` or `j`\n"
+                         "%s has one value for a whole outcome, so it has no %s\n"
                          "to add over all the places, write total(" SPAN_FORMAT ")",
-                         role, SPAN_TEXT(node->where));
+                         role,
+                         p->model->on_graph       ? "`u`, `v` or `e`"
+                         : node->uses & USES_STEP ? "`di` or `dj`"
+                                                  : "`i` or `j`",
+                         SPAN_TEXT(node->where));
 }
 
 static bool fail_second(parser *p, const char *what, span first) {
@@ -130,8 +139,6 @@ bool parse_statistic(parser *p, const token_list *tokens) {
     p->next = tokens->at;
     p->variables.count = p->slots = 0;
     span where = {p->source, 0, p->source->size};
-    if (p->model->family == FAMILY_PATHS)
-        return parser_fail(p, where, "routes cannot be counted by a value\n--by is for sequences and boards");
     for (size_t k = 0; k < p->model->parameters.count; k++)
         if (p->model->parameters.at[k].kind == PARAMETER_CASES)
             return parser_fail(

@@ -85,14 +85,15 @@ void model_free(ways_context *ctx, model *parsed) {
     MEMORY_FREE_ALL(ctx, parsed->parameters.at, parsed->inputs.at, parsed->lets.at, parsed->long_names.at,
                     parsed->symbols.at, parsed->pieces.at, parsed->tiles.at, parsed->rules.at,
                     parsed->moves.at, parsed->starts.at, parsed->ends.at, parsed->blocked.at,
-                    parsed->settings.at, parsed->weights.at, parsed->definitions.at);
+                    parsed->settings.at, parsed->weights.at, parsed->definitions.at, parsed->edges.at);
     arena_free(ctx, &parsed->pool);
     memory_free(ctx, parsed);
 }
 
 size_t model_find_parameter(const model *parsed, const char *name) {
     for (size_t k = 0; k < parsed->parameters.count; k++)
-        if (strcmp(parsed->parameters.at[k].name, name) == 0)
+        if (parsed->parameters.at[k].kind != PARAMETER_EDGES &&
+            strcmp(parsed->parameters.at[k].name, name) == 0)
             return k;
     return SIZE_MAX;
 }

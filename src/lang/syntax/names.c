@@ -66,6 +66,12 @@ static bool is_operator(const parser *p, const token *name) {
            parser_is(p, name, "in");
 }
 
+bool names_is_fixed(const parser *p, const token *name) {
+    return parser_is(p, name, "x") ||
+           (p->model->on_graph ? parser_is(p, name, "u") || parser_is(p, name, "v") || parser_is(p, name, "e")
+                               : parser_is(p, name, "i") || parser_is(p, name, "j"));
+}
+
 parameter *names_declare_parameter(parser *p, const token *name, parameter_kind kind) {
     span where = parser_span(p, name);
     name_entry *entry = names_find(p, where);
@@ -78,7 +84,12 @@ parameter *names_declare_parameter(parser *p, const token *name, parameter_kind 
                             parser_span(p, MIN(name, p->lets.at[entry->let - 1].name)));
     else if (entry->symbol == SYMBOL_NAMED)
         fail_two_meanings(p, where);
-    else if (parser_is(p, name, "x") || parser_is(p, name, "i") || parser_is(p, name, "j"))
+    else if (p->model->on_graph && names_is_fixed(p, name))
+        parser_fail(p, where,
+                    "in a graph, a parameter cannot be called `%s`\n`x` is the cells, `v` a vertex, and `e` "
+                    "an edge from `u`: give it another name",
+                    entry->spelling);
+    else if (names_is_fixed(p, name))
         warn_at(
             p->ctx, where,
             "no expression can read this parameter\n`x`, `i` and `j` always mean the cells, the row and the "
@@ -137,6 +148,8 @@ static expr *resolve_position(parser *p, const token *name) {
         return parser_refuse(p, where,
                              "a `paths` model has no cells `x`\nplaces and moves use `i`, `j` and the input; "
                              "a parameter needs another name");
+    if (p->model->on_graph && !parser_is(p, name, "x"))
+        return resolve_graph_index(p, name);
     if (parser_is(p, name, "j") && p->model->family == FAMILY_SEQUENCE)
         return parser_refuse(p, where,
                              "a sequence has no column `j`\nfor a second index, end the rule with "
@@ -175,10 +188,14 @@ expr *names_resolve(parser *p, const token *name) {
     const expr *bound = names_bound(p, entry->spelling);
     if (bound)
         return node_copy(p, bound, where);
-    if (parser_is(p, name, "x") || parser_is(p, name, "i") || parser_is(p, name, "j"))
+    if (names_is_fixed(p, name))
         return resolve_position(p, name);
     if (entry->let)
         return use_definition(p, &p->lets.at[entry->let - 1], name);
+    size_t axis = parser_is(p, name, "dj");
+    if (p->model->family == FAMILY_PATHS && !p->model->on_graph && entry->parameter == SIZE_MAX &&
+        (axis || parser_is(p, name, "di")) && !p->step_is_parameter[axis])
+        return node_of_step(p, axis, where);
     if (entry->parameter == SIZE_MAX && entry->symbol != SYMBOL_NONE)
         return resolve_symbol(p, entry, where);
     if (entry->parameter == SIZE_MAX && is_operator(p, name))

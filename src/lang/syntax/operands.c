@@ -130,9 +130,9 @@ expr *as_word(parser *p, expr *node, bool several) {
 }
 
 bool only_for_sequences(parser *p, span where, const char *feature) {
-    return p->model->family == FAMILY_SEQUENCE ||
-           parser_fail(p, where, "%s is only for sequences\ncompare single cells, as in x[i, j] == 'a'",
-                       feature);
+    return (p->model->family == FAMILY_SEQUENCE && !p->model->on_graph) ||
+           parser_fail(p, where, "%s is only for sequences\ncompare single cells, as in x[%s] == 'a'",
+                       feature, p->model->on_graph ? "v" : "i, j");
 }
 
 static expr *close_number(parser *p, operation op, const expr *number, expr *constant, span where) {
@@ -209,7 +209,8 @@ expr *make_arithmetic(parser *p, operation op, expr *left, expr *right, span whe
 
 bool node_may_be_named(const parser *p, const expr *node) {
     if (node->kind == EXPR_ELEMENT || node->kind == EXPR_LETTER || expr_is_input_slice(node))
-        return parameter_of(p, node)->kind != PARAMETER_INTEGERS;
+        return parameter_of(p, node)->kind != PARAMETER_INTEGERS &&
+               parameter_of(p, node)->kind != PARAMETER_EDGES;
     if (node->kind == EXPR_PICK)
         return node_may_be_named(p, node->operands[0]);
     for (size_t k = 0; node->kind == EXPR_CARRIED && k < p->lets.count; k++)

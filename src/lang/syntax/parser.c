@@ -118,7 +118,7 @@ expr *node_new(parser *p, expr_kind kind, span where, size_t count, expr *const 
         needs_exact |= operands[k]->needs_exact;
     }
     if (expr_traits_of(kind)->binds_indices)
-        uses &= ~(unsigned)(USES_ROW | USES_COLUMN);
+        uses &= ~(unsigned)USES_INDICES;
     if (!within_limits(p, where, height, terms))
         return NULL;
     expr *node = arena_new(p->ctx, &p->model->pool, 1, sizeof *node + count * sizeof *operands);
@@ -177,6 +177,13 @@ expr *node_of_parameter(parser *p, expr_kind kind, span where, size_t parameter_
     return node;
 }
 
+expr *node_of_step(parser *p, size_t which, span where) {
+    expr *node = node_new(p, EXPR_STEP, where, 0, NULL);
+    if (node)
+        node->index = which;
+    return node;
+}
+
 expr *node_with_operation(expr *node, operation op) {
     if (node)
         node->op = op;
@@ -197,7 +204,8 @@ expr *node_limited(parser *p, expr *node, unsigned allowed, const char *role) {
     if (!node || !(node->uses & ~allowed))
         return node;
     unsigned barred = node->uses & ~allowed & USES_CELLS ? USES_CELLS : node->uses & ~allowed;
-    while (!(own_uses(p, node->kind) & barred) && (node->kind != EXPR_AT || barred != USES_CELLS)) {
+    while (node->count && !(own_uses(p, node->kind) & barred) &&
+           (node->kind != EXPR_AT || barred != USES_CELLS)) {
         expr **operand = node->operands;
         while (!((*operand)->uses & barred))
             operand++;
@@ -208,11 +216,15 @@ expr *node_limited(parser *p, expr *node, unsigned allowed, const char *role) {
                              "%s cannot use `" SPAN_FORMAT "`, which counts as a cell\n"
                              "write it out from parameters and the input, as in sum(a[1..i])",
                              role, SPAN_TEXT(node->where));
+    if (barred == USES_CELLS && p->model->family == FAMILY_PATHS)
+        return parser_refuse(p, node->where, "%s cannot depend on the whole route\nsay that with `require`",
+                             role);
     if (barred == USES_CELLS)
         return parser_refuse(p, node->where, "%s cannot depend on the cells `x`\nit may use %s", role,
                              allowed & USES_ROW ? "`i`, `j`, parameters and the input"
                                                 : "parameters and the input");
-    return parser_refuse(p, node->where,
-                         "%s cannot use `" SPAN_FORMAT "`\n`i` and `j` always mean the row and the column",
-                         role, SPAN_TEXT(node->where));
+    return parser_refuse(p, node->where, "%s cannot use `" SPAN_FORMAT "`\n%s", role, SPAN_TEXT(node->where),
+                         p->model->on_graph ? "`v` always means a vertex, and `u` and `e` belong to an edge"
+                         : node->kind == EXPR_STEP ? "`di` and `dj` are the offsets of a move"
+                                                   : "`i` and `j` always mean the row and the column");
 }

@@ -52,11 +52,15 @@ typedef struct {
     model *model;
     const source *source; /* of the tokens */
     const token *next;
-    const statement *statement;
+    statement *statement;
     LIST(variable) variables; /* the innermost is last */
     size_t first_visible;     /* of those, as a `let`'s text does not see where it is used */
-    size_t slots;             /* that the `for`s round this place have taken */
-    bool exact;               /* fractions may stand here, as it may turn out to be an exact place */
+    /* What the row and the column are called. In a graph, the second is the hidden `for` over the edges. */
+    const char *index_names[2];
+    bool lists_edges;          /* the statement is an `edge`, whose `for`s may be called u, v and e */
+    bool step_is_parameter[2]; /* di or dj stands where no move is */
+    size_t slots;              /* that the `for`s round this place have taken */
+    bool exact;                /* fractions may stand here, as it may turn out to be an exact place */
     LIST(let_entry) lets;
     LIST(line_entry) fixed_lines;
     size_t open_definitions;
@@ -101,6 +105,7 @@ expr *node_floored(parser *p, const expr *node, span where);
 expr *node_memoized(parser *p, expr *node);
 expr *node_constant(parser *p, value constant, span where);
 expr *node_of_parameter(parser *p, expr_kind kind, span where, size_t parameter_index);
+expr *node_of_step(parser *p, size_t which, span where);
 expr *node_with_operation(expr *node, operation op);
 bool node_push(parser *p, expr *node);
 
@@ -110,7 +115,7 @@ expr *node_from_stack(parser *p, expr_kind kind, span where, size_t base);
 /* Fails unless the node mentions only what is `allowed`; `role` names it in the message: "a size". */
 expr *node_limited(parser *p, expr *node, unsigned allowed, const char *role);
 
-enum { USES_POSITION = USES_ROW | USES_COLUMN | USES_LOOP };
+enum { USES_INDICES = USES_ROW | USES_COLUMN | USES_STEP, USES_POSITION = USES_INDICES | USES_LOOP };
 
 /* names.c */
 
@@ -128,6 +133,9 @@ bool names_list_symbol(parser *p, value symbol, span where);
 /* The binding lasts until p->variables is cut back. */
 bool names_bind(parser *p, const char *spelling, expr *stands_for);
 expr *names_bound(const parser *p, const char *spelling);
+
+/* Whether it is `x` or an index, which no declaration can hide. */
+bool names_is_fixed(const parser *p, const token *name);
 
 /* Also takes the indices of a definition. */
 expr *names_resolve(parser *p, const token *name);
@@ -179,6 +187,7 @@ bool push_members(parser *p, expr *node);
 expr *parse_call(parser *p);
 expr *parse_pattern(parser *p, expr_kind kind);
 expr *parse_attacks(parser *p, unsigned allowed);
+bool push_named_attack(parser *p, const char *wanted, const char *hint);
 
 /* subscripts.c */
 
@@ -195,6 +204,9 @@ expr *make_wrapped(parser *p, expr *index, size_t axis);
 /* loops.c */
 
 bool parser_at_loop(const parser *p, const token *at);
+
+/* Gives its variable. */
+expr *add_counter(parser *p, statement *repeated, loop counted, span where);
 
 /* Binds their variables. `allowed` is what the ranges and the `if` may mention. */
 bool parse_loops(parser *p, statement *repeated, unsigned allowed);
@@ -233,6 +245,27 @@ bool parse_board(parser *p);
 bool parse_paths(parser *p);
 bool parse_piece(parser *p);
 bool parse_tile(parser *p);
+
+/* routes.c */
+
+bool parse_marking(parser *p);
+bool parse_move(parser *p);
+bool parse_steps(parser *p);
+void find_step_parameters(parser *p, const token *begin, const token *end);
+
+/* graphs.c */
+
+bool declare_graph(parser *p);
+bool parse_edge(parser *p);
+bool parse_edges(parser *p);
+
+/* What the name u, v or e stands for here. */
+expr *resolve_graph_index(parser *p, const token *name);
+
+/* In a graph of symbols, what uses u or e is parsed again from `first`, inside one more `for` that is added
+ * to `repeated`. Gives anything else as it is. */
+expr *parse_over_edges(parser *p, expr *node, const token *first, statement *repeated,
+                       expr *(*parse)(parser *p));
 
 /* lets.c */
 

@@ -39,20 +39,34 @@ bool check_tiling_rule(parser *p, const expr *node) {
     return true;
 }
 
-static bool add_rules(parser *p, const expr *condition, bool forbidden) {
-    if (condition->kind != (forbidden ? EXPR_OR : EXPR_AND) || condition->index == KEPT_WHOLE)
-        return LIST_PUSH(p->ctx, &p->model->rules, (rule_form){p->statement, condition, forbidden});
+/* `on_edges` is the same condition, with the statement that it has if it is checked at each edge. */
+static bool add_rules(parser *p, rule_form whole, rule_form on_edges) {
+    const expr *condition = whole.condition;
+    if (condition->kind != (whole.forbidden ? EXPR_OR : EXPR_AND) || condition->index == KEPT_WHOLE)
+        return LIST_PUSH(p->ctx, &p->model->rules, condition->uses & USES_STEP ? on_edges : whole);
     for (size_t k = 0; k < condition->count; k++)
-        if (!add_rules(p, condition->operands[k], forbidden))
+        if (!add_rules(p, (rule_form){whole.statement, condition->operands[k], whole.forbidden},
+                       (rule_form){on_edges.statement, on_edges.condition->operands[k], whole.forbidden}))
             return false;
     return true;
 }
 
+static expr *parse_condition(parser *p) {
+    return as_number(p, parse_expression(p));
+}
+
 /* rule = ("require" | "forbid") condition */
 static bool parse_rule(parser *p) {
-    bool forbidden = parser_is(p, p->next - 1, "forbid");
-    const expr *condition = as_number(p, parse_expression(p));
-    return condition && check_tiling_rule(p, condition) && add_rules(p, condition, forbidden);
+    const token *first = p->next;
+    bool forbidden = parser_is(p, first - 1, "forbid");
+    statement *repeated = p->model->on_graph
+                              ? arena_copy(p->ctx, &p->model->pool, p->statement, 1, sizeof *repeated)
+                              : p->statement;
+    expr *condition = repeated ? parse_condition(p) : NULL;
+    const expr *on_edges = parse_over_edges(p, condition, first, repeated, parse_condition);
+    return on_edges && check_tiling_rule(p, condition) &&
+           add_rules(p, (rule_form){p->statement, condition, forbidden},
+                     (rule_form){repeated, on_edges, forbidden});
 }
 
 /* wrap = "wrap" [("i" | "j") {"," ("i" | "j")}] */
@@ -74,108 +88,15 @@ static bool parse_wrap(parser *p) {
     return parser_expect_end(p, hint);
 }
 
-static bool find_map(parser *p, span where) {
-    model *parsed = p->model;
-    for (size_t k = 0, found = 0; (parsed->map == SIZE_MAX || found) && k < parsed->parameters.count; k++) {
-        if (parsed->parameters.at[k].dimensions != 2 || parameter_holds_fractions(&parsed->parameters.at[k]))
-            continue;
-        if (found++)
-            return parser_fail(p, where,
-                               "`on` could mean `%s` or `%s`\nname the map, as in `where %s[i, j] == '#'`",
-                               parsed->parameters.at[parsed->map].name, parsed->parameters.at[k].name,
-                               parsed->parameters.at[parsed->map].name);
-        parsed->map = k;
-    }
-    return parsed->map != SIZE_MAX ||
-           parser_fail(p, where, "`on` needs a map to test\ndeclare one, as in `input map[r, c] of \".#\"`");
-}
-
-/* place = "anywhere" | "at" offsets | "where" condition | "on" STRING */
-static bool parse_place(parser *p, place *parsed) {
-    static const char *const words[] = {"anywhere", "at", "where", "on"};
-    const token *first = p->next;
-    expr *pair[2] = {NULL, NULL};
-    bool ok = true;
-    if (parser_accept(p, "anywhere")) {
-        *parsed = (place){.kind = PLACE_ANYWHERE};
-    } else if (parser_accept(p, "at")) {
-        ok = parse_offsets(p, USES_LOOP, "the cell after `at`", pair) && as_index(p, pair[0]) &&
-             as_index(p, pair[1]);
-        *parsed = (place){.kind = PLACE_AT, .row = pair[0], .column = pair[1]};
-    } else if (parser_accept(p, "where")) {
-        *parsed = (place){.kind = PLACE_WHERE, .condition = parse_number(p, USES_POSITION, "a place")};
-        ok = parsed->condition != NULL;
-    } else if (parser_accept(p, "on")) {
-        *parsed = (place){.kind = PLACE_ON};
-        ok = parser_characters(p, "as in `on \"#\"`", &parsed->characters) &&
-             find_map(p, parser_since(p, first));
-    } else {
-        suggestion near = suggest_begin(p->model->source.text + first->offset, first->length);
-        suggest_offer_all(&near, words, COUNT_OF(words));
-        return parser_fail_expected(
-            p, "a place",
-            suggest_hint(&near, "write `anywhere`, `at (r, c)`, `where CONDITION` or `on \"CHARACTERS\"`"));
-    }
-    parsed->where = parser_since(p, first);
-    return ok;
-}
-
-/* marking = ("start" | "end" | "blocked") place */
-static bool parse_marking(parser *p) {
-    place_list *list = parser_is(p, p->next - 1, "start") ? &p->model->starts
-                       : parser_is(p, p->next - 1, "end") ? &p->model->ends
-                                                          : &p->model->blocked;
-    place marked;
-    return parse_place(p, &marked) && LIST_PUSH(p->ctx, list, marked);
-}
-
-/* direction = "right" | "down" | offsets */
-static bool parse_direction(parser *p, expr *pair[2]) {
-    span where = parser_span(p, p->next);
-    if (parser_at(p, "("))
-        return parse_offsets(p, USES_POSITION, "a move", pair);
-    if (parser_at(p, "left") || parser_at(p, "up"))
-        return parser_fail(
-            p, where,
-            "this move goes backwards in reading order\nturn the map round, so that paths go right "
-            "or down; down and left is (1, -1)");
-    bool down = parser_accept(p, "down");
-    if (down || parser_accept(p, "right"))
-        return (pair[0] = node_constant(p, value_of_integer(down), where)) &&
-               (pair[1] = node_constant(p, value_of_integer(!down), where));
-    suggestion near = suggest_begin(where.source->text + where.offset, where.length);
-    suggest_offer(&near, "right");
-    suggest_offer(&near, "down");
-    return parser_fail_expected(p, "a direction",
-                                suggest_hint(&near, "write `right`, `down` or an offset such as (1, 1)"));
-}
-
-/* move = ("move" | "slide") direction {"," direction} [place] */
-static bool parse_move(parser *p) {
-    move_form form = {.statement = p->statement, .slides = parser_is(p, p->next - 1, "slide")};
-    size_t first = p->model->moves.count;
-    do {
-        expr *pair[2] = {NULL, NULL};
-        if (!parse_direction(p, pair))
-            return false;
-        form.down = pair[0];
-        form.right = pair[1];
-        if (!LIST_PUSH(p->ctx, &p->model->moves, form))
-            return false;
-    } while (parser_accept(p, ","));
-    place from = {.kind = PLACE_ANYWHERE, .where = p->statement->where};
-    if (p->next->kind != TOKEN_END && !parser_at(p, "for") && !parse_place(p, &from))
-        return false;
-    for (size_t k = first; k < p->model->moves.count; k++)
-        p->model->moves.at[k].from = from;
-    return true;
-}
-
 enum {
     IN_SEQUENCE = 1 << FAMILY_SEQUENCE,
     IN_BOARD = 1 << FAMILY_BOARD | 1 << FAMILY_PIECES | 1 << FAMILY_TILES,
-    IN_PATHS = 1 << FAMILY_PATHS,
-    IN_ANY = IN_SEQUENCE | IN_BOARD | IN_PATHS,
+    IN_MAP = 1 << FAMILY_PATHS,
+    ON_GRAPH = FAMILY_PATHS + 1, /* a family's bit is shifted so far */
+    IN_GRAPH = IN_SEQUENCE << ON_GRAPH,
+    IN_GRAPH_PATHS = IN_MAP << ON_GRAPH,
+    IN_PATHS = IN_MAP | IN_GRAPH_PATHS,
+    IN_ANY = IN_SEQUENCE | IN_BOARD | IN_GRAPH | IN_PATHS,
 };
 
 typedef struct {
@@ -185,34 +106,38 @@ typedef struct {
     bool repeats; /* it may end in `for` */
 } statement_kind;
 
-/* The first three say what is counted. */
-enum { SHAPE_KINDS = 3 };
+/* The first four say what is counted. */
+enum { SHAPE_KINDS = 4 };
 
 static const statement_kind kinds[] = {
     {"sequence", NULL, parse_sequence, IN_SEQUENCE, false},
     {"board", NULL, parse_board, IN_BOARD, false},
-    {"paths", NULL, parse_paths, IN_PATHS, false},
+    {"paths", declare_graph, parse_paths, IN_PATHS, false},
+    {"graph", declare_graph, parse_sequence, IN_GRAPH, false},
     {"let", declare_let, parse_let, IN_ANY, false},
     {"input", declare_input, parse_input, IN_ANY, false},
     {"mod", NULL, parse_modulus, IN_ANY, false},
-    {"require", NULL, parse_rule, IN_SEQUENCE | IN_BOARD, true},
-    {"forbid", NULL, parse_rule, IN_SEQUENCE | IN_BOARD, true},
-    {"weight", NULL, parse_weight, IN_SEQUENCE | IN_BOARD, true},
-    {"maximize", NULL, parse_goal, IN_SEQUENCE | IN_BOARD, false},
-    {"maximise", NULL, parse_goal, IN_SEQUENCE | IN_BOARD, false},
-    {"minimize", NULL, parse_goal, IN_SEQUENCE | IN_BOARD, false},
-    {"minimise", NULL, parse_goal, IN_SEQUENCE | IN_BOARD, false},
-    {"average", NULL, parse_goal, IN_SEQUENCE | IN_BOARD, false},
+    {"require", NULL, parse_rule, IN_ANY, true},
+    {"forbid", NULL, parse_rule, IN_ANY, true},
+    {"weight", NULL, parse_weight, IN_ANY, true},
+    {"maximize", NULL, parse_goal, IN_ANY, false},
+    {"maximise", NULL, parse_goal, IN_ANY, false},
+    {"minimize", NULL, parse_goal, IN_ANY, false},
+    {"minimise", NULL, parse_goal, IN_ANY, false},
+    {"average", NULL, parse_goal, IN_ANY, false},
     {"otherwise", NULL, parse_otherwise, IN_ANY, false},
     {"digits", NULL, parse_digits, IN_ANY, false},
     {"wrap", parse_wrap, parse_wrap, IN_SEQUENCE | IN_BOARD, false}, /* definitions must know of it early */
     {"piece", declare_piece, parse_piece, IN_BOARD, false},
     {"tile", declare_tile, parse_tile, IN_BOARD, true},
     {"blocked", NULL, parse_marking, IN_BOARD | IN_PATHS, false},
-    {"move", NULL, parse_move, IN_PATHS, true},
-    {"slide", NULL, parse_move, IN_PATHS, true},
+    {"move", NULL, parse_move, IN_MAP, true},
+    {"slide", NULL, parse_move, IN_MAP, true},
     {"start", NULL, parse_marking, IN_PATHS, false},
     {"end", NULL, parse_marking, IN_PATHS, false},
+    {"steps", NULL, parse_steps, IN_PATHS, false},
+    {"edges", NULL, parse_edges, IN_GRAPH | IN_GRAPH_PATHS, false},
+    {"edge", NULL, parse_edge, IN_GRAPH | IN_GRAPH_PATHS, true},
 };
 
 static const statement_kind *kind_of(parser *p, const token *first) {
@@ -244,10 +169,10 @@ static bool finish_statement(parser *p, const statement_kind *kind) {
     suggest_offer_all(&near, words + (kind->parse == parse_tile ? 3 : 0), kind->parse == parse_tile ? 2 : 3);
     const char *hint = suggest_hint(&near, "put each statement on its own line, or join them with `;`");
     if (parser_at(p, "for"))
-        hint = kind->repeats
-                   ? "as in `for k in 1..n`"
-                   : "only require, forbid, weight, tile, move and slide take a `for`; for many cells, write "
-                     "`where (i, j) in ARRAY`";
+        hint = kind->repeats ? "as in `for k in 1..n`"
+                             : "only require, forbid, weight, tile, edge, move and slide take a `for`; for "
+                               "many cells, write "
+                               "`where (i, j) in ARRAY`";
     else if (parser_at(p, ",") && kind->parse == parse_rule)
         hint = "join conditions with `and` or `or`";
     else if (kind->parse == parse_rule &&
@@ -270,6 +195,7 @@ static bool parse_statement(parser *p, const token *first) {
         loops = token_after(loops);
     p->next = loops;
     p->variables.count = p->slots = 0;
+    p->lists_edges = kind->parse == parse_edge;
     if (!parse_loops(p, current, USES_LOOP) || !finish_statement(p, kind) ||
         (current->filter && !LIST_PUSH(p->ctx, &p->model->settings, current->filter)))
         return false;
@@ -282,6 +208,13 @@ static bool parse_statement(parser *p, const token *first) {
     return p->next == loops || finish_statement(p, kind);
 }
 
+static bool has_two_sides(const parser *p, const token *shape) {
+    const token *at = token_after(shape + (shape[1].kind != TOKEN_END));
+    while (at->kind != TOKEN_END && !parser_is(p, at, "by"))
+        at = token_after(at);
+    return at->kind != TOKEN_END;
+}
+
 /* Finds the one statement that says what is counted, and so the family. */
 static const token *find_shape(parser *p, const token *first, const token *end) {
     const token *shape = NULL, *filling = NULL;
@@ -292,7 +225,7 @@ static const token *find_shape(parser *p, const token *first, const token *end) 
         if (kind < kinds + SHAPE_KINDS && shape) {
             parser_fail(p, parser_span(p, first),
                         "the model already says what to count, on line %" PRId64
-                        "\nit has exactly one `sequence`, `board` or `paths`",
+                        "\nit has exactly one `sequence`, `board`, `graph` or `paths`",
                         span_line(parser_span(p, shape)));
             return NULL;
         }
@@ -301,18 +234,39 @@ static const token *find_shape(parser *p, const token *first, const token *end) 
             filling = first;
     }
     if (!shape) {
-        parser_fail(p, ((span){&p->model->source, 0, 0}),
-                    "the model does not say what to count\n"
-                    "add one of `sequence N of SYMBOLS`, `board R by C` and `paths R by C`");
+        parser_fail(
+            p, ((span){&p->model->source, 0, 0}),
+            "the model does not say what to count\n"
+            "add one of `sequence N of SYMBOLS`, `board R by C`, `graph N of SYMBOLS` and `paths R by C`");
         return NULL;
     }
-    p->model->family = parser_is(p, shape, "sequence") ? FAMILY_SEQUENCE
-                       : parser_is(p, shape, "paths")  ? FAMILY_PATHS
-                       : !filling                      ? FAMILY_BOARD
-                       : parser_is(p, filling, "tile") ? FAMILY_TILES
-                                                       : FAMILY_PIECES;
+    p->model->on_graph =
+        parser_is(p, shape, "graph") || (parser_is(p, shape, "paths") && !has_two_sides(p, shape));
+    p->index_names[0] = p->model->on_graph ? "v" : "i";
+    p->index_names[1] = p->model->on_graph ? "each edge" : "j";
+    p->model->family = parser_is(p, shape, "sequence") || parser_is(p, shape, "graph") ? FAMILY_SEQUENCE
+                       : parser_is(p, shape, "paths")                                  ? FAMILY_PATHS
+                       : !filling                                                      ? FAMILY_BOARD
+                       : parser_is(p, filling, "tile")                                 ? FAMILY_TILES
+                                                                                       : FAMILY_PIECES;
     p->model->shape = statement_span(p, shape);
     return shape;
+}
+
+static bool refuse_statement(parser *p, const token *first, const statement_kind *kind) {
+    family counted = p->model->family;
+    bool on_graph = p->model->on_graph;
+    const char *shape = counted == FAMILY_PATHS      ? on_graph ? "paths N" : "paths"
+                        : on_graph                   ? "graph"
+                        : counted == FAMILY_SEQUENCE ? "sequence"
+                                                     : "board";
+    const char *hint = kind->families & IN_GRAPH ? "it belongs with `graph N of SYMBOLS` or `paths N`"
+                       : counted == FAMILY_PATHS && on_graph
+                           ? "routes go along the `edges` of a graph; a map is `paths R by C`"
+                       : counted == FAMILY_PATHS ? "paths are shaped by move, slide, start, end and blocked"
+                       : !(kind->families & ~IN_PATHS) ? "it belongs with `paths R by C`"
+                                                       : "it belongs with `board R by C`, and R may be 1";
+    return parser_fail(p, parser_span(p, first), "a `%s` model has no `%s`\n%s", shape, kind->word, hint);
 }
 
 static bool declare_statement(parser *p, const token *first) {
@@ -320,15 +274,8 @@ static bool declare_statement(parser *p, const token *first) {
     family counted = p->model->family;
     if (!kind)
         return false;
-    if (!(kind->families >> counted & 1))
-        return parser_fail(p, parser_span(p, first), "a `%s` model has no `%s`\n%s",
-                           counted == FAMILY_SEQUENCE ? "sequence"
-                           : counted == FAMILY_PATHS  ? "paths"
-                                                      : "board",
-                           kind->word,
-                           counted == FAMILY_PATHS ? "paths are shaped by move, slide, start, end and blocked"
-                           : kind->families == IN_PATHS ? "it belongs with `paths R by C`"
-                                                        : "it belongs with `board R by C`, and R may be 1");
+    if (!(kind->families >> (counted + (p->model->on_graph ? ON_GRAPH : 0)) & 1))
+        return refuse_statement(p, first, kind);
     if ((kind->parse == parse_piece && counted != FAMILY_PIECES) ||
         (kind->parse == parse_tile && counted != FAMILY_TILES))
         return parser_fail(
@@ -344,6 +291,7 @@ bool parse_statements(parser *p, const token_list *tokens, const token_list *sta
     const token *shape = find_shape(p, begin, end);
     if (!shape || !find_definitions(p, begin, end))
         return false;
+    find_step_parameters(p, begin, end);
     for (const token *first = begin; first < end; first = token_end_of(first) + 1)
         if (!declare_statement(p, first))
             return false;

@@ -48,7 +48,7 @@ static bool check_blocked(const outcome_form *form, const outcome *item) {
     const place_list *places = &form->question->model->blocked;
     const place *culprit = places->at;
     for (bool inside = false; culprit + 1 < places->at + places->count; culprit++)
-        if (!problem_in_place(form->ctx, form->question, culprit, (scope){NULL, at.row, at.column},
+        if (!problem_in_place(form->ctx, form->question, culprit, (scope){.row = at.row, .column = at.column},
                               &inside) ||
             inside)
             break;

@@ -14,7 +14,9 @@ static span blocker_of(const paths_view *view, cell at) {
     const place_list *places = paths_places(view->question, MARK_BLOCKED);
     bool inside = false;
     for (size_t k = 0; k < places->count; k++)
-        if (paths_in_place(view, &places->at[k], (scope){NULL, at.row, at.column}, false, &inside) && inside)
+        if (paths_in_place(view, &places->at[k], (scope){.row = at.row, .column = at.column}, false,
+                           &inside) &&
+            inside)
             return places->at[k].where;
     return view->question->model->shape;
 }

@@ -39,7 +39,7 @@ bool region_open(const paths_view *view, const place *where, const int64_t *loop
     if (!where)
         return list_cell(view, area, otherwise);
     cell at;
-    scope nowhere = {loops, 0, 0};
+    scope nowhere = {.loops = loops, .row = 0, .column = 0};
     if (where->kind == PLACE_AT && paths_try_integer(view, where->row, nowhere, &at.row) &&
         paths_try_integer(view, where->column, nowhere, &at.column))
         return list_cell(view, area, at);
@@ -102,7 +102,7 @@ static bool fill_cell_by_cell(const paths_view *view, const region *area, const 
                               uint8_t *inside, bool *sound) {
     *sound = true;
     for (int64_t k = 0; k < view->question->columns; k++) {
-        scope at = {area->loops, query->row, k + 1};
+        scope at = {.loops = area->loops, .row = query->row, .column = k + 1};
         int64_t truth;
         bool holds;
         if (area->where->kind == PLACE_WHERE && paths_try_integer(view, area->where->condition, at, &truth)) {
@@ -144,7 +144,8 @@ static bool is_uniform(const paths_view *view, const region *area, int64_t row, 
     *holds = area->kind == REGION_ALL;
     if (area->kind == REGION_ROWS) {
         int64_t truth;
-        bool sound = paths_try_integer(view, area->where->condition, (scope){area->loops, row, 1}, &truth);
+        bool sound = paths_try_integer(view, area->where->condition,
+                                       (scope){.loops = area->loops, .row = row, .column = 1}, &truth);
         *holds = truth;
         return sound;
     }

@@ -75,7 +75,7 @@ bool paths_tidy_steps(const paths_view *view, step_list *steps) {
 }
 
 static bool evaluate_offsets(const paths_view *view, const move *origin, cell from, path_step *step) {
-    scope at = {origin->loops, from.row, from.column};
+    scope at = {.loops = origin->loops, .row = from.row, .column = from.column};
     *step = (path_step){.slides = origin->form->slides, .origin = origin};
     return problem_integer(view->ctx, view->question, origin->form->down, at, &step->down) &&
            problem_integer(view->ctx, view->question, origin->form->right, at, &step->right) &&
@@ -150,7 +150,8 @@ static inline bool add_mark(const paths_view *view, unsigned mark, cell at, unsi
     if (!places->count && cell_equal(at, paths_default_cell(view->question, mark)))
         *marks |= mark;
     for (size_t k = 0; k < places->count; k++) {
-        if (!paths_in_place(view, &places->at[k], (scope){NULL, at.row, at.column}, blocked, &inside))
+        if (!paths_in_place(view, &places->at[k], (scope){.row = at.row, .column = at.column}, blocked,
+                            &inside))
             return false;
         *marks |= inside ? mark : 0;
     }
@@ -166,7 +167,8 @@ bool paths_marks(const paths_view *view, cell at, unsigned *marks) {
 static inline bool is_allowed(const paths_view *view, const move *origin, cell from, bool *allowed) {
     *allowed = origin->form->from.kind == PLACE_ANYWHERE;
     return *allowed || paths_in_place(view, &origin->form->from,
-                                      (scope){origin->loops, from.row, from.column}, false, allowed);
+                                      (scope){.loops = origin->loops, .row = from.row, .column = from.column},
+                                      false, allowed);
 }
 
 bool paths_steps(const paths_view *view, cell from, step_list *steps) {
