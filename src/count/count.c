@@ -22,7 +22,6 @@ typedef struct {
 } method_row;
 
 enum {
-    COUNTS = 1 << MEASURE_RESIDUE | 1 << MEASURE_EXACT,
     BY_STATISTIC = 1 << MEASURE_KINDS, /* it can also sort the outcomes by the statistic */
     UNSORTED = BY_STATISTIC - 1,
     EVERY_MEASURE = UNSORTED | BY_STATISTIC
@@ -35,7 +34,7 @@ static const method_row METHODS[METHOD_COUNT] = {
     [METHOD_SPLIT] = {"split", UNSORTED, split_consider, split_run, split_release},
     [METHOD_MATRIX] = {"matrix", UNSORTED, far_plan, far_run, far_release},
     [METHOD_RECURRENCE] = {"recurrence", UNSORTED, far_plan, far_run, far_release},
-    [METHOD_PATHS] = {"paths", COUNTS, paths_plan, paths_run, NULL},
+    [METHOD_PATHS] = {"paths", EVERY_MEASURE, paths_plan, paths_run, NULL},
     [METHOD_LANES] = {"lanes", 1 << MEASURE_BEST, lanes_plan, lanes_run, lanes_release},
 };
 

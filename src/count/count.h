@@ -6,7 +6,7 @@
 /* "auto", "sweep", "subsets", "split", "matrix", "recurrence", "paths", "lanes" */
 const char *count_method_name(count_method method);
 
-/* The measure has the options' modulus. A map is only ever counted. */
+/* The measure has the options' modulus. */
 bool count_under(ways_context *ctx, const problem *question, const count_options *options, measure how,
                  measured *found);
 

@@ -116,6 +116,12 @@ static inline const array *problem_edges(const problem *question) {
     return question->bindings[question->model->edge_table].array;
 }
 
+/* Appends a vertex's name, as outcomes show it: in double quotes if it holds a space or a bracket. */
+void problem_write_vertex(const problem *question, int64_t vertex, text *out);
+
+/* The vertex with this name, which is without its quotes; or 0. */
+int64_t problem_find_vertex(const problem *question, const char *name, size_t size);
+
 /* Warns of what is valid but probably not meant. */
 void problem_warn(ways_context *ctx, const problem *question);
 

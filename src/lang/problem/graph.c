@@ -137,3 +137,15 @@ bool build_graph(builder *build) {
     return (*edges = gather_edges(build)) &&
            (!parsed->reads_neighbours || find_neighbours(build->ctx, question));
 }
+
+void problem_write_vertex(const problem *question, int64_t vertex, text *out) {
+    (void)question;
+    text_format(out, "%" PRId64, vertex);
+}
+
+int64_t problem_find_vertex(const problem *question, const char *name, size_t size) {
+    int64_t vertex = 0;
+    for (size_t k = 0; k < size && vertex <= MOST_VERTICES; k++)
+        vertex = name[k] >= '0' && name[k] <= '9' ? 10 * vertex + (name[k] - '0') : INT64_MAX;
+    return is_vertex(question, vertex) ? vertex : 0;
+}

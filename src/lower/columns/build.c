@@ -64,7 +64,9 @@ column_id column_variable(column_set *set, unsigned variable) {
 }
 
 static column_id add_folded(column_set *set, column_form form) {
-    bool complete = form.operands[0] != NO_ID && form.operands[1] != NO_ID && form.operands[2] != NO_ID;
+    bool complete = true;
+    for (size_t k = 0; k < COLUMN_OPERANDS; k++)
+        complete &= form.operands[k] != NO_ID;
     column_id id = complete ? add(set, form) : NO_ID;
     return id == NO_ID || set->nodes.at[id]->variables
                ? id
@@ -124,7 +126,9 @@ static column_id direct(column_set *set, const lowered *node, const column_scope
     return add_folded(set, (column_form){COLUMN_DIRECT,
                                          {node->uses & USES_ROW ? names->index[AXIS_ROWS] : ZERO,
                                           node->uses & USES_COLUMN ? names->index[AXIS_COLUMNS] : ZERO,
-                                          loops && names->next_loop != NO_ID ? names->next_loop : ZERO},
+                                          loops && names->next_loop != NO_ID ? names->next_loop : ZERO,
+                                          node->uses & USES_STEP ? names->step[0] : ZERO,
+                                          node->uses & USES_STEP ? names->step[1] : ZERO},
                                          loops ? (int64_t)names->loop_count : 0,
                                          node->syntax,
                                          loops ? names->loops : NULL});
@@ -156,6 +160,8 @@ column_id column_of(column_set *set, const lowered *node, const column_scope *na
                    : column_constant(set, column_encode(value_of_integer(names->loops[node->index])));
     case LOWERED_INDEX:
         return names->index[node->uses & USES_ROW ? AXIS_ROWS : AXIS_COLUMNS];
+    case LOWERED_STEP:
+        return names->step[node->index];
     case LOWERED_ELEMENT:
         return add_folded(set,
                           (column_form){COLUMN_ELEMENT,

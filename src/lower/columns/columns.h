@@ -52,6 +52,7 @@ struct column_scope {
      * and a read gives NO_ID. May be NULL. */
     bool (*read)(const column_scope *names, const lowered *node, column_id *found);
     void *job;
+    column_id step[2]; /* as in `scope`, along a route */
 };
 
 /* NO_ID also for an exact node, and for a function of cells that only the direct evaluator knows. */

@@ -231,16 +231,17 @@ static column_values gather(column_set *set, column_node *node) {
 static column_values ask_directly(column_set *set, column_node *node) {
     const column_form *form = &node->form;
     column_values a = evaluate(set, form->operands[0]), b = evaluate(set, form->operands[1]),
-                  next = evaluate(set, form->operands[2]);
-    size_t lanes = a.mask | b.mask | next.mask ? set->lanes : 1;
+                  next = evaluate(set, form->operands[2]),
+                  step[] = {evaluate(set, form->operands[3]), evaluate(set, form->operands[4])};
+    size_t lanes = a.mask | b.mask | next.mask | step[0].mask | step[1].mask ? set->lanes : 1;
     int64_t loops[MOST_SLOTS + 1] = {0};
     list_copy(loops, form->loops, (size_t)form->number * sizeof *loops);
     for (size_t k = 0; k < lanes; k++) {
         value result;
         const expr *culprit;
         loops[form->number] = column_lane(&next, k);
-        fault kind =
-            problem_evaluate(set->ctx, set->question, form->syntax, (scope){loops, A, B}, &result, &culprit);
+        scope at = {loops, A, B, {column_lane(&step[0], k), column_lane(&step[1], k)}};
+        fault kind = problem_evaluate(set->ctx, set->question, form->syntax, at, &result, &culprit);
         node->room[k] = kind == FAULT_NONE ? column_encode(result) : COLUMN_FAULT;
     }
     return checked(set, node, lanes);

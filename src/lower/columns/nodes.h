@@ -10,10 +10,11 @@ typedef enum {
     COLUMN_IF,
     COLUMN_IS_MISSING,
     COLUMN_ELEMENT, /* row, column */
-    COLUMN_DIRECT,  /* i, j and the next `for` variable of a node that the direct evaluator works out */
+    COLUMN_DIRECT,  /* i, j, the next `for` variable and the step, of a node that the direct evaluator works
+                       out */
 } column_kind;
 
-enum { COLUMN_OPERANDS = 3 };
+enum { COLUMN_OPERANDS = 5 };
 
 /* It has no padding, as its words are the key that finds an equal column. */
 typedef struct {
