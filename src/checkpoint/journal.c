@@ -130,7 +130,7 @@ static bool snapshot_due(ledger *self) {
     double now = clock_seconds(), stride = now - MAX(kept->last_offer, kept->last_snapshot);
     bool last_chance = kept->ctx->deadline != 0 && now + 2 * stride >= kept->ctx->deadline;
     kept->last_offer = now;
-    kept->sweeping = true;
+    kept->sweeping |= kept->cancelled_at == 0;
     return kept->cancelled_at != 0 || last_chance ||
            now - kept->last_snapshot >= kept->settings->snapshot_seconds;
 }

@@ -223,7 +223,7 @@ bool sweep_try(sweeper *run, int64_t line, size_t most_work) {
             return machine_blame_memory(run->compiled);
         if (run->ledger && run->work - offered >= WORK_BETWEEN_OFFERS) {
             offered = run->work;
-            if (run->ledger->snapshot_due(run->ledger) && !sweep_save(run))
+            if (run->ledger->snapshot_due(run->ledger) && !(sweep_save(run) && sweep_poll(run)))
                 return false;
         }
     }
