@@ -249,7 +249,7 @@ static void small_boards_are_solved_by_their_plan(void **unused) {
     static const char *const pieces[] = {KINGS,
                                          "piece a attacks (0, 1), (-1, -1), (-1, 1)",
                                          SQUARES "; piece b attacks (0, 2)",
-                                         "wrap j; " SQUARES,
+                                         ("wrap j; " SQUARES),
                                          "tile a = 1 by 2; tile 1 by 1",
                                          "piece a attacks rook"};
     static const char *const goals[] = {"maximize count(a)", "weight (2/3)^count(a)",
