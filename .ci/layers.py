@@ -9,7 +9,8 @@ from pathlib import Path, PurePosixPath
 
 SOURCE = Path(__file__).resolve().parent.parent / "src"
 BELOW: dict[str, list[str]] = {
-    "base": [], "kernel": ["base"], "algebra": ["base"], "lang": ["base"], "input": ["lang"], "lower": ["lang"],
+    "base": [], "kernel": ["base"], "algebra": ["base"], "lang": ["base"], "input": ["lang"],
+    "lower": ["lang", "kernel"],
     "compile": ["lower"], "measure": ["compile", "kernel", "algebra"], "trellis": ["measure"],
     "count": ["trellis", "input"], "outcome": ["count"], "draw": ["outcome"], "explain": ["outcome"],
     "emit": ["explain"], "checkpoint": ["count"], "api": ["draw", "emit", "checkpoint"],

@@ -149,6 +149,9 @@ bool problem_integer(ways_context *ctx, const problem *question, const expr *nod
 typedef struct {
     const expr *node;
     value stands_for;
+    const int64_t *loops; /* it stands only where the `for` variables that it uses are these; or NULL */
+    fault failure;        /* it stands for this fault instead, at `culprit` */
+    const expr *culprit;
 } substitution;
 
 /* As problem_evaluate, for an expression in which all that reads cells is replaced. */
@@ -156,7 +159,7 @@ fault problem_evaluate_with(ways_context *ctx, const problem *question, const ex
                             const substitution *substitutions, size_t count, value *result,
                             const expr **culprit);
 
-/* The same in fractions, for a node that may be exact. What is replaced must not be exact itself. */
+/* The same in fractions, for a node that may be exact. What is replaced is whole. */
 fault problem_evaluate_exact(ways_context *ctx, const problem *question, const expr *node, scope at,
                              const substitution *substitutions, size_t count, mpq_t result,
                              const expr **culprit);

@@ -112,7 +112,7 @@ static void bind_lanes(sparse_sweep *self) {
         column_bind(set, key->variable,
                     self->drops && k + 1 == self->key_count
                         ? (column_values){self->values[k], key->range.least < key->range.most ? SIZE_MAX : 0,
-                                          key->range.least, key->range.most}
+                                          key->range.least, key->range.most, false}
                         : column_values_of(self->values[k], self->lanes));
     }
 }

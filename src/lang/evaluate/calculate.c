@@ -145,12 +145,23 @@ static fault read_many(evaluator *walk, const expr *node, const scope *at, value
                                          : evaluator_whole(walk, node, at, &result->number);
 }
 
-fault evaluator_value(evaluator *walk, const expr *node, const scope *at, value *result) {
+const substitution *evaluator_substitute(const evaluator *walk, const expr *node, const scope *at) {
     for (size_t k = 0; k < walk->substitution_count; k++) {
-        if (walk->substitutions[k].node == node) {
-            *result = walk->substitutions[k].stands_for;
-            return FAULT_NONE;
-        }
+        const substitution *given = &walk->substitutions[k];
+        bool same = given->node == node;
+        for (uint32_t left = given->loops ? node->slots : 0; same && left; left &= left - 1)
+            same = given->loops[__builtin_ctz(left)] == at->loops[__builtin_ctz(left)];
+        if (same)
+            return given;
+    }
+    return NULL;
+}
+
+fault evaluator_value(evaluator *walk, const expr *node, const scope *at, value *result) {
+    const substitution *given = walk->substitution_count ? evaluator_substitute(walk, node, at) : NULL;
+    if (given) {
+        *result = given->stands_for;
+        return evaluator_blame(walk, given->failure, given->culprit);
     }
     switch (node->kind) {
     case EXPR_ROW:

@@ -97,6 +97,7 @@ static inline bool interval_holds(interval range, value wanted) {
 
 /* calculate.c */
 
+const substitution *evaluator_substitute(const evaluator *walk, const expr *node, const scope *at);
 fault evaluator_value(evaluator *walk, const expr *node, const scope *at, value *result);
 fault evaluator_integer(evaluator *walk, const expr *node, const scope *at, int64_t *number);
 

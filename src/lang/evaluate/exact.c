@@ -103,10 +103,11 @@ static fault read_fraction(evaluator *walk, const expr *node, const scope *at, m
 }
 
 fault evaluator_fraction(evaluator *walk, const expr *node, const scope *at, mpq_t result) {
-    if (!node->exact || node->kind == EXPR_IF) {
+    bool whole = !node->exact || evaluator_substitute(walk, node, at);
+    if (whole || node->kind == EXPR_IF) {
         int64_t number;
-        fault kind = evaluator_integer(walk, node->exact ? node->operands[0] : node, at, &number);
-        if (kind == FAULT_NONE && node->exact)
+        fault kind = evaluator_integer(walk, whole ? node : node->operands[0], at, &number);
+        if (kind == FAULT_NONE && !whole)
             return evaluator_fraction(walk, node->operands[number ? 1 : 2], at, result);
         mpq_set_si(result, number, 1);
         return kind;

@@ -5,13 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_COLUMNS = 1 << 12, ZERO = 0, ONE = 1 }; /* the first two columns are those constants */
+enum { MOST_COLUMNS = 1 << 14, ZERO = 0, ONE = 1 }; /* the first two columns are those constants */
 
 column_set *columns_new(ways_context *ctx, const problem *question) {
-    column_set *set = memory_new(ctx, 1, sizeof *set);
+    isa chosen;
+    column_set *set = isa_choose(ctx, &chosen) ? memory_new(ctx, 1, sizeof *set) : NULL;
     if (!set)
         return NULL;
-    *set = (column_set){.ctx = ctx, .question = question};
+    *set = (column_set){.ctx = ctx, .question = question, .kernel = words_kernel_for(chosen)};
     if (column_constant(set, 0) == ZERO && column_constant(set, 1) == ONE)
         return set;
     columns_free(set);
@@ -23,7 +24,11 @@ void columns_free(column_set *set) {
         return;
     intern_free(set->ctx, &set->forms);
     arena_free(set->ctx, &set->pool);
-    MEMORY_FREE_ALL(set->ctx, set->nodes.at, set);
+    MEMORY_FREE_ALL(set->ctx, set->nodes.at, set->arrays.at, set);
+}
+
+const words_kernel *columns_kernel(const column_set *set) {
+    return set->kernel;
 }
 
 static bool is_truth(const column_set *set, const column_form *form) {
@@ -82,6 +87,10 @@ column_id column_if(column_set *set, column_id condition, column_id then, column
     if (then != NO_ID && otherwise != NO_ID && column_is_integer(set, condition, &settled))
         return settled ? then : otherwise;
     return add_folded(set, (column_form){.kind = COLUMN_IF, {condition, then, otherwise}});
+}
+
+column_id column_element(column_set *set, size_t parameter_index, column_id row, column_id column) {
+    return add_folded(set, (column_form){COLUMN_ELEMENT, {row, column}, .number = (int64_t)parameter_index});
 }
 
 column_id column_is_missing(column_set *set, column_id operand) {
@@ -163,10 +172,7 @@ column_id column_of(column_set *set, const lowered *node, const column_scope *na
     case LOWERED_STEP:
         return names->step[node->index];
     case LOWERED_ELEMENT:
-        return add_folded(set,
-                          (column_form){COLUMN_ELEMENT,
-                                        {operand_of(set, node, 0, names), operand_of(set, node, 1, names)},
-                                        .number = (int64_t)node->index});
+        return column_element(set, node->index, operand_of(set, node, 0, names), operand_of(set, node, 1, names));
     case LOWERED_OPERATION:
         return column_apply(set, node->op, operand_of(set, node, 0, names), operand_of(set, node, 1, names));
     case LOWERED_NOT:

@@ -6,6 +6,7 @@
  * Elsewhere it goes through value_apply, and a lane that faults holds COLUMN_FAULT. */
 #pragma once
 
+#include "kernel/words/words.h"
 #include "lower/lowered.h"
 
 enum { COLUMN_LANES = 256, COLUMN_VARIABLES = 64 };
@@ -28,12 +29,14 @@ typedef uint32_t column_id;
 
 column_set *columns_new(ways_context *ctx, const problem *question);
 void columns_free(column_set *set);
+const words_kernel *columns_kernel(const column_set *set);
 
 /* Each of these gives NO_ID if an operand is NO_ID, if the set is full, or on a failure. */
 column_id column_constant(column_set *set, int64_t encoded);
 column_id column_variable(column_set *set, unsigned variable);
 column_id column_apply(column_set *set, operation op, column_id a, column_id b);
 column_id column_if(column_set *set, column_id condition, column_id then, column_id otherwise);
+column_id column_element(column_set *set, size_t parameter_index, column_id row, column_id column);
 column_id column_is_missing(column_set *set, column_id operand);
 
 /* 0 or 1. The second operand's faults count only where the first leaves the answer open. */
@@ -81,7 +84,12 @@ typedef struct {
     const int64_t *at;
     size_t mask;
     int64_t least, most;
+    bool counts_up; /* lane k is known to hold least + k */
 } column_values;
+
+static inline word_run column_run(column_values values) {
+    return (word_run){values.at, values.mask};
+}
 
 static inline int64_t column_lane(const column_values *values, size_t lane) {
     return values->at[lane & values->mask];

@@ -4,6 +4,8 @@
 
 #include <assert.h>
 
+enum { MOST_ENCODED = 1 << 22 };
+
 #define FILL_LANES(result)                                                                                   \
     for (size_t k = 0; k < lanes; k++)                                                                       \
     out[k] = (result)
@@ -16,12 +18,12 @@ column_values column_values_of(const int64_t *numbers, size_t count) {
         least = MIN(least, numbers[k]);
         most = MAX(most, numbers[k]);
     }
-    return (column_values){numbers, least == most ? 0 : SIZE_MAX, least, most};
+    return (column_values){numbers, least == most ? 0 : SIZE_MAX, least, most, false};
 }
 
 static column_values all_lanes(int64_t *room, int64_t number) {
     room[0] = number;
-    return (column_values){room, 0, number, number};
+    return (column_values){room, 0, number, number, false};
 }
 
 void column_bind(column_set *set, unsigned variable, column_values values) {
@@ -116,31 +118,20 @@ static wide_bounds operation_bounds(operation op, const column_values *a, const 
     return unknown;
 }
 
-static void apply_bare(operation op, column_values a, column_values b, int64_t *restrict out, size_t lanes) {
-    if (op == OP_ADD)
-        FILL_LANES(A + B);
-    else if (op == OP_SUBTRACT)
-        FILL_LANES(A - B);
-    else if (op == OP_MULTIPLY)
-        FILL_LANES(A * B);
-    else if (op == OP_POWER)
-        FILL_LANES(A * A);
-    else if (op == OP_DIVIDE)
+static void apply_bare(const words_kernel *kernel, operation op, column_values a, column_values b,
+                       int64_t *restrict out, size_t lanes) {
+    static const words_operation as_words[] = {
+        [OP_ADD] = WORDS_ADD, [OP_SUBTRACT] = WORDS_SUBTRACT, [OP_MULTIPLY] = WORDS_MULTIPLY, [OP_POWER] = WORDS_MULTIPLY,
+        [OP_ABS] = WORDS_ABS, [OP_MIN] = WORDS_MIN, [OP_MAX] = WORDS_MAX, [OP_EQUAL] = WORDS_EQUAL,
+        [OP_UNEQUAL] = WORDS_UNEQUAL, [OP_LESS] = WORDS_LESS, [OP_AT_MOST] = WORDS_AT_MOST,
+        [OP_GREATER] = WORDS_LESS, [OP_AT_LEAST] = WORDS_AT_MOST};
+    bool turned = op == OP_GREATER || op == OP_AT_LEAST;
+    if (op == OP_DIVIDE)
         FILL_LANES(A / B);
     else if (op == OP_REMAINDER)
         FILL_LANES(A % B);
-    else if (op == OP_ABS)
-        FILL_LANES(MAX(A, -A));
-    else if (op == OP_MIN)
-        FILL_LANES(MIN(A, B));
-    else if (op == OP_MAX)
-        FILL_LANES(MAX(A, B));
-    else if (op == OP_EQUAL || op == OP_UNEQUAL)
-        FILL_LANES((A == B) == (op == OP_EQUAL));
-    else if (op == OP_LESS || op == OP_AT_LEAST)
-        FILL_LANES((A < B) == (op == OP_LESS));
     else
-        FILL_LANES((A > B) == (op == OP_GREATER));
+        kernel->apply(as_words[op], column_run(turned ? b : a), column_run(turned || op == OP_POWER ? a : b), out, lanes);
 }
 
 static column_values evaluate(column_set *set, column_id id);
@@ -165,11 +156,15 @@ static column_values apply(column_set *set, column_node *node) {
         return all_lanes(out, (int64_t)bounds.least);
     if ((op == OP_ADD || op == OP_MULTIPLY) && (is_always(&a, op != OP_ADD) || is_always(&b, op != OP_ADD)))
         return is_always(&a, op != OP_ADD) ? b : a;
-    apply_bare(op, a, b, out, lanes);
+    if ((op == OP_MIN || op == OP_MAX) && (a.most <= b.least || b.most <= a.least))
+        return (a.most <= b.least) == (op == OP_MIN) ? a : b;
+    apply_bare(set->kernel, op, a, b, out, lanes);
     if (op != OP_ADD && op != OP_SUBTRACT && (op != OP_MULTIPLY || a.mask & b.mask))
         set->doubts.bends |= node->variables;
+    bool counts_up = (op == OP_ADD && b.counts_up && a.least == a.most) ||
+                     ((op == OP_ADD || op == OP_SUBTRACT) && a.counts_up && b.least == b.most);
     return !mask ? all_lanes(out, out[0])
-                 : (column_values){out, mask, (int64_t)bounds.least, (int64_t)bounds.most};
+                 : (column_values){out, mask, (int64_t)bounds.least, (int64_t)bounds.most, counts_up};
 }
 
 static column_values choose(column_set *set, column_node *node) {
@@ -178,12 +173,14 @@ static column_values choose(column_set *set, column_node *node) {
     if (sound && (is_always(&condition, 0) || condition.least > 0 || condition.most < 0))
         return evaluate(set, node->form.operands[condition.least ? 1 : 2]);
     column_values a = evaluate(set, node->form.operands[1]), b = evaluate(set, node->form.operands[2]);
+    if (condition.least == 0 && condition.most == 1 && is_always(&a, 1) && is_always(&b, 0))
+        return condition;
     size_t mask = condition.mask | a.mask | b.mask, lanes = mask ? set->lanes : 1;
     int64_t *out = node->room, least = MIN(a.least, b.least);
-    FILL_LANES(B ^ ((A ^ B) & -(int64_t)(column_lane(&condition, k) != 0)));
+    set->kernel->choose(column_run(condition), column_run(a), column_run(b), out, lanes);
     set->doubts.bends |= node->variables;
     if (sound && least != COLUMN_FAULT)
-        return (column_values){out, mask, least, MAX(a.most, b.most)};
+        return (column_values){out, mask, least, MAX(a.most, b.most), false};
     FILL_LANES(is_integer(column_lane(&condition, k)) ? out[k] : COLUMN_FAULT);
     return checked(set, node, lanes);
 }
@@ -206,11 +203,52 @@ static int64_t element_checked(const array *items, int64_t row, int64_t column) 
                                          : value_of_character(items->characters[at]));
 }
 
+/* All the values of an array, or NULL if they are not worth a copy. Their bounds serve for any run of them. */
+static const column_values *whole_array(column_set *set, size_t parameter_index) {
+    const array *items = set->question->bindings[parameter_index].array;
+    size_t size = array_size(items);
+    if ((!items->integers && size > MOST_ENCODED) || !LIST_RESERVE(set->ctx, &set->arrays, parameter_index + 1))
+        return NULL;
+    column_values *whole = &set->arrays.at[parameter_index];
+    if (whole->at)
+        return whole;
+    int64_t *encoded = items->integers ? items->integers : arena_new(set->ctx, &set->pool, size, sizeof *encoded);
+    if (!encoded)
+        return NULL;
+    for (size_t k = 0; !items->integers && k < size; k++)
+        encoded[k] = column_encode(value_of_character(items->characters[k]));
+    *whole = (column_values){.at = encoded};
+    set->kernel->bound(encoded, size, &whole->least, &whole->most);
+    whole->mask = whole->least < whole->most ? SIZE_MAX : 0;
+    return whole;
+}
+
+/* Lanes that read consecutive values of an array need no copy of them. */
+static bool read_run(column_set *set, size_t parameter_index, column_values a, column_values b, column_values *run) {
+    const array *items = set->question->bindings[parameter_index].array;
+    bool along_row = b.counts_up && a.least == a.most,
+         along_list = a.counts_up && b.least == b.most && items->columns == 1 && !items->word_starts;
+    const column_values *whole = (along_row || along_list) && array_has(items, a.least, b.least) &&
+                                         array_has(items, a.most, b.most)
+                                     ? whole_array(set, parameter_index)
+                                     : NULL;
+    if (!whole || (items->integers && !is_integer(whole->least)))
+        return false;
+    *run = *whole;
+    run->at += array_row_start(items, a.least) + (size_t)b.least - 1;
+    return true;
+}
+
 static column_values gather(column_set *set, column_node *node) {
     column_values a = evaluate(set, node->form.operands[0]), b = evaluate(set, node->form.operands[1]);
     const array *items = set->question->bindings[node->form.number].array;
     size_t mask = a.mask | b.mask, lanes = mask ? set->lanes : 1;
     int64_t *out = node->room, least = INT64_MAX, most = INT64_MIN;
+    column_values run;
+    if (read_run(set, (size_t)node->form.number, a, b, &run)) {
+        set->doubts.faults |= node->variables;
+        return run;
+    }
     if (items->integers && !items->word_starts && a.least >= 1 && a.most <= items->rows && b.least >= 1 &&
         b.most <= items->columns) {
         const int64_t *integers = items->integers, columns = items->columns;
@@ -222,7 +260,7 @@ static column_values gather(column_set *set, column_node *node) {
         }
         set->doubts.faults |= node->variables;
         if (is_integer(least))
-            return (column_values){out, mask, least, most};
+            return (column_values){out, mask, least, most, false};
     }
     FILL_LANES(element_checked(items, A, B));
     return checked(set, node, lanes);

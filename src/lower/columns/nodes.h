@@ -38,6 +38,8 @@ typedef struct {
 struct column_set {
     ways_context *ctx;
     const problem *question;
+    const words_kernel *kernel;
+    LIST(column_values) arrays; /* by parameter: all of its values, once a run of them has been read */
     intern_table forms;
     LIST(column_node *) nodes; /* each after its operands */
     column_node *of_variable[COLUMN_VARIABLES];

@@ -1,0 +1,13 @@
+/* The loops with the vectors that every CPU of the architecture has, and the choice of a kernel. */
+#define VECTOR_BYTES 16
+#include "kernel/words/words_loops.h"
+
+const words_kernel *words_kernel_for(isa set) {
+    static const words_kernel portable = WORDS_LOOPS;
+#if defined(__x86_64__)
+    if (set == ISA_AVX2 || set == ISA_AVX512)
+        return &WORDS_AVX2;
+#endif
+    (void)set;
+    return &portable;
+}
