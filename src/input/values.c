@@ -240,7 +240,7 @@ static bool read_array(input_reader *in, array *items, size_t names) {
     for (size_t side = 0; ok && side < 2; side++)
         if (open[side])
             in->task.given[open[side] - 1] =
-                (binding){true, side ? items->columns : items->rows, .measured = true};
+                (binding){.given = true, .measured = true, .number = side ? items->columns : items->rows};
     return ok;
 }
 

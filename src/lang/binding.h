@@ -17,10 +17,10 @@ typedef struct {
 } array;
 
 typedef struct {
-    bool given; /* false for a `let` that follows its definition, and for a map that will be streamed */
+    bool given;    /* false for a `let` that follows its definition, and for a map that will be streamed */
+    bool measured; /* it is a size that was taken from the data */
     int64_t number;
     array *array;
-    bool measured; /* it is a size that was taken from the data */
 } binding;
 
 /* Where a row starts among the values, and how many it has. The row counts from 1, and must exist. */

@@ -1,6 +1,8 @@
 /* The properties that methods ask about. Each is proved from a rule's form, and is false when in doubt. */
 #include "lower/facts.h"
 
+#include <assert.h>
+
 const fold_traits *fold_traits_of(fold_kind fold) {
     static const fold_traits traits[] = {
         [FOLD_COUNT] = {"the value of @ so far", .adds = true},
@@ -125,6 +127,7 @@ void node_find_facts(lowered *node) {
     if (node->kind == LOWERED_OVER || node->kind == LOWERED_COMPARISON)
         node->irregular |= node->uses & BOTH_AXES & ~node->local;
     if (node->kind == LOWERED_CARRIED) {
+        assert(node->operands[0]);
         node->bare_indices = 0;
         node->irregular = node->uses & USES_ROW && node->operands[0]->slope[AXIS_ROWS] != 1 ? USES_ROW : 0;
     }

@@ -25,17 +25,17 @@ typedef enum {
 typedef struct {
     measure_kind kind;
     uint64_t modulus; /* or EXACT */
+    int64_t cap;      /* the largest total that is kept */
+    int64_t digits;   /* in floating point: the decimal places that will be printed */
     bool tallied;
-    int64_t cap;        /* the largest total that is kept */
     bool saturates;     /* larger totals count as `cap`, instead of being dropped */
     bool weighs_totals; /* the totals will get weights of their own, so none is too light to keep */
     bool minimizes;     /* the best score is the least */
-    int64_t digits;     /* in floating point: the decimal places that will be printed */
     /* The machine_options of the same names that its machine is built with. */
-    duty_choice duties;
     bool forks_sums;
     bool defers_average; /* a method that follows this may also find the average's bottom */
-    rate_table *rates;   /* for its machine's prices, unless it is a count; whoever adds up makes it */
+    duty_choice duties;
+    rate_table *rates; /* for its machine's prices, unless it is a count; whoever adds up makes it */
 } measure;
 
 static inline measure measure_counting(uint64_t modulus) {

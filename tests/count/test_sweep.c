@@ -216,7 +216,7 @@ static void resume_from_line(ways_context *ctx, const char *text_of_model, int64
     mpz_t wanted, found;
     mpz_inits(wanted, found, NULL);
     assert_done(ctx, sample_open(ctx, &opened, text_of_model, NULL, NULL));
-    one_snapshot kept = {.book = {NULL, is_due, save, load}, .ctx = ctx};
+    one_snapshot kept = {.book = {NULL, is_due, save, load, 0}, .ctx = ctx};
     sweeper first, second;
     sweep_options usual = sweep_usual(opened.question, false, true, measure_counting(EXACT));
     assert_done(ctx, sweep_open(ctx, &first, opened.question, usual) && sweep_resume(&first, &kept.book));

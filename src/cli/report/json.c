@@ -17,7 +17,7 @@ static char *add_part(char *end, const char *key, const char *message, ways_part
     size_t size;
     const char *start = ways_message_part(message, part, &size);
     end = stpcpy(stpcpy(end, key), start ? "\"" : "null");
-    for (size_t at = 0, step; at < size; at += step ? step : 1) {
+    for (size_t at = 0, step; start && at < size; at += step ? step : 1) {
         const unsigned char *next = (const unsigned char *)start + at;
         step = character_size(next, size - at);
         if (*next == '"' || *next == '\\')

@@ -65,7 +65,7 @@ static bool add_residual(residual_set *rules, size_t index, const duty *from, in
         start = without_pins(rules, start);
         own->partial = rules->pins.count > pins;
         rules->hopeless |= start == TERM_FALSE;
-    } else if (facts.flags & MAY_BE_NAMED) { /* this faults on a named symbol */
+    } else if (checked && facts.flags & MAY_BE_NAMED) { /* this faults on a named symbol */
         start = term_operation(&rules->store, OP_ADD, start, TERM_FALSE,
                                term_site(&rules->store, checked->condition->syntax));
     }

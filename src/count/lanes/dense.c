@@ -7,6 +7,7 @@
 #include "count/lanes/passes.h"
 #include "kernel/relax/relax.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -237,6 +238,8 @@ static bool read_off(const dense_sweep *self, const box *last, int64_t most, int
     size_t size = self->kernel->bytes, end = last->bytes * self->route->layers[self->route->cells].nodes;
     int64_t totals[MOST_TOTALS][COLUMN_LANES];
     bool complete = true;
+    for (size_t k = 0; k < self->layout.axis_count; k++)
+        assert(last->strides[k]);
     for (size_t at = 0; at < end;) {
         size_t lanes = 0;
         for (; at < end && lanes < COLUMN_LANES; at += size) {

@@ -256,7 +256,7 @@ static bool list_block(stages *self) {
     size_t count = 0, wanted = MIN(COLUMN_LANES, self->cells - self->cells_done);
     const stage *before = self->last;
     int64_t zone_end = self->next.line < self->zone_end ? self->zone_end : -1;
-    if (zone_end >= 0 && 2 * self->ring.count <= wanted)
+    if (zone_end >= 0 && self->ring.count && 2 * self->ring.count <= wanted)
         wanted -= wanted % (2 * self->ring.count);
     for (; count < wanted && count * self->window_count < BLOCK_PRICES; count++) {
         position at = self->next;
@@ -277,7 +277,8 @@ static bool list_block(stages *self) {
             at.offset + 1 < sweep.width ? (position){at.line, at.offset + 1} : (position){at.line + 1, 0};
     }
     self->block_size = count;
-    self->block_repeats = self->last == before && self->next.line < zone_end && count % self->ring.count == 0;
+    self->block_repeats = self->last == before && self->next.line < zone_end && self->ring.count &&
+                          count % self->ring.count == 0;
     return true;
 }
 

@@ -7,14 +7,14 @@
 typedef long long lanes __attribute__((vector_size(32), aligned(4), may_alias));
 
 static inline lanes lanes_of(bool wide, int64_t cost) {
-    return wide ? _mm256_set1_epi64x(cost) : _mm256_set1_epi32((int32_t)cost);
+    return (lanes)(wide ? _mm256_set1_epi64x(cost) : _mm256_set1_epi32((int32_t)cost));
 }
 
 static inline lanes lanes_lower(bool wide, lanes least, lanes row, lanes cost) {
     if (!wide)
-        return _mm256_min_epi32(least, _mm256_add_epi32(row, cost));
+        return (lanes)_mm256_min_epi32((__m256i)least, _mm256_add_epi32((__m256i)row, (__m256i)cost));
     lanes sum = row + cost;
-    return _mm256_blendv_epi8(least, sum, _mm256_cmpgt_epi64(least, sum));
+    return (lanes)_mm256_blendv_epi8((__m256i)least, (__m256i)sum, (__m256i)(least > sum));
 }
 
 #include "kernel/tropical/tropical_loops.h"

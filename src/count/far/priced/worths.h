@@ -29,8 +29,11 @@ typedef struct {
     mpz_srcptr sum;
 } worth;
 
+/* It reads as 0. */
+static const mpz_t NO_SUM = MPZ_ROINIT_N(NULL, 0);
+
 static inline worth worths_at(const worths *list, size_t index) {
-    return (worth){list->costs.at[index], list->sums.count ? list->sums.at[index] : NULL};
+    return (worth){list->costs.at[index], list->sums.count ? list->sums.at[index] : NO_SUM};
 }
 
 static inline void worths_set(worths *list, size_t index, worth from) {
