@@ -189,6 +189,10 @@ static inline unsigned move_form_uses(const move_form *form) {
     return lowered_of(form->down)->uses | lowered_of(form->right)->uses;
 }
 
+static inline bool move_form_sees_step(const move_form *form) {
+    return form->from.kind == PLACE_WHERE && lowered_of(form->from.condition)->uses & USES_STEP;
+}
+
 const fold_traits *fold_traits_of(fold_kind fold);
 
 /* What a sweep remembers of a read, in words, with @ for the read as it is written. */

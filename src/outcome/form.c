@@ -52,11 +52,42 @@ static bool find_blocked(outcome_form *form) {
     return true;
 }
 
+enum { FIRST_EDGE, SECOND_EDGE };
+
+static bool note_join(outcome_form *form, int64_t from, int64_t to, int64_t edge) {
+    for (uint32_t which = FIRST_EDGE; which <= SECOND_EDGE; which++)
+        if (memo_get(&form->joins, (uint32_t)from, (uint32_t)to, which) == NO_ID)
+            return memo_put(form->ctx, &form->joins, (uint32_t)from, (uint32_t)to, which, (uint32_t)edge);
+    return true;
+}
+
+static bool find_joins(outcome_form *form) {
+    const problem *question = form->question;
+    const array *table = problem_edges(question);
+    int64_t edge = 1;
+    for (size_t k = 0; k < question->last_edges.count; k++)
+        for (; edge <= question->last_edges.at[k]; edge++) {
+            const int64_t *ends = table->integers + array_row_start(table, edge);
+            if (!note_join(form, ends[0], ends[1], edge) ||
+                (question->model->edges.at[k].both_ways && ends[0] != ends[1] &&
+                 !note_join(form, ends[1], ends[0], edge)))
+                return false;
+        }
+    return true;
+}
+
+uint32_t form_edge_between(const outcome_form *form, int64_t from, int64_t to) {
+    uint32_t first = memo_get(&form->joins, (uint32_t)from, (uint32_t)to, FIRST_EDGE);
+    return first == NO_ID                                                               ? 0
+           : memo_get(&form->joins, (uint32_t)from, (uint32_t)to, SECOND_EDGE) == NO_ID ? first
+                                                                                        : NO_ID;
+}
+
 bool form_open(ways_context *ctx, const problem *question, outcome_form *form) {
     const model *parsed = question->model;
     *form = (outcome_form){.ctx = ctx, .question = question, .family = parsed->family, .names = {.ctx = ctx}};
     if (form->family == FAMILY_PATHS)
-        return true;
+        return !parsed->on_graph || find_joins(form);
     bool sequence = form->family == FAMILY_SEQUENCE;
     form->rows = sequence ? 1 : (size_t)question->rows;
     form->columns = (size_t)(sequence ? question->rows : question->columns);
@@ -73,6 +104,7 @@ bool form_open(ways_context *ctx, const problem *question, outcome_form *form) {
 void form_close(outcome_form *form) {
     MEMORY_FREE_ALL(form->ctx, form->blocked, form->name_starts);
     text_free(&form->names);
+    memo_free(form->ctx, &form->joins);
 }
 
 bool form_make_room(const outcome_form *form, outcome *item) {
@@ -92,6 +124,16 @@ static void write_path(const cell_list *path, text *out) {
         text_add(out, ",");
         add_number(out, (uint64_t)path->at[k].column);
         text_add(out, ")");
+    }
+}
+
+static void write_walk(const outcome_form *form, const outcome *item, text *out) {
+    const cell *path = item->path.at;
+    for (size_t k = 0; k < item->path.count; k++) {
+        if (k && form_edge_between(form, path[k - 1].row, path[k].row) == NO_ID)
+            text_format(out, " [%" PRIu32 "]", item->edges.at[k - 1]);
+        text_add(out, k ? " " : "");
+        problem_write_vertex(form->question, path[k].row, out);
     }
 }
 
@@ -129,7 +171,9 @@ static void write_row(const outcome_form *form, const outcome *item, size_t firs
 }
 
 bool form_write(const outcome_form *form, const outcome *item, text *out) {
-    if (form->family == FAMILY_PATHS)
+    if (form->family == FAMILY_PATHS && form->question->model->on_graph)
+        write_walk(form, item, out);
+    else if (form->family == FAMILY_PATHS)
         write_path(&item->path, out);
     for (size_t row = 0; row < form->rows; row++) {
         text_bytes(out, "/", row ? 1 : 0);

@@ -2,6 +2,7 @@
  * It writes and reads their text form. */
 #pragma once
 
+#include "base/table/memo.h"
 #include "outcome/outcome.h"
 
 typedef struct outcome_form {
@@ -14,6 +15,7 @@ typedef struct outcome_form {
     text names;    /* one after another; that of unnamed tiles is empty */
     size_t *name_starts;
     bool run_together; /* every name is one character */
+    memo_table joins;  /* for routes on a graph, by two vertices: see form_edge_between */
 } outcome_form;
 
 typedef struct {
@@ -29,6 +31,9 @@ void form_close(outcome_form *form);
 bool form_make_room(const outcome_form *form, outcome *item);
 
 bool form_write(const outcome_form *form, const outcome *item, text *out);
+
+/* The edge that leads from the one vertex to the other; 0 if none does, and NO_ID if several do. */
+uint32_t form_edge_between(const outcome_form *form, int64_t from, int64_t to);
 
 /* `#` for NO_ID. */
 static inline spelling form_name(const outcome_form *form, uint32_t symbol) {

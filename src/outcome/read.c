@@ -294,11 +294,63 @@ static bool read_path(outcome_reader *reader, cell_list *path) {
     return true;
 }
 
+/* A name in double quotes, in which `""` is one; or the text up to a gap or a bracket. */
+static bool read_vertex(outcome_reader *reader, int64_t *vertex) {
+    text name = {.ctx = reader->form->ctx};
+    const char *start = reader->typed->text + reader->at;
+    bool quoted = accept(reader, '"'), closed = !quoted;
+    for (character next; (next = peek(reader)).code != END_OF_TEXT;
+         text_bytes(&name, next.bytes.at, next.bytes.size)) {
+        if (!quoted && (is_gap(reader, next.code) || next.code == '['))
+            break;
+        reader->at += next.bytes.size;
+        if (quoted && next.code == '"' && (closed = !accept(reader, '"')))
+            break;
+    }
+    *vertex = closed ? problem_find_vertex(reader->form->question, text_string(&name), name.count) : 0;
+    text_free(&name);
+    return *vertex ||
+           fail_at(reader->form->ctx, WAYS_INVALID,
+                   span_of(reader, (spelling){start, (size_t)(reader->typed->text + reader->at - start)}),
+                   "expected a vertex of the graph\nwrite a route as its vertices, with spaces between them");
+}
+
+/* WALK := VERTEX {["[" EDGE "]"] VERTEX} */
+static bool read_walk(outcome_reader *reader, outcome *item) {
+    ways_context *ctx = reader->form->ctx;
+    item->path.count = item->edges.count = 0;
+    skip_gaps(reader);
+    for (int64_t last = 0, vertex; !last || peek(reader).code != END_OF_TEXT; last = vertex) {
+        int64_t edge = 0;
+        bool numbered = last && accept(reader, '[');
+        for (uint32_t digit; numbered && edge < NO_ID && (digit = peek(reader).code - '0') < 10; reader->at++)
+            edge = 10 * edge + digit;
+        if (numbered && !(accept(reader, ']') && edge >= 1 && edge < NO_ID))
+            return fail_here(reader, "expected the number of an edge, as in 1 [3] 2");
+        skip_gaps(reader);
+        size_t start = reader->at;
+        if (!read_vertex(reader, &vertex))
+            return false;
+        edge = numbered || !last ? edge : form_edge_between(reader->form, last, vertex);
+        if (edge == NO_ID) {
+            reader->at = start;
+            return fail_here(reader, "several edges lead to this vertex from the one before\n"
+                                     "put the edge's number between them, as in 1 [3] 2");
+        }
+        if (!LIST_PUSH(ctx, &item->path, (cell){vertex, 1}) ||
+            (last && !LIST_PUSH(ctx, &item->edges, (uint32_t)edge)))
+            return false;
+        skip_gaps(reader);
+    }
+    return true;
+}
+
 bool outcome_read(outcome_reader *reader, const source *typed, outcome *item) {
     reader->typed = typed;
     reader->at = 0;
-    bool read =
-        reader->form->family == FAMILY_PATHS ? read_path(reader, &item->path) : read_rows(reader, item);
+    bool read = reader->form->family != FAMILY_PATHS      ? read_rows(reader, item)
+                : reader->form->question->model->on_graph ? read_walk(reader, item)
+                                                          : read_path(reader, &item->path);
     intern_free(reader->form->ctx, &reader->labels);
     reader->labels = (intern_table){0};
     return read && context_ok(reader->form->ctx);

@@ -5,6 +5,7 @@
 #include "outcome/filling/filling.h"
 #include "outcome/random.h"
 #include "outcome/read.h"
+#include "outcome/route/network.h"
 #include "outcome/route/route.h"
 
 /* A batch is large enough to make a pass over the counts worth its time, and leaves them most of the memory.
@@ -28,6 +29,20 @@ static space *space_of(ways_context *ctx, const problem *question,
         return all;
     space_free(all);
     return NULL;
+}
+
+static outcome_family *routes_by_weight(const outcome_form *form) {
+    return network_family_new(form, ROUTES_BY_WEIGHT);
+}
+
+static outcome_family *some_best_routes(const outcome_form *form) {
+    return network_family_new(form, ROUTES_ANY_BEST);
+}
+
+space *space_of_some_best(ways_context *ctx, const problem *question) {
+    return question->model->family == FAMILY_PATHS && goal_is_best(&question->model->goal)
+               ? space_of(ctx, question, some_best_routes)
+               : space_new(ctx, question);
 }
 
 space *space_new(ways_context *ctx, const problem *question) {
@@ -190,7 +205,9 @@ bool space_sample(space *all, uint64_t seed, uint64_t first, size_t count, outco
     if (!question->weights.count)
         return draw(all, seed, first, count, items);
     if (!all->by_weight)
-        all->by_weight = space_of(all->form.ctx, question, filling_family_by_weight);
+        all->by_weight =
+            space_of(all->form.ctx, question,
+                     all->form.family == FAMILY_PATHS ? routes_by_weight : filling_family_by_weight);
     if (all->by_weight && draw(all->by_weight, seed, first, count, items))
         return true;
     space_free(all->by_weight); /* so that a negative weight, too, leaves the space fit for use */

@@ -1,6 +1,7 @@
 #include "api/answer/terms.h"
 
 #include "api/reading.h"
+#include "count/routes/map/view.h"
 #include "count/routes/paths.h"
 
 #include <assert.h>
@@ -139,7 +140,7 @@ static bool show_outcome(term_run *run, const problem *question, int64_t *offset
     outcome item = {0};
     size_t start = run->shown.count;
     bool found = false;
-    space *all = space_new(run->ctx, question);
+    space *all = space_of_some_best(run->ctx, question);
     sheet *page = all && space_next(all, &item, &found) && found
                       ? sheet_new(all, run->request->shown, &run->shown)
                       : NULL;
@@ -241,6 +242,16 @@ static bool streams(const term_run *run) {
            (query->method == METHOD_AUTO || query->method == METHOD_PATHS) && paths_can_stream(parsed);
 }
 
+/* It needs every input but the map. Any fault is left to come again. */
+static bool has_plain_routes(term_run *run) {
+    problem *question = problem_new(run->ctx, run->query->parsed, run->pass.given);
+    bool plain = !question || paths_are_plain(run->ctx, question);
+    if (!question && run->ctx->status == WAYS_INVALID)
+        context_recover(run->ctx);
+    problem_free(run->ctx, question);
+    return plain;
+}
+
 static bool count_streamed(term_run *run, bool last) {
     const model *parsed = run->query->parsed;
     input_reader *in = reading_reader(&run->pass);
@@ -258,8 +269,13 @@ static bool count_streamed(term_run *run, bool last) {
 /* Reads the inputs from `first` on, and counts. */
 static bool count_case(term_run *run, size_t first, bool last) {
     size_t end = run->query->parsed->inputs.count;
-    if (streams(run))
-        return reading_take(&run->pass, first, end - 1) && count_streamed(run, last);
+    if (streams(run)) {
+        if (!reading_take(&run->pass, first, end - 1))
+            return false;
+        if (has_plain_routes(run))
+            return count_streamed(run, last);
+        first = end - 1;
+    }
     if (!reading_take(&run->pass, first, end) || (last && !reading_finish(&run->pass)))
         return false;
     while (count_term(run) && context_poll(run->ctx, "counting", -1) && next_values(run))
@@ -299,8 +315,6 @@ static bool start_run(term_run *run) {
     if (!reading_open(&run->pass, query) || !check_question(query, run->request->question) ||
         !reading_check_values(query))
         return false;
-    if (streams(run))
-        return true;
     run->names = memory_new(run->ctx, query->ranges.count, sizeof *run->names);
     run->counting = run->names ? counter_new(run->ctx, query->parsed) : NULL;
     if (!run->counting)

@@ -1,11 +1,13 @@
-/* Chooses how paths are counted: by a chain, by the vector kernel, or by the plain pass. */
+/* Chooses how paths are counted: by a chain, by the vector kernel, by the plain pass, or in a network. */
 #include "count/routes/paths.h"
 
 #include "count/costs.h"
 #include "count/routes/bands.h"
 #include "count/routes/far.h"
+#include "count/routes/network/routes.h"
 
 #include <assert.h>
+#include <string.h>
 
 /* Below these, looking for a chain takes longer than it could save: its recurrence needs twice as many lines
  * as it has states, and each of those lines costs more than a row does. */
@@ -66,10 +68,19 @@ static bool plan_pass(const paths_pass *pass, const count_options *options, coun
     return true;
 }
 
+static bool needs_network(const count_attempt *attempt) {
+    const model *parsed = attempt->question->model;
+    return !measure_is_count(&attempt->measure) || attempt->measure.duties.statistic ||
+           parsed->weights.count || goal_is_best(&parsed->goal) ||
+           !paths_are_plain(attempt->ctx, attempt->question);
+}
+
 bool paths_plan(count_attempt *attempt) {
     const problem *question = attempt->question;
     if (question->model->family != FAMILY_PATHS)
         return true;
+    if (needs_network(attempt))
+        return routes_plan(attempt);
     paths_pass pass;
     span obstacle;
     bool done =
@@ -126,9 +137,22 @@ static bool count_with_map(const count_attempt *attempt, map_source map, mpz_t a
     return done;
 }
 
+/* A move whose offsets vary is only found to go backwards on the way. */
 count_ending paths_run(count_attempt *attempt, measured *found) {
-    mpz_ptr answer = mpq_numref(found->sum);
-    return count_with_map(attempt, held_map(attempt->question), answer) ? RUN_DONE : RUN_FAILED;
+    ways_context *ctx = attempt->ctx;
+    if (needs_network(attempt))
+        return routes_run(attempt, found);
+    if (count_with_map(attempt, held_map(attempt->question), mpq_numref(found->sum)))
+        return RUN_DONE;
+    if (ctx->status != WAYS_LIMIT || ctx->out_of_memory)
+        return RUN_FAILED;
+    char refusal[MESSAGE_SIZE];
+    memcpy(refusal, ctx->message, sizeof refusal);
+    context_recover(ctx);
+    if (paths_stray_backwards(ctx, attempt->question))
+        return routes_run(attempt, found);
+    context_record(ctx, WAYS_LIMIT, refusal);
+    return RUN_FAILED;
 }
 
 bool paths_can_stream(const model *parsed) {

@@ -4,6 +4,7 @@
 
 #include "count/costs.h"
 #include "count/routes/corners.h"
+#include "count/routes/map/view.h"
 #include "count/series/strip.h"
 #include "count/series/targets.h"
 
@@ -143,6 +144,8 @@ static bool look_up(counter *run, const problem *question, const count_options *
 }
 
 bool counter_count(counter *run, const problem *question, const count_options *options, mpz_t answer) {
+    if (question->model->family == FAMILY_PATHS && !paths_are_plain(run->ctx, question))
+        return count_problem(run->ctx, question, options, answer);
     size_t changed;
     bool related = is_relative(run, question, options->modulus, &changed), known = false;
     bool fresh = !related || (changed != SIZE_MAX && changed != run->varying);

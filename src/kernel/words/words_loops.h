@@ -108,7 +108,9 @@ static void bound(const int64_t *words, size_t count, int64_t *least, int64_t *m
 }
 
 INLINED lanes prices_at(word_run prices, size_t at) {
-    return prices.mask ? LOAD(prices.at + at) : SPREAD(prices.at[0]);
+    if (prices.mask)
+        return LOAD(prices.at + at);
+    return SPREAD(prices.at[0]);
 }
 
 /* The moves that come from before this stretch of places. */
@@ -145,7 +147,8 @@ INLINED void pull_from_last(int64_t *costs, size_t first, word_run prices, word_
         costs[first + k] = last = MIN(own[k], last + along[k]);
 }
 
-static void pull(int64_t *costs, size_t count, const pulled_move *moves, size_t move_count, word_run entries) {
+static void pull(int64_t *costs, size_t count, const pulled_move *moves, size_t move_count,
+                 word_run entries) {
     static const int64_t never = WORDS_UNREACHED;
     size_t far = 0, at = 0;
     while (far < move_count && moves[far].distance >= PULLED)

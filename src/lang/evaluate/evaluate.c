@@ -135,6 +135,28 @@ rectangle evaluator_places(const problem *question, unsigned uses) {
                        {uses & USES_ROW ? question->rows : 1, uses & USES_COLUMN ? question->columns : 1}};
 }
 
+static bool next_on_route(const route_path *route, bool on_graph, unsigned uses, size_t passed, scope *at) {
+    bool moves = uses & USES_STEP;
+    if (passed >= (moves ? route->count - 1 : uses & (USES_ROW | USES_COLUMN) ? route->count : 1))
+        return false;
+    cell from = route->cells[passed], to = route->cells[passed + moves];
+    *at = on_graph ? (scope){at->loops, to.row, 1, {from.row, moves ? route->edges[passed] : 0}}
+                   : (scope){at->loops, from.row, from.column, {to.row - from.row, to.column - from.column}};
+    return true;
+}
+
+bool evaluator_next_place(const evaluator *walk, unsigned uses, size_t passed, scope *at) {
+    const problem *question = walk->question;
+    if (walk->outcome && walk->outcome->route)
+        return next_on_route(walk->outcome->route, question->model->on_graph, uses, passed, at);
+    rectangle area = evaluator_places(question, uses);
+    cell next = passed ? (cell){at->row, at->column} : area.first;
+    bool more = passed ? rectangle_next(area, &next) : !rectangle_is_empty(area);
+    at->row = next.row;
+    at->column = next.column;
+    return more;
+}
+
 static bool list_named_cells(evaluator *walk, const expr *condition, const scope *at, bool *applies,
                              cell_list *cells) {
     survey named = {.walk = walk, .at = at, .cells = cells};
@@ -236,12 +258,8 @@ typedef struct {
 
 static bool check_rule(evaluator *walk, const rule *tested, verdict *result, first_fault *pending) {
     const expr *condition = tested->form->condition;
-    rectangle area = evaluator_places(walk->question, condition->uses);
-    if (rectangle_is_empty(area))
-        return true;
-    cell next = area.first;
-    do {
-        scope at = {.loops = tested->loops, .row = next.row, .column = next.column};
+    scope at = {.loops = tested->loops};
+    for (size_t passed = 0; evaluator_next_place(walk, condition->uses, passed, &at); passed++) {
         bool broken, applies;
         fault kind = test_rule(walk, tested, &at, &broken);
         if (kind == FAULT_STOPPED)
@@ -252,12 +270,11 @@ static bool check_rule(evaluator *walk, const rule *tested, verdict *result, fir
             *result = (verdict){false, tested->form->statement->where, at, result->cells, tested};
             return list_named_cells(walk, condition, &at, &applies, &result->cells);
         }
-    } while (rectangle_next(area, &next));
+    }
     return true;
 }
 
-bool evaluate_outcome(ways_context *ctx, const problem *question, const uint32_t *symbols, verdict *result) {
-    outcome_view outcome = {.symbols = symbols};
+static bool check_outcome(ways_context *ctx, const problem *question, outcome_view outcome, verdict *result) {
     evaluator walk = {.ctx = ctx, .question = question, .outcome = &outcome};
     first_fault pending = {FAULT_NONE, NULL};
     result->accepted = true;
@@ -271,4 +288,12 @@ bool evaluate_outcome(ways_context *ctx, const problem *question, const uint32_t
     if (ok && result->accepted && pending.kind != FAULT_NONE)
         return problem_fail(ctx, question, pending.kind, pending.culprit);
     return ok;
+}
+
+bool evaluate_outcome(ways_context *ctx, const problem *question, const uint32_t *symbols, verdict *result) {
+    return check_outcome(ctx, question, (outcome_view){.symbols = symbols}, result);
+}
+
+bool evaluate_route(ways_context *ctx, const problem *question, const route_path *route, verdict *result) {
+    return check_outcome(ctx, question, (outcome_view){.route = route}, result);
 }

@@ -40,6 +40,19 @@ bool evaluate_weight(ways_context *ctx, const problem *question, const uint32_t 
 bool evaluate_goal(ways_context *ctx, const problem *question, const uint32_t *symbols, mpq_t result);
 bool evaluate_statistic(ways_context *ctx, const problem *question, const uint32_t *symbols, int64_t *result);
 
+/* A route that visits at least one cell. */
+typedef struct {
+    const cell *cells;
+    const uint32_t *edges; /* on a graph, the number of each move's edge */
+    size_t count;          /* of the cells */
+} route_path;
+
+/* The same for a route. They take its moves for granted. */
+bool evaluate_route(ways_context *ctx, const problem *question, const route_path *route, verdict *result);
+bool evaluate_route_weight(ways_context *ctx, const problem *question, const route_path *route, mpq_t weight);
+bool evaluate_route_value(ways_context *ctx, const problem *question, const route_path *route,
+                          const expr *goal_or_statistic, mpq_t result);
+
 /* Fails if the goal or the statistic names a missing cell, which does not depend on the outcome. problem_new
  * does not ask this, as methods also make problems of other sizes than the one that was asked for. */
 bool evaluate_goal_cells(ways_context *ctx, const problem *question);

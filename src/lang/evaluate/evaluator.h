@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/modular.h"
-#include "lang/problem.h"
+#include "lang/evaluate/evaluate.h"
 #include "lang/tree.h"
 
 /* The values from `first` to `last`; a named symbol is both. */
@@ -43,6 +43,7 @@ enum { MOST_KEPT_TOTALS = 16 };
 /* Scratch for the rules; an expression that mentions no cell needs none. */
 typedef struct {
     const uint32_t *symbols; /* as for evaluate_outcome */
+    const route_path *route; /* instead */
     word_list borders;       /* of the word that is being searched for */
     LIST(interval) sets;     /* those of the `count`s that are under way */
     attack_list attacks;
@@ -160,6 +161,9 @@ void evaluator_forget(evaluator *walk);
 
 /* Where an expression with these `uses` is checked: an index that it does not mention stays at 1. */
 rectangle evaluator_places(const problem *question, unsigned uses);
+
+/* Moves `at` on to the next of those places, or of a route's, after so many of them. False after the last. */
+bool evaluator_next_place(const evaluator *walk, unsigned uses, size_t passed, scope *at);
 
 /* Whether every cell that it names exists. If so, a fault in one of their indices is returned. */
 fault evaluator_applies(evaluator *walk, const expr *node, const scope *at, bool *applies);

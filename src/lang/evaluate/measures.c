@@ -5,12 +5,10 @@
 
 static fault multiply_by_weight(evaluator *walk, const rule *weight, mpq_t product, mpq_t factor) {
     const expr *node = weight->form->condition;
-    rectangle area = evaluator_places(walk->question, node->uses);
-    cell next = area.first;
+    scope at = {.loops = weight->loops};
     fault kind = FAULT_NONE;
-    for (bool more = !rectangle_is_empty(area); more && kind == FAULT_NONE;
-         more = rectangle_next(area, &next)) {
-        scope at = {.loops = weight->loops, .row = next.row, .column = next.column};
+    for (size_t passed = 0; kind == FAULT_NONE && evaluator_next_place(walk, node->uses, passed, &at);
+         passed++) {
         bool applies;
         kind = evaluator_applies(walk, node, &at, &applies);
         if (kind == FAULT_NONE && applies &&
@@ -21,8 +19,7 @@ static fault multiply_by_weight(evaluator *walk, const rule *weight, mpq_t produ
     return kind;
 }
 
-bool evaluate_weight(ways_context *ctx, const problem *question, const uint32_t *symbols, mpq_t weight) {
-    outcome_view outcome = {.symbols = symbols};
+static bool weigh(ways_context *ctx, const problem *question, outcome_view outcome, mpq_t weight) {
     evaluator walk = {.ctx = ctx, .question = question, .outcome = &outcome};
     fault kind = evaluator_keep_totals(&walk) ? FAULT_NONE : FAULT_STOPPED;
     mpq_t factor;
@@ -37,10 +34,19 @@ bool evaluate_weight(ways_context *ctx, const problem *question, const uint32_t 
     return kind == FAULT_NONE || problem_fail(ctx, question, kind, walk.culprit);
 }
 
+bool evaluate_weight(ways_context *ctx, const problem *question, const uint32_t *symbols, mpq_t weight) {
+    return weigh(ctx, question, (outcome_view){.symbols = symbols}, weight);
+}
+
+bool evaluate_route_weight(ways_context *ctx, const problem *question, const route_path *route,
+                           mpq_t weight) {
+    return weigh(ctx, question, (outcome_view){.route = route}, weight);
+}
+
 /* Without a `result`, it only asks whether the cells exist. */
-static bool evaluate_whole(ways_context *ctx, const problem *question, const expr *node,
-                           const uint32_t *symbols, mpq_ptr result) {
-    outcome_view outcome = {.symbols = symbols, .shape_only = !result};
+static bool evaluate_whole(ways_context *ctx, const problem *question, const expr *node, outcome_view outcome,
+                           mpq_ptr result) {
+    outcome.shape_only = !result;
     evaluator walk = {.ctx = ctx, .question = question, .outcome = &outcome};
     scope at = {.row = 1, .column = 1};
     bool applies = true;
@@ -61,14 +67,21 @@ static bool evaluate_whole(ways_context *ctx, const problem *question, const exp
 }
 
 bool evaluate_goal(ways_context *ctx, const problem *question, const uint32_t *symbols, mpq_t result) {
-    return evaluate_whole(ctx, question, question->model->goal.expression, symbols, result);
+    return evaluate_whole(ctx, question, question->model->goal.expression, (outcome_view){.symbols = symbols},
+                          result);
+}
+
+bool evaluate_route_value(ways_context *ctx, const problem *question, const route_path *route,
+                          const expr *goal_or_statistic, mpq_t result) {
+    return evaluate_whole(ctx, question, goal_or_statistic, (outcome_view){.route = route}, result);
 }
 
 bool evaluate_statistic(ways_context *ctx, const problem *question, const uint32_t *symbols,
                         int64_t *result) {
     mpq_t found;
     mpq_init(found);
-    bool ok = evaluate_whole(ctx, question, question->model->statistic, symbols, found);
+    bool ok =
+        evaluate_whole(ctx, question, question->model->statistic, (outcome_view){.symbols = symbols}, found);
     *result = mpz_get_si(mpq_numref(found));
     mpq_clear(found);
     return ok;
@@ -76,6 +89,6 @@ bool evaluate_statistic(ways_context *ctx, const problem *question, const uint32
 
 bool evaluate_goal_cells(ways_context *ctx, const problem *question) {
     const expr *goal = question->model->goal.expression, *statistic = question->model->statistic;
-    return (!goal || evaluate_whole(ctx, question, goal, NULL, NULL)) &&
-           (!statistic || evaluate_whole(ctx, question, statistic, NULL, NULL));
+    return (!goal || evaluate_whole(ctx, question, goal, (outcome_view){0}, NULL)) &&
+           (!statistic || evaluate_whole(ctx, question, statistic, (outcome_view){0}, NULL));
 }

@@ -77,14 +77,11 @@ static bool visit_term(void *job, const int64_t *loops) {
 }
 
 static fault visit_places(term_search *search) {
-    unsigned indices = search->term->uses & (USES_ROW | USES_COLUMN);
-    rectangle area = evaluator_places(search->walk->question, indices ? indices : USES_ROW | USES_COLUMN);
-    cell next = area.first;
-    for (bool more = !rectangle_is_empty(area); more; more = more && rectangle_next(area, &next)) {
-        search->at.row = next.row;
-        search->at.column = next.column;
-        more = visit_term(search, search->at.loops);
-    }
+    unsigned indices = search->term->uses & (USES_ROW | USES_COLUMN | USES_STEP);
+    for (size_t passed = 0; evaluator_next_place(search->walk, indices ? indices : USES_ROW | USES_COLUMN,
+                                                 passed, &search->at) &&
+                            visit_term(search, search->at.loops);)
+        passed++;
     return search->outcome;
 }
 

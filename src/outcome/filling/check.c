@@ -1,6 +1,5 @@
 #include "outcome/filling/check.h"
 
-#include "count/solve/solve.h"
 #include "lower/lowered.h"
 #include "outcome/filling/clue.h"
 
@@ -121,29 +120,12 @@ static bool reject_rule(const outcome_form *form, const outcome *item, const uin
     return reject(result->broken, &message);
 }
 
-static bool find_best(const outcome_form *form, best_value *best) {
-    solution found;
-    mpq_init(found.number);
-    best->known = solve_goal(form->ctx, form->question, &(solve_options){{.modulus = EXACT}, -1}, &found);
-    assert(!best->known || found.kind == ANSWER_FRACTION); /* the outcome in hand is one */
-    best->number = mpz_get_si(mpq_numref(found.number));
-    mpq_clear(found.number);
-    return best->known;
-}
-
 static bool check_goal(const outcome_form *form, best_value *best, const uint32_t *symbols) {
-    const goal_form *goal = &form->question->model->goal;
     mpq_t number;
     mpq_init(number);
-    bool done = evaluate_goal(form->ctx, form->question, symbols, number);
-    int64_t own = mpz_get_si(mpq_numref(number));
+    bool done = evaluate_goal(form->ctx, form->question, symbols, number) && best_check(form, best, number);
     mpq_clear(number);
-    return done && (best->known || find_best(form, best)) &&
-           (own == best->number ||
-            fail_at(form->ctx, WAYS_REJECTED, goal->where,
-                    "the outcome obeys the rules, but is not best: its value is %" PRId64
-                    ", and the %s is %" PRId64,
-                    own, goal->kind == GOAL_MAXIMIZE ? "maximum" : "minimum", best->number));
+    return done;
 }
 
 static bool check_rules(const outcome_form *form, best_value *best, const outcome *item,

@@ -1,6 +1,7 @@
 #include "outcome/route/route.h"
 
 #include "outcome/route/check.h"
+#include "outcome/route/network.h"
 #include "outcome/route/search.h"
 #include "outcome/route/table.h"
 
@@ -86,6 +87,9 @@ static void free_routes(outcome_family *base) {
 }
 
 outcome_family *route_family_new(const outcome_form *form) {
+    if (form_keeps_best(form) || form->question->model->weights.count ||
+        !paths_are_plain(form->ctx, form->question) || paths_stray_backwards(form->ctx, form->question))
+        return network_family_new(form, ROUTES_ALL);
     route_family *self = memory_new(form->ctx, 1, sizeof *self);
     if (!self)
         return NULL;

@@ -14,17 +14,24 @@ semiring priced_ring(ways_context *ctx, const measure *how) {
                       how->kind == MEASURE_WEIGHT_FLOAT};
 }
 
-void priced_open(ways_context *ctx, priced_sweep *run, machine *compiled, diagram *states,
-                 const measure *how) {
-    *run = (priced_sweep){priced_ring(ctx, how), *how, compiled, states, .cell.ring = &run->ring};
+void priced_open_plain(ways_context *ctx, priced_sweep *run, const problem *question, const measure *how,
+                       double cells) {
+    *run = (priced_sweep){priced_ring(ctx, how), *how, question, .cell.ring = &run->ring};
     mpq_init(run->weight);
     if (!run->ring.precision)
         return;
-    const order *sweep = machine_order(compiled);
-    size_t cell_bits = (size_t)log2((double)sweep->lines * (double)sweep->width) + 2;
+    size_t cell_bits = (size_t)log2(cells) + 2;
     /* An average of totals, or of their squares, has so many bits before the point. */
     run->sure_bits = (size_t)((double)MAX(how->digits, 0) * 3.33) + 2 * cell_bits + GUARD_BITS;
     run->ring.precision = run->sure_bits + cell_bits + ROUNDING_BITS;
+}
+
+void priced_open(ways_context *ctx, priced_sweep *run, machine *compiled, diagram *states,
+                 const measure *how) {
+    const order *sweep = machine_order(compiled);
+    priced_open_plain(ctx, run, machine_problem(compiled), how, (double)sweep->lines * (double)sweep->width);
+    run->compiled = compiled;
+    run->states = states;
 }
 
 void priced_close(priced_sweep *run) {
@@ -51,9 +58,7 @@ void priced_layer_free(const priced_sweep *run, priced_layer *layer) {
     mpz_clear(layer->denominator);
 }
 
-/* Leaves the price's sum over its denominator in run->weight, and for a float sets its exponent. */
-static bool read_weight(priced_sweep *run, uint32_t price) {
-    machine_price_weight(run->compiled, price, run->weight);
+bool priced_round_weight(priced_sweep *run, int128 *cost) {
     uint64_t residue;
     if (run->ring.modulus) {
         if (!fraction_residue(run->ring.ctx, run->weight, run->ring.modulus, &residue))
@@ -71,7 +76,7 @@ static bool read_weight(priced_sweep *run, uint32_t price) {
         mpz_mul_2exp(top, top, shift);
         mpz_tdiv_q(top, top, bottom);
         mpz_set_ui(bottom, 1);
-        run->by_price.costs.at[price] = -(int128)shift;
+        *cost = -(int128)shift;
     }
     return true;
 }
@@ -86,8 +91,10 @@ static bool learn_price(priced_sweep *run, uint32_t price) {
     run->uses.at[price].known = true;
     if (!run->ring.has_sums)
         return true;
+    machine_price_weight(run->compiled, price, run->weight);
     if (!integers_resize(ctx, &run->by_price.sums, count) ||
-        !integers_resize(ctx, &run->denominators, count) || !read_weight(run, price) ||
+        !integers_resize(ctx, &run->denominators, count) ||
+        !priced_round_weight(run, &run->by_price.costs.at[price]) ||
         !integers_expect(ctx, &run->by_price.sums, (double)mpz_sizeinbase(mpq_numref(run->weight), 2)) ||
         !integers_expect(ctx, &run->denominators, (double)mpz_sizeinbase(mpq_denref(run->weight), 2)))
         return false;
@@ -243,7 +250,7 @@ bool priced_read(const priced_sweep *run, const worths *total, const mpz_t denom
     }
     return measured_divide(ctx, found, denominator, run->ring.modulus) &&
            (!run->ring.has_costs || read.cost == NEVER ||
-            measured_set_cost(ctx, machine_problem(run->compiled), found, read.cost, run->how.minimizes));
+            measured_set_cost(ctx, run->question, found, read.cost, run->how.minimizes));
 }
 
 bool priced_read_layer(const priced_sweep *run, const priced_layer *layer, measured *found) {

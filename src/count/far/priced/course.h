@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     semiring ring;
     measure how;
+    const problem *question;
     machine *compiled;
     diagram *states;
     bool prunes;       /* drops states whose totals are out of reach */
@@ -46,6 +47,13 @@ semiring priced_ring(ways_context *ctx, const measure *how);
 void priced_open(ways_context *ctx, priced_sweep *run, machine *compiled, diagram *states,
                  const measure *how);
 void priced_close(priced_sweep *run);
+
+/* The same without a machine, for a caller that makes its own steps: about so many in a row. */
+void priced_open_plain(ways_context *ctx, priced_sweep *run, const problem *question, const measure *how,
+                       double cells);
+
+/* Makes run->weight a residue, or a float whose exponent goes to *cost, if the semiring has those. */
+bool priced_round_weight(priced_sweep *run, int128 *cost);
 
 /* Makes a layer that is like another, or before the first cell if that is NULL. Free it even after a failure.
  */

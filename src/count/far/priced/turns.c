@@ -52,47 +52,44 @@ double turns_seconds(const semiring *ring, size_t states, size_t entries, int64_
     return fmin(power_seconds(ring, states, entries, turns), stepped * (double)entries * entry_seconds(ring));
 }
 
-/* Multiplies a denominator by that of so many turns. */
-static bool add_denominators(const priced_turns *turn, int64_t turns, mpz_t denominator) {
-    ways_context *ctx = turn->run->ring.ctx;
-    if (mpz_cmp_ui(turn->denominator, 1) == 0)
+bool turns_scale(ways_context *ctx, const mpz_t each, int64_t turns, mpz_t denominator) {
+    if (mpz_cmp_ui(each, 1) == 0)
         return true;
-    double bits = (double)turns * (double)mpz_sizeinbase(turn->denominator, 2);
+    double bits = (double)turns * (double)mpz_sizeinbase(each, 2);
     if (!answer_fits(ctx, bits, 0) || !memory_fits(ctx, (double)product_scratch((size_t)bits)))
         return false;
     mpz_t power;
     mpz_init(power);
-    mpz_pow_ui(power, turn->denominator, (unsigned long)turns);
+    mpz_pow_ui(power, each, (unsigned long)turns);
     mpz_mul(denominator, denominator, power);
     mpz_clear(power);
     return true;
 }
 
 /* With search->finish, the state may come to be its product with that. */
-static bool advance(priced_turns *turn, chain_method method, slope_search *search, worths *state) {
-    const semiring *ring = &turn->run->ring;
-    double steepest = 0, entries = (double)sparse_entries(&turn->cells),
+static bool advance(priced_steps *cells, const problem *question, chain_method method, slope_search *search,
+                    worths *state) {
+    const semiring *ring = cells->ring;
+    double steepest = 0, entries = (double)sparse_entries(cells),
            powers = power_seconds(ring, state->costs.count, (size_t)entries, search->turns);
-    for (size_t k = 0; ring->has_costs && k < turn->cells.steps.count; k++)
-        steepest += worths_largest_cost(&turn->cells.steps.at[k].factors);
-    if (ring->has_costs && worths_largest_cost(state) + steepest * (double)search->turns > MOST_COST) {
-        const problem *question = machine_problem(turn->run->compiled);
+    for (size_t k = 0; ring->has_costs && k < cells->steps.count; k++)
+        steepest += worths_largest_cost(&cells->steps.at[k].factors);
+    if (ring->has_costs && worths_largest_cost(state) + steepest * (double)search->turns > MOST_COST)
         return problem_fail(ring->ctx, question, FAULT_OVERFLOW, question->model->goal.expression);
-    }
     if (method != CHAIN_MATRIX && (double)search->turns * entries * entry_seconds(ring) < powers)
         powers = INFINITY; /* plain steps are faster */
     search->most_entries =
         (method == CHAIN_RECURRENCE ? powers + LONGEST_TRIAL_SECONDS : powers * SLOPES_TRIAL_SHARE) /
         entry_seconds(ring);
-    if (ring->has_costs && method != CHAIN_MATRIX && !slopes_advance(&turn->cells, steepest, search, state))
+    if (ring->has_costs && method != CHAIN_MATRIX && !slopes_advance(cells, steepest, search, state))
         return false;
-    return isinf(powers) ? sparse_take(&turn->cells, search->turns, false, state)
-                         : power_advance(&turn->cells, search->turns, state);
+    return isinf(powers) ? sparse_take(cells, search->turns, false, state)
+                         : power_advance(cells, search->turns, state);
 }
 
-static bool advance_sums(priced_turns *turn, int64_t turns, worths *state) {
-    ways_context *ctx = turn->run->ring.ctx;
-    chain *links = sparse_chain(&turn->cells, 1, state);
+static bool advance_sums(priced_steps *cells, int64_t turns, worths *state) {
+    ways_context *ctx = cells->ring->ctx;
+    chain *links = sparse_chain(cells, 1, state);
     if (!links)
         return false;
     bool ok =
@@ -101,15 +98,21 @@ static bool advance_sums(priced_turns *turn, int64_t turns, worths *state) {
     return ok;
 }
 
+bool turns_advance(priced_steps *cells, const problem *question, chain_method method, int64_t turns,
+                   worths *state) {
+    return has_plain_sums(cells->ring)
+               ? advance_sums(cells, turns, state)
+               : advance(cells, question, method, &(slope_search){.turns = turns}, state);
+}
+
 bool turns_jump(priced_turns *turn, const closure *found, int64_t turns, chain_method method,
                 priced_layer *layer) {
     const semiring *ring = &turn->run->ring;
     worths *state = &turn->reached;
     uint8_t *present = NULL;
-    bool ok = add_denominators(turn, turns, layer->denominator) &&
+    bool ok = turns_scale(turn->run->ring.ctx, turn->denominator, turns, layer->denominator) &&
               worths_copy(ring, state, &turn->start.state) &&
-              (has_plain_sums(ring) ? advance_sums(turn, turns, state)
-                                    : advance(turn, method, &(slope_search){.turns = turns}, state)) &&
+              turns_advance(&turn->cells, turn->run->question, method, turns, state) &&
               (ring->has_costs ||
                (present = closure_presence(ring->ctx, turn->run->compiled, found, turn->live, turns)));
     turn->taken = -1;
@@ -150,7 +153,7 @@ static bool find_total(priced_turns *turn, int64_t turns, chain_method method, w
     slope_search search = {turns - (again ? turn->taken : 0), .finish = ring->modulus ? NULL : &turn->finish};
     turn->taken = -1;
     if (!(again || worths_copy(ring, &turn->reached, &turn->start.state)) ||
-        !advance(turn, method, &search, &turn->reached))
+        !advance(&turn->cells, turn->run->question, method, &search, &turn->reached))
         return false;
     turn->taken = search.finished ? -1 : turns;
     return worths_dot(ring, total, &turn->reached, search.finished ? NULL : &turn->finish);
@@ -160,8 +163,8 @@ bool turns_term(priced_turns *turn, int64_t turns, chain_method method, measured
     worths total = {0};
     mpz_t denominator;
     mpz_init_set(denominator, turn->start.denominator);
-    bool ok = add_denominators(turn, turns, denominator) && find_total(turn, turns, method, &total) &&
-              priced_read(turn->run, &total, denominator, found);
+    bool ok = turns_scale(turn->run->ring.ctx, turn->denominator, turns, denominator) &&
+              find_total(turn, turns, method, &total) && priced_read(turn->run, &total, denominator, found);
     mpz_clear(denominator);
     worths_free(&turn->run->ring, &total);
     return ok;

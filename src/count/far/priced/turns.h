@@ -33,4 +33,9 @@ bool turns_term(priced_turns *turn, int64_t turns, chain_method method, measured
 /* The chain of the sums, with its finish; the turns own it. There are no costs and no floats. */
 chain *turns_chain(priced_turns *turn);
 
+/* Takes a state through so many turns of any square steps; and a denominator likewise. */
+bool turns_advance(priced_steps *cells, const problem *question, chain_method method, int64_t turns,
+                   worths *state);
+bool turns_scale(ways_context *ctx, const mpz_t each, int64_t turns, mpz_t denominator);
+
 double turns_seconds(const semiring *ring, size_t states, size_t entries, int64_t turns);

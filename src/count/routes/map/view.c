@@ -5,6 +5,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+enum { MOST_SEARCHED_CELLS = 1 << 24 };
+
 int paths_compare_steps(const void *left, const void *right) {
     const path_step *a = left, *b = right;
     if (a->down != b->down)
@@ -18,15 +20,20 @@ static span span_of(const path_step *step) {
     return step->origin->form->statement->where;
 }
 
+static bool goes_forwards(const path_step *step) {
+    return step->down > 0 || (step->down == 0 && step->right >= 0);
+}
+
 static bool check_forwards(ways_context *ctx, const path_step *step, cell from) {
-    if (step->down > 0 || (step->down == 0 && step->right >= 0))
+    if (goes_forwards(step))
         return true;
     text start = {.ctx = ctx};
     if (from.row)
         text_format(&start, " from (%" PRId64 ", %" PRId64 ")", from.row, from.column);
-    message_fail(ctx, WAYS_INVALID, span_of(step),
+    message_fail(ctx, WAYS_LIMIT, span_of(step),
                  "the %s (%" PRId64 ", %" PRId64 ")%s goes backwards\n"
-                 "a move goes down to any column, or right along its row, so that no path can loop",
+                 "a formula, an explanation, a program or a vast or streamed map needs moves that go down, "
+                 "or else right",
                  step->slides ? "slide" : "move", step->down, step->right, text_string(&start));
     text_free(&start);
     return false;
@@ -97,8 +104,46 @@ static bool add_move(paths_view *view, const move *origin) {
            (step_is_still(&step) || LIST_PUSH(view->ctx, &view->fixed, step));
 }
 
+/* One that faults does not. */
+static bool goes_backwards(const paths_view *view, const move *origin, cell from) {
+    scope at = {.loops = origin->loops, .row = from.row, .column = from.column};
+    path_step step;
+    return paths_try_integer(view, origin->form->down, at, &step.down) &&
+           paths_try_integer(view, origin->form->right, at, &step.right) && !goes_forwards(&step);
+}
+
+/* What keeps the model's routes from being plain, whatever its moves' offsets are; or nowhere. */
+static span beyond_plain(const model *parsed) {
+    span found = parsed->on_graph      ? parsed->shape
+                 : parsed->rules.count ? parsed->rules.at[0].statement->where
+                 : parsed->steps[0]    ? expr_span(parsed->steps[0])
+                                       : (span){0};
+    for (size_t k = 0; !found.source && k < parsed->moves.count; k++)
+        if (move_form_sees_step(&parsed->moves.at[k]))
+            found = parsed->moves.at[k].from.where;
+    return found;
+}
+
+bool paths_are_plain(ways_context *ctx, const problem *question) {
+    const paths_view view = {.ctx = ctx, .question = question};
+    bool plain = !beyond_plain(question->model).source;
+    for (size_t k = 0; plain && k < question->moves.count; k++)
+        plain = move_uses(&question->moves.at[k]) & BOTH_AXES ||
+                !goes_backwards(&view, &question->moves.at[k], (cell){0, 0});
+    return plain;
+}
+
 bool paths_view_open(ways_context *ctx, const problem *question, paths_view *view) {
+    const model *parsed = question->model;
     *view = (paths_view){.ctx = ctx, .question = question};
+    span obstacle = parsed->weights.count         ? expr_span(parsed->weights.at[0].condition)
+                    : goal_is_best(&parsed->goal) ? parsed->goal.where
+                                                  : beyond_plain(parsed);
+    if (obstacle.source)
+        return fail_at(ctx, WAYS_LIMIT, obstacle,
+                       "this is in the way: a formula, an explanation or a program is only for counting the "
+                       "routes of a map "
+                       "with no rules\n`ways count` and `ways solve` give the answer");
     for (size_t k = 0; k < question->moves.count; k++)
         if (!add_move(view, &question->moves.at[k]))
             return false;
@@ -136,6 +181,26 @@ static bool blocked_in_place(const paths_view *view, const place *where, scope a
     else
         return problem_in_place(view->ctx, view->question, where, at, inside);
     return context_ok(view->ctx);
+}
+
+bool paths_stray_backwards(ways_context *ctx, const problem *question) {
+    const paths_view view = {.ctx = ctx, .question = question};
+    const bool held = question->model->map == SIZE_MAX || question->bindings[question->model->map].array;
+    int64_t cells = held && (double)question->rows * (double)question->columns <= MOST_SEARCHED_CELLS
+                        ? question->rows * question->columns
+                        : 0;
+    for (const move *origin = question->moves.at;
+         origin && origin < question->moves.at + question->moves.count; origin++)
+        for (int64_t k = 0; move_uses(origin) & BOTH_AXES && k < cells; k++) {
+            cell from = {k / question->columns + 1, k % question->columns + 1};
+            bool inside;
+            if (goes_backwards(&view, origin, from) &&
+                blocked_in_place(&view, &origin->form->from,
+                                 (scope){origin->loops, from.row, from.column, {0}}, &inside) &&
+                inside)
+                return true;
+        }
+    return false;
 }
 
 inline bool paths_in_place(const paths_view *view, const place *where, scope at, bool blocked, bool *inside) {

@@ -29,7 +29,15 @@ typedef struct {
     bool slides; /* some move does */
 } paths_view;
 
-/* Fails if a fixed move goes backwards, or is parallel to a fixed slide. Close it even then. */
+/* Whether the routes are those of a map, with no rule and no `steps`, whose moves are blind to their own
+ * offsets and go forwards if they are fixed. Others need a network. */
+bool paths_are_plain(ways_context *ctx, const problem *question);
+
+/* Whether a move whose offsets vary goes backwards, on a map that is small enough to hold. */
+bool paths_stray_backwards(ways_context *ctx, const problem *question);
+
+/* Fails if the routes are not plain or have a weight or a goal, or if a fixed move is parallel to a fixed
+ * slide. Close it even then. */
 bool paths_view_open(ways_context *ctx, const problem *question, paths_view *view);
 void paths_view_close(paths_view *view);
 
@@ -74,8 +82,8 @@ static inline cell paths_default_cell(const problem *question, unsigned mark) {
 
 /* Takes one step from a cell of the map. False, with the cell unchanged, if that would leave the map. */
 static inline bool paths_advance(const problem *question, cell *at, const path_step *step) {
-    if (step->down > question->rows - at->row || step->right > question->columns - at->column ||
-        step->right < 1 - at->column)
+    if (step->down > question->rows - at->row || step->down < 1 - at->row ||
+        step->right > question->columns - at->column || step->right < 1 - at->column)
         return false;
     *at = (cell){at->row + step->down, at->column + step->right};
     return true;

@@ -1,0 +1,215 @@
+/* Each cell has the sum of the weights of the routes into it, and with moments also the sum of weight times
+ * moment. The scan's prices are the moments. */
+#include "count/routes/network/direct/direct.h"
+
+#include "count/routes/network/direct/scan.h"
+#include "count/routes/network/read/rounding.h"
+#include "count/solve/decimal.h"
+
+#include <math.h>
+
+/* A sum below this is taken for 0, so that no product of two underflows. */
+static const double TINY = 0x1p-500;
+
+typedef union __attribute__((may_alias)) {
+    uint64_t residue;
+    double real;
+} scalar;
+
+typedef struct {
+    map_scan scan;
+    uint64_t modulus;        /* or EXACT, for floats */
+    scalar *rates;           /* of each move with the cell that it enters, and then of a start */
+    scalar weights, moments; /* of the routes that have ended */
+    double ends, least_moment, most_moment;
+    bool flushed;
+} summing;
+
+#define INLINED static inline __attribute__((always_inline))
+
+INLINED scalar plus(uint64_t modulus, scalar a, scalar b) {
+    return modulus ? (scalar){.residue = mod_add(a.residue, b.residue, modulus)}
+                   : (scalar){.real = a.real + b.real};
+}
+
+INLINED scalar times(uint64_t modulus, scalar a, scalar b) {
+    return !modulus         ? (scalar){.real = a.real * b.real}
+           : b.residue == 1 ? a
+                            : (scalar){.residue = mod_multiply(a.residue, b.residue, modulus)};
+}
+
+INLINED scalar scalar_of(uint64_t modulus, int64_t number) {
+    return modulus ? (scalar){.residue = (uint64_t)(number % (int64_t)modulus +
+                                                    (number % (int64_t)modulus < 0 ? (int64_t)modulus : 0))}
+                   : (scalar){.real = (double)number};
+}
+
+/* False if it is not a number that the pass can take. */
+static bool load(summing *self, term exact, scalar *loaded) {
+    const terms *store = &self->scan.totals->store;
+    if (term_kind_of(store, exact) != TERM_INTEGER && term_kind_of(store, exact) != TERM_FRACTION)
+        return false;
+    mpq_t number;
+    mpq_init(number);
+    term_read_fraction(store, exact, number);
+    bool known = !self->modulus || mpz_gcd_ui(NULL, mpq_denref(number), self->modulus) == 1;
+    if (self->modulus)
+        known = known && fraction_residue(store->ctx, number, self->modulus, &loaded->residue);
+    else
+        known = !isnan(loaded->real = (double)rounding_load(number));
+    mpq_clear(number);
+    return known;
+}
+
+/* Without a move, it is only the weight of a cell. */
+static bool find_rate(summing *self, const scan_move *taken, scalar *rate) {
+    route_totals *totals = self->scan.totals;
+    const part_list *parts = &totals->weights.along;
+    term whole = TERM_TRUE;
+    for (const route_part *part = parts->at; part && part < parts->at + parts->count; part++) {
+        const lowered *node = part->expression.node;
+        if (node->uses & BOTH_AXES)
+            return false;
+        if (part_is_on_moves(part) && !taken)
+            continue;
+        scope at = {.loops = part->expression.loops,
+                    .step = {taken ? taken->down : 0, taken ? taken->right : 0}};
+        term own = term_evaluate(&totals->store, node, at, NULL, 0);
+        term_kind kind = term_kind_of(&totals->store, own);
+        if (kind == TERM_NAMED || kind == TERM_FAULT)
+            return false;
+        own = part->counts ? TERM_FALSE + (own != TERM_FALSE) : own;
+        own = part->factor == NO_TERM ? own : totals_combine(totals, OP_POWER, part->factor, own, node);
+        whole = totals_combine(totals, OP_MULTIPLY, whole, own, node);
+    }
+    return load(self, whole, rate) && (self->modulus || rate->real >= 0);
+}
+
+INLINED void sum_block(summing *self, uint64_t modulus, bool has_moments) {
+    const map_scan *scan = &self->scan;
+    scalar *weights = (scalar *)scan_plane(scan, 0),
+           *moments = has_moments ? (scalar *)scan_plane(scan, 1) : NULL;
+    const pulled_move *pulled = scan->pulled;
+    const scalar *rates = self->rates;
+    const word_run entries = scan->entries;
+    for (size_t k = 0, count = scan->count, moves = scan->moves.count; k < count; k++) {
+        int64_t entry = entries.at[k & entries.mask];
+        if (entry == WORDS_UNREACHED)
+            continue;
+        scalar weight = scan->marks[k] & MARK_START ? rates[moves] : (scalar){0}, moment = {0};
+        for (size_t n = 0; n < moves; n++) {
+            int64_t price = pulled[n].prices.at[k & pulled[n].prices.mask];
+            if (price == WORDS_UNREACHED)
+                continue;
+            scalar along = times(modulus, *(weights + k - pulled[n].distance), rates[n]);
+            weight = plus(modulus, weight, along);
+            if (has_moments)
+                moment = plus(modulus, moment,
+                              plus(modulus, times(modulus, *(moments + k - pulled[n].distance), rates[n]),
+                                   times(modulus, along, scalar_of(modulus, price))));
+        }
+        if (has_moments && entry)
+            moment = plus(modulus, moment, times(modulus, weight, scalar_of(modulus, entry)));
+        if (!modulus &&
+            __builtin_expect(weight.real < TINY || (has_moments && fabs(moment.real) < TINY), 0)) {
+            self->flushed |=
+                (weight.real < TINY && weight.real != 0) || (fabs(moment.real) < TINY && moment.real != 0);
+            moment.real = weight.real < TINY || fabs(moment.real) < TINY ? 0 : moment.real;
+            weight.real = weight.real < TINY ? 0 : weight.real;
+        }
+        weights[k] = weight;
+        if (has_moments)
+            moments[k] = moment;
+    }
+    for (size_t k = 0; scan->found & MARK_END && k < scan->count; k++)
+        if (scan->marks[k] & MARK_END) {
+            self->ends++;
+            self->weights = plus(modulus, self->weights, weights[k]);
+            self->moments = has_moments ? plus(modulus, self->moments, moments[k]) : self->moments;
+        }
+}
+
+/* Of a column whose lanes are prices, or else WORDS_UNREACHED. */
+static void note_moments(summing *self, column_values prices) {
+    self->least_moment = fmin(self->least_moment, (double)prices.least);
+    for (size_t k = 0; k < (prices.most == WORDS_UNREACHED && prices.mask ? self->scan.count : 0); k++)
+        self->most_moment = prices.at[k] == WORDS_UNREACHED ? self->most_moment
+                                                            : fmax(self->most_moment, (double)prices.at[k]);
+    self->most_moment =
+        prices.most == WORDS_UNREACHED ? self->most_moment : fmax(self->most_moment, (double)prices.most);
+}
+
+static bool take_block(summing *self) {
+    const map_scan *scan = &self->scan;
+    bool has_moments = scan->totals->has_moments;
+    if (self->modulus)
+        has_moments ? sum_block(self, self->modulus, true) : sum_block(self, self->modulus, false);
+    else
+        has_moments ? sum_block(self, EXACT, true) : sum_block(self, EXACT, false);
+    for (size_t k = 0; has_moments && !self->modulus && k <= scan->moves.count; k++)
+        note_moments(self, k < scan->moves.count ? scan->moves.at[k].priced : scan->entry_prices);
+    return !scan->has_faults;
+}
+
+/* What is taken for 0 at a cell would have been multiplied by the weight of all the ways on from there. */
+static bool read_reals(const summing *self, scalar weight, scalar moment, const measure *how,
+                       measured *found) {
+    const map_scan *scan = &self->scan;
+    double branching = 0, longest = scan->longest;
+    for (size_t k = 0; k < scan->moves.count; k++)
+        branching += self->rates[k].real * (1 + 0x1p-40);
+    long double largest = 2 * longest * fmax(-self->least_moment, self->most_moment) + fabs(moment.real);
+    rounding_bounds bounds = {(longest * ((double)scan->moves.count + 8) + self->ends + 8) * 0x1p-53,
+                              self->least_moment < 0 || moment.real < 0 ? largest : 0,
+                              self->flushed
+                                  ? 4 * TINY * (long double)scan->lines * scan->width * longest *
+                                        powl(fmax(branching, 1), longest) * (largest + 1) * weight.real
+                                  : 0};
+    long double weights = (long double)self->weights.real * weight.real,
+                moments = (long double)self->moments.real * weight.real + weights * moment.real;
+    measured *bottom = how->duties.averaged ? found->wanted_bottom : NULL;
+    rounding_read(bounds, weights, scan->totals->has_moments ? &moments : NULL, found);
+    mpz_t rounded;
+    mpz_init(rounded);
+    bool decided = bottom && !mpq_sgn(bottom->sum) && !mpq_sgn(bottom->error);
+    (void)(decided || decimal_round_bounded(scan->ctx, found, bottom, how->digits, rounded, &decided));
+    mpz_clear(rounded);
+    if (!decided && bottom)
+        found->wanted_bottom = bottom;
+    return decided;
+}
+
+static void read_residues(const summing *self, scalar weight, scalar moment, const measure *how,
+                          measured *found) {
+    uint64_t modulus = self->modulus;
+    scalar weights = times(modulus, self->weights, weight),
+           moments = plus(modulus, times(modulus, self->moments, weight), times(modulus, weights, moment));
+    mpq_set_ui(found->sum, (self->scan.totals->has_moments ? moments : weights).residue, 1);
+    if (!how->duties.averaged || !found->wanted_bottom)
+        return;
+    measured_reset(found->wanted_bottom);
+    mpq_set_ui(found->wanted_bottom->sum, weights.residue, 1);
+    found->wanted_bottom = NULL;
+}
+
+bool direct_sum(route_totals *totals, route_ending ending, const measure *how, measured *found) {
+    summing self = {.modulus = how->modulus};
+    map_scan *scan = &self.scan;
+    scalar weight, moment;
+    bool ok = scan_open(totals, &totals->moments.along, 1 + totals->has_moments, 0, scan) &&
+              !scan->pushes.count && load(&self, ending.weight, &weight) &&
+              load(&self, ending.moment, &moment) && (how->modulus || weight.real >= 0) &&
+              (self.rates = memory_new(totals->ctx, scan->moves.count + 1, sizeof *self.rates));
+    for (size_t k = 0; ok && k <= scan->moves.count; k++)
+        ok = find_rate(&self, k < scan->moves.count ? &scan->moves.at[k] : NULL, &self.rates[k]);
+    while (ok && scan_next(scan))
+        ok = take_block(&self);
+    ok = ok && context_ok(totals->ctx) && (how->modulus || read_reals(&self, weight, moment, how, found));
+    if (ok && how->modulus)
+        read_residues(&self, weight, moment, how, found);
+    if (ok)
+        marker_warn(&scan->marking);
+    memory_free(totals->ctx, self.rates);
+    scan_close(scan);
+    return ok;
+}

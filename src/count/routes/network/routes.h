@@ -1,0 +1,22 @@
+/* Routes in any direction and along any graph, with their rules, weights and goals. */
+#pragma once
+
+#include "count/method.h"
+#include "count/routes/network/unrolled.h"
+
+/* Any measure. The method `sweep` takes no shortcut, and `matrix` and `recurrence` take powers. */
+bool routes_plan(count_attempt *attempt);
+count_ending routes_run(count_attempt *attempt, measured *found);
+
+/* The outcomes themselves, in order. Starts as {0}. */
+typedef struct {
+    route_totals totals;
+    network net;
+    unrolled routes;
+} route_space;
+
+/* With a score, only the best routes are left. `only_one` lets it drop some of those, if they are endlessly
+ * many. Close it even after a failure. */
+bool route_space_open(ways_context *ctx, const problem *question, duty_choice duties, bool only_one,
+                      route_space *self);
+void route_space_close(route_space *self);
