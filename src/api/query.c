@@ -48,7 +48,7 @@ static bool replace_string(ways_context *ctx, char **slot, const char *string) {
 static bool find_parameter(const ways_query *query, const char *name, size_t *index) {
     const model *parsed = query->parsed;
     *index = model_find_parameter(parsed, name);
-    if (*index != SIZE_MAX && !parsed->parameters.at[*index].open_ended) {
+    if (*index != SIZE_MAX) {
         const parameter *declared = &parsed->parameters.at[*index];
         return declared->used || declared->kind != PARAMETER_LET ||
                fail_at(query->ctx, WAYS_INVALID, declared->where,
@@ -57,7 +57,7 @@ static bool find_parameter(const ways_query *query, const char *name, size_t *in
     suggestion search = suggest_begin(name, strlen(name));
     text known = {.ctx = query->ctx};
     for (size_t k = 0; k < parsed->parameters.count; k++) {
-        if (parsed->parameters.at[k].open_ended)
+        if (parameter_is_hidden(&parsed->parameters.at[k]))
             continue;
         suggest_offer(&search, parsed->parameters.at[k].name);
         text_format(&known, "%s`%s`", known.count ? ", " : "its parameters are ",
@@ -180,6 +180,9 @@ ways_status ways_query_set_range(ways_query *query, const char *name, int64_t fi
 static bool check_array(ways_context *ctx, const parameter *declared, bool of_fractions, size_t rows,
                         size_t columns) {
     bool holds_fractions = parameter_holds_fractions(declared);
+    if (declared->is_graph)
+        return fail_at(ctx, WAYS_INVALID, declared->where,
+                       "`%s` is a graph file\ncall ways_query_set_input, or ways_query_set", declared->name);
     if (declared->ragged || (!holds_fractions && declared->kind != PARAMETER_INTEGERS))
         return fail_at(ctx, WAYS_INVALID, declared->where,
                        "`%s` is not a list or a rectangle of numbers\ncall ways_query_set", declared->name);

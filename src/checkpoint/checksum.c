@@ -56,7 +56,7 @@ static uint64_t add_array(uint64_t sum, const array *items) {
                   ? add_digits(add_digits(sum, mpq_numref(items->fractions[k])),
                                mpq_denref(items->fractions[k]))
                   : add_word(sum, items->integers ? (uint64_t)items->integers[k] : items->characters[k]);
-    return sum;
+    return items->holes ? checksum_add(sum, items->holes, array_size(items)) : sum;
 }
 
 uint64_t fingerprint_question(const problem *question) {

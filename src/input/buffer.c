@@ -76,7 +76,7 @@ static void announce(input_reader *in) {
         return;
     char note[EXCERPT_SIDE];
     snprintf(note, sizeof note, "note: waiting for you to type `%.100s`: %s\n", in->awaited->name,
-             kinds[in->awaited->kind]);
+             in->awaited->is_graph ? "a graph, and then Ctrl-D" : kinds[in->awaited->kind]);
     in->awaited = NULL;
     in->ctx->on_warning(in->ctx->warning_user, note);
 }

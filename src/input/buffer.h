@@ -113,6 +113,9 @@ uint32_t input_skip_lines(input_reader *in, value_test *is_value);
 /* At either end of a line: moves to the next one that is no comment, and tells if it is blank or missing. */
 bool input_rows_end(input_reader *in, value_test *is_value);
 
+/* A spreadsheet's `#N/A` or `#DIV/0!`. As a comment it would drop a row, which no size would then reveal. */
+bool input_is_error_cell(const char *token, size_t end);
+
 /* commas.c: sets in->commas, at the first number that could be read either way. Joined, it has so many bytes.
  */
 void input_settle_commas(input_reader *in, size_t length);
@@ -168,12 +171,26 @@ static inline const char *plural(int64_t count) {
 bool input_integer(input_reader *in, int64_t *number);
 bool input_fraction(input_reader *in, mpq_t fraction);
 
+/* The same for so many unread bytes, `ahead` bytes on, but it only tells whether they are an integer. */
+bool input_spells_integer(input_reader *in, size_t ahead, size_t length, int64_t *number);
+
 /* digits.c: reads at most `wanted` integers that are written in bare digits, as far as the buffer has them,
  * and gives their number. They come in rows of `columns`, and it stops at a line end inside a row.
  * *before_line starts as 0; unless `columns` is 1, it becomes how many came before the last line end that was
  * passed. */
 size_t input_plain_integers(input_reader *in, int64_t *numbers, size_t wanted, int64_t columns,
                             size_t *before_line);
+
+/* The usual lines of a graph file: perhaps a letter, then integers with one separator before each. */
+typedef struct {
+    char letter, separator;
+    size_t width;
+    int64_t least, most; /* of the first two, which have no sign and no leading zero */
+} edge_line;
+
+/* Reads at most `wanted` such lines, moves the cursor past them, and gives their number. A zero byte and the
+ * padding must follow the text. */
+size_t input_plain_edges(const char **cursor, edge_line shape, int64_t *numbers, size_t wanted);
 
 /* table.c: reads integers or fractions into an array that has its sizes, and settles those that are open. */
 bool input_table(input_reader *in, array *items);

@@ -145,3 +145,55 @@ size_t input_plain_integers(input_reader *in, int64_t *numbers, size_t wanted, i
     }
     return (size_t)(into - numbers);
 }
+
+/* How many digits begin here, or 16 if there are more. */
+static inline size_t leading_digits(const char *at) {
+    size_t count = 0;
+    for (uint64_t word; count < 2 * (size_t)WORD_DIGITS; count += WORD_DIGITS) {
+        memcpy(&word, at + count, sizeof word);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+        word = __builtin_bswap64(word);
+#endif
+        word ^= UINT64_C(0x3030303030303030);
+        /* A byte's top bit is set unless it is below 10. A carry spoils only the bytes after such a one. */
+        word = (word | (word + UINT64_C(0x7676767676767676))) & UINT64_C(0x8080808080808080);
+        if (word)
+            return count + (size_t)__builtin_ctzll(word) / 8;
+    }
+    return count;
+}
+
+/* Gives the start of the next line, or NULL. */
+static inline const char *read_edge(const char *at, edge_line shape, int64_t *into) {
+    if (shape.letter && (*at++ != shape.letter || *at++ != shape.separator))
+        return NULL;
+    for (size_t column = 0; column < shape.width; column++) {
+        if (column && *at++ != shape.separator)
+            return NULL;
+        bool negative = column >= 2 && *at == '-';
+        at += negative;
+        size_t digits = leading_digits(at);
+        if (!digits)
+            return NULL;
+        int64_t number = (int64_t)digits_value(at + digits, digits);
+        if (column < 2 && (number < shape.least || number > shape.most || (*at == '0' && digits > 1)))
+            return NULL;
+        into[column] = negative ? -number : number;
+        at += digits;
+    }
+    if (*at == '\n')
+        return at + 1;
+    at += *at == ' ';
+    at += *at == '\r';
+    return *at == '\n' ? at + 1 : NULL;
+}
+
+size_t input_plain_edges(const char **cursor, edge_line shape, int64_t *numbers, size_t wanted) {
+    const char *at = *cursor;
+    size_t count = 0;
+    for (const char *next; count < wanted && (next = read_edge(at, shape, numbers + count * shape.width));
+         count++)
+        at = next;
+    *cursor = at;
+    return count;
+}

@@ -182,11 +182,17 @@ static bool joined_length(input_reader *in, size_t *length) {
                    "or 1_000");
 }
 
-static void copy_token(input_reader *in, size_t length, char plain[2 * EXCERPT_SIDE]) {
+static void copy_token(input_reader *in, size_t ahead, size_t length, char plain[2 * EXCERPT_SIDE]) {
     assert(length < 2 * (size_t)EXCERPT_SIDE);
-    for (size_t ahead = 0, size; ahead < length; ahead += size)
+    for (size_t end = ahead + length, size; ahead < end; ahead += size)
         *plain++ = plain_character(input_look_ahead(in, ahead, &size));
     *plain = 0;
+}
+
+bool input_spells_integer(input_reader *in, size_t ahead, size_t length, int64_t *number) {
+    char plain[2 * EXCERPT_SIDE];
+    copy_token(in, ahead, length < EXCERPT_SIDE ? length : 0, plain);
+    return parse_number(plain, number) == NUMBER_OK;
 }
 
 bool input_integer(input_reader *in, int64_t *number) {
@@ -197,7 +203,7 @@ bool input_integer(input_reader *in, int64_t *number) {
         return false;
     size_t length = input_token_end(in, grouped);
     char plain[2 * EXCERPT_SIDE];
-    copy_token(in, length, plain);
+    copy_token(in, 0, length, plain);
     number_result result = parse_number(plain, number);
     if (result == NUMBER_OK && length >= EXCERPT_SIDE)
         result = NUMBER_TOO_LARGE;
@@ -264,7 +270,7 @@ bool input_fraction(input_reader *in, mpq_t fraction) {
     const char *name = in->task.declared->name;
     size_t length = input_token_end(in, 0);
     char plain[2 * EXCERPT_SIDE];
-    copy_token(in, length, plain);
+    copy_token(in, 0, length, plain);
     if (length >= EXCERPT_SIDE)
         return fail_at(in->ctx, WAYS_INVALID, input_here(in, length),
                        "this is too long for `%s`\na fraction has fewer than %d characters", name,

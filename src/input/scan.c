@@ -74,13 +74,15 @@ static bool could_continue_previous(input_reader *in) {
     return previous && previous->kind == PARAMETER_CHARACTERS && input_looks_like_row(in);
 }
 
-/* A spreadsheet's `#N/A` or `#DIV/0!`. As a comment it would drop a row, which no size would then reveal. */
-static bool is_error_cell(input_reader *in) {
-    size_t end = input_token_end(in, 0);
-    const char *token = in->bytes + in->at;
+bool input_is_error_cell(const char *token, size_t end) {
     return end >= 4 && token[1] >= 'A' && token[1] <= 'Z' &&
            (token[end - 1] == '!' || token[end - 1] == '?' || memcmp(token, "#N/A", 4) == 0) &&
            !(token[2] >= 'a' && token[2] <= 'z');
+}
+
+static bool is_error_cell(input_reader *in) {
+    size_t end = input_token_end(in, 0);
+    return input_is_error_cell(in->bytes + in->at, end);
 }
 
 /* Passes over the line's separators, and over the line if it is a comment. */

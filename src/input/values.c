@@ -1,5 +1,6 @@
 /* Reads each kind of parameter, its sizes, and words. Numbers and rows have files of their own. */
 #include "input/buffer.h"
+#include "input/graph/reader.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -306,6 +307,12 @@ bool input_read(input_reader *in, const model *parsed, binding *given, size_t pa
     if (declared->kind == PARAMETER_INTEGER || declared->kind == PARAMETER_CASES) {
         slot->given = declared->open_ended || read_number(in, &slot->number);
         return slot->given;
+    }
+    if (declared->is_graph) {
+        if (!bind_array(in->ctx, slot, input_graph(in)))
+            return false;
+        given[parameter_index + 1] = (binding){true, slot->array->graph->vertices, .measured = true};
+        return true;
     }
     size_t names = 1;
     for (size_t k = parameter_index; (k = next_in_row(in, parsed, k));)

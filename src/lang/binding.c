@@ -3,6 +3,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool name_key_set(name_key *key, const char *name, size_t size) {
+    if (size > LONGEST_VERTEX_NAME)
+        return false;
+    key->count = size / sizeof *key->words + 1;
+    key->words[key->count - 1] = 0;
+    list_copy(key->words, name, size);
+    return true;
+}
+
 array *array_new(ways_context *ctx) {
     array *items = memory_new(ctx, 1, sizeof *items);
     if (items)
@@ -23,6 +32,10 @@ void array_release(ways_context *ctx, array *items) {
     for (size_t k = 0; items->fractions && k < array_size(items); k++)
         mpq_clear(items->fractions[k]);
     memory_release(ctx, items->reserved);
+    if (items->graph) {
+        intern_free(ctx, &items->graph->names);
+        MEMORY_FREE_ALL(ctx, items->graph->labels, items->graph->gaps.at, items->graph, items->holes);
+    }
     MEMORY_FREE_ALL(ctx, items->integers, items->characters, items->fractions, items->word_starts,
                     items->sorted, items->sorted_pairs, items);
 }
@@ -41,7 +54,8 @@ static bool same_block(const void *a, const void *b, size_t bytes) {
 bool array_equal(const array *a, const array *b) {
     if (a == b || !a || !b)
         return a == b;
-    return a->rows == b->rows && a->columns == b->columns && array_size(a) == array_size(b) &&
+    return a->graph == b->graph && a->rows == b->rows && a->columns == b->columns &&
+           array_size(a) == array_size(b) &&
            same_block(a->word_starts, b->word_starts, (size_t)a->rows * sizeof *a->word_starts) &&
            same_block(a->integers, b->integers, array_size(a) * sizeof *a->integers) &&
            same_block(a->characters, b->characters, array_size(a) * sizeof *a->characters) &&

@@ -1,7 +1,34 @@
 /* The values that the command line and the input give to a model's parameters. */
 #pragma once
 
+#include "base/table/intern.h"
 #include "lang/model.h"
+
+enum { MOST_VERTICES = INT32_MAX, LONGEST_VERTEX_NAME = 1000 };
+
+/* The first line of a graph file that has this kind of gap in this column. */
+typedef struct {
+    int64_t line, column;
+    char found[40]; /* what stands there for an integer; empty if the row has ended */
+} column_gap;
+
+/* What a graph file tells besides its edges. With neither labels nor names, the vertices are called 1..N. */
+typedef struct {
+    int64_t vertices;
+    int64_t *labels;     /* the names, rising, if all are plain integers */
+    intern_table names;  /* else these, by vertex */
+    bool other_integers; /* the names are integers, but not 1..N */
+    LIST(column_gap) gaps;
+} graph_file;
+
+/* A name as the key of an intern_table, which is also a string. */
+typedef struct {
+    size_t count;
+    uint32_t words[LONGEST_VERTEX_NAME / sizeof(uint32_t) + 1];
+} name_key;
+
+/* False if the name is too long. */
+bool name_key_set(name_key *key, const char *name, size_t size);
 
 /* An input array, counted by references. One dimension is one column; a word is such an array. */
 typedef struct {
@@ -14,6 +41,8 @@ typedef struct {
     size_t *word_starts;  /* for words, or rows of several lengths: rows + 1 offsets; else NULL */
     int64_t *sorted;      /* made on demand by array_contains */
     int64_t *sorted_pairs;
+    graph_file *graph;
+    bool *holes; /* of a graph: the values that stand for no integer. Then it has word_starts too */
 } array;
 
 typedef struct {
@@ -38,7 +67,8 @@ static inline size_t array_size(const array *items) {
 }
 
 static inline bool array_has(const array *items, int64_t row, int64_t column) {
-    return row >= 1 && row <= items->rows && column >= 1 && column <= array_row_length(items, row);
+    return row >= 1 && row <= items->rows && column >= 1 && column <= array_row_length(items, row) &&
+           !(items->holes && items->holes[array_row_start(items, row) + (size_t)(column - 1)]);
 }
 
 /* Counts from 1, and does not check. */

@@ -60,6 +60,8 @@ typedef enum {
     PARAMETER_FRACTION,   /* input p as fraction; its binding is an array of 1 by 1 */
     PARAMETER_FRACTIONS,  /* input p[n] as fraction, input p[r, c] as fraction */
     PARAMETER_EDGES,      /* a graph's edges, as a table that begins with their ends; problem_new makes it */
+    PARAMETER_VERTICES,   /* `vertices(g)`, which follows `g` among the parameters and is read with it */
+    PARAMETER_VERTEX,     /* the number of a vertex that is given by its name; problem_new finds it */
 } parameter_kind;
 
 typedef struct {
@@ -80,15 +82,23 @@ typedef struct {
     size_t measured_by; /* for such a parameter: the index of the first input that it sizes, plus 1 */
     bool ragged;        /* the second size uses `i` */
     bool continues_row; /* a name after the first in `(w, v)[n]` */
+    bool is_graph;      /* `input g as graph`: a table of integers, without sizes */
     bool open_ended;    /* `input cases until ...`, which no name stands for */
     character_list characters;
     bool used;        /* something reads it */
     bool searched[2]; /* it stands after `in`, for a value and for a pair */
+    bool read_whole;  /* a function takes all of its columns */
     bool only_on;     /* a map that nothing reads but `on`, so it can be streamed */
 } parameter;
 
 static inline bool parameter_holds_fractions(const parameter *declared) {
     return declared->kind == PARAMETER_FRACTION || declared->kind == PARAMETER_FRACTIONS;
+}
+
+/* Whether the parser made it, so that nobody can name or set it. */
+static inline bool parameter_is_hidden(const parameter *declared) {
+    return declared->open_ended || declared->kind == PARAMETER_EDGES ||
+           declared->kind == PARAMETER_VERTICES || declared->kind == PARAMETER_VERTEX;
 }
 
 /* Whether its binding is an array. */
@@ -181,6 +191,13 @@ typedef struct {
     bool both_ways;
 } edge_form;
 
+/* A vertex that the model picks out, as after `at`. */
+typedef struct {
+    const expr *number;     /* for a name, a PARAMETER_VERTEX */
+    const expr *word;       /* the input word that is its name; or NULL, and then: */
+    character_list spelled; /* the name, if it is a string */
+} vertex_form;
+
 typedef struct {
     value name;
     const expr *attacks; /* an EXPR_AROUND */
@@ -210,6 +227,7 @@ typedef struct {
     bool on_graph;
     size_t edge_table;
     LIST(edge_form) edges;
+    LIST(vertex_form) picked_vertices;
     bool reads_neighbours;
     const expr *rows, *columns;
     const expr *modulus;          /* or NULL */

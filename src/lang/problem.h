@@ -6,8 +6,7 @@
 
 enum {
     MOST_SYMBOLS = 1 << 20,
-    MOST_REPEATS = 1 << 22, /* values that the `for` variables take, all together */
-    MOST_VERTICES = INT32_MAX,
+    MOST_REPEATS = 1 << 22,    /* values that the `for` variables take, all together */
     MOST_TILE_CELLS = 1 << 22, /* in all the ways round of all the tiles */
 };
 
@@ -116,11 +115,19 @@ static inline const array *problem_edges(const problem *question) {
     return question->bindings[question->model->edge_table].array;
 }
 
-/* Appends a vertex's name, as outcomes show it: in double quotes if it holds a space or a bracket. */
+/* Appends a vertex's name as it is. */
+void problem_name_vertex(const problem *question, int64_t vertex, text *out);
+
+/* Appends a vertex's name, as outcomes show it: in double quotes if it holds a space, a bracket or a quote,
+ * which is then doubled. */
 void problem_write_vertex(const problem *question, int64_t vertex, text *out);
 
 /* The vertex with this name, which is without its quotes; or 0. */
 int64_t problem_find_vertex(const problem *question, const char *name, size_t size);
+
+/* Records the error for a read of a graph's table where the file has no integer, and returns false. `column`
+ * is 0 if it is not known. */
+bool problem_fail_gap(ways_context *ctx, const problem *question, size_t table, int64_t column, span where);
 
 /* Warns of what is valid but probably not meant. */
 void problem_warn(ways_context *ctx, const problem *question);

@@ -253,6 +253,12 @@ static bool fail_outside_array(ways_context *ctx, const problem *question, const
     static const char guard[] = "guard the read with `and` or `or`";
     const parameter *declared = &question->model->parameters.at[culprit->index];
     const array *items = question->bindings[culprit->index].array;
+    if (declared->is_graph) {
+        const expr *column = culprit->count ? culprit->operands[culprit->count - 1] : NULL;
+        return problem_fail_gap(ctx, question, culprit->index,
+                                column && column->kind == EXPR_VALUE ? column->constant.number : 0,
+                                culprit->where);
+    }
     if (declared->kind == PARAMETER_WORDS)
         return fail_at(ctx, WAYS_INVALID, culprit->where,
                        "this reads outside the array `%s`\nits words are 1..%" PRId64

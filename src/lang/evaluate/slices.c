@@ -2,7 +2,10 @@
 #include "lang/evaluate/evaluator.h"
 
 static bool holds_columns(const input_window *window, int64_t row) {
-    return window->area.first.column >= 1 && window->area.last.column <= array_row_length(window->items, row);
+    int64_t first = window->area.first.column, last = window->area.last.column;
+    while (window->items->holes && first < last && array_has(window->items, row, first))
+        first++;
+    return array_has(window->items, row, first) && array_has(window->items, row, last);
 }
 
 fault evaluator_window(evaluator *walk, const expr *node, const scope *at, input_window *window) {

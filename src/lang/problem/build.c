@@ -38,6 +38,8 @@ static bool bind_parameters(builder *build) {
         const parameter *declared = &parsed->parameters.at[k];
         if (!bindings[k].given && declared->used && !declared->only_on && declared->kind != PARAMETER_LET)
             return model_fail_unset(build->ctx, parsed, k);
+        if (declared->is_graph && bindings[k].given && !check_graph_reads(build, k))
+            return false;
         for (size_t width = 1; width <= 2; width++)
             if (declared->searched[width - 1] && !array_prepare(build->ctx, bindings[k].array, width))
                 return false;

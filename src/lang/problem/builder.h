@@ -21,3 +21,9 @@ bool build_symbols(builder *build);
 bool build_blocked(builder *build);
 bool build_graph(builder *build);
 bool build_tiles(builder *build);
+
+/* Fails if the model takes all the columns of a graph file at once, and they hold more than integers. */
+bool check_graph_reads(builder *build, size_t table);
+
+/* Gives each PARAMETER_VERTEX its number. */
+bool pick_vertices(builder *build);

@@ -134,18 +134,38 @@ bool build_graph(builder *build) {
     array **edges = &question->bindings[parsed->edge_table].array;
     array_release(build->ctx, *edges); /* those of the problem that this one was made from */
     *edges = NULL;
-    return (*edges = gather_edges(build)) &&
+    return pick_vertices(build) && (*edges = gather_edges(build)) &&
            (!parsed->reads_neighbours || find_neighbours(build->ctx, question));
 }
 
-void problem_write_vertex(const problem *question, int64_t vertex, text *out) {
-    (void)question;
-    text_format(out, "%" PRId64, vertex);
+bool problem_fail_gap(ways_context *ctx, const problem *question, size_t table, int64_t column, span where) {
+    const char *name = question->model->parameters.at[table].name;
+    const array *edges = question->bindings[table].array;
+    for (size_t k = 0; k < edges->graph->gaps.count; k++) {
+        const column_gap *gap = &edges->graph->gaps.at[k];
+        if (*gap->found && (!column || column == gap->column))
+            return fail_at(ctx, WAYS_INVALID, where,
+                           "this reads a value of `%s` that is no integer\n"
+                           "line %" PRId64 " of the graph has %s in column %" PRId64
+                           "; a column that is read holds whole numbers, written in digits",
+                           name, gap->line, gap->found, gap->column);
+        if (!*gap->found && column >= gap->column)
+            return fail_at(ctx, WAYS_INVALID, where,
+                           "this reads a value that `%s` does not have\n"
+                           "the edge on line %" PRId64 " of the graph has no column %" PRId64,
+                           name, gap->line, column);
+    }
+    return fail_at(ctx, WAYS_INVALID, where,
+                   "this reads outside the table `%s`\nit has a row for each of %" PRId64
+                   " edges, with the two ends and then the further integers of its line",
+                   name, edges->rows);
 }
 
-int64_t problem_find_vertex(const problem *question, const char *name, size_t size) {
-    int64_t vertex = 0;
-    for (size_t k = 0; k < size && vertex <= MOST_VERTICES; k++)
-        vertex = name[k] >= '0' && name[k] <= '9' ? 10 * vertex + (name[k] - '0') : INT64_MAX;
-    return is_vertex(question, vertex) ? vertex : 0;
+bool check_graph_reads(builder *build, size_t table) {
+    const parameter *declared = &build->question->model->parameters.at[table];
+    const graph_file *graph = build->question->bindings[table].array->graph;
+    for (size_t k = 0; (declared->read_whole || declared->searched[0]) && k < graph->gaps.count; k++)
+        if (*graph->gaps.at[k].found)
+            return problem_fail_gap(build->ctx, build->question, table, 0, declared->where);
+    return true;
 }

@@ -93,7 +93,8 @@ static bool declare_kind(parser *p, parameter *declared) {
                                declared->name);
         declared->kind = declared->dimensions ? PARAMETER_WORDS : PARAMETER_WORD;
         declared->dimensions = 1;
-        return parser_expect(p, "text", "as in `input s as text` or `input p as fraction`");
+        return parser_expect(p, "text",
+                             "as in `input s as text`, `input p as fraction` or `input g as graph`");
     }
     if (declared->dimensions > 0)
         declared->kind = PARAMETER_INTEGERS;
@@ -114,11 +115,8 @@ static bool declare_until(parser *p) {
     p->next += 2;
     parameter cases = {.name = "cases until", .where = parser_since(p, first), .open_ended = true};
     skip_item(p);
-    if (p->model->parameters.count == MOST_PARAMETERS)
-        return fail_at(p->ctx, WAYS_LIMIT, cases.where, "the model has more than %d parameters",
-                       MOST_PARAMETERS);
     return declare_cases(p, &cases) && LIST_PUSH(p->ctx, &p->model->inputs, p->model->parameters.count) &&
-           LIST_PUSH(p->ctx, &p->model->parameters, cases);
+           names_add_parameter(p, cases);
 }
 
 static bool declare_item(parser *p) {
@@ -139,6 +137,8 @@ static bool declare_item(parser *p) {
         return parser_fail(p, declared->where, "names in brackets take one size\n%s", rows_hint);
     if (declared->dimensions > 2)
         return parser_fail(p, declared->where, "an array has one size or two\nas in a[n] or a[r, c]");
+    if (parser_at(p, "as") && parser_is(p, p->next + 1, "graph"))
+        return declare_graph_file(p);
     if (!declare_kind(p, declared))
         return false;
     if (several && declared->kind != PARAMETER_INTEGERS && declared->kind != PARAMETER_FRACTIONS)
@@ -155,8 +155,8 @@ bool declare_input(parser *p) {
         if (!(at_until(p) ? declare_until(p) : declare_item(p)))
             return false;
     } while (parser_accept(p, ","));
-    return parser_expect_end(
-        p, "commas separate inputs, and one may end in `of \"...\"`, `as text`, `as fraction` or `cases`");
+    return parser_expect_end(p, "commas separate inputs, and one may end in `of \"...\"`, `as text`, `as "
+                                "fraction`, `as graph` or `cases`");
 }
 
 /* until = "cases" "until" ("end" | number) */
@@ -265,8 +265,9 @@ static bool parse_symbols(parser *p) {
 bool parse_sequence(parser *p) {
     const char *hint = p->model->on_graph ? "as in `graph n of 0..1`" : "as in `sequence n of 0..1`";
     if (parser_at(p, "of") && !parser_is(p, p->next + 1, "of"))
-        return parser_fail_expected(p, "a length", hint);
-    return (p->model->rows = parse_number(p, 0, "a size")) &&
+        return parser_fail_expected(p, p->model->on_graph ? "the number of vertices" : "a length", hint);
+    return (p->model->on_graph ? parse_vertices(p)
+                               : (p->model->rows = parse_number(p, 0, "a size")) != NULL) &&
            (p->model->columns = node_constant(p, value_of_integer(1), p->model->shape)) &&
            parser_expect(p, "of", hint) && parse_symbols(p);
 }
@@ -297,7 +298,7 @@ bool parse_board(parser *p) {
 /* paths = "paths" (sides | number) */
 bool parse_paths(parser *p) {
     if (p->model->on_graph)
-        return (p->model->rows = parse_number(p, 0, "a size")) &&
+        return parse_vertices(p) &&
                (p->model->columns = node_constant(p, value_of_integer(1), p->model->shape)) &&
                parser_expect_end(p, "a map is `paths R by C`, and a graph is `paths N` with `edges`");
     return parse_sides(p, 0, &p->model->rows, &p->model->columns);

@@ -306,6 +306,12 @@ static expr *parse_length(parser *p, const function *called, span where) {
     return items ? make_length(p, items, where) : NULL;
 }
 
+/* vertices "(" NAME ")" */
+static expr *parse_vertex_count(parser *p, const function *called, span where) {
+    (void)called;
+    return make_vertex_count(p, parse_expression(p), where);
+}
+
 static expr *parse_neighbours(parser *p, span where) {
     p->model->reads_neighbours = true;
     expr *operands[] = {parse_number(p, USES_POSITION, "the vertex of `around`"),
@@ -359,6 +365,7 @@ static const function functions[] = {
     {"matches", "as in matches(\"11\")", parse_matches, .kind = EXPR_MATCHES},
     {"contains", "as in contains(w)", parse_contains, .kind = EXPR_CONTAINS},
     {"len", "as in len(s)", .parse = parse_length},
+    {"vertices", "as in vertices(g)", .parse = parse_vertex_count},
     {"around", "as in around(king) or around((0, 1), (1, 0))", .parse = parse_around},
 };
 

@@ -1,15 +1,94 @@
 /* The edges of a graph, and its indices u, v and e. */
 #include "lang/syntax/parser.h"
 
+#include <stdio.h>
+#include <string.h>
+
 enum { STEP_FROM, STEP_EDGE };
 
 bool declare_graph(parser *p) {
     p->model->edge_table = p->model->parameters.count;
-    return !p->model->on_graph || LIST_PUSH(p->ctx, &p->model->parameters,
-                                            (parameter){.name = "edges",
-                                                        .kind = PARAMETER_EDGES,
-                                                        .where = p->model->shape,
-                                                        .dimensions = 2});
+    return !p->model->on_graph || names_add_parameter(p, (parameter){.name = "edges",
+                                                                     .kind = PARAMETER_EDGES,
+                                                                     .where = p->model->shape,
+                                                                     .dimensions = 2});
+}
+
+/* graph file = NAME "as" "graph" */
+bool declare_graph_file(parser *p) {
+    parameter *declared = &p->model->parameters.at[p->model->parameters.count - 1];
+    p->next += 2;
+    if (declared->dimensions)
+        return parser_fail(p, declared->where, "a graph file tells its own sizes\nwrite `input %s as graph`",
+                           declared->name);
+    for (const parameter *earlier = p->model->parameters.at; earlier < declared; earlier++)
+        if (earlier->kind == PARAMETER_CASES)
+            return parser_fail(p, declared->where,
+                               "a graph file takes the rest of the input, so it cannot be a part of a case\n"
+                               "read each case's edges as a table, as in `input n, m, road[m, 2]`");
+    declared->kind = PARAMETER_INTEGERS;
+    declared->dimensions = 2;
+    declared->is_graph = true;
+    size_t size = strlen(declared->name) + sizeof "vertices()";
+    char *name = arena_new(p->ctx, &p->model->pool, size, 1);
+    if (!name)
+        return false;
+    snprintf(name, size, "vertices(%s)", declared->name);
+    return names_add_parameter(
+        p, (parameter){name, PARAMETER_VERTICES, declared->where, .measured_by = p->model->parameters.count});
+}
+
+static bool is_graph_file(const parser *p, const expr *node) {
+    return node && node->kind == EXPR_ARRAY && p->model->parameters.at[node->index].is_graph;
+}
+
+expr *make_vertex_count(parser *p, const expr *graph, span where) {
+    if (is_graph_file(p, graph))
+        return node_of_parameter(p, EXPR_PARAMETER, where, graph->index + 1);
+    return graph ? parser_refuse(p, graph->where,
+                                 "`vertices` needs a graph file\ndeclare one with `input g as graph`")
+                 : NULL;
+}
+
+static bool is_one_word(const parser *p, const expr *node) {
+    if (!expr_is_input_slice(node))
+        return false;
+    parameter_kind kind = p->model->parameters.at[node->index].kind;
+    return kind == PARAMETER_WORD || (kind == PARAMETER_WORDS && node->kind == EXPR_INPUT_SLICE);
+}
+
+/* vertex = STRING | word | number */
+expr *parse_vertex(parser *p, const char *role) {
+    const token *first = p->next;
+    vertex_form form = {0};
+    expr *number = NULL;
+    if (first->kind == TOKEN_STRING || first->kind == TOKEN_CHARACTER) {
+        if (!parser_characters(p, "", &form.spelled))
+            return NULL;
+    } else if (!(number = node_limited(p, parse_expression(p), 0, role))) {
+        return NULL;
+    } else if (number->kind == EXPR_PAIR) {
+        return parser_refuse(
+            p, number->where,
+            "a vertex is one number or name, but this is a pair\nas in `at 3` or `at \"Rome\"`");
+    }
+    if (number && !is_one_word(p, number)) {
+        if (number->kind == EXPR_VALUE && !number->constant.number)
+            return parser_refuse(p, number->where,
+                                 "there is no vertex 0\nvertices count from 1; in a graph file, the one that "
+                                 "is called 0 is written \"0\"");
+        form.number = as_index(p, number);
+        return form.number && LIST_PUSH(p->ctx, &p->model->picked_vertices, form) ? number : NULL;
+    }
+    form.word = number;
+    form.number = number = node_new(p, EXPR_PARAMETER, parser_since(p, first), 0, NULL);
+    if (!number)
+        return NULL;
+    number->index = p->model->parameters.count;
+    return names_add_parameter(p, (parameter){.name = "vertex", PARAMETER_VERTEX, number->where}) &&
+                   LIST_PUSH(p->ctx, &p->model->picked_vertices, form)
+               ? number
+               : NULL;
 }
 
 static bool add_edges(parser *p, edge_form form) {
@@ -24,6 +103,24 @@ static bool add_edges(parser *p, edge_form form) {
     return LIST_PUSH(p->ctx, &p->model->edges, form);
 }
 
+/* vertices = number | NAME ["both" "ways"] */
+bool parse_vertices(parser *p) {
+    expr *stated = parse_expression(p);
+    if (is_graph_file(p, stated))
+        return (p->model->rows = make_vertex_count(p, stated, stated->where)) &&
+               add_edges(p, (edge_form){p->statement, .table = stated->index});
+    if (stated && stated->kind == EXPR_ARRAY)
+        return parser_fail(p, stated->where,
+                           "`" SPAN_FORMAT "` is an array, but no graph file\n"
+                           "give the number of vertices here, and add `edges " SPAN_FORMAT "`",
+                           SPAN_TEXT(stated->where), SPAN_TEXT(stated->where));
+    if (stated && parser_at(p, "both"))
+        return parser_fail(p, parser_span(p, p->next),
+                           "`both ways` follows the edges\nas in `edges road both ways`, or `paths g both "
+                           "ways` after `input g as graph`");
+    return (p->model->rows = node_limited(p, as_number(p, stated), 0, "a size")) != NULL;
+}
+
 /* edges = "edges" NAME ["both" "ways"] */
 bool parse_edges(parser *p) {
     expr *table = parse_without_if(p);
@@ -34,6 +131,12 @@ bool parse_edges(parser *p) {
         return parser_fail(p, table->where,
                            "`edges` needs an input table of integers, with a row for each edge\n"
                            "declare one, as in `input road[m, 2]`; `edge (a, b)` states a single edge");
+    const edge_form *earliest = p->model->edges.at;
+    if (earliest && earliest->statement->where.offset == p->model->shape.offset &&
+        earliest->table == table->index)
+        return parser_fail(
+            p, p->statement->where, "`" SPAN_FORMAT "` already gives these edges\nremove this line%s",
+            SPAN_TEXT(p->model->shape), parser_at(p, "both") ? ", and put `both ways` there" : "");
     return add_edges(p, (edge_form){p->statement, .table = table->index});
 }
 

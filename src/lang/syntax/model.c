@@ -85,14 +85,15 @@ void model_free(ways_context *ctx, model *parsed) {
     MEMORY_FREE_ALL(ctx, parsed->parameters.at, parsed->inputs.at, parsed->lets.at, parsed->long_names.at,
                     parsed->symbols.at, parsed->pieces.at, parsed->tiles.at, parsed->rules.at,
                     parsed->moves.at, parsed->starts.at, parsed->ends.at, parsed->blocked.at,
-                    parsed->settings.at, parsed->weights.at, parsed->definitions.at, parsed->edges.at);
+                    parsed->settings.at, parsed->weights.at, parsed->definitions.at, parsed->edges.at,
+                    parsed->picked_vertices.at);
     arena_free(ctx, &parsed->pool);
     memory_free(ctx, parsed);
 }
 
 size_t model_find_parameter(const model *parsed, const char *name) {
     for (size_t k = 0; k < parsed->parameters.count; k++)
-        if (parsed->parameters.at[k].kind != PARAMETER_EDGES &&
+        if (!parameter_is_hidden(&parsed->parameters.at[k]) &&
             strcmp(parsed->parameters.at[k].name, name) == 0)
             return k;
     return SIZE_MAX;
@@ -152,11 +153,17 @@ bool model_fail_unset(ways_context *ctx, const model *parsed, size_t parameter_i
             "`%s` has no value\na number is needed here, and the symbol '%s' is none; give a parameter "
             "its value as %s=VALUE",
             name, name, name);
+    for (size_t k = 0; k < parsed->picked_vertices.count; k++)
+        if (parsed->picked_vertices.at[k].number->where.offset == unset->where.offset)
+            return fail_at(
+                ctx, WAYS_INVALID, unset->where,
+                "`%s` has no value\ngive it a vertex's number as %s=VALUE; a name is written \"%s\"", name,
+                name, name);
     suggestion near = suggest_begin(name, strlen(name));
     for (size_t k = 0; k < parsed->long_names.count; k++)
         suggest_offer(&near, parsed->long_names.at[k]);
     for (size_t k = 0; k < parsed->parameters.count; k++)
-        if (k != parameter_index)
+        if (k != parameter_index && !parameter_is_hidden(&parsed->parameters.at[k]))
             suggest_offer(&near, parsed->parameters.at[k].name);
     if (near.nearest)
         return fail_at(ctx, WAYS_INVALID, unset->where, "`%s` has no value\n%s", name,

@@ -44,13 +44,16 @@ bool names_fail_declared(parser *p, const token *name, span first) {
                        SPAN_TEXT(where), span_line(first));
 }
 
-static bool add_parameter(parser *p, name_entry *name, parameter_kind kind, span where) {
+bool names_add_parameter(parser *p, parameter added) {
     if (p->model->parameters.count == MOST_PARAMETERS)
-        return fail_at(p->ctx, WAYS_LIMIT, where, "the model has more than %d parameters\nuse an input array",
-                       MOST_PARAMETERS);
+        return fail_at(p->ctx, WAYS_LIMIT, added.where,
+                       "the model has more than %d parameters\nuse an input array", MOST_PARAMETERS);
+    return LIST_PUSH(p->ctx, &p->model->parameters, added);
+}
+
+static bool add_parameter(parser *p, name_entry *name, parameter_kind kind, span where) {
     name->parameter = p->model->parameters.count;
-    return LIST_PUSH(p->ctx, &p->model->parameters,
-                     (parameter){.name = name->spelling, .kind = kind, .where = where});
+    return names_add_parameter(p, (parameter){.name = name->spelling, .kind = kind, .where = where});
 }
 
 static bool fail_two_meanings(parser *p, span where) {

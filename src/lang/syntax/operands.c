@@ -166,6 +166,8 @@ expr *make_input_fold(parser *p, over_kind over, expr *slice, expr *other, span 
     if (!node)
         return NULL;
     node->over = over;
+    bool of_pairs = over == OVER_COUNT && other->count && other->operands[0]->kind == EXPR_PAIR;
+    p->model->parameters.at[slice->index].read_whole |= slice->count < 4 && over != OVER_ROWS && !of_pairs;
     node->needs_exact |=
         over != OVER_LENGTH && over != OVER_ROWS && parameter_holds_fractions(parameter_of(p, slice));
     return node_memoized(p, node);

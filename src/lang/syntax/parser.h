@@ -125,6 +125,9 @@ let_entry *names_let(parser *p, const token *name);
 bool names_fail_declared(parser *p, const token *name, span first);
 parameter *names_declare_parameter(parser *p, const token *name, parameter_kind kind);
 
+/* Adds a parameter that no name stands for. */
+bool names_add_parameter(parser *p, parameter added);
+
 /* Adds a symbol that is given by name to the model's list; with `again`, it may be there already. */
 bool names_declare_symbol(parser *p, span spelling, bool again, value *declared);
 bool names_declare_quoted(parser *p, const expr *item);
@@ -258,6 +261,18 @@ void find_step_parameters(parser *p, const token *begin, const token *end);
 bool declare_graph(parser *p);
 bool parse_edge(parser *p);
 bool parse_edges(parser *p);
+
+/* Makes the parameter that was declared last a graph file. */
+bool declare_graph_file(parser *p);
+
+/* What follows `graph` or `paths`. */
+bool parse_vertices(parser *p);
+
+/* The N of a graph file. */
+expr *make_vertex_count(parser *p, const expr *graph, span where);
+
+/* Gives the number of a vertex that is written as a number or by its name. */
+expr *parse_vertex(parser *p, const char *role);
 
 /* What the name u, v or e stands for here. */
 expr *resolve_graph_index(parser *p, const token *name);
