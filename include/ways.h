@@ -150,7 +150,7 @@ WAYS_API void ways_query_free(ways_query *query);
 /* Each gives a parameter its value, in place of an earlier one, and it is then not read from the input.
  * WAYS_INVALID if the model has no such parameter, or the value does not suit it. A range is not empty, and
  * of several, the one set first varies slowest. `typed` is as on the command line: an integer expression,
- * FIRST..LAST, a word, or an array with `/` between its rows. */
+ * FIRST..LAST, a word, or an array or a graph file with `/` between its rows. */
 WAYS_API ways_status ways_query_set(ways_query *query, const char *name, const char *typed);
 WAYS_API ways_status ways_query_set_integer(ways_query *query, const char *name, int64_t number);
 WAYS_API ways_status ways_query_set_range(ways_query *query, const char *name, int64_t first, int64_t last);
@@ -331,8 +331,8 @@ typedef bool ways_write_callback(void *user, const char *bytes, size_t size);
 WAYS_API ways_status ways_write_counts(ways_query *query, const char *format, ways_write_callback *write,
                                        void *user);
 
-/* The same for any question. WAYS_SHOW also takes "grid", "colour-grid" and, for one term, "svg". A term that
- * has no value is WAYS_LIMIT, unless the model says `otherwise`. */
+/* The same for any question. WAYS_SHOW also takes "grid", "colour-grid", for one term "svg", and for a graph
+ * "dot". A term that has no value is WAYS_LIMIT, unless the model says `otherwise`. */
 WAYS_API ways_status ways_write_answers(ways_query *query, ways_question question, const char *format,
                                         ways_write_callback *write, void *user);
 
@@ -350,7 +350,8 @@ WAYS_API ways_status ways_write_explanation(ways_query *query, const char *forma
 WAYS_API ways_status ways_write_program(ways_query *query, const char *format, ways_write_callback *write,
                                         void *user);
 
-/* These three take "text", "json", "grid", "colour-grid" or "svg". A negative limit is none. */
+/* These three take "text", "json", "grid", "colour-grid", "svg" or, for a graph, "dot". A negative limit is
+ * none. */
 WAYS_API ways_status ways_write_list(ways_query *query, int64_t limit, const char *format,
                                      ways_write_callback *write, void *user);
 WAYS_API ways_status ways_write_samples(ways_query *query, uint64_t seed, uint64_t draws, const char *format,

@@ -57,7 +57,7 @@ bool api_choose(ways_context *ctx, const char *kind, const char *word, const cha
                 size_t count, size_t *chosen);
 
 /* By sheet_format. The first two also serve for what is not drawn. */
-enum { PLAIN_FORMATS = 2, SHEET_FORMATS = 5 };
+enum { PLAIN_FORMATS = 2, SHEET_FORMATS = 6 };
 extern const char *const sheet_format_names[SHEET_FORMATS];
 
 /* Text on its way to a write callback. */

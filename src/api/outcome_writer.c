@@ -6,11 +6,9 @@
 
 #include <string.h>
 
-const char *const sheet_format_names[SHEET_FORMATS] = {[SHEET_TEXT] = "text",
-                                                       [SHEET_JSON] = "json",
-                                                       [SHEET_GRID] = "grid",
-                                                       [SHEET_COLOUR_GRID] = "colour-grid",
-                                                       [SHEET_SVG] = "svg"};
+const char *const sheet_format_names[SHEET_FORMATS] = {
+    [SHEET_TEXT] = "text", [SHEET_JSON] = "json", [SHEET_GRID] = "grid", [SHEET_COLOUR_GRID] = "colour-grid",
+    [SHEET_SVG] = "svg",   [SHEET_DOT] = "dot"};
 _Static_assert(SHEET_TEXT == 0 && SHEET_JSON == 1, "the plain formats come first");
 
 typedef enum { TASK_LIST, TASK_SAMPLE, TASK_UNRANK, TASK_RANK, TASK_CHECK } task;
@@ -73,6 +71,7 @@ static bool run_begin(outcome_run *run, const ways_query *query, const char *for
     if (!reading_open(&run->pass, query) ||
         !api_choose(run->ctx, "format", format, sheet_format_names, judges ? PLAIN_FORMATS : SHEET_FORMATS,
                     &run->format) ||
+        !sheet_check_format(run->ctx, query->parsed, (sheet_format)run->format) ||
         !open_outcomes(run, (judges || run->wanted == TASK_UNRANK) && !run->single))
         return false;
     if (!judges)

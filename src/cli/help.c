@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define PICTURES "text, json, grid, colour-grid, svg"
+#define PICTURES "text, json, grid, colour-grid, svg, dot"
 
 static const struct {
     const char *summary, *usage, *details, *formats, *examples;
@@ -51,7 +51,8 @@ static const struct {
          "ones on every machine.",
          PICTURES,
          "  ways sample lunch n=10 --draws 5 --seed 1\n"
-         "  ways sample -e 'board 8 by 8; tile 1 by 2' --format svg --output tiling.svg\n"},
+         "  ways sample -e 'board 8 by 8; tile 1 by 2' --format svg --output tiling.svg\n"
+         "  ways sample -e 'input g as graph; graph g of 1..3' g='a b/b c' --format dot\n"},
     [COMMAND_UNRANK] = {"give outcome number R", " --rank R",
                         "Prints the outcome that `list` would print after R others. R may have any length.",
                         PICTURES,
@@ -77,7 +78,7 @@ static const struct {
          "  ways explain lunch n=1e18 --format markdown\n"},
     [COMMAND_EMIT] = {"write a standalone solution", "",
                       "Prints a short program that reads the model's input and prints the answer. It covers\n"
-                      "`paths` models, and those whose only input is the length.",
+                      "routes in reading order over a map, and models whose only input is the length.",
                       NULL,
                       "  ways emit zoo --lang c --output zoo.c\n"
                       "  ways emit gift --lang python\n"},
@@ -89,8 +90,8 @@ static const struct {
 
 static void print_overview(void) {
     output_print(
-        "ways counts the sequences, boards, tilings and paths that obey your rules, and finds best\n"
-        "values, probabilities and averages.\n\n"
+        "ways counts the sequences, boards, tilings, graph labellings and paths that obey your rules,\n"
+        "and finds best values, probabilities and averages.\n\n"
         "Usage: ways COMMAND MODEL [NAME=VALUE ...] [OPTIONS]\n\n"
         "MODEL is a file, else a built-in's name, or -e 'TEXT'. A VALUE is an integer (1e18, 2^32),\n"
         "a range (1..20) or a word. What the model reads and is not set comes from standard input.\n\n"

@@ -13,7 +13,7 @@ static const int backgrounds[COLOURS][2] = {{255, 252}, {117, 75}, {222, 215}, {
 enum { INK_PLAIN = -1, INK_FAINT = -2, INK_ROUTE = -3 };
 
 /* Where a path goes from a cell, or over it. */
-enum { GOES_RIGHT = 1, GOES_DOWN = 2, GOES_DOWN_RIGHT = 4, GOES_DOWN_LEFT = 8, STOPS_HERE = 16 };
+enum { GOES_RIGHT = 1, GOES_DOWN = 2, GOES_DOWN_RIGHT = 4, GOES_DOWN_LEFT = 8 };
 
 typedef struct {
     const scene *view;
@@ -137,8 +137,10 @@ static void draw_tiles(pen *with) {
 }
 
 /* Marks the cells that a move passes. One that is neither straight nor diagonal, as a knight's, gets no line;
- * the cells of a path come in reading order, so the picture is still clear. */
+ * the cells of a path come in reading order or are numbered, so the picture is still clear. */
 static void trace_step(pen *with, cell from, cell to) {
+    if (compare_cells(&from, &to) > 0)
+        SWAP(from, to);
     int64_t down = to.row - from.row, right = to.column - from.column, length = MAX(down, llabs(right));
     if (down && right && down != llabs(right))
         return;
@@ -151,8 +153,8 @@ static void trace_step(pen *with, cell from, cell to) {
 
 static void draw_map_cell(pen *with, const look *at, uint8_t route) {
     size_t inner = with->width - 2;
-    if (route & STOPS_HERE) {
-        int ink = backgrounds[2][1];
+    if (at->marks & LOOK_VISITED) {
+        int ink = backgrounds[ROUTE_FILL][1];
         put(with, ink, "(");
         put_label(with, ink, at, "●", inner);
         put(with, ink, ")");
@@ -182,18 +184,15 @@ static void draw_steps_below(pen *with, const uint8_t *route) {
         repeat(with, INK_ROUTE, " ", (with->width - 1) / 2);
         put(with, INK_ROUTE, route[k] & GOES_DOWN ? "│" : " ");
         repeat(with, INK_ROUTE, " ", with->width / 2);
-        put(with, INK_ROUTE, route[k] & GOES_DOWN_RIGHT ? "╲" : down_left ? "╱" : " ");
+        put(with, INK_ROUTE, route[k] & GOES_DOWN_RIGHT ? down_left ? "╳" : "╲" : down_left ? "╱" : " ");
     }
     end_line(with, "│");
 }
 
 static void draw_path(pen *with, const cell_list *path) {
     const scene *view = with->view;
-    for (size_t k = 0; k < path->count; k++) {
-        with->route[form_index(view->form, path->at[k])] |= STOPS_HERE;
-        if (k)
-            trace_step(with, path->at[k - 1], path->at[k]);
-    }
+    for (size_t k = 1; k < path->count; k++)
+        trace_step(with, path->at[k - 1], path->at[k]);
     frame(with, "┌", view->columns * (with->width + 1) + 1, "┐");
     for (size_t first = 0; first < view->rows * view->columns; first += view->columns) {
         if (first)
@@ -235,9 +234,9 @@ void grid_legend(const scene *view, text *out) {
         if (!form_name(view->form, symbol).size)
             continue;
         text_add(out, out->count > start ? ", " : "");
-        scene_add_name(view, symbol, true, out);
+        scene_add_name(view->form, symbol, true, out);
         text_add(out, " = ");
-        scene_add_name(view, symbol, false, out);
+        scene_add_name(view->form, symbol, false, out);
     }
     text_add(out, "\n");
 }

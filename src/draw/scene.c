@@ -23,8 +23,8 @@ static uint32_t initial_of(spelling name) {
     return size < name.size && code >= 'a' && code <= 'z' ? code - 'a' + 'A' : code;
 }
 
-void scene_add_name(const scene *view, uint32_t symbol, bool initial, text *out) {
-    spelling name = form_name(view->form, symbol);
+void scene_add_name(const outcome_form *form, uint32_t symbol, bool initial, text *out) {
+    spelling name = form_name(form, symbol);
     if (initial && name.size)
         add_character(out, initial_of(name));
     for (size_t at = 0; !initial && at < name.size;) {
@@ -75,13 +75,13 @@ static const array *find_map(const problem *question) {
 static bool show_map(scene *view) {
     const outcome_form *form = view->form;
     const array *map = find_map(form->question);
-    paths_view moves;
-    bool done = paths_view_open(form->ctx, form->question, &moves);
+    const paths_view places = {.ctx = form->ctx, .question = form->question}; /* the moves are not needed */
+    bool done = true;
     for (size_t index = 0; done && index < view->rows * view->columns; index++) {
         unsigned marks = 0;
         cell where = form_cell(form, index);
         look *at = begin_look(view, index);
-        done = paths_marks(&moves, where, &marks);
+        done = paths_marks(&places, where, &marks);
         at->marks = marks & MARK_BLOCKED ? LOOK_BLOCKED : marks & MARK_END ? LOOK_END : 0;
         if (!map || where.row > map->rows || where.column > map->columns)
             continue;
@@ -92,7 +92,10 @@ static bool show_map(scene *view) {
             text_format(&view->labels, "%" PRId64, shown.number);
         end_label(view, at);
     }
-    paths_view_close(&moves);
+    view->map = memory_new(form->ctx, view->rows * view->columns, sizeof *view->map);
+    view->map_bytes = view->labels.count;
+    if (view->map)
+        list_copy(view->map, view->cells, view->rows * view->columns * sizeof *view->map);
     return context_ok(form->ctx);
 }
 
@@ -117,14 +120,10 @@ bool scene_open(const outcome_form *form, bool brief, scene *view) {
 
 void scene_close(scene *view) {
     ways_context *ctx = view->form->ctx;
-    memory_free(ctx, view->cells);
+    MEMORY_FREE_ALL(ctx, view->cells, view->map);
     text_free(&view->labels);
     intern_free(ctx, &view->shapes);
     LIST_FREE(ctx, &view->scratch);
-}
-
-static uint8_t colour_of(size_t number) {
-    return (uint8_t)(1 + number % (COLOURS - 1));
 }
 
 static void show_symbol(scene *view, size_t index, uint32_t symbol) {
@@ -136,8 +135,8 @@ static void show_symbol(scene *view, size_t index, uint32_t symbol) {
     }
     if (form->family == FAMILY_TILES || (form->family == FAMILY_PIECES && !symbol))
         return;
-    at->colour = symbol ? colour_of(symbol - 1) : 0;
-    scene_add_name(view, symbol, view->initials, &view->labels);
+    at->colour = symbol ? scene_colour(symbol - 1) : 0;
+    scene_add_name(view->form, symbol, view->initials, &view->labels);
     end_label(view, at);
 }
 
@@ -190,11 +189,11 @@ static bool show_tile(scene *view, uint32_t first, uint32_t symbol) {
     bool joined = is_joined(view, first, size), dark = (first / view->columns + first % view->columns) % 2;
     for (uint32_t index = first; index != NO_ID; index = view->cells[index].next_in_tile) {
         look *at = view->cells + index;
-        at->colour = colour_of(kind);
+        at->colour = scene_colour(kind);
         at->marks |= dark ? LOOK_DARK : 0;
         at->label_start = view->labels.count;
         if (index == first)
-            scene_add_name(view, symbol, view->initials, &view->labels);
+            scene_add_name(view->form, symbol, view->initials, &view->labels);
         if (!joined)
             text_format(&view->labels, "%s%" PRIu32, at->label_start < view->labels.count ? ":" : "",
                         at->tile + 1);
@@ -203,10 +202,41 @@ static bool show_tile(scene *view, uint32_t first, uint32_t symbol) {
     return kind != NO_ID;
 }
 
+/* A label holds two visits, and then a `+` for any more. */
+static void number_visit(scene *view, look *at, size_t number) {
+    enum { LONGEST_LABEL = 48 };
+    char earlier[LONGEST_LABEL] = "";
+    if (at->marks & LOOK_VISITED)
+        memcpy(earlier, scene_label(view, at).at, at->label_size);
+    if (strchr(earlier, '+'))
+        return;
+    at->label_start = view->labels.count;
+    if (strchr(earlier, ','))
+        text_format(&view->labels, "%s+", earlier);
+    else
+        text_format(&view->labels, "%s%s%zu", earlier, *earlier ? "," : "", number);
+    end_label(view, at);
+}
+
+static bool show_route(scene *view, const cell_list *path) {
+    bool turns_back = false;
+    list_copy(view->cells, view->map, view->rows * view->columns * sizeof *view->map);
+    view->labels.count = view->map_bytes;
+    for (size_t k = 1; k < path->count; k++)
+        turns_back |= !cell_before(path->at[k - 1], path->at[k]);
+    for (size_t k = 0; k < path->count && context_ok(view->form->ctx); k++) {
+        look *at = view->cells + form_index(view->form, path->at[k]);
+        if (turns_back)
+            number_visit(view, at, k);
+        at->marks |= LOOK_VISITED;
+    }
+    return context_ok(view->form->ctx);
+}
+
 bool scene_show(scene *view, const outcome *item) {
     const outcome_form *form = view->form;
     if (form->family == FAMILY_PATHS)
-        return true;
+        return show_route(view, &item->path);
     text_clear(&view->labels);
     for (size_t index = 0; index < view->rows * view->columns; index++)
         show_symbol(view, index, index < form->cells ? item->symbols.at[index] : NO_ID);

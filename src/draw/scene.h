@@ -5,7 +5,15 @@
 #include "base/unicode.h"
 #include "outcome/form.h"
 
-enum { MOST_DRAWN_CELLS = 1 << 22, COLOURS = 9 }; /* colour 0 is neutral */
+enum { MOST_DRAWN_CELLS = 1 << 22, COLOURS = 9, ROUTE_FILL = 2 }; /* colour 0 is neutral */
+
+#define FAINT_INK "#8793a1"
+#define ROUTE_COLOUR "#e8703a"
+
+/* The colours but the neutral one, in turn. */
+static inline uint8_t scene_colour(size_t number) {
+    return (uint8_t)(1 + number % (COLOURS - 1));
+}
 
 enum {
     LOOK_BLOCKED = 1,
@@ -13,6 +21,7 @@ enum {
     LOOK_DARK = 4,   /* the darker shade of its colour */
     LOOK_END = 8,    /* a path may end here */
     LOOK_FIRST = 16, /* the first cell of its tile, in reading order */
+    LOOK_VISITED = 32,
 };
 
 typedef struct {
@@ -27,6 +36,8 @@ typedef struct {
     size_t rows, columns;
     look *cells; /* row by row */
     text labels;
+    look *map; /* of paths: the looks without a route, whose labels are the first `map_bytes` */
+    size_t map_bytes;
     intern_table shapes; /* of the tiles drawn so far, so that a shape keeps its colour */
     word_list scratch;
 } scene;
@@ -35,11 +46,12 @@ typedef struct {
 bool scene_open(const outcome_form *form, bool brief, scene *view);
 void scene_close(scene *view);
 
-/* Gives the cells the looks of this outcome, before it is drawn. The scene of a path stays its map alone. */
+/* Gives the cells the looks of this outcome, before it is drawn. The cells of a route that ever turns back
+ * are labelled with the order of its visits. */
 bool scene_show(scene *view, const outcome *item);
 
 /* Adds a symbol's name or initial. Like every label, it is free of control characters. */
-void scene_add_name(const scene *view, uint32_t symbol, bool initial, text *out);
+void scene_add_name(const outcome_form *form, uint32_t symbol, bool initial, text *out);
 
 static inline spelling scene_label(const scene *view, const look *at) {
     return (spelling){text_string(&view->labels) + at->label_start, at->label_size};
@@ -71,6 +83,9 @@ typedef struct {
     text drawings;
     LIST(size_t) ends;
 } svg_sheet;
+
+/* The light shade, as `#rrggbb`. */
+const char *svg_fill(uint8_t colour);
 
 bool svg_add(svg_sheet *page, const scene *view, const outcome *item);
 bool svg_write(const svg_sheet *page, const scene *view, text *out);

@@ -1,6 +1,7 @@
 #include "draw/sheet.h"
 
 #include "base/text/json.h"
+#include "draw/dot.h"
 #include "draw/scene.h"
 
 struct sheet {
@@ -62,13 +63,39 @@ static void add_tiles(const outcome_form *form, const outcome *item, json_writer
     memory_free(json->out->ctx, next);
 }
 
+static void add_vertex(const outcome_form *form, int64_t vertex, text *scratch, json_writer *json) {
+    text_clear(scratch);
+    problem_name_vertex(form->question, vertex, scratch);
+    json_bytes(json, NULL, text_string(scratch), scratch->count);
+}
+
+static void add_graph(const outcome_form *form, const outcome *item, json_writer *json) {
+    text name = {.ctx = json->out->ctx};
+    bool route = form->family == FAMILY_PATHS;
+    json_open(json, route ? "path" : "vertices", JSON_ARRAY);
+    for (size_t k = 0; k < (route ? item->path.count : form->cells); k++)
+        add_vertex(form, route ? item->path.at[k].row : (int64_t)k + 1, &name, json);
+    json_close(json);
+    text_free(&name);
+    if (!route) {
+        add_row(form, "symbols", item->symbols.at, json);
+        return;
+    }
+    json_open(json, "edges", JSON_ARRAY);
+    for (size_t k = 0; k < item->edges.count; k++)
+        json_integer(json, NULL, item->edges.at[k]);
+    json_close(json);
+}
+
 static bool add_json(const outcome_form *form, const outcome *item, json_writer *json) {
     text plain = {.ctx = json->out->ctx};
     form_write(form, item, &plain);
     json_open(json, NULL, JSON_OBJECT);
     json_bytes(json, "text", text_string(&plain), plain.count);
     text_free(&plain);
-    if (form->family == FAMILY_SEQUENCE) {
+    if (form->question->model->on_graph) {
+        add_graph(form, item, json);
+    } else if (form->family == FAMILY_SEQUENCE) {
         add_row(form, "symbols", item->symbols.at, json);
     } else if (form->family == FAMILY_TILES) {
         add_tiles(form, item, json);
@@ -87,6 +114,17 @@ static bool add_json(const outcome_form *form, const outcome *item, json_writer 
     return context_ok(plain.ctx);
 }
 
+bool sheet_check_format(ways_context *ctx, const model *parsed, sheet_format format) {
+    if (format == SHEET_DOT && !parsed->on_graph)
+        return fail_with(ctx, WAYS_INVALID,
+                         "the format `dot` draws a graph, and this model has none\nuse --format grid or svg");
+    bool has_cells = format == SHEET_GRID || format == SHEET_COLOUR_GRID || format == SHEET_SVG;
+    return !has_cells || !parsed->on_graph || parsed->family != FAMILY_PATHS ||
+           fail_with(ctx, WAYS_INVALID,
+                     "a route on a graph has no grid to be drawn on\nuse --format dot, which Graphviz's "
+                     "`dot -Tsvg` turns into a picture");
+}
+
 sheet *sheet_new(space *all, sheet_format format, text *out) {
     ways_context *ctx = out->ctx;
     sheet *page = memory_new(ctx, 1, sizeof *page);
@@ -95,7 +133,7 @@ sheet *sheet_new(space *all, sheet_format format, text *out) {
     *page = (sheet){ctx, out, space_form(all), format, .json.out = out, .svg.drawings.ctx = ctx};
     if (format == SHEET_JSON)
         json_open(&page->json, NULL, JSON_PAGE_ARRAY);
-    if (format == SHEET_TEXT || format == SHEET_JSON ||
+    if (format == SHEET_TEXT || format == SHEET_JSON || format == SHEET_DOT ||
         scene_open(page->form, format != SHEET_SVG, &page->view))
         return page;
     sheet_free(page);
@@ -123,6 +161,8 @@ bool sheet_add(sheet *page, const outcome *item) {
         return add_json(page->form, item, &page->json);
     case SHEET_SVG:
         return scene_show(&page->view, item) && svg_add(&page->svg, &page->view, item);
+    case SHEET_DOT:
+        return dot_draw(page->form, item, out);
     case SHEET_GRID:
     case SHEET_COLOUR_GRID:
         if (page->added++)

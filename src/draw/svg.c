@@ -6,9 +6,7 @@ enum { CELL = 40, HALF = CELL / 2, MARGIN = 24, INSET = 2, MOST_DRAWINGS = 10000
 enum { LARGEST_FONT = 18, LABEL_ROOM = 48 }; /* the font's size times the label's columns */
 
 #define INK "#22303f"
-#define FAINT_INK "#8793a1"
 #define BLOCKED "#4b5868"
-#define ROUTE "#e8703a"
 
 /* Each light and dark. */
 static const char *const fills[COLOURS][2] = {
@@ -22,6 +20,10 @@ typedef struct {
 
 static point corner_of(const scene *view, size_t index) {
     return (point){(int)(index % view->columns) * CELL, (int)(index / view->columns) * CELL};
+}
+
+const char *svg_fill(uint8_t colour) {
+    return fills[colour][0];
 }
 
 static const char *fill_of(const look *at) {
@@ -133,7 +135,7 @@ static void draw_tiles(const scene *view, text *out) {
 }
 
 static void draw_route(const scene *view, const cell_list *path, text *out) {
-    text_add(out, "<polyline fill=\"none\" stroke=\"" ROUTE "\" stroke-width=\"7\" points=\"");
+    text_add(out, "<polyline fill=\"none\" stroke=\"" ROUTE_COLOUR "\" stroke-width=\"7\" points=\"");
     for (size_t k = 0; k < path->count; k++) {
         point corner = corner_of(view, form_index(view->form, path->at[k]));
         text_format(out, "%s%d,%d", k ? " " : "", corner.x + HALF, corner.y + HALF);
@@ -141,21 +143,20 @@ static void draw_route(const scene *view, const cell_list *path, text *out) {
     text_add(out, "\"/>\n");
     for (size_t k = 0; k < path->count; k++) {
         size_t index = form_index(view->form, path->at[k]);
-        bool outer = k == 0 || k + 1 == path->count;
+        bool outer = compare_cells(&path->at[k], &path->at[0]) == 0 ||
+                     compare_cells(&path->at[k], &path->at[path->count - 1]) == 0;
         int radius = view->cells[index].label_size ? 13 : outer ? 10 : 6;
-        draw_disc(corner_of(view, index), radius, outer ? fills[2][1] : "#fff", ROUTE, out);
+        draw_disc(corner_of(view, index), radius, outer ? fills[ROUTE_FILL][1] : "#fff", ROUTE_COLOUR, out);
         draw_label(view, index, INK, out);
     }
 }
 
 static void draw_path(const scene *view, const cell_list *path, text *out) {
-    for (size_t index = 0, next = 0; index < view->rows * view->columns; index++) {
+    for (size_t index = 0; index < view->rows * view->columns; index++) {
         uint8_t marks = view->cells[index].marks;
         const char *fill = marks & LOOK_BLOCKED ? BLOCKED : marks & LOOK_END ? fills[3][0] : fills[0][1];
         draw_square(corner_of(view, index), 1, fill, out);
-        if (next < path->count && index == form_index(view->form, path->at[next]))
-            next++;
-        else
+        if (!(marks & LOOK_VISITED))
             draw_label(view, index, FAINT_INK, out);
     }
     draw_route(view, path, out);

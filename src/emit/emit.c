@@ -149,12 +149,24 @@ static bool emit_for_model(program *code) {
 static bool check_inputs(const program *code) {
     for (size_t k = 0; k < code->model->parameters.count; k++) {
         const parameter *declared = &code->model->parameters.at[k];
-        if (declared->open_ended || declared->ragged || declared->continues_row)
+        if (declared->open_ended || declared->ragged || declared->continues_row || declared->is_graph)
             return fail_at(code->ctx, WAYS_LIMIT, declared->where,
                            "this form of input is in the way\n"
                            "a program reads integers, lists and tables, and `input t cases`");
     }
     return true;
+}
+
+static bool check_shape(const program *code) {
+    const model *parsed = code->model;
+    if (parsed->on_graph)
+        return fail_at(code->ctx, WAYS_LIMIT, parsed->shape,
+                       "this is in the way: no program is written for a graph\n`ways count` counts it");
+    span beyond = example_beyond_plain_routes(code->ctx, parsed, code->given);
+    return !beyond.source ||
+           fail_at(code->ctx, WAYS_LIMIT, beyond,
+                   "this is in the way: a program counts all the routes over a map, by moves that never go "
+                   "backwards\n`ways count` counts it");
 }
 
 static bool check_counts(const program *code) {
@@ -176,7 +188,7 @@ bool emit_program(ways_context *ctx, const model *parsed, const binding *given, 
     for (int part = 0; part < PART_COUNT; part++)
         code.parts[part].ctx = ctx;
     code.parameters = book_new(&book, parsed->parameters.count + 1, sizeof *code.parameters);
-    bool done = code.parameters && check_inputs(&code) && check_counts(&code) &&
+    bool done = code.parameters && check_inputs(&code) && check_counts(&code) && check_shape(&code) &&
                 choose_counts(&code, options) && emit_for_model(&code) && program_finish(&code, out);
     for (int part = 0; part < PART_COUNT; part++)
         text_free(&code.parts[part]);

@@ -5,8 +5,9 @@ enum { EXAMPLE_SIZE = 4, EXAMPLE_NUMBER = 3, EXAMPLE_MODULUS = 1000000007 };
 enum { MOST_ITEMS = 1 << 24, FEW_ITEMS = 2000, ARRAY_TRIES = 400 };
 
 bool example_lacks(const model *parsed, const binding *given, size_t parameter_index) {
-    parameter_kind kind = parsed->parameters.at[parameter_index].kind;
-    return !given[parameter_index].given && kind != PARAMETER_LET && kind != PARAMETER_CASES;
+    const parameter *declared = &parsed->parameters.at[parameter_index];
+    return !given[parameter_index].given && declared->kind != PARAMETER_LET &&
+           declared->kind != PARAMETER_CASES && !parameter_is_hidden(declared);
 }
 
 bool example_sizes_depend_on(const model *parsed, size_t parameter_index) {
@@ -21,6 +22,37 @@ bool example_is_known(const model *parsed, const binding *given, const expr *nod
         if (read[k] && !given[k].given && parsed->parameters.at[k].kind != PARAMETER_LET)
             return false;
     return true;
+}
+
+static bool is_fixed(const model *parsed, const binding *given, const expr *node) {
+    return !lowered_of(node)->uses && example_is_known(parsed, given, node);
+}
+
+span example_beyond_plain_routes(ways_context *ctx, const model *parsed, const binding *given) {
+    if (parsed->family != FAMILY_PATHS)
+        return (span){0};
+    if (parsed->on_graph)
+        return parsed->shape;
+    if (parsed->rules.count || parsed->weights.count)
+        return (parsed->rules.count ? parsed->rules.at : parsed->weights.at)->statement->where;
+    if (parsed->goal.kind != GOAL_NONE)
+        return parsed->goal.where;
+    if (parsed->steps[0])
+        return expr_span(parsed->steps[0]);
+    for (size_t k = 0; k < parsed->moves.count; k++) {
+        const move_form *form = &parsed->moves.at[k];
+        int64_t down = 0, right = 0;
+        if (form->from.kind == PLACE_WHERE && lowered_of(form->from.condition)->uses & USES_STEP)
+            return form->from.where;
+        if (is_fixed(parsed, given, form->down) && binding_evaluate(ctx, parsed, given, form->down, &down) &&
+            !down && is_fixed(parsed, given, form->right))
+            binding_evaluate(ctx, parsed, given, form->right, &right);
+        if (ctx->status == WAYS_INVALID) /* where it matters, it is reported later */
+            context_recover(ctx);
+        else if (down < 0 || right < 0)
+            return form->statement->where;
+    }
+    return (span){0};
 }
 
 /* About half of the items have one value, as most cells of a real map do. The rest take the choices in turn.
@@ -41,7 +73,8 @@ static void fill_array(array *items, size_t count, const parameter *declared, ui
 static array *example_array(ways_context *ctx, const model *parsed, const binding *values, size_t index,
                             uint64_t seed) {
     const parameter *declared = &parsed->parameters.at[index];
-    bool is_text = declared->kind == PARAMETER_WORD || declared->kind == PARAMETER_WORDS;
+    bool is_text =
+        declared->kind == PARAMETER_WORD || declared->kind == PARAMETER_WORDS || declared->is_graph;
     int64_t sizes[] = {1, 1};
     for (size_t k = 0; k < declared->dimensions && !is_text && !declared->ragged; k++)
         if (!binding_evaluate(ctx, parsed, values, declared->sizes[k], &sizes[k]))

@@ -81,6 +81,10 @@ static void gather_needs(lesson *told, const lowered_rule *checked, phrase_list 
 
 void lesson_list_memory(lesson *told) {
     const model *parsed = told->question->model;
+    if (parsed->on_graph)
+        lesson_say(told, TOPIC_PROBLEM,
+                   "The cells are the vertices of the graph. This lesson takes them in the order of their "
+                   "numbers, and another order may need far fewer states.");
     if (parsed->family == FAMILY_PIECES)
         lesson_say(told, TOPIC_REMEMBERS,
                    "For the pieces: which of the cells to come are attacked, or would attack a piece.");

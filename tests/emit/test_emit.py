@@ -152,7 +152,7 @@ class Emit(unittest.TestCase):
         self.refuses(["-e", "input t cases; input n; sequence n of 0..t"], 3, "`t` is in the way")
         self.refuses(["-e", "input n; sequence n of 0, 1; require x[i] <= x[2 * i]"], 3, "x[2 * i]")
         self.refuses(["-e", "sequence 5 of 0, 1"], 3, "no length")
-        self.refuses(["-e", "input r, c; paths r by c; move (0, -1)"], 2, "backwards")
+        self.refuses(["-e", "input r, c; paths r by c; move (0, -1)"], 3, "backwards")
         self.refuses(["-e", "input r, c; paths r by c; slide right; move (0, 2)"], 2, "parallel")
 
 

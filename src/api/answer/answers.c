@@ -87,6 +87,12 @@ static bool write_svg_term(void *user, const ways_term *term) {
     return writer_flush(out);
 }
 
+/* Graphviz passes over a line that begins with `//`, and draws any number of graphs. */
+static bool write_dot_term(void *user, const ways_term *term) {
+    text_add(&((writer *)user)->pending, "// ");
+    return write_text_term(user, term);
+}
+
 static void write_json_value(json_writer *json, const char *key, const ways_value *answer) {
     if (answer->kind == WAYS_VALUE_NONE) {
         json_string(json, key, NULL);
@@ -128,6 +134,8 @@ static bool check_picture(const ways_query *query, ways_question question, size_
     if (format > SHEET_JSON && question != WAYS_SHOW)
         return fail_with(query->ctx, WAYS_INVALID, "the format `%s` draws an outcome\nadd --show",
                          sheet_format_names[format]);
+    if (!sheet_check_format(query->ctx, query->parsed, (sheet_format)format))
+        return false;
     return format != SHEET_SVG || !query_has_many_terms(query) ||
            fail_with(query->ctx, WAYS_INVALID,
                      "an SVG file shows one answer, and a range or cases have several\nuse --format grid");
@@ -148,6 +156,7 @@ ways_status ways_write_answers(ways_query *query, ways_question question, const 
                             .shown = chosen == SHEET_JSON ? SHEET_TEXT : (sheet_format)chosen,
                             .callback = chosen == SHEET_JSON  ? write_json_term
                                         : chosen == SHEET_SVG ? write_svg_term
+                                        : chosen == SHEET_DOT ? write_dot_term
                                                               : write_text_term,
                             .user = &lines};
     return writer_end(&lines.out, terms_answer(query, &request));

@@ -258,6 +258,8 @@ static void review_model(ways_context *ctx, const problem *question) {
         warn_at(ctx, question->runs.at[0].item->where,
                 "there is only one symbol, so there is at most one outcome\nfor k symbols, write the range "
                 "`1..k`");
+    if (parsed->on_graph && !parsed->edges.count)
+        warn_at(ctx, parsed->shape, "this graph has no edges\nadd `edges TABLE`, or `edge (A, B)`");
     review_rules(&review, &question->rules);
     review_measures(&review);
     review_places(&review, &parsed->starts);

@@ -361,7 +361,8 @@ expr *parse_number(parser *p, unsigned allowed, const char *role) {
 }
 
 bool parse_offsets(parser *p, unsigned allowed, const char *role, expr *pair[2]) {
-    static const char hint[] = "the row comes first, then the column, as in (1, 2)";
+    const char *hint = p->model->on_graph ? "an edge has its two ends in brackets, as in (1, 2)"
+                                          : "the row comes first, then the column, as in (1, 2)";
     return parser_expect(p, "(", hint) && (pair[0] = parse_number(p, allowed, role)) &&
            parser_expect(p, ",", hint) && (pair[1] = parse_number(p, allowed, role)) &&
            parser_expect(p, ")", hint);

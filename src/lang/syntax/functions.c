@@ -13,7 +13,7 @@ static bool push_attack(parser *p, expr *down, expr *right, bool slides, span wh
     return node_push(p, node);
 }
 
-bool push_named_attack(parser *p, const char *wanted, const char *hint) {
+bool push_named_attack(parser *p, const char *wanted, const char *other, const char *hint) {
     /* A step is known by the square of its length. */
     enum { STRAIGHT = 1 << 1, DIAGONAL = 1 << 2, KNIGHT = 1 << 5 };
     static const struct {
@@ -26,6 +26,8 @@ bool push_named_attack(parser *p, const char *wanted, const char *hint) {
         {"queen", STRAIGHT | DIAGONAL, true}};
     span where = parser_span(p, p->next);
     suggestion near = suggest_begin(where.source->text + where.offset, where.length);
+    if (other)
+        suggest_offer(&near, other);
     for (size_t k = 0; k < COUNT_OF(attacks); k++) {
         suggest_offer(&near, attacks[k].name);
         if (!parser_accept(p, attacks[k].name))
@@ -50,7 +52,7 @@ expr *parse_attacks(parser *p, unsigned allowed) {
         expr *pair[2];
         if (!parser_at(p, "(")
                 ? !push_named_attack(
-                      p, "an attack",
+                      p, "an attack", NULL,
                       "use wazir, ferz, king, knight, rook, bishop, queen or an offset such as (1, 2)")
                 : !parse_offsets(p, allowed, "an attack", pair) ||
                       !push_attack(p, pair[0], pair[1], false, parser_since(p, start)))
@@ -164,7 +166,9 @@ static expr *parse_count(parser *p, const function *called, span where) {
     if (operands[1] && expr_is_input_slice(operands[1]))
         return make_input_count(p, operands[0], operands[1], where);
     if (p->model->family == FAMILY_PATHS)
-        return parser_refuse(p, where, "a `paths` model has no cells to count");
+        return parser_refuse(
+            p, where,
+            "a `paths` model has no cells to count\nplaces(CONDITION) counts where it holds along a route");
     for (size_t k = 0; k < operands[0]->count; k++)
         if (operands[0]->operands[k]->kind == EXPR_PAIR)
             return as_value(p, operands[0]->operands[k]);
@@ -313,6 +317,8 @@ static expr *parse_vertex_count(parser *p, const function *called, span where) {
 }
 
 static expr *parse_neighbours(parser *p, span where) {
+    if (parser_at(p, ")"))
+        return parser_refuse(p, where, "in a graph, `around` takes a vertex\nas in around(v)");
     p->model->reads_neighbours = true;
     expr *operands[] = {parse_number(p, USES_POSITION, "the vertex of `around`"),
                         node_constant(p, value_of_integer(1), where)};

@@ -105,6 +105,8 @@ static bool add_edges(parser *p, edge_form form) {
 
 /* vertices = number | NAME ["both" "ways"] */
 bool parse_vertices(parser *p) {
+    if (p->next->kind == TOKEN_END)
+        return parser_fail_expected(p, "a size", "as in `paths R by C`, `paths N` or `graph N of 0..1`");
     expr *stated = parse_expression(p);
     if (is_graph_file(p, stated))
         return (p->model->rows = make_vertex_count(p, stated, stated->where)) &&
@@ -118,11 +120,15 @@ bool parse_vertices(parser *p) {
         return parser_fail(p, parser_span(p, p->next),
                            "`both ways` follows the edges\nas in `edges road both ways`, or `paths g both "
                            "ways` after `input g as graph`");
-    return (p->model->rows = node_limited(p, as_number(p, stated), 0, "a size")) != NULL;
+    /* As a setting, it is never taken for a length along which the steps repeat. */
+    return (p->model->rows = node_limited(p, as_number(p, stated), 0, "a size")) &&
+           LIST_PUSH(p->ctx, &p->model->settings, p->model->rows);
 }
 
 /* edges = "edges" NAME ["both" "ways"] */
 bool parse_edges(parser *p) {
+    if (p->next->kind == TOKEN_END)
+        return parser_fail_expected(p, "a table", "as in `edges road`, after `input road[m, 2]`");
     expr *table = parse_without_if(p);
     if (!table)
         return false;

@@ -138,6 +138,26 @@ static bool is_a_letter_too(const model *parsed, const char *name) {
     return false;
 }
 
+/* What a name without a value may have been meant as, in a model of another kind; or NULL. */
+static const char *likely_meaning(const model *parsed, const parameter *unset) {
+    const char *name = unset->name;
+    bool on_map = parsed->family == FAMILY_PATHS && !parsed->on_graph;
+    if (parsed->on_graph && (strcmp(name, "i") == 0 || strcmp(name, "j") == 0))
+        return "in a graph, `v` is a vertex, and `e` an edge from `u` to `v`";
+    if (on_map && (strcmp(name, "di") == 0 || strcmp(name, "dj") == 0))
+        return "a move's offsets are known only in its `where`, and in rules, weights and goals";
+    if (parsed->family == FAMILY_PATHS && strcmp(name, "steps") == 0)
+        return "a route's number of moves is steps()";
+    for (size_t k = 0; k < parsed->picked_vertices.count; k++)
+        if (parsed->picked_vertices.at[k].number->where.offset == unset->where.offset)
+            return "a vertex's name is written in double quotes";
+    bool whole_size =
+        parsed->rows->kind == EXPR_PARAMETER && parsed->rows->where.offset == unset->where.offset;
+    return parsed->on_graph && whole_size && !parsed->edges.count
+               ? "a graph file is declared with `input NAME as graph`"
+               : NULL;
+}
+
 bool model_fail_unset(ways_context *ctx, const model *parsed, size_t parameter_index) {
     const parameter *unset = &parsed->parameters.at[parameter_index];
     const char *name = unset->name;
@@ -153,12 +173,10 @@ bool model_fail_unset(ways_context *ctx, const model *parsed, size_t parameter_i
             "`%s` has no value\na number is needed here, and the symbol '%s' is none; give a parameter "
             "its value as %s=VALUE",
             name, name, name);
-    for (size_t k = 0; k < parsed->picked_vertices.count; k++)
-        if (parsed->picked_vertices.at[k].number->where.offset == unset->where.offset)
-            return fail_at(
-                ctx, WAYS_INVALID, unset->where,
-                "`%s` has no value\ngive it a vertex's number as %s=VALUE; a name is written \"%s\"", name,
-                name, name);
+    const char *meaning = likely_meaning(parsed, unset);
+    if (meaning)
+        return fail_at(ctx, WAYS_INVALID, unset->where,
+                       "`%s` has no value\n%s; a parameter gets its value as %s=VALUE", name, meaning, name);
     suggestion near = suggest_begin(name, strlen(name));
     for (size_t k = 0; k < parsed->long_names.count; k++)
         suggest_offer(&near, parsed->long_names.at[k]);

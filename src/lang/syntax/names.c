@@ -149,8 +149,9 @@ static expr *resolve_position(parser *p, const token *name) {
     span where = parser_span(p, name);
     if (parser_is(p, name, "x") && p->model->family == FAMILY_PATHS)
         return parser_refuse(p, where,
-                             "a `paths` model has no cells `x`\nplaces and moves use `i`, `j` and the input; "
-                             "a parameter needs another name");
+                             "a `paths` model has no cells `x`\nits rules use %s and the input; "
+                             "a parameter needs another name",
+                             p->model->on_graph ? "`u`, `v`, `e`" : "`i`, `j`, `di`, `dj`");
     if (p->model->on_graph && !parser_is(p, name, "x"))
         return resolve_graph_index(p, name);
     if (parser_is(p, name, "j") && p->model->family == FAMILY_SEQUENCE)

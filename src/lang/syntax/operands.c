@@ -65,7 +65,8 @@ expr *as_value(parser *p, expr *node) {
         hint = "test it with `in`, against a set of pairs or an array with two columns";
     } else if (node->kind == EXPR_ARRAY) {
         what = "an input array";
-        hint = "give it an index, or use `in` or `len`";
+        hint = parameter_of(p, node)->is_graph ? "a graph has vertices(NAME) vertices, and len(NAME) edges"
+                                               : "give it an index, or use `in` or `len`";
     } else {
         return p->exact ? node : in_64_bits(p, node);
     }
@@ -96,9 +97,12 @@ expr *as_slice(parser *p, expr *node, const char *function) {
     if (!node || node_is_slice(node))
         return node;
     return parser_refuse(p, node->where,
-                         "`%s` needs a slice of the cells here\nsuch as x, %s or around(king); an expression "
+                         "`%s` needs a slice of the cells here\nsuch as x, %s; an expression "
                          "is added over the places by total(...)",
-                         function, p->model->family == FAMILY_SEQUENCE ? "x[1..i]" : "x[i, 1..j]");
+                         function,
+                         p->model->on_graph                    ? "x[1..v] or around(v)"
+                         : p->model->family == FAMILY_SEQUENCE ? "x[1..i] or around(king)"
+                                                               : "x[i, 1..j] or around(king)");
 }
 
 expr *as_set(parser *p, expr *node) {

@@ -190,7 +190,9 @@ bool push_members(parser *p, expr *node);
 expr *parse_call(parser *p);
 expr *parse_pattern(parser *p, expr_kind kind);
 expr *parse_attacks(parser *p, unsigned allowed);
-bool push_named_attack(parser *p, const char *wanted, const char *hint);
+
+/* If the word is no attack, `other` is one more word that it may be a misspelling of, or NULL. */
+bool push_named_attack(parser *p, const char *wanted, const char *other, const char *hint);
 
 /* subscripts.c */
 

@@ -3,6 +3,8 @@
 
 #include "base/text/suggest.h"
 
+#include <string.h>
+
 enum { USES_CELL_PLACE = USES_POSITION & ~USES_STEP };
 
 static bool find_map(parser *p, span where) {
@@ -46,7 +48,7 @@ static bool parse_place(parser *p, unsigned allowed, place *parsed) {
              find_map(p, parser_since(p, first));
     } else {
         suggestion near = suggest_begin(p->model->source.text + first->offset, first->length);
-        suggest_offer_all(&near, words, COUNT_OF(words));
+        suggest_offer_all(&near, words, COUNT_OF(words) - p->model->on_graph);
         return parser_fail_expected(
             p, "a place",
             suggest_hint(&near,
@@ -73,11 +75,12 @@ static bool add_move(parser *p, move_form form, const expr *down, const expr *ri
     return down && right && LIST_PUSH(p->ctx, &p->model->moves, form);
 }
 
-static bool add_leaps(parser *p, move_form form) {
+/* `nearest` is the direction that a misspelled word may stand for, or NULL. */
+static bool add_leaps(parser *p, move_form form, const char *nearest) {
     span where = parser_span(p, p->next);
     size_t base = p->stack.count;
     bool ok = push_named_attack(
-        p, "a direction",
+        p, "a direction", nearest,
         "write `right`, `down`, `left`, `up`, a leap such as `knight`, or an offset such as (1, 1)");
     for (size_t k = base; ok && k < p->stack.count; k++) {
         const expr *leap = p->stack.at[k];
@@ -107,8 +110,7 @@ static bool parse_direction(parser *p, move_form form) {
             return add_move(p, form, node_constant(p, value_of_integer(directions[k].down), where),
                             node_constant(p, value_of_integer(directions[k].right), where));
     }
-    return near.nearest ? parser_fail_expected(p, "a direction", suggest_hint(&near, ""))
-                        : add_leaps(p, form);
+    return add_leaps(p, form, near.nearest);
 }
 
 /* move = ("move" | "slide") direction {"," direction} [place] */
@@ -132,6 +134,10 @@ bool parse_steps(parser *p) {
     const expr **bounds = p->model->steps;
     if (bounds[0])
         return parser_fail(p, p->statement->where, "the model already has `steps`\nkeep one");
+    static const char hint[] = "write `steps K` for just K moves, or `steps A..B`, as in `steps 0..K`";
+    if (p->next->kind == TOKEN_END ||
+        (p->next->kind == TOKEN_MARK && strchr("<>=", p->source->text[p->next->offset])))
+        return parser_fail(p, parser_span(p, p->next), "expected the number of steps here\n%s", hint);
     expr *stated = parse_expression(p);
     for (size_t k = 0; stated && k < 2; k++) {
         bounds[k] = node_limited(p, as_number(p, stated->kind == EXPR_RANGE ? stated->operands[k] : stated),
@@ -139,7 +145,7 @@ bool parse_steps(parser *p) {
         if (!bounds[k])
             return false;
     }
-    return stated != NULL;
+    return stated && parser_expect_end(p, hint);
 }
 
 static bool follows_routes(parser *p, const token *first) {

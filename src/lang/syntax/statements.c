@@ -264,6 +264,9 @@ static bool refuse_statement(parser *p, const token *first, const statement_kind
                        : counted == FAMILY_PATHS && on_graph
                            ? "routes go along the `edges` of a graph; a map is `paths R by C`"
                        : counted == FAMILY_PATHS ? "paths are shaped by move, slide, start, end and blocked"
+                       : on_graph && kind->families & IN_GRAPH_PATHS
+                           ? "it belongs with `paths N`; here a rule can fix a vertex's symbol"
+                       : on_graph                      ? "a graph is shaped by `edges` and `edge`"
                        : !(kind->families & ~IN_PATHS) ? "it belongs with `paths R by C`"
                                                        : "it belongs with `board R by C`, and R may be 1";
     return parser_fail(p, parser_span(p, first), "a `%s` model has no `%s`\n%s", shape, kind->word, hint);

@@ -44,9 +44,12 @@ static bool take_bounds(parser *p, expr *index, expr *bounds[2]) {
 expr *make_cells(parser *p, expr *const indices[2], size_t count, span where) {
     bool sequence = p->model->family == FAMILY_SEQUENCE;
     if (count != (sequence ? 1 : 2))
-        return parser_refuse(p, where, "%s",
-                             sequence ? "a cell of a sequence has one index\nas in x[i]"
-                                      : "a cell of a board has two indices\nas in x[i, j], row first");
+        return parser_refuse(
+            p, where, "%s",
+            p->model->on_graph
+                ? "a cell of a graph has one index\nas in x[v]; the ends of an edge are x[u] and x[v]"
+            : sequence ? "a cell of a sequence has one index\nas in x[i]"
+                       : "a cell of a board has two indices\nas in x[i, j], row first");
     expr *bounds[4];
     bool slice = false;
     for (size_t axis = 0; axis < 2; axis++) {
