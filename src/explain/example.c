@@ -190,7 +190,7 @@ bool example_length(ways_context *ctx, const problem *question, const binding *g
         bool candidate = any_lacking ? example_lacks(parsed, given, k) : given[k].given;
         growth grows;
         if (!candidate || declared->kind == PARAMETER_CASES || parameter_is_array(declared) ||
-            !example_sizes_depend_on(parsed, k))
+            parameter_is_hidden(declared) || !example_sizes_depend_on(parsed, k))
             continue;
         if (!zones_growth(ctx, question, k, &grows))
             return false;

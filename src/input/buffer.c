@@ -196,6 +196,15 @@ static void drop_what_is_read(input_reader *in) {
     in->end -= start;
 }
 
+static bool resize_buffer(input_reader *in, size_t room) {
+    char *block = memory_resize(in->ctx, in->bytes - INPUT_PADDING, room + 2 * (size_t)INPUT_PADDING, 1);
+    if (!block)
+        return false;
+    in->bytes = block + INPUT_PADDING;
+    in->room = room;
+    return true;
+}
+
 /* Doubles the buffer only when it is really full. */
 static bool make_room(input_reader *in) {
     bool was_full = in->room - in->end < SPARE;
@@ -207,13 +216,7 @@ static bool make_room(input_reader *in) {
         return false;
     if (!was_full || (in->room >= USUAL_ROOM && in->end <= in->room / 2))
         return true;
-    size_t room = MAX(2 * in->room, (size_t)USUAL_ROOM);
-    char *block = memory_resize(in->ctx, in->bytes - INPUT_PADDING, room + 2 * (size_t)INPUT_PADDING, 1);
-    if (!block)
-        return false;
-    in->bytes = block + INPUT_PADDING;
-    in->room = room;
-    return true;
+    return resize_buffer(in, MAX(2 * in->room, (size_t)USUAL_ROOM));
 }
 
 static double fraction_read(const input_reader *in) {
@@ -247,6 +250,18 @@ bool input_fill(input_reader *in, size_t wanted) {
         read_more(in, in->room - in->end);
     }
     return in->end - in->at >= wanted;
+}
+
+/* A block that is taken at once can have huge pages, which a growing one mostly lacks. */
+bool input_fill_all(input_reader *in) {
+    size_t known =
+        in->regular ? (size_t)MAX(in->file_end - in->file_start - in->dropped, 0) : in->end + in->memory_left;
+    if (!in->rehearsal && known + 2 * (size_t)SPARE > in->room &&
+        !resize_buffer(in, known + 2 * (size_t)SPARE))
+        return false;
+    input_fill(in, SIZE_MAX);
+    in->bytes[in->end] = 0;
+    return in->ended && context_ok(in->ctx);
 }
 
 bool input_peek(input_reader *in, size_t wanted, input_window *window) {

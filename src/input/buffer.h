@@ -76,6 +76,9 @@ struct input_reader {
 /* Whether so many unread bytes are in the buffer, after reading what is needed. */
 bool input_fill(input_reader *in, size_t wanted);
 
+/* Brings all the rest into the buffer, with a zero byte after it. False also if a rehearsal is cut short. */
+bool input_fill_all(input_reader *in);
+
 /* The character `ahead` bytes on, and its size. */
 uint32_t input_look_ahead(input_reader *in, size_t ahead, size_t *size);
 

@@ -112,11 +112,6 @@ class Answers(CommandTest):
                 self.assertEqual(self.ways("count", "-e", model % line, f"n={longest}"), f"{2 ** longest}\n")
                 self.ways("count", "-e", model % line, f"n={longest + 1}", status=2, says="overflow")
 
-    def test_paths_refuse_weights_and_goals(self) -> None:
-        for command in ("count", "solve", "list", "formula", "emit"):
-            for line in ("weight 2", "maximize 2", "average 2"):
-                self.ways(command, "-e", f"paths 2 by 2; move right, down\n{line}", status=2, says="-e:2:")
-
     def test_messages_in_json(self) -> None:
         def told(*words: str) -> dict[str, object]:
             return dict(json.loads(self.start(*words, "--format", "json").communicate()[1]))

@@ -5,6 +5,7 @@ import json
 import os
 import pty
 import re
+import shutil
 import subprocess
 import sys
 import unittest
@@ -113,6 +114,23 @@ class Pictures(unittest.TestCase):
         self.assertEqual([item["symbols"] for item in listed], [[name] for name in names])
         drawn = drawings(ways("list", "-e", model, "--format", "svg"))
         self.assertEqual([drawing.findtext(SVG + "text") for drawing in drawn], names)
+
+    @unittest.skipUnless(shutil.which("dot"), "Graphviz is not installed")
+    def test_graphviz_draws_the_names_and_the_symbols(self) -> None:
+        names = ["node", "New York", 'a "b"', "c\\n", "&lt;", "가"]
+        quoted = ['"' + name.replace('"', '""') + '"' for name in names]
+        graph = "g=" + "/".join(f"{a},{b}" for a, b in zip(quoted, quoted[1:]))
+        model = "input g as graph; graph g of '\"', red; forbid x[u] == x[v]; maximize x[1] == red"
+        for command in (["list"], ["sample", "--seed", "1"], ["unrank", "--rank", "0"], ["solve", "--show"]):
+            written = ways(*command, "-e", model, graph, "--format", "dot")
+            drawn = subprocess.run(["dot", "-Tsvg"], input=written.encode(), capture_output=True, check=True)
+            self.assertEqual(drawn.stderr, b"")
+            groups = list(ElementTree.fromstring(drawn.stdout).iter(SVG + "g"))
+            self.assertEqual(sorted([line.text or "" for line in group.iter(SVG + "text")]
+                                    for group in groups if group.get("class") == "node"),
+                             sorted([name, ["red", '"'][k % 2]] for k, name in enumerate(names)))
+            self.assertEqual(sum(group.get("class") == "edge" for group in groups), len(names) - 1)
+        self.assertEqual(json.loads(ways("list", "-e", model, graph, "--format", "json"))[0]["vertices"], names)
 
     def test_only_a_terminal_gets_colour(self) -> None:
         plain = sample("board 2 by 3; tile 1 by 2", "grid", 1)

@@ -3,6 +3,7 @@
 #include "harness.h"
 #include "lower/lowered.h"
 
+#include "input/input.h"
 #include "lang/evaluate/evaluate.h"
 
 enum { EVERY_NUMBER = 3, LONGEST_SIDE = 6, OUTCOMES = 3 };
@@ -34,8 +35,18 @@ static bool fill_array(ways_context *ctx, const parameter *declared, array *item
     return context_ok(ctx);
 }
 
+static bool invent_graph(ways_context *ctx, const model *parsed, binding *given, size_t index) {
+    static const char edges[] = "a b 1\nb c 2 x 3\nc a\nc c 0\nd\n";
+    input_reader *in = input_open_memory(ctx, "graph", edges, sizeof edges - 1);
+    bool ok = in && input_read(in, parsed, given, index);
+    input_close(in);
+    return ok;
+}
+
 static bool invent_input(ways_context *ctx, const model *parsed, binding *given, size_t index) {
     const parameter *declared = &parsed->parameters.at[index];
+    if (declared->is_graph)
+        return invent_graph(ctx, parsed, given, index);
     int64_t sizes[2] = {declared->dimensions ? EVERY_NUMBER : 1, 1};
     for (size_t k = 0; k < 2 && declared->sizes[k]; k++)
         if (!binding_evaluate(ctx, parsed, given, declared->sizes[k], &sizes[k]))

@@ -8,6 +8,9 @@
 
 #define BITS "sequence 3 of 0..1; "
 #define TEXT "sequence 1 of ' '..'~'; "
+#define MAP "paths 2 by 2; move right, knight; "
+#define GRAPH "graph 3 of 0..1; edge (1, 2); "
+#define ROUTES "paths 3; edge (1, 2); "
 #define GRID "board 2 by 2 of 0..1; "
 
 static bool run_model(ways_context *ctx, const char *written) {
@@ -186,10 +189,60 @@ static const char *const errors[][2] = {
     {"board 2 by 2; tile 1 by 2 @fixd", "did you mean `fixed`?"},
     {"board 2 by 2; tile big = 2 by 2; require count(@bgi)", "did you mean `big`?"},
     {"board 2 by 2; tile d = 1 by 2; require @x[1, 1] == d", "only count tiles"},
-    {"paths 2 by 2; move @left", "backwards"},
     {"paths 2 by 2; move @rigth", "did you mean `right`?"},
     {"paths 2 by 2; start @(1, 1)", "`at (r, c)`"},
-    {"paths 2 by 2; @forbid i == 1", "`paths` model has no"},
+    {MAP "move @lefft", "did you mean `left`?"},
+    {MAP "move @knigt", "did you mean `knight`?"},
+    {MAP "move @rook", "`slide rook`"},
+    {MAP "move (@di, 1)", "only in its `where`"},
+    {MAP "move right where @steps() < 3", "the whole route"},
+    {MAP "require @x[i, j] == 1", "`di`, `dj`"},
+    {MAP "require @count(1) > 0", "places(CONDITION)"},
+    {MAP "require @steps < 3", "is steps()"},
+    {MAP "minimize @di", "total(di)"},
+    {MAP "steps @<= 3", "`steps 0..K`"},
+    {MAP "steps 1@, 2", "`steps A..B`"},
+    {MAP "steps @i", "cannot use `i`"},
+    {MAP "steps 1; @steps 2", "already has `steps`"},
+    {MAP "@edge (1, 2)", "`paths N`"},
+    {BITS "require @steps() > 1", "belongs with `paths`"},
+    {"paths@", "`paths R by C`, `paths N`"},
+    {"paths 3 @3", "a map is `paths R by C`"},
+    {"paths 3 @both ways", "follows the edges"},
+    {"graph @of 0..1", "the number of vertices"},
+    {"graph @g of 0..1", "as graph`"},
+    {GRAPH "require x[@i] == 1", "`v` is a vertex"},
+    {GRAPH "require @x[u, v] == 1", "x[u] and x[v]"},
+    {GRAPH "require sum(@around()) == 1", "around(v)"},
+    {GRAPH "require sum(@x[v]) == 1", "around(v)"},
+    {GRAPH "require x[v] for @v in 1..2", "without a `for`"},
+    {GRAPH "require @\"01\"", "only for sequences"},
+    {GRAPH "maximize @x[u]", "total(x[u])"},
+    {GRAPH "let h[v] = x[@u]", "belong to an edge"},
+    {GRAPH "input @e", "cannot be called `e`"},
+    {GRAPH "@wrap", "shaped by `edges`"},
+    {GRAPH "@start at 1", "belongs with `paths N`"},
+    {GRAPH "edge @1, 2", "two ends in brackets"},
+    {GRAPH "edge (1, @4)", "the vertices are 1..3"},
+    {GRAPH "edge (@u, 1)", "cannot use `u`"},
+    {GRAPH "edge (1, 2) @both ways", "is for routes"},
+    {GRAPH "edges@", "`edges road`"},
+    {GRAPH "edges @road", "an input table"},
+    {GRAPH "input a[1, 2]; require vertices(@a)", "needs a graph file"},
+    {ROUTES "@move right", "go along the `edges`"},
+    {ROUTES "start @on \"S\"", "`at VERTEX`"},
+    {ROUTES "start at @(1, 1)", "is a pair"},
+    {ROUTES "start at @0", "written \"0\""},
+    {ROUTES "start at @Rome", "in double quotes"},
+    {ROUTES "start at @\"Rome\"", "are called 1, 2, 3"},
+    {ROUTES "start where @u == 1", "cannot use `u`"},
+    {"input a[1, 2]; graph @a of 0..1", "`edges a`"},
+    {"input a[1, 2]; graph 1 of 0..1; @edges a", "names the vertex 2"},
+    {"input @g[3] as graph; graph g of 0..1", "its own sizes"},
+    {"input t cases, @g as graph; graph g of 0..1", "part of a case"},
+    {"input g as graph; paths g; @edges g both ways", "put `both ways` there"},
+    {"input g as graph; sequence @g of 0..1", "vertices(NAME)"},
+    {"input g as graph, @k; graph g of 1..k", "takes the rest of the input"},
 };
 
 static void each_fault_is_named_at_its_place(void **state) {
@@ -213,6 +266,9 @@ static void only_likely_mistakes_get_warnings(void **state) {
     (void)state;
     static const char *const models[][2] = {
         {"sequence 2 of @5", "only one symbol"},
+        {"@graph 2 of 0..1", "has no edges"},
+        {GRAPH "forbid x[u] == @2", "no cell can hold `2`"},
+        {GRAPH "forbid x[u] + x[v] == 2; require sum(around(v)) < 2", NULL},
         {BITS "forbid x[i] == @2", "no cell can hold `2`"},
         {BITS "forbid x[i] not in {0, @'a'}", "no cell can hold `a`"},
         {BITS "forbid count(@k) == 9 for k in 0..2", "no cell can hold `2`"},

@@ -7,12 +7,21 @@
 
 enum { SAMPLED_LINES = 200, MOST_TITLES = 5 };
 
+/* Gives `at` itself if no integer begins there. */
+static const char *after_integer(const char *at) {
+    const char *digits = at + (*at == '-'), *end = digits;
+    while (*end >= '0' && *end <= '9')
+        end++;
+    return end > digits ? end : at;
+}
+
 /* Whether two integers begin it, with only spaces between. */
 static bool begins_with_two_integers(field found) {
-    size_t first = strspn(found.at, "0123456789"), gap = strspn(found.at + first, " ");
-    size_t end = first + gap + strspn(found.at + first + gap, "0123456789");
-    return first && end > first + gap && end <= found.size &&
-           (end == found.size || strchr(" \t,;", found.at[end]));
+    const char *gap = after_integer(found.at), *limit = found.at + found.size;
+    if (gap == found.at || *gap != ' ')
+        return false;
+    const char *second = gap + strspn(gap, " "), *end = after_integer(second);
+    return end > second && (end == limit || (end < limit && strchr(" \t,;", *end)));
 }
 
 static bool parts_line(graph_reader *r, char separator) {
@@ -41,9 +50,6 @@ static bool find_separator(graph_reader *r, const char *first) {
     }
     for (size_t k = 1; k <= SPACES; k++)
         best = votes[k] > votes[best] ? k : best;
-    /* Commas and semicolons outvote spaces, which may be those in the names of lone vertices. */
-    if (best == SPACES && (votes[1] || votes[2]) && !votes[0])
-        best = votes[1] >= votes[2] ? 1 : 2;
     r->separator = choices[best];
     return context_ok(r->ctx);
 }
@@ -53,6 +59,13 @@ static const char *separator_name(char separator) {
            : separator == ';' ? "semicolons"
            : separator == ',' ? "commas"
                               : "spaces";
+}
+
+static bool refuse_mixture(graph_reader *r, field where, char found) {
+    return graph_fail(r, where,
+                      "this line has %s, but the others are parted by %s\n"
+                      "use one separator, and put a name that holds another in double quotes",
+                      separator_name(found), separator_name(r->separator));
 }
 
 static bool check_name(graph_reader *r, field name) {
@@ -71,19 +84,30 @@ static bool check_name(graph_reader *r, field name) {
                               "put such a name in double quotes, and spaces round the `%c` of a comment",
                               *at, *at);
         if (*at == '\t' || ((*at == ',' || *at == ';') && doubtful && !bracketed))
-            return graph_fail(r, name,
-                              "this line has %s, but the others are parted by %s\n"
-                              "use one separator, and put a name that holds another in double quotes",
-                              separator_name(*at), separator_name(r->separator));
+            return refuse_mixture(r, name, *at);
     }
     if (begins_with_two_integers(name))
-        return graph_fail(r, name,
-                          "this may be one name or two, as other lines are parted by %s\n"
-                          "use one separator, and put a name that holds a space in double quotes",
-                          separator_name(r->separator));
-    bool arrow = strspn(name.at, "-<>=") >= name.size && name.at != r->fields.at[0].at && r->fields.count > 2;
+        return refuse_mixture(r, name, ' ');
+    bool arrow = name.size <= 3 && strspn(name.at, "-<>=") >= name.size && name.at != r->fields.at[0].at &&
+                 r->fields.count > 2;
     return !arrow ||
            graph_fail(r, name, "an edge list has no `%.*s` between the names\nremove it", FIELD_TEXT(name));
+}
+
+/* Among lines that are parted by spaces, `New York,Los Angeles` has two readings. */
+static bool check_spaced_line(graph_reader *r) {
+    const field *parts = r->fields.at;
+    bool tabs = false, spaces = false;
+    char other = 0;
+    for (size_t k = 1; k < r->fields.count && *parts[k].at != '{'; k++) {
+        char gap = parts[k].at[parts[k].quoted ? -2 : -1];
+        tabs |= gap == '\t';
+        spaces |= gap == ' ';
+        for (size_t at = 0; k >= 2 && !parts[k].quoted && at < parts[k].size; at++)
+            other = (char)(strchr(",;", parts[k].at[at]) ? parts[k].at[at] : other);
+    }
+    return !(other || (tabs && spaces)) || begins_with_two_integers(r->line) ||
+           refuse_mixture(r, r->line, (char)(other ? other : '\t'));
 }
 
 static bool take_line(graph_reader *r) {
@@ -99,8 +123,11 @@ static bool take_line(graph_reader *r) {
     for (size_t k = 0; k < MIN(r->fields.count, 2); k++)
         if (!check_name(r, r->fields.at[k]) || !graph_take_name(r, r->fields.at[k], &ends[k]))
             return false;
-    return r->fields.count == 1 ? LIST_PUSH(r->ctx, &r->lone, (lone_vertex){ends[0], r->rows})
-                                : graph_add_row(r, ends[0], ends[1], 2);
+    if (r->separator == ' ' && !check_spaced_line(r))
+        return false;
+    return r->fields.count == 1
+               ? LIST_PUSH(r->ctx, &r->lone, (lone_vertex){ends[0], r->rows, r->fields.at[0]})
+               : graph_add_row(r, ends[0], ends[1], 2);
 }
 
 /* A line that is the same as `header` is passed over, as when files have been joined. */
@@ -234,20 +261,68 @@ static int64_t vertices_after_first(const graph_reader *r) {
     return r->edges->graph->vertices - !again[0] - !again[1];
 }
 
+/* `N M`, or a matrix's `N N M`. */
 static bool check_not_sizes(graph_reader *r, const char *first) {
-    int64_t vertices, lines;
+    int64_t sizes[3];
     r->next = first;
-    if (!graph_next_fields(r) || r->fields.count != 2 || !r->rows ||
-        !graph_name_is_integer(r, r->fields.at[0], &vertices) ||
-        !graph_name_is_integer(r, r->fields.at[1], &lines) ||
-        lines != (int64_t)(r->rows + r->lone.count) - 1 || vertices_after_first(r) > vertices)
+    if (!graph_next_fields(r) || r->fields.count < 2 || r->fields.count > COUNT_OF(sizes))
         return context_ok(r->ctx);
+    for (size_t k = 0; k < r->fields.count; k++)
+        if (!graph_name_is_integer(r, r->fields.at[k], &sizes[k]))
+            return true;
+    int64_t vertices = sizes[0], lines = sizes[r->fields.count - 1];
+    if (!r->rows || sizes[r->fields.count - 2] != vertices ||
+        lines != (int64_t)(r->rows + r->lone.count) - 1 || vertices_after_first(r) > vertices)
+        return true;
     return graph_fail(r, r->line,
                       "this line may be an edge, or say that there are %" PRId64 " vertices and %" PRId64
                       " edge%s\n"
                       "if it is an edge, put the header `source%ctarget` above it; if it is the sizes, write "
                       "`p tw %" PRId64 " %" PRId64 "`, or read the file with `input n, m, road[m, 2]`",
                       vertices, lines, plural(lines), r->separator, vertices, lines);
+}
+
+/* Among lines that are parted otherwise, `a b` is rather an edge than a lone vertex if both are vertices. */
+static bool check_lone_names(graph_reader *r) {
+    for (size_t k = 0; k < r->lone.count; k++) {
+        field name = r->lone.at[k].name;
+        const char *space = name.quoted ? NULL : memchr(name.at, ' ', name.size);
+        if (space && graph_has_name(r, (field){name.at, (size_t)(space - name.at), false}) &&
+            graph_has_name(r, (field){space + 1, name.size - (size_t)(space + 1 - name.at), false}))
+            return refuse_mixture(r, name, ' ');
+    }
+    return true;
+}
+
+/* Whether the first line is a phrase by itself, or a word above integers, that no other line names. */
+static bool may_have_title(const graph_reader *r, const char *first) {
+    const field *name = r->first_mentions.at;
+    if (!r->lone.count || r->lone.at->rows_before || !name || name->at >= first + strcspn(first, "\r\n") ||
+        (r->first_mentions.count > 1 && !memchr(name->at, ' ', name->size)))
+        return false;
+    for (size_t row = 0; row < r->rows; row++)
+        if (graph_row(r, row)[0] == r->lone.at->end || graph_row(r, row)[1] == r->lone.at->end)
+            return false;
+    return true;
+}
+
+static bool warn_of_slips(graph_reader *r, const char *first) {
+    field pair[2] = {{0}};
+    input_mark mark;
+    if (!r->ctx->on_warning || r->in->rehearsal)
+        return true;
+    if (!r->rows && r->lone.count > 1)
+        warn_at(r->ctx, graph_mark(r, (field){.at = first}, &mark),
+                "this graph has no edges: each line is the name of one vertex\n"
+                "the ends of an edge are parted by a tab, a comma, a semicolon or spaces");
+    else if (r->rows && may_have_title(r, first))
+        warn_at(r->ctx, graph_mark(r, r->first_mentions.at[0], &mark),
+                "this is read as a vertex without edges\nif it is a title, put a `#` before it");
+    else if (graph_find_lookalikes(r, pair))
+        warn_at(r->ctx, graph_mark(r, pair[1], &mark),
+                "this is read as another vertex than `%.*s`\nif they are one, spell them alike",
+                FIELD_TEXT(pair[0]));
+    return context_ok(r->ctx);
 }
 
 bool graph_read_edge_list(graph_reader *r) {
@@ -266,14 +341,9 @@ bool graph_read_edge_list(graph_reader *r) {
     if (!header) {
         graph_clear(r);
         r->edges->graph->gaps.count = 0;
+        if (!take_lines(r, first, (field){.at = first}))
+            return false;
     }
-    if (!header && !take_lines(r, first, (field){.at = first}))
-        return false;
-    if (!graph_number_vertices(r) || (!header && !check_not_sizes(r, first)))
-        return false;
-    if (!r->rows && r->lone.count > 1 && !r->in->rehearsal)
-        warn_at(r->ctx, graph_mark(r, (field){.at = first}, &(input_mark){0}),
-                "this graph has no edges: each line is the name of one vertex\n"
-                "the ends of an edge are parted by a tab, a comma, a semicolon or spaces");
-    return true;
+    return check_lone_names(r) && graph_number_vertices(r) && (header || check_not_sizes(r, first)) &&
+           warn_of_slips(r, first);
 }

@@ -43,6 +43,9 @@ static bool check_format(graph_reader *r) {
         r->fields.count == 3 && (field_begins(r->fields.at[2], "{}") || field_begins(r->fields.at[2], "{'"));
     if (first.quoted)
         return true;
+    if (field_begins(first, "```"))
+        return graph_fail(r, first,
+                          "this is no part of a graph\nremove the Markdown fence that was pasted with it");
     if (field_begins(first, "<?xml") || field_begins(first, "<graphml") || field_begins(first, "<gexf") ||
         field_begins(first, "<!"))
         return strstr(first.at, "<gexf") ? refuse_format(r, "GEXF", "read_gexf(FILE)")
@@ -147,15 +150,18 @@ static bool check_nothing_follows(input_reader *in) {
 }
 
 array *input_graph(input_reader *in) {
-    if (!check_nothing_follows(in))
+    if (!check_nothing_follows(in) || !input_fill_all(in) || (in->foreign && !input_check_text(in)))
         return NULL;
-    input_fill(in, SIZE_MAX);
-    if (!in->ended || !context_ok(in->ctx) || (in->foreign && !input_check_text(in)))
-        return NULL;
-    in->bytes[in->end] = 0; /* in the padding; it ends every scan */
     const char *start = in->bytes + in->at;
-    graph_reader r = {
-        in->ctx, in, start, in->bytes + in->end, start, .separator = ' ', .edges = array_new(in->ctx)};
+    graph_reader r = {in->ctx,
+                      in,
+                      start,
+                      in->bytes + in->end,
+                      start,
+                      in->lines,
+                      in->line_start,
+                      .separator = ' ',
+                      .edges = array_new(in->ctx)};
     bool ok = r.edges && (r.edges->graph = memory_new(r.ctx, 1, sizeof *r.edges->graph)) &&
               read_any_format(&r) && graph_finish_rows(&r) && context_ok(r.ctx);
     graph_clear(&r);

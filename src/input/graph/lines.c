@@ -12,10 +12,24 @@ static bool is_plain(char byte) {
     return byte >= ' ' && byte <= '~';
 }
 
+/* The input can only look ahead, and a mark has moved it. */
+static void rewind_to(const graph_reader *r, const char *at) {
+    input_reader *in = r->in;
+    if (at >= in->bytes + in->at)
+        return;
+    in->at = (size_t)(r->start - in->bytes);
+    in->lines = r->lines_before;
+    in->line_start = r->line_start;
+}
+
+static size_t bytes_ahead(const graph_reader *r, const char *at) {
+    rewind_to(r, at);
+    return (size_t)(at - r->in->bytes) - r->in->at;
+}
+
 static uint32_t character_at(const graph_reader *r, const char *at, size_t *size) {
     *size = 1;
-    return is_plain(*at) || *at == '\t' ? (uint32_t)*at
-                                        : input_look_ahead(r->in, (size_t)(at - r->start), size);
+    return is_plain(*at) || *at == '\t' ? (uint32_t)*at : input_look_ahead(r->in, bytes_ahead(r, at), size);
 }
 
 bool graph_next_line(graph_reader *r) {
@@ -23,7 +37,8 @@ bool graph_next_line(graph_reader *r) {
     size_t size;
     uint32_t code;
     for (; !input_is_boundary(code = character_at(r, at, &size));)
-        at += size;
+        for (at += size; is_plain(*at);)
+            at++;
     r->line = (field){r->next, (size_t)(at - r->next), false};
     r->next = code == INPUT_END ? r->end : at + size;
     return (code != INPUT_END || r->line.size) &&
@@ -137,11 +152,12 @@ bool graph_integer(const graph_reader *r, field found, int64_t *number) {
     for (size_t k = 0; k < found.size; k++)
         if (found.at[k] == ',' && (r->separator != ',' || (found.size - k) % 4))
             return false;
-    return input_spells_integer(r->in, (size_t)(found.at - r->start), found.size, number);
+    return input_spells_integer(r->in, bytes_ahead(r, found.at), found.size, number);
 }
 
 span graph_mark(graph_reader *r, field where, input_mark *mark) {
     input_reader *in = r->in;
+    rewind_to(r, where.at);
     for (size_t size; in->bytes + in->at < where.at;)
         if (input_look(in, &size) == INPUT_LINE_END)
             input_end_line(in);
@@ -153,6 +169,12 @@ span graph_mark(graph_reader *r, field where, input_mark *mark) {
 bool graph_check_text(graph_reader *r, field found) {
     for (size_t k = 0, size; k < found.size; k += size) {
         uint32_t code = character_at(r, found.at + k, &size);
+        if (code >= ASCII_COUNT && code != UNICODE_INVALID && unicode_is_detached(code))
+            return graph_fail(
+                r, ((field){found.at + k, size, false}),
+                "U+%04X is a mark that was saved apart from its letter, so equal names may differ\n"
+                "save the text in composed form (NFC)",
+                code);
         if (is_plain(found.at[k]) || decode_is_blank(code) ||
             (code != UNICODE_INVALID && !unicode_is_control(code)))
             continue;

@@ -50,6 +50,42 @@ bool graph_take_name(graph_reader *r, field name, int64_t *end) {
                            (graph_check_text(r, name) && LIST_PUSH(r->ctx, &r->first_mentions, name)));
 }
 
+/* Without what a typist may vary: case, wide letters and a final full stop. */
+static size_t fold_name(field name, char *folded) {
+    enum { FIRST_WIDE = 0xFF01, LAST_WIDE = 0xFF5E };
+    size_t size = 0;
+    for (size_t at = 0; at < name.size;) {
+        uint32_t code;
+        at += utf8_decode(name.at + at, name.size - at, &code);
+        code -= code >= FIRST_WIDE && code <= LAST_WIDE ? FIRST_WIDE - '!' : 0;
+        size += utf8_encode(code >= 'A' && code <= 'Z' ? code | ' ' : code, folded + size);
+    }
+    return size - (folded[size - 1] == '.');
+}
+
+bool graph_find_lookalikes(graph_reader *r, field pair[2]) {
+    enum { SHORTEST = 4 }; /* `a` and `A` are meant to differ */
+    intern_table folds = {0};
+    word_list firsts = {0};
+    for (uint32_t id = 0; id < r->first_mentions.count && !pair[0].at && context_ok(r->ctx); id++) {
+        char folded[2 * LONGEST_VERTEX_NAME];
+        name_key key;
+        field name = r->first_mentions.at[id];
+        if (name.size < SHORTEST || !name_key_set(&key, folded, fold_name(name, folded)))
+            continue;
+        uint32_t fold = intern_add(r->ctx, &folds, key.words, key.count);
+        if (fold < firsts.count) {
+            pair[0] = r->first_mentions.at[firsts.at[fold]];
+            pair[1] = name;
+        } else {
+            (void)LIST_PUSH(r->ctx, &firsts, id);
+        }
+    }
+    intern_free(r->ctx, &folds);
+    LIST_FREE(r->ctx, &firsts);
+    return pair[0].at != NULL;
+}
+
 bool graph_has_name(const graph_reader *r, field name) {
     name_key key;
     return spell_key(name, &key) && intern_find(&r->spellings, key.words, key.count) != NO_ID;
@@ -127,7 +163,8 @@ typedef struct {
 
 typedef struct {
     graph_reader *reader;
-    intern_table ends;
+    intern_table integers;
+    word_list ids[2]; /* by the id of an integer, and by that of a spelling */
     LIST(mention) firsts;
     bool all_integers;
 } mention_list;
@@ -135,15 +172,19 @@ typedef struct {
 static bool number_mention(void *job, int64_t *end) {
     mention_list *seen = job;
     graph_reader *r = seen->reader;
-    mention next = {*end, *end,
-                    intern_add(r->ctx, &seen->ends, (uint32_t[]){(uint32_t)*end, (uint32_t)(*end >> 32)}, 2)};
+    mention next = {*end, *end, (uint32_t)seen->firsts.count};
+    bool spelled = *end >= FIRST_SPELLED;
+    uint32_t key[] = {(uint32_t)*end, (uint32_t)(*end >> 32)};
+    uint32_t known = spelled ? key[0] : intern_add(r->ctx, &seen->integers, key, COUNT_OF(key));
+    word_list *ids = &seen->ids[spelled];
+    if (known < ids->count) {
+        *end = ids->at[known];
+        return true;
+    }
     *end = next.id;
-    if (next.id != seen->firsts.count)
-        return next.id != NO_ID;
-    if (next.end >= FIRST_SPELLED && seen->all_integers)
-        seen->all_integers =
-            graph_name_is_integer(r, r->first_mentions.at[next.end - FIRST_SPELLED], &next.integer);
-    return LIST_PUSH(r->ctx, &seen->firsts, next);
+    if (spelled && seen->all_integers)
+        seen->all_integers = graph_name_is_integer(r, r->first_mentions.at[known], &next.integer);
+    return known != NO_ID && LIST_PUSH(r->ctx, ids, next.id) && LIST_PUSH(r->ctx, &seen->firsts, next);
 }
 
 static int compare_mentions(const void *left, const void *right) {
@@ -183,7 +224,8 @@ static bool number_by_mention(graph_reader *r) {
     name_range ids = {0};
     bool ok = visit_ends(r, number_mention, &seen), spelled = r->first_mentions.count > 0;
     size_t count = seen.firsts.count;
-    intern_free(r->ctx, &seen.ends);
+    intern_free(r->ctx, &seen.integers);
+    LIST_FREE(r->ctx, &seen.ids[0], &seen.ids[1]);
     graph->vertices = (int64_t)count;
     ok = ok && (!seen.all_integers || !count || sort_by_name(r, seen.firsts.at, count)) &&
          (ids.vertices = memory_new(r->ctx, count, sizeof *ids.vertices)) &&

@@ -21,17 +21,19 @@ typedef struct {
 typedef struct {
     int64_t end;
     size_t rows_before;
+    field name;
 } lone_vertex;
 
 typedef struct {
     ways_context *ctx;
     input_reader *in;
-    const char *start, *end, *next; /* of the text; the next line starts at `next` */
-    field line;                     /* the one in hand */
-    LIST(field) fields;             /* its parts, without a comment or empty ones at the end */
-    const char *open_quote;         /* one in that line that does not close a whole field */
-    char separator;                 /* a space stands for any blanks */
-    char comment;                   /* a letter that begins a comment by itself, or 0 */
+    const char *start, *end, *next;   /* of the text; the next line starts at `next` */
+    int64_t lines_before, line_start; /* of the input, at `start` */
+    field line;                       /* the one in hand */
+    LIST(field) fields;               /* its parts, without a comment or empty ones at the end */
+    const char *open_quote;           /* one in that line that does not close a whole field */
+    char separator;                   /* a space stands for any blanks */
+    char comment;                     /* a letter that begins a comment by itself, or 0 */
     size_t lines_seen;
     /* The table so far. */
     LIST(int64_t) values;
@@ -65,14 +67,14 @@ bool field_is_digits(field found);
 /* Also in the other spellings that an input's integers may have. */
 bool graph_integer(const graph_reader *r, field found, int64_t *number);
 
-/* Moves the input there, so the reading must end, unless the caller puts it back. */
+/* It counts the lines from the last mark, or from the start if that was further on. */
 span graph_mark(graph_reader *r, field where, input_mark *mark);
 
 #define graph_fail(r, where, ...)                                                                            \
     fail_at((r)->ctx, WAYS_INVALID, graph_mark(r, where, &(input_mark){0}), __VA_ARGS__)
 #define FIELD_TEXT(found) (int)MIN((found).size, 200), (found).at
 
-/* Fails if it is broken text, or holds a control character other than a tab. */
+/* Fails if it is broken text, or holds a control character other than a blank, or a detached accent. */
 bool graph_check_text(graph_reader *r, field found);
 
 /* rows.c */
@@ -99,6 +101,9 @@ void graph_clear(graph_reader *r);
 bool graph_take_name(graph_reader *r, field name, int64_t *end);
 bool graph_has_name(const graph_reader *r, field name);
 bool graph_name_is_integer(const graph_reader *r, field name, int64_t *number);
+
+/* Finds two names that differ only as one may be typed in two ways. `pair` starts as {0}. */
+bool graph_find_lookalikes(graph_reader *r, field pair[2]);
 
 /* Turns the ends into the numbers of their vertices. */
 bool graph_number_vertices(graph_reader *r);

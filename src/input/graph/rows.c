@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_TOLD_COLUMNS = 32, ROWS_AT_ONCE = 1 << 14 };
+enum { MOST_TOLD_COLUMNS = 32, ROWS_IN_SAMPLE = 1 << 12, ROWS_AT_ONCE = 1 << 14 };
 
 /* Keeps the first gap of each kind in each column, for the message if it is read. */
 static bool note_gap(graph_reader *r, size_t column, const field *found) {
@@ -103,11 +103,12 @@ bool graph_add_row(graph_reader *r, int64_t from, int64_t to, size_t first) {
 
 bool graph_add_plain_rows(graph_reader *r, edge_line shape, size_t most_rows) {
     shape.width = r->width;
-    /* Room is only taken for as many rows as there are bytes for. */
+    /* Room is only taken for as many rows as there are bytes for, and after a sample for all the rest. */
     for (size_t wanted = 1; r->rows && wanted; wanted = MIN(2 * wanted, (size_t)ROWS_AT_ONCE)) {
         wanted = MIN(MIN(wanted, most_rows - r->rows), (size_t)(r->end - r->next) / shape.width);
         if (!LIST_RESERVE(r->ctx, &r->values, r->values.count + wanted * shape.width))
             return false;
+        const char *first = r->next;
         size_t taken = input_plain_edges(&r->next, shape, r->values.at + r->values.count, wanted);
         for (size_t k = 1; r->starts.count && k <= taken; k++)
             if (!LIST_PUSH(r->ctx, &r->starts, r->values.count + k * shape.width))
@@ -116,6 +117,12 @@ bool graph_add_plain_rows(graph_reader *r, edge_line shape, size_t most_rows) {
         r->rows += taken;
         if (taken < wanted || (taken == ROWS_AT_ONCE && !context_poll(r->ctx, "reading the graph", -1)))
             break;
+        if (taken == ROWS_IN_SAMPLE) {
+            size_t expected =
+                MIN((size_t)(r->end - r->next) / ((size_t)(r->next - first) / taken), most_rows);
+            if (!LIST_RESERVE(r->ctx, &r->values, r->values.count + (expected + ROWS_AT_ONCE) * shape.width))
+                return false;
+        }
     }
     return context_ok(r->ctx);
 }
