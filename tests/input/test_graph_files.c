@@ -68,6 +68,8 @@ static void each_format_gives_its_edges(void **state) {
         {"a b {}\nb c {'k': {'weight': 1}, 's': \"}'\", 'weight': 4}\n", "a b c |1 2|2 3 4"},
         {"a,b,{'weight': np.float64(2.0), 'k': 1}\n", "a b |1 2 2"},
         {"(0, 0) (0, 1) {}\n", "\"(0, 0)\" \"(0, 1)\" |1 2"},
+        {"a \"b, c\"\n", "a \"b, c\" |1 2"},
+        {"Paris (Texas),Rome\n", "\"Paris (Texas)\" Rome |1 2"},
         {"graph a {}\nc p\n", "graph a c p |1 2|3 4"},
         /* Headers, and what only looks like one. */
         {"Roads\nFromNodeId,to_node\na,b\nFromNodeId,to_node\nb,c\n", "a b c |1 2|2 3"},
@@ -243,6 +245,26 @@ static void a_place_may_be_a_name(void **state) {
     context_end(ctx);
 }
 
+static void a_lack_of_memory_leaves_nothing_behind(void **state) {
+    (void)state;
+    static const char *const files[] = {"from,to\nRome,7,x,1\nOslo\nROME,Oslo\n", "1 2\n5 9\n", "1 9000\n",
+                                        "p sp 2 1\na 1 2 3\n", "DQc\n"};
+    CONTEXT_BEGIN();
+    for (size_t k = 0; k < COUNT_OF(files); k++)
+        for (int allowed = 1;; allowed++) {
+            sample_problem opened;
+            ctx->allocations_to_failure = allowed;
+            bool done = sample_open(ctx, &opened, READS, NULL, files[k]) && context_ok(ctx);
+            ctx->allocations_to_failure = 0;
+            sample_close(ctx, &opened);
+            assert_int_equal(ctx->memory_used, 0);
+            if (done)
+                break;
+            assert_failure(ctx, WAYS_LIMIT, "memory");
+        }
+    context_end(ctx);
+}
+
 /* Plain lines are read by a loop of their own, and names that lie close together by a table. Quotes and wide
  * gaps take the general ways, and all must give the graph that was written. */
 static void every_spelling_gives_the_same_graph(void **state) {
@@ -291,9 +313,11 @@ static void every_spelling_gives_the_same_graph(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_format_gives_its_edges), cmocka_unit_test(each_fault_has_its_line),
-        cmocka_unit_test(a_column_is_an_error_only_where_it_is_read), cmocka_unit_test(a_place_may_be_a_name),
-        cmocka_unit_test(every_spelling_gives_the_same_graph)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(each_format_gives_its_edges),
+                                       cmocka_unit_test(each_fault_has_its_line),
+                                       cmocka_unit_test(a_column_is_an_error_only_where_it_is_read),
+                                       cmocka_unit_test(a_place_may_be_a_name),
+                                       cmocka_unit_test(a_lack_of_memory_leaves_nothing_behind),
+                                       cmocka_unit_test(every_spelling_gives_the_same_graph)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -36,6 +36,8 @@ static bool find_separator(graph_reader *r, const char *first) {
     size_t votes[SPACES + 1] = {0}, best = 0;
     r->next = first;
     for (size_t voters = 0; voters < SAMPLED_LINES && graph_next_line(r);) {
+        const char *attributes = memmem(r->line.at, r->line.size, " {", 2);
+        r->line.size = attributes ? (size_t)(attributes - r->line.at) : r->line.size;
         bool parted = false;
         for (size_t k = 0; k < SPACES && !begins_with_two_integers(r->line); k++)
             if (memchr(r->line.at, choices[k], r->line.size) && parts_line(r, choices[k])) {

@@ -81,10 +81,16 @@ static bool is_digit(char byte) {
     return byte >= '0' && byte <= '9';
 }
 
+/* The bytes of Python's `(1, 2)`, or of a quoted word, which hold no separator; else 0. */
+static size_t enclosed_size(const char *at, const char *end) {
+    size_t reach = MIN((size_t)(end - at - 1), (size_t)LONGEST_VERTEX_NAME);
+    const char *close = *at == '(' || *at == '"' ? memchr(at + 1, *at == '(' ? ')' : '"', reach) : NULL;
+    return close ? (size_t)(close + 1 - at) : 0;
+}
+
 static const char *take_bare(graph_reader *r, const char *at, const char *end, field *found) {
-    const char *close = *at == '(' ? memchr(at, ')', (size_t)(end - at)) : NULL; /* Python's `(1, 2)` */
-    *found = (field){at, close ? (size_t)(close - at) : 0, false};
-    for (at += found->size; at < end && *at != r->separator;) {
+    *found = (field){at, 0, false};
+    while (at < end && *at != r->separator) {
         size_t size = 1, blank = *at > ' ' ? 0 : blank_size(r, at);
         if (blank && r->separator == ' ')
             return at + blank - 1;
@@ -95,6 +101,8 @@ static const char *take_bare(graph_reader *r, const char *at, const char *end, f
             return end;
         if (!is_plain(*at))
             character_at(r, at, &size);
+        else if (*at <= '(' && (at == found->at || at[-1] == ' '))
+            size = MAX(enclosed_size(at, end), 1);
         at += size;
         found->size = blank ? found->size : (size_t)(at - found->at);
     }

@@ -77,12 +77,13 @@ static array *gather_edges(builder *build) {
     }
     end_list ends = {0};
     bool ok = LIST_RESERVE(build->ctx, &ends, 2);
-    for (const edge_form *form = parsed->edges.at; ok && form != parsed->edges.at + parsed->edges.count;
-         form++)
+    for (size_t k = 0; ok && k < parsed->edges.count; k++) {
+        const edge_form *form = &parsed->edges.at[k];
         ok = (form->table == SIZE_MAX
                   ? builder_repeat(build, form->statement, add_edge, &(edge_source){form, &ends})
                   : check_table(build, form, &ends)) &&
              LIST_PUSH(build->ctx, &question->last_edges, (int64_t)ends.count / 2);
+    }
     array *all = ok ? array_new(build->ctx) : NULL;
     if (!all) {
         LIST_FREE(build->ctx, &ends);

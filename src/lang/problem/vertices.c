@@ -31,7 +31,7 @@ void problem_name_vertex(const problem *question, int64_t vertex, text *out) {
 
 void problem_write_vertex(const problem *question, int64_t vertex, text *out) {
     const char *name = spelled_name(graph_of(question), vertex);
-    if (!name || !strpbrk(name, " \"[]()")) {
+    if (!name || !strpbrk(name, " \t\"[]()")) {
         problem_name_vertex(question, vertex, out);
         return;
     }
