@@ -141,11 +141,13 @@ bool pick_vertices(builder *build) {
     for (size_t k = 0; k < parsed->picked_vertices.count; k++) {
         const vertex_form *form = &parsed->picked_vertices.at[k];
         const expr *node = form->number;
-        const parameter *declared = node->kind == EXPR_PARAMETER ? &parsed->parameters.at[node->index] : NULL;
-        if (declared && declared->kind == PARAMETER_VERTEX && !find_named(build, form))
-            return false;
-        if (graph_of(build->question)->other_integers &&
-            (declared ? !parameter_is_hidden(declared) : node->kind == EXPR_VALUE))
+        bool bare = node->kind == EXPR_VALUE;
+        if (node->kind == EXPR_PARAMETER) {
+            if (parsed->parameters.at[node->index].kind == PARAMETER_VERTEX && !find_named(build, form))
+                return false;
+            bare = !parameter_is_hidden(&parsed->parameters.at[node->index]);
+        }
+        if (bare && graph_of(build->question)->other_integers)
             return refuse_bare_integer(build, node);
     }
     return true;

@@ -64,7 +64,7 @@ static bool parse_rule(parser *p) {
                               : p->statement;
     expr *condition = repeated ? parse_condition(p) : NULL;
     const expr *on_edges = parse_over_edges(p, condition, first, repeated, parse_condition);
-    return on_edges && check_tiling_rule(p, condition) &&
+    return condition && on_edges && check_tiling_rule(p, condition) &&
            add_rules(p, (rule_form){p->statement, condition, forbidden},
                      (rule_form){repeated, on_edges, forbidden});
 }
