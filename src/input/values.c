@@ -311,7 +311,8 @@ bool input_read(input_reader *in, const model *parsed, binding *given, size_t pa
     if (declared->is_graph) {
         if (!bind_array(in->ctx, slot, input_graph(in)))
             return false;
-        given[parameter_index + 1] = (binding){true, slot->array->graph->vertices, .measured = true};
+        given[parameter_index + 1] =
+            (binding){.given = true, .number = slot->array->graph->vertices, .measured = true};
         return true;
     }
     size_t names = 1;
