@@ -44,13 +44,16 @@ bool names_fail_declared(parser *p, const token *name, span first) {
                        SPAN_TEXT(where), span_line(first));
 }
 
-static bool add_parameter(parser *p, name_entry *name, parameter_kind kind, span where) {
+bool names_add_parameter(parser *p, parameter added) {
     if (p->model->parameters.count == MOST_PARAMETERS)
-        return fail_at(p->ctx, WAYS_LIMIT, where, "the model has more than %d parameters\nuse an input array",
-                       MOST_PARAMETERS);
+        return fail_at(p->ctx, WAYS_LIMIT, added.where,
+                       "the model has more than %d parameters\nuse an input array", MOST_PARAMETERS);
+    return LIST_PUSH(p->ctx, &p->model->parameters, added);
+}
+
+static bool add_parameter(parser *p, name_entry *name, parameter_kind kind, span where) {
     name->parameter = p->model->parameters.count;
-    return LIST_PUSH(p->ctx, &p->model->parameters,
-                     (parameter){.name = name->spelling, .kind = kind, .where = where});
+    return names_add_parameter(p, (parameter){.name = name->spelling, .kind = kind, .where = where});
 }
 
 static bool fail_two_meanings(parser *p, span where) {
@@ -146,8 +149,9 @@ static expr *resolve_position(parser *p, const token *name) {
     span where = parser_span(p, name);
     if (parser_is(p, name, "x") && p->model->family == FAMILY_PATHS)
         return parser_refuse(p, where,
-                             "a `paths` model has no cells `x`\nplaces and moves use `i`, `j` and the input; "
-                             "a parameter needs another name");
+                             "a `paths` model has no cells `x`\nits rules use %s and the input; "
+                             "a parameter needs another name",
+                             p->model->on_graph ? "`u`, `v`, `e`" : "`i`, `j`, `di`, `dj`");
     if (p->model->on_graph && !parser_is(p, name, "x"))
         return resolve_graph_index(p, name);
     if (parser_is(p, name, "j") && p->model->family == FAMILY_SEQUENCE)
