@@ -41,13 +41,13 @@ typedef struct {
     void (*bound)(const int64_t *words, size_t count, int64_t *least, int64_t *most);
 
     /* Lowers each cost in turn to that of its cheapest move, adds its entry, and cuts the sum off at
-     * WORDS_UNREACHED. The moves are in the order of falling distance, and no distance is 0. */
+     * WORDS_UNREACHED. The moves are in the order of falling distance, no two have the same, and none has 0. */
     void (*pull)(int64_t *costs, size_t count, const pulled_move *moves, size_t move_count, word_run entries);
 } words_kernel;
 
 const words_kernel *words_kernel_for(isa set);
 
-extern const words_kernel WORDS_AVX2;
+extern const words_kernel WORDS_AVX2, WORDS_AVX512;
 
 /* The same as `pull` for one place. */
 static inline void words_pull_one(int64_t *costs, size_t at, const pulled_move *moves, size_t move_count,

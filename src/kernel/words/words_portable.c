@@ -6,7 +6,7 @@ const words_kernel *words_kernel_for(isa set) {
     static const words_kernel portable = WORDS_LOOPS;
 #if defined(__x86_64__)
     if (set == ISA_AVX2 || set == ISA_AVX512)
-        return &WORDS_AVX2;
+        return set == ISA_AVX2 ? &WORDS_AVX2 : &WORDS_AVX512;
 #endif
     (void)set;
     return &portable;

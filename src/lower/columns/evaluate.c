@@ -68,14 +68,9 @@ typedef struct {
 } wide_bounds;
 
 static wide_bounds comparison_bounds(operation op, const column_values *a, const column_values *b) {
-    const bool possible[] = {a->least < b->most, a->least <= b->most && b->least <= a->most,
-                             a->most > b->least};
-    wide_bounds found = {1, 0};
-    for (int sign = -1; sign <= 1; sign++) {
-        found.least &= !possible[sign + 1] || order_satisfies(op, sign);
-        found.most |= possible[sign + 1] && order_satisfies(op, sign);
-    }
-    return found;
+    unsigned possible = (a->least < b->most) | (a->least <= b->most && b->least <= a->most) << 1 | (a->most > b->least) << 2,
+             wanted = order_satisfies(op, -1) | order_satisfies(op, 0) << 1 | order_satisfies(op, 1) << 2;
+    return (wide_bounds){!(possible & ~wanted), (possible & wanted) != 0};
 }
 
 /* They take in COLUMN_FAULT if a lane may fault, or the operation has no bare loop. */
@@ -154,15 +149,20 @@ static column_values apply(column_set *set, column_node *node) {
     }
     if (bounds.least == bounds.most)
         return all_lanes(out, (int64_t)bounds.least);
+    if (op == OP_SUBTRACT && is_always(&b, 0))
+        return a;
     if ((op == OP_ADD || op == OP_MULTIPLY) && (is_always(&a, op != OP_ADD) || is_always(&b, op != OP_ADD)))
         return is_always(&a, op != OP_ADD) ? b : a;
     if ((op == OP_MIN || op == OP_MAX) && (a.most <= b.least || b.most <= a.least))
         return (a.most <= b.least) == (op == OP_MIN) ? a : b;
-    apply_bare(set->kernel, op, a, b, out, lanes);
     if (op != OP_ADD && op != OP_SUBTRACT && (op != OP_MULTIPLY || a.mask & b.mask))
         set->doubts.bends |= node->variables;
     bool counts_up = (op == OP_ADD && b.counts_up && a.least == a.most) ||
                      ((op == OP_ADD || op == OP_SUBTRACT) && a.counts_up && b.least == b.most);
+    if (counts_up)
+        set->kernel->count_up((int64_t)bounds.least, out, lanes);
+    else
+        apply_bare(set->kernel, op, a, b, out, lanes);
     return !mask ? all_lanes(out, out[0])
                  : (column_values){out, mask, (int64_t)bounds.least, (int64_t)bounds.most, counts_up};
 }

@@ -233,6 +233,33 @@ static inline __attribute__((always_inline)) bool hand_all_on(adder *self, const
     return context_ok(self->ctx);
 }
 
+/* The same for words where no arc has a weight or a moment, and each node is one state. */
+static bool count_along(adder *self) {
+    const unrolled *routes = self->routes;
+    const uint32_t *first_arcs = routes->net->first_arcs.at, *targets = routes->slots;
+    const uint64_t modulus = self->modulus;
+    uint64_t *counts = (uint64_t *)self->numbers;
+    bool overflowed = false;
+    for (const route_stop *stop = routes->stops.at; stop && stop < routes->stops.at + routes->stops.count; stop++) {
+        const uint64_t own = counts[stop->node];
+        for (const uint32_t *to = targets + first_arcs[stop->node], *end = targets + first_arcs[stop->node + 1]; to < end; to++)
+            if (*to != NO_ID && modulus)
+                counts[*to] = mod_add(counts[*to], own, modulus);
+            else if (*to != NO_ID)
+                overflowed |= __builtin_add_overflow(counts[*to], own, &counts[*to]);
+        const route_ending *ending = routes->ends.at[stop->node] ? &routes->endings.at[routes->ends.at[stop->node] - 1] : NULL;
+        if (ending)
+            hand_on(self, &WORDS, numbers_of(self, stop->node), sink_of(self, ending->statistic), ending->weight, ending->moment);
+    }
+    self->spoiled |= overflowed;
+    return context_poll(self->ctx, "adding up the routes", -1);
+}
+
+static bool hand_words_on(adder *self) {
+    const network *net = self->routes->net;
+    return self->planes == 1 && !net->weights && self->routes->slots == net->targets.at ? count_along(self) : hand_all_on(self, &WORDS);
+}
+
 static int compare_statistics(const void *left, const void *right) {
     int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
     return (a > b) - (a < b);
@@ -245,10 +272,10 @@ static bool list_statistics(adder *self) {
     bool ok = used && LIST_RESERVE(self->ctx, &self->statistics, routes->endings.count + 1);
     int64_t *all = self->statistics.at;
     size_t count = 0;
-    for (size_t state = 0; ok && state < routes->states; state++)
+    for (size_t state = 0; ok && routes->endings.count > 1 && state < routes->states; state++)
         used[routes->ends.at[state]] = true;
     for (size_t k = 0; ok && k < routes->endings.count; k++)
-        if (used[k + 1])
+        if (used[k + 1] || routes->endings.count == 1)
             all[count++] = routes->endings.at[k].statistic;
     if (count)
         qsort(all, count, sizeof *all, compare_statistics);
@@ -306,7 +333,7 @@ static bool add_up(const unrolled *routes, const measure *how, const arithmetic 
     ok = ok && (self.numbers = memory_new(ctx, count, uses->size)) &&
          (!routes->stops.count ||
           uses->load(&self, self.scratch, numbers_of(&self, routes->stops.at->first_state))) &&
-         (uses == &WORDS ? hand_all_on(&self, &WORDS) : hand_all_on(&self, uses));
+         (uses == &WORDS ? hand_words_on(&self) : hand_all_on(&self, uses));
     bool overflowed = self.spoiled && uses == &WORDS;
     ok = ok && (overflowed || read_sinks(&self, how, found));
     for (size_t k = 0; uses->drop && self.numbers && k < count; k++)

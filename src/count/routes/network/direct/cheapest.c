@@ -21,7 +21,7 @@ static bool price_pushes(map_scan *scan, const scan_push *own, pushed_block *blo
     column_set *set = scan->at->columns;
     const size_t count = scan->count;
     const column_values allowed = column_evaluate(set, own->allowed, count),
-                        prices = column_evaluate(set, own->price, count),
+                        prices = scan_prices(scan, &own->price),
                         onwards = column_evaluate(set, scan->by_columns ? own->right : own->down, count),
                         along = column_evaluate(set, scan->by_columns ? own->down : own->right, count),
                         lines = scan->at->bound[scan->by_columns],

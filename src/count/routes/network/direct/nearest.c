@@ -102,9 +102,10 @@ static bool take_front(flood *self, bool from_ends) {
             uint32_t to = *at + offset;
             uint8_t there = grid[to];
             seen |= there;
-            next[count] = to;
-            count += !there;
-            grid[to] = there | (uint8_t)(-!there & own);
+            if (!there) {
+                next[count++] = to;
+                grid[to] = own;
+            }
         }
     }
     self->next.count = count;

@@ -39,7 +39,7 @@ static column_id place_column(const map_scan *self, const move *origin, column_s
     return holds;
 }
 
-static column_id price_column(const map_scan *self, column_id allowed, bool on_moves, column_scope names) {
+static scan_price price_columns(const map_scan *self, column_id allowed, bool on_moves, column_scope names) {
     column_set *set = self->at->columns;
     const part_list *rules = &self->totals->rules.along, *priced = self->priced;
     column_id sum = number(self, 0);
@@ -55,15 +55,24 @@ static column_id price_column(const map_scan *self, column_id allowed, bool on_m
             continue;
         column_id own = factor.kind == TERM_INTEGER ? column_at(self, part->expression, names) : NO_ID;
         own = part->counts ? column_and(set, number(self, 1), own) : own;
-        sum = column_apply(
-            set, OP_ADD, sum,
-            column_apply(set, OP_MULTIPLY, own, number(self, column_encode(value_of_integer(factor.a)))));
+        own = factor.a == 1 ? own : column_apply(set, OP_MULTIPLY, own, number(self, column_encode(value_of_integer(factor.a))));
+        sum = sum == number(self, 0) ? own : column_apply(set, OP_ADD, sum, own);
     }
-    int64_t limit = (int64_t)((double)SCAN_LARGEST / 4 / self->longest);
-    column_id fits = column_apply(set, OP_MIN, column_apply(set, OP_AT_MOST, sum, number(self, limit)),
-                                  column_apply(set, OP_AT_LEAST, sum, number(self, -limit)));
-    return column_if(set, allowed, column_if(set, fits, sum, number(self, COLUMN_FAULT)),
-                     number(self, WORDS_UNREACHED));
+    column_id fits = column_apply(set, OP_MIN, column_apply(set, OP_AT_MOST, sum, number(self, self->largest_price)),
+                                  column_apply(set, OP_AT_LEAST, sum, number(self, -self->largest_price))),
+              never = number(self, WORDS_UNREACHED);
+    return (scan_price){sum, column_if(set, allowed, sum, never),
+                        column_if(set, allowed, column_if(set, fits, sum, number(self, COLUMN_FAULT)), never)};
+}
+
+static bool is_known(scan_price price) {
+    return price.plain != NO_ID && price.checked != NO_ID;
+}
+
+column_values scan_prices(const map_scan *self, const scan_price *price) {
+    column_values sum = column_evaluate(self->at->columns, price->sum, self->count);
+    column_id wanted = sum.least >= -self->largest_price && sum.most <= self->largest_price ? price->plain : price->checked;
+    return wanted == price->sum ? sum : column_evaluate(self->at->columns, wanted, self->count);
 }
 
 /* The cell that a move leaves to get here. Where that is off the map it is not reached, and the nearest
@@ -97,7 +106,7 @@ static bool add_move(map_scan *self, const move *origin) {
     if (!column_is_integer(set, names.step[0], &own.down) ||
         !column_is_integer(set, names.step[1], &own.right))
         return LIST_PUSH(self->ctx, &self->pushes,
-                         (scan_push){place_column(self, origin, names), names.step[0], names.step[1], NO_ID});
+                         (scan_push){place_column(self, origin, names), names.step[0], names.step[1], {0}});
     if ((!own.down && !own.right) || llabs(own.down) >= self->question->rows ||
         llabs(own.right) >= self->question->columns)
         return true;
@@ -150,13 +159,14 @@ static bool lay_out(map_scan *self) {
 
 static bool find_prices(map_scan *self) {
     column_scope names = sites_scope(self->at, (site_expression){0});
-    bool known = (self->entry = price_column(self, number(self, 1), false, names)) != NO_ID;
+    self->largest_price = (int64_t)((double)SCAN_LARGEST / 4 / self->longest);
+    bool known = is_known(self->entry = price_columns(self, number(self, 1), false, names));
     for (scan_move *own = self->moves.at; own && own < self->moves.at + self->moves.count; own++)
-        known &= (own->price = price_column(self, own->allowed, true, scope_before(self, own))) != NO_ID;
+        known &= is_known(own->price = price_columns(self, own->allowed, true, scope_before(self, own)));
     for (scan_push *own = self->pushes.at; own && own < self->pushes.at + self->pushes.count; own++) {
         names.step[0] = own->down;
         names.step[1] = own->right;
-        known &= (own->price = price_column(self, own->allowed, true, names)) != NO_ID &&
+        known &= is_known(own->price = price_columns(self, own->allowed, true, names)) &&
                  own->down != NO_ID && own->right != NO_ID;
     }
     return known;
@@ -265,14 +275,15 @@ bool scan_next(map_scan *self) {
     if (!bind_block(self) || !scan_make_room(self, self->count))
         return false;
     self->has_faults = false;
-    self->entry_prices = column_evaluate(set, self->entry, self->count);
+    if (!self->entry_prices.at || column_variables(set, self->entry.checked))
+        self->entry_prices = scan_prices(self, &self->entry);
     self->entries = self->found & MARK_BLOCKED || self->entry_prices.least < COLUMN_LEAST_INTEGER
                         ? without_faults(self, self->entry_prices, true, self->entry_room)
                         : column_run(self->entry_prices);
     for (size_t k = 0; k < self->moves.count; k++) {
         scan_move *own = &self->moves.at[k];
-        if (!own->priced.at || column_variables(set, own->price))
-            own->priced = column_evaluate(set, own->price, self->count);
+        if (!own->priced.at || column_variables(set, own->price.checked))
+            own->priced = scan_prices(self, &own->price);
         self->pulled[k] = (pulled_move){column_run(own->priced), own->distance};
         if (own->priced.least >= COLUMN_LEAST_INTEGER)
             continue;

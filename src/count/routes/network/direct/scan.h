@@ -11,17 +11,24 @@
 
 enum { SCAN_PLANES = 2 };
 
+/* `checked` faults where the sum is too large, and `plain` is the same as long as it is not. */
+typedef struct {
+    column_id sum, plain, checked;
+} scan_price;
+
 typedef struct {
     int64_t down, right;
     size_t distance;
-    column_id allowed, price;
+    column_id allowed;
+    scan_price price;
     column_values priced; /* for the block in hand, by the cell that it leads to */
     int64_t *spare;
 } scan_move;
 
 /* A move whose offsets vary. Its columns go by the cell that it leaves. */
 typedef struct {
-    column_id allowed, down, right, price;
+    column_id allowed, down, right;
+    scan_price price;
 } scan_push;
 
 typedef struct {
@@ -36,7 +43,8 @@ typedef struct {
     double longest;        /* no route has more cells */
     LIST(scan_move) moves; /* by falling distance */
     LIST(scan_push) pushes;
-    column_id entry; /* the price of a cell */
+    scan_price entry; /* of a cell */
+    int64_t largest_price;
 
     /* The block in hand. A price that faults is 0 in `pulled` and `entries`, and sets `has_faults`. */
     size_t first, count;
@@ -61,6 +69,9 @@ void scan_close(map_scan *self);
 
 /* Takes the next block. False after the last, or on a failure. */
 bool scan_next(map_scan *self);
+
+/* For the block in hand. */
+column_values scan_prices(const map_scan *self, const scan_price *price);
 
 /* Makes the planes reach so many places from the block's first. */
 bool scan_make_room(map_scan *self, size_t places);

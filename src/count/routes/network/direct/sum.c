@@ -85,6 +85,43 @@ static bool find_rate(summing *self, const scan_move *taken, scalar *rate) {
     return load(self, whole, rate) && (self->modulus || rate->real >= 0);
 }
 
+/* Flushes a float that is too small. */
+INLINED void store(summing *self, uint64_t modulus, scalar *weights, scalar *moments, size_t k, scalar weight, scalar moment) {
+    if (!modulus && __builtin_expect(weight.real < TINY || (moments && fabs(moment.real) < TINY), 0)) {
+        self->flushed |= (weight.real < TINY && weight.real != 0) || (fabs(moment.real) < TINY && moment.real != 0);
+        moment.real = weight.real < TINY || fabs(moment.real) < TINY ? 0 : moment.real;
+        weight.real = weight.real < TINY ? 0 : weight.real;
+    }
+    weights[k] = weight;
+    if (moments)
+        moments[k] = moment;
+}
+
+/* Most blocks have no start, and one price for every move and every cell. The moment that all the moves add
+ * is then added once. */
+INLINED bool sum_even_block(summing *self, uint64_t modulus, scalar *weights, scalar *moments) {
+    const map_scan *scan = &self->scan;
+    const pulled_move *pulled = scan->pulled;
+    const scalar *rates = self->rates;
+    const size_t moves = scan->moves.count;
+    bool even = moves && !(scan->found & MARK_START) && !scan->entries.mask && scan->entries.at[0] != WORDS_UNREACHED;
+    for (size_t n = 0; even && n < moves; n++)
+        even = !pulled[n].prices.mask && pulled[n].prices.at[0] == pulled->prices.at[0] && pulled->prices.at[0] != WORDS_UNREACHED;
+    if (!even)
+        return false;
+    const scalar price = scalar_of(modulus, pulled->prices.at[0] + scan->entries.at[0]);
+    for (size_t k = 0, count = scan->count; k < count; k++) {
+        scalar weight = {0}, moment = {0};
+        for (size_t n = 0; n < moves; n++) {
+            weight = plus(modulus, weight, times(modulus, *(weights + k - pulled[n].distance), rates[n]));
+            if (moments)
+                moment = plus(modulus, moment, times(modulus, *(moments + k - pulled[n].distance), rates[n]));
+        }
+        store(self, modulus, weights, moments, k, weight, moments ? plus(modulus, moment, times(modulus, weight, price)) : moment);
+    }
+    return true;
+}
+
 INLINED void sum_block(summing *self, uint64_t modulus, bool has_moments) {
     const map_scan *scan = &self->scan;
     scalar *weights = (scalar *)scan_plane(scan, 0),
@@ -92,7 +129,9 @@ INLINED void sum_block(summing *self, uint64_t modulus, bool has_moments) {
     const pulled_move *pulled = scan->pulled;
     const scalar *rates = self->rates;
     const word_run entries = scan->entries;
-    for (size_t k = 0, count = scan->count, moves = scan->moves.count; k < count; k++) {
+    if (has_moments && !moments)
+        __builtin_unreachable();
+    for (size_t k = 0, count = sum_even_block(self, modulus, weights, moments) ? 0 : scan->count, moves = scan->moves.count; k < count; k++) {
         int64_t entry = entries.at[k & entries.mask];
         if (entry == WORDS_UNREACHED)
             continue;
@@ -110,16 +149,7 @@ INLINED void sum_block(summing *self, uint64_t modulus, bool has_moments) {
         }
         if (has_moments && entry)
             moment = plus(modulus, moment, times(modulus, weight, scalar_of(modulus, entry)));
-        if (!modulus &&
-            __builtin_expect(weight.real < TINY || (has_moments && fabs(moment.real) < TINY), 0)) {
-            self->flushed |=
-                (weight.real < TINY && weight.real != 0) || (fabs(moment.real) < TINY && moment.real != 0);
-            moment.real = weight.real < TINY || fabs(moment.real) < TINY ? 0 : moment.real;
-            weight.real = weight.real < TINY ? 0 : weight.real;
-        }
-        weights[k] = weight;
-        if (has_moments)
-            moments[k] = moment;
+        store(self, modulus, weights, moments, k, weight, moment);
     }
     for (size_t k = 0; scan->found & MARK_END && k < scan->count; k++)
         if (scan->marks[k] & MARK_END) {

@@ -6,12 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_NODES = INT32_MAX };
+enum { MOST_NODES = INT32_MAX, NARROW_ROW = 64 };
 
-/* A move from the block's cell `lane`. */
+/* Where one move leads from each cell of the block, or NO_ID. A slide has one for each of its lengths. */
 typedef struct {
-    uint32_t lane, to;
-} landing;
+    uint32_t to[COLUMN_LANES];
+} landings;
 
 typedef struct {
     network *net;
@@ -19,7 +19,7 @@ typedef struct {
     sites *cells, *moves;
     region *places; /* of each move */
     size_t first;   /* the block's first cell */
-    LIST(landing) landings;
+    LIST(landings) found;
 } map_reader;
 
 static bool mark_nodes(map_reader *self) {
@@ -39,71 +39,119 @@ static bool is_free(const network *net, size_t node) {
     return !(net->marks[node] & MARK_BLOCKED);
 }
 
-/* Keeps the landings from `first` on where the move's condition holds. */
-static bool filter_landings(map_reader *self, const move *origin, size_t first) {
-    site_expression condition = move_expression(origin, origin->form->from.condition);
-    landing *all = self->landings.at;
-    size_t kept = first;
-    for (size_t count; first < self->landings.count; first += count) {
-        count = MIN(COLUMN_LANES, self->landings.count - first);
-        for (size_t k = 0; k < count; k++) {
-            cell to = network_cell(self->net, all[first + k].to);
-            int64_t row = column_lane(&self->cells->bound[SITE_ROW], all[first + k].lane),
-                    column = column_lane(&self->cells->bound[SITE_COLUMN], all[first + k].lane);
-            self->moves->at[SITE_ROW][k] = row;
-            self->moves->at[SITE_COLUMN][k] = column;
-            self->moves->at[SITE_STEP][k] = to.row - row;
-            self->moves->at[SITE_STEP + 1][k] = to.column - column;
-        }
-        sites_bind(self->moves, count, SITE_VARIABLES);
-        column_values truth = sites_values(self->moves, condition);
-        for (size_t k = 0; k < count; k++) {
-            int64_t holds;
-            if (!sites_integer(self->moves, condition, &truth, k, &holds))
-                return false;
-            all[kept] = all[first + k];
-            kept += holds != 0;
-        }
+/* The offsets of one move from the block's cells. */
+typedef struct {
+    column_values down, right;
+    int64_t settled[AXES][COLUMN_LANES]; /* where the direct evaluator was asked */
+} offsets;
+
+static bool settle(sites *cells, site_expression asked, const uint8_t *moving, int64_t *room, column_values *values) {
+    *values = sites_values(cells, asked);
+    if (values->least >= COLUMN_LEAST_INTEGER)
+        return true;
+    for (size_t lane = 0; lane < cells->count; lane++) {
+        room[lane] = 0;
+        if (moving[lane] && !sites_integer(cells, asked, values, lane, &room[lane]))
+            return false;
     }
-    self->landings.count = kept;
+    *values = column_values_of(room, cells->count);
+    return true;
+}
+
+/* Takes the `length`th step from each moving cell, and stops those that leave the map or meet a blocked cell.
+ * Gives whether any is left. Those that have made a step are on the map, so nothing overflows. */
+static bool land(const map_reader *self, const offsets *step, int64_t length, uint8_t *moving, uint32_t *to) {
+    const column_values rows = self->cells->bound[SITE_ROW], columns = self->cells->bound[SITE_COLUMN], downs = step->down, rights = step->right;
+    const uint64_t height = (uint64_t)self->net->question->rows, width = (uint64_t)self->net->question->columns;
+    const uint8_t *marks = self->net->marks;
+    const size_t count = self->cells->count;
+    bool any = false;
+    for (size_t lane = 0; lane < count; lane++) {
+        uint64_t down = (uint64_t)column_lane(&downs, lane) * (uint64_t)length, right = (uint64_t)column_lane(&rights, lane) * (uint64_t)length,
+                 row = (uint64_t)column_lane(&rows, lane) - 1 + down, column = (uint64_t)column_lane(&columns, lane) - 1 + right;
+        bool lands = moving[lane] && (down || right) && row < height && column < width && !(marks[row * width + column] & MARK_BLOCKED);
+        any |= moving[lane] = lands;
+        to[lane] = lands ? (uint32_t)(row * width + column) : NO_ID;
+    }
+    return any;
+}
+
+/* The same for the first step of one that is alike for all the cells of a stretch of a row. */
+static bool land_in_row(const map_reader *self, const offsets *step, uint8_t *restrict moving, uint32_t *restrict to) {
+    const problem *question = self->net->question;
+    const cell first = network_cell(self->net, (uint32_t)self->first);
+    const int64_t down = step->down.least, right = step->right.least, count = (int64_t)self->cells->count;
+    const bool lands = (down || right) && down >= 1 - first.row && down <= question->rows - first.row && right > -question->columns && right < question->columns;
+    const int64_t start = lands ? MIN(MAX(1 - first.column - right, 0), count) : 0, end = lands ? MIN(question->columns + 1 - first.column - right, count) : 0,
+                  target = lands ? (int64_t)self->first + down * question->columns + right : 0;
+    uint8_t open[COLUMN_LANES], any = 0;
+    memset(open, MARK_BLOCKED, sizeof open);
+    if (start < end)
+        memcpy(open + start, self->net->marks + target + start, (size_t)(end - start));
+    for (uint32_t lane = 0; lane < COLUMN_LANES; lane++) { /* a fixed length lets the compiler use vectors */
+        any |= moving[lane] &= !(open[lane] & MARK_BLOCKED);
+        to[lane] = ((uint32_t)target + lane) | ((uint32_t)moving[lane] - 1);
+    }
+    return any;
+}
+
+/* Keeps the landings where the move's condition holds. There is at least one. */
+static bool filter_landings(map_reader *self, const move *origin, const offsets *step, int64_t length, uint32_t *to) {
+    site_expression condition = move_expression(origin, origin->form->from.condition);
+    sites *moves = self->moves;
+    size_t first = 0, end = self->cells->count;
+    while (to[first] == NO_ID)
+        first++;
+    while (to[end - 1] == NO_ID)
+        end--;
+    sites_bind_part(moves, self->cells, first, end - first);
+    for (unsigned along = 0; along < AXES; along++) {
+        const column_values *own = along ? &step->right : &step->down;
+        int64_t *room = moves->at[SITE_STEP + along];
+        size_t count = own->mask ? end - first : 1;
+        for (size_t k = 0; k < count; k++)
+            room[k] = to[first + k] == NO_ID ? 0 : column_lane(own, first + k) * length;
+        column_bind(moves->columns, SITE_STEP + along, moves->bound[SITE_STEP + along] = column_values_of(room, count));
+    }
+    const column_values truth = sites_values(moves, condition);
+    for (size_t k = 0; k < end - first; k++) {
+        int64_t holds = column_lane(&truth, k);
+        if (holds < COLUMN_LEAST_INTEGER && to[first + k] != NO_ID && !sites_integer(moves, condition, &truth, k, &holds))
+            return false;
+        to[first + k] |= -(uint32_t)!holds;
+    }
     return true;
 }
 
 static bool add_landings(map_reader *self, size_t index) {
     network *net = self->net;
-    const problem *question = net->question;
-    const move *origin = &question->moves.at[index];
+    const move *origin = &net->question->moves.at[index];
     const uint8_t *marks = net->marks + self->first;
+    const bool sees_step = move_form_sees_step(origin->form);
     sites *cells = self->cells;
-    uint8_t inside[COLUMN_LANES];
-    memset(inside, 1, sizeof inside);
-    if (!move_form_sees_step(origin->form) &&
-        !marker_test(&self->marking, cells, &self->places[index], origin->form->statement->loop_count, marks,
-                     inside))
+    uint8_t moving[COLUMN_LANES], blocked[COLUMN_LANES] = {0};
+    memset(moving, 1, sizeof moving);
+    if (!sees_step && !marker_test(&self->marking, cells, &self->places[index], origin->form->statement->loop_count, marks, moving))
         return false;
-    site_expression down = move_expression(origin, origin->form->down),
-                    right = move_expression(origin, origin->form->right);
-    column_values downs = sites_values(cells, down), rights = sites_values(cells, right);
-    const column_values rows = cells->bound[SITE_ROW], columns = cells->bound[SITE_COLUMN];
-    size_t first = self->landings.count;
-    for (uint32_t lane = 0; lane < cells->count; lane++) {
-        path_step step;
-        if (!inside[lane] || marks[lane] & MARK_BLOCKED)
-            continue;
-        if (!sites_integer(cells, down, &downs, lane, &step.down) ||
-            !sites_integer(cells, right, &rights, lane, &step.right))
+    memcpy(blocked, marks, cells->count);
+    for (size_t lane = 0; lane < COLUMN_LANES; lane++)
+        moving[lane] &= !(blocked[lane] & MARK_BLOCKED);
+    offsets step;
+    if (!settle(cells, move_expression(origin, origin->form->down), moving, step.settled[0], &step.down) ||
+        !settle(cells, move_expression(origin, origin->form->right), moving, step.settled[1], &step.right))
+        return false;
+    const bool alike = !step.down.mask && !step.right.mask && !cells->bound[SITE_ROW].mask;
+    for (int64_t length = 1; length == 1 || origin->form->slides; length++) {
+        if (!LIST_RESERVE(net->ctx, &self->found, self->found.count + 1))
             return false;
-        cell at = {column_lane(&rows, lane), column_lane(&columns, lane)};
-        for (bool more = !step_is_still(&step); more && paths_advance(question, &at, &step);
-             more = origin->form->slides) {
-            uint32_t to = (uint32_t)((at.row - 1) * question->columns + at.column - 1);
-            if (!is_free(net, to))
-                break;
-            if (!LIST_PUSH(net->ctx, &self->landings, (landing){lane, to}))
-                return false;
-        }
+        uint32_t *to = self->found.at[self->found.count].to;
+        if (!(alike && length == 1 ? land_in_row(self, &step, moving, to) : land(self, &step, length, moving, to)))
+            break;
+        self->found.count++;
+        if (sees_step && !filter_landings(self, origin, &step, length, to))
+            return false;
     }
-    return !move_form_sees_step(origin->form) || filter_landings(self, origin, first);
+    return true;
 }
 
 static bool check_arc_count(const network *net, size_t arcs) {
@@ -115,27 +163,21 @@ static bool check_arc_count(const network *net, size_t arcs) {
 /* Moves that lead from one cell to the same other cell are one arc. */
 static bool add_block_arcs(map_reader *self) {
     network *net = self->net;
-    uint32_t ends[COLUMN_LANES + 1] = {0};
-    size_t count = net->targets.count;
-    if (!check_arc_count(net, count + self->landings.count) ||
-        !LIST_RESERVE(net->ctx, &net->targets, count + self->landings.count + 1))
+    const landings *first = self->found.at, *end = self->found.count ? first + self->found.count : first;
+    size_t count = net->targets.count, most = count + self->found.count * self->cells->count;
+    if (!check_arc_count(net, most) || !LIST_RESERVE(net->ctx, &net->targets, most + 1))
         return false;
-    uint32_t *sorted = net->targets.at + count, *targets = net->targets.at;
-    for (size_t k = 0; k < self->landings.count; k++)
-        ends[self->landings.at[k].lane + 1]++;
-    for (size_t lane = 1; lane < self->cells->count; lane++)
-        ends[lane] += ends[lane - 1];
-    for (size_t k = 0; k < self->landings.count; k++)
-        sorted[ends[self->landings.at[k].lane]++] = self->landings.at[k].to;
-    for (size_t lane = 0, start = 0; lane < self->cells->count; start = ends[lane++]) {
-        size_t own = ends[lane] - start;
+    uint32_t *targets = net->targets.at, *first_arcs = net->first_arcs.at + self->first;
+    for (size_t lane = 0, lanes = self->cells->count; lane < lanes; lane++) {
+        const size_t start = first_arcs[lane] = (uint32_t)count;
+        for (const landings *own = first; own != end; own++) {
+            targets[count] = own->to[lane];
+            count += own->to[lane] != NO_ID;
+        }
         bool rising = true;
-        for (size_t k = start + 1; k < ends[lane]; k++)
-            rising &= sorted[k - 1] < sorted[k];
-        own = rising ? own : sort_distinct_words(sorted + start, own);
-        net->first_arcs.at[self->first + lane] = (uint32_t)count;
-        for (size_t k = 0; k < own; k++)
-            targets[count++] = sorted[start + k];
+        for (size_t k = start + 1; k < count; k++)
+            rising &= targets[k - 1] < targets[k];
+        count = rising ? count : start + sort_distinct_words(targets + start, count - start);
     }
     net->targets.count = count;
     return true;
@@ -149,9 +191,11 @@ static bool add_map_arcs(map_reader *self) {
     for (size_t k = 0; context_ok(net->ctx) && k < question->moves.count; k++)
         region_open(&self->marking.view, &question->moves.at[k].form->from, question->moves.at[k].loops,
                     (cell){0}, &self->places[k]);
-    for (; context_ok(net->ctx) && self->first < net->source; self->first += COLUMN_LANES) {
-        sites_bind_cells(self->cells, self->first, MIN(COLUMN_LANES, net->source - self->first));
-        self->landings.count = 0;
+    for (; context_ok(net->ctx) && self->first < net->source; self->first += self->cells->count) {
+        size_t columns = (size_t)question->columns,
+               left = columns < NARROW_ROW ? net->source - self->first : columns - self->first % columns;
+        sites_bind_cells(self->cells, self->first, MIN(COLUMN_LANES, left));
+        self->found.count = 0;
         for (size_t k = 0; k < question->moves.count && add_landings(self, k); k++)
             continue;
         (void)(context_ok(net->ctx) && add_block_arcs(self) &&
@@ -249,7 +293,7 @@ bool network_open(route_totals *totals, bool ordered, network *self) {
     marker_close(&reader.marking);
     sites_free(reader.cells);
     sites_free(reader.moves);
-    MEMORY_FREE_ALL(ctx, reader.places, reader.landings.at);
+    MEMORY_FREE_ALL(ctx, reader.places, reader.found.at);
     return ok;
 }
 

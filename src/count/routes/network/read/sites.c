@@ -64,6 +64,18 @@ void sites_bind_cells(sites *self, size_t first, size_t count) {
     sites_bind(self, count, AXES);
 }
 
+void sites_bind_part(sites *self, const sites *whole, size_t first, size_t count) {
+    self->count = count;
+    for (unsigned k = 0; k < AXES; k++) {
+        column_values *own = &self->bound[k];
+        *own = whole->bound[k];
+        own->at += first & own->mask;
+        if (own->counts_up)
+            *own = (column_values){own->at, count > 1 ? SIZE_MAX : 0, own->at[0], own->at[count - 1], true};
+        column_bind(self->columns, k, *own);
+    }
+}
+
 column_scope sites_scope(const sites *self, site_expression asked) {
     const column_id *own = self->variables;
     return (column_scope){{own[SITE_ROW], own[SITE_COLUMN]},

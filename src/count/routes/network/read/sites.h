@@ -36,6 +36,9 @@ void sites_bind_cells(sites *self, size_t first, size_t count);
 /* The same along one row or one column, which they do not leave. */
 void sites_bind_line(sites *self, cell first, board_axis along, size_t count);
 
+/* Takes the cells of some of another's lanes. */
+void sites_bind_part(sites *self, const sites *whole, size_t first, size_t count);
+
 /* The names of an expression, with its variables standing for themselves. */
 column_scope sites_scope(const sites *self, site_expression asked);
 
