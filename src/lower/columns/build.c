@@ -5,14 +5,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_COLUMNS = 1 << 14, ZERO = 0, ONE = 1 }; /* the first two columns are those constants */
+enum { MOST_COLUMNS = 1 << 14, LINE_WORDS = 8 };
+enum { ZERO = 0, ONE = 1 }; /* the first two columns are those constants */
 
 column_set *columns_new(ways_context *ctx, const problem *question) {
     isa chosen;
     column_set *set = isa_choose(ctx, &chosen) ? memory_new(ctx, 1, sizeof *set) : NULL;
     if (!set)
         return NULL;
-    *set = (column_set){.ctx = ctx, .question = question, .kernel = words_kernel_for(chosen)};
+    *set = (column_set){.ctx = ctx, .question = question, .kernel = words_kernel_for(chosen), .clock = 1};
     if (column_constant(set, 0) == ZERO && column_constant(set, 1) == ONE)
         return set;
     columns_free(set);
@@ -24,6 +25,7 @@ void columns_free(column_set *set) {
         return;
     intern_free(set->ctx, &set->forms);
     arena_free(set->ctx, &set->pool);
+    arena_free(set->ctx, &set->rooms);
     MEMORY_FREE_ALL(set->ctx, set->nodes.at, set->arrays.at, set);
 }
 
@@ -48,11 +50,12 @@ static column_id add(column_set *set, column_form form) {
     uint64_t variables = form.kind == COLUMN_VARIABLE ? (uint64_t)1 << form.number : 0;
     for (size_t k = 0; set->nodes.count && k < COLUMN_OPERANDS; k++)
         variables |= set->nodes.at[form.operands[k]]->variables;
-    column_node *node =
-        arena_new(set->ctx, &set->pool, 1, sizeof *node + (variables ? COLUMN_LANES : 1) * sizeof(int64_t));
-    if (!node || !LIST_PUSH(set->ctx, &set->nodes, node))
+    column_node *node = arena_new(set->ctx, &set->pool, 1, sizeof *node);
+    int64_t *room = arena_new(set->ctx, variables ? &set->rooms : &set->pool, variables ? COLUMN_LANES + LINE_WORDS : 1, sizeof *room);
+    if (!node || !room || !LIST_PUSH(set->ctx, &set->nodes, node))
         return NO_ID;
-    *node = (column_node){form, variables, is_truth(set, &form), .values.at = node->room};
+    room += variables ? -(uintptr_t)room / sizeof *room % LINE_WORDS : 0; /* no vector straddles two lines */
+    *node = (column_node){node, 0, variables, {.at = room}, room, form, .is_truth = is_truth(set, &form)};
     return intern_add(set->ctx, &set->forms, key, COUNT_OF(key));
 }
 

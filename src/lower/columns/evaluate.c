@@ -9,8 +9,8 @@ enum { MOST_ENCODED = 1 << 22 };
 #define FILL_LANES(result)                                                                                   \
     for (size_t k = 0; k < lanes; k++)                                                                       \
     out[k] = (result)
-#define A column_lane(&a, k)
-#define B column_lane(&b, k)
+#define A (a.at[k & a.mask])
+#define B (b.at[k & b.mask])
 
 column_values column_values_of(const int64_t *numbers, size_t count) {
     int64_t least = numbers[0], most = least;
@@ -21,21 +21,33 @@ column_values column_values_of(const int64_t *numbers, size_t count) {
     return (column_values){numbers, least == most ? 0 : SIZE_MAX, least, most, false};
 }
 
-static column_values all_lanes(int64_t *room, int64_t number) {
-    room[0] = number;
-    return (column_values){room, 0, number, number, false};
+/* The fields are set one by one, and never copied as a whole, since reading them back would then stall. */
+static inline column_node *settle(column_node *node, const int64_t *at, size_t mask, int64_t least, int64_t most, bool counts_up) {
+    node->values.at = at;
+    node->values.mask = mask;
+    node->values.least = least;
+    node->values.most = most;
+    node->values.counts_up = counts_up;
+    return node;
+}
+
+static column_node *all_lanes(column_node *node, int64_t number) {
+    node->room[0] = number;
+    return settle(node, node->room, 0, number, number, false);
 }
 
 void column_bind(column_set *set, unsigned variable, column_values values) {
     if (!set->of_variable[variable])
         return;
-    set->of_variable[variable]->values = values;
-    set->changed |= (uint64_t)1 << variable;
+    settle(set->of_variable[variable], values.at, values.mask, values.least, values.most, values.counts_up);
+    set->bound_at[variable] = ++set->clock;
 }
 
 void column_bind_all(column_set *set, unsigned variable, int64_t encoded) {
-    if (set->of_variable[variable])
-        column_bind(set, variable, all_lanes(set->of_variable[variable]->room, encoded));
+    if (!set->of_variable[variable])
+        return;
+    all_lanes(set->of_variable[variable], encoded);
+    set->bound_at[variable] = ++set->clock;
 }
 
 column_doubts columns_take_doubts(column_set *set) {
@@ -113,8 +125,7 @@ static wide_bounds operation_bounds(operation op, const column_values *a, const 
     return unknown;
 }
 
-static void apply_bare(const words_kernel *kernel, operation op, column_values a, column_values b,
-                       int64_t *restrict out, size_t lanes) {
+static void apply_bare(const words_kernel *kernel, operation op, word_run a, word_run b, int64_t *restrict out, size_t lanes) {
     static const words_operation as_words[] = {
         [OP_ADD] = WORDS_ADD, [OP_SUBTRACT] = WORDS_SUBTRACT, [OP_MULTIPLY] = WORDS_MULTIPLY, [OP_POWER] = WORDS_MULTIPLY,
         [OP_ABS] = WORDS_ABS, [OP_MIN] = WORDS_MIN, [OP_MAX] = WORDS_MAX, [OP_EQUAL] = WORDS_EQUAL,
@@ -126,73 +137,110 @@ static void apply_bare(const words_kernel *kernel, operation op, column_values a
     else if (op == OP_REMAINDER)
         FILL_LANES(A % B);
     else
-        kernel->apply(as_words[op], column_run(turned ? b : a), column_run(turned || op == OP_POWER ? a : b), out, lanes);
+        kernel->apply(as_words[op], turned ? b : a, turned || op == OP_POWER ? a : b, out, lanes);
 }
 
-static column_values evaluate(column_set *set, column_id id);
+static column_node *work_out(column_set *set, column_node *node);
+
+static inline column_node *evaluate(column_set *set, column_id id) {
+    column_node *node = set->nodes.at[id];
+    bool stale = node->as_of <= (node->variables ? set->resized_at : 0);
+    for (uint64_t left = node->variables; left && !stale; left &= left - 1)
+        stale = node->as_of < set->bound_at[__builtin_ctzll(left)];
+    if (stale) {
+        node->result = work_out(set, node);
+        node->as_of = set->clock;
+    }
+    return node->result;
+}
+
+static inline column_node *operand(column_set *set, const column_node *node, size_t k) {
+    return evaluate(set, node->form.operands[k]);
+}
+
+static inline word_run lanes_of(const column_set *set, column_node *node) {
+    if (!node->values.at) {
+        set->kernel->count_up(node->values.least, node->room, set->lanes);
+        node->values.at = node->room;
+    }
+    return (word_run){node->values.at, node->values.mask};
+}
+
+static column_node *settle_room(const column_set *set, column_node *node, size_t lanes) {
+    int64_t least = node->room[0], most = least;
+    if (lanes > 1)
+        set->kernel->bound(node->room, lanes, &least, &most);
+    return settle(node, node->room, least == most ? 0 : SIZE_MAX, least, most, false);
+}
 
 /* The result of a loop that had to check each lane. */
-static column_values checked(column_set *set, const column_node *node, size_t lanes) {
+static column_node *checked(column_set *set, column_node *node, size_t lanes) {
     set->doubts.faults |= node->variables;
-    return column_values_of(node->room, lanes);
+    return settle_room(set, node, lanes);
 }
 
-static column_values apply(column_set *set, column_node *node) {
-    column_values a = evaluate(set, node->form.operands[0]), b = evaluate(set, node->form.operands[1]);
-    operation op = (operation)node->form.number;
-    size_t mask = a.mask | b.mask, lanes = mask ? set->lanes : 1;
+static column_node *apply_checking(column_set *set, column_node *node, word_run a, word_run b) {
+    size_t lanes = a.mask | b.mask ? set->lanes : 1;
     int64_t *out = node->room;
-    wide_bounds bounds = operation_bounds(op, &a, &b);
-    if (bounds.least < COLUMN_LEAST_INTEGER || bounds.most > INT64_MAX) {
-        FILL_LANES(apply_checked(op, A, B));
-        return checked(set, node, lanes);
-    }
-    if (bounds.least == bounds.most)
-        return all_lanes(out, (int64_t)bounds.least);
-    if (op == OP_SUBTRACT && is_always(&b, 0))
-        return a;
-    if ((op == OP_ADD || op == OP_MULTIPLY) && (is_always(&a, op != OP_ADD) || is_always(&b, op != OP_ADD)))
-        return is_always(&a, op != OP_ADD) ? b : a;
-    if ((op == OP_MIN || op == OP_MAX) && (a.most <= b.least || b.most <= a.least))
-        return (a.most <= b.least) == (op == OP_MIN) ? a : b;
-    if (op != OP_ADD && op != OP_SUBTRACT && (op != OP_MULTIPLY || a.mask & b.mask))
-        set->doubts.bends |= node->variables;
-    bool counts_up = (op == OP_ADD && b.counts_up && a.least == a.most) ||
-                     ((op == OP_ADD || op == OP_SUBTRACT) && a.counts_up && b.least == b.most);
-    if (counts_up)
-        set->kernel->count_up((int64_t)bounds.least, out, lanes);
-    else
-        apply_bare(set->kernel, op, a, b, out, lanes);
-    return !mask ? all_lanes(out, out[0])
-                 : (column_values){out, mask, (int64_t)bounds.least, (int64_t)bounds.most, counts_up};
-}
-
-static column_values choose(column_set *set, column_node *node) {
-    column_values condition = evaluate(set, node->form.operands[0]);
-    bool sound = is_integer(condition.least);
-    if (sound && (is_always(&condition, 0) || condition.least > 0 || condition.most < 0))
-        return evaluate(set, node->form.operands[condition.least ? 1 : 2]);
-    column_values a = evaluate(set, node->form.operands[1]), b = evaluate(set, node->form.operands[2]);
-    if (condition.least == 0 && condition.most == 1 && is_always(&a, 1) && is_always(&b, 0))
-        return condition;
-    size_t mask = condition.mask | a.mask | b.mask, lanes = mask ? set->lanes : 1;
-    int64_t *out = node->room, least = MIN(a.least, b.least);
-    set->kernel->choose(column_run(condition), column_run(a), column_run(b), out, lanes);
-    set->doubts.bends |= node->variables;
-    if (sound && least != COLUMN_FAULT)
-        return (column_values){out, mask, least, MAX(a.most, b.most), false};
-    FILL_LANES(is_integer(column_lane(&condition, k)) ? out[k] : COLUMN_FAULT);
+    FILL_LANES(apply_checked((operation)node->form.number, A, B));
     return checked(set, node, lanes);
 }
 
-static column_values find_missing(column_set *set, column_node *node) {
-    column_values a = evaluate(set, node->form.operands[0]);
+static column_node *apply(column_set *set, column_node *node) {
+    column_node *left = operand(set, node, 0), *right = operand(set, node, 1);
+    const column_values *a = &left->values, *b = &right->values;
+    operation op = (operation)node->form.number;
+    size_t mask = a->mask | b->mask;
+    wide_bounds bounds = operation_bounds(op, a, b);
+    if (bounds.least < COLUMN_LEAST_INTEGER || bounds.most > INT64_MAX)
+        return apply_checking(set, node, lanes_of(set, left), lanes_of(set, right));
+    int64_t least = (int64_t)bounds.least, most = (int64_t)bounds.most;
+    if (least == most)
+        return all_lanes(node, least);
+    if ((op == OP_ADD || op == OP_SUBTRACT || op == OP_MULTIPLY) && is_always(b, op == OP_MULTIPLY))
+        return left;
+    if ((op == OP_ADD || op == OP_MULTIPLY) && is_always(a, op == OP_MULTIPLY))
+        return right;
+    if ((op == OP_MIN || op == OP_MAX) && (a->most <= b->least || b->most <= a->least))
+        return (a->most <= b->least) == (op == OP_MIN) ? left : right;
+    if ((op == OP_ADD && b->counts_up && a->least == a->most) ||
+        ((op == OP_ADD || op == OP_SUBTRACT) && a->counts_up && b->least == b->most))
+        return settle(node, NULL, mask, least, most, true);
+    if (op != OP_ADD && op != OP_SUBTRACT && (op != OP_MULTIPLY || a->mask & b->mask))
+        set->doubts.bends |= node->variables;
+    apply_bare(set->kernel, op, lanes_of(set, left), lanes_of(set, right), node->room, mask ? set->lanes : 1);
+    return mask ? settle(node, node->room, mask, least, most, false) : all_lanes(node, node->room[0]);
+}
+
+static column_node *choose(column_set *set, column_node *node) {
+    column_node *asked = operand(set, node, 0);
+    const column_values *condition = &asked->values;
+    bool sound = is_integer(condition->least);
+    if (sound && (is_always(condition, 0) || condition->least > 0 || condition->most < 0))
+        return operand(set, node, condition->least ? 1 : 2);
+    column_node *yes = operand(set, node, 1), *no = operand(set, node, 2);
+    const column_values *a = &yes->values, *b = &no->values;
+    if (condition->least == 0 && condition->most == 1 && is_always(a, 1) && is_always(b, 0))
+        return asked;
+    size_t mask = condition->mask | a->mask | b->mask, lanes = mask ? set->lanes : 1;
+    int64_t *out = node->room, least = MIN(a->least, b->least);
+    set->kernel->choose(lanes_of(set, asked), lanes_of(set, yes), lanes_of(set, no), out, lanes);
+    set->doubts.bends |= node->variables;
+    if (sound && least != COLUMN_FAULT)
+        return settle(node, out, mask, least, MAX(a->most, b->most), false);
+    FILL_LANES(is_integer(column_lane(condition, k)) ? out[k] : COLUMN_FAULT);
+    return checked(set, node, lanes);
+}
+
+static column_node *find_missing(column_set *set, column_node *node) {
+    column_node *asked = operand(set, node, 0);
+    if (asked->values.least > COLUMN_MISSING)
+        return all_lanes(node, 0);
+    word_run a = lanes_of(set, asked);
     size_t lanes = a.mask ? set->lanes : 1;
     int64_t *out = node->room;
-    if (a.least > COLUMN_MISSING)
-        return all_lanes(out, 0);
     FILL_LANES(A == COLUMN_MISSING);
-    return column_values_of(out, lanes);
+    return settle_room(set, node, lanes);
 }
 
 static int64_t element_checked(const array *items, int64_t row, int64_t column) {
@@ -224,33 +272,31 @@ static const column_values *whole_array(column_set *set, size_t parameter_index)
 }
 
 /* Lanes that read consecutive values of an array need no copy of them. */
-static bool read_run(column_set *set, size_t parameter_index, column_values a, column_values b, column_values *run) {
-    const array *items = set->question->bindings[parameter_index].array;
-    bool along_row = b.counts_up && a.least == a.most,
-         along_list = a.counts_up && b.least == b.most && items->columns == 1 && !items->word_starts;
-    const column_values *whole = (along_row || along_list) && array_has(items, a.least, b.least) &&
-                                         array_has(items, a.most, b.most)
-                                     ? whole_array(set, parameter_index)
+static bool read_run(column_set *set, column_node *node, const column_values *a, const column_values *b) {
+    const array *items = set->question->bindings[node->form.number].array;
+    bool along_row = b->counts_up && a->least == a->most,
+         along_list = a->counts_up && b->least == b->most && items->columns == 1 && !items->word_starts;
+    const column_values *whole = (along_row || along_list) && array_has(items, a->least, b->least) &&
+                                         array_has(items, a->most, b->most)
+                                     ? whole_array(set, (size_t)node->form.number)
                                      : NULL;
     if (!whole || (items->integers && !is_integer(whole->least)))
         return false;
-    *run = *whole;
-    run->at += array_row_start(items, a.least) + (size_t)b.least - 1;
+    set->doubts.faults |= node->variables;
+    settle(node, whole->at + array_row_start(items, a->least) + (size_t)b->least - 1, whole->mask, whole->least, whole->most, false);
     return true;
 }
 
-static column_values gather(column_set *set, column_node *node) {
-    column_values a = evaluate(set, node->form.operands[0]), b = evaluate(set, node->form.operands[1]);
+static column_node *gather(column_set *set, column_node *node) {
+    column_node *row = operand(set, node, 0), *column = operand(set, node, 1);
+    if (read_run(set, node, &row->values, &column->values))
+        return node;
     const array *items = set->question->bindings[node->form.number].array;
+    const word_run a = lanes_of(set, row), b = lanes_of(set, column);
     size_t mask = a.mask | b.mask, lanes = mask ? set->lanes : 1;
     int64_t *out = node->room, least = INT64_MAX, most = INT64_MIN;
-    column_values run;
-    if (read_run(set, (size_t)node->form.number, a, b, &run)) {
-        set->doubts.faults |= node->variables;
-        return run;
-    }
-    if (items->integers && !items->word_starts && a.least >= 1 && a.most <= items->rows && b.least >= 1 &&
-        b.most <= items->columns) {
+    if (items->integers && !items->word_starts && row->values.least >= 1 && row->values.most <= items->rows && column->values.least >= 1 &&
+        column->values.most <= items->columns) {
         const int64_t *integers = items->integers, columns = items->columns;
         for (size_t k = 0; k < lanes; k++) {
             int64_t found = integers[(A - 1) * columns + B - 1];
@@ -260,35 +306,38 @@ static column_values gather(column_set *set, column_node *node) {
         }
         set->doubts.faults |= node->variables;
         if (is_integer(least))
-            return (column_values){out, mask, least, most, false};
+            return settle(node, out, mask, least, most, false);
     }
     FILL_LANES(element_checked(items, A, B));
     return checked(set, node, lanes);
 }
 
-static column_values ask_directly(column_set *set, column_node *node) {
+static __attribute__((noinline)) column_node *ask_directly(column_set *set, column_node *node) {
     const column_form *form = &node->form;
-    column_values a = evaluate(set, form->operands[0]), b = evaluate(set, form->operands[1]),
-                  next = evaluate(set, form->operands[2]),
-                  step[] = {evaluate(set, form->operands[3]), evaluate(set, form->operands[4])};
-    size_t lanes = a.mask | b.mask | next.mask | step[0].mask | step[1].mask ? set->lanes : 1;
-    int64_t loops[MOST_SLOTS + 1] = {0};
+    word_run runs[COLUMN_OPERANDS];
+    size_t mask = 0;
+    for (size_t n = 0; n < COLUMN_OPERANDS; n++)
+        mask |= (runs[n] = lanes_of(set, operand(set, node, n))).mask;
+    size_t lanes = mask ? set->lanes : 1;
+    int64_t loops[MOST_SLOTS + 1] = {0}, own[COLUMN_OPERANDS];
     list_copy(loops, form->loops, (size_t)form->number * sizeof *loops);
     for (size_t k = 0; k < lanes; k++) {
         value result;
         const expr *culprit;
-        loops[form->number] = column_lane(&next, k);
-        scope at = {loops, A, B, {column_lane(&step[0], k), column_lane(&step[1], k)}};
+        for (size_t n = 0; n < COLUMN_OPERANDS; n++)
+            own[n] = runs[n].at[k & runs[n].mask];
+        loops[form->number] = own[2];
+        scope at = {loops, own[0], own[1], {own[3], own[4]}};
         fault kind = problem_evaluate(set->ctx, set->question, form->syntax, at, &result, &culprit);
         node->room[k] = kind == FAULT_NONE ? column_encode(result) : COLUMN_FAULT;
     }
     return checked(set, node, lanes);
 }
 
-static column_values work_out(column_set *set, column_node *node) {
+static column_node *work_out(column_set *set, column_node *node) {
     switch (node->form.kind) {
     case COLUMN_CONSTANT:
-        return all_lanes(node->room, node->form.number);
+        return all_lanes(node, node->form.number);
     case COLUMN_OPERATION:
         return apply(set, node);
     case COLUMN_IF:
@@ -302,23 +351,14 @@ static column_values work_out(column_set *set, column_node *node) {
     case COLUMN_VARIABLE:
         break;
     }
-    return node->values;
-}
-
-static inline column_values evaluate(column_set *set, column_id id) {
-    column_node *node = set->nodes.at[id];
-    if (!node->known)
-        node->values = work_out(set, node);
-    node->known = true;
-    return node->values;
+    return node;
 }
 
 column_values column_evaluate(column_set *set, column_id id, size_t lanes) {
     assert(lanes >= 1 && lanes <= COLUMN_LANES);
-    uint64_t changed = lanes == set->lanes ? set->changed : UINT64_MAX;
-    for (size_t k = 0; changed && k < set->nodes.count; k++)
-        set->nodes.at[k]->known &= !(set->nodes.at[k]->variables & changed);
-    set->changed = 0;
+    set->resized_at = lanes == set->lanes ? set->resized_at : set->clock++;
     set->lanes = lanes;
-    return evaluate(set, id);
+    column_node *result = evaluate(set, id);
+    word_run run = lanes_of(set, result);
+    return (column_values){run.at, run.mask, result->values.least, result->values.most, result->values.counts_up};
 }

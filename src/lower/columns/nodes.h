@@ -25,15 +25,17 @@ typedef struct {
     const int64_t *loops;
 } column_form;
 
-typedef struct {
-    column_form form;
+typedef struct column_node column_node;
+struct column_node {
+    column_node *result;  /* itself, or an operand that had the same values */
+    uint64_t as_of;       /* the set's clock when `result` was last known to hold; 0 if never */
     uint64_t variables;
+    column_values values; /* `at` is NULL while lanes that count up have not been written out */
+    int64_t *room;        /* COLUMN_LANES, or one if it depends on no variable */
+    column_form form;
     bool is_truth; /* it is 0 or 1, unless it faults */
-    bool known;    /* `values` is up to date */
     unsigned trend;
-    column_values values;
-    int64_t room[]; /* COLUMN_LANES, or one if it depends on no variable */
-} column_node;
+};
 
 struct column_set {
     ways_context *ctx;
@@ -43,8 +45,8 @@ struct column_set {
     intern_table forms;
     LIST(column_node *) nodes; /* each after its operands */
     column_node *of_variable[COLUMN_VARIABLES];
-    uint64_t changed; /* variables */
+    uint64_t clock, bound_at[COLUMN_VARIABLES], resized_at;
     column_doubts doubts;
     size_t lanes;
-    arena pool;
+    arena pool, rooms;
 };

@@ -11,7 +11,7 @@ enum { WIDEST_BORDER = 64, CELLS_BETWEEN_POLLS = 1 << 20 };
 
 typedef struct {
     route_totals *totals;
-    size_t border, stride;
+    size_t border, stride, size;
     uint8_t *grid; /* 0 if free, MARK_BLOCKED, or the mark of the side that has come to it */
     LIST(int64_t) offsets;
     word_list fronts[2], next;
@@ -64,7 +64,7 @@ static bool read_map(flood *self) {
     ways_context *ctx = self->totals->ctx;
     const problem *question = self->totals->question;
     size_t margin = self->border * self->stride + self->border,
-           size = 2 * margin + (size_t)question->rows * self->stride, columns = (size_t)question->columns;
+           size = self->size = 2 * margin + (size_t)question->rows * self->stride, columns = (size_t)question->columns;
     marker marking;
     sites *cells = sites_new(ctx, question);
     bool ok = marker_open(ctx, question, &marking) && cells && (self->grid = memory_new(ctx, size, 1));
@@ -93,18 +93,19 @@ static bool take_front(flood *self, bool from_ends) {
     const uint8_t own = from_ends ? MARK_END : MARK_START;
     uint8_t *grid = self->grid, seen = 0;
     size_t count = 0;
+    if (!LIST_RESERVE(self->totals->ctx, &self->next, MIN(front->count * self->offsets.count, self->size) + 1))
+        return false;
+    uint32_t *next = self->next.at;
     for (size_t n = 0; n < self->offsets.count; n++) {
-        if (!LIST_RESERVE(self->totals->ctx, &self->next, count + front->count))
-            return false;
-        const uint32_t offset = (uint32_t)(from_ends ? -self->offsets.at[n] : self->offsets.at[n]);
-        uint32_t *next = self->next.at;
+        const int64_t offset = from_ends ? -self->offsets.at[n] : self->offsets.at[n];
+        uint8_t *beyond = grid + offset;
+#pragma GCC unroll 4
         for (const uint32_t *at = front->at, *end = at + front->count; at < end; at++) {
-            uint32_t to = *at + offset;
-            uint8_t there = grid[to];
+            uint8_t there = beyond[*at];
             seen |= there;
             if (!there) {
-                next[count++] = to;
-                grid[to] = own;
+                next[count++] = *at + (uint32_t)offset;
+                beyond[*at] = own;
             }
         }
     }

@@ -26,9 +26,9 @@ void sites_free(sites *self) {
 }
 
 static void bind(sites *self, unsigned variable, int64_t least, int64_t most, bool counts_up) {
-    self->bound[variable] =
-        (column_values){self->at[variable], least < most ? SIZE_MAX : 0, least, most, counts_up};
-    column_bind(self->columns, variable, self->bound[variable]);
+    column_values values = {self->at[variable], least < most ? SIZE_MAX : 0, least, most, counts_up};
+    self->bound[variable] = values;
+    column_bind(self->columns, variable, values);
 }
 
 void sites_bind(sites *self, size_t count, size_t variables) {
