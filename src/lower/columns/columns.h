@@ -99,8 +99,12 @@ static inline int64_t column_lane(const column_values *values, size_t lane) {
 column_values column_values_of(const int64_t *numbers, size_t count);
 
 /* The numbers are not copied. Binding a variable that no column uses does nothing. */
-void column_bind(column_set *set, unsigned variable, column_values values);
+void column_bind_to(column_set *set, unsigned variable, const column_values *values);
 void column_bind_all(column_set *set, unsigned variable, int64_t encoded);
+
+static inline void column_bind(column_set *set, unsigned variable, column_values values) {
+    column_bind_to(set, variable, &values);
+}
 
 /* On 1 to COLUMN_LANES lanes. The result is valid until one of its variables is bound again, or the number of
  * lanes changes. A failure is left in the context, and faults the lanes. */

@@ -36,10 +36,10 @@ static column_node *all_lanes(column_node *node, int64_t number) {
     return settle(node, node->room, 0, number, number, false);
 }
 
-void column_bind(column_set *set, unsigned variable, column_values values) {
+void column_bind_to(column_set *set, unsigned variable, const column_values *values) {
     if (!set->of_variable[variable])
         return;
-    settle(set->of_variable[variable], values.at, values.mask, values.least, values.most, values.counts_up);
+    settle(set->of_variable[variable], values->at, values->mask, values->least, values->most, values->counts_up);
     set->bound_at[variable] = ++set->clock;
 }
 

@@ -31,8 +31,8 @@ typedef struct {
     mpq_t weight;
 } network_family;
 
-static const route_stop *stop_at(const network_family *self, uint32_t state) {
-    return &self->all.routes.stops.at[self->stop_of.at[state]];
+static route_stop stop_of(const network_family *self, uint32_t state) {
+    return stop_at(&self->all.routes, self->stop_of.at[state]);
 }
 
 /* A state's choices are its ending, and then its slots. */
@@ -76,7 +76,7 @@ static void survey_state(network_family *self, const route_stop *stop, uint32_t 
 
 static uint32_t source_of(const network_family *self) {
     const unrolled *routes = &self->all.routes;
-    return routes->stops.count && self->signs[routes->stops.at->first_state] ? routes->stops.at->first_state
+    return routes->stop_count && self->signs[stop_at(routes, 0).first_state] ? stop_at(routes, 0).first_state
                                                                              : NO_ID;
 }
 
@@ -92,8 +92,8 @@ static bool open_routes(network_family *self) {
         !LIST_RESERVE(form->ctx, &self->heights, routes->states) ||
         !(self->signs = memory_new(form->ctx, routes->states, 1)))
         return false;
-    for (size_t index = routes->stops.count; index--;) {
-        const route_stop *stop = &routes->stops.at[index];
+    for (size_t index = routes->stop_count; index--;) {
+        const route_stop here = stop_at(routes, index), *stop = &here;
         for (uint32_t state = stop->first_state; state < stop->first_state + stop->states; state++) {
             self->stop_of.at[state] = (uint32_t)index;
             survey_state(self, stop, state);
@@ -144,8 +144,8 @@ static mpz_srcptr count_routes(outcome_family *base, size_t allowance) {
     const unrolled *routes = &self->all.routes;
     (void)allowance;
     bool ok = open_routes(self) && values_reset(&self->values, routes->states);
-    for (size_t index = routes->stops.count; ok && index--;) {
-        const route_stop *stop = &routes->stops.at[index];
+    for (size_t index = routes->stop_count; ok && index--;) {
+        const route_stop here = stop_at(routes, index), *stop = &here;
         for (uint32_t state = stop->first_state; ok && state < stop->first_state + stop->states; state++)
             ok = add_up_state(self, stop, state);
     }
@@ -155,11 +155,11 @@ static mpz_srcptr count_routes(outcome_family *base, size_t allowance) {
 /* Adds the move along a slot of the state, which may be the source. */
 static bool extend_route(const network_family *self, uint32_t state, uint32_t slot, outcome *item) {
     const network *net = &self->all.net;
-    const route_stop *stop = stop_at(self, state);
+    const route_stop here = stop_of(self, state), *stop = &here;
     uint32_t arc = stop_first_arc(&self->all.routes, stop) + slot;
     return LIST_PUSH(
                net->ctx, &item->path,
-               network_cell(net, stop_at(self, stop_slots(&self->all.routes, stop, state)[slot])->node)) &&
+               network_cell(net, stop_of(self, stop_slots(&self->all.routes, stop, state)[slot]).node)) &&
            (!net->question->model->on_graph || stop->node == net->source ||
             LIST_PUSH(net->ctx, &item->edges, net->edges.at[arc]));
 }
@@ -173,7 +173,7 @@ static bool next_route(outcome_family *base, outcome *item, bool *found) {
     self->listing = true;
     for (*found = false; !*found && self->stack.count;) {
         route_level *top = &self->stack.at[self->stack.count - 1];
-        const route_stop *stop = stop_at(self, top->state);
+        const route_stop here = stop_of(self, top->state), *stop = &here;
         if (top->slot == stop_degree(&self->all.routes, stop)) {
             self->stack.count--;
             continue;
@@ -193,7 +193,8 @@ static bool next_route(outcome_family *base, outcome *item, bool *found) {
 static bool unrank_route(network_family *self, outcome *item) {
     item->path.count = item->edges.count = 0;
     for (uint32_t state = source_of(self), index = 0;; index++) {
-        route_choice next = choice_of(self, stop_at(self, state), state, index);
+        const route_stop here = stop_of(self, state);
+        route_choice next = choice_of(self, &here, state, index);
         if (next.weight == TERM_FALSE)
             continue;
         if (!weigh_choice(self, state, next))
@@ -227,14 +228,14 @@ static bool rank_route(network_family *self, const outcome *item) {
     uint32_t state = source_of(self);
     mpz_set_ui(self->rank, 0);
     for (size_t k = 0; state != NO_ID && k < item->path.count; k++) {
-        const route_stop *stop = stop_at(self, state);
+        const route_stop here = stop_of(self, state), *stop = &here;
         uint32_t from = state, first_arc = stop_first_arc(&self->all.routes, stop);
         state = NO_ID;
         for (uint32_t index = 0; state == NO_ID && index <= stop_degree(&self->all.routes, stop); index++) {
             route_choice next = choice_of(self, stop, from, index);
             if (next.weight == TERM_FALSE)
                 continue;
-            if (index && cell_equal(network_cell(net, stop_at(self, next.to)->node), item->path.at[k]) &&
+            if (index && cell_equal(network_cell(net, stop_of(self, next.to).node), item->path.at[k]) &&
                 (!k || !net->question->model->on_graph ||
                  net->edges.at[first_arc + index - 1] == item->edges.at[k - 1]))
                 state = next.to;

@@ -208,8 +208,8 @@ static size_t sink_of(const adder *self, int64_t statistic) {
 static inline __attribute__((always_inline)) bool hand_all_on(adder *self, const arithmetic *uses) {
     const unrolled *routes = self->routes;
     const term *weights = routes->net->weights, *moments = routes->net->moments;
-    for (size_t index = 0; index < routes->stops.count && !self->spoiled; index++) {
-        const route_stop *stop = &routes->stops.at[index];
+    for (size_t index = 0; index < routes->stop_count && !self->spoiled; index++) {
+        const route_stop here = stop_at(routes, index), *stop = &here;
         const uint32_t degree = stop_degree(routes, stop), first_arc = stop_first_arc(routes, stop);
         for (uint32_t state = stop->first_state; state < stop->first_state + stop->states; state++) {
             const uint32_t *slots = stop_slots(routes, stop, state), end = routes->ends.at[state];
@@ -226,7 +226,7 @@ static inline __attribute__((always_inline)) bool hand_all_on(adder *self, const
         }
         self->work += (size_t)stop->states * (degree + 1);
         if (self->work >= WORK_BETWEEN_POLLS &&
-            !context_poll(self->ctx, "adding up the routes", (double)index / (double)routes->stops.count))
+            !context_poll(self->ctx, "adding up the routes", (double)index / (double)routes->stop_count))
             return false;
         self->work %= WORK_BETWEEN_POLLS;
     }
@@ -240,16 +240,17 @@ static bool count_along(adder *self) {
     const uint64_t modulus = self->modulus;
     uint64_t *counts = (uint64_t *)self->numbers;
     bool overflowed = false;
-    for (const route_stop *stop = routes->stops.at; stop && stop < routes->stops.at + routes->stops.count; stop++) {
-        const uint64_t own = counts[stop->node];
-        for (const uint32_t *to = targets + first_arcs[stop->node], *end = targets + first_arcs[stop->node + 1]; to < end; to++)
+    for (const uint32_t *node = routes->net->order.at, *last = node + routes->stop_count; node < last; node++) {
+        const uint64_t own = counts[*node];
+        for (const uint32_t *to = targets + first_arcs[*node], *end = targets + first_arcs[*node + 1]; to < end; to++)
             if (*to != NO_ID && modulus)
                 counts[*to] = mod_add(counts[*to], own, modulus);
             else if (*to != NO_ID)
                 overflowed |= __builtin_add_overflow(counts[*to], own, &counts[*to]);
-        const route_ending *ending = routes->ends.at[stop->node] ? &routes->endings.at[routes->ends.at[stop->node] - 1] : NULL;
-        if (ending)
-            hand_on(self, &WORDS, numbers_of(self, stop->node), sink_of(self, ending->statistic), ending->weight, ending->moment);
+        if (!network_is_end(routes->net, *node) || !routes->ends.at[*node])
+            continue;
+        const route_ending *ending = &routes->endings.at[routes->ends.at[*node] - 1];
+        hand_on(self, &WORDS, numbers_of(self, *node), sink_of(self, ending->statistic), ending->weight, ending->moment);
     }
     self->spoiled |= overflowed;
     return context_poll(self->ctx, "adding up the routes", -1);
@@ -257,7 +258,7 @@ static bool count_along(adder *self) {
 
 static bool hand_words_on(adder *self) {
     const network *net = self->routes->net;
-    return self->planes == 1 && !net->weights && self->routes->slots == net->targets.at ? count_along(self) : hand_all_on(self, &WORDS);
+    return self->planes == 1 && !net->weights && !self->routes->stops.count ? count_along(self) : hand_all_on(self, &WORDS);
 }
 
 static int compare_statistics(const void *left, const void *right) {
@@ -291,7 +292,7 @@ static bool list_statistics(adder *self) {
 static void read_reals(const adder *self, measured *found) {
     const unrolled *routes = self->routes;
     const long double *sums = (const long double *)numbers_of(self, routes->states);
-    double stops = (double)routes->stops.count + 1,
+    double stops = (double)routes->stop_count + 1,
            slots = (double)MAX(routes->own_slots.count, routes->net->targets.count);
     rounding_bounds bounds = {
         self->spoiled ? INFINITY
@@ -331,8 +332,8 @@ static bool add_up(const unrolled *routes, const measure *how, const arithmetic 
     bool ok = list_statistics(&self);
     size_t count = (routes->states + self.statistics.count + 1) * self.planes;
     ok = ok && (self.numbers = memory_new(ctx, count, uses->size)) &&
-         (!routes->stops.count ||
-          uses->load(&self, self.scratch, numbers_of(&self, routes->stops.at->first_state))) &&
+         (!routes->stop_count ||
+          uses->load(&self, self.scratch, numbers_of(&self, stop_at(routes, 0).first_state))) &&
          (uses == &WORDS ? hand_words_on(&self) : hand_all_on(&self, uses));
     bool overflowed = self.spoiled && uses == &WORDS;
     ok = ok && (overflowed || read_sinks(&self, how, found));

@@ -44,19 +44,14 @@ static bool find_ending(unroller *self, const int64_t *key, uint32_t *end) {
     return known != NO_ID;
 }
 
-/* Each node is a stop with one state, of the same number. */
 static bool stay_as_is(unroller *self) {
     unrolled *made = self->made;
     network *net = self->net;
     made->states = (size_t)net->source + 1;
     made->slots = net->targets.at;
-    bool ok = LIST_RESERVE(net->ctx, &made->stops, net->order.count) &&
-              LIST_RESERVE(net->ctx, &made->ends, made->states);
-    for (size_t k = 0; ok && k < net->order.count; k++) {
-        uint32_t node = net->order.at[k];
-        made->stops.at[made->stops.count++] = (route_stop){node, node, 1, net->first_arcs.at[node]};
-        ok = !network_is_end(net, node) || find_ending(self, &(int64_t){0}, &made->ends.at[node]);
-    }
+    bool ok = LIST_RESERVE(net->ctx, &made->ends, made->states);
+    for (const uint32_t *node = net->order.at; ok && node < net->order.at + net->order.count; node++)
+        ok = !network_is_end(net, *node) || find_ending(self, &(int64_t){0}, &made->ends.at[*node]);
     return ok;
 }
 
@@ -277,6 +272,7 @@ bool unrolled_open(network *net, unrolled *self) {
     *self = (unrolled){.net = net};
     unroller run = {self, net, tallies, .width = tallies + (net->faults != NULL)};
     bool ok = run.width || has_steps(net) ? unroll(&run) : stay_as_is(&run);
+    self->stop_count = self->stops.count ? self->stops.count : net->order.count;
     LIST_FREE(net->ctx, &run.keys, &run.table, &run.stop_of, &run.next_stop_of, &run.ending_of);
     MEMORY_FREE_ALL(net->ctx, run.outlooks, run.kept);
     intern_free(net->ctx, &run.endings);
@@ -292,7 +288,8 @@ void unrolled_close(unrolled *self) {
 #define COST_CEILING ((int128)1 << 125)
 
 static void keep_cheapest(unrolled *self, const int128 *margins, int128 best) {
-    for (const route_stop *stop = self->stops.at; stop < self->stops.at + self->stops.count; stop++)
+    for (size_t index = 0; index < self->stop_count; index++) {
+        const route_stop here = stop_at(self, index), *stop = &here;
         for (uint32_t state = stop->first_state; state < stop->first_state + stop->states; state++) {
             uint32_t *slots = stop_slots(self, stop, state), *end = &self->ends.at[state];
             for (uint32_t k = 0, arc = stop_first_arc(self, stop); k < stop_degree(self, stop); k++, arc++)
@@ -301,6 +298,7 @@ static void keep_cheapest(unrolled *self, const int128 *margins, int128 best) {
             if (*end && margins[state] - self->endings.at[*end - 1].cost != best)
                 *end = 0;
         }
+    }
 }
 
 bool unrolled_cheapest(unrolled *self, bool tightens, bool *reached, int128 *least) {
@@ -308,10 +306,10 @@ bool unrolled_cheapest(unrolled *self, bool tightens, bool *reached, int128 *lea
     int128 *margins = memory_new(ctx, self->states, sizeof *margins), best = 0;
     if (!margins)
         return false;
-    if (self->stops.count)
-        margins[self->stops.at->first_state] = COST_CEILING;
-    for (size_t index = 0; index < self->stops.count; index++) {
-        const route_stop *stop = &self->stops.at[index];
+    if (self->stop_count)
+        margins[stop_at(self, 0).first_state] = COST_CEILING;
+    for (size_t index = 0; index < self->stop_count; index++) {
+        const route_stop here = stop_at(self, index), *stop = &here;
         const uint32_t degree = stop_degree(self, stop), first_arc = stop_first_arc(self, stop);
         for (uint32_t state = stop->first_state; state < stop->first_state + stop->states; state++) {
             const uint32_t *slots = stop_slots(self, stop, state), end = self->ends.at[state];
@@ -324,7 +322,7 @@ bool unrolled_cheapest(unrolled *self, bool tightens, bool *reached, int128 *lea
     }
     *reached = best != 0;
     *least = COST_CEILING - best;
-    if (tightens && self->stops.count)
+    if (tightens)
         keep_cheapest(self, margins, best);
     memory_free(ctx, margins);
     return context_poll(ctx, "finding the best", -1);

@@ -12,7 +12,8 @@ typedef struct {
 
 typedef struct {
     network *net;
-    LIST(route_stop) stops; /* slots lead only to later ones; the first, if there is any, is the source */
+    size_t stop_count; /* slots lead only to later stops; the first, if there is any, is the source */
+    LIST(route_stop) stops; /* empty if each node is a stop with one state, of the same number */
     size_t states;
     uint32_t *slots; /* or NO_ID */
     word_list ends;  /* by state: one more than its place in `endings`, or 0 if no route ends there */
@@ -28,6 +29,13 @@ void unrolled_close(unrolled *self);
 /* Sets *least to the cost of the cheapest route, if there is any. With `tightens`, only such routes are left.
  */
 bool unrolled_cheapest(unrolled *self, bool tightens, bool *reached, int128 *least);
+
+static inline route_stop stop_at(const unrolled *self, size_t index) {
+    if (self->stops.count)
+        return self->stops.at[index];
+    uint32_t node = self->net->order.at[index];
+    return (route_stop){node, node, 1, self->net->first_arcs.at[node]};
+}
 
 static inline uint32_t stop_first_arc(const unrolled *self, const route_stop *stop) {
     return self->net->first_arcs.at[stop->node];

@@ -6,9 +6,9 @@
 
 /* Where a varying move leads from each cell of the block, and at what price. */
 typedef struct {
-    size_t distances[COLUMN_LANES];
-    int64_t prices[COLUMN_LANES];
-    bool faults[COLUMN_LANES];
+    word_run distances, prices;
+    int64_t distance_room[COLUMN_LANES], price_room[COLUMN_LANES];
+    bool has_faults, faults[COLUMN_LANES];
 } pushed_block;
 
 static bool is_reached(int64_t cost) {
@@ -30,6 +30,14 @@ static bool price_pushes(map_scan *scan, const scan_push *own, pushed_block *blo
                   stride = (int64_t)scan->stride;
     size_t farthest = 0;
     bool sound = true, faults = false;
+    /* Mostly the bounds show that all go along the line and stay on it. Blocked cells then push nothing. */
+    if (allowed.least > 0 && !onwards.least && !onwards.most && along.least > 0 && along.most <= width - offsets.most &&
+        prices.least >= COLUMN_LEAST_INTEGER) {
+        block->distances = column_run(along);
+        block->prices = column_run(prices);
+        block->has_faults = false;
+        return scan_make_room(scan, count + (size_t)along.most);
+    }
     for (size_t k = 0; k < count; k++) {
         int64_t down = column_lane(&onwards, k), right = column_lane(&along, k),
                 offset = column_lane(&offsets, k), price = column_lane(&prices, k);
@@ -38,24 +46,28 @@ static bool price_pushes(map_scan *scan, const scan_push *own, pushed_block *blo
                             (down > 0 || (down == 0 && right >= 0)));
         taken &= (uint64_t)down <= (uint64_t)(line_count - column_lane(&lines, k)) && right > -offset &&
                  right <= width - offset && (down || right);
-        block->distances[k] = taken ? (size_t)(down * stride + right) : 0;
+        block->distance_room[k] = taken ? down * stride + right : 0;
         faults |= block->faults[k] = taken && price < COLUMN_LEAST_INTEGER;
-        block->prices[k] = taken && price >= COLUMN_LEAST_INTEGER ? price : 0;
-        farthest = MAX(farthest, block->distances[k]);
+        block->price_room[k] = taken && price >= COLUMN_LEAST_INTEGER ? price : 0;
+        farthest = MAX(farthest, (size_t)block->distance_room[k]);
     }
-    scan->has_faults |= faults;
+    block->distances = (word_run){block->distance_room, SIZE_MAX};
+    block->prices = (word_run){block->price_room, SIZE_MAX};
+    scan->has_faults |= block->has_faults = faults;
     return sound && scan_make_room(scan, count + farthest);
 }
 
-static void push_and_pull(const map_scan *scan, const pushed_block *blocks) {
-    int64_t *costs = scan_plane(scan, 0);
-    const pulled_move *pulled = scan->pulled;
+static inline __attribute__((always_inline)) void push_and_pull(const map_scan *scan, const pushed_block *restrict blocks, size_t pushes, size_t moves) {
+    int64_t *restrict costs = scan_plane(scan, 0);
+    const pulled_move *restrict pulled = scan->pulled;
     const word_run entries = scan->entries;
-    for (size_t k = 0, count = scan->count, moves = scan->moves.count, pushes = scan->pushes.count; k < count;
-         k++) {
+    for (size_t k = 0, count = scan->count; k < count; k++) {
         words_pull_one(costs, k, pulled, moves, entries);
-        for (const pushed_block *own = blocks; own < blocks + pushes; own++)
-            costs[k + own->distances[k]] = MIN(costs[k + own->distances[k]], costs[k] + own->prices[k]);
+        const int64_t cost = costs[k];
+        for (const pushed_block *own = blocks; own < blocks + pushes; own++) {
+            int64_t *there = costs + k + own->distances.at[k & own->distances.mask];
+            *there = MIN(*there, cost + own->prices.at[k & own->prices.mask]);
+        }
     }
 }
 
@@ -70,7 +82,7 @@ static bool fault_is_reached(const map_scan *scan, const pushed_block *blocks) {
             reached |= column_lane(&own->priced, k) < COLUMN_LEAST_INTEGER &&
                        is_reached(*(costs + k - own->distance));
         for (size_t n = 0; n < scan->pushes.count; n++)
-            reached |= blocks[n].faults[k];
+            reached |= blocks[n].has_faults && blocks[n].faults[k];
     }
     return reached;
 }
@@ -82,8 +94,10 @@ static bool take_block(map_scan *scan, pushed_block *blocks, int64_t *least) {
     int64_t *costs = scan_plane(scan, 0);
     for (size_t k = 0; scan->found & MARK_START && k < scan->count; k++)
         costs[k] = scan->marks[k] & MARK_START ? MIN(costs[k], 0) : costs[k];
-    if (scan->pushes.count)
-        push_and_pull(scan, blocks);
+    if (scan->pushes.count == 1 && scan->moves.count == 1) /* take a job or leave it */
+        push_and_pull(scan, blocks, 1, 1);
+    else if (scan->pushes.count)
+        push_and_pull(scan, blocks, scan->pushes.count, scan->moves.count);
     else
         columns_kernel(scan->at->columns)
             ->pull(costs, scan->count, scan->pulled, scan->moves.count, scan->entries);

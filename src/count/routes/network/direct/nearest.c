@@ -15,6 +15,7 @@ typedef struct {
     uint8_t *grid; /* 0 if free, MARK_BLOCKED, or the mark of the side that has come to it */
     LIST(int64_t) offsets;
     word_list fronts[2], next;
+    bool has_walls;
     bool met; /* a start is an end */
 } flood;
 
@@ -82,34 +83,37 @@ static bool read_map(flood *self) {
         }
     if (ok)
         marker_warn(&marking);
+    self->has_walls = marking.seen & MARK_BLOCKED;
     marker_close(&marking);
     sites_free(cells);
     return ok;
 }
 
-/* Takes one side a move further. It sets `met` if that comes to the other side. */
-static bool take_front(flood *self, bool from_ends) {
+/* Takes one side a move further. It sets `met` if that comes to the other side. On an open map the CPU foresees
+ * which landings are new, and in a maze it is better not to branch. */
+static inline __attribute__((always_inline)) bool take_front(flood *self, bool from_ends, bool open) {
     const word_list *front = &self->fronts[from_ends];
     const uint8_t own = from_ends ? MARK_END : MARK_START;
-    uint8_t *grid = self->grid, seen = 0;
-    size_t count = 0;
     if (!LIST_RESERVE(self->totals->ctx, &self->next, MIN(front->count * self->offsets.count, self->size) + 1))
         return false;
     uint32_t *next = self->next.at;
+    uint8_t seen = 0;
     for (size_t n = 0; n < self->offsets.count; n++) {
         const int64_t offset = from_ends ? -self->offsets.at[n] : self->offsets.at[n];
-        uint8_t *beyond = grid + offset;
+        uint8_t *beyond = self->grid + offset;
 #pragma GCC unroll 4
         for (const uint32_t *at = front->at, *end = at + front->count; at < end; at++) {
-            uint8_t there = beyond[*at];
+            const uint32_t from = *at;
+            const uint8_t there = beyond[from];
             seen |= there;
-            if (!there) {
-                next[count++] = *at + (uint32_t)offset;
-                beyond[*at] = own;
-            }
+            if (open && there)
+                continue;
+            *next = from + (uint32_t)offset;
+            next += !there;
+            beyond[from] = there | (uint8_t)(-!there & own);
         }
     }
-    self->next.count = count;
+    self->next.count = (size_t)(next - self->next.at);
     self->met = seen & (MARK_START + MARK_END - own);
     SWAP(self->fronts[from_ends], self->next);
     return true;
@@ -122,7 +126,8 @@ bool direct_nearest(route_totals *totals, bool *reached, int128 *least) {
     for (size_t work = 0; ok && !self.met && self.fronts[0].count && self.fronts[1].count; moves++) {
         work =
             work % CELLS_BETWEEN_POLLS + MIN(self.fronts[0].count, self.fronts[1].count) * self.offsets.count;
-        ok = take_front(&self, self.fronts[1].count < self.fronts[0].count) &&
+        bool from_ends = self.fronts[1].count < self.fronts[0].count;
+        ok = (self.has_walls ? take_front(&self, from_ends, false) : take_front(&self, from_ends, true)) &&
              (work < CELLS_BETWEEN_POLLS || context_poll(totals->ctx, "finding the best", -1));
     }
     *reached = self.met;

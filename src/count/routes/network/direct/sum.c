@@ -97,8 +97,7 @@ INLINED void store(summing *self, uint64_t modulus, scalar *weights, scalar *mom
         moments[k] = moment;
 }
 
-/* Most blocks have no start, and one price for every move and every cell. The moment that all the moves add
- * is then added once. */
+/* Most blocks have no start, and one rate and price for every move and every cell. Those are then applied once. */
 INLINED bool sum_even_block(summing *self, uint64_t modulus, scalar *weights, scalar *moments) {
     const map_scan *scan = &self->scan;
     const pulled_move *pulled = scan->pulled;
@@ -106,18 +105,19 @@ INLINED bool sum_even_block(summing *self, uint64_t modulus, scalar *weights, sc
     const size_t moves = scan->moves.count;
     bool even = moves && !(scan->found & MARK_START) && !scan->entries.mask && scan->entries.at[0] != WORDS_UNREACHED;
     for (size_t n = 0; even && n < moves; n++)
-        even = !pulled[n].prices.mask && pulled[n].prices.at[0] == pulled->prices.at[0] && pulled->prices.at[0] != WORDS_UNREACHED;
+        even = !pulled[n].prices.mask && pulled[n].prices.at[0] == pulled->prices.at[0] && pulled->prices.at[0] != WORDS_UNREACHED && rates[n].residue == rates->residue;
     if (!even)
         return false;
     const scalar price = scalar_of(modulus, pulled->prices.at[0] + scan->entries.at[0]);
+    const scalar rate = *rates, priced_rate = times(modulus, price, rate);
     for (size_t k = 0, count = scan->count; k < count; k++) {
-        scalar weight = {0}, moment = {0};
-        for (size_t n = 0; n < moves; n++) {
-            weight = plus(modulus, weight, times(modulus, *(weights + k - pulled[n].distance), rates[n]));
-            if (moments)
-                moment = plus(modulus, moment, times(modulus, *(moments + k - pulled[n].distance), rates[n]));
+        scalar weight = *(weights + k - pulled->distance), moment = moments ? *(moments + k - pulled->distance) : (scalar){0};
+        for (size_t n = 1; n < moves; n++) {
+            weight = plus(modulus, weight, *(weights + k - pulled[n].distance));
+            moment = moments ? plus(modulus, moment, *(moments + k - pulled[n].distance)) : moment;
         }
-        store(self, modulus, weights, moments, k, weight, moments ? plus(modulus, moment, times(modulus, weight, price)) : moment);
+        store(self, modulus, weights, moments, k, times(modulus, weight, rate),
+              moments ? plus(modulus, times(modulus, moment, rate), times(modulus, weight, priced_rate)) : moment);
     }
     return true;
 }

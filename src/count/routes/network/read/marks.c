@@ -43,18 +43,16 @@ static bool test_characters(const sites *cells, const region *area, uint8_t *ins
     const character_list *wanted = &area->where->characters;
     const size_t count = cells->count;
     uint32_t gathered[COLUMN_LANES];
-    bool in_row = columns.counts_up && !rows.mask;
-    for (size_t k = 0; !in_row && k < count; k++)
-        gathered[k] =
-            map->characters[(column_lane(&rows, k) - 1) * map->columns + column_lane(&columns, k) - 1];
-    if (in_row)
-        memcpy(gathered, map->characters + (rows.least - 1) * map->columns + columns.least - 1,
-               count * sizeof *gathered);
-    memset(gathered + count, 0, (COLUMN_LANES - count) * sizeof *gathered);
+    const uint32_t *codes = map->characters + (rows.least - 1) * map->columns + columns.least - 1;
+    if (!columns.counts_up || rows.mask || map->characters + array_size(map) - codes < COLUMN_LANES) {
+        for (size_t k = 0; k < COLUMN_LANES; k++)
+            gathered[k] = k < count ? map->characters[(column_lane(&rows, k) - 1) * map->columns + column_lane(&columns, k) - 1] : 0;
+        codes = gathered;
+    }
     uint8_t found[COLUMN_LANES] = {0};
     for (size_t n = 0; n < wanted->count; n++)
         for (size_t k = 0; k < COLUMN_LANES; k++) /* a fixed length lets the compiler use vectors */
-            found[k] |= gathered[k] == wanted->codes[n];
+            found[k] |= codes[k] == wanted->codes[n];
     memcpy(inside, found, count);
     return true;
 }

@@ -26,9 +26,13 @@ void sites_free(sites *self) {
 }
 
 static void bind(sites *self, unsigned variable, int64_t least, int64_t most, bool counts_up) {
-    column_values values = {self->at[variable], least < most ? SIZE_MAX : 0, least, most, counts_up};
-    self->bound[variable] = values;
-    column_bind(self->columns, variable, values);
+    column_values *own = &self->bound[variable];
+    own->at = self->at[variable];
+    own->mask = least < most ? SIZE_MAX : 0;
+    own->least = least;
+    own->most = most;
+    own->counts_up = counts_up;
+    column_bind_to(self->columns, variable, own);
 }
 
 void sites_bind(sites *self, size_t count, size_t variables) {

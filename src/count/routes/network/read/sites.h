@@ -15,13 +15,13 @@ typedef struct {
 } site_expression;
 
 typedef struct {
+    int64_t at[SITE_VARIABLES][COLUMN_LANES]; /* first, so that vectors of it are aligned */
     ways_context *ctx;
     const problem *question;
     column_set *columns;
     column_id variables[SITE_VARIABLES];
     size_t count;
     column_values bound[SITE_VARIABLES];
-    int64_t at[SITE_VARIABLES][COLUMN_LANES];
 } sites;
 
 sites *sites_new(ways_context *ctx, const problem *question);
