@@ -245,20 +245,23 @@ static bool read_array(input_reader *in, array *items, size_t names) {
     return ok;
 }
 
-/* Moves one column of a table to a list of its own. */
+/* Moves one column of a table to a list of its own. The last one takes over the table's integers. */
 static array *take_column(ways_context *ctx, array *table, size_t column) {
     array *list = array_new(ctx);
     size_t rows = (size_t)table->rows, width = (size_t)table->columns;
+    const int64_t *cells = table->integers;
     if (list && table->fractions)
         list->fractions = memory_new(ctx, rows, sizeof *list->fractions);
+    else if (list && column + 1 == width && cells)
+        SWAP(list->integers, table->integers);
     else if (list)
         list->integers = memory_new(ctx, rows, sizeof *list->integers);
     if (!list || !(list->fractions || list->integers)) {
         array_release(ctx, list);
         return NULL;
     }
-    for (size_t k = 0; list->integers && k < rows; k++)
-        list->integers[k] = table->integers[k * width + column];
+    for (size_t k = 0; cells && k < rows; k++)
+        list->integers[k] = cells[k * width + column];
     for (size_t k = 0; list->fractions && k < rows; k++) {
         mpq_init(list->fractions[k]);
         mpq_swap(list->fractions[k], table->fractions[k * width + column]);

@@ -99,7 +99,7 @@ static bool review_cell(const input_review *review, cell tried, step_list *steps
     }
     if (steps->count > 1)
         qsort(steps->at, steps->count, sizeof *steps->at, compare_steps);
-    for (size_t k = 1; k < steps->count; k++) {
+    for (size_t k = 1; !goal_is_best(&question->model->goal) && k < steps->count; k++) { /* a best value loses nothing */
         const step *a = &steps->at[k - 1], *b = &steps->at[k];
         if (memcmp(&a->key, &b->key, sizeof a->key) != 0)
             continue;

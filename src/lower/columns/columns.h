@@ -9,7 +9,7 @@
 #include "kernel/words/words.h"
 #include "lower/lowered.h"
 
-enum { COLUMN_LANES = 256, COLUMN_VARIABLES = 64 };
+enum { COLUMN_LANES = 512, COLUMN_VARIABLES = 64 };
 
 /* The lowest numbers stand for what is not an integer. A true integer among them counts as a fault, so a
  * fault here only means that the direct evaluator must be asked. */
