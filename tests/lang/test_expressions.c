@@ -290,7 +290,7 @@ static void a_substitution_may_stand_for_i(void **state) {
     assert_done(
         ctx, sample_open(ctx, &opened, "input a[3]; sequence 3 of 0..1; require sum(a[2..i])", "", "5 2 7"));
     const expr *sum = opened.parsed->rules.at[0].condition, *culprit;
-    substitution row = {sum->operands[0]->operands[1], value_of_integer(3)};
+    substitution row = {sum->operands[0]->operands[1], .stands_for = value_of_integer(3)};
     value found;
     assert_int_equal(problem_evaluate_with(ctx, opened.question, sum, (scope){0}, &row, 1, &found, &culprit),
                      FAULT_NONE);

@@ -71,7 +71,7 @@ static bool plan_pass(const paths_pass *pass, const count_options *options, coun
 static bool needs_network(const count_attempt *attempt) {
     const model *parsed = attempt->question->model;
     return !measure_is_count(&attempt->measure) || attempt->measure.duties.statistic ||
-           parsed->weights.count || goal_is_best(&parsed->goal) ||
+           attempt->options->method == METHOD_SWEEP || parsed->weights.count || goal_is_best(&parsed->goal) ||
            !paths_are_plain(attempt->ctx, attempt->question);
 }
 

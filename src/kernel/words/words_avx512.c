@@ -3,7 +3,7 @@
 
 #if defined(__x86_64__)
 
-#include <immintrin.h>
+#include "kernel/intrinsics.h"
 
 #define VECTOR_BYTES 64
 #define LESSER(a, b) (lanes) _mm512_min_epi64((__m512i)(a), (__m512i)(b))
