@@ -26,10 +26,10 @@ term term_apply(terms *store, uint32_t site, size_t base) {
         (void)fail_at(store->ctx, WAYS_LIMIT, node->where, "this has more than %d arguments that vary",
                       MOST_ARGUMENTS);
     for (size_t k = 0; k < node->count; k++) {
-        if (!context_ok(store->ctx) ||
-            !term_is_value(store, store->stack.at[base + k], &arguments[k].stands_for))
+        value known;
+        if (!context_ok(store->ctx) || !term_is_value(store, store->stack.at[base + k], &known))
             return term_make(store, TERM_APPLY, site, 0, 0, base);
-        arguments[k].node = node->operands[k]->syntax;
+        arguments[k] = (substitution){node->operands[k]->syntax, .stands_for = known};
     }
     return term_drop(store, base, term_evaluate(store, node, (scope){0}, arguments, node->count));
 }

@@ -144,7 +144,7 @@ static bool move_joins(const paths_view *view, const move *origin, cell from, ce
     return !*joins || !sees_step || paths_in_place(view, &form->from, at, false, joins);
 }
 
-bool edge_joins(const problem *question, int64_t edge, int64_t from, int64_t to) {
+static bool edge_joins(const problem *question, int64_t edge, int64_t from, int64_t to) {
     const array *table = problem_edges(question);
     if (edge < 1 || edge > table->rows)
         return false;

@@ -9,6 +9,3 @@ bool check_route(const paths_view *view, const cell_list *path);
 
 /* The same for routes of any kind, with their rules and their goal. */
 bool check_any_route(const outcome_form *form, best_value *best, const outcome *item);
-
-/* Whether the edge may be walked from the one vertex to the other. */
-bool edge_joins(const problem *question, int64_t edge, int64_t from, int64_t to);

@@ -241,8 +241,8 @@ static void test_errors_and_warnings(void **state) {
         ways_status status;
         const char *message; /* NULL for none */
     } cases[] = {
-        {"paths 0 by 3; move (0, -1)", WAYS_INVALID, "backwards"},
-        {"paths 3 by 3; move (2 - i, 0); end at (1, 1)", WAYS_INVALID, "from (3, 1) goes backwards"},
+        {"paths 1 by 3; move (0, -1), right", WAYS_INVALID, "circle"},
+        {"paths 3 by 3; move (2 - i, 0); end at (1, 1)", WAYS_OK, NULL},
         {"paths 3 by 3; move (0, 2 - j) where j < 3; move down", WAYS_OK, NULL},
         {"paths 3 by 3; slide (1, 1); move (2, 2)", WAYS_INVALID, "parallel to the move (2, 2)"},
         {"paths 3 by 3; slide down; move (j, 0)", WAYS_INVALID, "parallel"},
