@@ -50,3 +50,14 @@ static const double PATHS_LANE_SECONDS = 2e-10, PATHS_ADD_SECONDS = 1e-9, PATHS_
  * share of the boxes' time. Where all the cells are alike, longer problems are left to methods that jump. */
 static const double LANES_CELL_SECONDS = 1e-8, LANES_NUMBER_SECONDS = 2e-10, LANES_ROW_SECONDS = 2e-8,
                     LANES_TRIAL_SHARE = 0.1, LANES_MOST_CELLS = 1e9, LANES_MOST_ALIKE_CELLS = 1e6;
+
+/* Elimination: one product, one join however small, and how many passes with residues one with reals takes. */
+static const double ELIMINATE_PRODUCT_SECONDS = 1e-9, ELIMINATE_JOIN_SECONDS = 1e-7, ELIMINATE_REAL_PASSES = 6;
+
+/* It goes without a trial of the sweep if it takes no longer than the sweep needs to read the rules, at so much
+ * for each. A graph that is too wide for it is refused once the sweep has had its longest trial. */
+static const double SWEEP_RULE_SECONDS = 2e-6, ELIMINATE_TRIAL_SHARE = 0.1, LAST_TRIAL_SECONDS = 1;
+
+/* A sequence with more cells and rules than the first is not swept first, and one whose rules are regular is
+ * swept until it has so many states. A graph with more than the last is not swept if it is too wide. */
+enum { SMALL_SEQUENCE = 1 << 10, MANY_STATES = 1 << 9, LONGEST_REGULAR = 1 << 20, LARGEST_SWEPT_GRAPH = 1 << 16 };

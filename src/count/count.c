@@ -3,6 +3,7 @@
 #include "count/count.h"
 
 #include "count/costs.h"
+#include "count/eliminate/eliminate.h"
 #include "count/far/far.h"
 #include "count/lanes/lanes.h"
 #include "count/routes/paths.h"
@@ -36,6 +37,7 @@ static const method_row METHODS[METHOD_COUNT] = {
     [METHOD_RECURRENCE] = {"recurrence", UNSORTED, far_plan, far_run, far_release},
     [METHOD_PATHS] = {"paths", EVERY_MEASURE, paths_plan, paths_run, NULL},
     [METHOD_LANES] = {"lanes", 1 << MEASURE_BEST, lanes_plan, lanes_run, lanes_release},
+    [METHOD_ELIMINATE] = {"eliminate", EVERY_MEASURE, eliminate_plan, eliminate_run, eliminate_release},
 };
 
 /* The first of these that applies is weighed against the sweep. */
@@ -133,21 +135,81 @@ static bool refuse_forced(const count_attempt *attempt) {
                      attempt->obstacle ? attempt->obstacle : "");
 }
 
+static bool weigh_in_order(count_attempt *best) {
+    count_attempt other = *best, rival = *best;
+    bool ok =
+        plan_by(METHOD_LANES, &other, best) && (best->plan.applies || weigh_methods(best, &other, &rival));
+    release(&other);
+    release(&rival);
+    return ok;
+}
+
+static bool is_open_sweep(const count_attempt *attempt) {
+    return attempt->plan.method == METHOD_SWEEP && !attempt->plan.finished;
+}
+
+/* Whether a method that goes in the order of the cells is sure enough to beat this time. */
+static bool ends_within(const count_attempt *attempt, double seconds) {
+    const count_plan *plan = &attempt->plan;
+    return plan->finished || (plan->seconds < seconds && (!is_open_sweep(attempt) || plan->tried > 2.0 / 3));
+}
+
+/* The sweep's states may be far fewer than the entries of the tables, so it gets a share of their time. */
+static bool weigh_tables(count_attempt *best, count_attempt *tables) {
+    const count_plan *plan = &tables->plan;
+    if (!plan->width || ends_within(best, BRIEF_SWEEP_SECONDS))
+        return true;
+    if (!eliminate_refine(tables))
+        return false;
+    bool refusable = best->question->model->on_graph;
+    double seconds = plan->applies ? plan->seconds : INFINITY,
+           work = fmin(seconds * ELIMINATE_TRIAL_SHARE, LAST_TRIAL_SECONDS) / SWEEP_FIND_SECONDS;
+    if (is_open_sweep(best) && (plan->applies || refusable) && work > 2 * TRIAL_WORK &&
+        !sweep_plan_further(best, (size_t)work))
+        return false;
+    if (ends_within(best, seconds))
+        return true;
+    if (plan->applies)
+        SWAP(*best, *tables);
+    return best->plan.method != METHOD_SWEEP || !refusable || eliminate_refuse(tables);
+}
+
+/* Elimination is planned first where the cells have no order to speak of, and else only if the sweep blows up.
+ */
+static bool weigh_all(count_attempt *best, count_attempt *tables) {
+    const problem *question = best->question;
+    double size = (double)question->rows + (double)duty_count(question);
+    bool suits = eliminate_suits(question), on_graph = question->model->on_graph;
+    if (suits && (on_graph || size > SMALL_SEQUENCE)) {
+        if (!plan_by(METHOD_ELIMINATE, best, tables))
+            return false;
+        bool alone = on_graph && size > LARGEST_SWEPT_GRAPH && tables->plan.width;
+        if (!alone && !(tables->plan.applies && tables->plan.seconds < (size + SMALL_SEQUENCE) * SWEEP_RULE_SECONDS))
+            return weigh_in_order(best) && weigh_tables(best, tables);
+        SWAP(*best, *tables);
+        return eliminate_refine(best) && (best->plan.applies || eliminate_refuse(best));
+    }
+    if (!weigh_in_order(best))
+        return false;
+    bool blows_up = question->model->family == FAMILY_SEQUENCE && question->rows <= LONGEST_REGULAR &&
+                    best->plan.at_least && best->plan.states >= MANY_STATES;
+    return !is_open_sweep(best) || !(suits || blows_up) ||
+           (plan_by(METHOD_ELIMINATE, best, tables) && weigh_tables(best, tables));
+}
+
 /* The one place that chooses. Release the attempt also after a failure. */
 static bool choose(count_attempt *best) {
     const problem *question = best->question;
     count_method wanted = best->options->method;
-    count_attempt other = *best, rival = *best;
+    count_attempt other = *best;
     if (question->model->family == FAMILY_PATHS)
         return plan_by(METHOD_PATHS, &other, best);
     if (!question->rows || !question->columns)
         return plan_by(METHOD_SWEEP, &other, best);
     if (wanted != METHOD_AUTO)
         return plan_by(wanted, &other, best) && (best->plan.applies || refuse_forced(best));
-    bool ok =
-        plan_by(METHOD_LANES, &other, best) && (best->plan.applies || weigh_methods(best, &other, &rival));
+    bool ok = weigh_all(best, &other);
     release(&other);
-    release(&rival);
     return ok;
 }
 

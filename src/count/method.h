@@ -20,6 +20,7 @@ typedef enum {
     METHOD_RECURRENCE, /* a proved recurrence over them */
     METHOD_PATHS,      /* row by row over a map */
     METHOD_LANES,      /* best values, with what reads the input kept out of the machine */
+    METHOD_ELIMINATE,  /* tables over a few cells each, joined in a searched order */
     METHOD_COUNT
 } count_method;
 
@@ -37,6 +38,7 @@ typedef struct {
     double states, seconds, bytes;
     bool at_least;      /* the figures may be far too low: the states, or the numbers, were still growing */
     double transitions; /* from one state at one cell, if that is known */
+    size_t width;       /* of an elimination: the most variables in a table; 0 if there are no tables */
     double tried;       /* the share of the cells that planning has already counted */
     bool finished;      /* planning has left only the answer to be read off */
 } count_plan;

@@ -154,6 +154,7 @@ static void tell_plan(lesson *told) {
         [METHOD_PATHS] = "it fills the table row by row, keeping only the rows that a move can reach",
         [METHOD_LANES] =
             "it keeps the scores and totals out of the states, and works them out many at a time",
+        [METHOD_ELIMINATE] = "it makes a small table for each rule, and sums the cells out in a searched order",
     };
     const count_plan *plan = &told->plan;
     lesson_say(told, TOPIC_METHOD, CODE("ways %s") " would take the " CODE("%s") " method: %s.",

@@ -4,6 +4,8 @@
 #include "outcome/form.h"
 #include "trellis/ranking.h"
 
+typedef enum { DRAW_DONE, DRAW_FAILED, DRAW_NOTHING, DRAW_BY_RANK } draw_ending;
+
 /* The first member of the family's own structure. Nothing is compiled or counted until a call needs it. */
 typedef struct outcome_family outcome_family;
 struct outcome_family {
@@ -22,6 +24,10 @@ struct outcome_family {
 
     /* Cuts the batch short at the first item that is not an outcome, which is no failure. */
     bool (*rank)(outcome_family *self, descent_batch *batch, const outcome *items);
+
+    /* Or NULL: ways to space_show and space_sample that are quicker than going by the order. */
+    bool (*show)(outcome_family *self, outcome *item, bool *found);
+    draw_ending (*draw)(outcome_family *self, uint64_t seed, uint64_t first, size_t count, outcome *items);
 
     void (*free)(outcome_family *self);
 };

@@ -56,6 +56,10 @@ bool space_next(space *all, outcome *item, bool *found) {
     return all->family->next(all->family, item, found);
 }
 
+bool space_show(space *all, outcome *item, bool *found) {
+    return (all->family->show ? all->family->show : all->family->next)(all->family, item, found);
+}
+
 static bool count_once(space *all) {
     if (!all->total)
         all->total = all->family->count(all->family, family_allowance(all->family));
@@ -162,14 +166,18 @@ bool space_rank(space *all, const outcome *items, size_t count, mpz_ptr ranks, s
     return ranked && *done == count;
 }
 
+static bool fail_to_draw(const space *all) {
+    return fail_at(all->form.ctx, WAYS_LIMIT, all->form.question->model->shape,
+                   "there is no outcome to sample\nat this size, nothing obeys all the rules%s",
+                   all->form.question->weights.count ? " and weighs more than 0" : "");
+}
+
 static bool draw(space *all, uint64_t seed, uint64_t first, size_t count, outcome *items) {
     ways_context *ctx = all->form.ctx;
     if (!count_once(all))
         return false;
     if (!mpz_sgn(all->total))
-        return fail_at(ctx, WAYS_LIMIT, all->form.question->model->shape,
-                       "there is no outcome to sample\nat this size, nothing obeys all the rules%s",
-                       all->form.question->weights.count ? " and weighs more than 0" : "");
+        return fail_to_draw(all);
     size_t bytes = count * (mpz_size(all->total) + 2) * sizeof(mp_limb_t);
     mpz_ptr ranks = memory_new(ctx, count, sizeof *ranks);
     bool reserved = ranks && memory_reserve(ctx, bytes);
@@ -187,6 +195,9 @@ static bool draw(space *all, uint64_t seed, uint64_t first, size_t count, outcom
 
 bool space_sample(space *all, uint64_t seed, uint64_t first, size_t count, outcome *items) {
     const problem *question = all->form.question;
+    draw_ending ending = all->family->draw ? all->family->draw(all->family, seed, first, count, items) : DRAW_BY_RANK;
+    if (ending != DRAW_BY_RANK)
+        return ending == DRAW_NOTHING ? fail_to_draw(all) : ending == DRAW_DONE;
     if (!question->weights.count)
         return draw(all, seed, first, count, items);
     if (!all->by_weight)

@@ -16,6 +16,9 @@ void space_free(space *all);
 /* The next outcome in order, without counting; *found is false after the last. */
 bool space_next(space *all, outcome *item, bool *found);
 
+/* On a new space: the first outcome, or in a large graph one that is quick to find. */
+bool space_show(space *all, outcome *item, bool *found);
+
 /* Exact, whatever the modulus. */
 bool space_count(space *all, mpz_t total);
 

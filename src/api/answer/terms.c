@@ -134,13 +134,13 @@ static bool finish_round(term_run *run) {
     return done;
 }
 
-/* Adds the first outcome, which is a best one, to run->shown. */
+/* Adds a best outcome to run->shown. */
 static bool show_outcome(term_run *run, const problem *question, int64_t *offset) {
     outcome item = {0};
     size_t start = run->shown.count;
     bool found = false;
     space *all = space_new(run->ctx, question);
-    sheet *page = all && space_next(all, &item, &found) && found
+    sheet *page = all && space_show(all, &item, &found) && found
                       ? sheet_new(all, run->request->shown, &run->shown)
                       : NULL;
     if (page && sheet_add(page, &item) && sheet_end(page) && context_ok(run->ctx)) {

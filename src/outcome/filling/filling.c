@@ -1,7 +1,9 @@
 #include "outcome/filling/filling.h"
 
+#include "count/eliminate/eliminate.h"
 #include "outcome/filling/check.h"
 #include "outcome/filling/choices.h"
+#include "outcome/filling/tables.h"
 #include "trellis/listing.h"
 
 #include <string.h>
@@ -95,7 +97,7 @@ static void free_fillings(outcome_family *base) {
     memory_free(base->form->ctx, self);
 }
 
-outcome_family *filling_family_new(const outcome_form *form) {
+static outcome_family *trellis_family_new(const outcome_form *form) {
     filling_family *self = memory_new(form->ctx, 1, sizeof *self);
     if (!self)
         return NULL;
@@ -117,8 +119,13 @@ outcome_family *filling_family_new(const outcome_form *form) {
     return NULL;
 }
 
+outcome_family *filling_family_new(const outcome_form *form) {
+    outcome_family *plain = trellis_family_new(form);
+    return plain && eliminate_suits(form->question) ? tables_family_new(plain) : plain;
+}
+
 outcome_family *filling_family_by_weight(const outcome_form *form) {
-    outcome_family *made = filling_family_new(form);
+    outcome_family *made = trellis_family_new(form);
     if (made)
         ((filling_family *)made)->by_weight = true;
     return made;

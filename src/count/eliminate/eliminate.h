@@ -1,0 +1,18 @@
+/* Elimination: the rules become small tables, which are joined two at a time in a searched order. It serves
+ * graphs, and sequences whose rules tie cells that are far apart. */
+#pragma once
+
+#include "count/method.h"
+
+/* Whether the problem is a graph, or has rules that name pairs of cells in no regular way. It is quick. */
+bool eliminate_suits(const problem *question);
+
+/* The plan follows a greedy order, unless the method is forced; eliminate_refine searches for a better one.
+ * One that is too wide for the memory does not apply, but has its width. */
+bool eliminate_plan(count_attempt *attempt);
+bool eliminate_refine(count_attempt *attempt);
+count_ending eliminate_run(count_attempt *attempt, measured *found);
+void eliminate_release(count_attempt *attempt);
+
+/* Records that a plan which has a width is too wide, and returns false. */
+bool eliminate_refuse(const count_attempt *attempt);

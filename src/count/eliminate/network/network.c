@@ -1,0 +1,165 @@
+#include "count/eliminate/network/network.h"
+
+bool network_open(ways_context *ctx, size_t cells, size_t symbols, network *net) {
+    *net = (network){ctx, .cells = cells, .symbols = symbols, .tally = {1, 0, 1, false}};
+    if (network_table(net, &(value_cycle){.size = (uint32_t)symbols}, 1) == NO_ID ||
+        (net->ending = network_table(net, &net->tally, 1)) == NO_ID ||
+        !(net->singles = memory_new(ctx, cells, sizeof *net->singles)) ||
+        !LIST_RESERVE(ctx, &net->others.sizes, cells))
+        return false;
+    network_seal(net, 0);
+    network_seal(net, net->ending);
+    while (net->others.sizes.count < cells)
+        net->others.sizes.at[net->others.sizes.count++] = (uint32_t)symbols;
+    return true;
+}
+
+void network_free(network *net) {
+    ways_context *ctx = net->ctx;
+    if (!ctx)
+        return;
+    LIST_FREE(ctx, &net->tables, &net->entries, &net->axes, &net->pairs, &net->other_tables);
+    integers_free(ctx, &net->large_weights);
+    memo_free(ctx, &net->products);
+    hypergraph_free(ctx, &net->others);
+    memory_free(ctx, net->singles);
+    *net = (network){0};
+}
+
+uint32_t network_variable(network *net, uint32_t size) {
+    return LIST_PUSH(net->ctx, &net->others.sizes, size) ? (uint32_t)net->others.sizes.count - 1 : NO_ID;
+}
+
+uint32_t network_table(network *net, const value_cycle *axes, size_t count) {
+    double size = 1;
+    for (size_t k = 0; k < count; k++)
+        size *= axes[k].size;
+    if (size > MOST_TABLE_ENTRIES || size + (double)net->entries.count > MOST_ENTRIES) {
+        network_decline(net, "the tables of the rules would be too large");
+        return NO_ID;
+    }
+    factor_table made = {(uint32_t)net->entries.count, (uint32_t)size, (uint32_t)net->axes.count,
+                         .axes = (uint32_t)count};
+    if (!LIST_RESERVE(net->ctx, &net->entries, net->entries.count + made.count) ||
+        !LIST_APPEND(net->ctx, &net->axes, axes, count) || !LIST_PUSH(net->ctx, &net->tables, made))
+        return NO_ID;
+    for (size_t k = 0; k < made.count; k++)
+        net->entries.at[net->entries.count++] = NEUTRAL_ENTRY;
+    return (uint32_t)net->tables.count - 1;
+}
+
+void network_seal(network *net, uint32_t table) {
+    factor_table *own = &net->tables.at[table];
+    const table_entry *entries = network_entries(net, table);
+    double heaviest = 1;
+    own->neutral = true;
+    own->least = own->most = entries->score;
+    for (const table_entry *entry = entries; entry != entries + own->count; entry++) {
+        own->neutral &= entry->allowed && !entry->faulty && !entry->large && entry->weight == 1 &&
+                        !entry->score && !entry->gain;
+        own->faulty |= entry->faulty;
+        own->least = MIN(own->least, entry->score);
+        own->most = MAX(own->most, entry->score);
+        own->most_gain = MAX(own->most_gain, entry->gain);
+        if (entry->large)
+            own->bits = fmax(own->bits, (double)mpz_sizeinbase(net->large_weights.at[entry->weight], 2));
+        else
+            heaviest = MAX(heaviest, fabs((double)entry->weight));
+    }
+    own->bits = heaviest > 1 ? fmax(own->bits, log2(heaviest) + 1e-6) : own->bits;
+    net->may_fault |= own->faulty;
+}
+
+bool network_set_weight(network *net, table_entry *entry, const mpz_t weight) {
+    net->is_signed |= mpz_sgn(weight) < 0;
+    entry->large = mpz_sizeinbase(weight, 2) > 62;
+    entry->weight = entry->large ? (int64_t)net->large_weights.count : mpz_get_si(weight);
+    return !entry->large || integers_push(net->ctx, &net->large_weights, weight);
+}
+
+uint32_t network_multiply(network *net, uint32_t left, uint32_t right) {
+    factor_table like = net->tables.at[left];
+    if (like.neutral)
+        return right;
+    uint32_t made = memo_get(&net->products, left, right, 0);
+    if (made != NO_ID || like.bits + net->tables.at[right].bits > 61)
+        return made;
+    value_cycle axes[MOST_AXES];
+    list_copy(axes, net->axes.at + like.first_axis, like.axes * sizeof *axes);
+    if ((made = network_table(net, axes, like.axes)) == NO_ID)
+        return NO_ID;
+    const table_entry *a = network_entries(net, left), *b = network_entries(net, right);
+    for (size_t k = 0; k < like.count; k++)
+        network_entries(net, made)[k] = (table_entry){a[k].score + b[k].score, a[k].weight * b[k].weight,
+                                                      .allowed = a[k].allowed && b[k].allowed,
+                                                      .faulty = a[k].faulty || b[k].faulty};
+    network_seal(net, made);
+    return memo_put(net->ctx, &net->products, left, right, 0, made) ? made : NO_ID;
+}
+
+static bool merge_into(network *net, uint32_t *table, uint32_t other) {
+    uint32_t product = *table ? network_multiply(net, *table, other) : other;
+    *table = product == NO_ID ? *table : product;
+    return product != NO_ID;
+}
+
+/* Statements that run over the same edges meet them in the same order, and then share one factor each. */
+static bool add_pair(network *net, uint32_t table, const uint32_t *cells) {
+    const size_t likely[] = {net->next_alike, 0, net->pairs.count - 1};
+    for (size_t k = 0; k < COUNT_OF(likely); k++) {
+        pair_factor *known = likely[k] < net->pairs.count ? &net->pairs.at[likely[k]] : NULL;
+        if (known && known->cells[0] == cells[0] && known->cells[1] == cells[1] &&
+            merge_into(net, &known->table, table)) {
+            net->next_alike = likely[k] + 1;
+            return true;
+        }
+    }
+    return !net->obstacle && LIST_PUSH(net->ctx, &net->pairs, (pair_factor){{cells[0], cells[1]}, table});
+}
+
+bool network_add(network *net, uint32_t table, const uint32_t *variables) {
+    factor_table *own = &net->tables.at[table];
+    size_t axes = own->axes;
+    own->uses++;
+    net->weight_bits += own->bits;
+    if (own->neutral)
+        return true;
+    bool plain = !own->most_gain && axes && MAX(variables[0], variables[axes - 1]) < net->cells;
+    if (plain && axes == 2)
+        return add_pair(net, table, variables);
+    return (plain && axes == 1 && merge_into(net, &net->singles[*variables], table)) ||
+           (!net->obstacle && hypergraph_add(net->ctx, &net->others, variables, axes) &&
+            LIST_PUSH(net->ctx, &net->other_tables, table));
+}
+
+/* By halves, so that the factors of each product are about as long. */
+static void multiply_denominators(const network *net, size_t first, size_t end, uint64_t modulus,
+                                  mpz_t product) {
+    mpz_t other;
+    mpz_init_set_ui(other, modulus);
+    const factor_table *own = &net->tables.at[first];
+    if (end - first > 1) {
+        multiply_denominators(net, first, (first + end) / 2, modulus, product);
+        multiply_denominators(net, (first + end) / 2, end, modulus, other);
+        mpz_mul(product, product, other);
+        if (modulus != EXACT)
+            mpz_fdiv_r_ui(product, product, modulus);
+    } else if (!own->denominator) {
+        mpz_set_ui(product, 1);
+    } else if (modulus == EXACT) {
+        mpz_pow_ui(product, net->large_weights.at[own->denominator - 1], own->uses);
+    } else {
+        mpz_powm_ui(product, net->large_weights.at[own->denominator - 1], own->uses, other);
+    }
+    mpz_clear(other);
+}
+
+bool network_denominator(const network *net, uint64_t modulus, mpz_t denominator) {
+    size_t bits = 0;
+    for (const factor_table *own = net->tables.at; own != net->tables.at + net->tables.count; own++)
+        bits += own->denominator ? own->uses * mpz_sizeinbase(net->large_weights.at[own->denominator - 1], 2) : 0;
+    if (modulus == EXACT && !memory_fits(net->ctx, (double)product_scratch(bits)))
+        return false;
+    multiply_denominators(net, 0, bits ? net->tables.count : 1, modulus, denominator);
+    return true;
+}

@@ -1,0 +1,184 @@
+#include "count/eliminate/pass/pass.h"
+
+enum { AHEAD = 16, POLL_EVERY = 1 << 8 };
+
+/* It marks a parent as waiting in `stale`. */
+#define STALE_BIT ((uint32_t)1 << 31)
+
+static void free_numbers(const table_pass *pass, void **first, size_t count) {
+    if (*first && pass->numbers.kind == RING_WHOLES)
+        ring_clear(&pass->numbers, *first, count);
+    memory_free(pass->numbers.ctx, *first);
+    *first = NULL;
+}
+
+static void free_table(table_pass *pass, uint32_t node) {
+    if (node != NO_ID && pass->tables[node])
+        free_numbers(pass, &pass->tables[node], pass->numbers.kind == RING_WHOLES ? node_size(pass->plan, node) : 0);
+}
+
+void pass_close(table_pass *pass) {
+    const schedule *plan = pass->plan;
+    if (!plan)
+        return;
+    for (uint32_t node = 0; pass->tables && node < plan->tree.nodes.count; node++)
+        free_table(pass, node);
+    free_numbers(pass, &pass->entries, plan->net.entries.count);
+    free_numbers(pass, &pass->potentials, plan->net.cells * plan->net.symbols);
+    free_numbers(pass, &pass->total, 1 + (size_t)plan->net.tally.size);
+    join_layout_free(pass->numbers.ctx, &pass->layout);
+    MEMORY_FREE_ALL(pass->numbers.ctx, pass->tables, pass->parents, pass->stale.at);
+    *pass = (table_pass){0};
+}
+
+const void *pass_table(const table_pass *pass, uint32_t node) {
+    const schedule *plan = pass->plan;
+    return node == NO_ID              ? pass->entries
+           : pass->tables[node]       ? pass->tables[node]
+           : node < plan->cells.count ? pass_potential(pass, plan->cells.at[node])
+                                      : pass_factor(pass, plan->tables.at[node - plan->cells.count]);
+}
+
+/* A leaf with gains needs room for the tally. */
+static bool spread_leaf(table_pass *pass, uint32_t node) {
+    const schedule *plan = pass->plan;
+    const ring *numbers = &pass->numbers;
+    if (node >= plan->tree.leaves || plan->lengths.at[node] == 1 || pass->tables[node])
+        return true;
+    uint32_t table = plan->tables.at[node - plan->cells.count];
+    const table_entry *entries = network_entries(&plan->net, table);
+    void *numbered = pass->tables[node] = memory_new(numbers->ctx, node_size(plan, node), numbers->size);
+    for (size_t k = 0; numbered && k < plan->net.tables.at[table].count; k++)
+        ring_set(numbers, ring_at(numbers, numbered, k * plan->lengths.at[node] + entries[k].gain), &plan->net,
+                 &entries[k]);
+    return numbered != NULL;
+}
+
+static bool run_join(table_pass *pass, uint32_t node) {
+    const schedule *plan = pass->plan;
+    const tree_node *own = &plan->tree.nodes.at[node];
+    if (pass->tables[node])
+        ring_clear(&pass->numbers, pass->tables[node], node_size(plan, node));
+    else
+        pass->tables[node] = memory_new(pass->numbers.ctx, node_size(plan, node), pass->numbers.size);
+    if (!pass->tables[node] || !spread_leaf(pass, own->left) || !spread_leaf(pass, own->right) ||
+        !join_lay_out(plan, node, &pass->layout) ||
+        !join_run(plan, &pass->numbers, node, &pass->layout, pass_table(pass, own->left),
+                  pass_table(pass, own->right), pass->tables[node]))
+        return false;
+    if (!pass->keeps) {
+        free_table(pass, own->left);
+        free_table(pass, own->right);
+    }
+    return true;
+}
+
+static bool add_up_root(table_pass *pass) {
+    const schedule *plan = pass->plan;
+    const ring *numbers = &pass->numbers;
+    uint32_t root = (uint32_t)plan->tree.nodes.count - 1;
+    ring_clear(numbers, pass->total, 1 + (size_t)plan->lengths.at[root]);
+    for (size_t k = 0; k < plan->lengths.at[root]; k++) {
+        void *part = ring_at(numbers, pass->total, 1 + k);
+        ring_add_multiple(numbers, part, ring_at(numbers, pass_factor(pass, plan->net.ending), k),
+                          ring_at(numbers, pass->tables[root], k), 1);
+        ring_add_multiple(numbers, pass->total, pass->entries, part, 1);
+    }
+    return context_ok(numbers->ctx);
+}
+
+static void start_potentials(table_pass *pass) {
+    const network *net = &pass->plan->net;
+    size_t words = net->symbols * pass->numbers.size / sizeof(uint64_t);
+    for (size_t k = 0; k < net->cells; k++) {
+        uint64_t *own = pass_potential(pass, k);
+        const uint64_t *factor = pass_factor(pass, net->singles[k]);
+        if (pass->numbers.kind == RING_WHOLES)
+            ring_add_multiple(&pass->numbers, own, pass->entries, factor, net->symbols);
+        else
+            list_copy(own, factor, words * sizeof *own);
+    }
+}
+
+static bool fold_pendants(table_pass *pass) {
+    const schedule *plan = pass->plan;
+    const network *net = &plan->net;
+    bool frees = pass->numbers.kind == RING_WHOLES && !pass->keeps;
+    size_t between_polls = pass->numbers.kind == RING_WHOLES || net->symbols > 16 ? POLL_EVERY : POLL_EVERY << 6;
+    for (size_t k = 0; k < plan->pendants.count; k++) {
+        const pendant *own = &plan->pendants.at[k], *later = own + MIN(AHEAD, plan->pendants.count - 1 - k);
+        __builtin_prefetch(pass_potential(pass, later->cell));
+        __builtin_prefetch(pass_potential(pass, later->neighbour));
+        ring_fold(&pass->numbers, pass_potential(pass, own->neighbour), pass_potential(pass, own->cell),
+                  pass_factor(pass, own->factor / 2), pendant_strides(net, own), net->symbols);
+        if (frees)
+            ring_clear(&pass->numbers, pass_potential(pass, own->cell), net->symbols);
+        if (!((k + 1) & (between_polls - 1)) &&
+            !context_poll(net->ctx, "joining tables", (double)k / (double)plan->pendants.count))
+            return false;
+    }
+    return true;
+}
+
+bool pass_run(const schedule *plan, ring numbers, bool keeps, table_pass *pass) {
+    const network *net = &plan->net;
+    ways_context *ctx = net->ctx;
+    *pass = (table_pass){plan,
+                         numbers,
+                         keeps,
+                         memory_new(ctx, net->entries.count, numbers.size),
+                         memory_new(ctx, net->cells * net->symbols, numbers.size),
+                         memory_new(ctx, plan->tree.nodes.count, sizeof(void *)),
+                         .total = memory_new(ctx, 1 + (size_t)net->tally.size, numbers.size)};
+    if (!context_ok(ctx))
+        return false;
+    for (size_t k = 0; k < net->entries.count; k++)
+        ring_set(&numbers, ring_at(&numbers, pass->entries, k), net, &net->entries.at[k]);
+    start_potentials(pass);
+    bool ok = fold_pendants(pass);
+    for (uint32_t node = (uint32_t)plan->tree.leaves; ok && node < plan->tree.nodes.count; node++)
+        ok = run_join(pass, node) && ((node % POLL_EVERY && plan->lengths.at[node] < POLL_EVERY) ||
+                                      context_poll(ctx, "joining tables", -1));
+    return ok && add_up_root(pass);
+}
+
+static bool find_parents(table_pass *pass) {
+    const join_tree *tree = &pass->plan->tree;
+    pass->parents = memory_new(pass->numbers.ctx, tree->nodes.count, sizeof *pass->parents);
+    for (uint32_t node = (uint32_t)tree->leaves; pass->parents && node < tree->nodes.count; node++) {
+        pass->parents[tree->nodes.at[node].left] = node;
+        if (tree->nodes.at[node].right != NO_ID)
+            pass->parents[tree->nodes.at[node].right] = node;
+    }
+    return pass->parents != NULL;
+}
+
+bool pass_pin(table_pass *pass, uint32_t cell_index, uint32_t first, uint32_t end) {
+    const network *net = &pass->plan->net;
+    const ring *numbers = &pass->numbers;
+    if (!pass->parents && !find_parents(pass))
+        return false;
+    ring_clear(numbers, pass_potential(pass, cell_index), net->symbols);
+    ring_add_multiple(numbers, ring_at(numbers, pass_potential(pass, cell_index), first), pass->entries,
+                      ring_at(numbers, pass_factor(pass, net->singles[cell_index]), first), end - first);
+    for (uint32_t node = pass->parents[cell_index]; node && !(pass->parents[node] & STALE_BIT);) {
+        if (!LIST_PUSH(net->ctx, &pass->stale, node))
+            return false;
+        pass->parents[node] |= STALE_BIT;
+        node = pass->parents[node] & ~STALE_BIT;
+    }
+    return context_ok(net->ctx);
+}
+
+bool pass_refresh(table_pass *pass) {
+    bool ok = true;
+    if (!pass->stale.count)
+        return true;
+    sort_distinct_words(pass->stale.at, pass->stale.count);
+    for (size_t k = 0; k < pass->stale.count; k++) {
+        pass->parents[pass->stale.at[k]] &= ~STALE_BIT;
+        ok = ok && run_join(pass, pass->stale.at[k]);
+    }
+    pass->stale.count = 0;
+    return ok && add_up_root(pass) && context_poll(pass->numbers.ctx, "joining tables", -1);
+}

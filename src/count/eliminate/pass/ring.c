@@ -1,0 +1,247 @@
+/* Each loop is written once, and the compiler makes a copy of it for each kind of number. */
+#include "count/eliminate/pass/ring.h"
+
+#include <string.h>
+
+#define SPECIALISED static inline __attribute__((always_inline))
+
+#define FOR_KIND(numbers, loop, ...)                                                                         \
+    switch ((numbers)->kind) {                                                                               \
+    case RING_RESIDUES:                                                                                      \
+        loop(RING_RESIDUES, __VA_ARGS__);                                                                    \
+        break;                                                                                               \
+    case RING_MERITS:                                                                                        \
+        loop(RING_MERITS, __VA_ARGS__);                                                                      \
+        break;                                                                                               \
+    case RING_BEST_RESIDUES:                                                                                 \
+        loop(RING_BEST_RESIDUES, __VA_ARGS__);                                                               \
+        break;                                                                                               \
+    case RING_REALS:                                                                                         \
+        loop(RING_REALS, __VA_ARGS__);                                                                       \
+        break;                                                                                               \
+    case RING_WHOLES:                                                                                        \
+        loop(RING_WHOLES, __VA_ARGS__);                                                                      \
+        break;                                                                                               \
+    }
+
+/* A real's exponent is a multiple of this, and its mantissa is below 2^this. */
+enum { REAL_STEP = 256, LONG_PRODUCT = 512, BYTES_PER_BLOCK = 24 };
+
+typedef union {
+    uint64_t word;
+    best_residue best;
+    real_number real;
+    whole_number whole;
+} any_number;
+
+SPECIALISED size_t size_of(ring_kind kind) {
+    return kind == RING_WHOLES          ? sizeof(whole_number)
+           : kind == RING_REALS         ? sizeof(real_number)
+           : kind == RING_BEST_RESIDUES ? sizeof(best_residue)
+                                        : sizeof(uint64_t);
+}
+
+ring ring_of(ways_context *ctx, ring_kind kind, uint64_t modulus) {
+    ring made = {ctx, kind, size_of(kind), .modulus = modulus};
+    if (modulus != EXACT) {
+        made.shift = __builtin_clzll(modulus);
+        made.inverse = (uint64_t)(~(uint128)0 / (modulus << made.shift));
+    }
+    return made;
+}
+
+/* Moeller and Granlund's division by an invariant word. The high word is below the modulus. */
+static inline uint64_t reduce(const ring *numbers, uint128 wide) {
+    uint64_t divisor = numbers->modulus << numbers->shift, low = (uint64_t)wide << numbers->shift;
+    uint64_t high = (uint64_t)(wide >> 64) << numbers->shift | (uint64_t)wide >> (64 - numbers->shift);
+    uint128 guess = (uint128)numbers->inverse * high + ((uint128)high << 64 | low);
+    uint64_t rest = low - ((uint64_t)(guess >> 64) + 1) * divisor;
+    rest += divisor & -(uint64_t)(rest > (uint64_t)guess);
+    return MIN(rest, rest - divisor) >> numbers->shift;
+}
+
+/* A product of residues adds less than half the modulus to the high word. */
+static inline uint128 add_unreduced(const ring *numbers, uint128 sum, uint64_t a, uint64_t b) {
+    sum += (uint128)a * b;
+    return (uint128)mod_add((uint64_t)(sum >> 64), 0, numbers->modulus) << 64 | (uint64_t)sum;
+}
+
+static inline void add_real(real_number *sum, long double mantissa, int64_t exponent) {
+    if (mantissa >= 0x1p256L) {
+        mantissa *= 0x1p-256L;
+        exponent += REAL_STEP;
+    }
+    if (mantissa == 0)
+        return;
+    if (sum->mantissa == 0 || exponent > sum->exponent) {
+        SWAP(sum->mantissa, mantissa);
+        SWAP(sum->exponent, exponent);
+    }
+    if (sum->exponent - exponent <= REAL_STEP)
+        sum->mantissa += sum->exponent == exponent ? mantissa : mantissa * 0x1p-256L;
+    if (sum->mantissa >= 0x1p256L) {
+        sum->mantissa *= 0x1p-256L;
+        sum->exponent += REAL_STEP;
+    }
+}
+
+static bool make_room(const ring *numbers, whole_number *number, size_t limbs) {
+    if (limbs <= number->room)
+        return true;
+    if (!memory_reserve(numbers->ctx, (limbs - number->room) * sizeof(mp_limb_t) + !number->room * BYTES_PER_BLOCK))
+        return false;
+    (number->room ? mpz_realloc2 : mpz_init2)(number->amount, limbs * GMP_NUMB_BITS);
+    number->room = limbs;
+    return true;
+}
+
+static void add_whole(const ring *numbers, whole_number *sum, const whole_number *a, const whole_number *b) {
+    if (!a->room || !b->room)
+        return;
+    size_t limbs = mpz_size(a->amount) + mpz_size(b->amount);
+    if ((limbs < LONG_PRODUCT || memory_fits(numbers->ctx, (double)product_scratch(limbs * GMP_NUMB_BITS))) &&
+        make_room(numbers, sum, MAX(limbs, sum->room ? mpz_size(sum->amount) : 0) + 1))
+        mpz_addmul(sum->amount, a->amount, b->amount);
+}
+
+SPECIALISED void add_product(ring_kind kind, const ring *numbers, void *out, const void *a, const void *b) {
+    uint64_t *own = out, x = ring_merit(a), y = ring_merit(b);
+    uint64_t merit = (x + y - MERIT_BIAS) & -(uint64_t)((x != 0) & (y != 0));
+    if (kind == RING_RESIDUES || kind == RING_MERITS) {
+        *own = kind == RING_MERITS ? MAX(*own, merit) : reduce(numbers, (uint128)x * y + *own);
+        return;
+    }
+    if (!merit || merit < *own)
+        return;
+    bool replaces = merit > *own;
+    *own = merit;
+    if (kind == RING_BEST_RESIDUES) {
+        best_residue *sum = out;
+        sum->residue = reduce(numbers, (uint128)((const best_residue *)a)->residue * ((const best_residue *)b)->residue +
+                                           (replaces ? 0 : sum->residue));
+    } else if (kind == RING_REALS) {
+        const real_number *left = a, *right = b;
+        if (replaces)
+            ((real_number *)out)->mantissa = 0;
+        add_real(out, left->mantissa * right->mantissa, left->exponent + right->exponent);
+    } else {
+        if (replaces && ((whole_number *)out)->room)
+            mpz_set_ui(((whole_number *)out)->amount, 0);
+        add_whole(numbers, out, a, b);
+    }
+}
+
+SPECIALISED void clear(ring_kind kind, const ring *numbers, void *first, size_t count) {
+    for (whole_number *number = first; kind == RING_WHOLES && number != (whole_number *)first + count; number++) {
+        if (number->room) {
+            mpz_clear(number->amount);
+            memory_release(numbers->ctx, number->room * sizeof(mp_limb_t) + BYTES_PER_BLOCK);
+        }
+    }
+    memset(first, 0, count * size_of(kind));
+}
+
+void ring_clear(const ring *numbers, void *first, size_t count) {
+    clear(numbers->kind, numbers, first, count);
+}
+
+static void set_real(real_number *number, const mpz_t weight) {
+    enum { STEP_LIMBS = REAL_STEP / GMP_NUMB_BITS };
+    mp_size_t top = (mp_size_t)mpz_size(weight) - 1;
+    if (top < 0)
+        return;
+    long double leading = (long double)mpz_getlimbn(weight, top) + (long double)mpz_getlimbn(weight, top - 1) * 0x1p-64L;
+    add_real(number, top % STEP_LIMBS ? ldexpl(leading, (int)(top % STEP_LIMBS) * GMP_NUMB_BITS) : leading,
+             top / STEP_LIMBS * REAL_STEP);
+}
+
+void ring_set(const ring *numbers, void *number, const network *net, const table_entry *entry) {
+    if (!entry->allowed)
+        return;
+    *(uint64_t *)number = MERIT_BIAS + (uint64_t)(numbers->seeks_faults ? entry->faulty : entry->score);
+    if (numbers->kind == RING_MERITS)
+        return;
+    mp_limb_t limb = (mp_limb_t)MAX(entry->weight, -entry->weight);
+    mpz_t view;
+    mpz_srcptr weight = entry->large ? net->large_weights.at[entry->weight]
+                                     : mpz_roinit_n(view, &limb, entry->weight < 0 ? -1 : 1);
+    whole_number *whole = number;
+    if (numbers->kind == RING_REALS)
+        set_real(number, weight);
+    else if (numbers->kind != RING_WHOLES)
+        ((uint64_t *)number)[numbers->kind == RING_BEST_RESIDUES] =
+            !entry->large && (uint64_t)entry->weight < numbers->modulus ? limb : mpz_fdiv_ui(weight, numbers->modulus);
+    else if (make_room(numbers, whole, mpz_size(weight) + 1))
+        (numbers->drops_signs ? mpz_abs : mpz_set)(whole->amount, weight);
+}
+
+SPECIALISED void add_products(ring_kind kind, ring numbers, char *out, const char *left, const char *right,
+                              offset_span entries, offset_span terms) {
+    size_t size = size_of(kind);
+    for (size_t k = 0; k < entries.count; k++, out += size) {
+        const char *a = left + entries.at[k].left * size, *b = right + entries.at[k].right * size;
+        uint64_t word = ring_merit(out);
+        uint128 sum = word;
+        for (const offsets *term = terms.at; term != terms.at + terms.count; term++) {
+            if (kind == RING_RESIDUES)
+                sum = add_unreduced(&numbers, sum, ring_merit(a + term->left * size), ring_merit(b + term->right * size));
+            else
+                add_product(kind, &numbers, kind == RING_MERITS ? (void *)&word : out, a + term->left * size,
+                            b + term->right * size);
+        }
+        if (kind == RING_RESIDUES || kind == RING_MERITS)
+            *(uint64_t *)out = kind == RING_MERITS ? word : reduce(&numbers, sum);
+    }
+}
+
+void ring_add_products(const ring *numbers, void *out, const void *left, const void *right, offset_span entries,
+                       offset_span terms) {
+    FOR_KIND(numbers, add_products, *numbers, out, left, right, entries, terms)
+}
+
+SPECIALISED void add_multiple(ring_kind kind, ring numbers, char *out, const void *factor, const char *run,
+                              size_t count) {
+    size_t size = size_of(kind);
+    if (kind == RING_RESIDUES && ring_merit(factor) == 1) {
+        for (size_t k = 0; k < count; k++)
+            ((uint64_t *)out)[k] = mod_add(((uint64_t *)out)[k], ring_merit(run + k * size), numbers.modulus);
+        return;
+    }
+    any_number copy; /* which the compiler knows that `out` does not change */
+    memcpy(&copy, factor, size);
+    for (size_t k = 0; k < count; k++)
+        add_product(kind, &numbers, out + k * size, &copy, run + k * size);
+}
+
+void ring_add_multiple(const ring *numbers, void *out, const void *factor, const void *run, size_t count) {
+    FOR_KIND(numbers, add_multiple, *numbers, out, factor, run, count)
+}
+
+SPECIALISED void fold(ring_kind kind, const ring *numbers, char *onto, const char *from, const char *table,
+                      offsets strides, size_t count) {
+    size_t size = size_of(kind);
+    for (size_t b = 0; b < count; b++, onto += size, table += strides.right * size) {
+        any_number sum = {.whole = {0}}, product = {.whole = {0}};
+        uint128 unreduced = 0;
+        for (size_t a = 0; a < count; a++) {
+            const char *entry = table + a * strides.left * size;
+            if (kind == RING_RESIDUES)
+                unreduced = add_unreduced(numbers, unreduced, ring_merit(from + a * size), ring_merit(entry));
+            else
+                add_product(kind, numbers, &sum, from + a * size, entry);
+        }
+        if (kind == RING_RESIDUES)
+            sum.word = reduce(numbers, unreduced);
+        add_product(kind, numbers, &product, &sum, onto);
+        if (kind == RING_WHOLES) {
+            clear(kind, numbers, &sum, 1);
+            clear(kind, numbers, onto, 1);
+        }
+        memcpy(onto, &product, size);
+    }
+}
+
+void ring_fold(const ring *numbers, void *onto, const void *from, const void *table, offsets strides,
+               size_t count) {
+    FOR_KIND(numbers, fold, numbers, onto, from, table, strides, count)
+}

@@ -1,0 +1,38 @@
+/* The order in which a network is summed. First the pendant cells, which hang by one factor, are folded into
+ * their neighbours, which is all that a tree needs. What is left is the core, which has a tree of joins. */
+#pragma once
+
+#include "count/eliminate/network/network.h"
+#include "count/eliminate/order/tree.h"
+
+/* A schedule whose peak is past this cannot be followed, as offsets into a table have 32 bits. */
+#define MOST_NUMBERS 4e9
+
+typedef struct {
+    uint32_t cell, neighbour;
+    uint32_t factor; /* twice its table, plus the cell's axis */
+} pendant;
+
+/* Starts as {0}. */
+typedef struct {
+    network net;
+    LIST(pendant) pendants;
+    hypergraph core;
+    word_list cells;  /* the core's first variables, and its first leaves, stand for these */
+    word_list tables; /* of the other leaves */
+    join_tree tree;
+    word_list lengths; /* of each node: how many values of the tally it has numbers for */
+
+    double work;            /* in products */
+    double peak, all;       /* the numbers that are held at one time, and if none is freed */
+    double roundings;       /* the most sums and products that one outcome's weight goes through */
+    double log2_bound;      /* on the size of a sum of weights */
+} schedule;
+
+/* False only on a failure: see net.obstacle, and whether the work is finite. To be `pinned`, every cell stays
+ * in the core, not far below the root. Free it in any case. */
+bool schedule_make(ways_context *ctx, const problem *question, const measure *how, bool pinned, schedule *plan);
+
+/* Searches for a better tree, for a share of the time that the schedule would take so many times over. */
+bool schedule_refine(schedule *plan, double repeats);
+void schedule_free(schedule *plan);

@@ -1,0 +1,129 @@
+/* Elimination against the sweep on random graphs, and against known numbers on large ones. */
+#include "count/count.h"
+#include "support/random_graph.h"
+#include "support/random_model.h"
+#include "support/solving.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef enum { ASK_COUNT, ASK_GOAL, ASK_BY, ASKS } question_kind;
+
+static bool take_line(void *job, int64_t statistic, const solution *found) {
+    answer_text *lines = job;
+    size_t used = strlen(lines->text);
+    assert_true(gmp_snprintf(lines->text + used, sizeof lines->text - used, "%" PRId64 " %Qd;", statistic,
+                             found->number) < (int)(sizeof lines->text - used));
+    return true;
+}
+
+static answer_text ask(ways_context *ctx, const problem *question, solve_options options, count_method method,
+                       question_kind asked) {
+    answer_text lines = {""};
+    options.counting.method = method;
+    if (asked != ASK_BY)
+        return solving_answer(ctx, question, options, asked == ASK_GOAL);
+    return solve_by_statistic(ctx, question, &options, take_line, &lines) ? lines : solving_text(ctx, false, NULL);
+}
+
+/* Returns how many answers were compared. */
+static int compare_with_sweep(ways_context *ctx, uint64_t seed, int most_vertices, const char *more) {
+    random_graph made;
+    sample_problem opened;
+    char declined[16];
+    int compared = 0;
+    snprintf(declined, sizeof declined, "error %d", (int)WAYS_LIMIT);
+    random_graph_make(&made, seed, most_vertices, more);
+    solve_options options = solving_random_options(&seed);
+    assert_done(ctx, sample_open_by(ctx, &opened, made.text, NULL, made.input, made.statistic));
+    for (question_kind asked = ASK_COUNT; asked < ASKS; asked++) {
+        answer_text got = ask(ctx, opened.question, options, METHOD_ELIMINATE, asked);
+        if (!strcmp(got.text, declined))
+            continue;
+        answer_text expected = ask(ctx, opened.question, options, METHOD_SWEEP, asked);
+        if (strcmp(got.text, expected.text) != 0 && strcmp(expected.text, declined) != 0)
+            test_abandon("%s%s\nasked %d, --mod %" PRIu64 " --digits %" PRId64 " --by '%s'\ngives %.300s\nand not %.300s",
+                         made.text, made.input, asked, options.counting.modulus, options.digits, made.statistic,
+                         got.text, expected.text);
+        compared++;
+    }
+    sample_close(ctx, &opened);
+    return compared;
+}
+
+static void random_graphs_agree_with_the_sweep(void **state) {
+    (void)state;
+    CONTEXT_BEGIN();
+    uint64_t compared = 0, end = random_end_seed(400);
+    for (uint64_t seed = random_first_seed(); seed < end; seed++)
+        compared += (uint64_t)compare_with_sweep(ctx, seed, seed % 8 ? 6 : 9, seed % 16 == 1 ? "weight 7^(300 + x[v])" : "");
+    print_message("%" PRIu64 " compared\n", compared);
+    assert_true(compared >= 2 * (end - random_first_seed()));
+    context_end(ctx);
+}
+
+static void assert_answer(ways_context *ctx, const char *stated, uint64_t modulus, const char *expected) {
+    sample_problem opened;
+    count_plan plan;
+    solve_options options = {{.modulus = modulus}, -1};
+    assert_done(ctx, sample_open(ctx, &opened, stated, NULL, NULL));
+    assert_done(ctx, solve_choose(ctx, opened.question, &options, true, &plan));
+    assert_int_equal(plan.method, METHOD_ELIMINATE);
+    assert_string_equal(solving_answer(ctx, opened.question, options, true).text, expected);
+    sample_close(ctx, &opened);
+}
+
+static void large_trees_and_far_ties_cost_their_size(void **state) {
+    (void)state;
+    CONTEXT_BEGIN();
+    assert_answer(ctx,
+                  "graph 30001 of 0..1; edge (a * 7919 % 30001 + 1, (a + 1) * 7919 % 30001 + 1) for a in 0..29999;"
+                  "require x[u] + x[v] >= 1; minimize sum(x)",
+                  EXACT, "15000");
+    assert_answer(ctx, "graph 3000 of 0..1; edge (a, 3000) for a in 1..2999; require x[v] + sum(around(v)) >= 1", 7,
+                  "5"); /* 2^2999 + 1 */
+    assert_answer(ctx, "graph 5000 of 1..3; edge (a / 2, a) for a in 2..5000; require x[u] != x[v]; average count(2)",
+                  EXACT, "5000/3");
+    assert_answer(ctx, "sequence 3001 of 1..3; require x[i] == x[3002 - i]; forbid x[i] == x[i+1]", 1023, "3");
+    context_end(ctx);
+}
+
+/* The independent sets of a 10 by 10 grid (OEIS A006506), numbered badly, need a searched order, and joins that threads share. */
+static void a_wide_graph_is_the_same_on_any_threads(void **state) {
+    (void)state;
+    CONTEXT_BEGIN();
+    for (ctx->threads = 1; ctx->threads <= 3; ctx->threads += 2)
+        assert_answer(ctx,
+                      "graph 100 of 0..1; edge (a * 37 % 101, (a + 1) * 37 % 101) for a in 1..99 if a % 10 != 0;"
+                      "edge (a * 37 % 101, (a + 10) * 37 % 101) for a in 1..90; forbid x[u] + x[v] == 2",
+                      EXACT, "2030049051145980050");
+    context_end(ctx);
+}
+
+static void a_graph_that_is_too_wide_is_refused(void **state) {
+    (void)state;
+    CONTEXT_BEGIN();
+    sample_problem opened;
+    count_plan plan;
+    assert_done(ctx, sample_open(ctx, &opened,
+                                 "graph 400 of 0..1; edge (a, b) for a in 1..400 for b in 1..a - 1;"
+                                 "require x[u] + x[v] < 2",
+                                 NULL, NULL));
+    assert_false(count_choose(ctx, opened.question, &(count_options){.modulus = 7}, &plan));
+    assert_failure(ctx, WAYS_LIMIT, "width 399");
+    sample_close(ctx, &opened);
+    context_end(ctx);
+}
+
+int main(int count, char **arguments) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_graphs_agree_with_the_sweep),
+        cmocka_unit_test(large_trees_and_far_ties_cost_their_size),
+        cmocka_unit_test(a_wide_graph_is_the_same_on_any_threads),
+        cmocka_unit_test(a_graph_that_is_too_wide_is_refused),
+    };
+    if (count > 1)
+        cmocka_set_test_filter(arguments[1]);
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
