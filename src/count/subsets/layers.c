@@ -4,6 +4,7 @@
  * before, so threads share nothing that they write. */
 #include "count/subsets/layers.h"
 
+#include "algebra/reducer.h"
 #include "base/threads.h"
 #include "count/costs.h"
 #include "kernel/tropical/tropical.h"
@@ -35,6 +36,7 @@ typedef struct {
     set_pass pass;
     size_t amount_bytes;
     tropical_kernel *lower; /* or NULL, if the amounts have residues */
+    reducer by;             /* for plain residues */
     unsigned low_bits;
     uint16_t rank[1 << MOST_LOW_BITS], by_size[1 << MOST_LOW_BITS];
     size_t size_starts[MOST_LOW_BITS + 2];
@@ -233,12 +235,60 @@ static void lower_row(const set_sweep *run, void *to, const costed_row *terms, s
         add_mapped(run, to, count > 1 ? (costed_row){least, 0} : terms[0], NULL, *map);
 }
 
+/* The same for residues, where a term's cost is its weight, and the sums fit in a word. */
+static void add_rows(const set_sweep *run, uint64_t *to, const costed_row *terms, size_t count, size_t bytes,
+                     rank_map map) {
+    uint64_t sums[LONGEST_ROW];
+    size_t length = bytes / sizeof *sums, k = 0;
+    for (; k + 4 <= length; k += 4) {
+        uint64_t a = 0, b = 0, c = 0, d = 0;
+        for (const costed_row *term = terms; term < terms + count; term++) {
+            const uint64_t *row = (const uint64_t *)term->row + k, weight = (uint64_t)term->cost;
+            a += row[0] * weight;
+            b += row[1] * weight;
+            c += row[2] * weight;
+            d += row[3] * weight;
+        }
+        memcpy(sums + k, (uint64_t[]){a, b, c, d}, 4 * sizeof *sums);
+    }
+    for (; k < length; k++) {
+        sums[k] = 0;
+        for (const costed_row *term = terms; term < terms + count; term++)
+            sums[k] += ((const uint64_t *)term->row)[k] * (uint64_t)term->cost;
+    }
+    const reducer by = run->by;
+    for (const rank_pair *pair = map.at; pair < map.at + map.count; pair++)
+        to[pair->to] = reduce_word(&by, to[pair->to] + sums[pair->from]);
+}
+
+/* False if the weights are too large for add_rows. */
+static bool add_group(const set_sweep *run, block_view to, block_view from, size_t first, size_t end,
+                      rank_map map) {
+    const subset_move *moves = run->pass.plan->moves.at;
+    costed_row terms[TERMS_AT_ONCE];
+    size_t count = 0;
+    uint128 weights = 1;
+    for (size_t k = first; k < end; k++) {
+        uint64_t weight = run->pass.weights ? run->pass.weights[k].value : 1;
+        terms[count] = (costed_row){from.rows + moves[k].from * from.row_bytes, (int64_t)weight};
+        weights += weight;
+        count += weight && from.reached[moves[k].from];
+        if (count == TERMS_AT_ONCE || weights > run->by.reciprocal)
+            return false;
+    }
+    if (count)
+        add_rows(run, open_row(run, to, moves[first].to), terms, count, from.row_bytes, map);
+    return true;
+}
+
 /* The moves from `first` to end - 1 have one bit and one target. `in_order` says that the map moves no rank.
  */
 static void follow_group(const set_sweep *run, block_view to, block_view from, size_t first, size_t end,
                          const rank_map *map, bool in_order) {
     const set_pass *pass = &run->pass;
     const subset_move *moves = pass->plan->moves.at;
+    if (pass->arithmetic == SETS_ADD_RESIDUES && end - first > 2 && add_group(run, to, from, first, end, *map))
+        return;
     costed_row terms[TERMS_AT_ONCE];
     for (size_t k = first, count = 0; k < end; k++) {
         terms[count] =
@@ -365,6 +415,8 @@ bool layers_pass(ways_context *ctx, const set_pass *pass, cheapest_sum *total) {
     run->pass = *pass;
     run->amount_bytes = AMOUNT_BYTES[pass->arithmetic];
     run->low_bits = low_bits_for(pass->plan->bits);
+    if (pass->arithmetic == SETS_ADD_RESIDUES)
+        run->by = reducer_of(pass->modulus);
     rank_low_halves(run);
     isa set;
     bool wide = pass->arithmetic == SETS_LOWER_WIDE;

@@ -54,12 +54,35 @@ static bool follow_cells(ways_context *ctx, machine *compiled, subset_schedule *
 
 typedef struct {
     size_t last_cell; /* from 1; 0 if no cell allows it */
+    size_t only_cell; /* from 1: one that allows no other symbol; or 0 */
     uint64_t bit;
 } symbol_use;
 
 static int compare_moves(const void *left, const void *right) {
     const subset_move *a = left, *b = right;
     return a->bit != b->bit ? compare_words(&a->bit, &b->bit) : compare_words(&a->to, &b->to);
+}
+
+/* A symbol that is the only one for some cell is of no use to the others, and so needs a bit only there. */
+static void reserve_symbols(subset_schedule *made, symbol_use *uses) {
+    subset_move *moves = made->moves.at;
+    for (size_t c = 0; c < made->cells.count; c++) {
+        size_t first = made->cells.at[c].first_move, end = first + made->cells.at[c].moves, k = first;
+        while (k < end && moves[k].symbol == moves[first].symbol)
+            k++;
+        if (k == end && k > first)
+            uses[moves[first].symbol].only_cell = c + 1;
+    }
+    made->moves.count = 0;
+    for (size_t c = 0; c < made->cells.count; c++) {
+        subset_cell *own = &made->cells.at[c];
+        size_t first = own->first_move;
+        own->first_move = made->moves.count;
+        for (size_t k = first; k < first + own->moves; k++)
+            if (!uses[moves[k].symbol].only_cell || uses[moves[k].symbol].only_cell == c + 1)
+                moves[made->moves.count++] = moves[k];
+        own->moves = made->moves.count - own->first_move;
+    }
 }
 
 static void assign_bits(subset_schedule *made, symbol_use *uses, bool every_symbol_used) {
@@ -99,6 +122,8 @@ bool subset_schedule_make(ways_context *ctx, const problem *question, machine_op
     made->applies = compiled && machine_all_different(compiled);
     bool ok = compiled && (!made->applies || follow_cells(ctx, compiled, made));
     symbol_use *uses = ok && made->applies ? memory_new(ctx, question->symbols.count, sizeof *uses) : NULL;
+    if (uses)
+        reserve_symbols(made, uses);
     for (size_t c = 0; uses && c < made->cells.count; c++) {
         made->hopeless |= !made->cells.at[c].moves;
         for (size_t k = 0; k < made->cells.at[c].moves; k++)

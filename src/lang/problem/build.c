@@ -168,18 +168,44 @@ static bool keep_loops(builder *build, const statement *repeated, const int64_t 
     return *loops || count == 0;
 }
 
-static bool add_repeat(builder *build, rule_list *list, const rule_form *form, const int64_t *loops) {
-    bool first = list->count == 0 || list->at[list->count - 1].form != form;
-    return check_words(build, form->condition, loops, form->statement->loop_count, first) &&
-           keep_loops(build, form->statement, &loops) && LIST_PUSH(build->ctx, list, (rule){form, loops});
+/* Whether a later repeat of it can hold a word that the first has not shown. */
+static bool words_vary(const expr *node) {
+    bool varies = node->kind == EXPR_PATTERN || node->kind == EXPR_MATCHES;
+    for (size_t k = 0; !varies && node->uses & USES_CELLS && k < node->count; k++)
+        varies = words_vary(node->operands[k]);
+    return varies;
 }
 
-static bool add_rule(builder *build, const void *form, const int64_t *loops) {
-    return add_repeat(build, &build->question->rules, form, loops);
+/* A graph has a repeat for each edge, so their variables are packed into blocks that double. */
+typedef struct {
+    const rule_form *form;
+    rule_list *list;
+    bool checks_each;
+    size_t repeats, room;
+    int64_t *loops;
+} rule_repeats;
+
+static bool add_repeat(builder *build, const void *visited, const int64_t *loops) {
+    rule_repeats *own = (rule_repeats *)visited;
+    size_t count = own->form->statement->loop_count;
+    if ((!own->repeats || own->checks_each) && !check_words(build, own->form->condition, loops, count, !own->repeats))
+        return false;
+    if (count && !own->room) {
+        own->room = own->repeats + 1;
+        own->loops = arena_new(build->ctx, &build->question->pool, own->room, count * sizeof *loops);
+    }
+    if ((count && !own->loops) || !LIST_PUSH(build->ctx, own->list, (rule){own->form, own->loops}))
+        return false;
+    for (size_t k = 0; k < count; k++)
+        *own->loops++ = loops[k];
+    own->repeats++;
+    own->room--;
+    return true;
 }
 
-static bool add_weight(builder *build, const void *form, const int64_t *loops) {
-    return add_repeat(build, &build->question->weights, form, loops);
+static bool add_rules(builder *build, rule_list *list, const rule_form *form) {
+    return builder_repeat(build, form->statement, add_repeat,
+                          &(rule_repeats){form, list, .checks_each = words_vary(form->condition)});
 }
 
 static bool add_move(builder *build, const void *visited, const int64_t *loops) {
@@ -198,11 +224,11 @@ static bool build_problem(builder *build) {
     for (size_t k = 0; ok && k < parsed->pieces.count; k++)
         ok = add_piece(build, &parsed->pieces.at[k]);
     for (size_t k = 0; ok && k < parsed->rules.count; k++)
-        ok = builder_repeat(build, parsed->rules.at[k].statement, add_rule, &parsed->rules.at[k]);
+        ok = add_rules(build, &question->rules, &parsed->rules.at[k]);
     for (size_t k = 0; ok && k < parsed->moves.count; k++)
         ok = builder_repeat(build, parsed->moves.at[k].statement, add_move, &parsed->moves.at[k]);
     for (size_t k = 0; ok && k < parsed->weights.count; k++)
-        ok = builder_repeat(build, parsed->weights.at[k].statement, add_weight, &parsed->weights.at[k]);
+        ok = add_rules(build, &question->weights, &parsed->weights.at[k]);
     return ok && check_definitions(build) && check_words(build, parsed->goal.expression, NULL, 0, true) &&
            check_words(build, parsed->statistic, NULL, 0, true);
 }

@@ -15,7 +15,7 @@ typedef struct {
     scope at;
     bool first_visit; /* of this statement, so that whole arrays are searched only once */
     unsigned varies;  /* which of i and j the indices from the input have been seen to use */
-    bool met_data;
+    bool met_data, met_terms;
     size_t visits;
     int64_t terms_left; /* of functions with a `for` */
     const expr *stray;  /* the first index that names no cell, and its role and value */
@@ -67,9 +67,24 @@ static void check_number(index_search *search, const expr *origin, index_role ro
     search->number = number;
 }
 
+/* Whether the index is read from a column that holds only sound ones, such as an end of a graph's edge. */
+static bool column_is_sound(const problem *question, const expr *index, index_role role) {
+    if (index->kind != EXPR_ELEMENT || index->count != 2 || index->operands[1]->kind != EXPR_VALUE)
+        return false;
+    const array *items = question->bindings[index->index].array;
+    int64_t column = index->operands[1]->constant.number;
+    bool sound = items->integers && !items->word_starts && column >= 1 && column <= items->columns;
+    for (int64_t row = 0; sound && row < items->rows; row++) {
+        int64_t number = items->integers[row * items->columns + column - 1];
+        sound = number >= 1 && number <= side_length(question, role);
+    }
+    return sound;
+}
+
 static void check_index(index_search *search, const expr *index, index_role role) {
     int64_t number;
-    if (!is_data(search, index) || is_relative(index))
+    if (!is_data(search, index) || is_relative(index) ||
+        (search->first_visit && column_is_sound(search->review->question, index, role)))
         return;
     search->met_data = true;
     search->varies |= index->uses & USES_PLACE;
@@ -171,6 +186,7 @@ static void search_terms(index_search *search, const expr *node) {
     index_search outer = *search;
     const expr *culprit;
     size_t allowance = (size_t)search->terms_left;
+    search->met_terms = true;
     if (!(node->uses & USES_CELLS) || search->terms_left <= 0)
         return;
     search->met_data = false;
@@ -237,12 +253,17 @@ static bool enter(index_search *search, const statement *repeated, const int64_t
     return !search->stray && context_ok(search->review->ctx);
 }
 
+/* The first repeat shows whether any other has an index to check. */
 static void search_rules(index_search *search, const rule_list *list) {
     const rule *rules = list->at;
-    for (size_t k = 0; k < list->count; k++)
-        if (enter(search, rules[k].form->statement, rules[k].loops,
-                  k == 0 || rules[k].form != rules[k - 1].form))
+    for (size_t k = 0; k < list->count; k++) {
+        bool first = k == 0 || rules[k].form != rules[k - 1].form;
+        if (first)
+            search->met_data = search->met_terms = false;
+        if ((first || search->met_data || search->met_terms) &&
+            enter(search, rules[k].form->statement, rules[k].loops, first))
             search_condition(search, rules[k].form->condition);
+    }
 }
 
 static void search_problem(index_search *search) {

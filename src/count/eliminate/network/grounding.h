@@ -19,9 +19,16 @@ typedef struct {
     int64_t offset; /* the value that the total's state 0 stands for */
 } total_view;
 
+/* A column of the input whose row is a `for` variable, such as an end of each edge. */
+typedef struct {
+    const int64_t *first;
+    size_t rows, stride, loop;
+} index_column;
+
 typedef struct {
     const lowered *node;
     read_kind kind;
+    index_column listed; /* a cell's index; or it has no rows */
     bool known; /* it is the same in every instance, and then: */
     total_view view;
 } site_read;
@@ -38,6 +45,9 @@ typedef struct {
     site_read reads[MOST_READS];
     const cell_area *areas[MOST_READS]; /* the others that must exist */
     const lowered *arguments[MOST_ARGUMENTS];
+    /* The last instance. If that is plain, any with the same use and as many different cells has its table. */
+    bool is_plain;
+    int64_t last_times;
     size_t last_length;
     uint32_t last_key[MOST_KEY_WORDS], last_table;
 } ground_site;

@@ -6,7 +6,7 @@ enum { POLL_EVERY = 1 << 14, MOST_DIRECT_ENTRIES = 256 };
 
 static const char TOO_MANY_CELLS[] = "a rule reads too many cells";
 
-/* The usual indices are read without the evaluator, as there is one for each end of each edge. */
+/* The usual indices and arguments are read without the evaluator. */
 static inline bool read_leaf(const lowered *node, const scope *at, int64_t *number) {
     if (node->kind == LOWERED_LOOP)
         *number = at->loops[node->index];
@@ -59,7 +59,11 @@ static inline bool find_cells(grounder *self, const ground_site *site, const sco
         cells[k] = 0;
         if (site->reads[k].kind != READ_CELL)
             continue;
-        if (!read_index(self, site->reads[k].node->area->first[AXIS_ROWS], at, &first))
+        const index_column *listed = &site->reads[k].listed;
+        uint64_t row = listed->rows ? (uint64_t)at->loops[listed->loop] - 1 : 0;
+        if (row < listed->rows)
+            first = listed->first[row * listed->stride];
+        else if (!read_index(self, site->reads[k].node->area->first[AXIS_ROWS], at, &first))
             return false;
         cells[k] = cell_at(self, first);
         *exists &= cells[k] != NO_ID;
@@ -307,18 +311,17 @@ static inline bool count_work(grounder *self) {
                                          : network_decline(self->net, "the rules have too many terms"));
 }
 
-bool ground_instance(grounder *self, ground_site *site, const scope *at, uint32_t own_cell, term_use use) {
-    uint32_t cells[MOST_READS], axis;
-    bool exists;
-    if (!count_work(self) || !find_cells(self, site, at, cells, &exists))
-        return false;
-    if (!exists)
-        return true;
+static uint32_t key_head(const ground_site *site, term_use use) {
+    return site->number << 8 | use.sink->content << 4 | use.taking;
+}
+
+__attribute__((noinline)) static bool ground_by_key(grounder *self, ground_site *site, const scope *at, const uint32_t *cells, uint32_t own_cell, term_use use) {
+    uint32_t axis;
     site_instance one; /* it is large, so it is not cleared */
     one.site = site;
     one.at = at;
     one.axes = one.length = 0;
-    key_add(&one, site->number << 8 | use.sink->content << 4 | use.taking);
+    key_add(&one, key_head(site, use));
     key_add_number(&one, use.times);
     if (use.sink->base)
         key_add_number(&one, (int64_t)(uintptr_t)use.sink->base);
@@ -335,7 +338,23 @@ bool ground_instance(grounder *self, ground_site *site, const scope *at, uint32_
     if (!ok || (one.length > MOST_KEY_WORDS && !network_decline(self->net, TOO_MANY_CELLS)))
         return false;
     uint32_t table = find_table(self, &one, use);
+    site->last_times = use.times;
+    site->is_plain = site->only_cells && !site->argument_count && !site->unshared && !site->of_one_cell &&
+                 one.axes == site->read_count && one.axes <= 2 && use.sink->content != HOLDS_FORK;
     return table != NO_ID && deliver(self, use.sink, table, one.variables);
+}
+
+bool ground_instance(grounder *self, ground_site *site, const scope *at, uint32_t own_cell, term_use use) {
+    uint32_t cells[MOST_READS];
+    bool exists;
+    if (!count_work(self) || !find_cells(self, site, at, cells, &exists))
+        return false;
+    if (!exists)
+        return true;
+    return site->is_plain && site->last_key[0] == key_head(site, use) && use.times == site->last_times && !use.sink->base &&
+                   (site->read_count < 2 || cells[0] != cells[1])
+               ? deliver(self, use.sink, site->last_table, cells)
+               : ground_by_key(self, site, at, cells, own_cell, use);
 }
 
 typedef struct {

@@ -103,18 +103,18 @@ static bool merge_into(network *net, uint32_t *table, uint32_t other) {
     return product != NO_ID;
 }
 
+static inline bool merge_pair(network *net, size_t index, uint32_t table, const uint32_t *cells) {
+    pair_factor *known = &net->pairs.at[index];
+    if (known->cells[0] != cells[0] || known->cells[1] != cells[1] || !merge_into(net, &known->table, table))
+        return false;
+    net->next_alike = (index + 1) % net->pairs.count;
+    return true;
+}
+
 /* Statements that run over the same edges meet them in the same order, and then share one factor each. */
 static bool add_pair(network *net, uint32_t table, const uint32_t *cells) {
-    const size_t likely[] = {net->next_alike, 0, net->pairs.count - 1};
-    for (size_t k = 0; k < COUNT_OF(likely); k++) {
-        pair_factor *known = likely[k] < net->pairs.count ? &net->pairs.at[likely[k]] : NULL;
-        if (known && known->cells[0] == cells[0] && known->cells[1] == cells[1] &&
-            merge_into(net, &known->table, table)) {
-            net->next_alike = likely[k] + 1;
-            return true;
-        }
-    }
-    return !net->obstacle && LIST_PUSH(net->ctx, &net->pairs, (pair_factor){{cells[0], cells[1]}, table});
+    bool merged = net->pairs.count && (merge_pair(net, net->next_alike, table, cells) || merge_pair(net, 0, table, cells));
+    return merged || (!net->obstacle && LIST_PUSH(net->ctx, &net->pairs, (pair_factor){{cells[0], cells[1]}, table}));
 }
 
 bool network_add(network *net, uint32_t table, const uint32_t *variables) {

@@ -112,6 +112,18 @@ static bool find_reads(ground_site *site, const lowered *node) {
     return false;
 }
 
+static index_column find_column(const problem *question, const lowered *index) {
+    if (index->kind != LOWERED_ELEMENT || index->count != 2 || index->operands[0]->kind != LOWERED_LOOP ||
+        index->operands[1]->kind != LOWERED_CONSTANT)
+        return (index_column){0};
+    const array *items = question->bindings[index->index].array;
+    value column = index->operands[1]->constant;
+    if (!items->integers || items->word_starts || column.named || !array_has(items, 1, column.number))
+        return (index_column){0};
+    return (index_column){items->integers + column.number - 1, (size_t)items->rows, (size_t)items->columns,
+                          index->operands[0]->index};
+}
+
 ground_site *site_of(grounder *self, const lowered *node, bool of_one_cell) {
     uint64_t address = (uintptr_t)node;
     uint32_t number = memo_get(&self->site_numbers, (uint32_t)address, (uint32_t)(address >> 32), of_one_cell);
@@ -124,7 +136,11 @@ ground_site *site_of(grounder *self, const lowered *node, bool of_one_cell) {
                   number))
         return NULL;
     *site = (ground_site){node, number, of_one_cell, .only_cells = true};
-    if (of_one_cell ? find_in_set(site, node->set, find_reads) : find_reads(site, node))
+    bool found = of_one_cell ? find_in_set(site, node->set, find_reads) : find_reads(site, node);
+    for (site_read *read = site->reads; read != site->reads + site->read_count; read++)
+        if (read->kind == READ_CELL)
+            read->listed = find_column(self->question, read->node->area->first[AXIS_ROWS]);
+    if (found)
         return site;
     network_decline(self->net, "a rule has a pattern or a carried definition, or reads too many cells");
     return NULL;

@@ -25,7 +25,8 @@
     }
 
 /* A real's exponent is a multiple of this, and its mantissa is below 2^this. */
-enum { REAL_STEP = 256, LONG_PRODUCT = 512, BYTES_PER_BLOCK = 24 };
+enum { REAL_STEP = 256 };
+enum { LONG_PRODUCT = 512, BYTES_PER_BLOCK = 24, FEWEST_IN_A_WORD = 8 };
 
 typedef union {
     uint64_t word;
@@ -42,28 +43,16 @@ SPECIALISED size_t size_of(ring_kind kind) {
 }
 
 ring ring_of(ways_context *ctx, ring_kind kind, uint64_t modulus) {
-    ring made = {ctx, kind, size_of(kind), .modulus = modulus};
+    ring made = {ctx, kind, .size = size_of(kind)};
     if (modulus != EXACT) {
-        made.shift = __builtin_clzll(modulus);
-        made.inverse = (uint64_t)(~(uint128)0 / (modulus << made.shift));
+        made.by = reducer_of(modulus);
+        made.word_room = reducer_room(&made.by);
     }
     return made;
 }
 
-/* Moeller and Granlund's division by an invariant word. The high word is below the modulus. */
-static inline uint64_t reduce(const ring *numbers, uint128 wide) {
-    uint64_t divisor = numbers->modulus << numbers->shift, low = (uint64_t)wide << numbers->shift;
-    uint64_t high = (uint64_t)(wide >> 64) << numbers->shift | (uint64_t)wide >> (64 - numbers->shift);
-    uint128 guess = (uint128)numbers->inverse * high + ((uint128)high << 64 | low);
-    uint64_t rest = low - ((uint64_t)(guess >> 64) + 1) * divisor;
-    rest += divisor & -(uint64_t)(rest > (uint64_t)guess);
-    return MIN(rest, rest - divisor) >> numbers->shift;
-}
-
-/* A product of residues adds less than half the modulus to the high word. */
-static inline uint128 add_unreduced(const ring *numbers, uint128 sum, uint64_t a, uint64_t b) {
-    sum += (uint128)a * b;
-    return (uint128)mod_add((uint64_t)(sum >> 64), 0, numbers->modulus) << 64 | (uint64_t)sum;
+static inline uint64_t multiply_add(const ring *numbers, uint64_t a, uint64_t b, uint64_t sum) {
+    return numbers->word_room ? reduce_word(&numbers->by, a * b + sum) : reduce_wide(&numbers->by, (uint128)a * b + sum);
 }
 
 static inline void add_real(real_number *sum, long double mantissa, int64_t exponent) {
@@ -108,7 +97,7 @@ SPECIALISED void add_product(ring_kind kind, const ring *numbers, void *out, con
     uint64_t *own = out, x = ring_merit(a), y = ring_merit(b);
     uint64_t merit = (x + y - MERIT_BIAS) & -(uint64_t)((x != 0) & (y != 0));
     if (kind == RING_RESIDUES || kind == RING_MERITS) {
-        *own = kind == RING_MERITS ? MAX(*own, merit) : reduce(numbers, (uint128)x * y + *own);
+        *own = kind == RING_MERITS ? MAX(*own, merit) : multiply_add(numbers, x, y, *own);
         return;
     }
     if (!merit || merit < *own)
@@ -117,8 +106,7 @@ SPECIALISED void add_product(ring_kind kind, const ring *numbers, void *out, con
     *own = merit;
     if (kind == RING_BEST_RESIDUES) {
         best_residue *sum = out;
-        sum->residue = reduce(numbers, (uint128)((const best_residue *)a)->residue * ((const best_residue *)b)->residue +
-                                           (replaces ? 0 : sum->residue));
+        sum->residue = multiply_add(numbers, ((const best_residue *)a)->residue, ((const best_residue *)b)->residue, replaces ? 0 : sum->residue);
     } else if (kind == RING_REALS) {
         const real_number *left = a, *right = b;
         if (replaces)
@@ -170,27 +158,39 @@ void ring_set(const ring *numbers, void *number, const network *net, const table
         set_real(number, weight);
     else if (numbers->kind != RING_WHOLES)
         ((uint64_t *)number)[numbers->kind == RING_BEST_RESIDUES] =
-            !entry->large && (uint64_t)entry->weight < numbers->modulus ? limb : mpz_fdiv_ui(weight, numbers->modulus);
+            !entry->large && (uint64_t)entry->weight < numbers->by.modulus ? limb : mpz_fdiv_ui(weight, numbers->by.modulus);
     else if (make_room(numbers, whole, mpz_size(weight) + 1))
         (numbers->drops_signs ? mpz_abs : mpz_set)(whole->amount, weight);
+}
+
+static inline uint64_t add_residue_products(const ring *numbers, uint64_t sum, const uint64_t *a,
+                                            const uint64_t *b, offset_span terms) {
+    const offsets *term = terms.at, *end = terms.at + terms.count;
+    if (numbers->word_room < MIN(terms.count, FEWEST_IN_A_WORD)) {
+        uint128 wide = sum;
+        for (; term != end; term++)
+            wide = add_wide_product(&numbers->by, wide, a[term->left], b[term->right]);
+        return reduce_wide(&numbers->by, wide);
+    }
+    while (term != end) {
+        for (const offsets *stop = term + MIN((size_t)(end - term), numbers->word_room); term != stop; term++)
+            sum += a[term->left] * b[term->right];
+        sum = reduce_word(&numbers->by, sum);
+    }
+    return sum;
 }
 
 SPECIALISED void add_products(ring_kind kind, ring numbers, char *out, const char *left, const char *right,
                               offset_span entries, offset_span terms) {
     size_t size = size_of(kind);
     for (size_t k = 0; k < entries.count; k++, out += size) {
-        const char *a = left + entries.at[k].left * size, *b = right + entries.at[k].right * size;
+        const void *a = left + entries.at[k].left * size, *b = right + entries.at[k].right * size;
         uint64_t word = ring_merit(out);
-        uint128 sum = word;
-        for (const offsets *term = terms.at; term != terms.at + terms.count; term++) {
-            if (kind == RING_RESIDUES)
-                sum = add_unreduced(&numbers, sum, ring_merit(a + term->left * size), ring_merit(b + term->right * size));
-            else
-                add_product(kind, &numbers, kind == RING_MERITS ? (void *)&word : out, a + term->left * size,
-                            b + term->right * size);
-        }
+        for (const offsets *term = terms.at; kind != RING_RESIDUES && term != terms.at + terms.count; term++)
+            add_product(kind, &numbers, kind == RING_MERITS ? (void *)&word : out,
+                        (const char *)a + term->left * size, (const char *)b + term->right * size);
         if (kind == RING_RESIDUES || kind == RING_MERITS)
-            *(uint64_t *)out = kind == RING_MERITS ? word : reduce(&numbers, sum);
+            *(uint64_t *)out = kind == RING_MERITS ? word : add_residue_products(&numbers, word, a, b, terms);
     }
 }
 
@@ -204,7 +204,7 @@ SPECIALISED void add_multiple(ring_kind kind, ring numbers, char *out, const voi
     size_t size = size_of(kind);
     if (kind == RING_RESIDUES && ring_merit(factor) == 1) {
         for (size_t k = 0; k < count; k++)
-            ((uint64_t *)out)[k] = mod_add(((uint64_t *)out)[k], ring_merit(run + k * size), numbers.modulus);
+            ((uint64_t *)out)[k] = mod_add(((uint64_t *)out)[k], ring_merit(run + k * size), numbers.by.modulus);
         return;
     }
     any_number copy; /* which the compiler knows that `out` does not change */
@@ -220,18 +220,19 @@ void ring_add_multiple(const ring *numbers, void *out, const void *factor, const
 SPECIALISED void fold(ring_kind kind, const ring *numbers, char *onto, const char *from, const char *table,
                       offsets strides, size_t count) {
     size_t size = size_of(kind);
+    bool in_a_word = kind == RING_RESIDUES && count <= numbers->word_room;
     for (size_t b = 0; b < count; b++, onto += size, table += strides.right * size) {
-        any_number sum = {.whole = {0}}, product = {.whole = {0}};
-        uint128 unreduced = 0;
+        any_number sum, product;
+        memset(&sum, 0, size);
+        memset(&product, 0, size);
         for (size_t a = 0; a < count; a++) {
-            const char *entry = table + a * strides.left * size;
-            if (kind == RING_RESIDUES)
-                unreduced = add_unreduced(numbers, unreduced, ring_merit(from + a * size), ring_merit(entry));
+            if (in_a_word)
+                sum.word += ring_merit(from + a * size) * ring_merit(table + a * strides.left * size);
             else
-                add_product(kind, numbers, &sum, from + a * size, entry);
+                add_product(kind, numbers, &sum, from + a * size, table + a * strides.left * size);
         }
-        if (kind == RING_RESIDUES)
-            sum.word = reduce(numbers, unreduced);
+        if (in_a_word)
+            sum.word = reduce_word(&numbers->by, sum.word);
         add_product(kind, numbers, &product, &sum, onto);
         if (kind == RING_WHOLES) {
             clear(kind, numbers, &sum, 1);

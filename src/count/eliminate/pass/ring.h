@@ -3,6 +3,7 @@
  * adds up the weights of just those. */
 #pragma once
 
+#include "algebra/reducer.h"
 #include "count/eliminate/network/network.h"
 
 #include <float.h>
@@ -35,8 +36,8 @@ typedef struct {
     ways_context *ctx;
     ring_kind kind;
     size_t size; /* of a number, in bytes */
-    uint64_t modulus, inverse;
-    int shift;
+    reducer by;
+    uint64_t word_room; /* its reducer_room */
     bool drops_signs;  /* of the weights, as reals always do */
     bool seeks_faults; /* the score is the number of faults */
 } ring;
