@@ -7,13 +7,14 @@
 #include "algebra/reducer.h"
 #include "base/threads.h"
 #include "count/costs.h"
+#include "kernel/scaled/scaled.h"
 #include "kernel/tropical/tropical.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { FEWEST_LOW_BITS = 8, MOST_LOW_BITS = 12, LONGEST_ROW = 924 /* 12 choose 6 */ };
-enum { TERMS_AT_ONCE = 32, BLOCKS_BETWEEN_POLLS = 64 };
+enum { TERMS_AT_ONCE = 32, FEWEST_COMBINED = 3, BLOCKS_BETWEEN_POLLS = 64 };
 
 typedef struct {
     uint16_t from, to;
@@ -36,7 +37,8 @@ typedef struct {
     set_pass pass;
     size_t amount_bytes;
     tropical_kernel *lower; /* or NULL, if the amounts have residues */
-    reducer by;             /* for plain residues */
+    const scaled_kernel *scaled; /* or NULL, unless they are short residues, and then: */
+    reducer by;
     unsigned low_bits;
     uint16_t rank[1 << MOST_LOW_BITS], by_size[1 << MOST_LOW_BITS];
     size_t size_starts[MOST_LOW_BITS + 2];
@@ -66,19 +68,26 @@ static double sets_after(const subset_cell *own) {
     return sets;
 }
 
-static double cell_seconds(const subset_cell *own, set_arithmetic arithmetic) {
-    bool in_lanes = arithmetic == SETS_LOWER_NARROW || arithmetic == SETS_LOWER_WIDE;
-    return (in_lanes ? SUBSETS_LANE_SECONDS : SUBSETS_SECONDS) * sets_after(own) * (double)own->moves / 2;
+static bool has_short_residues(const set_pass *pass) {
+    return pass->arithmetic == SETS_ADD_RESIDUES && pass->modulus != EXACT && pass->modulus <= UINT32_MAX;
 }
 
-set_estimate layers_estimate(const subset_schedule *plan, set_arithmetic arithmetic) {
+static double cell_seconds(const subset_cell *own, const set_pass *pass) {
+    bool in_lanes = pass->arithmetic == SETS_LOWER_NARROW || pass->arithmetic == SETS_LOWER_WIDE;
+    double groups = (double)MAX(own->states, (size_t)__builtin_popcountll(own->allowed));
+    double combined = SUBSETS_LANE_SECONDS + SUBSETS_SECONDS * FEWEST_COMBINED * groups / ((double)own->moves + 1);
+    return (in_lanes ? SUBSETS_LANE_SECONDS : has_short_residues(pass) ? fmin(combined, SUBSETS_SECONDS) : SUBSETS_SECONDS) * sets_after(own) * (double)own->moves / 2;
+}
+
+set_estimate layers_estimate(const set_pass *pass) {
+    const subset_schedule *plan = pass->plan;
     set_estimate all = {0};
     double blocks = exp2((double)plan->bits - MOST_LOW_BITS);
     for (const subset_cell *own = plan->cells.at; own < plan->cells.at + plan->cells.count; own++) {
         all.states = fmax(all.states, sets_after(own) * (double)own->states);
-        all.seconds += cell_seconds(own, arithmetic) + SUBSETS_SECONDS * blocks;
+        all.seconds += cell_seconds(own, pass) + SUBSETS_SECONDS * blocks;
     }
-    all.bytes = 2 * ((double)AMOUNT_BYTES[arithmetic] * all.states + sizeof(size_t) * blocks);
+    all.bytes = 2 * ((double)AMOUNT_BYTES[pass->arithmetic] * all.states + sizeof(size_t) * blocks);
     return all;
 }
 
@@ -235,49 +244,28 @@ static void lower_row(const set_sweep *run, void *to, const costed_row *terms, s
         add_mapped(run, to, count > 1 ? (costed_row){least, 0} : terms[0], NULL, *map);
 }
 
-/* The same for residues, where a term's cost is its weight, and the sums fit in a word. */
-static void add_rows(const set_sweep *run, uint64_t *to, const costed_row *terms, size_t count, size_t bytes,
-                     rank_map map) {
-    uint64_t sums[LONGEST_ROW];
-    size_t length = bytes / sizeof *sums, k = 0;
-    for (; k + 4 <= length; k += 4) {
-        uint64_t a = 0, b = 0, c = 0, d = 0;
-        for (const costed_row *term = terms; term < terms + count; term++) {
-            const uint64_t *row = (const uint64_t *)term->row + k, weight = (uint64_t)term->cost;
-            a += row[0] * weight;
-            b += row[1] * weight;
-            c += row[2] * weight;
-            d += row[3] * weight;
-        }
-        memcpy(sums + k, (uint64_t[]){a, b, c, d}, 4 * sizeof *sums);
-    }
-    for (; k < length; k++) {
-        sums[k] = 0;
-        for (const costed_row *term = terms; term < terms + count; term++)
-            sums[k] += ((const uint64_t *)term->row)[k] * (uint64_t)term->cost;
-    }
-    const reducer by = run->by;
-    for (const rank_pair *pair = map.at; pair < map.at + map.count; pair++)
-        to[pair->to] = reduce_word(&by, to[pair->to] + sums[pair->from]);
-}
-
-/* False if the weights are too large for add_rows. */
+/* The same for residues. False if their sums might not fit in a word. */
 static bool add_group(const set_sweep *run, block_view to, block_view from, size_t first, size_t end,
                       rank_map map) {
     const subset_move *moves = run->pass.plan->moves.at;
-    costed_row terms[TERMS_AT_ONCE];
+    const reducer by = run->by;
+    scaled_row terms[TERMS_AT_ONCE];
+    uint64_t sums[LONGEST_ROW], weights = 1;
     size_t count = 0;
-    uint128 weights = 1;
-    for (size_t k = first; k < end; k++) {
+    for (size_t k = first; k < end && count < TERMS_AT_ONCE; k++) {
         uint64_t weight = run->pass.weights ? run->pass.weights[k].value : 1;
-        terms[count] = (costed_row){from.rows + moves[k].from * from.row_bytes, (int64_t)weight};
+        terms[count] = (scaled_row){(const uint64_t *)(from.rows + moves[k].from * from.row_bytes), weight};
         weights += weight;
-        count += weight && from.reached[moves[k].from];
-        if (count == TERMS_AT_ONCE || weights > run->by.reciprocal)
-            return false;
+        count += (weight != 0) & from.reached[moves[k].from];
     }
-    if (count)
-        add_rows(run, open_row(run, to, moves[first].to), terms, count, from.row_bytes, map);
+    if (count == TERMS_AT_ONCE || weights > by.reciprocal)
+        return false;
+    if (!count)
+        return true;
+    run->scaled->combine(sums, terms, count, from.row_bytes / sizeof *sums);
+    uint64_t *row = open_row(run, to, moves[first].to);
+    for (const rank_pair *pair = map.at; pair < map.at + map.count; pair++)
+        row[pair->to] = reduce_word(&by, row[pair->to] + sums[pair->from]);
     return true;
 }
 
@@ -287,7 +275,7 @@ static void follow_group(const set_sweep *run, block_view to, block_view from, s
                          const rank_map *map, bool in_order) {
     const set_pass *pass = &run->pass;
     const subset_move *moves = pass->plan->moves.at;
-    if (pass->arithmetic == SETS_ADD_RESIDUES && end - first > 2 && add_group(run, to, from, first, end, *map))
+    if (run->scaled && end - first >= FEWEST_COMBINED && add_group(run, to, from, first, end, *map))
         return;
     costed_row terms[TERMS_AT_ONCE];
     for (size_t k = first, count = 0; k < end; k++) {
@@ -349,7 +337,7 @@ static bool take_cell(set_sweep *run, const subset_cell *own) {
          size <= MIN(own->members, run->low_bits); size++)
         map_ranks(run, size);
     lay_out(run, &run->next, own);
-    double wanted = cell_seconds(own, run->pass.arithmetic) / THREAD_SECONDS;
+    double wanted = cell_seconds(own, &run->pass) / THREAD_SECONDS;
     threads_run(wanted > 2 ? (int)fmin(wanted, threads_allowed(run->ctx)) : 1, fill_blocks, run);
     SWAP(run->last, run->next);
     run->pass.done += run->pass.share / (double)plan->cells.count;
@@ -415,13 +403,15 @@ bool layers_pass(ways_context *ctx, const set_pass *pass, cheapest_sum *total) {
     run->pass = *pass;
     run->amount_bytes = AMOUNT_BYTES[pass->arithmetic];
     run->low_bits = low_bits_for(pass->plan->bits);
-    if (pass->arithmetic == SETS_ADD_RESIDUES)
-        run->by = reducer_of(pass->modulus);
     rank_low_halves(run);
     isa set;
     bool wide = pass->arithmetic == SETS_LOWER_WIDE;
     if ((wide || pass->arithmetic == SETS_LOWER_NARROW) && isa_choose(ctx, &set))
         run->lower = tropical_kernel_for(set, wide);
+    if (has_short_residues(pass) && isa_choose(ctx, &set)) {
+        run->scaled = scaled_kernel_for(set);
+        run->by = reducer_of(pass->modulus);
+    }
     bool ok = context_ok(ctx) && start_layers(run);
     for (size_t c = 0; ok && c < pass->plan->cells.count; c++)
         ok = take_cell(run, &pass->plan->cells.at[c]);

@@ -33,4 +33,4 @@ typedef struct {
     double states, seconds, bytes;
 } set_estimate;
 
-set_estimate layers_estimate(const subset_schedule *plan, set_arithmetic arithmetic);
+set_estimate layers_estimate(const set_pass *pass);

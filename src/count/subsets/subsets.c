@@ -115,7 +115,7 @@ static bool is_assignment(const subset_schedule *plan) {
 }
 
 static void estimate(subset_task *task, const measure *how, count_plan *plan) {
-    set_estimate passes = task->plan.indexed ? layers_estimate(&task->plan, task->pass.arithmetic)
+    set_estimate passes = task->plan.indexed ? layers_estimate(&task->pass)
                                              : (set_estimate){.seconds = INFINITY};
     if (how->kind != MEASURE_BEST && how->modulus == EXACT && task->sum_bits >= PRIME_BITS)
         passes.seconds *= task->sum_bits / PRIME_BITS + 2;

@@ -21,7 +21,16 @@ static void add_reals(real *sums, const real *terms, size_t count, double factor
         sums[k] += terms[k] * factor;
 }
 
-const scaled_kernel scaled_portable = {add_residues, add_reals};
+static void combine(uint64_t *sums, const scaled_row *terms, size_t count, size_t length) {
+    for (size_t k = 0; k < length; k++) {
+        uint64_t sum = 0;
+        for (const scaled_row *term = terms; term < terms + count; term++)
+            sum += term->row[k] * term->factor;
+        sums[k] = sum;
+    }
+}
+
+const scaled_kernel scaled_portable = {add_residues, add_reals, combine};
 
 const scaled_kernel *scaled_kernel_for(isa set) {
 #if defined(__x86_64__)

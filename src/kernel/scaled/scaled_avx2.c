@@ -41,6 +41,35 @@ static void add_reals(real *sums, const real *terms, size_t count, double factor
         sums[k] += terms[k] * factor;
 }
 
-const scaled_kernel scaled_avx2 = {add_residues, add_reals};
+/* So many vectors of the result stay in registers while the terms go by. */
+static inline __attribute__((always_inline)) void combine_vectors(size_t held, uint64_t *sums, size_t first,
+                                                                  const scaled_row *terms, size_t count) {
+    __m256i totals[4] = {0};
+    for (const scaled_row *term = terms; term < terms + count; term++) {
+        __m256i factors = _mm256_set1_epi64x((int64_t)term->factor);
+#pragma GCC unroll 4
+        for (size_t k = 0; k < held; k++)
+            totals[k] = _mm256_add_epi64(
+                totals[k], _mm256_mul_epu32(_mm256_loadu_si256((const void *)(term->row + first + 4 * k)), factors));
+    }
+#pragma GCC unroll 4
+    for (size_t k = 0; k < held; k++)
+        _mm256_storeu_si256((void *)(sums + first + 4 * k), totals[k]);
+}
+
+/* The last vector may overlap the one before. */
+static void combine(uint64_t *sums, const scaled_row *terms, size_t count, size_t length) {
+    size_t k = 0;
+    if (length < 4) {
+        scaled_portable.combine(sums, terms, count, length);
+        return;
+    }
+    for (; k + 16 <= length; k += 16)
+        combine_vectors(4, sums, k, terms, count);
+    for (; k < length; k += 4)
+        combine_vectors(1, sums, MIN(k, length - 4), terms, count);
+}
+
+const scaled_kernel scaled_avx2 = {add_residues, add_reals, combine};
 
 #endif

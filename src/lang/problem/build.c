@@ -176,7 +176,7 @@ static bool words_vary(const expr *node) {
     return varies;
 }
 
-/* A graph has a repeat for each edge, so their variables are packed into blocks that double. */
+/* A graph has a repeat for each edge, so their variables are packed into a few blocks. */
 typedef struct {
     const rule_form *form;
     rule_list *list;
@@ -185,14 +185,25 @@ typedef struct {
     int64_t *loops;
 } rule_repeats;
 
+/* Of a lone `for` that is under way, and has no `if`; for any other, 1. */
+static size_t count_repeats(builder *build, const statement *repeated, int64_t first) {
+    int64_t last;
+    return repeated->loop_count == 1 && !repeated->filter &&
+                   problem_integer(build->ctx, build->question, repeated->loops->last, (scope){0}, &last)
+               ? (size_t)(last - first) + 1
+               : 1;
+}
+
 static bool add_repeat(builder *build, const void *visited, const int64_t *loops) {
     rule_repeats *own = (rule_repeats *)visited;
     size_t count = own->form->statement->loop_count;
     if ((!own->repeats || own->checks_each) && !check_words(build, own->form->condition, loops, count, !own->repeats))
         return false;
     if (count && !own->room) {
-        own->room = own->repeats + 1;
-        own->loops = arena_new(build->ctx, &build->question->pool, own->room, count * sizeof *loops);
+        own->room = own->repeats ? own->repeats : count_repeats(build, own->form->statement, *loops);
+        own->loops = LIST_RESERVE(build->ctx, own->list, own->list->count + own->room)
+                         ? arena_new(build->ctx, &build->question->pool, own->room, count * sizeof *loops)
+                         : NULL;
     }
     if ((count && !own->loops) || !LIST_PUSH(build->ctx, own->list, (rule){own->form, own->loops}))
         return false;

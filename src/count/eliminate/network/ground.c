@@ -115,11 +115,12 @@ static bool ground_duties(grounder *self, const measure *how) {
 
 bool network_ground(ways_context *ctx, const problem *question, const measure *how, network *net) {
     enum { LEAST_WORK = 1 << 18, WORK_FOR_EACH = 64 };
-    size_t parts = (size_t)question->rows + duty_count(question) +
-                   (question->model->on_graph ? (size_t)problem_edges(question)->rows : 0);
+    size_t edges = question->model->on_graph ? (size_t)problem_edges(question)->rows : question->rules.count;
+    size_t parts = (size_t)question->rows + duty_count(question) + edges;
     grounder self = {ctx, question, net, how->forks_sums, .most_work = LEAST_WORK + WORK_FOR_EACH * parts,
                      .statistic = NO_ID};
-    if (network_open(ctx, (size_t)question->rows, question->symbols.count, net) && ground_duties(&self, how))
+    if (network_open(ctx, (size_t)question->rows, question->symbols.count, net) &&
+        LIST_RESERVE(ctx, &net->pairs, edges) && ground_duties(&self, how))
         totals_finish(&self);
     LIST_FREE(ctx, &self.sites, &self.key_tables, &self.terms, &self.totals, &self.helper_totals,
               &self.reached);

@@ -4,13 +4,10 @@ bool network_open(ways_context *ctx, size_t cells, size_t symbols, network *net)
     *net = (network){ctx, .cells = cells, .symbols = symbols, .tally = {1, 0, 1, false}};
     if (network_table(net, &(value_cycle){.size = (uint32_t)symbols}, 1) == NO_ID ||
         (net->ending = network_table(net, &net->tally, 1)) == NO_ID ||
-        !(net->singles = memory_new(ctx, cells, sizeof *net->singles)) ||
-        !LIST_RESERVE(ctx, &net->others.sizes, cells))
+        !(net->singles = memory_new(ctx, cells, sizeof *net->singles)))
         return false;
     network_seal(net, 0);
     network_seal(net, net->ending);
-    while (net->others.sizes.count < cells)
-        net->others.sizes.at[net->others.sizes.count++] = (uint32_t)symbols;
     return true;
 }
 
@@ -27,6 +24,9 @@ void network_free(network *net) {
 }
 
 uint32_t network_variable(network *net, uint32_t size) {
+    while (net->others.sizes.count < net->cells)
+        if (!LIST_PUSH(net->ctx, &net->others.sizes, (uint32_t)net->symbols))
+            return NO_ID;
     return LIST_PUSH(net->ctx, &net->others.sizes, size) ? (uint32_t)net->others.sizes.count - 1 : NO_ID;
 }
 

@@ -64,7 +64,7 @@ typedef struct {
     uint32_t *singles; /* a table for each cell */
     LIST(pair_factor) pairs;
     size_t next_alike; /* the pair that the next is likely to have the cells of */
-    hypergraph others; /* all the variables, and the scopes of the other factors */
+    hypergraph others; /* the scopes of the other factors; it has no sizes until there is a helper */
     word_list other_tables;
 
     value_cycle tally;     /* of size 1 if there is none */

@@ -96,7 +96,8 @@ static void start_potentials(table_pass *pass) {
         if (pass->numbers.kind == RING_WHOLES)
             ring_add_multiple(&pass->numbers, own, pass->entries, factor, net->symbols);
         else
-            list_copy(own, factor, words * sizeof *own);
+            for (size_t word = 0; word < words; word++)
+                own[word] = factor[word];
     }
 }
 

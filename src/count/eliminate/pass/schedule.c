@@ -21,7 +21,9 @@ static bool find_pendants(schedule *plan, cell_links *links) {
     if (!LIST_RESERVE(net->ctx, &plan->pendants, net->cells + AHEAD + 1))
         return false;
     for (const pair_factor *pair = net->pairs.at; pair != net->pairs.at + net->pairs.count; pair++) {
+        const pair_factor *later = pair + MIN(AHEAD, net->pairs.at + net->pairs.count - 1 - pair);
         for (uint32_t side = 0; side < 2; side++) {
+            __builtin_prefetch(&links[later->cells[side]], 1);
             links[pair->cells[side]].degree++;
             toggle(&links[pair->cells[side]], pair->cells[!side], 2 * pair->table + side);
         }
@@ -57,7 +59,7 @@ static bool add_to_core(schedule *plan, uint32_t *numbers, variable_span own) {
     uint32_t members[MOST_AXES];
     for (size_t k = 0; k < own.count; k++) {
         uint32_t *number = &numbers[own.at[k]];
-        if (!*number && !LIST_PUSH(ctx, &plan->core.sizes, plan->net.others.sizes.at[own.at[k]]))
+        if (!*number && !LIST_PUSH(ctx, &plan->core.sizes, own.at[k] < plan->net.cells ? (uint32_t)plan->net.symbols : plan->net.others.sizes.at[own.at[k]]))
             return false;
         *number = *number ? *number : (uint32_t)plan->core.sizes.count;
         members[k] = *number - 1;
@@ -69,7 +71,7 @@ static bool find_core(schedule *plan, bool pinned) {
     const network *net = &plan->net;
     ways_context *ctx = net->ctx;
     cell_links *links = memory_new(ctx, net->cells, sizeof *links);
-    uint32_t *numbers = memory_new(ctx, net->others.sizes.count, sizeof *numbers);
+    uint32_t *numbers = memory_new(ctx, MAX(net->cells, net->others.sizes.count), sizeof *numbers);
     bool ok = links && numbers && (pinned || find_pendants(plan, links));
     for (uint32_t k = 0; ok && k < net->cells; k++)
         if (links[k].degree != PENDANT)
