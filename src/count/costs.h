@@ -58,6 +58,9 @@ static const double ELIMINATE_PRODUCT_SECONDS = 1e-9, ELIMINATE_JOIN_SECONDS = 1
  * for each. A graph that is too wide for it is refused once the sweep has had its longest trial. */
 static const double SWEEP_RULE_SECONDS = 2e-6, ELIMINATE_TRIAL_SHARE = 0.1, LAST_TRIAL_SECONDS = 1;
 
+/* Each rule widens the sweep's states, and so many make it take as long again to find a transition. */
+static const double SWEEP_RULES_IN_A_FIND = 128;
+
 /* A sequence with more cells and rules than the first is not swept first, and one whose rules are regular is
  * swept until it has so many states. A graph with more than the last is not swept if it is too wide. */
 enum { SMALL_SEQUENCE = 1 << 10, MANY_STATES = 1 << 9, LONGEST_REGULAR = 1 << 20, LARGEST_SWEPT_GRAPH = 1 << 16 };

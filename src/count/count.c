@@ -163,7 +163,7 @@ static bool weigh_tables(count_attempt *best, count_attempt *tables) {
         return false;
     bool refusable = best->question->model->on_graph;
     double seconds = plan->applies ? plan->seconds : INFINITY,
-           work = fmin(seconds * ELIMINATE_TRIAL_SHARE, LAST_TRIAL_SECONDS) / SWEEP_FIND_SECONDS;
+           work = fmin(seconds * ELIMINATE_TRIAL_SHARE, LAST_TRIAL_SECONDS) / SWEEP_FIND_SECONDS / (1 + (double)duty_count(best->question) / SWEEP_RULES_IN_A_FIND);
     if (is_open_sweep(best) && (plan->applies || refusable) && work > 2 * TRIAL_WORK &&
         !sweep_plan_further(best, (size_t)work))
         return false;

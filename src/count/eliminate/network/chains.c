@@ -74,15 +74,19 @@ static uint32_t state_after(const network *net, const chain_link *link, const ui
     return cycle_reduce(link->cycle, state);
 }
 
-static uint32_t tabulate_link(network *net, const chain_link *link, bool follows) {
+static uint32_t tabulate_link(network *net, const chain_link *link, bool follows, uint32_t ending) {
     value_cycle axes[MOST_AXES];
     uint32_t values[MOST_AXES] = {0};
     for (size_t k = 0; k < link->axes; k++)
         axes[k] = (value_cycle){.size = net->others.sizes.at[link->variables[k]]};
     uint32_t table = network_table(net, axes, link->axes);
     for (size_t k = 0; table != NO_ID && k < net->tables.at[table].count; k++) {
-        network_entries(net, table)[k].allowed =
-            state_after(net, link, values, follows ? values[link->axes - 2] : 0) == values[link->axes - 1];
+        table_entry *entry = network_entries(net, table) + k;
+        uint32_t state = state_after(net, link, values, follows ? values[link->axes - 1 - (ending == NO_ID)] : 0);
+        if (ending != NO_ID && state != NO_ID)
+            *entry = network_entries(net, ending)[state];
+        else
+            entry->allowed = ending == NO_ID && state == values[link->axes - 1];
         for (size_t axis = 0; axis < link->axes && ++values[axis] == axes[axis].size;)
             values[axis++] = 0;
     }
@@ -91,11 +95,12 @@ static uint32_t tabulate_link(network *net, const chain_link *link, bool follows
     return table;
 }
 
+/* The last link has no helper after it, if the total has an ending to take in. */
 static bool add_link(grounder *self, chain_link *link, uint32_t before, uint32_t after) {
     network *net = self->net;
     const value_cycle *cycle = link->cycle;
     uint64_t origin = link->total->kind == TOTAL_SUM ? 0 : (uint64_t)link->total->origin;
-    uint32_t key[MOST_KEY_WORDS];
+    uint32_t key[MOST_KEY_WORDS], ending = after == link->total->variable ? link->total->ending : NO_ID;
     const uint32_t head[] = {NO_ID - 3,
                              link->total->kind,
                              (uint32_t)origin,
@@ -103,7 +108,7 @@ static bool add_link(grounder *self, chain_link *link, uint32_t before, uint32_t
                              cycle->size,
                              cycle->drops ? NO_ID : cycle->settles,
                              before == NO_ID ? 0 : net->others.sizes.at[before],
-                             net->others.sizes.at[after]};
+                             net->others.sizes.at[after], ending};
     size_t length = COUNT_OF(head);
     list_copy(key, head, sizeof head);
     for (size_t k = 0; k < link->term_count; k++) {
@@ -113,10 +118,11 @@ static bool add_link(grounder *self, chain_link *link, uint32_t before, uint32_t
     }
     if (before != NO_ID)
         link->variables[link->axes++] = before;
-    link->variables[link->axes++] = after;
+    if (ending == NO_ID)
+        link->variables[link->axes++] = after;
     uint32_t table = table_recall(self, key, length);
     if (table == NO_ID)
-        table = table_remember(self, key, length, tabulate_link(net, link, before != NO_ID));
+        table = table_remember(self, key, length, tabulate_link(net, link, before != NO_ID, ending));
     /* Even a neutral link is kept, as a helper that no factor has is not summed over. */
     return table != NO_ID && hypergraph_add(self->ctx, &net->others, link->variables, link->axes) &&
            LIST_PUSH(self->ctx, &net->other_tables, table);
@@ -202,6 +208,7 @@ bool chains_add(grounder *self, const value_cycle *cycles, const word_list *list
     bool ok = LIST_RESERVE(self->ctx, &terms, 1), has_chains = false;
     for (size_t at = 0; ok && at < listed->count;) {
         size_t count = self->totals.at[listed->at[at]].terms;
+        bool is_local = self->totals.at[listed->at[at]].is_local;
         ok = LIST_PUSH(self->ctx, &totals, listed->at[at]);
         at++;
         for (size_t k = 0; ok && k < count; k++) {
@@ -209,8 +216,9 @@ bool chains_add(grounder *self, const value_cycle *cycles, const word_list *list
             at += 1 + self->net->tables.at[listed->at[at]].axes;
         }
         has_chains = has_chains ||
-                     (ok && link_fill(self->net, &link, terms.at + terms.count - count, count, WHOLE_VALUES) < count);
+                     (ok && !(self->is_forest && is_local) && link_fill(self->net, &link, terms.at + terms.count - count, count, WHOLE_VALUES) < count);
     }
+    /* In a forest, the neighbours of a vertex may come in any order. */
     ok = ok && (!has_chains || find_places(self, &totals, terms.at));
     for (size_t k = 0, first = 0; ok && k < totals.count; k++) {
         link.total = &self->totals.at[totals.at[k]];

@@ -117,7 +117,7 @@ bool network_ground(ways_context *ctx, const problem *question, const measure *h
     enum { LEAST_WORK = 1 << 18, WORK_FOR_EACH = 64 };
     size_t edges = question->model->on_graph ? (size_t)problem_edges(question)->rows : question->rules.count;
     size_t parts = (size_t)question->rows + duty_count(question) + edges;
-    grounder self = {ctx, question, net, how->forks_sums, .most_work = LEAST_WORK + WORK_FOR_EACH * parts,
+    grounder self = {ctx, question, net, how->forks_sums, question->model->on_graph && edges < (size_t)question->rows, .most_work = LEAST_WORK + WORK_FOR_EACH * parts,
                      .statistic = NO_ID};
     if (network_open(ctx, (size_t)question->rows, question->symbols.count, net) &&
         LIST_RESERVE(ctx, &net->pairs, edges) && ground_duties(&self, how))

@@ -48,6 +48,7 @@ typedef struct {
     /* The last instance. If that is plain, any with the same use and as many different cells has its table. */
     bool is_plain;
     int64_t last_times;
+    size_t instances, tables; /* so far */
     size_t last_length;
     uint32_t last_key[MOST_KEY_WORDS], last_table;
 } ground_site;
@@ -109,7 +110,9 @@ typedef struct {
     uint64_t states;          /* that it can reach */
     uint64_t settles, period; /* enough for all that read it */
     uint64_t dropped_from;
-    bool shares_tables; /* with other variables, so it cannot be the tally */
+    bool is_local; /* it belongs to one place */
+    bool shares_tables; /* with other variables; or else all that read it are multiplied into: */
+    uint32_t ending;    /* a table, or NO_ID */
 } network_total;
 
 typedef struct {
@@ -117,6 +120,7 @@ typedef struct {
     const problem *question;
     network *net;
     bool forks;
+    bool is_forest; /* or nearly: a graph with fewer edges than vertices */
     size_t work, most_work;
     LIST(ground_site *) sites;
     memo_table site_numbers;

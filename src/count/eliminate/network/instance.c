@@ -220,7 +220,8 @@ static bool add_fold(grounder *self, site_instance *one, size_t index) {
         return node->area ? add_area(self, one, node->area)
                           : add_area(self, one, node->operands[0]->area) &&
                                 add_area(self, one, node->operands[1]->area);
-    const network_total *total = &self->totals.at[view.total];
+    network_total *total = &self->totals.at[view.total];
+    total->is_local = !read->known;
     uint64_t needed = total->states;
     if (read->kind != READ_SUM && total->kind == TOTAL_SUM) /* only its sign matters */
         needed = MIN(needed, (uint64_t)MAX(2 - view.offset, 1));
@@ -251,6 +252,7 @@ static void add_argument(grounder *self, site_instance *one, const lowered *node
 
 static inline uint32_t find_table(grounder *self, const site_instance *one, term_use use) {
     ground_site *site = one->site;
+    site->instances++;
     bool same = site->last_length == one->length && !site->unshared;
     for (size_t k = 0; same && k < one->length; k++)
         same = site->last_key[k] == one->key[k];

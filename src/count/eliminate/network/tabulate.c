@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { POLL_EVERY = 1 << 12, MOST_COMPARED_ENTRIES = 64 };
+enum { POLL_EVERY = 1 << 12, MOST_COMPARED_ENTRIES = 64, FEW_TABLES = 1 << 13, FEW_SYMBOLS = 3 };
 
 typedef struct {
     grounder *ground;
@@ -270,9 +270,14 @@ static void seal(grounder *self, const site_instance *one, uint32_t table, table
 }
 
 uint32_t instance_table(grounder *ground, const site_instance *one, term_use use) {
-    uint32_t table = one->site->unshared ? NO_ID : table_recall(ground, one->key, one->length);
+    ground_site *site = one->site;
+    /* Where small tables seldom repeat, as with a weight for each vertex, looking them up is the greater cost. */
+    bool shares = !site->unshared && (site->tables < FEW_TABLES || 2 * site->tables < site->instances ||
+                                      !site->only_cells || one->axes > 2 || ground->net->symbols > FEW_SYMBOLS);
+    uint32_t table = shares ? table_recall(ground, one->key, one->length) : NO_ID;
     if (table != NO_ID)
         return table;
+    site->tables++;
     tabulator self = {ground, one, .use = use};
     for (size_t k = 0; k < one->site->read_count; k++) {
         bool folds = one->site->reads[k].kind != READ_CELL;
@@ -288,5 +293,5 @@ uint32_t instance_table(grounder *ground, const site_instance *one, term_use use
     if (use.sink->content == HOLDS_TERM && !self.reads_totals &&
         ground->net->tables.at[table].count <= MOST_COMPARED_ENTRIES)
         table = find_twin(ground, table);
-    return one->site->unshared ? table : table_remember(ground, one->key, one->length, table);
+    return shares ? table_remember(ground, one->key, one->length, table) : table;
 }

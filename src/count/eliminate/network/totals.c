@@ -35,6 +35,7 @@ bool total_close(grounder *self, total_kind kind, size_t first, const term_sink 
                                                         : sink->low,
                           .states = count_states(kind, sink),
                           .period = 1,
+ .ending = NO_ID,
                           .dropped_from = UINT64_MAX};
     if (!made.states)
         return network_decline(self->net, TOO_MANY_VALUES);
@@ -162,8 +163,8 @@ static uint32_t choose_tally(const grounder *self, const value_cycle *cycles) {
     return best;
 }
 
-/* Fits the factors, and takes those of the tally out into its ending. */
-static bool fit_factors(grounder *self, uint32_t tally_variable) {
+/* Fits the factors, and takes those that read just one total out into its ending. */
+static bool fit_factors(grounder *self) {
     network *net = self->net;
     hypergraph *others = &net->others;
     size_t kept = 0, members = 0;
@@ -172,8 +173,10 @@ static bool fit_factors(grounder *self, uint32_t tally_variable) {
         uint32_t table = fit_table(self, net->other_tables.at[k], others->members.at + first);
         if (table == NO_ID)
             return false;
-        if (end > first && others->members.at[first] == tally_variable) {
-            if ((net->ending = network_multiply(net, net->ending, table)) == NO_ID)
+        network_total *total = end > first ? total_of_variable(self, others->members.at[first]) : NULL;
+        if (total && !total->shares_tables) {
+            total->ending = total->ending == NO_ID ? table : network_multiply(net, total->ending, table);
+            if (total->ending == NO_ID)
                 return network_decline(net, "the weights of a total are too large");
             first = end;
             continue;
@@ -223,6 +226,14 @@ static bool place_terms(grounder *self, uint32_t index, bool is_tally, word_list
     return ok;
 }
 
+static bool set_tally(network *net, const network_total *total, value_cycle cycle) {
+    if (total->shares_tables)
+        return network_decline(net, "a rule reads the statistic together with other cells");
+    net->tally = cycle;
+    net->ending = total->ending == NO_ID ? network_table(net, &cycle, 1) : total->ending;
+    return net->ending != NO_ID;
+}
+
 bool totals_finish(grounder *self) {
     network *net = self->net;
     if (!self->totals.count)
@@ -232,16 +243,9 @@ bool totals_finish(grounder *self) {
     bool ok = cycles != NULL;
     for (size_t k = 0; ok && k < self->totals.count; k++)
         ok = find_cycle(self, k, &cycles[k]);
+    ok = ok && fit_factors(self);
     uint32_t tallied = ok ? choose_tally(self, cycles) : NO_ID;
-    if (tallied != NO_ID) {
-        net->tally = cycles[tallied];
-        ok = (!self->totals.at[tallied].shares_tables ||
-              network_decline(net, "a rule reads the statistic together with other cells")) &&
-             (net->ending = network_table(net, &net->tally, 1)) != NO_ID;
-        if (ok)
-            network_seal(net, net->ending);
-    }
-    ok = ok && fit_factors(self, tallied == NO_ID ? NO_ID : self->totals.at[tallied].variable);
+    ok = ok && (tallied == NO_ID || set_tally(net, &self->totals.at[tallied], cycles[tallied]));
     for (uint32_t k = 0; ok && k < self->totals.count; k++)
         ok = place_terms(self, k, k == tallied, &chained);
     ok = ok && chains_add(self, cycles, &chained);

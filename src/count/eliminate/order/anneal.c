@@ -21,12 +21,15 @@ static const double SEARCH_SHARE = 0.6, LONGEST_SEARCH = 3e9, HOPELESS = 1e16;
 
 typedef struct {
     uint32_t children[2];
-    int32_t products, size; /* in parts of a bit */
+    int32_t products, size; /* in parts of a bit, like the next two */
+    int32_t length, terms;
+    uint32_t degree;
 } joint;
 
 typedef struct {
     const join_tree *tree;
     size_t words;
+    uint32_t longest;
     int32_t word_bits[MOST_WORDS];
     uint32_t *places; /* each variable's bit */
     uint64_t *sets;
@@ -73,6 +76,20 @@ static inline uint64_t *set_of(const annealer *self, uint32_t node) {
     return self->sets + node * self->words;
 }
 
+static inline int32_t rough_log(uint32_t number) {
+    int top = 31 - __builtin_clz(number);
+    return (top - 1) * BIT + (int32_t)(((uint64_t)number * BIT) >> top);
+}
+
+/* Sets the polynomials of a join as tree.c does, and adds what they cost. */
+static inline void weigh_polynomials(const annealer *self, joint *made, const joint *a, const joint *b) {
+    made->degree = MIN(a->degree + b->degree, self->longest - 1);
+    made->length = rough_log(made->degree + 1);
+    made->terms = MIN(a->terms + b->terms + BIT, made->length);
+    made->products += MIN(a->terms + b->length, b->terms + a->length);
+    made->size += made->length;
+}
+
 static void load(annealer *self) {
     const join_tree *tree = self->tree;
     memset(self->sets, 0, tree->nodes.count * self->words * sizeof *self->sets);
@@ -82,12 +99,15 @@ static void load(annealer *self) {
             if (self->places[own.at[j]] != NO_ID)
                 set_of(self, k)[self->places[own.at[j]] / 64] |= (uint64_t)1 << self->places[own.at[j]] % 64;
         joint *made = &self->joints[k];
-        *made = (joint){.children = {tree->nodes.at[k].left, tree->nodes.at[k].right}};
+        *made = (joint){.children = {tree->nodes.at[k].left, tree->nodes.at[k].right},
+ .length = rough_log(tree->nodes.at[k].length), .terms = rough_log(tree->nodes.at[k].terms), .degree = tree->nodes.at[k].length - 1};
         for (size_t w = 0; k >= tree->settled && w < self->words; w++) {
             made->size += ones(set_of(self, k)[w]) * self->word_bits[w];
             made->products += ones(set_of(self, made->children[0])[w] | set_of(self, made->children[1])[w]) *
                               self->word_bits[w];
         }
+        if (k >= tree->settled)
+            weigh_polynomials(self, made, &self->joints[made->children[0]], &self->joints[made->children[1]]);
     }
 }
 
@@ -109,25 +129,28 @@ static inline void try_move(annealer *self, uint32_t top, int32_t coldness) {
     joint *lower = &self->joints[upper->children[side]];
     const uint64_t *a = set_of(self, lower->children[stays]), *b = set_of(self, lower->children[!stays]),
                    *c = set_of(self, upper->children[!side]), *outside = set_of(self, top);
-    int32_t below = 0, size = 0, above = 0;
+    joint below = {{lower->children[stays], upper->children[!side]}, 0, 0, 0, 0, 0}, above = {0};
     for (size_t w = 0; w < self->words; w++) {
         uint64_t joined = a[w] | c[w], kept = joined & (b[w] | outside[w]);
         if (self->words > 8 && !(joined | b[w]))
             continue;
-        below += ones(joined) * self->word_bits[w];
-        size += ones(kept) * self->word_bits[w];
-        above += ones(kept | b[w]) * self->word_bits[w];
+        below.products += ones(joined) * self->word_bits[w];
+        below.size += ones(kept) * self->word_bits[w];
+        above.products += ones(kept | b[w]) * self->word_bits[w];
     }
-    int32_t rise = energy(self, above, below, size) - energy(self, upper->products, lower->products, lower->size);
+    if (self->longest > 1) {
+        weigh_polynomials(self, &below, &self->joints[below.children[0]], &self->joints[below.children[1]]);
+        weigh_polynomials(self, &above, &below, &self->joints[lower->children[!stays]]);
+    }
+    int32_t rise = energy(self, above.products, below.products, below.size) - energy(self, upper->products, lower->products, lower->size);
     if (rise * coldness > self->chances[(dice >> 2) % CHANCES])
         return;
     uint64_t *changed = set_of(self, upper->children[side]);
     for (size_t w = 0; w < self->words; w++)
         changed[w] = (a[w] | c[w]) & (b[w] | outside[w]);
-    SWAP(lower->children[!stays], upper->children[!side]);
-    upper->products = above;
-    lower->products = below;
-    lower->size = size;
+    upper->children[!side] = lower->children[!stays];
+    upper->products = above.products;
+    *lower = below;
 }
 
 /* Numbers the joins so that each follows its children, and few tables wait at any time. */
@@ -192,7 +215,7 @@ bool tree_anneal(ways_context *ctx, const hypergraph *graph, const join_tree *tr
     if (isinf(tree->work) || nodes < tree->settled + 2 ||
         SEARCH_SHARE * tree->work * repeats < (double)(nodes - tree->settled) * MOVE_COST * FIRST_SWEEPS)
         return true;
-    annealer self = {.tree = tree, .places = memory_new(ctx, graph->sizes.count + 1, sizeof(uint32_t))};
+    annealer self = {.tree = tree, .longest = MAX(graph->longest, 1), .places = memory_new(ctx, graph->sizes.count + 1, sizeof(uint32_t))};
     if (self.places && place_variables(&self, graph)) {
         self.sets = memory_new(ctx, nodes * self.words + 1, sizeof *self.sets);
         self.joints = memory_new(ctx, nodes, sizeof *self.joints);

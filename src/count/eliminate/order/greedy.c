@@ -74,13 +74,15 @@ static bool enqueue(degree_search *self, uint32_t variable) {
     return LIST_PUSH(self->ctx, &self->queues[own->queue], variable);
 }
 
+/* The newest is taken first, which keeps the work in the cache, unless the tree is to be shallow. */
 static uint32_t dequeue(degree_search *self) {
     for (;; self->lowest++) {
-        for (size_t *served = &self->served[self->lowest]; *served < self->queues[self->lowest].count;) {
-            uint32_t variable = self->queues[self->lowest].at[(*served)++];
-            const vertex *own = &self->vertices[variable];
-            if (own->queue == self->lowest && own->arrival + 1 == *served)
-                return variable;
+        word_list *queue = &self->queues[self->lowest];
+        for (size_t *served = &self->served[self->lowest]; *served < queue->count;) {
+            size_t at = self->shallow ? (*served)++ : --queue->count;
+            const vertex *own = &self->vertices[queue->at[at]];
+            if (own->queue == self->lowest && own->arrival == at)
+                return queue->at[at];
         }
     }
 }

@@ -15,6 +15,9 @@ enum { BIT = 256 };
 typedef struct {
     word_list sizes;         /* how many values each variable has */
     word_list members, ends; /* the scopes, one after another; none names a variable twice */
+    /* Each entry may be a polynomial, of at most `longest` terms. Then these are the degrees of the scopes. */
+    uint32_t longest;
+    word_list degrees;
 } hypergraph;
 
 typedef struct {
@@ -33,7 +36,7 @@ static inline bool hypergraph_add(ways_context *ctx, hypergraph *graph, const ui
 }
 
 static inline void hypergraph_free(ways_context *ctx, hypergraph *graph) {
-    LIST_FREE(ctx, &graph->sizes, &graph->members, &graph->ends);
+    LIST_FREE(ctx, &graph->sizes, &graph->members, &graph->ends, &graph->degrees);
 }
 
 static inline uint32_t size_in_bits(uint32_t size) {

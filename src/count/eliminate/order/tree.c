@@ -18,6 +18,7 @@ typedef struct {
     const hypergraph *graph;
     join_tree *tree;
     variable_use *uses;
+    double held;
 } tree_builder;
 
 void tree_free(ways_context *ctx, join_tree *tree) {
@@ -33,22 +34,45 @@ static bool begin(tree_builder *self) {
         !LIST_APPEND(self->ctx, &tree->labels, graph->members.at, graph->members.count))
         return false;
     for (uint32_t k = 0, first = 0; k < graph->ends.count; first = graph->ends.at[k++])
-        tree->nodes.at[k] = (tree_node){NO_ID, NO_ID, first, graph->ends.at[k] - first};
+        tree->nodes.at[k] = (tree_node){NO_ID, NO_ID, first, graph->ends.at[k] - first, graph->degrees.count ? graph->degrees.at[k] + 1 : 1, 1};
     tree->leaves = tree->nodes.count = graph->ends.count;
     for (size_t k = 0; k < graph->members.count; k++)
         self->uses[graph->members.at[k]].tables++;
     return true;
 }
 
+/* Sets the node's polynomials, and adds up its costs. */
+static void weigh(tree_builder *self, tree_node *node, double products, double size) {
+    join_tree *tree = self->tree;
+    const tree_node one = {.length = 1, .terms = 1};
+    const tree_node *a = &tree->nodes.at[node->left], *b = node->right == NO_ID ? &one : &tree->nodes.at[node->right];
+    node->length = MIN(a->length + b->length - 1, MAX(self->graph->longest, 1));
+    node->terms = (uint32_t)MIN((double)a->terms * b->terms * 2, node->length);
+    uint64_t each = MIN((uint64_t)a->terms * b->length, (uint64_t)b->terms * a->length);
+    double work = products * (double)(node->length > 1 ? each + a->length + b->length : 1);
+    double numbers = size * node->length, written = WRITE_COST * numbers;
+    tree->work += work + written;
+    tree->roundings += 1 + products / size * (double)a->length * b->length;
+    tree->width = MAX(tree->width, node->count);
+    tree->largest = MAX(tree->largest, size);
+    tree->all += numbers;
+    self->held += numbers;
+    tree->peak = MAX(tree->peak, self->held + products / size);
+}
+
 /* Replaces *left by the join. False also if that is too wide. */
 static bool join(tree_builder *self, uint32_t *left, uint32_t right) {
     join_tree *tree = self->tree;
+    const uint32_t *sizes = self->graph->sizes.at, children[] = {*left, right};
     if (!LIST_RESERVE(self->ctx, &tree->labels, tree->labels.count + 2 * (size_t)WIDEST))
         return false;
-    uint32_t made = (uint32_t)tree->nodes.count, *labels = tree->labels.at + tree->labels.count, kept = 0;
+    uint32_t made = (uint32_t)tree->nodes.count, *labels = tree->labels.at + tree->labels.count;
+    tree_node node = {*left, right, .first = (uint32_t)tree->labels.count};
     size_t count = 0;
-    for (int side = 0; side < 2; side++) {
-        variable_span own = tree_labels(tree, side ? right : *left);
+    double products = 1, size = 1, freed = 0;
+    for (size_t side = 0; side < 2 && children[side] != NO_ID; side++) {
+        variable_span own = tree_labels(tree, children[side]);
+        double numbers = children[side] < tree->leaves ? 0 : tree_length(tree, children[side]);
         for (size_t k = 0; k < own.count; k++) {
             variable_use *use = &self->uses[own.at[k]];
             if (use->met == made)
@@ -56,24 +80,22 @@ static bool join(tree_builder *self, uint32_t *left, uint32_t right) {
             else
                 labels[count++] = own.at[k];
             use->met = made;
+            numbers *= sizes[own.at[k]];
         }
+        freed += numbers;
     }
-    double products = 1, size = 1;
     for (size_t k = 0; k < count; k++) {
-        products *= self->graph->sizes.at[labels[k]];
+        products *= sizes[labels[k]];
         if (self->uses[labels[k]].tables > 1) {
-            size *= self->graph->sizes.at[labels[k]];
-            labels[kept++] = labels[k];
+            size *= sizes[labels[k]];
+            labels[node.count++] = labels[k];
         }
     }
-    tree->largest = MAX(tree->largest, size);
-    size *= WRITE_COST;
-    tree->work += products + size;
-    tree->width = MAX(tree->width, kept);
-    tree_node node = {*left, right, (uint32_t)tree->labels.count, kept};
-    tree->labels.count += kept;
+    weigh(self, &node, products, size);
+    self->held -= freed;
+    tree->labels.count += node.count;
     *left = made;
-    return kept <= WIDEST && LIST_PUSH(self->ctx, &tree->nodes, node) &&
+    return node.count <= WIDEST && LIST_PUSH(self->ctx, &tree->nodes, node) &&
            (made % POLL_EVERY || context_poll(self->ctx, "ordering the cells", -1));
 }
 
@@ -91,7 +113,8 @@ static bool finish(tree_builder *self, bool whole) {
             }
         }
     }
-    tree->work = whole ? tree->work : INFINITY;
+    if (!whole)
+        tree->work = tree->peak = tree->all = tree->largest = INFINITY;
     memory_free(self->ctx, self->uses);
     return context_ok(self->ctx);
 }
@@ -178,7 +201,7 @@ static bool empty_bucket(bucket_list *self, size_t place) {
 static bool follow_order(ways_context *ctx, const hypergraph *graph, const word_list *order, bool shallow,
                          join_tree *tree) {
     size_t variables = graph->sizes.count, leaves = graph->ends.count;
-    bucket_list self = {{ctx, graph, tree, NULL},
+    bucket_list self = {{ctx, graph, tree, NULL, 0},
                         shallow,
                         memory_new(ctx, variables + 1, sizeof(uint32_t)),
                         memory_new(ctx, variables + 1, sizeof(uint32_t)),
@@ -217,7 +240,7 @@ bool tree_find(ways_context *ctx, const hypergraph *graph, bool shallow, join_tr
 
 bool tree_rebuild(ways_context *ctx, const hypergraph *graph, const join_tree *like, const uint32_t *pairs,
                   join_tree *made) {
-    tree_builder self = {ctx, graph, made, NULL};
+    tree_builder self = {ctx, graph, made, NULL, 0};
     bool ok = begin(&self);
     made->settled = like->settled;
     for (size_t k = like->leaves; ok && k < like->settled; k++)

@@ -140,7 +140,7 @@ static void descend(descender *self, uint32_t *symbols) {
     const schedule *plan = pass->plan;
     uint32_t node = (uint32_t)plan->tree.nodes.count - 1;
     self->tallies[node] =
-        choose_in_row(self, pass_table(pass, node), pass_factor(pass, plan->net.ending), 1, plan->lengths.at[node]);
+        choose_in_row(self, pass_table(pass, node), pass_factor(pass, plan->net.ending), 1, tree_length(&plan->tree, node));
     while (node >= plan->tree.leaves && going_on(self) && descend_join(self, node))
         node--;
     for (size_t k = 0; k < plan->cells.count; k++)

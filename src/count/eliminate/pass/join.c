@@ -13,7 +13,7 @@ void join_layout_free(ways_context *ctx, join_layout *layout) {
 
 size_t node_size(const schedule *plan, uint32_t node) {
     variable_span own = tree_labels(&plan->tree, node);
-    size_t size = plan->lengths.at[node];
+    size_t size = tree_length(&plan->tree, node);
     for (size_t k = 0; k < own.count; k++)
         size *= plan->core.sizes.at[own.at[k]];
     return size;
@@ -43,7 +43,7 @@ bool join_lay_out(const schedule *plan, uint32_t node, join_layout *layout) {
     if (!layout->strides && !(layout->strides = memory_new(ctx, plan->core.sizes.count, sizeof(offsets))))
         return false;
     for (size_t side = 0; side < 2; side++) {
-        uint32_t stride = children[side] == NO_ID ? 1 : plan->lengths.at[children[side]];
+        uint32_t stride = tree_length(&plan->tree, children[side]);
         layout->lengths[side] = stride;
         for (size_t k = 0; k < sides[side].count; stride *= sizes[sides[side].at[k++]]) {
             offsets *own = &layout->strides[sides[side].at[k]];
@@ -167,7 +167,7 @@ bool join_run(const schedule *plan, const ring *numbers, uint32_t node, join_lay
               const void *right, void *out) {
     ways_context *ctx = numbers->ctx;
     size_t each = layout->terms.count * layout->lengths[0] * layout->lengths[1] + WRITE_COST;
-    join_job job = {plan, numbers, layout, left, right, out, plan->lengths.at[node], 1, 0};
+    join_job job = {plan, numbers, layout, left, right, out, tree_length(&plan->tree, node), 1, 0};
     bool ok = start_list(ctx, &layout->entries);
     layout->fast_count = 0;
     for (size_t k = 0; ok && k < layout->kept.count; k++) {

@@ -35,21 +35,21 @@ const void *pass_table(const table_pass *pass, uint32_t node) {
     const schedule *plan = pass->plan;
     return node == NO_ID              ? pass->entries
            : pass->tables[node]       ? pass->tables[node]
-           : node < plan->cells.count ? pass_potential(pass, plan->cells.at[node])
-                                      : pass_factor(pass, plan->tables.at[node - plan->cells.count]);
+           : plan->tables.at[node] == NO_ID ? pass_potential(pass, plan->cells.at[*tree_labels(&plan->tree, node).at])
+                                      : pass_factor(pass, plan->tables.at[node]);
 }
 
 /* A leaf with gains needs room for the tally. */
 static bool spread_leaf(table_pass *pass, uint32_t node) {
     const schedule *plan = pass->plan;
     const ring *numbers = &pass->numbers;
-    if (node >= plan->tree.leaves || plan->lengths.at[node] == 1 || pass->tables[node])
+    if (node >= plan->tree.leaves || tree_length(&plan->tree, node) == 1 || pass->tables[node])
         return true;
-    uint32_t table = plan->tables.at[node - plan->cells.count];
+    uint32_t table = plan->tables.at[node];
     const table_entry *entries = network_entries(&plan->net, table);
     void *numbered = pass->tables[node] = memory_new(numbers->ctx, node_size(plan, node), numbers->size);
     for (size_t k = 0; numbered && k < plan->net.tables.at[table].count; k++)
-        ring_set(numbers, ring_at(numbers, numbered, k * plan->lengths.at[node] + entries[k].gain), &plan->net,
+        ring_set(numbers, ring_at(numbers, numbered, k * tree_length(&plan->tree, node) + entries[k].gain), &plan->net,
                  &entries[k]);
     return numbered != NULL;
 }
@@ -77,8 +77,8 @@ static bool add_up_root(table_pass *pass) {
     const schedule *plan = pass->plan;
     const ring *numbers = &pass->numbers;
     uint32_t root = (uint32_t)plan->tree.nodes.count - 1;
-    ring_clear(numbers, pass->total, 1 + (size_t)plan->lengths.at[root]);
-    for (size_t k = 0; k < plan->lengths.at[root]; k++) {
+    ring_clear(numbers, pass->total, 1 + (size_t)tree_length(&plan->tree, root));
+    for (size_t k = 0; k < tree_length(&plan->tree, root); k++) {
         void *part = ring_at(numbers, pass->total, 1 + k);
         ring_add_multiple(numbers, part, ring_at(numbers, pass_factor(pass, plan->net.ending), k),
                           ring_at(numbers, pass->tables[root], k), 1);
@@ -138,7 +138,7 @@ bool pass_run(const schedule *plan, ring numbers, bool keeps, table_pass *pass) 
     start_potentials(pass);
     bool ok = fold_pendants(pass);
     for (uint32_t node = (uint32_t)plan->tree.leaves; ok && node < plan->tree.nodes.count; node++)
-        ok = run_join(pass, node) && ((node % POLL_EVERY && plan->lengths.at[node] < POLL_EVERY) ||
+        ok = run_join(pass, node) && ((node % POLL_EVERY && tree_length(&plan->tree, node) < POLL_EVERY) ||
                                       context_poll(ctx, "joining tables", -1));
     return ok && add_up_root(pass);
 }

@@ -3,7 +3,10 @@
 #include "count/eliminate/network/ground.h"
 #include "count/eliminate/order/anneal.h"
 
-enum { AHEAD = 16, PENDANT = INT32_MAX };
+enum { AHEAD = 16 };
+
+/* The top bits of a degree tell whether the cell is pendant, and whether it has had a pendant neighbour. */
+enum { PENDANT = 1 << 30, HOST = 1 << 29, DEGREE = HOST - 1 };
 
 /* With one factor left, the exclusive ors are that factor's own words, so no lists are needed. */
 typedef struct {
@@ -15,7 +18,6 @@ static void toggle(cell_links *links, uint32_t neighbour, uint32_t factor) {
     links->factors ^= factor;
 }
 
-/* Leaves PENDANT as the degree of each pendant cell. */
 static bool find_pendants(schedule *plan, cell_links *links) {
     const network *net = &plan->net;
     if (!LIST_RESERVE(net->ctx, &plan->pendants, net->cells + AHEAD + 1))
@@ -41,30 +43,40 @@ static bool find_pendants(schedule *plan, cell_links *links) {
         pendant own = queue[k];
         __builtin_prefetch(&links[queue[k + AHEAD].cell]);
         __builtin_prefetch(&links[MIN(queue[k + AHEAD].neighbour, net->cells - 1)]);
-        if (links[own.cell].degree == 0)
+        if (!(links[own.cell].degree & DEGREE))
             continue;
         cell_links *other = &links[own.neighbour];
         links[own.cell].degree = PENDANT;
         toggle(other, own.cell, own.factor ^ 1);
         queue[queued] = (pendant){own.neighbour, other->neighbours, other->factors};
-        queued += --other->degree == 1;
+        other->degree = (other->degree - 1) | HOST;
+        queued += other->degree == (HOST | 1);
         queue[plan->pendants.count++] = own;
     }
     return true;
 }
 
 /* `numbers` has each variable's number in the core, plus 1. */
-static bool add_to_core(schedule *plan, uint32_t *numbers, variable_span own) {
+static bool add_variable(schedule *plan, uint32_t *numbers, uint32_t variable) {
+    const network *net = &plan->net;
+    if (numbers[variable])
+        return true;
+    numbers[variable] = (uint32_t)plan->core.sizes.count + 1;
+    return LIST_PUSH(net->ctx, &plan->core.sizes,
+                     variable < net->cells ? (uint32_t)net->symbols : net->others.sizes.at[variable]);
+}
+
+static bool add_leaf(schedule *plan, uint32_t *numbers, uint32_t table, variable_span own) {
     ways_context *ctx = plan->net.ctx;
     uint32_t members[MOST_AXES];
     for (size_t k = 0; k < own.count; k++) {
-        uint32_t *number = &numbers[own.at[k]];
-        if (!*number && !LIST_PUSH(ctx, &plan->core.sizes, own.at[k] < plan->net.cells ? (uint32_t)plan->net.symbols : plan->net.others.sizes.at[own.at[k]]))
+        if (!add_variable(plan, numbers, own.at[k]))
             return false;
-        *number = *number ? *number : (uint32_t)plan->core.sizes.count;
-        members[k] = *number - 1;
+        members[k] = numbers[own.at[k]] - 1;
     }
-    return hypergraph_add(ctx, &plan->core, members, own.count);
+    return LIST_PUSH(ctx, &plan->tables, table) && hypergraph_add(ctx, &plan->core, members, own.count) &&
+           (plan->core.longest == 1 ||
+            LIST_PUSH(ctx, &plan->core.degrees, table == NO_ID ? 0 : plan->net.tables.at[table].most_gain));
 }
 
 static bool find_core(schedule *plan, bool pinned) {
@@ -73,80 +85,34 @@ static bool find_core(schedule *plan, bool pinned) {
     cell_links *links = memory_new(ctx, net->cells, sizeof *links);
     uint32_t *numbers = memory_new(ctx, MAX(net->cells, net->others.sizes.count), sizeof *numbers);
     bool ok = links && numbers && (pinned || find_pendants(plan, links));
-    for (uint32_t k = 0; ok && k < net->cells; k++)
-        if (links[k].degree != PENDANT)
-            ok = LIST_PUSH(ctx, &plan->cells, k) && add_to_core(plan, numbers, (variable_span){&k, 1});
+    plan->core.longest = net->tally.size;
+    for (uint32_t k = 0; ok && k < net->cells; k++) {
+        bool has_own = net->singles[k] || !(links[k].degree & DEGREE) || links[k].degree & HOST;
+        if (!(links[k].degree & PENDANT))
+            ok = LIST_PUSH(ctx, &plan->cells, k) && add_variable(plan, numbers, k) &&
+                 (!has_own || add_leaf(plan, numbers, NO_ID, (variable_span){&k, 1}));
+    }
     for (size_t k = 0; ok && plan->pendants.count < net->pairs.count && k < net->pairs.count; k++) {
         const pair_factor *pair = &net->pairs.at[k];
         if (numbers[pair->cells[0]] && numbers[pair->cells[1]])
-            ok = LIST_PUSH(ctx, &plan->tables, pair->table) &&
-                 add_to_core(plan, numbers, (variable_span){pair->cells, 2});
+            ok = add_leaf(plan, numbers, pair->table, (variable_span){pair->cells, 2});
     }
     for (size_t k = 0; ok && k < net->other_tables.count; k++)
-        ok = LIST_PUSH(ctx, &plan->tables, net->other_tables.at[k]) &&
-             add_to_core(plan, numbers, hypergraph_scope(&net->others, k));
+        ok = add_leaf(plan, numbers, net->other_tables.at[k], hypergraph_scope(&net->others, k));
     MEMORY_FREE_ALL(ctx, links, numbers);
     return ok;
 }
 
-typedef struct {
-    double size;
-    double terms; /* the most values of the tally that one entry has */
-} node_load;
-
-static double values_of(const schedule *plan, variable_span labels, variable_span unless) {
-    double size = 1;
-    for (size_t k = 0; k < labels.count; k++) {
-        bool shared = false;
-        for (size_t j = 0; j < unless.count; j++)
-            shared |= unless.at[j] == labels.at[k];
-        size *= shared ? 1 : plan->core.sizes.at[labels.at[k]];
-    }
-    return size;
-}
-
-static void weigh_join(schedule *plan, uint32_t node, node_load *loads, double *held) {
-    const tree_node *own = &plan->tree.nodes.at[node];
-    uint32_t *lengths = plan->lengths.at;
-    variable_span left = tree_labels(&plan->tree, own->left), right = tree_labels(&plan->tree, own->right);
-    node_load a = loads[own->left], b = own->right == NO_ID ? (node_load){1, 1} : loads[own->right];
-    double a_length = lengths[own->left], b_length = own->right == NO_ID ? 1 : lengths[own->right];
-    double length = MIN(a_length + b_length - 1, plan->net.tally.size);
-    double products = a.size * values_of(plan, right, left), summed = products / loads[node].size;
-    lengths[node] = (uint32_t)length;
-    loads[node].terms = MIN(length, a.terms * b.terms * summed);
-    double each = length == 1 ? 1 : MIN(a.terms * b_length, b.terms * a_length) + a_length + b_length;
-    plan->work += products * each + WRITE_COST * loads[node].size * length;
-    plan->roundings += 1 + summed * (plan->net.tally.drops ? MIN(a_length, b_length) : a_length * b_length);
-    plan->all += loads[node].size * length;
-    *held += loads[node].size * length;
-    plan->peak = MAX(plan->peak, *held + summed);
-    *held -= own->left < plan->tree.leaves ? 0 : a.size * a_length;
-    *held -= own->right < plan->tree.leaves || own->right == NO_ID ? 0 : b.size * b_length;
-}
-
-static bool weigh(schedule *plan) {
+static void weigh(schedule *plan) {
     const network *net = &plan->net;
     const join_tree *tree = &plan->tree;
     double symbols = (double)net->symbols, pendants = (double)plan->pendants.count;
     double held = symbols * (double)net->cells + (double)net->entries.count;
-    plan->work = isinf(tree->work) ? INFINITY : pendants * symbols * (symbols + WRITE_COST);
-    plan->peak = plan->all = isinf(tree->work) ? INFINITY : held;
-    plan->roundings = pendants * (symbols + 3) + 3 * (double)(net->cells + tree->leaves + net->tally.size);
-    if (isinf(tree->work))
-        return true;
-    node_load *loads = memory_new(net->ctx, tree->nodes.count, sizeof *loads);
-    bool ok = loads && LIST_RESERVE(net->ctx, &plan->lengths, tree->nodes.count);
-    for (uint32_t node = 0; ok && node < tree->nodes.count; node++) {
-        loads[node] = (node_load){values_of(plan, tree_labels(tree, node), (variable_span){0}), 1};
-        if (node >= tree->leaves)
-            weigh_join(plan, node, loads, &held);
-        else
-            plan->lengths.at[node] =
-                node < plan->cells.count ? 1 : net->tables.at[plan->tables.at[node - plan->cells.count]].most_gain + 1;
-    }
-    memory_free(net->ctx, loads);
-    return ok;
+    plan->work = pendants * symbols * (symbols + WRITE_COST) + tree->work;
+    plan->peak = held + tree->peak;
+    plan->all = held + tree->all;
+    plan->roundings =
+        pendants * (symbols + 3) + 3 * (double)(net->cells + tree->leaves + net->tally.size) + tree->roundings;
 }
 
 bool schedule_make(ways_context *ctx, const problem *question, const measure *how, bool pinned,
@@ -155,21 +121,19 @@ bool schedule_make(ways_context *ctx, const problem *question, const measure *ho
     if (!network_ground(ctx, question, how, &plan->net) || plan->net.obstacle)
         return context_ok(ctx);
     plan->log2_bound = (double)plan->net.cells * log2((double)plan->net.symbols) + plan->net.weight_bits + 1;
-    return find_core(plan, pinned) && tree_find(ctx, &plan->core, pinned, &plan->tree) && weigh(plan);
+    if (!find_core(plan, pinned) || !tree_find(ctx, &plan->core, pinned, &plan->tree))
+        return false;
+    weigh(plan);
+    return true;
 }
 
 bool schedule_refine(schedule *plan, double repeats) {
-    enum { MOST_TALLY_REPEATS = 64 };
-    double work = plan->work;
-    join_tree other = {0};
-    bool ok = isinf(work) || tree_anneal(plan->net.ctx, &plan->core, &plan->tree,
-                                         repeats * fmin(work / plan->tree.work, MOST_TALLY_REPEATS), &other);
-    /* The search does not see the tally, so its tree may have to be put back. */
-    for (int turn = 0; ok && other.leaves && turn < 2 && plan->work >= work; turn++) {
-        SWAP(plan->tree, other);
-        ok = weigh(plan);
-    }
-    tree_free(plan->net.ctx, &other);
+    join_tree better = {0};
+    bool ok = tree_anneal(plan->net.ctx, &plan->core, &plan->tree, repeats, &better);
+    if (ok && better.leaves)
+        SWAP(plan->tree, better);
+    tree_free(plan->net.ctx, &better);
+    weigh(plan);
     return ok;
 }
 
@@ -177,7 +141,7 @@ void schedule_free(schedule *plan) {
     ways_context *ctx = plan->net.ctx;
     if (!ctx)
         return;
-    LIST_FREE(ctx, &plan->pendants, &plan->cells, &plan->tables, &plan->lengths);
+    LIST_FREE(ctx, &plan->pendants, &plan->cells, &plan->tables);
     hypergraph_free(ctx, &plan->core);
     tree_free(ctx, &plan->tree);
     network_free(&plan->net);

@@ -18,10 +18,9 @@ typedef struct {
     network net;
     LIST(pendant) pendants;
     hypergraph core;
-    word_list cells;  /* the core's first variables, and its first leaves, stand for these */
-    word_list tables; /* of the other leaves */
-    join_tree tree;
-    word_list lengths; /* of each node: how many values of the tally it has numbers for */
+    word_list cells;  /* the core's first variables stand for these */
+    word_list tables; /* of the leaves; NO_ID for all that a cell has by itself, which comes first */
+    join_tree tree;   /* the tally is the degree of its polynomials */
 
     double work;            /* in products */
     double peak, all;       /* the numbers that are held at one time, and if none is freed */
@@ -29,8 +28,8 @@ typedef struct {
     double log2_bound;      /* on the size of a sum of weights */
 } schedule;
 
-/* False only on a failure: see net.obstacle, and whether the work is finite. To be `pinned`, every cell stays
- * in the core, not far below the root. Free it in any case. */
+/* False only on a failure: see net.obstacle, and whether the work is finite. To be `pinned`, every cell is the
+ * leaf of its own number, not far below the root. Free it in any case. */
 bool schedule_make(ways_context *ctx, const problem *question, const measure *how, bool pinned, schedule *plan);
 
 /* Searches for a better tree, for a share of the time that the schedule would take so many times over. */
