@@ -51,16 +51,32 @@ static const double PATHS_LANE_SECONDS = 2e-10, PATHS_ADD_SECONDS = 1e-9, PATHS_
 static const double LANES_CELL_SECONDS = 1e-8, LANES_NUMBER_SECONDS = 2e-10, LANES_ROW_SECONDS = 2e-8,
                     LANES_TRIAL_SHARE = 0.1, LANES_MOST_CELLS = 1e9, LANES_MOST_ALIKE_CELLS = 1e6;
 
-/* Elimination: one product, one join however small, and how many passes with residues one with reals takes. */
-static const double ELIMINATE_PRODUCT_SECONDS = 1e-9, ELIMINATE_JOIN_SECONDS = 1e-7, ELIMINATE_REAL_PASSES = 6;
+/* Elimination: one product, one join however small, and how many passes with residues one with reals takes.
+ */
+static const double ELIMINATE_PRODUCT_SECONDS = 1e-9, ELIMINATE_JOIN_SECONDS = 1e-7,
+                    ELIMINATE_REAL_PASSES = 6;
 
-/* It goes without a trial of the sweep if it takes no longer than the sweep needs to read the rules, at so much
- * for each. A graph that is too wide for it is refused once the sweep has had its longest trial. */
+/* The search for its order, before the sparse sweep is tried and after. */
+static const double FIRST_SEARCH_SECONDS = 0.1, LONGEST_SEARCH_SECONDS = 3;
+
+/* Its sparse sweep: a transition, and each word of its state. It is tried if the dense tables would take
+ * longer than the next, and a forecast of its time may be wrong by the last factor. */
+static const double SPARSE_SECONDS = 4e-8, SPARSE_WORD_SECONDS = 5e-9, BRIEF_TABLES_SECONDS = 0.4,
+                    SPARSE_DOUBT = 8;
+
+/* It goes without a trial of the sweep if it takes no longer than the sweep needs to read the rules, at so
+ * much for each. A graph that is too wide for it is refused once the sweep has had its longest trial. */
 static const double SWEEP_RULE_SECONDS = 2e-6, ELIMINATE_TRIAL_SHARE = 0.1, LAST_TRIAL_SECONDS = 1;
 
 /* Each rule widens the sweep's states, and so many make it take as long again to find a transition. */
 static const double SWEEP_RULES_IN_A_FIND = 128;
 
-/* A sequence with more cells and rules than the first is not swept first, and one whose rules are regular is
- * swept until it has so many states. A graph with more than the last is not swept if it is too wide. */
-enum { SMALL_SEQUENCE = 1 << 10, MANY_STATES = 1 << 9, LONGEST_REGULAR = 1 << 20, LARGEST_SWEPT_GRAPH = 1 << 16 };
+/* Setting the sweep up takes as long as reading so many rules. Regular rules are swept until they have so
+ * many states, and at any rate past the next length. A graph with more cells and rules than the last is not
+ * swept. */
+enum {
+    SWEEP_SETUP_RULES = 1 << 10,
+    MANY_STATES = 1 << 9,
+    LONGEST_REGULAR = 1 << 20,
+    LARGEST_SWEPT_GRAPH = 1 << 14
+};

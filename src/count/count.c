@@ -163,7 +163,8 @@ static bool weigh_tables(count_attempt *best, count_attempt *tables) {
         return false;
     bool refusable = best->question->model->on_graph;
     double seconds = plan->applies ? plan->seconds : INFINITY,
-           work = fmin(seconds * ELIMINATE_TRIAL_SHARE, LAST_TRIAL_SECONDS) / SWEEP_FIND_SECONDS / (1 + (double)duty_count(best->question) / SWEEP_RULES_IN_A_FIND);
+           work = fmin(seconds * ELIMINATE_TRIAL_SHARE, LAST_TRIAL_SECONDS) / SWEEP_FIND_SECONDS /
+                  (1 + (double)duty_count(best->question) / SWEEP_RULES_IN_A_FIND);
     if (is_open_sweep(best) && (plan->applies || refusable) && work > 2 * TRIAL_WORK &&
         !sweep_plan_further(best, (size_t)work))
         return false;
@@ -174,27 +175,32 @@ static bool weigh_tables(count_attempt *best, count_attempt *tables) {
     return best->plan.method != METHOD_SWEEP || !refusable || eliminate_refuse(tables);
 }
 
-/* Elimination is planned first where the cells have no order to speak of, and else only if the sweep blows up.
- */
-static bool weigh_all(count_attempt *best, count_attempt *tables) {
-    const problem *question = best->question;
-    double size = (double)question->rows + (double)duty_count(question);
-    bool suits = eliminate_suits(question), on_graph = question->model->on_graph;
-    if (suits && (on_graph || size > SMALL_SEQUENCE)) {
-        if (!plan_by(METHOD_ELIMINATE, best, tables))
-            return false;
-        bool alone = on_graph && size > LARGEST_SWEPT_GRAPH && tables->plan.width;
-        if (!alone && !(tables->plan.applies && tables->plan.seconds < (size + SMALL_SEQUENCE) * SWEEP_RULE_SECONDS))
-            return weigh_in_order(best) && weigh_tables(best, tables);
+/* Some of the methods that go in order would list all their states while they plan. */
+static bool weigh_tables_first(count_attempt *best, count_attempt *tables) {
+    double size = (double)best->question->rows + (double)duty_count(best->question);
+    const count_plan *plan = &tables->plan;
+    if (!plan_by(METHOD_ELIMINATE, best, tables))
+        return false;
+    if (!plan->width)
+        return weigh_in_order(best);
+    bool quick = plan->applies && plan->seconds < (size + SWEEP_SETUP_RULES) * SWEEP_RULE_SECONDS;
+    if (quick || (best->question->model->on_graph && size > LARGEST_SWEPT_GRAPH)) {
         SWAP(*best, *tables);
         return eliminate_refine(best) && (best->plan.applies || eliminate_refuse(best));
     }
+    return (eliminate_is_banded(tables) ? weigh_in_order(best)
+                                        : context_ok(best->ctx) && plan_by(METHOD_SWEEP, tables, best)) &&
+           weigh_tables(best, tables);
+}
+
+/* Regular rules may tie far cells too, as x[i] == x[i+50] does. That shows when the sweep blows up. */
+static bool weigh_order_first(count_attempt *best, count_attempt *tables) {
+    const problem *question = best->question;
     if (!weigh_in_order(best))
         return false;
     bool blows_up = question->model->family == FAMILY_SEQUENCE && question->rows <= LONGEST_REGULAR &&
-                    best->plan.at_least && best->plan.states >= MANY_STATES;
-    return !is_open_sweep(best) || !(suits || blows_up) ||
-           (plan_by(METHOD_ELIMINATE, best, tables) && weigh_tables(best, tables));
+                    is_open_sweep(best) && best->plan.at_least && best->plan.states >= MANY_STATES;
+    return !blows_up || (plan_by(METHOD_ELIMINATE, best, tables) && weigh_tables(best, tables));
 }
 
 /* The one place that chooses. Release the attempt also after a failure. */
@@ -208,7 +214,7 @@ static bool choose(count_attempt *best) {
         return plan_by(METHOD_SWEEP, &other, best);
     if (wanted != METHOD_AUTO)
         return plan_by(wanted, &other, best) && (best->plan.applies || refuse_forced(best));
-    bool ok = weigh_all(best, &other);
+    bool ok = (eliminate_suits(question) ? weigh_tables_first : weigh_order_first)(best, &other);
     release(&other);
     return ok;
 }

@@ -39,6 +39,7 @@ typedef struct {
     bool at_least;      /* the figures may be far too low: the states, or the numbers, were still growing */
     double transitions; /* from one state at one cell, if that is known */
     size_t width;       /* of an elimination: the most variables in a table; 0 if there are no tables */
+    bool sparse;        /* it sweeps, and `width` is that of its frontier */
     double tried;       /* the share of the cells that planning has already counted */
     bool finished;      /* planning has left only the answer to be read off */
 } count_plan;

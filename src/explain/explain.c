@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { LISTED_SYMBOLS = 12 };
+enum { LISTED_SYMBOLS = 12, LISTED_GRAPH = 40 };
 
 static const char *symbol_words(lesson *told) {
     const problem *question = told->question;
@@ -116,6 +116,32 @@ static void lesson_of_cells(lesson *told) {
             "There is no cell to fill, and so no DP. The one empty outcome counts unless a rule rejects it.");
 }
 
+/* The states of a large graph in the order of its numbers would take long to list, and teach nothing. */
+static void lesson_of_graph(lesson *told) {
+    const problem *question = told->question;
+    if (question->rows + problem_edges(question)->rows <= LISTED_GRAPH) {
+        lesson_of_cells(told);
+        return;
+    }
+    lesson_say(told, TOPIC_PROBLEM,
+               "Count the ways to fill a graph of %" PRId64 " vertices and %" PRId64
+               " edges by the rules, where each vertex is %s.",
+               question->rows, problem_edges(question)->rows, symbol_words(told));
+    lesson_admit_examples(told);
+    lesson_say(
+        told, TOPIC_STATE,
+        "Take a part of the rules. Its border is the vertices that other rules read too, and a state is a "
+        "symbol for each of those. The part's table holds, for each state, the ways to fill its other "
+        "vertices.");
+    lesson_say(
+        told, TOPIC_STEP,
+        "Start with a table for each rule. To join two parts, multiply their entries that agree, and add "
+        "up over each vertex that is no longer on the border. In a tree, go from the leaves inwards, so "
+        "that each border is one vertex.");
+    lesson_say(told, TOPIC_ANSWER, "The last table has no border, and its one entry is the answer.");
+    tell_measure(told);
+}
+
 static const char *rough_number(lesson *told, double amount) {
     if (!isfinite(amount))
         return "more than 10^308";
@@ -154,12 +180,20 @@ static void tell_plan(lesson *told) {
         [METHOD_PATHS] = "it fills the table row by row, keeping only the rows that a move can reach",
         [METHOD_LANES] =
             "it keeps the scores and totals out of the states, and works them out many at a time",
-        [METHOD_ELIMINATE] = "it makes a small table for each rule, and sums the cells out in a searched order",
+        [METHOD_ELIMINATE] =
+            "it makes a small table for each rule, and sums the cells out in a searched order",
     };
     const count_plan *plan = &told->plan;
     lesson_say(told, TOPIC_METHOD, CODE("ways %s") " would take the " CODE("%s") " method: %s.",
                answering_command(told), count_method_name(plan->method),
                ideas[plan->method] ? ideas[plan->method] : "the best one");
+    if (plan->method == METHOD_ELIMINATE)
+        lesson_say(told, TOPIC_METHOD,
+                   plan->sparse
+                       ? "The tables would be mostly zeros, so it keeps only the states that are reached, "
+                         "over a frontier of width %zu."
+                       : "The order that it has found has width %zu.",
+                   plan->width);
     lesson_say(told, TOPIC_METHOD, "Estimated, without doing the work: %s state%s, %s, and %s of memory.%s",
                plan->states < 100 ? phrase(told->book, "%.0f", ceil(plan->states))
                                   : rough_number(told, plan->states),
@@ -223,7 +257,9 @@ static bool teach(lesson *told, const explain_options *options) {
     if (options->modulus ? *options->modulus != EXACT : parsed->modulus != NULL)
         told->modulus = options->modulus ? phrase(told->book, "%" PRIu64, *options->modulus)
                                          : lesson_quantity(told, parsed->modulus);
-    (parsed->family == FAMILY_PATHS ? lesson_of_paths : lesson_of_cells)(told);
+    (parsed->family == FAMILY_PATHS ? lesson_of_paths
+     : parsed->on_graph             ? lesson_of_graph
+                                    : lesson_of_cells)(told);
     if (!context_ok(told->ctx) || !tell_method(told, options))
         return false;
     if (options->format == EXPLAIN_JSON)

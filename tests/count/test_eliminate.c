@@ -1,5 +1,6 @@
 /* Elimination against the sweep on random graphs, and against known numbers on large ones. */
 #include "count/count.h"
+#include "count/eliminate/sparse/frontier.h"
 #include "support/random_graph.h"
 #include "support/random_model.h"
 #include "support/solving.h"
@@ -24,7 +25,8 @@ static answer_text ask(ways_context *ctx, const problem *question, solve_options
     options.counting.method = method;
     if (asked != ASK_BY)
         return solving_answer(ctx, question, options, asked == ASK_GOAL);
-    return solve_by_statistic(ctx, question, &options, take_line, &lines) ? lines : solving_text(ctx, false, NULL);
+    return solve_by_statistic(ctx, question, &options, take_line, &lines) ? lines
+                                                                          : solving_text(ctx, false, NULL);
 }
 
 /* Returns how many answers were compared. */
@@ -43,9 +45,10 @@ static int compare_with_sweep(ways_context *ctx, uint64_t seed, int most_vertice
             continue;
         answer_text expected = ask(ctx, opened.question, options, METHOD_SWEEP, asked);
         if (strcmp(got.text, expected.text) != 0 && strcmp(expected.text, declined) != 0)
-            test_abandon("%s%s\nasked %d, --mod %" PRIu64 " --digits %" PRId64 " --by '%s'\ngives %.300s\nand not %.300s",
-                         made.text, made.input, asked, options.counting.modulus, options.digits, made.statistic,
-                         got.text, expected.text);
+            test_abandon("%s%s\nasked %d, --mod %" PRIu64 " --digits %" PRId64
+                         " --by '%s'\ngives %.300s\nand not %.300s",
+                         made.text, made.input, asked, options.counting.modulus, options.digits,
+                         made.statistic, got.text, expected.text);
         compared++;
     }
     sample_close(ctx, &opened);
@@ -57,9 +60,58 @@ static void random_graphs_agree_with_the_sweep(void **state) {
     CONTEXT_BEGIN();
     uint64_t compared = 0, end = random_end_seed(400);
     for (uint64_t seed = random_first_seed(); seed < end; seed++)
-        compared += (uint64_t)compare_with_sweep(ctx, seed, seed % 8 ? 6 : 9, seed % 16 == 1 ? "weight 7^(300 + x[v])" : "");
+        compared += (uint64_t)compare_with_sweep(ctx, seed, seed % 8 ? 6 : 9,
+                                                 seed % 16 == 1 ? "weight 7^(300 + x[v])" : "");
     print_message("%" PRIu64 " compared\n", compared);
     assert_true(compared >= 2 * (end - random_first_seed()));
+    context_end(ctx);
+}
+
+/* Returns whether there was a sweep to compare. */
+static bool compare_sparse_with_dense(ways_context *ctx, const problem *question, bool *nameless) {
+    measure how = {MEASURE_BEST_WEIGHT, 1000003, .forks_sums = true,
+                   .duties = {.weights = true, .score = goal_is_best(&question->model->goal)}};
+    schedule plan = {0};
+    sparse_course course = {0};
+    table_pass dense = {0}, sparse = {0};
+    ring numbers = ring_of(ctx, RING_BEST_RESIDUES, how.modulus);
+    assert_done(ctx, schedule_make(ctx, question, &how, false, &plan) &&
+                         (plan.net.obstacle || sparse_course_make(&plan, &course)));
+    bool compared = course.applies && plan.work < 1e6;
+    *nameless = course.nameless;
+    if (compared) {
+        assert_done(ctx,
+                    pass_run(&plan, numbers, false, &dense) && sparse_run(&plan, &course, numbers, &sparse));
+        assert_memory_equal(dense.total, sparse.total, (1 + plan.net.tally.size) * numbers.size);
+    }
+    pass_close(&dense);
+    pass_close(&sparse);
+    sparse_course_free(ctx, &course);
+    schedule_free(&plan);
+    return compared;
+}
+
+static void the_sparse_sweep_agrees_with_the_tables(void **state) {
+    (void)state;
+    CONTEXT_BEGIN();
+    uint64_t compared = 0, renamed = 0, end = random_end_seed(300);
+    for (uint64_t seed = random_first_seed(); seed < end; seed++) {
+        random_graph made;
+        sample_problem opened;
+        bool nameless;
+        random_graph_make(&made, seed, 10, "");
+        if (seed % 4 == 0)
+            snprintf(made.text, sizeof made.text,
+                     "input n, m, w[n], road[m, 3]; graph n of 1..%d; edges road; require x[u] != x[v] or "
+                     "road[e, 3] < 2;"
+                     "weight 3 if road[e, 3] == 1 and x[u] == x[v] else 1",
+                     2 + (int)(seed / 4 % 3));
+        assert_done(ctx, sample_open(ctx, &opened, made.text, NULL, made.input));
+        compared += compare_sparse_with_dense(ctx, opened.question, &nameless);
+        renamed += nameless;
+        sample_close(ctx, &opened);
+    }
+    assert_true(compared >= (end - random_first_seed()) / 2 && renamed >= compared / 8);
     context_end(ctx);
 }
 
@@ -77,27 +129,37 @@ static void assert_answer(ways_context *ctx, const char *stated, uint64_t modulu
 static void large_trees_and_far_ties_cost_their_size(void **state) {
     (void)state;
     CONTEXT_BEGIN();
+    assert_answer(
+        ctx,
+        "graph 30001 of 0..1; edge (a * 7919 % 30001 + 1, (a + 1) * 7919 % 30001 + 1) for a in 0..29999;"
+        "require x[u] + x[v] >= 1; minimize sum(x)",
+        EXACT, "15000");
     assert_answer(ctx,
-                  "graph 30001 of 0..1; edge (a * 7919 % 30001 + 1, (a + 1) * 7919 % 30001 + 1) for a in 0..29999;"
-                  "require x[u] + x[v] >= 1; minimize sum(x)",
-                  EXACT, "15000");
-    assert_answer(ctx, "graph 3000 of 0..1; edge (a, 3000) for a in 1..2999; require x[v] + sum(around(v)) >= 1", 7,
-                  "5"); /* 2^2999 + 1 */
-    assert_answer(ctx, "graph 5000 of 1..3; edge (a / 2, a) for a in 2..5000; require x[u] != x[v]; average count(2)",
-                  EXACT, "5000/3");
-    assert_answer(ctx, "sequence 3001 of 1..3; require x[i] == x[3002 - i]; forbid x[i] == x[i+1]", 1023, "3");
+                  "graph 3000 of 0..1; edge (a, 3000) for a in 1..2999; require x[v] + sum(around(v)) >= 1",
+                  7, "5"); /* 2^2999 + 1 */
+    assert_answer(
+        ctx, "graph 5000 of 1..3; edge (a / 2, a) for a in 2..5000; require x[u] != x[v]; average count(2)",
+        EXACT, "5000/3");
+    assert_answer(ctx, "sequence 3001 of 1..3; require x[i] == x[3002 - i]; forbid x[i] == x[i+1]", 1023,
+                  "3");
+    assert_answer(ctx,
+                  "graph 200 of 0..1; edge (a, b) for a in 1..200 for b in 1..a - 1 if a - b != 100; require "
+                  "x[u] + x[v] < 2",
+                  EXACT, "301");
     context_end(ctx);
 }
 
-/* The independent sets of a 10 by 10 grid (OEIS A006506), numbered badly, need a searched order, and joins that threads share. */
+/* The independent sets of a 10 by 10 grid (OEIS A006506), numbered badly, need a searched order, and joins
+ * that threads share. */
 static void a_wide_graph_is_the_same_on_any_threads(void **state) {
     (void)state;
     CONTEXT_BEGIN();
     for (ctx->threads = 1; ctx->threads <= 3; ctx->threads += 2)
-        assert_answer(ctx,
-                      "graph 100 of 0..1; edge (a * 37 % 101, (a + 1) * 37 % 101) for a in 1..99 if a % 10 != 0;"
-                      "edge (a * 37 % 101, (a + 10) * 37 % 101) for a in 1..90; forbid x[u] + x[v] == 2",
-                      EXACT, "2030049051145980050");
+        assert_answer(
+            ctx,
+            "graph 100 of 0..1; edge (a * 37 % 101, (a + 1) * 37 % 101) for a in 1..99 if a % 10 != 0;"
+            "edge (a * 37 % 101, (a + 10) * 37 % 101) for a in 1..90; forbid x[u] + x[v] == 2",
+            EXACT, "2030049051145980050");
     context_end(ctx);
 }
 
@@ -108,9 +170,9 @@ static void a_graph_that_is_too_wide_is_refused(void **state) {
     count_plan plan;
     assert_done(ctx, sample_open(ctx, &opened,
                                  "graph 400 of 0..1; edge (a, b) for a in 1..400 for b in 1..a - 1;"
-                                 "require x[u] + x[v] < 2",
+                                 "weight 1 + x[u] * x[v]",
                                  NULL, NULL));
-    assert_false(count_choose(ctx, opened.question, &(count_options){.modulus = 7}, &plan));
+    assert_false(solve_choose(ctx, opened.question, &(solve_options){{.modulus = 7}, -1}, false, &plan));
     assert_failure(ctx, WAYS_LIMIT, "width 399");
     sample_close(ctx, &opened);
     context_end(ctx);
@@ -119,6 +181,7 @@ static void a_graph_that_is_too_wide_is_refused(void **state) {
 int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_graphs_agree_with_the_sweep),
+        cmocka_unit_test(the_sparse_sweep_agrees_with_the_tables),
         cmocka_unit_test(large_trees_and_far_ties_cost_their_size),
         cmocka_unit_test(a_wide_graph_is_the_same_on_any_threads),
         cmocka_unit_test(a_graph_that_is_too_wide_is_refused),

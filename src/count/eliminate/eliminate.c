@@ -4,11 +4,19 @@
 
 #include "count/costs.h"
 #include "count/eliminate/pass/descent.h"
+#include "count/eliminate/sparse/frontier.h"
 
-enum { PRIME_BITS = 62, MOST_PRIMES = 24, MOST_CELLS = 1 << 26, CELLS_FOR_EACH_TIE = 64, FEW_CELLS = 1 << 12 };
+enum {
+    PRIME_BITS = 62,
+    MOST_PRIMES = 24,
+    MOST_CELLS = 1 << 26,
+    CELLS_FOR_EACH_TIE = 64,
+    FEW_CELLS = 1 << 12
+};
 
 typedef struct {
     schedule plan;
+    sparse_course course; /* if it applies, it is followed in place of the schedule's tree */
     const measure *how;
     ring_kind kind;
     double passes;
@@ -19,7 +27,8 @@ typedef struct {
 } elimination;
 
 static bool is_irregular(const cell_area *area) {
-    return area->shape == AREA_RECTANGLE && (area->uses & USES_LOOP || area->spreads[AXIS_ROWS] == SPREAD_OTHER);
+    return area->shape == AREA_RECTANGLE &&
+           (area->uses & USES_LOOP || area->spreads[AXIS_ROWS] == SPREAD_OTHER);
 }
 
 /* Whether one instance, of it or of a rule inside it, reads several cells, and some in no regular way. */
@@ -42,8 +51,8 @@ static bool has_ties(const problem *question, const rule_form *forms, size_t cou
 }
 
 static bool can_hold(const problem *question) {
-    return question->model->family == FAMILY_SEQUENCE && question->rows >= 1 && question->rows <= MOST_CELLS &&
-           question->symbols.count;
+    return question->model->family == FAMILY_SEQUENCE && question->rows >= 1 &&
+           question->rows <= MOST_CELLS && question->symbols.count;
 }
 
 bool eliminate_suits(const problem *question) {
@@ -55,17 +64,47 @@ bool eliminate_suits(const problem *question) {
             (parsed->statistic && ties_cells(lowered_of(parsed->statistic)->rule)));
 }
 
+bool eliminate_is_banded(const count_attempt *attempt) {
+    enum { BAND_BITS = 16 };
+    const network *net = &((const elimination *)attempt->kept)->plan.net;
+    uint32_t *reaches = memory_new(attempt->ctx, 2 * net->cells, sizeof *reaches),
+             *endings = reaches + net->cells;
+    bool banded = reaches && (!attempt->question->model->reads_neighbours);
+    for (size_t k = 0; banded && k < net->pairs.count + net->others.ends.count; k++) {
+        variable_span own = k < net->pairs.count ? (variable_span){net->pairs.at[k].cells, 2}
+                                                 : hypergraph_scope(&net->others, k - net->pairs.count);
+        for (const uint32_t *a = own.at; a != own.at + own.count; a++)
+            for (const uint32_t *b = own.at; b != own.at + own.count; b++)
+                if (*a < net->cells && *b < net->cells)
+                    reaches[*a] = MAX(reaches[*a], *b);
+    }
+    for (size_t k = 0, open = 0; banded && k < net->cells; k++) {
+        open += reaches[k] > k;
+        endings[reaches[k]] += reaches[k] > k;
+        open -= endings[k];
+        banded = (double)open * log2((double)net->symbols) <= BAND_BITS;
+    }
+    memory_free(attempt->ctx, reaches);
+    return banded;
+}
+
+static double count_primes(const schedule *plan, const measure *how) {
+    return how->modulus != EXACT || plan->log2_bound < PRIME_BITS - 2
+               ? 1
+               : ceil(plan->log2_bound / PRIME_BITS) + 1;
+}
+
 static void estimate(count_attempt *attempt) {
     elimination *task = attempt->kept;
     const measure *how = &attempt->measure;
     const schedule *own = &task->plan;
     count_plan *plan = &attempt->plan;
-    double primes = own->log2_bound < PRIME_BITS - 2 ? 1 : ceil(own->log2_bound / PRIME_BITS) + 1;
     double available = own->peak < 1e4 ? 1e7 : (double)memory_available(attempt->ctx);
     /* Only the tables near the root have long numbers, and those of a chain hold few. */
-    double whole_bytes = own->peak * 2 * sizeof(whole_number) +
-                         (own->peak - (double)(own->net.cells * own->net.symbols)) * MIN(own->log2_bound, 1e4) / 16;
-    task->passes = how->modulus == EXACT ? primes : 1;
+    double whole_bytes =
+        own->peak * 2 * sizeof(whole_number) +
+        (own->peak - (double)(own->net.cells * own->net.symbols)) * MIN(own->log2_bound, 1e4) / 16;
+    task->passes = count_primes(own, how);
     task->kind = measure_has_best(how) ? RING_BEST_RESIDUES : RING_RESIDUES;
     if (how->kind == MEASURE_BEST || how->kind == MEASURE_WEIGHT_FLOAT) {
         task->kind = how->kind == MEASURE_BEST ? RING_MERITS : RING_REALS;
@@ -78,7 +117,8 @@ static void estimate(count_attempt *attempt) {
     plan->states = own->tree.largest;
     plan->seconds = task->passes * (own->work * ELIMINATE_PRODUCT_SECONDS +
                                     (double)own->tree.nodes.count * ELIMINATE_JOIN_SECONDS);
-    plan->bytes = task->kind == RING_WHOLES ? whole_bytes : own->peak * (double)ring_of(NULL, task->kind, EXACT).size;
+    plan->bytes =
+        task->kind == RING_WHOLES ? whole_bytes : own->peak * (double)ring_of(NULL, task->kind, EXACT).size;
     plan->applies = own->peak < MOST_NUMBERS && plan->bytes <= available;
 }
 
@@ -99,13 +139,66 @@ bool eliminate_plan(count_attempt *attempt) {
            (eliminate_refine(attempt) && (attempt->plan.applies || eliminate_refuse(attempt)));
 }
 
-bool eliminate_refine(count_attempt *attempt) {
+static ring_kind sparse_kind(const count_attempt *attempt) {
+    ring_kind kind = ((const elimination *)attempt->kept)->kind;
+    return kind != RING_WHOLES                   ? kind
+           : measure_has_best(&attempt->measure) ? RING_BEST_RESIDUES
+                                                 : RING_RESIDUES;
+}
+
+static double usable_seconds(const count_plan *plan) {
+    return !plan->applies ? INFINITY : plan->at_least ? plan->seconds * SPARSE_DOUBT : plan->seconds;
+}
+
+/* The probe gets a share of the time of the dense tables. */
+static bool plan_sparse(count_attempt *attempt, count_plan *plan) {
     elimination *task = attempt->kept;
-    if (!attempt->plan.width)
-        return true;
-    if (!schedule_refine(&task->plan, fmin(task->passes, MOST_PRIMES)))
+    sparse_size size;
+    if (!sparse_course_make(&task->plan, &task->course) || !task->course.applies)
+        return context_ok(attempt->ctx);
+    double each = SPARSE_SECONDS + SPARSE_WORD_SECONDS * (double)task->course.words;
+    double trial = fmin(usable_seconds(&attempt->plan) * ELIMINATE_TRIAL_SHARE, LAST_TRIAL_SECONDS / 2);
+    if (!sparse_probe(&task->plan, &task->course, trial / each, &size))
+        return false;
+    ring_kind kind = sparse_kind(attempt);
+    double passes =
+        kind == RING_MERITS || kind == RING_REALS ? 1 : count_primes(&task->plan, &attempt->measure);
+    /* Two layers, with their hash tables and some room to grow. */
+    size_t state_bytes = (task->course.words + 3) * sizeof(uint64_t) + ring_of(NULL, kind, EXACT).size;
+    *plan = (count_plan){.method = METHOD_ELIMINATE,
+                         .states = size.states,
+                         .seconds = passes * size.transitions * each,
+                         .bytes = 2.5 * size.states * (double)state_bytes,
+                         .at_least = size.guessed,
+                         .width = task->course.width,
+                         .sparse = true};
+    plan->applies = plan->bytes < (double)memory_available(attempt->ctx);
+    return true;
+}
+
+static bool search(count_attempt *attempt, double most_seconds) {
+    elimination *task = attempt->kept;
+    if (!schedule_refine(&task->plan, fmin(task->passes, MOST_PRIMES), most_seconds))
         return false;
     estimate(attempt);
+    return true;
+}
+
+bool eliminate_refine(count_attempt *attempt) {
+    elimination *task = attempt->kept;
+    count_plan sparse = {0};
+    if (!search(attempt, FIRST_SEARCH_SECONDS))
+        return false;
+    if (usable_seconds(&attempt->plan) < BRIEF_TABLES_SECONDS)
+        return true;
+    if (!plan_sparse(attempt, &sparse) ||
+        !search(attempt, fmin(usable_seconds(&sparse) * ELIMINATE_TRIAL_SHARE, LONGEST_SEARCH_SECONDS)))
+        return false;
+    if (usable_seconds(&sparse) < usable_seconds(&attempt->plan)) {
+        task->kind = sparse_kind(attempt);
+        attempt->plan = sparse;
+    }
+    task->course.applies = attempt->plan.sparse;
     return true;
 }
 
@@ -117,12 +210,14 @@ bool eliminate_refuse(const count_attempt *attempt) {
     return fail_at(attempt->ctx, WAYS_LIMIT, attempt->question->model->shape,
                    "this is too wide for the memory: the best order that was found has width %zu, and needs "
                    "%s%s\nthe limit is %s; try fewer edges or symbols%s",
-                   plan->width, plan->bytes < 1e18 ? "" : "more than ", memory_label(fmin(plan->bytes, 0x1p60)).text,
-                   limit.text, in_reach ? ", or raise --max-memory if the machine has more" : "");
+                   plan->width, plan->bytes < 1e18 ? "" : "more than ",
+                   memory_label(fmin(plan->bytes, 0x1p60)).text, limit.text,
+                   in_reach ? ", or raise --max-memory if the machine has more" : "");
 }
 
 void eliminate_release(count_attempt *attempt) {
     elimination *task = attempt->kept;
+    sparse_course_free(attempt->ctx, &task->course);
     schedule_free(&task->plan);
     integers_free(attempt->ctx, &task->sums);
     mpz_clear(task->shift);
@@ -134,11 +229,14 @@ static const void *part_of(const elimination *task, const table_pass *pass, size
 }
 
 static bool run_pass(elimination *task, uint64_t modulus, table_pass *pass) {
-    if (!pass_run(&task->plan, ring_of(task->plan.net.ctx, task->kind, modulus), false, pass))
+    ring numbers = ring_of(task->plan.net.ctx, task->kind, modulus);
+    if (!(task->course.applies ? sparse_run(&task->plan, &task->course, numbers, pass)
+                               : pass_run(&task->plan, numbers, false, pass)))
         return false;
     for (size_t k = 0; k < task->parts; k++)
-        task->merits[k] = MAX(task->merits[k], task->kind == RING_RESIDUES ? ring_merit(part_of(task, pass, k)) != 0
-                                                                           : ring_merit(part_of(task, pass, k)));
+        task->merits[k] =
+            MAX(task->merits[k], task->kind == RING_RESIDUES ? ring_merit(part_of(task, pass, k)) != 0
+                                                             : ring_merit(part_of(task, pass, k)));
     return true;
 }
 
@@ -155,7 +253,8 @@ static bool find_residues(void *job, uint64_t modulus, size_t index, size_t coun
 }
 
 static bool add_up_residues(elimination *task, const count_attempt *attempt) {
-    crt_task primes = {task->how->modulus, PRIME_BITS, task->plan.log2_bound, task->parts, .work = find_residues, task};
+    crt_task primes = {task->how->modulus,    PRIME_BITS, task->plan.log2_bound, task->parts,
+                       .work = find_residues, task};
     if (primes.modulus == EXACT && task->plan.net.is_signed) {
         mpz_setbit(task->shift, (mp_bitcnt_t)ceil(primes.answer_bits));
         primes.answer_bits += 2;
@@ -164,7 +263,9 @@ static bool add_up_residues(elimination *task, const count_attempt *attempt) {
         primes.modulus = INT64_MAX; /* the sum is its own residue */
     if (primes.modulus == EXACT && task->kind == RING_RESIDUES && !task->how->duties.statistic)
         primes.book = attempt->options->ledger;
-    bool ok = integers_resize(attempt->ctx, &task->sums, task->parts) && integers_expect(attempt->ctx, &task->sums, task->how->modulus == EXACT ? primes.answer_bits + 128 : 64) &&
+    bool ok = integers_resize(attempt->ctx, &task->sums, task->parts) &&
+              integers_expect(attempt->ctx, &task->sums,
+                              task->how->modulus == EXACT ? primes.answer_bits + 128 : 64) &&
               crt_solve(attempt->ctx, &primes, task->sums.at[0]);
     for (size_t k = 0; ok && k < task->parts; k++)
         mpz_sub(task->sums.at[k], task->sums.at[k], task->shift);
@@ -172,26 +273,27 @@ static bool add_up_residues(elimination *task, const count_attempt *attempt) {
 }
 
 /* Each rounding changes the sum by less than REAL_ROUNDING of itself, as no term is negative. */
-static void read_real(const elimination *task, const real_number *total, const mpz_t denominator,
-                      measured *found) {
+static void read_real(const table_pass *pass, const mpz_t denominator, measured *found) {
+    const real_number *total = pass->total;
     int exponent;
     long double leading = frexpl(total->mantissa, &exponent);
     found->exponent = (int128)total->exponent + exponent - 63;
     mpq_set_ui(found->sum, (uint64_t)(leading * 0x1p63L), 1);
     mpq_set_den(found->sum, denominator);
     mpq_canonicalize(found->sum);
-    double share = 2 * REAL_ROUNDING * (task->plan.roundings + 2);
+    double share = 2 * REAL_ROUNDING * (pass->roundings + 2);
     mpq_set_d(found->error, share < 0.01 ? share : -1);
     mpq_mul(found->error, found->error, found->sum);
 }
 
-static bool add_up(elimination *task, const count_attempt *attempt, const mpz_t denominator, measured *found) {
+static bool add_up(elimination *task, const count_attempt *attempt, const mpz_t denominator,
+                   measured *found) {
     if (task->kind == RING_RESIDUES || task->kind == RING_BEST_RESIDUES)
         return add_up_residues(task, attempt);
     table_pass pass = {0};
     bool ok = run_pass(task, EXACT, &pass);
     if (ok && task->kind == RING_REALS)
-        read_real(task, pass.total, denominator, found);
+        read_real(&pass, denominator, found);
     for (size_t k = 0; ok && task->kind == RING_WHOLES && k < task->parts; k++) {
         const whole_number *part = part_of(task, &pass, k);
         ok = integers_push(attempt->ctx, &task->sums, part->room ? part->amount : task->shift);
@@ -200,7 +302,8 @@ static bool add_up(elimination *task, const count_attempt *attempt, const mpz_t 
     return ok;
 }
 
-static bool report(elimination *task, const count_attempt *attempt, const mpz_t denominator, measured *found) {
+static bool report(elimination *task, const count_attempt *attempt, const mpz_t denominator,
+                   measured *found) {
     const measure *how = task->how;
     uint64_t best = 0;
     for (size_t k = 0; k < task->parts; k++)
@@ -218,8 +321,10 @@ static bool report(elimination *task, const count_attempt *attempt, const mpz_t 
         }
         ok = ok &&
              (!measure_has_best(how) || !best ||
-              measured_set_cost(attempt->ctx, attempt->question, part, (int128)MERIT_BIAS - best, how->minimizes)) &&
-             (!how->duties.statistic || found->visit(found->job, task->plan.net.least_statistic + (int64_t)k, part));
+              measured_set_cost(attempt->ctx, attempt->question, part, (int128)MERIT_BIAS - best,
+                                how->minimizes)) &&
+             (!how->duties.statistic ||
+              found->visit(found->job, task->plan.net.least_statistic + (int64_t)k, part));
     }
     measured_clear(&own);
     return ok;

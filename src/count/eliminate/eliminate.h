@@ -14,5 +14,9 @@ bool eliminate_refine(count_attempt *attempt);
 count_ending eliminate_run(count_attempt *attempt, measured *found);
 void eliminate_release(count_attempt *attempt);
 
+/* For a plan that has a width: whether it is also narrow in the order of the cells. False on a failure too.
+ */
+bool eliminate_is_banded(const count_attempt *attempt);
+
 /* Records that a plan which has a width is too wide, and returns false. */
 bool eliminate_refuse(const count_attempt *attempt);

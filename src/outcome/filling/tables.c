@@ -1,5 +1,6 @@
-/* A draw, or some best outcome, is one descent of the tables. Ranks follow the numbers of the cells, which the
- * tables do not, so there the cells are pinned one by one, and the joins above each are worked out again. */
+/* A draw, or some best outcome, is one descent of the tables. Ranks follow the numbers of the cells, which
+ * the tables do not, so there the cells are pinned one by one, and the joins above each are worked out again.
+ */
 #include "outcome/filling/tables.h"
 
 #include "count/costs.h"
@@ -51,7 +52,8 @@ static bool overlook_failure(ways_context *ctx) {
 static bool trellis_is_small(const outcome_form *form, measure how) {
     const problem *question = form->question;
     count_plan plan;
-    if (form->cells + duty_count(question) > (question->model->on_graph ? SMALL_SEQUENCE : LARGEST_SWEPT_GRAPH))
+    if (form->cells + duty_count(question) >
+        (question->model->on_graph ? SWEEP_SETUP_RULES : LARGEST_SWEPT_GRAPH))
         return false;
     if (!count_choose_under(form->ctx, question, &(count_options){EXACT, METHOD_SWEEP, NULL}, how, &plan))
         return true;
@@ -65,19 +67,21 @@ static bool tables_are_better(const outcome_form *form, purpose aim, schedule *p
     measure how = measure_for(form, aim);
     bool pinned = aim == TO_LIST || aim == TO_RANK, suspect;
     count_plan chosen;
-    if (trellis_is_small(form, how) || !schedule_make(ctx, question, &how, pinned, plan) || plan->net.obstacle)
+    if (trellis_is_small(form, how) || !schedule_make(ctx, question, &how, pinned, plan) ||
+        plan->net.obstacle)
         return false;
     if (plan->work > NARROW_WORK * (double)form->cells) {
         if (!count_choose_under(ctx, question, &(count_options){EXACT, METHOD_AUTO, NULL}, how, &chosen))
             return aim != TO_LIST; /* which can search without counting */
-        if (chosen.method != METHOD_ELIMINATE || !schedule_refine(plan, pinned ? PINNED_REPEATS : DRAWN_REPEATS))
+        if (chosen.method != METHOD_ELIMINATE ||
+            !schedule_refine(plan, pinned ? PINNED_REPEATS : DRAWN_REPEATS, LONGEST_SEARCH_SECONDS))
             return false;
     }
     return plan->peak < MOST_NUMBERS && (!schedule_find_fault(plan, question, &how, &suspect) || !suspect);
 }
 
-/* Two negative factors make a positive weight. No outcome weighs less than 0 just if dropping the signs leaves
- * the sum as it is. */
+/* Two negative factors make a positive weight. No outcome weighs less than 0 just if dropping the signs
+ * leaves the sum as it is. */
 static bool check_signs(const schedule *plan, const problem *question) {
     table_pass passes[2] = {{0}};
     ring numbers = ring_of(plan->net.ctx, RING_WHOLES, EXACT);
@@ -85,7 +89,8 @@ static bool check_signs(const schedule *plan, const problem *question) {
     numbers.drops_signs = true;
     if (ok && (ok = pass_run(plan, numbers, false, &passes[1]))) {
         const whole_number *sum = passes[0].total, *size = passes[1].total;
-        ok = !size->room || mpz_cmp(sum->amount, size->amount) == 0 || weighted_fail_negative(numbers.ctx, question);
+        ok = !size->room || mpz_cmp(sum->amount, size->amount) == 0 ||
+             weighted_fail_negative(numbers.ctx, question);
     }
     pass_close(&passes[0]);
     pass_close(&passes[1]);
@@ -101,19 +106,21 @@ static bool keep_pass(const schedule *plan, ring_kind kind, table_pass *pass) {
     return false;
 }
 
-/* The pass, or NULL if the trellis is to be used or there is a failure. The trellis of a sequence has fixed how
- * seeds become samples, and lists at once if there is no goal. */
+/* The pass, or NULL if the trellis is to be used or there is a failure. The trellis of a sequence has fixed
+ * how seeds become samples, and lists at once if there is no goal. */
 static table_pass *pass_for(tables_family *self, purpose aim) {
     static const ring_kind kinds[] = {
         [TO_LIST] = RING_MERITS, [TO_RANK] = RING_WHOLES, [TO_SHOW] = RING_MERITS, [TO_DRAW] = RING_REALS};
     const outcome_form *form = self->base.form;
     table_use *use = &self->uses[aim];
     if (use->way == UNDECIDED) {
-        bool better = (form->question->model->on_graph || aim == TO_RANK || (aim == TO_LIST && form_keeps_best(form))) &&
+        bool better = (form->question->model->on_graph || aim == TO_RANK ||
+                       (aim == TO_LIST && form_keeps_best(form))) &&
                       tables_are_better(form, aim, &use->plan);
         if (!better)
             use->way = overlook_failure(form->ctx) ? BY_TRELLIS : UNDECIDED;
-        else if (context_ok(form->ctx) && (!use->plan.net.is_signed || check_signs(&use->plan, form->question)) &&
+        else if (context_ok(form->ctx) &&
+                 (!use->plan.net.is_signed || check_signs(&use->plan, form->question)) &&
                  keep_pass(&use->plan, kinds[aim], &use->pass))
             use->way = BY_TABLES;
         if (use->way != BY_TABLES)
@@ -190,7 +197,8 @@ static mpz_srcptr count_outcomes(outcome_family *base, size_t allowance) {
         return context_ok(ctx) ? self->plain->count(self->plain, allowance) : NULL;
     const whole_number *total = pass->total;
     self->counted_merit = total->merit;
-    return (total->room ? integers_push(ctx, &self->total, total->amount) : integers_resize(ctx, &self->total, 1))
+    return (total->room ? integers_push(ctx, &self->total, total->amount)
+                        : integers_resize(ctx, &self->total, 1))
                ? self->total.at[0]
                : NULL;
 }

@@ -55,8 +55,7 @@ void network_seal(network *net, uint32_t table) {
     own->neutral = true;
     own->least = own->most = entries->score;
     for (const table_entry *entry = entries; entry != entries + own->count; entry++) {
-        own->neutral &= entry->allowed && !entry->faulty && !entry->large && entry->weight == 1 &&
-                        !entry->score && !entry->gain;
+        own->neutral &= entries_equal(entry, &NEUTRAL_ENTRY);
         own->faulty |= entry->faulty;
         own->least = MIN(own->least, entry->score);
         own->most = MAX(own->most, entry->score);
@@ -90,9 +89,9 @@ uint32_t network_multiply(network *net, uint32_t left, uint32_t right) {
         return NO_ID;
     const table_entry *a = network_entries(net, left), *b = network_entries(net, right);
     for (size_t k = 0; k < like.count; k++)
-        network_entries(net, made)[k] = (table_entry){a[k].score + b[k].score, a[k].weight * b[k].weight,
-                                                      .allowed = a[k].allowed && b[k].allowed,
-                                                      .faulty = a[k].faulty || b[k].faulty};
+        network_entries(net, made)[k] =
+            (table_entry){a[k].score + b[k].score, a[k].weight * b[k].weight,
+                          .allowed = a[k].allowed && b[k].allowed, .faulty = a[k].faulty || b[k].faulty};
     network_seal(net, made);
     return memo_put(net->ctx, &net->products, left, right, 0, made) ? made : NO_ID;
 }
@@ -113,8 +112,10 @@ static inline bool merge_pair(network *net, size_t index, uint32_t table, const 
 
 /* Statements that run over the same edges meet them in the same order, and then share one factor each. */
 static bool add_pair(network *net, uint32_t table, const uint32_t *cells) {
-    bool merged = net->pairs.count && (merge_pair(net, net->next_alike, table, cells) || merge_pair(net, 0, table, cells));
-    return merged || (!net->obstacle && LIST_PUSH(net->ctx, &net->pairs, (pair_factor){{cells[0], cells[1]}, table}));
+    bool merged = net->pairs.count &&
+                  (merge_pair(net, net->next_alike, table, cells) || merge_pair(net, 0, table, cells));
+    return merged ||
+           (!net->obstacle && LIST_PUSH(net->ctx, &net->pairs, (pair_factor){{cells[0], cells[1]}, table}));
 }
 
 bool network_add(network *net, uint32_t table, const uint32_t *variables) {
@@ -157,7 +158,8 @@ static void multiply_denominators(const network *net, size_t first, size_t end, 
 bool network_denominator(const network *net, uint64_t modulus, mpz_t denominator) {
     size_t bits = 0;
     for (const factor_table *own = net->tables.at; own != net->tables.at + net->tables.count; own++)
-        bits += own->denominator ? own->uses * mpz_sizeinbase(net->large_weights.at[own->denominator - 1], 2) : 0;
+        bits +=
+            own->denominator ? own->uses * mpz_sizeinbase(net->large_weights.at[own->denominator - 1], 2) : 0;
     if (modulus == EXACT && !memory_fits(net->ctx, (double)product_scratch(bits)))
         return false;
     multiply_denominators(net, 0, bits ? net->tables.count : 1, modulus, denominator);

@@ -22,6 +22,11 @@ typedef struct {
 
 static const table_entry NEUTRAL_ENTRY = {.weight = 1, .allowed = true};
 
+static inline bool entries_equal(const table_entry *a, const table_entry *b) {
+    return a->score == b->score && a->weight == b->weight && a->gain == b->gain && a->allowed == b->allowed &&
+           a->faulty == b->faulty && a->large == b->large;
+}
+
 /* How a total's values fall together: from `settles` on they repeat with the period. */
 typedef struct {
     uint32_t size, settles, period;
@@ -67,8 +72,8 @@ typedef struct {
     hypergraph others; /* the scopes of the other factors; it has no sizes until there is a helper */
     word_list other_tables;
 
-    value_cycle tally;     /* of size 1 if there is none */
-    uint32_t ending;       /* a table over the tally */
+    value_cycle tally;       /* of size 1 if there is none */
+    uint32_t ending;         /* a table over the tally */
     int64_t least_statistic; /* that of the tally 0 */
 
     bool may_fault, is_signed;

@@ -35,13 +35,14 @@ bool total_close(grounder *self, total_kind kind, size_t first, const term_sink 
                                                         : sink->low,
                           .states = count_states(kind, sink),
                           .period = 1,
- .ending = NO_ID,
+                          .ending = NO_ID,
                           .dropped_from = UINT64_MAX};
     if (!made.states)
         return network_decline(self->net, TOO_MANY_VALUES);
     if (!LIST_PUSH(self->ctx, &self->terms, kind))
         return false;
-    view->total = intern_add(self->ctx, &self->total_terms, self->terms.at + first, self->terms.count - first);
+    view->total =
+        intern_add(self->ctx, &self->total_terms, self->terms.at + first, self->terms.count - first);
     view->offset = kind == TOTAL_SUM ? sink->least : made.origin;
     self->terms.count = first;
     return view->total < self->totals.count ||
@@ -59,10 +60,7 @@ static bool are_alike(const table_axis *along, size_t a, size_t b) {
     for (size_t block = 0; block < along->count; block += along->stride * along->size) {
         for (size_t k = block; k < block + along->stride; k++) {
             const table_entry *x = &along->entries[k + a * along->stride];
-            const table_entry *y = b == SIZE_MAX ? NULL : &along->entries[k + b * along->stride];
-            if (y ? x->score != y->score || x->weight != y->weight || x->allowed != y->allowed ||
-                        x->faulty != y->faulty || x->large != y->large
-                  : x->allowed)
+            if (b == SIZE_MAX ? x->allowed : !entries_equal(x, &along->entries[k + b * along->stride]))
                 return false;
         }
     }
@@ -77,9 +75,11 @@ void table_find_cycle(network *net, uint32_t table, size_t axis, bool cut_short)
         along.stride *= cycles[k].size;
     size_t allowance = PERIOD_SEARCH * along.size + (1 << 20);
     *best = (value_cycle){best->size, best->size - 1, 1, false};
-    for (uint32_t period = 1; period < best->settles + best->period && (period == 1 || !cut_short); period++) {
+    for (uint32_t period = 1; period < best->settles + best->period && (period == 1 || !cut_short);
+         period++) {
         uint32_t settles = best->size - period;
-        for (; settles > 0 && allowance > 0 && are_alike(&along, settles - 1, settles - 1 + period); allowance--)
+        for (; settles > 0 && allowance > 0 && are_alike(&along, settles - 1, settles - 1 + period);
+             allowance--)
             settles--;
         if (settles + period < best->settles + best->period)
             *best = (value_cycle){best->size, settles, period, false};
@@ -98,8 +98,8 @@ void totals_note_use(grounder *self, uint32_t table, const uint32_t *variables, 
         total->shares_tables |= !as_factor || own->axes > 1;
         total->settles = MAX(total->settles, cycle->settles);
         if (cycle->period > 1) /* past the number of states, a period changes nothing */
-            total->period = (uint64_t)MIN(total->period / wide_gcd(total->period, cycle->period) * cycle->period,
-                                          total->states);
+            total->period = (uint64_t)MIN(
+                total->period / wide_gcd(total->period, cycle->period) * cycle->period, total->states);
         if (cycle->drops)
             total->dropped_from = MIN(total->dropped_from, MAX(cycle->settles, 1));
     }
@@ -203,7 +203,8 @@ static bool add_gains(grounder *self, uint32_t term, const uint32_t *variables) 
             return false;
         for (size_t k = 0; k < like.count; k++) {
             table_entry *entry = network_entries(net, made) + k;
-            uint32_t gain = cycle_reduce(&net->tally, (uint64_t)(net->entries.at[like.first + k].score - like.least));
+            uint32_t gain =
+                cycle_reduce(&net->tally, (uint64_t)(net->entries.at[like.first + k].score - like.least));
             entry->allowed = gain != NO_ID;
             entry->gain = entry->allowed ? gain : 0;
         }

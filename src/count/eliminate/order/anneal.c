@@ -1,6 +1,6 @@
 /* A move turns (a b) c into (a c) b, which changes one table and two joins. It is judged by the logarithm of
- * what those cost, so the small joins get as much care as the large ones, and the cuts can drift. This follows
- * Kalachev, Panteleev and Yung's search for contractions of tensor networks.
+ * what those cost, so the small joins get as much care as the large ones, and the cuts can drift. This
+ * follows Kalachev, Panteleev and Yung's search for contractions of tensor networks.
  *
  * A table's variables are a set of bits. The variables of one word all have the same number of values. */
 #include "count/eliminate/order/anneal.h"
@@ -11,13 +11,13 @@
 enum { MOST_WORDS = 128, FIRST_SWEEPS = 64, CHANCES = 256, FAR_APART = 12 * BIT, GRAIN = 8 };
 
 /* The coldness rises evenly between these, in sixteenths. */
-enum { HOT = 16, COLD = 200 };
+enum { HOT = 16, COLD = 112 };
 
 /* A move costs this many products, and so many more for each word. */
 static const double MOVE_COST = 24, WORD_COST = 6;
 
-/* The search's share of the work; its most, in products; and work that is out of reach whatever it finds. */
-static const double SEARCH_SHARE = 0.6, LONGEST_SEARCH = 3e9, HOPELESS = 1e16;
+/* The search's share of the work; and work that is out of reach whatever it finds. */
+static const double SEARCH_SHARE = 0.6, HOPELESS = 1e16;
 
 typedef struct {
     uint32_t children[2];
@@ -45,7 +45,8 @@ static bool place_variables(annealer *self, const hypergraph *graph) {
     uint32_t sizes[MOST_WORDS], filled[MOST_WORDS];
     memset(self->places, 0xFF, graph->sizes.count * sizeof *self->places);
     for (size_t k = 2 * tree->settled; k < 2 * tree->nodes.count; k++) {
-        variable_span own = tree_labels(tree, k % 2 ? tree->nodes.at[k / 2].right : tree->nodes.at[k / 2].left);
+        variable_span own =
+            tree_labels(tree, k % 2 ? tree->nodes.at[k / 2].right : tree->nodes.at[k / 2].left);
         for (const uint32_t *variable = own.at; variable != own.at + own.count; variable++) {
             if (self->places[*variable] != NO_ID)
                 continue;
@@ -63,13 +64,6 @@ static bool place_variables(annealer *self, const hypergraph *graph) {
         }
     }
     return true;
-}
-
-/* The baseline of x86-64 has no instruction for this, and the library's function is slower. */
-static inline int32_t ones(uint64_t word) {
-    word -= word >> 1 & 0x5555555555555555U;
-    word = (word & 0x3333333333333333U) + (word >> 2 & 0x3333333333333333U);
-    return (int32_t)(((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0FU) * 0x0101010101010101U >> 56);
 }
 
 static inline uint64_t *set_of(const annealer *self, uint32_t node) {
@@ -100,11 +94,14 @@ static void load(annealer *self) {
                 set_of(self, k)[self->places[own.at[j]] / 64] |= (uint64_t)1 << self->places[own.at[j]] % 64;
         joint *made = &self->joints[k];
         *made = (joint){.children = {tree->nodes.at[k].left, tree->nodes.at[k].right},
- .length = rough_log(tree->nodes.at[k].length), .terms = rough_log(tree->nodes.at[k].terms), .degree = tree->nodes.at[k].length - 1};
+                        .length = rough_log(tree->nodes.at[k].length),
+                        .terms = rough_log(tree->nodes.at[k].terms),
+                        .degree = tree->nodes.at[k].length - 1};
         for (size_t w = 0; k >= tree->settled && w < self->words; w++) {
-            made->size += ones(set_of(self, k)[w]) * self->word_bits[w];
-            made->products += ones(set_of(self, made->children[0])[w] | set_of(self, made->children[1])[w]) *
-                              self->word_bits[w];
+            made->size += count_ones(set_of(self, k)[w]) * self->word_bits[w];
+            made->products +=
+                count_ones(set_of(self, made->children[0])[w] | set_of(self, made->children[1])[w]) *
+                self->word_bits[w];
         }
         if (k >= tree->settled)
             weigh_polynomials(self, made, &self->joints[made->children[0]], &self->joints[made->children[1]]);
@@ -134,15 +131,16 @@ static inline void try_move(annealer *self, uint32_t top, int32_t coldness) {
         uint64_t joined = a[w] | c[w], kept = joined & (b[w] | outside[w]);
         if (self->words > 8 && !(joined | b[w]))
             continue;
-        below.products += ones(joined) * self->word_bits[w];
-        below.size += ones(kept) * self->word_bits[w];
-        above.products += ones(kept | b[w]) * self->word_bits[w];
+        below.products += count_ones(joined) * self->word_bits[w];
+        below.size += count_ones(kept) * self->word_bits[w];
+        above.products += count_ones(kept | b[w]) * self->word_bits[w];
     }
     if (self->longest > 1) {
         weigh_polynomials(self, &below, &self->joints[below.children[0]], &self->joints[below.children[1]]);
         weigh_polynomials(self, &above, &below, &self->joints[lower->children[!stays]]);
     }
-    int32_t rise = energy(self, above.products, below.products, below.size) - energy(self, upper->products, lower->products, lower->size);
+    int32_t rise = energy(self, above.products, below.products, below.size) -
+                   energy(self, upper->products, lower->products, lower->size);
     if (rise * coldness > self->chances[(dice >> 2) % CHANCES])
         return;
     uint64_t *changed = set_of(self, upper->children[side]);
@@ -170,10 +168,10 @@ static void write_pairs(annealer *self) {
                 self->numbers[self->joints[node].children[side]];
 }
 
-static bool cool(ways_context *ctx, annealer *self, size_t sweeps, int32_t from) {
+static bool cool(ways_context *ctx, annealer *self, size_t sweeps) {
     load(self);
     for (size_t sweep = 0; sweep < sweeps; sweep++) {
-        int32_t coldness = from + (int32_t)((size_t)(COLD - from) * sweep / sweeps);
+        int32_t coldness = HOT + (int32_t)((size_t)(COLD - HOT) * sweep / sweeps);
         for (size_t node = self->tree->nodes.count; node-- > self->tree->settled;)
             try_move(self, (uint32_t)node, coldness);
         if (sweep % 16 == 0 && !context_poll(ctx, "ordering the cells", -1))
@@ -184,23 +182,23 @@ static bool cool(ways_context *ctx, annealer *self, size_t sweeps, int32_t from)
 }
 
 /* Each round sets out from the best tree so far, and takes longer than the last. */
-static bool search(ways_context *ctx, annealer *self, const hypergraph *graph, double repeats,
+static bool search(ways_context *ctx, annealer *self, const hypergraph *graph, double repeats, double longest,
                    join_tree *better) {
     const join_tree *tree = self->tree;
     for (int k = 0; k < FAR_APART / GRAIN; k++)
         self->log_sums[k] = (int32_t)lround(BIT * log2(1 + exp2(-(double)k * GRAIN / BIT)));
     for (int k = 0; k < CHANCES; k++)
         self->chances[k] = (int32_t)lround(-16 * BIT * log((k + 0.5) / CHANCES));
-    double each = (double)(tree->nodes.count - tree->settled) * (MOVE_COST + WORD_COST * (double)self->words),
+    double each = (double)(tree->nodes.count - tree->settled) *
+                  (MOVE_COST + WORD_COST * (double)self->words) * (self->longest > 1 ? 2 : 1),
            spent = 0;
     bool ok = true;
-    for (size_t sweeps = FIRST_SWEEPS, round = 0; ok; sweeps += sweeps / 2, round++) {
+    for (size_t sweeps = FIRST_SWEEPS; ok; sweeps += sweeps / 2) {
         spent += each * (double)sweeps;
-        if (spent > fmin(SEARCH_SHARE * tree->work * repeats, LONGEST_SEARCH / (tree->work > HOPELESS ? 8 : 1)))
+        if (spent > fmin(SEARCH_SHARE * tree->work * repeats, longest / (tree->work > HOPELESS ? 8 : 1)))
             break;
         join_tree made = {0};
-        ok = cool(ctx, self, sweeps, round % 2 ? atoi(getenv("H1")?:"64") : atoi(getenv("H0")?:"16")) && tree_rebuild(ctx, graph, tree, self->pairs, &made);
-        if (getenv("DBG")) __builtin_printf("sweeps %zu spent %.3g best %.3g made %.3g w %zu\n", sweeps, spent, tree->work, made.work, made.width);
+        ok = cool(ctx, self, sweeps) && tree_rebuild(ctx, graph, tree, self->pairs, &made);
         if (ok && made.work < tree->work) {
             SWAP(*better, made);
             self->tree = tree = better;
@@ -210,12 +208,15 @@ static bool search(ways_context *ctx, annealer *self, const hypergraph *graph, d
     return ok;
 }
 
-bool tree_anneal(ways_context *ctx, const hypergraph *graph, const join_tree *tree, double repeats, join_tree *better) {
+bool tree_anneal(ways_context *ctx, const hypergraph *graph, const join_tree *tree, double repeats,
+                 double longest, join_tree *better) {
     size_t nodes = tree->nodes.count;
     if (isinf(tree->work) || nodes < tree->settled + 2 ||
         SEARCH_SHARE * tree->work * repeats < (double)(nodes - tree->settled) * MOVE_COST * FIRST_SWEEPS)
         return true;
-    annealer self = {.tree = tree, .longest = MAX(graph->longest, 1), .places = memory_new(ctx, graph->sizes.count + 1, sizeof(uint32_t))};
+    annealer self = {.tree = tree,
+                     .longest = MAX(graph->longest, 1),
+                     .places = memory_new(ctx, graph->sizes.count + 1, sizeof(uint32_t))};
     if (self.places && place_variables(&self, graph)) {
         self.sets = memory_new(ctx, nodes * self.words + 1, sizeof *self.sets);
         self.joints = memory_new(ctx, nodes, sizeof *self.joints);
@@ -223,7 +224,7 @@ bool tree_anneal(ways_context *ctx, const hypergraph *graph, const join_tree *tr
         self.numbers = memory_new(ctx, nodes, sizeof *self.numbers);
         self.path = memory_new(ctx, nodes, sizeof *self.path);
         if (context_ok(ctx))
-            search(ctx, &self, graph, repeats, better);
+            search(ctx, &self, graph, repeats, longest, better);
     }
     MEMORY_FREE_ALL(ctx, self.places, self.sets, self.joints, self.pairs, self.numbers, self.path);
     return context_ok(ctx);

@@ -15,7 +15,8 @@ enum { BIT = 256 };
 typedef struct {
     word_list sizes;         /* how many values each variable has */
     word_list members, ends; /* the scopes, one after another; none names a variable twice */
-    /* Each entry may be a polynomial, of at most `longest` terms. Then these are the degrees of the scopes. */
+    /* Each entry may be a polynomial, of at most `longest` terms. Then these are the degrees of the scopes.
+     */
     uint32_t longest;
     word_list degrees;
 } hypergraph;
@@ -30,7 +31,8 @@ static inline variable_span hypergraph_scope(const hypergraph *graph, size_t ind
     return (variable_span){graph->members.at + first, graph->ends.at[index] - first};
 }
 
-static inline bool hypergraph_add(ways_context *ctx, hypergraph *graph, const uint32_t *members, size_t count) {
+static inline bool hypergraph_add(ways_context *ctx, hypergraph *graph, const uint32_t *members,
+                                  size_t count) {
     return LIST_APPEND(ctx, &graph->members, members, count) &&
            LIST_PUSH(ctx, &graph->ends, (uint32_t)graph->members.count);
 }
@@ -41,4 +43,11 @@ static inline void hypergraph_free(ways_context *ctx, hypergraph *graph) {
 
 static inline uint32_t size_in_bits(uint32_t size) {
     return size <= 2 ? BIT : (uint32_t)lround(log2(size) * BIT);
+}
+
+/* The baseline of x86-64 has no instruction for this, and the library's function is slower. */
+static inline int32_t count_ones(uint64_t word) {
+    word -= word >> 1 & 0x5555555555555555U;
+    word = (word & 0x3333333333333333U) + (word >> 2 & 0x3333333333333333U);
+    return (int32_t)(((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0FU) * 0x0101010101010101U >> 56);
 }

@@ -6,6 +6,10 @@
 
 enum { POLL_EVERY = 1 << 12 };
 
+/* With so few outcomes the sweep is sure to end, and of several faults it tells the one that it always has.
+ */
+enum { SWEPT_BITS = 20 };
+
 typedef struct {
     table_pass *pass;
     dice *thrown;
@@ -21,11 +25,6 @@ typedef struct {
     offset_span terms, splits;
 } product_list;
 
-typedef union {
-    real_number real;
-    whole_number whole;
-} number_room;
-
 static void add_one(const ring *numbers, void *sum, const product_list *list, size_t index) {
     ring_add_products(numbers, sum, list->left, list->right,
                       (offset_span){list->terms.at + index / list->splits.count, 1},
@@ -38,7 +37,7 @@ static bool passes_real(descender *self, uint64_t word, const real_number *sum, 
     long double excess = (gap ? ldexpl(share, (int)gap) : share) - (long double)word * 0x1p-64L;
     if (sum->mantissa == 0)
         return false;
-    self->thrown->unsure |= fabsl(excess) < 4 * REAL_ROUNDING * self->pass->plan->roundings;
+    self->thrown->unsure |= fabsl(excess) < 4 * REAL_ROUNDING * self->pass->roundings;
     return excess > 0;
 }
 
@@ -46,7 +45,8 @@ static bool passes_whole(descender *self, const whole_number *sum, const whole_n
     mpz_set_ui(self->fraction, 0);
     for (uint32_t depth = 0; sum->room; depth++) {
         mpz_mul_2exp(self->fraction, self->fraction, 64);
-        mpz_add_ui(self->fraction, self->fraction, self->thrown->word(self->thrown->job, self->choices, depth));
+        mpz_add_ui(self->fraction, self->fraction,
+                   self->thrown->word(self->thrown->job, self->choices, depth));
         mpz_mul_2exp(self->scaled, sum->amount, 64 * ((mp_bitcnt_t)depth + 1));
         mpz_mul(self->bound, self->fraction, total->amount);
         if (mpz_cmp(self->bound, self->scaled) >= 0)
@@ -62,7 +62,7 @@ static bool passes_whole(descender *self, const whole_number *sum, const whole_n
 static size_t choose(descender *self, const product_list *list) {
     const ring *numbers = &self->pass->numbers;
     size_t count = list->terms.count * list->splits.count, index = 0;
-    number_room total = {.whole = {0}}, sum = {.whole = {0}};
+    any_number total = {.whole = {0}}, sum = {.whole = {0}};
     self->choices++;
     if (count == 1)
         return 0;
@@ -72,9 +72,9 @@ static size_t choose(descender *self, const product_list *list) {
     for (; index + 1 < count && context_ok(numbers->ctx); index++) {
         add_one(numbers, &sum, list, index);
         if (ring_merit(&sum) == ring_merit(&total) &&
-            (numbers->kind == RING_MERITS || (numbers->kind == RING_REALS
-                                                  ? passes_real(self, word, &sum.real, &total.real)
-                                                  : passes_whole(self, &sum.whole, &total.whole))))
+            (numbers->kind == RING_MERITS ||
+             (numbers->kind == RING_REALS ? passes_real(self, word, &sum.real, &total.real)
+                                          : passes_whole(self, &sum.whole, &total.whole))))
             break;
     }
     ring_clear(numbers, &total, 1);
@@ -91,9 +91,11 @@ static bool list_splits(descender *self, uint32_t total, const size_t *lengths) 
     const value_cycle *tally = &self->pass->plan->net.tally;
     bool repeats = !tally->drops && total >= tally->settles;
     self->splits.count = 0;
-    for (size_t sum = total; sum + 2 <= lengths[0] + lengths[1] && (repeats || sum == total); sum += tally->period)
+    for (size_t sum = total; sum + 2 <= lengths[0] + lengths[1] && (repeats || sum == total);
+         sum += tally->period)
         for (size_t left = sum - MIN(sum, lengths[1] - 1); left <= MIN(sum, lengths[0] - 1); left++)
-            if (!LIST_PUSH(self->pass->numbers.ctx, &self->splits, (offsets){(uint32_t)left, (uint32_t)(sum - left)}))
+            if (!LIST_PUSH(self->pass->numbers.ctx, &self->splits,
+                           (offsets){(uint32_t)left, (uint32_t)(sum - left)}))
                 return false;
     return true;
 }
@@ -102,10 +104,13 @@ static bool descend_join(descender *self, uint32_t node) {
     table_pass *pass = self->pass;
     const join_layout *layout = &pass->layout;
     const tree_node *own = &pass->plan->tree.nodes.at[node];
-    if (!join_lay_out(pass->plan, node, &pass->layout) || !list_splits(self, self->tallies[node], layout->lengths))
+    if (!join_lay_out(pass->plan, node, &pass->layout) ||
+        !list_splits(self, self->tallies[node], layout->lengths))
         return false;
-    product_list list = {pass_table(pass, own->left), pass_table(pass, own->right),
-                         {layout->terms.at, layout->terms.count}, {self->splits.at, self->splits.count}};
+    product_list list = {pass_table(pass, own->left),
+                         pass_table(pass, own->right),
+                         {layout->terms.at, layout->terms.count},
+                         {self->splits.at, self->splits.count}};
     for (size_t k = 0; k < layout->kept.count; k++) {
         size_t held = self->values[layout->kept.at[k]];
         list.left = ring_at(&pass->numbers, list.left, held * layout->kept_strides[k].left);
@@ -132,15 +137,16 @@ static uint32_t choose_in_row(descender *self, const void *left, const void *rig
         return 0;
     for (uint32_t k = 0; k < count; k++)
         self->splits.at[k] = (offsets){k, k * right_stride};
-    return (uint32_t)choose(self, &(product_list){left, right, {&(offsets){0, 0}, 1}, {self->splits.at, count}});
+    return (uint32_t)choose(self,
+                            &(product_list){left, right, {&(offsets){0, 0}, 1}, {self->splits.at, count}});
 }
 
 static void descend(descender *self, uint32_t *symbols) {
     const table_pass *pass = self->pass;
     const schedule *plan = pass->plan;
     uint32_t node = (uint32_t)plan->tree.nodes.count - 1;
-    self->tallies[node] =
-        choose_in_row(self, pass_table(pass, node), pass_factor(pass, plan->net.ending), 1, tree_length(&plan->tree, node));
+    self->tallies[node] = choose_in_row(self, pass_table(pass, node), pass_factor(pass, plan->net.ending), 1,
+                                        tree_length(&plan->tree, node));
     while (node >= plan->tree.leaves && going_on(self) && descend_join(self, node))
         node--;
     for (size_t k = 0; k < plan->cells.count; k++)
@@ -150,7 +156,8 @@ static void descend(descender *self, uint32_t *symbols) {
         offsets strides = pendant_strides(&plan->net, own);
         const void *row = ring_at(&pass->numbers, pass_factor(pass, own->factor / 2),
                                   (size_t)symbols[own->neighbour] * strides.right);
-        symbols[own->cell] = choose_in_row(self, pass_potential(pass, own->cell), row, strides.left, plan->net.symbols);
+        symbols[own->cell] =
+            choose_in_row(self, pass_potential(pass, own->cell), row, strides.left, plan->net.symbols);
     }
 }
 
@@ -196,7 +203,8 @@ bool schedule_find_fault(const schedule *plan, const problem *question, const me
     table_pass pass;
     bool ok = pass_run(plan, numbers, true, &pass);
     *suspect = ok && ring_merit(pass.total) > MERIT_BIAS;
-    uint32_t *symbols = *suspect ? memory_new(ctx, plan->net.cells, sizeof *symbols) : NULL;
+    uint32_t *symbols =
+        *suspect && plan->log2_bound > SWEPT_BITS ? memory_new(ctx, plan->net.cells, sizeof *symbols) : NULL;
     if (symbols && pass_descend(&pass, &(dice){0}, symbols))
         evaluate_duties(ctx, question, &how->duties, symbols);
     memory_free(ctx, symbols);

@@ -17,6 +17,6 @@ typedef struct {
 /* There is an outcome; with dice, one that weighs more than 0. Sets a symbol for each cell. */
 bool pass_descend(table_pass *pass, dice *thrown, uint32_t *symbols);
 
-/* Whether some outcome that the rules accept meets a faulty entry. If the direct evaluator finds a fault
- * there, that is the failure. */
+/* Whether some outcome that the rules accept meets a faulty entry. If the problem is large and the direct
+ * evaluator finds a fault there, that is the failure. */
 bool schedule_find_fault(const schedule *plan, const problem *question, const measure *how, bool *suspect);

@@ -14,7 +14,8 @@ static void free_numbers(const table_pass *pass, void **first, size_t count) {
 
 static void free_table(table_pass *pass, uint32_t node) {
     if (node != NO_ID && pass->tables[node])
-        free_numbers(pass, &pass->tables[node], pass->numbers.kind == RING_WHOLES ? node_size(pass->plan, node) : 0);
+        free_numbers(pass, &pass->tables[node],
+                     pass->numbers.kind == RING_WHOLES ? node_size(pass->plan, node) : 0);
 }
 
 void pass_close(table_pass *pass) {
@@ -31,12 +32,15 @@ void pass_close(table_pass *pass) {
     *pass = (table_pass){0};
 }
 
-const void *pass_table(const table_pass *pass, uint32_t node) {
+const void *pass_leaf(const table_pass *pass, uint32_t leaf) {
     const schedule *plan = pass->plan;
-    return node == NO_ID              ? pass->entries
-           : pass->tables[node]       ? pass->tables[node]
-           : plan->tables.at[node] == NO_ID ? pass_potential(pass, plan->cells.at[*tree_labels(&plan->tree, node).at])
-                                      : pass_factor(pass, plan->tables.at[node]);
+    return plan->tables.at[leaf] == NO_ID
+               ? pass_potential(pass, plan->cells.at[*hypergraph_scope(&plan->core, leaf).at])
+               : pass_factor(pass, plan->tables.at[leaf]);
+}
+
+const void *pass_table(const table_pass *pass, uint32_t node) {
+    return node == NO_ID ? pass->entries : pass->tables[node] ? pass->tables[node] : pass_leaf(pass, node);
 }
 
 /* A leaf with gains needs room for the tally. */
@@ -49,8 +53,8 @@ static bool spread_leaf(table_pass *pass, uint32_t node) {
     const table_entry *entries = network_entries(&plan->net, table);
     void *numbered = pass->tables[node] = memory_new(numbers->ctx, node_size(plan, node), numbers->size);
     for (size_t k = 0; numbered && k < plan->net.tables.at[table].count; k++)
-        ring_set(numbers, ring_at(numbers, numbered, k * tree_length(&plan->tree, node) + entries[k].gain), &plan->net,
-                 &entries[k]);
+        ring_set(numbers, ring_at(numbers, numbered, k * tree_length(&plan->tree, node) + entries[k].gain),
+                 &plan->net, &entries[k]);
     return numbered != NULL;
 }
 
@@ -73,18 +77,19 @@ static bool run_join(table_pass *pass, uint32_t node) {
     return true;
 }
 
-static bool add_up_root(table_pass *pass) {
-    const schedule *plan = pass->plan;
+void pass_add_part(table_pass *pass, size_t tally_value, const void *number) {
     const ring *numbers = &pass->numbers;
-    uint32_t root = (uint32_t)plan->tree.nodes.count - 1;
-    ring_clear(numbers, pass->total, 1 + (size_t)tree_length(&plan->tree, root));
-    for (size_t k = 0; k < tree_length(&plan->tree, root); k++) {
-        void *part = ring_at(numbers, pass->total, 1 + k);
-        ring_add_multiple(numbers, part, ring_at(numbers, pass_factor(pass, plan->net.ending), k),
-                          ring_at(numbers, pass->tables[root], k), 1);
-        ring_add_multiple(numbers, pass->total, pass->entries, part, 1);
-    }
-    return context_ok(numbers->ctx);
+    const void *ending = ring_at(numbers, pass_factor(pass, pass->plan->net.ending), tally_value);
+    ring_add_multiple(numbers, pass->total, ending, number, 1);
+    ring_add_multiple(numbers, ring_at(numbers, pass->total, 1 + tally_value), ending, number, 1);
+}
+
+static bool add_up_root(table_pass *pass) {
+    uint32_t root = (uint32_t)pass->plan->tree.nodes.count - 1, length = tree_length(&pass->plan->tree, root);
+    ring_clear(&pass->numbers, pass->total, 1 + (size_t)length);
+    for (size_t k = 0; k < length; k++)
+        pass_add_part(pass, k, ring_at(&pass->numbers, pass->tables[root], k));
+    return context_ok(pass->numbers.ctx);
 }
 
 static void start_potentials(table_pass *pass) {
@@ -105,7 +110,8 @@ static bool fold_pendants(table_pass *pass) {
     const schedule *plan = pass->plan;
     const network *net = &plan->net;
     bool frees = pass->numbers.kind == RING_WHOLES && !pass->keeps;
-    size_t between_polls = pass->numbers.kind == RING_WHOLES || net->symbols > 16 ? POLL_EVERY : POLL_EVERY << 6;
+    size_t between_polls =
+        pass->numbers.kind == RING_WHOLES || net->symbols > 16 ? POLL_EVERY : POLL_EVERY << 6;
     for (size_t k = 0; k < plan->pendants.count; k++) {
         const pendant *own = &plan->pendants.at[k], *later = own + MIN(AHEAD, plan->pendants.count - 1 - k);
         __builtin_prefetch(pass_potential(pass, later->cell));
@@ -121,7 +127,7 @@ static bool fold_pendants(table_pass *pass) {
     return true;
 }
 
-bool pass_run(const schedule *plan, ring numbers, bool keeps, table_pass *pass) {
+bool pass_begin(const schedule *plan, ring numbers, bool keeps, table_pass *pass) {
     const network *net = &plan->net;
     ways_context *ctx = net->ctx;
     *pass = (table_pass){plan,
@@ -129,17 +135,22 @@ bool pass_run(const schedule *plan, ring numbers, bool keeps, table_pass *pass) 
                          keeps,
                          memory_new(ctx, net->entries.count, numbers.size),
                          memory_new(ctx, net->cells * net->symbols, numbers.size),
-                         memory_new(ctx, plan->tree.nodes.count, sizeof(void *)),
-                         .total = memory_new(ctx, 1 + (size_t)net->tally.size, numbers.size)};
+                         memory_new(ctx, plan->tree.nodes.count + 1, sizeof(void *)),
+                         .total = memory_new(ctx, 1 + (size_t)net->tally.size, numbers.size),
+                         .roundings = plan->roundings};
     if (!context_ok(ctx))
         return false;
     for (size_t k = 0; k < net->entries.count; k++)
         ring_set(&numbers, ring_at(&numbers, pass->entries, k), net, &net->entries.at[k]);
     start_potentials(pass);
-    bool ok = fold_pendants(pass);
+    return fold_pendants(pass);
+}
+
+bool pass_run(const schedule *plan, ring numbers, bool keeps, table_pass *pass) {
+    bool ok = pass_begin(plan, numbers, keeps, pass);
     for (uint32_t node = (uint32_t)plan->tree.leaves; ok && node < plan->tree.nodes.count; node++)
         ok = run_join(pass, node) && ((node % POLL_EVERY && tree_length(&plan->tree, node) < POLL_EVERY) ||
-                                      context_poll(ctx, "joining tables", -1));
+                                      context_poll(numbers.ctx, "joining tables", -1));
     return ok && add_up_root(pass);
 }
 

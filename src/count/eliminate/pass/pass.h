@@ -12,6 +12,7 @@ typedef struct {
     void *potentials; /* for each cell and symbol: its own factors, times all that was folded into it */
     void **tables;    /* of the nodes, where they have memory of their own */
     void *total;      /* over all outcomes; and then one number for each value of the tally */
+    double roundings; /* as the schedule's, for the way that it really took */
     join_layout layout;
     uint32_t *parents; /* for pins */
     word_list stale;
@@ -20,6 +21,12 @@ typedef struct {
 /* The schedule outlives the pass. Close it even after a failure. */
 bool pass_run(const schedule *plan, ring numbers, bool keeps, table_pass *pass);
 void pass_close(table_pass *pass);
+
+/* For another way through the core: pass_begin stops after the pendant cells, pass_leaf gives the numbers of
+ * a leaf without their gains, and pass_add_part takes what the core adds up to. */
+bool pass_begin(const schedule *plan, ring numbers, bool keeps, table_pass *pass);
+const void *pass_leaf(const table_pass *pass, uint32_t leaf);
+void pass_add_part(table_pass *pass, size_t tally_value, const void *number);
 
 /* What all the outcomes with this tally add up to. */
 static inline const void *pass_part(const table_pass *pass, size_t tally_value) {

@@ -28,13 +28,6 @@
 enum { REAL_STEP = 256 };
 enum { LONG_PRODUCT = 512, BYTES_PER_BLOCK = 24, FEWEST_IN_A_WORD = 8 };
 
-typedef union {
-    uint64_t word;
-    best_residue best;
-    real_number real;
-    whole_number whole;
-} any_number;
-
 SPECIALISED size_t size_of(ring_kind kind) {
     return kind == RING_WHOLES          ? sizeof(whole_number)
            : kind == RING_REALS         ? sizeof(real_number)
@@ -52,7 +45,8 @@ ring ring_of(ways_context *ctx, ring_kind kind, uint64_t modulus) {
 }
 
 static inline uint64_t multiply_add(const ring *numbers, uint64_t a, uint64_t b, uint64_t sum) {
-    return numbers->word_room ? reduce_word(&numbers->by, a * b + sum) : reduce_wide(&numbers->by, (uint128)a * b + sum);
+    return numbers->word_room ? reduce_word(&numbers->by, a * b + sum)
+                              : reduce_wide(&numbers->by, (uint128)a * b + sum);
 }
 
 static inline void add_real(real_number *sum, long double mantissa, int64_t exponent) {
@@ -77,7 +71,8 @@ static inline void add_real(real_number *sum, long double mantissa, int64_t expo
 static bool make_room(const ring *numbers, whole_number *number, size_t limbs) {
     if (limbs <= number->room)
         return true;
-    if (!memory_reserve(numbers->ctx, (limbs - number->room) * sizeof(mp_limb_t) + !number->room * BYTES_PER_BLOCK))
+    if (!memory_reserve(numbers->ctx,
+                        (limbs - number->room) * sizeof(mp_limb_t) + !number->room * BYTES_PER_BLOCK))
         return false;
     (number->room ? mpz_realloc2 : mpz_init2)(number->amount, limbs * GMP_NUMB_BITS);
     number->room = limbs;
@@ -106,7 +101,8 @@ SPECIALISED void add_product(ring_kind kind, const ring *numbers, void *out, con
     *own = merit;
     if (kind == RING_BEST_RESIDUES) {
         best_residue *sum = out;
-        sum->residue = multiply_add(numbers, ((const best_residue *)a)->residue, ((const best_residue *)b)->residue, replaces ? 0 : sum->residue);
+        sum->residue = multiply_add(numbers, ((const best_residue *)a)->residue,
+                                    ((const best_residue *)b)->residue, replaces ? 0 : sum->residue);
     } else if (kind == RING_REALS) {
         const real_number *left = a, *right = b;
         if (replaces)
@@ -120,7 +116,8 @@ SPECIALISED void add_product(ring_kind kind, const ring *numbers, void *out, con
 }
 
 SPECIALISED void clear(ring_kind kind, const ring *numbers, void *first, size_t count) {
-    for (whole_number *number = first; kind == RING_WHOLES && number != (whole_number *)first + count; number++) {
+    for (whole_number *number = first; kind == RING_WHOLES && number != (whole_number *)first + count;
+         number++) {
         if (number->room) {
             mpz_clear(number->amount);
             memory_release(numbers->ctx, number->room * sizeof(mp_limb_t) + BYTES_PER_BLOCK);
@@ -138,7 +135,8 @@ static void set_real(real_number *number, const mpz_t weight) {
     mp_size_t top = (mp_size_t)mpz_size(weight) - 1;
     if (top < 0)
         return;
-    long double leading = (long double)mpz_getlimbn(weight, top) + (long double)mpz_getlimbn(weight, top - 1) * 0x1p-64L;
+    long double leading =
+        (long double)mpz_getlimbn(weight, top) + (long double)mpz_getlimbn(weight, top - 1) * 0x1p-64L;
     add_real(number, top % STEP_LIMBS ? ldexpl(leading, (int)(top % STEP_LIMBS) * GMP_NUMB_BITS) : leading,
              top / STEP_LIMBS * REAL_STEP);
 }
@@ -158,7 +156,9 @@ void ring_set(const ring *numbers, void *number, const network *net, const table
         set_real(number, weight);
     else if (numbers->kind != RING_WHOLES)
         ((uint64_t *)number)[numbers->kind == RING_BEST_RESIDUES] =
-            !entry->large && (uint64_t)entry->weight < numbers->by.modulus ? limb : mpz_fdiv_ui(weight, numbers->by.modulus);
+            !entry->large && (uint64_t)entry->weight < numbers->by.modulus
+                ? limb
+                : mpz_fdiv_ui(weight, numbers->by.modulus);
     else if (make_room(numbers, whole, mpz_size(weight) + 1))
         (numbers->drops_signs ? mpz_abs : mpz_set)(whole->amount, weight);
 }
@@ -194,17 +194,17 @@ SPECIALISED void add_products(ring_kind kind, ring numbers, char *out, const cha
     }
 }
 
-void ring_add_products(const ring *numbers, void *out, const void *left, const void *right, offset_span entries,
-                       offset_span terms) {
-    FOR_KIND(numbers, add_products, *numbers, out, left, right, entries, terms)
-}
+void ring_add_products(const ring *numbers, void *out, const void *left, const void *right,
+                       offset_span entries, offset_span terms){
+    FOR_KIND(numbers, add_products, *numbers, out, left, right, entries, terms)}
 
 SPECIALISED void add_multiple(ring_kind kind, ring numbers, char *out, const void *factor, const char *run,
                               size_t count) {
     size_t size = size_of(kind);
     if (kind == RING_RESIDUES && ring_merit(factor) == 1) {
         for (size_t k = 0; k < count; k++)
-            ((uint64_t *)out)[k] = mod_add(((uint64_t *)out)[k], ring_merit(run + k * size), numbers.by.modulus);
+            ((uint64_t *)out)[k] =
+                mod_add(((uint64_t *)out)[k], ring_merit(run + k * size), numbers.by.modulus);
         return;
     }
     any_number copy; /* which the compiler knows that `out` does not change */
@@ -213,9 +213,8 @@ SPECIALISED void add_multiple(ring_kind kind, ring numbers, char *out, const voi
         add_product(kind, &numbers, out + k * size, &copy, run + k * size);
 }
 
-void ring_add_multiple(const ring *numbers, void *out, const void *factor, const void *run, size_t count) {
-    FOR_KIND(numbers, add_multiple, *numbers, out, factor, run, count)
-}
+void ring_add_multiple(const ring *numbers, void *out, const void *factor, const void *run,
+                       size_t count){FOR_KIND(numbers, add_multiple, *numbers, out, factor, run, count)}
 
 SPECIALISED void fold(ring_kind kind, const ring *numbers, char *onto, const char *from, const char *table,
                       offsets strides, size_t count) {

@@ -1,6 +1,6 @@
 /* The numbers in the tables of a pass. One that is all zero bytes stands for no outcome. Except for plain
- * residues, a number begins with a merit: the best score of its outcomes, plus MERIT_BIAS. The rest of it then
- * adds up the weights of just those. */
+ * residues, a number begins with a merit: the best score of its outcomes, plus MERIT_BIAS. The rest of it
+ * then adds up the weights of just those. */
 #pragma once
 
 #include "algebra/reducer.h"
@@ -32,14 +32,21 @@ typedef struct {
     mpz_t amount;
 } whole_number;
 
+typedef union {
+    uint64_t word;
+    best_residue best;
+    real_number real;
+    whole_number whole;
+} any_number;
+
 typedef struct {
     ways_context *ctx;
     ring_kind kind;
     size_t size; /* of a number, in bytes */
     reducer by;
     uint64_t word_room; /* its reducer_room */
-    bool drops_signs;  /* of the weights, as reals always do */
-    bool seeks_faults; /* the score is the number of faults */
+    bool drops_signs;   /* of the weights, as reals always do */
+    bool seeks_faults;  /* the score is the number of faults */
 } ring;
 
 ring ring_of(ways_context *ctx, ring_kind kind, uint64_t modulus);
@@ -70,8 +77,8 @@ typedef struct {
 } offset_span;
 
 /* Adds to out[k], for each of the terms, the product of the numbers at entries[k] plus that term. */
-void ring_add_products(const ring *numbers, void *out, const void *left, const void *right, offset_span entries,
-                       offset_span terms);
+void ring_add_products(const ring *numbers, void *out, const void *left, const void *right,
+                       offset_span entries, offset_span terms);
 
 /* Adds factor * run[k] to out[k]. */
 void ring_add_multiple(const ring *numbers, void *out, const void *factor, const void *run, size_t count);

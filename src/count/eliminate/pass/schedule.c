@@ -1,5 +1,6 @@
 #include "count/eliminate/pass/schedule.h"
 
+#include "count/costs.h"
 #include "count/eliminate/network/ground.h"
 #include "count/eliminate/order/anneal.h"
 
@@ -111,8 +112,8 @@ static void weigh(schedule *plan) {
     plan->work = pendants * symbols * (symbols + WRITE_COST) + tree->work;
     plan->peak = held + tree->peak;
     plan->all = held + tree->all;
-    plan->roundings =
-        pendants * (symbols + 3) + 3 * (double)(net->cells + tree->leaves + net->tally.size) + tree->roundings;
+    plan->roundings = pendants * (symbols + 3) + 3 * (double)(net->cells + tree->leaves + net->tally.size) +
+                      tree->roundings;
 }
 
 bool schedule_make(ways_context *ctx, const problem *question, const measure *how, bool pinned,
@@ -127,9 +128,10 @@ bool schedule_make(ways_context *ctx, const problem *question, const measure *ho
     return true;
 }
 
-bool schedule_refine(schedule *plan, double repeats) {
+bool schedule_refine(schedule *plan, double repeats, double most_seconds) {
     join_tree better = {0};
-    bool ok = tree_anneal(plan->net.ctx, &plan->core, &plan->tree, repeats, &better);
+    bool ok = tree_anneal(plan->net.ctx, &plan->core, &plan->tree, repeats,
+                          most_seconds / ELIMINATE_PRODUCT_SECONDS, &better);
     if (ok && better.leaves)
         SWAP(plan->tree, better);
     tree_free(plan->net.ctx, &better);

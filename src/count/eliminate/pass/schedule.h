@@ -22,16 +22,17 @@ typedef struct {
     word_list tables; /* of the leaves; NO_ID for all that a cell has by itself, which comes first */
     join_tree tree;   /* the tally is the degree of its polynomials */
 
-    double work;            /* in products */
-    double peak, all;       /* the numbers that are held at one time, and if none is freed */
-    double roundings;       /* the most sums and products that one outcome's weight goes through */
-    double log2_bound;      /* on the size of a sum of weights */
+    double work;       /* in products */
+    double peak, all;  /* the numbers that are held at one time, and if none is freed */
+    double roundings;  /* the most sums and products that one outcome's weight goes through */
+    double log2_bound; /* on the size of a sum of weights */
 } schedule;
 
-/* False only on a failure: see net.obstacle, and whether the work is finite. To be `pinned`, every cell is the
- * leaf of its own number, not far below the root. Free it in any case. */
-bool schedule_make(ways_context *ctx, const problem *question, const measure *how, bool pinned, schedule *plan);
+/* False only on a failure: see net.obstacle, and whether the work is finite. To be `pinned`, every cell is
+ * the leaf of its own number, not far below the root. Free it in any case. */
+bool schedule_make(ways_context *ctx, const problem *question, const measure *how, bool pinned,
+                   schedule *plan);
 
 /* Searches for a better tree, for a share of the time that the schedule would take so many times over. */
-bool schedule_refine(schedule *plan, double repeats);
+bool schedule_refine(schedule *plan, double repeats, double most_seconds);
 void schedule_free(schedule *plan);
