@@ -4,6 +4,7 @@
 
 #include "count/costs.h"
 #include "count/eliminate/eliminate.h"
+#include "count/eliminate/network/suits.h"
 #include "count/far/far.h"
 #include "count/lanes/lanes.h"
 #include "count/routes/paths.h"
@@ -148,10 +149,26 @@ static bool is_open_sweep(const count_attempt *attempt) {
     return attempt->plan.method == METHOD_SWEEP && !attempt->plan.finished;
 }
 
-/* Whether a method that goes in the order of the cells is sure enough to beat this time. */
+/* Whether a method that goes in the order of the cells is sure enough to beat this time. The states of a
+ * graph may rise again at any vertex. */
 static bool ends_within(const count_attempt *attempt, double seconds) {
     const count_plan *plan = &attempt->plan;
-    return plan->finished || (plan->seconds < seconds && (!is_open_sweep(attempt) || plan->tried > 2.0 / 3));
+    if (!is_open_sweep(attempt) || plan->tried > 2.0 / 3)
+        return plan->finished || plan->seconds < seconds;
+    return !attempt->question->model->on_graph &&
+           plan->seconds < seconds * (plan->at_least ? plan->tried * plan->tried : 1);
+}
+
+/* Memory that is too short for the tables may still do for the sweep. */
+static bool plan_tables(const count_attempt *like, count_attempt *tables) {
+    if (plan_by(METHOD_ELIMINATE, like, tables))
+        return true;
+    if (!like->ctx->out_of_memory || like->question->model->on_graph)
+        return false;
+    release(tables);
+    tables->plan.width = 0;
+    context_recover(like->ctx);
+    return true;
 }
 
 /* The sweep's states may be far fewer than the entries of the tables, so it gets a share of their time. */
@@ -179,7 +196,7 @@ static bool weigh_tables(count_attempt *best, count_attempt *tables) {
 static bool weigh_tables_first(count_attempt *best, count_attempt *tables) {
     double size = (double)best->question->rows + (double)duty_count(best->question);
     const count_plan *plan = &tables->plan;
-    if (!plan_by(METHOD_ELIMINATE, best, tables))
+    if (!plan_tables(best, tables))
         return false;
     if (!plan->width)
         return weigh_in_order(best);
@@ -193,14 +210,19 @@ static bool weigh_tables_first(count_attempt *best, count_attempt *tables) {
            weigh_tables(best, tables);
 }
 
+static bool blows_up(const count_attempt *attempt, double states) {
+    return is_open_sweep(attempt) && attempt->plan.at_least && attempt->plan.states >= states;
+}
+
 /* Regular rules may tie far cells too, as x[i] == x[i+50] does. That shows when the sweep blows up. */
 static bool weigh_order_first(count_attempt *best, count_attempt *tables) {
-    const problem *question = best->question;
     if (!weigh_in_order(best))
         return false;
-    bool blows_up = question->model->family == FAMILY_SEQUENCE && question->rows <= LONGEST_REGULAR &&
-                    is_open_sweep(best) && best->plan.at_least && best->plan.states >= MANY_STATES;
-    return !blows_up || (plan_by(METHOD_ELIMINATE, best, tables) && weigh_tables(best, tables));
+    if (!eliminate_can_hold(best->question) || best->question->rows > LONGEST_REGULAR ||
+        !blows_up(best, MANY_STATES))
+        return true;
+    return sweep_plan_further(best, (size_t)(BRIEF_SWEEP_SECONDS / SWEEP_FIND_SECONDS)) &&
+           (!blows_up(best, 8 * MANY_STATES) || (plan_tables(best, tables) && weigh_tables(best, tables)));
 }
 
 /* The one place that chooses. Release the attempt also after a failure. */

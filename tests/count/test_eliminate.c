@@ -77,7 +77,9 @@ static bool compare_sparse_with_dense(ways_context *ctx, const problem *question
     ring numbers = ring_of(ctx, RING_BEST_RESIDUES, how.modulus);
     assert_done(ctx, schedule_make(ctx, question, &how, false, &plan) &&
                          (plan.net.obstacle || sparse_course_make(&plan, &course)));
-    bool compared = course.applies && plan.work < 1e6;
+    sparse_size size = {.guessed = true};
+    assert_done(ctx, !course.applies || sparse_probe(&plan, &course, 1e4, &size));
+    bool compared = !size.guessed && plan.work < 1e6;
     *nameless = course.nameless;
     if (compared) {
         assert_done(ctx,

@@ -3,16 +3,11 @@
 #include "count/eliminate/eliminate.h"
 
 #include "count/costs.h"
+#include "count/eliminate/network/suits.h"
 #include "count/eliminate/pass/descent.h"
 #include "count/eliminate/sparse/frontier.h"
 
-enum {
-    PRIME_BITS = 62,
-    MOST_PRIMES = 24,
-    MOST_CELLS = 1 << 26,
-    CELLS_FOR_EACH_TIE = 64,
-    FEW_CELLS = 1 << 12
-};
+enum { PRIME_BITS = 62, MOST_PRIMES = 24 };
 
 typedef struct {
     schedule plan;
@@ -26,66 +21,9 @@ typedef struct {
     mpz_t shift; /* which makes the sums positive */
 } elimination;
 
-static bool is_irregular(const cell_area *area) {
-    return area->shape == AREA_RECTANGLE &&
-           (area->uses & USES_LOOP || area->spreads[AXIS_ROWS] == SPREAD_OTHER);
-}
-
-/* Whether one instance, of it or of a rule inside it, reads several cells, and some in no regular way. */
-static bool ties_cells(const lowered_rule *checked) {
-    for (size_t k = 0; checked && k < checked->read_count; k++) {
-        const lowered *read = checked->reads[k];
-        if (ties_cells(read->inner) || (read->area && checked->read_count > 1 && is_irregular(read->area)))
-            return true;
-    }
-    return false;
-}
-
-static bool has_ties(const problem *question, const rule_form *forms, size_t count) {
-    for (size_t k = 0; k < count; k++)
-        if (ties_cells(rule_lowered(&forms[k])) &&
-            (rule_lowered(&forms[k])->indices ||
-             question->rows <= FEW_CELLS + CELLS_FOR_EACH_TIE * (int64_t)duty_count(question)))
-            return true;
-    return false;
-}
-
-static bool can_hold(const problem *question) {
-    return question->model->family == FAMILY_SEQUENCE && question->rows >= 1 &&
-           question->rows <= MOST_CELLS && question->symbols.count;
-}
-
-bool eliminate_suits(const problem *question) {
-    const model *parsed = question->model;
-    return can_hold(question) &&
-           (parsed->on_graph || has_ties(question, parsed->rules.at, parsed->rules.count) ||
-            has_ties(question, parsed->weights.at, parsed->weights.count) ||
-            (parsed->goal.expression && ties_cells(lowered_of(parsed->goal.expression)->rule)) ||
-            (parsed->statistic && ties_cells(lowered_of(parsed->statistic)->rule)));
-}
-
 bool eliminate_is_banded(const count_attempt *attempt) {
-    enum { BAND_BITS = 16 };
-    const network *net = &((const elimination *)attempt->kept)->plan.net;
-    uint32_t *reaches = memory_new(attempt->ctx, 2 * net->cells, sizeof *reaches),
-             *endings = reaches + net->cells;
-    bool banded = reaches && (!attempt->question->model->reads_neighbours);
-    for (size_t k = 0; banded && k < net->pairs.count + net->others.ends.count; k++) {
-        variable_span own = k < net->pairs.count ? (variable_span){net->pairs.at[k].cells, 2}
-                                                 : hypergraph_scope(&net->others, k - net->pairs.count);
-        for (const uint32_t *a = own.at; a != own.at + own.count; a++)
-            for (const uint32_t *b = own.at; b != own.at + own.count; b++)
-                if (*a < net->cells && *b < net->cells)
-                    reaches[*a] = MAX(reaches[*a], *b);
-    }
-    for (size_t k = 0, open = 0; banded && k < net->cells; k++) {
-        open += reaches[k] > k;
-        endings[reaches[k]] += reaches[k] > k;
-        open -= endings[k];
-        banded = (double)open * log2((double)net->symbols) <= BAND_BITS;
-    }
-    memory_free(attempt->ctx, reaches);
-    return banded;
+    return !attempt->question->model->reads_neighbours &&
+           network_is_banded(&((const elimination *)attempt->kept)->plan.net);
 }
 
 static double count_primes(const schedule *plan, const measure *how) {
@@ -123,7 +61,7 @@ static void estimate(count_attempt *attempt) {
 }
 
 bool eliminate_plan(count_attempt *attempt) {
-    if (!can_hold(attempt->question))
+    if (!eliminate_can_hold(attempt->question))
         return true;
     elimination *task = attempt->kept = memory_new(attempt->ctx, 1, sizeof *task);
     if (!task)

@@ -4,9 +4,6 @@
 
 #include "count/method.h"
 
-/* Whether the problem is a graph, or has rules that name pairs of cells in no regular way. It is quick. */
-bool eliminate_suits(const problem *question);
-
 /* The plan follows a greedy order, unless the method is forced; eliminate_refine searches for a better one.
  * One that is too wide for the memory does not apply, but has its width. */
 bool eliminate_plan(count_attempt *attempt);

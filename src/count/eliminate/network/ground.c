@@ -3,6 +3,7 @@
 #include "count/eliminate/network/ground.h"
 
 #include "count/eliminate/network/instance.h"
+#include "count/eliminate/network/suits.h"
 
 static const int64_t NO_LOOPS[MOST_SLOTS];
 
@@ -61,8 +62,9 @@ static bool ground_weight(grounder *self, const lowered *node, const scope *at) 
         sink = (term_sink){.content = HOLDS_POWER, .base = parts[0]};
         return ground_sum(self, parts[1], at, use);
     }
-    if (node->exact && (node->kind == LOWERED_OVER ? node->over == OVER_PRODUCT
-                                                   : node->kind == LOWERED_FOLD && node->fold == FOLD_PRODUCT))
+    if (node->exact &&
+        (node->kind == LOWERED_OVER ? node->over == OVER_PRODUCT
+                                    : node->kind == LOWERED_FOLD && node->fold == FOLD_PRODUCT))
         return ground_terms(self, node, at, use);
     if (self->forks && holds_sum(node) && !(node->uses & (BOTH_AXES | USES_LOOP)))
         return fork_sum(self, node, at);
@@ -114,12 +116,19 @@ static bool ground_duties(grounder *self, const measure *how) {
 }
 
 bool network_ground(ways_context *ctx, const problem *question, const measure *how, network *net) {
-    enum { LEAST_WORK = 1 << 18, WORK_FOR_EACH = 64 };
+    enum { LEAST_WORK = 1 << 18, WORK_FOR_EACH = 64, FEW_ENTRIES = 1 << 16, MOST_ENTRIES = 1 << 24 };
     size_t edges = question->model->on_graph ? (size_t)problem_edges(question)->rows : question->rules.count;
     size_t parts = (size_t)question->rows + duty_count(question) + edges;
-    grounder self = {ctx, question, net, how->forks_sums, question->model->on_graph && edges < (size_t)question->rows, .most_work = LEAST_WORK + WORK_FOR_EACH * parts,
+    /* Regular rules have other methods, which must not wait for long. */
+    size_t most_entries = eliminate_suits(question) ? MOST_ENTRIES : FEW_ENTRIES;
+    grounder self = {ctx,
+                     question,
+                     net,
+                     how->forks_sums,
+                     question->model->on_graph && edges < (size_t)question->rows,
+                     .most_work = LEAST_WORK + WORK_FOR_EACH * parts,
                      .statistic = NO_ID};
-    if (network_open(ctx, (size_t)question->rows, question->symbols.count, net) &&
+    if (network_open(ctx, (size_t)question->rows, question->symbols.count, most_entries, net) &&
         LIST_RESERVE(ctx, &net->pairs, edges) && ground_duties(&self, how))
         totals_finish(&self);
     LIST_FREE(ctx, &self.sites, &self.key_tables, &self.terms, &self.totals, &self.helper_totals,

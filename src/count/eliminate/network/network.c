@@ -1,7 +1,8 @@
 #include "count/eliminate/network/network.h"
 
-bool network_open(ways_context *ctx, size_t cells, size_t symbols, network *net) {
-    *net = (network){ctx, .cells = cells, .symbols = symbols, .tally = {1, 0, 1, false}};
+bool network_open(ways_context *ctx, size_t cells, size_t symbols, size_t most_entries, network *net) {
+    *net = (network){ctx, .cells = cells, .symbols = symbols, .most_entries = most_entries,
+                     .tally = {1, 0, 1, false}};
     if (network_table(net, &(value_cycle){.size = (uint32_t)symbols}, 1) == NO_ID ||
         (net->ending = network_table(net, &net->tally, 1)) == NO_ID ||
         !(net->singles = memory_new(ctx, cells, sizeof *net->singles)))
@@ -34,7 +35,7 @@ uint32_t network_table(network *net, const value_cycle *axes, size_t count) {
     double size = 1;
     for (size_t k = 0; k < count; k++)
         size *= axes[k].size;
-    if (size > MOST_TABLE_ENTRIES || size + (double)net->entries.count > MOST_ENTRIES) {
+    if (size > MOST_TABLE_ENTRIES || size + (double)net->entries.count > (double)net->most_entries) {
         network_decline(net, "the tables of the rules would be too large");
         return NO_ID;
     }
@@ -164,4 +165,27 @@ bool network_denominator(const network *net, uint64_t modulus, mpz_t denominator
         return false;
     multiply_denominators(net, 0, bits ? net->tables.count : 1, modulus, denominator);
     return true;
+}
+
+bool network_is_banded(const network *net) {
+    enum { BAND_BITS = 16 };
+    uint32_t *reaches = memory_new(net->ctx, net->cells, sizeof *reaches);
+    uint32_t *endings = memory_new(net->ctx, net->cells, sizeof *endings);
+    bool banded = reaches && endings;
+    for (size_t k = 0; banded && k < net->pairs.count + net->others.ends.count; k++) {
+        variable_span own = k < net->pairs.count ? (variable_span){net->pairs.at[k].cells, 2}
+                                                 : hypergraph_scope(&net->others, k - net->pairs.count);
+        for (const uint32_t *a = own.at; a != own.at + own.count; a++)
+            for (const uint32_t *b = own.at; b != own.at + own.count; b++)
+                if (*a < net->cells && *b < net->cells)
+                    reaches[*a] = MAX(reaches[*a], *b);
+    }
+    for (size_t k = 0, open = 0; banded && k < net->cells; k++) {
+        open += reaches[k] > k;
+        endings[reaches[k]] += reaches[k] > k;
+        open -= endings[k];
+        banded = (double)open * log2((double)net->symbols) <= BAND_BITS;
+    }
+    MEMORY_FREE_ALL(net->ctx, reaches, endings);
+    return banded;
 }

@@ -7,7 +7,7 @@
 #include "count/eliminate/order/hypergraph.h"
 #include "measure/measure.h"
 
-enum { MOST_AXES = 24, MOST_TABLE_ENTRIES = 1 << 22, MOST_ENTRIES = 1 << 24 };
+enum { MOST_AXES = 24, MOST_TABLE_ENTRIES = 1 << 22 };
 
 /* Scores and totals stay below this in size, however they are added up. */
 #define MOST_MAGNITUDE 2e18
@@ -60,6 +60,7 @@ typedef struct {
     ways_context *ctx;
     const char *obstacle; /* why the problem has no network; or NULL */
     size_t cells, symbols;
+    size_t most_entries;       /* in all the tables */
     LIST(factor_table) tables; /* the first is neutral, over one cell */
     LIST(table_entry) entries;
     LIST(value_cycle) axes;
@@ -92,7 +93,7 @@ static inline bool network_decline(network *net, const char *obstacle) {
 
 /* The rest return false or NO_ID after a failure, and also after an obstacle. */
 
-bool network_open(ways_context *ctx, size_t cells, size_t symbols, network *net);
+bool network_open(ways_context *ctx, size_t cells, size_t symbols, size_t most_entries, network *net);
 void network_free(network *net);
 uint32_t network_variable(network *net, uint32_t size);
 
@@ -108,3 +109,6 @@ bool network_add(network *net, uint32_t table, const uint32_t *variables);
 
 /* Of an outcome's weight. */
 bool network_denominator(const network *net, uint64_t modulus, mpz_t denominator);
+
+/* Whether few cells at a time share a factor with a later one. False on a failure too. */
+bool network_is_banded(const network *net);
