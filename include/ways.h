@@ -171,8 +171,8 @@ WAYS_API ways_status ways_query_set_fractions(ways_query *query, const char *nam
 WAYS_API ways_status ways_query_set_modulus(ways_query *query, uint64_t modulus);
 WAYS_API ways_status ways_query_set_digits(ways_query *query, int64_t digits);
 
-/* "auto", "sweep", "subsets", "split", "matrix", "recurrence", "paths", "lanes" or "eliminate"; else WAYS_INVALID. A count
- * by a method that does not apply is WAYS_LIMIT. */
+/* "auto", "sweep", "subsets", "split", "matrix", "recurrence", "paths", "lanes" or "eliminate"; else
+ * WAYS_INVALID. A count by a method that does not apply is WAYS_LIMIT. */
 WAYS_API ways_status ways_query_set_method(ways_query *query, const char *name);
 
 /* Where the model's `input` lines read from; `name` is for messages. Each call that needs the input reads the
@@ -260,7 +260,7 @@ WAYS_API ways_status ways_count_each(ways_query *query, ways_term_callback *call
 typedef enum {
     WAYS_COUNT, /* the sum of the weights of the outcomes, or of the best ones */
     WAYS_SOLVE, /* the best value or the average; without a goal, the count */
-    WAYS_SHOW   /* the same, and each term also has the first best outcome; WAYS_INVALID for an average */
+    WAYS_SHOW   /* the same, and each term also has a best outcome; WAYS_INVALID for an average */
 } ways_question;
 
 /* As ways_count and ways_count_each, for any question and any kind of value. If there is no outcome to solve

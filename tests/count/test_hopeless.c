@@ -38,7 +38,7 @@ static void what_cannot_fit_is_refused_early(void **unused) {
     } cases[] = {
         {COUNT, "board 24 by 24; piece q attacks queen; require count(q) == 24", "or more after"},
         {COUNT, "sequence 60 of 1..60; require distinct(x) == 60; forbid x[i] == i", "or more after"},
-        {COUNT, "sequence 200 of 0..1; require x[i] == x[201-i]; forbid pattern \"111\"", "or more after"},
+        {COUNT, "sequence 200 of 0..1; require x[i] == x[201-i]; forbid \"111\"", "or more after"},
         {COUNT, BRACKETS("2e7"), "--mod"},
         {COUNT, "sequence 1e7 of 0..1; require sum(x) == 5e6", "--mod"},
         {SAMPLE, BRACKETS("1e7"), "or more after"},

@@ -11,6 +11,9 @@
 
 #include <string.h>
 
+/* Tables that take so many products are left to the trellis, if a count would not take them either. */
+static const double OUT_OF_REACH = 1e10;
+
 typedef enum { TO_LIST, TO_RANK, TO_SHOW, TO_DRAW, PURPOSES } purpose;
 
 typedef struct {
@@ -73,8 +76,10 @@ static bool tables_are_better(const outcome_form *form, purpose aim, schedule *p
     if (plan->work > NARROW_WORK * (double)form->cells) {
         if (!count_choose_under(ctx, question, &(count_options){EXACT, METHOD_AUTO, NULL}, how, &chosen))
             return aim != TO_LIST; /* which can search without counting */
-        if (chosen.method != METHOD_ELIMINATE ||
-            !schedule_refine(plan, pinned ? PINNED_REPEATS : DRAWN_REPEATS, LONGEST_SEARCH_SECONDS))
+        /* Where the tables are in reach, a seed's draws must not hang on a choice that the memory sways. */
+        if ((aim != TO_DRAW && chosen.method != METHOD_ELIMINATE) ||
+            !schedule_refine(plan, pinned ? PINNED_REPEATS : DRAWN_REPEATS, LONGEST_SEARCH_SECONDS) ||
+            ((chosen.sparse || chosen.method != METHOD_ELIMINATE) && plan->work > OUT_OF_REACH))
             return false;
     }
     return plan->peak < MOST_NUMBERS && (!schedule_find_fault(plan, question, &how, &suspect) || !suspect);
