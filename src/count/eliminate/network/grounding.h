@@ -29,7 +29,7 @@ typedef struct {
     const lowered *node;
     read_kind kind;
     index_column listed; /* a cell's index; or it has no rows */
-    bool known; /* it is the same in every instance, and then: */
+    bool known;          /* it is the same in every instance, and then: */
     total_view view;
 } site_read;
 
@@ -45,7 +45,8 @@ typedef struct {
     site_read reads[MOST_READS];
     const cell_area *areas[MOST_READS]; /* the others that must exist */
     const lowered *arguments[MOST_ARGUMENTS];
-    /* The last instance. If that is plain, any with the same use and as many different cells has its table. */
+    /* The last instance. If that is plain, any with the same use and as many different cells has its table.
+     */
     bool is_plain;
     int64_t last_times;
     size_t instances, tables; /* so far */
@@ -73,8 +74,8 @@ typedef struct {
     const lowered *base;
     bool keeps_constants; /* as terms; otherwise they go to `least` */
     double magnitude;
-    int64_t least;   /* of the sum of the terms */
-    uint64_t range;  /* from there to the most */
+    int64_t least;  /* of the sum of the terms */
+    uint64_t range; /* from there to the most */
     size_t terms;
     int64_t low, high; /* of any one term */
 } term_sink;
@@ -110,7 +111,7 @@ typedef struct {
     uint64_t states;          /* that it can reach */
     uint64_t settles, period; /* enough for all that read it */
     uint64_t dropped_from;
-    bool is_local; /* it belongs to one place */
+    bool is_local;      /* it belongs to one place */
     bool shares_tables; /* with other variables; or else all that read it are multiplied into: */
     uint32_t ending;    /* a table, or NO_ID */
 } network_total;
@@ -147,7 +148,7 @@ ground_site *site_of(grounder *self, const lowered *node, bool of_one_cell);
 /* tabulate.c */
 
 /* The table of an instance whose key is complete. */
-uint32_t instance_table(grounder *self, const site_instance *one, term_use use);
+uint32_t instance_table(grounder *ground, const site_instance *one, term_use use);
 
 /* The table that has this key, or NO_ID; and the way to give it one. */
 uint32_t table_recall(const grounder *self, const uint32_t *key, size_t length);
@@ -156,7 +157,8 @@ uint32_t table_remember(grounder *self, const uint32_t *key, size_t length, uint
 /* totals.c */
 
 static inline network_total *total_of_variable(const grounder *self, uint32_t variable) {
-    uint32_t total = variable < self->net->cells ? NO_ID : self->helper_totals.at[variable - self->net->cells];
+    uint32_t total =
+        variable < self->net->cells ? NO_ID : self->helper_totals.at[variable - self->net->cells];
     return total == NO_ID ? NULL : &self->totals.at[total];
 }
 

@@ -1,120 +1,14 @@
 #include "count/eliminate/network/instance.h"
 
+#include "count/eliminate/network/cells.h"
+
 #include <string.h>
 
 enum { POLL_EVERY = 1 << 14, MOST_DIRECT_ENTRIES = 256 };
 
-static const char TOO_MANY_CELLS[] = "a rule reads too many cells";
-
-/* The usual indices and arguments are read without the evaluator. */
-static inline bool read_leaf(const lowered *node, const scope *at, int64_t *number) {
-    if (node->kind == LOWERED_LOOP)
-        *number = at->loops[node->index];
-    else if (node->kind == LOWERED_CONSTANT && !node->constant.named)
-        *number = node->constant.number;
-    else if (node->kind == LOWERED_INDEX && node->uses & USES_ROW)
-        *number = at->row;
-    else
-        return false;
-    return true;
-}
-
-/* False for a fault. */
-static inline bool read_value(const grounder *self, const lowered *node, const scope *at, value *result) {
-    int64_t row, column = 1;
-    const expr *culprit;
-    result->named = false;
-    if (node->kind == LOWERED_ELEMENT && read_leaf(node->operands[0], at, &row) &&
-        (node->count == 1 || read_leaf(node->operands[1], at, &column))) {
-        const array *items = self->question->bindings[node->index].array;
-        if (!array_has(items, row, column))
-            return false;
-        *result = array_at(items, row, column);
-        return true;
-    }
-    return read_leaf(node, at, &result->number) ||
-           problem_evaluate(self->ctx, self->question, node->syntax, *at, result, &culprit) == FAULT_NONE;
-}
-
-static inline bool read_index(grounder *self, const lowered *node, const scope *at, int64_t *index) {
-    value found = {0};
-    bool sound = read_value(self, node, at, &found) && !found.named;
-    *index = found.number;
-    return sound || network_decline(self->net, "an index faults");
-}
-
-/* NO_ID if it is missing. */
-static inline uint32_t cell_at(const grounder *self, int64_t index) {
-    if (index >= 1 && index <= self->question->rows)
-        return (uint32_t)index - 1;
-    cell wrapped = {index, 1};
-    return problem_wrap(self->question, &wrapped) ? (uint32_t)wrapped.row - 1 : NO_ID;
-}
-
-static inline bool find_cells(grounder *self, const ground_site *site, const scope *at, uint32_t *cells,
-                              bool *exists) {
-    int64_t first, last;
-    *exists = true;
-    for (size_t k = 0; k < site->read_count; k++) {
-        cells[k] = 0;
-        if (site->reads[k].kind != READ_CELL)
-            continue;
-        const index_column *listed = &site->reads[k].listed;
-        uint64_t row = listed->rows ? (uint64_t)at->loops[listed->loop] - 1 : 0;
-        if (row < listed->rows)
-            first = listed->first[row * listed->stride];
-        else if (!read_index(self, site->reads[k].node->area->first[AXIS_ROWS], at, &first))
-            return false;
-        cells[k] = cell_at(self, first);
-        *exists &= cells[k] != NO_ID;
-    }
-    for (size_t k = 0; k < site->area_count; k++) {
-        if (!read_index(self, site->areas[k]->first[AXIS_ROWS], at, &first) ||
-            !read_index(self, site->areas[k]->last[AXIS_ROWS], at, &last))
-            return false;
-        *exists &= last < first || (cell_at(self, first) != NO_ID && cell_at(self, last) != NO_ID);
-    }
-    return true;
-}
-
 bool site_exists(grounder *self, const ground_site *site, const scope *at, bool *exists) {
     uint32_t cells[MOST_READS];
     return find_cells(self, site, at, cells, exists);
-}
-
-/* The cells of an area that exists: some neighbours, or else a run of indices. */
-typedef struct {
-    const uint32_t *neighbours;
-    int64_t first;
-    size_t count;
-} cell_run;
-
-static bool find_run(grounder *self, const cell_area *area, const scope *at, cell_run *run) {
-    const problem *question = self->question;
-    int64_t first = at->row, last;
-    *run = (cell_run){NULL, 1, (size_t)question->rows};
-    if (area->shape == AREA_WHOLE)
-        return true;
-    if (area->shape == AREA_RECTANGLE) {
-        if (!read_index(self, area->first[AXIS_ROWS], at, &first) ||
-            !read_index(self, area->last[AXIS_ROWS], at, &last))
-            return false;
-        *run = (cell_run){NULL, first, last < first ? 0 : (size_t)MIN((int128)last - first + 1, INT64_MAX)};
-        return run->count <= self->most_work || network_decline(self->net, TOO_MANY_CELLS);
-    }
-    if (!question->neighbours || area->leap_count)
-        return network_decline(self->net, "a rule reads `around` in a sequence");
-    if (area->centre[AXIS_ROWS] && !read_index(self, area->centre[AXIS_ROWS], at, &first))
-        return false;
-    run->count = 0;
-    if (first >= 1 && first <= question->rows)
-        *run = (cell_run){question->neighbours + question->neighbour_ends[first - 1], 0,
-                          question->neighbour_ends[first] - question->neighbour_ends[first - 1]};
-    return true;
-}
-
-static uint32_t run_cell(const grounder *self, const cell_run *run, size_t k) {
-    return run->neighbours ? run->neighbours[k] - 1 : cell_at(self, run->first + (int64_t)k);
 }
 
 static inline void key_add(site_instance *one, uint32_t word) {
@@ -163,9 +57,9 @@ static bool add_area(grounder *self, site_instance *one, const cell_area *area) 
 
 /* False if no total can stand for the fold. */
 static bool choose_total(const lowered *node, total_kind *kind, value_taking *taking) {
-    static const total_kind kinds[] = {[OVER_MIN] = TOTAL_MIN, [OVER_MAX] = TOTAL_MAX,
-                                       [OVER_XOR] = TOTAL_XOR, [OVER_DISTINCT] = TOTAL_DISTINCT,
-                                       [OVER_ALL] = TOTAL_SUM, [OVER_ANY] = TOTAL_SUM};
+    static const total_kind kinds[] = {
+        [OVER_MIN] = TOTAL_MIN,           [OVER_MAX] = TOTAL_MAX, [OVER_XOR] = TOTAL_XOR,
+        [OVER_DISTINCT] = TOTAL_DISTINCT, [OVER_ALL] = TOTAL_SUM, [OVER_ANY] = TOTAL_SUM};
     bool sliced = node->kind == LOWERED_FOLD &&
                   (node->fold == FOLD_EXTREME || node->fold == FOLD_XOR || node->fold == FOLD_DISTINCT);
     if (!sliced && (node->kind != LOWERED_OVER || node->over == OVER_PRODUCT))
@@ -225,7 +119,8 @@ static bool add_fold(grounder *self, site_instance *one, size_t index) {
     uint64_t needed = total->states;
     if (read->kind != READ_SUM && total->kind == TOTAL_SUM) /* only its sign matters */
         needed = MIN(needed, (uint64_t)MAX(2 - view.offset, 1));
-    value_cycle cycle = {.size = (uint32_t)MIN(needed, MOST_TABLE_ENTRIES + 1), .period = needed < total->states};
+    value_cycle cycle = {.size = (uint32_t)MIN(needed, MOST_TABLE_ENTRIES + 1),
+                         .period = needed < total->states};
     key_add(one, 2 * cycle.size + cycle.period);
     key_add_number(one, view.offset);
     return add_axis(self, one, total->variable, cycle, &one->read_axes[index]);
@@ -274,7 +169,8 @@ static bool push_term(grounder *self, term_sink *sink, uint32_t table, const uin
     sink->high = sink->terms ? MAX(sink->high, own->most) : own->most;
     sink->terms++;
     totals_note_use(self, table, variables, false);
-    return LIST_PUSH(self->ctx, &self->terms, table) && LIST_APPEND(self->ctx, &self->terms, variables, own->axes);
+    return LIST_PUSH(self->ctx, &self->terms, table) &&
+           LIST_APPEND(self->ctx, &self->terms, variables, own->axes);
 }
 
 /* The term that counts whether a fork's helper is 1. */
@@ -292,8 +188,8 @@ static bool push_choice(grounder *self, term_sink *sink, uint32_t helper) {
 }
 
 static inline bool deliver(grounder *self, term_sink *sink, uint32_t table, const uint32_t *variables) {
-    if (sink->content != HOLDS_REQUIRED && sink->content != HOLDS_FORBIDDEN && sink->content != HOLDS_WEIGHT &&
-        sink->content != HOLDS_RECIPROCAL) {
+    if (sink->content != HOLDS_REQUIRED && sink->content != HOLDS_FORBIDDEN &&
+        sink->content != HOLDS_WEIGHT && sink->content != HOLDS_RECIPROCAL) {
         const factor_table *own = &self->net->tables.at[table];
         sink->magnitude += MAX(-(double)own->least, (double)own->most);
         if (sink->magnitude > MOST_MAGNITUDE)
@@ -304,7 +200,8 @@ static inline bool deliver(grounder *self, term_sink *sink, uint32_t table, cons
     if (self->totals.count)
         totals_note_use(self, table, variables, true);
     return network_add(self->net, table, variables) &&
-           (sink->content != HOLDS_FORK || push_choice(self, sink, variables[self->net->tables.at[table].axes - 1]));
+           (sink->content != HOLDS_FORK ||
+            push_choice(self, sink, variables[self->net->tables.at[table].axes - 1]));
 }
 
 static inline bool count_work(grounder *self) {
@@ -317,7 +214,8 @@ static uint32_t key_head(const ground_site *site, term_use use) {
     return site->number << 8 | use.sink->content << 4 | use.taking;
 }
 
-__attribute__((noinline)) static bool ground_by_key(grounder *self, ground_site *site, const scope *at, const uint32_t *cells, uint32_t own_cell, term_use use) {
+__attribute__((noinline)) static bool ground_by_key(grounder *self, ground_site *site, const scope *at,
+                                                    const uint32_t *cells, uint32_t own_cell, term_use use) {
     uint32_t axis;
     site_instance one; /* it is large, so it is not cleared */
     one.site = site;
@@ -342,19 +240,20 @@ __attribute__((noinline)) static bool ground_by_key(grounder *self, ground_site 
     uint32_t table = find_table(self, &one, use);
     site->last_times = use.times;
     site->is_plain = site->only_cells && !site->argument_count && !site->unshared && !site->of_one_cell &&
-                 one.axes == site->read_count && one.axes <= 2 && use.sink->content != HOLDS_FORK;
+                     one.axes == site->read_count && one.axes <= 2 && use.sink->content != HOLDS_FORK;
     return table != NO_ID && deliver(self, use.sink, table, one.variables);
 }
 
 bool ground_instance(grounder *self, ground_site *site, const scope *at, uint32_t own_cell, term_use use) {
     uint32_t cells[MOST_READS];
     bool exists;
+    cells[0] = cells[1] = 0;
     if (!count_work(self) || !find_cells(self, site, at, cells, &exists))
         return false;
     if (!exists)
         return true;
-    return site->is_plain && site->last_key[0] == key_head(site, use) && use.times == site->last_times && !use.sink->base &&
-                   (site->read_count < 2 || cells[0] != cells[1])
+    return site->is_plain && site->last_key[0] == key_head(site, use) && use.times == site->last_times &&
+                   !use.sink->base && (site->read_count < 2 || cells[0] != cells[1])
                ? deliver(self, use.sink, site->last_table, cells)
                : ground_by_key(self, site, at, cells, own_cell, use);
 }
@@ -436,7 +335,8 @@ bool ground_sum(grounder *self, const lowered *node, const scope *at, term_use u
         if (scale.number)
             return ground_sum(self, parts[!scale_last], at, other);
         other.times = -use.times; /* the terms cancel, but may still fault */
-        return ground_sum(self, parts[!scale_last], at, use) && ground_sum(self, parts[!scale_last], at, other);
+        return ground_sum(self, parts[!scale_last], at, use) &&
+               ground_sum(self, parts[!scale_last], at, other);
     }
     ground_site *site = site_of(self, node, false);
     return site && ground_instance(self, site, at, NO_ID, use);

@@ -84,7 +84,7 @@ uint32_t network_multiply(network *net, uint32_t left, uint32_t right) {
     uint32_t made = memo_get(&net->products, left, right, 0);
     if (made != NO_ID || like.bits + net->tables.at[right].bits > 61)
         return made;
-    value_cycle axes[MOST_AXES];
+    value_cycle axes[MOST_AXES] = {0};
     list_copy(axes, net->axes.at + like.first_axis, like.axes * sizeof *axes);
     if ((made = network_table(net, axes, like.axes)) == NO_ID)
         return NO_ID;

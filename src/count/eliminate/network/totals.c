@@ -124,7 +124,7 @@ static uint32_t fit_table(grounder *self, uint32_t table, const uint32_t *variab
     network *net = self->net;
     factor_table old = net->tables.at[table];
     uint32_t key[2 + MOST_AXES] = {NO_ID - 1, table}, values[MOST_AXES] = {0};
-    value_cycle axes[MOST_AXES];
+    value_cycle axes[MOST_AXES] = {0};
     bool fits = true;
     for (size_t k = 0; k < old.axes; k++) {
         axes[k] = (value_cycle){.size = key[2 + k] = net->others.sizes.at[variables[k]]};
@@ -197,7 +197,7 @@ static bool add_gains(grounder *self, uint32_t term, const uint32_t *variables) 
     factor_table like = net->tables.at[term];
     uint32_t made = table_recall(self, key, COUNT_OF(key));
     if (made == NO_ID) {
-        value_cycle axes[MOST_AXES];
+        value_cycle axes[MOST_AXES] = {0};
         list_copy(axes, net->axes.at + like.first_axis, like.axes * sizeof *axes);
         if ((made = table_remember(self, key, COUNT_OF(key), network_table(net, axes, like.axes))) == NO_ID)
             return false;

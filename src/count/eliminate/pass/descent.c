@@ -4,6 +4,8 @@
 
 #include "lang/evaluate/evaluate.h"
 
+#include <assert.h>
+
 enum { POLL_EVERY = 1 << 12 };
 
 /* With so few outcomes the sweep is sure to end, and of several faults it tells the one that it always has.
@@ -116,6 +118,7 @@ static bool descend_join(descender *self, uint32_t node) {
         list.left = ring_at(&pass->numbers, list.left, held * layout->kept_strides[k].left);
         list.right = ring_at(&pass->numbers, list.right, held * layout->kept_strides[k].right);
     }
+    assert(self->splits.count);
     size_t index = choose(self, &list);
     offsets split = self->splits.at[index % self->splits.count];
     self->tallies[own->left] = split.left;
