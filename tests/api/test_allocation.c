@@ -46,6 +46,11 @@ static const char ROOK[] = "input n; paths 2 by n; slide right, down; mod 1e9+7"
 static const char PICK[] = "input t cases; input k; sequence 2 of 0..1; require sum(x) == k\n"
                            "maximize x[2]; otherwise \"NO\"";
 static const char COINS[] = "sequence n of 0..1; weight 1/3 if x[i] == 1 else 2/3; average x[1]; digits 3";
+static const char GRAPH[] =
+    "graph 5 of 0..1; edge (a / 2, a) for a in 2..5; edge (1, 5); weight (x[u] + 1) / 3\n"
+    "require x[v] + sum(around(v)) >= 1; require max(x[a] for a in 1..5) + sum(x) < 6";
+static const char COVER[] = "graph 4 of 0..1; edge (a, a % 3 + 1) for a in 1..4; require x[u] + x[v] > 0\n"
+                            "minimize sum(x); require a > 0 for a in 1..1100";
 static const char HOLE[] = "3 3\n...\n.#.\n. . .\n";
 
 static const trial TRIALS[] = {
@@ -61,6 +66,14 @@ static const trial TRIALS[] = {
     {COUNT, TILES, "n=1e18", NULL, "recurrence", NULL},
     {COUNT, MAP, NULL, HOLE, NULL, NULL},
     {COUNT, ROOK, "n=1e18", NULL, NULL, NULL},
+    {COUNT, GRAPH, NULL, NULL, NULL, NULL},
+    {SORT, "graph n of 0..1; edge (a, a + 1) for a in 1..n - 1; forbid x[u] + x[v] == 2", NULL, NULL, NULL,
+     NULL},
+    {CHECKPOINTED, "graph 70 of 0..1; edge (1, 2); forbid x[u] > x[v]", NULL, NULL, NULL, NULL},
+    {SHOW, COVER, NULL, NULL, NULL, NULL},
+    {LIST, COVER, NULL, NULL, "text", NULL},
+    {SAMPLE, COVER, NULL, NULL, "text", NULL},
+    {UNRANK, COVER, NULL, NULL, "text", "1\n"},
     {SOLVE, COINS, "n=1..2", NULL, NULL, NULL},
     {SHOW, PICK, NULL, "2 1 3", NULL, NULL},
     {SORT, COINS, "n=2", NULL, NULL, NULL},

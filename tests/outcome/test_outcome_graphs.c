@@ -93,7 +93,9 @@ static void check_draws(const outcome_list *all, space *outcomes) {
     }
     for (size_t k = 0; !negative && total > 0 && k < all->count; k++) {
         double expected = DRAWS * all->weights[k] / total;
-        assert_true(fabs(seen[k] - expected) <= 5 * sqrt(expected) + 3 * (expected > 1e-9));
+        if (fabs(seen[k] - expected) > 5 * sqrt(expected) + 3 * (expected > 1e-9))
+            test_abandon("%s\noutcome %zu is drawn %g times, and not about %g",
+                         all->question->model->source.text, k, seen[k], expected);
     }
     outcome_free(ctx, &item);
 }

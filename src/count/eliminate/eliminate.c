@@ -7,7 +7,7 @@
 #include "count/eliminate/pass/descent.h"
 #include "count/eliminate/sparse/frontier.h"
 
-enum { PRIME_BITS = 62, MOST_PRIMES = 24 };
+enum { PRIME_BITS = 62, MOST_PRIMES = 24, SMALL_TABLE = 256 };
 
 typedef struct {
     schedule plan;
@@ -92,7 +92,8 @@ static double usable_seconds(const count_plan *plan) {
 static bool plan_sparse(count_attempt *attempt, count_plan *plan) {
     elimination *task = attempt->kept;
     sparse_size size;
-    if (!sparse_course_make(&task->plan, &task->course) || !task->course.applies)
+    if (attempt->plan.states <= SMALL_TABLE || !sparse_course_make(&task->plan, &task->course) ||
+        !task->course.applies)
         return context_ok(attempt->ctx);
     double each = SPARSE_SECONDS + SPARSE_WORD_SECONDS * (double)task->course.words;
     double trial = fmin(usable_seconds(&attempt->plan) * ELIMINATE_TRIAL_SHARE, LAST_TRIAL_SECONDS / 2);

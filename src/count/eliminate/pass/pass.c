@@ -1,6 +1,6 @@
 #include "count/eliminate/pass/pass.h"
 
-enum { AHEAD = 16, POLL_EVERY = 1 << 8 };
+enum { AHEAD = 16, POLL_EVERY = 1 << 8, LEAST_SPARE = 1 << 17, LARGEST_SPARE = 1 << 22 };
 
 /* It marks a parent as waiting in `stale`. */
 #define STALE_BIT ((uint32_t)1 << 31)
@@ -12,10 +12,34 @@ static void free_numbers(const table_pass *pass, void **first, size_t count) {
     *first = NULL;
 }
 
+/* The system maps each block of this size afresh, in small pages, which takes longer than filling it. */
+static bool is_worth_keeping(const table_pass *pass, size_t count) {
+    return pass->numbers.kind != RING_WHOLES && count * pass->numbers.size >= LEAST_SPARE &&
+           count * pass->numbers.size <= LARGEST_SPARE;
+}
+
 static void free_table(table_pass *pass, uint32_t node) {
-    if (node != NO_ID && pass->tables[node])
-        free_numbers(pass, &pass->tables[node],
-                     pass->numbers.kind == RING_WHOLES ? node_size(pass->plan, node) : 0);
+    if (node == NO_ID || !pass->tables[node])
+        return;
+    size_t count = node_size(pass->plan, node);
+    if (is_worth_keeping(pass, count)) {
+        spare_table *spare = &pass->spares[pass->next_spare++ % SPARE_TABLES];
+        SWAP(spare->at, pass->tables[node]);
+        spare->count = count;
+    }
+    free_numbers(pass, &pass->tables[node], count);
+}
+
+static bool clear_table(table_pass *pass, uint32_t node) {
+    size_t count = node_size(pass->plan, node);
+    for (size_t k = 0; !pass->tables[node] && k < SPARE_TABLES && is_worth_keeping(pass, count); k++)
+        if (pass->spares[k].count >= count)
+            SWAP(pass->spares[k].at, pass->tables[node]);
+    if (pass->tables[node])
+        ring_clear(&pass->numbers, pass->tables[node], count);
+    else
+        pass->tables[node] = memory_new(pass->numbers.ctx, count, pass->numbers.size);
+    return pass->tables[node] != NULL;
 }
 
 void pass_close(table_pass *pass) {
@@ -24,6 +48,8 @@ void pass_close(table_pass *pass) {
         return;
     for (uint32_t node = 0; pass->tables && node < plan->tree.nodes.count; node++)
         free_table(pass, node);
+    for (size_t k = 0; k < SPARE_TABLES; k++)
+        memory_free(pass->numbers.ctx, pass->spares[k].at);
     free_numbers(pass, &pass->entries, plan->net.entries.count);
     free_numbers(pass, &pass->potentials, plan->net.cells * plan->net.symbols);
     free_numbers(pass, &pass->total, 1 + (size_t)plan->net.tally.size);
@@ -61,11 +87,7 @@ static bool spread_leaf(table_pass *pass, uint32_t node) {
 static bool run_join(table_pass *pass, uint32_t node) {
     const schedule *plan = pass->plan;
     const tree_node *own = &plan->tree.nodes.at[node];
-    if (pass->tables[node])
-        ring_clear(&pass->numbers, pass->tables[node], node_size(plan, node));
-    else
-        pass->tables[node] = memory_new(pass->numbers.ctx, node_size(plan, node), pass->numbers.size);
-    if (!pass->tables[node] || !spread_leaf(pass, own->left) || !spread_leaf(pass, own->right) ||
+    if (!clear_table(pass, node) || !spread_leaf(pass, own->left) || !spread_leaf(pass, own->right) ||
         !join_lay_out(plan, node, &pass->layout) ||
         !join_run(plan, &pass->numbers, node, &pass->layout, pass_table(pass, own->left),
                   pass_table(pass, own->right), pass->tables[node]))

@@ -3,6 +3,13 @@
 
 #include "count/eliminate/pass/join.h"
 
+enum { SPARE_TABLES = 4 };
+
+typedef struct {
+    void *at;
+    size_t count;
+} spare_table;
+
 /* Starts as {0}. */
 typedef struct {
     const schedule *plan;
@@ -16,6 +23,8 @@ typedef struct {
     join_layout layout;
     uint32_t *parents; /* for pins */
     word_list stale;
+    spare_table spares[SPARE_TABLES];
+    size_t next_spare;
 } table_pass;
 
 /* The schedule outlives the pass. Close it even after a failure. */
