@@ -56,8 +56,9 @@ static const double LANES_CELL_SECONDS = 1e-8, LANES_NUMBER_SECONDS = 2e-10, LAN
 static const double ELIMINATE_PRODUCT_SECONDS = 1e-9, ELIMINATE_JOIN_SECONDS = 1e-7,
                     ELIMINATE_REAL_PASSES = 6;
 
-/* The search for its order, before the sparse sweep is tried and after. */
-static const double FIRST_SEARCH_SECONDS = 0.1, LONGEST_SEARCH_SECONDS = 3;
+/* The search for its order, before the sparse sweep is tried and after; and how much faster it often makes
+ * it. */
+static const double FIRST_SEARCH_SECONDS = 0.1, LONGEST_SEARCH_SECONDS = 3, SEARCH_GAIN = 30;
 
 /* Its sparse sweep: a transition, and each word of its state. It is tried if the dense tables would take
  * longer than the next, and a forecast of its time may be wrong by the last factor. */

@@ -171,22 +171,26 @@ static bool plan_tables(const count_attempt *like, count_attempt *tables) {
     return true;
 }
 
-/* The sweep's states may be far fewer than the entries of the tables, so it gets a share of their time. */
+/* The sweep's states may be far fewer than the entries of the tables, so it gets a share of their time.
+ * Regular rules are not worth a search for a better order. */
 static bool weigh_tables(count_attempt *best, count_attempt *tables) {
     const count_plan *plan = &tables->plan;
-    if (!plan->width || ends_within(best, BRIEF_SWEEP_SECONDS))
+    if (!plan->width || ends_within(best, fmin(plan->seconds / SEARCH_GAIN, LONGEST_SEARCH_SECONDS)))
         return true;
-    if (!eliminate_refine(tables))
+    if (eliminate_suits(best->question) && !eliminate_refine(tables))
         return false;
     bool refusable = best->question->model->on_graph;
     double seconds = plan->applies ? plan->seconds : INFINITY,
            work = fmin(seconds * ELIMINATE_TRIAL_SHARE, LAST_TRIAL_SECONDS) / SWEEP_FIND_SECONDS /
                   (1 + (double)duty_count(best->question) / SWEEP_RULES_IN_A_FIND);
     if (is_open_sweep(best) && (plan->applies || refusable) && work > 2 * TRIAL_WORK &&
-        !sweep_plan_further(best, (size_t)work))
-        return false;
-    if (ends_within(best, seconds))
+        !sweep_plan_further(best, (size_t)work)) {
+        if (!best->ctx->out_of_memory)
+            return false;
+        context_recover(best->ctx);
+    } else if (ends_within(best, seconds)) {
         return true;
+    }
     if (plan->applies)
         SWAP(*best, *tables);
     return best->plan.method != METHOD_SWEEP || !refusable || eliminate_refuse(tables);
@@ -218,8 +222,13 @@ static bool blows_up(const count_attempt *attempt, double states) {
 static bool weigh_order_first(count_attempt *best, count_attempt *tables) {
     if (!weigh_in_order(best))
         return false;
-    if (!eliminate_can_hold(best->question) || best->question->rows > LONGEST_REGULAR ||
-        !blows_up(best, MANY_STATES))
+    if (!eliminate_can_hold(best->question) || best->question->rows > LONGEST_REGULAR)
+        return true;
+    bool jumps_blindly =
+        best->plan.method == METHOD_RECURRENCE && best->plan.at_least && best->plan.states >= MANY_STATES;
+    if (jumps_blindly && (double)best->question->rows * SWEEP_RULE_SECONDS < best->plan.seconds)
+        return plan_tables(best, tables) && weigh_tables(best, tables);
+    if (!blows_up(best, MANY_STATES))
         return true;
     return sweep_plan_further(best, (size_t)(BRIEF_SWEEP_SECONDS / SWEEP_FIND_SECONDS)) &&
            (!blows_up(best, 8 * MANY_STATES) || (plan_tables(best, tables) && weigh_tables(best, tables)));

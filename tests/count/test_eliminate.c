@@ -1,6 +1,7 @@
 /* Elimination against the sweep on random graphs, and against known numbers on large ones. */
 #include "count/count.h"
 #include "count/eliminate/sparse/frontier.h"
+#include "lang/evaluate/evaluate.h"
 #include "support/random_graph.h"
 #include "support/random_model.h"
 #include "support/solving.h"
@@ -67,6 +68,20 @@ static void random_graphs_agree_with_the_sweep(void **state) {
     context_end(ctx);
 }
 
+static void check_sparse_descent(const schedule *plan, const sparse_course *course, const problem *question) {
+    ways_context *ctx = plan->net.ctx;
+    table_pass pass;
+    uint32_t symbols[10];
+    verdict result = {0};
+    sparse_sweep *swept = sparse_keep(plan, course, ring_of(ctx, RING_MERITS, EXACT), &pass);
+    assert_non_null(swept);
+    if (ring_merit(pass.total))
+        assert_done(ctx, sparse_descend(swept, &(dice){0}, symbols) &&
+                             evaluate_outcome(ctx, question, symbols, &result) && result.accepted);
+    sparse_sweep_free(swept);
+    pass_close(&pass);
+}
+
 /* Returns whether there was a sweep to compare. */
 static bool compare_sparse_with_dense(ways_context *ctx, const problem *question, bool *nameless) {
     measure how = {MEASURE_BEST_WEIGHT, 1000003, .forks_sums = true,
@@ -85,6 +100,7 @@ static bool compare_sparse_with_dense(ways_context *ctx, const problem *question
         assert_done(ctx,
                     pass_run(&plan, numbers, false, &dense) && sparse_run(&plan, &course, numbers, &sparse));
         assert_memory_equal(dense.total, sparse.total, (1 + plan.net.tally.size) * numbers.size);
+        check_sparse_descent(&plan, &course, question);
     }
     pass_close(&dense);
     pass_close(&sparse);
@@ -148,6 +164,7 @@ static void large_trees_and_far_ties_cost_their_size(void **state) {
                   "graph 200 of 0..1; edge (a, b) for a in 1..200 for b in 1..a - 1 if a - b != 100; require "
                   "x[u] + x[v] < 2",
                   EXACT, "301");
+    assert_answer(ctx, "sequence 2000 of 0..1; forbid x[i] != x[i+100]", 1023, "1");
     context_end(ctx);
 }
 

@@ -131,6 +131,38 @@ static void outcomes_agree_with_brute_force(void **state) {
     context_end(ctx);
 }
 
+/* All but five pairs are joined, so only the sparse sweep is narrow. There are 96 outcomes. */
+static void a_dense_graph_is_drawn_by_weight(void **state) {
+    (void)state;
+    CONTEXT_BEGIN();
+    enum { CELLS = 90 };
+    sample_problem opened;
+    outcome item = {0};
+    double seen[3] = {0};
+    const double weights[] = {1, 2 * CELLS, 4 * 5};
+    assert_done(ctx,
+                sample_open(ctx, &opened,
+                            "graph 90 of 0..1; edge (a, b) for a in 1..90 for b in 1..a - 1 if a - b != 85;"
+                            "forbid x[u] + x[v] == 2; weight -1 - x[v]",
+                            NULL, NULL));
+    space *outcomes = space_new(ctx, opened.question);
+    for (uint64_t draw = 0; draw < DRAWS / 4; draw++) {
+        size_t ones = 0;
+        assert_done(ctx, space_sample(outcomes, 1, draw, 1, &item) && space_check(outcomes, &item));
+        for (size_t k = 0; k < CELLS; k++)
+            ones += item.symbols.at[k];
+        seen[MIN(ones, 2)]++;
+    }
+    for (size_t k = 0; k < COUNT_OF(seen); k++) {
+        double expected = DRAWS / 4.0 * weights[k] / (weights[0] + weights[1] + weights[2]);
+        assert_true(fabs(seen[k] - expected) <= 4 * sqrt(expected));
+    }
+    outcome_free(ctx, &item);
+    space_free(outcomes);
+    sample_close(ctx, &opened);
+    context_end(ctx);
+}
+
 static uint64_t hashed_word(void *job, uint64_t choice, uint32_t depth) {
     return hash_mix(hash_mix(*(const uint64_t *)job, choice), depth + 0x9E3779B9U);
 }
@@ -179,6 +211,7 @@ static void reals_choose_as_whole_numbers_do(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(outcomes_agree_with_brute_force),
+        cmocka_unit_test(a_dense_graph_is_drawn_by_weight),
         cmocka_unit_test(reals_choose_as_whole_numbers_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,13 +5,14 @@
 #include "count/costs.h"
 #include "count/eliminate/network/suits.h"
 #include "count/eliminate/pass/descent.h"
-#include "count/eliminate/sparse/frontier.h"
+#include "count/eliminate/sparse/choice.h"
 
-enum { PRIME_BITS = 62, MOST_PRIMES = 24, SMALL_TABLE = 256 };
+enum { PRIME_BITS = 62, MOST_PRIMES = 24 };
 
 typedef struct {
     schedule plan;
-    sparse_course course; /* if it applies, it is followed in place of the schedule's tree */
+    sparse_choice sparse;
+    bool sweeps; /* by that, and not by the schedule's tree */
     const measure *how;
     ring_kind kind;
     double passes;
@@ -52,11 +53,12 @@ static void estimate(count_attempt *attempt) {
         task->passes = MOST_PRIMES;
     }
     plan->width = MAX(own->tree.width, 1);
-    plan->states = own->tree.largest;
+    plan->states = fmax(own->tree.largest, (double)own->net.symbols);
     plan->seconds = task->passes * (own->work * ELIMINATE_PRODUCT_SECONDS +
                                     (double)own->tree.nodes.count * ELIMINATE_JOIN_SECONDS);
+    double bytes = own->peak * (double)ring_of(NULL, task->kind, EXACT).size;
     plan->bytes =
-        task->kind == RING_WHOLES ? whole_bytes : own->peak * (double)ring_of(NULL, task->kind, EXACT).size;
+        task->kind == RING_WHOLES ? whole_bytes : bytes + fmin(bytes / 2, SPARE_TABLES * LARGEST_SPARE);
     plan->applies = own->peak < MOST_NUMBERS && plan->bytes <= available;
 }
 
@@ -77,67 +79,39 @@ bool eliminate_plan(count_attempt *attempt) {
            (eliminate_refine(attempt) && (attempt->plan.applies || eliminate_refuse(attempt)));
 }
 
-static ring_kind sparse_kind(const count_attempt *attempt) {
-    ring_kind kind = ((const elimination *)attempt->kept)->kind;
-    return kind != RING_WHOLES                   ? kind
-           : measure_has_best(&attempt->measure) ? RING_BEST_RESIDUES
-                                                 : RING_RESIDUES;
-}
-
-static double usable_seconds(const count_plan *plan) {
-    return !plan->applies ? INFINITY : plan->at_least ? plan->seconds * SPARSE_DOUBT : plan->seconds;
-}
-
-/* The probe gets a share of the time of the dense tables. */
-static bool plan_sparse(count_attempt *attempt, count_plan *plan) {
+/* Takes the sparse sweep if it fits, and the tables are slower or do not. */
+static void weigh_sparse(count_attempt *attempt) {
     elimination *task = attempt->kept;
-    sparse_size size;
-    if (attempt->plan.states <= SMALL_TABLE || !sparse_course_make(&task->plan, &task->course) ||
-        !task->course.applies)
-        return context_ok(attempt->ctx);
-    double each = SPARSE_SECONDS + SPARSE_WORD_SECONDS * (double)task->course.words;
-    double trial = fmin(usable_seconds(&attempt->plan) * ELIMINATE_TRIAL_SHARE, LAST_TRIAL_SECONDS / 2);
-    if (!sparse_probe(&task->plan, &task->course, trial / each, &size))
-        return false;
-    ring_kind kind = sparse_kind(attempt);
+    const sparse_choice *sparse = &task->sparse;
+    ring_kind kind = task->kind;
+    if (kind == RING_WHOLES)
+        kind = measure_has_best(&attempt->measure) ? RING_BEST_RESIDUES : RING_RESIDUES;
     double passes =
         kind == RING_MERITS || kind == RING_REALS ? 1 : count_primes(&task->plan, &attempt->measure);
     /* Two layers, with their hash tables and some room to grow. */
-    size_t state_bytes = (task->course.words + 3) * sizeof(uint64_t) + ring_of(NULL, kind, EXACT).size;
-    *plan = (count_plan){.method = METHOD_ELIMINATE,
-                         .states = size.states,
-                         .seconds = passes * size.transitions * each,
-                         .bytes = 2.5 * size.states * (double)state_bytes,
-                         .at_least = size.guessed,
-                         .width = task->course.width,
-                         .sparse = true};
-    plan->applies = plan->bytes < (double)memory_available(attempt->ctx);
-    return true;
-}
-
-static bool search(count_attempt *attempt, double most_seconds) {
-    elimination *task = attempt->kept;
-    if (!schedule_refine(&task->plan, fmin(task->passes, MOST_PRIMES), most_seconds))
-        return false;
-    estimate(attempt);
-    return true;
+    size_t state_bytes = (sparse->course.words + 3) * sizeof(uint64_t) + ring_of(NULL, kind, EXACT).size;
+    double bytes = 2.5 * sparse->size.states * (double)state_bytes;
+    if (!(passes * sparse->expected < (attempt->plan.applies ? attempt->plan.seconds : INFINITY)) ||
+        bytes > (double)memory_available(attempt->ctx))
+        return;
+    task->kind = kind;
+    attempt->plan = (count_plan){true,
+                                 METHOD_ELIMINATE,
+                                 .states = sparse->size.states,
+                                 .seconds = passes * sparse->seconds,
+                                 .bytes = bytes,
+                                 .at_least = sparse->size.guessed,
+                                 .width = sparse->course.width,
+                                 .sparse = true};
 }
 
 bool eliminate_refine(count_attempt *attempt) {
     elimination *task = attempt->kept;
-    count_plan sparse = {0};
-    if (!search(attempt, FIRST_SEARCH_SECONDS))
+    if (!schedule_improve(&task->plan, fmin(task->passes, MOST_PRIMES), &task->sparse))
         return false;
-    if (usable_seconds(&attempt->plan) < BRIEF_TABLES_SECONDS)
-        return true;
-    if (!plan_sparse(attempt, &sparse) ||
-        !search(attempt, fmin(usable_seconds(&sparse) * ELIMINATE_TRIAL_SHARE, LONGEST_SEARCH_SECONDS)))
-        return false;
-    if (usable_seconds(&sparse) < usable_seconds(&attempt->plan)) {
-        task->kind = sparse_kind(attempt);
-        attempt->plan = sparse;
-    }
-    task->course.applies = attempt->plan.sparse;
+    estimate(attempt);
+    weigh_sparse(attempt);
+    task->sweeps = attempt->plan.sparse;
     return true;
 }
 
@@ -156,7 +130,7 @@ bool eliminate_refuse(const count_attempt *attempt) {
 
 void eliminate_release(count_attempt *attempt) {
     elimination *task = attempt->kept;
-    sparse_course_free(attempt->ctx, &task->course);
+    sparse_course_free(attempt->ctx, &task->sparse.course);
     schedule_free(&task->plan);
     integers_free(attempt->ctx, &task->sums);
     mpz_clear(task->shift);
@@ -169,8 +143,8 @@ static const void *part_of(const elimination *task, const table_pass *pass, size
 
 static bool run_pass(elimination *task, uint64_t modulus, table_pass *pass) {
     ring numbers = ring_of(task->plan.net.ctx, task->kind, modulus);
-    if (!(task->course.applies ? sparse_run(&task->plan, &task->course, numbers, pass)
-                               : pass_run(&task->plan, numbers, false, pass)))
+    if (!(task->sweeps ? sparse_run(&task->plan, &task->sparse.course, numbers, pass)
+                       : pass_run(&task->plan, numbers, false, pass)))
         return false;
     for (size_t k = 0; k < task->parts; k++)
         task->merits[k] =

@@ -12,7 +12,7 @@ enum { POLL_EVERY = 1 << 12 };
  */
 enum { SWEPT_BITS = 20 };
 
-typedef struct {
+struct descender {
     table_pass *pass;
     dice *thrown;
     uint64_t choices;
@@ -20,7 +20,7 @@ typedef struct {
     uint32_t *values;   /* of the core's variables */
     uint32_t *tallies;  /* of its nodes */
     mpz_t fraction, scaled, bound;
-} descender;
+};
 
 typedef struct {
     const void *left, *right;
@@ -84,7 +84,7 @@ static size_t choose(descender *self, const product_list *list) {
     return index;
 }
 
-static bool going_on(const descender *self) {
+bool descent_goes_on(const descender *self) {
     return !self->thrown->unsure && context_ok(self->pass->numbers.ctx) &&
            (self->choices % POLL_EVERY || context_poll(self->pass->numbers.ctx, "choosing an outcome", -1));
 }
@@ -102,7 +102,7 @@ static bool list_splits(descender *self, uint32_t total, const size_t *lengths) 
     return true;
 }
 
-static bool descend_join(descender *self, uint32_t node) {
+static bool descend_join(descender *self, uint32_t node, uint32_t *values) {
     table_pass *pass = self->pass;
     const join_layout *layout = &pass->layout;
     const tree_node *own = &pass->plan->tree.nodes.at[node];
@@ -114,7 +114,7 @@ static bool descend_join(descender *self, uint32_t node) {
                          {layout->terms.at, layout->terms.count},
                          {self->splits.at, self->splits.count}};
     for (size_t k = 0; k < layout->kept.count; k++) {
-        size_t held = self->values[layout->kept.at[k]];
+        size_t held = values[layout->kept.at[k]];
         list.left = ring_at(&pass->numbers, list.left, held * layout->kept_strides[k].left);
         list.right = ring_at(&pass->numbers, list.right, held * layout->kept_strides[k].right);
     }
@@ -127,15 +127,14 @@ static bool descend_join(descender *self, uint32_t node) {
     index /= self->splits.count;
     for (size_t k = 0; k < layout->summed_count; k++) {
         uint32_t size = pass->plan->core.sizes.at[layout->summed[k]];
-        self->values[layout->summed[k]] = (uint32_t)(index % size);
+        values[layout->summed[k]] = (uint32_t)(index % size);
         index /= size;
     }
-    return going_on(self);
+    return descent_goes_on(self);
 }
 
-/* Among so many products, whose factors lie at these strides. */
-static uint32_t choose_in_row(descender *self, const void *left, const void *right, uint32_t right_stride,
-                              size_t count) {
+uint32_t descent_choose(descender *self, const void *left, const void *right, uint32_t right_stride,
+                        size_t count) {
     if (!LIST_RESERVE(self->pass->numbers.ctx, &self->splits, count))
         return 0;
     for (uint32_t k = 0; k < count; k++)
@@ -144,40 +143,51 @@ static uint32_t choose_in_row(descender *self, const void *left, const void *rig
                             &(product_list){left, right, {&(offsets){0, 0}, 1}, {self->splits.at, count}});
 }
 
-static void descend(descender *self, uint32_t *symbols) {
-    const table_pass *pass = self->pass;
+static void descend_tree(void *job, descender *self, uint32_t *values) {
+    const table_pass *pass = job;
     const schedule *plan = pass->plan;
     uint32_t node = (uint32_t)plan->tree.nodes.count - 1;
-    self->tallies[node] = choose_in_row(self, pass_table(pass, node), pass_factor(pass, plan->net.ending), 1,
-                                        tree_length(&plan->tree, node));
-    while (node >= plan->tree.leaves && going_on(self) && descend_join(self, node))
+    self->tallies[node] = descent_choose(self, pass_table(pass, node), pass_factor(pass, plan->net.ending), 1,
+                                         tree_length(&plan->tree, node));
+    while (node >= plan->tree.leaves && descent_goes_on(self) && descend_join(self, node, values))
         node--;
+}
+
+static void descend_pendants(descender *self, uint32_t *symbols) {
+    const table_pass *pass = self->pass;
+    const schedule *plan = pass->plan;
     for (size_t k = 0; k < plan->cells.count; k++)
         symbols[plan->cells.at[k]] = self->values[k];
-    for (size_t k = plan->pendants.count; k-- > 0 && going_on(self);) {
+    for (size_t k = plan->pendants.count; k-- > 0 && descent_goes_on(self);) {
         const pendant *own = &plan->pendants.at[k];
         offsets strides = pendant_strides(&plan->net, own);
         const void *row = ring_at(&pass->numbers, pass_factor(pass, own->factor / 2),
                                   (size_t)symbols[own->neighbour] * strides.right);
         symbols[own->cell] =
-            choose_in_row(self, pass_potential(pass, own->cell), row, strides.left, plan->net.symbols);
+            descent_choose(self, pass_potential(pass, own->cell), row, strides.left, plan->net.symbols);
     }
 }
 
-bool pass_descend(table_pass *pass, dice *thrown, uint32_t *symbols) {
+bool pass_descend_by(table_pass *pass, core_descent *descend, void *job, dice *thrown, uint32_t *symbols) {
     enum { SCRATCH_NUMBERS = 4 };
     const schedule *plan = pass->plan;
     ways_context *ctx = pass->numbers.ctx;
     descender self = {pass, thrown, .values = memory_new(ctx, plan->core.sizes.count, sizeof(uint32_t)),
-                      .tallies = memory_new(ctx, plan->tree.nodes.count, sizeof(uint32_t))};
+                      .tallies = memory_new(ctx, plan->tree.nodes.count + 1, sizeof(uint32_t))};
     mpz_inits(self.fraction, self.scaled, self.bound, NULL);
     thrown->unsure = false;
     if (context_ok(ctx) &&
-        (pass->numbers.kind != RING_WHOLES || memory_fits(ctx, SCRATCH_NUMBERS * plan->log2_bound / 8)))
-        descend(&self, symbols);
+        (pass->numbers.kind != RING_WHOLES || memory_fits(ctx, SCRATCH_NUMBERS * plan->log2_bound / 8))) {
+        descend(job, &self, self.values);
+        descend_pendants(&self, symbols);
+    }
     mpz_clears(self.fraction, self.scaled, self.bound, NULL);
     MEMORY_FREE_ALL(ctx, self.values, self.tallies, self.splits.at);
     return context_ok(ctx);
+}
+
+bool pass_descend(table_pass *pass, dice *thrown, uint32_t *symbols) {
+    return pass_descend_by(pass, descend_tree, pass, thrown, symbols);
 }
 
 static bool evaluate_duties(ways_context *ctx, const problem *question, const duty_choice *duties,

@@ -1,6 +1,6 @@
 #include "count/eliminate/pass/pass.h"
 
-enum { AHEAD = 16, POLL_EVERY = 1 << 8, LEAST_SPARE = 1 << 17, LARGEST_SPARE = 1 << 22 };
+enum { AHEAD = 16, POLL_EVERY = 1 << 8 };
 
 /* It marks a parent as waiting in `stale`. */
 #define STALE_BIT ((uint32_t)1 << 31)

@@ -3,7 +3,7 @@
 
 #include "count/eliminate/pass/join.h"
 
-enum { SPARE_TABLES = 4 };
+enum { SPARE_TABLES = 4, LEAST_SPARE = 1 << 17, LARGEST_SPARE = 1 << 22 };
 
 typedef struct {
     void *at;

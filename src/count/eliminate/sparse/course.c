@@ -100,6 +100,12 @@ static bool lay_out(const schedule *plan, const table_traits *traits, sparse_cou
             return false;
     }
     qsort(course->factors.at, course->factors.count, sizeof *course->factors.at, compare_due);
+    for (uint32_t step = 0, end = 0; step <= count; step++) {
+        while (end < course->factors.count && course->factors.at[end].step < step)
+            end++;
+        if (!LIST_PUSH(ctx, &course->due_ends, end))
+            return false;
+    }
     if (!assign_slots(ctx, course))
         return false;
     course->row_words = (course->width + 63) / 64;
@@ -130,7 +136,7 @@ bool sparse_course_make(const schedule *plan, sparse_course *course) {
 }
 
 void sparse_course_free(ways_context *ctx, sparse_course *course) {
-    LIST_FREE(ctx, &course->order, &course->factors, &course->widths);
+    LIST_FREE(ctx, &course->order, &course->factors, &course->due_ends, &course->widths);
     memory_free(ctx, course->variables);
     *course = (sparse_course){0};
 }

@@ -29,6 +29,7 @@ typedef struct {
     word_list order;
     swept_variable *variables;
     LIST(due_factor) factors; /* by their steps */
+    word_list due_ends;       /* where those of each step begin, and the last end */
     word_list widths;         /* the slots in use at each step */
     size_t width, rows, row_words, words;
     bool nameless; /* no factor tells the symbols apart, so the rows are kept sorted */

@@ -1,6 +1,7 @@
 #include "count/eliminate/sparse/frontier.h"
 
 #include "compile/states.h"
+#include "count/eliminate/sparse/step.h"
 
 #include <string.h>
 
@@ -17,260 +18,201 @@ typedef struct {
     const void *factor;
 } waiting_move;
 
-typedef struct {
+struct sparse_sweep {
     table_pass *pass;
-    const sparse_course *course;
-    frontier_layer last, next;
-    uint32_t *values;  /* of the variables that the step reads */
-    word_list held;    /* those of them that were done before it */
-    word_list general; /* the due factors that are looked up for each state */
-    uint64_t *ruled;   /* for each value of the step's variable: what it rules out by itself */
-    uint64_t kept[MOST_STATE_WORDS],
-        lacking[MOST_STATE_WORDS]; /* slots that stay; values that they never had */
+    sparse_step step;
+    frontier_layer *layers; /* before each step, and after the last */
+    bool backwards;
+    double transitions;
     size_t waiting_count;
     waiting_move waiting[BATCH];
-    uint64_t targets[BATCH][MOST_STATE_WORDS];
+    uint64_t targets[MOST_STATE_WORDS][MOST_STATE_WORDS]; /* for a batch, or for each value of a variable */
     any_number factors[BATCH];
-    double transitions;
-} frontier_sweep;
+};
 
-static inline bool is_ruled_out(const sparse_course *course, const uint64_t *state, uint32_t variable,
-                                size_t row) {
-    uint32_t slot = course->variables[variable].slot;
-    return state[row * course->row_words + slot / 64] >> slot % 64 & 1;
-}
-
-static inline void rule_out(const sparse_course *course, uint64_t *state, uint32_t variable, size_t row) {
-    uint32_t slot = course->variables[variable].slot;
-    state[row * course->row_words + slot / 64] |= (uint64_t)1 << slot % 64;
-}
-
-/* The factor's entry for the values in hand, with 0 for its target; and the stride of that. */
-static size_t find_entry(const frontier_sweep *self, const due_factor *due, size_t *target_stride) {
-    const hypergraph *core = &self->pass->plan->core;
-    variable_span own = hypergraph_scope(core, due->leaf);
-    size_t at = 0;
-    for (size_t k = 0, stride = 1; k < own.count; stride *= core->sizes.at[own.at[k++]]) {
-        if (k == due->target)
-            *target_stride = stride;
-        else
-            at += stride * self->values[own.at[k]];
-    }
-    return at;
-}
-
-static void constrain(const frontier_sweep *self, const due_factor *due, uint64_t *state) {
-    const schedule *plan = self->pass->plan;
-    size_t stride = 0;
-    const table_entry *entries =
-        network_entries(&plan->net, plan->tables.at[due->leaf]) + find_entry(self, due, &stride);
-    uint32_t target = hypergraph_scope(&plan->core, due->leaf).at[due->target];
-    for (size_t row = 0; row < plan->core.sizes.at[target]; row++)
-        if (!entries[row * stride].allowed)
-            rule_out(self->course, state, target, row);
-}
-
-/* Multiplies *factor, which is 1 or lies in a table or in `room`. False if no outcome is left. */
-static bool weigh(const frontier_sweep *self, const due_factor *due, uint64_t *state, const void **factor,
-                  any_number *room) {
-    const table_pass *pass = self->pass;
-    const schedule *plan = pass->plan;
-    uint32_t table = plan->tables.at[due->leaf];
-    size_t unused, at = find_entry(self, due, &unused);
-    const void *number = ring_at(&pass->numbers, pass_leaf(pass, due->leaf), at);
-    if (table != NO_ID && plan->net.tables.at[table].most_gain) {
-        uint64_t *total = &state[self->course->words - 1];
-        if ((*total = cycle_reduce(&plan->net.tally, *total + network_entries(&plan->net, table)[at].gain)) ==
-            NO_ID)
-            return false;
-    }
-    if (*factor != pass->entries) {
-        any_number product = {.whole = {0}};
-        ring_add_multiple(&pass->numbers, &product, *factor, number, 1);
-        *room = product;
-        number = room;
-    }
-    *factor = number;
-    return ring_merit(number) != 0;
-}
-
-static bool prepare_step(frontier_sweep *self, uint32_t step, const due_factor *first,
-                         const due_factor *end) {
-    const sparse_course *course = self->course;
-    const hypergraph *core = &self->pass->plan->core;
-    ways_context *ctx = self->pass->numbers.ctx;
-    uint32_t variable = course->order.at[step], size = core->sizes.at[variable];
-    memset(self->kept, 0, sizeof self->kept);
-    memset(self->lacking, 0, sizeof self->lacking);
-    memset(self->ruled, 0, size * course->words * sizeof *self->ruled);
-    self->kept[course->words - 1] = self->pass->plan->net.tally.size > 1 ? UINT64_MAX : 0;
-    for (uint32_t k = 0; k < course->order.count; k++)
-        for (size_t row = 0;
-             course->variables[k].first <= step && step < course->variables[k].last && row < course->rows;
-             row++)
-            rule_out(course, row < core->sizes.at[k] ? self->kept : self->lacking, k, row);
-    for (size_t k = 0; k < (size_t)size * size; k++)
-        if (k / size != k % size)
-            rule_out(course, self->ruled + k / size * course->words, variable, k % size);
-    self->general.count = self->held.count = 0;
-    for (const due_factor *due = first; due != end; due++) {
-        variable_span own = hypergraph_scope(core, due->leaf);
-        bool fixed = due->target != NO_ID && own.count == 2;
-        for (uint32_t *row = &self->values[variable], k = 0; fixed && (*row = k) < size; k++)
-            constrain(self, due, self->ruled + k * course->words);
-        if (!fixed && !LIST_PUSH(ctx, &self->general, (uint32_t)(due - course->factors.at)))
-            return false;
-        for (size_t k = 0; k < own.count; k++)
-            if (course->variables[own.at[k]].step < step && !LIST_PUSH(ctx, &self->held, own.at[k]))
-                return false;
-    }
-    self->held.count = self->held.count ? sort_distinct_words(self->held.at, self->held.count) : 0;
-    return true;
-}
-
-static void sort_rows(const sparse_course *course, uint64_t *state) {
-    size_t words = course->row_words;
-    for (size_t k = 1; k < course->rows; k++) {
-        for (uint64_t *row = state + k * words; row > state; row -= words) {
-            uint64_t *above = row - words;
-            size_t w = 0;
-            while (w + 1 < words && row[w] == above[w])
-                w++;
-            if (above[w] <= row[w])
-                break;
-            for (; w < words; w++)
-                SWAP(row[w], above[w]);
-        }
-    }
-}
-
-/* Frees the slots that are done with. False if some variable has no value left. */
-static bool settle(const frontier_sweep *self, uint64_t *state) {
-    const sparse_course *course = self->course;
-    for (size_t w = 0; w < course->row_words; w++) {
-        uint64_t dead = UINT64_MAX;
-        for (size_t at = w; at < course->rows * course->row_words; at += course->row_words) {
-            dead &= state[at] | self->lacking[at];
-            state[at] &= self->kept[at];
-        }
-        if (dead)
-            return false;
-    }
-    if (course->nameless)
-        sort_rows(course, state);
-    return true;
-}
-
-static bool flush(frontier_sweep *self) {
+static bool flush(sparse_sweep *self, frontier_layer *last) {
     const ring *numbers = &self->pass->numbers;
-    frontier_layer *next = &self->next;
-    if (!state_set_reserve(numbers->ctx, &next->states, BATCH, self->course->words) ||
+    frontier_layer *next = last + 1;
+    if (!state_set_reserve(numbers->ctx, &next->states, BATCH, self->step.course->words) ||
         !LIST_RESERVE(numbers->ctx, &next->numbers, (next->states.count + BATCH) * numbers->size))
         return false;
-    uint32_t places[BATCH];
+    void *reached[BATCH];
     for (size_t k = 0; k < self->waiting_count; k++)
         __builtin_prefetch(&next->states.slots[self->waiting[k].hash & next->states.mask]);
     for (size_t k = 0; k < self->waiting_count; k++) {
-        places[k] = state_set_insert(&next->states, self->targets[k], self->waiting[k].hash);
-        __builtin_prefetch(ring_at(numbers, next->numbers.at, places[k]));
+        reached[k] = ring_at(numbers, next->numbers.at,
+                             state_set_insert(&next->states, self->targets[k], self->waiting[k].hash));
+        __builtin_prefetch(reached[k]);
     }
-    for (size_t k = 0; k < self->waiting_count; k++)
-        ring_add_multiple(numbers, ring_at(numbers, next->numbers.at, places[k]), self->waiting[k].factor,
-                          ring_at(numbers, self->last.numbers.at, self->waiting[k].from), 1);
+    for (size_t k = 0; k < self->waiting_count; k++) {
+        void *left = ring_at(numbers, last->numbers.at, self->waiting[k].from);
+        ring_add_multiple(numbers, self->backwards ? left : reached[k], self->waiting[k].factor,
+                          self->backwards ? reached[k] : left, 1);
+    }
     self->transitions += (double)self->waiting_count;
     self->waiting_count = 0;
     return true;
 }
 
-static bool leave_state(frontier_sweep *self, uint32_t variable, uint32_t from) {
-    const sparse_course *course = self->course;
-    const uint64_t *state = state_set_at(&self->last.states, from);
-    for (const uint32_t *held = self->held.at; held != self->held.at + self->held.count; held++)
-        for (self->values[*held] = 0; is_ruled_out(course, state, *held, self->values[*held]);)
-            self->values[*held]++;
-    for (uint32_t row = 0; row < self->pass->plan->core.sizes.at[variable]; row++) {
-        if (is_ruled_out(course, state, variable, row))
-            continue;
+static bool leave_state(sparse_sweep *self, frontier_layer *last, uint32_t from) {
+    const sparse_course *course = self->step.course;
+    const uint64_t *state = state_set_at(&last->states, from);
+    sparse_step_enter(&self->step, state);
+    for (uint32_t row = 0; row < self->step.size; row++) {
         uint64_t *target = self->targets[self->waiting_count];
-        const void *factor = self->pass->entries;
-        bool alive = true;
-        self->values[variable] = row;
-        for (size_t w = 0; w < course->words; w++)
-            target[w] = state[w] | self->ruled[row * course->words + w];
-        for (size_t k = 0; alive && k < self->general.count; k++) {
-            const due_factor *due = &course->factors.at[self->general.at[k]];
-            if (due->target != NO_ID)
-                constrain(self, due, target);
-            else
-                alive = weigh(self, due, target, &factor, &self->factors[self->waiting_count]);
-        }
-        if (!alive || !settle(self, target))
+        const void *factor =
+            sparse_step_follow(&self->step, state, row, target, &self->factors[self->waiting_count]);
+        if (!factor)
             continue;
+        sparse_state_sort(course, target);
         self->waiting[self->waiting_count++] =
             (waiting_move){state_hash(target, course->words), from, factor};
-        if (self->waiting_count == BATCH && !flush(self))
+        if (self->waiting_count == BATCH && !flush(self, last))
             return false;
     }
     return true;
 }
 
-static bool take_step(frontier_sweep *self, uint32_t step, const due_factor **due) {
-    const sparse_course *course = self->course;
-    const ring *numbers = &self->pass->numbers;
-    const due_factor *first = *due;
-    while (*due != course->factors.at + course->factors.count && (*due)->step == step)
-        ++*due;
-    bool ok = prepare_step(self, step, first, *due);
-    for (uint32_t from = 0; ok && from < self->last.states.count; from++)
-        ok = leave_state(self, course->order.at[step], from) &&
+static void clear_numbers(const sparse_sweep *self, frontier_layer *layer) {
+    if (layer->numbers.at)
+        ring_clear(&self->pass->numbers, layer->numbers.at, layer->states.count);
+}
+
+/* A layer that is not kept hands its memory on to the next but one. */
+static bool take_step(sparse_sweep *self, uint32_t step) {
+    ways_context *ctx = self->pass->numbers.ctx;
+    frontier_layer *last = &self->layers[step];
+    bool ok = sparse_step_prepare(&self->step, step);
+    for (uint32_t from = 0; ok && from < last->states.count; from++)
+        ok = leave_state(self, last, from) &&
              (from % POLL_EVERY ||
-              context_poll(numbers->ctx, "sweeping", (double)step / (double)course->order.count));
-    if (!ok || !flush(self))
+              context_poll(ctx, "sweeping", (double)step / (double)self->step.course->order.count));
+    if (!ok || !flush(self, last))
         return false;
-    ring_clear(numbers, self->last.numbers.at, self->last.states.count);
-    state_set_clear(numbers->ctx, &self->last.states);
-    SWAP(self->last, self->next);
+    if (!self->backwards)
+        clear_numbers(self, last);
+    if (!self->pass->keeps) {
+        state_set_clear(ctx, &last->states);
+        SWAP(last[0], last[2]);
+    }
     return true;
 }
 
-static frontier_sweep *sweep_new(const schedule *plan, const sparse_course *course, ring numbers,
-                                 table_pass *pass) {
-    frontier_sweep *self =
-        pass_begin(plan, numbers, false, pass) ? memory_new(numbers.ctx, 1, sizeof *self) : NULL;
+void sparse_sweep_free(sparse_sweep *self) {
+    if (!self)
+        return;
+    ways_context *ctx = self->pass->numbers.ctx;
+    for (size_t k = 0; self->layers && k < self->step.course->order.count + 2; k++) {
+        clear_numbers(self, &self->layers[k]);
+        state_set_free(ctx, &self->layers[k].states);
+        LIST_FREE(ctx, &self->layers[k].numbers);
+    }
+    for (size_t k = 0; k < BATCH; k++)
+        ring_clear(&self->pass->numbers, &self->factors[k], 1);
+    sparse_step_free(&self->step);
+    MEMORY_FREE_ALL(ctx, self->layers, self);
+}
+
+static sparse_sweep *begin(const schedule *plan, const sparse_course *course, ring numbers, bool keeps,
+                           table_pass *pass) {
+    sparse_sweep *self =
+        pass_begin(plan, numbers, keeps, pass) ? memory_new(numbers.ctx, 1, sizeof *self) : NULL;
     if (!self)
         return NULL;
-    self->pass = pass;
-    self->course = course;
-    self->values = memory_new(numbers.ctx, course->order.count, sizeof *self->values);
-    self->ruled = memory_new(numbers.ctx, course->rows * course->words, sizeof *self->ruled);
-    if (state_set_add(numbers.ctx, &self->last.states, self->kept, course->words) != NO_ID &&
-        LIST_RESERVE(numbers.ctx, &self->last.numbers, numbers.size))
-        memcpy(self->last.numbers.at, pass->entries, numbers.size);
+    self->step.pass = self->pass = pass;
+    self->step.course = course;
+    frontier_layer *first = self->layers = memory_new(numbers.ctx, course->order.count + 2, sizeof *first);
+    if (!first || !LIST_RESERVE(numbers.ctx, &first->numbers, numbers.size) ||
+        state_set_add(numbers.ctx, &first->states, *self->targets, course->words) == NO_ID) {
+        sparse_sweep_free(self);
+        return NULL;
+    }
+    ring_add_multiple(&numbers, first->numbers.at, pass->entries, pass->entries, 1);
     return self;
 }
 
-static bool sweep_free(ways_context *ctx, frontier_sweep *self) {
-    if (self) {
-        state_set_free(ctx, &self->last.states);
-        state_set_free(ctx, &self->next.states);
-        MEMORY_FREE_ALL(ctx, self->last.numbers.at, self->next.numbers.at, self->values, self->held.at,
-                        self->general.at, self->ruled, self);
-    }
-    return context_ok(ctx);
+static size_t tally_of(const sparse_sweep *self, const frontier_layer *layer, size_t state) {
+    return self->pass->plan->net.tally.size > 1
+               ? state_set_at(&layer->states, state)[self->step.course->words - 1]
+               : 0;
+}
+
+static bool go_forwards(sparse_sweep *self) {
+    table_pass *pass = self->pass;
+    size_t steps = self->step.course->order.count;
+    for (uint32_t step = 0; step < steps; step++)
+        if (!take_step(self, step))
+            return false;
+    const frontier_layer *last = &self->layers[steps];
+    pass->roundings += self->transitions + (double)(pass->plan->tables.count + steps);
+    for (size_t k = 0; k < last->states.count; k++)
+        pass_add_part(pass, tally_of(self, last, k), ring_at(&pass->numbers, last->numbers.at, k));
+    return context_ok(pass->numbers.ctx);
 }
 
 bool sparse_run(const schedule *plan, const sparse_course *course, ring numbers, table_pass *pass) {
-    frontier_sweep *self = sweep_new(plan, course, numbers, pass);
-    const due_factor *due = course->factors.at;
-    bool ok = self && context_ok(numbers.ctx);
-    for (uint32_t step = 0; ok && step < course->order.count; step++)
-        ok = take_step(self, step, &due);
-    pass->roundings += ok ? self->transitions + (double)(plan->tables.count + course->order.count) : 0;
-    for (size_t k = 0; ok && k < self->last.states.count; k++)
-        pass_add_part(pass,
-                      plan->net.tally.size > 1 ? state_set_at(&self->last.states, k)[course->words - 1] : 0,
-                      ring_at(&numbers, self->last.numbers.at, k));
-    return sweep_free(numbers.ctx, self);
+    sparse_sweep *self = begin(plan, course, numbers, false, pass);
+    bool ok = self && go_forwards(self);
+    sparse_sweep_free(self);
+    return ok;
+}
+
+static bool go_backwards(sparse_sweep *self) {
+    const table_pass *pass = self->pass;
+    uint32_t step = (uint32_t)self->step.course->order.count;
+    frontier_layer *last = &self->layers[step];
+    clear_numbers(self, last);
+    for (size_t k = 0; k < last->states.count; k++)
+        ring_add_multiple(
+            &pass->numbers, ring_at(&pass->numbers, last->numbers.at, k), pass->entries,
+            ring_at(&pass->numbers, pass_factor(pass, pass->plan->net.ending), tally_of(self, last, k)), 1);
+    self->backwards = true;
+    while (step > 0 && take_step(self, step - 1))
+        step--;
+    return context_ok(pass->numbers.ctx);
+}
+
+sparse_sweep *sparse_keep(const schedule *plan, const sparse_course *course, ring numbers, table_pass *pass) {
+    sparse_sweep *self = begin(plan, course, numbers, true, pass);
+    if (self && go_forwards(self) && go_backwards(self))
+        return self;
+    sparse_sweep_free(self);
+    return NULL;
+}
+
+/* The state in hand keeps its own names for the symbols, and only a copy is sorted, to look it up. */
+static void descend_steps(void *job, descender *chooser, uint32_t *values) {
+    sparse_sweep *self = job;
+    const sparse_course *course = self->step.course;
+    const ring *numbers = &self->pass->numbers;
+    uint64_t state[MOST_STATE_WORDS] = {0}, sorted[MOST_STATE_WORDS];
+    any_number ways[MOST_STATE_WORDS];
+    memset(ways, 0, sizeof ways);
+    for (uint32_t step = 0; step < course->order.count && sparse_step_prepare(&self->step, step); step++) {
+        frontier_layer *next = &self->layers[step + 1];
+        sparse_step_enter(&self->step, state);
+        for (uint32_t row = 0; row < self->step.size; row++) {
+            const void *factor =
+                sparse_step_follow(&self->step, state, row, self->targets[row], self->factors);
+            if (!factor)
+                continue;
+            memcpy(sorted, self->targets[row], sizeof sorted);
+            sparse_state_sort(course, sorted);
+            uint32_t found = state_set_insert(&next->states, sorted, state_hash(sorted, course->words));
+            ring_add_multiple(numbers, ring_at(numbers, ways, row), factor,
+                              ring_at(numbers, next->numbers.at, found), 1);
+        }
+        uint32_t row = values[self->step.variable] =
+            descent_choose(chooser, ways, self->pass->entries, 0, self->step.size);
+        memcpy(state, self->targets[row], sizeof state);
+        ring_clear(numbers, ways, self->step.size);
+        if (!descent_goes_on(chooser))
+            break;
+    }
+}
+
+bool sparse_descend(sparse_sweep *self, dice *thrown, uint32_t *symbols) {
+    return pass_descend_by(self->pass, descend_steps, self, thrown, symbols);
 }
 
 /* The states grow as a power of the slots. Where nearly every variable has a slot, they grow instead as a
@@ -288,23 +230,22 @@ static void forecast(const sparse_course *course, size_t steps, const double *co
 bool sparse_probe(const schedule *plan, const sparse_course *course, double transitions, sparse_size *size) {
     ways_context *ctx = plan->net.ctx;
     table_pass pass = {0};
-    frontier_sweep *self = sweep_new(plan, course, ring_of(ctx, RING_MERITS, EXACT), &pass);
+    sparse_sweep *self = begin(plan, course, ring_of(ctx, RING_MERITS, EXACT), false, &pass);
     double *counts = memory_new(ctx, course->order.count + 1, sizeof *counts);
-    const due_factor *due = course->factors.at;
-    bool ok = self && context_ok(ctx);
+    bool ok = self && counts;
     uint32_t step = 0;
     *size = (sparse_size){1, 0, false};
-    for (; ok && step < course->order.count && (size->transitions < transitions || !self->last.states.count);
+    for (; ok && step < course->order.count && (size->transitions < transitions || counts[step] == 0);
          step++) {
-        counts[step] = (double)self->last.states.count;
-        ok = take_step(self, step, &due);
-        counts[step + 1] = (double)self->last.states.count;
+        counts[step] = (double)self->layers[step].states.count;
+        ok = take_step(self, step);
+        counts[step + 1] = (double)self->layers[step + 1].states.count;
         *size = (sparse_size){fmax(size->states, counts[step + 1]), self->transitions, false};
     }
     if (ok && step < course->order.count)
         forecast(course, step, counts, size);
     memory_free(ctx, counts);
-    sweep_free(ctx, self);
+    sparse_sweep_free(self);
     pass_close(&pass);
     return context_ok(ctx);
 }

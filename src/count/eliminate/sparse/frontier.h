@@ -1,11 +1,19 @@
 /* Follows a sparse course, with a hash table of states for each step. */
 #pragma once
 
-#include "count/eliminate/pass/pass.h"
+#include "count/eliminate/pass/descent.h"
 #include "count/eliminate/sparse/course.h"
 
-/* As pass_run, but no table is kept. The numbers are not whole ones. */
+/* As pass_run, but no table is kept. */
 bool sparse_run(const schedule *plan, const sparse_course *course, ring numbers, table_pass *pass);
+
+/* The same, but it keeps every state with its ways to finish, for descents. Free it before the pass. */
+typedef struct sparse_sweep sparse_sweep;
+sparse_sweep *sparse_keep(const schedule *plan, const sparse_course *course, ring numbers, table_pass *pass);
+void sparse_sweep_free(sparse_sweep *self);
+
+/* As pass_descend. */
+bool sparse_descend(sparse_sweep *self, dice *thrown, uint32_t *symbols);
 
 typedef struct {
     double states, transitions; /* at the widest step, and in all */
