@@ -3,6 +3,8 @@
 #include "count/count.h"
 
 #include "count/costs.h"
+#include "count/eliminate/eliminate.h"
+#include "count/eliminate/network/suits.h"
 #include "count/far/far.h"
 #include "count/lanes/lanes.h"
 #include "count/routes/paths.h"
@@ -36,6 +38,7 @@ static const method_row METHODS[METHOD_COUNT] = {
     [METHOD_RECURRENCE] = {"recurrence", UNSORTED, far_plan, far_run, far_release},
     [METHOD_PATHS] = {"paths", EVERY_MEASURE, paths_plan, paths_run, NULL},
     [METHOD_LANES] = {"lanes", 1 << MEASURE_BEST, lanes_plan, lanes_run, lanes_release},
+    [METHOD_ELIMINATE] = {"eliminate", EVERY_MEASURE, eliminate_plan, eliminate_run, eliminate_release},
 };
 
 /* The first of these that applies is weighed against the sweep. */
@@ -133,21 +136,117 @@ static bool refuse_forced(const count_attempt *attempt) {
                      attempt->obstacle ? attempt->obstacle : "");
 }
 
+static bool weigh_in_order(count_attempt *best) {
+    count_attempt other = *best, rival = *best;
+    bool ok =
+        plan_by(METHOD_LANES, &other, best) && (best->plan.applies || weigh_methods(best, &other, &rival));
+    release(&other);
+    release(&rival);
+    return ok;
+}
+
+static bool is_open_sweep(const count_attempt *attempt) {
+    return attempt->plan.method == METHOD_SWEEP && !attempt->plan.finished;
+}
+
+/* Whether a method that goes in the order of the cells is sure enough to beat this time. The states of a
+ * graph may rise again at any vertex. */
+static bool ends_within(const count_attempt *attempt, double seconds) {
+    const count_plan *plan = &attempt->plan;
+    if (!is_open_sweep(attempt) || plan->tried > 2.0 / 3)
+        return plan->finished || plan->seconds < seconds;
+    return !attempt->question->model->on_graph &&
+           plan->seconds < seconds * (plan->at_least ? plan->tried * plan->tried : 1);
+}
+
+/* Memory that is too short for the tables may still do for the sweep. */
+static bool plan_tables(const count_attempt *like, count_attempt *tables) {
+    if (plan_by(METHOD_ELIMINATE, like, tables))
+        return true;
+    if (!like->ctx->out_of_memory || like->question->model->on_graph)
+        return false;
+    release(tables);
+    tables->plan.width = 0;
+    context_recover(like->ctx);
+    return true;
+}
+
+/* The sweep's states may be far fewer than the entries of the tables, so it gets a share of their time.
+ * Regular rules are not worth a search for a better order. */
+static bool weigh_tables(count_attempt *best, count_attempt *tables) {
+    const count_plan *plan = &tables->plan;
+    if (!plan->width || ends_within(best, fmin(plan->seconds / SEARCH_GAIN, LONGEST_SEARCH_SECONDS)))
+        return true;
+    if (eliminate_suits(best->question) && !eliminate_refine(tables))
+        return false;
+    bool refusable = best->question->model->on_graph;
+    double seconds = plan->applies ? plan->seconds : INFINITY,
+           work = fmin(seconds * ELIMINATE_TRIAL_SHARE, LAST_TRIAL_SECONDS) / SWEEP_FIND_SECONDS /
+                  (1 + (double)duty_count(best->question) / SWEEP_RULES_IN_A_FIND);
+    if (is_open_sweep(best) && (plan->applies || refusable) && work > 2 * TRIAL_WORK &&
+        !sweep_plan_further(best, (size_t)work)) {
+        if (!best->ctx->out_of_memory)
+            return false;
+        context_recover(best->ctx);
+    } else if (ends_within(best, seconds)) {
+        return true;
+    }
+    if (plan->applies)
+        SWAP(*best, *tables);
+    return best->plan.method != METHOD_SWEEP || !refusable || eliminate_refuse(tables);
+}
+
+/* Some of the methods that go in order would list all their states while they plan. */
+static bool weigh_tables_first(count_attempt *best, count_attempt *tables) {
+    double size = (double)best->question->rows + (double)duty_count(best->question);
+    const count_plan *plan = &tables->plan;
+    if (!plan_tables(best, tables))
+        return false;
+    if (!plan->width)
+        return weigh_in_order(best);
+    bool quick = plan->applies && plan->seconds < (size + SWEEP_SETUP_RULES) * SWEEP_RULE_SECONDS;
+    if (quick || (best->question->model->on_graph && size > LARGEST_SWEPT_GRAPH)) {
+        SWAP(*best, *tables);
+        return eliminate_refine(best) && (best->plan.applies || eliminate_refuse(best));
+    }
+    return (eliminate_is_banded(tables) ? weigh_in_order(best)
+                                        : context_ok(best->ctx) && plan_by(METHOD_SWEEP, tables, best)) &&
+           weigh_tables(best, tables);
+}
+
+static bool blows_up(const count_attempt *attempt, double states) {
+    return is_open_sweep(attempt) && attempt->plan.at_least && attempt->plan.states >= states;
+}
+
+/* Regular rules may tie far cells too, as x[i] == x[i+50] does. That shows when the sweep blows up. */
+static bool weigh_order_first(count_attempt *best, count_attempt *tables) {
+    if (!weigh_in_order(best))
+        return false;
+    if (!eliminate_can_hold(best->question) || best->question->rows > LONGEST_REGULAR)
+        return true;
+    bool jumps_blindly =
+        best->plan.method == METHOD_RECURRENCE && best->plan.at_least && best->plan.states >= MANY_STATES;
+    if (jumps_blindly && (double)best->question->rows * SWEEP_RULE_SECONDS < best->plan.seconds)
+        return plan_tables(best, tables) && weigh_tables(best, tables);
+    if (!blows_up(best, MANY_STATES))
+        return true;
+    return sweep_plan_further(best, (size_t)(BRIEF_SWEEP_SECONDS / SWEEP_FIND_SECONDS)) &&
+           (!blows_up(best, 8 * MANY_STATES) || (plan_tables(best, tables) && weigh_tables(best, tables)));
+}
+
 /* The one place that chooses. Release the attempt also after a failure. */
 static bool choose(count_attempt *best) {
     const problem *question = best->question;
     count_method wanted = best->options->method;
-    count_attempt other = *best, rival = *best;
+    count_attempt other = *best;
     if (question->model->family == FAMILY_PATHS)
         return plan_by(METHOD_PATHS, &other, best);
     if (!question->rows || !question->columns)
         return plan_by(METHOD_SWEEP, &other, best);
     if (wanted != METHOD_AUTO)
         return plan_by(wanted, &other, best) && (best->plan.applies || refuse_forced(best));
-    bool ok =
-        plan_by(METHOD_LANES, &other, best) && (best->plan.applies || weigh_methods(best, &other, &rival));
+    bool ok = (eliminate_suits(question) ? weigh_tables_first : weigh_order_first)(best, &other);
     release(&other);
-    release(&rival);
     return ok;
 }
 

@@ -193,6 +193,13 @@ static inline bool move_form_sees_step(const move_form *form) {
     return form->from.kind == PLACE_WHERE && lowered_of(form->from.condition)->uses & USES_STEP;
 }
 
+/* Whether its condition is asked only where the move lands: it sees the step, or guards no offset. */
+static inline bool move_form_asks_last(const move_form *form) {
+    return move_form_sees_step(form) ||
+           (form->from.kind == PLACE_WHERE && !form->slides &&
+            !((lowered_of(form->down)->uses | lowered_of(form->right)->uses) & BOTH_AXES));
+}
+
 const fold_traits *fold_traits_of(fold_kind fold);
 
 /* What a sweep remembers of a read, in words, with @ for the read as it is written. */

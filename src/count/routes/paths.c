@@ -13,6 +13,8 @@
  * as it has states, and each of those lines costs more than a row does. */
 static const double SECONDS_WORTH_A_CHAIN = 5e-4, LENGTH_OVER_WIDTH = 8;
 
+static const double CELLS_WORTH_COLUMNS = 1e4, CELLS_VISITED_AT_ONCE = 1e8;
+
 static bool has_cells(const problem *question) {
     return question->rows && question->columns;
 }
@@ -45,6 +47,11 @@ static count_plan plan_rows(const paths_pass *pass) {
     return plan;
 }
 
+static bool may_chain(const problem *question) {
+    order sweep = order_of_outcomes(question);
+    return (double)sweep.lines > LENGTH_OVER_WIDTH * (double)sweep.width;
+}
+
 /* *obstacle is what keeps a chain from applying, if that is known. */
 static bool plan_pass(const paths_pass *pass, const count_options *options, count_plan *plan,
                       span *obstacle) {
@@ -54,9 +61,8 @@ static bool plan_pass(const paths_pass *pass, const count_options *options, coun
         return true;
     plan->applies = is_by_rows(options->method);
     bool forced = options->method == METHOD_MATRIX || options->method == METHOD_RECURRENCE;
-    order sweep = order_of_outcomes(pass->view.question);
     bool promising = options->method == METHOD_AUTO && plan->seconds > SECONDS_WORTH_A_CHAIN &&
-                     (double)sweep.lines > LENGTH_OVER_WIDTH * (double)sweep.width;
+                     may_chain(pass->view.question);
     if (pass->map.in || !(forced || promising))
         return true;
     count_plan far;
@@ -137,12 +143,25 @@ static bool count_with_map(const count_attempt *attempt, map_source map, mpz_t a
     return done;
 }
 
+/* The plain pass would ask such a condition a cell at a time. */
+static bool has_many_conditions(const problem *question) {
+    double cells = (double)question->rows * (double)question->columns;
+    bool found = false;
+    for (const move *own = question->moves.at; own && own < question->moves.at + question->moves.count; own++)
+        found |= own->form->from.kind == PLACE_WHERE &&
+                 (lowered_of(own->form->from.condition)->uses & BOTH_AXES) == BOTH_AXES;
+    return found && cells >= CELLS_WORTH_COLUMNS && (cells <= CELLS_VISITED_AT_ONCE || !may_chain(question));
+}
+
 /* A move whose offsets vary is only found to go backwards on the way. */
 count_ending paths_run(count_attempt *attempt, measured *found) {
     ways_context *ctx = attempt->ctx;
     if (needs_network(attempt))
         return routes_run(attempt, found);
-    if (count_with_map(attempt, held_map(attempt->question), mpq_numref(found->sum)))
+    if (attempt->options->method == METHOD_AUTO && has_many_conditions(attempt->question) &&
+        routes_run_directly(attempt, found))
+        return RUN_DONE;
+    if (context_ok(ctx) && count_with_map(attempt, held_map(attempt->question), mpq_numref(found->sum)))
         return RUN_DONE;
     if (ctx->status != WAYS_LIMIT || ctx->out_of_memory)
         return RUN_FAILED;

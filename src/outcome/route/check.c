@@ -127,9 +127,9 @@ static bool move_joins(const paths_view *view, const move *origin, cell from, ce
     const move_form *form = origin->form;
     scope at = {origin->loops, from.row, from.column, {to.row - from.row, to.column - from.column}};
     path_step step;
-    bool sees_step = move_form_sees_step(form), blocked = false;
-    *joins = sees_step;
-    if (!sees_step && !paths_in_place(view, &form->from, at, false, joins))
+    bool asks_last = move_form_asks_last(form), blocked = false;
+    *joins = asks_last;
+    if (!asks_last && !paths_in_place(view, &form->from, at, false, joins))
         return false;
     if (!*joins || !problem_integer(view->ctx, view->question, form->down, at, &step.down) ||
         !problem_integer(view->ctx, view->question, form->right, at, &step.right))
@@ -141,7 +141,7 @@ static bool move_joins(const paths_view *view, const move *origin, cell from, ce
         if (form->slides && !problem_blocked(view->ctx, view->question, from, &blocked))
             return false;
     }
-    return !*joins || !sees_step || paths_in_place(view, &form->from, at, false, joins);
+    return !*joins || !asks_last || paths_in_place(view, &form->from, at, false, joins);
 }
 
 static bool edge_joins(const problem *question, int64_t edge, int64_t from, int64_t to) {

@@ -31,7 +31,7 @@ static bool trim_and_order(network *net) {
 }
 
 static bool open_network(route_totals *totals, bool ordered, network *net) {
-    if (!network_open(totals, ordered, net) || !network_price(net) || !network_order(net))
+    if (!network_build(totals, ordered, net) || !network_price(net) || !network_order(net))
         return false;
     size_t arc;
     if (!net->circle.count ||
@@ -78,7 +78,7 @@ bool route_space_open(ways_context *ctx, const problem *question, duty_choice du
 void route_space_close(route_space *self) {
     unrolled_close(&self->routes);
     if (self->net.ctx)
-        network_close(&self->net);
+        network_free(&self->net);
     if (self->totals.ctx)
         totals_close(&self->totals);
 }
@@ -105,6 +105,14 @@ static bool answer_directly(const count_attempt *attempt, route_totals *totals, 
     return (direct_cheapest(totals, &reached, &least) ||
             (context_ok(attempt->ctx) && direct_nearest(totals, &reached, &least))) &&
            set_best(attempt, reached, least + ending.cost, found);
+}
+
+bool routes_run_directly(const count_attempt *attempt, measured *found) {
+    route_totals totals = {0};
+    bool done = totals_open(attempt->ctx, attempt->question, &attempt->measure.duties, true, &totals) &&
+                answer_directly(attempt, &totals, found);
+    totals_close(&totals);
+    return done;
 }
 
 static bool answer_shortest(const count_attempt *attempt, network *net, measured *found) {

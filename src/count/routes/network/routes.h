@@ -8,6 +8,9 @@
 bool routes_plan(count_attempt *attempt);
 count_ending routes_run(count_attempt *attempt, measured *found);
 
+/* Only by a pass that stores no arcs. False if none applies, or on a failure. */
+bool routes_run_directly(const count_attempt *attempt, measured *found);
+
 /* The outcomes themselves, in order. Starts as {0}. */
 typedef struct {
     route_totals totals;

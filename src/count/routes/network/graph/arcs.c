@@ -45,7 +45,8 @@ typedef struct {
     int64_t settled[AXES][COLUMN_LANES]; /* where the direct evaluator was asked */
 } offsets;
 
-static bool settle(sites *cells, site_expression asked, const uint8_t *moving, int64_t *room, column_values *values) {
+static bool settle(sites *cells, site_expression asked, const uint8_t *moving, int64_t *room,
+                   column_values *values) {
     *values = sites_values(cells, asked);
     if (values->least >= COLUMN_LEAST_INTEGER)
         return true;
@@ -61,15 +62,20 @@ static bool settle(sites *cells, site_expression asked, const uint8_t *moving, i
 /* Takes the `length`th step from each moving cell, and stops those that leave the map or meet a blocked cell.
  * Gives whether any is left. Those that have made a step are on the map, so nothing overflows. */
 static bool land(const map_reader *self, const offsets *step, int64_t length, uint8_t *moving, uint32_t *to) {
-    const column_values rows = self->cells->bound[SITE_ROW], columns = self->cells->bound[SITE_COLUMN], downs = step->down, rights = step->right;
-    const uint64_t height = (uint64_t)self->net->question->rows, width = (uint64_t)self->net->question->columns;
+    const column_values rows = self->cells->bound[SITE_ROW], columns = self->cells->bound[SITE_COLUMN],
+                        downs = step->down, rights = step->right;
+    const uint64_t height = (uint64_t)self->net->question->rows,
+                   width = (uint64_t)self->net->question->columns;
     const uint8_t *marks = self->net->marks;
     const size_t count = self->cells->count;
     bool any = false;
     for (size_t lane = 0; lane < count; lane++) {
-        uint64_t down = (uint64_t)column_lane(&downs, lane) * (uint64_t)length, right = (uint64_t)column_lane(&rights, lane) * (uint64_t)length,
-                 row = (uint64_t)column_lane(&rows, lane) - 1 + down, column = (uint64_t)column_lane(&columns, lane) - 1 + right;
-        bool lands = moving[lane] && (down || right) && row < height && column < width && !(marks[row * width + column] & MARK_BLOCKED);
+        uint64_t down = (uint64_t)column_lane(&downs, lane) * (uint64_t)length,
+                 right = (uint64_t)column_lane(&rights, lane) * (uint64_t)length,
+                 row = (uint64_t)column_lane(&rows, lane) - 1 + down,
+                 column = (uint64_t)column_lane(&columns, lane) - 1 + right;
+        bool lands = moving[lane] && (down || right) && row < height && column < width &&
+                     !(marks[row * width + column] & MARK_BLOCKED);
         any |= moving[lane] = lands;
         to[lane] = lands ? (uint32_t)(row * width + column) : NO_ID;
     }
@@ -77,12 +83,15 @@ static bool land(const map_reader *self, const offsets *step, int64_t length, ui
 }
 
 /* The same for the first step of one that is alike for all the cells of a stretch of a row. */
-static bool land_in_row(const map_reader *self, const offsets *step, uint8_t *restrict moving, uint32_t *restrict to) {
+static bool land_in_row(const map_reader *self, const offsets *step, uint8_t *restrict moving,
+                        uint32_t *restrict to) {
     const problem *question = self->net->question;
     const cell first = network_cell(self->net, (uint32_t)self->first);
     const int64_t down = step->down.least, right = step->right.least, count = (int64_t)self->cells->count;
-    const bool lands = (down || right) && down >= 1 - first.row && down <= question->rows - first.row && right > -question->columns && right < question->columns;
-    const int64_t start = lands ? MIN(MAX(1 - first.column - right, 0), count) : 0, end = lands ? MIN(question->columns + 1 - first.column - right, count) : 0,
+    const bool lands = (down || right) && down >= 1 - first.row && down <= question->rows - first.row &&
+                       right > -question->columns && right < question->columns;
+    const int64_t start = lands ? MIN(MAX(1 - first.column - right, 0), count) : 0,
+                  end = lands ? MIN(question->columns + 1 - first.column - right, count) : 0,
                   target = lands ? (int64_t)self->first + down * question->columns + right : 0;
     uint8_t open[COLUMN_LANES], any = 0;
     memset(open, MARK_BLOCKED, sizeof open);
@@ -96,7 +105,8 @@ static bool land_in_row(const map_reader *self, const offsets *step, uint8_t *re
 }
 
 /* Keeps the landings where the move's condition holds. There is at least one. */
-static bool filter_landings(map_reader *self, const move *origin, const offsets *step, int64_t length, uint32_t *to) {
+static bool filter_landings(map_reader *self, const move *origin, const offsets *step, int64_t length,
+                            uint32_t *to) {
     site_expression condition = move_expression(origin, origin->form->from.condition);
     sites *moves = self->moves;
     size_t first = 0, end = self->cells->count;
@@ -111,12 +121,14 @@ static bool filter_landings(map_reader *self, const move *origin, const offsets 
         size_t count = own->mask ? end - first : 1;
         for (size_t k = 0; k < count; k++)
             room[k] = to[first + k] == NO_ID ? 0 : column_lane(own, first + k) * length;
-        column_bind(moves->columns, SITE_STEP + along, moves->bound[SITE_STEP + along] = column_values_of(room, count));
+        column_bind(moves->columns, SITE_STEP + along,
+                    moves->bound[SITE_STEP + along] = column_values_of(room, count));
     }
     const column_values truth = sites_values(moves, condition);
     for (size_t k = 0; k < end - first; k++) {
         int64_t holds = column_lane(&truth, k);
-        if (holds < COLUMN_LEAST_INTEGER && to[first + k] != NO_ID && !sites_integer(moves, condition, &truth, k, &holds))
+        if (holds < COLUMN_LEAST_INTEGER && to[first + k] != NO_ID &&
+            !sites_integer(moves, condition, &truth, k, &holds))
             return false;
         to[first + k] |= -(uint32_t)!holds;
     }
@@ -127,11 +139,12 @@ static bool add_landings(map_reader *self, size_t index) {
     network *net = self->net;
     const move *origin = &net->question->moves.at[index];
     const uint8_t *marks = net->marks + self->first;
-    const bool sees_step = move_form_sees_step(origin->form);
+    const bool asks_last = move_form_asks_last(origin->form);
     sites *cells = self->cells;
     uint8_t moving[COLUMN_LANES], blocked[COLUMN_LANES] = {0};
     memset(moving, 1, sizeof moving);
-    if (!sees_step && !marker_test(&self->marking, cells, &self->places[index], origin->form->statement->loop_count, marks, moving))
+    if (!asks_last && !marker_test(&self->marking, cells, &self->places[index],
+                                   origin->form->statement->loop_count, marks, moving))
         return false;
     memcpy(blocked, marks, cells->count);
     for (size_t lane = 0; lane < COLUMN_LANES; lane++)
@@ -145,10 +158,11 @@ static bool add_landings(map_reader *self, size_t index) {
         if (!LIST_RESERVE(net->ctx, &self->found, self->found.count + 1))
             return false;
         uint32_t *to = self->found.at[self->found.count].to;
-        if (!(alike && length == 1 ? land_in_row(self, &step, moving, to) : land(self, &step, length, moving, to)))
+        if (!(alike && length == 1 ? land_in_row(self, &step, moving, to)
+                                   : land(self, &step, length, moving, to)))
             break;
         self->found.count++;
-        if (sees_step && !filter_landings(self, origin, &step, length, to))
+        if (asks_last && !filter_landings(self, origin, &step, length, to))
             return false;
     }
     return true;
@@ -273,7 +287,7 @@ static bool add_starts(network *net) {
     return true;
 }
 
-bool network_open(route_totals *totals, bool ordered, network *self) {
+bool network_build(route_totals *totals, bool ordered, network *self) {
     ways_context *ctx = totals->ctx;
     const problem *question = totals->question;
     *self = (network){.ctx = ctx, .question = question, .totals = totals};
@@ -297,7 +311,7 @@ bool network_open(route_totals *totals, bool ordered, network *self) {
     return ok;
 }
 
-void network_close(network *self) {
+void network_free(network *self) {
     ways_context *ctx = self->ctx;
     for (size_t k = 0; self->gains && k < self->totals->tallies.count; k++)
         memory_free(ctx, self->gains[k]);
