@@ -78,7 +78,7 @@ bool route_space_open(ways_context *ctx, const problem *question, duty_choice du
 void route_space_close(route_space *self) {
     unrolled_close(&self->routes);
     if (self->net.ctx)
-        network_free(&self->net);
+        network_release(&self->net);
     if (self->totals.ctx)
         totals_close(&self->totals);
 }

@@ -311,7 +311,7 @@ bool network_build(route_totals *totals, bool ordered, network *self) {
     return ok;
 }
 
-void network_free(network *self) {
+void network_release(network *self) {
     ways_context *ctx = self->ctx;
     for (size_t k = 0; self->gains && k < self->totals->tallies.count; k++)
         memory_free(ctx, self->gains[k]);

@@ -36,7 +36,7 @@ typedef struct {
 /* arcs.c. With `ordered`, a node's arcs are in the order of their targets, and then of their edges. Close it
  * even after a failure. */
 bool network_build(route_totals *totals, bool ordered, network *self);
-void network_free(network *self);
+void network_release(network *self);
 
 /* prices.c. It drops the arcs that the rules forbid. */
 bool network_price(network *self);
