@@ -85,9 +85,37 @@ static void check_pull(const words_kernel *kernel, uint64_t seed, size_t count) 
     free(plain);
 }
 
+static void check_steps(const words_kernel *kernel, uint64_t seed) {
+    enum { STEPS = 3, STRIDE = 5, CEILING = 60 };
+    narrow_step steps[STEPS];
+    int64_t prices[STEPS * STRIDE + NARROW_NODES], costs[NARROW_NODES], plain[STEPS + 1][NARROW_NODES];
+    for (size_t k = 0; k < COUNT_OF(prices); k++)
+        prices[k] = (int64_t)(kernel_random(&seed) % 40) - 9;
+    for (size_t n = 0; n < NARROW_NODES; n++)
+        costs[n] = plain[0][n] = (int64_t)(kernel_random(&seed) % CEILING);
+    for (size_t k = 0; k < STEPS; k++) {
+        steps[k].count = 1 + kernel_random(&seed) % NARROW_NODES;
+        for (size_t n = 0; n < NARROW_NODES; n++) {
+            plain[k + 1][n] = CEILING;
+            for (size_t way = 0; way < steps[k].count; way++) {
+                size_t from = kernel_random(&seed) % NARROW_NODES, price = kernel_random(&seed) % STRIDE;
+                steps[k].ways[way].from[n] = (int64_t)from;
+                steps[k].ways[way].price[n] = (int64_t)price;
+                plain[k + 1][n] = MIN(plain[k + 1][n], plain[k][from] + prices[k * STRIDE + price]);
+            }
+        }
+    }
+    kernel->take_steps(costs, (const narrow_step *[]){steps, steps + 1, steps + 2}, STEPS, prices, STRIDE,
+                       CEILING);
+    for (size_t n = 0; n < NARROW_NODES; n++)
+        kernel_check(costs[n] == plain[STEPS][n], "the cost of node %zu differs", n);
+}
+
 static void check_set(isa set) {
     for (uint64_t trial = 0; trial < 30 * (uint64_t)LONGEST; trial++) {
         check_operations(words_kernel_for(set), trial << 16, 1 + trial % LONGEST);
+        if (words_kernel_for(set)->take_steps)
+            check_steps(words_kernel_for(set), trial << 16);
         check_pull(words_kernel_for(set), trial << 16, 1 + trial % LONGEST);
     }
 }

@@ -10,3 +10,10 @@
 #define __mmask16 simde__mmask16
 #define __mmask32 simde__mmask32
 #define __mmask64 simde__mmask64
+
+#ifndef _mm512_alignr_epi64
+static inline simde__m512i _mm512_alignr_epi64(simde__m512i high, simde__m512i low, int places) {
+    simde__m512i both[] = {low, high};
+    return simde_mm512_loadu_si512((const char *)both + 8 * places);
+}
+#endif

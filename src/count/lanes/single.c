@@ -7,6 +7,8 @@
  * move costs as much, and the sum of the two still fits. */
 #define UNREACHED (4 * LARGEST_SUM)
 
+enum { MOST_NARROW = 1 << 8 }; /* stages that come round are among the first */
+
 typedef struct {
     uint32_t to, from[2], window[2];
     bool adds; /* the node has more ways, which an earlier choice took */
@@ -15,6 +17,7 @@ typedef struct {
 typedef struct {
     const choice *choices;
     size_t count;
+    const narrow_step *narrow; /* the same for one vector, or NULL */
 } program;
 
 typedef struct {
@@ -24,6 +27,26 @@ typedef struct {
     price_table prices, costs[2];
     arena pool;
 } single_sweep;
+
+/* A node with fewer ways than the others repeats its first. */
+static const narrow_step *make_narrow(single_sweep *self, const stage *own) {
+    size_t ways[NARROW_NODES] = {0};
+    narrow_step *made = own->nodes_before <= NARROW_NODES && own->nodes_after <= NARROW_NODES &&
+                                own->nodes_after && self->programs.count < MOST_NARROW
+                            ? arena_new(self->walk->ctx, &self->pool, 1, sizeof *made)
+                            : NULL;
+    for (const stage_edge *edge = own->edges; made && edge < own->edges + own->edge_count; edge++) {
+        size_t way = ways[edge->to]++;
+        if (way == NARROW_NODES || edge->window >= NARROW_NODES)
+            return NULL;
+        made->count = MAX(made->count, way + 1);
+        for (size_t k = way; k < (way ? way + 1 : NARROW_NODES); k++) {
+            made->ways[k].from[edge->to] = edge->from;
+            made->ways[k].price[edge->to] = edge->window;
+        }
+    }
+    return made;
+}
 
 static bool add_program(single_sweep *self, const stage *own) {
     ways_context *ctx = self->walk->ctx;
@@ -48,7 +71,7 @@ static bool add_program(single_sweep *self, const stage *own) {
             *open = 2 * count++ + 1;
         }
     }
-    return LIST_PUSH(ctx, &self->programs, (program){choices, count});
+    return LIST_PUSH(ctx, &self->programs, (program){choices, count, make_narrow(self, own)});
 }
 
 /* False if an edge has a price that faults. */
@@ -61,6 +84,24 @@ static bool settle_prices(single_sweep *self, bool may_fault) {
                 return false;
     for (size_t k = 0, count = walk->block_size * walk->window_count; k < count; k++)
         prices[k] = prices[k] < COLUMN_LEAST_INTEGER ? UNREACHED : prices[k];
+    return true;
+}
+
+/* False if the block or the CPU does not suit. */
+static bool run_narrow(single_sweep *self) {
+    const stages *walk = self->walk;
+    const words_kernel *kernel = columns_kernel(walk->parts->reader.columns);
+    const narrow_step *steps[COLUMN_LANES];
+    if (!kernel->take_steps)
+        return false;
+    for (size_t c = 0; c < walk->block_size; c++)
+        if (!(steps[c] = self->programs.at[walk->block[c]->number].narrow))
+            return false;
+    if (!LIST_RESERVE(walk->ctx, &self->costs[0], NARROW_NODES) ||
+        !LIST_RESERVE(walk->ctx, &self->prices, walk->block_size * walk->window_count + NARROW_NODES))
+        return false;
+    kernel->take_steps(self->costs[0].at, steps, walk->block_size, self->prices.at, walk->window_count,
+                       UNREACHED);
     return true;
 }
 
@@ -93,8 +134,9 @@ static bool take_block(single_sweep *self) {
     while (self->programs.count < walk->made.count)
         if (!add_program(self, walk->made.at[self->programs.count]))
             return false;
-    run_block(self);
-    return true;
+    if (!run_narrow(self))
+        run_block(self);
+    return context_ok(walk->ctx);
 }
 
 bool single_pass(stages *walk, int64_t *least) {

@@ -32,6 +32,17 @@ typedef struct {
     size_t distance;
 } pulled_move;
 
+enum { NARROW_NODES = 8 };
+
+/* A step between two layers of at most NARROW_NODES. A way into node n leaves node from[n], at price
+ * price[n]. */
+typedef struct {
+    size_t count;
+    struct {
+        int64_t from[NARROW_NODES], price[NARROW_NODES];
+    } ways[NARROW_NODES];
+} narrow_step;
+
 typedef struct {
     void (*apply)(words_operation op, word_run a, word_run b, int64_t *out, size_t count);
     void (*choose)(word_run condition, word_run yes, word_run no, int64_t *out, size_t count);
@@ -41,8 +52,14 @@ typedef struct {
     void (*bound)(const int64_t *words, size_t count, int64_t *least, int64_t *most);
 
     /* Lowers each cost in turn to that of its cheapest move, adds its entry, and cuts the sum off at
-     * WORDS_UNREACHED. The moves are in the order of falling distance, no two have the same, and none has 0. */
+     * WORDS_UNREACHED. The moves are in the order of falling distance, no two have the same, and none has 0.
+     */
     void (*pull)(int64_t *costs, size_t count, const pulled_move *moves, size_t move_count, word_run entries);
+
+    /* Takes NARROW_NODES costs through the steps, and cuts them off at the ceiling. Step k has the prices
+     * from k * stride on, and NARROW_NODES of them must be readable. NULL where no vector holds them all. */
+    void (*take_steps)(int64_t *costs, const narrow_step *const *steps, size_t count, const int64_t *prices,
+                       size_t stride, int64_t ceiling);
 } words_kernel;
 
 const words_kernel *words_kernel_for(isa set);

@@ -6,6 +6,6 @@
 #define VECTOR_BYTES 32
 #include "kernel/words/words_loops.h"
 
-const words_kernel WORDS_AVX2 = WORDS_LOOPS;
+const words_kernel WORDS_AVX2 = {WORDS_LOOPS, NULL};
 
 #endif

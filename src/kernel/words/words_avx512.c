@@ -12,6 +12,23 @@
 #define SHIFTED(a, by, before) (lanes) _mm512_alignr_epi64((__m512i)(a), (__m512i)(before), 8 - (by))
 #include "kernel/words/words_loops.h"
 
-const words_kernel WORDS_AVX512 = WORDS_LOOPS;
+static inline lanes shuffled(lanes words, const int64_t *places) {
+    return (lanes)_mm512_permutexvar_epi64((__m512i)LOAD(places), (__m512i)words);
+}
+
+static void take_steps(int64_t *costs, const narrow_step *const *steps, size_t count, const int64_t *prices,
+                       size_t stride, int64_t ceiling) {
+    lanes before = LOAD(costs);
+    for (size_t k = 0; k < count; k++, prices += stride) {
+        lanes after = SPREAD(ceiling);
+        for (size_t way = 0; way < steps[k]->count; way++)
+            after = LESSER(after, shuffled(before, steps[k]->ways[way].from) +
+                                      shuffled(LOAD(prices), steps[k]->ways[way].price));
+        before = after;
+    }
+    *(lanes *)costs = before;
+}
+
+const words_kernel WORDS_AVX512 = {WORDS_LOOPS, take_steps};
 
 #endif

@@ -1,5 +1,5 @@
-/* The loops of a words kernel, for a file that has set VECTOR_BYTES. It may also give instructions of its own for
- * LESSER, GREATER and SIZE_OF, and SHIFTED, which moves the lanes of a vector up. */
+/* The loops of a words kernel, for a file that has set VECTOR_BYTES. It may also give instructions of its own
+ * for LESSER, GREATER and SIZE_OF, and SHIFTED, which moves the lanes of a vector up. */
 #include "kernel/words/words.h"
 
 typedef int64_t lanes __attribute__((vector_size(VECTOR_BYTES), aligned(8), may_alias));
@@ -23,7 +23,7 @@ INLINED word_run spread_into(int64_t room[STRETCH], word_run run) {
     if (run.mask)
         return run;
     lanes each = SPREAD(run.at[0]);
-    EACH_VECTOR(v, STRETCH) *(lanes *)(room + v) = each;
+    EACH_VECTOR(v, STRETCH) * (lanes *)(room + v) = each;
     return (word_run){room, 0};
 }
 
@@ -91,7 +91,7 @@ static void count_up(int64_t first, int64_t *out, size_t count) {
     size_t k = 0;
     for (; k + STRETCH <= count; k += STRETCH) {
         lanes start = LOAD(rising) + (first + (int64_t)k);
-        EACH_VECTOR(v, STRETCH) *(lanes *)(out + k + v) = start + (int64_t)v;
+        EACH_VECTOR(v, STRETCH) * (lanes *)(out + k + v) = start + (int64_t)v;
     }
     for (; k < count; k++)
         out[k] = first + (int64_t)k;
@@ -125,7 +125,8 @@ INLINED lanes prices_at(word_run prices, size_t at) {
 }
 
 /* Lowers so many costs by the moves from `next` to `end`, which all come from before them. */
-INLINED void pull_far(int64_t *costs, size_t first, size_t count, const pulled_move *next, const pulled_move *end) {
+INLINED void pull_far(int64_t *costs, size_t first, size_t count, const pulled_move *next,
+                      const pulled_move *end) {
     lanes least[VECTORS];
     EACH_VECTOR(v, count) least[v / LANES] = LOAD(costs + first + v);
     for (; next < end; next++) {
@@ -135,7 +136,7 @@ INLINED void pull_far(int64_t *costs, size_t first, size_t count, const pulled_m
             least[v / LANES] = LESSER(along, least[v / LANES]);
         }
     }
-    EACH_VECTOR(v, count) *(lanes *)(costs + first + v) = least[v / LANES];
+    EACH_VECTOR(v, count) * (lanes *)(costs + first + v) = least[v / LANES];
 }
 
 /* With no short move but the one from the place before, all that waits for a cost is one sum and one minimum.
@@ -157,7 +158,8 @@ INLINED void pull_from_last(int64_t *costs, size_t first, word_run prices, word_
 INLINED bool pull_from_last_evenly(int64_t *costs, size_t first, word_run prices, word_run entries) {
 #ifdef SHIFTED
     const int64_t each = prices.at[0] + entries.at[0];
-    if (prices.mask || entries.mask || each >= WORDS_UNREACHED / STRETCH || each <= -WORDS_UNREACHED / STRETCH)
+    if (prices.mask || entries.mask || each >= WORDS_UNREACHED / STRETCH ||
+        each <= -WORDS_UNREACHED / STRETCH)
         return false;
     const lanes never = SPREAD(WORDS_UNREACHED), ramp = (lanes){1, 2, 3, 4, 5, 6, 7, 8} * each;
     lanes before = SPREAD(*(costs + first - 1));
@@ -203,5 +205,4 @@ static void pull(int64_t *costs, size_t count, const pulled_move *moves, size_t 
         words_pull_one(costs, at, moves, move_count, entries);
 }
 
-#define WORDS_LOOPS                                                                                          \
-    { apply, choose, count_up, bound, pull }
+#define WORDS_LOOPS apply, choose, count_up, bound, pull

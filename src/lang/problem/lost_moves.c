@@ -99,7 +99,8 @@ static bool review_cell(const input_review *review, cell tried, step_list *steps
     }
     if (steps->count > 1)
         qsort(steps->at, steps->count, sizeof *steps->at, compare_steps);
-    for (size_t k = 1; !goal_is_best(&question->model->goal) && k < steps->count; k++) { /* a best value loses nothing */
+    for (size_t k = 1; !goal_is_best(&question->model->goal) && k < steps->count;
+         k++) { /* a best value loses nothing */
         const step *a = &steps->at[k - 1], *b = &steps->at[k];
         if (memcmp(&a->key, &b->key, sizeof a->key) != 0)
             continue;
@@ -123,7 +124,9 @@ bool review_moves(const input_review *review) {
     if (!computed || question->rows == 0 || question->columns == 0)
         return false;
     int128 share = (int128)question->rows * question->columns / CELLS_FOR_ANOTHER;
-    int64_t cells_left = CELLS_ALWAYS_TRIED + (int64_t)MIN(share, review->input_values);
+    int64_t cells_left =
+        CELLS_ALWAYS_TRIED +
+        (goal_is_best(&question->model->goal) ? 0 : (int64_t)MIN(share, review->input_values));
     step_list steps = {0};
     cell next = {1, 1};
     do
