@@ -197,7 +197,8 @@ static size_t count_repeats(builder *build, const statement *repeated, int64_t f
 static bool add_repeat(builder *build, const void *visited, const int64_t *loops) {
     rule_repeats *own = (rule_repeats *)visited;
     size_t count = own->form->statement->loop_count;
-    if ((!own->repeats || own->checks_each) && !check_words(build, own->form->condition, loops, count, !own->repeats))
+    if ((!own->repeats || own->checks_each) &&
+        !check_words(build, own->form->condition, loops, count, !own->repeats))
         return false;
     if (count && !own->room) {
         own->room = own->repeats ? own->repeats : count_repeats(build, own->form->statement, *loops);
@@ -211,7 +212,16 @@ static bool add_repeat(builder *build, const void *visited, const int64_t *loops
         *own->loops++ = loops[k];
     own->repeats++;
     own->room--;
-    return true;
+    if (count != 1 || own->repeats > 1 || own->checks_each || !own->room)
+        return true;
+    /* The rest of a lone `for` only counts on, so it need not be visited. */
+    rule *rest = own->list->at + own->list->count;
+    for (size_t k = 0; k < own->room; k++) {
+        own->loops[k] = *loops + (int64_t)k + 1;
+        rest[k] = (rule){own->form, own->loops + k};
+    }
+    own->list->count += own->room;
+    return false;
 }
 
 static bool add_rules(builder *build, rule_list *list, const rule_form *form) {

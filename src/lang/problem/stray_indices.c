@@ -67,10 +67,13 @@ static void check_number(index_search *search, const expr *origin, index_role ro
     search->number = number;
 }
 
-/* Whether the index is read from a column that holds only sound ones, such as an end of a graph's edge. */
+/* Whether the index is read from a column that holds only sound ones. The ends of a graph's edges have been
+ * checked. */
 static bool column_is_sound(const problem *question, const expr *index, index_role role) {
     if (index->kind != EXPR_ELEMENT || index->count != 2 || index->operands[1]->kind != EXPR_VALUE)
         return false;
+    if (question->model->on_graph && index->index == question->model->edge_table)
+        return true;
     const array *items = question->bindings[index->index].array;
     int64_t column = index->operands[1]->constant.number;
     bool sound = items->integers && !items->word_starts && column >= 1 && column <= items->columns;

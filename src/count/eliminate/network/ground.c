@@ -5,6 +5,8 @@
 #include "count/eliminate/network/instance.h"
 #include "count/eliminate/network/suits.h"
 
+enum { ALIKE_AT_ONCE = 256 };
+
 static const int64_t NO_LOOPS[MOST_SLOTS];
 
 /* Each term gets a helper that says whether it is the one that is taken, and just one must be. So the sum of
@@ -82,6 +84,28 @@ static bool ground_statistic(grounder *self, const lowered *node, const scope *a
     return true;
 }
 
+/* Takes the later repeats of a rule that are just like the last: two different cells from a table, with
+ * nothing else to tell them apart. Returns the last repeat that it took, or NULL. */
+static const rule *ground_alike(grounder *self, const ground_site *site, const rule *own, const rule *end) {
+    const index_column a = site->reads[0].listed, b = site->reads[1].listed;
+    const rule_form *form = own->form;
+    uint64_t cells = self->net->cells, rows = a.loop == b.loop ? MIN(a.rows, b.rows) : 0;
+    uint32_t pairs[ALIKE_AT_ONCE][2];
+    size_t count = 0;
+    for (; count < ALIKE_AT_ONCE && own + 1 != end && own[1].form == form; own++, count++) {
+        uint64_t row = (uint64_t)own[1].loops[a.loop] - 1;
+        if (row >= rows)
+            break;
+        uint64_t first = (uint64_t)a.first[row * a.stride] - 1,
+                 second = (uint64_t)b.first[row * b.stride] - 1;
+        if (first >= cells || second >= cells || first == second)
+            break;
+        pairs[count][0] = (uint32_t)first;
+        pairs[count][1] = (uint32_t)second;
+    }
+    return network_add_pairs(self->net, site->last_table, *pairs, count) ? own : NULL;
+}
+
 static bool ground_rules(grounder *self, const rule_list *list, bool weights) {
     ground_site *site = NULL;
     term_sink sink = {0};
@@ -98,6 +122,11 @@ static bool ground_rules(grounder *self, const rule_list *list, bool weights) {
             if (!(weights ? ground_weight(self, site->node, &at)
                           : ground_instance(self, site, &at, NO_ID, (term_use){&sink, TAKE_VALUE, 1})))
                 return false;
+        bool repeats = !weights && places == 1 && site->is_plain && site->read_count == 2 &&
+                       !site->area_count && site->reads[0].listed.rows &&
+                       site->last_key[0] == site_key(site, sink.content, TAKE_VALUE);
+        if (repeats && !(own = ground_alike(self, site, own, list->at + list->count)))
+            return false;
     }
     return true;
 }

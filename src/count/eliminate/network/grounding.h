@@ -68,6 +68,11 @@ typedef enum {
 
 typedef enum { TAKE_VALUE, TAKE_TRUTH, TAKE_FALSITY, TAKE_SYMBOL } value_taking;
 
+/* The first word of an instance's key. */
+static inline uint32_t site_key(const ground_site *site, table_content content, value_taking taking) {
+    return site->number << 8 | content << 4 | taking;
+}
+
 /* Where the terms of a sum go. */
 typedef struct {
     table_content content;

@@ -210,10 +210,6 @@ static inline bool count_work(grounder *self) {
                                          : network_decline(self->net, "the rules have too many terms"));
 }
 
-static uint32_t key_head(const ground_site *site, term_use use) {
-    return site->number << 8 | use.sink->content << 4 | use.taking;
-}
-
 __attribute__((noinline)) static bool ground_by_key(grounder *self, ground_site *site, const scope *at,
                                                     const uint32_t *cells, uint32_t own_cell, term_use use) {
     uint32_t axis;
@@ -221,7 +217,7 @@ __attribute__((noinline)) static bool ground_by_key(grounder *self, ground_site 
     one.site = site;
     one.at = at;
     one.axes = one.length = 0;
-    key_add(&one, key_head(site, use));
+    key_add(&one, site_key(site, use.sink->content, use.taking));
     key_add_number(&one, use.times);
     if (use.sink->base)
         key_add_number(&one, (int64_t)(uintptr_t)use.sink->base);
@@ -252,8 +248,9 @@ bool ground_instance(grounder *self, ground_site *site, const scope *at, uint32_
         return false;
     if (!exists)
         return true;
-    return site->is_plain && site->last_key[0] == key_head(site, use) && use.times == site->last_times &&
-                   !use.sink->base && (site->read_count < 2 || cells[0] != cells[1])
+    return site->is_plain && site->last_key[0] == site_key(site, use.sink->content, use.taking) &&
+                   use.times == site->last_times && !use.sink->base &&
+                   (site->read_count < 2 || cells[0] != cells[1])
                ? deliver(self, use.sink, site->last_table, cells)
                : ground_by_key(self, site, at, cells, own_cell, use);
 }

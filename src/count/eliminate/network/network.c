@@ -112,7 +112,7 @@ static inline bool merge_pair(network *net, size_t index, uint32_t table, const 
 }
 
 /* Statements that run over the same edges meet them in the same order, and then share one factor each. */
-static bool add_pair(network *net, uint32_t table, const uint32_t *cells) {
+static inline bool add_pair(network *net, uint32_t table, const uint32_t *cells) {
     bool merged = net->pairs.count &&
                   (merge_pair(net, net->next_alike, table, cells) || merge_pair(net, 0, table, cells));
     return merged ||
@@ -132,6 +132,16 @@ bool network_add(network *net, uint32_t table, const uint32_t *variables) {
     return (plain && axes == 1 && merge_into(net, &net->singles[*variables], table)) ||
            (!net->obstacle && hypergraph_add(net->ctx, &net->others, variables, axes) &&
             LIST_PUSH(net->ctx, &net->other_tables, table));
+}
+
+bool network_add_pairs(network *net, uint32_t table, const uint32_t *cells, size_t count) {
+    factor_table *own = &net->tables.at[table];
+    bool ok = true, neutral = own->neutral;
+    own->uses += (uint32_t)count;
+    net->weight_bits += own->bits * (double)count;
+    for (size_t k = 0; ok && !neutral && k < count; k++)
+        ok = add_pair(net, table, cells + 2 * k);
+    return ok;
 }
 
 /* By halves, so that the factors of each product are about as long. */

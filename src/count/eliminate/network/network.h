@@ -107,6 +107,9 @@ uint32_t network_multiply(network *net, uint32_t left, uint32_t right);
 
 bool network_add(network *net, uint32_t table, const uint32_t *variables);
 
+/* The same for a table without gains, on so many pairs of cells. */
+bool network_add_pairs(network *net, uint32_t table, const uint32_t *cells, size_t count);
+
 /* Of an outcome's weight. */
 bool network_denominator(const network *net, uint64_t modulus, mpz_t denominator);
 

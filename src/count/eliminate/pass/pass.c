@@ -114,17 +114,18 @@ static bool add_up_root(table_pass *pass) {
     return context_ok(pass->numbers.ctx);
 }
 
-static void start_potentials(table_pass *pass) {
+static void start_potentials(const table_pass *pass) {
     const network *net = &pass->plan->net;
-    size_t words = net->symbols * pass->numbers.size / sizeof(uint64_t);
-    for (size_t k = 0; k < net->cells; k++) {
-        uint64_t *own = pass_potential(pass, k);
-        const uint64_t *factor = pass_factor(pass, net->singles[k]);
-        if (pass->numbers.kind == RING_WHOLES)
+    const size_t words = net->symbols * pass->numbers.size / sizeof(uint64_t), cells = net->cells;
+    const bool copies = pass->numbers.kind != RING_WHOLES;
+    const uint32_t *singles = net->singles;
+    uint64_t *own = pass->potentials;
+    for (size_t k = 0; k < cells; k++, own += words) {
+        const uint64_t *factor = singles[k] ? pass_factor(pass, singles[k]) : pass->entries;
+        for (size_t word = 0; copies && word < words; word++)
+            own[word] = factor[word];
+        if (!copies)
             ring_add_multiple(&pass->numbers, own, pass->entries, factor, net->symbols);
-        else
-            for (size_t word = 0; word < words; word++)
-                own[word] = factor[word];
     }
 }
 
@@ -134,16 +135,20 @@ static bool fold_pendants(table_pass *pass) {
     bool frees = pass->numbers.kind == RING_WHOLES && !pass->keeps;
     size_t between_polls =
         pass->numbers.kind == RING_WHOLES || net->symbols > 16 ? POLL_EVERY : POLL_EVERY << 6;
-    for (size_t k = 0; k < plan->pendants.count; k++) {
-        const pendant *own = &plan->pendants.at[k], *later = own + MIN(AHEAD, plan->pendants.count - 1 - k);
-        __builtin_prefetch(pass_potential(pass, later->cell));
-        __builtin_prefetch(pass_potential(pass, later->neighbour));
-        ring_fold(&pass->numbers, pass_potential(pass, own->neighbour), pass_potential(pass, own->cell),
+    const size_t count = plan->pendants.count, bytes = net->symbols * pass->numbers.size;
+    const pendant *own = plan->pendants.at;
+    char *potentials = pass->potentials;
+    for (size_t k = 0; k < count; k++, own++) {
+        if (k + AHEAD < count) {
+            __builtin_prefetch(potentials + own[AHEAD].cell * bytes);
+            __builtin_prefetch(potentials + own[AHEAD].neighbour * bytes);
+        }
+        ring_fold(&pass->numbers, potentials + own->neighbour * bytes, potentials + own->cell * bytes,
                   pass_factor(pass, own->factor / 2), pendant_strides(net, own), net->symbols);
         if (frees)
             ring_clear(&pass->numbers, pass_potential(pass, own->cell), net->symbols);
         if (!((k + 1) & (between_polls - 1)) &&
-            !context_poll(net->ctx, "joining tables", (double)k / (double)plan->pendants.count))
+            !context_poll(net->ctx, "joining tables", (double)k / (double)count))
             return false;
     }
     return true;

@@ -220,10 +220,12 @@ SPECIALISED void fold(ring_kind kind, const ring *numbers, char *onto, const cha
                       offsets strides, size_t count) {
     size_t size = size_of(kind);
     bool in_a_word = kind == RING_RESIDUES && count <= numbers->word_room;
+#pragma GCC unroll 2
     for (size_t b = 0; b < count; b++, onto += size, table += strides.right * size) {
         any_number sum, product;
         memset(&sum, 0, size);
         memset(&product, 0, size);
+#pragma GCC unroll 2
         for (size_t a = 0; a < count; a++) {
             if (in_a_word)
                 sum.word += ring_merit(from + a * size) * ring_merit(table + a * strides.left * size);
@@ -243,5 +245,11 @@ SPECIALISED void fold(ring_kind kind, const ring *numbers, char *onto, const cha
 
 void ring_fold(const ring *numbers, void *onto, const void *from, const void *table, offsets strides,
                size_t count) {
-    FOR_KIND(numbers, fold, numbers, onto, from, table, strides, count)
+    const ring copy = *numbers; /* which the compiler knows that `onto` does not change */
+    if (count == 2 && copy.kind == RING_RESIDUES && copy.word_room >= 2)
+        fold(RING_RESIDUES, &copy, onto, from, table, strides, 2);
+    else if (count == 2 && copy.kind == RING_MERITS)
+        fold(RING_MERITS, &copy, onto, from, table, strides, 2);
+    else
+        FOR_KIND(numbers, fold, numbers, onto, from, table, strides, count)
 }

@@ -23,19 +23,22 @@ static bool find_pendants(schedule *plan, cell_links *links) {
     const network *net = &plan->net;
     if (!LIST_RESERVE(net->ctx, &plan->pendants, net->cells + AHEAD + 1))
         return false;
-    for (const pair_factor *pair = net->pairs.at; pair != net->pairs.at + net->pairs.count; pair++) {
-        const pair_factor *later = pair + MIN(AHEAD, net->pairs.at + net->pairs.count - 1 - pair);
-        for (uint32_t side = 0; side < 2; side++) {
-            __builtin_prefetch(&links[later->cells[side]], 1);
-            links[pair->cells[side]].degree++;
-            toggle(&links[pair->cells[side]], pair->cells[!side], 2 * pair->table + side);
+    for (const pair_factor *pair = net->pairs.at, *end = pair + net->pairs.count; pair != end; pair++) {
+        const uint32_t a = pair->cells[0], b = pair->cells[1], factor = 2 * pair->table;
+        if (end - pair > AHEAD) {
+            __builtin_prefetch(&links[pair[AHEAD].cells[0]], 1);
+            __builtin_prefetch(&links[pair[AHEAD].cells[1]], 1);
         }
+        links[a].degree++;
+        links[b].degree++;
+        toggle(&links[a], b, factor);
+        toggle(&links[b], a, factor + 1);
     }
     for (size_t k = 0; k < net->others.members.count; k++)
         if (net->others.members.at[k] < net->cells)
             links[net->others.members.at[k]].degree += 2;
     pendant *queue = plan->pendants.at;
-    size_t queued = 0;
+    size_t queued = 0, taken = 0;
     for (uint32_t k = 0; k < net->cells; k++) {
         queue[queued] = (pendant){k, links[k].neighbours, links[k].factors};
         queued += links[k].degree == 1;
@@ -43,7 +46,7 @@ static bool find_pendants(schedule *plan, cell_links *links) {
     for (size_t k = 0; k < queued; k++) {
         pendant own = queue[k];
         __builtin_prefetch(&links[queue[k + AHEAD].cell]);
-        __builtin_prefetch(&links[MIN(queue[k + AHEAD].neighbour, net->cells - 1)]);
+        __builtin_prefetch(&links[k + AHEAD < queued ? queue[k + AHEAD].neighbour : 0]);
         if (!(links[own.cell].degree & DEGREE))
             continue;
         cell_links *other = &links[own.neighbour];
@@ -52,8 +55,9 @@ static bool find_pendants(schedule *plan, cell_links *links) {
         queue[queued] = (pendant){own.neighbour, other->neighbours, other->factors};
         other->degree = (other->degree - 1) | HOST;
         queued += other->degree == (HOST | 1);
-        queue[plan->pendants.count++] = own;
+        queue[taken++] = own;
     }
+    plan->pendants.count = taken;
     return true;
 }
 
@@ -88,10 +92,11 @@ static bool find_core(schedule *plan, bool pinned) {
     bool ok = links && numbers && (pinned || find_pendants(plan, links));
     plan->core.longest = net->tally.size;
     for (uint32_t k = 0; ok && k < net->cells; k++) {
+        if (links[k].degree & PENDANT)
+            continue;
         bool has_own = net->singles[k] || !(links[k].degree & DEGREE) || links[k].degree & HOST;
-        if (!(links[k].degree & PENDANT))
-            ok = LIST_PUSH(ctx, &plan->cells, k) && add_variable(plan, numbers, k) &&
-                 (!has_own || add_leaf(plan, numbers, NO_ID, (variable_span){&k, 1}));
+        ok = LIST_PUSH(ctx, &plan->cells, k) && add_variable(plan, numbers, k) &&
+             (!has_own || add_leaf(plan, numbers, NO_ID, (variable_span){&k, 1}));
     }
     for (size_t k = 0; ok && plan->pendants.count < net->pairs.count && k < net->pairs.count; k++) {
         const pair_factor *pair = &net->pairs.at[k];
