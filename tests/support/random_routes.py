@@ -133,7 +133,8 @@ class Model:
 
         def each(inner: str) -> list[Any]:
             if re.search(r"\b(di|dj|u|e)\b", inner):
-                return [tried(lambda: self.at(inner, *move)) for move in zip(route.places, route.places[1:], route.edges)]
+                moves = zip(route.places, route.places[1:], route.edges)
+                return [tried(lambda: self.at(inner, *move)) for move in moves]
             return [tried(lambda: self.at(inner, place)) for place in route.places]
 
         if "{" not in expression and re.search(r"\b(i|j|di|dj|u|v|e)\b", expression):

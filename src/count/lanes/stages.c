@@ -315,9 +315,9 @@ static void bind_block(const stages *self) {
     const int64_t *lines = self->places[sweep->by_columns], last = lines[self->block_size - 1];
     column_bind(self->parts->reader.columns, sweep->by_columns,
                 (column_values){lines, SIZE_MAX, lines[0], last, sweep->width == 1});
-    column_bind(
-        self->parts->reader.columns, !sweep->by_columns,
-        (column_values){self->places[!sweep->by_columns], sweep->width > 1 ? SIZE_MAX : 0, 1, sweep->width, false});
+    column_bind(self->parts->reader.columns, !sweep->by_columns,
+                (column_values){self->places[!sweep->by_columns], sweep->width > 1 ? SIZE_MAX : 0, 1,
+                                sweep->width, false});
 }
 
 bool stages_price(stages *self, const column_id *priced, size_t count, price_table *table, int64_t *least) {

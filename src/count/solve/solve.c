@@ -3,7 +3,7 @@
 #include "count/solve/solve.h"
 
 #include "count/count.h"
-#include "count/solve/decimal.h"
+#include "count/decimal/decimal.h"
 #include "lang/evaluate/evaluate.h"
 
 /* A sum that is 0 modulo the user's number is tried modulo this prime, before it is worked out exactly. */

@@ -11,7 +11,7 @@ enum { LANES = VECTOR_BYTES / sizeof(int64_t), VECTORS = 4, STRETCH = VECTORS * 
 #define LOAD(words) (*(const lanes *)(words))
 #define SPREAD(word) ((lanes){0} + (word))
 #define PICK(mask, yes, no) (((yes) & (mask)) | ((no) & ~(mask)))
-#define EACH_VECTOR(v, count) _Pragma("GCC unroll 4") for (size_t v = 0; v < (count); v += LANES)
+#define EACH_VECTOR(v, count) _Pragma("GCC unroll 4") for (size_t v = 0; (v) < (count); (v) += LANES)
 #ifndef LESSER
 #define LESSER(a, b) PICK((a) < (b), a, b)
 #define GREATER(a, b) PICK((a) < (b), b, a)

@@ -279,7 +279,7 @@ static bool check_outcome(ways_context *ctx, const problem *question, outcome_vi
     first_fault pending = {FAULT_NONE, NULL};
     result->accepted = true;
     result->cells.count = 0;
-    bool ok = check_pieces(&walk, result) && evaluator_keep_totals(&walk);
+    bool ok = (!outcome.symbols || check_pieces(&walk, result)) && evaluator_keep_totals(&walk);
     for (size_t k = 0; ok && result->accepted && k < question->rules.count; k++) {
         ok = check_rule(&walk, &question->rules.at[k], result, &pending);
         evaluator_forget(&walk);

@@ -2,7 +2,7 @@
  * with the compiler, so it can judge it. */
 #pragma once
 
-#include "lang/problem.h"
+#include "lang/evaluate/route_path.h"
 
 /* Starts as {0}, and can be used again; free `cells` with LIST_FREE. */
 typedef struct {
@@ -39,13 +39,6 @@ bool evaluate_part(ways_context *ctx, const problem *question, const expr *node,
 bool evaluate_weight(ways_context *ctx, const problem *question, const uint32_t *symbols, mpq_t weight);
 bool evaluate_goal(ways_context *ctx, const problem *question, const uint32_t *symbols, mpq_t result);
 bool evaluate_statistic(ways_context *ctx, const problem *question, const uint32_t *symbols, int64_t *result);
-
-/* A route that visits at least one cell. */
-typedef struct {
-    const cell *cells;
-    const uint32_t *edges; /* on a graph, the number of each move's edge */
-    size_t count;          /* of the cells */
-} route_path;
 
 /* The same for a route. They take its moves for granted. */
 bool evaluate_route(ways_context *ctx, const problem *question, const route_path *route, verdict *result);

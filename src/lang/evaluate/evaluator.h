@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/modular.h"
-#include "lang/evaluate/evaluate.h"
+#include "lang/evaluate/route_path.h"
 #include "lang/tree.h"
 
 /* The values from `first` to `last`; a named symbol is both. */

@@ -51,7 +51,8 @@ static column_id add(column_set *set, column_form form) {
     for (size_t k = 0; set->nodes.count && k < COLUMN_OPERANDS; k++)
         variables |= set->nodes.at[form.operands[k]]->variables;
     column_node *node = arena_new(set->ctx, &set->pool, 1, sizeof *node);
-    int64_t *room = arena_new(set->ctx, variables ? &set->rooms : &set->pool, variables ? COLUMN_LANES + LINE_WORDS : 1, sizeof *room);
+    int64_t *room = arena_new(set->ctx, variables ? &set->rooms : &set->pool,
+                              variables ? COLUMN_LANES + LINE_WORDS : 1, sizeof *room);
     if (!node || !room || !LIST_PUSH(set->ctx, &set->nodes, node))
         return NO_ID;
     room += variables ? -(uintptr_t)room / sizeof *room % LINE_WORDS : 0; /* no vector straddles two lines */
@@ -175,7 +176,8 @@ column_id column_of(column_set *set, const lowered *node, const column_scope *na
     case LOWERED_STEP:
         return names->step[node->index];
     case LOWERED_ELEMENT:
-        return column_element(set, node->index, operand_of(set, node, 0, names), operand_of(set, node, 1, names));
+        return column_element(set, node->index, operand_of(set, node, 0, names),
+                              operand_of(set, node, 1, names));
     case LOWERED_OPERATION:
         return column_apply(set, node->op, operand_of(set, node, 0, names), operand_of(set, node, 1, names));
     case LOWERED_NOT:

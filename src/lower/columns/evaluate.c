@@ -22,7 +22,8 @@ column_values column_values_of(const int64_t *numbers, size_t count) {
 }
 
 /* The fields are set one by one, and never copied as a whole, since reading them back would then stall. */
-static inline column_node *settle(column_node *node, const int64_t *at, size_t mask, int64_t least, int64_t most, bool counts_up) {
+static inline column_node *settle(column_node *node, const int64_t *at, size_t mask, int64_t least,
+                                  int64_t most, bool counts_up) {
     node->values.at = at;
     node->values.mask = mask;
     node->values.least = least;
@@ -39,7 +40,8 @@ static column_node *all_lanes(column_node *node, int64_t number) {
 void column_bind_to(column_set *set, unsigned variable, const column_values *values) {
     if (!set->of_variable[variable])
         return;
-    settle(set->of_variable[variable], values->at, values->mask, values->least, values->most, values->counts_up);
+    settle(set->of_variable[variable], values->at, values->mask, values->least, values->most,
+           values->counts_up);
     set->bound_at[variable] = ++set->clock;
 }
 
@@ -80,7 +82,8 @@ typedef struct {
 } wide_bounds;
 
 static wide_bounds comparison_bounds(operation op, const column_values *a, const column_values *b) {
-    unsigned possible = (a->least < b->most) | (a->least <= b->most && b->least <= a->most) << 1 | (a->most > b->least) << 2,
+    unsigned possible = (a->least < b->most) | (a->least <= b->most && b->least <= a->most) << 1 |
+                        (a->most > b->least) << 2,
              wanted = order_satisfies(op, -1) | order_satisfies(op, 0) << 1 | order_satisfies(op, 1) << 2;
     return (wide_bounds){!(possible & ~wanted), (possible & wanted) != 0};
 }
@@ -125,12 +128,14 @@ static wide_bounds operation_bounds(operation op, const column_values *a, const 
     return unknown;
 }
 
-static void apply_bare(const words_kernel *kernel, operation op, word_run a, word_run b, int64_t *restrict out, size_t lanes) {
+static void apply_bare(const words_kernel *kernel, operation op, word_run a, word_run b,
+                       int64_t *restrict out, size_t lanes) {
     static const words_operation as_words[] = {
-        [OP_ADD] = WORDS_ADD, [OP_SUBTRACT] = WORDS_SUBTRACT, [OP_MULTIPLY] = WORDS_MULTIPLY, [OP_POWER] = WORDS_MULTIPLY,
-        [OP_ABS] = WORDS_ABS, [OP_MIN] = WORDS_MIN, [OP_MAX] = WORDS_MAX, [OP_EQUAL] = WORDS_EQUAL,
-        [OP_UNEQUAL] = WORDS_UNEQUAL, [OP_LESS] = WORDS_LESS, [OP_AT_MOST] = WORDS_AT_MOST,
-        [OP_GREATER] = WORDS_LESS, [OP_AT_LEAST] = WORDS_AT_MOST};
+        [OP_ADD] = WORDS_ADD,         [OP_SUBTRACT] = WORDS_SUBTRACT, [OP_MULTIPLY] = WORDS_MULTIPLY,
+        [OP_POWER] = WORDS_MULTIPLY,  [OP_ABS] = WORDS_ABS,           [OP_MIN] = WORDS_MIN,
+        [OP_MAX] = WORDS_MAX,         [OP_EQUAL] = WORDS_EQUAL,       [OP_UNEQUAL] = WORDS_UNEQUAL,
+        [OP_LESS] = WORDS_LESS,       [OP_AT_MOST] = WORDS_AT_MOST,   [OP_GREATER] = WORDS_LESS,
+        [OP_AT_LEAST] = WORDS_AT_MOST};
     bool turned = op == OP_GREATER || op == OP_AT_LEAST;
     if (op == OP_DIVIDE)
         FILL_LANES(A / B);
@@ -251,16 +256,19 @@ static int64_t element_checked(const array *items, int64_t row, int64_t column) 
                                          : value_of_character(items->characters[at]));
 }
 
-/* All the values of an array, or NULL if they are not worth a copy. Their bounds serve for any run of them. */
+/* All the values of an array, or NULL if they are not worth a copy. Their bounds serve for any run of them.
+ */
 static const column_values *whole_array(column_set *set, size_t parameter_index) {
     const array *items = set->question->bindings[parameter_index].array;
     size_t size = array_size(items);
-    if ((!items->integers && size > MOST_ENCODED) || !LIST_RESERVE(set->ctx, &set->arrays, parameter_index + 1))
+    if ((!items->integers && size > MOST_ENCODED) ||
+        !LIST_RESERVE(set->ctx, &set->arrays, parameter_index + 1))
         return NULL;
     column_values *whole = &set->arrays.at[parameter_index];
     if (whole->at)
         return whole;
-    int64_t *encoded = items->integers ? items->integers : arena_new(set->ctx, &set->pool, size, sizeof *encoded);
+    int64_t *encoded =
+        items->integers ? items->integers : arena_new(set->ctx, &set->pool, size, sizeof *encoded);
     if (!encoded)
         return NULL;
     for (size_t k = 0; !items->integers && k < size; k++)
@@ -283,7 +291,8 @@ static bool read_run(column_set *set, column_node *node, const column_values *a,
     if (!whole || (items->integers && !is_integer(whole->least)))
         return false;
     set->doubts.faults |= node->variables;
-    settle(node, whole->at + array_row_start(items, a->least) + (size_t)b->least - 1, whole->mask, whole->least, whole->most, false);
+    settle(node, whole->at + array_row_start(items, a->least) + (size_t)b->least - 1, whole->mask,
+           whole->least, whole->most, false);
     return true;
 }
 
@@ -295,8 +304,8 @@ static column_node *gather(column_set *set, column_node *node) {
     const word_run a = lanes_of(set, row), b = lanes_of(set, column);
     size_t mask = a.mask | b.mask, lanes = mask ? set->lanes : 1;
     int64_t *out = node->room, least = INT64_MAX, most = INT64_MIN;
-    if (items->integers && !items->word_starts && row->values.least >= 1 && row->values.most <= items->rows && column->values.least >= 1 &&
-        column->values.most <= items->columns) {
+    if (items->integers && !items->word_starts && row->values.least >= 1 && row->values.most <= items->rows &&
+        column->values.least >= 1 && column->values.most <= items->columns) {
         const int64_t *integers = items->integers, columns = items->columns;
         for (size_t k = 0; k < lanes; k++) {
             int64_t found = integers[(A - 1) * columns + B - 1];
@@ -360,5 +369,6 @@ column_values column_evaluate(column_set *set, column_id id, size_t lanes) {
     set->lanes = lanes;
     column_node *result = evaluate(set, id);
     word_run run = lanes_of(set, result);
-    return (column_values){run.at, run.mask, result->values.least, result->values.most, result->values.counts_up};
+    return (column_values){run.at, run.mask, result->values.least, result->values.most,
+                           result->values.counts_up};
 }

@@ -27,8 +27,8 @@ typedef struct {
 
 typedef struct column_node column_node;
 struct column_node {
-    column_node *result;  /* itself, or an operand that had the same values */
-    uint64_t as_of;       /* the set's clock when `result` was last known to hold; 0 if never */
+    column_node *result; /* itself, or an operand that had the same values */
+    uint64_t as_of;      /* the set's clock when `result` was last known to hold; 0 if never */
     uint64_t variables;
     column_values values; /* `at` is NULL while lanes that count up have not been written out */
     int64_t *room;        /* COLUMN_LANES, or one if it depends on no variable */

@@ -113,7 +113,7 @@ class Routes(CommandTest):
         for seed in seeds(90):
             size = [(1, 1300), (3, 600), (70, 70), (400, 3), (1100, 1)][seed % 5]
             model = Model(seed, size, "costs" if seed % 6 == 0 else "none")
-            how = [] if model.sense in ("minimize", "maximize") else [["--mod", str(PRIME)], ["--digits", "5"]][seed % 2]
+            how = [["--mod", str(PRIME)], ["--digits", "5"]][seed % 2] * (model.sense not in ("minimize", "maximize"))
             expected = self.ask(model, "solve", *how, "--method", "sweep")
             answered += isinstance(expected, str) and expected.strip("0.") != ""
             for kernel in {}, {"WAYS_KERNEL": "portable"}:

@@ -240,9 +240,11 @@ static bool count_along(adder *self) {
     const uint64_t modulus = self->modulus;
     uint64_t *counts = (uint64_t *)self->numbers;
     bool overflowed = false;
-    for (const uint32_t *node = routes->net->order.at, *last = node + routes->stop_count; node < last; node++) {
+    for (const uint32_t *node = routes->net->order.at, *last = node + routes->stop_count; node < last;
+         node++) {
         const uint64_t own = counts[*node];
-        for (const uint32_t *to = targets + first_arcs[*node], *end = targets + first_arcs[*node + 1]; to < end; to++)
+        for (const uint32_t *to = targets + first_arcs[*node], *end = targets + first_arcs[*node + 1];
+             to < end; to++)
             if (*to != NO_ID && modulus)
                 counts[*to] = mod_add(counts[*to], own, modulus);
             else if (*to != NO_ID)
@@ -250,7 +252,8 @@ static bool count_along(adder *self) {
         if (!network_is_end(routes->net, *node) || !routes->ends.at[*node])
             continue;
         const route_ending *ending = &routes->endings.at[routes->ends.at[*node] - 1];
-        hand_on(self, &WORDS, numbers_of(self, *node), sink_of(self, ending->statistic), ending->weight, ending->moment);
+        hand_on(self, &WORDS, numbers_of(self, *node), sink_of(self, ending->statistic), ending->weight,
+                ending->moment);
     }
     self->spoiled |= overflowed;
     return context_poll(self->ctx, "adding up the routes", -1);
@@ -258,7 +261,8 @@ static bool count_along(adder *self) {
 
 static bool hand_words_on(adder *self) {
     const network *net = self->routes->net;
-    return self->planes == 1 && !net->weights && !self->routes->stops.count ? count_along(self) : hand_all_on(self, &WORDS);
+    return self->planes == 1 && !net->weights && !self->routes->stops.count ? count_along(self)
+                                                                            : hand_all_on(self, &WORDS);
 }
 
 static int compare_statistics(const void *left, const void *right) {

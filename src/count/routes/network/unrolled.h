@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     network *net;
-    size_t stop_count; /* slots lead only to later stops; the first, if there is any, is the source */
+    size_t stop_count;      /* slots lead only to later stops; the first, if there is any, is the source */
     LIST(route_stop) stops; /* empty if each node is a stop with one state, of the same number */
     size_t states;
     uint32_t *slots; /* or NO_ID */

@@ -31,8 +31,8 @@ static bool price_pushes(map_scan *scan, const scan_push *own, pushed_block *blo
     size_t farthest = 0;
     bool sound = true, faults = false;
     /* Mostly the bounds show that all go along the line and stay on it. Blocked cells then push nothing. */
-    if (allowed.least > 0 && !onwards.least && !onwards.most && along.least > 0 && along.most <= width - offsets.most &&
-        prices.least >= COLUMN_LEAST_INTEGER) {
+    if (allowed.least > 0 && !onwards.least && !onwards.most && along.least > 0 &&
+        along.most <= width - offsets.most && prices.least >= COLUMN_LEAST_INTEGER) {
         block->distances = column_run(along);
         block->prices = column_run(prices);
         block->has_faults = false;
@@ -57,7 +57,8 @@ static bool price_pushes(map_scan *scan, const scan_push *own, pushed_block *blo
     return sound && scan_make_room(scan, count + farthest);
 }
 
-static inline __attribute__((always_inline)) void push_and_pull(const map_scan *scan, const pushed_block *restrict blocks, size_t pushes, size_t moves) {
+static inline __attribute__((always_inline)) void
+push_and_pull(const map_scan *scan, const pushed_block *restrict blocks, size_t pushes, size_t moves) {
     int64_t *restrict costs = scan_plane(scan, 0);
     const pulled_move *restrict pulled = scan->pulled;
     const word_run entries = scan->entries;

@@ -65,7 +65,8 @@ static bool read_map(flood *self) {
     ways_context *ctx = self->totals->ctx;
     const problem *question = self->totals->question;
     size_t margin = self->border * self->stride + self->border,
-           size = self->size = 2 * margin + (size_t)question->rows * self->stride, columns = (size_t)question->columns;
+           size = self->size = 2 * margin + (size_t)question->rows * self->stride,
+           columns = (size_t)question->columns;
     marker marking;
     sites *cells = sites_new(ctx, question);
     bool ok = marker_open(ctx, question, &marking) && cells && (self->grid = memory_new(ctx, size, 1));
@@ -89,12 +90,13 @@ static bool read_map(flood *self) {
     return ok;
 }
 
-/* Takes one side a move further. It sets `met` if that comes to the other side. On an open map the CPU foresees
- * which landings are new, and in a maze it is better not to branch. */
+/* Takes one side a move further. It sets `met` if that comes to the other side. On an open map the CPU
+ * foresees which landings are new, and in a maze it is better not to branch. */
 static inline __attribute__((always_inline)) bool take_front(flood *self, bool from_ends, bool open) {
     const word_list *front = &self->fronts[from_ends];
     const uint8_t own = from_ends ? MARK_END : MARK_START;
-    if (!LIST_RESERVE(self->totals->ctx, &self->next, MIN(front->count * self->offsets.count, self->size) + 1))
+    if (!LIST_RESERVE(self->totals->ctx, &self->next,
+                      MIN(front->count * self->offsets.count, self->size) + 1))
         return false;
     uint32_t *next = self->next.at;
     uint8_t seen = 0;

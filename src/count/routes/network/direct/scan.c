@@ -55,14 +55,18 @@ static scan_price price_columns(const map_scan *self, column_id allowed, bool on
             continue;
         column_id own = factor.kind == TERM_INTEGER ? column_at(self, part->expression, names) : NO_ID;
         own = part->counts ? column_and(set, number(self, 1), own) : own;
-        own = factor.a == 1 ? own : column_apply(set, OP_MULTIPLY, own, number(self, column_encode(value_of_integer(factor.a))));
+        own = factor.a == 1 ? own
+                            : column_apply(set, OP_MULTIPLY, own,
+                                           number(self, column_encode(value_of_integer(factor.a))));
         sum = sum == number(self, 0) ? own : column_apply(set, OP_ADD, sum, own);
     }
-    column_id fits = column_apply(set, OP_MIN, column_apply(set, OP_AT_MOST, sum, number(self, self->largest_price)),
+    column_id fits = column_apply(set, OP_MIN,
+                                  column_apply(set, OP_AT_MOST, sum, number(self, self->largest_price)),
                                   column_apply(set, OP_AT_LEAST, sum, number(self, -self->largest_price))),
               never = number(self, WORDS_UNREACHED);
-    return (scan_price){sum, column_if(set, allowed, sum, never),
-                        column_if(set, allowed, column_if(set, fits, sum, number(self, COLUMN_FAULT)), never)};
+    return (scan_price){
+        sum, column_if(set, allowed, sum, never),
+        column_if(set, allowed, column_if(set, fits, sum, number(self, COLUMN_FAULT)), never)};
 }
 
 static bool is_known(scan_price price) {
@@ -71,7 +75,8 @@ static bool is_known(scan_price price) {
 
 column_values scan_prices(const map_scan *self, const scan_price *price) {
     column_values sum = column_evaluate(self->at->columns, price->sum, self->count);
-    column_id wanted = sum.least >= -self->largest_price && sum.most <= self->largest_price ? price->plain : price->checked;
+    column_id wanted =
+        sum.least >= -self->largest_price && sum.most <= self->largest_price ? price->plain : price->checked;
     return wanted == price->sum ? sum : column_evaluate(self->at->columns, wanted, self->count);
 }
 
@@ -221,7 +226,7 @@ bool scan_make_room(map_scan *self, size_t places) {
 static bool bind_lines(map_scan *self) {
     sites *at = self->at;
     size_t line = self->first / self->stride, offset = self->first % self->stride;
-    uint8_t outside[COLUMN_LANES];
+    uint8_t outside[COLUMN_LANES] = {0};
     self->count = MIN(COLUMN_LANES, self->lines * self->stride - self->first);
     for (size_t k = 0; k < self->count; k++) {
         at->at[self->by_columns][k] = (int64_t)line + 1;

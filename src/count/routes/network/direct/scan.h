@@ -7,7 +7,7 @@
 #include "count/routes/network/read/marks.h"
 
 /* No route costs more than this in size. */
-#define SCAN_LARGEST (WORDS_UNREACHED / 4)
+#define SCAN_LARGEST (WORDS_UNREACHED >> 2)
 
 enum { SCAN_PLANES = 2 };
 

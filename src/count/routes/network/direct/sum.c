@@ -2,9 +2,9 @@
  * moment. The scan's prices are the moments. */
 #include "count/routes/network/direct/direct.h"
 
+#include "count/decimal/decimal.h"
 #include "count/routes/network/direct/scan.h"
 #include "count/routes/network/read/rounding.h"
-#include "count/solve/decimal.h"
 
 #include <math.h>
 
@@ -86,9 +86,11 @@ static bool find_rate(summing *self, const scan_move *taken, scalar *rate) {
 }
 
 /* Flushes a float that is too small. */
-INLINED void store(summing *self, uint64_t modulus, scalar *weights, scalar *moments, size_t k, scalar weight, scalar moment) {
+INLINED void store(summing *self, uint64_t modulus, scalar *weights, scalar *moments, size_t k, scalar weight,
+                   scalar moment) {
     if (!modulus && __builtin_expect(weight.real < TINY || (moments && fabs(moment.real) < TINY), 0)) {
-        self->flushed |= (weight.real < TINY && weight.real != 0) || (fabs(moment.real) < TINY && moment.real != 0);
+        self->flushed |=
+            (weight.real < TINY && weight.real != 0) || (fabs(moment.real) < TINY && moment.real != 0);
         moment.real = weight.real < TINY || fabs(moment.real) < TINY ? 0 : moment.real;
         weight.real = weight.real < TINY ? 0 : weight.real;
     }
@@ -97,27 +99,32 @@ INLINED void store(summing *self, uint64_t modulus, scalar *weights, scalar *mom
         moments[k] = moment;
 }
 
-/* Most blocks have no start, and one rate and price for every move and every cell. Those are then applied once. */
+/* Most blocks have no start, and one rate and price for every move and every cell. Those are then applied
+ * once. */
 INLINED bool sum_even_block(summing *self, uint64_t modulus, scalar *weights, scalar *moments) {
     const map_scan *scan = &self->scan;
     const pulled_move *pulled = scan->pulled;
     const scalar *rates = self->rates;
     const size_t moves = scan->moves.count;
-    bool even = moves && !(scan->found & MARK_START) && !scan->entries.mask && scan->entries.at[0] != WORDS_UNREACHED;
+    bool even =
+        moves && !(scan->found & MARK_START) && !scan->entries.mask && scan->entries.at[0] != WORDS_UNREACHED;
     for (size_t n = 0; even && n < moves; n++)
-        even = !pulled[n].prices.mask && pulled[n].prices.at[0] == pulled->prices.at[0] && pulled->prices.at[0] != WORDS_UNREACHED && rates[n].residue == rates->residue;
+        even = !pulled[n].prices.mask && pulled[n].prices.at[0] == pulled->prices.at[0] &&
+               pulled->prices.at[0] != WORDS_UNREACHED && rates[n].residue == rates->residue;
     if (!even)
         return false;
     const scalar price = scalar_of(modulus, pulled->prices.at[0] + scan->entries.at[0]);
     const scalar rate = *rates, priced_rate = times(modulus, price, rate);
     for (size_t k = 0, count = scan->count; k < count; k++) {
-        scalar weight = *(weights + k - pulled->distance), moment = moments ? *(moments + k - pulled->distance) : (scalar){0};
+        scalar weight = *(weights + k - pulled->distance),
+               moment = moments ? *(moments + k - pulled->distance) : (scalar){0};
         for (size_t n = 1; n < moves; n++) {
             weight = plus(modulus, weight, *(weights + k - pulled[n].distance));
             moment = moments ? plus(modulus, moment, *(moments + k - pulled[n].distance)) : moment;
         }
         store(self, modulus, weights, moments, k, times(modulus, weight, rate),
-              moments ? plus(modulus, times(modulus, moment, rate), times(modulus, weight, priced_rate)) : moment);
+              moments ? plus(modulus, times(modulus, moment, rate), times(modulus, weight, priced_rate))
+                      : moment);
     }
     return true;
 }
@@ -131,7 +138,9 @@ INLINED void sum_block(summing *self, uint64_t modulus, bool has_moments) {
     const word_run entries = scan->entries;
     if (has_moments && !moments)
         __builtin_unreachable();
-    for (size_t k = 0, count = sum_even_block(self, modulus, weights, moments) ? 0 : scan->count, moves = scan->moves.count; k < count; k++) {
+    for (size_t k = 0, count = sum_even_block(self, modulus, weights, moments) ? 0 : scan->count,
+                moves = scan->moves.count;
+         k < count; k++) {
         int64_t entry = entries.at[k & entries.mask];
         if (entry == WORDS_UNREACHED)
             continue;

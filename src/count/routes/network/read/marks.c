@@ -46,7 +46,9 @@ static bool test_characters(const sites *cells, const region *area, uint8_t *ins
     const uint32_t *codes = map->characters + (rows.least - 1) * map->columns + columns.least - 1;
     if (!columns.counts_up || rows.mask || map->characters + array_size(map) - codes < COLUMN_LANES) {
         for (size_t k = 0; k < COLUMN_LANES; k++)
-            gathered[k] = k < count ? map->characters[(column_lane(&rows, k) - 1) * map->columns + column_lane(&columns, k) - 1] : 0;
+            gathered[k] = k < count ? map->characters[(column_lane(&rows, k) - 1) * map->columns +
+                                                      column_lane(&columns, k) - 1]
+                                    : 0;
         codes = gathered;
     }
     uint8_t found[COLUMN_LANES] = {0};

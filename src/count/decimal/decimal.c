@@ -1,4 +1,4 @@
-#include "count/solve/decimal.h"
+#include "count/decimal/decimal.h"
 
 static size_t fraction_bits(const mpq_t number) {
     return mpz_sizeinbase(mpq_numref(number), 2) + mpz_sizeinbase(mpq_denref(number), 2);
