@@ -120,6 +120,21 @@ class Routes(CommandTest):
                 self.agree(self.ask(model, "solve", *how, env=os.environ | kernel), expected)
         self.assertGreater(answered, len(seeds(90)) // 3)
 
+    def test_rows_of_a_tally_agree_with_its_states(self):
+        answered = 0
+        for seed in seeds(120):
+            model = Model(seed, (6, 9), "none")
+            total, bound = model.total(), model.rng.randint(-3, 25)
+            model.weights = []
+            model.rules = [model.rng.choice([f"{total} {op} {bound}" for op in ("<", "<=", "==", "!=", ">", ">=")] + [
+                f"{total} % 7 < 3", f"abs({total}) < {bound}", f"({total} > {bound}) == 0"])]
+            model.sense = [None, "minimize", "maximize"][seed % 3]
+            how = ["--mod", "1009"] * (not model.sense)
+            found = self.ask(model, "solve", *how)
+            answered += found not in (3, "0")
+            self.agree(found, self.ask(model, "solve", *how, "--method", "sweep"))
+        self.assertGreater(answered, len(seeds(120)) // 4)
+
     def test_powers_agree_with_moves_taken_one_by_one(self):
         answered = 0
         for seed in seeds(90):

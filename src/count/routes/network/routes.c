@@ -4,6 +4,7 @@
 #include "count/costs.h"
 #include "count/routes/network/direct/direct.h"
 #include "count/routes/network/powers.h"
+#include "count/routes/network/rows.h"
 #include "count/routes/network/sums.h"
 
 static bool is_on_some_arc(const network *net, bool (*test)(const network *net, size_t arc), size_t *found) {
@@ -21,10 +22,6 @@ static bool upsets_dijkstra(const network *net, size_t arc) {
     return network_cost(net, arc) < 0 || has_fault(net, arc);
 }
 
-static bool has_steps(const network *net) {
-    return net->question->model->steps[0];
-}
-
 /* Looks again for a circle, among the arcs that lie on some route. */
 static bool trim_and_order(network *net) {
     return network_trim(net) && network_order(net);
@@ -35,9 +32,9 @@ static bool open_network(route_totals *totals, bool ordered, network *net) {
         return false;
     size_t arc;
     if (!net->circle.count ||
-        (!has_steps(net) && totals->may_circle && !is_on_some_arc(net, upsets_dijkstra, &arc)))
+        (!network_has_steps(net) && totals->may_circle && !is_on_some_arc(net, upsets_dijkstra, &arc)))
         return true;
-    if (!trim_and_order(net) || !net->circle.count || has_steps(net))
+    if (!trim_and_order(net) || !net->circle.count || network_has_steps(net))
         return context_ok(net->ctx);
     if (!totals->may_circle)
         return network_fail_circle(
@@ -54,7 +51,7 @@ static bool open_network(route_totals *totals, bool ordered, network *net) {
 }
 
 static bool needs_dijkstra(const network *net) {
-    return net->circle.count && !has_steps(net);
+    return net->circle.count && !network_has_steps(net);
 }
 
 static bool keep_shortest(network *net, bool only_one) {
@@ -151,14 +148,14 @@ static count_ending answer(count_attempt *attempt, route_space *all, measured *f
     measured_reset(found);
     if (!open_network(&all->totals, false, net) || question->steps[0] > question->steps[1])
         return RUN_DONE;
-    if (has_steps(net) && (takes_powers(method) || (chooses && powers_pay(net, how))) && network_trim(net) &&
-        powers_apply(net))
+    if (network_has_steps(net) && (takes_powers(method) || (chooses && powers_pay(net, how))) &&
+        network_trim(net) && powers_apply(net))
         powers_run(net, how, method, found);
     else if (takes_powers(method))
         return RUN_DECLINED;
     else if (needs_dijkstra(net) && how->kind == MEASURE_BEST)
         answer_shortest(attempt, net, found);
-    else if (context_ok(attempt->ctx))
+    else if (!(chooses && rows_answer(net, how, found)) && context_ok(attempt->ctx))
         answer_unrolled(attempt, all, found);
     return RUN_DONE;
 }

@@ -1,13 +1,10 @@
 #include "count/routes/network/unrolled.h"
 
+#include "count/routes/network/graph/outlook.h"
+
 #include <string.h>
 
 enum { WORK_BETWEEN_POLLS = 1 << 18 };
-
-/* What the rest of a route can add to a tally. */
-typedef struct {
-    int128 least, most;
-} outlook;
 
 /* A state's key is the value of each tally and then, if the network has faults, the first that was met. */
 typedef struct {
@@ -15,7 +12,7 @@ typedef struct {
     network *net;
     size_t tallies, width;
     LIST(int64_t) keys;
-    outlook *outlooks;               /* by node and tally; with `steps`, by tally, for one move */
+    outlook *outlooks;
     outlook *kept;                   /* by tally, at the stop in hand: the values that are told apart */
     word_list table;                 /* of the states of that stop, plus 1, by their hashes */
     word_list stop_of, next_stop_of; /* by node, plus 1 */
@@ -23,10 +20,6 @@ typedef struct {
     word_list ending_of;             /* by those, as in `ends` */
     size_t work;
 } unroller;
-
-static bool has_steps(const network *net) {
-    return net->question->model->steps[0];
-}
 
 static bool find_ending(unroller *self, const int64_t *key, uint32_t *end) {
     network *net = self->net;
@@ -53,49 +46,6 @@ static bool stay_as_is(unroller *self) {
     for (const uint32_t *node = net->order.at; ok && node < net->order.at + net->order.count; node++)
         ok = !network_is_end(net, *node) || find_ending(self, &(int64_t){0}, &made->ends.at[*node]);
     return ok;
-}
-
-static void widen(outlook *whole, outlook rest, int64_t gain) {
-    gain = gain == TALLY_FAULT ? 0 : gain;
-    *whole = (outlook){MIN(whole->least, rest.least + gain), MAX(whole->most, rest.most + gain)};
-}
-
-static bool find_outlooks(unroller *self) {
-    const network *net = self->net;
-    const int128 far = (int128)1 << 120;
-    const size_t tallies = self->tallies;
-    self->kept = memory_new(net->ctx, tallies, sizeof *self->kept);
-    self->outlooks =
-        memory_new(net->ctx, has_steps(net) ? tallies : tallies * (net->source + 1), sizeof *self->outlooks);
-    for (size_t t = 0; self->outlooks && t < tallies; t++) {
-        for (size_t arc = 0; has_steps(net) && arc < net->first_arcs.at[net->source]; arc++)
-            if (net->targets.at[arc] != NO_ID)
-                widen(&self->outlooks[t], (outlook){0, 0}, net->gains[t][arc]);
-        for (size_t k = has_steps(net) ? 0 : net->order.count; k--;) {
-            uint32_t node = net->order.at[k];
-            outlook own = network_is_end(net, node) ? (outlook){0, 0} : (outlook){far, -far};
-            for (uint32_t arc = net->first_arcs.at[node]; arc < net->first_arcs.at[node + 1]; arc++)
-                if (net->targets.at[arc] != NO_ID)
-                    widen(&own, self->outlooks[net->targets.at[arc] * tallies + t], net->gains[t][arc]);
-            self->outlooks[node * tallies + t] = own;
-        }
-    }
-    return context_ok(net->ctx);
-}
-
-/* A value at or below `least` is sure to end below its comparison's bound, and one at or above `most` above
- * it. Where ending on the bound is the same as on one side, that side reaches one further. */
-static void find_kept_values(unroller *self, uint32_t node, int64_t moves_left) {
-    for (size_t t = 0; t < self->tallies; t++) {
-        const route_tally *own = &self->net->totals->tallies.at[t];
-        operation op = own->read.node->op;
-        outlook rest = self->outlooks[has_steps(self->net) ? t : node * self->tallies + t];
-        if (has_steps(self->net))
-            rest = (outlook){rest.least * moves_left, rest.most * moves_left};
-        self->kept[t] = (outlook){
-            -(int128)own->constant - rest.most - (order_satisfies(op, 0) != order_satisfies(op, -1)),
-            -(int128)own->constant - rest.least + (order_satisfies(op, 0) != order_satisfies(op, 1))};
-    }
 }
 
 /* False if a rule is now sure to fail. One that may yet fault is not. */
@@ -209,7 +159,8 @@ static bool add_stop(unroller *self, uint32_t node, size_t first_stop, int64_t m
         !LIST_RESERVE(net->ctx, &self->keys, (first_state + most + 1) * self->width))
         return false;
     memset(self->table.at, 0, size * sizeof *self->table.at);
-    find_kept_values(self, node, net->question->steps[1] - moves);
+    for (size_t t = 0; t < self->tallies; t++)
+        self->kept[t] = outlook_kept_values(net, self->outlooks, t, node, net->question->steps[1] - moves);
     for (const incoming_arc *along = first; along < end; along++)
         if (stop_before(self, *along, first_stop))
             follow_arc(self, stop_before(self, *along, first_stop), along->arc, size - 1);
@@ -256,11 +207,12 @@ static bool add_layers(unroller *self) {
 static bool unroll(unroller *self) {
     network *net = self->net;
     self->made->states = 1;
-    bool ok = network_reverse(net) && find_outlooks(self) &&
+    bool ok = network_reverse(net) && (self->outlooks = outlooks_new(net)) &&
+              (self->kept = memory_new(net->ctx, self->tallies, sizeof *self->kept)) &&
               LIST_RESERVE(net->ctx, &self->keys, self->width + 1) &&
               LIST_RESERVE(net->ctx, &self->stop_of, (size_t)net->source + 1) &&
               close_stop(self, net->source, 0, false, &self->stop_of);
-    if (has_steps(net))
+    if (network_has_steps(net))
         return ok && add_layers(self);
     for (size_t k = 1; ok && k < net->order.count; k++)
         ok = add_stop(self, net->order.at[k], 0, 0, &self->stop_of);
@@ -271,7 +223,7 @@ bool unrolled_open(network *net, unrolled *self) {
     size_t tallies = net->totals->tallies.count;
     *self = (unrolled){.net = net};
     unroller run = {self, net, tallies, .width = tallies + (net->faults != NULL)};
-    bool ok = run.width || has_steps(net) ? unroll(&run) : stay_as_is(&run);
+    bool ok = run.width || network_has_steps(net) ? unroll(&run) : stay_as_is(&run);
     self->stop_count = self->stops.count ? self->stops.count : net->order.count;
     LIST_FREE(net->ctx, &run.keys, &run.table, &run.stop_of, &run.next_stop_of, &run.ending_of);
     MEMORY_FREE_ALL(net->ctx, run.outlooks, run.kept);

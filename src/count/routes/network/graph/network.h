@@ -68,6 +68,10 @@ static inline cell network_cell(const network *self, uint32_t node) {
     return (cell){node / columns + 1, node % columns + 1};
 }
 
+static inline bool network_has_steps(const network *self) {
+    return self->question->model->steps[0];
+}
+
 static inline bool network_is_end(const network *self, uint32_t node) {
     return self->marks[node] & MARK_END;
 }
