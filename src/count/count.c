@@ -241,6 +241,8 @@ static bool choose(count_attempt *best) {
     count_attempt other = *best;
     if (question->model->family == FAMILY_PATHS)
         return plan_by(METHOD_PATHS, &other, best);
+    if (question->model->choice.kind)
+        return fail_with(best->ctx, WAYS_LIMIT, "no method counts this `choose` yet");
     if (!question->rows || !question->columns)
         return plan_by(METHOD_SWEEP, &other, best);
     if (wanted != METHOD_AUTO)

@@ -214,6 +214,28 @@ typedef struct {
     tile_freedom freedom;
 } tile_form;
 
+typedef enum {
+    CHOOSE_NOTHING,
+    CHOOSE_EDGES,
+    CHOOSE_MATCHING,
+    CHOOSE_FOREST,
+    CHOOSE_TREE,
+    CHOOSE_PATH,
+    CHOOSE_CYCLE,
+    CHOOSE_CYCLES,
+} choice_kind;
+
+/* `choose`; problem/chosen.h lists what it chooses from. */
+typedef struct {
+    choice_kind kind;
+    bool spanning;          /* also for a perfect matching */
+    size_t end_count;       /* of a path: 1 with `from`, and 2 with `to` */
+    const expr *ends[2][2]; /* row and column; a vertex is a row */
+    const expr *leaps;      /* an EXPR_AROUND, which is empty on a graph */
+    size_t stated_rules;    /* how many of the model's rules the user wrote; they come first */
+    span where;
+} choice_form;
+
 typedef LIST(place) place_list;
 
 typedef enum { FAMILY_SEQUENCE, FAMILY_BOARD, FAMILY_PIECES, FAMILY_TILES, FAMILY_PATHS } family;
@@ -229,6 +251,8 @@ typedef struct {
     LIST(edge_form) edges;
     LIST(vertex_form) picked_vertices;
     bool reads_neighbours;
+    choice_form choice;
+    bool connects; /* something asks which cells or vertices hang together */
     const expr *rows, *columns;
     const expr *modulus;          /* or NULL */
     bool wrap_rows, wrap_columns; /* wrap i (or a sequence's wrap), wrap j */

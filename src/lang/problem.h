@@ -87,6 +87,9 @@ typedef struct {
      */
     size_t *neighbour_ends;
     uint32_t *neighbours;
+    int64_t vertices;                  /* of a graph; with `choose` its rows are the edges */
+    attack_list leaps;                 /* of `choose` on a board: each once, and its opposite too */
+    cell path_ends[2];                 /* the values of model->choice.ends, not wrapped */
     cell_list blocked_cells;           /* those of `blocked at`, sorted */
     LIST(const place *) blocked_tests; /* the other `blocked` lines */
     struct memo *memos;                /* the evaluator's, or NULL */

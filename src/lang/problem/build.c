@@ -234,7 +234,7 @@ static bool build_problem(builder *build) {
     bool ok = bind_parameters(build) && evaluate_size(build, parsed->rows, &question->rows) &&
               evaluate_size(build, parsed->columns, &question->columns) && evaluate_modulus(build) &&
               evaluate_answer_form(build) && build_symbols(build) && build_tiles(build) &&
-              build_graph(build) && evaluate_steps(build) && build_blocked(build);
+              build_graph(build) && evaluate_steps(build) && build_blocked(build) && build_choice(build);
     for (size_t k = 0; ok && k < parsed->pieces.count; k++)
         ok = add_piece(build, &parsed->pieces.at[k]);
     for (size_t k = 0; ok && k < parsed->rules.count; k++)
@@ -286,7 +286,7 @@ void problem_free(ways_context *ctx, problem *question) {
     MEMORY_FREE_ALL(ctx, question->symbols.at, question->runs.at, question->pieces.at, question->tiles.at,
                     question->rules.at, question->weights.at, question->moves.at, question->blocked_cells.at,
                     question->blocked_tests.at, question->last_edges.at, question->neighbour_ends,
-                    question->neighbours);
+                    question->neighbours, question->leaps.at);
     memos_end(ctx, question);
     arena_free(ctx, &question->pool);
     memory_free(ctx, question);

@@ -19,6 +19,7 @@ bool builder_repeat(builder *build, const statement *repeated, repeat_visitor *v
 
 bool build_symbols(builder *build);
 bool build_blocked(builder *build);
+bool build_choice(builder *build);
 bool build_graph(builder *build);
 bool build_tiles(builder *build);
 

@@ -132,6 +132,7 @@ bool build_graph(builder *build) {
         return fail_at(build->ctx, WAYS_LIMIT, parsed->rows->where,
                        "a graph has at most %d vertices\na long chain is a `sequence`, or a `paths 1 by N`",
                        MOST_VERTICES);
+    question->vertices = question->rows;
     array **edges = &question->bindings[parsed->edge_table].array;
     array_release(build->ctx, *edges); /* those of the problem that this one was made from */
     *edges = NULL;

@@ -269,7 +269,8 @@ bool parse_sequence(parser *p) {
     return (p->model->on_graph ? parse_vertices(p)
                                : (p->model->rows = parse_number(p, 0, "a size")) != NULL) &&
            (p->model->columns = node_constant(p, value_of_integer(1), p->model->shape)) &&
-           parser_expect(p, "of", hint) && parse_symbols(p);
+           (p->model->choice.kind ? declare_choice_symbols(p)
+                                  : parser_expect(p, "of", hint) && parse_symbols(p));
 }
 
 /* sides = number "by" number */
@@ -283,6 +284,8 @@ static bool parse_sides(parser *p, unsigned allowed, const expr **rows, const ex
 bool parse_board(parser *p) {
     if (!parse_sides(p, 0, &p->model->rows, &p->model->columns))
         return false;
+    if (p->model->choice.kind)
+        return declare_choice_symbols(p);
     bool filled = p->model->family != FAMILY_BOARD;
     if (filled && parser_at(p, "of"))
         return parser_fail(

@@ -284,6 +284,14 @@ expr *resolve_graph_index(parser *p, const token *name);
 expr *parse_over_edges(parser *p, expr *node, const token *first, statement *repeated,
                        expr *(*parse)(parser *p));
 
+/* choices.c */
+
+bool declare_choice(parser *p);
+bool parse_choice(parser *p);
+
+/* In place of `of SYMBOLS`. */
+bool declare_choice_symbols(parser *p);
+
 /* lets.c */
 
 bool order_lets(parser *p);

@@ -138,6 +138,7 @@ static const statement_kind kinds[] = {
     {"steps", NULL, parse_steps, IN_PATHS, false},
     {"edges", NULL, parse_edges, IN_GRAPH | IN_GRAPH_PATHS, false},
     {"edge", NULL, parse_edge, IN_GRAPH | IN_GRAPH_PATHS, true},
+    {"choose", declare_choice, parse_choice, 1 << FAMILY_BOARD | IN_GRAPH, false},
 };
 
 static const statement_kind *kind_of(parser *p, const token *first) {
@@ -260,7 +261,9 @@ static bool refuse_statement(parser *p, const token *first, const statement_kind
                         : on_graph                   ? "graph"
                         : counted == FAMILY_SEQUENCE ? "sequence"
                                                      : "board";
-    const char *hint = kind->families & IN_GRAPH ? "it belongs with `graph N of SYMBOLS` or `paths N`"
+    const char *hint = kind->parse == parse_choice
+                           ? "it belongs with `graph N`, or a `board R by C` that holds nothing"
+                       : kind->families & IN_GRAPH ? "it belongs with `graph N of SYMBOLS` or `paths N`"
                        : counted == FAMILY_PATHS && on_graph
                            ? "routes go along the `edges` of a graph; a map is `paths R by C`"
                        : counted == FAMILY_PATHS ? "paths are shaped by move, slide, start, end and blocked"
@@ -305,6 +308,7 @@ bool parse_statements(parser *p, const token_list *tokens, const token_list *sta
             return false;
     if (statistic && !parse_statistic(p, statistic))
         return false;
+    p->model->choice.stated_rules = p->model->rules.count;
     names_settle(p);
     return finish_definitions(p) && check_ragged_inputs(p) && order_lets(p);
 }
