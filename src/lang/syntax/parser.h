@@ -287,7 +287,7 @@ expr *parse_over_edges(parser *p, expr *node, const token *first, statement *rep
 /* choices.c */
 
 bool declare_choice(parser *p);
-bool parse_choice(parser *p);
+bool parse_choose(parser *p);
 
 /* In place of `of SYMBOLS`. */
 bool declare_choice_symbols(parser *p);

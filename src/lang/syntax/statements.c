@@ -138,7 +138,7 @@ static const statement_kind kinds[] = {
     {"steps", NULL, parse_steps, IN_PATHS, false},
     {"edges", NULL, parse_edges, IN_GRAPH | IN_GRAPH_PATHS, false},
     {"edge", NULL, parse_edge, IN_GRAPH | IN_GRAPH_PATHS, true},
-    {"choose", declare_choice, parse_choice, 1 << FAMILY_BOARD | IN_GRAPH, false},
+    {"choose", declare_choice, parse_choose, 1 << FAMILY_BOARD | IN_GRAPH, false},
 };
 
 static const statement_kind *kind_of(parser *p, const token *first) {
@@ -261,7 +261,7 @@ static bool refuse_statement(parser *p, const token *first, const statement_kind
                         : on_graph                   ? "graph"
                         : counted == FAMILY_SEQUENCE ? "sequence"
                                                      : "board";
-    const char *hint = kind->parse == parse_choice
+    const char *hint = kind->parse == parse_choose
                            ? "it belongs with `graph N`, or a `board R by C` that holds nothing"
                        : kind->families & IN_GRAPH ? "it belongs with `graph N of SYMBOLS` or `paths N`"
                        : counted == FAMILY_PATHS && on_graph

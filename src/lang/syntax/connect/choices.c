@@ -74,7 +74,7 @@ bool declare_choice(parser *p) {
 }
 
 /* choose = "choose" ["spanning" | "perfect"] WORD ["from" point ["to" point]] ["by" attacks] */
-bool parse_choice(parser *p) {
+bool parse_choose(parser *p) {
     choice_form *form = &p->model->choice;
     form->where = p->statement->where;
     p->next += 1 + form->spanning;
