@@ -32,6 +32,14 @@ enum { NARROWEST_SPLIT = 4, WIDEST_SPLIT = 256 };
 /* Between these sides, and with halves this small, it is done in the time of the sweep's first trial. */
 enum { NARROWEST_SMALL_SPLIT = 8, LONGEST_SMALL_SPLIT = 20, SMALL_HALF_STATES = 256 };
 
+/* Motzkin words, in one pass: a slot of counts, a pattern, and the pass itself. Its programs and slots take
+ * about so many times the room of the pattern with the most ends. */
+static const double MOTZKIN_SLOT_SECONDS = 1e-8, MOTZKIN_PATTERN_SECONDS = 6e-9, MOTZKIN_PASS_SECONDS = 1e-6,
+                    MOTZKIN_WORKING_COPIES = 500;
+
+/* It is left to other methods if it would sweep more rows than this for each state, over all its primes. */
+static const double MOTZKIN_ROWS_PER_STATE = 4;
+
 /* Repeating lines: finding a transition and adding along it, for one far term and for a range of terms. */
 static const double FAR_FIND_SECONDS = 1.5e-7, FAR_ADD_SECONDS = 3e-9, SERIES_FIND_SECONDS = 4e-7,
                     SERIES_ADD_SECONDS = 1e-8;

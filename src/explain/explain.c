@@ -182,6 +182,8 @@ static void tell_plan(lesson *told) {
             "it keeps the scores and totals out of the states, and works them out many at a time",
         [METHOD_ELIMINATE] =
             "it makes a small table for each rule, and sums the cells out in a searched order",
+        [METHOD_MOTZKIN] =
+            "the strands cannot cross, so it writes each state as brackets, which are its index in the table",
     };
     const count_plan *plan = &told->plan;
     lesson_say(told, TOPIC_METHOD, CODE("ways %s") " would take the " CODE("%s") " method: %s.",

@@ -81,6 +81,8 @@ typedef struct {
     void (*transpose)(void *patch, const void *slots, const uint32_t *rows);
     /* Slot r of the patch goes to slot r * stride. */
     void (*spread)(void *slots, const void *patch, size_t stride);
+    /* Slot r of the patch goes to the numbers from starts[r] on, unless that is 0. For 32 or 64 bits. */
+    void (*scatter)(void *numbers, const void *patch, const size_t *starts);
 } add_kernel;
 
 /* The set must be supported. */

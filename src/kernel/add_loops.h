@@ -192,6 +192,26 @@ DEFINE_MOVES(16)
 DEFINE_MOVES(32)
 DEFINE_MOVES(64)
 
+ALWAYS_INLINE void scatter(char *numbers, const char *patch, const size_t *starts, size_t size) {
+    typedef uint8_t vector __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_alias));
+#pragma GCC unroll 16
+    for (size_t r = 0; r < LANES; r++) {
+        size_t start = starts[r];
+#pragma GCC unroll 8
+        for (size_t at = 0; at < LANES * size; at += VECTOR_BYTES)
+            if (start)
+                *(vector *)(numbers + start * size + at) = *(const vector *)(patch + r * LANES * size + at);
+    }
+}
+
+static void scatter_32(void *numbers, const void *patch, const size_t *starts) {
+    scatter(numbers, patch, starts, sizeof(uint32_t));
+}
+
+static void scatter_64(void *numbers, const void *patch, const size_t *starts) {
+    scatter(numbers, patch, starts, sizeof(uint64_t));
+}
+
 typedef uint8_t bytes_16 __attribute__((vector_size(16), aligned(1), may_alias));
 
 #if defined(__clang__)
@@ -253,14 +273,16 @@ DEFINE_RUNS(float, LANE_FLOAT)
 
 #define ADD_KERNELS                                                                                          \
     {                                                                                                        \
-        [LANE_NARROW] = {run_narrow, run_series_narrow, run_priced_narrow,                                   \
-                         lift_32,    transpose_narrow,  spread_32},                                          \
-        [LANE_WIDE] = {run_wide, run_series_wide, run_priced_wide, lift_64, transpose_wide, spread_64},      \
-        [LANE_FLOAT] = {run_float, run_series_float, NULL, lift_32, transpose_narrow, spread_32},            \
-        [LANE_DOUBLE] = {NULL, NULL, run_priced_double, lift_64, transpose_wide, spread_64},                 \
-        [LANE_BEST_8] = {NULL, NULL, run_priced_8, lift_8, transpose_8, spread_8},                           \
-        [LANE_BEST_16] = {NULL, NULL, run_priced_16, lift_16, transpose_16, spread_16},                      \
-        [LANE_BEST_32] = {NULL, NULL, run_priced_32, lift_32, transpose_narrow, spread_32},                  \
-        [LANE_BEST_64] = {NULL, NULL, run_priced_64, lift_64, transpose_wide, spread_64},                    \
-        [LANE_BEST_COUNT] = {NULL, NULL, run_priced_count, lift_64, transpose_wide, spread_64},              \
+        [LANE_NARROW] = {run_narrow,       run_series_narrow, run_priced_narrow, lift_32,                    \
+                         transpose_narrow, spread_32,         scatter_32},                                   \
+        [LANE_WIDE] = {run_wide,       run_series_wide, run_priced_wide, lift_64,                            \
+                       transpose_wide, spread_64,       scatter_64},                                         \
+        [LANE_FLOAT] =                                                                                       \
+            {run_float, run_series_float, NULL, lift_32, transpose_narrow, spread_32, scatter_32},           \
+        [LANE_DOUBLE] = {NULL, NULL, run_priced_double, lift_64, transpose_wide, spread_64, scatter_64},     \
+        [LANE_BEST_8] = {NULL, NULL, run_priced_8, lift_8, transpose_8, spread_8, NULL},                     \
+        [LANE_BEST_16] = {NULL, NULL, run_priced_16, lift_16, transpose_16, spread_16, NULL},                \
+        [LANE_BEST_32] = {NULL, NULL, run_priced_32, lift_32, transpose_narrow, spread_32, scatter_32},      \
+        [LANE_BEST_64] = {NULL, NULL, run_priced_64, lift_64, transpose_wide, spread_64, scatter_64},        \
+        [LANE_BEST_COUNT] = {NULL, NULL, run_priced_count, lift_64, transpose_wide, spread_64, scatter_64},  \
     }

@@ -65,6 +65,21 @@ static void check_program(const add_kernel *kernel, lane_type type, uint64_t mod
                  "lane type %d, modulus %llu, %zu terms", (int)type, (unsigned long long)modulus, terms);
 }
 
+static void check_scatter(const add_kernel *kernel, const char *patch, size_t size) {
+    char *found = kernel_allocate(2 * LANES * LANES, size),
+         *expected = kernel_allocate(2 * LANES * LANES, size);
+    size_t starts[LANES];
+    for (size_t r = 0; r < LANES; r++) {
+        starts[r] = kernel_random(&seed) % 4 ? 2 * LANES * (LANES - 1 - r) + 1 + r : 0;
+        if (starts[r])
+            memcpy(expected + starts[r] * size, patch + r * LANES * size, LANES * size);
+    }
+    kernel->scatter(found, patch, starts);
+    kernel_check(!memcmp(found, expected, 2 * LANES * LANES * size), "scatter of %zu bytes", size);
+    free(found);
+    free(expected);
+}
+
 static void check_moves(const add_kernel *kernel, lane_type type) {
     static numbers slots;
     size_t size = lane_slot_bytes(type) / LANES;
@@ -87,6 +102,8 @@ static void check_moves(const add_kernel *kernel, lane_type type) {
         kernel->spread(&slots, patch, stride);
         kernel_check(!memcmp(slots.wide, expected.wide, sizeof slots.wide), "spread with stride %zu", stride);
     }
+    if (kernel->scatter)
+        check_scatter(kernel, patch, size);
     free(patch);
 }
 
