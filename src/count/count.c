@@ -237,15 +237,27 @@ static bool weigh_order_first(count_attempt *best, count_attempt *tables) {
            (!blows_up(best, 8 * MANY_STATES) || (plan_tables(best, tables) && weigh_tables(best, tables)));
 }
 
+/* Leaves the attempt as it is unless the method applies. */
+static bool prefer(count_method method, count_attempt *best) {
+    count_attempt preferred = *best;
+    bool ok = plan_by(method, best, &preferred);
+    if (preferred.plan.applies)
+        SWAP(*best, preferred);
+    release(&preferred);
+    return ok;
+}
+
 /* The one place that chooses. Release the attempt also after a failure. */
 static bool choose(count_attempt *best) {
     const problem *question = best->question;
     count_method wanted = best->options->method;
+    if (wanted == METHOD_AUTO && (!prefer(METHOD_MOTZKIN, best) || best->plan.applies))
+        return context_ok(best->ctx);
     count_attempt other = *best;
     if (question->model->family == FAMILY_PATHS)
         return plan_by(METHOD_PATHS, &other, best);
     if (question->model->choice.kind)
-        return plan_by(METHOD_MOTZKIN, &other, best) && (best->plan.applies || refuse_forced(best));
+        return fail_with(best->ctx, WAYS_LIMIT, "no method counts this `choose` yet");
     if (!question->rows || !question->columns)
         return plan_by(METHOD_SWEEP, &other, best);
     if (wanted != METHOD_AUTO)

@@ -1,10 +1,12 @@
-/* The sweep over Motzkin words, against a search and against published counts. */
+/* The sweep over Motzkin words, against a search, the plain sweep and published counts. */
 #include "base/modular.h"
+#include "count/count.h"
 #include "count/motzkin/sweep.h"
 #include "support/notebook.h"
+#include "support/sample_problem.h"
 #include "support/testing.h"
 
-#include <stdlib.h>
+#include <stdio.h>
 
 enum { MOST_ROWS = 12, MOST_CELLS = MOST_ROWS * MOST_ROWS };
 
@@ -204,15 +206,15 @@ static void squares_match_published_counts(void **state) {
     context_end(ctx);
 }
 
-/* The count is stopped after every row, and goes on with other tactics. */
-static void a_count_resumes_from_any_row(void **state) {
+/* The count is stopped after every pass, and goes on with another kernel. */
+static void a_count_resumes_from_any_pass(void **state) {
     (void)state;
     CONTEXT_BEGIN();
     uint64_t seed = 3;
     static notebook notes;
     mpz_t straight, resumed;
     mpz_inits(straight, resumed, NULL);
-    for (int round = 0; round < 40; round++) {
+    for (int round = 0; round < 24; round++) {
         uint32_t blocked[MOST_ROWS];
         motzkin_board board = draw_board(&seed, blocked, 8 + round % 2, 7);
         motzkin_tactics tactics = draw_tactics(&seed);
@@ -221,7 +223,7 @@ static void a_count_resumes_from_any_row(void **state) {
         notebook_open(ctx, &notes, false);
         while (!motzkin_count(ctx, &board, &tactics, modulus, &notes.book, resumed)) {
             assert_failure(ctx, WAYS_CANCELLED, "stopped");
-            tactics.window = tactics.window % WIDEST_WINDOW + 1;
+            tactics.set = draw_tactics(&seed).set;
         }
         assert_true(notes.stops >= 4);
         assert_int_equal(mpz_cmp(straight, resumed), 0);
@@ -248,11 +250,112 @@ static void what_cannot_fit_is_refused_at_once(void **state) {
     context_end(ctx);
 }
 
+static void write_model(const motzkin_board *board, char *text, size_t room) {
+    static const char *const kinds[] = {"path", "cycle", "cycles"};
+    const board_spot *ends = board->ends;
+    int size = snprintf(text, room, "board %d by %d; choose %s%s", (int)board->rows, board->columns,
+                        board->spanning ? "spanning " : "", kinds[board->kind]);
+    if (board->kind == STRANDS_PATH)
+        size += snprintf(text + size, room - (size_t)size, " from (%d, %d) to (%d, %d)", (int)ends[0].row + 1,
+                         ends[0].column + 1, (int)ends[1].row + 1, ends[1].column + 1);
+    for (int row = 0; row < board->rows; row++)
+        for (int column = 0; column < board->columns; column++)
+            if (board->blocked[row] >> column & 1)
+                size +=
+                    snprintf(text + size, room - (size_t)size, "; blocked at (%d, %d)", row + 1, column + 1);
+}
+
+static void models_match_the_sweep(void **state) {
+    (void)state;
+    CONTEXT_BEGIN();
+    uint64_t seed = 4;
+    int nonzero = 0;
+    mpz_t swept, found;
+    mpz_inits(swept, found, NULL);
+    for (int round = 0; round < 120; round++) {
+        uint32_t blocked[MOST_ROWS];
+        int columns = (int)random_between(&seed, 2, 7);
+        motzkin_board board = draw_board(&seed, blocked, random_between(&seed, 2, 7), columns);
+        char text[512];
+        write_model(&board, text, sizeof text);
+        sample_problem opened;
+        assert_done(ctx, sample_open(ctx, &opened, text, NULL, NULL));
+        count_options options = {round % 2 ? EXACT : MODULI[round / 2 % COUNT_OF(MODULI)], METHOD_SWEEP,
+                                 NULL};
+        assert_done(ctx, count_problem(ctx, opened.question, &options, swept));
+        options.method = METHOD_MOTZKIN;
+        assert_done(ctx, count_problem(ctx, opened.question, &options, found));
+        if (mpz_cmp(swept, found))
+            test_abandon("%s: the methods differ modulo %ju", text, (uintmax_t)options.modulus);
+        nonzero += mpz_sgn(found);
+        sample_close(ctx, &opened);
+    }
+    assert_true(nonzero > 60);
+    mpz_clears(swept, found, NULL);
+    context_end(ctx);
+}
+
+static void other_models_are_declined(void **state) {
+    (void)state;
+    CONTEXT_BEGIN();
+    static const char *const cases[][2] = {
+        {"board 4 by 4; piece a attacks wazir", "does not choose"},
+        {"board 4 by 4; choose tree", "does not choose"},
+        {"board 4 by 4; choose cycle; require sum(x) == 6", "rules"},
+        {"board 4 by 4; choose cycle; wrap j", "flat board"},
+        {"board 4 by 4; choose cycle by king", "flat board"},
+        {"board 4 by 4; choose cycle by ferz", "flat board"},
+        {"board 1 by 4; choose cycles", "short side"},
+        {"board 4 by 4; choose path from (1, 1)", "two different ends"},
+        {"board 4 by 4; choose path from (1, 1) to (1, 1)", "two different ends"},
+        {"board 4 by 4; choose path from (1, 1) to (2, 2)", "on the border"},
+        {"board 4 by 4; choose path from (1, 1) to (1, 5)", "on the border"},
+        {"board 4 by 4; choose path from (1, 1) to (1, 4); blocked at (1, 4)", "blocked"},
+    };
+    for (size_t k = 0; k < COUNT_OF(cases); k++) {
+        sample_problem opened;
+        count_plan plan;
+        assert_done(ctx, sample_open(ctx, &opened, cases[k][0], NULL, NULL));
+        assert_false(
+            count_choose(ctx, opened.question, &(count_options){EXACT, METHOD_MOTZKIN, NULL}, &plan));
+        assert_failure(ctx, WAYS_LIMIT, cases[k][1]);
+        sample_close(ctx, &opened);
+    }
+    context_end(ctx);
+}
+
+static void it_is_chosen_for_wide_boards_only(void **state) {
+    (void)state;
+    CONTEXT_BEGIN();
+    static const struct {
+        const char *text;
+        bool chosen;
+    } cases[] = {{"board 16 by 16; choose spanning cycle", true},
+                 {"board 12 by 100; choose path from (1, 1) to (12, 100)", true},
+                 {"board 4 by 1000000; choose cycle", false},
+                 {"board 24 by 24; blocked where j > 3; choose cycle", false}};
+    for (size_t k = 0; k < COUNT_OF(cases); k++) {
+        sample_problem opened;
+        count_plan plan;
+        assert_done(ctx, sample_open(ctx, &opened, cases[k].text, NULL, NULL));
+        assert_done(ctx,
+                    count_choose(ctx, opened.question, &(count_options){1000003, METHOD_AUTO, NULL}, &plan));
+        assert_int_equal(plan.method == METHOD_MOTZKIN, cases[k].chosen);
+        sample_close(ctx, &opened);
+    }
+    context_end(ctx);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(small_boards_match_a_search),        cmocka_unit_test(tactics_match_the_plainest),
-        cmocka_unit_test(squares_match_published_counts),     cmocka_unit_test(a_count_resumes_from_any_row),
+        cmocka_unit_test(small_boards_match_a_search),
+        cmocka_unit_test(tactics_match_the_plainest),
+        cmocka_unit_test(squares_match_published_counts),
+        cmocka_unit_test(a_count_resumes_from_any_pass),
         cmocka_unit_test(what_cannot_fit_is_refused_at_once),
+        cmocka_unit_test(models_match_the_sweep),
+        cmocka_unit_test(other_models_are_declined),
+        cmocka_unit_test(it_is_chosen_for_wide_boards_only),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -180,7 +180,7 @@ const link_program *compile_window(link_compiler *compiler, const board_window *
  * its sum. Each closing bracket joins two ends of this half, so linkings that begin alike share their
  * additions. The depth is at most the number of ends. */
 static void join_each(link_compiler *compiler, named_counts counts, int open, uint32_t **sums) {
-    if (!context_ok(compiler->ctx))
+    if (!counts.names || !context_ok(compiler->ctx))
         return;
     if (!counts.strands) {
         *(*sums)++ = counts.names[LINKING_CLOSED];

@@ -22,7 +22,7 @@ typedef struct {
     link_engine engine;
     cut_counts counts;
     cut_counts kept;          /* the first half, while the middle one of an odd number of rows is swept */
-    double first_done, share; /* of the whole count: before this residue, and for each row */
+    double first_done, share; /* of the whole count: before this residue, and for each pass */
 } board_sweep;
 
 motzkin_tactics motzkin_usual_tactics(void) {
@@ -65,64 +65,57 @@ motzkin_cost motzkin_estimate(const motzkin_board *board, const motzkin_tactics 
                           bytes_for_sweep(&store) + (mirrored ? bytes_for_mirror(board, &store) : 0)};
 }
 
-/* Window number k of a row. They are as nearly equal as can be. */
-static board_window window_of(const board_sweep *sweep, int64_t row, int k) {
-    int columns = sweep->board->columns, first = columns * k / sweep->windows;
-    return board_window_at(sweep->board, (board_spot){row, first}, columns * (k + 1) / sweep->windows - first,
-                           sweep->counts.ring.arc_crosses);
+/* The windows of a row are as nearly equal as can be. */
+static board_window window_of(const board_sweep *sweep, int64_t pass) {
+    int columns = sweep->board->columns, k = (int)(pass % sweep->windows),
+        first = columns * k / sweep->windows;
+    return board_window_at(sweep->board, (board_spot){pass / sweep->windows, first},
+                           columns * (k + 1) / sweep->windows - first, sweep->counts.ring.arc_crosses);
 }
 
-static bool sweep_row(board_sweep *sweep, int64_t row) {
-    link_engine *engine = &sweep->engine;
-    for (int k = 0; k < sweep->windows; k++) {
-        board_window window = window_of(sweep, row, k);
-        engine->done = sweep->first_done + sweep->share * ((double)row + (double)k / sweep->windows);
-        if (!link_engine_pass(engine, &sweep->counts, &window))
-            return false;
-    }
-    return context_poll(engine->ctx, "counting", engine->done);
-}
-
-/* Sets the counts to a snapshot's, if there is one after at most so many rows, and *row to the next row. */
-static bool begin_sweep(board_sweep *sweep, int64_t most_rows, int64_t *row) {
+/* Sets the counts to a snapshot's, if there is one after at most so many passes, and *pass to the next. */
+static bool begin_sweep(board_sweep *sweep, int64_t most_passes, int64_t *pass) {
     const link_engine *engine = &sweep->engine;
     size_t bytes = store_block_bytes(&engine->store), loaded = bytes;
-    *row = -1;
-    if (sweep->book && !sweep->book->load_snapshot(sweep->book, engine->modulus, sweep->fingerprint, row,
+    *pass = -1;
+    if (sweep->book && !sweep->book->load_snapshot(sweep->book, engine->modulus, sweep->fingerprint, pass,
                                                    sweep->counts.numbers, &loaded))
         return false;
-    if (*row <= 0 || *row > most_rows || loaded != bytes) {
-        *row = 0;
+    if (*pass <= 0 || *pass > most_passes || loaded != bytes) {
+        *pass = 0;
         store_reset(&engine->store, &sweep->counts, 1 % engine->modulus);
     }
     sweep->counts.ring = ring_begin(sweep->board);
-    for (int64_t passed = 0; passed < *row; passed++)
-        for (int k = 0; k < sweep->windows; k++) {
-            board_window window = window_of(sweep, passed, k);
-            ring_advance(&sweep->counts.ring, &window);
-        }
+    for (int64_t made = 0; made < *pass; made++) {
+        board_window window = window_of(sweep, made);
+        ring_advance(&sweep->counts.ring, &window);
+    }
     return true;
 }
 
-static bool sweep_rows(board_sweep *sweep, int64_t rows) {
-    ledger *book = sweep->book;
-    int64_t row;
-    bool ok = begin_sweep(sweep, rows, &row);
-    for (; ok && row < rows; row++)
-        ok = sweep_row(sweep, row) &&
+/* With a ledger, it saves a snapshot when one is due. */
+static bool make_passes(board_sweep *sweep, int64_t first, int64_t end, ledger *book) {
+    link_engine *engine = &sweep->engine;
+    bool ok = true;
+    for (int64_t pass = first; ok && pass < end; pass++) {
+        board_window window = window_of(sweep, pass);
+        engine->done = sweep->first_done + sweep->share * (double)pass;
+        ok = context_poll(engine->ctx, "counting", engine->done) &&
+             link_engine_pass(engine, &sweep->counts, &window) &&
              (!book || !book->snapshot_due(book) ||
-              book->save_snapshot(book, sweep->engine.modulus, sweep->fingerprint, row + 1,
-                                  sweep->counts.numbers, store_block_bytes(&sweep->engine.store)));
+              book->save_snapshot(book, engine->modulus, sweep->fingerprint, pass + 1, sweep->counts.numbers,
+                                  store_block_bytes(&engine->store)));
+    }
     return ok;
 }
 
-static bool join_halves(board_sweep *sweep, uint64_t *residue) {
+static bool join_halves(board_sweep *sweep, int64_t passes, uint64_t *residue) {
     bool odd = sweep->board->rows % 2;
     if (odd) {
         memcpy(sweep->kept.numbers, sweep->counts.numbers, store_block_bytes(&sweep->engine.store));
         sweep->kept.ring = sweep->counts.ring;
     }
-    return (!odd || sweep_row(sweep, sweep->board->rows / 2)) &&
+    return (!odd || make_passes(sweep, passes, passes + sweep->windows, NULL)) &&
            link_engine_join(&sweep->engine, &sweep->counts, odd ? &sweep->kept : &sweep->counts,
                             sweep->mirror == MIRROR_HALF_TURN, residue);
 }
@@ -138,14 +131,14 @@ static uint64_t read_answer(const board_sweep *sweep) {
 
 static bool work_out_residue(void *job, uint64_t modulus, size_t index, size_t count, uint64_t *residue) {
     board_sweep *sweep = job;
-    int64_t rows = sweep->mirror ? sweep->board->rows / 2 : sweep->board->rows;
+    int64_t first, passes = sweep->board->rows / (sweep->mirror ? 2 : 1) * sweep->windows;
     sweep->engine.modulus = modulus;
     sweep->first_done = (double)index / (double)count;
-    sweep->share = 1 / (double)count / ((double)rows + 1);
-    if (!sweep_rows(sweep, rows))
+    sweep->share = 1 / (double)count / (double)(passes + sweep->windows);
+    if (!begin_sweep(sweep, passes, &first) || !make_passes(sweep, first, passes, sweep->book))
         return false;
     if (sweep->mirror)
-        return join_halves(sweep, residue);
+        return join_halves(sweep, passes, residue);
     *residue = read_answer(sweep);
     return true;
 }
@@ -176,7 +169,7 @@ bool motzkin_count(ways_context *ctx, const motzkin_board *board, const motzkin_
                          .windows = (board->columns + tactics->window - 1) / tactics->window,
                          .mirror = mirror_for(board, tactics),
                          .book = book,
-                         .fingerprint = hash_mix(board_hash(board), SNAPSHOT_VERSION),
+                         .fingerprint = hash_mix(board_hash(board), SNAPSHOT_VERSION << 8 | tactics->window),
                          .engine = {.ctx = ctx, .compiler.ctx = ctx}};
     crt_task task = {modulus, PRIME_BITS, board_answer_bits(board), 1, book, work_out_residue, &sweep};
     bool ok = open_sweep(ctx, &sweep, tactics, lanes_for(modulus)) && crt_solve(ctx, &task, answer);
