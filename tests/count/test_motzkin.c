@@ -21,24 +21,24 @@ typedef struct {
     bool down[MOST_CELLS], right[MOST_CELLS];
 } edge_search;
 
-static int root_of(const int *parent, int cell) {
-    while (parent[cell] != cell)
-        cell = parent[cell];
-    return cell;
+static int root_of(const int *parent, int at) {
+    while (parent[at] != at)
+        at = parent[at];
+    return at;
 }
 
 static int count_pieces(const edge_search *search) {
     int parent[MOST_CELLS], pieces = 0;
-    for (int cell = 0; cell < MOST_CELLS; cell++)
-        parent[cell] = cell;
-    for (int cell = 0; cell < search->cells; cell++) {
-        if (search->down[cell])
-            parent[root_of(parent, cell)] = root_of(parent, cell + search->board->columns);
-        if (search->right[cell])
-            parent[root_of(parent, cell)] = root_of(parent, cell + 1);
+    for (int at = 0; at < MOST_CELLS; at++)
+        parent[at] = at;
+    for (int at = 0; at < search->cells; at++) {
+        if (search->down[at])
+            parent[root_of(parent, at)] = root_of(parent, at + search->board->columns);
+        if (search->right[at])
+            parent[root_of(parent, at)] = root_of(parent, at + 1);
     }
-    for (int cell = 0; cell < search->cells; cell++)
-        pieces += search->degree[cell] && parent[cell] == cell;
+    for (int at = 0; at < search->cells; at++)
+        pieces += search->degree[at] && parent[at] == at;
     return pieces;
 }
 
@@ -51,20 +51,20 @@ static bool allows_degree(const motzkin_board *board, int row, int column, int d
     return degree == 2 || (degree == 0 && !board->spanning);
 }
 
-static uint64_t search_from(edge_search *search, int cell) {
+static uint64_t search_from(edge_search *search, int at) {
     const motzkin_board *board = search->board;
-    if (cell == search->cells)
+    if (at == search->cells)
         return board->kind == STRANDS_CYCLES || count_pieces(search) == 1;
-    int row = cell / board->columns, column = cell % board->columns;
-    int entering = (row && search->down[cell - board->columns]) + (column && search->right[cell - 1]);
+    int row = at / board->columns, column = at % board->columns;
+    int entering = (row && search->down[at - board->columns]) + (column && search->right[at - 1]);
     uint64_t ways = 0;
     for (int down = 0; down <= (row + 1 < board->rows); down++)
         for (int right = 0; right <= (column + 1 < board->columns); right++) {
-            search->down[cell] = down;
-            search->right[cell] = right;
-            search->degree[cell] = entering + down + right;
-            if (allows_degree(board, row, column, search->degree[cell]))
-                ways += search_from(search, cell + 1);
+            search->down[at] = down;
+            search->right[at] = right;
+            search->degree[at] = entering + down + right;
+            if (allows_degree(board, row, column, search->degree[at]))
+                ways += search_from(search, at + 1);
         }
     return ways;
 }
@@ -79,13 +79,11 @@ static board_spot draw_border(uint64_t *seed, const motzkin_board *board) {
     return at;
 }
 
-/* Two boards in three have a mirror, unless the ends of a path spoil it. */
+/* `blocked` comes as zeros. Two boards in three have a mirror, unless the ends of a path spoil it. */
 static motzkin_board draw_board(uint64_t *seed, uint32_t *blocked, int64_t rows, int columns) {
     motzkin_board board = {rows, columns, blocked, .kind = (strands_kind)(random_word(seed) % 4 % 3),
                            .spanning = random_word(seed) % 3 == 0};
     board_mirror mirror = (board_mirror)(random_word(seed) % 3);
-    for (int64_t row = 0; row < rows; row++)
-        blocked[row] = 0;
     for (int64_t k = random_between(seed, 0, 3); k > 0; k--)
         blocked[random_between(seed, 0, rows - 1)] |= 1U << random_between(seed, 0, columns - 1);
     for (int64_t row = 0; mirror && row < rows / 2; row++)
@@ -138,7 +136,7 @@ static void small_boards_match_a_search(void **state) {
     mpz_t exact;
     mpz_init(exact);
     for (int round = 0; round < 1500; round++) {
-        uint32_t blocked[MOST_ROWS];
+        uint32_t blocked[MOST_ROWS] = {0};
         int columns = (int)random_between(&seed, 2, 7);
         motzkin_board board =
             draw_board(&seed, blocked, random_between(&seed, 2, MIN(8, 25 / columns)), columns);
@@ -164,7 +162,7 @@ static void tactics_match_the_plainest(void **state) {
     mpz_t exact;
     mpz_init(exact);
     for (int round = 0; round < 48; round++) {
-        uint32_t blocked[MOST_ROWS];
+        uint32_t blocked[MOST_ROWS] = {0};
         int columns = (int)random_between(&seed, 8, 10);
         motzkin_board board = draw_board(&seed, blocked, random_between(&seed, 10, MOST_ROWS), columns);
         motzkin_tactics plainest = {ISA_PORTABLE, 1, false, 1e9}, tactics = draw_tactics(&seed);
@@ -215,7 +213,7 @@ static void a_count_resumes_from_any_pass(void **state) {
     mpz_t straight, resumed;
     mpz_inits(straight, resumed, NULL);
     for (int round = 0; round < 24; round++) {
-        uint32_t blocked[MOST_ROWS];
+        uint32_t blocked[MOST_ROWS] = {0};
         motzkin_board board = draw_board(&seed, blocked, 8 + round % 2, 7);
         motzkin_tactics tactics = draw_tactics(&seed);
         uint64_t modulus = round % 3 ? 1000003 : INT64_MAX;
@@ -250,19 +248,19 @@ static void what_cannot_fit_is_refused_at_once(void **state) {
     context_end(ctx);
 }
 
-static void write_model(const motzkin_board *board, char *text, size_t room) {
+static void write_model(const motzkin_board *board, char *wording, size_t room) {
     static const char *const kinds[] = {"path", "cycle", "cycles"};
     const board_spot *ends = board->ends;
-    int size = snprintf(text, room, "board %d by %d; choose %s%s", (int)board->rows, board->columns,
+    int size = snprintf(wording, room, "board %d by %d; choose %s%s", (int)board->rows, board->columns,
                         board->spanning ? "spanning " : "", kinds[board->kind]);
     if (board->kind == STRANDS_PATH)
-        size += snprintf(text + size, room - (size_t)size, " from (%d, %d) to (%d, %d)", (int)ends[0].row + 1,
-                         ends[0].column + 1, (int)ends[1].row + 1, ends[1].column + 1);
+        size += snprintf(wording + size, room - (size_t)size, " from (%d, %d) to (%d, %d)",
+                         (int)ends[0].row + 1, ends[0].column + 1, (int)ends[1].row + 1, ends[1].column + 1);
     for (int row = 0; row < board->rows; row++)
         for (int column = 0; column < board->columns; column++)
             if (board->blocked[row] >> column & 1)
-                size +=
-                    snprintf(text + size, room - (size_t)size, "; blocked at (%d, %d)", row + 1, column + 1);
+                size += snprintf(wording + size, room - (size_t)size, "; blocked at (%d, %d)", row + 1,
+                                 column + 1);
 }
 
 static void models_match_the_sweep(void **state) {
@@ -273,20 +271,20 @@ static void models_match_the_sweep(void **state) {
     mpz_t swept, found;
     mpz_inits(swept, found, NULL);
     for (int round = 0; round < 120; round++) {
-        uint32_t blocked[MOST_ROWS];
+        uint32_t blocked[MOST_ROWS] = {0};
         int columns = (int)random_between(&seed, 2, 7);
         motzkin_board board = draw_board(&seed, blocked, random_between(&seed, 2, 7), columns);
-        char text[512];
-        write_model(&board, text, sizeof text);
+        char wording[512];
+        write_model(&board, wording, sizeof wording);
         sample_problem opened;
-        assert_done(ctx, sample_open(ctx, &opened, text, NULL, NULL));
+        assert_done(ctx, sample_open(ctx, &opened, wording, NULL, NULL));
         count_options options = {round % 2 ? EXACT : MODULI[round / 2 % COUNT_OF(MODULI)], METHOD_SWEEP,
                                  NULL};
         assert_done(ctx, count_problem(ctx, opened.question, &options, swept));
         options.method = METHOD_MOTZKIN;
         assert_done(ctx, count_problem(ctx, opened.question, &options, found));
         if (mpz_cmp(swept, found))
-            test_abandon("%s: the methods differ modulo %ju", text, (uintmax_t)options.modulus);
+            test_abandon("%s: the methods differ modulo %ju", wording, (uintmax_t)options.modulus);
         nonzero += mpz_sgn(found);
         sample_close(ctx, &opened);
     }
@@ -328,7 +326,7 @@ static void it_is_chosen_for_wide_boards_only(void **state) {
     (void)state;
     CONTEXT_BEGIN();
     static const struct {
-        const char *text;
+        const char *wording;
         bool chosen;
     } cases[] = {{"board 16 by 16; choose spanning cycle", true},
                  {"board 12 by 100; choose path from (1, 1) to (12, 100)", true},
@@ -337,7 +335,7 @@ static void it_is_chosen_for_wide_boards_only(void **state) {
     for (size_t k = 0; k < COUNT_OF(cases); k++) {
         sample_problem opened;
         count_plan plan;
-        assert_done(ctx, sample_open(ctx, &opened, cases[k].text, NULL, NULL));
+        assert_done(ctx, sample_open(ctx, &opened, cases[k].wording, NULL, NULL));
         assert_done(ctx,
                     count_choose(ctx, opened.question, &(count_options){1000003, METHOD_AUTO, NULL}, &plan));
         assert_int_equal(plan.method == METHOD_MOTZKIN, cases[k].chosen);
