@@ -8,6 +8,9 @@ typedef struct {
     bool by_columns;
     int64_t lines, width;
     bool lines_wrap, offsets_wrap;
+    /* A graph's cells may be visited in another order than that of their lines. Then these are the line of
+     * each visit and the visit of each line, and the positions of steps and of terms count visits. */
+    const uint32_t *visited, *visits;
 } order;
 
 typedef struct {
@@ -16,15 +19,24 @@ typedef struct {
 
 static inline order order_of(const problem *question, bool by_columns) {
     const model *parsed = question->model;
-    return by_columns
-               ? (order){true, question->columns, question->rows, parsed->wrap_columns, parsed->wrap_rows}
-               : (order){false, question->rows, question->columns, parsed->wrap_rows, parsed->wrap_columns};
+    return by_columns ? (order){true, question->columns, question->rows, parsed->wrap_columns,
+                                .offsets_wrap = parsed->wrap_rows}
+                      : (order){false, question->rows, question->columns, parsed->wrap_rows,
+                                .offsets_wrap = parsed->wrap_columns};
 }
 
 /* The order that ranks follow: along the long side. */
 static inline order order_of_outcomes(const problem *question) {
     return order_of(question,
                     question->model->family != FAMILY_SEQUENCE && question->rows < question->columns);
+}
+
+static inline int64_t order_visit_of(const order *sweep, int64_t line) {
+    return sweep->visits ? sweep->visits[line] : line;
+}
+
+static inline int64_t order_visited_at(const order *sweep, int64_t visit_index) {
+    return sweep->visited ? sweep->visited[visit_index] : visit_index;
 }
 
 static inline cell order_cell(const order *sweep, position at) {

@@ -48,6 +48,8 @@ bool shape_can_run(const viewpoint *view, const lowered *fold) {
     const cell_area *area = fold->area;
     bool rectangle = area->shape == AREA_RECTANGLE,
          one_offset = rectangle && area->first[offset_axis(sweep)] == area->last[offset_axis(sweep)];
+    if (sweep->visits && (rectangle || fold_traits_of(fold->fold)->ordered))
+        return false;
     if (area->shape == AREA_AROUND || fold_traits_of(fold->fold)->spelled ||
         (rectangle && sweep->offsets_wrap && !one_offset))
         return false;
@@ -120,7 +122,7 @@ carry_shape shape_of_definitions(const viewpoint *view) {
 }
 
 bool shape_is_regular(const viewpoint *view, const lowered_rule *checked) {
-    if (checked->condition->irregular & line_index(view->sweep))
+    if (checked->condition->irregular & line_index(view->sweep) || view->sweep->visits)
         return false;
     for (size_t k = 0; k < checked->read_count; k++) {
         const lowered *read = checked->reads[k];

@@ -72,6 +72,12 @@ static void release(count_attempt *attempt) {
     attempt->kept = NULL;
 }
 
+/* These take the states apart, or the cells, and a partition of the frontier has no parts. */
+static bool is_ruled_out(count_method method, const problem *question) {
+    return question->model->connects &&
+           (method == METHOD_SUBSETS || method == METHOD_SPLIT || method == METHOD_LANES);
+}
+
 /* Makes `attempt` one by this method, on the same question and in the same direction as `like`. */
 static bool plan_by(count_method method, const count_attempt *like, count_attempt *attempt) {
     release(attempt);
@@ -79,7 +85,8 @@ static bool plan_by(count_method method, const count_attempt *like, count_attemp
         like->ctx,    like->question, like->options,
         like->wanted, like->measure,  .plan = {.method = method, .by_columns = like->plan.by_columns}};
     unsigned needed = 1U << like->measure.kind | (like->measure.duties.statistic ? BY_STATISTIC : 0);
-    return (METHODS[method].measures & needed) != needed || METHODS[method].plan(attempt);
+    return (METHODS[method].measures & needed) != needed || is_ruled_out(method, like->question) ||
+           METHODS[method].plan(attempt);
 }
 
 static bool weigh_rivals(count_attempt *best, count_attempt *rival) {
@@ -104,6 +111,8 @@ static bool weigh_rivals(count_attempt *best, count_attempt *rival) {
 /* Under prices even a trial of the sweep is slow, so a rival that is sure to end soon goes without one. */
 static bool find_quick_rival(const count_attempt *like, count_attempt *rival, bool *quick) {
     rival->plan.method = METHOD_SPLIT;
+    if (is_ruled_out(METHOD_SPLIT, like->question))
+        return true;
     if (!split_try(rival) || (!rival->plan.finished && !plan_by(METHOD_SUBSETS, like, rival)))
         return false;
     *quick = rival->plan.finished || (rival->plan.applies && rival->plan.seconds < UNTRIED_SUBSETS_SECONDS);
@@ -241,8 +250,6 @@ static bool choose(count_attempt *best) {
     count_attempt other = *best;
     if (question->model->family == FAMILY_PATHS)
         return plan_by(METHOD_PATHS, &other, best);
-    if (question->model->choice.kind)
-        return fail_with(best->ctx, WAYS_LIMIT, "no method counts this `choose` yet");
     if (!question->rows || !question->columns)
         return plan_by(METHOD_SWEEP, &other, best);
     if (wanted != METHOD_AUTO)

@@ -29,11 +29,6 @@ static void begin_node(const outcome_form *form, int64_t vertex, text *scratch, 
     add_escaped(scratch, out);
 }
 
-static const int64_t *ends_of(const problem *question, int64_t edge) {
-    const array *edges = problem_edges(question);
-    return edges->integers + array_row_start(edges, edge);
-}
-
 static void draw_filling(const outcome_form *form, const outcome *item, text *scratch, text *out) {
     text_add(out, "graph {\n  node [style=filled];\n");
     for (size_t k = 0; k < form->cells; k++) {
@@ -46,8 +41,21 @@ static void draw_filling(const outcome_form *form, const outcome *item, text *sc
         text_format(out, "\", fillcolor=\"%s\"];\n", svg_fill(symbol ? scene_colour(symbol - 1) : 0));
     }
     for (int64_t edge = 1; edge <= problem_edges(form->question)->rows; edge++) {
-        const int64_t *ends = ends_of(form->question, edge);
+        const int64_t *ends = problem_edge_ends(form->question, edge);
         text_format(out, "  %" PRId64 " -- %" PRId64 ";\n", ends[0], ends[1]);
+    }
+}
+
+static void draw_chosen(const outcome_form *form, const outcome *item, text *scratch, text *out) {
+    text_add(out, "graph {\n  edge [color=\"" FAINT_INK "\"];\n");
+    for (int64_t vertex = 1; vertex <= form->question->vertices; vertex++) {
+        begin_node(form, vertex, scratch, out);
+        text_add(out, "\"];\n");
+    }
+    for (size_t k = 0; k < form->cells; k++) {
+        const int64_t *ends = problem_edge_ends(form->question, (int64_t)k + 1);
+        text_format(out, "  %" PRId64 " -- %" PRId64 "%s;\n", ends[0], ends[1],
+                    item->symbols.at[k] ? " [color=\"" ROUTE_COLOUR "\", penwidth=2.5]" : "");
     }
 }
 
@@ -73,7 +81,7 @@ static const crossing *draw_crossings(const int64_t *ends, const crossing *first
 static void draw_edges(const problem *question, const crossing *moves, text *out) {
     size_t form = 0;
     for (int64_t edge = 1; edge <= problem_edges(question)->rows; edge++) {
-        const int64_t *ends = ends_of(question, edge);
+        const int64_t *ends = problem_edge_ends(question, edge);
         while (edge > question->last_edges.at[form])
             form++;
         if (moves->edge != edge)
@@ -94,8 +102,8 @@ static void draw_route(const outcome_form *form, const outcome *item, text *scra
         for (size_t k = 0; k <= count; k++)
             visited[path[k].row] = true;
         for (size_t k = 0; k < count; k++)
-            moves[k] =
-                (crossing){item->edges.at[k], ends_of(question, item->edges.at[k])[0] != path[k].row, k + 1};
+            moves[k] = (crossing){item->edges.at[k],
+                                  problem_edge_ends(question, item->edges.at[k])[0] != path[k].row, k + 1};
         qsort(moves, count, sizeof *moves, compare_crossings);
         text_add(out, "digraph {\n  edge [color=\"" FAINT_INK "\"];\n");
         for (int64_t vertex = 1; vertex <= question->rows; vertex++) {
@@ -113,13 +121,15 @@ static void draw_route(const outcome_form *form, const outcome *item, text *scra
 
 bool dot_draw(const outcome_form *form, const outcome *item, text *out) {
     const problem *question = form->question;
-    if (question->rows + problem_edges(question)->rows > MOST_DRAWN_CELLS)
+    if (question->vertices + problem_edges(question)->rows > MOST_DRAWN_CELLS)
         return fail_at(
             form->ctx, WAYS_LIMIT, question->model->shape,
             "this is too large to draw: the limit is %d vertices and edges\nuse --format text or json",
             MOST_DRAWN_CELLS);
     text scratch = {.ctx = form->ctx};
-    (form->family == FAMILY_PATHS ? draw_route : draw_filling)(form, item, &scratch, out);
+    (form->family == FAMILY_PATHS ? draw_route
+     : form_chooses(form)         ? draw_chosen
+                                  : draw_filling)(form, item, &scratch, out);
     text_add(out, "}\n");
     text_free(&scratch);
     return context_ok(form->ctx);

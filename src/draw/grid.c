@@ -189,10 +189,8 @@ static void draw_steps_below(pen *with, const uint8_t *route) {
     end_line(with, "│");
 }
 
-static void draw_path(pen *with, const cell_list *path) {
+static void draw_map(pen *with) {
     const scene *view = with->view;
-    for (size_t k = 1; k < path->count; k++)
-        trace_step(with, path->at[k - 1], path->at[k]);
     frame(with, "┌", view->columns * (with->width + 1) + 1, "┐");
     for (size_t first = 0; first < view->rows * view->columns; first += view->columns) {
         if (first)
@@ -207,14 +205,42 @@ static void draw_path(pen *with, const cell_list *path) {
     frame(with, "└", view->columns * (with->width + 1) + 1, "┘");
 }
 
+static void draw_path(pen *with, const cell_list *path) {
+    for (size_t k = 1; k < path->count; k++)
+        trace_step(with, path->at[k - 1], path->at[k]);
+    draw_map(with);
+}
+
+static bool has_line(const chosen_link *link) {
+    return !scene_crosses_seam(link) && link->leap.down <= 1 && llabs(link->leap.right) <= 1;
+}
+
+/* Only an edge between cells that touch can be told from its line, so the others are listed below. */
+static void draw_links(pen *with) {
+    const chosen_link_list *links = &with->view->links;
+    for (size_t k = 0; k < links->count; k++)
+        if (has_line(&links->at[k]))
+            trace_step(with, links->at[k].ends[0], links->at[k].ends[1]);
+    draw_map(with);
+    size_t start = with->out->count;
+    for (size_t k = 0; k < links->count; k++)
+        if (!has_line(&links->at[k])) {
+            text_add(with->out, with->out->count > start ? " " : "and ");
+            form_write_link(links->at[k].ends, with->out);
+        }
+    text_add(with->out, with->out->count > start ? "\n" : "");
+}
+
 bool grid_draw(const scene *view, const outcome *item, bool coloured, text *out) {
     size_t cells = view->rows * view->columns, widest = 1;
     for (size_t index = 0; index < cells; index++)
         widest = MAX(widest, scene_label_width(view, view->cells + index));
     pen with = {.view = view, .out = out, .coloured = coloured, .ink = INK_PLAIN, .width = widest + 2};
-    if (view->form->family == FAMILY_PATHS) {
+    if (view->form->family == FAMILY_PATHS || (form_chooses(view->form) && cells)) {
         with.route = memory_new(out->ctx, cells, 1);
-        if (with.route)
+        if (with.route && form_chooses(view->form))
+            draw_links(&with);
+        else if (with.route)
             draw_path(&with, &item->path);
         memory_free(out->ctx, with.route);
     } else if (view->form->family == FAMILY_TILES && cells) {

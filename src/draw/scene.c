@@ -123,7 +123,7 @@ void scene_close(scene *view) {
     MEMORY_FREE_ALL(ctx, view->cells, view->map);
     text_free(&view->labels);
     intern_free(ctx, &view->shapes);
-    LIST_FREE(ctx, &view->scratch);
+    LIST_FREE(ctx, &view->scratch, &view->links);
 }
 
 static void show_symbol(scene *view, size_t index, uint32_t symbol) {
@@ -233,10 +233,23 @@ static bool show_route(scene *view, const cell_list *path) {
     return context_ok(view->form->ctx);
 }
 
+static bool show_links(scene *view, const outcome *item) {
+    const outcome_form *form = view->form;
+    for (size_t index = 0; index < form->cells; index++)
+        begin_look(view, index)->marks = form_blocked(form, index) ? LOOK_BLOCKED : 0;
+    if (!chosen_links(form->ctx, form->question, item->symbols.at, &view->links))
+        return false;
+    for (size_t k = 0; k < 2 * view->links.count; k++)
+        view->cells[form_index(form, view->links.at[k / 2].ends[k % 2])].marks = LOOK_VISITED;
+    return true;
+}
+
 bool scene_show(scene *view, const outcome *item) {
     const outcome_form *form = view->form;
     if (form->family == FAMILY_PATHS)
         return show_route(view, &item->path);
+    if (form_chooses(form))
+        return show_links(view, item);
     text_clear(&view->labels);
     for (size_t index = 0; index < view->rows * view->columns; index++)
         show_symbol(view, index, index < form->cells ? item->symbols.at[index] : NO_ID);

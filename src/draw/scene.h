@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/unicode.h"
+#include "lang/problem/chosen.h"
 #include "outcome/form.h"
 
 enum { MOST_DRAWN_CELLS = 1 << 22, COLOURS = 9, ROUTE_FILL = 2 }; /* colour 0 is neutral */
@@ -38,7 +39,8 @@ typedef struct {
     text labels;
     look *map; /* of paths: the looks without a route, whose labels are the first `map_bytes` */
     size_t map_bytes;
-    intern_table shapes; /* of the tiles drawn so far, so that a shape keeps its colour */
+    intern_table shapes;    /* of the tiles drawn so far, so that a shape keeps its colour */
+    chosen_link_list links; /* the edges of the outcome, with `choose` */
     word_list scratch;
 } scene;
 
@@ -66,6 +68,11 @@ static inline size_t scene_label_width(const scene *view, const look *at) {
 static inline const look *scene_at(const scene *view, int64_t row, int64_t column) {
     bool inside = (size_t)row < view->rows && (size_t)column < view->columns;
     return inside ? view->cells + (size_t)row * view->columns + (size_t)column : NULL;
+}
+
+static inline bool scene_crosses_seam(const chosen_link *link) {
+    return link->ends[1].row - link->ends[0].row != link->leap.down ||
+           link->ends[1].column - link->ends[0].column != link->leap.right;
 }
 
 /* NO_ID if the cell is blocked or outside. */

@@ -87,13 +87,49 @@ static void add_graph(const outcome_form *form, const outcome *item, json_writer
     json_close(json);
 }
 
+static void add_chosen_edges(const outcome_form *form, const outcome *item, json_writer *json) {
+    text name = {.ctx = form->ctx};
+    json_open(json, "edges", JSON_ARRAY);
+    for (size_t k = 0; k < form->cells; k++)
+        if (item->symbols.at[k])
+            json_integer(json, NULL, (int64_t)k + 1);
+    json_close(json);
+    json_open(json, "ends", JSON_ARRAY);
+    for (size_t k = 0; k < form->cells; k++) {
+        if (!item->symbols.at[k])
+            continue;
+        json_open(json, NULL, JSON_ARRAY);
+        for (size_t side = 0; side < 2; side++)
+            add_vertex(form, problem_edge_ends(form->question, (int64_t)k + 1)[side], &name, json);
+        json_close(json);
+    }
+    json_close(json);
+    text_free(&name);
+}
+
+static void add_links(const outcome_form *form, const outcome *item, json_writer *json) {
+    chosen_link_list links = {0};
+    chosen_links(form->ctx, form->question, item->symbols.at, &links);
+    json_open(json, "ends", JSON_ARRAY);
+    for (size_t k = 0; k < links.count; k++) {
+        json_open(json, NULL, JSON_ARRAY);
+        add_cell(links.at[k].ends[0], json);
+        add_cell(links.at[k].ends[1], json);
+        json_close(json);
+    }
+    json_close(json);
+    LIST_FREE(form->ctx, &links);
+}
+
 static bool add_json(const outcome_form *form, const outcome *item, json_writer *json) {
     text plain = {.ctx = json->out->ctx};
     form_write(form, item, &plain);
     json_open(json, NULL, JSON_OBJECT);
     json_bytes(json, "text", text_string(&plain), plain.count);
     text_free(&plain);
-    if (form->question->model->on_graph) {
+    if (form_chooses(form)) {
+        (form->question->model->on_graph ? add_chosen_edges : add_links)(form, item, json);
+    } else if (form->question->model->on_graph) {
         add_graph(form, item, json);
     } else if (form->family == FAMILY_SEQUENCE) {
         add_row(form, "symbols", item->symbols.at, json);
@@ -119,10 +155,11 @@ bool sheet_check_format(ways_context *ctx, const model *parsed, sheet_format for
         return fail_with(ctx, WAYS_INVALID,
                          "the format `dot` draws a graph, and this model has none\nuse --format grid or svg");
     bool has_cells = format == SHEET_GRID || format == SHEET_COLOUR_GRID || format == SHEET_SVG;
-    return !has_cells || !parsed->on_graph || parsed->family != FAMILY_PATHS ||
+    return !has_cells || !parsed->on_graph || (parsed->family != FAMILY_PATHS && !parsed->choice.kind) ||
            fail_with(ctx, WAYS_INVALID,
-                     "a route on a graph has no grid to be drawn on\nuse --format dot, which Graphviz's "
-                     "`dot -Tsvg` turns into a picture");
+                     "%s on a graph has no grid to be drawn on\nuse --format dot, which Graphviz's "
+                     "`dot -Tsvg` turns into a picture",
+                     parsed->choice.kind ? "a set of edges" : "a route");
 }
 
 sheet *sheet_new(space *all, sheet_format format, text *out) {

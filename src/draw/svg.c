@@ -2,6 +2,11 @@
  * viewer draws them alike. */
 #include "draw/scene.h"
 
+#include "base/modular.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
 enum { CELL = 40, HALF = CELL / 2, MARGIN = 24, INSET = 2, MOST_DRAWINGS = 10000 };
 enum { LARGEST_FONT = 18, LABEL_ROOM = 48 }; /* the font's size times the label's columns */
 
@@ -162,6 +167,33 @@ static void draw_path(const scene *view, const cell_list *path, text *out) {
     draw_route(view, path, out);
 }
 
+static void draw_stroke(point corner, int64_t down, int64_t right, text *out) {
+    text_format(out, "M%d %dl%" PRId64 " %" PRId64, corner.x + HALF, corner.y + HALF, right, down);
+}
+
+/* An edge over a seam is a stub at each end, which points the way that the edge goes. */
+static void draw_links(const scene *view, text *out) {
+    enum { STUB = HALF + MARGIN / 4 };
+    for (size_t index = 0; index < view->form->cells; index++)
+        draw_square(corner_of(view, index), 1,
+                    view->cells[index].marks & LOOK_BLOCKED ? BLOCKED : fills[0][1], out);
+    for (size_t k = 0; k < view->links.count; k++) {
+        const chosen_link *link = &view->links.at[k];
+        int64_t length = MAX(llabs(link->leap.down), llabs(link->leap.right));
+        text_add(out, "<path fill=\"none\" stroke=\"" ROUTE_COLOUR "\" stroke-width=\"5\" d=\"");
+        for (int side = 0; side <= scene_crosses_seam(link); side++) {
+            int128 scale = !scene_crosses_seam(link) ? (int128)CELL * length : side ? -STUB : STUB;
+            draw_stroke(corner_of(view, form_index(view->form, link->ends[side])),
+                        (int64_t)(scale * link->leap.down / length),
+                        (int64_t)(scale * link->leap.right / length), out);
+        }
+        text_add(out, "\"/>\n");
+    }
+    for (size_t index = 0; index < view->form->cells; index++)
+        if (view->cells[index].marks & LOOK_VISITED)
+            draw_disc(corner_of(view, index), 6, "#fff", ROUTE_COLOUR, out);
+}
+
 bool svg_add(svg_sheet *page, const scene *view, const outcome *item) {
     text *out = &page->drawings;
     size_t most = MIN(MOST_DRAWINGS, MOST_DRAWN_CELLS / MAX(view->rows * view->columns, 1));
@@ -171,6 +203,8 @@ bool svg_add(svg_sheet *page, const scene *view, const outcome *item) {
             "a sheet holds at most %zu outcomes of this size\nask for fewer, with --limit or --draws", most);
     if (view->form->family == FAMILY_PATHS)
         draw_path(view, &item->path, out);
+    else if (form_chooses(view->form))
+        draw_links(view, out);
     else if (view->form->family == FAMILY_TILES)
         draw_tiles(view, out);
     else

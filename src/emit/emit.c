@@ -162,6 +162,10 @@ static bool check_shape(const program *code) {
     if (parsed->on_graph)
         return fail_at(code->ctx, WAYS_LIMIT, parsed->shape,
                        "this is in the way: no program is written for a graph\n`ways count` counts it");
+    if (parsed->connects || parsed->choice.kind)
+        return fail_at(code->ctx, WAYS_LIMIT, parsed->choice.kind ? parsed->choice.where : parsed->shape,
+                       "this is in the way: no program is written for `choose`, `components` or "
+                       "`joined`\n`ways count` counts it");
     span beyond = example_beyond_plain_routes(code->ctx, parsed, code->given);
     return !beyond.source ||
            fail_at(code->ctx, WAYS_LIMIT, beyond,

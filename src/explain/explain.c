@@ -142,6 +142,45 @@ static void lesson_of_graph(lesson *told) {
     tell_measure(told);
 }
 
+/* Partitions are too many to list even on a narrow board, so the lesson tells what they are. */
+static void lesson_of_connections(lesson *told) {
+    const model *parsed = told->question->model;
+    bool chooses = parsed->choice.kind != CHOOSE_NOTHING;
+    const char *whole = parsed->on_graph ? "graph" : "board",
+               *parts = chooses || parsed->on_graph ? "vertices" : "cells";
+    if (chooses)
+        lesson_say(told, TOPIC_PROBLEM,
+                   "Count the sets of edges of the %s that fit " CODE(
+                       "%s") " and obey the rules. Decide the edges in turn.",
+                   whole, phrase_source(told->book, parsed->choice.where));
+    else
+        lesson_say(
+            told, TOPIC_PROBLEM,
+            "Count the ways to fill the %s by the rules, where each cell is %s. Fill the cells in turn.",
+            whole, symbol_words(told));
+    lesson_admit_examples(told);
+    lesson_say(
+        told, TOPIC_STATE,
+        "The frontier is the %s that touch both what is decided and what is not. A state holds what the "
+        "rules still ask of them, such as their %s.",
+        parts, chooses ? "degrees" : "symbols");
+    if (parsed->connects) {
+        lesson_say(
+            told, TOPIC_STATE,
+            "It also tells which of them hang together so far. Number those components in the order that "
+            "they first appear, so that equal partitions are one state.");
+        lesson_say(
+            told, TOPIC_STEP,
+            "A step merges the components that it joins, and to join one with itself closes a cycle. A "
+            "component that leaves the frontier is finished, as nothing later can reach it.");
+    }
+    lesson_say(told, TOPIC_STEP,
+               "Try each choice, drop those that break a rule, and add up the ways into each next state.");
+    lesson_say(told, TOPIC_ANSWER,
+               "After the last step the frontier is empty, and the ways that remain are the answer.");
+    tell_measure(told);
+}
+
 static const char *rough_number(lesson *told, double amount) {
     if (!isfinite(amount))
         return "more than 10^308";
@@ -257,9 +296,10 @@ static bool teach(lesson *told, const explain_options *options) {
     if (options->modulus ? *options->modulus != EXACT : parsed->modulus != NULL)
         told->modulus = options->modulus ? phrase(told->book, "%" PRIu64, *options->modulus)
                                          : lesson_quantity(told, parsed->modulus);
-    (parsed->family == FAMILY_PATHS ? lesson_of_paths
-     : parsed->on_graph             ? lesson_of_graph
-                                    : lesson_of_cells)(told);
+    (parsed->family == FAMILY_PATHS            ? lesson_of_paths
+     : parsed->connects || parsed->choice.kind ? lesson_of_connections
+     : parsed->on_graph                        ? lesson_of_graph
+                                               : lesson_of_cells)(told);
     if (!context_ok(told->ctx) || !tell_method(told, options))
         return false;
     if (options->format == EXPLAIN_JSON)

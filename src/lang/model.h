@@ -231,10 +231,14 @@ typedef struct {
     bool spanning;          /* also for a perfect matching */
     size_t end_count;       /* of a path: 1 with `from`, and 2 with `to` */
     const expr *ends[2][2]; /* row and column; a vertex is a row */
-    const expr *leaps;      /* an EXPR_AROUND, which is empty on a graph */
+    const expr *leaps;      /* an EXPR_AROUND without opposites, which is empty on a graph */
     size_t stated_rules;    /* how many of the model's rules the user wrote; they come first */
     span where;
 } choice_form;
+
+/* What is asked of the components: how many there are, whether two points are in one, or whether the edges
+ * are the forest, tree, path or cycle that `choose` wants. */
+typedef enum { CONNECT_COUNT, CONNECT_JOINED, CONNECT_SHAPE } connect_kind;
 
 typedef LIST(place) place_list;
 
@@ -252,7 +256,8 @@ typedef struct {
     LIST(vertex_form) picked_vertices;
     bool reads_neighbours;
     choice_form choice;
-    bool connects; /* something asks which cells or vertices hang together */
+    bool connects;       /* something asks which cells or vertices hang together */
+    bool reads_in_order; /* `x` is compared with a word */
     const expr *rows, *columns;
     const expr *modulus;          /* or NULL */
     bool wrap_rows, wrap_columns; /* wrap i (or a sequence's wrap), wrap j */
@@ -284,6 +289,15 @@ typedef struct {
     uint32_t memo_count; /* of the nodes whose value a problem keeps */
     arena pool;
 } model;
+
+/* Whether the cells are the edges of a graph. */
+static inline bool model_chooses_on_graph(const model *parsed) {
+    return parsed->on_graph && parsed->choice.kind != CHOOSE_NOTHING;
+}
+
+static inline size_t connect_point_count(const model *parsed, connect_kind kind) {
+    return kind == CONNECT_SHAPE ? parsed->choice.end_count : kind == CONNECT_JOINED ? 2 : 0;
+}
 
 /* model_parse, in lower/lowered.h, makes one. */
 void model_free(ways_context *ctx, model *parsed);

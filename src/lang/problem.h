@@ -84,13 +84,14 @@ typedef struct {
     /* Of a graph: for each of the model's edge forms, the number of its last edge. */
     LIST(int64_t) last_edges;
     /* If the model reads them: the neighbours of vertex v are from neighbour_ends[v - 1] up to [v], rising.
-     */
+     * With `choose` they are its edges, and a loop is there twice. */
     size_t *neighbour_ends;
     uint32_t *neighbours;
-    int64_t vertices;                  /* of a graph; with `choose` its rows are the edges */
-    attack_list leaps;                 /* of `choose` on a board: each once, and its opposite too */
-    cell path_ends[2];                 /* the values of model->choice.ends, not wrapped */
-    cell_list blocked_cells;           /* those of `blocked at`, sorted */
+    int64_t vertices;        /* of a graph; with `choose` its rows are the edges */
+    attack_list leaps;       /* of `choose` on a board: each once, and its opposite too */
+    attack_list links;       /* bit k of a cell's symbol is the edge that links.at[k] makes from it */
+    cell path_ends[2];       /* the values of model->choice.ends, not wrapped */
+    cell_list blocked_cells; /* those of `blocked at`, sorted */
     LIST(const place *) blocked_tests; /* the other `blocked` lines */
     struct memo *memos;                /* the evaluator's, or NULL */
     arena pool;
@@ -113,16 +114,21 @@ static inline problem problem_cropped(const problem *base, int64_t rows, int64_t
     return cropped;
 }
 
-/* Of a graph. Row e holds integers, the first two being the ends of edge e, from 1 to question->rows. */
+/* Of a graph. Row e holds integers, the first two being the ends of edge e, from 1 to question->vertices. */
 static inline const array *problem_edges(const problem *question) {
     return question->bindings[question->model->edge_table].array;
+}
+
+static inline const int64_t *problem_edge_ends(const problem *question, int64_t edge) {
+    const array *edges = problem_edges(question);
+    return edges->integers + array_row_start(edges, edge);
 }
 
 /* Appends a vertex's name as it is. */
 void problem_name_vertex(const problem *question, int64_t vertex, text *out);
 
-/* Appends a vertex's name, as outcomes show it: in double quotes if it holds a space, a bracket or a quote,
- * which is then doubled. */
+/* Appends a vertex's name, as outcomes show it: in double quotes if it holds a space, a comma, a bracket or a
+ * quote, which is then doubled. */
 void problem_write_vertex(const problem *question, int64_t vertex, text *out);
 
 /* The vertex with this name, which is without its quotes; or 0. */

@@ -33,6 +33,7 @@ const expr_traits *expr_traits_of(expr_kind kind) {
         [EXPR_PICK] = {.pure = true},
         [EXPR_INPUT_FRACTION] = {.reads_parameter = true, .pure = true},
         [EXPR_STEP] = {.uses = USES_STEP},
+        [EXPR_CONNECT] = {.uses = USES_CELLS},
     };
     assert(kind < COUNT_OF(traits)); /* a new kind comes last, and needs its row */
     return &traits[kind];

@@ -70,6 +70,10 @@ typedef enum {
     EXPR_INPUT_FRACTION, /* index of a parameter that holds fractions; up to two subscripts. Always exact */
 
     EXPR_STEP, /* index in scope.step */
+    /* index is a connect_kind. A row and a column for each of its points, which something round it names; the
+     * same for each leap and its opposite, unless edges are chosen; and last, the set of a region's symbols.
+     */
+    EXPR_CONNECT,
 } expr_kind;
 
 struct expr {
@@ -85,6 +89,7 @@ struct expr {
     bool needs_exact;       /* it holds a fraction, or a `number` of any length */
     bool floored;           /* it stands in `floor(...)` or for a definition, so it is never exact */
     bool one_row;           /* an EXPR_INPUT_SLICE whose first index is no range */
+    bool is_vertex;         /* its value is sure to be a vertex of the graph */
     unsigned height, terms; /* of the tree */
     uint32_t memo;          /* from 1, for a function of the input that is the same everywhere; else 0 */
     size_t index;

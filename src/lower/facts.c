@@ -23,11 +23,12 @@ const fold_traits *fold_traits_of(fold_kind fold) {
 
 const char *read_description(const lowered *read) {
     static const char carried[] = "the value of @ so far, and enough of the last cells to carry it on";
-    static const char *const trackers[] = {[TRACK_PATTERN] = "how much of a match of @ the last cells make",
-                                           [TRACK_MATCHES] = carried,
-                                           [TRACK_WORDS] = "how much of a match of @ the last cells make",
-                                           [TRACK_ORDER] =
-                                               "whether the cells so far are still the start of @"};
+    static const char *const trackers[] = {
+        [TRACK_PATTERN] = "how much of a match of @ the last cells make",
+        [TRACK_MATCHES] = carried,
+        [TRACK_WORDS] = "how much of a match of @ the last cells make",
+        [TRACK_ORDER] = "whether the cells so far are still the start of @",
+        [TRACK_CONNECT] = "which cells of the frontier hang together, for @"};
     return read->kind == LOWERED_FOLD      ? fold_traits_of(read->fold)->state
            : read->kind == LOWERED_TRACKER ? trackers[read->tracker]
            : read->kind == LOWERED_CARRIED ? "the last values of the definition in @"
@@ -124,7 +125,7 @@ void node_find_facts(lowered *node) {
         node->irregular |= part ? part->irregular : 0;
     }
     /* These cannot be taken apart into what moves and what stays put. */
-    if (node->kind == LOWERED_OVER || node->kind == LOWERED_COMPARISON)
+    if (node->kind == LOWERED_OVER || node->kind == LOWERED_COMPARISON || node->kind == LOWERED_TRACKER)
         node->irregular |= node->uses & BOTH_AXES & ~node->local;
     if (node->kind == LOWERED_CARRIED) {
         assert(node->operands[0]);

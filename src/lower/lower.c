@@ -214,6 +214,11 @@ static void lower_parts(lowering *pass, lowered *made, const expr *node) {
         made->kind = LOWERED_TRACKER;
         made->tracker = trackers[node->kind];
         break;
+    case EXPR_CONNECT:
+        made->tracker = TRACK_CONNECT;
+        made->set = node->count % 2 ? lower_set(pass, node->operands[node->count - 1], 1) : NULL;
+        lower_operands(pass, made, LOWERED_TRACKER, node->operands, node->count / 2 * 2);
+        break;
     case EXPR_PRODUCT:
     case EXPR_XOR:
         lower_fold(pass, made, node->kind == EXPR_XOR ? FOLD_XOR : FOLD_PRODUCT, node, 0);

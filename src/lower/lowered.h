@@ -91,6 +91,7 @@ typedef enum {
     TRACK_MATCHES, /* how many cells end a match */
     TRACK_WORDS,   /* whether one of the words of the parameter `index` occurs */
     TRACK_ORDER,   /* the sequence, `op` the word of the parameter `index` */
+    TRACK_CONNECT, /* the connect_kind `index`, on a board too; operands and `set` are as in EXPR_CONNECT */
 } tracker_kind;
 
 typedef enum {

@@ -1,5 +1,7 @@
 #include "outcome/form.h"
 
+#include "lang/problem/chosen.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -69,8 +71,8 @@ static bool find_joins(outcome_form *form) {
         for (; edge <= question->last_edges.at[k]; edge++) {
             const int64_t *ends = table->integers + array_row_start(table, edge);
             if (!note_join(form, ends[0], ends[1], edge) ||
-                (question->model->edges.at[k].both_ways && ends[0] != ends[1] &&
-                 !note_join(form, ends[1], ends[0], edge)))
+                ((question->model->edges.at[k].both_ways || question->model->choice.kind) &&
+                 ends[0] != ends[1] && !note_join(form, ends[1], ends[0], edge)))
                 return false;
         }
     return true;
@@ -98,7 +100,8 @@ bool form_open(ways_context *ctx, const problem *question, outcome_form *form) {
                        "`ways count` has no such limit",
                        size, MOST_CELLS);
     form->cells = form->rows * form->columns;
-    return memory_fits(ctx, size * sizeof(uint32_t)) && spell_names(form) && find_blocked(form);
+    return memory_fits(ctx, size * sizeof(uint32_t)) && spell_names(form) && find_blocked(form) &&
+           (!model_chooses_on_graph(parsed) || find_joins(form));
 }
 
 void form_close(outcome_form *form) {
@@ -117,12 +120,45 @@ bool form_make_room(const outcome_form *form, outcome *item) {
     return true;
 }
 
+static void write_point(const char *before, cell at, text *out) {
+    text_add(out, before);
+    add_number(out, (uint64_t)at.row);
+    text_add(out, ",");
+    add_number(out, (uint64_t)at.column);
+    text_add(out, ")");
+}
+
 static void write_path(const cell_list *path, text *out) {
-    for (size_t k = 0; k < path->count; k++) {
-        text_add(out, k ? " (" : "(");
-        add_number(out, (uint64_t)path->at[k].row);
-        text_add(out, ",");
-        add_number(out, (uint64_t)path->at[k].column);
+    for (size_t k = 0; k < path->count; k++)
+        write_point(k ? " (" : "(", path->at[k], out);
+}
+
+void form_write_link(const cell ends[2], text *out) {
+    write_point("(", ends[0], out);
+    write_point("-(", ends[1], out);
+}
+
+static void write_links(const outcome_form *form, const outcome *item, text *out) {
+    chosen_link_list links = {0};
+    chosen_links(form->ctx, form->question, item->symbols.at, &links);
+    for (size_t k = 0; k < links.count; k++) {
+        text_add(out, k ? " " : "");
+        form_write_link(links.at[k].ends, out);
+    }
+    LIST_FREE(form->ctx, &links);
+}
+
+static void write_edges(const outcome_form *form, const outcome *item, text *out) {
+    for (size_t k = 0, start = out->count; k < form->cells; k++) {
+        const int64_t *ends = problem_edge_ends(form->question, (int64_t)k + 1);
+        if (!item->symbols.at[k])
+            continue;
+        text_add(out, out->count > start ? " (" : "(");
+        problem_write_vertex(form->question, ends[0], out);
+        if (form_edge_between(form, ends[0], ends[1]) == NO_ID)
+            text_format(out, " [%zu]", k + 1);
+        text_add(out, " ");
+        problem_write_vertex(form->question, ends[1], out);
         text_add(out, ")");
     }
 }
@@ -171,6 +207,12 @@ static void write_row(const outcome_form *form, const outcome *item, size_t firs
 }
 
 bool form_write(const outcome_form *form, const outcome *item, text *out) {
+    if (form_chooses(form)) {
+        size_t start = out->count;
+        (form->question->model->on_graph ? write_edges : write_links)(form, item, out);
+        text_add(out, out->count == start ? NO_EDGES : "");
+        return context_ok(out->ctx);
+    }
     if (form->family == FAMILY_PATHS && form->question->model->on_graph)
         write_walk(form, item, out);
     else if (form->family == FAMILY_PATHS)

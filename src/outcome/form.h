@@ -15,7 +15,7 @@ typedef struct outcome_form {
     text names;    /* one after another; that of unnamed tiles is empty */
     size_t *name_starts;
     bool run_together; /* every name is one character */
-    memo_table joins;  /* for routes on a graph, by two vertices: see form_edge_between */
+    memo_table joins;  /* for routes and edges of a graph, by two vertices: see form_edge_between */
 } outcome_form;
 
 typedef struct {
@@ -31,6 +31,14 @@ void form_close(outcome_form *form);
 bool form_make_room(const outcome_form *form, outcome *item);
 
 bool form_write(const outcome_form *form, const outcome *item, text *out);
+
+/* The text of the empty set of edges; and of one edge on a board. */
+#define NO_EDGES "none"
+void form_write_link(const cell ends[2], text *out);
+
+static inline bool form_chooses(const outcome_form *form) {
+    return form->question->model->choice.kind != CHOOSE_NOTHING;
+}
 
 /* The edge that leads from the one vertex to the other; 0 if none does, and NO_ID if several do. */
 uint32_t form_edge_between(const outcome_form *form, int64_t from, int64_t to);

@@ -6,7 +6,7 @@
 /* Starts as {0}, and can be filled again. Only the lists of its family are used. */
 typedef struct {
     /* Row by row: each cell's place in the symbol list, or NO_ID if it is blocked. In a tiling, every cell of
-     * a tile holds the tile's name. */
+     * a tile holds the tile's name. With `choose`, the symbols hold the edges: see lang/problem/chosen.h. */
     word_list symbols;
     /* Row by row: each cell's tile, or NO_ID. Tiles are numbered from 0 as they are met in reading order. */
     word_list tiles;

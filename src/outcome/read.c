@@ -3,9 +3,13 @@
  * a line break may stand for `/`. */
 #include "outcome/read.h"
 
+#include "lang/problem/chosen.h"
+
 #include <string.h>
 
 enum { ASCII = 128, NO_BREAK_SPACE = 0xA0, END_OF_TEXT = UNICODE_INVALID + 1 };
+
+static const char EDGES_HINT[] = "write edges like this: (1 2) (2 3), or `" NO_EDGES "`";
 
 struct outcome_reader {
     const outcome_form *form;
@@ -259,7 +263,10 @@ static bool read_rows(outcome_reader *reader, outcome *item) {
 }
 
 static bool fail_path(outcome_reader *reader) {
-    return fail_here(reader, "expected a cell, as (row,column)\nwrite a path like this: (1,1) (1,2) (2,2)");
+    return fail_here(reader,
+                     form_chooses(reader->form)
+                         ? "expected a cell, as (row,column)\nwrite edges like this: (1,1)-(1,2) (1,2)-(2,2)"
+                         : "expected a cell, as (row,column)\nwrite a path like this: (1,1) (1,2) (2,2)");
 }
 
 static bool read_coordinate(outcome_reader *reader, char before, int64_t *number) {
@@ -277,17 +284,19 @@ static bool read_coordinate(outcome_reader *reader, char before, int64_t *number
     return reader->at > start || fail_path(reader);
 }
 
+static bool read_point(outcome_reader *reader, cell *at) {
+    if (!read_coordinate(reader, '(', &at->row) || !read_coordinate(reader, ',', &at->column))
+        return false;
+    skip_blanks(reader);
+    return accept(reader, ')') || fail_path(reader);
+}
+
 /* PATH := "(" ROW "," COLUMN ")" {PATH} */
 static bool read_path(outcome_reader *reader, cell_list *path) {
     path->count = 0;
     do {
         cell at;
-        if (!read_coordinate(reader, '(', &at.row) || !read_coordinate(reader, ',', &at.column))
-            return false;
-        skip_blanks(reader);
-        if (!accept(reader, ')'))
-            return fail_path(reader);
-        if (!LIST_PUSH(reader->form->ctx, path, at))
+        if (!read_point(reader, &at) || !LIST_PUSH(reader->form->ctx, path, at))
             return false;
         skip_gaps(reader);
     } while (peek(reader).code != END_OF_TEXT);
@@ -301,7 +310,7 @@ static bool read_vertex(outcome_reader *reader, int64_t *vertex) {
     bool quoted = accept(reader, '"'), closed = !quoted;
     for (character next; (next = peek(reader)).code != END_OF_TEXT;
          text_bytes(&name, next.bytes.at, next.bytes.size)) {
-        if (!quoted && (is_gap(reader, next.code) || next.code == '['))
+        if (!quoted && (is_gap(reader, next.code) || next.code == '[' || next.code == ')'))
             break;
         reader->at += next.bytes.size;
         if (quoted && next.code == '"' && (closed = !accept(reader, '"')))
@@ -312,15 +321,18 @@ static bool read_vertex(outcome_reader *reader, int64_t *vertex) {
     return *vertex ||
            fail_at(reader->form->ctx, WAYS_INVALID,
                    span_of(reader, (spelling){start, (size_t)(reader->typed->text + reader->at - start)}),
-                   "expected a vertex of the graph\nwrite a route as its vertices, with spaces between them");
+                   "expected a vertex of the graph\n%s",
+                   form_chooses(reader->form) ? EDGES_HINT
+                                              : "write a route as its vertices, with spaces between them");
 }
 
 /* WALK := VERTEX {["[" EDGE "]"] VERTEX} */
-static bool read_walk(outcome_reader *reader, outcome *item) {
+static bool read_walk(outcome_reader *reader, uint32_t end, outcome *item) {
     ways_context *ctx = reader->form->ctx;
     item->path.count = item->edges.count = 0;
     skip_gaps(reader);
-    for (int64_t last = 0, vertex; !last || peek(reader).code != END_OF_TEXT; last = vertex) {
+    for (int64_t last = 0, vertex; !last || (peek(reader).code != END_OF_TEXT && peek(reader).code != end);
+         last = vertex) {
         int64_t edge = 0;
         bool numbered = last && accept(reader, '[');
         for (uint32_t digit; numbered && edge < NO_ID && (digit = peek(reader).code - '0') < 10; reader->at++)
@@ -345,11 +357,76 @@ static bool read_walk(outcome_reader *reader, outcome *item) {
     return true;
 }
 
+/* These two set the cell and the bit that hold the edge; the bit is NO_ID if there is no such edge. */
+
+/* EDGE := "(" WALK ")" */
+static bool read_edge(outcome_reader *reader, outcome *item, size_t *index, uint32_t *bit) {
+    const problem *question = reader->form->question;
+    if (!accept(reader, '(') || !read_walk(reader, ')', item) || item->edges.count != 1 ||
+        !accept(reader, ')'))
+        return fail_at(reader->form->ctx, WAYS_INVALID, span_of(reader, peek(reader).bytes),
+                       "expected the two ends of an edge, in brackets\n%s", EDGES_HINT);
+    int64_t edge = item->edges.at[0], a = item->path.at[0].row, b = item->path.at[1].row;
+    const int64_t *ends = edge >= 1 && edge <= question->rows ? problem_edge_ends(question, edge) : NULL;
+    *index = (size_t)edge - 1;
+    *bit = ends && MIN(ends[0], ends[1]) == MIN(a, b) && MAX(ends[0], ends[1]) == MAX(a, b) ? 0 : NO_ID;
+    return true;
+}
+
+static bool is_free(const outcome_form *form, cell at) {
+    return at.row >= 1 && at.row <= form->question->rows && at.column >= 1 &&
+           at.column <= form->question->columns && !form_blocked(form, form_index(form, at));
+}
+
+/* LINK := CELL "-" CELL */
+static bool read_link(outcome_reader *reader, size_t *index, uint32_t *bit) {
+    const outcome_form *form = reader->form;
+    cell one, other, owner = {1, 1};
+    if (!read_point(reader, &one))
+        return false;
+    skip_blanks(reader);
+    if (!(accept(reader, '-') ? read_point(reader, &other) : fail_path(reader)))
+        return false;
+    *bit = is_free(form, one) && is_free(form, other) ? chosen_bit_between(form->question, one, other, &owner)
+                                                      : NO_ID;
+    *index = form_index(form, owner);
+    return true;
+}
+
+/* EDGES := "none" | {EDGE | LINK} */
+static bool read_edges(outcome_reader *reader, outcome *item) {
+    const outcome_form *form = reader->form;
+    if (!form_make_room(form, item))
+        return false;
+    for (size_t k = 0; k < form->cells; k++)
+        item->symbols.at[k] = form_blocked(form, k) ? NO_ID : 0;
+    skip_blanks(reader);
+    spelling word = peek_word(reader);
+    if (word.size == strlen(NO_EDGES) && memcmp(word.at, NO_EDGES, word.size) == 0) {
+        reader->at += word.size;
+        skip_blanks(reader);
+        return peek(reader).code == END_OF_TEXT || fail_here(reader, "nothing may follow `" NO_EDGES "`");
+    }
+    for (; peek(reader).code != END_OF_TEXT; skip_gaps(reader)) {
+        size_t start = reader->at, index = 0;
+        uint32_t bit = NO_ID;
+        if (!(form->question->model->on_graph ? read_edge(reader, item, &index, &bit)
+                                              : read_link(reader, &index, &bit)))
+            return false;
+        if (bit == NO_ID || item->symbols.at[index] >> bit & 1)
+            return fail_at(form->ctx, WAYS_INVALID, ((span){reader->typed, start, reader->at - start}), "%s",
+                           bit == NO_ID ? "there is no such edge" : "this edge is listed twice");
+        item->symbols.at[index] |= 1U << bit;
+    }
+    return true;
+}
+
 bool outcome_read(outcome_reader *reader, const source *typed, outcome *item) {
     reader->typed = typed;
     reader->at = 0;
-    bool read = reader->form->family != FAMILY_PATHS      ? read_rows(reader, item)
-                : reader->form->question->model->on_graph ? read_walk(reader, item)
+    bool read = form_chooses(reader->form)                ? read_edges(reader, item)
+                : reader->form->family != FAMILY_PATHS    ? read_rows(reader, item)
+                : reader->form->question->model->on_graph ? read_walk(reader, END_OF_TEXT, item)
                                                           : read_path(reader, &item->path);
     intern_free(reader->form->ctx, &reader->labels);
     reader->labels = (intern_table){0};

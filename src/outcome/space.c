@@ -1,6 +1,7 @@
 /* What all families share: ranks are checked against the total, and a draw is a random rank. */
 #include "outcome/space.h"
 
+#include "count/eliminate/order/visits.h"
 #include "lang/evaluate/evaluate.h"
 #include "outcome/filling/filling.h"
 #include "outcome/random.h"
@@ -17,7 +18,7 @@ struct space {
     outcome_family *family;
     outcome_reader *reader;
     mpz_srcptr total; /* NULL until it is counted */
-    space *by_weight; /* what is drawn from if there are weights; NULL until then */
+    space *by_weight; /* what is drawn from if there are weights, or a better order; NULL until then */
 };
 
 static space *space_of(ways_context *ctx, const problem *question,
@@ -40,6 +41,8 @@ static outcome_family *some_best_routes(const outcome_form *form) {
 }
 
 space *space_of_some_best(ways_context *ctx, const problem *question) {
+    if (visits_are_searched(question))
+        return space_of(ctx, question, filling_family_in_any_order);
     return question->model->family == FAMILY_PATHS && goal_is_best(&question->model->goal)
                ? space_of(ctx, question, some_best_routes)
                : space_new(ctx, question);
@@ -214,12 +217,13 @@ bool space_sample(space *all, uint64_t seed, uint64_t first, size_t count, outco
         all->family->draw ? all->family->draw(all->family, seed, first, count, items) : DRAW_BY_RANK;
     if (ending != DRAW_BY_RANK)
         return ending == DRAW_NOTHING ? fail_to_draw(all) : ending == DRAW_DONE;
-    if (!question->weights.count)
+    if (!question->weights.count && !visits_are_searched(question))
         return draw(all, seed, first, count, items);
     if (!all->by_weight)
-        all->by_weight =
-            space_of(all->form.ctx, question,
-                     all->form.family == FAMILY_PATHS ? routes_by_weight : filling_family_by_weight);
+        all->by_weight = space_of(all->form.ctx, question,
+                                  all->form.family == FAMILY_PATHS ? routes_by_weight
+                                  : question->weights.count        ? filling_family_by_weight
+                                                                   : filling_family_in_any_order);
     if (all->by_weight && draw(all->by_weight, seed, first, count, items))
         return true;
     space_free(all->by_weight); /* so that a negative weight, too, leaves the space fit for use */

@@ -12,7 +12,7 @@ typedef struct space space;
 /* The problem outlives the space, and holds its map, if it has one, in memory. */
 space *space_new(ways_context *ctx, const problem *question);
 
-/* The same, but of endlessly many best routes it has only some. */
+/* The same, but of endlessly many best routes it has only some, and a graph's may be in another order. */
 space *space_of_some_best(ways_context *ctx, const problem *question);
 void space_free(space *all);
 

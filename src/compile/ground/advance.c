@@ -74,6 +74,9 @@ static term advance_run(const advancing *step, term t, term_node node, const uin
 
 static term advance_tracker(const advancing *step, term_node node, const uint32_t *entry) {
     terms *store = &step->rules->store;
+    connection_tracker *connections = step->rules->feeds.at[node.a].connections;
+    if (connections)
+        return connections_advance(connections, node, entry[ENTRY_DETAIL], step->symbol, entry[ENTRY_LAST]);
     automaton_step next;
     if (!automaton_read(store->ctx, step->rules->feeds.at[node.a].reader, (uint32_t)node.b, step->symbol,
                         entry[ENTRY_LAST], &next))

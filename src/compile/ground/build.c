@@ -120,6 +120,7 @@ void residuals_free(residual_set *rules) {
     }
     for (size_t k = 0; k < rules->feeds.count; k++) {
         automaton_free(ctx, rules->feeds.at[k].reader);
+        connections_free(rules->feeds.at[k].connections);
         MEMORY_FREE_ALL(ctx, rules->feeds.at[k].members.slots.at, rules->feeds.at[k].members.planned.at);
     }
     MEMORY_FREE_ALL(ctx, rules->residuals.at, rules->feeds.at, rules->pins.at, rules->beam_offsets.at,

@@ -87,7 +87,8 @@ term ground_around(const grounding *here, const cell_area *named) {
         if (faulted == NO_TERM)
             (void)LIST_PUSH(rules->ctx, &rules->attacks, leap);
     }
-    if (faulted == NO_TERM && here->mode == GROUND_PLACE && problem_wrap(rules->question, &centre))
+    if (faulted == NO_TERM && here->mode == GROUND_PLACE &&
+        (problem_wrap(rules->question, &centre) || rules->question->neighbours))
         problem_attacked(rules->ctx, rules->question, rules->attacks.at, rules->attacks.count, centre,
                          &rules->reached);
     return faulted;
@@ -95,6 +96,7 @@ term ground_around(const grounding *here, const cell_area *named) {
 
 term ground_position(grounding *here, position at) {
     residual_set *rules = here->rules;
+    at.line = order_visit_of(&rules->sweep, at.line);
     int64_t ahead = at.line - here->birth_line;
     if (ahead >= 0 && ahead <= here->nearby) {
         residual_moves_at(rules, here->owner, at.offset);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "compile/automaton/automaton.h"
+#include "compile/connect/partition.h"
 #include "compile/order.h"
 #include "compile/term/term.h"
 
@@ -72,6 +73,7 @@ typedef struct {
     uint32_t set;
     uint32_t slot; /* of a prefix, which runs on to the end; else NO_ID */
     automaton *reader;
+    connection_tracker *connections; /* a tracker has one of these two */
     instances members;
 } feed;
 

@@ -177,7 +177,7 @@ term ground(grounding *here, const lowered *node) {
     case LOWERED_CARRIED:
         return ground_carried(here, node);
     case LOWERED_TRACKER:
-        return ground_tracker(here, node);
+        return node->tracker == TRACK_CONNECT ? ground_connections(here, node) : ground_tracker(here, node);
     case LOWERED_CONSTANT:
     case LOWERED_PARAMETER:
     case LOWERED_LOOP:

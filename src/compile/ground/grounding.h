@@ -90,6 +90,9 @@ term_facts ground_running_facts(interval element, int64_t cells);
 /* Of an exact sum or product of parts with these flags. */
 term_facts ground_exact_facts(unsigned flags_of_parts);
 
+/* connections.c */
+term ground_connections(grounding *here, const lowered *node);
+
 /* over.c */
 term ground_places(grounding *here, const lowered *node);
 term ground_over(grounding *here, const lowered *node);

@@ -17,6 +17,10 @@ static void survey_point(survey *named, position at) {
     named->first = (position){MIN(named->first.line, at.line), MIN(named->first.offset, at.offset)};
 }
 
+static position visit_of(const residual_set *rules, position at) {
+    return (position){order_visit_of(&rules->sweep, at.line), at.offset};
+}
+
 static int64_t least_index(int64_t first, int64_t last, int64_t size) {
     int128 wrapped = (first % size + (int128)size) % size;
     return wrapped + last - first >= size ? 0 : (int64_t)wrapped;
@@ -37,6 +41,8 @@ static void survey_area(const grounding *here, const lowered *read, survey *name
     if (read->kind == LOWERED_CELL)
         problem_blocked(here->view.ctx, here->view.question, order_cell(sweep, first), &blocked);
     named->missing |= blocked;
+    for (int64_t line = area.first.line; sweep->visits && first.line && line <= area.last.line; line++)
+        first.line = line == area.first.line ? sweep->visits[line] : MIN(first.line, sweep->visits[line]);
     survey_point(named, first);
 }
 
@@ -57,7 +63,7 @@ static void survey_repeat(grounding *here, const lowered *node, void *named) {
 
 static survey survey_at(const grounding *here, const lowered_rule *checked) {
     residual_set *rules = here->rules;
-    survey named = {false, NO_TERM, here->at};
+    survey named = {false, NO_TERM, visit_of(rules, here->at)};
     for (size_t r = 0; r < checked->read_count; r++) {
         const lowered *read = checked->reads[r];
         if (read->kind == LOWERED_CARRIED)
@@ -71,7 +77,7 @@ static survey survey_at(const grounding *here, const lowered_rule *checked) {
         } else if (read->area->shape == AREA_AROUND) {
             ground_around(here, read->area);
             for (size_t k = 0; k < rules->reached.count; k++)
-                survey_point(&named, order_position(&rules->sweep, rules->reached.at[k]));
+                survey_point(&named, visit_of(rules, order_position(&rules->sweep, rules->reached.at[k])));
         } else {
             survey_area(here, read, &named);
         }

@@ -44,7 +44,7 @@ static interval range_of_feed(const outlook *from, term t, term_node node) {
     bool paid_as_it_goes = source_feed->kind == FEED_PLACES
                                ? source_feed->members.kind == INSTANCES_REGULAR && from->next.line > 0
                                : !(source_feed->kind == FEED_TRACKER && rules->sweep.lines_wrap);
-    if (!paid_as_it_goes || (node.kind == TERM_TOTAL && node.b > 0))
+    if (!paid_as_it_goes || source_feed->connections || (node.kind == TERM_TOTAL && node.b > 0))
         return known;
     if (one_on_each_line(rules, source_feed))
         left = MIN(left, MAX(source_feed->area.last.line - from->next.line + 1, 0));

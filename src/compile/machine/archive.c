@@ -17,6 +17,8 @@ uint64_t archive_fingerprint(const machine *self) {
     for (size_t k = 0; k < self->rules.feeds.count; k++)
         if (self->rules.feeds.at[k].reader)
             hash = automaton_fingerprint(self->rules.feeds.at[k].reader, hash);
+    for (int64_t k = 0; self->rules.sweep.visited && k < self->rules.sweep.lines; k++)
+        hash = hash_mix(hash + 1, self->rules.sweep.visited[k]);
     return hash_table(hash_table(hash, &self->rules.store.sets), &self->rules.store.nodes);
 }
 

@@ -32,6 +32,14 @@ static bool is_sum(residual_set *rules, term t) {
            (node.kind == TERM_EXACT && node.a == OP_ADD);
 }
 
+static bool set_visits(residual_set *rules, const uint32_t *visited) {
+    uint32_t *visits = arena_new(rules->ctx, &rules->pool, (size_t)rules->sweep.lines, sizeof *visits);
+    for (uint32_t k = 0; visits && k < rules->sweep.lines; k++)
+        visits[visited[k]] = k;
+    rules->sweep.visited = visited;
+    return (rules->sweep.visits = visits) != NULL;
+}
+
 static bool build(machine *self, machine_options options) {
     residual_set *rules = &self->rules;
     if (rules->sweep.width > WIDEST)
@@ -40,7 +48,8 @@ static bool build(machine *self, machine_options options) {
                        " cells would not fit in memory\none side of a board must be short",
                        rules->sweep.width);
     rules->marks_blocked = options.marks_blocked;
-    if (!zones_find(rules->ctx, rules->question, &rules->sweep, &options.duties, &self->steps.repeats) ||
+    if ((options.visited && !set_visits(rules, options.visited)) ||
+        !zones_find(rules->ctx, rules->question, &rules->sweep, &options.duties, &self->steps.repeats) ||
         !residuals_build(rules, &options.duties, options.any_length ? INT64_MAX : rules->sweep.lines))
         return false;
     if (options.tally)

@@ -35,7 +35,8 @@ typedef struct {
     bool defers, defers_average;
     /* Leaps also mark the blocked cells that they attack. That makes more states, but fewer kinds of step. */
     bool marks_blocked;
-    bool sparse_tally;           /* with `tally`: the caller holds no dense vectors, so wide gaps will do */
+    bool sparse_tally;       /* with `tally`: the caller holds no dense vectors, so wide gaps will do */
+    const uint32_t *visited; /* a graph's cells, from 0, in the order of the steps; or NULL. It is borrowed */
     const rule_form *tally_rule; /* with `tally`: only this rule will do; or NULL */
 } machine_options;
 

@@ -305,6 +305,10 @@ static drift of_tracker(probe *look, const lowered *node) {
     case TRACK_ORDER: /* each line meets another letter of the word */
         drift_require_steady(look, (drift){1, 1, 0, 0}, node->where);
         break;
+    case TRACK_CONNECT: /* its points are named as cells, and its leaps are settings */
+        if (node->set)
+            membership(look, of_cell(look), node->set, 0);
+        break;
     case TRACK_MATCHES:
         break;
     }

@@ -144,9 +144,28 @@ static void name_carried(probe *look, const lowered *read) {
     }
 }
 
+static void note_leap(probe *look, drift down, span where) {
+    int128 lines = MAX(down.most, -down.least);
+    note_distance(look, -lines, lines, where);
+}
+
+/* A tracker sees the lines that its leaps reach. In a graph each cell has neighbours of its own. */
+static void name_neighbours(probe *look, const lowered *read) {
+    const problem *question = look->view.question;
+    const order *sweep = look->view.sweep;
+    if (question->model->on_graph)
+        never_repeats(look, read->where);
+    for (size_t k = connect_point_count(question->model, (connect_kind)read->index); k < read->count / 2; k++)
+        note_leap(look, steady(look, read->operands[2 * k + line_axis(sweep)]), read->where);
+    for (size_t k = 0; k < question->links.count; k++)
+        note_leap(look, drift_exact(order_leap(sweep, question->links.at[k]).line), read->where);
+}
+
 static void name_cells(probe *look, const lowered *read) {
     if (read->kind == LOWERED_CARRIED)
         name_carried(look, read);
+    if (read->kind == LOWERED_TRACKER && read->tracker == TRACK_CONNECT)
+        name_neighbours(look, read);
     if (read->kind == LOWERED_OVER)
         probe_repeats(look, read, true);
     if (read->kind == LOWERED_PLACES) /* the compiler follows it even where it is never read */

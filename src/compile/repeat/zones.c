@@ -40,7 +40,7 @@ static bool scan(probe *look, zones *found) {
 bool zones_find(ways_context *ctx, const problem *question, const order *sweep, const duty_choice *duties,
                 zones *found) {
     *found = (zones){.period = 1};
-    if (sweep->lines < FEWEST_LINES || sweep->width > WIDEST)
+    if (sweep->lines < FEWEST_LINES || sweep->width > WIDEST || sweep->visits)
         return true;
     probe look = {.view = {ctx, question, sweep, NULL, false},
                   .duties = duties,

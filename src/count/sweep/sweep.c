@@ -1,6 +1,7 @@
 /* The course of a sweep, and the form that its layer takes. */
 #include "count/sweep/sweep.h"
 
+#include "count/eliminate/order/visits.h"
 #include "count/sweep/replay.h"
 #include "count/sweep/snapshot.h"
 #include "count/sweep/step.h"
@@ -48,9 +49,11 @@ static void keep_totals(sweeper *run, const tally *total, sweep_options options)
 
 bool sweep_open(ways_context *ctx, sweeper *run, const problem *question, sweep_options options) {
     options.measure.rates = NULL;
-    *run =
-        (sweeper){ctx, machine_new(ctx, question, options.shape), options.measure, .policy = options.policy};
-    if (!run->compiled)
+    *run = (sweeper){ctx, NULL, options.measure, .policy = options.policy};
+    if (!visits_search(ctx, question, &run->visited))
+        return false;
+    options.shape.visited = run->visited.at;
+    if (!(run->compiled = machine_new(ctx, question, options.shape)))
         return false;
     const tally *total = machine_tally(run->compiled);
     if (total)
@@ -95,6 +98,7 @@ void sweep_close(sweeper *run) {
     diagram_free(run->states);
     rates_free(run->measure.rates);
     machine_free(run->compiled);
+    LIST_FREE(ctx, &run->visited);
     state_set_free(ctx, &run->packed);
     state_set_free(ctx, &run->next_packed);
     amounts_free(ctx, &run->amount);

@@ -45,6 +45,7 @@ typedef struct {
 
     /* The rest is the sweep's own. */
     diagram_policy policy;
+    word_list visited; /* the order of a graph's cells, if it is not their own */
     bool adds_ranges, prunes, replays, anticipates;
     bool has_unreached;              /* the layer may hold states that no outcome reaches */
     int64_t least_total, most_total; /* that are wanted at the end */

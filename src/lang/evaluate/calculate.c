@@ -212,6 +212,7 @@ fault evaluator_value(evaluator *walk, const expr *node, const scope *at, value 
     case EXPR_COMPARE_SLICES:
     case EXPR_COMPARE_INPUTS:
     case EXPR_INPUT_FOLD:
+    case EXPR_CONNECT:
         return memo_value(walk, node, at, read_many, result);
     case EXPR_IF:
     case EXPR_PICK:

@@ -264,6 +264,10 @@ bool carried_find_period(evaluator *walk, carried_period *found);
 /* A place that is no later, and where the same definitions exist. */
 int64_t carried_like_place(const carried_period *period, int64_t place_index);
 
+/* connect.c */
+
+fault evaluator_connect(evaluator *walk, const expr *node, const scope *at, int64_t *number);
+
 /* words.c */
 
 fault evaluator_contains(evaluator *walk, const array *words, bool *found);

@@ -75,6 +75,8 @@ static fault read_whole(evaluator *walk, const expr *node, const scope *at, int6
     if (expr_traits_of(node->kind)->skips_inside)
         return evaluator_combine(walk, node, at, number);
     assert(walk->outcome); /* only a function with a `for` may read no cell */
+    if (node->kind == EXPR_CONNECT)
+        return evaluator_connect(walk, node, at, number);
     if (node->kind == EXPR_CONTAINS || node->kind == EXPR_DICTIONARY)
         return read_words(walk, node, number);
     return pattern_evaluate(walk->ctx, walk->question, node, at->loops, walk->outcome->symbols, number)

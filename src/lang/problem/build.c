@@ -286,7 +286,7 @@ void problem_free(ways_context *ctx, problem *question) {
     MEMORY_FREE_ALL(ctx, question->symbols.at, question->runs.at, question->pieces.at, question->tiles.at,
                     question->rules.at, question->weights.at, question->moves.at, question->blocked_cells.at,
                     question->blocked_tests.at, question->last_edges.at, question->neighbour_ends,
-                    question->neighbours, question->leaps.at);
+                    question->neighbours, question->leaps.at, question->links.at);
     memos_end(ctx, question);
     arena_free(ctx, &question->pool);
     memory_free(ctx, question);

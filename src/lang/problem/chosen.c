@@ -1,5 +1,6 @@
 #include "lang/problem/chosen.h"
 
+#include "base/modular.h"
 #include "lang/problem/builder.h"
 
 #include <stdlib.h>
@@ -59,7 +60,7 @@ static bool copy_edges(ways_context *ctx, const problem *question, chosen_graph 
     const array *table = problem_edges(question);
     graph->vertex_count = (size_t)question->vertices;
     for (int64_t row = 1; row <= table->rows; row++) {
-        const int64_t *pair = table->integers + array_row_start(table, row);
+        const int64_t *pair = problem_edge_ends(question, row);
         if (!LIST_PUSH(ctx, &graph->edges, ((chosen_edge){{(uint32_t)pair[0] - 1, (uint32_t)pair[1] - 1}})))
             return false;
     }
@@ -85,6 +86,54 @@ void chosen_graph_free(ways_context *ctx, chosen_graph *graph) {
     LIST_FREE(ctx, &graph->cells, &graph->edges);
 }
 
+static bool leaps_to(const problem *question, cell from, attack leap, cell to) {
+    int128 gaps[] = {(int128)from.row + leap.down - to.row, (int128)from.column + leap.right - to.column};
+    return (question->model->wrap_rows ? gaps[0] % question->rows : gaps[0]) == 0 &&
+           (question->model->wrap_columns ? gaps[1] % question->columns : gaps[1]) == 0;
+}
+
+uint32_t chosen_bit_between(const problem *question, cell one, cell other, cell *owner) {
+    int order = compare_cells(&one, &other);
+    const cell ends[] = {order < 0 ? one : other, order < 0 ? other : one};
+    for (uint32_t bit = 0; order && bit < question->links.count; bit++)
+        for (size_t side = 0; side < 2; side++)
+            if (leaps_to(question, *owner = ends[side], question->links.at[bit], ends[!side]))
+                return bit;
+    return NO_ID;
+}
+
+static int compare_links(const void *left, const void *right) {
+    const cell *a = ((const chosen_link *)left)->ends, *b = ((const chosen_link *)right)->ends;
+    int order = compare_cells(a, b);
+    return order ? order : compare_cells(a + 1, b + 1);
+}
+
+static bool add_link(ways_context *ctx, chosen_link_list *links, cell from, attack leap, cell to) {
+    return LIST_PUSH(ctx, links,
+                     compare_cells(&from, &to) < 0
+                         ? ((chosen_link){{from, to}, leap})
+                         : ((chosen_link){{to, from}, {-leap.down, -leap.right, false}}));
+}
+
+bool chosen_links(ways_context *ctx, const problem *question, const uint32_t *symbols,
+                  chosen_link_list *links) {
+    cell_list reached = {0};
+    bool ok = true;
+    links->count = 0;
+    for (int64_t k = 0; ok && k < question->rows * question->columns; k++) {
+        cell from = {k / question->columns + 1, k % question->columns + 1};
+        for (uint32_t left = symbols[k] == NO_ID ? 0 : symbols[k]; ok && left; left &= left - 1) {
+            const attack *leap = &question->links.at[__builtin_ctz(left)];
+            ok = problem_attacked(ctx, question, leap, 1, from, &reached) &&
+                 (!reached.count || add_link(ctx, links, from, *leap, reached.at[0]));
+        }
+    }
+    if (links->count > 1)
+        qsort(links->at, links->count, sizeof *links->at, compare_links);
+    LIST_FREE(ctx, &reached);
+    return ok;
+}
+
 static bool add_leap(builder *build, attack leap) {
     attack_list *leaps = &build->question->leaps;
     for (size_t k = 0; k < leaps->count; k++)
@@ -100,7 +149,8 @@ static bool build_leap(builder *build, const expr *node) {
         return false;
     if (leap.down == INT64_MIN || leap.right == INT64_MIN)
         return problem_fail(build->ctx, build->question, FAULT_OVERFLOW, node);
-    return add_leap(build, leap) && add_leap(build, (attack){-leap.down, -leap.right, false});
+    return LIST_PUSH(build->ctx, &build->question->links, leap) && add_leap(build, leap) &&
+           add_leap(build, (attack){-leap.down, -leap.right, false});
 }
 
 bool build_choice(builder *build) {

@@ -25,6 +25,21 @@ void chosen_graph_free(ways_context *ctx, chosen_graph *graph);
 uint32_t chosen_vertex_at(const problem *question, const chosen_graph *graph, cell at);
 uint32_t chosen_edge_between(const problem *question, const chosen_graph *graph, cell one, cell other);
 
+/* An outcome on a board holds an edge as one bit of the symbol of one of its ends. For two free cells of the
+ * board, this sets that end and gives the bit; or NO_ID if no edge joins them. */
+uint32_t chosen_bit_between(const problem *question, cell one, cell other, cell *owner);
+
+typedef struct {
+    cell ends[2]; /* in reading order */
+    attack leap;  /* from the first to the second, perhaps over a seam */
+} chosen_link;
+
+typedef LIST(chosen_link) chosen_link_list;
+
+/* Sets `links` to the edges of an outcome on a board, sorted. */
+bool chosen_links(ways_context *ctx, const problem *question, const uint32_t *symbols,
+                  chosen_link_list *links);
+
 /* Whether the model says nothing but `choose`: no rule, weight, goal or `--by`. */
 static inline bool chosen_is_plain(const model *parsed) {
     return parsed->choice.kind != CHOOSE_NOTHING && !parsed->choice.stated_rules && !parsed->weights.count &&

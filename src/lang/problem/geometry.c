@@ -127,7 +127,7 @@ bool problem_wrap(const problem *question, cell *at) {
 bool problem_attacked(ways_context *ctx, const problem *question, const attack *attacks, size_t count,
                       cell from, cell_list *reached) {
     reached->count = 0;
-    if (question->neighbours && from.row >= 1 && from.row <= question->rows)
+    if (question->neighbours && from.row >= 1 && from.row <= question->vertices)
         for (size_t k = question->neighbour_ends[from.row - 1]; k < question->neighbour_ends[from.row]; k++)
             if (!LIST_PUSH(ctx, reached, (cell){question->neighbours[k], 1}))
                 return false;
@@ -142,6 +142,7 @@ bool problem_attacked(ways_context *ctx, const problem *question, const attack *
                 break;
         }
     }
-    cells_sort(reached);
+    if (!question->neighbours)
+        cells_sort(reached);
     return true;
 }

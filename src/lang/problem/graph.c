@@ -12,7 +12,7 @@ typedef struct {
 } edge_source;
 
 static bool is_vertex(const problem *question, int64_t number) {
-    return number >= 1 && number <= question->rows;
+    return number >= 1 && number <= question->vertices;
 }
 
 static bool add_edge(builder *build, const void *visited, const int64_t *loops) {
@@ -97,7 +97,8 @@ static array *gather_edges(builder *build) {
 
 static bool find_neighbours(ways_context *ctx, problem *question) {
     const array *edges = problem_edges(question);
-    size_t vertices = (size_t)question->rows;
+    size_t vertices = (size_t)question->vertices;
+    bool of_edges = model_chooses_on_graph(question->model);
     size_t *ends = question->neighbour_ends = memory_new(ctx, vertices + 2, sizeof *ends);
     uint32_t *all = question->neighbours = memory_new(ctx, 2 * (size_t)edges->rows + 1, sizeof *all);
     if (!ends || !all)
@@ -105,16 +106,16 @@ static bool find_neighbours(ways_context *ctx, problem *question) {
     for (int pass = 0; pass < 2; pass++) { /* the first counts, and the second fills in */
         for (int64_t row = 1; row <= edges->rows; row++) {
             const int64_t *pair = edges->integers + array_row_start(edges, row);
-            for (size_t side = 0; side < 2 && pair[0] != pair[1]; side++)
+            for (size_t side = 0; side < 2 && (of_edges || pair[0] != pair[1]); side++)
                 if (pass)
-                    all[ends[pair[side]]++] = (uint32_t)pair[!side];
+                    all[ends[pair[side]]++] = (uint32_t)(of_edges ? row : pair[!side]);
                 else
                     ends[pair[side] + 1]++;
         }
         for (size_t vertex = 1; !pass && vertex <= vertices; vertex++)
             ends[vertex + 1] += ends[vertex];
     }
-    for (size_t vertex = 1, first = 0; vertex <= vertices; vertex++) {
+    for (size_t vertex = 1, first = 0; !of_edges && vertex <= vertices; vertex++) {
         size_t count = sort_distinct_words(all + first, ends[vertex] - first);
         memmove(all + ends[vertex - 1], all + first, count * sizeof *all);
         first = ends[vertex];
@@ -136,8 +137,10 @@ bool build_graph(builder *build) {
     array **edges = &question->bindings[parsed->edge_table].array;
     array_release(build->ctx, *edges); /* those of the problem that this one was made from */
     *edges = NULL;
-    return pick_vertices(build) && (*edges = gather_edges(build)) &&
-           (!parsed->reads_neighbours || find_neighbours(build->ctx, question));
+    if (!pick_vertices(build) || !(*edges = gather_edges(build)))
+        return false;
+    question->rows = model_chooses_on_graph(parsed) ? (*edges)->rows : question->rows;
+    return !parsed->reads_neighbours || find_neighbours(build->ctx, question);
 }
 
 bool problem_fail_gap(ways_context *ctx, const problem *question, size_t table, int64_t column, span where) {

@@ -31,7 +31,7 @@ void problem_name_vertex(const problem *question, int64_t vertex, text *out) {
 
 void problem_write_vertex(const problem *question, int64_t vertex, text *out) {
     const char *name = spelled_name(graph_of(question), vertex);
-    if (!name || !strpbrk(name, " \t\"[]()")) {
+    if (!name || !strpbrk(name, " ,\t\"[]()")) {
         problem_name_vertex(question, vertex, out);
         return;
     }
@@ -61,9 +61,9 @@ int64_t problem_find_vertex(const problem *question, const char *name, size_t si
     if (*digits < '0' || *digits > '9' || end != start + size)
         return 0;
     if (!graph->labels)
-        return number >= 1 && number <= question->rows ? number : 0;
+        return number >= 1 && number <= question->vertices ? number : 0;
     const int64_t *found =
-        bsearch(&number, graph->labels, (size_t)question->rows, sizeof number, compare_labels);
+        bsearch(&number, graph->labels, (size_t)question->vertices, sizeof number, compare_labels);
     return found ? found - graph->labels + 1 : 0;
 }
 
@@ -95,12 +95,12 @@ static bool refuse_name(builder *build, span where, const text *name) {
     for (size_t k = 0; k < MIN(intern_count(&graph->names), (size_t)MOST_OFFERED); k++)
         suggest_offer(&near, spelled_name(graph, (int64_t)k + 1));
     text hint = {.ctx = build->ctx};
-    text_add(&hint, question->rows ? "the vertices are called " : "the graph has no vertices");
-    for (int64_t vertex = 1; vertex <= question->rows; vertex++) {
+    text_add(&hint, question->vertices ? "the vertices are called " : "the graph has no vertices");
+    for (int64_t vertex = 1; vertex <= question->vertices; vertex++) {
         text_add(&hint, vertex > 1 ? ", " : "");
-        if (vertex == MOST_SHOWN && vertex < question->rows) {
+        if (vertex == MOST_SHOWN && vertex < question->vertices) {
             text_add(&hint, "..., ");
-            vertex = question->rows;
+            vertex = question->vertices;
         }
         problem_write_vertex(question, vertex, &hint);
     }
@@ -124,16 +124,17 @@ static bool find_named(builder *build, const vertex_form *form) {
 /* Among the names 0..9, `at 3` could mean the third vertex or the one that is called 3. */
 static bool refuse_bare_integer(builder *build, const expr *node) {
     if (node->kind == EXPR_PARAMETER)
-        return fail_at(
-            build->ctx, WAYS_INVALID, node->where,
-            "`" SPAN_FORMAT "` could be a vertex's name or its number, as the names are not 1..%" PRId64
-            "\nfor the name, declare `input " SPAN_FORMAT
-            " as text`; for the number, write `where v == " SPAN_FORMAT "`",
-            SPAN_TEXT(node->where), build->question->rows, SPAN_TEXT(node->where), SPAN_TEXT(node->where));
+        return fail_at(build->ctx, WAYS_INVALID, node->where,
+                       "`" SPAN_FORMAT
+                       "` could be a vertex's name or its number, as the names are not 1..%" PRId64
+                       "\nfor the name, declare `input " SPAN_FORMAT
+                       " as text`; for the number, write `where v == " SPAN_FORMAT "`",
+                       SPAN_TEXT(node->where), build->question->vertices, SPAN_TEXT(node->where),
+                       SPAN_TEXT(node->where));
     return fail_at(build->ctx, WAYS_INVALID, node->where,
                    "this could be a vertex's name or its number, as the names are not 1..%" PRId64
                    "\nfor the name, write \"%" PRId64 "\"; for the number, `where v == %" PRId64 "`",
-                   build->question->rows, node->constant.number, node->constant.number);
+                   build->question->vertices, node->constant.number, node->constant.number);
 }
 
 bool pick_vertices(builder *build) {

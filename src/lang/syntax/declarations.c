@@ -269,7 +269,7 @@ bool parse_sequence(parser *p) {
     return (p->model->on_graph ? parse_vertices(p)
                                : (p->model->rows = parse_number(p, 0, "a size")) != NULL) &&
            (p->model->columns = node_constant(p, value_of_integer(1), p->model->shape)) &&
-           (p->model->choice.kind ? declare_choice_symbols(p)
+           (p->model->choice.kind ? refuse_choice_symbols(p)
                                   : parser_expect(p, "of", hint) && parse_symbols(p));
 }
 
@@ -285,7 +285,7 @@ bool parse_board(parser *p) {
     if (!parse_sides(p, 0, &p->model->rows, &p->model->columns))
         return false;
     if (p->model->choice.kind)
-        return declare_choice_symbols(p);
+        return refuse_choice_symbols(p);
     bool filled = p->model->family != FAMILY_BOARD;
     if (filled && parser_at(p, "of"))
         return parser_fail(

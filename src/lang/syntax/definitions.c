@@ -13,8 +13,8 @@ enum { MOST_WRITTEN_OUT = 1 << 10 }; /* terms */
 
 /* Judged from the tokens, so it may be wrong to say yes. */
 static bool may_read_cells(parser *p, const token *at) {
-    static const char *const functions[] = {"count",    "total",  "places", "matches",
-                                            "contains", "around", "steps"};
+    static const char *const functions[] = {"count", "total",      "places", "matches", "contains", "around",
+                                            "steps", "components", "joined", "degree",  "link"};
     for (; at->kind != TOKEN_END; at++) {
         const name_entry *entry = at->kind == TOKEN_NAME ? names_find(p, parser_span(p, at)) : NULL;
         if (at->kind == TOKEN_PATTERN || parser_is(p, at, "x") || (entry && entry->let))
@@ -241,7 +241,9 @@ expr *use_definition(parser *p, let_entry *let, const token *name) {
     if (!row && !column && !p->has_blocked &&
         let->parsed->uses == (sequence ? USES_ROW : USES_ROW | USES_COLUMN))
         return node_floored(p, let->parsed, where);
-    expr *operands[] = {make_cells(p, indices, count, where), let->parsed};
+    expr *operands[] = {model_chooses_on_graph(p->model) ? name_vertex(p, indices[0], where)
+                                                         : make_cells(p, indices, count, where),
+                        let->parsed};
     if (operands[0] && (row || column))
         operands[1] = parse_text(p, let, let->body, row, column);
     return context_ok(p->ctx) ? node_new(p, EXPR_AT, where, 2, operands) : NULL;

@@ -153,12 +153,24 @@ static bool next_argument(parser *p, const function *called) {
     return parser_expect(p, ",", called->usage);
 }
 
+/* On a board with `choose`: whether the call has one argument, or ends in `x`. */
+static bool is_edge_count(const parser *p) {
+    const token *at = p->next;
+    if (!p->choice || p->model->on_graph)
+        return false;
+    while (at->kind != TOKEN_END && !parser_is(p, at, ",") && !parser_is(p, at, ")"))
+        at = token_after(at);
+    return !parser_is(p, at, ",") || parser_is(p, at + 1, "x");
+}
+
 /* count "(" (value | range | set) ["," slice] ")" */
 static expr *parse_count(parser *p, const function *called, span where) {
     if (p->next->kind == TOKEN_PATTERN && (parser_is(p, p->next + 1, ")") || parser_is(p, p->next + 1, ",")))
         return parser_refuse(p, parser_span(p, p->next),
                              "`count` takes symbols, not quoted text\ncount where a pattern occurs with "
                              "matches(\"...\"), and cells with count('a') or count({'a', 'b'})");
+    if (is_edge_count(p))
+        return parse_edge_count(p, true, where);
     expr *operands[] = {as_set(p, parse_expression(p)), NULL};
     if (!operands[0])
         return NULL;
@@ -187,6 +199,8 @@ static expr *fold_slice(parser *p, const function *called, expr *slice, span whe
 
 /* (sum | distinct) "(" slice ")" */
 static expr *parse_fold(parser *p, const function *called, span where) {
+    if (called->kind == EXPR_SUM && parser_at(p, "x") && is_edge_count(p))
+        return parse_edge_count(p, false, where);
     return fold_slice(p, called, parse_expression(p), where);
 }
 
@@ -330,6 +344,9 @@ static expr *parse_around(parser *p, const function *called, span where) {
     (void)called;
     if (p->model->family == FAMILY_PATHS)
         return parser_refuse(p, where, "a `paths` model has no cells `x`, so none are around");
+    if (p->choice)
+        return parser_refuse(
+            p, where, "with `choose` there is no `around`\n`degree` counts the chosen edges at a vertex");
     if (p->model->on_graph)
         return parse_neighbours(p, where);
     bool sequence = p->model->family == FAMILY_SEQUENCE;
@@ -348,6 +365,13 @@ static expr *parse_around(parser *p, const function *called, span where) {
     for (size_t k = 0; ok && k < attacks->count; k++)
         ok = node_push(p, attacks->operands[k]);
     return ok ? node_from_stack(p, EXPR_AROUND_CELL, where, base) : NULL;
+}
+
+static expr *parse_connectivity(parser *p, const function *called, span where) {
+    return (!strcmp(called->name, "components") ? parse_components
+            : !strcmp(called->name, "joined")   ? parse_joined_points
+            : !strcmp(called->name, "degree")   ? parse_degree
+                                                : parse_link)(p, where);
 }
 
 static const function functions[] = {
@@ -373,6 +397,11 @@ static const function functions[] = {
     {"len", "as in len(s)", .parse = parse_length},
     {"vertices", "as in vertices(g)", .parse = parse_vertex_count},
     {"around", "as in around(king) or around((0, 1), (1, 0))", .parse = parse_around},
+    {"components", "as in components(1), components(1, king), or with `choose`, components()",
+     .parse = parse_connectivity},
+    {"joined", "as in joined((1, 1), (n, n)); in a graph, joined(1, n)", .parse = parse_connectivity},
+    {"degree", "as in degree(i, j); in a graph, degree(v)", .parse = parse_connectivity},
+    {"link", "as in link(right)", .parse = parse_connectivity},
 };
 
 static expr *parse_arguments(parser *p, const function *called, const token *end, span where) {

@@ -58,14 +58,14 @@ static bool is_one_word(const parser *p, const expr *node) {
 }
 
 /* vertex = STRING | word | number */
-expr *parse_vertex(parser *p, const char *role) {
+expr *parse_vertex(parser *p, unsigned allowed, const char *role) {
     const token *first = p->next;
     vertex_form form = {0};
     expr *number = NULL;
-    if (first->kind == TOKEN_STRING || first->kind == TOKEN_CHARACTER) {
+    if (parser_at_quotes(p)) {
         if (!parser_characters(p, "", &form.spelled))
             return NULL;
-    } else if (!(number = node_limited(p, parse_expression(p), 0, role))) {
+    } else if (!(number = node_limited(p, parse_expression(p), allowed, role))) {
         return NULL;
     } else if (number->kind == EXPR_PAIR) {
         return parser_refuse(
@@ -80,6 +80,8 @@ expr *parse_vertex(parser *p, const char *role) {
         form.number = as_index(p, number);
         return form.number && LIST_PUSH(p->ctx, &p->model->picked_vertices, form) ? number : NULL;
     }
+    if (number && !node_limited(p, number, 0, "the name of a vertex"))
+        return NULL;
     form.word = number;
     form.number = number = node_new(p, EXPR_PARAMETER, parser_since(p, first), 0, NULL);
     if (!number)
@@ -161,7 +163,10 @@ bool parse_edge(parser *p) {
 
 static expr *end_of_edge(parser *p, expr *edge, int64_t side, span where) {
     expr *indices[] = {edge, node_constant(p, value_of_integer(side), where)};
-    return make_element(p, p->model->edge_table, 2, indices, where);
+    expr *end = make_element(p, p->model->edge_table, 2, indices, where);
+    if (end)
+        end->is_vertex = true;
+    return end;
 }
 
 expr *resolve_graph_index(parser *p, const token *name) {
@@ -175,10 +180,31 @@ expr *resolve_graph_index(parser *p, const token *name) {
     return from ? end_of_edge(p, edge, 1, where) : node_copy(p, edge, where);
 }
 
+expr *add_vertex_counter(parser *p, statement *repeated, span where) {
+    expr *vertex = add_counter(
+        p, repeated, (loop){"v", node_constant(p, value_of_integer(1), where), p->model->rows}, where);
+    if (vertex)
+        vertex->is_vertex = true;
+    return vertex;
+}
+
+expr *parse_over_vertices(parser *p, expr *node, const token *first, statement *repeated,
+                          expr *(*parse)(parser *p)) {
+    if (!node || !(node->uses & USES_ROW) || !model_chooses_on_graph(p->model))
+        return node;
+    size_t outer_variables = p->variables.count, outer_slots = p->slots;
+    expr *vertex = add_vertex_counter(p, repeated, node->where);
+    p->next = first;
+    node = vertex && names_bind(p, "v", vertex) ? parse(p) : NULL;
+    p->variables.count = outer_variables;
+    p->slots = outer_slots;
+    return node;
+}
+
 expr *parse_over_edges(parser *p, expr *node, const token *first, statement *repeated,
                        expr *(*parse)(parser *p)) {
     if (!node || !(node->uses & USES_STEP) || p->model->family == FAMILY_PATHS)
-        return node;
+        return parse_over_vertices(p, node, first, repeated, parse);
     size_t outer_variables = p->variables.count, outer_slots = p->slots;
     expr *count = node_new(p, EXPR_LENGTH, node->where, 0, NULL);
     if (count)

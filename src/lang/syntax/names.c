@@ -152,6 +152,8 @@ static expr *resolve_position(parser *p, const token *name) {
                              "a `paths` model has no cells `x`\nits rules use %s and the input; "
                              "a parameter needs another name",
                              p->model->on_graph ? "`u`, `v`, `e`" : "`i`, `j`, `di`, `dj`");
+    if (parser_is(p, name, "x") && p->choice && !p->model->on_graph)
+        return refuse_board_cells(p, where);
     if (p->model->on_graph && !parser_is(p, name, "x"))
         return resolve_graph_index(p, name);
     if (parser_is(p, name, "j") && p->model->family == FAMILY_SEQUENCE)

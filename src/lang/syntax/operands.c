@@ -246,6 +246,7 @@ static operation mirrored(operation op) {
 static expr *compare_in_dictionary(parser *p, operation op, expr *word, span where) {
     if (!as_word(p, word, false))
         return NULL;
+    p->model->reads_in_order = true;
     return node_with_operation(node_of_parameter(p, EXPR_DICTIONARY, where, word->index), op);
 }
 

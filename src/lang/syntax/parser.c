@@ -31,6 +31,11 @@ bool parser_at(const parser *p, const char *spelling) {
     return parser_is(p, p->next, spelling);
 }
 
+bool parser_at_quotes(const parser *p) {
+    return p->next->kind == TOKEN_STRING || p->next->kind == TOKEN_PATTERN ||
+           p->next->kind == TOKEN_CHARACTER;
+}
+
 bool parser_accept(parser *p, const char *spelling) {
     if (!parser_at(p, spelling))
         return false;
@@ -67,7 +72,7 @@ bool parser_expect_end(parser *p, const char *hint) {
 }
 
 bool parser_characters(parser *p, const char *hint, character_list *characters) {
-    if (p->next->kind != TOKEN_STRING && p->next->kind != TOKEN_CHARACTER)
+    if (!parser_at_quotes(p))
         return parser_fail_expected(p, "characters in quotes", hint);
     const token *string = p->next++;
     span inside = parser_quoted(p, string);
@@ -77,7 +82,7 @@ bool parser_characters(parser *p, const char *hint, character_list *characters) 
     *characters = (character_list){codes, 0};
     if (string->kind == TOKEN_CHARACTER)
         codes[characters->count++] = (uint32_t)string->number;
-    for (size_t at = 0; string->kind == TOKEN_STRING && at < inside.length;)
+    for (size_t at = 0; string->kind != TOKEN_CHARACTER && at < inside.length;)
         at += utf8_decode(inside.source->text + inside.offset + at, inside.length - at,
                           &codes[characters->count++]);
     return true;

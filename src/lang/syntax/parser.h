@@ -65,6 +65,7 @@ typedef struct {
     LIST(line_entry) fixed_lines;
     size_t open_definitions;
     span otherwise;
+    const token *choice; /* the word `choose`, or NULL */
     size_t nesting, terms;
     bool has_unnamed_tile, has_blocked;
     intern_table spellings;
@@ -84,6 +85,7 @@ span parser_since(const parser *p, const token *first); /* up to the last token 
 span parser_quoted(const parser *p, const token *string);
 bool parser_is(const parser *p, const token *found, const char *spelling);
 bool parser_at(const parser *p, const char *spelling);
+bool parser_at_quotes(const parser *p);
 bool parser_accept(parser *p, const char *spelling);
 bool parser_expect(parser *p, const char *spelling, const char *hint);
 bool parser_fail_expected(const parser *p, const char *wanted, const char *hint);
@@ -274,23 +276,42 @@ bool parse_vertices(parser *p);
 expr *make_vertex_count(parser *p, const expr *graph, span where);
 
 /* Gives the number of a vertex that is written as a number or by its name. */
-expr *parse_vertex(parser *p, const char *role);
+expr *parse_vertex(parser *p, unsigned allowed, const char *role);
 
 /* What the name u, v or e stands for here. */
 expr *resolve_graph_index(parser *p, const token *name);
 
 /* In a graph of symbols, what uses u or e is parsed again from `first`, inside one more `for` that is added
- * to `repeated`. Gives anything else as it is. */
+ * to `repeated`. With `choose`, so is what uses v alone. Gives anything else as it is. */
 expr *parse_over_edges(parser *p, expr *node, const token *first, statement *repeated,
                        expr *(*parse)(parser *p));
 
-/* choices.c */
+/* The same for the vertices alone, whatever else it uses. */
+expr *parse_over_vertices(parser *p, expr *node, const token *first, statement *repeated,
+                          expr *(*parse)(parser *p));
+expr *add_vertex_counter(parser *p, statement *repeated, span where);
+
+/* connect/ */
 
 bool declare_choice(parser *p);
 bool parse_choose(parser *p);
 
-/* In place of `of SYMBOLS`. */
-bool declare_choice_symbols(parser *p);
+/* Adds the rules that `choose` stands for, after all the others. */
+bool finish_choice(parser *p);
+
+/* Fails at an `of`. */
+bool refuse_choice_symbols(parser *p);
+
+/* These read a function's arguments. On a board with `choose`, the last reads those of `sum` or `count`. */
+expr *parse_components(parser *p, span where);
+expr *parse_joined_points(parser *p, span where);
+expr *parse_degree(parser *p, span where);
+expr *parse_link(parser *p, span where);
+expr *parse_edge_count(parser *p, bool counted, span where);
+expr *refuse_board_cells(parser *p, span where);
+
+/* On a graph with `choose`: what names a missing cell just if the vertex does not exist. */
+expr *name_vertex(parser *p, expr *vertex, span where);
 
 /* lets.c */
 

@@ -32,8 +32,9 @@ static bool parse_place(parser *p, unsigned allowed, place *parsed) {
     if (parser_accept(p, "anywhere")) {
         *parsed = (place){.kind = PLACE_ANYWHERE};
     } else if (p->model->on_graph && parser_accept(p, "at")) {
-        *parsed = (place){
-            .kind = PLACE_AT, .row = parse_vertex(p, "the vertex after `at`"), .column = p->model->columns};
+        *parsed = (place){.kind = PLACE_AT,
+                          .row = parse_vertex(p, 0, "the vertex after `at`"),
+                          .column = p->model->columns};
         ok = parsed->row != NULL;
     } else if (parser_accept(p, "at")) {
         ok = parse_offsets(p, USES_LOOP, "the cell after `at`", pair) && as_index(p, pair[0]) &&

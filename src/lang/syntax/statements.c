@@ -39,16 +39,31 @@ bool check_tiling_rule(parser *p, const expr *node) {
     return true;
 }
 
-/* `on_edges` is the same condition, with the statement that it has if it is checked at each edge. */
-static bool add_rules(parser *p, rule_form whole, rule_form on_edges) {
-    const expr *condition = whole.condition;
-    if (condition->kind != (whole.forbidden ? EXPR_OR : EXPR_AND) || condition->index == KEPT_WHOLE)
-        return LIST_PUSH(p->ctx, &p->model->rules, condition->uses & USES_STEP ? on_edges : whole);
-    for (size_t k = 0; k < condition->count; k++)
-        if (!add_rules(p, (rule_form){whole.statement, condition->operands[k], whole.forbidden},
-                       (rule_form){on_edges.statement, on_edges.condition->operands[k], whole.forbidden}))
+/* One condition as it is written, and with the statement that it has if a graph checks it at each vertex, or
+ * at each edge. */
+enum { AS_WRITTEN, ON_VERTICES, ON_EDGES, READINGS };
+
+static bool add_rules(parser *p, const rule_form *readings) {
+    const expr *condition = readings->condition;
+    size_t reading = condition->uses & USES_STEP  ? ON_EDGES
+                     : condition->uses & USES_ROW ? ON_VERTICES
+                                                  : AS_WRITTEN;
+    if (condition->kind != (readings->forbidden ? EXPR_OR : EXPR_AND) || condition->index == KEPT_WHOLE)
+        return LIST_PUSH(p->ctx, &p->model->rules, readings[reading]);
+    for (size_t k = 0; k < condition->count; k++) {
+        rule_form parts[READINGS];
+        for (size_t r = 0; r < READINGS; r++)
+            parts[r] =
+                (rule_form){readings[r].statement, readings[r].condition->operands[k], readings->forbidden};
+        if (!add_rules(p, parts))
             return false;
+    }
     return true;
+}
+
+static statement *statement_to_extend(parser *p, bool extended) {
+    return extended ? arena_copy(p->ctx, &p->model->pool, p->statement, 1, sizeof *p->statement)
+                    : p->statement;
 }
 
 static expr *parse_condition(parser *p) {
@@ -59,14 +74,17 @@ static expr *parse_condition(parser *p) {
 static bool parse_rule(parser *p) {
     const token *first = p->next;
     bool forbidden = parser_is(p, first - 1, "forbid");
-    statement *repeated = p->model->on_graph
-                              ? arena_copy(p->ctx, &p->model->pool, p->statement, 1, sizeof *repeated)
-                              : p->statement;
-    expr *condition = repeated ? parse_condition(p) : NULL;
-    const expr *on_edges = parse_over_edges(p, condition, first, repeated, parse_condition);
-    return condition && on_edges && check_tiling_rule(p, condition) &&
-           add_rules(p, (rule_form){p->statement, condition, forbidden},
-                     (rule_form){repeated, on_edges, forbidden});
+    statement *each_vertex = statement_to_extend(p, model_chooses_on_graph(p->model)),
+              *each_edge = statement_to_extend(p, p->model->on_graph);
+    expr *condition = each_vertex && each_edge ? parse_condition(p) : NULL;
+    expr *on_vertices = parse_over_vertices(p, condition, first, each_vertex, parse_condition);
+    const expr *on_edges = on_vertices && condition->uses & USES_STEP
+                               ? parse_over_edges(p, condition, first, each_edge, parse_condition)
+                               : on_vertices;
+    return on_edges && check_tiling_rule(p, condition) &&
+           add_rules(p, (rule_form[]){{p->statement, condition, forbidden},
+                                      {each_vertex, on_vertices, forbidden},
+                                      {each_edge, on_edges, forbidden}});
 }
 
 /* wrap = "wrap" [("i" | "j") {"," ("i" | "j")}] */
@@ -301,14 +319,14 @@ bool parse_statements(parser *p, const token_list *tokens, const token_list *sta
     for (const token *first = begin; first < end; first = token_end_of(first) + 1)
         if (!declare_statement(p, first))
             return false;
-    if (!carry_fixed_lines(p, begin, end) || !parse_statement(p, shape)) /* it declares the symbols */
+    if (!carry_fixed_lines(p, begin, end) || !parse_statement(p, shape) || /* these declare the symbols */
+        (p->choice && !parse_statement(p, p->choice)))
         return false;
     for (const token *first = begin; first < end; first = token_end_of(first) + 1)
-        if (first != shape && !parse_statement(p, first))
+        if (first != shape && first != p->choice && !parse_statement(p, first))
             return false;
-    if (statistic && !parse_statistic(p, statistic))
+    if (!finish_choice(p) || (statistic && !parse_statistic(p, statistic)))
         return false;
-    p->model->choice.stated_rules = p->model->rules.count;
     names_settle(p);
     return finish_definitions(p) && check_ragged_inputs(p) && order_lets(p);
 }

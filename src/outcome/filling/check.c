@@ -9,7 +9,7 @@
 enum { MOST_CELLS_NAMED = 12, LONGEST_NAME = 40 };
 
 static void name_cell(const outcome_form *form, const outcome *item, cell at, text *out) {
-    if (form->family == FAMILY_TILES) {
+    if (form->family == FAMILY_TILES || form->question->links.count) {
         text_format(out, "(%" PRId64 ",%" PRId64 ")", at.row, at.column);
         return;
     }

@@ -1,11 +1,13 @@
 #include "outcome/filling/choices.h"
 
+#include "count/eliminate/order/visits.h"
 #include "lang/evaluate/evaluate.h"
 
 #include <math.h>
 
 static size_t place_of_step(const trellis_source *unrolled, size_t step) {
-    return sweep_index(&((const choice_source *)unrolled)->sweep, step);
+    const choice_source *choices = (const choice_source *)unrolled;
+    return choices->visited.count ? choices->visited.at[step] : sweep_index(&choices->sweep, step);
 }
 
 /* The machine numbers tiles as the model lists them, which ranks must not depend on. */
@@ -81,6 +83,7 @@ static bool open_cells(choice_source *choices) {
     machine_options options = {.by_columns = sweep.by_columns,
                                .tally = scored,
                                .sparse_tally = true,
+                               .visited = choices->visited.at,
                                .duties = {.weights = choices->by_weight, .score = scored}};
     cells->compiled = machine_new(ctx, form->question, options);
     cells->states = cells->compiled ? diagram_new(ctx, cells->compiled, false) : NULL;
@@ -95,7 +98,7 @@ static bool open_cells(choice_source *choices) {
     double stretch = sqrt((double)cells->source.steps), width = (double)sweep.width;
     choices->ahead = (forecast){
         form->question,
-        {.by_columns = sweep.by_columns, .duties = options.duties},
+        {.by_columns = sweep.by_columns, .duties = options.duties, .visited = options.visited},
         .layers = fmax(width, stretch),
         .state_bytes = (width * DIAGRAM_STATE_BYTES + stretch * (sizeof(branch) + 2 * sizeof(uint32_t))) /
                        fmax(width, stretch),
@@ -104,7 +107,7 @@ static bool open_cells(choice_source *choices) {
     return true;
 }
 
-bool choices_open(const outcome_form *form, tiler *tiles, bool by_weight, size_t allowance,
+bool choices_open(const outcome_form *form, tiler *tiles, bool by_weight, bool any_order, size_t allowance,
                   choice_source *choices) {
     *choices = (choice_source){.cells.source = {.ctx = form->ctx, .enter = enter_empty},
                                .form = form,
@@ -112,7 +115,8 @@ bool choices_open(const outcome_form *form, tiler *tiles, bool by_weight, size_t
                                .sweep = order_of_outcomes(form->question),
                                .by_weight = by_weight};
     trellis_source *unrolled = &choices->cells.source;
-    if (form->cells && !open_cells(choices))
+    if ((any_order && !visits_search(form->ctx, form->question, &choices->visited)) ||
+        (form->cells && !open_cells(choices)))
         return false;
     if (form->cells && form_keeps_best(form)) {
         choices->best =
@@ -136,7 +140,7 @@ void choices_close(choice_source *choices) {
     diagram_free(choices->cells.states);
     if (choices->cells.compiled)
         machine_free(choices->cells.compiled);
-    LIST_FREE(choices->cells.source.ctx, &choices->sorted, &choices->sorted_prices);
+    LIST_FREE(choices->cells.source.ctx, &choices->sorted, &choices->sorted_prices, &choices->visited);
     cells_close(&choices->cells);
 }
 

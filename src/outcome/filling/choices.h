@@ -10,6 +10,7 @@ typedef struct {
     const outcome_form *form;
     tiler *tiles; /* or NULL */
     order sweep;
+    word_list visited;
     bool has_totals, by_weight;
     transition_list sorted;
     word_list sorted_prices;
@@ -20,8 +21,9 @@ typedef struct {
 } choice_source;
 
 /* The form and the tiler outlive the source. With a goal it has only the best outcomes, and keeps about
- * `allowance` bytes of their scores. Close it even after a failure. */
-bool choices_open(const outcome_form *form, tiler *tiles, bool by_weight, size_t allowance,
+ * `allowance` bytes of their scores. With `any_order`, that of the outcomes need not be the ranks'. Close it
+ * even after a failure. */
+bool choices_open(const outcome_form *form, tiler *tiles, bool by_weight, bool any_order, size_t allowance,
                   choice_source *choices);
 void choices_close(choice_source *choices);
 

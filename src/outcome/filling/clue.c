@@ -64,12 +64,16 @@ static void locate(inquiry *ask, const lowered *node) {
 }
 
 static void inquire(inquiry *ask, const lowered *node) {
-    bool match = node->kind == LOWERED_TRACKER && node->tracker != TRACK_ORDER;
-    bool total = node->kind == LOWERED_PLACES || (match && node->tracker == TRACK_MATCHES) ||
+    bool connects = node->kind == LOWERED_TRACKER && node->tracker == TRACK_CONNECT;
+    bool match = node->kind == LOWERED_TRACKER && node->tracker != TRACK_ORDER && !connects;
+    bool total = (connects && node->index == CONNECT_COUNT) || node->kind == LOWERED_PLACES ||
+                 (match && node->tracker == TRACK_MATCHES) ||
                  (node->kind == LOWERED_FOLD && !fold_traits_of(node->fold)->ordered);
     int64_t number;
     bool faulted;
-    if (!(match || total) || ask->totals_told == MOST_TOTALS ||
+    span choice = ask->question->model->choice.where;
+    bool written = node->where.length && (!choice.source || node->where.offset != choice.offset);
+    if (!(match || total) || !written || ask->totals_told == MOST_TOTALS ||
         !evaluate_part(ask->ctx, ask->question, node->syntax, ask->result->at, ask->symbols, &number,
                        &faulted) ||
         faulted)

@@ -13,7 +13,7 @@ enum { MOST_KEPT = 64 << 20 };
 typedef struct {
     outcome_family base;
     tiler *tiles; /* or NULL */
-    bool by_weight;
+    bool by_weight, any_order;
     best_value best;
     choice_source choices;
     layered_listing search;
@@ -23,7 +23,8 @@ typedef struct {
 /* NULL on failure. The allowance matters only the first time. */
 static trellis_source *source_of(filling_family *self, size_t allowance) {
     if (!self->choices.form)
-        choices_open(self->base.form, self->tiles, self->by_weight, allowance, &self->choices);
+        choices_open(self->base.form, self->tiles, self->by_weight, self->any_order, allowance,
+                     &self->choices);
     return self->choices.outermost;
 }
 
@@ -124,8 +125,15 @@ outcome_family *filling_family_new(const outcome_form *form) {
     return plain && eliminate_suits(form->question) ? tables_family_new(plain) : plain;
 }
 
-outcome_family *filling_family_by_weight(const outcome_form *form) {
+outcome_family *filling_family_in_any_order(const outcome_form *form) {
     outcome_family *made = trellis_family_new(form);
+    if (made)
+        ((filling_family *)made)->any_order = true;
+    return made;
+}
+
+outcome_family *filling_family_by_weight(const outcome_form *form) {
+    outcome_family *made = filling_family_in_any_order(form);
     if (made)
         ((filling_family *)made)->by_weight = true;
     return made;

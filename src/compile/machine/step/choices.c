@@ -4,7 +4,7 @@
 
 #include <assert.h>
 
-enum { LARGEST_GAIN = INT32_MAX, ROW_SYMBOLS = 32 };
+enum { LARGEST_GAIN = INT32_MAX, ROW_SYMBOLS = 32, MOST_PARTITION_REACTIONS = 1 << 21 };
 
 /* What one action and one symbol make of one term. */
 typedef struct {
@@ -478,6 +478,12 @@ bool derive_moves(deriver *self, uint32_t step, packed_state state, derived_move
     self->step = intern_words(&self->steps->words, step);
     self->state = state;
     self->moves.count = self->kept.count = 0;
+    /* Where nearly every state has a partition of its own, the reactions would outweigh the states. */
+    if (self->reactions.count > MOST_PARTITION_REACTIONS && self->rules->question->model->connects) {
+        memo_free(self->ctx, &self->reaction_rows);
+        self->reaction_rows = (memo_table){0};
+        self->reactions.count = self->pushes.count = 0;
+    }
     bool ok = self->rules->hopeless || try_all(self, step);
     *found = (derived_moves){self->moves.count, self->moves.at, self->kept.at};
     return ok;

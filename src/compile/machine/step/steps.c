@@ -60,6 +60,8 @@ static bool push_entry(step_table *self, size_t owner, uint32_t index, position 
     if (from->kind == FEED_ORDER) {
         const array *word = self->rules->question->bindings[from->node->index].array;
         entry[ENTRY_DETAIL] = problem_find_symbol(self->rules->question, array_at(word, at.line + 1, 1));
+    } else if (from->connections) {
+        entry[ENTRY_DETAIL] = connections_describe(from->connections, at);
     } else if (from->kind == FEED_CARRY) {
         entry[ENTRY_DETAIL] = carry_births(self->rules, owner, at.line);
     } else if (feed_is_family(from->kind)) {

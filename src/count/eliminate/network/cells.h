@@ -101,7 +101,7 @@ static inline bool find_run(grounder *self, const cell_area *area, const scope *
     if (area->centre[AXIS_ROWS] && !read_index(self, area->centre[AXIS_ROWS], at, &first))
         return false;
     run->count = 0;
-    if (first >= 1 && first <= question->rows)
+    if (first >= 1 && first <= question->vertices)
         *run = (cell_run){question->neighbours + question->neighbour_ends[first - 1], 0,
                           question->neighbour_ends[first] - question->neighbour_ends[first - 1]};
     return true;

@@ -125,7 +125,7 @@ bool network_ground(ways_context *ctx, const problem *question, const measure *h
                      question,
                      net,
                      how->forks_sums,
-                     question->model->on_graph && edges < (size_t)question->rows,
+                     question->model->on_graph && edges < (size_t)question->vertices,
                      .most_work = LEAST_WORK + WORK_FOR_EACH * parts,
                      .statistic = NO_ID};
     if (network_open(ctx, (size_t)question->rows, question->symbols.count, most_entries, net) &&

@@ -6,7 +6,7 @@ enum { MOST_CELLS = 1 << 26, CELLS_FOR_EACH_TIE = 64, FEW_CELLS = 1 << 12 };
 
 bool eliminate_can_hold(const problem *question) {
     return question->model->family == FAMILY_SEQUENCE && question->rows >= 1 &&
-           question->rows <= MOST_CELLS && question->symbols.count;
+           question->rows <= MOST_CELLS && question->symbols.count && !question->model->connects;
 }
 
 static bool reads_input(const lowered *node) {
