@@ -62,6 +62,8 @@ static const trial TRIALS[] = {
     {COUNT, DIGITS, "s=250", NULL, NULL, NULL},
     {COUNT, COLOURS, "n=3", NULL, "sweep", NULL},
     {COUNT, KINGS, "r=4 n=4", NULL, "split", NULL},
+    {COUNT, "board 3 by 3; blocked at (2, 2); choose path from (1, 1) to (3, 3)", NULL, NULL, "motzkin",
+     NULL},
     {COUNT, SOME_KINGS, "k=0..2", NULL, NULL, NULL},
     {COUNT, TILES, "n=1e18", NULL, "recurrence", NULL},
     {COUNT, MAP, NULL, HOLE, NULL, NULL},

@@ -91,7 +91,8 @@ static bool is_relative(const counter *run, const problem *question, uint64_t mo
     return run->given && modulus == run->modulus;
 }
 
-/* A strip that is wide enough for the split frontier may be counted faster one length at a time. */
+/* A strip that is wide enough for the split frontier or Motzkin words may be counted faster one length at a
+ * time. */
 static bool series_pays(counter *run, const problem *question, const count_options *options) {
     bool ranges = run->ranging == run->varying;
     problem *longest = problem_with(run->ctx, question, run->varying,
@@ -105,7 +106,7 @@ static bool series_pays(counter *run, const problem *question, const count_optio
         return false;
     double terms = ranges ? (double)run->last - (double)run->first + 1 : 4;
     double each_turn = 2 * plan.states * (double)sweep.width * (double)run->grows.step;
-    return plan.method != METHOD_SPLIT ||
+    return (plan.method != METHOD_SPLIT && plan.method != METHOD_MOTZKIN) ||
            each_turn * (SERIES_FIND_SECONDS + SERIES_ADD_SECONDS * (double)sweep.lines) <
                plan.seconds * terms / 2;
 }
