@@ -337,7 +337,8 @@ static void check_strip(ways_context *ctx, uint64_t seed, const char *board, con
     for (size_t k = 0; k < graph.edges.count; k++)
         text_format(&listed, "\nedge (%" PRIu32 ", %" PRIu32 ")", names[graph.edges.at[k].ends[0]],
                     names[graph.edges.at[k].ends[1]]);
-    answer_text expected = answer_of(ctx, text_string(&listed), METHOD_SWEEP);
+    answer_text expected =
+        answer_of(ctx, text_string(&listed), opened.parsed->connects ? METHOD_SWEEP : METHOD_ELIMINATE);
     assert_null(strstr(expected.text, "error"));
     assert_string_equal(answer_of(ctx, text_string(&strip), METHOD_SWEEP).text, expected.text);
     assert_string_equal(answer_of(ctx, text_string(&strip), METHOD_RECURRENCE).text, expected.text);

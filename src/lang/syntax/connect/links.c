@@ -200,8 +200,9 @@ static expr *lands_on_free_cell(maker with, expr *const target[2], size_t bit) {
 static expr *comes_before(maker with, expr *const target[2], expr *const here[2]) {
     expr *at[2];
     for (size_t axis = 0; axis < 2; axis++)
-        at[axis] =
-            wraps(with, axis) && target[axis] ? make_wrapped(with.p, target[axis], axis) : target[axis];
+        at[axis] = wraps(with, axis) && target[axis] && target[axis] != here[axis]
+                       ? make_wrapped(with.p, target[axis], axis)
+                       : target[axis];
     return join(with, EXPR_OR, make_operation(with, OP_LESS, at[0], here[0]),
                 join(with, EXPR_AND, make_operation(with, OP_EQUAL, at[0], here[0]),
                      make_operation(with, OP_LESS, at[1], here[1])));
