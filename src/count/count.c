@@ -7,6 +7,7 @@
 #include "count/eliminate/network/suits.h"
 #include "count/far/far.h"
 #include "count/lanes/lanes.h"
+#include "count/motzkin/motzkin.h"
 #include "count/routes/paths.h"
 #include "count/split/split.h"
 #include "count/subsets/subsets.h"
@@ -39,6 +40,8 @@ static const method_row METHODS[METHOD_COUNT] = {
     [METHOD_PATHS] = {"paths", EVERY_MEASURE, paths_plan, paths_run, NULL},
     [METHOD_LANES] = {"lanes", 1 << MEASURE_BEST, lanes_plan, lanes_run, lanes_release},
     [METHOD_ELIMINATE] = {"eliminate", EVERY_MEASURE, eliminate_plan, eliminate_run, eliminate_release},
+    [METHOD_MOTZKIN] = {"motzkin", 1 << MEASURE_EXACT | 1 << MEASURE_RESIDUE, motzkin_plan, motzkin_run,
+                        motzkin_release},
 };
 
 /* The first of these that applies is weighed against the sweep. */
@@ -72,6 +75,12 @@ static void release(count_attempt *attempt) {
     attempt->kept = NULL;
 }
 
+/* These take the states apart, or the cells, and a partition of the frontier has no parts. */
+static bool is_ruled_out(count_method method, const problem *question) {
+    return question->model->connects &&
+           (method == METHOD_SUBSETS || method == METHOD_SPLIT || method == METHOD_LANES);
+}
+
 /* Makes `attempt` one by this method, on the same question and in the same direction as `like`. */
 static bool plan_by(count_method method, const count_attempt *like, count_attempt *attempt) {
     release(attempt);
@@ -79,7 +88,8 @@ static bool plan_by(count_method method, const count_attempt *like, count_attemp
         like->ctx,    like->question, like->options,
         like->wanted, like->measure,  .plan = {.method = method, .by_columns = like->plan.by_columns}};
     unsigned needed = 1U << like->measure.kind | (like->measure.duties.statistic ? BY_STATISTIC : 0);
-    return (METHODS[method].measures & needed) != needed || METHODS[method].plan(attempt);
+    return (METHODS[method].measures & needed) != needed || is_ruled_out(method, like->question) ||
+           METHODS[method].plan(attempt);
 }
 
 static bool weigh_rivals(count_attempt *best, count_attempt *rival) {
@@ -104,6 +114,8 @@ static bool weigh_rivals(count_attempt *best, count_attempt *rival) {
 /* Under prices even a trial of the sweep is slow, so a rival that is sure to end soon goes without one. */
 static bool find_quick_rival(const count_attempt *like, count_attempt *rival, bool *quick) {
     rival->plan.method = METHOD_SPLIT;
+    if (is_ruled_out(METHOD_SPLIT, like->question))
+        return true;
     if (!split_try(rival) || (!rival->plan.finished && !plan_by(METHOD_SUBSETS, like, rival)))
         return false;
     *quick = rival->plan.finished || (rival->plan.applies && rival->plan.seconds < UNTRIED_SUBSETS_SECONDS);
@@ -234,10 +246,22 @@ static bool weigh_order_first(count_attempt *best, count_attempt *tables) {
            (!blows_up(best, 8 * MANY_STATES) || (plan_tables(best, tables) && weigh_tables(best, tables)));
 }
 
+/* Leaves the attempt as it is unless the method applies. */
+static bool prefer(count_method method, count_attempt *best) {
+    count_attempt preferred = *best;
+    bool ok = plan_by(method, best, &preferred);
+    if (preferred.plan.applies)
+        SWAP(*best, preferred);
+    release(&preferred);
+    return ok;
+}
+
 /* The one place that chooses. Release the attempt also after a failure. */
 static bool choose(count_attempt *best) {
     const problem *question = best->question;
     count_method wanted = best->options->method;
+    if (wanted == METHOD_AUTO && (!prefer(METHOD_MOTZKIN, best) || best->plan.applies))
+        return context_ok(best->ctx);
     count_attempt other = *best;
     if (question->model->family == FAMILY_PATHS)
         return plan_by(METHOD_PATHS, &other, best);
