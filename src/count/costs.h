@@ -81,3 +81,6 @@ enum {
     LONGEST_REGULAR = 1 << 20,
     LARGEST_SWEPT_GRAPH = 1 << 14
 };
+
+/* Mates: one state that the search for an order expects, and one product in a determinant. */
+static const double MATES_STATE_SECONDS = 1e-8, MATES_PRODUCT_SECONDS = 1e-9;

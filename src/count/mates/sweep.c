@@ -1,0 +1,192 @@
+/* A step merges each bucket of a layer, takes its states through a few edges in small batches, and deals what
+ * comes out into the next layer. */
+#include "count/mates/sweep.h"
+
+#include "base/threads.h"
+#include "count/mates/buckets.h"
+#include "count/mates/decide.h"
+
+#include <math.h>
+#include <string.h>
+#include <stdlib.h>
+
+enum { MOST_STEP_EDGES = 8, BATCH_WORDS = 256, BUCKETS_FOR_A_THREAD = 2, STATES_TO_FORECAST = 1 << 17 };
+
+/* A forecast of the memory may be too high by this factor. */
+static const double FORECAST_DOUBT = 4;
+
+typedef struct {
+    bucket_store store;
+    LIST(uint64_t) batches;
+    size_t states, dealt;
+    uint64_t top_limbs; /* the last limbs of all the amounts that it merged, or-ed together */
+    char apart[64];     /* from the next worker's cache lines */
+} sweep_worker;
+
+typedef struct {
+    ways_context *ctx;
+    const edge_course *course;
+    slot_map map;
+    edge_decision decisions[MOST_STEP_EDGES];
+    size_t done, step_edges;
+    entry_layer last, next;
+    atomic_size_t next_bucket;
+    sweep_worker *workers;
+    size_t most_workers, entries;
+    double sum_bits;    /* a bound on the sum of the last layer's amounts */
+    uint32_t most_load; /* so far */
+} edge_sweep;
+
+static bool advance_bucket(edge_sweep *self, size_t index) {
+    sweep_worker *worker = &self->workers[index];
+    entry_form old = self->last.form, form = self->next.form;
+    size_t batch = BATCH_WORDS / form.words + 1, room = batch * form.words << self->step_edges;
+    size_t states = worker->store.merged.count;
+    if (!LIST_RESERVE(self->ctx, &worker->batches, 2 * room))
+        return false;
+    worker->states += states;
+    for (size_t first = 0; first < states; first += batch) {
+        size_t count = MIN(batch, states - first);
+        const uint64_t *entries = worker->store.merged.at + first * old.words;
+        for (size_t k = 1; self->course->task->modulus == EXACT && k <= count; k++)
+            worker->top_limbs |= entries[k * old.words - 1];
+        if (form.words != old.words) {
+            uint64_t *wider = memset(worker->batches.at + room, 0, count * form.words * sizeof *wider);
+            for (size_t k = 0; k < count; k++)
+                copy_words(wider + k * form.words, entries + k * old.words, MIN(old.words, form.words));
+            entries = wider;
+        }
+        for (size_t k = 0; k < self->step_edges; k++) {
+            uint64_t *decided = worker->batches.at + k % 2 * room;
+            count = decision_apply(&self->decisions[k], form, entries, count, decided);
+            entries = decided;
+        }
+        worker->dealt += count;
+        if (!layer_deal(self->ctx, &self->next, index, &worker->store, entries, count))
+            return false;
+    }
+    return true;
+}
+
+static void advance_buckets(void *job, int worker, int workers) {
+    (void)workers;
+    edge_sweep *self = job;
+    double share = (double)self->done / (double)self->course->edges.count;
+    while (worker ? context_ok(self->ctx) : context_poll(self->ctx, "sweeping", share)) {
+        size_t bucket = atomic_fetch_add(&self->next_bucket, 1);
+        if (bucket >= self->last.buckets ||
+            !layer_merge(self->ctx, &self->last, bucket, self->course->task->modulus, &self->workers[worker].store) ||
+            !advance_bucket(self, (size_t)worker))
+            return;
+    }
+}
+
+/* States meet mostly when a vertex leaves, so a step ends there. */
+static bool prepare_edges(edge_sweep *self, double *growth_bits) {
+    const edge_course *course = self->course;
+    size_t LEAST = getenv("LE") ? atoi(getenv("LE")) : 2, MOST = getenv("ME") ? atoi(getenv("ME")) : 4;
+    self->step_edges = 0;
+    while (self->step_edges < MOST && self->done + self->step_edges < course->edges.count) {
+        const course_edge *edge = &course->edges.at[self->done + self->step_edges];
+        if (!decision_prepare(self->ctx, &self->map, edge, &self->decisions[self->step_edges++]))
+            return false;
+        *growth_bits += log2((double)edge->edge->weights[0] + (double)edge->edge->weights[1] + 1e-3) + 1e-6;
+        *growth_bits = fmax(*growth_bits, 0);
+        if (self->step_edges >= LEAST && !edge->ends[0].edges_left)
+            break;
+    }
+    return true;
+}
+
+static bool take_step(edge_sweep *self, sweep_result *result) {
+    double growth_bits = 0;
+    entry_form form = self->last.form;
+    size_t limbs = form.words - amount_start(form), states = 0;
+    size_t workers = MIN(self->most_workers, self->last.buckets / BUCKETS_FOR_A_THREAD + 1);
+    if (!prepare_edges(self, &growth_bits))
+        return false;
+    if (self->course->task->modulus == EXACT)
+        form.words = amount_start(form) + (size_t)((self->sum_bits + growth_bits) / 64) + 1;
+    if (!layer_open(self->ctx, &self->next, form, self->entries, workers))
+        return false;
+    atomic_store(&self->next_bucket, 0);
+    threads_run((int)workers, advance_buckets, self);
+    uint64_t top_limbs = 0;
+    self->entries = 0;
+    for (sweep_worker *worker = self->workers; worker != self->workers + workers; worker++) {
+        states += worker->states;
+        self->entries += worker->dealt;
+        top_limbs |= worker->top_limbs;
+        worker->states = worker->dealt = worker->top_limbs = 0;
+    }
+    double largest_bits = 64 * (double)(limbs - 1) + log2((double)top_limbs + 1);
+    self->sum_bits = fmin(self->sum_bits, largest_bits + log2((double)states + 1) + 1e-6) + growth_bits;
+    result->states = fmax(result->states, (double)states);
+    if (getenv("TR")) gmp_fprintf(stderr, "%zu load %u states %zu dealt %zu words %zu\n", self->done, self->course->edges.at[self->done].load, states, self->entries, form.words);
+    for (size_t k = 0; k < self->step_edges; k++)
+        self->most_load = MAX(self->most_load, self->course->edges.at[self->done + k].load);
+    self->done += self->step_edges;
+    SWAP(self->last, self->next);
+    return context_ok(self->ctx);
+}
+
+/* The states grow at least as a power of the load. */
+static bool is_hopeless(const edge_sweep *self, sweep_result *result) {
+    if (result->states < STATES_TO_FORECAST || self->most_load == self->course->most_load)
+        return false;
+    double states = pow(result->states, (double)self->course->most_load / self->most_load);
+    double bytes = states * (double)(self->last.form.words * sizeof(uint64_t));
+    result->bytes = bytes > FORECAST_DOUBT * (double)memory_limit(self->ctx) ? bytes : 0;
+    return result->bytes > 0;
+}
+
+static bool start(edge_sweep *self) {
+    const edge_task *task = self->course->task;
+    entry_form form = {self->map.key_words, self->map.key_words + task->scored + 1, task->scored};
+    uint64_t entry[MOST_KEY_WORDS + 2] = {self->course->starts_whole ? STATE_WHOLE : 0};
+    entry[form.words - 1] = task->modulus != 1;
+    self->entries = 1;
+    return layer_open(self->ctx, &self->last, form, 1, 1) &&
+           layer_deal(self->ctx, &self->last, 0, &self->workers->store, entry, 1);
+}
+
+/* Forests and sets of cycles are never whole before the end, where their slots are empty. */
+static bool read_answer(edge_sweep *self, sweep_result *result) {
+    const edge_course *course = self->course;
+    bool reaches_all = !course->task->spanning || (course->edges.count ? course->edges.at[course->edges.count - 1].may_close
+                                                                       : !course->task->vertices);
+    bool ends_open = course->shape == SHAPE_FOREST || (course->shape == SHAPE_CYCLES && reaches_all);
+    entry_form form = self->last.form;
+    bucket_store *store = &self->workers->store;
+    for (size_t bucket = 0; self->entries && bucket < self->last.buckets; bucket++) {
+        if (!layer_merge(self->ctx, &self->last, bucket, course->task->modulus, store))
+            return false;
+        for (size_t k = 0; k < store->merged.count; k++) {
+            const uint64_t *entry = store->merged.at + k * form.words;
+            if (!ends_open && *entry != STATE_WHOLE)
+                continue;
+            result->any = true;
+            result->score = form.scored ? (int64_t)entry[form.key_words] : 0;
+            mpz_import(result->amount, form.words - amount_start(form), -1, sizeof *entry, 0, 0,
+                       entry + amount_start(form));
+        }
+    }
+    return true;
+}
+
+bool course_sweep(ways_context *ctx, const edge_course *course, sweep_result *result) {
+    edge_sweep self = {ctx, course, slot_map_of(course), .most_workers = (size_t)threads_allowed(ctx)};
+    self.workers = memory_new(ctx, self.most_workers, sizeof *self.workers);
+    bool ok = self.workers && start(&self);
+    while (ok && self.entries && self.done < course->edges.count && !is_hopeless(&self, result))
+        ok = take_step(&self, result);
+    ok = ok && (result->bytes > 0 || read_answer(&self, result));
+    for (size_t k = 0; self.workers && k < self.most_workers; k++) {
+        bucket_store_free(ctx, &self.workers[k].store);
+        LIST_FREE(ctx, &self.workers[k].batches);
+    }
+    for (size_t k = 0; k < MOST_STEP_EDGES; k++)
+        LIST_FREE(ctx, &self.decisions[k].changes);
+    MEMORY_FREE_ALL(ctx, self.last.piles.at, self.next.piles.at, self.workers);
+    return ok;
+}
