@@ -83,4 +83,4 @@ enum {
 };
 
 /* Mates: one state that the search for an order expects, and one product in a determinant. */
-static const double MATES_STATE_SECONDS = 1e-8, MATES_PRODUCT_SECONDS = 1e-9;
+static const double MATES_STATE_SECONDS = 2e-8, MATES_PRODUCT_SECONDS = 1e-9;

@@ -7,6 +7,7 @@
 #include "count/eliminate/network/suits.h"
 #include "count/far/far.h"
 #include "count/lanes/lanes.h"
+#include "count/mates/mates.h"
 #include "count/routes/paths.h"
 #include "count/split/split.h"
 #include "count/subsets/subsets.h"
@@ -39,6 +40,7 @@ static const method_row METHODS[METHOD_COUNT] = {
     [METHOD_PATHS] = {"paths", EVERY_MEASURE, paths_plan, paths_run, NULL},
     [METHOD_LANES] = {"lanes", 1 << MEASURE_BEST, lanes_plan, lanes_run, lanes_release},
     [METHOD_ELIMINATE] = {"eliminate", EVERY_MEASURE, eliminate_plan, eliminate_run, eliminate_release},
+    [METHOD_MATES] = {"mates", UNSORTED, mates_plan, mates_run, mates_release},
 };
 
 /* The first of these that applies is weighed against the sweep. */
@@ -242,7 +244,7 @@ static bool choose(count_attempt *best) {
     if (question->model->family == FAMILY_PATHS)
         return plan_by(METHOD_PATHS, &other, best);
     if (question->model->choice.kind)
-        return fail_with(best->ctx, WAYS_LIMIT, "no method counts this `choose` yet");
+        return plan_by(METHOD_MATES, &other, best) && (best->plan.applies || refuse_forced(best));
     if (!question->rows || !question->columns)
         return plan_by(METHOD_SWEEP, &other, best);
     if (wanted != METHOD_AUTO)

@@ -21,6 +21,7 @@ typedef enum {
     METHOD_PATHS,      /* row by row over a map */
     METHOD_LANES,      /* best values, with what reads the input kept out of the machine */
     METHOD_ELIMINATE,  /* tables over a few cells each, joined in a searched order */
+    METHOD_MATES,      /* sets of edges on any graph, with the frontier packed into words */
     METHOD_COUNT
 } count_method;
 

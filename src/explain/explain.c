@@ -182,6 +182,9 @@ static void tell_plan(lesson *told) {
             "it keeps the scores and totals out of the states, and works them out many at a time",
         [METHOD_ELIMINATE] =
             "it makes a small table for each rule, and sums the cells out in a searched order",
+        [METHOD_MATES] =
+            "it decides the edges in a searched order, keeping how the open vertices are joined; "
+            "spanning trees alone may be a determinant",
     };
     const count_plan *plan = &told->plan;
     lesson_say(told, TOPIC_METHOD, CODE("ways %s") " would take the " CODE("%s") " method: %s.",

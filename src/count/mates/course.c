@@ -7,7 +7,7 @@ static const priced_edge TO_APEX = {{NO_VERTEX, NO_VERTEX}, {1, 1}, 0};
 typedef struct {
     uint32_t degree, had, parting;
     uint8_t slot;
-    bool finished;
+    bool finished, has_loop;
 } vertex_progress;
 
 typedef struct {
@@ -25,6 +25,7 @@ static bool push_edge(course_builder *self, const priced_edge *edge, uint32_t a,
         self->vertices[ends[k]].parting = 2 * (uint32_t)self->course->edges.count + (uint32_t)k;
     self->vertices[a].degree++;
     self->vertices[b].degree += a != b;
+    self->vertices[b].has_loop |= a == b;
     return LIST_PUSH(self->ctx, &self->course->edges, (course_edge){.edge = edge}) &&
            LIST_APPEND(self->ctx, &self->ends, ends, 2);
 }
@@ -38,7 +39,8 @@ static bool reach_apex(course_builder *self, uint32_t vertex) {
 
 /* Edges to vertices on the frontier come first, as they may free a slot. */
 static bool finish_vertex(course_builder *self, uint32_t vertex) {
-    const neighbour *first = neighbours_of(self->graph, vertex), *end = neighbours_of(self->graph, vertex + 1);
+    const neighbour *first = neighbours_of(self->graph, vertex),
+                    *end = neighbours_of(self->graph, vertex + 1);
     for (int round = 0; round < 2; round++)
         for (const neighbour *n = first, *group = first; n != end; group = n) {
             uint32_t other = group->vertex;
@@ -92,7 +94,7 @@ static void give_slots(course_builder *self) {
             if (enters)
                 own->slot = (uint8_t)(stays ? ends[side] != task->from : __builtin_ctzll(~taken));
             assert(own->slot < STATE_SLOTS);
-            uint8_t left = (uint8_t)(stays ? 2 : MIN(own->degree - own->had, 2));
+            uint8_t left = (uint8_t)(stays ? 2 : MIN((own->degree - own->had) << own->has_loop, 2));
             taken |= (uint64_t)1 << own->slot;
             freed |= (uint64_t)!left << own->slot;
             unmet -= enters && required;
@@ -121,7 +123,8 @@ bool course_make(ways_context *ctx, const edge_task *task, const neighbourhood *
     bool has_apex = task->shape == SHAPE_PATH && task->to == NO_VERTEX;
     *course = (edge_course){task, has_apex && task->from == NO_VERTEX ? SHAPE_CYCLE : task->shape,
                             .starts_whole = starts_whole(task)};
-    course_builder self = {ctx, graph, course, memory_new(ctx, (size_t)task->vertices + 1, sizeof(vertex_progress)),
+    course_builder self = {ctx, graph, course,
+                           memory_new(ctx, (size_t)task->vertices + 1, sizeof(vertex_progress)),
                            .apex = has_apex ? task->vertices : NO_VERTEX};
     bool ok = self.vertices != NULL;
     for (uint32_t k = 0; ok && k < task->vertices; k++)

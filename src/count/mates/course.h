@@ -13,7 +13,7 @@ enum { STATE_SLOTS = WIDEST_FRONTIER + 4 };
 typedef struct {
     uint32_t parting; /* vertices leave the frontier in the order of these numbers */
     uint8_t slot;
-    uint8_t edges_left; /* after this one; 2 stands for more too */
+    uint8_t edges_left; /* after this one; 2 stands for more too, and for one that may be a loop */
     bool enters, required, terminal;
 } edge_end;
 

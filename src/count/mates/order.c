@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* A wider beam is tried if its work, in neighbours looked at, is below this share of the cost and the cap. */
-static const double SEARCH_SHARE = 0.15, LONGEST_SEARCH = 2e8;
+static const double SEARCH_SHARE = 0.15, LONGEST_SEARCH = 1e8;
 enum { BEAM_GROWTH = 4, WIDEST_BEAM = 1 << 14, MOST_LOAD = 4 * WIDEST_FRONTIER, BEAM_BYTES = 1 << 26 };
 
 typedef struct {
@@ -67,7 +67,8 @@ static bool try_vertex(order_search *self, uint32_t index, uint32_t vertex) {
     if (self->tried_in[vertex] == self->visit || is_finished(set, vertex))
         return false;
     self->tried_in[vertex] = self->visit;
-    uint32_t load = set->made.load - vertex_load(self->had[vertex], neighbour_count(graph, vertex)), fresh = 0;
+    uint32_t load = set->made.load - vertex_load(self->had[vertex], neighbour_count(graph, vertex)),
+             fresh = 0;
     const neighbour *n = neighbours_of(graph, vertex), *end = neighbours_of(graph, vertex + 1);
     self->work += (double)(end - n);
     while (n != end) {
@@ -187,7 +188,8 @@ static void make_move(order_search *self, const order_move *move, finished_set *
     }
     set->finished[vertex / 64] |= (uint64_t)1 << vertex % 64;
     show_frontier(self, set, true);
-    const neighbour *first = neighbours_of(self->graph, vertex), *end = neighbours_of(self->graph, vertex + 1);
+    const neighbour *first = neighbours_of(self->graph, vertex),
+                    *end = neighbours_of(self->graph, vertex + 1);
     for (const neighbour *n = first; n != end; n++)
         self->had[n->vertex] += !is_finished(set, n->vertex);
     self->had[vertex] = 0;

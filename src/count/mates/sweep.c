@@ -8,9 +8,8 @@
 
 #include <math.h>
 #include <string.h>
-#include <stdlib.h>
 
-enum { MOST_STEP_EDGES = 8, BATCH_WORDS = 256, BUCKETS_FOR_A_THREAD = 2, STATES_TO_FORECAST = 1 << 17 };
+enum { MOST_STEP_EDGES = 6, BATCH_WORDS = 256, BUCKETS_FOR_A_THREAD = 2, STATES_TO_FORECAST = 1 << 17 };
 
 /* A forecast of the memory may be too high by this factor. */
 static const double FORECAST_DOUBT = 4;
@@ -75,24 +74,27 @@ static void advance_buckets(void *job, int worker, int workers) {
     while (worker ? context_ok(self->ctx) : context_poll(self->ctx, "sweeping", share)) {
         size_t bucket = atomic_fetch_add(&self->next_bucket, 1);
         if (bucket >= self->last.buckets ||
-            !layer_merge(self->ctx, &self->last, bucket, self->course->task->modulus, &self->workers[worker].store) ||
+            !layer_merge(self->ctx, &self->last, bucket, self->course->task->modulus,
+                         &self->workers[worker].store) ||
             !advance_bucket(self, (size_t)worker))
             return;
     }
 }
 
-/* States meet mostly when a vertex leaves, so a step ends there. */
+/* An edge after which both ends stay may double the states, and they meet mostly when a vertex leaves. So a
+ * step ends at the first leaving after such an edge, or at the second such edge. */
 static bool prepare_edges(edge_sweep *self, double *growth_bits) {
     const edge_course *course = self->course;
-    size_t LEAST = getenv("LE") ? atoi(getenv("LE")) : 2, MOST = getenv("ME") ? atoi(getenv("ME")) : 4;
     self->step_edges = 0;
-    while (self->step_edges < MOST && self->done + self->step_edges < course->edges.count) {
+    size_t forks = 0;
+    while (self->step_edges < MOST_STEP_EDGES && self->done + self->step_edges < course->edges.count) {
         const course_edge *edge = &course->edges.at[self->done + self->step_edges];
         if (!decision_prepare(self->ctx, &self->map, edge, &self->decisions[self->step_edges++]))
             return false;
         *growth_bits += log2((double)edge->edge->weights[0] + (double)edge->edge->weights[1] + 1e-3) + 1e-6;
         *growth_bits = fmax(*growth_bits, 0);
-        if (self->step_edges >= LEAST && !edge->ends[0].edges_left)
+        forks += edge->ends[0].edges_left > 0;
+        if (forks > (edge->ends[0].edges_left > 0))
             break;
     }
     return true;
@@ -122,7 +124,6 @@ static bool take_step(edge_sweep *self, sweep_result *result) {
     double largest_bits = 64 * (double)(limbs - 1) + log2((double)top_limbs + 1);
     self->sum_bits = fmin(self->sum_bits, largest_bits + log2((double)states + 1) + 1e-6) + growth_bits;
     result->states = fmax(result->states, (double)states);
-    if (getenv("TR")) gmp_fprintf(stderr, "%zu load %u states %zu dealt %zu words %zu\n", self->done, self->course->edges.at[self->done].load, states, self->entries, form.words);
     for (size_t k = 0; k < self->step_edges; k++)
         self->most_load = MAX(self->most_load, self->course->edges.at[self->done + k].load);
     self->done += self->step_edges;
@@ -153,8 +154,9 @@ static bool start(edge_sweep *self) {
 /* Forests and sets of cycles are never whole before the end, where their slots are empty. */
 static bool read_answer(edge_sweep *self, sweep_result *result) {
     const edge_course *course = self->course;
-    bool reaches_all = !course->task->spanning || (course->edges.count ? course->edges.at[course->edges.count - 1].may_close
-                                                                       : !course->task->vertices);
+    bool reaches_all =
+        !course->task->spanning ||
+        (course->edges.count ? course->edges.at[course->edges.count - 1].may_close : !course->task->vertices);
     bool ends_open = course->shape == SHAPE_FOREST || (course->shape == SHAPE_CYCLES && reaches_all);
     entry_form form = self->last.form;
     bucket_store *store = &self->workers->store;
