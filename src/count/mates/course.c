@@ -106,9 +106,10 @@ static void give_slots(course_builder *self) {
         if (edge->ends[0].parting > edge->ends[1].parting)
             SWAP(edge->ends[0], edge->ends[1]);
         taken &= ~freed;
-        edge->load = load;
         edge->may_close = !unmet;
         course->most_load = MAX(course->most_load, load);
+        if (10 * load >= 9 * course->most_load)
+            course->last_widest = k;
     }
 }
 

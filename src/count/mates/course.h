@@ -20,7 +20,6 @@ typedef struct {
 typedef struct {
     const priced_edge *edge;
     edge_end ends[2]; /* the first leaves no later than the second */
-    uint32_t load;    /* of the frontier after it */
     bool may_close;   /* no required vertex is still to be met */
 } course_edge;
 
@@ -30,7 +29,8 @@ typedef struct {
     edge_shape shape; /* with the apex */
     LIST(course_edge) edges;
     uint32_t slots, most_load;
-    bool starts_whole; /* the empty set has the shape, and nothing is left to find out */
+    size_t last_widest; /* the last edge after which the load is within a tenth of the most */
+    bool starts_whole;  /* the empty set has the shape, and nothing is left to find out */
 } edge_course;
 
 /* The order's cost is finite. The two ends of SHAPE_JOINED have slots 0 and 1 throughout. */

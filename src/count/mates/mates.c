@@ -63,12 +63,11 @@ bool mates_plan(count_attempt *attempt) {
 
 static bool refuse(const count_attempt *attempt, double bytes) {
     const mates_job *job = attempt->kept;
-    return fail_at(
-        attempt->ctx, WAYS_LIMIT, attempt->question->model->shape,
-        "this is too wide for the memory: the best order that was found has width %u, and needs "
-        "more than %s\nthe limit is %s; try fewer edges, or raise --max-memory if the machine has more",
-        job->course.slots, memory_label(fmin(bytes, 0x1p60)).text,
-        memory_label((double)memory_limit(attempt->ctx)).text);
+    return fail_at(attempt->ctx, WAYS_LIMIT, attempt->question->model->shape,
+                   "this is too wide for the memory: the best order that was found has width %u, and needs "
+                   "%s %s\nthe limit is %s; try fewer edges, or raise --max-memory if the machine has more",
+                   job->course.slots, bytes < 1e18 && bytes > limit ? "about" : "more than",
+                   memory_label(fmin(bytes, 0x1p60)).text, memory_label(limit).text);
 }
 
 static bool sweep_or_refuse(const count_attempt *attempt, sweep_result *result) {

@@ -25,7 +25,8 @@ static void list_edges(const edge_task *task, neighbourhood *graph) {
             graph->all[--graph->starts[ends[1]]] = (neighbour){ends[0], k};
     }
     for (uint32_t v = 0; v < task->vertices; v++)
-        qsort(graph->all + graph->starts[v], neighbour_count(graph, v), sizeof(neighbour), compare_neighbours);
+        qsort(graph->all + graph->starts[v], neighbour_count(graph, v), sizeof(neighbour),
+              compare_neighbours);
 }
 
 /* Lists the root's component from place `first` on, and returns the place after it. `ranks` holds marks. */
@@ -64,6 +65,43 @@ bool neighbourhood_make(ways_context *ctx, const edge_task *task, neighbourhood 
     }
     for (uint32_t k = 0; k < task->vertices; k++)
         graph->ranks[graph->by_distance[k]] = k;
+    return true;
+}
+
+typedef struct {
+    uint32_t parent, size, largest_child; /* a root is its own parent */
+    uint32_t first, unused;               /* places in the order */
+} subtree;
+
+bool neighbourhood_list_subtrees(ways_context *ctx, const neighbourhood *graph, uint32_t *order) {
+    subtree *trees = memory_new(ctx, (size_t)graph->vertices + 1, sizeof *trees); /* by rank */
+    if (!trees)
+        return false;
+    for (uint32_t k = graph->vertices; k-- > 0;) {
+        uint32_t vertex = graph->by_distance[k], parent = k;
+        for (const neighbour *n = neighbours_of(graph, vertex); n != neighbours_of(graph, vertex + 1); n++)
+            parent = MIN(parent, graph->ranks[n->vertex]);
+        trees[k].parent = parent;
+        trees[k].size++;
+        if (parent == k)
+            continue;
+        subtree *above = &trees[parent];
+        if (!above->largest_child || trees[k].size > trees[above->largest_child].size)
+            above->largest_child = k;
+        above->size += trees[k].size;
+    }
+    for (uint32_t k = 0; k < graph->vertices; k++) {
+        subtree *own = &trees[k], *above = &trees[own->parent];
+        if (own == above || above->largest_child == k) {
+            own->first = own == above ? k : above->first;
+        } else {
+            own->first = above->unused;
+            above->unused += own->size;
+        }
+        own->unused = own->first + (own->largest_child ? trees[own->largest_child].size : 0);
+        order[own->first + own->size - 1] = graph->by_distance[k];
+    }
+    memory_free(ctx, trees);
     return true;
 }
 

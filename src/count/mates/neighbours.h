@@ -20,6 +20,10 @@ typedef struct {
 bool neighbourhood_make(ways_context *ctx, const edge_task *task, neighbourhood *graph);
 void neighbourhood_free(ways_context *ctx, neighbourhood *graph);
 
+/* Lists each vertex of the breadth-first forest after its subtrees, the largest of them first. If the graph
+ * is a tree, no more than log2(vertices) are then waiting at once. */
+bool neighbourhood_list_subtrees(ways_context *ctx, const neighbourhood *graph, uint32_t *order);
+
 static inline const neighbour *neighbours_of(const neighbourhood *graph, uint32_t vertex) {
     return graph->all + graph->starts[vertex];
 }

@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* A wider beam is tried if its work, in neighbours looked at, is below this share of the cost and the cap. */
-static const double SEARCH_SHARE = 0.15, LONGEST_SEARCH = 1e8;
+static const double SEARCH_SHARE = 0.15, LONGEST_SEARCH = 1e8, HOPELESS_COST = 1e13;
 enum { BEAM_GROWTH = 4, WIDEST_BEAM = 1 << 14, MOST_LOAD = 4 * WIDEST_FRONTIER, BEAM_BYTES = 1 << 26 };
 
 typedef struct {
@@ -243,8 +243,10 @@ static bool search(order_search *self, size_t beam, const uint32_t *forced, vert
         for (self->spares = 0; self->spares + 1 < beam; self->spares++)
             self->spare_bits[self->spares] = self->bits + (self->spares + 1) * self->words;
     }
-    for (uint32_t level = 0; size && level < count; level++)
-        size = extend(self, level, size);
+    uint32_t reached = 0;
+    while (size && reached < count)
+        size = extend(self, reached++, size);
+    self->work *= (double)count / MAX(reached, 1); /* a wider beam may get to the end */
     if (size && self->sets->made.cost < order->cost) {
         order->cost = self->sets->made.cost;
         for (uint32_t level = count, index = 0; level-- > 0; index = self->links[level * beam + index].parent)
@@ -266,18 +268,20 @@ bool order_vertices(ways_context *ctx, const neighbourhood *graph, vertex_order 
     *order = (vertex_order){memory_new(ctx, room, sizeof(uint32_t)), INFINITY};
     for (size_t k = 0; k <= MOST_LOAD; k++)
         self.powers[k] = k ? self.powers[k - 1] * LOAD_GROWTH : 1;
-    bool ok = context_ok(ctx);
+    uint32_t *by_subtrees = memory_new(ctx, room, sizeof *by_subtrees);
+    bool ok = context_ok(ctx) && neighbourhood_list_subtrees(ctx, graph, by_subtrees);
     for (uint32_t k = 0; ok && k < graph->vertices; k++)
         order->vertices[k] = k;
     ok = ok && search(&self, 1, order->vertices, order) && search(&self, 1, graph->by_distance, order) &&
-         search(&self, 1, NULL, order);
+         search(&self, 1, by_subtrees, order) && search(&self, 1, NULL, order);
     for (size_t beam = BEAM_GROWTH; ok && beam <= WIDEST_BEAM; beam *= BEAM_GROWTH) {
         double bytes = (double)beam * (double)(room * (sizeof(order_link) + 1) + 8 * sizeof(finished_set));
-        if (self.work * BEAM_GROWTH > fmin(order->cost * SEARCH_SHARE, LONGEST_SEARCH) ||
-            bytes > fmin(BEAM_BYTES, (double)memory_available(ctx) / 2))
+        double allowed = order->cost > HOPELESS_COST ? LONGEST_SEARCH / 8
+                                                     : fmin(order->cost * SEARCH_SHARE, LONGEST_SEARCH);
+        if (self.work * BEAM_GROWTH > allowed || bytes > fmin(BEAM_BYTES, (double)memory_available(ctx) / 2))
             break;
         ok = search(&self, beam, NULL, order);
     }
-    MEMORY_FREE_ALL(ctx, self.had, self.tried_in, self.moves.at, self.places.at);
+    MEMORY_FREE_ALL(ctx, by_subtrees, self.had, self.tried_in, self.moves.at, self.places.at);
     return ok;
 }

@@ -9,10 +9,12 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_STEP_EDGES = 6, BATCH_WORDS = 256, BUCKETS_FOR_A_THREAD = 2, STATES_TO_FORECAST = 1 << 17 };
+enum { MOST_STEP_EDGES = 6, BATCH_WORDS = 256, BUCKETS_FOR_A_THREAD = 2 };
 
-/* A forecast of the memory may be too high by this factor. */
-static const double FORECAST_DOUBT = 4;
+static const double STATES_TO_FORECAST = 1 << 20, RECENT_GROWTH = 16;
+
+/* Like LOAD_GROWTH, but on the low side. Strands that must reach every vertex have fewer states. */
+static const double LOW_GROWTH = 1.32, LOW_SPANNING_GROWTH = 1.25;
 
 typedef struct {
     bucket_store store;
@@ -32,8 +34,8 @@ typedef struct {
     atomic_size_t next_bucket;
     sweep_worker *workers;
     size_t most_workers, entries;
-    double sum_bits;    /* a bound on the sum of the last layer's amounts */
-    uint32_t most_load; /* so far */
+    double sum_bits;      /* a bound on the sum of the last layer's amounts */
+    size_t done_with_few; /* the edges that were done before the recent growth */
 } edge_sweep;
 
 static bool advance_bucket(edge_sweep *self, size_t index) {
@@ -124,20 +126,26 @@ static bool take_step(edge_sweep *self, sweep_result *result) {
     double largest_bits = 64 * (double)(limbs - 1) + log2((double)top_limbs + 1);
     self->sum_bits = fmin(self->sum_bits, largest_bits + log2((double)states + 1) + 1e-6) + growth_bits;
     result->states = fmax(result->states, (double)states);
-    for (size_t k = 0; k < self->step_edges; k++)
-        self->most_load = MAX(self->most_load, self->course->edges.at[self->done + k].load);
     self->done += self->step_edges;
     SWAP(self->last, self->next);
     return context_ok(self->ctx);
 }
 
-/* The states grow at least as a power of the load. */
-static bool is_hopeless(const edge_sweep *self, sweep_result *result) {
-    if (result->states < STATES_TO_FORECAST || self->most_load == self->course->most_load)
+/* The states are expected to grow at half their recent rate until the frontier is last at its widest, but not
+ * past a low guess at what that width allows. Each comes to its bucket about twice. */
+static bool is_hopeless(edge_sweep *self, sweep_result *result) {
+    const edge_course *course = self->course;
+    if (result->states < STATES_TO_FORECAST / RECENT_GROWTH)
+        self->done_with_few = self->done;
+    if (result->states < STATES_TO_FORECAST || self->done >= course->last_widest)
         return false;
-    double states = pow(result->states, (double)self->course->most_load / self->most_load);
-    double bytes = states * (double)(self->last.form.words * sizeof(uint64_t));
-    result->bytes = bytes > FORECAST_DOUBT * (double)memory_limit(self->ctx) ? bytes : 0;
+    double rises =
+        (double)(course->last_widest - self->done) / (double)(self->done - self->done_with_few) / 2;
+    double growth =
+        course->task->spanning && shape_has_strands(course->shape) ? LOW_SPANNING_GROWTH : LOW_GROWTH;
+    double states = fmin(result->states * pow(RECENT_GROWTH, rises), pow(growth, course->most_load));
+    double bytes = 2 * states * (double)(self->last.form.words * sizeof(uint64_t));
+    result->bytes = bytes > (double)memory_limit(self->ctx) ? bytes : 0;
     return result->bytes > 0;
 }
 
