@@ -63,6 +63,7 @@ bool mates_plan(count_attempt *attempt) {
 
 static bool refuse(const count_attempt *attempt, double bytes) {
     const mates_job *job = attempt->kept;
+    double limit = (double)memory_limit(attempt->ctx);
     return fail_at(attempt->ctx, WAYS_LIMIT, attempt->question->model->shape,
                    "this is too wide for the memory: the best order that was found has width %u, and needs "
                    "%s %s\nthe limit is %s; try fewer edges, or raise --max-memory if the machine has more",

@@ -7,8 +7,9 @@
 #include <math.h>
 #include <string.h>
 
-/* A wider beam is tried if its work, in neighbours looked at, is below this share of the cost and the cap. */
-static const double SEARCH_SHARE = 0.15, LONGEST_SEARCH = 1e8, HOPELESS_COST = 1e13;
+/* A wider beam is tried if its work, in neighbours looked at, is below this share of the cost, and the cap.
+ * A sweep that could hardly fit gets less, so that it is soon refused. */
+static const double SEARCH_SHARE = 0.15, LONGEST_SEARCH = 5e7, HOPELESS_COST = 1e11;
 enum { BEAM_GROWTH = 4, WIDEST_BEAM = 1 << 14, MOST_LOAD = 4 * WIDEST_FRONTIER, BEAM_BYTES = 1 << 26 };
 
 typedef struct {
@@ -276,7 +277,7 @@ bool order_vertices(ways_context *ctx, const neighbourhood *graph, vertex_order 
          search(&self, 1, by_subtrees, order) && search(&self, 1, NULL, order);
     for (size_t beam = BEAM_GROWTH; ok && beam <= WIDEST_BEAM; beam *= BEAM_GROWTH) {
         double bytes = (double)beam * (double)(room * (sizeof(order_link) + 1) + 8 * sizeof(finished_set));
-        double allowed = order->cost > HOPELESS_COST ? LONGEST_SEARCH / 8
+        double allowed = order->cost > HOPELESS_COST ? LONGEST_SEARCH / 4
                                                      : fmin(order->cost * SEARCH_SHARE, LONGEST_SEARCH);
         if (self.work * BEAM_GROWTH > allowed || bytes > fmin(BEAM_BYTES, (double)memory_available(ctx) / 2))
             break;
