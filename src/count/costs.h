@@ -84,3 +84,6 @@ enum {
 
 /* Mates: one state that the search for an order expects, and one product in a determinant. */
 static const double MATES_STATE_SECONDS = 2e-8, MATES_PRODUCT_SECONDS = 1e-9;
+
+/* A longer board is left to the methods that jump over repeating lines. */
+enum { LONGEST_MATES_STRIP = 1 << 12 };

@@ -236,6 +236,25 @@ static bool weigh_order_first(count_attempt *best, count_attempt *tables) {
            (!blows_up(best, 8 * MANY_STATES) || (plan_tables(best, tables) && weigh_tables(best, tables)));
 }
 
+/* Mates go first for `choose`, but for a strip that is long enough to be jumped along. Cycles need only
+ * degrees, so tables may do better on a graph that branches like a tree. */
+static bool weigh_mates(count_attempt *best, count_attempt *tables) {
+    const problem *question = best->question;
+    if (!question->model->choice.kind ||
+        (!question->model->on_graph && MAX(question->rows, question->columns) > LONGEST_MATES_STRIP))
+        return true;
+    if (!plan_by(METHOD_MATES, tables, best))
+        return false;
+    if (!best->plan.applies || question->model->connects || best->plan.seconds < BRIEF_TABLES_SECONDS ||
+        !question->model->on_graph)
+        return true;
+    if (!plan_tables(best, tables))
+        return false;
+    if (tables->plan.applies && tables->plan.seconds < best->plan.seconds)
+        SWAP(*best, *tables);
+    return true;
+}
+
 /* The one place that chooses. Release the attempt also after a failure. */
 static bool choose(count_attempt *best) {
     const problem *question = best->question;
@@ -249,7 +268,9 @@ static bool choose(count_attempt *best) {
         return plan_by(METHOD_SWEEP, &other, best);
     if (wanted != METHOD_AUTO)
         return plan_by(wanted, &other, best) && (best->plan.applies || refuse_forced(best));
-    bool ok = (eliminate_suits(question) ? weigh_tables_first : weigh_order_first)(best, &other);
+    bool ok = weigh_mates(best, &other) &&
+              (best->plan.applies ||
+               (eliminate_suits(question) ? weigh_tables_first : weigh_order_first)(best, &other));
     release(&other);
     return ok;
 }

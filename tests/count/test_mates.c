@@ -199,6 +199,71 @@ static void boards_have_their_known_numbers_on_any_threads(void **state) {
     context_end(ctx);
 }
 
+static const char *random_of(uint64_t *seed, const char *const *choices, size_t count) {
+    return choices[random_below(seed, (uint32_t)count)];
+}
+#define RANDOM_OF(seed, ...)                                                                                 \
+    random_of(seed, (const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__})))
+
+static void write_board(uint64_t *seed, char *stated, size_t room) {
+    const char *size = RANDOM_OF(seed, "1 by 1", "1 by 4", "2 by 2", "2 by 4", "3 by 2", "3 by 3");
+    const char *form = RANDOM_OF(seed, "", "", "wrap j", "wrap i, j", "blocked at (2, 2)");
+    const char *kind = RANDOM_OF(seed, "forest", "tree", "spanning tree", "path", "cycles", "cycle by king",
+                                 "spanning path from (1, 1)", "path from (2, 2) to (1, 3)", "spanning cycles",
+                                 "edges; require components() == 1", "edges; require joined((1, 1), (2, 2))");
+    snprintf(stated, room, "board %s\n%s\nchoose %s\n%s", size, form, kind,
+             RANDOM_OF(seed, "", "", "maximize sum(x)", "minimize count(1)", "weight 2/5",
+                       "maximize total(link(right))"));
+}
+
+static void write_graph(uint64_t *seed, char *stated, size_t room) {
+    const char *kind = RANDOM_OF(seed, "forest", "tree", "spanning tree", "spanning path", "cycles", "cycle",
+                                 "spanning cycle", "path from 2", "spanning path from 1 to n",
+                                 "path from 1 to 4", "edges; require 1 == components()",
+                                 "edges; require joined(1, 3)", "edges; forbid joined(1, n)",
+                                 "edges; average joined(n, 1)", "edges; average components() == 1");
+    const char *weight = RANDOM_OF(seed, "", "", "weight 1/3 if x[e] == 1 else 2/3", "weight road[e, 3]^x[e]",
+                                   "weight 1 + x[e] / 7; weight e + x[e]", "weight 1 + x[k] for k in 2..4",
+                                   "weight 2 - 3 * x[e]", "weight v", "weight 1 / (1 - x[e])");
+    const char *goal =
+        RANDOM_OF(seed, "", "", "minimize total(road[e, 3] * x[e])", "maximize sum(x)",
+                  "maximize total(u if x[e] == 1 else v)", "minimize count(1)", "minimize count(0)");
+    snprintf(stated, room, "input n, m, road[m, 3]\ngraph n\nedges road\nchoose %s\n%s\n%s", kind, weight,
+             strstr(kind, "average") ? "" : goal);
+}
+
+static void random_models_agree_with_the_sweep(void **state) {
+    (void)state;
+    CONTEXT_BEGIN();
+    uint64_t compared = 0, end = random_end_seed(400);
+    for (uint64_t first = random_first_seed(); first < end; first++) {
+        char stated[400], input[400], declined[16];
+        uint64_t seed = first;
+        int64_t vertices = random_between(&seed, 1, 5), edges = random_between(&seed, 0, 9);
+        snprintf(declined, sizeof declined, "error %d", (int)WAYS_LIMIT);
+        snprintf(input, sizeof input, "%" PRId64 " %" PRId64 " ", vertices, edges);
+        solving_append_numbers(&seed, input, sizeof input, 3 * edges, 1, vertices, 0);
+        (first % 3 ? write_graph : write_board)(&seed, stated, sizeof stated);
+        solve_options options = solving_random_options(&seed);
+        for (int for_goal = 0; for_goal < 2; for_goal++) {
+            /* The bottom of an average is not for this method, so it is not forced. */
+            options.counting.method = strstr(stated, "average") ? METHOD_AUTO : METHOD_MATES;
+            answer_text got = ask(ctx, stated, first % 3 ? input : NULL, options, for_goal);
+            if (!strcmp(got.text, declined))
+                continue;
+            options.counting.method = METHOD_SWEEP;
+            answer_text expected = ask(ctx, stated, first % 3 ? input : NULL, options, for_goal);
+            if (strcmp(got.text, expected.text) != 0)
+                test_abandon("%s\n%s\nWAYS_FIRST_SEED=%" PRIu64 " gives %.300s and not %.300s", stated, input,
+                             first, got.text, expected.text);
+            compared++;
+        }
+    }
+    print_message("%" PRIu64 " compared\n", compared);
+    assert_true(compared >= end - random_first_seed());
+    context_end(ctx);
+}
+
 static void a_wide_graph_is_refused_with_its_width(void **state) {
     (void)state;
     static const char *const wide[][2] = {{"board 30 by 30; choose forest", "has width 3"},
@@ -222,6 +287,7 @@ static void a_wide_graph_is_refused_with_its_width(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(random_tasks_agree_with_a_search),
                                        cmocka_unit_test(boards_have_their_known_numbers_on_any_threads),
+                                       cmocka_unit_test(random_models_agree_with_the_sweep),
                                        cmocka_unit_test(a_wide_graph_is_refused_with_its_width)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -22,7 +22,8 @@ static bool plan_sweep(count_attempt *attempt) {
     if (!order_vertices(attempt->ctx, &job->graph, &job->order))
         return false;
     if (job->order.cost == INFINITY) {
-        plan->seconds = INFINITY;
+        plan->states = plan->bytes = plan->seconds = pow(2, WIDEST_FRONTIER);
+        plan->at_least = true;
         return true;
     }
     if (!course_make(attempt->ctx, task, &job->graph, job->order.vertices, &job->course))
@@ -53,11 +54,6 @@ bool mates_plan(count_attempt *attempt) {
     job->by_determinant |= seconds < plan->seconds;
     if (job->by_determinant)
         *plan = (count_plan){true, METHOD_MATES, .states = job->graph.vertices, .seconds = seconds};
-    if (plan->seconds == INFINITY)
-        return fail_at(attempt->ctx, WAYS_LIMIT, attempt->question->model->shape,
-                       "this is too wide for the memory: every order that was tried has a width above %d\n"
-                       "try fewer edges",
-                       WIDEST_FRONTIER);
     return true;
 }
 
@@ -73,7 +69,13 @@ static bool refuse(const count_attempt *attempt, double bytes) {
 
 static bool sweep_or_refuse(const count_attempt *attempt, sweep_result *result) {
     ways_context *ctx = attempt->ctx;
-    if (course_sweep(ctx, &((const mates_job *)attempt->kept)->course, result))
+    const mates_job *job = attempt->kept;
+    if (job->order.cost == INFINITY)
+        return fail_at(ctx, WAYS_LIMIT, attempt->question->model->shape,
+                       "this is too wide for the memory: every order that was tried has a width above %d\n"
+                       "try fewer edges",
+                       WIDEST_FRONTIER);
+    if (course_sweep(ctx, &job->course, result))
         return result->bytes == 0 || refuse(attempt, result->bytes);
     if (!ctx->out_of_memory || result->states < MANY_STATES)
         return false;

@@ -4,7 +4,7 @@
 
 #include "lang/problem/chosen.h"
 
-enum { MOST_READS = 8 };
+enum { MOST_READS = 16 };
 
 static const char OTHER_RULES[] = "it takes only paths, cycles, trees and forests with no further rules, or "
                                   "any edges with `components() == 1` or one `joined`",
@@ -16,6 +16,7 @@ typedef struct {
     count_attempt *attempt;
     task_reading *read;
     const lowered_rule *term; /* of the goal */
+    cell joined[2];
     int128 score_sizes;
     mpq_t values[2];
     mpz_t scratch;
@@ -129,8 +130,35 @@ static bool is_one(const lowered *node) {
     return node->kind == LOWERED_CONSTANT && !node->constant.named && node->constant.number == 1;
 }
 
+/* On a board, each bit of a cell's symbol is an edge. */
+static bool counts_own_bits(const task_reader *self, const lowered_rule *term) {
+    const problem *question = self->attempt->question;
+    substitution cells[MOST_READS];
+    bool counts = term->read_count && term->read_count <= MOST_READS && !term->condition->bare_indices &&
+                  !is_intricate(term->condition);
+    for (size_t k = 0; counts && k < term->read_count; k++)
+        for (board_axis along = AXIS_ROWS; counts && along < AXES; along++) {
+            const lowered *read = term->reads[k];
+            counts = read->kind == LOWERED_CELL && read->area->first[along]->kind == LOWERED_INDEX &&
+                     read->area->first[along]->uses == axis_flag(along);
+        }
+    for (uint32_t symbol = 0; counts && symbol < question->symbols.count; symbol++) {
+        const expr *culprit;
+        value found;
+        for (size_t k = 0; k < term->read_count; k++)
+            cells[k] = (substitution){term->reads[k]->syntax, .stands_for = value_of_integer(symbol)};
+        counts = problem_evaluate_with(self->attempt->ctx, question, term->condition->syntax,
+                                       (scope){.row = 1, .column = 1}, cells, term->read_count, &found,
+                                       &culprit) == FAULT_NONE &&
+                 found.number == __builtin_popcount(symbol);
+    }
+    return counts;
+}
+
 /* `sum(x)` or `count(1)` */
-static bool counts_edges(const lowered *node) {
+static bool counts_edges(const task_reader *self, const lowered *node) {
+    if (!self->attempt->question->model->on_graph)
+        return node->kind == LOWERED_PLACES && counts_own_bits(self, node->inner);
     if (node->kind != LOWERED_FOLD || node->area->shape != AREA_WHOLE)
         return false;
     const value_set *set = node->set;
@@ -142,7 +170,7 @@ static bool add_goal(task_reader *self, const lowered *goal) {
     edge_task *task = &self->read->task;
     const expr *culprit;
     task->scored = true;
-    if (counts_edges(goal)) {
+    if (counts_edges(self, goal)) {
         for (size_t k = 0; k < task->edges.count; k++)
             task->edges.at[k].score = self->attempt->measure.minimizes ? 1 : -1;
         return true;
@@ -156,6 +184,44 @@ static bool add_goal(task_reader *self, const lowered *goal) {
            !self->attempt->obstacle;
 }
 
+static bool is_connection(const lowered *node, connect_kind kind) {
+    return node->kind == LOWERED_TRACKER && node->tracker == TRACK_CONNECT && node->index == kind;
+}
+
+/* The one thing that is asked of any edges: a rule, or else the goal whose chance is wanted. */
+static bool read_condition(task_reader *self) {
+    const problem *question = self->attempt->question;
+    const rule_form *unstated = question->model->rules.at + question->model->choice.stated_rules;
+    size_t conditions = self->attempt->measure.duties.averaged;
+    duty asked = {0};
+    if (conditions)
+        duty_at(question, NULL, duty_of_goal(question), &asked);
+    for (size_t k = 0; k < question->rules.count; k++)
+        if (question->rules.at[k].form < unstated)
+            conditions += duty_at(question, NULL, k, &asked);
+    if (conditions != 1 || asked.forbidden || asked.checked->indices)
+        return decline(self, OTHER_RULES);
+    const lowered *node = asked.checked->condition;
+    /* `joined` names its own points, so that it is skipped if one is missing. */
+    while (node->kind == LOWERED_AT && node->where.offset == node->operands[1]->where.offset)
+        node = node->operands[1];
+    if (is_connection(node, CONNECT_JOINED)) {
+        scope at = {asked.loops, .row = 1, .column = 1};
+        self->read->task.shape = SHAPE_JOINED;
+        for (size_t k = 0; k < 2; k++)
+            if (!find_integer(self, node->operands[2 * k], at, &self->joined[k].row) ||
+                !find_integer(self, node->operands[2 * k + 1], at, &self->joined[k].column))
+                return decline(self, OTHER_RULES);
+        return true;
+    }
+    self->read->task.shape = SHAPE_CONNECTED;
+    self->read->task.spanning = true;
+    return (node->kind == LOWERED_OPERATION && node->op == OP_EQUAL &&
+            is_connection(node->operands[is_one(node->operands[0])], CONNECT_COUNT) &&
+            is_one(node->operands[!is_one(node->operands[0])])) ||
+           decline(self, OTHER_RULES);
+}
+
 static bool read_shape(task_reader *self) {
     static const edge_shape shapes[] = {[CHOOSE_FOREST] = SHAPE_FOREST,
                                         [CHOOSE_TREE] = SHAPE_TREE,
@@ -163,11 +229,22 @@ static bool read_shape(task_reader *self) {
                                         [CHOOSE_CYCLE] = SHAPE_CYCLE,
                                         [CHOOSE_CYCLES] = SHAPE_CYCLES};
     const choice_form *form = &self->attempt->question->model->choice;
-    if (form->kind < CHOOSE_FOREST || form->stated_rules || self->attempt->measure.duties.averaged)
+    if (form->kind == CHOOSE_EDGES)
+        return read_condition(self);
+    if (form->kind == CHOOSE_NOTHING || form->kind == CHOOSE_MATCHING || form->stated_rules ||
+        self->attempt->measure.duties.averaged)
         return decline(self, OTHER_RULES);
     self->read->task.shape = shapes[form->kind];
     self->read->task.spanning = form->spanning;
     return true;
+}
+
+static bool find_joined(task_reader *self, const chosen_graph *graph, cell point, uint32_t *vertex) {
+    const problem *question = self->attempt->question;
+    *vertex = !question->model->on_graph                          ? chosen_vertex_at(question, graph, point)
+              : point.row >= 1 && point.row <= question->vertices ? (uint32_t)point.row - 1
+                                                                  : NO_ID;
+    return *vertex != NO_ID || decline(self, "a point of `joined` is missing");
 }
 
 static bool read_graph(task_reader *self) {
@@ -186,6 +263,9 @@ static bool read_graph(task_reader *self) {
     task->to = graph.path_ends[1];
     for (size_t k = 0; k < self->attempt->question->model->choice.end_count; k++)
         self->read->impossible |= graph.path_ends[k] == NO_VERTEX;
+    if (ok && task->shape == SHAPE_JOINED)
+        ok = find_joined(self, &graph, self->joined[0], &task->from) &&
+             find_joined(self, &graph, self->joined[1], &task->to);
     chosen_graph_free(ctx, &graph);
     return ok;
 }
@@ -201,9 +281,12 @@ bool task_read(count_attempt *attempt, task_reading *read) {
     bool ok = read_shape(&self) && read_graph(&self);
     for (size_t k = question->rules.count; ok && k <= duty_of_goal(question); k++) {
         duty found;
-        if (duty_at(question, &attempt->measure.duties, k, &found))
-            ok = k < duty_of_goal(question) ? add_weight(&self, &found)
-                                            : add_goal(&self, found.checked->condition);
+        if (!duty_at(question, &attempt->measure.duties, k, &found))
+            continue;
+        if (k < duty_of_goal(question))
+            ok = add_weight(&self, &found);
+        else if (found.role == DUTY_SCORE)
+            ok = add_goal(&self, found.checked->condition);
     }
     mpq_clears(self.values[0], self.values[1], NULL);
     mpz_clear(self.scratch);
