@@ -1,6 +1,6 @@
 /* The method `mates` against a search through all sets of edges, and against known numbers. */
 #include "count/mates/determinant.h"
-#include "count/mates/sweep.h"
+#include "count/mates/sweep/sweep.h"
 #include "support/random_model.h"
 #include "support/solving.h"
 

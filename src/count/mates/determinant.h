@@ -1,7 +1,7 @@
 /* The weight of the spanning trees, by Kirchhoff's matrix-tree theorem. */
 #pragma once
 
-#include "count/mates/neighbours.h"
+#include "count/mates/graph/neighbours.h"
 
 #include <gmp.h>
 

@@ -3,7 +3,7 @@
 #include "count/costs.h"
 #include "count/mates/determinant.h"
 #include "count/mates/reading.h"
-#include "count/mates/sweep.h"
+#include "count/mates/sweep/sweep.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Reads a `choose` model as a task for the method `mates`. */
 #pragma once
 
-#include "count/mates/task.h"
+#include "count/mates/graph/task.h"
 #include "count/method.h"
 
 typedef struct {

@@ -1,7 +1,8 @@
-#include "count/mates/buckets.h"
+#include "count/mates/sweep/buckets.h"
 
 #include "base/message.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { BUCKET_WORDS = 1 << 14, MOST_BUCKETS = 1 << 13, CHUNK_WORDS = 510, SLAB_WORDS = 1 << 20 };
@@ -65,6 +66,7 @@ static bool extend_pile(ways_context *ctx, bucket_store *store, entry_form form,
     if (!store->spare && !make_chunks(ctx, store, store->chunk_words))
         return false;
     entry_chunk *chunk = store->spare;
+    assert(chunk);
     store->spare = chunk->older;
     chunk->older = pile->newest;
     *pile = (entry_pile){chunk->words, chunk->words + entries_in(chunk, form) * form.words, chunk,
@@ -137,7 +139,8 @@ INLINED size_t merge(entry_form form, bucket_store *store, size_t room, const ui
     return count;
 }
 
-bool layer_merge(ways_context *ctx, entry_layer *layer, size_t bucket, uint64_t modulus, bucket_store *store) {
+bool layer_merge(ways_context *ctx, entry_layer *layer, size_t bucket, uint64_t modulus,
+                 bucket_store *store) {
     entry_form form = layer->form;
     size_t entries = 0, room = 1;
     for (size_t k = 0; k < layer->workers; k++) {
@@ -148,7 +151,8 @@ bool layer_merge(ways_context *ctx, entry_layer *layer, size_t bucket, uint64_t 
         return fail_with(ctx, WAYS_LIMIT, "there are too many states to number");
     while (room < 4 * entries)
         room *= 2;
-    if (!LIST_RESERVE(ctx, &store->places, room) || !LIST_RESERVE(ctx, &store->merged, (entries + 1) * form.words))
+    if (!LIST_RESERVE(ctx, &store->places, room) ||
+        !LIST_RESERVE(ctx, &store->merged, (entries + 1) * form.words))
         return false;
     memset(store->places.at, 0, room * sizeof *store->places.at);
     store->merged.count = 0;

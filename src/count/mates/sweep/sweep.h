@@ -1,7 +1,7 @@
 /* The sweep along a course, on every core. */
 #pragma once
 
-#include "count/mates/course.h"
+#include "count/mates/sweep/course.h"
 
 #include <gmp.h>
 

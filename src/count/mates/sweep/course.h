@@ -5,7 +5,7 @@
  * path from P to the apex, and any path is a cycle through it. */
 #pragma once
 
-#include "count/mates/order.h"
+#include "count/mates/graph/order.h"
 
 /* Besides the frontier: the vertex in hand, a neighbour with no other edge, and the apex or two ends. */
 enum { STATE_SLOTS = WIDEST_FRONTIER + 4 };

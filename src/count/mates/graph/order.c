@@ -1,6 +1,6 @@
 /* A beam search over sets of finished vertices, by the running sum of LOAD_GROWTH^load. A set carries its
  * frontier as a short list, so a move costs what it touches and not the size of the graph. */
-#include "count/mates/order.h"
+#include "count/mates/graph/order.h"
 
 #include "base/table/intern.h"
 

@@ -1,4 +1,4 @@
-#include "count/mates/neighbours.h"
+#include "count/mates/graph/neighbours.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* Decides one edge for a batch of entries: each goes on without the edge, and with it. */
 #pragma once
 
-#include "count/mates/entry.h"
+#include "count/mates/sweep/entry.h"
 
 /* Where the slots are in a state, and what is known of their vertices so far in the sweep. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "count/mates/course.h"
+#include "count/mates/sweep/course.h"
 
 #include <assert.h>
 
@@ -83,7 +83,7 @@ static void give_slots(course_builder *self) {
         if (keeps_ends && is_terminal(self, v))
             self->vertices[v].parting = UINT32_MAX - (v == task->from);
     }
-    for (size_t k = 0; k < course->edges.count; k++) {
+    for (size_t k = 0; k < self->ends.count / 2; k++) {
         course_edge *edge = &course->edges.at[k];
         const uint32_t *ends = self->ends.at + 2 * k;
         uint64_t freed = 0;

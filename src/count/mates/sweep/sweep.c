@@ -1,10 +1,10 @@
 /* A step merges each bucket of a layer, takes its states through a few edges in small batches, and deals what
  * comes out into the next layer. */
-#include "count/mates/sweep.h"
+#include "count/mates/sweep/sweep.h"
 
 #include "base/threads.h"
-#include "count/mates/buckets.h"
-#include "count/mates/decide.h"
+#include "count/mates/sweep/buckets.h"
+#include "count/mates/sweep/decide.h"
 
 #include <math.h>
 #include <string.h>

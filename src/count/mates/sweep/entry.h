@@ -2,7 +2,7 @@
  * amount is one residue, or the limbs of a whole number. */
 #pragma once
 
-#include "count/mates/course.h"
+#include "count/mates/sweep/course.h"
 
 #define INLINED static inline __attribute__((always_inline))
 
@@ -20,8 +20,8 @@ typedef struct {
 
 /* Calls an inlined function with the form as its first argument, as a constant if it is a common one. */
 #define WITH_FORM(form, function, ...)                                                                       \
-    (HAS_FORM(form, 1, 2)   ? function((entry_form){1, 2, false}, __VA_ARGS__)                               \
-     : HAS_FORM(form, 2, 3) ? function((entry_form){2, 3, false}, __VA_ARGS__)                               \
+    (HAS_FORM(form, 1, 2)    ? function((entry_form){1, 2, false}, __VA_ARGS__)                              \
+     : HAS_FORM(form, 2, 3)  ? function((entry_form){2, 3, false}, __VA_ARGS__)                              \
      : (form).key_words == 1 ? function((entry_form){1, (form).words, (form).scored}, __VA_ARGS__)           \
      : (form).key_words == 2 ? function((entry_form){2, (form).words, (form).scored}, __VA_ARGS__)           \
                              : function(form, __VA_ARGS__))

@@ -2,7 +2,7 @@
  * is merged, in a table that fits in the cache. Each worker deals into piles of its own, so none waits. */
 #pragma once
 
-#include "count/mates/entry.h"
+#include "count/mates/sweep/entry.h"
 
 typedef struct entry_chunk entry_chunk;
 

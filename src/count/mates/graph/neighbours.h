@@ -1,7 +1,7 @@
 /* The edges at each vertex, and an order of the vertices in which neighbours stay close. */
 #pragma once
 
-#include "count/mates/task.h"
+#include "count/mates/graph/task.h"
 
 typedef struct {
     uint32_t vertex, edge;

@@ -2,7 +2,7 @@
  * the vertices that have had some of their edges, but not all. */
 #pragma once
 
-#include "count/mates/neighbours.h"
+#include "count/mates/graph/neighbours.h"
 
 /* A search gives up on a wider frontier. */
 enum { WIDEST_FRONTIER = 56 };

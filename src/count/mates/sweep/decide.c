@@ -1,10 +1,10 @@
 /* Strands. A slot says that its vertex has no edge yet, or takes no more, or else where the other end of its
- * strand is: its mate (Knuth's SIMPATH). What an edge does depends only on the two slots at its ends, so it is
- * looked up in a table of bits to flip, with no branch.
+ * strand is: its mate (Knuth's SIMPATH). What an edge does depends only on the two slots at its ends, so it
+ * is looked up in a table of bits to flip, with no branch.
  *
- * Blocks. A slot names the vertex of its component that leaves the frontier last, the root. So a vertex leaves
- * without any renumbering, and a component is complete when its root leaves. */
-#include "count/mates/decide.h"
+ * Blocks. A slot names the vertex of its component that leaves the frontier last, the root. So a vertex
+ * leaves without any renumbering, and a component is complete when its root leaves. */
+#include "count/mates/sweep/decide.h"
 
 #include <string.h>
 
@@ -79,7 +79,8 @@ static void tabulate_strands(edge_decision *decision) {
     for (unsigned b = 0; b < (ends[1].enters ? 1 : codes); b++)
         for (unsigned a = 0; a < (ends[0].enters ? 1 : codes); a++)
             for (size_t chosen = 0; chosen < 2; chosen++) {
-                uint64_t *change = decision->changes.at + (2 * (size_t)(b << map->bits | a) + chosen) * map->key_words;
+                uint64_t *change =
+                    decision->changes.at + (2 * (size_t)(b << map->bits | a) + chosen) * map->key_words;
                 unsigned now[] = {ends[0].enters && ends[0].terminal ? TO_TERMINAL : a,
                                   ends[1].enters && ends[1].terminal ? TO_TERMINAL : b};
                 memset(change, 0, map->key_words * sizeof *change);
@@ -161,7 +162,7 @@ INLINED size_t apply_to_strands(entry_form form, const edge_decision *decision, 
                 make_whole(form, next, is_closed(form, map, next));
             if (priced && !(*next & STATE_DEAD))
                 pay(task, decision->edge->edge, form, chosen, next);
-            next += (size_t)!(*next & STATE_DEAD) * form.words;
+            next += (size_t) !(*next & STATE_DEAD) * form.words;
         }
     }
     return (size_t)(next - to) / form.words;
@@ -234,7 +235,7 @@ INLINED size_t apply_to_blocks(entry_form form, const edge_decision *decision, c
             }
             if (priced && !(*next & STATE_DEAD))
                 pay(course->task, edge->edge, form, chosen, next);
-            next += (size_t)!(*next & STATE_DEAD) * form.words;
+            next += (size_t) !(*next & STATE_DEAD) * form.words;
         }
     return (size_t)(next - to) / form.words;
 }
