@@ -254,8 +254,12 @@ static bool weigh_mates(count_attempt *best, count_attempt *tables) {
         return true;
     if (!plan_by(METHOD_MATES, tables, best))
         return false;
-    if (!best->plan.applies || question->model->connects || best->plan.seconds < BRIEF_TABLES_SECONDS ||
-        !question->model->on_graph)
+    if (!best->plan.applies) {
+        release(best);
+        *best = *tables;
+        return true;
+    }
+    if (question->model->connects || best->plan.seconds < BRIEF_TABLES_SECONDS || !question->model->on_graph)
         return true;
     if (!plan_tables(best, tables))
         return false;
