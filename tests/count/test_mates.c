@@ -284,10 +284,33 @@ static void a_wide_graph_is_refused_with_its_width(void **state) {
     context_end(ctx);
 }
 
+static void each_allocation_may_fail(void **state) {
+    (void)state;
+    static const char *const models[] = {
+        "board 3 by 3; choose path", "board 3 by 3; choose spanning tree",
+        "graph 3; edge (k, k % 3 + 1) for k in 1..3; choose tree; weight 2^x[e]"};
+    CONTEXT_BEGIN();
+    for (size_t k = 0; k < COUNT_OF(models); k++) {
+        sample_problem opened;
+        solve_options options = {{EXACT, METHOD_MATES, NULL}, -1};
+        assert_done(ctx, sample_open(ctx, &opened, models[k], NULL, NULL));
+        answer_text expected = solving_answer(ctx, opened.question, options, false);
+        for (long failing = 1; ctx->allocations_to_failure <= 0; failing++) {
+            ctx->allocations_to_failure = failing;
+            answer_text got = solving_answer(ctx, opened.question, options, false);
+            assert_string_equal(got.text, ctx->allocations_to_failure > 0 ? expected.text : "error 3");
+        }
+        ctx->allocations_to_failure = 0;
+        sample_close(ctx, &opened);
+    }
+    context_end(ctx);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(random_tasks_agree_with_a_search),
                                        cmocka_unit_test(boards_have_their_known_numbers_on_any_threads),
                                        cmocka_unit_test(random_models_agree_with_the_sweep),
+                                       cmocka_unit_test(each_allocation_may_fail),
                                        cmocka_unit_test(a_wide_graph_is_refused_with_its_width)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
