@@ -360,6 +360,52 @@ static void long_strips_agree_with_their_graphs(void **state) {
     context_end(ctx);
 }
 
+/* Nearly every one is a forest, whose edges carry the counts of their parents. */
+static void degree_rules_on_forests_agree_with_the_sweep(void **state) {
+    (void)state;
+    static const char *const shapes[] = {"matching", "perfect matching", "edges\nrequire degree(v) <= 2",
+                                         "edges\nrequire degree(v) >= 1",
+                                         "edges\nforbid degree(v) in {1, 3}"};
+    static const char *const extras[] = {"",
+                                         "maximize sum(x)",
+                                         "weight e / 3 if x[e] else 2",
+                                         "require sum(x) == 2",
+                                         "minimize total((e % 3 - 1) * x[e])",
+                                         "average x[1] + x[2]",
+                                         "require x[1] != x[2]",
+                                         "require 1 / degree(v) >= 0"};
+    CONTEXT_BEGIN();
+    for (uint64_t model_number = 1; model_number <= 400; model_number++) {
+        uint64_t seed = model_number;
+        text written = {.ctx = ctx};
+        int64_t vertices = random_between(&seed, 2, 12);
+        text_format(&written, "graph %" PRId64 "\nchoose %s", vertices, PICK(&seed, shapes));
+        text_format(&written, "\n%s\nedge (1, 2)", PICK(&seed, extras));
+        for (int64_t vertex = 3; vertex <= vertices; vertex++)
+            if (random_between(&seed, 0, 9))
+                text_format(&written, "\nedge (%" PRId64 ", %" PRId64 ")", vertex,
+                            random_between(&seed, 1, vertex - (model_number % 8 != 0)));
+        answer_text found = answer_of(ctx, text_string(&written), METHOD_ELIMINATE);
+        if (!strstr(found.text, "error"))
+            assert_string_equal(found.text, answer_of(ctx, text_string(&written), METHOD_SWEEP).text);
+        else
+            assert_true(strstr(text_string(&written), "1 / degree") ||
+                        strstr(text_string(&written), "average"));
+        text_free(&written);
+    }
+    context_end(ctx);
+}
+
+static void a_large_tree_is_sampled(void **state) {
+    (void)state;
+    CONTEXT_BEGIN();
+    trial test =
+        trial_open(ctx, "graph 3000; edge (a / 3 + 1, a + 1) for a in 1..2999; choose matching", NULL);
+    assert_done(ctx, space_sample(test.all, 1, 0, 1, &test.item) && space_check(test.all, &test.item));
+    trial_close(&test);
+    context_end(ctx);
+}
+
 static void misplaced_words_are_errors(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -417,6 +463,8 @@ int main(void) {
         cmocka_unit_test(answers_agree_with_brute_force),
         cmocka_unit_test(degrees_and_links_are_those_of_the_listed_edges),
         cmocka_unit_test(long_strips_agree_with_their_graphs),
+        cmocka_unit_test(degree_rules_on_forests_agree_with_the_sweep),
+        cmocka_unit_test(a_large_tree_is_sampled),
         cmocka_unit_test(misplaced_words_are_errors),
         cmocka_unit_test(misread_edges_are_errors),
     };

@@ -129,7 +129,10 @@ static bool descend(kept_tables *self, size_t index, dice *thrown, uint32_t *sym
 }
 
 bool kept_tables_descend(kept_tables *self, dice *thrown, uint32_t *symbols) {
-    return descend(self, 0, thrown, symbols) &&
-           (!thrown->unsure ||
-            ((self->passes[1].plan || keep_pass(self, 1, RING_WHOLES)) && descend(self, 1, thrown, symbols)));
+    bool done = descend(self, 0, thrown, symbols) &&
+                (!thrown->unsure || ((self->passes[1].plan || keep_pass(self, 1, RING_WHOLES)) &&
+                                     descend(self, 1, thrown, symbols)));
+    for (size_t k = 0; self->plan.net.carries_counts && k < self->plan.net.cells; k++)
+        symbols[k] %= 2;
+    return done;
 }

@@ -78,7 +78,8 @@ typedef struct {
     int64_t least_statistic; /* that of the tally 0 */
 
     bool may_fault, is_signed;
-    double weight_bits; /* with the cells' own bits, these bound any sum of weights */
+    bool carries_counts; /* the cells are edges, and only the lowest bit of a symbol is the problem's */
+    double weight_bits;  /* with the cells' own bits, these bound any sum of weights */
 } network;
 
 static inline table_entry *network_entries(const network *net, uint32_t table) {

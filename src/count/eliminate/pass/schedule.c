@@ -119,9 +119,11 @@ static void weigh(schedule *plan) {
 bool schedule_make(ways_context *ctx, const problem *question, const measure *how, bool pinned,
                    schedule *plan) {
     plan->work = INFINITY;
-    if (!network_ground(ctx, question, how, &plan->net) || plan->net.obstacle)
+    if (!(pinned ? network_ground : network_ground_widened)(ctx, question, how, &plan->net) ||
+        plan->net.obstacle)
         return context_ok(ctx);
-    plan->log2_bound = (double)plan->net.cells * log2((double)plan->net.symbols) + plan->net.weight_bits + 1;
+    plan->log2_bound =
+        (double)plan->net.cells * log2((double)question->symbols.count) + plan->net.weight_bits + 1;
     if (!find_core(plan, pinned) || !tree_find(ctx, &plan->core, pinned, &plan->tree))
         return false;
     weigh(plan);
