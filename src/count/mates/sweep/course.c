@@ -7,7 +7,7 @@ static const priced_edge TO_APEX = {{NO_VERTEX, NO_VERTEX}, {1, 1}, 0};
 typedef struct {
     uint32_t degree, had, parting;
     uint8_t slot;
-    bool finished, has_loop;
+    bool finished, has_loop, reaches_apex;
 } vertex_progress;
 
 typedef struct {
@@ -30,11 +30,15 @@ static bool push_edge(course_builder *self, const priced_edge *edge, uint32_t a,
            LIST_APPEND(self->ctx, &self->ends, ends, 2);
 }
 
-/* The edge to the apex comes last, so that the apex stays free for long. */
+/* The edge to the apex comes late, so that the vertex has few cases for long; but before the last edge, so
+ * that a vertex that is still bare by then is known to be of no use. */
 static bool reach_apex(course_builder *self, uint32_t vertex) {
-    return self->apex == NO_VERTEX || vertex == self->course->task->from ||
-           self->vertices[vertex].degree != neighbour_count(self->graph, vertex) ||
-           push_edge(self, &TO_APEX, vertex, self->apex);
+    vertex_progress *own = &self->vertices[vertex];
+    if (self->apex == NO_VERTEX || vertex == self->course->task->from || own->reaches_apex ||
+        own->degree + 1 < neighbour_count(self->graph, vertex))
+        return true;
+    own->reaches_apex = true;
+    return push_edge(self, &TO_APEX, vertex, self->apex);
 }
 
 /* Edges to vertices on the frontier come first, as they may free a slot. */
@@ -52,13 +56,12 @@ static bool finish_vertex(course_builder *self, uint32_t vertex) {
                 continue;
             own->had = vertex + 1; /* a mark, for the second round */
             for (; group != n; group++)
-                if (!push_edge(self, &self->course->task->edges.at[group->edge], vertex, other))
+                if (!push_edge(self, &self->course->task->edges.at[group->edge], vertex, other) ||
+                    !reach_apex(self, vertex) || !reach_apex(self, other))
                     return false;
-            if (other != vertex && !reach_apex(self, other))
-                return false;
         }
     self->vertices[vertex].finished = true;
-    return reach_apex(self, vertex);
+    return true;
 }
 
 static bool is_terminal(const course_builder *self, uint32_t vertex) {
