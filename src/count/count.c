@@ -245,26 +245,27 @@ static bool weigh_order_first(count_attempt *best, count_attempt *tables) {
            (!blows_up(best, 8 * MANY_STATES) || (plan_tables(best, tables) && weigh_tables(best, tables)));
 }
 
-/* Mates go first for `choose`, but for a strip that is long enough to be jumped along. Cycles need only
- * degrees, so tables may do better on a graph that branches like a tree. */
-static bool weigh_mates(count_attempt *best, count_attempt *tables) {
+/* Mates go first for `choose`, but for a strip that is long enough to be jumped along. `cycles` needs only
+ * degrees, so tables may do better on a graph, and the split frontier on a board. */
+static bool weigh_mates(count_attempt *best, count_attempt *rival) {
     const problem *question = best->question;
+    bool on_graph = question->model->on_graph;
     if (!question->model->choice.kind ||
-        (!question->model->on_graph && MAX(question->rows, question->columns) > LONGEST_MATES_STRIP))
+        (!on_graph && MAX(question->rows, question->columns) > LONGEST_MATES_STRIP))
         return true;
-    if (!plan_by(METHOD_MATES, tables, best))
+    if (!plan_by(METHOD_MATES, rival, best))
         return false;
     if (!best->plan.applies) {
         release(best);
-        *best = *tables;
+        *best = *rival;
         return true;
     }
-    if (question->model->connects || best->plan.seconds < BRIEF_TABLES_SECONDS || !question->model->on_graph)
+    if (question->model->connects || best->plan.seconds < BRIEF_SWEEP_SECONDS)
         return true;
-    if (!plan_tables(best, tables))
+    if (!(on_graph ? plan_tables(best, rival) : plan_by(METHOD_SPLIT, best, rival)))
         return false;
-    if (tables->plan.applies && tables->plan.seconds < best->plan.seconds)
-        SWAP(*best, *tables);
+    if (rival->plan.applies && rival->plan.seconds < best->plan.seconds)
+        SWAP(*best, *rival);
     return true;
 }
 

@@ -11,9 +11,14 @@
 /* The codes in a slot; FIRST_SLOT + k names slot k. A root is BARE, or TAKEN if it is in the one tree. */
 enum { BARE, TAKEN, TO_TERMINAL, FIRST_SLOT };
 
+/* Where any number of cycles may close, mates do not matter, and every end is TO_TERMINAL. */
+static unsigned count_codes(const edge_course *course) {
+    return FIRST_SLOT + (course->shape == SHAPE_CYCLES ? 0 : course->slots);
+}
+
 slot_map slot_map_of(const edge_course *course) {
-    slot_map map = {course, .bits = 3};
-    while (FIRST_SLOT + course->slots > 1U << map.bits)
+    slot_map map = {course, .bits = 2};
+    while (count_codes(course) > 1U << map.bits)
         map.bits++;
     unsigned in_word = SLOT_BITS_IN_WORD / map.bits;
     map.key_words = (course->slots + in_word - 1) / in_word;
@@ -67,14 +72,14 @@ static void join_strands(const slot_map *map, const course_edge *edge, unsigned 
     for (int k = 0; k < 2; k++) {
         if (!is_cycle && codes[k] >= FIRST_SLOT)
             flip(map, change, codes[k] - FIRST_SLOT, own[k] ^ far[!k]);
-        codes[k] = codes[k] == BARE && !is_cycle ? far[!k] : TAKEN;
+        codes[k] = codes[k] != BARE || is_cycle ? TAKEN : shape == SHAPE_CYCLES ? TO_TERMINAL : far[!k];
     }
 }
 
 static void tabulate_strands(edge_decision *decision) {
     const slot_map *map = &decision->map;
     const edge_end *ends = decision->edge->ends;
-    unsigned codes = FIRST_SLOT + map->course->slots;
+    unsigned codes = count_codes(map->course);
     bool is_loop = ends[0].slot == ends[1].slot;
     for (unsigned b = 0; b < (ends[1].enters ? 1 : codes); b++)
         for (unsigned a = 0; a < (ends[0].enters ? 1 : codes); a++)

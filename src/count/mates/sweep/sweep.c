@@ -13,7 +13,8 @@ enum { MOST_STEP_EDGES = 6, BATCH_WORDS = 256, BUCKETS_FOR_A_THREAD = 2 };
 
 static const double STATES_TO_FORECAST = 1 << 20, RECENT_GROWTH = 16;
 
-/* Like LOAD_GROWTH, but on the low side. Strands that must reach every vertex have fewer states. */
+/* Like LOAD_GROWTH, but on the low side. Strands have fewer states if they must reach every vertex, or
+ * have no mates. */
 static const double LOW_GROWTH = 1.32, LOW_SPANNING_GROWTH = 1.25;
 
 typedef struct {
@@ -142,7 +143,9 @@ static bool is_hopeless(edge_sweep *self, sweep_result *result) {
     double rises =
         (double)(course->last_widest - self->done) / (double)(self->done - self->done_with_few) / 2;
     double growth =
-        course->task->spanning && shape_has_strands(course->shape) ? LOW_SPANNING_GROWTH : LOW_GROWTH;
+        course->shape == SHAPE_CYCLES || (course->task->spanning && shape_has_strands(course->shape))
+            ? LOW_SPANNING_GROWTH
+            : LOW_GROWTH;
     double states = fmin(result->states * pow(RECENT_GROWTH, rises), pow(growth, course->most_load));
     double bytes = 2 * states * (double)(self->last.form.words * sizeof(uint64_t));
     result->bytes = bytes > (double)memory_limit(self->ctx) ? bytes : 0;
