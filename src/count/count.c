@@ -7,6 +7,7 @@
 #include "count/eliminate/network/suits.h"
 #include "count/far/far.h"
 #include "count/lanes/lanes.h"
+#include "count/mates/mates.h"
 #include "count/motzkin/motzkin.h"
 #include "count/routes/paths.h"
 #include "count/split/split.h"
@@ -42,6 +43,7 @@ static const method_row METHODS[METHOD_COUNT] = {
     [METHOD_ELIMINATE] = {"eliminate", EVERY_MEASURE, eliminate_plan, eliminate_run, eliminate_release},
     [METHOD_MOTZKIN] = {"motzkin", 1 << MEASURE_EXACT | 1 << MEASURE_RESIDUE, motzkin_plan, motzkin_run,
                         motzkin_release},
+    [METHOD_MATES] = {"mates", UNSORTED, mates_plan, mates_run, mates_release},
 };
 
 /* The first of these that applies is weighed against the sweep. */
@@ -256,6 +258,30 @@ static bool prefer(count_method method, count_attempt *best) {
     return ok;
 }
 
+/* Mates go first for `choose`, but for a strip that is long enough to be jumped along. `cycles` needs only
+ * degrees, so tables may do better on a graph, and the split frontier on a board. */
+static bool weigh_mates(count_attempt *best, count_attempt *rival) {
+    const problem *question = best->question;
+    bool on_graph = question->model->on_graph;
+    if (!question->model->choice.kind ||
+        (!on_graph && MAX(question->rows, question->columns) > LONGEST_MATES_STRIP))
+        return true;
+    if (!plan_by(METHOD_MATES, rival, best))
+        return false;
+    if (!best->plan.applies) {
+        release(best);
+        *best = *rival;
+        return true;
+    }
+    if (question->model->connects || best->plan.seconds < BRIEF_SWEEP_SECONDS)
+        return true;
+    if (!(on_graph ? plan_tables(best, rival) : plan_by(METHOD_SPLIT, best, rival)))
+        return false;
+    if (rival->plan.applies && rival->plan.seconds < best->plan.seconds)
+        SWAP(*best, *rival);
+    return true;
+}
+
 /* The one place that chooses. Release the attempt also after a failure. */
 static bool choose(count_attempt *best) {
     const problem *question = best->question;
@@ -269,7 +295,9 @@ static bool choose(count_attempt *best) {
         return plan_by(METHOD_SWEEP, &other, best);
     if (wanted != METHOD_AUTO)
         return plan_by(wanted, &other, best) && (best->plan.applies || refuse_forced(best));
-    bool ok = (eliminate_suits(question) ? weigh_tables_first : weigh_order_first)(best, &other);
+    bool ok = weigh_mates(best, &other) &&
+              (best->plan.applies ||
+               (eliminate_suits(question) ? weigh_tables_first : weigh_order_first)(best, &other));
     release(&other);
     return ok;
 }
