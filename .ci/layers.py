@@ -13,7 +13,8 @@ BELOW: dict[str, list[str]] = {
     "lower": ["lang", "kernel"],
     "compile": ["lower"], "measure": ["compile", "kernel", "algebra"], "trellis": ["measure"],
     "count": ["trellis", "input"], "outcome": ["count"], "draw": ["outcome"], "explain": ["outcome"],
-    "emit": ["explain"], "checkpoint": ["count"], "api": ["draw", "emit", "checkpoint"],
+    "emit": ["explain"], "symmetry": ["outcome"], "checkpoint": ["symmetry"],
+    "api": ["draw", "emit", "checkpoint"],
     "cli": [], "mpi": ["cli"],
 }
 SYNTAX_TREE = PurePosixPath("lang/tree.h")

@@ -28,6 +28,13 @@ static bool check_routes(const reading *pass) {
                    "in reading order\n`ways count` and `ways solve` give the answer");
 }
 
+static bool refuse_classes(const ways_query *query, const char *what) {
+    return !query->parsed->merging.source ||
+           fail_at(query->ctx, WAYS_LIMIT, query->parsed->merging,
+                   "this is in the way: %s counts each outcome by itself\n`ways count` gives the answer",
+                   what);
+}
+
 static const uint64_t *chosen_modulus(const ways_query *query) {
     return query->has_modulus ? &query->modulus : NULL;
 }
@@ -45,7 +52,8 @@ ways_status ways_write_explanation(ways_query *query, const char *format, ways_w
     bool done =
         reading_open(&pass, query) &&
         api_choose(ctx, "format", format, formats, COUNT_OF(formats), &chosen) &&
-        reading_refuse_ranges(query, "an explanation") && take_first_case(&pass) && check_routes(&pass) &&
+        refuse_classes(query, "an explanation") && reading_refuse_ranges(query, "an explanation") &&
+        take_first_case(&pass) && check_routes(&pass) &&
         explain_model(ctx, query->parsed, pass.given,
                       &(explain_options){(explain_format)chosen, chosen_modulus(query), query->method},
                       &out.pending);
@@ -62,7 +70,8 @@ ways_status ways_write_program(ways_query *query, const char *format, ways_write
     size_t chosen;
     bool done = reading_open(&pass, query) &&
                 api_choose(ctx, "language", format, languages, COUNT_OF(languages), &chosen) &&
-                reading_refuse_ranges(query, "a program") && take_what_is_set(&pass) &&
+                refuse_classes(query, "a program") && reading_refuse_ranges(query, "a program") &&
+                take_what_is_set(&pass) &&
                 emit_program(ctx, query->parsed, pass.given,
                              &(emit_options){(emit_language)chosen, chosen_modulus(query)}, &out.pending);
     reading_close(&pass);

@@ -1,6 +1,8 @@
 /* Outcomes one at a time, as text. */
 #include "api/outcomes.h"
 
+#include "symmetry/listing.h"
+
 #include <string.h>
 
 ways_outcomes *outcomes_open(reading *pass, const char *what, bool input_goes_on) {
@@ -17,7 +19,7 @@ ways_outcomes *outcomes_open(reading *pass, const char *what, bool input_goes_on
     if (handle->question)
         problem_warn(ctx, handle->question);
     if (context_ok(ctx))
-        handle->all = space_new(ctx, handle->question);
+        handle->all = classes_space_new(ctx, handle->question);
     if (context_ok(ctx))
         return handle;
     ways_outcomes_free(handle);

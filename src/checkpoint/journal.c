@@ -229,6 +229,7 @@ static bool may_go_by_residues(const term_job *job) {
 bool journal_agree_on_sharing(journal *kept, const term_job *job, bool only_term, bool *jointly) {
     family kind = job->question->model->family;
     *jointly = kept->settings->team.members > 1 && may_go_by_residues(job) &&
+               !job->question->model->merging.source &&
                (only_term || (kind != FAMILY_SEQUENCE && kind != FAMILY_PATHS));
     if (!*jointly || only_term)
         return true;

@@ -1,6 +1,7 @@
 #include "checkpoint/term.h"
 
 #include "checkpoint/checksum.h"
+#include "symmetry/classes.h"
 
 #include <string.h>
 
@@ -30,6 +31,10 @@ static bool pack_row(void *out, int64_t statistic, const solution *found) {
 }
 
 static bool pack_answer(packer *out, const term_job *job) {
+    if (job->question->model->up_to && !job->for_goal)
+        return classes_count(out->ctx, job->question, &job->options, pack_row, out);
+    if (job->question->model->up_to && !classes_check(out->ctx, job->question))
+        return false;
     if (job->question->model->statistic)
         return solve_by_statistic(out->ctx, job->question, &job->options, pack_row, out);
     solution found = {.kind = ANSWER_NONE};

@@ -1,7 +1,7 @@
 /* A term is one question of a range or of the cases, and is what a journal keeps and a team shares. Its
  * answer is always one natural number, so that files and packets need know nothing else. For a model without
- * weights, a goal or a statistic that is the count. For any other it packs a row, or one for each value of
- * the statistic; docs/long-runs.md gives the words of a row. */
+ * weights, a goal, a statistic or `up to` that is the count. For any other it packs a row, or one for each
+ * value of the statistic; docs/long-runs.md gives the words of a row. */
 #pragma once
 
 #include "count/series/counter.h"
@@ -14,7 +14,7 @@ typedef struct {
 } term_job;
 
 static inline bool term_is_packed(const model *parsed) {
-    return parsed->weights.count || parsed->goal.kind != GOAL_NONE || parsed->statistic;
+    return parsed->weights.count || parsed->goal.kind != GOAL_NONE || parsed->statistic || parsed->up_to;
 }
 
 /* The counter is the one for the job's model. */

@@ -214,6 +214,9 @@ typedef struct {
     tile_freedom freedom;
 } tile_form;
 
+/* What `up to` names. For a sequence, `rotation` has become UP_TO_SHIFT. */
+enum { UP_TO_ROTATION = 1, UP_TO_REFLECTION = 2, UP_TO_SHIFT = 4, UP_TO_RENAMING = 8 };
+
 typedef LIST(place) place_list;
 
 typedef enum { FAMILY_SEQUENCE, FAMILY_BOARD, FAMILY_PIECES, FAMILY_TILES, FAMILY_PATHS } family;
@@ -243,6 +246,9 @@ typedef struct {
     LIST(rule_form) rules;
     LIST(rule_form) weights; /* `condition` is the factor; they are never split, and never `forbidden` */
     LIST(definition_form) definitions;
+    LIST(rule_form) observed; /* like the weights, but in 64 bits */
+    unsigned up_to;
+    span merging; /* the first `up to` or `observe`, by which several outcomes count as one; or no source */
     goal_form goal;
     struct {
         const expr *number;

@@ -78,7 +78,7 @@ typedef struct {
     LIST(value_run) runs; /* the same, sorted by value */
     LIST(piece) pieces;   /* piece k is symbol k + 1 */
     LIST(tile) tiles;     /* those that cannot fit on the board may be left out */
-    rule_list rules, weights;
+    rule_list rules, weights, observed;
     LIST(move) moves;
     int64_t steps[2]; /* the values of model->steps */
     /* Of a graph: for each of the model's edge forms, the number of its last edge. */

@@ -319,6 +319,10 @@ static void lower_model(lowering *pass, const model *parsed) {
         lower_repeats(pass, parsed->weights.at[k].statement);
         lower_rule(pass, &parsed->weights.at[k].condition, 0, true);
     }
+    for (size_t k = 0; k < parsed->observed.count; k++) {
+        lower_repeats(pass, parsed->observed.at[k].statement);
+        lower_rule(pass, &parsed->observed.at[k].condition, 0, true);
+    }
     for (size_t k = 0; k < parsed->definitions.count; k++) {
         const definition_form *defined = &parsed->definitions.at[k];
         lower_rule(pass, &defined->general, 0, true);

@@ -20,8 +20,7 @@ struct space {
     space *by_weight; /* what is drawn from if there are weights; NULL until then */
 };
 
-static space *space_of(ways_context *ctx, const problem *question,
-                       outcome_family *(*make)(const outcome_form *)) {
+space *space_of(ways_context *ctx, const problem *question, outcome_family *(*make)(const outcome_form *)) {
     space *all = memory_new(ctx, 1, sizeof *all);
     if (all && form_open(ctx, question, &all->form))
         all->family = make(&all->form);

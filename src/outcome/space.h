@@ -5,7 +5,7 @@
  * range or a sample of nothing, it can be used again; after any other failure, only freed. */
 #pragma once
 
-#include "outcome/outcome.h"
+#include "outcome/family.h"
 
 typedef struct space space;
 
@@ -14,6 +14,9 @@ space *space_new(ways_context *ctx, const problem *question);
 
 /* The same, but of endlessly many best routes it has only some. */
 space *space_of_some_best(ways_context *ctx, const problem *question);
+
+/* The outcomes of the family that `make` gives. */
+space *space_of(ways_context *ctx, const problem *question, outcome_family *(*make)(const outcome_form *));
 void space_free(space *all);
 
 /* The next outcome in order, without counting; *found is false after the last. */

@@ -305,6 +305,9 @@ static bool check_question(const ways_query *query, ways_question question) {
         return fail_with(query->ctx, WAYS_INVALID, "%d is not a ways_question", (int)question);
     if (parsed->statistic && question != WAYS_COUNT)
         return fail_with(query->ctx, WAYS_INVALID, "only a count goes by a statistic");
+    if (parsed->observed.count && question == WAYS_SHOW)
+        return fail_at(query->ctx, WAYS_LIMIT, parsed->merging,
+                       "what is observed can only be counted\nleave --show out");
     return question != WAYS_SHOW || parsed->goal.kind != GOAL_AVERAGE ||
            fail_at(query->ctx, WAYS_INVALID, parsed->goal.where,
                    "an average has no best outcome to show\n`sample` draws outcomes by their weights");

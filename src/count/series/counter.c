@@ -3,6 +3,7 @@
 #include "count/series/counter.h"
 
 #include "count/costs.h"
+#include "count/observe/observe.h"
 #include "count/routes/corners.h"
 #include "count/routes/map/view.h"
 #include "count/series/strip.h"
@@ -144,6 +145,8 @@ static bool look_up(counter *run, const problem *question, const count_options *
 }
 
 bool counter_count(counter *run, const problem *question, const count_options *options, mpz_t answer) {
+    if (question->model->observed.count)
+        return observed_count(run->ctx, question, options, answer);
     if (question->model->family == FAMILY_PATHS && !paths_are_plain(run->ctx, question))
         return count_problem(run->ctx, question, options, answer);
     size_t changed;

@@ -5,6 +5,7 @@
 
 #include "algebra/recurrence/polynomial.h"
 #include "algebra/recurrence/root.h"
+#include "count/observe/observe.h"
 #include "count/series/counter.h"
 #include "count/series/strip.h"
 #include "count/series/weighted.h"
@@ -76,7 +77,8 @@ static bool find_end(derivation *work, const expr *size) {
 static bool find_growth(derivation *work) {
     growth *grows = &work->grows;
     if (!find_end(work, work->parsed->rows) || !find_end(work, work->parsed->columns) ||
-        (!grows->found && !zones_growth(work->ctx, work->question, work->parameter_index, grows)))
+        (!grows->found && !(work->parsed->observed.count ? observed_growth : zones_growth)(
+                              work->ctx, work->question, work->parameter_index, grows)))
         return false;
     if (!grows->found)
         return fail_at(work->ctx, WAYS_LIMIT, grows->obstacle,
@@ -97,7 +99,8 @@ static bool add_chain(derivation *work, int64_t n) {
     ways_context *ctx = work->ctx;
     if (!LIST_RESERVE(ctx, &work->chains, work->chains.count + 1))
         return false;
-    chain *links = strip_chain(ctx, work->question, work->parameter_index, &work->grows, n, EXACT);
+    chain *links = (work->parsed->observed.count ? observed_chain : strip_chain)(
+        ctx, work->question, work->parameter_index, &work->grows, n, EXACT);
     if (!links)
         return false;
     work->chains.at[work->chains.count++] = links;
@@ -222,6 +225,9 @@ formula *formula_find(ways_context *ctx, const model *parsed, const binding *giv
         fail_at(ctx, WAYS_LIMIT, parsed->goal.where,
                 "there is no formula for best values or their number\n"
                 "`ways solve` and `ways count` take ranges and far lengths");
+    if (parsed->up_to)
+        fail_at(ctx, WAYS_LIMIT, parsed->merging,
+                "there is no formula for classes\n`ways count` still gives the terms, as with a range");
     formula *found = context_ok(ctx) ? memory_new(ctx, 1, sizeof *found) : NULL;
     if (!found)
         return NULL;

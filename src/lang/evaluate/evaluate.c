@@ -216,6 +216,17 @@ bool evaluate_part(ways_context *ctx, const problem *question, const expr *node,
     return context_ok(ctx);
 }
 
+fault evaluate_value(ways_context *ctx, const problem *question, const expr *node, scope at,
+                     const uint32_t *symbols, value *result, const expr **culprit) {
+    outcome_view outcome = {.symbols = symbols};
+    evaluator walk = {.ctx = ctx, .question = question, .outcome = &outcome};
+    bool applies;
+    fault kind = evaluator_applies(&walk, node, &at, &applies);
+    kind = kind == FAULT_NONE ? evaluator_value(&walk, node, &at, result) : kind;
+    outcome_view_free(ctx, &outcome);
+    return evaluator_report(&walk, kind, culprit);
+}
+
 static bool check_piece(evaluator *walk, cell from, verdict *result) {
     uint32_t symbol = evaluator_symbol(walk, from);
     if (symbol == NO_ID || symbol == 0)

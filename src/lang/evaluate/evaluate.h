@@ -33,6 +33,11 @@ bool evaluate_rule_at(ways_context *ctx, const problem *question, const rule *te
 bool evaluate_part(ways_context *ctx, const problem *question, const expr *node, scope at,
                    const uint32_t *symbols, int64_t *number, bool *faulted);
 
+/* The value, perhaps a named symbol, of an expression that applies at this place. On a fault, sets *culprit
+ * and leaves the context alone. */
+fault evaluate_value(ways_context *ctx, const problem *question, const expr *node, scope at,
+                     const uint32_t *symbols, value *result, const expr **culprit);
+
 /* These three are for an outcome that the rules accept. A fault is an error with its place, and so is a
  * missing cell in a goal or a statistic. The weight is the product of all the factors, so 1 if there is none.
  */

@@ -243,6 +243,8 @@ static bool build_problem(builder *build) {
         ok = builder_repeat(build, parsed->moves.at[k].statement, add_move, &parsed->moves.at[k]);
     for (size_t k = 0; ok && k < parsed->weights.count; k++)
         ok = add_rules(build, &question->weights, &parsed->weights.at[k]);
+    for (size_t k = 0; ok && k < parsed->observed.count; k++)
+        ok = add_rules(build, &question->observed, &parsed->observed.at[k]);
     return ok && check_definitions(build) && check_words(build, parsed->goal.expression, NULL, 0, true) &&
            check_words(build, parsed->statistic, NULL, 0, true);
 }
@@ -286,7 +288,7 @@ void problem_free(ways_context *ctx, problem *question) {
     MEMORY_FREE_ALL(ctx, question->symbols.at, question->runs.at, question->pieces.at, question->tiles.at,
                     question->rules.at, question->weights.at, question->moves.at, question->blocked_cells.at,
                     question->blocked_tests.at, question->last_edges.at, question->neighbour_ends,
-                    question->neighbours);
+                    question->neighbours, question->observed.at);
     memos_end(ctx, question);
     arena_free(ctx, &question->pool);
     memory_free(ctx, question);

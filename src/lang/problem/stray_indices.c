@@ -271,6 +271,7 @@ static void search_problem(index_search *search) {
     const model *parsed = question->model;
     search_rules(search, &question->rules);
     search_rules(search, &question->weights);
+    search_rules(search, &question->observed);
     if (parsed->goal.expression && enter(search, NULL, NULL, true))
         search_condition(search, parsed->goal.expression);
     for (size_t k = 0; k < parsed->definitions.count; k++)

@@ -177,6 +177,7 @@ static void review_measures(critic *review) {
     static const rule without_loops = {0};
     const model *parsed = review->question->model;
     review_rules(review, &review->question->weights);
+    review_rules(review, &review->question->observed);
     review->repeats = &without_loops;
     review->repeat_count = 1;
     review->known = 0;

@@ -146,3 +146,68 @@ bool parse_statistic(parser *p, const token_list *tokens) {
     return (p->model->statistic = parse_of_whole_outcome(p, false, "--by")) &&
            parser_expect_end(p, "--by takes one expression");
 }
+
+static bool parse_motion(parser *p) {
+    model *parsed = p->model;
+    span where = parser_span(p, p->next);
+    bool in_line = parsed->family == FAMILY_SEQUENCE;
+    unsigned named = parser_accept(p, "rotation")     ? in_line ? UP_TO_SHIFT : UP_TO_ROTATION
+                     : parser_accept(p, "reflection") ? UP_TO_REFLECTION
+                     : parser_accept(p, "shift")      ? UP_TO_SHIFT
+                     : parser_accept(p, "renaming")   ? UP_TO_RENAMING
+                                                      : 0;
+    parsed->up_to |= named;
+    if (!named)
+        return parser_fail_expected(p, "`rotation`, `reflection`, `shift` or `renaming`",
+                                    "as in `up to rotation, reflection`");
+    if (named == UP_TO_RENAMING)
+        return in_line || parsed->family == FAMILY_BOARD ||
+               parser_fail(p, where, "only symbols can be renamed\nwrite `board R by C of SYMBOLS`");
+    if (parsed->on_graph)
+        return parser_fail(p, where, "a graph has no motions\nit takes only `up to renaming`");
+    return named != UP_TO_SHIFT || parsed->wrap_rows || parsed->wrap_columns ||
+           parser_fail(p, where, "`" SPAN_FORMAT "` needs ends that are joined\nadd %s", SPAN_TEXT(where),
+                       in_line ? "`wrap`" : "`wrap i`, `wrap j` or `wrap i, j`");
+}
+
+static void note_merging(parser *p) {
+    if (!p->model->merging.source)
+        p->model->merging = p->statement->where;
+}
+
+/* up_to = "up" "to" MOTION {"," MOTION} */
+bool parse_up_to(parser *p) {
+    if (p->model->family == FAMILY_PATHS)
+        return parser_fail(p, p->statement->where,
+                           "`up to` does not go with `paths`\nit is for sequences, boards and graphs");
+    note_merging(p);
+    bool ok = parser_expect(p, "to", "as in `up to rotation`") && parse_motion(p);
+    while (ok && parser_accept(p, ","))
+        ok = parse_motion(p);
+    return ok && parser_expect_end(p, "part the motions with commas");
+}
+
+/* observe = "observe" value */
+bool parse_observe(parser *p) {
+    if (p->model->family == FAMILY_TILES)
+        return parser_fail(p, p->statement->where,
+                           "`observe` does not go with tiles\nit is for symbols and pieces");
+    note_merging(p);
+    const expr *seen = as_value(p, parse_expression(p));
+    return seen && LIST_PUSH(p->ctx, &p->model->observed, (rule_form){p->statement, seen, false});
+}
+
+bool check_classes(parser *p) {
+    const model *parsed = p->model;
+    bool observes = parsed->observed.count > 0;
+    const char *clash = parsed->weights.count                        ? "`weight`"
+                        : parsed->goal.kind == GOAL_AVERAGE          ? "`average`"
+                        : observes && parsed->goal.kind != GOAL_NONE ? "a goal"
+                        : observes && parsed->statistic              ? "--by"
+                        : observes && parsed->up_to                  ? "`up to`"
+                                                                     : NULL;
+    return !parsed->merging.source || !clash ||
+           parser_fail(p, observes ? parsed->observed.at[0].statement->where : parsed->merging,
+                       "`%s` does not go with %s\nleave one of them out", observes ? "observe" : "up to",
+                       clash);
+}

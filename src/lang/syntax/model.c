@@ -64,7 +64,7 @@ model *tree_parse_by(ways_context *ctx, const char *name, const char *bytes, siz
     token_list tokens = {0}, by = {0};
     bool ok = p.model && (!statistic || read_statistic(&p, statistic, &by)) &&
               read_tokens(&p, &p.model->source, LEX_MODEL, &tokens) &&
-              parse_statements(&p, &tokens, statistic ? &by : NULL);
+              parse_statements(&p, &tokens, statistic ? &by : NULL) && check_classes(&p);
     LIST_FREE(ctx, &tokens, &by);
     parser_free(&p);
     if (!ok) {
@@ -86,7 +86,7 @@ void model_free(ways_context *ctx, model *parsed) {
                     parsed->symbols.at, parsed->pieces.at, parsed->tiles.at, parsed->rules.at,
                     parsed->moves.at, parsed->starts.at, parsed->ends.at, parsed->blocked.at,
                     parsed->settings.at, parsed->weights.at, parsed->definitions.at, parsed->edges.at,
-                    parsed->picked_vertices.at);
+                    parsed->picked_vertices.at, parsed->observed.at);
     arena_free(ctx, &parsed->pool);
     memory_free(ctx, parsed);
 }

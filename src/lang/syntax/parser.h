@@ -235,6 +235,9 @@ bool parse_otherwise(parser *p);
 bool parse_modulus(parser *p);
 bool parse_digits(parser *p);
 bool parse_statistic(parser *p, const token_list *tokens);
+bool parse_up_to(parser *p);
+bool parse_observe(parser *p);
+bool check_classes(parser *p); /* after all the statements, and `--by` */
 
 /* declarations.c: the first pass over a statement, and the second. */
 

@@ -125,6 +125,8 @@ static const statement_kind kinds[] = {
     {"minimize", NULL, parse_goal, IN_ANY, false},
     {"minimise", NULL, parse_goal, IN_ANY, false},
     {"average", NULL, parse_goal, IN_ANY, false},
+    {"up", NULL, parse_up_to, IN_ANY, false},
+    {"observe", NULL, parse_observe, IN_SEQUENCE | IN_BOARD, true},
     {"otherwise", NULL, parse_otherwise, IN_ANY, false},
     {"digits", NULL, parse_digits, IN_ANY, false},
     {"wrap", parse_wrap, parse_wrap, IN_SEQUENCE | IN_BOARD, false}, /* definitions must know of it early */
