@@ -205,7 +205,7 @@ static bool prove_by_form(census *self) {
         holds = motion_is_still(moved) || local_form_keeps(form, &self->group, moved, SIZE_MAX);
     for (size_t k = 0; holds && self->renames && !self->blind && k < RENAMING_GENERATORS; k++)
         holds = local_form_keeps(form, &self->group, (motion){0}, k);
-    if (holds && self->renames && !self->blind && form->by_symbols)
+    if (holds && self->renames && !self->blind && (form->totals.count || form->whole_rules.count))
         holds = local_count_fixed(form, &self->group, (motion){0},
                                   &(renaming){.live = (uint32_t)self->question->symbols.count}, 2,
                                   check_totals, self);

@@ -56,6 +56,12 @@ static const char HOLE[] = "3 3\n...\n.#.\n. . .\n";
 static const trial TRIALS[] = {
     {COUNT, WORDS, NULL, "5 bab", NULL, NULL},
     {COUNT, RING, "n=0..5", NULL, NULL, NULL},
+    {COUNT, "sequence 2 of 0..1; wrap; forbid \"0{2}|11\"; require sum(x) == 1; up to shift, renaming", NULL,
+     NULL, NULL, NULL},
+    {COUNT, "board 1 by 3; blocked at (1, 2); tile t = 1 by 1; maximize count(t); up to rotation", NULL, NULL,
+     NULL, NULL},
+    {LIST, "sequence 3 of 0..1; forbid \"01+0\"; up to reflection", NULL, NULL, NULL, NULL},
+    {COUNT, "sequence 3 of 0..1; observe max(x[i+d] for d in 0..1)", NULL, NULL, NULL, NULL},
     {COUNT, RING, "n=300", NULL, "matrix", NULL},
     {COUNT, ORDERS, NULL, "2\n3 3 3 2\n2 2 2", NULL, NULL},
     {COUNT, ORDERS, "t=1 n=3 top=3,3,2", NULL, "subsets", NULL},

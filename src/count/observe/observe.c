@@ -1,9 +1,9 @@
 /* A lone observation of the whole outcome is a statistic, whose values are counted. Anything else goes
- * through the sets of watch.h: cell by cell, or as a chain where a parameter only adds lines that repeat. */
+ * through the sets of sets.h: cell by cell, or as a chain where a parameter only adds lines that repeat. */
 #include "count/observe/observe.h"
 
 #include "count/count.h"
-#include "count/observe/watch.h"
+#include "count/observe/sets.h"
 #include "count/solve/solve.h"
 #include "lower/named_cells.h"
 
@@ -39,33 +39,39 @@ static bool set_ones(ways_context *ctx, integers *counts, size_t sets) {
     return ok;
 }
 
+typedef struct {
+    ways_context *ctx;
+    integers *counts;
+    uint64_t modulus;
+} carrier;
+
+static bool carry_forwards(void *job, transition_list *links, size_t sources, size_t targets) {
+    const carrier *self = job;
+    (void)sources;
+    return carry(self->ctx, self->counts, links, true, targets, self->modulus);
+}
+
 /* Fills in the layer before that step, and the number of ways to each of its sets. */
-static bool sweep_sets(watcher *watch, size_t step, uint64_t modulus, watch_layer *layer, integers *counts) {
-    transition_list links = {0};
-    bool ok = watch_start(watch, layer) && set_ones(watch->ctx, counts, 1);
-    while (ok && layer->step < step) {
-        watch_layer next = {0};
-        links.count = 0;
-        ok = watch_step(watch, layer, &next, &links) &&
-             carry(watch->ctx, counts, &links, true, intern_count(&next.sets), modulus);
-        watch_layer_free(watch->ctx, layer);
-        *layer = next;
-    }
-    LIST_FREE(watch->ctx, &links);
+static bool sweep_sets(watcher *watch, size_t step, uint64_t modulus, set_layer *layer, integers *counts) {
+    set_layer first = {0};
+    bool ok =
+        sets_start(watch, &first) && set_ones(watch->ctx, counts, 1) &&
+        sets_advance(watch, &first, step, layer, carry_forwards, &(carrier){watch->ctx, counts, modulus});
+    set_layer_free(watch->ctx, &first);
     return ok;
 }
 
 static bool count_by_sweep(ways_context *ctx, const problem *question, uint64_t modulus, mpz_t answer) {
     watcher watch;
-    watch_layer last = {0};
+    set_layer last = {0};
     integers counts = {0};
-    bool ok = watcher_open(ctx, question, order_of_outcomes(question).by_columns, false, &watch) &&
-              sweep_sets(&watch, watch.cells, modulus, &last, &counts) && watch_finish(&watch, &last);
+    bool ok = watcher_open(ctx, question, order_of_outcomes(question).by_columns, NULL, &watch) &&
+              sweep_sets(&watch, watch.cells, modulus, &last, &counts);
     mpz_set_ui(answer, 0);
     for (size_t k = 0; ok && k < counts.count; k++)
         mpz_add(answer, answer, counts.at[k]);
     integers_free(ctx, &counts);
-    watch_layer_free(ctx, &last);
+    set_layer_free(ctx, &last);
     watcher_close(&watch);
     return ok;
 }
@@ -113,41 +119,43 @@ bool observed_growth(ways_context *ctx, const problem *question, size_t paramete
 
 /* Layers that follow one, with the transitions to each. */
 typedef struct {
-    watch_layer last;
+    ways_context *ctx;
+    set_layer last;
     LIST(transition_list) links;
     LIST(size_t) sizes; /* the number of sets before each step */
 } stretch;
 
 static void stretch_free(ways_context *ctx, stretch *run) {
-    watch_layer_free(ctx, &run->last);
+    set_layer_free(ctx, &run->last);
     for (size_t k = 0; k < run->links.count; k++)
         LIST_FREE(ctx, &run->links.at[k]);
     LIST_FREE(ctx, &run->links, &run->sizes);
 }
 
-static bool stretch_to(watcher *watch, const watch_layer *first, size_t step, stretch *run) {
-    bool ok = true;
+static bool keep_step(void *job, transition_list *links, size_t sources, size_t targets) {
+    stretch *run = job;
+    (void)targets;
+    if (!LIST_PUSH(run->ctx, &run->sizes, sources) || !LIST_PUSH(run->ctx, &run->links, *links))
+        return false;
+    *links = (transition_list){0};
+    return true;
+}
+
+static bool stretch_to(watcher *watch, const set_layer *first, size_t step, stretch *run) {
     stretch_free(watch->ctx, run);
-    for (const watch_layer *from = first; ok && from->step < step; from = &run->last) {
-        watch_layer next = {0};
-        ok = LIST_PUSH(watch->ctx, &run->sizes, intern_count(&from->sets)) &&
-             LIST_PUSH(watch->ctx, &run->links, (transition_list){0}) &&
-             watch_step(watch, from, &next, &run->links.at[run->links.count - 1]);
-        watch_layer_free(watch->ctx, &run->last);
-        run->last = next;
-    }
-    return ok;
+    run->ctx = watch->ctx;
+    return sets_advance(watch, first, step, &run->last, keep_step, run);
 }
 
 /* Adds the sets at the end of a turn to those at its start, and gives each its number there. */
-static bool fold_back(ways_context *ctx, const watch_layer *end, watch_layer *start, word_list *numbers) {
+static bool fold_back(ways_context *ctx, const set_layer *end, set_layer *start, word_list *numbers) {
     word_list views = {0}, set = {0};
     bool ok = true;
     numbers->count = 0;
-    for (uint32_t id = 0; ok && id < intern_count(&end->views); id++)
+    for (uint32_t id = 0; ok && id < intern_count(&end->layer.views); id++)
         ok = LIST_PUSH(ctx, &views,
-                       intern_add(ctx, &start->views, intern_words(&end->views, id),
-                                  intern_length(&end->views, id))) &&
+                       intern_add(ctx, &start->layer.views, intern_words(&end->layer.views, id),
+                                  intern_length(&end->layer.views, id))) &&
              context_ok(ctx);
     for (uint32_t id = 0; ok && id < intern_count(&end->sets); id++) {
         set.count = 0;
@@ -162,19 +170,19 @@ static bool fold_back(ways_context *ctx, const watch_layer *end, watch_layer *st
     return ok;
 }
 
-static bool keeps_alike(const watch_layer *start, const watch_layer *end) {
-    bool alike = start->kept.count == end->kept.count;
-    for (size_t k = 0; alike && k < start->kept.count; k++)
-        alike = start->step - start->kept.at[k] == end->step - end->kept.at[k];
+static bool keeps_alike(const set_layer *start, const set_layer *end) {
+    bool alike = start->layer.kept.count == end->layer.kept.count;
+    for (size_t k = 0; alike && k < start->layer.kept.count; k++)
+        alike = start->layer.step - start->layer.kept.at[k] == end->layer.step - end->layer.kept.at[k];
     return alike;
 }
 
 /* Goes round the turn until it leads to no new set. */
-static bool close_sets(watcher *watch, watch_layer *start, size_t steps, stretch *turn, word_list *numbers) {
+static bool close_sets(watcher *watch, set_layer *start, size_t steps, stretch *turn, word_list *numbers) {
     for (size_t turns = 0; turns < MOST_CLOSING_TURNS && intern_count(&start->sets) <= MOST_CLOSED_SETS;
          turns++) {
         size_t before = intern_count(&start->sets);
-        if (!stretch_to(watch, start, start->step + steps, turn))
+        if (!stretch_to(watch, start, start->layer.step + steps, turn))
             return false;
         if (!keeps_alike(start, &turn->last))
             break;
@@ -201,18 +209,19 @@ static bool add_stages(ways_context *ctx, chain *links, const stretch *turn, con
     return true;
 }
 
-/* The member's own count goes from the start of the turn straight on to its end, so that is term 0. */
+/* Term 0 goes from the start of the turn straight on to the member's end. */
 static chain *chain_of(watcher *watch, const growth *grows, uint64_t modulus) {
     ways_context *ctx = watch->ctx;
     size_t width = (size_t)watch->sweep.width;
-    watch_layer start = {0};
+    set_layer start = {0};
     integers before = {0}, after = {0};
     stretch turn = {0}, tail = {0};
     word_list numbers = {0};
     bool ok = sweep_sets(watch, (size_t)(grows->head + margin_of(grows)) * width, modulus, &start, &before) &&
-              close_sets(watch, &start, (size_t)grows->lines * width, &turn, &numbers) &&
-              stretch_to(watch, &start, watch->cells, &tail) && watch_finish(watch, &tail.last) &&
-              set_ones(ctx, &after, intern_count(&tail.last.sets));
+              close_sets(watch, &start, (size_t)grows->lines * width, &turn, &numbers);
+    watch->skipped = machine_order(watch->compiled)->lines - watch->sweep.lines;
+    ok = ok && stretch_to(watch, &start, watch->cells, &tail) &&
+         set_ones(ctx, &after, intern_count(&tail.last.sets));
     for (size_t k = tail.links.count; ok && k-- > 0;)
         ok = carry(ctx, &after, &tail.links.at[k], false, tail.sizes.at[k], modulus);
     chain *links = ok ? chain_new(ctx, MAX(after.count, 1), modulus) : NULL;
@@ -228,7 +237,7 @@ static chain *chain_of(watcher *watch, const growth *grows, uint64_t modulus) {
     }
     stretch_free(ctx, &turn);
     stretch_free(ctx, &tail);
-    watch_layer_free(ctx, &start);
+    set_layer_free(ctx, &start);
     integers_free(ctx, &before);
     integers_free(ctx, &after);
     LIST_FREE(ctx, &numbers);
@@ -249,14 +258,18 @@ static chain *constant_chain(ways_context *ctx, const problem *member, uint64_t 
 chain *observed_chain(ways_context *ctx, const problem *question, size_t parameter_index, const growth *grows,
                       int64_t n, uint64_t modulus) {
     problem *member = problem_with(ctx, question, parameter_index, n);
+    problem *longer = member ? problem_with(ctx, question, parameter_index,
+                                            n + MAX((GROWTH_FAR - n) / grows->step, 1) * grows->step)
+                             : NULL;
     watcher watch = {.ctx = ctx};
     chain *links = NULL;
-    if (member && (!grows->lines || !member->rows || !member->columns))
+    if (longer && (!grows->lines || !member->rows || !member->columns))
         links = constant_chain(ctx, member, modulus);
-    else if (member && watcher_open(ctx, member, grows->by_columns, true, &watch))
+    else if (longer && watcher_open(ctx, member, grows->by_columns, longer, &watch))
         links = chain_of(&watch, grows, modulus);
     watcher_close(&watch);
     problem_free(ctx, member);
+    problem_free(ctx, longer);
     return links;
 }
 

@@ -3,7 +3,6 @@
 #include "lang/evaluate/evaluate.h"
 #include "lower/named_cells.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { VIEW_STATE, VIEW_FAULT, VIEW_CULPRIT, VIEW_SYMBOLS };
@@ -51,7 +50,7 @@ static bool add_observations(watcher *self, const rule *stated, cell_list *cells
     return true;
 }
 
-bool watcher_open(ways_context *ctx, const problem *question, bool by_columns, bool any_length,
+bool watcher_open(ways_context *ctx, const problem *question, bool by_columns, const problem *longer,
                   watcher *self) {
     *self = (watcher){.ctx = ctx, .question = question, .sweep = order_of(question, by_columns)};
     if ((int128)question->rows * question->columns > MOST_WATCHED_CELLS)
@@ -73,8 +72,8 @@ bool watcher_open(ways_context *ctx, const problem *question, bool by_columns, b
     for (size_t k = 0; ok && k < question->observed.count; k++)
         ok = add_observations(self, &question->observed.at[k], &cells);
     LIST_FREE(ctx, &cells);
-    machine_options options = {.by_columns = by_columns, .any_length = any_length};
-    return ok && (self->compiled = machine_new(ctx, question, options)) &&
+    machine_options options = {.by_columns = by_columns, .any_length = longer != NULL};
+    return ok && (self->compiled = machine_new(ctx, longer ? longer : question, options)) &&
            (self->states = diagram_new(ctx, self->compiled, false));
 }
 
@@ -87,32 +86,24 @@ void watcher_close(watcher *self) {
                     self->culprits.at);
 }
 
-void watch_layer_free(ways_context *ctx, watch_layer *layer) {
+void view_layer_free(ways_context *ctx, view_layer *layer) {
     LIST_FREE(ctx, &layer->kept);
     intern_free(ctx, &layer->views);
-    intern_free(ctx, &layer->sets);
-    *layer = (watch_layer){0};
+    *layer = (view_layer){0};
 }
 
-bool watch_start(watcher *self, watch_layer *first) {
+bool watch_start(watcher *self, view_layer *first) {
     static const uint32_t zeros[VIEW_SYMBOLS];
-    return intern_add(self->ctx, &first->views, zeros, VIEW_SYMBOLS) != NO_ID &&
-           intern_add(self->ctx, &first->sets, zeros, 1) != NO_ID;
+    return intern_add(self->ctx, &first->views, zeros, VIEW_SYMBOLS) != NO_ID;
 }
-
-/* Where a view goes with one symbol, and the number of what is seen on the way. */
-typedef struct {
-    uint32_t seen, view;
-} view_move;
 
 typedef struct {
     watcher *self;
-    const watch_layer *from;
-    watch_layer *to;
+    const view_layer *from;
+    view_layer *to;
+    view_moves *found;
     uint32_t kind;
     intern_table sights;
-    LIST(view_move) moves;
-    LIST(size_t) ends; /* of each view's moves */
     word_list sight, view;
     uint32_t **kept_before, **kept_after; /* the places of those steps in self->symbols */
 } stepper;
@@ -148,16 +139,16 @@ static bool add_move(stepper *work, const uint32_t *before, uint32_t state) {
             !LIST_APPEND(self->ctx, &work->sight, words, COUNT_OF(words)))
             return false;
     }
-    view_move next = {intern_add(self->ctx, &work->sights, work->sight.at, work->sight.count),
-                      intern_add(self->ctx, &work->to->views, view, VIEW_SYMBOLS + work->to->kept.count)};
-    return context_ok(self->ctx) && LIST_PUSH(self->ctx, &work->moves, next);
+    view_move next = {intern_add(self->ctx, &work->to->views, view, VIEW_SYMBOLS + work->to->kept.count),
+                      intern_add(self->ctx, &work->sights, work->sight.at, work->sight.count)};
+    return context_ok(self->ctx) && LIST_PUSH(self->ctx, &work->found->moves, next);
 }
 
 static bool move_views(stepper *work) {
     watcher *self = work->self;
-    const watch_layer *from = work->from;
+    const view_layer *from = work->from;
     uint32_t *filled = symbol_at(self, from->step);
-    bool ok = LIST_PUSH(self->ctx, &work->ends, 0);
+    bool ok = LIST_PUSH(self->ctx, &work->found->ends, 0);
     for (uint32_t id = 0; ok && id < intern_count(&from->views); id++) {
         const uint32_t *view = intern_words(&from->views, id);
         transitions out;
@@ -169,45 +160,8 @@ static bool move_views(stepper *work) {
             *filled = out.at[k].label;
             ok = add_move(work, view, out.at[k].to);
         }
-        ok = ok && LIST_PUSH(self->ctx, &work->ends, work->moves.count);
+        ok = ok && LIST_PUSH(self->ctx, &work->found->ends, work->found->moves.count);
     }
-    return ok;
-}
-
-/* `reached` has a list for each sight, and `met` the sights whose lists are not empty. */
-static bool move_set(stepper *work, uint32_t id, word_list *reached, word_list *met, transition_list *links) {
-    ways_context *ctx = work->self->ctx;
-    const uint32_t *views = intern_words(&work->from->sets, id);
-    met->count = 0;
-    for (size_t k = 0; k < intern_length(&work->from->sets, id); k++)
-        for (size_t at = work->ends.at[views[k]]; at < work->ends.at[views[k] + 1]; at++) {
-            view_move next = work->moves.at[at];
-            if ((!reached[next.seen].count && !LIST_PUSH(ctx, met, next.seen)) ||
-                !LIST_PUSH(ctx, &reached[next.seen], next.view))
-                return false;
-        }
-    for (size_t k = 0; k < met->count; k++) {
-        word_list *set = &reached[met->at[k]];
-        uint32_t to = intern_add(ctx, &work->to->sets, set->at, sort_distinct_words(set->at, set->count));
-        set->count = 0;
-        if (to == NO_ID || !LIST_PUSH(ctx, links, (transition){id, to, 1, 0}))
-            return false;
-    }
-    return true;
-}
-
-static bool move_sets(stepper *work, transition_list *links) {
-    ways_context *ctx = work->self->ctx;
-    size_t sights = intern_count(&work->sights);
-    word_list *reached = memory_new(ctx, sights + 1, sizeof *reached), met = {0};
-    bool ok = reached != NULL;
-    for (uint32_t id = 0; ok && id < intern_count(&work->from->sets); id++)
-        ok = (id % 64 ||
-              context_poll(ctx, "observing", (double)work->from->step / (double)work->self->cells)) &&
-             move_set(work, id, reached, &met, links);
-    for (size_t k = 0; reached && k < sights; k++)
-        LIST_FREE(ctx, &reached[k]);
-    MEMORY_FREE_ALL(ctx, reached, met.at);
     return ok;
 }
 
@@ -218,7 +172,7 @@ static uint32_t **places_of(const watcher *self, const word_list *steps) {
     return places;
 }
 
-bool watch_step(watcher *self, const watch_layer *from, watch_layer *to, transition_list *links) {
+bool watch_step(watcher *self, const view_layer *from, view_layer *to, view_moves *found) {
     ways_context *ctx = self->ctx;
     to->step = from->step + 1;
     for (size_t k = 0; k <= from->kept.count; k++) {
@@ -226,21 +180,24 @@ bool watch_step(watcher *self, const watch_layer *from, watch_layer *to, transit
         if (self->last_use[step] >= to->step && !LIST_PUSH(ctx, &to->kept, step))
             return false;
     }
+    position at = position_of(self, from->step);
+    at.line += self->skipped;
     stepper work = {self,
                     from,
                     to,
-                    machine_step_at(self->compiled, position_of(self, from->step)),
+                    found,
+                    machine_step_at(self->compiled, at),
                     .kept_before = places_of(self, &from->kept),
                     .kept_after = places_of(self, &to->kept)};
     bool ok = context_ok(ctx) && LIST_RESERVE(ctx, &work.view, VIEW_SYMBOLS + to->kept.count) &&
-              LIST_RESERVE(ctx, &work.sight, 1) && move_views(&work) && move_sets(&work, links);
+              LIST_RESERVE(ctx, &work.sight, 1) && move_views(&work);
+    found->sights = intern_count(&work.sights);
     intern_free(ctx, &work.sights);
-    MEMORY_FREE_ALL(ctx, work.moves.at, work.ends.at, work.sight.at, work.view.at, work.kept_before,
-                    work.kept_after);
+    MEMORY_FREE_ALL(ctx, work.sight.at, work.view.at, work.kept_before, work.kept_after);
     return ok;
 }
 
-bool watch_finish(watcher *self, const watch_layer *last) {
+bool watch_finish(watcher *self, const view_layer *last) {
     for (uint32_t id = 0; id < intern_count(&last->views); id++) {
         const uint32_t *view = intern_words(&last->views, id);
         if (diagram_faulty(self->states, view[VIEW_STATE]))

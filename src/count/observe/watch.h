@@ -1,11 +1,8 @@
-/* The subset construction for `observe`.
- *
- * A view is a state of the rules' machine together with the symbols that later observations still need. What
- * has been observed so far leaves a set of views possible, and the next observations lead from each set to
- * just one. So there is one path through the sets for each thing that can be seen. */
+/* What `observe` sees, step by step. A view is a state of the rules' machine together with the symbols that
+ * later observations still need. */
 #pragma once
 
-#include "algebra/integers.h"
+#include "base/modular.h"
 #include "compile/diagram.h"
 
 /* An `observe` at one place. */
@@ -23,6 +20,7 @@ typedef struct {
     size_t cells;
     machine *compiled;
     diagram *states;
+    int64_t skipped; /* the caller sets how many lines the machine is ahead of the steps */
     LIST(observation) observations;
     uint32_t *completed; /* for each step, the first observation that is complete there, or NO_ID */
     uint32_t *last_use;  /* and the last step that needs its symbol */
@@ -30,24 +28,36 @@ typedef struct {
     LIST(const expr *) culprits;
 } watcher;
 
-/* The sets before some step. */
+/* The views before some step. Starts as {0}. */
 typedef struct {
     size_t step;
     word_list kept; /* the earlier steps whose symbols are still needed */
     intern_table
         views; /* the machine's state, a fault that was observed with its culprit, and those symbols */
-    intern_table sets; /* of views, in rising order */
-} watch_layer;
+} view_layer;
 
-/* The problem has at least one cell. Close it also after a failure. */
-bool watcher_open(ways_context *ctx, const problem *question, bool by_columns, bool any_length,
+/* Where a view goes with one symbol, and the number of what is seen on the way. */
+typedef struct {
+    uint32_t view, seen;
+} view_move;
+
+/* Those of one step. Starts as {0}. */
+typedef struct {
+    LIST(view_move) moves;
+    LIST(size_t) ends; /* view k has those from ends[k] up to ends[k + 1] */
+    size_t sights;     /* how many different things can be seen */
+} view_moves;
+
+/* The problem has at least one cell. If it stands for a family, the machine is made for `longer`, a very long
+ * member; else that is NULL. Close it also after a failure. */
+bool watcher_open(ways_context *ctx, const problem *question, bool by_columns, const problem *longer,
                   watcher *self);
 void watcher_close(watcher *self);
 
-/* Both fill in a layer that is {0}. The second appends a transition for each set and each thing seen. */
-bool watch_start(watcher *self, watch_layer *first);
-bool watch_step(watcher *self, const watch_layer *from, watch_layer *to, transition_list *links);
+/* Both fill in what is {0}. */
+bool watch_start(watcher *self, view_layer *first);
+bool watch_step(watcher *self, const view_layer *from, view_layer *to, view_moves *found);
 
 /* After the last step: fails if an outcome has met a fault. */
-bool watch_finish(watcher *self, const watch_layer *last);
-void watch_layer_free(ways_context *ctx, watch_layer *layer);
+bool watch_finish(watcher *self, const view_layer *last);
+void view_layer_free(ways_context *ctx, view_layer *layer);

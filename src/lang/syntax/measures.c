@@ -1,4 +1,5 @@
-/* The statements that say what to work out about the outcomes, and where their arithmetic is exact.
+/* The statements that say what to work out about the outcomes, which of them count as one, and where their
+ * arithmetic is exact.
  *
  * Whether a part is exact is known only once all that stands round it has been read: `1/2` is, but not in
  * `1/2 % 3`. So a weight is parsed with fractions allowed anywhere, and then judged from its root down. */
@@ -193,7 +194,9 @@ bool parse_observe(parser *p) {
         return parser_fail(p, p->statement->where,
                            "`observe` does not go with tiles\nit is for symbols and pieces");
     note_merging(p);
-    const expr *seen = as_value(p, parse_expression(p));
+    expr *seen = parse_expression(p);
+    seen =
+        seen && seen->kind == EXPR_SET ? as_number(p, seen) : as_value(p, seen); /* a string is a pattern */
     return seen && LIST_PUSH(p->ctx, &p->model->observed, (rule_form){p->statement, seen, false});
 }
 

@@ -171,10 +171,11 @@ static bool finish_statement(parser *p, const statement_kind *kind) {
     suggest_offer_all(&near, words + (kind->parse == parse_tile ? 3 : 0), kind->parse == parse_tile ? 2 : 3);
     const char *hint = suggest_hint(&near, "put each statement on its own line, or join them with `;`");
     if (parser_at(p, "for"))
-        hint = kind->repeats ? "as in `for k in 1..n`"
-                             : "only require, forbid, weight, tile, edge, move and slide take a `for`; for "
-                               "many cells, write "
-                               "`where (i, j) in ARRAY`";
+        hint = kind->repeats
+                   ? "as in `for k in 1..n`"
+                   : "only require, forbid, weight, observe, tile, edge, move and slide take a `for`; for "
+                     "many cells, write "
+                     "`where (i, j) in ARRAY`";
     else if (parser_at(p, ",") && kind->parse == parse_rule)
         hint = "join conditions with `and` or `or`";
     else if (kind->parse == parse_rule &&

@@ -1,5 +1,5 @@
 /* A fixed outcome is known from one cell of each orbit. So the fixed outcomes are those of a shorter model,
- * which is written out here and counted by the usual methods. It is a sequence with a cell for each orbit of
+ * which is written out here and counted by the usual methods. It has a variable for each orbit of
  * cells, whose rules are the images of the clauses. For a tiling it has a 0 or a 1 for each orbit of
  * placements, and each orbit of cells must be covered once. */
 #include "symmetry/local/fixed.h"
@@ -244,16 +244,38 @@ static bool write_clauses(quotient *self, uint32_t role, size_t width) {
     return true;
 }
 
+/* What single variables add is one `total`, which a sweep carries along without naming its cells. */
+static bool write_shares(quotient *self, const char *index) {
+    input_table *table = add_table(self, self->values);
+    if (!table || !LIST_RESERVE(self->ctx, &table->numbers, self->variables * self->values))
+        return false;
+    table->numbers.count = self->variables * self->values;
+    for (size_t id = 0; id < self->clauses.amounts.count; id++) {
+        clause own = clauses_at(&self->clauses, id);
+        if (own.role == 0 && own.count == 1)
+            table->numbers.at[own.literals->index * self->values + own.literals->symbol] = own.amount;
+    }
+    text_format(&self->statistic, "total(t%zu[%s, x[%s] + 1])", self->tables.count - 1, index, index);
+    return true;
+}
+
 static bool write_model(quotient *self) {
+    enum { MOST_SWEPT_PLACEMENTS = 2000 };
+    /* A graph is swept in a searched order. A small tiling is better off with the order of its cells. */
+    bool is_graph =
+        self->form->question->model->family != FAMILY_TILES || self->variables > MOST_SWEPT_PLACEMENTS;
+    if (self->form->totals.count && self->variables && !write_shares(self, is_graph ? "v" : "i"))
+        return false;
     size_t widest = 0;
     for (size_t id = 0; id < self->clauses.amounts.count; id++)
         widest = MAX(widest, clauses_at(&self->clauses, id).count);
     for (size_t width = 0; width <= widest; width++)
-        if (!write_clauses(self, ROLE_FORBIDDEN, width) || !write_clauses(self, 0, width))
+        if (!write_clauses(self, ROLE_FORBIDDEN, width) || (width != 1 && !write_clauses(self, 0, width)))
             return false;
     if (self->form->totals.count && !self->statistic.count)
         text_add(&self->statistic, "0");
-    text_format(&self->rules, "sequence %zu of 0..%zu\n", self->variables, self->values - 1);
+    text_format(&self->rules, "%s %zu of 0..%zu\n", is_graph ? "graph" : "sequence", self->variables,
+                self->values - 1);
     for (size_t k = 0; k < self->tables.count; k++)
         text_format(&self->rules, "input t%zu[%zu, %zu]\n", k,
                     self->tables.at[k].numbers.count / self->tables.at[k].columns,
