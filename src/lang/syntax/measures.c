@@ -162,8 +162,9 @@ static bool parse_motion(parser *p) {
         return parser_fail_expected(p, "`rotation`, `reflection`, `shift` or `renaming`",
                                     "as in `up to rotation, reflection`");
     if (named == UP_TO_RENAMING)
-        return in_line || parsed->family == FAMILY_BOARD ||
-               parser_fail(p, where, "only symbols can be renamed\nwrite `board R by C of SYMBOLS`");
+        return ((in_line || parsed->family == FAMILY_BOARD) && !p->choice) ||
+               parser_fail(p, where,
+                           "only symbols can be renamed\npieces, tiles and edges take only motions");
     if (parsed->on_graph)
         return parser_fail(p, where, "a graph has no motions\nit takes only `up to renaming`");
     return named != UP_TO_SHIFT || parsed->wrap_rows || parsed->wrap_columns ||
@@ -194,9 +195,7 @@ bool parse_observe(parser *p) {
         return parser_fail(p, p->statement->where,
                            "`observe` does not go with tiles\nit is for symbols and pieces");
     note_merging(p);
-    expr *seen = parse_expression(p);
-    seen =
-        seen && seen->kind == EXPR_SET ? as_number(p, seen) : as_value(p, seen); /* a string is a pattern */
+    const expr *seen = as_value(p, parse_expression(p));
     return seen && LIST_PUSH(p->ctx, &p->model->observed, (rule_form){p->statement, seen, false});
 }
 
