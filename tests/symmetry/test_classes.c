@@ -1,5 +1,6 @@
 /* Classes against brute force. The classes are found by joining each outcome with its images. */
 #include "lang/evaluate/evaluate.h"
+#include "lang/problem/chosen.h"
 #include "support/brute.h"
 #include "support/random_model.h"
 #include "symmetry/classes.h"
@@ -72,6 +73,28 @@ static uint32_t root_of(reference *self, uint32_t id) {
     return id;
 }
 
+/* The edges of the image, as its cells hold them. False if the board lacks one. */
+static bool move_edges(reference *self, const uint32_t *words, const size_t *targets, uint32_t *symbols) {
+    int64_t columns = self->question->columns;
+    chosen_link_list links = {0};
+    bool exist = true;
+    assert_done(self->ctx, chosen_links(self->ctx, self->question, words, &links));
+    for (size_t k = 0; k < self->cells; k++)
+        symbols[k] = words[k] == NO_ID ? NO_ID : 0;
+    for (size_t k = 0; exist && k < links.count; k++) {
+        cell *ends = links.at[k].ends, owner;
+        for (size_t side = 0; side < 2; side++) {
+            int64_t to = (int64_t)targets[(ends[side].row - 1) * columns + ends[side].column - 1];
+            ends[side] = (cell){to / columns + 1, to % columns + 1};
+        }
+        uint32_t bit = chosen_bit_between(self->question, ends[0], ends[1], &owner);
+        if ((exist = bit != NO_ID))
+            symbols[(owner.row - 1) * columns + owner.column - 1] |= 1U << bit;
+    }
+    LIST_FREE(self->ctx, &links);
+    return exist;
+}
+
 /* Cell k goes to targets[k], and the symbols 0 and `swapped` change places. */
 static void join_images(reference *self, const size_t *targets, uint32_t swapped) {
     for (uint32_t id = 0; id < intern_count(&self->pictures); id++) {
@@ -83,7 +106,9 @@ static void join_images(reference *self, const size_t *targets, uint32_t swapped
             symbols[targets[k]] = words[k] == swapped ? 0 : words[k] ? words[k] : swapped;
             owners[targets[k]] = words[MOST_CELLS + k];
         }
-        uint32_t image = find_picture(self, symbols, owners, false);
+        uint32_t image = !self->question->model->choice.kind || move_edges(self, words, targets, symbols)
+                             ? find_picture(self, symbols, owners, false)
+                             : NO_ID;
         self->symmetric &= image != NO_ID && self->goals[image] == self->goals[id] &&
                            self->statistics[image] == self->statistics[id];
         if (image != NO_ID) {
@@ -216,6 +241,12 @@ static const char *const BOARD_RULES[] = {
     "forbid x[i, j] + x[i, j+1] == 2",
     "blocked at (1, 1)",
     "blocked where i == j",
+    "require components(1) == 1",
+    "require components(0..1, king) == 1",
+    "maximize components(0)",
+    "require joined((1, 1), (2, 2))",
+    "forbid joined((2, 1), (2, 3)) or joined((1, 2), (3, 2))",
+    "require components(1, (1, 1)) <= 2",
     "maximize count(1)",
     "require distinct(x[i..i+1, j..j+1]) == 2",
     "require places(x[i, j] != x[i+1, j]) + places(x[i, j] != x[i, j+1]) < 6"};
@@ -232,11 +263,49 @@ static const char *const FILLINGS[] = {"piece a attacks king",
                                        "tile a = 2 by 2; tile b = 1 by 1; tile 1 by 3"};
 static const char *const FILLING_RULES[] = {
     "", "", "maximize count(a)", "require count(a) == 2", "blocked at (2, 2)", "require count(a) % 2 == 1"};
+static const char *const SMALL_BOARDS[] = {"board 1 by 1",
+                                           "board 2 by 2",
+                                           "board 2 by 3",
+                                           "board 3 by 2",
+                                           "board 1 by 5",
+                                           "board 3 by 3; blocked where i % 2 + j % 2 == 2",
+                                           "board 3 by 3; blocked where (i, j) in {(1, 3), (3, 1), (2, 2)}"};
+static const char *const CHOICES[] = {"choose edges",
+                                      "choose matching",
+                                      "choose perfect matching",
+                                      "choose forest",
+                                      "choose spanning tree",
+                                      "choose tree",
+                                      "choose path",
+                                      "choose spanning path",
+                                      "choose cycle",
+                                      "choose cycles",
+                                      "choose spanning cycle",
+                                      "choose path from (1, 1) to (2, 2)",
+                                      "choose path from (1, 2)",
+                                      "choose tree by ferz",
+                                      "choose matching by (0, 1)"};
+static const char *const CHOICE_RULES[] = {"",
+                                           "",
+                                           "",
+                                           "require degree(i, j) != 1",
+                                           "maximize sum(x)",
+                                           "require components() <= 2",
+                                           "require joined((1, 2), (2, 1))",
+                                           "forbid link(right) and link(left)",
+                                           "minimize places(degree(i, j) == 1)"};
 static const char *const WRAPS[] = {
     "", "", "wrap i", "wrap j; up to shift", "wrap i, j; up to shift", "wrap i, j; up to shift"};
 static const char *const TURNS[] = {"up to rotation", "up to reflection", "up to rotation, reflection"};
 static const char *const RINGS[] = {"up to reflection", "up to renaming", "wrap; up to rotation",
                                     "wrap; up to shift, reflection"};
+
+static const char *draw_choice(uint64_t *seed, char *made) {
+    const char *board = PICK(seed, SMALL_BOARDS), *choice = PICK(seed, CHOICES),
+               *stated = PICK(seed, CHOICE_RULES), *wrap = PICK(seed, WRAPS);
+    snprintf(made, TEXT_SIZE, "%s; %s; %s; %s; %s", board, choice, stated, wrap, PICK(seed, TURNS));
+    return random_between(seed, 0, 2) ? NULL : "sum(x)";
+}
 
 /* Returns what to count by, or NULL. */
 static const char *draw_model(uint64_t *seed, char *made) {
@@ -269,7 +338,7 @@ static void classes_agree_with_brute_force(void **state) {
     for (uint64_t first = random_first_seed(); first < random_end_seed(600); first++) {
         uint64_t seed = first, count;
         char made[TEXT_SIZE], shown[2 * TEXT_SIZE];
-        const char *by = draw_model(&seed, made);
+        const char *by = (first % 5 ? draw_model : draw_choice)(&seed, made);
         sample_problem opened;
         snprintf(shown, sizeof shown, "%s --by %s", made, by ? by : "nothing");
         assert_done(ctx, sample_open_by(ctx, &opened, made, NULL, NULL, by));

@@ -212,8 +212,8 @@ static bool last_token_is(const lexer *lex, const char *spelling) {
 }
 
 static bool at_condition(const lexer *lex) {
-    static const char *const words[] = {"require",  "forbid",   "let",      "weight",  "average",
-                                        "maximize", "maximise", "minimize", "minimise"};
+    static const char *const words[] = {"require",  "forbid",   "let",      "weight",   "average",
+                                        "maximize", "maximise", "minimize", "minimise", "observe"};
     const token *tokens = lex->tokens->at;
     bool takes_patterns = lex->mode == LEX_STATISTIC;
     for (size_t k = 0; lex->tokens->count > lex->statement && k < COUNT_OF(words); k++)

@@ -1,6 +1,9 @@
 #include "symmetry/group/motions.h"
 
+#include "lang/problem/chosen.h"
 #include "symmetry/group/divisors.h"
+
+#include <stdlib.h>
 
 enum { POINT_MOTIONS = 8, MOST_BLOCKED_BOARD = 1 << 24, LONGEST_TORUS = 1 << 20 };
 
@@ -31,6 +34,31 @@ size_t motion_apply(const motion_group *group, motion moved, size_t index) {
         at[along] -= at[along] >= size ? size : 0;
     }
     return (size_t)(at[AXIS_ROWS] * columns + at[AXIS_COLUMNS]);
+}
+
+bool link_target(const problem *question, cell from, uint32_t bit, cell *to) {
+    attack leap = question->links.at[bit];
+    *to = (cell){from.row + (question->model->wrap_rows || llabs(leap.down) < question->rows
+                                 ? leap.down % question->rows
+                                 : question->rows),
+                 from.column + (question->model->wrap_columns || llabs(leap.right) < question->columns
+                                    ? leap.right % question->columns
+                                    : question->columns)};
+    return problem_wrap(question, to);
+}
+
+uint32_t motion_apply_to_edge(const motion_group *group, motion moved, size_t *index, uint32_t bit) {
+    int64_t columns = group->sizes[AXIS_COLUMNS];
+    cell ends[2] = {{(int64_t)*index / columns + 1, (int64_t)*index % columns + 1}}, owner = ends[0];
+    (void)link_target(group->question, ends[0], bit, &ends[1]);
+    for (cell *end = ends; end < ends + COUNT_OF(ends); end++) {
+        int64_t to =
+            (int64_t)motion_apply(group, moved, (size_t)((end->row - 1) * columns + end->column - 1));
+        *end = (cell){to / columns + 1, to % columns + 1};
+    }
+    bit = chosen_bit_between(group->question, ends[0], ends[1], &owner);
+    *index = (size_t)((owner.row - 1) * columns + owner.column - 1);
+    return bit;
 }
 
 motion motions_at(const motion_group *group, uint64_t index) {

@@ -44,6 +44,13 @@ static inline bool motion_is_still(motion moved) {
 /* Where a cell goes. Cells are numbered row by row, from 0. */
 size_t motion_apply(const motion_group *group, motion moved, size_t index);
 
+/* With `choose`: where the leap of this bit leads from a cell. False if that is off the board. */
+bool link_target(const problem *question, cell from, uint32_t bit, cell *to);
+
+/* Moves the edge that this bit of the cell *index stands for. Returns its new bit and sets its new cell; or
+ * returns NO_ID if the board has no edge there. */
+uint32_t motion_apply_to_edge(const motion_group *group, motion moved, size_t *index, uint32_t bit);
+
 /* How many times it must be repeated to come back; the length of each of its orbits divides this. */
 int64_t motion_order(const motion_group *group, motion moved);
 

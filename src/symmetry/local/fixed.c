@@ -5,6 +5,7 @@
 #include "symmetry/local/fixed.h"
 
 #include "compile/order.h"
+#include "symmetry/local/quotient.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -12,43 +13,23 @@
 
 static const char MODEL_NAME[] = "the fixed outcomes";
 
-typedef LIST(int64_t) number_list;
-
-/* An input table of the shorter model. */
-typedef struct {
-    number_list numbers;
-    size_t columns;
-} input_table;
-
-typedef struct {
-    ways_context *ctx;
-    const local_form *form;
-    const motion_group *group;
-    motion moved;
-    const renaming *renamed;
-    uint32_t *orbits, *phases; /* for each cell: its orbit, and the moves that lead there from the first */
-    word_list lengths;         /* of the orbits */
-    size_t variables, values;
-    clause_table clauses; /* over the variables; those of the totals all have the role 0 */
-    literal_list literals;
-    LIST(input_table) tables;
-    text rules, statistic;
-} quotient;
-
 /* Orbits are numbered along the long side, which keeps the shorter model narrow. */
 static bool find_orbits(quotient *self) {
     const local_form *form = self->form;
     order sweep = order_of_outcomes(form->question);
-    self->orbits = memory_new(self->ctx, form->cells, sizeof *self->orbits);
-    self->phases = memory_new(self->ctx, form->cells, sizeof *self->phases);
+    size_t count = form->edge_at ? form->edges.count : form->cells;
+    self->orbits = memory_new(self->ctx, count, sizeof *self->orbits);
+    self->phases = memory_new(self->ctx, count, sizeof *self->phases);
     if (!self->orbits || !self->phases)
         return false;
-    memset(self->orbits, 0xFF, form->cells * sizeof *self->orbits);
-    for (size_t step = 0, width = (size_t)sweep.width; step < form->cells; step++) {
-        size_t index = sweep.by_columns ? step % width * (size_t)sweep.lines + step / width : step;
+    memset(self->orbits, 0xFF, count * sizeof *self->orbits);
+    for (size_t step = 0, width = (size_t)sweep.width; step < count; step++) {
+        uint32_t index =
+            (uint32_t)(sweep.by_columns && !form->edge_at ? step % width * (size_t)sweep.lines + step / width
+                                                          : step);
         uint32_t length = 0;
-        for (; !form->blocked[index] && self->orbits[index] == NO_ID;
-             index = motion_apply(self->group, self->moved, index)) {
+        for (; (form->edge_at || !form->blocked[index]) && self->orbits[index] == NO_ID;
+             index = local_form_move(form, self->group, self->moved, index)) {
             self->orbits[index] = (uint32_t)self->lengths.count;
             self->phases[index] = length++;
         }
@@ -80,7 +61,8 @@ static bool add_orbit(quotient *self, uint32_t orbit) {
         int64_t share = 0;
         for (uint32_t k = 0; k < cycle; k++)
             share += packed_share(self->form, renaming_undo(self->renamed, symbol, k)) * (length / cycle);
-        ok = add_single(self, length % cycle ? ROLE_FORBIDDEN : 0, (literal){orbit, symbol}, share);
+        ok = add_single(self, length % cycle ? ROLE_FORBIDDEN : 0, (literal){self->starts.at[orbit], symbol},
+                        share);
     }
     return ok;
 }
@@ -90,7 +72,7 @@ static bool add_image(quotient *self, clause own) {
     for (const literal *at = own.literals; at != own.literals + own.count; at++) {
         if (at->symbol >= self->renamed->live)
             return true;
-        literal first = {self->orbits[at->index],
+        literal first = {self->starts.at[self->orbits[at->index]],
                          renaming_undo(self->renamed, at->symbol, self->phases[at->index])};
         if (!LIST_PUSH(self->ctx, &self->literals, first))
             return false;
@@ -103,21 +85,16 @@ static bool add_image(quotient *self, clause own) {
 
 static bool tie_symbols(quotient *self) {
     const clause_table *clauses = &self->form->clauses;
-    self->variables = self->lengths.count;
+
     self->values = self->renamed->live;
     bool ok = true;
-    for (uint32_t orbit = 0; ok && orbit < self->lengths.count; orbit++)
-        ok = add_orbit(self, orbit);
+    for (uint32_t orbit = 0; ok && orbit < self->lengths.count; orbit++) {
+        ok = LIST_PUSH(self->ctx, &self->starts, (uint32_t)self->variables) && add_orbit(self, orbit);
+        self->variables += self->form->question->model->connects ? self->lengths.at[orbit] : 1;
+    }
     for (size_t id = 0; ok && id < clauses->amounts.count; id++)
         ok = add_image(self, clauses_at(clauses, id));
     return ok;
-}
-
-/* Its name is t and its number. */
-static input_table *add_table(quotient *self, size_t columns) {
-    return LIST_PUSH(self->ctx, &self->tables, (input_table){.columns = columns})
-               ? &self->tables.at[self->tables.count - 1]
-               : NULL;
 }
 
 /* The number of the placement that this one moves to. The symmetry is proved, so there is one. */
@@ -170,7 +147,7 @@ static bool write_covers(quotient *self, const literal_list *covers) {
             text_add(&self->rules, "require 0\n");
         if (!rows || !ways)
             continue;
-        input_table *table = add_table(self, ways);
+        input_table *table = quotient_add_table(self, ways);
         ok = table && LIST_RESERVE(self->ctx, &table->numbers, rows * ways);
         for (size_t orbit = 0; ok && orbit < orbits; orbit++)
             if (counts[orbit] == ways) {
@@ -224,7 +201,7 @@ static bool write_clauses(quotient *self, uint32_t role, size_t width) {
         clause own = clauses_at(&self->clauses, id);
         if (own.role != role || own.count != width)
             continue;
-        table = rows++ ? table : add_table(self, 2 * width + 1);
+        table = rows++ ? table : quotient_add_table(self, 2 * width + 1);
         bool ok = table && LIST_PUSH(self->ctx, &table->numbers, own.amount);
         for (size_t k = 0; ok && k < width; k++)
             ok = LIST_PUSH(self->ctx, &table->numbers, own.literals[k].index + 1) &&
@@ -246,7 +223,7 @@ static bool write_clauses(quotient *self, uint32_t role, size_t width) {
 
 /* What single variables add is one `total`, which a sweep carries along without naming its cells. */
 static bool write_shares(quotient *self, const char *index) {
-    input_table *table = add_table(self, self->values);
+    input_table *table = quotient_add_table(self, self->values);
     if (!table || !LIST_RESERVE(self->ctx, &table->numbers, self->variables * self->values))
         return false;
     table->numbers.count = self->variables * self->values;
@@ -264,7 +241,11 @@ static bool write_model(quotient *self) {
     /* A graph is swept in a searched order. A small tiling is better off with the order of its cells. */
     bool is_graph =
         self->form->question->model->family != FAMILY_TILES || self->variables > MOST_SWEPT_PLACEMENTS;
-    if (self->form->totals.count && self->variables && !write_shares(self, is_graph ? "v" : "i"))
+    bool covers = self->form->question->model->connects;
+    if (self->form->totals.count && self->variables &&
+        !write_shares(self, covers && self->form->edge_at ? "e"
+                            : is_graph                    ? "v"
+                                                          : "i"))
         return false;
     size_t widest = 0;
     for (size_t id = 0; id < self->clauses.amounts.count; id++)
@@ -272,10 +253,13 @@ static bool write_model(quotient *self) {
     for (size_t width = 0; width <= widest; width++)
         if (!write_clauses(self, ROLE_FORBIDDEN, width) || (width != 1 && !write_clauses(self, 0, width)))
             return false;
+    if (covers && !quotient_write_cover(self))
+        return false;
     if (self->form->totals.count && !self->statistic.count)
         text_add(&self->statistic, "0");
-    text_format(&self->rules, "%s %zu of 0..%zu\n", is_graph ? "graph" : "sequence", self->variables,
-                self->values - 1);
+    if (!covers)
+        text_format(&self->rules, "%s %zu of 0..%zu\n", is_graph ? "graph" : "sequence", self->variables,
+                    self->values - 1);
     for (size_t k = 0; k < self->tables.count; k++)
         text_format(&self->rules, "input t%zu[%zu, %zu]\n", k,
                     self->tables.at[k].numbers.count / self->tables.at[k].columns,
@@ -318,6 +302,8 @@ static bool blame_statement(const quotient *self) {
 static bool count_model(quotient *self, uint64_t modulus, statistic_visitor *visit, void *job) {
     ways_context *ctx = self->ctx;
     model *parsed = model_parse_by(ctx, MODEL_NAME, self->rules.at, self->rules.count, self->statistic.at);
+    if (parsed) /* a sweep must not look for another order, which would part the orbits */
+        parsed->reads_in_order = parsed->connects;
     problem *question = parsed ? bind_tables(self, parsed) : NULL;
     solve_options options = {{.modulus = modulus}, -1};
     solution found;
@@ -379,7 +365,14 @@ bool local_count_fixed(const local_form *form, const motion_group *group, motion
         mpq_clear(orbits.product.number);
         return ok;
     }
-    quotient self = {ctx, form, group, moved, renamed, .rules.ctx = ctx, .statistic.ctx = ctx};
+    static const renaming chosen_or_not = {.live = 2};
+    quotient self = {ctx,
+                     form,
+                     group,
+                     moved,
+                     form->edge_at ? &chosen_or_not : renamed,
+                     .rules.ctx = ctx,
+                     .statistic.ctx = ctx};
     bool ok = find_orbits(&self) &&
               (form->question->model->family == FAMILY_TILES ? tie_tiles : tie_symbols)(&self) &&
               write_model(&self);
@@ -387,7 +380,8 @@ bool local_count_fixed(const local_form *form, const motion_group *group, motion
     ok = ok && count_model(&self, modulus, visit, job);
     for (size_t k = 0; k < self.tables.count; k++)
         LIST_FREE(ctx, &self.tables.at[k].numbers);
-    MEMORY_FREE_ALL(ctx, self.orbits, self.phases, self.lengths.at, self.literals.at, self.tables.at);
+    MEMORY_FREE_ALL(ctx, self.orbits, self.phases, self.lengths.at, self.starts.at, self.literals.at,
+                    self.tables.at);
     text_free(&self.rules);
     text_free(&self.statistic);
     return ok;

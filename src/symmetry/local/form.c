@@ -53,12 +53,27 @@ void clause_table_free(ways_context *ctx, clause_table *table) {
 
 void local_form_free(local_form *form) {
     clause_table_free(form->ctx, &form->clauses);
-    LIST_FREE(form->ctx, &form->totals, &form->whole_rules);
+    clause_table_free(form->ctx, &form->fixtures);
+    LIST_FREE(form->ctx, &form->totals, &form->whole_rules, &form->edges, &form->leaps);
     arena_free(form->ctx, &form->pool);
 }
 
-bool local_form_keeps(local_form *form, const motion_group *group, motion moved, size_t renamed) {
-    clause_table *table = &form->clauses;
+bool local_form_spend(local_form *form) {
+    enum { MOST_EFFORT = 1 << 24 };
+    return (++form->effort <= MOST_EFFORT || local_form_decline(form)) &&
+           (form->effort % 4096 || context_poll(form->ctx, "reading the rules", -1));
+}
+
+uint32_t local_form_move(const local_form *form, const motion_group *group, motion moved, uint32_t index) {
+    if (!form->edge_at)
+        return (uint32_t)motion_apply(group, moved, index);
+    size_t owner = form->edges.at[index].ends[0];
+    uint32_t bit = motion_apply_to_edge(group, moved, &owner, form->edges.at[index].bit);
+    return bit == NO_ID ? NO_ID : form->edge_at[owner * form->question->links.count + bit];
+}
+
+static bool keeps_table(local_form *form, clause_table *table, const motion_group *group, motion moved,
+                        size_t renamed) {
     literal_list image = {0};
     bool keeps = context_poll(form->ctx, "proving the symmetry", -1);
     for (size_t id = 0; keeps && id < table->amounts.count; id++) {
@@ -66,7 +81,8 @@ bool local_form_keeps(local_form *form, const motion_group *group, motion moved,
         image.count = 0;
         keeps = LIST_APPEND(form->ctx, &image, own.literals, own.count);
         for (literal *at = image.at; keeps && at < image.at + image.count; at++) {
-            at->index = (uint32_t)motion_apply(group, moved, at->index);
+            at->index = table == &form->fixtures ? (uint32_t)motion_apply(group, moved, at->index)
+                                                 : local_form_move(form, group, moved, at->index);
             if (renamed != SIZE_MAX)
                 at->symbol = renaming_generate(renamed, at->symbol, form->question->symbols.count);
         }
@@ -79,4 +95,12 @@ bool local_form_keeps(local_form *form, const motion_group *group, motion moved,
     }
     LIST_FREE(form->ctx, &image);
     return keeps && context_ok(form->ctx);
+}
+
+bool local_form_keeps(local_form *form, const motion_group *group, motion moved, size_t renamed) {
+    for (uint32_t k = 0; form->edge_at && k < form->edges.count; k++)
+        if (local_form_move(form, group, moved, k) == NO_ID)
+            return false;
+    return keeps_table(form, &form->fixtures, group, moved, SIZE_MAX) &&
+           keeps_table(form, &form->clauses, group, moved, renamed);
 }

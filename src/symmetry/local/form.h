@@ -1,14 +1,15 @@
 /* A problem in a form that motions can act on, whatever its wording: clauses, and a few totals.
  *
- * A clause is some cells with a symbol for each. It is forbidden, or a placement of a tile, or it adds an
- * amount to a total. Whatever is not local, as a goal or `require count(Q) == n` is not, must be a function
- * of the totals. So a motion that maps the clauses onto themselves is a proved symmetry. */
+ * The variables are the cells, or with `choose` the edges. A clause is some of them with a symbol for each.
+ * It is forbidden, or a placement of a tile, or it adds an amount to a total. Whatever is not local, as a
+ * goal or `require count(Q) == n` is not, must be a function of the totals. So a motion that maps the clauses
+ * onto themselves is a proved symmetry. */
 #pragma once
 
 #include "symmetry/group/motions.h"
 
 typedef struct {
-    uint32_t index, symbol; /* cells are numbered row by row */
+    uint32_t index, symbol; /* of the variable; cells are numbered row by row */
 } literal;
 
 typedef LIST(literal) literal_list;
@@ -47,8 +48,18 @@ typedef struct {
     int64_t *shares;     /* what a cell or a tile adds, for each symbol; NULL if clauses add to it instead */
     int64_t constant;    /* what it is when they add nothing */
     int64_t least, most; /* bounds on what they add */
-    int64_t unit; /* all the totals are packed into one number, in which this one has that place value */
+    int64_t unit;  /* all the totals are packed into one number, in which this one has that place value */
+    bool connects; /* it is `components` or `joined`, which the form's graph decides */
+    bool *members; /* of `components` over symbols: whether each makes up regions */
+    uint32_t points[2]; /* of `joined` */
 } local_total;
+
+/* With `choose`, it is a bit of the symbol of its first cell. */
+typedef struct {
+    uint32_t ends[2], bit;
+} local_edge;
+
+enum { LARGEST_AMOUNT = INT32_MAX }; /* that one place may add to a total */
 
 typedef struct {
     ways_context *ctx;
@@ -63,6 +74,14 @@ typedef struct {
      */
     bool by_symbols;
     uint32_t *symbols; /* scratch, for each cell */
+    /* The graph: what `choose` chooses from, or the neighbours that these leaps give. */
+    LIST(local_edge) edges;
+    uint32_t *edge_at; /* with `choose`, for each cell and bit: the edge, or NO_ID. Else NULL */
+    bool has_neighbours;
+    attack_list leaps;
+    uint32_t path_ends[2];
+    clause_table
+        fixtures; /* pairs of cells: neighbours, the ends of the path and the points of each `joined` */
     size_t effort;
     arena pool;
 } local_form;
@@ -74,6 +93,22 @@ void local_form_free(local_form *form);
 /* Whether the motion, and then the renaming_generate of that number unless it is SIZE_MAX, maps the clauses
  * onto themselves. Also false on a failure. */
 bool local_form_keeps(local_form *form, const motion_group *group, motion moved, size_t renamed);
+
+/* Where a variable goes, or NO_ID if it is an edge that the board does not have there. */
+uint32_t local_form_move(const local_form *form, const motion_group *group, motion moved, uint32_t index);
+
+/* Counts one filling or clause. False after a failure, and also if there are too many, which makes it unfit.
+ */
+bool local_form_spend(local_form *form);
+
+static inline uint32_t local_form_index(const local_form *form, cell at) {
+    return (uint32_t)((at.row - 1) * form->question->columns + at.column - 1);
+}
+
+/* Whether the degrees alone do not tell it. */
+static inline bool choice_has_shape(choice_kind kind) {
+    return kind == CHOOSE_FOREST || kind == CHOOSE_TREE || kind == CHOOSE_PATH || kind == CHOOSE_CYCLE;
+}
 
 /* Marks the form as unfit, and returns false. */
 static inline bool local_form_decline(local_form *form) {

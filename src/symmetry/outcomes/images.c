@@ -38,7 +38,24 @@ static void forget_numbers(outcome_mover *mover, const uint32_t *shown) {
             mover->numbers[shown[index]] = NO_ID;
 }
 
-void mover_apply(outcome_mover *mover, const outcome *item, motion moved, size_t renamed) {
+static bool move_edges(outcome_mover *mover, const uint32_t *symbols, motion moved) {
+    uint32_t *image = mover->image.symbols.at;
+    for (size_t index = 0; index < mover->form->cells; index++)
+        image[index] = symbols[index] == NO_ID ? NO_ID : 0;
+    for (size_t index = 0; index < mover->form->cells; index++)
+        for (uint32_t left = symbols[index] == NO_ID ? 0 : symbols[index]; left; left &= left - 1) {
+            size_t owner = index;
+            uint32_t bit = motion_apply_to_edge(mover->group, moved, &owner, (uint32_t)__builtin_ctz(left));
+            if (bit == NO_ID)
+                return false;
+            image[owner] |= 1U << bit;
+        }
+    return true;
+}
+
+bool mover_apply(outcome_mover *mover, const outcome *item, motion moved, size_t renamed) {
+    if (mover->form->question->model->choice.kind)
+        return move_edges(mover, item->symbols.at, moved);
     const outcome_form *form = mover->form;
     outcome *image = &mover->image;
     for (size_t index = 0; index < form->cells; index++) {
@@ -51,11 +68,12 @@ void mover_apply(outcome_mover *mover, const outcome *item, motion moved, size_t
             image->tiles.at[to] = item->tiles.at[index];
     }
     if (!mover->tiles)
-        return;
+        return true;
     uint32_t met = 0;
     for (size_t index = 0; index < form->cells; index++)
         image->tiles.at[index] = renumber(mover, image->tiles.at[index], &met);
     forget_numbers(mover, item->tiles.at);
+    return true;
 }
 
 /* Whether the labels, read through the motion, come before `own`. With renaming, the first of all their
@@ -83,9 +101,12 @@ bool mover_is_first(outcome_mover *mover, const outcome *item, bool *first) {
     for (uint64_t k = 0; ok && *first && k < motions_count(mover->group); k++) {
         motion moved = motions_at(mover->group, k);
         if (mover->tiles) {
-            mover_apply(mover, item, moved, SIZE_MAX);
+            (void)mover_apply(mover, item, moved, SIZE_MAX);
             ok = tiler_lift(mover->tiles, &mover->image, mover->choices[1], &misfit);
             *first = !comes_before(mover, mover->choices[1], (motion){0}, mover->choices[0]);
+        } else if (mover->form->question->model->choice.kind) {
+            (void)mover_apply(mover, item, moved, SIZE_MAX);
+            *first = !comes_before(mover, mover->image.symbols.at, (motion){0}, item->symbols.at);
         } else {
             *first = !comes_before(mover, item->symbols.at, moved, item->symbols.at);
         }

@@ -18,8 +18,8 @@ bool mover_open(const outcome_form *form, const motion_group *group, outcome_mov
 void mover_close(outcome_mover *mover);
 
 /* Sets mover->image. The motion is followed by the renaming_generate of that number, unless it is SIZE_MAX.
- */
-void mover_apply(outcome_mover *mover, const outcome *item, motion moved, size_t renamed);
+ * False, with no failure, if the board lacks an edge of the image. */
+bool mover_apply(outcome_mover *mover, const outcome *item, motion moved, size_t renamed);
 
 /* Whether no outcome of its class comes before it in their order. The symmetry must be proved. */
 bool mover_is_first(outcome_mover *mover, const outcome *item, bool *first);

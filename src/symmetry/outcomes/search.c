@@ -52,18 +52,19 @@ static const char *motion_name(const search *self, motion moved) {
                                                                    : "a shift";
 }
 
-/* `values` is NULL if the image is no outcome. */
-static bool fail_example(search *self, motion moved, const int64_t *values) {
+/* `image` is NULL if it cannot be written, and `values` if it is no outcome. */
+static bool fail_example(search *self, motion moved, const outcome *image, const int64_t *values) {
     size_t which = values && values[0] == self->values[0];
     text example = {.ctx = self->ctx};
     text_format(&example, "%s takes the outcome ", motion_name(self, moved));
     write_example(self, &self->item, &example);
-    text_add(&example, " to ");
-    write_example(self, &self->mover.image, &example);
+    text_add(&example, image ? " to " : " to edges that the board does not have");
+    if (image)
+        write_example(self, image, &example);
     if (values)
         text_format(&example, ", and changes %s from %" PRId64 " to %" PRId64, which ? "--by" : "the goal",
                     self->values[which], values[which]);
-    else
+    else if (image)
         text_add(&example, ", which is not one");
     message_fail(self->ctx, WAYS_INVALID, self->question->model->merging,
                  "%s\n`up to` needs rules and values that have the symmetry", text_string(&example));
@@ -73,16 +74,17 @@ static bool fail_example(search *self, motion moved, const int64_t *values) {
 
 static bool check_image(search *self, motion moved, size_t renamed) {
     int64_t values[2];
-    mover_apply(&self->mover, &self->item, moved, renamed);
+    if (!mover_apply(&self->mover, &self->item, moved, renamed))
+        return fail_example(self, moved, NULL, NULL);
     if (!space_check(self->all, &self->mover.image)) {
         if (self->ctx->status != WAYS_REJECTED)
             return false;
         context_recover(self->ctx);
-        return fail_example(self, moved, NULL);
+        return fail_example(self, moved, &self->mover.image, NULL);
     }
     return evaluate_values(self, &self->mover.image, values) &&
            ((values[0] == self->values[0] && values[1] == self->values[1]) ||
-            fail_example(self, moved, values));
+            fail_example(self, moved, &self->mover.image, values));
 }
 
 static bool check_images(search *self) {
