@@ -62,6 +62,8 @@ static const trial TRIALS[] = {
      NULL, NULL},
     {LIST, "sequence 3 of 0..1; forbid \"01+0\"; up to reflection", NULL, NULL, NULL, NULL},
     {COUNT, "sequence 3 of 0..1; observe max(x[i+d] for d in 0..1)", NULL, NULL, NULL, NULL},
+    {COUNT, "board 1 by 3; choose path; up to rotation", NULL, NULL, NULL, NULL},
+    {COUNT, "board 1 by 2 of 0..1; require components(1) == 1; up to rotation", NULL, NULL, NULL, NULL},
     {COUNT, RING, "n=300", NULL, "matrix", NULL},
     {COUNT, ORDERS, NULL, "2\n3 3 3 2\n2 2 2", NULL, NULL},
     {COUNT, ORDERS, "t=1 n=3 top=3,3,2", NULL, "subsets", NULL},

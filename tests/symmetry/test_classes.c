@@ -227,7 +227,11 @@ static const char *const LINE_RULES[] = {"",
                                          "minimize count(0)",
                                          "maximize distinct(x)",
                                          "require total(x[i] - 1) == 0",
-                                         "require 1 > 2"};
+                                         "require 1 > 2",
+                                         "require \"00|010\"",
+                                         "require matches(\"01|10\") % 3 == 2",
+                                         "maximize matches(\"0|00\")",
+                                         "require distinct(x) + count(0) > 2"};
 static const char *const LINE_VALUES[] = {"sum(x)", "distinct(x)", "places(x[i] == x[i+1])",
                                           "count(1) + total(abs(x[i] - x[i+1]))"};
 static const char *const BOARDS[] = {"board 1 by 1", "board 2 by 2", "board 3 by 3", "board 3 by 3",

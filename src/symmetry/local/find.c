@@ -32,18 +32,21 @@ static bool list_cells(local_form *form) {
     return ok;
 }
 
-static bool forbid(local_form *form, literal_list *literals) {
-    return local_form_spend(form) && (!literals_settle(literals) ||
-                                      clauses_add(form->ctx, &form->clauses, ROLE_FORBIDDEN, literals, 0));
+static bool add_clause(local_form *form, uint32_t role, literal_list *literals) {
+    return local_form_spend(form) &&
+           (!literals_settle(literals) || clauses_add(form->ctx, &form->clauses, role, literals, 1));
 }
 
-static bool forbid_pattern(local_form *form, const lowered *pattern, const int64_t *loops) {
+/* Matches are counted by where they end, so two words must not be able to end in one cell. */
+static bool add_pattern(local_form *form, uint32_t role, const lowered *pattern, const int64_t *loops) {
     intern_table words = {0};
     literal_list stretch = {0};
     bool ok = list_cells(form) && (pattern_words(form->ctx, form->question, pattern->syntax, loops, &words) ||
                                    local_form_decline(form));
     for (uint32_t word = 0; ok && word < intern_count(&words); word++) {
         size_t length = intern_length(&words, word);
+        ok = (length && (pattern->tracker == TRACK_PATTERN || length == intern_length(&words, 0))) ||
+             local_form_decline(form);
         for (size_t start = 0;
              ok && start < form->cells && (form->question->model->wrap_rows || start + length <= form->cells);
              start++) {
@@ -52,8 +55,15 @@ static bool forbid_pattern(local_form *form, const lowered *pattern, const int64
                 ok = LIST_PUSH(
                     form->ctx, &stretch,
                     (literal){(uint32_t)((start + k) % form->cells), intern_words(&words, word)[k]});
-            ok = ok && forbid(form, &stretch);
+            ok = ok && add_clause(form, role, &stretch);
         }
+    }
+    if (role != ROLE_FORBIDDEN) { /* no two words of one length end in one cell */
+        size_t longest = 0;
+        for (uint32_t word = 0; word < intern_count(&words); word++)
+            longest = MAX(longest, intern_length(&words, word));
+        form->totals.at[role].most = (int64_t)(form->cells * MIN(longest, intern_count(&words)));
+        form->totals.at[role].as_truth = pattern->tracker == TRACK_PATTERN;
     }
     intern_free(form->ctx, &words);
     LIST_FREE(form->ctx, &stretch);
@@ -76,7 +86,7 @@ static bool forbid_attacks(local_form *form, uint32_t symbol) {
                 pair.at[0] = (literal){local_form_index(form, from), symbol};
                 pair.at[1] = (literal){local_form_index(form, reached.at[k]), other};
                 pair.count = 2;
-                ok = forbid(form, &pair);
+                ok = add_clause(form, ROLE_FORBIDDEN, &pair);
             }
     }
     LIST_FREE(form->ctx, &reached, &pair);
@@ -158,6 +168,11 @@ static bool is_connection(const lowered *read) {
     return read->kind == LOWERED_TRACKER && read->tracker == TRACK_CONNECT;
 }
 
+static bool is_pattern(const lowered *read) {
+    return read->kind == LOWERED_TRACKER &&
+           (read->tracker == TRACK_PATTERN || read->tracker == TRACK_MATCHES);
+}
+
 /* Whether the read is only a point of `joined`, which must exist. */
 static bool is_point(const lowered *node, const lowered *read) {
     const lowered *named = node;
@@ -195,20 +210,28 @@ static bool visit_whole_reads(local_form *form, read_visitor *visit) {
 static bool survey_read(local_form *form, const lowered *read, const int64_t *loops) {
     (void)loops;
     if (!is_whole_fold(read))
-        return is_connection(read) || (read->kind == LOWERED_PLACES && rule_names_its_cells(read->inner)) ||
+        return is_connection(read) || is_pattern(read) ||
+               (read->kind == LOWERED_PLACES && rule_names_its_cells(read->inner)) ||
                local_form_decline(form);
-    form->by_symbols |= !fold_traits_of(read->fold)->adds || form->question->model->up_to & UP_TO_RENAMING;
+    form->by_symbols |= read->fold != FOLD_DISTINCT &&
+                        (!fold_traits_of(read->fold)->adds || form->question->model->up_to & UP_TO_RENAMING);
     return true;
 }
 
 static bool add_read(local_form *form, const lowered *read, const int64_t *loops) {
-    if (is_whole_fold(read))
+    if (is_whole_fold(read) && (form->by_symbols || read->fold != FOLD_DISTINCT))
         return form->by_symbols || add_fold(form, read, loops);
-    return add_total(form, read, loops, false) &&
-           (is_connection(read)
-                ? connections_add_total(form)
-                : tabulate_places(form,
-                                  (tabulated){read->inner, loops, (uint32_t)form->totals.count - 1, false}));
+    uint32_t role = (uint32_t)form->totals.count;
+    local_total *total = add_total(form, read, loops, false);
+    if (total && is_whole_fold(read)) {
+        total->varies = true;
+        total->most = (int64_t)MIN(form->cells, form->question->symbols.count);
+        return true;
+    }
+    return total &&
+           (is_connection(read) ? connections_add_total(form)
+            : is_pattern(read)  ? add_pattern(form, role, read, loops)
+                                : tabulate_places(form, (tabulated){read->inner, loops, role, false}));
 }
 
 static bool pack_totals(local_form *form) {
@@ -231,7 +254,7 @@ static bool add_rule(local_form *form, const rule *stated) {
     if (connections_is_shape(form->question, stated))
         return connections_add_shape(form);
     if (denied && denied->kind == LOWERED_TRACKER && denied->tracker == TRACK_PATTERN)
-        return forbid_pattern(form, denied, stated->loops);
+        return add_pattern(form, ROLE_FORBIDDEN, denied, stated->loops);
     if (rule_names_its_cells(checked) && (checked->read_count || checked->indices))
         return list_cells(form) && tabulate_places(form, (tabulated){checked, stated->loops, ROLE_FORBIDDEN,
                                                                      stated->form->forbidden});

@@ -236,6 +236,16 @@ static bool write_shares(quotient *self, const char *index) {
     return true;
 }
 
+/* An orbit that holds one symbol of a cycle holds them all. */
+static void write_variety(quotient *self, int64_t unit) {
+    const renaming *renamed = self->renamed;
+    text_format(&self->statistic, " + %" PRId64 " * (%s", unit, renamed->lengths ? "0" : "distinct(x)");
+    for (uint32_t first = 0; renamed->lengths && first < renamed->live; first += renamed->lengths[first])
+        text_format(&self->statistic, " + %" PRIu32 " * (count(%" PRIu32 "..%" PRIu32 ") > 0)",
+                    renamed->lengths[first], first, first + renamed->lengths[first] - 1);
+    text_add(&self->statistic, ")");
+}
+
 static bool write_model(quotient *self) {
     enum { MOST_SWEPT_PLACEMENTS = 2000 };
     /* A graph is swept in a searched order. A small tiling is better off with the order of its cells. */
@@ -253,6 +263,9 @@ static bool write_model(quotient *self) {
     for (size_t width = 0; width <= widest; width++)
         if (!write_clauses(self, ROLE_FORBIDDEN, width) || (width != 1 && !write_clauses(self, 0, width)))
             return false;
+    for (size_t k = 0; k < self->form->totals.count; k++)
+        if (self->form->totals.at[k].varies)
+            write_variety(self, self->form->totals.at[k].unit);
     if (covers && !quotient_write_cover(self))
         return false;
     if (self->form->totals.count && !self->statistic.count)

@@ -49,6 +49,8 @@ typedef struct {
     int64_t constant;    /* what it is when they add nothing */
     int64_t least, most; /* bounds on what they add */
     int64_t unit;  /* all the totals are packed into one number, in which this one has that place value */
+    bool as_truth; /* the read is only whether it is not 0 */
+    bool varies;   /* it is `distinct(x)` */
     bool connects; /* it is `components` or `joined`, which the form's graph decides */
     bool *members; /* of `components` over symbols: whether each makes up regions */
     uint32_t points[2]; /* of `joined` */

@@ -35,7 +35,8 @@ static bool evaluate_whole(local_form *form, const lowered_rule *checked, const 
             total++;
         read->node = checked->reads[k]->syntax;
         if (total != end)
-            read->stands_for = value_of_integer(unpack(total, packed));
+            read->stands_for =
+                value_of_integer(total->as_truth ? unpack(total, packed) != 0 : unpack(total, packed));
         else
             read->failure = evaluate_value(form->ctx, form->question, read->node, at, form->symbols,
                                            &read->stands_for, &read->culprit);

@@ -150,5 +150,8 @@ static bool search_once(ways_context *ctx, const motion_group *group, class_visi
 }
 
 bool search_classes(ways_context *ctx, const motion_group *group, class_visitor *visit, void *job) {
+    if ((int128)group->question->rows * group->question->columns > MOST_CELLS)
+        return fail_at(ctx, WAYS_LIMIT, group->question->model->merging,
+                       "there are too many cells to check this symmetry\nwith rules, try at most 2^22 cells");
     return search_once(ctx, group, NULL, NULL) && (!visit || search_once(ctx, group, visit, job));
 }
