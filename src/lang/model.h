@@ -276,7 +276,6 @@ typedef struct {
     LIST(rule_form) weights; /* `condition` is the factor; they are never split, and never `forbidden` */
     LIST(definition_form) definitions;
     LIST(rule_form) observed; /* like the weights, but in 64 bits */
-    unsigned up_to;
     span merging; /* the first `up to` or `observe`, by which several outcomes count as one; or no source */
     goal_form goal;
     struct {
@@ -292,6 +291,7 @@ typedef struct {
     /* The expressions of the symbol list, the attacks, the tiles and their `for`s, the edges, those in
      * patterns, and the `if`s of statements. */
     LIST(const expr *) settings;
+    unsigned up_to;
     uint32_t memo_count; /* of the nodes whose value a problem keeps */
     arena pool;
 } model;

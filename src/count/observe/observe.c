@@ -150,7 +150,7 @@ static bool stretch_to(watcher *watch, const set_layer *first, size_t step, stre
 /* Adds the sets at the end of a turn to those at its start, and gives each its number there. */
 static bool fold_back(ways_context *ctx, const set_layer *end, set_layer *start, word_list *numbers) {
     word_list views = {0}, set = {0};
-    bool ok = true;
+    bool ok = LIST_RESERVE(ctx, &views, intern_count(&end->layer.views));
     numbers->count = 0;
     for (uint32_t id = 0; ok && id < intern_count(&end->layer.views); id++)
         ok = LIST_PUSH(ctx, &views,

@@ -55,7 +55,7 @@ static bool merge_views(ways_context *ctx, view_moves *step, word_list *numbers,
     intern_table kinds = {0};
     word_list own = {0};
     bool ok = context_poll(ctx, "merging views", -1) && LIST_PUSH(ctx, &merged.ends, 0) &&
-              LIST_RESERVE(ctx, &step->moves, 1);
+              LIST_RESERVE(ctx, &step->moves, 1) && LIST_RESERVE(ctx, &own, step->ends.count);
     for (uint32_t view = 0; ok && view + 1 < step->ends.count; view++) {
         view_move *moves = step->moves.at + step->ends.at[view];
         size_t count = settle_moves(moves, step->ends.at[view + 1] - step->ends.at[view], numbers);
@@ -141,6 +141,7 @@ bool sets_advance(watcher *watch, const set_layer *from, size_t step, set_layer 
     bool ends = step == watch->cells;
     bool ok = find_views(watch, &from->layer, step, &to->layer, &steps) &&
               (!ends || watch_finish(watch, &to->layer));
+    ok = ok && LIST_RESERVE(ctx, &numbers, intern_count(&to->layer.views));
     for (uint32_t view = 0; ok && view < intern_count(&to->layer.views); view++)
         ok = LIST_PUSH(ctx, &numbers, ends ? 0 : view);
     for (size_t k = steps.count; ok && k-- > 0;)

@@ -3,6 +3,7 @@
 #include "lang/problem/chosen.h"
 #include "symmetry/group/divisors.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum { POINT_MOTIONS = 8, MOST_BLOCKED_BOARD = 1 << 24, LONGEST_TORUS = 1 << 20 };
@@ -206,14 +207,18 @@ static int64_t power_to_shift(const motion_group *group, motion moved, motion *s
 }
 
 static int64_t shift_order(const motion_group *group, motion shift, board_axis along) {
-    return group->sizes[along] / (int64_t)wide_gcd(group->sizes[along], shift.shifts[along]);
+    int64_t shared = (int64_t)wide_gcd(group->sizes[along], shift.shifts[along]);
+    assert(shared > 0);
+    return group->sizes[along] / shared;
 }
 
 int64_t motion_order(const motion_group *group, motion moved) {
     motion shift;
     int64_t power = power_to_shift(group, moved, &shift);
     int64_t down = shift_order(group, shift, AXIS_ROWS), right = shift_order(group, shift, AXIS_COLUMNS);
-    return power * (down / (int64_t)wide_gcd(down, right)) * right;
+    int64_t shared = (int64_t)wide_gcd(down, right);
+    assert(shared > 0);
+    return power * (down / shared) * right;
 }
 
 static motion motion_power(const motion_group *group, motion moved, int64_t exponent) {
@@ -242,6 +247,7 @@ static uint128 fixed_cells(const motion_group *group, motion moved) {
 bool motion_visit_orbits(ways_context *ctx, const motion_group *group, motion moved, orbit_visitor *visit,
                          void *job) {
     int64_t order = motion_order(group, moved);
+    assert(order > 0);
     motion shift;
     if (power_to_shift(group, moved, &shift) == 1)
         return visit(job, order,

@@ -112,7 +112,7 @@ static bool find_members(local_form *form, local_total *total) {
         total->members[symbol] = regions > 0;
         members += regions > 0;
     }
-    return !(form->question->model->up_to & UP_TO_RENAMING) || members % symbols == 0 ||
+    return !(form->question->model->up_to & UP_TO_RENAMING) || !members || members == symbols ||
            local_form_decline(form);
 }
 

@@ -7,6 +7,7 @@
 #include "compile/order.h"
 #include "symmetry/local/quotient.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -58,6 +59,7 @@ static bool add_orbit(quotient *self, uint32_t orbit) {
     bool ok = true;
     for (uint32_t symbol = 0; ok && symbol < self->renamed->live; symbol++) {
         uint32_t cycle = renaming_cycle(self->renamed, symbol);
+        assert(cycle > 0);
         int64_t share = 0;
         for (uint32_t k = 0; k < cycle; k++)
             share += packed_share(self->form, renaming_undo(self->renamed, symbol, k)) * (length / cycle);
