@@ -240,6 +240,9 @@ typedef struct {
  * are the forest, tree, path or cycle that `choose` wants. */
 typedef enum { CONNECT_COUNT, CONNECT_JOINED, CONNECT_SHAPE } connect_kind;
 
+/* What `up to` names. For a sequence, `rotation` has become UP_TO_SHIFT. */
+enum { UP_TO_ROTATION = 1, UP_TO_REFLECTION = 2, UP_TO_SHIFT = 4, UP_TO_RENAMING = 8 };
+
 typedef LIST(place) place_list;
 
 typedef enum { FAMILY_SEQUENCE, FAMILY_BOARD, FAMILY_PIECES, FAMILY_TILES, FAMILY_PATHS } family;
@@ -272,6 +275,8 @@ typedef struct {
     LIST(rule_form) rules;
     LIST(rule_form) weights; /* `condition` is the factor; they are never split, and never `forbidden` */
     LIST(definition_form) definitions;
+    LIST(rule_form) observed; /* like the weights, but in 64 bits */
+    span merging; /* the first `up to` or `observe`, by which several outcomes count as one; or no source */
     goal_form goal;
     struct {
         const expr *number;
@@ -286,6 +291,7 @@ typedef struct {
     /* The expressions of the symbol list, the attacks, the tiles and their `for`s, the edges, those in
      * patterns, and the `if`s of statements. */
     LIST(const expr *) settings;
+    unsigned up_to;
     uint32_t memo_count; /* of the nodes whose value a problem keeps */
     arena pool;
 } model;

@@ -143,6 +143,8 @@ static const statement_kind kinds[] = {
     {"minimize", NULL, parse_goal, IN_ANY, false},
     {"minimise", NULL, parse_goal, IN_ANY, false},
     {"average", NULL, parse_goal, IN_ANY, false},
+    {"up", NULL, parse_up_to, IN_ANY, false},
+    {"observe", NULL, parse_observe, IN_SEQUENCE | IN_BOARD, true},
     {"otherwise", NULL, parse_otherwise, IN_ANY, false},
     {"digits", NULL, parse_digits, IN_ANY, false},
     {"wrap", parse_wrap, parse_wrap, IN_SEQUENCE | IN_BOARD, false}, /* definitions must know of it early */
@@ -188,10 +190,11 @@ static bool finish_statement(parser *p, const statement_kind *kind) {
     suggest_offer_all(&near, words + (kind->parse == parse_tile ? 3 : 0), kind->parse == parse_tile ? 2 : 3);
     const char *hint = suggest_hint(&near, "put each statement on its own line, or join them with `;`");
     if (parser_at(p, "for"))
-        hint = kind->repeats ? "as in `for k in 1..n`"
-                             : "only require, forbid, weight, tile, edge, move and slide take a `for`; for "
-                               "many cells, write "
-                               "`where (i, j) in ARRAY`";
+        hint = kind->repeats
+                   ? "as in `for k in 1..n`"
+                   : "only require, forbid, weight, observe, tile, edge, move and slide take a `for`; for "
+                     "many cells, write "
+                     "`where (i, j) in ARRAY`";
     else if (parser_at(p, ",") && kind->parse == parse_rule)
         hint = "join conditions with `and` or `or`";
     else if (kind->parse == parse_rule &&
