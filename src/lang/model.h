@@ -251,13 +251,13 @@ typedef struct {
     /* The rows are the vertices of a graph, in one column. With symbols it is a sequence, in which what uses
      * u or e has been given one more `for`, over the rows of the parameter `edge_table`. */
     bool on_graph;
-    size_t edge_table;
-    LIST(edge_form) edges;
-    LIST(vertex_form) picked_vertices;
     bool reads_neighbours;
-    choice_form choice;
     bool connects;       /* something asks which cells or vertices hang together */
     bool reads_in_order; /* `x` is compared with a word */
+    size_t edge_table;
+    LIST(edge_form) edges;
+    choice_form choice;
+    LIST(vertex_form) picked_vertices;
     const expr *rows, *columns;
     const expr *modulus;          /* or NULL */
     bool wrap_rows, wrap_columns; /* wrap i (or a sequence's wrap), wrap j */

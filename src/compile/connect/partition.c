@@ -49,7 +49,7 @@ connection_tracker *connections_new(terms *store, const order *sweep, connect_ki
     if (!self)
         return NULL;
     *self = (connection_tracker){store, kind, set, &question->model->choice,
-                                 .border = {store->ctx, question, sweep}};
+                                 .border = {store->ctx, question, .sweep = sweep}};
     const attack_list *own = self->choice->kind ? &question->links : leaps;
     int sign = self->choice->kind ? -1 : 1;
     for (size_t k = 0; k < own->count; k++)
@@ -121,7 +121,7 @@ static bool seeks_symbol(const connection_tracker *self) {
 }
 
 static unsigned bits_for(size_t most) {
-    return 64 - (unsigned)__builtin_clzll(most | 1);
+    return MIN(64 - (unsigned)__builtin_clzll(most | 1), (unsigned)OPERAND_BITS);
 }
 
 typedef struct {

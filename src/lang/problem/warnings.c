@@ -169,7 +169,9 @@ static void review_rules(critic *review, const rule_list *rules) {
         while (first + review->repeat_count < rules->count &&
                review->repeats[review->repeat_count].form == review->repeats->form)
             review->repeat_count++;
-        review_rule(review);
+        const span *choice = &review->question->model->choice.where; /* whose rules nobody has written */
+        if (!choice->source || review->repeats->form->statement->where.offset != choice->offset)
+            review_rule(review);
     }
 }
 
