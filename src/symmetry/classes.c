@@ -4,7 +4,7 @@
 #include "symmetry/classes.h"
 
 #include "compile/duties.h"
-#include "count/solve/decimal.h"
+#include "count/decimal/decimal.h"
 #include "lang/evaluate/evaluate.h"
 #include "symmetry/local/fixed.h"
 #include "symmetry/local/judge.h"
