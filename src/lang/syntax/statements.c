@@ -77,6 +77,8 @@ static bool parse_rule(parser *p) {
     statement *each_vertex = statement_to_extend(p, model_chooses_on_graph(p->model)),
               *each_edge = statement_to_extend(p, p->model->on_graph);
     expr *condition = each_vertex && each_edge ? parse_condition(p) : NULL;
+    if (!condition)
+        return false;
     expr *on_vertices = parse_over_vertices(p, condition, first, each_vertex, parse_condition);
     const expr *on_edges = on_vertices && condition->uses & USES_STEP
                                ? parse_over_edges(p, condition, first, each_edge, parse_condition)
