@@ -4,7 +4,7 @@
 
 #include "count/costs.h"
 #include "count/eliminate/eliminate.h"
-#include "count/eliminate/network/suits.h"
+#include "count/eliminate/factors/suits.h"
 #include "count/far/far.h"
 #include "count/lanes/lanes.h"
 #include "count/mates/mates.h"

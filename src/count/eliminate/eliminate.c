@@ -3,7 +3,7 @@
 #include "count/eliminate/eliminate.h"
 
 #include "count/costs.h"
-#include "count/eliminate/network/suits.h"
+#include "count/eliminate/factors/suits.h"
 #include "count/eliminate/pass/descent.h"
 #include "count/eliminate/sparse/choice.h"
 
@@ -24,7 +24,7 @@ typedef struct {
 
 bool eliminate_is_banded(const count_attempt *attempt) {
     return !attempt->question->model->reads_neighbours &&
-           network_is_banded(&((const elimination *)attempt->kept)->plan.net);
+           factors_is_banded(&((const elimination *)attempt->kept)->plan.net);
 }
 
 static double count_primes(const schedule *plan, const measure *how) {
@@ -248,7 +248,7 @@ static bool answer(elimination *task, count_attempt *attempt, mpz_t denominator,
     const measure *how = task->how;
     bool suspect;
     if (!schedule_find_fault(&task->plan, attempt->question, how, &suspect) ||
-        !network_denominator(&task->plan.net, how->modulus, denominator))
+        !factors_denominator(&task->plan.net, how->modulus, denominator))
         return false;
     if (suspect || (how->modulus != EXACT && mpz_gcd_ui(NULL, denominator, how->modulus) != 1)) {
         attempt->obstacle = suspect ? "some outcome may fault" : "a weight's denominator has no inverse";

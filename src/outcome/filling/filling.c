@@ -1,6 +1,6 @@
 #include "outcome/filling/filling.h"
 
-#include "count/eliminate/network/suits.h"
+#include "count/eliminate/factors/suits.h"
 #include "outcome/filling/check.h"
 #include "outcome/filling/choices.h"
 #include "outcome/filling/tables.h"

@@ -76,7 +76,7 @@ static bool spread_leaf(table_pass *pass, uint32_t node) {
     if (node >= plan->tree.leaves || tree_length(&plan->tree, node) == 1 || pass->tables[node])
         return true;
     uint32_t table = plan->tables.at[node];
-    const table_entry *entries = network_entries(&plan->net, table);
+    const table_entry *entries = factors_entries(&plan->net, table);
     void *numbered = pass->tables[node] = memory_new(numbers->ctx, node_size(plan, node), numbers->size);
     for (size_t k = 0; numbered && k < plan->net.tables.at[table].count; k++)
         ring_set(numbers, ring_at(numbers, numbered, k * tree_length(&plan->tree, node) + entries[k].gain),
@@ -115,7 +115,7 @@ static bool add_up_root(table_pass *pass) {
 }
 
 static void start_potentials(const table_pass *pass) {
-    const network *net = &pass->plan->net;
+    const factor_graph *net = &pass->plan->net;
     const size_t words = net->symbols * pass->numbers.size / sizeof(uint64_t), cells = net->cells;
     const bool copies = pass->numbers.kind != RING_WHOLES;
     const uint32_t *singles = net->singles;
@@ -131,7 +131,7 @@ static void start_potentials(const table_pass *pass) {
 
 static bool fold_pendants(table_pass *pass) {
     const schedule *plan = pass->plan;
-    const network *net = &plan->net;
+    const factor_graph *net = &plan->net;
     bool frees = pass->numbers.kind == RING_WHOLES && !pass->keeps;
     size_t between_polls =
         pass->numbers.kind == RING_WHOLES || net->symbols > 16 ? POLL_EVERY : POLL_EVERY << 6;
@@ -155,7 +155,7 @@ static bool fold_pendants(table_pass *pass) {
 }
 
 bool pass_begin(const schedule *plan, ring numbers, bool keeps, table_pass *pass) {
-    const network *net = &plan->net;
+    const factor_graph *net = &plan->net;
     ways_context *ctx = net->ctx;
     *pass = (table_pass){plan,
                          numbers,
@@ -193,7 +193,7 @@ static bool find_parents(table_pass *pass) {
 }
 
 bool pass_pin(table_pass *pass, uint32_t cell_index, uint32_t first, uint32_t end) {
-    const network *net = &pass->plan->net;
+    const factor_graph *net = &pass->plan->net;
     const ring *numbers = &pass->numbers;
     if (!pass->parents && !find_parents(pass))
         return false;

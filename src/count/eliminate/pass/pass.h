@@ -15,7 +15,7 @@ typedef struct {
     const schedule *plan;
     ring numbers;
     bool keeps;       /* every table, for descents and pins */
-    void *entries;    /* those of the network's tables; the first is 1 */
+    void *entries;    /* those of the factor graph's tables; the first is 1 */
     void *potentials; /* for each cell and symbol: its own factors, times all that was folded into it */
     void **tables;    /* of the nodes, where they have memory of their own */
     void *total;      /* over all outcomes; and then one number for each value of the tally */
@@ -54,7 +54,7 @@ static inline void *pass_potential(const table_pass *pass, size_t cell_index) {
 const void *pass_table(const table_pass *pass, uint32_t node);
 
 /* The strides of a pendant cell and of its neighbour in their factor. */
-static inline offsets pendant_strides(const network *net, const pendant *own) {
+static inline offsets pendant_strides(const factor_graph *net, const pendant *own) {
     return own->factor % 2 ? (offsets){(uint32_t)net->symbols, 1} : (offsets){1, (uint32_t)net->symbols};
 }
 

@@ -141,7 +141,7 @@ static void set_real(real_number *number, const mpz_t weight) {
              top / STEP_LIMBS * REAL_STEP);
 }
 
-void ring_set(const ring *numbers, void *number, const network *net, const table_entry *entry) {
+void ring_set(const ring *numbers, void *number, const factor_graph *net, const table_entry *entry) {
     if (!entry->allowed)
         return;
     *(uint64_t *)number = MERIT_BIAS + (uint64_t)(numbers->seeks_faults ? entry->faulty : entry->score);

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "algebra/reducer.h"
-#include "count/eliminate/network/network.h"
+#include "count/eliminate/factors/factors.h"
 
 #include <float.h>
 
@@ -63,7 +63,7 @@ static inline uint64_t ring_merit(const void *number) {
 /* Only whole numbers can fail, for want of memory. That is left in the context. */
 
 /* The number is zero before. */
-void ring_set(const ring *numbers, void *number, const network *net, const table_entry *entry);
+void ring_set(const ring *numbers, void *number, const factor_graph *net, const table_entry *entry);
 void ring_clear(const ring *numbers, void *first, size_t count);
 
 /* Where the two factors of a product lie. */

@@ -1,7 +1,7 @@
 #include "count/eliminate/pass/schedule.h"
 
 #include "count/costs.h"
-#include "count/eliminate/network/ground.h"
+#include "count/eliminate/factors/ground.h"
 #include "count/eliminate/order/anneal.h"
 
 enum { AHEAD = 16 };
@@ -20,7 +20,7 @@ static void toggle(cell_links *links, uint32_t neighbour, uint32_t factor) {
 }
 
 static bool find_pendants(schedule *plan, cell_links *links) {
-    const network *net = &plan->net;
+    const factor_graph *net = &plan->net;
     if (!LIST_RESERVE(net->ctx, &plan->pendants, net->cells + AHEAD + 1))
         return false;
     for (const pair_factor *pair = net->pairs.at, *end = pair + net->pairs.count; pair != end; pair++) {
@@ -63,7 +63,7 @@ static bool find_pendants(schedule *plan, cell_links *links) {
 
 /* `numbers` has each variable's number in the core, plus 1. */
 static bool add_variable(schedule *plan, uint32_t *numbers, uint32_t variable) {
-    const network *net = &plan->net;
+    const factor_graph *net = &plan->net;
     if (numbers[variable])
         return true;
     numbers[variable] = (uint32_t)plan->core.sizes.count + 1;
@@ -85,7 +85,7 @@ static bool add_leaf(schedule *plan, uint32_t *numbers, uint32_t table, variable
 }
 
 static bool find_core(schedule *plan, bool pinned) {
-    const network *net = &plan->net;
+    const factor_graph *net = &plan->net;
     ways_context *ctx = net->ctx;
     cell_links *links = memory_new(ctx, net->cells, sizeof *links);
     uint32_t *numbers = memory_new(ctx, MAX(net->cells, net->others.sizes.count), sizeof *numbers);
@@ -110,7 +110,7 @@ static bool find_core(schedule *plan, bool pinned) {
 }
 
 static void weigh(schedule *plan) {
-    const network *net = &plan->net;
+    const factor_graph *net = &plan->net;
     const join_tree *tree = &plan->tree;
     double symbols = (double)net->symbols, pendants = (double)plan->pendants.count;
     double held = symbols * (double)net->cells + (double)net->entries.count;
@@ -124,7 +124,7 @@ static void weigh(schedule *plan) {
 bool schedule_make(ways_context *ctx, const problem *question, const measure *how, bool pinned,
                    schedule *plan) {
     plan->work = INFINITY;
-    if (!(pinned ? network_ground : network_ground_widened)(ctx, question, how, &plan->net) ||
+    if (!(pinned ? factors_ground : factors_ground_widened)(ctx, question, how, &plan->net) ||
         plan->net.obstacle)
         return context_ok(ctx);
     plan->log2_bound =
@@ -153,6 +153,6 @@ void schedule_free(schedule *plan) {
     LIST_FREE(ctx, &plan->pendants, &plan->cells, &plan->tables);
     hypergraph_free(ctx, &plan->core);
     tree_free(ctx, &plan->tree);
-    network_free(&plan->net);
+    factors_free(&plan->net);
     *plan = (schedule){0};
 }

@@ -1,8 +1,9 @@
-/* The order in which a network is summed. First the pendant cells, which hang by one factor, are folded into
- * their neighbours, which is all that a tree needs. What is left is the core, which has a tree of joins. */
+/* The order in which a factor graph is summed. First the pendant cells, which hang by one factor, are folded
+ * into their neighbours, which is all that a tree needs. What is left is the core, which has a tree of joins.
+ */
 #pragma once
 
-#include "count/eliminate/network/network.h"
+#include "count/eliminate/factors/factors.h"
 #include "count/eliminate/order/tree.h"
 
 /* A schedule whose peak is past this cannot be followed, as offsets into a table have 32 bits. */
@@ -15,7 +16,7 @@ typedef struct {
 
 /* Starts as {0}. */
 typedef struct {
-    network net;
+    factor_graph net;
     LIST(pendant) pendants;
     hypergraph core;
     word_list cells;  /* the core's first variables stand for these */

@@ -18,9 +18,9 @@ static size_t renamed_entry(size_t index, size_t axes, size_t symbols, bool swap
     return renamed;
 }
 
-static table_traits find_traits(const network *net, uint32_t table, bool of_cells) {
+static table_traits find_traits(const factor_graph *net, uint32_t table, bool of_cells) {
     const factor_table *own = &net->tables.at[table];
-    const table_entry *entries = network_entries(net, table);
+    const table_entry *entries = factors_entries(net, table);
     table_traits found = {.nameless = of_cells && net->symbols > 1};
     for (size_t k = 0; k < own->count; k++) {
         const table_entry *entry = &entries[k];
@@ -33,7 +33,7 @@ static table_traits find_traits(const network *net, uint32_t table, bool of_cell
 }
 
 static bool is_nameless(const schedule *plan, const table_traits *traits) {
-    const network *net = &plan->net;
+    const factor_graph *net = &plan->net;
     bool nameless = true;
     for (size_t k = 0; k < net->cells; k++)
         nameless &= traits[net->singles[k]].nameless;
@@ -116,7 +116,7 @@ static bool lay_out(const schedule *plan, const table_traits *traits, sparse_cou
 }
 
 bool sparse_course_make(const schedule *plan, sparse_course *course) {
-    const network *net = &plan->net;
+    const factor_graph *net = &plan->net;
     for (size_t k = 0; k < plan->core.sizes.count; k++)
         course->rows = MAX(course->rows, plan->core.sizes.at[k]);
     if (net->may_fault || plan->core.sizes.count > MOST_SWEPT_VARIABLES || course->rows > MOST_STATE_WORDS)

@@ -31,7 +31,7 @@ static void constrain(const sparse_step *self, const due_factor *due, uint64_t *
     const schedule *plan = self->pass->plan;
     size_t stride = 0;
     const table_entry *entries =
-        network_entries(&plan->net, plan->tables.at[due->leaf]) + find_entry(self, due, &stride);
+        factors_entries(&plan->net, plan->tables.at[due->leaf]) + find_entry(self, due, &stride);
     uint32_t target = hypergraph_scope(&plan->core, due->leaf).at[due->target];
     for (size_t row = 0; row < plan->core.sizes.at[target]; row++)
         if (!entries[row * stride].allowed)
@@ -48,7 +48,7 @@ static bool weigh(const sparse_step *self, const due_factor *due, uint64_t *stat
     const void *number = ring_at(&pass->numbers, pass_leaf(pass, due->leaf), at);
     if (table != NO_ID && plan->net.tables.at[table].most_gain) {
         uint64_t *total = &state[self->course->words - 1];
-        if ((*total = cycle_reduce(&plan->net.tally, *total + network_entries(&plan->net, table)[at].gain)) ==
+        if ((*total = cycle_reduce(&plan->net.tally, *total + factors_entries(&plan->net, table)[at].gain)) ==
             NO_ID)
             return false;
     }

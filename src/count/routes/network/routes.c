@@ -28,7 +28,7 @@ static bool trim_and_order(network *net) {
 }
 
 static bool open_network(route_totals *totals, bool ordered, network *net) {
-    if (!network_build(totals, ordered, net) || !network_price(net) || !network_order(net))
+    if (!network_open(totals, ordered, net) || !network_price(net) || !network_order(net))
         return false;
     size_t arc;
     if (!net->circle.count ||
@@ -75,7 +75,7 @@ bool route_space_open(ways_context *ctx, const problem *question, duty_choice du
 void route_space_close(route_space *self) {
     unrolled_close(&self->routes);
     if (self->net.ctx)
-        network_release(&self->net);
+        network_close(&self->net);
     if (self->totals.ctx)
         totals_close(&self->totals);
 }

@@ -287,7 +287,7 @@ static bool add_starts(network *net) {
     return true;
 }
 
-bool network_build(route_totals *totals, bool ordered, network *self) {
+bool network_open(route_totals *totals, bool ordered, network *self) {
     ways_context *ctx = totals->ctx;
     const problem *question = totals->question;
     *self = (network){.ctx = ctx, .question = question, .totals = totals};
@@ -311,7 +311,7 @@ bool network_build(route_totals *totals, bool ordered, network *self) {
     return ok;
 }
 
-void network_release(network *self) {
+void network_close(network *self) {
     ways_context *ctx = self->ctx;
     for (size_t k = 0; self->gains && k < self->totals->tallies.count; k++)
         memory_free(ctx, self->gains[k]);

@@ -35,8 +35,8 @@ typedef struct {
 
 /* arcs.c. With `ordered`, a node's arcs are in the order of their targets, and then of their edges. Close it
  * even after a failure. */
-bool network_build(route_totals *totals, bool ordered, network *self);
-void network_release(network *self);
+bool network_open(route_totals *totals, bool ordered, network *self);
+void network_close(network *self);
 
 /* prices.c. It drops the arcs that the rules forbid. */
 bool network_price(network *self);

@@ -1,7 +1,7 @@
 /* With `choose`, a rule on degrees is a chain of helpers at each vertex, and so three-way joins. On a forest,
  * each edge can carry its parent's chain instead: its symbol also says how many of the parent's edges are
  * chosen up to it. Every factor is then a pair, and all the cells are pendant. */
-#include "count/eliminate/network/ground.h"
+#include "count/eliminate/factors/ground.h"
 
 enum { MOST_COUNTS = 4, MOST_DEGREE_READS = 8 };
 
@@ -136,29 +136,29 @@ static bool allows(const forest *self, factor_role role, uint32_t first, uint32_
     return count != NO_ID && !self->refused.at[count];
 }
 
-static bool make_tables(forest *self, network *net) {
+static bool make_tables(forest *self, factor_graph *net) {
     uint32_t symbols = 2 * self->counts;
     const value_cycle axes[] = {{.size = symbols}, {.size = symbols}};
     for (factor_role role = 0; role < ROLES; role++) {
-        uint32_t table = self->tables[role] = network_table(net, axes, role < NEXT_CHILD ? 1 : 2);
+        uint32_t table = self->tables[role] = factors_table(net, axes, role < NEXT_CHILD ? 1 : 2);
         if (table == NO_ID)
             return false;
         for (uint32_t k = 0; k < net->tables.at[table].count; k++)
-            network_entries(net, table)[k].allowed = allows(self, role, k % symbols, k / symbols);
-        network_seal(net, table);
+            factors_entries(net, table)[k].allowed = allows(self, role, k % symbols, k / symbols);
+        factors_seal(net, table);
     }
     return true;
 }
 
 /* Ties an edge to the one before it, if there is one. They count from 1. */
-static bool tie(const forest *self, network *net, factor_role alone, factor_role after, uint32_t before,
+static bool tie(const forest *self, factor_graph *net, factor_role alone, factor_role after, uint32_t before,
                 uint32_t edge) {
-    return before ? network_add(net, self->tables[after], (uint32_t[]){before - 1, edge - 1})
-                  : network_add(net, self->tables[alone], (uint32_t[]){edge - 1});
+    return before ? factors_add(net, self->tables[after], (uint32_t[]){before - 1, edge - 1})
+                  : factors_add(net, self->tables[alone], (uint32_t[]){edge - 1});
 }
 
 /* Takes the leaves off, each followed by the parent that it leaves as one. */
-static bool tie_edges(const forest *self, network *net, forest_vertex *vertices) {
+static bool tie_edges(const forest *self, factor_graph *net, forest_vertex *vertices) {
     const problem *question = self->question;
     for (uint32_t edge = 1; edge <= question->rows; edge++)
         for (size_t side = 0; side < 2; side++) {
@@ -183,7 +183,7 @@ static bool tie_edges(const forest *self, network *net, forest_vertex *vertices)
     return ok;
 }
 
-static bool ground_forest(forest *self, const measure *how, network *net) {
+static bool ground_forest(forest *self, const measure *how, factor_graph *net) {
     value symbols[2 * MOST_COUNTS];
     for (size_t k = 0; k < COUNT_OF(symbols); k++)
         symbols[k] = value_of_integer((int64_t)k % 2);
@@ -191,7 +191,7 @@ static bool ground_forest(forest *self, const measure *how, network *net) {
     rest.rules = self->other_rules;
     rest.symbols.at = symbols;
     rest.symbols.count = (size_t)2 * self->counts;
-    if (!network_ground(self->ctx, &rest, how, net) || net->obstacle || net->may_fault || net->pairs.count ||
+    if (!factors_ground(self->ctx, &rest, how, net) || net->obstacle || net->may_fault || net->pairs.count ||
         net->other_tables.count || !make_tables(self, net))
         return false;
     forest_vertex *vertices = memory_new(self->ctx, (size_t)rest.vertices + 1, sizeof *vertices);
@@ -200,7 +200,8 @@ static bool ground_forest(forest *self, const measure *how, network *net) {
     return net->carries_counts;
 }
 
-bool network_ground_widened(ways_context *ctx, const problem *question, const measure *how, network *net) {
+bool factors_ground_widened(ways_context *ctx, const problem *question, const measure *how,
+                            factor_graph *net) {
     forest self = {.ctx = ctx, .question = question};
     bool done = question->rows < question->vertices && suits(question->model) && read_rules(&self) &&
                 ground_forest(&self, how, net);
@@ -208,7 +209,7 @@ bool network_ground_widened(ways_context *ctx, const problem *question, const me
     if (done || !context_ok(ctx))
         return done;
     if (net->ctx)
-        network_free(net);
-    *net = (network){0};
-    return network_ground(ctx, question, how, net);
+        factors_free(net);
+    *net = (factor_graph){0};
+    return factors_ground(ctx, question, how, net);
 }

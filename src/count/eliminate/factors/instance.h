@@ -1,7 +1,7 @@
 /* Makes the instances of expressions, and the terms of sums. See grounding.h for how they fail. */
 #pragma once
 
-#include "count/eliminate/network/grounding.h"
+#include "count/eliminate/factors/grounding.h"
 
 /* Whether all the cells that it names here exist. */
 bool site_exists(grounder *self, const ground_site *site, const scope *at, bool *exists);

@@ -1,7 +1,7 @@
 /* A total that is not the tally is a chain of links. A link is a factor that allows only the helper after it
  * to be the helper before it plus a few terms. The terms are taken as they lie along a tree of joins for the
- * rest of the network, so a chain crosses each of that tree's cuts at most twice. */
-#include "count/eliminate/network/grounding.h"
+ * rest of the factor graph, so a chain crosses each of that tree's cuts at most twice. */
+#include "count/eliminate/factors/grounding.h"
 
 #include "count/eliminate/order/tree.h"
 
@@ -17,7 +17,7 @@ typedef struct {
 } chain_term;
 
 typedef struct {
-    const network_total *total;
+    const factors_total *total;
     const value_cycle *cycle;
     size_t term_count, axes;
     uint32_t tables[MOST_LINK_TERMS];
@@ -26,7 +26,7 @@ typedef struct {
     double values;
 } chain_link;
 
-static uint64_t gain_of(const network_total *total, const factor_table *term, int64_t number) {
+static uint64_t gain_of(const factors_total *total, const factor_table *term, int64_t number) {
     uint64_t above = (uint64_t)(number - (total->kind == TOTAL_SUM ? term->least : total->origin));
     return total->kind == TOTAL_MIN ? -above : total->kind == TOTAL_DISTINCT ? (uint64_t)1 << above : above;
 }
@@ -39,7 +39,7 @@ static uint64_t step(total_kind kind, uint64_t state, uint64_t gain) {
 }
 
 /* Takes the term in, unless the link has others and would grow too large. It leaves two axes free. */
-static bool link_take(const network *net, chain_link *link, const uint32_t *words, double most_values) {
+static bool link_take(const factor_graph *net, chain_link *link, const uint32_t *words, double most_values) {
     size_t axes = link->axes;
     double values = link->values;
     if (link->term_count == MOST_LINK_TERMS)
@@ -64,7 +64,7 @@ static bool link_take(const network *net, chain_link *link, const uint32_t *word
     return true;
 }
 
-static uint32_t state_after(const network *net, const chain_link *link, const uint32_t *values,
+static uint32_t state_after(const factor_graph *net, const chain_link *link, const uint32_t *values,
                             uint64_t state) {
     for (size_t k = 0; k < link->term_count; k++) {
         const factor_table *term = &net->tables.at[link->tables[k]];
@@ -77,31 +77,31 @@ static uint32_t state_after(const network *net, const chain_link *link, const ui
     return cycle_reduce(link->cycle, state);
 }
 
-static uint32_t tabulate_link(network *net, const chain_link *link, bool follows, uint32_t ending) {
+static uint32_t tabulate_link(factor_graph *net, const chain_link *link, bool follows, uint32_t ending) {
     value_cycle axes[MOST_AXES];
     uint32_t values[MOST_AXES] = {0};
     for (size_t k = 0; k < link->axes; k++)
         axes[k] = (value_cycle){.size = net->others.sizes.at[link->variables[k]]};
-    uint32_t table = network_table(net, axes, link->axes);
+    uint32_t table = factors_table(net, axes, link->axes);
     for (size_t k = 0; table != NO_ID && k < net->tables.at[table].count; k++) {
-        table_entry *entry = network_entries(net, table) + k;
+        table_entry *entry = factors_entries(net, table) + k;
         uint32_t state =
             state_after(net, link, values, follows ? values[link->axes - 1 - (ending == NO_ID)] : 0);
         if (ending != NO_ID && state != NO_ID)
-            *entry = network_entries(net, ending)[state];
+            *entry = factors_entries(net, ending)[state];
         else
             entry->allowed = ending == NO_ID && state == values[link->axes - 1];
         for (size_t axis = 0; axis < link->axes && ++values[axis] == axes[axis].size;)
             values[axis++] = 0;
     }
     if (table != NO_ID)
-        network_seal(net, table);
+        factors_seal(net, table);
     return table;
 }
 
 /* The last link has no helper after it, if the total has an ending to take in. */
 static bool add_link(grounder *self, chain_link *link, uint32_t before, uint32_t after) {
-    network *net = self->net;
+    factor_graph *net = self->net;
     const value_cycle *cycle = link->cycle;
     uint64_t origin = link->total->kind == TOTAL_SUM ? 0 : (uint64_t)link->total->origin;
     uint32_t key[MOST_KEY_WORDS], ending = after == link->total->variable ? link->total->ending : NO_ID;
@@ -133,7 +133,7 @@ static bool add_link(grounder *self, chain_link *link, uint32_t before, uint32_t
            LIST_PUSH(self->ctx, &net->other_tables, table);
 }
 
-static size_t link_fill(const network *net, chain_link *link, const chain_term *terms, size_t count,
+static size_t link_fill(const factor_graph *net, chain_link *link, const chain_term *terms, size_t count,
                         double most_values) {
     link->term_count = link->axes = 0;
     link->values = 1;
@@ -149,7 +149,7 @@ static int compare_places(const void *left, const void *right) {
 }
 
 static bool add_chain(grounder *self, chain_link *link, chain_term *terms) {
-    network *net = self->net;
+    factor_graph *net = self->net;
     size_t count = link->total->terms;
     if (link_fill(net, link, terms, count, WHOLE_VALUES) == count)
         return add_link(self, link, NO_ID, link->total->variable);
@@ -158,7 +158,7 @@ static bool add_chain(grounder *self, chain_link *link, chain_term *terms) {
     uint32_t before = NO_ID;
     for (size_t done = 0; done < count;) {
         if (!link_fill(net, link, terms + done, count - done, LINK_VALUES))
-            return network_decline(net, "a term reads too many cells");
+            return factors_decline(net, "a term reads too many cells");
         done += link->term_count;
         for (size_t k = 0; k < link->term_count; k++) {
             const factor_table *term = &net->tables.at[link->tables[k]];
@@ -172,16 +172,17 @@ static bool add_chain(grounder *self, chain_link *link, chain_term *terms) {
     return true;
 }
 
-/* The rest of the network, with each term as one more scope, which also holds the variable of its total. */
+/* The rest of the factor graph, with each term as one more scope, which also holds the variable of its total.
+ */
 static bool find_places(grounder *self, const word_list *totals, chain_term *terms) {
-    const network *net = self->net;
+    const factor_graph *net = self->net;
     ways_context *ctx = self->ctx;
     hypergraph graph = {0};
     join_tree tree = {0};
     size_t count = 0;
     bool ok = LIST_APPEND(ctx, &graph.sizes, net->others.sizes.at, net->others.sizes.count);
     for (size_t k = 0; ok && k < totals->count; k++) {
-        const network_total *total = &self->totals.at[totals->at[k]];
+        const factors_total *total = &self->totals.at[totals->at[k]];
         for (size_t end = count + total->terms; ok && count < end; count++)
             ok = LIST_APPEND(ctx, &graph.members, terms[count].words + 1,
                              net->tables.at[*terms[count].words].axes) &&

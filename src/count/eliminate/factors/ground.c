@@ -1,9 +1,9 @@
 /* Visits every instance of every duty. A goal is taken apart into its terms, and a weight into its factors;
  * any other sum becomes a total, which the instance reads as one variable. */
-#include "count/eliminate/network/ground.h"
+#include "count/eliminate/factors/ground.h"
 
-#include "count/eliminate/network/instance.h"
-#include "count/eliminate/network/suits.h"
+#include "count/eliminate/factors/instance.h"
+#include "count/eliminate/factors/suits.h"
 
 enum { ALIKE_AT_ONCE = 256 };
 
@@ -18,16 +18,16 @@ static bool fork_sum(grounder *self, const lowered *node, const scope *at) {
     if (!ground_sum(self, node, at, (term_use){&sink, TAKE_VALUE, 1}) ||
         !total_close(self, TOTAL_SUM, first, &sink, &view))
         return false;
-    uint32_t table = network_table(self->net, &(value_cycle){3, 2, 1, true}, 1);
+    uint32_t table = factors_table(self->net, &(value_cycle){3, 2, 1, true}, 1);
     if (table == NO_ID)
         return false;
-    network_entries(self->net, table)[0].weight = 0; /* the outcome is still one, if there are no terms */
-    network_entries(self->net, table)[2].allowed = false;
-    network_seal(self->net, table);
+    factors_entries(self->net, table)[0].weight = 0; /* the outcome is still one, if there are no terms */
+    factors_entries(self->net, table)[2].allowed = false;
+    factors_seal(self->net, table);
     self->net->weight_bits += log2((double)sink.terms + 1);
     const uint32_t *variable = &self->totals.at[view.total].variable;
     totals_note_use(self, table, variable, true);
-    return network_add(self->net, table, variable);
+    return factors_add(self->net, table, variable);
 }
 
 static bool is_constant_base(grounder *self, const lowered *node) {
@@ -103,7 +103,7 @@ static const rule *ground_alike(grounder *self, const ground_site *site, const r
         pairs[count][0] = (uint32_t)first;
         pairs[count][1] = (uint32_t)second;
     }
-    return network_add_pairs(self->net, site->last_table, *pairs, count) ? own : NULL;
+    return factors_add_pairs(self->net, site->last_table, *pairs, count) ? own : NULL;
 }
 
 static bool ground_rules(grounder *self, const rule_list *list, bool weights) {
@@ -144,7 +144,7 @@ static bool ground_duties(grounder *self, const measure *how) {
            (!how->duties.statistic || ground_statistic(self, lowered_of(question->model->statistic), &at));
 }
 
-bool network_ground(ways_context *ctx, const problem *question, const measure *how, network *net) {
+bool factors_ground(ways_context *ctx, const problem *question, const measure *how, factor_graph *net) {
     enum { LEAST_WORK = 1 << 18, WORK_FOR_EACH = 64, FEW_ENTRIES = 1 << 16, MOST_ENTRIES = 1 << 24 };
     size_t edges = question->model->on_graph ? (size_t)problem_edges(question)->rows : question->rules.count;
     size_t parts = (size_t)question->rows + duty_count(question) + edges;
@@ -157,7 +157,7 @@ bool network_ground(ways_context *ctx, const problem *question, const measure *h
                      question->model->on_graph && edges < (size_t)question->vertices,
                      .most_work = LEAST_WORK + WORK_FOR_EACH * parts,
                      .statistic = NO_ID};
-    if (network_open(ctx, (size_t)question->rows, question->symbols.count, most_entries, net) &&
+    if (factors_open(ctx, (size_t)question->rows, question->symbols.count, most_entries, net) &&
         LIST_RESERVE(ctx, &net->pairs, edges) && ground_duties(&self, how))
         totals_finish(&self);
     LIST_FREE(ctx, &self.sites, &self.key_tables, &self.terms, &self.totals, &self.helper_totals,

@@ -1,5 +1,5 @@
 /* Finds, once for each expression, what it reads and what else its value depends on. */
-#include "count/eliminate/network/grounding.h"
+#include "count/eliminate/factors/grounding.h"
 
 bool is_sum(const lowered *node) {
     return node->kind == LOWERED_PLACES || (node->kind == LOWERED_OVER && node->over == OVER_SUM) ||
@@ -143,6 +143,6 @@ ground_site *site_of(grounder *self, const lowered *node, bool of_one_cell) {
             read->listed = find_column(self->question, read->node->area->first[AXIS_ROWS]);
     if (found)
         return site;
-    network_decline(self->net, "a rule has a pattern or a carried definition, or reads too many cells");
+    factors_decline(self->net, "a rule has a pattern or a carried definition, or reads too many cells");
     return NULL;
 }

@@ -1,4 +1,4 @@
-#include "count/eliminate/network/suits.h"
+#include "count/eliminate/factors/suits.h"
 
 #include "compile/duties.h"
 

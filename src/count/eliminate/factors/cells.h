@@ -1,7 +1,7 @@
 /* Finds the cells that an instance names. It is done for each edge, so all of it is inlined. */
 #pragma once
 
-#include "count/eliminate/network/grounding.h"
+#include "count/eliminate/factors/grounding.h"
 
 static const char TOO_MANY_CELLS[] = "a rule reads too many cells";
 
@@ -39,7 +39,7 @@ static inline bool read_index(grounder *self, const lowered *node, const scope *
     value found = {0};
     bool sound = read_value(self, node, at, &found) && !found.named;
     *index = found.number;
-    return sound || network_decline(self->net, "an index faults");
+    return sound || factors_decline(self->net, "an index faults");
 }
 
 /* NO_ID if it is missing. */
@@ -94,10 +94,10 @@ static inline bool find_run(grounder *self, const cell_area *area, const scope *
             !read_index(self, area->last[AXIS_ROWS], at, &last))
             return false;
         *run = (cell_run){NULL, first, last < first ? 0 : (size_t)MIN((int128)last - first + 1, INT64_MAX)};
-        return run->count <= self->most_work || network_decline(self->net, TOO_MANY_CELLS);
+        return run->count <= self->most_work || factors_decline(self->net, TOO_MANY_CELLS);
     }
     if (!question->neighbours || area->leap_count)
-        return network_decline(self->net, "a rule reads `around` in a sequence");
+        return factors_decline(self->net, "a rule reads `around` in a sequence");
     if (area->centre[AXIS_ROWS] && !read_index(self, area->centre[AXIS_ROWS], at, &first))
         return false;
     run->count = 0;

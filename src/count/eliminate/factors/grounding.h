@@ -1,8 +1,8 @@
-/* What the files that make a network share. Their functions return false, NULL or NO_ID after a failure, and
- * also after an obstacle. */
+/* What the files that make a factor graph share. Their functions return false, NULL or NO_ID after a failure,
+ * and also after an obstacle. */
 #pragma once
 
-#include "count/eliminate/network/network.h"
+#include "count/eliminate/factors/factors.h"
 
 enum { MOST_READS = 32, MOST_ARGUMENTS = 16, MOST_KEY_WORDS = 256 };
 
@@ -13,7 +13,7 @@ typedef enum {
     READ_FOLD,       /* any other fold, or a comparison of slices */
 } read_kind;
 
-/* A total of the network, as one place reads it. */
+/* A total of the factor graph, as one place reads it. */
 typedef struct {
     uint32_t total; /* or NO_ID, if the direct evaluator works the fold out from its cells */
     int64_t offset; /* the value that the total's state 0 stands for */
@@ -119,12 +119,12 @@ typedef struct {
     bool is_local;      /* it belongs to one place */
     bool shares_tables; /* with other variables; or else all that read it are multiplied into: */
     uint32_t ending;    /* a table, or NO_ID */
-} network_total;
+} factors_total;
 
 typedef struct {
     ways_context *ctx;
     const problem *question;
-    network *net;
+    factor_graph *net;
     bool forks;
     bool is_forest; /* or nearly: a graph with fewer edges than vertices */
     size_t work, most_work;
@@ -134,7 +134,7 @@ typedef struct {
     word_list key_tables;
     word_list terms;          /* of the totals under way: each a table, and then its variables */
     intern_table total_terms; /* the same for each finished total, and then its kind */
-    LIST(network_total) totals;
+    LIST(factors_total) totals;
     word_list helper_totals; /* for each variable after the cells; NO_ID if it is no total's */
     uint32_t statistic;      /* its total, or NO_ID */
     uint32_t *symbols;       /* for the direct evaluator */
@@ -161,7 +161,7 @@ uint32_t table_remember(grounder *self, const uint32_t *key, size_t length, uint
 
 /* totals.c */
 
-static inline network_total *total_of_variable(const grounder *self, uint32_t variable) {
+static inline factors_total *total_of_variable(const grounder *self, uint32_t variable) {
     uint32_t total =
         variable < self->net->cells ? NO_ID : self->helper_totals.at[variable - self->net->cells];
     return total == NO_ID ? NULL : &self->totals.at[total];
@@ -173,7 +173,7 @@ uint32_t helper_new(grounder *self, uint32_t size, uint32_t total);
 bool total_close(grounder *self, total_kind kind, size_t first, const term_sink *sink, total_view *view);
 
 /* Fills in which values along an axis the table treats alike. */
-void table_find_cycle(network *net, uint32_t table, size_t axis, bool cut_short);
+void table_find_cycle(factor_graph *net, uint32_t table, size_t axis, bool cut_short);
 
 /* Tells the totals among the variables what this table needs of them. */
 void totals_note_use(grounder *self, uint32_t table, const uint32_t *variables, bool as_factor);

@@ -1,18 +1,18 @@
-#include "count/eliminate/network/network.h"
+#include "count/eliminate/factors/factors.h"
 
-bool network_open(ways_context *ctx, size_t cells, size_t symbols, size_t most_entries, network *net) {
-    *net = (network){ctx, .cells = cells, .symbols = symbols, .most_entries = most_entries,
-                     .tally = {1, 0, 1, false}};
-    if (network_table(net, &(value_cycle){.size = (uint32_t)symbols}, 1) == NO_ID ||
-        (net->ending = network_table(net, &net->tally, 1)) == NO_ID ||
+bool factors_open(ways_context *ctx, size_t cells, size_t symbols, size_t most_entries, factor_graph *net) {
+    *net = (factor_graph){ctx, .cells = cells, .symbols = symbols, .most_entries = most_entries,
+                          .tally = {1, 0, 1, false}};
+    if (factors_table(net, &(value_cycle){.size = (uint32_t)symbols}, 1) == NO_ID ||
+        (net->ending = factors_table(net, &net->tally, 1)) == NO_ID ||
         !(net->singles = memory_new(ctx, cells, sizeof *net->singles)))
         return false;
-    network_seal(net, 0);
-    network_seal(net, net->ending);
+    factors_seal(net, 0);
+    factors_seal(net, net->ending);
     return true;
 }
 
-void network_free(network *net) {
+void factors_free(factor_graph *net) {
     ways_context *ctx = net->ctx;
     if (!ctx)
         return;
@@ -21,22 +21,22 @@ void network_free(network *net) {
     memo_free(ctx, &net->products);
     hypergraph_free(ctx, &net->others);
     memory_free(ctx, net->singles);
-    *net = (network){0};
+    *net = (factor_graph){0};
 }
 
-uint32_t network_variable(network *net, uint32_t size) {
+uint32_t factors_variable(factor_graph *net, uint32_t size) {
     while (net->others.sizes.count < net->cells)
         if (!LIST_PUSH(net->ctx, &net->others.sizes, (uint32_t)net->symbols))
             return NO_ID;
     return LIST_PUSH(net->ctx, &net->others.sizes, size) ? (uint32_t)net->others.sizes.count - 1 : NO_ID;
 }
 
-uint32_t network_table(network *net, const value_cycle *axes, size_t count) {
+uint32_t factors_table(factor_graph *net, const value_cycle *axes, size_t count) {
     double size = 1;
     for (size_t k = 0; k < count; k++)
         size *= axes[k].size;
     if (size > MOST_TABLE_ENTRIES || size + (double)net->entries.count > (double)net->most_entries) {
-        network_decline(net, "the tables of the rules would be too large");
+        factors_decline(net, "the tables of the rules would be too large");
         return NO_ID;
     }
     factor_table made = {(uint32_t)net->entries.count, (uint32_t)size, (uint32_t)net->axes.count,
@@ -49,9 +49,9 @@ uint32_t network_table(network *net, const value_cycle *axes, size_t count) {
     return (uint32_t)net->tables.count - 1;
 }
 
-void network_seal(network *net, uint32_t table) {
+void factors_seal(factor_graph *net, uint32_t table) {
     factor_table *own = &net->tables.at[table];
-    const table_entry *entries = network_entries(net, table);
+    const table_entry *entries = factors_entries(net, table);
     double heaviest = 1;
     own->neutral = true;
     own->least = own->most = entries->score;
@@ -70,14 +70,14 @@ void network_seal(network *net, uint32_t table) {
     net->may_fault |= own->faulty;
 }
 
-bool network_set_weight(network *net, table_entry *entry, const mpz_t weight) {
+bool factors_set_weight(factor_graph *net, table_entry *entry, const mpz_t weight) {
     net->is_signed |= mpz_sgn(weight) < 0;
     entry->large = mpz_sizeinbase(weight, 2) > 62;
     entry->weight = entry->large ? (int64_t)net->large_weights.count : mpz_get_si(weight);
     return !entry->large || integers_push(net->ctx, &net->large_weights, weight);
 }
 
-uint32_t network_multiply(network *net, uint32_t left, uint32_t right) {
+uint32_t factors_multiply(factor_graph *net, uint32_t left, uint32_t right) {
     factor_table like = net->tables.at[left];
     if (like.neutral)
         return right;
@@ -86,24 +86,24 @@ uint32_t network_multiply(network *net, uint32_t left, uint32_t right) {
         return made;
     value_cycle axes[MOST_AXES] = {0};
     list_copy(axes, net->axes.at + like.first_axis, like.axes * sizeof *axes);
-    if ((made = network_table(net, axes, like.axes)) == NO_ID)
+    if ((made = factors_table(net, axes, like.axes)) == NO_ID)
         return NO_ID;
-    const table_entry *a = network_entries(net, left), *b = network_entries(net, right);
+    const table_entry *a = factors_entries(net, left), *b = factors_entries(net, right);
     for (size_t k = 0; k < like.count; k++)
-        network_entries(net, made)[k] =
+        factors_entries(net, made)[k] =
             (table_entry){a[k].score + b[k].score, a[k].weight * b[k].weight,
                           .allowed = a[k].allowed && b[k].allowed, .faulty = a[k].faulty || b[k].faulty};
-    network_seal(net, made);
+    factors_seal(net, made);
     return memo_put(net->ctx, &net->products, left, right, 0, made) ? made : NO_ID;
 }
 
-static bool merge_into(network *net, uint32_t *table, uint32_t other) {
-    uint32_t product = *table ? network_multiply(net, *table, other) : other;
+static bool merge_into(factor_graph *net, uint32_t *table, uint32_t other) {
+    uint32_t product = *table ? factors_multiply(net, *table, other) : other;
     *table = product == NO_ID ? *table : product;
     return product != NO_ID;
 }
 
-static inline bool merge_pair(network *net, size_t index, uint32_t table, const uint32_t *cells) {
+static inline bool merge_pair(factor_graph *net, size_t index, uint32_t table, const uint32_t *cells) {
     pair_factor *known = &net->pairs.at[index];
     if (known->cells[0] != cells[0] || known->cells[1] != cells[1] || !merge_into(net, &known->table, table))
         return false;
@@ -112,14 +112,14 @@ static inline bool merge_pair(network *net, size_t index, uint32_t table, const 
 }
 
 /* Statements that run over the same edges meet them in the same order, and then share one factor each. */
-static inline bool add_pair(network *net, uint32_t table, const uint32_t *cells) {
+static inline bool add_pair(factor_graph *net, uint32_t table, const uint32_t *cells) {
     bool merged = net->pairs.count &&
                   (merge_pair(net, net->next_alike, table, cells) || merge_pair(net, 0, table, cells));
     return merged ||
            (!net->obstacle && LIST_PUSH(net->ctx, &net->pairs, (pair_factor){{cells[0], cells[1]}, table}));
 }
 
-bool network_add(network *net, uint32_t table, const uint32_t *variables) {
+bool factors_add(factor_graph *net, uint32_t table, const uint32_t *variables) {
     factor_table *own = &net->tables.at[table];
     size_t axes = own->axes;
     own->uses++;
@@ -134,7 +134,7 @@ bool network_add(network *net, uint32_t table, const uint32_t *variables) {
             LIST_PUSH(net->ctx, &net->other_tables, table));
 }
 
-bool network_add_pairs(network *net, uint32_t table, const uint32_t *cells, size_t count) {
+bool factors_add_pairs(factor_graph *net, uint32_t table, const uint32_t *cells, size_t count) {
     factor_table *own = &net->tables.at[table];
     bool ok = true, neutral = own->neutral;
     own->uses += (uint32_t)count;
@@ -145,7 +145,7 @@ bool network_add_pairs(network *net, uint32_t table, const uint32_t *cells, size
 }
 
 /* By halves, so that the factors of each product are about as long. */
-static void multiply_denominators(const network *net, size_t first, size_t end, uint64_t modulus,
+static void multiply_denominators(const factor_graph *net, size_t first, size_t end, uint64_t modulus,
                                   mpz_t product) {
     mpz_t other;
     mpz_init_set_ui(other, modulus);
@@ -166,7 +166,7 @@ static void multiply_denominators(const network *net, size_t first, size_t end, 
     mpz_clear(other);
 }
 
-bool network_denominator(const network *net, uint64_t modulus, mpz_t denominator) {
+bool factors_denominator(const factor_graph *net, uint64_t modulus, mpz_t denominator) {
     size_t bits = 0;
     for (const factor_table *own = net->tables.at; own != net->tables.at + net->tables.count; own++)
         bits +=
@@ -177,7 +177,7 @@ bool network_denominator(const network *net, uint64_t modulus, mpz_t denominator
     return true;
 }
 
-bool network_is_banded(const network *net) {
+bool factors_is_banded(const factor_graph *net) {
     enum { BAND_BITS = 16 };
     uint32_t *reaches = memory_new(net->ctx, net->cells, sizeof *reaches);
     uint32_t *endings = memory_new(net->ctx, net->cells, sizeof *endings);

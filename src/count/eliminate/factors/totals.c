@@ -1,13 +1,13 @@
 /* A total needs only the states that its readers tell apart: `>= 1` needs two, and `% 3` three. That is read
  * off their tables, once they are all known. */
-#include "count/eliminate/network/grounding.h"
+#include "count/eliminate/factors/grounding.h"
 
 enum { MOST_DISTINCT = 10, SMALL_TOTAL = 16, PERIOD_SEARCH = 8 };
 
 static const char TOO_MANY_VALUES[] = "a total has too many values";
 
 uint32_t helper_new(grounder *self, uint32_t size, uint32_t total) {
-    return LIST_PUSH(self->ctx, &self->helper_totals, total) ? network_variable(self->net, size) : NO_ID;
+    return LIST_PUSH(self->ctx, &self->helper_totals, total) ? factors_variable(self->net, size) : NO_ID;
 }
 
 /* 0 if there are too many, or the total faults. */
@@ -28,7 +28,7 @@ static uint64_t count_states(total_kind kind, const term_sink *sink) {
 }
 
 bool total_close(grounder *self, total_kind kind, size_t first, const term_sink *sink, total_view *view) {
-    network_total made = {kind,
+    factors_total made = {kind,
                           .terms = sink->terms,
                           .origin = kind == TOTAL_MIN   ? sink->high
                                     : kind == TOTAL_XOR ? 0
@@ -38,7 +38,7 @@ bool total_close(grounder *self, total_kind kind, size_t first, const term_sink 
                           .ending = NO_ID,
                           .dropped_from = UINT64_MAX};
     if (!made.states)
-        return network_decline(self->net, TOO_MANY_VALUES);
+        return factors_decline(self->net, TOO_MANY_VALUES);
     if (!LIST_PUSH(self->ctx, &self->terms, kind))
         return false;
     view->total =
@@ -67,10 +67,10 @@ static bool are_alike(const table_axis *along, size_t a, size_t b) {
     return true;
 }
 
-void table_find_cycle(network *net, uint32_t table, size_t axis, bool cut_short) {
+void table_find_cycle(factor_graph *net, uint32_t table, size_t axis, bool cut_short) {
     const factor_table *own = &net->tables.at[table];
     value_cycle *cycles = net->axes.at + own->first_axis, *best = &cycles[axis];
-    table_axis along = {network_entries(net, table), own->count, 1, best->size};
+    table_axis along = {factors_entries(net, table), own->count, 1, best->size};
     for (size_t k = 0; k < axis; k++)
         along.stride *= cycles[k].size;
     size_t allowance = PERIOD_SEARCH * along.size + (1 << 20);
@@ -91,7 +91,7 @@ void table_find_cycle(network *net, uint32_t table, size_t axis, bool cut_short)
 void totals_note_use(grounder *self, uint32_t table, const uint32_t *variables, bool as_factor) {
     const factor_table *own = &self->net->tables.at[table];
     for (size_t k = 0; k < own->axes; k++) {
-        network_total *total = total_of_variable(self, variables[k]);
+        factors_total *total = total_of_variable(self, variables[k]);
         const value_cycle *cycle = &self->net->axes.at[own->first_axis + k];
         if (!total)
             continue;
@@ -106,7 +106,7 @@ void totals_note_use(grounder *self, uint32_t table, const uint32_t *variables, 
 }
 
 static bool find_cycle(grounder *self, size_t index, value_cycle *cycle) {
-    const network_total *total = &self->totals.at[index];
+    const factors_total *total = &self->totals.at[index];
     uint64_t size = total->states;
     bool drops = total->kind == TOTAL_SUM && total->dropped_from < size;
     if (drops)
@@ -116,12 +116,12 @@ static bool find_cycle(grounder *self, size_t index, value_cycle *cycle) {
     *cycle = (value_cycle){(uint32_t)size, (uint32_t)total->settles, (uint32_t)total->period,
                            drops || size == total->states};
     self->net->others.sizes.at[total->variable] = cycle->size;
-    return size <= MOST_TABLE_ENTRIES || network_decline(self->net, TOO_MANY_VALUES);
+    return size <= MOST_TABLE_ENTRIES || factors_decline(self->net, TOO_MANY_VALUES);
 }
 
 /* The same table over the final sizes of its variables. Where it stopped short, its last value repeats. */
 static uint32_t fit_table(grounder *self, uint32_t table, const uint32_t *variables) {
-    network *net = self->net;
+    factor_graph *net = self->net;
     factor_table old = net->tables.at[table];
     uint32_t key[2 + MOST_AXES] = {NO_ID - 1, table}, values[MOST_AXES] = {0};
     value_cycle axes[MOST_AXES] = {0};
@@ -131,7 +131,7 @@ static uint32_t fit_table(grounder *self, uint32_t table, const uint32_t *variab
         fits &= axes[k].size == net->axes.at[old.first_axis + k].size;
     }
     uint32_t made = fits ? table : table_recall(self, key, 2 + old.axes);
-    if (made != NO_ID || (made = network_table(net, axes, old.axes)) == NO_ID)
+    if (made != NO_ID || (made = factors_table(net, axes, old.axes)) == NO_ID)
         return made;
     for (size_t k = 0; k < net->tables.at[made].count; k++) {
         size_t from = 0;
@@ -139,11 +139,11 @@ static uint32_t fit_table(grounder *self, uint32_t table, const uint32_t *variab
             uint32_t size = net->axes.at[old.first_axis + axis].size;
             from = from * size + MIN(values[axis], size - 1);
         }
-        network_entries(net, made)[k] = net->entries.at[old.first + from];
+        factors_entries(net, made)[k] = net->entries.at[old.first + from];
         for (size_t axis = 0; axis < old.axes && ++values[axis] == axes[axis].size;)
             values[axis++] = 0;
     }
-    network_seal(net, made);
+    factors_seal(net, made);
     net->tables.at[made].least = old.least; /* gains are counted from here */
     return table_remember(self, key, 2 + old.axes, made);
 }
@@ -152,7 +152,7 @@ static uint32_t fit_table(grounder *self, uint32_t table, const uint32_t *variab
 static uint32_t choose_tally(const grounder *self, const value_cycle *cycles) {
     uint32_t best = self->statistic;
     for (uint32_t k = 0; self->statistic == NO_ID && k < self->totals.count; k++) {
-        const network_total *total = &self->totals.at[k];
+        const factors_total *total = &self->totals.at[k];
         if (total->kind != TOTAL_SUM || total->shares_tables ||
             (MAX(total->terms, cycles[k].size) <= SMALL_TOTAL && self->totals.count > 1))
             continue;
@@ -165,7 +165,7 @@ static uint32_t choose_tally(const grounder *self, const value_cycle *cycles) {
 
 /* Fits the factors, and takes those that read just one total out into its ending. */
 static bool fit_factors(grounder *self) {
-    network *net = self->net;
+    factor_graph *net = self->net;
     hypergraph *others = &net->others;
     size_t kept = 0, members = 0;
     for (size_t k = 0, first = 0; k < others->ends.count; k++) {
@@ -173,11 +173,11 @@ static bool fit_factors(grounder *self) {
         uint32_t table = fit_table(self, net->other_tables.at[k], others->members.at + first);
         if (table == NO_ID)
             return false;
-        network_total *total = end > first ? total_of_variable(self, others->members.at[first]) : NULL;
+        factors_total *total = end > first ? total_of_variable(self, others->members.at[first]) : NULL;
         if (total && !total->shares_tables) {
-            total->ending = total->ending == NO_ID ? table : network_multiply(net, total->ending, table);
+            total->ending = total->ending == NO_ID ? table : factors_multiply(net, total->ending, table);
             if (total->ending == NO_ID)
-                return network_decline(net, "the weights of a total are too large");
+                return factors_decline(net, "the weights of a total are too large");
             first = end;
             continue;
         }
@@ -192,25 +192,25 @@ static bool fit_factors(grounder *self) {
 }
 
 static bool add_gains(grounder *self, uint32_t term, const uint32_t *variables) {
-    network *net = self->net;
+    factor_graph *net = self->net;
     const uint32_t key[] = {NO_ID - 2, term};
     factor_table like = net->tables.at[term];
     uint32_t made = table_recall(self, key, COUNT_OF(key));
     if (made == NO_ID) {
         value_cycle axes[MOST_AXES] = {0};
         list_copy(axes, net->axes.at + like.first_axis, like.axes * sizeof *axes);
-        if ((made = table_remember(self, key, COUNT_OF(key), network_table(net, axes, like.axes))) == NO_ID)
+        if ((made = table_remember(self, key, COUNT_OF(key), factors_table(net, axes, like.axes))) == NO_ID)
             return false;
         for (size_t k = 0; k < like.count; k++) {
-            table_entry *entry = network_entries(net, made) + k;
+            table_entry *entry = factors_entries(net, made) + k;
             uint32_t gain =
                 cycle_reduce(&net->tally, (uint64_t)(net->entries.at[like.first + k].score - like.least));
             entry->allowed = gain != NO_ID;
             entry->gain = entry->allowed ? gain : 0;
         }
-        network_seal(net, made);
+        factors_seal(net, made);
     }
-    return network_add(net, made, variables);
+    return factors_add(net, made, variables);
 }
 
 static bool place_terms(grounder *self, uint32_t index, bool is_tally, word_list *chained) {
@@ -227,16 +227,16 @@ static bool place_terms(grounder *self, uint32_t index, bool is_tally, word_list
     return ok;
 }
 
-static bool set_tally(network *net, const network_total *total, value_cycle cycle) {
+static bool set_tally(factor_graph *net, const factors_total *total, value_cycle cycle) {
     if (total->shares_tables)
-        return network_decline(net, "a rule reads the statistic together with other cells");
+        return factors_decline(net, "a rule reads the statistic together with other cells");
     net->tally = cycle;
-    net->ending = total->ending == NO_ID ? network_table(net, &cycle, 1) : total->ending;
+    net->ending = total->ending == NO_ID ? factors_table(net, &cycle, 1) : total->ending;
     return net->ending != NO_ID;
 }
 
 bool totals_finish(grounder *self) {
-    network *net = self->net;
+    factor_graph *net = self->net;
     if (!self->totals.count)
         return true;
     value_cycle *cycles = memory_new(self->ctx, self->totals.count, sizeof *cycles);

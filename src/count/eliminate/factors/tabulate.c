@@ -1,5 +1,5 @@
 /* Fills in the table of one instance, by evaluating its expression for all the values of its variables. */
-#include "count/eliminate/network/grounding.h"
+#include "count/eliminate/factors/grounding.h"
 
 #include "lang/evaluate/evaluate.h"
 
@@ -184,29 +184,29 @@ static bool fill_entry(tabulator *self, table_entry *entry, mpq_t fraction, mpq_
     }
     if (entry->faulty)
         return content != HOLDS_TERM ||
-               network_decline(self->ground->net, "a term of a total may fault, or be a fraction");
+               factors_decline(self->ground->net, "a term of a total may fault, or be a fraction");
     if (content == HOLDS_REQUIRED || content == HOLDS_FORBIDDEN)
         entry->allowed = (number != 0) == (content == HOLDS_REQUIRED);
     else if (__builtin_mul_overflow(number, self->use.times, &entry->score))
-        return network_decline(self->ground->net, "a total may overflow");
+        return factors_decline(self->ground->net, "a total may overflow");
     return true;
 }
 
 /* Brings the weights so far, which are `fractions`, to one denominator. */
-static bool scale_weights(network *net, uint32_t table, integers *fractions) {
+static bool scale_weights(factor_graph *net, uint32_t table, integers *fractions) {
     mpz_t common;
     mpz_init_set_ui(common, 1);
     size_t count = fractions->count / 2;
     bool ok = true;
     for (size_t k = 0; ok && k < count; k++) {
         mpz_lcm(common, common, fractions->at[2 * k + 1]);
-        ok = mpz_size(common) < POLL_EVERY || network_decline(net, "the weights have too many denominators");
+        ok = mpz_size(common) < POLL_EVERY || factors_decline(net, "the weights have too many denominators");
     }
     for (size_t k = 0; ok && k < count; k++) {
         mpz_ptr weight = fractions->at[2 * k + 1];
         mpz_divexact(weight, common, weight);
         mpz_mul(weight, weight, fractions->at[2 * k]);
-        ok = network_set_weight(net, network_entries(net, table) + k, weight);
+        ok = factors_set_weight(net, factors_entries(net, table) + k, weight);
         mpz_realloc2(weight, 1);
     }
     if (ok && mpz_cmp_ui(common, 1) != 0 && (ok = integers_push(net->ctx, &net->large_weights, common)))
@@ -216,7 +216,7 @@ static bool scale_weights(network *net, uint32_t table, integers *fractions) {
 }
 
 static bool fill(tabulator *self, uint32_t table) {
-    network *net = self->ground->net;
+    factor_graph *net = self->ground->net;
     table_content content = self->use.sink->content;
     size_t count = net->tables.at[table].count;
     integers fractions = {0};
@@ -228,7 +228,7 @@ static bool fill(tabulator *self, uint32_t table) {
         if (content == HOLDS_FORK && k < count / 2)
             mpq_set_ui(fraction, 1, 1);
         else
-            ok = fill_entry(self, network_entries(net, table) + k, fraction, scratch);
+            ok = fill_entry(self, factors_entries(net, table) + k, fraction, scratch);
         ok = ok &&
              (!weighs(content) || (integers_push(net->ctx, &fractions, mpq_numref(fraction)) &&
                                    integers_push(net->ctx, &fractions, mpq_denref(fraction)))) &&
@@ -246,14 +246,14 @@ static bool fill(tabulator *self, uint32_t table) {
 
 /* Terms with the same values get the same table, so that a total is known again where it is written twice. */
 static uint32_t find_twin(grounder *self, uint32_t table) {
-    const network *net = self->net;
+    const factor_graph *net = self->net;
     const factor_table *own = &net->tables.at[table];
     uint32_t key[2 + MOST_AXES + 2 * MOST_COMPARED_ENTRIES] = {NO_ID, own->axes};
     size_t length = 2;
     for (size_t k = 0; k < own->axes; k++)
         key[length++] = net->axes.at[own->first_axis + k].size;
     for (size_t k = 0; k < own->count; k++, length += 2)
-        memcpy(key + length, &network_entries(net, table)[k].score, sizeof(int64_t));
+        memcpy(key + length, &factors_entries(net, table)[k].score, sizeof(int64_t));
     uint32_t twin = table_recall(self, key, length);
     return twin != NO_ID ? twin : table_remember(self, key, length, table);
 }
@@ -262,10 +262,10 @@ static void seal(grounder *self, const site_instance *one, uint32_t table, table
     factor_table *own = &self->net->tables.at[table];
     int64_t most = 0;
     for (size_t k = 0; weighs(content) && k < own->count; k++) {
-        most = MAX(most, network_entries(self->net, table)[k].score);
-        network_entries(self->net, table)[k].score = 0;
+        most = MAX(most, factors_entries(self->net, table)[k].score);
+        factors_entries(self->net, table)[k].score = 0;
     }
-    network_seal(self->net, table);
+    factors_seal(self->net, table);
     own->most = weighs(content) ? most : own->most;
     for (size_t k = 0; k < one->axes; k++)
         if (total_of_variable(self, one->variables[k]))
@@ -292,7 +292,7 @@ uint32_t instance_table(grounder *ground, const site_instance *one, term_use use
     if (self.reads_symbols && !ground->symbols &&
         !(ground->symbols = memory_new(ground->ctx, ground->net->cells, sizeof *ground->symbols)))
         return NO_ID;
-    if ((table = network_table(ground->net, one->cycles, one->axes)) == NO_ID || !fill(&self, table))
+    if ((table = factors_table(ground->net, one->cycles, one->axes)) == NO_ID || !fill(&self, table))
         return NO_ID;
     seal(ground, one, table, use.sink->content);
     if (use.sink->content == HOLDS_TERM && !self.reads_totals &&

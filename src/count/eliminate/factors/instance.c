@@ -1,6 +1,6 @@
-#include "count/eliminate/network/instance.h"
+#include "count/eliminate/factors/instance.h"
 
-#include "count/eliminate/network/cells.h"
+#include "count/eliminate/factors/cells.h"
 
 #include <string.h>
 
@@ -30,7 +30,7 @@ static inline bool add_axis(grounder *self, site_instance *one, uint32_t variabl
     if (cycle.size == 1) {
         *axis = NO_ID;
     } else if (*axis == MOST_AXES) {
-        return network_decline(self->net, TOO_MANY_CELLS);
+        return factors_decline(self->net, TOO_MANY_CELLS);
     } else if (*axis == one->axes || cycle.size > one->cycles[*axis].size) {
         one->variables[*axis] = variable;
         one->cycles[*axis] = cycle;
@@ -51,7 +51,7 @@ static bool add_area(grounder *self, site_instance *one, const cell_area *area) 
     key_add(one, (uint32_t)run.count);
     for (size_t k = 0; ok && k < run.count; k++)
         ok = one->length < MOST_KEY_WORDS ? add_cell(self, one, run_cell(self, &run, k), &axis)
-                                          : network_decline(self->net, TOO_MANY_CELLS);
+                                          : factors_decline(self->net, TOO_MANY_CELLS);
     return ok;
 }
 
@@ -90,7 +90,7 @@ static bool make_total(grounder *self, const site_read *read, const scope *at, t
         return ground_sum(self, node, at, use) && total_close(self, kind, first, &sink, view);
     if (!choose_total(node, &kind, &use.taking))
         return (node->kind != LOWERED_OVER && (node->kind != LOWERED_FOLD || node->fold != FOLD_DIGITS)) ||
-               network_decline(self->net, "a rule reads a product over a `for`, or an exact `number`");
+               factors_decline(self->net, "a rule reads a product over a `for`, or an exact `number`");
     if (node->area && !find_run(self, node->area, at, &run))
         return false;
     if (node->area && run.count < MOST_AXES &&
@@ -114,7 +114,7 @@ static bool add_fold(grounder *self, site_instance *one, size_t index) {
         return node->area ? add_area(self, one, node->area)
                           : add_area(self, one, node->operands[0]->area) &&
                                 add_area(self, one, node->operands[1]->area);
-    network_total *total = &self->totals.at[view.total];
+    factors_total *total = &self->totals.at[view.total];
     total->is_local = !read->known;
     uint64_t needed = total->states;
     if (read->kind != READ_SUM && total->kind == TOTAL_SUM) /* only its sign matters */
@@ -178,11 +178,11 @@ static bool push_choice(grounder *self, term_sink *sink, uint32_t helper) {
     const uint32_t key[] = {NO_ID};
     uint32_t table = table_recall(self, key, 1);
     if (table == NO_ID) {
-        table = table_remember(self, key, 1, network_table(self->net, &(value_cycle){.size = 2}, 1));
+        table = table_remember(self, key, 1, factors_table(self->net, &(value_cycle){.size = 2}, 1));
         if (table == NO_ID)
             return false;
-        network_entries(self->net, table)[1].score = 1;
-        network_seal(self->net, table);
+        factors_entries(self->net, table)[1].score = 1;
+        factors_seal(self->net, table);
     }
     return push_term(self, sink, table, &helper);
 }
@@ -193,13 +193,13 @@ static inline bool deliver(grounder *self, term_sink *sink, uint32_t table, cons
         const factor_table *own = &self->net->tables.at[table];
         sink->magnitude += MAX(-(double)own->least, (double)own->most);
         if (sink->magnitude > MOST_MAGNITUDE)
-            return network_decline(self->net, "a total may overflow");
+            return factors_decline(self->net, "a total may overflow");
     }
     if (sink->content == HOLDS_TERM)
         return push_term(self, sink, table, variables);
     if (self->totals.count)
         totals_note_use(self, table, variables, true);
-    return network_add(self->net, table, variables) &&
+    return factors_add(self->net, table, variables) &&
            (sink->content != HOLDS_FORK ||
             push_choice(self, sink, variables[self->net->tables.at[table].axes - 1]));
 }
@@ -207,7 +207,7 @@ static inline bool deliver(grounder *self, term_sink *sink, uint32_t table, cons
 static inline bool count_work(grounder *self) {
     return ++self->work % POLL_EVERY ||
            (self->work < self->most_work ? context_poll(self->ctx, "reading the rules", -1)
-                                         : network_decline(self->net, "the rules have too many terms"));
+                                         : factors_decline(self->net, "the rules have too many terms"));
 }
 
 __attribute__((noinline)) static bool ground_by_key(grounder *self, ground_site *site, const scope *at,
@@ -231,7 +231,7 @@ __attribute__((noinline)) static bool ground_by_key(grounder *self, ground_site 
         uint32_t helper = helper_new(self, 2, NO_ID);
         ok = helper != NO_ID && add_axis(self, &one, helper, (value_cycle){.size = 2}, &axis);
     }
-    if (!ok || (one.length > MOST_KEY_WORDS && !network_decline(self->net, TOO_MANY_CELLS)))
+    if (!ok || (one.length > MOST_KEY_WORDS && !factors_decline(self->net, TOO_MANY_CELLS)))
         return false;
     uint32_t table = find_table(self, &one, use);
     site->last_times = use.times;
@@ -277,7 +277,7 @@ static bool ground_cells(grounder *self, const lowered *node, const scope *at, t
     ground_site *site = site_of(self, node, true);
     cell_run run;
     if (node->set && node->set->array != SIZE_MAX)
-        return network_decline(self->net, "a rule counts the members of an array");
+        return factors_decline(self->net, "a rule counts the members of an array");
     bool ok = site && find_run(self, node->area, at, &run);
     /* Even with no cell to count, the set may fault. */
     if (ok && !run.count && node->set)
@@ -304,7 +304,7 @@ bool ground_terms(grounder *self, const lowered *node, const scope *at, term_use
         return problem_repeat(self->ctx, self->question, node->repeats, *at, NULL, visit_term, &walk,
                               &culprit) == FAULT_NONE
                    ? walk.ok
-                   : network_decline(self->net, "a `for` faults");
+                   : factors_decline(self->net, "a `for` faults");
     for (walk.at.row = 1; walk.ok && walk.at.row <= self->question->rows; walk.at.row++)
         visit_term(&walk, at->loops);
     return walk.ok;
@@ -327,7 +327,7 @@ bool ground_sum(grounder *self, const lowered *node, const scope *at, term_use u
         bool scale_last = parts[0]->uses & USES_CELLS;
         if (!read_value(self, parts[scale_last], at, &scale) || scale.named ||
             fabs((double)scale.number * (double)use.times) > MOST_MAGNITUDE)
-            return network_decline(self->net, "a total may overflow");
+            return factors_decline(self->net, "a total may overflow");
         other.times *= scale.number;
         if (scale.number)
             return ground_sum(self, parts[!scale_last], at, other);

@@ -12,7 +12,7 @@ enum { MOST_AXES = 24, MOST_TABLE_ENTRIES = 1 << 22 };
 /* Scores and totals stay below this in size, however they are added up. */
 #define MOST_MAGNITUDE 2e18
 
-/* What a factor does to an outcome. Weights are whole: the network keeps their common denominator. */
+/* What a factor does to an outcome. Weights are whole: the factor graph keeps their common denominator. */
 typedef struct {
     int64_t score;  /* more is better; in a term of a total, its value */
     int64_t weight; /* or its place in `large_weights` */
@@ -58,7 +58,7 @@ typedef struct {
 /* Starts as {0}. Factors that are alike share a table. */
 typedef struct {
     ways_context *ctx;
-    const char *obstacle; /* why the problem has no network; or NULL */
+    const char *obstacle; /* why the problem has no factor graph; or NULL */
     size_t cells, symbols;
     size_t most_entries;       /* in all the tables */
     LIST(factor_table) tables; /* the first is neutral, over one cell */
@@ -80,39 +80,39 @@ typedef struct {
     bool may_fault, is_signed;
     bool carries_counts; /* the cells are edges, and only the lowest bit of a symbol is the problem's */
     double weight_bits;  /* with the cells' own bits, these bound any sum of weights */
-} network;
+} factor_graph;
 
-static inline table_entry *network_entries(const network *net, uint32_t table) {
+static inline table_entry *factors_entries(const factor_graph *net, uint32_t table) {
     return net->entries.at + net->tables.at[table].first;
 }
 
-/* Records why there is no network, and returns false. */
-static inline bool network_decline(network *net, const char *obstacle) {
+/* Records why there is no factor graph, and returns false. */
+static inline bool factors_decline(factor_graph *net, const char *obstacle) {
     net->obstacle = net->obstacle ? net->obstacle : obstacle;
     return false;
 }
 
 /* The rest return false or NO_ID after a failure, and also after an obstacle. */
 
-bool network_open(ways_context *ctx, size_t cells, size_t symbols, size_t most_entries, network *net);
-void network_free(network *net);
-uint32_t network_variable(network *net, uint32_t size);
+bool factors_open(ways_context *ctx, size_t cells, size_t symbols, size_t most_entries, factor_graph *net);
+void factors_free(factor_graph *net);
+uint32_t factors_variable(factor_graph *net, uint32_t size);
 
 /* A table of neutral entries. Fill them in, and then seal it, which finds its facts. */
-uint32_t network_table(network *net, const value_cycle *axes, size_t count);
-void network_seal(network *net, uint32_t table);
-bool network_set_weight(network *net, table_entry *entry, const mpz_t weight);
+uint32_t factors_table(factor_graph *net, const value_cycle *axes, size_t count);
+void factors_seal(factor_graph *net, uint32_t table);
+bool factors_set_weight(factor_graph *net, table_entry *entry, const mpz_t weight);
 
 /* The product of two tables over the same axes; NO_ID, with no obstacle, if its weights would be large. */
-uint32_t network_multiply(network *net, uint32_t left, uint32_t right);
+uint32_t factors_multiply(factor_graph *net, uint32_t left, uint32_t right);
 
-bool network_add(network *net, uint32_t table, const uint32_t *variables);
+bool factors_add(factor_graph *net, uint32_t table, const uint32_t *variables);
 
 /* The same for a table without gains, on so many pairs of cells. */
-bool network_add_pairs(network *net, uint32_t table, const uint32_t *cells, size_t count);
+bool factors_add_pairs(factor_graph *net, uint32_t table, const uint32_t *cells, size_t count);
 
 /* Of an outcome's weight. */
-bool network_denominator(const network *net, uint64_t modulus, mpz_t denominator);
+bool factors_denominator(const factor_graph *net, uint64_t modulus, mpz_t denominator);
 
 /* Whether few cells at a time share a factor with a later one. False on a failure too. */
-bool network_is_banded(const network *net);
+bool factors_is_banded(const factor_graph *net);
