@@ -9,6 +9,7 @@
 #include "count/lanes/lanes.h"
 #include "count/mates/mates.h"
 #include "count/motzkin/motzkin.h"
+#include "count/regions/regions.h"
 #include "count/routes/paths.h"
 #include "count/split/split.h"
 #include "count/subsets/subsets.h"
@@ -44,7 +45,11 @@ static const method_row METHODS[METHOD_COUNT] = {
     [METHOD_MOTZKIN] = {"motzkin", 1 << MEASURE_EXACT | 1 << MEASURE_RESIDUE, motzkin_plan, motzkin_run,
                         motzkin_release},
     [METHOD_MATES] = {"mates", UNSORTED, mates_plan, mates_run, mates_release},
+    [METHOD_REGIONS] = {"regions", UNSORTED, regions_plan, regions_run, regions_release},
 };
+
+/* These are taken wherever they say that they apply. */
+static const count_method UNRIVALLED[] = {METHOD_MOTZKIN, METHOD_REGIONS};
 
 /* The first of these that applies is weighed against the sweep. */
 static const struct {
@@ -286,8 +291,9 @@ static bool weigh_mates(count_attempt *best, count_attempt *rival) {
 static bool choose(count_attempt *best) {
     const problem *question = best->question;
     count_method wanted = best->options->method;
-    if (wanted == METHOD_AUTO && (!prefer(METHOD_MOTZKIN, best) || best->plan.applies))
-        return context_ok(best->ctx);
+    for (size_t k = 0; wanted == METHOD_AUTO && k < COUNT_OF(UNRIVALLED); k++)
+        if (!prefer(UNRIVALLED[k], best) || best->plan.applies)
+            return context_ok(best->ctx);
     count_attempt other = *best;
     if (question->model->family == FAMILY_PATHS)
         return plan_by(METHOD_PATHS, &other, best);

@@ -23,6 +23,7 @@ typedef enum {
     METHOD_ELIMINATE,  /* tables over a few cells each, joined in a searched order */
     METHOD_MOTZKIN,    /* paths and cycles on a flat board, with Motzkin words as a direct index */
     METHOD_MATES,      /* sets of edges on any graph, with the frontier packed into words */
+    METHOD_REGIONS,    /* bounds on `components` on a board, with the partitions packed into words */
     METHOD_COUNT
 } count_method;
 

@@ -223,6 +223,8 @@ static void tell_plan(lesson *told) {
             "it makes a small table for each rule, and sums the cells out in a searched order",
         [METHOD_MOTZKIN] =
             "the strands cannot cross, so it writes each state as brackets, which are its index in the table",
+        [METHOD_REGIONS] = "it keeps which cells of the frontier hang together in a word, beside the state "
+                           "of the other rules",
         [METHOD_MATES] =
             "it decides the edges in a searched order, keeping how the open vertices are joined; "
             "spanning trees alone may be a determinant",

@@ -72,6 +72,7 @@ static const trial TRIALS[] = {
     {COUNT, KINGS, "r=4 n=4", NULL, "split", NULL},
     {COUNT, "board 3 by 3; blocked at (2, 2); choose path from (1, 1) to (3, 3)", NULL, NULL, "motzkin",
      NULL},
+    {COUNT, "board 3 by 2 of 0..1; require components(1) == 1", NULL, NULL, "regions", NULL},
     {COUNT, SOME_KINGS, "k=0..2", NULL, NULL, NULL},
     {COUNT, TILES, "n=1e18", NULL, "recurrence", NULL},
     {COUNT, MAP, NULL, HOLE, NULL, NULL},

@@ -360,6 +360,53 @@ static void long_strips_agree_with_their_graphs(void **state) {
     context_end(ctx);
 }
 
+static void packed_regions_agree_with_the_sweep(void **state) {
+    (void)state;
+    static const char *const bounds[] = {
+        "require components(1L) == 1", "require components(cL) <= 2 for c in 0..1",
+        "forbid components({0, 2}L) == 2", "require components(0L) > 1 and components(1) < 3",
+        "require components(1L) == 0"};
+    static const char *const extras[] = {"",
+                                         "",
+                                         "require x[I] == 0 or count(1, around(wazir)) == 2",
+                                         "weight 1/3 if x[I] else i - j",
+                                         "maximize total(x[I] * (i - j))",
+                                         "average count(1)",
+                                         "require count(1) % 3 == 1",
+                                         "forbid joined(P, Q)",
+                                         "require 1 / (count(1) - 4) < 2"};
+    CONTEXT_BEGIN();
+    size_t answered = 0, models = 300;
+    for (uint64_t seed = 1; seed <= models; seed++) {
+        drafting draft = {seed, .written.ctx = ctx};
+        draft.columns = random_between(&draft.seed, 2, 3);
+        draft.rows = random_between(&draft.seed, 2, seed % 3 ? 4 : 12);
+        text_format(&draft.written, "board %" PRId64 " by %" PRId64 " of 0..1\n%s", draft.rows, draft.columns,
+                    draft.rows > 4 ? "" : PICK(&draft.seed, WRAPS));
+        add_line(&draft, seed % 4 ? "" : "blocked at P");
+        add_line(&draft, PICK(&draft.seed, bounds));
+        add_line(&draft, PICK(&draft.seed, extras));
+        sample_problem opened;
+        assert_done(ctx, sample_open(ctx, &opened, text_string(&draft.written), NULL, NULL));
+        solve_options options = solving_random_options(&draft.seed);
+        bool for_goal = seed % 5;
+        options.counting.method = METHOD_REGIONS;
+        answer_text found = solving_answer(ctx, opened.question, options, for_goal);
+        options.counting.method = METHOD_SWEEP;
+        if (strcmp(found.text, "error 3") != 0 && ++answered &&
+            strcmp(found.text, solving_answer(ctx, opened.question, options, for_goal).text) != 0)
+            test_abandon("%s\nis not %s", text_string(&draft.written), found.text);
+        sample_close(ctx, &opened);
+        text_free(&draft.written);
+    }
+    assert_true(answered > models * 3 / 4);
+    /* A border of more than 15 cells takes two words. */
+    static const char wide[] = "board 17 by 17 of 0..1; blocked where i > 3; require components(1) == 2; "
+                               "forbid x[i, j] != x[i, j + 1] and j % 3 > 0";
+    assert_string_equal(answer_of(ctx, wide, METHOD_REGIONS).text, answer_of(ctx, wide, METHOD_SWEEP).text);
+    context_end(ctx);
+}
+
 /* Nearly every one is a forest, whose edges carry the counts of their parents. */
 static void degree_rules_on_forests_agree_with_the_sweep(void **state) {
     (void)state;
@@ -463,6 +510,7 @@ int main(void) {
         cmocka_unit_test(answers_agree_with_brute_force),
         cmocka_unit_test(degrees_and_links_are_those_of_the_listed_edges),
         cmocka_unit_test(long_strips_agree_with_their_graphs),
+        cmocka_unit_test(packed_regions_agree_with_the_sweep),
         cmocka_unit_test(degree_rules_on_forests_agree_with_the_sweep),
         cmocka_unit_test(a_large_tree_is_sampled),
         cmocka_unit_test(misplaced_words_are_errors),
