@@ -6,8 +6,9 @@
 
 #include <math.h>
 
-/* The plain sweep is quick on a narrower board, and a longer one may be worth a recurrence. */
-enum { NARROWEST_CHOSEN = 7, LONGEST_CHOSEN = 1000, MOST_BOARD_CELLS = 1 << 22 };
+/* The plain sweep is quick on a narrower board, and soon tells if a wider one is hopeless. A longer one may
+ * be worth a recurrence. */
+enum { NARROWEST_CHOSEN = 7, WIDEST_CHOSEN = 19, LONGEST_CHOSEN = 1000, MOST_BOARD_CELLS = 1 << 22 };
 
 static bool counts_regions(const lowered *node) {
     return node->kind == LOWERED_TRACKER && node->tracker == TRACK_CONNECT && node->index == CONNECT_COUNT &&
@@ -76,7 +77,7 @@ bool regions_plan(count_attempt *attempt) {
     if (!parsed->connects || parsed->on_graph || parsed->choice.kind || sweep.width < 2 ||
         sweep.width >= MOST_BORDER || cells > MOST_BOARD_CELLS ||
         (attempt->options->method != METHOD_REGIONS &&
-         (sweep.width < NARROWEST_CHOSEN || sweep.lines > LONGEST_CHOSEN)))
+         (sweep.width < NARROWEST_CHOSEN || sweep.width > WIDEST_CHOSEN || sweep.lines > LONGEST_CHOSEN)))
         return true;
     region_task *task = attempt->kept = memory_new(attempt->ctx, 1, sizeof *task);
     if (!task)
