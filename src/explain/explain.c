@@ -223,11 +223,10 @@ static void tell_plan(lesson *told) {
             "it makes a small table for each rule, and sums the cells out in a searched order",
         [METHOD_MOTZKIN] =
             "the strands cannot cross, so it writes each state as brackets, which are its index in the table",
-        [METHOD_REGIONS] = "it keeps which cells of the frontier hang together in a word, beside the state "
-                           "of the other rules",
+        [METHOD_REGIONS] =
+            "it packs which cells hang together into a word, beside the state of the other rules",
         [METHOD_MATES] =
-            "it decides the edges in a searched order, keeping how the open vertices are joined; "
-            "spanning trees alone may be a determinant",
+            "it keeps how the open vertices are joined, edge by edge, or else takes a determinant",
     };
     const count_plan *plan = &told->plan;
     lesson_say(told, TOPIC_METHOD, CODE("ways %s") " would take the " CODE("%s") " method: %s.",

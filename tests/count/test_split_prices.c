@@ -248,7 +248,7 @@ static void small_boards_are_solved_by_their_plan(void **unused) {
     (void)unused;
     static const char *const pieces[] = {KINGS,
                                          "piece a attacks (0, 1), (-1, -1), (-1, 1)",
-                                         SQUARES "; piece b attacks (0, 2)",
+                                         (SQUARES "; piece b attacks (0, 2)"),
                                          ("wrap j; " SQUARES),
                                          "tile a = 1 by 2; tile 1 by 1",
                                          "piece a attacks rook"};

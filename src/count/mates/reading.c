@@ -191,13 +191,13 @@ static bool is_connection(const lowered *node, connect_kind kind) {
 /* The one thing that is asked of any edges: a rule, or else the goal whose chance is wanted. */
 static bool read_condition(task_reader *self) {
     const problem *question = self->attempt->question;
-    const rule_form *unstated = question->model->rules.at + question->model->choice.stated_rules;
+    const model *parsed = question->model;
     size_t conditions = self->attempt->measure.duties.averaged;
     duty asked = {0};
     if (conditions)
         duty_at(question, NULL, duty_of_goal(question), &asked);
     for (size_t k = 0; k < question->rules.count; k++)
-        if (question->rules.at[k].form < unstated)
+        if ((size_t)(question->rules.at[k].form - parsed->rules.at) < parsed->choice.stated_rules)
             conditions += duty_at(question, NULL, k, &asked);
     if (conditions != 1 || asked.forbidden || asked.checked->indices)
         return decline(self, OTHER_RULES);

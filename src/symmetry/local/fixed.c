@@ -105,7 +105,7 @@ static uint32_t move_tile(quotient *self, uint32_t id, word_list *key) {
     self->literals.count = key->count = 0;
     if (!LIST_APPEND(self->ctx, &self->literals, own.literals, own.count))
         return NO_ID;
-    for (literal *at = self->literals.at; at != self->literals.at + own.count; at++)
+    for (literal *at = self->literals.at; at && at != self->literals.at + own.count; at++)
         at->index = (uint32_t)motion_apply(self->group, self->moved, at->index);
     return literals_settle(&self->literals) && LIST_PUSH(self->ctx, key, ROLE_TILE) &&
                    LIST_APPEND(self->ctx, key, self->literals.at, 2 * own.count)
