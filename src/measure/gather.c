@@ -35,6 +35,7 @@ static void join_neighbours(gather *sorted) {
         }
         sorted->ends.at[row] = kept;
         sorted->wide |= rates >> 32 != 0;
+        sorted->growth = fmax(sorted->growth, (double)rates);
     }
     sorted->entries.count = kept;
 }
@@ -73,9 +74,9 @@ void gather_free(ways_context *ctx, gather *sorted) {
     LIST_FREE(ctx, &sorted->ends, &sorted->entries, &sorted->prefixes);
 }
 
-/* Residues are below 2^32, and there are fewer than 2^32 of them, so no prefix sum overflows. */
-static inline __attribute__((always_inline)) void sum_rows(const gather *sorted, bool wide, uint64_t modulus,
-                                                           uint64_t *sums) {
+/* A prefix sum may wrap round, but the difference of two that an entry takes fits in a word. */
+static inline __attribute__((always_inline)) void sum_rows(const gather *sorted, bool wide, bool defers,
+                                                           uint64_t modulus, uint64_t *sums) {
     const uint64_t *prefixes = sorted->prefixes.at, reciprocal = UINT64_MAX / modulus;
     const uint64_t wrapped = wide ? (UINT64_MAX - reciprocal * modulus + 1) % modulus : 0; /* 2^64 */
     const row_entry *entries = sorted->entries.at, *entry = entries;
@@ -87,17 +88,21 @@ static inline __attribute__((always_inline)) void sum_rows(const gather *sorted,
         uint64_t low = (uint64_t)sum;
         if (wide && __builtin_add_overflow(low, (uint64_t)(sum >> 64) * wrapped, &low))
             low += wrapped;
-        sums[row] = mod_add(low - (uint64_t)((uint128)low * reciprocal >> 64) * modulus, 0, modulus);
+        sums[row] =
+            defers ? low : mod_add(low - (uint64_t)((uint128)low * reciprocal >> 64) * modulus, 0, modulus);
     }
 }
 
 void residue_gather(const measure *how, amounts *next, const amounts *last, gather *sorted) {
     uint64_t *prefixes = sorted->prefixes.at, sum = 0;
     const uint64_t *terms = last->limbs.at;
+#pragma GCC unroll 4
     for (size_t k = 0, count = last->states; k < count; k++)
         prefixes[k + 1] = sum += terms[k];
     if (sorted->wide)
-        sum_rows(sorted, true, how->modulus, next->limbs.at);
+        sum_rows(sorted, true, false, how->modulus, next->limbs.at);
+    else if (sorted->defers)
+        sum_rows(sorted, false, true, how->modulus, next->limbs.at);
     else
-        sum_rows(sorted, false, how->modulus, next->limbs.at);
+        sum_rows(sorted, false, false, how->modulus, next->limbs.at);
 }

@@ -16,7 +16,9 @@ typedef struct {
 struct gather {
     word_list ends; /* of each target's entries */
     LIST(row_entry) entries;
-    bool wide;                    /* residues: a row's sum may not fit in a word */
+    bool wide;                    /* residues: a row's sum may not fit in a word, */
+    double growth;                /* and is at most so many times the largest term; */
+    bool defers;                  /* the caller sets this to leave the sums unreduced */
     double longest;               /* floats: the most entries in a row, */
     double least_rate, most_rate; /* the sizes of the factors other than 0, */
     bool has_negatives;           /* and whether one is negative */

@@ -115,6 +115,15 @@ static bool play_stage(const recording *self, stage *own, bool gathers) {
     return true;
 }
 
+/* Residues are left unreduced while the next stage's sums would still fit in a word. `largest` bounds them.
+ */
+static void defer_reduction(const recording *self, stage *own, bool last, double *largest) {
+    *largest *= MAX(own->sorted.growth, 1);
+    own->sorted.defers =
+        !last && !self->run->ledger && *largest * MAX(stage_after(self, own)->sorted.growth, 1) < 0x1p63;
+    *largest = own->sorted.defers ? *largest : (double)self->run->measure.modulus;
+}
+
 /* It stops after fewer turns if a snapshot is due. */
 static bool play(recording *self, int64_t *turns) {
     sweeper *run = self->run;
@@ -125,11 +134,14 @@ static bool play(recording *self, int64_t *turns) {
                           self->all.at + own->first, own->count))
             return false;
     size_t polled = run->work;
+    double largest = (double)run->measure.modulus;
     for (int64_t turn = 1; turn <= *turns; turn++) {
         for (stage *own = self->stages.at; own < end; own++) {
             run->work += 1 + own->count * run->amount.used;
             bool polls = run->work - polled >= WORK_BETWEEN_POLLS;
             polled = polls ? run->work : polled;
+            if (gathers)
+                defer_reduction(self, own, turn == *turns && own + 1 == end, &largest);
             if (!play_stage(self, own, gathers) || (polls && !sweep_poll(run)))
                 return false;
         }
