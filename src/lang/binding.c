@@ -62,14 +62,9 @@ bool array_equal(const array *a, const array *b) {
            same_fractions(a, b);
 }
 
-static int compare_keys(const void *left, const void *right) {
-    int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
-    return (a > b) - (a < b);
-}
-
 static int compare_key_pairs(const void *left, const void *right) {
-    int first = compare_keys(left, right);
-    return first ? first : compare_keys((const int64_t *)left + 1, (const int64_t *)right + 1);
+    int first = compare_int64(left, right);
+    return first ? first : compare_int64((const int64_t *)left + 1, (const int64_t *)right + 1);
 }
 
 bool array_prepare(ways_context *ctx, array *items, size_t width) {
@@ -83,7 +78,7 @@ bool array_prepare(ways_context *ctx, array *items, size_t width) {
     for (size_t k = 0; k < size; k++)
         keys[k] = items->integers ? items->integers[k] : items->characters[k];
     qsort(keys, width == 1 ? size : size / 2, width * sizeof *keys,
-          width == 1 ? compare_keys : compare_key_pairs);
+          width == 1 ? compare_int64 : compare_key_pairs);
     *sorted = keys;
     return true;
 }
@@ -104,5 +99,5 @@ bool array_contains(ways_context *ctx, array *items, const value *wanted, size_t
         return false;
     return bsearch(key, width == 1 ? items->sorted : items->sorted_pairs,
                    array_size(items) / (width == 1 ? 1 : 2), width * sizeof *key,
-                   width == 1 ? compare_keys : compare_key_pairs) != NULL;
+                   width == 1 ? compare_int64 : compare_key_pairs) != NULL;
 }

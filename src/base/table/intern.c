@@ -91,6 +91,16 @@ int compare_words(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
+int compare_uint64(const void *left, const void *right) {
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+int compare_int64(const void *left, const void *right) {
+    int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
+    return (a > b) - (a < b);
+}
+
 size_t sort_distinct_words(uint32_t *words, size_t count) {
     size_t kept = 0;
     if (count > FEW_WORDS)

@@ -48,3 +48,5 @@ size_t sort_distinct_words(uint32_t *words, size_t count);
 
 /* For qsort. */
 int compare_words(const void *left, const void *right);
+int compare_uint64(const void *left, const void *right);
+int compare_int64(const void *left, const void *right);

@@ -86,11 +86,6 @@ static bool visit_board(sweep_border *self, position at) {
     return ok;
 }
 
-static int compare_arrivals(const void *left, const void *right) {
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
 /* A vertex with no edge to be chosen comes and goes on the first line. */
 static bool survey_graph(sweep_border *self) {
     const problem *question = self->question;
@@ -114,7 +109,7 @@ static bool survey_graph(sweep_border *self) {
     }
     for (size_t k = 0; k < count; k++)
         first[k] = MIN(first[k], last[k]) << 32 | k;
-    qsort(first, count, sizeof *first, compare_arrivals);
+    qsort(first, count, sizeof *first, compare_uint64);
     return true;
 }
 

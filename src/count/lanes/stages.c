@@ -136,11 +136,6 @@ static bool list_edges(stages *self, uint32_t step) {
     return context_ok(self->ctx);
 }
 
-static int compare_nodes(const void *left, const void *right) {
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
 /* Where the targets lie close together, a table of all the nodes between them sorts them. */
 static bool number_by_table(stages *self, uint64_t first, size_t entries) {
     if (!LIST_RESERVE(self->ctx, &self->numbers, entries))
@@ -167,7 +162,7 @@ static void number_by_sorting(stages *self) {
     uint64_t *nodes = self->nodes.at;
     size_t count = 0;
     list_copy(nodes, self->targets.at, self->targets.count * sizeof *nodes);
-    qsort(nodes, self->targets.count, sizeof *nodes, compare_nodes);
+    qsort(nodes, self->targets.count, sizeof *nodes, compare_uint64);
     for (size_t k = 0; k < self->targets.count; k++)
         if (!count || nodes[k] != nodes[count - 1])
             nodes[count++] = nodes[k];

@@ -41,11 +41,6 @@ void problem_write_vertex(const problem *question, int64_t vertex, text *out) {
     text_add(out, "\"");
 }
 
-static int compare_labels(const void *left, const void *right) {
-    int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
-    return (a > b) - (a < b);
-}
-
 int64_t problem_find_vertex(const problem *question, const char *name, size_t size) {
     const graph_file *graph = graph_of(question);
     name_key key;
@@ -63,7 +58,7 @@ int64_t problem_find_vertex(const problem *question, const char *name, size_t si
     if (!graph->labels)
         return number >= 1 && number <= question->vertices ? number : 0;
     const int64_t *found =
-        bsearch(&number, graph->labels, (size_t)question->vertices, sizeof number, compare_labels);
+        bsearch(&number, graph->labels, (size_t)question->vertices, sizeof number, compare_int64);
     return found ? found - graph->labels + 1 : 0;
 }
 

@@ -174,11 +174,6 @@ static void put_in_bucket(bucket_list *self, uint32_t node) {
     self->firsts[place] = node + 1;
 }
 
-static int compare_waiting(const void *left, const void *right) {
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
 /* The small tables go first. */
 static bool empty_bucket(bucket_list *self, size_t place) {
     size_t count = 0;
@@ -190,7 +185,7 @@ static bool empty_bucket(bucket_list *self, size_t place) {
     }
     uint64_t *waiting = self->waiting.at;
     if (count > 2)
-        qsort(waiting, count, sizeof *waiting, compare_waiting);
+        qsort(waiting, count, sizeof *waiting, compare_uint64);
     for (size_t gap = 1; gap < count; gap = self->shallow ? 2 * gap : gap + 1) {
         for (size_t k = 0; k + gap < count; k += self->shallow ? 2 * gap : count) {
             uint32_t node = (uint32_t)waiting[k];

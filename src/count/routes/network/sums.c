@@ -265,11 +265,6 @@ static bool hand_words_on(adder *self) {
                                                                             : hand_all_on(self, &WORDS);
 }
 
-static int compare_statistics(const void *left, const void *right) {
-    int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
-    return (a > b) - (a < b);
-}
-
 /* Those of the endings that some state still has. */
 static bool list_statistics(adder *self) {
     const unrolled *routes = self->routes;
@@ -283,7 +278,7 @@ static bool list_statistics(adder *self) {
         if (used[k + 1] || routes->endings.count == 1)
             all[count++] = routes->endings.at[k].statistic;
     if (count)
-        qsort(all, count, sizeof *all, compare_statistics);
+        qsort(all, count, sizeof *all, compare_int64);
     for (size_t k = 0; k < count; k++)
         if (!k || all[k] != all[k - 1])
             all[self->statistics.count++] = all[k];

@@ -244,11 +244,6 @@ static inline __attribute__((always_inline)) void pass_edges(network *net, bool 
         }
 }
 
-static int compare_pairs(const void *left, const void *right) {
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
 static bool sort_graph_arcs(network *net) {
     uint64_t *pairs = memory_new(net->ctx, net->targets.count, sizeof *pairs);
     if (!pairs)
@@ -256,7 +251,7 @@ static bool sort_graph_arcs(network *net) {
     for (size_t arc = 0; arc < net->targets.count; arc++)
         pairs[arc] = (uint64_t)net->targets.at[arc] << 32 | net->edges.at[arc];
     for (const uint32_t *first = net->first_arcs.at; first < net->first_arcs.at + net->source; first++)
-        qsort(pairs + first[0], first[1] - first[0], sizeof *pairs, compare_pairs);
+        qsort(pairs + first[0], first[1] - first[0], sizeof *pairs, compare_uint64);
     for (size_t arc = 0; arc < net->targets.count; arc++) {
         net->targets.at[arc] = (uint32_t)(pairs[arc] >> 32);
         net->edges.at[arc] = (uint32_t)pairs[arc];
