@@ -271,14 +271,9 @@ static bool weigh_mates(count_attempt *best, count_attempt *rival) {
     if (!question->model->choice.kind ||
         (!on_graph && MAX(question->rows, question->columns) > LONGEST_MATES_STRIP))
         return true;
-    if (!plan_by(METHOD_MATES, rival, best))
+    if (!prefer(METHOD_MATES, best))
         return false;
-    if (!best->plan.applies) {
-        release(best);
-        *best = *rival;
-        return true;
-    }
-    if (question->model->connects || best->plan.seconds < BRIEF_SWEEP_SECONDS)
+    if (!best->plan.applies || question->model->connects || best->plan.seconds < BRIEF_SWEEP_SECONDS)
         return true;
     if (!(on_graph ? plan_tables(best, rival) : plan_by(METHOD_SPLIT, best, rival)))
         return false;

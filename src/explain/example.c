@@ -42,7 +42,7 @@ span example_beyond_plain_routes(ways_context *ctx, const model *parsed, const b
     for (size_t k = 0; k < parsed->moves.count; k++) {
         const move_form *form = &parsed->moves.at[k];
         int64_t down = 0, right = 0;
-        if (form->from.kind == PLACE_WHERE && lowered_of(form->from.condition)->uses & USES_STEP)
+        if (move_form_sees_step(form))
             return form->from.where;
         if (is_fixed(parsed, given, form->down) && binding_evaluate(ctx, parsed, given, form->down, &down) &&
             !down && is_fixed(parsed, given, form->right))

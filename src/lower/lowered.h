@@ -181,6 +181,10 @@ model *model_parse_by(ways_context *ctx, const char *name, const char *bytes, si
 /* Of a size, the modulus, a `let`, a rule, a move, a place or the bounds of a `for`; NULL for NULL. */
 const lowered *lowered_of(const expr *node);
 
+static inline bool lowered_is_operation(const lowered *node, operation op) {
+    return node->kind == LOWERED_OPERATION && node->op == op;
+}
+
 static inline const lowered_rule *rule_lowered(const rule_form *form) {
     return lowered_of(form->condition)->rule;
 }

@@ -32,10 +32,6 @@ typedef struct {
     bool worthwhile;    /* the rule at hand would cost the machine more than it does here */
 } finder;
 
-static bool is_operation(const lowered *node, operation op) {
-    return node->kind == LOWERED_OPERATION && node->op == op;
-}
-
 static bool is_constant(const finder *self, const lowered *node, const column_scope *names, int64_t *number) {
     return !(node->uses & USES_CELLS) &&
            column_is_integer(self->set, column_of(self->set, node, names), number);
@@ -50,11 +46,11 @@ static bool add_linear(finder *self, linear_form *form, const lowered *node, con
         form->constant += form->constants <= 2 * (double)LARGEST_SUM ? factor * number : 0;
         return form->constants <= 2 * (double)LARGEST_SUM;
     }
-    if (is_operation(node, OP_ADD) || is_operation(node, OP_SUBTRACT))
+    if (lowered_is_operation(node, OP_ADD) || lowered_is_operation(node, OP_SUBTRACT))
         return add_linear(self, form, node->operands[0], names, factor, scale, any_ending) &&
                add_linear(self, form, node->operands[1], names, node->op == OP_ADD ? factor : -factor, scale,
                           any_ending);
-    for (size_t k = 0; is_operation(node, OP_MULTIPLY) && k < 2; k++)
+    for (size_t k = 0; lowered_is_operation(node, OP_MULTIPLY) && k < 2; k++)
         if (is_constant(self, node->operands[k], names, &number)) {
             scale *= (double)MAX(llabs(number), 1);
             return scale <= (double)LARGEST_SUM &&
@@ -122,7 +118,7 @@ static bool read_tally(const column_scope *names, const lowered *node, column_id
     finder *self = names->job;
     int64_t modulus = 0, constant;
     bool compares = node->kind == LOWERED_OPERATION && is_comparison(node->op),
-         reduces = is_operation(node, OP_REMAINDER) &&
+         reduces = lowered_is_operation(node, OP_REMAINDER) &&
                    is_constant(self, node->operands[1], names, &modulus) && modulus > 0 &&
                    modulus <= LARGEST_SUM;
     kept_sum *kept = tally_of(self, compares || reduces ? node->operands[0] : node,

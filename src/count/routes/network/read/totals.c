@@ -27,10 +27,6 @@ static site_expression part_of(site_expression whole, const lowered *node) {
     return whole;
 }
 
-static bool is_operation(const lowered *node, operation op) {
-    return node->kind == LOWERED_OPERATION && node->op == op;
-}
-
 /* Its value if it is a number that is the same for every route; else NO_TERM. */
 static term constant_of(route_totals *self, site_expression asked) {
     if (asked.node->uses & (USES_CELLS | USES_SITE))
@@ -107,7 +103,7 @@ static bool sum_constants(route_totals *self, const part_list *parts, int64_t *c
 static bool add_tally(route_totals *self, site_expression read) {
     const lowered *node = read.node;
     route_tally made = {read, .compares = node->kind == LOWERED_OPERATION && is_comparison(node->op)};
-    bool reduces = is_operation(node, OP_REMAINDER) &&
+    bool reduces = lowered_is_operation(node, OP_REMAINDER) &&
                    integer_of(self, constant_of(self, part_of(read, node->operands[1])), &made.modulus) &&
                    made.modulus > 0;
     made.modulus = reduces ? made.modulus : 0;
@@ -209,8 +205,8 @@ static bool reads_totals(const part_list *parts) {
 /* A power whose exponent is a total of integers is a factor at each site. */
 static bool is_power_of_total(route_totals *self, site_expression weight, term *base) {
     const lowered *node = weight.node;
-    *base = is_operation(node, OP_POWER) && node->exact && node->operands[1]->kind == LOWERED_PLACES &&
-                    !node->operands[1]->inner->condition->exact
+    *base = lowered_is_operation(node, OP_POWER) && node->exact &&
+                    node->operands[1]->kind == LOWERED_PLACES && !node->operands[1]->inner->condition->exact
                 ? constant_of(self, part_of(weight, node->operands[0]))
                 : NO_TERM;
     return *base != NO_TERM && *base != TERM_FALSE;
@@ -219,7 +215,7 @@ static bool is_power_of_total(route_totals *self, site_expression weight, term *
 static bool add_factors(route_totals *self, site_expression weight) {
     const lowered *node = weight.node;
     term base;
-    if (is_operation(node, OP_MULTIPLY) && node->exact && node->uses & USES_CELLS)
+    if (lowered_is_operation(node, OP_MULTIPLY) && node->exact && node->uses & USES_CELLS)
         return add_factors(self, part_of(weight, node->operands[0])) &&
                add_factors(self, part_of(weight, node->operands[1]));
     if (is_power_of_total(self, weight, &base))
