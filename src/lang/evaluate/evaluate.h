@@ -47,7 +47,6 @@ bool evaluate_statistic(ways_context *ctx, const problem *question, const uint32
 
 /* The same for a route. They take its moves for granted. */
 bool evaluate_route(ways_context *ctx, const problem *question, const route_path *route, verdict *result);
-bool evaluate_route_weight(ways_context *ctx, const problem *question, const route_path *route, mpq_t weight);
 bool evaluate_route_value(ways_context *ctx, const problem *question, const route_path *route,
                           const expr *goal_or_statistic, mpq_t result);
 

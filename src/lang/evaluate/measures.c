@@ -19,7 +19,8 @@ static fault multiply_by_weight(evaluator *walk, const rule *weight, mpq_t produ
     return kind;
 }
 
-static bool weigh(ways_context *ctx, const problem *question, outcome_view outcome, mpq_t weight) {
+bool evaluate_weight(ways_context *ctx, const problem *question, const uint32_t *symbols, mpq_t weight) {
+    outcome_view outcome = {.symbols = symbols};
     evaluator walk = {.ctx = ctx, .question = question, .outcome = &outcome};
     fault kind = evaluator_keep_totals(&walk) ? FAULT_NONE : FAULT_STOPPED;
     mpq_t factor;
@@ -32,15 +33,6 @@ static bool weigh(ways_context *ctx, const problem *question, outcome_view outco
     mpq_clear(factor);
     outcome_view_free(ctx, &outcome);
     return kind == FAULT_NONE || problem_fail(ctx, question, kind, walk.culprit);
-}
-
-bool evaluate_weight(ways_context *ctx, const problem *question, const uint32_t *symbols, mpq_t weight) {
-    return weigh(ctx, question, (outcome_view){.symbols = symbols}, weight);
-}
-
-bool evaluate_route_weight(ways_context *ctx, const problem *question, const route_path *route,
-                           mpq_t weight) {
-    return weigh(ctx, question, (outcome_view){.route = route}, weight);
 }
 
 /* Without a `result`, it only asks whether the cells exist. */
