@@ -86,22 +86,23 @@ static bool find_rate(summing *self, const scan_move *taken, scalar *rate) {
 }
 
 /* Flushes a float that is too small. */
-INLINED void store(summing *self, uint64_t modulus, scalar *weights, scalar *moments, size_t k, scalar weight,
-                   scalar moment) {
-    if (!modulus && __builtin_expect(weight.real < TINY || (moments && fabs(moment.real) < TINY), 0)) {
+INLINED void store(summing *self, uint64_t modulus, bool has_moments, scalar *weights, scalar *moments,
+                   size_t k, scalar weight, scalar moment) {
+    if (!modulus && __builtin_expect(weight.real < TINY || (has_moments && fabs(moment.real) < TINY), 0)) {
         self->flushed |=
             (weight.real < TINY && weight.real != 0) || (fabs(moment.real) < TINY && moment.real != 0);
         moment.real = weight.real < TINY || fabs(moment.real) < TINY ? 0 : moment.real;
         weight.real = weight.real < TINY ? 0 : weight.real;
     }
     weights[k] = weight;
-    if (moments)
+    if (has_moments)
         moments[k] = moment;
 }
 
 /* Most blocks have no start, and one rate and price for every move and every cell. Those are then applied
  * once. */
-INLINED bool sum_even_block(summing *self, uint64_t modulus, scalar *weights, scalar *moments) {
+INLINED bool sum_even_block(summing *self, uint64_t modulus, bool has_moments, scalar *weights,
+                            scalar *moments) {
     const map_scan *scan = &self->scan;
     const pulled_move *pulled = scan->pulled;
     const scalar *rates = self->rates;
@@ -117,30 +118,25 @@ INLINED bool sum_even_block(summing *self, uint64_t modulus, scalar *weights, sc
     const scalar rate = *rates, priced_rate = times(modulus, price, rate);
     for (size_t k = 0, count = scan->count; k < count; k++) {
         scalar weight = *(weights + k - pulled->distance),
-               moment = moments ? *(moments + k - pulled->distance) : (scalar){0};
+               moment = has_moments ? *(moments + k - pulled->distance) : (scalar){0};
         for (size_t n = 1; n < moves; n++) {
             weight = plus(modulus, weight, *(weights + k - pulled[n].distance));
-            moment = moments ? plus(modulus, moment, *(moments + k - pulled[n].distance)) : moment;
+            moment = has_moments ? plus(modulus, moment, *(moments + k - pulled[n].distance)) : moment;
         }
-        store(self, modulus, weights, moments, k, times(modulus, weight, rate),
-              moments ? plus(modulus, times(modulus, moment, rate), times(modulus, weight, priced_rate))
-                      : moment);
+        store(self, modulus, has_moments, weights, moments, k, times(modulus, weight, rate),
+              has_moments ? plus(modulus, times(modulus, moment, rate), times(modulus, weight, priced_rate))
+                          : moment);
     }
     return true;
 }
 
-INLINED void sum_block(summing *self, uint64_t modulus, bool has_moments) {
+INLINED void sum_each_cell(summing *self, uint64_t modulus, bool has_moments, scalar *weights,
+                           scalar *moments) {
     const map_scan *scan = &self->scan;
-    scalar *weights = (scalar *)scan_plane(scan, 0),
-           *moments = has_moments ? (scalar *)scan_plane(scan, 1) : NULL;
     const pulled_move *pulled = scan->pulled;
     const scalar *rates = self->rates;
     const word_run entries = scan->entries;
-    if (has_moments && !moments)
-        __builtin_unreachable();
-    for (size_t k = 0, count = sum_even_block(self, modulus, weights, moments) ? 0 : scan->count,
-                moves = scan->moves.count;
-         k < count; k++) {
+    for (size_t k = 0, count = scan->count, moves = scan->moves.count; k < count; k++) {
         int64_t entry = entries.at[k & entries.mask];
         if (entry == WORDS_UNREACHED)
             continue;
@@ -158,8 +154,16 @@ INLINED void sum_block(summing *self, uint64_t modulus, bool has_moments) {
         }
         if (has_moments && entry)
             moment = plus(modulus, moment, times(modulus, weight, scalar_of(modulus, entry)));
-        store(self, modulus, weights, moments, k, weight, moment);
+        store(self, modulus, has_moments, weights, moments, k, weight, moment);
     }
+}
+
+INLINED void sum_block(summing *self, uint64_t modulus, bool has_moments) {
+    const map_scan *scan = &self->scan;
+    scalar *weights = (scalar *)scan_plane(scan, 0),
+           *moments = has_moments ? (scalar *)scan_plane(scan, 1) : NULL;
+    if (!sum_even_block(self, modulus, has_moments, weights, moments))
+        sum_each_cell(self, modulus, has_moments, weights, moments);
     for (size_t k = 0; scan->found & MARK_END && k < scan->count; k++)
         if (scan->marks[k] & MARK_END) {
             self->ends++;
