@@ -172,7 +172,8 @@ WAYS_API ways_status ways_query_set_modulus(ways_query *query, uint64_t modulus)
 WAYS_API ways_status ways_query_set_digits(ways_query *query, int64_t digits);
 
 /* "auto", "sweep", "subsets", "split", "matrix", "recurrence", "paths", "lanes", "eliminate", "motzkin",
- * "regions" or "mates"; else WAYS_INVALID. A count by a method that does not apply is WAYS_LIMIT. */
+ * "regions", "mates", "totals", "permutations" or "search"; else WAYS_INVALID. A count by a method that does
+ * not apply is WAYS_LIMIT. */
 WAYS_API ways_status ways_query_set_method(ways_query *query, const char *name);
 
 /* Where the model's `input` lines read from; `name` is for messages. Each call that needs the input reads the

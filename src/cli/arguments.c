@@ -47,7 +47,7 @@ const option_form option_forms[] = {
     {"--digits", "D", &asked.digits, ANSWERING, ANSWERING,
      "print a decimal with D places, whatever the model says"},
     {"--method", "NAME", &asked.method, PLANNING, PLANNING,
-     "auto, sweep, subsets, split, matrix, recurrence, paths, lanes, eliminate, motzkin, regions or mates"},
+     "force a method of counting, such as sweep; the default is auto"},
     {"--format", "NAME", &asked.format, READING, READING, "one of the formats above"},
     {"--output", "FILE", &asked.output, EVERY, EVERY, "write to FILE, which is replaced only on success"},
     {"--checkpoint", "DIR", &asked.checkpoint, ANSWERING, ANSWERING,

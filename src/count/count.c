@@ -9,11 +9,14 @@
 #include "count/lanes/lanes.h"
 #include "count/mates/mates.h"
 #include "count/motzkin/motzkin.h"
+#include "count/permutations/permutations.h"
 #include "count/regions/regions.h"
 #include "count/routes/paths.h"
+#include "count/search/search.h"
 #include "count/split/split.h"
 #include "count/subsets/subsets.h"
 #include "count/sweep/trial.h"
+#include "count/totals/totals.h"
 
 #include <assert.h>
 #include <math.h>
@@ -46,10 +49,14 @@ static const method_row METHODS[METHOD_COUNT] = {
                         motzkin_release},
     [METHOD_MATES] = {"mates", UNSORTED, mates_plan, mates_run, mates_release},
     [METHOD_REGIONS] = {"regions", UNSORTED, regions_plan, regions_run, regions_release},
+    [METHOD_TOTALS] = {"totals", UNSORTED, totals_plan, totals_run, totals_release},
+    [METHOD_PERMUTATIONS] = {"permutations", EVERY_MEASURE, permutations_plan, permutations_run,
+                             permutations_release},
+    [METHOD_SEARCH] = {"search", UNSORTED, search_plan, search_run, search_release},
 };
 
 /* These are taken wherever they say that they apply. */
-static const count_method UNRIVALLED[] = {METHOD_MOTZKIN, METHOD_REGIONS};
+static const count_method UNRIVALLED[] = {METHOD_MOTZKIN, METHOD_REGIONS, METHOD_TOTALS, METHOD_PERMUTATIONS};
 
 /* The first of these that applies is weighed against the sweep. */
 static const struct {

@@ -3,7 +3,7 @@
 
 #include "count/method.h"
 
-/* "auto", "sweep", "subsets", "split", "matrix", "recurrence", "paths", "lanes", "eliminate", "mates" */
+/* As `--method` takes it. */
 const char *count_method_name(count_method method);
 
 /* The measure has the options' modulus. */

@@ -13,17 +13,20 @@
 
 typedef enum {
     METHOD_AUTO,
-    METHOD_SWEEP,      /* cell by cell, over the states that are reached */
-    METHOD_SUBSETS,    /* a sweep with the set of used symbols as a direct index */
-    METHOD_SPLIT,      /* the split frontier */
-    METHOD_MATRIX,     /* matrix powers over the lines that repeat */
-    METHOD_RECURRENCE, /* a proved recurrence over them */
-    METHOD_PATHS,      /* row by row over a map */
-    METHOD_LANES,      /* best values, with what reads the input kept out of the machine */
-    METHOD_ELIMINATE,  /* tables over a few cells each, joined in a searched order */
-    METHOD_MOTZKIN,    /* paths and cycles on a flat board, with Motzkin words as a direct index */
-    METHOD_MATES,      /* sets of edges on any graph, with the frontier packed into words */
-    METHOD_REGIONS,    /* bounds on `components` on a board, with the partitions packed into words */
+    METHOD_SWEEP,        /* cell by cell, over the states that are reached */
+    METHOD_SUBSETS,      /* a sweep with the set of used symbols as a direct index */
+    METHOD_SPLIT,        /* the split frontier */
+    METHOD_MATRIX,       /* matrix powers over the lines that repeat */
+    METHOD_RECURRENCE,   /* a proved recurrence over them */
+    METHOD_PATHS,        /* row by row over a map */
+    METHOD_LANES,        /* best values, with what reads the input kept out of the machine */
+    METHOD_ELIMINATE,    /* tables over a few cells each, joined in a searched order */
+    METHOD_MOTZKIN,      /* paths and cycles on a flat board, with Motzkin words as a direct index */
+    METHOD_MATES,        /* sets of edges on any graph, with the frontier packed into words */
+    METHOD_REGIONS,      /* bounds on `components` on a board, with the partitions packed into words */
+    METHOD_TOTALS,       /* coefficients and binomials, where the rules see only totals */
+    METHOD_PERMUTATIONS, /* ranks, insertions or rook numbers, in place of the set of used symbols */
+    METHOD_SEARCH,       /* depth first over bit sets, for states that hardly merge */
     METHOD_COUNT
 } count_method;
 
