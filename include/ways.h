@@ -37,7 +37,7 @@ extern "C" {
 /* How a call ended. The first five are also the command's exit statuses. */
 typedef enum {
     WAYS_OK = 0,
-    WAYS_REJECTED = 1, /* the outcome that was given breaks the rules */
+    WAYS_REJECTED = 1, /* the outcome that was given breaks the rules, or the recurrence is false */
     WAYS_INVALID = 2,  /* a fault in the call, the model or the input */
     WAYS_LIMIT = 3,    /* a valid question that is past a limit, or has no such answer */
     WAYS_IO = 4,       /* a failure to read or write */
@@ -149,8 +149,10 @@ WAYS_API void ways_query_free(ways_query *query);
 
 /* Each gives a parameter its value, in place of an earlier one, and it is then not read from the input.
  * WAYS_INVALID if the model has no such parameter, or the value does not suit it. A range is not empty, and
- * of several, the one set first varies slowest. `typed` is as on the command line: an integer expression,
- * FIRST..LAST, a word, or an array or a graph file with `/` between its rows. */
+ * of several, the one set first varies slowest. `typed` is as on the command line: an integer expression, a
+ * range, a word, or an array or a graph file with `/` between its rows. A range is FIRST..LAST or FIRST..,
+ * perhaps with :STEP, or a list such as `[1,5,10..20]`. Its ends may use other parameters, and the ranges set
+ * before it; where it is then empty, it gives no term. */
 WAYS_API ways_status ways_query_set(ways_query *query, const char *name, const char *typed);
 WAYS_API ways_status ways_query_set_integer(ways_query *query, const char *name, int64_t number);
 WAYS_API ways_status ways_query_set_range(ways_query *query, const char *name, int64_t first, int64_t last);
@@ -162,6 +164,15 @@ WAYS_API ways_status ways_query_set_array(ways_query *query, const char *name, c
                                           size_t rows, size_t columns);
 WAYS_API ways_status ways_query_set_fractions(ways_query *query, const char *name, const int64_t *numerators,
                                               const int64_t *denominators, size_t rows, size_t columns);
+
+/* Whether two ranges are read by antidiagonals: by the rising sum of the places in them, and then by the
+ * place in the first. The terms stop before the first antidiagonal that is not whole. A count is then
+ * WAYS_INVALID unless there are just two ranges. */
+WAYS_API ways_status ways_query_set_antidiagonals(ways_query *query, bool wanted);
+
+/* The first index of the format "bfile", which is otherwise 1; and the least n of a formula or of a
+ * recurrence that is checked, for which a negative one is WAYS_INVALID. */
+WAYS_API ways_status ways_query_set_offset(ways_query *query, int64_t offset);
 
 #define WAYS_EXACT 0
 
@@ -291,6 +302,32 @@ WAYS_API size_t ways_formula_valid_from(const ways_formula *handle);
 /* The growth rate in decimal, cut to 30 digits. It is the formula's own. */
 WAYS_API const char *ways_formula_growth(const ways_formula *handle);
 
+/* The n at which the sum starts: the least, from the offset or 0 on, that makes the sizes non-negative. */
+WAYS_API size_t ways_formula_offset(const ways_formula *handle);
+
+/* Factors the denominator, and finds the polynomials if the sequence has them. Until then, and above order
+ * 400, the functions below give 0 and NULL. It cannot be cancelled, and seldom takes a second. */
+WAYS_API ways_status ways_formula_factorise(ways_formula *handle);
+
+/* The coefficient of z^power in irreducible factor number `index`, which begins with 1, and how often that
+ * divides the denominator. NULL and 0 past the last. */
+WAYS_API mpz_srcptr ways_formula_factor(const ways_formula *handle, size_t index, size_t power);
+WAYS_API size_t ways_formula_multiplicity(const ways_formula *handle, size_t index);
+
+/* 1 for a polynomial, more for a quasi-polynomial; 0 if it is neither, or ends, or its period passes 2^32. */
+WAYS_API size_t ways_formula_period(const ways_formula *handle);
+
+/* From n = valid_from - order on, a(n) is the polynomial for n modulo the period, over its divisor. These
+ * give its coefficient of n^power and that divisor; NULL past the last, and for a period above 60. */
+WAYS_API mpz_srcptr ways_formula_polynomial(const ways_formula *handle, size_t residue, size_t power);
+WAYS_API mpz_srcptr ways_formula_divisor(const ways_formula *handle, size_t residue);
+
+/* Proves a recurrence as the OEIS writes it, such as "a(n) = 2*a(n-1) - a(n-3) for n > 4", in `size` bytes of
+ * UTF-8 or UTF-16. If it is false, the result is WAYS_REJECTED, and *failing is set to the first n that
+ * fails, unless it is NULL. WAYS_INVALID for a text that cannot be read; else it is refused as a formula is.
+ * It takes the terms up to the one that fails, or about as many as the states and the order together. */
+WAYS_API ways_status ways_prove(ways_query *query, const char *bytes, size_t size, int64_t *failing);
+
 /* ---- Outcomes ---- */
 
 /* The outcomes of a query in their order, as text. The modulus plays no part. A text that is returned is the
@@ -322,24 +359,29 @@ WAYS_API ways_status ways_outcomes_check(ways_outcomes *handle, const char *type
 
 /* ---- What the commands print ---- */
 
-/* Takes the next whole lines. Returns false if it cannot, which is WAYS_IO. */
+/* Takes the next whole lines. Returns false if it cannot, which is WAYS_IO. The one line of counts in the
+ * format "oeis" comes a term at a time, and is ended even after a failure. */
 typedef bool ways_write_callback(void *user, const char *bytes, size_t size);
 
 /* Each function below has the limits and cost of its counterpart above. `format` is one of those listed, or
  * NULL for the first; any other is WAYS_INVALID. */
 
-/* "text" or "json". */
+/* "text", "json", "bfile" or "oeis". The last two have a 0 for each value that a statistic skips. */
 WAYS_API ways_status ways_write_counts(ways_query *query, const char *format, ways_write_callback *write,
                                        void *user);
 
-/* The same for any question. WAYS_SHOW also takes "grid", "colour-grid", for one term "svg", and for a graph
- * "dot". A term that has no value is WAYS_LIMIT, unless the model says `otherwise`. */
+/* The same for any question. WAYS_SHOW takes "text", "json", "grid", "colour-grid", for one term "svg", and
+ * for a graph "dot". A term that has no value is WAYS_LIMIT, unless the model says `otherwise`. */
 WAYS_API ways_status ways_write_answers(ways_query *query, ways_question question, const char *format,
                                         ways_write_callback *write, void *user);
 
 /* "text", "json", "latex", "gp", "mathematica" or "oeis". */
 WAYS_API ways_status ways_write_formula(ways_query *query, const char *format, ways_write_callback *write,
                                         void *user);
+
+/* What ways_prove has proved, as "text" or "json". */
+WAYS_API ways_status ways_write_proof(ways_query *query, const char *bytes, size_t size, const char *format,
+                                      ways_write_callback *write, void *user);
 
 /* The states, the recurrence and the method, as "text", "markdown", "json" or "dot". Values may be missing,
  * and input is read only if it was set (of cases, the first). Its cost is bounded, whatever the sizes. */

@@ -2,12 +2,14 @@
  * a small count. So the first call opens it, for good. */
 #include "algebra/flint.h"
 
+#include "algebra/factors.h"
 #include "base/message.h"
 
 #include <assert.h>
 #include <dlfcn.h>
 #include <flint/fmpz.h>
 #include <flint/fmpz_poly.h>
+#include <flint/fmpz_poly_factor.h>
 #include <flint/nmod.h>
 #include <flint/nmod_poly.h>
 #include <flint/ulong_extras.h>
@@ -30,6 +32,9 @@
     X(_fmpz_poly_normalise)                                                                                  \
     X(fmpz_poly_mul)                                                                                         \
     X(fmpz_poly_neg)                                                                                         \
+    X(fmpz_poly_factor_init)                                                                                 \
+    X(fmpz_poly_factor)                                                                                      \
+    X(fmpz_poly_factor_clear)                                                                                \
     X(fmpz_poly_gcd)                                                                                         \
     X(fmpz_poly_div)
 
@@ -139,8 +144,8 @@ static void import(fmpz_poly_t to, const integers *from) {
     flint._fmpz_poly_normalise(to);
 }
 
-/* Also clears `from`. A failure is left in the context. */
-static void export(ways_context *ctx, integers *to, fmpz_poly_t from) {
+/* A failure is left in the context. */
+static void copy_out(ways_context *ctx, integers *to, const fmpz_poly_t from) {
     mpz_t number;
     mpz_init(number);
     integers_free(ctx, to);
@@ -149,6 +154,11 @@ static void export(ways_context *ctx, integers *to, fmpz_poly_t from) {
         integers_push(ctx, to, number);
     }
     mpz_clear(number);
+}
+
+/* The same, but it also clears `from`. */
+static void export(ways_context *ctx, integers *to, fmpz_poly_t from) {
+    copy_out(ctx, to, from);
     flint.fmpz_poly_clear(from);
 }
 
@@ -186,5 +196,28 @@ bool flint_cancel(ways_context *ctx, integers *a, integers *b) {
     flint.fmpz_poly_clear(common);
     export(ctx, a, left);
     export(ctx, b, right);
+    return finish(ctx, reserved);
+}
+
+/* The lattice that joins the factors modulo a prime has a row for each, with entries as long as the bound on
+ * a factor's coefficients. */
+bool flint_factor_polynomial(ways_context *ctx, const integers *polynomial, factor_list *found) {
+    double count = (double)polynomial->count;
+    size_t reserved = prepare(ctx, product_bytes(polynomial, polynomial) + count * count * 8);
+    if (!reserved)
+        return false;
+    fmpz_poly_t whole;
+    fmpz_poly_factor_t parts;
+    import(whole, polynomial);
+    flint.fmpz_poly_factor_init(parts);
+    flint.fmpz_poly_factor(parts, whole);
+    for (slong k = 0; k < parts->num && context_ok(ctx); k++) {
+        if (parts->p[k].coeffs[0] < 0) /* it is 1 or -1, as above */
+            flint.fmpz_poly_neg(parts->p + k, parts->p + k);
+        if (LIST_PUSH(ctx, found, (polynomial_factor){.multiplicity = (size_t)parts->exp[k]}))
+            copy_out(ctx, &found->at[found->count - 1].coefficients, parts->p + k);
+    }
+    flint.fmpz_poly_factor_clear(parts);
+    flint.fmpz_poly_clear(whole);
     return finish(ctx, reserved);
 }

@@ -1,6 +1,7 @@
 /* The inside of the public handles, and what every public function begins and ends with. */
 #pragma once
 
+#include "api/range/range.h"
 #include "base/text/json.h"
 #include "checkpoint/journal.h"
 
@@ -8,11 +9,6 @@ struct ways_model {
     ways_context *ctx;
     model *parsed;
 };
-
-typedef struct {
-    size_t parameter;
-    int64_t first, last;
-} parameter_range;
 
 /* Where some input comes from. It has no name until it is set. */
 typedef struct {
@@ -25,10 +21,12 @@ typedef struct {
 struct ways_query {
     ways_context *ctx;
     const model *parsed;
-    binding *given; /* one for each parameter; a range has its first value */
+    binding *given; /* one for each parameter; a range has its first value, if that is a number */
     char **typed;   /* the same, for arrays that are set as text; they are read once their sizes are known */
     size_t first_case; /* the first input that is read for each case; 0 without cases */
-    LIST(parameter_range) ranges;
+    range_list ranges;
+    bool by_antidiagonals, has_offset;
+    int64_t offset;
     bool has_modulus; /* these two then replace the model's `mod` and `digits` */
     uint64_t modulus;
     int64_t digits; /* or -1 */

@@ -30,6 +30,8 @@ void ways_query_free(ways_query *query) {
         array_release(ctx, query->given[k].array);
         memory_free(ctx, query->typed[k]);
     }
+    for (size_t k = 0; k < query->ranges.count; k++)
+        range_free(ctx, &query->ranges.at[k]);
     MEMORY_FREE_ALL(ctx, query->ranges.at, query->given, query->typed, query->input.name, query->lines.name,
                     query->saving.folder, query);
 }
@@ -80,39 +82,33 @@ static bool set_integer(ways_query *query, size_t index, int64_t number) {
     for (size_t k = 0; k < query->ranges.count; k++)
         if (query->ranges.at[k].parameter != index)
             query->ranges.at[kept++] = query->ranges.at[k];
+        else
+            range_free(query->ctx, &query->ranges.at[k]);
     query->ranges.count = kept;
     query->given[index] = (binding){.given = true, .number = number};
     return true;
 }
 
-static bool set_range(ways_query *query, size_t index, int64_t first, int64_t last) {
-    const parameter *declared = &query->parsed->parameters.at[index];
+/* Takes over the range's pieces, if it succeeds. */
+static bool set_range(ways_query *query, parameter_range *range) {
+    const parameter *declared = &query->parsed->parameters.at[range->parameter];
     if (declared->kind == PARAMETER_CASES)
         return fail_with(query->ctx, WAYS_INVALID, "`%s` is the number of cases, so it cannot be a range",
                          declared->name);
-    if (last < first)
-        return fail_with(query->ctx, WAYS_INVALID,
-                         "the range %s=%" PRId64 "..%" PRId64 " is empty\nput the smaller end first",
-                         declared->name, first, last);
-    return LIST_RESERVE(query->ctx, &query->ranges, query->ranges.count + 1) &&
-           set_integer(query, index, first) &&
-           LIST_PUSH(query->ctx, &query->ranges, (parameter_range){index, first, last});
+    if (!LIST_RESERVE(query->ctx, &query->ranges, query->ranges.count + 1) ||
+        !set_integer(query, range->parameter, range->pieces.at[0].first.number))
+        return false;
+    query->ranges.at[query->ranges.count++] = *range;
+    *range = (parameter_range){0};
+    return true;
 }
 
 static bool set_typed_integer(ways_query *query, size_t index, const char *typed) {
-    ways_context *ctx = query->ctx;
-    const char *name = query->parsed->parameters.at[index].name, *dots = strstr(typed, "..");
-    int64_t first, last;
-    if (!*typed || dots == typed || (dots && !dots[2]))
-        return fail_with(ctx, WAYS_INVALID, "a number is missing in `%s=%.100s`\nwrite %s=10, or %s=1..10",
-                         name, typed, name, name);
-    if (!dots)
-        return model_parse_integer(ctx, name, typed, &first) && set_integer(query, index, first);
-    text start = {.ctx = ctx};
-    text_bytes(&start, typed, (size_t)(dots - typed));
-    bool done = context_ok(ctx) && model_parse_integer(ctx, name, text_string(&start), &first) &&
-                model_parse_integer(ctx, name, dots + 2, &last) && set_range(query, index, first, last);
-    text_free(&start);
+    parameter_range range = {.parameter = index};
+    int64_t number = 0;
+    bool done = range_read(query->ctx, query->parsed, typed, &range, &number) &&
+                (range.pieces.count ? set_range(query, &range) : set_integer(query, index, number));
+    range_free(query->ctx, &range);
     return done;
 }
 
@@ -173,8 +169,23 @@ ways_status ways_query_set_integer(ways_query *query, const char *name, int64_t 
 
 ways_status ways_query_set_range(ways_query *query, const char *name, int64_t first, int64_t last) {
     ways_context *ctx = api_begin(query->ctx);
-    size_t index;
-    return api_end(ctx, find_parameter(query, name, &index) && set_range(query, index, first, last));
+    parameter_range range = {0};
+    range_piece stretch = {.first.number = first, .last.number = last, .step = 1};
+    bool done = find_parameter(query, name, &range.parameter) &&
+                range_add(ctx, query->parsed, &range, stretch) && set_range(query, &range);
+    range_free(ctx, &range);
+    return api_end(ctx, done);
+}
+
+ways_status ways_query_set_antidiagonals(ways_query *query, bool wanted) {
+    query->by_antidiagonals = wanted;
+    return api_end(api_begin(query->ctx), true);
+}
+
+ways_status ways_query_set_offset(ways_query *query, int64_t offset) {
+    query->has_offset = true;
+    query->offset = offset;
+    return api_end(api_begin(query->ctx), true);
 }
 
 static bool check_array(ways_context *ctx, const parameter *declared, bool of_fractions, size_t rows,

@@ -18,7 +18,7 @@ struct journal {
     ledger book; /* first, so that the methods' pointer to it is one to the journal */
     ways_context *ctx;
     const journal_settings *settings;
-    counter *counting;
+    counter_pool *counting;
     checkpoint *store; /* or NULL */
     team_link team;    /* those who work on the current term */
     uint64_t question;
@@ -172,7 +172,7 @@ static bool cancel_when_saved(void *user) {
 }
 
 journal *journal_open(ways_context *ctx, const journal_settings *settings, const model *parsed,
-                      counter *counting) {
+                      counter_pool *counting) {
     journal *kept = memory_new(ctx, 1, sizeof *kept);
     if (!kept)
         return NULL;

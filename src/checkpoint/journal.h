@@ -13,9 +13,9 @@ typedef struct {
     team_link team;
 } journal_settings;
 
-/* The settings and the counter outlive it. */
+/* The settings and the pool outlive it. */
 journal *journal_open(ways_context *ctx, const journal_settings *settings, const model *parsed,
-                      counter *counting);
+                      counter_pool *counting);
 
 /* Saves what is finished, even after a failure, and frees. */
 void journal_close(journal *kept);

@@ -45,9 +45,9 @@ static bool pack_answer(packer *out, const term_job *job) {
     return done;
 }
 
-bool term_answer(ways_context *ctx, counter *counting, const term_job *job, mpz_t answer) {
+bool term_answer(ways_context *ctx, counter_pool *counting, const term_job *job, mpz_t answer) {
     if (!term_is_packed(job->question->model))
-        return counter_count(counting, job->question, &job->options.counting, answer);
+        return counters_count(counting, job->question, &job->options.counting, job->along, answer);
     packer out = {.ctx = ctx};
     bool done = pack_answer(&out, job) && memory_fits(ctx, (double)(out.words.count * sizeof(mp_limb_t)));
     if (done)

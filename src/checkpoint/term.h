@@ -4,21 +4,22 @@
  * value of the statistic; docs/long-runs.md gives the words of a row. */
 #pragma once
 
-#include "count/series/counter.h"
+#include "count/series/table/counters.h"
 #include "count/solve/solve.h"
 
 typedef struct {
     problem *question;
     solve_options options;
     bool for_goal; /* else it is the count */
+    table_axis along;
 } term_job;
 
 static inline bool term_is_packed(const model *parsed) {
     return parsed->weights.count || parsed->goal.kind != GOAL_NONE || parsed->statistic || parsed->up_to;
 }
 
-/* The counter is the one for the job's model. */
-bool term_answer(ways_context *ctx, counter *counting, const term_job *job, mpz_t answer);
+/* The pool is the one for the job's model. */
+bool term_answer(ways_context *ctx, counter_pool *counting, const term_job *job, mpz_t answer);
 
 /* What the answer is filed under: no two jobs with different answers agree in both. */
 uint64_t term_fingerprint(const term_job *job);

@@ -14,6 +14,7 @@ enum {
     READING = MODELLED & ~ONLY(EMIT),
     ANSWERING = ONLY(COUNT) | ONLY(SOLVE),
     REDUCING = ANSWERING | ONLY(EXPLAIN) | ONLY(EMIT),
+    INDEXING = ANSWERING | ONLY(FORMULA),
     JUDGING = ONLY(RANK) | ONLY(CHECK),
     PLANNING = ANSWERING | ONLY(EXPLAIN),
 };
@@ -32,6 +33,11 @@ const option_form option_forms[] = {
      "read the model's input from FILE, not standard input"},
     {"--by", "E", &asked.by, ONLY(COUNT), ONLY(COUNT), "a line for each value that the expression E takes"},
     {"--show", NULL, &asked.show, ONLY(SOLVE), ONLY(SOLVE), "also print one best outcome"},
+    {"--antidiagonals", NULL, &asked.antidiagonals, ANSWERING, ANSWERING,
+     "read a table of two ranges by antidiagonals"},
+    {"--offset", "K", &asked.offset, INDEXING, INDEXING, "the first index of a b-file or of a formula"},
+    {"--check", "TEXT", &asked.check, ONLY(FORMULA), ONLY(FORMULA),
+     "prove or refute a recurrence; - reads standard input"},
     {"--limit", "K", &asked.limit, ONLY(LIST), ONLY(LIST), "stop after K outcomes"},
     {"--draws", "K", &asked.draws, ONLY(SAMPLE), ONLY(SAMPLE), "draw K outcomes, not one"},
     {"--seed", "S", &asked.seed, ONLY(SAMPLE), ONLY(SAMPLE),
@@ -126,8 +132,9 @@ static bool take_command(const char *typed) {
 static bool take_setting(char *word, size_t name_length) {
     for (size_t k = 0; k < asked.setting_count; k++)
         if (strncmp(word, asked.settings[k], name_length + 1) == 0)
-            return report_misuse("`%.*s` is set twice\nfor several values, write a range such as 1..20",
-                                 (int)name_length, word);
+            return report_misuse(
+                "`%.*s` is set twice\nfor several values, write a range or a list, such as 1..20 or 10,20,30",
+                (int)name_length, word);
     asked.settings[asked.setting_count++] = word;
     return true;
 }
@@ -161,6 +168,9 @@ static bool check_options(void) {
         return report_misuse("--mod and --exact contradict each other\nkeep one of them");
     if (asked.mod && asked.digits)
         return report_misuse("--mod and --digits contradict each other\nkeep one of them");
+    if (asked.offset && asked_for_terms() &&
+        !(asked.format && (strcmp(asked.format, "bfile") == 0 || strcmp(asked.format, "oeis") == 0)))
+        return report_misuse("--offset numbers the lines of a b-file\nadd --format bfile");
     if (asked.checkpoint_every && !asked.checkpoint)
         return report_misuse("--checkpoint-every needs --checkpoint\nadd --checkpoint DIR");
     return true;

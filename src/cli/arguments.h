@@ -28,8 +28,8 @@ typedef struct {
     size_t setting_count;
     /* An option is NULL if it is absent, and "" if it is a switch. */
     const char *text, *input, *limit, *draws, *seed, *rank, *outcome, *lang, *mod, *exact, *digits, *by,
-        *show, *method, *format, *output, *checkpoint, *checkpoint_every, *threads, *max_memory, *timeout,
-        *quiet, *help, *version;
+        *show, *antidiagonals, *offset, *check, *method, *format, *output, *checkpoint, *checkpoint_every,
+        *threads, *max_memory, *timeout, *quiet, *help, *version;
 } arguments;
 
 typedef struct {

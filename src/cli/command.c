@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -32,7 +33,7 @@ static bool library(ways_status status) {
 
 static void on_progress(void *output_failed, const ways_progress *progress) {
     *(bool *)output_failed = !output_flush();
-    if (!call.quiet)
+    if (!call.quiet && !output_is_in_the_way())
         report_progress(progress);
 }
 
@@ -92,13 +93,16 @@ static bool make_query(void) {
 
 static bool set_options(void) {
     const command_team *team = call.team;
-    int64_t modulus = WAYS_EXACT, digits = 0;
+    int64_t modulus = WAYS_EXACT, digits = 0, offset = 0;
     double seconds = SNAPSHOT_SECONDS;
     return value_integer(call.ctx, "--mod", asked.mod, 1, &modulus) &&
            value_integer(call.ctx, "--digits", asked.digits, INT64_MIN, &digits) &&
+           value_integer(call.ctx, "--offset", asked.offset, INT64_MIN, &offset) &&
            value_seconds("--checkpoint-every", asked.checkpoint_every, true, &seconds) &&
            (!(asked.mod || asked.exact) || library(ways_query_set_modulus(call.query, (uint64_t)modulus))) &&
            (!asked.digits || library(ways_query_set_digits(call.query, digits))) &&
+           (!asked.offset || library(ways_query_set_offset(call.query, offset))) &&
+           library(ways_query_set_antidiagonals(call.query, asked.antidiagonals != NULL)) &&
            (!asked.method || library(ways_query_set_method(call.query, asked.method))) &&
            library(ways_query_set_checkpoint(call.query, asked.checkpoint, seconds)) &&
            (!team || !asked_for_terms() ||
@@ -150,6 +154,34 @@ static bool set_lines(const char **typed) {
     return library(ways_query_set_lines(call.query, "stdin", STDIN_FILENO));
 }
 
+static bool check_recurrence(void) {
+    enum { LONGEST_RECURRENCE = 1 << 26 };
+    if (strcmp(asked.check, "-") != 0)
+        return library(
+            ways_write_proof(call.query, asked.check, strlen(asked.check), asked.format, output_write, NULL));
+    if (ways_query_needs_input(call.query) && asked.input && strcmp(asked.input, "-") == 0)
+        return report_misuse(
+            "--check and --input cannot both read standard input\nname a file after --input");
+    if (!call.quiet && isatty(STDIN_FILENO))
+        report_plainly("note: paste the recurrence, then press Ctrl-D\n");
+    char *pasted = NULL;
+    size_t size = 0, room = 0;
+    while (size == room && room < LONGEST_RECURRENCE) {
+        char *longer = realloc(pasted, room = room ? 2 * room : 1 << 12);
+        if (!longer)
+            break;
+        pasted = longer;
+        size += fread(pasted + size, 1, room - size, stdin);
+    }
+    bool done = feof(stdin)
+                    ? library(ways_write_proof(call.query, pasted, size, asked.format, output_write, NULL))
+                : stop_is_wanted() ? report_failure(WAYS_CANCELLED, "stopped on request")
+                : ferror(stdin)    ? report_failure(WAYS_IO, "cannot read stdin: %s", strerror(errno))
+                                   : report_failure(WAYS_LIMIT, "the recurrence is too long to hold");
+    free(pasted);
+    return done;
+}
+
 static bool run_query(void) {
     ways_query *query = call.query;
     int64_t limit = -1, draws = 1;
@@ -163,7 +195,8 @@ static bool run_query(void) {
         return library(ways_write_answers(query, asked.show ? WAYS_SHOW : WAYS_SOLVE, picture_format(),
                                           output_write, NULL));
     case COMMAND_FORMULA:
-        return library(ways_write_formula(query, asked.format, output_write, NULL));
+        return asked.check ? check_recurrence()
+                           : library(ways_write_formula(query, asked.format, output_write, NULL));
     case COMMAND_EXPLAIN:
         return library(ways_write_explanation(query, asked.format, output_write, NULL));
     case COMMAND_EMIT:

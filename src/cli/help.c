@@ -15,11 +15,13 @@ static const struct {
         {"count the outcomes", "",
          "Prints the number of outcomes, or the sum of their weights. With `maximize` or `minimize`,\n"
          "only the best ones count. With a range, n=1..20, it prints a line `n answer` for each value;\n"
-         "of several ranges, the first varies slowest.",
-         "text, json",
+         "of several ranges, the first varies slowest. A range may have no end (n=1..), use\n"
+         "those before it (k=0..n), have a step (n=0..100:10) or be a list (n=10,20,30).",
+         "text, json, bfile, oeis",
          "  echo 4 | ways count zoo\n"
          "  ways count zoo n=1e18\n"
          "  ways count lunch n=1..20 --exact\n"
+         "  ways count zoo n=0..9 --format bfile --offset 0\n"
          "  ways count zoo n=3 --by 'count(lion)'\n"
          "  ways count -e 'board n by n; piece k attacks king' n=8\n"},
     [COMMAND_SOLVE] =
@@ -27,7 +29,7 @@ static const struct {
          "Prints what the model's `maximize`, `minimize` or `average` asks for, and without one of\n"
          "them the count. It takes ranges and cases as `count` does. If there is no outcome, it\n"
          "prints the model's `otherwise`, or exits with 3. The formats that draw need --show.",
-         PICTURES,
+         PICTURES ", bfile, oeis",
          "  ways solve knapsack n=3 most=7 w=3,4,5 v=30,50,60 --show\n"
          "  ways solve streak n=10..12 k=3 --digits 4\n"
          "  ways solve -e 'board 5 by 5; piece K attacks king; maximize count(K)'\n"},
@@ -35,9 +37,11 @@ static const struct {
         {"find the recurrence and the generating function", "",
          "For the one parameter left without a value, prints the least linear recurrence, the\n"
          "generating function and the growth rate. They are proved, and are over the integers\n"
-         "whatever `mod` says.",
+         "whatever `mod` says. With --check, it prints `proved` for a recurrence as the\n"
+         "OEIS writes it, or names the first n that fails and exits with 1.",
          "text, json, latex, gp, mathematica, oeis",
          "  ways formula zoo\n"
+         "  ways formula zoo --offset 1 --check 'a(n) = 2*a(n-1) + a(n-2) for n > 2'\n"
          "  ways formula -e 'board w by n; tile 1 by 2' w=4 --format oeis\n"},
     [COMMAND_LIST] =
         {"list the outcomes in order", "",
@@ -98,12 +102,11 @@ static void print_overview(void) {
         "Commands:\n");
     for (size_t k = 0; k < COMMAND_NONE; k++)
         output_print("  %-9s%s\n", command_names[k], topics[k].summary);
-    output_print(
-        "\nExamples:\n%s%s\n"
-        "`ways COMMAND --help` lists a command's options, and `ways --version` names the kernel.\n"
-        "Exit status: 0 done, 1 an outcome breaks the rules, 2 a fault in the call, model or input,\n"
-        "3 past a limit or no such answer, 4 a failure to read or write.\n",
-        topics[COMMAND_COUNT].examples, topics[COMMAND_SOLVE].examples);
+    output_print("\nExamples:\n%s%s\n"
+                 "`ways COMMAND --help` lists a command's options, and `ways --version` names the kernel.\n"
+                 "Exit status: 0 done, 1 an outcome or a recurrence is wrong, 2 a fault in the\n"
+                 "call, model or input, 3 past a limit or no such answer, 4 a failure to read or\nwrite.\n",
+                 topics[COMMAND_COUNT].examples, topics[COMMAND_SOLVE].examples);
 }
 
 static void print_topic(command topic) {

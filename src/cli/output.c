@@ -19,6 +19,7 @@ static struct {
     const char *name;
     int file, error;
     bool keeps_partial, kept;
+    bool mid_line; /* the format `oeis` writes its line a term at a time */
     off_t written;
     double last_flush;
     atomic_bool busy; /* claimed by whoever touches the buffer, which may be a signal handler */
@@ -39,7 +40,7 @@ bool output_open(const char *name, bool keeps_partial) {
     return out.file >= 0 || refuse(errno);
 }
 
-/* The bytes are whole lines, so cutting back to the last call leaves no number half written. */
+/* The bytes are whole lines or terms, so cutting back to the last call leaves no number half written. */
 static void send_lines(const char *bytes, size_t size) {
     for (size_t sent = 0; sent < size && !out.error;) {
         ssize_t count = write(out.file, bytes + sent, size - sent);
@@ -54,6 +55,17 @@ static void send_lines(const char *bytes, size_t size) {
             out.keeps_partial = false;
     }
     out.written += out.error ? 0 : (off_t)size;
+    if (size && !out.error)
+        out.mid_line = bytes[size - 1] != '\n';
+}
+
+/* For when the library cannot. After a full disk, cutting back has left room for it. */
+static void end_line(void) {
+    int error = out.error;
+    out.error = 0;
+    if (out.mid_line && error != EPIPE)
+        send_lines("\n", 1);
+    out.error = error;
 }
 
 static void send_buffer(void) {
@@ -103,6 +115,10 @@ bool output_is_terminal(void) {
     return isatty(out.file);
 }
 
+bool output_is_in_the_way(void) {
+    return out.mid_line && output_is_terminal();
+}
+
 static void settle_partial(void) {
     out.kept = out.to.partial[0] && out.keeps_partial && out.written > 0;
     if (out.to.partial[0] && !out.kept)
@@ -114,6 +130,7 @@ ways_status output_close(ways_status status) {
         return status;
     if (!output_flush() && (status == WAYS_OK || status == WAYS_CANCELLED))
         status = WAYS_IO;
+    end_line();
     if (out.error == EPIPE) /* the reader has gone, as `head` does */
         return status == WAYS_IO ? WAYS_OK : status;
     if (!out.to.partial[0])
@@ -137,8 +154,10 @@ void output_tell_of_partial(void) {
 bool output_abandon(void) {
     if (atomic_exchange(&out.busy, true))
         return !out.to.partial[0];
-    if (poll(&(struct pollfd){out.file, POLLOUT, 0}, 1, 0) > 0)
+    if (poll(&(struct pollfd){out.file, POLLOUT, 0}, 1, 0) > 0) {
         send_buffer();
+        end_line();
+    }
     settle_partial();
     return true;
 }

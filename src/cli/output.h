@@ -14,6 +14,9 @@ void output_print(const char *format, ...) __attribute__((format(printf, 1, 2)))
 bool output_flush(void);
 bool output_is_terminal(void);
 
+/* Whether a line of progress would be drawn over a line that is not yet whole. */
+bool output_is_in_the_way(void);
+
 /* Takes the status of the work, and gives that of the command. */
 ways_status output_close(ways_status status);
 

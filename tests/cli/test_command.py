@@ -33,7 +33,7 @@ class Arguments(CommandTest):
                   "count zoo --memory 1G": "`--max-memory`", "count zoo --mod": "needs a value",
                   "count zoo --exact=1": "takes no value", "count zoo --mod 2 --mod 3": "given twice",
                   "count zoo n=1 n=2": "set twice", "count zoo n = 4": "one word too many",
-                  "count zoo n=": "number is missing", "count zoo n=3..": "number is missing",
+                  "count zoo n=": "number is missing", "count zoo n=..3": "number is missing",
                   "count zoo n=5..1": "is empty", "count zoo N=4": "`n`", "count zoo -e x": "two models",
                   "count zoo --limit 3": "an option of `list`", "unrank zoo n=1": "needs --rank",
                   "count zoo --mod -3": "from 1 to", "count zoo --threads 0": "--threads cannot be 0",

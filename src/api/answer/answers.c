@@ -61,7 +61,38 @@ ways_status ways_answer_each(ways_query *query, ways_question question, ways_ter
 typedef struct {
     writer out;
     ways_question question;
+    int128 index;      /* of a b-file's next line */
+    bool line_is_open; /* a term has been written on the one line of the format `oeis` */
 } term_writer;
+
+/* The formats that only ranges of numbers have. They follow those of a sheet. */
+enum { FORMAT_BFILE = SHEET_FORMATS, FORMAT_OEIS, TERM_FORMATS };
+
+static bool write_bfile_term(void *user, const ways_term *term) {
+    term_writer *lines = user;
+    text *out = &lines->out.pending;
+    if (lines->index > INT64_MAX)
+        return fail_with(out->ctx, WAYS_LIMIT, "the index has passed 2^63-1\nuse a smaller offset");
+    text_format(out, "%" PRId64 " ", (int64_t)lines->index++);
+    value_write(term->value, out);
+    text_add(out, "\n");
+    return writer_flush(&lines->out);
+}
+
+static bool write_oeis_term(void *user, const ways_term *term) {
+    term_writer *lines = user;
+    text_add(&lines->out.pending, lines->line_is_open ? ", " : "");
+    value_write(term->value, &lines->out.pending);
+    bool done = writer_flush(&lines->out);
+    lines->line_is_open |= done;
+    return done;
+}
+
+/* It does not go through the pending text, which a failure would keep back. */
+static bool end_line(term_writer *lines) {
+    return !lines->line_is_open || lines->out.write(lines->out.user, "\n", 1) ||
+           fail_with(lines->out.pending.ctx, WAYS_IO, "cannot write the output");
+}
 
 static bool write_text_term(void *user, const ways_term *term) {
     writer *out = user;
@@ -131,6 +162,9 @@ static bool write_json_term(void *user, const ways_term *term) {
 }
 
 static bool check_picture(const ways_query *query, ways_question question, size_t format) {
+    if (format >= FORMAT_BFILE)
+        return question != WAYS_SHOW ||
+               fail_with(query->ctx, WAYS_INVALID, "this format has only numbers\nleave --show out");
     if (format > SHEET_JSON && question != WAYS_SHOW)
         return fail_with(query->ctx, WAYS_INVALID, "the format `%s` draws an outcome\nadd --show",
                          sheet_format_names[format]);
@@ -141,25 +175,42 @@ static bool check_picture(const ways_query *query, ways_question question, size_
                      "an SVG file shows one answer, and a range or cases have several\nuse --format grid");
 }
 
+static bool choose_format(ways_context *ctx, ways_question question, const char *format, size_t *chosen) {
+    const char *names[TERM_FORMATS];
+    size_t count = question == WAYS_COUNT ? PLAIN_FORMATS : SHEET_FORMATS;
+    for (size_t k = 0; k < count; k++)
+        names[k] = sheet_format_names[k];
+    names[count] = "bfile";
+    names[count + 1] = "oeis";
+    if (!api_choose(ctx, "format", format, names, count + 2, chosen))
+        return false;
+    *chosen += *chosen < count ? 0 : FORMAT_BFILE - count;
+    return true;
+}
+
 ways_status ways_write_answers(ways_query *query, ways_question question, const char *format,
                                ways_write_callback *write, void *user) {
-    term_writer lines = {.question = question};
+    static ways_term_callback *const writers[TERM_FORMATS] = {[SHEET_JSON] = write_json_term,
+                                                              [SHEET_SVG] = write_svg_term,
+                                                              [SHEET_DOT] = write_dot_term,
+                                                              [FORMAT_BFILE] = write_bfile_term,
+                                                              [FORMAT_OEIS] = write_oeis_term};
+    term_writer lines = {.question = question, .index = query->has_offset ? query->offset : 1};
     ways_context *ctx = writer_begin(&lines.out, query->ctx, write, user);
     size_t chosen;
-    if (!api_choose(ctx, "format", format, sheet_format_names,
-                    question == WAYS_COUNT ? PLAIN_FORMATS : SHEET_FORMATS, &chosen) ||
-        !check_picture(query, question, chosen))
+    if (!choose_format(ctx, question, format, &chosen) || !check_picture(query, question, chosen))
         return api_end(ctx, false);
     if (chosen == SHEET_JSON && query_has_many_terms(query))
         json_open(&lines.out.json, NULL, JSON_STREAM);
-    term_request request = {question, .needs_text = true,
-                            .shown = chosen == SHEET_JSON ? SHEET_TEXT : (sheet_format)chosen,
-                            .callback = chosen == SHEET_JSON  ? write_json_term
-                                        : chosen == SHEET_SVG ? write_svg_term
-                                        : chosen == SHEET_DOT ? write_dot_term
-                                                              : write_text_term,
+    bool unlabelled = chosen >= FORMAT_BFILE;
+    term_request request = {question,
+                            .needs_text = true,
+                            .fills_gaps = unlabelled,
+                            .shown = chosen == SHEET_JSON || unlabelled ? SHEET_TEXT : (sheet_format)chosen,
+                            .callback = writers[chosen] ? writers[chosen] : write_text_term,
                             .user = &lines};
-    return writer_end(&lines.out, terms_answer(query, &request));
+    bool done = terms_answer(query, &request);
+    return writer_end(&lines.out, end_line(&lines) && done);
 }
 
 ways_status ways_write_counts(ways_query *query, const char *format, ways_write_callback *write, void *user) {

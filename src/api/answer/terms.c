@@ -1,5 +1,6 @@
 #include "api/answer/terms.h"
 
+#include "api/range/walk.h"
 #include "api/reading.h"
 #include "count/routes/map/view.h"
 #include "count/routes/paths.h"
@@ -15,7 +16,8 @@ typedef struct {
     ways_context *ctx;
     const ways_query *query;
     reading pass;
-    counter *counting;
+    range_walk walk;
+    counter_pool *counting;
     journal *kept; /* NULL without a checkpoint or a team */
     const term_request *request;
     const char **names;
@@ -49,10 +51,33 @@ static bool call_back(term_run *run, const int64_t *label, const int64_t *statis
            fail_with(run->ctx, WAYS_CANCELLED, "stopped on request");
 }
 
+static bool hand_on_count(term_run *run, const int64_t *label, mpz_srcptr count, const int64_t *statistic) {
+    value_set_fraction(&run->current, count, NULL);
+    return (label[LABEL_DIGITS] < 0 || value_set_decimal(&run->current, count, true, label[LABEL_DIGITS])) &&
+           call_back(run, label, statistic);
+}
+
+/* For the values of the statistic from `first` to end - 1. */
+static bool hand_on_zeros(term_run *run, const int64_t *label, int64_t first, int64_t end) {
+    mpz_t zero;
+    mpz_init(zero);
+    for (int64_t skipped = first; skipped < end && context_poll(run->ctx, "counting", -1); skipped++)
+        hand_on_count(run, label, zero, &skipped);
+    mpz_clear(zero);
+    return context_ok(run->ctx);
+}
+
 static bool hand_on_rows(term_run *run, const int64_t *label, mpz_srcptr answer) {
     const model *parsed = run->query->parsed;
+    bool fills = parsed->statistic && run->request->fills_gaps;
+    if (fills && !mpz_sgn(answer))
+        return hand_on_zeros(run, label, 0, 1);
     term_row row;
+    int64_t next = 0;
     for (size_t at = 0; context_ok(run->ctx) && term_next_row(run->ctx, answer, &at, &row);) {
+        if (fills && !hand_on_zeros(run, label, next, row.statistic))
+            return false;
+        next = row.statistic + (row.statistic < INT64_MAX);
         switch (row.kind) {
         case ANSWER_NONE:
             value_set_none(&run->current, parsed, label[LABEL_OTHERWISE]);
@@ -69,12 +94,6 @@ static bool hand_on_rows(term_run *run, const int64_t *label, mpz_srcptr answer)
     return context_ok(run->ctx);
 }
 
-static bool hand_on_count(term_run *run, const int64_t *label, mpz_srcptr count) {
-    value_set_fraction(&run->current, count, NULL);
-    return (label[LABEL_DIGITS] < 0 || value_set_decimal(&run->current, count, true, label[LABEL_DIGITS])) &&
-           call_back(run, label, NULL);
-}
-
 static size_t label_size(const term_run *run) {
     return LABEL_RANGES + run->query->ranges.count;
 }
@@ -83,7 +102,8 @@ static bool hand_on(term_run *run, mpz_srcptr answer) {
     const int64_t *label = run->labels.at + run->labels_used;
     run->labels_used += label_size(run);
     assert(run->labels_used <= run->labels.count);
-    bool done = (term_is_packed(run->query->parsed) ? hand_on_rows : hand_on_count)(run, label, answer);
+    bool done = term_is_packed(run->query->parsed) ? hand_on_rows(run, label, answer)
+                                                   : hand_on_count(run, label, answer, NULL);
     if (run->labels_used == run->labels.count) {
         run->labels_used = run->labels.count = 0;
         text_clear(&run->shown);
@@ -176,6 +196,8 @@ static bool open_term(term_run *run, term_job *job) {
         return false;
     problem_warn_once(run->ctx, job->question, run->case_number, &run->warned);
     choose_options(run, job);
+    job->along = counters_choose(run->counting, job->question, run->walk.axes,
+                                 term_is_packed(query->parsed) ? 0 : query->ranges.count);
     int64_t label[LABEL_RANGES] = {run->case_number, (int64_t)job->options.counting.modulus,
                                    job->options.digits, job->question->otherwise, -1};
     bool done =
@@ -213,18 +235,6 @@ static bool count_term(term_run *run) {
         done = term_answer(run->ctx, run->counting, &job, run->answer) && finish_term(run, run->answer);
     problem_free(run->ctx, job.question);
     return done;
-}
-
-/* Steps the ranges on, the last one fastest. False once they are all back at their first values. */
-static bool next_values(term_run *run) {
-    for (size_t k = run->query->ranges.count; k-- > 0;) {
-        parameter_range range = run->query->ranges.at[k];
-        int64_t *number = &run->pass.given[range.parameter].number;
-        *number = *number < range.last ? *number + 1 : range.first;
-        if (*number != range.first)
-            return true;
-    }
-    return false;
 }
 
 static bool is_kept(const ways_query *query) {
@@ -278,7 +288,7 @@ static bool count_case(term_run *run, size_t first, bool last) {
     }
     if (!reading_take(&run->pass, first, end) || (last && !reading_finish(&run->pass)))
         return false;
-    while (count_term(run) && context_poll(run->ctx, "counting", -1) && next_values(run))
+    while (walk_next(&run->walk) && count_term(run) && context_poll(run->ctx, "counting", -1))
         continue;
     return context_ok(run->ctx);
 }
@@ -318,8 +328,12 @@ static bool start_run(term_run *run) {
     if (!reading_open(&run->pass, query) || !check_question(query, run->request->question) ||
         !reading_check_values(query))
         return false;
+    run->walk = (range_walk){run->ctx, query->parsed, &query->ranges, query->by_antidiagonals,
+                             .given = run->pass.given};
+    if (!walk_open(&run->walk))
+        return false;
     run->names = memory_new(run->ctx, query->ranges.count, sizeof *run->names);
-    run->counting = run->names ? counter_new(run->ctx, query->parsed) : NULL;
+    run->counting = run->names ? counters_new(run->ctx, query->parsed) : NULL;
     if (!run->counting)
         return false;
     for (size_t k = 0; k < query->ranges.count; k++) {
@@ -327,8 +341,11 @@ static bool start_run(term_run *run) {
         if (!reading_check_sizes(query, range.parameter))
             return false;
         run->names[k] = query->parsed->parameters.at[range.parameter].name;
-        if (k + 1 == query->ranges.count)
-            counter_expect(run->counting, range.parameter, range.first, range.last);
+        if (query->first_case && range_is_endless(&range))
+            return fail_with(
+                run->ctx, WAYS_INVALID,
+                "`%s` has no end, and cases are printed only when all are done\ngive it a last value",
+                run->names[k]);
     }
     if (is_kept(query))
         run->kept = journal_open(run->ctx, &query->saving, query->parsed, run->counting);
@@ -336,14 +353,15 @@ static bool start_run(term_run *run) {
 }
 
 bool terms_answer(const ways_query *query, const term_request *request) {
-    term_run run = {.ctx = query->ctx, .query = query, .request = request};
+    term_run run = {.ctx = query->ctx, .query = query, .walk.ctx = query->ctx, .request = request};
     run.shown.ctx = run.current.written.ctx = run.ctx;
     mpz_init(run.answer);
     bool done = start_run(&run) && count_cases(&run);
     drop_round(&run);
     journal_close(run.kept);
     done = done && context_ok(run.ctx);
-    counter_free(run.counting);
+    counters_free(run.counting);
+    walk_close(&run.walk);
     LIST_FREE(run.ctx, &run.round, &run.labels);
     integers_free(run.ctx, &run.held);
     text_free(&run.shown);

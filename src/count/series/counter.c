@@ -142,7 +142,9 @@ static bool look_up(counter *run, const problem *question, const count_options *
     *series = *series ? *series
                       : strip_series_new(run->ctx, question, run->varying, &run->grows,
                                          run->grows.least + residue, run->modulus);
-    return *series && strip_series_term(*series, (n - run->grows.least) / run->grows.step, answer, known);
+    double width = run->ranging == run->varying ? (double)((int128)run->last - run->first) : 0;
+    return *series && strip_series_race(*series, question, options, width,
+                                        (n - run->grows.least) / run->grows.step, answer, known);
 }
 
 bool counter_count(counter *run, const problem *question, const count_options *options, mpz_t answer) {

@@ -7,17 +7,31 @@
 #include "count/series/weighted.h"
 
 #include <assert.h>
+#include <math.h>
 
 /* A series looks for a closure once it has swept so many turns, and again at each fourfold length. Beyond a
  * few branches, it gives up on one that costs more than sweeping would. */
 enum { FIRST_CLOSURE = 16, FREE_BRANCHES = 1 << 18, LONGEST_SERIES = 1 << 22 };
 
+/* A series may take this long to catch up with a range, and this share of what the terms that are left would
+ * take one by one. After it has lost, it tries again only with this many times as long. */
+static const double FREE_SECONDS = 0.002, RACE_SHARE = 1.0 / 3, RETRY_FACTOR = 4;
+
+/* How a series has fared against counting each term on its own. Starts as {0}. */
+typedef struct {
+    double terms; /* so far */
+    int64_t last_k;
+    double alone_seconds; /* for the last term that was counted so */
+    double lost_seconds;  /* that the series had when it last lost */
+} race_record;
+
 struct strip_series {
     ways_context *ctx;
     problem *member;
+    growth grows;
+    race_record race;
     order sweep;
     zone body; /* the lines that the member has beyond those of term 0 */
-    int64_t turn_lines;
     uint64_t modulus;
     sweeper run;
     chain *links;
@@ -26,12 +40,12 @@ struct strip_series {
     word_list faults, fresh;
     LIST(uint8_t) finish_known;
     bool must_close; /* it is of no use without a chain */
-    bool stalled;    /* by a fault */
+    bool started;
+    bool stalled; /* by a fault */
 };
 
-void strip_series_free(strip_series *series) {
-    if (!series)
-        return;
+/* Takes it back to before its start. */
+static void forget_work(strip_series *series) {
     ways_context *ctx = series->ctx;
     sweep_close(&series->run);
     if (series->links)
@@ -39,8 +53,19 @@ void strip_series_free(strip_series *series) {
     integers_free(ctx, &series->terms);
     integers_free(ctx, &series->finish);
     LIST_FREE(ctx, &series->faults, &series->fresh, &series->finish_known);
-    problem_free(ctx, series->member);
-    memory_free(ctx, series);
+    series->run = (sweeper){.ctx = ctx};
+    series->links = NULL;
+    series->links_from = 0;
+    series->next_closure = FIRST_CLOSURE;
+    series->started = series->stalled = false;
+}
+
+void strip_series_free(strip_series *series) {
+    if (!series)
+        return;
+    forget_work(series);
+    problem_free(series->ctx, series->member);
+    memory_free(series->ctx, series);
 }
 
 static bool is_weighted(const strip_series *series) {
@@ -58,7 +83,9 @@ static bool start_constant(strip_series *series) {
                                                &(count_options){.modulus = series->modulus}, count);
 }
 
-static bool start(strip_series *series, const growth *grows) {
+static bool start(strip_series *series) {
+    const growth *grows = &series->grows;
+    series->started = true;
     if (!grows->lines || !series->sweep.width)
         return start_constant(series);
     if (series->member->model->family == FAMILY_PATHS) {
@@ -81,32 +108,25 @@ static bool start(strip_series *series, const growth *grows) {
            sweep_to(&series->run, series->body.first) && sweep_number_states(&series->run);
 }
 
-static strip_series *series_new(ways_context *ctx, const problem *question, size_t parameter_index,
-                                const growth *grows, int64_t n, uint64_t modulus, bool must_close) {
+strip_series *strip_series_new(ways_context *ctx, const problem *question, size_t parameter_index,
+                               const growth *grows, int64_t n, uint64_t modulus) {
     strip_series *series = memory_new(ctx, 1, sizeof *series);
     if (!series)
         return NULL;
     int64_t steps = MAX((GROWTH_FAR - n) / grows->step, 1);
     *series = (strip_series){.ctx = ctx,
                              .body = {grows->head, grows->head + steps * grows->lines},
-                             .turn_lines = grows->lines,
+                             .grows = *grows,
                              .modulus = modulus,
                              .run = {.ctx = ctx},
-                             .next_closure = FIRST_CLOSURE,
-                             .must_close = must_close};
+                             .next_closure = FIRST_CLOSURE};
     series->member = problem_with(ctx, question, parameter_index, n + steps * grows->step);
     if (series->member) {
         series->sweep = order_of(series->member, grows->by_columns);
-        if (start(series, grows))
-            return series;
+        return series;
     }
     strip_series_free(series);
     return NULL;
-}
-
-strip_series *strip_series_new(ways_context *ctx, const problem *question, size_t parameter_index,
-                               const growth *grows, int64_t n, uint64_t modulus) {
-    return series_new(ctx, question, parameter_index, grows, n, modulus, false);
 }
 
 /* Sets series->links if the states close. *fault is then a faulty state that some term ends in, or NO_ID. */
@@ -114,7 +134,7 @@ static bool close_series(strip_series *series, closure_limits limits, uint32_t *
     closure found;
     word_list faults = {0};
     *fault_state = NO_ID;
-    bool ok = closure_find(&series->run, series->turn_lines, limits, &found);
+    bool ok = closure_find(&series->run, series->grows.lines, limits, &found);
     if (ok && found.outcome == CLOSED) {
         ok = LIST_RESERVE(series->ctx, &faults, found.states) &&
              closure_finish(&series->run, series->body.end, found.numbers.at, found.states,
@@ -124,7 +144,7 @@ static bool close_series(strip_series *series, closure_limits limits, uint32_t *
         if (ok && *fault_state == NO_ID)
             SWAP(series->links, found.links);
     }
-    series->links_from = (series->run.next.line - series->body.first) / series->turn_lines;
+    series->links_from = (series->run.next.line - series->body.first) / series->grows.lines;
     LIST_FREE(series->ctx, &faults);
     closure_free(series->ctx, &found);
     return ok;
@@ -132,13 +152,17 @@ static bool close_series(strip_series *series, closure_limits limits, uint32_t *
 
 chain *strip_chain(ways_context *ctx, const problem *question, size_t parameter_index, const growth *grows,
                    int64_t n, uint64_t modulus) {
-    strip_series *series = series_new(ctx, question, parameter_index, grows, n, modulus, true);
+    strip_series *series = strip_series_new(ctx, question, parameter_index, grows, n, modulus);
+    if (!series)
+        return NULL;
     chain *links = NULL;
     uint32_t fault_state;
-    if (series && !series->links && close_series(series, CLOSURE_UNLIMITED, &fault_state) && !series->links)
+    series->must_close = true;
+    if (start(series) && !series->links && close_series(series, CLOSURE_UNLIMITED, &fault_state) &&
+        !series->links)
         (void)(fault_state == NO_ID ? closure_refuse(ctx, series->run.compiled)
                                     : diagram_fail(series->run.states, fault_state));
-    if (series)
+    if (context_ok(ctx))
         SWAP(links, series->links);
     strip_series_free(series);
     return links;
@@ -174,7 +198,7 @@ static bool finish_fresh_states(strip_series *series) {
 
 static bool add_term(strip_series *series, mpz_t scratch) {
     sweeper *run = &series->run;
-    if (!sweep_to(run, series->body.first + (int64_t)series->terms.count * series->turn_lines) ||
+    if (!sweep_to(run, series->body.first + (int64_t)series->terms.count * series->grows.lines) ||
         !finish_fresh_states(series))
         return false;
     mpz_t view;
@@ -189,10 +213,12 @@ static bool add_term(strip_series *series, mpz_t scratch) {
 
 bool strip_series_term(strip_series *series, int64_t k, mpz_t term, bool *known) {
     uint32_t fault_state;
+    if (!series->started && !start(series))
+        return false;
     if (!series->links && k >= series->next_closure) {
         closure_limits limits = CLOSURE_UNLIMITED;
         double turn_work =
-            (double)series->run.work / (double)series->run.next.line * (double)series->turn_lines;
+            (double)series->run.work / (double)series->run.next.line * (double)series->grows.lines;
         limits.most_turns = k / 2;
         limits.most_branches = (size_t)MIN(FREE_BRANCHES + turn_work * (double)k / 4, 1e18);
         series->next_closure = k > INT64_MAX / 4 ? INT64_MAX : 4 * k;
@@ -209,4 +235,48 @@ bool strip_series_term(strip_series *series, int64_t k, mpz_t term, bool *known)
     if (*known)
         mpz_set(term, series->terms.at[k]);
     return true;
+}
+
+/* If the time runs out, it forgets its work, and *known is false. */
+static bool term_within(strip_series *series, double seconds, int64_t k, mpz_t term, bool *known) {
+    ways_context *ctx = series->ctx;
+    double outer = ctx->deadline, own = clock_seconds() + seconds;
+    ctx->deadline = outer == 0 ? own : fmin(outer, own);
+    bool done = strip_series_term(series, k, term, known);
+    ctx->deadline = outer;
+    if (done || ctx->status != WAYS_LIMIT || clock_seconds() < own)
+        return done;
+    context_recover(ctx);
+    forget_work(series);
+    series->race.lost_seconds = seconds;
+    *known = false;
+    return true;
+}
+
+/* Other methods may beat a series by any factor, and their estimates are rough, so the clock decides. It
+ * decides only how a term is found, and never what it is. */
+bool strip_series_race(strip_series *series, const problem *question, const count_options *options,
+                       double width, int64_t k, mpz_t term, bool *known) {
+    race_record *race = &series->race;
+    double stride = fmax(fabs((double)(k - race->last_k)), 1) * (double)series->grows.step;
+    double share = (width / stride + 1 - race->terms) * RACE_SHARE;
+    bool first = race->terms++ == 0;
+    race->last_k = k;
+    if (width == 0 ||
+        (series->started && (series->links || k <= 2 * (int64_t)series->terms.count + FIRST_CLOSURE)))
+        return strip_series_term(series, k, term, known);
+    /* Catching up costs about one term at least, so a smaller share would be wasted. */
+    double seconds = FREE_SECONDS + (share >= 1 ? share * race->alone_seconds : 0);
+    *known = false;
+    if (seconds >= RETRY_FACTOR * race->lost_seconds && !term_within(series, seconds, k, term, known))
+        return false;
+    count_plan plan = {0};
+    if (*known || (first && !count_choose(series->ctx, question, options, &plan)))
+        return *known;
+    if (plan.method == METHOD_RECURRENCE || plan.method == METHOD_MATRIX) /* it would make the same chain */
+        return strip_series_term(series, k, term, known);
+    double began = clock_seconds();
+    *known = count_problem(series->ctx, question, options, term);
+    race->alone_seconds = clock_seconds() - began;
+    return *known;
 }

@@ -3,6 +3,7 @@
 
 #include "compile/machine/machine.h"
 #include "count/chain/chain.h"
+#include "count/method.h"
 
 /* For any family. Term k of the chain is the count for parameter n + k * grows->step, where n is at least
  * grows->least; `question` may have any value for it. A model without finitely many states is WAYS_LIMIT,
@@ -19,3 +20,9 @@ void strip_series_free(strip_series *series);
 
 /* *known is false if the term is better counted on its own. */
 bool strip_series_term(strip_series *series, int64_t k, mpz_t term, bool *known);
+
+/* The same for a range that is `width` from end to end, of which `question` is term k. If the series is
+ * slower to get there than the terms are one by one, it counts the question on its own. Cases have the width
+ * 0. */
+bool strip_series_race(strip_series *series, const problem *question, const count_options *options,
+                       double width, int64_t k, mpz_t term, bool *known);

@@ -1,6 +1,7 @@
 /* Every format is made of the same few parts: sums with signs, lists of numbers, a fraction. */
 #include "explain/format/formula.h"
 
+#include "algebra/closed/form.h"
 #include "base/text/json.h"
 #include "explain/phrase.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     phrasebook book;
     text part; /* the one being written; it may be too long for a phrase */
     const formula *found;
+    closed_form closed;
     const char *index, *variable, *growth, *capacity;
     size_t start; /* the first of the terms that start the recurrence */
     size_t end;   /* past those, and a few to check it by */
@@ -38,17 +40,74 @@ static void write_coefficient(formula_writer *to, const mpz_t coefficient, int s
     text_add(&to->part, has_factor && !to->latex ? "*" : "");
 }
 
+static void write_monomial(formula_writer *to, const mpz_t coefficient, const char *variable, size_t power) {
+    if (!mpz_sgn(coefficient))
+        return;
+    write_coefficient(to, coefficient, 1, power > 0);
+    text_add(&to->part, power ? variable : "");
+    if (power > 1)
+        text_format(&to->part, to->latex ? "^{%zu}" : "^%zu", power);
+}
+
 static const char *polynomial(formula_writer *to, const integers *coefficients, bool reversed) {
-    for (size_t k = 0; k < coefficients->count; k++) {
-        size_t power = reversed ? coefficients->count - 1 - k : k;
-        if (!mpz_sgn(coefficients->at[k]))
-            continue;
-        write_coefficient(to, coefficients->at[k], 1, power > 0);
-        text_add(&to->part, power ? to->variable : "");
-        if (power > 1)
-            text_format(&to->part, to->latex ? "^{%zu}" : "^%zu", power);
-    }
+    for (size_t k = 0; k < coefficients->count; k++)
+        write_monomial(to, coefficients->at[k], to->variable, reversed ? coefficients->count - 1 - k : k);
     return finish_part(to, "0");
+}
+
+static bool is_reducible(const formula_writer *to) {
+    const factor_list *all = &to->closed.factors;
+    return all->count > 1 || (all->count && all->at[0].multiplicity > 1);
+}
+
+/* The denominator as a product. */
+static const char *product(formula_writer *to) {
+    text all = {.ctx = to->book.ctx};
+    for (size_t k = 0; k < to->closed.factors.count; k++) {
+        const polynomial_factor *factor = &to->closed.factors.at[k];
+        text_format(&all, "%s(%s)", k && !to->latex ? "*" : "", polynomial(to, &factor->coefficients, false));
+        if (factor->multiplicity > 1)
+            text_format(&all, to->latex ? "^{%zu}" : "^%zu", factor->multiplicity);
+    }
+    return phrase_take(&to->book, &all);
+}
+
+/* The factors with their multiplicities, for a program that would multiply a product out. */
+static void write_factor_list(formula_writer *to, const char *between, text *out) {
+    for (size_t k = 0; k < to->closed.factors.count; k++)
+        text_format(out, "%s%s, %zu", k ? between : "",
+                    polynomial(to, &to->closed.factors.at[k].coefficients, false),
+                    to->closed.factors.at[k].multiplicity);
+}
+
+/* The polynomial for one residue of n, from its highest power down. */
+static const char *polynomial_in_n(formula_writer *to, size_t residue) {
+    const rational_polynomial *own = &to->closed.pieces.at[residue];
+    for (size_t power = own->coefficients.count; power-- > 0;)
+        write_monomial(to, own->coefficients.at[power], to->index, power);
+    const char *above = finish_part(to, "0");
+    if (mpz_cmp_ui(own->divisor.at[0], 1) == 0)
+        return above;
+    text_format(&to->part, to->latex ? "\\frac{%s}{" : strchr(above, ' ') ? "(%s)/" : "%s/", above);
+    text_integer(&to->part, own->divisor.at[0]);
+    text_add(&to->part, to->latex ? "}" : "");
+    return finish_part(to, "");
+}
+
+static void write_piece_list(formula_writer *to, text *out) {
+    for (size_t residue = 0; residue < to->closed.pieces.count; residue++)
+        text_format(out, "%s%s", residue ? ", " : "", polynomial_in_n(to, residue));
+}
+
+/* A line for each residue. */
+static void write_pieces(formula_writer *to, const char *before, const char *after, text *out) {
+    for (size_t residue = 0; residue < to->closed.pieces.count; residue++) {
+        text_format(out, "%sa(%s) = %s for %s >= %zu", before, to->index, polynomial_in_n(to, residue),
+                    to->index, to->start);
+        if (to->closed.period > 1)
+            text_format(out, " with %s == %zu (mod %zu)", to->index, residue, to->closed.period);
+        text_format(out, "%s\n", after);
+    }
 }
 
 static const char *fraction(formula_writer *to) {
@@ -98,6 +157,11 @@ static void write_text(formula_writer *to, const formula *found, text *out) {
     text_format(out, "generating function: %s\ngrowth:      %s\n", fraction(to), to->growth);
     text_format(out, "capacity:    %s%s\n", found->order ? to->capacity : "none",
                 found->order ? " bits" : ", as the sequence ends");
+    if (is_reducible(to))
+        text_format(out, "denominator: %s\n", product(to));
+    if (to->closed.period > 1)
+        text_format(out, "quasi-polynomial: degree %zu, period %zu\n", to->closed.degree, to->closed.period);
+    write_pieces(to, to->closed.period > 1 ? "  " : "polynomial:  ", "", out);
 }
 
 static void write_json_list(json_writer *json, const char *key, const integers *list, size_t first,
@@ -133,6 +197,14 @@ static void write_latex(formula_writer *to, const formula *found, text *out) {
         text_format(out, " \\\\\n\\lambda = \\limsup_{n \\to \\infty} a_n^{1/n} &\\approx %s", to->growth);
         text_format(out, " \\\\\n\\log_2 \\lambda &\\approx %s", to->capacity);
     }
+    if (is_reducible(to))
+        text_format(out, " \\\\\n%s &= %s", polynomial(to, &found->denominator, false), product(to));
+    for (size_t residue = 0; residue < to->closed.pieces.count; residue++) {
+        text_format(out, " \\\\\na_{n} &= %s \\qquad (n \\ge %zu", polynomial_in_n(to, residue), to->start);
+        if (to->closed.period > 1)
+            text_format(out, ",\\ n \\bmod %zu = %zu", to->closed.period, residue);
+        text_add(out, ")");
+    }
     text_add(out, "\n\\end{align*}\n");
 }
 
@@ -144,6 +216,16 @@ static void write_gp(formula_writer *to, const formula *found, text *out) {
                     polynomial(to, &found->denominator, true),
                     to->start ? phrase(&to->book, "(n - %zu)", to->start) : "n", found->order, to->start + 1);
     text_add(out, found->order ? ");\n" : "0);\n");
+    if (is_reducible(to)) {
+        text_add(out, "factored = Mat([");
+        write_factor_list(to, "; ", out);
+        text_add(out, "]);\n");
+    }
+    if (to->closed.pieces.count) {
+        text_add(out, "closed(n) = [");
+        write_piece_list(to, out);
+        text_format(out, "][n %% %zu + 1]; \\\\ for n >= %zu\n", to->closed.period, to->start);
+    }
 }
 
 static void write_mathematica(formula_writer *to, const formula *found, text *out) {
@@ -154,6 +236,16 @@ static void write_mathematica(formula_writer *to, const formula *found, text *ou
         text_format(out, "First[LinearRecurrence[{%s}, {%s}, {n, n} + 1 - %zu]]", signature(to, ", "),
                     terms(to, to->start, found->valid_from), to->start);
     text_add(out, found->order ? "];\n" : "0];\n");
+    if (is_reducible(to)) {
+        text_add(out, "factored = {{");
+        write_factor_list(to, "}, {", out);
+        text_add(out, "}};\n");
+    }
+    if (to->closed.pieces.count) {
+        text_add(out, "closed[n_Integer] := {");
+        write_piece_list(to, out);
+        text_format(out, "}[[Mod[n, %zu] + 1]]; (* for n >= %zu *)\n", to->closed.period, to->start);
+    }
 }
 
 /* The data are as many terms as fill the three lines of an entry, and at least one. */
@@ -169,6 +261,12 @@ static void write_oeis(formula_writer *to, const formula *found, text *out) {
                     "<a href=\"/index/Rec#order_%02zu\">Index entries for linear recurrences with constant "
                     "coefficients</a>, signature (%s).\n",
                     found->order, signature(to, ","));
+    if (is_reducible(to)) {
+        const char *above = polynomial(to, &found->numerator, false);
+        text_format(out, strchr(above, ' ') ? "G.f.: (%s)/" : "G.f.: %s/", above);
+        text_format(out, to->closed.factors.count > 1 ? "(%s).\n" : "%s.\n", product(to));
+    }
+    write_pieces(to, "", ".", out);
 }
 
 void formula_write(const formula *found, formula_format format, text *out) {
@@ -196,7 +294,10 @@ void formula_write(const formula *found, formula_format format, text *out) {
     const long long unit = 1000000000000, scaled = found->order ? llround(found->capacity * (double)unit) : 0;
     to.capacity = phrase(&to.book, "%lld.%012lld", scaled / unit, scaled % unit);
     mpz_init(to.number);
-    writers[format](&to, found, out);
+    if (format == FORMULA_JSON ||
+        closed_form_find(out->ctx, &found->denominator, &found->terms, to.start, &to.closed))
+        writers[format](&to, found, out);
+    closed_form_free(out->ctx, &to.closed);
     mpz_clear(to.number);
     text_free(&to.part);
     arena_free(out->ctx, &to.book.pool);
