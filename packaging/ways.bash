@@ -1,12 +1,12 @@
 # shellcheck shell=bash
-# Completion for ways and ways-mpi. The words come from the program's own help, so they are never out of date.
+# Completion for ways and ways-mpi. The words come from the program's own help and hints, so they are never out of date.
 
 _ways_words() {
     local command=${COMP_WORDS[1]}
     case $COMP_CWORD:$1:$2 in
     1:*) ways --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p' && echo --help --version ;;
     *:--format:*) ways "$command" --help | sed -n 's/^Formats: //p' | tr -d , ;;
-    *:--method:*) ways "$command" --help | sed -n 's/^  --method [A-Z]* *//p' | sed 's/,//g; s/ or / /' ;;
+    *:--method:*) ways count zoo --method '?' 2>&1 | sed -n 's/,//g; s/ and / /; s/.*the choices are //p' ;;
     *:--lang:*) echo c python ;;
     *:*:-*) ways "$command" --help | sed -n 's/^  \(-[a-z-]*\) .*/\1/p' ;;
     2:*) ways models | cut -d ' ' -f 1 ;;

@@ -1,5 +1,5 @@
 #compdef ways ways-mpi
-# The words come from the program's own help, so they are never out of date.
+# The words come from the program's own help and hints, so they are never out of date.
 
 local -a found
 if (( CURRENT == 2 )); then
@@ -14,7 +14,7 @@ case $words[CURRENT-1] in
 --input|--output) _files ;;
 --checkpoint) _directories ;;
 --format) compadd -- $(sed -n 's/^Formats: //p' <<<$help | tr -d ,) ;;
---method) compadd -- $(sed -n 's/^  --method [A-Z]* *//p' <<<$help | sed 's/,//g; s/ or / /') ;;
+--method) compadd -- $(ways count zoo --method '?' 2>&1 | sed -n 's/,//g; s/ and / /; s/.*the choices are //p') ;;
 --lang) compadd c python ;;
 *)
     if [[ $PREFIX == -* ]]; then

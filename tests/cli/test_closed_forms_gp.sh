@@ -16,7 +16,7 @@ check() {
         echo "print1(valuation(gf, z) >= $2 && vector(#counts, k, polcoef(gf + O(z^91), k - 1 + $3)) == counts);"
         echo "print1($(echo "$lines" | sed -n 's/^G.f.: \(.*\)\.$/\1/p' | tail -n 1) == subst(gf, z, x));"
         echo "print1(if($4, vector(#counts, k, closed(k - 1 + $3)) == counts && closed(10^9 + 1) == a(10^9 + 1), type(closed) == \"t_POL\"));"
-    } | gp -q -f 2>&1)
+    } | gp -q -f 2>&1 | tr -d '\n')
     if [ "$got" != 1111 ] || [ "$(echo "$lines" | sed 1,5d | grep -c "^a(n) = .* for n >= $3[ .]")" != "$4" ]; then
         printf 'PARI/GP disagrees on: %s\n%s\n%s\n' "$1" "$got" "$lines"
         exit 1

@@ -25,6 +25,8 @@ expect "$(completions models zo)" zoo
 expect "$(completions count zoo --max)" --max-memory
 expect "$(completions count zoo --method sw)" sweep
 expect "$(completions formula zoo --format l)" latex
+expect "$(completions count zoo --format b)" bfile
+expect "$(completions formula zoo --ch)" --check
 expect "$(completions count zoo --input "$packaging/ways.z")" "$packaging/ways.zsh"
 
 for command in $(completions ''); do

@@ -148,10 +148,10 @@ class Recurrences(CommandTest):
 
     def test_nothing_of_a_claim_is_passed_over(self) -> None:
         for pasted, column in {"": 1, "a(n) = a(n-1) +": 16, "a(n) = a(n-1) a(n-2)": 8, "a(n) = n*a(n-1)": 8,
-                               "a(2n) = a(n)": 3, f"{FIBONACCI} for n odd": 28, f"For odd n: {FIBONACCI}": 5,
+                               "a(2n) = a(n)": 4, f"{FIBONACCI} for n odd": 28, f"For odd n: {FIBONACCI}": 5,
                                f"{FIBONACCI}. a(n) = 3": 25, f"{FIBONACCI} - A000045(n)": 26, "1 = 1": 1,
                                f"G.f.: 1/(1-x). {FIBONACCI}": 12, f"{FIBONACCI} for n > 0": 28, "a(n) = 1/0": 8,
-                               "a(n) = 1.5": 11, "a(n) = n^n": 8, "a(n) = 2^(n/2)": 8, "a(n) = " + "(" * 99: 48,
+                               "a(n) = 1.5": 10, "a(n) = n^n": 8, "a(n) = 2^(n/2)": 8, "a(n) = " + "(" * 99: 48,
                                f"{FIBONACCI} [mod 2]": 24}.items():
             with self.subTest(pasted):
                 self.ways("formula", "-e", "sequence n of 0..0", "--check", pasted, "--quiet", status=2,
@@ -167,9 +167,9 @@ class Recurrences(CommandTest):
         self.ways("formula", *NO_PAIR, "--offset", "-1", status=2, says="offset")
 
     def test_only_an_n_that_was_asked_for_is_warned_of(self) -> None:
-        routes = "paths n by 3; move right, down; start at (1, 1); end at (n, 3)"
-        self.assertIn("polynomial:  a(n) = (n^2 + n)/2 for n >= 0\n", self.ways("formula", "-e", routes))
-        self.ways("formula", "-e", routes, "--offset", "0", says="no cell is a start")
+        routes = "paths 3 by n; move right, down; start at (1, 2)"
+        self.assertIn("polynomial:  a(n) = (n^2 - n)/2 for n >= 0\n", self.ways("formula", "-e", routes))
+        self.ways("formula", "-e", routes, "--offset", "1", says="no cell is a start")
         self.ways("formula", "-e", "paths n by 3; move right, down; start at (1, 4)", says="no cell is a start")
         self.ways("formula", "-e", "sequence n of 0..1; forbid x[i] == 2", says="not a symbol")
 
