@@ -52,7 +52,8 @@ class Ranges(CommandTest):
 
     def test_every_order_gives_the_terms_of_the_plain_sweep(self) -> None:
         seeded = random.Random(18)
-        for model in ("board n by k; piece p attacks king", "board 2 by n; piece p attacks wazir; require count(p) == k",
+        for model in ("board n by k; piece p attacks king",
+                      "board 2 by n; piece p attacks wazir; require count(p) == k",
                       "paths n by k; move right, down, (1, 1)", "sequence n of 0..k; forbid x[i] + x[i+1] == k"):
             def table(*words: str) -> set[str]:
                 terms = json.loads(self.ways("count", "-e", model, "--quiet", "--format", "json", *words))
@@ -85,7 +86,8 @@ class Formats(CommandTest):
                                   "-5 - sum(x)": "1, 2, 1"}.items():
             self.assertEqual(self.ways("count", "-e", "sequence n of 0..1", "n=2,2", "--by", statistic, "--format",
                                        "oeis"), f"{wanted}, {wanted}\n")
-        self.assertEqual(self.ways("count", *CHOOSE, "n=0..1", "k=1", "--by", "sum(x)", "--format", "oeis"), "0, 0, 1\n")
+        self.assertEqual(self.ways("count", *CHOOSE, "n=0..1", "k=1", "--by", "sum(x)", "--format", "oeis"),
+                         "0, 0, 1\n")
 
     def test_a_failure_ends_the_line(self) -> None:
         self.assertEqual(self.ways("count", "-e", "sequence 2 - n of 0..1", "n=1..", "--format", "oeis", status=2,
@@ -130,6 +132,7 @@ class Recurrences(CommandTest):
                               ("sequence n of 0..1; require sum(x) > 1", "a(n) = 2^n - n - 1"),
                               ("sequence n of 1..3; wrap; forbid x[i] == x[i+1]", "a(n) = 2^n + 2(-1)^n for n > 0"),
                               ("sequence 4 - n of 0..1", "a(n) = 0 for n > 4"),
+                              ("paths n by 3; move right, down", "a(n) = n(n+1)/2"),
                               ("board 3 by n; tile 1 by 2", "a(n) = 4a(n-2) - a(n-4)")):
             self.assertEqual(self.ways("formula", "-e", model, "--check", pasted), "proved\n")
 

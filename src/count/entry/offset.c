@@ -5,13 +5,14 @@
 
 bool entry_find_first(entry *counts) {
     const model *parsed = counts->parsed;
+    const expr *sizes[] = {parsed->rows, parsed->columns, parsed->steps[0], parsed->steps[1]};
     for (size_t n = counts->first; n <= LARGEST_OFFSET; n++) {
-        int64_t rows, columns;
+        int64_t size = 0;
         counts->given[counts->parameter] = (binding){.given = true, .number = (int64_t)n};
-        if (!binding_evaluate(counts->ctx, parsed, counts->given, parsed->rows, &rows) ||
-            !binding_evaluate(counts->ctx, parsed, counts->given, parsed->columns, &columns))
-            return false;
-        if (rows >= 0 && columns >= 0) {
+        for (size_t k = 0; size >= 0 && k < COUNT_OF(sizes); k++)
+            if (sizes[k] && !binding_evaluate(counts->ctx, parsed, counts->given, sizes[k], &size))
+                return false;
+        if (size >= 0) {
             counts->first = n;
             break;
         }

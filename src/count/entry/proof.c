@@ -9,6 +9,7 @@
 #include "count/chain/krylov.h"
 #include "count/chain/reduce.h"
 #include "count/observe/observe.h"
+#include "count/routes/map/view.h"
 #include "count/series/counter.h"
 #include "count/series/strip.h"
 #include "count/series/weighted.h"
@@ -57,16 +58,23 @@ static bool add_strand(prover *work, const problem *question, const growth *grow
     return added->links && (added->iteration = krylov_new(ctx, added->links));
 }
 
+/* The chain of a map knows nothing of a route's rules or weights. */
+static bool may_have_chains(ways_context *ctx, const problem *question) {
+    const model *parsed = question->model;
+    return !goal_is_best(&parsed->goal) && !parsed->up_to &&
+           (parsed->family != FAMILY_PATHS || (!parsed->weights.count && paths_are_plain(ctx, question)));
+}
+
 /* Adds none if the model is no strip. */
 static bool find_strands(prover *work) {
     const entry *counts = work->counts;
     const model *parsed = counts->parsed;
-    if (goal_is_best(&parsed->goal) || parsed->up_to)
-        return true;
     problem *question = entry_problem(counts, counts->first);
     growth grows = {0};
-    bool done = question && (parsed->observed.count ? observed_growth : zones_growth)(
-                                work->ctx, question, counts->parameter, &grows);
+    if (question && may_have_chains(work->ctx, question))
+        (parsed->observed.count ? observed_growth : zones_growth)(work->ctx, question, counts->parameter,
+                                                                  &grows);
+    bool done = context_ok(work->ctx);
     grows.least = MAX(grows.least, (int64_t)counts->first);
     work->regular = (size_t)grows.least;
     for (int64_t k = 0; done && grows.found && grows.least <= LARGEST_OFFSET - grows.step && k < grows.step;

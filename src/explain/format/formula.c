@@ -72,14 +72,6 @@ static const char *product(formula_writer *to) {
     return phrase_take(&to->book, &all);
 }
 
-/* The factors with their multiplicities, for a program that would multiply a product out. */
-static void write_factor_list(formula_writer *to, const char *between, text *out) {
-    for (size_t k = 0; k < to->closed.factors.count; k++)
-        text_format(out, "%s%s, %zu", k ? between : "",
-                    polynomial(to, &to->closed.factors.at[k].coefficients, false),
-                    to->closed.factors.at[k].multiplicity);
-}
-
 /* The polynomial for one residue of n, from its highest power down. */
 static const char *polynomial_in_n(formula_writer *to, size_t residue) {
     const rational_polynomial *own = &to->closed.pieces.at[residue];
@@ -94,9 +86,24 @@ static const char *polynomial_in_n(formula_writer *to, size_t residue) {
     return finish_part(to, "");
 }
 
-static void write_piece_list(formula_writer *to, text *out) {
-    for (size_t residue = 0; residue < to->closed.pieces.count; residue++)
-        text_format(out, "%s%s", residue ? ", " : "", polynomial_in_n(to, residue));
+/* How a program spells the factors with their multiplicities, and the choice among the polynomials. */
+typedef struct {
+    const char *before_factors, *between_factors, *after_factors;
+    const char *before_pieces, *before_period, *before_start, *after_start;
+} closed_spelling;
+
+static void write_closed_form(formula_writer *to, closed_spelling words, text *out) {
+    const closed_form *closed = &to->closed;
+    for (size_t k = 0; is_reducible(to) && k < closed->factors.count; k++)
+        text_format(out, "%s%s, %zu%s", k ? words.between_factors : words.before_factors,
+                    polynomial(to, &closed->factors.at[k].coefficients, false),
+                    closed->factors.at[k].multiplicity,
+                    k + 1 < closed->factors.count ? "" : words.after_factors);
+    for (size_t residue = 0; residue < closed->pieces.count; residue++)
+        text_format(out, "%s%s", residue ? ", " : words.before_pieces, polynomial_in_n(to, residue));
+    if (closed->pieces.count)
+        text_format(out, "%s%zu%s%zu%s", words.before_period, closed->period, words.before_start, to->start,
+                    words.after_start);
 }
 
 /* A line for each residue. */
@@ -216,16 +223,10 @@ static void write_gp(formula_writer *to, const formula *found, text *out) {
                     polynomial(to, &found->denominator, true),
                     to->start ? phrase(&to->book, "(n - %zu)", to->start) : "n", found->order, to->start + 1);
     text_add(out, found->order ? ");\n" : "0);\n");
-    if (is_reducible(to)) {
-        text_add(out, "factored = Mat([");
-        write_factor_list(to, "; ", out);
-        text_add(out, "]);\n");
-    }
-    if (to->closed.pieces.count) {
-        text_add(out, "closed(n) = [");
-        write_piece_list(to, out);
-        text_format(out, "][n %% %zu + 1]; \\\\ for n >= %zu\n", to->closed.period, to->start);
-    }
+    write_closed_form(to,
+                      (closed_spelling){"factored = Mat([", "; ", "]);\n", "closed(n) = [", "][n % ",
+                                        " + 1]; \\\\ for n >= ", "\n"},
+                      out);
 }
 
 static void write_mathematica(formula_writer *to, const formula *found, text *out) {
@@ -236,16 +237,10 @@ static void write_mathematica(formula_writer *to, const formula *found, text *ou
         text_format(out, "First[LinearRecurrence[{%s}, {%s}, {n, n} + 1 - %zu]]", signature(to, ", "),
                     terms(to, to->start, found->valid_from), to->start);
     text_add(out, found->order ? "];\n" : "0];\n");
-    if (is_reducible(to)) {
-        text_add(out, "factored = {{");
-        write_factor_list(to, "}, {", out);
-        text_add(out, "}};\n");
-    }
-    if (to->closed.pieces.count) {
-        text_add(out, "closed[n_Integer] := {");
-        write_piece_list(to, out);
-        text_format(out, "}[[Mod[n, %zu] + 1]]; (* for n >= %zu *)\n", to->closed.period, to->start);
-    }
+    write_closed_form(to,
+                      (closed_spelling){"factored = {{", "}, {", "}};\n", "closed[n_Integer] := {",
+                                        "}[[Mod[n, ", "] + 1]]; (* for n >= ", " *)\n"},
+                      out);
 }
 
 /* The data are as many terms as fill the three lines of an entry, and at least one. */
