@@ -19,7 +19,18 @@ typedef struct {
  * to 0 or 1: after paying, the state is AUTOMATON_SPENT. The sequence is not empty. */
 automaton *automaton_new(ways_context *ctx, const problem *question, const lowered *node,
                          const int64_t *loops);
+
+/* No stretch of so many cells may weigh more than `most`. */
+typedef struct {
+    int64_t length, most;
+} window_bound;
+
+/* It pays 1 if some stretch does, given the weights of the symbols. The sequence is at least that long. */
+automaton *automaton_of_window(ways_context *ctx, window_bound bound, const uint32_t *weights, uint32_t symbols);
 void automaton_free(ways_context *ctx, automaton *reader);
+
+/* It reads the symbols of one class alike. */
+uint32_t automaton_class_of(const automaton *reader, uint32_t symbol);
 
 /* `last` is set for the sequence's last cell, and the state after it is AUTOMATON_SPENT. */
 bool automaton_read(ways_context *ctx, automaton *reader, uint32_t state, uint32_t symbol, bool last,

@@ -10,7 +10,7 @@ enum { SMALL_STATES = 1 << 10, SMALL_STEPS = 1 << 14 };
 enum { RING_STATES = 1 << 16, RING_STEPS = 1 << 22, FEW_WORDS = 1 << 22 };
 
 struct automaton {
-    nfa made;
+    nfa made; /* empty for a window */
     layer *top;
 };
 
@@ -36,6 +36,14 @@ automaton *automaton_new(ways_context *ctx, const problem *question, const lower
     return NULL;
 }
 
+automaton *automaton_of_window(ways_context *ctx, window_bound bound, const uint32_t *weights, uint32_t symbols) {
+    automaton *reader = memory_new(ctx, 1, sizeof *reader);
+    if (reader && layer_add_window(ctx, bound, weights, symbols, &reader->top))
+        return reader;
+    automaton_free(ctx, reader);
+    return NULL;
+}
+
 void automaton_free(ways_context *ctx, automaton *reader) {
     if (!reader)
         return;
@@ -45,9 +53,13 @@ void automaton_free(ways_context *ctx, automaton *reader) {
     memory_free(ctx, reader);
 }
 
+uint32_t automaton_class_of(const automaton *reader, uint32_t symbol) {
+    return reader->made.bounds.count ? nfa_class_of(&reader->made, symbol) : symbol;
+}
+
 bool automaton_read(ways_context *ctx, automaton *reader, uint32_t state, uint32_t symbol, bool last,
                     automaton_step *step) {
-    return reader->top->read(ctx, reader->top, state, nfa_class_of(&reader->made, symbol), last, step);
+    return reader->top->read(ctx, reader->top, state, automaton_class_of(reader, symbol), last, step);
 }
 
 /* The tables name nodes of the NFA and classes of symbols, so the hash takes in how those are numbered. */
@@ -55,8 +67,10 @@ uint64_t automaton_fingerprint(const automaton *reader, uint64_t hash) {
     const nfa *made = &reader->made;
     if (reader->top->states)
         return hash;
-    for (const nfa_node *node = made->nodes.at; node < made->nodes.at + made->nodes.count; node++)
+    for (size_t k = 0; k < made->nodes.count; k++) {
+        const nfa_node *node = &made->nodes.at[k];
         hash = hash_mix(hash + node->kind, (uint64_t)node->next << 32 | node->other);
+    }
     for (size_t k = 0; k < made->bounds.count; k++)
         hash = hash_mix(hash + 1, made->bounds.at[k]);
     for (intern_table *const *table = reader->top->met; *table; table++)

@@ -2,11 +2,14 @@
 #include "base/table/search.h"
 #include "compile/ground/residuals.h"
 
+enum { SMALLEST_SHARED = 12 }; /* a smaller term is sooner rewritten than remembered */
+
 typedef struct {
     residual_set *rules;
     const uint32_t *action;
     size_t entries;
     uint32_t symbol;
+    term opened; /* the term whose operands are to be rewritten */
 } advancing;
 
 static const uint32_t *entry_for(const advancing *step, int64_t feed_index) {
@@ -139,6 +142,20 @@ static bool is_filled(const advancing *step, term t) {
            (node.kind == TERM_CELL && node.a == step->action[ACTION_OFFSET] && node.b == 0);
 }
 
+/* Many states are made of the same few parts, and one without feeds needs little of the action. */
+static term advance_shared(advancing *step, term t) {
+    residual_set *rules = step->rules;
+    term fixed = step->action[ACTION_FIXED_CELL];
+    uint32_t filled = fixed != NO_TERM ? fixed : ~step->action[ACTION_OFFSET];
+    term next = memo_get(&rules->advanced, t, filled, step->symbol);
+    if (next == NO_TERM) {
+        step->opened = t;
+        next = term_rewrite(&rules->store, t, advance, step);
+        memo_put(rules->ctx, &rules->advanced, t, filled, step->symbol, next);
+    }
+    return next;
+}
+
 static term advance(void *job, term t) {
     advancing *step = job;
     terms *store = &step->rules->store;
@@ -152,12 +169,15 @@ static term advance(void *job, term t) {
         return node.a == offset ? term_leaf(store, TERM_CELL, offset, node.b - 1) : t;
     if (node.kind == TERM_IN && step->symbol != NO_ID && is_filled(step, node.operands[0]))
         return TERM_FALSE + term_set_has(store, (uint32_t)node.a, step->symbol);
-    return term_is_feed(node.kind) ? advance_feed(step, t, node) : NO_TERM;
+    if (term_has(store, t, HAS_FEED))
+        return term_is_feed(node.kind) ? advance_feed(step, t, node) : NO_TERM;
+    return t != step->opened && term_facts_of(store, t).size >= SMALLEST_SHARED ? advance_shared(step, t) : NO_TERM;
 }
 
 term residual_advance(residual_set *rules, const intern_table *actions, uint32_t action, term t,
                       uint32_t symbol) {
     advancing step = {rules, intern_words(actions, action),
-                      (intern_length(actions, action) - ACTION_HEAD) / ENTRY_WORDS, symbol};
-    return term_rewrite(&rules->store, t, advance, &step);
+                      (intern_length(actions, action) - ACTION_HEAD) / ENTRY_WORDS, symbol, t};
+    term next = term_rewrite(&rules->store, t, advance, &step);
+    return rules->condenses ? term_without_implied(&rules->store, next) : next;
 }

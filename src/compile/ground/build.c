@@ -34,6 +34,14 @@ void residual_retire(residual *own) {
     own->has_totals = false;
 }
 
+static term ground_duty(grounding *here, const duty *from) {
+    const lowered_rule *checked = from->checked;
+    if (checked && !(checked->indices & line_index(here->view.sweep)))
+        return instance_at(here, checked, from->forbidden);
+    term windowed = checked && from->role == DUTY_RULE && here->rules->condenses ? window_demand(here, from) : NO_TERM;
+    return windowed != NO_TERM ? windowed : instances_of(here, checked, from->forbidden, from->role == DUTY_RULE ? FEED_EVERY : FEED_WEIGHTS);
+}
+
 /* `from` has no rule for the pieces. */
 static bool add_residual(residual_set *rules, size_t index, const duty *from, int64_t offset) {
     const lowered_rule *checked = from->checked;
@@ -47,10 +55,7 @@ static bool add_residual(residual_set *rules, size_t index, const duty *from, in
                       .owner = rules->residuals.count - 1,
                       .at = {0, MAX(offset, 0)},
                       .nearby = -1};
-    term start = !checked || checked->indices & line_index(&rules->sweep)
-                     ? instances_of(&here, checked, from->forbidden,
-                                    from->role == DUTY_RULE ? FEED_EVERY : FEED_WEIGHTS)
-                     : instance_at(&here, checked, from->forbidden);
+    term start = ground_duty(&here, from);
     residual *own = &rules->residuals.at[here.owner];
     bool whole = checked && index >= duty_of_goal(rules->question);
     if (whole && start == NO_TERM && !evaluate_goal_cells(rules->ctx, rules->question))
@@ -93,6 +98,7 @@ static bool reads_one_wide_line(const residual_set *rules, const residual *own) 
 bool residuals_build(residual_set *rules, const duty_choice *duties, int64_t most_lines) {
     const problem *question = rules->question;
     bool ok = terms_init(&rules->store, rules->ctx, question, (int128)most_lines * rules->sweep.width);
+    rules->store.condenses = rules->condenses;
     rules->carry = shape_of_definitions(&(viewpoint){rules->ctx, question, &rules->sweep, NULL, false});
     ok = ok && carry_find_bounds(rules);
     for (int64_t offset = 0; ok && question->pieces.count && offset < rules->sweep.width; offset++)
@@ -129,6 +135,7 @@ void residuals_free(residual_set *rules) {
     intern_free(ctx, &rules->feed_keys);
     intern_free(ctx, &rules->fixed_cells);
     memo_free(ctx, &rules->repeated);
+    memo_free(ctx, &rules->advanced);
     carried_table_free(ctx, rules->carried);
     arena_free(ctx, &rules->pool);
     terms_free(&rules->store);

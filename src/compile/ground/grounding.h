@@ -90,8 +90,11 @@ term_facts ground_running_facts(interval element, int64_t cells);
 /* Of an exact sum or product of parts with these flags. */
 term_facts ground_exact_facts(unsigned flags_of_parts);
 
-/* connections.c */
+/* trackers/connections.c */
 term ground_connections(grounding *here, const lowered *node);
+
+/* trackers/windows.c: all the instances of a rule at here->at.offset, if they bound a long window; or NO_TERM. */
+term window_demand(const grounding *here, const duty *from);
 
 /* over.c */
 term ground_places(grounding *here, const lowered *node);

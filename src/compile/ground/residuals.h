@@ -20,6 +20,7 @@ typedef struct {
     word_list moving;  /* the offsets at which it names cells relative to the sweep, ascending */
     word_list offsets; /* those, and all others at which it acts */
     int64_t first_line, last_line;
+    int64_t window; /* the length of the window whose automata stand for its instances, or 0 */
     bool keeps_demands; /* on single cells, instead of passing them to the fields of those cells */
     bool partial;       /* some of its rule has gone to the pins */
     bool has_totals;    /* which residual_outlook may find out of reach */
@@ -42,11 +43,12 @@ typedef struct {
     word_list beam_offsets; /* how far round the board each beam goes in a step */
     bool hopeless;          /* a rule fails whatever the cells hold */
     bool has_prefixes;
-    bool marks_blocked; /* as in machine_options */
+    bool marks_blocked, condenses; /* as in machine_options */
 
     /* Only this folder uses the rest. */
     intern_table feed_keys, fixed_cells;
     memo_table repeated; /* functions over `for`s, by their site and their cells */
+    memo_table advanced; /* parts of residuals, by the term, the cell that is filled and its symbol */
     carry_shape carry;
     carried_table *carried;
     arena pool;

@@ -40,6 +40,41 @@ static bool set_visits(residual_set *rules, const uint32_t *visited) {
     return (rules->sweep.visits = visits) != NULL;
 }
 
+typedef LIST(const lowered_rule *) statement_set;
+
+/* Adds the statements that have a residual which is a window, or takes out those that have one which is not. */
+static bool sort_statements(const residual_set *rules, bool windows, statement_set *listed) {
+    for (size_t k = 0; k < rules->residuals.count && (windows || listed->count); k++) {
+        const residual *own = &rules->residuals.at[k];
+        duty followed;
+        if (!own->window == windows || own->rule == THE_PIECES || !duty_at(rules->question, NULL, own->rule, &followed))
+            continue;
+        size_t at = 0;
+        while (at < listed->count && listed->at[at] != followed.checked)
+            at++;
+        if (at < listed->count && !windows)
+            listed->at[at] = listed->at[--listed->count];
+        else if (at == listed->count && windows && !LIST_PUSH(rules->ctx, listed, followed.checked))
+            return false;
+    }
+    return true;
+}
+
+/* An automaton reads every line alike, so a statement that is all windows has no say in the zones. */
+static bool find_zones(machine *self, duty_choice duties) {
+    const residual_set *rules = &self->rules;
+    statement_set left_out = {0};
+    bool ok = sort_statements(rules, true, &left_out) && sort_statements(rules, false, &left_out) &&
+              LIST_APPEND(rules->ctx, &left_out, duties.left_out, duties.left_out_count);
+    duties.left_out = left_out.at;
+    duties.left_out_count = left_out.count;
+    ok = ok && zones_find(rules->ctx, rules->question, &rules->sweep, &duties, &self->steps.repeats);
+    for (size_t k = 0; k < rules->residuals.count; k++)
+        self->steps.repeats.reach = MAX(self->steps.repeats.reach, rules->residuals.at[k].window - 1);
+    LIST_FREE(rules->ctx, &left_out);
+    return ok;
+}
+
 static bool build(machine *self, machine_options options) {
     residual_set *rules = &self->rules;
     if (rules->sweep.width > WIDEST)
@@ -48,9 +83,10 @@ static bool build(machine *self, machine_options options) {
                        " cells would not fit in memory\none side of a board must be short",
                        rules->sweep.width);
     rules->marks_blocked = options.marks_blocked;
+    rules->condenses = options.condenses;
     if ((options.visited && !set_visits(rules, options.visited)) ||
-        !zones_find(rules->ctx, rules->question, &rules->sweep, &options.duties, &self->steps.repeats) ||
-        !residuals_build(rules, &options.duties, options.any_length ? INT64_MAX : rules->sweep.lines))
+        !residuals_build(rules, &options.duties, options.any_length ? INT64_MAX : rules->sweep.lines) ||
+        !find_zones(self, options.duties))
         return false;
     if (options.tally)
         tally_choose(self, &options);
@@ -71,6 +107,8 @@ static bool build(machine *self, machine_options options) {
             (void)LIST_PUSH(rules->ctx, &self->total_fields, residual_field(rules, k));
     }
     self->steps.touches_all = options.nameless && rename_applies(rules);
+    if (options.merges_alike && !self->steps.touches_all && !alike_find(rules, &self->steps.alike))
+        return false;
     self->deriver = deriver_new(&self->steps, &self->fields, &self->prices, special);
     intern_add(rules->ctx, &self->prices, (uint32_t[PRICE_WORDS]){0, 0, TERM_TRUE}, PRICE_WORDS);
     self->expander = expander_new(rules->ctx);

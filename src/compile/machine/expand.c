@@ -141,7 +141,7 @@ bool machine_expand(machine *self, uint32_t step, const uint64_t *state, size_t 
 }
 
 bool machine_can_factor(const machine *self) {
-    return self->rules.question->model->family == FAMILY_SEQUENCE && !self->steps.touches_all;
+    return self->rules.question->model->family == FAMILY_SEQUENCE && !self->steps.touches_all && !self->steps.alike.leaders.count;
 }
 
 static bool push_bounds(const terms *store, uint32_t set, word_list *ends) {

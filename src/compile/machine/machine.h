@@ -22,6 +22,10 @@ typedef struct {
     /* Only for counting: if the rules cannot tell symbols apart, states that differ by a renaming are one. A
      * step then touches every field, and a move stands for several choices. */
     bool nameless;
+    bool merges_alike; /* only for counting: one move stands for all the symbols that nothing tells apart */
+    /* Long windows are automata, and implied demands are dropped. That makes fewer states, but not those that
+     * `explain` has words for, nor those of the first release's snapshots. */
+    bool condenses;
     bool any_length;    /* the problem stands for a family, whose longer members have larger totals */
     duty_choice duties; /* what it follows besides the rules; see machine_price */
     /* Only for adding up weights: a weight that is taken once and is a sum, as sum(x), is not kept in the
@@ -71,7 +75,7 @@ bool machine_all_different(const machine *self);
 typedef struct {
     uint32_t choice; /* a symbol's place in the list; for a tiling, a place in placements_at() */
     int32_t gain;    /* what it adds to the tally */
-    uint32_t times;  /* how many choices it stands for: 1, unless the machine is nameless */
+    uint32_t times;  /* how many choices it stands for: 1, unless it is nameless or merges_alike */
     uint32_t price;  /* what it is worth; 0 for a score of 0 and a weight of 1 */
 } machine_move;
 

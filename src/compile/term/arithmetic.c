@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 enum { FEW_PARTS = 12 }; /* which sort faster in place than through qsort */
+enum { MANY_EXTREMES = 5 }; /* operands of a min or a max */
 
 /* The constant is kept as a multiple of TERM_TRUE, which is 1. */
 static void add_part(terms *store, int128 times, term t) {
@@ -297,8 +298,44 @@ static term within_extreme(terms *store, term t, int64_t least, int64_t most) {
     return term_within(store, term_rebuild(store, node, base), least, most);
 }
 
+/* Bounds on the largest or the least of many are demands on all of them, and on at least one. */
+static term within_each(terms *store, term_node extreme, int64_t least, int64_t most) {
+    interval below = {INT64_MIN, most}, above = {least, INT64_MAX};
+    interval all = extreme.a == OP_MAX ? below : above, some = extreme.a == OP_MAX ? above : below;
+    size_t base = term_base(store);
+    for (size_t k = 0; k < extreme.count; k++)
+        term_push(store, term_within(store, extreme.operands[k], all.least, all.most));
+    size_t choices = term_base(store);
+    for (size_t k = 0; k < extreme.count; k++)
+        term_push(store, term_within(store, extreme.operands[k], some.least, some.most));
+    term_push(store, term_join(store, TERM_OR, choices));
+    return term_join(store, TERM_AND, base);
+}
+
+/* A total that a condition switches on gets the bounds itself, and can then be forgotten once they decide. */
+static term within_switched(terms *store, term_node product, int64_t least, int64_t most) {
+    term on = product.operands[0], total = product.operands[1];
+    if (!term_has(store, on, IS_CONDITION) || !term_has(store, total, HAS_FEED))
+        return NO_TERM;
+    bool allows_zero = least <= 0 && most >= 0;
+    term bounded = term_within(store, total, least, most);
+    return term_join_two(store, allows_zero ? TERM_OR : TERM_AND, allows_zero ? term_not(store, on) : on, bounded);
+}
+
+static term within_condensed(terms *store, term t, int64_t least, int64_t most) {
+    term_node node = term_open(store, t);
+    if (!store->condenses || term_has(store, t, MAY_FAULT))
+        return NO_TERM;
+    if (node.kind == TERM_EXTREME && node.count >= MANY_EXTREMES && !term_has(store, t, HAS_FEED))
+        return within_each(store, node, least, most);
+    return node.kind == TERM_OPERATION && node.a == OP_MULTIPLY ? within_switched(store, node, least, most) : NO_TERM;
+}
+
 static term within_simpler(terms *store, term t, int64_t least, int64_t most) {
     term_node node = term_open(store, t);
+    term condensed = within_condensed(store, t, least, most);
+    if (condensed != NO_TERM)
+        return condensed;
     if (node.kind == TERM_SUM)
         return within_sum(store, t, least, most);
     if (node.kind == TERM_EXTREME)

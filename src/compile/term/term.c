@@ -41,6 +41,7 @@ void terms_free(terms *store) {
     intern_free(ctx, &store->nodes);
     intern_free(ctx, &store->sets);
     intern_free(ctx, &store->sites);
+    memo_free(ctx, &store->implications);
     MEMORY_FREE_ALL(ctx, store->facts.at, store->feed_facts.at, store->array_facts.at,
                     store->definition_facts.at, store->symbols.at, store->stack.at, store->key.at,
                     store->parts.at, store->rebuilt);

@@ -144,6 +144,8 @@ typedef struct {
     filled_block filled[7];
     memo_entry *rebuilt; /* 2^REBUILT_BITS recent results, by a term and its new operands */
     bool consecutive;    /* the symbols are integers, each one more than the last */
+    bool condenses;      /* see machine_options */
+    memo_table implications;
     size_t effort;
     uint64_t rewrites;
     size_t set_words;
@@ -272,6 +274,14 @@ term term_truth(terms *store, term t, uint32_t site);
 term term_not(terms *store, term t);
 term term_join(terms *store, term_kind kind, size_t base); /* TERM_AND, TERM_OR or TERM_ALL */
 term term_join_two(terms *store, term_kind kind, term left, term right);
+
+/* implied.c */
+
+/* A sum that lies within *bounds exactly when the condition holds. NO_TERM if it may fault, or has a feed. */
+term term_as_bounds(terms *store, term condition, interval *bounds);
+
+/* The same demands, without some that another of them implies. */
+term term_without_implied(terms *store, term whole);
 
 /* fold.c */
 term term_lookup(terms *store, size_t parameter_index, term row, term column, uint32_t site);

@@ -6,6 +6,7 @@
 #include "algebra/recurrence/recurrence.h"
 #include "count/chain/krylov.h"
 #include "count/chain/matrix.h"
+#include "count/chain/queues.h"
 #include "count/chain/reduce.h"
 #include "count/chain/relation.h"
 
@@ -17,6 +18,7 @@ enum { SIZED_FROM_TERM = 1 << 20, SIZED_FROM_STATES = 64 };
 
 struct chain_cache {
     chain *reduced; /* NULL if there is no stage, or a list of weights */
+    queues *queued; /* of the reduced chain, if they pay; else it is iterated */
     krylov *iteration;
     recurrence *sequence;
     matrix_powers powers;
@@ -27,6 +29,7 @@ static void forget(ways_context *ctx, chain *links) {
     if (!cache)
         return;
     krylov_free(cache->iteration);
+    queues_free(cache->queued);
     recurrence_free(ctx, cache->sequence);
     matrix_powers_free(ctx, &cache->powers);
     chain_free_stages(ctx, cache->reduced);
@@ -45,9 +48,10 @@ static const chain *prepare(ways_context *ctx, chain *links) {
         return NULL;
     if (!links->stages.count || links->weights.count)
         return links;
-    if (!links->cache->reduced)
-        links->cache->reduced = chain_reduce(ctx, links);
-    return links->cache->reduced;
+    struct chain_cache *cache = links->cache;
+    if (!cache->reduced && (cache->reduced = chain_reduce(ctx, links)))
+        cache->queued = queues_new(ctx, cache->reduced);
+    return context_ok(ctx) ? cache->reduced : NULL;
 }
 
 static bool iterate_to(ways_context *ctx, const chain *small, struct chain_cache *cache, int64_t k,
@@ -59,8 +63,9 @@ static bool iterate_to(ways_context *ctx, const chain *small, struct chain_cache
 static bool prove(ways_context *ctx, const chain *small, struct chain_cache *cache) {
     if (cache->sequence)
         return true;
-    if (!iterate_to(ctx, small, cache, INT64_MAX, true) ||
-        !(cache->sequence = recurrence_new(ctx, krylov_terms(cache->iteration), chain_is_signed(small))))
+    vector *terms = cache->queued ? queues_first_terms(cache->queued)
+                    : iterate_to(ctx, small, cache, INT64_MAX, true) ? krylov_terms(cache->iteration) : NULL;
+    if (!terms || !(cache->sequence = recurrence_new(ctx, terms, chain_is_signed(small))))
         return false;
     krylov_free(cache->iteration);
     cache->iteration = NULL;
@@ -76,7 +81,10 @@ static bool find_term(ways_context *ctx, const chain *small, struct chain_cache 
         return false;
     if (method == CHAIN_MATRIX)
         return matrix_term(ctx, small, &cache->powers, k, term);
-    if (method == CHAIN_STEPS || (method == CHAIN_BEST && !cache->sequence)) {
+    bool may_step = method == CHAIN_BEST && !cache->sequence;
+    if (may_step && cache->queued && queues_reach(cache->queued, k))
+        return queues_term(cache->queued, k, term);
+    if (method == CHAIN_STEPS || (may_step && !cache->queued)) {
         if (!iterate_to(ctx, small, cache, k, method == CHAIN_BEST))
             return false;
         if ((uint64_t)k < vector_size(krylov_terms(cache->iteration))) {

@@ -22,6 +22,8 @@
 /* A round is long enough to hide the start of a thread, and short enough to be cancelled. */
 enum { ENTRIES_PER_ROUND = 20000000, LEAST_ROUND = 8, MOST_ROUND = 4096, LEAST_ROUNDS = 3 };
 
+enum { DEAR_ENTRIES_PER_STATE = 16 };
+
 typedef struct {
     uint32_t state, leader;
 } class_member;
@@ -47,6 +49,7 @@ struct krylov {
     size_t bound;               /* the lesser of the first and third bounds above */
     LIST(class_member) members; /* every state but the first of its class */
     size_t exponent;            /* the highest power of a prime in the modulus, or 1 */
+    size_t next_fit, enough;    /* how many terms before they are fitted; and how many a fit has shown to do */
     size_t next_shortcut;       /* how many terms before a relation is looked for */
     mpz_t number;
 };
@@ -65,6 +68,8 @@ krylov *krylov_new(ways_context *ctx, const chain *links) {
                           .back = {NULL, NULL, empty, empty, empty, empty},
                           .bound = links->states,
                           .exponent = 1,
+                          .next_fit = links->states + FIT_MARGIN,
+                          .enough = SIZE_MAX,
                           .next_shortcut = 2 * FIT_MARGIN};
     mpz_init(iteration->number);
     /* Whole numbers gain nothing from a second thread: their dot products would multiply two long numbers. */
@@ -107,7 +112,7 @@ vector *krylov_terms(krylov *iteration) {
 static size_t terms_needed(const krylov *iteration) {
     size_t classes = iteration->links->states - iteration->members.count;
     size_t from_behind = vector_size(&iteration->terms) - iteration->vectors;
-    return MIN(2 * iteration->bound, MAX(2 * classes, classes * iteration->exponent + 1 + from_behind));
+    return MIN(MIN(iteration->enough, 2 * iteration->bound), MAX(2 * classes, classes * iteration->exponent + 1 + from_behind));
 }
 
 static bool leaves_class(const vector *state, class_member member) {
@@ -247,11 +252,27 @@ static bool try_shortcut(krylov *iteration) {
     return done;
 }
 
+/* A recurrence of length L that holds on L terms more than the bound has held at `bound` places in a row. A
+ * short one so halves the steps, which is worth a fit where a step is dear. */
+static bool try_early_end(krylov *iteration) {
+    size_t count = vector_size(&iteration->terms), bound = iteration->bound;
+    bool dear = !iteration->links->modulus || chain_entries(iteration->links) > DEAR_ENTRIES_PER_STATE * bound;
+    if (count < iteration->next_fit || !dear || count + count / 8 + FIT_MARGIN > terms_needed(iteration))
+        return true;
+    integers denominator = {0};
+    bool done = fit_recurrence(iteration->ctx, &iteration->terms, count / 2, &denominator);
+    size_t wanted = bound + denominator.count - 1;
+    iteration->next_fit = denominator.count && wanted > count ? wanted : SIZE_MAX;
+    iteration->enough = denominator.count && wanted <= count ? count : SIZE_MAX;
+    integers_free(iteration->ctx, &denominator);
+    return done;
+}
+
 bool krylov_extend(krylov *iteration, int64_t k, bool or_proof) {
     while (vector_size(&iteration->terms) <= (uint64_t)k &&
            !(or_proof && vector_size(&iteration->terms) >= terms_needed(iteration)))
         if (!(round_pays(iteration, k, or_proof) ? take_round : take_term)(iteration) ||
-            (or_proof && !try_shortcut(iteration)))
+            (or_proof && !(try_shortcut(iteration) && try_early_end(iteration))))
             return false;
     return true;
 }

@@ -8,10 +8,11 @@
 typedef struct {
     size_t most_states, most_branches;
     int64_t most_turns;
+    size_t branches_for_a_turn; /* each turn that it has taken allows so many more */
 } closure_limits;
 
 /* As many as any method here can use. */
-#define CLOSURE_UNLIMITED ((closure_limits){1 << 20, SIZE_MAX, INT64_MAX})
+#define CLOSURE_UNLIMITED ((closure_limits){1 << 20, SIZE_MAX, INT64_MAX, 0})
 
 /* Every state that a sweep can have between turns of some repeating lines. Starts as {0}. */
 typedef struct {

@@ -1,5 +1,6 @@
 #include "count/far/far.h"
 
+#include "count/chain/queues.h"
 #include "count/costs.h"
 #include "count/far/priced/turns.h"
 
@@ -11,6 +12,10 @@ enum { FEWEST_TURNS = 128, LONGEST_TAIL = 1 << 12 };
 /* With prices, a sweep over fewer turns than the first is tried before any closure, and one over as many as
  * the second is not worth a trial. */
 enum { SWEPT_FIRST_TURNS = 1 << 12, UNRIVALLED_TURNS = 1 << 24 };
+
+/* A plan follows a closure past its trial while it has no more than THIN_TURN branches for each turn, as the
+ * length of a run has. A sweep's own trial would not see where those end. */
+enum { THIN_TURN = 32, SWEPT_FOR_A_FOUND_TURN = 1 << 12 };
 
 /* More additions than any sweep will live to make. */
 static const double ENDLESS = 1e14;
@@ -37,15 +42,27 @@ static double jump_seconds(const count_attempt *attempt, size_t states, size_t e
     return turns_seconds(&ring, states, entries, turns);
 }
 
+/* The same once the states are known, which may show that they stand in queues. */
+static double closed_seconds(const count_attempt *attempt, const closure *found, int64_t turns) {
+    double seconds = jump_seconds(attempt, found->states, found->branches, turns);
+    queues *queued = found->links && measure_is_count(&attempt->measure) ? queues_new(attempt->ctx, found->links) : NULL;
+    if (queued)
+        seconds = fmin(seconds, queues_seconds(queued, turns) * (numbers_grow(&attempt->measure) ? 1 + fmin((double)turns, 1e8) / 512 : 1));
+    queues_free(queued);
+    return seconds;
+}
+
+/* While states keep coming, a sweep's time grows as the square of the turns, and so may the closure's depth. */
 static closure_limits limits_for(const count_options *options, int64_t turns) {
     closure_limits limits = CLOSURE_UNLIMITED;
-    limits.most_turns = options->method == METHOD_AUTO ? turns / 4 : INT64_MAX;
+    if (options->method == METHOD_AUTO)
+        limits.most_turns = MAX(turns / 4, MIN(turns, INT32_MAX) * MIN(turns, INT32_MAX) / SWEPT_FOR_A_FOUND_TURN);
     return limits;
 }
 
 static bool pays(const closure *found, int64_t turns, const count_attempt *attempt) {
     return found->outcome == CLOSED && (attempt->options->method != METHOD_AUTO ||
-                                        jump_seconds(attempt, found->states, found->branches, turns) <
+                                        closed_seconds(attempt, found, turns) <
                                             sweep_seconds(found, turns, &attempt->measure));
 }
 
@@ -75,6 +92,7 @@ static bool plan_zone(count_attempt *attempt, zone lines) {
     closure_limits limits = limits_for(attempt->options, turns);
     closure found = {.outcome = TOO_MANY_BRANCHES};
     limits.most_branches = TRIAL_WORK;
+    limits.branches_for_a_turn = THIN_TURN;
     bool waits = !measure_is_count(&attempt->measure) && attempt->options->method == METHOD_AUTO &&
                  turns < SWEPT_FIRST_TURNS;
     bool ok = waits || (sweep_try(run, lines.first, TRIAL_WORK) &&
@@ -86,7 +104,7 @@ static bool plan_zone(count_attempt *attempt, zone lines) {
     plan->bytes = (double)found.branches * 4 * sizeof(chain_entry);
     bool unrivalled = !measure_is_count(&attempt->measure) && turns >= UNRIVALLED_TURNS;
     plan->seconds = found.outcome == CLOSED || unrivalled
-                        ? jump_seconds(attempt, found.states, found.branches, turns)
+? closed_seconds(attempt, &found, turns)
                         : -1;
     plan->applies =
         ok && (found.outcome == TOO_MANY_BRANCHES || pays(&found, turns, attempt) || endless(&found, turns));

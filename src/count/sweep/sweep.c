@@ -25,6 +25,8 @@ sweep_options sweep_usual(const problem *question, bool by_columns, bool tallies
     return (sweep_options){.shape = {.by_columns = by_columns,
                                      .tally = tallies,
                                      .nameless = nameless,
+                                     .merges_alike = true,
+                                     .condenses = true,
                                      .duties = how.duties,
                                      .forks_sums = how.forks_sums,
                                      .defers = true,
@@ -52,6 +54,7 @@ bool sweep_open(ways_context *ctx, sweeper *run, const problem *question, sweep_
     *run = (sweeper){ctx, NULL, options.measure, .policy = options.policy};
     if (!visits_search(ctx, question, &run->visited))
         return false;
+    options.shape.condenses &= options.shape.defers; /* a saved count keeps the first release's machine */
     options.shape.visited = run->visited.at;
     if (!(run->compiled = machine_new(ctx, question, options.shape)))
         return false;

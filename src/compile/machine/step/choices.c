@@ -311,12 +311,12 @@ static bool push_all(deriver *self, const reaction *result) {
 
 /* False if the residual rejects the symbol, and after a failure. */
 static bool consult(deriver *self, consulted_residual *asked, uint32_t symbol, machine_move *taken) {
-
-    uint32_t index = symbol == NO_ID ? 0 : symbol;
+    const symbol_classes *alike = &self->steps->alike;
+    uint32_t index = symbol == NO_ID ? 0 : alike->leaders.count ? alike->class_of.at[symbol] : symbol;
     if (asked->row != index / ROW_SYMBOLS) {
         asked->row = index / ROW_SYMBOLS;
-        asked->first_result = result_row(self, asked->action, asked->value, asked->row,
-                                         MIN(MAX(self->store->symbols.count, 1), ROW_SYMBOLS));
+        size_t tried = alike->leaders.count ? alike->leaders.count : MAX(self->store->symbols.count, 1);
+        asked->first_result = result_row(self, asked->action, asked->value, asked->row, MIN(tried, ROW_SYMBOLS));
     }
     if (asked->first_result == NO_ID)
         return false;
@@ -421,6 +421,17 @@ static bool try_symbols(deriver *self, uint32_t possible) {
     return true;
 }
 
+static bool try_classes(deriver *self, uint32_t possible) {
+    const symbol_classes *alike = &self->steps->alike;
+    for (size_t k = 0; k < alike->leaders.count; k++) {
+        uint32_t symbol = alike->leaders.at[k];
+        if (term_set_has(self->store, possible, symbol) && term_set_has(self->store, self->step[STEP_ALLOWED], symbol) &&
+            !try_choice(self, (machine_move){symbol, 0, alike->sizes.at[k], 0}, symbol, (term_node){0}))
+            return false;
+    }
+    return true;
+}
+
 static bool try_runs(deriver *self, uint32_t possible) {
 
     if (!rename_read(&self->names, self->fields, self->state) || !rename_find_runs(&self->names))
@@ -469,6 +480,8 @@ static bool try_all(deriver *self, uint32_t step) {
         return try_choice(self, (machine_move){NO_CHOICE, 0, 1, 0}, NO_ID, (term_node){0});
     if (self->steps->touches_all)
         return try_runs(self, (uint32_t)cells->gain);
+    if (self->steps->alike.leaders.count)
+        return try_classes(self, (uint32_t)cells->gain);
     return self->rules->question->model->family == FAMILY_TILES ? try_tiles(self, cells->gain)
                                                                 : try_symbols(self, (uint32_t)cells->gain);
 }

@@ -11,7 +11,7 @@ bool rename_applies(const residual_set *rules) {
                   followed.checked->blind_to_names & line_index(&rules->sweep);
     }
     for (size_t k = 0; k < rules->feeds.count; k++)
-        applies &= rules->feeds.at[k].kind != FEED_COUNT;
+        applies &= rules->feeds.at[k].kind != FEED_COUNT && !rules->feeds.at[k].reader;
     return applies && !rules->pins.count;
 }
 

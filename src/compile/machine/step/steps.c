@@ -254,4 +254,5 @@ void steps_free(step_table *self) {
     placements_free(ctx, &self->tiles);
     arena_free(ctx, &self->pool);
     zones_free(ctx, &self->repeats);
+    alike_free(ctx, &self->alike);
 }

@@ -2,6 +2,7 @@
  * so cells that read equal input share all their work. */
 #pragma once
 
+#include "compile/machine/step/alike.h"
 #include "compile/machine/step/fields.h"
 #include "compile/placement.h"
 #include "compile/repeat/zones.h"
@@ -18,6 +19,7 @@ typedef struct {
 typedef struct {
     residual_set *rules;
     bool touches_all; /* as a renaming of the symbols does */
+    symbol_classes alike; /* if it has leaders, only they are tried */
     zones repeats;
     intern_table words, actions;
     LIST(step_kind) kinds;
@@ -30,7 +32,7 @@ typedef struct {
     placements tiles;
 } step_table;
 
-/* The table has its rules, `touches_all` and zones. Free it also after a failure. */
+/* The table has its rules, `touches_all`, classes and zones. Free it also after a failure. */
 bool steps_init(step_table *self);
 void steps_free(step_table *self);
 
