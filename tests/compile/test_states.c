@@ -48,13 +48,23 @@ static const task TASKS[] = {
     {"sequence 99 of 0..1; let run[0] = 0; let run[i] = (run[i-1] + 1) * x[i]; require places(run[i] >= 5) > "
      "0",
      "", 6, 6, "the run, until one has been long enough"},
+    {"sequence 999 of 0..1; require count(1, x[i..i+299]) >= 1", "", 300, 300, "the run of zeros"},
+    {"sequence 999 of 0..3; require min(x[i-299..i]) == 0", "", 300, 300, "the run without a zero"},
+    {"sequence 999 of 0..1; require sum(x[i..i+299]) <= 1", "", 300, 300, "how far back the last 1 is"},
+    {"sequence 99 of 0..1; require sum(x[i..i+29]) <= 2", "", 435, 436, "where the last two ones are"},
+    {"sequence 199 of 0..2; require x[i] != 1 or any(x[i+d] == 2 for d in 1..40)", "", 41, 41,
+     "how long the oldest 1 has waited"},
+    {"sequence 60 of \"ACGT\"; require 2 <= count({'G', 'C'}, x[i..i+11]) <= 10", "", 126, 2048,
+     "which of the last cells are G or C"},
 };
 
 static size_t most_states_between_lines(ways_context *ctx, const problem *question) {
     sweeper run;
     size_t most = 0;
-    assert_done(ctx, sweep_open(ctx, &run, question,
-                                (sweep_options){.shape.nameless = true, .measure = measure_counting(1)}));
+    assert_done(ctx,
+                sweep_open(ctx, &run, question,
+                           (sweep_options){.shape = {.nameless = true, .condenses = true, .defers = true},
+                                           .measure = measure_counting(1)}));
     for (int64_t line = 1; line <= question->rows; line++) {
         assert_done(ctx, sweep_to(&run, line));
         most = MAX(most, sweep_size(&run));

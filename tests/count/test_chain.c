@@ -1,6 +1,7 @@
 /* Chains: every method against a plain product, on random chains and on those made to mislead a fit. */
 #include "count/chain/chain.h"
 #include "count/chain/krylov.h"
+#include "count/chain/queues.h"
 #include "count/chain/reduce.h"
 #include "count/chain/step/lanes.h"
 #include "support/testing.h"
@@ -466,6 +467,77 @@ static void any_allocation_may_fail(void **unused) {
     context_end(ctx);
 }
 
+/* A few long paths, each with an exit from all its states, and some entries that break them up. */
+static chain *chain_of_paths(ways_context *ctx, uint64_t seed, uint64_t modulus) {
+    size_t paths = random_between(&seed, 1, 2), length = random_between(&seed, 260, 300) / paths,
+           states = paths * length;
+    chain *links = empty_chain(ctx, states, modulus);
+    chain_stage *stage = add_stage(ctx, links, states, states);
+    for (size_t first = 0; first < states; first += length) {
+        uint64_t along = random_between(&seed, 1, 3), out = random_between(&seed, 0, 2),
+                 finish = random_between(&seed, 1, 2);
+        size_t target = random_word(&seed) % paths * length;
+        for (size_t k = first; k < first + length; k++) {
+            mpz_set_ui(links->start[k], k == 0 || random_word(&seed) % 8 == 0);
+            mpz_set_ui(links->finish[k], finish + (random_word(&seed) % 200 == 0));
+            add_entry(ctx, stage, k, (k + 1) % states, along);
+            if (out)
+                add_entry(ctx, stage, k, target, out);
+            if (random_word(&seed) % 300 == 0)
+                add_entry(ctx, stage, k, random_word(&seed) % states, 1);
+        }
+    }
+    return links;
+}
+
+static void queues_give_the_plain_terms(void **state) {
+    (void)state;
+    CONTEXT_BEGIN();
+    static const int64_t asked[] = {3, 400, 401, 0, 699, 150};
+    size_t queued = 0;
+    mpz_t term, plain;
+    mpz_inits(term, plain, NULL);
+    for (uint64_t seed = 0; seed < 2 * COUNT_OF(moduli); seed++) {
+        uint64_t modulus = seed % 6 ? moduli[seed % COUNT_OF(moduli)] : EXACT;
+        chain *links = chain_of_paths(ctx, seed, modulus);
+        queues *found = queues_new(ctx, links);
+        queued += found != NULL;
+        for (size_t k = 0; found && k < COUNT_OF(asked); k++) {
+            assert_done(ctx, queues_term(found, asked[k], term) &&
+                                 chain_term(ctx, links, asked[k], CHAIN_STEPS, plain));
+            assert_true(mpz_cmp(term, plain) == 0);
+        }
+        assert_done(ctx, chain_term(ctx, links, 699, CHAIN_STEPS, plain) &&
+                             chain_term(ctx, links, 699, modulus ? CHAIN_RECURRENCE : CHAIN_BEST, term));
+        assert_true(mpz_cmp(term, plain) == 0);
+        queues_free(found);
+        chain_free(ctx, links);
+    }
+    assert_true(queued >= COUNT_OF(moduli));
+    mpz_clears(term, plain, NULL);
+    context_end(ctx);
+}
+
+/* A ring that the finish cannot see into has a long relation, but its terms have a short recurrence. */
+static void a_short_recurrence_needs_few_terms_past_the_bound(void **state) {
+    (void)state;
+    CONTEXT_BEGIN();
+    enum { STATES = 200 };
+    chain *links = empty_chain(ctx, STATES, EXACT);
+    chain_stage *stage = add_stage(ctx, links, STATES, STATES);
+    for (size_t k = 0; k < STATES; k++) {
+        mpz_set_ui(links->start[k], k == 0);
+        mpz_set_ui(links->finish[k], k % 50 == 7);
+        add_entry(ctx, stage, k, (k + 1) % STATES, 2);
+    }
+    krylov *iteration = krylov_new(ctx, links);
+    assert_done(ctx, iteration && krylov_extend(iteration, INT64_MAX, true));
+    assert_int_equal(vector_size(krylov_terms(iteration)), STATES + 50);
+    krylov_free(iteration);
+    chain_free(ctx, links);
+    context_end(ctx);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_method_gives_the_plain_terms_in_any_order),
@@ -483,6 +555,8 @@ int main(void) {
         cmocka_unit_test(parts_that_are_alike_share_their_additions),
         cmocka_unit_test(states_that_act_alike_are_joined_in_both_directions),
         cmocka_unit_test(a_relation_on_the_vector_cuts_the_proof_short),
+        cmocka_unit_test(queues_give_the_plain_terms),
+        cmocka_unit_test(a_short_recurrence_needs_few_terms_past_the_bound),
         cmocka_unit_test(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -38,6 +38,7 @@ static void compare_variants(ways_context *ctx, const problem *question, const c
         {{.tally = true}, DIAGRAM_KEPT, true},
         {{.tally = true, .nameless = true}, DIAGRAM_FORGOTTEN, true},
         {{.nameless = true}, DIAGRAM_AS_PAYS, true},
+        {{.merges_alike = true, .condenses = true, .defers = true}, DIAGRAM_FORGOTTEN, true},
     };
     static const uint64_t moduli[] = {EXACT, 1000003, INT64_MAX};
     mpz_t exact, wanted, found;
@@ -93,6 +94,10 @@ static const char *const LARGER[] = {
     "sequence 7 of 1..5; require count(x[i], x[1..2]) <= 1 and x[i] != x[i+1]",
     "sequence 8 of 1..5; require x[i] != x[i+1]; require x[3] != 2",
     "board 4 by 3 of 1..5; wrap j; blocked at (2, 2); require count(x[i,j], around(wazir)) == 1 - j % 2",
+    "board 5 by 4 of 0..2; forbid x[i,j] == x[i+1,j]; require x[i,j] == 0 or count(x[i,j] - 1, "
+    "x[1..i-1,1..4]) + count(x[i,j] - 1, x[i,1..j-1]) > 0",
+    "board 4 by 5 of 0..2; forbid x[i,j] == 1 and x[i+1,j] == 2; require x[i,j] != 2 or count(0, "
+    "x[i+1,1..5]) == 0",
     "board 3 by 3 of 1..4; require distinct(x[i,1..3]) == 3; require distinct(x[1..3,j]) >= 2",
 };
 

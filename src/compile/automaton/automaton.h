@@ -23,10 +23,12 @@ automaton *automaton_new(ways_context *ctx, const problem *question, const lower
 /* No stretch of so many cells may weigh more than `most`. */
 typedef struct {
     int64_t length, most;
+    bool wraps;
 } window_bound;
 
 /* It pays 1 if some stretch does, given the weights of the symbols. The sequence is at least that long. */
-automaton *automaton_of_window(ways_context *ctx, window_bound bound, const uint32_t *weights, uint32_t symbols);
+automaton *automaton_of_window(ways_context *ctx, window_bound bound, const uint32_t *weights,
+                               uint32_t symbols);
 void automaton_free(ways_context *ctx, automaton *reader);
 
 /* It reads the symbols of one class alike. */

@@ -14,16 +14,19 @@ struct automaton {
     layer *top;
 };
 
+static bool close_ring(ways_context *ctx, bool few_words, layer **top) {
+    bool ok = layer_tabulate(ctx, top, few_words ? SMALL_STATES : RING_STATES, RING_STEPS);
+    bool is_small = (*top)->states && (*top)->states <= SMALL_STATES;
+    return ok && layer_add_ring(ctx, top) &&
+           (!is_small || layer_tabulate(ctx, top, SMALL_STATES, SMALL_STEPS));
+}
+
 static bool stack_layers(ways_context *ctx, nfa *made, const problem *question, layer **top) {
     if (!layer_add_subsets(ctx, made, top))
         return false;
     if (!question->model->wrap_rows)
         return layer_tabulate(ctx, top, SMALL_STATES, SMALL_STEPS);
-    bool few_words = pow((*top)->classes, (double)question->rows) <= FEW_WORDS;
-    bool ok = layer_tabulate(ctx, top, few_words ? SMALL_STATES : RING_STATES, RING_STEPS);
-    bool is_small = (*top)->states && (*top)->states <= SMALL_STATES;
-    return ok && layer_add_ring(ctx, top) &&
-           (!is_small || layer_tabulate(ctx, top, SMALL_STATES, SMALL_STEPS));
+    return close_ring(ctx, pow((*top)->classes, (double)question->rows) <= FEW_WORDS, top);
 }
 
 automaton *automaton_new(ways_context *ctx, const problem *question, const lowered *node,
@@ -36,9 +39,11 @@ automaton *automaton_new(ways_context *ctx, const problem *question, const lower
     return NULL;
 }
 
-automaton *automaton_of_window(ways_context *ctx, window_bound bound, const uint32_t *weights, uint32_t symbols) {
+automaton *automaton_of_window(ways_context *ctx, window_bound bound, const uint32_t *weights,
+                               uint32_t symbols) {
     automaton *reader = memory_new(ctx, 1, sizeof *reader);
-    if (reader && layer_add_window(ctx, bound, weights, symbols, &reader->top))
+    if (reader && layer_add_window(ctx, bound, weights, symbols, &reader->top) &&
+        (!bound.wraps || close_ring(ctx, false, &reader->top)))
         return reader;
     automaton_free(ctx, reader);
     return NULL;

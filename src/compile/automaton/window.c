@@ -1,7 +1,7 @@
-/* A state is the past, as runs of equal weights from the last cell back. It reaches only as far as some window
- * that has begun could still pass the bound, and all before that counts as weight 0. So "at least one 1" keeps
- * the length of a run, and "at most two" the places of the last two. A window that sticks out at either end
- * is part of one that does not, so it may be held to the bound too. */
+/* A state is the past, as runs of equal weights from the last cell back. It reaches only as far as some
+ * window that has begun could still pass the bound, and all before that counts as weight 0. So "at least one
+ * 1" keeps the length of a run, and "at most two" the places of the last two. A window that sticks out at
+ * either end is part of one that does not, so it may be held to the bound too. */
 #include "compile/automaton/layer.h"
 
 enum { RUN_WEIGHT, RUN_LENGTH, RUN_WORDS };
@@ -18,7 +18,8 @@ typedef struct {
 /* How many words of `runs` matter to the windows that are still open. It shortens the last of those runs. */
 static size_t forget_decided(window *self) {
     int64_t cells = self->bound.length - 1;
-    int64_t spare = self->bound.length * self->heaviest - self->bound.most - 1; /* that the past may fall short */
+    int64_t spare =
+        self->bound.length * self->heaviest - self->bound.most - 1; /* that the past may fall short */
     size_t kept = 0;
     for (bool whole = spare >= 0; whole && kept < self->runs.count;) {
         uint32_t *run = self->runs.at + kept;
@@ -36,6 +37,9 @@ static size_t forget_decided(window *self) {
 static bool read_window(ways_context *ctx, layer *base, uint32_t state, uint32_t symbol, bool last,
                         automaton_step *step) {
     window *self = (window *)base;
+    *step = (automaton_step){AUTOMATON_SPENT, 0};
+    if (state == AUTOMATON_SPENT)
+        return true;
     const uint32_t *past = intern_words(&self->pasts, state), weight = self->weights[symbol];
     size_t words = intern_length(&self->pasts, state);
     self->runs.count = 0;
@@ -47,7 +51,7 @@ static bool read_window(ways_context *ctx, layer *base, uint32_t state, uint32_t
     int64_t total = 0;
     for (size_t k = 0; k < self->runs.count; k += RUN_WORDS)
         total += (int64_t)self->runs.at[k + RUN_WEIGHT] * self->runs.at[k + RUN_LENGTH];
-    *step = (automaton_step){AUTOMATON_SPENT, total > self->bound.most};
+    step->paid = total > self->bound.most;
     if (!last && !step->paid)
         step->state = intern_add(ctx, &self->pasts, self->runs.at, forget_decided(self));
     return step->state != NO_ID;

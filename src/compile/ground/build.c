@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { WIDE_LINE = 4, WORK_BETWEEN_POLLS = 1 << 12 };
+enum { WORK_BETWEEN_POLLS = 1 << 12 };
 
 bool residuals_tick(residual_set *rules) {
     return ++rules->work % WORK_BETWEEN_POLLS ? context_ok(rules->ctx)
@@ -38,8 +38,11 @@ static term ground_duty(grounding *here, const duty *from) {
     const lowered_rule *checked = from->checked;
     if (checked && !(checked->indices & line_index(here->view.sweep)))
         return instance_at(here, checked, from->forbidden);
-    term windowed = checked && from->role == DUTY_RULE && here->rules->condenses ? window_demand(here, from) : NO_TERM;
-    return windowed != NO_TERM ? windowed : instances_of(here, checked, from->forbidden, from->role == DUTY_RULE ? FEED_EVERY : FEED_WEIGHTS);
+    term windowed =
+        checked && from->role == DUTY_RULE && here->rules->condenses ? window_demand(here, from) : NO_TERM;
+    return windowed != NO_TERM ? windowed
+                               : instances_of(here, checked, from->forbidden,
+                                              from->role == DUTY_RULE ? FEED_EVERY : FEED_WEIGHTS);
 }
 
 /* `from` has no rule for the pieces. */

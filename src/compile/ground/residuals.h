@@ -10,6 +10,8 @@
 
 #define THE_PIECES SIZE_MAX
 
+enum { WIDE_LINE = 4 }; /* offsets */
+
 typedef struct {
     size_t rule;    /* the number of its duty, or THE_PIECES */
     int64_t offset; /* or -1 */
@@ -20,7 +22,7 @@ typedef struct {
     word_list moving;  /* the offsets at which it names cells relative to the sweep, ascending */
     word_list offsets; /* those, and all others at which it acts */
     int64_t first_line, last_line;
-    int64_t window; /* the length of the window whose automata stand for its instances, or 0 */
+    int64_t window;     /* the length of the window whose automata stand for its instances, or 0 */
     bool keeps_demands; /* on single cells, instead of passing them to the fields of those cells */
     bool partial;       /* some of its rule has gone to the pins */
     bool has_totals;    /* which residual_outlook may find out of reach */

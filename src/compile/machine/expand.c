@@ -1,11 +1,14 @@
 /* A state's successors. A step depends only on the fields that it touches, so its answer for those bits is
  * remembered, and a successor is then the untouched bits joined with a remembered change. */
 #include "compile/machine/parts.h"
+#include "compile/states.h"
 
 #include <string.h>
 
 /* A step stops adding to its memory once it has missed so often, and more often than it has hit. */
 enum { FREE_MISSES = 1 << 12 };
+
+enum { MOST_RECALLED_WORDS = 8 };
 
 typedef struct {
     size_t count, words;
@@ -14,19 +17,19 @@ typedef struct {
 } expansion;
 
 typedef struct {
-    uint64_t *mask;      /* of the touched fields and the fault */
-    size_t mask_bits;    /* how many bits states had when it was made */
-    bool partial;        /* states have other bits too, so that its expansions are worth remembering */
-    size_t hits, misses; /* of its remembered expansions */
+    uint64_t *mask;   /* of the touched fields and the fault */
+    size_t mask_bits; /* how many bits states had when it was made */
+    bool partial;     /* states have other bits too, so that its expansions are worth remembering */
+    bool masks_all;   /* and not only the usual fields */
+    size_t hits, misses, unusual; /* of its remembered expansions */
+    state_set keys;               /* the bits under the mask that those are for */
+    LIST(expansion) expansions;
 } step_cache;
 
 struct expander {
     LIST(step_cache) steps;
-    intern_table keys;
-    LIST(expansion) expansions;
     arena pool;
-    word_list key;
-    LIST(uint64_t) state, changes, states;
+    LIST(uint64_t) state, states;
 };
 
 expander *expander_new(ways_context *ctx) {
@@ -36,10 +39,12 @@ expander *expander_new(ways_context *ctx) {
 void expander_free(ways_context *ctx, expander *self) {
     if (!self)
         return;
-    intern_free(ctx, &self->keys);
+    for (size_t k = 0; k < self->steps.room; k++) {
+        state_set_free(ctx, &self->steps.at[k].keys);
+        LIST_FREE(ctx, &self->steps.at[k].expansions);
+    }
     arena_free(ctx, &self->pool);
-    MEMORY_FREE_ALL(ctx, self->steps.at, self->expansions.at, self->key.at, self->state.at, self->changes.at,
-                    self->states.at, self);
+    MEMORY_FREE_ALL(ctx, self->steps.at, self->state.at, self->states.at, self);
 }
 
 static bool refresh_mask(machine *self, step_cache *kind, const step_kind *touches) {
@@ -53,95 +58,151 @@ static bool refresh_mask(machine *self, step_cache *kind, const step_kind *touch
     kind->mask_bits = self->fields.bit_count;
     size_t own_bits = self->fields.at[0].bits.count;
     machine_field_mask(self, 0, kind->mask);
-    for (size_t k = 0; k < touches->touched_count; k++) {
-        machine_field_mask(self, touches->touched[k], kind->mask);
-        own_bits += self->fields.at[touches->touched[k]].bits.count;
+    const uint32_t *masked = kind->masks_all ? touches->touched : touches->usual;
+    for (size_t k = 0; k < (kind->masks_all ? touches->touched_count : touches->usual_count); k++) {
+        machine_field_mask(self, masked[k], kind->mask);
+        own_bits += self->fields.at[masked[k]].bits.count;
     }
     kind->partial = own_bits < self->fields.bit_count;
     return true;
 }
 
-static bool derive(machine *self, uint32_t step, const uint64_t *state, size_t words, expansion *found) {
+static inline __attribute__((always_inline)) void join_changes(const expansion *found, const uint64_t *mask,
+                                                               const uint64_t *state, size_t words,
+                                                               uint64_t *out) {
+    for (size_t n = 0; n < found->count; n++)
+        for (size_t k = 0; k < words; k++)
+            *out++ = (state[k] & ~mask[k]) | (k < found->words ? found->changes[n * found->words + k] : 0);
+}
+
+/* Gives whole successors. */
+static bool derive(machine *self, uint32_t step, packed_state state, successors *next, bool *unusual) {
     derived_moves derived;
-    if (!derive_moves(self->deriver, step, (packed_state){state, words}, &derived))
+    if (!derive_moves(self->deriver, step, state, &derived))
         return false;
-    const uint64_t *mask = self->expander->steps.at[step].mask;
     size_t count = derived.count, width = fields_words(&self->fields);
-    if (!LIST_RESERVE(self->rules.ctx, &self->expander->changes, count * width))
+    if (!LIST_RESERVE(self->rules.ctx, &self->expander->states, count * width))
         return false;
     const field_change *change = derived.changes;
     for (size_t n = 0; n < count; n++, change++) {
-        uint64_t *bits = self->expander->changes.at + n * width;
+        uint64_t *bits = self->expander->states.at + n * width;
         for (size_t k = 0; k < width; k++)
-            bits[k] = k < words ? state[k] & mask[k] : 0;
+            bits[k] = k < state.words ? state.at[k] : 0;
         for (; change->field != NO_ID; change++)
             field_write(&self->fields.at[change->field], change->code, bits);
     }
-    *found = (expansion){count, width, derived.moves, self->expander->changes.at};
+    *next = (successors){count, width, derived.moves, self->expander->states.at};
+    *unusual = derived.unusual;
     return true;
 }
 
-static bool remember(machine *self, size_t key_words, expansion found) {
-    found.moves =
-        arena_copy(self->rules.ctx, &self->expander->pool, found.moves, found.count, sizeof *found.moves);
-    found.changes = arena_copy(self->rules.ctx, &self->expander->pool, found.changes,
-                               found.count * found.words, sizeof *found.changes);
-    return context_ok(self->rules.ctx) && LIST_PUSH(self->rules.ctx, &self->expander->expansions, found) &&
-           intern_add(self->rules.ctx, &self->expander->keys, self->expander->key.at, key_words) != NO_ID;
+/* It keeps each successor without the bits that the step has left alone. */
+static bool remember(machine *self, step_cache *kind, packed_state state, const uint64_t *key,
+                     successors next) {
+    ways_context *ctx = self->rules.ctx;
+    arena *pool = &self->expander->pool;
+    expansion kept = {next.count, next.words,
+                      arena_copy(ctx, pool, next.moves, next.count, sizeof *next.moves),
+                      arena_copy(ctx, pool, next.states, next.count * next.words, sizeof *next.states)};
+    for (size_t n = 0; kept.changes && n < next.count; n++)
+        for (size_t k = 0; k < state.words; k++)
+            kept.changes[n * next.words + k] ^= state.at[k] & ~kind->mask[k];
+    return context_ok(ctx) && LIST_PUSH(ctx, &kind->expansions, kept) &&
+           state_set_add(ctx, &kind->keys, key, state.words) != NO_ID;
 }
 
-static bool recall(machine *self, uint32_t step, const uint64_t *state, size_t words, expansion *found) {
+/* A step that often needs more than its usual fields starts its memory again, with them all. */
+static void note_unusual(ways_context *ctx, step_cache *kind) {
+    if (++kind->unusual < FREE_MISSES + kind->hits / 4)
+        return;
+    state_set_free(ctx, &kind->keys);
+    LIST_FREE(ctx, &kind->expansions);
+    *kind = (step_cache){.masks_all = true};
+}
+
+/* The state has all the machine's words, and `key` has room for as many. */
+static bool recall(machine *self, uint32_t step, packed_state state, uint64_t *key, successors *next) {
     step_cache *kind = &self->expander->steps.at[step];
+    ways_context *ctx = self->rules.ctx;
+    size_t words = state.words;
+    bool unusual;
     if (!kind->partial)
-        return derive(self, step, state, words, found);
-    if (!LIST_RESERVE(self->rules.ctx, &self->expander->key, 1 + 2 * words))
+        return derive(self, step, state, next, &unusual);
+    if (kind->keys.words != words && !state_set_reserve(ctx, &kind->keys, 0, words))
         return false;
-    uint32_t *key = self->expander->key.at;
-    size_t length = 1;
-    key[0] = step;
-    for (size_t k = 0; k < words; k++) {
-        uint64_t own = state[k] & kind->mask[k];
-        memcpy(key + 1 + 2 * k, &own, sizeof own);
-        length = own ? 3 + 2 * k : length;
-    }
-    uint32_t id = intern_find(&self->expander->keys, key, length);
+    for (size_t k = 0; k < words; k++)
+        key[k] = state.at[k] & kind->mask[k];
+    uint32_t id = state_set_find(&kind->keys, key, words);
     if (id != NO_ID) {
+        const expansion *found = &kind->expansions.at[id];
         kind->hits++;
-        *found = self->expander->expansions.at[id];
+        if (!LIST_RESERVE(ctx, &self->expander->states, found->count * words))
+            return false;
+        join_changes(found, kind->mask, state.at, words, self->expander->states.at);
+        *next = (successors){found->count, words, found->moves, self->expander->states.at};
         return true;
     }
-    bool worthwhile = ++kind->misses < FREE_MISSES + kind->hits;
-    return derive(self, step, state, words, found) && (!worthwhile || remember(self, length, *found));
+    if (!derive(self, step, state, next, &unusual))
+        return false;
+    if (!unusual || kind->masks_all)
+        return ++kind->misses >= FREE_MISSES + kind->hits || remember(self, kind, state, key, *next);
+    note_unusual(ctx, kind);
+    return true;
 }
 
 bool machine_expand(machine *self, uint32_t step, const uint64_t *state, size_t words, successors *next) {
-    if (!LIST_RESERVE(self->rules.ctx, &self->expander->steps, (size_t)step + 1))
-        return false;
-    step_cache *kind = &self->expander->steps.at[step];
-    expansion found;
-    words = MIN(words, fields_words(&self->fields));
-    if (!refresh_mask(self, kind, &self->steps.kinds.at[step]) ||
-        !LIST_RESERVE(self->rules.ctx, &self->expander->state, words))
-        return false;
-    for (size_t k = 0; k < words; k++) /* the state may be one of the last call's successors */
-        self->expander->state.at[k] = state[k];
-    state = self->expander->state.at;
-    if (!recall(self, step, state, words, &found))
-        return false;
     size_t width = fields_words(&self->fields);
-    if (!LIST_RESERVE(self->rules.ctx, &self->expander->states, found.count * width))
+    if (!LIST_RESERVE(self->rules.ctx, &self->expander->steps, (size_t)step + 1) ||
+        !refresh_mask(self, &self->expander->steps.at[step], &self->steps.kinds.at[step]) ||
+        !LIST_RESERVE(self->rules.ctx, &self->expander->state, 2 * width))
         return false;
-    uint64_t *out = self->expander->states.at;
-    for (size_t n = 0; n < found.count; n++)
-        for (size_t k = 0; k < width; k++)
-            *out++ = (k < words ? state[k] & ~kind->mask[k] : 0) |
-                     (k < found.words ? found.changes[n * found.words + k] : 0);
-    *next = (successors){found.count, width, found.moves, self->expander->states.at};
-    return true;
+    uint64_t *copy = self->expander->state.at; /* the state may be one of the last call's successors */
+    for (size_t k = 0; k < width; k++)
+        copy[k] = k < words ? state[k] : 0;
+    return recall(self, step, (packed_state){copy, width}, copy + width, next);
+}
+
+static inline __attribute__((always_inline)) size_t recall_many(const step_cache *kind,
+                                                                const uint64_t *states, size_t words,
+                                                                size_t first, size_t end,
+                                                                open_transitions *out) {
+    const state_set keys = kind->keys;
+    uint64_t mask[MOST_RECALLED_WORDS], key[MOST_RECALLED_WORDS];
+    memcpy(mask, kind->mask, words * sizeof *mask);
+    size_t count = out->count;
+    for (; first < end; first++) {
+        const uint64_t *state = states + first * words;
+        for (size_t k = 0; k < words; k++)
+            key[k] = state[k] & mask[k];
+        uint32_t id = state_set_find(&keys, key, words);
+        if (id == NO_ID || count + kind->expansions.at[id].count > out->room)
+            break;
+        const expansion found = kind->expansions.at[id];
+        join_changes(&found, mask, state, words, out->states + count * words);
+        for (size_t n = 0; n < found.count; n++)
+            out->at[count++] = (transition){(uint32_t)first, 0, found.moves[n].times, found.moves[n].gain};
+    }
+    out->count = count;
+    return first;
+}
+
+size_t machine_recall(machine *self, uint32_t step, const uint64_t *states, size_t first, size_t end,
+                      open_transitions *out) {
+    size_t words = fields_words(&self->fields);
+    step_cache *kind = step < self->expander->steps.room ? &self->expander->steps.at[step] : NULL;
+    if (!kind || !kind->partial || kind->mask_bits != self->fields.bit_count || kind->keys.words != words ||
+        words > MOST_RECALLED_WORDS)
+        return first;
+    size_t next = words == 1   ? recall_many(kind, states, 1, first, end, out)
+                  : words == 2 ? recall_many(kind, states, 2, first, end, out)
+                               : recall_many(kind, states, words, first, end, out);
+    kind->hits += next - first;
+    return next;
 }
 
 bool machine_can_factor(const machine *self) {
-    return self->rules.question->model->family == FAMILY_SEQUENCE && !self->steps.touches_all && !self->steps.alike.leaders.count;
+    return self->rules.question->model->family == FAMILY_SEQUENCE && !self->steps.touches_all &&
+           !self->steps.alike.leaders.count;
 }
 
 static bool push_bounds(const terms *store, uint32_t set, word_list *ends) {

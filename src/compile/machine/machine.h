@@ -9,6 +9,7 @@
 #pragma once
 
 #include "compile/repeat/zones.h"
+#include "compile/transition.h"
 
 typedef struct machine machine;
 
@@ -109,6 +110,19 @@ size_t machine_effort(const machine *self);
 
 size_t machine_words(const machine *self);
 bool machine_expand(machine *self, uint32_t step, const uint64_t *state, size_t words, successors *next);
+
+/* Transitions whose ends are not numbered yet. Each has `times` for its label, and its end in `states`. */
+typedef struct {
+    transition *at;
+    uint64_t *states;
+    size_t count, room;
+} open_transitions;
+
+/* Faster, for a machine without prices. It adds the moves of the states from `first` on, each of
+ * machine_words() words, for as long as it remembers them and they fit. It gives the first state that is left
+ * to machine_expand. */
+size_t machine_recall(machine *self, uint32_t step, const uint64_t *states, size_t first, size_t end,
+                      open_transitions *out);
 
 /* For a sequence: splits a state into the symbols that its next cell may hold, and the one state that is the
  * same but allows them all. Appends where each range of those symbols begins and ends. */

@@ -3,7 +3,7 @@
 #include <assert.h>
 
 /* Transitions are added in batches that stay in the cache; a batch's table slots are fetched ahead of use. */
-enum { BATCH = 1 << 10, FETCH_AHEAD = 12, WORK_BETWEEN_POLLS = 1 << 16 };
+enum { BATCH = 1 << 10, FETCH_AHEAD = 16, WORK_BETWEEN_POLLS = 1 << 16 };
 
 /* Measured: work that takes as long as a plain new transition. */
 enum { EFFORT_OF_A_TRANSITION = 8, LIMBS_OF_A_TRANSITION = 16 };
@@ -72,7 +72,21 @@ static inline __attribute__((always_inline)) bool follow_numbered(sweeper *run, 
     return context_ok(run->ctx);
 }
 
-/* The waiting states are the ends of the last transitions, whose `to` holds their hashes until now. */
+/* `to` holds each state's hash until it holds its number. */
+static inline __attribute__((always_inline)) void
+number_ends(state_set *set, const uint64_t *states, size_t words, transition *batched, size_t count) {
+    state_set own = *set; /* so that the stores cannot change it */
+    for (size_t k = 0; k < count; k++)
+        batched[k].to = state_hash(states + k * words, words);
+    for (size_t k = 0; k < count; k++) {
+        if (k + FETCH_AHEAD < count)
+            __builtin_prefetch(&own.slots[batched[k + FETCH_AHEAD].to & own.mask]);
+        batched[k].to = state_set_put(&own, states + k * words, words, batched[k].to);
+    }
+    set->count = own.count;
+}
+
+/* The waiting states are the ends of the last transitions. */
 static bool place_waiting(sweeper *run) {
     state_set *set = &run->next_packed;
     size_t words = set->words, count = words ? run->waiting.count / words : 0;
@@ -80,11 +94,12 @@ static bool place_waiting(sweeper *run) {
     if (!count || !state_set_reserve(run->ctx, set, count, words))
         return !count;
     transition *batched = run->batch.at + run->batch.count - count;
-    for (size_t k = 0; k < count; k++) {
-        if (k + FETCH_AHEAD < count)
-            __builtin_prefetch(&set->slots[batched[k + FETCH_AHEAD].to & set->mask]);
-        batched[k].to = state_set_insert(set, run->waiting.at + k * words, batched[k].to);
-    }
+    if (words == 1)
+        number_ends(set, run->waiting.at, 1, batched, count);
+    else if (words == 2)
+        number_ends(set, run->waiting.at, 2, batched, count);
+    else
+        number_ends(set, run->waiting.at, words, batched, count);
     return true;
 }
 
@@ -101,13 +116,29 @@ static bool follow_packed(sweeper *run, uint32_t step, uint32_t index) {
         const uint64_t *state = next.states + k * next.words;
         if (next.moves[k].gain > limit)
             continue;
-        run->batch.at[run->batch.count++] =
-            (transition){index, state_hash(state, next.words),
-                         sweep_label(run, next.moves[k].price, next.moves[k].times), next.moves[k].gain};
+        run->batch.at[run->batch.count++] = (transition){
+            index, 0, sweep_label(run, next.moves[k].price, next.moves[k].times), next.moves[k].gain};
         for (size_t word = 0; word < next.words; word++)
             run->waiting.at[run->waiting.count++] = state[word];
     }
     return context_ok(run->ctx) && (run->waiting.count < BATCH * next.words || place_waiting(run));
+}
+
+/* A plain count takes the moves that the machine remembers in bulk, and then those of one more state. */
+static bool follow_recalled(sweeper *run, uint32_t step, size_t *index, size_t end) {
+    size_t words = run->packed.words;
+    if (!run->measure.rates && !run->measure.tallied && words == run->next_packed.words &&
+        words == machine_words(run->compiled)) {
+        if (!LIST_RESERVE(run->ctx, &run->batch, run->batch.count + BATCH) ||
+            !LIST_RESERVE(run->ctx, &run->waiting, run->waiting.count + BATCH * words))
+            return false;
+        open_transitions out = {run->batch.at + run->batch.count, run->waiting.at + run->waiting.count, 0,
+                                BATCH};
+        *index = machine_recall(run->compiled, step, run->packed.packed.at, *index, end, &out);
+        run->batch.count += out.count;
+        run->waiting.count += out.count * words;
+    }
+    return *index == end || follow_packed(run, step, (uint32_t)(*index)++);
 }
 
 static bool add_batch(sweeper *run, const amounts *from) {
@@ -175,7 +206,7 @@ static bool begin_layer(sweeper *run) {
 
 /* A count gets a loop of its own, with no prices. */
 static bool follow_some(sweeper *run, uint32_t step, size_t *index, size_t end) {
-    return !run->numbered       ? follow_packed(run, step, (uint32_t)(*index)++)
+    return !run->numbered       ? follow_recalled(run, step, index, end)
            : run->measure.rates ? follow_numbered(run, run->measure.rates, step, index, end)
                                 : follow_numbered(run, NULL, step, index, end);
 }

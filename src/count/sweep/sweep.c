@@ -14,6 +14,10 @@ enum { WORK_BETWEEN_OFFERS = 1 << 12 }; /* of a snapshot */
 /* A diagram this small is always worth keeping; and states get so many periods to start repeating. */
 enum { SMALL_DIAGRAM = 1 << 15, SETTLING_PERIODS = 3 };
 
+/* On a board the machine remembers what a step does to the few fields that it touches. Numbering many states
+ * then costs as much as so many lines without it. */
+enum { NARROWEST_RECALLED = 4, LINES_TO_NUMBER = 16 };
+
 enum { LINES_FOR_A_GAP = 8 }; /* between attempts at a replay */
 enum { FEWEST_ANTICIPATED_LINES = 32 };
 
@@ -170,6 +174,9 @@ static bool choose_layer_form(sweeper *run, uint32_t step) {
     bool comes_again = run->kinds_seen.at[step] ||
                        (repeating && (repeating->end - run->next.line) / repeats->period >= SETTLING_PERIODS);
     bool small = sweep_size(run) + (run->states ? diagram_size(run->states) : 0) < SMALL_DIAGRAM;
+    const order *sweep = machine_order(run->compiled);
+    comes_again &= small || sweep->width < NARROWEST_RECALLED ||
+                   (sweep->lines - run->next.line) / repeats->period >= LINES_TO_NUMBER;
     run->kinds_seen.at[step] = true;
     run->step_repeats = comes_again;
     bool keeps =

@@ -4,7 +4,7 @@
  * The wording does not matter: one instance is simplified, in a store of its own, and its term is read. */
 #include "compile/ground/grounding.h"
 
-enum { SHORTEST_WINDOW = 10, LONGEST_WINDOW = 1 << 20, HEAVIEST = 1 << 20 };
+enum { SHORTEST_WINDOW = 10, LONGEST_WINDOW = 1 << 20, HEAVIEST = 1 << 20, MOST_RING_STEPS = 1 << 13 };
 
 typedef struct {
     int64_t behind, length; /* the lines that an instance reads, from its own */
@@ -19,7 +19,7 @@ static bool find_extent(const grounding *here, const lowered_rule *checked, wind
     const order *sweep = here->view.sweep;
     const model *parsed = here->view.question->model;
     if ((parsed->family != FAMILY_SEQUENCE && parsed->family != FAMILY_BOARD) || parsed->on_graph ||
-        parsed->blocked.count || sweep->lines_wrap ||
+        parsed->blocked.count ||
         (checked->condition->bare_indices | checked->condition->irregular) & line_index(sweep))
         return false;
     int64_t first = INT64_MAX, last = INT64_MIN;
@@ -54,7 +54,8 @@ static term replace_cell(void *job, term t) {
     return t == wanted->cell ? wanted->stand_in : NO_TERM;
 }
 
-/* What each cell adds to the sum, as a term over the first of them; NO_TERM unless that is the same for all. */
+/* What each cell adds to the sum, as a term over the first of them; NO_TERM unless that is the same for all.
+ */
 static term common_share(terms *store, term_node sum, window_rule *found) {
     term *shares = memory_new(store->ctx, (size_t)found->length, sizeof *shares);
     for (int64_t k = 0; shares && k < found->length; k++)
@@ -112,7 +113,8 @@ static bool read_instance(terms *store, term instance, window_rule *found) {
 }
 
 static bool read_rule(const grounding *here, const duty *from, window_rule *found) {
-    residual_set apart = {here->view.ctx, here->view.question, *here->view.sweep, .store.ctx = here->view.ctx};
+    residual_set apart = {here->view.ctx, here->view.question, *here->view.sweep,
+                          .store.ctx = here->view.ctx};
     grounding first = {.rules = &apart,
                        .view = here->view,
                        .at = {-found->behind, here->at.offset},
@@ -142,9 +144,18 @@ static term demand_at_most(const grounding *here, const duty *from, const window
     uint32_t index = residual_feed(here, wanted, (term_facts){{0, 1}, 1, .flags = IS_CONDITION}, &fresh);
     if (index == NO_ID)
         return TERM_FALSE;
-    rules->feeds.at[index].reader = automaton_of_window(rules->ctx, (window_bound){found->length, most},
-                                                        found->weights, (uint32_t)rules->store.symbols.count);
+    rules->feeds.at[index].reader =
+        automaton_of_window(rules->ctx, (window_bound){found->length, most, rules->sweep.lines_wrap},
+                            found->weights, (uint32_t)rules->store.symbols.count);
     return term_not(&rules->store, term_leaf(&rules->store, TERM_TRACKER, index, AUTOMATON_START));
+}
+
+/* A ring follows a lap from every state, so it takes only the bounds whose states are the length of a run. */
+static bool suits_ring(const window_rule *found, size_t symbols) {
+    interval bounds = found->bounds;
+    return found->heaviest == 1 && found->length * (int64_t)symbols <= MOST_RING_STEPS &&
+           (bounds.least <= 1 || bounds.least >= found->length - 1) &&
+           (bounds.most <= 1 || bounds.most >= found->length - 1);
 }
 
 /* A lower bound is an upper one on what the cells fall short by. */
@@ -152,12 +163,14 @@ term window_demand(const grounding *here, const duty *from) {
     residual_set *rules = here->rules;
     window_rule found = {0};
     term demand = NO_TERM;
-    if (find_extent(here, from->checked, &found) && read_rule(here, from, &found)) {
+    if (find_extent(here, from->checked, &found) && read_rule(here, from, &found) &&
+        (!rules->sweep.lines_wrap || suits_ring(&found, rules->store.symbols.count))) {
         rules->residuals.at[here->owner].window = found.length;
         demand = demand_at_most(here, from, &found, found.bounds.most, 0);
         for (size_t k = 0; k < rules->store.symbols.count; k++)
             found.weights[k] = (uint32_t)found.heaviest - found.weights[k];
-        term lower = demand_at_most(here, from, &found, found.heaviest * found.length - found.bounds.least, 1);
+        term lower =
+            demand_at_most(here, from, &found, found.heaviest * found.length - found.bounds.least, 1);
         demand = term_join_two(&rules->store, TERM_ALL, demand, lower);
     }
     memory_free(rules->ctx, found.weights);

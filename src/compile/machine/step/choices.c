@@ -3,6 +3,7 @@
 #include "compile/machine/step/rename.h"
 
 #include <assert.h>
+#include <stdlib.h>
 
 enum { LARGEST_GAIN = INT32_MAX, ROW_SYMBOLS = 32, MOST_PARTITION_REACTIONS = 1 << 21 };
 
@@ -40,6 +41,8 @@ struct deriver {
 
     /* Of the call in hand. */
     const uint32_t *step;
+    const step_kind *kind;
+    bool unusual;
     packed_state state;
     field_change own; /* of the field of the step's own offset, whatever the choice */
     reaction cells;   /* which gave that, and passes its beams on */
@@ -256,6 +259,10 @@ static bool narrow(deriver *self, int64_t offset, term added) {
 
     terms *store = self->store;
     field_change *own = changing(self, cells_field(offset));
+    const step_kind *kind = self->kind;
+    self->unusual |=
+        kind->usual_count < kind->touched_count &&
+        !bsearch(&own->field, kind->usual, kind->usual_count, sizeof *kind->usual, compare_words);
     term narrowed = memo_get(&self->narrowings, own->value, added, 0);
     if (narrowed == NO_TERM) {
         narrowed = term_has(store, added, IS_CONDITION) ? term_join_two(store, TERM_ALL, own->value, added)
@@ -316,7 +323,8 @@ static bool consult(deriver *self, consulted_residual *asked, uint32_t symbol, m
     if (asked->row != index / ROW_SYMBOLS) {
         asked->row = index / ROW_SYMBOLS;
         size_t tried = alike->leaders.count ? alike->leaders.count : MAX(self->store->symbols.count, 1);
-        asked->first_result = result_row(self, asked->action, asked->value, asked->row, MIN(tried, ROW_SYMBOLS));
+        asked->first_result =
+            result_row(self, asked->action, asked->value, asked->row, MIN(tried, ROW_SYMBOLS));
     }
     if (asked->first_result == NO_ID)
         return false;
@@ -425,7 +433,8 @@ static bool try_classes(deriver *self, uint32_t possible) {
     const symbol_classes *alike = &self->steps->alike;
     for (size_t k = 0; k < alike->leaders.count; k++) {
         uint32_t symbol = alike->leaders.at[k];
-        if (term_set_has(self->store, possible, symbol) && term_set_has(self->store, self->step[STEP_ALLOWED], symbol) &&
+        if (term_set_has(self->store, possible, symbol) &&
+            term_set_has(self->store, self->step[STEP_ALLOWED], symbol) &&
             !try_choice(self, (machine_move){symbol, 0, alike->sizes.at[k], 0}, symbol, (term_node){0}))
             return false;
     }
@@ -462,7 +471,7 @@ static void list_residuals(deriver *self, size_t end) {
 }
 
 static bool try_all(deriver *self, uint32_t step) {
-    const step_kind *kind = &self->steps->kinds.at[step];
+    const step_kind *kind = self->kind = &self->steps->kinds.at[step];
     if (!residuals_tick(self->rules) || !LIST_RESERVE(self->ctx, &self->changed, kind->touched_count + 1) ||
         !LIST_RESERVE(self->ctx, &self->consulted, kind->touched_count) ||
         !LIST_RESERVE(self->ctx, &self->places, self->fields->count))
@@ -490,6 +499,7 @@ bool derive_moves(deriver *self, uint32_t step, packed_state state, derived_move
     assert(step < self->steps->kinds.count);
     self->step = intern_words(&self->steps->words, step);
     self->state = state;
+    self->unusual = false;
     self->moves.count = self->kept.count = 0;
     /* Where nearly every state has a partition of its own, the reactions would outweigh the states. */
     if (self->reactions.count > MOST_PARTITION_REACTIONS && self->rules->question->model->connects) {
@@ -498,6 +508,6 @@ bool derive_moves(deriver *self, uint32_t step, packed_state state, derived_move
         self->reactions.count = self->pushes.count = 0;
     }
     bool ok = self->rules->hopeless || try_all(self, step);
-    *found = (derived_moves){self->moves.count, self->moves.at, self->kept.at};
+    *found = (derived_moves){self->moves.count, self->moves.at, self->kept.at, self->unusual};
     return ok;
 }

@@ -18,6 +18,7 @@ typedef struct {
     size_t count;
     machine_move *moves;
     const field_change *changes; /* those of each move in turn, up to one with the field NO_ID */
+    bool unusual;                /* they depend on a field that is not among the step's usual ones */
 } derived_moves;
 
 /* Each is a field, or 0. */

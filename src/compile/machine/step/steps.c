@@ -147,7 +147,13 @@ static void narrow_by_pins(step_table *self, position at) {
         narrow_allowed(self, pins[next].set);
 }
 
-static void list_touched(step_table *self, const uint32_t *words, size_t count, word_list *touched) {
+static bool spans_lines(const residual_set *rules, const residual *own) {
+    return own->rule != THE_PIECES && own->moving.count >= WIDE_LINE &&
+           (int64_t)own->moving.count == rules->sweep.width;
+}
+
+static void list_touched(step_table *self, const uint32_t *words, size_t count, bool usual,
+                         word_list *touched) {
     ways_context *ctx = self->rules->ctx;
     (void)LIST_PUSH(ctx, touched, cells_field(words[STEP_OFFSET]));
     for (size_t k = STEP_HEAD; k < count; k++) {
@@ -156,6 +162,7 @@ static void list_touched(step_table *self, const uint32_t *words, size_t count, 
         (void)LIST_PUSH(ctx, touched, owner);
 
         bool silent = own->keeps_demands || (own->rule == THE_PIECES && own->offset != words[STEP_OFFSET]);
+        silent |= usual && spans_lines(self->rules, own);
         for (size_t n = 0; !silent && n < own->moving.count; n++)
             (void)LIST_PUSH(ctx, touched, cells_field(own->moving.at[n]));
     }
@@ -174,19 +181,26 @@ static void list_touched(step_table *self, const uint32_t *words, size_t count, 
     }
 }
 
-static bool add_kind(step_table *self, const uint32_t *words, size_t count) {
+/* NULL on failure. */
+static const uint32_t *keep_touched(step_table *self, const uint32_t *words, size_t count, bool usual,
+                                    size_t *kept) {
     word_list *touched = &self->action_words;
     touched->count = 0;
-    list_touched(self, words, count, touched);
+    list_touched(self, words, count, usual, touched);
     if (!context_ok(self->rules->ctx))
-        return false;
-    touched->count = sort_distinct_words(touched->at, touched->count);
+        return NULL;
+    *kept = sort_distinct_words(touched->at, touched->count);
+    return arena_copy(self->rules->ctx, &self->pool, touched->at, *kept, sizeof *touched->at);
+}
+
+static bool add_kind(step_table *self, const uint32_t *words, size_t count) {
     uint32_t own[ACTION_HEAD] = {cells_field(words[STEP_OFFSET]), words[STEP_OFFSET], words[STEP_BLOCKED],
                                  words[STEP_FIXED_CELL]};
-    step_kind kind = {.touched = arena_copy(self->rules->ctx, &self->pool, touched->at, touched->count,
-                                            sizeof *touched->at),
-                      .touched_count = touched->count,
-                      .own_action = intern_add(self->rules->ctx, &self->actions, own, ACTION_HEAD)};
+    step_kind kind = {.own_action = intern_add(self->rules->ctx, &self->actions, own, ACTION_HEAD)};
+    kind.usual = kind.touched = keep_touched(self, words, count, false, &kind.touched_count);
+    kind.usual_count = kind.touched_count;
+    if (self->rules->condenses && self->rules->sweep.width >= WIDE_LINE)
+        kind.usual = keep_touched(self, words, count, true, &kind.usual_count);
     return context_ok(self->rules->ctx) && LIST_PUSH(self->rules->ctx, &self->kinds, kind);
 }
 

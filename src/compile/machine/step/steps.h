@@ -13,12 +13,16 @@ enum { STEP_OFFSET, STEP_BLOCKED, STEP_ALLOWED, STEP_TILES, STEP_FIXED_CELL, STE
 typedef struct {
     const uint32_t *touched; /* the fields, ascending */
     size_t touched_count;
+    /* The same without the cells that only a rule over whole lines may make demands on, which it seldom does.
+     */
+    const uint32_t *usual;
+    size_t usual_count;
     uint32_t own_action; /* on the field of its own offset's cells */
 } step_kind;
 
 typedef struct {
     residual_set *rules;
-    bool touches_all; /* as a renaming of the symbols does */
+    bool touches_all;     /* as a renaming of the symbols does */
     symbol_classes alike; /* if it has leaders, only they are tried */
     zones repeats;
     intern_table words, actions;
