@@ -155,3 +155,16 @@ static term rewrite(const rewriting *run, term t) {
 term term_rewrite(terms *store, term t, term_rewriter *replace, void *job) {
     return rewrite(&(rewriting){store, replace, job, ++store->rewrites}, t);
 }
+
+typedef struct {
+    term part, stand_in;
+} replacement;
+
+static term replace_part(void *job, term t) {
+    const replacement *wanted = job;
+    return t == wanted->part ? wanted->stand_in : NO_TERM;
+}
+
+term term_replace(terms *store, term t, term part, term stand_in) {
+    return term_rewrite(store, t, replace_part, &(replacement){part, stand_in});
+}

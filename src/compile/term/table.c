@@ -127,27 +127,17 @@ static bool read_block(const symbol_block *block, term t, int64_t *out) {
     return known;
 }
 
-typedef struct {
-    term cell, symbol;
-} assignment;
-
-static term assign(void *job, term t) {
-    const assignment *given = job;
-    return t == given->cell ? given->symbol : NO_TERM;
-}
-
 static term tabulate_plainly(terms *store, term t) {
-    assignment given = {.cell = term_facts_of(store, t).only_cell};
+    term only = term_facts_of(store, t).only_cell;
     size_t base = term_push_set(store, store->no_symbols);
     for (uint32_t symbol = 0; symbol < store->symbols.count; symbol++) {
-        given.symbol = store->symbols.at[symbol];
-        term holds = term_rewrite(store, t, assign, &given);
+        term holds = term_replace(store, t, only, store->symbols.at[symbol]);
         if (holds == TERM_TRUE)
             term_mark_symbol(store, base, symbol);
         else if (holds != TERM_FALSE)
             return term_drop(store, base, t);
     }
-    return term_in(store, given.cell, term_set(store, base));
+    return term_in(store, only, term_set(store, base));
 }
 
 /* The bounds lie within the symbols' range, or are none. */

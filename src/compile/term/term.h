@@ -321,6 +321,7 @@ term term_rebuild(terms *store, term_node node, size_t base);
 /* Gives a replacement for t, or NO_TERM to rewrite its operands. A TERM_LIST replaces one operand by many. */
 typedef term term_rewriter(void *job, term t);
 term term_rewrite(terms *store, term t, term_rewriter *replace, void *job);
+term term_replace(terms *store, term t, term part, term stand_in);
 
 /* table.c: for a condition on one cell, the same as a TERM_IN or a constant, unless some symbol faults. */
 term term_tabulate(terms *store, term t);

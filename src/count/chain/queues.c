@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { FEWEST_STATES = 128, LEAST_SAVING = 8, WORK_BETWEEN_POLLS = 1 << 16, MOST_KEPT_RESIDUES = 1 << 22 };
+enum { FEWEST_STATES = 128, LEAST_SAVING = 3, WORK_BETWEEN_POLLS = 1 << 16, MOST_KEPT_RESIDUES = 1 << 22 };
 
 /* Measured: a step, each product in it, and for each state, a fit and a jump with fast products. Without
  * those they take the last for each pair of states. */
@@ -98,9 +98,9 @@ static uint32_t follower(const chain *links, const state_facts *facts, uint32_t 
 static bool add_queue(queues *self, state_facts *facts, uint32_t head) {
     const chain *links = self->links;
     uint32_t link = facts[head].link;
-    queue added = {(uint32_t)self->members.count,
-                   .along = factor_of(link == NO_ID ? 0 : links->stages.at->entries.at[link].times,
-                                      links->modulus)};
+    queue added = {
+        (uint32_t)self->members.count,
+        .along = factor_of(link == NO_ID ? 0 : links->stages.at->entries.at[link].times, links->modulus)};
     for (uint32_t at = head; at != NO_ID && facts[at].queue == NO_ID; at = follower(links, facts, at)) {
         facts[at].queue = (uint32_t)self->all.count;
         self->members.at[added.first + added.length++] = at;
@@ -198,7 +198,8 @@ static bool load_queue(queues *self, queue *own, mpz_t sum, mpz_t power) {
         if (links->modulus)
             mpz_fdiv_r_ui(power, power, links->modulus);
     }
-    return ok && vector_push(self->ctx, &self->outputs, sum) && vector_push(self->ctx, &self->through, power) &&
+    return ok && vector_push(self->ctx, &self->outputs, sum) &&
+           vector_push(self->ctx, &self->through, power) &&
            vector_push(self->ctx, &self->finish, links->finish[self->members.at[own->first]]) &&
            LIST_PUSH(self->ctx, &self->through_residues, factor_of(mpz_get_ui(power), links->modulus));
 }
@@ -249,7 +250,8 @@ static bool step_whole(queues *self) {
         !integers_expect(self->ctx, &self->entering.whole, bits))
         return false;
     self->since_poll += products_in_a_step(self) * (size_t)(bits / 64);
-    mpz_t *sums = self->outputs.whole.at, *lasts = sums + self->all.count, *entering = self->entering.whole.at;
+    mpz_t *sums = self->outputs.whole.at, *lasts = sums + self->all.count,
+          *entering = self->entering.whole.at;
     for (size_t k = 0; k < self->exits.count; k++)
         mpz_addmul_ui(entering[self->exits.at[k].to], sums[self->exits.at[k].from],
                       self->exits.at[k].times.value);
@@ -291,7 +293,8 @@ bool queues_term(queues *self, int64_t k, mpz_t term) {
     for (;;) {
         size_t kept = vector_size(&self->terms);
         bool keeps = (uint64_t)self->position == kept && kept < self->most_kept;
-        if (((keeps || self->position == k) && !vector_dot(self->ctx, &self->finish, &self->outputs, 0, term)) ||
+        if (((keeps || self->position == k) &&
+             !vector_dot(self->ctx, &self->finish, &self->outputs, 0, term)) ||
             (keeps && !vector_push(self->ctx, &self->terms, term)))
             return false;
         if (self->position == k)

@@ -45,15 +45,6 @@ static bool find_extent(const grounding *here, const lowered_rule *checked, wind
            found->length <= MIN(sweep->lines, LONGEST_WINDOW);
 }
 
-typedef struct {
-    term cell, stand_in;
-} replacement;
-
-static term replace_cell(void *job, term t) {
-    const replacement *wanted = job;
-    return t == wanted->cell ? wanted->stand_in : NO_TERM;
-}
-
 /* What each cell adds to the sum, as a term over the first of them; NO_TERM unless that is the same for all.
  */
 static term common_share(terms *store, term_node sum, window_rule *found) {
@@ -68,10 +59,10 @@ static term common_share(terms *store, term_node sum, window_rule *found) {
         alike = where.kind == TERM_CELL && where.a == found->offset && where.b < found->length;
         if (!alike)
             break;
-        replacement moved = {only, term_leaf(store, TERM_CELL, where.a, 0)};
+        term moved = term_replace(store, sum.operands[k], only, term_leaf(store, TERM_CELL, where.a, 0));
         size_t base = term_base(store);
         term_push(store, shares[where.b]);
-        term_push(store, term_rewrite(store, sum.operands[k], replace_cell, &moved));
+        term_push(store, moved);
         shares[where.b] = term_sum(store, 0, base);
     }
     for (int64_t k = 1; alike && k < found->length; k++)
@@ -79,11 +70,6 @@ static term common_share(terms *store, term_node sum, window_rule *found) {
     term share = alike ? shares[0] : NO_TERM;
     memory_free(store->ctx, shares);
     return share;
-}
-
-static term share_of_symbol(terms *store, term share, size_t symbol) {
-    replacement filled = {term_facts_of(store, share).only_cell, store->symbols.at[symbol]};
-    return term_rewrite(store, share, replace_cell, &filled);
 }
 
 static bool read_instance(terms *store, term instance, window_rule *found) {
@@ -95,7 +81,7 @@ static bool read_instance(terms *store, term instance, window_rule *found) {
         return false;
     uint32_t lightest = UINT32_MAX;
     for (size_t k = 0; k < store->symbols.count; k++) {
-        term weight = share_of_symbol(store, share, k);
+        term weight = term_replace(store, share, term_facts_of(store, share).only_cell, store->symbols.at[k]);
         if (!term_is_small(weight))
             return false;
         found->weights[k] = (uint32_t)(term_open(store, weight).a + HEAVIEST);
