@@ -94,10 +94,8 @@ static const char *const LARGER[] = {
     "sequence 7 of 1..5; require count(x[i], x[1..2]) <= 1 and x[i] != x[i+1]",
     "sequence 8 of 1..5; require x[i] != x[i+1]; require x[3] != 2",
     "board 4 by 3 of 1..5; wrap j; blocked at (2, 2); require count(x[i,j], around(wazir)) == 1 - j % 2",
-    "board 5 by 4 of 0..2; forbid x[i,j] == x[i+1,j]; require x[i,j] == 0 or count(x[i,j] - 1, "
-    "x[1..i-1,1..4]) + count(x[i,j] - 1, x[i,1..j-1]) > 0",
-    "board 4 by 5 of 0..2; forbid x[i,j] == 1 and x[i+1,j] == 2; require x[i,j] != 2 or count(0, "
-    "x[i+1,1..5]) == 0",
+    "board 4 by 4 of 0..2; require x[i,j] == 0 or count(x[i,j] - 1, x[1..i,1..4]) > 0",
+    "board 4 by 5 of 0..2; forbid x[i,j] + 1 == x[i+1,j]; forbid x[i,j] == 2 and count(0, x[i+1,1..5]) > 0",
     "board 3 by 3 of 1..4; require distinct(x[i,1..3]) == 3; require distinct(x[1..3,j]) >= 2",
 };
 
