@@ -22,9 +22,16 @@ int64_t shape_attack_reach(const order *sweep, attack leap) {
     return lines > MOST_REACH ? INT64_MAX : (int64_t)lines;
 }
 
+/* Shorter rings keep the states that their checkpoints hold. */
+static bool is_too_long_to_spell(const order *sweep) {
+    return sweep->lines > 1 << 24;
+}
+
 bool shape_is_beam(const order *sweep, attack leap) {
     position step = order_leap(sweep, leap);
-    return leap.slides && !sweep->lines_wrap && (!step.offset || sweep->offsets_wrap) && step.line &&
+    /* Round a ring, a rook attacks the cells that it would without the seam. */
+    bool ends = !sweep->lines_wrap || (!step.offset && is_too_long_to_spell(sweep));
+    return leap.slides && ends && (!step.offset || sweep->offsets_wrap) && step.line &&
            step.line >= -MOST_REACH && step.line <= MOST_REACH;
 }
 
@@ -71,8 +78,9 @@ static bool fold_is_regular(const viewpoint *view, const lowered *fold, spread k
     if (kind == SPREAD_SUFFIX &&
         (fold_traits_of(fold->fold)->tail || (fold->set && fold->set->uses & (USES_CELLS | index))))
         return false;
-    return kind == SPREAD_FIXED ||
-           ((kind == SPREAD_PREFIX || !view->sweep->lines_wrap) && shape_can_run(view, fold));
+    bool may_end = !view->sweep->lines_wrap ||
+                   (is_too_long_to_spell(view->sweep) && !fold_traits_of(fold->fold)->ordered);
+    return kind == SPREAD_FIXED || ((kind == SPREAD_PREFIX || may_end) && shape_can_run(view, fold));
 }
 
 /* The c of i + c, if it is small. */

@@ -1,6 +1,8 @@
 /* The one pass from the syntax tree to lowered rules. A node that the tree shares stays shared. */
-#include "lang/tree.h"
+#include "lower/lower.h"
+
 #include "lower/facts.h"
+#include "lower/remainders.h"
 
 #include <assert.h>
 
@@ -257,6 +259,7 @@ static void lower_parts(lowering *pass, lowered *made, const expr *node) {
 static lowered *lower(lowering *pass, const expr *node) {
     if (!node || node->lowered)
         return node ? (lowered *)node->lowered : NULL;
+    reduce_remainder(pass->ctx, pass->pool, (expr *)node);
     lowered *made = NEW(pass, lowered, 1);
     if (!made)
         return NULL;
@@ -348,6 +351,10 @@ static void lower_model(lowering *pass, const model *parsed) {
             lower_place(pass, &lists[list]->at[k]);
 }
 
+void model_lower(ways_context *ctx, model *parsed) {
+    lower_model(&(lowering){ctx, &parsed->pool}, parsed);
+}
+
 model *model_parse(ways_context *ctx, const char *name, const char *bytes, size_t size) {
     return model_parse_by(ctx, name, bytes, size, NULL);
 }
@@ -356,7 +363,7 @@ model *model_parse_by(ways_context *ctx, const char *name, const char *bytes, si
                       const char *statistic) {
     model *parsed = tree_parse_by(ctx, name, bytes, size, statistic);
     if (parsed)
-        lower_model(&(lowering){ctx, &parsed->pool}, parsed);
+        model_lower(ctx, parsed);
     if (context_ok(ctx))
         return parsed;
     model_free(ctx, parsed);

@@ -76,6 +76,17 @@ static void split_suffix(grounding *here, const cell_area *slice, slice_parts *p
         instances_reach(here, (box){area.first, {area.first.line, area.last.offset}});
     parts->runs = area.last.line >= 0 && area.last.line < here->view.sweep->lines;
     parts->run = (box){{0, area.first.offset}, area.last};
+    if (here->view.sweep->lines_wrap) {
+        here->unfit |= !parts->runs;
+        /* An instance that crosses the seam is born on the first line, and names its last cells one by one.
+         */
+        bool late = area.first.line - here->birth_line > here->nearby;
+        if (here->newborn && (late || area.first.line < 0)) {
+            ground_push_cells(here, late ? area : (box){area.first, {-1, area.last.offset}});
+            parts->runs = !late;
+            return;
+        }
+    }
     parts->skipped =
         here->newborn ? (area.first.line - here->birth_line) * (area.last.offset - area.first.offset + 1) : 0;
 }

@@ -22,9 +22,12 @@ typedef struct {
     drift line;      /* the index of the line, counted from 1 */
     bool whole_zone; /* else one line is looked at, and only for how it changes with the parameter */
     int64_t offset;
+    int64_t first_rate, last_rate; /* the lines by which a step moves the two ends of the zone */
+    bool may_split;                /* a boundary that moves at a rate between them is no obstacle */
 
     int64_t least_period, most_period, least_step; /* the u and t that are alike */
     int64_t wanted_period, wanted_step;            /* if they differ from those above, ask again with them */
+    int64_t wanted_rate;                           /* unless it is 0: split the zone there, and ask again */
     int64_t behind, ahead;                         /* the furthest lines that a line's rules name */
     int64_t furthest_left;                         /* of a path's moves */
     span varies; /* if it has a source: what differs from line to line, up to most_period */

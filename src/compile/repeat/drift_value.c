@@ -57,16 +57,38 @@ static int64_t clamped(int128 number) {
     return (int64_t)MIN(number, INT64_MAX);
 }
 
-/* A boundary behind the probe must stay put as the parameter grows, and one ahead must move with the end. */
+static bool ask_for_multiple(int64_t *wanted, int64_t current, int128 slope, int128 divisor,
+                             int64_t longest) {
+    int128 needed = current * (divisor / wide_gcd(slope, divisor));
+    if (needed > longest || (needed = needed / wide_gcd(needed, *wanted) * *wanted) > longest)
+        return false;
+    *wanted = (int64_t)needed;
+    return true;
+}
+
+/* As the parameter grows, a boundary behind the probe must not pass the start of the zone, nor one ahead its
+ * end. One that does can become the end of a zone. */
+static bool stays_outside(probe *look, drift d) {
+    int128 slope = magnitude(d.per_period), moved = d.per_period > 0 ? -d.per_step : d.per_step;
+    int128 first = slope * (look->first_rate / look->period), last = slope * (look->last_rate / look->period);
+    if (moved <= first || moved >= last)
+        return d.per_period > 0 ? moved >= 0 && moved <= first
+                                : moved >= last && moved <= slope * (look->lines_per_step / look->period);
+    if (!look->may_split || moved % slope)
+        return look->may_split &&
+               ask_for_multiple(&look->wanted_step, look->step, moved, slope, LONGEST_STEP);
+    look->wanted_rate = (int64_t)(moved / slope) * look->period;
+    return true;
+}
+
 static void keep_positive(probe *look, drift d, span where) {
-    int128 anchored = d.per_period < 0 ? -d.per_period * (look->lines_per_step / look->period) : 0;
     if (d.per_period > 0)
         look->least_period = MAX(look->least_period, -clamped((d.least - 1) / d.per_period));
     else if (d.per_period < 0)
         look->most_period = MIN(look->most_period, clamped((d.least - 1) / -d.per_period));
     else if (d.per_step > 0)
         look->least_step = MAX(look->least_step, -clamped((d.least - 1) / d.per_step));
-    if (d.per_period ? d.per_step != anchored : d.per_step < 0)
+    if (d.per_period ? !stays_outside(look, d) : d.per_step < 0)
         drift_require_steady(look, (drift){.per_step = 1}, where);
 }
 
@@ -95,21 +117,14 @@ static drift compared(probe *look, operation op, drift a, drift b, span where) {
 static drift product(probe *look, drift a, drift b, span where) {
     if (is_exact(a) && !is_exact(b))
         return product(look, b, a, where);
+    if (!is_bounded(a) && is_exact(b) && is_bounded(b) && fits(a.per_period) && fits(a.per_step))
+        return (drift){a.per_period * b.least, a.per_step * b.least, -UNBOUNDED, UNBOUNDED};
     if (!is_bounded(a) || !is_bounded(b) || !(is_exact(b) || (is_steady(a) && is_steady(b))))
         return give_up(look, a, b, where);
     int128 corners[] = {a.least * b.least, a.least * b.most, a.most * b.least, a.most * b.most};
     return (drift){a.per_period * b.least, a.per_step * b.least,
                    MIN(MIN(corners[0], corners[1]), MIN(corners[2], corners[3])),
                    MAX(MAX(corners[0], corners[1]), MAX(corners[2], corners[3]))};
-}
-
-static bool ask_for_multiple(int64_t *wanted, int64_t current, int128 slope, int128 divisor,
-                             int64_t longest) {
-    int128 needed = current * (divisor / wide_gcd(slope, divisor));
-    if (needed > longest || (needed = needed / wide_gcd(needed, *wanted) * *wanted) > longest)
-        return false;
-    *wanted = (int64_t)needed;
-    return true;
 }
 
 /* Whether the divisor divides both slopes; if not, a longer period or step is asked for. */
@@ -268,7 +283,7 @@ static drift of_parameter(probe *look, const lowered *node) {
 }
 
 static bool is_constant(const probe *look, const lowered *node) {
-    return !(node->uses & (USES_CELLS | line_index(look->view.sweep))) &&
+    return !(node->uses & (USES_CELLS | USES_STEP | line_index(look->view.sweep))) &&
            (look->parameter == SIZE_MAX ||
             !model_depends_on(look->view.question->model, node->syntax, look->parameter));
 }

@@ -1,7 +1,8 @@
 /* Proves that a parameter only stretches a problem. The middle line of a very long member is probed for the
- * one zone, and then each line before and after it, which must not change with the parameter either. */
+ * one zone, and then each line before and after it, which must not change with the parameter either. If that
+ * meets a boundary that moves away from both ends, the same may be done on each side of it. */
 #include "compile/repeat/drift.h"
-#include "compile/repeat/zones.h"
+#include "compile/repeat/parts.h"
 #include "lower/parameters.h"
 
 enum { LONGEST_END = 1 << 20, LONGEST_STEP = 1 << 12, WIDEST = 1 << 16 };
@@ -58,55 +59,74 @@ static attempt probe_lines(probe *look, int64_t first, int64_t end, int64_t per_
     return judge(look, found);
 }
 
-/* Sets how many lines come before and after the zone. */
-static attempt probe_zone(probe *look, growth *found, int64_t *head, int64_t *tail) {
+/* Begins another part at the rate that the probe asks for. */
+static attempt split_part(probe *look, growth *found, growth_parts *parts, size_t k) {
+    if (parts->count == MOST_GROWING_PARTS)
+        return refute(found, look->view.question->model->shape);
+    for (size_t later = parts->count++; later > k; later--)
+        parts->at[later] = parts->at[later - 1];
+    parts->at[k + 1].rate = look->wanted_rate;
+    return AGAIN;
+}
+
+/* Finds how many lines of part k come before and after its zone. Where there are several, those lines take in
+ * a period at each end of the zone, and so vouch for it against the boundaries of the other parts. */
+static attempt probe_zone(probe *look, growth *found, growth_parts *parts, size_t k, zone all) {
+    enum { SHARES = 1021, SHARES_BEFORE = 390 }; /* unlike the middle, this is no likely boundary */
     const order *sweep = look->view.sweep;
-    int64_t middle = sweep->lines / 2 / look->period * look->period;
+    int64_t length = all.end - all.first, least_step = look->least_step;
+    int64_t middle = all.first + (look->may_split ? length / SHARES * SHARES_BEFORE : length / 2) /
+                                     look->period * look->period;
+    probe_reset(look);
+    look->least_step = least_step;
+    look->first_rate = parts->at[k].rate;
+    look->last_rate = parts_rate(parts, k + 1, found->lines);
     look->whole_zone = true;
     look->line = (drift){look->period, 0, middle + 1, middle + look->period};
     probe_problem(look);
     attempt result = judge(look, found);
-    int128 margin = look->behind + look->ahead + 1;
-    int128 before = MAX(middle + (int128)look->least_period * look->period, 0) + margin;
-    int128 after = MAX(sweep->lines - middle - ((int128)look->most_period + 1) * look->period, 0) + margin;
+    if (result == PROVED && look->wanted_rate)
+        return split_part(look, found, parts, k);
+    int128 margin = look->behind + look->ahead + 1 + (parts->count > 1 ? look->period : 0);
+    int128 before = MAX(middle - all.first + (int128)look->least_period * look->period, 0) + margin;
+    int128 after = MAX(all.end - middle - ((int128)look->most_period + 1) * look->period, 0) + margin;
     if (result != PROVED || before > LONGEST_END || after > LONGEST_END)
         return result != PROVED ? result : refute(found, look->view.question->model->shape);
-    *head = (int64_t)before;
-    *tail = (int64_t)after;
-    result = probe_lines(look, 0, *head, 0, found);
-    result = result != PROVED ? result
-                              : probe_lines(look, sweep->lines - *tail, sweep->lines, found->lines, found);
+    result = probe_lines(look, all.first, all.first + (int64_t)before, look->first_rate, found);
+    if (result == PROVED)
+        result = probe_lines(look, all.end - (int64_t)after, all.end, look->last_rate, found);
     /* Paths that go left slant the columns, which takes more lines from the zone. */
     after += sweep->by_columns ? (int128)(sweep->width - 1) * look->furthest_left : 0;
-    *tail = (int64_t)MIN(after, LONGEST_END);
+    parts->at[k].head = MAX(parts->at[k].head, (int64_t)before);
+    parts->at[k].tail = MAX(parts->at[k].tail, (int64_t)MIN(after, LONGEST_END));
     return result == PROVED && after > LONGEST_END ? refute(found, look->view.question->model->shape)
                                                    : result;
 }
 
 /* For the members whose parameter is n plus a multiple of the step. */
-static attempt probe_member(probe *look, int64_t n, growth *found) {
+static attempt probe_member(probe *look, int64_t n, growth *found, growth_parts *parts) {
     order sweep = order_of(look->view.question, false);
     look->view.sweep = &sweep;
     probe_reset(look);
     look->furthest_left = 0;
-    int64_t head = 0, tail = 0;
     attempt result = probe_sizes(look, &sweep, found);
-    if (result == PROVED)
-        result = found->lines ? probe_zone(look, found, &head, &tail)
-                              : probe_lines(look, 0, sweep.lines, 0, found);
+    if (result == PROVED && !found->lines)
+        result = probe_lines(look, 0, sweep.lines, 0, found);
+    int128 steps = -n / look->step - 1;
+    for (size_t k = 0; result == PROVED && found->lines && k < parts->count; k++) {
+        result = probe_zone(look, found, parts, k, parts_lines(parts, k, n / look->step, sweep.lines));
+        if (result != PROVED)
+            break;
+        zone own = parts_zone(parts, k, n / look->step, sweep.lines);
+        steps = MAX(steps, -((own.end - own.first) / (look->last_rate - look->first_rate)));
+    }
     look->view.sweep = NULL;
-    if (result != PROVED)
-        return result;
-    found->head = MAX(found->head, head);
-    found->tail = MAX(found->tail, tail);
-    int128 steps = MAX(look->least_step, -n / look->step - 1);
-    if (found->lines)
-        steps = MAX(steps, -((sweep.lines - found->head - found->tail) / found->lines));
-    found->least = MAX(found->least, (int64_t)(n + (steps - 1) * look->step + 1));
-    return PROVED;
+    if (result == PROVED)
+        found->least = MAX(found->least, (int64_t)(n + (MAX(steps, look->least_step) - 1) * look->step + 1));
+    return result;
 }
 
-static attempt probe_members(probe *look, const problem *question, growth *found) {
+static attempt probe_members(probe *look, const problem *question, growth *found, growth_parts *parts) {
     ways_context *ctx = look->view.ctx;
     attempt result = PROVED;
     for (int64_t n = GROWTH_FAR; result == PROVED && n < GROWTH_FAR + look->step; n++) {
@@ -117,22 +137,41 @@ static attempt probe_members(probe *look, const problem *question, growth *found
             return refute(found, question->model->shape);
         }
         look->view.question = member;
-        result = probe_member(look, n, found);
+        result = probe_member(look, n, found, parts);
         problem_free(ctx, member);
     }
     return result;
 }
 
-bool zones_growth(ways_context *ctx, const problem *question, size_t parameter_index, growth *found) {
-    *found = (growth){.obstacle = parameter_roles_of(question->model, parameter_index).setting};
-    probe look = {.view = {.ctx = ctx}, .parameter = parameter_index, .step = 1, .period = 1};
+static bool find_growth(probe *look, const problem *question, growth *found, growth_parts *parts) {
+    *found = (growth){.obstacle = parameter_roles_of(question->model, look->parameter).setting};
+    *parts = (growth_parts){.count = 1};
     for (attempt result = found->obstacle.source ? REFUTED : AGAIN; result == AGAIN;) {
+        int64_t step = look->step, period = look->period;
         *found = (growth){0};
-        result = probe_members(&look, question, found);
-        if (result == PROVED && look.step > 1) /* again, now that the longest head and tail are known */
-            result = probe_members(&look, question, found);
-        found->step = look.step;
+        for (size_t k = 0; k < parts->count; k++)
+            parts->at[k].head = parts->at[k].tail = 0;
+        result = probe_members(look, question, found, parts);
+        if (result == PROVED && look->step > 1) /* again, now that the longest head and tail are known */
+            result = probe_members(look, question, found, parts);
+        if (look->step != step || look->period != period)
+            parts->count = 1;
+        found->step = look->step;
         found->found = result == PROVED;
     }
-    return context_ok(ctx);
+    found->head = parts->at[0].head;
+    found->tail = parts->at[0].tail;
+    return context_ok(look->view.ctx);
+}
+
+bool zones_growth(ways_context *ctx, const problem *question, size_t parameter_index, growth *found) {
+    probe look = {.view = {.ctx = ctx}, .parameter = parameter_index, .step = 1, .period = 1};
+    return find_growth(&look, question, found, &(growth_parts){0});
+}
+
+bool zones_growth_in_parts(ways_context *ctx, const problem *question, size_t parameter_index, growth *found,
+                           growth_parts *parts) {
+    probe look = {
+        .view = {.ctx = ctx}, .parameter = parameter_index, .step = 1, .period = 1, .may_split = true};
+    return find_growth(&look, question, found, parts);
 }

@@ -7,6 +7,7 @@ void probe_reset(probe *look) {
     look->most_period = INT64_MAX;
     look->wanted_period = look->period;
     look->wanted_step = look->step;
+    look->wanted_rate = 0;
     look->varies = look->grows = (span){0};
 }
 

@@ -3,10 +3,14 @@
 #include "count/far/priced/turns.h"
 #include "count/solve/solve.h"
 
+static bool refuse_fraction(ways_context *ctx, span where) {
+    return fail_at(ctx, WAYS_LIMIT, where,
+                   "a formula needs whole weights\nmultiply them by their common denominator");
+}
+
 static bool check_whole(ways_context *ctx, const problem *question, const mpz_t denominator) {
     return mpz_cmp_ui(denominator, 1) == 0 ||
-           fail_at(ctx, WAYS_LIMIT, expr_span(question->model->weights.at[0].condition),
-                   "a formula needs whole weights\nmultiply them by their common denominator");
+           refuse_fraction(ctx, expr_span(question->model->weights.at[0].condition));
 }
 
 bool weighted_whole_sum(ways_context *ctx, const problem *question, mpz_t sum) {
@@ -17,6 +21,41 @@ bool weighted_whole_sum(ways_context *ctx, const problem *question, mpz_t sum) {
     mpz_swap(sum, mpq_numref(found.number));
     mpq_clear(found.number);
     return ok;
+}
+
+static bool is_never_negative(const lowered *node) {
+    if (node->kind == LOWERED_CONSTANT)
+        return node->constant.number >= 0;
+    if (node->kind == LOWERED_IF)
+        return is_never_negative(node->operands[1]) && is_never_negative(node->operands[2]);
+    if (node->kind != LOWERED_OPERATION)
+        return node->kind == LOWERED_INDEX || node->kind == LOWERED_NOT || node->kind == LOWERED_AND ||
+               node->kind == LOWERED_OR || node->kind == LOWERED_MEMBER ||
+               (node->kind == LOWERED_FOLD && node->fold == FOLD_COUNT);
+    return is_comparison(node->op) || node->op == OP_ABS ||
+           (node->op != OP_SUBTRACT && (node->op == OP_REMAINDER || is_never_negative(node->operands[0])) &&
+            is_never_negative(node->operands[1]));
+}
+
+static bool is_whole(const lowered *node) {
+    if (!node->exact)
+        return true;
+    bool whole = node->kind != LOWERED_APPLY && !lowered_is_operation(node, OP_DIVIDE) &&
+                 !(lowered_is_operation(node, OP_POWER) && !is_never_negative(node->operands[1])) &&
+                 (!node->inner || is_whole(node->inner->condition));
+    for (size_t k = 0; whole && k < node->count; k++)
+        whole = is_whole(node->operands[k]);
+    return whole;
+}
+
+bool weights_check_form(ways_context *ctx, const model *parsed, bool *is_signed) {
+    for (size_t k = 0; k < parsed->weights.count; k++) {
+        const lowered *factor = lowered_of(parsed->weights.at[k].condition);
+        if (!is_whole(factor))
+            return refuse_fraction(ctx, factor->where);
+        *is_signed |= !is_never_negative(factor);
+    }
+    return true;
 }
 
 static chain *chain_of_turns(priced_sweep *run, const priced_layer *layer, const closure *found,
