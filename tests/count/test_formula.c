@@ -86,9 +86,9 @@ static void models_without_a_formula_name_the_cause(void **unused) {
         {"sequence n of 0..1; require 2 * count(1) == n", "count(1)"},
         {"sequence n of 0..1; require i * i % n != 1 or x[i] == 0", "test:1:"},
         {"board n by n; tile 1 by 2", "test:1:"},
-        {"sequence 5 of 1..n", "test:1:"},
+        {"sequence n of 1..n", "test:1:"},
         {"sequence n of 0..1; require x[1e9] == 1", "test:1:"},
-        {"sequence 2 * n of 0..1; require x[n] == 1", "x[n]"},
+        {"sequence n of 0..1; require x[i] == x[n + 1 - i]", "x[n + 1 - i]"},
         {"sequence 5e6 - n of 0..1", "too long"},
     };
     for (size_t k = 0; k < COUNT_OF(cases); k++) {

@@ -51,10 +51,15 @@ static bool size_at(derivation *work, const expr *size, int64_t n, int64_t *numb
 }
 
 static bool sizes_exist(derivation *work, int64_t n, bool *exist) {
-    int64_t rows, columns;
-    if (!size_at(work, work->parsed->rows, n, &rows) || !size_at(work, work->parsed->columns, n, &columns))
-        return false;
-    *exist = rows >= 0 && columns >= 0;
+    const model *parsed = work->parsed;
+    const expr *sizes[] = {parsed->rows, parsed->columns, parsed->steps[0], parsed->steps[1]};
+    *exist = true;
+    for (size_t k = 0; k < COUNT_OF(sizes) && sizes[k]; k++) {
+        int64_t size;
+        if (!size_at(work, sizes[k], n, &size))
+            return false;
+        *exist &= size >= 0;
+    }
     return true;
 }
 

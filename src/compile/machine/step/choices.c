@@ -212,6 +212,18 @@ static void settle_value(deriver *self, duty_role role, term whole, reaction *re
     }
 }
 
+/* A rising total may gain only what it is sure to keep: nothing of 5 - x[i+1], if that cell may hold 5. */
+static term without_gain(terms *store, term whole, int64_t *gain) {
+    term rest = term_without_constant(store, whole, gain);
+    int64_t sure = term_facts_of(store, whole).range.least;
+    if (sure < 0 || (*gain >= 0 && *gain <= sure))
+        return rest;
+    *gain = sure;
+    size_t base = term_base(store);
+    term_push(store, whole);
+    return term_sum(store, -sure, base);
+}
+
 static bool work_out(deriver *self, uint32_t action, term t, uint32_t symbol, reaction *result) {
     size_t index = intern_words(&self->steps->actions, action)[ACTION_FIELD];
     *result = (reaction){
@@ -221,8 +233,8 @@ static bool work_out(deriver *self, uint32_t action, term t, uint32_t symbol, re
     if (!own) {
         advance_cells(self, action, t, result);
     } else if (index == self->special.tally) {
-        result->next = term_without_constant(
-            self->store, residual_advance(self->rules, &self->steps->actions, action, t, symbol), &gain);
+        result->next =
+            without_gain(self->store, residual_advance(self->rules, &self->steps->actions, action, t, symbol), &gain);
         result->gain = (int32_t)gain;
     } else if (own->role != DUTY_RULE) {
         settle_value(self, own->role, residual_advance(self->rules, &self->steps->actions, action, t, symbol),

@@ -6,6 +6,8 @@
 
 #include "base/modular.h"
 
+#include <stdlib.h>
+
 enum { MOST_WORK = 1 << 25, MOST_WALLS = 1 << 16 };
 
 typedef struct {
@@ -63,8 +65,15 @@ static int64_t common_period(int64_t a, int64_t b) {
     return MIN(a / (int64_t)wide_gcd(a, b) * b, LONGEST_QUASI_PERIOD + 1);
 }
 
+static int64_t period_of_remainders(const arrangement *space) {
+    int64_t period = 1;
+    for (size_t k = 0; k < space->congruences.count; k++)
+        period = common_period(period, space->congruences.at[k].modulus);
+    return period;
+}
+
 static int64_t find_period(const arrangement *space) {
-    int64_t denominators[MOST_COORDINATES], corners = 1, remainders = 1;
+    int64_t denominators[MOST_COORDINATES], corners = 1;
     for (size_t coordinate = space->width - 1; coordinate-- > 0;) {
         denominators[coordinate] = 1;
         for (size_t k = 0; k < space->walls.count; k++) {
@@ -78,9 +87,35 @@ static int64_t find_period(const arrangement *space) {
         }
         corners = common_period(corners, denominators[coordinate]);
     }
-    for (size_t k = 0; k < space->congruences.count; k++)
-        remainders = common_period(remainders, space->congruences.at[k].modulus);
-    return corners * remainders;
+    return corners * period_of_remainders(space);
+}
+
+static void set_period(const arrangement *space, int64_t period, pole_bound *found) {
+    found->has_orders = period <= LONGEST_QUASI_PERIOD;
+    if (found->has_orders)
+        poles_allow(found, period, space->width);
+}
+
+/* Such walls are the edges of a graph with signs. The n of a corner comes from adding up at most one wall more
+ * than there are cells: round a cycle if all are differences, and else each at most twice. */
+void pairs_bound(const arrangement *space, pole_bound *found) {
+    int64_t largest = MAX(llabs(space->low.constant), llabs(space->high.constant)), halves = 1;
+    for (size_t k = 0; k < space->walls.count; k++) {
+        band wall = space->walls.at[k];
+        const int32_t *form = arrangement_form(space, wall.form);
+        int64_t cells = 0, sum = 0;
+        for (size_t coordinate = 0; coordinate + 1 < space->width; coordinate++) {
+            cells += abs(form[coordinate]);
+            sum += form[coordinate];
+        }
+        if (cells > 2)
+            return;
+        halves = MAX(halves, sum);
+        largest = MAX(largest, MAX(-wall.least, wall.most));
+    }
+    found->has_least = true;
+    found->least = MAX(space->least, halves * largest * (int64_t)space->width + 1);
+    set_period(space, halves * period_of_remainders(space), found);
 }
 
 bool projection_bound(ways_context *ctx, arrangement *space, pole_bound *found) {
@@ -89,10 +124,8 @@ bool projection_bound(ways_context *ctx, arrangement *space, pole_bound *found) 
     for (size_t coordinate = 0; found->has_least && coordinate + 1 < space->width; coordinate++)
         found->has_least = eliminate(&self, coordinate);
     found->least = space->least;
-    int64_t period = found->has_least ? find_period(space) : INT64_MAX;
-    found->has_orders = period <= LONGEST_QUASI_PERIOD;
-    if (found->has_orders)
-        poles_allow(found, period, space->width);
+    if (found->has_least)
+        set_period(space, find_period(space), found);
     LIST_FREE(ctx, &self.own);
     return context_ok(ctx);
 }

@@ -1,4 +1,4 @@
-/* Two proofs bound where the quasi-polynomial starts and what its poles are, and the better of each is taken.
+/* Three proofs bound where the quasi-polynomial starts and what its poles are, and the best of each is taken.
  */
 #include "count/series/bounds/quasi.h"
 
@@ -57,7 +57,7 @@ static double terms_needed(const pole_bound *bound, size_t weight_degree, int64_
 
 typedef struct {
     arrangement space, projected;
-    pole_bound best, tight;
+    pole_bound best, paired, tight;
     int64_t powers[LONGEST_QUASI_PERIOD + 1];
 } proof;
 
@@ -66,6 +66,8 @@ static bool prove(ways_context *ctx, const problem *question, size_t parameter_i
         !arrangement_find(ctx, question, parameter_index, &work->projected) ||
         !projection_bound(ctx, &work->projected, &work->best))
         return false;
+    pairs_bound(&work->space, &work->paired);
+    take_better(&work->best, &work->paired);
     double terms = terms_needed(&work->best, work->space.weight_degree, work->powers);
     if (!flats_bound(ctx, &work->space,
                      (size_t)MIN(FLAT_WORK_FOR_SQUARED_TERMS * terms * terms, MOST_FLAT_WORK), &work->tight))
