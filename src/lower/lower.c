@@ -9,6 +9,7 @@
 typedef struct {
     ways_context *ctx;
     arena *pool;
+    bool wraps;
 } lowering;
 
 /* After a failure, which is left in the context, each of these gives NULL. */
@@ -137,6 +138,22 @@ static void lower_repeats(lowering *pass, const statement *repeated) {
         lower(pass, repeated->loops[k].first);
         lower(pass, repeated->loops[k].last);
     }
+}
+
+/* Tells a count of matches that is compared with an integer, or divided by one, how much of it matters: its
+ * `op` becomes OP_MIN or OP_REMAINDER, by its `constant`. It may be shared, so it is copied. */
+static void limit_matches(lowering *pass, lowered *made, size_t side) {
+    const lowered *counted = made->operands[side], *bound = made->operands[!side];
+    bool divides = made->op == OP_REMAINDER && side == 0;
+    if (counted->kind != LOWERED_TRACKER || counted->tracker != TRACK_MATCHES ||
+        !(divides || is_comparison(made->op)) || !is_integer_within(bound->syntax, 0, INT32_MAX))
+        return;
+    lowered *own = arena_copy(pass->ctx, pass->pool, counted, 1, sizeof *own);
+    if (!own)
+        return;
+    own->op = divides ? OP_REMAINDER : OP_MIN;
+    own->constant = value_of_integer(bound->constant.number + !divides);
+    ((const lowered **)made->operands)[side] = own;
 }
 
 static void lower_parts(lowering *pass, lowered *made, const expr *node) {
@@ -274,6 +291,10 @@ static lowered *lower(lowering *pass, const expr *node) {
                       .constant = node->constant,
                       .pattern = node->pattern};
     lower_parts(pass, made, node);
+    for (size_t side = 0; pass->wraps && made->kind == LOWERED_OPERATION && made->count == 2 && side < 2;
+         side++)
+        if (context_ok(pass->ctx))
+            limit_matches(pass, made, side);
     if (!context_ok(pass->ctx))
         return NULL;
     node_find_facts(made);
@@ -352,7 +373,7 @@ static void lower_model(lowering *pass, const model *parsed) {
 }
 
 void model_lower(ways_context *ctx, model *parsed) {
-    lower_model(&(lowering){ctx, &parsed->pool}, parsed);
+    lower_model(&(lowering){ctx, &parsed->pool, parsed->wrap_rows}, parsed);
 }
 
 model *model_parse(ways_context *ctx, const char *name, const char *bytes, size_t size) {

@@ -1,10 +1,9 @@
 /* Formulas whose proof is a bound, or another wording, against terms that are counted far past it. */
+#include "count/count.h"
 #include "count/series/formula.h"
 #include "count/series/weighted.h"
 #include "lower/lowered.h"
 #include "support/testing.h"
-
-#include "count/count.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,9 +26,10 @@ static void count_at(ways_context *ctx, const model *parsed, int64_t n, uint64_t
     if (index != SIZE_MAX)
         given[index] = (binding){.given = true, .number = n};
     problem *question = problem_new(ctx, parsed, given);
-    assert_done(ctx, question && (parsed->weights.count
-                                      ? weighted_whole_sum(ctx, question, count)
-                                      : count_problem(ctx, question, &(count_options){.modulus = modulus}, count)));
+    assert_done(ctx, question &&
+                         (parsed->weights.count
+                              ? weighted_whole_sum(ctx, question, count)
+                              : count_problem(ctx, question, &(count_options){.modulus = modulus}, count)));
     problem_free(ctx, question);
 }
 
@@ -69,9 +69,7 @@ static void check_family(model_writer *write, size_t rounds, size_t fewest_answe
         formula *found = find(ctx, parsed);
         if (found)
             assert_generates(ctx, parsed, found, far);
-        else if (times)
-            print_message("refused: %s\n", parsed->source.text);
-        if (!found)
+        else
             assert_failure(ctx, WAYS_LIMIT, "test:1:");
         answered += found != NULL;
         formula_free(ctx, found);
@@ -98,11 +96,26 @@ static void write_order_rules(uint64_t *seed, text *out) {
 }
 
 static void write_linear(uint64_t *seed, text *out) {
-    const char *const parts[] = {
-        "x[i]", "x[i+1]", "x[i] + x[i+1]", "2 * x[i]", "x[1] - 3 * x[2]", "abs(x[i] - x[i+1])", "x[i] / 2",
-        "max(x[i], n - x[i+1])", "min(x[i], 4)", "(x[i] + n) % 3", "max(x[i], 2 * x[i+1]) % 2", "sum(x)",
-        "(x[i] + x[i+1] + 1) % (n + 1)", "count(0..2)", "(x[i] if x[i] < x[i+1] else n - x[i])",
-        "(x[1] > 2) * x[2]", "total(abs(x[i] - x[i+1]))", "i * x[i]", "n / 2", "(x[i] in {1, n - 2..n})"};
+    const char *const parts[] = {"x[i]",
+                                 "x[i+1]",
+                                 "x[i] + x[i+1]",
+                                 "2 * x[i]",
+                                 "x[1] - 3 * x[2]",
+                                 "abs(x[i] - x[i+1])",
+                                 "x[i] / 2",
+                                 "max(x[i], n - x[i+1])",
+                                 "min(x[i], 4)",
+                                 "(x[i] + n) % 3",
+                                 "max(x[i], 2 * x[i+1]) % 2",
+                                 "sum(x)",
+                                 "(x[i] + x[i+1] + 1) % (n + 1)",
+                                 "count(0..2)",
+                                 "(x[i] if x[i] < x[i+1] else n - x[i])",
+                                 "(x[1] > 2) * x[2]",
+                                 "abs(x[1] - x[2]) + abs(n - 2 * x[2])",
+                                 "i * x[i]",
+                                 "n / 2",
+                                 "(x[i] in {1, n - 2..n})"};
     const char *const rests[] = {"", "", " + 1", " - 3", " + n", " - n + 5", " + 7"};
     text_format(out, "%s ", PICK(seed, parts));
     text_format(out, "%s ", PICK(seed, COMPARISONS));
@@ -111,7 +124,8 @@ static void write_linear(uint64_t *seed, text *out) {
 }
 
 static void write_linear_rules(uint64_t *seed, text *out) {
-    const char *const symbols[] = {"0..n", "0..n", "1..n", "-2..n - 3", "0..n / 2", "-3..-1, 1..n", "n..n + 4"};
+    const char *const symbols[] = {"0..n",     "0..n",         "1..n",    "-2..n - 3",
+                                   "0..n / 2", "-3..-1, 1..n", "n..n + 4"};
     const char *const joins[] = {" or ", " and ", "; require ", "; forbid "};
     const char *const weights[] = {"x[i]", "max(x) - n", "abs(x[1] - 2 * x[2] + 3)", "2 if x[1] > 4 else -1"};
     text_format(out, "sequence %d of ", random_word(seed) % 4 ? 2 : 3);
@@ -125,8 +139,12 @@ static void write_linear_rules(uint64_t *seed, text *out) {
         text_format(out, "; weight %s", PICK(seed, weights));
 }
 
-static const char *const LOCAL_RULES[] = {"require 1", "forbid x[i] + x[i+1] == 2", "require x[1] != x[3]",
-                                          "require i % 3 != 1 or x[i] != 1", "forbid \"11\"", "wrap"};
+static const char *const LOCAL_RULES[] = {"require 1",
+                                          "forbid x[i] + x[i+1] == 2",
+                                          "require x[1] != x[3]",
+                                          "require i % 3 != 1 or x[i] != 1",
+                                          "forbid \"11\"",
+                                          "wrap"};
 
 static void write_middles(uint64_t *seed, text *out) {
     const char *const lengths[] = {"2 * n", "2 * n + 3", "3 * n - 2"};
@@ -144,8 +162,8 @@ static void write_middles(uint64_t *seed, text *out) {
 }
 
 static void write_totals_against_n(uint64_t *seed, text *out) {
-    const char *const totals[] = {"count(1) - n", "sum(x) - 2 * n", "count(1) + count(2) - n", "n - count(0..1)",
-                                  "count(2) - count(0) - n", "places(x[i] != x[i+1]) - n"};
+    const char *const totals[] = {"count(1) - n",    "sum(x) - 2 * n",          "count(1) + count(2) - n",
+                                  "n - count(0..1)", "count(2) - count(0) - n", "places(x[i] != x[i+1]) - n"};
     text_format(out, "sequence n of 0..2; require %s ", PICK(seed, totals));
     text_format(out, "%s ", PICK(seed, COMPARISONS));
     text_format(out, "%d; ", (int)random_between(seed, -3, 1));
@@ -161,7 +179,7 @@ static void write_slides_and_suffixes(uint64_t *seed, text *out) {
                                   " of 0..1; require sum(around(rook, ferz)) >= 1",
                                   " of 0..1; wrap i, j; require count(1, around(rook)) != 2"};
     const char *const slices[] = {"x[i..n]", "x[i+2..n]", "x[i-2..n]", "x[i..n-2]", "x[i-1..n-1]"};
-    const char *const cells[] = {"x[i]", "x[i+1]", "x[i-1]", "x[i+3]"};
+    const char *const cells[] = {"x[i]", "x[i+1]", "x[i-1]", "x[i+2]"};
     if (random_word(seed) % 2) {
         text_format(out, "board %s", PICK(seed, boards));
         text_add(out, PICK(seed, slides));
@@ -170,15 +188,29 @@ static void write_slides_and_suffixes(uint64_t *seed, text *out) {
     text_format(out, "sequence n of 0..1; wrap; require %s == 0 or ", PICK(seed, cells));
     const char *slice = PICK(seed, slices);
     size_t fold = random_word(seed) % 3;
-    text_format(out, "%s%s) %s", fold == 2 ? "count(0, " : "sum(", slice, fold == 0 ? "% 3 == 1" : fold == 1 ? "<= 2" : ">= 2");
+    text_format(out, "%s%s) %s", fold == 2 ? "count(0, " : "sum(", slice,
+                fold == 0   ? "% 3 == 1"
+                : fold == 1 ? "<= 2"
+                            : ">= 2");
+}
+
+static void write_ring_matches(uint64_t *seed, text *out) {
+    const char *const patterns[] = {"01+", "0.*1", "(01)+1*", "2[01]*", "1 0{2,}"};
+    const char *const tests[] = {"== 2", "<= 1", "> 2", "% 2 == 1", "% 3 != 0", "== 0"};
+    text_format(out, "sequence n of 0..2; wrap; require matches(\"%s\") ", PICK(seed, patterns));
+    text_add(out, PICK(seed, tests));
 }
 
 static void write_routes(uint64_t *seed, text *out) {
-    const char *const maps[] = {"n by 3; move right, down, (2, -1)", "2 by n; move right, down, (0, 3)",
-                                "2 * n by 2; move right, down; blocked at (n, 1)", "3 by 3; move king; steps n",
-                                "2 by 3; move wazir; steps n - 3..2 * n - 9", "3 by 2; move right, down; steps 2..n"};
+    const char *const maps[] = {"n by 3; move right, down, (2, -1)",
+                                "2 by n; move right, down, (0, 3)",
+                                "2 * n by 2; move right, down; blocked at (n, 1)",
+                                "3 by 3; move king; steps n",
+                                "2 by 3; move wazir; steps n - 3..2 * n - 9",
+                                "3 by 2; move right, down; steps 2..n"};
     const char *const rules[] = {"weight 1 + abs(di)", "forbid dj == 1 and i % 3 == 0", "weight j - 2",
-                                 "forbid di == 1 and i == 11 and j == 1", "forbid (i + j) % 4 == 3 and j == 2"};
+                                 "forbid di == 1 and i == 11 and j == 1",
+                                 "forbid (i + j) % 4 == 3 and j == 2"};
     text_format(out, "paths %s; ", PICK(seed, maps));
     text_add(out, PICK(seed, rules));
 }
@@ -206,6 +238,11 @@ static void totals_against_n(void **unused) {
 static void slides_and_suffixes(void **unused) {
     (void)unused;
     check_family(write_slides_and_suffixes, 30, 30, 0);
+}
+
+static void matches_on_a_ring(void **unused) {
+    (void)unused;
+    check_family(write_ring_matches, 12, 12, 40);
 }
 
 static void routes(void **unused) {
@@ -238,7 +275,8 @@ static void known_orders(void **unused) {
         assert_done(ctx, found);
         assert_generates(ctx, parsed, found, cases[k].far);
         if (found->order != cases[k].order || found->valid_from != cases[k].valid_from)
-            test_abandon("order %zu from %zu for: %s\n", found->order, found->valid_from, cases[k].source_text);
+            test_abandon("order %zu from %zu for: %s\n", found->order, found->valid_from,
+                         cases[k].source_text);
         formula_free(ctx, found);
         model_free(ctx, parsed);
     }
@@ -281,8 +319,9 @@ static void refusals_name_the_cause(void **unused) {
 static void polynomials_under_a_remainder(void **unused) {
     (void)unused;
     CONTEXT_BEGIN();
-    const char *const dividends[] = {"i * i", "i * (i + 1) / 2", "(3 - i)^3 / 4 - 5 * i", "2^i + i * i * x[i]",
-                                     "(i * i / 2) * (i / 3)", "3^(i / 2)"};
+    const char *const dividends[] = {
+        "i * i",    "i * (i + 1) / 2", "(3 - i)^3 / 4 - 5 * i", "2^i + i * i * x[i]", "(i * i / 2) * (i / 3)",
+        "3^(i / 2)"};
     const char *const moduli[] = {"7", "12", "m"};
     mpz_t reduced, plain;
     mpz_inits(reduced, plain, NULL);
@@ -366,6 +405,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(cells_that_leave_both_ends),
         cmocka_unit_test(totals_against_n),
         cmocka_unit_test(slides_and_suffixes),
+        cmocka_unit_test(matches_on_a_ring),
         cmocka_unit_test(routes),
         cmocka_unit_test(polynomials_under_a_remainder),
         cmocka_unit_test(totals_of_differences_keep_every_outcome),

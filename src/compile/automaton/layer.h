@@ -16,6 +16,7 @@ struct layer {
      * of the layer below. After entries are loaded into them, `catch_up` derives what it keeps for each. */
     intern_table *met[4];
     bool (*catch_up)(ways_context *ctx, layer *self);
+    match_limit limit;
 };
 
 /* Each of these sets *top to a new layer, which owns the old one. It is to be freed also after a failure. */

@@ -217,11 +217,16 @@ static bool find_classes(ways_context *ctx, nfa *made, uint32_t symbols) {
     return found;
 }
 
+/* Shorter rings keep the states that their checkpoints hold. */
+enum { SHORT_RING = 1 << 24 };
+
 bool nfa_build(ways_context *ctx, nfa *made, const problem *question, const lowered *node,
                const int64_t *loops) {
     builder self = {.ctx = ctx, .made = made};
     uint32_t symbols = (uint32_t)question->symbols.count, entry;
     made->once = node->tracker != TRACK_MATCHES;
+    if (!made->once && question->rows > SHORT_RING)
+        made->limit = (match_limit){node->op, (uint32_t)node->constant.number};
     made->is_trie = node->tracker == TRACK_WORDS;
     if (!LIST_PUSH(ctx, &made->nodes, (nfa_node){.kind = NFA_DEAD}) ||
         !LIST_PUSH(ctx, &made->nodes, (nfa_node){.kind = NFA_ACCEPT}))

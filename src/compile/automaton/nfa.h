@@ -29,7 +29,14 @@ typedef struct {
     const nfa_move *moves;
 } nfa_node;
 
+/* Unless the number is 0, a count of matches only matters `op` it, which is OP_MIN or OP_REMAINDER. */
 typedef struct {
+    operation op;
+    uint32_t number;
+} match_limit;
+
+typedef struct {
+    match_limit limit;
     LIST(nfa_node) nodes;
     uint32_t start, loop;
     bool once;        /* only the first match matters */

@@ -74,6 +74,9 @@ static uint32_t extend_history(ways_context *ctx, ring *self, uint32_t history, 
         if (next.to != JOINED && !self->plain->read(ctx, self->plain, next.to, class, false, &step))
             return NO_ID;
         next.further += step.paid - first.paid;
+        match_limit limit = self->plain->limit;
+        if (limit.number)
+            next.further = limit.op == OP_MIN ? MIN(next.further, limit.number) : next.further % limit.number;
         next.to = step.state == first.state || (self->base.once && next.further) ? JOINED : step.state;
         if ((next.to != JOINED || next.further) && !LIST_PUSH(ctx, &self->laps, next))
             return NO_ID;

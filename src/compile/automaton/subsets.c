@@ -125,8 +125,9 @@ bool layer_add_subsets(ways_context *ctx, nfa *made, layer **top) {
     subsets *self = memory_new(ctx, 1, sizeof *self);
     if (!self)
         return false;
-    self->base = (layer){read_subsets,   free_subsets, (uint32_t)made->bounds.count - 1, made->once, 0,
-                         {&self->lists}, reserve_rows};
+    self->base =
+        (layer){read_subsets, free_subsets, (uint32_t)made->bounds.count - 1, made->once, 0, {&self->lists},
+                reserve_rows, made->limit};
     self->made = made;
     *top = &self->base;
     prepend(ctx, self, NO_ID, EMPTY);

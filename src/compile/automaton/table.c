@@ -131,7 +131,7 @@ bool layer_tabulate(ways_context *ctx, layer **top, size_t most_states, size_t m
     table *self = below->classes ? memory_new(ctx, 1, sizeof *self) : NULL;
     if (!self)
         return context_ok(ctx);
-    self->base = (layer){read_table, free_table, below->classes, .once = below->once};
+    self->base = (layer){read_table, free_table, below->classes, .once = below->once, .limit = below->limit};
     bool listed = explore(ctx, self, below, MIN(most_states, most_steps / below->classes)) &&
                   (!below->once || pay_early(ctx, self)) && minimise(ctx, self);
     layer *unused = listed ? below : &self->base;

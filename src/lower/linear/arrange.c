@@ -48,10 +48,9 @@ static bool check_shape(const rule_reader *self) {
     model others = *parsed; /* its settings are those of the symbols too, and are looked at below */
     others.settings.count = 0;
     parameter_roles roles = parameter_roles_of(&others, self->parameter);
-    for (size_t k = 0; k < parsed->settings.count; k++) {
-        bool is_symbol = false;
-        for (size_t s = 0; s < parsed->symbols.count; s++)
-            is_symbol |= parsed->symbols.at[s] == parsed->settings.at[k];
+    for (size_t k = 0, met = 0; k < parsed->settings.count; k++) {
+        bool is_symbol = met < parsed->symbols.count && parsed->symbols.at[met] == parsed->settings.at[k];
+        met += is_symbol;
         if (!is_symbol && model_depends_on(parsed, parsed->settings.at[k], self->parameter))
             roles.setting = parsed->settings.at[k]->where;
     }
@@ -200,7 +199,7 @@ static bool read_all(rule_reader *self, const rule_list *stated, reading_kind ki
             bool applies;
             if (evaluator_applies(&self->walk, form->condition, &at, &applies))
                 self->may_fault = true;
-            else if (applies)
+            else if (linear_spend(&self->linear, 1) && applies)
                 read_instance(self, form, &at, kind);
             if (!check_linear(self, form->condition))
                 return false;

@@ -4,6 +4,9 @@
 
 enum { MOST_BANDS = 1 << 12, MOST_FACTORS = 64, MOST_WORK = 1 << 27 };
 
+/* It stands for any higher one, as no proof can count so many terms. */
+enum { HIGHEST_DEGREE = 1 << 20 };
+
 piecewise piecewise_give_up(linear_reader *self, int trouble) {
     if (self->trouble == LINEAR_SO_FAR)
         self->trouble = trouble;
@@ -131,7 +134,7 @@ piecewise piecewise_multiply(linear_reader *self, piecewise a, piecewise b) {
     if (b.degree)
         SWAP(a, b);
     if (!a.count || !b.count || b.degree)
-        return piecewise_unknown(a.degree + b.degree);
+        return piecewise_unknown(MIN(a.degree + b.degree, HIGHEST_DEGREE));
     band factors = band_of(self, b, 0), own = band_of(self, a, 0);
     if (!a.degree) {
         int64_t corners[] = {own.least * factors.least, own.least * factors.most, own.most * factors.least,
