@@ -342,7 +342,7 @@ static void what_cannot_be_counted_names_its_rule(void **state) {
     CONTEXT_BEGIN();
     count_fails(ctx, "sequence 1e18 of 0..2; require 4 / x[i] > 0", WAYS_INVALID, "division by zero");
     count_fails(ctx, "sequence 1e18 of 0..2; forbid \"00\"; require x[i] != x[2*i]", WAYS_LIMIT, ":1:45:");
-    count_fails(ctx, "board 1e18 by 3; wrap i; piece q attacks queen", WAYS_LIMIT, "slides over too many");
+    count_fails(ctx, "board 1e18 by 3; wrap i, j; piece q attacks queen", WAYS_LIMIT, "slides over too many");
     ctx->memory_limit = 8 << 20;
     count_fails(ctx, "sequence 90 of 0..3; forbid \"00\"; require x[i] == x[91-i]", WAYS_LIMIT,
                 ":1:43: error: this makes too many states");

@@ -43,17 +43,22 @@ static bool check_fixed(const rule_reader *self, const expr *node) {
     return true;
 }
 
+static bool is_symbol(const model *parsed, const expr *setting) {
+    for (size_t k = 0; k < parsed->symbols.count; k++)
+        if (parsed->symbols.at[k] == setting)
+            return true;
+    return false;
+}
+
 static bool check_shape(const rule_reader *self) {
     const model *parsed = self->walk.question->model;
     model others = *parsed; /* its settings are those of the symbols too, and are looked at below */
     others.settings.count = 0;
     parameter_roles roles = parameter_roles_of(&others, self->parameter);
-    for (size_t k = 0, met = 0; k < parsed->settings.count; k++) {
-        bool is_symbol = met < parsed->symbols.count && parsed->symbols.at[met] == parsed->settings.at[k];
-        met += is_symbol;
-        if (!is_symbol && model_depends_on(parsed, parsed->settings.at[k], self->parameter))
+    for (size_t k = 0; k < parsed->settings.count; k++)
+        if (model_depends_on(parsed, parsed->settings.at[k], self->parameter) &&
+            !is_symbol(parsed, parsed->settings.at[k]))
             roles.setting = parsed->settings.at[k]->where;
-    }
     if (roles.setting.source || roles.in_places)
         return refuse(self, roles.setting.source ? roles.setting : parsed->blocked.at[0].where,
                       "changes which cells or rules there are");
