@@ -146,6 +146,10 @@ static attempt probe_members(probe *look, const problem *question, growth *found
 static bool find_growth(probe *look, const problem *question, growth *found, growth_parts *parts) {
     *found = (growth){.obstacle = parameter_roles_of(question->model, look->parameter).setting};
     *parts = (growth_parts){.count = 1};
+    const model *parsed = question->model;
+    for (size_t k = 0; k < COUNT_OF(parsed->steps); k++)
+        if (model_depends_on(parsed, parsed->steps[k], look->parameter))
+            found->obstacle = expr_span(parsed->steps[k]);
     for (attempt result = found->obstacle.source ? REFUTED : AGAIN; result == AGAIN;) {
         int64_t step = look->step, period = look->period;
         *found = (growth){0};

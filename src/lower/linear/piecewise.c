@@ -105,7 +105,7 @@ bool piecewise_is_number(const linear_reader *self, piecewise a, int64_t *number
 }
 
 static int64_t common_scale(piecewise a, piecewise b) {
-    return a.scale / (int64_t)wide_gcd(a.scale, b.scale) * b.scale;
+    return a.scale / MAX((int64_t)wide_gcd(a.scale, b.scale), 1) * b.scale;
 }
 
 piecewise piecewise_add(linear_reader *self, piecewise a, piecewise b) {

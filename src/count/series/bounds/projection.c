@@ -62,7 +62,7 @@ static bool eliminate(projection *self, size_t coordinate) {
 static int64_t common_period(int64_t a, int64_t b) {
     if (a > LONGEST_QUASI_PERIOD || b > LONGEST_QUASI_PERIOD)
         return LONGEST_QUASI_PERIOD + 1;
-    return MIN(a / (int64_t)wide_gcd(a, b) * b, LONGEST_QUASI_PERIOD + 1);
+    return MIN(a / MAX((int64_t)wide_gcd(a, b), 1) * b, LONGEST_QUASI_PERIOD + 1);
 }
 
 static int64_t period_of_remainders(const arrangement *space) {
@@ -96,8 +96,8 @@ static void set_period(const arrangement *space, int64_t period, pole_bound *fou
         poles_allow(found, period, space->width);
 }
 
-/* Such walls are the edges of a graph with signs. The n of a corner comes from adding up at most one wall more
- * than there are cells: round a cycle if all are differences, and else each at most twice. */
+/* Such walls are the edges of a graph with signs. The n of a corner comes from adding up at most one wall
+ * more than there are cells: round a cycle if all are differences, and else each at most twice. */
 void pairs_bound(const arrangement *space, pole_bound *found) {
     int64_t largest = MAX(llabs(space->low.constant), llabs(space->high.constant)), halves = 1;
     for (size_t k = 0; k < space->walls.count; k++) {
