@@ -7,9 +7,8 @@ if(NOT command_sources)
 endif()
 
 set(command_gmp ways::gmp)
-string(REGEX REPLACE "\\.so$" ".a" gmp_archive "${GMP_LIBRARY}")
+string(REGEX REPLACE "\\.(so|dylib)$" ".a" gmp_archive "${GMP_LIBRARY}")
 if(WAYS_STATIC_GMP AND EXISTS "${gmp_archive}")
-  include(CheckCSourceCompiles)
   set(CMAKE_REQUIRED_INCLUDES ${GMP_INCLUDE_DIR})
   set(CMAKE_REQUIRED_LIBRARIES ${gmp_archive})
   check_c_source_compiles("#include <gmp.h>\nint main(void) { mpz_t a; mpz_init(a); mpz_mul(a, a, a); }"
@@ -26,7 +25,7 @@ target_link_libraries(command_objects PUBLIC ways_internal)
 
 function(add_command name)
   add_executable(${name} ${ARGN})
-  target_link_options(${name} PRIVATE LINKER:--as-needed) # drops the shared GMP that follows the archive
+  target_link_options(${name} PRIVATE ${WAYS_DROP_UNUSED_LIBRARIES}) # drops the shared GMP that follows the archive
   target_link_libraries(${name} PRIVATE command_objects ways_internal ${command_gmp})
 endfunction()
 

@@ -1,5 +1,5 @@
 /* Linking FLINT would cost every run the start-up of it and of the libraries behind it, which is longer than
- * a small count. So the first call opens it, for good. */
+ * a small count. So the first call opens it, for good, unless the build has WAYS_LINK_FLINT. */
 #include "algebra/flint.h"
 
 #include "algebra/factors.h"
@@ -10,12 +10,11 @@
 #include <flint/fmpz.h>
 #include <flint/fmpz_poly.h>
 #include <flint/fmpz_poly_factor.h>
-#include <flint/nmod.h>
 #include <flint/nmod_poly.h>
 #include <flint/ulong_extras.h>
 #include <pthread.h>
 
-/* Some of these are inline in the headers, but both FLINT 2.9 and 3 export them all. */
+/* Some of these are inline in the headers, but FLINT 2.8, 2.9 and 3 export them all. */
 #define FLINT_FUNCTIONS(X)                                                                                   \
     X(flint_cleanup)                                                                                         \
     X(n_factor)                                                                                              \
@@ -44,8 +43,19 @@ static struct {
     atomic_bool loaded;
 } flint;
 
+_Static_assert(sizeof(ulong) == sizeof(uint64_t), "FLINT's word may be another type, but is as wide");
+
 enum { SCRATCH_BASE = 1 << 16, BITS_PER_COEFFICIENT = 256 };
 
+#ifdef WAYS_LINK_FLINT
+static bool load(ways_context *ctx) {
+    (void)ctx;
+#define POINT_AT(name) flint.name = name;
+    FLINT_FUNCTIONS(POINT_AT)
+    flint.loaded = true;
+    return true;
+}
+#else
 /* The libraries take addresses, so `ulimit -v` then leaves less than it did when the limit was set. */
 static bool load(ways_context *ctx) {
     void *library = dlopen(WAYS_FLINT_SONAME, RTLD_LAZY | RTLD_LOCAL);
@@ -62,6 +72,7 @@ static bool load(ways_context *ctx) {
     memory_set_limit(ctx, memory_limit(ctx));
     return true;
 }
+#endif
 
 /* Gives the bytes that it has reserved for a call with such a result, or 0 on failure. */
 static size_t prepare(ways_context *ctx, double result_bytes) {
@@ -104,8 +115,8 @@ bool flint_multiply_residues(ways_context *ctx, const uint64_t *a, size_t a_coun
     nmod_t ring;
     flint.nmod_init(&ring, modulus);
     bool a_first = a_count >= b_count; /* FLINT wants the longer first */
-    flint._nmod_poly_mul(product, a_first ? a : b, (slong)MAX(a_count, b_count), a_first ? b : a,
-                         (slong)MIN(a_count, b_count), ring);
+    flint._nmod_poly_mul((ulong *)product, (const ulong *)(a_first ? a : b), (slong)MAX(a_count, b_count),
+                         (const ulong *)(a_first ? b : a), (slong)MIN(a_count, b_count), ring);
     memory_release(ctx, reserved);
     return context_ok(ctx);
 }
@@ -122,7 +133,7 @@ bool flint_fit(ways_context *ctx, const uint64_t *terms, size_t count, uint64_t 
         return false;
     nmod_berlekamp_massey_t state;
     flint.nmod_berlekamp_massey_init(state, prime);
-    flint.nmod_berlekamp_massey_add_points(state, terms, (slong)count);
+    flint.nmod_berlekamp_massey_add_points(state, (const ulong *)terms, (slong)count);
     flint.nmod_berlekamp_massey_reduce(state);
     /* V is the characteristic polynomial, up to a unit, exactly when the remainder R has a lower degree. */
     size_t size = (size_t)state->V1->length;

@@ -68,7 +68,9 @@ static bool read_file(const char *name, text *content) {
     ssize_t size = file < 0 ? -1 : 1;
     while (size > 0 && content->count <= MOST_FILE_BYTES &&
            LIST_RESERVE(ctx, content, content->count + READ_SIZE)) {
-        size = TEMP_FAILURE_RETRY(read(file, content->at + content->count, content->room - content->count));
+        do
+            size = read(file, content->at + content->count, content->room - content->count);
+        while (size < 0 && errno == EINTR);
         content->count += (size_t)MAX(size, 0);
     }
     if (size < 0)

@@ -7,10 +7,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 /* Large blocks are mapped directly: they come zeroed, grow without a copy, and can use huge pages. */
-enum { CACHED_BELOW = 1000, ALIGNED_FROM = 4096, ALIGNMENT = 64, MAPPED_FROM = 1 << 20, HUGE_FROM = 4 << 20 };
+enum { CACHED_BELOW = 1000, ALIGNED_FROM = 4096, ALIGNMENT = 64, MAPPED_FROM = 1 << 20 };
 
 /* Asking the system for its limits takes longer than a small count, so it waits until this much is used. */
 enum { ALWAYS_AFFORDABLE = 2 << 20 };
@@ -87,17 +86,14 @@ void memory_release(ways_context *ctx, size_t bytes) {
 }
 
 static void *finish_block(char *start, size_t padding, size_t bytes) {
-    if (bytes >= HUGE_FROM)
-        madvise(start, padding + bytes, MADV_HUGEPAGE);
     ((header *)(start + padding))[-1] = (header){bytes, padding};
     return start + padding;
 }
 
 static void *obtain(size_t bytes) {
     if (bytes >= MAPPED_FROM) {
-        char *start =
-            mmap(NULL, ALIGNMENT + bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        return start == MAP_FAILED ? NULL : finish_block(start, ALIGNMENT, bytes);
+        char *start = system_map(ALIGNMENT + bytes);
+        return start ? finish_block(start, ALIGNMENT, bytes) : NULL;
     }
     if (bytes < CACHED_BELOW) { /* glibc keeps freed blocks of this size at hand, but not for calloc */
         char *start = malloc(sizeof(header) + bytes);
@@ -136,7 +132,7 @@ void memory_free(ways_context *ctx, void *block) {
     header head = ((header *)block)[-1];
     memory_release(ctx, head.bytes);
     if (head.bytes >= MAPPED_FROM)
-        munmap((char *)block - head.padding, head.padding + head.bytes);
+        system_unmap((char *)block - head.padding, head.padding + head.bytes);
     else
         free((char *)block - head.padding);
 }
@@ -145,11 +141,11 @@ void *memory_resize(ways_context *ctx, void *block, size_t count, size_t size) {
     size_t bytes, old = block ? ((header *)block)[-1].bytes : 0;
     if (!size_of(ctx, count, size, &bytes))
         return NULL;
-    if (old >= MAPPED_FROM && bytes >= old) {
+    if (old >= MAPPED_FROM && bytes >= old && system_can_remap()) {
         if (!memory_reserve(ctx, bytes - old))
             return NULL;
-        char *start = mremap((char *)block - ALIGNMENT, ALIGNMENT + old, ALIGNMENT + bytes, MREMAP_MAYMOVE);
-        return start == MAP_FAILED ? take_back(ctx, bytes - old) : finish_block(start, ALIGNMENT, bytes);
+        char *start = system_remap((char *)block - ALIGNMENT, ALIGNMENT + old, ALIGNMENT + bytes);
+        return start ? finish_block(start, ALIGNMENT, bytes) : take_back(ctx, bytes - old);
     }
     void *moved = memory_new(ctx, bytes, 1);
     if (moved && block) {

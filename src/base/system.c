@@ -9,10 +9,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { FILE_SIZE = 4096 };
+enum { FILE_SIZE = 4096, HUGE_FROM = 4 << 20 };
 
 /* For stacks, malloc's own records and libraries that load late. */
 enum { MARGIN = 24 << 20, LEAST = 1 << 20 };
@@ -132,12 +133,22 @@ size_t system_cpu_quota(const char *root) {
     return cgroup_limit(root, "cpu", group_cores);
 }
 
+static long allowed_cores(void) {
+#if defined(__EMSCRIPTEN__) && !defined(__EMSCRIPTEN_PTHREADS__)
+    return 1;
+#elif defined(__linux__)
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
+                                                               : sysconf(_SC_NPROCESSORS_ONLN);
+#else
+    return sysconf(_SC_NPROCESSORS_ONLN);
+#endif
+}
+
 /* The quota is read only once, since that takes several files and this is asked often. */
 int system_cores(void) {
     static atomic_size_t known_quota;
-    cpu_set_t allowed;
-    long cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
-                                                                     : sysconf(_SC_NPROCESSORS_ONLN);
+    long cores = allowed_cores();
     if (cores <= 1)
         return 1;
     size_t quota = atomic_load(&known_quota);
@@ -147,3 +158,61 @@ int system_cores(void) {
     }
     return (int)MIN((size_t)cores, quota);
 }
+
+static void *advised(void *pages, size_t bytes) {
+    if (pages == MAP_FAILED)
+        return NULL;
+    if (bytes >= HUGE_FROM) {
+#ifdef __linux__
+        madvise(pages, bytes, MADV_HUGEPAGE);
+#endif
+    }
+    return pages;
+}
+
+void *system_map(size_t bytes) {
+    return advised(mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0), bytes);
+}
+
+void system_unmap(void *pages, size_t bytes) {
+    munmap(pages, bytes);
+}
+
+#ifdef __linux__
+bool system_can_remap(void) {
+    return true;
+}
+
+void *system_remap(void *pages, size_t old_bytes, size_t bytes) {
+    return advised(mremap(pages, old_bytes, bytes, MREMAP_MAYMOVE), bytes);
+}
+#else
+bool system_can_remap(void) {
+    return false;
+}
+
+void *system_remap(void *pages, size_t old_bytes, size_t bytes) {
+    (void)pages, (void)old_bytes, (void)bytes;
+    return NULL;
+}
+#endif
+
+#ifdef __APPLE__
+typedef struct {
+    comparison_with *compare;
+    void *user;
+} ordering;
+
+static int compare_user_first(void *how, const void *left, const void *right) {
+    const ordering *order = how;
+    return order->compare(left, right, order->user);
+}
+
+void system_sort(void *items, size_t count, size_t size, comparison_with *compare, void *user) {
+    qsort_r(items, count, size, &(ordering){compare, user}, compare_user_first);
+}
+#else
+void system_sort(void *items, size_t count, size_t size, comparison_with *compare, void *user) {
+    qsort_r(items, count, size, compare, user);
+}
+#endif

@@ -36,7 +36,7 @@ static uint64_t topic_of(topic_kind kind, uint64_t question, uint64_t modulus) {
 }
 
 static filing filed_as(const journal *kept, uint64_t modulus) {
-    uint64_t pass = htole64(kept->book.pass);
+    uint64_t pass = little_endian(kept->book.pass);
     return (filing){pass ? checksum_add(kept->question, &pass, sizeof pass) : kept->question, modulus};
 }
 

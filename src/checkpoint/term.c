@@ -61,8 +61,8 @@ uint64_t term_fingerprint(const term_job *job) {
     uint64_t sum = fingerprint_question(job->question);
     if (!term_is_packed(parsed))
         return sum;
-    const uint64_t asked[] = {htole64(job->for_goal), htole64(job->options.counting.modulus),
-                              htole64((uint64_t)job->options.digits)};
+    const uint64_t asked[] = {little_endian(job->for_goal), little_endian(job->options.counting.modulus),
+                              little_endian((uint64_t)job->options.digits)};
     sum = checksum_add(sum, asked, sizeof asked);
     return parsed->statistic ? checksum_add(sum, parsed->statistic_source.text, parsed->statistic_source.size)
                              : sum;

@@ -240,10 +240,11 @@ static void report_end(ways_status status) {
         report_plainly("note: the same command resumes from the checkpoint\n");
 }
 
-/* A descriptor that is only a path can be neither read nor written, just as if it were still closed. */
+/* Each is opened the wrong way round, so that using it fails just as if it were still closed. */
 void command_fill_closed_streams(void) {
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
-        if (fcntl(stream, F_GETFD) < 0 && open("/", O_PATH) < 0)
+        if (fcntl(stream, F_GETFD) < 0 &&
+            (stream == STDIN_FILENO ? open("/dev/null", O_WRONLY) : open("/", O_RDONLY)) < 0)
             _exit(WAYS_IO);
 }
 

@@ -6,7 +6,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -24,7 +24,8 @@ void stop_obey_signal(void) {
     int number = caught;
     if (!number)
         return;
-    prctl(PR_SET_DUMPABLE, 0); /* SIGXCPU would leave a core file, though nothing has gone wrong */
+    /* SIGXCPU would leave a core file, though nothing has gone wrong. */
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     signal(number, SIG_DFL);
     raise(number);
     _exit(128 + number);

@@ -7,7 +7,7 @@
 
 /* A step meets states whose numbers are mostly close together, so their transitions are found through pages.
  */
-enum { PAGE_SIZE = 32 };
+enum { STATES_PER_PAGE = 32 };
 
 typedef struct {
     uint32_t count : 31, priced : 1;
@@ -20,7 +20,7 @@ typedef struct {
 } priced_transition;
 
 typedef struct {
-    transition_block *of_state[PAGE_SIZE];
+    transition_block *of_state[STATES_PER_PAGE];
 } page;
 
 struct diagram {
@@ -146,10 +146,10 @@ static page *page_of(diagram *states, uint32_t step, uint32_t number) {
 }
 
 bool diagram_transitions(diagram *states, uint32_t step, uint32_t from, transitions *out) {
-    page *own = page_of(states, step, from / PAGE_SIZE);
+    page *own = page_of(states, step, from / STATES_PER_PAGE);
     if (!own)
         return false;
-    transition_block **block = &own->of_state[from % PAGE_SIZE];
+    transition_block **block = &own->of_state[from % STATES_PER_PAGE];
     if (!*block)
         *block = find_transitions(states, step, from);
     if (!*block)

@@ -176,7 +176,9 @@ static bool fail_name(outcome_reader *reader, spelling word, const char *complai
 
 /* TILE := [NAME ":"] LABEL. Cells with the same text are one tile. */
 static bool read_tile(outcome_reader *reader, spelling word, size_t index, outcome *item) {
-    const char *colon = memrchr(word.at, ':', word.size);
+    const char *colon = NULL;
+    for (size_t k = 0; k < word.size; k++)
+        colon = word.at[k] == ':' ? word.at + k : colon;
     spelling name = {word.at, colon ? (size_t)(colon - word.at) : 0};
     item->symbols.at[index] = colon ? find_symbol(reader, name) : reader->plain_tile;
     if (item->symbols.at[index] == NO_ID)

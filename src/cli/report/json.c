@@ -24,7 +24,7 @@ static char *add_part(char *end, const char *key, const char *message, ways_part
             *end++ = '\\';
         end = *next == '\n'          ? stpcpy(end, "\\n")
               : !step || *next < ' ' ? stpcpy(end, "?")
-                                     : mempcpy(end, next, step);
+                                     : (char *)memcpy(end, next, step) + step;
     }
     return stpcpy(end, start ? "\"" : "");
 }

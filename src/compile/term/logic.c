@@ -2,6 +2,8 @@
  * cell, or on one total, are merged. */
 #include "compile/term/term.h"
 
+#include "base/system.h"
+
 #include <stdlib.h>
 
 term term_in(terms *store, term cell_term, uint32_t set) {
@@ -82,7 +84,7 @@ static bool merge_operands(terms *store, bool both, size_t base) {
     bool changed = false;
     term *operands = store->stack.at + base;
     if (end - base > 2)
-        qsort_r(operands, end - base, sizeof(term), compare_subjects, store);
+        system_sort(operands, end - base, sizeof(term), compare_subjects, store);
     else if (compare_subjects(operands, operands + 1, store) > 0)
         SWAP(operands[0], operands[1]);
     for (size_t k = base + 1; k < end; k++) {

@@ -1,5 +1,6 @@
 #include "count/split/plan/layout.h"
 
+#include "base/system.h"
 #include "base/table/search.h"
 
 #include <assert.h>
@@ -139,7 +140,7 @@ static bool list_own_side(layout_store *store, const half_states *outputs, entry
                  context_ok(store->ctx);
     }
     if (ok)
-        qsort_r(entries->at, entries->count, sizeof *entries->at, compare_entries, &store->sets);
+        system_sort(entries->at, entries->count, sizeof *entries->at, compare_entries, &store->sets);
     memory_free(store->ctx, last);
     return ok;
 }
