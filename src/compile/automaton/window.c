@@ -73,7 +73,7 @@ bool layer_add_window(ways_context *ctx, window_bound bound, const uint32_t *wei
     window *self = memory_new(ctx, 1, sizeof *self);
     if (!self)
         return false;
-    *self = (window){{read_window, free_window, symbols, true, 0, {&self->pasts}, catch_up_window},
+    *self = (window){{read_window, free_window, symbols, true, 0, {&self->pasts}, catch_up_window, {0}},
                      bound,
                      .weights = memory_new(ctx, symbols, sizeof *weights)};
     *top = &self->base;
