@@ -3,6 +3,7 @@
 #include "algebra/flint.h"
 
 #include "algebra/factors.h"
+#include "algebra/kronecker.h"
 #include "base/message.h"
 
 #include <assert.h>
@@ -11,13 +12,12 @@
 #include <flint/fmpz_poly.h>
 #include <flint/fmpz_poly_factor.h>
 #include <flint/nmod_poly.h>
-#include <flint/ulong_extras.h>
 #include <pthread.h>
+#include <stdio.h>
 
 /* Some of these are inline in the headers, but FLINT 2.8, 2.9 and 3 export them all. */
 #define FLINT_FUNCTIONS(X)                                                                                   \
     X(flint_cleanup)                                                                                         \
-    X(n_factor)                                                                                              \
     X(nmod_init)                                                                                             \
     X(_nmod_poly_mul)                                                                                        \
     X(nmod_berlekamp_massey_init)                                                                            \
@@ -41,6 +41,7 @@ static struct {
 #define DECLARE(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
     FLINT_FUNCTIONS(DECLARE)
     atomic_bool loaded;
+    char complaint[512]; /* why it would not load, and a hint */
 } flint;
 
 _Static_assert(sizeof(ulong) == sizeof(uint64_t), "FLINT's word may be another type, but is as wide");
@@ -48,40 +49,54 @@ _Static_assert(sizeof(ulong) == sizeof(uint64_t), "FLINT's word may be another t
 enum { SCRATCH_BASE = 1 << 16, BITS_PER_COEFFICIENT = 256 };
 
 #ifdef WAYS_LINK_FLINT
-static bool load(ways_context *ctx) {
+static void load(ways_context *ctx) {
     (void)ctx;
 #define POINT_AT(name) flint.name = name;
     FLINT_FUNCTIONS(POINT_AT)
     flint.loaded = true;
-    return true;
 }
 #else
 /* The libraries take addresses, so `ulimit -v` then leaves less than it did when the limit was set. */
-static bool load(ways_context *ctx) {
+static void load(ways_context *ctx) {
     void *library = dlopen(WAYS_FLINT_SONAME, RTLD_LAZY | RTLD_LOCAL);
     library = library ? library : dlopen(WAYS_FLINT_FOLDER "/" WAYS_FLINT_SONAME, RTLD_LAZY | RTLD_LOCAL);
     bool complete = library != NULL;
 #define LOOK_UP(name) complete = complete && (flint.name = (__typeof__(name) *)dlsym(library, #name));
     FLINT_FUNCTIONS(LOOK_UP)
-    if (!complete)
-        return fail_with(ctx, WAYS_LIMIT,
-                         "this needs the FLINT library, which would not load: %s\n"
-                         "install the package that has " WAYS_FLINT_SONAME ", or raise `ulimit -v`",
-                         dlerror());
-    flint.loaded = true;
-    memory_set_limit(ctx, memory_limit(ctx));
-    return true;
+    flint.loaded = complete;
+    if (complete)
+        memory_set_limit(ctx, memory_limit(ctx));
+    else
+        snprintf(flint.complaint, sizeof flint.complaint,
+                 "%.300s\ninstall the package that has " WAYS_FLINT_SONAME ", or raise `ulimit -v`",
+                 dlerror());
 }
 #endif
 
-/* Gives the bytes that it has reserved for a call with such a result, or 0 on failure. */
-static size_t prepare(ways_context *ctx, double result_bytes) {
+/* After a failure, only work that cannot do without FLINT tries again. */
+static bool is_loaded(ways_context *ctx, bool needed) {
     static pthread_mutex_t loading = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&loading);
-    bool loaded = flint.loaded || load(ctx);
+    if (!flint.loaded && (needed || !flint.complaint[0]))
+        load(ctx);
+    bool loaded = flint.loaded;
+    if (!loaded && needed)
+        message_fail(ctx, WAYS_LIMIT, (span){0}, "this needs the FLINT library, which would not load: %s",
+                     flint.complaint);
     pthread_mutex_unlock(&loading);
+    return loaded;
+}
+
+bool flint_is_present(ways_context *ctx) {
+    return is_loaded(ctx, false);
+}
+
+/* Gives the bytes that it has reserved for a call with such a result, or 0 on failure. */
+static size_t prepare(ways_context *ctx, double result_bytes) {
     double bytes = FLINT_SCRATCH_FACTOR * result_bytes + SCRATCH_BASE;
-    return loaded && memory_fits(ctx, bytes) && memory_reserve(ctx, (size_t)bytes) ? (size_t)bytes : 0;
+    return is_loaded(ctx, true) && memory_fits(ctx, bytes) && memory_reserve(ctx, (size_t)bytes)
+               ? (size_t)bytes
+               : 0;
 }
 
 /* Also frees the integers and tables of primes that FLINT keeps for the thread, which may be about to end. */
@@ -91,24 +106,11 @@ static bool finish(ways_context *ctx, size_t reserved) {
     return context_ok(ctx);
 }
 
-bool flint_factor(ways_context *ctx, uint64_t number, factors *found) {
-    size_t reserved = prepare(ctx, 1 << 14);
-    if (!reserved)
-        return false;
-    n_factor_t parts = {.num = 0};
-    flint.n_factor(&parts, number, 1);
-    for (int k = 0; k < parts.num; k++) {
-        prime_power part = {parts.p[k], 1, (unsigned)parts.exp[k]};
-        for (unsigned times = 0; times < part.exponent; times++)
-            part.power *= part.prime;
-        found->at[found->count++] = part;
-    }
-    return finish(ctx, reserved);
-}
-
 bool flint_multiply_residues(ways_context *ctx, const uint64_t *a, size_t a_count, const uint64_t *b,
                              size_t b_count, uint64_t modulus, uint64_t *product) {
     assert(a_count > 0 && b_count > 0 && modulus > 1);
+    if (!flint_is_present(ctx))
+        return kronecker_multiply_residues(ctx, a, a_count, b, b_count, modulus, product);
     size_t reserved = prepare(ctx, (double)(a_count + b_count) * 2 * sizeof *a);
     if (!reserved)
         return false;
@@ -179,6 +181,8 @@ static double product_bytes(const integers *a, const integers *b) {
 }
 
 bool flint_multiply(ways_context *ctx, const integers *a, const integers *b, integers *product) {
+    if (!flint_is_present(ctx))
+        return kronecker_multiply(ctx, a, b, product);
     size_t reserved = prepare(ctx, product_bytes(a, b));
     if (!reserved)
         return false;
@@ -192,6 +196,8 @@ bool flint_multiply(ways_context *ctx, const integers *a, const integers *b, int
 }
 
 bool flint_cancel(ways_context *ctx, integers *a, integers *b) {
+    if (!flint_is_present(ctx))
+        return kronecker_cancel(ctx, a, b);
     size_t reserved = prepare(ctx, product_bytes(a, b));
     if (!reserved)
         return false;

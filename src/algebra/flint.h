@@ -7,19 +7,9 @@
 /* Scratch, as a multiple of the result's size: packed operands, their transforms and the unpacked product. */
 enum { FLINT_SCRATCH_FACTOR = 16 };
 
-typedef struct {
-    uint64_t prime, power;
-    unsigned exponent;
-} prime_power;
-
-/* No 64-bit number has more than 15 different primes. */
-typedef struct {
-    prime_power at[15];
-    size_t count;
-} factors;
-
-/* Appends the factors of a number above 1. */
-bool flint_factor(ways_context *ctx, uint64_t number, factors *found);
+/* Tries to open it, and never fails. Without it, the products and flint_cancel are made by GMP, more slowly;
+ * flint_fit and flint_factor_polynomial fail. */
+bool flint_is_present(ways_context *ctx);
 
 /* Writes a_count + b_count - 1 residues, apart from a and b. Neither count is 0; the modulus is above 1. */
 bool flint_multiply_residues(ways_context *ctx, const uint64_t *a, size_t a_count, const uint64_t *b,

@@ -41,21 +41,42 @@ bool residues_multiply(ways_context *ctx, residue_span a, residue_span b, size_t
     return true;
 }
 
+/* Pollard's rho with Brent's search for the cycle, on a composite number. It takes about 2^16 steps at most.
+ */
+static uint64_t proper_divisor(uint64_t number) {
+    uint64_t divisor = number;
+    for (uint64_t shift = 1; divisor == number; shift++) {
+        uint64_t kept = 2, now = 2;
+        divisor = 1;
+        for (uint64_t step = 1; divisor == 1; step++) {
+            now = mod_add(mod_multiply(now, now, number), shift, number);
+            mp_limb_t gap = MAX(now, kept) - MIN(now, kept);
+            divisor = gap ? mpn_gcd_1(&gap, 1, number) : number;
+            kept = step & (step - 1) ? kept : now;
+        }
+    }
+    return divisor;
+}
+
+static void take_out(uint64_t *number, uint64_t prime, factors *found) {
+    prime_power part = {prime, 1, 0};
+    for (; *number % prime == 0; *number /= prime) {
+        part.power *= prime;
+        part.exponent++;
+    }
+    if (part.exponent)
+        found->at[found->count++] = part;
+}
+
 bool factor_word(ways_context *ctx, uint64_t number, factors *found) {
     found->count = 0;
-    for (uint64_t trial = 2; trial < TRIAL_DIVISORS_BELOW && trial <= number; trial += 1 + trial % 2) {
-        prime_power part = {trial, 1, 0};
-        for (; number % trial == 0; number /= trial) {
-            part.power *= trial;
-            part.exponent++;
-        }
-        if (part.exponent)
-            found->at[found->count++] = part;
+    for (uint64_t trial = 2; trial < TRIAL_DIVISORS_BELOW && trial <= number; trial += 1 + trial % 2)
+        take_out(&number, trial, found);
+    while (number > 1) {
+        uint64_t prime = number;
+        while (prime >= (uint64_t)TRIAL_DIVISORS_BELOW * TRIAL_DIVISORS_BELOW && !word_is_prime(prime))
+            prime = proper_divisor(prime);
+        take_out(&number, prime, found);
     }
-    if (number == 1)
-        return true;
-    if (number >= (uint64_t)TRIAL_DIVISORS_BELOW * TRIAL_DIVISORS_BELOW && !word_is_prime(number))
-        return flint_factor(ctx, number, found);
-    found->at[found->count++] = (prime_power){number, number, 1};
-    return true;
+    return context_ok(ctx);
 }

@@ -44,4 +44,15 @@ enum { FLINT_FROM_COEFFICIENTS = 100 };
 bool residues_multiply(ways_context *ctx, residue_span a, residue_span b, size_t first, size_t end,
                        uint64_t modulus, uint64_t *product);
 
+typedef struct {
+    uint64_t prime, power;
+    unsigned exponent;
+} prime_power;
+
+/* No 64-bit number has more than 15 different primes. */
+typedef struct {
+    prime_power at[15];
+    size_t count;
+} factors;
+
 bool factor_word(ways_context *ctx, uint64_t number, factors *found);

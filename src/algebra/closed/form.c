@@ -3,6 +3,9 @@
  * that many terms of each residue class determine its polynomial, and nothing is fitted. */
 #include "algebra/closed/form.h"
 
+#include "algebra/flint.h"
+#include "base/message.h"
+
 #include <stdlib.h>
 
 /* Below 30030, a root of unity whose polynomial has degree d has an order under 5d. At the degrees that are
@@ -120,9 +123,22 @@ static bool find_pieces(ways_context *ctx, const integers *denominator, const in
     return done;
 }
 
+static bool is_factored(const integers *denominator) {
+    return denominator->count >= 2 && denominator->count <= LONGEST_FACTORED + 1;
+}
+
+bool closed_form_is_possible(ways_context *ctx, const integers *denominator) {
+    if (!is_factored(denominator) || flint_is_present(ctx))
+        return true;
+    warn_at(ctx, (span){0},
+            "the FLINT library would not load, so no factors or closed form are sought\n"
+            "install FLINT, or raise `ulimit -v`");
+    return false;
+}
+
 bool closed_form_find(ways_context *ctx, const integers *denominator, const integers *terms, size_t start,
                       closed_form *found) {
-    if (denominator->count < 2 || denominator->count > LONGEST_FACTORED + 1)
+    if (!is_factored(denominator))
         return true;
     if (!flint_factor_polynomial(ctx, denominator, &found->factors))
         return false;

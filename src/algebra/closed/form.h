@@ -24,6 +24,9 @@ typedef struct {
  */
 bool closed_form_find(ways_context *ctx, const integers *denominator, const integers *terms, size_t start,
                       closed_form *found);
+
+/* Whether closed_form_find has what it needs. If not, it warns that the closed form is left out. */
+bool closed_form_is_possible(ways_context *ctx, const integers *denominator);
 void closed_form_free(ways_context *ctx, closed_form *found);
 
 /* Adds terms by the recurrence, which must hold after those that are there, until there are `count`. */

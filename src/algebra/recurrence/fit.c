@@ -23,7 +23,7 @@ typedef struct {
 
 static bool fit_part(joining *work, prime_power part, size_t most) {
     const residue_list *terms = &work->terms;
-    bool done = part.exponent == 1 && terms->count >= FLINT_FROM_TERMS
+    bool done = part.exponent == 1 && terms->count >= FLINT_FROM_TERMS && flint_is_present(work->ctx)
                     ? flint_fit(work->ctx, terms->at, terms->count, part.prime, &work->found)
                     : reeds_sloane(work->ctx, terms->at, terms->count, part, &work->found);
     work->too_long = !work->found.count || work->found.count - 1 > most;

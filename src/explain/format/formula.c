@@ -289,7 +289,7 @@ void formula_write(const formula *found, formula_format format, text *out) {
     const long long unit = 1000000000000, scaled = found->order ? llround(found->capacity * (double)unit) : 0;
     to.capacity = phrase(&to.book, "%lld.%012lld", scaled / unit, scaled % unit);
     mpz_init(to.number);
-    if (format == FORMULA_JSON ||
+    if (format == FORMULA_JSON || !closed_form_is_possible(out->ctx, &found->denominator) ||
         closed_form_find(out->ctx, &found->denominator, &found->terms, to.start, &to.closed))
         writers[format](&to, found, out);
     closed_form_free(out->ctx, &to.closed);
