@@ -341,10 +341,13 @@ bool count_under(ways_context *ctx, const problem *question, const count_options
     assert(how.modulus == options->modulus);
     measured_reset(found);
     count_attempt best = attempt_at(ctx, question, options, how);
-    bool by_map =
-        question->model->family == FAMILY_PATHS; /* it has no rival, and plans as it reads the map */
+    /* Routes that no formula counts have no rival, and are planned as the map is read. */
+    bool by_map = question->model->family == FAMILY_PATHS;
+    bool by_formula = options->method == METHOD_AUTO || options->method == METHOD_TOTALS;
     count_ending ending =
-        by_map || choose(&best) ? run(by_map ? METHOD_PATHS : best.plan.method, &best, found) : RUN_FAILED;
+        (by_map ? !by_formula || prefer(METHOD_TOTALS, &best) : choose(&best))
+            ? run(by_map && !best.plan.applies ? METHOD_PATHS : best.plan.method, &best, found)
+            : RUN_FAILED;
     release(&best);
     assert((ending == RUN_FAILED) != context_ok(ctx));
     if (ending != RUN_DECLINED)

@@ -8,6 +8,11 @@
 #include "count/routes/map/view.h"
 #include "count/series/strip.h"
 #include "count/series/targets.h"
+#include "count/totals/totals.h"
+#include "lower/parameters.h"
+
+/* What any term costs, however it is found. */
+static const double TERM_SECONDS = 2e-6;
 
 struct counter {
     ways_context *ctx;
@@ -23,13 +28,24 @@ struct counter {
     LIST(strip_series *) series; /* for each residue of the step */
     target_table targets;
     corner_table corners;
+
+    totals_session *formulas; /* or NULL */
+    double asked;             /* how many problems there have been */
+    bool stretches;           /* the range changes more than a target */
 };
 
 counter *counter_new(ways_context *ctx, const model *parsed) {
     counter *run = memory_new(ctx, 1, sizeof *run);
     if (run)
-        *run = (counter){.ctx = ctx, .parsed = parsed, .ranging = SIZE_MAX, .varying = SIZE_MAX};
-    return run;
+        *run = (counter){.ctx = ctx,
+                         .parsed = parsed,
+                         .ranging = SIZE_MAX,
+                         .varying = SIZE_MAX,
+                         .formulas = totals_session_new(ctx, parsed)};
+    if (context_ok(ctx))
+        return run;
+    counter_free(run);
+    return NULL;
 }
 
 static void drop_shared_work(counter *run) {
@@ -54,6 +70,7 @@ void counter_free(counter *run) {
         return;
     drop_shared_work(run);
     forget_bindings(run);
+    totals_session_free(run->formulas);
     memory_free(run->ctx, run);
 }
 
@@ -61,6 +78,7 @@ void counter_expect(counter *run, size_t parameter_index, int64_t first, int64_t
     run->ranging = last > first ? parameter_index : SIZE_MAX;
     run->first = first;
     run->last = last;
+    run->stretches = run->formulas && parameter_roles_of(run->parsed, parameter_index).in_sizes;
 }
 
 static bool remember(counter *run, const problem *question, uint64_t modulus) {
@@ -145,13 +163,12 @@ static bool look_up(counter *run, const problem *question, const count_options *
     return *series && strip_series_term(*series, (n - run->grows.least) / run->grows.step, answer, known);
 }
 
-bool counter_count(counter *run, const problem *question, const count_options *options, mpz_t answer) {
-    if (question->model->observed.count)
-        return observed_count(run->ctx, question, options, answer);
+static bool share_sweep(counter *run, const problem *question, const count_options *options, mpz_t answer,
+                        bool *known) {
     if (question->model->family == FAMILY_PATHS && !paths_are_plain(run->ctx, question))
-        return count_problem(run->ctx, question, options, answer);
+        return true;
     size_t changed;
-    bool related = is_relative(run, question, options->modulus, &changed), known = false;
+    bool related = is_relative(run, question, options->modulus, &changed);
     bool fresh = !related || (changed != SIZE_MAX && changed != run->varying);
     if (fresh) {
         drop_shared_work(run);
@@ -165,13 +182,42 @@ bool counter_count(counter *run, const problem *question, const count_options *o
     if (!remember(run, question, options->modulus))
         return false;
     if (run->varying != SIZE_MAX &&
-        !((!fresh || prepare(run, question, options)) && look_up(run, question, options, answer, &known))) {
+        !((!fresh || prepare(run, question, options)) && look_up(run, question, options, answer, known))) {
         if (run->ctx->status != WAYS_LIMIT && run->ctx->status != WAYS_INVALID)
             return false;
         context_recover(run->ctx);
         drop_shared_work(run);
-        known = false;
+        *known = false;
         run->alone = true;
     }
-    return known || count_problem(run->ctx, question, options, answer);
+    return true;
+}
+
+/* Whether a formula for each problem beats one sweep for them all. Cases are expected to go on for as long
+ * again as they have so far. */
+static bool formulas_pay(const counter *run, const totals_quote *quote) {
+    bool ranges = run->ranging != SIZE_MAX;
+    double terms = ranges ? (double)run->last - (double)run->first + 1 : run->asked;
+    if (ranges && !run->stretches)
+        return quote->next_target < TERM_SECONDS + quote->rival / terms &&
+               quote->seconds < TERM_SECONDS * terms + quote->rival;
+    return quote->next_size < TERM_SECONDS + quote->rival / MIN(terms, totals_form_of(run->formulas)->lines);
+}
+
+bool counter_count(counter *run, const problem *question, const count_options *options, mpz_t answer) {
+    if (question->model->observed.count)
+        return observed_count(run->ctx, question, options, answer);
+    bool forced = options->method == METHOD_TOTALS, known = false;
+    bool many = ++run->asked > 1 || run->ranging != SIZE_MAX;
+    totals_quote quote = {0};
+    measure how = measure_counting(options->modulus);
+    if (run->formulas && many && (forced || options->method == METHOD_AUTO) &&
+        !totals_consider(run->formulas, question, &how, forced, &quote))
+        return false;
+    bool first_choice = quote.applies && (forced || formulas_pay(run, &quote));
+    if (!first_choice && !share_sweep(run, question, options, answer, &known))
+        return false;
+    if (first_choice || (!known && quote.applies && quote.seconds < quote.rival))
+        known = totals_answer(run->formulas, answer) == RUN_DONE;
+    return known || (context_ok(run->ctx) && count_problem(run->ctx, question, options, answer));
 }
