@@ -31,9 +31,7 @@ void term_times_whole_binomial(term_sum *sum, int64_t n, int64_t k) {
     mpz_mul(sum->whole_term, sum->whole_term, sum->factor);
 }
 
-void term_times_power(term_sum *sum, uint64_t base, int64_t exponent) {
-    if (base == 1 || !exponent)
-        return;
+void term_times_large_power(term_sum *sum, uint64_t base, int64_t exponent) {
     if (sum->table) {
         term_times_residue(sum, reduce_power(&sum->table->by, base, (uint64_t)exponent));
         return;

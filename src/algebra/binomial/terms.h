@@ -20,7 +20,7 @@ void term_sum_close(term_sum *sum, mpz_t answer);
 
 /* Only with a table. */
 static inline void term_times_residue(term_sum *sum, uint64_t residue) {
-    sum->term = reduce_product(&sum->table->by, sum->term, residue);
+    sum->term = sum->term == 1 ? residue : reduce_product(&sum->table->by, sum->term, residue);
 }
 
 void term_times_whole_binomial(term_sum *sum, int64_t n, int64_t k);
@@ -32,7 +32,13 @@ static inline void term_times_binomial(term_sum *sum, int64_t n, int64_t k) {
         term_times_whole_binomial(sum, n, k);
 }
 
-void term_times_power(term_sum *sum, uint64_t base, int64_t exponent);
+void term_times_large_power(term_sum *sum, uint64_t base, int64_t exponent);
+
+static inline void term_times_power(term_sum *sum, uint64_t base, int64_t exponent) {
+    if (base != 1 && exponent)
+        term_times_large_power(sum, base, exponent);
+}
+
 void term_times_factorial(term_sum *sum, int64_t n);
 
 /* Each ends the open term: by adding or subtracting it, or by multiplying the total. False on a failure. */

@@ -302,8 +302,26 @@ static void begin_input_review(input_review *review, int64_t case_number) {
     }
 }
 
+/* An index from the input can only stray in a cell or a slice, or beside i or j. */
+static bool may_stray(const expr *node) {
+    bool may = node && (node->kind == EXPR_CELL || node->kind == EXPR_SLICE || node->uses & USES_PLACE);
+    for (size_t k = 0; node && !may && k < node->count; k++)
+        may = may_stray(node->operands[k]);
+    return may;
+}
+
+static bool has_input_to_review(const model *parsed) {
+    bool has = parsed->family != FAMILY_SEQUENCE || parsed->on_graph || parsed->weights.count ||
+               parsed->observed.count || parsed->definitions.count || parsed->blocked.count ||
+               may_stray(parsed->goal.expression);
+    for (size_t k = 0; !has && k < parsed->rules.count; k++)
+        has = may_stray(parsed->rules.at[k].condition);
+    return has;
+}
+
 void problem_warn_once(ways_context *ctx, const problem *question, int64_t case_number, warning_log *log) {
-    if (!ctx->on_warning || (log->begun && log->case_number == case_number))
+    if (!ctx->on_warning ||
+        (log->begun && (log->case_number == case_number || !has_input_to_review(question->model))))
         return;
     if (!log->begun)
         review_model(ctx, question);

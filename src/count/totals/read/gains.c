@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-/* No total or carried value that is followed here passes the first. */
+/* No gain and no carried value that is followed here is larger in size. */
 static const int64_t LARGEST_GAIN = (int64_t)1 << 60;
 
 bool survey_offset(const rule_survey *self, const lowered *index, const int64_t *loops, int64_t *offset) {
@@ -49,7 +49,7 @@ uint32_t survey_read_cell(const condition_scope *names, const lowered *node) {
         (reading->pinned && reading->pinned != found))
         return NO_ID;
     reading->pinned = found;
-    if (named) /* nothing is nested deeply, as the parser bounds the height of a tree */
+    if (named)
         return survey_spend(reading->survey, 1 << 10) ? condition_compile(set, node->operands[1], names)
                                                       : NO_ID;
     return condition_variable(set, VARIABLE_CELL);
@@ -238,5 +238,10 @@ bool survey_segments(rule_survey *self) {
             ok = survey_spend(self, 1);
         }
     }
+    size_t kept = 0;
+    for (size_t k = 0; k < self->segments.count; k++)
+        if (self->segments.at[k].weight)
+            self->segments.at[kept++] = self->segments.at[k];
+    self->segments.count = kept;
     return ok;
 }

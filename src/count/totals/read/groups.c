@@ -21,9 +21,9 @@ static uint32_t root_of(segment_link *links, uint32_t at) {
     return at;
 }
 
-/* Joins the segments that the condition's totals see, and gives one of them. One that sees none goes with
- * any. */
-static uint32_t join_segments(const grouping *self, condition checked, uint32_t any) {
+/* Joins the segments that the condition's totals see, and gives one of them. One that sees none goes with the
+ * first. */
+static uint32_t join_segments(const grouping *self, condition checked) {
     rule_survey *survey = self->shape->survey;
     uint32_t root = NO_ID;
     for (size_t total = checked.first_total; total < checked.first_total + checked.totals; total++)
@@ -33,25 +33,20 @@ static uint32_t join_segments(const grouping *self, condition checked, uint32_t 
                  at < survey->segments.count && survey->segments.at[at].first < run.first + run.count &&
                  survey_spend(survey, 1);
                  at++) {
-                if (!survey->segments.at[at].weight)
-                    continue;
                 uint32_t other = root_of(self->links, (uint32_t)at);
                 root = self->links[other].parent = root == NO_ID ? other : root;
             }
         }
-    return root == NO_ID ? any : root;
+    return root == NO_ID ? 0 : root;
 }
 
 static bool link_groups(const grouping *self) {
     rule_survey *survey = self->shape->survey;
     segment_link *links = self->links;
-    uint32_t any = 0;
-    for (uint32_t at = 0; at < survey->segments.count; at++) {
+    for (uint32_t at = 0; at < survey->segments.count; at++)
         links[at] = (segment_link){at, NO_ID, NO_ID, NO_ID};
-        any = survey->segments.at[at].weight ? at : any;
-    }
     for (size_t k = 0; k < survey->ends.count; k++)
-        self->next_check[k] = join_segments(self, survey->ends.at[k], any);
+        self->next_check[k] = join_segments(self, survey->ends.at[k]);
     for (uint32_t k = 0; k < survey->ends.count; k++) {
         segment_link *root = &links[root_of(links, self->next_check[k])];
         self->next_check[k] = root->first_check;

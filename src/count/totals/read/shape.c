@@ -18,17 +18,6 @@ typedef struct {
     uint32_t low, high;
 } common_sum;
 
-static const symbol_segment *next_allowed(const rule_survey *survey, const symbol_segment *after) {
-    const symbol_segment *end = survey->segments.at + survey->segments.count;
-    for (after = after ? after + 1 : survey->segments.at; after < end; after++)
-        if (after->weight)
-            return after;
-    return NULL;
-}
-
-#define FOR_ALLOWED(part, survey)                                                                            \
-    for (const symbol_segment *(part) = NULL; ((part) = next_allowed(survey, part));)
-
 static int64_t power_of(const rule_survey *survey, const common_sum *line, uint32_t symbol) {
     return line->degree ? (survey_gain(survey, line->total, symbol).number - line->lowest) / line->unit : 0;
 }
@@ -36,7 +25,8 @@ static int64_t power_of(const rule_survey *survey, const common_sum *line, uint3
 static common_sum sum_along(const rule_survey *survey, size_t total, uint32_t some) {
     int64_t base = survey_gain(survey, total, some).number, highest = base;
     common_sum line = {total, base, .low = some, .high = some};
-    FOR_ALLOWED(part, survey) {
+    for (const symbol_segment *part = survey->segments.at;
+         part < survey->segments.at + survey->segments.count; part++) {
         moving gain = survey_gain(survey, total, part->first);
         for (uint32_t k = 0; k < MIN(part->count, 2) && line.unit != 1; k++)
             line.unit = (int64_t)wide_gcd(k ? gain.slope : gain.number - base, line.unit);
@@ -62,7 +52,7 @@ static int64_t rate_of(const rule_survey *survey, const common_sum *line, size_t
 }
 
 static bool find_common_sum(rule_survey *survey, common_sum *line) {
-    uint32_t some = next_allowed(survey, NULL)->first;
+    uint32_t some = survey->segments.at->first;
     *line = (common_sum){.low = some, .high = some};
     for (size_t total = 0; total < survey->totals.count; total++) {
         if (!survey_spend(survey, survey->segments.count))
@@ -72,22 +62,23 @@ static bool find_common_sum(rule_survey *survey, common_sum *line) {
             continue;
         }
         int64_t rate = rate_of(survey, line, total), base = survey_gain(survey, total, line->low).number;
-        FOR_ALLOWED(part, survey)
-        for (uint32_t side = 0; side < 2; side++) {
-            uint32_t symbol = part->first + side * (part->count - 1);
-            if (survey_gain(survey, total, symbol).number !=
-                base + (int128)rate * power_of(survey, line, symbol))
-                return false;
-        }
+        for (const symbol_segment *part = survey->segments.at;
+             part < survey->segments.at + survey->segments.count; part++)
+            for (uint32_t side = 0; side < 2; side++) {
+                uint32_t symbol = part->first + side * (part->count - 1);
+                if (survey_gain(survey, total, symbol).number !=
+                    base + (int128)rate * power_of(survey, line, symbol))
+                    return false;
+            }
     }
     return true;
 }
 
 static bool find_polynomial(const rule_survey *survey, const common_sum *line, totals_form *form) {
-    const symbol_segment *first = next_allowed(survey, NULL);
+    const symbol_segment *first = survey->segments.at;
     size_t size = (size_t)line->degree + 1;
     form->degree = line->degree;
-    if (!next_allowed(survey, first)) {
+    if (survey->segments.count == 1) {
         form->flat = first->weight * (line->degree ? 1 : first->count);
         return true;
     }
@@ -95,7 +86,8 @@ static bool find_polynomial(const rule_survey *survey, const common_sum *line, t
         return false;
     uint64_t *weights = memset(form->polynomial.at, 0, size * sizeof *weights);
     form->polynomial.count = size;
-    FOR_ALLOWED(part, survey) {
+    for (const symbol_segment *part = survey->segments.at;
+         part < survey->segments.at + survey->segments.count; part++) {
         int64_t power = power_of(survey, line, part->first);
         int64_t step = part->count > 1 ? power_of(survey, line, part->first + 1) - power : 0;
         for (uint32_t k = 0; k < (step ? part->count : 1); k++)
@@ -236,8 +228,9 @@ static bool add_legs(const shaper *self, const range_list *corridors, int64_t st
 
 static uint64_t allowed_symbols(const rule_survey *survey) {
     uint64_t allowed = 0;
-    FOR_ALLOWED(part, survey)
-    allowed |= UINT64_MAX >> (64 - part->count) << part->first;
+    for (const symbol_segment *part = survey->segments.at;
+         part < survey->segments.at + survey->segments.count; part++)
+        allowed |= UINT64_MAX >> (64 - part->count) << part->first;
     return allowed;
 }
 
@@ -297,11 +290,12 @@ bool shape_of_cells(rule_survey *survey, const duty_choice *duties, bool forced,
     survey->scratch.count = 0;
     if (!survey_rules(survey, &form->conditions, duties))
         return false;
-    bool possible = next_allowed(survey, NULL), distinct = false, weighed = survey->weights.count;
+    bool possible = survey->segments.count, distinct = false, weighed = survey->weights.count;
     if (survey->closed.count && (weighed || !settle_pins(&self, &possible)))
         return false;
-    FOR_ALLOWED(part, survey)
-    form->symbols += part->count;
+    for (const symbol_segment *part = survey->segments.at;
+         part < survey->segments.at + survey->segments.count; part++)
+        form->symbols += part->count;
     form->cells = survey->cells - self.pinned_cells - !!self.loose;
     form->denominator = survey->denominator;
     form->lines = (double)survey->cells;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "compile/duties.h"
-#include "count/totals/condition.h"
+#include "count/totals/read/compile.h"
 
 enum { MOST_PINNED_SYMBOLS = 64, ORDER_FALLS = 1, ORDER_STAYS = 2, ORDER_RISES = 4, ORDER_ANY = 7 };
 
@@ -20,7 +20,7 @@ typedef struct {
     bool distinct; /* it is `distinct(x)` instead */
 } total_read;
 
-/* Symbols over which the weight is the same, and every gain is linear. The weight of banned ones is 0. */
+/* Symbols over which the weight is the same, and every gain is linear. Banned symbols are in none. */
 typedef struct {
     uint32_t first, count;
     uint64_t weight;

@@ -4,32 +4,26 @@
 
 #include <math.h>
 
-enum { PRIMES_PER_POLL = 1 << 16 };
+enum { POWERS_PER_POLL = 1 << 16 };
 static const double SIEVE_SECONDS = 1.5e-8;
 
-/* Leaves the list empty for whole numbers. */
+/* Leaves the list empty for whole numbers. `last` is a few times the number of symbols at most. */
 static bool sieve_powers(const term_sum *sum, int64_t exponent, size_t last, residue_list *powers) {
     if (!sum->table)
         return true;
     const reducer by = sum->table->by;
-    LIST(uint32_t) primes = {0};
-    bool *composite = memory_new(sum->ctx, last + 1, sizeof *composite);
-    bool ok = composite && LIST_RESERVE(sum->ctx, powers, last + 1);
+    uint16_t *factor = memory_new(sum->ctx, last + 1, sizeof *factor); /* 0 for a prime */
+    bool ok = factor && LIST_RESERVE(sum->ctx, powers, last + 1);
     for (size_t j = 0; ok && j <= last; j++) {
-        if (!composite[j])
-            powers->at[j] = reduce_power(&by, j, (uint64_t)exponent);
-        ok = (composite[j] || j < 2 || j * j > last || LIST_PUSH(sum->ctx, &primes, (uint32_t)j)) &&
-             ((j + 1) % PRIMES_PER_POLL || context_poll(sum->ctx, "counting", -1));
-        for (size_t k = 0; k < primes.count && primes.at[k] * j <= last; k++) {
-            composite[primes.at[k] * j] = true;
-            powers->at[primes.at[k] * j] = reduce_product(&by, powers->at[primes.at[k]], powers->at[j]);
-            if ((uint32_t)j % primes.at[k] == 0)
-                break;
-        }
+        for (size_t multiple = j * j; j > 1 && !factor[j] && multiple <= last; multiple += j)
+            factor[multiple] = (uint16_t)j;
+        powers->at[j] = factor[j]
+                            ? reduce_product(&by, powers->at[factor[j]], powers->at[(uint32_t)j / factor[j]])
+                            : reduce_power(&by, j, (uint64_t)exponent);
+        ok = (j + 1) % POWERS_PER_POLL || context_poll(sum->ctx, "counting", -1);
     }
     powers->count = ok ? last + 1 : 0;
-    LIST_FREE(sum->ctx, &primes);
-    memory_free(sum->ctx, composite);
+    memory_free(sum->ctx, factor);
     return ok;
 }
 
@@ -54,10 +48,15 @@ static bool add_onto(term_sum *sum, const residue_list *powers, int64_t cells, i
     return ok;
 }
 
+static bool is_worth_a_sieve(int64_t needed, int64_t spare) {
+    return spare <= 4 * needed;
+}
+
 bool add_surjections(term_sum *sum, int64_t cells, int64_t needed, int64_t spare) {
     residue_list powers = {0};
-    bool ok = (spare > 4 * needed || sieve_powers(sum, cells, (size_t)(needed + spare), &powers)) &&
-              add_onto(sum, &powers, cells, needed, spare, needed);
+    bool ok =
+        (!is_worth_a_sieve(needed, spare) || sieve_powers(sum, cells, (size_t)(needed + spare), &powers)) &&
+        add_onto(sum, &powers, cells, needed, spare, needed);
     LIST_FREE(sum->ctx, &powers);
     return ok;
 }
@@ -65,7 +64,7 @@ bool add_surjections(term_sum *sum, int64_t cells, int64_t needed, int64_t spare
 sum_effort surjections_effort(int64_t cells, int64_t needed, int64_t spare) {
     double terms = (double)needed + 1;
     return (sum_effort){{terms, needed, needed / 2, false},
-                        spare > 4 * needed ? terms : 1 + terms / 8,
+                        is_worth_a_sieve(needed, spare) ? 1 + terms / 8 : terms,
                         terms * SIEVE_SECONDS,
                         .bytes = 50 * terms,
                         .bits = (double)cells * log2(terms + (double)spare) + terms + 8};
