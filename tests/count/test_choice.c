@@ -11,8 +11,8 @@ static const struct {
     const char *method, *model;
 } CHOICES[] = {
     {"sweep", "sequence 20 of 0..1; forbid \"11\""},
-    {"sweep", "sequence 2000 of 1, -1; require sum(x[1..i]) >= 0; require sum(x) == 0"},
-    {"sweep", "sequence 100 of 1..1000; require x[i] < x[i+1]; mod 1e9+7"},
+    {"totals", "sequence 2000 of 1, -1; require sum(x[1..i]) >= 0; require sum(x) == 0"},
+    {"totals", "sequence 100 of 1..1000; require x[i] < x[i+1]; mod 1e9+7"},
     {"sweep", "board 4 by 4; piece a attacks king"},
     {"sweep", "board 9 by 9; piece q attacks queen; require count(q) == 9"},
     {"sweep", "board 30 by 30 of 0..1; require sum(x[i, 1..30]) == 2"},
@@ -27,7 +27,7 @@ static const struct {
     {"recurrence", "board 4 by 1e18; tile 1 by 2; mod 1e9+7"},
     {"recurrence", "board 1e18 by 12; piece a attacks wazir; mod 1e9+7"},
     {"recurrence", "paths 4 by 1e18; move right, down, (1, -1); mod 1e9+7"},
-    {"recurrence", "paths 1e18 by 100; move right, down; mod 1e9+7"},
+    {"totals", "paths 1e18 by 100; move right, down; mod 1e9+7"},
     {"paths", "paths 1000 by 1000; move right, down; mod 1e9+7"},
     {"paths", "paths 100 by 100; slide right, down"},
 };

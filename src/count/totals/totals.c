@@ -186,15 +186,24 @@ static bool sum_modulo_prime(void *job, uint64_t prime, size_t index, size_t cou
     return ok;
 }
 
-count_ending totals_answer(totals_session *session, mpz_t answer) {
-    ways_context *ctx = session->ctx;
+static bool sum_exactly(totals_session *session, mpz_t answer) {
     double bits = session->way.effort.bits;
+    size_t bytes = (size_t)(bits / 8 * WHOLE_COPIES);
+    if (!memory_reserve(session->ctx, bytes))
+        return false;
     bool ok =
-        session->modulus != EXACT ? sum_with(session, &session->table, answer)
-        : session->way.by_residues
-            ? crt_solve(ctx, &(crt_task){EXACT, PRIME_BITS, bits, 1, NULL, sum_modulo_prime, session}, answer)
-            : memory_fits(ctx, bits / 8 * WHOLE_COPIES) && sum_with(session, NULL, answer);
-    return ok ? RUN_DONE : context_ok(ctx) ? RUN_DECLINED : RUN_FAILED;
+        session->way.by_residues
+            ? crt_solve(session->ctx,
+                        &(crt_task){EXACT, PRIME_BITS, bits, 1, NULL, sum_modulo_prime, session}, answer)
+            : sum_with(session, NULL, answer);
+    memory_release(session->ctx, bytes);
+    return ok;
+}
+
+count_ending totals_answer(totals_session *session, mpz_t answer) {
+    bool ok =
+        session->modulus == EXACT ? sum_exactly(session, answer) : sum_with(session, &session->table, answer);
+    return ok ? RUN_DONE : context_ok(session->ctx) ? RUN_DECLINED : RUN_FAILED;
 }
 
 bool totals_plan(count_attempt *attempt) {

@@ -253,7 +253,7 @@ static void test_errors_and_warnings(void **state) {
         {"paths 1e18 by 3; move right, down; end where j > 3", WAYS_OK, "no cell is an end"},
         {"paths 9 by 9; move right, down; blocked at (1, 1)", WAYS_OK, NULL},
         {"paths 0 by 9; move right, down", WAYS_OK, NULL},
-        {"paths 1e18 by 1e18; move right, down", WAYS_LIMIT, "too many cells"},
+        {"paths 1e18 by 1e18; move right, down, (1, 2)", WAYS_LIMIT, "too many cells"},
         {"paths 1e18 by 3; move right, down; blocked where gcd(i, j + i / 7 * i) == 9", WAYS_LIMIT,
          "repeating"},
     };

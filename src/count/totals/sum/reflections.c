@@ -138,21 +138,37 @@ static bool add_routes(term_sum *sum, const lattice *routes, cell from, cell to,
     return ok;
 }
 
+/* Lists the obstacles that lie before point k, without a branch that could not be foretold. */
+static size_t list_earlier(const cell *points, size_t k, size_t *earlier) {
+    size_t count = 0;
+    for (size_t met = 0; met < k; met++) {
+        earlier[count] = met;
+        count += points[met].column <= points[k].column;
+    }
+    return count;
+}
+
 bool obstacles_sum(sum_run *run) {
+    enum { AHEAD = 8 }; /* the table is far larger than the cache */
     const lattice *routes = &run->form->routes;
     const cell *points = routes->points.at;
     term_sum *sum = &run->sum;
     uint64_t *firsts = memory_new(sum->ctx, routes->points.count, sizeof *firsts), one = sum->term;
-    bool ok = firsts;
+    size_t *earlier = memory_new(sum->ctx, routes->points.count, sizeof *earlier);
+    bool ok = firsts && earlier;
     for (size_t k = 0; ok && k < routes->points.count; k++) {
         sum->total = 0;
-        ok = add_routes(sum, routes, (cell){0, 0}, points[k], one, false);
-        for (size_t met = 0; ok && met < k; met++)
-            ok = points[met].column > points[k].column ||
-                 add_routes(sum, routes, points[met], points[k], firsts[met], true);
+        ok = add_routes(sum, routes, (cell){0, 0}, points[k], one, false) &&
+             (k % 64 || context_poll(sum->ctx, "counting", -1));
+        for (size_t at = 0, count = list_earlier(points, k, earlier); ok && at < count; at++) {
+            cell soon = points[earlier[MIN(at + AHEAD, count - 1)]];
+            binomial_prefetch(sum->table, points[k].row - soon.row + points[k].column - soon.column,
+                              points[k].row - soon.row);
+            ok = add_routes(sum, routes, points[earlier[at]], points[k], firsts[earlier[at]], true);
+        }
         firsts[k] = sum->total;
     }
-    memory_free(sum->ctx, firsts);
+    MEMORY_FREE_ALL(sum->ctx, firsts, earlier);
     return ok;
 }
 
