@@ -170,6 +170,7 @@ static bool shape_of_sorted(shaper *self, const common_sum *line) {
         return true;
     int64_t shift = form->degree ? apart * (apart + 1) / 2 : 0;
     form->kind = SHORTCUT_SORTED;
+    form->states = (double)form->symbols;
     form->symbols -= (uint64_t)apart;
     form->degree -= form->degree ? apart : 0;
     return scan_ends(self, line, shift, shift + (int128)form->cells * form->degree) &&
