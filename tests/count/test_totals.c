@@ -46,8 +46,7 @@ static const model_kind KINDS[] = {
     {PARTS("sequence n of 1, -1; require sum(x[1..i]) >= 1 - m",
            "sequence n of -1..1; require sum(x[1..i]) <= m - 1",
            "sequence n of 1, -1; require count(1, x[1..i]) * 2 > i or i == n",
-           "sequence n of -2..2; let h[0] = m; let h[i] = h[i-1] + max(-1, min(x[i] + 1, 1)); require 0 <= "
-           "h[i] <= k",
+           "sequence n of -1..2; let h[0] = m; let h[i] = h[i-1] + min(x[i], 1); require 0 <= h[i] <= k",
            "sequence n of 1, -1; require sum(x[1..i]) != 0; weight 2 + x[i]",
            "sequence n of -1..1; let h[i] = sum(x[1..i]); require abs(h[i]) <= m; weight 1/2 + x[i] / 3"),
      PARTS("require sum(x) == 0", "require count(1) == k", "require sum(x) >= m", "require sum(x[1..i]) < k",

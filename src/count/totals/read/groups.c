@@ -4,6 +4,8 @@
 #include "base/modular.h"
 #include "base/table/search.h"
 
+#include <assert.h>
+
 /* The segments are joined into trees. Each root has a list of its segments, and one of its conditions. */
 typedef struct {
     uint32_t parent, first_segment, next_segment, first_check;
@@ -122,6 +124,7 @@ static bool list_classes(const grouping *self, const segment_link *root, symbol_
 
 /* A step moves a cell to the last class. With several classes, it starts from an even split. */
 static int64_t set_sample_line(const totals_form *form, const symbol_group *group) {
+    assert(group->classes);
     int64_t each = form->cells / (int64_t)group->classes;
     for (size_t k = 0, last = group->classes - 1; k < group->gains; k++) {
         const class_gains *total = &form->gains.at[group->first_gains + k];
