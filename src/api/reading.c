@@ -1,12 +1,14 @@
 #include "api/reading.h"
 
+#include "lang/problem/renew.h"
+
 #include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
 bool reading_open(reading *pass, const ways_query *query) {
     const model *parsed = query->parsed;
-    *pass = (reading){query->ctx, query, .passed_over = SIZE_MAX};
+    *pass = (reading){query->ctx, query, .passed_over = SIZE_MAX, .renews = model_is_renewable(parsed)};
     pass->given = memory_new(pass->ctx, parsed->parameters.count, sizeof *pass->given);
     for (size_t k = 0; pass->given && k < parsed->parameters.count; k++) {
         pass->given[k] = query->given[k];
@@ -21,6 +23,24 @@ void reading_close(reading *pass) {
         array_release(pass->ctx, pass->given[k].array);
     memory_free(pass->ctx, pass->given);
     input_close(pass->in);
+    problem_free(pass->ctx, pass->spare);
+}
+
+problem *reading_problem(reading *pass) {
+    problem *question = pass->spare;
+    if (!question)
+        return problem_new(pass->ctx, pass->query->parsed, pass->given);
+    if (!problem_renew(pass->ctx, question, pass->given))
+        return NULL;
+    pass->spare = NULL;
+    return question;
+}
+
+void reading_recycle(reading *pass, problem *question) {
+    if (pass->renews && !pass->spare)
+        pass->spare = question;
+    else
+        problem_free(pass->ctx, question);
 }
 
 input_reader *reading_reader(reading *pass) {
@@ -127,6 +147,7 @@ bool reading_finish(reading *pass) {
     }
     bool done = reading_next_case(&rest, 1, &next, &found);
     rest.in = NULL;
+    rest.spare = NULL;
     reading_close(&rest);
     return done &&
            (!found ||

@@ -11,11 +11,17 @@ typedef struct {
     input_reader *in;   /* NULL until something must be read */
     size_t passed_over; /* a parameter that stays without a value, or SIZE_MAX */
     bool case_is_open;  /* the one case has been taken, and the input may still close the cases */
+    bool renews;        /* one problem can serve all the cases */
+    problem *spare;     /* that one, between two uses; or NULL */
 } reading;
 
 /* Close it even if it fails. */
 bool reading_open(reading *pass, const ways_query *query);
 void reading_close(reading *pass);
+
+/* The problem for the values so far, or NULL on failure. Free it, or hand it back to be used again. */
+problem *reading_problem(reading *pass);
+void reading_recycle(reading *pass, problem *question);
 
 /* The reader, which is opened on first use. NULL on failure. */
 input_reader *reading_reader(reading *pass);

@@ -154,7 +154,7 @@ static bool grow(binomials *table, binomial_part *part, uint64_t last) {
     size = (size + CHAINS - 1) / CHAINS * CHAINS;
     void *moved = memory_resize(table->ctx, part->table, size, entry_bytes(part));
     part->table = moved ? moved : part->table;
-    part->owed = 0;
+    part->owed = fmax(part->owed - (double)(size - part->size), 0);
     while (moved && part->size < size && context_poll(table->ctx, "counting", -1))
         add_entries(table->ctx, part, MIN((size - part->size) / CHAINS, LONGEST_CHAIN));
     table->direct = table->count == 1 ? MIN(part->size, part->of.prime) : 0;

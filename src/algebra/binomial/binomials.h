@@ -73,12 +73,17 @@ static inline uint64_t binomial(binomials *table, int64_t n, int64_t k) {
     return reduce_product(&part->by, binomial_part_entry(part, (uint64_t)n, false), below);
 }
 
-/* Starts to load the entries that this binomial will need. Any numbers will do. */
-static inline void binomial_prefetch(const binomials *table, int64_t n, int64_t k) {
-    const uint64_t wanted[] = {(uint64_t)n, (uint64_t)k, (uint64_t)n - (uint64_t)k};
-    size_t bytes = table->by.modulus >> 32 ? 2 * sizeof(uint64_t) : 2 * sizeof(uint32_t);
-    for (size_t at = 0; table->direct && at < COUNT_OF(wanted); at++)
-        __builtin_prefetch((const char *)table->parts->table + bytes * MIN(wanted[at], table->direct - 1));
+/* Starts to load the entries that this binomial will need. Any numbers will do. GCC would drop the call if it
+ * were not inlined, as it has no effect. */
+static inline __attribute__((always_inline)) void binomial_prefetch(const binomials *table, int64_t n,
+                                                                    int64_t k) {
+    if (k < 0 || k > n || (uint64_t)n >= table->direct)
+        return;
+    const char *entries = table->parts->table;
+    int64_t bytes = table->by.modulus >> 32 ? 2 * sizeof(uint64_t) : 2 * sizeof(uint32_t);
+    __builtin_prefetch(entries + bytes * n);
+    __builtin_prefetch(entries + bytes * k);
+    __builtin_prefetch(entries + bytes * (n - k));
 }
 
 uint64_t binomials_factorial(binomials *table, uint64_t n);

@@ -191,7 +191,7 @@ static void choose_options(const term_run *run, term_job *job) {
 /* Makes the question for the current values of the parameters, and notes its label. */
 static bool open_term(term_run *run, term_job *job) {
     const ways_query *query = run->query;
-    *job = (term_job){.question = problem_new(run->ctx, query->parsed, run->pass.given)};
+    *job = (term_job){.question = reading_problem(&run->pass)};
     if (!job->question)
         return false;
     problem_warn_once(run->ctx, job->question, run->case_number, &run->warned);
@@ -233,7 +233,7 @@ static bool count_term(term_run *run) {
         done = count_kept(run, &job);
     else if (done)
         done = term_answer(run->ctx, run->counting, &job, run->answer) && finish_term(run, run->answer);
-    problem_free(run->ctx, job.question);
+    reading_recycle(&run->pass, job.question);
     return done;
 }
 

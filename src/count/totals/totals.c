@@ -146,6 +146,8 @@ bool totals_consider(totals_session *session, const problem *question, const mea
               : shape_of_cells(&session->survey, &how->duties, forced, form)) ||
         !open_table(session))
         return context_ok(session->ctx);
+    if (form->picks.count) /* many cases would each wait for the table */
+        binomial_prefetch(&session->table, form->cells, form->picks.at->first);
     session->way = (summing){.quote.applies = true};
     if (form->kind != SHORTCUT_NOTHING)
         choose_way(session);

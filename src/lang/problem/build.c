@@ -5,6 +5,7 @@
 #include "lang/evaluate/evaluator.h"
 #include "lang/pattern/pattern.h"
 #include "lang/problem/builder.h"
+#include "lang/problem/renew.h"
 
 #include <inttypes.h>
 
@@ -237,13 +238,18 @@ static bool add_move(builder *build, const void *visited, const int64_t *loops) 
            LIST_PUSH(build->ctx, &build->question->moves, (move){form, loops});
 }
 
+static bool evaluate_numbers(builder *build) {
+    problem *question = build->question;
+    return bind_parameters(build) && evaluate_size(build, question->model->rows, &question->rows) &&
+           evaluate_size(build, question->model->columns, &question->columns) && evaluate_modulus(build) &&
+           evaluate_answer_form(build);
+}
+
 static bool build_problem(builder *build) {
     problem *question = build->question;
     const model *parsed = question->model;
-    bool ok = bind_parameters(build) && evaluate_size(build, parsed->rows, &question->rows) &&
-              evaluate_size(build, parsed->columns, &question->columns) && evaluate_modulus(build) &&
-              evaluate_answer_form(build) && build_symbols(build) && build_tiles(build) &&
-              build_graph(build) && evaluate_steps(build) && build_blocked(build) && build_choice(build);
+    bool ok = evaluate_numbers(build) && build_symbols(build) && build_tiles(build) && build_graph(build) &&
+              evaluate_steps(build) && build_blocked(build) && build_choice(build);
     for (size_t k = 0; ok && k < parsed->pieces.count; k++)
         ok = add_piece(build, &parsed->pieces.at[k]);
     for (size_t k = 0; ok && k < parsed->rules.count; k++)
@@ -285,6 +291,33 @@ problem *problem_new(ways_context *ctx, const model *parsed, const binding *give
 
 problem *problem_with(ways_context *ctx, const problem *base, size_t parameter_index, int64_t number) {
     return problem_make(ctx, base->model, base->bindings, parameter_index, number);
+}
+
+static bool reads_parameters(const expr *node) {
+    bool reads = expr_reads_parameter(node);
+    for (size_t k = 0; !reads && k < node->count; k++)
+        reads = reads_parameters(node->operands[k]);
+    return reads;
+}
+
+bool model_is_renewable(const model *parsed) {
+    bool is = parsed->family == FAMILY_SEQUENCE && !parsed->on_graph && !parsed->memo_count &&
+              !parsed->definitions.count && !parsed->weights.count && !parsed->observed.count &&
+              !parsed->goal.expression && !parsed->statistic && !parsed->blocked.count;
+    for (size_t k = 0; is && k < parsed->parameters.count; k++)
+        is = !parameter_is_array(&parsed->parameters.at[k]);
+    for (size_t k = 0; is && k < parsed->symbols.count; k++)
+        is = !reads_parameters(parsed->symbols.at[k]);
+    for (size_t k = 0; is && k < parsed->rules.count; k++) {
+        const rule_form *form = &parsed->rules.at[k];
+        is = !form->statement->loop_count && !form->statement->filter && !words_vary(form->condition);
+    }
+    return is;
+}
+
+bool problem_renew(ways_context *ctx, problem *question, const binding *given) {
+    list_copy(question->bindings, given, question->model->parameters.count * sizeof *given);
+    return evaluate_numbers(&(builder){.ctx = ctx, .question = question});
 }
 
 void problem_free(ways_context *ctx, problem *question) {

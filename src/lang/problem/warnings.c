@@ -320,8 +320,8 @@ static bool has_input_to_review(const model *parsed) {
 }
 
 void problem_warn_once(ways_context *ctx, const problem *question, int64_t case_number, warning_log *log) {
-    if (!ctx->on_warning ||
-        (log->begun && (log->case_number == case_number || !has_input_to_review(question->model))))
+    if (!ctx->on_warning || (log->begun && log->case_number == case_number) ||
+        (log->of_indices && log->of_moves))
         return;
     if (!log->begun)
         review_model(ctx, question);
@@ -332,6 +332,8 @@ void problem_warn_once(ways_context *ctx, const problem *question, int64_t case_
     begin_input_review(&review, case_number);
     log->of_indices = log->of_indices || (question->model->inputs.count > 0 && review_indices(&review));
     log->of_moves = log->of_moves || review_moves(&review);
+    if (!has_input_to_review(question->model))
+        log->of_indices = log->of_moves = true;
 }
 
 void problem_warn(ways_context *ctx, const problem *question) {
