@@ -95,3 +95,23 @@ static const double MATES_STATE_SECONDS = 2e-8, MATES_PRODUCT_SECONDS = 1e-9;
 
 /* A longer board is left to the methods that jump over repeating lines. */
 enum { LONGEST_MATES_STRIP = 1 << 12 };
+
+/* The method `search`: an option that is tried in a fixed order, the same where the item with the fewest is
+ * looked for, and each word of their states. While it reads the rules: an atom or a clash, and a term's
+ * value.
+ */
+static const double BACKTRACK_STEP_SECONDS = 5e-9, BACKTRACK_WALK_SECONDS = 3e-8,
+                    BACKTRACK_WORD_SECONDS = 8e-10, BACKTRACK_ATOM_SECONDS = 3e-8,
+                    BACKTRACK_EVALUATE_SECONDS = 8e-8;
+
+/* Its plan gets a share of its rival's time, each large sample a share of its own, and so does the sweep's
+ * trial. A small sample may be wrong by the next factor, and symmetries are not expected to gain more than
+ * the one after. It gives way to the sweep once it has overrun its estimate by the last. */
+static const double BACKTRACK_PLAN_SHARE = 0.1, BACKTRACK_PROBE_SHARE = 0.005, BACKTRACK_TRIAL_SHARE = 0.05,
+                    BACKTRACK_DOUBT = 8, BACKTRACK_MOST_FOLDING = 1e9, BACKTRACK_OVERRUN = 100;
+
+/* Seconds: a search that is not worth a better order; one that goes without a trial of the sweep; between
+ * polls; the longest reading of the rules; and the longest search that is chosen, or that can be forced. */
+static const double BACKTRACK_BRIEF_SECONDS = 1e-4, BACKTRACK_FIRST_SECONDS = 5e-3,
+                    BACKTRACK_POLL_SECONDS = 2e-3, BACKTRACK_READING_SECONDS = 5,
+                    BACKTRACK_LONGEST_SECONDS = 1e6, BACKTRACK_FORCED_SECONDS = 1e9;

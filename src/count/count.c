@@ -52,7 +52,8 @@ static const method_row METHODS[METHOD_COUNT] = {
     [METHOD_TOTALS] = {"totals", UNSORTED, totals_plan, totals_run, totals_release},
     [METHOD_PERMUTATIONS] = {"permutations", EVERY_MEASURE, permutations_plan, permutations_run,
                              permutations_release},
-    [METHOD_SEARCH] = {"search", UNSORTED, search_plan, search_run, search_release},
+    [METHOD_SEARCH] = {"search", 1 << MEASURE_EXACT | 1 << MEASURE_RESIDUE, search_plan, search_run,
+                       search_release},
 };
 
 /* These are taken wherever they say that they apply. */
@@ -185,6 +186,60 @@ static bool ends_within(const count_attempt *attempt, double seconds) {
            plan->seconds < seconds * (plan->at_least ? plan->tried * plan->tried : 1);
 }
 
+/* Whatever stops the plan of a search, but for the caller, is left for the other methods to meet. */
+static bool plan_search(const count_attempt *like, double ceiling, double allowance, count_attempt *search) {
+    ways_context *ctx = like->ctx;
+    release(search);
+    *search = (count_attempt){ctx,          like->question, like->options,
+                              like->wanted, like->measure,  .plan.method = METHOD_SEARCH};
+    if (!search_plan_within(search, ceiling, allowance) &&
+        (ctx->out_of_memory || ctx->status == WAYS_INVALID))
+        context_recover(ctx);
+    return context_ok(ctx);
+}
+
+static bool still_grows(const count_attempt *attempt) {
+    return is_open_sweep(attempt) && attempt->plan.at_least;
+}
+
+/* The less a growing sweep has done, the further it is likely to outgrow its estimate. */
+static double seconds_to_beat(const count_attempt *attempt) {
+    const count_plan *plan = &attempt->plan;
+    double seconds = still_grows(attempt) ? plan->seconds / pow(plan->tried, 4) : plan->seconds;
+    return plan->finished || seconds < BRIEF_SWEEP_SECONDS ? 0 : fmin(seconds, BACKTRACK_LONGEST_SECONDS);
+}
+
+static bool sweep_for(count_attempt *sweep, double seconds) {
+    double work = fmin(seconds, LAST_TRIAL_SECONDS) / SWEEP_FIND_SECONDS /
+                  (1 + (double)duty_count(sweep->question) / SWEEP_RULES_IN_A_FIND);
+    return !is_open_sweep(sweep) || work <= 2 * TRIAL_WORK || sweep_plan_further(sweep, (size_t)work);
+}
+
+/* Takes a search that beats both `best` and the ceiling. If the rules take long to read, a sweep must first
+ * show that it keeps growing. */
+static bool weigh_search(count_attempt *best, double ceiling) {
+    count_attempt search = {0};
+    bool ok = true;
+    for (double trial = TRIAL_WORK * SWEEP_FIND_SECONDS; ok && seconds_to_beat(best) > 0; trial *= 4) {
+        double allowance = fmax(fmin(best->plan.seconds, ceiling) * BACKTRACK_PLAN_SHARE, trial / 4);
+        ok = plan_search(best, fmin(seconds_to_beat(best), ceiling),
+                         fmin(allowance, BACKTRACK_READING_SECONDS), &search);
+        if (!search.plan.at_least || !still_grows(best) || trial > fmin(ceiling, LAST_TRIAL_SECONDS))
+            break;
+        ok = ok && sweep_for(best, 4 * trial);
+    }
+    if (ok && search.plan.applies) {
+        ok = sweep_for(best, search.plan.seconds * BACKTRACK_TRIAL_SHARE);
+        bool overflows = !ok && best->ctx->out_of_memory;
+        if (overflows)
+            context_recover(best->ctx);
+        if (overflows || (ok && search.plan.seconds < seconds_to_beat(best)))
+            SWAP(*best, search);
+    }
+    release(&search);
+    return context_ok(best->ctx);
+}
+
 /* Memory that is too short for the tables may still do for the sweep. */
 static bool plan_tables(const count_attempt *like, count_attempt *tables) {
     if (plan_by(METHOD_ELIMINATE, like, tables))
@@ -203,6 +258,9 @@ static bool weigh_tables(count_attempt *best, count_attempt *tables) {
     const count_plan *plan = &tables->plan;
     if (!plan->width || ends_within(best, fmin(plan->seconds / SEARCH_GAIN, LONGEST_SEARCH_SECONDS)))
         return true;
+    if (!weigh_search(best, fmin(plan->seconds / SEARCH_GAIN, SEARCH_GAIN * LONGEST_SEARCH_SECONDS)) ||
+        best->plan.method == METHOD_SEARCH)
+        return context_ok(best->ctx);
     if (eliminate_suits(best->question) && !eliminate_refine(tables))
         return false;
     bool refusable = best->question->model->on_graph;
@@ -241,7 +299,7 @@ static bool weigh_tables_first(count_attempt *best, count_attempt *tables) {
 }
 
 static bool blows_up(const count_attempt *attempt, double states) {
-    return is_open_sweep(attempt) && attempt->plan.at_least && attempt->plan.states >= states;
+    return still_grows(attempt) && attempt->plan.states >= states;
 }
 
 /* Regular rules may tie far cells too, as x[i] == x[i+50] does. That shows when the sweep blows up. */
@@ -289,6 +347,19 @@ static bool weigh_mates(count_attempt *best, count_attempt *rival) {
     return true;
 }
 
+/* A search that is over sooner than a trial of the sweep needs none. */
+static bool weigh_search_first(count_attempt *best) {
+    count_attempt search = {0};
+    if (!search_goes_first(best->question))
+        return true;
+    bool ok =
+        plan_search(best, BACKTRACK_FIRST_SECONDS, BACKTRACK_FIRST_SECONDS * BACKTRACK_PLAN_SHARE, &search);
+    if (search.plan.applies)
+        SWAP(*best, search);
+    release(&search);
+    return ok;
+}
+
 /* The one place that chooses. Release the attempt also after a failure. */
 static bool choose(count_attempt *best) {
     const problem *question = best->question;
@@ -303,11 +374,11 @@ static bool choose(count_attempt *best) {
         return plan_by(METHOD_SWEEP, &other, best);
     if (wanted != METHOD_AUTO)
         return plan_by(wanted, &other, best) && (best->plan.applies || refuse_forced(best));
-    bool ok = weigh_mates(best, &other) &&
+    bool ok = weigh_search_first(best) && weigh_mates(best, &other) &&
               (best->plan.applies ||
                (eliminate_suits(question) ? weigh_tables_first : weigh_order_first)(best, &other));
     release(&other);
-    return ok;
+    return ok && (best->plan.method == METHOD_SEARCH || weigh_search(best, INFINITY));
 }
 
 bool count_choose_under(ways_context *ctx, const problem *question, const count_options *options, measure how,

@@ -33,9 +33,13 @@ static bool go_back(listing *self) {
     return true;
 }
 
-bool listing_next(listing *self, bool *found) {
+bool listing_try(listing *self, size_t choices, bool *found, bool *paused) {
     choice_result result;
+    *found = false;
     do {
+        *paused = !choices--;
+        if (*paused)
+            return true;
         if (++self->tries >= TRIES_BETWEEN_POLLS) {
             self->tries = 0;
             if (!context_poll(self->ctx, self->phase, -1))
@@ -52,6 +56,11 @@ bool listing_next(listing *self, bool *found) {
     self->fruitful = self->depth;
     *found = result == CHOICE_FINISHED;
     return true;
+}
+
+bool listing_next(listing *self, bool *found) {
+    bool paused;
+    return listing_try(self, SIZE_MAX, found, &paused);
 }
 
 void listing_close(listing *self) {

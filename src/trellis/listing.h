@@ -40,6 +40,9 @@ struct listing {
 
 /* Leaves the next outcome on the stack; *found is false after the last. */
 bool listing_next(listing *self, bool *found);
+
+/* The same, but it pauses after so many choices, and can then be called again. */
+bool listing_try(listing *self, size_t choices, bool *found, bool *paused);
 bool listing_is_dead_end(const listing *self, listing_node node);
 void listing_close(listing *self);
 

@@ -1,7 +1,16 @@
+/* Depth-first search over bit sets, for states that hardly merge. See docs/methods-search.md. */
 #pragma once
 
 #include "count/method.h"
 
 bool search_plan(count_attempt *attempt);
+
+/* The same, but it applies only if it would end within `ceiling` seconds, and reads the rules for about
+ * `allowance` at most. If that was too little, it sets plan.at_least. */
+bool search_plan_within(count_attempt *attempt, double ceiling, double allowance);
+
+/* Whether pieces slide. They tie whole lines, so a search may be over before a sweep has set out. */
+bool search_goes_first(const problem *question);
+
 count_ending search_run(count_attempt *attempt, measured *found);
 void search_release(count_attempt *attempt);

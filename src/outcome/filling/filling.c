@@ -3,8 +3,8 @@
 #include "count/eliminate/factors/suits.h"
 #include "outcome/filling/check.h"
 #include "outcome/filling/choices.h"
+#include "outcome/filling/listing/race.h"
 #include "outcome/filling/tables.h"
-#include "trellis/listing.h"
 
 #include <string.h>
 
@@ -17,6 +17,7 @@ typedef struct {
     best_value best;
     choice_source choices;
     layered_listing search;
+    listing_race race;
     layered_ranking counts;
 } filling_family;
 
@@ -38,11 +39,17 @@ static bool next_filling(outcome_family *base, outcome *item, bool *found) {
         size_t allowance = form_keeps_best(base->form) ? family_allowance(base) : 0;
         if (!source_of(self, allowance) || !layered_listing_open(self->choices.outermost, &self->search))
             return false;
+        self->race = (listing_race){base->form, self->tiles, &self->search,
+                                    .may_search = !form_keeps_best(base->form) && !self->any_order};
     }
-    if (!listing_next(&self->search.base, found))
+    const uint32_t *labels;
+    if (!race_next(&self->race, &labels))
         return choices_blame(&self->choices);
-    memcpy(item->symbols.at, self->search.labels, base->form->cells * sizeof(uint32_t));
-    return !*found || !self->tiles || tiler_lay(self->tiles, item);
+    *found = labels;
+    if (!labels)
+        return true;
+    memcpy(item->symbols.at, labels, base->form->cells * sizeof(uint32_t));
+    return !self->tiles || tiler_lay(self->tiles, item);
 }
 
 static bool check_item(outcome_family *base, const outcome *item) {
@@ -92,6 +99,7 @@ static bool rank_fillings(outcome_family *base, descent_batch *batch, const outc
 static void free_fillings(outcome_family *base) {
     filling_family *self = (filling_family *)base;
     layered_ranking_close(&self->counts);
+    race_close(&self->race);
     layered_listing_close(&self->search);
     choices_close(&self->choices);
     tiler_free(self->tiles);
