@@ -100,18 +100,22 @@ enum { LONGEST_MATES_STRIP = 1 << 12 };
  * looked for, and each word of their states. While it reads the rules: an atom or a clash, and a term's
  * value.
  */
-static const double BACKTRACK_STEP_SECONDS = 5e-9, BACKTRACK_WALK_SECONDS = 3e-8,
+static const double BACKTRACK_STEP_SECONDS = 6e-9, BACKTRACK_WALK_SECONDS = 3e-8,
                     BACKTRACK_WORD_SECONDS = 8e-10, BACKTRACK_ATOM_SECONDS = 3e-8,
                     BACKTRACK_EVALUATE_SECONDS = 8e-8;
 
 /* Its plan gets a share of its rival's time, each large sample a share of its own, and so does the sweep's
  * trial. A small sample may be wrong by the next factor, and symmetries are not expected to gain more than
  * the one after. It gives way to the sweep once it has overrun its estimate by the last. */
-static const double BACKTRACK_PLAN_SHARE = 0.1, BACKTRACK_PROBE_SHARE = 0.005, BACKTRACK_TRIAL_SHARE = 0.05,
+static const double BACKTRACK_PLAN_SHARE = 0.1, BACKTRACK_PROBE_SHARE = 0.005, BACKTRACK_TRIAL_SHARE = 0.02,
                     BACKTRACK_DOUBT = 8, BACKTRACK_MOST_FOLDING = 1e9, BACKTRACK_OVERRUN = 100;
 
-/* Seconds: a search that is not worth a better order; one that goes without a trial of the sweep; between
- * polls; the longest reading of the rules; and the longest search that is chosen, or that can be forced. */
+/* The longest search that is not worth a better order; that goes without a trial of the sweep; that goes
+ * without the plans of other methods; that is chosen at all; and that can be forced. */
 static const double BACKTRACK_BRIEF_SECONDS = 1e-4, BACKTRACK_FIRST_SECONDS = 5e-3,
-                    BACKTRACK_POLL_SECONDS = 2e-3, BACKTRACK_READING_SECONDS = 5,
-                    BACKTRACK_LONGEST_SECONDS = 1e6, BACKTRACK_FORCED_SECONDS = 1e9;
+                    BACKTRACK_EARLY_SECONDS = 30, BACKTRACK_LONGEST_SECONDS = 1e6,
+                    BACKTRACK_FORCED_SECONDS = 1e9;
+
+/* It reads rules that suit it for so long at once, and any for at most the next. It polls after the last. */
+static const double BACKTRACK_SUITED_SECONDS = 0.2, BACKTRACK_READING_SECONDS = 5,
+                    BACKTRACK_POLL_SECONDS = 2e-3;

@@ -126,64 +126,8 @@ static bool weigh_rivals(count_attempt *best, count_attempt *rival) {
     return true;
 }
 
-/* Under prices even a trial of the sweep is slow, so a rival that is sure to end soon goes without one. */
-static bool find_quick_rival(const count_attempt *like, count_attempt *rival, bool *quick) {
-    rival->plan.method = METHOD_SPLIT;
-    if (is_ruled_out(METHOD_SPLIT, like->question))
-        return true;
-    if (!split_try(rival) || (!rival->plan.finished && !plan_by(METHOD_SUBSETS, like, rival)))
-        return false;
-    *quick = rival->plan.finished || (rival->plan.applies && rival->plan.seconds < UNTRIED_SUBSETS_SECONDS);
-    return true;
-}
-
-/* A jump over repeating lines wins outright if its states could be listed. Otherwise it comes last, and takes
- * the winner's estimate of them. */
-static bool weigh_methods(count_attempt *best, count_attempt *far, count_attempt *rival) {
-    if (!plan_by(METHOD_RECURRENCE, best, far))
-        return false;
-    bool jumps = far->plan.applies && far->plan.seconds >= 0;
-    bool quick = false;
-    if (!jumps && !measure_is_count(&far->measure) && !find_quick_rival(far, rival, &quick))
-        return false;
-    if (quick) {
-        SWAP(*best, *rival);
-        return true;
-    }
-    if (!jumps && !(plan_by(METHOD_SWEEP, far, best) && (best->plan.finished || weigh_rivals(best, rival))))
-        return false;
-    if (jumps || (far->plan.applies && !best->plan.finished && far_beats(far, &best->plan)))
-        SWAP(*best, *far);
-    return true;
-}
-
-static bool refuse_forced(const count_attempt *attempt) {
-    return fail_with(attempt->ctx, WAYS_LIMIT, "the method `%s` does not apply%s%s\nleave --method out",
-                     attempt->wanted, attempt->obstacle ? ": " : " to this model at this size",
-                     attempt->obstacle ? attempt->obstacle : "");
-}
-
-static bool weigh_in_order(count_attempt *best) {
-    count_attempt other = *best, rival = *best;
-    bool ok =
-        plan_by(METHOD_LANES, &other, best) && (best->plan.applies || weigh_methods(best, &other, &rival));
-    release(&other);
-    release(&rival);
-    return ok;
-}
-
 static bool is_open_sweep(const count_attempt *attempt) {
     return attempt->plan.method == METHOD_SWEEP && !attempt->plan.finished;
-}
-
-/* Whether a method that goes in the order of the cells is sure enough to beat this time. The states of a
- * graph may rise again at any vertex. */
-static bool ends_within(const count_attempt *attempt, double seconds) {
-    const count_plan *plan = &attempt->plan;
-    if (!is_open_sweep(attempt) || plan->tried > 2.0 / 3)
-        return plan->finished || plan->seconds < seconds;
-    return !attempt->question->model->on_graph &&
-           plan->seconds < seconds * (plan->at_least ? plan->tried * plan->tried : 1);
 }
 
 /* Whatever stops the plan of a search, but for the caller, is left for the other methods to meet. */
@@ -218,10 +162,13 @@ static bool sweep_for(count_attempt *sweep, double seconds) {
 /* Takes a search that beats both `best` and the ceiling. If the rules take long to read, a sweep must first
  * show that it keeps growing. */
 static bool weigh_search(count_attempt *best, double ceiling) {
+    if (best->plan.method == METHOD_SEARCH)
+        return true;
     count_attempt search = {0};
+    double least = search_suits(best->question) ? BACKTRACK_SUITED_SECONDS : 0;
     bool ok = true;
     for (double trial = TRIAL_WORK * SWEEP_FIND_SECONDS; ok && seconds_to_beat(best) > 0; trial *= 4) {
-        double allowance = fmax(fmin(best->plan.seconds, ceiling) * BACKTRACK_PLAN_SHARE, trial / 4);
+        double allowance = fmax(fmin(best->plan.seconds, ceiling) * BACKTRACK_PLAN_SHARE, least + trial / 4);
         ok = plan_search(best, fmin(seconds_to_beat(best), ceiling),
                          fmin(allowance, BACKTRACK_READING_SECONDS), &search);
         if (!search.plan.at_least || !still_grows(best) || trial > fmin(ceiling, LAST_TRIAL_SECONDS))
@@ -238,6 +185,70 @@ static bool weigh_search(count_attempt *best, double ceiling) {
     }
     release(&search);
     return context_ok(best->ctx);
+}
+
+/* Where the states are likely to hardly merge, the rivals' plans and trials would outlast a short search. */
+static bool weigh_after_trial(count_attempt *best, count_attempt *rival) {
+    if (!best->plan.finished && search_suits(best->question) && !weigh_search(best, BACKTRACK_EARLY_SECONDS))
+        return false;
+    return !is_open_sweep(best) || weigh_rivals(best, rival);
+}
+
+/* Under prices even a trial of the sweep is slow, so a rival that is sure to end soon goes without one. */
+static bool find_quick_rival(const count_attempt *like, count_attempt *rival, bool *quick) {
+    rival->plan.method = METHOD_SPLIT;
+    if (is_ruled_out(METHOD_SPLIT, like->question))
+        return true;
+    if (!split_try(rival) || (!rival->plan.finished && !plan_by(METHOD_SUBSETS, like, rival)))
+        return false;
+    *quick = rival->plan.finished || (rival->plan.applies && rival->plan.seconds < UNTRIED_SUBSETS_SECONDS);
+    return true;
+}
+
+/* A jump over repeating lines wins outright if its states could be listed. Otherwise it comes last, and takes
+ * the winner's estimate of them. */
+static bool weigh_methods(count_attempt *best, count_attempt *far, count_attempt *rival) {
+    if (!plan_by(METHOD_RECURRENCE, best, far))
+        return false;
+    bool jumps = far->plan.applies && far->plan.seconds >= 0;
+    bool quick = false;
+    if (!jumps && !measure_is_count(&far->measure) && !find_quick_rival(far, rival, &quick))
+        return false;
+    if (quick) {
+        SWAP(*best, *rival);
+        return true;
+    }
+    if (!jumps && !(plan_by(METHOD_SWEEP, far, best) && weigh_after_trial(best, rival)))
+        return false;
+    if (jumps || (far->plan.applies && !best->plan.finished && best->plan.method != METHOD_SEARCH &&
+                  far_beats(far, &best->plan)))
+        SWAP(*best, *far);
+    return true;
+}
+
+static bool refuse_forced(const count_attempt *attempt) {
+    return fail_with(attempt->ctx, WAYS_LIMIT, "the method `%s` does not apply%s%s\nleave --method out",
+                     attempt->wanted, attempt->obstacle ? ": " : " to this model at this size",
+                     attempt->obstacle ? attempt->obstacle : "");
+}
+
+static bool weigh_in_order(count_attempt *best) {
+    count_attempt other = *best, rival = *best;
+    bool ok =
+        plan_by(METHOD_LANES, &other, best) && (best->plan.applies || weigh_methods(best, &other, &rival));
+    release(&other);
+    release(&rival);
+    return ok;
+}
+
+/* Whether a method that goes in the order of the cells is sure enough to beat this time. The states of a
+ * graph may rise again at any vertex. */
+static bool ends_within(const count_attempt *attempt, double seconds) {
+    const count_plan *plan = &attempt->plan;
+    if (!is_open_sweep(attempt) || plan->tried > 2.0 / 3)
+        return plan->finished || plan->seconds < seconds;
+    return !attempt->question->model->on_graph &&
+           plan->seconds < seconds * (plan->at_least ? plan->tried * plan->tried : 1);
 }
 
 /* Memory that is too short for the tables may still do for the sweep. */
@@ -258,7 +269,7 @@ static bool weigh_tables(count_attempt *best, count_attempt *tables) {
     const count_plan *plan = &tables->plan;
     if (!plan->width || ends_within(best, fmin(plan->seconds / SEARCH_GAIN, LONGEST_SEARCH_SECONDS)))
         return true;
-    if (!weigh_search(best, fmin(plan->seconds / SEARCH_GAIN, SEARCH_GAIN * LONGEST_SEARCH_SECONDS)) ||
+    if (!weigh_search(best, fmin(plan->seconds / SEARCH_GAIN, BACKTRACK_EARLY_SECONDS)) ||
         best->plan.method == METHOD_SEARCH)
         return context_ok(best->ctx);
     if (eliminate_suits(best->question) && !eliminate_refine(tables))
@@ -378,7 +389,7 @@ static bool choose(count_attempt *best) {
               (best->plan.applies ||
                (eliminate_suits(question) ? weigh_tables_first : weigh_order_first)(best, &other));
     release(&other);
-    return ok && (best->plan.method == METHOD_SEARCH || weigh_search(best, INFINITY));
+    return ok && weigh_search(best, INFINITY);
 }
 
 bool count_choose_under(ways_context *ctx, const problem *question, const count_options *options, measure how,

@@ -14,7 +14,6 @@ static const struct {
     {"sweep", "sequence 2000 of 1, -1; require sum(x[1..i]) >= 0; require sum(x) == 0"},
     {"sweep", "sequence 100 of 1..1000; require x[i] < x[i+1]; mod 1e9+7"},
     {"sweep", "board 4 by 4; piece a attacks king"},
-    {"sweep", "board 9 by 9; piece q attacks queen; require count(q) == 9"},
     {"sweep", "board 30 by 30 of 0..1; require sum(x[i, 1..30]) == 2"},
     {"subsets", "sequence 18 of 1..18; require distinct(x) == 18; forbid x[i] == i"},
     {"subsets", "sequence 20 of 1..20; require distinct(x) == 20; require gcd(x[i], i) == 1; mod 1e9+7"},
@@ -28,6 +27,8 @@ static const struct {
     {"recurrence", "board 1e18 by 12; piece a attacks wazir; mod 1e9+7"},
     {"recurrence", "paths 4 by 1e18; move right, down, (1, -1); mod 1e9+7"},
     {"recurrence", "paths 1e18 by 100; move right, down; mod 1e9+7"},
+    {"search", "board 9 by 9; piece q attacks queen; require count(q) == 9"},
+    {"search", "board 6 by 6 of 1..6; require distinct(x[i, 1..6]) == 6; require distinct(x[1..6, j]) == 6"},
     {"paths", "paths 1000 by 1000; move right, down; mod 1e9+7"},
     {"paths", "paths 100 by 100; slide right, down"},
 };

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { FEWEST_BRANCHES = 1 << 6, MOST_BRANCHES = 1 << 14 };
+enum { FEWEST_BRANCHES = 1 << 6, MOST_BRANCHES = 1 << 14, SEVERAL_TOTALS = 4 };
 
 typedef struct {
     search_form form;
@@ -23,6 +23,30 @@ bool search_goes_first(const problem *question) {
             if (question->pieces.at[k].attacks.at[leap].slides)
                 return true;
     return false;
+}
+
+/* How many totals over long stretches a sweep would keep for the rule. */
+static double totals_kept(const problem *question, const lowered_rule *checked) {
+    double totals = 0;
+    for (size_t k = 0; k < checked->read_count; k++) {
+        const lowered *read = checked->reads[k];
+        bool whole = read->area && read->area->shape == AREA_WHOLE;
+        bool down_a_line = read->kind == LOWERED_FOLD && read->area->shape == AREA_RECTANGLE &&
+                           read->area->spreads[AXIS_ROWS] == SPREAD_FIXED;
+        if (whole || down_a_line || read->inner)
+            totals += down_a_line && read->uses & USES_COLUMN ? (double)question->columns : 1;
+    }
+    return totals;
+}
+
+bool search_suits(const problem *question) {
+    double cells = (double)question->rows * (double)question->columns, totals = 0;
+    if (cells > MOST_OPTIONS || question->rules.count > MOST_OPTIONS || question->model->on_graph)
+        return false;
+    for (size_t k = 0; k < question->rules.count; k++)
+        totals += totals_kept(question, rule_lowered(question->rules.at[k].form));
+    return search_goes_first(question) || totals >= SEVERAL_TOTALS ||
+           (double)question->rules.count >= cells * (cells - 1) / 2;
 }
 
 static int threads_for(const ways_context *ctx, double seconds) {

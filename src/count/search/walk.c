@@ -18,8 +18,10 @@ static branching fewest_options(const search_form *form, const uint64_t *state) 
     for (size_t word = form->option_words; word < form->words; word++)
         for (uint64_t open = state[word]; open && best.live > 1; open &= open - 1) {
             uint32_t item = bits_lowest(word - form->option_words, open);
-            uint32_t live = count_live(form, state, item, best.live, &best.rank);
-            if (live < best.live)
+            /* The cells decide a term, so it waits until it has no choice. */
+            uint32_t enough = form->items.at[item].kind == BOUND_TERM ? 2 : best.live;
+            uint32_t live = count_live(form, state, item, enough, &best.rank);
+            if (live < enough)
                 best = (branching){item, live, best.rank};
         }
     return best.item == NO_ID ? (branching){.item = NO_ID} : best;

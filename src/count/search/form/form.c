@@ -1,6 +1,7 @@
 #include "count/search/form/form.h"
 
 #include "count/costs.h"
+#include "count/search/form/pigeonholes.h"
 #include "count/search/form/rules.h"
 
 #include <string.h>
@@ -326,7 +327,7 @@ bool search_form_open(ways_context *ctx, const problem *question, double allowan
     *form = (search_form){
         .source = {ctx, question, .allowance = allowance, .obstacle = rules_obstacle(question->model)}};
     choice_set *set = &form->source;
-    if (set->obstacle || !choice_set_open(set) || !rules_read(set))
+    if (set->obstacle || !choice_set_open(set) || !rules_read(set) || !pigeonholes_add(set))
         return false;
     uint64_t mask[MOST_OPTIONS / 64];
     form_builder build = {form, set, memory_new(ctx, set->choices.count + 1, sizeof *build.roles), mask};
