@@ -159,30 +159,37 @@ static bool sweep_for(count_attempt *sweep, double seconds) {
     return !is_open_sweep(sweep) || work <= 2 * TRIAL_WORK || sweep_plan_further(sweep, (size_t)work);
 }
 
+/* Whether it still looks slower than a search after a trial, which goes on only while that is in doubt. A
+ * sweep that runs out of memory loses. */
+static bool outlasts(count_attempt *best, double seconds) {
+    double longest = fmin(seconds * BACKTRACK_TRIAL_SHARE, LONGEST_TRIAL_SECONDS);
+    bool ok = true;
+    for (int halvings = 8; ok && halvings >= 0 && (still_grows(best) || seconds < seconds_to_beat(best));)
+        ok = sweep_for(best, ldexp(longest, -halvings--));
+    if (ok || !best->ctx->out_of_memory)
+        return ok && seconds < seconds_to_beat(best);
+    context_recover(best->ctx);
+    return true;
+}
+
 /* Takes a search that beats both `best` and the ceiling. If the rules take long to read, a sweep must first
  * show that it keeps growing. */
 static bool weigh_search(count_attempt *best, double ceiling) {
     if (best->plan.method == METHOD_SEARCH)
         return true;
     count_attempt search = {0};
-    double least = search_suits(best->question) ? BACKTRACK_SUITED_SECONDS : 0;
-    bool ok = true;
+    bool suits = search_suits(best->question), ok = true;
     for (double trial = TRIAL_WORK * SWEEP_FIND_SECONDS; ok && seconds_to_beat(best) > 0; trial *= 4) {
-        double allowance = fmax(fmin(best->plan.seconds, ceiling) * BACKTRACK_PLAN_SHARE, least + trial / 4);
-        ok = plan_search(best, fmin(seconds_to_beat(best), ceiling),
-                         fmin(allowance, BACKTRACK_READING_SECONDS), &search);
+        double allowance = fmax(fmin(best->plan.seconds, ceiling) * BACKTRACK_PLAN_SHARE,
+                                suits * BACKTRACK_SUITED_SECONDS + trial / 4);
+        double longest = suits && still_grows(best) ? BACKTRACK_LONGEST_SECONDS : seconds_to_beat(best);
+        ok = plan_search(best, fmin(longest, ceiling), fmin(allowance, BACKTRACK_READING_SECONDS), &search);
         if (!search.plan.at_least || !still_grows(best) || trial > fmin(ceiling, LAST_TRIAL_SECONDS))
             break;
         ok = ok && sweep_for(best, 4 * trial);
     }
-    if (ok && search.plan.applies) {
-        ok = sweep_for(best, search.plan.seconds * BACKTRACK_TRIAL_SHARE);
-        bool overflows = !ok && best->ctx->out_of_memory;
-        if (overflows)
-            context_recover(best->ctx);
-        if (overflows || (ok && search.plan.seconds < seconds_to_beat(best)))
-            SWAP(*best, search);
-    }
+    if (ok && search.plan.applies && outlasts(best, search.plan.seconds))
+        SWAP(*best, search);
     release(&search);
     return context_ok(best->ctx);
 }
@@ -371,8 +378,8 @@ static bool weigh_search_first(count_attempt *best) {
     return ok;
 }
 
-/* The one place that chooses. Release the attempt also after a failure. */
-static bool choose(count_attempt *best) {
+/* A search is weighed here only where the rules suit it. */
+static bool choose_by_rules(count_attempt *best, bool *contested) {
     const problem *question = best->question;
     count_method wanted = best->options->method;
     for (size_t k = 0; wanted == METHOD_AUTO && k < COUNT_OF(UNRIVALLED); k++)
@@ -389,7 +396,22 @@ static bool choose(count_attempt *best) {
               (best->plan.applies ||
                (eliminate_suits(question) ? weigh_tables_first : weigh_order_first)(best, &other));
     release(&other);
-    return ok && weigh_search(best, INFINITY);
+    return *contested = ok;
+}
+
+/* The one place that chooses. Release the attempt also after a failure. */
+static bool choose(count_attempt *best) {
+    bool contested = false;
+    return choose_by_rules(best, &contested) && (!contested || weigh_search(best, INFINITY));
+}
+
+bool count_choose_shared(ways_context *ctx, const problem *question, const count_options *options,
+                         count_plan *plan) {
+    count_attempt best = attempt_at(ctx, question, options, measure_counting(options->modulus));
+    bool contested, ok = choose_by_rules(&best, &contested);
+    release(&best);
+    *plan = best.plan;
+    return ok;
 }
 
 bool count_choose_under(ways_context *ctx, const problem *question, const count_options *options, measure how,

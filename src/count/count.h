@@ -18,3 +18,8 @@ bool count_choose_under(ways_context *ctx, const problem *question, const count_
  * paths.h instead. */
 bool count_problem(ways_context *ctx, const problem *question, const count_options *options, mpz_t answer);
 bool count_choose(ways_context *ctx, const problem *question, const count_options *options, count_plan *plan);
+
+/* For work that a range of totals will share. It passes over a search that only this one total makes short.
+ */
+bool count_choose_shared(ways_context *ctx, const problem *question, const count_options *options,
+                         count_plan *plan);

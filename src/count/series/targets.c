@@ -59,7 +59,7 @@ static bool count_by_split(ways_context *ctx, const problem *widest, const count
 static bool count_totals(ways_context *ctx, const problem *widest, const count_options *options,
                          sweep_options sweep, target_table *table) {
     count_plan plan;
-    if (!count_choose(ctx, widest, options, &plan))
+    if (!count_choose_shared(ctx, widest, options, &plan))
         return false;
     table->measure = sweep.measure;
     if (plan.method != METHOD_SWEEP)
