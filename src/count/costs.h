@@ -112,7 +112,7 @@ static const double BACKTRACK_PLAN_SHARE = 0.1, BACKTRACK_PROBE_SHARE = 0.005, B
 
 /* The longest search that is not worth a better order; that goes without a trial of the sweep; that goes
  * without the plans of other methods; that is chosen at all; and that can be forced. */
-static const double BACKTRACK_BRIEF_SECONDS = 1e-4, BACKTRACK_FIRST_SECONDS = 5e-3,
+static const double BACKTRACK_BRIEF_SECONDS = 1e-4, BACKTRACK_FIRST_SECONDS = 0.2,
                     BACKTRACK_EARLY_SECONDS = 30, BACKTRACK_LONGEST_SECONDS = 1e6,
                     BACKTRACK_FORCED_SECONDS = 1e9;
 

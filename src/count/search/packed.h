@@ -4,8 +4,8 @@
  * then a guard, which is set while it is open. So the lowest bit that is set says everything: it is the next
  * option to try, or the guard of an item that has none left. The words below it are never read again.
  *
- * A level's states are expanded many at a time, and a dead one is overwritten instead of being tested for.
- * That leaves few branches to mispredict. The options of the last item are counted, and not tried. */
+ * A pass tries one option of each of many states, and then drops the dead ones without a branch. That leaves
+ * little to mispredict. The options of the last item are counted, and not tried. */
 #pragma once
 
 #include "count/search/walk.h"
@@ -13,11 +13,14 @@
 typedef struct {
     const search_form *form;
     const item_order *ranked;
-    size_t words, longest; /* the most options in a stretch */
-    uint32_t last;         /* where the last stretch begins; one more bit follows it, and is always set */
-    uint32_t *bits;        /* of each option, and then of each guard */
-    uint32_t *guards;      /* for each bit, that of its stretch */
-    uint64_t *allowed;     /* for each bit */
+    size_t words, batch;
+    size_t longest;      /* the most words that a stretch touches */
+    uint32_t *starts;    /* of each stretch; a final bit follows the last, and is always set */
+    uint32_t *bits;      /* of each option, and then of each guard */
+    uint64_t *used;      /* all those */
+    uint64_t *stretches; /* for each bit, the options of its stretch in its word */
+    bool *goes_on;       /* for each bit, whether its stretch has options in the next word */
+    uint64_t *allowed;   /* for each bit */
 } packed_form;
 
 /* The order is not empty, and has each item that starts open and is not implied. Close it even after a

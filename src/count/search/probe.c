@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum { CELLS_FIRST, CELLS_TURNED, COUNTS_FIRST, COUNTS_BACKWARDS, FEWEST_OPTIONS };
-enum { SMALLEST_SAMPLE = 16, LARGEST_SAMPLE = 1 << 12 };
+enum { SMALLEST_SAMPLE = 16, LARGEST_SAMPLE = 1 << 10 };
 
 /* A term comes right after the later of its cells. */
 static uint64_t key_of(const search_form *form, size_t kind, uint32_t index) {

@@ -18,10 +18,12 @@ typedef struct {
 } kept_search;
 
 bool search_goes_first(const problem *question) {
-    for (size_t k = 0; k < question->pieces.count; k++)
-        for (size_t leap = 0; leap < question->pieces.at[k].attacks.count; leap++)
-            if (question->pieces.at[k].attacks.at[leap].slides)
+    for (size_t k = 0; k < question->pieces.count; k++) {
+        const attack_list *attacks = &question->pieces.at[k].attacks;
+        for (size_t leap = 0; leap < attacks->count; leap++)
+            if (attacks->at[leap].slides && attacks->at[leap].down && attacks->at[leap].right)
                 return true;
+    }
     return false;
 }
 
@@ -61,7 +63,7 @@ static bool prepare(kept_search *kept, double ceiling) {
                            &kept->cost);
     double seconds = kept->cost.seconds;
     if (!ok || isinf(seconds) ||
-        (seconds < 4 * BACKTRACK_BRIEF_SECONDS && ceiling <= BACKTRACK_FIRST_SECONDS))
+        (seconds < 4 * BACKTRACK_BRIEF_SECONDS && search_goes_first(form->source.question)))
         return ok;
     word_list images = {0};
     ok = search_find_motions(form, fmin(fmin(seconds, ceiling) * BACKTRACK_PLAN_SHARE, LAST_TRIAL_SECONDS),

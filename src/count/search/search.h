@@ -9,10 +9,11 @@ bool search_plan(count_attempt *attempt);
  * `allowance` at most. If that was too little, it sets plan.at_least. */
 bool search_plan_within(count_attempt *attempt, double ceiling, double allowance);
 
-/* Whether pieces slide. They tie whole lines, so a search may be over before a sweep has set out. */
+/* Whether pieces slide along diagonals. Those leave the most states, so a search may be over before a sweep
+ * has set out. */
 bool search_goes_first(const problem *question);
 
-/* Whether the rules look as if their states would hardly merge: pieces slide, several totals are kept at
+/* Whether the rules look as if their states would hardly merge: it goes first, several totals are kept at
  * once, or most cells are tied to each other. It takes microseconds, and only decides when the search is
  * weighed. */
 bool search_suits(const problem *question);
