@@ -81,8 +81,8 @@ static bool keeps_items(motion_finder *self, const uint32_t *image) {
             for (uint64_t bits = form_members(form, item)[word]; bits; bits &= bits - 1)
                 bits_add(moved, image[bits_lowest(word, bits)]);
         size_t left = items;
-        for (; left &&
-               (!form_is_open(form, form->start, other) || memcmp(moved, form_members(form, other), bytes));
+        for (; left && (!form_is_open(form, form->start, other) ||
+                        memcmp(moved, form_members(form, other), bytes) != 0);
              left--)
             other = (other + 1) % items;
         self->allowance -= (double)(items - left + form->option_words) * BACKTRACK_ATOM_SECONDS / 4;

@@ -33,7 +33,7 @@ static double totals_kept(const problem *question, const lowered_rule *checked) 
     for (size_t k = 0; k < checked->read_count; k++) {
         const lowered *read = checked->reads[k];
         bool whole = read->area && read->area->shape == AREA_WHOLE;
-        bool down_a_line = read->kind == LOWERED_FOLD && read->area->shape == AREA_RECTANGLE &&
+        bool down_a_line = read->area && read->kind == LOWERED_FOLD && read->area->shape == AREA_RECTANGLE &&
                            read->area->spreads[AXIS_ROWS] == SPREAD_FIXED;
         if (whole || down_a_line || read->inner)
             totals += down_a_line && read->uses & USES_COLUMN ? (double)question->columns : 1;

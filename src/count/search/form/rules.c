@@ -144,7 +144,7 @@ static bool find_range(rule_reader *self, total_rule *part, int64_t base, count_
 
 static bool list_cases(rule_reader *self, const total_rule *part, uint32_t pivot, size_t *terms) {
     self->cases.count = self->members.count = 0;
-    if (part->total->area)
+    if (!part->total->inner)
         return fold_cases(&self->terms, part->total, part->at, pivot, &self->cases, terms);
     term_walk walk = {self, .at = part->at, .visit = add_term};
     bool ok = visit_terms(&walk, part->total);
