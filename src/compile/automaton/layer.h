@@ -16,12 +16,16 @@ struct layer {
      * of the layer below. After entries are loaded into them, `catch_up` derives what it keeps for each. */
     intern_table *met[4];
     bool (*catch_up)(ways_context *ctx, layer *self);
+    match_limit limit;
 };
 
 /* Each of these sets *top to a new layer, which owns the old one. It is to be freed also after a failure. */
 
 /* The subset construction, on an NFA that outlives it. It is the first layer. */
 bool layer_add_subsets(ways_context *ctx, nfa *made, layer **top);
+
+/* The whole of automaton_of_window. Each symbol is a class. */
+bool layer_add_window(ways_context *ctx, window_bound bound, const uint32_t *weights, uint32_t symbols, layer **top);
 
 /* A table with the fewest states, unless the layer has more than so many states or steps. */
 bool layer_tabulate(ways_context *ctx, layer **top, size_t most_states, size_t most_steps);

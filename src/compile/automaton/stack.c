@@ -10,20 +10,23 @@ enum { SMALL_STATES = 1 << 10, SMALL_STEPS = 1 << 14 };
 enum { RING_STATES = 1 << 16, RING_STEPS = 1 << 22, FEW_WORDS = 1 << 22 };
 
 struct automaton {
-    nfa made;
+    nfa made; /* empty for a window */
     layer *top;
 };
+
+static bool close_ring(ways_context *ctx, bool few_words, layer **top) {
+    bool ok = layer_tabulate(ctx, top, few_words ? SMALL_STATES : RING_STATES, RING_STEPS);
+    bool is_small = (*top)->states && (*top)->states <= SMALL_STATES;
+    return ok && layer_add_ring(ctx, top) &&
+           (!is_small || layer_tabulate(ctx, top, SMALL_STATES, SMALL_STEPS));
+}
 
 static bool stack_layers(ways_context *ctx, nfa *made, const problem *question, layer **top) {
     if (!layer_add_subsets(ctx, made, top))
         return false;
     if (!question->model->wrap_rows)
         return layer_tabulate(ctx, top, SMALL_STATES, SMALL_STEPS);
-    bool few_words = pow((*top)->classes, (double)question->rows) <= FEW_WORDS;
-    bool ok = layer_tabulate(ctx, top, few_words ? SMALL_STATES : RING_STATES, RING_STEPS);
-    bool is_small = (*top)->states && (*top)->states <= SMALL_STATES;
-    return ok && layer_add_ring(ctx, top) &&
-           (!is_small || layer_tabulate(ctx, top, SMALL_STATES, SMALL_STEPS));
+    return close_ring(ctx, pow((*top)->classes, (double)question->rows) <= FEW_WORDS, top);
 }
 
 automaton *automaton_new(ways_context *ctx, const problem *question, const lowered *node,
@@ -31,6 +34,16 @@ automaton *automaton_new(ways_context *ctx, const problem *question, const lower
     automaton *reader = memory_new(ctx, 1, sizeof *reader);
     if (reader && nfa_build(ctx, &reader->made, question, node, loops) &&
         stack_layers(ctx, &reader->made, question, &reader->top))
+        return reader;
+    automaton_free(ctx, reader);
+    return NULL;
+}
+
+automaton *automaton_of_window(ways_context *ctx, window_bound bound, const uint32_t *weights,
+                               uint32_t symbols) {
+    automaton *reader = memory_new(ctx, 1, sizeof *reader);
+    if (reader && layer_add_window(ctx, bound, weights, symbols, &reader->top) &&
+        (!bound.wraps || close_ring(ctx, false, &reader->top)))
         return reader;
     automaton_free(ctx, reader);
     return NULL;
@@ -45,9 +58,13 @@ void automaton_free(ways_context *ctx, automaton *reader) {
     memory_free(ctx, reader);
 }
 
+uint32_t automaton_class_of(const automaton *reader, uint32_t symbol) {
+    return reader->made.bounds.count ? nfa_class_of(&reader->made, symbol) : symbol;
+}
+
 bool automaton_read(ways_context *ctx, automaton *reader, uint32_t state, uint32_t symbol, bool last,
                     automaton_step *step) {
-    return reader->top->read(ctx, reader->top, state, nfa_class_of(&reader->made, symbol), last, step);
+    return reader->top->read(ctx, reader->top, state, automaton_class_of(reader, symbol), last, step);
 }
 
 /* The tables name nodes of the NFA and classes of symbols, so the hash takes in how those are numbered. */
@@ -55,8 +72,10 @@ uint64_t automaton_fingerprint(const automaton *reader, uint64_t hash) {
     const nfa *made = &reader->made;
     if (reader->top->states)
         return hash;
-    for (const nfa_node *node = made->nodes.at; node < made->nodes.at + made->nodes.count; node++)
+    for (size_t k = 0; k < made->nodes.count; k++) {
+        const nfa_node *node = &made->nodes.at[k];
         hash = hash_mix(hash + node->kind, (uint64_t)node->next << 32 | node->other);
+    }
     for (size_t k = 0; k < made->bounds.count; k++)
         hash = hash_mix(hash + 1, made->bounds.at[k]);
     for (intern_table *const *table = reader->top->met; *table; table++)

@@ -144,6 +144,8 @@ typedef struct {
     filled_block filled[7];
     memo_entry *rebuilt; /* 2^REBUILT_BITS recent results, by a term and its new operands */
     bool consecutive;    /* the symbols are integers, each one more than the last */
+    bool condenses;      /* see machine_options */
+    memo_table implications;
     size_t effort;
     uint64_t rewrites;
     size_t set_words;
@@ -273,6 +275,14 @@ term term_not(terms *store, term t);
 term term_join(terms *store, term_kind kind, size_t base); /* TERM_AND, TERM_OR or TERM_ALL */
 term term_join_two(terms *store, term_kind kind, term left, term right);
 
+/* implied.c */
+
+/* A sum that lies within *bounds exactly when the condition holds. NO_TERM if it may fault, or has a feed. */
+term term_as_bounds(terms *store, term condition, interval *bounds);
+
+/* The same demands, without some that another of them implies. */
+term term_without_implied(terms *store, term whole);
+
 /* fold.c */
 term term_lookup(terms *store, size_t parameter_index, term row, term column, uint32_t site);
 term term_member(terms *store, size_t parameter_index, size_t base);
@@ -311,6 +321,7 @@ term term_rebuild(terms *store, term_node node, size_t base);
 /* Gives a replacement for t, or NO_TERM to rewrite its operands. A TERM_LIST replaces one operand by many. */
 typedef term term_rewriter(void *job, term t);
 term term_rewrite(terms *store, term t, term_rewriter *replace, void *job);
+term term_replace(terms *store, term t, term part, term stand_in);
 
 /* table.c: for a condition on one cell, the same as a TERM_IN or a constant, unless some symbol faults. */
 term term_tabulate(terms *store, term t);

@@ -14,6 +14,10 @@ enum { WORK_BETWEEN_OFFERS = 1 << 12 }; /* of a snapshot */
 /* A diagram this small is always worth keeping; and states get so many periods to start repeating. */
 enum { SMALL_DIAGRAM = 1 << 15, SETTLING_PERIODS = 3 };
 
+/* On a board the machine remembers what a step does to the few fields that it touches. Numbering many states
+ * then costs as much as so many lines without it. */
+enum { NARROWEST_RECALLED = 4, LINES_TO_NUMBER = 16 };
+
 enum { LINES_FOR_A_GAP = 8 }; /* between attempts at a replay */
 enum { FEWEST_ANTICIPATED_LINES = 32 };
 
@@ -25,6 +29,8 @@ sweep_options sweep_usual(const problem *question, bool by_columns, bool tallies
     return (sweep_options){.shape = {.by_columns = by_columns,
                                      .tally = tallies,
                                      .nameless = nameless,
+                                     .merges_alike = true,
+                                     .condenses = true,
                                      .duties = how.duties,
                                      .forks_sums = how.forks_sums,
                                      .defers = true,
@@ -52,6 +58,7 @@ bool sweep_open(ways_context *ctx, sweeper *run, const problem *question, sweep_
     *run = (sweeper){ctx, NULL, options.measure, .policy = options.policy};
     if (!visits_search(ctx, question, &run->visited))
         return false;
+    options.shape.condenses &= options.shape.defers; /* a saved count keeps the first release's machine */
     options.shape.visited = run->visited.at;
     if (!(run->compiled = machine_new(ctx, question, options.shape)))
         return false;
@@ -167,6 +174,9 @@ static bool choose_layer_form(sweeper *run, uint32_t step) {
     bool comes_again = run->kinds_seen.at[step] ||
                        (repeating && (repeating->end - run->next.line) / repeats->period >= SETTLING_PERIODS);
     bool small = sweep_size(run) + (run->states ? diagram_size(run->states) : 0) < SMALL_DIAGRAM;
+    const order *sweep = machine_order(run->compiled);
+    comes_again &= small || sweep->width < NARROWEST_RECALLED ||
+                   (sweep->lines - run->next.line) / repeats->period >= LINES_TO_NUMBER;
     run->kinds_seen.at[step] = true;
     run->step_repeats = comes_again;
     bool keeps =

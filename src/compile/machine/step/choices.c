@@ -3,6 +3,7 @@
 #include "compile/machine/step/rename.h"
 
 #include <assert.h>
+#include <stdlib.h>
 
 enum { LARGEST_GAIN = INT32_MAX, ROW_SYMBOLS = 32, MOST_PARTITION_REACTIONS = 1 << 21 };
 
@@ -40,6 +41,8 @@ struct deriver {
 
     /* Of the call in hand. */
     const uint32_t *step;
+    const step_kind *kind;
+    bool unusual;
     packed_state state;
     field_change own; /* of the field of the step's own offset, whatever the choice */
     reaction cells;   /* which gave that, and passes its beams on */
@@ -212,6 +215,18 @@ static void settle_value(deriver *self, duty_role role, term whole, reaction *re
     }
 }
 
+/* A rising total may gain only what it is sure to keep: nothing of 5 - x[i+1], if that cell may hold 5. */
+static term without_gain(terms *store, term whole, int64_t *gain) {
+    term rest = term_without_constant(store, whole, gain);
+    int64_t sure = term_facts_of(store, whole).range.least;
+    if (sure < 0 || (*gain >= 0 && *gain <= sure))
+        return rest;
+    *gain = sure;
+    size_t base = term_base(store);
+    term_push(store, whole);
+    return term_sum(store, -sure, base);
+}
+
 static bool work_out(deriver *self, uint32_t action, term t, uint32_t symbol, reaction *result) {
     size_t index = intern_words(&self->steps->actions, action)[ACTION_FIELD];
     *result = (reaction){
@@ -221,8 +236,8 @@ static bool work_out(deriver *self, uint32_t action, term t, uint32_t symbol, re
     if (!own) {
         advance_cells(self, action, t, result);
     } else if (index == self->special.tally) {
-        result->next = term_without_constant(
-            self->store, residual_advance(self->rules, &self->steps->actions, action, t, symbol), &gain);
+        result->next =
+            without_gain(self->store, residual_advance(self->rules, &self->steps->actions, action, t, symbol), &gain);
         result->gain = (int32_t)gain;
     } else if (own->role != DUTY_RULE) {
         settle_value(self, own->role, residual_advance(self->rules, &self->steps->actions, action, t, symbol),
@@ -256,6 +271,10 @@ static bool narrow(deriver *self, int64_t offset, term added) {
 
     terms *store = self->store;
     field_change *own = changing(self, cells_field(offset));
+    const step_kind *kind = self->kind;
+    self->unusual |=
+        kind->usual_count < kind->touched_count &&
+        !bsearch(&own->field, kind->usual, kind->usual_count, sizeof *kind->usual, compare_words);
     term narrowed = memo_get(&self->narrowings, own->value, added, 0);
     if (narrowed == NO_TERM) {
         narrowed = term_has(store, added, IS_CONDITION) ? term_join_two(store, TERM_ALL, own->value, added)
@@ -311,12 +330,13 @@ static bool push_all(deriver *self, const reaction *result) {
 
 /* False if the residual rejects the symbol, and after a failure. */
 static bool consult(deriver *self, consulted_residual *asked, uint32_t symbol, machine_move *taken) {
-
-    uint32_t index = symbol == NO_ID ? 0 : symbol;
+    const symbol_classes *alike = &self->steps->alike;
+    uint32_t index = symbol == NO_ID ? 0 : alike->leaders.count ? alike->class_of.at[symbol] : symbol;
     if (asked->row != index / ROW_SYMBOLS) {
         asked->row = index / ROW_SYMBOLS;
-        asked->first_result = result_row(self, asked->action, asked->value, asked->row,
-                                         MIN(MAX(self->store->symbols.count, 1), ROW_SYMBOLS));
+        size_t tried = alike->leaders.count ? alike->leaders.count : MAX(self->store->symbols.count, 1);
+        asked->first_result =
+            result_row(self, asked->action, asked->value, asked->row, MIN(tried, ROW_SYMBOLS));
     }
     if (asked->first_result == NO_ID)
         return false;
@@ -421,6 +441,18 @@ static bool try_symbols(deriver *self, uint32_t possible) {
     return true;
 }
 
+static bool try_classes(deriver *self, uint32_t possible) {
+    const symbol_classes *alike = &self->steps->alike;
+    for (size_t k = 0; k < alike->leaders.count; k++) {
+        uint32_t symbol = alike->leaders.at[k];
+        if (term_set_has(self->store, possible, symbol) &&
+            term_set_has(self->store, self->step[STEP_ALLOWED], symbol) &&
+            !try_choice(self, (machine_move){symbol, 0, alike->sizes.at[k], 0}, symbol, (term_node){0}))
+            return false;
+    }
+    return true;
+}
+
 static bool try_runs(deriver *self, uint32_t possible) {
 
     if (!rename_read(&self->names, self->fields, self->state) || !rename_find_runs(&self->names))
@@ -451,7 +483,7 @@ static void list_residuals(deriver *self, size_t end) {
 }
 
 static bool try_all(deriver *self, uint32_t step) {
-    const step_kind *kind = &self->steps->kinds.at[step];
+    const step_kind *kind = self->kind = &self->steps->kinds.at[step];
     if (!residuals_tick(self->rules) || !LIST_RESERVE(self->ctx, &self->changed, kind->touched_count + 1) ||
         !LIST_RESERVE(self->ctx, &self->consulted, kind->touched_count) ||
         !LIST_RESERVE(self->ctx, &self->places, self->fields->count))
@@ -469,6 +501,8 @@ static bool try_all(deriver *self, uint32_t step) {
         return try_choice(self, (machine_move){NO_CHOICE, 0, 1, 0}, NO_ID, (term_node){0});
     if (self->steps->touches_all)
         return try_runs(self, (uint32_t)cells->gain);
+    if (self->steps->alike.leaders.count)
+        return try_classes(self, (uint32_t)cells->gain);
     return self->rules->question->model->family == FAMILY_TILES ? try_tiles(self, cells->gain)
                                                                 : try_symbols(self, (uint32_t)cells->gain);
 }
@@ -477,6 +511,7 @@ bool derive_moves(deriver *self, uint32_t step, packed_state state, derived_move
     assert(step < self->steps->kinds.count);
     self->step = intern_words(&self->steps->words, step);
     self->state = state;
+    self->unusual = false;
     self->moves.count = self->kept.count = 0;
     /* Where nearly every state has a partition of its own, the reactions would outweigh the states. */
     if (self->reactions.count > MOST_PARTITION_REACTIONS && self->rules->question->model->connects) {
@@ -485,6 +520,6 @@ bool derive_moves(deriver *self, uint32_t step, packed_state state, derived_move
         self->reactions.count = self->pushes.count = 0;
     }
     bool ok = self->rules->hopeless || try_all(self, step);
-    *found = (derived_moves){self->moves.count, self->moves.at, self->kept.at};
+    *found = (derived_moves){self->moves.count, self->moves.at, self->kept.at, self->unusual};
     return ok;
 }
