@@ -25,7 +25,8 @@ struct layer {
 bool layer_add_subsets(ways_context *ctx, nfa *made, layer **top);
 
 /* The whole of automaton_of_window. Each symbol is a class. */
-bool layer_add_window(ways_context *ctx, window_bound bound, const uint32_t *weights, uint32_t symbols, layer **top);
+bool layer_add_window(ways_context *ctx, window_bound bound, const uint32_t *weights, uint32_t symbols,
+                      layer **top);
 
 /* A table with the fewest states, unless the layer has more than so many states or steps. */
 bool layer_tabulate(ways_context *ctx, layer **top, size_t most_states, size_t most_steps);

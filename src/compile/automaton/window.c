@@ -73,9 +73,10 @@ bool layer_add_window(ways_context *ctx, window_bound bound, const uint32_t *wei
     window *self = memory_new(ctx, 1, sizeof *self);
     if (!self)
         return false;
-    *self = (window){{read_window, free_window, symbols, true, 0, {&self->pasts}, catch_up_window},
-                     bound,
-                     .weights = memory_new(ctx, symbols, sizeof *weights)};
+    *self = (window){
+        {read_window, free_window, symbols, true, .met = {&self->pasts}, .catch_up = catch_up_window},
+        bound,
+        .weights = memory_new(ctx, symbols, sizeof *weights)};
     *top = &self->base;
     for (uint32_t k = 0; self->weights && k < symbols; k++) {
         self->weights[k] = weights[k];

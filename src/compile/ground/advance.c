@@ -171,7 +171,8 @@ static term advance(void *job, term t) {
         return TERM_FALSE + term_set_has(store, (uint32_t)node.a, step->symbol);
     if (term_has(store, t, HAS_FEED))
         return term_is_feed(node.kind) ? advance_feed(step, t, node) : NO_TERM;
-    return t != step->opened && term_facts_of(store, t).size >= SMALLEST_SHARED ? advance_shared(step, t) : NO_TERM;
+    return t != step->opened && term_facts_of(store, t).size >= SMALLEST_SHARED ? advance_shared(step, t)
+                                                                                : NO_TERM;
 }
 
 term residual_advance(residual_set *rules, const intern_table *actions, uint32_t action, term t,

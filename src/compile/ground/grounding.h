@@ -93,7 +93,8 @@ term_facts ground_exact_facts(unsigned flags_of_parts);
 /* trackers/connections.c */
 term ground_connections(grounding *here, const lowered *node);
 
-/* trackers/windows.c: all the instances of a rule at here->at.offset, if they bound a long window; or NO_TERM. */
+/* trackers/windows.c: all the instances of a rule at here->at.offset, if they bound a long window; or
+ * NO_TERM. */
 term window_demand(const grounding *here, const duty *from);
 
 /* over.c */

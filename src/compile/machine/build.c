@@ -42,12 +42,14 @@ static bool set_visits(residual_set *rules, const uint32_t *visited) {
 
 typedef LIST(const lowered_rule *) statement_set;
 
-/* Adds the statements that have a residual which is a window, or takes out those that have one which is not. */
+/* Adds the statements that have a residual which is a window, or takes out those that have one which is not.
+ */
 static bool sort_statements(const residual_set *rules, bool windows, statement_set *listed) {
     for (size_t k = 0; k < rules->residuals.count && (windows || listed->count); k++) {
         const residual *own = &rules->residuals.at[k];
         duty followed;
-        if (!own->window == windows || own->rule == THE_PIECES || !duty_at(rules->question, NULL, own->rule, &followed))
+        if (!own->window == windows || own->rule == THE_PIECES ||
+            !duty_at(rules->question, NULL, own->rule, &followed))
             continue;
         size_t at = 0;
         while (at < listed->count && listed->at[at] != followed.checked)

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { FEW_PARTS = 12 }; /* which sort faster in place than through qsort */
+enum { FEW_PARTS = 12 };    /* which sort faster in place than through qsort */
 enum { MANY_EXTREMES = 5 }; /* operands of a min or a max */
 
 /* The constant is kept as a multiple of TERM_TRUE, which is 1. */
@@ -319,7 +319,8 @@ static term within_switched(terms *store, term_node product, int64_t least, int6
         return NO_TERM;
     bool allows_zero = least <= 0 && most >= 0;
     term bounded = term_within(store, total, least, most);
-    return term_join_two(store, allows_zero ? TERM_OR : TERM_AND, allows_zero ? term_not(store, on) : on, bounded);
+    return term_join_two(store, allows_zero ? TERM_OR : TERM_AND, allows_zero ? term_not(store, on) : on,
+                         bounded);
 }
 
 static term within_condensed(terms *store, term t, int64_t least, int64_t most) {
@@ -328,7 +329,8 @@ static term within_condensed(terms *store, term t, int64_t least, int64_t most) 
         return NO_TERM;
     if (node.kind == TERM_EXTREME && node.count >= MANY_EXTREMES && !term_has(store, t, HAS_FEED))
         return within_each(store, node, least, most);
-    return node.kind == TERM_OPERATION && node.a == OP_MULTIPLY ? within_switched(store, node, least, most) : NO_TERM;
+    return node.kind == TERM_OPERATION && node.a == OP_MULTIPLY ? within_switched(store, node, least, most)
+                                                                : NO_TERM;
 }
 
 static term within_simpler(terms *store, term t, int64_t least, int64_t most) {

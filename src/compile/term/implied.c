@@ -58,9 +58,11 @@ term term_without_implied(terms *store, term whole) {
     size_t base = term_base(store);
     for (size_t k = 0; k < all.count; k++) {
         for (size_t other = 0; !dropped[k] && other < all.count; other++)
-            dropped[k] = other != k && !dropped[other] && implies(store, all.operands[other], all.operands[k]);
+            dropped[k] =
+                other != k && !dropped[other] && implies(store, all.operands[other], all.operands[k]);
         if (!dropped[k])
             term_push(store, all.operands[k]);
     }
-    return term_base(store) == base + all.count ? term_drop(store, base, whole) : term_join(store, TERM_ALL, base);
+    return term_base(store) == base + all.count ? term_drop(store, base, whole)
+                                                : term_join(store, TERM_ALL, base);
 }

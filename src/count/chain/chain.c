@@ -63,8 +63,9 @@ static bool iterate_to(ways_context *ctx, const chain *small, struct chain_cache
 static bool prove(ways_context *ctx, const chain *small, struct chain_cache *cache) {
     if (cache->sequence)
         return true;
-    vector *terms = cache->queued ? queues_first_terms(cache->queued)
-                    : iterate_to(ctx, small, cache, INT64_MAX, true) ? krylov_terms(cache->iteration) : NULL;
+    vector *terms = cache->queued                                    ? queues_first_terms(cache->queued)
+                    : iterate_to(ctx, small, cache, INT64_MAX, true) ? krylov_terms(cache->iteration)
+                                                                     : NULL;
     if (!terms || !(cache->sequence = recurrence_new(ctx, terms, chain_is_signed(small))))
         return false;
     krylov_free(cache->iteration);

@@ -49,8 +49,8 @@ struct krylov {
     size_t bound;               /* the lesser of the first and third bounds above */
     LIST(class_member) members; /* every state but the first of its class */
     size_t exponent;            /* the highest power of a prime in the modulus, or 1 */
-    size_t next_fit, enough;    /* how many terms before they are fitted; and how many a fit has shown to do */
-    size_t next_shortcut;       /* how many terms before a relation is looked for */
+    size_t next_fit, enough; /* how many terms before they are fitted; and how many a fit has shown to do */
+    size_t next_shortcut;    /* how many terms before a relation is looked for */
     mpz_t number;
 };
 
@@ -112,7 +112,8 @@ vector *krylov_terms(krylov *iteration) {
 static size_t terms_needed(const krylov *iteration) {
     size_t classes = iteration->links->states - iteration->members.count;
     size_t from_behind = vector_size(&iteration->terms) - iteration->vectors;
-    return MIN(MIN(iteration->enough, 2 * iteration->bound), MAX(2 * classes, classes * iteration->exponent + 1 + from_behind));
+    return MIN(MIN(iteration->enough, 2 * iteration->bound),
+               MAX(2 * classes, classes * iteration->exponent + 1 + from_behind));
 }
 
 static bool leaves_class(const vector *state, class_member member) {
@@ -256,7 +257,8 @@ static bool try_shortcut(krylov *iteration) {
  * short one so halves the steps, which is worth a fit where a step is dear. */
 static bool try_early_end(krylov *iteration) {
     size_t count = vector_size(&iteration->terms), bound = iteration->bound;
-    bool dear = !iteration->links->modulus || chain_entries(iteration->links) > DEAR_ENTRIES_PER_STATE * bound;
+    bool dear =
+        !iteration->links->modulus || chain_entries(iteration->links) > DEAR_ENTRIES_PER_STATE * bound;
     if (count < iteration->next_fit || !dear || count + count / 8 + FIT_MARGIN > terms_needed(iteration))
         return true;
     integers denominator = {0};

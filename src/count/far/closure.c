@@ -50,7 +50,8 @@ static bool follow_until_closed(turn_trellis *turn, closure_limits limits, closu
                                                    has_runaway_field(turn->cells.compiled)))
             found->outcome = TOO_MANY_STATES;
         else if (found->branches > limits.most_branches &&
-                 found->branches - limits.most_branches > trellis_last_layer(part) / part->period * limits.branches_for_a_turn)
+                 found->branches - limits.most_branches >
+                     trellis_last_layer(part) / part->period * limits.branches_for_a_turn)
             found->outcome = TOO_MANY_BRANCHES;
     }
     return context_ok(part->source->ctx);

@@ -45,25 +45,30 @@ static double jump_seconds(const count_attempt *attempt, size_t states, size_t e
 /* The same once the states are known, which may show that they stand in queues. */
 static double closed_seconds(const count_attempt *attempt, const closure *found, int64_t turns) {
     double seconds = jump_seconds(attempt, found->states, found->branches, turns);
-    queues *queued = found->links && measure_is_count(&attempt->measure) ? queues_new(attempt->ctx, found->links) : NULL;
+    queues *queued =
+        found->links && measure_is_count(&attempt->measure) ? queues_new(attempt->ctx, found->links) : NULL;
     if (queued)
-        seconds = fmin(seconds, queues_seconds(queued, turns) * (numbers_grow(&attempt->measure) ? 1 + fmin((double)turns, 1e8) / 512 : 1));
+        seconds =
+            fmin(seconds, queues_seconds(queued, turns) *
+                              (numbers_grow(&attempt->measure) ? 1 + fmin((double)turns, 1e8) / 512 : 1));
     queues_free(queued);
     return seconds;
 }
 
-/* While states keep coming, a sweep's time grows as the square of the turns, and so may the closure's depth. */
+/* While states keep coming, a sweep's time grows as the square of the turns, and so may the closure's depth.
+ */
 static closure_limits limits_for(const count_options *options, int64_t turns) {
     closure_limits limits = CLOSURE_UNLIMITED;
     if (options->method == METHOD_AUTO)
-        limits.most_turns = MAX(turns / 4, MIN(turns, INT32_MAX) * MIN(turns, INT32_MAX) / SWEPT_FOR_A_FOUND_TURN);
+        limits.most_turns =
+            MAX(turns / 4, MIN(turns, INT32_MAX) * MIN(turns, INT32_MAX) / SWEPT_FOR_A_FOUND_TURN);
     return limits;
 }
 
 static bool pays(const closure *found, int64_t turns, const count_attempt *attempt) {
-    return found->outcome == CLOSED && (attempt->options->method != METHOD_AUTO ||
-                                        closed_seconds(attempt, found, turns) <
-                                            sweep_seconds(found, turns, &attempt->measure));
+    return found->outcome == CLOSED &&
+           (attempt->options->method != METHOD_AUTO ||
+            closed_seconds(attempt, found, turns) < sweep_seconds(found, turns, &attempt->measure));
 }
 
 static bool endless(const closure *found, int64_t turns) {
@@ -103,9 +108,7 @@ static bool plan_zone(count_attempt *attempt, zone lines) {
     plan->at_least = found.outcome != CLOSED || numbers_grow(&attempt->measure);
     plan->bytes = (double)found.branches * 4 * sizeof(chain_entry);
     bool unrivalled = !measure_is_count(&attempt->measure) && turns >= UNRIVALLED_TURNS;
-    plan->seconds = found.outcome == CLOSED || unrivalled
-? closed_seconds(attempt, &found, turns)
-                        : -1;
+    plan->seconds = found.outcome == CLOSED || unrivalled ? closed_seconds(attempt, &found, turns) : -1;
     plan->applies =
         ok && (found.outcome == TOO_MANY_BRANCHES || pays(&found, turns, attempt) || endless(&found, turns));
     closure_free(run->ctx, &found);

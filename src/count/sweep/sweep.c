@@ -58,7 +58,6 @@ bool sweep_open(ways_context *ctx, sweeper *run, const problem *question, sweep_
     *run = (sweeper){ctx, NULL, options.measure, .policy = options.policy};
     if (!visits_search(ctx, question, &run->visited))
         return false;
-    options.shape.condenses &= options.shape.defers; /* a saved count keeps the first release's machine */
     options.shape.visited = run->visited.at;
     if (!(run->compiled = machine_new(ctx, question, options.shape)))
         return false;

@@ -34,13 +34,15 @@ void sweep_release(count_attempt *attempt) {
     attempt->kept = NULL;
 }
 
-/* A count that is saved defers nothing, so that its machine is the one of the first release's snapshots. */
+/* A saved count neither defers nor condenses, so that its machine is the one of the first release's
+ * snapshots. */
 static bool set_out(count_attempt *attempt, bool tallies) {
     sweep_release(attempt);
     attempt->kept = memory_new(attempt->ctx, 1, sizeof(sweeper));
     sweep_options options =
         sweep_usual(attempt->question, attempt->plan.by_columns, tallies, attempt->measure);
     options.shape.defers = !attempt->options->ledger || !measure_is_count(&attempt->measure);
+    options.shape.condenses = options.shape.defers;
     options.anticipates = tallies && !attempt->options->ledger;
     return attempt->kept && sweep_open(attempt->ctx, attempt->kept, attempt->question, options);
 }

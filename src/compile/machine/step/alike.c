@@ -197,8 +197,7 @@ bool alike_find(const residual_set *rules, symbol_classes *found) {
         return true;
     if (!LIST_RESERVE(rules->ctx, &found->class_of, symbols))
         return false;
-    sorting self = {rules, question, found->class_of.at, (uint32_t)symbols,
-                    .varying = BOTH_AXES | USES_STEP};
+    sorting self = {rules, question, found->class_of.at, (uint32_t)symbols, .varying = BOTH_AXES | USES_STEP};
     split_by_all(&self);
     for (uint32_t symbol = 0; !self.gave_up && symbol < symbols && context_ok(rules->ctx); symbol++) {
         uint32_t own = found->class_of.at[symbol];

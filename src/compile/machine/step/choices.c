@@ -236,8 +236,8 @@ static bool work_out(deriver *self, uint32_t action, term t, uint32_t symbol, re
     if (!own) {
         advance_cells(self, action, t, result);
     } else if (index == self->special.tally) {
-        result->next =
-            without_gain(self->store, residual_advance(self->rules, &self->steps->actions, action, t, symbol), &gain);
+        result->next = without_gain(
+            self->store, residual_advance(self->rules, &self->steps->actions, action, t, symbol), &gain);
         result->gain = (int32_t)gain;
     } else if (own->role != DUTY_RULE) {
         settle_value(self, own->role, residual_advance(self->rules, &self->steps->actions, action, t, symbol),
