@@ -4,7 +4,7 @@
  * Numbers and prices are cut off at the lanes' ceiling, and so is "unreached". If negative prices can take
  * off no more than `fall`, a number below ceiling - fall was never cut off, and is exact. So narrow lanes are
  * tried first, and wider ones only if the answer lies above that. */
-#include "count/lanes/passes.h"
+#include "count/lanes/box.h"
 #include "kernel/relax/relax.h"
 
 #include <assert.h>
@@ -16,22 +16,9 @@
 enum { SHORT_RUN = 4, SLICE_BYTES = 1 << 14 };
 
 typedef struct {
-    total_range along[MOST_TALLIES];
-    size_t strides[MOST_TALLIES], bytes; /* of one node's box */
-    char *at;
-} box;
-
-typedef struct {
-    int64_t shift[MOST_TALLIES], price;
-} box_move;
-
-typedef struct {
     ways_context *ctx;
-    const course *route;
-    dense_layout layout;
+    box_form form;
     const relax_kernel *kernel;
-    bool capped[MOST_TALLIES];
-    int64_t modulus[MOST_TALLIES];
     LIST(char) layers[2], scratch[2];
 } dense_sweep;
 
@@ -84,50 +71,27 @@ dense_layout dense_choose(const course *route) {
     return best;
 }
 
-/* False if it is too large to count. */
-static bool measure_box(const dense_sweep *self, box *own) {
-    own->bytes = self->kernel->bytes;
-    for (size_t k = self->layout.axis_count; k-- > 0;) {
-        own->strides[k] = own->bytes;
-        if (__builtin_mul_overflow(own->bytes, own->along[k].most - own->along[k].least + 1, &own->bytes))
-            return false;
-    }
-    return true;
-}
-
-static box box_of(const dense_sweep *self, size_t layer) {
-    box own = {.at = self->layers[layer % 2].at};
-    for (size_t k = 0; k < self->layout.axis_count; k++)
-        own.along[k] = course_box(self->route, layer, self->layout.axes[k]);
-    measure_box(self, &own);
-    return own;
-}
-
-static char *place_in(const box *own, char *start, size_t axis, int64_t index) {
-    return start + (size_t)(index - own->along[axis].least) * own->strides[axis];
-}
-
 /* One move from a box into a slice of another, along this axis and the later ones. */
 static void relax(const dense_sweep *self, const box *to, char *out, const box *from, char *in,
                   const box_move *taken, size_t axis, total_range slice) {
-    int64_t modulus = self->modulus[axis], price = MIN(taken->price, self->kernel->ceiling);
+    int64_t modulus = self->form.modulus[axis], price = MIN(taken->price, self->kernel->ceiling);
     int64_t shift = modulus ? (taken->shift[axis] % modulus + modulus) % modulus : taken->shift[axis];
     for (int turns = modulus ? 2 : 1; turns > 0; turns--, shift -= modulus) {
         int64_t edge = from->along[axis].most, first = MAX(slice.least, from->along[axis].least + shift),
-                last = MIN(slice.most, edge + shift), end = self->capped[axis] ? slice.most : last;
-        if (axis + 1 < self->layout.axis_count) {
+                last = MIN(slice.most, edge + shift), end = self->form.capped[axis] ? slice.most : last;
+        if (axis + 1 < self->form.layout.axis_count) {
             for (int64_t t = first; t <= end; t++)
-                relax(self, to, place_in(to, out, axis, t), from,
-                      place_in(from, in, axis, MIN(t - shift, edge)), taken, axis + 1, to->along[axis + 1]);
+                relax(self, to, box_place(to, out, axis, t), from,
+                      box_place(from, in, axis, MIN(t - shift, edge)), taken, axis + 1, to->along[axis + 1]);
             continue;
         }
         if (first <= last)
-            self->kernel->row(place_in(to, out, axis, first), place_in(from, in, axis, first - shift), price,
-                              (size_t)(last - first + 1));
+            self->kernel->row(box_place(to, out, axis, first), box_place(from, in, axis, first - shift),
+                              price, (size_t)(last - first + 1));
         first = MAX(first, last + 1);
         if (first <= end)
-            self->kernel->level(place_in(to, out, axis, first),
-                                self->kernel->read(place_in(from, in, axis, edge)) + price,
+            self->kernel->level(box_place(to, out, axis, first),
+                                self->kernel->read(box_place(from, in, axis, edge)) + price,
                                 (size_t)(end - first + 1));
     }
 }
@@ -136,22 +100,11 @@ static void relax_all(const dense_sweep *self, const box *to, const box *from, b
     relax(self, to, to->at, from, from->at, &taken, 0, to->along[0]);
 }
 
-/* `firsts` times the run's first move, and `steps` times its step. */
-static box_move move_of(const dense_sweep *self, size_t run, int64_t firsts, int64_t steps) {
-    const progression *gains = self->route->gains.at + run * self->route->totals;
-    box_move taken = {.price =
-                          firsts * gains[self->layout.held].first + steps * gains[self->layout.held].step};
-    for (size_t k = 0; k < self->layout.axis_count; k++)
-        taken.shift[k] =
-            firsts * gains[self->layout.axes[k]].first + steps * gains[self->layout.axes[k]].step;
-    return taken;
-}
-
 /* If the steps all go upwards, and the box ends before the run does: the bytes of one step. Else 0. */
 static size_t endless_stride(const dense_sweep *self, const box *own, const box_move *step, int64_t count) {
     size_t stride = 0;
     bool endless = false;
-    for (size_t k = 0; k < self->layout.axis_count; k++) {
+    for (size_t k = 0; k < self->form.layout.axis_count; k++) {
         int64_t length = own->along[k].most - own->along[k].least;
         if (step->shift[k] < 0 || step->shift[k] > length)
             return 0;
@@ -164,16 +117,16 @@ static size_t endless_stride(const dense_sweep *self, const box *own, const box_
 /* Takes a run's first move into a box of its own, and doubles the moves that this stands for. An endless run
  * is finished by one pass in place, in which each number builds on those just written. */
 static bool take_run(dense_sweep *self, size_t run, const box *to, const box *from) {
-    int64_t count = self->route->runs.at[run].count;
-    box_move first = move_of(self, run, 1, 0), step = move_of(self, run, 0, 1);
+    int64_t count = self->form.route->runs.at[run].count;
+    box_move first = box_move_of(&self->form, run, 1, 0), step = box_move_of(&self->form, run, 0, 1);
     box own = *to;
-    for (size_t k = 0; k < self->layout.axis_count; k++) {
+    for (size_t k = 0; k < self->form.layout.axis_count; k++) {
         if (step.shift[k] > 0)
             own.along[k].least = MIN(own.along[k].least, from->along[k].least + first.shift[k]);
         if (step.shift[k] < 0)
             own.along[k].most = MAX(own.along[k].most, from->along[k].most + first.shift[k]);
     }
-    if (!measure_box(self, &own) ||
+    if (!box_measure(&self->form, &own) ||
         (own.bytes > self->scratch[0].room && own.bytes > memory_available(self->ctx) / 4) ||
         !LIST_RESERVE(self->ctx, &self->scratch[0], own.bytes) ||
         !LIST_RESERVE(self->ctx, &self->scratch[1], own.bytes))
@@ -186,35 +139,30 @@ static bool take_run(dense_sweep *self, size_t run, const box *to, const box *fr
     size_t stride = endless_stride(self, &own, &step, count);
     for (int64_t done = 1; done < count; done *= 2) {
         if (stride * (size_t)done >= RELAX_LAG_BYTES) {
-            relax_all(self, &own, &own, move_of(self, run, 0, done));
+            relax_all(self, &own, &own, box_move_of(&self->form, run, 0, done));
             break;
         }
         memcpy(copy.at, own.at, own.bytes);
-        relax_all(self, &own, &copy, move_of(self, run, 0, MIN(done, count - done)));
+        relax_all(self, &own, &copy, box_move_of(&self->form, run, 0, MIN(done, count - done)));
     }
     relax_all(self, to, &own, (box_move){.price = 0});
     return true;
 }
 
-static box box_at_node(box own, uint32_t node) {
-    own.at += node * own.bytes;
-    return own;
-}
-
 static bool take_cell(dense_sweep *self, size_t c, const box *from, const box *to) {
-    const course *route = self->route;
+    const course *route = self->form.route;
     size_t first_run = route->layers[c].first_run, end_run = route->layers[c + 1].first_run;
     int64_t thickness = (int64_t)MAX(SLICE_BYTES / to->strides[0], 1);
     for (int64_t least = to->along[0].least; least <= to->along[0].most; least += thickness) {
         total_range slice = {least, MIN(least + thickness - 1, to->along[0].most)};
         for (uint32_t node = 0; node < route->layers[c + 1].nodes; node++)
-            self->kernel->clear(place_in(to, to->at + node * to->bytes, 0, least),
+            self->kernel->clear(box_place(to, to->at + node * to->bytes, 0, least),
                                 (size_t)(slice.most - least + 1) * to->strides[0] / self->kernel->bytes);
         for (size_t k = first_run; k < end_run; k++) {
             const course_run *run = &route->runs.at[k];
             for (uint32_t steps = 0, count = goes_singly(route, run) ? run->count : 0; steps < count;
                  steps++) {
-                box_move taken = move_of(self, k, 1, steps);
+                box_move taken = box_move_of(&self->form, k, 1, steps);
                 relax(self, to, to->at + run->to * to->bytes, from, from->at + run->from * from->bytes,
                       &taken, 0, slice);
             }
@@ -234,24 +182,21 @@ static bool take_cell(dense_sweep *self, size_t c, const box *from, const box *t
 
 /* Offers the last layer's numbers up to `most` to the ending. Returns whether there were no others. */
 static bool read_off(const dense_sweep *self, const box *last, int64_t most, int64_t *least) {
-    const sums *parts = self->route->parts;
-    size_t size = self->kernel->bytes, end = last->bytes * self->route->layers[self->route->cells].nodes;
+    const sums *parts = self->form.route->parts;
+    size_t size = self->kernel->bytes,
+           end = last->bytes * self->form.route->layers[self->form.route->cells].nodes;
     int64_t totals[MOST_TOTALS][COLUMN_LANES];
     bool complete = true;
-    for (size_t k = 0; k < self->layout.axis_count; k++)
+    for (size_t k = 0; k < self->form.layout.axis_count; k++)
         assert(last->strides[k]);
     for (size_t at = 0; at < end;) {
         size_t lanes = 0;
         for (; at < end && lanes < COLUMN_LANES; at += size) {
-            int64_t number = totals[self->layout.held][lanes] = self->kernel->read(last->at + at);
+            int64_t number = totals[self->form.layout.held][lanes] = self->kernel->read(last->at + at);
             complete &= number <= most;
             if (number > most)
                 continue;
-            for (size_t k = 0, rest = at % last->bytes; k < self->layout.axis_count;
-                 rest %= last->strides[k++])
-                totals[self->layout.axes[k]][lanes] =
-                    last->along[k].least + (int64_t)(rest / last->strides[k]);
-            lanes++;
+            box_totals_at(&self->form, last, at, totals, lanes++);
         }
         for (size_t t = 0; lanes && t < parts->tally_count; t++)
             column_bind(parts->reader.columns, parts->tallies[t].variable,
@@ -278,16 +223,16 @@ static int64_t greatest_fall(const course *route, size_t held, int64_t *unit) {
 }
 
 static bool sweep_all(dense_sweep *self, box *last) {
-    double bytes = self->layout.numbers * (double)self->kernel->bytes;
+    double bytes = self->form.layout.numbers * (double)self->kernel->bytes;
     LIST_FREE(self->ctx, &self->layers[0], &self->layers[1]);
     if (2 * bytes > (double)memory_available(self->ctx))
         return false;
     for (size_t k = 0; k < 2; k++)
         self->layers[k].at = memory_new(self->ctx, (size_t)bytes + self->kernel->bytes, 1);
-    *last = box_of(self, 0); /* one number, which is 0 */
+    *last = box_of(&self->form, 0, self->layers[0].at); /* one number, which is 0 */
     bool ok = context_ok(self->ctx);
-    for (size_t c = 0; ok && c < self->route->cells; c++) {
-        box next = box_of(self, c + 1);
+    for (size_t c = 0; ok && c < self->form.route->cells; c++) {
+        box next = box_of(&self->form, c + 1, self->layers[(c + 1) % 2].at);
         ok = take_cell(self, c, last, &next);
         *last = next;
     }
@@ -296,12 +241,7 @@ static bool sweep_all(dense_sweep *self, box *last) {
 
 bool dense_pass(ways_context *ctx, const course *route, const dense_layout *layout, int64_t *least) {
     const sums *parts = route->parts;
-    dense_sweep self = {.ctx = ctx, .route = route, .layout = *layout};
-    for (size_t k = 0; k < layout->axis_count; k++) {
-        const kept_sum *kept = layout->axes[k] < parts->tally_count ? &parts->tallies[layout->axes[k]] : NULL;
-        self.capped[k] = kept && only_capped(kept);
-        self.modulus[k] = kept ? kept->modulus : 0;
-    }
+    dense_sweep self = {ctx, .form = box_form_of(route, layout)};
     bool holds_cost = layout->held == parts->tally_count, settled = false;
     int64_t unit = 0, fall = greatest_fall(route, layout->held, &unit);
     int64_t most = MIN(route->reached[route->cells * route->totals + layout->held].most,
@@ -312,6 +252,7 @@ bool dense_pass(ways_context *ctx, const course *route, const dense_layout *layo
     bool ok = isa_choose(ctx, &set);
     for (relax_width width = 0; ok && !settled && width < RELAX_WIDTHS; width++) {
         self.kernel = relax_kernel_for(set, width);
+        self.form.number_bytes = self.kernel->bytes;
         int64_t exact = self.kernel->ceiling - fall - 1;
         bool hopeful = first_wins && (double)unit * sqrt((double)route->cells) < (double)exact;
         if (exact < 0 || (exact < most && !hopeful))

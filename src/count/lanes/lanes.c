@@ -1,6 +1,7 @@
 #include "count/lanes/lanes.h"
 
 #include "count/costs.h"
+#include "count/lanes/counts/counts.h"
 #include "count/lanes/passes.h"
 
 #include <math.h>
@@ -16,6 +17,11 @@ bool lanes_plan(count_attempt *attempt) {
     double cells = (double)question->rows * (double)question->columns;
     if (question->model->family == FAMILY_TILES || !question->symbols.count || cells > LANES_MOST_CELLS)
         return true;
+    if (measure_is_count(&attempt->measure)) {
+        if (counts_may_apply(attempt) && (attempt->kept = memory_new(ctx, 1, sizeof(lane_counter))))
+            counts_plan(attempt->kept, attempt);
+        return context_ok(ctx);
+    }
     lanes_work *work = attempt->kept = memory_new(ctx, 1, sizeof *work);
     const sums *parts = work ? &work->parts : NULL;
     if (!work || !sums_find(ctx, &work->parts, question, order_of(question, attempt->plan.by_columns),
@@ -33,8 +39,12 @@ bool lanes_plan(count_attempt *attempt) {
 
 void lanes_release(count_attempt *attempt) {
     lanes_work *work = attempt->kept;
-    stages_close(&work->walk);
-    sums_free(attempt->ctx, &work->parts);
+    if (measure_is_count(&attempt->measure)) {
+        counts_free(attempt->ctx, attempt->kept);
+    } else {
+        stages_close(&work->walk);
+        sums_free(attempt->ctx, &work->parts);
+    }
     memory_free(attempt->ctx, work);
 }
 
@@ -53,7 +63,7 @@ static bool pass_with_tallies(stages *walk, const course *route, int64_t *least)
     return context_ok(walk->ctx) && sparse_pass(walk, route, INFINITY, least);
 }
 
-count_ending lanes_run(count_attempt *attempt, measured *found) {
+static bool find_best(count_attempt *attempt, measured *found) {
     lanes_work *work = attempt->kept;
     stages *walk = &work->walk;
     int64_t least = NO_OUTCOME;
@@ -66,13 +76,18 @@ count_ending lanes_run(count_attempt *attempt, measured *found) {
         done = (!(work->parts.variables & REGISTER_BITS) && single_pass(walk, &least)) ||
                (context_ok(attempt->ctx) && sparse_pass(walk, NULL, INFINITY, &least));
     }
-    if (!context_ok(attempt->ctx))
-        return RUN_FAILED;
-    if (!done || least == COLUMN_FAULT) {
-        attempt->obstacle = "there may be a fault, or the states are too many";
-        return RUN_DECLINED;
-    }
+    if (!done || least == COLUMN_FAULT)
+        return false;
     found->reached = least != NO_OUTCOME;
     found->best = !found->reached ? 0 : attempt->measure.minimizes ? least : -least;
-    return RUN_DONE;
+    return true;
+}
+
+count_ending lanes_run(count_attempt *attempt, measured *found) {
+    bool done = measure_is_count(&attempt->measure)
+                    ? counts_run(attempt->kept, attempt, mpq_numref(found->sum))
+                    : find_best(attempt, found);
+    if (!done)
+        attempt->obstacle = "there may be a fault, or the states are too many";
+    return !context_ok(attempt->ctx) ? RUN_FAILED : done ? RUN_DONE : RUN_DECLINED;
 }

@@ -1,5 +1,6 @@
-/* Best values where the scores, the totals or the rules read the input at each cell. Those parts are left out
- * of the machine, whose steps then repeat, and are worked out for many cells or many states at once. */
+/* Best values and counts where the scores, the totals or the rules read the input at each cell. Those parts
+ * are left out of the machine, whose steps then repeat, and are worked out for many cells or many states at
+ * once. */
 #pragma once
 
 #include "count/method.h"

@@ -60,6 +60,7 @@ bool stages_open(ways_context *ctx, stages *self, const sums *parts) {
                      parts,
                      .base = question->symbols.count + (question->model->blocked.count > 0),
                      .histories = 1,
+                     .most_edges = MIN(MOST_EDGES, memory_limit(ctx) / BYTES_FOR_AN_EDGE),
                      .start.nodes_after = 1,
                      .cells = (size_t)(sweep->lines * sweep->width)};
     uint64_t read = (parts->variables >> FIRST_CELL & VARIABLE_BITS(0, LONGEST_WINDOW)) | 1;
@@ -111,14 +112,13 @@ void stages_restart(stages *self) {
 
 /* Each edge's `to` is for now a place in `targets`. */
 static bool list_edges(stages *self, uint32_t step) {
-    size_t room = MIN(MOST_EDGES, memory_limit(self->ctx) / BYTES_FOR_AN_EDGE);
     self->edges.count = self->targets.count = 0;
     for (uint32_t from = 0; from < self->last->nodes_after; from++) {
         uint64_t node;
         memcpy(&node, intern_words(&self->layers, self->last->layer) + 2 * (size_t)from, sizeof node);
         transitions out;
         if (!diagram_transitions(self->states, step, (uint32_t)(node >> 32), &out) ||
-            (self->edge_count += out.count) > room ||
+            (self->edge_count += out.count) > self->most_edges ||
             !LIST_RESERVE(self->ctx, &self->edges, self->edges.count + out.count) ||
             (from % BLOCK_PRICES == BLOCK_PRICES - 1 && !context_poll(self->ctx, "finding the states", -1)))
             return false;

@@ -38,7 +38,7 @@ typedef struct {
     memo_table window_numbers, stage_numbers;
     intern_table layers;
     LIST(stage *) made;
-    size_t edge_count;
+    size_t edge_count, most_edges; /* the caller may lower the limit */
     LIST(stage_edge) edges;
     LIST(uint64_t) targets, nodes;
     word_list numbers;

@@ -9,6 +9,9 @@ enum { MOST_SUMMANDS = 64, MOST_REPEATS_TAKEN = 128 };
 /* A count with so small a bound, on so long a problem, is quicker as a few more states. */
 enum { SMALL_COUNT = 16, LONG_PROBLEM = 1000 };
 
+/* Counts are quicker in boxes from so many remainders. */
+enum { FEWEST_REMAINDERS = 8 };
+
 typedef struct {
     column_id term;
     int64_t factor;
@@ -28,6 +31,7 @@ typedef struct {
     sums *found;
     column_set *set;
     double cells;
+    bool counting;      /* there is no goal */
     column_id accepted; /* at the end */
     bool worthwhile;    /* the rule at hand would cost the machine more than it does here */
 } finder;
@@ -89,10 +93,22 @@ static column_id sum_of(const finder *self, const linear_form *form, bool at_end
     return whole;
 }
 
+/* NULL if there is no room. */
+static kept_sum *keep_sum(finder *self, column_id gain, int64_t modulus) {
+    sums *found = self->found;
+    self->worthwhile |= self->counting && modulus >= FEWEST_REMAINDERS;
+    unsigned t = 0;
+    while (t < found->tally_count && (found->tallies[t].gain != gain || found->tallies[t].modulus != modulus))
+        t++;
+    if (t == found->tally_count && t < MOST_TALLIES)
+        found->tallies[found->tally_count++] =
+            (kept_sum){gain, -NO_BOUND, NO_BOUND, modulus, FIRST_TALLY + t, false};
+    return t < MOST_TALLIES ? &found->tallies[t] : NULL;
+}
+
 /* Of `left`, less `right` unless that is NULL. NULL if that is not linear, or there is no room. */
 static kept_sum *tally_of(finder *self, const lowered *left, const lowered *right, const column_scope *names,
                           int64_t modulus, int64_t *constant) {
-    sums *found = self->found;
     linear_form form = {.counts = true};
     if (!add_linear(self, &form, left, names, 1, 1, false) ||
         (right && !add_linear(self, &form, right, names, -1, 1, false)))
@@ -103,19 +119,27 @@ static kept_sum *tally_of(finder *self, const lowered *left, const lowered *righ
     *constant = form.constant;
     self->worthwhile |=
         right && !(form.counts && llabs(form.constant) <= SMALL_COUNT && self->cells >= LONG_PROBLEM);
-    unsigned t = 0;
-    while (t < found->tally_count && (found->tallies[t].gain != gain || found->tallies[t].modulus != modulus))
-        t++;
-    if (t == found->tally_count && t < MOST_TALLIES)
-        found->tallies[found->tally_count++] =
-            (kept_sum){gain, -NO_BOUND, NO_BOUND, modulus, FIRST_TALLY + t, false};
-    return t < MOST_TALLIES ? &found->tallies[t] : NULL;
+    return keep_sum(self, gain, modulus);
+}
+
+static bool read_digits(finder *self, const lowered *node, const column_scope *names, column_id *found) {
+    int64_t modulus;
+    linear_form form = {
+        1, {{term_of_digit(&self->found->reader, node, names, &modulus), 1, false}}, .weight = 1};
+    kept_sum *kept = form.parts->term == NO_ID ? NULL : keep_sum(self, sum_of(self, &form, false), modulus);
+    if (!kept)
+        return false;
+    kept->read = true;
+    *found = column_variable(self->set, kept->variable);
+    return true;
 }
 
 /* Reads the largest linear parts of an expression as tallies. A comparison needs only its difference, and a
  * remainder only that of its sum. */
 static bool read_tally(const column_scope *names, const lowered *node, column_id *found) {
     finder *self = names->job;
+    if (self->counting && node->kind == LOWERED_FOLD && node->fold == FOLD_REMAINDER)
+        return read_digits(self, node, names, found);
     int64_t modulus = 0, constant;
     bool compares = node->kind == LOWERED_OPERATION && is_comparison(node->op),
          reduces = lowered_is_operation(node, OP_REMAINDER) &&
@@ -164,17 +188,13 @@ static bool take_demand(finder *self, const lowered *node, const column_scope *n
     return self->accepted != NO_ID;
 }
 
-static bool reads_a_sum(const lowered_rule *checked) {
-    return checked->names & (NAMES_SLICE | NAMES_WHOLE | NAMES_PLACES);
-}
-
 /* A rule is taken with all its repeats, or not at all. */
 static bool take_rule(finder *self, const rule *first, size_t repeats) {
     sums *found = self->found;
     const lowered_rule *checked = rule_lowered(first->form);
     const sums before = *found;
     column_id accepted = self->accepted;
-    bool ok = repeats <= MOST_REPEATS_TAKEN, placed = checked->indices || !reads_a_sum(checked);
+    bool ok = repeats <= MOST_REPEATS_TAKEN, placed = is_placed(checked);
     found->reader.varies = self->worthwhile = false;
     for (const rule *stated = first; ok && stated < first + repeats; stated++) {
         column_scope names = ending_scope(self, stated);
@@ -231,22 +251,24 @@ static bool find_variables(sums *found) {
     return true;
 }
 
-bool sums_find(ways_context *ctx, sums *found, const problem *question, order sweep, bool minimizes) {
+static bool find_sums(ways_context *ctx, sums *found, const problem *question, order sweep,
+                      const expr *stated_goal, bool minimizes) {
     *found = (sums){.most_cost = NO_BOUND};
     if (!terms_open(ctx, &found->reader, question, sweep))
         return false;
     column_set *set = found->reader.columns;
     found->allowed = column_constant(set, 1);
-    finder self = {found, set, (double)sweep.lines * (double)sweep.width, .accepted = found->allowed};
+    finder self = {found, set, (double)sweep.lines * (double)sweep.width, !stated_goal,
+                   .accepted = found->allowed};
     column_scope names = ending_scope(&self, NULL);
     linear_form goal = {0};
-    if (!add_linear(&self, &goal, lowered_of(question->model->goal.expression), &names, 1, 1, true))
+    if (stated_goal && !add_linear(&self, &goal, lowered_of(stated_goal), &names, 1, 1, true))
         return false;
     found->varies = found->reader.varies;
     column_id score = sum_of(&self, &goal, false), rest = sum_of(&self, &goal, true);
     found->reader.registers_vary |= score != NO_ID && column_variables(set, score) & REGISTER_BITS;
     found->varies |= found->reader.registers_vary;
-    bool all_linear = !found->tally_count && rest == column_constant(set, 0);
+    bool all_linear = stated_goal && !found->tally_count && rest == column_constant(set, 0);
     for (size_t first = 0, end = 0; first < question->rules.count; first = end) {
         const rule *stated = &question->rules.at[first];
         while (end < question->rules.count && question->rules.at[end].form == stated->form)
@@ -261,6 +283,14 @@ bool sums_find(ways_context *ctx, sums *found, const problem *question, order sw
     found->price = column_if(set, found->allowed, found->cost, rejected);
     found->ending = column_if(set, self.accepted, minimizes ? rest : negated(set, rest), rejected);
     return find_variables(found) && context_ok(ctx);
+}
+
+bool sums_find(ways_context *ctx, sums *found, const problem *question, order sweep, bool minimizes) {
+    return find_sums(ctx, found, question, sweep, question->model->goal.expression, minimizes);
+}
+
+bool sums_find_rules(ways_context *ctx, sums *found, const problem *question) {
+    return find_sums(ctx, found, question, order_of(question, false), NULL, true);
 }
 
 void sums_free(ways_context *ctx, sums *found) {

@@ -38,6 +38,9 @@ typedef struct {
 
 /* False if the goal has another form, or on a failure. Free them either way. */
 bool sums_find(ways_context *ctx, sums *found, const problem *question, order sweep, bool minimizes);
+
+/* The same for a count, in which every cost is 0. */
+bool sums_find_rules(ways_context *ctx, sums *found, const problem *question);
 void sums_free(ways_context *ctx, sums *found);
 
 /* The least cost so far. Starts as NO_OUTCOME; COLUMN_FAULT if the outcomes may hold a fault. */

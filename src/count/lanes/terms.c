@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+enum { LONGEST_NUMBER = 1 << 22 }; /* each digit has its power in a table */
+
 /* How the reads of an expression lie along one axis. */
 typedef struct {
     bool runs; /* it is worked out for each index from first to last, and its reads move with that */
@@ -283,6 +285,22 @@ column_id term_of_summand(term_reader *reader, const lowered *node, const column
     }
     reading self = reading_over(reader, 0);
     return survey(&self, node, plain) ? anchor(&self, node, plain, COLUMN_FAULT, 0) : NO_ID;
+}
+
+column_id term_of_digit(term_reader *reader, const lowered *node, const column_scope *names,
+                        int64_t *modulus) {
+    column_set *set = reader->columns;
+    int64_t base, cells = reader->question->rows;
+    if (node->kind != LOWERED_FOLD || node->fold != FOLD_REMAINDER || node->area->shape != AREA_WHOLE ||
+        reader->question->columns != 1 || has_blocked_cells(reader) || cells > LONGEST_NUMBER ||
+        (node->operands[0]->uses | node->operands[1]->uses) & USES_CELLS ||
+        !column_is_integer(set, column_of(set, node->operands[0], names), &base) ||
+        !column_is_integer(set, column_of(set, node->operands[1], names), modulus) || base < 0 ||
+        *modulus < 1 || *modulus > INT32_MAX)
+        return NO_ID;
+    column_id later = column_apply(set, OP_SUBTRACT, number(reader, cells), column_variable(set, AXIS_ROWS));
+    return column_apply(set, OP_MULTIPLY, column_variable(set, FIRST_CELL),
+                        column_power(set, (uint64_t)base, later, (size_t)cells, (uint64_t)*modulus));
 }
 
 /* A line that is due at its own place: the general one, or else the fixed one for this place. */

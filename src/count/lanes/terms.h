@@ -43,6 +43,11 @@ bool terms_open(ways_context *ctx, term_reader *reader, const problem *question,
 /* Fills in the registers, once all the terms have been read. False if there are too many. */
 bool terms_finish(term_reader *reader);
 
+/* Whether the rule is checked at places, and not once on sums over the cells. */
+static inline bool is_placed(const lowered_rule *checked) {
+    return checked->indices || !(checked->names & (NAMES_SLICE | NAMES_WHOLE | NAMES_PLACES));
+}
+
 /* Each of these gives NO_ID if it has another form, or on a failure. */
 
 /* Whether a rule that runs over places holds there. */
@@ -51,6 +56,10 @@ column_id term_of_rule(term_reader *reader, const rule *stated);
 /* What a cell adds to `total`, `places`, or a sum or a count. Any other node must read only fixed cells, and
  * its whole value is added at the last of them. */
 column_id term_of_summand(term_reader *reader, const lowered *node, const column_scope *names);
+
+/* What a cell of a sequence adds to `number(x, base) % modulus`, before that is reduced; and the modulus. */
+column_id term_of_digit(term_reader *reader, const lowered *node, const column_scope *names,
+                        int64_t *modulus);
 
 /* The names in a rule's or a goal's own expression. */
 static inline column_scope outer_scope(const rule *stated) {

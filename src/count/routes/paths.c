@@ -5,6 +5,7 @@
 #include "count/routes/bands.h"
 #include "count/routes/far.h"
 #include "count/routes/network/routes.h"
+#include "count/routes/rows/rowwise.h"
 
 #include <assert.h>
 #include <string.h>
@@ -14,6 +15,9 @@
 static const double SECONDS_WORTH_A_CHAIN = 5e-4, LENGTH_OVER_WIDTH = 8;
 
 static const double CELLS_WORTH_COLUMNS = 1e4, CELLS_VISITED_AT_ONCE = 1e8;
+
+/* Whole rows pay from this width, and then make an addition about so many times faster. */
+enum { NARROWEST_ROWWISE = 32, ROWWISE_GAIN = 4 };
 
 static bool has_cells(const problem *question) {
     return question->rows && question->columns;
@@ -31,6 +35,10 @@ static map_source held_map(const problem *question) {
     return (map_source){.held = held->characters, .rows = held->rows, .columns = held->columns};
 }
 
+static bool goes_rowwise(const paths_pass *pass) {
+    return pass->view.question->columns >= NARROWEST_ROWWISE && rowwise_serves(&pass->view, pass->modulus);
+}
+
 static count_plan plan_rows(const paths_pass *pass) {
     const problem *question = pass->view.question;
     double rows = (double)question->rows, columns = (double)question->columns, kept = 1, planes = 1;
@@ -40,6 +48,7 @@ static count_plan plan_rows(const paths_pass *pass) {
     }
     double limbs = pass->modulus == EXACT ? (rows + columns) / 128 : 0; /* about a bit a step, half way */
     double per_cell = (double)(question->moves.count + 2) * (PATHS_ADD_SECONDS + limbs * PATHS_LIMB_SECONDS);
+    per_cell /= goes_rowwise(pass) ? ROWWISE_GAIN : 1;
     count_plan plan = {.applies = true, .method = METHOD_PATHS, .states = columns * kept * planes};
     plan.seconds =
         rows * (PATHS_ROW_SECONDS + columns * (paths_bands_apply(pass) ? PATHS_LANE_SECONDS : per_cell));
@@ -121,7 +130,9 @@ static bool count_cells(paths_pass *pass, const count_attempt *attempt, mpz_t an
         return paths_count_far(&pass->view, options, answer, &pass->seen);
     if (!pass->map.in && (double)question->rows * (double)question->columns > PATHS_MOST_CELLS)
         return refuse_size(&pass->view, obstacle);
-    return paths_bands_apply(pass) ? paths_count_bands(pass, answer) : paths_count_plain(pass, answer);
+    return paths_bands_apply(pass) ? paths_count_bands(pass, answer)
+           : goes_rowwise(pass)    ? paths_count_rowwise(pass, answer)
+                                   : paths_count_plain(pass, answer);
 }
 
 static bool skip_other_rows(map_source *map) {

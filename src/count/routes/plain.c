@@ -5,6 +5,7 @@
 
 #include "base/modular.h"
 #include "count/routes/pool.h"
+#include "count/routes/rows/rowwise.h"
 
 enum { COLUMNS_AT_ONCE = 1024, ADDITIONS_PER_POLL = 1 << 18, FEW_BUNDLES = 2048 };
 
@@ -32,9 +33,7 @@ typedef struct {
     uint64_t modulus;
     size_t width, planes, loose_plane; /* the last is 0 if no slide varies */
     paths_row line;
-    pooled **ring; /* by row, modulo its size */
-    size_t ring_size;
-    LIST(pooled *) spare_rows;
+    row_ring ring;
     LIST(aimed_move) moves;
     LIST(aimed_move) slides;
     const uint8_t
@@ -49,40 +48,6 @@ typedef struct {
     integers *watched_counts;
 } plain_pass;
 
-static bool widen_ring(plain_pass *run, int64_t down) {
-    size_t size = MAX(run->ring_size, 1);
-    while (size <= (size_t)down)
-        size *= 2;
-    pooled **ring = memory_new(run->ctx, size, sizeof *ring);
-    if (!ring)
-        return false;
-    for (size_t k = 0, row = (size_t)run->line.row; k < run->ring_size; k++, row++)
-        ring[row & (size - 1)] = run->ring[row & (run->ring_size - 1)];
-    memory_free(run->ctx, run->ring);
-    run->ring = ring;
-    run->ring_size = size;
-    return true;
-}
-
-/* NULL on failure. */
-static inline pooled *row_ahead(plain_pass *run, int64_t down) {
-    if ((size_t)down >= run->ring_size && !widen_ring(run, down))
-        return NULL;
-    pooled **row = &run->ring[(size_t)(run->line.row + down) & (run->ring_size - 1)];
-    if (!*row)
-        *row = run->spare_rows.count ? run->spare_rows.at[--run->spare_rows.count]
-                                     : memory_new(run->ctx, run->width, run->planes * sizeof **row);
-    return *row;
-}
-
-static bool retire_row(plain_pass *run) {
-    pooled **row = &run->ring[(size_t)run->line.row & (run->ring_size - 1)];
-    if (!LIST_PUSH(run->ctx, &run->spare_rows, *row))
-        return false;
-    *row = NULL;
-    return true;
-}
-
 static bool aim_moves(plain_pass *run, pooled *counts) {
     run->moves.count = run->slides.count = 0;
     run->to_next = run->line.nowhere;
@@ -94,8 +59,8 @@ static bool aim_moves(plain_pass *run, pooled *counts) {
         }
         bool lands = step->down <= run->question->rows - run->line.row &&
                      step->right < run->question->columns && step->right > -run->question->columns;
-        aimed_move aimed = {row_ahead(run, lands ? step->down : 0), run->line.moves.at[k].allowed,
-                            (size_t)step->right, lands ? run->width : 0, NULL};
+        aimed_move aimed = {ring_ahead(&run->ring, lands ? (size_t)step->down : 0),
+                            run->line.moves.at[k].allowed, (size_t)step->right, lands ? run->width : 0, NULL};
         if (!aimed.target)
             return false;
         if (step->slides) {
@@ -126,7 +91,7 @@ static inline pooled take(pooled *from) {
 /* Where a step from this column lands, in a plane; NULL if off the map, or on failure. */
 static inline pooled *landing(plain_pass *run, size_t column, const path_step *step, size_t plane) {
     cell to = {run->line.row, (int64_t)column + 1};
-    pooled *row = paths_advance(run->question, &to, step) ? row_ahead(run, step->down) : NULL;
+    pooled *row = paths_advance(run->question, &to, step) ? ring_ahead(&run->ring, (size_t)step->down) : NULL;
     return row ? row + plane * run->width + to.column - 1 : NULL;
 }
 
@@ -265,6 +230,7 @@ static void sweep_watched_cell(plain_pass *run, pooled *counts, size_t column) {
     mpz_t view;
     pool_drop(&run->pool, take(&run->total));
     run->line.marks[column] |= MARK_END;
+    run->line.marked |= MARK_END;
     sweep_part(run, counts, column, column + 1);
     integers_push(run->ctx, run->watched_counts, pool_view(&run->pool, &run->total, view));
     run->watched++;
@@ -272,7 +238,7 @@ static void sweep_watched_cell(plain_pass *run, pooled *counts, size_t column) {
 }
 
 static bool sweep_row(plain_pass *run, size_t *additions) {
-    pooled *counts = row_ahead(run, 0);
+    pooled *counts = ring_ahead(&run->ring, 0);
     if (!counts || !aim_moves(run, counts))
         return false;
     for (size_t first = 0, end; first < run->width; first = end) {
@@ -294,7 +260,7 @@ static bool sweep_row(plain_pass *run, size_t *additions) {
         if (!context_poll(run->ctx, "counting paths", rows_done / (double)run->question->rows))
             return false;
     }
-    return retire_row(run);
+    return ring_turn(&run->ring);
 }
 
 static bool plain_open(plain_pass *run, paths_pass *pass) {
@@ -307,6 +273,7 @@ static bool plain_open(plain_pass *run, paths_pass *pass) {
     for (size_t k = 0; k < view->varying.count && !run->loose_plane; k++)
         if (view->varying.at[k]->form->slides)
             run->loose_plane = run->planes++;
+    run->ring = (row_ring){run->ctx, run->width, .bytes_each = run->planes * sizeof(pooled)};
     return memory_fits(run->ctx, (double)run->width * (double)(run->planes * sizeof(pooled) + 3)) &&
            paths_row_open(view, &pass->places, &run->line) &&
            LIST_PUSH(run->ctx, &run->bundles, (ray_bundle){0});
@@ -314,12 +281,8 @@ static bool plain_open(plain_pass *run, paths_pass *pass) {
 
 static void plain_close(plain_pass *run) {
     ways_context *ctx = run->ctx;
-    for (size_t k = 0; k < run->ring_size; k++)
-        memory_free(ctx, run->ring[k]);
-    memory_free(ctx, run->ring);
-    for (size_t k = 0; k < run->spare_rows.count; k++)
-        memory_free(ctx, run->spare_rows.at[k]);
-    LIST_FREE(ctx, &run->spare_rows, &run->moves, &run->slides);
+    ring_close(&run->ring);
+    LIST_FREE(ctx, &run->moves, &run->slides);
     for (size_t k = 0; k < run->bundles.count; k++)
         LIST_FREE(ctx, &run->bundles.at[k]);
     LIST_FREE(ctx, &run->bundles, &run->spare_bundles, &run->steps);
@@ -338,16 +301,33 @@ void paths_pass_close(paths_pass *pass) {
     paths_view_close(&pass->view);
 }
 
-static bool sweep_rows(plain_pass *run, paths_pass *pass) {
+static bool next_row(paths_pass *pass, paths_row *line) {
     const uint32_t *codes = pass->first_row;
-    size_t additions = 0;
-    for (int64_t above = 0; above < run->question->rows; above++)
-        if ((above && !map_next_row(&pass->map, &codes)) ||
-            !paths_row_fill(&run->line, above + 1, codes, codes ? (size_t)pass->map.columns : 0) ||
-            !sweep_row(run, &additions))
+    bool filled = (!line->row || map_next_row(&pass->map, &codes)) &&
+                  paths_row_fill(line, line->row + 1, codes, codes ? (size_t)pass->map.columns : 0);
+    pass->seen |= line->marked;
+    return filled;
+}
+
+static bool sweep_rows(plain_pass *run, paths_pass *pass) {
+    for (size_t additions = 0; run->line.row < run->question->rows;)
+        if (!next_row(pass, &run->line) || !sweep_row(run, &additions))
             return false;
-    pass->seen = run->line.seen;
     return true;
+}
+
+bool paths_count_rowwise(paths_pass *pass, mpz_t answer) {
+    const problem *question = pass->view.question;
+    paths_row line = {0};
+    rowwise_pass run = {0};
+    bool ok = memory_fits(pass->view.ctx, (double)question->columns * (sizeof(uint32_t) + 3)) &&
+              paths_row_open(&pass->view, &pass->places, &line) && rowwise_open(&run, &line, pass->modulus);
+    while (ok && line.row < question->rows)
+        ok = next_row(pass, &line) && rowwise_take(&run);
+    mpz_set_ui(answer, run.total);
+    rowwise_close(&run);
+    paths_row_close(&line);
+    return ok;
 }
 
 bool paths_count_plain(paths_pass *pass, mpz_t answer) {

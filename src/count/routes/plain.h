@@ -23,6 +23,9 @@ void paths_pass_close(paths_pass *pass);
 /* Costs one addition for each move from each cell, a slide being one move. */
 bool paths_count_plain(paths_pass *pass, mpz_t answer);
 
+/* The same by whole rows, if rowwise_serves. */
+bool paths_count_rowwise(paths_pass *pass, mpz_t answer);
+
 /* Appends to `counts` the number of paths from the starts to each of these cells, which are in reading order.
  */
 bool paths_count_each_cell(paths_pass *pass, const cell_list *cells, integers *counts);

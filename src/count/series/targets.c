@@ -62,7 +62,7 @@ static bool count_totals(ways_context *ctx, const problem *widest, const count_o
     if (!count_choose(ctx, widest, options, &plan))
         return false;
     table->measure = sweep.measure;
-    if (plan.method != METHOD_SWEEP)
+    if (plan.method != METHOD_SWEEP && plan.method != METHOD_LANES)
         return plan.method == METHOD_SPLIT &&
                count_by_split(ctx, widest, options, &plan, sweep.shape.tally_rule, table);
     sweep.shape.by_columns = plan.by_columns;

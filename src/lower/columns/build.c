@@ -1,4 +1,5 @@
 /* Making columns, and what their forms tell. */
+#include "base/modular.h"
 #include "lower/columns/nodes.h"
 
 #include <assert.h>
@@ -95,6 +96,15 @@ column_id column_if(column_set *set, column_id condition, column_id then, column
 
 column_id column_element(column_set *set, size_t parameter_index, column_id row, column_id column) {
     return add_folded(set, (column_form){COLUMN_ELEMENT, {row, column}, .number = (int64_t)parameter_index});
+}
+
+column_id column_power(column_set *set, uint64_t base, column_id exponent, size_t count, uint64_t modulus) {
+    int64_t *powers = arena_new(set->ctx, &set->pool, count, sizeof *powers);
+    for (size_t k = 0; powers && k < count; k++)
+        powers[k] = (int64_t)(k ? mod_multiply((uint64_t)powers[k - 1], base, modulus) : 1 % modulus);
+    return powers
+               ? add_folded(set, (column_form){COLUMN_LOOK_UP, {exponent}, (int64_t)count, .loops = powers})
+               : NO_ID;
 }
 
 column_id column_is_missing(column_set *set, column_id operand) {
@@ -210,6 +220,26 @@ column_id column_of(column_set *set, const lowered *node, const column_scope *na
 
 uint64_t column_variables(const column_set *set, column_id id) {
     return set->nodes.at[id]->variables;
+}
+
+bool column_parts(const column_set *set, column_id id, uint64_t variables, column_id *parts, size_t *count,
+                  size_t most) {
+    const column_node *node = set->nodes.at[id];
+    bool done = !(node->variables & variables);
+    for (size_t k = 0; k < *count; k++)
+        done |= parts[k] == id;
+    if (done)
+        return true;
+    if (!(node->variables & ~variables)) {
+        if (*count == most)
+            return false;
+        parts[(*count)++] = id;
+        return true;
+    }
+    for (size_t k = 0; k < COLUMN_OPERANDS; k++)
+        if (!column_parts(set, node->form.operands[k], variables, parts, count, most))
+            return false;
+    return true;
 }
 
 bool column_is_integer(const column_set *set, column_id id, int64_t *number) {

@@ -39,6 +39,9 @@ column_id column_if(column_set *set, column_id condition, column_id then, column
 column_id column_element(column_set *set, size_t parameter_index, column_id row, column_id column);
 column_id column_is_missing(column_set *set, column_id operand);
 
+/* base ^ exponent % modulus, from a table. An exponent that is not from 0 to count - 1 faults. */
+column_id column_power(column_set *set, uint64_t base, column_id exponent, size_t count, uint64_t modulus);
+
 /* 0 or 1. The second operand's faults count only where the first leaves the answer open. */
 column_id column_and(column_set *set, column_id a, column_id b);
 column_id column_or(column_set *set, column_id a, column_id b);
@@ -68,6 +71,11 @@ column_id column_member(column_set *set, column_id operand, const value_set *mem
 /* A bit for each variable that it depends on. */
 uint64_t column_variables(const column_set *set, column_id id);
 
+/* Adds to the list the largest parts of the column that depend on only these variables, each once. False if
+ * that would make more than `most`. */
+bool column_parts(const column_set *set, column_id id, uint64_t variables, column_id *parts, size_t *count,
+                  size_t most);
+
 /* Whether it is an integer constant, and which. */
 bool column_is_integer(const column_set *set, column_id id, int64_t *number);
 
@@ -93,6 +101,11 @@ static inline word_run column_run(column_values values) {
 
 static inline int64_t column_lane(const column_values *values, size_t lane) {
     return values->at[lane & values->mask];
+}
+
+/* Only for binding: the numbers from `first` on, which are not written out. */
+static inline column_values column_counting_up(int64_t first, size_t lanes) {
+    return (column_values){NULL, SIZE_MAX, first, first + (int64_t)lanes - 1, true};
 }
 
 /* Finds the bounds of at least one number. */

@@ -70,7 +70,7 @@ static value decode(int64_t encoded) {
     return is_integer(encoded) ? value_of_integer(encoded) : (value){encoded - COLUMN_FIRST_NAME, true};
 }
 
-static int64_t apply_checked(operation op, int64_t a, int64_t b) {
+int64_t column_apply_checked(operation op, int64_t a, int64_t b) {
     value result;
     bool faults = a == COLUMN_FAULT || b == COLUMN_FAULT ||
                   value_apply(op, decode(a), decode(b), &result) != FAULT_NONE;
@@ -187,7 +187,7 @@ static column_node *checked(column_set *set, column_node *node, size_t lanes) {
 static column_node *apply_checking(column_set *set, column_node *node, word_run a, word_run b) {
     size_t lanes = a.mask | b.mask ? set->lanes : 1;
     int64_t *out = node->room;
-    FILL_LANES(apply_checked((operation)node->form.number, A, B));
+    FILL_LANES(column_apply_checked((operation)node->form.number, A, B));
     return checked(set, node, lanes);
 }
 
@@ -321,6 +321,14 @@ static column_node *gather(column_set *set, column_node *node) {
     return checked(set, node, lanes);
 }
 
+static column_node *look_up(column_set *set, column_node *node) {
+    const word_run a = lanes_of(set, operand(set, node, 0));
+    size_t lanes = a.mask ? set->lanes : 1;
+    int64_t *out = node->room;
+    FILL_LANES(A >= 0 && A < node->form.number ? node->form.loops[A] : COLUMN_FAULT);
+    return checked(set, node, lanes);
+}
+
 static __attribute__((noinline)) column_node *ask_directly(column_set *set, column_node *node) {
     const column_form *form = &node->form;
     word_run runs[COLUMN_OPERANDS];
@@ -355,6 +363,8 @@ static column_node *work_out(column_set *set, column_node *node) {
         return find_missing(set, node);
     case COLUMN_ELEMENT:
         return gather(set, node);
+    case COLUMN_LOOK_UP:
+        return look_up(set, node);
     case COLUMN_DIRECT:
         return ask_directly(set, node);
     case COLUMN_VARIABLE:

@@ -10,6 +10,7 @@ typedef enum {
     COLUMN_IF,
     COLUMN_IS_MISSING,
     COLUMN_ELEMENT, /* row, column */
+    COLUMN_LOOK_UP, /* an index into `loops`, which has `number` entries */
     COLUMN_DIRECT,  /* i, j, the next `for` variable and the step, of a node that the direct evaluator works
                        out */
 } column_kind;
@@ -50,3 +51,6 @@ struct column_set {
     size_t lanes;
     arena pool, rooms;
 };
+
+/* One operation on two encoded values. */
+int64_t column_apply_checked(operation op, int64_t a, int64_t b);

@@ -1,12 +1,16 @@
 #include "count/routes/map/place.h"
 
 #include "base/table/search.h"
+#include "lower/columns/pieces.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { COLUMNS_PER_POLL = 1 << 16 };
+
+/* A condition is worth columns of its own from so many cells, in rows of this length. */
+enum { FEWEST_CELLS_IN_LANES = 1 << 10, SHORTEST_ROW_IN_LANES = 16 };
 
 static bool list_cell(const paths_view *view, region *area, cell at) {
     return !paths_on_map(view->question, at) || LIST_PUSH(view->ctx, &area->cells, at);
@@ -60,7 +64,9 @@ bool region_open(const paths_view *view, const place *where, const int64_t *loop
 void region_close(ways_context *ctx, region *area) {
     LIST_FREE(ctx, &area->cells);
     memory_free(ctx, area->columns);
+    columns_free(area->set);
     area->columns = NULL;
+    area->set = NULL;
 }
 
 bool region_has_character(const region *area, uint32_t code) {
@@ -97,11 +103,38 @@ static bool fill_characters(const paths_view *view, const region *area, const re
     return true;
 }
 
-/* *sound tells that no cell faulted, not even an excused one. */
+/* Whether the condition has columns, which are then bound to the row. */
+static bool bind_row(const paths_view *view, region *area, int64_t row) {
+    const problem *question = view->question;
+    if (!area->set) {
+        if (area->where->kind != PLACE_WHERE || lowered_of(area->where->condition)->uses & USES_LOOP ||
+            question->columns < SHORTEST_ROW_IN_LANES ||
+            question->rows < FEWEST_CELLS_IN_LANES / question->columns ||
+            !(area->set = columns_new(view->ctx, question)))
+            return false;
+        column_scope names = {
+            {column_variable(area->set, AXIS_ROWS), column_variable(area->set, AXIS_COLUMNS)},
+            .next_loop = NO_ID};
+        area->holds = column_and(area->set, column_constant(area->set, 1),
+                                 column_of(area->set, lowered_of(area->where->condition), &names));
+    }
+    column_bind_all(area->set, AXIS_ROWS, row);
+    return area->holds != NO_ID;
+}
+
+/* False if a cell may fault. */
+static bool fill_lanes(region *area, int64_t first, size_t lanes, uint8_t *inside) {
+    column_bind(area->set, AXIS_COLUMNS, column_counting_up(first + 1, lanes));
+    column_values held = column_evaluate(area->set, area->holds, lanes);
+    for (size_t k = 0; k < lanes; k++)
+        inside[k] = column_lane(&held, k) == 1;
+    return held.least >= 0;
+}
+
+/* *sound is cleared if a cell faults, even an excused one. */
 static bool fill_cell_by_cell(const paths_view *view, const region *area, const region_query *query,
-                              uint8_t *inside, bool *sound) {
-    *sound = true;
-    for (int64_t k = 0; k < view->question->columns; k++) {
+                              int64_t first, int64_t end, uint8_t *inside, bool *sound) {
+    for (int64_t k = first; k < end; k++) {
         scope at = {.loops = area->loops, .row = query->row, .column = k + 1};
         int64_t truth;
         bool holds;
@@ -113,7 +146,20 @@ static bool fill_cell_by_cell(const paths_view *view, const region *area, const 
                 return false;
         }
         inside[k] = holds;
-        if ((k + 1) % COLUMNS_PER_POLL == 0 && !context_poll(view->ctx, "reading the moves", -1))
+    }
+    return true;
+}
+
+static bool fill_by_blocks(const paths_view *view, region *area, const region_query *query, uint8_t *inside,
+                           bool *sound) {
+    bool in_lanes = bind_row(view, area, query->row);
+    *sound = true;
+    for (int64_t first = 0, end; first < view->question->columns; first = end) {
+        end = MIN(first + COLUMN_LANES, view->question->columns);
+        if (!(in_lanes && fill_lanes(area, first, (size_t)(end - first), inside + first)) &&
+            !fill_cell_by_cell(view, area, query, first, end, inside, sound))
+            return false;
+        if (end % COLUMNS_PER_POLL == 0 && !context_poll(view->ctx, "reading the moves", -1))
             return false;
     }
     return context_ok(view->ctx);
@@ -130,7 +176,7 @@ static bool fill_row(const paths_view *view, region *area, const region_query *q
         return true;
     }
     bool sound;
-    if (!fill_cell_by_cell(view, area, query, *buffer, &sound))
+    if (!fill_by_blocks(view, area, query, *buffer, &sound))
         return false;
     if (area->kind == REGION_COLUMNS && sound) {
         area->columns = *buffer;
@@ -140,7 +186,7 @@ static bool fill_row(const paths_view *view, region *area, const region_query *q
 }
 
 /* Whether the whole row is known to be inside, or known to be outside. */
-static bool is_uniform(const paths_view *view, const region *area, int64_t row, bool *holds) {
+static bool is_uniform(const paths_view *view, region *area, int64_t row, bool *holds) {
     *holds = area->kind == REGION_ALL;
     if (area->kind == REGION_ROWS) {
         int64_t truth;
@@ -148,6 +194,12 @@ static bool is_uniform(const paths_view *view, const region *area, int64_t row, 
                                        (scope){.loops = area->loops, .row = row, .column = 1}, &truth);
         *holds = truth;
         return sound;
+    }
+    if (area->kind == REGION_ANY && bind_row(view, area, row)) {
+        int64_t width = view->question->columns;
+        column_piece whole = column_piece_at(area->set, area->holds, AXIS_COLUMNS, 1, width, 0);
+        *holds = whole.otherwise;
+        return whole.last == width && whole.otherwise >= 0;
     }
     if (area->kind != REGION_CELLS)
         return *holds;
@@ -160,7 +212,7 @@ bool region_row(const paths_view *view, region *area, const region_query *query,
     bool holds;
     if (is_uniform(view, area, query->row, &holds)) {
         *inside = holds ? query->everywhere : NULL;
-        return true;
+        return context_ok(view->ctx);
     }
     if (!area->columns) {
         if (!*buffer)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "count/routes/map/view.h"
+#include "lower/columns/columns.h"
 
 enum { ASCII_SIZE = 128 };
 
@@ -20,6 +21,8 @@ typedef struct {
     const int64_t *loops;
     cell_list cells;  /* those on the map, in reading order */
     uint8_t *columns; /* once they are known */
+    column_set *set;  /* for a condition on long rows, once it has been asked */
+    column_id holds;
 } region;
 
 /* A NULL place stands for the one cell `otherwise`. Close it even after a failure. */

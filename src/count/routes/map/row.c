@@ -102,7 +102,9 @@ static bool merge_bytes(uint8_t *to, const uint8_t *from, size_t count, unsigned
 static bool fill_places(paths_row *line, const uint32_t *codes, size_t code_count) {
     size_t width = (size_t)line->view->question->columns;
     region_query query = {line->row, codes, code_count, line->marks, 0, line->everywhere};
-    memset(line->marks, 0, width);
+    if (line->marked)
+        memset(line->marks, 0, width);
+    line->marked = 0;
     for (size_t k = 0; k < line->places->all.count; k++) {
         row_place *entry = &line->places->all.at[k];
         query.excused = entry->mark == MARK_BLOCKED ? 0 : MARK_BLOCKED;
@@ -110,7 +112,7 @@ static bool fill_places(paths_row *line, const uint32_t *codes, size_t code_coun
                         &entry->inside))
             return false;
         if (entry->mark && entry->inside && merge_bytes(line->marks, entry->inside, width, entry->mark))
-            line->seen |= entry->mark;
+            line->marked |= entry->mark;
     }
     return true;
 }

@@ -31,7 +31,7 @@ typedef struct {
     place_set *places;
     int64_t row;
     uint8_t *marks;
-    unsigned seen;              /* the marks of all rows so far */
+    unsigned marked;            /* all of them together */
     LIST(row_move) moves;       /* sorted, each once; the fixed slides are always among them */
     LIST(const move *) by_row;  /* varying moves that are worked out once a row, and join `moves` */
     LIST(const move *) by_cell; /* the other varying moves */

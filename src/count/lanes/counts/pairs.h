@@ -1,0 +1,33 @@
+/* Counts a sequence whose rules all read one cell or two neighbours, with no machine: the state is the last
+ * symbol. A rule on one cell empties some counts, and the rules on two are a relation. */
+#pragma once
+
+#include "count/lanes/counts/relation.h"
+
+enum { MOST_PLACED_PARTS = 16 };
+
+typedef struct {
+    term_reader reader;
+    column_id on_one;
+    pair_rule on_two;
+    /* What the rules on two cells make of their place. Cells that agree in these share a relation. */
+    column_id parts[MOST_PLACED_PARTS];
+    size_t part_count;
+    intern_table kinds;
+    LIST(relation) relations; /* by kind; all zeros until it is built */
+    size_t entries;           /* of all of them */
+    LIST(uint64_t) scratch;
+
+    /* Of the middle cell. */
+    relation_survey survey;
+    size_t step_size;
+    bool strides, backwards;
+} pair_sequence;
+
+/* False if the problem has another form, or the pairs would have to be tested one by one; or on a failure.
+ * Close it either way. */
+bool pairs_open(ways_context *ctx, pair_sequence *self, const problem *question);
+void pairs_close(ways_context *ctx, pair_sequence *self);
+
+/* False if a rule may fault or a relation is too large, or on a failure. */
+bool pairs_count(pair_sequence *self, uint64_t modulus, mpz_t answer);
