@@ -61,13 +61,34 @@ static void check_run(const residue_kernel *kernel, uint64_t *seed, uint64_t mod
     free(terms);
 }
 
+static void check_shifted(const residue_kernel *kernel, uint64_t *seed, uint64_t modulus, size_t length) {
+    uint64_t words[2 * LONGEST + RESIDUE_SLACK];
+    size_t shifts[MOST_LAGS], count = 1 + length % MOST_LAGS, slack = RESIDUE_SLACK / kernel->bytes;
+    void *terms = random_row(kernel, seed, modulus, 2 * length + slack, words),
+         *sums = kernel_allocate(length + slack, kernel->bytes);
+    for (size_t n = 0; n < count; n++)
+        shifts[n] = kernel_random(seed) % (length + 1);
+    kernel->sum_shifted(sums, terms, shifts, count, length, modulus);
+    for (size_t k = 0; k < length; k++) {
+        uint64_t plain = 0;
+        for (size_t n = 0; n < count; n++)
+            plain = (plain + words[shifts[n] + k]) % modulus;
+        kernel_check(number_at(kernel, sums, k) == plain, "shifted sum %zu of %zu differs", k, length);
+    }
+    free(sums);
+    free(terms);
+}
+
 static void check_set(isa set) {
     static const uint64_t moduli[] = {1, 6, 1000000007, NARROW_MODULUS, NARROW_MODULUS + 1, INT64_MAX};
     uint64_t seed = 1;
     for (size_t m = 0; m < COUNT_OF(moduli); m++)
-        for (size_t length = 1; length <= LONGEST; length++)
+        for (size_t length = 1; length <= LONGEST; length++) {
+            const residue_kernel *kernel = residue_kernel_for(set, moduli[m]);
             for (int operation = 0; operation < OPERATIONS; operation++)
-                check_run(residue_kernel_for(set, moduli[m]), &seed, moduli[m], length, operation);
+                check_run(kernel, &seed, moduli[m], length, operation);
+            check_shifted(kernel, &seed, moduli[m], length);
+        }
 }
 
 int main(void) {

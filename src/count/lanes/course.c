@@ -126,8 +126,9 @@ total_range course_box(const course *self, size_t layer, size_t total) {
     const kept_sum *kept = &self->parts->tallies[total];
     if (kept->modulus)
         return (total_range){0, layer ? kept->modulus - 1 : 0};
-    int64_t most = MIN(own.most, kept->most - (all.least - own.least));
-    int64_t least = (only_capped(kept) ? kept->most : kept->least) - (all.most - own.most);
+    total_range allowed = self->allowed[total];
+    int64_t most = MIN(own.most, allowed.most - (all.least - own.least));
+    int64_t least = (only_capped(kept) ? allowed.most : allowed.least) - (all.most - own.most);
     return (total_range){MAX(own.least, only_capped(kept) ? MIN(least, most) : least), most};
 }
 
@@ -181,8 +182,11 @@ bool course_find(course *self, stages *walk) {
     self->layers = memory_new(ctx, self->cells + 1, sizeof *self->layers);
     self->reached = memory_new(ctx, self->cells + 1, self->totals * sizeof *self->reached);
     course_builder builder = {.made = self, .walk = walk};
-    for (size_t t = 0; t < parts->tally_count; t++)
+    for (size_t t = 0; t < parts->tally_count; t++) {
         builder.priced[t] = parts->tallies[t].gain;
+        self->allowed[t] = (total_range){parts->tallies[t].least, parts->tallies[t].most};
+        self->units[t] = 1;
+    }
     builder.priced[parts->tally_count] =
         self->costed ? parts->price : column_constant(parts->reader.columns, 0);
     price_table table = {0};
@@ -199,6 +203,22 @@ bool course_find(course *self, stages *walk) {
     if (!self->hopeless && trim_runs(self))
         add_up(self);
     return true;
+}
+
+void course_shrink(course *self) {
+    for (size_t t = 0; t < self->parts->tally_count && !self->hopeless; t++) {
+        int64_t unit = self->parts->tallies[t].modulus != 0;
+        for (size_t k = t; unit != 1 && k < self->gains.count; k += self->totals)
+            unit = (int64_t)wide_gcd(wide_gcd(self->gains.at[k].first, unit), self->gains.at[k].step);
+        if (unit <= 1)
+            continue;
+        for (size_t k = t; k < self->gains.count; k += self->totals)
+            self->gains.at[k] = (progression){self->gains.at[k].first / unit, self->gains.at[k].step / unit};
+        self->allowed[t] = (total_range){-(int64_t)wide_floor_divide(-self->allowed[t].least, unit),
+                                         (int64_t)wide_floor_divide(self->allowed[t].most, unit)};
+        self->units[t] = unit;
+        add_up(self);
+    }
 }
 
 void course_free(ways_context *ctx, course *self) {

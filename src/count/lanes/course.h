@@ -31,12 +31,18 @@ typedef struct {
     LIST(progression) gains; /* `totals` for each run */
     course_layer *layers;    /* one more than the cells */
     total_range *reached;    /* `totals` for each layer: bounds on what the cells before it add */
+    total_range allowed[MOST_TALLIES]; /* at the end */
+    int64_t units[MOST_TALLIES];       /* that the gains and all these bounds are in */
     bool hopeless;           /* there is no outcome */
     bool costed;             /* else the costs fault or read registers, and the moves are only a superset */
 } course;
 
 /* False if a tally may fault or the stages give up, or on a failure. Free it either way. */
 bool course_find(course *self, stages *walk);
+
+/* Takes each tally in units of the greatest common divisor of its gains, as for 2 * sum(x) == k. Only passes that
+ * read `units` can follow. */
+void course_shrink(course *self);
 void course_free(ways_context *ctx, course *self);
 
 /* The values of a total at a layer that can be reached and can still end within its bounds. A tally that is

@@ -6,6 +6,8 @@
 /* Up to this modulus a residue takes 32 bits, and otherwise 64. */
 #define NARROW_MODULUS ((uint64_t)1 << 31)
 
+enum { RESIDUE_SLACK = 64 };
+
 typedef struct {
     size_t bytes; /* of a residue */
 
@@ -13,6 +15,11 @@ typedef struct {
     void (*add)(void *sums, const void *terms, size_t count, uint64_t modulus);
     void (*subtract)(void *sums, const void *terms, size_t count, uint64_t modulus);
     void (*add_where)(void *sums, const void *terms, const uint8_t *allowed, size_t count, uint64_t modulus);
+
+    /* Sets sums[k] to the sum of terms[shift + k] over at least one shift. It may go on for RESIDUE_SLACK more
+     * bytes of both. */
+    void (*sum_shifted)(void *sums, const void *terms, const size_t *shifts, size_t shift_count, size_t count,
+                        uint64_t modulus);
 
     /* To each number from `first` to `end` - 1 in turn, adds those that lie so far before it in the row. The
      * lags rise, from 1 or more. */

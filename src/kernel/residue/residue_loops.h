@@ -59,6 +59,21 @@ static void NAMED(add_where)(void *sums, const void *terms, const uint8_t *allow
         out[k] = NAMED(sum)(out[k], in[k] & -(NUMBER)allowed[k], top);
 }
 
+static void NAMED(sum_shifted)(void *sums, const void *terms, const size_t *shifts, size_t shift_count,
+                               size_t count, uint64_t modulus) {
+    NUMBER *out = sums, top = (NUMBER)(modulus - 1);
+    const NUMBER *in = terms;
+    for (size_t k = 0; k < count; k += 2 * LANES) {
+        VECTOR low = AT(in, shifts[0] + k), high = AT(in, shifts[0] + k + LANES);
+        for (size_t n = 1; n < shift_count; n++) {
+            low = NAMED(sum_all)(low, AT(in, shifts[n] + k), top);
+            high = NAMED(sum_all)(high, AT(in, shifts[n] + k + LANES), top);
+        }
+        AT(out, k) = low;
+        AT(out, k + LANES) = high;
+    }
+}
+
 static inline void NAMED(pull_singly)(NUMBER *row, size_t first, size_t end, const size_t *lags, size_t count,
                                       NUMBER top) {
     if (count == 1 && lags[0] == 1) {

@@ -12,6 +12,6 @@
 #include "kernel/residue/residue_loops.h"
 
 #define RESIDUE_KERNEL(bits)                                                                                 \
-    { (bits) / 8, add_##bits, subtract_##bits, add_where_##bits, pull_##bits }
+    { (bits) / 8, add_##bits, subtract_##bits, add_where_##bits, sum_shifted_##bits, pull_##bits }
 #define RESIDUE_KERNELS                                                                                      \
     { RESIDUE_KERNEL(32), RESIDUE_KERNEL(64) }

@@ -3,7 +3,7 @@
  * chosen up to it. Every factor is then a pair, and all the cells are pendant. */
 #include "count/eliminate/factors/ground.h"
 
-enum { MOST_COUNTS = 4, MOST_DEGREE_READS = 8 };
+enum { MOST_COUNTS = 4, MOST_DEGREE_READS = 8, AHEAD = 16 };
 
 /* The symbol of an edge is x + 2 * count. */
 typedef enum {
@@ -17,6 +17,7 @@ typedef enum {
 
 typedef struct {
     uint32_t degree, edges; /* of those that are left; with one left, their exclusive or is that one */
+    uint32_t neighbours;    /* likewise */
     uint32_t last_child;    /* an edge, from 1; or 0 */
 } forest_vertex;
 
@@ -157,27 +158,45 @@ static bool tie(const forest *self, factor_graph *net, factor_role alone, factor
                   : factors_add(net, self->tables[alone], (uint32_t[]){edge - 1});
 }
 
+/* Fetches the parent of a coming leaf, and the grandparent of a nearer one. Any vertex will do for the others. */
+static inline __attribute__((always_inline)) void fetch_ahead(const factor_graph *net, const forest_vertex *vertices, size_t first) {
+    for (size_t levels = 2; levels > 0; levels--) {
+        const forest_vertex *own = &vertices[first + AHEAD / levels];
+        uint32_t above = own->neighbours & -(uint32_t)(own->degree == 1);
+        if (levels == 2)
+            above = (vertices[above].neighbours ^ (uint32_t)(own - vertices)) &
+                    -(uint32_t)(above && vertices[above].degree == 2);
+        __builtin_prefetch(&vertices[above]);
+        __builtin_prefetch(&net->singles[(own->edges - 1) & -(uint32_t)(own->degree == 1)]);
+    }
+}
+
 /* Takes the leaves off, each followed by the parent that it leaves as one. */
 static bool tie_edges(const forest *self, factor_graph *net, forest_vertex *vertices) {
     const problem *question = self->question;
     for (uint32_t edge = 1; edge <= question->rows; edge++)
         for (size_t side = 0; side < 2; side++) {
-            forest_vertex *end = &vertices[problem_edge_ends(question, edge)[side]];
+            const int64_t *ends = problem_edge_ends(question, edge);
+            forest_vertex *end = &vertices[ends[side]];
+            __builtin_prefetch(&vertices[problem_edge_ends(question, MIN(edge + AHEAD, question->rows))[side]]);
+            end->neighbours ^= (uint32_t)ends[!side];
             end->degree++;
             end->edges ^= edge;
         }
     bool ok = LIST_RESERVE(self->ctx, &net->pairs, (size_t)question->rows);
-    for (int64_t first = 1; ok && first <= question->vertices; first++)
-        for (int64_t leaf = first; ok && vertices[leaf].degree == 1;) {
-            uint32_t edge = vertices[leaf].edges;
-            const int64_t *ends = problem_edge_ends(question, edge);
-            forest_vertex *child = &vertices[leaf], *parent = &vertices[leaf = ends[0] ^ ends[1] ^ leaf];
+    for (int64_t first = 1; ok && first <= question->vertices; first++) {
+        fetch_ahead(net, vertices, (size_t)first);
+        for (uint32_t leaf = (uint32_t)first; ok && vertices[leaf].degree == 1;) {
+            uint32_t edge = vertices[leaf].edges, above = vertices[leaf].neighbours;
+            forest_vertex *child = &vertices[leaf], *parent = &vertices[above];
             ok = tie(self, net, AT_LEAF, AT_CHILD, child->last_child, edge) &&
                  tie(self, net, FIRST_CHILD, NEXT_CHILD, parent->last_child, edge) &&
                  (parent->degree > 1 || tie(self, net, AT_ROOT, AT_ROOT, 0, edge));
-            *child = (forest_vertex){0, 0, edge};
-            *parent = (forest_vertex){parent->degree - 1, parent->edges ^ edge, edge};
+            *child = (forest_vertex){.last_child = edge};
+            *parent = (forest_vertex){parent->degree - 1, parent->edges ^ edge, parent->neighbours ^ leaf, edge};
+            leaf = above;
         }
+    }
     for (int64_t vertex = 1; ok && vertex <= question->vertices; vertex++)
         ok = !vertices[vertex].degree && (vertices[vertex].last_child || !self->refused.at[0]);
     return ok;
@@ -194,7 +213,7 @@ static bool ground_forest(forest *self, const measure *how, factor_graph *net) {
     if (!factors_ground(self->ctx, &rest, how, net) || net->obstacle || net->may_fault || net->pairs.count ||
         net->other_tables.count || !make_tables(self, net))
         return false;
-    forest_vertex *vertices = memory_new(self->ctx, (size_t)rest.vertices + 1, sizeof *vertices);
+    forest_vertex *vertices = memory_new(self->ctx, (size_t)rest.vertices + 1 + AHEAD, sizeof *vertices);
     net->carries_counts = vertices && tie_edges(self, net, vertices);
     memory_free(self->ctx, vertices);
     return net->carries_counts;

@@ -13,6 +13,8 @@
 /* Up to so many moves of a run are quicker one by one. A window takes about so many passes over a box. */
 enum { SHORT_RUN = 4, WINDOW_PASSES = 5, BYTES_BETWEEN_POLLS = 1 << 24 };
 
+enum { TURNS_AT_ONCE = 32, LONGEST_TURNED = 1 << 16 }; /* bytes */
+
 /* A top limb stays below this before a cell. No sum in the cell has 2^40 terms. */
 enum { FULL_LIMB = 1 << 24 };
 
@@ -51,14 +53,15 @@ typedef struct {
     combination how;
 } shifted_sum;
 
-static int64_t remainder_of(int64_t number, int64_t modulus) {
-    return number >= 0 && number < modulus ? number : (number % modulus + modulus) % modulus;
+static uint64_t remainder_of(int64_t number, uint64_t modulus) {
+    int64_t rest = (uint64_t)number < modulus ? number : number % (int64_t)modulus;
+    return (uint64_t)rest + (rest < 0 ? modulus : 0);
 }
 
 static void combine_along(const box_pass *self, const shifted_sum *sum, char *out, char *in, size_t axis) {
     const box *to = sum->to, *from = sum->from;
     int64_t modulus = self->form.modulus[axis], edge = from->along[axis].most;
-    int64_t shift = modulus ? remainder_of(sum->by.shift[axis], modulus) : sum->by.shift[axis];
+    int64_t shift = modulus ? (int64_t)remainder_of(sum->by.shift[axis], (uint64_t)modulus) : sum->by.shift[axis];
     bool innermost = axis + 1 == self->form.layout.axis_count;
     for (int turns = modulus ? 2 : 1; turns > 0; turns--, shift -= modulus) {
         int64_t first = MAX(to->along[axis].least, from->along[axis].least + shift),
@@ -154,14 +157,45 @@ static bool goes_whole(const box_form *form, size_t run, int *direction) {
     return whole;
 }
 
+/* For residues whose one axis is a remainder. Each move reads one stretch of the box written out twice, so that
+ * many are summed in registers. */
+static bool take_turns(box_pass *self, size_t run, const box *to, const box *from) {
+    const course *route = self->form.route;
+    if (!LIST_RESERVE(self->ctx, &self->scratch, 3 * to->bytes + (size_t)2 * RESIDUE_SLACK))
+        return false;
+    char *twice = self->scratch.at, *summed = twice + 2 * to->bytes + RESIDUE_SLACK;
+    memcpy(twice, from->at, to->bytes);
+    memcpy(twice + to->bytes, from->at, to->bytes);
+    memset(twice + 2 * to->bytes, 0, RESIDUE_SLACK);
+    progression gains = route->gains.at[run * route->totals];
+    uint64_t length = (uint64_t)self->form.modulus[0], shift = remainder_of(gains.first, length),
+             step = remainder_of(gains.step, length);
+    for (size_t left = route->runs.at[run].count, count, shifts[TURNS_AT_ONCE]; left; left -= count) {
+        count = MIN(left, TURNS_AT_ONCE);
+        for (size_t k = 0; k < count; k++, shift = mod_add(shift, step, length))
+            shifts[k] = length - shift;
+        self->kernel->sum_shifted(summed, twice, shifts, count, length, self->modulus);
+        self->kernel->add(to->at, summed, length, self->modulus);
+        self->work += count * to->bytes;
+        if (!poll(self))
+            return false;
+    }
+    self->taken->turns++;
+    return true;
+}
+
 static bool take_run(box_pass *self, size_t run, const box *to, const box *from, bool last) {
+    const course *route = self->form.route;
+    if (self->kernel && self->form.layout.axis_count == 1 && self->form.modulus[0] && from->bytes == to->bytes &&
+        to->bytes <= LONGEST_TURNED && route->runs.at[run].count > 1 && route->gains.at[run * route->totals].step)
+        return take_turns(self, run, to, from);
     int direction;
     if (goes_whole(&self->form, run, &direction) &&
         (direction ? take_window(self, run, direction, to, from, last) : take_multiple(self, run, to, from)))
         return poll(self);
     box_move by = box_move_of(&self->form, run, 1, 0), step = box_move_of(&self->form, run, 0, 1);
     bool ok = context_ok(self->ctx);
-    for (uint32_t left = self->form.route->runs.at[run].count; ok && left; left--) {
+    for (uint32_t left = route->runs.at[run].count; ok && left; left--) {
         combine_boxes(self, ADDING, to, from, by);
         for (size_t k = 0; k < MOST_TALLIES; k++)
             by.shift[k] += step.shift[k];
@@ -235,9 +269,12 @@ static bool read_off(const box_pass *self, const box *last, mpz_t answer) {
         lanes = MIN(COLUMN_LANES, (end - at) / size);
         for (size_t lane = 0; lane < lanes; lane++)
             box_totals_at(&self->form, last, at + lane * size, totals, lane);
-        for (size_t t = 0; t < parts->tally_count; t++)
+        for (size_t t = 0; t < parts->tally_count; t++) {
+            for (size_t lane = 0; lane < lanes; lane++)
+                totals[t][lane] *= route->units[t];
             column_bind(parts->reader.columns, parts->tallies[t].variable,
                         column_values_of(totals[t], lanes));
+        }
         column_values endings = column_evaluate(parts->reader.columns, parts->ending, lanes);
         for (size_t lane = 0; lane < lanes; lane++) {
             if (column_lane(&endings, lane) == COLUMN_FAULT)

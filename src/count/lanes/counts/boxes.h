@@ -5,7 +5,7 @@
 
 /* How often each shortcut was taken. */
 typedef struct {
-    size_t windows, multiples;
+    size_t windows, multiples, turns;
 } box_shortcuts;
 
 /* For a course that is costed and not hopeless: about how many numbers the pass will add, and the most in a

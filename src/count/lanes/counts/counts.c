@@ -66,6 +66,7 @@ static bool plan_boxes(lane_counter *self, count_attempt *attempt) {
     if ((double)self->walk.last->nodes_after * (double)self->walk.cells > MOST_COURSE_NODES ||
         !course_find(&self->route, &self->walk) || !self->route.costed)
         return false;
+    course_shrink(&self->route);
     if (self->route.hopeless)
         return true;
     box_costs costs = boxes_estimate(&self->route);

@@ -143,9 +143,11 @@ INLINED void sum_each_cell(summing *self, uint64_t modulus, bool has_moments, sc
         scalar weight = scan->marks[k] & MARK_START ? rates[moves] : (scalar){0}, moment = {0};
         for (size_t n = 0; n < moves; n++) {
             int64_t price = pulled[n].prices.at[k & pulled[n].prices.mask];
-            if (price == WORDS_UNREACHED)
+            if (has_moments && price == WORDS_UNREACHED)
                 continue;
-            scalar along = times(modulus, *(weights + k - pulled[n].distance), rates[n]);
+            /* A mask, as such prices are hard to predict. It makes a float 0 too. */
+            scalar before = {(weights + k - pulled[n].distance)->residue & -(uint64_t)(price != WORDS_UNREACHED)};
+            scalar along = times(modulus, before, rates[n]);
             weight = plus(modulus, weight, along);
             if (has_moments)
                 moment = plus(modulus, moment,
