@@ -8,6 +8,7 @@ typedef struct {
     column_id priced[MOST_TOTALS];
     size_t first_run;          /* of the cell at hand */
     LIST(word_list) stretches; /* for each stage: where each stretch of its edges ends */
+    LIST(size_t) last_cells;   /* for each stage: the last cell that took it, from 1 */
 } course_builder;
 
 static int64_t last_of(progression gains, uint32_t count) {
@@ -98,21 +99,34 @@ static bool add_stretches(course_builder *self, const stage *own) {
     return true;
 }
 
+/* Where no price reads its place, a stage has the same runs each time. */
+static bool repeat_runs(course *made, ways_context *ctx, size_t earlier) {
+    size_t first = made->layers[earlier].first_run, count = made->layers[earlier + 1].first_run - first;
+    return LIST_RESERVE(ctx, &made->runs, made->runs.count + count) &&
+           LIST_RESERVE(ctx, &made->gains, made->gains.count + count * made->totals) &&
+           LIST_APPEND(ctx, &made->runs, made->runs.at + first, count) &&
+           LIST_APPEND(ctx, &made->gains, made->gains.at + first * made->totals, count * made->totals);
+}
+
 static bool add_block(course_builder *self, price_table *table) {
     course *made = self->made;
     stages *walk = self->walk;
     int64_t least;
     if (!stages_advance(walk))
         return false;
-    bool tabulated = walk->window_count <= FEW_WINDOWS;
-    bool ok = !tabulated || stages_price(walk, self->priced, made->totals, table, &least);
+    bool tabulated = walk->window_count <= FEW_WINDOWS, placed = made->parts->variables & VARIABLE_BITS(0, AXES);
+    bool ok = LIST_RESERVE(walk->ctx, &self->last_cells, walk->made.count) &&
+              (!tabulated || stages_price(walk, self->priced, made->totals, table, &least));
     for (size_t c = 0; ok && c < walk->block_size; c++) {
         self->first_run = made->runs.count;
         if (!tabulated)
             stages_bind_place(walk, c);
-        ok = tabulated ? add_priced(self, walk->block[c], table->at + c * walk->window_count * made->totals)
+        size_t *last = &self->last_cells.at[walk->block[c]->number];
+        ok = *last && !placed ? repeat_runs(made, walk->ctx, *last - 1)
+             : tabulated ? add_priced(self, walk->block[c], table->at + c * walk->window_count * made->totals)
                        : add_stretches(self, walk->block[c]);
-        made->layers[walk->cells_done - walk->block_size + c + 1] =
+        *last = walk->cells_done - walk->block_size + c + 1;
+        made->layers[*last] =
             (course_layer){made->runs.count, walk->block[c]->nodes_after};
     }
     return ok && made->gains.count * sizeof(progression) < memory_limit(walk->ctx) / 8;
@@ -195,7 +209,7 @@ bool course_find(course *self, stages *walk) {
         ok = add_block(&builder, &table);
     for (size_t k = 0; k < builder.stretches.room; k++)
         LIST_FREE(ctx, &builder.stretches.at[k]);
-    LIST_FREE(ctx, &table, &builder.stretches);
+    LIST_FREE(ctx, &table, &builder.stretches, &builder.last_cells);
     if (!ok || !context_ok(ctx) || walk->last->faulty)
         return false;
     self->layers[0].nodes = 1;

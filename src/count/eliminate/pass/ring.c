@@ -250,6 +250,8 @@ void ring_fold(const ring *numbers, void *onto, const void *from, const void *ta
         fold(RING_RESIDUES, &copy, onto, from, table, strides, 2);
     else if (count == 2 && copy.kind == RING_MERITS)
         fold(RING_MERITS, &copy, onto, from, table, strides, 2);
+    else if (count == 4 && copy.kind == RING_MERITS) /* the edges of a matching */
+        fold(RING_MERITS, &copy, onto, from, table, strides, 4);
     else
         FOR_KIND(numbers, fold, numbers, onto, from, table, strides, count)
 }

@@ -143,11 +143,9 @@ INLINED void sum_each_cell(summing *self, uint64_t modulus, bool has_moments, sc
         scalar weight = scan->marks[k] & MARK_START ? rates[moves] : (scalar){0}, moment = {0};
         for (size_t n = 0; n < moves; n++) {
             int64_t price = pulled[n].prices.at[k & pulled[n].prices.mask];
-            if (has_moments && price == WORDS_UNREACHED)
+            if (price == WORDS_UNREACHED)
                 continue;
-            /* A mask, as such prices are hard to predict. It makes a float 0 too. */
-            scalar before = {(weights + k - pulled[n].distance)->residue & -(uint64_t)(price != WORDS_UNREACHED)};
-            scalar along = times(modulus, before, rates[n]);
+            scalar along = times(modulus, *(weights + k - pulled[n].distance), rates[n]);
             weight = plus(modulus, weight, along);
             if (has_moments)
                 moment = plus(modulus, moment,
@@ -160,11 +158,39 @@ INLINED void sum_each_cell(summing *self, uint64_t modulus, bool has_moments, sc
     }
 }
 
+static inline uint64_t count_along(const scalar *counts, pulled_move taken, size_t k) {
+    return (counts + k - taken.distance)->residue &
+           -(uint64_t)(taken.prices.at[k & taken.prices.mask] != WORDS_UNREACHED);
+}
+
+/* A count of residues, in a block with no start or blocked cell, goes a move at a time. Only a step to the next
+ * cell may begin inside the block. */
+static bool count_block(const summing *self, scalar *counts) {
+    const map_scan *scan = &self->scan;
+    const size_t count = scan->count, moves = scan->moves.count;
+    const uint64_t modulus = self->modulus;
+    bool plain = !(scan->found & MARK_START) && !scan->entries.mask && scan->entries.at[0] != WORDS_UNREACHED;
+    for (size_t n = 0; n < moves; n++)
+        plain &= self->rates[n].residue == 1 && (scan->pulled[n].distance >= count || scan->pulled[n].distance == 1);
+    for (size_t n = 0; plain && n < moves; n++) {
+        const pulled_move taken = scan->pulled[n];
+        uint64_t sum = (counts - 1)->residue;
+        for (size_t k = 0; taken.distance > 1 && k < count; k++)
+            counts[k].residue = mod_add(counts[k].residue, count_along(counts, taken, k), modulus);
+        for (size_t k = 0; taken.distance == 1 && k < count; k++) {
+            sum &= -(uint64_t)(taken.prices.at[k & taken.prices.mask] != WORDS_UNREACHED);
+            counts[k].residue = sum = mod_add(sum, counts[k].residue, modulus);
+        }
+    }
+    return plain;
+}
+
 INLINED void sum_block(summing *self, uint64_t modulus, bool has_moments) {
     const map_scan *scan = &self->scan;
     scalar *weights = (scalar *)scan_plane(scan, 0),
            *moments = has_moments ? (scalar *)scan_plane(scan, 1) : NULL;
-    if (!sum_even_block(self, modulus, has_moments, weights, moments))
+    if (!sum_even_block(self, modulus, has_moments, weights, moments) &&
+        !(modulus && !has_moments && count_block(self, weights)))
         sum_each_cell(self, modulus, has_moments, weights, moments);
     for (size_t k = 0; scan->found & MARK_END && k < scan->count; k++)
         if (scan->marks[k] & MARK_END) {
