@@ -12,7 +12,10 @@ static const struct {
 } CHOICES[] = {
     {"sweep", "sequence 20 of 0..1; forbid \"11\""},
     {"sweep", "sequence 2000 of 1, -1; require sum(x[1..i]) >= 0; require sum(x) == 0"},
-    {"sweep", "sequence 100 of 1..1000; require x[i] < x[i+1]; mod 1e9+7"},
+    {"sweep", "sequence 14 of 0..1; require total(i ^ 7 * x[i]) == 105413504"},
+    {"lanes", "sequence 100 of 1..1000; require x[i] < x[i+1]; mod 1e9+7"},
+    {"lanes", "sequence 100 of 1..10000; require gcd(x[i], x[i+1]) == 1; mod 1e9+7"},
+    {"lanes", "sequence 200 of 0..1; require total(i * x[i]) == 10050"},
     {"sweep", "board 4 by 4; piece a attacks king"},
     {"sweep", "board 9 by 9; piece q attacks queen; require count(q) == 9"},
     {"sweep", "board 30 by 30 of 0..1; require sum(x[i, 1..30]) == 2"},

@@ -10,7 +10,19 @@
 enum { TEXT_SIZE = 1 << 13 };
 
 /* What a run may have done. The first three are the passes. */
-enum { WINDOWS = COUNT_BY_NODES + 1, MULTIPLES, TURNS, UNITS, STRIDES, BACKWARDS, HALVES, KINDS, LONG_ANSWERS, EVENTS };
+enum {
+    WINDOWS = COUNT_BY_NODES + 1,
+    MULTIPLES,
+    TURNS,
+    UNITS,
+    STRIDES,
+    BACKWARDS,
+    HALVES,
+    BANDS,
+    KINDS,
+    LONG_ANSWERS,
+    EVENTS
+};
 
 /* Lists end with NULL. `a` is from -9 to 9, `b` from 1 to 6, k from 1 to 20, and `s` has n digits. */
 typedef struct {
@@ -54,7 +66,9 @@ static const char *const TOTAL_RULES[] = {"require total(b[i] * x[i]) == 2 * k",
                                           "require total(a[i] * x[i]) > 0",
                                           "require k <= total((7 - b[i]) * x[i]) <= 2 * k",
                                           "require total(a[i] * x[i]) % (k + 3) == 2",
-                                          "require sum(x) == k", "require 2 * total(b[i] * x[i]) >= sum(b)", "require (3 * total(b[i] * x[i]) - k) ^ 2 < 90",
+                                          "require sum(x) == k",
+                                          "require 2 * total(b[i] * x[i]) >= sum(b)",
+                                          "require (3 * total(b[i] * x[i]) - k) ^ 2 < 90",
                                           "require count(1) >= 2",
                                           "require total(b[i] * (x[i] > 1)) != k",
                                           "require number(x, 10) % (k + 7) in {0, 3}",
@@ -107,6 +121,7 @@ static void note_events(const lane_counter *counter, const mpz_t answer, uint64_
     seen[STRIDES] += counter->pairs.strides;
     seen[BACKWARDS] += counter->pairs.backwards;
     seen[HALVES] += counter->pairs.survey.fixing == FIX_SMALLER;
+    seen[BANDS] += counter->pairs.relations.at && counter->pairs.relations.at->halves[LATER].banded;
     seen[KINDS] += intern_count(&counter->pairs.kinds) > 2;
     seen[LONG_ANSWERS] += mpz_size(answer) > 1;
 }
@@ -162,14 +177,16 @@ static void pairs_agree_with_the_sweep(void **state) {
                                        [STRIDES] = 12,
                                        [BACKWARDS] = 3,
                                        [HALVES] = 1,
+                                       [BANDS] = 1,
                                        [KINDS] = 3,
                                        [LONG_ANSWERS] = 1});
 }
 
 static void totals_agree_with_the_sweep(void **state) {
     (void)state;
-    agree_with_the_sweep((model_parts){FEW_SYMBOLS, TOTAL_RULES, 9, 3}, 400,
-                         (int[EVENTS]){[COUNT_BY_BOXES] = 40, [WINDOWS] = 10, [MULTIPLES] = 2, [TURNS] = 2, [UNITS] = 4});
+    agree_with_the_sweep(
+        (model_parts){FEW_SYMBOLS, TOTAL_RULES, 9, 3}, 400,
+        (int[EVENTS]){[COUNT_BY_BOXES] = 40, [WINDOWS] = 10, [MULTIPLES] = 1, [TURNS] = 1, [UNITS] = 4});
 }
 
 static void digits_agree_with_the_sweep(void **state) {

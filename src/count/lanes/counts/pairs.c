@@ -14,6 +14,10 @@ static bool has_consecutive_symbols(const problem *question) {
     return holds;
 }
 
+static bool find_parts(const column_set *set, column_id condition, placed_parts *parts) {
+    return column_parts(set, condition, VARIABLE_BITS(0, AXES), parts->at, &parts->count, MOST_PLACED_PARTS);
+}
+
 static bool read_rules(pair_sequence *self, const problem *question) {
     column_set *set = self->on_two.set;
     self->on_one = self->on_two.holds = column_constant(set, 1);
@@ -27,31 +31,36 @@ static bool read_rules(pair_sequence *self, const problem *question) {
         *joined = column_and(set, *joined, term);
     }
     return self->on_one != NO_ID && self->on_two.holds != NO_ID &&
-           column_parts(set, self->on_two.holds, VARIABLE_BITS(0, AXES), self->parts, &self->part_count,
-                        MOST_PLACED_PARTS);
+           find_parts(set, self->on_one, &self->of_one) && find_parts(set, self->on_two.holds, &self->of_two);
 }
 
-/* Sets the kinds of so many cells, from this one on. */
-static bool find_kinds(pair_sequence *self, int64_t first, size_t count, uint32_t *kinds) {
-    column_set *set = self->on_two.set;
-    column_values parts[MOST_PLACED_PARTS];
-    int64_t key[MOST_PLACED_PARTS] = {0};
-    uint32_t words[2 * MOST_PLACED_PARTS];
+/* Works the parts out at so many cells, from this one on, and tells at which they differ from the one before.
+ */
+static void find_changes(column_set *set, const placed_parts *parts, int64_t first, size_t count,
+                         column_values *values, bool *changes) {
     column_bind(set, AXIS_ROWS, column_counting_up(first, count));
-    for (size_t k = 0; k < self->part_count; k++)
-        parts[k] = column_evaluate(set, self->parts[k], count);
-    for (size_t lane = 0; lane < count; lane++) {
-        bool same = lane > 0;
-        for (size_t k = 0; k < self->part_count; k++) {
-            same &= key[k] == column_lane(&parts[k], lane);
-            key[k] = column_lane(&parts[k], lane);
-        }
-        kinds[lane] = same ? kinds[lane - 1]
-                           : intern_add(self->on_two.ctx, &self->kinds, memcpy(words, key, sizeof key),
-                                        2 * self->part_count);
+    memset(changes, 0, count * sizeof *changes);
+    changes[0] = true;
+    for (size_t k = 0; k < parts->count; k++) {
+        values[k] = column_evaluate(set, parts->at[k], count);
+        for (size_t lane = 1; values[k].mask && lane < count; lane++)
+            changes[lane] |= values[k].at[lane] != values[k].at[lane - 1];
     }
-    return context_ok(self->on_two.ctx) &&
-           LIST_RESERVE(self->on_two.ctx, &self->relations, intern_count(&self->kinds));
+}
+
+static bool find_kinds(pair_sequence *self, int64_t first, size_t count, uint32_t *kinds) {
+    ways_context *ctx = self->on_two.ctx;
+    column_values values[MOST_PLACED_PARTS];
+    bool changes[COLUMN_LANES];
+    uint32_t key[2 * MOST_PLACED_PARTS], kind = NO_ID;
+    find_changes(self->on_two.set, &self->of_two, first, count, values, changes);
+    for (size_t lane = 0; lane < count; lane++) {
+        for (size_t k = 0; changes[lane] && k < self->of_two.count; k++)
+            memcpy(key + 2 * k, &values[k].at[lane & values[k].mask], sizeof(int64_t));
+        kinds[lane] = kind =
+            changes[lane] ? intern_add(ctx, &self->kinds, key, 2 * self->of_two.count) : kind;
+    }
+    return context_ok(ctx) && LIST_RESERVE(ctx, &self->relations, intern_count(&self->kinds));
 }
 
 static void forget_relations(ways_context *ctx, pair_sequence *self) {
@@ -65,7 +74,7 @@ static size_t size_of(const relation *made) {
 }
 
 /* Of the cell whose place is bound. One that allows nothing is built again each time. */
-static const relation *relation_of(pair_sequence *self, uint32_t kind) {
+static relation *relation_of(pair_sequence *self, uint32_t kind) {
     ways_context *ctx = self->on_two.ctx;
     relation *own = &self->relations.at[kind];
     if (size_of(own))
@@ -118,14 +127,16 @@ void pairs_close(ways_context *ctx, pair_sequence *self) {
 }
 
 /* Empties the counts of the symbols that the cell may not hold. False if that may fault. */
-static bool keep_allowed(const pair_sequence *self, column_id allowed, digit_layer *counts) {
+static bool keep_allowed(const pair_sequence *self, column_id allowed, digit_layer *counts, bool *keeps_all) {
     column_set *set = self->on_two.set;
+    *keeps_all = true;
     for (size_t first = 0, lanes; first < counts->count; first += lanes) {
         lanes = MIN(COLUMN_LANES, counts->count - first);
         column_bind(set, FIRST_CELL, column_counting_up(self->on_two.first_symbol + (int64_t)first, lanes));
         column_values held = column_evaluate(set, allowed, lanes);
         if (held.least < 0)
             return false;
+        *keeps_all &= held.least == 1;
         for (size_t plane = 0; held.least < 1 && plane < counts->planes; plane++) {
             uint64_t *words = counts->words.at + plane * counts->count + first;
             for (size_t k = 0; k < lanes; k++)
@@ -135,10 +146,25 @@ static bool keep_allowed(const pair_sequence *self, column_id allowed, digit_lay
     return true;
 }
 
+/* A step from counts of 1 tells how many terms its sums have. */
+static bool count_terms(const pair_sequence *self, relation *own) {
+    size_t symbols = self->on_two.symbols;
+    uint64_t *ones = memory_new(self->on_two.ctx, 2 * symbols, sizeof *ones);
+    if (!ones)
+        return false;
+    for (size_t k = 0; k < symbols; k++)
+        ones[k] = 1;
+    relation_apply(own, self->backwards ? EARLIER : LATER, ones + symbols, ones, self->scratch.at);
+    for (size_t k = 0; k < 2 * symbols; k++)
+        own->terms = MAX(own->terms, ones[k]);
+    memory_free(self->on_two.ctx, ones);
+    return true;
+}
+
 /* Crosses between the cell whose place is bound and the one before it. */
 static bool cross(pair_sequence *self, uint32_t kind, digit_layer *counts, size_t *work) {
-    const relation *own = relation_of(self, kind);
-    if (!own || !digits_begin(counts, counts->count, counts->count))
+    relation *own = relation_of(self, kind);
+    if (!own || (!own->terms && !count_terms(self, own)) || !digits_begin(counts, counts->count, own->terms))
         return false;
     for (size_t at = 0; at < counts->planes * counts->count; at += counts->count)
         relation_apply(own, self->backwards ? EARLIER : LATER, counts->next.at + at, counts->words.at + at,
@@ -152,29 +178,40 @@ static bool cross(pair_sequence *self, uint32_t kind, digit_layer *counts, size_
 static bool take_first(pair_sequence *self, digit_layer *counts) {
     column_bind_all(self->on_two.set, AXIS_ROWS, 1);
     column_bind_all(self->on_two.set, FIRST_CELL + 1, COLUMN_MISSING);
-    return keep_allowed(self, self->on_one, counts) && keep_allowed(self, self->on_two.holds, counts);
+    bool keeps_all;
+    return keep_allowed(self, self->on_one, counts, &keeps_all) &&
+           keep_allowed(self, self->on_two.holds, counts, &keeps_all);
+}
+
+/* So many cells, from this one on. Rules on one cell that allow everything are not asked again until they
+ * change. */
+static bool take_block(pair_sequence *self, int64_t first, size_t count, digit_layer *counts, size_t *work) {
+    uint32_t kinds[COLUMN_LANES];
+    column_values unused[MOST_PLACED_PARTS];
+    bool changes[COLUMN_LANES], keeps_all = false, backwards = self->backwards;
+    find_changes(self->on_two.set, &self->of_one, first, count, unused, changes);
+    bool ok = find_kinds(self, first, count, kinds);
+    for (size_t k = 0; ok && k < count; k++) {
+        size_t lane = backwards ? count - 1 - k : k;
+        bool asks = !keeps_all || changes[lane + backwards];
+        column_bind_all(self->on_two.set, AXIS_ROWS, first + (int64_t)lane);
+        ok = (backwards || cross(self, kinds[lane], counts, work)) &&
+             (!asks || keep_allowed(self, self->on_one, counts, &keeps_all)) &&
+             (!backwards || cross(self, kinds[lane], counts, work)) &&
+             (*work < WORK_BETWEEN_POLLS || context_poll(counts->ctx, "sweeping", -1));
+        *work %= WORK_BETWEEN_POLLS;
+    }
+    return ok;
 }
 
 static bool take_others(pair_sequence *self, digit_layer *counts) {
     int64_t others = self->reader.question->rows - 1;
-    uint32_t kinds[COLUMN_LANES];
     size_t work = 0;
-    for (int64_t done = 0; done < others; done += COLUMN_LANES) {
-        size_t count = (size_t)MIN(COLUMN_LANES, others - done);
-        int64_t first = 2 + (self->backwards ? others - done - (int64_t)count : done);
-        if (!find_kinds(self, first, count, kinds))
+    for (int64_t done = 0, count; done < others; done += count) {
+        count = MIN(COLUMN_LANES, others - done);
+        if (!take_block(self, 2 + (self->backwards ? others - done - count : done), (size_t)count, counts,
+                        &work))
             return false;
-        for (size_t k = 0; k < count; k++) {
-            size_t lane = self->backwards ? count - 1 - k : k;
-            column_bind_all(self->on_two.set, AXIS_ROWS, first + (int64_t)lane);
-            if ((self->backwards && !keep_allowed(self, self->on_one, counts)) ||
-                !cross(self, kinds[lane], counts, &work) ||
-                (!self->backwards && !keep_allowed(self, self->on_one, counts)) ||
-                (work >= WORK_BETWEEN_POLLS &&
-                 !context_poll(counts->ctx, "sweeping", ((double)done + (double)k) / (double)others)))
-                return false;
-            work %= WORK_BETWEEN_POLLS;
-        }
     }
     return true;
 }

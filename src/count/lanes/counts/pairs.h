@@ -6,14 +6,18 @@
 
 enum { MOST_PLACED_PARTS = 16 };
 
+/* What a condition makes of its place. It is the same at cells that agree in these. */
+typedef struct {
+    column_id at[MOST_PLACED_PARTS];
+    size_t count;
+} placed_parts;
+
 typedef struct {
     term_reader reader;
     column_id on_one;
     pair_rule on_two;
-    /* What the rules on two cells make of their place. Cells that agree in these share a relation. */
-    column_id parts[MOST_PLACED_PARTS];
-    size_t part_count;
-    intern_table kinds;
+    placed_parts of_one, of_two;
+    intern_table kinds;       /* the values of `of_two` */
     LIST(relation) relations; /* by kind; all zeros until it is built */
     size_t entries;           /* of all of them */
     LIST(uint64_t) scratch;

@@ -11,7 +11,7 @@ enum { LONGEST_PERIOD = 1 << 24, MOST_PRIMES = 8 };
 /* With so few pieces for each sampled symbol, no other fixing is tried. */
 enum { SAMPLES = 16, FEW_PIECES = 4, SYMBOLS_FOR_A_PIECE = 8, PIECES_BETWEEN_POLLS = 1 << 16 };
 
-enum { MOST_ENTRIES = 1 << 30, BYTES_FOR_AN_ENTRY = 8 * sizeof(track_link) };
+enum { SHORTEST_BAND = 8, MOST_ENTRIES = 1 << 30, BYTES_FOR_AN_ENTRY = 8 * sizeof(track_link) };
 
 /* The symbols from `first` to `end` - 1, against one that is fixed on this side. */
 typedef struct {
@@ -82,21 +82,23 @@ relation_survey relation_sample(const pair_rule *stated) {
 typedef struct {
     const pair_rule *stated;
     relation_half *half;
-    memo_table first_slots; /* by stride and first symbol */
+    memo_table track_numbers; /* by stride and first symbol */
     size_t most_entries, pieces;
 } half_builder;
 
-static uint32_t first_slot(half_builder *self, uint32_t stride, uint32_t first) {
-    uint32_t slot = memo_get(&self->first_slots, stride, first, 0);
-    if (slot != NO_ID)
-        return slot;
-    track added = {first, stride, (self->stated->symbols - 1 - first) / stride + 1};
-    slot = (uint32_t)self->half->slots;
-    self->half->slots += added.count + 1;
-    return LIST_PUSH(self->stated->ctx, &self->half->tracks, added) &&
-                   memo_put(self->stated->ctx, &self->first_slots, stride, first, 0, slot)
-               ? slot
-               : NO_ID;
+static track *track_of(half_builder *self, uint32_t stride, uint32_t first) {
+    relation_half *half = self->half;
+    uint32_t number = memo_get(&self->track_numbers, stride, first, 0);
+    if (number != NO_ID)
+        return &half->tracks.at[number];
+    track added = {first, stride, (self->stated->symbols - 1 - first) / stride + 1, (uint32_t)half->slots,
+                   false};
+    half->slots += added.count + 1;
+    return memo_put(self->stated->ctx, &self->track_numbers, stride, first, 0,
+                    (uint32_t)half->tracks.count) &&
+                   LIST_PUSH(self->stated->ctx, &half->tracks, added)
+               ? &half->tracks.at[half->tracks.count - 1]
+               : NULL;
 }
 
 /* Links those of the stretch that are `phase` past a multiple of the stride. */
@@ -106,10 +108,11 @@ static bool link_progression(half_builder *self, stretch along, int64_t stride, 
         return true;
     uint32_t count = (uint32_t)((along.end - 1 - first) / stride + 1),
              step = count > 1 ? (uint32_t)stride : 1;
-    uint32_t low = first_slot(self, step, (uint32_t)first % step);
-    if (low == NO_ID || relation_size(self->half) > self->most_entries)
+    track *own = track_of(self, step, (uint32_t)first % step);
+    if (!own || relation_size(self->half) > self->most_entries)
         return false;
-    low += (uint32_t)first / step;
+    uint32_t low = own->slot + (uint32_t)first / step;
+    own->parted |= count < own->count;
     track_link added = {along.fixed, adds ? low : low + count, adds ? low + count : low};
     track_link *last = self->half->links.count ? &self->half->links.at[self->half->links.count - 1] : NULL;
     if (!last || last->symbol != added.symbol || last->high != added.low)
@@ -159,6 +162,26 @@ static bool link_symbol(half_builder *self, stretch left) {
     return true;
 }
 
+static bool find_bands(ways_context *ctx, relation_half *half) {
+    track_link *links = half->links.at;
+    size_t kept = 0;
+    for (uint32_t k = 0, count; k < half->links.count; k += count) {
+        for (count = 1; k + count < half->links.count && links[k + count].symbol == links[k].symbol + count &&
+                        links[k + count].low == links[k].low + count &&
+                        links[k + count].high == links[k].high + count;)
+            count++;
+        if (count < SHORTEST_BAND) {
+            count = 1;
+            links[kept++] = links[k];
+        } else if (!LIST_PUSH(ctx, &half->bands, (link_band){links[k], count})) {
+            return false;
+        }
+    }
+    half->banded = half->links.count - kept;
+    half->links.count = kept;
+    return true;
+}
+
 bool relation_build(relation *made, const pair_rule *stated, relation_survey survey) {
     bool ok = true;
     for (int side = 0; ok && side < PAIR_SIDES; side++) {
@@ -167,42 +190,75 @@ bool relation_build(relation *made, const pair_rule *stated, relation_survey sur
                                  MIN(memory_available(stated->ctx) / BYTES_FOR_AN_ENTRY, MOST_ENTRIES)};
         for (uint32_t fixed = 0; ok && fixed < stated->symbols; fixed++)
             ok = link_symbol(&self, stretch_of(stated, survey.fixing, side, fixed));
-        memo_free(stated->ctx, &self.first_slots);
+        memo_free(stated->ctx, &self.track_numbers);
+        ok = ok && find_bands(stated->ctx, self.half);
     }
     return ok && context_ok(stated->ctx);
 }
 
 void relation_free(ways_context *ctx, relation *made) {
     for (int side = 0; side < PAIR_SIDES; side++)
-        LIST_FREE(ctx, &made->halves[side].tracks, &made->halves[side].links);
+        LIST_FREE(ctx, &made->halves[side].tracks, &made->halves[side].links, &made->halves[side].bands);
     *made = (relation){0};
+}
+
+/* Only the ends of a track that is never parted are filled in. */
+static void sum_track(track own, const uint64_t *restrict from, uint64_t *restrict prefixes) {
+    const uint64_t *term = from + own.first;
+    uint64_t *slots = prefixes + own.slot, sum = slots[0] = 0;
+    size_t stride = own.stride, k = 0;
+    if (own.parted) {
+#pragma GCC unroll 4
+        for (; k < own.count; k++)
+            slots[k + 1] = sum += term[k * stride];
+        return;
+    }
+    for (; k + 2 <= own.count; k += 2)
+        sum += term[k * stride] + term[(k + 1) * stride];
+    slots[own.count] = sum + (term[(own.count - 1) * stride] & -(uint64_t)(own.count % 2));
+}
+
+static void gather_band(link_band own, uint64_t *restrict to, const uint64_t *restrict prefixes) {
+    typedef uint64_t __attribute__((vector_size(16), aligned(8), may_alias)) pair;
+    const uint64_t *low = prefixes + own.first.low, *high = prefixes + own.first.high;
+    uint64_t *out = to + own.first.symbol;
+    size_t k = 0;
+#pragma GCC unroll 2
+    for (; k + 2 <= own.count; k += 2)
+        *(pair *)(out + k) += *(const pair *)(high + k) - *(const pair *)(low + k);
+    if (k < own.count)
+        out[k] += high[k] - low[k];
 }
 
 static void gather(const relation_half *half, uint64_t *restrict to, const uint64_t *restrict from,
                    uint64_t *restrict prefixes) {
-    uint64_t *slot = prefixes, sum = 0;
-    for (const track *own = half->tracks.at, *end = own + half->tracks.count; own < end; own++) {
-        *slot++ = sum;
-#pragma GCC unroll 2
-        for (size_t at = own->first, stride = own->stride, left = own->count; left; left--, at += stride)
-            *slot++ = sum += from[at];
+    for (size_t k = 0; k < half->tracks.count; k++)
+        sum_track(half->tracks.at[k], from, prefixes);
+    for (size_t k = 0; k < half->links.count; k++)
+        to[half->links.at[k].symbol] += prefixes[half->links.at[k].high] - prefixes[half->links.at[k].low];
+    for (size_t k = 0; k < half->bands.count; k++)
+        gather_band(half->bands.at[k], to, prefixes);
+}
+
+static inline void scatter_links(link_band own, const uint64_t *restrict from, uint64_t *restrict changes) {
+    for (size_t k = 0; k < own.count; k++) {
+        changes[own.first.low + k] += from[own.first.symbol + k];
+        changes[own.first.high + k] -= from[own.first.symbol + k];
     }
-    for (const track_link *own = half->links.at, *end = own + half->links.count; own < end; own++)
-        to[own->symbol] += prefixes[own->high] - prefixes[own->low];
 }
 
 static void scatter(const relation_half *half, uint64_t *restrict to, const uint64_t *restrict from,
                     uint64_t *restrict changes) {
     memset(changes, 0, half->slots * sizeof *changes);
-    for (const track_link *own = half->links.at, *end = own + half->links.count; own < end; own++) {
-        changes[own->low] += from[own->symbol];
-        changes[own->high] -= from[own->symbol];
-    }
-    uint64_t sum = 0;
-    for (const track *own = half->tracks.at, *end = own + half->tracks.count; own < end; own++) {
-        for (size_t at = own->first, stride = own->stride, left = own->count; left; left--, at += stride)
-            to[at] += sum += *changes++;
-        sum += *changes++;
+    for (size_t k = 0; k < half->links.count; k++)
+        scatter_links((link_band){half->links.at[k], 1}, from, changes);
+    for (size_t k = 0; k < half->bands.count; k++)
+        scatter_links(half->bands.at[k], from, changes);
+    for (size_t k = 0; k < half->tracks.count; k++) {
+        const track own = half->tracks.at[k];
+        uint64_t sum = 0;
+        for (size_t n = 0; n < own.count; n++)
+            to[own.first + n * own.stride] += sum += changes[own.slot + n];
     }
 }
 

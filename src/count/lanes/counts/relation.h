@@ -7,7 +7,8 @@
 
 /* The symbols first, first + stride, and so on. It has count + 1 slots for prefix sums. */
 typedef struct {
-    uint32_t first, stride, count;
+    uint32_t first, stride, count, slot;
+    bool parted; /* some link takes only a part of it */
 } track;
 
 /* The symbol goes with those between two slots of a track; if `low` is the higher, they are taken away. */
@@ -15,10 +16,17 @@ typedef struct {
     uint32_t symbol, low, high;
 } track_link;
 
+/* So many links, each of which is the one before with 1 added to all three numbers. */
+typedef struct {
+    track_link first;
+    uint32_t count;
+} link_band;
+
 typedef struct {
     LIST(track) tracks; /* in the order of their slots */
     LIST(track_link) links;
-    size_t slots;
+    LIST(link_band) bands;
+    size_t slots, banded; /* the links that the bands stand for */
 } relation_half;
 
 enum { EARLIER, LATER, PAIR_SIDES };
@@ -26,6 +34,7 @@ enum { EARLIER, LATER, PAIR_SIDES };
 /* Each pair is in one of the halves, by which of its symbols is fixed. Starts as {0}. */
 typedef struct {
     relation_half halves[PAIR_SIDES];
+    size_t terms; /* for the caller: the most in one sum */
 } relation;
 
 /* A condition on two neighbouring cells, whose place is bound. The symbols are consecutive integers. */
@@ -52,7 +61,7 @@ void relation_free(ways_context *ctx, relation *made);
 
 /* Its slots and links together. */
 static inline size_t relation_size(const relation_half *half) {
-    return half->slots + half->links.count;
+    return half->slots + half->links.count + half->banded;
 }
 
 /* Adds to each symbol of one side the counts of the symbols that it goes with, modulo 2^64. The scratch space
