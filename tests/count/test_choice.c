@@ -13,6 +13,7 @@ static const struct {
     {"sweep", "sequence 20 of 0..1; forbid \"11\""},
     {"sweep", "sequence 2000 of 1, -1; require sum(x[1..i]) >= 0; require sum(x) == 0"},
     {"sweep", "sequence 14 of 0..1; require total(i ^ 7 * x[i]) == 105413504"},
+    {"sweep", "sequence 60 of 0..1; require total((1000003 + i * i % 5 / 4 * 999) * x[i]) <= 3e7; mod 1e9+7"},
     {"lanes", "sequence 100 of 1..1000; require x[i] < x[i+1]; mod 1e9+7"},
     {"lanes", "sequence 100 of 1..10000; require gcd(x[i], x[i+1]) == 1; mod 1e9+7"},
     {"lanes", "sequence 200 of 0..1; require total(i * x[i]) == 10050"},

@@ -2,11 +2,16 @@
 
 #include "count/costs.h"
 #include "count/lanes/counts/digits.h"
+#include "count/sweep/trial.h"
 
 #include <math.h>
 
 /* A slot or a link of a relation, one count of a box, and one edge. */
 static const double PAIRS_ENTRY_SECONDS = 7e-10, BOXES_NUMBER_SECONDS = 2e-10, NODES_EDGE_SECONDS = 1.5e-9;
+
+/* With more symbols, a single step of the sweep's trial may take too long. */
+static const double UNTRIED_BOXES_SECONDS = 0.1, BOXES_TRIAL_SHARE = 0.05;
+enum { MOST_TRIED_SYMBOLS = 64 };
 
 /* Below these, the sweep has ended in the time that it takes to set up. */
 enum { FEWEST_CHOICES = 64, FEWEST_PAIRED_SYMBOLS = 32, FEWEST_CELLS_BY_NODES = 256 };
@@ -61,6 +66,24 @@ static bool plan_pairs(lane_counter *self, count_attempt *attempt, bool repeats)
     return is_forced(attempt) || (!few_states && (self->pairs.strides || bits <= MOST_DIGIT_BITS));
 }
 
+/* Totals may fall together in ways that no bound shows, so long boxes give the sweep a share of their time.
+ */
+static bool sweep_ends_soon(const count_attempt *attempt) {
+    if (attempt->plan.seconds < UNTRIED_BOXES_SECONDS ||
+        attempt->question->symbols.count > MOST_TRIED_SYMBOLS || is_forced(attempt))
+        return false;
+    count_attempt tried = *attempt;
+    tried.kept = NULL;
+    double seconds = fmin(attempt->plan.seconds * BOXES_TRIAL_SHARE, LONGEST_TRIAL_SECONDS);
+    bool ends = sweep_plan(&tried) &&
+                (tried.plan.finished || sweep_plan_further(&tried, (size_t)(seconds / SWEEP_FIND_SECONDS))) &&
+                tried.plan.finished;
+    sweep_release(&tried);
+    if (attempt->ctx->out_of_memory)
+        context_recover(attempt->ctx);
+    return ends || !context_ok(attempt->ctx);
+}
+
 /* The sweep holds only the totals that are reached, which may be a small part of the boxes. */
 static bool plan_boxes(lane_counter *self, count_attempt *attempt) {
     if ((double)self->walk.last->nodes_after * (double)self->walk.cells > MOST_COURSE_NODES ||
@@ -74,7 +97,8 @@ static bool plan_boxes(lane_counter *self, count_attempt *attempt) {
     attempt->plan.seconds = costs.work * BOXES_NUMBER_SECONDS;
     attempt->plan.bytes = 2 * costs.numbers * sizeof(uint64_t);
     return 2 * attempt->plan.bytes <= (double)memory_available(attempt->ctx) &&
-           attempt->plan.seconds <= (TRIAL_WORK + costs.reached_work) * SWEEP_FIND_SECONDS / 4;
+           attempt->plan.seconds <= (TRIAL_WORK + costs.reached_work) * SWEEP_FIND_SECONDS / 4 &&
+           !sweep_ends_soon(attempt);
 }
 
 static bool plan_stages(lane_counter *self, count_attempt *attempt) {
