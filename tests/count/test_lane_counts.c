@@ -24,14 +24,22 @@ enum {
     EVENTS
 };
 
-/* Lists end with NULL. `a` is from -9 to 9, `b` from 1 to 6, k from 1 to 20, and `s` has n digits. */
 typedef struct {
-    const char *const *shapes, *const *rules;
+    const char *const *at;
+    int64_t count;
+} part_list;
+
+#define PARTS(parts)                                                                                         \
+    { parts, COUNT_OF(parts) }
+
+/* `a` is from -9 to 9, `b` from 1 to 6, k from 1 to 20, and `s` has n digits. */
+typedef struct {
+    part_list shapes, rules;
     int64_t longest;
     int most_rules;
 } model_parts;
 
-static const char *const MANY_SYMBOLS[] = {"1..40", "1..k + 12", "0..30", "-12..20", "7..45", NULL};
+static const char *const MANY_SYMBOLS[] = {"1..40", "1..k + 12", "0..30", "-12..20", "7..45"};
 static const char *const PAIR_RULES[] = {"require x[i+1] % x[i] == 0",
                                          "require x[i] % x[i+1] == 0 or x[i+1] % x[i] == 0",
                                          "require x[i] <= x[i+1] or x[i] % x[i+1] != 0",
@@ -55,10 +63,9 @@ static const char *const PAIR_RULES[] = {"require x[i+1] % x[i] == 0",
                                          "require a[i] < 5 or x[i] == a[i] + k",
                                          "require x[i] >= a[i] + b[i]",
                                          "require x[1] < x[2]",
-                                         "let d[1] = x[1]; let d[i] = x[i] - x[i-1]; require d[i] % 3 != 1",
-                                         NULL};
+                                         "let d[1] = x[1]; let d[i] = x[i] - x[i-1]; require d[i] % 3 != 1"};
 
-static const char *const FEW_SYMBOLS[] = {"0..1", "0..2", "-1..1", "0..9", "-2..5", "0..k + 20", NULL};
+static const char *const FEW_SYMBOLS[] = {"0..1", "0..2", "-1..1", "0..9", "-2..5", "0..k + 20"};
 static const char *const TOTAL_RULES[] = {"require total(b[i] * x[i]) == 2 * k",
                                           "require total(b[i] * x[i]) <= 3 * k",
                                           "forbid total(b[i] * x[i]) < k",
@@ -74,10 +81,9 @@ static const char *const TOTAL_RULES[] = {"require total(b[i] * x[i]) == 2 * k",
                                           "require number(x, 10) % (k + 7) in {0, 3}",
                                           "require 60 / (total(b[i] * x[i]) - k) > 2",
                                           "require x[i] <= 2 * b[i]",
-                                          "forbid x[i] == x[i+1]",
-                                          NULL};
+                                          "forbid x[i] == x[i+1]"};
 
-static const char *const DIGITS[] = {"0..9", NULL};
+static const char *const DIGITS[] = {"0..9"};
 static const char *const DIGIT_RULES[] = {"require x <= s; require sum(x) % (k + 7) == 1",
                                           "require x > s; require number(x, 10) % (k + 7) == 0",
                                           "require x <= s; require count(0) == k / 2",
@@ -85,14 +91,10 @@ static const char *const DIGIT_RULES[] = {"require x <= s; require sum(x) % (k +
                                           "require a[i] < 3 or x[i] == s[i]",
                                           "forbid x[i] + x[i+2] == a[i]",
                                           "require x[i] / (b[i] - x[i+1]) < 5; forbid \"00\"",
-                                          "forbid \"1 2 3\"; require x[i] != b[i]",
-                                          NULL};
+                                          "forbid \"1 2 3\"; require x[i] != b[i]"};
 
-static const char *pick(uint64_t *seed, const char *const *parts) {
-    int64_t count = 0;
-    while (parts[count])
-        count++;
-    return parts[random_between(seed, 0, count - 1)];
+static const char *pick(uint64_t *seed, part_list parts) {
+    return parts.at[random_between(seed, 0, parts.count - 1)];
 }
 
 #define APPEND(text, ...) snprintf((text) + strlen(text), TEXT_SIZE - strlen(text), __VA_ARGS__)
@@ -172,7 +174,7 @@ static void agree_with_the_sweep(model_parts parts, uint64_t models, const int f
 
 static void pairs_agree_with_the_sweep(void **state) {
     (void)state;
-    agree_with_the_sweep((model_parts){MANY_SYMBOLS, PAIR_RULES, 24, 2}, 400,
+    agree_with_the_sweep((model_parts){PARTS(MANY_SYMBOLS), PARTS(PAIR_RULES), 24, 2}, 400,
                          (int[EVENTS]){[COUNT_BY_PAIRS] = 50,
                                        [STRIDES] = 12,
                                        [BACKWARDS] = 3,
@@ -185,13 +187,13 @@ static void pairs_agree_with_the_sweep(void **state) {
 static void totals_agree_with_the_sweep(void **state) {
     (void)state;
     agree_with_the_sweep(
-        (model_parts){FEW_SYMBOLS, TOTAL_RULES, 9, 3}, 400,
+        (model_parts){PARTS(FEW_SYMBOLS), PARTS(TOTAL_RULES), 9, 3}, 400,
         (int[EVENTS]){[COUNT_BY_BOXES] = 40, [WINDOWS] = 10, [MULTIPLES] = 1, [TURNS] = 1, [UNITS] = 4});
 }
 
 static void digits_agree_with_the_sweep(void **state) {
     (void)state;
-    agree_with_the_sweep((model_parts){DIGITS, DIGIT_RULES, 60, 2}, 200,
+    agree_with_the_sweep((model_parts){PARTS(DIGITS), PARTS(DIGIT_RULES), 60, 2}, 200,
                          (int[EVENTS]){[COUNT_BY_BOXES] = 20, [COUNT_BY_NODES] = 15, [LONG_ANSWERS] = 2});
 }
 

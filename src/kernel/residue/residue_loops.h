@@ -104,10 +104,11 @@ static inline __attribute__((always_inline)) void NAMED(pull_blocks)(size_t held
 #pragma GCC unroll 4
         for (size_t v = 0; v < held; v++)
             sums[v] = AT(row, first + v * LANES);
-        for (size_t n = near; n < whole; n++)
+        for (size_t n = near; n < whole; n++) {
 #pragma GCC unroll 4
             for (size_t v = 0; v < held; v++)
                 sums[v] = NAMED(sum_all)(sums[v], AT(row, first - lags[n] + v * LANES), top);
+        }
 #pragma GCC unroll 4
         for (size_t v = 0; v < held; v++)
             AT(row, first + v * LANES) = sums[v];

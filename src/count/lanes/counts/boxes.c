@@ -61,7 +61,8 @@ static uint64_t remainder_of(int64_t number, uint64_t modulus) {
 static void combine_along(const box_pass *self, const shifted_sum *sum, char *out, char *in, size_t axis) {
     const box *to = sum->to, *from = sum->from;
     int64_t modulus = self->form.modulus[axis], edge = from->along[axis].most;
-    int64_t shift = modulus ? (int64_t)remainder_of(sum->by.shift[axis], (uint64_t)modulus) : sum->by.shift[axis];
+    int64_t shift =
+        modulus ? (int64_t)remainder_of(sum->by.shift[axis], (uint64_t)modulus) : sum->by.shift[axis];
     bool innermost = axis + 1 == self->form.layout.axis_count;
     for (int turns = modulus ? 2 : 1; turns > 0; turns--, shift -= modulus) {
         int64_t first = MAX(to->along[axis].least, from->along[axis].least + shift),
@@ -157,8 +158,8 @@ static bool goes_whole(const box_form *form, size_t run, int *direction) {
     return whole;
 }
 
-/* For residues whose one axis is a remainder. Each move reads one stretch of the box written out twice, so that
- * many are summed in registers. */
+/* For residues whose one axis is a remainder. Each move reads one stretch of the box written out twice, so
+ * that many are summed in registers. */
 static bool take_turns(box_pass *self, size_t run, const box *to, const box *from) {
     const course *route = self->form.route;
     if (!LIST_RESERVE(self->ctx, &self->scratch, 3 * to->bytes + (size_t)2 * RESIDUE_SLACK))
@@ -186,8 +187,9 @@ static bool take_turns(box_pass *self, size_t run, const box *to, const box *fro
 
 static bool take_run(box_pass *self, size_t run, const box *to, const box *from, bool last) {
     const course *route = self->form.route;
-    if (self->kernel && self->form.layout.axis_count == 1 && self->form.modulus[0] && from->bytes == to->bytes &&
-        to->bytes <= LONGEST_TURNED && route->runs.at[run].count > 1 && route->gains.at[run * route->totals].step)
+    if (self->kernel && self->form.layout.axis_count == 1 && self->form.modulus[0] &&
+        from->bytes == to->bytes && to->bytes <= LONGEST_TURNED && route->runs.at[run].count > 1 &&
+        route->gains.at[run * route->totals].step)
         return take_turns(self, run, to, from);
     int direction;
     if (goes_whole(&self->form, run, &direction) &&
@@ -263,7 +265,7 @@ static bool read_off(const box_pass *self, const box *last, mpz_t answer) {
     const course *route = self->form.route;
     const sums *parts = route->parts;
     size_t size = self->form.number_bytes, end = last->bytes * route->layers[route->cells].nodes;
-    int64_t totals[MOST_TOTALS][COLUMN_LANES];
+    int64_t totals[MOST_TOTALS][COLUMN_LANES] = {{0}};
     mpz_set_ui(answer, 0);
     for (size_t at = 0, lanes; at < end; at += lanes * size) {
         lanes = MIN(COLUMN_LANES, (end - at) / size);
@@ -323,7 +325,7 @@ bool boxes_count(ways_context *ctx, const course *route, uint64_t modulus, box_s
     box_pass self = {ctx, form_for_counts(route), modulus,
                      modulus == EXACT ? NULL : residue_kernel_for(set, modulus), .taken = taken};
     self.form.number_bytes = self.kernel ? self.kernel->bytes : sizeof(mp_limb_t);
-    bool ok = make_room(&self);
+    bool ok = make_room(&self) && self.layers[0].at;
     box last = box_of(&self.form, 0, self.layers[0].at); /* one number */
     if (ok && self.form.number_bytes == sizeof(uint32_t))
         *(uint32_t *)(void *)last.at = modulus != 1;

@@ -53,12 +53,12 @@ static bool find_kinds(pair_sequence *self, int64_t first, size_t count, uint32_
     column_values values[MOST_PLACED_PARTS];
     bool changes[COLUMN_LANES];
     uint32_t key[2 * MOST_PLACED_PARTS], kind = NO_ID;
-    find_changes(self->on_two.set, &self->of_two, first, count, values, changes);
+    const placed_parts parts = self->of_two;
+    find_changes(self->on_two.set, &parts, first, count, values, changes);
     for (size_t lane = 0; lane < count; lane++) {
-        for (size_t k = 0; changes[lane] && k < self->of_two.count; k++)
+        for (size_t k = 0; changes[lane] && k < parts.count; k++)
             memcpy(key + 2 * k, &values[k].at[lane & values[k].mask], sizeof(int64_t));
-        kinds[lane] = kind =
-            changes[lane] ? intern_add(ctx, &self->kinds, key, 2 * self->of_two.count) : kind;
+        kinds[lane] = kind = changes[lane] ? intern_add(ctx, &self->kinds, key, 2 * parts.count) : kind;
     }
     return context_ok(ctx) && LIST_RESERVE(ctx, &self->relations, intern_count(&self->kinds));
 }

@@ -24,9 +24,9 @@ bool rowwise_serves(const paths_view *view, uint64_t modulus) {
 
 bool rowwise_open(rowwise_pass *run, const paths_row *line, uint64_t modulus) {
     ways_context *ctx = line->view->ctx;
-    *run =
-        (rowwise_pass){line, .by = reducer_of(modulus),
-                       .ring = {ctx, (size_t)line->view->question->columns + HEAD_COLUMNS, sizeof(uint32_t)}};
+    *run = (rowwise_pass){
+        line, .by = reducer_of(modulus),
+        .ring = {ctx, (size_t)line->view->question->columns + HEAD_COLUMNS, .bytes_each = sizeof(uint32_t)}};
     isa set;
     run->kernel = isa_choose(ctx, &set) ? residue_kernel_for(set, modulus) : NULL;
     return run->kernel;
