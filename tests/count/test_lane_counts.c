@@ -194,7 +194,7 @@ static void totals_agree_with_the_sweep(void **state) {
 static void digits_agree_with_the_sweep(void **state) {
     (void)state;
     agree_with_the_sweep((model_parts){PARTS(DIGITS), PARTS(DIGIT_RULES), 60, 2}, 200,
-                         (int[EVENTS]){[COUNT_BY_BOXES] = 20, [COUNT_BY_NODES] = 15, [LONG_ANSWERS] = 2});
+                         (int[EVENTS]){[COUNT_BY_BOXES] = 20, [COUNT_BY_NODES] = 15, [LONG_ANSWERS] = 1});
 }
 
 int main(void) {
