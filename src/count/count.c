@@ -43,7 +43,8 @@ static const method_row METHODS[METHOD_COUNT] = {
     [METHOD_MATRIX] = {"matrix", UNSORTED, far_plan, far_run, far_release},
     [METHOD_RECURRENCE] = {"recurrence", UNSORTED, far_plan, far_run, far_release},
     [METHOD_PATHS] = {"paths", EVERY_MEASURE, paths_plan, paths_run, NULL},
-    [METHOD_LANES] = {"lanes", 1 << MEASURE_BEST, lanes_plan, lanes_run, lanes_release},
+    [METHOD_LANES] = {"lanes", 1 << MEASURE_BEST | 1 << MEASURE_EXACT | 1 << MEASURE_RESIDUE, lanes_plan,
+                      lanes_run, lanes_release},
     [METHOD_ELIMINATE] = {"eliminate", EVERY_MEASURE, eliminate_plan, eliminate_run, eliminate_release},
     [METHOD_MOTZKIN] = {"motzkin", 1 << MEASURE_EXACT | 1 << MEASURE_RESIDUE, motzkin_plan, motzkin_run,
                         motzkin_release},
@@ -52,7 +53,8 @@ static const method_row METHODS[METHOD_COUNT] = {
     [METHOD_TOTALS] = {"totals", UNSORTED, totals_plan, totals_run, totals_release},
     [METHOD_PERMUTATIONS] = {"permutations", EVERY_MEASURE, permutations_plan, permutations_run,
                              permutations_release},
-    [METHOD_SEARCH] = {"search", UNSORTED, search_plan, search_run, search_release},
+    [METHOD_SEARCH] = {"search", 1 << MEASURE_EXACT | 1 << MEASURE_RESIDUE, search_plan, search_run,
+                       search_release},
 };
 
 /* These are taken wherever they say that they apply. */
@@ -125,6 +127,81 @@ static bool weigh_rivals(count_attempt *best, count_attempt *rival) {
     return true;
 }
 
+static bool is_open_sweep(const count_attempt *attempt) {
+    return attempt->plan.method == METHOD_SWEEP && !attempt->plan.finished;
+}
+
+/* Whatever stops the plan of a search, but for the caller, is left for the other methods to meet. */
+static bool plan_search(const count_attempt *like, double ceiling, double allowance, count_attempt *search) {
+    ways_context *ctx = like->ctx;
+    release(search);
+    *search = (count_attempt){ctx,          like->question, like->options,
+                              like->wanted, like->measure,  .plan.method = METHOD_SEARCH};
+    if (!search_plan_within(search, ceiling, allowance) &&
+        (ctx->out_of_memory || ctx->status == WAYS_INVALID))
+        context_recover(ctx);
+    return context_ok(ctx);
+}
+
+static bool still_grows(const count_attempt *attempt) {
+    return is_open_sweep(attempt) && attempt->plan.at_least;
+}
+
+/* The less a growing sweep has done, the further it is likely to outgrow its estimate. */
+static double seconds_to_beat(const count_attempt *attempt) {
+    const count_plan *plan = &attempt->plan;
+    double seconds = still_grows(attempt) ? plan->seconds / pow(plan->tried, 4) : plan->seconds;
+    return plan->finished || seconds < BRIEF_SWEEP_SECONDS ? 0 : fmin(seconds, BACKTRACK_LONGEST_SECONDS);
+}
+
+static bool sweep_for(count_attempt *sweep, double seconds) {
+    double work = fmin(seconds, LAST_TRIAL_SECONDS) / SWEEP_FIND_SECONDS /
+                  (1 + (double)duty_count(sweep->question) / SWEEP_RULES_IN_A_FIND);
+    return !is_open_sweep(sweep) || work <= 2 * TRIAL_WORK || sweep_plan_further(sweep, (size_t)work);
+}
+
+/* Whether it still looks slower than a search after a trial, which goes on only while that is in doubt. A
+ * sweep that runs out of memory loses. */
+static bool outlasts(count_attempt *best, double seconds) {
+    double longest = fmin(seconds * BACKTRACK_TRIAL_SHARE, LONGEST_TRIAL_SECONDS);
+    bool ok = true;
+    for (int halvings = 8; ok && halvings >= 0 && (still_grows(best) || seconds < seconds_to_beat(best));)
+        ok = sweep_for(best, ldexp(longest, -halvings--));
+    if (ok || !best->ctx->out_of_memory)
+        return ok && seconds < seconds_to_beat(best);
+    context_recover(best->ctx);
+    return true;
+}
+
+/* Takes a search that beats both `best` and the ceiling. If the rules take long to read, a sweep must first
+ * show that it keeps growing. */
+static bool weigh_search(count_attempt *best, double ceiling) {
+    if (best->plan.method == METHOD_SEARCH)
+        return true;
+    count_attempt search = {0};
+    bool suits = search_suits(best->question), ok = true;
+    for (double trial = TRIAL_WORK * SWEEP_FIND_SECONDS; ok && seconds_to_beat(best) > 0; trial *= 4) {
+        double allowance = fmax(fmin(best->plan.seconds, ceiling) * BACKTRACK_PLAN_SHARE,
+                                suits * BACKTRACK_SUITED_SECONDS + trial / 4);
+        double longest = suits && still_grows(best) ? BACKTRACK_LONGEST_SECONDS : seconds_to_beat(best);
+        ok = plan_search(best, fmin(longest, ceiling), fmin(allowance, BACKTRACK_READING_SECONDS), &search);
+        if (!search.plan.at_least || !still_grows(best) || trial > fmin(ceiling, LAST_TRIAL_SECONDS))
+            break;
+        ok = ok && sweep_for(best, 4 * trial);
+    }
+    if (ok && search.plan.applies && outlasts(best, search.plan.seconds))
+        SWAP(*best, search);
+    release(&search);
+    return context_ok(best->ctx);
+}
+
+/* Where the states are likely to hardly merge, the rivals' plans and trials would outlast a short search. */
+static bool weigh_after_trial(count_attempt *best, count_attempt *rival) {
+    if (!best->plan.finished && search_suits(best->question) && !weigh_search(best, BACKTRACK_EARLY_SECONDS))
+        return false;
+    return !is_open_sweep(best) || weigh_rivals(best, rival);
+}
+
 /* Under prices even a trial of the sweep is slow, so a rival that is sure to end soon goes without one. */
 static bool find_quick_rival(const count_attempt *like, count_attempt *rival, bool *quick) {
     rival->plan.method = METHOD_SPLIT;
@@ -149,9 +226,10 @@ static bool weigh_methods(count_attempt *best, count_attempt *far, count_attempt
         SWAP(*best, *rival);
         return true;
     }
-    if (!jumps && !(plan_by(METHOD_SWEEP, far, best) && (best->plan.finished || weigh_rivals(best, rival))))
+    if (!jumps && !(plan_by(METHOD_SWEEP, far, best) && weigh_after_trial(best, rival)))
         return false;
-    if (jumps || (far->plan.applies && !best->plan.finished && far_beats(far, &best->plan)))
+    if (jumps || (far->plan.applies && !best->plan.finished && best->plan.method != METHOD_SEARCH &&
+                  far_beats(far, &best->plan)))
         SWAP(*best, *far);
     return true;
 }
@@ -169,10 +247,6 @@ static bool weigh_in_order(count_attempt *best) {
     release(&other);
     release(&rival);
     return ok;
-}
-
-static bool is_open_sweep(const count_attempt *attempt) {
-    return attempt->plan.method == METHOD_SWEEP && !attempt->plan.finished;
 }
 
 /* Whether a method that goes in the order of the cells is sure enough to beat this time. The states of a
@@ -203,6 +277,9 @@ static bool weigh_tables(count_attempt *best, count_attempt *tables) {
     const count_plan *plan = &tables->plan;
     if (!plan->width || ends_within(best, fmin(plan->seconds / SEARCH_GAIN, LONGEST_SEARCH_SECONDS)))
         return true;
+    if (!weigh_search(best, fmin(plan->seconds / SEARCH_GAIN, BACKTRACK_EARLY_SECONDS)) ||
+        best->plan.method == METHOD_SEARCH)
+        return context_ok(best->ctx);
     if (eliminate_suits(best->question) && !eliminate_refine(tables))
         return false;
     bool refusable = best->question->model->on_graph;
@@ -241,7 +318,7 @@ static bool weigh_tables_first(count_attempt *best, count_attempt *tables) {
 }
 
 static bool blows_up(const count_attempt *attempt, double states) {
-    return is_open_sweep(attempt) && attempt->plan.at_least && attempt->plan.states >= states;
+    return still_grows(attempt) && attempt->plan.states >= states;
 }
 
 /* Regular rules may tie far cells too, as x[i] == x[i+50] does. That shows when the sweep blows up. */
@@ -289,8 +366,21 @@ static bool weigh_mates(count_attempt *best, count_attempt *rival) {
     return true;
 }
 
-/* The one place that chooses. Release the attempt also after a failure. */
-static bool choose(count_attempt *best) {
+/* A search that is over sooner than a trial of the sweep needs none. */
+static bool weigh_search_first(count_attempt *best) {
+    count_attempt search = {0};
+    if (!search_goes_first(best->question))
+        return true;
+    bool ok =
+        plan_search(best, BACKTRACK_FIRST_SECONDS, BACKTRACK_FIRST_SECONDS * BACKTRACK_PLAN_SHARE, &search);
+    if (search.plan.applies)
+        SWAP(*best, search);
+    release(&search);
+    return ok;
+}
+
+/* A search is weighed here only where the rules suit it. */
+static bool choose_by_rules(count_attempt *best, bool *contested) {
     const problem *question = best->question;
     count_method wanted = best->options->method;
     for (size_t k = 0; wanted == METHOD_AUTO && k < COUNT_OF(UNRIVALLED); k++)
@@ -303,10 +393,25 @@ static bool choose(count_attempt *best) {
         return plan_by(METHOD_SWEEP, &other, best);
     if (wanted != METHOD_AUTO)
         return plan_by(wanted, &other, best) && (best->plan.applies || refuse_forced(best));
-    bool ok = weigh_mates(best, &other) &&
+    bool ok = weigh_search_first(best) && weigh_mates(best, &other) &&
               (best->plan.applies ||
                (eliminate_suits(question) ? weigh_tables_first : weigh_order_first)(best, &other));
     release(&other);
+    return *contested = ok;
+}
+
+/* The one place that chooses. Release the attempt also after a failure. */
+static bool choose(count_attempt *best) {
+    bool contested = false;
+    return choose_by_rules(best, &contested) && (!contested || weigh_search(best, INFINITY));
+}
+
+bool count_choose_shared(ways_context *ctx, const problem *question, const count_options *options,
+                         count_plan *plan) {
+    count_attempt best = attempt_at(ctx, question, options, measure_counting(options->modulus));
+    bool contested, ok = choose_by_rules(&best, &contested);
+    release(&best);
+    *plan = best.plan;
     return ok;
 }
 

@@ -38,6 +38,7 @@ static void compare_variants(ways_context *ctx, const problem *question, const c
         {{.tally = true}, DIAGRAM_KEPT, true},
         {{.tally = true, .nameless = true}, DIAGRAM_FORGOTTEN, true},
         {{.nameless = true}, DIAGRAM_AS_PAYS, true},
+        {{.merges_alike = true, .condenses = true, .defers = true}, DIAGRAM_FORGOTTEN, true},
     };
     static const uint64_t moduli[] = {EXACT, 1000003, INT64_MAX};
     mpz_t exact, wanted, found;
@@ -93,6 +94,8 @@ static const char *const LARGER[] = {
     "sequence 7 of 1..5; require count(x[i], x[1..2]) <= 1 and x[i] != x[i+1]",
     "sequence 8 of 1..5; require x[i] != x[i+1]; require x[3] != 2",
     "board 4 by 3 of 1..5; wrap j; blocked at (2, 2); require count(x[i,j], around(wazir)) == 1 - j % 2",
+    "board 4 by 4 of 0..2; require x[i,j] == 0 or count(x[i,j] - 1, x[1..i,1..4]) > 0",
+    "board 4 by 5 of 0..2; forbid x[i,j] + 1 == x[i+1,j]; forbid x[i,j] == 2 and count(0, x[i+1,1..5]) > 0",
     "board 3 by 3 of 1..4; require distinct(x[i,1..3]) == 3; require distinct(x[1..3,j]) >= 2",
 };
 
@@ -342,7 +345,7 @@ static void what_cannot_be_counted_names_its_rule(void **state) {
     CONTEXT_BEGIN();
     count_fails(ctx, "sequence 1e18 of 0..2; require 4 / x[i] > 0", WAYS_INVALID, "division by zero");
     count_fails(ctx, "sequence 1e18 of 0..2; forbid \"00\"; require x[i] != x[2*i]", WAYS_LIMIT, ":1:45:");
-    count_fails(ctx, "board 1e18 by 3; wrap i; piece q attacks queen", WAYS_LIMIT, "slides over too many");
+    count_fails(ctx, "board 1e18 by 3; wrap i, j; piece q attacks queen", WAYS_LIMIT, "slides over too many");
     ctx->memory_limit = 8 << 20;
     count_fails(ctx, "sequence 90 of 0..3; forbid \"00\"; require x[i] == x[91-i]", WAYS_LIMIT,
                 ":1:43: error: this makes too many states");

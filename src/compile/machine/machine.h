@@ -9,6 +9,7 @@
 #pragma once
 
 #include "compile/repeat/zones.h"
+#include "compile/transition.h"
 
 typedef struct machine machine;
 
@@ -22,6 +23,10 @@ typedef struct {
     /* Only for counting: if the rules cannot tell symbols apart, states that differ by a renaming are one. A
      * step then touches every field, and a move stands for several choices. */
     bool nameless;
+    bool merges_alike; /* only for counting: one move stands for all the symbols that nothing tells apart */
+    /* Long windows are automata, and implied demands are dropped. That makes fewer states, but not those that
+     * `explain` has words for, nor those of the first release's snapshots. */
+    bool condenses;
     bool any_length;    /* the problem stands for a family, whose longer members have larger totals */
     duty_choice duties; /* what it follows besides the rules; see machine_price */
     /* Only for adding up weights: a weight that is taken once and is a sum, as sum(x), is not kept in the
@@ -71,7 +76,7 @@ bool machine_all_different(const machine *self);
 typedef struct {
     uint32_t choice; /* a symbol's place in the list; for a tiling, a place in placements_at() */
     int32_t gain;    /* what it adds to the tally */
-    uint32_t times;  /* how many choices it stands for: 1, unless the machine is nameless */
+    uint32_t times;  /* how many choices it stands for: 1, unless it is nameless or merges_alike */
     uint32_t price;  /* what it is worth; 0 for a score of 0 and a weight of 1 */
 } machine_move;
 
@@ -105,6 +110,19 @@ size_t machine_effort(const machine *self);
 
 size_t machine_words(const machine *self);
 bool machine_expand(machine *self, uint32_t step, const uint64_t *state, size_t words, successors *next);
+
+/* Transitions whose ends are not numbered yet. Each has `times` for its label, and its end in `states`. */
+typedef struct {
+    transition *at;
+    uint64_t *states;
+    size_t count, room;
+} open_transitions;
+
+/* Faster, for a machine without prices. It adds the moves of the states from `first` on, each of
+ * machine_words() words, for as long as it remembers them and they fit. It gives the first state that is left
+ * to machine_expand. */
+size_t machine_recall(machine *self, uint32_t step, const uint64_t *states, size_t first, size_t end,
+                      open_transitions *out);
 
 /* For a sequence: splits a state into the symbols that its next cell may hold, and the one state that is the
  * same but allows them all. Appends where each range of those symbols begins and ends. */

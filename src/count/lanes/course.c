@@ -8,6 +8,7 @@ typedef struct {
     column_id priced[MOST_TOTALS];
     size_t first_run;          /* of the cell at hand */
     LIST(word_list) stretches; /* for each stage: where each stretch of its edges ends */
+    LIST(size_t) last_cells;   /* for each stage: the last cell that took it, from 1 */
 } course_builder;
 
 static int64_t last_of(progression gains, uint32_t count) {
@@ -98,21 +99,34 @@ static bool add_stretches(course_builder *self, const stage *own) {
     return true;
 }
 
+/* Where no price reads its place, a stage has the same runs each time. */
+static bool repeat_runs(course *made, ways_context *ctx, size_t earlier) {
+    size_t first = made->layers[earlier].first_run, count = made->layers[earlier + 1].first_run - first;
+    return LIST_RESERVE(ctx, &made->runs, made->runs.count + count) &&
+           LIST_RESERVE(ctx, &made->gains, made->gains.count + count * made->totals) &&
+           LIST_APPEND(ctx, &made->runs, made->runs.at + first, count) &&
+           LIST_APPEND(ctx, &made->gains, made->gains.at + first * made->totals, count * made->totals);
+}
+
 static bool add_block(course_builder *self, price_table *table) {
     course *made = self->made;
     stages *walk = self->walk;
     int64_t least;
     if (!stages_advance(walk))
         return false;
-    bool tabulated = walk->window_count <= FEW_WINDOWS;
-    bool ok = !tabulated || stages_price(walk, self->priced, made->totals, table, &least);
+    bool tabulated = walk->window_count <= FEW_WINDOWS, placed = made->parts->variables & VARIABLE_BITS(0, AXES);
+    bool ok = LIST_RESERVE(walk->ctx, &self->last_cells, walk->made.count) &&
+              (!tabulated || stages_price(walk, self->priced, made->totals, table, &least));
     for (size_t c = 0; ok && c < walk->block_size; c++) {
         self->first_run = made->runs.count;
         if (!tabulated)
             stages_bind_place(walk, c);
-        ok = tabulated ? add_priced(self, walk->block[c], table->at + c * walk->window_count * made->totals)
+        size_t *last = &self->last_cells.at[walk->block[c]->number];
+        ok = *last && !placed ? repeat_runs(made, walk->ctx, *last - 1)
+             : tabulated ? add_priced(self, walk->block[c], table->at + c * walk->window_count * made->totals)
                        : add_stretches(self, walk->block[c]);
-        made->layers[walk->cells_done - walk->block_size + c + 1] =
+        *last = walk->cells_done - walk->block_size + c + 1;
+        made->layers[*last] =
             (course_layer){made->runs.count, walk->block[c]->nodes_after};
     }
     return ok && made->gains.count * sizeof(progression) < memory_limit(walk->ctx) / 8;
@@ -126,8 +140,9 @@ total_range course_box(const course *self, size_t layer, size_t total) {
     const kept_sum *kept = &self->parts->tallies[total];
     if (kept->modulus)
         return (total_range){0, layer ? kept->modulus - 1 : 0};
-    int64_t most = MIN(own.most, kept->most - (all.least - own.least));
-    int64_t least = (only_capped(kept) ? kept->most : kept->least) - (all.most - own.most);
+    total_range allowed = self->allowed[total];
+    int64_t most = MIN(own.most, allowed.most - (all.least - own.least));
+    int64_t least = (only_capped(kept) ? allowed.most : allowed.least) - (all.most - own.most);
     return (total_range){MAX(own.least, only_capped(kept) ? MIN(least, most) : least), most};
 }
 
@@ -181,8 +196,11 @@ bool course_find(course *self, stages *walk) {
     self->layers = memory_new(ctx, self->cells + 1, sizeof *self->layers);
     self->reached = memory_new(ctx, self->cells + 1, self->totals * sizeof *self->reached);
     course_builder builder = {.made = self, .walk = walk};
-    for (size_t t = 0; t < parts->tally_count; t++)
+    for (size_t t = 0; t < parts->tally_count; t++) {
         builder.priced[t] = parts->tallies[t].gain;
+        self->allowed[t] = (total_range){parts->tallies[t].least, parts->tallies[t].most};
+        self->units[t] = 1;
+    }
     builder.priced[parts->tally_count] =
         self->costed ? parts->price : column_constant(parts->reader.columns, 0);
     price_table table = {0};
@@ -191,7 +209,7 @@ bool course_find(course *self, stages *walk) {
         ok = add_block(&builder, &table);
     for (size_t k = 0; k < builder.stretches.room; k++)
         LIST_FREE(ctx, &builder.stretches.at[k]);
-    LIST_FREE(ctx, &table, &builder.stretches);
+    LIST_FREE(ctx, &table, &builder.stretches, &builder.last_cells);
     if (!ok || !context_ok(ctx) || walk->last->faulty)
         return false;
     self->layers[0].nodes = 1;
@@ -199,6 +217,22 @@ bool course_find(course *self, stages *walk) {
     if (!self->hopeless && trim_runs(self))
         add_up(self);
     return true;
+}
+
+void course_shrink(course *self) {
+    for (size_t t = 0; t < self->parts->tally_count && !self->hopeless; t++) {
+        int64_t unit = self->parts->tallies[t].modulus != 0;
+        for (size_t k = t; unit != 1 && k < self->gains.count; k += self->totals)
+            unit = (int64_t)wide_gcd(wide_gcd(self->gains.at[k].first, unit), self->gains.at[k].step);
+        if (unit <= 1)
+            continue;
+        for (size_t k = t; k < self->gains.count; k += self->totals)
+            self->gains.at[k] = (progression){self->gains.at[k].first / unit, self->gains.at[k].step / unit};
+        self->allowed[t] = (total_range){-(int64_t)wide_floor_divide(-self->allowed[t].least, unit),
+                                         (int64_t)wide_floor_divide(self->allowed[t].most, unit)};
+        self->units[t] = unit;
+        add_up(self);
+    }
 }
 
 void course_free(ways_context *ctx, course *self) {
