@@ -387,7 +387,7 @@ static bool choose_by_rules(count_attempt *best, bool *contested) {
         if (!prefer(UNRIVALLED[k], best) || best->plan.applies)
             return context_ok(best->ctx);
     count_attempt other = *best;
-    if (question->model->family == FAMILY_PATHS)
+    if (question->model->family == FAMILY_PATHS && wanted != METHOD_TOTALS)
         return plan_by(METHOD_PATHS, &other, best);
     if (!question->rows || !question->columns)
         return plan_by(METHOD_SWEEP, &other, best);

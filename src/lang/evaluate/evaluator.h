@@ -235,6 +235,10 @@ fault memo_fraction(evaluator *walk, const expr *node, const scope *at, fraction
 /* The sums of the array's first 0, 1, 2, ... values, or NULL if they are not to be had. */
 const int128 *memo_sums(evaluator *walk, size_t parameter_index);
 
+/* How often each of the first MEMO_CHARACTERS code points occurs in a whole array of characters, or NULL. */
+enum { MEMO_CHARACTERS = 128 };
+const int64_t *memo_counts(evaluator *walk, size_t parameter_index);
+
 /* carried.c */
 
 /* A definition at one place. A fault is kept, as it counts only where the value is needed. */

@@ -15,6 +15,7 @@ struct memo {
     value held;
     mpq_t fraction;
     int128 *sums; /* of the array's first k values */
+    int64_t *counts;
 };
 
 static size_t count_memos(const model *parsed) {
@@ -31,7 +32,7 @@ void memos_end(ways_context *ctx, problem *question) {
     for (size_t k = 0; question->memos && k < count_memos(question->model); k++) {
         if (question->memos[k].exact)
             mpq_clear(question->memos[k].fraction);
-        memory_free(ctx, question->memos[k].sums);
+        MEMORY_FREE_ALL(ctx, question->memos[k].sums, question->memos[k].counts);
     }
 }
 
@@ -93,4 +94,19 @@ const int128 *memo_sums(evaluator *walk, size_t parameter_index) {
         kept->sums[k + 1] = kept->sums[k] + items->integers[k];
     atomic_store(&kept->state, MEMO_READY);
     return kept->sums;
+}
+
+const int64_t *memo_counts(evaluator *walk, size_t parameter_index) {
+    const array *items = walk->question->bindings[parameter_index].array;
+    struct memo *kept =
+        walk->question->memos && items->characters ? &walk->question->memos[parameter_index] : NULL;
+    if (is_ready(kept))
+        return kept->counts;
+    if (!claim(kept))
+        return NULL;
+    int64_t *counts = kept->counts = memory_new(walk->ctx, MEMO_CHARACTERS + 1, sizeof *counts);
+    for (size_t k = 0, size = array_size(items); counts && k < size; k++)
+        counts[MIN(items->characters[k], MEMO_CHARACTERS)]++;
+    atomic_store(&kept->state, MEMO_READY);
+    return counts;
 }

@@ -135,12 +135,28 @@ static bool is_listed(const interval_list *members, size_t width, const array *i
     return false;
 }
 
-static fault count_input(evaluator *walk, const expr *set, const scope *at, const input_window *window,
+/* A long word is read once, however many of its letters are counted. */
+static bool count_quickly(evaluator *walk, const expr *slice, const interval_list *members, int64_t *count) {
+    const array *items = walk->question->bindings[slice->index].array;
+    const int64_t *counts = slice->kind == EXPR_ARRAY && array_size(items) > MEMO_CHARACTERS
+                                ? memo_counts(walk, slice->index)
+                                : NULL;
+    if (!counts || counts[MEMO_CHARACTERS])
+        return false;
+    for (uint32_t code = 0; code < MEMO_CHARACTERS; code++)
+        *count += is_listed(members, 1, &(array){.characters = &code}, 0) ? counts[code] : 0;
+    return true;
+}
+
+static fault count_input(evaluator *walk, const expr *node, const scope *at, const input_window *window,
                          int64_t *count) {
+    const expr *set = node->operands[1];
     size_t width = set->count > 0 && set->operands[0]->kind == EXPR_PAIR ? 2 : 1;
     interval_list members = {0};
     fault kind = read_members(walk, set, width, at, &members);
-    for (int64_t row = window->area.first.row; kind == FAULT_NONE && row <= window->area.last.row; row++) {
+    bool reads =
+        kind == FAULT_NONE && !(width == 1 && count_quickly(walk, node->operands[0], &members, count));
+    for (int64_t row = window->area.first.row; reads && row <= window->area.last.row; row++) {
         stretch part = window_row(window, row);
         if (width == 2)
             *count += part.end - part.start >= 2 && is_listed(&members, width, window->items, part.start);
@@ -201,7 +217,7 @@ fault evaluator_input(evaluator *walk, const expr *node, const scope *at, value 
         stretch part = rows ? window_row(&window, window.area.first.row) : (stretch){0, 0};
         result->number = (int64_t)(part.end - part.start);
     } else {
-        return node->over == OVER_COUNT ? count_input(walk, node->operands[1], at, &window, &result->number)
+        return node->over == OVER_COUNT ? count_input(walk, node, at, &window, &result->number)
                                         : fold_input(walk, node, at, &window, &result->number);
     }
     return FAULT_NONE;
