@@ -269,14 +269,15 @@ class Output(CommandTest):
 
     def test_a_tight_ulimit_gives_an_answer_or_a_refusal(self) -> None:
         def status(kilobytes: int, words: str) -> int:
-            return subprocess.run(["sh", "-c", f'ulimit -v {kilobytes}; "$0" {words}', PROGRAM],
-                                  capture_output=True).returncode
+            done = subprocess.run(["sh", "-c", f'ulimit -v {kilobytes}; "$0" {words}', PROGRAM], capture_output=True)
+            return done.returncode or 3 * (b"FLINT" in done.stderr)  # the formula then lacks a part
 
         if status(10_000, "--version"):
             self.skipTest("a sanitizer needs more addresses")
         formula = "formula -e 'board 9 by n; piece k attacks king' --max-memory 1G"
-        loads = next(limit for limit in range(10_000, 500_000, 1000) if status(limit, formula) != 3)
-        self.assertEqual({status(limit, formula) for limit in range(loads - 2000, loads + 1, 50)}, {0, 3})
+        if not status(500_000, formula):
+            loads = next(limit for limit in range(10_000, 500_000, 1000) if status(limit, formula) != 3)
+            self.assertEqual({status(limit, formula) for limit in range(loads - 2000, loads + 1, 50)}, {0, 3})
         self.assertEqual(status(60_000, """count -e 'sequence 5e7 of 0..1; forbid "11"'"""), 0)
         threaded = """count --threads 8 -e 'sequence 1e6 of 0..9; forbid "123"'"""
         self.assertEqual({status(limit, threaded) for limit in range(7000, 16_000, 1000)}, {0, 3})

@@ -4,8 +4,8 @@
  * caller need not know how many it will ask for. A failure is left in the context. */
 #pragma once
 
-#include "algebra/flint.h"
 #include "algebra/reducer.h"
+#include "algebra/residues.h"
 
 /* A number as a unit times a power of one prime. */
 typedef struct {

@@ -1,8 +1,10 @@
 #include "count/routes/network/read/rounding.h"
 
+#include <float.h>
 #include <math.h>
 
-enum { LARGEST_BITS = 400 };
+/* Two of these times a sum must not underflow, also where a long double is a double, as on arm64 macOS. */
+enum { LARGEST_BITS = LDBL_MAX_EXP > DBL_MAX_EXP ? 400 : 200 };
 
 long double rounding_load(const mpq_t number) {
     double bits =
