@@ -13,6 +13,7 @@ static const char *const RULES[] = {"",
                                     "require a[i, x[i]] != 0",
                                     "require a[x[i], x[i+1]] != 0",
                                     "require abs(x[i] - i) <= 3",
+                                    "require x[i] - i in -1..2; require a[x[i], x[i+1]] != 0",
                                     "require x[i] != i; require x[i] < x[i+1] or i % 2 == 0",
                                     "wrap; require x[1] == 1; require a[x[i], x[i+1]] != 0"};
 
@@ -91,6 +92,27 @@ static void a_round_trip_is_shared_among_threads(void **state) {
     expect(trip, "n=15", false, "8192");
 }
 
+/* Without its lapses, each of these would need a bit for every symbol. */
+static void spare_symbols_lapse(void **state) {
+    (void)state;
+    static const char *const bands[] = {
+        "sequence 45 of 1..46; require abs(x[i] - i) <= 2",
+        "sequence 30 of 1..60; require abs(x[i] - 2 * i) <= 4; require x[9] == 17"};
+    for (size_t k = 0; k < COUNT_OF(bands); k++) {
+        char local[200], whole[200];
+        snprintf(local, sizeof local, "%s; forbid x[i] == x[i+d] for d in 1..4", bands[k]);
+        snprintf(whole, sizeof whole, "%s; require count(x[i], x) == 1", bands[k]);
+        CONTEXT_BEGIN();
+        sample_problem opened;
+        assert_done(ctx, sample_open(ctx, &opened, local, NULL, NULL));
+        expect(
+            whole, NULL, false,
+            solving_answer(ctx, opened.question, (solve_options){{.method = METHOD_SWEEP}, -1}, false).text);
+        sample_close(ctx, &opened);
+        context_end(ctx);
+    }
+}
+
 static void check_kernel(tropical_kernel *lower, bool wide, uint64_t *seed) {
     enum { ROWS = 5, MOST_WORDS = 15 * TROPICAL_BLOCK_BYTES / sizeof(int64_t) };
     union {
@@ -126,9 +148,8 @@ static void every_kernel_finds_the_least(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(subsets_agree_with_the_sweep),
-        cmocka_unit_test(an_assignment_needs_no_sets),
-        cmocka_unit_test(a_round_trip_is_shared_among_threads),
+        cmocka_unit_test(subsets_agree_with_the_sweep),         cmocka_unit_test(an_assignment_needs_no_sets),
+        cmocka_unit_test(a_round_trip_is_shared_among_threads), cmocka_unit_test(spare_symbols_lapse),
         cmocka_unit_test(every_kernel_finds_the_least),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,29 +1,23 @@
-/* A layer holds the sets of one size. The sets with the same high bits are a block, which has a row for each
+/* The sets of one size with the same high bits are a block, which has a row for each
  * state, in the order of the rank of the low bits. So a move that uses a high bit adds one whole row to
  * another, and any other move follows a short list of pairs of ranks. Each block gathers from the layer
- * before, so threads share nothing that they write. */
+ * before, so threads share nothing that they write. With spare symbols a layer has sets of several sizes, and
+ * the blocks of each size follow those of the one before. */
 #include "count/subsets/layers.h"
 
 #include "algebra/reducer.h"
 #include "base/threads.h"
 #include "count/costs.h"
+#include "count/subsets/halves.h"
 #include "kernel/scaled/scaled.h"
-#include "kernel/tropical/tropical.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { FEWEST_LOW_BITS = 8, MOST_LOW_BITS = 12, LONGEST_ROW = 924 /* 12 choose 6 */ };
-enum { TERMS_AT_ONCE = 32, FEWEST_COMBINED = 3, BLOCKS_BETWEEN_POLLS = 64 };
+enum { FEWEST_LOW_BITS = 8, TERMS_AT_ONCE = 32, FEWEST_COMBINED = 3, BLOCKS_BETWEEN_POLLS = 64 };
 
-typedef struct {
-    uint16_t from, to;
-} rank_pair;
-
-typedef struct {
-    const rank_pair *at;
-    size_t count;
-} rank_map;
+/* One transition from one set, as a shuffle moves it among narrow residues. */
+static const double SUBSETS_SHUFFLE_SECONDS = 2.5e-10;
 
 /* A block begins with a flag for each state, which tells whether its row has been reached and filled. */
 typedef struct {
@@ -37,18 +31,14 @@ typedef struct {
     set_pass pass;
     size_t amount_bytes;
     tropical_kernel *lower;      /* or NULL, if the amounts have residues */
-    const scaled_kernel *scaled; /* or NULL, unless they are short residues, and then: */
+    const shuffle_kernel *adds;  /* or NULL, unless they are residues without weights */
+    const scaled_kernel *scaled; /* or NULL, unless they are other short residues, and then: */
     reducer by;
-    unsigned low_bits;
-    uint16_t rank[1 << MOST_LOW_BITS], by_size[1 << MOST_LOW_BITS];
-    size_t size_starts[MOST_LOW_BITS + 2];
+    low_halves low;
+    unsigned high_bits;
     set_layer last, next;
-    const subset_cell *cell;
+    const subset_cell *before, *cell;
     word_list group_starts; /* of the cell's moves that have the same bit and target */
-    rank_pair *pairs;
-    rank_map maps[MOST_LOW_BITS + 1]
-                 [MOST_LOW_BITS + 1];           /* by the target's size, and by low bit or low_bits */
-    uint64_t mapped_closing[MOST_LOW_BITS + 1]; /* by size: one more than the bits that they close */
 } set_sweep;
 
 static const size_t AMOUNT_BYTES[] = {[SETS_ADD_RESIDUES] = sizeof(uint64_t),
@@ -56,16 +46,24 @@ static const size_t AMOUNT_BYTES[] = {[SETS_ADD_RESIDUES] = sizeof(uint64_t),
                                       [SETS_LOWER_WIDE] = sizeof(int64_t),
                                       [SETS_ADD_CHEAPEST] = sizeof(cheapest_sum)};
 
-static unsigned low_bits_for(size_t bits) {
-    return (unsigned)MIN(MIN(bits, MOST_LOW_BITS), MAX(bits / 2, FEWEST_LOW_BITS));
-}
+static const subset_cell BEFORE_ALL = {.states = 1};
 
 static double sets_after(const subset_cell *own) {
     size_t bits = (size_t)__builtin_popcountll(own->open);
-    double sets = own->members <= bits;
-    for (size_t k = 0; k < own->members && k < bits; k++)
-        sets = sets * (double)(bits - k) / (double)(k + 1);
+    double sets = 0, of_size = 1;
+    for (size_t k = 0; k <= own->members + own->spare && k <= bits; k++) {
+        sets += k >= own->members ? of_size : 0;
+        of_size = of_size * (double)(bits - k) / (double)(k + 1);
+    }
     return sets;
+}
+
+static bool only_counts(const set_pass *pass) {
+    return pass->arithmetic == SETS_ADD_RESIDUES && !pass->weights;
+}
+
+static bool fits_narrow_lanes(const set_pass *pass) {
+    return pass->modulus != EXACT && pass->modulus <= (uint64_t)1 << 31;
 }
 
 static bool has_short_residues(const set_pass *pass) {
@@ -78,6 +76,7 @@ static double cell_seconds(const subset_cell *own, const set_pass *pass) {
     double combined =
         SUBSETS_LANE_SECONDS + SUBSETS_SECONDS * FEWEST_COMBINED * groups / ((double)own->moves + 1);
     return (in_lanes                   ? SUBSETS_LANE_SECONDS
+            : only_counts(pass)        ? SUBSETS_SHUFFLE_SECONDS * (fits_narrow_lanes(pass) ? 1 : 2)
             : has_short_residues(pass) ? fmin(combined, SUBSETS_SECONDS)
                                        : SUBSETS_SECONDS) *
            sets_after(own) * (double)own->moves / 2;
@@ -86,8 +85,8 @@ static double cell_seconds(const subset_cell *own, const set_pass *pass) {
 set_estimate layers_estimate(const set_pass *pass) {
     const subset_schedule *plan = pass->plan;
     set_estimate all = {0};
-    double blocks = exp2((double)plan->bits - MOST_LOW_BITS);
-    for (const subset_cell *own = plan->cells.at; own < plan->cells.at + plan->cells.count; own++) {
+    double blocks = exp2((double)plan->bits - MOST_LOW_BITS) * (double)(plan->most_spare + 1);
+    for (const subset_cell *own = plan->steps.at; own < plan->steps.at + plan->steps.count; own++) {
         all.states = fmax(all.states, sets_after(own) * (double)own->states);
         all.seconds += cell_seconds(own, pass) + SUBSETS_SECONDS * blocks;
     }
@@ -96,35 +95,25 @@ set_estimate layers_estimate(const set_pass *pass) {
 }
 
 static size_t block_count(const set_sweep *run) {
-    return (size_t)1 << (run->pass.plan->bits - run->low_bits);
+    return (run->pass.plan->most_spare + 1) << run->high_bits;
 }
 
-static size_t row_length(const set_sweep *run, size_t size) {
-    return run->size_starts[size + 1] - run->size_starts[size];
+static size_t high_half(const set_sweep *run, size_t block) {
+    return block & (((size_t)1 << run->high_bits) - 1);
 }
 
 static size_t row_bytes(const set_sweep *run, size_t size) {
-    size_t bytes = row_length(run, size) * run->amount_bytes;
-    return run->lower ? tropical_row_bytes(bytes) : bytes;
+    size_t bytes = halves_of_size(&run->low, size) * run->amount_bytes;
+    return run->lower || run->adds ? tropical_row_bytes(bytes) : bytes;
 }
 
-/* Ranks each low half among those of its size. */
-static void rank_low_halves(set_sweep *run) {
-    size_t placed[MOST_LOW_BITS + 1] = {0};
-    for (unsigned low = 0; low < 1U << run->low_bits; low++)
-        run->rank[low] = (uint16_t)placed[__builtin_popcount(low)]++;
-    for (unsigned size = 0; size <= run->low_bits; size++)
-        run->size_starts[size + 1] = run->size_starts[size] + placed[size];
-    for (unsigned low = 0; low < 1U << run->low_bits; low++)
-        run->by_size[run->size_starts[__builtin_popcount(low)] + run->rank[low]] = (uint16_t)low;
-}
-
-/* The size of the low halves in this block after the cell; past low_bits if there are none. */
+/* The size of the low halves in this block after the cell; past low.bits if there are none. */
 static size_t low_size(const set_sweep *run, size_t block, const subset_cell *own) {
-    if (block << run->low_bits & ~own->open)
+    size_t half = high_half(run, block), extra = block >> run->high_bits;
+    if (half << run->low.bits & ~own->open || extra > own->spare)
         return SIZE_MAX;
-    size_t high = (size_t)__builtin_popcountll(block);
-    return high > own->members ? SIZE_MAX : own->members - high;
+    size_t high = (size_t)__builtin_popcountll(half);
+    return high > own->members + extra ? SIZE_MAX : own->members + extra - high;
 }
 
 /* Returns the layer's bytes. */
@@ -133,30 +122,11 @@ static size_t lay_out(const set_sweep *run, set_layer *layer, const subset_cell 
     layer->states = own->states;
     for (size_t block = 0; block < block_count(run); block++) {
         size_t size = low_size(run, block, own);
-        layer->block_starts[block] = size <= run->low_bits ? bytes : SIZE_MAX;
-        if (size <= run->low_bits)
+        layer->block_starts[block] = size <= run->low.bits ? bytes : SIZE_MAX;
+        if (size <= run->low.bits)
             bytes += tropical_row_bytes(own->states) + own->states * row_bytes(run, size);
     }
     return bytes;
-}
-
-/* For each bit that the cell may add, pairs the low halves before it with those of this size after it. */
-static void map_ranks(set_sweep *run, size_t size) {
-    unsigned closing = (unsigned)(run->cell->closing & ((1U << run->low_bits) - 1));
-    if (run->mapped_closing[size] == closing + 1)
-        return;
-    run->mapped_closing[size] = closing + 1;
-    for (unsigned bit = 0; bit <= run->low_bits; bit++) {
-        rank_pair *pairs = run->pairs + ((size_t)bit << run->low_bits) + run->size_starts[size];
-        unsigned added = bit < run->low_bits ? 1U << bit : 0;
-        size_t count = 0;
-        for (size_t k = 0; k < row_length(run, size); k++) {
-            unsigned after = run->by_size[run->size_starts[size] + k], used = after | closing;
-            pairs[count] = (rank_pair){run->rank[used ^ added], (uint16_t)k};
-            count += !(after & closing) && (used & added) == added;
-        }
-        run->maps[size][bit] = (rank_map){pairs, count};
-    }
 }
 
 static void clear_row(const set_sweep *run, void *row, size_t bytes) {
@@ -202,7 +172,10 @@ static void add_mapped(const set_sweep *run, void *to, costed_row term, const mu
     const rank_pair *pair = map.at, *end = map.at + map.count;
     switch (run->pass.arithmetic) {
     case SETS_ADD_RESIDUES:
-        add_residues(to, term.row, map, weight, run->pass.modulus);
+        if (run->adds)
+            run->adds->add_shuffled(to, term.row, map.shuffles, map.shuffle_count, run->pass.modulus);
+        else
+            add_residues(to, term.row, map, weight, run->pass.modulus);
         break;
     case SETS_LOWER_NARROW:
         for (int32_t *row = to; pair < end; pair++)
@@ -237,18 +210,20 @@ static void *open_row(const set_sweep *run, block_view block, size_t state) {
 }
 
 /* Several terms are first brought together in lanes, so that the pairs are followed only once. */
-static void lower_row(const set_sweep *run, void *to, const costed_row *terms, size_t count, size_t bytes,
+static void join_rows(const set_sweep *run, void *to, const costed_row *terms, size_t count, size_t bytes,
                       const rank_map *map) {
-    _Alignas(TROPICAL_BLOCK_BYTES) char least[LONGEST_ROW * sizeof(int64_t)];
+    _Alignas(TROPICAL_BLOCK_BYTES) char joined[LONGEST_ROW * sizeof(int64_t) + TROPICAL_BLOCK_BYTES];
     if (map && count > 1)
-        clear_row(run, least, bytes);
-    if (!map || count > 1)
-        run->lower(map ? least : to, terms, count, bytes);
+        clear_row(run, joined, bytes + TROPICAL_BLOCK_BYTES);
+    if ((!map || count > 1) && run->adds)
+        run->adds->add_rows(map ? joined : to, terms, count, bytes, run->pass.modulus);
+    else if (!map || count > 1)
+        run->lower(map ? joined : to, terms, count, bytes);
     if (map)
-        add_mapped(run, to, count > 1 ? (costed_row){least, 0} : terms[0], NULL, *map);
+        add_mapped(run, to, count > 1 ? (costed_row){joined, 0} : terms[0], NULL, *map);
 }
 
-/* The same for residues. False if their sums might not fit in a word. */
+/* The same for short residues with weights. False if their sums might not fit in a word. */
 static bool add_group(const set_sweep *run, block_view to, block_view from, size_t first, size_t end,
                       rank_map map) {
     const subset_move *moves = run->pass.plan->moves.at;
@@ -285,33 +260,38 @@ static void follow_group(const set_sweep *run, block_view to, block_view from, s
     for (size_t k = first, count = 0; k < end; k++) {
         terms[count] =
             (costed_row){from.rows + moves[k].from * from.row_bytes, pass->costs ? pass->costs[k] : 0};
-        if (run->lower)
+        if (run->lower || run->adds)
             count += (size_t)from.reached[moves[k].from];
         else if (from.reached[moves[k].from])
             add_mapped(run, open_row(run, to, moves[k].to), terms[0],
                        pass->weights ? pass->weights + k : NULL, *map);
         if (count == TERMS_AT_ONCE || (count && k + 1 == end)) {
-            lower_row(run, open_row(run, to, moves[k].to), terms, count, from.row_bytes,
+            join_rows(run, open_row(run, to, moves[k].to), terms, count, from.row_bytes,
                       in_order ? NULL : map);
             count = 0;
         }
     }
 }
 
+/* Only the move that closes a used symbol adds no bit. */
 static void fill_block(const set_sweep *run, size_t block, size_t size) {
-    const uint64_t closing = run->cell->closing, closing_low = closing & ((1U << run->low_bits) - 1);
-    const size_t used = block | closing >> run->low_bits,
-                 used_size = size + (size_t)__builtin_popcountll(closing_low);
+    const unsigned low_bits = run->low.bits;
+    const uint64_t closing = run->cell->closing, closing_low = closing & ((1U << low_bits) - 1);
+    const size_t used = high_half(run, block) | closing >> low_bits,
+                 used_size = size + (size_t)__builtin_popcountll(closing_low),
+                 extra = used_size + (size_t)__builtin_popcountll(used) - run->before->members;
     block_view to = view_block(run, &run->next, block, size);
     memset(to.reached, false, run->next.states);
     for (const uint32_t *start = run->group_starts.at;
          start + 1 < run->group_starts.at + run->group_starts.count; start++) {
         unsigned bit = run->pass.plan->moves.at[*start].bit;
-        size_t added = ((size_t)1 << bit) >> run->low_bits;
-        const rank_map *map = &run->maps[size][MIN(bit, run->low_bits)];
-        if ((used & added) == added && map->count && run->last.block_starts[used ^ added] != SIZE_MAX)
-            follow_group(run, to, view_block(run, &run->last, used ^ added, used_size - !added), start[0],
-                         start[1], map, added && !closing_low);
+        size_t added = high_half(run, ((size_t)1 << bit) >> low_bits), extra_before = extra - (bit != NO_BIT),
+               origin = extra_before << run->high_bits | (used ^ added);
+        const rank_map *map = &run->low.maps[size][MIN(bit, low_bits)];
+        if ((used & added) == added && map->count && extra_before <= run->before->spare &&
+            run->last.block_starts[origin] != SIZE_MAX)
+            follow_group(run, to, view_block(run, &run->last, origin, used_size - (bit < low_bits)), start[0],
+                         start[1], map, bit >= low_bits && !closing_low);
     }
 }
 
@@ -330,6 +310,7 @@ static void fill_blocks(void *job, int worker, int workers) {
 static bool take_cell(set_sweep *run, const subset_cell *own) {
     const subset_schedule *plan = run->pass.plan;
     const subset_move *moves = plan->moves.at;
+    run->before = run->cell;
     run->cell = own;
     run->group_starts.count = 0;
     for (size_t k = own->first_move, end = k + own->moves; k <= end; k++)
@@ -337,14 +318,14 @@ static bool take_cell(set_sweep *run, const subset_cell *own) {
              moves[k].to != moves[k - 1].to) &&
             !LIST_PUSH(run->ctx, &run->group_starts, (uint32_t)k))
             return false;
-    for (size_t size = own->members - MIN(own->members, plan->bits - run->low_bits);
-         size <= MIN(own->members, run->low_bits); size++)
-        map_ranks(run, size);
+    for (size_t size = own->members - MIN(own->members, run->high_bits);
+         size <= MIN(own->members + own->spare, run->low.bits); size++)
+        halves_map(&run->low, size, (unsigned)(own->closing & ((1U << run->low.bits) - 1)));
     lay_out(run, &run->next, own);
     double wanted = cell_seconds(own, &run->pass) / THREAD_SECONDS;
     threads_run(wanted > 2 ? (int)fmin(wanted, threads_allowed(run->ctx)) : 1, fill_blocks, run);
     SWAP(run->last, run->next);
-    run->pass.done += run->pass.share / (double)plan->cells.count;
+    run->pass.done += run->pass.share / (double)plan->steps.count;
     return context_poll(run->ctx, "sweeping", run->pass.done);
 }
 
@@ -357,18 +338,28 @@ typedef union {
     char block[TROPICAL_BLOCK_BYTES];
 } any_amount;
 
+static void add_up_row(const set_sweep *run, any_amount *sum, const char *row, size_t length) {
+    if (run->adds && fits_narrow_lanes(&run->pass))
+        for (size_t k = 0; k < length; k++)
+            sum->residue = mod_add(sum->residue, ((const uint32_t *)row)[k], run->pass.modulus);
+    else if (run->adds)
+        add_residues(&sum->residue, (const uint64_t *)row, (rank_map){run->low.pairs, .count = length}, NULL,
+                     run->pass.modulus);
+    else
+        add_mapped(run, sum, (costed_row){row, 0}, NULL, (rank_map){run->low.pairs, .count = length});
+}
+
 static cheapest_sum add_up_layer(set_sweep *run) {
     any_amount sum;
     clear_row(run, &sum, sizeof sum);
-    for (size_t k = 0; k < (size_t)1 << run->low_bits; k++)
-        run->pairs[k] = (rank_pair){(uint16_t)k, 0};
+    for (size_t k = 0; k < (size_t)1 << run->low.bits; k++)
+        run->low.pairs[k] = (rank_pair){(uint16_t)k, 0};
     for (size_t block = 0; block < block_count(run); block++) {
         size_t size = low_size(run, block, run->cell);
-        for (size_t state = 0; size <= run->low_bits && state < run->last.states; state++) {
+        for (size_t state = 0; size <= run->low.bits && state < run->last.states; state++) {
             block_view from = view_block(run, &run->last, block, size);
             if (from.reached[state])
-                add_mapped(run, &sum, (costed_row){from.rows + state * from.row_bytes, 0}, NULL,
-                           (rank_map){run->pairs, row_length(run, size)});
+                add_up_row(run, &sum, from.rows + state * from.row_bytes, halves_of_size(&run->low, size));
         }
     }
     if (run->pass.arithmetic == SETS_LOWER_NARROW)
@@ -376,27 +367,51 @@ static cheapest_sum add_up_layer(set_sweep *run) {
     return run->pass.arithmetic == SETS_ADD_RESIDUES ? (cheapest_sum){0, sum.residue} : sum.both;
 }
 
-/* Both layers get their greatest size at once, so that no page is touched for the first time twice. */
+/* Both layers get their greatest size at once, so that no page is touched for the first time twice. A shuffle
+ * may read a block past the end. */
 static bool start_layers(set_sweep *run) {
     const subset_schedule *plan = run->pass.plan;
-    const subset_cell before_all = {.states = 1};
     run->last.block_starts = memory_new(run->ctx, block_count(run), sizeof(size_t));
     run->next.block_starts = memory_new(run->ctx, block_count(run), sizeof(size_t));
-    run->pairs = memory_new(run->ctx, (size_t)(run->low_bits + 1) << run->low_bits, sizeof *run->pairs);
+    run->cell = &BEFORE_ALL;
     if (!context_ok(run->ctx))
         return false;
-    size_t most[2] = {lay_out(run, &run->last, &before_all), 0};
-    for (size_t c = 0; c < plan->cells.count && context_poll(run->ctx, "sweeping", run->pass.done); c++) {
-        size_t bytes = lay_out(run, &run->next, &plan->cells.at[c]);
+    size_t most[2] = {lay_out(run, &run->last, &BEFORE_ALL), 0};
+    for (size_t c = 0; c < plan->steps.count && context_poll(run->ctx, "sweeping", run->pass.done); c++) {
+        size_t bytes = lay_out(run, &run->next, &plan->steps.at[c]);
         most[!(c % 2)] = MAX(most[!(c % 2)], bytes);
     }
-    if (!context_ok(run->ctx) || !(run->last.bytes = memory_new(run->ctx, most[0], 1)) ||
-        !(run->next.bytes = memory_new(run->ctx, most[1], 1)))
+    if (!context_ok(run->ctx) ||
+        !(run->last.bytes = memory_new(run->ctx, most[0] + TROPICAL_BLOCK_BYTES, 1)) ||
+        !(run->next.bytes = memory_new(run->ctx, most[1] + TROPICAL_BLOCK_BYTES, 1)))
         return false;
     uint64_t one = run->pass.modulus != 1;
     any_amount empty = {.both = {run->pass.arithmetic == SETS_ADD_RESIDUES ? (int64_t)one : 0, one}};
     memcpy(open_row(run, view_block(run, &run->last, 0, 0), 0), &empty, run->amount_bytes);
     return true;
+}
+
+/* Shuffles make low bits cheap, and longer rows then save more than they cost. */
+static bool choose_kernels(set_sweep *run) {
+    const set_pass *pass = &run->pass;
+    isa set;
+    if (!isa_choose(run->ctx, &set))
+        return false;
+    bool wide = pass->arithmetic == SETS_LOWER_WIDE;
+    if (wide || pass->arithmetic == SETS_LOWER_NARROW)
+        run->lower = tropical_kernel_for(set, wide);
+    run->adds = only_counts(pass) ? shuffle_kernel_for(set, !fits_narrow_lanes(pass)) : NULL;
+    if (has_short_residues(pass) && !run->adds) {
+        run->scaled = scaled_kernel_for(set);
+        run->by = reducer_of(pass->modulus);
+    }
+    run->amount_bytes =
+        run->adds && fits_narrow_lanes(pass) ? sizeof(uint32_t) : AMOUNT_BYTES[pass->arithmetic];
+    size_t bits = pass->plan->bits,
+           low_bits = MIN(MIN(bits, MOST_LOW_BITS), MAX(bits / 2 + (run->adds ? 1 : 0), FEWEST_LOW_BITS));
+    run->high_bits = (unsigned)(bits - low_bits);
+    return halves_open(run->ctx, &run->low, (unsigned)low_bits,
+                       run->adds ? run->amount_bytes / sizeof(uint32_t) : 0);
 }
 
 bool layers_pass(ways_context *ctx, const set_pass *pass, cheapest_sum *total) {
@@ -405,23 +420,13 @@ bool layers_pass(ways_context *ctx, const set_pass *pass, cheapest_sum *total) {
         return false;
     run->ctx = ctx;
     run->pass = *pass;
-    run->amount_bytes = AMOUNT_BYTES[pass->arithmetic];
-    run->low_bits = low_bits_for(pass->plan->bits);
-    rank_low_halves(run);
-    isa set;
-    bool wide = pass->arithmetic == SETS_LOWER_WIDE;
-    if ((wide || pass->arithmetic == SETS_LOWER_NARROW) && isa_choose(ctx, &set))
-        run->lower = tropical_kernel_for(set, wide);
-    if (has_short_residues(pass) && isa_choose(ctx, &set)) {
-        run->scaled = scaled_kernel_for(set);
-        run->by = reducer_of(pass->modulus);
-    }
-    bool ok = context_ok(ctx) && start_layers(run);
-    for (size_t c = 0; ok && c < pass->plan->cells.count; c++)
-        ok = take_cell(run, &pass->plan->cells.at[c]);
+    bool ok = choose_kernels(run) && start_layers(run);
+    for (size_t c = 0; ok && c < pass->plan->steps.count; c++)
+        ok = take_cell(run, &pass->plan->steps.at[c]);
     if (ok)
         *total = add_up_layer(run);
+    halves_close(ctx, &run->low);
     MEMORY_FREE_ALL(ctx, run->last.block_starts, run->next.block_starts, run->last.bytes, run->next.bytes,
-                    run->pairs, run->group_starts.at, run);
+                    run->group_starts.at, run);
     return ok;
 }

@@ -85,57 +85,109 @@ static void reserve_symbols(subset_schedule *made, symbol_use *uses) {
     }
 }
 
-static void assign_bits(subset_schedule *made, symbol_use *uses, bool every_symbol_used) {
-    uint64_t open = 0;
-    size_t members = 0;
-    made->indexed = true;
-    for (size_t c = 0; c < made->cells.count && made->indexed && !made->hopeless; c++) {
-        subset_cell *own = &made->cells.at[c];
-        subset_move *moves = made->moves.at + own->first_move;
-        for (size_t k = 0; k < own->moves && made->indexed; k++) {
-            symbol_use *use = &uses[moves[k].symbol];
-            use->bit = use->bit ? use->bit : ~open & (open + 1);
-            open |= use->bit;
-            own->allowed |= use->bit;
-            own->closing |= every_symbol_used && use->last_cell == c + 1 ? use->bit : 0;
-            moves[k].bit = (uint32_t)__builtin_ctzll(use->bit);
-            made->bits = MAX(made->bits, moves[k].bit + 1);
-            made->indexed = made->bits <= MOST_SET_BITS;
-        }
-        qsort(moves, own->moves, sizeof *moves, compare_moves);
-        size_t closed = (size_t)__builtin_popcountll(own->closing),
-               free_symbols = (size_t)__builtin_popcountll(open) - members;
-        made->hopeless = closed > members + 1 || !free_symbols;
-        made->log2_bound +=
-            log2((double)MAX(MIN((size_t)__builtin_popcountll(own->allowed), free_symbols), 1));
-        own->members = members = members + 1 - closed;
-        own->open = open &= ~own->closing;
-    }
+/* What is known of the sets, as the steps go by. */
+typedef struct {
+    uint64_t open;
+    int64_t fewest, most; /* members */
+    int64_t limit;        /* on those: the cells so far and the spare symbols, less the closed symbols */
+} set_bounds;
+
+/* A set gains from `least_added` to one member, and drops the step's closing bits. */
+static bool add_step(ways_context *ctx, subset_schedule *made, subset_cell step, set_bounds *sets,
+                     int64_t least_added) {
+    int64_t closed = __builtin_popcountll(step.closing);
+    sets->limit += least_added - closed;
+    sets->fewest = MAX(sets->fewest + least_added - closed, 0);
+    sets->most = MIN(MIN(sets->most + 1, __builtin_popcountll(sets->open)) - closed, sets->limit);
+    step.open = sets->open &= ~step.closing;
+    made->hopeless = sets->most < sets->fewest;
+    step.members = (size_t)sets->fewest;
+    step.spare = made->hopeless ? 0 : (size_t)(sets->most - sets->fewest);
+    made->most_spare = MAX(made->most_spare, step.spare);
+    return LIST_PUSH(ctx, &made->steps, step);
 }
 
+/* Each state stays as it is, and a set that lacks the symbol takes it first. Price 0 changes nothing. */
+static bool add_lapse(ways_context *ctx, subset_schedule *made, size_t states, uint32_t bit,
+                      set_bounds *sets) {
+    subset_cell step = {states, .closing = (uint64_t)1 << bit, .first_move = made->moves.count, 2 * states};
+    for (size_t k = 0; k < step.moves; k++) {
+        uint32_t state = (uint32_t)(k % states);
+        if (!LIST_PUSH(ctx, &made->moves, (subset_move){state, state, .bit = k < states ? bit : NO_BIT}))
+            return false;
+    }
+    return add_step(ctx, made, step, sets, 0);
+}
+
+static bool assign_bits(ways_context *ctx, subset_schedule *made, symbol_use *uses, int64_t spare) {
+    set_bounds sets = {.limit = spare};
+    made->indexed = true;
+    for (size_t c = 0; c < made->cells.count && !made->hopeless; c++) {
+        subset_cell own = made->cells.at[c];
+        subset_move *moves = made->moves.at + own.first_move;
+        uint64_t lapsing = 0;
+        for (size_t k = 0; k < own.moves; k++) {
+            symbol_use *use = &uses[moves[k].symbol];
+            use->bit = use->bit ? use->bit : ~sets.open & (sets.open + 1);
+            sets.open |= use->bit;
+            own.allowed |= use->bit;
+            if (use->last_cell == c + 1)
+                *(!spare || use->only_cell ? &own.closing : &lapsing) |= use->bit;
+            moves[k].bit = (uint32_t)__builtin_ctzll(use->bit);
+            made->bits = MAX(made->bits, moves[k].bit + 1);
+            if (!(made->indexed = made->bits <= MOST_SET_BITS))
+                return true;
+        }
+        qsort(moves, own.moves, sizeof *moves, compare_moves);
+        int64_t free_symbols = __builtin_popcountll(sets.open) - sets.fewest;
+        made->log2_bound += log2((double)MAX(MIN(__builtin_popcountll(own.allowed), free_symbols), 1));
+        if (!add_step(ctx, made, own, &sets, 1))
+            return false;
+        for (; lapsing && !made->hopeless && c + 1 < made->cells.count; lapsing &= lapsing - 1)
+            if (!add_lapse(ctx, made, own.states, (uint32_t)__builtin_ctzll(lapsing), &sets))
+                return false;
+    }
+    return true;
+}
+
+static bool index_symbols(ways_context *ctx, subset_schedule *made, size_t symbols) {
+    symbol_use *uses = memory_new(ctx, symbols, sizeof *uses);
+    if (!uses)
+        return false;
+    reserve_symbols(made, uses);
+    int64_t spare = -(int64_t)made->cells.count;
+    for (size_t c = 0; c < made->cells.count; c++) {
+        made->hopeless |= !made->cells.at[c].moves;
+        for (size_t k = 0; k < made->cells.at[c].moves; k++) {
+            symbol_use *use = &uses[made->moves.at[made->cells.at[c].first_move + k].symbol];
+            spare += !use->last_cell;
+            use->last_cell = c + 1;
+        }
+    }
+    made->hopeless |= spare < 0;
+    bool ok = assign_bits(ctx, made, uses, spare);
+    memory_free(ctx, uses);
+    return ok;
+}
+
+/* The machine finds `distinct(x)` by itself, on a board too. */
 bool subset_schedule_make(ways_context *ctx, const problem *question, machine_options shape,
                           subset_schedule *made) {
     if (question->symbols.count < (uint128)question->rows * (uint128)question->columns)
         return true;
+    if (!distinct_rules_find(ctx, question, &made->distinct))
+        return false;
     shape.all_different = true;
+    shape.duties.left_out = made->distinct.at;
+    shape.duties.left_out_count = made->distinct.count;
     machine *compiled = made->compiled = machine_new(ctx, question, shape);
-    made->applies = compiled && machine_all_different(compiled);
-    bool ok = compiled && (!made->applies || follow_cells(ctx, compiled, made));
-    symbol_use *uses = ok && made->applies ? memory_new(ctx, question->symbols.count, sizeof *uses) : NULL;
-    if (uses)
-        reserve_symbols(made, uses);
-    for (size_t c = 0; uses && c < made->cells.count; c++) {
-        made->hopeless |= !made->cells.at[c].moves;
-        for (size_t k = 0; k < made->cells.at[c].moves; k++)
-            uses[made->moves.at[made->cells.at[c].first_move + k].symbol].last_cell = c + 1;
-    }
-    if (uses)
-        assign_bits(made, uses, question->symbols.count == made->cells.count);
-    memory_free(ctx, uses);
+    made->applies = compiled && (made->distinct.count || machine_all_different(compiled));
+    if (made->applies && follow_cells(ctx, compiled, made) && made->applies)
+        index_symbols(ctx, made, question->symbols.count);
     return context_ok(ctx);
 }
 
 void subset_schedule_free(ways_context *ctx, subset_schedule *made) {
     machine_free(made->compiled);
-    LIST_FREE(ctx, &made->cells, &made->moves);
+    LIST_FREE(ctx, &made->cells, &made->steps, &made->moves);
 }

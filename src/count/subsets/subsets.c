@@ -80,8 +80,8 @@ static bool find_weights(subset_task *task) {
     mpz_init(common);
     bool ok = integers_resize(task->ctx, &task->weights, task->plan.moves.count) &&
               (task->residues = memory_new(task->ctx, task->plan.moves.count, sizeof *task->residues));
-    for (size_t c = 0; ok && c < task->plan.cells.count; c++)
-        ok = scale_cell(task, &task->plan.cells.at[c], weight, common);
+    for (size_t c = 0; ok && c < task->plan.steps.count; c++)
+        ok = scale_cell(task, &task->plan.steps.at[c], weight, common);
     mpq_clear(weight);
     mpz_clear(common);
     return ok;
@@ -104,7 +104,9 @@ static bool read_prices(subset_task *task, const measure *how) {
     task->sum_bits = task->plan.log2_bound + 1; /* the extra bit covers the rounding of the logarithms */
     bool weighs = how->kind != MEASURE_BEST && (how->duties.weights || how->duties.averaged) &&
                   (machine_price_count(task->plan.compiled) > 1 || task->plan.most_parallel > 1);
-    return !weighs || !task->plan.indexed || find_weights(task);
+    bool ok = !weighs || !task->plan.indexed || find_weights(task);
+    task->pass.weights = task->residues;
+    return ok;
 }
 
 static bool is_assignment(const subset_schedule *plan) {
@@ -164,7 +166,6 @@ static bool find_residue(void *job, uint64_t modulus, size_t index, size_t count
     pass.modulus = modulus;
     pass.share = 1 / (double)count;
     pass.done = (double)index * pass.share;
-    pass.weights = task->residues;
     for (size_t k = 0; k < task->weights.count; k++)
         task->residues[k] = multiplier_of(mpz_fdiv_ui(task->weights.at[k], modulus), modulus);
     cheapest_sum total;
