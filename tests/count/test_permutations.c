@@ -115,7 +115,8 @@ static void draw_problem(ways_context *ctx, uint64_t seed, text *written, char *
     *written = (text){.ctx = ctx};
     text_format(written, "input n, m, s, k, a[n], t[5, 2]; sequence n of s..s+m-1\n%s\n",
                 near ? PICK(&seed, NEAR_WORDINGS) : PICK(&seed, WORDINGS));
-    for (int64_t rules = counts ? kind == 1 && !random_between(&seed, 0, 3) : random_between(&seed, 1, 2);
+    for (int64_t rules = counts ? kind == 1 && !random_between(&seed, 0, 3)
+                                : 1 + !random_between(&seed, 0, 2);
          rules; rules--)
         text_format(written, "%s %s\n", random_between(&seed, 0, 5) ? "forbid" : "require",
                     kind ? PICK(&seed, ORDERS) : PICK(&seed, PLACES));
@@ -274,12 +275,13 @@ static answer_text count_by(const char *rules, int cells, int symbols, uint64_t 
 
 static void subsets_agree_in_every_wording(void **state) {
     (void)state;
-    static const char *const rules[] = {"forbid abs(x[i] - i) <= 2", "forbid (x[i] - i) % n < 2",
-                                        "forbid abs(x[i] - x[i+1]) == 1", "forbid x[i] < x[i+2] < x[i+1]"};
+    static const char *const rules[] = {"require x[i] != i", "forbid abs(x[i] - i) <= 2",
+                                        "forbid (x[i] - i) % n < 2", "forbid abs(x[i] - x[i+1]) == 1",
+                                        "forbid x[i] < x[i+2] < x[i+1]"};
     for (size_t k = 0; k < 2 * COUNT_OF(WORDINGS); k++) {
         char written[256];
         snprintf(written, sizeof written, "%s; %s", WORDINGS[k / 2], rules[k % COUNT_OF(rules)]);
-        int cells = k % COUNT_OF(rules) < 2 ? 17 : 11, symbols = cells + (int)k % 3;
+        int cells = k % COUNT_OF(rules) < 3 ? 17 : 11, symbols = cells + (int)k % 3;
         uint64_t modulus = MODULI[k % COUNT_OF(MODULI)];
         answer_text expected = count_by(written, cells, symbols, modulus, METHOD_SUBSETS);
         assert_true(expected.text[0] <= '9');
@@ -299,7 +301,8 @@ static void long_permutations_agree_between_shortcuts(void **state) {
         {60, EXACT, "require places(x[i] > x[i+1]) == 25", "require places(x[i] > i) == 25"},
         {60, EXACT, "require places(x[i] > x[i+1]) == 25", "require total(2 * (x[i] > x[i+1])) == 50"},
         {61, EXACT, "require (x[i] < x[i+1]) == i % 2", "require places(x[i-1] < x[i] > x[i+1]) == 30"},
-        {200, EXACT, "forbid x[i] == i", "forbid x[i] == 1 + i % n"},
+        {90, 1000000007, "require places(x[i] > x[i+1]) == 25", "require total(2 * (x[i] > x[i+1])) == 50"},
+        {200, EXACT, "forbid x[i] == i", "require places(x[i] == 1 + i % n) == 0"},
         {300, EXACT, "require x[i] <= i + 3", "require places(x[i] > i + 3) == 0"},
     };
     for (size_t k = 0; k < COUNT_OF(pairs); k++) {
@@ -316,6 +319,28 @@ static void long_permutations_agree_between_shortcuts(void **state) {
     assert_string_equal(
         count_by("require distinct(x) == n; average places(x[i] == i)", 500, 500, EXACT, METHOD_AUTO).text,
         "1");
+}
+
+/* Short residues are reduced late, and long ones at each step. */
+static void any_modulus_gives_the_same_number(void **state) {
+    (void)state;
+    static const char *const rules[] = {"require sum(x[p] > x[q] for q in 1..n for p in 1..q) >= 900",
+                                        "forbid x[i] > x[i+1] > x[i+2]",
+                                        "require places(x[i] == i) % 3 == 1"};
+    static const uint64_t moduli[] = {6, 1000000007, (uint64_t)1 << 50, ((uint64_t)1 << 57) + 9};
+    mpz_t whole;
+    mpz_init(whole);
+    for (size_t k = 0; k < COUNT_OF(rules); k++) {
+        char written[256];
+        snprintf(written, sizeof written, "%s; %s", WORDINGS[0], rules[k]);
+        assert_int_equal(mpz_set_str(whole, count_by(written, 63, 70, EXACT, METHOD_PERMUTATIONS).text, 10),
+                         0);
+        for (size_t pick = 0; pick < COUNT_OF(moduli); pick++)
+            assert_int_equal(
+                strtoull(count_by(written, 63, 70, moduli[pick], METHOD_PERMUTATIONS).text, NULL, 10),
+                mpz_fdiv_ui(whole, moduli[pick]));
+    }
+    mpz_clear(whole);
 }
 
 /* The menage numbers have (n - 2) a(n) = n (n - 2) a(n - 1) + n a(n - 2) - 4 (-1)^n. So long a cycle needs
@@ -337,6 +362,7 @@ int main(void) {
         cmocka_unit_test(shortcuts_agree_with_a_search),
         cmocka_unit_test(subsets_agree_in_every_wording),
         cmocka_unit_test(long_permutations_agree_between_shortcuts),
+        cmocka_unit_test(any_modulus_gives_the_same_number),
         cmocka_unit_test(menage_numbers_follow_their_recurrence),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

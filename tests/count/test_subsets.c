@@ -96,6 +96,8 @@ static void a_round_trip_is_shared_among_threads(void **state) {
 static void spare_symbols_lapse(void **state) {
     (void)state;
     static const char *const bands[] = {
+        "sequence 20 of 1..72; require x[i] - 3 * i in {-2, 1, 4, 5, 9, 10, 12}",
+
         "sequence 45 of 1..46; require abs(x[i] - i) <= 2",
         "sequence 30 of 1..60; require abs(x[i] - 2 * i) <= 4; require x[9] == 17"};
     for (size_t k = 0; k < COUNT_OF(bands); k++) {

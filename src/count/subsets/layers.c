@@ -14,7 +14,13 @@
 #include <math.h>
 #include <string.h>
 
-enum { FEWEST_LOW_BITS = 8, TERMS_AT_ONCE = 32, FEWEST_COMBINED = 3, BLOCKS_BETWEEN_POLLS = 64 };
+enum {
+    FEWEST_LOW_BITS = 8,
+    FEWEST_SHUFFLED_BITS = 11,
+    TERMS_AT_ONCE = 32,
+    FEWEST_COMBINED = 3,
+    BLOCKS_BETWEEN_POLLS = 64
+};
 
 /* One transition from one set, as a shuffle moves it among narrow residues. */
 static const double SUBSETS_SHUFFLE_SECONDS = 2.5e-10;
@@ -58,8 +64,10 @@ static double sets_after(const subset_cell *own) {
     return sets;
 }
 
-static bool only_counts(const set_pass *pass) {
-    return pass->arithmetic == SETS_ADD_RESIDUES && !pass->weights;
+/* With fewer bits, shuffles take longer to list than they save. */
+static bool suits_shuffles(const set_pass *pass) {
+    return pass->arithmetic == SETS_ADD_RESIDUES && !pass->weights &&
+           pass->plan->bits >= FEWEST_SHUFFLED_BITS;
 }
 
 static bool fits_narrow_lanes(const set_pass *pass) {
@@ -76,7 +84,7 @@ static double cell_seconds(const subset_cell *own, const set_pass *pass) {
     double combined =
         SUBSETS_LANE_SECONDS + SUBSETS_SECONDS * FEWEST_COMBINED * groups / ((double)own->moves + 1);
     return (in_lanes                   ? SUBSETS_LANE_SECONDS
-            : only_counts(pass)        ? SUBSETS_SHUFFLE_SECONDS * (fits_narrow_lanes(pass) ? 1 : 2)
+            : suits_shuffles(pass)     ? SUBSETS_SHUFFLE_SECONDS * (fits_narrow_lanes(pass) ? 1 : 2)
             : has_short_residues(pass) ? fmin(combined, SUBSETS_SECONDS)
                                        : SUBSETS_SECONDS) *
            sets_after(own) * (double)own->moves / 2;
@@ -400,7 +408,7 @@ static bool choose_kernels(set_sweep *run) {
     bool wide = pass->arithmetic == SETS_LOWER_WIDE;
     if (wide || pass->arithmetic == SETS_LOWER_NARROW)
         run->lower = tropical_kernel_for(set, wide);
-    run->adds = only_counts(pass) ? shuffle_kernel_for(set, !fits_narrow_lanes(pass)) : NULL;
+    run->adds = suits_shuffles(pass) ? shuffle_kernel_for(set, !fits_narrow_lanes(pass)) : NULL;
     if (has_short_residues(pass) && !run->adds) {
         run->scaled = scaled_kernel_for(set);
         run->by = reducer_of(pass->modulus);

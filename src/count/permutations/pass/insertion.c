@@ -1,26 +1,44 @@
 /* Builds a permutation by inserting one value after another. How many of the gaps change the total, and by
  * how much, depends only on the length and on the total so far. */
-#include "algebra/reducer.h"
 #include "count/permutations/pass/passes.h"
+#include "count/permutations/pass/sums.h"
+
+SPECIALISED void slide(sum_mode mode, reducer by, uint64_t *next, const uint64_t *old, size_t size,
+                       size_t end) {
+    uint64_t sum = 0;
+    for (size_t k = 0; k < MIN(size, end); k++) {
+        sum = sums_add(mode, &by, sum, old[k]);
+        next[k] = sums_store(mode, &by, sum);
+    }
+#pragma GCC unroll 4
+    for (size_t k = size; k < end; k++) {
+        sum = sums_add(mode, &by, sum,
+                       mode == SUMS_MODULAR ? residue_less(old[k], old[k - size], by.modulus)
+                                            : old[k] - old[k - size]);
+        next[k] = sums_store(mode, &by, sum);
+    }
+}
 
 /* The value k adds from 0 to k - 1 inversions, so the new counts are sliding sums of the old. They read the
  * same from both ends, and only the first half is added up. */
 static bool count_inversions(const tally_pass *pass, size_t end) {
-    const uint64_t modulus = pass->modulus;
     const size_t cells = pass->form->cells;
+    sum_plan sums = {reducer_of(pass->modulus), cells, pass->modulus};
     uint64_t *room = memory_new(pass->ctx, end, sizeof *room);
     uint64_t *old = cells % 2 ? pass->counts : room, *next = cells % 2 ? room : pass->counts;
     if (!room)
         return false;
-    old[0] = modulus > 1;
+    old[0] = pass->modulus > 1;
     for (size_t size = 2, most = 1; size <= cells && pass_poll(pass); most += size++) {
         size_t added = MIN(most / 2 + 1, end),
                needed = MIN(size < cells ? (most + size) / 2 : most, most) + 1;
-        uint64_t sum = 0;
-        for (size_t k = 0; k < MIN(size, added); k++)
-            next[k] = sum = mod_add(sum, old[k], modulus);
-        for (size_t k = size; k < added; k++)
-            next[k] = sum = mod_add(sum, residue_less(old[k], old[k - size], modulus), modulus);
+        sum_mode mode = sums_next_step(&sums, size == cells);
+        if (mode == SUMS_WHOLE)
+            slide(SUMS_WHOLE, sums.by, next, old, size, added);
+        else if (mode == SUMS_REDUCED)
+            slide(SUMS_REDUCED, sums.by, next, old, size, added);
+        else
+            slide(SUMS_MODULAR, sums.by, next, old, size, added);
         for (size_t k = added; k < MIN(needed, end); k++)
             next[k] = next[most - k];
         SWAP(old, next);

@@ -40,14 +40,16 @@ static inline void apply_words(const reducer *by, word_matrix words, uint64_t *n
     *now = next;
 }
 
+/* It works modulo a multiple of the modulus that has 63 bits, so that a reduction shifts by a constant. */
 static void advance_residues(recurrence steps, size_t first, size_t end, uint64_t modulus, mpz_t pair[2]) {
-    const reducer by = reducer_of(modulus);
+    reducer by = reducer_of(modulus << (__builtin_clzll(modulus) - 1));
+    by.shift = 1;
     uint64_t now = mpz_fdiv_ui(pair[0], modulus), before = mpz_fdiv_ui(pair[1], modulus);
     for (; first + STEPS_IN_A_WORD <= end; first += STEPS_IN_A_WORD)
         apply_words(&by, few_steps(&steps, first, STEPS_IN_A_WORD), &now, &before);
     apply_words(&by, few_steps(&steps, first, end - first), &now, &before);
-    mpz_set_ui(pair[0], now);
-    mpz_set_ui(pair[1], before);
+    mpz_set_ui(pair[0], now % modulus);
+    mpz_set_ui(pair[1], before % modulus);
 }
 
 /* Takes each of the pairs through the steps. The later half of those is first made into one matrix. */

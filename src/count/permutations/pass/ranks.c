@@ -2,6 +2,7 @@
  * may take a whole range of ranks with the same effect, so prefix sums make each state cost a few additions.
  */
 #include "count/permutations/pass/passes.h"
+#include "count/permutations/pass/sums.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,25 +15,27 @@ typedef struct {
 } sign_layer;
 
 /* A rise to the rank r comes from any rank below r, and a fall from any other. */
-static void add_sums(uint64_t *to, const uint64_t *from, size_t length, bool rises, bool first,
-                     uint64_t modulus) {
-    const ptrdiff_t step = rises ? 1 : -1, start = rises ? 0 : (ptrdiff_t)length - 1,
-                    end = start + step * (ptrdiff_t)length;
+SPECIALISED void add_sums(sum_mode mode, reducer by, uint64_t *to, const uint64_t *from, size_t length,
+                          bool rises, bool first) {
+    const ptrdiff_t step = rises ? 1 : -1;
+    ptrdiff_t k = rises ? 0 : (ptrdiff_t)length - 1;
     uint64_t sum = 0;
     if (first)
         to[rises ? 0 : length] = 0;
     to += rises;
-    for (ptrdiff_t k = start; first && k != end; k += step)
-        to[k] = sum = mod_add(sum, from[k], modulus);
-    for (ptrdiff_t k = start; !first && k != end; k += step) {
-        sum = mod_add(sum, from[k], modulus);
-        to[k] = mod_add(to[k], sum, modulus);
+#pragma GCC unroll 4
+    for (size_t left = first ? length : 0; left > 0; left--, k += step) {
+        sum = sums_add(mode, &by, sum, from[k]);
+        to[k] = sums_store(mode, &by, sum);
+    }
+    for (size_t left = first ? 0 : length; left > 0; left--, k += step) {
+        sum = sums_add(mode, &by, sum, from[k]);
+        to[k] = sums_store(mode, &by, sums_add(mode, &by, to[k], sum));
     }
 }
 
-static void follow_signs(const tally_pass *pass, size_t placed, const sign_layer *last,
-                         const sign_layer *next) {
-    const permutation_form *form = pass->form;
+SPECIALISED void follow_signs(sum_mode mode, reducer by, const permutation_form *form, size_t placed,
+                              const sign_layer *last, const sign_layer *next) {
     const size_t words = (size_t)1 << (form->window - 2), tallies = form_tally_end(form);
     memset(next->reached, false, words * tallies);
     for (size_t from = 0; from < words * tallies; from++)
@@ -42,8 +45,8 @@ static void follow_signs(const tally_pass *pass, size_t placed, const sign_layer
             if (gain == FORBIDDEN_GAIN || from / words + (size_t)gain >= tallies)
                 continue;
             size_t to = (from / words + (size_t)gain) * words + word % words;
-            add_sums(next->rows + to * form->cells, last->rows + from * form->cells, placed, rises,
-                     !next->reached[to], pass->modulus);
+            add_sums(mode, by, next->rows + to * form->cells, last->rows + from * form->cells, placed, rises,
+                     !next->reached[to]);
             next->reached[to] = true;
         }
 }
@@ -60,8 +63,15 @@ bool signs_pass(const tally_pass *pass) {
         last.rows[start * form->cells] = pass->modulus > 1;
         last.reached[start] = true;
     }
+    sum_plan sums = {reducer_of(pass->modulus), 2 * form->cells, pass->modulus};
     for (size_t placed = 1; placed < form->cells && pass_poll(pass); placed++) {
-        follow_signs(pass, placed, &last, &next);
+        sum_mode mode = sums_next_step(&sums, placed + 1 == form->cells);
+        if (mode == SUMS_WHOLE)
+            follow_signs(SUMS_WHOLE, sums.by, form, placed, &last, &next);
+        else if (mode == SUMS_REDUCED)
+            follow_signs(SUMS_REDUCED, sums.by, form, placed, &last, &next);
+        else
+            follow_signs(SUMS_MODULAR, sums.by, form, placed, &last, &next);
         SWAP(last, next);
     }
     for (size_t row = 0; row < rows && context_ok(pass->ctx); row++)

@@ -118,7 +118,9 @@ static bool list_wanted(const form_reading *reading, const duty_list *closing) {
             end = lowest * (form->total_count > 1 ? form->totals[1].digits : 1);
     for (int64_t tally = 0, reach, runs = 1; tally < end; tally += reach + 1, runs++) {
         bool accepted = false;
-        reach = tally == absent ? 0 : tally < absent ? absent - tally - 1 : lowest - 1 - tally % lowest;
+        reach = lowest - 1 - tally % lowest;
+        if (tally <= absent)
+            reach = MIN(reach, MAX(absent - tally - 1, 0));
         if (runs > MOST_CLOSING_RUNS ||
             (runs % RUNS_BETWEEN_POLLS == 0 && !context_poll(reading->ctx, "reading the rules", -1)) ||
             (tally != absent && !judge(reading, closing, tally, &reach, &accepted)) ||
