@@ -112,7 +112,7 @@ static bool add_lapse(ways_context *ctx, subset_schedule *made, size_t states, u
                       set_bounds *sets) {
     subset_cell step = {states, .closing = (uint64_t)1 << bit, .first_move = made->moves.count, 2 * states};
     for (size_t k = 0; k < step.moves; k++) {
-        uint32_t state = (uint32_t)(k % states);
+        uint32_t state = (uint32_t)(k < states ? k : k - states);
         if (!LIST_PUSH(ctx, &made->moves, (subset_move){state, state, .bit = k < states ? bit : NO_BIT}))
             return false;
     }

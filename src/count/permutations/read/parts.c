@@ -30,6 +30,11 @@ static uint32_t key_marks(uint64_t key) {
     return key >> KEY_BITS & KEY_MASK;
 }
 
+static void sort_keys(const board *self) {
+    if (self->keys.at)
+        qsort(self->keys.at, self->keys.count, sizeof *self->keys.at, compare_uint64);
+}
+
 #define FOR_SEGMENTS(self, row, run)                                                                         \
     for (const segment *run = (self)->marked + (self)->starts[row]; /* NOLINT(bugprone-macro-parentheses) */ \
          (run) < (self)->marked + (self)->starts[(row) + 1]; (run)++)
@@ -103,7 +108,7 @@ static void sort_into_parts(board *self) {
         int64_t column = self->marked[self->starts[key_row(self->keys.at[k])]].first;
         self->keys.at[k] |= (uint64_t)root_of(columns, (uint32_t)column) << 2 * KEY_BITS;
     }
-    qsort(self->keys.at, self->keys.count, sizeof *self->keys.at, compare_uint64);
+    sort_keys(self);
 }
 
 /* Lists the rows of each of the part's columns. */
@@ -190,7 +195,7 @@ static bool list_rows(board *self, size_t count) {
         if (marks && !LIST_PUSH(self->ctx, &self->keys, marks << KEY_BITS | row))
             return false;
     }
-    qsort(self->keys.at, self->keys.count, sizeof *self->keys.at, compare_uint64);
+    sort_keys(self);
     return true;
 }
 
