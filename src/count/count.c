@@ -17,6 +17,7 @@
 #include "count/subsets/subsets.h"
 #include "count/sweep/trial.h"
 #include "count/totals/totals.h"
+#include "lower/segments/distinct.h"
 
 #include <assert.h>
 #include <math.h>
@@ -366,6 +367,21 @@ static bool weigh_mates(count_attempt *best, count_attempt *rival) {
     return true;
 }
 
+/* Where no symbol repeats, the rules tie all the cells, and tables are of no use. A trial of the sweep is
+ * slow there too, so quick subsets go without one. */
+static bool weigh_arrangements(count_attempt *best, count_attempt *rival) {
+    distinct_rules distinct;
+    if (!distinct_rules_find(best->ctx, best->question, &distinct) || !distinct.count)
+        return context_ok(best->ctx);
+    if (!plan_by(METHOD_SUBSETS, best, rival))
+        return false;
+    if (rival->plan.applies && rival->plan.seconds < UNTRIED_SUBSETS_SECONDS)
+        SWAP(*best, *rival);
+    else if (rival->plan.applies)
+        return plan_by(METHOD_SWEEP, rival, best) && (best->plan.finished || weigh_rivals(best, rival));
+    return true;
+}
+
 /* A search that is over sooner than a trial of the sweep needs none. */
 static bool weigh_search_first(count_attempt *best) {
     count_attempt search = {0};
@@ -394,6 +410,7 @@ static bool choose_by_rules(count_attempt *best, bool *contested) {
     if (wanted != METHOD_AUTO)
         return plan_by(wanted, &other, best) && (best->plan.applies || refuse_forced(best));
     bool ok = weigh_search_first(best) && weigh_mates(best, &other) &&
+              (best->plan.applies || weigh_arrangements(best, &other)) &&
               (best->plan.applies ||
                (eliminate_suits(question) ? weigh_tables_first : weigh_order_first)(best, &other));
     release(&other);

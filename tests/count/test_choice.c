@@ -19,7 +19,7 @@ static const struct {
     {"lanes", "sequence 200 of 0..1; require total(i * x[i]) == 10050"},
     {"sweep", "board 4 by 4; piece a attacks king"},
     {"sweep", "board 30 by 30 of 0..1; require sum(x[i, 1..30]) == 2"},
-    {"subsets", "sequence 18 of 1..18; require distinct(x) == 18; forbid x[i] == i"},
+    {"permutations", "sequence 18 of 1..18; require distinct(x) == 18; forbid x[i] == i"},
     {"subsets", "sequence 20 of 1..20; require distinct(x) == 20; require gcd(x[i], i) == 1; mod 1e9+7"},
     {"split", "board 22 by 22; piece a attacks wazir; mod 1e9+7"},
     {"split", "board 16 by 16; tile 1 by 2"},

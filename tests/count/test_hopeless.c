@@ -37,7 +37,8 @@ static void what_cannot_fit_is_refused_early(void **unused) {
         const char *model_text, *message_part;
     } cases[] = {
         {COUNT, "board 24 by 24; piece q attacks queen; require count(q) == 24", "or more after"},
-        {COUNT, "sequence 60 of 1..60; require distinct(x) == 60; forbid x[i] == i", "or more after"},
+        {COUNT, "sequence 60 of 1..60; require distinct(x) == 60; require gcd(x[i], i) == 1",
+         "or more after"},
         {COUNT, "sequence 200 of 0..1; require x[i] == x[201-i]; forbid \"111\"", "or more after"},
         {COUNT, BRACKETS("2e8"), "--mod"},
         {COUNT, "sequence 2e8 of 0..1; require sum(x) == 1e8", "--mod"},

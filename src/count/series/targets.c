@@ -1,5 +1,6 @@
 #include "count/series/targets.h"
 
+#include "count/permutations/permutations.h"
 #include "count/split/split.h"
 #include "count/sweep/sweep.h"
 #include "lower/parameters.h"
@@ -88,6 +89,12 @@ bool targets_count(ways_context *ctx, const problem *question, const count_optio
     if (!sweep.shape.tally_rule || (int128)last - first >= MOST_TARGETS || !question->rows ||
         !question->columns)
         return true;
+    count_attempt shortcut = {ctx, question, options, .measure = sweep.measure};
+    bool planned = options->method != METHOD_AUTO || permutations_plan(&shortcut);
+    if (shortcut.kept)
+        permutations_release(&shortcut);
+    if (!planned || shortcut.plan.applies)
+        return planned;
     problem *widest = NULL;
     table->first = first;
     if (!list_targets(ctx, question, sweep.shape, parameter_index, last, table, &widest) || !widest ||
