@@ -43,6 +43,17 @@ typedef struct {
     uint32_t to, a, b;
 } addition;
 
+/* The same among the first SHORT_SLOTS. Each is eight times the slot's number, which saves a shift. */
+typedef struct __attribute__((may_alias)) {
+    uint16_t to, a, b;
+} short_addition;
+
+enum { SHORT_SLOTS = 1 << 13, ADDITIONS_PER_FETCH = 2 };
+
+static inline short_addition short_addition_of(addition whole) {
+    return (short_addition){(uint16_t)(8 * whole.to), (uint16_t)(8 * whole.a), (uint16_t)(8 * whole.b)};
+}
+
 typedef struct {
     uint32_t slot, uses;
 } program_value;
@@ -83,6 +94,14 @@ typedef struct {
     void (*spread)(void *slots, const void *patch, size_t stride);
     /* Slot r of the patch goes to the numbers from starts[r] on, unless that is 0. For 32 or 64 bits. */
     void (*scatter)(void *numbers, const void *patch, const size_t *starts);
+    /* The rest are for the types that have `run`. Place p is slot p % LANES of bands[p / LANES]. This one also
+     * has the cache fetch the places, each of which takes ADDITIONS_PER_FETCH of the additions. */
+    void (*run_short)(void *slots, const short_addition *program, size_t count, uint64_t modulus,
+                      char *const *bands, const uint32_t *places, size_t fetches);
+    /* Slot k becomes place k. */
+    void (*gather)(void *slots, char *const *bands, const uint32_t *places, size_t count);
+    /* Slot pairs[2 * k] becomes slot pairs[2 * k + 1]. */
+    void (*copy)(void *slots, const uint32_t *pairs, size_t count);
 } add_kernel;
 
 /* The set must be supported. */

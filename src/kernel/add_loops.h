@@ -258,31 +258,76 @@ static void transpose_16(void *patch, const void *slots, const uint32_t *rows) {
             transpose_small((char *)patch + 2 * (c * LANES + r), (const char *)slots + 2 * c, rows + r, 2);
 }
 
-#define DEFINE_RUNS(name, type)                                                                              \
-    static void run_##name(void *slots, const addition *program, size_t count, uint64_t modulus) {           \
-        run_additions(type, slots, program, count, modulus);                                                 \
-    }                                                                                                        \
-    static void run_series_##name(void *slots, const addition *program, const uint32_t *lags, size_t count,  \
-                                  size_t terms, uint64_t modulus) {                                          \
-        run_series(type, slots, program, lags, count, terms, modulus);                                       \
+ALWAYS_INLINE void add_short(lane_type type, char *slots, const short_addition *next, uint64_t modulus) {
+    size_t unit = lane_slot_bytes(type) / 8;
+    add_slot(type, slots + next->to * unit, slots + next->a * unit, slots + next->b * unit, modulus);
+}
+
+ALWAYS_INLINE const char *place_at(lane_type type, char *const *bands, uint32_t place) {
+    return bands[place / LANES] + place % LANES * lane_slot_bytes(type);
+}
+
+ALWAYS_INLINE void run_short(lane_type type, char *slots, const short_addition *program, size_t count,
+                             uint64_t modulus, char *const *bands, const uint32_t *places, size_t fetches) {
+    const short_addition *next = program;
+    for (size_t k = 0; k < fetches; k++) {
+        for (size_t at = 0; at < lane_slot_bytes(type); at += lane_slot_bytes(LANE_NARROW))
+            __builtin_prefetch(place_at(type, bands, places[k]) + at, 0, 2);
+#pragma GCC unroll 4
+        for (size_t step = 0; step < ADDITIONS_PER_FETCH; step++)
+            add_short(type, slots, next++, modulus);
+    }
+#pragma GCC unroll 2
+    for (; next < program + count; next++)
+        add_short(type, slots, next, modulus);
+}
+
+ALWAYS_INLINE void copy_slot(lane_type type, char *to, const char *from) {
+    typedef uint8_t vector __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_alias));
+#pragma GCC unroll 8
+    for (size_t at = 0; at < lane_slot_bytes(type); at += VECTOR_BYTES)
+        *(vector *)(to + at) = *(const vector *)(from + at);
+}
+
+#define DEFINE_RUNS(name, type) \
+    static void run_##name(void *slots, const addition *program, size_t count, uint64_t modulus) { \
+        run_additions(type, slots, program, count, modulus); \
+    } \
+    static void run_series_##name(void *slots, const addition *program, const uint32_t *lags, size_t count, \
+                                  size_t terms, uint64_t modulus) { \
+        run_series(type, slots, program, lags, count, terms, modulus); \
+    } \
+    static void run_short_##name(void *slots, const short_addition *program, size_t count, uint64_t modulus, \
+                      char *const *bands, const uint32_t *places, size_t fetches) { \
+        run_short(type, slots, program, count, modulus, bands, places, fetches); \
+    } \
+    static void gather_##name(void *slots, char *const *bands, const uint32_t *places, size_t count) { \
+        for (size_t k = 0; k < count; k++) \
+            copy_slot(type, (char *)slots + k * lane_slot_bytes(type), place_at(type, bands, places[k])); \
+    } \
+    static void copy_##name(void *slots, const uint32_t *pairs, size_t count) { \
+        for (size_t k = 0, size = lane_slot_bytes(type); k < 2 * count; k += 2) \
+            copy_slot(type, (char *)slots + pairs[k] * size, (char *)slots + pairs[k + 1] * size); \
     }
 
 DEFINE_RUNS(narrow, LANE_NARROW)
 DEFINE_RUNS(wide, LANE_WIDE)
 DEFINE_RUNS(float, LANE_FLOAT)
 
-#define ADD_KERNELS                                                                                          \
-    {                                                                                                        \
-        [LANE_NARROW] = {run_narrow,       run_series_narrow, run_priced_narrow, lift_32,                    \
-                         transpose_narrow, spread_32,         scatter_32},                                   \
-        [LANE_WIDE] = {run_wide,       run_series_wide, run_priced_wide, lift_64,                            \
-                       transpose_wide, spread_64,       scatter_64},                                         \
-        [LANE_FLOAT] =                                                                                       \
-            {run_float, run_series_float, NULL, lift_32, transpose_narrow, spread_32, scatter_32},           \
-        [LANE_DOUBLE] = {NULL, NULL, run_priced_double, lift_64, transpose_wide, spread_64, scatter_64},     \
-        [LANE_BEST_8] = {NULL, NULL, run_priced_8, lift_8, transpose_8, spread_8, NULL},                     \
-        [LANE_BEST_16] = {NULL, NULL, run_priced_16, lift_16, transpose_16, spread_16, NULL},                \
-        [LANE_BEST_32] = {NULL, NULL, run_priced_32, lift_32, transpose_narrow, spread_32, scatter_32},      \
-        [LANE_BEST_64] = {NULL, NULL, run_priced_64, lift_64, transpose_wide, spread_64, scatter_64},        \
-        [LANE_BEST_COUNT] = {NULL, NULL, run_priced_count, lift_64, transpose_wide, spread_64, scatter_64},  \
+#define RUNS(name) .run = run_##name, .run_series = run_series_##name, .run_short = run_short_##name, .gather = gather_##name, .copy = copy_##name
+#define MOVES(bits, transposing) .lift = lift_##bits, .transpose = (transposing), .spread = spread_##bits
+#define MOVES_32 MOVES(32, transpose_narrow), .scatter = scatter_32
+#define MOVES_64 MOVES(64, transpose_wide), .scatter = scatter_64
+
+#define ADD_KERNELS \
+    { \
+        [LANE_NARROW] = {RUNS(narrow), .run_priced = run_priced_narrow, MOVES_32}, \
+        [LANE_WIDE] = {RUNS(wide), .run_priced = run_priced_wide, MOVES_64}, \
+        [LANE_FLOAT] = {RUNS(float), MOVES_32}, \
+        [LANE_DOUBLE] = {.run_priced = run_priced_double, MOVES_64}, \
+        [LANE_BEST_8] = {.run_priced = run_priced_8, MOVES(8, transpose_8)}, \
+        [LANE_BEST_16] = {.run_priced = run_priced_16, MOVES(16, transpose_16)}, \
+        [LANE_BEST_32] = {.run_priced = run_priced_32, MOVES_32}, \
+        [LANE_BEST_64] = {.run_priced = run_priced_64, MOVES_64}, \
+        [LANE_BEST_COUNT] = {.run_priced = run_priced_count, MOVES_64}, \
     }

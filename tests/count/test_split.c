@@ -115,6 +115,7 @@ static void one_sweep_gives_every_total(void **unused) {
 static void a_sweep_resumes_from_each_snapshot(void **unused) {
     (void)unused;
     static const char *const texts[] = {"board 12 by 10; " SQUARES, "board 8 by 8; wrap i, j; " SQUARES,
+ "board 8 by 8; wrap i, j; " SQUARES "; require count(a) == 9",
                                         "board 9 by 8; " SQUARES
                                         "; blocked at (2, 3); require count(a) == 9"};
     static notebook notes;
@@ -138,7 +139,7 @@ static void a_bound_resumes_from_each_snapshot(void **unused) {
     (void)unused;
     static const char *const texts[] = {
         "board 120 by 8; " SQUARES, "board 90 by 8; " SQUARES "; blocked at (2, 3)",
-        "board 8 by 8; wrap i, j; " SQUARES,
+        "board 8 by 8; wrap i, j; " SQUARES "; require count(a) <= 9",
         "board 40 by 8; " SQUARES "; blocked at (2, 3); require count(a) == 40"};
     static notebook notes;
     CONTEXT_BEGIN();

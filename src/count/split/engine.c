@@ -43,12 +43,11 @@ static double slots_bytes(engine_sizes sizes, double slots) {
     return slots * (double)sizes.terms * (double)lane_slot_bytes(sizes.type);
 }
 
-/* A worker's slots, then its two lists of patches. */
+/* A worker's slots, then its two lists of patches, and the table of bands for staged programs. */
 static double scratch_bytes(engine_sizes sizes) {
-    return rounded_up((slots_bytes(sizes, (double)sizes.slots) + 2 * sizeof(uint32_t) * (double)sizes.bands) *
-                              (double)lane_bundle(sizes.type) +
-                          1,
-                      PAGE);
+    double bundled = slots_bytes(sizes, (double)sizes.slots) + 2 * sizeof(uint32_t) * (double)sizes.bands;
+    double table = 2 * (double)sizes.bands + (double)sizes.slots / LANES + 1;
+    return rounded_up(bundled * (double)lane_bundle(sizes.type) + table * sizeof(char *), PAGE);
 }
 
 static double block_bytes(engine_sizes sizes) {
@@ -134,6 +133,22 @@ count_vector engine_begin(pass_engine *engine, const layout *shape, count_spot o
     return counts;
 }
 
+count_vector engine_take(pass_engine *engine, const layout *shape, uint32_t *table) {
+    count_vector counts = {.shape = shape, .patches = table ? table : table_of(engine, 0), .terms = 1};
+    engine->spare_table = table_of(engine, 1);
+    size_t first = atomic_fetch_add(&engine->ring->taken, shape->patches);
+    assert(first + shape->patches <= atomic_load(&engine->ring->given));
+    for (size_t k = 0; k < shape->patches; k++)
+        counts.patches[k] = engine->ring->patches[(first + k) % engine->sizes.patches];
+    return counts;
+}
+
+void engine_drop(pass_engine *engine, const count_vector *counts) {
+    size_t first = atomic_fetch_add(&engine->ring->given, counts->shape->patches);
+    for (size_t k = 0; k < counts->shape->patches; k++)
+        engine->ring->patches[(first + k) % engine->sizes.patches] = counts->patches[k];
+}
+
 typedef struct {
     pass_engine *engine;
     const pass *half;
@@ -157,6 +172,7 @@ typedef struct {
     uint32_t *next_patches; /* those of its next bundle */
     size_t next_count;
     size_t next_free; /* in the ring */
+    char **bands;     /* as in stages.h */
 } worker_state;
 
 static const axis *panels_of(const pass *half, const layout *shape) {
@@ -268,6 +284,14 @@ static void store_series(const worker_state *at, char *patch, const uint32_t *ro
     }
 }
 
+/* Gives a patch of the result its place in the pool. */
+static char *place_patch(worker_state *at, size_t patch) {
+    const pass_engine *engine = at->job->engine;
+    at->job->after->patches[patch] = at->read_count ? at->read[--at->read_count]
+                                         : engine->ring->patches[at->next_free++ % engine->sizes.patches];
+    return engine_patch(engine, at->job->after, patch);
+}
+
 static void store_band(worker_state *at, const half_program *program, const band *panel_band,
                        const char *slots) {
     const pass_job *job = at->job;
@@ -275,16 +299,13 @@ static void store_band(worker_state *at, const half_program *program, const band
     part side = job->half->side;
     const layout_block *block = &job->after->shape->blocks[panel_band->block];
     for (size_t rank = 0; rank < block->bands[side]; rank++) {
-        size_t patch = layout_patch(block, side, rank, panel_band->rank);
+        char *patch = place_patch(at, layout_patch(block, side, rank, panel_band->rank));
         size_t row = (block->bands_before[side] + rank) * LANES;
-        job->after->patches[patch] = at->read_count
-                                         ? at->read[--at->read_count]
-                                         : engine->ring->patches[at->next_free++ % engine->sizes.patches];
         if (engine->series)
-            store_series(at, engine_patch(engine, job->after, patch), program->rows + row,
+            store_series(at, patch, program->rows + row,
                          program->row_lags + row);
         else
-            engine->kernel->transpose(engine_patch(engine, job->after, patch), slots, program->rows + row);
+            engine->kernel->transpose(patch, slots, program->rows + row);
     }
 }
 
@@ -321,6 +342,39 @@ static void run_bundle(worker_state *at, panel_bundle taken, panel_bundle next) 
             store_band(at, program, &panels->bands[k], at->slots + (panel - taken.first) * at->slot_bytes);
 }
 
+/* Points the table at the panel's patches in a layout, and at zeros for the blocks that it has no part in. */
+static char **point_at_patches(worker_state *at, const layout *shape, size_t panel, bool input, char **bands) {
+    part side = at->job->half->side;
+    const axis *panels = panels_of(at->job->half, shape);
+    for (size_t b = 0; b < shape->sides[side].band_count; b++)
+        bands[b] = at->slots + NEAR_SLOTS * at->slot_bytes;
+    for (size_t k = panels->first_band[panel]; k < panels->first_band[panel + 1]; k++) {
+        const layout_block *block = &shape->blocks[panels->bands[k].block];
+        for (size_t rank = 0; rank < block->bands[side]; rank++)
+            bands[block->bands_before[side] + rank] =
+                input ? engine_pooled(at->job->engine, at->read[at->read_count++])
+                      : place_patch(at, layout_patch(block, side, rank, panels->bands[k].rank));
+    }
+    return bands + shape->sides[side].band_count;
+}
+
+static void run_staged(worker_state *at, size_t panel, panel_bundle next) {
+    const pass *half = at->job->half;
+    const half_program *program = &half->programs.at[half->panel_programs[panel]];
+    size_t needed = layout_group_patches(half->after, other_side(half->side), panel);
+    SWAP(at->read, at->next_patches);
+    at->read_count = 0;
+    char **bands = point_at_patches(at, half->before, panel, true, at->bands);
+    trade_patches(at, needed);
+    find_patches(at, next);
+    bands = point_at_patches(at, half->after, panel, false, bands);
+    for (size_t slot = 0; slot < program->slots; slot += LANES)
+        *bands++ = at->slots + slot * at->slot_bytes;
+    if (needed)
+        stages_run(&program->staged, at->job->engine->kernel, at->slots, at->bands,
+                   at->slots + NEAR_SLOTS * at->slot_bytes, at->job->engine->modulus);
+}
+
 static void run_panels(void *argument, int worker, int workers) {
     pass_job *job = argument;
     const pass_engine *engine = job->engine;
@@ -331,14 +385,18 @@ static void run_panels(void *argument, int worker, int workers) {
     at.read =
         (uint32_t *)(at.slots + (size_t)slots_bytes(engine->sizes, (double)(engine->sizes.slots * bundled)));
     at.next_patches = at.read + engine->sizes.bands * bundled;
+    at.bands = (char **)(at.next_patches + engine->sizes.bands * bundled);
     size_t row_bytes = at.row_slots * at.slot_bytes;
-    memset(at.slots + pass_zero_slot(job->half) * row_bytes, 0, row_bytes);
+    memset(at.slots + pass_zero_slot(job->half) * row_bytes, 0, job->half->staged ? LANES * row_bytes : row_bytes);
     size_t panels = panels_of(job->half, job->half->before)->groups, unpolled = 0;
     panel_bundle taken = bundle_at(job, (size_t)worker);
     find_patches(&at, taken);
     for (panel_bundle next; taken.first < panels && context_ok(engine->ctx); taken = next) {
         next = bundle_at(job, (size_t)workers + atomic_fetch_add(&job->later_bundles, 1));
-        run_bundle(&at, taken, next);
+        if (job->half->staged)
+ run_staged(&at, taken.first, next);
+ else
+ run_bundle(&at, taken, next);
         unpolled += (job->half->longest + job->half->slots) * job->after->terms;
         if (worker == 0 && engine->phase && (unpolled > 1 << 18 || taken.first == 0)) {
             context_poll(engine->ctx, engine->phase,
@@ -359,6 +417,11 @@ static float largest_float(const pass_engine *engine, const count_vector *counts
     for (size_t lane = 1; lane < LANES; lane++)
         largest[0] = MAX(largest[0], largest[lane]);
     return largest[0];
+}
+
+double engine_measure(const pass_engine *engine, count_vector *counts) {
+    counts->scale.top_bits = log2(fmax(largest_float(engine, counts), 1));
+    return counts->scale.top_bits + counts->scale.scale_bits + 1e-6;
 }
 
 /* Divides by 2^shift, which is exact, but first raises a count that would underflow, which only loosens the
@@ -382,7 +445,7 @@ static void shrink_floats(const pass_engine *engine, count_vector *counts, int s
 static void prepare_floats(const pass_engine *engine, const pass *half, count_vector *counts) {
     double rounding_bits = ldexp((double)half->longest, -22), grown_bits = half->growth_bits + rounding_bits;
     if (counts->scale.top_bits + grown_bits > TOP_FLOAT_BITS) {
-        counts->scale.top_bits = log2(fmax(largest_float(engine, counts), 1));
+        engine_measure(engine, counts);
         double aim = fmin(0, TOP_FLOAT_BITS - grown_bits);
         while (counts->scale.top_bits > aim)
             shrink_floats(engine, counts, (int)fmin(ceil(counts->scale.top_bits - aim), TOP_FLOAT_BITS));

@@ -68,6 +68,16 @@ void engine_close(pass_engine *engine);
 /* Drops all counts, and makes new ones: 1 at this spot, and 0 elsewhere. */
 count_vector engine_begin(pass_engine *engine, const layout *shape, count_spot one);
 
+/* Takes free patches for new counts, which the caller fills in, and keeps all others. Without a table for
+ * them it uses its own, and begins a new sweep. */
+count_vector engine_take(pass_engine *engine, const layout *shape, uint32_t *table);
+
+/* Frees the patches of the counts. */
+void engine_drop(pass_engine *engine, const count_vector *counts);
+
+/* For floats: the bits of the largest count, or a little more. */
+double engine_measure(const pass_engine *engine, count_vector *counts);
+
 /* Moves the counts on. After each whole line they are in the table that they began in. */
 bool engine_pass(pass_engine *engine, pass *half, count_vector *counts);
 
@@ -77,7 +87,7 @@ bool engine_make_room(pass_engine *engine, count_vector *counts, double fall, do
 /* Accounts for a pass whose work a restored block already holds. */
 void engine_skip(pass_engine *engine, const pass *half, count_vector *counts);
 
-/* Makes `branch` the counts after the pass, and keeps the old ones. Once for each engine_begin. */
+/* Makes `branch` the counts after the pass, and keeps the old ones. Once in each sweep. */
 bool engine_branch(pass_engine *engine, pass *half, count_vector *counts, count_vector *branch);
 
 static inline size_t engine_patch_bytes(const pass_engine *engine) {

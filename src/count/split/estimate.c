@@ -6,6 +6,7 @@
 #include "count/costs.h"
 #include "count/split/symmetry/clauses.h"
 #include "count/split/symmetry/torus.h"
+#include "count/split/symmetry/trace.h"
 
 #include <math.h>
 
@@ -172,12 +173,17 @@ static double states_of(const sample *probe, size_t window, double columns) {
     return fmin(fmax(by_states, by_own) * whole_board_values(probe->front.compiled), 1e200);
 }
 
+static bool may_trace(const sample *probe) {
+    const machine *compiled = probe->front.compiled;
+    return trace_may_serve(machine_problem(compiled), probe->front.how, machine_order(compiled)->by_columns);
+}
+
 static state_counts count_states(const sample *probe, size_t window) {
     const order *sweep = machine_order(probe->front.compiled);
     double width = (double)sweep->width;
     double half = states_of(probe, window, fmax(probe->halves.touched[LEFT], probe->halves.touched[RIGHT]));
     state_counts counts = {states_of(probe, window, width), half, 1};
-    if (!torus_may_unroll(machine_problem(probe->front.compiled), sweep->by_columns))
+    if (!may_trace(probe) && !torus_may_unroll(machine_problem(probe->front.compiled), sweep->by_columns))
         return counts;
     double root = sqrt(counts.states);
     return (state_counts){root, sqrt(half), sweep->offsets_wrap ? fmax(1, root / width / 2) : root};
@@ -215,6 +221,12 @@ static bool sample_lines(sample *probe) {
 /* With most of the columns in the middle there is nothing to gain, and the sample tells nothing. */
 static bool halves_are_apart(const sample *probe) {
     return 4 * probe->halves.shared <= 3 * (double)probe->front.width;
+}
+
+/* A trace has no halves. Rules other than attacks and tiles may not fit in its stencil. */
+static bool traces_pairs(const sample *probe) {
+    return may_trace(probe) && !machine_problem(probe->front.compiled)->rules.count &&
+           machine_zones(probe->front.compiled)->reach < STATE_WORDS / 2;
 }
 
 /* Widens the window for as long as a better estimate is worth its cost. */
@@ -258,7 +270,7 @@ static bool plan_one_way(ways_context *ctx, const problem *question, const count
     sample probe = {.windows = {{1, 1, 0, 0}, {1, 1, 0, 0}},
                     .rival_seconds = fmin(rival_seconds, LONG_SECONDS)};
     if (frontier_open(ctx, &probe.front, question, how, frontier_options(question, how, by_columns)) &&
-        sample_lines(&probe) && (halves_are_apart(&probe) || options->method == METHOD_SPLIT))
+        sample_lines(&probe) && (halves_are_apart(&probe) || traces_pairs(&probe) || options->method == METHOD_SPLIT))
         sample_windows(&probe, plan);
     if (plan->applies && options->method != METHOD_SPLIT && few_states_occur(probe.front.compiled, plan))
         plan->applies = false;

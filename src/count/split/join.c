@@ -25,6 +25,7 @@ typedef struct {
     uint32_t *far_indices[2]; /* of each value on the far axes; NULL if both ends have one layout */
     char *scratch;            /* for each worker: its sums, then a patch of the far counts */
     size_t sums_bytes, worker_bytes;
+    uint16_t *palindromes[2]; /* if it is folded: for each near group, a bit for each lane that has one */
     atomic_size_t next_group;
 } join_job;
 
@@ -71,6 +72,19 @@ static void multiply_patches(const join_job *job, const char *near, const char *
             else
                 ranged_add_products(job->engine, &sums->ranged, a, b,
                                     job->near->scale.shift + job->far->scale.shift);
+        }
+}
+
+/* A folded count stands for two states, and the sum is doubled in the end. This adds up what is then too
+ * much: a palindrome's count is held twice, and that of two palindromes four times over. */
+static void multiply_palindromes(const join_job *job, const void *near, const void *far, unsigned lefts,
+                                 unsigned rights, bool twisted, product_sum *excess) {
+    size_t size = lane_slot_bytes(job->engine->type) / LANES;
+    for (size_t left = 0; left < LANES; left++)
+        for (unsigned lanes = lefts >> left & 1 ? UINT16_MAX : rights; lanes; lanes &= lanes - 1) {
+            size_t right = (size_t)__builtin_ctz(lanes), k = left * LANES + right;
+            uint128 product = (uint128)patch_number(near, size, k) * patch_number(far, size, k);
+            add_wide(excess, twisted && lefts >> left & rights >> right & 1 ? 2 * product : product);
         }
 }
 
@@ -123,6 +137,8 @@ static void gather_patch(const join_job *job, const far_lane *lefts, const far_l
 static void join_band(const join_job *job, size_t right_group, band right, char *own) {
     const layout *shape = job->near->shape;
     const layout_block *block = &shape->blocks[right.block];
+    const pass_planner *planner = job->engine->planner;
+    bool twisted = job->palindromes[RIGHT] && folded_is_twisted(&planner->front, &planner->folded, block->middle);
     far_lane lefts[LANES], rights[LANES];
     if (job->far_indices[RIGHT])
         find_lanes(job, RIGHT, right_group, block->middle, rights);
@@ -138,7 +154,11 @@ static void join_band(const join_job *job, size_t right_group, band right, char 
         } else {
             far = engine_patch(job->engine, job->far, patch);
         }
-        multiply_patches(job, engine_patch(job->engine, job->near, patch), far, (product_sum *)own);
+        const char *near = engine_patch(job->engine, job->near, patch);
+        multiply_patches(job, near, far, (product_sum *)own);
+        if (job->palindromes[RIGHT] && (job->palindromes[LEFT][group] || job->palindromes[RIGHT][right_group]))
+            multiply_palindromes(job, near, far, job->palindromes[LEFT][group],
+                                 job->palindromes[RIGHT][right_group], twisted, (product_sum *)own + 1);
     }
 }
 
@@ -160,6 +180,21 @@ static uint64_t reduced(product_sum sum, uint64_t modulus) {
     return (uint64_t)((upper << 64 | (uint64_t)sum.low) % modulus);
 }
 
+static uint16_t *find_palindromes(const pass_planner *planner, arena *pool, const layout *shape, part side) {
+    const axis *values = &shape->sides[side];
+    uint16_t *lanes = arena_new(planner->front.ctx, pool, values->groups + 1, sizeof *lanes);
+    for (size_t k = 0; lanes && k < values->count; k++)
+        if (folded_is_palindrome(&planner->front, &planner->folded, side, values->entries[k].value))
+            lanes[k / LANES] |= 1U << k % LANES;
+    return lanes;
+}
+
+/* A folded sum is followed by its excess. */
+static uint64_t residue_of(const product_sum *sum, bool folded, uint64_t modulus) {
+    uint64_t once = reduced(sum[0], modulus);
+    return folded ? mod_add(mod_add(once, once, modulus), (modulus - reduced(sum[1], modulus)) % modulus, modulus) : once;
+}
+
 bool join_counts(pass_engine *engine, const count_vector *near, const count_vector *far, term_window wanted,
                  uint64_t *residues, double *total, ranged_sum *ranged) {
     assert(wanted.first < wanted.end);
@@ -168,24 +203,27 @@ bool join_counts(pass_engine *engine, const count_vector *near, const count_vect
     size_t workers =
         MIN((size_t)engine->sizes.workers, 1 + near->shape->patches * near->terms / PATCHES_PER_THREAD);
     join_job job = {.engine = engine, .near = near, .far = far, .wanted = wanted};
-    job.sums_bytes = width * sizeof(product_sum);
+    bool folded = engine->planner->folded.words;
+    job.sums_bytes = (width + folded) * sizeof(product_sum);
     job.worker_bytes = job.sums_bytes + far->terms * patch_bytes;
     job.scratch = memory_new(ctx, workers, job.worker_bytes);
     arena pool = {0};
     for (part side = LEFT; side <= RIGHT && near->shape != far->shape; side++)
         job.far_indices[side] =
             layout_indices(ctx, &pool, far->shape, side, intern_count(&engine->planner->front.parts[side]));
+    for (part side = LEFT; side <= RIGHT && folded && engine->type != LANE_FLOAT; side++)
+        job.palindromes[side] = find_palindromes(engine->planner, &pool, near->shape, side);
     if (context_ok(ctx))
         threads_run((int)workers, join_groups, &job);
     for (size_t k = 0; context_ok(ctx) && k < workers * width; k++) {
-        product_sum sum = ((product_sum *)(job.scratch + k / width * job.worker_bytes))[k % width];
+        const product_sum *sum = (product_sum *)(job.scratch + k / width * job.worker_bytes) + k % width;
         if (engine->type == LANE_FLOAT)
-            *total += sum.real;
+            *total += folded ? 2 * sum->real : sum->real;
         else if (lane_levels_of(engine->type).top)
-            ranged_add(engine, ranged, sum.ranged);
+            ranged_add(engine, ranged, sum->ranged);
         else
             residues[k % width] =
-                mod_add(residues[k % width], reduced(sum, engine->modulus), engine->modulus);
+                mod_add(residues[k % width], residue_of(sum, folded, engine->modulus), engine->modulus);
     }
     arena_free(ctx, &pool);
     memory_free(ctx, job.scratch);

@@ -23,6 +23,9 @@ enum { PRIVATE_ENGINE_BYTES = 16 << 20 };
 /* With so few, it is not worth asking the system how many cores there are. */
 enum { FEW_PATCHES = 16 };
 
+/* The early lines may take this share of the free memory. Each of their patches is also in five tables. */
+static const double SHARED_MEMORY = 0.95, SHARED_PATCH_BYTES = (LANES * LANES + 5) * sizeof(uint32_t);
+
 /* A snapshot may be taken after each batch of sweeps. */
 static const double BATCH_SECONDS = 1;
 
@@ -61,6 +64,8 @@ void runner_close(runner *run) {
     for (size_t k = 0; k < run->engines.count; k++)
         engine_close(&run->engines.at[k]);
     LIST_FREE(run->ctx, &run->engines);
+    memory_free(run->ctx, run->early.tables);
+    run->early.tables = NULL;
 }
 
 /* One run of the schedule. */
@@ -154,6 +159,10 @@ static bool run_trunk(const schedule_job *job, count_spot from, count_vector *co
                          : job->saves == SAVED_FLOATS ? offsetof(count_scale, shift)
                                                       : 0;
     size_t line, bytes = engine->block_bytes + scale_bytes;
+    early_lines *early = &job->run->early;
+    if (early->count)
+        return early_begin(early, engine, job->run->set, counts) &&
+               run_passes(engine, &plan->trunk, 2 * early->lines, counts);
     *counts = engine_begin(engine, plan->first, from);
     if (!restore(job, engine->ring, bytes, plan->trunk.count / 2, &line))
         return false;
@@ -167,6 +176,8 @@ static bool run_trunk(const schedule_job *job, count_spot from, count_vector *co
         if (!engine_pass(engine, plan->trunk.at[2 * line], counts) ||
             !engine_pass(engine, plan->trunk.at[2 * line + 1], counts))
             return false;
+        if (job->saves == SAVED_FLOATS && !engine->series && line < MOST_EARLY_LINES)
+            early->bits[line + 1] = engine_measure(engine, counts);
         memcpy(engine->scratch, &counts->scale, scale_bytes);
         if (!save_if_due(job, engine->ring, bytes, line + 1))
             return false;
@@ -180,7 +191,7 @@ static bool run_mirrored(schedule_job *job) {
     count_vector far, near;
     if (!run_trunk(job, (count_spot){0}, &far))
         return false;
-    bool forks = plan->far_end.count > 0;
+    bool forks = plan->trunk_is_far_end ? plan->near_end.count : plan->far_end.count;
     if (forks && !(engine_branch(engine, plan->near_end.at[0], &far, &near) &&
                    run_passes(engine, &plan->near_end, 1, &near)))
         return false;
@@ -193,6 +204,9 @@ static bool run_mirrored(schedule_job *job) {
     double total = 0;
     bool ok = join_counts(engine, &near, &far, job->wanted, job->residues, &total, job->ranged);
     job->bits[0] = log2(total) + near.scale.scale_bits + far.scale.scale_bits;
+    engine_drop(engine, &far);
+    if (forks)
+        engine_drop(engine, &near);
     return ok;
 }
 
@@ -288,6 +302,7 @@ static bool run_schedule(schedule_job *job) {
     if (!run_trunk(job, plan->sweeps.at->from, &counts))
         return false;
     read_sweep(job, 0, plan->sweeps.at, &counts);
+    engine_drop(job->run->engines.at, &counts);
     return true;
 }
 
@@ -310,6 +325,15 @@ static bool find_bound(schedule_job *job) {
     return save(job, job->bits, sizeof *job->bits, 1);
 }
 
+static void set_lanes(const runner *run, pass_engine *engine, lane_type type, bool series) {
+    engine->type = type;
+    engine->kernel = add_kernel_for(run->set, type);
+    engine->factors = run->factors;
+    engine->series = series;
+    engine->phase = engine == run->engines.at ? "counting" : NULL;
+    engine->done = run->done;
+}
+
 static bool run_in_lanes(runner *run, lane_type type, uint64_t modulus, term_window wanted,
                          uint64_t *residues, double *bits, ranged_sum *ranged) {
     const pass_schedule *plan = run->plan;
@@ -323,14 +347,9 @@ static bool run_in_lanes(runner *run, lane_type type, uint64_t modulus, term_win
     job.saves = ranged ? SAVED_RANGED : SAVED_RESIDUES;
     size_t passes = plan->trunk.count + plan->near_end.count + plan->far_end.count;
     for (pass_engine *engine = run->engines.at; engine < run->engines.at + run->engines.count; engine++) {
-        engine->type = type;
-        engine->kernel = add_kernel_for(run->set, type);
+        set_lanes(run, engine, type, wanted.end > 0);
         engine->modulus = modulus;
-        engine->factors = run->factors;
-        engine->series = wanted.end > 0;
-        engine->phase = engine == run->engines.at ? "counting" : NULL;
-        engine->done = run->done;
-        engine->share = run->share / (double)passes / (double)MAX(plan->sweeps.count, 1);
+        engine->share = run->share / (double)MAX(passes - 2 * run->early.lines, 1) / (double)MAX(plan->sweeps.count, 1);
     }
     bool ok = job.residues && (bits ? find_bound(&job) : run_schedule(&job));
     if (ok && residues)
@@ -350,6 +369,30 @@ bool runner_residues(runner *run, uint64_t modulus, term_window wanted, uint64_t
 
 bool runner_bound(runner *run, term_window wanted, double *bits) {
     return run_in_lanes(run, LANE_FLOAT, FLOAT_MODULUS, wanted, NULL, bits, NULL);
+}
+
+/* The shared lines are not saved, so they are not begun if the time would be up before they are of use. */
+bool runner_share_lines(runner *run, double sweeps, bool forced) {
+    const pass_schedule *plan = run->plan;
+    pass_engine *engine = run->engines.at;
+    pass_planner *planner = engine->planner;
+    engine_sizes sizes = engine->sizes;
+    if (!plan->mirrored && plan->sweeps.count != 1)
+        return true;
+    double spare = SHARED_MEMORY * (double)memory_available(run->ctx);
+    if (!pass_schedule_totals(plan).resident) /* the programs are still to be made */
+        spare = 0;
+    double seconds = early_choose(&run->early, plan, sweeps, fmin(spare / SHARED_PATCH_BYTES, NO_ID / 2), forced);
+    if (run->ctx->deadline != 0 && clock_seconds() + 2 * seconds / sizes.workers > run->ctx->deadline)
+        run->early.lines = 0;
+    if (!run->early.lines)
+        return true;
+    sizes.patches += run->early.patches;
+    engine_close(engine);
+    if (!engine_open(engine, planner, sizes))
+        return false;
+    set_lanes(run, engine, LANE_NARROW, false);
+    return early_sweep(&run->early, engine, run->set, plan, plan->mirrored ? (count_spot){0} : plan->sweeps.at->from);
 }
 
 /* Each type that has no modulus files its snapshots under its own number. So a count that has gone on to

@@ -2,10 +2,8 @@
 #pragma once
 
 #include "base/ledger.h"
+#include "count/split/early.h"
 #include "count/split/join.h"
-
-/* Narrow lanes do as many bits in a second as wide ones, in half the memory. */
-enum { PRIME_BITS = 31 };
 
 typedef struct {
     ways_context *ctx;
@@ -15,6 +13,7 @@ typedef struct {
     const lane_factor *factors; /* as in engine */
     LIST(pass_engine) engines;  /* several if the workers share out the sweeps, and not the panels */
     double done, share;         /* as in engine, for the next sweep */
+    early_lines early;
 } runner;
 
 /* The window of a sweep that ignores the gains. */
@@ -32,6 +31,10 @@ bool runner_residues(runner *run, uint64_t modulus, term_window wanted, uint64_t
 
 /* A proved bound: the sum of the same numbers is below 2^*bits. The type is LANE_NARROW. */
 bool runner_bound(runner *run, term_window wanted, double *bits);
+
+/* After the bound, and for ALL_GAINS alone: shares the early lines among the next so many primes, if that pays
+ * or is forced. Their sweeps then take no snapshots. */
+bool runner_share_lines(runner *run, double sweeps, bool forced);
 
 /* For a ranged type. Only LANE_BEST_COUNT has a modulus. False without a failure if the type is too narrow.
  */

@@ -7,9 +7,17 @@
 #include "count/split/priced.h"
 #include "count/split/symmetry/mirror.h"
 #include "count/split/symmetry/torus.h"
+#include "count/split/symmetry/trace.h"
+#include <stdlib.h>
 
 /* Measured: proving a symmetry takes about this long for each cell. */
 static const double PROOF_SECONDS = 3e-6;
+
+/* Measured: with fewer states, a fold saves less than its blocks waste. */
+static const double LEAST_FOLDED_STATES = 1e5;
+
+/* A shorter sweep has no need of snapshots, nor of other processes. */
+static const double LONG_SWEEP_SECONDS = 1;
 
 /* The halves of a board that needs more would take seconds to list. */
 static const double UNLISTED_BYTES = 1e12;
@@ -64,16 +72,17 @@ static bool mirror_may_pay(const course *job, const mirror *twin) {
     pass *const *end = trunk->count < 2 ? NULL : trunk->at + trunk->count;
     double transitions = end ? (double)(end[-1]->transitions + end[-2]->transitions) : 0;
     double runs = job->planner.sweeps * (double)request_for(job).terms / 2;
-    return job->tactics->shortcuts == SHORTCUTS_ALL ||
+    return job->tactics->shortcuts == SHORTCUTS_ALL || twin->unmarked ||
            straight_seconds(job, twin->fork) * runs >
                2 * (double)twin->near_kinds.count * transitions * TRANSITION_SECONDS;
 }
 
-static bool mirror_pays(const course *job, int64_t fork) {
+static bool mirror_pays(const course *job, const layout *forked, int64_t fork) {
     const pass_schedule *plan = &job->plan;
     request asked = request_for(job);
     double ends = passes_seconds(&plan->near_end) + passes_seconds(&plan->far_end);
-    double join = join_seconds(plan->near_end.at[plan->near_end.count - 1]->after, asked.terms, asked.window);
+    const layout *joined = plan->near_end.count ? plan->near_end.at[plan->near_end.count - 1]->after : forked;
+    double join = join_seconds(joined, asked.terms, asked.window);
     return runner_bytes(plan, measure_lanes(job->how), asked.terms) <= (double)memory_available(job->ctx) &&
            (job->tactics->shortcuts == SHORTCUTS_ALL ||
             ends + join / (double)asked.terms < straight_seconds(job, fork));
@@ -82,25 +91,33 @@ static bool mirror_pays(const course *job, int64_t fork) {
 /* Takes the trunk to the last line, after which there is one state or none. */
 static bool lay_rest(course *job, int64_t first_line, const layout *shape) {
     pass_schedule *plan = &job->plan;
-    plan->mirrored = false;
+    plan->mirrored = plan->trunk_is_far_end = false;
     plan->near_end.count = plan->far_end.count = 0;
     return planner_add_lines(&job->planner, first_line, (int64_t)job->planner.line_kinds.count, &shape,
                              &plan->trunk) &&
            (!shape->patches || LIST_PUSH(job->ctx, &plan->sweeps, (endpoints){.times = 1}));
 }
 
-static bool lay_straight(course *job, bool seeks_mirror) {
+static bool lay_straight(course *job, bool seeks_mirror, folding folds) {
     pass_planner *planner = &job->planner;
     mirror twin = {0};
-    bool mirrored = seeks_mirror && mirror_find(planner, &twin);
+    bool mirrored = seeks_mirror && mirror_find(planner, folds, &twin);
     int64_t fork = mirrored ? twin.fork : 0;
     const layout *shape = job->plan.first = planner->start;
     bool ok = context_ok(job->ctx) && planner_add_lines(planner, 0, fork, &shape, &job->plan.trunk);
     mirrored = ok && mirrored && mirror_may_pay(job, &twin) &&
-               mirror_add_ends(planner, &twin, shape, &job->plan) && mirror_pays(job, fork);
+               mirror_add_ends(planner, &twin, shape, &job->plan) && mirror_pays(job, shape, fork);
     LIST_FREE(job->ctx, &twin.near_kinds, &twin.far_kinds);
     job->tactics->mirrored = mirrored;
+    job->tactics->unmarked = mirrored && twin.unmarked;
+    job->tactics->folded = planner->folded.words;
     return ok && context_ok(job->ctx) && (mirrored || lay_rest(job, fork, shape));
+}
+
+static folding folding_for(const split_tactics *tactics, const count_plan *plan) {
+    if (tactics->shuns_stencils || getenv("K_NOFOLD"))
+        return FOLD_NEVER;
+    return tactics->shortcuts == SHORTCUTS_ALL ? FOLD_ALWAYS : plan->states >= LEAST_FOLDED_STATES ? FOLD_IF_IT_PAYS : FOLD_NEVER;
 }
 
 static bool lay_course(course *job, const problem *question, const count_plan *plan) {
@@ -122,10 +139,11 @@ static bool lay_course(course *job, const problem *question, const count_plan *p
         return false;
     if (job->tactics->keeps_no_programs)
         job->planner.program_bytes = 0;
+    job->planner.stages_all = job->tactics->stages_all;
     if (!job->tactics->only_small)
-        return lay_straight(job, shortcuts);
+        return lay_straight(job, shortcuts, folding_for(job->tactics, plan));
     job->planner.front.most_states = SMALL_HALF_STATES;
-    return lay_straight(job, false) &&
+    return lay_straight(job, false, FOLD_NEVER) &&
            passes_seconds(&job->plan.trunk) * sweeps < TRIAL_WORK * SWEEP_FIND_SECONDS;
 }
 
@@ -154,7 +172,20 @@ typedef struct {
     bool each;         /* every term of the window is an answer, and not only their sum */
     uint64_t *terms;   /* room for them */
     double first_done; /* the progress before the first residue */
+    bool may_share, must_share; /* the early lines */
+    size_t last_index;          /* of the residue before, plus 1 */
 } residue_job;
+
+/* A long count with a ledger first sweeps for one prime alone. So it gets on however often it is stopped,
+ * and the gap to its second prime tells how many processes share the rest. */
+static bool share_when_due(residue_job *work, size_t index, size_t count) {
+    size_t gap = work->last_index ? index + 1 - work->last_index : 0;
+    work->last_index = index + 1;
+    if (!work->may_share || (!gap && work->run->book && passes_seconds(&work->run->plan->trunk) > LONG_SWEEP_SECONDS))
+        return true;
+    work->may_share = false;
+    return runner_share_lines(work->run, (double)(count - index) / (double)MAX(gap, 1), work->must_share);
+}
 
 static bool work_out_residues(void *argument, uint64_t modulus, size_t index, size_t count,
                               uint64_t *residues) {
@@ -165,6 +196,8 @@ static bool work_out_residues(void *argument, uint64_t modulus, size_t index, si
     double share = (1 - work->first_done) / (double)count;
     run->done = work->first_done + share * (double)index;
     run->share = share / (work->asked.all + (window.end > 0));
+    if (!share_when_due(work, index, count))
+        return false;
     if (work->each)
         return runner_residues(run, modulus, window, residues);
     if ((work->asked.all && !runner_residues(run, modulus, ALL_GAINS, &all)) ||
@@ -191,7 +224,10 @@ static bool count_request(course *job, request asked, bool each, mpz_ptr answers
         work.terms && (task.modulus != EXACT ||
                        runner_bound(&job->run, asked.all ? ALL_GAINS : asked.window, &task.answer_bits));
     work.first_done = job->run.done;
+    work.may_share = task.modulus == EXACT && job->planner.front.gains == GAINS_NONE && job->tactics->shortcuts != SHORTCUTS_NONE && !getenv("K_NOSHARE");
+    work.must_share = job->tactics->shortcuts == SHORTCUTS_ALL;
     ok = ok && crt_solve(job->ctx, &task, answers);
+    job->tactics->shared_lines = job->run.early.lines;
     memory_free(job->ctx, work.terms);
     return ok;
 }
@@ -204,6 +240,11 @@ static course course_for(ways_context *ctx, const count_options *options, const 
 
 bool split_count_by(ways_context *ctx, const problem *question, const count_options *options,
                     const measure *how, const count_plan *plan, split_tactics *tactics, measured *found) {
+    tactics->traced = tactics->shortcuts != SHORTCUTS_NONE && !tactics->shuns_stencils && plan->bytes <= UNLISTED_BYTES &&
+                      trace_count(ctx, question, options, how, plan->by_columns, &tactics->unmarked, mpq_numref(found->sum));
+    if (tactics->traced || !context_ok(ctx))
+        return tactics->traced;
+    tactics->unmarked = false;
     course job = course_for(ctx, options, how, tactics, -1);
     bool ok = course_open(&job, question, plan);
     job.run.book = options->ledger;

@@ -37,8 +37,11 @@ double split_sweeps(const problem *question, const measure *how);
 typedef struct {
     enum { SHORTCUTS_THAT_PAY, SHORTCUTS_NONE, SHORTCUTS_ALL } shortcuts;
     bool keeps_no_programs;
+    bool stages_all;
+    bool shuns_stencils; /* it neither folds nor traces */
     bool only_small; /* for split_try */
-    bool mirrored, unrolled;
+    bool mirrored, unrolled, folded, traced, unmarked;
+    size_t shared_lines;
     size_t score_bytes;             /* of each best score, in the end */
     const char *obstacle;           /* why it declined, if it did */
     double numbers;                 /* the most that are held at once */

@@ -213,7 +213,7 @@ static bool cut_outputs(explorer *work, part side) {
     return true;
 }
 
-static bool drop_dead_ends(ways_context *ctx, half_dag *dag) {
+bool half_drop_dead_ends(ways_context *ctx, half_dag *dag) {
     bool *alive = memory_new(ctx, dag->nodes + 1, sizeof *alive);
     if (!alive)
         return false;
@@ -241,7 +241,7 @@ bool half_explore(frontier *front, uint32_t kind, part side, half_dag *dag) {
               join_inputs(&work, side);
     for (work.offset = side == LEFT ? 0 : front->cut; ok && work.offset < end; work.offset++)
         ok = cross_cell(&work);
-    ok = ok && cut_outputs(&work, side) && drop_dead_ends(ctx, dag);
+    ok = ok && cut_outputs(&work, side) && half_drop_dead_ends(ctx, dag);
     dag->middles = intern_count(&front->parts[MIDDLE]);
     state_set_clear(ctx, &front->tables.states);
     if (!ok || dag->widest > KEPT_STATES)

@@ -28,4 +28,7 @@ typedef struct {
 
 /* Fills in a dag that has only its inputs, which all differ. */
 bool half_explore(frontier *front, uint32_t kind, part side, half_dag *dag);
+
+/* Keeps only the transitions that lead on to an output. */
+bool half_drop_dead_ends(ways_context *ctx, half_dag *dag);
 void half_dag_free(ways_context *ctx, half_dag *dag);

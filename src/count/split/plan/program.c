@@ -24,6 +24,8 @@ typedef struct {
     LIST(sum) sums;
     word_list cell_ends; /* in `sums` */
     uint32_t *order;     /* of the sums */
+    word_list group_ends; /* in that order */
+    size_t first_run;     /* its length */
 } compiler;
 
 static size_t value_count(const compiler *work) {
@@ -116,6 +118,8 @@ static void order_run(compiler *work, group *groups, size_t first, size_t end, u
         if (!root->next) {
             root->next = taken + 1;
             taken += root->sums;
+            if (work->frame->staged_bands && !LIST_PUSH(work->ctx, &work->group_ends, taken))
+                return;
         }
         work->order[root->next++ - 1] = (uint32_t)k;
     }
@@ -125,6 +129,7 @@ static void order_run(compiler *work, group *groups, size_t first, size_t end, u
 static bool order_sums(compiler *work) {
     work->order = memory_new(work->ctx, work->sums.count + 1, sizeof *work->order);
     if (value_count(work) <= work->frame->cached_slots) {
+        work->first_run = work->sums.count;
         for (uint32_t k = 0; work->order && k < work->sums.count; k++)
             work->order[k] = k;
         return work->order;
@@ -140,12 +145,13 @@ static bool order_sums(compiler *work) {
         }
         if (c + 1 == work->cell_ends.count || largest * largest > work->frame->cached_slots * before) {
             order_run(work, groups, first, k, run++);
+            work->first_run = first ? work->first_run : k;
             first = k;
             largest = 1;
         }
     }
     memory_free(work->ctx, groups);
-    return groups && work->order;
+    return context_ok(work->ctx);
 }
 
 static bool write_program(const compiler *work, half_program *program) {
@@ -186,6 +192,28 @@ static bool write_program(const compiler *work, half_program *program) {
     return true;
 }
 
+static bool write_stages(const compiler *work, half_program *program) {
+    const half_dag *dag = work->dag;
+    const program_frame *frame = work->frame;
+    addition *sums = memory_new(work->ctx, work->sums.count + 1, sizeof *sums);
+    uint32_t *row_values = memory_new(work->ctx, frame->row_count + 1, sizeof *row_values);
+    for (size_t k = 0; sums && k < work->sums.count; k++) {
+        sum next = work->sums.at[work->order[k]];
+        sums[k] = (addition){(uint32_t)work->first_sum + work->order[k], next.a, next.b};
+    }
+    for (size_t k = 0; row_values && k < dag->outputs.count; k++)
+        row_values[frame->output_rows[k]] = work->of_node[dag->nodes - dag->outputs.count + k].value;
+    stage_source listed = {.sums = sums, .count = work->sums.count, .values = value_count(work),
+                           .input_rows = frame->input_slots, .row_values = row_values, .inputs = dag->inputs.count,
+                           .input_bands = frame->staged_bands, .output_bands = frame->row_count / LANES,
+                           .group_ends = &work->group_ends, .first_run = work->first_run};
+    bool ok = sums && row_values && stages_make(work->ctx, &listed, &program->staged);
+    program->count = work->sums.count;
+    program->slots = program->staged.slots;
+    MEMORY_FREE_ALL(work->ctx, sums, row_values);
+    return ok;
+}
+
 bool half_program_make(ways_context *ctx, const half_dag *dag, const program_frame *frame,
                        half_program *program) {
     *program = (half_program){0};
@@ -193,11 +221,12 @@ bool half_program_make(ways_context *ctx, const half_dag *dag, const program_fra
     work.of_node = memory_new(ctx, dag->nodes + 1, sizeof *work.of_node);
     bool ok = work.of_node &&
               LIST_RESERVE(ctx, &work.sums, MIN(dag->transitions.count, frame->cached_slots)) &&
-              list_sums(&work) && order_sums(&work) && write_program(&work, program);
-    MEMORY_FREE_ALL(ctx, work.of_node, work.order, work.sums.at, work.cell_ends.at);
+              list_sums(&work) && order_sums(&work) && (frame->staged_bands ? write_stages : write_program)(&work, program);
+    MEMORY_FREE_ALL(ctx, work.of_node, work.order, work.sums.at, work.cell_ends.at, work.group_ends.at);
     return ok;
 }
 
 void half_program_free(ways_context *ctx, half_program *program) {
     MEMORY_FREE_ALL(ctx, program->additions, program->lags, program->rows, program->row_lags);
+    stages_free(ctx, &program->staged);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "count/split/plan/half.h"
-#include "kernel/add.h"
+#include "count/split/plan/stages.h"
 
 /* Where a program finds its inputs and leaves its outputs. */
 typedef struct {
@@ -12,6 +12,7 @@ typedef struct {
     uint32_t zero_slot;  /* it follows every input's, and is only read */
     size_t cached_slots; /* how many fit in the first cache */
     gain_kind gains;
+    size_t staged_bands; /* to compile it in stages: the bands of the inputs, which then have rows for slots */
 } program_frame;
 
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
     size_t count, slots;
     uint32_t *rows;     /* the slot that holds each output; the zero slot where there is none */
     uint32_t *row_lags; /* the power of z that it is still to be multiplied by; NULL without a tally */
+    staged_program staged; /* if it has stages, they take the place of the arrays */
 } half_program;
 
 /* Free it even on failure. */

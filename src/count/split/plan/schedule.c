@@ -2,10 +2,16 @@
 
 #include <assert.h>
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+static long knob(const char*n,long d){const char*v=getenv(n);return v?atol(v):d;}
 
 enum {
-    CACHED_SLOTS = 400, /* of 64 bytes, in a first cache of 32 KiB */
-    CACHED_SERIES = 64, /* these are longer, and aim at the second cache */
+    CACHED_SERIES = 64, /* these are longer than slots, and aim at the second cache */
+    CACHED_IN_STAGES = 640,
+    CACHED_IN_TESTS = 6,
+    LEAST_STAGED_BANDS = 256,
+    LEAST_STAGED_RUNS = 200, /* of a program, to repay its stages */
     MOST_PASS_GAIN = 1 << 24,
     MOST_GROWTH_BITS = 200, /* floats must span it */
 };
@@ -55,6 +61,7 @@ void planner_close(pass_planner *planner) {
         pass_release(ctx, planner->passes.at[k]);
     LIST_FREE(ctx, &planner->passes, &planner->line_kinds, &planner->kind_uses);
     intern_free(ctx, &planner->pass_keys);
+    intern_free(ctx, &planner->folded.kinds);
     layout_store_free(&planner->layouts);
     frontier_close(&planner->front);
 }
@@ -136,12 +143,33 @@ static bool add_program(ways_context *ctx, pass *half, const half_dag *dag, cons
            context_poll(ctx, "listing states", -1);
 }
 
+/* How often the pass is expected to run. */
+static double runs_of(const pass_planner *planner, const pass *half) {
+    return planner->sweeps * (half->kind < planner->kind_uses.count ? MAX(planner->kind_uses.at[half->kind], 1) : 1);
+}
+
+static bool stages_pay(const pass_planner *planner, const pass *half) {
+    double panels = (double)half->before->sides[other_side(half->side)].groups;
+    size_t bands = half->before->sides[half->side].band_count;
+    return planner->front.gains == GAINS_NONE && bands &&
+           (planner->stages_all || ((long)bands >= knob("K_BANDS",LEAST_STAGED_BANDS) && panels * runs_of(planner, half) >= LEAST_STAGED_RUNS));
+}
+
+static size_t cached_slots(const pass_planner *planner, const pass *half) {
+    if (half->staged)
+        return planner->stages_all ? CACHED_IN_TESTS : knob("K_CACHE",CACHED_IN_STAGES);
+    return planner->front.gains == GAINS_TALLY ? CACHED_SERIES : CACHED_SLOTS;
+}
+
+static uint32_t input_slot(const pass *half, uint32_t row) {
+    return half->staged ? row : row_slot(row);
+}
+
 static bool own_program_pays(const pass_planner *planner, const pass *half, size_t panel,
                              size_t panels_alike) {
     double bands = (double)half->before->sides[half->side].band_count;
     double share = (double)layout_group_patches(half->before, other_side(half->side), panel) / MAX(bands, 1);
-    double lines = half->kind < planner->kind_uses.count ? planner->kind_uses.at[half->kind] : 1;
-    double saved = (double)panels_alike * lines * planner->sweeps * (1 - share) * ADDITION_SECONDS;
+    double saved = (double)panels_alike * runs_of(planner, half) * (1 - share) * ADDITION_SECONDS;
     size_t bundled = lane_bundle(measure_lanes(planner->front.how));
     return saved / (double)bundled > (0.5 + 2 * share) * COMPILED_TRANSITION_SECONDS;
 }
@@ -164,12 +192,13 @@ static bool compile_dag(pass_planner *planner, arena *scratch, pass *half, const
                            .output_rows = rows_of(planner, scratch, half->after, half->side, &dag->outputs),
                            .row_count = half->after->sides[half->side].band_count * LANES,
                            .zero_slot = pass_zero_slot(half),
-                           .cached_slots = planner->front.gains == GAINS_TALLY ? CACHED_SERIES : CACHED_SLOTS,
-                           .gains = planner->front.gains};
+                           .cached_slots = cached_slots(planner, half),
+                           .gains = planner->front.gains,
+.staged_bands = half->staged ? half->before->sides[half->side].band_count : 0};
     if (!rows || !slots || !classes || !half->panel_programs || !frame.output_rows)
         return false;
     for (size_t k = 0; k < dag->inputs.count; k++)
-        slots[k] = row_slot(rows[k]);
+        slots[k] = input_slot(half, rows[k]);
     for (size_t g = 0; g < panels->groups; g++)
         classes[panels->group_middles[g]].panels++;
     bool ok = add_program(ctx, half, dag, &frame);
@@ -178,7 +207,7 @@ static bool compile_dag(pass_planner *planner, arena *scratch, pass *half, const
         if (!alike->program && own_program_pays(planner, half, g, alike->panels)) {
             for (size_t k = 0; k < dag->inputs.count; k++)
                 slots[k] = layout_find_band(half->before, other, g, dag->inputs.at[k].middle)
-                               ? row_slot(rows[k])
+                               ? input_slot(half, rows[k])
                                : NO_ID;
             alike->program = (uint32_t)half->programs.count;
             ok = add_program(ctx, half, dag, &frame);
@@ -192,7 +221,7 @@ bool pass_prepare(pass_planner *planner, pass *half) {
     half_dag dag = {0};
     arena scratch = {0};
     bool ok = layout_states(&planner->layouts, half->before, half->side, &dag.inputs) &&
-              half_explore(&planner->front, half->kind, half->side, &dag);
+              (planner->folded.words ? folded_explore(&planner->front, &planner->folded, half->kind, half->side, &dag) : half_explore(&planner->front, half->kind, half->side, &dag));
     half->base_gain = dag.base_gain;
     half->widest = dag.widest;
     half->transitions = dag.transitions.count;
@@ -218,6 +247,8 @@ static void sum_up_pass(pass_planner *planner, pass *half) {
         half->slots = MAX(half->slots, half->programs.at[k].slots);
         half->longest = MAX(half->longest, half->programs.at[k].count);
         bytes += half->programs.at[k].count * sizeof(addition) + rows * sizeof(uint32_t);
+if(getenv("K_SHOW")){const half_program*p=&half->programs.at[k];size_t g=0,c=0,w=0,m=0;for(size_t s=0;s<p->staged.stages.count;s++){g+=p->staged.stages.at[s].gathers;c+=p->staged.stages.at[s].copies;m=MAX(m,p->staged.stages.at[s].gathers);}for(size_t s=0;s<intern_count(&p->staged.bodies);s++)w+=intern_length(&p->staged.bodies,s);
+fprintf(stderr,"kind %u side %d prog %zu rows %zu->%zu patches %zu->%zu adds %zu stages %zu gathers %zu max %zu copies %zu bodywords %zu slots %zu\n",half->kind,half->side,k,half->before->sides[half->side].band_count*16,rows,half->before->patches,half->after->patches,p->count,p->staged.stages.count,g,m,c,w,p->slots);}
     }
     half->resident = bytes <= planner->program_bytes;
     if (half->resident)
@@ -235,6 +266,7 @@ static pass *find_pass(pass_planner *planner, uint32_t kind, part side, const la
     if (!half)
         return NULL;
     *half = (pass){.kind = kind, .side = side, .before = before};
+    half->staged = stages_pay(planner, half);
     if (!pass_prepare(planner, half) || intern_add(ctx, &planner->pass_keys, key, COUNT_OF(key)) == NO_ID ||
         !LIST_PUSH(ctx, &planner->passes, half)) {
         pass_release(ctx, half);
@@ -260,7 +292,7 @@ bool planner_add_lines(pass_planner *planner, int64_t first, int64_t end, const 
     assert(first >= 0 && (size_t)end <= planner->line_kinds.count);
     for (int64_t line = first; line < end; line++) {
         uint32_t kind = planner->line_kinds.at[line];
-        if ((size_t)line + 1 == planner->line_kinds.count)
+        if ((size_t)line + 1 == planner->line_kinds.count && !planner->folded.words)
             kind = frontier_marked_line(&planner->front, kind, LINE_LAST, NULL, 0);
         if (!planner_add_line(planner, kind, shape, passes) ||
             !memory_fits(planner->front.ctx, (double)(*shape)->patches * LANES *
@@ -278,6 +310,7 @@ static pass_totals totals_after(pass_totals sum, const pass_list *passes, double
         sum.patches = MAX(sum.patches, half->before->patches + half->extra_patches);
         sum.slots = MAX(sum.slots, half->slots);
         sum.bands = MAX(sum.bands, half->before->sides[half->side].band_count);
+        sum.bands = MAX(sum.bands, half->after->sides[half->side].band_count);
         sum.least += half->base_gain;
         sum.most += half->base_gain + (int64_t)half->top_gain;
         sum.resident &= half->resident;
@@ -307,6 +340,8 @@ pass_totals pass_schedule_totals(const pass_schedule *schedule) {
         sum.patches = MAX(sum.patches, near.patches + near_end->at[0]->before->patches);
         sum.patches = MAX(sum.patches, far.patches + near_end->at[near_end->count - 1]->after->patches);
     }
+    if (schedule->trunk_is_far_end && near_end->count)
+        sum.patches = MAX(sum.patches, near.patches + near_end->at[0]->before->patches);
     sum.terms = (size_t)(1 + trunk.most - trunk.least + MAX(near.most - near.least, far.most - far.least));
     if (schedule->mirrored) {
         sum.least = 2 * trunk.least + near.least + far.least;

@@ -2,8 +2,15 @@
  * each layout that it meets, so lines that repeat cost nothing more. */
 #pragma once
 
+#include "count/split/plan/folded.h"
 #include "count/split/plan/layout.h"
 #include "count/split/plan/program.h"
+
+/* Narrow lanes do as many bits in a second as wide ones, in half the memory. */
+enum { PRIME_BITS = 31 };
+
+/* So many slots of 64 bytes fit in a first cache of 32 KiB. */
+enum { CACHED_SLOTS = 400 };
 
 /* A pass takes all the counts through half a line, one panel at a time. A panel is all the counts of one
  * group of the other side, with one of the group's values in each lane. */
@@ -23,6 +30,7 @@ typedef struct {
     size_t slots, widest, transitions;
     size_t extra_patches; /* what the panels that grow need */
     bool resident;        /* if not, its programs are made anew for each use, to save memory */
+    bool staged;          /* all its programs are, or none */
     /* Program 0 reads every block, and serves the panels that have no program of their own. */
     LIST(half_program) programs;
     uint32_t *panel_programs;
@@ -31,12 +39,14 @@ typedef struct {
 typedef LIST(pass *) pass_list;
 
 static inline uint32_t pass_zero_slot(const pass *half) {
-    return row_slot(half->before->sides[half->side].band_count * LANES);
+    return half->staged ? NEAR_SLOTS : row_slot(half->before->sides[half->side].band_count * LANES);
 }
 
 /* Makes the passes of one board, and owns them. */
 typedef struct {
     frontier front;
+    stencil folded;       /* if it has any words, the kinds of line are its own, and not the frontier's */
+    bool stages_all;      /* for tests: programs of any length are staged, for a tiny cache */
     layout_store layouts;
     word_list line_kinds; /* for each line of the board */
     word_list kind_uses;  /* how many lines there are of each kind */
@@ -84,6 +94,7 @@ typedef struct {
     LIST(endpoints) sweeps;
     bool mirrored;
     pass_list near_end, far_end; /* no far end means the near one again */
+    bool trunk_is_far_end;       /* or else the trunk's own counts; the near end too may then be empty */
 } pass_schedule;
 
 void pass_schedule_free(ways_context *ctx, pass_schedule *schedule);

@@ -12,11 +12,14 @@
 typedef struct {
     int64_t fork;                    /* the first line after the trunk */
     word_list near_kinds, far_kinds; /* the lines from there to each end */
+    bool unmarked; /* the states show what is shared, so the trunk's are the far end's */
 } mirror;
 
+typedef enum { FOLD_NEVER, FOLD_IF_IT_PAYS, FOLD_ALWAYS } folding;
+
 /* Proves the symmetry and gives the states a record, so it comes before any pass is made. False without a
- * failure if there is no proof. */
-bool mirror_find(pass_planner *planner, mirror *found);
+ * failure if there is no proof. Either way it may fold the planner (folded.h), by the other mirror. */
+bool mirror_find(pass_planner *planner, folding folds, mirror *found);
 
 /* Adds both ends to a schedule whose trunk leaves this layout. False without a failure if the marks make too
  * many states, or if the prices do not mirror; the planner can still go on. */
