@@ -94,8 +94,8 @@ typedef struct {
     void (*spread)(void *slots, const void *patch, size_t stride);
     /* Slot r of the patch goes to the numbers from starts[r] on, unless that is 0. For 32 or 64 bits. */
     void (*scatter)(void *numbers, const void *patch, const size_t *starts);
-    /* The rest are for the types that have `run`. Place p is slot p % LANES of bands[p / LANES]. This one also
-     * has the cache fetch the places, each of which takes ADDITIONS_PER_FETCH of the additions. */
+    /* The rest are for the types that have `run`. Place p is slot p % LANES of bands[p / LANES]. This one
+     * also has the cache fetch the places, each of which takes ADDITIONS_PER_FETCH of the additions. */
     void (*run_short)(void *slots, const short_addition *program, size_t count, uint64_t modulus,
                       char *const *bands, const uint32_t *places, size_t fetches);
     /* Slot k becomes place k. */

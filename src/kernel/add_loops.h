@@ -289,45 +289,46 @@ ALWAYS_INLINE void copy_slot(lane_type type, char *to, const char *from) {
         *(vector *)(to + at) = *(const vector *)(from + at);
 }
 
-#define DEFINE_RUNS(name, type) \
-    static void run_##name(void *slots, const addition *program, size_t count, uint64_t modulus) { \
-        run_additions(type, slots, program, count, modulus); \
-    } \
-    static void run_series_##name(void *slots, const addition *program, const uint32_t *lags, size_t count, \
-                                  size_t terms, uint64_t modulus) { \
-        run_series(type, slots, program, lags, count, terms, modulus); \
-    } \
+#define DEFINE_RUNS(name, type)                                                                              \
+    static void run_##name(void *slots, const addition *program, size_t count, uint64_t modulus) {           \
+        run_additions(type, slots, program, count, modulus);                                                 \
+    }                                                                                                        \
+    static void run_series_##name(void *slots, const addition *program, const uint32_t *lags, size_t count,  \
+                                  size_t terms, uint64_t modulus) {                                          \
+        run_series(type, slots, program, lags, count, terms, modulus);                                       \
+    }                                                                                                        \
     static void run_short_##name(void *slots, const short_addition *program, size_t count, uint64_t modulus, \
-                      char *const *bands, const uint32_t *places, size_t fetches) { \
-        run_short(type, slots, program, count, modulus, bands, places, fetches); \
-    } \
-    static void gather_##name(void *slots, char *const *bands, const uint32_t *places, size_t count) { \
-        for (size_t k = 0; k < count; k++) \
-            copy_slot(type, (char *)slots + k * lane_slot_bytes(type), place_at(type, bands, places[k])); \
-    } \
-    static void copy_##name(void *slots, const uint32_t *pairs, size_t count) { \
-        for (size_t k = 0, size = lane_slot_bytes(type); k < 2 * count; k += 2) \
-            copy_slot(type, (char *)slots + pairs[k] * size, (char *)slots + pairs[k + 1] * size); \
+                                 char *const *bands, const uint32_t *places, size_t fetches) {               \
+        run_short(type, slots, program, count, modulus, bands, places, fetches);                             \
+    }                                                                                                        \
+    static void gather_##name(void *slots, char *const *bands, const uint32_t *places, size_t count) {       \
+        for (size_t k = 0; k < count; k++)                                                                   \
+            copy_slot(type, (char *)slots + k * lane_slot_bytes(type), place_at(type, bands, places[k]));    \
+    }                                                                                                        \
+    static void copy_##name(void *slots, const uint32_t *pairs, size_t count) {                              \
+        for (size_t k = 0, size = lane_slot_bytes(type); k < 2 * count; k += 2)                              \
+            copy_slot(type, (char *)slots + pairs[k] * size, (char *)slots + pairs[k + 1] * size);           \
     }
 
 DEFINE_RUNS(narrow, LANE_NARROW)
 DEFINE_RUNS(wide, LANE_WIDE)
 DEFINE_RUNS(float, LANE_FLOAT)
 
-#define RUNS(name) .run = run_##name, .run_series = run_series_##name, .run_short = run_short_##name, .gather = gather_##name, .copy = copy_##name
+#define RUNS(name)                                                                                           \
+    .run = run_##name, .run_series = run_series_##name, .run_short = run_short_##name,                       \
+    .gather = gather_##name, .copy = copy_##name
 #define MOVES(bits, transposing) .lift = lift_##bits, .transpose = (transposing), .spread = spread_##bits
 #define MOVES_32 MOVES(32, transpose_narrow), .scatter = scatter_32
 #define MOVES_64 MOVES(64, transpose_wide), .scatter = scatter_64
 
-#define ADD_KERNELS \
-    { \
-        [LANE_NARROW] = {RUNS(narrow), .run_priced = run_priced_narrow, MOVES_32}, \
-        [LANE_WIDE] = {RUNS(wide), .run_priced = run_priced_wide, MOVES_64}, \
-        [LANE_FLOAT] = {RUNS(float), MOVES_32}, \
-        [LANE_DOUBLE] = {.run_priced = run_priced_double, MOVES_64}, \
-        [LANE_BEST_8] = {.run_priced = run_priced_8, MOVES(8, transpose_8)}, \
-        [LANE_BEST_16] = {.run_priced = run_priced_16, MOVES(16, transpose_16)}, \
-        [LANE_BEST_32] = {.run_priced = run_priced_32, MOVES_32}, \
-        [LANE_BEST_64] = {.run_priced = run_priced_64, MOVES_64}, \
-        [LANE_BEST_COUNT] = {.run_priced = run_priced_count, MOVES_64}, \
+#define ADD_KERNELS                                                                                          \
+    {                                                                                                        \
+        [LANE_NARROW] = {RUNS(narrow), .run_priced = run_priced_narrow, MOVES_32},                           \
+        [LANE_WIDE] = {RUNS(wide), .run_priced = run_priced_wide, MOVES_64},                                 \
+        [LANE_FLOAT] = {RUNS(float), MOVES_32}, [LANE_DOUBLE] = {.run_priced = run_priced_double, MOVES_64}, \
+        [LANE_BEST_8] = {.run_priced = run_priced_8, MOVES(8, transpose_8)},                                 \
+        [LANE_BEST_16] = {.run_priced = run_priced_16, MOVES(16, transpose_16)},                             \
+        [LANE_BEST_32] = {.run_priced = run_priced_32, MOVES_32},                                            \
+        [LANE_BEST_64] = {.run_priced = run_priced_64, MOVES_64},                                            \
+        [LANE_BEST_COUNT] = {.run_priced = run_priced_count, MOVES_64},                                      \
     }

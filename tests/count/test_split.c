@@ -19,8 +19,10 @@ static bool count_text(ways_context *ctx, const char *model_text, count_options 
     bool ok = options.method == METHOD_SWEEP
                   ? count_problem(ctx, opened.question, &options, answer)
                   : split_plan(ctx, opened.question, &options, &how, &plan) &&
-                        split_count_with(ctx, opened.question, &options, &plan,
-                                         &(split_tactics){.shortcuts = SHORTCUTS_ALL}, answer);
+                        split_count_with(
+                            ctx, opened.question, &options, &plan,
+                            &(split_tactics){.shortcuts = SHORTCUTS_ALL, .stages_all = ctx->threads % 2 == 0},
+                            answer);
     sample_close(ctx, &opened);
     return ok;
 }
@@ -115,7 +117,7 @@ static void one_sweep_gives_every_total(void **unused) {
 static void a_sweep_resumes_from_each_snapshot(void **unused) {
     (void)unused;
     static const char *const texts[] = {"board 12 by 10; " SQUARES, "board 8 by 8; wrap i, j; " SQUARES,
- "board 8 by 8; wrap i, j; " SQUARES "; require count(a) == 9",
+                                        "board 8 by 8; wrap i, j; " SQUARES "; require count(a) == 9",
                                         "board 9 by 8; " SQUARES
                                         "; blocked at (2, 3); require count(a) == 9"};
     static notebook notes;
@@ -227,8 +229,8 @@ static void a_fault_is_left_to_the_sweep(void **unused) {
 static void any_allocation_may_fail(void **unused) {
     (void)unused;
     static const char *const texts[] = {"board 4 by 2; " SQUARES "; require count(a) == 2",
-                                        ("board 3 by 2; wrap i, j; " SQUARES),
-                                        "board 4 by 2; tile \"#./##\""};
+                                        ("board 3 by 2; wrap i, j; " SQUARES), "board 4 by 2; tile \"#./##\"",
+                                        "board 4 by 4; tile 1 by 2"};
     CONTEXT_BEGIN();
     mpz_t expected, found;
     mpz_inits(expected, found, NULL);

@@ -61,19 +61,26 @@ static void write_pairs(text *out, uint64_t *seed, family kind, int reach) {
         if (kind == FAMILY_PIECES)
             text_format(out, ", (%d, %d)", i, j);
         else
-            text_format(out, "; forbid x[i, j] %.*sx[i + %d, j + %d]%s", (int)(other - test), test, i, j, other + 2);
+            text_format(out, "; forbid x[i, j] %.*sx[i + %d, j + %d]%s", (int)(other - test), test, i, j,
+                        other + 2);
     }
 }
 
 static void write_model(text *out, uint64_t seed) {
     static const char *const wraps[] = {"", "", "; wrap i", "; wrap j", "; wrap i, j"};
-    static const char *const shapes[] = {"1 by 1",     "1 by 2",    "1 by 2", "1 by 3", "2 by 2",
-                                         "\"#./##\"",  "\"#.#\"", "\"###/.#.\" fixed", "\"#./.#\" fixed"};
+    static const char *const shapes[] = {"1 by 1",         "1 by 2",    "1 by 2",  "1 by 3",
+                                         "2 by 2",         "\"#./##\"", "\"#.#\"", "\"###/.#.\" fixed",
+                                         "\"#./.#\" fixed"};
     family kind = (family)random_between(&seed, FAMILY_BOARD, FAMILY_TILES);
     const char *wrap = wraps[random_word(&seed) % COUNT_OF(wraps)];
-    int rows = (int)random_between(&seed, 2, *wrap ? 5 : 8), columns = (int)random_between(&seed, 4, *wrap ? 4 : 6);
+    int rows = (int)random_between(&seed, 2, *wrap ? 5 : 8),
+        columns = (int)random_between(&seed, 4, *wrap ? 4 : 6);
     bool plain = *wrap || rows > 5 || columns > 5 || random_between(&seed, 0, 1);
-    text_format(out, "board %d by %d%s%s", rows, columns, kind != FAMILY_BOARD ? "" : plain ? " of 0, 1" : " of 0..2", wrap);
+    text_format(out, "board %d by %d%s%s", rows, columns,
+                kind != FAMILY_BOARD ? ""
+                : plain              ? " of 0, 1"
+                                     : " of 0..2",
+                wrap);
     if (random_between(&seed, 0, 3) == 0)
         text_format(out, "; blocked where (%d * i + abs(2 * i - %d) + 3 * abs(2 * j - %d)) %% 7 == 2",
                     (int)random_between(&seed, 0, 1), rows + 1, columns + 1);
@@ -95,7 +102,8 @@ static void random_pairs_and_tiles_agree_with_the_sweep(void **unused) {
     for (uint64_t seed = random_first_seed(); seed < random_end_seed(200); seed++) {
         text written = {.ctx = ctx};
         write_model(&written, seed);
-        split_tactics used = check_text(ctx, text_string(&written), SPLIT_MODULI[seed % COUNT_OF(SPLIT_MODULI)]);
+        split_tactics used =
+            check_text(ctx, text_string(&written), SPLIT_MODULI[seed % COUNT_OF(SPLIT_MODULI)]);
         taken[shortcuts_of(used)]++;
         shared += used.shared_lines > 0;
         text_free(&written);

@@ -65,6 +65,35 @@ static void check_program(const add_kernel *kernel, lane_type type, uint64_t mod
                  "lane type %d, modulus %llu, %zu terms", (int)type, (unsigned long long)modulus, terms);
 }
 
+/* Gathers from a few bands, adds with some of the places fetched, and copies. */
+static void check_stage(const add_kernel *kernel, lane_type type, uint64_t modulus) {
+    static numbers found, expected, patches;
+    size_t size = lane_slot_bytes(type);
+    char *bands[] = {(char *)&patches + 3 * LANES * size, (char *)&patches, (char *)&patches + LANES * size};
+    uint32_t places[SLOTS], pairs[2 * SLOTS];
+    short_addition program[ADDITIONS];
+    fill(&patches, type, modulus);
+    for (size_t k = 0; k < SLOTS; k++) {
+        places[k] = (uint32_t)(kernel_random(&seed) % (COUNT_OF(bands) * LANES));
+        memcpy((char *)&expected + k * size, bands[places[k] / LANES] + places[k] % LANES * size, size);
+    }
+    for (size_t k = 0; k < ADDITIONS; k++) {
+        uint64_t word = kernel_random(&seed);
+        addition next = {word % SLOTS, (word >> 16) % SLOTS, (word >> 32) % SLOTS};
+        program[k] = short_addition_of(next);
+        kernel->run(&expected, &next, 1, modulus);
+    }
+    for (size_t k = 0; k < SLOTS; k++) {
+        pairs[2 * k] = (uint32_t)(2 * SLOTS - 1 - k);
+        pairs[2 * k + 1] = (uint32_t)(kernel_random(&seed) % SLOTS);
+        memcpy((char *)&expected + pairs[2 * k] * size, (char *)&expected + pairs[2 * k + 1] * size, size);
+    }
+    kernel->gather(&found, bands, places, SLOTS);
+    kernel->run_short(&found, program, ADDITIONS, modulus, bands, places, kernel_random(&seed) % SLOTS);
+    kernel->copy(&found, pairs, SLOTS);
+    kernel_check(!memcmp(found.wide, expected.wide, 2 * SLOTS * size), "a stage of lane type %d", (int)type);
+}
+
 static void check_scatter(const add_kernel *kernel, const char *patch, size_t size) {
     char *found = kernel_allocate(2 * LANES * LANES, size),
          *expected = kernel_allocate(2 * LANES * LANES, size);
@@ -222,6 +251,8 @@ static void check_set(isa set) {
                 continue;
             for (size_t terms = 0; type <= LANE_FLOAT && terms <= MOST_TERMS; terms++)
                 check_program(kernel, type, moduli[m], terms);
+            if (type <= LANE_FLOAT)
+                check_stage(kernel, type, moduli[m]);
             if (type != LANE_FLOAT)
                 check_prices(kernel, type, moduli[m]);
         }

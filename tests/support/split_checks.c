@@ -39,8 +39,9 @@ split_tactics split_check(ways_context *ctx, const problem *question, uint64_t m
     measure how = measure_counting(modulus);
     split_tactics taken = {0};
     for (int round = 0; round < 6; round++) {
-        split_tactics tactics = {round / 2 == 1 ? SHORTCUTS_NONE : SHORTCUTS_ALL, .keeps_no_programs = round == 3,
-                                 .stages_all = round % 3 == 0 || round == 5, .shuns_stencils = round < 4};
+        split_tactics tactics = {round / 2 == 1 ? SHORTCUTS_NONE : SHORTCUTS_ALL,
+                                 .keeps_no_programs = round == 3, .stages_all = round % 3 == 0 || round == 5,
+                                 .shuns_stencils = round < 4};
         if (round >= 4 && !masks_may_serve(question, &how, round % 2))
             continue;
         plan.by_columns = round % 2;

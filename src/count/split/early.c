@@ -49,7 +49,8 @@ double early_choose(early_lines *early, const pass_schedule *plan, double sweeps
                   (double)((primes - known) * known * halves[0]->before->patches) * REBASE_SECONDS;
         double reads = fmax(sweeps - (double)primes, 0) * (double)primes + (double)primes;
         double setting_out = shared + (double)(primes * widest) * TOUCH_SECONDS;
-        double total = setting_out + sweeps * rest + reads * (double)halves[1]->after->patches * REBASE_SECONDS;
+        double total =
+            setting_out + sweeps * rest + reads * (double)halves[1]->after->patches * REBASE_SECONDS;
         if (total < best || forced) {
             best = total;
             first_done = setting_out + rest;
@@ -93,8 +94,8 @@ static void rebase_patches(void *argument, int worker, int workers) {
     const pass_engine *engine = job->engine;
     const uint32_t *known[MOST_BASE_PRIMES], *next[MOST_BASE_PRIMES];
     size_t patches = job->made->shape->patches;
-    for (size_t first;
-         context_ok(engine->ctx) && (first = atomic_fetch_add(&job->next_patch, PATCHES_PER_TURN)) < patches;) {
+    for (size_t first; context_ok(engine->ctx) &&
+                       (first = atomic_fetch_add(&job->next_patch, PATCHES_PER_TURN)) < patches;) {
         for (size_t patch = first; patch < MIN(first + PATCHES_PER_TURN, patches); patch++) {
             void *made = engine_patch(engine, job->made, patch);
             if (job->same) {
@@ -119,8 +120,8 @@ static bool rebase(const early_lines *early, const pass_engine *engine, isa set,
                                .product = term_for(1, product_without(early, SIZE_MAX, prime), prime)}};
     for (size_t k = 0; k < early->count; k++) {
         uint64_t own = early->primes[k], inverse = mod_inverse(product_without(early, k, own), own);
-        job.plan.terms[k] =
-            term_for((double)inverse / (double)own, inverse * product_without(early, k, prime) % prime, prime);
+        job.plan.terms[k] = term_for((double)inverse / (double)own,
+                                     inverse * product_without(early, k, prime) % prime, prime);
         job.same = own == prime ? &early->counts[k] : job.same;
     }
     size_t workers = MIN((size_t)engine->sizes.workers, 1 + made->shape->patches / PATCHES_PER_TURN);

@@ -26,7 +26,8 @@ typedef struct {
 double early_choose(early_lines *early, const pass_schedule *plan, double sweeps, double room, bool forced);
 
 /* Sweeps the chosen lines, in an engine that is set up for narrow lanes and has room for them. */
-bool early_sweep(early_lines *early, pass_engine *engine, isa set, const pass_schedule *plan, count_spot from);
+bool early_sweep(early_lines *early, pass_engine *engine, isa set, const pass_schedule *plan,
+                 count_spot from);
 
 /* Makes the counts after those lines, modulo the engine's prime. The caller drops them. */
 bool early_begin(const early_lines *early, pass_engine *engine, isa set, count_vector *counts);

@@ -287,7 +287,8 @@ static void store_series(const worker_state *at, char *patch, const uint32_t *ro
 /* Gives a patch of the result its place in the pool. */
 static char *place_patch(worker_state *at, size_t patch) {
     const pass_engine *engine = at->job->engine;
-    at->job->after->patches[patch] = at->read_count ? at->read[--at->read_count]
+    at->job->after->patches[patch] = at->read_count
+                                         ? at->read[--at->read_count]
                                          : engine->ring->patches[at->next_free++ % engine->sizes.patches];
     return engine_patch(engine, at->job->after, patch);
 }
@@ -302,8 +303,7 @@ static void store_band(worker_state *at, const half_program *program, const band
         char *patch = place_patch(at, layout_patch(block, side, rank, panel_band->rank));
         size_t row = (block->bands_before[side] + rank) * LANES;
         if (engine->series)
-            store_series(at, patch, program->rows + row,
-                         program->row_lags + row);
+            store_series(at, patch, program->rows + row, program->row_lags + row);
         else
             engine->kernel->transpose(patch, slots, program->rows + row);
     }
@@ -343,7 +343,8 @@ static void run_bundle(worker_state *at, panel_bundle taken, panel_bundle next) 
 }
 
 /* Points the table at the panel's patches in a layout, and at zeros for the blocks that it has no part in. */
-static char **point_at_patches(worker_state *at, const layout *shape, size_t panel, bool input, char **bands) {
+static char **point_at_patches(worker_state *at, const layout *shape, size_t panel, bool input,
+                               char **bands) {
     part side = at->job->half->side;
     const axis *panels = panels_of(at->job->half, shape);
     for (size_t b = 0; b < shape->sides[side].band_count; b++)
@@ -367,12 +368,11 @@ static void run_staged(worker_state *at, size_t panel, panel_bundle next) {
     char **bands = point_at_patches(at, half->before, panel, true, at->bands);
     trade_patches(at, needed);
     find_patches(at, next);
-    bands = point_at_patches(at, half->after, panel, false, bands);
-    for (size_t slot = 0; slot < program->slots; slot += LANES)
-        *bands++ = at->slots + slot * at->slot_bytes;
+    stage_bench bench = {at->job->engine->kernel, at->job->engine->modulus, at->bands,
+                         point_at_patches(at, half->after, panel, false, bands), .transposes = true};
+    stages_point_at_slots(&program->staged, &bench, at->slots, at->slot_bytes);
     if (needed)
-        stages_run(&program->staged, at->job->engine->kernel, at->slots, at->bands,
-                   at->slots + NEAR_SLOTS * at->slot_bytes, at->job->engine->modulus);
+        stages_run(&program->staged, &bench);
 }
 
 static void run_panels(void *argument, int worker, int workers) {
@@ -387,16 +387,17 @@ static void run_panels(void *argument, int worker, int workers) {
     at.next_patches = at.read + engine->sizes.bands * bundled;
     at.bands = (char **)(at.next_patches + engine->sizes.bands * bundled);
     size_t row_bytes = at.row_slots * at.slot_bytes;
-    memset(at.slots + pass_zero_slot(job->half) * row_bytes, 0, job->half->staged ? LANES * row_bytes : row_bytes);
+    memset(at.slots + pass_zero_slot(job->half) * row_bytes, 0,
+           job->half->staged ? LANES * row_bytes : row_bytes);
     size_t panels = panels_of(job->half, job->half->before)->groups, unpolled = 0;
     panel_bundle taken = bundle_at(job, (size_t)worker);
     find_patches(&at, taken);
     for (panel_bundle next; taken.first < panels && context_ok(engine->ctx); taken = next) {
         next = bundle_at(job, (size_t)workers + atomic_fetch_add(&job->later_bundles, 1));
         if (job->half->staged)
- run_staged(&at, taken.first, next);
- else
- run_bundle(&at, taken, next);
+            run_staged(&at, taken.first, next);
+        else
+            run_bundle(&at, taken, next);
         unpolled += (job->half->longest + job->half->slots) * job->after->terms;
         if (worker == 0 && engine->phase && (unpolled > 1 << 18 || taken.first == 0)) {
             context_poll(engine->ctx, engine->phase,

@@ -261,6 +261,17 @@ static bool few_states_occur(const machine *compiled, const count_plan *plan) {
     return states * SWEEP_SLOWNESS < plan->states;
 }
 
+/* A sample of the machine says little about a trace, whose states are far fewer; so they are listed, if that
+ * takes a small share of the time. */
+static void list_trace(const sample *probe, count_plan *plan) {
+    const problem *question = machine_problem(probe->front.compiled);
+    double allowed = 5 * SAMPLING_SHARE * fmin(plan->seconds, probe->rival_seconds);
+    double most = allowed / (4 * TRANSITION_SECONDS * (double)probe->front.width);
+    if (allowed > (double)question->rows * (double)question->columns * PROOF_SECONDS)
+        trace_estimate(probe->front.ctx, question, probe->front.how, split_sweeps(question, probe->front.how),
+                       (size_t)most, plan);
+}
+
 static bool plan_one_way(ways_context *ctx, const problem *question, const count_options *options,
                          const measure *how, bool by_columns, double rival_seconds, count_plan *plan) {
     *plan = (count_plan){.method = METHOD_SPLIT, .by_columns = by_columns};
@@ -270,8 +281,11 @@ static bool plan_one_way(ways_context *ctx, const problem *question, const count
     sample probe = {.windows = {{1, 1, 0, 0}, {1, 1, 0, 0}},
                     .rival_seconds = fmin(rival_seconds, LONG_SECONDS)};
     if (frontier_open(ctx, &probe.front, question, how, frontier_options(question, how, by_columns)) &&
-        sample_lines(&probe) && (halves_are_apart(&probe) || traces_pairs(&probe) || options->method == METHOD_SPLIT))
+        sample_lines(&probe) &&
+        (halves_are_apart(&probe) || traces_pairs(&probe) || options->method == METHOD_SPLIT))
         sample_windows(&probe, plan);
+    if (plan->applies && may_trace(&probe) && context_ok(ctx))
+        list_trace(&probe, plan);
     if (plan->applies && options->method != METHOD_SPLIT && few_states_occur(probe.front.compiled, plan))
         plan->applies = false;
     frontier_close(&probe.front);

@@ -138,7 +138,8 @@ static void join_band(const join_job *job, size_t right_group, band right, char 
     const layout *shape = job->near->shape;
     const layout_block *block = &shape->blocks[right.block];
     const pass_planner *planner = job->engine->planner;
-    bool twisted = job->palindromes[RIGHT] && folded_is_twisted(&planner->front, &planner->folded, block->middle);
+    bool twisted =
+        job->palindromes[RIGHT] && folded_is_twisted(&planner->front, &planner->folded, block->middle);
     far_lane lefts[LANES], rights[LANES];
     if (job->far_indices[RIGHT])
         find_lanes(job, RIGHT, right_group, block->middle, rights);
@@ -156,7 +157,8 @@ static void join_band(const join_job *job, size_t right_group, band right, char 
         }
         const char *near = engine_patch(job->engine, job->near, patch);
         multiply_patches(job, near, far, (product_sum *)own);
-        if (job->palindromes[RIGHT] && (job->palindromes[LEFT][group] || job->palindromes[RIGHT][right_group]))
+        if (job->palindromes[RIGHT] &&
+            (job->palindromes[LEFT][group] || job->palindromes[RIGHT][right_group]))
             multiply_palindromes(job, near, far, job->palindromes[LEFT][group],
                                  job->palindromes[RIGHT][right_group], twisted, (product_sum *)own + 1);
     }
@@ -192,7 +194,9 @@ static uint16_t *find_palindromes(const pass_planner *planner, arena *pool, cons
 /* A folded sum is followed by its excess. */
 static uint64_t residue_of(const product_sum *sum, bool folded, uint64_t modulus) {
     uint64_t once = reduced(sum[0], modulus);
-    return folded ? mod_add(mod_add(once, once, modulus), (modulus - reduced(sum[1], modulus)) % modulus, modulus) : once;
+    return folded ? mod_add(mod_add(once, once, modulus), (modulus - reduced(sum[1], modulus)) % modulus,
+                            modulus)
+                  : once;
 }
 
 bool join_counts(pass_engine *engine, const count_vector *near, const count_vector *far, term_window wanted,

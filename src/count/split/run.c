@@ -349,7 +349,8 @@ static bool run_in_lanes(runner *run, lane_type type, uint64_t modulus, term_win
     for (pass_engine *engine = run->engines.at; engine < run->engines.at + run->engines.count; engine++) {
         set_lanes(run, engine, type, wanted.end > 0);
         engine->modulus = modulus;
-        engine->share = run->share / (double)MAX(passes - 2 * run->early.lines, 1) / (double)MAX(plan->sweeps.count, 1);
+        engine->share =
+            run->share / (double)MAX(passes - 2 * run->early.lines, 1) / (double)MAX(plan->sweeps.count, 1);
     }
     bool ok = job.residues && (bits ? find_bound(&job) : run_schedule(&job));
     if (ok && residues)
@@ -382,7 +383,8 @@ bool runner_share_lines(runner *run, double sweeps, bool forced) {
     double spare = SHARED_MEMORY * (double)memory_available(run->ctx);
     if (!pass_schedule_totals(plan).resident) /* the programs are still to be made */
         spare = 0;
-    double seconds = early_choose(&run->early, plan, sweeps, fmin(spare / SHARED_PATCH_BYTES, NO_ID / 2), forced);
+    double seconds =
+        early_choose(&run->early, plan, sweeps, fmin(spare / SHARED_PATCH_BYTES, NO_ID / 2), forced);
     if (run->ctx->deadline != 0 && clock_seconds() + 2 * seconds / sizes.workers > run->ctx->deadline)
         run->early.lines = 0;
     if (!run->early.lines)
@@ -392,7 +394,8 @@ bool runner_share_lines(runner *run, double sweeps, bool forced) {
     if (!engine_open(engine, planner, sizes))
         return false;
     set_lanes(run, engine, LANE_NARROW, false);
-    return early_sweep(&run->early, engine, run->set, plan, plan->mirrored ? (count_spot){0} : plan->sweeps.at->from);
+    return early_sweep(&run->early, engine, run->set, plan,
+                       plan->mirrored ? (count_spot){0} : plan->sweeps.at->from);
 }
 
 /* Each type that has no modulus files its snapshots under its own number. So a count that has gone on to

@@ -32,8 +32,8 @@ bool runner_residues(runner *run, uint64_t modulus, term_window wanted, uint64_t
 /* A proved bound: the sum of the same numbers is below 2^*bits. The type is LANE_NARROW. */
 bool runner_bound(runner *run, term_window wanted, double *bits);
 
-/* After the bound, and for ALL_GAINS alone: shares the early lines among the next so many primes, if that pays
- * or is forced. Their sweeps then take no snapshots. */
+/* After the bound, and for ALL_GAINS alone: shares the early lines among the next so many primes, if that
+ * pays or is forced. Their sweeps then take no snapshots. */
 bool runner_share_lines(runner *run, double sweeps, bool forced);
 
 /* For a ranged type. Only LANE_BEST_COUNT has a modulus. False without a failure if the type is too narrow.

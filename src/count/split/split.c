@@ -5,13 +5,10 @@
 
 #include "count/costs.h"
 #include "count/split/priced.h"
+#include "count/split/symmetry/clauses.h"
 #include "count/split/symmetry/mirror.h"
 #include "count/split/symmetry/torus.h"
 #include "count/split/symmetry/trace.h"
-#include <stdlib.h>
-
-/* Measured: proving a symmetry takes about this long for each cell. */
-static const double PROOF_SECONDS = 3e-6;
 
 /* Measured: with fewer states, a fold saves less than its blocks waste. */
 static const double LEAST_FOLDED_STATES = 1e5;
@@ -115,9 +112,11 @@ static bool lay_straight(course *job, bool seeks_mirror, folding folds) {
 }
 
 static folding folding_for(const split_tactics *tactics, const count_plan *plan) {
-    if (tactics->shuns_stencils || getenv("K_NOFOLD"))
+    if (tactics->shuns_stencils)
         return FOLD_NEVER;
-    return tactics->shortcuts == SHORTCUTS_ALL ? FOLD_ALWAYS : plan->states >= LEAST_FOLDED_STATES ? FOLD_IF_IT_PAYS : FOLD_NEVER;
+    return tactics->shortcuts == SHORTCUTS_ALL   ? FOLD_ALWAYS
+           : plan->states >= LEAST_FOLDED_STATES ? FOLD_IF_IT_PAYS
+                                                 : FOLD_NEVER;
 }
 
 static bool lay_course(course *job, const problem *question, const count_plan *plan) {
@@ -169,9 +168,9 @@ static void course_close(course *job, bool finished) {
 typedef struct {
     runner *run;
     request asked;
-    bool each;         /* every term of the window is an answer, and not only their sum */
-    uint64_t *terms;   /* room for them */
-    double first_done; /* the progress before the first residue */
+    bool each;                  /* every term of the window is an answer, and not only their sum */
+    uint64_t *terms;            /* room for them */
+    double first_done;          /* the progress before the first residue */
     bool may_share, must_share; /* the early lines */
     size_t last_index;          /* of the residue before, plus 1 */
 } residue_job;
@@ -181,7 +180,8 @@ typedef struct {
 static bool share_when_due(residue_job *work, size_t index, size_t count) {
     size_t gap = work->last_index ? index + 1 - work->last_index : 0;
     work->last_index = index + 1;
-    if (!work->may_share || (!gap && work->run->book && passes_seconds(&work->run->plan->trunk) > LONG_SWEEP_SECONDS))
+    if (!work->may_share ||
+        (!gap && work->run->book && passes_seconds(&work->run->plan->trunk) > LONG_SWEEP_SECONDS))
         return true;
     work->may_share = false;
     return runner_share_lines(work->run, (double)(count - index) / (double)MAX(gap, 1), work->must_share);
@@ -224,7 +224,8 @@ static bool count_request(course *job, request asked, bool each, mpz_ptr answers
         work.terms && (task.modulus != EXACT ||
                        runner_bound(&job->run, asked.all ? ALL_GAINS : asked.window, &task.answer_bits));
     work.first_done = job->run.done;
-    work.may_share = task.modulus == EXACT && job->planner.front.gains == GAINS_NONE && job->tactics->shortcuts != SHORTCUTS_NONE && !getenv("K_NOSHARE");
+    work.may_share = task.modulus == EXACT && job->planner.front.gains == GAINS_NONE &&
+                     job->tactics->shortcuts != SHORTCUTS_NONE;
     work.must_share = job->tactics->shortcuts == SHORTCUTS_ALL;
     ok = ok && crt_solve(job->ctx, &task, answers);
     job->tactics->shared_lines = job->run.early.lines;
@@ -240,8 +241,10 @@ static course course_for(ways_context *ctx, const count_options *options, const 
 
 bool split_count_by(ways_context *ctx, const problem *question, const count_options *options,
                     const measure *how, const count_plan *plan, split_tactics *tactics, measured *found) {
-    tactics->traced = tactics->shortcuts != SHORTCUTS_NONE && !tactics->shuns_stencils && plan->bytes <= UNLISTED_BYTES &&
-                      trace_count(ctx, question, options, how, plan->by_columns, &tactics->unmarked, mpq_numref(found->sum));
+    tactics->traced = tactics->shortcuts != SHORTCUTS_NONE && !tactics->shuns_stencils &&
+                      plan->bytes <= UNLISTED_BYTES &&
+                      trace_count(ctx, question, options, how, plan->by_columns, &tactics->unmarked,
+                                  mpq_numref(found->sum));
     if (tactics->traced || !context_ok(ctx))
         return tactics->traced;
     tactics->unmarked = false;

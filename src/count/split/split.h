@@ -37,10 +37,11 @@ double split_sweeps(const problem *question, const measure *how);
 typedef struct {
     enum { SHORTCUTS_THAT_PAY, SHORTCUTS_NONE, SHORTCUTS_ALL } shortcuts;
     bool keeps_no_programs;
-    bool stages_all;
+    bool stages_all;     /* as in pass_planner */
     bool shuns_stencils; /* it neither folds nor traces */
-    bool only_small; /* for split_try */
-    bool mirrored, unrolled, folded, traced, unmarked;
+    bool only_small;     /* for split_try */
+    bool mirrored, unrolled, folded, traced;
+    bool unmarked; /* a half was joined to itself without a record */
     size_t shared_lines;
     size_t score_bytes;             /* of each best score, in the end */
     const char *obstacle;           /* why it declined, if it did */

@@ -35,7 +35,8 @@ void REBASE(const rebase_plan *plan, uint32_t *residues, const uint32_t *const *
         for (size_t k = 0; k < 2; k++) {
             reals multiple = multiples[k] + ROUNDER;
             reals quotient = quotients[k] - (multiple - ROUNDER) * plan->product.quotient + ROUNDER;
-            words rest = low[k] - __builtin_convertvector((real_bits)multiple, words) * plan->product.residue -
+            words rest = low[k] -
+                         __builtin_convertvector((real_bits)multiple, words) * plan->product.residue -
                          __builtin_convertvector((real_bits)quotient, words) * plan->prime;
             *(words *)(residues + at + k * WIDTH) = rest + (-(rest >> 31) & plan->prime);
         }

@@ -20,8 +20,8 @@ static uint64_t middle_offsets(const stencil *rules) {
     return touched_by(rules, LEFT) & touched_by(rules, RIGHT);
 }
 
-size_t folded_middle_width(const stencil *rules) {
-    return (size_t)__builtin_popcountll(middle_offsets(rules));
+size_t folded_middle_bits(const stencil *rules) {
+    return rules->line_words * (size_t)__builtin_popcountll(middle_offsets(rules));
 }
 
 static void set_masks(folder *work) {

@@ -15,5 +15,5 @@ bool folded_explore(frontier *front, const stencil *rules, uint32_t kind, part s
 bool folded_is_palindrome(const frontier *front, const stencil *rules, part side, uint32_t number);
 bool folded_is_twisted(const frontier *front, const stencil *rules, uint32_t middle);
 
-/* How many offsets are in the middle. */
-size_t folded_middle_width(const stencil *rules);
+/* How many bits the middle has for each line. */
+size_t folded_middle_bits(const stencil *rules);

@@ -22,8 +22,8 @@ typedef struct {
     size_t first_sum; /* the number of the first value that is a sum */
     operand *of_node;
     LIST(sum) sums;
-    word_list cell_ends; /* in `sums` */
-    uint32_t *order;     /* of the sums */
+    word_list cell_ends;  /* in `sums` */
+    uint32_t *order;      /* of the sums */
     word_list group_ends; /* in that order */
     size_t first_run;     /* its length */
 } compiler;
@@ -203,10 +203,16 @@ static bool write_stages(const compiler *work, half_program *program) {
     }
     for (size_t k = 0; row_values && k < dag->outputs.count; k++)
         row_values[frame->output_rows[k]] = work->of_node[dag->nodes - dag->outputs.count + k].value;
-    stage_source listed = {.sums = sums, .count = work->sums.count, .values = value_count(work),
-                           .input_rows = frame->input_slots, .row_values = row_values, .inputs = dag->inputs.count,
-                           .input_bands = frame->staged_bands, .output_bands = frame->row_count / LANES,
-                           .group_ends = &work->group_ends, .first_run = work->first_run};
+    stage_source listed = {.sums = sums,
+                           .count = work->sums.count,
+                           .values = value_count(work),
+                           .input_rows = frame->input_slots,
+                           .row_values = row_values,
+                           .inputs = dag->inputs.count,
+                           .input_bands = frame->staged_bands,
+                           .output_bands = frame->row_count / LANES,
+                           .group_ends = &work->group_ends,
+                           .first_run = work->first_run};
     bool ok = sums && row_values && stages_make(work->ctx, &listed, &program->staged);
     program->count = work->sums.count;
     program->slots = program->staged.slots;
@@ -221,7 +227,8 @@ bool half_program_make(ways_context *ctx, const half_dag *dag, const program_fra
     work.of_node = memory_new(ctx, dag->nodes + 1, sizeof *work.of_node);
     bool ok = work.of_node &&
               LIST_RESERVE(ctx, &work.sums, MIN(dag->transitions.count, frame->cached_slots)) &&
-              list_sums(&work) && order_sums(&work) && (frame->staged_bands ? write_stages : write_program)(&work, program);
+              list_sums(&work) && order_sums(&work) &&
+              (frame->staged_bands ? write_stages : write_program)(&work, program);
     MEMORY_FREE_ALL(ctx, work.of_node, work.order, work.sums.at, work.cell_ends.at, work.group_ends.at);
     return ok;
 }

@@ -12,7 +12,8 @@ typedef struct {
     uint32_t zero_slot;  /* it follows every input's, and is only read */
     size_t cached_slots; /* how many fit in the first cache */
     gain_kind gains;
-    size_t staged_bands; /* to compile it in stages: the bands of the inputs, which then have rows for slots */
+    size_t
+        staged_bands; /* to compile it in stages: the bands of the inputs, which then have rows for slots */
 } program_frame;
 
 typedef struct {
@@ -20,8 +21,8 @@ typedef struct {
     uint32_t
         *lags; /* for each addition, the gain that its b takes first, as a power of z or a price; or NULL */
     size_t count, slots;
-    uint32_t *rows;     /* the slot that holds each output; the zero slot where there is none */
-    uint32_t *row_lags; /* the power of z that it is still to be multiplied by; NULL without a tally */
+    uint32_t *rows;        /* the slot that holds each output; the zero slot where there is none */
+    uint32_t *row_lags;    /* the power of z that it is still to be multiplied by; NULL without a tally */
     staged_program staged; /* if it has stages, they take the place of the arrays */
 } half_program;
 

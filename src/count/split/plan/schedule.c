@@ -2,16 +2,13 @@
 
 #include <assert.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-static long knob(const char*n,long d){const char*v=getenv(n);return v?atol(v):d;}
 
 enum {
-    CACHED_SERIES = 64, /* these are longer than slots, and aim at the second cache */
-    CACHED_IN_STAGES = 640,
+    CACHED_SLOTS = 400, /* of 64 bytes, in a first cache of 32 KiB */
+    CACHED_SERIES = 64, /* these are longer, and aim at the second cache */
     CACHED_IN_TESTS = 6,
-    LEAST_STAGED_BANDS = 256,
-    LEAST_STAGED_RUNS = 200, /* of a program, to repay its stages */
+    LEAST_STAGED_BANDS = 512, /* measured: with fewer, the second cache holds all the slots */
+    LEAST_STAGED_RUNS = 200,  /* of a program, to repay its stages */
     MOST_PASS_GAIN = 1 << 24,
     MOST_GROWTH_BITS = 200, /* floats must span it */
 };
@@ -145,19 +142,21 @@ static bool add_program(ways_context *ctx, pass *half, const half_dag *dag, cons
 
 /* How often the pass is expected to run. */
 static double runs_of(const pass_planner *planner, const pass *half) {
-    return planner->sweeps * (half->kind < planner->kind_uses.count ? MAX(planner->kind_uses.at[half->kind], 1) : 1);
+    return planner->sweeps *
+           (half->kind < planner->kind_uses.count ? MAX(planner->kind_uses.at[half->kind], 1) : 1);
 }
 
 static bool stages_pay(const pass_planner *planner, const pass *half) {
     double panels = (double)half->before->sides[other_side(half->side)].groups;
     size_t bands = half->before->sides[half->side].band_count;
     return planner->front.gains == GAINS_NONE && bands &&
-           (planner->stages_all || ((long)bands >= knob("K_BANDS",LEAST_STAGED_BANDS) && panels * runs_of(planner, half) >= LEAST_STAGED_RUNS));
+           (planner->stages_all ||
+            (bands >= LEAST_STAGED_BANDS && panels * runs_of(planner, half) >= LEAST_STAGED_RUNS));
 }
 
 static size_t cached_slots(const pass_planner *planner, const pass *half) {
     if (half->staged)
-        return planner->stages_all ? CACHED_IN_TESTS : knob("K_CACHE",CACHED_IN_STAGES);
+        return planner->stages_all ? CACHED_IN_TESTS : CACHED_IN_STAGES;
     return planner->front.gains == GAINS_TALLY ? CACHED_SERIES : CACHED_SLOTS;
 }
 
@@ -194,7 +193,7 @@ static bool compile_dag(pass_planner *planner, arena *scratch, pass *half, const
                            .zero_slot = pass_zero_slot(half),
                            .cached_slots = cached_slots(planner, half),
                            .gains = planner->front.gains,
-.staged_bands = half->staged ? half->before->sides[half->side].band_count : 0};
+                           .staged_bands = half->staged ? half->before->sides[half->side].band_count : 0};
     if (!rows || !slots || !classes || !half->panel_programs || !frame.output_rows)
         return false;
     for (size_t k = 0; k < dag->inputs.count; k++)
@@ -221,7 +220,9 @@ bool pass_prepare(pass_planner *planner, pass *half) {
     half_dag dag = {0};
     arena scratch = {0};
     bool ok = layout_states(&planner->layouts, half->before, half->side, &dag.inputs) &&
-              (planner->folded.words ? folded_explore(&planner->front, &planner->folded, half->kind, half->side, &dag) : half_explore(&planner->front, half->kind, half->side, &dag));
+              (planner->folded.words
+                   ? folded_explore(&planner->front, &planner->folded, half->kind, half->side, &dag)
+                   : half_explore(&planner->front, half->kind, half->side, &dag));
     half->base_gain = dag.base_gain;
     half->widest = dag.widest;
     half->transitions = dag.transitions.count;
@@ -247,8 +248,6 @@ static void sum_up_pass(pass_planner *planner, pass *half) {
         half->slots = MAX(half->slots, half->programs.at[k].slots);
         half->longest = MAX(half->longest, half->programs.at[k].count);
         bytes += half->programs.at[k].count * sizeof(addition) + rows * sizeof(uint32_t);
-if(getenv("K_SHOW")){const half_program*p=&half->programs.at[k];size_t g=0,c=0,w=0,m=0;for(size_t s=0;s<p->staged.stages.count;s++){g+=p->staged.stages.at[s].gathers;c+=p->staged.stages.at[s].copies;m=MAX(m,p->staged.stages.at[s].gathers);}for(size_t s=0;s<intern_count(&p->staged.bodies);s++)w+=intern_length(&p->staged.bodies,s);
-fprintf(stderr,"kind %u side %d prog %zu rows %zu->%zu patches %zu->%zu adds %zu stages %zu gathers %zu max %zu copies %zu bodywords %zu slots %zu\n",half->kind,half->side,k,half->before->sides[half->side].band_count*16,rows,half->before->patches,half->after->patches,p->count,p->staged.stages.count,g,m,c,w,p->slots);}
     }
     half->resident = bytes <= planner->program_bytes;
     if (half->resident)

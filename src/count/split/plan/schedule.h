@@ -9,9 +9,6 @@
 /* Narrow lanes do as many bits in a second as wide ones, in half the memory. */
 enum { PRIME_BITS = 31 };
 
-/* So many slots of 64 bytes fit in a first cache of 32 KiB. */
-enum { CACHED_SLOTS = 400 };
-
 /* A pass takes all the counts through half a line, one panel at a time. A panel is all the counts of one
  * group of the other side, with one of the group's values in each lane. */
 typedef struct {
@@ -45,8 +42,8 @@ static inline uint32_t pass_zero_slot(const pass *half) {
 /* Makes the passes of one board, and owns them. */
 typedef struct {
     frontier front;
-    stencil folded;       /* if it has any words, the kinds of line are its own, and not the frontier's */
-    bool stages_all;      /* for tests: programs of any length are staged, for a tiny cache */
+    stencil folded;  /* if it has any words, the kinds of line are its own, and not the frontier's */
+    bool stages_all; /* for tests: programs of any length are staged, for a tiny cache */
     layout_store layouts;
     word_list line_kinds; /* for each line of the board */
     word_list kind_uses;  /* how many lines there are of each kind */

@@ -53,7 +53,8 @@ static bool find_strays(stager *work) {
     }
     for (size_t first = 0; first < work->strays.count || !first; first += MOST_STRAYS)
         if (!LIST_PUSH(work->ctx, &work->spans,
-                       (stage_span){.first_stray = first, .end_stray = MIN(first + MOST_STRAYS, work->strays.count)}))
+                       (stage_span){.first_stray = first,
+                                    .end_stray = MIN(first + MOST_STRAYS, work->strays.count)}))
             return false;
     return true;
 }
@@ -138,8 +139,8 @@ static bool is_far(const stager *work, const staged_value *tested) {
 /* Numbers the stage's additions among the bodies. NO_ID on failure. */
 static uint32_t write_body(stager *work, stage_span cut, uint32_t number) {
     size_t count = cut.end_sum - cut.first_sum, words = (count * sizeof(short_addition) + 3) / 4;
-    if (!LIST_RESERVE(work->ctx, &work->near, work->held.count) || !LIST_RESERVE(work->ctx, &work->sums, count) ||
-        !LIST_RESERVE(work->ctx, &work->body, words + 1))
+    if (!LIST_RESERVE(work->ctx, &work->near, work->held.count) ||
+        !LIST_RESERVE(work->ctx, &work->sums, count) || !LIST_RESERVE(work->ctx, &work->body, words + 1))
         return NO_ID;
     const staged_value *values = work->values;
     for (uint32_t k = 0; k < work->held.count; k++) {
@@ -202,7 +203,8 @@ static bool list_copies(stager *work, stage_span cut, uint32_t number) {
         if (kept->last == number || is_far(work, kept))
             continue;
         bool fresh = !work->free_slots.count;
-        uint32_t slot = fresh ? (uint32_t)work->program->slots++ : work->free_slots.at[--work->free_slots.count];
+        uint32_t slot =
+            fresh ? (uint32_t)work->program->slots++ : work->free_slots.at[--work->free_slots.count];
         kept->place = work->first_slot_place + slot;
         ok = LIST_PUSH(work->ctx, &work->copies, slot) &&
              LIST_PUSH(work->ctx, &work->copies, work->near.at[k].slot) &&
@@ -218,7 +220,8 @@ static bool finish_stage(stager *work) {
     size_t most = written->additions / ADDITIONS_PER_FETCH, first = program->moves.count;
     if (!LIST_RESERVE(work->ctx, &program->moves, first + most + 2))
         return false;
-    for (size_t k = 0; k < MAX(work->reads.count, work->writes.count) && program->moves.count < first + most; k++) {
+    for (size_t k = 0; k < MAX(work->reads.count, work->writes.count) && program->moves.count < first + most;
+         k++) {
         if (k < work->reads.count)
             program->moves.at[program->moves.count++] = work->reads.at[k];
         if (k < work->writes.count)
@@ -275,17 +278,27 @@ void stages_free(ways_context *ctx, staged_program *program) {
     intern_free(ctx, &program->bodies);
 }
 
-void stages_run(const staged_program *program, const add_kernel *kernel, char *slots, char *const *bands,
-                const char *zeros, uint64_t modulus) {
+void stages_point_at_slots(const staged_program *program, const stage_bench *bench, char *slots,
+                           size_t slot_bytes) {
+    for (size_t slot = 0; slot < program->slots; slot += LANES)
+        bench->slot_bands[slot / LANES] = slots + slot * slot_bytes;
+}
+
+void stages_run(const staged_program *program, const stage_bench *bench) {
+    const add_kernel *kernel = bench->kernel;
+    char *const *bands = bench->bands;
+    char *slots = bench->slot_bands[0], *zeros = bench->slot_bands[NEAR_SLOTS / LANES];
     const uint32_t *moves = program->moves.at;
     for (const stage *at = program->stages.at; at < program->stages.at + program->stages.count; at++) {
         kernel->gather(slots, bands, moves, at->gathers);
         moves += at->gathers;
         kernel->run_short(slots, (const short_addition *)intern_words(&program->bodies, at->body),
-                          at->additions, modulus, bands, moves, at->fetches);
+                          at->additions, bench->modulus, bands, moves, at->fetches);
         moves += at->fetches;
         for (size_t k = 0; k < at->stores; k++, moves += 1 + LANES)
-            if (bands[*moves] != zeros)
+            if (!bench->transposes)
+                kernel->gather(bands[*moves], bench->slot_bands, moves + 1, LANES);
+            else if (bands[*moves] != zeros)
                 kernel->transpose(bands[*moves], slots, moves + 1);
         kernel->copy(slots, moves, at->copies);
         moves += (size_t)2 * at->copies;

@@ -9,6 +9,9 @@
 #include "base/table/intern.h"
 #include "kernel/add.h"
 
+/* Measured: a stage may have about so many operands. */
+enum { CACHED_IN_STAGES = 640 };
+
 /* The near slots are followed by a band of zeros, and then by the far ones. */
 enum { NEAR_SLOTS = SHORT_SLOTS, FIRST_FAR_SLOT = NEAR_SLOTS + LANES };
 
@@ -45,6 +48,17 @@ typedef struct {
 bool stages_make(ways_context *ctx, const stage_source *given, staged_program *program);
 void stages_free(ways_context *ctx, staged_program *program);
 
+/* What one worker runs a program on. */
+typedef struct {
+    const add_kernel *kernel;
+    uint64_t modulus;
+    char **bands, **slot_bands; /* the table, and where the worker's slots begin in it */
+    bool transposes;            /* the outputs; if not, each row is a slot of its patch */
+} stage_bench;
+
+/* Fills in the rest of the table, from bench->slot_bands on. */
+void stages_point_at_slots(const staged_program *program, const stage_bench *bench, char *slots,
+                           size_t slot_bytes);
+
 /* An output band that is the band of zeros is not stored. */
-void stages_run(const staged_program *program, const add_kernel *kernel, char *slots, char *const *bands,
-                const char *zeros, uint64_t modulus);
+void stages_run(const staged_program *program, const stage_bench *bench);

@@ -25,8 +25,8 @@ uint32_t stencil_number_line(ways_context *ctx, stencil *rules, stencil_moves *m
     }
     size_t length = moves->count * MOVE_WORDS;
     uint32_t *key = memory_new(ctx, length + 1, sizeof *key);
-    uint32_t kind = key ? intern_add(ctx, &rules->kinds, memcpy(key, moves->at, length * sizeof *key), length)
-                        : NO_ID;
+    uint32_t kind =
+        key ? intern_add(ctx, &rules->kinds, memcpy(key, moves->at, length * sizeof *key), length) : NO_ID;
     memory_free(ctx, key);
     return kind;
 }

@@ -9,6 +9,9 @@
 #include "compile/machine/machine.h"
 #include "compile/placement.h"
 
+/* Measured: proving a symmetry takes about this long for each cell. */
+#define PROOF_SECONDS 3e-6
+
 typedef struct {
     uint32_t line, offset;
     uint32_t symbol; /* NO_ID for a blocked cell */

@@ -150,7 +150,8 @@ static bool add_cell_moves(mask_maker *maker, size_t offset, uint32_t noted) {
         else if (maker->symbol_words[symbol] != NO_ID)
             added.mask.words[maker->symbol_words[symbol]] = bit;
         if (symbol && noted != NO_ID)
-            added.sets.words[maker->rules->ahead_words + (size_t)noted * (maker->symbols - 1) + symbol - 1] = bit;
+            added.sets.words[maker->rules->ahead_words + (size_t)noted * (maker->symbols - 1) + symbol - 1] =
+                bit;
         if (!LIST_PUSH(maker->clauses->ctx, &maker->moves, added))
             return false;
     }
@@ -204,7 +205,8 @@ bool masks_line_is_its_state(const mask_maker *maker) {
         uint32_t behind = left_behind(maker->rules, &moves[k]);
         if (behind == NO_ID || (maker->tiled && behind && moves[k].sets.words[0] != moves[k].sets.words[1]))
             return false;
-        for (size_t other = k; (behind || !maker->tiled) && other-- > 0 && moves[other].visit == moves[k].visit;)
+        for (size_t other = k;
+             (behind || !maker->tiled) && other-- > 0 && moves[other].visit == moves[k].visit;)
             if (left_behind(maker->rules, &moves[other]) == behind)
                 return false;
     }

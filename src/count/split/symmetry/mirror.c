@@ -4,14 +4,14 @@
 #include "count/split/symmetry/prices.h"
 
 #include <string.h>
-#include <stdlib.h>
 
 /* The marks may multiply the states by so much. Beyond that, the ends would cost more than the lines that
  * they save. */
 enum { MOST_GROWTH = 4, FEW_STATES = 1 << 12 };
 
-/* A fold has two seams, where a straight cut of an open board has one. It pays while they are this narrow. */
-enum { NARROWEST_FOLD = 4, WIDEST_FOLDED_MIDDLE = 4 };
+/* A fold has two seams, where the straight cut of an open board has one. Measured: it pays only while each
+ * seam is a single bit of a line, as for hard squares and dominoes, and not for kings or colourings. */
+enum { NARROWEST_FOLD = 4, MOST_FOLDED_MIDDLE_BITS = 2 };
 
 typedef struct {
     pass_planner *planner;
@@ -108,7 +108,8 @@ static bool list_folded_ends(mask_maker *maker, mirror *found) {
     if (found->fork < 0 || far_end >= lines)
         return false;
     uint32_t last = masks_line(maker, near_end - 1, lines, NO_ID);
-    if (last != NO_ID && masks_line_is_its_state(maker) && masks_line(maker, far_end - 1, lines, NO_ID) == last) {
+    if (last != NO_ID && masks_line_is_its_state(maker) &&
+        masks_line(maker, far_end - 1, lines, NO_ID) == last) {
         found->unmarked = true;
         found->fork = near_end;
         return near_end == far_end || LIST_PUSH(maker->clauses->ctx, &found->near_kinds, last);
@@ -144,8 +145,9 @@ static bool fold(pass_planner *planner, clause_set *clauses, folding folds, bool
     for (int64_t line = 0; ok && line < clauses->sweep.lines; line++)
         ok = LIST_PUSH(front->ctx, &kinds, masks_line(&maker, line, clauses->sweep.lines, NO_ID)) &&
              context_ok(front->ctx);
-    ok = ok && (folds == FOLD_ALWAYS || clauses->sweep.offsets_wrap ||
-                folded_middle_width(&planner->folded) <= (getenv("K_MID")?(size_t)atoi(getenv("K_MID")):WIDEST_FOLDED_MIDDLE)) &&
+    ok = ok &&
+         (folds == FOLD_ALWAYS || clauses->sweep.offsets_wrap ||
+          folded_middle_bits(&planner->folded) <= MOST_FOLDED_MIDDLE_BITS) &&
          (!mirrors || list_folded_ends(&maker, found)) && adopt_lines(planner, &kinds);
     masks_close(&maker);
     LIST_FREE(front->ctx, &kinds);
@@ -189,7 +191,8 @@ bool mirror_add_ends(pass_planner *planner, const mirror *found, const layout *s
         widest = MAX(widest, planner->passes.at[k]->widest);
     planner->front.most_states = MIN(usual, MOST_GROWTH * widest + FEW_STATES);
     bool alike = found->unmarked || (found->near_kinds.count == found->far_kinds.count &&
-        !memcmp(found->near_kinds.at, found->far_kinds.at, found->far_kinds.count * sizeof(uint32_t)));
+                                     !memcmp(found->near_kinds.at, found->far_kinds.at,
+                                             found->far_kinds.count * sizeof(uint32_t)));
     schedule->trunk_is_far_end = found->unmarked;
     schedule->mirrored = true;
     bool ok = add_end(planner, &found->near_kinds, shape, &schedule->near_end) &&

@@ -12,7 +12,7 @@
 typedef struct {
     int64_t fork;                    /* the first line after the trunk */
     word_list near_kinds, far_kinds; /* the lines from there to each end */
-    bool unmarked; /* the states show what is shared, so the trunk's are the far end's */
+    bool unmarked;                   /* the states show what is shared, so the trunk's are the far end's */
 } mirror;
 
 typedef enum { FOLD_NEVER, FOLD_IF_IT_PAYS, FOLD_ALWAYS } folding;

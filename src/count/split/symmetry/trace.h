@@ -11,6 +11,11 @@
 /* What can be told without the proof. */
 bool trace_may_serve(const problem *question, const measure *how, bool by_columns);
 
+/* Lists the states, unless a cell has more than `most`, and then puts their true cost in the plan. False on
+ * failure. */
+bool trace_estimate(ways_context *ctx, const problem *question, const measure *how, double sweeps,
+                    size_t most, count_plan *plan);
+
 /* False without a failure if it does not apply. Sets *halved if the walks went to the middle only. */
 bool trace_count(ways_context *ctx, const problem *question, const count_options *options, const measure *how,
                  bool by_columns, bool *halved, mpz_t answer);
