@@ -109,9 +109,8 @@ static bool bound_walks(trace_plan *plan, const half_dag *dag) {
     for (size_t id = 0; ways && id < plan->states.count; id++)
         ways[id] = 1;
     for (int64_t line = 0; ways && line < plan->lines && context_poll(plan->ctx, "counting", 0); line++) {
-        for (const transition *step = dag->transitions.at;
-             step < dag->transitions.at + dag->transitions.count; step++)
-            ways[step->to] += ways[step->from];
+        for (size_t k = 0; k < dag->transitions.count; k++)
+            ways[dag->transitions.at[k].to] += ways[dag->transitions.at[k].from];
         const double *outputs = ways + dag->nodes - dag->outputs.count;
         total = 0x1p-200;
         for (size_t k = 0; k < dag->outputs.count; k++)
@@ -272,10 +271,9 @@ static uint64_t snapshot_fingerprint(const trace_plan *plan) {
     uint64_t hash = hash_mix(SNAPSHOT_VERSION, (uint64_t)plan->lines << 8 | plan->rules.width);
     for (uint32_t k = 0; k < intern_length(&plan->rules.kinds, 0); k++)
         hash = hash_mix(hash + 1, intern_words(&plan->rules.kinds, 0)[k]);
-    for (const trace_start *start = plan->starts.at; start && start < plan->starts.at + plan->starts.count;
-         start++)
-        hash = hash_mix(hash + start->images,
-                        state_hash(state_set_at(&plan->states, start->state), plan->rules.words));
+    for (size_t k = 0; k < plan->starts.count; k++)
+        hash = hash_mix(hash + plan->starts.at[k].images,
+                        state_hash(state_set_at(&plan->states, plan->starts.at[k].state), plan->rules.words));
     return hash;
 }
 
