@@ -57,7 +57,7 @@ static void check_count(rebase_kernel *kernel, size_t count, uint64_t seed) {
     for (size_t at = 0; at < REBASED_NUMBERS; at++) {
         uint64_t digits[MOST_BASE_PRIMES] = {0};
         for (size_t k = 0; k < (at % 2 ? count : MIN(at / 2, count)); k++) {
-            uint64_t limit = k + 1 == count ? primes[k] / 4 : primes[k];
+            uint64_t limit = MAX(k + 1 == count ? primes[k] / 4 : primes[k], 1);
             digits[k] = at == 1 ? limit - 1 : kernel_random(&seed) % limit;
         }
         for (size_t k = 0; k < count; k++)

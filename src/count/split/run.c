@@ -20,6 +20,9 @@ enum { FLOAT_MODULUS = 1 };
 /* Up to this size each worker has counts of its own; beyond it, they would only fight for the cache. */
 enum { PRIVATE_ENGINE_BYTES = 16 << 20 };
 
+/* So much memory is left for the join and the checkpoint, when the early lines take the rest. */
+enum { UNSHARED_BYTES = 4 << 20 };
+
 /* With so few, it is not worth asking the system how many cores there are. */
 enum { FEW_PATCHES = 16 };
 
@@ -380,7 +383,7 @@ bool runner_share_lines(runner *run, double sweeps, bool forced) {
     engine_sizes sizes = engine->sizes;
     if (!plan->mirrored && plan->sweeps.count != 1)
         return true;
-    double spare = SHARED_MEMORY * (double)memory_available(run->ctx);
+    double spare = SHARED_MEMORY * (double)memory_available(run->ctx) - UNSHARED_BYTES;
     if (!pass_schedule_totals(plan).resident) /* the programs are still to be made */
         spare = 0;
     double seconds =

@@ -176,7 +176,7 @@ typedef struct {
 } residue_job;
 
 /* A long count with a ledger first sweeps for one prime alone. So it gets on however often it is stopped,
- * and the gap to its second prime tells how many processes share the rest. */
+ * and a gap before its second prime tells of other processes, which may want the memory. */
 static bool share_when_due(residue_job *work, size_t index, size_t count) {
     size_t gap = work->last_index ? index + 1 - work->last_index : 0;
     work->last_index = index + 1;
@@ -184,7 +184,7 @@ static bool share_when_due(residue_job *work, size_t index, size_t count) {
         (!gap && work->run->book && passes_seconds(&work->run->plan->trunk) > LONG_SWEEP_SECONDS))
         return true;
     work->may_share = false;
-    return runner_share_lines(work->run, (double)(count - index) / (double)MAX(gap, 1), work->must_share);
+    return gap > 1 || runner_share_lines(work->run, (double)(count - index), work->must_share);
 }
 
 static bool work_out_residues(void *argument, uint64_t modulus, size_t index, size_t count,

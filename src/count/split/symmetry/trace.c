@@ -105,14 +105,14 @@ static bool list_starts(trace_plan *plan) {
 /* The closed walks are among all the walks, which doubles count. A number that might underflow is raised,
  * and the last term allows for the rounding of every addition. */
 static bool bound_walks(trace_plan *plan, const half_dag *dag) {
-    double *ways = memory_new(plan->ctx, dag->nodes + 1, sizeof *ways), total = (double)plan->states.count;
+    double *ways = memory_new(plan->ctx, dag->nodes + 1, sizeof *ways);
     for (size_t id = 0; ways && id < plan->states.count; id++)
         ways[id] = 1;
     for (int64_t line = 0; ways && line < plan->lines && context_poll(plan->ctx, "counting", 0); line++) {
         for (size_t k = 0; k < dag->transitions.count; k++)
             ways[dag->transitions.at[k].to] += ways[dag->transitions.at[k].from];
         const double *outputs = ways + dag->nodes - dag->outputs.count;
-        total = 0x1p-200;
+        double total = 0x1p-200;
         for (size_t k = 0; k < dag->outputs.count; k++)
             total += outputs[k];
         memset(ways, 0, plan->states.count * sizeof *ways);
