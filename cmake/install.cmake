@@ -34,6 +34,9 @@ install(FILES packaging/ways-config.cmake cmake/gmp.cmake ${PROJECT_BINARY_DIR}/
 
 # Relative to the file itself, since the prefix may still change at install time.
 file(RELATIVE_PATH include_from_pkgconfig ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+if(WAYS_LINK_FLINT)
+  set(flint_flags "-lflint -lmpfr ")
+endif()
 configure_file(packaging/ways.pc.in ways.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/ways.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 

@@ -1,6 +1,7 @@
 /* The functions that an emitted program may call. Each comes after those that it calls. */
 #include "emit/program.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 typedef struct {
@@ -208,7 +209,7 @@ static const char *c_arithmetic(program *code, bool multiplies) {
     const char *sum = "static number add(number a, number b) { return a + b < MOD ? a + b : a + b - MOD; }\n";
     const char *limit = code->counts == COUNTS_READ_MODULUS
                             ? "static number MOD;\n"
-                            : phrase(code->book, "static const number MOD = %lu;\n", code->modulus);
+                            : phrase(code->book, "static const number MOD = %" PRIu64 ";\n", code->modulus);
     if (code->counts == COUNTS_CAPPED) {
         limit = "#define TOO_LARGE ULLONG_MAX  // stands for every count from here up\n";
         sum = "static number add(number a, number b) { return a + b < a ? TOO_LARGE : a + b; }\n";
@@ -236,7 +237,7 @@ static const char *c_arithmetic(program *code, bool multiplies) {
 
 static const char *python_arithmetic(program *code) {
     if (code->counts == COUNTS_FIXED_MODULUS)
-        return phrase(code->book, "\nMOD = %lu\n", code->modulus);
+        return phrase(code->book, "\nMOD = %" PRIu64 "\n", code->modulus);
     return code->counts == COUNTS_READ_MODULUS
                ? "\n"
                : "\nif hasattr(sys, \"set_int_max_str_digits\"):\n"
