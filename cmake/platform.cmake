@@ -25,7 +25,12 @@ endif()
 
 if(APPLE)
   set(WAYS_DROP_UNUSED_LIBRARIES LINKER:-dead_strip_dylibs)
-  set(WAYS_EXPORT_ONLY_WAYS "LINKER:-exported_symbols_list,${PROJECT_SOURCE_DIR}/cmake/exports.list")
+  set(CMAKE_REQUIRED_LINK_OPTIONS "LINKER:-exported_symbols_list,${PROJECT_SOURCE_DIR}/cmake/exports.list")
+  check_c_source_compiles("void ways_f(void); void ways_f(void) {} int main(void) {}" WAYS_LINKER_TAKES_EXPORTS)
+  if(WAYS_LINKER_TAKES_EXPORTS) # Apple's does, but zig's does not
+    set(WAYS_EXPORT_ONLY_WAYS ${CMAKE_REQUIRED_LINK_OPTIONS})
+  endif()
+  unset(CMAKE_REQUIRED_LINK_OPTIONS)
 elseif(WAYS_ELF)
   set(WAYS_DROP_UNUSED_LIBRARIES LINKER:--as-needed)
   set(WAYS_EXPORT_ONLY_WAYS "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map")
