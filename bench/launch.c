@@ -8,6 +8,8 @@
 #include <time.h>
 #include <unistd.h>
 
+extern char **environ; /* NOLINT(readability-redundant-declaration): only glibc declares it */
+
 static double now(void) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);

@@ -8,6 +8,9 @@ if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY OR NOT PYTHON_PROGRAM)
   return()
 endif()
 enable_testing()
+if(APPLE)
+  add_compile_options(-Wno-format) # tests print an int64_t with %ld, which is as wide
+endif()
 
 file(GLOB support_sources CONFIGURE_DEPENDS tests/support/*.c)
 add_library(test_support STATIC ${support_sources})

@@ -3,6 +3,7 @@
 #include "support/asking.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <string.h>
 
 enum { CALLERS = 3, PACKET_ROOM = 4096 };
@@ -10,7 +11,7 @@ enum { CALLERS = 3, PACKET_ROOM = 4096 };
 static const char SQUARES[] = "input r, n; board r by n; piece p attacks wazir";
 
 typedef struct {
-    pthread_barrier_t barrier;
+    atomic_int arrivals;
     char packets[CALLERS * PACKET_ROOM];
 } meeting;
 
@@ -25,13 +26,20 @@ typedef struct {
     transcript written;
 } caller;
 
+/* macOS has no pthread_barrier_t. */
+static void await_all(meeting *team) {
+    int round = team->arrivals++ / CALLERS;
+    while (team->arrivals / CALLERS == round)
+        sched_yield();
+}
+
 static bool exchange(void *user, const void *mine, void *all, size_t size) {
     caller *self = user;
     self->exchanges++;
     memcpy(self->team->packets + (size_t)self->member * size, mine, size);
-    pthread_barrier_wait(&self->team->barrier);
+    await_all(self->team);
     memcpy(all, self->team->packets, CALLERS * size);
-    pthread_barrier_wait(&self->team->barrier);
+    await_all(self->team);
     return true;
 }
 
@@ -77,7 +85,7 @@ static void call_together(const caller *wanted, bool as_team, const char *other_
     ways_model *model;
     pthread_t threads[CALLERS];
     assert_done(ctx, !ways_model_parse(ctx, &model, "model", SQUARES, strlen(SQUARES)));
-    pthread_barrier_init(&team.barrier, NULL, CALLERS);
+    team.arrivals = 0;
     for (int k = 0; k < CALLERS; k++) {
         callers[k] = *wanted;
         callers[k].model = model;
@@ -92,7 +100,6 @@ static void call_together(const caller *wanted, bool as_team, const char *other_
     alone.model = model;
     alone.folder = NULL;
     call(&alone);
-    pthread_barrier_destroy(&team.barrier);
     ways_model_free(model);
     context_end(ctx);
 }
