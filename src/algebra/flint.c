@@ -15,6 +15,10 @@
 #include <pthread.h>
 #include <stdio.h>
 
+#if __FLINT_RELEASE >= 20900 /* before that, nmod_poly.h brings it all */
+#include <flint/nmod.h>
+#endif
+
 /* Some of these are inline in the headers, but FLINT 2.8, 2.9 and 3 export them all. */
 #define FLINT_FUNCTIONS(X)                                                                                   \
     X(flint_cleanup)                                                                                         \
