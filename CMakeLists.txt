@@ -33,3 +33,6 @@ include(cmake/install.cmake)
 if(WAYS_TESTS)
   include(cmake/tests.cmake)
 endif()
+if(SKBUILD) # `pip install .`
+  add_subdirectory(python)
+endif()

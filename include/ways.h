@@ -133,6 +133,30 @@ WAYS_API ways_status ways_model_by(ways_context *ctx, ways_model **made, const w
                                    const char *statistic);
 WAYS_API void ways_model_free(ways_model *handle);
 
+typedef enum {
+    WAYS_HOLDS_INTEGERS,
+    WAYS_HOLDS_FRACTIONS,
+    WAYS_HOLDS_CHARACTERS, /* `of "..."` */
+    WAYS_HOLDS_WORDS,      /* `as text` */
+    WAYS_HOLDS_GRAPH
+} ways_holds;
+
+/* It and what it points to last only during the callback. */
+typedef struct {
+    const char *name;
+    ways_holds holds;
+    size_t dimensions;    /* 0 for one number, word or graph, 1 for a list, and 2 for a table */
+    const char *sizes[2]; /* as they are written, cut to 255 bytes; or NULL */
+    bool has_default;     /* it is a `let` */
+    bool ragged;          /* a row's length depends on its number */
+    bool one_way;         /* a graph whose edges routes take only forwards */
+} ways_parameter;
+
+typedef void ways_parameter_callback(void *user, const ways_parameter *described);
+
+/* Describes each parameter that can be set. Any thread may call it. */
+WAYS_API void ways_model_parameters(const ways_model *handle, ways_parameter_callback *callback, void *user);
+
 /* The name of built-in model number `index`, a constant. They are sorted, and NULL follows the last. */
 WAYS_API const char *ways_builtin_name(size_t index);
 
@@ -164,6 +188,11 @@ WAYS_API ways_status ways_query_set_array(ways_query *query, const char *name, c
                                           size_t rows, size_t columns);
 WAYS_API ways_status ways_query_set_fractions(ways_query *query, const char *name, const int64_t *numerators,
                                               const int64_t *denominators, size_t rows, size_t columns);
+
+/* The same for words, for rows of characters, of which a list has one, and for the lines of a graph file.
+ * Nothing in a word or a row is taken for a separator, and a character must be one that the model lists. */
+WAYS_API ways_status ways_query_set_strings(ways_query *query, const char *name, const char *const *strings,
+                                            size_t count);
 
 /* Whether two ranges are read by antidiagonals: by the rising sum of the places in them, and then by the
  * place in the first. The terms stop before the first antidiagonal that is not whole. A count is then
@@ -411,6 +440,11 @@ WAYS_API ways_status ways_write_checks(ways_query *query, const char *typed, con
 /* Where `rank` or `typed` is NULL, the last three take one from each line of this descriptor, and share the
  * work between them. If it is also the input's, the lines follow the input. */
 WAYS_API ways_status ways_query_set_lines(ways_query *query, const char *name, int descriptor);
+
+/* Writes `count` outcomes that are given as text, in the formats of a list. It needs no count, and checks no
+ * rule. */
+WAYS_API ways_status ways_write_outcomes(ways_outcomes *handle, const char *const *typed, size_t count,
+                                         const char *format, ways_write_callback *write, void *user);
 
 #ifdef __cplusplus
 }
