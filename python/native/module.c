@@ -33,10 +33,11 @@ static PyObject *by(PyObject *Py_UNUSED(module), PyObject *arguments) {
 }
 
 /* Each query has a context of its own, so that threads share nothing but the model. */
-static PyObject *query(PyObject *Py_UNUSED(module), PyObject *parent) {
-    PyObject *capsule;
+static PyObject *query(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *parent, *report, *capsule;
     session *owner, *self;
-    if (!session_of(parent, &owner) || !(capsule = session_new(owner->report, &self)))
+    if (!PyArg_ParseTuple(arguments, "OO", &parent, &report) || !session_of(parent, &owner) ||
+        !(capsule = session_new(report, &self)))
         return NULL;
     Py_INCREF(parent);
     self->parent = parent;
@@ -98,7 +99,7 @@ static PyObject *message_parts(PyObject *Py_UNUSED(module), PyObject *arguments)
 
 static PyMethodDef model_functions[] = {{"parse", parse, METH_VARARGS, NULL},
                                         {"by", by, METH_VARARGS, NULL},
-                                        {"query", query, METH_O, NULL},
+                                        {"query", query, METH_VARARGS, NULL},
                                         {"parameters", parameters, METH_O, NULL},
                                         {"builtin_name", builtin_name, METH_O, NULL},
                                         {"builtin_text", builtin_text, METH_VARARGS, NULL},

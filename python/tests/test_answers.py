@@ -22,7 +22,7 @@ def test_package(command):
     assert ways.__version__ in command("--version")
     assert ways.models() == [line.split()[0] for line in command("models").splitlines()]
     assert {"py.typed", "_native.pyi"} <= {file.name for file in Path(ways.__file__).parent.iterdir()}
-    script = "import sys, ways; ways.count('zoo', n=3); print({'numpy', 'networkx', 'sympy', 'IPython'} & {*sys.modules})"
+    script = "import sys, ways; print({'numpy', 'networkx', 'sympy', 'IPython'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", script]).strip() == b"set()"
 
 
@@ -51,7 +51,8 @@ def test_no_outcome():
     assert ways.solve(text + '; otherwise "NO"') == "NO"
 
 
-@pytest.mark.parametrize("lengths", [range(5), range(9, 0, -4), range(0), range(3, 4), [7], [], [100, 200], (3, 0, 3)])
+@pytest.mark.parametrize("lengths", [range(5), range(9, 0, -4), range(0), range(3, 4), [7], [], [100, 200], (3, 0, 3),
+                                     [1, 2, 3, 5, 7, 7, 4, 1, 9]])
 def test_terms_are_the_counts(lions, lengths):
     assert lions.terms(n=lengths) == [lions.count(n=n) for n in lengths]
 

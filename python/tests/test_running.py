@@ -9,7 +9,7 @@ import pytest
 import ways
 
 # It takes hours in little memory.
-ENDLESS = ways.Model("sequence n of 0..1; require (i * i) % 1000003 != 5 or x[i] == 0; mod 7", method="sweep", threads=1)
+ENDLESS = ways.Model("sequence n of 0..1; require (i * i) % 1000003 != 5 or x[i] == 0; mod 7", method="sweep")
 FAR = 10**12
 DOUBTFUL = "input k; sequence 2 of 0..1; require x[k] == 1"
 

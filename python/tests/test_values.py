@@ -92,7 +92,8 @@ def test_maps_agree_with_the_input():
     for rows in ["..", "."], [". ."], ["../.."], ["..\n.."], [["..", "."]]:
         with pytest.raises(ways.InvalidError):
             maze.count(map=rows)
-    assert ways.count('input s[n] of "01?"; sequence n of 0..1; require s[i] == \'?\' or x[i] == s[i]', s=[0, "?", 1]) == 2
+    masked = """input s[n] of "01?"; sequence n of 0..1; require s[i] == '?' or x[i] == s[i]"""
+    assert ways.count(masked, s=[0, "?", 1]) == 2
 
 
 NAMES = ["source", "target", "a/b", "a,b", "New York", 'say "hi"', "#1", "%", "{x}", "a {", "p", "edge", "(0, 1)", " x",
@@ -137,7 +138,7 @@ def test_numpy(need, lions):
         COLOURS.count(g=1 - np.eye(3), k=3)
 
 
-@pytest.mark.filterwarnings("ignore::ways.ModelWarning")
+@pytest.mark.filterwarnings("error::ways.ModelWarning")
 def test_networkx(need):
     nx = need("networkx")
     assert COLOURS.count(g=nx.petersen_graph(), k=3) == COLOURS.count(g=nx.petersen_graph().edges, k=3) == 120

@@ -28,10 +28,10 @@ class Message(Exception):
         super().__init__(text)
         message, file, line, column, excerpt, hint = _native.message_parts(text)
         self.message: str = message or text
-        self.file: str | None = file
+        self.file: str | None = file[2:] if file in ("--by", "--check") and file else file
         self.line: int | None = line or None
         self.column: int | None = column or None
-        self.excerpt: str | None = excerpt
+        self.excerpt: str | None = excerpt if excerpt and excerpt.strip(" ^\n") else None
         self.hint: str | None = hint and COMMAND_WORDS.sub(lambda found: IN_PYTHON[found[0]], hint)
 
     def __str__(self) -> str:

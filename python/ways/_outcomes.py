@@ -57,6 +57,12 @@ class Space:
         return OutcomeList(map(self.outcome, out.decode().split("\n")[:-1]))
 
 
+def text_of(method: str, outcome: object) -> str:
+    if not isinstance(outcome, str):
+        raise refuse(method, "an outcome's text", outcome)
+    return outcome
+
+
 def run_graphviz(graph: str) -> str | None:
     import subprocess  # only here, as it would slow `import ways`
     try:
@@ -183,9 +189,11 @@ class Outcomes(Sequence[Outcome]):
 
     def __iter__(self) -> Iterator[Outcome]:
         if self._slice is not None:
-            return (self[index] for index in range(self.size))
+            yield from map(self.__getitem__, range(self.size))
+            return
         walk = Space(self._space.request)  # each loop has its own place
-        return map(self._space.outcome, iter(lambda: walk.call(_native.next_outcome), None))
+        while (text := walk.call(_native.next_outcome)) is not None:
+            yield self._space.outcome(text)
 
     def __reversed__(self) -> Iterator[Outcome]:
         return iter(self[::-1])
@@ -205,13 +213,11 @@ class Outcomes(Sequence[Outcome]):
 
     def check(self, outcome: str) -> None:
         """Raises a RejectedError that names the rule and the cells, if the outcome breaks one."""
-        if not isinstance(outcome, str):
-            raise refuse("check", "an outcome's text", outcome)
-        self._space.call(_native.check, outcome)
+        self._space.call(_native.check, text_of("check", outcome))
 
     def index(self, value: str, start: int = 0, stop: int | None = None) -> int:
         """The outcome's index, without a search. A ValueError tells why it has none."""
-        rank = self._space.call(_native.rank, value)
+        rank = self._space.call(_native.rank, text_of("index", value))
         if rank not in self._ranks[start:stop]:
             raise ValueError("the outcome obeys the rules, but is not in this slice")
         return self._ranks.index(rank)

@@ -4,11 +4,11 @@ from __future__ import annotations
 import itertools
 import os
 from collections.abc import Callable, Mapping, Sequence
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any, NamedTuple, TypeVar
 
 from . import _native
-from ._errors import invalid
+from ._errors import Error, invalid, report
 from ._graphs import Nodes, graph_lines
 from ._numbers import WORD, fraction_of, integer_of, is_collection, items_of, packed_integers, refuse
 from ._progress import NotebookBar, Progress, in_notebook
@@ -57,6 +57,18 @@ def row_of_characters(name: str, value: object) -> str:
     return "".join(cells)
 
 
+def even_runs(numbers: list[int]) -> list[range]:
+    """The library takes a range far faster than a list of its numbers."""
+    runs: list[range] = []
+    for number in numbers:
+        step = number - runs[-1][-1] if runs else 0
+        if 0 < abs(step) < 2**63 and (len(runs[-1]) == 1 or step == runs[-1].step):
+            runs[-1] = range(runs[-1].start, number + step, step)
+        else:
+            runs.append(range(number, number + 1))
+    return runs
+
+
 def read_input(value: Any) -> tuple[str, bytes]:
     if isinstance(value, os.PathLike):
         with open(value, "rb") as file:
@@ -76,6 +88,7 @@ class Request:
         self.ranges: dict[str, Sequence[int]] = {}
         self.integers: dict[str, int] = {}
         self.nodes: Nodes = {}
+        self.written_graphs: list[str] = []
         self.progress: Any = None
         arrays, options = [], {}
         for name, value in keywords.items():
@@ -107,13 +120,15 @@ class Request:
             if name in NUMBER_OPTIONS:
                 self.settings.append((_native.set_number_option, name, integer_of(name, value, NUMBER_OPTIONS[name])))
             elif name == "method":
-                self.settings.append((_native.set_method, value))
+                self.settings.append((_native.set_method, word_of(name, value)))
             elif name == "input":
                 self.settings.append((_native.set_input, *read_input(value)))
             elif name == "checkpoint":
                 self.settings.append((_native.set_checkpoint, os.fsencode(value), SNAPSHOT_SECONDS))
             elif name == "timeout":
-                if not value > 0:
+                if not isinstance(value, Real):
+                    raise refuse(name, "a number of seconds", value)
+                if not float(value) > 0:
                     raise invalid("`timeout` must be a positive number of seconds")
                 self.settings.append((_native.set_timeout, float(value)))
             elif value is False or callable(value):
@@ -130,13 +145,12 @@ class Request:
             raise refuse(name, "an integer", value, "terms(), solutions() and by() take several")
         if isinstance(value, (itertools.count, itertools.cycle)):
             raise refuse(name, "finitely many integers", value, "give a long range, with on_term=")
-        if isinstance(value, range):
-            self.ranges[name] = value
-            typed = f"{integer_of(name, value[0])}..{integer_of(name, value[-1])}:{value.step}" if value else "0..0"
-        else:
-            self.ranges[name] = [integer_of(name, item) for item in items_of(name, "integers", value)]
-            typed = "[" + ", ".join(f"{item}..{item}" for item in self.ranges[name] or [0]) + "]"
-        self.settings.append((_native.set_typed, name, typed))
+        if not isinstance(value, range):
+            value = [integer_of(name, item) for item in items_of(name, "integers", value)]
+        self.ranges[name] = value
+        runs = [value] if isinstance(value, range) else even_runs(value)
+        pieces = [f"{integer_of(name, run[0])}..{integer_of(name, run[-1])}:{run.step}" for run in runs if run]
+        self.settings.append((_native.set_typed, name, "[" + ", ".join(pieces or ["0..0"]) + "]"))
 
     def add_array(self, declared: Parameter, value: Any) -> tuple[int, ...]:
         """Gives the sizes that it has."""
@@ -149,6 +163,7 @@ class Request:
             strings = [content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8")]
         elif declared.holds == GRAPH:
             strings, self.nodes = graph_lines(name, value, declared.one_way)
+            self.written_graphs.append(name)
         elif declared.holds == WORDS:
             strings = [word_of(name, word) for word in
                        (items_of(name, "a list of strings", value) if declared.dimensions else [value])]
@@ -196,8 +211,12 @@ class Request:
             if sizing and not sizing.has_default and written not in self.integers and written not in self.ranges:
                 self.add_integer(sizing.name, size)
 
+    def report_of_graphs(self, status: int, text: str) -> Error | None:
+        """Warnings of slips in a graph file are dropped where this package has written the file."""
+        return report(status, text) if status or Error(text).file not in self.written_graphs else None
+
     def open(self) -> _native.Session:
-        query = _native.query(self.model)
+        query = _native.query(self.model, self.report_of_graphs if self.written_graphs else report)
         for setter, *arguments in self.settings:
             setter(query, *arguments)
         return query
