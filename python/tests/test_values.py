@@ -19,7 +19,7 @@ def test_not_an_integer(lions, value):
         lions.count(n=value)
 
 
-@pytest.mark.parametrize("value", [2.5, 1e18, float("nan"), float("inf"), 2**63, Fraction(1, 2), Decimal("NaN")])
+@pytest.mark.parametrize("value", [2.5, 1e18, float("nan"), float("inf"), 2**63, Fraction(1, 2), Decimal("2.5")])
 def test_not_a_usable_integer(lions, value):
     with pytest.raises(ways.InvalidError, match="`n`"):
         lions.count(n=value)

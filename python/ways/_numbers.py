@@ -79,6 +79,6 @@ def integer_of(name: str, value: Any, allowed: range = WORD) -> int:
 
 def packed_integers(name: str, values: list[Any]) -> bytes:
     try:
-        return array("q", values).tobytes()
+        return array("q", map(operator.index, values)).tobytes()  # by itself, Python 3.9 would cut a Decimal
     except (TypeError, OverflowError):
         return array("q", [integer_of(name, value) for value in values]).tobytes()
