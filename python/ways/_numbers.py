@@ -63,7 +63,7 @@ def any_integer_of(name: str, value: Any, wanted: str = "an integer") -> int:
             raise refuse(name, wanted, value) from None
     if not math.isfinite(value) or value != math.trunc(value):
         raise invalid(f"`{name}` takes {wanted}, not {value}")
-    if not isinstance(value, (Rational, Decimal)) and abs(value) > EXACT_FLOATS:
+    if not isinstance(value, (Rational, Decimal)) and abs(math.trunc(value)) > EXACT_FLOATS:
         raise invalid(f"`{name}` is the float {value}, which may have been rounded", "give an int, such as 10**18")
     return math.trunc(value)
 
