@@ -18,7 +18,7 @@ target_compile_options(ways_objects PRIVATE $<$<BOOL:${WAYS_ELF}>:-fno-semantic-
                                             -Wswitch-enum) # a `default` must not hide a new kind
 target_include_directories(ways_objects PRIVATE include src)
 target_link_libraries(ways_objects PRIVATE ways::gmp)
-set(system_libraries m Threads::Threads ${WAYS_ALGEBRA_LIBRARIES})
+set(system_libraries m Threads::Threads ${WAYS_ICONV_LIBRARY} ${WAYS_ALGEBRA_LIBRARIES})
 
 add_library(ways_internal STATIC $<TARGET_OBJECTS:ways_objects>)
 target_include_directories(ways_internal PUBLIC include src)

@@ -24,6 +24,7 @@ if(NOT WAYS_LIMB_IS_UINT64)
 endif()
 
 if(APPLE)
+  set(WAYS_ICONV_LIBRARY iconv) # elsewhere it is part of the C library
   set(WAYS_DROP_UNUSED_LIBRARIES LINKER:-dead_strip_dylibs)
   set(CMAKE_REQUIRED_LINK_OPTIONS "LINKER:-exported_symbols_list,${PROJECT_SOURCE_DIR}/cmake/exports.list")
   check_c_source_compiles("void ways_f(void); void ways_f(void) {} int main(void) {}" WAYS_LINKER_TAKES_EXPORTS)

@@ -126,7 +126,7 @@ static size_t read_some(input_reader *in, char *into, size_t room) {
 
 static void decode_some(input_reader *in) {
     size_t held = in->undecoded.count, *left = &in->undecoded.count;
-    in->end += decode_wide(in->form, in->undecoded.at, left, in->ended, in->bytes + in->end);
+    in->end += decode_wide(in->ctx, in->form, in->undecoded.at, left, in->ended, in->bytes + in->end);
     memmove(in->undecoded.at, in->undecoded.at + held - *left, *left);
 }
 

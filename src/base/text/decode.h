@@ -6,10 +6,9 @@
 enum { CONTROL_Z = 0x1A };
 
 typedef struct {
-    const char *name;
-    bool big_endian;
-    size_t unit; /* bytes in a code unit: 1, 2 or 4 */
-    size_t mark; /* bytes of the byte-order mark */
+    const char *name; /* for iconv */
+    size_t unit;      /* bytes in a code unit: 1, 2 or 4 */
+    size_t mark;      /* bytes of the byte-order mark */
 } encoding;
 
 /* Judges by the first four bytes, or all if there are fewer. */
@@ -17,8 +16,8 @@ encoding decode_detect(const char *bytes, size_t size);
 
 /* Converts UTF-16 or UTF-32 into `out`, which needs room for 2 * *size + 1 bytes, and returns how many it
  * wrote. Unless these are the `last` bytes, a character that is cut short is left, and *size is its length. A
- * broken character becomes a stray byte. */
-size_t decode_wide(encoding form, const char *bytes, size_t *size, bool last, char *out);
+ * broken character becomes a stray byte. A failure is left in the context. */
+size_t decode_wide(ways_context *ctx, encoding form, const char *bytes, size_t *size, bool last, char *out);
 
 /* "a PDF file" and so on, if the bytes begin like a well-known format that is not plain text; else NULL. */
 const char *decode_foreign_format(const char *bytes, size_t size);
