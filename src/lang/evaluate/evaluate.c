@@ -81,10 +81,12 @@ static fault pass_term(evaluator *walk, void *job, const expr *term, const scope
     return FAULT_NONE;
 }
 
-/* Each term is surveyed before it is visited. Its faults count only where it is evaluated. */
+/* Each term is surveyed before it is visited. Its faults count only where it is evaluated. There is no
+ * outcome where a route's totals are given as substitutions. */
 static fault survey_terms(survey *named, const expr *node) {
     evaluator *walk = named->walk;
-    return walk->outcome->thorough && evaluator_terms(walk, node, named->at, pass_term, NULL) == FAULT_STOPPED
+    return walk->outcome && walk->outcome->thorough &&
+                   evaluator_terms(walk, node, named->at, pass_term, NULL) == FAULT_STOPPED
                ? FAULT_STOPPED
                : FAULT_NONE;
 }

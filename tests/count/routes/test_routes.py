@@ -155,6 +155,14 @@ class Routes(CommandTest):
         self.assertEqual(self.ways("count", "-e", triangle, "--mod", str(PRIME)), f"{expected}\n")
         self.assertEqual(self.ways("solve", "-e", triangle + "; minimize total(e)"), f"{10**18 + 1}\n")
 
+    def test_totals_inside_a_function_over_repeats(self):
+        grid = "paths 3 by 3; move right, down, (1, 1)"  # 1, 6 and 6 routes have 2, 3 and 4 moves
+        for line, expected in [("require any(steps() == k for k in 1..3)", 7),
+                               ("require all(total(di) != total(dj) + k for k in 1..2)", 13),
+                               ("weight sum(steps() >= k for k in 3..4)", 18),
+                               ("maximize max(k * steps() for k in 1..2)", 8)]:
+            self.assertEqual(self.ways("solve", "-e", f"{grid}; {line}"), f"{expected}\n")
+
     def test_endlessly_many_routes_are_an_error_that_shows_a_circle(self):
         maze = "paths 2 by 2; move wazir"
         for lines in ("", "maximize steps()", "minimize total(i - 2)", "minimize steps(); require steps() < 9"):
