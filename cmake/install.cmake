@@ -10,9 +10,8 @@ install(TARGETS ${public_libraries} EXPORT ways-targets)
 install(FILES include/ways.h TYPE INCLUDE)
 install(FILES packaging/ways.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES packaging/ways.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME ways)
-install(FILES README.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
-install(DIRECTORY docs examples TYPE DOC)
+include(cmake/manual.cmake)
 
 # Debian's zsh looks in one folder for packages, and in another for what is installed by hand.
 install(CODE "

@@ -98,6 +98,21 @@ WAYS_API void ways_on_warning(ways_context *ctx, ways_warning_callback *callback
 WAYS_API void ways_on_progress(ways_context *ctx, ways_progress_callback *callback, void *user);
 WAYS_API void ways_on_cancel(ways_context *ctx, ways_cancel_callback *callback, void *user);
 
+/* One run of a method of counting. It lasts only during the callback. */
+typedef struct {
+    const char *method;      /* a constant, as ways_query_set_method takes it */
+    double estimated_states; /* by the plan that it followed, which may be far out; 0 if that has no figure */
+} ways_run;
+
+typedef void ways_run_callback(void *user, const ways_run *run);
+
+/* As those above. It is called when a run ends, also in a failure. An answer may take several runs, or none
+ * if it comes from work that terms share or from a checkpoint. */
+WAYS_API void ways_on_run(ways_context *ctx, ways_run_callback *callback, void *user);
+
+/* The most bytes that have been counted against the memory limit at one time. */
+WAYS_API size_t ways_memory_peak(const ways_context *ctx);
+
 /* "MAJOR.MINOR.PATCH", a constant. */
 WAYS_API const char *ways_version(void);
 
@@ -132,6 +147,9 @@ WAYS_API ways_status ways_model_load(ways_context *ctx, ways_model **made, const
 WAYS_API ways_status ways_model_by(ways_context *ctx, ways_model **made, const ways_model *handle,
                                    const char *statistic);
 WAYS_API void ways_model_free(ways_model *handle);
+
+/* Whether its outcomes are tilings. Any thread may call it. */
+WAYS_API bool ways_model_has_tiles(const ways_model *handle);
 
 typedef enum {
     WAYS_HOLDS_INTEGERS,

@@ -4,14 +4,16 @@
 local -a found
 if (( CURRENT == 2 )); then
     found=(${(f)"$(ways --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\)  */\1:/p')"})
-    found+=('--help:show the commands' '--version:show the version and the kernel')
+    found+=('help:explain a command, or the language' '--help:show the commands' '--version:show the version and the kernel')
     _describe command found
     return
 fi
 
 local help="$(ways $words[2] --help 2>/dev/null)"
 case $words[CURRENT-1] in
---input|--output) _files ;;
+--input|--output|-o) _files ;;
+--color) compadd auto always never ;;
+help) compadd language $(ways --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p') ;;
 --checkpoint) _directories ;;
 --format) compadd -- $(sed -n 's/^Formats: //p' <<<$help | tr -d ,) ;;
 --method) compadd -- $(ways count zoo --method '?' 2>&1 | sed -n 's/,//g; s/ and / /; s/.*the choices are //p') ;;

@@ -48,6 +48,15 @@ void ways_on_cancel(ways_context *ctx, ways_cancel_callback *callback, void *use
     ctx->cancel_user = user;
 }
 
+void ways_on_run(ways_context *ctx, ways_run_callback *callback, void *user) {
+    ctx->on_run = callback;
+    ctx->run_user = user;
+}
+
+size_t ways_memory_peak(const ways_context *ctx) {
+    return atomic_load(&ctx->memory_peak);
+}
+
 const char *ways_version(void) {
     return WAYS_VERSION_TEXT;
 }

@@ -5,6 +5,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -22,22 +24,39 @@ const char *ways_builtin_name(size_t index) {
     return index < COUNT_OF(builtins) ? builtins[index].name : NULL;
 }
 
-static const char *find_builtin(ways_context *ctx, const char *name, const char *sought) {
+/* The name of a file that is there, if this one only lacks its ending. Notepad adds the second. */
+static bool find_with_ending(const char *name, char whole[PATH_MAX]) {
+    static const char *const endings[] = {".ways", ".ways.txt", ".txt"};
+    struct stat facts;
+    for (size_t k = 0; k < COUNT_OF(endings); k++)
+        if (snprintf(whole, PATH_MAX, "%s%s", name, endings[k]) < PATH_MAX && stat(whole, &facts) == 0 &&
+            !S_ISDIR(facts.st_mode))
+            return true;
+    return false;
+}
+
+static const char *find_builtin(ways_context *ctx, const char *name, bool may_be_file) {
     for (size_t k = 0; k < COUNT_OF(builtins); k++)
         if (strcmp(name, builtins[k].name) == 0)
             return builtins[k].content;
     suggestion search = suggest_begin(name, strcspn(name, "."));
     for (size_t k = 0; k < COUNT_OF(builtins); k++)
         suggest_offer(&search, builtins[k].name);
-    message_fail(ctx, WAYS_INVALID, (span){0}, "there is no %s called `%.*s`\n%s", sought,
-                 (int)MIN(strcspn(name, "\n"), 300), name,
-                 strchr(name, ' ') ? "to give a model's text, put -e before it"
-                                   : suggest_hint(&search, "`ways models` lists the built-in models"));
+    char file[PATH_MAX];
+    int shown = (int)MIN(strcspn(name, "\n"), 300);
+    if (may_be_file && !name[shown] && find_with_ending(name, file))
+        message_fail(ctx, WAYS_INVALID, (span){0},
+                     "there is no file or built-in model called `%s`\ndid you mean `%s`?", name, file);
+    else
+        message_fail(ctx, WAYS_INVALID, (span){0}, "there is no %sbuilt-in model called `%.*s`\n%s",
+                     may_be_file ? "file or " : "", shown, name,
+                     strchr(name, ' ') ? "to give a model's text, put -e before it"
+                                       : suggest_hint(&search, "`ways models` lists the built-in models"));
     return NULL;
 }
 
 ways_status ways_builtin_text(ways_context *ctx, const char *name, const char **content) {
-    *content = find_builtin(api_begin(ctx), name, "built-in model");
+    *content = find_builtin(api_begin(ctx), name, false);
     return api_end(ctx, *content);
 }
 
@@ -89,10 +108,14 @@ ways_status ways_model_load(ways_context *ctx, ways_model **made, const char *na
     bool is_file = stat(name, &facts) == 0 ? !S_ISDIR(facts.st_mode) : errno == EACCES && strchr(name, '/');
     if (is_file && read_file(name, &content))
         ways_model_parse(ctx, made, name, content.at, content.count);
-    else if (!is_file && (builtin = find_builtin(ctx, name, "file or built-in model")))
+    else if (!is_file && (builtin = find_builtin(ctx, name, true)))
         ways_model_parse(ctx, made, name, builtin, strlen(builtin));
     text_free(&content);
     return api_end(ctx, *made);
+}
+
+bool ways_model_has_tiles(const ways_model *handle) {
+    return handle->parsed->family == FAMILY_TILES;
 }
 
 void ways_model_free(ways_model *handle) {

@@ -38,10 +38,17 @@ struct ways_context {
     void *warning_user, *progress_user, *cancel_user;
     double deadline; /* on clock_seconds(); 0 for none */
     double last_report;
+    ways_run_callback *on_run;
+    void *run_user;
 };
 
 static inline bool context_ok(const ways_context *ctx) {
     return atomic_load_explicit(&ctx->status, memory_order_relaxed) == WAYS_OK;
+}
+
+static inline void context_tell_run(const ways_context *ctx, const char *method, double estimated_states) {
+    if (ctx->on_run)
+        ctx->on_run(ctx->run_user, &(ways_run){method, estimated_states});
 }
 
 /* Forgets a failure. No worker may be running. */

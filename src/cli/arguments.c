@@ -6,19 +6,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#define ONLY(name) (1U << COMMAND_##name)
-
-enum {
-    EVERY = (1U << (COMMAND_NONE + 1)) - 1,
-    MODELLED = EVERY & ~ONLY(MODELS) & ~ONLY(NONE),
-    READING = MODELLED & ~ONLY(EMIT),
-    ANSWERING = ONLY(COUNT) | ONLY(SOLVE),
-    REDUCING = ANSWERING | ONLY(EXPLAIN) | ONLY(EMIT),
-    INDEXING = ANSWERING | ONLY(FORMULA),
-    JUDGING = ONLY(RANK) | ONLY(CHECK),
-    PLANNING = ANSWERING | ONLY(EXPLAIN),
-};
-
 arguments asked = {.command = COMMAND_NONE};
 
 const char *const command_names[COMMAND_NONE] = {
@@ -55,7 +42,8 @@ const option_form option_forms[] = {
     {"--method", "NAME", &asked.method, PLANNING, PLANNING,
      "force a method of counting, such as sweep; the default is auto"},
     {"--format", "NAME", &asked.format, READING, READING, "one of the formats above"},
-    {"--output", "FILE", &asked.output, EVERY, EVERY, "write to FILE, which is replaced only on success"},
+    {"--output", "FILE", &asked.output, EVERY, EVERY,
+     "write to FILE, replaced only on success; an ending such as .json chooses the format"},
     {"--checkpoint", "DIR", &asked.checkpoint, ANSWERING, ANSWERING,
      "keep finished work in DIR, and resume from it"},
     {"--checkpoint-every", "TIME", &asked.checkpoint_every, ANSWERING, ANSWERING,
@@ -64,6 +52,8 @@ const option_form option_forms[] = {
     {"--max-memory", "SIZE", &asked.max_memory, EVERY, READING,
      "stop rather than pass SIZE, such as 64M or 8G"},
     {"--timeout", "TIME", &asked.timeout, EVERY, READING, "stop after so many seconds, or 5m, 2h, 1d"},
+    {"--color", "WHEN", &asked.color, EVERY, DRAWING, "colour a grid: auto (on a terminal), always or never"},
+    {"--stats", NULL, &asked.stats, MODELLED, READING, "tell the method, states, time and memory of the run"},
     {"--quiet", NULL, &asked.quiet, EVERY, MODELLED, "show no warnings, notes or progress"},
     {"--help", NULL, &asked.help, EVERY, EVERY, "show this help"},
     {"--version", NULL, &asked.version, EVERY, 0, "show the version and the kernel"},
@@ -71,6 +61,36 @@ const option_form option_forms[] = {
 };
 
 enum { OPTION_COUNT = COUNT_OF(option_forms) - 1 };
+
+static const struct {
+    const char *typed, *name;
+} aliases[] = {
+    {"-h", "--help"}, {"-j", "--threads"}, {"-o", "--output"}, {"-V", "--version"}, {"--colour", "--color"}};
+
+bool is_standard_stream(const char *name) {
+    return name && strcmp(name, "-") == 0;
+}
+
+const char *option_letter(const option_form *form) {
+    for (size_t k = 0; k < COUNT_OF(aliases); k++)
+        if (!aliases[k].typed[2] && strcmp(aliases[k].name, form->name) == 0)
+            return aliases[k].typed;
+    return NULL;
+}
+
+static const option_form *find_option(const char *typed) {
+    for (size_t k = 0; k < COUNT_OF(aliases); k++)
+        if (strcmp(typed, aliases[k].typed) == 0)
+            typed = aliases[k].name;
+    const option_form *form = option_forms;
+    while (form->name && strcmp(typed, form->name) != 0)
+        form++;
+    return form->name ? form : NULL;
+}
+
+static bool is_when(const char *word) {
+    return strcmp(word, "auto") == 0 || strcmp(word, "always") == 0 || strcmp(word, "never") == 0;
+}
 
 /* The first option, -e, is too short to suggest. */
 static bool refuse_option(const char *typed) {
@@ -91,14 +111,19 @@ static bool refuse_option(const char *typed) {
 
 /* Advances *at past a value that is a word of its own. */
 static bool take_option(int count, char **words, int *at) {
-    char *typed = words[*at], *value = strncmp(typed, "--", 2) == 0 ? strchr(typed, '=') : NULL;
-    if (value)
-        *value++ = '\0';
-    const option_form *form = option_forms, *end = option_forms + OPTION_COUNT;
-    while (form < end && strcmp(strcmp(typed, "-h") == 0 ? "--help" : typed, form->name) != 0)
-        form++;
-    if (form == end)
+    char *equals = words[*at][1] == '-' ? strchr(words[*at], '=') : NULL;
+    const char *typed = words[*at], *value = equals ? equals + 1 : NULL;
+    if (equals)
+        *equals = '\0';
+    if (typed[1] == 'j' && typed[2] >= '0' && typed[2] <= '9') { /* -j4, as make takes it */
+        value = typed + 2;
+        typed = "-j";
+    }
+    const option_form *form = find_option(typed);
+    if (!form)
         return refuse_option(typed);
+    if (form->typed == &asked.color && !value && !(*at + 1 < count && is_when(words[*at + 1])))
+        value = "always"; /* as for ls */
     if (!form->value && value)
         return report_misuse("%s takes no value", typed);
     if (form->value && !value && *at + 1 == count)
@@ -116,12 +141,19 @@ static bool take_command(const char *typed) {
         *(typed[0] == 'h' ? &asked.help : &asked.version) = "";
         return true;
     }
+    if (strcmp(typed, "language") == 0) {
+        asked.help = "";
+        return asked.about_language = true;
+    }
     for (size_t k = 0; k < COMMAND_NONE; k++)
         if (strcmp(typed, command_names[k]) == 0)
             asked.command = (command)k;
     if (asked.command != COMMAND_NONE)
         return true;
     const char *nearest = ways_suggest(typed, command_names, COMMAND_NONE);
+    if (!nearest && asked.help)
+        return report_misuse("there is no help on `%s`\ntry `ways help language`, or `ways help COMMAND`",
+                             typed);
     if (nearest)
         return report_misuse("there is no command `%s`\ndid you mean `%s`?", typed, nearest);
     return report_misuse("there is no command `%s`\na command comes first, as in `ways count MODEL`; "
@@ -171,6 +203,13 @@ static bool check_options(void) {
     if (asked.offset && asked_for_terms() &&
         !(asked.format && (strcmp(asked.format, "bfile") == 0 || strcmp(asked.format, "oeis") == 0)))
         return report_misuse("--offset numbers the lines of a b-file\nadd --format bfile");
+    if (asked.color && !is_when(asked.color))
+        return report_misuse("--color cannot be `%s`\nthe choices are auto, always and never", asked.color);
+    for (const option_form *form = option_forms; form->name && is_standard_stream(asked.model); form++)
+        if (is_standard_stream(*form->typed) && form->typed != &asked.output)
+            return report_misuse("the model and %s cannot both come from standard input\nput the model in a "
+                                 "file, or give it after -e",
+                                 form->name);
     if (asked.checkpoint_every && !asked.checkpoint)
         return report_misuse("--checkpoint-every needs --checkpoint\nadd --checkpoint DIR");
     return true;

@@ -21,15 +21,31 @@ typedef enum {
     COMMAND_NONE
 } command;
 
+/* Sets of commands, with a bit for each. */
+#define ONLY(name) (1U << COMMAND_##name)
+
+enum {
+    EVERY = (1U << (COMMAND_NONE + 1)) - 1,
+    MODELLED = EVERY & ~ONLY(MODELS) & ~ONLY(NONE),
+    READING = MODELLED & ~ONLY(EMIT),
+    ANSWERING = ONLY(COUNT) | ONLY(SOLVE),
+    REDUCING = ANSWERING | ONLY(EXPLAIN) | ONLY(EMIT),
+    INDEXING = ANSWERING | ONLY(FORMULA),
+    JUDGING = ONLY(RANK) | ONLY(CHECK),
+    PLANNING = ANSWERING | ONLY(EXPLAIN),
+    DRAWING = ONLY(SOLVE) | ONLY(LIST) | ONLY(SAMPLE) | ONLY(UNRANK),
+};
+
 typedef struct {
     command command;
-    const char *model;
-    char **settings; /* NAME=VALUE */
+    const char *model;   /* "-" for standard input */
+    bool about_language; /* `ways help language` */
+    char **settings;     /* NAME=VALUE */
     size_t setting_count;
     /* An option is NULL if it is absent, and "" if it is a switch. */
     const char *text, *input, *limit, *draws, *seed, *rank, *outcome, *lang, *mod, *exact, *digits, *by,
         *show, *antidiagonals, *offset, *check, *method, *format, *output, *checkpoint, *checkpoint_every,
-        *threads, *max_memory, *timeout, *quiet, *help, *version;
+        *threads, *max_memory, *timeout, *color, *stats, *quiet, *help, *version;
 } arguments;
 
 typedef struct {
@@ -47,6 +63,12 @@ extern const option_form option_forms[]; /* in the order of the help, and ended 
 static inline bool asked_for_terms(void) {
     return asked.command == COMMAND_COUNT || asked.command == COMMAND_SOLVE;
 }
+
+/* Whether it is `-`, which stands for standard input or output. */
+bool is_standard_stream(const char *name);
+
+/* The option's name of one letter, such as "-o", or NULL. */
+const char *option_letter(const option_form *form);
 
 /* Fills `asked`. The settings are moved to the front of `words`. */
 bool arguments_sort(int count, char **words);

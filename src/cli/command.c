@@ -2,9 +2,12 @@
 #include "command.h"
 
 #include "destination.h"
+#include "format.h"
 #include "help.h"
 #include "output.h"
+#include "report/quotes.h"
 #include "report/report.h"
+#include "report/stats.h"
 #include "stop.h"
 
 #include <errno.h>
@@ -58,6 +61,8 @@ static bool set_limits(void) {
     ways_on_warning(call.ctx, call.quiet ? NULL : report_warning, NULL);
     ways_on_progress(call.ctx, on_progress, &call.output_failed);
     ways_on_cancel(call.ctx, should_cancel, &call.output_failed);
+    if (asked.stats && call.leads)
+        stats_begin(call.ctx);
     stop_watch(timeout, asked.checkpoint);
     return true;
 }
@@ -68,10 +73,42 @@ static bool open_output(void) {
     return destination_spares_sources() && output_open(asked.output, asked_for_terms());
 }
 
+/* Reads standard input to its end. The caller frees *bytes, also after a failure. */
+static bool read_pasted(const char *what, char **bytes, size_t *size) {
+    enum { LONGEST_PASTED = 1 << 26 };
+    if (!call.quiet && isatty(STDIN_FILENO))
+        fprintf(stderr, "note: paste the %s, then press Ctrl-D\n", what);
+    for (size_t room = 0; *size == room && room < LONGEST_PASTED;) {
+        char *longer = realloc(*bytes, room = room ? 2 * room : 1 << 12);
+        if (!longer)
+            break;
+        *bytes = longer;
+        *size += fread(longer + *size, 1, room - *size, stdin);
+    }
+    return feof(stdin)        ? true
+           : stop_is_wanted() ? report_failure(WAYS_CANCELLED, "stopped on request")
+           : ferror(stdin)    ? report_failure(WAYS_IO, "cannot read stdin: %s", strerror(errno))
+                              : report_failure(WAYS_LIMIT, "the %s is too long to hold", what);
+}
+
+static bool parse_standard_input(void) {
+    char *pasted = NULL;
+    const char *shared = NULL;
+    size_t size = 0;
+    bool done = call.team && asked_for_terms()
+                    ? call.team->share_input(STDIN_FILENO, &shared, &size) ||
+                          report_failure(WAYS_IO, "cannot read stdin: %s", strerror(errno))
+                    : read_pasted("model", &pasted, &size);
+    done = done && library(ways_model_parse(call.ctx, &call.model, "stdin", shared ? shared : pasted, size));
+    free(pasted);
+    return done;
+}
+
 static bool make_model(void) {
     bool done =
-        library(asked.text ? ways_model_parse(call.ctx, &call.model, "-e", asked.text, strlen(asked.text))
-                           : ways_model_load(call.ctx, &call.model, asked.model));
+        asked.text ? library(ways_model_parse(call.ctx, &call.model, "-e", asked.text, strlen(asked.text)))
+        : is_standard_stream(asked.model) ? parse_standard_input()
+                                          : library(ways_model_load(call.ctx, &call.model, asked.model));
     if (!done || !asked.by)
         return done;
     ways_model *plain = call.model;
@@ -119,7 +156,12 @@ static bool input_is_at_hand(void) {
 
 static bool set_input(void) {
     const char *file = asked.input, *bytes;
-    bool standard = !file || strcmp(file, "-") == 0, needed = ways_query_needs_input(call.query);
+    bool standard = !file || is_standard_stream(file), needed = ways_query_needs_input(call.query);
+    if (standard && is_standard_stream(asked.model))
+        return !needed || asked.command == COMMAND_EXPLAIN || asked.command == COMMAND_EMIT ||
+               asked.command == COMMAND_FORMULA ||
+               report_misuse("the model and its input cannot both come from standard input\n"
+                             "name a file after --input, or set each input as NAME=VALUE");
     const char *name = standard ? "stdin" : file;
     int descriptor = standard || !call.leads ? STDIN_FILENO : open(file, O_RDONLY | O_CLOEXEC);
     bool shared = call.team && asked_for_terms();
@@ -135,17 +177,10 @@ static bool set_input(void) {
     return library(ways_query_set_input_descriptor(call.query, name, descriptor));
 }
 
-static const char *picture_format(void) {
-    const char *format = asked.format, *refusal = getenv("NO_COLOR"), *kind = getenv("TERM");
-    bool coloured = format && strcmp(format, "grid") == 0 && !(refusal && *refusal) &&
-                    !(kind && strcmp(kind, "dumb") == 0) && output_is_terminal();
-    return coloured ? "colour-grid" : format;
-}
-
 /* For `-`, sets *typed to NULL, which has the library read one from each line. */
 static bool set_lines(const char **typed) {
     *typed = asked.rank ? asked.rank : asked.outcome;
-    if (strcmp(*typed, "-") != 0)
+    if (!is_standard_stream(*typed))
         return true;
     if (!call.quiet && isatty(STDIN_FILENO))
         report_plainly(asked.rank ? "note: type one rank a line, then Ctrl-D\n"
@@ -154,30 +189,17 @@ static bool set_lines(const char **typed) {
     return library(ways_query_set_lines(call.query, "stdin", STDIN_FILENO));
 }
 
-static bool check_recurrence(void) {
-    enum { LONGEST_RECURRENCE = 1 << 26 };
-    if (strcmp(asked.check, "-") != 0)
+static bool check_recurrence(const char *format) {
+    if (!is_standard_stream(asked.check))
         return library(
-            ways_write_proof(call.query, asked.check, strlen(asked.check), asked.format, output_write, NULL));
-    if (ways_query_needs_input(call.query) && asked.input && strcmp(asked.input, "-") == 0)
+            ways_write_proof(call.query, asked.check, strlen(asked.check), format, output_write, NULL));
+    if (ways_query_needs_input(call.query) && is_standard_stream(asked.input))
         return report_misuse(
             "--check and --input cannot both read standard input\nname a file after --input");
-    if (!call.quiet && isatty(STDIN_FILENO))
-        report_plainly("note: paste the recurrence, then press Ctrl-D\n");
     char *pasted = NULL;
-    size_t size = 0, room = 0;
-    while (size == room && room < LONGEST_RECURRENCE) {
-        char *longer = realloc(pasted, room = room ? 2 * room : 1 << 12);
-        if (!longer)
-            break;
-        pasted = longer;
-        size += fread(pasted + size, 1, room - size, stdin);
-    }
-    bool done = feof(stdin)
-                    ? library(ways_write_proof(call.query, pasted, size, asked.format, output_write, NULL))
-                : stop_is_wanted() ? report_failure(WAYS_CANCELLED, "stopped on request")
-                : ferror(stdin)    ? report_failure(WAYS_IO, "cannot read stdin: %s", strerror(errno))
-                                   : report_failure(WAYS_LIMIT, "the recurrence is too long to hold");
+    size_t size = 0;
+    bool done = read_pasted("recurrence", &pasted, &size) &&
+                library(ways_write_proof(call.query, pasted, size, format, output_write, NULL));
     free(pasted);
     return done;
 }
@@ -186,37 +208,33 @@ static bool run_query(void) {
     ways_query *query = call.query;
     int64_t limit = -1, draws = 1;
     uint64_t seed = 0;
-    const char *typed;
+    const char *typed, *format = format_choose(call.model, !call.quiet);
     void *at_once = &call; /* so that another program can talk to us line by line, through pipes */
     switch (asked.command) {
     case COMMAND_COUNT:
-        return library(ways_write_counts(query, asked.format, output_write, NULL));
+        return library(ways_write_counts(query, format, output_write, NULL));
     case COMMAND_SOLVE:
-        return library(ways_write_answers(query, asked.show ? WAYS_SHOW : WAYS_SOLVE, picture_format(),
-                                          output_write, NULL));
+        return library(
+            ways_write_answers(query, asked.show ? WAYS_SHOW : WAYS_SOLVE, format, output_write, NULL));
     case COMMAND_FORMULA:
-        return asked.check ? check_recurrence()
-                           : library(ways_write_formula(query, asked.format, output_write, NULL));
+        return asked.check ? check_recurrence(format)
+                           : library(ways_write_formula(query, format, output_write, NULL));
     case COMMAND_EXPLAIN:
-        return library(ways_write_explanation(query, asked.format, output_write, NULL));
+        return library(ways_write_explanation(query, format, output_write, NULL));
     case COMMAND_EMIT:
-        return library(ways_write_program(query, asked.lang, output_write, NULL));
+        return library(ways_write_program(query, format, output_write, NULL));
     case COMMAND_LIST:
         return value_integer(call.ctx, "--limit", asked.limit, 0, &limit) &&
-               library(ways_write_list(query, limit, picture_format(), output_write, NULL));
+               library(ways_write_list(query, limit, format, output_write, NULL));
     case COMMAND_SAMPLE:
         return value_integer(call.ctx, "--draws", asked.draws, 0, &draws) && value_seed(call.ctx, &seed) &&
-               library(
-                   ways_write_samples(query, seed, (uint64_t)draws, picture_format(), output_write, NULL));
+               library(ways_write_samples(query, seed, (uint64_t)draws, format, output_write, NULL));
     case COMMAND_UNRANK:
-        return set_lines(&typed) &&
-               library(ways_write_unranked(query, typed, picture_format(), output_write, at_once));
+        return set_lines(&typed) && library(ways_write_unranked(query, typed, format, output_write, at_once));
     case COMMAND_RANK:
-        return set_lines(&typed) &&
-               library(ways_write_ranks(query, typed, asked.format, output_write, at_once));
+        return set_lines(&typed) && library(ways_write_ranks(query, typed, format, output_write, at_once));
     case COMMAND_CHECK:
-        return set_lines(&typed) &&
-               library(ways_write_checks(query, typed, asked.format, output_write, at_once));
+        return set_lines(&typed) && library(ways_write_checks(query, typed, format, output_write, at_once));
     case COMMAND_MODELS:
     case COMMAND_NONE:
         break;
@@ -233,11 +251,14 @@ static bool run_command(void) {
 
 static void report_end(ways_status status) {
     report_erase_progress();
+    quotes_explain_failure();
     if (call.team ? call.team->should_report(status) : status != WAYS_OK)
         report_print_failure();
     output_tell_of_partial();
     if (status == WAYS_CANCELLED && call.leads && asked.checkpoint)
         report_plainly("note: the same command resumes from the checkpoint\n");
+    if (call.query && status != WAYS_INVALID)
+        stats_report(call.ctx, asked_for_terms());
 }
 
 /* Each is opened the wrong way round, so that using it fails just as if it were still closed. */
@@ -252,6 +273,7 @@ int command_run(int count, char **words, const command_team *team) {
     call.team = team;
     call.leads = !team || team->member == 0;
     call.ctx = ways_context_new();
+    quotes_look(count, words);
     bool done = (call.ctx || report_failure(WAYS_LIMIT, "out of memory")) && arguments_sort(count, words) &&
                 set_limits() && open_output() && run_command();
     ways_status status = output_close(done ? WAYS_OK : report_status());

@@ -29,7 +29,9 @@ bool destination_spares_sources(void) {
     struct stat facts;
     if (!name || strcmp(name, "-") == 0 || stat(name, &facts) != 0 || !S_ISREG(facts.st_mode))
         return true;
-    bool is_model = asked.command != COMMAND_MODELS && is_named(&facts, asked.model);
+    bool is_model =
+        asked.command != COMMAND_MODELS &&
+        (is_standard_stream(asked.model) ? is_open_as(&facts, STDIN_FILENO) : is_named(&facts, asked.model));
     if (!is_model && !is_named(&facts, asked.input) && !is_open_as(&facts, STDIN_FILENO))
         return true;
     return report_misuse("--output %s would overwrite the %s\nwrite the answer to another file", name,

@@ -1,10 +1,13 @@
 #include "help.h"
 
+#include "language/summary.h"
 #include "output.h"
 #include "report/report.h"
 
 #include <stdio.h>
 #include <string.h>
+
+enum { COLUMNS = 80, SUMMARY_COLUMN = 27 };
 
 #define PICTURES "text, json, grid, colour-grid, svg, dot"
 
@@ -55,7 +58,7 @@ static const struct {
          "ones on every machine.",
          PICTURES,
          "  ways sample lunch n=10 --draws 5 --seed 1\n"
-         "  ways sample -e 'board 8 by 8; tile 1 by 2' --format svg --output tiling.svg\n"
+         "  ways sample -e 'board 8 by 8; tile 1 by 2' -o tiling.svg\n"
          "  ways sample -e 'input g as graph; graph g of 1..3' g='a b/b c' --format dot\n"},
     [COMMAND_UNRANK] = {"give outcome number R", " --rank R",
                         "Prints the outcome that `list` would print after R others. R may have any length.",
@@ -92,18 +95,34 @@ static const struct {
                         "  ways models zoo > mine.ways\n"},
 };
 
+/* Fills lines with the words, from column `margin`, which the first line has already reached. */
+static void print_wrapped(const char *words, int margin) {
+    for (int column = margin; *words; words += strspn(words, " \n")) {
+        int length = (int)strcspn(words, " \n");
+        if (column > margin && column + 1 + length > COLUMNS) {
+            output_print("\n%*s", margin, "");
+            column = margin;
+        }
+        output_print("%s%.*s", column > margin ? " " : "", length, words);
+        column += (column > margin) + length;
+        words += length;
+    }
+    output_print("\n");
+}
+
 static void print_overview(void) {
-    output_print(
-        "ways counts the sequences, boards, tilings, graph labellings and paths that obey your rules,\n"
-        "and finds best values, probabilities and averages.\n\n"
-        "Usage: ways COMMAND MODEL [NAME=VALUE ...] [OPTIONS]\n\n"
-        "MODEL is a file, else a built-in's name, or -e 'TEXT'. A VALUE is an integer (1e18, 2^32),\n"
-        "a range (1..20) or a word. What the model reads and is not set comes from standard input.\n\n"
-        "Commands:\n");
+    output_print("ways counts the sequences, boards, tilings, graph labellings and paths that obey\n"
+                 "your rules, and finds best values, probabilities and averages.\n\n"
+                 "Usage: ways COMMAND MODEL [NAME=VALUE ...] [OPTIONS]\n\n"
+                 "MODEL is a file, else a built-in's name, or - for standard input, or -e 'TEXT'.\n"
+                 "A VALUE is an integer (1e18, 2^32), a range (1..20) or a word. What the model\n"
+                 "reads and is not set comes from standard input.\n\n"
+                 "Commands:\n");
     for (size_t k = 0; k < COMMAND_NONE; k++)
         output_print("  %-9s%s\n", command_names[k], topics[k].summary);
     output_print("\nExamples:\n%s%s\n"
-                 "`ways COMMAND --help` lists a command's options, and `ways --version` names the kernel.\n"
+                 "`ways help language` tells how to write a model, `ways COMMAND --help` lists a\n"
+                 "command's options, and `ways --version` or -V names the version and the kernel.\n\n"
                  "Exit status: 0 done, 1 an outcome or a recurrence is wrong, 2 a fault in the\n"
                  "call, model or input, 3 past a limit or no such answer, 4 a failure to read or\nwrite.\n",
                  topics[COMMAND_COUNT].examples, topics[COMMAND_SOLVE].examples);
@@ -111,18 +130,29 @@ static void print_overview(void) {
 
 static void print_topic(command topic) {
     const char *usage = topics[topic].usage;
-    output_print("Usage: ways %s %s%s [OPTIONS]\n\n%s\n", command_names[topic],
-                 usage ? "MODEL [NAME=VALUE ...]" : "[NAME]", usage ? usage : "", topics[topic].details);
+    output_print("Usage: ways %s %s%s [OPTIONS]\n\n", command_names[topic],
+                 usage ? "MODEL [NAME=VALUE ...]" : "[NAME]", usage ? usage : "");
+    print_wrapped(topics[topic].details, 0);
     if (topics[topic].formats)
         output_print("\nFormats: %s\n", topics[topic].formats);
     output_print("\nOptions:\n");
     for (const option_form *form = option_forms; form->name; form++) {
-        char spelled[40];
-        snprintf(spelled, sizeof spelled, "%s %s", form->name, form->value ? form->value : "");
-        if (form->shown & 1U << topic)
-            output_print("  %-25s%s\n", spelled, form->summary);
+        if (!(form->shown & 1U << topic))
+            continue;
+        char spelled[40], summary[400];
+        const char *letter = option_letter(form);
+        snprintf(spelled, sizeof spelled, "  %s %s", form->name, form->value ? form->value : "");
+        snprintf(summary, sizeof summary, "%s%s%s", form->summary, letter ? "; also " : "",
+                 letter ? letter : "");
+        output_print("%-*s", SUMMARY_COLUMN, spelled);
+        print_wrapped(summary, SUMMARY_COLUMN);
     }
     output_print("\nExamples:\n%s", topics[topic].examples);
+}
+
+static void print_language(void) {
+    for (size_t k = 0; language_sections[k]; k++)
+        output_print("%s%s", k ? "\n" : "", language_sections[k]);
 }
 
 /* A model opens with `# name: what it counts`. */
@@ -140,7 +170,9 @@ static void print_models(ways_context *ctx) {
 
 bool help_answer(ways_context *ctx) {
     const char *found;
-    if (asked.help && asked.command == COMMAND_NONE)
+    if (asked.about_language)
+        print_language();
+    else if (asked.help && asked.command == COMMAND_NONE)
         print_overview();
     else if (asked.help)
         print_topic(asked.command);

@@ -455,7 +455,10 @@ static count_ending run(count_method method, count_attempt *attempt, measured *f
         attempt->options->ledger->pass = measure_is_count(how) && !followed
                                              ? 0
                                              : (uint64_t)method << 16 | (uint64_t)how->kind << 8 | followed;
-    return METHODS[method].run(attempt, found);
+    count_ending ending = METHODS[method].run(attempt, found);
+    if (ending != RUN_DECLINED)
+        context_tell_run(attempt->ctx, METHODS[method].name, attempt->plan.states);
+    return ending;
 }
 
 bool count_under(ways_context *ctx, const problem *question, const count_options *options, measure how,

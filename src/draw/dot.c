@@ -38,7 +38,8 @@ static void draw_filling(const outcome_form *form, const outcome *item, text *sc
         scene_add_name(form, symbol, false, scratch);
         text_add(out, "\\n");
         add_escaped(scratch, out);
-        text_format(out, "\", fillcolor=\"%s\"];\n", svg_fill(symbol ? scene_colour(symbol - 1) : 0));
+        const paint *used = &palette[scene_symbol_colour(form, symbol)];
+        text_format(out, "\", fillcolor=\"%s\"%s];\n", used->fills[0], used->deep ? ", fontcolor=white" : "");
     }
     for (int64_t edge = 1; edge <= problem_edges(form->question)->rows; edge++) {
         const int64_t *ends = problem_edge_ends(form->question, edge);
@@ -110,7 +111,7 @@ static void draw_route(const outcome_form *form, const outcome *item, text *scra
             begin_node(form, vertex, scratch, out);
             text_add(out, "\"");
             if (visited[vertex])
-                text_format(out, ", style=filled, fillcolor=\"%s\"", svg_fill(ROUTE_FILL));
+                text_format(out, ", style=filled, fillcolor=\"%s\"", palette[ROUTE_FILL].fills[0]);
             text_format(out, "%s%s];\n", vertex == path[0].row ? ", shape=box" : "",
                         vertex == path[count].row ? ", peripheries=2" : "");
         }

@@ -5,12 +5,9 @@
 #include <assert.h>
 #include <stdlib.h>
 
-/* Of the 256 colours of xterm; each light and dark. */
-static const int backgrounds[COLOURS][2] = {{255, 252}, {117, 75}, {222, 215}, {151, 114}, {217, 210},
-                                            {183, 141}, {123, 80}, {218, 212}, {187, 144}};
-
-/* An ink is one of these, or a background under black letters. */
-enum { INK_PLAIN = -1, INK_FAINT = -2, INK_ROUTE = -3 };
+/* An ink is one of the first three, or a background, whose letters are black unless WHITE_LETTERS is added.
+ */
+enum { INK_PLAIN = -1, INK_FAINT = -2, INK_ROUTE = -3, WHITE_LETTERS = 256 };
 
 /* Where a path goes from a cell, or over it. */
 enum { GOES_RIGHT = 1, GOES_DOWN = 2, GOES_DOWN_RIGHT = 4, GOES_DOWN_LEFT = 8 };
@@ -29,7 +26,8 @@ static void set_ink(pen *with, int ink) {
         return;
     with->ink = ink;
     if (ink >= 0)
-        text_format(with->out, "\033[0;38;5;16;48;5;%dm", ink);
+        text_format(with->out, "\033[0;38;5;%d;48;5;%dm", ink < WHITE_LETTERS ? 16 : 231,
+                    ink % WHITE_LETTERS);
     else
         text_add(with->out, ink == INK_FAINT   ? "\033[0;2m"
                             : ink == INK_ROUTE ? "\033[0;38;5;208m"
@@ -67,7 +65,9 @@ static void put_label(pen *with, int ink, const look *at, const char *blank, siz
 }
 
 static int fill_of(const look *at) {
-    return at->colour ? backgrounds[at->colour][(at->marks & LOOK_DARK) != 0] : INK_PLAIN;
+    const paint *used = &palette[at->colour];
+    return at->colour ? used->backgrounds[(at->marks & LOOK_DARK) != 0] + used->deep * WHITE_LETTERS
+                      : INK_PLAIN;
 }
 
 static void frame(pen *with, const char *left, size_t inside, const char *right) {
@@ -154,7 +154,7 @@ static void trace_step(pen *with, cell from, cell to) {
 static void draw_map_cell(pen *with, const look *at, uint8_t route) {
     size_t inner = with->width - 2;
     if (at->marks & LOOK_VISITED) {
-        int ink = backgrounds[ROUTE_FILL][1];
+        int ink = palette[ROUTE_FILL].backgrounds[1];
         put(with, ink, "(");
         put_label(with, ink, at, "●", inner);
         put(with, ink, ")");

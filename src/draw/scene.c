@@ -34,6 +34,16 @@ void scene_add_name(const outcome_form *form, uint32_t symbol, bool initial, tex
     }
 }
 
+static uint8_t named_colour(const outcome_form *form, uint32_t symbol) {
+    spelling name = form_name(form, symbol);
+    return palette_named(name.at, name.size);
+}
+
+uint8_t scene_symbol_colour(const outcome_form *form, uint32_t symbol) {
+    uint8_t named = named_colour(form, symbol);
+    return named || !symbol ? named : palette_in_turn(symbol - 1);
+}
+
 static bool initials_help(const outcome_form *form) {
     size_t count = form->question->symbols.count;
     if ((form->family != FAMILY_PIECES && form->family != FAMILY_TILES) || count > MOST_INITIALS)
@@ -86,6 +96,8 @@ static bool show_map(scene *view) {
         if (!map || where.row > map->rows || where.column > map->columns)
             continue;
         value shown = array_at(map, where.row, where.column);
+        if (shown.named && shown.number == '.') /* it stands for an empty cell */
+            continue;
         if (shown.named)
             add_character(&view->labels, (uint32_t)shown.number);
         else
@@ -135,7 +147,7 @@ static void show_symbol(scene *view, size_t index, uint32_t symbol) {
     }
     if (form->family == FAMILY_TILES || (form->family == FAMILY_PIECES && !symbol))
         return;
-    at->colour = symbol ? scene_colour(symbol - 1) : 0;
+    at->colour = scene_symbol_colour(form, symbol);
     scene_add_name(view->form, symbol, view->initials, &view->labels);
     end_label(view, at);
 }
@@ -186,10 +198,11 @@ static bool show_tile(scene *view, uint32_t first, uint32_t symbol) {
         view->scratch.at[size++] = index - first;
     bool named = view->form->question->symbols.count > 2;
     uint32_t kind = named ? symbol - 1 : intern_add(view->form->ctx, &view->shapes, view->scratch.at, size);
+    uint8_t colour = named_colour(view->form, symbol);
     bool joined = is_joined(view, first, size), dark = (first / view->columns + first % view->columns) % 2;
     for (uint32_t index = first; index != NO_ID; index = view->cells[index].next_in_tile) {
         look *at = view->cells + index;
-        at->colour = scene_colour(kind);
+        at->colour = colour ? colour : palette_in_turn(kind);
         at->marks |= dark ? LOOK_DARK : 0;
         at->label_start = view->labels.count;
         if (index == first)

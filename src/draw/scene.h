@@ -3,18 +3,14 @@
 #pragma once
 
 #include "base/unicode.h"
+#include "draw/palette.h"
 #include "lang/problem/chosen.h"
 #include "outcome/form.h"
 
-enum { MOST_DRAWN_CELLS = 1 << 22, COLOURS = 9, ROUTE_FILL = 2 }; /* colour 0 is neutral */
+enum { MOST_DRAWN_CELLS = 1 << 22 };
 
 #define FAINT_INK "#8793a1"
 #define ROUTE_COLOUR "#e8703a"
-
-/* The colours but the neutral one, in turn. */
-static inline uint8_t scene_colour(size_t number) {
-    return (uint8_t)(1 + number % (COLOURS - 1));
-}
 
 enum {
     LOOK_BLOCKED = 1,
@@ -51,6 +47,9 @@ void scene_close(scene *view);
 /* Gives the cells the looks of this outcome, before it is drawn. The cells of a route that ever turns back
  * are labelled with the order of its visits. */
 bool scene_show(scene *view, const outcome *item);
+
+/* The colour that the symbol is named after. Without one, the first is neutral and the others take turns. */
+uint8_t scene_symbol_colour(const outcome_form *form, uint32_t symbol);
 
 /* Adds a symbol's name or initial. Like every label, it is free of control characters. */
 void scene_add_name(const outcome_form *form, uint32_t symbol, bool initial, text *out);
@@ -90,9 +89,6 @@ typedef struct {
     text drawings;
     LIST(size_t) ends;
 } svg_sheet;
-
-/* The light shade, as `#rrggbb`. */
-const char *svg_fill(uint8_t colour);
 
 bool svg_add(svg_sheet *page, const scene *view, const outcome *item);
 bool svg_write(const svg_sheet *page, const scene *view, text *out);

@@ -13,12 +13,6 @@ enum { LARGEST_FONT = 18, LABEL_ROOM = 48 }; /* the font's size times the label'
 #define INK "#22303f"
 #define BLOCKED "#4b5868"
 
-/* Each light and dark. */
-static const char *const fills[COLOURS][2] = {
-    {"#f3f5f8", "#e2e7ee"}, {"#a5d0f3", "#63a8e2"}, {"#ffd98a", "#f7ab4f"},
-    {"#b2e2b0", "#74c385"}, {"#f9b8ae", "#ee8579"}, {"#d2c1f2", "#a88fe0"},
-    {"#a4e5df", "#5cc4bd"}, {"#f8c3e0", "#e992c1"}, {"#e0d5b0", "#c2b07b"}};
-
 typedef struct {
     int x, y;
 } point;
@@ -27,12 +21,8 @@ static point corner_of(const scene *view, size_t index) {
     return (point){(int)(index % view->columns) * CELL, (int)(index / view->columns) * CELL};
 }
 
-const char *svg_fill(uint8_t colour) {
-    return fills[colour][0];
-}
-
 static const char *fill_of(const look *at) {
-    return fills[at->colour][(at->marks & LOOK_DARK) != 0];
+    return palette[at->colour].fills[(at->marks & LOOK_DARK) != 0];
 }
 
 static void draw_label(const scene *view, size_t index, const char *ink, text *out) {
@@ -43,7 +33,7 @@ static void draw_label(const scene *view, size_t index, const char *ink, text *o
     int size = (int)MAX(MIN(fitting, LARGEST_FONT), 1);
     point corner = corner_of(view, index);
     text_format(out, "<text x=\"%d\" y=\"%d\" font-size=\"%d\" fill=\"%s\">", corner.x + HALF,
-                corner.y + HALF + size * 7 / 20, size, ink);
+                corner.y + HALF + size * 7 / 20, size, palette[at->colour].deep ? "#fff" : ink);
     spelling label = scene_label(view, at);
     for (const char *c = label.at; c < label.at + label.size; c++)
         if (*c == '<' || *c == '>' || *c == '&')
@@ -68,8 +58,8 @@ static void draw_board(const scene *view, bool pieces, text *out) {
     for (size_t index = 0; index < view->form->cells; index++) {
         const look *at = view->cells + index;
         point corner = corner_of(view, index);
-        const char *fill =
-            pieces ? fills[0][(corner.x + corner.y) / CELL % 2] : fills[at->colour][!at->colour];
+        const char *fill = pieces ? palette[0].fills[(corner.x + corner.y) / CELL % 2]
+                                  : palette[at->colour].fills[!at->colour];
         draw_square(corner, !pieces, at->marks & LOOK_BLOCKED ? BLOCKED : fill, out);
         if (pieces && at->colour)
             draw_disc(corner, HALF - 3, fill_of(at), INK, out);
@@ -131,7 +121,7 @@ static void draw_tiles(const scene *view, text *out) {
     uint8_t *traced = memory_new(out->ctx, view->form->cells, 1);
     for (uint32_t index = 0; traced && index < view->form->cells; index++) {
         if (view->cells[index].marks & LOOK_BLOCKED)
-            draw_disc(corner_of(view, index), 2, fills[0][1], fills[0][1], out);
+            draw_disc(corner_of(view, index), 2, palette[0].fills[1], palette[0].fills[1], out);
         if (view->cells[index].marks & LOOK_FIRST)
             draw_tile(view, index, traced, out);
         draw_label(view, index, INK, out);
@@ -151,7 +141,8 @@ static void draw_route(const scene *view, const cell_list *path, text *out) {
         bool outer = compare_cells(&path->at[k], &path->at[0]) == 0 ||
                      compare_cells(&path->at[k], &path->at[path->count - 1]) == 0;
         int radius = view->cells[index].label_size ? 13 : outer ? 10 : 6;
-        draw_disc(corner_of(view, index), radius, outer ? fills[ROUTE_FILL][1] : "#fff", ROUTE_COLOUR, out);
+        draw_disc(corner_of(view, index), radius, outer ? palette[ROUTE_FILL].fills[1] : "#fff", ROUTE_COLOUR,
+                  out);
         draw_label(view, index, INK, out);
     }
 }
@@ -159,7 +150,9 @@ static void draw_route(const scene *view, const cell_list *path, text *out) {
 static void draw_path(const scene *view, const cell_list *path, text *out) {
     for (size_t index = 0; index < view->rows * view->columns; index++) {
         uint8_t marks = view->cells[index].marks;
-        const char *fill = marks & LOOK_BLOCKED ? BLOCKED : marks & LOOK_END ? fills[3][0] : fills[0][1];
+        const char *fill = marks & LOOK_BLOCKED ? BLOCKED
+                           : marks & LOOK_END   ? palette[3].fills[0]
+                                                : palette[0].fills[1];
         draw_square(corner_of(view, index), 1, fill, out);
         if (!(marks & LOOK_VISITED))
             draw_label(view, index, FAINT_INK, out);
@@ -176,7 +169,7 @@ static void draw_links(const scene *view, text *out) {
     enum { STUB = HALF + MARGIN / 4 };
     for (size_t index = 0; index < view->form->cells; index++)
         draw_square(corner_of(view, index), 1,
-                    view->cells[index].marks & LOOK_BLOCKED ? BLOCKED : fills[0][1], out);
+                    view->cells[index].marks & LOOK_BLOCKED ? BLOCKED : palette[0].fills[1], out);
     for (size_t k = 0; k < view->links.count; k++) {
         const chosen_link *link = &view->links.at[k];
         int64_t length = MAX(llabs(link->leap.down), llabs(link->leap.right));

@@ -22,6 +22,9 @@ expect() {
 
 expect "$(completions cou)" count
 expect "$(completions models zo)" zoo
+expect "$(completions help la)" language
+expect "$(completions list zoo --color n)" never
+expect "$(completions count zoo -o "$packaging/ways.z")" "$packaging/ways.zsh"
 expect "$(completions count zoo --max)" --max-memory
 expect "$(completions count zoo --method sw)" sweep
 expect "$(completions formula zoo --format l)" latex

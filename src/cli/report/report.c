@@ -84,6 +84,14 @@ bool report_library(const ways_context *ctx, ways_status status) {
     return status == WAYS_OK;
 }
 
+void report_replace_hint(const char *cause, const char *hint) {
+    if (failure_status != WAYS_INVALID || !strstr(failure, cause))
+        return;
+    const char *earlier = strstr(failure, "\nhint: ");
+    size_t kept = earlier ? (size_t)(earlier + 1 - failure) : strlen(failure);
+    snprintf(failure + kept, sizeof failure - kept, "hint: %s\n", hint);
+}
+
 ways_status report_status(void) {
     return failure_status;
 }

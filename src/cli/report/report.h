@@ -12,6 +12,9 @@ bool report_library(const ways_context *ctx, ways_status status);
 /* Whether errors and warnings are lines of JSON. Notes are always plain. */
 void report_in_json(bool wanted);
 
+/* Gives a WAYS_INVALID failure another hint, if it mentions `cause`. */
+void report_replace_hint(const char *cause, const char *hint);
+
 ways_status report_status(void);
 void report_print_failure(void);
 

@@ -114,6 +114,18 @@ static const char *replacement_for(uint32_t code) {
     return "";
 }
 
+/* Whether the mark belongs to patterns, in a rule that has so far compared nothing and read no cell. */
+static bool is_in_unquoted_pattern(const lexer *lex, uint32_t mark) {
+    if ((mark != '|' && mark != '.' && mark != '?' && mark != '$') || peek(lex, 1) == '|' ||
+        lex->tokens->count < lex->statement + 2)
+        return false;
+    const token *word = &lex->tokens->at[lex->statement];
+    for (const token *at = word + 1; at < lex->tokens->at + lex->tokens->count; at++)
+        if (token_is(lex->from, at, "x") || strchr("=!<>\"", lex->from->text[at->offset]))
+            return false;
+    return token_is(lex->from, word, "forbid") || token_is(lex->from, word, "require");
+}
+
 static bool fail_character(const lexer *lex) {
     uint32_t code;
     span where = {lex->from, lex->at, peek_character(lex, 0, &code)};
@@ -123,7 +135,9 @@ static bool fail_character(const lexer *lex) {
         return fail_at(lex->ctx, WAYS_INVALID, where, "unexpected invisible character U+%04X\ndelete it",
                        code);
     return fail_at(lex->ctx, WAYS_INVALID, where, "unexpected `" SPAN_FORMAT "`\n%s", SPAN_TEXT(where),
-                   code == '.' && is_digit(peek(lex, 1)) && lex->mode != LEX_TYPED
+                   is_in_unquoted_pattern(lex, code)
+                       ? "a pattern is written in double quotes, as in \"ab|c.d\""
+                   : code == '.' && is_digit(peek(lex, 1)) && lex->mode != LEX_TYPED
                        ? "a decimal is written like 0.5, and a range like `1..4`"
                        : replacement_for(code));
 }

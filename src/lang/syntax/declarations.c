@@ -136,7 +136,9 @@ static bool declare_item(parser *p) {
     if (several && declared->dimensions != 1)
         return parser_fail(p, declared->where, "names in brackets take one size\n%s", rows_hint);
     if (declared->dimensions > 2)
-        return parser_fail(p, declared->where, "an array has one size or two\nas in a[n] or a[r, c]");
+        return parser_fail(
+            p, declared->where,
+            "an array has one size or two\nas in a[n] or a[r, c]; three dimensions are not supported");
     if (parser_at(p, "as") && parser_is(p, p->next + 1, "graph"))
         return declare_graph_file(p);
     if (!declare_kind(p, declared))

@@ -365,5 +365,8 @@ bool parse_offsets(parser *p, unsigned allowed, const char *role, expr *pair[2])
                                           : "the row comes first, then the column, as in (1, 2)";
     return parser_expect(p, "(", hint) && (pair[0] = parse_number(p, allowed, role)) &&
            parser_expect(p, ",", hint) && (pair[1] = parse_number(p, allowed, role)) &&
-           parser_expect(p, ")", hint);
+           parser_expect(p, ")",
+                         parser_at(p, ",") && !p->model->on_graph
+                             ? "there is a row and a column: three dimensions are not supported"
+                             : hint);
 }

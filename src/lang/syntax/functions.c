@@ -431,9 +431,12 @@ expr *parse_call(parser *p) {
         expr *node = parse_arguments(p, called, token_after(name + 1), where);
         return node && parser_expect(p, ")", called->usage) ? node : NULL;
     }
+    const char *hint = hint_for_function(p, name);
     suggestion near = suggest_begin(spelling.source->text + spelling.offset, spelling.length);
     for (size_t k = 0; k < COUNT_OF(functions); k++)
         suggest_offer(&near, functions[k].name);
-    return parser_refuse(p, spelling, "there is no function `" SPAN_FORMAT "`\n%s", SPAN_TEXT(spelling),
-                         suggest_hint(&near, "an index takes square brackets, and a product needs its `*`"));
+    return parser_refuse(
+        p, spelling, "there is no function `" SPAN_FORMAT "`\n%s", SPAN_TEXT(spelling),
+        hint ? hint
+             : suggest_hint(&near, "`ways help language` lists the functions; a model cannot add its own"));
 }

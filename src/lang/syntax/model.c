@@ -158,6 +158,38 @@ static const char *likely_meaning(const model *parsed, const parameter *unset) {
                : NULL;
 }
 
+static bool stands_as_condition(const expr *node, size_t parameter_index) {
+    bool joins = node->kind == EXPR_NOT || node->kind == EXPR_AND || node->kind == EXPR_OR;
+    for (size_t k = 0; joins && k < node->count; k++)
+        if (stands_as_condition(node->operands[k], parameter_index))
+            return true;
+    return node->kind == EXPR_PARAMETER && node->index == parameter_index;
+}
+
+/* `forbid HH` parses, with HH as a parameter. */
+static bool may_be_pattern(const model *parsed, size_t parameter_index) {
+    bool has_symbols = !parsed->on_graph && !parsed->choice.kind &&
+                       (parsed->family == FAMILY_SEQUENCE || parsed->family == FAMILY_BOARD);
+    for (size_t k = 0; has_symbols && k < parsed->rules.count; k++)
+        if (stands_as_condition(parsed->rules.at[k].condition, parameter_index))
+            return true;
+    return false;
+}
+
+static bool fail_as_pattern(ways_context *ctx, const model *parsed, const parameter *unset) {
+    const char *name = unset->name;
+    if (parsed->family != FAMILY_SEQUENCE)
+        return fail_at(ctx, WAYS_INVALID, unset->where,
+                       "`%s` has no value\npatterns are not supported on a board, so compare cells, as in "
+                       "`x[i, j] == x[i, j+1]`; a parameter gets its value as %s=VALUE",
+                       name, name);
+    return fail_at(ctx, WAYS_INVALID, unset->where,
+                   "`%s` has no value\na pattern is written in double quotes: \"%s\"%s; a parameter gets its "
+                   "value as %s=VALUE",
+                   name, name, strcmp(parsed->source.name, "-e") == 0 ? ", which the shell must pass on" : "",
+                   name);
+}
+
 bool model_fail_unset(ways_context *ctx, const model *parsed, size_t parameter_index) {
     const parameter *unset = &parsed->parameters.at[parameter_index];
     const char *name = unset->name;
@@ -173,6 +205,8 @@ bool model_fail_unset(ways_context *ctx, const model *parsed, size_t parameter_i
             "`%s` has no value\na number is needed here, and the symbol '%s' is none; give a parameter "
             "its value as %s=VALUE",
             name, name, name);
+    if (may_be_pattern(parsed, parameter_index))
+        return fail_as_pattern(ctx, parsed, unset);
     const char *meaning = likely_meaning(parsed, unset);
     if (meaning)
         return fail_at(ctx, WAYS_INVALID, unset->where,

@@ -316,6 +316,15 @@ expr *refuse_board_cells(parser *p, span where);
 /* On a graph with `choose`: what names a missing cell just if the vertex does not exist. */
 expr *name_vertex(parser *p, expr *vertex, span where);
 
+/* hints/habits.c: what to write in place of a word from elsewhere; NULL if it is none of those. */
+const char *hint_for_function(const parser *p, const token *name);
+const char *hint_for_statement(const parser *p, const token *first);
+
+/* hints/unquoted.c. Each takes the first token of a rule's condition. The first follows a failure to parse
+ * it, and puts a better message in that one's place if it is a pattern without quotes. It returns false. */
+bool refuse_unquoted_pattern(parser *p, const token *first);
+void warn_of_unquoted_digits(parser *p, const token *first);
+
 /* lets.c */
 
 bool order_lets(parser *p);

@@ -170,9 +170,10 @@ static const statement_kind *kind_of(parser *p, const token *first) {
     suggestion near = suggest_begin(p->model->source.text + first->offset, first->length);
     for (size_t k = 0; k < COUNT_OF(kinds); k++)
         suggest_offer(&near, kinds[k].word);
-    const char *hint =
-        suggest_hint(&near, "a statement starts with a word such as input, let, sequence, board, "
-                            "paths, require, forbid or mod");
+    const char *hint = hint_for_statement(p, first);
+    if (!hint)
+        hint = suggest_hint(&near, "a statement starts with a word such as input, let, sequence, board, "
+                                   "paths, require, forbid or mod; `ways help language` lists them");
     if (parser_is(p, first, "and") || parser_is(p, first, "or") || parser_is(p, first, "for"))
         hint = "a line goes on only inside brackets, and after a comma, `and` or `or`";
     else if (parser_is(p, first + 1, "="))
@@ -187,6 +188,14 @@ static span statement_span(parser *p, const token *first) {
 }
 
 static bool finish_statement(parser *p, const statement_kind *kind) {
+    if (parser_at(p, "by") &&
+        (kind->parse == parse_board || kind->parse == parse_paths || kind->parse == parse_tile))
+        return parser_fail(
+            p, parser_span(p, p->next), "three dimensions are not supported\n%s",
+            kind->parse == parse_paths
+                ? "number the cells as the vertices of `paths N`, and give each move as an `edge`"
+                : "number the cells as the vertices of a `graph`, with an `edge` between neighbours; "
+                  "dominoes are then `choose perfect matching`");
     static const char *const words[] = {"and", "or", "in", "fixed", "rotated"};
     suggestion near = suggest_begin(p->model->source.text + p->next->offset, p->next->length);
     suggest_offer_all(&near, words + (kind->parse == parse_tile ? 3 : 0), kind->parse == parse_tile ? 2 : 3);
@@ -224,12 +233,16 @@ static bool parse_statement(parser *p, const token *first) {
         (current->filter && !LIST_PUSH(p->ctx, &p->model->settings, current->filter)))
         return false;
     p->next = first + 1;
-    if (!kind->parse(p))
-        return false;
-    if (p->next > loops)
+    bool done = kind->parse(p);
+    if (done && p->next > loops)
         return parser_fail(p, parser_span(p, loops),
                            "expected a value, but found `for`\nthe `for` comes last");
-    return p->next == loops || finish_statement(p, kind);
+    done = done && (p->next == loops || finish_statement(p, kind));
+    if (kind->parse != parse_rule)
+        return done;
+    if (done)
+        warn_of_unquoted_digits(p, first + 1);
+    return done || refuse_unquoted_pattern(p, first + 1);
 }
 
 static bool has_two_sides(const parser *p, const token *shape) {

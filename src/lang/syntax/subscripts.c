@@ -126,7 +126,12 @@ size_t parse_indices(parser *p, expr *indices[2]) {
         if (!(indices[count++] = parse_expression(p)))
             return 0;
     } while (count < 2 && parser_accept(p, ","));
-    return parser_expect(p, "]", "there are at most two indices") ? count : 0;
+    return parser_expect(p, "]",
+                         parser_at(p, ",")
+                             ? "there are at most two indices: three dimensions are not supported"
+                             : "there are at most two indices")
+               ? count
+               : 0;
 }
 
 expr *parse_subscripts(parser *p, expr *subject) {
