@@ -104,7 +104,7 @@ class Options(CommandTest):
 
     def test_a_model_on_standard_input(self) -> None:
         self.assertEqual(self.ways("count", "-", "n=10", given="\ufeff" + COIN + "\r\n"), "144\n")
-        self.ways("count", "-", given="sequence 3 of", status=2, says="stdin:1:14")
+        self.ways("count", "-", given="sequence 3 by", status=2, says="stdin:1:12")
         self.ways("count", "-", status=2, says="does not say what to count")
         reading = "input n; " + COIN
         (self.folder / "data").write_text("10")
@@ -172,7 +172,7 @@ class Formats(CommandTest):
                                   (f"board 1 by 1; tile {name} = 1 by 1", "svg"),
                                   (f"board 1 by 1; piece {name}; require count({name}) == 1", "svg"),
                                   (f"graph 1 of {name}, other", "dot")):
-                drawn = self.ways("list", "-e", model, "--limit", "1", "--format", format)
+                drawn = self.ways("list", "-e", model, "--limit", "1", "--format", format, "--quiet")
                 fills = [bytes.fromhex(fill) for fill in re.findall(r'fill(?:color)?="#(\w{6})"', drawn)]
                 self.assertTrue(any(2 * fill[channel] > 1.5 * (sum(fill) - fill[channel]) for fill in fills), drawn)
                 self.assertRegex(drawn, f'fill="#fff">{name}<|fontcolor=white')

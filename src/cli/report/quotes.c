@@ -25,7 +25,7 @@ void quotes_look(int count, char **words) {
         const char *quote = opening_quote(words[first]);
         for (int last = first; quote && last < count; last++)
             if (*words[last] && words[last][strlen(words[last]) - 1] == '\'') {
-                snprintf(opening, sizeof opening, "%.*s", (int)strcspn(quote, " ,/"), quote);
+                snprintf(opening, sizeof opening, "%.*s", (int)strcspn(quote, " ,/.:"), quote);
                 is_parted = last > first;
                 return;
             }

@@ -188,14 +188,6 @@ static span statement_span(parser *p, const token *first) {
 }
 
 static bool finish_statement(parser *p, const statement_kind *kind) {
-    if (parser_at(p, "by") &&
-        (kind->parse == parse_board || kind->parse == parse_paths || kind->parse == parse_tile))
-        return parser_fail(
-            p, parser_span(p, p->next), "three dimensions are not supported\n%s",
-            kind->parse == parse_paths
-                ? "number the cells as the vertices of `paths N`, and give each move as an `edge`"
-                : "number the cells as the vertices of a `graph`, with an `edge` between neighbours; "
-                  "dominoes are then `choose perfect matching`");
     static const char *const words[] = {"and", "or", "in", "fixed", "rotated"};
     suggestion near = suggest_begin(p->model->source.text + p->next->offset, p->next->length);
     suggest_offer_all(&near, words + (kind->parse == parse_tile ? 3 : 0), kind->parse == parse_tile ? 2 : 3);
@@ -213,6 +205,21 @@ static bool finish_statement(parser *p, const statement_kind *kind) {
         hint = "a rule with a condition is written `forbid CONDITION and ...`; `if` needs an `else`, or a "
                "`for` before it";
     return parser_expect_end(p, hint);
+}
+
+/* Follows a failure to parse a shape, and tells its cause if that is a third side. */
+static bool refuse_third_side(parser *p, const token *first, const statement_kind *kind) {
+    size_t sides = 1;
+    for (const token *at = first; at < p->next; at = token_after(at))
+        sides += parser_is(p, at, "by");
+    if (p->ctx->status != WAYS_INVALID || sides != 2 || !parser_at(p, "by"))
+        return false;
+    context_recover(p->ctx);
+    return parser_fail(p, parser_span(p, p->next), "three dimensions are not supported\n%s",
+                       kind->parse == parse_paths
+                           ? "number the cells as the vertices of `paths N`, and give each move as an `edge`"
+                           : "number the cells as the vertices of a `graph`, with an `edge` between "
+                             "neighbours; dominoes are then `choose perfect matching`");
 }
 
 /* statement = WORD ... {loop}. The loops are read first, as the rest uses their variables. */
@@ -238,6 +245,8 @@ static bool parse_statement(parser *p, const token *first) {
         return parser_fail(p, parser_span(p, loops),
                            "expected a value, but found `for`\nthe `for` comes last");
     done = done && (p->next == loops || finish_statement(p, kind));
+    if (!done && (kind->parse == parse_board || kind->parse == parse_paths || kind->parse == parse_tile))
+        return refuse_third_side(p, first, kind);
     if (kind->parse != parse_rule)
         return done;
     if (done)
