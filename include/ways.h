@@ -148,9 +148,6 @@ WAYS_API ways_status ways_model_by(ways_context *ctx, ways_model **made, const w
                                    const char *statistic);
 WAYS_API void ways_model_free(ways_model *handle);
 
-/* Whether its outcomes are tilings. Any thread may call it. */
-WAYS_API bool ways_model_has_tiles(const ways_model *handle);
-
 typedef enum {
     WAYS_HOLDS_INTEGERS,
     WAYS_HOLDS_FRACTIONS,
@@ -180,6 +177,9 @@ WAYS_API const char *ways_builtin_name(size_t index);
 
 /* Sets *content to the built-in model's text, a constant; WAYS_INVALID if there is none of that name. */
 WAYS_API ways_status ways_builtin_text(ways_context *ctx, const char *name, const char **content);
+
+/* Whether its outcomes are tilings. Any thread may call it. */
+WAYS_API bool ways_model_has_tiles(const ways_model *handle);
 
 /* ---- Queries ---- */
 

@@ -56,6 +56,10 @@ class Hints(CommandTest):
         self.refused("sequence 3 of 0..1; forbid x[1] | x[2]", "write `or`")
         self.refused("sequence len of 'a'..'z'", "give it one as len=VALUE")
         self.refused("sequence 3 of 'a'..'z'; forbid foo(1)", "no function")
+        self.refused("sequence 3 of 0..1; forbid count(0) | count(1)", "write `or`")
+        for rule in ("cost[1]", "k and", "word + 1"):
+            told = self.start("count", "-e", f"input word as text; sequence 3 of 'a'..'z'; require {rule}")
+            self.assertRegex(told.communicate()[1], "(?s)^(?!.*pattern).*error")
         self.assertEqual(self.ways("count", "-e", "sequence 3 of H, T; forbid HH", "HH=0"), "8\n")
 
     def test_single_quotes_that_the_shell_passes_on(self) -> None:

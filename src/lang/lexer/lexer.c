@@ -114,14 +114,16 @@ static const char *replacement_for(uint32_t code) {
     return "";
 }
 
-/* Whether the mark belongs to patterns, in a rule that has so far compared nothing and read no cell. */
+/* Whether the mark belongs to patterns, in a rule that has so far no comparison, call or cell. */
 static bool is_in_unquoted_pattern(const lexer *lex, uint32_t mark) {
     if ((mark != '|' && mark != '.' && mark != '?' && mark != '$') || peek(lex, 1) == '|' ||
         lex->tokens->count < lex->statement + 2)
         return false;
     const token *word = &lex->tokens->at[lex->statement];
     for (const token *at = word + 1; at < lex->tokens->at + lex->tokens->count; at++)
-        if (token_is(lex->from, at, "x") || strchr("=!<>\"", lex->from->text[at->offset]))
+        if (token_is(lex->from, at, "x") ||
+            (token_is(lex->from, at, "(") && at > word + 1 && at[-1].kind == TOKEN_NAME) ||
+            strchr("=!<>\"", lex->from->text[at->offset]))
             return false;
     return token_is(lex->from, word, "forbid") || token_is(lex->from, word, "require");
 }

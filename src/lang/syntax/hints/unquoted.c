@@ -11,11 +11,22 @@ static bool is_symbol(const name_entry *entry) {
     return entry->symbol != SYMBOL_NONE && entry->parameter == SIZE_MAX;
 }
 
+/* With the symbols 'a'..'z', any word can be spelled, but these are surely parts of an expression. */
+static bool has_other_meaning(const parser *p, const token *name, const name_entry *entry) {
+    static const char *const operators[] = {"and", "or", "not", "in", "if", "else", "for"};
+    bool is_operator = false;
+    for (size_t k = 0; k < COUNT_OF(operators); k++)
+        is_operator |= parser_is(p, name, operators[k]);
+    return is_operator || entry->let || names_is_fixed(p, name) || parser_is(p, name + 1, "(") ||
+           (parser_is(p, name + 1, "[") && entry->symbol != SYMBOL_NAMED) ||
+           (entry->parameter != SIZE_MAX && p->model->parameters.at[entry->parameter].kind != PARAMETER_FREE);
+}
+
 /* Whether the name is a symbol, or several whose names are one letter long. */
 static bool is_made_of_symbols(parser *p, const token *name) {
     span whole = parser_span(p, name);
     const name_entry *entry = names_find(p, whole);
-    if (!entry || entry->let || names_is_fixed(p, name) || parser_is(p, name + 1, "("))
+    if (!entry || has_other_meaning(p, name, entry))
         return false;
     if (is_symbol(entry))
         return true;
