@@ -21,6 +21,7 @@ static const struct {
     {".tex", "latex", ONLY(FORMULA)},
     {".gp", "gp", ONLY(FORMULA)},
     {".wl", "mathematica", ONLY(FORMULA)},
+    {".cpp", "cpp", ONLY(EMIT)},
     {".py", "python", ONLY(EMIT)},
 };
 

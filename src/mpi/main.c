@@ -80,8 +80,10 @@ static int64_t read_whole(int descriptor) {
 static bool share_input(int descriptor, const char **bytes, size_t *size) {
     int64_t length = rank == 0 ? read_whole(descriptor) : 0;
     MPI_Bcast(&length, 1, MPI_INT64_T, 0, MPI_COMM_WORLD);
-    if (length >= 0 && rank > 0)
+    if (length >= 0 && rank > 0) {
+        free(input); /* it may hold a model that came on standard input */
         input = malloc((size_t)length + 1);
+    }
     if (length < 0 || !input) {
         errno = length < 0 ? (int)-length : ENOMEM;
         return false;
