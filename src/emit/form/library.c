@@ -237,15 +237,15 @@ const helper general_helpers[] = {
      "    return block;\n"
      "}"},
     {"grow(", CS,
-     "// Makes room for one more item, by doubling.\n"
-     "static void *grow(void *block, long long count, size_t size) {\n"
-     "    if (block && (count < 16 || (count & (count - 1)))) return block;\n"
-     "    block = realloc(block, (2 * count + 16) * size);\n"
+     "static void *grow(void *block, long long count, long long *room, size_t size) {\n"
+     "    *room = 2 * count + 16;\n"
+     "    block = realloc(block, *room * size);\n"
      "    if (!block) stop(\"out of memory\");\n"
      "    return block;\n"
      "}"},
     {"PUSH(", C,
-     "#define PUSH(a, ...) (a = grow(a, a##_len, sizeof *a), a[a##_len] = (__VA_ARGS__), a##_len++)"},
+     "#define PUSH(a, ...) (a##_len < a##_room || (a = grow(a, a##_len, &a##_room, sizeof *a)) ? \\\n"
+     "                      a[a##_len] = (__VA_ARGS__), a##_len++ : 0)"},
     {"FILL(", C, "#define FILL(a, ...) for (long long at_ = 0; at_ < a##_len; at_++) a[at_] = (__VA_ARGS__)"},
     {"SWAP(", C, "#define SWAP(a, b) swap_bytes(&a, &b, sizeof a)"},
     {"swap_bytes(", C,
@@ -372,11 +372,11 @@ const helper general_helpers[] = {
      "        self[:], self.ids = [], {}"},
     {"min_heap", C,
      "typedef struct { long long key, item; } heap_entry;\n"
-     "typedef struct { long long count; heap_entry *at; } min_heap;"},
+     "typedef struct { long long count, room; heap_entry *at; } min_heap;"},
     {"heap_key(", C, "static long long heap_key(min_heap *h) { return h->at[0].key; }"},
     {"heap_push(", C,
      "static void heap_push(min_heap *h, long long key, long long item) {\n"
-     "    h->at = grow(h->at, h->count, sizeof *h->at);\n"
+     "    if (h->count == h->room) h->at = grow(h->at, h->count, &h->room, sizeof *h->at);\n"
      "    long long k = h->count++;\n"
      "    for (; k && h->at[(k - 1) / 2].key > key; k = (k - 1) / 2) h->at[k] = h->at[(k - 1) / 2];\n"
      "    h->at[k] = (heap_entry){key, item};\n"

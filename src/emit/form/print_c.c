@@ -46,6 +46,20 @@ static bool is_measured(const form_node *node, const char *name) {
     return false;
 }
 
+static bool is_pushed(const form_node *node, const char *name) {
+    if (form_is(node, FORM_CALL, "push") && form_is(node->first, FORM_NAME, name))
+        return true;
+    EACH_CHILD(child, node)
+        if (is_pushed(child, name))
+            return true;
+    return false;
+}
+
+/* In C, a list that grows knows for how many items it has room. It is always safe to say 0. */
+static bool has_room(const form *tree, const char *name) {
+    return !in_cpp(tree) && is_pushed(tree->definitions, name);
+}
+
 /* The size along an axis after the first: a constant, or the variable that holds it. */
 static form_node *size_along(form *tree, const form_node *array, const form_node *size, int axis) {
     return size->kind == FORM_INTEGER
@@ -100,6 +114,10 @@ static const char *spell_array_call(form *tree, const form_node *node, const for
         for (const char *at = calls[k][1 + in_cpp(tree)]; form_is(node, FORM_CALL, calls[k][0]) && *at; at++)
             spelled = form_format(tree, "%s%.*s", spelled ? spelled : "", *at == '$' || *at == '#' ? -1 : 1,
                                   *at == '$' ? array->word : (*at == '#' ? other : at));
+    bool mine = has_room(tree, array->word), theirs = has_room(tree, other);
+    if (form_is(node, FORM_CALL, "swap") && (mine || theirs))
+        spelled = mine && theirs ? form_format(tree, "%s, SWAP(%s_room, %s_room)", spelled, array->word, other)
+                                 : form_format(tree, "%s, %s_room = 0", spelled, mine ? array->word : other);
     int axis = 1;
     for (const form_node *size = array->first->next; size && form_is(node, FORM_CALL, "swap");
          size = size->next)
@@ -158,6 +176,8 @@ static void print_array(form *tree, const form_node *node) {
     if (!form_is_integer(fill, 0) || is_measured(tree->definitions, name))
         count = form_format(tree, "%s_len = %s", name, count);
     print_line(tree, node->remark, "%s = renew(%s, %s, sizeof *%s);", name, name, count, name);
+    if (has_room(tree, name))
+        print_line(tree, NULL, "%s_room = 0;", name);
     if (!form_is_integer(fill, 0))
         print_line(tree, NULL, "FILL(%s, %s);", name, value_of(tree, fill));
 }
@@ -280,7 +300,7 @@ static void print_global(form *tree, const form_node *node) {
     }
     const form_node *size = node->first->next;
     if (!in_cpp(tree) && (!size || !form_is_integer(node->first, 0) || is_measured(tree->definitions, name)))
-        beside = form_format(tree, ", %s_len", name);
+        beside = form_format(tree, has_room(tree, name) ? ", %s_len, %s_room" : ", %s_len", name, name);
     for (int axis = 2; size && (size = size->next); axis++)
         if (size->kind != FORM_INTEGER)
             beside = form_format(tree, "%s, %s_size%d", beside, name, axis);
