@@ -256,7 +256,8 @@ static void read_array(program *code, size_t rank) {
         return;
     declare_lets(code);
     if (declared->kind == PARAMETER_FRACTION) {
-        WRITE(code, "number $1[2]\n$1[1] = $2", name_array(code, index, one, one), item_reader(code, index, false));
+        WRITE(code, "number $1[2]\n$1[1] = $2", name_array(code, index, one, one),
+              item_reader(code, index, false));
     } else if (declared->kind == PARAMETER_WORD) {
         const char *length = program_name(code, phrase(code->book, "%s_length", declared->name));
         const char *name = name_array(code, index, snippet_variable(length, 1, LARGEST_SIDE), one);

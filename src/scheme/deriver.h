@@ -8,10 +8,9 @@ typedef struct {
     scheme *made;
     const model *model;
     const binding *given;
-    const problem *example;
-    const lowered *memo;  /* the node to remember in place of the last cell, or NULL */
-    int64_t fixed_place;  /* that of the definition's line being read; negative in other inner rules; else 0 */
-    scheme_part spare;    /* stands for a part that could not be made */
+    const lowered *memo; /* the node to remember in place of the last cell, or NULL */
+    int64_t fixed_place; /* that of the definition's line being read; negative in other inner rules; else 0 */
+    scheme_part spare;   /* stands for a part that could not be made */
 } deriver;
 
 #define KEEP(work, list, ...) POOL_PUSH((work)->ctx, &(work)->made->pool, list, __VA_ARGS__)
@@ -27,8 +26,8 @@ static inline knowledge derive_knowledge(const deriver *work, const scheme_turn 
                        unrolled ? turn->statement->loop_count : 0};
 }
 
-/* In reads.c. A site for the rule, with its reads bound to parts; or NULL. `must` is 1 if it is required, -1 if
- * it is forbidden, and else 0. */
+/* In reads.c. A site for the rule, with its reads bound to parts; or NULL. `must` is 1 if it is required, -1
+ * if it is forbidden, and else 0. */
 scheme_site *derive_site(deriver *work, const lowered *node, const scheme_turn *turn, int must);
 
 /* Splits the goal or a weight into gains and the finish. False, with nothing done, if it gains nothing. */

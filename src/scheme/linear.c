@@ -26,7 +26,8 @@ static void split(ways_context *ctx, arena *pool, linear_term term, term_list *t
         term.node = node->operands[1];
         term.negative ^= node->op == OP_SUBTRACT;
         split(ctx, pool, term, terms);
-    } else if (scales && (is_factor(node->operands[1]) || (node->op == OP_MULTIPLY && is_factor(node->operands[0])))) {
+    } else if (scales &&
+               (is_factor(node->operands[1]) || (node->op == OP_MULTIPLY && is_factor(node->operands[0])))) {
         bool right = is_factor(node->operands[1]);
         term.divides[term.factor_count] = node->op == OP_DIVIDE;
         term.factors[term.factor_count++] = node->operands[right];
@@ -63,7 +64,8 @@ bool sets_same(const value_set *a, const value_set *b) {
         return a == b;
     bool same = a->array == b->array && a->width == b->width && a->count == b->count;
     for (size_t k = 0; same && k < a->count * a->width; k++)
-        same = lowered_same(a->items[k].first, b->items[k].first) && lowered_same(a->items[k].last, b->items[k].last);
+        same = lowered_same(a->items[k].first, b->items[k].first) &&
+               lowered_same(a->items[k].last, b->items[k].last);
     return same;
 }
 
@@ -72,7 +74,8 @@ static bool areas_same(const cell_area *a, const cell_area *b) {
         return a == b;
     bool same = a->shape == b->shape && a->shape != AREA_AROUND;
     for (size_t along = 0; along < AXES; along++)
-        same = same && lowered_same(a->first[along], b->first[along]) && lowered_same(a->last[along], b->last[along]);
+        same = same && lowered_same(a->first[along], b->first[along]) &&
+               lowered_same(a->last[along], b->last[along]);
     return same;
 }
 
@@ -111,7 +114,8 @@ bool known_integer(const knowledge *known, const lowered *node, int64_t *number)
     if (node->kind == LOWERED_PARAMETER) {
         const expr *definition = known->model->parameters.at[node->index].definition;
         *number = known->given[node->index].number;
-        return known->given[node->index].given || (definition && known_integer(known, lowered_of(definition), number));
+        return known->given[node->index].given ||
+               (definition && known_integer(known, lowered_of(definition), number));
     }
     value a = {0}, b = {0};
     if (node->kind != LOWERED_OPERATION || !known_integer(known, node->operands[0], &a.number) ||

@@ -16,8 +16,8 @@ typedef struct {
 
 typedef LIST(linear_term) term_list;
 
-/* Appends the node's terms; for a comparison, those of its left side minus its right, if `compares`. What reads
- * no cell stays whole. The list lies in `pool`. */
+/* Appends the node's terms; for a comparison, those of its left side minus its right, if `compares`. What
+ * reads no cell stays whole. The list lies in `pool`. */
 void linear_split(ways_context *ctx, arena *pool, const lowered *node, bool compares, term_list *terms);
 
 /* The comparison with its sides swapped, and the one that holds just when it does not. */

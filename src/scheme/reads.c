@@ -32,7 +32,8 @@ static bool starts_at_one(const lowered *node) {
 
 /* At the end, the fold of x[1..i] is that of x. */
 static bool runs_same(const lowered *a, const lowered *b) {
-    if (!a || !b || a->kind != LOWERED_FOLD || b->kind != LOWERED_FOLD || !starts_at_one(a) || !starts_at_one(b))
+    if (!a || !b || a->kind != LOWERED_FOLD || b->kind != LOWERED_FOLD || !starts_at_one(a) ||
+        !starts_at_one(b))
         return lowered_same(a, b);
     lowered moved = *b;
     moved.area = a->area;
@@ -44,7 +45,8 @@ static bool shares_same(const scheme_share *a, const scheme_share *b) {
     bool same = a->term.negative == b->term.negative && a->term.factor_count == b->term.factor_count &&
                 runs_same(a->term.node, b->term.node) && turns_same(a->turn, b->turn, a->term.node);
     for (size_t k = 0; same && k < a->term.factor_count; k++)
-        same = lowered_same(a->term.factors[k], b->term.factors[k]) && turns_same(a->turn, b->turn, a->term.factors[k]);
+        same = lowered_same(a->term.factors[k], b->term.factors[k]) &&
+               turns_same(a->turn, b->turn, a->term.factors[k]);
     return same;
 }
 
@@ -64,7 +66,8 @@ static void derive_definition(deriver *work, scheme_part *part) {
     for (size_t k = 0; k <= defined->fixed_count; k++) {
         const expr *line = k ? defined->fixed[k - 1].value : defined->general;
         int64_t index = k ? defined->fixed[k - 1].index : 0;
-        if (!line || index > LONGEST_REACH || index < -LONGEST_REACH || (k && index < 1 && lowered_of(line)->uses)) {
+        if (!line || index > LONGEST_REACH || index < -LONGEST_REACH ||
+            (k && index < 1 && lowered_of(line)->uses)) {
             derive_refuse(work, defined->where, "a state cannot carry this definition along");
             break;
         }
@@ -86,7 +89,8 @@ static void derive_shares(deriver *work, share_list *shares) {
         if (node->inner)
             share->site = derive_site(work, node->inner->condition, share->turn, 0);
         else if (node->kind == LOWERED_TRACKER)
-            share->matcher = derive_part(work, (scheme_part){PART_TRACKER, .node = node, .turn = share->turn});
+            share->matcher =
+                derive_part(work, (scheme_part){PART_TRACKER, .node = node, .turn = share->turn});
         else if (!starts_at_one(node) || node->fold == FOLD_DIGITS)
             work->made->uniform = false;
         if (share->site)
@@ -101,8 +105,10 @@ scheme_part *derive_part(deriver *work, scheme_part wanted) {
         if (parts_same(made->parts.at[k], &wanted))
             return made->parts.at[k];
     if (made->parts.count == MOST_PARTS)
-        derive_refuse(work, wanted.node ? wanted.node->where : (span){0}, "a state would have too many parts");
-    scheme_part *part = context_ok(work->ctx) ? arena_copy(work->ctx, &made->pool, &wanted, 1, sizeof wanted) : NULL;
+        derive_refuse(work, wanted.node ? wanted.node->where : (span){0},
+                      "a state would have too many parts");
+    scheme_part *part =
+        context_ok(work->ctx) ? arena_copy(work->ctx, &made->pool, &wanted, 1, sizeof wanted) : NULL;
     if (!part || !KEEP(work, &made->parts, part))
         return &work->spare;
     part->number = made->parts.count - 1;
@@ -163,13 +169,14 @@ static bool runs_along(const visitor *walk, const lowered *node, int64_t *offset
         return at_end && (!area || area->shape == AREA_WHOLE);
     if (at_end)
         return !walk->work->model->wrap_rows;
-    return !scheme_is_board(walk->work->made) && area->spreads[AXIS_ROWS] == SPREAD_PREFIX && !walk->optional &&
-           (!walk->work->model->wrap_rows || starts_at_one(node)) &&
+    return !scheme_is_board(walk->work->made) && area->spreads[AXIS_ROWS] == SPREAD_PREFIX &&
+           !walk->optional && (!walk->work->model->wrap_rows || starts_at_one(node)) &&
            offset_along(walk, area->last[AXIS_ROWS], AXIS_ROWS, offset);
 }
 
 static bool adds_up(const visitor *walk, const lowered *node, bool as_gain, int64_t *offset) {
-    bool adds = node->kind == LOWERED_PLACES || (node->kind == LOWERED_TRACKER && node->tracker == TRACK_MATCHES) ||
+    bool adds = node->kind == LOWERED_PLACES ||
+                (node->kind == LOWERED_TRACKER && node->tracker == TRACK_MATCHES) ||
                 (node->kind == LOWERED_FOLD &&
                  (node->fold == FOLD_COUNT || node->fold == FOLD_SUM ||
                   (as_gain && node->fold == FOLD_DIGITS && node->area->shape == AREA_WHOLE &&
@@ -185,8 +192,9 @@ static void take_shares(visitor *walk, term_list *terms, bool as_gain, share_lis
         int64_t own;
         bool takes = adds_up(walk, term->node, as_gain, &own) && (!shares->count || own == *offset);
         for (size_t factor = 0; factor < term->factor_count; factor++)
-            takes = takes && (as_gain || (!term->divides[factor] && term->factors[factor]->kind != LOWERED_APPLY &&
-                                          !term->factors[factor]->exact)) &&
+            takes = takes &&
+                    (as_gain || (!term->divides[factor] && term->factors[factor]->kind != LOWERED_APPLY &&
+                                 !term->factors[factor]->exact)) &&
                     !varies(walk, term->factors[factor]);
         if (takes && KEEP(walk->work, shares, (scheme_share){*term, .turn = walk->site->turn}))
             *offset = own;
@@ -195,14 +203,16 @@ static void take_shares(visitor *walk, term_list *terms, bool as_gain, share_lis
     }
     terms->count = kept;
     for (size_t k = 0; k < shares->count; k++)
-        walk->site->skippable |= shares->at[k].term.node->area && shares->at[k].term.node->area->shape != AREA_WHOLE;
+        walk->site->skippable |=
+            shares->at[k].term.node->area && shares->at[k].term.node->area->shape != AREA_WHOLE;
 }
 
 static void note_test(visitor *walk, scheme_part *part, operation op, term_list bound, int must) {
     bool fixed = walk->site->when == SITE_END || part->kind == PART_FOLD;
     for (size_t k = 0; k < bound.count; k++) {
         const linear_term *term = &bound.at[k];
-        fixed = fixed && !(term->node->uses & ~(unsigned)USES_LOOP) && !varies(walk, term->node) && !term->node->exact;
+        fixed = fixed && !(term->node->uses & ~(unsigned)USES_LOOP) && !varies(walk, term->node) &&
+                !term->node->exact;
         for (size_t factor = 0; factor < term->factor_count; factor++)
             fixed = fixed && !varies(walk, term->factors[factor]);
     }
@@ -241,7 +251,8 @@ static bool visit_total(visitor *walk, const lowered *node, int must) {
     /* The part may be another site's, whose stretches this one does not name. */
     for (size_t k = 0; k < wanted.shares.count; k++)
         if (wanted.shares.at[k].term.node != node)
-            bind(walk, (scheme_read){wanted.shares.at[k].term.node, READ_NAMED, .offset = {read.offset[AXIS_ROWS]}});
+            bind(walk, (scheme_read){wanted.shares.at[k].term.node, READ_NAMED,
+                                     .offset = {read.offset[AXIS_ROWS]}});
     bind(walk, read);
     return true;
 }
@@ -261,7 +272,8 @@ static void visit_area(visitor *walk, const lowered *node) {
     for (size_t k = 0; fits && k < area->leap_count; k++) {
         cell at = {0};
         fits = !area->leaps[k].slides && known_integer(&walk->known, area->leaps[k].offset[0], &at.row) &&
-               known_integer(&walk->known, area->leaps[k].offset[1], &at.column) && is_near(at.row) && is_near(at.column);
+               known_integer(&walk->known, area->leaps[k].offset[1], &at.column) && is_near(at.row) &&
+               is_near(at.column);
         bool known = at.column && !scheme_is_board(walk->work->made);
         for (size_t other = 0; other < read.cells.count; other++)
             known |= compare_cells(&read.cells.at[other], &at) == 0;
@@ -298,20 +310,24 @@ static void visit_single(visitor *walk, const lowered *node) {
                                     node->area ? node->area->first[1] : NULL};
     scheme_read read = {.node = node, .kind = node->area ? READ_NEAR : READ_PART};
     if (!node->area)
-        read.part = derive_part(work, (scheme_part){PART_DEFINITION, .node = node, .index = (int64_t)node->index});
+        read.part =
+            derive_part(work, (scheme_part){PART_DEFINITION, .node = node, .index = (int64_t)node->index});
     int64_t row = 0;
     if (site->when == SITE_CELL) {
         read.kind = READ_HERE;
         note_place(walk, indices[0]);
     } else if (site->when == SITE_END || !offsets_of(walk, indices, read.offset)) {
-        bool first = !scheme_is_board(work->made) && node->area && known_integer(&walk->known, indices[0], &row) && row == 1;
-        if (node->uses & BOTH_AXES || varies(walk, node) || walk->optional || (site->when != SITE_END && !first))
+        bool first = !scheme_is_board(work->made) && node->area &&
+                     known_integer(&walk->known, indices[0], &row) && row == 1;
+        if (node->uses & BOTH_AXES || varies(walk, node) || walk->optional ||
+            (site->when != SITE_END && !first))
             derive_refuse(work, node->where, unreachable);
         note_place(walk, indices[0]);
         read.kind = READ_PART;
         if (node->area || !lowered_same(indices[0], lowered_of(work->model->rows)))
-            read.part = derive_part(work, (scheme_part){PART_KEPT, .node = first ? NULL : node, .turn = site->turn,
-                                                        .index = first, .source = read.part});
+            read.part =
+                derive_part(work, (scheme_part){PART_KEPT, .node = first ? NULL : node, .turn = site->turn,
+                                                .index = first, .source = read.part});
     }
     site->skippable = true;
     bind(walk, read);
@@ -324,14 +340,16 @@ static void visit_running(visitor *walk, const lowered *node, int must, const lo
     if (!runs_along(walk, node, &read.offset[AXIS_ROWS]) || node->kind == LOWERED_PLACES ||
         (tracks ? node->tracker == TRACK_CONNECT || (node->tracker == TRACK_WORDS && work->model->wrap_rows)
                 : fold_traits_of(node->fold)->ordered &&
-                      (scheme_is_board(work->made) || (node->fold == FOLD_COMPARISON && node->area->shape != AREA_WHOLE)))) {
+                      (scheme_is_board(work->made) ||
+                       (node->fold == FOLD_COMPARISON && node->area->shape != AREA_WHOLE)))) {
         if (node->kind == LOWERED_FOLD)
             visit_area(walk, node);
         else
             derive_refuse(work, node->where, unreachable);
         return;
     }
-    read.part = derive_part(work, (scheme_part){tracks ? PART_TRACKER : PART_FOLD, .node = node, .turn = walk->site->turn});
+    read.part = derive_part(
+        work, (scheme_part){tracks ? PART_TRACKER : PART_FOLD, .node = node, .turn = walk->site->turn});
     walk->site->skippable |= !tracks && node->area->shape != AREA_WHOLE;
     read.part->verdict = must && walk->site->node == node ? must : read.part->verdict;
     read.part->untested |= !comparison;
@@ -422,7 +440,8 @@ static void widen(scheme_site *site, bool *begun, cell at) {
 static void anchor(deriver *work, scheme_site *site, bool is_line) {
     scheme *made = work->made;
     bool begun = is_line || site->loose || work->model->wrap_rows, far_parts = false;
-    for (const scheme_read *read = site->reads.at; read && read < site->reads.at + site->reads.count; read++) {
+    for (const scheme_read *read = site->reads.at; read && read < site->reads.at + site->reads.count;
+         read++) {
         begun |= read->part && read->kind != READ_NEAR && read->part->kind != PART_MEMO;
         for (size_t k = 0; k < read->cells.count; k++)
             widen(site, &begun, read->cells.at[k]);
@@ -431,13 +450,16 @@ static void anchor(deriver *work, scheme_site *site, bool is_line) {
         far_parts |= read->part && read->part->kind != PART_KEPT;
     }
     int64_t spanned = site->high[0] - site->low[0];
-    site->loose = (site->loose && (spanned || site->high[1] != site->low[1])) || (work->model->wrap_rows && spanned);
+    site->loose =
+        (site->loose && (spanned || site->high[1] != site->low[1])) || (work->model->wrap_rows && spanned);
     site->linked = site->loose || spanned || site->high[1] != site->low[1];
     if (site->loose && far_parts)
         derive_refuse(work, site->node->where, unreachable);
-    for (const scheme_read *read = site->reads.at; read && read < site->reads.at + site->reads.count; read++) {
+    for (const scheme_read *read = site->reads.at; read && read < site->reads.at + site->reads.count;
+         read++) {
         scheme_part *part = read->part ? read->part : made->cells;
-        int64_t back = site->high[0] - (read->kind == READ_AREA || site->loose ? site->low[0] : read->offset[0]);
+        int64_t back =
+            site->high[0] - (read->kind == READ_AREA || site->loose ? site->low[0] : read->offset[0]);
         if (read->kind != READ_NAMED && part->kind != PART_KEPT)
             part->depth = MAX(part->depth, scheme_is_board(made) ? site->linked : back);
         site->linked |= read->part != NULL;
@@ -477,7 +499,8 @@ scheme_site *derive_site(deriver *work, const lowered *node, const scheme_turn *
     unsigned axes = node->uses & BOTH_AXES;
     bool inner = work->fixed_place != 0;
     if (scheme_is_board(work->made) && axes && axes != BOTH_AXES)
-        derive_refuse(work, node->where, "on a board, a state follows only rules that use both i and j, or neither");
+        derive_refuse(work, node->where,
+                      "on a board, a state follows only rules that use both i and j, or neither");
     site->forbidden = must < 0;
     site->inner = inner;
     site->at = axes || inner ? NULL : only_cell(node->rule);

@@ -1,9 +1,9 @@
 /* The DP of a sequence or a board, with the input left symbolic. The cells are filled one at a time.
  *
- * A state is a few named *parts*. The start is each part's value before any cell. A step gives each part a new
- * value and works out the *sites* whose last cell it fills: rules, weights and terms of sums. The finish works
- * out the other sites from the parts. For `forbid x[i] == x[i+1]; require sum(x) <= k`, the parts are the last
- * cell and a total; the first rule is a site of the step, and the second one of the finish. */
+ * A state is a few named *parts*. The start is each part's value before any cell. A step gives each part a
+ * new value and works out the *sites* whose last cell it fills: rules, weights and terms of sums. The finish
+ * works out the other sites from the parts. For `forbid x[i] == x[i+1]; require sum(x) <= k`, the parts are
+ * the last cell and a total; the first rule is a site of the step, and the second one of the finish. */
 #pragma once
 
 #include "scheme/linear.h"
@@ -42,14 +42,18 @@ typedef struct {
 struct scheme_site {
     const lowered *node;
     const scheme_turn *turn;
-    enum { SITE_EACH, SITE_CELL, SITE_END } when; /* at every place, at the fixed cell `at`, or at the finish */
+    enum {
+        SITE_EACH,
+        SITE_CELL,
+        SITE_END
+    } when; /* at every place, at the fixed cell `at`, or at the finish */
     const cell_area *at;
     bool forbidden, valued;
-    bool inner; /* it is a term of a sum, or a line of a definition */
+    bool inner;                    /* it is a term of a sum, or a line of a definition */
     int64_t low[AXES], high[AXES]; /* the offsets that it names; it is worked out when `high` is filled */
-    bool loose;                    /* it also holds where `high` is past the edge, as with `around` or a ring */
-    bool linked;                   /* it needs more than the cell being filled */
-    bool skippable;                /* at the finish: it names cells that may not exist */
+    bool loose;     /* it also holds where `high` is past the edge, as with `around` or a ring */
+    bool linked;    /* it needs more than the cell being filled */
+    bool skippable; /* at the finish: it names cells that may not exist */
     LIST(scheme_read) reads;
 };
 
@@ -71,7 +75,8 @@ typedef struct {
     bool required; /* no outcome counts without it */
 } scheme_test;
 
-/* A pattern's automaton. Entry state * classes + class is for a step, and the last cell has tables of its own. */
+/* A pattern's automaton. Entry state * classes + class is for a step, and the last cell has tables of its
+ * own. */
 enum { MATCHER_DEAD, MATCHER_START, MATCHER_FOUND };
 typedef struct {
     size_t states, classes;
@@ -100,11 +105,12 @@ struct scheme_part {
     int64_t depth; /* the state holds so many of its latest values, and may hold none */
     share_list shares;
     LIST(scheme_test) tests;
-    bool untested;               /* something besides `tests` reads it */
-    int verdict;                 /* 1 if a rule requires this tracker, -1 if one forbids it */
-    LIST(scheme_site *) lines;   /* of a definition: the general line, then the fixed ones; of a memo, its node */
-    int64_t exists_from;         /* the first place at which the general line has a value */
-    scheme_part *source;         /* the definition that is kept */
+    bool untested; /* something besides `tests` reads it */
+    int verdict;   /* 1 if a rule requires this tracker, -1 if one forbids it */
+    LIST(scheme_site *)
+    lines;               /* of a definition: the general line, then the fixed ones; of a memo, its node */
+    int64_t exists_from; /* the first place at which the general line has a value */
+    scheme_part *source; /* the definition that is kept */
     scheme_matcher matcher;
 };
 
@@ -141,9 +147,8 @@ typedef struct {
 } scheme;
 
 /* `made` starts as {0}; free its pool, also after a failure. What has no such form is WAYS_LIMIT, at its
- * place. `example` is the model with any values for what `given` lacks; only patterns need it. */
-bool scheme_derive(ways_context *ctx, const model *parsed, const binding *given, const problem *example,
-                   scheme *made);
+ * place. */
+bool scheme_derive(ways_context *ctx, const model *parsed, const binding *given, scheme *made);
 
 static inline bool scheme_is_board(const scheme *plan) {
     return plan->model->family != FAMILY_SEQUENCE;

@@ -20,7 +20,7 @@ static bool is_known(const deriver *work, const expr *node) {
 static bool pattern_is_known(const deriver *work, const scheme_part *part) {
     const model *parsed = work->model;
     span pattern = part->node->pattern;
-    bool known = work->example && (!part->turn || part->turn->unrolled || !part->turn->statement->loop_count);
+    bool known = !part->turn || part->turn->unrolled || !part->turn->statement->loop_count;
     for (size_t k = 0; known && k < parsed->symbols.count; k++)
         known = is_known(work, parsed->symbols.at[k]);
     for (size_t k = 0; known && k < parsed->settings.count; k++) {
@@ -31,23 +31,28 @@ static bool pattern_is_known(const deriver *work, const scheme_part *part) {
     return known;
 }
 
-static void tabulate(deriver *work, automaton *reader, bool counts, scheme_matcher *made) {
+static void tabulate(deriver *work, automaton *reader, size_t symbols, bool counts, scheme_matcher *made) {
     LIST(uint32_t) examples = {0}, states = {0};
-    for (uint32_t symbol = 0; symbol < work->example->symbols.count && examples.count <= MOST_MATCHER_ENTRIES; symbol++) {
+    for (uint32_t symbol = 0; symbol < symbols && examples.count <= MOST_MATCHER_ENTRIES; symbol++) {
         uint32_t class = 0;
-        while (class < examples.count && automaton_class_of(reader, examples.at[class]) != automaton_class_of(reader, symbol))
-            class++;
-        if ((class == examples.count && !KEEP(work, &examples, symbol)) || !KEEP(work, &made->class_of, class))
+        while (class < examples.count &&
+               automaton_class_of(reader, examples.at[class]) != automaton_class_of(reader, symbol))
+            class ++;
+        if ((class == examples.count && !KEEP(work, &examples, symbol)) ||
+            !KEEP(work, &made->class_of, class))
             return;
     }
-    if (!KEEP(work, &states, AUTOMATON_SPENT) || !KEEP(work, &states, AUTOMATON_START) || !KEEP(work, &states, AUTOMATON_SPENT))
+    if (!KEEP(work, &states, AUTOMATON_SPENT) || !KEEP(work, &states, AUTOMATON_START) ||
+        !KEEP(work, &states, AUTOMATON_SPENT))
         return;
     made->classes = examples.count;
-    for (size_t entry = 0; entry < 2 * states.count * made->classes && entry <= 2 * MOST_MATCHER_ENTRIES; entry++) {
+    for (size_t entry = 0; entry < 2 * states.count * made->classes && entry <= 2 * MOST_MATCHER_ENTRIES;
+         entry++) {
         size_t from = entry / 2 / made->classes, last = entry % 2;
         automaton_step step = {AUTOMATON_SPENT, from == MATCHER_FOUND && !counts};
         if (states.at[from] != AUTOMATON_SPENT &&
-            !automaton_read(work->ctx, reader, states.at[from], examples.at[entry / 2 % made->classes], last, &step))
+            !automaton_read(work->ctx, reader, states.at[from], examples.at[entry / 2 % made->classes], last,
+                            &step))
             return;
         uint32_t to = 0;
         while (to < states.count && states.at[to] != step.state)
@@ -60,6 +65,37 @@ static void tabulate(deriver *work, automaton *reader, bool counts, scheme_match
     made->states = states.count;
 }
 
+/* A problem of one cell that has only the model's symbols, which is all that a pattern needs. */
+static problem *bare_problem(deriver *work) {
+    const model *parsed = work->model;
+    size_t count = parsed->parameters.count;
+    model *bare = arena_new(work->ctx, &work->made->pool, 1, sizeof *bare);
+    parameter *parameters = arena_new(work->ctx, &work->made->pool, count + 1, sizeof *parameters);
+    binding *values = arena_new(work->ctx, &work->made->pool, count + 1, sizeof *values);
+    if (!bare || !parameters || !values)
+        return NULL;
+    *bare = (model){parsed->source,
+                    FAMILY_SEQUENCE,
+                    parsed->shape,
+                    .rows = parsed->columns,
+                    .columns = parsed->columns,
+                    .wrap_rows = parsed->wrap_rows,
+                    .parameters = {parameters, count, count},
+                    .map = SIZE_MAX,
+                    .lets = parsed->lets,
+                    .long_names = parsed->long_names,
+                    .symbols = parsed->symbols,
+                    .memo_count = parsed->memo_count};
+    for (size_t k = 0; k < count; k++) {
+        const parameter *declared = &parsed->parameters.at[k];
+        bool kept = work->given[k].given || (declared->definition && is_known(work, declared->definition));
+        parameters[k] =
+            kept ? *declared : (parameter){declared->name, PARAMETER_INTEGER, .where = declared->where};
+        values[k] = kept ? work->given[k] : (binding){.given = true};
+    }
+    return problem_new(work->ctx, bare, values);
+}
+
 void derive_matcher(deriver *work, scheme_part *part) {
     if (!pattern_is_known(work, part)) {
         derive_refuse(work, part->node->where, "a pattern and its symbols must not depend on the input");
@@ -67,23 +103,30 @@ void derive_matcher(deriver *work, scheme_part *part) {
     }
     int64_t loops[MOST_SLOTS] = {0};
     list_copy(loops, part->turn ? part->turn->loops : NULL, part->turn ? sizeof part->turn->loops : 0);
-    automaton *reader = automaton_new(work->ctx, work->example, part->node, loops);
     scheme_matcher *made = &part->matcher;
-    if (reader)
-        tabulate(work, reader, part->node->tracker == TRACK_MATCHES, made);
+    problem *bare = bare_problem(work);
+    automaton *reader = bare ? automaton_new(work->ctx, bare, part->node, loops) : NULL;
+    if (reader) {
+        tabulate(work, reader, bare->symbols.count, part->node->tracker == TRACK_MATCHES, made);
+        const pattern_part *whole =
+            pattern_parse(work->ctx, &work->made->pool, bare, part->node->syntax, loops);
+        made->matches_empty = whole && pattern_empty_at(whole, GAP_AT_START | GAP_AT_END);
+    }
     automaton_free(work->ctx, reader);
-    if (context_ok(work->ctx) && (made->states * made->classes > MOST_MATCHER_ENTRIES || made->class_of.count > MOST_MATCHER_ENTRIES))
+    problem_free(work->ctx, bare);
+    if (context_ok(work->ctx) &&
+        (made->states * made->classes > MOST_MATCHER_ENTRIES || made->class_of.count > MOST_MATCHER_ENTRIES))
         derive_refuse(work, part->node->where, "its automaton is too large to write out");
-    const pattern_part *whole = pattern_parse(work->ctx, &work->made->pool, work->example, part->node->syntax, loops);
-    made->matches_empty = whole && pattern_empty_at(whole, GAP_AT_START | GAP_AT_END);
 }
 
 static void add_shape(deriver *work, scheme_tile shape) {
     scheme *made = work->made;
     qsort(shape.cells.at, shape.cells.count, sizeof *shape.cells.at, compare_cells);
     for (size_t k = shape.cells.count; k--;)
-        shape.cells.at[k] = (cell){shape.cells.at[k].row - shape.cells.at[0].row, shape.cells.at[k].column - shape.cells.at[0].column};
-    for (const scheme_tile *other = made->tiles.at; other && other < made->tiles.at + made->tiles.count; other++) {
+        shape.cells.at[k] = (cell){shape.cells.at[k].row - shape.cells.at[0].row,
+                                   shape.cells.at[k].column - shape.cells.at[0].column};
+    for (const scheme_tile *other = made->tiles.at; other && other < made->tiles.at + made->tiles.count;
+         other++) {
         bool same = value_equal(other->name, shape.name) && other->cells.count == shape.cells.count;
         for (size_t k = 0; same && k < shape.cells.count; k++)
             same = compare_cells(&other->cells.at[k], &shape.cells.at[k]) == 0;
@@ -100,9 +143,10 @@ static bool draw(deriver *work, const tile_form *form, const knowledge *known, s
         (void)(mark != '#' || KEEP(work, &drawn->cells, at));
         at = mark == '/' ? (cell){at.row + 1, 0} : (cell){at.row, at.column + (mark != ' ')};
     }
-    if (form->height && (!known_integer(known, lowered_of(form->height), &size.row) ||
-                         !known_integer(known, lowered_of(form->width), &size.column) || size.row > LONGEST_REACH ||
-                         size.column > LONGEST_REACH || size.row < 1 || size.column < 1))
+    if (form->height &&
+        (!known_integer(known, lowered_of(form->height), &size.row) ||
+         !known_integer(known, lowered_of(form->width), &size.column) || size.row > LONGEST_REACH ||
+         size.column > LONGEST_REACH || size.row < 1 || size.column < 1))
         return false;
     for (int64_t k = 0; k < size.row * size.column; k++)
         (void)KEEP(work, &drawn->cells, (cell){k / size.column, k % size.column});
@@ -115,9 +159,11 @@ static bool add_tile(deriver *work, const tile_form *form, int64_t *loops, size_
     if (level < form->statement->loop_count) {
         const loop *range = &form->statement->loops[level];
         bool fine = known_integer(&known, lowered_of(range->first), &loops[level]) &&
-                    known_integer(&known, lowered_of(range->last), &last) && last <= LONGEST_REACH && loops[level] >= 0;
+                    known_integer(&known, lowered_of(range->last), &last) && last <= LONGEST_REACH &&
+                    loops[level] >= 0;
         for (; fine && loops[level] <= last; loops[level]++)
-            fine = context_poll(work->ctx, "finding the states", -1) && add_tile(work, form, loops, level + 1);
+            fine =
+                context_poll(work->ctx, "finding the states", -1) && add_tile(work, form, loops, level + 1);
         return fine;
     }
     scheme_tile drawn = {.name = form->name};
@@ -125,7 +171,10 @@ static bool add_tile(deriver *work, const tile_form *form, int64_t *loops, size_
         return false;
     if (passes && !draw(work, form, &known, &drawn))
         return false;
-    for (int way = 0; passes && way < (form->freedom == TURN_AND_FLIP ? 8 : form->freedom == TURN_ONLY ? 4 : 1); way++) {
+    for (int way = 0; passes && way < (form->freedom == TURN_AND_FLIP ? 8
+                                       : form->freedom == TURN_ONLY   ? 4
+                                                                      : 1);
+         way++) {
         scheme_tile shape = {.name = form->name};
         for (size_t k = 0; k < drawn.cells.count; k++) {
             cell at = drawn.cells.at[k];
@@ -143,7 +192,8 @@ void derive_tiles(deriver *work) {
     int64_t loops[MOST_LOOPS];
     for (size_t k = 0; k < parsed->tiles.count; k++)
         if (!add_tile(work, &parsed->tiles.at[k], loops, 0))
-            derive_refuse(work, parsed->tiles.at[k].statement->where, "a tile must be small, and must not depend on the input");
+            derive_refuse(work, parsed->tiles.at[k].statement->where,
+                          "a tile must be small, and must not depend on the input");
     if (parsed->family == FAMILY_TILES)
         derive_part(work, (scheme_part){.kind = PART_COVERED});
 }
@@ -154,7 +204,8 @@ void derive_attacks(deriver *work) {
         cell_area area = lowered_attacks(work->ctx, &work->made->pool, &work->model->pieces.at[k]);
         for (const leap_form *leap = area.leaps; leap && leap < area.leaps + area.leap_count; leap++) {
             cell at = {0};
-            if (leap->slides || !known_integer(&known, leap->offset[0], &at.row) || !known_integer(&known, leap->offset[1], &at.column) ||
+            if (leap->slides || !known_integer(&known, leap->offset[0], &at.row) ||
+                !known_integer(&known, leap->offset[1], &at.column) ||
                 MAX(at.row, at.column) > LONGEST_REACH || MIN(at.row, at.column) < -LONGEST_REACH)
                 derive_refuse(work, area.where, "a profile holds only attacks that leap a short, fixed way");
             work->made->cells->depth = KEEP(work, &work->made->attacks, (scheme_attack){k + 1, at});

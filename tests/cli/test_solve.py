@@ -98,11 +98,9 @@ class Answers(CommandTest):
         self.ways("formula", "-e", "sequence n of 0..1; weight x[i] / 2", status=3, says="whole weights")
         self.ways("formula", "-e", "sequence n of 0..1; maximize sum(x)", status=3, says="best values")
 
-    def test_lessons_and_programs_do_not_pass_over_a_measure(self) -> None:
+    def test_lessons_do_not_pass_over_a_measure(self) -> None:
         for line in ("weight 2", "maximize sum(x)", "average sum(x)"):
-            self.ways("emit", "-e", f"sequence n of 0..1; {line}", status=3, says="only to count")
             self.assertIn("leaves out the", self.ways("explain", "-e", f"sequence 5 of 0..1; {line}"))
-        self.ways("emit", "-e", "paths 3 by 3; move right, down where xor(i, j) != 1", status=3, says="cannot write")
 
     def test_a_definition_overflows_even_where_its_rule_is_decided(self) -> None:
         model = "sequence n of 0..1; let v[0] = 1; let v[i] = %s; require places(v[i] > 0) > 0"

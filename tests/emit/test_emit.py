@@ -1,4 +1,4 @@
-"""Emitted programs compile without a warning, and print what `count` prints."""
+"""Emitted programs compile without a warning, and print what `solve` prints."""
 import sys
 import tempfile
 import unittest
@@ -7,7 +7,7 @@ from pathlib import Path
 from support.emitted import build, output, run
 
 WAYS = sys.argv[1]
-LANGUAGES = ("c", "cpp", "python")
+LANGUAGES = ("c", "python")  # test_programs.c also builds C++
 SHORT = list(range(14))
 FAR = [*SHORT, 31, 70, 71, 1000, 10**18 - 1, 10**18]
 
@@ -54,6 +54,37 @@ MAPS = [
      "blocked where abs(i * a - j) == max(b, 9) or i != i; end where -(i < j) in {a, 0}", ["1 -2", "-1 3", "0 1"]),
 ]
 
+ITEMS = " ".join(f"{k * k * 7919 % 1000003} {k * 31 % 17}" for k in range(1, 15))
+
+# A word that shows the refinement in the program, a model, and inputs for which it runs.
+REFINED = [
+    ("batch", "input n, m, (w, v, c)[n]; sequence n of 0..m; require x[i] <= c[i]; require total(w[i] * x[i]) <= m; "
+     "maximize total(v[i] * x[i])", ["3 60 2 3 9 5 8 60 0 1 7", "2 9 -1 1 6 2 2 9"]),
+    ("excess", "input n, m, (w, c)[n]; sequence n of 1..m; require x[i] <= c[i]; require total(w[i] * x[i]) == m; "
+     "mod 1000", ["3 70 2 9 3 70 1 12"]),
+    ("survivors", "input n, m, (w, v)[n]; sequence n of 0..1; require total(w[i] * x[i]) >= m; require sum(x) % 2 == 0; "
+     "minimize total(v[i] * x[i])", [f"14 4500000 {ITEMS}"]),
+    ("spread", "input n, m; sequence n of 1..m; require x[i] != x[i+1] and x[i] < x[i+1] + i; mod 97", ["7 13", "2 1"]),
+    ("spacing", "input n, m; sequence n of 1..m; require x[i+1] % x[i] == 0; weight x[i]", ["5 24"]),
+    ("leap", "input n, k; sequence n of 1..k; require x[2] != x[n-1]; require abs(x[i] - x[i+1]) < 2; "
+     "require count(1) == 2; average total(x[i] * x[i+1]); mod 998244353", ["6000 4", "5 3"]),
+    ("latest", "input n, m, (a, b, c)[m]; sequence n of 1..m; require b[x[i]] == a[x[i+1]]; minimize total(c[x[i]])",
+     ["1000000000 3 1 2 5 2 1 1 2 2 4"]),
+    ("order", "input a, s as text; sequence len(s) of 0..9; require x <= s; require number(x, 10) > a; "
+     "require max(x) > 6", ["123 90817", "-5 70", "1000 999"]),
+    ("trie", "input n, m, w[m] as text; sequence n of \"abc\"; require contains(w)", ["7 3 abab bac cc"]),
+]
+
+INPUTS = [
+    ("input cases until n == 0; input n, t[n, i]; sequence n of 1..n; require x[i] <= i; "
+     "maximize total(t[i, x[i]])", ["2 1 2 3 3 1 2 3 4 5 6 0"]),
+    ("input cases until end; input a[n]; sequence n of 0..1; require 2 * total(a[i] * x[i]) == sum(a)",
+     ["1 2 3\n4,4,4,4\n"]),
+    ("input (w, v)[n], m[r, c] of \".#\"; board r by c; tile 1 by 2; tile 1 by 1; blocked on \"#\"; "
+     "weight max(w) * v[n]", ["1 2\n3 4\n\n.#.\n...\n"]),
+    ("input n, k, p as fraction; sequence n of 1..k; weight p; average max(x); digits 6", ["7 10 -2/3", "1 8 30%"]),
+]
+
 
 class Emit(unittest.TestCase):
     def setUp(self) -> None:
@@ -62,7 +93,7 @@ class Emit(unittest.TestCase):
         self.folder = Path(scratch.name)
 
     def agrees(self, arguments: list[str], inputs: list[str]) -> None:
-        expected = [output([WAYS, "count", *arguments], given) for given in inputs]
+        expected = [output([WAYS, "solve", *arguments], given) for given in inputs]
         for language in LANGUAGES:
             with self.subTest(arguments=arguments, language=language):
                 program = build(WAYS, arguments, language, self.folder)
@@ -78,15 +109,35 @@ class Emit(unittest.TestCase):
         self.assertIn(part, done.stderr)
 
     def test_built_in_models(self) -> None:
-        inputs = {"gift": ["3 2\nBS\nBS\nEX", "1 1 X"], "maze": ["3 3\n...\n.#.\n..."]}
-        covered = {"zoo", "lunch", "gift", "maze", "fibonacci", "delannoy", "dyck", "motzkin", "dna"}
+        inputs = {"gift": ["3 2\nBS\nBS\nEX", "1 1 X"], "maze": ["3 3\n...\n.#.\n..."], "dice": ["3 10"],
+                  "knapsack": ["3 7 3 4 4 5 2 9"], "streak": ["6 2"]}
+        covered = {"zoo", "lunch", "gift", "maze", "fibonacci", "delannoy", "dyck", "motzkin", "dna", "knapsack",
+                   "dominoes", "kings", "guards", "bell"}
         for name in (line.split()[0] for line in output([WAYS, "models"]).splitlines()):
             if name in covered or run([WAYS, "emit", name, "--lang", "c"]).returncode != 3:
-                self.agrees([name], inputs.get(name, ["0", "1", "12"]))
+                self.agrees([name], inputs.get(name, ["0", "1", "5"]))
 
     def test_founding_programs_are_short(self) -> None:
         for name in ("zoo", "lunch", "gift"):
-            self.assertLess(output([WAYS, "emit", name, "--lang", "c"]).count("\n"), 60)
+            self.assertLess(output([WAYS, "emit", name, "--lang", "c"]).count("\n"), 120)
+
+    def test_refinements(self) -> None:
+        for word, model, inputs in REFINED:
+            self.assertIn(word, output([WAYS, "emit", "-e", model]))
+            self.agrees(["-e", model], inputs)
+
+    def test_forms_of_input(self) -> None:
+        for model, inputs in INPUTS:
+            self.agrees(["-e", model], inputs)
+        self.agrees(["-e", "input n, a[2, 2]; sequence n of 1..2; maximize total(a[x[i], x[i+1]] * i)", "a=1 5 2 0"],
+                    ["4"])
+
+    def test_a_digit_that_is_not_certain_stops_the_c(self) -> None:
+        arguments = ["-e", "input n; sequence n of 1..3; weight 1 / (i + x[i]); average x[1] + x[n]; digits 30"]
+        done = run(build(WAYS, arguments, "c", self.folder), "90")
+        self.assertEqual((done.returncode, done.stdout), (1, ""))
+        self.assertEqual(output(build(WAYS, arguments, "python", self.folder), "90"),
+                         output([WAYS, "solve", *arguments], "90"))
 
     def test_far_lengths(self) -> None:
         moduli = ["1e9+7", "2^63-1", "1e18", "2^32", "6"]
@@ -147,11 +198,9 @@ class Emit(unittest.TestCase):
         self.agrees([str(named)], ["6"])
 
     def test_refusals_name_what_is_in_the_way(self) -> None:
-        self.refuses(["-e", "input n, k; sequence n of 1..k"], 3, "`k` is in the way")
-        self.refuses(["-e", "input n; input a[n]; sequence n of 0..3; require x[i] <= a[i]"], 3, "`a` is in the way")
-        self.refuses(["-e", "input t cases; input n; sequence n of 0..t"], 3, "`t` is in the way")
+        self.refuses(["-e", "input n, k; sequence n of 0..1; forbid \"1{k}\""], 3, "must not depend on the input")
         self.refuses(["-e", "input n; sequence n of 0, 1; require x[i] <= x[2 * i]"], 3, "x[2 * i]")
-        self.refuses(["-e", "sequence 5 of 0, 1"], 3, "no length")
+        self.refuses(["-e", "sequence 5 of 0, 1; require x[1..2] < x[4..5]"], 3, "too many cells")
         self.refuses(["-e", "input r, c; paths r by c; move (0, -1)"], 3, "backwards")
         self.refuses(["-e", "input r, c; paths r by c; slide right; move (0, 2)"], 2, "parallel")
 

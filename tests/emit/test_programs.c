@@ -1,5 +1,5 @@
-/* Programs for random sequences and boards print what `solve` prints, in all three languages. They are built in
- * one batch for each language, as starting a compiler takes longer than compiling one. */
+/* Programs for random sequences and boards print what `solve` prints, in all three languages. They are built
+ * in one batch for each language, as starting a compiler takes longer than compiling one. */
 #include "support/random_model.h"
 
 #include <stdio.h>
@@ -15,7 +15,8 @@ static const char *const LANGUAGES[] = {"c", "cpp", "python"};
 
 static const char HEADER[] = "input t cases; input n, k, (a, b)[n], p[n] as fraction, s as text; ";
 
-static const char *const SEQUENCES[] = {"of 0..1", "of 1..k", "of -1, 1", "of 0..2", "of 0..k + 5", "of 1..n", "of 2, 0, k + 3"};
+static const char *const SEQUENCES[] = {"of 0..1",     "of 1..k", "of -1, 1",      "of 0..2",
+                                        "of 0..k + 5", "of 1..n", "of 2, 0, k + 3"};
 
 static const char *const SEQUENCE_RULES[] = {
     "forbid x[i] == x[i+1]",
@@ -59,8 +60,12 @@ static const char *const SEQUENCE_RULES[] = {
     "let e[1] = x[1]; let e[i] = max(e[i-1] + x[i], a[i]); forbid e[i] == e[i-1] + 2 and x[i+1] == 0",
 };
 
-static const char *const RING_RULES[] = {"forbid x[i] == x[i+1]", "require x[i-1] + x[i] + x[i+2] != k", "require x[k] != 0",
-                                         "require places(x[i] < x[i+1]) <= 1", "require distinct(x) == n"};
+static const char *const RING_RULES[] = {"forbid x[i] == x[i+1]", "require x[i-1] + x[i] + x[i+2] != k",
+                                         "require x[k] != 0", "require places(x[i] < x[i+1]) <= 1",
+                                         "require distinct(x) == n"};
+
+static const char *const PATTERN_RULES[] = {"forbid \"00|121\"", "require matches(\"01+\") == k - 1",
+                                            "require \"1[02]1\" or sum(x) < k", "require \"^(0|12)*1?$\""};
 
 static const char *const SEQUENCE_ENDS[] = {
     "",
@@ -80,7 +85,8 @@ static const char *const SEQUENCE_ENDS[] = {
 };
 
 static const char *const BOARD_RULES[] = {
-    "of 0..1; forbid x[i, j] + x[i, j+1] == 2; forbid x[i, j] + x[i+1, j] == 2; maximize total(a[i] * x[i, j] - j)",
+    "of 0..1; forbid x[i, j] + x[i, j+1] == 2; forbid x[i, j] + x[i+1, j] == 2; maximize total(a[i] * x[i, "
+    "j] - j)",
     "of 0..2; require x[i, j] != x[i+1, j-1]; require sum(x) % 3 == 1",
     "of 0..1; require x[i, j] + sum(around(king)) > 0; minimize sum(x)",
     "of 0..1; forbid sum(x[i..i+1, j..j+1]) == 2; require x[1, k] == 1",
@@ -99,7 +105,13 @@ static void make_judged(uint64_t seed, text *written, text *input) {
     size_t kind = draw(&seed, 8);
     text_add(written, HEADER);
     if (kind == 0) {
-        text_format(written, "board n by k %s%s", PICK(&seed, BOARD_RULES), draw(&seed, 2) ? "" : "; blocked where a[i] == j");
+        text_format(written, "board n by k %s%s", PICK(&seed, BOARD_RULES),
+                    draw(&seed, 2) ? "" : "; blocked where a[i] == j");
+    } else if (kind == 2) {
+        size_t which = draw(&seed, COUNT_OF(PATTERN_RULES));
+        text_format(written, "sequence n of 0..2; %s; %s", PATTERN_RULES[which],
+                    which < 3 && draw(&seed, 2) ? "wrap; " : "");
+        text_add(written, PICK(&seed, SEQUENCE_ENDS));
     } else {
         text_format(written, "sequence n %s; %s", PICK(&seed, SEQUENCES), kind == 1 ? "wrap; " : "");
         const char *first = NULL;
@@ -127,8 +139,9 @@ static void make_model(uint64_t seed, text *written, text *input) {
         make_judged(seed, written, input);
     } else {
         random_model made;
-        random_model_make(&made, seed, (random_options){FAMILIES_OF_CELLS, .local = seed % 2, .wider = seed % 4 == 0,
-                                                        .weights = seed % 5 == 0, .goal = (goal_kind)(seed / 3 % 4)});
+        random_model_make(&made, seed,
+                          (random_options){FAMILIES_OF_CELLS, .local = seed % 2, .wider = seed % 4 == 0,
+                                           .weights = seed % 5 == 0, .goal = (goal_kind)(seed / 3 % 4)});
         text_add(written, made.text);
         text_add(input, made.input);
     }
@@ -145,7 +158,8 @@ static bool ask(ways_context *ctx, const char *written, const char *input, const
     ways_model *parsed = NULL;
     ways_query *query = NULL;
     text_clear(out);
-    bool done = !ways_model_parse(ctx, &parsed, "model", written, strlen(written)) && !ways_query_new(ctx, &query, parsed) &&
+    bool done = !ways_model_parse(ctx, &parsed, "model", written, strlen(written)) &&
+                !ways_query_new(ctx, &query, parsed) &&
                 (language ? !ways_write_program(query, language, collect, out)
                           : !ways_query_set_input(query, "input", input, strlen(input)) &&
                                 !ways_write_answers(query, WAYS_SOLVE, "text", collect, out));

@@ -21,8 +21,10 @@ static void measure_shares(sweep_writer *sweep, const scheme_part *part) {
     bool uniform = sweep->plan->uniform;
     int depth = code->depth;
     WRITE(code,
-          uniform ? "# The least and the most that a cell can add.\nint $1 = 0\nint $2 = 0\nfor i in 1..min($3, 1) {"
-                  : "# The least and the most that the cells after cell i can add.\nint $1[$3 + 1]\nint $2[$3 + 1]\nfor i in $3..1 by -1 {",
+          uniform ? "# The least and the most that a cell can add.\nint $1 = 0\nint $2 = 0\nfor i in "
+                    "1..min($3, 1) {"
+                  : "# The least and the most that the cells after cell i can add.\nint $1[$3 + 1]\nint "
+                    "$2[$3 + 1]\nfor i in $3..1 by -1 {",
           least, most, sweep->size[0].text);
     WRITE(code, "int least = LARGEST\nint most = -LARGEST");
     symbols_open(sweep, NULL);
@@ -33,28 +35,35 @@ static void measure_shares(sweep_writer *sweep, const scheme_part *part) {
     }
     WRITE(code, "least = min(least, $1)\nmost = max(most, $1)\n}",
           snippet_keep(code, "added", shares_sum(sweep, &part->shares, false, false)).text);
-    WRITE(code, uniform ? "if least > most: continue\n$1 = min(least, 0)\n$2 = max(most, 0)"
-                        : "if least > most: continue\n$1[i - 1] = plus($1[i], least)\n$2[i - 1] = plus($2[i], most)", least, most);
+    WRITE(code,
+          uniform
+              ? "if least > most: continue\n$1 = min(least, 0)\n$2 = max(most, 0)"
+              : "if least > most: continue\n$1[i - 1] = plus($1[i], least)\n$2[i - 1] = plus($2[i], most)",
+          least, most);
     program_close(code, depth);
     part_of(sweep, part)->rest[0] = FILL(code, uniform ? "wide($1) * $2" : "$1[i]", least, sweep->left.text);
     part_of(sweep, part)->rest[1] = FILL(code, uniform ? "wide($1) * $2" : "$1[i]", most, sweep->left.text);
 }
 
-/* A count grows by at most 1 for each place, though a ring or `around` may leave many places for the last cell. */
+/* A count grows by at most 1 for each place, though a ring or `around` may leave many places for the last
+ * cell. */
 static void count_shares(sweep_writer *sweep, const scheme_part *part) {
     program *code = sweep->code;
     int64_t signs[2] = {0, 0};
     bool late = code->model->wrap_rows;
     for (size_t k = 0; k < part->shares.count; k++) {
         const scheme_share *share = &part->shares.at[k];
-        if (share->term.factor_count || (share->site ? share->site->valued : !share->matcher && share->term.node->fold != FOLD_COUNT))
+        if (share->term.factor_count ||
+            (share->site ? share->site->valued : !share->matcher && share->term.node->fold != FOLD_COUNT))
             return;
         signs[!share->term.negative] += share->term.negative ? -1 : 1;
         late |= share->matcher || (share->site && share->site->loose);
     }
     for (int high = 0; high < 2; high++)
-        part_of(sweep, part)->rest[high] = !signs[high] ? "0" : FILL(code, "wide($1) * $2", (late ? sweep->cells : sweep->left).text,
-                                                                     program_integer(code, signs[high]));
+        part_of(sweep, part)->rest[high] =
+            !signs[high] ? "0"
+                         : FILL(code, "wide($1) * $2", (late ? sweep->cells : sweep->left).text,
+                                program_integer(code, signs[high]));
 }
 
 void bounds_prepare(sweep_writer *sweep) {
@@ -87,15 +96,16 @@ static const char *threshold(sweep_writer *sweep, snippet bound, int64_t beyond,
     if (!rest || strcmp(rest, "0") == 0)
         rest = NULL;
     snippet shifted = snippet_with(sweep->code, OP_ADD, bound, beyond);
-    return rest || snippet_may_stop(shifted)
-               ? FILL(sweep->code, "clip(wide($1) + $2 - $3)", bound.text, program_integer(sweep->code, beyond), rest ? rest : "0")
-               : shifted.text;
+    return rest || snippet_may_stop(shifted) ? FILL(sweep->code, "clip(wide($1) + $2 - $3)", bound.text,
+                                                    program_integer(sweep->code, beyond), rest ? rest : "0")
+                                             : shifted.text;
 }
 
 static void bound_part(sweep_writer *sweep, const scheme_part *part) {
     program *code = sweep->code;
     part_writer *own = part_of(sweep, part);
-    bool extreme = part->kind == PART_FOLD && part->node->fold == FOLD_EXTREME, distinct = part->kind == PART_FOLD && !extreme;
+    bool extreme = part->kind == PART_FOLD && part->node->fold == FOLD_EXTREME,
+         distinct = part->kind == PART_FOLD && !extreme;
     for (size_t k = 0; k < part->tests.count && (own->rest[0] || extreme); k++) {
         const scheme_test *test = &part->tests.at[k];
         snippet bound = test_bound(sweep, test);
@@ -106,10 +116,13 @@ static void bound_part(sweep_writer *sweep, const scheme_part *part) {
             int sign = high ? 1 : -1;
             bool at_bound = order_satisfies(test->op, 0), past_bound = order_satisfies(test->op, sign);
             if (test->required && !past_bound && !extreme)
-                own->limits[high] = nearest(code, own->limits[high], threshold(sweep, bound, at_bound ? 0 : -sign, own->rest[!high]), high);
+                own->limits[high] =
+                    nearest(code, own->limits[high],
+                            threshold(sweep, bound, at_bound ? 0 : -sign, own->rest[!high]), high);
             if (!part->untested && !distinct)
-                own->clamps[high] = nearest(code, own->clamps[high],
-                                            threshold(sweep, bound, at_bound == past_bound ? 0 : sign, own->rest[!high]), !high);
+                own->clamps[high] = nearest(
+                    code, own->clamps[high],
+                    threshold(sweep, bound, at_bound == past_bound ? 0 : sign, own->rest[!high]), !high);
         }
     }
     for (int high = 0; high < 2; high++) {

@@ -2,13 +2,11 @@
 #include "emit/cells/cells.h"
 
 #include "emit/cells/writer.h"
-#include "explain/example.h"
-
-#include <string.h>
 
 /* $1 is the number of slots; the others copy states between the lists and the table `known`. */
 static const char leaper[] =
-    "# Takes so many steps like that for cell i, by powers of their matrix. It gives 0, with nothing done, if the "
+    "# Takes so many steps like that for cell i, by powers of their matrix. It gives 0, with nothing done, "
+    "if the "
     "states are too many for that to pay.\n"
     "def int leap(int i, int steps) {\n"
     "table known[$1]\n"
@@ -72,7 +70,8 @@ static void declare_sizes(sweep_writer *sweep) {
     sweep->size[1] = sweep->board ? emit_size(code, parsed->columns, "width") : one;
     if (sweep->plan->uniform) {
         snippet length = snippet_keep(code, "length", translate_fixed(code, parsed->rows));
-        WRITE(code, "if $1 < 0 or $1 > 1 << 62: stop(\"the length must be at least 0, and at most 2^62\")", length.text);
+        WRITE(code, "if $1 < 0 or $1 > 1 << 62: stop(\"the length must be at least 0, and at most 2^62\")",
+              length.text);
         length.least = MAX(length.least, 0);
         length.most = MAX(MIN(length.most, 1LL << 62), 0);
         sweep->size[0] = length;
@@ -94,18 +93,22 @@ static void write_steps(sweep_writer *sweep) {
     /* A step rescales the weights of such an average, which a matrix would not follow. */
     bool rescales = code->model->goal.kind == GOAL_AVERAGE && code->numbers == NUMBERS_DECIMAL;
     if (sweep->board) {
-        WRITE(code, "if by_rows {\nfor i in 1..$1: for j in 1..$2: step(i, j)\n} else {\nfor j in 1..$2: for i in 1..$1: step(i, j)\n}",
+        WRITE(code,
+              "if by_rows {\nfor i in 1..$1: for j in 1..$2: step(i, j)\n} else {\nfor j in 1..$2: for i in "
+              "1..$1: step(i, j)\n}",
               rows, columns);
     } else if (plan->uniform && !rescales && !sweep->used && sweep->size[0].most > SHORTEST_LEAP) {
-        DEFINE(code, leaper, program_integer(code, (int64_t)MAX(sweep->slot_count, 1U)), for_slots(sweep, "$2[id]", ", "),
-               for_slots(sweep, "clear($2)", "\n"), for_slots(sweep, "push($2, known[size][$3])", "\n"),
+        DEFINE(code, leaper, program_integer(code, (int64_t)MAX(sweep->slot_count, 1U)),
+               for_slots(sweep, "$2[id]", ", "), for_slots(sweep, "clear($2)", "\n"),
+               for_slots(sweep, "push($2, known[size][$3])", "\n"),
                for_slots(sweep, "push($2, known[id][$3])", "\n"));
         WRITE(code,
               "for i in 1..min($1, $2): step(i)\n"
               "int alike = $1 - $2 - $3  # the steps in the middle are all the same\n"
               "if alike < $4 or not leap($2 + 1, alike): alike = 0\n"
               "for i in $2 + 1 + alike..$1: step(i)",
-              rows, program_integer(code, plan->head), program_integer(code, plan->tail), program_integer(code, SHORTEST_LEAP));
+              rows, program_integer(code, plan->head), program_integer(code, plan->tail),
+              program_integer(code, SHORTEST_LEAP));
     } else {
         WRITE(code, "for i in 1..$1: step(i)", rows);
     }
@@ -123,11 +126,13 @@ static void write_finish(sweep_writer *sweep) {
     snippet rest = snippet_integer(code, 0);
     if (plan->goal) {
         site_place spot;
-        WRITE(code, "if not $1: stop(\"the goal names a cell that does not exist\")", site_begin(sweep, plan->goal, &spot).text);
+        WRITE(code, "if not $1: stop(\"the goal names a cell that does not exist\")",
+              site_begin(sweep, plan->goal, &spot).text);
         for (size_t k = 0; k < plan->finish.count; k++) {
             snippet plain = translate(&spot.here, plan->finish.at[k].node);
             plain = code->amounts & AMOUNT_BEST ? plain : snippet_as(code, plain, SORT_EXACT);
-            rest = snippet_operation(code, OP_ADD, rest, linear_scaled(&spot.here, &plan->finish.at[k], plain));
+            rest =
+                snippet_operation(code, OP_ADD, rest, linear_scaled(&spot.here, &plan->finish.at[k], plain));
         }
     }
     if (averages)
@@ -143,9 +148,12 @@ static void write_finish(sweep_writer *sweep) {
 static void write_program(sweep_writer *sweep) {
     program *code = sweep->code;
     const model *parsed = code->model;
-    bool needs_outcomes = code->numbers == NUMBERS_MODULAR && (parsed->otherwise.number || parsed->otherwise.text);
+    bool needs_outcomes =
+        code->numbers == NUMBERS_MODULAR && (parsed->otherwise.number || parsed->otherwise.text);
     if (!(code->amounts & AMOUNT_BEST))
-        code->amounts = sweep->plan->gains.count || (code->amounts == AMOUNT_MEAN && needs_outcomes) ? AMOUNT_MEAN : AMOUNT_SUM;
+        code->amounts = sweep->plan->gains.count || (code->amounts == AMOUNT_MEAN && needs_outcomes)
+                            ? AMOUNT_MEAN
+                            : AMOUNT_SUM;
     emit_read_input(code, SIZE_MAX);
     declare_sizes(sweep);
     symbols_declare(sweep);
@@ -172,33 +180,15 @@ static void write_program(sweep_writer *sweep) {
     write_finish(sweep);
 }
 
-static double any_example(ways_context *ctx, const problem *candidate) {
-    (void)ctx;
-    (void)candidate;
-    return 1;
-}
-
-/* Only a pattern needs an example, so a model for which none is found may do without. */
-static problem *example_for_patterns(program *code) {
-    problem *example = NULL;
-    if (code->model->family == FAMILY_SEQUENCE && memchr(code->model->source.text, '"', code->model->source.size))
-        example = example_problem(code->ctx, code->model, code->given, any_example);
-    if (!example && !code->ctx->out_of_memory && (code->ctx->status == WAYS_INVALID || code->ctx->status == WAYS_LIMIT))
-        context_recover(code->ctx);
-    return example;
-}
-
 bool emit_cells(program *code) {
     if (code->model->family == FAMILY_PATHS || code->model->on_graph)
         return false;
     scheme plan = {0};
     sweep_writer *sweep = book_new(code->book, 1, sizeof *sweep);
-    problem *example = sweep ? example_for_patterns(code) : NULL;
-    if (sweep && context_ok(code->ctx) && scheme_derive(code->ctx, code->model, code->given, example, &plan)) {
+    if (sweep && scheme_derive(code->ctx, code->model, code->given, &plan)) {
         *sweep = (sweep_writer){code, &plan, .board = scheme_is_board(&plan)};
         write_program(sweep);
     }
-    problem_free(code->ctx, example);
     arena_free(code->ctx, &plan.pool);
     return context_ok(code->ctx);
 }

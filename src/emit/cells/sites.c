@@ -10,8 +10,10 @@ snippet sweep_symbol(sweep_writer *sweep, snippet choice) {
 }
 
 snippet sweep_is_open(sweep_writer *sweep, const snippet *at) {
-    return sweep->open ? snippet_of_sort(FILL(sweep->code, "($1[$2][$3] != 0)", sweep->open, at[0].text, at[1].text), SORT_TRUTH)
-                       : snippet_bool(true);
+    return sweep->open
+               ? snippet_of_sort(FILL(sweep->code, "($1[$2][$3] != 0)", sweep->open, at[0].text, at[1].text),
+                                 SORT_TRUTH)
+               : snippet_bool(true);
 }
 
 snippet sweep_old(sweep_writer *sweep, const scheme_part *part, int64_t age) {
@@ -35,21 +37,26 @@ static size_t axes_of(const sweep_writer *sweep) {
 static snippet round_the_ring(sweep_writer *sweep, snippet index) {
     program *code = sweep->code;
     snippet length = snippet_with(code, OP_MAX, sweep->size[0], 1);
-    index = snippet_with(code, OP_ADD, snippet_operation(code, OP_REMAINDER, snippet_with(code, OP_SUBTRACT, index, 1), length), 1);
+    index = snippet_with(
+        code, OP_ADD,
+        snippet_operation(code, OP_REMAINDER, snippet_with(code, OP_SUBTRACT, index, 1), length), 1);
     index.limit = sweep->size[0].text;
     return index;
 }
 
 static snippet fixed_index(sweep_writer *sweep, const translation *here, const lowered *index) {
     snippet made = translate_as(here, index, SORT_NUMBER);
-    bool wraps = sweep->code->model->wrap_rows && made.text != sweep->size[0].text && !(made.constant && made.least == 1);
+    bool wraps = sweep->code->model->wrap_rows && made.text != sweep->size[0].text &&
+                 !(made.constant && made.least == 1);
     return wraps ? round_the_ring(sweep, made) : made;
 }
 
 static snippet is_at(sweep_writer *sweep, const translation *here, const lowered *const *indices) {
     snippet found = snippet_bool(true);
     for (size_t along = 0; along < axes_of(sweep); along++)
-        found = snippet_and(sweep->code, found, snippet_operation(sweep->code, OP_EQUAL, sweep->at[along], fixed_index(sweep, here, indices[along])));
+        found = snippet_and(sweep->code, found,
+                            snippet_operation(sweep->code, OP_EQUAL, sweep->at[along],
+                                              fixed_index(sweep, here, indices[along])));
     return found;
 }
 
@@ -63,16 +70,19 @@ snippet sweep_covers(sweep_writer *sweep, const scheme_turn *turn, const lowered
     const cell_area *area = fold->area;
     snippet found = sweep_is_open(sweep, sweep->at);
     for (size_t along = 0; area->shape == AREA_RECTANGLE && along < axes_of(sweep); along++)
-        found = snippet_and(sweep->code, found,
-                            snippet_within(sweep->code, sweep->at[along], translate(&here, area->first[along]),
-                                           area->uses & USES_ROW ? sweep->size[0] : translate(&here, area->last[along])));
+        found = snippet_and(
+            sweep->code, found,
+            snippet_within(sweep->code, sweep->at[along], translate(&here, area->first[along]),
+                           area->uses & USES_ROW ? sweep->size[0] : translate(&here, area->last[along])));
     return found;
 }
 
 static snippet on_board(sweep_writer *sweep, const snippet *at) {
     snippet found = snippet_bool(true);
     for (size_t along = 0; along < axes_of(sweep); along++)
-        found = snippet_and(sweep->code, found, snippet_within(sweep->code, at[along], snippet_integer(sweep->code, 1), sweep->size[along]));
+        found = snippet_and(
+            sweep->code, found,
+            snippet_within(sweep->code, at[along], snippet_integer(sweep->code, 1), sweep->size[along]));
     return snippet_and(sweep->code, found, sweep_is_open(sweep, at));
 }
 
@@ -84,7 +94,9 @@ static void shift(const site_place *spot, cell offset, snippet *at) {
 static snippet cell_exists(const site_place *spot, cell offset) {
     snippet at[AXES];
     shift(spot, offset, at);
-    return spot->wrapped ? snippet_bool(true) : spot->drifts ? on_board(spot->sweep, at) : sweep_is_open(spot->sweep, at);
+    return spot->wrapped  ? snippet_bool(true)
+           : spot->drifts ? on_board(spot->sweep, at)
+                          : sweep_is_open(spot->sweep, at);
 }
 
 static snippet part_value(const site_place *spot, const scheme_part *part, int64_t offset) {
@@ -106,7 +118,8 @@ static snippet ring_cell(sweep_writer *sweep, snippet index) {
     for (size_t k = 0; k < sweep->plan->parts.count; k++) {
         const scheme_part *part = sweep->plan->parts.at[k];
         if (part->kind == PART_KEPT && !part->node)
-            found = snippet_choice(sweep->code, snippet_with(sweep->code, OP_EQUAL, index, part->index), part_of(sweep, part)->now, found);
+            found = snippet_choice(sweep->code, snippet_with(sweep->code, OP_EQUAL, index, part->index),
+                                   part_of(sweep, part)->now, found);
     }
     return found;
 }
@@ -119,13 +132,15 @@ static snippet cell_value(const site_place *spot, cell offset) {
     if (spot->wrapped)
         return ring_cell(sweep, round_the_ring(sweep, at[0]));
     for (size_t along = 0; along < AXES; along++)
-        back[along] = spot->drifts && spot->site->high[along]
-                          ? snippet_operation(code, OP_SUBTRACT, sweep->at[along], at[along])
-                          : snippet_integer(code, spot->site->high[along] - (along ? offset.column : offset.row));
+        back[along] =
+            spot->drifts && spot->site->high[along]
+                ? snippet_operation(code, OP_SUBTRACT, sweep->at[along], at[along])
+                : snippet_integer(code, spot->site->high[along] - (along ? offset.column : offset.row));
     if (!sweep->board || (back[0].constant && back[1].constant && !back[0].least && !back[1].least))
         return recent_cell(sweep, back[0]);
-    return sweep_symbol(sweep, snippet_number(FILL(code, "earlier($1 * $2 + $3 * $4)", back[0].text, sweep->stride[0].text,
-                                                   back[1].text, sweep->stride[1].text)));
+    return sweep_symbol(sweep,
+                        snippet_number(FILL(code, "earlier($1 * $2 + $3 * $4)", back[0].text,
+                                            sweep->stride[0].text, back[1].text, sweep->stride[1].text)));
 }
 
 static snippet present(const site_place *spot, const scheme_read *read, size_t k) {
@@ -138,15 +153,20 @@ static snippet area_term(const site_place *spot, const scheme_read *read, size_t
     if (read->node->fold == FOLD_COUNT)
         return translate_member(&spot->here, &term, read->node->set);
     for (size_t other = 0; read->node->fold == FOLD_DISTINCT && other < k; other++)
-        fresh = snippet_and(code, fresh, snippet_or(code, snippet_not(code, present(spot, read, other)),
-                                                    snippet_operation(code, OP_UNEQUAL, term, cell_value(spot, read->cells.at[other]))));
+        fresh = snippet_and(
+            code, fresh,
+            snippet_or(code, snippet_not(code, present(spot, read, other)),
+                       snippet_operation(code, OP_UNEQUAL, term, cell_value(spot, read->cells.at[other]))));
     return read->node->fold == FOLD_DISTINCT ? fresh : snippet_as(code, term, SORT_NUMBER);
 }
 
 static snippet area_value(const site_place *spot, const scheme_read *read) {
     program *code = spot->here.code;
     const lowered *node = read->node;
-    operation op = node->fold == FOLD_EXTREME ? node->op : node->fold == FOLD_PRODUCT ? OP_MULTIPLY : node->fold == FOLD_XOR ? OP_XOR : OP_ADD;
+    operation op = node->fold == FOLD_EXTREME   ? node->op
+                   : node->fold == FOLD_PRODUCT ? OP_MULTIPLY
+                   : node->fold == FOLD_XOR     ? OP_XOR
+                                                : OP_ADD;
     snippet none = snippet_integer(code, op == OP_MULTIPLY), made = none;
     if (node->fold == FOLD_EXTREME && !read->cells.count)
         program_refuse(code, node->where, "it has no cells");
@@ -154,21 +174,25 @@ static snippet area_value(const site_place *spot, const scheme_read *read) {
         snippet term = snippet_choice(code, present(spot, read, k), area_term(spot, read, k), none);
         made = k ? snippet_operation(code, op, made, term) : snippet_as(code, term, SORT_NUMBER);
     }
-    return node->count ? snippet_operation(code, OP_REMAINDER, made, translate(&spot->here, node->operands[0])) : made;
+    return node->count
+               ? snippet_operation(code, OP_REMAINDER, made, translate(&spot->here, node->operands[0]))
+               : made;
 }
 
 snippet linear_scaled(const translation *here, const linear_term *term, snippet plain) {
     program *code = here->code;
     for (size_t k = 0; k < term->factor_count; k++)
         plain = snippet_operation(code, term->divides[k] ? OP_DIVIDE : OP_MULTIPLY,
-                                  term->divides[k] ? snippet_as(code, plain, SORT_EXACT) : plain, translate(here, term->factors[k]));
+                                  term->divides[k] ? snippet_as(code, plain, SORT_EXACT) : plain,
+                                  translate(here, term->factors[k]));
     return term->negative ? snippet_operation(code, OP_SUBTRACT, snippet_integer(code, 0), plain) : plain;
 }
 
 snippet linear_sum(const translation *here, const term_list *terms) {
     snippet sum = snippet_integer(here->code, 0);
     for (size_t k = 0; k < terms->count; k++)
-        sum = snippet_operation(here->code, OP_ADD, sum, linear_scaled(here, &terms->at[k], translate(here, terms->at[k].node)));
+        sum = snippet_operation(here->code, OP_ADD, sum,
+                                linear_scaled(here, &terms->at[k], translate(here, terms->at[k].node)));
     return sum;
 }
 
@@ -192,8 +216,9 @@ static snippet supply(const translation *here, const lowered *node) {
     if (lowered_compares(node))
         return snippet_operation(code, read->op, held, linear_sum(here, &read->rest));
     held = snippet_operation(code, OP_ADD, held, linear_sum(here, &read->rest));
-    return read->part->modulus && read->rest.count ? snippet_operation(code, OP_REMAINDER, held, translate(here, read->part->modulus))
-                                                   : held;
+    return read->part->modulus && read->rest.count
+               ? snippet_operation(code, OP_REMAINDER, held, translate(here, read->part->modulus))
+               : held;
 }
 
 static snippet definition_exists(const site_place *spot, const scheme_part *part, snippet index) {
@@ -206,7 +231,9 @@ static snippet definition_exists(const site_place *spot, const scheme_part *part
     for (size_t k = 0; k < defined->fixed_count; k++)
         if (defined->fixed[k].index < from)
             found = snippet_or(code, found, snippet_with(code, OP_EQUAL, index, defined->fixed[k].index));
-    return spot->sweep->finishing ? snippet_and(code, found, snippet_operation(code, OP_AT_MOST, index, spot->sweep->size[0])) : found;
+    return spot->sweep->finishing
+               ? snippet_and(code, found, snippet_operation(code, OP_AT_MOST, index, spot->sweep->size[0]))
+               : found;
 }
 
 /* A slice exists if it is empty, or lies on the board. */
@@ -214,11 +241,13 @@ static snippet slice_exists(const site_place *spot, const cell_area *area) {
     program *code = spot->here.code;
     snippet empty = snippet_bool(false), within = snippet_bool(true);
     for (size_t along = 0; area->shape == AREA_RECTANGLE && along < axes_of(spot->sweep); along++) {
-        snippet first = translate(&spot->here, area->first[along]), last = translate(&spot->here, area->last[along]);
+        snippet first = translate(&spot->here, area->first[along]),
+                last = translate(&spot->here, area->last[along]);
         empty = snippet_or(code, empty, snippet_operation(code, OP_GREATER, first, last));
         within = snippet_and(code, within, snippet_with(code, OP_AT_LEAST, first, 1));
         if (spot->sweep->finishing || spot->drifts)
-            within = snippet_and(code, within, snippet_operation(code, OP_AT_MOST, last, spot->sweep->size[along]));
+            within = snippet_and(code, within,
+                                 snippet_operation(code, OP_AT_MOST, last, spot->sweep->size[along]));
     }
     return snippet_or(code, within, empty);
 }
@@ -234,9 +263,10 @@ static snippet read_exists(const site_place *spot, const scheme_read *read) {
         return slice_exists(spot, node->area);
     }
     if (node->kind == LOWERED_CARRIED)
-        return definition_exists(spot, read->part->source ? read->part->source : read->part,
-                                 spot->sweep->finishing ? translate(&spot->here, node->operands[0])
-                                                        : snippet_with(spot->here.code, OP_ADD, spot->here.row, read->offset[0]));
+        return definition_exists(
+            spot, read->part->source ? read->part->source : read->part,
+            spot->sweep->finishing ? translate(&spot->here, node->operands[0])
+                                   : snippet_with(spot->here.code, OP_ADD, spot->here.row, read->offset[0]));
     if (node->kind != LOWERED_CELL)
         return node->area ? slice_exists(spot, node->area) : snippet_bool(true);
     for (size_t along = 0; along < axes_of(spot->sweep); along++)
@@ -274,7 +304,8 @@ static void place_site(sweep_writer *sweep, const scheme_site *site, site_place 
 /* How many lines must come before the one being filled, for the site's place and its cells to exist. */
 static int64_t lines_needed(const scheme_site *site, size_t along) {
     int64_t lowest = 0;
-    for (const scheme_read *read = site->reads.at; read && read < site->reads.at + site->reads.count; read++) {
+    for (const scheme_read *read = site->reads.at; read && read < site->reads.at + site->reads.count;
+         read++) {
         if (read->kind == READ_NEAR || (read->part && read->part->kind == PART_MEMO))
             lowest = MIN(lowest, read->offset[along]);
         if (read->cells.count)
@@ -291,9 +322,11 @@ static snippet applies(site_place *spot) {
     for (size_t along = 0; site->when == SITE_EACH && along < axes_of(sweep); along++) {
         snippet *centre = along ? &spot->here.column : &spot->here.row;
         *centre = snippet_with(code, OP_SUBTRACT, sweep->at[along], site->high[along]);
-        found = snippet_and(code, found, snippet_with(code, OP_GREATER, sweep->at[along], lines_needed(site, along)));
+        found = snippet_and(code, found,
+                            snippet_with(code, OP_GREATER, sweep->at[along], lines_needed(site, along)));
         if (site->high[along] < 0)
-            found = snippet_and(code, found, snippet_operation(code, OP_AT_MOST, *centre, sweep->size[along]));
+            found =
+                snippet_and(code, found, snippet_operation(code, OP_AT_MOST, *centre, sweep->size[along]));
         centre->least = MAX(centre->least, 1);
         centre->most = MAX(centre->most, 1);
         centre->limit = sweep->size[along].text;
@@ -313,13 +346,18 @@ static snippet open_drifting(site_place *spot) {
     spot->drifts = true;
     spot->wrapped = code->model->wrap_rows;
     for (size_t along = 0; along < axes_of(sweep); along++) {
-        const char *name = program_name(code, along ? "column" : "row"), *high = program_integer(code, spot->site->high[along]);
+        const char *name = program_name(code, along ? "column" : "row"),
+                   *high = program_integer(code, spot->site->high[along]);
         snippet *centre = along ? &spot->here.column : &spot->here.row;
         if (spot->wrapped)
-            WRITE(code, "if $2 == $3 {\nfor over in 1..min($3, $4 - $5) {\nint $1 = modulo($3 - $4 + over - 1, $3) + 1", name,
-                  sweep->at[0].text, sweep->size[0].text, high, program_integer(code, spot->site->low[0]));
+            WRITE(code,
+                  "if $2 == $3 {\nfor over in 1..min($3, $4 - $5) {\nint $1 = modulo($3 - $4 + over - 1, $3) "
+                  "+ 1",
+                  name, sweep->at[0].text, sweep->size[0].text, high,
+                  program_integer(code, spot->site->low[0]));
         else if (spot->site->high[along])
-            WRITE(code, "for $1 in max($2 - $4, 1)..($2 == $3 ? $3 : $2 - $4) {", name, sweep->at[along].text, sweep->size[along].text, high);
+            WRITE(code, "for $1 in max($2 - $4, 1)..($2 == $3 ? $3 : $2 - $4) {", name, sweep->at[along].text,
+                  sweep->size[along].text, high);
         else
             continue;
         *centre = snippet_between(name, snippet_integer(code, 1), sweep->size[along]);
@@ -330,8 +368,9 @@ static snippet open_drifting(site_place *spot) {
 static snippet value_at(const site_place *spot, snippet guard, operation join, bool exact) {
     program *code = spot->here.code;
     const scheme_site *site = spot->site;
-    snippet made = exact && site->valued ? translate(&spot->here, site->node)
-                                         : translate_as(&spot->here, site->node, site->valued ? SORT_NUMBER : SORT_TRUTH);
+    snippet made = exact && site->valued
+                       ? translate(&spot->here, site->node)
+                       : translate_as(&spot->here, site->node, site->valued ? SORT_NUMBER : SORT_TRUTH);
     if (join == OP_MIN)
         return snippet_not(code, snippet_and(code, guard, site->forbidden ? made : snippet_not(code, made)));
     if (made.sort == SORT_TRUTH && join == OP_ADD)
@@ -353,18 +392,24 @@ static void write_needs(sweep_writer *sweep, const scheme_site *site) {
 snippet site_value(sweep_writer *sweep, const scheme_site *site, operation join, bool exact) {
     program *code = sweep->code;
     const statement *repeated = site->turn && !site->inner ? site->turn->statement : NULL;
-    bool loops = repeated && repeated->loop_count && !site->turn->unrolled, loose = site->when == SITE_EACH && site->loose;
+    bool loops = repeated && repeated->loop_count && !site->turn->unrolled,
+         loose = site->when == SITE_EACH && site->loose;
     site_place spot;
     write_needs(sweep, site);
     place_site(sweep, site, &spot);
-    snippet passes = repeated && repeated->filter && !loops ? translate(&spot.here, lowered_of(repeated->filter)) : snippet_bool(true);
+    snippet passes = repeated && repeated->filter && !loops
+                         ? translate(&spot.here, lowered_of(repeated->filter))
+                         : snippet_bool(true);
     if (!loops && !loose)
         return value_at(&spot, snippet_and(code, passes, applies(&spot)), join, exact);
-    snippet made = snippet_of_sort(program_name(code, join == OP_MIN ? "fine" : "joined"),
-                                   join == OP_MIN ? SORT_TRUTH : exact ? SORT_EXACT : SORT_NUMBER);
+    snippet made =
+        snippet_of_sort(program_name(code, join == OP_MIN ? "fine" : "joined"), join == OP_MIN ? SORT_TRUTH
+                                                                                : exact        ? SORT_EXACT
+                                                                                               : SORT_NUMBER);
     int depth = code->depth;
     WRITE(code, "$1 $2 = $3\nif $4 {", made.sort == SORT_EXACT ? "number" : "int", made.text,
-          snippet_as(code, snippet_integer(code, join != OP_ADD), made.sort).text, snippet_as(code, passes, SORT_TRUTH).text);
+          snippet_as(code, snippet_integer(code, join != OP_ADD), made.sort).text,
+          snippet_as(code, passes, SORT_TRUTH).text);
     if (loops)
         translate_loops(&spot.here, repeated);
     for (int drifts = loose && !code->model->wrap_rows; drifts <= loose; drifts++) {
@@ -401,7 +446,9 @@ snippet sweep_weight(sweep_writer *sweep, bool linked) {
     snippet made = snippet_integer(sweep->code, 1);
     for (size_t k = 0; k < sweep->plan->weights.count; k++)
         if (site_is_due(sweep, sweep->plan->weights.at[k], linked))
-            made = snippet_operation(sweep->code, OP_MULTIPLY, made,
-                                     snippet_as(sweep->code, site_value(sweep, sweep->plan->weights.at[k], OP_MULTIPLY, true), SORT_EXACT));
+            made = snippet_operation(
+                sweep->code, OP_MULTIPLY, made,
+                snippet_as(sweep->code, site_value(sweep, sweep->plan->weights.at[k], OP_MULTIPLY, true),
+                           SORT_EXACT));
     return made;
 }

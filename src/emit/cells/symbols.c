@@ -5,11 +5,13 @@
 static bool find_range(sweep_writer *sweep, const translation *here, const value_set *listed) {
     for (size_t k = 0; k < listed->count; k++) {
         snippet first = translate(here, listed->items[k].first);
-        if (first.sort != SORT_NUMBER || (k && !(first.constant && sweep->last.constant && (int128)sweep->last.least + 1 == first.least)))
+        if (first.sort != SORT_NUMBER ||
+            (k && !(first.constant && sweep->last.constant && (int128)sweep->last.least + 1 == first.least)))
             return false;
         sweep->first = k ? sweep->first : first;
         sweep->last = listed->items[k].last ? translate_as(here, listed->items[k].last, SORT_NUMBER) : first;
-        if (listed->count > 1 && !(first.constant && sweep->last.constant && sweep->last.least >= first.least))
+        if (listed->count > 1 &&
+            !(first.constant && sweep->last.constant && sweep->last.least >= first.least))
             return false;
     }
     return listed->count;
@@ -20,28 +22,34 @@ static void declare_listed(sweep_writer *sweep, const translation *here, const v
     snippet all = snippet_variable("", INT64_MAX, INT64_MIN);
     bool fixed = true, named = false, letters = true;
     for (size_t k = 0; k < listed->count; k++) {
-        snippet first = translate(here, listed->items[k].first), last = listed->items[k].last ? translate(here, listed->items[k].last) : first;
+        snippet first = translate(here, listed->items[k].first),
+                last = listed->items[k].last ? translate(here, listed->items[k].last) : first;
         fixed &= first.constant && !listed->items[k].last;
         named |= first.sort > SORT_TRUTH;
         letters &= first.sort == SORT_CHARACTER || (first.least >= 0 && last.most <= 9);
         all.least = MIN(all.least, first.least);
         all.most = MAX(all.most, last.most);
     }
-    sweep->symbol = named || all.least > all.most ? snippet_of_sort("", letters && named ? SORT_CHARACTER : SORT_MIXED) : all;
+    sweep->symbol = named || all.least > all.most
+                        ? snippet_of_sort("", letters && named ? SORT_CHARACTER : SORT_MIXED)
+                        : all;
     fixed &= sweep->symbol.sort != SORT_MIXED;
     sweep->symbol_list = program_name(code, "symbols");
     phrase_list items = {0};
     WRITE(code, fixed ? "" : "int $1[]", sweep->symbol_list);
     for (const set_item *item = listed->items; item < listed->items + listed->count; item++) {
         snippet first = translate(here, item->first), last = item->last ? translate(here, item->last) : first;
-        const char *each = snippet_as(code, item->last ? snippet_between("k", first, last) : first, sweep->symbol.sort).text;
+        const char *each =
+            snippet_as(code, item->last ? snippet_between("k", first, last) : first, sweep->symbol.sort).text;
         phrase_push(code->book, &items, each);
-        WRITE(code, fixed ? "" : (item->last ? "for k in $3..$4: push($1, $2)" : "push($1, $2)"), sweep->symbol_list, each, first.text, last.text);
+        WRITE(code, fixed ? "" : (item->last ? "for k in $3..$4: push($1, $2)" : "push($1, $2)"),
+              sweep->symbol_list, each, first.text, last.text);
     }
     if (fixed)
         sweep->symbol_list = program_list(code, "int", "symbols", NULL, &items);
-    sweep->symbol_count = fixed ? snippet_integer(code, (int64_t)listed->count)
-                                : snippet_variable(FILL(code, "len($1)", sweep->symbol_list), 0, LARGEST_SIDE);
+    sweep->symbol_count = fixed
+                              ? snippet_integer(code, (int64_t)listed->count)
+                              : snippet_variable(FILL(code, "len($1)", sweep->symbol_list), 0, LARGEST_SIDE);
 }
 
 void symbols_declare(sweep_writer *sweep) {
@@ -55,9 +63,11 @@ void symbols_declare(sweep_writer *sweep) {
     }
     sweep->first = snippet_keep(code, "first_symbol", sweep->first);
     sweep->last = snippet_keep(code, "last_symbol", sweep->last);
-    snippet count = snippet_with(code, OP_ADD, snippet_operation(code, OP_SUBTRACT, sweep->last, sweep->first), 1);
+    snippet count =
+        snippet_with(code, OP_ADD, snippet_operation(code, OP_SUBTRACT, sweep->last, sweep->first), 1);
     sweep->symbol_count = snippet_keep(code, "symbol_count", snippet_with(code, OP_MAX, count, 0));
-    WRITE(code, "if $1 or $2: stop(\"too many symbols\")", snippet_with(code, OP_GREATER, sweep->symbol_count, LARGEST_SIDE).text,
+    WRITE(code, "if $1 or $2: stop(\"too many symbols\")",
+          snippet_with(code, OP_GREATER, sweep->symbol_count, LARGEST_SIDE).text,
           snippet_with(code, OP_EQUAL, sweep->last, INT64_MAX).text);
     sweep->symbol = snippet_between("", sweep->first, sweep->last);
     if (sweep->first.constant && sweep->first.least < INT64_MAX / 2)
@@ -72,7 +82,8 @@ typedef struct {
 
 static bool is_current(const narrower *work, const lowered *node) {
     const scheme_read *read = site_find(work->spot.site, node);
-    return read && (read->kind == READ_HERE || (read->kind == READ_NEAR && read->offset[0] == work->spot.site->high[0]));
+    return read && (read->kind == READ_HERE ||
+                    (read->kind == READ_NEAR && read->offset[0] == work->spot.site->high[0]));
 }
 
 /* Whether the node is known before the cell's symbol is. */
@@ -98,7 +109,8 @@ static bool isolate(narrower *work, const lowered *node, bool compares, snippet 
     for (size_t k = 0; k < terms.count; k++)
         if (is_current(work, terms.at[k].node) && !terms.at[k].factor_count)
             found++, *negative = terms.at[k].negative;
-        else if (!is_settled(work, terms.at[k].node) || !POOL_PUSH(code->ctx, &code->book->pool, &rest, terms.at[k]))
+        else if (!is_settled(work, terms.at[k].node) ||
+                 !POOL_PUSH(code->ctx, &code->book->pool, &rest, terms.at[k]))
             return false;
     for (size_t k = 0; found && k < rest.count; k++)
         rest.at[k].negative ^= !*negative;
@@ -122,7 +134,8 @@ static bool limit(narrower *work, operation op, snippet bound) {
     if (!order_satisfies(op, -1))
         WRITE(code, "$1 = max($1, $2)", range->low.text, snippet_with(code, OP_ADD, bound, strict).text);
     if (!order_satisfies(op, 1))
-        WRITE(code, "$1 = min($1, $2)", range->high.text, snippet_with(code, OP_SUBTRACT, bound, strict).text);
+        WRITE(code, "$1 = min($1, $2)", range->high.text,
+              snippet_with(code, OP_SUBTRACT, bound, strict).text);
     range->narrowed = true;
     return true;
 }
@@ -142,9 +155,11 @@ static bool narrow_comparison(narrower *work, const lowered *node, operation op)
         return limit(work, OP_AT_MOST, snippet_operation(code, OP_ADD, other, radius)) && op != OP_EQUAL;
     }
     if (op == OP_EQUAL && lowered_is_operation(left, OP_REMAINDER) && is_current(work, left->operands[0]) &&
-        is_settled(work, left->operands[1]) && right->kind == LOWERED_CONSTANT && value_equal(right->constant, value_of_integer(0))) {
+        is_settled(work, left->operands[1]) && right->kind == LOWERED_CONSTANT &&
+        value_equal(right->constant, value_of_integer(0))) {
         work->range->narrowed = true;
-        WRITE(code, "if $2 <= 1 << 31: $1 = max($1, $2)", work->range->stride = work->range->names[0], translate_as(here, left->operands[1], SORT_NUMBER).text);
+        WRITE(code, "if $2 <= 1 << 31: $1 = max($1, $2)", work->range->stride = work->range->names[0],
+              translate_as(here, left->operands[1], SORT_NUMBER).text);
     }
     return false;
 }
@@ -164,7 +179,8 @@ static bool narrow(narrower *work, const lowered *node, bool wanted) {
         if (all || k + 1 == node->count) {
             exact &= narrow(work, node->operands[k], wanted);
         } else if (is_settled(work, node->operands[k])) {
-            WRITE(code, wanted ? "if not $1 {" : "if $1 {", translate_as(&work->spot.here, node->operands[k], SORT_TRUTH).text);
+            WRITE(code, wanted ? "if not $1 {" : "if $1 {",
+                  translate_as(&work->spot.here, node->operands[k], SORT_TRUTH).text);
         } else {
             exact = false;
             break;
@@ -196,7 +212,8 @@ static symbol_range narrow_all(sweep_writer *sweep, bool linked, symbol_range ra
 symbol_range symbols_preview(sweep_writer *sweep, bool linked) {
     program_detour detour;
     program_begin(sweep->code, &detour);
-    symbol_range range = narrow_all(sweep, linked, (symbol_range){.low.text = "", .high.text = "", .names = {"", ""}});
+    symbol_range range =
+        narrow_all(sweep, linked, (symbol_range){.low.text = "", .high.text = "", .names = {"", ""}});
     text_clear(&detour.lines);
     program_end(sweep->code, &detour);
     return range;
@@ -211,7 +228,8 @@ symbol_range symbols_narrow(sweep_writer *sweep, bool linked, const symbol_range
         return range;
     const char *low = program_name(code, "low"), *high = program_name(code, "high");
     const char *spacing = program_name(code, "spacing"), *hole = program_name(code, "hole");
-    WRITE(code, "int $1 = $2\nint $3 = $4\nint $5 = 1\nint $6 = LARGEST", low, range.low.text, high, range.high.text, spacing, hole);
+    WRITE(code, "int $1 = $2\nint $3 = $4\nint $5 = 1\nint $6 = LARGEST", low, range.low.text, high,
+          range.high.text, spacing, hole);
     range.low = snippet_number(low);
     range.high = snippet_number(high);
     range.names[0] = spacing;
@@ -227,14 +245,17 @@ void symbols_reserve(sweep_writer *sweep) {
     for (size_t k = 0; k < sweep->plan->rules.count && !code->model->wrap_rows; k++) {
         const scheme_site *site = sweep->plan->rules.at[k];
         const lowered *node = site->node;
-        if (site->when != SITE_CELL || site->forbidden || !lowered_is_operation(node, OP_EQUAL) || node->operands[0]->kind != LOWERED_CELL ||
-            node->operands[1]->uses || site->turn->statement->loop_count || site->turn->statement->filter)
+        if (site->when != SITE_CELL || site->forbidden || !lowered_is_operation(node, OP_EQUAL) ||
+            node->operands[0]->kind != LOWERED_CELL || node->operands[1]->uses ||
+            site->turn->statement->loop_count || site->turn->statement->filter)
             continue;
         translation here = {.code = code};
         snippet index = translate(&here, site->at->first[0]), wanted = translate(&here, node->operands[1]);
         if (!snippet_may_stop(wanted))
-            WRITE(code, "if $1 and $2 and $3: continue", snippet_operation(code, OP_EQUAL, sweep->symbol, wanted).text,
-                  snippet_operation(code, OP_LESS, sweep->at[0], index).text, snippet_operation(code, OP_AT_MOST, index, sweep->size[0]).text);
+            WRITE(code, "if $1 and $2 and $3: continue",
+                  snippet_operation(code, OP_EQUAL, sweep->symbol, wanted).text,
+                  snippet_operation(code, OP_LESS, sweep->at[0], index).text,
+                  snippet_operation(code, OP_AT_MOST, index, sweep->size[0]).text);
     }
 }
 
@@ -243,15 +264,17 @@ void symbols_open(sweep_writer *sweep, const symbol_range *range) {
     const char *open = sweep_is_open(sweep, sweep->at).text;
     sweep->symbol.text = program_name(code, "x");
     if (sweep->ranged) {
-        WRITE(code, "for $1 in $2..($5 ? $3 : $2) by $4 {", sweep->symbol.text, (range ? range->low : sweep->first).text,
-              (range ? range->high : sweep->last).text, range && range->stride ? range->stride : "1", open);
-        sweep->choice = snippet_variable(FILL(code, "($1 - $2)", sweep->symbol.text, sweep->first.text), 0, LARGEST_SIDE);
+        WRITE(code, "for $1 in $2..($5 ? $3 : $2) by $4 {", sweep->symbol.text,
+              (range ? range->low : sweep->first).text, (range ? range->high : sweep->last).text,
+              range && range->stride ? range->stride : "1", open);
+        sweep->choice =
+            snippet_variable(FILL(code, "($1 - $2)", sweep->symbol.text, sweep->first.text), 0, LARGEST_SIDE);
         return;
     }
     sweep->choice = snippet_variable(program_name(code, "choice"), 0, LARGEST_SIDE);
     if (sweep->plan->tiles.count)
         WRITE(code, "for $1 in 0..SHAPES {\nint $2 = shape_name[$1]", sweep->choice.text, sweep->symbol.text);
     else
-        WRITE(code, "for $1 in 0..($5 ? $2 - 1 : 0) {\nint $3 = $4[$1]", sweep->choice.text, sweep->symbol_count.text, sweep->symbol.text,
-              sweep->symbol_list, open);
+        WRITE(code, "for $1 in 0..($5 ? $2 - 1 : 0) {\nint $3 = $4[$1]", sweep->choice.text,
+              sweep->symbol_count.text, sweep->symbol.text, sweep->symbol_list, open);
 }

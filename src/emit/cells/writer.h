@@ -20,8 +20,9 @@ typedef struct {
     bool begun;
     size_t first_slot;
     const char *tables[4];
-    const char *rest[2];                /* the least and the most that the later cells may add, or NULL */
-    const char *limits[2], *clamps[2]; /* values beyond the former are hopeless, and beyond the latter alike */
+    const char *rest[2]; /* the least and the most that the later cells may add, or NULL */
+    const char *limits[2],
+        *clamps[2]; /* values beyond the former are hopeless, and beyond the latter alike */
 } part_writer;
 
 typedef struct {
@@ -30,13 +31,14 @@ typedef struct {
     bool board, finishing;
     snippet size[AXES], at[AXES]; /* `at` is the cell being filled */
     snippet cells, left;          /* how many there are, and how many come after it */
-    snippet stride[AXES], bits;   /* of a board: the cells between neighbours, and the bits of one in the profile */
-    const char *open;             /* the table of the cells that are not blocked, or NULL */
+    snippet stride[AXES],
+        bits;         /* of a board: the cells between neighbours, and the bits of one in the profile */
+    const char *open; /* the table of the cells that are not blocked, or NULL */
 
-    bool ranged;                   /* the symbols are the integers from `first` to `last`; else they are listed */
+    bool ranged; /* the symbols are the integers from `first` to `last`; else they are listed */
     snippet first, last, symbol_count;
     const char *symbol_list;
-    snippet symbol, choice;        /* what the cell is given, and its number from 0 */
+    snippet symbol, choice; /* what the cell is given, and its number from 0 */
 
     const scheme_part *used; /* the set of symbols, if none may come twice */
     state_slot *slots;
@@ -77,8 +79,8 @@ snippet site_begin(sweep_writer *sweep, const scheme_site *site, site_place *spo
 snippet linear_scaled(const translation *here, const linear_term *term, snippet plain);
 snippet linear_sum(const translation *here, const term_list *terms);
 
-/* Joins the site's values at all the places that are due, by OP_ADD or OP_MULTIPLY, or tells by OP_MIN whether a
- * rule holds at them all. It may write statements first. */
+/* Joins the site's values at all the places that are due, by OP_ADD or OP_MULTIPLY, or tells by OP_MIN
+ * whether a rule holds at them all. It may write statements first. */
 snippet site_value(sweep_writer *sweep, const scheme_site *site, operation join, bool exact);
 
 /* Whether the site belongs to the part of the step that needs the state, or to the part that does not. */

@@ -287,7 +287,8 @@ const helper general_helpers[] = {
     {"KEY(", C, "#define KEY(...) (const long long[]){__VA_ARGS__}"},
     {"KEY(", CPP, "#define KEY(...) std::initializer_list<long long>{__VA_ARGS__}.begin()"},
     {"key_table", CS,
-     "// Numbers its keys in the order in which they come. While they lie in a small box, a key's slot is its\n"
+     "// Numbers its keys in the order in which they come. While they lie in a small box, a key's slot is "
+     "its\n"
      "// place in the box, and else it is hashed. A slot is empty, or holds base + 1 + a key's number.\n"
      "typedef struct {\n"
      "    long long parts, count, room, *keys, low[4];\n"
@@ -315,7 +316,8 @@ const helper general_helpers[] = {
      "    for (int k = 0; k < parts; k++) at = (at ^ at >> 29 ^ key[k]) * 0x9E3779B97F4A7C15u;\n"
      "    for (at >>= 32;; at++) {\n"
      "        unsigned *slot = &t->slots[at & (2 * t->room - 1)];\n"
-     "        if (*slot <= t->base || !memcmp(key_of(t, *slot - t->base - 1), key, parts * sizeof *key)) return slot;\n"
+     "        if (*slot <= t->base || !memcmp(key_of(t, *slot - t->base - 1), key, parts * sizeof *key)) "
+     "return slot;\n"
      "    }\n"
      "}"},
     {"widen_table(", CS,
@@ -327,14 +329,16 @@ const helper general_helpers[] = {
      "    if (!t->keys || t->room > 1 << 30) stop(\"out of memory\");\n"
      "    unsigned bits = parts <= 4 ? 0 : 99;\n"
      "    for (int k = 0; k < parts && bits <= 25; k++) {\n"
-     "        __int128 low = t->boxed ? t->low[k] : key[k], high = t->boxed ? low + (1 << t->bits[k]) - 1 : low;\n"
+     "        __int128 low = t->boxed ? t->low[k] : key[k], high = t->boxed ? low + (1 << t->bits[k]) - 1 : "
+     "low;\n"
      "        for (long long id = 0; id <= t->count; id++) {\n"
      "            long long part = id < t->count ? key_of(t, id)[k] : key[k];\n"
      "            low = part < low ? part : low, high = part > high ? part : high;\n"
      "        }\n"
      "        if (low > 0 && low <= high - low) low = 0;\n"
      "        for (t->bits[k] = 0; (high - low) >> t->bits[k]; bits++) t->bits[k]++;\n"
-     "        t->low[k] = t->boxed && key[k] < t->low[k] && low ? high + 1 - ((__int128)1 << t->bits[k]) : low;\n"
+     "        t->low[k] = t->boxed && key[k] < t->low[k] && low ? high + 1 - ((__int128)1 << t->bits[k]) : "
+     "low;\n"
      "    }\n"
      "    t->boxed = bits <= 25 && 1 << bits <= 256 * t->room, t->base = 0;\n"
      "    t->slots = (unsigned *)renew(t->slots, t->boxed ? 1 << bits : 2 * t->room, sizeof *t->slots);\n"
@@ -347,7 +351,8 @@ const helper general_helpers[] = {
      "}"},
     {"intern(", CS,
      "// The key's number. A new key gets the next one.\n"
-     "static inline __attribute__((always_inline)) long long intern(key_table *t, int parts, const long long *key) {\n"
+     "static inline __attribute__((always_inline)) long long intern(key_table *t, int parts, const long long "
+     "*key) {\n"
      "    unsigned *slot = t->count < t->room ? slot_of(t, parts, key) : NULL;\n"
      "    if (!slot) widen_table(t, parts, key), slot = slot_of(t, parts, key);\n"
      "    if (*slot <= t->base) {\n"

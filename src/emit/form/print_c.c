@@ -49,7 +49,7 @@ static bool is_measured(const form_node *node, const char *name) {
 static bool is_pushed(const form_node *node, const char *name) {
     if (form_is(node, FORM_CALL, "push") && form_is(node->first, FORM_NAME, name))
         return true;
-    EACH_CHILD(child, node)
+    EACH_CHILD (child, node)
         if (is_pushed(child, name))
             return true;
     return false;
@@ -116,8 +116,9 @@ static const char *spell_array_call(form *tree, const form_node *node, const for
                                   *at == '$' ? array->word : (*at == '#' ? other : at));
     bool mine = has_room(tree, array->word), theirs = has_room(tree, other);
     if (form_is(node, FORM_CALL, "swap") && (mine || theirs))
-        spelled = mine && theirs ? form_format(tree, "%s, SWAP(%s_room, %s_room)", spelled, array->word, other)
-                                 : form_format(tree, "%s, %s_room = 0", spelled, mine ? array->word : other);
+        spelled = mine && theirs
+                      ? form_format(tree, "%s, SWAP(%s_room, %s_room)", spelled, array->word, other)
+                      : form_format(tree, "%s, %s_room = 0", spelled, mine ? array->word : other);
     int axis = 1;
     for (const form_node *size = array->first->next; size && form_is(node, FORM_CALL, "swap");
          size = size->next)
@@ -137,8 +138,9 @@ static const char *special(form *tree, const form_node *node) {
         return NULL;
     const form_node *defined = form_find(tree->definitions, node->word);
     const form_node *array = node->first->kind == FORM_NAME && !defined ? array_of(tree, node->first) : NULL;
-    if (array && form_listed("len push pop clear fill swap sort sort_by intern find heap_push heap_key heap_pop",
-                             node->word, strlen(node->word)))
+    if (array &&
+        form_listed("len push pop clear fill swap sort sort_by intern find heap_push heap_key heap_pop",
+                    node->word, strlen(node->word)))
         return (is_container(array) ? spell_container_call : spell_array_call)(tree, node, array);
     if (defined && defined->kind == FORM_RECORD)
         return form_format(tree, in_cpp(tree) ? "%s{%s}" : "((%s){%s})", node->word,
@@ -287,7 +289,8 @@ static void print_accessor(form *tree, const form_node *array) {
     int axis = 2;
     for (const form_node *size = array->first->next->next; size; size = size->next, axis++) {
         names = form_format(tree, "%s, i%d", names, axis);
-        flat = form_format(tree, "(%s) * %s + (i%d)", flat, value_of(tree, size_along(tree, array, size, axis)), axis);
+        flat = form_format(tree, "(%s) * %s + (i%d)", flat,
+                           value_of(tree, size_along(tree, array, size, axis)), axis);
     }
     text_format(tree->out, "#define %s(%s) %s[%s]\n", array->word, names, array->word, flat);
 }
