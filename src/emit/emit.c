@@ -3,6 +3,7 @@
 
 #include "emit/amount.h"
 #include "emit/cells/cells.h"
+#include "emit/graph/graph.h"
 #include "emit/input.h"
 #include "emit/length.h"
 #include "emit/routes/routes.h"
@@ -22,6 +23,7 @@ static bool (*const families[])(program *code) = {
     emit_routes,
 
     /* Graphs. */
+    emit_graph,
 
     /* Sequences and boards, cell by cell. */
     emit_cells,

@@ -201,7 +201,6 @@ class Emit(unittest.TestCase):
         self.refuses(["-e", "input n, k; sequence n of 0..1; forbid \"1{k}\""], 3, "must not depend on the input")
         self.refuses(["-e", "input n; sequence n of 0, 1; require x[i] <= x[2 * i]"], 3, "x[2 * i]")
         self.refuses(["-e", "sequence 5 of 0, 1; require x[1..2] < x[4..5]"], 3, "too many cells")
-        self.refuses(["-e", "input r, c; paths r by c; move (0, -1)"], 3, "backwards")
         self.refuses(["-e", "input r, c; paths r by c; slide right; move (0, 2)"], 2, "parallel")
 
 

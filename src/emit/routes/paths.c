@@ -1,36 +1,74 @@
-/* The program for a `paths` model visits the cells in reading order, and hands each cell's count on along its
- * moves. So it needs the map only at the cell that it is on, and keeps only the rows that a move can reach.
- */
-#include "emit/routes/routes.h"
-
-#include "emit/amount.h"
-#include "emit/input.h"
-#include "explain/example.h"
+/* Where every move goes forwards, the program visits the cells in reading order, and hands each cell's routes
+ * on along its moves. So it keeps only the rows that a move can reach, and may need the map only at the cell
+ * that it is on. */
+#include "emit/routes/writer.h"
 
 #include <string.h>
 
-enum { LONGEST_FIXED_STEP = 1000 };
+enum { LONGEST_FIXED_REACH = 1000 };
 
-/* A move whose offsets do not depend on the input. Equal moves share one. */
-typedef struct {
-    int64_t down, right;
-    bool slides;
-    snippet allowed;
-    const char *passing;   /* for a slide: the table of the routes that are under way */
-    const char *under_way; /* and the variable for those at this cell */
-    span where;
-} fixed_step;
+/* The lowest that an offset may be. */
+typedef enum { SIGN_POSITIVE, SIGN_NOT_NEGATIVE, SIGN_OF_INPUT, SIGN_NEGATIVE } offset_sign;
 
-typedef struct {
-    program *code;
-    translation here;
-    snippet height, width;
-    const char *kept;   /* how many rows of each table */
-    const char *letter; /* the map's character at (i, j), if the map is streamed */
-    fixed_step *fixed;
-    const move_form **varying;
-    size_t fixed_count, varying_count;
-} paths_writer;
+static offset_sign sign_of(program *code, const move_form *form, const lowered *node) {
+    int64_t number;
+    if (translate_constant(code, node, &number))
+        return number > 0 ? SIGN_POSITIVE : number ? SIGN_NEGATIVE : SIGN_NOT_NEGATIVE;
+    if (node->kind == LOWERED_INDEX)
+        return SIGN_POSITIVE;
+    if (node->kind == LOWERED_LOOP) {
+        const lowered *first =
+            lowered_part(code->ctx, &code->book->pool, form->statement->loops[node->index].first);
+        return context_ok(code->ctx) ? sign_of(code, form, first) : SIGN_NEGATIVE;
+    }
+    offset_sign lowest = SIGN_OF_INPUT;
+    if (node->kind == LOWERED_APPLY) {
+        applied_form made = lowered_applied(code->ctx, &code->book->pool, node);
+        if (!context_ok(code->ctx) || made.kind != APPLIED_PICK)
+            return lowest;
+        for (size_t k = 0; k < made.set.count; k++)
+            lowest = sign_of(code, form, made.set.items[k].first) == SIGN_NEGATIVE ? SIGN_NEGATIVE : lowest;
+    }
+    if (node->kind != LOWERED_OPERATION && node->kind != LOWERED_IF)
+        return lowest;
+    if (node->kind == LOWERED_OPERATION && (node->op == OP_ABS || is_comparison(node->op)))
+        return SIGN_NOT_NEGATIVE;
+    if (lowered_is_operation(node, OP_SUBTRACT))
+        return SIGN_NEGATIVE;
+    offset_sign left = sign_of(code, form, node->operands[node->count - 2]);
+    offset_sign right = sign_of(code, form, node->operands[node->count - 1]);
+    return MAX(MAX(left, right), SIGN_NOT_NEGATIVE);
+}
+
+static offset_sign sign_of_moves(program *code) {
+    offset_sign lowest = SIGN_POSITIVE;
+    for (size_t k = 0; k < code->model->moves.count; k++) {
+        const move_form *form = &code->model->moves.at[k];
+        offset_sign down = sign_of(code, form, lowered_of(form->down));
+        offset_sign right = down == SIGN_POSITIVE ? down : sign_of(code, form, lowered_of(form->right));
+        lowest = MAX(lowest, MAX(down, right));
+    }
+    return lowest;
+}
+
+/* An offset straight from the input is taken to go forwards where that saves keeping every cell. The program
+ * stops if it does not. */
+bool sweep_suits(const route_writer *writer) {
+    program *code = writer->code;
+    const model *parsed = code->model;
+    int64_t rows;
+    if (parsed->on_graph || parsed->steps[0])
+        return false;
+    bool slides = false;
+    for (size_t k = 0; k < parsed->moves.count; k++)
+        slides |= parsed->moves.at[k].slides;
+    offset_sign lowest = sign_of_moves(code);
+    if (writer->plain)
+        return lowest != SIGN_NEGATIVE || slides;
+    return lowest < SIGN_OF_INPUT ||
+           (lowest == SIGN_OF_INPUT &&
+            !(translate_constant(code, lowered_of(parsed->rows), &rows) && rows == 1));
+}
 
 static bool same_size(const expr *one, const expr *other) {
     span a = expr_span(one), b = expr_span(other);
@@ -38,109 +76,76 @@ static bool same_size(const expr *one, const expr *other) {
            memcmp(a.source->text + a.offset, b.source->text + b.offset, a.length) == 0;
 }
 
-static bool fixed_offsets(program *code, const move_form *form, fixed_step *step) {
-    *step = (fixed_step){.slides = form->slides, .where = form->statement->where};
-    return !form->statement->loop_count && !form->statement->filter &&
-           translate_constant(code, lowered_of(form->down), &step->down) &&
-           translate_constant(code, lowered_of(form->right), &step->right) &&
-           step->down >= -LONGEST_FIXED_STEP && step->right >= -LONGEST_FIXED_STEP &&
-           MAX(step->down, step->right) <= LONGEST_FIXED_STEP;
-}
-
-/* Whether the program can read the map one cell at a time. It cannot if a varying slide has to look at the
- * cells further on. */
-static bool can_stream(program *code) {
-    const model *parsed = code->model;
-    if (parsed->map == SIZE_MAX || parsed->inputs.at[parsed->inputs.count - 1] != parsed->map)
+/* It cannot if a move has to look at the cells further on. */
+bool sweep_streams(const route_writer *writer) {
+    const model *parsed = writer->code->model;
+    int64_t down, right;
+    if (!writer->plain || parsed->map == SIZE_MAX ||
+        parsed->inputs.at[parsed->inputs.count - 1] != parsed->map)
         return false;
     for (size_t k = 0; k < parsed->moves.count; k++)
-        if (parsed->moves.at[k].slides && !fixed_offsets(code, &parsed->moves.at[k], &(fixed_step){0}))
+        if (parsed->moves.at[k].slides &&
+            !route_fixed_offsets(writer->code, &parsed->moves.at[k], &down, &right))
             return false;
     const parameter *map = &parsed->parameters.at[parsed->map];
     return map->only_on && map->kind == PARAMETER_CHARACTERS && same_size(map->sizes[0], parsed->rows) &&
            same_size(map->sizes[1], parsed->columns);
 }
 
-static snippet in_place(paths_writer *writer, const translation *here, const place *where) {
-    return writer->letter && where->kind == PLACE_ON
-               ? snippet_among(writer->code, snippet_of_sort(writer->letter, SORT_CHARACTER),
-                               where->characters)
-               : translate_place(here, where);
+static bool are_parallel(const move_form *one, const move_form *other, program *code) {
+    int64_t a[AXES], b[AXES];
+    return (one->slides || other->slides) && route_fixed_offsets(code, one, &a[0], &a[1]) &&
+           route_fixed_offsets(code, other, &b[0], &b[1]) && (a[0] || a[1]) && (b[0] || b[1]) &&
+           a[0] * b[1] == a[1] * b[0];
 }
 
-static snippet in_places(paths_writer *writer, const translation *here, const place_list *places) {
-    snippet found = snippet_bool(false);
-    for (size_t k = 0; k < places->count; k++)
-        found = snippet_or(writer->code, found, in_place(writer, here, &places->at[k]));
-    return found;
-}
-
-static bool add_fixed_step(paths_writer *writer, fixed_step step) {
-    ways_context *ctx = writer->code->ctx;
-    if (step.down < 0 || (!step.down && step.right < 0))
-        return fail_at(ctx, WAYS_INVALID, step.where,
-                       "this move goes backwards\nmoves go down, or right along a row");
-    for (size_t k = 0; k < writer->fixed_count; k++) {
-        fixed_step *other = &writer->fixed[k];
-        if (other->down == step.down && other->right == step.right && !other->slides && !step.slides) {
-            other->allowed = snippet_or(writer->code, other->allowed, step.allowed);
-            return true;
-        }
-        if ((other->slides || step.slides) && other->down * step.right == other->right * step.down)
-            return fail_at(ctx, WAYS_INVALID, step.where,
-                           "a slide is parallel to another move\nthe slide already reaches those cells");
-    }
-    if (step.slides)
-        step.passing = program_name(writer->code, "sliding");
-    writer->fixed[writer->fixed_count++] = step;
-    return true;
-}
-
-/* Sorts the moves into fixed and varying ones. If any varies, any plain move might land where it does, so
- * they are all written as varying moves, which count each cell once. */
-static bool sort_moves(paths_writer *writer) {
+/* A fixed slide is a running sum along its direction, if all its lengths have one price. */
+static void find_running_slides(route_writer *writer) {
     program *code = writer->code;
-    const model *parsed = code->model;
-    bool all_fixed = true;
-    fixed_step step;
-    for (size_t k = 0; k < parsed->moves.count; k++)
-        all_fixed &= fixed_offsets(code, &parsed->moves.at[k], &step);
-    for (size_t k = 0; k < parsed->moves.count; k++) {
-        const move_form *form = &parsed->moves.at[k];
-        if (!fixed_offsets(code, form, &step) || !(all_fixed || form->slides)) {
-            writer->varying[writer->varying_count++] = form;
-        } else if (step.down || step.right) {
-            step.allowed = in_place(writer, &writer->here, &form->from);
-            if (!add_fixed_step(writer, step))
-                return false;
-        }
+    const move_form *moves = code->model->moves.at;
+    for (size_t k = 0; writer->plain && k < code->model->moves.count; k++)
+        for (size_t earlier = 0; earlier < k; earlier++)
+            if (are_parallel(&moves[earlier], &moves[k], code))
+                fail_at(code->ctx, WAYS_INVALID, moves[k].statement->where,
+                        "a slide is parallel to another move\nthe slide already reaches those cells");
+    if (!writer->plain &&
+        (writer->may_coincide || writer->prices.tallies.count || !prices_are_alike(&writer->prices)))
+        return;
+    for (size_t k = 0; k < writer->group_count; k++) {
+        move_group *group = &writer->groups[k];
+        bool stays = group->fixed && !group->down.least && !group->right.least;
+        if (group->fixed && group->form->slides && !move_form_sees_step(group->form) && !stays)
+            group->sliding = program_name(code, "sliding");
     }
-    return true;
+}
+
+static bool reach_is_fixed(program *code, const move_group *group, int64_t *down) {
+    *down = group->down.most;
+    return group->fixed ||
+           (translate_constant(code, lowered_of(group->form->down), down) && *down <= LONGEST_FIXED_REACH);
 }
 
 /* Works out how many rows the tables keep: a cell's own, and those that its moves reach. */
-static void count_kept_rows(paths_writer *writer) {
+static void count_kept_rows(route_writer *writer) {
     program *code = writer->code;
     int64_t reach = 0, down;
     bool all = false, known = true;
-    for (size_t k = 0; k < writer->fixed_count; k++)
-        reach = MAX(reach, writer->fixed[k].down);
-    for (size_t k = 0; k < writer->varying_count; k++) {
-        const move_form *form = writer->varying[k];
-        bool constant = translate_constant(code, lowered_of(form->down), &down) && down <= LONGEST_FIXED_STEP;
-        all |= (lowered_of(form->down)->uses & BOTH_AXES) || (form->slides && !(constant && !down));
+    for (size_t k = 0; k < writer->group_count; k++) {
+        const move_group *group = &writer->groups[k];
+        bool constant = reach_is_fixed(code, group, &down);
+        all |= (lowered_of(group->form->down)->uses & BOTH_AXES) ||
+               (group->form->slides && !group->sliding && !(constant && !down));
         known &= constant;
         reach = constant ? MAX(reach, down) : reach;
     }
-    writer->kept =
-        FILL(code, all ? "($2 + $1)" : "$1", program_integer(code, reach + 1), writer->height.text);
+    writer->kept = all ? FILL(code, "($1 + 1)", writer->height.text) : program_integer(code, reach + 1);
     if (known && !all)
         return;
     WRITE(code, "int kept = $1", writer->kept);
     writer->kept = "kept";
-    for (size_t k = 0; k < writer->varying_count && !all; k++) {
-        const move_form *form = writer->varying[k];
-        if (translate_constant(code, lowered_of(form->down), &down) && down <= LONGEST_FIXED_STEP)
+    for (size_t k = 0; k < writer->group_count && !all; k++) {
+        const move_form *form = writer->groups[k].form;
+        if (reach_is_fixed(code, &writer->groups[k], &down))
             continue;
         translation here = writer->here;
         int depth = code->depth;
@@ -151,133 +156,114 @@ static void count_kept_rows(paths_writer *writer) {
     }
 }
 
-static const char *entry(paths_writer *writer, const char *table, const char *row, const char *column) {
-    return FILL(writer->code, "$1[($2) % $3][$4]", table, row, writer->kept, column);
+/* A single row with short moves needs only the columns that they reach. Gives a power of 2, or NULL. */
+static const char *count_kept_columns(const route_writer *writer) {
+    program *code = writer->code;
+    int64_t columns = 1;
+    if (!writer->height.constant || writer->height.least != 1)
+        return NULL;
+    for (size_t k = 0; k < code->model->moves.count; k++) {
+        const move_form *form = &code->model->moves.at[k];
+        translation here = writer->here;
+        for (size_t slot = 0; slot < form->statement->loop_count; slot++) {
+            const loop *range = &form->statement->loops[slot];
+            here.loops[slot] = snippet_between("k", translate_written(&here, range->first),
+                                               translate_written(&here, range->last));
+        }
+        int64_t reach = translate_written(&here, form->right).most;
+        if (form->slides || reach > LONGEST_FIXED_REACH)
+            return NULL;
+        while (columns <= reach)
+            columns *= 2;
+    }
+    return program_integer(code, columns);
 }
 
-/* Rows past the last need no test: what is handed to them is never read. */
-static void write_fixed_step(paths_writer *writer, const fixed_step *step) {
-    program *code = writer->code;
-    snippet column = snippet_with(code, OP_ADD, writer->here.column, step->right);
-    snippet inside = snippet_within(code, column, snippet_integer(code, 1), writer->width);
-    const char *row = snippet_with(code, OP_ADD, writer->here.row, step->down).text;
-    if (step->slides)
-        WRITE(code, "if $1: $2 = add($2, count)\nif $3: $4 = $2", step->allowed.text, step->under_way,
-              inside.text, entry(writer, step->passing, row, column.text));
-    else
-        WRITE(code, "if $1 and $2: $3 = add($3, count)", step->allowed.text, inside.text,
-              entry(writer, "routes", row, column.text));
+static const char *entry(const route_writer *writer, const char *table, const translation *at) {
+    return FILL(writer->code, "$1$2", table, route_slot(writer, at));
 }
 
-static const char lands[] =
-    "# Whether a step from (i, j) leads to another cell of the map.\n"
-    "def int lands(int i, int j, int down, int right) {\n"
-    "if down < 0 or (down == 0 and right < 0): stop(\"a move goes backwards\")\n"
-    "return (down != 0 or right != 0) and down <= $1 - i and right > -j and right <= $2 - j\n"
-    "}";
-
-static void write_varying_move(paths_writer *writer, const move_form *form) {
+/* The routes that slide into the cell may stop there, and go on unless it is blocked. Each entry is cleared
+ * for a later row. Rows past the last need no test: what is handed to them is never read. */
+static void write_slides(route_writer *writer, const char *open) {
     program *code = writer->code;
-    translation here = writer->here;
-    int depth = code->depth;
-    translate_loops(&here, form->statement);
-    WRITE(code, "if $1 {\nrow = i\ncolumn = j\ndown = $2\nright = $3\n$4 lands(row, column, down, right) {",
-          in_place(writer, &here, &form->from).text, translate_written(&here, form->down).text,
-          translate_written(&here, form->right).text, form->slides ? "while" : "if");
-    for (const fixed_step *slide = writer->fixed; slide < writer->fixed + writer->fixed_count; slide++)
-        WRITE(code, "if down * $1 == right * $2: stop(\"a move is parallel to a slide\")",
-              program_integer(code, slide->right), program_integer(code, slide->down));
-    WRITE(code, "row += down\ncolumn += right");
-    here.row.text = "row";
-    here.column.text = "column";
-    if (form->slides)
-        WRITE(code, "if $1: break", in_places(writer, &here, &code->model->blocked).text);
-    WRITE(code, "if $1 != origin: $2 = add($2, count)\n$1 = origin",
-          entry(writer, "last_from", "row", "column"), entry(writer, "routes", "row", "column"));
-    program_close(code, depth);
+    for (size_t k = 0; k < writer->group_count; k++) {
+        const move_group *group = &writer->groups[k];
+        if (!group->sliding)
+            continue;
+        translation next = writer->here;
+        next.row = snippet_operation(code, OP_ADD, next.row, group->down);
+        next.column = snippet_operation(code, OP_ADD, next.column, group->right);
+        WRITE(code, "$1 = merge($1, $2)\nif $3 and $4: $5 = $2\n$2 = NONE",
+              entry(writer, "routes", &writer->here), entry(writer, group->sliding, &writer->here), open,
+              snippet_within(code, next.column, snippet_integer(code, 1), writer->width).text,
+              entry(writer, group->sliding, &next));
+    }
 }
 
-static void write_moves(paths_writer *writer) {
-    program *code = writer->code;
-    for (size_t k = 0; k < writer->fixed_count; k++)
-        write_fixed_step(writer, &writer->fixed[k]);
-    if (!writer->varying_count)
-        return;
-    DEFINE(code, lands, writer->height.text, writer->width.text);
-    WRITE(code,
-          "# Two moves to one cell count once, so each cell notes where it was last reached from.\n"
-          "int origin = i * $1 + j\nint row = 0\nint column = 0\nint down = 0\nint right = 0",
-          writer->width.text);
-    for (size_t k = 0; k < writer->varying_count; k++)
-        write_varying_move(writer, writer->varying[k]);
+static void hand_on(route_writer *writer, const landing *taken) {
+    route_send(writer, taken,
+               entry(writer, taken->group->sliding ? taken->group->sliding : "routes", &taken->node));
 }
 
-/* Takes the cell's entry out of each table, which leaves it clear for a later row. */
-static void write_arrivals(paths_writer *writer) {
+/* A sum that is 0 may still stand for routes, whose moves must be seen to go forwards. */
+static bool skips_unreached(const route_writer *writer) {
     program *code = writer->code;
-    WRITE(code, "number count = $1\n$1 = 0", entry(writer, "routes", "i", "j"));
-    for (fixed_step *step = writer->fixed; step < writer->fixed + writer->fixed_count; step++)
-        if (step->passing)
-            WRITE(code, "number $1 = $2\n$2 = 0\ncount = add(count, $1)",
-                  step->under_way = program_name(code, "passing"), entry(writer, step->passing, "i", "j"));
+    return !writer->plain && (code->amounts != AMOUNT_SUM || sign_of_moves(code) < SIGN_OF_INPUT);
 }
 
-static void write_cell(paths_writer *writer) {
+static void write_cell(route_writer *writer) {
     program *code = writer->code;
-    const model *parsed = code->model;
     const translation *here = &writer->here;
+    const char *own = entry(writer, "routes", here);
+    bool carries = writer->prices.tallies.count > 0, skips = skips_unreached(writer);
     if (writer->letter)
-        WRITE(code, "int $1 = $2", writer->letter, emit_read_character(code, parsed->map).text);
-    write_arrivals(writer);
-    WRITE(code,
-          "if $1: continue\n"
-          "# A route may start here, end here, or move on.\n"
-          "if $2: count = add(count, ONE)\n"
-          "if $3: answer = add(answer, count)",
-          in_places(writer, here, &parsed->blocked).text,
-          parsed->starts.count ? in_places(writer, here, &parsed->starts).text : "i == 1 and j == 1",
-          parsed->ends.count ? in_places(writer, here, &parsed->ends).text
-                             : FILL(code, "i == $1 and j == $2", writer->height.text, writer->width.text));
-    write_moves(writer);
+        WRITE(code, "int $1 = $2", writer->letter, emit_read_character(code, code->model->map).text);
+    snippet open = snippet_not(code, route_in_places(writer, here, &code->model->blocked));
+    for (size_t k = 0; k < writer->group_count; k++)
+        open = writer->groups[k].sliding || carries || skips ? snippet_keep(code, "open", open) : open;
+    write_slides(writer, open.text);
+    if (carries || skips) {
+        WRITE(code, "if $1 {", open.text);
+        route_try_offsets(writer);
+        WRITE(code, "}");
+    }
+    if (!carries)
+        route_take(writer, own);
+    WRITE(code, carries ? "if $1 and $2 {" : "if not $1: continue\nif $2 {", open.text,
+          route_starts(writer).text);
+    route_begin(writer, carries ? own : "count");
+    WRITE(code, "}");
+    if (carries)
+        route_take(writer, own);
+    WRITE(code, "if $1 or not $2: continue",
+          carries ? snippet_not(code, open).text
+          : skips ? "is_none(count)"
+                  : "0",
+          price_allows(here, AT_NODE).text);
+    route_visit(writer, "1");
+    route_each_move(writer, hand_on);
 }
 
-static bool is_plain(program *code) {
-    const model *parsed = code->model;
-    span beyond = parsed->digits ? expr_span(parsed->digits)
-                                 : example_beyond_plain_routes(code->ctx, parsed, code->given);
-    return (!beyond.source && code->numbers <= NUMBERS_SIGNED) ||
-           program_refuse(code, beyond,
-                          "a program counts all the routes over a map, by moves that never go backwards");
-}
-
-bool emit_routes(program *code) {
-    const model *parsed = code->model;
-    if (parsed->family != FAMILY_PATHS || parsed->on_graph || !is_plain(code))
-        return false;
-    paths_writer *writer =
-        &(paths_writer){code, .fixed = book_new(code->book, parsed->moves.count + 1, sizeof(fixed_step)),
-                        .varying = book_new(code->book, parsed->moves.count + 1, sizeof(move_form *))};
-    program_tell(
-        code,
-        "routes[i][j] counts the routes that reach a cell. Only the rows that a move can reach are kept.");
-    writer->letter = can_stream(code) ? program_name(code, "cell") : NULL;
-    emit_read_input(code, writer->letter ? parsed->map : SIZE_MAX);
-    writer->height = emit_size(code, parsed->rows, "height");
-    writer->width = emit_size(code, parsed->columns, "width");
-    snippet one = snippet_integer(code, 1);
-    writer->here = (translation){code, .row = snippet_between("i", one, writer->height),
-                                 .column = snippet_between("j", one, writer->width)};
-    if (!context_ok(code->ctx) || !sort_moves(writer))
-        return false;
+void sweep_write(route_writer *writer) {
+    program *code = writer->code;
+    find_running_slides(writer);
     count_kept_rows(writer);
-    WRITE(code, "number routes[$1][$2 + 1]\nint last_from[$1][$2 + 1]", writer->kept, writer->width.text);
-    for (size_t k = 0; k < writer->fixed_count; k++)
-        if (writer->fixed[k].passing)
-            WRITE(code, "number $3[$1][$2 + 1]", writer->kept, writer->width.text, writer->fixed[k].passing);
-    WRITE(code, "number answer = 0\nfor i in 1..$1 {\nfor j in 1..$2 {", writer->height.text,
-          writer->width.text);
+    writer->ring = count_kept_columns(writer);
+    writer->sizes =
+        FILL(code, writer->ring ? "[$3]" : "[$1][$2 + 1]", writer->kept, writer->width.text, writer->ring);
+    const char *holds = code->amounts & AMOUNT_BEST ? "is the best value of"
+                        : amount_is_count(code)     ? "counts"
+                                                    : "adds up";
+    program_tell(code,
+                 FILL(code,
+                      "routes$1 $2 the routes that reach a cell. Only the $3 that a move can reach are kept.",
+                      writer->ring ? "[j]" : "[i][j]", holds, writer->ring ? "columns" : "rows"));
+    route_declare(writer, "routes");
+    for (size_t k = 0; k < writer->group_count; k++)
+        if (writer->groups[k].sliding)
+            route_declare(writer, writer->groups[k].sliding);
+    route_prepare(writer);
+    WRITE(code, "for i in 1..$1 {\nfor j in 1..$2 {", writer->height.text, writer->width.text);
     write_cell(writer);
-    program_close(code, code->case_depth);
-    emit_print_answer(code, "answer");
-    return context_ok(code->ctx);
 }
