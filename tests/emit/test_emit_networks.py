@@ -7,6 +7,7 @@ import re
 import sys
 import tempfile
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from run_batch import build, run_python
@@ -96,7 +97,8 @@ class Networks(unittest.TestCase):
             for language, written in sources.items():
                 for k, source in enumerate(written):
                     Path(folder, f"p{k}.{language}").write_text(source, encoding="utf-8")
-            batches = [str(build(Path(folder), MODELS, language)) for language in ("c", "cpp")]
+            with ThreadPoolExecutor() as pool:
+                batches = list(pool.map(lambda language: str(build(Path(folder), MODELS, language)), ("c", "cpp")))
             for k, model in enumerate(models):
                 met.update(kind for kind in KINDS if kind in sources["c"][k])
                 for _ in range(INPUTS):
