@@ -179,10 +179,10 @@ static void read_measured(program *code, const size_t *members, size_t count, sn
                *blank = blank_of(declared);
     const char *more =
         letters && *blank != '-' ? FILL(code, "peek() == $1 or line_goes_on()", blank) : "line_goes_on()";
-    if (!is_table && count == 1 && !letters && ends_the_input(code, members[0]))
-        more = "input_goes_on()";
+    bool is_last = ends_the_input(code, members[0]);
     const char *length = program_name(code, "row_length");
     WRITE(code, "$1 $2[]\nint $3 = 0\nint $4 = 0", type_of(declared), items, lines, length);
+    WRITE(code, letters ? "" : "gaps_met = 0");
     WRITE(code, *blank == '-' ? "input_goes_on()" : "while peek() == 10 or peek() == 13: take()");
     WRITE(code, "while $1 {\nwhile $2: push($3, $4)\n$5 += 1",
           rows.text ? FILL(code, "$1 < $2", lines, rows.text) : "peek() >= 0", more, items,
@@ -192,6 +192,8 @@ static void read_measured(program *code, const size_t *members, size_t count, sn
               "if len($1) % $2 != 0 or ($2 > 1 and len($1) / $2 != $3): stop(\"the rows differ in length\")\n"
               "$3 = len($1) / $2\nif not rows_go_on($4): break",
               items, lines, length, blank);
+    else if (!letters && is_last)
+        WRITE(code, "if not input_goes_on(): break\ngaps_met |= 2");
     else
         WRITE(code, "break");
     WRITE(code, "}");

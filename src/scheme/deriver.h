@@ -3,6 +3,8 @@
 
 #include "scheme/scheme.h"
 
+enum { IN_A_GENERAL_LINE = -1, INSIDE_A_SUM = -2 }; /* for fixed_place */
+
 typedef struct {
     ways_context *ctx;
     scheme *made;
@@ -33,7 +35,14 @@ scheme_site *derive_site(deriver *work, const lowered *node, const scheme_turn *
 /* Splits the goal or a weight into gains and the finish. False, with nothing done, if it gains nothing. */
 bool derive_gains(deriver *work, const lowered *node, const scheme_turn *turn, bool always);
 
+/* In parts.c. The part that is the same as this one, which is added if it is new. */
 scheme_part *derive_part(deriver *work, scheme_part wanted);
+
+/* Makes the sites and the automata of the shares. */
+void derive_shares(deriver *work, share_list *shares);
+
+/* Whether the fold is of all the cells, or of all those so far. */
+bool fold_starts_at_one(const lowered *node);
 
 /* In tables.c. */
 void derive_matcher(deriver *work, scheme_part *part);

@@ -62,8 +62,8 @@ REFINED = [
      "maximize total(v[i] * x[i])", ["3 60 2 3 9 5 8 60 0 1 7", "2 9 -1 1 6 2 2 9"]),
     ("excess", "input n, m, (w, c)[n]; sequence n of 1..m; require x[i] <= c[i]; require total(w[i] * x[i]) == m; "
      "mod 1000", ["3 70 2 9 3 70 1 12"]),
-    ("survivors", "input n, m, (w, v)[n]; sequence n of 0..1; require total(w[i] * x[i]) >= m; require sum(x) % 2 == 0; "
-     "minimize total(v[i] * x[i])", [f"14 4500000 {ITEMS}"]),
+    ("survivors", "input n, m, (w, v)[n]; sequence n of 0..1; require total(w[i] * x[i]) >= m; "
+     "require sum(x) % 2 == 0; minimize total(v[i] * x[i])", [f"14 4500000 {ITEMS}"]),
     ("spread", "input n, m; sequence n of 1..m; require x[i] != x[i+1] and x[i] < x[i+1] + i; mod 97", ["7 13", "2 1"]),
     ("spacing", "input n, m; sequence n of 1..m; require x[i+1] % x[i] == 0; weight x[i]", ["5 24"]),
     ("leap", "input n, k; sequence n of 1..k; require x[2] != x[n-1]; require abs(x[i] - x[i+1]) < 2; "

@@ -14,9 +14,10 @@ typedef struct {
 } state_slot;
 
 typedef struct {
-    snippet kind;  /* the sort and range of its values, with no text */
-    snippet now;   /* its value after the cell that is being filled, once that has been written */
-    snippet share; /* of a total: what the cell adds; of `matches`: how many end here */
+    snippet kind;     /* the sort and range of its values, with no text */
+    snippet now;      /* its value after the cell that is being filled, once that has been written */
+    snippet share;    /* of a total: what the cell adds; of `matches`: how many end here */
+    const char *wish; /* for its name */
     bool begun;
     size_t first_slot;
     const char *tables[4];
@@ -48,6 +49,14 @@ typedef struct {
 
 static inline part_writer *part_of(sweep_writer *sweep, const scheme_part *part) {
     return &sweep->parts[part->number];
+}
+
+static inline bool is_fold(const scheme_part *part, fold_kind fold) {
+    return part->kind == PART_FOLD && part->node->fold == fold;
+}
+
+static inline bool is_tracker(const scheme_part *part, tracker_kind tracker) {
+    return part->kind == PART_TRACKER && part->node->tracker == tracker;
 }
 
 /* In sites.c. */
@@ -97,6 +106,9 @@ snippet sweep_weight(sweep_writer *sweep, bool linked);
 void parts_name(sweep_writer *sweep);
 void parts_prepare(sweep_writer *sweep);
 const char *slot_start(sweep_writer *sweep, const state_slot *slot);
+
+/* In values.c. */
+
 bool share_is_linked(const scheme_share *share);
 
 /* What the cell adds, by the shares that are linked or by the others. */
