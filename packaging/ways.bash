@@ -7,7 +7,7 @@ _ways_words() {
     1:*) ways --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p' && echo --help --version ;;
     *:--format:*) ways "$command" --help | sed -n 's/^Formats: //p' | tr -d , ;;
     *:--method:*) ways count zoo --method '?' 2>&1 | sed -n 's/,//g; s/ and / /; s/.*the choices are //p' ;;
-    *:--lang:*) echo c python ;;
+    *:--lang:*) echo c cpp python ;;
     *:*:-*) ways "$command" --help | sed -n 's/^  \(-[a-z-]*\) .*/\1/p' ;;
     2:*) ways models | cut -d ' ' -f 1 ;;
     esac 2>/dev/null

@@ -15,7 +15,7 @@ case $words[CURRENT-1] in
 --checkpoint) _directories ;;
 --format) compadd -- $(sed -n 's/^Formats: //p' <<<$help | tr -d ,) ;;
 --method) compadd -- $(ways count zoo --method '?' 2>&1 | sed -n 's/,//g; s/ and / /; s/.*the choices are //p') ;;
---lang) compadd c python ;;
+--lang) compadd c cpp python ;;
 *)
     if [[ $PREFIX == -* ]]; then
         found=(${(f)"$(sed -n 's/^  \(-[a-z-]*\) [A-Z]*  */\1:/p' <<<$help)"})

@@ -63,7 +63,7 @@ ways_status ways_write_explanation(ways_query *query, const char *format, ways_w
 
 ways_status ways_write_program(ways_query *query, const char *format, ways_write_callback *write,
                                void *user) {
-    static const char *const languages[] = {[EMIT_C] = "c", [EMIT_PYTHON] = "python"};
+    static const char *const languages[] = {[EMIT_C] = "c", [EMIT_PYTHON] = "python", [EMIT_CPP] = "cpp"};
     writer out;
     ways_context *ctx = writer_begin(&out, query->ctx, write, user);
     reading pass;

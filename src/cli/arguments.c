@@ -46,7 +46,7 @@ const option_form option_forms[] = {
      "the rank; - reads one a line from standard input"},
     {"--outcome", "TEXT", &asked.outcome, JUDGING, JUDGING,
      "the outcome; - reads one a line from standard input"},
-    {"--lang", "LANGUAGE", &asked.lang, ONLY(EMIT), ONLY(EMIT), "c (the default) or python"},
+    {"--lang", "LANGUAGE", &asked.lang, ONLY(EMIT), ONLY(EMIT), "c (the default), cpp or python"},
     {"--mod", "M", &asked.mod, MODELLED, REDUCING,
      "reduce modulo M, from 1 to 2^63-1, whatever the model says"},
     {"--exact", NULL, &asked.exact, MODELLED, REDUCING, "do not reduce or round, whatever the model says"},

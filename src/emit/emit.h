@@ -4,7 +4,7 @@
 #include "base/modular.h"
 #include "lang/binding.h"
 
-typedef enum { EMIT_C, EMIT_PYTHON } emit_language;
+typedef enum { EMIT_C, EMIT_PYTHON, EMIT_CPP } emit_language;
 
 typedef struct {
     emit_language language;
@@ -12,8 +12,7 @@ typedef struct {
 } emit_options;
 
 /* Adds the program to `out`. `given` has a binding for each parameter. Those with a value become constants;
- * the program reads the others: first the undeclared ones, then the model's input. It covers every `paths`
- * model, and others whose only unknown is the length. The rest are WAYS_LIMIT, with the parameter or the rule
- * that is in the way. */
+ * the program reads the others: first the undeclared ones, then the model's input. If no family of programs
+ * covers the model, that is WAYS_LIMIT, with what is in the way. */
 bool emit_program(ways_context *ctx, const model *parsed, const binding *given, const emit_options *options,
                   text *out);

@@ -2,251 +2,46 @@
 
 #include "explain/example.h"
 
-#include <inttypes.h>
 #include <string.h>
 
-snippet snippet_variable(const char *name, int64_t least, int64_t most) {
-    return (snippet){.text = name, .binds = BINDS_TIGHTLY, .least = least, .most = most};
+static snippet refused(program *code, const lowered *node) {
+    program_refuse(code, node->where, "`emit` cannot write this expression");
+    return snippet_number("0");
 }
 
-static snippet any_number(const char *spelled) {
-    return snippet_variable(spelled, INT64_MIN, INT64_MAX);
-}
-
-snippet snippet_truth(const char *spelled, binds how) {
-    return (snippet){.text = spelled, .binds = how, .sort = SORT_TRUTH, .most = 1};
-}
-
-snippet snippet_bool(program *code, bool holds) {
-    const char *spelled = holds ? EITHER(code, "1", "True") : EITHER(code, "0", "False");
-    return (snippet){spelled,  BINDS_TIGHTLY, SORT_TRUTH, .constant = true, .value = value_of_integer(holds),
-                     .most = 1};
-}
-
-static const char *character_literal(program *code, int64_t letter) {
-    uint32_t one = (uint32_t)letter;
-    if (code->python && letter >= FIRST_LONG_NAME)
-        return phrase(code->book, "\"symbol %" PRId64 "\"", letter - FIRST_LONG_NAME);
-    if (code->python)
-        return program_string(code, (character_list){&one, 1});
-    if (letter < ' ' || letter > '~')
-        return phrase(code->book, "%" PRId64, letter);
-    return phrase(code->book, "'%s%c'", letter == '\'' || letter == '\\' ? "\\" : "", (char)letter);
-}
-
-snippet snippet_constant(program *code, value known) {
-    const char *spelled = known.named ? character_literal(code, known.number)
-                          : known.number == INT64_MIN && !code->python
-                              ? "LLONG_MIN"
-                              : phrase(code->book, "%" PRId64, known.number);
-    value_sort sort = known.named ? SORT_CHARACTER : SORT_NUMBER;
-    return (snippet){spelled,
-                     BINDS_TIGHTLY,
-                     sort,
-                     .constant = true,
-                     .value = known,
-                     .least = known.number,
-                     .most = known.number};
-}
-
-snippet snippet_integer(program *code, int64_t number) {
-    return snippet_constant(code, value_of_integer(number));
-}
-
-static const char *operand(program *code, snippet a, binds loosest) {
-    return a.binds < loosest ? phrase(code->book, "(%s)", a.text) : a.text;
-}
-
-snippet snippet_as_number(program *code, snippet a) {
-    if (a.sort == SORT_NUMBER)
-        return a;
-    if (a.sort == SORT_CHARACTER)
-        return snippet_variable(phrase(code->book, "digit(%s)", a.text), 0, 9);
-    if (a.constant)
-        return snippet_constant(code, a.value);
-    return snippet_variable(phrase(code->book, EITHER(code, "one_if(%s)", "int(%s)"), a.text), 0, 1);
-}
-
-snippet snippet_as_character(program *code, snippet a) {
-    if (a.sort == SORT_CHARACTER)
-        return a;
-    a = snippet_as_number(code, a);
-    a.text = a.constant && a.least >= 0 && a.most <= 9
-                 ? character_literal(code, '0' + a.value.number)
-                 : phrase(code->book, EITHER(code, "character(%s)", "str(%s)"), a.text);
-    a.binds = BINDS_TIGHTLY;
-    return a;
-}
-
-snippet snippet_as_truth(program *code, snippet a) {
-    return a.sort == SORT_TRUTH ? a : snippet_with(code, OP_UNEQUAL, snippet_as_number(code, a), 0);
-}
-
-const char *snippet_condition(snippet truth) {
-    return truth.constant && truth.value.number ? NULL : truth.text;
-}
-
-/* A constant on the right that settles the result does not remove the left, which may fault. */
-static snippet junction(program *code, bool is_or, snippet a, snippet b) {
-    if (a.constant)
-        return (a.value.number != 0) == is_or ? a : b;
-    if (b.constant && (b.value.number != 0) != is_or)
-        return a;
-    binds how = is_or ? BINDS_OR : BINDS_AND;
-    const char *word = is_or ? EITHER(code, "||", "or") : EITHER(code, "&&", "and");
-    return snippet_truth(phrase(code->book, "%s %s %s", a.binds == how ? a.text : operand(code, a, BINDS_NOT),
-                                word, b.binds == how ? b.text : operand(code, b, BINDS_NOT)),
-                         how);
-}
-
-snippet snippet_and(program *code, snippet a, snippet b) {
-    return junction(code, false, a, b);
-}
-
-snippet snippet_or(program *code, snippet a, snippet b) {
-    return junction(code, true, a, b);
-}
-
-snippet snippet_not(program *code, snippet a) {
-    if (a.constant)
-        return snippet_bool(code, !a.value.number);
-    return snippet_truth(phrase(code->book, EITHER(code, "!%s", "not %s"), operand(code, a, BINDS_TIGHTLY)),
-                         BINDS_NOT);
-}
-
-/* The operator that both languages have, if any, and the helper that checks for faults. */
-static const struct {
-    const char *sign, *helper;
-    binds binds;
-} spellings[] = {
-    [OP_ADD] = {"+", "plus", BINDS_SUM},
-    [OP_SUBTRACT] = {"-", "minus", BINDS_SUM},
-    [OP_MULTIPLY] = {"*", "times", BINDS_PRODUCT},
-    [OP_DIVIDE] = {"/", "divide", BINDS_PRODUCT},
-    [OP_REMAINDER] = {"%", "modulo", BINDS_PRODUCT},
-    [OP_POWER] = {.helper = "power"},
-    [OP_ABS] = {.helper = "absolute"},
-    [OP_GCD] = {.helper = "gcd"},
-    [OP_MIN] = {.helper = "min"},
-    [OP_MAX] = {.helper = "max"},
-    [OP_EQUAL] = {.sign = "=="},
-    [OP_UNEQUAL] = {.sign = "!="},
-    [OP_LESS] = {.sign = "<"},
-    [OP_AT_MOST] = {.sign = "<="},
-    [OP_GREATER] = {.sign = ">"},
-    [OP_AT_LEAST] = {.sign = ">="},
-};
-
-static snippet comparison(program *code, operation op, snippet a, snippet b) {
-    bool characters =
-        (op == OP_EQUAL || op == OP_UNEQUAL) && (a.sort == SORT_CHARACTER || b.sort == SORT_CHARACTER);
-    a = characters ? snippet_as_character(code, a) : snippet_as_number(code, a);
-    b = characters ? snippet_as_character(code, b) : snippet_as_number(code, b);
-    if (!code->python && strcmp(a.text, b.text) == 0) /* compilers warn of `a == a` */
-        a = any_number(phrase(code->book, "plus(%s, 0)", a.text));
-    return snippet_truth(phrase(code->book, "%s %s %s", a.text, spellings[op].sign, b.text),
-                         BINDS_COMPARISON);
-}
-
-/* Bounds the result, and says whether C's own operator is sure to give it. */
-static bool bound_result(operation op, snippet a, snippet b, snippet *result) {
-    bool plain_division = a.least >= 0 && b.least > 0;
-    if (!spellings[op].sign || ((op == OP_DIVIDE || op == OP_REMAINDER) && !plain_division))
-        return false;
-    int128 least = op == OP_REMAINDER ? 0 : INT64_MAX, most = op == OP_REMAINDER ? b.most - 1 : INT64_MIN;
-    for (int corner = 0; corner < 4 && op != OP_REMAINDER; corner++) {
-        int128 x = corner & 1 ? a.least : a.most, y = corner & 2 ? b.least : b.most;
-        int128 reached = op == OP_ADD ? x + y : op == OP_SUBTRACT ? x - y : op == OP_MULTIPLY ? x * y : x / y;
-        least = MIN(least, reached);
-        most = MAX(most, reached);
+static snippet in_array(program *code, const snippet *items, size_t width, size_t index) {
+    const char *wanted[2] = {"", ""};
+    snippet possible = snippet_bool(true);
+    value_sort sort = code->parameters[index].sort;
+    if (!code->shapes[index].sets[width - 1])
+        program_refuse(code, code->model->parameters.at[index].where, "a program cannot search it");
+    for (size_t k = 0; k < width; k++) {
+        wanted[k] = snippet_as(code, items[k], sort).text;
+        if (sort == SORT_NUMBER && items[k].sort > SORT_TRUTH)
+            possible = snippet_and(code, possible,
+                                   snippet_within(code, items[k], snippet_integer(code, INT64_MIN),
+                                                  snippet_integer(code, INT64_MAX)));
     }
-    if (least < INT64_MIN || most > INT64_MAX)
-        return false;
-    result->least = (int64_t)least;
-    result->most = (int64_t)most;
-    return true;
+    const char *found = FILL(code, width == 1 ? "(find($1, $2) >= 0)" : "(find($1, $2, $3) >= 0)",
+                             code->shapes[index].sets[width - 1], wanted[0], wanted[1]);
+    return snippet_and(code, possible, snippet_of_sort(found, SORT_TRUTH));
 }
 
-static snippet arithmetic(program *code, operation op, snippet a, snippet b) {
-    snippet made = any_number("");
-    if (bound_result(op, a, b, &made) || (code->python && spellings[op].sign)) {
-        made.binds = spellings[op].binds;
-        made.text = phrase(code->book, "%s %s %s", operand(code, a, made.binds),
-                           op == OP_DIVIDE && code->python ? "//" : spellings[op].sign,
-                           operand(code, b, made.binds + 1));
-    } else if (op == OP_ABS) {
-        made.text = phrase(code->book, "%s(%s)", EITHER(code, spellings[op].helper, "abs"), a.text);
-    } else {
-        made.text = phrase(code->book, "%s(%s, %s)", spellings[op].helper, a.text, b.text);
-    }
-    return made;
-}
-
-snippet snippet_operation(program *code, operation op, snippet a, snippet b) {
-    value known;
-    if (a.constant && b.constant && value_apply(op, a.value, b.value, &known) == FAULT_NONE)
-        return is_comparison(op) ? snippet_bool(code, known.number != 0) : snippet_constant(code, known);
-    if (is_comparison(op))
-        return comparison(code, op, a, b);
-    return arithmetic(code, op, snippet_as_number(code, a), snippet_as_number(code, b));
-}
-
-snippet snippet_with(program *code, operation op, snippet a, int64_t b) {
-    return snippet_operation(code, op, a, snippet_integer(code, b));
-}
-
-snippet snippet_element(program *code, size_t parameter_index, snippet row, snippet column) {
-    snippet made = any_number(phrase(code->book, "at(%s%s, %s, %s)", EITHER(code, "&", ""),
-                                     code->parameters[parameter_index], row.text, column.text));
-    made.sort =
-        code->model->parameters.at[parameter_index].kind != PARAMETER_INTEGERS ? SORT_CHARACTER : SORT_NUMBER;
-    return made;
-}
-
-/* Whether the item is a number at all. */
-static snippet is_number(program *code, snippet item) {
-    if (item.sort != SORT_CHARACTER)
-        return snippet_bool(code, true);
-    return snippet_truth(phrase(code->book, "is_digit(%s)", item.text), BINDS_TIGHTLY);
-}
-
-static snippet in_array(program *code, const snippet *items, int width, size_t parameter_index) {
-    const char *name = code->parameters[parameter_index], *wanted[2] = {"0", "0"};
-    snippet possible = snippet_bool(code, true);
-    for (int k = 0; k < width; k++) {
-        bool characters = code->model->parameters.at[parameter_index].kind != PARAMETER_INTEGERS;
-        wanted[k] = (characters ? snippet_as_character : snippet_as_number)(code, items[k]).text;
-        if (!characters)
-            possible = snippet_and(code, possible, is_number(code, items[k]));
-    }
-    const char *found =
-        !code->python ? phrase(code->book, "has(&%s, %d, %s, %s)", name, width, wanted[0], wanted[1])
-        : width == 1  ? phrase(code->book, "%s in values(%s)", wanted[0], name)
-                      : phrase(code->book, "(%s, %s) in pairs(%s)", wanted[0], wanted[1], name);
-    return snippet_and(code, possible, snippet_truth(found, EITHER(code, BINDS_TIGHTLY, BINDS_COMPARISON)));
-}
-
-static snippet in_range(const translation *here, snippet item, const set_item *range) {
-    program *code = here->code;
-    snippet first = translate(here, range->first), last = translate(here, range->last);
-    return snippet_and(code, is_number(code, item),
-                       snippet_and(code, snippet_operation(code, OP_AT_LEAST, item, first),
-                                   snippet_operation(code, OP_AT_MOST, item, last)));
-}
-
-snippet snippet_member(const translation *here, const snippet *items, const value_set *set) {
+snippet translate_member(const translation *here, const snippet *items, const value_set *set) {
     program *code = here->code;
     if (set->array != SIZE_MAX)
-        return in_array(code, items, (int)set->width, set->array);
-    snippet found = snippet_bool(code, false);
-    for (size_t k = 0; k < set->count; k++) {
-        snippet same = snippet_bool(code, true);
+        return in_array(code, items, set->width, set->array);
+    snippet found = snippet_bool(false);
+    if (set->count > MOST_HEIGHT)
+        program_refuse(code, set->where, "the set is too long to write out");
+    for (size_t k = 0; k < set->count && context_ok(code->ctx); k++) {
+        snippet same = snippet_bool(true);
         for (size_t half = 0; half < set->width; half++) {
             const set_item *entry = &set->items[k * set->width + half];
-            same = snippet_and(
-                code, same,
-                entry->last ? in_range(here, items[half], entry)
-                            : snippet_operation(code, OP_EQUAL, items[half], translate(here, entry->first)));
+            snippet first = translate(here, entry->first);
+            same = snippet_and(code, same,
+                               entry->last ? snippet_within(code, items[half], first, translate(here, entry->last))
+                                           : snippet_operation(code, OP_EQUAL, items[half], first));
         }
         found = snippet_or(code, found, same);
     }
@@ -254,93 +49,337 @@ snippet snippet_member(const translation *here, const snippet *items, const valu
 }
 
 /* A parameter that is not declared is a constant: it is given, or a `let` of such. */
-static snippet translate_parameter(program *code, size_t index) {
-    const model *parsed = code->model;
-    bool side = code->sizes_checked && (lowered_is_parameter(lowered_of(parsed->rows), index) ||
-                                        lowered_is_parameter(lowered_of(parsed->columns), index));
-    if (code->parameters[index])
-        return side ? snippet_variable(code->parameters[index], 0, LARGEST_SIDE)
-                    : any_number(code->parameters[index]);
-    int64_t number = code->given[index].number;
-    if (!code->given[index].given)
-        (void)binding_evaluate(code->ctx, parsed, code->given, parsed->parameters.at[index].definition,
-                               &number);
+static snippet translate_parameter(program *code, const lowered *node) {
+    const expr *definition = code->model->parameters.at[node->index].definition;
+    int64_t number = code->given[node->index].number;
+    if (code->parameters[node->index].text)
+        return code->parameters[node->index];
+    if (code->given[node->index].given)
+        return snippet_integer(code, number);
+    if (!definition || !example_is_known(code->model, code->given, definition))
+        return refused(code, node);
+    (void)binding_evaluate(code->ctx, code->model, code->given, definition, &number);
     return snippet_integer(code, number);
 }
 
-snippet translate(const translation *here, const lowered *node) {
+bool lowered_is_whole(program *code, const lowered *node) {
+    if (!node->exact)
+        return true;
+    if (node->kind == LOWERED_APPLY) {
+        applied_form made = lowered_applied(code->ctx, &code->book->pool, node);
+        return made.kind == APPLIED_FOLD && !parameter_holds_fractions(&code->model->parameters.at[made.of.array]);
+    }
+    if (lowered_is_operation(node, OP_DIVIDE) ||
+        (lowered_is_operation(node, OP_POWER) &&
+         (node->operands[1]->kind != LOWERED_CONSTANT || node->operands[1]->constant.number < 0)))
+        return false;
+    for (size_t k = 0; k < node->count; k++)
+        if (!lowered_is_whole(code, node->operands[k]))
+            return false;
+    return !node->inner || lowered_is_whole(code, node->inner->condition);
+}
+
+static snippet translate_in(const translation *here, const lowered *node, bool exact);
+
+/* Whole numbers stay in 64 bits where they are sure to fit, and where they must be compared. */
+static snippet translate_operation(const translation *here, const lowered *node, bool exact) {
     program *code = here->code;
+    operation op = node->op;
+    exact &= op <= OP_POWER || !lowered_is_whole(code, node);
+    snippet a = translate_in(here, node->operands[0], exact), b = a;
+    if (node->count > 1)
+        b = translate_in(here, node->operands[1],
+                         exact && (op != OP_POWER || !lowered_is_whole(code, node->operands[1])));
+    if (exact && a.sort != SORT_EXACT && b.sort != SORT_EXACT && op <= OP_MULTIPLY) {
+        snippet plain = snippet_operation(code, op, a, b);
+        if (plain.least > INT64_MIN && plain.most < INT64_MAX)
+            return plain;
+    }
+    return snippet_operation(code, op, exact ? snippet_as(code, a, SORT_EXACT) : a, b);
+}
+
+/* Works out `over` of some terms in a function of its own. */
+typedef struct {
+    program_detour detour;
+    const char *name, *seen;
+    over_kind over;
+    value_sort sort;
+    snippet modulus;
+} folding;
+
+static void fold_begin(program *code, folding *fold, const lowered *node, bool exact, snippet modulus) {
+    static const char *const names[] = {[OVER_SUM] = "sum_of",       [OVER_PRODUCT] = "product_of",
+                                        [OVER_MIN] = "least_of",     [OVER_MAX] = "greatest_of",
+                                        [OVER_XOR] = "xor_of",       [OVER_DISTINCT] = "distinct_of",
+                                        [OVER_ALL] = "all_of",       [OVER_ANY] = "any_of",
+                                        [OVER_COUNT] = "count_of"};
+    over_kind over = node->over;
+    exact &= over <= OVER_PRODUCT || !lowered_is_whole(code, node);
+    *fold = (folding){.name = program_name(code, names[over]), .over = over, .modulus = modulus,
+                      .sort = exact ? SORT_EXACT : SORT_NUMBER};
+    program_begin(code, &fold->detour);
+    snippet start = snippet_integer(code, over == OVER_PRODUCT || over == OVER_ALL);
+    WRITE(code, "# $1\ndef $2 $3(...) {\n$2 result = $4\nint terms = 0", phrase_source(code->book, node->where),
+          exact ? "number" : "int", fold->name, snippet_as(code, start, fold->sort).text);
+    if (over == OVER_DISTINCT)
+        WRITE(code, "table $1[1]", fold->seen = program_name(code, "seen"));
+}
+
+static void fold_add(program *code, const folding *fold, snippet term) {
+    static const operation joins[] = {[OVER_SUM] = OP_ADD, [OVER_PRODUCT] = OP_MULTIPLY, [OVER_MIN] = OP_MIN,
+                                      [OVER_MAX] = OP_MAX, [OVER_XOR] = OP_XOR,          [OVER_COUNT] = OP_ADD};
+    over_kind over = fold->over;
+    if (over == OVER_ALL) {
+        WRITE(code, "if $1: return 0", snippet_not(code, term).text);
+    } else if (over == OVER_ANY) {
+        WRITE(code, "if $1: return 1", snippet_as(code, term, SORT_TRUTH).text);
+    } else if (over == OVER_DISTINCT) {
+        WRITE(code, "result = max(result, intern($1, $2) + 1)", fold->seen,
+              snippet_as(code, term, term.sort == SORT_TRUTH ? SORT_NUMBER : term.sort).text);
+    } else if (fold->modulus.text) {
+        WRITE(code, "result = int(wide(result) * modulo($1, $2) % $2)", snippet_as(code, term, SORT_NUMBER).text,
+              fold->modulus.text);
+    } else {
+        term = snippet_as(code, term, fold->sort);
+        WRITE(code, over == OVER_MIN || over == OVER_MAX ? "result = terms == 0 ? $2 : $1\nterms += 1" : "result = $1",
+              snippet_operation(code, joins[over], snippet_of_sort("result", fold->sort), term).text, term.text);
+    }
+}
+
+static snippet fold_end(program *code, folding *fold) {
+    program_close(code, 1);
+    if (fold->over == OVER_MIN || fold->over == OVER_MAX)
+        WRITE(code, "if terms == 0: stop(\"the min or max of nothing\")");
+    WRITE(code, fold->modulus.text ? "return modulo(result, $1)" : "return result", fold->modulus.text);
+    program_end(code, &fold->detour);
+    snippet made = snippet_of_sort(FILL(code, "$1(...)", fold->name),
+                                   fold->over == OVER_ALL || fold->over == OVER_ANY ? SORT_TRUTH : fold->sort);
+    made.least = fold->over == OVER_COUNT || fold->over == OVER_DISTINCT ? 0 : made.least;
+    return made;
+}
+
+static snippet translate_over(const translation *here, const lowered *node, bool exact) {
+    program *code = here->code;
+    translation inner = *here;
+    folding fold;
+    fold_begin(code, &fold, node, exact,
+               node->count ? translate_as(here, node->operands[0], SORT_NUMBER) : (snippet){0});
+    translate_loops(&inner, node->repeats);
+    if (here->exists && node->inner->read_count)
+        WRITE(code, "if $1 {", here->exists(&inner, node->inner).text);
+    fold_add(code, &fold, translate_in(&inner, node->inner->condition, fold.sort == SORT_EXACT));
+    return fold_end(code, &fold);
+}
+
+static snippet bound_or(const translation *here, const lowered *bound, snippet otherwise) {
+    return bound ? translate_as(here, bound, SORT_NUMBER) : otherwise;
+}
+
+static snippet open_range(program *code, const char *wish, snippet first, snippet last) {
+    if (strcmp(first.text, last.text) == 0)
+        return first;
+    const char *name = program_name(code, wish);
+    WRITE(code, "for $1 in $2..$3 {", name, first.text, last.text);
+    return snippet_between(name, first, last);
+}
+
+static snippet fold_input(const translation *here, const lowered *node, const applied_form *made, bool exact) {
+    program *code = here->code;
+    const input_stretch *of = &made->of;
+    snippet one = snippet_integer(code, 1), top = bound_or(here, of->first[0], one);
+    if (!code->parameters[of->array].text)
+        return refused(code, node);
+    snippet bottom = bound_or(here, of->last[0], code->shapes[of->array].rows);
+    if (node->over == OVER_ROWS || node->over == OVER_LENGTH) {
+        snippet last = node->over == OVER_ROWS ? bottom : bound_or(here, of->last[1], snippet_row_length(code, of->array, top));
+        snippet first = node->over == OVER_ROWS ? top : bound_or(here, of->first[1], one);
+        return snippet_with(code, OP_MAX, snippet_with(code, OP_ADD, snippet_operation(code, OP_SUBTRACT, last, first), 1), 0);
+    }
+    folding fold;
+    fold_begin(code, &fold, node, exact, bound_or(here, made->modulus, (snippet){0}));
+    snippet row = open_range(code, "row", top, bottom), column = bound_or(here, of->first[1], one), items[2];
+    if (made->set.width == 2)
+        items[1] = snippet_element(code, of->array, row, snippet_with(code, OP_ADD, column, 1));
+    else
+        column = open_range(code, "column", column, bound_or(here, of->last[1], snippet_row_length(code, of->array, row)));
+    items[0] = snippet_element(code, of->array, row, column);
+    fold_add(code, &fold, node->over == OVER_COUNT ? translate_member(here, items, &made->set) : items[0]);
+    return fold_end(code, &fold);
+}
+
+static snippet translate_pick(const translation *here, const applied_form *made) {
+    program *code = here->code;
+    snippet found = snippet_integer(code, 0);
+    for (size_t k = 0; k < made->set.count; k++) {
+        snippet item = translate(here, made->set.items[k].first);
+        found = k ? (snippet){"", snippet_common_sort(found, item), .least = MIN(found.least, item.least),
+                              .most = MAX(found.most, item.most)}
+                  : item;
+    }
+    phrase_list items = {0};
+    for (size_t k = 0; k < made->set.count; k++) {
+        snippet item = translate(here, made->set.items[k].first);
+        if (!item.constant)
+            return refused(code, made->set.items[k].first);
+        phrase_push(code->book, &items, snippet_as(code, item, found.sort).text);
+    }
+    snippet which = translate_as(here, made->of.first[0], SORT_NUMBER);
+    if (which.constant && which.least >= 1 && (size_t)which.least <= made->set.count)
+        return translate(here, made->set.items[which.least - 1].first);
+    found.constant = false;
+    found.text = FILL(code, "$1[$2 - 1]", program_list(code, "int", "members", NULL, &items), which.text);
+    return found;
+}
+
+static snippet translate_applied(const translation *here, const lowered *node, bool exact) {
+    program *code = here->code;
+    applied_form made = lowered_applied(code->ctx, &code->book->pool, node);
+    snippet one = snippet_integer(code, 1);
+    if (made.kind == APPLIED_ELEMENT)
+        return snippet_element(code, made.of.array, bound_or(here, made.of.first[0], one),
+                               bound_or(here, made.of.first[1], one));
+    if (made.kind == APPLIED_PICK)
+        return translate_pick(here, &made);
+    if (made.kind == APPLIED_FOLD)
+        return fold_input(here, node, &made, exact);
+    if (made.kind != APPLIED_DECIMAL || !mpz_fits_slong_p(mpq_numref(made.fraction)) ||
+        !mpz_fits_slong_p(mpq_denref(made.fraction)))
+        return refused(code, node);
+    snippet above = snippet_integer(code, mpz_get_si(mpq_numref(made.fraction)));
+    return snippet_with(code, OP_DIVIDE, snippet_as(code, above, SORT_EXACT), mpz_get_si(mpq_denref(made.fraction)));
+}
+
+static snippet translate_junction(const translation *here, const lowered *node) {
+    snippet made = snippet_bool(node->kind == LOWERED_AND);
+    if (node->count > MOST_HEIGHT)
+        return refused(here->code, node);
+    for (size_t k = 0; k < node->count; k++)
+        made = (node->kind == LOWERED_OR ? snippet_or : snippet_and)(here->code, made,
+                                                                     translate(here, node->operands[k]));
+    return made;
+}
+
+static snippet known(const translation *here, const lowered *node, snippet supplied) {
+    return supplied.text ? supplied : refused(here->code, node);
+}
+
+/* Without `exact`, an exact node is whole, and is worked out in 64 bits. */
+static snippet translate_in(const translation *here, const lowered *node, bool exact) {
+    program *code = here->code;
+    const lowered *const *operands = node->operands;
     if (!context_poll(code->ctx, "writing the program", -1))
-        return any_number("");
+        return snippet_number("0");
+    snippet supplied = here->supply && node->uses & USES_CELLS ? here->supply(here, node) : (snippet){0};
+    if (supplied.text)
+        return supplied;
+    exact &= node->exact;
     switch (node->kind) {
     case LOWERED_CONSTANT:
         return snippet_constant(code, node->constant);
     case LOWERED_PARAMETER:
-        return translate_parameter(code, node->index);
+        return translate_parameter(code, node);
     case LOWERED_LOOP:
-        return here->loops[node->index];
+        return known(here, node, here->loops[node->index]);
     case LOWERED_INDEX:
-        return node->uses & USES_ROW ? here->row : here->column;
+        return known(here, node, node->uses & USES_ROW ? here->row : here->column);
+    case LOWERED_STEP:
+        return known(here, node, here->step[node->index]);
     case LOWERED_ELEMENT:
-        return snippet_element(code, node->index, translate_number(here, node->operands[0]),
-                               node->count > 1 ? translate_number(here, node->operands[1])
-                                               : snippet_integer(code, 1));
+        return snippet_element(code, node->index, translate(here, operands[0]),
+                               node->count > 1 ? translate(here, operands[1]) : snippet_integer(code, 1));
     case LOWERED_LENGTH:
-        return snippet_variable(phrase(code->book, "%s.rows", code->parameters[node->index]), 0,
-                                LARGEST_SIDE);
-    case LOWERED_OPERATION: {
-        if (node->op == OP_XOR) {
-            (void)fail_at(code->ctx, WAYS_LIMIT, node->where, "`emit` cannot write this expression");
-            return any_number("");
-        }
-        snippet first = translate(here, node->operands[0]);
-        return snippet_operation(code, node->op, first,
-                                 node->count > 1 ? translate(here, node->operands[1]) : first);
-    }
+        return known(here, node, code->shapes[node->index].rows);
+    case LOWERED_OPERATION:
+        return translate_operation(here, node, exact);
     case LOWERED_NOT:
-        return snippet_not(code, translate_truth(here, node->operands[0]));
+        return snippet_not(code, translate(here, operands[0]));
     case LOWERED_AND:
-    case LOWERED_OR: {
-        snippet made = snippet_bool(code, node->kind == LOWERED_AND);
-        for (size_t k = 0; k < node->count; k++)
-            made = junction(code, node->kind == LOWERED_OR, made, translate_truth(here, node->operands[k]));
-        return made;
-    }
+    case LOWERED_OR:
+        return translate_junction(here, node);
     case LOWERED_MEMBER: {
-        snippet items[2] = {translate(here, node->operands[0])};
-        items[1] = node->count > 1 ? translate(here, node->operands[1]) : items[0];
-        return snippet_member(here, items, node->set);
+        snippet items[2] = {translate(here, operands[0])};
+        items[1] = node->count > 1 ? translate(here, operands[1]) : items[0];
+        return translate_member(here, items, node->set);
     }
-    case LOWERED_IF:
+    case LOWERED_IF: {
+        snippet condition = translate(here, operands[0]), yes = translate_in(here, operands[1], exact);
+        return snippet_choice(code, condition, yes, translate_in(here, operands[2], exact));
+    }
     case LOWERED_AT:
+        return translate(here, operands[1]);
     case LOWERED_APPLY:
+        return translate_applied(here, node, exact);
     case LOWERED_OVER:
+        return translate_over(here, node, exact);
     case LOWERED_COMPARISON:
     case LOWERED_CARRIED:
-    case LOWERED_STEP:
     case LOWERED_CELL:
     case LOWERED_FOLD:
     case LOWERED_PLACES:
     case LOWERED_TRACKER:
         break;
     }
-    if (!here->read_cells)
-        (void)fail_at(code->ctx, WAYS_LIMIT, node->where, "`emit` cannot write this expression");
-    return here->read_cells ? here->read_cells(here, node) : any_number("");
+    return refused(code, node);
 }
 
-snippet translate_number(const translation *here, const lowered *node) {
-    return snippet_as_number(here->code, translate(here, node));
+snippet translate(const translation *here, const lowered *node) {
+    return translate_in(here, node, true);
 }
 
-snippet translate_truth(const translation *here, const lowered *node) {
-    return snippet_as_truth(here->code, translate(here, node));
+snippet translate_as(const translation *here, const lowered *node, value_sort sort) {
+    bool exact = sort == SORT_EXACT || !lowered_is_whole(here->code, node);
+    return snippet_as(here->code, translate_in(here, node, exact), sort);
+}
+
+snippet translate_written(const translation *here, const expr *node) {
+    return translate_as(here, lowered_part(here->code->ctx, &here->code->book->pool, node), SORT_NUMBER);
+}
+
+snippet translate_fixed(program *code, const expr *node) {
+    return translate_written(&(translation){.code = code}, node);
 }
 
 bool translate_constant(program *code, const lowered *node, int64_t *number) {
     if (node->uses || !example_is_known(code->model, code->given, node->syntax))
         return false;
-    snippet found = translate_number(&(translation){.code = code}, node);
-    *number = found.value.number;
-    return found.constant;
+    snippet made = translate(&(translation){.code = code}, node);
+    *number = made.value.number;
+    return made.constant && !made.value.named;
+}
+
+snippet translate_place(const translation *here, const place *where) {
+    program *code = here->code;
+    if (where->kind == PLACE_WHERE)
+        return translate_as(here, lowered_of(where->condition), SORT_TRUTH);
+    if (where->kind == PLACE_ON)
+        return snippet_among(code, snippet_element(code, code->model->map, here->row, here->column), where->characters);
+    if (where->kind != PLACE_AT)
+        return snippet_bool(true);
+    snippet in_row = snippet_operation(code, OP_EQUAL, here->row, translate_written(here, where->row));
+    if (!where->column || !here->column.text)
+        return in_row;
+    return snippet_and(code, in_row,
+                       snippet_operation(code, OP_EQUAL, here->column, translate_written(here, where->column)));
+}
+
+snippet translate_places(const translation *here, const place_list *places) {
+    snippet found = snippet_bool(false);
+    if (places->count > MOST_HEIGHT)
+        program_refuse(here->code, places->at[0].where, "there are too many such lines to write out");
+    for (size_t k = 0; k < places->count && context_ok(here->code->ctx); k++)
+        found = snippet_or(here->code, found, translate_place(here, &places->at[k]));
+    return found;
+}
+
+void translate_loops(translation *here, const statement *repeated) {
+    program *code = here->code;
+    for (size_t k = 0; k < repeated->loop_count; k++) {
+        snippet first = translate_written(here, repeated->loops[k].first);
+        snippet last = translate_written(here, repeated->loops[k].last);
+        const char *name = program_name(code, repeated->loops[k].name);
+        WRITE(code, "for $1 in $2..$3 {", name, first.text, last.text);
+        here->loops[repeated->first_slot + k] = snippet_between(name, first, last);
+    }
+    if (repeated->filter)
+        WRITE(code, "if $1 {", translate_as(here, lowered_of(repeated->filter), SORT_TRUTH).text);
 }

@@ -1,75 +1,50 @@
-/* Expressions of the model, translated with their meaning: division rounds down, `and` and `or` stop early,
- * and a fault stops the program. The C checks only the operations that the bounds of their operands leave in
- * doubt. */
+/* Lowered expressions in the form. What cannot be written is refused through the context. */
 #pragma once
 
-#include "emit/program.h"
-#include "lower/lowered.h"
+#include "emit/snippet.h"
+#include "lower/parts/parts.h"
 
-/* A character is a named symbol or a digit: its code in C, and a string in Python. */
-typedef enum { SORT_NUMBER, SORT_TRUTH, SORT_CHARACTER } value_sort;
-
-typedef enum {
-    BINDS_OR,
-    BINDS_AND,
-    BINDS_NOT,
-    BINDS_COMPARISON,
-    BINDS_SUM,
-    BINDS_PRODUCT,
-    BINDS_TIGHTLY
-} binds;
-
-typedef struct {
-    const char *text;
-    binds binds;
-    value_sort sort;
-    bool constant; /* then it is `value` */
-    value value;
-    int64_t least, most; /* of a number */
-} snippet;
-
-/* What the variables are called where an expression stands. */
+/* Where an expression stands. Starts as {.code = code}. */
 typedef struct translation translation;
 struct translation {
     program *code;
-    snippet row, column, loops[MOST_LOOPS];
-    /* For cells, and for functions of slices and patterns; NULL in a `paths` model. */
-    snippet (*read_cells)(const translation *here, const lowered *node);
-    void *user;
+    snippet row, column; /* i and j; on a graph, the row is v */
+    snippet step[2];     /* di and dj, or u and e */
+    snippet loops[MOST_SLOTS];
+
+    /* Is asked first about every node that reads cells, and may answer in any sort. With no text in its answer,
+     * the node is translated in the usual way, which refuses a cell, a fold, a total and the like. */
+    snippet (*supply)(const translation *here, const lowered *node);
+    /* Whether the cells that the rule names exist. It is asked for the terms of `sum(... for ...)`; without it,
+     * they are taken to exist. */
+    snippet (*exists)(const translation *here, const lowered_rule *rule);
+    void *family;
 };
 
-snippet snippet_variable(const char *name, int64_t least, int64_t most);
-snippet snippet_constant(program *code, value known);
-snippet snippet_integer(program *code, int64_t number);
-snippet snippet_bool(program *code, bool holds);
-snippet snippet_truth(const char *spelled, binds how);
-snippet snippet_operation(program *code, operation op, snippet a, snippet b);
-snippet snippet_with(program *code, operation op, snippet a, int64_t b);
-snippet snippet_and(program *code, snippet a, snippet b);
-snippet snippet_or(program *code, snippet a, snippet b);
-snippet snippet_not(program *code, snippet a);
-snippet snippet_as_truth(program *code, snippet a);
-snippet snippet_as_number(program *code, snippet a);
-
-/* A number that is not a digit becomes something that equals no character. */
-snippet snippet_as_character(program *code, snippet a);
-
-/* An element of an input array. */
-snippet snippet_element(program *code, size_t parameter_index, snippet row, snippet column);
-
-/* Whether a value, or the two of a pair, are in a set of values and ranges, or in an input array. */
-snippet snippet_member(const translation *here, const snippet *items, const value_set *set);
-
-/* The text of a condition; NULL if it always holds. */
-const char *snippet_condition(snippet truth);
-
+/* A node that is marked exact gives SORT_EXACT, unless it is a plain integer. A function over `for`s or over
+ * the input becomes a function of the program, which is called wherever the text stands. */
 snippet translate(const translation *here, const lowered *node);
-snippet translate_number(const translation *here, const lowered *node);
-snippet translate_truth(const translation *here, const lowered *node);
+snippet translate_as(const translation *here, const lowered *node, value_sort sort);
 
-/* A number of the model; a fixed one mentions no cell and no loop. */
-#define translate_written(here, written) translate_number(here, lowered_of(written))
-#define translate_fixed(owner, written) translate_written(&(translation){.code = (owner)}, written)
+/* A number, from any expression of the model. */
+snippet translate_written(const translation *here, const expr *node);
 
-/* Whether the expression is the same for every input, and if so its value. */
+/* The same for one that uses only parameters. */
+snippet translate_fixed(program *code, const expr *node);
+
+/* Whether it is an integer that is known before the program runs. */
 bool translate_constant(program *code, const lowered *node, int64_t *number);
+
+/* Whether an exact node is sure to be an integer. */
+bool lowered_is_whole(program *code, const lowered *node);
+
+/* Whether the item, or the pair of them, is in the set. */
+snippet translate_member(const translation *here, const snippet *items, const value_set *set);
+
+/* Whether (here->row, here->column) is in the place, or in any of them. */
+snippet translate_place(const translation *here, const place *where);
+snippet translate_places(const translation *here, const place_list *places);
+
+/* Opens a block for each of the `for`s and for their `if`, and sets their variables in `here`. Close them with
+ * program_close. */
+void translate_loops(translation *here, const statement *repeated);

@@ -1,9 +1,18 @@
-#include "emit/kinds.h"
+#include "emit/input.h"
 
 #include "explain/example.h"
 
+#include <string.h>
+
+static const parameter *declared_as(const program *code, size_t index) {
+    return &code->model->parameters.at[index];
+}
+
+/* Whether a value of it stands in the input. A size that is a bare name is measured instead. */
 static bool is_read(const program *code, size_t index) {
-    return !code->given[index].given && code->model->parameters.at[index].kind != PARAMETER_LET;
+    const parameter *declared = declared_as(code, index);
+    return !code->given[index].given && declared->kind != PARAMETER_LET && !parameter_is_hidden(declared) &&
+           !(declared->kind == PARAMETER_FREE && declared->measured_by);
 }
 
 const char *emit_input_names(program *code) {
@@ -21,47 +30,39 @@ const char *emit_input_names(program *code) {
     return names.count ? phrase_join(code->book, &names, ", ", " and ") : "nothing";
 }
 
-const char *emit_read_characters(program *code, size_t parameter_index, const char *length) {
-    character_list allowed = code->model->parameters.at[parameter_index].characters;
-    if (code->python)
-        return phrase(code->book, "read_row(%s, %s)", length, program_string(code, allowed));
-    phrase_list codes = {0};
-    bool wide = false;
-    for (size_t k = 0; k < allowed.count; k++) {
-        wide |= allowed.codes[k] > 0x7F;
-        phrase_add(code->book, &codes, "%u, ", allowed.codes[k]);
-    }
-    return wide ? phrase(code->book, "read_wide_character((const int[]){%s0})",
-                         phrase_join(code->book, &codes, "", ""))
-                : phrase(code->book, "read_character(%s)", program_string(code, allowed));
+/* The space or tab that the array may hold, or a code that no character has. */
+static const char *blank_of(const parameter *declared) {
+    for (size_t k = 0; k < declared->characters.count; k++)
+        if (declared->characters.codes[k] <= ' ')
+            return declared->characters.codes[k] == ' ' ? "' '" : "9";
+    return "-2";
 }
 
-static void read_python_array(program *code, size_t index, const char *name, snippet rows, snippet columns) {
-    const parameter *declared = &code->model->parameters.at[index];
-    const char *items;
-    if (declared->kind != PARAMETER_CHARACTERS)
-        items = phrase(code->book, "[%s() for _ in range(%s)]",
-                       declared->kind == PARAMETER_WORDS ? "read_word" : "read_integer",
-                       declared->dimensions == 2 ? snippet_operation(code, OP_MULTIPLY, rows, columns).text
-                                                 : rows.text);
-    else if (declared->dimensions == 2)
-        items = phrase(code->book, "\"\".join(%s for _ in range(%s))",
-                       emit_read_characters(code, index, columns.text), rows.text);
-    else
-        items = emit_read_characters(code, index, rows.text);
-    program_declare(code, "", name, phrase(code->book, "Array(%s, %s, %s)", rows.text, columns.text, items));
+snippet emit_read_character(program *code, size_t parameter_index) {
+    const parameter *declared = declared_as(code, parameter_index);
+    const char *name = program_name(code, phrase(code->book, "read_%s", declared->name));
+    DEFINE(code,
+           "def int $1() {\n"
+           "int letter = read_letter($2)\n"
+           "if $3: return letter\n"
+           "stop(\"a character is missing, or is not one of those allowed\")\n"
+           "}",
+           name, blank_of(declared),
+           snippet_among(code, snippet_of_sort("letter", SORT_CHARACTER), declared->characters).text);
+    return snippet_of_sort(FILL(code, "$1()", name), SORT_CHARACTER);
 }
 
-static void declare_integer(program *code, size_t index, const char *initial) {
-    code->parameters[index] = program_name(code, code->model->parameters.at[index].name);
-    program_declare(code, "long long", code->parameters[index], initial);
+static void declare_integer(program *code, size_t index, snippet initial) {
+    const char *name = program_name(code, declared_as(code, index)->name);
+    WRITE(code, "int $1 = $2", name, initial.text);
+    code->parameters[index] = snippet_variable(name, initial.least, initial.most);
 }
 
 static bool can_declare(const program *code, const expr *definition) {
     bool read[MOST_PARAMETERS];
     model_mark_parameters(code->model, definition, code->given, read);
     for (size_t k = 0; k < code->model->parameters.count; k++)
-        if (read[k] && is_read(code, k) && !code->parameters[k])
+        if (read[k] && !code->given[k].given && declared_as(code, k)->kind != PARAMETER_LET && !code->parameters[k].text)
             return false;
     return true;
 }
@@ -70,84 +71,271 @@ static bool can_declare(const program *code, const expr *definition) {
 static void declare_lets(program *code) {
     for (size_t k = 0; k < code->model->lets.count; k++) {
         size_t index = code->model->lets.at[k];
-        const parameter *declared = &code->model->parameters.at[index];
-        if (!code->given[index].given && !code->parameters[index] &&
-            can_declare(code, declared->definition) &&
-            !example_is_known(code->model, code->given, declared->definition))
-            declare_integer(code, index, translate_fixed(code, declared->definition).text);
+        const expr *definition = declared_as(code, index)->definition;
+        if (!code->given[index].given && !code->parameters[index].text && can_declare(code, definition) &&
+            !example_is_known(code->model, code->given, definition))
+            declare_integer(code, index, translate_fixed(code, definition));
     }
 }
 
-static void read_array(program *code, size_t index, const char *name) {
-    const parameter *declared = &code->model->parameters.at[index];
+snippet emit_size(program *code, const expr *size, const char *wish) {
+    snippet made = snippet_keep(code, wish, translate_fixed(code, size));
+    snippet fits = snippet_within(code, made, snippet_integer(code, 0), snippet_integer(code, LARGEST_SIDE));
+    WRITE(code, "if $1 or $2: stop(\"a size is out of range\")", snippet_with(code, OP_LESS, made, 0).text,
+          snippet_with(code, OP_GREATER, made, LARGEST_SIDE).text);
+    if (fits.constant)
+        return fits.value.number ? made : snippet_integer(code, 0);
+    made.least = MAX(made.least, 0);
+    made.most = MIN(made.most, LARGEST_SIDE);
+    if (lowered_of(size)->kind == LOWERED_PARAMETER)
+        code->parameters[lowered_of(size)->index] = made;
+    return made;
+}
+
+static const char *type_of(const parameter *declared) {
+    return parameter_holds_fractions(declared) ? "number" : "int";
+}
+
+static const char *name_array(program *code, size_t index, snippet rows, snippet columns) {
+    const parameter *declared = declared_as(code, index);
+    value_sort sort = parameter_holds_fractions(declared) ? SORT_EXACT
+                      : declared->kind == PARAMETER_INTEGERS ? SORT_NUMBER
+                                                             : SORT_CHARACTER;
+    code->parameters[index] = snippet_of_sort(program_name(code, declared->name), sort);
+    code->shapes[index] = (input_shape){rows, columns, .is_table = declared->dimensions == 2};
+    return code->parameters[index].text;
+}
+
+static const char *item_reader(program *code, size_t index, bool listed) {
+    const parameter *declared = declared_as(code, index);
+    return declared->kind == PARAMETER_CHARACTERS ? emit_read_character(code, index).text
+           : parameter_holds_fractions(declared)  ? "read_fraction()"
+           : listed                               ? "read_listed()"
+                                                  : "read_integer()";
+}
+
+/* The size along an axis, or no text if the data decides it. */
+static snippet stated_size(program *code, const parameter *declared, size_t axis) {
+    size_t name = declared->size_names[axis];
+    if (axis >= declared->dimensions)
+        return snippet_integer(code, 1);
+    if (name && !code->given[name - 1].given && !code->parameters[name - 1].text)
+        return (snippet){0};
+    return emit_size(code, declared->sizes[axis], phrase(code->book, "%s_%s", declared->name, axis ? "columns" : "rows"));
+}
+
+/* Gives a measured size to its name. If that has a value by now, they must agree. */
+static snippet settle_size(program *code, const parameter *declared, size_t axis, snippet stated, const char *found) {
+    size_t name = declared->size_names[axis];
+    if (stated.text)
+        return stated;
+    if (code->parameters[name - 1].text)
+        WRITE(code, "if $1 != $2: stop(\"the sizes do not agree\")", found, code->parameters[name - 1].text);
+    else
+        declare_integer(code, name - 1, snippet_variable(found, 0, LARGEST_SIDE));
+    return code->parameters[name - 1];
+}
+
+/* The names of `(w, v)[n]` that are read together with the input at this place, itself included. */
+static size_t group_of(const program *code, size_t rank, size_t *members) {
+    const model *parsed = code->model;
+    size_t count = 0;
+    for (size_t k = rank; k < parsed->inputs.count; k++) {
+        if (k > rank && !declared_as(code, parsed->inputs.at[k])->continues_row)
+            break;
+        if (!code->given[parsed->inputs.at[k]].given)
+            members[count++] = parsed->inputs.at[k];
+    }
+    return count;
+}
+
+static void read_sized(program *code, const size_t *members, size_t count, snippet rows, snippet columns) {
+    bool is_table = declared_as(code, members[0])->dimensions == 2;
+    for (size_t k = 0; k < count; k++)
+        WRITE(code, is_table ? "$1 $2[$3 + 1][$4 + 1]" : "$1 $2[$3 + 1]", type_of(declared_as(code, members[k])),
+              name_array(code, members[k], rows, columns), rows.text, columns.text);
+    int depth = code->depth;
+    WRITE(code, is_table ? "for i in 1..$1 {\nfor j in 1..$2 {" : "for i in 1..$1 {", rows.text, columns.text);
+    for (size_t k = 0; k < count; k++)
+        WRITE(code, is_table ? "$1[i][j] = $2" : "$1[i] = $2", code->parameters[members[k]].text,
+              item_reader(code, members[k], false));
+    program_close(code, depth);
+}
+
+static bool ends_the_input(const program *code, size_t index) {
+    return code->model->inputs.at[code->model->inputs.count - 1] == index && code->depth == 1;
+}
+
+/* Lines of items, where a size is missing. */
+static void read_measured(program *code, const size_t *members, size_t count, snippet rows, snippet columns) {
+    const parameter *declared = declared_as(code, members[0]);
+    bool letters = declared->kind == PARAMETER_CHARACTERS, is_table = declared->dimensions == 2;
+    const char *items = program_name(code, "items"), *lines = program_name(code, "lines"), *blank = blank_of(declared);
+    const char *more = letters && *blank != '-' ? FILL(code, "peek() == $1 or line_goes_on()", blank) : "line_goes_on()";
+    if (!is_table && count == 1 && !letters && ends_the_input(code, members[0]))
+        more = "input_goes_on()";
+    const char *length = program_name(code, "row_length");
+    WRITE(code, "$1 $2[]\nint $3 = 0\nint $4 = 0", type_of(declared), items, lines, length);
+    WRITE(code, *blank == '-' ? "input_goes_on()" : "while peek() == 10 or peek() == 13: take()");
+    WRITE(code, "while $1 {\nwhile $2: push($3, $4)\n$5 += 1", rows.text ? FILL(code, "$1 < $2", lines, rows.text) : "peek() >= 0",
+          more, items, item_reader(code, members[0], true), lines);
+    if (is_table || count > 1)
+        WRITE(code, "if len($1) % $2 != 0 or ($2 > 1 and len($1) / $2 != $3): stop(\"the rows differ in length\")\n"
+                    "$3 = len($1) / $2\nif not rows_go_on($4): break",
+              items, lines, length, blank);
+    else
+        WRITE(code, "break");
+    WRITE(code, "}");
+    const char *width = FILL(code, "len($1) / max($2, 1)", items, lines);
+    if (is_table) {
+        rows = settle_size(code, declared, 0, rows, lines);
+        columns = settle_size(code, declared, 1, columns, width);
+    } else {
+        rows = settle_size(code, declared, 0, rows, count > 1 ? lines : FILL(code, "len($1)", items));
+    }
+    const char *across = is_table ? columns.text : program_integer(code, (int64_t)count);
+    WRITE(code, "if len($1) != $2 * $3: stop(\"a row has the wrong length\")", items, rows.text, across);
+    for (size_t k = 0; k < count; k++)
+        WRITE(code,
+              is_table ? "$1 $2[$3 + 1][$4 + 1]\nfor i in 1..$3: for j in 1..$4: $2[i][j] = $5[(i - 1) * $4 + j - 1]"
+                       : "$1 $2[$3 + 1]\nfor i in 1..$3: $2[i] = $5[(i - 1) * $4 + $6]",
+              type_of(declared), name_array(code, members[k], rows, columns), rows.text, across, items,
+              program_integer(code, (int64_t)k));
+}
+
+static const char read_word[] = "if not input_goes_on(): stop(\"expected a word\")\n"
+                                "while peek() > ' ': push($1, take())";
+
+/* Words, and rows of several lengths. */
+static void read_uneven(program *code, size_t index, snippet rows) {
+    const parameter *declared = declared_as(code, index);
+    bool words = declared->kind == PARAMETER_WORDS;
+    const char *name = name_array(code, index, rows, snippet_integer(code, 1));
+    const char *starts = code->shapes[index].starts = program_name(code, phrase(code->book, "%s_start", declared->name));
+    const char *zero = parameter_holds_fractions(declared) ? "ZERO" : "0";
+    WRITE(code, "$1 $2[]\nint $3[]\npush($2, $4)\npush($3, 0)\npush($3, 0)", type_of(declared), name, starts, zero);
+    translation here = {code, .row = snippet_variable("i", 1, LARGEST_SIDE)};
+    if (rows.text) {
+        WRITE(code, "for i in 1..$1 {", rows.text);
+    } else {
+        here.row.text = FILL(code, "(len($1) - 1)", starts);
+        WRITE(code, "input_goes_on()\nwhile $1 {",
+              !words ? FILL(code, "len($1) == 2 or rows_go_on(-2)", starts)
+                     : (ends_the_input(code, index) ? "input_goes_on()" : "line_goes_on()"));
+    }
+    if (words)
+        WRITE(code, read_word, name);
+    else
+        WRITE(code, "int columns = $1\nif columns < 0: stop(\"a size is out of range\")\nfor j in 1..columns: push($2, $3)",
+              translate_written(&here, declared->sizes[1]).text, name, item_reader(code, index, false));
+    WRITE(code, "push($1, len($2) - 1)\n}", starts, name);
+    code->shapes[index].rows = settle_size(code, declared, 0, rows, FILL(code, "len($1) - 2", starts));
+}
+
+static void read_array(program *code, size_t rank) {
+    size_t index = code->model->inputs.at[rank];
+    size_t *members = book_new(code->book, code->model->inputs.count, sizeof *members);
+    const parameter *declared = declared_as(code, index);
+    snippet one = snippet_integer(code, 1);
+    if (!members)
+        return;
     declare_lets(code);
-    snippet rows = translate_fixed(code, declared->sizes[0]);
-    snippet columns =
-        declared->dimensions == 2 ? translate_fixed(code, declared->sizes[1]) : snippet_integer(code, 1);
-    if (code->python) {
-        read_python_array(code, index, name, rows, columns);
+    if (declared->kind == PARAMETER_FRACTION) {
+        WRITE(code, "number $1[2]\n$1[1] = read_fraction()", name_array(code, index, one, one));
+    } else if (declared->kind == PARAMETER_WORD) {
+        const char *length = program_name(code, phrase(code->book, "%s_length", declared->name));
+        const char *name = name_array(code, index, snippet_variable(length, 1, LARGEST_SIDE), one);
+        WRITE(code, "int $1[]\npush($1, 0)\n$2\nint $3 = len($1) - 1", name, FILL(code, read_word, name), length);
+    } else if (declared->kind == PARAMETER_WORDS || declared->ragged) {
+        read_uneven(code, index, stated_size(code, declared, 0));
+    } else {
+        snippet rows = stated_size(code, declared, 0), columns = stated_size(code, declared, 1);
+        size_t count = group_of(code, rank, members);
+        (rows.text && columns.text ? read_sized : read_measured)(code, members, count, rows, columns);
+    }
+}
+
+/* An array from the command line becomes a flat list of constants. */
+static void declare_given(program *code, size_t index) {
+    const array *items = code->given[index].array;
+    if (items->fractions || items->graph) {
+        program_refuse(code, declared_as(code, index)->where, "a program reads it from its own input");
         return;
     }
-    program_declare(code, "array", name, phrase(code->book, "new_array(%s, %s)", rows.text, columns.text));
-    program_linef(code, "for (long long item = 0; item < %s.rows * %s.columns; item++)", name, name);
-    if (declared->kind == PARAMETER_WORDS) /* only their number can be used */
-        program_line(code, "    free(read_word().items);");
-    else
-        program_linef(code, "    %s.items[item] = %s;", name,
-                      declared->kind == PARAMETER_INTEGERS ? "read_integer()"
-                                                           : emit_read_characters(code, index, ""));
+    name_array(code, index, snippet_integer(code, items->rows), snippet_integer(code, items->columns));
+    phrase_list values = {0}, starts = {0};
+    phrase_push(code->book, &values, "0");
+    for (size_t k = 0; k < array_size(items); k++)
+        phrase_push(code->book, &values, program_integer(code, items->integers ? items->integers[k] : items->characters[k]));
+    for (int64_t row = 0; row <= items->rows + 1; row++)
+        phrase_add(code->book, &starts, "%zu", row ? array_row_start(items, row) : 0);
+    code->parameters[index].text = program_list(code, "int", declared_as(code, index)->name, NULL, &values);
+    if (code->shapes[index].is_table || items->word_starts)
+        code->shapes[index].starts = program_list(code, "int", "starts", NULL, &starts);
 }
 
-static void read_parameter(program *code, size_t index) {
-    const parameter *declared = &code->model->parameters.at[index];
-    const char *name = program_name(code, declared->name);
-    if (declared->kind == PARAMETER_WORD)
-        program_declare(code, "array", name, EITHER(code, "read_word()", "word_array(read_word())"));
-    else if (parameter_is_array(declared))
-        read_array(code, index, name);
-    else
-        program_declare(code, "long long", name, "read_integer()");
-    code->parameters[index] = name;
+/* Puts an array that the model searches into a table. */
+static void index_array(program *code, size_t index) {
+    const parameter *declared = declared_as(code, index);
+    input_shape *shape = &code->shapes[index];
+    snippet one = snippet_integer(code, 1);
+    for (int pairs = 0; pairs < 2 && shape->rows.text; pairs++) {
+        if (!declared->searched[pairs] || shape->sets[pairs])
+            continue;
+        snippet row = snippet_between("i", one, shape->rows), length = snippet_row_length(code, index, row);
+        shape->sets[pairs] = program_name(code, phrase(code->book, "%s_%s", declared->name, pairs ? "pairs" : "values"));
+        WRITE(code,
+              pairs ? "table $1[2]\nfor i in 1..$2: intern($1, $4, $5)"
+              : shape->is_table || shape->starts ? "table $1[1]\nfor i in 1..$2: for j in 1..$3: intern($1, $6)"
+                                                 : "table $1[1]\nfor i in 1..$2: intern($1, $4)",
+              shape->sets[pairs], shape->rows.text, length.text, snippet_element(code, index, row, one).text,
+              snippet_element(code, index, row, snippet_integer(code, 2)).text,
+              snippet_element(code, index, row, snippet_between("j", one, length)).text);
+    }
 }
 
-snippet emit_integer_parameter(program *code, size_t parameter_index) {
-    if (!code->parameters[parameter_index])
-        declare_integer(code, parameter_index,
-                        snippet_integer(code, code->given[parameter_index].number).text);
-    return snippet_variable(code->parameters[parameter_index], INT64_MIN, INT64_MAX);
+static void open_cases(program *code, size_t index) {
+    const parameter *declared = declared_as(code, index);
+    snippet count = code->given[index].given ? snippet_integer(code, code->given[index].number) : code->parameters[index];
+    WRITE(code, declared->open_ended ? "while input_goes_on() {" : "for done in 0..$1 - 1 {", count.text);
+    code->case_depth = code->depth;
 }
 
 void emit_read_input(program *code, size_t streamed) {
     const model *parsed = code->model;
-    program_enter(code, PART_MAIN);
-    for (size_t k = 0; k < parsed->parameters.count; k++)
+    const expr *until = NULL;
+    code->case_depth = code->depth;
+    for (size_t k = 0; k < parsed->parameters.count; k++) {
         if (parsed->parameters.at[k].kind == PARAMETER_FREE && is_read(code, k))
-            read_parameter(code, k);
-    for (size_t k = 0; k < parsed->inputs.count; k++) {
+            declare_integer(code, k, snippet_number("read_integer()"));
+        if (code->given[k].given && code->given[k].array) {
+            declare_given(code, k);
+            index_array(code, k);
+        }
+    }
+    for (size_t k = 0; k < parsed->inputs.count && context_ok(code->ctx); k++) {
         size_t index = parsed->inputs.at[k];
-        if (is_read(code, index) && index != streamed)
-            read_parameter(code, index);
-        if (parsed->parameters.at[index].kind == PARAMETER_CASES)
-            program_block(code, "for (long long done = 0; done < $1; done++) {",
-                          "for _ in range($1):", emit_integer_parameter(code, index).text);
+        const parameter *declared = declared_as(code, index);
+        bool unread = is_read(code, index) && index != streamed && !code->parameters[index].text;
+        if (unread && declared->is_graph)
+            program_refuse(code, declared->where, "a program reads no graph file");
+        else if (unread && parameter_is_array(declared))
+            read_array(code, k);
+        else if (unread)
+            declare_integer(code, index, snippet_number("read_integer()"));
+        index_array(code, index);
+        if (declared->kind == PARAMETER_CASES) {
+            open_cases(code, index);
+            until = declared->until;
+        }
+        if (until && can_declare(code, until)) {
+            declare_lets(code);
+            WRITE(code, "if $1: break", snippet_as(code, translate_fixed(code, until), SORT_TRUTH).text);
+            until = NULL;
+        }
     }
     declare_lets(code);
-    if (code->counts != COUNTS_READ_MODULUS)
-        return;
-    snippet modulus = translate_fixed(code, parsed->modulus);
-    program_stop_if(code, snippet_with(code, OP_LESS, modulus, 1).text, "the modulus must be positive");
-    program_statementf(code, "MOD = %s", modulus.text);
-}
-
-void emit_print_answer(program *code, const char *count) {
-    bool plain = code->python || program_is_exact(code);
-    program_statementf(code, plain ? "print(%s)" : "printf(\"%%llu\\n\", %s)", count);
-    for (size_t k = code->model->inputs.count; k--;) {
-        size_t index = code->model->inputs.at[k];
-        const parameter *declared = &code->model->parameters.at[index];
-        if (declared->kind == PARAMETER_CASES)
-            program_close(code);
-        else if (parameter_is_array(declared) && code->parameters[index] && !code->python)
-            program_statementf(code, "free_array(&%s)", code->parameters[index]);
-    }
+    if (code->reads_modulus)
+        WRITE(code, "MOD = $1\nif MOD < 1: stop(\"the modulus must be positive\")",
+              translate_fixed(code, parsed->modulus).text);
 }

@@ -1,100 +1,84 @@
 /* Programs that take O(log n) steps for a length: powers of the matrix of a few named states, or, for many,
  * of z modulo the characteristic polynomial of the proved recurrence (Fiduccia's method). */
-#include "emit/kinds.h"
+#include "emit/length.h"
 
 #include "count/series/formula.h"
-#include "explain/states/dp.h"
+#include "emit/amount.h"
+#include "emit/input.h"
+#include "explain/example.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 /* Twins are states that always have equal counts. Up to FEW_STATES they are kept apart, as a person would
  * keep them. Past MOST_NAMED_STATES a matrix is too large to read, and the recurrence is both shorter and
  * faster. */
 enum { FEW_STATES = 12, MOST_NAMED_STATES = 32, MOST_FIRST_TERMS = 50000 };
 
-static const char c_matrix[] =
-    "\n// Moves a row of counts on by the lines that the matrix stands for.\n"
-    "static void advance(number *result, const number *counts, number matrix[STATES][STATES]) {\n"
-    "    number next[STATES] = {0};\n"
-    "    for (int a = 0; a < STATES; a++)\n"
-    "        for (int b = 0; b < STATES; b++) next[b] = add(next[b], multiply(counts[a], matrix[a][b]));\n"
-    "    memcpy(result, next, sizeof next);\n"
-    "}\n\n"
-    "static number solve(long long lines) {\n"
-    "    number counts[STATES] = {[$1] = 1}, answer = 0;\n"
-    "    for (int bit = 0; lines >> bit; bit++)\n"
-    "        if (lines >> bit & 1) advance(counts, counts, step[bit]);\n"
-    "    for (int a = 0; a < STATES; a++) answer = add(answer, multiply(counts[a], finish[a]));\n"
-    "    return answer;\n"
-    "}\n";
+/* On a map of given sizes with a side longer than this, a recurrence beats visiting the cells. */
+enum { LONG_SIDE = 1000000 };
 
-static const char c_squares[] =
-    "for (int bit = 1; bit < 63; bit++)  // each matrix is the square of the one before\n"
-    "    for (int a = 0; a < STATES; a++) advance(step[bit][a], step[bit - 1][a], step[bit - 1]);\n";
+static const char matrix_squares[] =
+    "# leap[bit] is the matrix for 2^bit $1s. It is made when it is first needed.\n"
+    "number leap[63][STATES][STATES]\n"
+    "int made = 1\n"
+    "for a in 0..STATES - 1: for b in 0..STATES - 1: leap[0][a][b] = step[a][b]";
 
-static const char python_matrix[] =
-    "\n\ndef advance(counts: Sequence[int], matrix: Sequence[Any]) -> Sequence[int]:\n"
-    "    # Moves a row of counts on by the lines that the matrix stands for.\n"
-    "    return [sum(a * b for a, b in zip(counts, column))$2 for column in zip(*matrix)]\n"
-    "\n\ndef solve(lines: int) -> int:\n"
-    "    counts: Sequence[int] = [int(state == $1) for state in range(len(finish))]\n"
-    "    for bit in range(lines.bit_length()):\n"
-    "        if bit == len(step):\n"
-    "            step.append([advance(row, step[-1]) for row in step[-1]])\n"
-    "        if lines >> bit & 1:\n"
-    "            counts = advance(counts, step[bit])\n"
-    "    return sum(a * b for a, b in zip(counts, finish))$2\n";
+static const char matrix_solver[] =
+    "def void square(int bit) {\n"
+    "for a in 0..STATES - 1: for b in 0..STATES - 1: for c in 0..STATES - 1 {\n"
+    "leap[bit + 1][a][c] = add(leap[bit + 1][a][c], multiply(leap[bit][a][b], leap[bit][b][c]))\n"
+    "}\n"
+    "}\n"
+    "def number solve(int lines) {\n"
+    "number counts[STATES]\n"
+    "counts[$1] = ONE\n"
+    "for bit in 0..62 {\n"
+    "if lines >> bit == 0: break\n"
+    "if bit == made: square(bit - 1)\n"
+    "made += bit == made\n"
+    "if (lines >> bit) % 2 == 0: continue\n"
+    "number after[STATES]\n"
+    "for a in 0..STATES - 1: for b in 0..STATES - 1: after[b] = add(after[b], multiply(counts[a], leap[bit][a][b]))\n"
+    "swap(counts, after)\n"
+    "}\n"
+    "number answer = 0\n"
+    "for a in 0..STATES - 1: answer = add(answer, multiply(counts[a], $2[a]))\n"
+    "return answer\n"
+    "}";
 
-static const char c_recurrence[] =
-    "\n// a(index) is the sum of weights[k] * a(k), where the weights are the coefficients of z^index\n"
-    "// after every z^ORDER is replaced as the recurrence says. z^index is found by squaring.\n"
-    "static number solve(long long index) {\n"
-    "    if (index < KNOWN)\n"
-    "        return first[index];\n"
-    "    index -= KNOWN - ORDER;\n"
-    "    number weights[ORDER] = {1}, answer = 0;\n"
-    "    for (int bit = 63 - __builtin_clzll(index); bit >= 0; bit--) {\n"
-    "        number square[2 * ORDER] = {0}, *shifted = square + (index >> bit & 1);\n"
-    "        for (int a = 0; a < ORDER; a++)\n"
-    "            for (int b = 0; b < ORDER; b++)\n"
-    "                shifted[a + b] = add(shifted[a + b], multiply(weights[a], weights[b]));\n"
-    "        for (int a = 2 * ORDER - 1; a >= ORDER; a--)\n"
-    "            for (int b = 1; b <= ORDER; b++)\n"
-    "                square[a - b] = add(square[a - b], multiply(square[a], factors[b - 1]));\n"
-    "        memcpy(weights, square, sizeof weights);\n"
-    "    }\n"
-    "    for (int a = 0; a < ORDER; a++)\n"
-    "        answer = add(answer, multiply(weights[a], first[KNOWN - ORDER + a]));\n"
-    "    return answer;\n"
-    "}\n";
-
-static const char python_recurrence[] =
-    "\n\ndef solve(index: int) -> int:\n"
-    "    # a(index) is the sum of weights[k] * a(k), where the weights are the coefficients of z^index\n"
-    "    # after every z^order is replaced as the recurrence says. z^index is found by squaring.\n"
-    "    if index < len(first):\n"
-    "        return first[index]\n"
-    "    order = len(factors)\n"
-    "    weights = [1]\n"
-    "    for bit in bin(index - len(first) + order)[2:]:\n"
-    "        square = [0] * (2 * len(weights) - 1 + int(bit))\n"
-    "        for a, left in enumerate(weights, int(bit)):\n"
-    "            for b, right in enumerate(weights):\n"
-    "                square[a + b] += left * right\n"
-    "        while len(square) > order:\n"
-    "            top = square.pop()$1\n"
-    "            for b, factor in enumerate(factors, 1):\n"
-    "                square[-b] += top * factor\n"
-    "        weights = $2\n"
-    "    return sum(a * b for a, b in zip(weights, first[-order:]))$1\n";
+static const char recurrence_solver[] =
+    "const int ORDER = $3\n"
+    "const int KNOWN = $4\n"
+    "# a(index) is the sum of weights[k] * a(k), where the weights are the coefficients of z^index after every "
+    "z^ORDER is replaced as the recurrence says. z^index is found by squaring.\n"
+    "def number solve(int index) {\n"
+    "if index < KNOWN: return $2[index]\n"
+    "index -= KNOWN - ORDER\n"
+    "number weights[2 * ORDER]\n"
+    "weights[0] = ONE\n"
+    "for bit in 62..0 by -1 {\n"
+    "if index >> bit == 0: continue\n"
+    "int odd = (index >> bit) % 2\n"
+    "number square[2 * ORDER]\n"
+    "for a in 0..ORDER - 1: if weights[a] != 0: for b in 0..ORDER - 1 {\n"
+    "square[a + b + odd] = add(square[a + b + odd], multiply(weights[a], weights[b]))\n"
+    "}\n"
+    "for a in 2 * ORDER - 1..ORDER by -1: if square[a] != 0: for b in 1..ORDER {\n"
+    "square[a - b] = add(square[a - b], multiply(square[a], $1[b - 1]))\n"
+    "}\n"
+    "swap(weights, square)\n"
+    "}\n"
+    "number answer = 0\n"
+    "for a in 0..ORDER - 1: answer = add(answer, multiply(weights[a], $2[KNOWN - ORDER + a]))\n"
+    "return answer\n"
+    "}";
 
 /* Reads the input, and returns the length once it is known to be at least `lowest`. */
 static snippet read_length(program *code, size_t length, int64_t lowest) {
     emit_read_input(code, SIZE_MAX);
-    snippet n = emit_integer_parameter(code, length);
-    program_stop_if(code, snippet_with(code, OP_LESS, n, lowest).text,
-                    phrase(code->book, "the length must be at least %" PRId64, lowest));
+    snippet n = translate(&(translation){.code = code}, &(lowered){LOWERED_PARAMETER, .index = length});
+    WRITE(code, "if $1 < $2: stop(\"the length must be at least $3\")", n.text, program_integer(code, lowest),
+          phrase(code->book, "%" PRId64, lowest));
     return n;
 }
 
@@ -122,7 +106,7 @@ static bool plan_matrix(program *code, small_dp *dp, matrix_plan *plan) {
         return false;
     names_of_states(dp);
     for (size_t k = 0; k < plan->count; k++)
-        phrase_add(code->book, &plan->names, "S_%s", dp->words[plan->kept[k]].name);
+        phrase_push(code->book, &plan->names, dp->words[plan->kept[k]].name);
     return context_ok(code->ctx);
 }
 
@@ -133,90 +117,66 @@ static const char *ways_of_twins(program *code, const matrix_plan *plan, uint32_
     mp_limb_t sum = 0;
     for (size_t other = 0; other < plan->dp->count; other++)
         sum += plan->dp->twin[other] == state ? ways[other * stride] : 0;
-    return program_count(code, mpz_roinit_n(view, &sum, 1));
+    return amount_literal(code, mpz_roinit_n(view, &sum, 1));
 }
 
-static const char *meaning_remark(program *code, const matrix_plan *plan, size_t k) {
+static const char *meaning_of(program *code, const matrix_plan *plan, size_t k) {
     size_t twins = 0;
     for (size_t other = 0; other < plan->dp->count; other++)
         twins += plan->dp->twin[other] == plan->kept[k];
-    const char *meaning = plan->dp->words[plan->kept[k]].meaning;
-    return program_remark(
-        code,
-        twins > 1 ? phrase(code->book, "%s (one of %zu states with equal counts)", meaning, twins) : meaning);
+    const char *meaning = program_words(code, plan->dp->words[plan->kept[k]].meaning);
+    return twins > 1 ? phrase(code->book, "%s (one of %zu states with equal counts)", meaning, twins) : meaning;
 }
 
-static void write_states(program *code, const matrix_plan *plan) {
-    if (code->python) {
-        for (size_t k = 0; k < plan->count; k++)
-            program_linef(code, "%s = %zu%s", plan->names.at[k], k, meaning_remark(code, plan, k));
-        return;
-    }
-    phrase_list names = plan->names;
-    phrase_push(code->book, &names, "STATES");
-    program_items(code, "enum {", &names, "};");
-}
-
-static void write_matrix(program *code, const matrix_plan *plan) {
+/* Returns the name of the list that finishes the count. */
+static const char *write_matrix(program *code, const matrix_plan *plan) {
     const small_dp *dp = plan->dp;
     const char *line = dp->lines->noun;
     phrase_list finish = {0};
-    program_commentf(code, "step[bit][from][to]: the ways for 2^bit %ss to lead from one state to another.",
-                     line);
-    program_spell(code, "static number step[63][STATES][STATES] = {{", "step: Any = [[");
+    DEFINE(code,
+           "const int STATES = $2\n"
+           "# step[from][to]: the ways for one $1 to lead from one state to another.\n"
+           "const number step[][] = {",
+           line, program_integer(code, (int64_t)plan->count));
     for (size_t from = 0; from < plan->count; from++) {
         phrase_list row = {0};
         for (size_t to = 0; to < plan->count; to++)
             phrase_push(code->book, &row,
                         ways_of_twins(code, plan, plan->kept[from], dp->ways + plan->kept[to], dp->count));
-        const char *ways = phrase_join(code->book, &row, ", ", ", "), *name = plan->names.at[from];
-        program_spell(code, "    [$1] = {$2},$3", "    [$2],  # from $1", name, ways,
-                      meaning_remark(code, plan, from));
+        DEFINE(code, "{$1},  # $2: $3", phrase_join(code->book, &row, ", ", ", "), plan->names.at[from],
+               meaning_of(code, plan, from));
         phrase_push(code->book, &finish, ways_of_twins(code, plan, plan->kept[from], dp->finish, 1));
     }
-    program_spell(code, "}};", "]]");
-    if (dp->tail)
-        program_commentf(code, "The ways to fill the last %" PRId64 " %s%s from each state.", dp->tail, line,
-                         dp->tail > 1 ? "s" : "");
-    else
-        program_comment(code, "The states in which an outcome may end.");
-    program_list(code, "number", "finish", &finish);
+    DEFINE(code, "}");
+    const char *about = phrase(code->book, "The ways to fill the last %" PRId64 " %s%s from each state.", dp->tail,
+                               line, dp->tail > 1 ? "s" : "");
+    return program_list(code, "number", "finish", dp->tail ? about : "The states in which an outcome may end.", &finish);
 }
 
 static void write_matrix_program(program *code, const matrix_plan *plan, size_t length) {
     const small_dp *dp = plan->dp;
-    program_commentf(code,
-                     "It counts the ways to reach each state, %s by %s, in O(log n) products of matrices.",
-                     dp->lines->noun, dp->lines->noun);
-    program_enter(code, PART_DEFINITIONS);
-    write_states(code, plan);
-    write_matrix(code, plan);
-    phrase_list early = {0};
-    for (size_t n = 0; dp->early.count > (size_t)dp->lowest && n < dp->early.count; n++)
-        phrase_push(code->book, &early, program_count(code, dp->early.at[n]));
-    if (early.count) {
-        program_comment(code, "The answers for lengths that are too short for the matrix.");
-        program_list(code, "number", "early", &early);
-    }
-    const char *start = phrase(code->book, "S_%s", dp->words[dp->start].name);
-    program_spell(code, c_matrix, python_matrix, start, code->modulus == EXACT ? "" : " % MOD");
-    program_enter(code, PART_MAIN);
-    program_spell(code, c_squares, "");
+    program_tell(code, FILL(code, "It counts the ways to reach each state, $1 by $1, in O(log n) products of matrices.",
+                            dp->lines->noun));
+    int64_t start = 0;
+    while (plan->kept[start] != dp->start)
+        start++;
+    DEFINE(code, matrix_solver, program_integer(code, start), write_matrix(code, plan));
+    WRITE(code, matrix_squares, dp->lines->noun);
     snippet n = read_length(code, length, dp->lowest);
-    snippet lines =
-        translate_fixed(code, dp->lines->sweep.by_columns ? code->model->columns : code->model->rows);
-    if (dp->tail) {
-        lines.least = 0;
-        lines = snippet_with(code, OP_SUBTRACT, lines, dp->tail);
-    }
-    const char *answer = phrase(code->book, "solve(%s)", lines.text);
+    snippet lines = translate_fixed(code, dp->lines->sweep.by_columns ? code->model->columns : code->model->rows);
+    const char *answer = FILL(code, "solve($1 - $2)", lines.text, program_integer(code, dp->tail));
+    phrase_list early = {0};
+    for (size_t k = 0; dp->early.count > (size_t)dp->lowest && k < dp->early.count; k++)
+        phrase_push(code->book, &early, amount_literal(code, dp->early.at[k]));
     if (early.count)
-        answer = SPELL(code, "$1 < $2 ? early[$1] : $3", "early[$1] if $1 < $2 else $3", n.text,
-                       phrase(code->book, "%zu", early.count), answer);
-    emit_print_answer(code, answer);
+        answer = FILL(code, "$1 < $2 ? $3[$1] : $4", n.text, program_integer(code, (int64_t)early.count),
+                      program_list(code, "number", "early", "The answers for lengths that are too short for the matrix.", &early),
+                      answer);
+    WRITE(code, "number answer = $1", answer);
+    emit_print_answer(code, "answer");
 }
 
-bool emit_matrix(program *code, const problem *question, size_t length, const growth *grows) {
+static bool emit_matrix(program *code, const problem *question, size_t length, const growth *grows) {
     ways_context *ctx = code->ctx;
     length_parameter longer = {length, *grows};
     problem *sample =
@@ -240,33 +200,25 @@ static void write_recurrence_program(program *code, formula *found, size_t lengt
     phrase_list factors = {0}, first = {0};
     for (size_t k = 1; k <= found->order; k++) {
         mpz_neg(found->denominator.at[k], found->denominator.at[k]);
-        phrase_push(code->book, &factors, program_count(code, found->denominator.at[k]));
+        phrase_push(code->book, &factors, amount_literal(code, found->denominator.at[k]));
     }
     if (!found->order) /* the answers end in zeros */
         phrase_push(code->book, &factors, "0");
     size_t known = MAX(found->valid_from, factors.count);
     for (size_t n = 0; n < known; n++)
-        phrase_push(code->book, &first, program_count(code, found->terms.at[n]));
-    program_commentf(
-        code,
+        phrase_push(code->book, &first, amount_literal(code, found->terms.at[n]));
+    program_tell(code, phrase(code->book,
         "The answers a(0), a(1), ... obey a linear recurrence of order %zu, which is proved from the "
         "number of states. A far one takes O(log n) products of polynomials.",
-        found->order);
-    program_enter(code, PART_DEFINITIONS);
-    if (!code->python)
-        program_linef(code, "enum { ORDER = %zu, KNOWN = %zu };", factors.count, known);
-    program_comment(code,
-                    "After the first answers, a(n) = factors[0] * a(n - 1) + factors[1] * a(n - 2) + ...");
-    program_list(code, "number", "factors", &factors);
-    program_list(code, "number", "first", &first);
-    bool exact = code->modulus == EXACT;
-    program_spell(code, c_recurrence, python_recurrence, exact ? "" : " % MOD",
-                  exact ? "square" : "[weight % MOD for weight in square]");
-    emit_print_answer(code,
-                      phrase(code->book, "solve(%s)", read_length(code, length, (int64_t)found->first).text));
+        found->order));
+    const char *about = "After the first answers, a(n) = factors[0] * a(n - 1) + factors[1] * a(n - 2) + ...";
+    const char *factor_list = program_list(code, "number", "factors", about, &factors);
+    DEFINE(code, recurrence_solver, factor_list, program_list(code, "number", "first", NULL, &first),
+           program_integer(code, (int64_t)factors.count), program_integer(code, (int64_t)known));
+    emit_print_answer(code, FILL(code, "solve($1)", read_length(code, length, (int64_t)found->first).text));
 }
 
-bool emit_recurrence(program *code, size_t length) {
+static bool emit_recurrence(program *code, size_t length) {
     formula *found = formula_find(code->ctx, code->model, code->given, length);
     if (!found)
         return false;
@@ -276,9 +228,54 @@ bool emit_recurrence(program *code, size_t length) {
                 "count it",
                 found->valid_from);
     } else {
-        code->counts = code->modulus == EXACT ? COUNTS_SIGNED : code->counts;
+        amount_allow_subtraction(code);
         write_recurrence_program(code, found, length);
     }
     formula_free(code->ctx, found);
     return context_ok(code->ctx);
+}
+
+/* Sets *unknown to the one integer that lacks a value, or to SIZE_MAX. False if anything else lacks one. */
+static bool find_unknown(const program *code, size_t *unknown) {
+    const model *parsed = code->model;
+    *unknown = SIZE_MAX;
+    for (size_t k = 0; k < parsed->parameters.count; k++) {
+        const parameter *declared = &parsed->parameters.at[k];
+        bool is_cases = declared->kind == PARAMETER_CASES;
+        if (!(is_cases ? !code->given[k].given && declared->used : example_lacks(parsed, code->given, k)))
+            continue;
+        if (*unknown != SIZE_MAX || is_cases || parameter_is_array(declared))
+            return false;
+        *unknown = k;
+    }
+    return true;
+}
+
+static bool emit_along(program *code, const problem *question, size_t unknown) {
+    ways_context *ctx = code->ctx;
+    length_parameter length;
+    if (!example_length(ctx, question, code->given, &length))
+        return false;
+    size_t index = unknown == SIZE_MAX ? length.index : unknown;
+    if (index == SIZE_MAX)
+        return false;
+    if (code->model->family == FAMILY_PATHS)
+        return index == length.index && (unknown != SIZE_MAX || MAX(question->rows, question->columns) > LONG_SIDE) &&
+               emit_recurrence(code, index);
+    if (index == length.index && emit_matrix(code, question, index, &length.grows))
+        return true;
+    if (ctx->status == WAYS_LIMIT && !ctx->out_of_memory)
+        context_recover(ctx);
+    return context_ok(ctx) && (length.grows.found || !length.grows.obstacle.source) && emit_recurrence(code, index);
+}
+
+bool emit_length(program *code) {
+    size_t unknown;
+    if (!amount_is_count(code) || code->reads_modulus || code->numbers > NUMBERS_SIGNED || code->model->on_graph ||
+        !find_unknown(code, &unknown) || example_beyond_plain_routes(code->ctx, code->model, code->given).source)
+        return false;
+    problem *question = example_problem(code->ctx, code->model, code->given, NULL);
+    bool done = question && emit_along(code, question, unknown);
+    problem_free(code->ctx, question);
+    return done;
 }

@@ -1,102 +1,109 @@
-/* A program being written, in C or in Python: statements that both languages have, and names that are safe.
+/* A program being written, as text in the intermediate form (emit/form/form.h).
  *
- * A name from the model may clash with a keyword or with a name of the program's own. So it is first written
- * as a numbered mark, and is spelled at the end, when every other word is known: `for` may become `for_2`. A
- * helper function is included if the program mentions it. */
+ * A family of programs is one function, with a row in emit.c. It writes templates with holes:
+ *
+ *     emit_read_input(code, SIZE_MAX);
+ *     snippet n = emit_size(code, code->model->rows, "length");
+ *     WRITE(code, "amount dp[$1 + 1] = NONE\n"
+ *                 "for i in 1..$1 {", n.text);
+ *     ...
+ *     WRITE(code, "}");
+ *     emit_print_answer(code, FILL(code, "dp[$1]", n.text));
+ *
+ * A failure is left in the context and writing goes on, so nothing needs a test until the end. Blocks that are
+ * still open at the end are closed. */
 #pragma once
 
 #include "base/modular.h"
+#include "emit/form/form.h"
 #include "explain/phrase.h"
 #include "lang/binding.h"
 
-typedef enum { PART_OPENING, PART_DEFINITIONS, PART_MAIN, PART_COUNT } program_part;
-
-/* How the C holds a count. Python's integers serve for all. */
 typedef enum {
-    COUNTS_FIXED_MODULUS,
-    COUNTS_READ_MODULUS, /* the program sets MOD */
-    COUNTS_CAPPED,       /* exact; whatever passes 64 bits becomes TOO_LARGE */
-    COUNTS_SIGNED,       /* the same, for sums that have negative terms */
-} count_kind;
+    SORT_NUMBER,
+    SORT_TRUTH,
+    SORT_CHARACTER, /* a code: that of a digit for 0 to 9, and else a name's number */
+    SORT_MIXED,     /* a number, or NAMED plus a code */
+    SORT_EXACT,     /* of the form's type `number` */
+} value_sort;
+
+/* An expression of the form. Its text is safe to put in any hole. */
+typedef struct {
+    const char *text;
+    value_sort sort;
+    bool constant;
+    value value;         /* if it is constant */
+    int64_t least, most; /* of a number; they decide whether arithmetic on it needs a check */
+    const char *limit;   /* or NULL: the text of a size that it never exceeds, which spares a test of an index */
+} snippet;
+
+/* An input array, which counts from 1. */
+typedef struct {
+    snippet rows, columns; /* a list or a word is one column */
+    const char *starts;    /* if the rows differ in length, the array is flat: (r, c) is at starts[r] + c */
+    const char *sets[2];   /* the tables of its values and of its pairs, if the model searches them */
+    bool is_table;         /* it has two subscripts */
+} input_shape;
 
 typedef struct {
     ways_context *ctx;
     const model *model;
     const binding *given;
-    bool python;
-    count_kind counts;
-    uint64_t modulus; /* if it is fixed; else EXACT */
     phrasebook *book;
-    text parts[PART_COUNT];
-    program_part part; /* the one being written */
-    int depth;
-    phrase_list names;       /* what each mark would like to be called */
-    const char **parameters; /* their marks, once they are declared */
-    bool sizes_checked;      /* the program has made sure that the sizes are from 0 to LARGEST_SIDE */
+    number_kind numbers; /* these two may change until the end */
+    amount_kind amounts;
+    uint64_t modulus;   /* if it is fixed; else EXACT */
+    bool reads_modulus; /* the input decides MOD */
+    bool has_digits;
+    bool python; /* only the size of a literal should depend on this */
+    snippet *parameters; /* each has a text once it is declared; an array's is its name, with its items' sort */
+    input_shape *shapes;
+    const char **long_names; /* the constants of the symbols that have them */
+    text opening, definitions;
+    text *out; /* main, or the function that is being defined */
+    int depth; /* how many blocks are open there */
+    int case_depth;
+    size_t names;
 } program;
 
 enum { LARGEST_SIDE = INT32_MAX };
 
-static inline bool program_is_exact(const program *code) {
-    return code->counts == COUNTS_CAPPED || code->counts == COUNTS_SIGNED;
-}
+/* The template, with the strings that follow in place of $1 to $9. */
+#define FILL(code, ...) program_fill(code, (const char *[]){__VA_ARGS__, NULL})
+const char *program_fill(program *code, const char *const *parts);
 
-#define EITHER(code, in_c, in_python) ((code)->python ? (in_python) : (in_c))
+/* Adds lines where the program is being written, or among its definitions. */
+#define WRITE(code, ...) program_write(code, FILL(code, __VA_ARGS__))
+#define DEFINE(code, ...) program_define(code, FILL(code, __VA_ARGS__))
+void program_write(program *code, const char *lines);
+void program_define(program *code, const char *lines);
 
-/* The form for the program's language, with the strings that follow in place of $1, $2 and so on. */
-#define SPELL(code, in_c, in_python, ...)                                                                    \
-    program_fill(code, EITHER(code, in_c, in_python), (const char *[]){__VA_ARGS__})
-const char *program_fill(program *code, const char *form, const char *const *values);
+/* Closes blocks until code->depth is this. */
+void program_close(program *code, int depth);
 
-void program_enter(program *code, program_part part);
+/* Between these two, WRITE goes to a definition, such as a function. They nest. */
+typedef struct {
+    text lines, *outer;
+    int depth;
+} program_detour;
+void program_begin(program *code, program_detour *detour);
+void program_end(program *code, program_detour *detour);
 
-/* A new name, close to the one that is wished for. */
+/* A new name, which will be spelled as it is wished for unless that clashes. */
 const char *program_name(program *code, const char *wish);
 
-/* Adds indented lines. A statement also gets C's semicolon. */
-void program_line(program *code, const char *lines);
-void program_statement(program *code, const char *action);
+/* Words that may come from the model, made safe for a comment. */
+const char *program_words(program *code, const char *words);
 
-/* The words may come from the model. A comment is wrapped; a remark is for the end of a line. */
-void program_comment(program *code, const char *words);
-const char *program_remark(program *code, const char *words);
+/* Adds to the comment at the top, which should tell what a state is. */
+void program_tell(program *code, const char *words);
 
-/* The same three, with a format as printf's. */
-#define program_linef(code, ...) program_line(code, phrase((code)->book, __VA_ARGS__))
-#define program_statementf(code, ...) program_statement(code, phrase((code)->book, __VA_ARGS__))
-#define program_commentf(code, ...) program_comment(code, phrase((code)->book, __VA_ARGS__))
+const char *program_integer(program *code, int64_t number);
+const char *program_string(program *code, const char *words);
 
-/* The same with SPELL. A block lasts until program_close. */
-#define program_spell(code, ...) program_line(code, SPELL(code, __VA_ARGS__, NULL))
-#define program_block(code, ...) (program_spell(code, __VA_ARGS__), (code)->depth++)
+/* Defines a constant list, and returns its name. `about` is its comment. */
+const char *program_list(program *code, const char *type, const char *wish, const char *about,
+                         const phrase_list *items);
 
-void program_declare(program *code, const char *c_type, const char *name, const char *initial);
-
-/* `keyword` is "if" or "while". */
-void program_open(program *code, const char *keyword, const char *condition);
-void program_for(program *code, const char *name, const char *first, const char *last);
-void program_close(program *code);
-
-/* A NULL condition always holds. */
-void program_if(program *code, const char *condition, const char *action);
-void program_stop_if(program *code, const char *condition, const char *message);
-
-/* Writes the items with commas between them, on as many lines as they need. */
-void program_items(program *code, const char *start, const phrase_list *items, const char *end);
-
-/* A constant list. `c_type` is that of an item. */
-void program_list(program *code, const char *c_type, const char *name, const phrase_list *items);
-
-/* A count as a literal: reduced, or TOO_LARGE if the C cannot hold it. */
-const char *program_count(program *code, const mpz_t count);
-
-/* A string literal of ASCII characters, or in Python of any. */
-const char *program_string(program *code, character_list characters);
-
-bool program_finish(program *code, text *out);
-
-/* In helpers.c: the includes or imports, and the helper functions, that `rest` needs. */
-void program_write_helpers(program *code, const char *rest, text *out);
-
-/* Whether the word stands in the code, outside its comments and strings. */
-bool program_mentions(const program *code, const char *lines, const char *word);
+/* Records that the source at `where` is in the way, for this reason, and returns false. */
+bool program_refuse(program *code, span where, const char *why);

@@ -329,6 +329,39 @@ static void lower_place(lowering *pass, const place *where) {
     lower_rule(pass, &where->condition, 0, false);
 }
 
+/* Lowers what stands in a list of symbols or of attacks, or in a plain setting. Values are left to lowered_part. */
+static void lower_setting(lowering *pass, const expr *node) {
+    if (!node || node->kind == EXPR_VALUE)
+        return;
+    if (node->kind != EXPR_RANGE && node->kind != EXPR_AROUND && node->kind != EXPR_ATTACK)
+        lower(pass, node);
+    for (size_t k = 0; !node->lowered && k < node->count; k++)
+        lower_setting(pass, node->operands[k]);
+}
+
+static void lower_settings(lowering *pass, const model *parsed) {
+    lower(pass, parsed->otherwise.number);
+    lower(pass, parsed->digits);
+    for (size_t k = 0; k < parsed->parameters.count; k++)
+        lower(pass, parsed->parameters.at[k].until);
+    for (size_t k = 0; k < parsed->symbols.count; k++)
+        lower_setting(pass, parsed->symbols.at[k]);
+    for (size_t k = 0; k < parsed->pieces.count; k++)
+        lower_setting(pass, parsed->pieces.at[k].attacks);
+    for (const tile_form *form = parsed->tiles.at; form && form < parsed->tiles.at + parsed->tiles.count; form++) {
+        lower_repeats(pass, form->statement);
+        lower(pass, form->height);
+        lower(pass, form->width);
+    }
+    for (const edge_form *form = parsed->edges.at; form && form < parsed->edges.at + parsed->edges.count; form++) {
+        lower_repeats(pass, form->statement);
+        lower(pass, form->ends[0]);
+        lower(pass, form->ends[1]);
+    }
+    for (size_t k = 0; k < parsed->picked_vertices.count; k++)
+        lower(pass, parsed->picked_vertices.at[k].number);
+}
+
 static void lower_model(lowering *pass, const model *parsed) {
     lower(pass, parsed->rows);
     lower(pass, parsed->columns);
@@ -370,6 +403,7 @@ static void lower_model(lowering *pass, const model *parsed) {
     for (size_t list = 0; list < COUNT_OF(lists); list++)
         for (size_t k = 0; k < lists[list]->count; k++)
             lower_place(pass, &lists[list]->at[k]);
+    lower_settings(pass, parsed);
 }
 
 void model_lower(ways_context *ctx, model *parsed) {

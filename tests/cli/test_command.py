@@ -38,7 +38,7 @@ class Arguments(CommandTest):
                   "count zoo --limit 3": "an option of `list`", "unrank zoo n=1": "needs --rank",
                   "count zoo --mod -3": "from 1 to", "count zoo --threads 0": "--threads cannot be 0",
                   "count zoo --max-memory 1X": "give a size", "count zoo --timeout nan": "give seconds",
-                  "count zoo --format jsn": "did you mean `json`?", "emit zoo --lang rust": "c and python",
+                  "count zoo --format jsn": "did you mean `json`?", "emit zoo --lang rust": "c, python and cpp",
                   "list zoo n=1..2": "cannot take a range", "sample zoo n=1 --seed 18446744073709551616": "too large",
                   "count zoo --checkpoint-every 1": "needs --checkpoint", "formula zoo n=3": "without a value",
                   "count gift rows=1..2": "cannot vary", "unrank zoo n=1 --rank 1.5": "not a rank",

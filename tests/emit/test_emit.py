@@ -7,7 +7,7 @@ from pathlib import Path
 from support.emitted import build, output, run
 
 WAYS = sys.argv[1]
-LANGUAGES = ("c", "python")
+LANGUAGES = ("c", "cpp", "python")
 SHORT = list(range(14))
 FAR = [*SHORT, 31, 70, 71, 1000, 10**18 - 1, 10**18]
 

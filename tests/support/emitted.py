@@ -4,7 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-C_FLAGS = ["-std=c11", "-Wall", "-Wextra", "-Werror"]
+COMPILERS = {"c": [os.environ.get("CC", "cc"), "-std=c11"], "cpp": [os.environ.get("CXX", "c++"), "-std=c++17"]}
+WARNINGS = ["-Wall", "-Wextra", "-Werror"]
 
 
 def run(command: list[str], stdin: str = "") -> subprocess.CompletedProcess[str]:
@@ -20,9 +21,9 @@ def output(command: list[str], stdin: str = "") -> str:
 
 def build(ways: str, arguments: list[str], language: str, folder: Path) -> list[str]:
     """Returns the command that runs the program. The next build in the folder replaces it."""
-    source = folder / ("program.c" if language == "c" else "program.py")
+    source = folder / f"program.{'py' if language == 'python' else language}"
     source.write_text(output([ways, "emit", *arguments, "--lang", language]), encoding="utf-8")
     if language == "python":
         return [sys.executable, "-S", "-X", "utf8", str(source)]
-    output([os.environ.get("CC", "cc"), *C_FLAGS, str(source), "-o", str(folder / "program")])
+    output([*COMPILERS[language], *WARNINGS, str(source), "-o", str(folder / "program")])
     return [str(folder / "program")]

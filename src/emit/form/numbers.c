@@ -50,12 +50,13 @@ const helper number_helpers[] = {
      "def number multiply(number a, number b): return SMALL_MOD ? a * b % MOD : int(wide(a) * b % MOD)"},
     {"print_number print_count", MODULAR,
      "macro print_number(a) = print_integer(a)\nmacro print_count(a) = print_integer(a)"},
-    {"quotient last_divisor last_inverse", MODULAR,
+    {"quotient last_divisor last_modulus last_inverse", MODULAR,
      "int last_divisor = -1\n"
+     "int last_modulus = 0\n"
      "int last_inverse = 0\n"
      "# By Euclid's algorithm. The last inverse is kept.\n"
      "def number quotient(number a, number b) {\n"
-     "if b != last_divisor {\n"
+     "if b != last_divisor or MOD != last_modulus {\n"
      "int high = MOD\nint low = b\nint before = 0\nint factor = 1\n"
      "while low > 1 {\n"
      "int rest = high % low\n"
@@ -64,6 +65,7 @@ const helper number_helpers[] = {
      "}\n"
      "if low == 0 and MOD > 1: stop(\"a denominator has no inverse\")\n"
      "last_divisor = b\n"
+     "last_modulus = MOD\n"
      "last_inverse = whole(factor)\n"
      "}\n"
      "return multiply(a, last_inverse)\n"
