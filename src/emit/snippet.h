@@ -12,7 +12,7 @@ snippet snippet_integer(program *code, int64_t number);
 snippet snippet_bool(bool holds);
 
 static inline snippet snippet_number(const char *spelled) {
-    return snippet_of_sort(text, SORT_NUMBER);
+    return snippet_of_sort(spelled, SORT_NUMBER);
 }
 
 /* A variable that runs from `first` up to `last`. */
