@@ -39,6 +39,8 @@ bool amount_choose(program *code, const uint64_t *modulus) {
         DEFINE(code, "$1int MOD = $2\nmacro SMALL_MOD = $3", code->reads_modulus ? "" : "const ",
                program_integer(code, code->reads_modulus ? 1 : (int64_t)code->modulus),
                code->reads_modulus ? "MOD <= 2147483648" : (code->modulus <= 1U << 31 ? "1" : "0"));
+    if (code->reads_modulus || code->modulus == 1)
+        DEFINE(code, "macro ONE = 1 % MOD");
     return context_ok(code->ctx);
 }
 

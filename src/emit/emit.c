@@ -12,9 +12,17 @@
  * kind, and fails with WAYS_LIMIT (program_refuse) if it is, but something is in the way. The next one is then
  * tried, and the last such reason is the one that is told. So the quick special ones come first. */
 static bool (*const families[])(program *code) = {
+    /* Closed forms and searches. */
+
+    /* A far length. */
     emit_length,
 
+    /* Routes. */
     emit_routes,
+
+    /* Graphs. */
+
+    /* Sequences and boards, cell by cell. */
 };
 
 static bool write_with(program *code, bool (*kind)(program *code), const emit_options *options, text *out) {

@@ -134,7 +134,7 @@ static const char *write_matrix(program *code, const matrix_plan *plan) {
     const char *line = dp->lines->noun;
     phrase_list finish = {0};
     DEFINE(code,
-           "const int STATES = $2\n"
+           "macro STATES = $2\n"
            "# step[from][to]: the ways for one $1 to lead from one state to another.\n"
            "const number step[][] = {",
            line, program_integer(code, (int64_t)plan->count));

@@ -40,7 +40,8 @@
  *   others    min(a, b), max(a, b), count_bits(a), one_if(condition), int(a), wide(a), LARGEST (2^63 - 1),
  *             stop("why"), print_integer(a), print_text("...")
  *
- * The helpers are the rows of library.c and numbers.c. A program has only those that it uses. */
+ * A family may DEFINE its own helpers. The shared ones are the rows of library.c and numbers.c.
+ * A program has only those that it uses. */
 #pragma once
 
 #include "base/text/text.h"

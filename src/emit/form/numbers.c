@@ -16,7 +16,6 @@ enum {
 const helper number_helpers[] = {
     {"ZERO", WHOLE, "macro ZERO = 0"},
     {"ZERO", 0, "macro ZERO = whole(0)"},
-    {"ONE", MODULAR, "macro ONE = 1 % MOD"},
     {"ONE", WHOLE, "macro ONE = 1"},
     {"ONE", 0, "macro ONE = whole(1)"},
     {"is_zero", WHOLE, "macro is_zero(a) = a == 0"},
