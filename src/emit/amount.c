@@ -16,8 +16,10 @@ static bool needs_fractions(program *code) {
 }
 
 bool amount_choose(program *code, const uint64_t *modulus) {
-    static const amount_kind amounts[] = {[GOAL_NONE] = AMOUNT_SUM, [GOAL_MAXIMIZE] = AMOUNT_MOST,
-                                          [GOAL_MINIMIZE] = AMOUNT_LEAST, [GOAL_AVERAGE] = AMOUNT_MEAN};
+    static const amount_kind amounts[] = {[GOAL_NONE] = AMOUNT_SUM,
+                                          [GOAL_MAXIMIZE] = AMOUNT_MOST,
+                                          [GOAL_MINIMIZE] = AMOUNT_LEAST,
+                                          [GOAL_AVERAGE] = AMOUNT_MEAN};
     const expr *written = modulus ? NULL : code->model->modulus;
     int64_t stated = 0;
     code->amounts = amounts[code->model->goal.kind];
@@ -77,7 +79,8 @@ const char *amount_literal(program *code, const mpz_t count) {
     if (code->python && mpz_sizeinbase(count, 10) > LONGEST_DECIMAL) {
         char *digits = book_new(code->book, mpz_sizeinbase(count, 16) + 2, 1);
         bool negative = mpz_sgn(count) < 0;
-        return digits ? phrase(code->book, "%s0x%s", negative ? "-" : "", mpz_get_str(digits, 16, count) + negative)
+        return digits ? phrase(code->book, "%s0x%s", negative ? "-" : "",
+                               mpz_get_str(digits, 16, count) + negative)
                       : "";
     }
     if (code->python || bits < 64)
@@ -87,20 +90,24 @@ const char *amount_literal(program *code, const mpz_t count) {
 
 static const char *printing(program *code, const char *number) {
     if (code->has_digits)
-        return FILL(code, "print_decimal($1, $2)", number, emit_size(code, code->model->digits, "places").text);
+        return FILL(code, "print_decimal($1, $2)", number,
+                    emit_size(code, code->model->digits, "places").text);
     return FILL(code, amount_is_count(code) ? "print_count($1)" : "print_number($1)", number);
 }
 
 static const char *otherwise(program *code) {
     const model *parsed = code->model;
-    return parsed->otherwise.number ? FILL(code, "print_integer($1)", translate_fixed(code, parsed->otherwise.number).text)
-           : parsed->otherwise.text ? FILL(code, "print_text($1)", program_string(code, parsed->otherwise.text))
-                                    : "stop(\"there is no outcome\")";
+    return parsed->otherwise.number
+               ? FILL(code, "print_integer($1)", translate_fixed(code, parsed->otherwise.number).text)
+           : parsed->otherwise.text
+               ? FILL(code, "print_text($1)", program_string(code, parsed->otherwise.text))
+               : "stop(\"there is no outcome\")";
 }
 
 void emit_print_answer(program *code, const char *amount) {
     if (code->model->goal.kind == GOAL_NONE) {
-        WRITE(code, "$1", printing(code, code->amounts == AMOUNT_MEAN ? FILL(code, "($1).total", amount) : amount));
+        WRITE(code, "$1",
+              printing(code, code->amounts == AMOUNT_MEAN ? FILL(code, "($1).total", amount) : amount));
         return;
     }
     if (strpbrk(amount, "([")) {
@@ -108,10 +115,11 @@ void emit_print_answer(program *code, const char *amount) {
         WRITE(code, "amount $1 = $2", name, amount);
         amount = name;
     }
-    /* Under a modulus, weights that add up to 0 cannot be told from a multiple of it, so the quotient stops. */
+    /* Under a modulus, weights that add up to 0 cannot be told from a multiple of it, so the quotient stops.
+     */
     bool mean = code->amounts == AMOUNT_MEAN, exact_mean = mean && code->numbers != NUMBERS_MODULAR;
     const char *shown = mean ? printing(code, FILL(code, "quotient($1.total, $1.weight)", amount))
                              : FILL(code, "print_integer($1)", amount);
-    WRITE(code, "if $1 {\n$2\n} else {\n$3\n}", FILL(code, exact_mean ? "is_zero($1.weight)" : "is_none($1)", amount),
-          otherwise(code), shown);
+    WRITE(code, "if $1 {\n$2\n} else {\n$3\n}",
+          FILL(code, exact_mean ? "is_zero($1.weight)" : "is_none($1)", amount), otherwise(code), shown);
 }

@@ -10,10 +10,10 @@
  *   weigh(a, w)     each outcome's weight is multiplied by the number w
  *   gain(a, g)      each outcome's value grows by g: an int for a best value, and a number for a mean
  *
- * A best value is an int, so amounts may then be compared, and NONE is worse than any other. An AMOUNT_SUM is a
- * number. Numbers have ZERO, ONE, whole(int), add, subtract, multiply, quotient, raised(a, int) and is_zero; but
- * NUMBERS_CAPPED has no subtract, and a quotient needs a modulus or fractions. MOD is the modulus, if any.
- * Arguments may be worked out more than once. */
+ * A best value is an int, so amounts may then be compared, and NONE is worse than any other. An AMOUNT_SUM is
+ * a number. Numbers have ZERO, ONE, whole(int), add, subtract, multiply, quotient, raised(a, int) and
+ * is_zero; but NUMBERS_CAPPED has no subtract, and a quotient needs a modulus or fractions. MOD is the
+ * modulus, if any. Arguments may be worked out more than once. */
 #pragma once
 
 #include "emit/expression.h"

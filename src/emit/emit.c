@@ -8,9 +8,9 @@
 
 #include <string.h>
 
-/* Each has a fresh program, and writes all of main. It returns false with no failure if the model is not of its
- * kind, and fails with WAYS_LIMIT (program_refuse) if it is, but something is in the way. The next one is then
- * tried, and the last such reason is the one that is told. So the quick special ones come first. */
+/* Each has a fresh program, and writes all of main. It returns false with no failure if the model is not of
+ * its kind, and fails with WAYS_LIMIT (program_refuse) if it is, but something is in the way. The next one is
+ * then tried, and the last such reason is the one that is told. So the quick special ones come first. */
 static bool (*const families[])(program *code) = {
     /* Closed forms and searches. */
 
@@ -41,16 +41,23 @@ static bool write_with(program *code, bool (*kind)(program *code), const emit_op
         return false;
     program_close(code, 0);
     text_format(&code->opening, "\n%s%s", text_string(&code->definitions), text_string(code->out));
-    return context_ok(code->ctx) && form_print(code->ctx, text_string(&code->opening),
-                                               languages[options->language] | code->numbers | code->amounts, out);
+    return context_ok(code->ctx) &&
+           form_print(code->ctx, text_string(&code->opening),
+                      languages[options->language] | code->numbers | code->amounts, out);
 }
 
 static bool try_family(ways_context *ctx, const model *parsed, const binding *given, size_t row,
                        const emit_options *options, text *out) {
     phrasebook book = {.ctx = ctx};
     text lines = {.ctx = ctx};
-    program code = {ctx, parsed, given, &book, .python = options->language == EMIT_PYTHON,
-                    .opening = {.ctx = ctx}, .definitions = {.ctx = ctx}, .out = &lines};
+    program code = {ctx,
+                    parsed,
+                    given,
+                    &book,
+                    .python = options->language == EMIT_PYTHON,
+                    .opening = {.ctx = ctx},
+                    .definitions = {.ctx = ctx},
+                    .out = &lines};
     bool done = write_with(&code, families[row], options, out);
     text_free(&lines);
     text_free(&code.opening);

@@ -40,8 +40,9 @@ snippet translate_member(const translation *here, const snippet *items, const va
             const set_item *entry = &set->items[k * set->width + half];
             snippet first = translate(here, entry->first);
             same = snippet_and(code, same,
-                               entry->last ? snippet_within(code, items[half], first, translate(here, entry->last))
-                                           : snippet_operation(code, OP_EQUAL, items[half], first));
+                               entry->last
+                                   ? snippet_within(code, items[half], first, translate(here, entry->last))
+                                   : snippet_operation(code, OP_EQUAL, items[half], first));
         }
         found = snippet_or(code, found, same);
     }
@@ -67,7 +68,8 @@ bool lowered_is_whole(program *code, const lowered *node) {
         return true;
     if (node->kind == LOWERED_APPLY) {
         applied_form made = lowered_applied(code->ctx, &code->book->pool, node);
-        return made.kind == APPLIED_FOLD && !parameter_holds_fractions(&code->model->parameters.at[made.of.array]);
+        return made.kind == APPLIED_FOLD &&
+               !parameter_holds_fractions(&code->model->parameters.at[made.of.array]);
     }
     if (lowered_is_operation(node, OP_DIVIDE) ||
         (lowered_is_operation(node, OP_POWER) &&
@@ -108,26 +110,29 @@ typedef struct {
 } folding;
 
 static void fold_begin(program *code, folding *fold, const lowered *node, bool exact, snippet modulus) {
-    static const char *const names[] = {[OVER_SUM] = "sum_of",       [OVER_PRODUCT] = "product_of",
-                                        [OVER_MIN] = "least_of",     [OVER_MAX] = "greatest_of",
-                                        [OVER_XOR] = "xor_of",       [OVER_DISTINCT] = "distinct_of",
-                                        [OVER_ALL] = "all_of",       [OVER_ANY] = "any_of",
-                                        [OVER_COUNT] = "count_of"};
+    static const char *const names[] = {
+        [OVER_SUM] = "sum_of",      [OVER_PRODUCT] = "product_of", [OVER_MIN] = "least_of",
+        [OVER_MAX] = "greatest_of", [OVER_XOR] = "xor_of",         [OVER_DISTINCT] = "distinct_of",
+        [OVER_ALL] = "all_of",      [OVER_ANY] = "any_of",         [OVER_COUNT] = "count_of"};
     over_kind over = node->over;
     exact &= over <= OVER_PRODUCT || !lowered_is_whole(code, node);
-    *fold = (folding){.name = program_name(code, names[over]), .over = over, .modulus = modulus,
+    *fold = (folding){.name = program_name(code, names[over]),
+                      .over = over,
+                      .modulus = modulus,
                       .sort = exact ? SORT_EXACT : SORT_NUMBER};
     program_begin(code, &fold->detour);
     snippet start = snippet_integer(code, over == OVER_PRODUCT || over == OVER_ALL);
-    WRITE(code, "# $1\ndef $2 $3(...) {\n$2 result = $4\nint terms = 0", phrase_source(code->book, node->where),
-          exact ? "number" : "int", fold->name, snippet_as(code, start, fold->sort).text);
+    WRITE(code, "# $1\ndef $2 $3(...) {\n$2 result = $4\nint terms = 0",
+          phrase_source(code->book, node->where), exact ? "number" : "int", fold->name,
+          snippet_as(code, start, fold->sort).text);
     if (over == OVER_DISTINCT)
         WRITE(code, "table $1[1]", fold->seen = program_name(code, "seen"));
 }
 
 static void fold_add(program *code, const folding *fold, snippet term) {
-    static const operation joins[] = {[OVER_SUM] = OP_ADD, [OVER_PRODUCT] = OP_MULTIPLY, [OVER_MIN] = OP_MIN,
-                                      [OVER_MAX] = OP_MAX, [OVER_XOR] = OP_XOR,          [OVER_COUNT] = OP_ADD};
+    static const operation joins[] = {
+        [OVER_SUM] = OP_ADD, [OVER_PRODUCT] = OP_MULTIPLY, [OVER_MIN] = OP_MIN,
+        [OVER_MAX] = OP_MAX, [OVER_XOR] = OP_XOR,          [OVER_COUNT] = OP_ADD};
     over_kind over = fold->over;
     if (over == OVER_ALL) {
         WRITE(code, "if $1: return 0", snippet_not(code, term).text);
@@ -137,12 +142,15 @@ static void fold_add(program *code, const folding *fold, snippet term) {
         WRITE(code, "result = max(result, intern($1, $2) + 1)", fold->seen,
               snippet_as(code, term, term.sort == SORT_TRUTH ? SORT_NUMBER : term.sort).text);
     } else if (fold->modulus.text) {
-        WRITE(code, "result = int(wide(result) * modulo($1, $2) % $2)", snippet_as(code, term, SORT_NUMBER).text,
-              fold->modulus.text);
+        WRITE(code, "result = int(wide(result) * modulo($1, $2) % $2)",
+              snippet_as(code, term, SORT_NUMBER).text, fold->modulus.text);
     } else {
         term = snippet_as(code, term, fold->sort);
-        WRITE(code, over == OVER_MIN || over == OVER_MAX ? "result = terms == 0 ? $2 : $1\nterms += 1" : "result = $1",
-              snippet_operation(code, joins[over], snippet_of_sort("result", fold->sort), term).text, term.text);
+        WRITE(code,
+              over == OVER_MIN || over == OVER_MAX ? "result = terms == 0 ? $2 : $1\nterms += 1"
+                                                   : "result = $1",
+              snippet_operation(code, joins[over], snippet_of_sort("result", fold->sort), term).text,
+              term.text);
     }
 }
 
@@ -152,8 +160,9 @@ static snippet fold_end(program *code, folding *fold) {
         WRITE(code, "if terms == 0: stop(\"the min or max of nothing\")");
     WRITE(code, fold->modulus.text ? "return modulo(result, $1)" : "return result", fold->modulus.text);
     program_end(code, &fold->detour);
-    snippet made = snippet_of_sort(FILL(code, "$1(...)", fold->name),
-                                   fold->over == OVER_ALL || fold->over == OVER_ANY ? SORT_TRUTH : fold->sort);
+    snippet made =
+        snippet_of_sort(FILL(code, "$1(...)", fold->name),
+                        fold->over == OVER_ALL || fold->over == OVER_ANY ? SORT_TRUTH : fold->sort);
     made.least = fold->over == OVER_COUNT || fold->over == OVER_DISTINCT ? 0 : made.least;
     return made;
 }
@@ -183,7 +192,8 @@ static snippet open_range(program *code, const char *wish, snippet first, snippe
     return snippet_between(name, first, last);
 }
 
-static snippet fold_input(const translation *here, const lowered *node, const applied_form *made, bool exact) {
+static snippet fold_input(const translation *here, const lowered *node, const applied_form *made,
+                          bool exact) {
     program *code = here->code;
     const input_stretch *of = &made->of;
     snippet one = snippet_integer(code, 1), top = bound_or(here, of->first[0], one);
@@ -191,9 +201,13 @@ static snippet fold_input(const translation *here, const lowered *node, const ap
         return refused(code, node);
     snippet bottom = bound_or(here, of->last[0], code->shapes[of->array].rows);
     if (node->over == OVER_ROWS || node->over == OVER_LENGTH) {
-        snippet last = node->over == OVER_ROWS ? bottom : bound_or(here, of->last[1], snippet_row_length(code, of->array, top));
+        snippet last = node->over == OVER_ROWS
+                           ? bottom
+                           : bound_or(here, of->last[1], snippet_row_length(code, of->array, top));
         snippet first = node->over == OVER_ROWS ? top : bound_or(here, of->first[1], one);
-        return snippet_with(code, OP_MAX, snippet_with(code, OP_ADD, snippet_operation(code, OP_SUBTRACT, last, first), 1), 0);
+        return snippet_with(code, OP_MAX,
+                            snippet_with(code, OP_ADD, snippet_operation(code, OP_SUBTRACT, last, first), 1),
+                            0);
     }
     folding fold;
     fold_begin(code, &fold, node, exact, bound_or(here, made->modulus, (snippet){0}));
@@ -201,7 +215,8 @@ static snippet fold_input(const translation *here, const lowered *node, const ap
     if (made->set.width == 2)
         items[1] = snippet_element(code, of->array, row, snippet_with(code, OP_ADD, column, 1));
     else
-        column = open_range(code, "column", column, bound_or(here, of->last[1], snippet_row_length(code, of->array, row)));
+        column = open_range(code, "column", column,
+                            bound_or(here, of->last[1], snippet_row_length(code, of->array, row)));
     items[0] = snippet_element(code, of->array, row, column);
     fold_add(code, &fold, node->over == OVER_COUNT ? translate_member(here, items, &made->set) : items[0]);
     return fold_end(code, &fold);
@@ -246,7 +261,8 @@ static snippet translate_applied(const translation *here, const lowered *node, b
         !mpz_fits_slong_p(mpq_denref(made.fraction)))
         return refused(code, node);
     snippet above = snippet_integer(code, mpz_get_si(mpq_numref(made.fraction)));
-    return snippet_with(code, OP_DIVIDE, snippet_as(code, above, SORT_EXACT), mpz_get_si(mpq_denref(made.fraction)));
+    return snippet_with(code, OP_DIVIDE, snippet_as(code, above, SORT_EXACT),
+                        mpz_get_si(mpq_denref(made.fraction)));
 }
 
 static snippet translate_junction(const translation *here, const lowered *node) {
@@ -352,14 +368,16 @@ snippet translate_place(const translation *here, const place *where) {
     if (where->kind == PLACE_WHERE)
         return translate_as(here, lowered_of(where->condition), SORT_TRUTH);
     if (where->kind == PLACE_ON)
-        return snippet_among(code, snippet_element(code, code->model->map, here->row, here->column), where->characters);
+        return snippet_among(code, snippet_element(code, code->model->map, here->row, here->column),
+                             where->characters);
     if (where->kind != PLACE_AT)
         return snippet_bool(true);
     snippet in_row = snippet_operation(code, OP_EQUAL, here->row, translate_written(here, where->row));
     if (!where->column || !here->column.text)
         return in_row;
-    return snippet_and(code, in_row,
-                       snippet_operation(code, OP_EQUAL, here->column, translate_written(here, where->column)));
+    return snippet_and(
+        code, in_row,
+        snippet_operation(code, OP_EQUAL, here->column, translate_written(here, where->column)));
 }
 
 snippet translate_places(const translation *here, const place_list *places) {

@@ -12,11 +12,11 @@ struct translation {
     snippet step[2];     /* di and dj, or u and e */
     snippet loops[MOST_SLOTS];
 
-    /* Is asked first about every node that reads cells, and may answer in any sort. With no text in its answer,
-     * the node is translated in the usual way, which refuses a cell, a fold, a total and the like. */
+    /* Is asked first about every node that reads cells, and may answer in any sort. With no text in its
+     * answer, the node is translated in the usual way, which refuses a cell, a fold, a total and the like. */
     snippet (*supply)(const translation *here, const lowered *node);
-    /* Whether the cells that the rule names exist. It is asked for the terms of `sum(... for ...)`; without it,
-     * they are taken to exist. */
+    /* Whether the cells that the rule names exist. It is asked for the terms of `sum(... for ...)`; without
+     * it, they are taken to exist. */
     snippet (*exists)(const translation *here, const lowered_rule *rule);
     void *family;
 };
@@ -45,6 +45,6 @@ snippet translate_member(const translation *here, const snippet *items, const va
 snippet translate_place(const translation *here, const place *where);
 snippet translate_places(const translation *here, const place_list *places);
 
-/* Opens a block for each of the `for`s and for their `if`, and sets their variables in `here`. Close them with
- * program_close. */
+/* Opens a block for each of the `for`s and for their `if`, and sets their variables in `here`. Close them
+ * with program_close. */
 void translate_loops(translation *here, const statement *repeated);

@@ -62,7 +62,8 @@ static bool can_declare(const program *code, const expr *definition) {
     bool read[MOST_PARAMETERS];
     model_mark_parameters(code->model, definition, code->given, read);
     for (size_t k = 0; k < code->model->parameters.count; k++)
-        if (read[k] && !code->given[k].given && declared_as(code, k)->kind != PARAMETER_LET && !code->parameters[k].text)
+        if (read[k] && !code->given[k].given && declared_as(code, k)->kind != PARAMETER_LET &&
+            !code->parameters[k].text)
             return false;
     return true;
 }
@@ -98,7 +99,7 @@ static const char *type_of(const parameter *declared) {
 
 static const char *name_array(program *code, size_t index, snippet rows, snippet columns) {
     const parameter *declared = declared_as(code, index);
-    value_sort sort = parameter_holds_fractions(declared) ? SORT_EXACT
+    value_sort sort = parameter_holds_fractions(declared)    ? SORT_EXACT
                       : declared->kind == PARAMETER_INTEGERS ? SORT_NUMBER
                                                              : SORT_CHARACTER;
     code->parameters[index] = snippet_of_sort(program_name(code, declared->name), sort);
@@ -121,11 +122,13 @@ static snippet stated_size(program *code, const parameter *declared, size_t axis
         return snippet_integer(code, 1);
     if (name && !code->given[name - 1].given && !code->parameters[name - 1].text)
         return (snippet){0};
-    return emit_size(code, declared->sizes[axis], phrase(code->book, "%s_%s", declared->name, axis ? "columns" : "rows"));
+    return emit_size(code, declared->sizes[axis],
+                     phrase(code->book, "%s_%s", declared->name, axis ? "columns" : "rows"));
 }
 
 /* Gives a measured size to its name. If that has a value by now, they must agree. */
-static snippet settle_size(program *code, const parameter *declared, size_t axis, snippet stated, const char *found) {
+static snippet settle_size(program *code, const parameter *declared, size_t axis, snippet stated,
+                           const char *found) {
     size_t name = declared->size_names[axis];
     if (stated.text)
         return stated;
@@ -152,10 +155,12 @@ static size_t group_of(const program *code, size_t rank, size_t *members) {
 static void read_sized(program *code, const size_t *members, size_t count, snippet rows, snippet columns) {
     bool is_table = declared_as(code, members[0])->dimensions == 2;
     for (size_t k = 0; k < count; k++)
-        WRITE(code, is_table ? "$1 $2[$3 + 1][$4 + 1]" : "$1 $2[$3 + 1]", type_of(declared_as(code, members[k])),
-              name_array(code, members[k], rows, columns), rows.text, columns.text);
+        WRITE(code, is_table ? "$1 $2[$3 + 1][$4 + 1]" : "$1 $2[$3 + 1]",
+              type_of(declared_as(code, members[k])), name_array(code, members[k], rows, columns), rows.text,
+              columns.text);
     int depth = code->depth;
-    WRITE(code, is_table ? "for i in 1..$1 {\nfor j in 1..$2 {" : "for i in 1..$1 {", rows.text, columns.text);
+    WRITE(code, is_table ? "for i in 1..$1 {\nfor j in 1..$2 {" : "for i in 1..$1 {", rows.text,
+          columns.text);
     for (size_t k = 0; k < count; k++)
         WRITE(code, is_table ? "$1[i][j] = $2" : "$1[i] = $2", code->parameters[members[k]].text,
               item_reader(code, members[k], false));
@@ -170,18 +175,22 @@ static bool ends_the_input(const program *code, size_t index) {
 static void read_measured(program *code, const size_t *members, size_t count, snippet rows, snippet columns) {
     const parameter *declared = declared_as(code, members[0]);
     bool letters = declared->kind == PARAMETER_CHARACTERS, is_table = declared->dimensions == 2;
-    const char *items = program_name(code, "items"), *lines = program_name(code, "lines"), *blank = blank_of(declared);
-    const char *more = letters && *blank != '-' ? FILL(code, "peek() == $1 or line_goes_on()", blank) : "line_goes_on()";
+    const char *items = program_name(code, "items"), *lines = program_name(code, "lines"),
+               *blank = blank_of(declared);
+    const char *more =
+        letters && *blank != '-' ? FILL(code, "peek() == $1 or line_goes_on()", blank) : "line_goes_on()";
     if (!is_table && count == 1 && !letters && ends_the_input(code, members[0]))
         more = "input_goes_on()";
     const char *length = program_name(code, "row_length");
     WRITE(code, "$1 $2[]\nint $3 = 0\nint $4 = 0", type_of(declared), items, lines, length);
     WRITE(code, *blank == '-' ? "input_goes_on()" : "while peek() == 10 or peek() == 13: take()");
-    WRITE(code, "while $1 {\nwhile $2: push($3, $4)\n$5 += 1", rows.text ? FILL(code, "$1 < $2", lines, rows.text) : "peek() >= 0",
-          more, items, item_reader(code, members[0], true), lines);
+    WRITE(code, "while $1 {\nwhile $2: push($3, $4)\n$5 += 1",
+          rows.text ? FILL(code, "$1 < $2", lines, rows.text) : "peek() >= 0", more, items,
+          item_reader(code, members[0], true), lines);
     if (is_table || count > 1)
-        WRITE(code, "if len($1) % $2 != 0 or ($2 > 1 and len($1) / $2 != $3): stop(\"the rows differ in length\")\n"
-                    "$3 = len($1) / $2\nif not rows_go_on($4): break",
+        WRITE(code,
+              "if len($1) % $2 != 0 or ($2 > 1 and len($1) / $2 != $3): stop(\"the rows differ in length\")\n"
+              "$3 = len($1) / $2\nif not rows_go_on($4): break",
               items, lines, length, blank);
     else
         WRITE(code, "break");
@@ -196,11 +205,13 @@ static void read_measured(program *code, const size_t *members, size_t count, sn
     const char *across = is_table ? columns.text : program_integer(code, (int64_t)count);
     WRITE(code, "if len($1) != $2 * $3: stop(\"a row has the wrong length\")", items, rows.text, across);
     for (size_t k = 0; k < count; k++)
-        WRITE(code,
-              is_table ? "$1 $2[$3 + 1][$4 + 1]\nfor i in 1..$3: for j in 1..$4: $2[i][j] = $5[(i - 1) * $4 + j - 1]"
-                       : "$1 $2[$3 + 1]\nfor i in 1..$3: $2[i] = $5[(i - 1) * $4 + $6]",
-              type_of(declared), name_array(code, members[k], rows, columns), rows.text, across, items,
-              program_integer(code, (int64_t)k));
+        WRITE(
+            code,
+            is_table
+                ? "$1 $2[$3 + 1][$4 + 1]\nfor i in 1..$3: for j in 1..$4: $2[i][j] = $5[(i - 1) * $4 + j - 1]"
+                : "$1 $2[$3 + 1]\nfor i in 1..$3: $2[i] = $5[(i - 1) * $4 + $6]",
+            type_of(declared), name_array(code, members[k], rows, columns), rows.text, across, items,
+            program_integer(code, (int64_t)k));
 }
 
 static const char read_word[] = "if not input_goes_on(): stop(\"expected a word\")\n"
@@ -211,9 +222,11 @@ static void read_uneven(program *code, size_t index, snippet rows) {
     const parameter *declared = declared_as(code, index);
     bool words = declared->kind == PARAMETER_WORDS;
     const char *name = name_array(code, index, rows, snippet_integer(code, 1));
-    const char *starts = code->shapes[index].starts = program_name(code, phrase(code->book, "%s_start", declared->name));
+    const char *starts = code->shapes[index].starts =
+        program_name(code, phrase(code->book, "%s_start", declared->name));
     const char *zero = parameter_holds_fractions(declared) ? "ZERO" : "0";
-    WRITE(code, "$1 $2[]\nint $3[]\npush($2, $4)\npush($3, 0)\npush($3, 0)", type_of(declared), name, starts, zero);
+    WRITE(code, "$1 $2[]\nint $3[]\npush($2, $4)\npush($3, 0)\npush($3, 0)", type_of(declared), name, starts,
+          zero);
     translation here = {code, .row = snippet_variable("i", 1, LARGEST_SIDE)};
     if (rows.text) {
         WRITE(code, "for i in 1..$1 {", rows.text);
@@ -226,7 +239,9 @@ static void read_uneven(program *code, size_t index, snippet rows) {
     if (words)
         WRITE(code, read_word, name);
     else
-        WRITE(code, "int columns = $1\nif columns < 0: stop(\"a size is out of range\")\nfor j in 1..columns: push($2, $3)",
+        WRITE(code,
+              "int columns = $1\nif columns < 0: stop(\"a size is out of range\")\nfor j in 1..columns: "
+              "push($2, $3)",
               translate_written(&here, declared->sizes[1]).text, name, item_reader(code, index, false));
     WRITE(code, "push($1, len($2) - 1)\n}", starts, name);
     code->shapes[index].rows = settle_size(code, declared, 0, rows, FILL(code, "len($1) - 2", starts));
@@ -245,7 +260,8 @@ static void read_array(program *code, size_t rank) {
     } else if (declared->kind == PARAMETER_WORD) {
         const char *length = program_name(code, phrase(code->book, "%s_length", declared->name));
         const char *name = name_array(code, index, snippet_variable(length, 1, LARGEST_SIDE), one);
-        WRITE(code, "int $1[]\npush($1, 0)\n$2\nint $3 = len($1) - 1", name, FILL(code, read_word, name), length);
+        WRITE(code, "int $1[]\npush($1, 0)\n$2\nint $3 = len($1) - 1", name, FILL(code, read_word, name),
+              length);
     } else if (declared->kind == PARAMETER_WORDS || declared->ragged) {
         read_uneven(code, index, stated_size(code, declared, 0));
     } else {
@@ -266,7 +282,8 @@ static void declare_given(program *code, size_t index) {
     phrase_list values = {0}, starts = {0};
     phrase_push(code->book, &values, "0");
     for (size_t k = 0; k < array_size(items); k++)
-        phrase_push(code->book, &values, program_integer(code, items->integers ? items->integers[k] : items->characters[k]));
+        phrase_push(code->book, &values,
+                    program_integer(code, items->integers ? items->integers[k] : items->characters[k]));
     for (int64_t row = 0; row <= items->rows + 1; row++)
         phrase_add(code->book, &starts, "%zu", row ? array_row_start(items, row) : 0);
     code->parameters[index].text = program_list(code, "int", declared_as(code, index)->name, NULL, &values);
@@ -283,11 +300,13 @@ static void index_array(program *code, size_t index) {
         if (!declared->searched[pairs] || shape->sets[pairs])
             continue;
         snippet row = snippet_between("i", one, shape->rows), length = snippet_row_length(code, index, row);
-        shape->sets[pairs] = program_name(code, phrase(code->book, "%s_%s", declared->name, pairs ? "pairs" : "values"));
+        shape->sets[pairs] =
+            program_name(code, phrase(code->book, "%s_%s", declared->name, pairs ? "pairs" : "values"));
         WRITE(code,
               pairs ? "table $1[2]\nfor i in 1..$2: intern($1, $4, $5)"
-              : shape->is_table || shape->starts ? "table $1[1]\nfor i in 1..$2: for j in 1..$3: intern($1, $6)"
-                                                 : "table $1[1]\nfor i in 1..$2: intern($1, $4)",
+              : shape->is_table || shape->starts
+                  ? "table $1[1]\nfor i in 1..$2: for j in 1..$3: intern($1, $6)"
+                  : "table $1[1]\nfor i in 1..$2: intern($1, $4)",
               shape->sets[pairs], shape->rows.text, length.text, snippet_element(code, index, row, one).text,
               snippet_element(code, index, row, snippet_integer(code, 2)).text,
               snippet_element(code, index, row, snippet_between("j", one, length)).text);
@@ -296,7 +315,8 @@ static void index_array(program *code, size_t index) {
 
 static void open_cases(program *code, size_t index) {
     const parameter *declared = declared_as(code, index);
-    snippet count = code->given[index].given ? snippet_integer(code, code->given[index].number) : code->parameters[index];
+    snippet count =
+        code->given[index].given ? snippet_integer(code, code->given[index].number) : code->parameters[index];
     WRITE(code, declared->open_ended ? "while input_goes_on() {" : "for done in 0..$1 - 1 {", count.text);
     code->case_depth = code->depth;
 }

@@ -3,10 +3,10 @@
 
 #include "emit/expression.h"
 
-/* Reads and declares the parameters, opens the loop over the cases, and sets MOD if the input decides it. What
- * is written before this runs once for all cases. The map `streamed`, which is the last input or SIZE_MAX, is
- * left unread. A graph's PARAMETER_EDGES and PARAMETER_VERTEX are not declared: a family that has them fills in
- * code->parameters and code->shapes. */
+/* Reads and declares the parameters, opens the loop over the cases, and sets MOD if the input decides it.
+ * What is written before this runs once for all cases. The map `streamed`, which is the last input or
+ * SIZE_MAX, is left unread. A graph's PARAMETER_EDGES and PARAMETER_VERTEX are not declared: a family that
+ * has them fills in code->parameters and code->shapes. */
 void emit_read_input(program *code, size_t streamed);
 
 /* A call that reads the next character of the array. */

@@ -38,7 +38,8 @@ static const char matrix_solver[] =
     "made += bit == made\n"
     "if (lines >> bit) % 2 == 0: continue\n"
     "number after[STATES]\n"
-    "for a in 0..STATES - 1: for b in 0..STATES - 1: after[b] = add(after[b], multiply(counts[a], leap[bit][a][b]))\n"
+    "for a in 0..STATES - 1: for b in 0..STATES - 1: after[b] = add(after[b], multiply(counts[a], "
+    "leap[bit][a][b]))\n"
     "swap(counts, after)\n"
     "}\n"
     "number answer = 0\n"
@@ -49,7 +50,8 @@ static const char matrix_solver[] =
 static const char recurrence_solver[] =
     "const int ORDER = $3\n"
     "const int KNOWN = $4\n"
-    "# a(index) is the sum of weights[k] * a(k), where the weights are the coefficients of z^index after every "
+    "# a(index) is the sum of weights[k] * a(k), where the weights are the coefficients of z^index after "
+    "every "
     "z^ORDER is replaced as the recurrence says. z^index is found by squaring.\n"
     "def number solve(int index) {\n"
     "if index < KNOWN: return $2[index]\n"
@@ -125,7 +127,8 @@ static const char *meaning_of(program *code, const matrix_plan *plan, size_t k) 
     for (size_t other = 0; other < plan->dp->count; other++)
         twins += plan->dp->twin[other] == plan->kept[k];
     const char *meaning = program_words(code, plan->dp->words[plan->kept[k]].meaning);
-    return twins > 1 ? phrase(code->book, "%s (one of %zu states with equal counts)", meaning, twins) : meaning;
+    return twins > 1 ? phrase(code->book, "%s (one of %zu states with equal counts)", meaning, twins)
+                     : meaning;
 }
 
 /* Returns the name of the list that finishes the count. */
@@ -148,29 +151,34 @@ static const char *write_matrix(program *code, const matrix_plan *plan) {
         phrase_push(code->book, &finish, ways_of_twins(code, plan, plan->kept[from], dp->finish, 1));
     }
     DEFINE(code, "}");
-    const char *about = phrase(code->book, "The ways to fill the last %" PRId64 " %s%s from each state.", dp->tail,
-                               line, dp->tail > 1 ? "s" : "");
-    return program_list(code, "number", "finish", dp->tail ? about : "The states in which an outcome may end.", &finish);
+    const char *about = phrase(code->book, "The ways to fill the last %" PRId64 " %s%s from each state.",
+                               dp->tail, line, dp->tail > 1 ? "s" : "");
+    return program_list(code, "number", "finish",
+                        dp->tail ? about : "The states in which an outcome may end.", &finish);
 }
 
 static void write_matrix_program(program *code, const matrix_plan *plan, size_t length) {
     const small_dp *dp = plan->dp;
-    program_tell(code, FILL(code, "It counts the ways to reach each state, $1 by $1, in O(log n) products of matrices.",
-                            dp->lines->noun));
+    program_tell(code,
+                 FILL(code,
+                      "It counts the ways to reach each state, $1 by $1, in O(log n) products of matrices.",
+                      dp->lines->noun));
     int64_t start = 0;
     while (plan->kept[start] != dp->start)
         start++;
     DEFINE(code, matrix_solver, program_integer(code, start), write_matrix(code, plan));
     WRITE(code, matrix_squares, dp->lines->noun);
     snippet n = read_length(code, length, dp->lowest);
-    snippet lines = translate_fixed(code, dp->lines->sweep.by_columns ? code->model->columns : code->model->rows);
+    snippet lines =
+        translate_fixed(code, dp->lines->sweep.by_columns ? code->model->columns : code->model->rows);
     const char *answer = FILL(code, "solve($1 - $2)", lines.text, program_integer(code, dp->tail));
     phrase_list early = {0};
     for (size_t k = 0; dp->early.count > (size_t)dp->lowest && k < dp->early.count; k++)
         phrase_push(code->book, &early, amount_literal(code, dp->early.at[k]));
     if (early.count)
         answer = FILL(code, "$1 < $2 ? $3[$1] : $4", n.text, program_integer(code, (int64_t)early.count),
-                      program_list(code, "number", "early", "The answers for lengths that are too short for the matrix.", &early),
+                      program_list(code, "number", "early",
+                                   "The answers for lengths that are too short for the matrix.", &early),
                       answer);
     WRITE(code, "number answer = $1", answer);
     emit_print_answer(code, "answer");
@@ -207,10 +215,12 @@ static void write_recurrence_program(program *code, formula *found, size_t lengt
     size_t known = MAX(found->valid_from, factors.count);
     for (size_t n = 0; n < known; n++)
         phrase_push(code->book, &first, amount_literal(code, found->terms.at[n]));
-    program_tell(code, phrase(code->book,
-        "The answers a(0), a(1), ... obey a linear recurrence of order %zu, which is proved from the "
-        "number of states. A far one takes O(log n) products of polynomials.",
-        found->order));
+    program_tell(
+        code,
+        phrase(code->book,
+               "The answers a(0), a(1), ... obey a linear recurrence of order %zu, which is proved from the "
+               "number of states. A far one takes O(log n) products of polynomials.",
+               found->order));
     const char *about = "After the first answers, a(n) = factors[0] * a(n - 1) + factors[1] * a(n - 2) + ...";
     const char *factor_list = program_list(code, "number", "factors", about, &factors);
     DEFINE(code, recurrence_solver, factor_list, program_list(code, "number", "first", NULL, &first),
@@ -260,19 +270,22 @@ static bool emit_along(program *code, const problem *question, size_t unknown) {
     if (index == SIZE_MAX)
         return false;
     if (code->model->family == FAMILY_PATHS)
-        return index == length.index && (unknown != SIZE_MAX || MAX(question->rows, question->columns) > LONG_SIDE) &&
+        return index == length.index &&
+               (unknown != SIZE_MAX || MAX(question->rows, question->columns) > LONG_SIDE) &&
                emit_recurrence(code, index);
     if (index == length.index && emit_matrix(code, question, index, &length.grows))
         return true;
     if (ctx->status == WAYS_LIMIT && !ctx->out_of_memory)
         context_recover(ctx);
-    return context_ok(ctx) && (length.grows.found || !length.grows.obstacle.source) && emit_recurrence(code, index);
+    return context_ok(ctx) && (length.grows.found || !length.grows.obstacle.source) &&
+           emit_recurrence(code, index);
 }
 
 bool emit_length(program *code) {
     size_t unknown;
-    if (!amount_is_count(code) || code->reads_modulus || code->numbers > NUMBERS_SIGNED || code->model->on_graph ||
-        !find_unknown(code, &unknown) || example_beyond_plain_routes(code->ctx, code->model, code->given).source)
+    if (!amount_is_count(code) || code->reads_modulus || code->numbers > NUMBERS_SIGNED ||
+        code->model->on_graph || !find_unknown(code, &unknown) ||
+        example_beyond_plain_routes(code->ctx, code->model, code->given).source)
         return false;
     problem *question = example_problem(code->ctx, code->model, code->given, NULL);
     bool done = question && emit_along(code, question, unknown);

@@ -10,8 +10,8 @@
  *     WRITE(code, "}");
  *     emit_print_answer(code, FILL(code, "dp[$1]", n.text));
  *
- * A failure is left in the context and writing goes on, so nothing needs a test until the end. Blocks that are
- * still open at the end are closed. */
+ * A failure is left in the context and writing goes on, so nothing needs a test until the end. Blocks that
+ * are still open at the end are closed. */
 #pragma once
 
 #include "base/modular.h"
@@ -34,7 +34,8 @@ typedef struct {
     bool constant;
     value value;         /* if it is constant */
     int64_t least, most; /* of a number; they decide whether arithmetic on it needs a check */
-    const char *limit;   /* or NULL: the text of a size that it never exceeds, which spares a test of an index */
+    const char
+        *limit; /* or NULL: the text of a size that it never exceeds, which spares a test of an index */
 } snippet;
 
 /* An input array, which counts from 1. */
@@ -56,7 +57,8 @@ typedef struct {
     bool reads_modulus; /* the input decides MOD */
     bool has_digits;
     bool python; /* only the size of a literal should depend on this */
-    snippet *parameters; /* each has a text once it is declared; an array's is its name, with its items' sort */
+    snippet
+        *parameters; /* each has a text once it is declared; an array's is its name, with its items' sort */
     input_shape *shapes;
     const char **long_names; /* the constants of the symbols that have them */
     text opening, definitions;

@@ -13,7 +13,8 @@ snippet snippet_of_sort(const char *spelled, value_sort sort) {
 }
 
 snippet snippet_bool(bool holds) {
-    return (snippet){holds ? "1" : "0", SORT_TRUTH, true, value_of_integer(holds), .least = holds, .most = holds};
+    return (snippet){holds ? "1" : "0",       SORT_TRUTH,     true,
+                     value_of_integer(holds), .least = holds, .most = holds};
 }
 
 static const char *character_text(program *code, int64_t letter) {
@@ -33,7 +34,8 @@ snippet snippet_constant(program *code, value known) {
                      known.named ? SORT_CHARACTER : SORT_NUMBER,
                      true,
                      known,
-                     .least = known.number, .most = known.number};
+                     .least = known.number,
+                     .most = known.number};
 }
 
 snippet snippet_integer(program *code, int64_t number) {
@@ -114,7 +116,8 @@ snippet snippet_or(program *code, snippet a, snippet b) {
 
 snippet snippet_not(program *code, snippet a) {
     a = snippet_as(code, a, SORT_TRUTH);
-    return a.constant ? snippet_bool(!a.value.number) : snippet_of_sort(FILL(code, "(not $1)", a.text), SORT_TRUTH);
+    return a.constant ? snippet_bool(!a.value.number)
+                      : snippet_of_sort(FILL(code, "(not $1)", a.text), SORT_TRUTH);
 }
 
 snippet snippet_choice(program *code, snippet condition, snippet yes, snippet no) {
@@ -181,7 +184,10 @@ static bool bound_result(operation op, snippet a, snippet b, snippet *result) {
     } else if (op <= OP_MULTIPLY || (op == OP_DIVIDE && a.least >= 0 && b.least > 0)) {
         for (int corner = 0; corner < 4; corner++) {
             int128 x = corner & 1 ? a.least : a.most, y = corner & 2 ? b.least : b.most;
-            int128 reached = op == OP_ADD ? x + y : op == OP_SUBTRACT ? x - y : op == OP_MULTIPLY ? x * y : x / y;
+            int128 reached = op == OP_ADD        ? x + y
+                             : op == OP_SUBTRACT ? x - y
+                             : op == OP_MULTIPLY ? x * y
+                                                 : x / y;
             least = MIN(least, reached);
             most = MAX(most, reached);
         }
@@ -203,9 +209,9 @@ static snippet exact_arithmetic(program *code, operation op, snippet a, snippet 
         program_refuse(code, (span){0}, "a program cannot compare fractions under a modulus");
     b = snippet_as(code, b, op == OP_POWER ? SORT_NUMBER : SORT_EXACT);
     helper = op == OP_POWER && b.least < 0 ? "raised_signed" : helper;
-    return snippet_of_sort(
-        FILL(code, op == OP_ABS ? "$1($2)" : "$1($2, $3)", helper, snippet_as(code, a, SORT_EXACT).text, b.text),
-        SORT_EXACT);
+    return snippet_of_sort(FILL(code, op == OP_ABS ? "$1($2)" : "$1($2, $3)", helper,
+                                snippet_as(code, a, SORT_EXACT).text, b.text),
+                           SORT_EXACT);
 }
 
 snippet snippet_operation(program *code, operation op, snippet a, snippet b) {
@@ -213,8 +219,9 @@ snippet snippet_operation(program *code, operation op, snippet a, snippet b) {
     bool exact = a.sort == SORT_EXACT || b.sort == SORT_EXACT;
     if (a.constant && b.constant && !(exact && (op == OP_DIVIDE || op == OP_POWER)) &&
         value_apply(op, a.value, b.value, &known) == FAULT_NONE)
-        return is_comparison(op) ? snippet_bool(known.number != 0)
-                                 : snippet_as(code, snippet_constant(code, known), exact ? SORT_EXACT : SORT_NUMBER);
+        return is_comparison(op)
+                   ? snippet_bool(known.number != 0)
+                   : snippet_as(code, snippet_constant(code, known), exact ? SORT_EXACT : SORT_NUMBER);
     if (is_comparison(op))
         return comparison(code, op, a, b);
     value_sort sort = exact ? SORT_EXACT : SORT_NUMBER;
@@ -245,8 +252,8 @@ snippet snippet_within(program *code, snippet a, snippet first, snippet last) {
     if (a.constant && a.value.named)
         return snippet_bool(false);
     if (a.sort == SORT_CHARACTER || a.sort == SORT_MIXED)
-        numeric = snippet_of_sort(FILL(code, a.sort == SORT_MIXED ? "is_numeric($1)" : "is_digit($1)", a.text),
-                                  SORT_TRUTH);
+        numeric = snippet_of_sort(
+            FILL(code, a.sort == SORT_MIXED ? "is_numeric($1)" : "is_digit($1)", a.text), SORT_TRUTH);
     return snippet_and(code, numeric,
                        snippet_and(code, snippet_operation(code, OP_AT_LEAST, a, first),
                                    snippet_operation(code, OP_AT_MOST, a, last)));
@@ -272,8 +279,8 @@ snippet snippet_row_length(program *code, size_t parameter_index, snippet row) {
     const input_shape *shape = &code->shapes[parameter_index];
     if (!shape->starts)
         return shape->columns;
-    return snippet_variable(FILL(code, "($1[$2 + 1] - $1[$3])", shape->starts, subscript(code, row, shape->rows),
-                                 as_number(code, row).text),
+    return snippet_variable(FILL(code, "($1[$2 + 1] - $1[$3])", shape->starts,
+                                 subscript(code, row, shape->rows), as_number(code, row).text),
                             0, LARGEST_SIDE);
 }
 
@@ -281,19 +288,21 @@ snippet snippet_element(program *code, size_t parameter_index, snippet row, snip
     const input_shape *shape = &code->shapes[parameter_index];
     snippet item = code->parameters[parameter_index];
     if (!item.text) {
-        program_refuse(code, code->model->parameters.at[parameter_index].where, "a program cannot read it here");
+        program_refuse(code, code->model->parameters.at[parameter_index].where,
+                       "a program cannot read it here");
         return snippet_number("0");
     }
     const char *down = subscript(code, row, shape->rows);
     const char *across = subscript(code, column, snippet_row_length(code, parameter_index, row));
     item.text = FILL(code, shape->starts ? "$1[$4[$2] + $3]" : (shape->is_table ? "$1[$2][$3]" : "$1[$2]"),
-                      item.text, down, across, shape->starts);
+                     item.text, down, across, shape->starts);
     return item;
 }
 
 bool snippet_may_stop(snippet a) {
-    static const char *const harmless[] = {"min(", "max(", "one_if(", "is_digit(", "is_numeric(", "digit_letter(",
-                                           "symbol_of(", "count_bits(", "whole(", "find("};
+    static const char *const harmless[] = {"min(",        "max(",          "one_if(",    "is_digit(",
+                                           "is_numeric(", "digit_letter(", "symbol_of(", "count_bits(",
+                                           "whole(",      "find("};
     for (const char *at = a.text; (at = strchr(at, '(')); at++) {
         const char *start = at;
         while (start > a.text && (isalnum((unsigned char)start[-1]) || start[-1] == '_'))

@@ -1,5 +1,5 @@
-/* Expressions of the form that mean what the model's language means. They check for faults unless the ranges of
- * their operands rule those out, convert between sorts, and work out constants. */
+/* Expressions of the form that mean what the model's language means. They check for faults unless the ranges
+ * of their operands rule those out, convert between sorts, and work out constants. */
 #pragma once
 
 #include "emit/program.h"
@@ -18,7 +18,8 @@ static inline snippet snippet_number(const char *spelled) {
 /* A variable that runs from `first` up to `last`. */
 snippet snippet_between(const char *name, snippet first, snippet last);
 
-/* A name that is asked for as a number stops the program. A number that is no digit becomes the character -1. */
+/* A name that is asked for as a number stops the program. A number that is no digit becomes the character -1.
+ */
 snippet snippet_as(program *code, snippet a, value_sort sort);
 
 /* The sort that can hold both. */

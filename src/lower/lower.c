@@ -329,7 +329,8 @@ static void lower_place(lowering *pass, const place *where) {
     lower_rule(pass, &where->condition, 0, false);
 }
 
-/* Lowers what stands in a list of symbols or of attacks, or in a plain setting. Values are left to lowered_part. */
+/* Lowers what stands in a list of symbols or of attacks, or in a plain setting. Values are left to
+ * lowered_part. */
 static void lower_setting(lowering *pass, const expr *node) {
     if (!node || node->kind == EXPR_VALUE)
         return;
@@ -348,12 +349,14 @@ static void lower_settings(lowering *pass, const model *parsed) {
         lower_setting(pass, parsed->symbols.at[k]);
     for (size_t k = 0; k < parsed->pieces.count; k++)
         lower_setting(pass, parsed->pieces.at[k].attacks);
-    for (const tile_form *form = parsed->tiles.at; form && form < parsed->tiles.at + parsed->tiles.count; form++) {
+    for (const tile_form *form = parsed->tiles.at; form && form < parsed->tiles.at + parsed->tiles.count;
+         form++) {
         lower_repeats(pass, form->statement);
         lower(pass, form->height);
         lower(pass, form->width);
     }
-    for (const edge_form *form = parsed->edges.at; form && form < parsed->edges.at + parsed->edges.count; form++) {
+    for (const edge_form *form = parsed->edges.at; form && form < parsed->edges.at + parsed->edges.count;
+         form++) {
         lower_repeats(pass, form->statement);
         lower(pass, form->ends[0]);
         lower(pass, form->ends[1]);

@@ -211,7 +211,8 @@ const helper general_helpers[] = {
      "if not is_numeric(symbol): stop(\"a symbol is used as a number\")\n"
      "return symbol\n"
      "}"},
-    {"symbol_of", 0, "def int symbol_of(int letter): return is_digit(letter) ? letter - '0' : NAMED + letter"},
+    {"symbol_of", 0,
+     "def int symbol_of(int letter): return is_digit(letter) ? letter - '0' : NAMED + letter"},
 
     /* Containers. */
     {"renew(", CS,
@@ -229,7 +230,8 @@ const helper general_helpers[] = {
      "    if (!block) stop(\"out of memory\");\n"
      "    return block;\n"
      "}"},
-    {"PUSH(", C, "#define PUSH(a, ...) (a = grow(a, a##_len, sizeof *a), a[a##_len] = (__VA_ARGS__), a##_len++)"},
+    {"PUSH(", C,
+     "#define PUSH(a, ...) (a = grow(a, a##_len, sizeof *a), a[a##_len] = (__VA_ARGS__), a##_len++)"},
     {"FILL(", C, "#define FILL(a, ...) for (long long at_ = 0; at_ < a##_len; at_++) a[at_] = (__VA_ARGS__)"},
     {"SWAP(", C, "#define SWAP(a, b) swap_bytes(&a, &b, sizeof a)"},
     {"swap_bytes(", C,
@@ -264,7 +266,8 @@ const helper general_helpers[] = {
     {"sort_by(", CPP,
      "static void sort_by(std::vector<long long> &items, const std::vector<long long> &keys) {\n"
      "    std::sort(items.begin(), items.end(),\n"
-     "              [&](long long a, long long b) { return keys[a] != keys[b] ? keys[a] < keys[b] : a < b; });\n"
+     "              [&](long long a, long long b) { return keys[a] != keys[b] ? keys[a] < keys[b] : a < b; "
+     "});\n"
      "}"},
     {"sort_by(", PYTHON, "def sort_by(items, keys):\n    items.sort(key=lambda item: (keys[item], item))"},
     {"KEY(", C, "#define KEY(...) (const long long[]){__VA_ARGS__}"},
@@ -283,7 +286,8 @@ const helper general_helpers[] = {
     {"slot_of(", CS,
      "static inline unsigned *slot_of(key_table *t, const long long *key) {\n"
      "    unsigned long long hash = 0;\n"
-     "    for (long long k = 0; k < t->parts; k++) hash = (hash ^ hash >> 29 ^ key[k]) * 0x9E3779B97F4A7C15u;\n"
+     "    for (long long k = 0; k < t->parts; k++) hash = (hash ^ hash >> 29 ^ key[k]) * "
+     "0x9E3779B97F4A7C15u;\n"
      "    for (hash >>= 32;; hash++) {\n"
      "        unsigned *slot = &t->slots[hash & (2 * t->room - 1)];\n"
      "        long long k = 0;\n"
@@ -292,7 +296,8 @@ const helper general_helpers[] = {
      "    }\n"
      "}"},
     {"find(", CS,
-     "static long long find(key_table *t, const long long *key) { return t->count ? *slot_of(t, key) - 1LL : -1; }"},
+     "static long long find(key_table *t, const long long *key) { return t->count ? *slot_of(t, key) - 1LL : "
+     "-1; }"},
     {"intern(", CS,
      "// The key's number. A new key gets the next one.\n"
      "static long long intern(key_table *t, const long long *key) {\n"

@@ -2,22 +2,32 @@
 #include "emit/form/passes.h"
 
 /* Keywords, and what the headers, the compilers and the printers define. */
-static const char keywords[] =
-    "alignas alignof and and_eq as asm assert async auto await bitand bitor bool break byte case catch char class "
-    "compl concept const constexpr continue decltype def default del delete do double elif else enum errno except "
-    "explicit export extern false False finally float for friend from global goto heapq i386 if import in inline "
-    "int is lambda len linux list long main math max min mips mutable namespace new noexcept None nonlocal not "
-    "not_eq nullptr operator or or_eq ord pass print private protected public raise range re register requires "
-    "restrict return short signed size_t sizeof sparc static static_assert std stderr stdin stdout struct sun "
-    "switch sys template this thread_local throw true True try typedef typeid typename typeof union unix unsigned "
-    "using virtual void volatile wchar_t while with xor xor_eq yield abs pow str set dict tuple bin round isinstance "
-    "hasattr enumerate divmod free exit printf puts qsort EOF NULL";
-static const char library_names[] =
-    "abort access alloca atof atoi atol basename bcmp bcopy bsearch bzero calloc clock div drand48 ecvt fclose "
-    "fcvt feof ferror ffs fflush fgetc fgets fopen fprintf fputc fputs fread fseek ftell fwrite gcvt getc getchar "
-    "getenv getline gets getw index labs ldiv llabs malloc memchr memcmp memcpy memmove memset perror putc putchar "
-    "putw rand random realloc remove rename rewind rindex scanf select setbuf sprintf srand strcat strchr strcmp "
-    "strcpy strlen strstr system time timeval uint ulong ungetc ushort";
+static const char keywords[] = "alignas alignof and and_eq as asm assert async auto await bitand bitor bool "
+                               "break byte case catch char class "
+                               "compl concept const constexpr continue decltype def default del delete do "
+                               "double elif else enum errno except "
+                               "explicit export extern false False finally float for friend from global goto "
+                               "heapq i386 if import in inline "
+                               "int is lambda len linux list long main math max min mips mutable namespace "
+                               "new noexcept None nonlocal not "
+                               "not_eq nullptr operator or or_eq ord pass print private protected public "
+                               "raise range re register requires "
+                               "restrict return short signed size_t sizeof sparc static static_assert std "
+                               "stderr stdin stdout struct sun "
+                               "switch sys template this thread_local throw true True try typedef typeid "
+                               "typename typeof union unix unsigned "
+                               "using virtual void volatile wchar_t while with xor xor_eq yield abs pow str "
+                               "set dict tuple bin round isinstance "
+                               "hasattr enumerate divmod free exit printf puts qsort EOF NULL";
+static const char library_names[] = "abort access alloca atof atoi atol basename bcmp bcopy bsearch bzero "
+                                    "calloc clock div drand48 ecvt fclose "
+                                    "fcvt feof ferror ffs fflush fgetc fgets fopen fprintf fputc fputs fread "
+                                    "fseek ftell fwrite gcvt getc getchar "
+                                    "getenv getline gets getw index labs ldiv llabs malloc memchr memcmp "
+                                    "memcpy memmove memset perror putc putchar "
+                                    "putw rand random realloc remove rename rewind rindex scanf select "
+                                    "setbuf sprintf srand strcat strchr strcmp "
+                                    "strcpy strlen strstr system time timeval uint ulong ungetc ushort";
 
 static bool listed(const char *list, const char *word) {
     return form_listed(list, word, strlen(word));
@@ -46,13 +56,13 @@ static form_node *definition_of(form *tree, const char *name) {
     if (!row)
         return found;
     form_node *added = form_parse(tree, row->written);
-    EACH_CHILD(one, added)
+    EACH_CHILD (one, added)
         one->helper = true;
     return form_find(form_append(tree->definitions, added->first), name);
 }
 
 static void substitute(form *tree, form_node *node, const form_node *names, const form_node *call) {
-    EACH_CHILD(child, node)
+    EACH_CHILD (child, node)
         substitute(tree, child, names, call);
     const form_node *argument = call->first;
     for (const form_node *name = names->first; name && argument; name = name->next, argument = argument->next)
@@ -64,7 +74,7 @@ static void substitute(form *tree, form_node *node, const form_node *names, cons
 
 /* Writes out the macros, and works out the constants. */
 static void expand(form *tree, form_node *owner, form_node *node) {
-    EACH_CHILD(child, node)
+    EACH_CHILD (child, node)
         expand(tree, owner, child);
     bool named = node->kind == FORM_CALL || (node->kind == FORM_NAME && !declaration_in(owner, node->word));
     form_node *found = named ? definition_of(tree, node->word) : NULL;
@@ -81,12 +91,12 @@ static void expand(form *tree, form_node *owner, form_node *node) {
 
 /* Gives a function with `...` a parameter for each variable of others that it reads. */
 static void capture(form *tree, form_node *function, const form_node *node) {
-    EACH_CHILD(child, node)
+    EACH_CHILD (child, node)
         capture(tree, function, child);
     if (node->kind != FORM_NAME || declaration_in(function, node->word) || definition_of(tree, node->word))
         return;
     const form_node *declared = NULL;
-    EACH_CHILD(other, tree->definitions)
+    EACH_CHILD (other, tree->definitions)
         if (!declared && !other->helper)
             declared = declaration_in(other, node->word);
     if (!declared || declared->kind == FORM_ARRAY)
@@ -99,14 +109,14 @@ static void capture(form *tree, form_node *function, const form_node *node) {
 static void prepare(form *tree, form_node *definition);
 
 static void pass_captured(form *tree, form_node *node) {
-    EACH_CHILD(child, node)
+    EACH_CHILD (child, node)
         pass_captured(tree, child);
     form_node *called = node->kind == FORM_CALL && node->number ? definition_of(tree, node->word) : NULL;
     if (!called)
         return;
     prepare(tree, called);
     node->number = 0;
-    EACH_CHILD(name, called->first)
+    EACH_CHILD (name, called->first)
         form_append(node, form_new(tree, FORM_NAME, name->word));
 }
 
@@ -130,8 +140,9 @@ static bool mentions(const form_node *node, const char *name, bool reads) {
 }
 
 static bool is_used_elsewhere(const form *tree, const form_node *owner, const char *name) {
-    EACH_CHILD(other, tree->definitions)
-        if (other != owner && other->reached && !declaration_in(other, name) && mentions(other->first, name, false))
+    EACH_CHILD (other, tree->definitions)
+        if (other != owner && other->reached && !declaration_in(other, name) &&
+            mentions(other->first, name, false))
             return true;
     return false;
 }
@@ -175,7 +186,7 @@ static bool prune(form *tree, form_node *owner, form_node *parent) {
 
 /* Marks the definitions that the node needs, and lists each after its own needs. */
 static void reach(form *tree, form_node *owner, form_node *node, form_node *order) {
-    EACH_CHILD(child, node)
+    EACH_CHILD (child, node)
         reach(tree, owner, child, order);
     bool named = node->kind == FORM_CALL || (is_use(node) && !declaration_in(owner, node->word));
     form_node *needs[] = {*node->type ? definition_of(tree, node->type) : NULL,
@@ -191,7 +202,7 @@ static void reach(form *tree, form_node *owner, form_node *node, form_node *orde
 }
 
 static void find_globals(form *tree, const form_node *node) {
-    EACH_CHILD(child, node)
+    EACH_CHILD (child, node)
         find_globals(tree, child);
     if ((node->kind == FORM_ARRAY || node->shared) && !form_find(tree->globals, node->word))
         form_append(tree->globals, form_copy(tree, node));
@@ -205,7 +216,7 @@ static bool has_name(const form_node *node) {
 static bool is_spelled(const form_node *node, const char *name) {
     if ((has_name(node) && strcmp(node->word, name) == 0) || form_has_type(node, name))
         return true;
-    EACH_CHILD(child, node)
+    EACH_CHILD (child, node)
         if (!node->helper && is_spelled(child, name))
             return true;
     return false;
@@ -214,13 +225,13 @@ static bool is_spelled(const form_node *node, const char *name) {
 static void rename_all(form_node *node, const char *old, const char *name, bool calls) {
     if (has_name(node) && strcmp(node->word, old) == 0 && (calls || node->kind != FORM_CALL))
         node->word = name;
-    EACH_CHILD(child, node)
+    EACH_CHILD (child, node)
         rename_all(child, old, name, calls);
 }
 
 static bool is_reserved(const form *tree, const char *name, const char *old) {
-    return listed(keywords, name) || (listed(library_names, name) && (form_find(tree->globals, old) ||
-                                                                      form_find(tree->definitions, old)));
+    return listed(keywords, name) || (listed(library_names, name) &&
+                                      (form_find(tree->globals, old) || form_find(tree->definitions, old)));
 }
 
 static void spell(form *tree, form_node *node) {
@@ -229,35 +240,36 @@ static void spell(form *tree, form_node *node) {
     bool declares = is_declaration(node) || (node->kind >= FORM_FUNCTION && strcmp(old, "main") != 0);
     if (declares && (old[length] || (!node->helper && is_reserved(tree, old, old)))) {
         const char *name = form_format(tree, "%.*s", (int)length, old);
-        for (int tries = 2; is_reserved(tree, name, old) || is_spelled(tree->definitions, name) ||
-                            helper_find(tree->variant, NATIVE, name, strlen(name)) ||
-                            helper_find(tree->variant, NATIVE, form_format(tree, "%s(", name), strlen(name) + 1);
+        for (int tries = 2;
+             is_reserved(tree, name, old) || is_spelled(tree->definitions, name) ||
+             helper_find(tree->variant, NATIVE, name, strlen(name)) ||
+             helper_find(tree->variant, NATIVE, form_format(tree, "%s(", name), strlen(name) + 1);
              tries++)
             name = form_format(tree, "%.*s_%d", (int)length, old, tries);
         rename_all(tree->definitions, old, name, node->kind == FORM_FUNCTION);
         rename_all(tree->globals, old, name, false);
     }
-    EACH_CHILD(child, node)
+    EACH_CHILD (child, node)
         spell(tree, child);
 }
 
 void form_link(form *tree) {
     form_node *order = NULL;
     for (bool changed = true; changed;) {
-        EACH_CHILD(definition, tree->definitions)
+        EACH_CHILD (definition, tree->definitions)
             definition->reached = false;
         order = form_new(tree, FORM_BLOCK, "");
         reach(tree, order, form_new(tree, FORM_CALL, "main"), order);
         changed = false;
-        EACH_CHILD(definition, tree->definitions)
+        EACH_CHILD (definition, tree->definitions)
             if (definition->reached && definition->kind == FORM_FUNCTION)
                 changed |= prune(tree, definition, definition->first->next);
     }
-    EACH_CHILD(entry, order) {
+    EACH_CHILD (entry, order) {
         form_replace(entry, form_find(tree->definitions, entry->word));
         if (entry->kind != FORM_FUNCTION)
             continue;
-        EACH_CHILD(given, entry->first)
+        EACH_CHILD (given, entry->first)
             given->unread = !mentions(entry->first->next, given->word, true);
         find_globals(tree, entry);
     }

@@ -80,7 +80,8 @@ const helper number_helpers[] = {
     {"is_huge", WHOLE | FRACTION, "macro is_huge(a) = 0"},
     {"print_count", EXACT_IN_PYTHON, "macro print_count(a) = print_number(a)"},
     {"print_count", CAPPED | FRACTION | DECIMAL, "macro print_count(a) = print_number(a)"},
-    {"quotient(", PYTHON, "def quotient(a, b):\n    return Fraction(a) / b if b else stop(\"division by zero\")"},
+    {"quotient(", PYTHON,
+     "def quotient(a, b):\n    return Fraction(a) / b if b else stop(\"division by zero\")"},
     {"allow_any_length(", PYTHON,
      "def allow_any_length():\n"
      "    if hasattr(sys, \"set_int_max_str_digits\"):\n"
@@ -99,14 +100,16 @@ const helper number_helpers[] = {
     {"whole", CAPPED | SIGNED, "macro whole(a) = a"},
     {"add(", CS | CAPPED, "static number add(number a, number b) { return a + b < a ? TOO_LARGE : a + b; }"},
     {"multiply(", CS | CAPPED,
-     "static number multiply(number a, number b) { return __builtin_mul_overflow(a, b, &a) ? TOO_LARGE : a; }"},
+     "static number multiply(number a, number b) { return __builtin_mul_overflow(a, b, &a) ? TOO_LARGE : a; "
+     "}"},
     {"print_number(", CS | CAPPED,
      "static void print_number(number count) {\n"
      "    if (count == TOO_LARGE) stop(\"too large for 64 bits: use a modulus, or Python\");\n"
      "    printf(\"%llu\\n\", count);\n"
      "}"},
 
-    {"TOO_LARGE", CS, "#define TOO_LARGE ((__int128)1 << 125)  // stands for every number that is too far from 0"},
+    {"TOO_LARGE", CS,
+     "#define TOO_LARGE ((__int128)1 << 125)  // stands for every number that is too far from 0"},
     {"wide_sum(", CS,
      "static __int128 wide_sum(__int128 a, __int128 b) {\n"
      "    if (a == TOO_LARGE || b == TOO_LARGE) return TOO_LARGE;\n"
@@ -118,7 +121,8 @@ const helper number_helpers[] = {
      "    if (a == TOO_LARGE || b == TOO_LARGE || __builtin_mul_overflow(a, b, &a)) return TOO_LARGE;\n"
      "    return a > TOO_LARGE || a <= -TOO_LARGE ? TOO_LARGE : a;\n"
      "}"},
-    {"wide_gcd(", CS, "static __int128 wide_gcd(__int128 a, __int128 b) { return b ? wide_gcd(b, a % b) : a < 0 ? -a : a; }"},
+    {"wide_gcd(", CS,
+     "static __int128 wide_gcd(__int128 a, __int128 b) { return b ? wide_gcd(b, a % b) : a < 0 ? -a : a; }"},
     {"put_wide(", CS,
      "// Writes it with a point before its last digits.\n"
      "static void put_wide(__int128 a, long long places) {\n"
@@ -174,7 +178,8 @@ const helper number_helpers[] = {
     {"number", CS | FRACTION, "typedef ratio number;"},
     {"whole", FRACTION, "macro whole(a) = ratio_of(a, 1)"},
     {"add", FRACTION, "def number add(number a, number b): return ratio_reduced(ratio_sum(a, b))"},
-    {"multiply", FRACTION, "def number multiply(number a, number b): return ratio_reduced(ratio_product(a, b))"},
+    {"multiply", FRACTION,
+     "def number multiply(number a, number b): return ratio_reduced(ratio_product(a, b))"},
     {"quotient", FRACTION, "def number quotient(number a, number b): return multiply(a, ratio_inverse(b))"},
     {"is_zero", FRACTION, "def int is_zero(number a): return a.below != 0 and a.above == 0"},
     {"is_less", FRACTION,
@@ -202,7 +207,8 @@ const helper number_helpers[] = {
      "    if (exact.below && !exact.above) made.about = made.error = 0;\n"
      "    return made;\n"
      "}"},
-    {"whole(", CS | DECIMAL, "static inline number whole(long long a) { return rounded(a, 0, ratio_of(a, 1)); }"},
+    {"whole(", CS | DECIMAL,
+     "static inline number whole(long long a) { return rounded(a, 0, ratio_of(a, 1)); }"},
     {"add(", CS | DECIMAL,
      "static inline number add(number a, number b) {\n"
      "    return rounded(a.about + b.about, a.error + b.error, ratio_sum(a.exact, b.exact));\n"
@@ -221,7 +227,8 @@ const helper number_helpers[] = {
      "}"},
     {"is_zero", DECIMAL, "def int is_zero(number a): return a.exact.below != 0 and a.exact.above == 0"},
     {"is_huge(", CS | DECIMAL,
-     "static int is_huge(number a) { return size_of(a.about) > 1e200L || (a.about > a.error * 4 && a.about < 1e-200L); }"},
+     "static int is_huge(number a) { return size_of(a.about) > 1e200L || (a.about > a.error * 4 && a.about < "
+     "1e-200L); }"},
     {"is_less", DECIMAL,
      "def int is_less(number a, number b) {\n"
      "number gap = subtract(a, b)\n"
@@ -232,7 +239,8 @@ const helper number_helpers[] = {
     {"print_decimal(", CS,
      "// It stops unless every digit is certain. A tie goes to the even digit.\n"
      "static void print_decimal(number a, long long places) {\n"
-     "    for (long long k = 0; k < places; k++) a.exact = ratio_reduced(a.exact), a = multiply(a, whole(10));\n"
+     "    for (long long k = 0; k < places; k++) a.exact = ratio_reduced(a.exact), a = multiply(a, "
+     "whole(10));\n"
      "    __int128 scaled = 0;\n"
      "    if (a.exact.below) {\n"
      "        __int128 size = a.exact.above < 0 ? -a.exact.above : a.exact.above;\n"

@@ -99,7 +99,8 @@ static form_node *parse_atom(parser *in) {
         size_t count = word_length(at); /* a literal past 63 bits is passed on as it is */
         bool fits = count < 19 || (count == 19 && strncmp(at, "9223372036854775807", count) <= 0);
         const char *digits = take(in, count);
-        made = fits ? form_integer(in->tree, strtoll(digits, NULL, 10)) : form_new(in->tree, FORM_STRING, digits);
+        made = fits ? form_integer(in->tree, strtoll(digits, NULL, 10))
+                    : form_new(in->tree, FORM_STRING, digits);
     } else if (*at == '\'' && at[1] && at[2] == '\'') {
         made = form_new(in->tree, FORM_CHARACTER, "");
         made->number = (unsigned char)at[1];

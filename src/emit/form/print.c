@@ -53,7 +53,9 @@ static int level_of(const form *tree, const form_node *node) {
         return *node->word == 'n' && in_python(tree) ? LEVEL_NOT : LEVEL_UNARY;
     if (node->kind == FORM_INTEGER)
         return node->number < 0 ? LEVEL_UNARY : LEVEL_ATOM;
-    return node->kind == FORM_BINARY ? (int)node->number : node->kind == FORM_CHOICE ? LEVEL_CHOICE : LEVEL_ATOM;
+    return node->kind == FORM_BINARY   ? (int)node->number
+           : node->kind == FORM_CHOICE ? LEVEL_CHOICE
+                                       : LEVEL_ATOM;
 }
 
 /* Compilers ask for more brackets than the grammar does, and so do readers. */
@@ -87,7 +89,8 @@ static const char *spell_binary(form *tree, speller *special, const form_node *n
         sign = *sign == '/' ? "//" : sign;
     else if (node->number <= LEVEL_AND)
         sign = node->number == LEVEL_OR ? "||" : "&&";
-    else if (!is_narrow(node) && node->number >= LEVEL_SHIFT && is_narrow(a) && (*sign == '<' || is_narrow(b)))
+    else if (!is_narrow(node) && node->number >= LEVEL_SHIFT && is_narrow(a) &&
+             (*sign == '<' || is_narrow(b)))
         left = a->kind == FORM_INTEGER
                    ? form_format(tree, "%sLL", left)
                    : form_format(tree, "(long long)%s", print_expression(tree, special, a, LEVEL_UNARY));
@@ -121,7 +124,7 @@ static const char *spell(form *tree, speller *special, const form_node *node) {
                                : form_format(tree, "%s ? %s : %s", test, yes, no);
     }
     spelled = node->word;
-    EACH_CHILD(subscript, node)
+    EACH_CHILD (subscript, node)
         spelled = form_format(tree, "%s[%s]", spelled, print_expression(tree, special, subscript, 0));
     return spelled;
 }
@@ -134,13 +137,14 @@ const char *print_expression(form *tree, speller *special, const form_node *node
 const char *print_list(form *tree, speller *special, const form_node *node) {
     const char *list = "";
     for (; node; node = node->next)
-        list = form_format(tree, "%s%s%s", list, print_expression(tree, special, node, 0), node->next ? ", " : "");
+        list = form_format(tree, "%s%s%s", list, print_expression(tree, special, node, 0),
+                           node->next ? ", " : "");
     return list;
 }
 
 void print_items(form *tree, speller *special, const char *start, const form_node *items, const char *end) {
     size_t width = strlen(start);
-    EACH_CHILD(item, items)
+    EACH_CHILD (item, items)
         width += item->remark ? LINE_WIDTH : strlen(print_expression(tree, special, item, 0)) + 2;
     if (width <= LINE_WIDTH) {
         print_line(tree, NULL, "%s%s%s", start, print_list(tree, special, items->first), end);
@@ -148,7 +152,7 @@ void print_items(form *tree, speller *special, const char *start, const form_nod
     }
     print_line(tree, NULL, "%s", start);
     const char *line = "   ";
-    EACH_CHILD(item, items) {
+    EACH_CHILD (item, items) {
         line = form_format(tree, "%s %s,", line, print_expression(tree, special, item, 0));
         if (item->remark || !item->next ||
             strlen(line) + strlen(print_expression(tree, special, item->next, 0)) + 2 > LINE_WIDTH) {

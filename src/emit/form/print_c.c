@@ -1,5 +1,5 @@
-/* C and C++. Every array is a global, as in a contest, so none has to be freed. One of rank 2 or more is flat,
- * and its later sizes are kept beside it. C++ has vectors and a priority queue where C has helpers. */
+/* C and C++. Every array is a global, as in a contest, so none has to be freed. One of rank 2 or more is
+ * flat, and its later sizes are kept beside it. C++ has vectors and a priority queue where C has helpers. */
 #include "emit/form/passes.h"
 #include "emit/form/print.h"
 
@@ -14,8 +14,9 @@ static const char *value_of(form *tree, const form_node *node) {
 }
 
 static const char *type_name(const char *type) {
-    static const char *const names[][2] = {{"int", "long long"}, {"small", "int"},       {"byte", "unsigned char"},
-                                           {"wide", "__int128"}, {"table", "key_table"}, {"heap", "min_heap"}};
+    static const char *const names[][2] = {{"int", "long long"},      {"small", "int"},
+                                           {"byte", "unsigned char"}, {"wide", "__int128"},
+                                           {"table", "key_table"},    {"heap", "min_heap"}};
     for (size_t k = 0; k < COUNT_OF(names); k++)
         if (strcmp(type, names[k][0]) == 0)
             return names[k][1];
@@ -39,7 +40,7 @@ static bool is_measured(const form_node *node, const char *name) {
         form_listed("len push pop clear fill sort sort_by swap", node->word, strlen(node->word)) &&
         (form_is(node->first, FORM_NAME, name) || (node->word[1] == 'w' && form_find(node, name))))
         return true;
-    EACH_CHILD(child, node)
+    EACH_CHILD (child, node)
         if (is_measured(child, name))
             return true;
     return false;
@@ -62,7 +63,8 @@ static const char *spell_index(form *tree, const form_node *node) {
     const form_node *size = array->first->next, *flat = index;
     for (int axis = 2; size && (size = size->next) && (index = index->next); axis++)
         flat = form_binary(tree, "+", LEVEL_SUM,
-                           form_binary(tree, "*", LEVEL_PRODUCT, flat, size_along(tree, array, size, axis)), index);
+                           form_binary(tree, "*", LEVEL_PRODUCT, flat, size_along(tree, array, size, axis)),
+                           index);
     return form_format(tree, "%s[%s]", node->word, value_of(tree, flat));
 }
 
@@ -70,7 +72,8 @@ static const char *spell_container_call(form *tree, const form_node *node, const
     const form_node *rest = node->first->next;
     const char *name = array->word, *others = print_list(tree, special, rest);
     if (form_is(node, FORM_CALL, "len"))
-        return form_format(tree, in_cpp(tree) && *array->type == 'h' ? "(long long)%s.size()" : "%s.count", name);
+        return form_format(tree, in_cpp(tree) && *array->type == 'h' ? "(long long)%s.size()" : "%s.count",
+                           name);
     if (form_is(node, FORM_CALL, "swap"))
         return form_format(tree, in_cpp(tree) ? "std::swap(%s, %s)" : "SWAP(%s, %s)", name, others);
     if (form_is(node, FORM_CALL, "clear"))
@@ -100,10 +103,12 @@ static const char *spell_array_call(form *tree, const form_node *node, const for
             spelled = form_format(tree, "%s%.*s", spelled ? spelled : "", *at == '$' || *at == '#' ? -1 : 1,
                                   *at == '$' ? array->word : (*at == '#' ? other : at));
     int axis = 1;
-    for (const form_node *size = array->first->next; size && form_is(node, FORM_CALL, "swap"); size = size->next)
+    for (const form_node *size = array->first->next; size && form_is(node, FORM_CALL, "swap");
+         size = size->next)
         if (axis++ > 1 && size->kind != FORM_INTEGER)
-            spelled = form_format(tree, in_cpp(tree) ? "%s, std::swap(%s_size%d, %s_size%d)" : "%s, SWAP(%s_size%d, %s_size%d)",
-                                  spelled, array->word, axis - 1, other, axis - 1);
+            spelled = form_format(
+                tree, in_cpp(tree) ? "%s, std::swap(%s_size%d, %s_size%d)" : "%s, SWAP(%s_size%d, %s_size%d)",
+                spelled, array->word, axis - 1, other, axis - 1);
     return spelled;
 }
 
@@ -174,7 +179,7 @@ static void print_statement(form *tree, const form_node *node);
 
 static void print_body(form *tree, const form_node *block) {
     tree->depth++;
-    EACH_CHILD(node, block)
+    EACH_CHILD (node, block)
         print_statement(tree, node);
     tree->depth--;
 }
@@ -194,7 +199,8 @@ static void print_headed(form *tree, const char *head, const form_node *block) {
 
 static const char *condition_of(form *tree, const form_node *node) {
     bool bare = node->kind == FORM_CHOICE || (node->kind == FORM_BINARY && node->number >= LEVEL_SHIFT);
-    return value_of(tree, bare ? form_binary(tree, "!=", LEVEL_COMPARISON, node, form_integer(tree, 0)) : node);
+    return value_of(tree,
+                    bare ? form_binary(tree, "!=", LEVEL_COMPARISON, node, form_integer(tree, 0)) : node);
 }
 
 static void print_if(form *tree, const form_node *node) {
@@ -206,7 +212,8 @@ static void print_if(form *tree, const form_node *node) {
         const form_node *block = node->first->next, *other = block->next;
         print_line(tree, NULL, "%sif (%s) {", before, condition_of(tree, node->first));
         print_body(tree, block);
-        node = other && other->first && other->first->kind == FORM_IF && !other->first->next ? other->first : NULL;
+        node = other && other->first && other->first->kind == FORM_IF && !other->first->next ? other->first
+                                                                                             : NULL;
         if (!node && other && other->first) {
             print_line(tree, NULL, "} else {");
             print_body(tree, other);
@@ -229,8 +236,8 @@ static void print_for(form *tree, const form_node *node) {
         bound = form_format(tree, "%s_end", name);
     }
     print_headed(tree,
-                 form_format(tree, "for (%s%s = %s; %s %s %s; %s%s)", node->shared ? "" : "long long ", name, start,
-                             name, down ? ">=" : (open ? "<" : "<="), bound, name, change),
+                 form_format(tree, "for (%s%s = %s; %s %s %s; %s%s)", node->shared ? "" : "long long ", name,
+                             start, name, down ? ">=" : (open ? "<" : "<="), bound, name, change),
                  step->next);
 }
 
@@ -244,14 +251,16 @@ static void print_statement(form *tree, const form_node *node) {
     else if (node->kind == FORM_FOR)
         print_for(tree, node);
     else if (node->kind == FORM_WHILE)
-        print_headed(tree, form_format(tree, "while (%s)", condition_of(tree, node->first)), node->first->next);
+        print_headed(tree, form_format(tree, "while (%s)", condition_of(tree, node->first)),
+                     node->first->next);
     else if (node->kind != FORM_VARIABLE)
         print_line(tree, node->remark, "%s", simple(tree, node));
     else if (node->shared)
         print_line(tree, node->remark, "%s = %s;", node->word, value_of(tree, node->first));
     else
         print_line(tree, node->remark, "%s %s = %s;%s", type_name(node->type), node->word,
-                   value_of(tree, node->first), node->unread ? form_format(tree, " (void)%s;", node->word) : "");
+                   value_of(tree, node->first),
+                   node->unread ? form_format(tree, " (void)%s;", node->word) : "");
 }
 
 static void print_global(form *tree, const form_node *node) {
@@ -268,14 +277,16 @@ static void print_global(form *tree, const form_node *node) {
             beside = form_format(tree, "%s, %s_size%d", beside, name, axis);
     if (*beside && (in_cpp(tree) || !form_has_type(node, "int")))
         beside = form_format(tree, "; static long long%s", beside + 1);
-    print_line(tree, NULL, in_cpp(tree) ? "static std::vector<%s> %s%s;" : "static %s *%s%s;", type, name, beside);
+    print_line(tree, NULL, in_cpp(tree) ? "static std::vector<%s> %s%s;" : "static %s *%s%s;", type, name,
+               beside);
 }
 
 static void print_function(form *tree, const form_node *node) {
     const char *list = "";
-    EACH_CHILD(given, node->first)
-        list = form_format(tree, !given->number ? "%s, %s %s" : (in_cpp(tree) ? "%s, std::vector<%s> &%s" : "%s, %s *%s"),
-                           list, type_name(given->type), given->word);
+    EACH_CHILD (given, node->first)
+        list = form_format(
+            tree, !given->number ? "%s, %s %s" : (in_cpp(tree) ? "%s, std::vector<%s> &%s" : "%s, %s *%s"),
+            list, type_name(given->type), given->word);
     list = *list ? list + 2 : in_cpp(tree) ? "" : "void";
     const char *head = strcmp(node->word, "main") == 0
                            ? form_format(tree, "int main(%s)", list)
@@ -290,7 +301,7 @@ static void print_function(form *tree, const form_node *node) {
     text_add(tree->out, "\n");
     print_comment(tree, node->remark);
     print_line(tree, NULL, "%s {", head);
-    EACH_CHILD(given, node->first)
+    EACH_CHILD (given, node->first)
         if (given->unread)
             print_line(tree, NULL, "    (void)%s;", given->word);
     print_body(tree, node->first->next);
@@ -301,7 +312,7 @@ static void print_data(form *tree, const form_node *node) {
     const char *type = type_name(node->type), *fields = "";
     print_comment(tree, node->remark);
     if (node->kind == FORM_RECORD) {
-        EACH_CHILD(field, node->first)
+        EACH_CHILD (field, node->first)
             fields = form_format(tree, "%s %s %s;", fields, type_name(field->type), field->word);
         print_line(tree, NULL, "typedef struct {%s } %s;", fields, node->word);
     } else if (node->kind == FORM_ARRAY) {
@@ -311,7 +322,8 @@ static void print_data(form *tree, const form_node *node) {
                    node->word, value_of(tree, node->first));
     } else {
         size_t columns = 0;
-        for (const form_node *item = node->number > 1 ? node->first->first->first : NULL; item; item = item->next)
+        for (const form_node *item = node->number > 1 ? node->first->first->first : NULL; item;
+             item = item->next)
             columns++;
         print_items(tree, special,
                     form_format(tree, "static const %s %s[]%s = {", type, node->word,
@@ -321,16 +333,16 @@ static void print_data(form *tree, const form_node *node) {
 }
 
 void form_print_c(form *tree) {
-    EACH_CHILD(node, tree->definitions)
+    EACH_CHILD (node, tree->definitions)
         if (node->kind != FORM_FUNCTION)
             print_data(tree, node);
-    EACH_CHILD(node, tree->definitions)
+    EACH_CHILD (node, tree->definitions)
         if (node->kind == FORM_FUNCTION && node->helper)
             print_function(tree, node);
     text_add(tree->out, tree->globals->first ? "\n" : "");
-    EACH_CHILD(node, tree->globals)
+    EACH_CHILD (node, tree->globals)
         print_global(tree, node);
-    EACH_CHILD(node, tree->definitions)
+    EACH_CHILD (node, tree->definitions)
         if (node->kind == FORM_FUNCTION && !node->helper)
             print_function(tree, node);
 }

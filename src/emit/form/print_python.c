@@ -12,7 +12,8 @@ static const char *special(form *tree, const form_node *node) {
     static const char *const methods[][2] = {
         {"push", "append"}, {"pop", "pop"}, {"clear", "clear"}, {"sort", "sort"}};
     if (node->kind == FORM_CHARACTER)
-        return form_format(tree, "ord(\"%s%c\")", strchr("\"\\", (int)node->number) ? "\\" : "", (char)node->number);
+        return form_format(tree, "ord(\"%s%c\")", strchr("\"\\", (int)node->number) ? "\\" : "",
+                           (char)node->number);
     if (node->kind != FORM_CALL || !node->first || form_find(tree->definitions, node->word))
         return NULL;
     const form_node *a = node->first, *b = a->next;
@@ -24,8 +25,8 @@ static const char *special(form *tree, const form_node *node) {
     if (!b || !(form_is(node, FORM_CALL, "intern") || form_is(node, FORM_CALL, "find")))
         return NULL;
     const form_node *array = b->kind == FORM_NAME ? form_find(tree->globals, b->word) : NULL;
-    return form_format(tree, "%s.%s(%s%s)", a->word, node->word, array && array->kind == FORM_ARRAY ? "*" : "",
-                       print_list(tree, special, b));
+    return form_format(tree, "%s.%s(%s%s)", a->word, node->word,
+                       array && array->kind == FORM_ARRAY ? "*" : "", print_list(tree, special, b));
 }
 
 static const char *filled(form *tree, const form_node *fill, const form_node *size) {
@@ -40,7 +41,7 @@ static void print_statement(form *tree, const form_node *node);
 static void print_body(form *tree, const form_node *block) {
     bool acts = false;
     tree->depth++;
-    EACH_CHILD(node, block) {
+    EACH_CHILD (node, block) {
         print_statement(tree, node);
         acts |= node->kind != FORM_COMMENT;
     }
@@ -65,8 +66,8 @@ static void print_if(form *tree, const form_node *node, const char *keyword) {
 
 static void print_for(form *tree, const form_node *node) {
     const form_node *first = node->first, *step = first->next->next;
-    const char *range = value_of(
-        tree, form_binary(tree, print_runs_down(step) ? "-" : "+", LEVEL_SUM, first->next, form_integer(tree, 1)));
+    const char *range = value_of(tree, form_binary(tree, print_runs_down(step) ? "-" : "+", LEVEL_SUM,
+                                                   first->next, form_integer(tree, 1)));
     if (!form_is_integer(step, 1))
         range = form_format(tree, "%s, %s, %s", value_of(tree, first), range, value_of(tree, step));
     else if (!form_is_integer(first, 0))
@@ -97,9 +98,10 @@ static void print_statement(form *tree, const form_node *node) {
 }
 
 static bool declares_own(const form_node *node, const char *name) {
-    if ((node->kind == FORM_VARIABLE || node->kind == FORM_FOR) && !node->shared && strcmp(node->word, name) == 0)
+    if ((node->kind == FORM_VARIABLE || node->kind == FORM_FOR) && !node->shared &&
+        strcmp(node->word, name) == 0)
         return true;
-    EACH_CHILD(child, node)
+    EACH_CHILD (child, node)
         if (declares_own(child, name))
             return true;
     return false;
@@ -108,8 +110,9 @@ static bool declares_own(const form_node *node, const char *name) {
 /* Lists the globals that the function binds. */
 static void find_bound(form *tree, const form_node *function, const form_node *node, form_node *names) {
     bool swaps = form_is(node, FORM_CALL, "swap");
-    EACH_CHILD(child, node) {
-        bool bound = child->kind == FORM_NAME && (swaps || (node->kind == FORM_ASSIGN && child == node->first));
+    EACH_CHILD (child, node) {
+        bool bound =
+            child->kind == FORM_NAME && (swaps || (node->kind == FORM_ASSIGN && child == node->first));
         const form_node *global = bound ? form_find(tree->globals, child->word) : NULL;
         bound = bound && (!global || global->shared) && !declares_own(function, child->word);
         if ((bound || child->shared) && !form_find(names, child->word))
@@ -130,7 +133,7 @@ static void print_function(form *tree, const form_node *node) {
 }
 
 void form_print_python(form *tree) {
-    EACH_CHILD(node, tree->definitions) {
+    EACH_CHILD (node, tree->definitions) {
         if (node->kind == FORM_FUNCTION)
             continue;
         print_comment(tree, node->remark);
@@ -142,7 +145,7 @@ void form_print_python(form *tree) {
         else
             print_line(tree, NULL, "%s = %s", node->word, value_of(tree, node->first));
     }
-    EACH_CHILD(node, tree->definitions)
+    EACH_CHILD (node, tree->definitions)
         if (node->kind == FORM_FUNCTION)
             print_function(tree, node);
     text_add(tree->out, "\n\nmain()\n");

@@ -47,7 +47,7 @@ form_node *form_copy(form *tree, const form_node *node) {
     form_node *made = allocate(tree, sizeof *made), **end = &made->first;
     *made = *node;
     made->next = NULL;
-    EACH_CHILD(child, node) {
+    EACH_CHILD (child, node) {
         *end = form_copy(tree, child);
         end = &(*end)->next;
     }
@@ -69,7 +69,7 @@ void form_replace(form_node *node, const form_node *with) {
 }
 
 form_node *form_find(const form_node *parent, const char *word) {
-    EACH_CHILD(child, parent)
+    EACH_CHILD (child, parent)
         if (strcmp(child->word, word) == 0)
             return child;
     return NULL;
@@ -79,7 +79,7 @@ bool form_acts(const form_node *node) {
     if (node->kind == FORM_CALL &&
         !form_listed("len min max one_if int wide count_bits", node->word, strlen(node->word)))
         return true;
-    EACH_CHILD(child, node)
+    EACH_CHILD (child, node)
         if (form_acts(child))
             return true;
     return false;

@@ -66,7 +66,8 @@ struct form_node {
     bool unread;  /* a variable that is set, but never read */
 };
 
-#define EACH_CHILD(child, parent) for (form_node * (child) = (parent)->first; (child); (child) = (child)->next)
+#define EACH_CHILD(child, parent)                                                                            \
+    for (form_node * (child) = (parent)->first; (child); (child) = (child)->next)
 
 typedef struct {
     ways_context *ctx;

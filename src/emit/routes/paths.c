@@ -40,7 +40,8 @@ static bool same_size(const expr *one, const expr *other) {
 
 static bool fixed_offsets(program *code, const move_form *form, fixed_step *step) {
     *step = (fixed_step){.slides = form->slides, .where = form->statement->where};
-    return !form->statement->loop_count && !form->statement->filter && translate_constant(code, lowered_of(form->down), &step->down) &&
+    return !form->statement->loop_count && !form->statement->filter &&
+           translate_constant(code, lowered_of(form->down), &step->down) &&
            translate_constant(code, lowered_of(form->right), &step->right) &&
            step->down >= -LONGEST_FIXED_STEP && step->right >= -LONGEST_FIXED_STEP &&
            MAX(step->down, step->right) <= LONGEST_FIXED_STEP;
@@ -62,7 +63,8 @@ static bool can_stream(program *code) {
 
 static snippet in_place(paths_writer *writer, const translation *here, const place *where) {
     return writer->letter && where->kind == PLACE_ON
-               ? snippet_among(writer->code, snippet_of_sort(writer->letter, SORT_CHARACTER), where->characters)
+               ? snippet_among(writer->code, snippet_of_sort(writer->letter, SORT_CHARACTER),
+                               where->characters)
                : translate_place(here, where);
 }
 
@@ -130,7 +132,8 @@ static void count_kept_rows(paths_writer *writer) {
         known &= constant;
         reach = constant ? MAX(reach, down) : reach;
     }
-    writer->kept = FILL(code, all ? "($2 + $1)" : "$1", program_integer(code, reach + 1), writer->height.text);
+    writer->kept =
+        FILL(code, all ? "($2 + $1)" : "$1", program_integer(code, reach + 1), writer->height.text);
     if (known && !all)
         return;
     WRITE(code, "int kept = $1", writer->kept);
@@ -142,7 +145,8 @@ static void count_kept_rows(paths_writer *writer) {
         translation here = writer->here;
         int depth = code->depth;
         translate_loops(&here, form->statement);
-        WRITE(code, "kept = max(kept, min($1, $2) + 1)", translate_written(&here, form->down).text, writer->height.text);
+        WRITE(code, "kept = max(kept, min($1, $2) + 1)", translate_written(&here, form->down).text,
+              writer->height.text);
         program_close(code, depth);
     }
 }
@@ -158,18 +162,19 @@ static void write_fixed_step(paths_writer *writer, const fixed_step *step) {
     snippet inside = snippet_within(code, column, snippet_integer(code, 1), writer->width);
     const char *row = snippet_with(code, OP_ADD, writer->here.row, step->down).text;
     if (step->slides)
-        WRITE(code, "if $1: $2 = add($2, count)\nif $3: $4 = $2", step->allowed.text, step->under_way, inside.text,
-              entry(writer, step->passing, row, column.text));
+        WRITE(code, "if $1: $2 = add($2, count)\nif $3: $4 = $2", step->allowed.text, step->under_way,
+              inside.text, entry(writer, step->passing, row, column.text));
     else
         WRITE(code, "if $1 and $2: $3 = add($3, count)", step->allowed.text, inside.text,
               entry(writer, "routes", row, column.text));
 }
 
-static const char lands[] = "# Whether a step from (i, j) leads to another cell of the map.\n"
-                            "def int lands(int i, int j, int down, int right) {\n"
-                            "if down < 0 or (down == 0 and right < 0): stop(\"a move goes backwards\")\n"
-                            "return (down != 0 or right != 0) and down <= $1 - i and right > -j and right <= $2 - j\n"
-                            "}";
+static const char lands[] =
+    "# Whether a step from (i, j) leads to another cell of the map.\n"
+    "def int lands(int i, int j, int down, int right) {\n"
+    "if down < 0 or (down == 0 and right < 0): stop(\"a move goes backwards\")\n"
+    "return (down != 0 or right != 0) and down <= $1 - i and right > -j and right <= $2 - j\n"
+    "}";
 
 static void write_varying_move(paths_writer *writer, const move_form *form) {
     program *code = writer->code;
@@ -187,8 +192,8 @@ static void write_varying_move(paths_writer *writer, const move_form *form) {
     here.column.text = "column";
     if (form->slides)
         WRITE(code, "if $1: break", in_places(writer, &here, &code->model->blocked).text);
-    WRITE(code, "if $1 != origin: $2 = add($2, count)\n$1 = origin", entry(writer, "last_from", "row", "column"),
-          entry(writer, "routes", "row", "column"));
+    WRITE(code, "if $1 != origin: $2 = add($2, count)\n$1 = origin",
+          entry(writer, "last_from", "row", "column"), entry(writer, "routes", "row", "column"));
     program_close(code, depth);
 }
 
@@ -238,9 +243,11 @@ static void write_cell(paths_writer *writer) {
 
 static bool is_plain(program *code) {
     const model *parsed = code->model;
-    span beyond = parsed->digits ? expr_span(parsed->digits) : example_beyond_plain_routes(code->ctx, parsed, code->given);
+    span beyond = parsed->digits ? expr_span(parsed->digits)
+                                 : example_beyond_plain_routes(code->ctx, parsed, code->given);
     return (!beyond.source && code->numbers <= NUMBERS_SIGNED) ||
-           program_refuse(code, beyond, "a program counts all the routes over a map, by moves that never go backwards");
+           program_refuse(code, beyond,
+                          "a program counts all the routes over a map, by moves that never go backwards");
 }
 
 bool emit_routes(program *code) {
@@ -250,13 +257,16 @@ bool emit_routes(program *code) {
     paths_writer *writer =
         &(paths_writer){code, .fixed = book_new(code->book, parsed->moves.count + 1, sizeof(fixed_step)),
                         .varying = book_new(code->book, parsed->moves.count + 1, sizeof(move_form *))};
-    program_tell(code, "routes[i][j] counts the routes that reach a cell. Only the rows that a move can reach are kept.");
+    program_tell(
+        code,
+        "routes[i][j] counts the routes that reach a cell. Only the rows that a move can reach are kept.");
     writer->letter = can_stream(code) ? program_name(code, "cell") : NULL;
     emit_read_input(code, writer->letter ? parsed->map : SIZE_MAX);
     writer->height = emit_size(code, parsed->rows, "height");
     writer->width = emit_size(code, parsed->columns, "width");
     snippet one = snippet_integer(code, 1);
-    writer->here = (translation){code, .row = snippet_between("i", one, writer->height), .column = snippet_between("j", one, writer->width)};
+    writer->here = (translation){code, .row = snippet_between("i", one, writer->height),
+                                 .column = snippet_between("j", one, writer->width)};
     if (!context_ok(code->ctx) || !sort_moves(writer))
         return false;
     count_kept_rows(writer);
@@ -264,7 +274,8 @@ bool emit_routes(program *code) {
     for (size_t k = 0; k < writer->fixed_count; k++)
         if (writer->fixed[k].passing)
             WRITE(code, "number $3[$1][$2 + 1]", writer->kept, writer->width.text, writer->fixed[k].passing);
-    WRITE(code, "number answer = 0\nfor i in 1..$1 {\nfor j in 1..$2 {", writer->height.text, writer->width.text);
+    WRITE(code, "number answer = 0\nfor i in 1..$1 {\nfor j in 1..$2 {", writer->height.text,
+          writer->width.text);
     write_cell(writer);
     program_close(code, code->case_depth);
     emit_print_answer(code, "answer");

@@ -36,7 +36,8 @@ cell_area lowered_attacks(ways_context *ctx, arena *pool, const piece_form *atta
             leaps[k].offset[along] = lowered_part(ctx, pool, leap->operands[along]);
         leaps[k].slides = leap->index != 0;
     }
-    return (cell_area){AREA_AROUND, .where = attacker->where, .leap_count = leaps ? count : 0, .leaps = leaps};
+    return (cell_area){AREA_AROUND, .where = attacker->where, .leap_count = leaps ? count : 0,
+                       .leaps = leaps};
 }
 
 static input_stretch stretch_of(ways_context *ctx, arena *pool, const expr *node) {

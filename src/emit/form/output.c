@@ -40,11 +40,11 @@ static void gather(form *tree, const char *at, form_node *seen, form_node *neede
 static void print_natives(form *tree, const char *rest) {
     form_node *needed = form_new(tree, FORM_BLOCK, "");
     gather(tree, rest, form_new(tree, FORM_BLOCK, ""), needed);
-    EACH_CHILD(one, needed)
+    EACH_CHILD (one, needed)
         if (is_import(one->word))
             text_format(tree->out, "%s\n", one->word);
     bool python = tree->variant & IN_PYTHON, apart = true;
-    EACH_CHILD(one, needed) {
+    EACH_CHILD (one, needed) {
         if (is_import(one->word))
             continue;
         bool tall = strchr(one->word, '\n');
@@ -67,7 +67,7 @@ static void print_program(form *tree, const char *written, text *rest, text *out
     tree->out = out;
     /* Python would obey an encoding that a comment named on its first two lines. */
     text_add(out, python ? "#!/usr/bin/env python3\n#\n" : "");
-    EACH_CHILD(comment, tree->opening)
+    EACH_CHILD (comment, tree->opening)
         print_comment(tree, comment->word);
     print_natives(tree, text_string(rest));
     text_add(out, text_string(rest));
