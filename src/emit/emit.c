@@ -5,6 +5,7 @@
 #include "emit/input.h"
 #include "emit/length.h"
 #include "emit/routes/routes.h"
+#include "emit/shortcut/shortcut.h"
 
 #include <string.h>
 
@@ -13,6 +14,7 @@
  * then tried, and the last such reason is the one that is told. So the quick special ones come first. */
 static bool (*const families[])(program *code) = {
     /* Closed forms and searches. */
+    emit_permutations, emit_totals, emit_range, emit_multinomial, emit_lattice, emit_pieces,
 
     /* A far length. */
     emit_length,

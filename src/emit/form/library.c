@@ -377,7 +377,7 @@ static bool suits(unsigned when, unsigned variant) {
 }
 
 const helper *helper_find(unsigned variant, unsigned native, const char *name, size_t length) {
-    const helper *const tables[] = {general_helpers, number_helpers};
+    const helper *const tables[] = {general_helpers, number_helpers, counting_helpers};
     for (size_t k = 0; k < COUNT_OF(tables); k++)
         for (const helper *row = tables[k]; row->names; row++)
             if ((row->when & NATIVE) == native && suits(row->when, variant) &&

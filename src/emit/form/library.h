@@ -14,7 +14,7 @@ typedef struct {
 } helper;
 
 /* Each ends in a row without names. */
-extern const helper general_helpers[], number_helpers[];
+extern const helper general_helpers[], number_helpers[], counting_helpers[];
 
 /* `native` is NATIVE or 0. NULL if there is none. */
 const helper *helper_find(unsigned variant, unsigned native, const char *name, size_t length);

@@ -242,7 +242,7 @@ static void spell(form *tree, form_node *node) {
         const char *name = form_format(tree, "%.*s", (int)length, old);
         for (int tries = 2;
              is_reserved(tree, name, old) || is_spelled(tree->definitions, name) ||
-             helper_find(tree->variant, NATIVE, name, strlen(name)) ||
+             form_find(tree->globals, name) || helper_find(tree->variant, NATIVE, name, strlen(name)) ||
              helper_find(tree->variant, NATIVE, form_format(tree, "%s(", name), strlen(name) + 1);
              tries++)
             name = form_format(tree, "%.*s_%d", (int)length, old, tries);
