@@ -104,6 +104,12 @@ static const char *otherwise(program *code) {
                : "stop(\"there is no outcome\")";
 }
 
+void emit_print_mean(program *code, const char *total, const char *weight) {
+    const char *shown = printing(code, FILL(code, "quotient($1, $2)", total, weight));
+    WRITE(code, code->numbers == NUMBERS_MODULAR ? "$3" : "if is_zero($1) {\n$2\n} else {\n$3\n}", weight,
+          otherwise(code), shown);
+}
+
 void emit_print_answer(program *code, const char *amount) {
     if (code->model->goal.kind == GOAL_NONE) {
         WRITE(code, "$1",

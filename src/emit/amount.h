@@ -42,6 +42,10 @@ void amount_merge_into(program *code, const char *target, const char *amount);
 /* A count as a literal of a whole kind of number: reduced, or TOO_LARGE if the C cannot hold it. */
 const char *amount_literal(program *code, const mpz_t count);
 
+/* Prints an average from the two numbers, for a family that has set code->amounts to AMOUNT_SUM because the goal
+ * has no gains. Under a modulus it cannot tell when `otherwise` applies. */
+void emit_print_mean(program *code, const char *total, const char *weight);
+
 /* Prints the answer as `solve` would, given the amount of all the outcomes, whose gains add up to the goal.
  *
  * A model without a goal may have one weight that is a sum along the outcome, as in `weight total(a[i])`. Its

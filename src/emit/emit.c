@@ -2,6 +2,7 @@
 #include "emit/emit.h"
 
 #include "emit/amount.h"
+#include "emit/cells/cells.h"
 #include "emit/input.h"
 #include "emit/length.h"
 #include "emit/routes/routes.h"
@@ -23,6 +24,7 @@ static bool (*const families[])(program *code) = {
     /* Graphs. */
 
     /* Sequences and boards, cell by cell. */
+    emit_cells,
 };
 
 static bool write_with(program *code, bool (*kind)(program *code), const emit_options *options, text *out) {

@@ -154,12 +154,28 @@ static void fold_add(program *code, const folding *fold, snippet term) {
     }
 }
 
+static const char *remembered(program *code, const folding *fold) {
+    const char *name = program_name(code, "recall"), *asked = program_name(code, "asked");
+    const char *answers = program_name(code, "answers"), *type = fold->sort == SORT_EXACT ? "number" : "int";
+    DEFINE(code,
+           "def $1 $2(...) {\n"
+           "int id = intern($3, 0, ...)\n"
+           "if id == len($4): push($4, $5(...))\n"
+           "return $4[id]\n"
+           "}",
+           type, name, asked, answers, fold->name);
+    phrase_push(code->book, code->memos, FILL(code, "table $2[1]\n$1 $3[]", type, asked, answers));
+    return name;
+}
+
 static snippet fold_end(program *code, folding *fold) {
     program_close(code, 1);
     if (fold->over == OVER_MIN || fold->over == OVER_MAX)
         WRITE(code, "if terms == 0: stop(\"the min or max of nothing\")");
     WRITE(code, fold->modulus.text ? "return modulo(result, $1)" : "return result", fold->modulus.text);
     program_end(code, &fold->detour);
+    if (code->memos)
+        fold->name = remembered(code, fold);
     snippet made =
         snippet_of_sort(FILL(code, "$1(...)", fold->name),
                         fold->over == OVER_ALL || fold->over == OVER_ANY ? SORT_TRUTH : fold->sort);

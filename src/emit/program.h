@@ -65,6 +65,7 @@ typedef struct {
     text *out; /* main, or the function that is being defined */
     int depth; /* how many blocks are open there */
     int case_depth;
+    phrase_list *memos; /* if set, functions over `for`s remember their values; these lines make them forget */
     size_t names;
 } program;
 

@@ -9,7 +9,7 @@ const helper general_helpers[] = {
     {"LLONG_MAX ULLONG_MAX", CS, "#include <limits.h>"},
     {"printf( fprintf( puts( putchar( getchar(", CS, "#include <stdio.h>"},
     {"exit( free( realloc( qsort(", CS, "#include <stdlib.h>"},
-    {"memcpy( memset(", CS, "#include <string.h>"},
+    {"memcpy( memcmp(", CS, "#include <string.h>"},
     {"sort( swap(", CPP, "#include <algorithm>"},
     {"initializer_list", CPP, "#include <initializer_list>"},
     {"priority_queue", CPP, "#include <queue>"},
@@ -189,6 +189,12 @@ const helper general_helpers[] = {
     {"gcd", IN_BOTH_CS, "def int gcd(int a, int b): return b != 0 ? gcd(b, modulo(a, b)) : absolute(a)"},
     {"min", IN_BOTH_CS, "def int min(int a, int b): return a < b ? a : b"},
     {"max", IN_BOTH_CS, "def int max(int a, int b): return a > b ? a : b"},
+    {"clip", 0, "def int clip(wide a): return a > LARGEST ? LARGEST : a < -LARGEST ? -LARGEST : int(a)"},
+    {"of_some", 0,
+     "def int of_some(int extreme) {\n"
+     "if extreme == LARGEST or extreme == -LARGEST: stop(\"the min or max of nothing\")\n"
+     "return extreme\n"
+     "}"},
     {"one_if", 0, "def int one_if(small condition): return condition != 0"},
     {"inside", 0,
      "def int inside(int index, int size) {\n"
@@ -236,7 +242,7 @@ const helper general_helpers[] = {
     {"SWAP(", C, "#define SWAP(a, b) swap_bytes(&a, &b, sizeof a)"},
     {"swap_bytes(", C,
      "static inline void swap_bytes(void *a, void *b, size_t size) {\n"
-     "    char kept[64];\n"
+     "    char kept[128];\n"
      "    memcpy(kept, a, size), memcpy(a, b, size), memcpy(b, kept, size);\n"
      "}"},
     {"pop_last(", CPP,
@@ -273,45 +279,74 @@ const helper general_helpers[] = {
     {"KEY(", C, "#define KEY(...) (const long long[]){__VA_ARGS__}"},
     {"KEY(", CPP, "#define KEY(...) std::initializer_list<long long>{__VA_ARGS__}.begin()"},
     {"key_table", CS,
-     "// Numbers its keys in the order in which they come. A slot holds a key's number plus 1.\n"
-     "typedef struct { long long parts, count, room, *keys; unsigned *slots; } key_table;"},
+     "// Numbers its keys in the order in which they come. While they lie in a small box, a key's slot is its\n"
+     "// place in the box, and else it is hashed. A slot is empty, or holds base + 1 + a key's number.\n"
+     "typedef struct {\n"
+     "    long long parts, count, room, *keys, low[4];\n"
+     "    unsigned *slots, base, boxed, bits[4];\n"
+     "} key_table;"},
     {"key_of(", CS,
      "static inline long long *key_of(key_table *t, long long id) { return t->keys + id * t->parts; }"},
     {"reset_table(", CS,
      "static void reset_table(key_table *t, long long parts) {\n"
-     "    if (parts != t->parts || t->room > 8 * t->count + 64) t->room = 0;\n"
-     "    if (t->room) memset(t->slots, 0, 2 * t->room * sizeof *t->slots);\n"
-     "    t->parts = parts, t->count = 0;\n"
+     "    if (parts != t->parts || t->base > 1u << 31) t->room = t->boxed = 0;\n"
+     "    t->base += t->count, t->parts = parts, t->count = 0;\n"
      "}"},
     {"slot_of(", CS,
-     "static inline unsigned *slot_of(key_table *t, const long long *key) {\n"
-     "    unsigned long long hash = 0;\n"
-     "    for (long long k = 0; k < t->parts; k++) hash = (hash ^ hash >> 29 ^ key[k]) * "
-     "0x9E3779B97F4A7C15u;\n"
-     "    for (hash >>= 32;; hash++) {\n"
-     "        unsigned *slot = &t->slots[hash & (2 * t->room - 1)];\n"
-     "        long long k = 0;\n"
-     "        while (*slot && k < t->parts && key_of(t, *slot - 1)[k] == key[k]) k++;\n"
-     "        if (!*slot || k == t->parts) return slot;\n"
+     "// NULL if the key is outside the box.\n"
+     "static inline unsigned *slot_of(key_table *t, int parts, const long long *key) {\n"
+     "    unsigned long long at = 0;\n"
+     "    if (parts <= 4 && t->boxed) {\n"
+     "        for (int k = 0; k < parts; k++) {\n"
+     "            unsigned long long offset = (unsigned long long)key[k] - t->low[k];\n"
+     "            if (offset >> t->bits[k]) return NULL;\n"
+     "            at = at << t->bits[k] | offset;\n"
+     "        }\n"
+     "        return t->slots + at;\n"
+     "    }\n"
+     "    for (int k = 0; k < parts; k++) at = (at ^ at >> 29 ^ key[k]) * 0x9E3779B97F4A7C15u;\n"
+     "    for (at >>= 32;; at++) {\n"
+     "        unsigned *slot = &t->slots[at & (2 * t->room - 1)];\n"
+     "        if (*slot <= t->base || !memcmp(key_of(t, *slot - t->base - 1), key, parts * sizeof *key)) return slot;\n"
      "    }\n"
      "}"},
+    {"widen_table(", CS,
+     "// Makes room for one more key.\n"
+     "static void widen_table(key_table *t, int parts, const long long *key) {\n"
+     "    if (t->count == t->room) t->room = t->room ? 2 * t->room : 16;\n"
+     "    t->parts = parts;\n"
+     "    t->keys = (long long *)realloc(t->keys, (t->room * parts + 1) * sizeof *key);\n"
+     "    if (!t->keys || t->room > 1 << 30) stop(\"out of memory\");\n"
+     "    unsigned bits = parts <= 4 ? 0 : 99;\n"
+     "    for (int k = 0; k < parts && bits <= 25; k++) {\n"
+     "        __int128 low = t->boxed ? t->low[k] : key[k], high = t->boxed ? low + (1 << t->bits[k]) - 1 : low;\n"
+     "        for (long long id = 0; id <= t->count; id++) {\n"
+     "            long long part = id < t->count ? key_of(t, id)[k] : key[k];\n"
+     "            low = part < low ? part : low, high = part > high ? part : high;\n"
+     "        }\n"
+     "        if (low > 0 && low <= high - low) low = 0;\n"
+     "        for (t->bits[k] = 0; (high - low) >> t->bits[k]; bits++) t->bits[k]++;\n"
+     "        t->low[k] = t->boxed && key[k] < t->low[k] && low ? high + 1 - ((__int128)1 << t->bits[k]) : low;\n"
+     "    }\n"
+     "    t->boxed = bits <= 25 && 1 << bits <= 256 * t->room, t->base = 0;\n"
+     "    t->slots = (unsigned *)renew(t->slots, t->boxed ? 1 << bits : 2 * t->room, sizeof *t->slots);\n"
+     "    for (long long id = 0; id < t->count; id++) *slot_of(t, parts, key_of(t, id)) = id + 1;\n"
+     "}"},
     {"find(", CS,
-     "static long long find(key_table *t, const long long *key) { return t->count ? *slot_of(t, key) - 1LL : "
-     "-1; }"},
+     "static inline long long find(key_table *t, int parts, const long long *key) {\n"
+     "    unsigned *slot = t->count ? slot_of(t, parts, key) : NULL;\n"
+     "    return slot && *slot > t->base ? *slot - t->base - 1LL : -1;\n"
+     "}"},
     {"intern(", CS,
      "// The key's number. A new key gets the next one.\n"
-     "static long long intern(key_table *t, const long long *key) {\n"
-     "    if (t->count == t->room) {\n"
-     "        t->room = t->room ? 2 * t->room : 16;\n"
-     "        t->keys = (long long *)realloc(t->keys, (t->room * t->parts + 1) * sizeof *key);\n"
-     "        if (!t->keys || t->room > 1 << 30) stop(\"out of memory\");\n"
-     "        t->slots = (unsigned *)renew(t->slots, 2 * t->room, sizeof *t->slots);\n"
-     "        for (long long id = 0; id < t->count; id++) *slot_of(t, key_of(t, id)) = id + 1;\n"
+     "static inline __attribute__((always_inline)) long long intern(key_table *t, int parts, const long long *key) {\n"
+     "    unsigned *slot = t->count < t->room ? slot_of(t, parts, key) : NULL;\n"
+     "    if (!slot) widen_table(t, parts, key), slot = slot_of(t, parts, key);\n"
+     "    if (*slot <= t->base) {\n"
+     "        for (int k = 0; k < parts; k++) t->keys[t->count * parts + k] = key[k];\n"
+     "        *slot = t->base + ++t->count;\n"
      "    }\n"
-     "    unsigned *slot = slot_of(t, key);\n"
-     "    for (long long k = 0; !*slot && k < t->parts; k++) key_of(t, t->count)[k] = key[k];\n"
-     "    if (!*slot) *slot = ++t->count;\n"
-     "    return *slot - 1;\n"
+     "    return *slot - t->base - 1;\n"
      "}"},
     {"KeyTable(", PYTHON,
      "class KeyTable(list):\n"

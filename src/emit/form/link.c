@@ -120,12 +120,25 @@ static void pass_captured(form *tree, form_node *node) {
         form_append(node, form_new(tree, FORM_NAME, name->word));
 }
 
+/* Any other call that ends in `...` is given the function's own parameters. */
+static void pass_own(form *tree, const form_node *function, form_node *node) {
+    EACH_CHILD(child, node)
+        pass_own(tree, function, child);
+    if (node->kind != FORM_CALL || !node->number)
+        return;
+    node->number = 0;
+    EACH_CHILD(name, function->first)
+        form_append(node, form_new(tree, FORM_NAME, name->word));
+}
+
 static void prepare(form *tree, form_node *definition) {
     expand(tree, definition, definition);
     pass_captured(tree, definition);
-    if (definition->kind == FORM_FUNCTION && definition->number)
-        capture(tree, definition, definition->first->next);
-    definition->number *= definition->kind != FORM_FUNCTION;
+    if (definition->kind != FORM_FUNCTION || !definition->number)
+        return;
+    capture(tree, definition, definition->first->next);
+    pass_own(tree, definition, definition);
+    definition->number = 0;
 }
 
 /* Whether the node or a later sibling uses the name; with `reads`, other than to assign to it. */

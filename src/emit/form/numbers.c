@@ -76,8 +76,6 @@ const helper number_helpers[] = {
     {"multiply", EXACT_IN_PYTHON, "macro multiply(a, b) = a * b"},
     {"is_zero", EXACT_IN_PYTHON, "macro is_zero(a) = a == 0"},
     {"is_less", EXACT_IN_PYTHON, "macro is_less(a, b) = a < b"},
-    {"is_huge", IN_PYTHON, "macro is_huge(a) = 0"},
-    {"is_huge", WHOLE | FRACTION, "macro is_huge(a) = 0"},
     {"print_count", EXACT_IN_PYTHON, "macro print_count(a) = print_number(a)"},
     {"print_count", CAPPED | FRACTION | DECIMAL, "macro print_count(a) = print_number(a)"},
     {"quotient(", PYTHON,
@@ -229,6 +227,9 @@ const helper number_helpers[] = {
     {"is_huge(", CS | DECIMAL,
      "static int is_huge(number a) { return size_of(a.about) > 1e200L || (a.about > a.error * 4 && a.about < "
      "1e-200L); }"},
+    {"unit_near(", CS | DECIMAL,
+     "// Some number near 1 / a, which is taken to be exact.\n"
+     "static number unit_near(number a) { return rounded(1 / a.about, 0, ratio_of(0, 0)); }"},
     {"is_less", DECIMAL,
      "def int is_less(number a, number b) {\n"
      "number gap = subtract(a, b)\n"

@@ -73,6 +73,7 @@ static form_node *parse_list(parser *in, form_node *made, const char *closer) {
     for (form_node **end = &made->first; skip_lines(in), !accept(in, closer); end = &(*end)->next) {
         *end = parse_expression(in);
         (void)accept(in, ",");
+        made->number |= accept(in, "...");
         (*end)->remark = take_comment(in);
     }
     return made;

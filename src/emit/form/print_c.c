@@ -78,10 +78,13 @@ static const char *spell_container_call(form *tree, const form_node *node, const
         return form_format(tree, in_cpp(tree) ? "std::swap(%s, %s)" : "SWAP(%s, %s)", name, others);
     if (form_is(node, FORM_CALL, "clear"))
         return form_format(tree, "reset_table(&%s, %s.parts)", name, name);
+    size_t parts = 0;
+    for (const form_node *part = rest; part; part = part->next)
+        parts++;
     if (*array->type == 't')
         others = array_of(tree, rest) && rest->kind == FORM_NAME
-                     ? form_format(tree, in_cpp(tree) ? "%s.data()" : "%s", others)
-                     : form_format(tree, "KEY(%s)", others);
+                     ? form_format(tree, in_cpp(tree) ? "%s.parts, %s.data()" : "%s.parts, %s", name, others)
+                     : form_format(tree, "%zu, KEY(%s)", parts, others);
     return form_format(tree, "%s(&%s%s%s)", node->word, name, rest ? ", " : "", others);
 }
 

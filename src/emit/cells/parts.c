@@ -1,0 +1,458 @@
+/* The parts of the state: their names, their values at the start, and their new values in a step. */
+#include "emit/cells/writer.h"
+
+#include <string.h>
+
+static const char trie_builder[] =
+    "# The words as a trie. $1[node][symbol] then follows the longest end of the text that begins a word, and\n"
+    "# $2[node] tells whether a word ends there.\n"
+    "int $1[$3 + 1][$4]\n"
+    "int $2[$3 + 1]\n"
+    "int $5 = 0\n"
+    "for word in 1..$6 {\n"
+    "int node = 0\n"
+    "for letter in 1..$7 {\n"
+    "int number_of = $8\n"
+    "if number_of < 0: node = -1\n"
+    "if node < 0: break\n"
+    "$5 += $1[node][number_of] == 0\n"
+    "if $1[node][number_of] == 0: $1[node][number_of] = $5\n"
+    "node = $1[node][number_of]\n"
+    "}\n"
+    "if node >= 0: $2[node] = 1\n"
+    "}";
+
+static const char trie_linker[] = "int $3[$5 + 1]\n"
+                                  "int $4[]\n"
+                                  "push($4, 0)\n"
+                                  "for done in 0..$5 {\n"
+                                  "int node = $4[done]\n"
+                                  "$2[node] |= $2[$3[node]]\n"
+                                  "for letter in 0..$6 - 1 {\n"
+                                  "int shorter = node == 0 ? 0 : $1[$3[node]][letter]\n"
+                                  "if $1[node][letter] == 0 {\n"
+                                  "$1[node][letter] = shorter\n"
+                                  "} else {\n"
+                                  "$3[$1[node][letter]] = shorter\n"
+                                  "push($4, $1[node][letter])\n"
+                                  "}\n"
+                                  "}\n"
+                                  "}";
+
+static bool is_fold(const scheme_part *part, fold_kind fold) {
+    return part->kind == PART_FOLD && part->node->fold == fold;
+}
+
+static bool is_tracker(const scheme_part *part, tracker_kind tracker) {
+    return part->kind == PART_TRACKER && part->node->tracker == tracker;
+}
+
+static bool may_be_named(sweep_writer *sweep, const lowered *node, int hops) {
+    const model *parsed = sweep->code->model;
+    if (node->kind == LOWERED_IF || node->kind == LOWERED_AT)
+        return may_be_named(sweep, node->operands[1], hops) || may_be_named(sweep, node->operands[node->count - 1], hops);
+    if (node->kind == LOWERED_CARRIED) {
+        const definition_form *defined = &parsed->definitions.at[node->index];
+        bool may = hops && may_be_named(sweep, lowered_of(defined->general), hops - 1);
+        for (size_t k = 0; k < defined->fixed_count; k++)
+            may = may || (hops && may_be_named(sweep, lowered_of(defined->fixed[k].value), hops - 1));
+        return may;
+    }
+    return node->kind == LOWERED_CELL      ? sweep->symbol.sort != SORT_NUMBER
+           : node->kind == LOWERED_ELEMENT ? sweep->code->parameters[node->index].sort != SORT_NUMBER
+                                           : node->constant.named || (node->kind == LOWERED_APPLY && node->count > 1);
+}
+
+static snippet kind_of(sweep_writer *sweep, const scheme_part *part) {
+    bool is_cell = part->kind == PART_CELLS ? !sweep->board : part->kind == PART_KEPT && !part->source;
+    snippet made = is_cell ? sweep->symbol : snippet_number(NULL);
+    if (part->kind == PART_DEFINITION || part->kind == PART_MEMO || part->source)
+        made.sort = may_be_named(sweep, part->node, 3) ? SORT_MIXED : SORT_NUMBER;
+    if (part->kind == PART_TOTAL && part->modulus) {
+        translation here = sweep_plain(sweep, part->turn);
+        made = snippet_operation(sweep->code, OP_REMAINDER, snippet_number("0"), translate(&here, part->modulus));
+    }
+    made.constant = false;
+    return made;
+}
+
+static const char *source_of(sweep_writer *sweep, const lowered *node) {
+    return phrase_source(sweep->code->book, node->where);
+}
+
+static const char *describe_total(sweep_writer *sweep, const scheme_part *part) {
+    const char *sum = "";
+    for (size_t k = 0; k < part->shares.count; k++) {
+        const linear_term *term = &part->shares.at[k].term;
+        sum = FILL(sweep->code, "$1$2$3", sum, term->negative ? (k ? " - " : "-") : (k ? " + " : ""), source_of(sweep, term->node));
+        for (size_t factor = 0; factor < term->factor_count; factor++)
+            sum = FILL(sweep->code, "$1 * ($2)", sum, source_of(sweep, term->factors[factor]));
+    }
+    return FILL(sweep->code, part->modulus ? "$1 so far, modulo $2" : "$1 so far", sum,
+                part->modulus ? source_of(sweep, part->modulus) : "");
+}
+
+/* Sets *name to a wish, and returns a template in which $1 is the part as it is written. */
+static const char *describe(sweep_writer *sweep, const scheme_part *part, const char **name) {
+    static const char *const words[][2] = {
+        [PART_CELLS] = {"last", "the last cell"},
+        [PART_COVERED] = {"covered", "a bit for each of the next cells that a tile covers"},
+        [PART_KEPT] = {"kept", "$1, once it is known"},
+        [PART_MEMO] = {"latest", "$1 for the last cell"},
+        [PART_TOTAL] = {"total", ""},
+        [PART_FOLD] = {"running", "$1 so far"},
+        [PART_TRACKER] = {"matched", "the state of the automaton of $1"},
+        [PART_DEFINITION] = {"", "its latest value"}};
+    *name = part->kind == PART_DEFINITION ? sweep->code->model->definitions.at[part->index].name : words[part->kind][0];
+    if (part->kind == PART_CELLS && sweep->board)
+        return *name = "profile", "the symbols of the last cells, the latest in the lowest bits";
+    if (part->kind == PART_KEPT && !part->node)
+        return *name = "first", phrase(sweep->code->book, "cell %d", (int)part->index);
+    if (is_fold(part, FOLD_DISTINCT))
+        return *name = "used", "a bit for each symbol that $1 has met";
+    if (is_fold(part, FOLD_COMPARISON) || is_tracker(part, TRACK_ORDER))
+        return *name = "order", "for $1, 0 while the cells equal the bound's digits, and then -1 (below) or 1 (above)";
+    return words[part->kind][1];
+}
+
+void parts_name(sweep_writer *sweep) {
+    program *code = sweep->code;
+    size_t count = 1;
+    for (size_t k = 0; k < sweep->plan->parts.count; k++)
+        count += (size_t)sweep->plan->parts.at[k]->depth;
+    sweep->slots = book_new(code->book, count, sizeof *sweep->slots);
+    program_tell(code, count > 1 ? "It fills one cell at a time. dp[id] stands for the ways to fill the cells so far that lead "
+                                   "to state number id, which is made of:"
+                                 : "It fills one cell at a time. No rule links the cells, so there is just one state.");
+    for (size_t k = 0; sweep->slots && k < sweep->plan->parts.count; k++) {
+        const scheme_part *part = sweep->plan->parts.at[k];
+        const char *wish, *meaning = describe(sweep, part, &wish);
+        sweep->parts[k] = (part_writer){kind_of(sweep, part), .first_slot = sweep->slot_count};
+        for (int64_t age = 1; age <= part->depth; age++) {
+            const char *own = age == 1 ? wish : phrase(code->book, "%s_%d_back", wish, (int)age);
+            state_slot *slot = &sweep->slots[sweep->slot_count++];
+            *slot = (state_slot){program_name(code, own), program_name(code, FILL(code, "$1_of", own)), part, age};
+            const char *told = age > 1                    ? "the same, one cell earlier"
+                               : part->kind == PART_TOTAL ? describe_total(sweep, part)
+                                                          : FILL(code, meaning, part->node ? source_of(sweep, part->node) : "");
+            program_tell(code, FILL(code, "- $1: $2", own, told));
+        }
+    }
+}
+
+static const char *numbers_list(program *code, const char *wish, const char *about, const uint32_t *numbers, size_t count) {
+    phrase_list items = {0};
+    for (size_t k = 0; k < count; k++)
+        phrase_add(code->book, &items, "%u", numbers[k]);
+    return program_list(code, "small", wish, about, &items);
+}
+
+static void prepare_matcher(sweep_writer *sweep, const scheme_part *part) {
+    program *code = sweep->code;
+    const scheme_matcher *matcher = &part->matcher;
+    const char **tables = part_of(sweep, part)->tables;
+    size_t entries = matcher->next[0].count;
+    bool counts = is_tracker(part, TRACK_MATCHES);
+    tables[0] = numbers_list(code, "class_of", "Symbols of one class are alike to the pattern.", matcher->class_of.at, matcher->class_of.count);
+    tables[1] = numbers_list(code, "follows",
+                             FILL(code, counts ? "The automaton of $1: the next state, by state and class."
+                                               : "The automaton of $1: the next state, by state and class. 0 can never match, and 2 has.",
+                                  source_of(sweep, part->node)), matcher->next[0].at, entries);
+    tables[2] = numbers_list(code, counts ? "ending" : "follows_last", counts ? "How many matches end there." : "The same for the last cell.",
+                             counts ? matcher->paid[0].at : matcher->next[1].at, entries);
+    tables[3] = numbers_list(code, "ending_last", "The same for the last cell.", matcher->paid[1].at, entries);
+}
+
+/* The number of the symbol that the character is, or -1. */
+static const char *number_of(sweep_writer *sweep, snippet letter) {
+    program *code = sweep->code;
+    const char *name = program_name(code, "symbol_number");
+    DEFINE(code, "def int $1(int letter) {\nfor k in 0..$2 - 1: if $3: return k\nreturn -1\n}", name, sweep->symbol_count.text,
+           snippet_operation(code, OP_EQUAL, sweep_symbol(sweep, snippet_number("k")), snippet_of_sort("letter", SORT_CHARACTER)).text);
+    return FILL(code, "$1($2)", name, letter.text);
+}
+
+static void prepare_words(sweep_writer *sweep, const scheme_part *part) {
+    program *code = sweep->code;
+    size_t index = part->node->index;
+    const input_shape *shape = &code->shapes[index];
+    const char **tables = part_of(sweep, part)->tables, *nodes = program_name(code, "nodes");
+    snippet one = snippet_integer(code, 1), word = snippet_between("word", one, shape->starts ? shape->rows : one);
+    snippet length = shape->starts ? snippet_row_length(code, index, word) : shape->rows, letter = snippet_between("letter", one, length);
+    tables[0] = program_name(code, "trie");
+    tables[1] = program_name(code, "ends_word");
+    WRITE(code, trie_builder, tables[0], tables[1], shape->starts ? FILL(code, "$1[$2 + 1]", shape->starts, shape->rows.text) : length.text,
+          sweep->symbol_count.text, nodes, shape->starts ? shape->rows.text : "1", length.text,
+          number_of(sweep, shape->starts ? snippet_element(code, index, word, letter) : snippet_element(code, index, letter, one)));
+    WRITE(code, trie_linker, tables[0], tables[1], program_name(code, "fallback"), program_name(code, "waiting"), nodes, sweep->symbol_count.text);
+}
+
+static void prepare_order(sweep_writer *sweep, const scheme_part *part) {
+    program *code = sweep->code;
+    snippet letter = snippet_element(code, part->node->index, snippet_between("i", snippet_integer(code, 1), code->shapes[part->node->index].rows),
+                                     snippet_integer(code, 1));
+    WRITE(code,
+          "if $2 != $3: stop(\"the word is not as long as the sequence\")\n"
+          "int $1[$2 + 1]\n"
+          "for i in 1..$2 {\n"
+          "$1[i] = $4\n"
+          "if $1[i] < 0: stop(\"the word holds something that is no symbol\")\n"
+          "}",
+          part_of(sweep, part)->tables[0] = program_name(code, "bound_symbols"), sweep->size[0].text,
+          code->shapes[part->node->index].rows.text, number_of(sweep, letter));
+}
+
+/* Spells the bound in the base. What is left over after the cells' digits is larger than they can be. */
+static void prepare_comparison(sweep_writer *sweep, const scheme_part *part) {
+    program *code = sweep->code;
+    translation here = sweep_plain(sweep, part->turn);
+    const char **tables = part_of(sweep, part)->tables;
+    snippet base = translate_as(&here, part->node->operands[0], SORT_NUMBER), digit = sweep_symbol(sweep, snippet_variable("k", 0, LARGEST_SIDE));
+    tables[0] = program_name(code, "bound_digits");
+    tables[1] = program_name(code, "beyond");
+    WRITE(code,
+          "if $4 < 1: stop(\"the base is below 1\")\n"
+          "for k in 0..$6 - 1: if not $7: stop(\"a symbol is no digit in that base\")\n"
+          "int $1[$3 + 1]\n"
+          "int $2 = $5\n"
+          "for i in $3..1 by -1 {\n"
+          "if $2 < 0: break\n"
+          "$1[i] = $2 % max($4, 1)\n"
+          "$2 = $2 / max($4, 1)\n"
+          "}",
+          tables[0], tables[1], sweep->size[0].text, base.text, translate_as(&here, part->node->operands[1], SORT_NUMBER).text,
+          sweep->symbol_count.text, snippet_within(code, digit, snippet_integer(code, 0), snippet_with(code, OP_SUBTRACT, base, 1)).text);
+}
+
+void parts_prepare(sweep_writer *sweep) {
+    program *code = sweep->code;
+    for (size_t k = 0; k < sweep->plan->parts.count; k++) {
+        const scheme_part *part = sweep->plan->parts.at[k];
+        const definition_form *defined = part->kind == PART_DEFINITION ? &code->model->definitions.at[part->index] : NULL;
+        if (part->kind == PART_TRACKER)
+            (is_tracker(part, TRACK_WORDS) ? prepare_words : is_tracker(part, TRACK_ORDER) ? prepare_order : prepare_matcher)(sweep, part);
+        else if (is_fold(part, FOLD_COMPARISON))
+            prepare_comparison(sweep, part);
+        else if (is_fold(part, FOLD_DISTINCT))
+            WRITE(code, "if $1 > 62: stop(\"too many symbols for a set of bits\")", sweep->symbol_count.text);
+        else if (defined && defined->fixed_count)
+            WRITE(code, "if $1: stop(\"a definition has a line past the end\")",
+                  snippet_with(code, OP_LESS, sweep->size[0], defined->fixed[defined->fixed_count - 1].index).text);
+    }
+}
+
+/* The definition's value at a place before the first. */
+static snippet definition_before(sweep_writer *sweep, const scheme_part *part, snippet index) {
+    program *code = sweep->code;
+    const definition_form *defined = &code->model->definitions.at[part->index];
+    snippet found = snippet_integer(code, 0);
+    for (size_t k = 0; k < defined->fixed_count && defined->fixed[k].index < 1; k++)
+        found = snippet_choice(code, snippet_with(code, OP_EQUAL, index, defined->fixed[k].index),
+                               translate(&(translation){.code = code}, lowered_of(defined->fixed[k].value)), found);
+    return snippet_as(code, found, part_of(sweep, part)->kind.sort);
+}
+
+const char *slot_start(sweep_writer *sweep, const state_slot *slot) {
+    program *code = sweep->code;
+    const scheme_part *part = slot->part;
+    translation here = sweep_plain(sweep, part->turn);
+    if (part->kind == PART_DEFINITION)
+        return definition_before(sweep, part, snippet_integer(code, 1 - slot->age)).text;
+    if (part->source)
+        return definition_before(sweep, part->source, translate(&here, part->node->operands[0])).text;
+    if (is_fold(part, FOLD_EXTREME))
+        return part->node->op == OP_MIN ? "LARGEST" : "-LARGEST";
+    if (is_fold(part, FOLD_PRODUCT))
+        return part->node->count ? FILL(code, "modulo(1, $1)", translate(&here, part->node->operands[0]).text) : "1";
+    if (is_fold(part, FOLD_COMPARISON))
+        return FILL(code, "($1 < 0 ? 1 : $1 > 0 ? -1 : 0)", part_of(sweep, part)->tables[1]);
+    if (is_tracker(part, TRACK_PATTERN) && part->matcher.matches_empty)
+        return FILL(code, "($1 == 0 ? 2 : 1)", sweep->size[0].text);
+    return is_tracker(part, TRACK_PATTERN) || is_tracker(part, TRACK_MATCHES) ? "1" : "0";
+}
+
+snippet part_worth(sweep_writer *sweep, const scheme_part *part, snippet held) {
+    program *code = sweep->code;
+    if (is_fold(part, FOLD_DISTINCT))
+        return snippet_variable(FILL(code, "count_bits($1)", held.text), 0, 62);
+    if (is_fold(part, FOLD_EXTREME))
+        return snippet_number(FILL(code, "of_some($1)", held.text));
+    if (is_fold(part, FOLD_COMPARISON) || is_tracker(part, TRACK_ORDER))
+        return snippet_with(code, part->node->op, held, 0);
+    if (is_tracker(part, TRACK_WORDS))
+        return snippet_with(code, OP_LESS, held, 0);
+    return is_tracker(part, TRACK_PATTERN) ? snippet_with(code, OP_EQUAL, held, MATCHER_FOUND) : held;
+}
+
+bool share_is_linked(const scheme_share *share) {
+    return share->matcher || (share->site && share->site->linked);
+}
+
+static snippet share_value(sweep_writer *sweep, const scheme_share *share, bool exact) {
+    program *code = sweep->code;
+    const lowered *node = share->term.node;
+    translation here = sweep_plain(sweep, share->turn);
+    if (share->site)
+        return site_value(sweep, share->site, OP_ADD, exact);
+    if (share->matcher) {
+        write_part(sweep, share->matcher);
+        return part_of(sweep, share->matcher)->share;
+    }
+    snippet covers = sweep_covers(sweep, share->turn, node);
+    if (node->fold == FOLD_COUNT)
+        return snippet_and(code, covers, translate_member(&here, &sweep->symbol, node->set));
+    snippet made = snippet_choice(code, covers, snippet_as(code, sweep->symbol, SORT_NUMBER), snippet_integer(code, 0));
+    if (node->fold == FOLD_SUM)
+        return made;
+    snippet base = translate_as(&here, node->operands[0], SORT_EXACT);
+    return snippet_operation(code, OP_MULTIPLY, made, snippet_operation(code, OP_POWER, base, sweep->left));
+}
+
+snippet shares_sum(sweep_writer *sweep, const share_list *shares, bool linked, bool exact) {
+    program *code = sweep->code;
+    snippet sum = snippet_integer(code, 0);
+    for (size_t k = 0; k < shares->count; k++) {
+        const scheme_share *share = &shares->at[k];
+        translation here = sweep_plain(sweep, share->turn);
+        if (share_is_linked(share) != linked)
+            continue;
+        snippet plain = share_value(sweep, share, exact);
+        bool scaled = exact && (share->term.factor_count || shares->count > 1);
+        sum = snippet_operation(code, OP_ADD, sum, term_scaled(&here, &share->term, scaled ? snippet_as(code, plain, SORT_EXACT) : plain));
+    }
+    return exact ? sum : snippet_as(code, sum, SORT_NUMBER);
+}
+
+static snippet next_order(sweep_writer *sweep, const scheme_part *part, snippet digit) {
+    return snippet_variable(FILL(sweep->code, "($1 != 0 ? $1 : one_if($2 > $3[i]) - one_if($2 < $3[i]))", sweep_old(sweep, part, 1).text,
+                                 digit.text, part_of(sweep, part)->tables[0]), -1, 1);
+}
+
+static snippet next_fold(sweep_writer *sweep, const scheme_part *part, snippet old) {
+    program *code = sweep->code;
+    const lowered *node = part->node;
+    translation here = sweep_plain(sweep, part->turn);
+    if (node->fold == FOLD_DISTINCT) {
+        WRITE(code, part_of(sweep, part)->all_different ? "if $1 >> $2 & 1: continue" : "", old.text, sweep->choice.text);
+        return snippet_number(FILL(code, "($1 | 1 << $2)", old.text, sweep->choice.text));
+    }
+    snippet x = snippet_as(code, sweep->symbol, SORT_NUMBER);
+    if (node->fold == FOLD_COMPARISON)
+        return next_order(sweep, part, x);
+    if (node->fold == FOLD_EXTREME || node->fold == FOLD_XOR)
+        return snippet_operation(code, node->fold == FOLD_XOR ? OP_XOR : node->op, old, x);
+    bool product = node->fold == FOLD_PRODUCT;
+    snippet made = snippet_operation(code, OP_MULTIPLY, old, product ? x : translate_as(&here, node->operands[0], SORT_NUMBER));
+    made = product ? made : snippet_operation(code, OP_ADD, made, x);
+    return node->count > !product ? snippet_operation(code, OP_REMAINDER, made, translate(&here, node->operands[!product])) : made;
+}
+
+static snippet next_tracker(sweep_writer *sweep, const scheme_part *part, snippet old) {
+    program *code = sweep->code;
+    part_writer *own = part_of(sweep, part);
+    const char *const *tables = own->tables;
+    if (is_tracker(part, TRACK_ORDER))
+        return next_order(sweep, part, sweep->choice);
+    if (is_tracker(part, TRACK_WORDS))
+        return snippet_number(FILL(code, "($1 < 0 or $3[$2[$1][$4]] != 0 ? -1 : $2[$1][$4])", old.text, tables[0], tables[1], sweep->choice.text));
+    const char *entry = snippet_keep(code, "entry", snippet_number(FILL(code, "($1 * $2 + $3[$4])", old.text,
+                                     program_integer(code, (int64_t)part->matcher.classes), tables[0], sweep->choice.text))).text;
+    const char *form = "int(i < $1 ? $2[$4] : $3[$4])";
+    own->share = snippet_variable(FILL(code, form, sweep->size[0].text, tables[2], tables[3], entry), 0, LARGEST_SIDE);
+    return snippet_number(is_tracker(part, TRACK_MATCHES) ? FILL(code, "$1[$2]", tables[1], entry)
+                                                          : FILL(code, form, sweep->size[0].text, tables[1], tables[2], entry));
+}
+
+static snippet next_line(sweep_writer *sweep, const scheme_part *part, const scheme_site *line, snippet *exists) {
+    site_place spot;
+    for (size_t k = 0; k < line->reads.count; k++)
+        if (line->reads.at[k].part && (!line->reads.at[k].offset[0] || line->reads.at[k].part->kind == PART_KEPT))
+            write_part(sweep, line->reads.at[k].part);
+    *exists = site_begin(sweep, line, &spot);
+    return snippet_as(sweep->code, translate(&spot.here, line->node), part_of(sweep, part)->kind.sort);
+}
+
+static snippet next_definition(sweep_writer *sweep, const scheme_part *part) {
+    program *code = sweep->code;
+    const definition_form *defined = &code->model->definitions.at[part->index];
+    snippet exists, made = next_line(sweep, part, part->lines.at[0], &exists);
+    made = snippet_choice(code, snippet_with(code, OP_AT_LEAST, sweep->at[0], part->exists_from), made, snippet_integer(code, 0));
+    for (size_t k = 0; k < defined->fixed_count; k++)
+        if (defined->fixed[k].index >= 1)
+            made = snippet_choice(code, snippet_with(code, OP_EQUAL, sweep->at[0], defined->fixed[k].index),
+                                  next_line(sweep, part, part->lines.at[k + 1], &exists), made);
+    return made;
+}
+
+static snippet next_value(sweep_writer *sweep, const scheme_part *part) {
+    program *code = sweep->code;
+    snippet old = sweep_old(sweep, part, 1), made;
+    translation here = sweep_plain(sweep, part->turn);
+    switch (part->kind) {
+    case PART_CELLS:
+        return sweep->board ? snippet_number("(window & profile_mask)") : sweep->symbol;
+    case PART_COVERED:
+        return snippet_number(FILL(code, "(($1 | shape_mask) >> 1)", old.text));
+    case PART_KEPT:
+        if (part->source)
+            write_part(sweep, part->source);
+        made = !part->node ? snippet_with(code, OP_EQUAL, sweep->at[0], part->index)
+                           : sweep_is_at(sweep, part->turn, part->source ? part->node->operands : part->node->area->first);
+        return snippet_choice(code, made, part->source ? part_of(sweep, part->source)->now : sweep->symbol, old);
+    case PART_MEMO:
+        return next_line(sweep, part, part->lines.at[0], &made);
+    case PART_TOTAL:
+        made = snippet_operation(code, OP_ADD, old, part_of(sweep, part)->share);
+        made = snippet_operation(code, OP_ADD, made, shares_sum(sweep, &part->shares, true, false));
+        return part->modulus ? snippet_operation(code, OP_REMAINDER, made, translate(&here, part->modulus)) : made;
+    case PART_FOLD:
+        return snippet_choice(code, sweep_covers(sweep, part->turn, part->node), next_fold(sweep, part, old), old);
+    case PART_TRACKER:
+        return next_tracker(sweep, part, old);
+    case PART_DEFINITION:
+        break;
+    }
+    return next_definition(sweep, part);
+}
+
+/* Passes over a state in which a rule that is required can no longer hold. */
+static void write_verdict(sweep_writer *sweep, const scheme_part *part, const char *now) {
+    program *code = sweep->code;
+    operation op = part->verdict < 0 && part->node->op >= OP_EQUAL ? comparison_negated(part->node->op) : part->node->op;
+    if (is_tracker(part, TRACK_PATTERN))
+        WRITE(code, part->verdict > 0 ? "if $1 == 0: continue" : "if $1 == 2: continue", now);
+    else if (is_tracker(part, TRACK_WORDS) && part->verdict < 0)
+        WRITE(code, "if $1 < 0: continue", now);
+    else if (is_tracker(part, TRACK_ORDER) || is_fold(part, FOLD_COMPARISON))
+        WRITE(code, "if ($2 and $1 < 0) or ($3 and $1 > 0): continue", now, order_satisfies(op, -1) ? "0" : "1", order_satisfies(op, 1) ? "0" : "1");
+}
+
+void write_part(sweep_writer *sweep, const scheme_part *part) {
+    program *code = sweep->code;
+    part_writer *own = part_of(sweep, part);
+    if (own->begun) {
+        if (!own->now.text)
+            program_refuse(code, part->node->where, "its value is needed before it is known");
+        own->now.text = own->now.text ? own->now.text : "0";
+        return;
+    }
+    own->begun = true;
+    snippet made = snippet_as(code, next_value(sweep, part), own->kind.sort);
+    const char *wish, *name = made.text;
+    describe(sweep, part, &wish);
+    if (part->kind != PART_CELLS)
+        WRITE(code, "int $1 = $2", name = program_name(code, FILL(code, "new_$1", wish)), made.text);
+    own->now = own->kind;
+    own->now.text = name;
+    const char *worth = part_worth(sweep, part, own->now).text;
+    if (part->verdict)
+        write_verdict(sweep, part, name);
+    for (int high = 0; high < 2; high++) {
+        if (own->limits[high] && !own->all_different)
+            WRITE(code, high ? "if $1 > $2: continue" : "if $1 < $2: continue", worth, own->limits[high]);
+        if (own->clamps[high] && part->kind == PART_FOLD)
+            WRITE(code, high ? "if $1 > $2 and $1 < LARGEST: $1 = $2" : "if $1 < $2 and $1 > -LARGEST: $1 = $2", name, own->clamps[high]);
+        else if (own->clamps[high])
+            WRITE(code, high ? "$1 = min($1, $2)" : "$1 = max($1, $2)", name, own->clamps[high]);
+    }
+}
