@@ -1,6 +1,6 @@
 /* Routes right and down are counted by binomials, however large the map is. */
 #include "emit/amount.h"
-#include "emit/shortcut/read/tally.h"
+#include "emit/shortcut/read/summation.h"
 #include "emit/shortcut/shortcut.h"
 
 /* A strip up to this wide is left to a recurrence, or to the cells' own table. */
@@ -72,7 +72,7 @@ static const char past_stops[] =
     "}\n"
     "}";
 
-static bool write_obstacles(tally *sum, const snippet sides[AXES]) {
+static bool write_obstacles(summation *sum, const snippet sides[AXES]) {
     program *code = sum->of->code;
     const place_list *blocked = &code->model->blocked;
     program_tell(
@@ -96,7 +96,7 @@ static bool write_obstacles(tally *sum, const snippet sides[AXES]) {
               snippet_element(code, table, row, snippet_integer(code, 2)).text);
     }
     WRITE(code, past_stops, sides[0].text, sides[1].text);
-    return tally_end(sum, "count");
+    return summation_end(sum, "count");
 }
 
 /* Narrows the least and the greatest i - j of the free cells. */
@@ -116,7 +116,7 @@ static bool read_diagonals(const survey *of, const place *where, snippet walls[2
     return true;
 }
 
-static bool write_diagonals(tally *sum, const snippet sides[AXES], const snippet walls[2]) {
+static bool write_diagonals(summation *sum, const snippet sides[AXES], const snippet walls[2]) {
     program *code = sum->of->code;
     program_tell(
         code, "Along a route, i - j is a walk that the blocked diagonals wall in. Reflection counts those.");
@@ -125,7 +125,7 @@ static bool write_diagonals(tally *sum, const snippet sides[AXES], const snippet
         if (walls[side].text)
             WRITE(code, "int $1 = max(-steps - 1, min($2, steps + 1))", side ? "upper_wall" : "lower_wall",
                   walls[side].text);
-    return tally_end(sum,
+    return summation_end(sum,
                      !walls[1].text ? "walks_beside(steps, -lower_wall, finish - lower_wall)"
                      : !walls[0].text
                          ? "walks_beside(steps, upper_wall, upper_wall - finish)"
@@ -140,7 +140,7 @@ bool emit_lattice(program *code) {
         (parsed->blocked.count ? code->numbers != NUMBERS_MODULAR : code->numbers > NUMBERS_SIGNED) ||
         !moves_right_and_down(code))
         return false;
-    tally sum = {.of = survey_model(code, FAMILY_PATHS)};
+    summation sum = {.of = survey_model(code, FAMILY_PATHS)};
     if (!sum.of)
         return false;
     snippet sides[AXES], walls[2] = {0};
@@ -150,11 +150,11 @@ bool emit_lattice(program *code) {
         if (sides[along].constant && sides[along].most <= NARROW_SIDE)
             return false;
     }
-    tally_begin(&sum);
+    summation_begin(&sum);
     WRITE(code, "if $1 > 0 and $2 > 0 {", sides[0].text, sides[1].text);
     if (!parsed->blocked.count) {
         program_tell(code, "A binomial chooses which of the moves go down.");
-        return tally_end(&sum, FILL(code, "binomial($1 + $2 - 2, $1 - 1)", sides[0].text, sides[1].text));
+        return summation_end(&sum, FILL(code, "binomial($1 + $2 - 2, $1 - 1)", sides[0].text, sides[1].text));
     }
     for (size_t k = 0; k < parsed->blocked.count; k++)
         if (!read_diagonals(sum.of, &parsed->blocked.at[k], walls))

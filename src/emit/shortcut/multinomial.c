@@ -1,6 +1,6 @@
 /* Rules that each bound the count of one symbol. The symbols take their cells in turn, by binomials. */
 #include "emit/amount.h"
-#include "emit/shortcut/read/tally.h"
+#include "emit/shortcut/read/summation.h"
 #include "emit/shortcut/shortcut.h"
 #include "explain/example.h"
 
@@ -113,8 +113,8 @@ bool emit_multinomial(program *code) {
     WRITE(code, "table limited[1]\nint fewest[]\nint greatest[]\nint possible = 1");
     for (size_t k = 0; k < of->rule_count; k++)
         write_quota(of, &quotas[k], !named ? SORT_NUMBER : numbered ? SORT_MIXED : SORT_CHARACTER);
-    tally sum = {.of = of};
-    tally_begin(&sum);
+    summation sum = {.of = of};
+    summation_begin(&sum);
     WRITE(code, pinned ? with_fixed_counts : with_ranges, of->cells.text, of->symbols.text);
-    return tally_end(&sum, pinned ? "count" : FILL(code, "ways[$1]", of->cells.text));
+    return summation_end(&sum, pinned ? "count" : FILL(code, "ways[$1]", of->cells.text));
 }

@@ -8,7 +8,7 @@
 
 static bool is_own_cell(const survey *of, const lowered *node) {
     int64_t offset;
-    return survey_offset(of, node, &offset) && !offset;
+    return survey_cell_offset(of, node, &offset) && !offset;
 }
 
 /* The value that the fold has if no symbol comes twice, where any other value means that one does. A count is
@@ -55,23 +55,23 @@ static bool forbids_repeats(const survey *of, const claim *one) {
     return forbids;
 }
 
-static bool end_with_orders(tally *sum, const char *orders) {
+static bool end_with_orders(summation *sum, const char *orders) {
     const survey *of = sum->of;
-    return tally_end(sum, of->symbols.text == of->cells.text
+    return summation_end(sum, of->symbols.text == of->cells.text
                               ? orders
                               : FILL(of->code, "multiply(binomial($1, $2), $3)", of->symbols.text,
                                      of->cells.text, orders));
 }
 
-static bool write_inversions(tally *sum) {
+static bool write_inversions(summation *sum) {
     program *code = sum->of->code;
     const char *n = sum->of->cells.text;
     program_tell(
         code, "Put among the smaller ones, the i-th value adds from 0 to i - 1 inversions. So the counts are "
               "multiplied by (1 - z^i) / (1 - z). They read the same from both ends.");
     WRITE(code, "int pairs = $1 * ($1 - 1) / 2", n);
-    tally_begin(sum);
-    tally_narrow(sum, "inversions", snippet_integer(code, 0), snippet_variable("pairs", 0, (int64_t)1 << 61));
+    summation_begin(sum);
+    summation_narrow(sum, "inversions", snippet_integer(code, 0), snippet_variable("pairs", 0, (int64_t)1 << 61));
     WRITE(code,
           "int size = min(min($1, pairs - $2), pairs / 2)\n"
           "number ways[size + 1] = ZERO\n"
@@ -82,7 +82,7 @@ static bool write_inversions(tally *sum) {
           "for at in 1..top: ways[at] = add(ways[at], ways[at - 1])\n"
           "}",
           sum->most.text, sum->least.text, n);
-    tally_each(sum);
+    summation_each(sum);
     return end_with_orders(sum, FILL(code, "ways[min($1, pairs - $1)]", sum->total.text));
 }
 
@@ -103,7 +103,7 @@ static const insertion
     records = {"records", "The value that beats no other adds a record only if it is put first.", "i - 1",
                "1"};
 
-static bool write_insertion(tally *sum, const insertion *kind) {
+static bool write_insertion(summation *sum, const insertion *kind) {
     program *code = sum->of->code;
     const char *n = sum->of->cells.text;
     bool by_formula = kind == &descents && sum->pinned && code->numbers == NUMBERS_MODULAR;
@@ -112,10 +112,10 @@ static bool write_insertion(tally *sum, const insertion *kind) {
                      ? "The Eulerian number for d descents, or rises, is the sum of (-1)^j C(n + 1, j) "
                        "(d + 1 - j)^n. That inverts Worpitzky's count of all words by their sorting order."
                      : FILL(code, "The values are inserted one by one. $1", kind->why));
-    tally_begin(sum);
-    tally_narrow(sum, kind->name, snippet_integer(code, 0), sum->of->cells);
+    summation_begin(sum);
+    summation_narrow(sum, kind->name, snippet_integer(code, 0), sum->of->cells);
     if (by_formula) {
-        tally_each(sum);
+        summation_each(sum);
         WRITE(code,
               "number count = ZERO\n"
               "for j in 0..$2: count = alternate(count, j, multiply(binomial($1 + 1, j), raised(whole($2 + 1 "
@@ -133,7 +133,7 @@ static bool write_insertion(tally *sum, const insertion *kind) {
           "}\n"
           "}",
           sum->most.text, n, kind->keeps, kind->raises);
-    tally_each(sum);
+    summation_each(sum);
     return end_with_orders(sum, FILL(code, "ways[$1]", sum->total.text));
 }
 
@@ -147,7 +147,7 @@ typedef struct {
 static bool read_window(const survey *of, const lowered_rule *checked, window *found) {
     int64_t first = INT64_MAX, last = INT64_MIN, offset;
     for (size_t k = 0; k < checked->read_count; k++) {
-        if (!survey_offset(of, checked->reads[k], &offset) || llabs(offset) > MOST_RANKED)
+        if (!survey_cell_offset(of, checked->reads[k], &offset) || llabs(offset) > MOST_RANKED)
             return false;
         first = MIN(first, offset);
         last = MAX(last, offset);
@@ -155,7 +155,7 @@ static bool read_window(const survey *of, const lowered_rule *checked, window *f
     if (last <= first || last - first >= MOST_RANKED)
         return false;
     *found = (window){checked, first, last - first, {.neighbours_only = true}};
-    for (size_t k = 0; k < checked->read_count && survey_offset(of, checked->reads[k], &offset); k++)
+    for (size_t k = 0; k < checked->read_count && survey_cell_offset(of, checked->reads[k], &offset); k++)
         found->cells.reads[offset - first] = checked->reads[k];
     return true;
 }
@@ -225,7 +225,7 @@ static const char extend_ranks[] =
     "}\n"
     "}";
 
-static bool try_ranks(tally *sum) {
+static bool try_ranks(summation *sum) {
     survey *of = sum->of;
     program *code = of->code;
     window windows[MOST_CLAIMS];
@@ -250,7 +250,7 @@ static bool try_ranks(tally *sum) {
              "ways[s][r] counts the orders of the first i cells in which r of them are below the last$1.",
              states > 1 ? ", and the bits of s tell which of the last steps rose" : ""));
     DEFINE(code, extend_ranks);
-    tally_begin(sum);
+    summation_begin(sum);
     const char *n = of->cells.text, *state_count = program_integer(code, states);
     WRITE(code,
           "number ways[$2][$1 + 1] = ZERO\n"
@@ -272,7 +272,7 @@ static bool try_ranks(tally *sum) {
 }
 
 /* Rules that bound each cell from the same side, if there are any. */
-static bool try_nested(tally *sum) {
+static bool try_nested(summation *sum) {
     survey *of = sum->of;
     program *code = of->code;
     snippet choices = of->symbols;
@@ -294,25 +294,25 @@ static bool try_nested(tally *sum) {
         code, side ? "The cells' sets of symbols are nested. Taken from the smallest, each set has lost one "
                      "symbol to each cell before it."
                    : "Each cell has one symbol fewer to choose from.");
-    tally_begin(sum);
+    summation_begin(sum);
     if (side)
         WRITE(code, "int choices[]\nfor i in 1..$1: push(choices, max($2, 0))\nsort(choices)", of->cells.text,
               choices.text);
     WRITE(code, "number count = ONE\nfor i in 0..$1 - 1: count = multiply(count, whole(max($2 - i, 0)))",
           of->cells.text, side ? "choices[i]" : choices.text);
-    return tally_end(sum, "count");
+    return summation_end(sum, "count");
 }
 
 bool emit_permutations(program *code) {
     survey *of = survey_sequence(code, LARGEST_SIDE);
-    tally sum = {.of = of};
+    summation sum = {.of = of};
     bool found = false, others = false;
     /* A short list of symbols with a length from the input makes a finite automaton. */
     if (!of || !of->is_range || (of->listed_count && !of->cells.constant))
         return false;
     EACH_OPEN_RULE(one, of)
     found |= one->covered = forbids_repeats(of, one);
-    if (!found || !tally_read(&sum) || sum.weight_count < of->weight_count)
+    if (!found || !summation_read(&sum) || sum.weight_count < of->weight_count)
         return false;
     EACH_OPEN_RULE(one, of)
     others = true;

@@ -1,6 +1,6 @@
 /* So many pieces of one kind that attack along lines. Rooks and bishops have formulas, and queens are placed
  * row by row, by backtracking over bit sets. */
-#include "emit/shortcut/read/tally.h"
+#include "emit/shortcut/read/summation.h"
 #include "emit/shortcut/shortcut.h"
 
 #include <stdlib.h>
@@ -45,27 +45,27 @@ static bool counts_pieces(const survey *of, const lowered *total) {
            value_equal(sought->constant, of->code->model->pieces.at->name);
 }
 
-static bool write_rooks(tally *sum, const snippet sides[AXES]) {
+static bool write_rooks(summation *sum, const snippet sides[AXES]) {
     program *code = sum->of->code;
     program_tell(code,
                  "A binomial chooses the rows, and then each rook has one column fewer to choose from.");
-    tally_narrow(sum, "pieces", snippet_integer(code, 0),
+    summation_narrow(sum, "pieces", snippet_integer(code, 0),
                  snippet_operation(code, OP_MIN, sides[0], sides[1]));
     WRITE(code,
           "number choices[$1 + 1] = ONE\n"
           "for placed in 1..$1: choices[placed] = multiply(choices[placed - 1], whole($2 + 1 - placed))",
           sum->most.text, sides[1].text);
-    tally_each(sum);
-    return tally_end(sum,
+    summation_each(sum);
+    return summation_end(sum,
                      FILL(code, "multiply(binomial($1, $2), choices[$2])", sides[0].text, sum->total.text));
 }
 
-static bool write_bishops(tally *sum, snippet side) {
+static bool write_bishops(summation *sum, snippet side) {
     program *code = sum->of->code;
     program_tell(
         code, "Bishops on different colours never meet. Taken from the shortest, each diagonal of a colour "
               "crosses the lines of all the bishops so far, and has so many cells fewer.");
-    tally_narrow(sum, "pieces", snippet_integer(code, 0), snippet_with(code, OP_MULTIPLY, side, 2));
+    summation_narrow(sum, "pieces", snippet_integer(code, 0), snippet_with(code, OP_MULTIPLY, side, 2));
     WRITE(code,
           "number ways[2][$1 + 1] = ZERO  # by the colour, and the number of bishops\n"
           "ways[0][0] = ONE\n"
@@ -78,12 +78,12 @@ static bool write_bishops(tally *sum, snippet side) {
           "}\n"
           "}",
           sum->most.text, side.text);
-    tally_each(sum);
+    summation_each(sum);
     WRITE(code,
           "number count = ZERO\nfor dark in 0..$1: count = add(count, multiply(ways[0][dark], ways[1][$1 - "
           "dark]))",
           sum->total.text);
-    return tally_end(sum, "count");
+    return summation_end(sum, "count");
 }
 
 static void define_search(program *code, const attack_set *attacks, snippet height) {
@@ -121,7 +121,7 @@ static void define_search(program *code, const attack_set *attacks, snippet heig
     program_end(code, &detour);
 }
 
-static bool write_queens(tally *sum, const snippet sides[AXES], const attack_set *attacks) {
+static bool write_queens(summation *sum, const snippet sides[AXES], const attack_set *attacks) {
     program *code = sum->of->code;
     snippet one = snippet_integer(code, 1);
     translation here = {code, .row = snippet_between("i", one, sides[0]),
@@ -130,7 +130,7 @@ static bool write_queens(tally *sum, const snippet sides[AXES], const attack_set
         code,
         "A row holds one piece at most, so they are placed row by row, with backtracking over bit sets.");
     define_search(code, attacks, sides[0]);
-    tally_narrow(sum, "pieces", snippet_integer(code, 0),
+    summation_narrow(sum, "pieces", snippet_integer(code, 0),
                  snippet_operation(code, OP_MIN, sides[0], sides[1]));
     WRITE(code,
           "if $2 > $3: stop(\"the board is too wide for a bit set\")\n"
@@ -140,16 +140,16 @@ static bool write_queens(tally *sum, const snippet sides[AXES], const attack_set
           "for i in 1..$1: for j in 1..$2: if $4: open_cells[i] ^= 1 << (j - 1)",
           sides[0].text, sides[1].text, program_integer(code, WIDEST_BOARD),
           translate_places(&here, &code->model->blocked).text);
-    tally_each(sum);
-    return tally_end(sum, FILL(code, "whole(place(1, $1, 0, 0, 0))", sum->total.text));
+    summation_each(sum);
+    return summation_end(sum, FILL(code, "whole(place(1, $1, 0, 0, 0))", sum->total.text));
 }
 
 bool emit_pieces(program *code) {
     const model *parsed = code->model;
     survey *of = parsed->pieces.count == 1 ? survey_model(code, FAMILY_PIECES) : NULL;
-    tally sum = {.of = of};
+    summation sum = {.of = of};
     attack_set attacks = {0};
-    if (!of || !read_attacks(code, &attacks) || !attacks.lines || !tally_read(&sum) ||
+    if (!of || !read_attacks(code, &attacks) || !attacks.lines || !summation_read(&sum) ||
         !survey_is_covered(of) || (sum.statistic && !counts_pieces(of, sum.statistic)))
         return false;
     bool square = affine_equal(code, affine_of(code, lowered_of(parsed->rows)),
@@ -159,7 +159,7 @@ bool emit_pieces(program *code) {
     if (sides[0].constant != sides[1].constant) /* a strip has a recurrence */
         return false;
     sum.seen = true;
-    tally_begin(&sum);
+    summation_begin(&sum);
     if (attacks.lines == (ROOK_LINES | BISHOP_LINES))
         return write_queens(&sum, sides, &attacks);
     if (attacks.leap_count || parsed->blocked.count)

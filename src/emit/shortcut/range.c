@@ -1,6 +1,6 @@
 /* Sequences over a range of symbols whose ends may be input. */
 #include "emit/amount.h"
-#include "emit/shortcut/read/tally.h"
+#include "emit/shortcut/read/summation.h"
 #include "emit/shortcut/shortcut.h"
 
 enum { LARGEST_GAP = 1 << 20 };
@@ -11,8 +11,8 @@ static bool read_sorting(const survey *of, const claim *one, int64_t *gap) {
     relation_list relations = {0};
     int64_t offsets[2];
     if (claim_repeats(one) || checked->read_count != 2 ||
-        !survey_offset(of, checked->reads[0], &offsets[0]) ||
-        !survey_offset(of, checked->reads[1], &offsets[1]) || (offsets[0] && offsets[1]) ||
+        !survey_cell_offset(of, checked->reads[0], &offsets[0]) ||
+        !survey_cell_offset(of, checked->reads[1], &offsets[1]) || (offsets[0] && offsets[1]) ||
         (offsets[0] + offsets[1] != 1 && offsets[0] + offsets[1] != -1) ||
         !relations_add(of->code, &relations, checked->condition, one->truth) || relations.count != 1)
         return false;
@@ -26,7 +26,7 @@ static snippet all_cells(const survey *of, affine each) {
     return snippet_operation(of->code, OP_MULTIPLY, of->cells, affine_write(&of->here, each));
 }
 
-static bool write_sorted(tally *sum, int64_t gap) {
+static bool write_sorted(summation *sum, int64_t gap) {
     survey *of = sum->of;
     program *code = of->code;
     const char *n = of->cells.text;
@@ -40,15 +40,15 @@ static bool write_sorted(tally *sum, int64_t gap) {
                   : "Less the least sorted sequence, a sorted one is any n values from 0 to `room`, with "
                     "repeats and in no order. Stars and bars count those.");
     WRITE(code, "int room = $1 == 0 ? 0 : $2", n, room.text);
-    tally_begin(sum);
+    summation_begin(sum);
     WRITE(code, "if room >= 0 {");
     if (!sum->seen)
-        return tally_end(sum, FILL(code, "binomial(room + $1, $1)", n));
+        return summation_end(sum, FILL(code, "binomial(room + $1, $1)", n));
     snippet steps = snippet_with(code, OP_DIVIDE, snippet_operation(code, OP_MULTIPLY, gaps, of->cells), 2);
     snippet least =
         snippet_keep(code, "least_sum", snippet_operation(code, OP_ADD, all_cells(of, of->first), steps));
     WRITE(code, "int box = times(room, $1)", n);
-    tally_narrow(sum, "sum", least, snippet_operation(code, OP_ADD, least, snippet_number("box")));
+    summation_narrow(sum, "sum", least, snippet_operation(code, OP_ADD, least, snippet_number("box")));
     WRITE(code,
           "int size = min($1 - $2, box / 2)  # the counts are symmetric\n"
           "number ways[size + 1] = ZERO\n"
@@ -60,39 +60,39 @@ static bool write_sorted(tally *sum, int64_t gap) {
           "for at in part..size: ways[at] = add(ways[at], ways[at - part])\n"
           "}",
           sum->most.text, least.text, n);
-    tally_each(sum);
-    return tally_end(sum, FILL(code, "ways[min($1 - $2, box - ($1 - $2))]", sum->total.text, least.text));
+    summation_each(sum);
+    return summation_end(sum, FILL(code, "ways[min($1 - $2, box - ($1 - $2))]", sum->total.text, least.text));
 }
 
-static bool write_sum(tally *sum) {
+static bool write_sum(summation *sum) {
     survey *of = sum->of;
     program *code = of->code;
     program_tell(code, "Less the least symbol, the cells are terms from 0 to a top with a given sum.");
-    tally_begin(sum);
+    summation_begin(sum);
     WRITE(code, "if $1 > 0 or $2 == 0 {", of->symbols.text, of->cells.text);
     snippet least = snippet_keep(code, "least_sum", all_cells(of, of->first));
     /* The greatest sum may overflow where no sum that matters does. */
     WRITE(code, "int top = $1 - 1\nint box = top > 0 and $2 > LARGEST / 2 / top ? LARGEST / 2 : $2 * top",
           of->symbols.text, of->cells.text);
-    tally_narrow(sum, "sum", least, snippet_operation(code, OP_ADD, least, snippet_number("box")));
+    summation_narrow(sum, "sum", least, snippet_operation(code, OP_ADD, least, snippet_number("box")));
     WRITE(code, "if $1 - $2 == LARGEST / 2: stop(\"the sum is too large\")", sum->most.text, least.text);
-    if (!sum->pinned && tally_is_plain(sum) && code->numbers == NUMBERS_MODULAR) {
+    if (!sum->pinned && summation_is_plain(sum) && code->numbers == NUMBERS_MODULAR) {
         WRITE(code, "# A spare term makes up any lesser sum.");
-        return tally_end(
+        return summation_end(
             sum,
             FILL(code,
                  "subtract(stars_and_bars($1 - $3, $4, top, 1), stars_and_bars($2 - $3 - 1, $4, top, 1))",
                  sum->most.text, sum->least.text, least.text, of->cells.text));
     }
-    tally_each(sum);
+    summation_each(sum);
     WRITE(
         code,
         "int rest = $1 - $2\nif box < LARGEST / 2: rest = min(rest, box - rest)  # the counts are symmetric",
         sum->total.text, least.text);
-    return tally_end(sum, FILL(code, "stars_and_bars(rest, $1, top, 0)", of->cells.text));
+    return summation_end(sum, FILL(code, "stars_and_bars(rest, $1, top, 0)", of->cells.text));
 }
 
-static bool write_count(tally *sum, const set_item *item) {
+static bool write_count(summation *sum, const set_item *item) {
     survey *of = sum->of;
     program *code = of->code;
     affine ends[] = {affine_of(code, item->first), affine_of(code, item->last ? item->last : item->first)};
@@ -105,22 +105,22 @@ static bool write_count(tally *sum, const set_item *item) {
     program_tell(
         code, "A binomial chooses the cells that are counted, and then each cell has its choice of symbols.");
     WRITE(code, "int counted = $2 < $1 ? 0 : $2 - $1 + 1  # symbols", first.text, last.text);
-    tally_begin(sum);
-    tally_narrow(sum, "chosen", snippet_integer(code, 0), of->cells);
-    tally_each(sum);
+    summation_begin(sum);
+    summation_narrow(sum, "chosen", snippet_integer(code, 0), of->cells);
+    summation_each(sum);
     WRITE(code, "number choices = multiply(raised(whole(counted), $1), raised(whole($2 - counted), $3 - $1))",
           sum->total.text, of->symbols.text, of->cells.text);
-    return tally_end(sum, FILL(code, "multiply(binomial($1, $2), choices)", of->cells.text, sum->total.text));
+    return summation_end(sum, FILL(code, "multiply(binomial($1, $2), choices)", of->cells.text, sum->total.text));
 }
 
-static bool write_distinct(tally *sum, bool uses_all) {
+static bool write_distinct(summation *sum, bool uses_all) {
     survey *of = sum->of;
     program *code = of->code;
     program_tell(code,
                  "A binomial chooses the symbols that are used. Inclusion and exclusion over those of them "
                  "that are missed leaves the sequences with all of them.");
-    tally_begin(sum);
-    tally_narrow(sum, "used", uses_all ? of->symbols : snippet_integer(code, 0),
+    summation_begin(sum);
+    summation_narrow(sum, "used", uses_all ? of->symbols : snippet_integer(code, 0),
                  snippet_operation(code, OP_MIN, of->symbols, of->cells));
     WRITE(
         code,
@@ -132,21 +132,21 @@ static bool write_distinct(tally *sum, bool uses_all) {
         "if prime == 0 and base > 1: for other in base..$1 / base: factor[base * other] = base\n"
         "}",
         sum->most.text, of->cells.text);
-    tally_each(sum);
+    summation_each(sum);
     WRITE(code,
           "number onto = ZERO\n"
           "for missed in 0..$1: onto = alternate(onto, missed, multiply(binomial($1, missed), powers[$1 - "
           "missed]))",
           sum->total.text);
-    return tally_end(sum, FILL(code, "multiply(binomial($1, $2), onto)", of->symbols.text, sum->total.text));
+    return summation_end(sum, FILL(code, "multiply(binomial($1, $2), onto)", of->symbols.text, sum->total.text));
 }
 
 bool emit_range(program *code) {
     survey *of = code->numbers > NUMBERS_SIGNED ? NULL : survey_sequence(code, FAR_SIZE);
-    tally sum = {.of = of};
+    summation sum = {.of = of};
     int64_t gap = -1, found, least, most;
     bool uses_all = false;
-    if (!of || !tally_read(&sum))
+    if (!of || !summation_read(&sum))
         return false;
     EACH_OPEN_RULE(one, of) {
         bool sorts = gap < 0 && of->is_range && read_sorting(of, one, &found);
@@ -175,6 +175,6 @@ bool emit_range(program *code) {
     if (gap >= 0)
         return write_sorted(&sum, gap);
     program_tell(code, "Each cell has its own choice of symbols.");
-    tally_begin(&sum);
-    return tally_end(&sum, FILL(code, "raised(whole($1), $2)", of->symbols.text, of->cells.text));
+    summation_begin(&sum);
+    return summation_end(&sum, FILL(code, "raised(whole($1), $2)", of->symbols.text, of->cells.text));
 }

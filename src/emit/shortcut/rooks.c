@@ -130,9 +130,9 @@ static bool is_one_to_one(const marks *found, affine form, bool may_turn) {
                                            is_one_to_one(found, affine_of(code, atom->operands[0]), false));
 }
 
-/* Writes the statement so that it runs if the place of the cell i and the symbol is marked. */
+/* Writes the action so that it runs if the place of the cell i and the symbol is marked. */
 static void write_if_marked(survey *of, const claim *claims, size_t count, snippet symbol,
-                            const char *statement) {
+                            const char *action) {
     program *code = of->code;
     for (size_t k = 0; k < count; k++) {
         translation here = of->here;
@@ -140,7 +140,7 @@ static void write_if_marked(survey *of, const claim *claims, size_t count, snipp
         translate_loops(&here, claims[k].repeats);
         WRITE(code, "if $1: $2",
               claim_is_broken(code, &claims[k], survey_with_symbol(&here, claims[k].rule, symbol)).text,
-              statement);
+              action);
         program_close(code, depth);
     }
 }
@@ -307,15 +307,15 @@ static void write_neighbours(const marks *found) {
           found->of->cells.text);
 }
 
-static bool write_derangements(tally *sum) {
+static bool write_derangements(summation *sum) {
     program *code = sum->of->code;
     const char *n = sum->of->cells.text;
     program_tell(code,
                  "In a derangement, the last cell swaps with another or stands in a longer cycle, so D(n) = "
                  "(n - 1) (D(n - 1) + D(n - 2)).");
-    tally_begin(sum);
+    summation_begin(sum);
     if (sum->seen)
-        tally_narrow(sum, "fixed", snippet_integer(code, 0), sum->of->cells);
+        summation_narrow(sum, "fixed", snippet_integer(code, 0), sum->of->cells);
     WRITE(code,
           "number deranged[$1 + 2] = ZERO\n"
           "deranged[0] = ONE\n"
@@ -323,18 +323,18 @@ static bool write_derangements(tally *sum) {
           "deranged[size - 2]))",
           n);
     if (sum->seen)
-        tally_each(sum);
-    return tally_end(sum,
+        summation_each(sum);
+    return summation_end(sum,
                      FILL(code, sum->seen ? "multiply(binomial($1, $2), deranged[$1 - $2])" : "deranged[$1]",
                           n, sum->total.text));
 }
 
-static bool write_inclusion(tally *sum) {
+static bool write_inclusion(summation *sum) {
     survey *of = sum->of;
     program *code = of->code;
     if (sum->seen) {
-        tally_narrow(sum, "hits", snippet_integer(code, 0), of->cells);
-        tally_each(sum);
+        summation_narrow(sum, "hits", snippet_integer(code, 0), of->cells);
+        summation_each(sum);
     }
     WRITE(code,
           "number count = ZERO\n"
@@ -346,7 +346,7 @@ static bool write_inclusion(tally *sum) {
           of->cells.text, of->symbols.text, sum->seen ? sum->total.text : "0",
           sum->seen ? FILL(code, "multiply(binomial(taken, $1), rooks[taken])", sum->total.text)
                     : "rooks[taken]");
-    return tally_end(sum, "count");
+    return summation_end(sum, "count");
 }
 
 /* Whether the claims mark just the neighbours that rise by 1, those that fall by 1, or both. */
@@ -358,7 +358,7 @@ static bool read_neighbours(marks *found, const claim *claims, size_t count) {
         int64_t offset;
         for (size_t r = 0; r < checked->read_count; r++) {
             const lowered *read = checked->reads[r];
-            if (!survey_offset(of, read, &offset) || llabs(offset) > 1)
+            if (!survey_cell_offset(of, read, &offset) || llabs(offset) > 1)
                 return false;
             const lowered **kept = offset ? &found->cell : &earlier;
             if (*kept && !same_atom(of->code, *kept, read))
@@ -391,7 +391,7 @@ static bool read_places(marks *found, const claim *claims, size_t count) {
     return true;
 }
 
-bool rooks_write(tally *sum) {
+bool rooks_write(summation *sum) {
     static const statement once = {0};
     survey *of = sum->of;
     program *code = of->code;
@@ -415,7 +415,7 @@ bool rooks_write(tally *sum) {
     program_tell(
         code, "The rules mark some places. rooks[k] counts the ways to use k of them at once, and inclusion "
               "and exclusion over those gives the answer.");
-    tally_begin(sum);
+    summation_begin(sum);
     WRITE(code, "if $1 {\nnumber rooks[$2 + 1] = ZERO",
           of->symbols.text == of->cells.text ? "1" : FILL(code, "$1 >= $2", of->symbols.text, of->cells.text),
           of->cells.text);

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "emit/shortcut/read/tally.h"
+#include "emit/shortcut/read/summation.h"
 
 /* Covers the rules that are left and writes the program, or returns false with nothing written. */
-bool rooks_write(tally *sum);
+bool rooks_write(summation *sum);

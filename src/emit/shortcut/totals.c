@@ -2,7 +2,7 @@
  * coefficients of P(z)^n, where P has a term for each share. If the total must also stay between walls, the
  * sequence is a walk, which André's reflection counts. */
 #include "emit/amount.h"
-#include "emit/shortcut/read/tally.h"
+#include "emit/shortcut/read/summation.h"
 #include "emit/shortcut/shortcut.h"
 
 #include <stdlib.h>
@@ -12,7 +12,7 @@
 enum { LARGEST_GAIN = 1 << 20, LARGEST_SHARE = 1000, FEW_VALUES = 1000, MOST_WALK_SYMBOLS = 8 };
 
 typedef struct {
-    tally sum; /* it comes first */
+    summation sum; /* it comes first */
     int64_t shares[MOST_LISTED],
         top; /* the least share is 0, and their gcd is 1; `top` is 0 until they are known */
     snippet weights[MOST_LISTED];
@@ -68,7 +68,7 @@ static bool measure_up_to(totals_form *self, affine *form, affine last, int64_t 
     return self->top <= LARGEST_SHARE;
 }
 
-static bool measure_whole(tally *sum, affine *form, int64_t *scale) {
+static bool measure_whole(summation *sum, affine *form, int64_t *scale) {
     return measure_up_to((totals_form *)sum, form, sum->of->length, scale);
 }
 
@@ -124,8 +124,8 @@ static const char *times_power(const totals_form *self, const char *count, int64
 
 static void narrow(totals_form *self, const char *wish) {
     program *code = self->sum.of->code;
-    tally_begin(&self->sum);
-    tally_narrow(&self->sum, wish, snippet_integer(code, 0),
+    summation_begin(&self->sum);
+    summation_narrow(&self->sum, wish, snippet_integer(code, 0),
                  snippet_with(code, OP_MULTIPLY, self->sum.of->cells, self->top));
 }
 
@@ -145,10 +145,10 @@ static bool write_binomial(totals_form *self) {
                  FILL(code, "The rules see only how many cells hold $1, and a binomial chooses those cells.",
                       symbols_with(self, 1)));
     narrow(self, "chosen");
-    tally_each(&self->sum);
+    summation_each(&self->sum);
     const char *n = self->sum.of->cells.text, *chosen = self->sum.total.text;
     const char *count = times_power(self, FILL(code, "binomial($1, $2)", n, chosen), 1, chosen);
-    return tally_end(&self->sum, times_power(self, count, 0, FILL(code, "$1 - $2", n, chosen)));
+    return summation_end(&self->sum, times_power(self, count, 0, FILL(code, "$1 - $2", n, chosen)));
 }
 
 static bool write_even_shares(totals_form *self) {
@@ -159,10 +159,10 @@ static bool write_even_shares(totals_form *self) {
                             "equally far from the two ends are equally common.",
                             top, symbols_with(self, 0)));
     narrow(self, "total");
-    tally_each(&self->sum);
+    summation_each(&self->sum);
     const char *count =
         FILL(code, "stars_and_bars(min($1, $2 * $3 - $1), $2, $3, 0)", self->sum.total.text, n, top);
-    return tally_end(&self->sum, times_power(self, count, 0, n));
+    return summation_end(&self->sum, times_power(self, count, 0, n));
 }
 
 static bool write_power(totals_form *self) {
@@ -194,8 +194,8 @@ static bool write_power(totals_form *self) {
           "ways[at] = multiply(ways[at], multiply(scale, inverses[at]))\n"
           "}",
           self->sum.most.text, self->sum.of->cells.text, list, program_integer(code, self->top));
-    tally_each(&self->sum);
-    return tally_end(&self->sum, FILL(code, "ways[$1]", self->sum.total.text));
+    summation_each(&self->sum);
+    return summation_end(&self->sum, FILL(code, "ways[$1]", self->sum.total.text));
 }
 
 /* Whether the bounds lie at fixed distances from 0 or from the ends of the total's range. */
@@ -264,15 +264,15 @@ static void write_barred(survey *of, const claim *one) {
     translate_loops(&here, one->repeats);
     if (one->rule->indices)
         WRITE(code, "for i in 1..$1 {", of->cells.text);
-    snippet cell = snippet_keep(
+    snippet at = snippet_keep(
         code, "cell", translate_as(&here, one->rule->reads[0]->area->first[AXIS_ROWS], SORT_NUMBER));
-    WRITE(code, "if $1 {", snippet_within(code, cell, snippet_integer(code, 1), of->cells).text);
+    WRITE(code, "if $1 {", snippet_within(code, at, snippet_integer(code, 1), of->cells).text);
     for (size_t k = 0; k < of->listed_count; k++) {
         snippet truth = survey_with_symbol(&here, one->rule, snippet_constant(code, of->listed[k]));
-        WRITE(code, "if $1: barred[$2] |= $3", claim_is_broken(code, one, truth).text, cell.text,
+        WRITE(code, "if $1: barred[$2] |= $3", claim_is_broken(code, one, truth).text, at.text,
               program_integer(code, 1 << k));
     }
-    WRITE(code, "if barred[$1] != 0: given = max(given, $1)", cell.text);
+    WRITE(code, "if barred[$1] != 0: given = max(given, $1)", at.text);
     program_close(code, depth);
 }
 
@@ -336,7 +336,7 @@ static const char *moving_walks(const totals_form *self, const char *steps, cons
 }
 
 static bool write_walk(totals_form *self, const claim *const *given, size_t given_count) {
-    tally *sum = &self->sum;
+    summation *sum = &self->sum;
     program *code = sum->of->code;
     const char *n = sum->of->cells.text;
     bool by_hand = given_count > 0;
@@ -358,11 +358,11 @@ static bool write_walk(totals_form *self, const claim *const *given, size_t give
         write_first_cells(self, given, given_count);
     sum->seen = true;
     narrow(self, self->top == 1 ? "ups" : "total");
-    tally_each(sum);
+    summation_each(sum);
     WRITE(code, "int finish = $1 * $2 - $3", program_integer(code, 3 - self->top), sum->total.text, n);
     const char *steps = by_hand ? FILL(code, "($1 - given)", n) : n, *start = by_hand ? "start" : "0";
     if (!by_hand && self->top == 1)
-        return tally_end(sum, moving_walks(self, steps, start));
+        return summation_end(sum, moving_walks(self, steps, start));
     int depth = code->depth;
     WRITE(code, by_hand ? "number count = ZERO\nfor start in lowest..highest {" : "number count = ZERO");
     const char *term = moving_walks(self, self->top == 1 ? steps : "moves", start);
@@ -375,7 +375,7 @@ static bool write_walk(totals_form *self, const claim *const *given, size_t give
           by_hand ? FILL(code, "multiply(ways[given % 2][start + given], $1)", term) : term);
     program_close(code, depth);
     /* With no cell there is no wall. */
-    return tally_end(sum, by_hand ? FILL(code, "($1 == 0 ? ONE : count)", n) : "count");
+    return summation_end(sum, by_hand ? FILL(code, "($1 == 0 ? ONE : count)", n) : "count");
 }
 
 static bool try_walk(totals_form *self) {
@@ -407,12 +407,12 @@ bool emit_totals(program *code) {
     totals_form *self = of ? book_new(code->book, 1, sizeof *self) : NULL;
     if (!self)
         return false;
-    self->sum = (tally){of, .measure = measure_whole};
+    self->sum = (summation){of, .measure = measure_whole};
     if (!read_symbols(self))
         return false;
     EACH_OPEN_RULE(one, of)
     if (one->rule->indices && one->rule->names & NAMES_SLICE && !read_walls(self, one))
         return false;
-    return tally_read(&self->sum) &&
+    return summation_read(&self->sum) &&
            (has_walls ? try_walk(self) : survey_is_covered(of) && write_coefficients(self));
 }

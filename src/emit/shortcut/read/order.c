@@ -229,6 +229,6 @@ bool pairs_make_record(const survey *of, const lowered_rule *term) {
     pair_nest nest = {.of = of, .apart = affine_integer(1)};
     int64_t offset;
     return open_nest(&nest, true, term, OVER_ALL) && compares_each_once(&nest, 1) &&
-           ((survey_offset(of, nest.cells[0], &offset) && !offset) ||
-            (survey_offset(of, nest.cells[1], &offset) && !offset));
+           ((survey_cell_offset(of, nest.cells[0], &offset) && !offset) ||
+            (survey_cell_offset(of, nest.cells[1], &offset) && !offset));
 }

@@ -158,7 +158,7 @@ const lowered *survey_only_cell(const survey *of, const lowered_rule *checked) {
     return checked->read_count ? checked->reads[0] : NULL;
 }
 
-bool survey_offset(const survey *of, const lowered *node, int64_t *offset) {
+bool survey_cell_offset(const survey *of, const lowered *node, int64_t *offset) {
     if (!node || node->kind != LOWERED_CELL)
         return false;
     affine gap = affine_add(of->code, affine_of(of->code, node->area->first[AXIS_ROWS]), -1, affine_index());
@@ -168,7 +168,7 @@ bool survey_offset(const survey *of, const lowered *node, int64_t *offset) {
 
 bool survey_reads_own_cell(const survey *of, const lowered_rule *checked) {
     int64_t offset;
-    return survey_offset(of, survey_only_cell(of, checked), &offset) && !offset;
+    return survey_cell_offset(of, survey_only_cell(of, checked), &offset) && !offset;
 }
 
 static snippet supply_symbol(const translation *here, const lowered *node) {

@@ -66,7 +66,7 @@ const lowered *counted_value(const lowered *node);
 const lowered *survey_only_cell(const survey *of, const lowered_rule *checked);
 
 /* Whether the node is x[i + *offset]. */
-bool survey_offset(const survey *of, const lowered *node, int64_t *offset);
+bool survey_cell_offset(const survey *of, const lowered *node, int64_t *offset);
 
 /* Whether the rule reads x[i] and no other cell. */
 bool survey_reads_own_cell(const survey *of, const lowered_rule *checked);

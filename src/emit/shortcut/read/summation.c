@@ -1,4 +1,4 @@
-#include "emit/shortcut/read/tally.h"
+#include "emit/shortcut/read/summation.h"
 
 #include "emit/amount.h"
 
@@ -9,7 +9,7 @@ static bool is_total(const lowered *node) {
            (node->kind == LOWERED_FOLD || node->kind == LOWERED_PLACES || node->kind == LOWERED_OVER);
 }
 
-static bool measure(tally *sum, affine *form, int64_t *scale) {
+static bool measure(summation *sum, affine *form, int64_t *scale) {
     program *code = sum->of->code;
     for (size_t k = 0; k < form->count; k++) {
         const lowered *atom = form->terms[k].atom;
@@ -29,7 +29,7 @@ static bool measure(tally *sum, affine *form, int64_t *scale) {
 /* A comparison is tried as a whole, since count(a) - count(b) may follow the total where neither count does.
  */
 static snippet supply_total(const translation *here, const lowered *node) {
-    tally *sum = here->family;
+    summation *sum = here->family;
     program *code = here->code;
     bool compares = sum->measure && node->kind == LOWERED_OPERATION && is_comparison(node->op);
     if (!compares && !is_total(node))
@@ -46,11 +46,11 @@ static snippet supply_total(const translation *here, const lowered *node) {
                : snippet_operation(code, OP_ADD, scaled, affine_write(here, form));
 }
 
-static snippet at_total(tally *sum, const lowered *node, value_sort sort) {
+static snippet at_total(summation *sum, const lowered *node, value_sort sort) {
     return translate_as(&(translation){sum->of->code, .supply = supply_total, .family = sum}, node, sort);
 }
 
-static bool read_bounds(tally *sum, const claim *one) {
+static bool read_bounds(summation *sum, const claim *one) {
     program *code = sum->of->code;
     relation_list own = {0};
     size_t known = sum->bounds.count;
@@ -76,7 +76,7 @@ static bool sees_only_totals(const claim *one) {
     return only;
 }
 
-bool tally_read(tally *sum) {
+bool summation_read(summation *sum) {
     survey *of = sum->of;
     const expr *goal = of->code->model->goal.expression;
     sum->total = snippet_number("total");
@@ -101,15 +101,15 @@ bool tally_read(tally *sum) {
     return !sum->failed && context_ok(of->code->ctx);
 }
 
-bool tally_is_plain(const tally *sum) {
+bool summation_is_plain(const summation *sum) {
     return !sum->condition_count && !sum->weight_count && !sum->of->code->model->goal.kind;
 }
 
-void tally_begin(tally *sum) {
+void summation_begin(summation *sum) {
     WRITE(sum->of->code, "amount answer = NONE");
 }
 
-void tally_narrow(tally *sum, const char *wish, snippet least, snippet most) {
+void summation_narrow(summation *sum, const char *wish, snippet least, snippet most) {
     program *code = sum->of->code;
     const translation *here = &sum->of->here;
     snippet ends[2] = {least, most};
@@ -135,15 +135,15 @@ void tally_narrow(tally *sum, const char *wish, snippet least, snippet most) {
               : "1");
 }
 
-void tally_each(tally *sum) {
+void summation_each(summation *sum) {
     if (!sum->single)
         WRITE(sum->of->code, "for $1 in $2..$3 {", sum->total.text, sum->least.text, sum->most.text);
 }
 
-bool tally_end(tally *sum, const char *count) {
+bool summation_end(summation *sum, const char *count) {
     program *code = sum->of->code;
     const expr *goal = code->model->goal.expression;
-    if (!tally_is_plain(sum)) {
+    if (!summation_is_plain(sum)) {
         /* What faults at a total that no outcome has is no error. */
         WRITE(code, "number outcomes = $1\nif not is_zero(outcomes) {", count);
         count = goal ? "weigh(UNIT, outcomes)" : "outcomes";
