@@ -6,7 +6,7 @@
 
 snippet test_bound(sweep_writer *sweep, const scheme_test *test) {
     translation here = sweep_plain(sweep, test->site->turn);
-    return snippet_as(sweep->code, terms_sum(&here, &test->bound), SORT_NUMBER);
+    return snippet_as(sweep->code, linear_sum(&here, &test->bound), SORT_NUMBER);
 }
 
 static bool is_plain(const scheme_share *share) {

@@ -127,7 +127,7 @@ static void write_finish(sweep_writer *sweep) {
         for (size_t k = 0; k < plan->finish.count; k++) {
             snippet plain = translate(&spot.here, plan->finish.at[k].node);
             plain = code->amounts & AMOUNT_BEST ? plain : snippet_as(code, plain, SORT_EXACT);
-            rest = snippet_operation(code, OP_ADD, rest, term_scaled(&spot.here, &plan->finish.at[k], plain));
+            rest = snippet_operation(code, OP_ADD, rest, linear_scaled(&spot.here, &plan->finish.at[k], plain));
         }
     }
     if (averages)

@@ -318,7 +318,7 @@ snippet shares_sum(sweep_writer *sweep, const share_list *shares, bool linked, b
             continue;
         snippet plain = share_value(sweep, share, exact);
         bool scaled = exact && (share->term.factor_count || shares->count > 1);
-        sum = snippet_operation(code, OP_ADD, sum, term_scaled(&here, &share->term, scaled ? snippet_as(code, plain, SORT_EXACT) : plain));
+        sum = snippet_operation(code, OP_ADD, sum, linear_scaled(&here, &share->term, scaled ? snippet_as(code, plain, SORT_EXACT) : plain));
     }
     return exact ? sum : snippet_as(code, sum, SORT_NUMBER);
 }

@@ -157,7 +157,7 @@ static snippet area_value(const site_place *spot, const scheme_read *read) {
     return node->count ? snippet_operation(code, OP_REMAINDER, made, translate(&spot->here, node->operands[0])) : made;
 }
 
-snippet term_scaled(const translation *here, const linear_term *term, snippet plain) {
+snippet linear_scaled(const translation *here, const linear_term *term, snippet plain) {
     program *code = here->code;
     for (size_t k = 0; k < term->factor_count; k++)
         plain = snippet_operation(code, term->divides[k] ? OP_DIVIDE : OP_MULTIPLY,
@@ -165,10 +165,10 @@ snippet term_scaled(const translation *here, const linear_term *term, snippet pl
     return term->negative ? snippet_operation(code, OP_SUBTRACT, snippet_integer(code, 0), plain) : plain;
 }
 
-snippet terms_sum(const translation *here, const term_list *terms) {
+snippet linear_sum(const translation *here, const term_list *terms) {
     snippet sum = snippet_integer(here->code, 0);
     for (size_t k = 0; k < terms->count; k++)
-        sum = snippet_operation(here->code, OP_ADD, sum, term_scaled(here, &terms->at[k], translate(here, terms->at[k].node)));
+        sum = snippet_operation(here->code, OP_ADD, sum, linear_scaled(here, &terms->at[k], translate(here, terms->at[k].node)));
     return sum;
 }
 
@@ -190,8 +190,8 @@ static snippet supply(const translation *here, const lowered *node) {
     if (read->kind == READ_PART)
         return held;
     if (lowered_compares(node))
-        return snippet_operation(code, read->op, held, terms_sum(here, &read->rest));
-    held = snippet_operation(code, OP_ADD, held, terms_sum(here, &read->rest));
+        return snippet_operation(code, read->op, held, linear_sum(here, &read->rest));
+    held = snippet_operation(code, OP_ADD, held, linear_sum(here, &read->rest));
     return read->part->modulus && read->rest.count ? snippet_operation(code, OP_REMAINDER, held, translate(here, read->part->modulus))
                                                    : held;
 }

@@ -105,7 +105,7 @@ static bool isolate(narrower *work, const lowered *node, bool compares, snippet 
     bool alone = rest.count == 1 && !rest.at[0].negative && !rest.at[0].factor_count;
     if (found != 1 || (alone && translate(&work->spot.here, rest.at[0].node).sort > SORT_TRUTH))
         return false;
-    *other = snippet_as(code, terms_sum(&work->spot.here, &rest), SORT_NUMBER);
+    *other = snippet_as(code, linear_sum(&work->spot.here, &rest), SORT_NUMBER);
     return true;
 }
 

@@ -73,8 +73,8 @@ translation sweep_plain(sweep_writer *sweep, const scheme_turn *turn);
 snippet site_begin(sweep_writer *sweep, const scheme_site *site, site_place *spot);
 
 /* The term with its sign and factors, given the value of its node. */
-snippet term_scaled(const translation *here, const linear_term *term, snippet plain);
-snippet terms_sum(const translation *here, const term_list *terms);
+snippet linear_scaled(const translation *here, const linear_term *term, snippet plain);
+snippet linear_sum(const translation *here, const term_list *terms);
 
 /* Joins the site's values at all the places that are due, by OP_ADD or OP_MULTIPLY, or tells by OP_MIN whether a
  * rule holds at them all. It may write statements first. */
