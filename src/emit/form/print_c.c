@@ -339,12 +339,12 @@ void form_print_c(form *tree) {
     EACH_CHILD (node, tree->definitions)
         if (node->kind != FORM_FUNCTION)
             print_data(tree, node);
-    EACH_CHILD (node, tree->definitions)
-        if (node->kind == FORM_FUNCTION && node->helper)
-            print_function(tree, node);
     text_add(tree->out, tree->globals->first ? "\n" : "");
     EACH_CHILD (node, tree->globals)
         print_global(tree, node);
+    EACH_CHILD (node, tree->definitions)
+        if (node->kind == FORM_FUNCTION && node->helper)
+            print_function(tree, node);
     EACH_CHILD (node, tree->definitions)
         if (node->kind == FORM_FUNCTION && !node->helper)
             print_function(tree, node);

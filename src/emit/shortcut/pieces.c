@@ -106,7 +106,7 @@ static void define_search(program *code, const attack_set *attacks, snippet heig
     const char *note = attacks->leap_count ? "chosen[row] = $1" : "";
     WRITE(code,
           "int found = 0\n"
-          "if wanted <= $1 - row {  # the row may stay empty\n$2\n"
+          "if wanted <= $1 - row {\n# The row may stay empty.\n$2\n"
           "found = place(row + 1, wanted, straight, (falling << 1) & all_columns, rising >> 1)\n"
           "}\n"
           "if wanted == 1: return found + count_bits(rest)\n"

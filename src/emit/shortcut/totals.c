@@ -367,7 +367,7 @@ static bool write_walk(totals_form *self, const claim *const *given, size_t give
     WRITE(code, by_hand ? "number count = ZERO\nfor start in lowest..highest {" : "number count = ZERO");
     const char *term = moving_walks(self, self->top == 1 ? steps : "moves", start);
     if (self->top == 2) {
-        WRITE(code, "for moves in 0..$1 {  # the other cells keep their height", steps);
+        WRITE(code, "# The other cells keep their height.\nfor moves in 0..$1 {", steps);
         term = times_power(self, FILL(code, "multiply(binomial($1, moves), $2)", steps, term), 1,
                            FILL(code, "$1 - moves", steps));
     }
