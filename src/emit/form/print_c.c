@@ -122,6 +122,9 @@ static const char *special(form *tree, const form_node *node) {
         return spell_index(tree, node);
     if (node->kind != FORM_CALL || !node->first)
         return NULL;
+    if (form_is(node, FORM_CALL, "int") || form_is(node, FORM_CALL, "wide"))
+        return form_format(tree, "(%s)%s", type_name(node->word),
+                           print_expression(tree, special, node->first, LEVEL_UNARY));
     const form_node *defined = form_find(tree->definitions, node->word);
     const form_node *array = node->first->kind == FORM_NAME && !defined ? array_of(tree, node->first) : NULL;
     if (array)
@@ -129,9 +132,6 @@ static const char *special(form *tree, const form_node *node) {
     if (defined && defined->kind == FORM_RECORD)
         return form_format(tree, in_cpp(tree) ? "%s{%s}" : "((%s){%s})", node->word,
                            print_list(tree, special, node->first));
-    if (form_is(node, FORM_CALL, "int") || form_is(node, FORM_CALL, "wide"))
-        return form_format(tree, "(%s)%s", type_name(node->word),
-                           print_expression(tree, special, node->first, LEVEL_UNARY));
     return NULL;
 }
 
