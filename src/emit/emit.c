@@ -15,7 +15,12 @@
  * then tried, and the last such reason is the one that is told. So the quick special ones come first. */
 static bool (*const families[])(program *code) = {
     /* Closed forms and searches. */
-    emit_permutations, emit_totals, emit_range, emit_multinomial, emit_lattice, emit_pieces,
+    emit_permutations,
+    emit_totals,
+    emit_range,
+    emit_multinomial,
+    emit_lattice,
+    emit_pieces,
 
     /* A far length. */
     emit_length,

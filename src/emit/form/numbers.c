@@ -178,7 +178,8 @@ const helper number_helpers[] = {
     {"add", FRACTION, "def number add(number a, number b): return ratio_reduced(ratio_sum(a, b))"},
     {"multiply", FRACTION,
      "def number multiply(number a, number b): return ratio_reduced(ratio_product(a, b))"},
-    {"quotient", FRACTION, "def number quotient(number a, number b): return multiply(a, ratio_inverse(b))"},
+    {"quotient", IN_BOTH_CS | FRACTION,
+     "def number quotient(number a, number b): return multiply(a, ratio_inverse(b))"},
     {"is_zero", FRACTION, "def int is_zero(number a): return a.below != 0 and a.above == 0"},
     {"is_less", FRACTION,
      "def int is_less(number a, number b) {\n"

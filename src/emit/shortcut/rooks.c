@@ -3,147 +3,7 @@
  */
 #include "emit/shortcut/rooks.h"
 
-#include <stdlib.h>
-
-enum { MOST_MARKS = 2, WIDEST_BAND = 16 };
-
-/* The symbols at which a cell's place may be marked. */
-typedef struct {
-    survey *of;
-    const lowered *cell;
-    affine at[MOST_MARKS];
-    bool wraps[MOST_MARKS]; /* it is only known modulo the number of symbols */
-    size_t count;
-    bool more;    /* there are a few others */
-    bool inexact; /* not all of these need be marked */
-} marks;
-
-static bool reads_cell(const marks *found, const lowered *node) {
-    bool reads = same_atom(found->of->code, node, found->cell);
-    for (size_t k = 0; k < node->count && node->uses & USES_CELLS; k++)
-        reads |= reads_cell(found, node->operands[k]);
-    return reads;
-}
-
-/* Splits the form into its one atom that reads the cell, and the value of that at which the form is 0. */
-static const lowered *isolate(const marks *found, affine *form, int64_t *factor) {
-    const lowered *atom = NULL;
-    for (size_t k = 0; k < form->count; k++) {
-        if (!reads_cell(found, form->terms[k].atom))
-            continue;
-        if (atom)
-            return NULL;
-        atom = form->terms[k].atom;
-    }
-    *factor = affine_take(found->of->code, form, atom);
-    *form = affine_scale(found->of->code, *form, -*factor);
-    return llabs(*factor) == 1 && !form->lost ? atom : NULL;
-}
-
-static bool is_turn(const marks *found, const lowered *atom) {
-    program *code = found->of->code;
-    return lowered_is_operation(atom, OP_REMAINDER) &&
-           affine_equal(code, affine_add(code, found->of->first, 1, affine_of(code, atom->operands[1])),
-                        affine_shift(code, found->of->last, 1));
-}
-
-static bool mark_roots(marks *found, affine form, bool wraps) {
-    program *code = found->of->code;
-    int64_t factor;
-    const lowered *atom = isolate(found, &form, &factor);
-    if (!atom || atom->kind == LOWERED_CELL) {
-        for (size_t k = 0; atom && k < found->count; k++)
-            if (found->wraps[k] == wraps && affine_equal(code, found->at[k], form))
-                return true;
-        found->more |= found->count == MOST_MARKS;
-        if (atom && !found->more) {
-            found->wraps[found->count] = wraps;
-            found->at[found->count++] = form;
-        }
-        return atom != NULL;
-    }
-    bool is_size = lowered_is_operation(atom, OP_ABS);
-    if (wraps || (!is_size && !is_turn(found, atom)))
-        return false;
-    affine inside = affine_of(code, atom->operands[0]);
-    found->inexact |= !is_size || !affine_is_constant(form) || form.constant < 0;
-    return mark_roots(found, affine_add(code, inside, -1, form), !is_size) &&
-           (!is_size || mark_roots(found, affine_add(code, inside, 1, form), false));
-}
-
-/* As in abs(x[i] - i) <= 2, where the form must be 0 or more. */
-static bool mark_band(marks *found, affine form) {
-    int64_t factor;
-    const lowered *atom = isolate(found, &form, &factor);
-    if (!atom || factor > 0 || (!lowered_is_operation(atom, OP_ABS) && !is_turn(found, atom)) ||
-        affine_uses(form))
-        return false;
-    found->more |= !affine_is_constant(form);
-    for (int64_t size = 0; size <= form.constant && !form.count; size++)
-        if (size > WIDEST_BAND ||
-            !mark_roots(found, affine_shift(found->of->code, affine_atom(atom), -size), false))
-            return false;
-    return true;
-}
-
-static bool mark_members(marks *found, const lowered *node) {
-    program *code = found->of->code;
-    const value_set *set = node->set;
-    if (set->width == 2)
-        return found->more = true;
-    for (const set_item *item = set->items; set->array == SIZE_MAX && item < set->items + set->count; item++)
-        if (item->last ||
-            !mark_roots(
-                found, affine_add(code, affine_of(code, node->operands[0]), -1, affine_of(code, item->first)),
-                false))
-            return false;
-    return set->array == SIZE_MAX;
-}
-
-/* Adds the symbols at which the node may have this truth. False unless they are few. */
-static bool mark_where(marks *found, const lowered *node, bool truth) {
-    relation_list relations = {0};
-    if (node->kind == LOWERED_NOT)
-        return mark_where(found, node->operands[0], !truth);
-    if (node->kind == LOWERED_MEMBER)
-        return truth && mark_members(found, node);
-    if (node->kind == LOWERED_AND || node->kind == LOWERED_OR) {
-        bool joins = (node->kind == LOWERED_OR) == truth;
-        found->inexact |= !joins;
-        for (size_t k = 0; k < node->count; k++)
-            if (mark_where(found, node->operands[k], truth) != joins)
-                return !joins;
-        return joins;
-    }
-    return relations_add(found->of->code, &relations, node, truth) &&
-           (relations.count == 2 ? mark_roots(found, relations.at[0], false)
-                                 : mark_band(found, relations.at[0]));
-}
-
-/* Whether no two cells get the same symbol from it: it is i or -i, perhaps modulo the length, and shifted. */
-static bool is_one_to_one(const marks *found, affine form, bool may_turn) {
-    program *code = found->of->code;
-    const lowered *atom = affine_find(form, USES_ROW);
-    if (!atom || llabs(affine_take(code, &form, atom)) != 1 || affine_uses(form))
-        return false;
-    return atom->kind == LOWERED_INDEX || (may_turn && is_turn(found, atom) &&
-                                           is_one_to_one(found, affine_of(code, atom->operands[0]), false));
-}
-
-/* Writes the action so that it runs if the place of the cell i and the symbol is marked. */
-static void write_if_marked(survey *of, const claim *claims, size_t count, snippet symbol,
-                            const char *action) {
-    program *code = of->code;
-    for (size_t k = 0; k < count; k++) {
-        translation here = of->here;
-        int depth = code->depth;
-        translate_loops(&here, claims[k].repeats);
-        WRITE(code, "if $1: $2",
-              claim_is_broken(code, &claims[k], survey_with_symbol(&here, claims[k].rule, symbol)).text,
-              action);
-        program_close(code, depth);
-    }
-}
+#include "emit/shortcut/read/marks.h"
 
 static const char mark_place[] =
     "# Joins the paths that end in two vertices, or closes a cycle.\n"
@@ -199,15 +59,17 @@ static void write_chains(const marks *found, const claim *claims, size_t count) 
           of->cells.text, of->symbols.text);
     const char *before = NULL;
     for (size_t k = 0; k < found->count; k++) {
-        const char *name = program_name(code, k ? "second" : "offset"), *flag = program_name(code, "marked");
+        const char *name = program_name(code, k ? "second" : "offset");
         snippet offset = affine_write(&of->here, affine_add(code, found->at[k], -1, of->first));
-        WRITE(code, "int $1 = $2\nif $1 >= 0 and $1 < $3 and $4 {\nint $5 = 0", name,
+        snippet symbol = snippet_operation(code, OP_ADD, snippet_variable(name, 0, LARGEST_SIDE), first);
+        snippet marked = snippet_bool(false);
+        for (const claim *one = claims; one < claims + count; one++)
+            marked = snippet_or(code, marked,
+                                claim_is_broken(code, one, survey_with_symbol(&of->here, one->rule, symbol)));
+        WRITE(code, "int $1 = $2\nif $1 >= 0 and $1 < $3 and $4 and $5: mark_place(i, $6 + 1 + $1)", name,
               found->wraps[k] ? snippet_operation(code, OP_REMAINDER, offset, of->symbols).text : offset.text,
-              of->symbols.text, before ? FILL(code, "$1 != $2", name, before) : "1", flag);
-        write_if_marked(of, claims, count,
-                        snippet_operation(code, OP_ADD, snippet_variable(name, 0, LARGEST_SIDE), first),
-                        FILL(code, "$1 = 1", flag));
-        WRITE(code, "if $1 != 0: mark_place(i, $2 + 1 + $3)\n}", flag, of->cells.text, name);
+              of->symbols.text, before ? FILL(code, "$1 != $2", name, before) : "1", marked.text,
+              of->cells.text);
         before = name;
     }
     WRITE(code, "}");
@@ -247,7 +109,7 @@ static const char sweep_places[] =
     "bit_of[symbol] = (busy + 1) & ~busy\n"
     "busy |= bit_of[symbol]\n"
     "sets = max(sets, 2 * bit_of[symbol])\n"
-    "if sets * $1 > 100000000: stop(\"the marked places are too tangled\")\n"
+    "if sets * $1 > 50000000: stop(\"the marked places are too tangled\")\n"
     "}\n"
     "}\n"
     "busy ^= closing[turn]\n"
@@ -280,10 +142,16 @@ static void write_sweep(survey *of, const claim *claims, size_t count) {
     program_tell(code,
                  "The rook numbers come from a sweep over the cells, which keeps the set of the symbols that "
                  "are taken and that later cells could take.");
-    WRITE(code, "byte marked[$1 + 1][$2]\nfor i in 1..$1 {\nfor symbol in 0..$2 - 1 {", of->cells.text,
-          of->symbols.text);
-    write_if_marked(of, claims, count, symbol, "marked[i][symbol] = 1");
-    WRITE(code, "}\n}");
+    WRITE(code, "byte marked[$1 + 1][$2]", of->cells.text, of->symbols.text);
+    for (size_t k = 0; k < count; k++) {
+        translation here;
+        int depth = code->depth;
+        snippet at = survey_each_cell(of, &claims[k], &here);
+        WRITE(code, "for symbol in 0..$1 - 1: if $2: marked[$3][symbol] = 1", of->symbols.text,
+              claim_is_broken(code, &claims[k], survey_with_symbol(&here, claims[k].rule, symbol)).text,
+              at.text);
+        program_close(code, depth);
+    }
     WRITE(code, sweep_places, of->cells.text, of->symbols.text);
 }
 
@@ -324,9 +192,9 @@ static bool write_derangements(summation *sum) {
           n);
     if (sum->seen)
         summation_each(sum);
-    return summation_end(sum,
-                     FILL(code, sum->seen ? "multiply(binomial($1, $2), deranged[$1 - $2])" : "deranged[$1]",
-                          n, sum->total.text));
+    return summation_end(
+        sum, FILL(code, sum->seen ? "multiply(binomial($1, $2), deranged[$1 - $2])" : "deranged[$1]", n,
+                  sum->total.text));
 }
 
 static bool write_inclusion(summation *sum) {
@@ -349,48 +217,6 @@ static bool write_inclusion(summation *sum) {
     return summation_end(sum, "count");
 }
 
-/* Whether the claims mark just the neighbours that rise by 1, those that fall by 1, or both. */
-static bool read_neighbours(marks *found, const claim *claims, size_t count) {
-    survey *of = found->of;
-    const lowered *earlier = NULL;
-    for (size_t k = 0; k < count; k++) {
-        const lowered_rule *checked = claims[k].rule;
-        int64_t offset;
-        for (size_t r = 0; r < checked->read_count; r++) {
-            const lowered *read = checked->reads[r];
-            if (!survey_cell_offset(of, read, &offset) || llabs(offset) > 1)
-                return false;
-            const lowered **kept = offset ? &found->cell : &earlier;
-            if (*kept && !same_atom(of->code, *kept, read))
-                return false;
-            *kept = read;
-        }
-        if (claim_repeats(&claims[k]) || !earlier || !found->cell ||
-            !mark_where(found, checked->condition, !claims[k].truth))
-            return false;
-    }
-    for (size_t k = 0; k < found->count; k++) {
-        affine step = affine_add(of->code, found->at[k], -1, affine_atom(earlier));
-        if (!affine_is_constant(step) || llabs(step.constant) != 1)
-            return false;
-    }
-    return found->count && !found->more && !found->inexact && of->symbols.text == of->cells.text;
-}
-
-static bool read_places(marks *found, const claim *claims, size_t count) {
-    for (size_t k = 0; k < count; k++) {
-        if (!survey_reads_own_cell(found->of, claims[k].rule))
-            return false;
-        found->cell = claims[k].rule->reads[0];
-        found->more |= claim_repeats(&claims[k]);
-        if (!mark_where(found, claims[k].rule->condition, !claims[k].truth))
-            return false;
-    }
-    for (size_t k = 0; k < found->count; k++)
-        found->more |= !is_one_to_one(found, found->at[k], true);
-    return true;
-}
-
 bool rooks_write(summation *sum) {
     static const statement once = {0};
     survey *of = sum->of;
@@ -404,8 +230,10 @@ bool rooks_write(summation *sum) {
     if (sum->statistic)
         claims[count++] = (claim){sum->statistic->inner, .repeats = &once};
     marks found = {.of = of}, steps = found;
-    bool of_places = read_places(&found, claims, count);
-    if (!of_places && !read_neighbours(&steps, claims, count))
+    /* Two terms of a total could count the same place. */
+    bool of_places = (!sum->statistic || survey_reads_own_cell(of, claims->rule)) &&
+                     marks_of_places(&found, claims, count);
+    if (!of_places && !marks_of_neighbours(&steps, claims, count))
         return false;
     if (of_places && found.count == 1 && !found.more && !found.inexact &&
         of->symbols.text == of->cells.text &&

@@ -2,106 +2,14 @@
  * coefficients of P(z)^n, where P has a term for each share. If the total must also stay between walls, the
  * sequence is a walk, which André's reflection counts. */
 #include "emit/amount.h"
-#include "emit/shortcut/read/summation.h"
+#include "emit/shortcut/read/shares.h"
 #include "emit/shortcut/shortcut.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 /* A total with fewer values than FEW_VALUES makes a finite automaton, which another family writes. */
-enum { LARGEST_GAIN = 1 << 20, LARGEST_SHARE = 1000, FEW_VALUES = 1000, MOST_WALK_SYMBOLS = 8 };
-
-typedef struct {
-    summation sum; /* it comes first */
-    int64_t shares[MOST_LISTED],
-        top; /* the least share is 0, and their gcd is 1; `top` is 0 until they are known */
-    snippet weights[MOST_LISTED];
-    snippet walls[2]; /* the least and the greatest height, if there is one */
-} totals_form;
-
-/* What a cell with this symbol adds to a read of the first cells, up to `last`. */
-static bool gain_of(const survey *of, const lowered *read, affine last, value symbol, int64_t *gain) {
-    snippet held = snippet_constant(of->code, symbol), added = {0};
-    if (survey_is_fold(of, read, FOLD_SUM, affine_integer(1), last))
-        added = held;
-    else if (survey_is_fold(of, read, FOLD_COUNT, affine_integer(1), last) && !read->set->uses)
-        added = translate_member(&of->here, &held, read->set);
-    else if (read->kind == LOWERED_PLACES && affine_equal(of->code, last, of->length) &&
-             survey_reads_own_cell(of, read->inner))
-        added = survey_with_symbol(&of->here, read->inner, held);
-    *gain = added.value.number;
-    return added.constant && !added.value.named && *gain >= -LARGEST_GAIN && *gain <= LARGEST_GAIN;
-}
-
-static int64_t common_divisor(int64_t a, int64_t b) {
-    value found;
-    return value_apply(OP_GCD, value_of_integer(a), value_of_integer(b), &found) ? 1 : found.number;
-}
-
-/* The first form that tells symbols apart settles their shares. */
-static bool measure_up_to(totals_form *self, affine *form, affine last, int64_t *scale) {
-    const survey *of = self->sum.of;
-    int64_t gains[MOST_LISTED] = {0}, gain, least = INT64_MAX, step = 0, base = 0;
-    for (const lowered *read; (read = affine_find(*form, USES_CELLS));) {
-        int64_t factor = affine_take(of->code, form, read);
-        for (size_t k = 0; k < of->listed_count; k++) {
-            if (!gain_of(of, read, last, of->listed[k], &gain))
-                return false;
-            gains[k] += factor * gain;
-        }
-    }
-    for (size_t k = 0; k < of->listed_count; k++) {
-        least = MIN(least, gains[k]);
-        step = common_divisor(step, gains[k] - gains[0]);
-    }
-    for (size_t k = 0, settles = !self->top && step; settles && k < of->listed_count; k++) {
-        self->shares[k] = (gains[k] - least) / step;
-        self->top = MAX(self->top, self->shares[k]);
-    }
-    for (size_t k = 0; k < of->listed_count; k++)
-        base = self->shares[k] ? base : gains[k];
-    *scale = base == least ? step : -step;
-    for (size_t k = 0; k < of->listed_count; k++)
-        if (gains[k] != base + (int128)*scale * self->shares[k])
-            return false;
-    *form = affine_add(of->code, *form, base, last);
-    return self->top <= LARGEST_SHARE;
-}
-
-static bool measure_whole(summation *sum, affine *form, int64_t *scale) {
-    return measure_up_to((totals_form *)sum, form, sum->of->length, scale);
-}
-
-/* Drops the symbols that no cell may hold, and takes in the weights that hang only on a cell's symbol. */
-static bool read_symbols(totals_form *self) {
-    survey *of = self->sum.of;
-    program *code = of->code;
-    for (claim *one = of->rules; one < of->rules + of->rule_count; one++) {
-        value kept[MOST_LISTED];
-        size_t count = 0;
-        one->covered = !claim_repeats(one) && survey_reads_own_cell(of, one->rule);
-        for (size_t k = 0; one->covered && k < of->listed_count; k++) {
-            snippet truth = survey_with_symbol(&of->here, one->rule, snippet_constant(code, of->listed[k]));
-            one->covered = truth.constant;
-            kept[count] = of->listed[k];
-            count += truth.value.number == one->truth;
-        }
-        if (one->covered)
-            memcpy(of->listed, kept, (of->listed_count = count) * sizeof *kept);
-    }
-    for (size_t k = 0; k < of->listed_count; k++)
-        self->weights[k] = snippet_integer(code, 1);
-    for (claim *one = of->weights; one < of->weights + of->weight_count; one++) {
-        one->covered = !claim_repeats(one) && survey_reads_own_cell(of, one->rule) &&
-                       !one->rule->condition->bare_indices;
-        for (size_t k = 0; one->covered && k < of->listed_count; k++) {
-            snippet factor = survey_with_symbol(&of->here, one->rule, snippet_constant(code, of->listed[k]));
-            self->weights[k] =
-                snippet_operation(code, OP_MULTIPLY, self->weights[k], snippet_as(code, factor, SORT_EXACT));
-        }
-    }
-    return of->listed_count > 1;
-}
+enum { FEW_VALUES = 1000, MOST_WALK_SYMBOLS = 8 };
 
 /* The coefficient of z^share in P. */
 static snippet coefficient(const totals_form *self, int64_t share) {
@@ -126,7 +34,7 @@ static void narrow(totals_form *self, const char *wish) {
     program *code = self->sum.of->code;
     summation_begin(&self->sum);
     summation_narrow(&self->sum, wish, snippet_integer(code, 0),
-                 snippet_with(code, OP_MULTIPLY, self->sum.of->cells, self->top));
+                     snippet_with(code, OP_MULTIPLY, self->sum.of->cells, self->top));
 }
 
 /* The symbols with this share, in words. */
@@ -188,7 +96,7 @@ static bool write_power(totals_form *self) {
           "for at in 1..$1 {\n"
           "if at > 1: inverses[at] = multiply(MOD - MOD / at, inverses[MOD % at])\n"
           "for share in 1..min(at, $4) {\n"
-          "number factor = whole(($2 + 1) * share - at)\n"
+          "number factor = whole(times($2 + 1, share) - at)\n"
           "ways[at] = add(ways[at], multiply(multiply(factor, $3[share]), ways[at - share]))\n"
           "}\n"
           "ways[at] = multiply(ways[at], multiply(scale, inverses[at]))\n"
@@ -223,30 +131,6 @@ static bool write_coefficients(totals_form *self) {
                            : write_power(self));
 }
 
-/* The height after i cells is 2 total - i if there are two shares, and total - i if there are three. */
-static bool read_walls(totals_form *self, claim *one) {
-    survey *of = self->sum.of;
-    program *code = of->code;
-    relation_list walls = {0};
-    if (claim_repeats(one) || !relations_add(code, &walls, one->rule->condition, one->truth))
-        return false;
-    /* A read that cancels out of the forms could still make the rule be skipped. */
-    for (size_t k = 0; k < one->rule->read_count; k++)
-        if (!gain_of(of, one->rule->reads[k], affine_index(), of->listed[0], &(int64_t){0}))
-            return false;
-    for (affine *form = walls.at; form < walls.at + walls.count; form++) {
-        int64_t scale;
-        if (!measure_up_to(self, form, affine_index(), &scale))
-            return false;
-        int64_t slope = -affine_take(code, form, affine_index().terms->atom);
-        if (!slope || self->top > 2 || scale * self->top != 2 * slope || affine_uses(*form))
-            return false;
-        snippet bound = affine_bound(&of->here, slope, *form), *wall = &self->walls[slope < 0];
-        *wall = wall->text ? snippet_operation(code, slope < 0 ? OP_MIN : OP_MAX, *wall, bound) : bound;
-    }
-    return one->covered = true;
-}
-
 static bool reads_long_input(const survey *of, const lowered *node) {
     const expr *size =
         node->kind == LOWERED_ELEMENT ? of->code->model->parameters.at[node->index].sizes[0] : NULL;
@@ -256,21 +140,44 @@ static bool reads_long_input(const survey *of, const lowered *node) {
     return found;
 }
 
-/* Marks the symbols that a rule on one cell bars from it. */
+/* The input in `x[1..len(s)] == s`, or SIZE_MAX. */
+static size_t given_prefix(const survey *of, const claim *one) {
+    program *code = of->code;
+    const lowered *node = one->rule->condition;
+    if (node->kind != LOWERED_COMPARISON || node->op != (one->truth ? OP_EQUAL : OP_UNEQUAL) ||
+        node->uses != USES_CELLS || claim_repeats(one))
+        return SIZE_MAX;
+    size_t side = node->operands[0]->kind == LOWERED_APPLY;
+    const cell_area *area = node->operands[side]->area;
+    if (node->operands[!side]->kind != LOWERED_APPLY || area->shape != AREA_RECTANGLE ||
+        !affine_equal(code, affine_of(code, area->first[AXIS_ROWS]), affine_integer(1)))
+        return SIZE_MAX;
+    input_stretch word = lowered_applied(code->ctx, &code->book->pool, node->operands[!side]).of;
+    const input_shape *shape = &code->shapes[word.array];
+    return !word.first[AXIS_ROWS] && shape->rows.text && !shape->is_table && !shape->starts &&
+                   strcmp(translate(&of->here, area->last[AXIS_ROWS]).text, shape->rows.text) == 0
+               ? word.array
+               : SIZE_MAX;
+}
+
+/* Marks the symbols that a rule on one cell, or a prefix, bars from each cell. */
 static void write_barred(survey *of, const claim *one) {
     program *code = of->code;
-    translation here = of->here;
+    translation here;
     int depth = code->depth;
-    translate_loops(&here, one->repeats);
-    if (one->rule->indices)
-        WRITE(code, "for i in 1..$1 {", of->cells.text);
-    snippet at = snippet_keep(
-        code, "cell", translate_as(&here, one->rule->reads[0]->area->first[AXIS_ROWS], SORT_NUMBER));
-    WRITE(code, "if $1 {", snippet_within(code, at, snippet_integer(code, 1), of->cells).text);
+    size_t word = given_prefix(of, one);
+    snippet start = snippet_integer(code, 1);
+    if (word != SIZE_MAX)
+        WRITE(code, "if $1 <= $2 {\nfor i in 1..$1 {", code->shapes[word].rows.text, of->cells.text);
+    snippet at = word == SIZE_MAX ? survey_each_cell(of, one, &here)
+                                  : snippet_between("i", start, code->shapes[word].rows);
     for (size_t k = 0; k < of->listed_count; k++) {
-        snippet truth = survey_with_symbol(&here, one->rule, snippet_constant(code, of->listed[k]));
-        WRITE(code, "if $1: barred[$2] |= $3", claim_is_broken(code, one, truth).text, at.text,
-              program_integer(code, 1 << k));
+        snippet symbol = snippet_constant(code, of->listed[k]);
+        snippet broken =
+            word == SIZE_MAX
+                ? claim_is_broken(code, one, survey_with_symbol(&here, one->rule, symbol))
+                : snippet_operation(code, OP_UNEQUAL, snippet_element(code, word, at, start), symbol);
+        WRITE(code, "if $1: barred[$2] |= $3", broken.text, at.text, program_integer(code, 1 << k));
     }
     WRITE(code, "if barred[$1] != 0: given = max(given, $1)", at.text);
     program_close(code, depth);
@@ -383,7 +290,8 @@ static bool try_walk(totals_form *self) {
     const claim *given[MOST_CLAIMS];
     size_t count = 0;
     EACH_OPEN_RULE(one, of) {
-        if (!survey_only_cell(of, one->rule) || reads_long_input(of, one->rule->condition))
+        if (given_prefix(of, one) == SIZE_MAX &&
+            (!survey_only_cell(of, one->rule) || reads_long_input(of, one->rule->condition)))
             return false;
         one->covered = true;
         given[count++] = one;
@@ -401,17 +309,15 @@ bool emit_totals(program *code) {
     for (size_t k = 0; k < code->model->rules.count; k++)
         has_walls |= rule_lowered(&code->model->rules.at[k])->names & NAMES_SLICE &&
                      rule_lowered(&code->model->rules.at[k])->indices;
-    survey *of = code->numbers > NUMBERS_SIGNED
-                     ? NULL
-                     : survey_sequence(code, has_walls ? LARGEST_SIDE : FAR_SIZE / LARGEST_SHARE);
+    survey *of =
+        code->numbers > NUMBERS_SIGNED ? NULL : survey_sequence(code, has_walls ? LARGEST_SIDE : FAR_SIZE);
     totals_form *self = of ? book_new(code->book, 1, sizeof *self) : NULL;
     if (!self)
         return false;
-    self->sum = (summation){of, .measure = measure_whole};
-    if (!read_symbols(self))
+    if (!shares_begin(self, of))
         return false;
     EACH_OPEN_RULE(one, of)
-    if (one->rule->indices && one->rule->names & NAMES_SLICE && !read_walls(self, one))
+    if (one->rule->indices && one->rule->names & NAMES_SLICE && !shares_read_walls(self, one))
         return false;
     return summation_read(&self->sum) &&
            (has_walls ? try_walk(self) : survey_is_covered(of) && write_coefficients(self));

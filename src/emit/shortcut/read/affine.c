@@ -70,7 +70,8 @@ affine affine_scale(program *code, affine a, int64_t factor) {
     return affine_add(code, affine_integer(0), factor, a);
 }
 
-affine affine_of(program *code, const lowered *node) {
+/* Looks through so many `let`s, one inside another. */
+static affine form_of(program *code, const lowered *node, int lets) {
     int64_t number;
     if (!context_poll(code->ctx, "reading the rules", -1))
         return (affine){.lost = true};
@@ -78,21 +79,23 @@ affine affine_of(program *code, const lowered *node) {
         return affine_shift(code, (affine){.lost = node->constant.named}, node->constant.number);
     if (translate_constant(code, node, &number))
         return affine_shift(code, affine_integer(0), number);
-    if (node->kind == LOWERED_PARAMETER && code->model->parameters.at[node->index].kind == PARAMETER_LET) {
-        const lowered *definition = lowered_of(code->model->parameters.at[node->index].definition);
-        if (definition->kind != LOWERED_PARAMETER || definition->index < node->index)
-            return affine_of(code, definition);
-    }
+    if (node->kind == LOWERED_PARAMETER && lets &&
+        code->model->parameters.at[node->index].kind == PARAMETER_LET)
+        return form_of(code, lowered_of(code->model->parameters.at[node->index].definition), lets - 1);
     if (node->kind == LOWERED_ELEMENT && code->parameters[node->index].sort != SORT_NUMBER)
         return (affine){.lost = true};
     if (node->kind != LOWERED_OPERATION || node->op > OP_MULTIPLY)
         return affine_atom(node);
-    affine a = affine_of(code, node->operands[0]), b = affine_of(code, node->operands[1]);
+    affine a = form_of(code, node->operands[0], lets), b = form_of(code, node->operands[1], lets);
     if (node->op != OP_MULTIPLY)
         return affine_add(code, a, node->op == OP_ADD ? 1 : -1, b);
     return affine_is_constant(a)   ? affine_scale(code, b, a.constant)
            : affine_is_constant(b) ? affine_scale(code, a, b.constant)
                                    : affine_atom(node);
+}
+
+affine affine_of(program *code, const lowered *node) {
+    return form_of(code, node, 2);
 }
 
 affine affine_difference(program *code, const lowered *comparison) {

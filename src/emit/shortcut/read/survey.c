@@ -183,6 +183,20 @@ snippet survey_with_symbol(const translation *here, const lowered_rule *checked,
     return checked->valued ? result : snippet_as(here->code, result, SORT_TRUTH);
 }
 
+snippet survey_each_cell(const survey *of, const claim *one, translation *here) {
+    program *code = of->code;
+    *here = of->here;
+    translate_loops(here, one->repeats);
+    if (one->rule->indices)
+        WRITE(code, "for i in 1..$1 {", of->cells.text);
+    snippet at = snippet_keep(code, "cell",
+                              translate_as(here, one->rule->reads[0]->area->first[AXIS_ROWS], SORT_NUMBER));
+    WRITE(code, "if $1 {",
+          at.text == of->here.row.text ? "1"
+                                       : snippet_within(code, at, snippet_integer(code, 1), of->cells).text);
+    return at;
+}
+
 snippet claim_is_broken(program *code, const claim *one, snippet result) {
     return one->truth ? snippet_not(code, result) : snippet_as(code, result, SORT_TRUTH);
 }

@@ -74,6 +74,9 @@ bool survey_reads_own_cell(const survey *of, const lowered_rule *checked);
 /* The value of a rule that reads one cell, if that holds the symbol. */
 snippet survey_with_symbol(const translation *here, const lowered_rule *checked, snippet symbol);
 
+/* Opens the blocks that go through the places of a claim that reads one cell, and returns that cell. */
+snippet survey_each_cell(const survey *of, const claim *one, translation *here);
+
 /* Whether the claim is broken, given the value of its rule. */
 snippet claim_is_broken(program *code, const claim *one, snippet result);
 
