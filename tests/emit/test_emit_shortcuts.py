@@ -142,7 +142,7 @@ class Shortcuts(unittest.TestCase):
         sources = {language: [output([WAYS, "emit", "-e", model, "--lang", language]) for _, model in models]
                    for language in (*COMPILERS, "python")}
         with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as pool:
-            batches = list(pool.map(lambda language: build_batch(sources[language], language, Path(folder)), COMPILERS))
+            batches = list(pool.map(lambda lang: build_batch(sources[lang], lang, Path(folder)), COMPILERS))
             for k, (words, model) in enumerate(models):
                 given = f"{CASES}\n" + "\n".join(" ".join(map(str, random_case(rng, model))) for _ in range(CASES))
                 with self.subTest(model=model):
@@ -163,7 +163,8 @@ class Shortcuts(unittest.TestCase):
             source = output([WAYS, "emit", "-e", model, "--lang", "python"])
             numbers = given.split(maxsplit=1)
             settings = [f"n={numbers[0]}"] + ([] if "bad" in model else [f"k={numbers[1]}"])
-            self.assertEqual(run_python(source, given), (output([WAYS, "solve", "-e", model, *settings], numbers[1]), ""))
+            expected = output([WAYS, "solve", "-e", model, *settings], numbers[1])
+            self.assertEqual(run_python(source, given), (expected, ""))
 
     def test_near_misses_are_declined(self) -> None:
         for model in OTHERS:

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 static bool is_total(const lowered *node) {
-    return node->uses & USES_CELLS &&
-           (node->kind == LOWERED_FOLD || node->kind == LOWERED_PLACES || node->kind == LOWERED_OVER);
+    return node->uses & USES_CELLS && ((node->kind == LOWERED_FOLD && node->fold != FOLD_LIST) ||
+                                       node->kind == LOWERED_PLACES || node->kind == LOWERED_OVER);
 }
 
 static bool measure(summation *sum, affine *form, int64_t *scale) {
