@@ -9,7 +9,7 @@ static bool needs_fractions(program *code) {
     const model *parsed = code->model;
     bool needed = parsed->goal.kind == GOAL_AVERAGE;
     for (size_t k = 0; k < parsed->parameters.count; k++)
-        needed |= parameter_holds_fractions(&parsed->parameters.at[k]);
+        needed |= parameter_holds_fractions(&parsed->parameters.at[k]) && parsed->parameters.at[k].used;
     for (size_t k = 0; k < parsed->weights.count; k++)
         needed |= !lowered_is_whole(code, lowered_of(parsed->weights.at[k].condition));
     return needed;

@@ -110,7 +110,7 @@ static const char *name_array(program *code, size_t index, snippet rows, snippet
 static const char *item_reader(program *code, size_t index, bool listed) {
     const parameter *declared = declared_as(code, index);
     return declared->kind == PARAMETER_CHARACTERS ? emit_read_character(code, index).text
-           : parameter_holds_fractions(declared)  ? "read_fraction()"
+           : parameter_holds_fractions(declared)  ? (declared->used ? "read_fraction()" : "pass_fraction()")
            : listed                               ? "read_listed()"
                                                   : "read_integer()";
 }
@@ -256,7 +256,7 @@ static void read_array(program *code, size_t rank) {
         return;
     declare_lets(code);
     if (declared->kind == PARAMETER_FRACTION) {
-        WRITE(code, "number $1[2]\n$1[1] = read_fraction()", name_array(code, index, one, one));
+        WRITE(code, "number $1[2]\n$1[1] = $2", name_array(code, index, one, one), item_reader(code, index, false));
     } else if (declared->kind == PARAMETER_WORD) {
         const char *length = program_name(code, phrase(code->book, "%s_length", declared->name));
         const char *name = name_array(code, index, snippet_variable(length, 1, LARGEST_SIDE), one);

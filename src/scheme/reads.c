@@ -373,6 +373,11 @@ static void visit_inside(visitor *walk, const lowered *node, int must) {
     if (node->kind == LOWERED_OVER) {
         bool outer = walk->optional;
         walk->optional = true;
+        visit(walk, lowered_of(node->repeats->filter), 0);
+        for (size_t k = 0; k < node->repeats->loop_count; k++) {
+            visit(walk, lowered_of(node->repeats->loops[k].first), 0);
+            visit(walk, lowered_of(node->repeats->loops[k].last), 0);
+        }
         visit(walk, node->inner->condition, 0);
         walk->optional = outer;
     }
@@ -382,10 +387,10 @@ static void visit(visitor *walk, const lowered *node, int must) {
     deriver *work = walk->work;
     if (!node || !context_poll(work->ctx, "finding the states", -1))
         return;
-    if (!(node->uses & USES_CELLS) || node->kind == LOWERED_OVER)
-        work->made->uniform &= !(node->uses & BOTH_AXES) || (node->uses & USES_CELLS && !node->bare_indices);
-    if (!(node->uses & USES_CELLS))
+    if (!(node->uses & USES_CELLS)) {
+        work->made->uniform &= !(node->uses & BOTH_AXES);
         return;
+    }
     if (node == work->memo)
         visit_memo(walk, node);
     else if (node->kind == LOWERED_CELL || node->kind == LOWERED_CARRIED)

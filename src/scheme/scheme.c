@@ -1,7 +1,7 @@
 /* Goes through the model's statements. */
 #include "scheme/deriver.h"
 
-enum { MOST_TURNS = 64 };
+enum { MOST_TURNS = 200 };
 
 /* Whether the turns of its `for`s need parts or offsets of their own. */
 static bool needs_unrolling(const lowered_rule *stated) {

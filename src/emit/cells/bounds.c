@@ -13,7 +13,8 @@ static bool is_plain(const scheme_share *share) {
     return !share_is_linked(share) && (!share->site || (!share->site->high[0] && !share->site->high[1]));
 }
 
-/* Tries each symbol at each place; if all the steps are alike, at one. */
+/* Tries each symbol at each place; if all the steps are alike, at one. Their bounds then include 0, so that
+ * the limits of an early step also hold for the later ones that a matrix stands for. */
 static void measure_shares(sweep_writer *sweep, const scheme_part *part) {
     program *code = sweep->code;
     const char *least = program_name(code, "least_rest"), *most = program_name(code, "most_rest");
@@ -32,7 +33,7 @@ static void measure_shares(sweep_writer *sweep, const scheme_part *part) {
     }
     WRITE(code, "least = min(least, $1)\nmost = max(most, $1)\n}",
           snippet_keep(code, "added", shares_sum(sweep, &part->shares, false, false)).text);
-    WRITE(code, uniform ? "if least > most: continue\n$1 = least\n$2 = most"
+    WRITE(code, uniform ? "if least > most: continue\n$1 = min(least, 0)\n$2 = max(most, 0)"
                         : "if least > most: continue\n$1[i - 1] = plus($1[i], least)\n$2[i - 1] = plus($2[i], most)", least, most);
     program_close(code, depth);
     part_of(sweep, part)->rest[0] = FILL(code, uniform ? "wide($1) * $2" : "$1[i]", least, sweep->left.text);
@@ -98,8 +99,9 @@ static void bound_part(sweep_writer *sweep, const scheme_part *part) {
     for (size_t k = 0; k < part->tests.count && (own->rest[0] || extreme); k++) {
         const scheme_test *test = &part->tests.at[k];
         snippet bound = test_bound(sweep, test);
-        own->all_different |= distinct && test->required && !sweep->open && part->node->area->shape == AREA_WHOLE &&
-                              !order_satisfies(test->op, -1) && strcmp(bound.text, sweep->cells.text) == 0;
+        if (distinct && test->required && !sweep->board && part->node->area->shape == AREA_WHOLE &&
+            !order_satisfies(test->op, -1) && strcmp(bound.text, sweep->cells.text) == 0)
+            sweep->used = part;
         for (int high = 0; high < 2; high++) {
             int sign = high ? 1 : -1;
             bool at_bound = order_satisfies(test->op, 0), past_bound = order_satisfies(test->op, sign);
@@ -110,7 +112,9 @@ static void bound_part(sweep_writer *sweep, const scheme_part *part) {
                                             threshold(sweep, bound, at_bound == past_bound ? 0 : sign, own->rest[!high]), !high);
         }
     }
-    for (int high = 0; high < 2 && !own->all_different; high++) {
+    for (int high = 0; high < 2; high++) {
+        if (sweep->used == part)
+            own->limits[high] = NULL;
         if (own->limits[high])
             own->clamps[high] = NULL;
         const char **chosen = own->limits[high] ? &own->limits[high] : &own->clamps[high];

@@ -96,7 +96,7 @@ static void write_steps(sweep_writer *sweep) {
     if (sweep->board) {
         WRITE(code, "if by_rows {\nfor i in 1..$1: for j in 1..$2: step(i, j)\n} else {\nfor j in 1..$2: for i in 1..$1: step(i, j)\n}",
               rows, columns);
-    } else if (plan->uniform && !rescales && sweep->size[0].most > SHORTEST_LEAP) {
+    } else if (plan->uniform && !rescales && !sweep->used && sweep->size[0].most > SHORTEST_LEAP) {
         DEFINE(code, leaper, program_integer(code, (int64_t)MAX(sweep->slot_count, 1U)), for_slots(sweep, "$2[id]", ", "),
                for_slots(sweep, "clear($2)", "\n"), for_slots(sweep, "push($2, known[size][$3])", "\n"),
                for_slots(sweep, "push($2, known[id][$3])", "\n"));

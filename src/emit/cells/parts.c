@@ -112,6 +112,10 @@ static const char *describe(sweep_writer *sweep, const scheme_part *part, const 
         return *name = "used", "a bit for each symbol that $1 has met";
     if (is_fold(part, FOLD_COMPARISON) || is_tracker(part, TRACK_ORDER))
         return *name = "order", "for $1, 0 while the cells equal the bound's digits, and then -1 (below) or 1 (above)";
+    size_t earlier = 0;
+    for (size_t k = 0; k < part->number; k++)
+        earlier += sweep->plan->parts.at[k]->kind == part->kind && part->kind != PART_DEFINITION;
+    *name = earlier ? phrase(sweep->code->book, "%s%zu", *name, earlier + 1) : *name;
     return words[part->kind][1];
 }
 
@@ -224,6 +228,17 @@ static void prepare_comparison(sweep_writer *sweep, const scheme_part *part) {
           sweep->symbol_count.text, snippet_within(code, digit, snippet_integer(code, 0), snippet_with(code, OP_SUBTRACT, base, 1)).text);
 }
 
+/* Whether a rule could ask for the definition at a place past the last cell. */
+static bool is_read_ahead(const scheme *plan, const scheme_part *part) {
+    for (size_t k = 0; k < plan->sites.count; k++)
+        for (size_t own = 0; own < plan->sites.at[k]->reads.count; own++) {
+            const scheme_read *read = &plan->sites.at[k]->reads.at[own];
+            if (read->part && (read->part->source == part || (read->part == part && read->offset[0] > 0)))
+                return true;
+        }
+    return false;
+}
+
 void parts_prepare(sweep_writer *sweep) {
     program *code = sweep->code;
     for (size_t k = 0; k < sweep->plan->parts.count; k++) {
@@ -235,7 +250,7 @@ void parts_prepare(sweep_writer *sweep) {
             prepare_comparison(sweep, part);
         else if (is_fold(part, FOLD_DISTINCT))
             WRITE(code, "if $1 > 62: stop(\"too many symbols for a set of bits\")", sweep->symbol_count.text);
-        else if (defined && defined->fixed_count)
+        else if (defined && defined->fixed_count && is_read_ahead(sweep->plan, part))
             WRITE(code, "if $1: stop(\"a definition has a line past the end\")",
                   snippet_with(code, OP_LESS, sweep->size[0], defined->fixed[defined->fixed_count - 1].index).text);
     }
@@ -332,10 +347,8 @@ static snippet next_fold(sweep_writer *sweep, const scheme_part *part, snippet o
     program *code = sweep->code;
     const lowered *node = part->node;
     translation here = sweep_plain(sweep, part->turn);
-    if (node->fold == FOLD_DISTINCT) {
-        WRITE(code, part_of(sweep, part)->all_different ? "if $1 >> $2 & 1: continue" : "", old.text, sweep->choice.text);
+    if (node->fold == FOLD_DISTINCT)
         return snippet_number(FILL(code, "($1 | 1 << $2)", old.text, sweep->choice.text));
-    }
     snippet x = snippet_as(code, sweep->symbol, SORT_NUMBER);
     if (node->fold == FOLD_COMPARISON)
         return next_order(sweep, part, x);
@@ -448,7 +461,7 @@ void write_part(sweep_writer *sweep, const scheme_part *part) {
     if (part->verdict)
         write_verdict(sweep, part, name);
     for (int high = 0; high < 2; high++) {
-        if (own->limits[high] && !own->all_different)
+        if (own->limits[high])
             WRITE(code, high ? "if $1 > $2: continue" : "if $1 < $2: continue", worth, own->limits[high]);
         if (own->clamps[high] && part->kind == PART_FOLD)
             WRITE(code, high ? "if $1 > $2 and $1 < LARGEST: $1 = $2" : "if $1 < $2 and $1 > -LARGEST: $1 = $2", name, own->clamps[high]);

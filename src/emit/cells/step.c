@@ -36,6 +36,7 @@ static const char dominance[] =
     "leaders[group] = merge(leaders[group], after[id])\n"
     "survivors += after[id] != NONE\n"
     "}\n"
+    "if 8 * survivors > 7 * len(after): survivors *= 4  # it did not pay, so wait longer\n"
     "}";
 
 static const char rescaler[] = "# An average is the same in any unit of weight, so the weights are kept near 1.\n"
@@ -63,11 +64,8 @@ typedef struct {
     snippet weight, gain;
 } symbol_effect;
 
-static symbol_effect write_choice(sweep_writer *sweep) {
+static symbol_effect write_effect(sweep_writer *sweep) {
     program *code = sweep->code;
-    if (sweep->board)
-        board_write_choice(sweep);
-    write_rules(sweep, false);
     for (size_t k = 0; k < sweep->plan->parts.count; k++)
         if (sweep->plan->parts.at[k]->kind == PART_TOTAL)
             sweep->parts[k].share = snippet_keep(code, "added", shares_sum(sweep, &sweep->plan->parts.at[k]->shares, false, false));
@@ -75,14 +73,18 @@ static symbol_effect write_choice(sweep_writer *sweep) {
     return (symbol_effect){weight, snippet_keep(code, "bonus", shares_sum(sweep, &sweep->plan->gains, false, code->amounts == AMOUNT_MEAN))};
 }
 
+static symbol_effect write_choice(sweep_writer *sweep) {
+    if (sweep->board)
+        board_write_choice(sweep);
+    write_rules(sweep, false);
+    return write_effect(sweep);
+}
+
 static void write_arrival(sweep_writer *sweep, symbol_effect effect, const char *from, bool linked) {
     program *code = sweep->code;
     const scheme *plan = sweep->plan;
     if (sweep->board)
         board_write_clashes(sweep);
-    for (size_t k = 0; k < plan->parts.count; k++)
-        if (sweep->parts[k].all_different)
-            write_part(sweep, plan->parts.at[k]);
     if (linked)
         write_rules(sweep, true);
     phrase_list key = {0};
@@ -130,6 +132,25 @@ static void write_spreading(sweep_writer *sweep, const symbol_range *outer) {
     write_arrival(sweep, write_choice(sweep), leaf, false);
 }
 
+/* If no symbol may come twice, only the bits of those that are still free are tried. */
+static void write_unused(sweep_writer *sweep, const symbol_range *outer) {
+    program *code = sweep->code;
+    const char *fitting = program_name(code, "fitting"), *untried = program_name(code, "untried");
+    int depth = code->depth;
+    WRITE(code, "int $1 = 0  # a bit for each symbol that the cell may take", fitting);
+    symbols_open(sweep, outer);
+    write_rules(sweep, false);
+    symbols_reserve(sweep);
+    WRITE(code, "$1 |= 1 << $2", fitting, sweep->choice.text);
+    program_close(code, depth);
+    states_open(sweep);
+    sweep->choice.text = program_name(code, "choice");
+    WRITE(code, "int $1 = $2 & ~$3\nwhile $1 != 0 {\nint $4 = lowest_bit($1)\n$1 &= $1 - 1", untried, fitting,
+          sweep_old(sweep, sweep->used, 1).text, sweep->choice.text);
+    sweep->symbol = snippet_keep(code, "x", sweep_symbol(sweep, sweep->choice));
+    write_arrival(sweep, write_effect(sweep), "dp[id]", true);
+}
+
 /* The slot of a total that is only required to stay on one side of some bounds, or SIZE_MAX. */
 static size_t one_sided(const sweep_writer *sweep, int *unsafe) {
     for (size_t k = 0; k < sweep->slot_count && sweep->code->amounts & AMOUNT_BEST; k++) {
@@ -171,6 +192,8 @@ void step_define(sweep_writer *sweep) {
     symbol_range outer = symbols_narrow(sweep, false, NULL), seen = symbols_preview(sweep, true);
     if (spreads(sweep, &seen)) {
         write_spreading(sweep, &outer);
+    } else if (sweep->used) {
+        write_unused(sweep, &outer);
     } else if (seen.narrowed) {
         states_open(sweep);
         symbol_range range = symbols_narrow(sweep, true, &outer);

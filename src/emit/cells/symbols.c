@@ -222,6 +222,22 @@ symbol_range symbols_narrow(sweep_writer *sweep, bool linked, const symbol_range
     return range;
 }
 
+void symbols_reserve(sweep_writer *sweep) {
+    program *code = sweep->code;
+    for (size_t k = 0; k < sweep->plan->rules.count && !code->model->wrap_rows; k++) {
+        const scheme_site *site = sweep->plan->rules.at[k];
+        const lowered *node = site->node;
+        if (site->when != SITE_CELL || site->forbidden || !lowered_is_operation(node, OP_EQUAL) || node->operands[0]->kind != LOWERED_CELL ||
+            node->operands[1]->uses || site->turn->statement->loop_count || site->turn->statement->filter)
+            continue;
+        translation here = {.code = code};
+        snippet index = translate(&here, site->at->first[0]), wanted = translate(&here, node->operands[1]);
+        if (!snippet_may_stop(wanted))
+            WRITE(code, "if $1 and $2 and $3: continue", snippet_operation(code, OP_EQUAL, sweep->symbol, wanted).text,
+                  snippet_operation(code, OP_LESS, sweep->at[0], index).text, snippet_operation(code, OP_AT_MOST, index, sweep->size[0]).text);
+    }
+}
+
 void symbols_open(sweep_writer *sweep, const symbol_range *range) {
     program *code = sweep->code;
     const char *open = sweep_is_open(sweep, sweep->at).text;

@@ -17,7 +17,7 @@ typedef struct {
     snippet kind;  /* the sort and range of its values, with no text */
     snippet now;   /* its value after the cell that is being filled, once that has been written */
     snippet share; /* of a total: what the cell adds; of `matches`: how many end here */
-    bool begun, all_different;
+    bool begun;
     size_t first_slot;
     const char *tables[4];
     const char *rest[2];                /* the least and the most that the later cells may add, or NULL */
@@ -38,6 +38,7 @@ typedef struct {
     const char *symbol_list;
     snippet symbol, choice;        /* what the cell is given, and its number from 0 */
 
+    const scheme_part *used; /* the set of symbols, if none may come twice */
     state_slot *slots;
     size_t slot_count;
     part_writer parts[MOST_PARTS];
@@ -129,6 +130,9 @@ symbol_range symbols_narrow(sweep_writer *sweep, bool linked, const symbol_range
 
 /* The same, but it writes nothing, and only the flags may be used. */
 symbol_range symbols_preview(sweep_writer *sweep, bool linked);
+
+/* If no symbol may come twice, passes over one that a rule keeps for another cell. */
+void symbols_reserve(sweep_writer *sweep);
 
 /* Opens the loop over the range's symbols, or over all for NULL, and sets sweep->symbol. */
 void symbols_open(sweep_writer *sweep, const symbol_range *range);

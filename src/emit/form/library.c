@@ -121,6 +121,12 @@ const helper general_helpers[] = {
      "if gaps_met == 3: stop(\"a comma may or may not part two numbers\")\n"
      "return value\n"
      "}"},
+    {"pass_fraction", 0,
+     "def number pass_fraction() {\n"
+     "read_sign()\n"
+     "while peek() > ' ': take()\n"
+     "return ZERO\n"
+     "}"},
     {"read_fraction", 0,
      "def number read_fraction() {\n"
      "int sign = read_sign()\n"
@@ -149,6 +155,8 @@ const helper general_helpers[] = {
     {"wide", IN_PYTHON, "macro wide(a) = a"},
     {"one_if", IN_PYTHON, "macro one_if(a) = int(a)"},
     {"count_bits(", PYTHON, "def count_bits(a):\n    return bin(a).count(\"1\")"},
+    {"lowest_bit(", PYTHON, "def lowest_bit(a):\n    return (a & -a).bit_length() - 1"},
+    {"lowest_bit", IN_BOTH_CS, "macro lowest_bit(a) = int(__builtin_ctzll(a))"},
     {"count_bits", IN_BOTH_CS, "macro count_bits(a) = int(__builtin_popcountll(a))"},
     {"LARGEST", IN_PYTHON, "const int LARGEST = 9223372036854775807"},
     {"LARGEST", 0, "macro LARGEST = LLONG_MAX"},

@@ -19,7 +19,8 @@ static const char keywords[] = "alignas alignof and and_eq as asm assert async a
                                "using virtual void volatile wchar_t while with xor xor_eq yield abs pow str "
                                "set dict tuple bin round isinstance "
                                "hasattr enumerate divmod free exit printf puts qsort EOF NULL";
-static const char library_names[] = "abort access alloca atof atoi atol basename bcmp bcopy bsearch bzero "
+static const char library_names[] = "assign begin clear data end size swap i1 i2 i3 i4 "
+    "abort access alloca atof atoi atol basename bcmp bcopy bsearch bzero "
                                     "calloc clock div drand48 ecvt fclose "
                                     "fcvt feof ferror ffs fflush fgetc fgets fopen fprintf fputc fputs fread "
                                     "fseek ftell fwrite gcvt getc getchar "
@@ -120,13 +121,15 @@ static void pass_captured(form *tree, form_node *node) {
         form_append(node, form_new(tree, FORM_NAME, name->word));
 }
 
-/* Any other call that ends in `...` is given the function's own parameters. */
+/* In `intern(t, 0, ...)`, the function's own parameters take the place of the 0, if it has any. */
 static void pass_own(form *tree, const form_node *function, form_node *node) {
     EACH_CHILD(child, node)
         pass_own(tree, function, child);
     if (node->kind != FORM_CALL || !node->number)
         return;
     node->number = 0;
+    if (function->first->first)
+        node->first->next = NULL;
     EACH_CHILD(name, function->first)
         form_append(node, form_new(tree, FORM_NAME, name->word));
 }

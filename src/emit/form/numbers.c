@@ -42,7 +42,7 @@ const helper number_helpers[] = {
     {"add", IN_PYTHON | MODULAR, "macro add(a, b) = (a + b) % MOD"},
     {"subtract", IN_PYTHON | MODULAR, "macro subtract(a, b) = (a - b) % MOD"},
     {"multiply", IN_PYTHON | MODULAR, "macro multiply(a, b) = a * b % MOD"},
-    {"whole", MODULAR, "def number whole(int a): return a % MOD < 0 ? a % MOD + MOD : a % MOD"},
+    {"whole", MODULAR, "def number whole(int a): return a >= 0 and a < MOD ? a : a % MOD < 0 ? a % MOD + MOD : a % MOD"},
     {"add", MODULAR, "def number add(number a, number b): return a < MOD - b ? a + b : a - (MOD - b)"},
     {"subtract", MODULAR, "def number subtract(number a, number b): return a < b ? a - b + MOD : a - b"},
     {"multiply", MODULAR,
@@ -178,7 +178,7 @@ const helper number_helpers[] = {
     {"add", FRACTION, "def number add(number a, number b): return ratio_reduced(ratio_sum(a, b))"},
     {"multiply", FRACTION,
      "def number multiply(number a, number b): return ratio_reduced(ratio_product(a, b))"},
-    {"quotient", FRACTION, "def number quotient(number a, number b): return multiply(a, ratio_inverse(b))"},
+    {"quotient", IN_BOTH_CS | FRACTION, "def number quotient(number a, number b): return multiply(a, ratio_inverse(b))"},
     {"is_zero", FRACTION, "def int is_zero(number a): return a.below != 0 and a.above == 0"},
     {"is_less", FRACTION,
      "def int is_less(number a, number b) {\n"

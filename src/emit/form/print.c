@@ -18,6 +18,26 @@ static void add_comment(form *tree, const char *words, size_t count) {
     }
 }
 
+/* Writes the start of a long line of C, and returns the rest. It breaks after the outermost comma or `&&`. */
+static const char *wrap(form *tree, const char *line, int indent) {
+    int depth = 0, best_depth = INT32_MAX, best = 0;
+    char quote = 0;
+    for (int k = 0; line[k] && indent + k < LINE_WIDTH; k++) {
+        if (quote) {
+            quote = line[k] == quote ? 0 : quote;
+            k += line[k] == '\\';
+            continue;
+        }
+        quote = line[k] == '"' || line[k] == '\'' ? line[k] : 0;
+        depth += (line[k] == '(' || line[k] == '[') - (line[k] == ')' || line[k] == ']');
+        if (k > 20 && line[k] == ' ' && strchr(",&|?:;", line[k - 1]) && depth <= best_depth)
+            best = k, best_depth = depth;
+    }
+    if (best)
+        text_format(tree->out, "%*s%.*s\n", indent, "", best, line);
+    return line + best + (best > 0);
+}
+
 void print_line(form *tree, const char *remark, const char *format, ...) {
     va_list values;
     va_start(values, format);
@@ -29,7 +49,14 @@ void print_line(form *tree, const char *remark, const char *format, ...) {
     va_start(values, format);
     (void)vsnprintf(line, size, format, values);
     va_end(values);
-    text_format(tree->out, "%*s%s%s", 4 * tree->depth, "", line, remark ? "  " : "");
+    const char *rest = line, *before = NULL;
+    int indent = 4 * tree->depth;
+    for (; !in_python(tree) && rest != before && (size_t)indent + strlen(rest) > LINE_WIDTH;) {
+        before = rest;
+        rest = wrap(tree, rest, indent);
+        indent = 4 * tree->depth + (rest == line ? 0 : 8);
+    }
+    text_format(tree->out, "%*s%s%s", indent, "", rest, remark ? "  " : "");
     if (remark)
         add_comment(tree, remark, strlen(remark));
     text_add(tree->out, "\n");

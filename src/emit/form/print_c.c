@@ -60,12 +60,7 @@ static const char *spell_index(form *tree, const form_node *node) {
     if (form_has_type(array, "table"))
         return form_format(tree, "key_of(&%s, %s)[%s]", node->word, value_of(tree, index),
                            value_of(tree, index->next));
-    const form_node *size = array->first->next, *flat = index;
-    for (int axis = 2; size && (size = size->next) && (index = index->next); axis++)
-        flat = form_binary(tree, "+", LEVEL_SUM,
-                           form_binary(tree, "*", LEVEL_PRODUCT, flat, size_along(tree, array, size, axis)),
-                           index);
-    return form_format(tree, "%s[%s]", node->word, value_of(tree, flat));
+    return form_format(tree, "%s(%s)", node->word, print_list(tree, special, index));
 }
 
 static const char *spell_container_call(form *tree, const form_node *node, const form_node *array) {
@@ -124,7 +119,8 @@ static const char *special(form *tree, const form_node *node) {
         return NULL;
     const form_node *defined = form_find(tree->definitions, node->word);
     const form_node *array = node->first->kind == FORM_NAME && !defined ? array_of(tree, node->first) : NULL;
-    if (array)
+    if (array && form_listed("len push pop clear fill swap sort sort_by intern find heap_push heap_key heap_pop",
+                             node->word, strlen(node->word)))
         return (is_container(array) ? spell_container_call : spell_array_call)(tree, node, array);
     if (defined && defined->kind == FORM_RECORD)
         return form_format(tree, in_cpp(tree) ? "%s{%s}" : "((%s){%s})", node->word,
@@ -266,6 +262,16 @@ static void print_statement(form *tree, const form_node *node) {
                    node->unread ? form_format(tree, " (void)%s;", node->word) : "");
 }
 
+static void print_accessor(form *tree, const form_node *array) {
+    const char *names = "i1", *flat = "i1";
+    int axis = 2;
+    for (const form_node *size = array->first->next->next; size; size = size->next, axis++) {
+        names = form_format(tree, "%s, i%d", names, axis);
+        flat = form_format(tree, "(%s) * %s + (i%d)", flat, value_of(tree, size_along(tree, array, size, axis)), axis);
+    }
+    text_format(tree->out, "#define %s(%s) %s[%s]\n", array->word, names, array->word, flat);
+}
+
 static void print_global(form *tree, const form_node *node) {
     const char *name = node->word, *type = type_name(node->type), *beside = "";
     if (node->kind != FORM_ARRAY || is_container(node)) {
@@ -282,6 +288,8 @@ static void print_global(form *tree, const form_node *node) {
         beside = form_format(tree, "; static long long%s", beside + 1);
     print_line(tree, NULL, in_cpp(tree) ? "static std::vector<%s> %s%s;" : "static %s *%s%s;", type, name,
                beside);
+    if (node->first->next && node->first->next->next)
+        print_accessor(tree, node);
 }
 
 static void print_function(form *tree, const form_node *node) {

@@ -77,7 +77,7 @@ form_node *form_find(const form_node *parent, const char *word) {
 
 bool form_acts(const form_node *node) {
     if (node->kind == FORM_CALL &&
-        !form_listed("len min max one_if int wide count_bits", node->word, strlen(node->word)))
+        !form_listed("len min max one_if int wide count_bits __builtin_popcountll", node->word, strlen(node->word)))
         return true;
     EACH_CHILD (child, node)
         if (form_acts(child))
