@@ -125,7 +125,7 @@ def choose(rng: random.Random, pattern: str) -> str:
     if "average" in model:  # a denominator needs an inverse, and a mean needs an outcome
         model = re.sub(r"; mod [^;]*$", "; mod 1e9+7" if "1/3" in model else "", model)
         model += "" if "mod" in model else "; otherwise -1"
-    return re.sub("(; )+", "; ", f"{INPUT}; {model}").replace("$", total)
+    return str(re.sub("(; )+", "; ", f"{INPUT}; {model}".replace("$", total)))
 
 
 def random_case(rng: random.Random, model: str) -> list[object]:

@@ -39,7 +39,7 @@ static bool forbids_repeats(const survey *of, const claim *one) {
     const lowered *fold = checked->read_count ? checked->reads[checked->read_count - 1] : NULL;
     relation_list relations = {0};
     affine expected;
-    if (!value_without_repeats(of, fold, &expected))
+    if (!fold || !value_without_repeats(of, fold, &expected))
         return pairs_all_differ(of, one);
     if (claim_repeats(one) || checked->read_count != 1U + (fold->fold == FOLD_COUNT) ||
         (checked->indices && !(fold->uses & USES_ROW)) ||
