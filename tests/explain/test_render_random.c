@@ -130,6 +130,10 @@ static void test_each_allocation_may_fail(void **state) {
         {"paths n by 2; move right, down", AS_PYTHON},
         {"input n; input a[n]; let k = n + 1; paths n by k; move (0, a[i]); slide down", AS_C},
         {"sequence n of 0, 1; require matches(\"01\") == n / 3", AS_PYTHON},
+        {"input n, a[n]; sequence n of 0..9; let d[0] = 0; let d[i] = d[i-1] + x[i]; require d[i] <= a[i]; "
+         "require x[i] <= x[i+1]; maximize sum(x)",
+         AS_C},
+        {"input n, k; board n by k; tile 1 by 2", AS_C},
     };
     for (size_t k = 0; k < COUNT_OF(cases); k++) {
         model *parsed = model_parse(ctx, "model", cases[k].written, strlen(cases[k].written));

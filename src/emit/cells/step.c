@@ -39,6 +39,21 @@ static const char dominance[] =
     "if 8 * survivors > 7 * len(after): survivors *= 4  # it did not pay, so wait longer\n"
     "}";
 
+static const char grouper[] =
+    "# States that have used the same symbols are chained, and then listed together.\n"
+    "table sets[1]\n"
+    "int chain_head[]\n"
+    "int chain_next[len(after)]\n"
+    "for id in 0..len(after) - 1 {\n"
+    "int chain = intern(sets, following[id][$1])\n"
+    "if chain == len(chain_head): push(chain_head, -1)\n"
+    "chain_next[id] = chain_head[chain]\n"
+    "chain_head[chain] = id\n"
+    "}\n"
+    "for chain in 0..len(chain_head) - 1: while chain_head[chain] >= 0 {\n"
+    "int id = chain_head[chain]\n"
+    "chain_head[chain] = chain_next[id]";
+
 static const char rescaler[] =
     "# An average is the same in any unit of weight, so the weights are kept near 1.\n"
     "number whole_weight = ZERO\n"
@@ -194,6 +209,19 @@ static void write_dominance(sweep_writer *sweep) {
           program_integer(code, (int64_t)sweep->slot_count), others, "total");
 }
 
+/* The new states become the old ones, in an order in which neighbours lead to the same or to nearby states.
+ */
+static void write_handover(sweep_writer *sweep) {
+    program *code = sweep->code;
+    WRITE(code, "clear(dp)\n$1", for_slots(sweep, "clear($2)", "\n"));
+    if (sweep->used && sweep->slot_count > 1)
+        WRITE(code, grouper, program_integer(code, (int64_t)part_of(sweep, sweep->used)->first_slot));
+    else
+        WRITE(code, "for place in 0..key_places(following) - 1 {\nint id = key_at(following, place)");
+    WRITE(code, "if id < 0 or is_none(after[id]): continue\npush(dp, after[id])\n$1\n}",
+          for_slots(sweep, "push($2, following[id][$3])", "\n"));
+}
+
 void step_define(sweep_writer *sweep) {
     program *code = sweep->code;
     program_detour detour;
@@ -221,10 +249,7 @@ void step_define(sweep_writer *sweep) {
     }
     program_close(code, 1);
     write_dominance(sweep);
-    WRITE(code,
-          "clear(dp)\n$1\nfor id in 0..len(after) - 1 {\nif is_none(after[id]): continue\npush(dp, "
-          "after[id])\n$2\n}",
-          for_slots(sweep, "clear($2)", "\n"), for_slots(sweep, "push($2, following[id][$3])", "\n"));
+    write_handover(sweep);
     if (code->model->goal.kind == GOAL_AVERAGE && code->numbers == NUMBERS_DECIMAL && !code->python)
         WRITE(code, rescaler, code->amounts == AMOUNT_MEAN ? ".weight" : "", sweep->left.text);
     program_end(code, &detour);

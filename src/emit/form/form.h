@@ -36,7 +36,8 @@
  *   arrays    fill(a, v), swap(a, b) (also of lists and tables); of ints: sort(a), and sort_by(a, keys),
  *             which orders the items k of a by keys[k], then by k
  *   tables    intern(t, k1, k2) gives a key's number, and adds it if it is new; find(t, k1, k2) gives -1
- *             then. An array may stand for the parts. t[id][part], len(t), clear(t)
+ *             then. An array may stand for the parts. t[id][part], len(t), clear(t). key_at(t, k), for k
+ *             below key_places(t), gives each number once, in an order that suits the cache, or less than 0
  *   heaps     heap_push(h, key, item), heap_key(h) (the least), heap_pop(h) (gives its item), len(h)
  *   checked   plus, minus, times, divide, modulo, power, absolute, gcd: the model's arithmetic, which stops
  *             on a fault; inside(k, n) is k if that is from 1 to n, and else stops

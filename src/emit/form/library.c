@@ -292,7 +292,7 @@ const helper general_helpers[] = {
      "// place in the box, and else it is hashed. A slot is empty, or holds base + 1 + a key's number.\n"
      "typedef struct {\n"
      "    long long parts, count, room, *keys, low[4];\n"
-     "    unsigned *slots, base, boxed, bits[4];\n"
+     "    unsigned *slots, base, boxed, scanned, bits[4];\n"
      "} key_table;"},
     {"key_of(", CS,
      "static inline long long *key_of(key_table *t, long long id) { return t->keys + id * t->parts; }"},
@@ -303,9 +303,11 @@ const helper general_helpers[] = {
      "}"},
     {"slot_of(", CS,
      "// NULL if the key is outside the box.\n"
-     "static inline unsigned *slot_of(key_table *t, int parts, const long long *key) {\n"
+     "static inline __attribute__((always_inline))\n"
+     "unsigned *slot_of(key_table *t, int parts, const long long *key) {\n"
      "    unsigned long long at = 0;\n"
      "    if (parts <= 4 && t->boxed) {\n"
+     "#pragma GCC unroll 4\n"
      "        for (int k = 0; k < parts; k++) {\n"
      "            unsigned long long offset = (unsigned long long)key[k] - t->low[k];\n"
      "            if (offset >> t->bits[k]) return NULL;\n"
@@ -361,6 +363,21 @@ const helper general_helpers[] = {
      "    }\n"
      "    return *slot - t->base - 1;\n"
      "}"},
+    {"key_places(", CS,
+     "// To visit the keys, ask key_at for so many places. A full box gives them in rising order, which "
+     "suits the cache.\n"
+     "static long long key_places(key_table *t) {\n"
+     "    long long volume = 1;\n"
+     "    for (int k = 0; t->boxed && k < t->parts; k++) volume <<= t->bits[k];\n"
+     "    t->scanned = t->boxed && t->count > 9999 && volume < 32 * t->count;\n"
+     "    return t->scanned ? volume : t->count;\n"
+     "}"},
+    {"key_at(", CS,
+     "// The number of the key at that place, or less than 0.\n"
+     "static inline long long key_at(key_table *t, long long k) { return t->scanned ? t->slots[k] - 1LL - "
+     "t->base : k; }"},
+    {"key_places", IN_PYTHON, "macro key_places(t) = len(t)"},
+    {"key_at", IN_PYTHON, "macro key_at(t, k) = k"},
     {"KeyTable(", PYTHON,
      "class KeyTable(list):\n"
      "    # Numbers its keys in the order in which they come.\n"

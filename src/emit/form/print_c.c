@@ -90,7 +90,7 @@ static const char *spell_container_call(form *tree, const form_node *node, const
     size_t parts = 0;
     for (const form_node *part = rest; part; part = part->next)
         parts++;
-    if (*array->type == 't')
+    if (form_is(node, FORM_CALL, "intern") || form_is(node, FORM_CALL, "find"))
         others = array_of(tree, rest) && rest->kind == FORM_NAME
                      ? form_format(tree, in_cpp(tree) ? "%s.parts, %s.data()" : "%s.parts, %s", name, others)
                      : form_format(tree, "%zu, KEY(%s)", parts, others);
@@ -138,9 +138,9 @@ static const char *special(form *tree, const form_node *node) {
         return NULL;
     const form_node *defined = form_find(tree->definitions, node->word);
     const form_node *array = node->first->kind == FORM_NAME && !defined ? array_of(tree, node->first) : NULL;
-    if (array &&
-        form_listed("len push pop clear fill swap sort sort_by intern find heap_push heap_key heap_pop",
-                    node->word, strlen(node->word)))
+    if (array && form_listed("len push pop clear fill swap sort sort_by intern find key_places key_at "
+                             "heap_push heap_key heap_pop",
+                             node->word, strlen(node->word)))
         return (is_container(array) ? spell_container_call : spell_array_call)(tree, node, array);
     if (defined && defined->kind == FORM_RECORD)
         return form_format(tree, in_cpp(tree) ? "%s{%s}" : "((%s){%s})", node->word,
