@@ -6,12 +6,11 @@
 /* A longer text would not make a program that anyone could hand in. */
 enum { LONGEST_FILLING = 1 << 26 };
 
-const char *program_fill(program *code, const char *const *parts) {
+const char *program_fill(program *code, const char *form, const char *const *parts) {
     text made = {.ctx = code->ctx};
-    const char *form = parts[0];
     for (const char *sign; (sign = strchr(form, '$')); form = sign + 2) {
         text_bytes(&made, form, (size_t)(sign - form));
-        const char *filling = parts[sign[1] - '0'];
+        const char *filling = parts[sign[1] - '1'];
         text_add(&made, filling ? filling : "");
     }
     text_add(&made, form);

@@ -73,8 +73,9 @@ typedef struct {
 enum { LARGEST_SIDE = INT32_MAX };
 
 /* The template, with the strings that follow in place of $1 to $9. */
-#define FILL(code, ...) program_fill(code, (const char *[]){__VA_ARGS__, NULL})
-const char *program_fill(program *code, const char *const *parts);
+#define FILL(code, ...) FILL_FROM(code, __VA_ARGS__, NULL)
+#define FILL_FROM(code, form, ...) program_fill(code, form, (const char *[]){__VA_ARGS__})
+const char *program_fill(program *code, const char *form, const char *const *parts);
 
 /* Adds lines where the program is being written, or among its definitions. */
 #define WRITE(code, ...) program_write(code, FILL(code, __VA_ARGS__))

@@ -78,7 +78,7 @@ void derive_shares(deriver *work, share_list *shares) {
                 derive_part(work, (scheme_part){PART_TRACKER, .node = node, .turn = share->turn});
         else if (!fold_starts_at_one(node) || node->fold == FOLD_DIGITS)
             work->made->uniform = false;
-        if (share->site)
+        if (share->site && node->inner)
             share->site->valued = node->inner->valued;
     }
     work->fixed_place = outer;

@@ -85,8 +85,7 @@ static const char *const SEQUENCE_ENDS[] = {
 };
 
 static const char *const BOARD_RULES[] = {
-    "of 0..1; forbid x[i, j] + x[i, j+1] == 2; forbid x[i, j] + x[i+1, j] == 2; maximize total(a[i] * x[i, "
-    "j] - j)",
+    "of 0..1; forbid x[i, j] + x[i, j+1] == 2 or x[i, j] > x[i+1, j]; maximize total(a[i] * x[i, j] - j)",
     "of 0..2; require x[i, j] != x[i+1, j-1]; require sum(x) % 3 == 1",
     "of 0..1; require x[i, j] + sum(around(king)) > 0; minimize sum(x)",
     "of 0..1; forbid sum(x[i..i+1, j..j+1]) == 2; require x[1, k] == 1",

@@ -25,7 +25,7 @@ snippet sweep_old(sweep_writer *sweep, const scheme_part *part, int64_t age) {
 
 translation sweep_plain(sweep_writer *sweep, const scheme_turn *turn) {
     translation here = {.code = sweep->code};
-    for (size_t k = 0; turn && turn->unrolled && k < turn->statement->loop_count; k++)
+    for (size_t k = 0; turn && turn->statement && turn->unrolled && k < turn->statement->loop_count; k++)
         here.loops[k] = snippet_integer(sweep->code, turn->loops[k]);
     return here;
 }
