@@ -120,12 +120,12 @@ OTHERS = [
 
 def choose(rng: random.Random, pattern: str) -> str:
     while "«" in pattern:
-        pattern = re.sub("«([^«»]*)»", lambda found: rng.choice(found[1].split("|")), pattern)
+        pattern = re.sub("«([^«»]*)»", lambda found: str(rng.choice(found[1].split("|"))), pattern)
     model, _, total = pattern.partition("~")
     if "average" in model:  # a denominator needs an inverse, and a mean needs an outcome
         model = re.sub(r"; mod [^;]*$", "; mod 1e9+7" if "1/3" in model else "", model)
         model += "" if "mod" in model else "; otherwise -1"
-    return str(re.sub("(; )+", "; ", f"{INPUT}; {model}".replace("$", total)))
+    return re.sub("(; )+", "; ", f"{INPUT}; {model}".replace("$", total))
 
 
 def random_case(rng: random.Random, model: str) -> list[object]:
