@@ -435,8 +435,8 @@ WAYS_API ways_status ways_write_proof(ways_query *query, const char *bytes, size
 WAYS_API ways_status ways_write_explanation(ways_query *query, const char *format, ways_write_callback *write,
                                             void *user);
 
-/* A standalone solution in "c" or "python", in which the values that were set are constants. WAYS_LIMIT
- * unless the model is of paths, or has only its length unknown. No input is read. */
+/* A standalone solution in "c", "cpp" or "python", in which the values that were set are constants.
+ * WAYS_LIMIT if no program covers the model. No input is read. */
 WAYS_API ways_status ways_write_program(ways_query *query, const char *format, ways_write_callback *write,
                                         void *user);
 

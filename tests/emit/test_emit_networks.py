@@ -10,7 +10,7 @@ import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from run_batch import build, run_python
+from support.batches import build_batch, run_python
 from support.emitted import output, run
 
 WAYS = sys.argv[1]
@@ -94,11 +94,9 @@ class Networks(unittest.TestCase):
                    for language in ("c", "cpp", "python")}
         met: collections.Counter[str] = collections.Counter()
         with tempfile.TemporaryDirectory() as folder:
-            for language, written in sources.items():
-                for k, source in enumerate(written):
-                    Path(folder, f"p{k}.{language}").write_text(source, encoding="utf-8")
             with ThreadPoolExecutor() as pool:
-                batches = list(pool.map(lambda language: str(build(Path(folder), MODELS, language)), ("c", "cpp")))
+                batches = list(pool.map(lambda language: build_batch(sources[language], language, Path(folder)),
+                                        ("c", "cpp")))
             for k, model in enumerate(models):
                 met.update(kind for kind in KINDS if kind in sources["c"][k])
                 for _ in range(INPUTS):
@@ -106,7 +104,7 @@ class Networks(unittest.TestCase):
                     solved = run([WAYS, "solve", "-e", model], given)
                     met["failed" if solved.returncode else "answered"] += 1
                     results = [done.stdout + done.stderr for done in (run([b, str(k)], given) for b in batches)]
-                    for printed in [*results, run_python(sources["python"][k], given)]:
+                    for printed in [*results, "".join(run_python(sources["python"][k], given))]:
                         with self.subTest(model=model, given=given, solve=solved.stderr):
                             self.assertRegex(printed, MESSAGE if solved.returncode else rf"\A{solved.stdout}\Z")
         self.assertEqual([kind for kind in [*KINDS, "failed"] if not met[kind]], [])
@@ -115,9 +113,9 @@ class Networks(unittest.TestCase):
     def test_bad_graphs_stop_the_program(self) -> None:
         model = "input n, link[n - 1, 2]; graph n of red, green; edges link; forbid x[u] == x[v] == red"
         source = output([WAYS, "emit", "-e", model, "--lang", "python"])
-        self.assertEqual(run_python(source, "3 1 2 3 2"), "5\n")
-        self.assertIn("is for trees", run_python(source, "3 1 2 2 1"))
-        self.assertIn("no vertex", run_python(source, "3 1 2 2 4"))
+        self.assertEqual("".join(run_python(source, "3 1 2 3 2")), "5\n")
+        self.assertIn("is for trees", "".join(run_python(source, "3 1 2 2 1")))
+        self.assertIn("no vertex", "".join(run_python(source, "3 1 2 2 4")))
 
     def test_refusals_name_what_is_in_the_way(self) -> None:
         for model, part in [("graph n of 0..1; edge (1, 2); require x[1] == x[n]", "x[n]"),

@@ -34,7 +34,7 @@ def run_python(source: str, given: str) -> tuple[str, str]:
         with contextlib.redirect_stdout(printed):
             exec(source, {})
     except SystemExit as stopped:
-        return printed.getvalue(), str(stopped)
+        return printed.getvalue(), f"{stopped}\n"
     finally:
         sys.stdin = kept
     return printed.getvalue(), ""
