@@ -14,7 +14,11 @@ bool count_under(ways_context *ctx, const problem *question, const count_options
 bool count_choose_under(ways_context *ctx, const problem *question, const count_options *options, measure how,
                         count_plan *plan);
 
-/* The same two for the number of outcomes, whatever their weights and scores. A map that is streamed goes to
+/* The same plan, with the time and the memory of a whole command that follows it. */
+bool count_estimate(ways_context *ctx, const problem *question, const count_options *options, measure how,
+                    count_plan *plan);
+
+/* The first two for the number of outcomes, whatever their weights and scores. A map that is streamed goes to
  * paths.h instead. */
 bool count_problem(ways_context *ctx, const problem *question, const count_options *options, mpz_t answer);
 bool count_choose(ways_context *ctx, const problem *question, const count_options *options, count_plan *plan);

@@ -1,9 +1,11 @@
-/* What a method of counting is given, and how it answers. Each is a row of the table in count.c, with:
+/* What a method of counting is given, and how it answers. Each is a row of the table in choice/methods.c,
+ * with:
  *
  *   plan     fills in attempt->plan, after a bounded part of the work. False only on a failure.
  *   run      follows a plan that applies, and goes on from whatever the plan has left in attempt->kept. It
  *            fills in a `measured` that comes as zero.
- *   release  frees that. */
+ *   release  frees that.
+ *   foretell improves the figures of a plan that will only be shown. Most methods have no need of it. */
 #pragma once
 
 #include "base/ledger.h"
@@ -42,7 +44,7 @@ typedef struct {
     count_method method;
     bool by_columns;
     double states, seconds, bytes;
-    bool at_least;      /* the figures may be far too low: the states, or the numbers, were still growing */
+    bool at_least;      /* the figures may be far too low, as when the states were still growing */
     double transitions; /* from one state at one cell, if that is known */
     size_t width;       /* of an elimination: the most variables in a table; 0 if there are no tables */
     bool sparse;        /* it sweeps, and `width` is that of its frontier */

@@ -172,8 +172,30 @@ static bool check_composed(input_reader *in, uint32_t code, size_t size) {
                    code);
 }
 
+static bool is_letter_or_digit(char byte) {
+    return (uint8_t)((byte | ('a' - 'A')) - 'a') < 26 || (uint8_t)(byte - '0') < 10;
+}
+
+/* Copies the run of ASCII letters and digits that is in the buffer, as they need no checks. */
+static bool take_plain_letters(input_reader *in, word_list *codes) {
+    const char *bytes = in->bytes + in->at;
+    size_t count = 0;
+    for (size_t most = in->end - in->at; count < most && is_letter_or_digit(bytes[count]);)
+        count++;
+    if (!count || !LIST_RESERVE(in->ctx, codes, codes->count + count))
+        return !count;
+    uint32_t *out = codes->at + codes->count;
+    for (size_t k = 0; k < count; k++)
+        out[k] = (uint8_t)bytes[k];
+    codes->count += count;
+    in->at += count;
+    return true;
+}
+
 static bool append_word(input_reader *in, word_list *codes) {
     for (size_t size;; in->at += size) {
+        if (in->at < in->end && !take_plain_letters(in, codes))
+            return false;
         uint32_t code = input_look(in, &size);
         if (input_is_boundary(code) || !is_in_word(in, code))
             return context_ok(in->ctx);

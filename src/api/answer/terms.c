@@ -7,10 +7,14 @@
 
 #include <assert.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* What is noted of a term until it is handed on. The ranges' values follow. */
 enum { LABEL_CASE, LABEL_MODULUS, LABEL_DIGITS, LABEL_OTHERWISE, LABEL_SHOWN, LABEL_RANGES };
+
+/* A look at the clock takes as long as a quick case, and a slow one polls by itself. */
+enum { CASES_BETWEEN_POLLS = 32 };
 
 typedef struct {
     ways_context *ctx;
@@ -28,8 +32,10 @@ typedef struct {
     LIST(term_job) round;
     LIST(int64_t) labels;
     size_t labels_used;
-    text shown;    /* their outcomes, each ended by '\0'; a label has its offset, or -1 */
-    integers held; /* the answers of cases, which wait until all the input has been read */
+    text shown; /* their outcomes, each ended by '\0'; a label has its offset, or -1 */
+    /* The answers of cases wait until all the input has been read: each as its signed size, and its limbs. */
+    LIST(mp_limb_t) held;
+    size_t held_count;
     ways_value current;
 } term_run;
 
@@ -119,7 +125,7 @@ static bool check_answered(term_run *run, mpz_srcptr answer) {
         parsed->otherwise.text || !term_next_row(run->ctx, answer, &(size_t){0}, &row) ||
         row.kind != ANSWER_NONE)
         return context_ok(run->ctx);
-    const int64_t *label = run->labels.at + run->labels_used + run->held.count * label_size(run);
+    const int64_t *label = run->labels.at + run->labels_used + run->held_count * label_size(run);
     text which = {.ctx = run->ctx};
     if (label[LABEL_CASE])
         text_format(&which, " in case %" PRId64, label[LABEL_CASE]);
@@ -134,9 +140,26 @@ static bool check_answered(term_run *run, mpz_srcptr answer) {
     return false;
 }
 
+static bool hold(term_run *run, mpz_srcptr answer) {
+    size_t size = mpz_size(answer);
+    run->held_count++;
+    return LIST_PUSH(run->ctx, &run->held, (mp_limb_t)(mpz_sgn(answer) * (mp_size_t)size)) &&
+           LIST_APPEND(run->ctx, &run->held, mpz_limbs_read(answer), size);
+}
+
+static bool hand_on_held(term_run *run) {
+    mpz_t answer;
+    for (size_t at = 0; at < run->held.count;) {
+        mp_size_t size = (mp_size_t)run->held.at[at++];
+        if (!hand_on(run, mpz_roinit_n(answer, run->held.at + at, size)))
+            return false;
+        at += (size_t)labs(size);
+    }
+    return true;
+}
+
 static bool finish_term(term_run *run, mpz_srcptr answer) {
-    return check_answered(run, answer) &&
-           (run->query->first_case ? integers_push(run->ctx, &run->held, answer) : hand_on(run, answer));
+    return check_answered(run, answer) && (run->query->first_case ? hold(run, answer) : hand_on(run, answer));
 }
 
 static void drop_round(term_run *run) {
@@ -288,7 +311,8 @@ static bool count_case(term_run *run, size_t first, bool last) {
     }
     if (!reading_take(&run->pass, first, end) || (last && !reading_finish(&run->pass)))
         return false;
-    while (walk_next(&run->walk) && count_term(run) && context_poll(run->ctx, "counting", -1))
+    bool polls = run->query->ranges.count || run->case_number % CASES_BETWEEN_POLLS <= 1;
+    while (walk_next(&run->walk) && count_term(run) && (!polls || context_poll(run->ctx, "counting", -1)))
         continue;
     return context_ok(run->ctx);
 }
@@ -303,10 +327,7 @@ static bool count_cases(term_run *run) {
     for (size_t next; done && found;)
         done = reading_next_case(&run->pass, run->case_number, &next, &found) &&
                (!found || count_case(run, next, reading_is_last_case(&run->pass, ++run->case_number)));
-    done = done && finish_round(run);
-    for (size_t k = 0; done && k < run->held.count; k++)
-        done = hand_on(run, run->held.at[k]);
-    return done;
+    return done && finish_round(run) && hand_on_held(run);
 }
 
 static bool check_question(const ways_query *query, ways_question question) {
@@ -362,8 +383,7 @@ bool terms_answer(const ways_query *query, const term_request *request) {
     done = done && context_ok(run.ctx);
     counters_free(run.counting);
     walk_close(&run.walk);
-    LIST_FREE(run.ctx, &run.round, &run.labels);
-    integers_free(run.ctx, &run.held);
+    LIST_FREE(run.ctx, &run.round, &run.labels, &run.held);
     text_free(&run.shown);
     value_clear(&run.current);
     memory_free(run.ctx, run.names);

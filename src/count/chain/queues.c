@@ -5,14 +5,11 @@
 
 #include "algebra/residues.h"
 #include "base/table/intern.h"
+#include "count/costs.h"
 
 #include <math.h>
 
 enum { FEWEST_STATES = 128, LEAST_SAVING = 3, WORK_BETWEEN_POLLS = 1 << 16, MOST_KEPT_RESIDUES = 1 << 22 };
-
-/* Measured: a step, each product in it, and for each state, a fit and a jump with fast products. Without
- * those they take the last for each pair of states. */
-static const double STEP_SECONDS = 5e-8, PRODUCT_SECONDS = 2e-9, PROOF_SECONDS = 3e-5, PAIR_SECONDS = 6e-9;
 
 typedef struct {
     uint32_t first, length; /* in `members` and `rings` */
@@ -317,13 +314,13 @@ vector *queues_first_terms(queues *self) {
 }
 
 static double step_seconds(const queues *self) {
-    return STEP_SECONDS + PRODUCT_SECONDS * (double)products_in_a_step(self);
+    return QUEUES_STEP_SECONDS + QUEUES_PRODUCT_SECONDS * (double)products_in_a_step(self);
 }
 
 static double proof_seconds(const queues *self) {
     double states = (double)self->links->states;
-    double each_pair = self->links->modulus ? PAIR_SECONDS : 20 * PAIR_SECONDS;
-    return states * (2 * step_seconds(self) + (self->fits_fast ? PROOF_SECONDS : each_pair * states));
+    double each_pair = self->links->modulus ? QUEUES_PAIR_SECONDS : 20 * QUEUES_PAIR_SECONDS;
+    return states * (2 * step_seconds(self) + (self->fits_fast ? QUEUES_PROOF_SECONDS : each_pair * states));
 }
 
 bool queues_reach(const queues *self, int64_t k) {

@@ -6,17 +6,6 @@
 
 #include <math.h>
 
-/* A zone is worth a closure from so many periods; a tail is worth running backwards up to so many lines. */
-enum { FEWEST_TURNS = 128, LONGEST_TAIL = 1 << 12 };
-
-/* With prices, a sweep over fewer turns than the first is tried before any closure, and one over as many as
- * the second is not worth a trial. */
-enum { SWEPT_FIRST_TURNS = 1 << 12, UNRIVALLED_TURNS = 1 << 24 };
-
-/* A plan follows a closure past its trial while it has no more than THIN_TURN branches for each turn, as the
- * length of a run has. A sweep's own trial would not see where those end. */
-enum { THIN_TURN = 32, SWEPT_FOR_A_FOUND_TURN = 1 << 12 };
-
 /* More additions than any sweep will live to make. */
 static const double ENDLESS = 1e14;
 
@@ -75,12 +64,26 @@ static bool endless(const closure *found, int64_t turns) {
     return (double)found->branches * (double)turns > ENDLESS;
 }
 
+static double line_transitions(const count_attempt *attempt) {
+    const count_plan *plan = &attempt->plan;
+    return MAX(plan->transitions, 2) * plan->states *
+           (double)order_of(attempt->question, plan->by_columns).width;
+}
+
+/* States that have not been listed may fall together before the jump, so only the listing is sure. */
+bool far_foretell(count_attempt *attempt) {
+    double each_line = line_transitions(attempt);
+    if (attempt->plan.at_least && each_line > TRIAL_WORK)
+        attempt->plan.seconds = FAR_FIND_SECONDS * each_line;
+    return true;
+}
+
 bool far_beats(count_attempt *attempt, const count_plan *rival) {
     count_plan *plan = &attempt->plan;
     order sweep = order_of(attempt->question, plan->by_columns);
     plan->states = fmax(plan->states, rival->states);
     plan->bytes = plan->states * SWEEP_STATE_BYTES * (double)sweep.width;
-    double each_line = MAX(plan->transitions, 2) * plan->states * (double)sweep.width;
+    double each_line = line_transitions(attempt);
     plan->seconds = plan->states > (double)CLOSURE_UNLIMITED.most_states
                         ? ENDLESS * ENDLESS
                         : FAR_FIND_SECONDS * each_line +

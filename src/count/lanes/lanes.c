@@ -37,6 +37,37 @@ bool lanes_plan(count_attempt *attempt) {
     return context_ok(ctx);
 }
 
+static void foretell_boxes(count_attempt *attempt, stages *walk) {
+    course route;
+    if (course_find(&route, walk) && route.costed && !route.hopeless) {
+        dense_layout layout = dense_choose(&route);
+        double bytes = 2 * layout.numbers * sizeof(int64_t);
+        if (bytes <= (double)memory_available(attempt->ctx)) {
+            attempt->plan.states = layout.numbers;
+            attempt->plan.seconds += layout.work * LANES_NUMBER_SECONDS;
+            attempt->plan.bytes = bytes;
+            attempt->plan.at_least = false;
+        }
+    }
+    course_free(attempt->ctx, &route);
+}
+
+/* The rows of a list cannot be foretold, so with registers the plan stays a bound. */
+bool lanes_foretell(count_attempt *attempt) {
+    lanes_work *work = attempt->kept;
+    if (measure_is_count(&attempt->measure) || work->parts.variables & REGISTER_BITS)
+        return true;
+    stages *walk = &work->walk;
+    if (work->parts.tally_count && (double)walk->cells <= LANES_MOST_ALIKE_CELLS) {
+        foretell_boxes(attempt, walk);
+    } else if (!work->parts.tally_count && stages_advance(walk)) {
+        attempt->plan.states = MAX(walk->last->nodes_before, 1);
+        attempt->plan.seconds += (double)walk->cells * (double)walk->last->edge_count * NODES_EDGE_SECONDS;
+        attempt->plan.at_least = false;
+    }
+    return context_ok(attempt->ctx);
+}
+
 void lanes_release(count_attempt *attempt) {
     lanes_work *work = attempt->kept;
     if (measure_is_count(&attempt->measure)) {

@@ -8,5 +8,6 @@
 /* Unless it is forced, it applies only where it spares the machine something. It declines if a fault is
  * possible, and leaves the sweep to report it. */
 bool lanes_plan(count_attempt *attempt);
+bool lanes_foretell(count_attempt *attempt);
 count_ending lanes_run(count_attempt *attempt, measured *found);
 void lanes_release(count_attempt *attempt);

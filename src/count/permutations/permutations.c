@@ -2,6 +2,7 @@
  * only the totals. */
 #include "count/permutations/permutations.h"
 
+#include "count/costs.h"
 #include "count/permutations/pass/passes.h"
 #include "count/permutations/pass/products.h"
 #include "count/permutations/read/recognise.h"
@@ -9,11 +10,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-
-/* One step of a pass, and one of `subsets` for a set and a cell. A pass shorter than the last figure is not
- * worth comparing. */
-static const double PERMUTATIONS_STEP_SECONDS = 1e-9, PERMUTATIONS_SUBSET_SECONDS = 2e-10,
-                    BRIEF_PERMUTATIONS_SECONDS = 2e-3;
 
 enum { PRIME_BITS = 62, TALLIES_BETWEEN_POLLS = 256, BYTES_FOR_A_COUNT = 80 };
 

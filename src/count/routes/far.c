@@ -2,14 +2,12 @@
  * backwards; the zone itself is then a chain between the two. */
 #include "count/routes/far.h"
 
+#include "count/costs.h"
 #include "count/routes/lines.h"
 
 #include <math.h>
 
 enum { SLOTS_AT_ONCE = 1 << 16, MOST_SURVEYED = 1 << 24 };
-
-/* Measured on narrow strips: building and applying one state of a line, and reading one cell. */
-static const double SECONDS_PER_STATE = 6e-8, SECONDS_PER_CELL = 2e-7;
 
 /* From line `first` on, the same `lines` lines, `laps` times over. These are the slanted lines of lines.h. */
 typedef struct {
@@ -160,7 +158,7 @@ static void estimate(const paths_lines *lines, uint64_t modulus, count_plan *pla
         lines->unlike_lines + (double)paths_lines_lag(lines) * (double)lines->found.repeating.count;
     plan->states = states;
     plan->bytes = entries * 2 * sizeof(chain_entry) + states * 4 * sizeof(mpz_t);
-    plan->seconds = unlike * (per_line * SECONDS_PER_STATE + width * SECONDS_PER_CELL);
+    plan->seconds = unlike * (per_line * PATHS_FAR_STATE_SECONDS + width * PATHS_FAR_CELL_SECONDS);
     for (size_t k = 0; k < lines->found.repeating.count; k++)
         plan->seconds += chain_seconds((size_t)states, (size_t)entries,
                                        (int64_t)laps_of(lines, k, 0, UINT64_MAX).laps, modulus);

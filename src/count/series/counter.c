@@ -11,9 +11,6 @@
 #include "count/totals/totals.h"
 #include "lower/parameters.h"
 
-/* What any term costs, however it is found. */
-static const double TERM_SECONDS = 2e-6;
-
 struct counter {
     ways_context *ctx;
     const model *parsed;
@@ -201,9 +198,10 @@ static bool formulas_pay(const counter *run, const totals_quote *quote) {
     bool ranges = run->ranging != SIZE_MAX;
     double terms = ranges ? (double)run->last - (double)run->first + 1 : run->asked;
     if (ranges && !run->stretches)
-        return quote->next_target < TERM_SECONDS + quote->rival / terms &&
-               quote->seconds < TERM_SECONDS * terms + quote->rival;
-    return quote->next_size < TERM_SECONDS + quote->rival / MIN(terms, totals_form_of(run->formulas)->lines);
+        return quote->next_target < SERIES_TERM_SECONDS + quote->rival / terms &&
+               quote->seconds < SERIES_TERM_SECONDS * terms + quote->rival;
+    return quote->next_size <
+           SERIES_TERM_SECONDS + quote->rival / MIN(terms, totals_form_of(run->formulas)->lines);
 }
 
 bool counter_count(counter *run, const problem *question, const count_options *options, mpz_t answer) {

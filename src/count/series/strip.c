@@ -1,6 +1,7 @@
 /* The machine is made for a very long member of the family, whose head and tail serve every member. */
 #include "count/series/strip.h"
 
+#include "count/costs.h"
 #include "count/count.h"
 #include "count/far/closure.h"
 #include "count/routes/far.h"
@@ -12,10 +13,6 @@
 /* A series looks for a closure once it has swept so many turns, and again at each fourfold length. Beyond a
  * few branches, it gives up on one that costs more than sweeping would. */
 enum { FIRST_CLOSURE = 16, FREE_BRANCHES = 1 << 18, LONGEST_SERIES = 1 << 22 };
-
-/* A series may take this long to catch up with a range, and this share of what the terms that are left would
- * take one by one. After it has lost, it tries again only with this many times as long. */
-static const double FREE_SECONDS = 0.002, RACE_SHARE = 1.0 / 3, RETRY_FACTOR = 4;
 
 /* How a series has fared against counting each term on its own. Starts as {0}. */
 typedef struct {
@@ -259,16 +256,16 @@ bool strip_series_race(strip_series *series, const problem *question, const coun
                        double width, int64_t k, mpz_t term, bool *known) {
     race_record *race = &series->race;
     double stride = fmax(fabs((double)(k - race->last_k)), 1) * (double)series->grows.step;
-    double share = (width / stride + 1 - race->terms) * RACE_SHARE;
+    double share = (width / stride + 1 - race->terms) * SERIES_RACE_SHARE;
     bool first = race->terms++ == 0;
     race->last_k = k;
     if (width == 0 ||
         (series->started && (series->links || k <= 2 * (int64_t)series->terms.count + FIRST_CLOSURE)))
         return strip_series_term(series, k, term, known);
     /* Catching up costs about one term at least, so a smaller share would be wasted. */
-    double seconds = FREE_SECONDS + (share >= 1 ? share * race->alone_seconds : 0);
+    double seconds = SERIES_FREE_SECONDS + (share >= 1 ? share * race->alone_seconds : 0);
     *known = false;
-    if (seconds >= RETRY_FACTOR * race->lost_seconds && !term_within(series, seconds, k, term, known))
+    if (seconds >= SERIES_RETRY_FACTOR * race->lost_seconds && !term_within(series, seconds, k, term, known))
         return false;
     count_plan plan = {0};
     if (*known || (first && !count_choose(series->ctx, question, options, &plan)))

@@ -209,5 +209,5 @@ bool solve_choose(ways_context *ctx, const problem *question, const solve_option
     count_options counting = options->counting;
     counting.modulus = how.modulus;
     how.digits = options->digits;
-    return evaluate_goal_cells(ctx, question) && count_choose_under(ctx, question, &counting, how, plan);
+    return evaluate_goal_cells(ctx, question) && count_estimate(ctx, question, &counting, how, plan);
 }

@@ -32,6 +32,7 @@ typedef bool statistic_visitor(void *job, int64_t statistic, const solution *fou
 bool solve_by_statistic(ways_context *ctx, const problem *question, const solve_options *options,
                         statistic_visitor *visit, void *job);
 
-/* The plan for the first measure that solve_goal, or else solve_count, would take. */
+/* The plan for the first measure that solve_goal, or else solve_count, would take, with the time and the
+ * memory of the whole command. */
 bool solve_choose(ways_context *ctx, const problem *question, const solve_options *options, bool for_goal,
                   count_plan *plan);

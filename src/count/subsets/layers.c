@@ -22,9 +22,6 @@ enum {
     BLOCKS_BETWEEN_POLLS = 64
 };
 
-/* One transition from one set, as a shuffle moves it among narrow residues. */
-static const double SUBSETS_SHUFFLE_SECONDS = 2.5e-10;
-
 /* A block begins with a flag for each state, which tells whether its row has been reached and filled. */
 typedef struct {
     size_t states;

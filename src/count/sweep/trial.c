@@ -19,7 +19,8 @@ static void extrapolate(const sweeper *run, count_plan *plan) {
     double new_cells = machine_zones(run->compiled)->repeating.count ? fmin(cells, 4 * width) : cells;
     double totals = run->measure.tallied ? fmax(fmin((double)run->measure.cap, cells) / 2, 1) : 1;
     /* A count gains a third of a bit for each cell, on average. */
-    double limbs = measure_traits_of(&run->measure)->grows ? 2 + cells / 200 : 1;
+    bool grows = measure_traits_of(&run->measure)->grows && run->measure.kind != MEASURE_WEIGHT_FLOAT;
+    double limbs = grows ? 2 + cells / 200 : 1;
     plan->seconds = each_cell * (new_cells * SWEEP_FIND_SECONDS + (cells - new_cells) * SWEEP_ADD_SECONDS) +
                     each_cell * cells * (totals * limbs - 1) * SWEEP_LIMB_SECONDS;
     plan->bytes = plan->states * (SWEEP_STATE_BYTES + 2 * totals * limbs * sizeof(uint64_t));
@@ -55,6 +56,25 @@ bool sweep_plan_further(count_attempt *attempt, size_t work) {
         return false;
     attempt->plan.finished = !unsure;
     extrapolate(run, &attempt->plan);
+    return true;
+}
+
+/* The growth within the first line may slow down, so a bound counts on only half of it. */
+bool sweep_foretell(count_attempt *attempt) {
+    count_plan *plan = &attempt->plan;
+    double rules = (double)duty_count(attempt->question);
+    size_t work = (size_t)(FORETELLING_WORK / (1 + rules / SWEEP_RULES_IN_A_FIND));
+    if (!plan->finished && !sweep_plan_further(attempt, work)) {
+        if (!attempt->ctx->out_of_memory && attempt->ctx->status != WAYS_INVALID)
+            return false;
+        context_recover(attempt->ctx);
+    }
+    double share = sqrt((double)MAX(((const sweeper *)attempt->kept)->peak, 1) / plan->states);
+    if (plan->at_least && share > 0) {
+        plan->states *= share;
+        plan->seconds *= share;
+        plan->bytes *= share;
+    }
     return true;
 }
 

@@ -4,9 +4,6 @@
 
 #include <math.h>
 
-/* A line of the sweep however few its states, and the search for a recurrence however short. */
-static const double LINE_SECONDS = 2e-8, JUMP_SECONDS = 2e-4;
-
 bool form_begin(ways_context *ctx, totals_form *form, const problem *question) {
     form->kind = SHORTCUT_NOTHING;
     form->cells = form->degree = form->wholes = 0;
@@ -28,16 +25,18 @@ void form_free(ways_context *ctx, totals_form *form) {
 double form_sweep_seconds(const totals_form *form, double limbs) {
     double steps = form->states * form->choices;
     if (form->kind == SHORTCUT_OBSTACLES)
-        return form->lines *
-               (LINE_SECONDS + form->states * (limbs > 1 ? limbs * PATHS_ADD_SECONDS : PATHS_LANE_SECONDS));
-    return form->lines * (LINE_SECONDS + steps * limbs * SWEEP_LIMB_SECONDS) + steps * SWEEP_FIND_SECONDS;
+        return form->lines * (SWEEP_LINE_SECONDS +
+                              form->states * (limbs > 1 ? limbs * PATHS_ADD_SECONDS : PATHS_LANE_SECONDS));
+    return form->lines * (SWEEP_LINE_SECONDS + steps * limbs * SWEEP_LIMB_SECONDS) +
+           steps * SWEEP_FIND_SECONDS;
 }
 
 double form_rival_seconds(const totals_form *form, double limbs) {
     enum { SQUARINGS = 40, WHOLE_PRODUCT_STEPS = 20 };
     double products = form->states * form->states * (form->choices + SQUARINGS) *
                       (limbs > 1 ? WHOLE_PRODUCT_STEPS * limbs : 1);
-    double jump = JUMP_SECONDS + form->states * form->choices * FAR_FIND_SECONDS + products * FAR_ADD_SECONDS;
+    double jump =
+        FAR_JUMP_SECONDS + form->states * form->choices * FAR_FIND_SECONDS + products * FAR_ADD_SECONDS;
     double sweep = form_sweep_seconds(form, limbs);
     return MIN(sweep, jump * (1 + (double)form->routes.points.count));
 }

@@ -2,19 +2,11 @@
  * GMP's binomials if it has few terms, and otherwise from residues. */
 #include "count/totals/totals.h"
 
+#include "count/costs.h"
 #include "count/totals/read/shape.h"
 #include "count/totals/sum/sums.h"
 
 #include <math.h>
-
-/* One multiplication of a modular power; a word of a whole binomial, for each doubling of its length; finding
- * a prime, and a word of joining residues. */
-static const double POWER_STEP_SECONDS = 5e-9, WHOLE_WORD_SECONDS = 6e-8, PRIME_SECONDS = 3e-5,
-                    JOIN_SECONDS = 3e-9;
-
-/* A sweep that is quicker than the first is left to run. What would take longer than the second, or have more
- * bits than the third, is left to the methods that can say why it is hopeless. */
-static const double BRIEFEST_SWEEP_SECONDS = 3e-4, LONGEST_SECONDS = 1e6, MOST_BITS = 0x1p31;
 
 enum { PRIME_BITS = 62, WHOLE_COPIES = 24 };
 
@@ -75,8 +67,8 @@ const totals_form *totals_form_of(const totals_session *session) {
 static summing weigh(const totals_session *session, bool by_series) {
     const totals_form *form = &session->form;
     sum_effort effort = SUMS[form->kind].effort(form, &session->table, by_series);
-    double rest = effort.seconds +
-                  effort.powers * (64 - __builtin_clzll((uint64_t)form->cells | 1)) * POWER_STEP_SECONDS;
+    double rest = effort.seconds + effort.powers * (64 - __builtin_clzll((uint64_t)form->cells | 1)) *
+                                       TOTALS_POWER_STEP_SECONDS;
     summing way = {effort, by_series, .quote.bytes = effort.bytes};
     way.quote.seconds = rest + effort.kept_seconds + binomials_seconds(&session->table, effort.wanted, false);
     way.quote.next_target = rest + binomials_seconds(&session->table, effort.wanted, true);
@@ -84,10 +76,10 @@ static summing weigh(const totals_session *session, bool by_series) {
     if (session->modulus != EXACT)
         return way;
     double words = effort.bits / PRIME_BITS + 2;
-    double by_residues = words * (way.quote.seconds + PRIME_SECONDS + words * JOIN_SECONDS);
+    double by_residues = words * (way.quote.seconds + TOTALS_PRIME_SECONDS + words * TOTALS_JOIN_SECONDS);
     double whole = effort.needs_modulus ? INFINITY
                                         : effort.seconds + (1 + effort.wanted.count + effort.powers) * words *
-                                                               log2(words) * WHOLE_WORD_SECONDS;
+                                                               log2(words) * TOTALS_WHOLE_WORD_SECONDS;
     way.by_residues = by_residues < whole;
     way.quote.seconds = way.quote.next_size = way.quote.next_target = fmin(by_residues, whole);
     way.quote.bytes += effort.bits / 8 * WHOLE_COPIES;
@@ -95,8 +87,8 @@ static summing weigh(const totals_session *session, bool by_series) {
 }
 
 static bool fits(const totals_session *session, const summing *way) {
-    return way->quote.seconds < LONGEST_SECONDS &&
-           (session->modulus != EXACT || way->effort.bits < MOST_BITS) &&
+    return way->quote.seconds < TOTALS_LONGEST_SECONDS &&
+           (session->modulus != EXACT || way->effort.bits < TOTALS_MOST_BITS) &&
            (way->quote.bytes < 1 << 20 || way->quote.bytes < (double)memory_available(session->ctx));
 }
 
@@ -112,7 +104,6 @@ static bool open_table(totals_session *session) {
 
 /* Prefers a way that is next to free for many problems, unless it takes much longer for the first. */
 static void choose_way(totals_session *session) {
-    static const double NEXT_TO_FREE_SECONDS = 3e-7;
     summing *way = &session->way;
     *way = weigh(session, false);
     way->quote.applies = fits(session, way);
@@ -153,10 +144,11 @@ bool totals_consider(totals_session *session, const problem *question, const mea
         choose_way(session);
     *quote = session->way.quote;
     if (form->denominator > 1)
-        quote->applies &= how->modulus == EXACT
-                              ? form->lines * log2((double)form->denominator) <
-                                    fmin(MOST_BITS, (double)memory_available(session->ctx) / WHOLE_COPIES)
-                              : wide_gcd(form->denominator, how->modulus) == 1;
+        quote->applies &=
+            how->modulus == EXACT
+                ? form->lines * log2((double)form->denominator) <
+                      fmin(TOTALS_MOST_BITS, (double)memory_available(session->ctx) / WHOLE_COPIES)
+                : wide_gcd(form->denominator, how->modulus) == 1;
     double limbs =
         how->modulus == EXACT && how->kind != MEASURE_WEIGHT_FLOAT ? 1 + session->way.effort.bits / 128 : 1;
     quote->sweep = form_sweep_seconds(form, limbs);
@@ -208,6 +200,14 @@ count_ending totals_answer(totals_session *session, mpz_t answer) {
     return ok ? RUN_DONE : context_ok(session->ctx) ? RUN_DECLINED : RUN_FAILED;
 }
 
+/* Factorials are tabulated once the binomials would take more products one by one. */
+static double table_bytes(const totals_session *session) {
+    binomial_demand wanted = session->way.effort.wanted;
+    double entries = fmin((double)wanted.top, (double)session->table.by.modulus);
+    return !wanted.stepwise && wanted.count * (double)wanted.lesser > 4 * entries ? entries * sizeof(uint64_t)
+                                                                                  : 0;
+}
+
 bool totals_plan(count_attempt *attempt) {
     bool forced = attempt->options->method == METHOD_TOTALS;
     totals_quote quote = {0};
@@ -220,7 +220,7 @@ bool totals_plan(count_attempt *attempt) {
         quote.applies && (forced || (quote.sweep > BRIEFEST_SWEEP_SECONDS && quote.seconds < quote.rival));
     attempt->plan.states = 1;
     attempt->plan.seconds = quote.seconds;
-    attempt->plan.bytes = quote.bytes;
+    attempt->plan.bytes = quote.bytes + table_bytes(attempt->kept);
     return true;
 }
 

@@ -6,11 +6,7 @@
 
 #include <math.h>
 
-/* A slot or a link of a relation, one count of a box, and one edge. */
-static const double PAIRS_ENTRY_SECONDS = 7e-10, BOXES_NUMBER_SECONDS = 2e-10, NODES_EDGE_SECONDS = 1.5e-9;
-
 /* With more symbols, a single step of the sweep's trial may take too long. */
-static const double UNTRIED_BOXES_SECONDS = 0.1, BOXES_TRIAL_SHARE = 0.05;
 enum { MOST_TRIED_SYMBOLS = 64 };
 
 /* Below these, the sweep has ended in the time that it takes to set up. */

@@ -168,7 +168,7 @@ bool routes_plan(count_attempt *attempt) {
                     (takes_powers(method) && question->model->steps[0]);
     plan->states = (double)question->rows * (double)question->columns;
     plan->seconds = plan->states * PATHS_ADD_SECONDS;
-    plan->bytes = plan->states * sizeof(uint64_t);
+    plan->bytes = (double)MIN(question->rows, question->columns) * sizeof(uint32_t); /* a line may do */
     plan->at_least = true;
     return true;
 }

@@ -1,15 +1,10 @@
 #include "count/series/table/counters.h"
 
 #include "compile/repeat/zones.h"
+#include "count/costs.h"
 #include "lower/parameters.h"
 
-enum {
-    MOST_COUNTERS = 64,
-    /* One sweep serves all the targets of a length, which beats a strip for each unless they are this few. */
-    LENGTHS_PER_TARGET = 8,
-    /* A counter prepares for every target between the least and the most, also those that a step skips. */
-    WIDEST_STEP = 16,
-};
+enum { MOST_COUNTERS = 64 };
 
 typedef enum { USE_UNKNOWN, USE_NONE, USE_TARGET, USE_LENGTH } parameter_use;
 
@@ -102,7 +97,7 @@ static bool is_worth_expecting(const counter_pool *pool, const problem *question
     if (along.parameter == SIZE_MAX ||
         (pool->parsed->family == FAMILY_PATHS && question->bindings[along.parameter].number > along.least))
         return false;
-    return (double)along.most - (double)along.least <= WIDEST_STEP * along.left ||
+    return (double)along.most - (double)along.least <= WIDEST_EXPECTED_STEP * along.left ||
            parameter_roles_of(pool->parsed, along.parameter).in_sizes;
 }
 

@@ -1,7 +1,6 @@
 /* Scans conditions, and estimates on the way how many states the other methods would need for them. */
+#include "count/costs.h"
 #include "count/totals/read/shape.h"
-
-static const double PIECE_SECONDS = 3e-8, MOST_PIECES = 1 << 24;
 
 /* How far the changes reach from the nearer end. Past them, the totals are all alike. */
 static double reach_of_changes(const range_list *holding, size_t first, point_range within) {
@@ -35,8 +34,8 @@ bool shaper_scan(shaper *self, const condition *all, size_t count, point_range w
     for (size_t k = 0; is_long && k < count; k++)
         states *= shaper_states(self, all[k], within);
     self->form->states *= is_long ? MIN(states, points) : 1;
-    if (pieces > MOST_PIECES || !survey_spend(self->survey, (size_t)pieces) ||
-        (is_long && !self->forced && pieces * PIECE_SECONDS > form_rival_seconds(self->form, 1)) ||
+    if (pieces > TOTALS_MOST_PIECES || !survey_spend(self->survey, (size_t)pieces) ||
+        (is_long && !self->forced && pieces * TOTALS_PIECE_SECONDS > form_rival_seconds(self->form, 1)) ||
         !conditions_scan(set, all, count, within, holding))
         return false;
     self->form->states *= is_long ? 1 : reach_of_changes(holding, first, within);

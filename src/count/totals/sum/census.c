@@ -1,10 +1,9 @@
 /* Groups of symbols that each have rules of their own. One that is used a fixed number of times only chooses
  * its cells. The others are interleaved, which multiplies their exponential generating functions. */
+#include "count/costs.h"
 #include "count/totals/sum/sums.h"
 
 #include <math.h>
-
-static const double SCAN_SECONDS = 1e-7, SPLIT_SECONDS = 3e-8;
 
 /* What the fixed groups leave. */
 typedef struct {
@@ -178,12 +177,12 @@ static void add_open_effort(const totals_form *form, const binomials *table, ope
     if (group->classes > 1) {
         double pieces = conditions_pieces(&form->conditions, form->checks.at + group->first_check,
                                           group->checks, cells / 2);
-        effort->seconds += scans * (SCAN_SECONDS + pieces * SPLIT_SECONDS);
+        effort->seconds += scans * (CENSUS_SCAN_SECONDS + pieces * CENSUS_SPLIT_SECONDS);
         effort->wanted.count += scans * (1 + group->share * cells / 2);
         effort->powers += group->weights[group->classes - 1] > 1 ? scans * group->share * cells : 0;
     }
     double raised = fmin(own * (double)group->copies, cells);
-    effort->seconds += raised * SPLIT_SECONDS +
+    effort->seconds += raised * CENSUS_SPLIT_SECONDS +
                        series_power_seconds(table, SERIES_EXPONENTIAL, own, (double)group->copies, raised);
     if (group != open.last || form->symbols) {
         effort->seconds +=

@@ -1,11 +1,10 @@
 /* Coefficients of P(z)^n. With two terms each is a binomial. With equal terms P is (1 - z^k) / (1 - z), which
  * gives an alternating sum of binomials. Multisets have the Gaussian binomial in place of the power. */
+#include "count/costs.h"
 #include "count/totals/sum/sums.h"
 
 #include <math.h>
 #include <string.h>
-
-static const double GAUSS_SECONDS = 2e-9;
 
 uint64_t polynomial_weight(const totals_form *form) {
     uint64_t sum = form->flat * (uint64_t)(form->degree + 1);
@@ -178,13 +177,13 @@ sum_effort coefficients_effort(const totals_form *form, const binomials *table, 
     for (int side = 0; by_series && side < 2; side++) {
         double length = (double)length_needed(form, side);
         effort.bytes += (sorted || length < (double)table->least_prime ? 8 : 200) * length;
-        effort.seconds += length ? (double)form->degree * GAUSS_SECONDS : 0;
+        effort.seconds += length ? (double)form->degree * TOTALS_GAUSS_SECONDS : 0;
         effort.kept_seconds +=
             !length  ? 0
-            : sorted ? length * fmin(length, (double)MIN(form->cells, form->degree)) * GAUSS_SECONDS
+            : sorted ? length * fmin(length, (double)MIN(form->cells, form->degree)) * TOTALS_GAUSS_SECONDS
                      : series_power_seconds(table, SERIES_ORDINARY, count_terms(form), (double)form->cells,
                                             length) +
-                           length * GAUSS_SECONDS;
+                           length * TOTALS_GAUSS_SECONDS;
     }
     for (size_t k = 0; !by_series && k < form->picks.count; k++) {
         coefficient_pick pick = form->picks.at[k];

@@ -1,11 +1,11 @@
 /* Sequences by the number of different symbols in them, by inclusion and exclusion over the symbols that are
  * left out. The powers j^n come from a sieve, so only those of primes are worked out. */
+#include "count/costs.h"
 #include "count/totals/sum/sums.h"
 
 #include <math.h>
 
 enum { POWERS_PER_POLL = 1 << 16 };
-static const double SIEVE_SECONDS = 1.5e-8;
 
 /* Leaves the list empty for whole numbers. `last` is a few times the number of symbols at most. */
 static bool sieve_powers(const term_sum *sum, int64_t exponent, size_t last, residue_list *powers) {
@@ -65,7 +65,7 @@ sum_effort surjections_effort(int64_t cells, int64_t needed, int64_t spare) {
     double terms = (double)needed + 1;
     return (sum_effort){{terms, needed, needed / 2, false},
                         is_worth_a_sieve(needed, spare) ? 1 + terms / 8 : terms,
-                        terms * SIEVE_SECONDS,
+                        terms * TOTALS_SIEVE_SECONDS,
                         .bytes = 50 * terms,
                         .bits = (double)cells * log2(terms + (double)spare) + terms + 8};
 }

@@ -1,6 +1,7 @@
 /* Walks between two walls are the free walks to the end and to its images in the walls, with alternating
  * signs (the reflection principle). Routes past obstacles are all the routes, less those that meet each
  * obstacle first. */
+#include "count/costs.h"
 #include "count/totals/sum/sums.h"
 
 #include <math.h>
@@ -75,7 +76,6 @@ bool walks_sum(sum_run *run) {
 }
 
 sum_effort walks_effort(const totals_form *form, const binomials *table, bool by_series) {
-    static const double IMAGE_SECONDS = 1e-8;
     double cells = (double)form->cells, terms = 0;
     sum_effort effort = {.wanted.top = form->cells, .needs_modulus = form->degree == 2};
     (void)by_series;
@@ -88,7 +88,7 @@ sum_effort walks_effort(const totals_form *form, const binomials *table, bool by
     }
     effort.bits = (cells + 2) * log2((double)polynomial_weight(form)) * (1 + 1e-9) + 8;
     effort.powers = form_weight(form, 0) == 1 && form_weight(form, form->degree) == 1 ? 0 : 2 * terms;
-    effort.seconds = terms * IMAGE_SECONDS;
+    effort.seconds = terms * TOTALS_IMAGE_SECONDS;
     effort.wanted.count = form->degree == 1 ? terms : 0;
     if (form->degree == 2) {
         effort.kept_seconds = series_power_seconds(table, SERIES_ORDINARY, 3, cells, cells + 1);

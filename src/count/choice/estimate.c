@@ -1,0 +1,53 @@
+/* The figures come from sizes and never from a clock, so an explanation is the same each time. */
+#include "count/choice/estimate.h"
+
+#include "count/choice/methods.h"
+#include "count/costs.h"
+#include "count/routes/map/view.h"
+#include "count/routes/paths.h"
+
+static double array_bytes(const array *items) {
+    return (double)array_size(items) * (double)(items->fractions  ? sizeof(mpq_t)
+                                                : items->integers ? sizeof(int64_t)
+                                                                  : sizeof(uint32_t));
+}
+
+/* A map that is counted as it is read is never held. */
+static double problem_bytes(const count_attempt *chosen) {
+    const problem *question = chosen->question;
+    const model *parsed = question->model;
+    bool streams = paths_can_stream(parsed) && measure_is_count(&chosen->measure) &&
+                   paths_are_plain(chosen->ctx, question);
+    double bytes = (double)(question->symbols.count * sizeof(value) + question->rules.count * sizeof(rule));
+    for (size_t k = 0; k < parsed->inputs.count; k++) {
+        const array *items = question->bindings[parsed->inputs.at[k]].array;
+        if (items && !(streams && parsed->inputs.at[k] == parsed->map))
+            bytes += array_bytes(items);
+    }
+    return bytes;
+}
+
+/* Only the first case has been read, and classes take further counts. */
+static bool has_further_counts(const problem *question) {
+    const model *parsed = question->model;
+    bool has = parsed->merging.source != NULL;
+    for (size_t k = 0; k < parsed->parameters.count; k++)
+        has |= parsed->parameters.at[k].kind == PARAMETER_CASES &&
+               (parsed->parameters.at[k].open_ended || question->bindings[k].number > 1);
+    return has;
+}
+
+bool estimate_command(count_attempt *chosen, double planned_bytes) {
+    if (!attempt_foretell(chosen))
+        return false;
+    count_plan *plan = &chosen->plan;
+    double built = problem_bytes(chosen) + planned_bytes;
+    plan->seconds += START_SECONDS + built * SETUP_BYTE_SECONDS;
+    plan->bytes += START_BYTES + built;
+    plan->at_least |= has_further_counts(chosen->question);
+    if (plan->at_least) {
+        plan->seconds /= BOUND_TIME_MARGIN;
+        plan->bytes /= BOUND_MEMORY_MARGIN;
+    }
+    return context_ok(chosen->ctx);
+}
