@@ -14,7 +14,7 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -75,12 +75,14 @@ def judge(told: Estimate, taken: Reading) -> str:
 
 
 def compare(watch: Stopwatch, program: str, task: Task) -> str:
+    if watch.processor_time:
+        task = replace(task, arguments=[*task.arguments, "--threads", "1"])
     given = watch.save("input", task.make_input())
     try:
         told = foretell(watch, program, task, given)
         taken, = watch.best(Job([program, "solve", *task.arguments], given))
     except Failure as why:
-        print(f"{task.name:26} {why}", flush=True)
+        print(f"{task.name:26} {str(why)[:90]}", flush=True)
         return "missing"
     verdict = judge(told, taken)
     print(f"{task.name:26} {told.method:12} told {show_seconds(told.seconds):>9} {show_megabytes(told.megabytes):>8}, "
@@ -94,10 +96,11 @@ def main() -> int:
     parser.add_argument("folders", nargs="*", type=Path, metavar="FOLDER")
     parser.add_argument("--only", nargs="+", metavar="NAME", help="run only these tasks")
     parser.add_argument("--patience", type=float, default=0.5, help="repeat each run for so many seconds")
+    parser.add_argument("--busy", action="store_true", help="on a busy machine: use one thread, and processor time")
     options = parser.parse_args()
     tasks = [task for folder in options.folders for task in tasks_under(folder)] if options.folders else own_tasks()
     with tempfile.TemporaryDirectory() as scratch:
-        watch = Stopwatch(Path(scratch), options.patience)
+        watch = Stopwatch(Path(scratch), options.patience, options.busy)
         verdicts = Counter(compare(watch, options.program, task) for task in tasks
                            if not options.only or task.name in options.only)
     held = verdicts["close"] + verdicts["a true bound"]

@@ -1,5 +1,6 @@
-/* launch REPORT COMMAND...: runs the command, and writes its seconds and its peak kilobytes to the report. A
- * child of the Python interpreter would inherit the interpreter's peak, and its slower start. */
+/* launch REPORT COMMAND...: runs the command, and writes its seconds, its peak kilobytes and its
+ * processor time to the report. A child of the Python interpreter would inherit the interpreter's peak, and
+ * its slower start. */
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,6 +27,8 @@ int main(int count, char **arguments) {
     FILE *report = fopen(arguments[1], "w");
     if (!report)
         return 127;
-    fprintf(report, "%.9f %ld\n", seconds, usage.ru_maxrss);
+    double busy = (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+                  (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+    fprintf(report, "%.9f %ld %.6f\n", seconds, usage.ru_maxrss, busy);
     return fclose(report) == 0 && WIFEXITED(status) ? WEXITSTATUS(status) : 128;
 }

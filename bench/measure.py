@@ -32,9 +32,10 @@ class Reading:
 class Stopwatch:
     """Works in a scratch folder, and repeats each measurement for about `patience` seconds."""
 
-    def __init__(self, folder: Path, patience: float) -> None:
+    def __init__(self, folder: Path, patience: float, processor_time: bool = False) -> None:
         self.folder = folder
         self.patience = patience
+        self.processor_time = processor_time
         self.launcher = self.compile(BENCH / "launch.c")
 
     def compile(self, source: Path) -> str:
@@ -58,8 +59,9 @@ class Stopwatch:
         if done.returncode:
             message = done.stderr.decode(errors="replace").partition("\n")[0]
             raise Failure(f"{Path(job.command[0]).name} exited with {done.returncode}: {message}")
-        seconds, kilobytes = report.read_text().split()
-        return Reading(float(seconds), int(kilobytes) * 1024 / 1e6, output.read_bytes().strip())
+        seconds, kilobytes, busy = report.read_text().split()
+        return Reading(float(busy if self.processor_time else seconds), int(kilobytes) * 1024 / 1e6,
+                       output.read_bytes().strip())
 
     def best(self, *jobs: Job) -> list[Reading]:
         """The jobs take turns. Each gets its least time and its greatest memory."""

@@ -20,6 +20,7 @@ enum {
     HALVES,
     BANDS,
     KINDS,
+    LOOSE,
     LONG_ANSWERS,
     EVENTS
 };
@@ -63,6 +64,8 @@ static const char *const PAIR_RULES[] = {"require x[i+1] % x[i] == 0",
                                          "require a[i] < 5 or x[i] == a[i] + k",
                                          "require x[i] >= a[i] + b[i]",
                                          "require x[1] < x[2]",
+                                         "require x[i] + x[i+1] <= 70 + 9 * a[i]",
+                                         "require x[i] > 20 or x[i+1] - x[i] < 40 + 4 * a[i]",
                                          "let d[1] = x[1]; let d[i] = x[i] - x[i-1]; require d[i] % 3 != 1"};
 
 static const char *const FEW_SYMBOLS[] = {"0..1", "0..2", "-1..1", "0..9", "-2..5", "0..k + 20"};
@@ -125,6 +128,7 @@ static void note_events(const lane_counter *counter, const mpz_t answer, uint64_
     seen[HALVES] += counter->pairs.survey.fixing == FIX_SMALLER;
     seen[BANDS] += counter->pairs.relations.at && counter->pairs.relations.at->halves[LATER].banded;
     seen[KINDS] += intern_count(&counter->pairs.kinds) > 2;
+    seen[LOOSE] += counter->pairs.all_pairs.terms > 0;
     seen[LONG_ANSWERS] += mpz_size(answer) > 1;
 }
 
@@ -181,6 +185,7 @@ static void pairs_agree_with_the_sweep(void **state) {
                                        [HALVES] = 1,
                                        [BANDS] = 1,
                                        [KINDS] = 3,
+                                       [LOOSE] = 3,
                                        [LONG_ANSWERS] = 1});
 }
 

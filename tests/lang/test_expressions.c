@@ -264,6 +264,25 @@ static void running_sums_agree_with_plain_ones(void **state) {
                  COUNT_OF(examples));
 }
 
+/* A word is tallied once if it is long and all ASCII, so the second is not. */
+static void counts_in_a_long_word_agree_with_plain_ones(void **state) {
+    (void)state;
+    static const char *const examples[][2] = {
+        {"maximize sum(count(c, s) != sum(s[k] == c for k in 1..len(s)) for c in '!'..'~')", "0"},
+        {"maximize count('b', s) + 1000 * count('c', s)", "60060"},
+        {"maximize count({'a'..'b', 'b', 'z'}, s)", "180"},
+        {"maximize count('b', s[1..5]) + count(98, s)", "1"},
+        {"maximize count('b', s) - count('b', w)", "59"}};
+    for (size_t k = 0; k < 2; k++) {
+        char input[400] = "";
+        for (size_t length = 0; length < 300; length++)
+            input[length] = "abca7"[length % 5];
+        snprintf(input + 300, sizeof input - 300, "%s b", k ? "\xC3\xA9" : "");
+        check_values(&(setting){"sequence 1 of 0..1; input s as text, w as text", input, {0}}, examples,
+                     COUNT_OF(examples));
+    }
+}
+
 static void a_statistic_is_read_with_the_model(void **state) {
     (void)state;
     static const char model_text[] = "sequence 4 of 0..9; let h[0] = 0; let h[i] = h[i-1] + x[i]";
@@ -328,6 +347,7 @@ int main(void) {
                                        cmocka_unit_test(a_chain_of_definitions_does_not_multiply_in_size),
                                        cmocka_unit_test(weights_and_averages_are_exact),
                                        cmocka_unit_test(running_sums_agree_with_plain_ones),
+                                       cmocka_unit_test(counts_in_a_long_word_agree_with_plain_ones),
                                        cmocka_unit_test(a_statistic_is_read_with_the_model),
                                        cmocka_unit_test(a_substitution_may_stand_for_i),
                                        cmocka_unit_test(any_allocation_may_fail)};

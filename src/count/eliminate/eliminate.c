@@ -69,7 +69,6 @@ bool eliminate_plan(count_attempt *attempt) {
     if (!task)
         return false;
     mpz_init(task->shift);
-    task->plan.only_sums = true;
     if (!schedule_make(attempt->ctx, attempt->question, &attempt->measure, false, &task->plan))
         return false;
     attempt->obstacle = task->plan.net.obstacle;

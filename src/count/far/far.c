@@ -73,7 +73,7 @@ static double line_transitions(const count_attempt *attempt) {
 /* States that have not been listed may fall together before the jump, so only the listing is sure. */
 bool far_foretell(count_attempt *attempt) {
     double each_line = line_transitions(attempt);
-    if (attempt->plan.at_least && each_line > TRIAL_WORK)
+    if (attempt->plan.at_least && (each_line > TRIAL_WORK || !numbers_grow(&attempt->measure)))
         attempt->plan.seconds = FAR_FIND_SECONDS * each_line;
     return true;
 }

@@ -16,6 +16,9 @@ static void extrapolate(const sweeper *run, count_plan *plan) {
     /* Within the first line, the states are still multiplying with each cell. */
     plan->states = pow((double)MAX(run->peak, 1), fmax(width / cells_done, 1));
     double each_cell = fmax(2 * plan->states, (double)run->work / cells_done); /* transitions */
+    if (run->measure.tallied) /* its work takes in the totals, which are reckoned below */
+        each_cell =
+            fmin(each_cell, plan->states * fmax((double)machine_problem(run->compiled)->symbols.count, 2));
     double new_cells = machine_zones(run->compiled)->repeating.count ? fmin(cells, 4 * width) : cells;
     double totals = run->measure.tallied ? fmax(fmin((double)run->measure.cap, cells) / 2, 1) : 1;
     /* A count gains a third of a bit for each cell, on average. */

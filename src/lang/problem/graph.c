@@ -4,8 +4,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { AHEAD = 16 }; /* edges whose ends are fetched early */
-
 typedef LIST(int64_t) end_list;
 
 typedef struct {
@@ -107,10 +105,7 @@ static bool find_neighbours(ways_context *ctx, problem *question) {
         return false;
     for (int pass = 0; pass < 2; pass++) { /* the first counts, and the second fills in */
         for (int64_t row = 1; row <= edges->rows; row++) {
-            const int64_t *pair = edges->integers + array_row_start(edges, row),
-                          *coming = edges->integers + array_row_start(edges, MIN(row + AHEAD, edges->rows));
-            __builtin_prefetch(&ends[coming[0]], 1);
-            __builtin_prefetch(&ends[coming[1]], 1);
+            const int64_t *pair = edges->integers + array_row_start(edges, row);
             for (size_t side = 0; side < 2 && (of_edges || pair[0] != pair[1]); side++)
                 if (pass)
                     all[ends[pair[side]]++] = (uint32_t)(of_edges ? row : pair[!side]);

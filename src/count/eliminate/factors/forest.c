@@ -18,7 +18,7 @@ typedef enum {
 typedef struct {
     uint32_t degree, edges; /* of those that are left; with one left, their exclusive or is that one */
     uint32_t neighbours;    /* likewise */
-    uint32_t last_child;    /* a cell, from 1; or 0 */
+    uint32_t last_child;    /* an edge, from 1; or 0 */
 } forest_vertex;
 
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
     rule_list other_rules;
     LIST(bool) refused; /* by degree */
     uint32_t counts;    /* the last stands for all that are larger, unless those are refused */
-    bool saturates, renumbers;
+    bool saturates;
     uint32_t tables[ROLES];
 } forest;
 
@@ -160,71 +160,50 @@ static bool tie(const forest *self, factor_graph *net, factor_role alone, factor
 
 /* Fetches the parent of a coming leaf, and the grandparent of a nearer one. Any vertex will do for the
  * others. */
-static inline __attribute__((always_inline)) void fetch_ahead(const forest_vertex *vertices,
-                                                              const uint32_t *singles, size_t first) {
+static inline __attribute__((always_inline)) void fetch_ahead(const factor_graph *net,
+                                                              const forest_vertex *vertices, size_t first) {
     for (size_t levels = 2; levels > 0; levels--) {
-        const forest_vertex *own = &vertices[first + AHEAD * levels / 2];
+        const forest_vertex *own = &vertices[first + AHEAD / levels];
         uint32_t above = own->neighbours & -(uint32_t)(own->degree == 1);
-        if (levels == 1)
+        if (levels == 2)
             above = (vertices[above].neighbours ^ (uint32_t)(own - vertices)) &
                     -(uint32_t)(above && vertices[above].degree == 2);
         __builtin_prefetch(&vertices[above]);
-        __builtin_prefetch(&singles[(own->edges - 1) & -(uint32_t)(own->degree == 1)]);
+        __builtin_prefetch(&net->singles[(own->edges - 1) & -(uint32_t)(own->degree == 1)]);
     }
 }
 
-static void link_vertices(const problem *question, forest_vertex *vertices) {
-    for (uint32_t edge = 1; edge <= question->rows; edge++) {
-        const int64_t *ends = problem_edge_ends(question, edge),
-                      *coming = problem_edge_ends(question, MIN(edge + AHEAD, question->rows));
+/* Takes the leaves off, each followed by the parent that it leaves as one. */
+static bool tie_edges(const forest *self, factor_graph *net, forest_vertex *vertices) {
+    const problem *question = self->question;
+    for (uint32_t edge = 1; edge <= question->rows; edge++)
         for (size_t side = 0; side < 2; side++) {
+            const int64_t *ends = problem_edge_ends(question, edge);
             forest_vertex *end = &vertices[ends[side]];
-            __builtin_prefetch(&vertices[coming[side]]);
+            __builtin_prefetch(
+                &vertices[problem_edge_ends(question, MIN(edge + AHEAD, question->rows))[side]]);
             end->neighbours ^= (uint32_t)ends[!side];
             end->degree++;
             end->edges ^= edge;
         }
-    }
-}
-
-/* Takes the leaves off, each followed by the parent that it leaves as one. `singles` is by edge. */
-static bool tie_edges(const forest *self, factor_graph *net, forest_vertex *vertices,
-                      const uint32_t *singles) {
-    const problem *question = self->question;
     bool ok = LIST_RESERVE(self->ctx, &net->pairs, (size_t)question->rows);
-    uint32_t taken = 0;
     for (int64_t first = 1; ok && first <= question->vertices; first++) {
-        fetch_ahead(vertices, singles, (size_t)first);
+        fetch_ahead(net, vertices, (size_t)first);
         for (uint32_t leaf = (uint32_t)first; ok && vertices[leaf].degree == 1;) {
             uint32_t edge = vertices[leaf].edges, above = vertices[leaf].neighbours;
-            uint32_t own = self->renumbers ? ++taken : edge;
             forest_vertex *child = &vertices[leaf], *parent = &vertices[above];
-            net->singles[own - 1] = singles[edge - 1];
-            ok = tie(self, net, AT_LEAF, AT_CHILD, child->last_child, own) &&
-                 tie(self, net, FIRST_CHILD, NEXT_CHILD, parent->last_child, own) &&
-                 (parent->degree > 1 || tie(self, net, AT_ROOT, AT_ROOT, 0, own));
-            *child = (forest_vertex){.last_child = own};
+            ok = tie(self, net, AT_LEAF, AT_CHILD, child->last_child, edge) &&
+                 tie(self, net, FIRST_CHILD, NEXT_CHILD, parent->last_child, edge) &&
+                 (parent->degree > 1 || tie(self, net, AT_ROOT, AT_ROOT, 0, edge));
+            *child = (forest_vertex){.last_child = edge};
             *parent =
-                (forest_vertex){parent->degree - 1, parent->edges ^ edge, parent->neighbours ^ leaf, own};
+                (forest_vertex){parent->degree - 1, parent->edges ^ edge, parent->neighbours ^ leaf, edge};
             leaf = above;
         }
     }
     for (int64_t vertex = 1; ok && vertex <= question->vertices; vertex++)
         ok = !vertices[vertex].degree && (vertices[vertex].last_child || !self->refused.at[0]);
     return ok;
-}
-
-static bool tie_forest(const forest *self, factor_graph *net) {
-    forest_vertex *vertices =
-        memory_new(self->ctx, (size_t)self->question->vertices + 1 + AHEAD, sizeof *vertices);
-    uint32_t *singles = memory_new(self->ctx, net->cells, sizeof *singles);
-    if (vertices && singles) {
-        SWAP(net->singles, singles);
-        link_vertices(self->question, vertices);
-        net->carries_counts = tie_edges(self, net, vertices, singles);
-    }
-    MEMORY_FREE_ALL(self->ctx, vertices, singles);
-    return net->carries_counts;
 }
 
 static bool ground_forest(forest *self, const measure *how, factor_graph *net) {
@@ -238,12 +217,15 @@ static bool ground_forest(forest *self, const measure *how, factor_graph *net) {
     if (!factors_ground(self->ctx, &rest, how, net) || net->obstacle || net->may_fault || net->pairs.count ||
         net->other_tables.count || !make_tables(self, net))
         return false;
-    return tie_forest(self, net);
+    forest_vertex *vertices = memory_new(self->ctx, (size_t)rest.vertices + 1 + AHEAD, sizeof *vertices);
+    net->carries_counts = vertices && tie_edges(self, net, vertices);
+    memory_free(self->ctx, vertices);
+    return net->carries_counts;
 }
 
-bool factors_ground_widened(ways_context *ctx, const problem *question, const measure *how, bool renumbers,
+bool factors_ground_widened(ways_context *ctx, const problem *question, const measure *how,
                             factor_graph *net) {
-    forest self = {.ctx = ctx, .question = question, .renumbers = renumbers};
+    forest self = {.ctx = ctx, .question = question};
     bool done = question->rows < question->vertices && suits(question->model) && read_rules(&self) &&
                 ground_forest(&self, how, net);
     LIST_FREE(ctx, &self.other_rules, &self.refused);

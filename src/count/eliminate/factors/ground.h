@@ -8,7 +8,6 @@
 bool factors_ground(ways_context *ctx, const problem *question, const measure *how, factor_graph *net);
 
 /* The same, but the cells may get more symbols than the problem has, if that makes the factor graph simpler.
- If it `renumbers`, the cells of a forest go in the order that it is peeled, where all later passes find their
- neighbours close by. */
-bool factors_ground_widened(ways_context *ctx, const problem *question, const measure *how, bool renumbers,
+ */
+bool factors_ground_widened(ways_context *ctx, const problem *question, const measure *how,
                             factor_graph *net);

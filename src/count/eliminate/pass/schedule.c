@@ -124,8 +124,7 @@ static void weigh(schedule *plan) {
 bool schedule_make(ways_context *ctx, const problem *question, const measure *how, bool pinned,
                    schedule *plan) {
     plan->work = INFINITY;
-    if (!(pinned ? factors_ground(ctx, question, how, &plan->net)
-                 : factors_ground_widened(ctx, question, how, plan->only_sums, &plan->net)) ||
+    if (!(pinned ? factors_ground : factors_ground_widened)(ctx, question, how, &plan->net) ||
         plan->net.obstacle)
         return context_ok(ctx);
     plan->log2_bound =

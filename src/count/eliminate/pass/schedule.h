@@ -16,7 +16,6 @@ typedef struct {
 
 /* Starts as {0}. */
 typedef struct {
-    bool only_sums; /* set beforehand if no outcome will be drawn, so that the cells may be renumbered */
     factor_graph net;
     LIST(pendant) pendants;
     hypergraph core;

@@ -151,7 +151,7 @@ static bool count_by_nodes(stages *walk, uint64_t modulus, mpz_t answer) {
     digit_layer counts;
     int64_t least, ending = column_evaluate(parts->reader.columns, parts->ending, 1).at[0];
     bool ok = digits_open(walk->ctx, &counts, modulus, 1) && ending != COLUMN_FAULT;
-    for (stages_restart(walk); ok && walk->cells_done < walk->cells;) {
+    for (stages_restart(walk); ok && walk->cells_done < walk->cells && !digits_are_zero(&counts);) {
         ok = stages_advance(walk) && stages_price(walk, &parts->price, 1, &prices, &least);
         for (size_t c = 0; ok && c < walk->block_size; c++)
             ok = take_stage(&counts, walk->block[c], prices.at + c * walk->window_count);

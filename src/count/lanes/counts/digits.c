@@ -22,13 +22,15 @@ void digits_close(digit_layer *layer) {
     LIST_FREE(layer->ctx, &layer->words, &layer->next);
 }
 
+/* The modulus stands for its other multiples, so that only a count of no outcomes is 0. */
 static void reduce(digit_layer *layer) {
     const reducer by = reducer_of(layer->modulus);
     uint64_t *low = layer->words.at, *high = low + layer->count;
     for (size_t k = 0, count = layer->planes == 1 ? layer->count : 0; k < count; k++)
-        low[k] = reduce_word(&by, low[k]);
+        low[k] = low[k] ? reduce_word(&by, low[k] - 1) + 1 : 0;
     for (size_t k = 0, count = layer->planes == 2 ? layer->count : 0; k < count; k++) {
-        uint64_t residue = reduce_wide(&by, ((uint128)high[k] << DIGIT_BITS) + low[k]);
+        uint128 whole = ((uint128)high[k] << DIGIT_BITS) + low[k];
+        uint64_t residue = whole ? reduce_wide(&by, whole - 1) + 1 : 0;
         low[k] = residue % DIGIT_END;
         high[k] = residue / DIGIT_END;
     }
@@ -69,6 +71,13 @@ bool digits_begin(digit_layer *layer, size_t count, size_t terms) {
         return false;
     memset(layer->next.at, 0, layer->planes * count * sizeof *layer->next.at);
     layer->next_count = count;
+    return true;
+}
+
+bool digits_are_zero(const digit_layer *layer) {
+    for (size_t k = layer->planes * layer->count; k--;)
+        if (layer->words.at[k])
+            return false;
     return true;
 }
 

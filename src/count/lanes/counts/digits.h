@@ -28,4 +28,7 @@ static inline void digits_end(digit_layer *layer) {
     layer->count = layer->next_count;
 }
 
+/* Whether no outcome is left, which a residue of 0 would not tell. */
+bool digits_are_zero(const digit_layer *layer);
+
 bool digits_sum(digit_layer *layer, mpz_t sum);

@@ -66,6 +66,7 @@ static bool find_kinds(pair_sequence *self, int64_t first, size_t count, uint32_
 static void forget_relations(ways_context *ctx, pair_sequence *self) {
     for (size_t k = 0; k < self->relations.room; k++)
         relation_free(ctx, &self->relations.at[k]);
+    relation_free(ctx, &self->all_pairs);
     self->entries = 0;
 }
 
@@ -73,10 +74,30 @@ static size_t size_of(const relation *made) {
     return relation_size(&made->halves[EARLIER]) + relation_size(&made->halves[LATER]);
 }
 
+/* Rules that only rise or fall with each symbol allow all pairs if they allow the four extreme ones. */
+static bool allows_all(pair_sequence *self) {
+    enum { CORNERS = 4 };
+    column_set *set = self->on_two.set;
+    if (!self->monotone)
+        return false;
+    for (unsigned side = 0; side < PAIR_SIDES; side++) {
+        for (size_t k = 0; k < CORNERS; k++)
+            self->corners[side][k] =
+                self->on_two.first_symbol + (k >> side & 1 ? self->on_two.symbols - 1 : 0);
+        column_bind(set, FIRST_CELL + side, column_values_of(self->corners[side], CORNERS));
+    }
+    columns_take_doubts(set);
+    column_values held = column_evaluate(set, self->on_two.holds, CORNERS);
+    return column_values_of(held.at, held.mask ? CORNERS : 1).least == 1 &&
+           !(columns_take_doubts(set).faults >> FIRST_CELL);
+}
+
 /* Of the cell whose place is bound. One that allows nothing is built again each time. */
 static relation *relation_of(pair_sequence *self, uint32_t kind) {
     ways_context *ctx = self->on_two.ctx;
     relation *own = &self->relations.at[kind];
+    if (!size_of(own) && allows_all(self))
+        own = &self->all_pairs;
     if (size_of(own))
         return own;
     if (self->entries > MOST_KEPT_ENTRIES && memory_available(ctx) < memory_limit(ctx) / 8 * 7)
@@ -115,6 +136,8 @@ bool pairs_open(ways_context *ctx, pair_sequence *self, const problem *question)
     if (!read_rules(self, question))
         return false;
     column_bind_all(self->on_two.set, AXIS_COLUMNS, 1);
+    self->monotone = column_trend(self->on_two.set, self->on_two.holds, FIRST_CELL) != TREND_ANY &&
+                     column_trend(self->on_two.set, self->on_two.holds, FIRST_CELL + 1) != TREND_ANY;
     return survey_middle(self, question->rows);
 }
 
@@ -207,7 +230,7 @@ static bool take_block(pair_sequence *self, int64_t first, size_t count, digit_l
 static bool take_others(pair_sequence *self, digit_layer *counts) {
     int64_t others = self->reader.question->rows - 1;
     size_t work = 0;
-    for (int64_t done = 0, count; done < others; done += count) {
+    for (int64_t done = 0, count; done < others && !digits_are_zero(counts); done += count) {
         count = MIN(COLUMN_LANES, others - done);
         if (!take_block(self, 2 + (self->backwards ? others - done - count : done), (size_t)count, counts,
                         &work))

@@ -22,6 +22,11 @@ typedef struct {
     size_t entries;           /* of all of them */
     LIST(uint64_t) scratch;
 
+    /* Kinds whose rules are too loose to forbid anything share one relation. */
+    bool monotone;
+    int64_t corners[PAIR_SIDES][4];
+    relation all_pairs;
+
     /* Of the middle cell. */
     relation_survey survey;
     size_t step_size;
