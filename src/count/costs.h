@@ -6,7 +6,7 @@
 static const double START_SECONDS = 1.8e-3, START_BYTES = 4e6, SETUP_BYTE_SECONDS = 1.5e-9;
 
 /* Figures that are given as lower bounds are divided by these, so that they hold on a faster machine too. */
-static const double BOUND_TIME_MARGIN = 8, BOUND_MEMORY_MARGIN = 3;
+static const double BOUND_TIME_MARGIN = 12, BOUND_MEMORY_MARGIN = 3;
 
 /* The sweep: finding a transition, adding along a known one, each further limb of that sum, and one state. */
 static const double SWEEP_FIND_SECONDS = 1e-7, SWEEP_ADD_SECONDS = 5e-9, SWEEP_LIMB_SECONDS = 1.5e-9,

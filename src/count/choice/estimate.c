@@ -27,10 +27,9 @@ static double problem_bytes(const count_attempt *chosen) {
     return bytes;
 }
 
-/* Only the first case has been read, and classes take further counts. */
-static bool has_further_counts(const problem *question) {
+static bool has_further_cases(const problem *question) {
     const model *parsed = question->model;
-    bool has = parsed->merging.source != NULL;
+    bool has = false;
     for (size_t k = 0; k < parsed->parameters.count; k++)
         has |= parsed->parameters.at[k].kind == PARAMETER_CASES &&
                (parsed->parameters.at[k].open_ended || question->bindings[k].number > 1);
@@ -38,13 +37,17 @@ static bool has_further_counts(const problem *question) {
 }
 
 bool estimate_command(count_attempt *chosen, double planned_bytes) {
-    if (!attempt_foretell(chosen))
-        return false;
     count_plan *plan = &chosen->plan;
+    if (chosen->question->model->merging.source) { /* classes are counted through other problems */
+        plan->seconds = plan->bytes = planned_bytes = 0;
+        plan->at_least = true;
+    } else if (!attempt_foretell(chosen)) {
+        return false;
+    }
     double built = problem_bytes(chosen) + planned_bytes;
     plan->seconds += START_SECONDS + built * SETUP_BYTE_SECONDS;
     plan->bytes += START_BYTES + built;
-    plan->at_least |= has_further_counts(chosen->question);
+    plan->at_least |= has_further_cases(chosen->question);
     if (plan->at_least) {
         plan->seconds /= BOUND_TIME_MARGIN;
         plan->bytes /= BOUND_MEMORY_MARGIN;

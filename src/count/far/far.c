@@ -72,6 +72,7 @@ static double line_transitions(const count_attempt *attempt) {
 
 /* States that have not been listed may fall together before the jump, so only the listing is sure. */
 bool far_foretell(count_attempt *attempt) {
+    attempt->plan.transitions = fmin(attempt->plan.transitions, (double)attempt->question->symbols.count);
     double each_line = line_transitions(attempt);
     if (attempt->plan.at_least && (each_line > TRIAL_WORK || !numbers_grow(&attempt->measure)))
         attempt->plan.seconds = FAR_FIND_SECONDS * each_line;
