@@ -3,6 +3,7 @@
 #include "count/choice/by_search.h"
 #include "count/choice/methods.h"
 #include "count/choice/trials.h"
+#include "count/eliminate/factors/suits.h"
 #include "count/far/far.h"
 #include "count/search/search.h"
 #include "count/split/split.h"
@@ -12,7 +13,8 @@
 static double trusted_seconds(const count_attempt *sweep) {
     const count_plan *plan = &sweep->plan;
     double gain = sweep->question->model->family == FAMILY_SEQUENCE ? 1 : SWEEP_BOARD_GAIN;
-    return plan->tried > (plan->at_least ? 1.0 / 3 : 1.0 / 4) ? plan->seconds * (1 - plan->tried) / gain : INFINITY;
+    return plan->tried > (plan->at_least ? 1.0 / 3 : 1.0 / 4) ? plan->seconds * (1 - plan->tried) / gain
+                                                              : INFINITY;
 }
 
 /* Takes the rival, unless a trial of the sweep shows that it is slower. */
@@ -104,6 +106,8 @@ bool weigh_arrangements(count_attempt *best) {
         SWAP(*best, rival);
     else if (ok && rival.plan.applies)
         ok = attempt_plan_by(METHOD_SWEEP, &rival, best) && weigh_rivals(best, &rival);
+    else if (ok && !eliminate_suits(best->question))
+        ok = weigh_in_order(best);
     attempt_release(&rival);
     return ok;
 }
