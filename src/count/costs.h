@@ -5,6 +5,9 @@
 /* A command: its start with a small plan, and each byte that reading and planning fill. */
 static const double START_SECONDS = 1.8e-3, START_BYTES = 4e6, SETUP_BYTE_SECONDS = 1.5e-9;
 
+/* The first touch of a byte that the count needs, and a row of the input that is sorted and looked up. */
+static const double FRESH_BYTE_SECONDS = 4e-10, SORTED_ROW_SECONDS = 3e-7;
+
 /* Figures that are given as lower bounds are divided by these, so that they hold on a faster machine too. */
 static const double BOUND_TIME_MARGIN = 12, BOUND_MEMORY_MARGIN = 3;
 

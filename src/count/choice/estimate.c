@@ -27,6 +27,16 @@ static double problem_bytes(const count_attempt *chosen) {
     return bytes;
 }
 
+/* Arrays that are searched with `in` are sorted first. */
+static double sorted_rows(const problem *question) {
+    double rows = 0;
+    for (size_t k = 0; k < question->model->inputs.count; k++) {
+        const array *items = question->bindings[question->model->inputs.at[k]].array;
+        rows += items && (items->sorted || items->sorted_pairs) ? (double)items->rows : 0;
+    }
+    return rows;
+}
+
 static bool has_further_cases(const problem *question) {
     const model *parsed = question->model;
     bool has = false;
@@ -45,7 +55,7 @@ bool estimate_command(count_attempt *chosen, double planned_bytes) {
         return false;
     }
     double built = problem_bytes(chosen) + planned_bytes;
-    plan->seconds += START_SECONDS + built * SETUP_BYTE_SECONDS;
+    plan->seconds += START_SECONDS + built * SETUP_BYTE_SECONDS + plan->bytes * FRESH_BYTE_SECONDS + sorted_rows(chosen->question) * SORTED_ROW_SECONDS;
     plan->bytes += START_BYTES + built;
     plan->at_least |= has_further_cases(chosen->question);
     if (plan->at_least) {

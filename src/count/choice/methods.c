@@ -105,7 +105,10 @@ count_ending attempt_run(count_attempt *attempt, measured *found) {
         attempt->options->ledger->pass = measure_is_count(how) && !followed
                                              ? 0
                                              : (uint64_t)method << 16 | (uint64_t)how->kind << 8 | followed;
-    return METHODS[method].run(attempt, found);
+    count_ending ending = METHODS[method].run(attempt, found);
+    if (ending != RUN_DECLINED)
+        context_tell_run(attempt->ctx, METHODS[method].name, attempt->plan.states);
+    return ending;
 }
 
 void attempt_release(count_attempt *attempt) {

@@ -170,9 +170,10 @@ static const statement_kind *kind_of(parser *p, const token *first) {
     suggestion near = suggest_begin(p->model->source.text + first->offset, first->length);
     for (size_t k = 0; k < COUNT_OF(kinds); k++)
         suggest_offer(&near, kinds[k].word);
-    const char *hint =
-        suggest_hint(&near, "a statement starts with a word such as input, let, sequence, board, "
-                            "paths, require, forbid or mod");
+    const char *hint = hint_for_statement(p, first);
+    if (!hint)
+        hint = suggest_hint(&near, "a statement starts with a word such as input, let, sequence, board, "
+                                   "paths, require, forbid or mod; `ways help language` lists them");
     if (parser_is(p, first, "and") || parser_is(p, first, "or") || parser_is(p, first, "for"))
         hint = "a line goes on only inside brackets, and after a comma, `and` or `or`";
     else if (parser_is(p, first + 1, "="))
@@ -206,6 +207,21 @@ static bool finish_statement(parser *p, const statement_kind *kind) {
     return parser_expect_end(p, hint);
 }
 
+/* Follows a failure to parse a shape, and tells its cause if that is a third side. */
+static bool refuse_third_side(parser *p, const token *first, const statement_kind *kind) {
+    size_t sides = 1;
+    for (const token *at = first; at < p->next; at = token_after(at))
+        sides += parser_is(p, at, "by");
+    if (p->ctx->status != WAYS_INVALID || sides != 2 || !parser_at(p, "by"))
+        return false;
+    context_recover(p->ctx);
+    return parser_fail(p, parser_span(p, p->next), "three dimensions are not supported\n%s",
+                       kind->parse == parse_paths
+                           ? "number the cells as the vertices of `paths N`, and give each move as an `edge`"
+                           : "number the cells as the vertices of a `graph`, with an `edge` between "
+                             "neighbours; dominoes are then `choose perfect matching`");
+}
+
 /* statement = WORD ... {loop}. The loops are read first, as the rest uses their variables. */
 static bool parse_statement(parser *p, const token *first) {
     const statement_kind *kind = kind_of(p, first);
@@ -224,12 +240,18 @@ static bool parse_statement(parser *p, const token *first) {
         (current->filter && !LIST_PUSH(p->ctx, &p->model->settings, current->filter)))
         return false;
     p->next = first + 1;
-    if (!kind->parse(p))
-        return false;
-    if (p->next > loops)
+    bool done = kind->parse(p);
+    if (done && p->next > loops)
         return parser_fail(p, parser_span(p, loops),
                            "expected a value, but found `for`\nthe `for` comes last");
-    return p->next == loops || finish_statement(p, kind);
+    done = done && (p->next == loops || finish_statement(p, kind));
+    if (!done && (kind->parse == parse_board || kind->parse == parse_paths || kind->parse == parse_tile))
+        return refuse_third_side(p, first, kind);
+    if (kind->parse != parse_rule)
+        return done;
+    if (done)
+        warn_of_unquoted_digits(p, first + 1);
+    return done || refuse_unquoted_pattern(p, first + 1);
 }
 
 static bool has_two_sides(const parser *p, const token *shape) {
