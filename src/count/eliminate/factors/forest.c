@@ -158,8 +158,10 @@ static bool tie(const forest *self, factor_graph *net, factor_role alone, factor
                   : factors_add(net, self->tables[alone], (uint32_t[]){edge - 1});
 }
 
-/* Fetches the parent of a coming leaf, and the grandparent of a nearer one. Any vertex will do for the others. */
-static inline __attribute__((always_inline)) void fetch_ahead(const factor_graph *net, const forest_vertex *vertices, size_t first) {
+/* Fetches the parent of a coming leaf, and the grandparent of a nearer one. Any vertex will do for the
+ * others. */
+static inline __attribute__((always_inline)) void fetch_ahead(const factor_graph *net,
+                                                              const forest_vertex *vertices, size_t first) {
     for (size_t levels = 2; levels > 0; levels--) {
         const forest_vertex *own = &vertices[first + AHEAD / levels];
         uint32_t above = own->neighbours & -(uint32_t)(own->degree == 1);
@@ -178,7 +180,8 @@ static bool tie_edges(const forest *self, factor_graph *net, forest_vertex *vert
         for (size_t side = 0; side < 2; side++) {
             const int64_t *ends = problem_edge_ends(question, edge);
             forest_vertex *end = &vertices[ends[side]];
-            __builtin_prefetch(&vertices[problem_edge_ends(question, MIN(edge + AHEAD, question->rows))[side]]);
+            __builtin_prefetch(
+                &vertices[problem_edge_ends(question, MIN(edge + AHEAD, question->rows))[side]]);
             end->neighbours ^= (uint32_t)ends[!side];
             end->degree++;
             end->edges ^= edge;
@@ -193,7 +196,8 @@ static bool tie_edges(const forest *self, factor_graph *net, forest_vertex *vert
                  tie(self, net, FIRST_CHILD, NEXT_CHILD, parent->last_child, edge) &&
                  (parent->degree > 1 || tie(self, net, AT_ROOT, AT_ROOT, 0, edge));
             *child = (forest_vertex){.last_child = edge};
-            *parent = (forest_vertex){parent->degree - 1, parent->edges ^ edge, parent->neighbours ^ leaf, edge};
+            *parent =
+                (forest_vertex){parent->degree - 1, parent->edges ^ edge, parent->neighbours ^ leaf, edge};
             leaf = above;
         }
     }
