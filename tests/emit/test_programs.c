@@ -208,7 +208,10 @@ static void test_programs_agree_with_solve(void **state) {
     }
     assert_in_range(count, tried * 2 / 3, tried);
     text_clear(&out);
-    text_format(&out, "PYTHONPATH='" WAYS_SOURCE_DIR "/tests' python3 -B '" WAYS_SOURCE_DIR "/tests/emit/run_batch.py' '" SCRATCH "' %zu", count);
+    text_format(&out,
+                "PYTHONPATH='" WAYS_SOURCE_DIR "/tests' python3 -B '" WAYS_SOURCE_DIR
+                "/tests/emit/run_batch.py' '" SCRATCH "' %zu",
+                count);
     assert_int_equal(system(text_string(&out)), 0);
     text_free(&written);
     text_free(&input);

@@ -55,7 +55,8 @@ bool estimate_command(count_attempt *chosen, double planned_bytes) {
         return false;
     }
     double built = problem_bytes(chosen) + planned_bytes;
-    plan->seconds += START_SECONDS + built * SETUP_BYTE_SECONDS + plan->bytes * FRESH_BYTE_SECONDS + sorted_rows(chosen->question) * SORTED_ROW_SECONDS;
+    plan->seconds += START_SECONDS + built * SETUP_BYTE_SECONDS + plan->bytes * FRESH_BYTE_SECONDS +
+                     sorted_rows(chosen->question) * SORTED_ROW_SECONDS;
     plan->bytes += START_BYTES + built;
     plan->at_least |= has_further_cases(chosen->question);
     if (plan->at_least) {

@@ -114,7 +114,8 @@ static bool add_block(course_builder *self, price_table *table) {
     int64_t least;
     if (!stages_advance(walk))
         return false;
-    bool tabulated = walk->window_count <= FEW_WINDOWS, placed = made->parts->variables & VARIABLE_BITS(0, AXES);
+    bool tabulated = walk->window_count <= FEW_WINDOWS,
+         placed = made->parts->variables & VARIABLE_BITS(0, AXES);
     bool ok = LIST_RESERVE(walk->ctx, &self->last_cells, walk->made.count) &&
               (!tabulated || stages_price(walk, self->priced, made->totals, table, &least));
     for (size_t c = 0; ok && c < walk->block_size; c++) {
@@ -124,10 +125,9 @@ static bool add_block(course_builder *self, price_table *table) {
         size_t *last = &self->last_cells.at[walk->block[c]->number];
         ok = *last && !placed ? repeat_runs(made, walk->ctx, *last - 1)
              : tabulated ? add_priced(self, walk->block[c], table->at + c * walk->window_count * made->totals)
-                       : add_stretches(self, walk->block[c]);
+                         : add_stretches(self, walk->block[c]);
         *last = walk->cells_done - walk->block_size + c + 1;
-        made->layers[*last] =
-            (course_layer){made->runs.count, walk->block[c]->nodes_after};
+        made->layers[*last] = (course_layer){made->runs.count, walk->block[c]->nodes_after};
     }
     return ok && made->gains.count * sizeof(progression) < memory_limit(walk->ctx) / 8;
 }

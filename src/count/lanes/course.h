@@ -28,20 +28,20 @@ typedef struct {
     const sums *parts;
     size_t cells, totals;
     LIST(course_run) runs;
-    LIST(progression) gains; /* `totals` for each run */
-    course_layer *layers;    /* one more than the cells */
-    total_range *reached;    /* `totals` for each layer: bounds on what the cells before it add */
+    LIST(progression) gains;           /* `totals` for each run */
+    course_layer *layers;              /* one more than the cells */
+    total_range *reached;              /* `totals` for each layer: bounds on what the cells before it add */
     total_range allowed[MOST_TALLIES]; /* at the end */
     int64_t units[MOST_TALLIES];       /* that the gains and all these bounds are in */
-    bool hopeless;           /* there is no outcome */
-    bool costed;             /* else the costs fault or read registers, and the moves are only a superset */
+    bool hopeless;                     /* there is no outcome */
+    bool costed; /* else the costs fault or read registers, and the moves are only a superset */
 } course;
 
 /* False if a tally may fault or the stages give up, or on a failure. Free it either way. */
 bool course_find(course *self, stages *walk);
 
-/* Takes each tally in units of the greatest common divisor of its gains, as for 2 * sum(x) == k. Only passes that
- * read `units` can follow. */
+/* Takes each tally in units of the greatest common divisor of its gains, as for 2 * sum(x) == k. Only passes
+ * that read `units` can follow. */
 void course_shrink(course *self);
 void course_free(ways_context *ctx, course *self);
 

@@ -125,11 +125,11 @@ static bool write_diagonals(summation *sum, const snippet sides[AXES], const sni
         if (walls[side].text)
             WRITE(code, "int $1 = max(-steps - 1, min($2, steps + 1))", side ? "upper_wall" : "lower_wall",
                   walls[side].text);
-    return summation_end(sum,
-                     !walls[1].text ? "walks_beside(steps, -lower_wall, finish - lower_wall)"
-                     : !walls[0].text
-                         ? "walks_beside(steps, upper_wall, upper_wall - finish)"
-                         : "walks_between(steps, -lower_wall, finish - lower_wall, upper_wall - lower_wall)");
+    return summation_end(
+        sum, !walls[1].text ? "walks_beside(steps, -lower_wall, finish - lower_wall)"
+             : !walls[0].text
+                 ? "walks_beside(steps, upper_wall, upper_wall - finish)"
+                 : "walks_between(steps, -lower_wall, finish - lower_wall, upper_wall - lower_wall)");
 }
 
 bool emit_lattice(program *code) {

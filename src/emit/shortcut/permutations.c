@@ -58,9 +58,9 @@ static bool forbids_repeats(const survey *of, const claim *one) {
 static bool end_with_orders(summation *sum, const char *orders) {
     const survey *of = sum->of;
     return summation_end(sum, of->symbols.text == of->cells.text
-                              ? orders
-                              : FILL(of->code, "multiply(binomial($1, $2), $3)", of->symbols.text,
-                                     of->cells.text, orders));
+                                  ? orders
+                                  : FILL(of->code, "multiply(binomial($1, $2), $3)", of->symbols.text,
+                                         of->cells.text, orders));
 }
 
 static bool write_inversions(summation *sum) {
@@ -71,7 +71,8 @@ static bool write_inversions(summation *sum) {
               "multiplied by (1 - z^i) / (1 - z). They read the same from both ends.");
     WRITE(code, "int pairs = $1 * ($1 - 1) / 2", n);
     summation_begin(sum);
-    summation_narrow(sum, "inversions", snippet_integer(code, 0), snippet_variable("pairs", 0, (int64_t)1 << 61));
+    summation_narrow(sum, "inversions", snippet_integer(code, 0),
+                     snippet_variable("pairs", 0, (int64_t)1 << 61));
     WRITE(code,
           "int size = min(min($1, pairs - $2), pairs / 2)\n"
           "number ways[size + 1] = ZERO\n"

@@ -50,14 +50,14 @@ static bool write_rooks(summation *sum, const snippet sides[AXES]) {
     program_tell(code,
                  "A binomial chooses the rows, and then each rook has one column fewer to choose from.");
     summation_narrow(sum, "pieces", snippet_integer(code, 0),
-                 snippet_operation(code, OP_MIN, sides[0], sides[1]));
+                     snippet_operation(code, OP_MIN, sides[0], sides[1]));
     WRITE(code,
           "number choices[$1 + 1] = ONE\n"
           "for placed in 1..$1: choices[placed] = multiply(choices[placed - 1], whole($2 + 1 - placed))",
           sum->most.text, sides[1].text);
     summation_each(sum);
-    return summation_end(sum,
-                     FILL(code, "multiply(binomial($1, $2), choices[$2])", sides[0].text, sum->total.text));
+    return summation_end(
+        sum, FILL(code, "multiply(binomial($1, $2), choices[$2])", sides[0].text, sum->total.text));
 }
 
 static bool write_bishops(summation *sum, snippet side) {
@@ -131,7 +131,7 @@ static bool write_queens(summation *sum, const snippet sides[AXES], const attack
         "A row holds one piece at most, so they are placed row by row, with backtracking over bit sets.");
     define_search(code, attacks, sides[0]);
     summation_narrow(sum, "pieces", snippet_integer(code, 0),
-                 snippet_operation(code, OP_MIN, sides[0], sides[1]));
+                     snippet_operation(code, OP_MIN, sides[0], sides[1]));
     WRITE(code,
           "if $2 > $3: stop(\"the board is too wide for a bit set\")\n"
           "int all_columns = (1 << $2) - 1\n"

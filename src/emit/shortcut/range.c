@@ -110,7 +110,8 @@ static bool write_count(summation *sum, const set_item *item) {
     summation_each(sum);
     WRITE(code, "number choices = multiply(raised(whole(counted), $1), raised(whole($2 - counted), $3 - $1))",
           sum->total.text, of->symbols.text, of->cells.text);
-    return summation_end(sum, FILL(code, "multiply(binomial($1, $2), choices)", of->cells.text, sum->total.text));
+    return summation_end(sum,
+                         FILL(code, "multiply(binomial($1, $2), choices)", of->cells.text, sum->total.text));
 }
 
 static bool write_distinct(summation *sum, bool uses_all) {
@@ -121,7 +122,7 @@ static bool write_distinct(summation *sum, bool uses_all) {
                  "that are missed leaves the sequences with all of them.");
     summation_begin(sum);
     summation_narrow(sum, "used", uses_all ? of->symbols : snippet_integer(code, 0),
-                 snippet_operation(code, OP_MIN, of->symbols, of->cells));
+                     snippet_operation(code, OP_MIN, of->symbols, of->cells));
     WRITE(
         code,
         "number powers[$1 + 1]\n"
@@ -138,7 +139,8 @@ static bool write_distinct(summation *sum, bool uses_all) {
           "for missed in 0..$1: onto = alternate(onto, missed, multiply(binomial($1, missed), powers[$1 - "
           "missed]))",
           sum->total.text);
-    return summation_end(sum, FILL(code, "multiply(binomial($1, $2), onto)", of->symbols.text, sum->total.text));
+    return summation_end(sum,
+                         FILL(code, "multiply(binomial($1, $2), onto)", of->symbols.text, sum->total.text));
 }
 
 bool emit_range(program *code) {

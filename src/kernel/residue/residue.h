@@ -16,8 +16,8 @@ typedef struct {
     void (*subtract)(void *sums, const void *terms, size_t count, uint64_t modulus);
     void (*add_where)(void *sums, const void *terms, const uint8_t *allowed, size_t count, uint64_t modulus);
 
-    /* Sets sums[k] to the sum of terms[shift + k] over at least one shift. It may go on for RESIDUE_SLACK more
-     * bytes of both. */
+    /* Sets sums[k] to the sum of terms[shift + k] over at least one shift. It may go on for RESIDUE_SLACK
+     * more bytes of both. */
     void (*sum_shifted)(void *sums, const void *terms, const size_t *shifts, size_t shift_count, size_t count,
                         uint64_t modulus);
 

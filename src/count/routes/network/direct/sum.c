@@ -163,15 +163,16 @@ static inline uint64_t count_along(const scalar *counts, pulled_move taken, size
            -(uint64_t)(taken.prices.at[k & taken.prices.mask] != WORDS_UNREACHED);
 }
 
-/* A count of residues, in a block with no start or blocked cell, goes a move at a time. Only a step to the next
- * cell may begin inside the block. */
+/* A count of residues, in a block with no start or blocked cell, goes a move at a time. Only a step to the
+ * next cell may begin inside the block. */
 static bool count_block(const summing *self, scalar *counts) {
     const map_scan *scan = &self->scan;
     const size_t count = scan->count, moves = scan->moves.count;
     const uint64_t modulus = self->modulus;
     bool plain = !(scan->found & MARK_START) && !scan->entries.mask && scan->entries.at[0] != WORDS_UNREACHED;
     for (size_t n = 0; n < moves; n++)
-        plain &= self->rates[n].residue == 1 && (scan->pulled[n].distance >= count || scan->pulled[n].distance == 1);
+        plain &= self->rates[n].residue == 1 &&
+                 (scan->pulled[n].distance >= count || scan->pulled[n].distance == 1);
     for (size_t n = 0; plain && n < moves; n++) {
         const pulled_move taken = scan->pulled[n];
         uint64_t sum = (counts - 1)->residue;
