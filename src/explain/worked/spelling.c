@@ -1,0 +1,242 @@
+#include "explain/worked/spelling.h"
+
+#include "explain/worked/sheet.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static bool is_letter(char byte) {
+    return byte == '_' || byte & 0x80 || (byte >= '0' && byte <= '9') ||
+           ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
+}
+
+/* Past one name, number, quoted text or sign. */
+static const char *skip_token(const char *at) {
+    const char *closing = *at == '"' || *at == '\'' ? strchr(at + 1, *at) : NULL;
+    if (closing)
+        return closing + 1;
+    if (!is_letter(*at))
+        return at + 1 + (strchr("<>=!", *at) && at[1] == '=');
+    while (is_letter(*at))
+        at++;
+    return at;
+}
+
+static bool token_is(const char *at, const char *word) {
+    return (size_t)(skip_token(at) - at) == strlen(word) && strncmp(at, word, strlen(word)) == 0;
+}
+
+/* Past one token, or a whole bracket. */
+static const char *skip_group(const char *at) {
+    int depth = 0;
+    do {
+        depth += (strchr("([{", *at) != NULL) - (strchr(")]}", *at) != NULL);
+        at = skip_token(at);
+    } while (*at && depth > 0);
+    return at;
+}
+
+static binding_power power_of_token(const char *at) {
+    if (token_is(at, "if") || token_is(at, "for"))
+        return BINDS_ANY;
+    if (token_is(at, "or") || token_is(at, "and"))
+        return *at == 'o' ? BINDS_OR : BINDS_AND;
+    if (token_is(at, "not"))
+        return BINDS_NOT;
+    if (token_is(at, "in") || strchr("<>=!", *at))
+        return BINDS_COMPARISON;
+    return strchr("+-", *at) ? BINDS_SUM : strchr("*/%^", *at) ? BINDS_PRODUCT : BINDS_ATOM;
+}
+
+static binding_power power_of(const char *words) {
+    binding_power least = BINDS_ATOM;
+    for (const char *at = words; *at; at = skip_group(at))
+        least = MIN(least, power_of_token(at));
+    return least;
+}
+
+const char *spell_bound(phrasebook *book, const char *words, binding_power wanted) {
+    return power_of(words) < wanted ? phrase(book, "(%s)", words) : words;
+}
+
+const char *spell_negation(phrasebook *book, const char *words) {
+    static const char *const opposites[] = {"==", "!=", "<", ">=", ">", "<="};
+    const char *sign = NULL;
+    size_t signs = 0;
+    for (const char *at = words; *at; at = skip_group(at))
+        if (power_of_token(at) <= BINDS_COMPARISON) {
+            sign = at;
+            signs++;
+        }
+    for (size_t k = 0; signs == 1 && k < COUNT_OF(opposites); k++)
+        if (token_is(sign, opposites[k]))
+            return phrase(book, "%.*s%s%s", (int)(sign - words), words, opposites[k ^ 1], skip_token(sign));
+    return phrase(book, "not %s", spell_bound(book, words, BINDS_ATOM));
+}
+
+const char *spell_with(phrasebook *book, const char *words, const char *name, const char *replacement) {
+    text made = {.ctx = book->ctx};
+    char before = '(';
+    for (const char *at = words, *end; *at; at = end) {
+        end = skip_token(at);
+        char after = end[strspn(end, " ")];
+        bool loose = strchr("([{,=<>+", before) && strchr(")]},=!<>+-", after);
+        if (token_is(at, name))
+            text_add(&made, spell_bound(book, replacement, loose ? BINDS_SUM : BINDS_ATOM));
+        else
+            text_bytes(&made, at, (size_t)(end - at));
+        if (*at != ' ')
+            before = end[-1];
+    }
+    return phrase_take(book, &made);
+}
+
+bool spell_mentions(const char *words, const char *name) {
+    for (const char *at = words; *at; at = skip_token(at))
+        if (token_is(at, name))
+            return true;
+    return false;
+}
+
+const char *spell_loops(phrasebook *book, const statement *repeated) {
+    for (const char *at = phrase_source(book, repeated->where); *at; at = skip_group(at))
+        if (token_is(at, "for"))
+            return phrase(book, " %s", at);
+    return "";
+}
+
+const char *spell_symbols(phrasebook *book, const model *parsed) {
+    const char *at = phrase_source(book, parsed->shape);
+    while (*at && !token_is(at, "of"))
+        at = skip_group(at);
+    const char *listed = *at ? at + strlen("of ") : "the symbols";
+    bool has_comma = false;
+    for (at = listed; *at; at = skip_group(at))
+        has_comma |= *at == ',';
+    return has_comma || (!strstr(listed, "..") && *listed != '"') ? phrase(book, "{%s}", listed) : listed;
+}
+
+const char *spell_fresh(phrasebook *book, const model *parsed, const char *wanted) {
+    const char *all = phrase_source(book, (span){&parsed->source, 0, parsed->source.size});
+    while (*wanted && spell_mentions(all, wanted))
+        wanted = phrase(book, "%s_", wanted);
+    return wanted;
+}
+
+typedef struct {
+    phrasebook *book;
+    node_namer *name_of;
+    const void *job;
+} speller;
+
+static const char *spell(const speller *self, const lowered *node);
+
+static const char *operand(const speller *self, const lowered *node, size_t k, binding_power wanted) {
+    return spell_bound(self->book, spell(self, node->operands[k]), wanted);
+}
+
+static const char *spell_operation(const speller *self, const lowered *node) {
+    static const struct {
+        const char *sign;
+        binding_power left, right; /* BINDS_ANY for a function */
+    } forms[] = {[OP_ADD] = {"+", BINDS_SUM, BINDS_SUM},
+                 [OP_SUBTRACT] = {"-", BINDS_SUM, BINDS_PRODUCT},
+                 [OP_MULTIPLY] = {"*", BINDS_PRODUCT, BINDS_ATOM},
+                 [OP_DIVIDE] = {"/", BINDS_PRODUCT, BINDS_ATOM},
+                 [OP_REMAINDER] = {"%", BINDS_PRODUCT, BINDS_ATOM},
+                 [OP_POWER] = {"^", BINDS_ATOM, BINDS_ATOM},
+                 [OP_ABS] = {"abs"},
+                 [OP_GCD] = {"gcd"},
+                 [OP_MIN] = {"min"},
+                 [OP_MAX] = {"max"},
+                 [OP_EQUAL] = {"==", BINDS_SUM, BINDS_SUM},
+                 [OP_UNEQUAL] = {"!=", BINDS_SUM, BINDS_SUM},
+                 [OP_LESS] = {"<", BINDS_SUM, BINDS_SUM},
+                 [OP_AT_MOST] = {"<=", BINDS_SUM, BINDS_SUM},
+                 [OP_GREATER] = {">", BINDS_SUM, BINDS_SUM},
+                 [OP_AT_LEAST] = {">=", BINDS_SUM, BINDS_SUM},
+                 [OP_XOR] = {"xor"}};
+    const char *sign = forms[node->op].sign, *left = operand(self, node, 0, forms[node->op].left);
+    if (node->count == 1)
+        return phrase(self->book, "%s(%s)", sign, left);
+    const char *right = operand(self, node, 1, forms[node->op].right);
+    return forms[node->op].left == BINDS_ANY ? phrase(self->book, "%s(%s, %s)", sign, left, right)
+                                             : phrase(self->book, "%s %s %s", left, sign, right);
+}
+
+/* Whatever has no spelling here keeps its text, with each part that changes replaced within it. */
+static const char *spell_by_text(const speller *self, const lowered *node) {
+    const char *words = spell_node(self->book, node);
+    size_t reads = node->inner ? node->inner->read_count : 0;
+    for (size_t k = 0; k < node->count + reads; k++) {
+        const lowered *part = k < node->count ? node->operands[k] : node->inner->reads[k - node->count];
+        const char *old = spell_node(self->book, part), *renamed = spell(self, part);
+        if (*old && strcmp(old, renamed) != 0)
+            words = phrase_replace(self->book, words, old, spell_bound(self->book, renamed, BINDS_ATOM));
+    }
+    return words;
+}
+
+static bool lies_within(span part, span whole) {
+    return part.source == whole.source && part.offset >= whole.offset &&
+           part.offset + part.length <= whole.offset + whole.length;
+}
+
+static const char *spell(const speller *self, const lowered *node) {
+    phrasebook *book = self->book;
+    const char *name = self->name_of(self->job, node);
+    if (name || !(node->uses & USES_CELLS))
+        return name ? name : spell_node(book, node);
+    if (node->kind == LOWERED_AT)
+        return spell(self, node->operands[1]);
+    bool in_place = true; /* a short name for an expression stands elsewhere than its parts */
+    for (size_t k = 0; k < node->count; k++)
+        in_place &= lies_within(node->operands[k]->where, node->where);
+    if (node->kind == LOWERED_NOT && !in_place)
+        return spell_negation(book, spell(self, node->operands[0]));
+    if (node->kind == LOWERED_IF && !in_place)
+        return phrase(book, "%s if %s else %s", operand(self, node, 1, BINDS_OR),
+                      operand(self, node, 0, BINDS_OR), operand(self, node, 2, BINDS_ANY));
+    if (node->kind == LOWERED_OPERATION)
+        return spell_operation(self, node);
+    if (node->kind != LOWERED_AND && node->kind != LOWERED_OR)
+        return spell_by_text(self, node);
+    phrase_list parts = {0};
+    for (size_t k = 0; k < node->count; k++)
+        phrase_push(book, &parts, operand(self, node, k, node->kind == LOWERED_OR ? BINDS_OR : BINDS_AND));
+    const char *between = node->kind == LOWERED_OR ? " or " : " and ";
+    return phrase_join(book, &parts, between, between);
+}
+
+const char *spell_named(phrasebook *book, const lowered *node, node_namer *name_of, const void *job) {
+    return spell(&(speller){book, name_of, job}, node);
+}
+
+static const char *spell_row(phrasebook *book, const model *parsed, const array *items, size_t first,
+                             size_t count) {
+    phrase_list all = {0};
+    for (size_t at = first; at < first + count; at++)
+        phrase_push(book, &all,
+                    items->fractions  ? phrase_fraction(book, items->fractions[at])
+                    : items->integers ? phrase(book, "%" PRId64, items->integers[at])
+                                      : phrase_value(book, parsed, value_of_character(items->characters[at])));
+    const char *between = items->characters ? "" : ", ";
+    return phrase(book, items->characters ? "\"%s\"" : "[%s]", phrase_join(book, &all, between, between));
+}
+
+const char *spell_binding(phrasebook *book, const problem *question, size_t parameter_index) {
+    const parameter *declared = &question->model->parameters.at[parameter_index];
+    const array *items = question->bindings[parameter_index].array;
+    if (!items)
+        return phrase(book, "%" PRId64, question->bindings[parameter_index].number);
+    if (declared->kind == PARAMETER_FRACTION)
+        return phrase_fraction(book, items->fractions[0]);
+    if (declared->dimensions < 2 && declared->kind != PARAMETER_WORDS && !declared->is_graph)
+        return spell_row(book, question->model, items, 0, array_size(items));
+    phrase_list rows = {0};
+    for (int64_t row = 1; row <= items->rows; row++)
+        phrase_push(book, &rows,
+                    spell_row(book, question->model, items, array_row_start(items, row),
+                              (size_t)array_row_length(items, row)));
+    return phrase(book, "[%s]", phrase_join(book, &rows, ", ", ", "));
+}

@@ -1,0 +1,45 @@
+/* Parts of a model as a listing writes them: in the model's own words, with some parts given other names. */
+#pragma once
+
+#include "explain/phrase.h"
+#include "lower/lowered.h"
+
+/* How tightly the words must hold together to stand in a place, from the loosest. */
+typedef enum { BINDS_ANY, BINDS_OR, BINDS_AND, BINDS_NOT, BINDS_COMPARISON, BINDS_SUM, BINDS_PRODUCT, BINDS_ATOM } binding_power;
+
+/* Adds brackets if the words hold together less tightly. */
+const char *spell_bound(phrasebook *book, const char *words, binding_power wanted);
+
+/* "not (a < b)" as "a >= b" where that is simple. */
+const char *spell_negation(phrasebook *book, const char *words);
+
+/* Puts an expression in place of a name, wherever that stands as a word of its own. */
+const char *spell_with(phrasebook *book, const char *words, const char *name, const char *replacement);
+
+bool spell_mentions(const char *words, const char *name);
+
+/* The `for`s of a statement and their `if`, with a space before them; or "". */
+const char *spell_loops(phrasebook *book, const statement *repeated);
+
+/* The model's symbols as a set or a range: "0..1", "{head, tail}". */
+const char *spell_symbols(phrasebook *book, const model *parsed);
+
+/* The wanted name, or one like it that the model does not use. */
+const char *spell_fresh(phrasebook *book, const model *parsed, const char *wanted);
+
+/* The name of a node, or NULL if it is written out. */
+typedef const char *node_namer(const void *job, const lowered *node);
+
+/* An expression whose reads may have names. */
+const char *spell_named(phrasebook *book, const lowered *node, node_namer *name_of, const void *job);
+
+static inline const char *spell_node(phrasebook *book, const lowered *node) {
+    return phrase_source(book, node->where);
+}
+
+static inline const char *spell_expr(phrasebook *book, const expr *node) {
+    return phrase_source(book, expr_span(node));
+}
+
+/* A parameter's value: "3", "[1, 2]", "[[1, 2], [3, 4]]", or a word in quotes. */
+const char *spell_binding(phrasebook *book, const problem *question, size_t parameter_index);
