@@ -2,7 +2,6 @@
 #include "explain/explain.h"
 #include "api/reading.h"
 #include "emit/emit.h"
-#include "explain/example.h"
 
 /* Arrays that were set as text, but nothing from the input. */
 static bool take_what_is_set(reading *pass) {
@@ -18,14 +17,6 @@ static bool take_first_case(reading *pass) {
         return take_what_is_set(pass);
     return reading_take(pass, 0, pass->query->parsed->inputs.count) &&
            (pass->query->first_case || reading_finish(pass));
-}
-
-static bool check_routes(const reading *pass) {
-    span beyond = example_beyond_plain_routes(pass->ctx, pass->query->parsed, pass->given);
-    return !beyond.source ||
-           fail_at(pass->ctx, WAYS_LIMIT, beyond,
-                   "this is in the way: a lesson on routes covers only their number, over a map, by moves "
-                   "in reading order\n`ways count` and `ways solve` give the answer");
 }
 
 static bool refuse_classes(const ways_query *query, const char *what) {
@@ -52,8 +43,8 @@ ways_status ways_write_explanation(ways_query *query, const char *format, ways_w
     bool done =
         reading_open(&pass, query) &&
         api_choose(ctx, "format", format, formats, COUNT_OF(formats), &chosen) &&
-        refuse_classes(query, "an explanation") && reading_refuse_ranges(query, "an explanation") &&
-        take_first_case(&pass) && check_routes(&pass) &&
+        reading_refuse_ranges(query, "an explanation") &&
+        take_first_case(&pass) &&
         explain_model(ctx, query->parsed, pass.given,
                       &(explain_options){(explain_format)chosen, chosen_modulus(query), query->method},
                       &out.pending);

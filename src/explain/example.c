@@ -1,8 +1,11 @@
 #include "explain/example.h"
+#include "explain/worked/invent.h"
 #include "lower/lowered.h"
 
+#include <math.h>
+
 enum { EXAMPLE_SIZE = 4, EXAMPLE_NUMBER = 3, EXAMPLE_MODULUS = 1000000007 };
-enum { MOST_ITEMS = 1 << 24, FEW_ITEMS = 2000, ARRAY_TRIES = 400 };
+enum { FEW_ITEMS = 2000, PLAIN_TRIES = 20, ARRAY_TRIES = 400 };
 
 bool example_lacks(const model *parsed, const binding *given, size_t parameter_index) {
     const parameter *declared = &parsed->parameters.at[parameter_index];
@@ -55,84 +58,53 @@ span example_beyond_plain_routes(ways_context *ctx, const model *parsed, const b
     return (span){0};
 }
 
-/* About half of the items have one value, as most cells of a real map do. The rest take the choices in turn.
- */
-static void fill_array(array *items, size_t count, const parameter *declared, uint64_t seed) {
-    size_t choices = items->characters ? declared->characters.count : 2 + seed % 3;
-    uint64_t favourite = hash_mix(seed, 1), turn = hash_mix(seed, 2) >> 8, random = seed;
-    for (size_t k = 0; k < count && choices; k++) {
-        random = hash_mix(random, k + 3);
-        size_t choice = (random >> 40 & 1 ? favourite : turn++) % choices;
-        if (items->characters)
-            items->characters[k] = declared->characters.codes[choice];
-        else
-            items->integers[k] = (int64_t)(choice + (seed & 1));
-    }
+/* How the values are made up. The plain ones are all alike, and the others differ from seed to seed. */
+typedef struct {
+    bool plain;
+    int64_t size;
+    uint64_t seed;
+} invention;
+
+static int64_t example_number(const model *parsed, size_t index, invention how) {
+    uint64_t random = hash_mix(hash_mix(how.seed + 1, index), 7) >> 20;
+    bool is_size = example_sizes_depend_on(parsed, index);
+    if (!is_size && lowered_is_parameter(lowered_of(parsed->modulus), index))
+        return EXAMPLE_MODULUS;
+    if (how.plain)
+        return is_size ? how.size : EXAMPLE_NUMBER;
+    return is_size ? 2 + (int64_t)(random % 5) : 1 + (int64_t)(random % 7);
 }
 
-static array *example_array(ways_context *ctx, const model *parsed, const binding *values, size_t index,
-                            uint64_t seed) {
-    const parameter *declared = &parsed->parameters.at[index];
-    bool is_text =
-        declared->kind == PARAMETER_WORD || declared->kind == PARAMETER_WORDS || declared->is_graph;
-    int64_t sizes[] = {1, 1};
-    for (size_t k = 0; k < declared->dimensions && !is_text && !declared->ragged; k++)
-        if (!binding_evaluate(ctx, parsed, values, declared->sizes[k], &sizes[k]))
-            return NULL;
-    if (is_text || declared->ragged || parameter_holds_fractions(declared) || sizes[0] < 0 || sizes[1] < 0 ||
-        (double)sizes[0] * (double)sizes[1] > MOST_ITEMS) {
-        fail_at(
-            ctx, WAYS_INVALID, declared->where,
-            "`%s` has no value, and no small example can stand for it\ngive the input with --input FILE%s",
-            declared->name, declared->kind == PARAMETER_WORD ? ", or the word as NAME=WORD" : "");
-        return NULL;
-    }
-    array *items = array_new(ctx);
-    if (!items)
-        return NULL;
-    items->rows = sizes[0];
-    items->columns = sizes[1];
-    size_t count = (size_t)(sizes[0] * sizes[1]);
-    if (declared->kind == PARAMETER_INTEGERS)
-        items->integers = memory_new(ctx, count + 1, sizeof *items->integers);
-    else
-        items->characters = memory_new(ctx, count + 1, sizeof *items->characters);
-    if (context_ok(ctx))
-        fill_array(items, count, declared, seed);
-    return items;
-}
-
-static int64_t example_number(const model *parsed, size_t index, int64_t size) {
-    if (example_sizes_depend_on(parsed, index))
-        return size;
-    bool is_modulus = lowered_is_parameter(lowered_of(parsed->modulus), index);
-    return is_modulus ? EXAMPLE_MODULUS : EXAMPLE_NUMBER;
-}
-
-static problem *try_example(ways_context *ctx, const model *parsed, const binding *given, int64_t size,
-                            uint64_t seed) {
+static problem *try_example(ways_context *ctx, const model *parsed, const binding *given, invention how) {
     size_t count = parsed->parameters.count;
     binding *values = memory_new(ctx, count + 1, sizeof *values);
     if (!values)
         return NULL;
     for (size_t k = 0; k < count; k++) {
         const parameter *declared = &parsed->parameters.at[k];
-        values[k] = given[k];
-        if (!given[k].given && declared->kind != PARAMETER_LET && !parameter_is_array(declared))
-            values[k] = (binding){.given = true, .number = example_number(parsed, k, size)};
+        values[k] = given ? given[k] : (binding){0};
+        if (!values[k].given && declared->kind != PARAMETER_LET && !parameter_is_array(declared))
+            values[k] = (binding){.given = true, .number = example_number(parsed, k, how)};
     }
     for (size_t k = 0; k < parsed->inputs.count && context_ok(ctx); k++) {
         size_t index = parsed->inputs.at[k];
         if (!values[index].given)
-            values[index] = (binding){.given = true,
-                                      .array = example_array(ctx, parsed, values, index, seed * count + k)};
+            invent_array(ctx, parsed, values, index, how.seed * count + k, how.plain);
     }
     problem *made = context_ok(ctx) ? problem_new(ctx, parsed, values) : NULL;
     for (size_t k = 0; k < count; k++)
-        if (!given[k].given && values[k].array != given[k].array)
+        if (!given || (!given[k].given && values[k].array != given[k].array))
             array_release(ctx, values[k].array);
     memory_free(ctx, values);
     return made;
+}
+
+problem *example_sized(ways_context *ctx, const model *parsed, const binding *given, int64_t size) {
+    return try_example(ctx, parsed, given, (invention){true, size, 1});
+}
+
+problem *example_varied(ways_context *ctx, const model *parsed, const binding *given, uint64_t seed) {
+    return try_example(ctx, parsed, given, (invention){.seed = seed});
 }
 
 static bool is_large(const problem *candidate) {
@@ -149,8 +121,8 @@ static problem *best_example(ways_context *ctx, const model *parsed, const bindi
     uint64_t best_seed = 0;
     double best = -1;
     for (uint64_t seed = 0; seed < ARRAY_TRIES && best < 1e9 && context_ok(ctx); seed++) {
-        problem *candidate = try_example(ctx, parsed, given, EXAMPLE_SIZE, seed);
-        double merit = candidate ? score(ctx, candidate) : 0;
+        problem *candidate = try_example(ctx, parsed, given, (invention){score || seed < PLAIN_TRIES, EXAMPLE_SIZE, seed});
+        double merit = !candidate ? 0 : score ? score(ctx, candidate) : INFINITY;
         if (context_ok(ctx) && merit > best) {
             best = merit;
             best_seed = seed;
@@ -162,7 +134,7 @@ static problem *best_example(ways_context *ctx, const model *parsed, const bindi
         if (costly)
             break;
     }
-    return context_ok(ctx) ? try_example(ctx, parsed, given, EXAMPLE_SIZE, best_seed) : NULL;
+    return context_ok(ctx) ? try_example(ctx, parsed, given, (invention){score || best_seed < PLAIN_TRIES, EXAMPLE_SIZE, best_seed}) : NULL;
 }
 
 problem *example_problem(ways_context *ctx, const model *parsed, const binding *given, example_score *score) {
@@ -170,12 +142,12 @@ problem *example_problem(ways_context *ctx, const model *parsed, const binding *
         if (example_lacks(parsed, given, k) && parameter_is_array(&parsed->parameters.at[k]))
             return best_example(ctx, parsed, given, score);
     for (int64_t size = EXAMPLE_SIZE; size <= INT32_MAX; size *= 4) { /* until no size is negative */
-        problem *made = try_example(ctx, parsed, given, size, 0);
+        problem *made = try_example(ctx, parsed, given, (invention){true, size, 0});
         if (made || ctx->status != WAYS_INVALID)
             return made;
         context_recover(ctx);
     }
-    return try_example(ctx, parsed, given, EXAMPLE_SIZE, 0);
+    return try_example(ctx, parsed, given, (invention){true, EXAMPLE_SIZE, 0});
 }
 
 bool example_length(ways_context *ctx, const problem *question, const binding *given,

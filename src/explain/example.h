@@ -17,8 +17,14 @@ span example_beyond_plain_routes(ways_context *ctx, const model *parsed, const b
 /* How well a problem serves as an example: 0 for badly. A fault that it leaves in the context counts as 0. */
 typedef double example_score(ways_context *ctx, const problem *candidate);
 
-/* The best of a fixed series of examples; `score` may be NULL if no array is lacking. */
+/* The best of a fixed series of examples; without a `score`, the first that is a problem at all. */
 problem *example_problem(ways_context *ctx, const model *parsed, const binding *given, example_score *score);
+
+/* An example whose missing sizes are so large. */
+problem *example_sized(ways_context *ctx, const model *parsed, const binding *given, int64_t size);
+
+/* One of many small examples. If `given` is NULL, every value is made up. */
+problem *example_varied(ways_context *ctx, const model *parsed, const binding *given, uint64_t seed);
 
 /* Finds the length: an integer parameter that only makes the problem longer. It is sought among those that
  * lack a value, or among the given ones if no size lacks one, and the largest is taken. If there is none, the

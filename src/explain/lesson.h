@@ -4,6 +4,7 @@
 
 #include "count/count.h"
 #include "explain/states/dp.h"
+#include "explain/worked/sheet.h"
 
 /* Marks a formula or a part of the model within a sentence, which each format then sets off in its own way.
  * The marks are control characters, which nothing from the model holds. */
@@ -27,9 +28,16 @@ typedef enum {
     TOPIC_BASE_EQUATIONS,
     TOPIC_EQUAL_COUNTS,
     TOPIC_TABLE, /* the table of the counts follows it */
+    TOPIC_WORKED, /* each of the two must come right after its table */
     TOPIC_ANSWER,
     TOPIC_ANSWER_EQUATION,
     TOPIC_SHORT_ANSWERS,
+    TOPIC_COST,
+    TOPIC_SHORTCUT,
+    TOPIC_SHORTCUT_EQUATIONS,
+    TOPIC_SHORTCUT_TABLE, /* the shortcut's table follows it */
+    TOPIC_SHORTCUT_WORKED,
+    TOPIC_SHORTCUT_COST,
     TOPIC_METHOD,
     TOPIC_COUNT
 } topic;
@@ -48,6 +56,14 @@ typedef struct {
 typedef struct {
     phrase_list heads, cells; /* row by row */
 } lesson_table;
+
+/* A table, and the worksheet that it shows, if there is one. */
+typedef struct {
+    lesson_table table;
+    worksheet *sheet;
+    phrase_list rows, columns; /* the labels of the sheet that the table has room for */
+    bool turned;               /* the sheet's rows are the table's columns */
+} worked_table;
 
 typedef struct {
     ways_context *ctx;
@@ -68,15 +84,20 @@ typedef struct {
     LIST(lesson_transition) transitions;
     bool complete; /* those are all of the states and transitions */
     int64_t base_row, tail;
-    lesson_table table;
+    worked_table worked;
+    const char *shortcut; /* its name, or NULL */
+    worked_table shortcut_worked;
+    const char *technique; /* how the method goes about it, where the lesson knows better than its name */
+    bool lacks_values, keeps_totals;
+    bool is_small; /* every state has its equation */
     count_plan plan; /* if it applies */
 } lesson;
 
 #define lesson_say(told, subject, ...)                                                                       \
     phrase_push((told)->book, &(told)->topics[subject], phrase((told)->book, __VA_ARGS__))
 
-#define lesson_head(told, ...) phrase_add((told)->book, &(told)->table.heads, __VA_ARGS__)
-#define lesson_cell(told, ...) phrase_add((told)->book, &(told)->table.cells, __VA_ARGS__)
+#define lesson_head(told, ...) phrase_add((told)->book, &(told)->worked.table.heads, __VA_ARGS__)
+#define lesson_cell(told, ...) phrase_add((told)->book, &(told)->worked.table.cells, __VA_ARGS__)
 
 /* In problem.c: the number if it is known, and else the model's expression. */
 const char *lesson_quantity(lesson *told, const expr *node);
@@ -89,6 +110,63 @@ void lesson_conclude(lesson *told, const char *sum);
 
 /* Says what each rule makes a state remember. */
 void lesson_list_memory(lesson *told);
+
+/* In listing.c. A listing is a recurrence as a short program; docs/explain.md tells its notation. */
+void lesson_list(lesson *told, topic subject, int depth, const char *line);
+
+/* The first words of a lesson: "Count the routes", "Find the least `steps()` over the routes". */
+const char *lesson_task_words(lesson *told, const char *outcomes);
+
+/* The whole sentence, for anything but routes. */
+void lesson_tell_task(lesson *told);
+
+/* Whether every way to fill the cells with symbols is an outcome. */
+bool lesson_has_no_rules(const model *parsed);
+const char *lesson_symbol_count(lesson *told);
+
+/* Says what an entry of the table means, and makes it the one state of the lesson. */
+void lesson_define(lesson *told, const char *entry, const char *meaning, const char *why);
+
+/* What an entry holds before anything reaches it, as a sentence. */
+const char *lesson_empty_words(const lesson *told);
+
+/* The recurrence, the start and the answer, where the states have no names. `step` is "cell" or "move". */
+void lesson_list_in_general(lesson *told, const char *step);
+
+/* The modulus, the digits, and `otherwise`. */
+void lesson_tell_form_of_answer(lesson *told);
+
+/* A size as the model writes it; how many edges it has; and how often a statement's `for`s repeat. */
+const char *lesson_size(lesson *told, const expr *size);
+const char *lesson_edges(lesson *told);
+const char *lesson_repeats(lesson *told, const statement *repeated);
+
+/* "`a`, `b` and `c`" */
+const char *lesson_codes(phrasebook *book, const phrase_list *items);
+
+/* The shortcut over so many steps that are alike, between so many states. */
+void lesson_of_powers(lesson *told, const char *steps, const char *states);
+
+/* In sample.c. Forgets a failure that only tells that an example is of no use. */
+bool lesson_forgive(ways_context *ctx);
+
+/* How the model's outcomes are combined. */
+combining lesson_combining(const model *parsed);
+
+typedef struct {
+    /* Works sheet->sample through. False if that is no fit example, also with a fault in the context. */
+    bool (*fill)(worksheet *sheet, const void *job);
+    const void *job;
+    const char *shows;       /* what the table holds */
+    const measure *measured; /* whose sum the answer is; NULL if it is what `solve` prints */
+} worked_recipe;
+
+/* Works the recipe through on the user's problem if that is small, and else on one that is made up. The
+ * library checks the answer. It says nothing if no example fits. `subject` is one of the two tables. */
+void lesson_work(lesson *told, topic subject, worked_recipe recipe);
+
+/* Where an entry stands in the table, without the heads. False if it is not shown. */
+bool lesson_place_of(const worked_table *worked, const sheet_entry *entry, size_t *row, size_t *column);
 
 void lesson_of_paths(lesson *told);
 double lesson_score_map(ways_context *ctx, const problem *candidate);

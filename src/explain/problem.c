@@ -33,7 +33,7 @@ void lesson_admit_examples(lesson *told) {
                        told->question->bindings[k].number);
     }
     if (examples.count)
-        lesson_say(told, parsed->family == FAMILY_PATHS ? TOPIC_TABLE : TOPIC_PROBLEM,
+        lesson_say(told, TOPIC_TABLE,
                    "This takes %s as an example. Give values as " CODE(
                        "NAME=VALUE") ", or the input with " CODE("--input FILE") ", to see your own.",
                    phrase_join(told->book, &examples, ", ", " and "));
@@ -81,10 +81,6 @@ static void gather_needs(lesson *told, const lowered_rule *checked, phrase_list 
 
 void lesson_list_memory(lesson *told) {
     const model *parsed = told->question->model;
-    if (parsed->on_graph)
-        lesson_say(told, TOPIC_PROBLEM,
-                   "The cells are the vertices of the graph. This lesson takes them in the order of their "
-                   "numbers, and another order may need far fewer states.");
     if (parsed->family == FAMILY_PIECES)
         lesson_say(told, TOPIC_REMEMBERS,
                    "For the pieces: which of the cells to come are attacked, or would attack a piece.");
@@ -94,7 +90,7 @@ void lesson_list_memory(lesson *told) {
     if (told->by_columns ? parsed->wrap_columns : parsed->wrap_rows)
         lesson_say(told, TOPIC_REMEMBERS,
                    "For " CODE("wrap") ": what the first %ss ask of the last, which they touch.", told->line);
-    for (size_t k = 0; k < parsed->rules.count && told->topics[TOPIC_REMEMBERS].count < MOST_POINTS;) {
+    for (size_t k = 0; k < parsed->rules.count && !(parsed->choice.kind && k >= parsed->choice.stated_rules) && told->topics[TOPIC_REMEMBERS].count < MOST_POINTS;) {
         const statement *whole = parsed->rules.at[k].statement;
         phrase_list needs = {0};
         for (; k < parsed->rules.count && parsed->rules.at[k].statement == whole; k++)

@@ -21,8 +21,13 @@ static const struct {
     [TOPIC_BASE_EQUATIONS] = {NULL, FORMULAS},
     [TOPIC_EQUAL_COUNTS] = {"Equal counts", PARAGRAPHS},
     [TOPIC_TABLE] = {"Table", PARAGRAPHS},
+    [TOPIC_WORKED] = {NULL, FORMULAS},
     [TOPIC_ANSWER] = {"Answer", PARAGRAPHS},
     [TOPIC_ANSWER_EQUATION] = {NULL, FORMULAS},
+    [TOPIC_COST] = {"Cost", PARAGRAPHS},
+    [TOPIC_SHORTCUT] = {"Shortcut", PARAGRAPHS},
+    [TOPIC_SHORTCUT_EQUATIONS] = {NULL, FORMULAS},
+    [TOPIC_SHORTCUT_WORKED] = {NULL, FORMULAS},
     [TOPIC_METHOD] = {"Method", PARAGRAPHS},
 };
 
@@ -92,7 +97,7 @@ static void write_formula(const lesson *told, const char *formula) {
     int hang = sign ? (int)utf8_width(formula, (size_t)(sign - formula)) : 0;
     for (int indent = 0;; indent = hang) {
         size_t room = (size_t)MAX(PAGE_WIDTH - 4 - indent, 20), count = strlen(formula);
-        for (const char *plus = strstr(formula + 1, " + dp"); plus && strlen(formula) > room;
+        for (const char *plus = *formula == ' ' && !indent ? NULL : strstr(formula + 1, " + dp"); plus && strlen(formula) > room;
              plus = strstr(plus + 1, " + "))
             if ((size_t)(plus - formula) <= room || !formula[count])
                 count = (size_t)(plus - formula);
@@ -188,7 +193,7 @@ void lesson_write_page(const lesson *told) {
         write_topic(told, &told->topics[subject], topics[subject].style);
         if (subject == TOPIC_STATE_LIST)
             write_states(told);
-        else if (subject == TOPIC_TABLE)
-            write_table(told, &told->table, true);
+        else if (subject == TOPIC_TABLE || subject == TOPIC_SHORTCUT_TABLE)
+            write_table(told, &(subject == TOPIC_TABLE ? &told->worked : &told->shortcut_worked)->table, true);
     }
 }

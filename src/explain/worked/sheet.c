@@ -49,6 +49,7 @@ void sheet_reset(worksheet *sheet, const problem *sample, combining combine, siz
     sheet->sample = sample;
     sheet->combine = combine;
     sheet->room = room;
+    sheet->letters = (phrase_list){0};
     sheet->full = sheet->cut = sheet->sorts_rows = false;
     sheet_neutral_price(sheet);
 }

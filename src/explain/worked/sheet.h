@@ -34,6 +34,7 @@ typedef struct {
     bool full;            /* an entry or a number did not fit */
     bool cut;             /* so only the first rows are kept, and there is no answer */
     bool sorts_rows;      /* else they are shown as they were made; columns are always sorted */
+    phrase_list letters;  /* what the letters of a formula are for the sample, as "N = 4" */
     uint32_t answer;      /* an entry, or NO_ID */
     uint32_t divisor;     /* of an average; or NO_ID */
 } worksheet;

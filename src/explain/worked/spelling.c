@@ -3,6 +3,7 @@
 #include "explain/worked/sheet.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool is_letter(char byte) {
@@ -37,6 +38,8 @@ static const char *skip_group(const char *at) {
 }
 
 static binding_power power_of_token(const char *at) {
+    if (!*at)
+        return BINDS_ATOM;
     if (token_is(at, "if") || token_is(at, "for"))
         return BINDS_ANY;
     if (token_is(at, "or") || token_is(at, "and"))
@@ -80,13 +83,36 @@ const char *spell_with(phrasebook *book, const char *words, const char *name, co
     for (const char *at = words, *end; *at; at = end) {
         end = skip_token(at);
         char after = end[strspn(end, " ")];
-        bool loose = strchr("([{,=<>+", before) && strchr(")]},=!<>+-", after);
+        bool loose = (strchr("([{,.=<>+", before) || is_letter(before)) && (strchr(")]},.:=!<>+-", after) || is_letter(after));
         if (token_is(at, name))
             text_add(&made, spell_bound(book, replacement, loose ? BINDS_SUM : BINDS_ATOM));
         else
             text_bytes(&made, at, (size_t)(end - at));
         if (*at != ' ')
             before = end[-1];
+    }
+    return phrase_take(book, &made);
+}
+
+const char *spell_shifted(phrasebook *book, const char *words, const char *name, int64_t shift) {
+    if (!shift)
+        return words;
+    const char *shifted = phrase(book, "%s%+" PRId64, name, shift);
+    words = spell_with(book, words, name, shifted);
+    text made = {.ctx = book->ctx};
+    for (const char *at = words, *end; *at; at = end) {
+        end = skip_token(at);
+        const char *sign = token_is(at, name) && strncmp(at, shifted, strlen(shifted)) == 0 ? at + strlen(shifted) : "";
+        sign += strspn(sign, " ");
+        char *rest = NULL;
+        int64_t more = *sign == '+' || *sign == '-' ? strtoll(sign + 1, &rest, 10) : 0;
+        if (more <= 0 || more > INT32_MAX || is_letter(*rest) || power_of_token(rest + strspn(rest, " ")) == BINDS_PRODUCT) {
+            text_bytes(&made, at, (size_t)(end - at));
+            continue;
+        }
+        more = shift + (*sign == '+' ? more : -more);
+        text_add(&made, more ? phrase(book, "%s%+" PRId64, name, more) : name);
+        end = rest;
     }
     return phrase_take(book, &made);
 }
@@ -177,24 +203,28 @@ static const char *spell_by_text(const speller *self, const lowered *node) {
     return words;
 }
 
-static bool lies_within(span part, span whole) {
-    return part.source == whole.source && part.offset >= whole.offset &&
-           part.offset + part.length <= whole.offset + whole.length;
+static bool has_names(const speller *self, const lowered *node) {
+    if (!(node->uses & USES_CELLS))
+        return false;
+    bool found = self->name_of(self->job, node) || (node->inner && has_names(self, node->inner->condition));
+    for (size_t k = 0; k < node->count && !found; k++)
+        found = has_names(self, node->operands[k]);
+    return found;
 }
 
+/* A short name for an expression stands elsewhere than its parts, so what changes is put together anew. */
 static const char *spell(const speller *self, const lowered *node) {
     phrasebook *book = self->book;
+    if (!has_names(self, node))
+        return spell_node(book, node);
     const char *name = self->name_of(self->job, node);
-    if (name || !(node->uses & USES_CELLS))
-        return name ? name : spell_node(book, node);
+    if (name)
+        return name;
     if (node->kind == LOWERED_AT)
         return spell(self, node->operands[1]);
-    bool in_place = true; /* a short name for an expression stands elsewhere than its parts */
-    for (size_t k = 0; k < node->count; k++)
-        in_place &= lies_within(node->operands[k]->where, node->where);
-    if (node->kind == LOWERED_NOT && !in_place)
+    if (node->kind == LOWERED_NOT)
         return spell_negation(book, spell(self, node->operands[0]));
-    if (node->kind == LOWERED_IF && !in_place)
+    if (node->kind == LOWERED_IF)
         return phrase(book, "%s if %s else %s", operand(self, node, 1, BINDS_OR),
                       operand(self, node, 0, BINDS_OR), operand(self, node, 2, BINDS_ANY));
     if (node->kind == LOWERED_OPERATION)
@@ -206,6 +236,18 @@ static const char *spell(const speller *self, const lowered *node) {
         phrase_push(book, &parts, operand(self, node, k, node->kind == LOWERED_OR ? BINDS_OR : BINDS_AND));
     const char *between = node->kind == LOWERED_OR ? " or " : " and ";
     return phrase_join(book, &parts, between, between);
+}
+
+const char *spell_term(phrasebook *book, const lowered *total, const char *own) {
+    const char *words = total->inner ? spell_node(book, total->inner->condition) : own;
+    if (total->inner ? total->inner->valued : total->fold != FOLD_COUNT)
+        return words;
+    const value_set *set = total->set;
+    if (!total->inner)
+        words = set->array == SIZE_MAX && set->count == 1 && !set->items->last
+                    ? phrase(book, "%s == %s", own, spell_bound(book, spell_node(book, set->items->first), BINDS_SUM))
+                    : phrase(book, "%s in %s", own, phrase_source(book, set->where));
+    return phrase(book, "1 if %s else 0", spell_bound(book, words, BINDS_OR));
 }
 
 const char *spell_named(phrasebook *book, const lowered *node, node_namer *name_of, const void *job) {

@@ -16,6 +16,9 @@ const char *spell_negation(phrasebook *book, const char *words);
 /* Puts an expression in place of a name, wherever that stands as a word of its own. */
 const char *spell_with(phrasebook *book, const char *words, const char *name, const char *replacement);
 
+/* The same for the name plus a number, which is added to any that follows: with -1, `a[i+1]` becomes `a[i]`. */
+const char *spell_shifted(phrasebook *book, const char *words, const char *name, int64_t shift);
+
 bool spell_mentions(const char *words, const char *name);
 
 /* The `for`s of a statement and their `if`, with a space before them; or "". */
@@ -40,6 +43,9 @@ static inline const char *spell_node(phrasebook *book, const lowered *node) {
 static inline const char *spell_expr(phrasebook *book, const expr *node) {
     return phrase_source(book, expr_span(node));
 }
+
+/* One term of a total, a `count` or a `sum`, where `own` is the cell that a fold meets. */
+const char *spell_term(phrasebook *book, const lowered *total, const char *own);
 
 /* A parameter's value: "3", "[1, 2]", "[[1, 2], [3, 4]]", or a word in quotes. */
 const char *spell_binding(phrasebook *book, const problem *question, size_t parameter_index);

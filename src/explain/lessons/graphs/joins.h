@@ -1,0 +1,15 @@
+/* Works an elimination through on a small graph. */
+#pragma once
+
+#include "explain/lessons/account.h"
+
+typedef struct {
+    account asked;
+    bool is_tree; /* the lesson is for trees, and so must the sample be */
+} join_recipe;
+
+/* As worked_recipe.fill, for a join_recipe. */
+bool joins_fill(worksheet *sheet, const void *job);
+
+/* Whether the graph is connected, and has no cycle. */
+bool graph_is_tree(ways_context *ctx, const problem *question);
