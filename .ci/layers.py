@@ -13,7 +13,7 @@ BELOW: dict[str, list[str]] = {
     "lower": ["lang", "kernel"],
     "compile": ["lower"], "measure": ["compile", "kernel", "algebra"], "trellis": ["measure"],
     "count": ["trellis", "input"], "outcome": ["count"], "draw": ["outcome"], "scheme": ["compile"],
-    "explain": ["outcome", "scheme"],
+    "explain": ["symmetry", "scheme"],
     "emit": ["explain"], "symmetry": ["outcome"], "checkpoint": ["symmetry"],
     "api": ["draw", "emit", "checkpoint"],
     "cli": [], "mpi": ["cli"],

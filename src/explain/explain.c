@@ -199,8 +199,8 @@ bool explain_model(ways_context *ctx, const model *parsed, const binding *given,
                    .length.index = SIZE_MAX};
     bool done = teach(&told, options);
     LIST_FREE(ctx, &told.states, &told.transitions);
-    sheet_free(told.worked.sheet);
-    sheet_free(told.shortcut_worked.sheet);
+    worksheet_free(told.worked.sheet);
+    worksheet_free(told.shortcut_worked.sheet);
     arena_free(ctx, &book.pool);
     problem_free(ctx, question);
     return done;

@@ -201,7 +201,7 @@ static void tell_equations(lesson *told, topic subject, worksheet *sheet) {
 void lesson_work(lesson *told, topic subject, worked_recipe recipe) {
     ways_context *ctx = told->ctx;
     worked_table *worked = subject == TOPIC_TABLE ? &told->worked : &told->shortcut_worked;
-    if (!context_ok(ctx) || !(worked->sheet = sheet_new(ctx)))
+    if (!context_ok(ctx) || !(worked->sheet = worksheet_new(ctx)))
         return;
     ways_warning_callback *warn = ctx->on_warning; /* an example's oddities are not the user's */
     ctx->on_warning = NULL;
@@ -210,7 +210,7 @@ void lesson_work(lesson *told, topic subject, worked_recipe recipe) {
                  library_agrees(worked->sheet, recipe.measured);
     ctx->on_warning = warn;
     if (!found) {
-        sheet_free(worked->sheet);
+        worksheet_free(worked->sheet);
         *worked = (worked_table){0};
         return;
     }

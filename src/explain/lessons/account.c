@@ -215,6 +215,19 @@ static const char *closing_weight(const account *self) {
     return phrase_join(book, &factors, " * ", " * ");
 }
 
+void account_list_result(const account *asked, int depth, const char *top, const char *entry, const char *price) {
+    lesson *told = asked->told;
+    const char *const tables[] = {asked->averages ? "top" : "answer", "bottom"};
+    price = asked->best && *price ? spell_bound(told->book, price, BINDS_SUM) : price;
+    for (size_t k = 0; k <= asked->averages; k++)
+        lesson_list(told, TOPIC_ANSWER_EQUATION, depth,
+                    depth ? account_update(asked, tables[k], k ? entry : top, price)
+                          : phrase(told->book, "%s = %s", tables[k], with_price(asked, k ? entry : top, price)));
+    if (asked->averages)
+        lesson_list(told, TOPIC_ANSWER_EQUATION, 0, "answer = top / bottom");
+    lesson_tell_form_of_answer(told);
+}
+
 void account_list_answer(const account *asked, int depth, const char *entry, const char *sums) {
     lesson *told = asked->told;
     phrasebook *book = told->book;
@@ -223,20 +236,12 @@ void account_list_answer(const account *asked, int depth, const char *entry, con
         if (account_waits(asked, lowered_of(form->condition)))
             lesson_list(told, TOPIC_ANSWER_EQUATION, depth,
                         account_skip_words(book, form, spell_at_end(asked, lowered_of(form->condition))));
-    const char *goal = closing_goal(asked), *weight = closing_weight(asked);
-    const char *price = !asked->best ? weight : *goal ? spell_bound(book, goal, BINDS_SUM) : "";
-    if (!asked->averages) {
-        lesson_list(told, TOPIC_ANSWER_EQUATION, depth,
-                    depth ? account_update(asked, "answer", entry, price)
-                          : phrase(book, "answer = %s", with_price(asked, entry, price)));
-    } else {
-        const char *top = *goal ? with_price(asked, entry, spell_bound(book, goal, BINDS_ATOM)) : sums;
+    const char *goal = closing_goal(asked), *top = entry;
+    if (asked->averages) {
+        top = *goal || !asked->goal_adds ? with_price(asked, entry, spell_bound(book, goal, BINDS_ATOM)) : sums;
         top = *goal && asked->goal_adds ? phrase(book, "(%s + %s)", sums, top) : top;
-        lesson_list(told, TOPIC_ANSWER_EQUATION, depth, account_update(asked, "top", top, weight));
-        lesson_list(told, TOPIC_ANSWER_EQUATION, depth, account_update(asked, "bottom", entry, weight));
-        lesson_list(told, TOPIC_ANSWER_EQUATION, 0, "answer = top / bottom");
     }
-    lesson_tell_form_of_answer(told);
+    account_list_result(asked, depth, top, entry, asked->best ? goal : closing_weight(asked));
 }
 
 /* The totals of a state, wherever they stand in an expression. */

@@ -72,7 +72,10 @@ const char *account_update(const account *asked, const char *to, const char *fro
  * there is nothing to judge, that is one equation. */
 void account_list_answer(const account *asked, int depth, const char *entry, const char *sums);
 
-/* The same on a sheet. False on a fault. */
+/* Only the last lines of that: `top` goes into the answer, and for an average `entry` into its divisor. */
+void account_list_result(const account *asked, int depth, const char *top, const char *entry, const char *price);
+
+/* As account_list_answer, on a sheet. False on a fault. */
 bool account_close(const account *asked, worksheet *sheet, const int64_t *totals, uint32_t entry, uint32_t sums);
 
 /* Makes the entries of the answer, once all the others are made. */

@@ -206,15 +206,15 @@ static void tell_cost(lesson *told) {
     const model *parsed = told->question->model;
     phrasebook *book = told->book;
     const char *steps = model_chooses_on_graph(parsed) ? lesson_edges(told) : spell_bound(book, lesson_size(told, parsed->rows), BINDS_PRODUCT);
-    const char *growth = "";
+    const char *remark = "";
     if (parsed->family != FAMILY_SEQUENCE) {
         const char *columns = spell_bound(book, spell_expr(book, parsed->columns), BINDS_PRODUCT);
-        growth = phrase(book, " The states grow exponentially with the frontier, so go along the longer side: it is then " CODE("min(%s, %s)") " cells wide.", steps, columns);
+        remark = phrase(book, " The states grow exponentially with the frontier, so go along the longer side: it is then " CODE("min(%s, %s)") " cells wide.", steps, columns);
         steps = phrase(book, "%s * %s", steps, columns);
     } else if (parsed->on_graph) {
-        growth = " The states grow exponentially with the frontier, so a large graph is taken in an order that keeps that small.";
+        remark = " The states grow exponentially with the frontier, so a large graph is taken in an order that keeps that small.";
     }
-    lesson_say(told, TOPIC_COST, "There are " CODE("%s") " steps, and each tries every choice from every state.%s%s", steps, growth,
+    lesson_say(told, TOPIC_COST, "There are " CODE("%s") " steps, and each tries every choice from every state.%s%s", steps, remark,
                parsed->connects ? phrase(book, " It is " CODE("%s") " that makes them many, as they tell partitions apart.",
                                          parsed->choice.kind ? phrase_source(book, parsed->choice.where) : "components")
                                 : "");

@@ -109,9 +109,9 @@ static phrase_list letters_of(phrasebook *book, const permutation_form *form) {
     return letters;
 }
 
-static bool is_wanted(const permutation_form *form, int64_t tally) {
+static bool is_wanted(const permutation_form *form, int64_t hits) {
     for (size_t k = 0; k < form->wanted.count; k++)
-        if (form->wanted.at[k].first <= tally && tally <= form->wanted.at[k].last)
+        if (form->wanted.at[k].first <= hits && hits <= form->wanted.at[k].last)
             return true;
     return false;
 }

@@ -27,16 +27,16 @@ static uint32_t tightest_item(const search_form *form, const uint64_t *state) {
 }
 
 static const char *option_words(const search_tree *self, size_t option) {
-    const choice_set *source = &self->form.source;
+    const choice_set *listed = &self->form.source;
     uint32_t chosen = self->form.options.at[option].choice;
-    if (chosen == NO_ID || source->choices.at[chosen].cell == NO_ID)
+    if (chosen == NO_ID || listed->choices.at[chosen].cell == NO_ID)
         return "";
-    int64_t at = source->choices.at[chosen].cell, columns = source->question->columns;
+    int64_t at = listed->choices.at[chosen].cell, columns = listed->question->columns;
     return sheet_phrase(self->sheet, "%s at (%" PRId64 ", %" PRId64 ")",
-                        source->question->tiles.count
+                        listed->question->tiles.count
                             ? "a tile"
-                            : phrase_value(&self->sheet->book, source->question->model,
-                                           source->question->symbols.at[choice_set_symbol(source, chosen)]),
+                            : phrase_value(&self->sheet->book, listed->question->model,
+                                           listed->question->symbols.at[choice_set_symbol(listed, chosen)]),
                         at / columns + 1, at % columns + 1);
 }
 

@@ -7,7 +7,7 @@
 /* Numbers stay so short that their memory need not be counted. */
 enum { MOST_BITS = 200, TERMS_FOR_AN_ENTRY = 12, MOST_SPELLED_TERMS = 6, WIDEST_EQUATION = 94 };
 
-worksheet *sheet_new(ways_context *ctx) {
+worksheet *worksheet_new(ways_context *ctx) {
     worksheet *sheet = memory_new(ctx, 1, sizeof *sheet);
     if (sheet) {
         sheet->book.ctx = ctx;
@@ -27,7 +27,7 @@ static void drop_entries(worksheet *sheet, size_t count) {
     sheet->answer = sheet->divisor = NO_ID;
 }
 
-void sheet_free(worksheet *sheet) {
+void worksheet_free(worksheet *sheet) {
     if (!sheet)
         return;
     ways_context *ctx = sheet->book.ctx;
@@ -87,7 +87,7 @@ void sheet_charge(worksheet *sheet, const mpq_t amount) {
         (sheet->combine == COMBINE_SUM ? mpq_mul : mpq_add)(sheet->price, sheet->price, amount);
 }
 
-const char *phrase_fraction(phrasebook *book, const mpq_t number) {
+const char *phrase_fraction(phrasebook *book, mpq_srcptr number) {
     const char *top = phrase_integer(book, mpq_numref(number));
     return mpz_cmp_ui(mpq_denref(number), 1) == 0
                ? top

@@ -5,7 +5,7 @@
 #include "explain/phrase.h"
 #include "lang/problem.h"
 
-enum { MOST_ENTRIES = 400, MOST_FACTORS = 8 };
+enum { MOST_ENTRIES = 400 };
 
 typedef enum { COMBINE_SUM, COMBINE_MAX, COMBINE_MIN } combining;
 
@@ -39,8 +39,8 @@ typedef struct {
     uint32_t divisor;     /* of an average; or NO_ID */
 } worksheet;
 
-worksheet *sheet_new(ways_context *ctx);
-void sheet_free(worksheet *sheet);
+worksheet *worksheet_new(ways_context *ctx);
+void worksheet_free(worksheet *sheet);
 
 /* Empties it, for so many entries at most. */
 void sheet_reset(worksheet *sheet, const problem *sample, combining combine, size_t room);
@@ -77,7 +77,7 @@ void sheet_cut(worksheet *sheet, size_t count);
 /* Sets the answer, divided for an average. False if there is none. */
 bool sheet_result(const worksheet *sheet, mpq_t result);
 
-const char *phrase_fraction(phrasebook *book, const mpq_t number);
+const char *phrase_fraction(phrasebook *book, mpq_srcptr number);
 
 /* The labels of the table's rows or columns, in the order that they are shown. */
 phrase_list sheet_labels(worksheet *sheet, bool of_rows);

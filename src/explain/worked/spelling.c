@@ -62,6 +62,10 @@ const char *spell_bound(phrasebook *book, const char *words, binding_power wante
     return power_of(words) < wanted ? phrase(book, "(%s)", words) : words;
 }
 
+const char *spell_unbound(phrasebook *book, const char *words) {
+    return *words == '(' && !*skip_group(words) ? phrase(book, "%.*s", (int)strlen(words) - 2, words + 1) : words;
+}
+
 const char *spell_negation(phrasebook *book, const char *words) {
     static const char *const opposites[] = {"==", "!=", "<", ">=", ">", "<="};
     const char *sign = NULL;

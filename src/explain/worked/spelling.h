@@ -10,6 +10,9 @@ typedef enum { BINDS_ANY, BINDS_OR, BINDS_AND, BINDS_NOT, BINDS_COMPARISON, BIND
 /* Adds brackets if the words hold together less tightly. */
 const char *spell_bound(phrasebook *book, const char *words, binding_power wanted);
 
+/* Takes off brackets that hold all of the words. */
+const char *spell_unbound(phrasebook *book, const char *words);
+
 /* "not (a < b)" as "a >= b" where that is simple. */
 const char *spell_negation(phrasebook *book, const char *words);
 

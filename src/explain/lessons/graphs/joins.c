@@ -44,9 +44,9 @@ typedef struct {
     const char *name;
     uint64_t cells, open;
     size_t part_count;
-    const joined_table *parts[MOST_FACTORS];
+    const joined_table *parts[MOST_CELLS];
     uint64_t factors; /* a bit for each */
-    uint32_t from[MOST_FACTORS];
+    uint32_t from[MOST_CELLS];
 } join;
 
 bool graph_is_tree(ways_context *ctx, const problem *question) {
@@ -208,7 +208,7 @@ static void extend(joiner *self, join *made, size_t part, uint64_t set, table_ro
 static const joined_table *join_at(joiner *self, const char *name, uint64_t own, bool sums_out) {
     join made = {name, .open = own};
     for (joined_table *table = self->tables; table < self->tables + self->table_count; table++)
-        if (!table->taken && (table->cells & own || !own) && (self->sound &= made.part_count < MOST_FACTORS)) {
+        if (!table->taken && (table->cells & own || !own) && (self->sound &= made.part_count < MOST_CELLS)) {
             made.parts[made.part_count++] = table;
             made.open |= table->cells;
             table->taken = true;

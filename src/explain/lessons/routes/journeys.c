@@ -140,7 +140,7 @@ static bool follow(journey *self, route_state from, size_t arc) {
 }
 
 /* Takes the arcs into the node from the states that have made so many moves, or from all if there are no steps. */
-static bool gather(journey *self, uint32_t node, int64_t moves) {
+static bool take_in(journey *self, uint32_t node, int64_t moves) {
     const network *net = &self->net;
     size_t states = self->states.count, entries = self->sheet->count;
     for (size_t k = 0; k < states && !self->sheet->full; k++) {
@@ -200,7 +200,7 @@ static bool travel(journey *self) {
                                  self->states.at[self->states.count - 1].moves == moves;
              moves++)
             for (uint32_t node = 0; node < self->net.source && !self->sheet->cut; node++)
-                if (!gather(self, node, moves))
+                if (!take_in(self, node, moves))
                     return false;
         return true;
     }
@@ -209,7 +209,7 @@ static bool travel(journey *self) {
             return false;
         if (node == NO_ID)
             break;
-        if (!gather(self, node, 0))
+        if (!take_in(self, node, 0))
             return false;
     }
     return true;

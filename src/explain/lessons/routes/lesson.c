@@ -231,13 +231,13 @@ static void list_update(const route_lesson *self, arrival way, spot from) {
     phrasebook *book = self->book;
     const char *before = phrase(book, "%s-1", self->moves_made), *old = account_subscripts(asked, ""),
                *changed = account_subscripts(asked, "new_"), *gain = gain_words(self, way), *weight = weight_words(self, way);
-    const char *source = entry_at(self, "dp", before, from, old);
+    const char *left = entry_at(self, "dp", before, from, old);
     lesson_list(self->told, way.subject, way.depth,
-                account_update(asked, entry_at(self, "dp", self->moves_made, way.to, changed), source, asked->best ? gain : weight));
+                account_update(asked, entry_at(self, "dp", self->moves_made, way.to, changed), left, asked->best ? gain : weight));
     if (asked->averages && asked->goal_adds)
         lesson_list(self->told, way.subject, way.depth,
                     account_update(asked, entry_at(self, "sums", self->moves_made, way.to, changed),
-                                   phrase(book, "(%s + %s * %s)", entry_at(self, "sums", before, from, old), source,
+                                   phrase(book, "(%s + %s * %s)", entry_at(self, "sums", before, from, old), left,
                                           *gain ? spell_bound(book, gain, BINDS_ATOM) : "0"),
                                    weight));
 }
