@@ -63,6 +63,7 @@ typedef struct {
     bool plain;
     int64_t size;
     uint64_t seed;
+ bool many_symbols;
 } invention;
 
 static int64_t example_number(const model *parsed, size_t index, invention how) {
@@ -70,9 +71,11 @@ static int64_t example_number(const model *parsed, size_t index, invention how) 
     bool is_size = example_sizes_depend_on(parsed, index);
     if (!is_size && lowered_is_parameter(lowered_of(parsed->modulus), index))
         return EXAMPLE_MODULUS;
+    for (size_t k = 0; how.many_symbols && k < parsed->symbols.count; k++)
+        is_size |= model_depends_on(parsed, parsed->symbols.at[k], index);
     if (how.plain)
         return is_size ? how.size : EXAMPLE_NUMBER;
-    return is_size ? 2 + (int64_t)(random % 5) : 1 + (int64_t)(random % 7);
+    return is_size ? 2 + (int64_t)(random % (how.seed % 4 ? 4 : 7)) : 1 + (int64_t)(random % 7);
 }
 
 static problem *try_example(ways_context *ctx, const model *parsed, const binding *given, invention how) {
@@ -100,7 +103,7 @@ static problem *try_example(ways_context *ctx, const model *parsed, const bindin
 }
 
 problem *example_sized(ways_context *ctx, const model *parsed, const binding *given, int64_t size) {
-    return try_example(ctx, parsed, given, (invention){true, size, 1});
+    return try_example(ctx, parsed, given, (invention){true, size, 1, true});
 }
 
 problem *example_varied(ways_context *ctx, const model *parsed, const binding *given, uint64_t seed) {
@@ -121,7 +124,7 @@ static problem *best_example(ways_context *ctx, const model *parsed, const bindi
     uint64_t best_seed = 0;
     double best = -1;
     for (uint64_t seed = 0; seed < ARRAY_TRIES && best < 1e9 && context_ok(ctx); seed++) {
-        problem *candidate = try_example(ctx, parsed, given, (invention){score || seed < PLAIN_TRIES, EXAMPLE_SIZE, seed});
+        problem *candidate = try_example(ctx, parsed, given, (invention){score || seed < PLAIN_TRIES, EXAMPLE_SIZE, .seed = seed});
         double merit = !candidate ? 0 : score ? score(ctx, candidate) : INFINITY;
         if (context_ok(ctx) && merit > best) {
             best = merit;
@@ -134,7 +137,7 @@ static problem *best_example(ways_context *ctx, const model *parsed, const bindi
         if (costly)
             break;
     }
-    return context_ok(ctx) ? try_example(ctx, parsed, given, (invention){score || best_seed < PLAIN_TRIES, EXAMPLE_SIZE, best_seed}) : NULL;
+    return context_ok(ctx) ? try_example(ctx, parsed, given, (invention){score || best_seed < PLAIN_TRIES, EXAMPLE_SIZE, .seed = best_seed}) : NULL;
 }
 
 problem *example_problem(ways_context *ctx, const model *parsed, const binding *given, example_score *score) {
@@ -142,12 +145,12 @@ problem *example_problem(ways_context *ctx, const model *parsed, const binding *
         if (example_lacks(parsed, given, k) && parameter_is_array(&parsed->parameters.at[k]))
             return best_example(ctx, parsed, given, score);
     for (int64_t size = EXAMPLE_SIZE; size <= INT32_MAX; size *= 4) { /* until no size is negative */
-        problem *made = try_example(ctx, parsed, given, (invention){true, size, 0});
+        problem *made = try_example(ctx, parsed, given, (invention){true, size, .seed = 0});
         if (made || ctx->status != WAYS_INVALID)
             return made;
         context_recover(ctx);
     }
-    return try_example(ctx, parsed, given, (invention){true, EXAMPLE_SIZE, 0});
+    return try_example(ctx, parsed, given, (invention){true, EXAMPLE_SIZE, .seed = 0});
 }
 
 bool example_length(ways_context *ctx, const problem *question, const binding *given,

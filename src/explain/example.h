@@ -20,7 +20,7 @@ typedef double example_score(ways_context *ctx, const problem *candidate);
 /* The best of a fixed series of examples; without a `score`, the first that is a problem at all. */
 problem *example_problem(ways_context *ctx, const model *parsed, const binding *given, example_score *score);
 
-/* An example whose missing sizes are so large. */
+/* An example whose missing sizes, and numbers of symbols, are so large. */
 problem *example_sized(ways_context *ctx, const model *parsed, const binding *given, int64_t size);
 
 /* One of many small examples. If `given` is NULL, every value is made up. */

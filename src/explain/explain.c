@@ -1,7 +1,7 @@
 /* Chooses the lesson that fits the model and the method that will run. */
 #include "explain/explain.h"
 
-#include "count/routes/map/view.h"
+
 #include "explain/example.h"
 #include "explain/lessons/lessons.h"
 #include "explain/method.h"
@@ -49,6 +49,15 @@ static void tell_problem(lesson *told) {
                    told->line, told->by_columns ? "left" : "top");
 }
 
+/* `states` is 0 if they are too many to count. */
+static void tell_cost(lesson *told, size_t states, bool repeats) {
+    if (!states)
+        lesson_say(told, TOPIC_COST, "There are " CODE("%s") " %ss, and each tries every way on from every state.", told->size, told->line);
+    else
+        lesson_say(told, TOPIC_COST, "There are " CODE("%s") " %ss, and each has %zu entr%s to fill.%s", told->size, told->line, states, states > 1 ? "ies" : "y",
+                   repeats ? phrase(told->book, " As the steps are alike, squaring their matrix takes about " CODE("%zu^3 * log(%s)") " operations instead.", states, told->size) : "");
+}
+
 /* Which lessons the machine of the rules may give. */
 typedef enum { ONLY_SMALL_DP, ALSO_A_SUMMARY } machine_use;
 
@@ -72,6 +81,8 @@ static bool teach_lines(lesson *told, const problem *question, machine_use use) 
     else if (context_ok(ctx) && taught)
         lesson_of_many_states(told, listed ? &lines : NULL);
     told->is_small = dp.found;
+    if (context_ok(ctx) && taught)
+        tell_cost(told, dp.found ? dp.count : 0, has_length);
     dp_close(&dp);
     lines_close(&lines);
     return taught;
@@ -130,7 +141,11 @@ static void lesson_of_cells(lesson *told) {
         lesson_of_frontier(told);
 }
 
+/* Only a move that is the same everywhere is one term of a sum. */
 static bool has_plain_routes(ways_context *ctx, const model *parsed, const binding *given) {
+    for (size_t k = 0; k < parsed->moves.count; k++)
+        if (move_form_uses(&parsed->moves.at[k]) || parsed->moves.at[k].statement->loop_count)
+            return false;
     return parsed->family == FAMILY_PATHS && !example_beyond_plain_routes(ctx, parsed, given).source;
 }
 
@@ -142,8 +157,7 @@ static void choose_lesson(lesson *told, const solve_options *wanted) {
         lesson_of_classes(told);
     else if (parsed->family != FAMILY_PATHS)
         lesson_of_cells(told);
-    else if (has_plain_routes(told->ctx, parsed, told->given) &&
-             (told->lacks_values || !paths_stray_backwards(told->ctx, told->question)))
+    else if (has_plain_routes(told->ctx, parsed, told->given))
         lesson_of_paths(told);
     else
         lesson_of_routes(told, wanted);

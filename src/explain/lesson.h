@@ -88,7 +88,7 @@ typedef struct {
     const char *shortcut; /* its name, or NULL */
     worked_table shortcut_worked;
     const char *technique; /* how the method goes about it, where the lesson knows better than its name */
-    bool lacks_values, keeps_totals;
+    bool lacks_values, keeps_totals, has_listing;
     bool is_small; /* every state has its equation */
     count_plan plan; /* if it applies */
 } lesson;

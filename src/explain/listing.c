@@ -66,6 +66,7 @@ const char *lesson_symbol_count(lesson *told) {
 }
 
 void lesson_define(lesson *told, const char *entry, const char *meaning, const char *why) {
+ told->has_listing = true;
     lesson_say(told, TOPIC_STATE, "Let " CODE("%s") " be %s. %s", entry, meaning, why);
     (void)LIST_PUSH(told->ctx, &told->states, (lesson_state){.words = {entry, lesson_plain(told, meaning), NULL}});
 }

@@ -138,7 +138,7 @@ static void tell_plan(lesson *told) {
                answering_command(told), count_method_name(plan->method), idea_of(told));
     if (plan->method == METHOD_LANES && goal_is_best(&parsed->goal) && told->keeps_totals)
         lesson_say(told, TOPIC_METHOD,
-                   "A total is the index of an array, which each choice shifts. Where few of its values occur, it keeps a sorted list instead, without the entries that another beats in both the total and the goal.");
+                   "A total is the index of an array, which each choice shifts. Symbols that each add the same amount more are taken one unit at a time, as in an unbounded knapsack. Where few of its values occur, it keeps a sorted list instead, without the entries that another beats in both the total and the goal.");
     if (plan->method == METHOD_ELIMINATE)
         lesson_say(told, TOPIC_METHOD,
                    plan->sparse

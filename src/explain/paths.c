@@ -1,6 +1,7 @@
 /* The lesson of a `paths` model, whose state is a cell. */
 #include "explain/example.h"
 #include "explain/lesson.h"
+#include "explain/worked/spelling.h"
 
 #include "count/routes/map/view.h"
 
@@ -47,7 +48,7 @@ static bool hand_on(const paths_view *view, window *part, cell from, step_list *
 
 /* How many columns decide the table. Moves to the left bring routes back into it from further right. */
 static int64_t needed_columns(const paths_view *view) {
-    int64_t left = view->varying.count ? WIDEST_WINDOW : 0;
+    int64_t left = 0;
     for (size_t k = 0; k < view->fixed.count; k++)
         left = MAX(left, -MAX(view->fixed.at[k].right, -WIDEST_WINDOW));
     return MIN(view->question->columns, TABLE_COLUMNS + TABLE_ROWS * left);
@@ -192,9 +193,6 @@ typedef struct {
 static addend addend_of(lesson *told, const move_form *form) {
     phrasebook *book = told->book;
     const char *down = lesson_quantity(told, form->down), *right = lesson_quantity(told, form->right);
-    if (move_form_uses(form) & BOTH_AXES)
-        return (addend){"routes[i'][j']", phrase(book, "%s leads here from (i', j'), for each such cell",
-                                                 phrase_source(book, form->statement->where))};
     const char *row = stepped_back(told, "i", down, false), *column = stepped_back(told, "j", right, false);
     addend made = {phrase(book, "routes[%s][%s]", row, column), place_words(told, &form->from, row, column)};
     if (form->slides) {
@@ -202,11 +200,6 @@ static addend addend_of(lesson *told, const move_form *form) {
                           stepped_back(told, "j", right, true));
         const char *from = place_words(told, &form->from, "i'", "j'");
         made.condition = from ? phrase(book, "%s, for the cell (i', j') of each term", from) : NULL;
-    }
-    for (size_t k = 0; k < form->statement->loop_count; k++) {
-        const loop *repeat = &form->statement->loops[k];
-        made.sum = phrase(book, "%s for each %s in %s..%s", made.sum, repeat->name,
-                          lesson_quantity(told, repeat->first), lesson_quantity(told, repeat->last));
     }
     return made;
 }
@@ -256,7 +249,7 @@ static void tell_recurrence(lesson *told) {
     for (size_t k = 0; k < parsed->moves.count; k++) {
         const move_form *form = &parsed->moves.at[k];
         slides |= form->slides;
-        may_meet |= move_form_uses(form) || form->statement->loop_count ||
+        may_meet |=
                     !example_is_known(parsed, told->given, form->down) ||
                     !example_is_known(parsed, told->given, form->right);
     }
@@ -304,6 +297,8 @@ void lesson_of_paths(lesson *told) {
         (lesson_state){.words = {"routes[i][j]", "the number of routes that reach the cell", NULL}});
     tell_recurrence(told);
     tell_ends(told, phrase(told->book, "routes[%s][%s]", rows, columns));
+    lesson_say(told, TOPIC_COST, "There are " CODE("%s * %s") " cells, and each takes one addition for each move. Only the rows that a move can reach need be kept.",
+               spell_bound(told->book, spell_expr(told->book, parsed->rows), BINDS_PRODUCT), spell_bound(told->book, spell_expr(told->book, parsed->columns), BINDS_PRODUCT));
     window part;
     if (fill_window(told->ctx, told->question, &part) && part.rows)
         tell_table(told, &part);

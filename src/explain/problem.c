@@ -74,7 +74,9 @@ static void gather_needs(lesson *told, const lowered_rule *checked, phrase_list 
         return;
     for (size_t k = 0; k < checked->read_count && needs->count < MOST_POINTS; k++) {
         const char *need = need_of(told, checked->reads[k]);
-        if (!read_is_counted(checked, k) && !phrase_listed(needs, need))
+        bool names_a_point = checked->reads[k]->kind == LOWERED_CELL && k + 1 < checked->read_count &&
+                             checked->reads[checked->read_count - 1]->where.offset == checked->reads[k]->where.offset;
+        if (!read_is_counted(checked, k) && !names_a_point && !phrase_listed(needs, need))
             phrase_push(told->book, needs, need);
     }
 }

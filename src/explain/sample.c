@@ -10,7 +10,7 @@ enum { TRIES = 60, TRIAL_ROOM = 72, OWN_ROOM = 160, MOST_VALUES = 120 };
 enum { TABLE_WIDTH = 94, MOST_ROWS = 16, FEW_ENTRIES = 9, MANY_ENTRIES = 40, ENOUGH_MERGES = 3 };
 
 /* The merit of a whole table that fits on the page, and of one that is also a good example. */
-enum { FITTING = 16, PERFECT = FITTING + 4 + 2 + ENOUGH_MERGES + 1 };
+enum { FITTING = 16, PERFECT = FITTING + 4 + 2 + 2 + ENOUGH_MERGES + 1 };
 
 bool lesson_forgive(ways_context *ctx) {
     if (ctx->status == WAYS_INVALID || (ctx->status == WAYS_LIMIT && !ctx->out_of_memory))
@@ -76,7 +76,22 @@ static bool has_few_values(const problem *sample) {
     return values <= MOST_VALUES;
 }
 
-/* A good example has an answer that is no accident, and entries that several terms meet in. */
+static bool has_plain_values(const problem *sample) {
+    bool plain = true;
+    for (size_t k = 0; k < sample->model->parameters.count; k++) {
+        const array *items = sample->bindings[k].array;
+        const parameter *declared = &sample->model->parameters.at[k];
+        if (declared->kind == PARAMETER_WORD)
+            plain &= items && items->rows > 2;
+        else if (declared->kind == PARAMETER_INTEGER || declared->kind == PARAMETER_FREE)
+            plain &= sample->bindings[k].number > 1 + example_sizes_depend_on(sample->model, k);
+        for (size_t at = 0; items && items->integers && at < array_size(items); at++)
+            plain &= items->integers[at] != 0;
+    }
+    return plain;
+}
+
+/* A good example has no value that is too small to learn from, an answer that is no accident, and entries that several terms meet in. */
 static int merit_of(worked_table *worked) {
     worksheet *sheet = worked->sheet;
     size_t merges = 0, zeros = 0;
@@ -89,8 +104,10 @@ static int merit_of(worked_table *worked) {
         return merit;
     bool telling = sheet_result(sheet, sheet->scratch) && mpq_sgn(sheet->scratch) &&
                    mpq_cmp_ui(sheet->scratch, 1, 1) != 0;
-    merit += 4 * telling + 2 * (sheet->count >= FEW_ENTRIES && sheet->count <= MANY_ENTRIES && 2 * zeros < sheet->count);
-    return merit + (lay_out(worked) ? FITTING : 4);
+    merit += 4 * telling;
+    if (sheet->count <= MANY_ENTRIES && 2 * zeros < sheet->count)
+        merit += (sheet->count >= FEW_ENTRIES) + (sheet->count >= FEW_ENTRIES * 2 / 3);
+    return merit + 2 * has_plain_values(sheet->sample) + (lay_out(worked) ? FITTING : 4);
 }
 
 /* 0 if the sample is of no use. */
@@ -111,11 +128,14 @@ static bool make_up(const lesson *told, worked_table *worked, const worked_recip
     const binding *best_given = NULL;
     uint64_t best_seed = 0;
     int best = 0;
-    for (int keeps = told->lacks_values; keeps >= 0 && best < FITTING; keeps--)
+    bool has_some = false;
+    for (size_t k = 0; k < parsed->parameters.count; k++)
+        has_some |= told->lacks_values && told->given[k].given;
+    for (int keeps = has_some; keeps >= 0 && best < FITTING; keeps--)
         for (uint64_t seed = 0; seed < (parsed->parameters.count ? TRIES : 1) && best < PERFECT; seed++) {
             problem *sample = example_varied(ctx, parsed, keeps ? told->given : NULL, seed);
             int merit = try_sample(worked, recipe, sample, TRIAL_ROOM);
-            bool hopeless = keeps && sample && !has_few_values(sample);
+            bool hopeless = (keeps && sample && !has_few_values(sample)) || (seed > TRIES / 4 && best && best <= ENOUGH_MERGES + 1);
             problem_free(ctx, sample);
             if (merit > best) {
                 best = merit;
@@ -181,7 +201,7 @@ static const char *sample_words(const lesson *told, const worksheet *sheet) {
 /* The last entry that a few terms meet in, and then the answer. */
 static void tell_equations(lesson *told, topic subject, worksheet *sheet) {
     uint32_t chosen = NO_ID;
-    size_t most = 1;
+    size_t most = 2;
     for (uint32_t k = 0; k < sheet->count; k++) {
         size_t terms = sheet->entries[k].terms, merit = terms > 3 ? 2 : terms > 1 ? 3 : terms;
         if (sheet->entries[k].row && merit >= most) {
@@ -219,8 +239,8 @@ void lesson_work(lesson *told, topic subject, worked_recipe recipe) {
     for (size_t k = 0; k < worked->table.cells.count; k++)
         has_dash |= strcmp(worked->table.cells.at[k], "-") == 0;
     const phrase_list *letters = &worked->sheet->letters;
-    lesson_say(told, subject, "%s%sHere is %s%s%s.", sample_words(told, worked->sheet),
+    lesson_say(told, subject, "%s%sHere is %s%s.%s",  sample_words(told, worked->sheet),
                letters->count ? phrase(told->book, "Then %s. ", lesson_codes(told->book, letters)) : "", whole ? "" : "the start of ",
-               recipe.shows, has_dash ? ", with a dash where nothing leads" : "");
+               recipe.shows, has_dash ? " Nothing leads to a dash." : "");
     tell_equations(told, subject + 1, worked->sheet);
 }

@@ -186,6 +186,25 @@ const char *account_update(const account *asked, const char *to, const char *fro
                        : phrase(book, "%s += %s", to, with_price(asked, from, price));
 }
 
+const char *account_sums_words(phrasebook *book, const char *sums, const char *entry, const char *gain, bool bracketed) {
+    if (!*gain)
+        return sums;
+    const char *more = strcmp(gain, "1") == 0 ? entry : phrase(book, "%s * %s", entry, spell_bound(book, gain, BINDS_ATOM));
+    return phrase(book, bracketed ? "(%s + %s)" : "%s + %s", sums, more);
+}
+
+void account_list_update(const account *asked, int depth, const char *to, const char *from, const char *price) {
+    enum { WIDEST_LINE_OF_CODE = 96 };
+    lesson *told = asked->told;
+    if (strlen(account_update(asked, to, from, price)) + 4 * (size_t)depth > WIDEST_LINE_OF_CODE) {
+        const char *name = spell_fresh(told->book, asked->parsed, "offer");
+        lesson_list(told, TOPIC_EQUATIONS, depth, phrase(told->book, "%s = %s", name, with_price(asked, from, price)));
+        from = name;
+        price = "";
+    }
+    lesson_list(told, TOPIC_EQUATIONS, depth, account_update(asked, to, from, price));
+}
+
 static const char *name_of(const void *job, const lowered *node) {
     const kept_total *kept = find_total(job, node);
     return kept ? kept->name : NULL;
@@ -376,7 +395,7 @@ const char *account_cost_words(const account *asked) {
     phrase_list causes = {0};
     for (size_t k = 0; k < asked->total_count; k++)
         phrase_add(book, &causes, CODE("%s"), spell_node(book, asked->totals[k].whole));
-    return causes.count ? phrase(book, " T is the number of values that %s can take%s, which is what makes the states many.",
+    return causes.count ? phrase(book, " T is the number of values that %s can take%s, so the states grow with that.",
                                  phrase_join(book, &causes, ", ", " and "), causes.count > 1 ? " together" : "")
                         : "";
 }

@@ -68,6 +68,12 @@ const char *account_factor_words(phrasebook *book, const rule_form *form, const 
 /* "to += from * price", or "to = max(to, from + price)". The price may be "". */
 const char *account_update(const account *asked, const char *to, const char *from, const char *price);
 
+/* What the second table hands on: its own entry, and the gain for each way in the first. */
+const char *account_sums_words(phrasebook *book, const char *sums, const char *entry, const char *gain, bool bracketed);
+
+/* Lists an update in the recurrence, on two lines if it is long. */
+void account_list_update(const account *asked, int depth, const char *to, const char *from, const char *price);
+
 /* Lists how an entry goes into the answer. `sums` is its entry in the second table. If it is the only one and
  * there is nothing to judge, that is one equation. */
 void account_list_answer(const account *asked, int depth, const char *entry, const char *sums);

@@ -2,6 +2,7 @@
 #include "symmetry/classes.h"
 
 #include "explain/lessons/lessons.h"
+#include "explain/worked/spelling.h"
 #include "outcome/space.h"
 #include "symmetry/outcomes/images.h"
 
@@ -110,7 +111,7 @@ static void tell_fixed(lesson *told, bool is_free) {
     else if (renames)
         lesson_say(told, TOPIC_EQUATIONS, "fixed[g] = product(the symbols that come back after len(o) renamings, for each orbit o of g)");
     else
-        lesson_say(told, TOPIC_EQUATIONS, "fixed[g] = (%s)^orbits(g)", symbols);
+        lesson_say(told, TOPIC_EQUATIONS, "fixed[g] = %s^orbits(g)", spell_bound(told->book, symbols, BINDS_ATOM));
     if (parsed->family == FAMILY_SEQUENCE && parsed->up_to & UP_TO_SHIFT)
         lesson_say(told, TOPIC_REMARKS, "A shift by s has " CODE("gcd(s, %s)") " orbits. So only the divisors d of " CODE("%s") " need be tried, each for the " CODE("phi(%s / d)") " shifts with d orbits.",
                    length, length, length);

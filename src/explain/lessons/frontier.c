@@ -64,10 +64,30 @@ static const char *frontier_words(const crossing *self, const frontier_state *st
     return length ? sheet_phrase(self->sheet, "%s", made) : "none";
 }
 
+/* Slides reach too far for a mark in each column to tell the states apart. */
+static bool has_profile(const problem *question) {
+    bool has = question->model->family == FAMILY_TILES || question->model->family == FAMILY_PIECES;
+    for (const piece *own = question->pieces.at; own && own < question->pieces.at + question->pieces.count; own++)
+        for (size_t k = 0; k < own->attacks.count; k++)
+            has &= !own->attacks.at[k].slides;
+    return has;
+}
+
+static const char *profile_words(const crossing *self, const frontier_state *state) {
+    char made[MOST_CELLS + 1] = "";
+    memset(made, '.', (size_t)machine_order(self->compiled)->width);
+    for (size_t k = 0; k < machine_field_count(self->compiled); k++) {
+        field_info field = machine_field(self->compiled, k);
+        if (field.kind == FIELD_CELLS && machine_field_value(self->compiled, state->words, STATE_WORDS, k))
+            made[field.offset] = '#';
+    }
+    return sheet_phrase(self->sheet, "%s", made);
+}
+
 static uint32_t name_state(const crossing *self, const frontier_state *state, int64_t steps) {
     worksheet *sheet = self->sheet;
     const char *label = sheet->sample->model->choice.kind ? frontier_words(self, state, steps)
-                                                          : sheet_phrase(sheet, "s%zu", self->states.count - self->layer);
+ : has_profile(sheet->sample) ? profile_words(self, state) : sheet_phrase(sheet, "s%zu", self->states.count - self->layer);
     const char *row = sheet_phrase(sheet, "%s%sk=%" PRId64, *self->table == 'd' ? "" : self->table, *self->table == 'd' ? "" : " ", steps);
     for (size_t known = sheet->count;; label = sheet_phrase(sheet, "%s'", label)) {
         uint32_t entry = sheet_entry_for(sheet, sheet_phrase(sheet, "%s[%" PRId64 "][%s]", self->table, steps, label), row, label);
@@ -209,7 +229,7 @@ static void tell_cost(lesson *told) {
     const char *remark = "";
     if (parsed->family != FAMILY_SEQUENCE) {
         const char *columns = spell_bound(book, spell_expr(book, parsed->columns), BINDS_PRODUCT);
-        remark = phrase(book, " The states grow exponentially with the frontier, so go along the longer side: it is then " CODE("min(%s, %s)") " cells wide.", steps, columns);
+        remark = phrase(book, " The states grow exponentially with the frontier, so go along the longer side: it is then " CODE("%s") " cells wide.", strcmp(steps, columns) ? phrase(book, "min(%s, %s)", steps, columns) : steps);
         steps = phrase(book, "%s * %s", steps, columns);
     } else if (parsed->on_graph) {
         remark = " The states grow exponentially with the frontier, so a large graph is taken in an order that keeps that small.";
@@ -240,5 +260,6 @@ void lesson_of_frontier(lesson *told) {
     lesson_work(told, TOPIC_TABLE,
                 (worked_recipe){fill_frontier, .shows = parsed->choice.kind
                     ? CODE("dp") ". A state shows its frontier: " CODE(".") " for a vertex without edges, " CODE("*") " for one that can take no more, and else its component or its degree; an apostrophe marks another state that looks the same"
-                    : CODE("dp") ", where the states of each row are numbered as they are met"});
+ : has_profile(told->question) ? CODE("dp") ". A state has a mark for each place across the frontier: " CODE("#") " if a cell ahead of it is covered or closed; an apostrophe marks another state that looks the same"
+ : CODE("dp") ", where the states of each row are numbered as they are met"});
 }

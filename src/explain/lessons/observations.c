@@ -182,7 +182,7 @@ void lesson_of_observations(lesson *told) {
         phrase_push(told->book, &seen, spell_expr(told->book, first[k].condition));
     told->line = "cell";
     lesson_tell_task(told);
-    lesson_say(told, TOPIC_PROBLEM, "Outcomes count as one if they have the same %s everywhere.", lesson_codes(told->book, &seen));
+    lesson_say(told, TOPIC_PROBLEM, "Outcomes count as one if they have the same %s%s.", lesson_codes(told->book, &seen), rule_lowered(first)->indices ? " at every place" : "");
     if (parsed->observed.count == 1 && !rule_lowered(first)->indices && !first->statement->loop_count)
         teach_one_value(told, lowered_of(first->condition));
     else

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MOST_ITEMS = 1 << 24, MOST_FRACTIONS = 1 << 12, FILE_COLUMNS = 3, MOST_LETTERS = 4 };
+enum { MOST_ITEMS = 1 << 24, MOST_FRACTIONS = 1 << 12, FILE_COLUMNS = 3, MOST_LETTERS = 4, FEW_EDGES = 12 };
 
 static uint64_t draw(uint64_t *random, uint64_t choices) {
     *random = hash_mix(*random, 3);
@@ -32,13 +32,22 @@ static void fill_integers(array *items, size_t count, uint64_t random) {
             ranges[chosen].least + (int64_t)draw(&random, (uint64_t)(ranges[chosen].most - ranges[chosen].least + 1));
 }
 
+static bool repeats_an_edge(const array *items, const int64_t *ends) {
+    for (const int64_t *other = items->integers; other < ends; other += items->columns)
+        if (MIN(other[0], other[1]) == ends[0] && MAX(other[0], other[1]) == ends[1])
+            return true;
+    return false;
+}
+
 /* The first rows make a tree. Any others mostly lead onwards too, so that often there is no circle. */
 static void fill_edges(array *items, int64_t vertices, uint64_t random) {
     bool circles = draw(&random, 3) == 0;
     for (int64_t row = 0; row < items->rows && items->columns >= 2 && vertices > 1; row++) {
         int64_t *ends = items->integers + row * items->columns;
-        ends[1] = row + 2 <= vertices ? row + 2 : 2 + (int64_t)draw(&random, (uint64_t)vertices - 1);
-        ends[0] = 1 + (int64_t)draw(&random, (uint64_t)ends[1] - 1);
+        for (int tries = 0; !tries || (row < FEW_EDGES && tries < FEW_EDGES && repeats_an_edge(items, ends)); tries++) {
+            ends[1] = row + 2 <= vertices ? row + 2 : 2 + (int64_t)draw(&random, (uint64_t)vertices - 1);
+            ends[0] = 1 + (int64_t)draw(&random, (uint64_t)ends[1] - 1);
+        }
         if (circles && row + 2 > vertices)
             SWAP(ends[0], ends[1]);
     }
@@ -74,7 +83,7 @@ static bool measure_array(ways_context *ctx, const model *parsed, const binding 
                           uint64_t random, array *items) {
     const parameter *declared = &parsed->parameters.at[index];
     int64_t sizes[] = {1, 1};
-    for (size_t k = 0; k < declared->dimensions && !declared->is_graph && !(k && declared->ragged); k++)
+    for (size_t k = 0; k < declared->dimensions && declared->sizes[k] && !(k && declared->ragged); k++)
         if (!binding_evaluate(ctx, parsed, values, declared->sizes[k], &sizes[k]))
             return false;
     if (declared->is_graph)
@@ -147,4 +156,7 @@ void invent_array(ways_context *ctx, const model *parsed, binding *values, size_
                      declared->kind == PARAMETER_CHARACTERS ? declared->characters
                                                             : word_letters(parsed, seed, room),
                      seed);
+    bool thins = !plain && items->characters && declared->characters.count && draw(&seed, 2);
+    for (size_t k = 0; thins && k < count; k++) /* the first character is usually the free cell */
+        items->characters[k] = draw(&seed, 4) ? declared->characters.codes[0] : items->characters[k];
 }

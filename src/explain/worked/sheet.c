@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Numbers stay so short that their memory need not be counted. */
-enum { MOST_BITS = 200, TERMS_FOR_AN_ENTRY = 12, MOST_SPELLED_TERMS = 6, WIDEST_EQUATION = 94 };
+enum { MOST_BITS = 200, TERMS_FOR_AN_ENTRY = 12, WIDEST_TERMS = 64, WIDEST_EQUATION = 94 };
 
 worksheet *worksheet_new(ways_context *ctx) {
     worksheet *sheet = memory_new(ctx, 1, sizeof *sheet);
@@ -193,11 +193,12 @@ static const char *term_words(worksheet *sheet, const sheet_term *term, bool by_
 static const char *terms_words(worksheet *sheet, uint32_t entry, bool by_names) {
     phrasebook *book = &sheet->book;
     phrase_list terms = {0};
-    for (size_t k = 0; k < sheet->terms.count && terms.count <= MOST_SPELLED_TERMS; k++)
-        if (sheet->terms.at[k].to == entry)
-            phrase_push(book, &terms,
-                        terms.count < MOST_SPELLED_TERMS ? term_words(sheet, &sheet->terms.at[k], by_names)
-                                                         : "...");
+    for (size_t k = 0, width = 0; k < sheet->terms.count && width <= WIDEST_TERMS; k++)
+        if (sheet->terms.at[k].to == entry) {
+            const char *words = term_words(sheet, &sheet->terms.at[k], by_names);
+            width += strlen(words) + 3;
+            phrase_push(book, &terms, width <= WIDEST_TERMS || terms.count + 1 == sheet->entries[entry].terms ? words : "...");
+        }
     const char *between = sheet->combine == COMBINE_SUM ? " + " : ", ";
     const char *all = phrase_replace(book, phrase_join(book, &terms, between, between), "+ -", "- ");
     all = phrase_replace(book, all, "- 1 * ", "- ");

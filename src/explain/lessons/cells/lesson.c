@@ -146,11 +146,11 @@ static void list_step(const outline *self) {
     const char *gain = named_if_long(self, TOPIC_EQUATIONS, depth, "gain", words_of_shares(self, &self->plan.gains, IN_A_STEP));
     const char *weight = named_if_long(self, TOPIC_EQUATIONS, depth, "factor", weight_words(self, IN_A_STEP));
     const char *from = subscripted(self, "dp", before, BEFORE_A_STEP);
-    lesson_list(told, TOPIC_EQUATIONS, depth, account_update(&self->asked, subscripted(self, "dp", step, IN_A_STEP), from, self->asked.best ? gain : weight));
+    account_list_update(&self->asked, depth, subscripted(self, "dp", step, IN_A_STEP), from, self->asked.best ? gain : weight);
     if (self->has_sums)
         lesson_list(told, TOPIC_EQUATIONS, depth,
                     account_update(&self->asked, subscripted(self, "sums", step, IN_A_STEP),
-                                   phrase(book, *weight ? "(%s + %s * %s)" : "%s + %s * %s", subscripted(self, "sums", before, BEFORE_A_STEP), from, spell_bound(book, gain, BINDS_ATOM)), weight));
+                                   account_sums_words(book, subscripted(self, "sums", before, BEFORE_A_STEP), from, gain, *weight), weight));
 }
 
 static void list_matcher(const outline *self, const named_part *named, size_t last) {
@@ -254,6 +254,39 @@ static const char *range_words(const outline *self, const named_part *named) {
     return part->kind == PART_DEFINITION ? NULL : symbols;
 }
 
+/* The rule that ties the cells that are furthest apart. */
+static const char *widest_rule(const outline *self) {
+    const scheme_site *widest = NULL;
+    board_axis along = self->by_columns ? AXIS_COLUMNS : AXIS_ROWS;
+    for (size_t k = 0; k < self->plan.sites.count; k++) {
+        const scheme_site *site = self->plan.sites.at[k];
+        if (!widest || site->high[along] - site->low[along] > widest->high[along] - widest->low[along])
+            widest = site;
+    }
+    return widest ? spell_node(self->told->book, widest->node) : NULL;
+}
+
+/* What to blame for the part; NULL if it has only a few values, or those of one cell. */
+static const char *cause_words(const outline *self, const named_part *named, const char *range) {
+    const scheme_part *part = named->part;
+    if (part->kind == PART_KEPT || part->kind == PART_MEMO || (range && strspn(range, "0123456789 +^") == strlen(range)))
+        return NULL;
+    if (part->kind == PART_CELLS)
+        return self->is_board || part->depth > 1 ? widest_rule(self) : NULL;
+    return part->kind == PART_DEFINITION ? part_label(self, named) : spell_node(self->told->book, part->node);
+}
+
+/* Whether the total is the goal again, and its rules only ask for a good one. */
+static bool repeats_the_goal(const outline *self, const scheme_part *part) {
+    const share_list *gains = &self->plan.gains;
+    bool repeats = self->asked.best && part->kind == PART_TOTAL && !part->untested && !self->plan.finish.count &&
+                   strcmp(words_of_shares(self, &part->shares, IN_A_STEP), words_of_shares(self, gains, IN_A_STEP)) == 0;
+    for (size_t k = 0; repeats && k < part->tests.count; k++)
+        repeats = part->tests.at[k].required && part->tests.at[k].op != OP_UNEQUAL &&
+                  order_satisfies(part->tests.at[k].op, self->parsed->goal.kind == GOAL_MAXIMIZE ? 1 : -1);
+    return repeats;
+}
+
 /* A set of used symbols tells how many cells are filled, so its sets are shared among the rows. */
 static void tell_cost(const outline *self) {
     lesson *told = self->told;
@@ -263,17 +296,22 @@ static void tell_cost(const outline *self) {
     for (const named_part *named = self->parts; named < self->parts + self->count; named++) {
         const char *range = range_words(self, named), *label = part_label(self, named);
         by_sets |= named->all_different;
+        if (named->part->kind == PART_FOLD && named->part->node->fold == FOLD_EXTREME && !named->part->untested)
+            lesson_say(told, TOPIC_REMARKS, "Only how " CODE("%s") " compares with its bounds matters, so a program can keep a flag for each instead.", label);
+        if (repeats_the_goal(self, named->part))
+            lesson_say(told, TOPIC_REMARKS, CODE("%s") " is the goal itself, and its rule only asks for a good one. So a program can leave it out of the state, and test the answer instead.", label);
         if (named->part->depth)
             phrase_push(book, &factors, range ? strchr(range, '^') && !strchr(range, ' ') ? range : spell_bound(book, range, BINDS_PRODUCT) : phrase(book, "values(%s)", label));
-        if (named->part->depth && (!range || strspn(range, "0123456789 +") != strlen(range)))
-            phrase_add(book, &causes, CODE("%s"), named->part->kind == PART_CELLS ? label : spell_node(book, named->part->node ? named->part->node : lowered_of(self->parsed->rows)));
+        const char *cause = named->part->depth ? cause_words(self, named, range) : NULL;
+        if (cause && !phrase_listed(&causes, cause))
+            phrase_push(book, &causes, cause);
     }
     const char *cells = spell_bound(book, cells_words(self), BINDS_PRODUCT), *states = phrase_join(book, &factors, " * ", " * ");
     const char *entries = by_sets ? states : *states ? phrase(book, "%s * %s", cells, states) : cells;
     lesson_say(told, TOPIC_COST, "There are at most " CODE("%s") " entries%s, and each tries " CODE("%s") " symbols. Only two rows are needed at a time.%s%s", entries,
                by_sets ? ", as the size of the set tells the row" : "", lesson_symbol_count(told),
                strstr(states, "values(") ? " Here " CODE("values") " counts the different ones that occur." : "",
-               causes.count ? phrase(book, " The states are many because of %s.", phrase_join(book, &causes, ", ", " and ")) : "");
+               causes.count ? phrase(book, " The states are many because of %s.", lesson_codes(book, &causes)) : "");
 }
 
 bool lesson_of_scheme(lesson *told) {

@@ -270,8 +270,8 @@ const char *words_of_meaning(const outline *self, const named_part *named) {
     const char *written = part->node ? with_turn(self, part->turn, spell_node(book, part->node)) : phrase(book, "x[%" PRId64 "]", part->index);
     if (part->kind == PART_CELLS || part->kind == PART_DEFINITION)
         return self->is_board ? "the last R cells, which are all that rules tie to later ones"
-               : part->depth == 1 ? phrase(book, "the last %s", part->kind == PART_CELLS ? "cell" : "value of that definition")
-                                  : phrase(book, "the last %" PRId64 " %s", part->depth, part->kind == PART_CELLS ? "cells" : "values of that definition");
+               : part->depth == 1 ? phrase(book, "the last %s", part->kind == PART_CELLS ? "cell" : "value of the model's definition")
+                                  : phrase(book, "the last %" PRId64 " %s", part->depth, part->kind == PART_CELLS ? "cells" : "values of the model's definition");
     if (part->kind == PART_TOTAL)
         return phrase(book, CODE("%s") " so far%s", total_words(self, part), part->modulus ? phrase(book, ", modulo " CODE("%s"), spell_node(book, part->modulus)) : "");
     if (part_is_order(part))

@@ -15,6 +15,7 @@ typedef struct {
     bool valued, taken;
     scope at;
     uint64_t cells;
+    bool on_edge; /* a tree's listing takes it at its edge, even if it reads only one end */
 } local_factor;
 
 typedef struct {
@@ -31,6 +32,7 @@ typedef struct {
 typedef struct {
     const account *asked;
     worksheet *sheet;
+    bool lists_tree;
     size_t factor_count, table_count, row_count;
     local_factor factors[MOST_LOCAL_FACTORS];
     joined_table tables[2 * MOST_CELLS + 1];
@@ -66,6 +68,10 @@ bool graph_is_tree(ways_context *ctx, const problem *question) {
     return is_tree;
 }
 
+static uint64_t ends_of(const problem *sample, int64_t edge) {
+    return (uint64_t)1 << (problem_edge_ends(sample, edge)[0] - 1) | (uint64_t)1 << (problem_edge_ends(sample, edge)[1] - 1);
+}
+
 static void add_places(joiner *self, local_factor made) {
     const problem *sample = self->sheet->sample;
     bool by_cell = made.node->kind == LOWERED_FOLD && made.node->area->shape == AREA_WHOLE, applies = true;
@@ -76,6 +82,7 @@ static void add_places(joiner *self, local_factor made) {
         own.cells = (uint64_t)1 << (row - 1);
         self->sound = self->factor_count < MOST_LOCAL_FACTORS &&
                       (by_cell || evaluation_applies(self->sheet->book.ctx, sample, own.node, own.at, &applies, &own.cells));
+        own.cells |= made.on_edge ? ends_of(sample, made.at.loops[0]) : 0;
         if (self->sound && applies)
             self->factors[self->factor_count++] = own;
     }
@@ -101,7 +108,8 @@ static void add_terms(joiner *self, const lowered *read, local_factor made) {
     made.valued = !read->inner || read->inner->valued;
     size_t allowance = MOST_LOOP_VALUES;
     const expr *culprit;
-    if (read->kind != LOWERED_OVER)
+    made.on_edge = self->lists_tree && read->kind == LOWERED_OVER;
+ if (read->kind != LOWERED_OVER)
         add_places(self, made);
     else if (problem_repeat(self->sheet->book.ctx, self->sheet->sample, read->repeats, (scope){0}, &allowance, add_repeat,
                             &(repeated_factor){self, made}, &culprit))
@@ -111,13 +119,15 @@ static void add_terms(joiner *self, const lowered *read, local_factor made) {
 static void gather_factors(joiner *self) {
     const account *asked = self->asked;
     const problem *sample = self->sheet->sample;
+    for (int64_t edge = 1; self->lists_tree && edge < sample->rows; edge++) /* these only tie the ends together */
+        self->factors[self->factor_count++] = (local_factor){.cells = ends_of(sample, edge)};
     for (const rule *own = sample->rules.at; own && own < sample->rules.at + sample->rules.count; own++)
         if (!account_waits(asked, lowered_of(own->form->condition)))
-            add_places(self, (local_factor){FACTOR_RULE, own->form->forbidden, lowered_of(own->form->condition), .at = {own->loops, 1, 1, {0}}});
+            add_places(self, (local_factor){FACTOR_RULE, own->form->forbidden, lowered_of(own->form->condition), .at = {own->loops, 1, 1, {0}}, .on_edge = self->lists_tree && own->form->statement->loop_count});
     for (const weight_factor *factor = asked->factors; factor < asked->factors + asked->factor_count; factor++)
         for (const rule *own = sample->weights.at; !factor->at_end && own && own < sample->weights.at + sample->weights.count; own++)
             if (own->form == factor->form)
-                add_places(self, (local_factor){FACTOR_WEIGHT, 0, factor->node, true, .at = {own->loops, 1, 1, {0}}});
+                add_places(self, (local_factor){FACTOR_WEIGHT, 0, factor->node, true, .at = {own->loops, 1, 1, {0}}, .on_edge = self->lists_tree && own->form->statement->loop_count});
     for (size_t k = 0; k < asked->share_count; k++)
         if (asked->shares[k].read)
             add_terms(self, asked->shares[k].read, (local_factor){FACTOR_GOAL, .index = k});
@@ -149,7 +159,7 @@ static void add_row(joiner *self, const join *made, table_row row) {
     worksheet *sheet = self->sheet;
     phrasebook *book = &sheet->book;
     for (size_t k = 0; k < self->factor_count; k++)
-        if (made->factors >> k & 1 && !apply(self, &self->factors[k], &row)) {
+        if (made->factors >> k & 1 && self->factors[k].node && !apply(self, &self->factors[k], &row)) {
             sheet_neutral_price(sheet);
             return;
         }
@@ -275,7 +285,8 @@ bool joins_fill(worksheet *sheet, const void *job) {
         return false;
     self->asked = &recipe->asked;
     self->sheet = sheet;
-    self->sound = true;
+    self->lists_tree = recipe->lists_tree;
+ self->sound = true;
     mpq_init(self->amount);
     gather_factors(self);
     const joined_table *last = eliminate_all(self);

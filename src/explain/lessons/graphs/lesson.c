@@ -168,8 +168,9 @@ bool lesson_of_tables(lesson *told) {
     if (parsed->connects || parsed->family != FAMILY_SEQUENCE || !has_local_factors(&self, &on_ends))
         return false;
     self.recipe.is_tree = is_on_a_tree(&self);
-    lesson_tell_task(told);
-    (self.recipe.is_tree && on_ends ? teach_tree : teach_any_graph)(&self);
+    self.recipe.lists_tree = self.recipe.is_tree && on_ends;
+ lesson_tell_task(told);
+ (self.recipe.lists_tree ? teach_tree : teach_any_graph)(&self);
     lesson_work(told, TOPIC_TABLE, (worked_recipe){joins_fill, &self.recipe, .shows = "each table, in the order that they are made"});
     return true;
 }

@@ -220,7 +220,7 @@ static void list_start(const route_lesson *self) {
     const char *entry = entry_at(self, "dp", "0", way.to, totals);
     gain = *gain ? gain : "0";
     lesson_list(told, way.subject, way.depth, phrase(self->book, "%s = %s", entry, asked->best ? gain : *weight ? weight : "1"));
-    if (asked->averages && asked->goal_adds)
+    if (asked->averages && asked->goal_adds && strcmp(gain, "0") != 0)
         lesson_list(told, way.subject, way.depth,
                     phrase(self->book, "%s = %s * %s", entry_at(self, "sums", "0", way.to, totals), entry,
                            spell_bound(self->book, gain, BINDS_ATOM)));
@@ -232,13 +232,11 @@ static void list_update(const route_lesson *self, arrival way, spot from) {
     const char *before = phrase(book, "%s-1", self->moves_made), *old = account_subscripts(asked, ""),
                *changed = account_subscripts(asked, "new_"), *gain = gain_words(self, way), *weight = weight_words(self, way);
     const char *left = entry_at(self, "dp", before, from, old);
-    lesson_list(self->told, way.subject, way.depth,
-                account_update(asked, entry_at(self, "dp", self->moves_made, way.to, changed), left, asked->best ? gain : weight));
+    account_list_update(asked, way.depth, entry_at(self, "dp", self->moves_made, way.to, changed), left, asked->best ? gain : weight);
     if (asked->averages && asked->goal_adds)
         lesson_list(self->told, way.subject, way.depth,
                     account_update(asked, entry_at(self, "sums", self->moves_made, way.to, changed),
-                                   phrase(book, "(%s + %s * %s)", entry_at(self, "sums", before, from, old), left,
-                                          *gain ? spell_bound(book, gain, BINDS_ATOM) : "0"),
+                                   account_sums_words(book, entry_at(self, "sums", before, from, old), left, gain, *weight),
                                    weight));
 }
 
@@ -380,7 +378,7 @@ static void tell_cost(const route_lesson *self) {
     const char *arcs = parsed->on_graph ? lesson_edges(self->told) : phrase(book, "%s * %s", cells, moves_words(self));
     const char *layers = parsed->steps[0] ? phrase(book, "%s * ", spell_bound(book, spell_expr(book, parsed->steps[1]), BINDS_PRODUCT)) : "";
     lesson_say(self->told, TOPIC_COST, "There are " CODE("%s%s%s") " entries, and " CODE("%s%s%s") " moves between them, each taken once.%s%s",
-               layers, cells, account_cost_factor(asked), layers, arcs, account_cost_factor(asked), account_cost_words(asked),
+               layers, *layers || asked->total_count ? cells : spell_unbound(book, cells), account_cost_factor(asked), layers, arcs, account_cost_factor(asked), account_cost_words(asked),
                self->recipe.order == NEAREST_FIRST ? " A heap adds a logarithm to that, and the queue of a breadth-first search does not." : "");
     if (parsed->steps[0] && !asked->total_count && (self->takes_powers || self->told->lacks_values))
         lesson_of_powers(self->told, spell_expr(book, parsed->steps[1]), cells);
@@ -407,5 +405,5 @@ void lesson_of_routes(lesson *told, const solve_options *wanted) {
     list_start(&self);
     list_ends(&self);
     tell_cost(&self);
-    lesson_work(told, TOPIC_TABLE, (worked_recipe){journeys_fill, &self.recipe, .shows = CODE("dp")});
+    lesson_work(told, TOPIC_TABLE, (worked_recipe){journeys_fill, &self.recipe, .shows = self.recipe.asked.averages && self.recipe.asked.goal_adds ? CODE("dp") " and " CODE("sums") : CODE("dp")});
 }
