@@ -121,6 +121,12 @@ const helper general_helpers[] = {
      "if gaps_met == 3: stop(\"a comma may or may not part two numbers\")\n"
      "return value\n"
      "}"},
+    {"pass_fraction", 0,
+     "def number pass_fraction() {\n"
+     "read_sign()\n"
+     "while peek() > ' ': take()\n"
+     "return ZERO\n"
+     "}"},
     {"read_fraction", 0,
      "def number read_fraction() {\n"
      "int sign = read_sign()\n"
@@ -149,6 +155,8 @@ const helper general_helpers[] = {
     {"wide", IN_PYTHON, "macro wide(a) = a"},
     {"one_if", IN_PYTHON, "macro one_if(a) = int(a)"},
     {"count_bits(", PYTHON, "def count_bits(a):\n    return bin(a).count(\"1\")"},
+    {"lowest_bit(", PYTHON, "def lowest_bit(a):\n    return (a & -a).bit_length() - 1"},
+    {"lowest_bit", IN_BOTH_CS, "macro lowest_bit(a) = int(__builtin_ctzll(a))"},
     {"count_bits", IN_BOTH_CS, "macro count_bits(a) = int(__builtin_popcountll(a))"},
     {"LARGEST", IN_PYTHON, "const int LARGEST = 9223372036854775807"},
     {"LARGEST", 0, "macro LARGEST = LLONG_MAX"},
@@ -229,15 +237,15 @@ const helper general_helpers[] = {
      "    return block;\n"
      "}"},
     {"grow(", CS,
-     "// Makes room for one more item, by doubling.\n"
-     "static void *grow(void *block, long long count, size_t size) {\n"
-     "    if (block && (count < 16 || (count & (count - 1)))) return block;\n"
-     "    block = realloc(block, (2 * count + 16) * size);\n"
+     "static void *grow(void *block, long long count, long long *room, size_t size) {\n"
+     "    *room = 2 * count + 16;\n"
+     "    block = realloc(block, *room * size);\n"
      "    if (!block) stop(\"out of memory\");\n"
      "    return block;\n"
      "}"},
     {"PUSH(", C,
-     "#define PUSH(a, ...) (a = grow(a, a##_len, sizeof *a), a[a##_len] = (__VA_ARGS__), a##_len++)"},
+     "#define PUSH(a, ...) (a##_len < a##_room || (a = grow(a, a##_len, &a##_room, sizeof *a)) ? \\\n"
+     "                      a[a##_len] = (__VA_ARGS__), a##_len++ : 0)"},
     {"FILL(", C, "#define FILL(a, ...) for (long long at_ = 0; at_ < a##_len; at_++) a[at_] = (__VA_ARGS__)"},
     {"SWAP(", C, "#define SWAP(a, b) swap_bytes(&a, &b, sizeof a)"},
     {"swap_bytes(", C,
@@ -279,7 +287,8 @@ const helper general_helpers[] = {
     {"KEY(", C, "#define KEY(...) (const long long[]){__VA_ARGS__}"},
     {"KEY(", CPP, "#define KEY(...) std::initializer_list<long long>{__VA_ARGS__}.begin()"},
     {"key_table", CS,
-     "// Numbers its keys in the order in which they come. While they lie in a small box, a key's slot is its\n"
+     "// Numbers its keys in the order in which they come. While they lie in a small box, a key's slot is "
+     "its\n"
      "// place in the box, and else it is hashed. A slot is empty, or holds base + 1 + a key's number.\n"
      "typedef struct {\n"
      "    long long parts, count, room, *keys, low[4];\n"
@@ -307,7 +316,8 @@ const helper general_helpers[] = {
      "    for (int k = 0; k < parts; k++) at = (at ^ at >> 29 ^ key[k]) * 0x9E3779B97F4A7C15u;\n"
      "    for (at >>= 32;; at++) {\n"
      "        unsigned *slot = &t->slots[at & (2 * t->room - 1)];\n"
-     "        if (*slot <= t->base || !memcmp(key_of(t, *slot - t->base - 1), key, parts * sizeof *key)) return slot;\n"
+     "        if (*slot <= t->base || !memcmp(key_of(t, *slot - t->base - 1), key, parts * sizeof *key)) "
+     "return slot;\n"
      "    }\n"
      "}"},
     {"widen_table(", CS,
@@ -319,14 +329,16 @@ const helper general_helpers[] = {
      "    if (!t->keys || t->room > 1 << 30) stop(\"out of memory\");\n"
      "    unsigned bits = parts <= 4 ? 0 : 99;\n"
      "    for (int k = 0; k < parts && bits <= 25; k++) {\n"
-     "        __int128 low = t->boxed ? t->low[k] : key[k], high = t->boxed ? low + (1 << t->bits[k]) - 1 : low;\n"
+     "        __int128 low = t->boxed ? t->low[k] : key[k], high = t->boxed ? low + (1 << t->bits[k]) - 1 : "
+     "low;\n"
      "        for (long long id = 0; id <= t->count; id++) {\n"
      "            long long part = id < t->count ? key_of(t, id)[k] : key[k];\n"
      "            low = part < low ? part : low, high = part > high ? part : high;\n"
      "        }\n"
      "        if (low > 0 && low <= high - low) low = 0;\n"
      "        for (t->bits[k] = 0; (high - low) >> t->bits[k]; bits++) t->bits[k]++;\n"
-     "        t->low[k] = t->boxed && key[k] < t->low[k] && low ? high + 1 - ((__int128)1 << t->bits[k]) : low;\n"
+     "        t->low[k] = t->boxed && key[k] < t->low[k] && low ? high + 1 - ((__int128)1 << t->bits[k]) : "
+     "low;\n"
      "    }\n"
      "    t->boxed = bits <= 25 && 1 << bits <= 256 * t->room, t->base = 0;\n"
      "    t->slots = (unsigned *)renew(t->slots, t->boxed ? 1 << bits : 2 * t->room, sizeof *t->slots);\n"
@@ -339,7 +351,8 @@ const helper general_helpers[] = {
      "}"},
     {"intern(", CS,
      "// The key's number. A new key gets the next one.\n"
-     "static inline __attribute__((always_inline)) long long intern(key_table *t, int parts, const long long *key) {\n"
+     "static inline __attribute__((always_inline)) long long intern(key_table *t, int parts, const long long "
+     "*key) {\n"
      "    unsigned *slot = t->count < t->room ? slot_of(t, parts, key) : NULL;\n"
      "    if (!slot) widen_table(t, parts, key), slot = slot_of(t, parts, key);\n"
      "    if (*slot <= t->base) {\n"
@@ -364,11 +377,11 @@ const helper general_helpers[] = {
      "        self[:], self.ids = [], {}"},
     {"min_heap", C,
      "typedef struct { long long key, item; } heap_entry;\n"
-     "typedef struct { long long count; heap_entry *at; } min_heap;"},
+     "typedef struct { long long count, room; heap_entry *at; } min_heap;"},
     {"heap_key(", C, "static long long heap_key(min_heap *h) { return h->at[0].key; }"},
     {"heap_push(", C,
      "static void heap_push(min_heap *h, long long key, long long item) {\n"
-     "    h->at = grow(h->at, h->count, sizeof *h->at);\n"
+     "    if (h->count == h->room) h->at = grow(h->at, h->count, &h->room, sizeof *h->at);\n"
      "    long long k = h->count++;\n"
      "    for (; k && h->at[(k - 1) / 2].key > key; k = (k - 1) / 2) h->at[k] = h->at[(k - 1) / 2];\n"
      "    h->at[k] = (heap_entry){key, item};\n"

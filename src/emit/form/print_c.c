@@ -46,6 +46,20 @@ static bool is_measured(const form_node *node, const char *name) {
     return false;
 }
 
+static bool is_pushed(const form_node *node, const char *name) {
+    if (form_is(node, FORM_CALL, "push") && form_is(node->first, FORM_NAME, name))
+        return true;
+    EACH_CHILD (child, node)
+        if (is_pushed(child, name))
+            return true;
+    return false;
+}
+
+/* In C, a list that grows knows for how many items it has room. It is always safe to say 0. */
+static bool has_room(const form *tree, const char *name) {
+    return !in_cpp(tree) && is_pushed(tree->definitions, name);
+}
+
 /* The size along an axis after the first: a constant, or the variable that holds it. */
 static form_node *size_along(form *tree, const form_node *array, const form_node *size, int axis) {
     return size->kind == FORM_INTEGER
@@ -60,12 +74,7 @@ static const char *spell_index(form *tree, const form_node *node) {
     if (form_has_type(array, "table"))
         return form_format(tree, "key_of(&%s, %s)[%s]", node->word, value_of(tree, index),
                            value_of(tree, index->next));
-    const form_node *size = array->first->next, *flat = index;
-    for (int axis = 2; size && (size = size->next) && (index = index->next); axis++)
-        flat = form_binary(tree, "+", LEVEL_SUM,
-                           form_binary(tree, "*", LEVEL_PRODUCT, flat, size_along(tree, array, size, axis)),
-                           index);
-    return form_format(tree, "%s[%s]", node->word, value_of(tree, flat));
+    return form_format(tree, "%s(%s)", node->word, print_list(tree, special, index));
 }
 
 static const char *spell_container_call(form *tree, const form_node *node, const form_node *array) {
@@ -105,6 +114,11 @@ static const char *spell_array_call(form *tree, const form_node *node, const for
         for (const char *at = calls[k][1 + in_cpp(tree)]; form_is(node, FORM_CALL, calls[k][0]) && *at; at++)
             spelled = form_format(tree, "%s%.*s", spelled ? spelled : "", *at == '$' || *at == '#' ? -1 : 1,
                                   *at == '$' ? array->word : (*at == '#' ? other : at));
+    bool mine = has_room(tree, array->word), theirs = has_room(tree, other);
+    if (form_is(node, FORM_CALL, "swap") && (mine || theirs))
+        spelled = mine && theirs
+                      ? form_format(tree, "%s, SWAP(%s_room, %s_room)", spelled, array->word, other)
+                      : form_format(tree, "%s, %s_room = 0", spelled, mine ? array->word : other);
     int axis = 1;
     for (const form_node *size = array->first->next; size && form_is(node, FORM_CALL, "swap");
          size = size->next)
@@ -124,7 +138,9 @@ static const char *special(form *tree, const form_node *node) {
         return NULL;
     const form_node *defined = form_find(tree->definitions, node->word);
     const form_node *array = node->first->kind == FORM_NAME && !defined ? array_of(tree, node->first) : NULL;
-    if (array)
+    if (array &&
+        form_listed("len push pop clear fill swap sort sort_by intern find heap_push heap_key heap_pop",
+                    node->word, strlen(node->word)))
         return (is_container(array) ? spell_container_call : spell_array_call)(tree, node, array);
     if (defined && defined->kind == FORM_RECORD)
         return form_format(tree, in_cpp(tree) ? "%s{%s}" : "((%s){%s})", node->word,
@@ -162,6 +178,8 @@ static void print_array(form *tree, const form_node *node) {
     if (!form_is_integer(fill, 0) || is_measured(tree->definitions, name))
         count = form_format(tree, "%s_len = %s", name, count);
     print_line(tree, node->remark, "%s = renew(%s, %s, sizeof *%s);", name, name, count, name);
+    if (has_room(tree, name))
+        print_line(tree, NULL, "%s_room = 0;", name);
     if (!form_is_integer(fill, 0))
         print_line(tree, NULL, "FILL(%s, %s);", name, value_of(tree, fill));
 }
@@ -266,6 +284,17 @@ static void print_statement(form *tree, const form_node *node) {
                    node->unread ? form_format(tree, " (void)%s;", node->word) : "");
 }
 
+static void print_accessor(form *tree, const form_node *array) {
+    const char *names = "i1", *flat = "i1";
+    int axis = 2;
+    for (const form_node *size = array->first->next->next; size; size = size->next, axis++) {
+        names = form_format(tree, "%s, i%d", names, axis);
+        flat = form_format(tree, "(%s) * %s + (i%d)", flat,
+                           value_of(tree, size_along(tree, array, size, axis)), axis);
+    }
+    text_format(tree->out, "#define %s(%s) %s[%s]\n", array->word, names, array->word, flat);
+}
+
 static void print_global(form *tree, const form_node *node) {
     const char *name = node->word, *type = type_name(node->type), *beside = "";
     if (node->kind != FORM_ARRAY || is_container(node)) {
@@ -274,7 +303,7 @@ static void print_global(form *tree, const form_node *node) {
     }
     const form_node *size = node->first->next;
     if (!in_cpp(tree) && (!size || !form_is_integer(node->first, 0) || is_measured(tree->definitions, name)))
-        beside = form_format(tree, ", %s_len", name);
+        beside = form_format(tree, has_room(tree, name) ? ", %s_len, %s_room" : ", %s_len", name, name);
     for (int axis = 2; size && (size = size->next); axis++)
         if (size->kind != FORM_INTEGER)
             beside = form_format(tree, "%s, %s_size%d", beside, name, axis);
@@ -282,6 +311,8 @@ static void print_global(form *tree, const form_node *node) {
         beside = form_format(tree, "; static long long%s", beside + 1);
     print_line(tree, NULL, in_cpp(tree) ? "static std::vector<%s> %s%s;" : "static %s *%s%s;", type, name,
                beside);
+    if (node->first->next && node->first->next->next)
+        print_accessor(tree, node);
 }
 
 static void print_function(form *tree, const form_node *node) {
