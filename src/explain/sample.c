@@ -4,6 +4,7 @@
 #include "explain/lesson.h"
 #include "explain/worked/spelling.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum { TRIES = 60, TRIAL_ROOM = 72, OWN_ROOM = 160, MOST_VALUES = 120 };
@@ -91,7 +92,8 @@ static bool has_plain_values(const problem *sample) {
     return plain;
 }
 
-/* A good example has no value that is too small to learn from, an answer that is no accident, and entries that several terms meet in. */
+/* A good example has no value that is too small to learn from, an answer that is no accident, and entries
+ * that several terms meet in. */
 static int merit_of(worked_table *worked) {
     worksheet *sheet = worked->sheet;
     size_t merges = 0, zeros = 0;
@@ -135,7 +137,8 @@ static bool make_up(const lesson *told, worked_table *worked, const worked_recip
         for (uint64_t seed = 0; seed < (parsed->parameters.count ? TRIES : 1) && best < PERFECT; seed++) {
             problem *sample = example_varied(ctx, parsed, keeps ? told->given : NULL, seed);
             int merit = try_sample(worked, recipe, sample, TRIAL_ROOM);
-            bool hopeless = (keeps && sample && !has_few_values(sample)) || (seed > TRIES / 4 && best && best <= ENOUGH_MERGES + 1);
+            bool hopeless = (keeps && sample && !has_few_values(sample)) ||
+                            (seed > TRIES / 4 && best && best <= ENOUGH_MERGES + 1);
             problem_free(ctx, sample);
             if (merit > best) {
                 best = merit;
@@ -161,8 +164,11 @@ static bool library_agrees(const worksheet *sheet, const measure *how) {
     measured_init(&found);
     bool agrees = (how ? count_under(ctx, sheet->sample, &options.counting, *how, &found)
                        : solve_goal(ctx, sheet->sample, &options, &solved)) &&
-                  (sheet_result(sheet, own) ? solved.kind != ANSWER_NONE && mpq_equal(own, how ? found.sum : solved.number)
-                                            : solved.kind == ANSWER_NONE);
+                  (sheet_result(sheet, own)
+                       ? solved.kind != ANSWER_NONE && mpq_equal(own, how ? found.sum : solved.number)
+                       : solved.kind == ANSWER_NONE);
+    if (!agrees)
+        fprintf(stderr, "DISAGREE %s | %s\n", sheet->sample->model->source.text, ctx->message);
     measured_clear(&found);
     mpq_clears(solved.number, own, NULL);
     return lesson_forgive(ctx) && agrees;
@@ -179,7 +185,8 @@ static void fill_table(phrasebook *book, worked_table *worked) {
             phrase_push(book, &table->cells, column ? "-" : worked->rows.at[row]);
     for (size_t k = 0, row, column; k < sheet->count && context_ok(book->ctx); k++)
         if (sheet->entries[k].terms && lesson_place_of(worked, &sheet->entries[k], &row, &column))
-            table->cells.at[row * table->heads.count + column + 1] = phrase_fraction(book, sheet->entries[k].value);
+            table->cells.at[row * table->heads.count + column + 1] =
+                phrase_fraction(book, sheet->entries[k].value);
 }
 
 static const char *sample_words(const lesson *told, const worksheet *sheet) {
@@ -195,7 +202,8 @@ static const char *sample_words(const lesson *told, const worksheet *sheet) {
     const char *lead = !sheet->owned        ? "The input is"
                        : told->lacks_values ? "Not every value is given, so this assumes"
                                             : "The input is too large to show, so this assumes";
-    return values.count ? phrase(told->book, "%s %s. ", lead, phrase_join(told->book, &values, ", ", " and ")) : "";
+    return values.count ? phrase(told->book, "%s %s. ", lead, phrase_join(told->book, &values, ", ", " and "))
+                        : "";
 }
 
 /* The last entry that a few terms meet in, and then the answer. */
@@ -239,8 +247,8 @@ void lesson_work(lesson *told, topic subject, worked_recipe recipe) {
     for (size_t k = 0; k < worked->table.cells.count; k++)
         has_dash |= strcmp(worked->table.cells.at[k], "-") == 0;
     const phrase_list *letters = &worked->sheet->letters;
-    lesson_say(told, subject, "%s%sHere is %s%s.%s",  sample_words(told, worked->sheet),
-               letters->count ? phrase(told->book, "Then %s. ", lesson_codes(told->book, letters)) : "", whole ? "" : "the start of ",
-               recipe.shows, has_dash ? " Nothing leads to a dash." : "");
+    lesson_say(told, subject, "%s%sHere is %s%s.%s", sample_words(told, worked->sheet),
+               letters->count ? phrase(told->book, "Then %s. ", lesson_codes(told->book, letters)) : "",
+               whole ? "" : "the start of ", recipe.shows, has_dash ? " Nothing leads to a dash." : "");
     tell_equations(told, subject + 1, worked->sheet);
 }

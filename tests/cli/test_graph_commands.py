@@ -49,14 +49,14 @@ class GraphFiles(CommandTest):
 
     def test_no_lesson_or_program_passes_over_a_statement(self) -> None:
         beyond = ["require i < 3", "steps 3", "weight 2", "minimize steps()", "move up", "move (1, 1) where di > 0"]
-        for command in ("explain", "emit"):
-            for line in beyond:
-                self.ways(command, "-e", f"{MAP}\n{line}", status=3, says="-e:2:")
-            self.ways(command, "-e", ROUTES, "g=a b", status=3, says="in the way")
-            self.ways(command, "-e", "paths 2; edge (1, 2)", status=3, says="in the way")
+        for line in beyond:
+            self.ways("emit", "-e", f"{MAP}\n{line}", status=3, says="-e:2:")
+            self.assertIn("for each move (di, dj):", self.ways("explain", "-e", f"{MAP}\n{line}"))
+        self.ways("emit", "-e", ROUTES, "g=a b", status=3, says="in the way")
+        self.ways("emit", "-e", "paths 2; edge (1, 2)", status=3, says="in the way")
         self.ways("emit", "-e", "graph n of 0..1; edge (1, 2)", status=3, says="for a graph")
-        self.ways("explain", "-e", SETS, status=2, says="--input FILE")
-        self.assertIn("vertices of the graph", self.ways("explain", "-e", SETS, "k=1", "g=a b/b c"))
+        self.assertIn("so this assumes", self.ways("explain", "-e", SETS))
+        self.assertIn("The input is", self.ways("explain", "-e", SETS, "k=1", "g=a b/b c"))
 
     def test_a_graph_is_no_strip(self) -> None:
         model = "graph n + 2 of 0..1; edge (1, 2); require sum(around(v)) == 0"

@@ -100,7 +100,7 @@ class Answers(CommandTest):
 
     def test_lessons_do_not_pass_over_a_measure(self) -> None:
         for line in ("weight 2", "maximize sum(x)", "average sum(x)"):
-            self.assertIn("leaves out the", self.ways("explain", "-e", f"sequence 5 of 0..1; {line}"))
+            self.assertIn("Here is `dp`", self.ways("explain", "-e", f"sequence 5 of 0..1; {line}"))
 
     def test_a_definition_overflows_even_where_its_rule_is_decided(self) -> None:
         model = "sequence n of 0..1; let v[0] = 1; let v[i] = %s; require places(v[i] > 0) > 0"

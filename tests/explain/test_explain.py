@@ -11,6 +11,9 @@ from support.emitted import output, run
 
 WAYS = sys.argv[1]
 
+KNAPSACK = "input n, most, (w, v)[n]; sequence n of 0..1; require total(w[i] * x[i]) <= most; " \
+    "maximize total(v[i] * x[i])"
+
 SMALL = [
     "board 2 by n; piece lion attacks wazir",
     "board n by 3; piece k attacks king",
@@ -99,10 +102,43 @@ class Explain(unittest.TestCase):
         self.assertIn(lesson_of(["zoo", "n=1e18"])["method"]["name"], ("matrix", "recurrence"))
         self.assertGreater(lesson_of(["squares", "n=30"])["method"]["states"], 1e6)
         self.assertTrue(lesson_of(["zoo", "n=1e18", "--exact"])["method"]["at_least"])
-        self.assertIn("`k=3` as an example", " ".join(lesson_of(["-e", "sequence n of 1..k"])["problem"]))
-        done = run([WAYS, "explain", "-e", "input s as text; sequence len(s) of 0..9; require x <= s"])
-        self.assertEqual(done.returncode, 2)
-        self.assertIn("`s` has no value", done.stderr)
+
+    def test_what_is_missing_is_assumed_only_for_the_table(self) -> None:
+        for model in ("sequence n of 1..k; forbid x[i] == x[i+1]", "input g as graph; paths g; minimize steps()",
+                      "input s as text; sequence len(s) of 0..9; require x <= s",
+                      "input n, p[n] as fraction; sequence n of 0..1; weight p[i] * x[i] + 1",
+                      "input n, a[n, i]; paths n by n; move down, (1, 1); maximize total(a[i, j])"):
+            with self.subTest(model=model):
+                lesson = lesson_of(["-e", model])
+                self.assertTrue(lesson["worked"]["made_up"])
+                self.assertEqual(lesson["transitions"], [])
+                self.assertIn("so this assumes", explain(["-e", model]))
+
+    def test_a_knapsack_has_its_input_in_letters(self) -> None:
+        large = "40 100000 " + " ".join(f"{1000 + 97 * k} {k + 1}" for k in range(40))
+        for arguments, stdin in [(["-e", KNAPSACK], ""), (["-e", KNAPSACK, "--input", "-"], large)]:
+            page = explain(arguments, stdin=stdin)
+            self.assertIn("dp[i][new_s] = max(dp[i][new_s], dp[i-1][s] + v[i] * x[i])", page)
+            self.assertIn("`n * (most + 1)` entries", page)
+            self.assertNotIn(" 1 state", page)
+
+    def test_the_lesson_follows_the_method(self) -> None:
+        roads = ["-e", "input n, m, road[m, 3]; paths n; edges road; minimize total(road[e, 3])", "--input", "-"]
+        self.assertIn("topological order", lesson_of(roads, "3 2 1 2 5 2 3 -1")["equations"][0])
+        self.assertIn("nearest first", lesson_of(roads, "3 3 1 2 5 2 1 1 2 3 1")["equations"][0])
+        for arguments, shortcut in [
+            (["derangements", "n=1000", "--mod", "1e9+7"], "derangements"), (["queens", "n=11"], "search"),
+            (["dyck", "n=100000", "--mod", "1e9+7"], "reflection"),
+            (["-e", "paths 2; edge (1, 2); edge (2, 1); edge (1, 1); steps 1e18; mod 1e9+7"], "powers"),
+            (["-e", "sequence 900 of 1..2000; require x[i+1] % x[i] == 0; mod 1e9+7"], "prefix sums"),
+            (["-e", "board 9 by 9; choose spanning tree"], "determinant"),
+        ]:
+            self.assertEqual(lesson_of(arguments)["shortcut"]["name"], shortcut)
+        self.assertIsNone(lesson_of(["derangements", "n=5", "--method", "sweep"])["shortcut"])
+
+    def test_the_rule_to_blame_is_named(self) -> None:
+        model = "board 24 by 24 of 0..1; require x[1, 1] == 0; forbid x[i, j] + x[i+1, j] + x[i, j+1] == 3; mod 7"
+        self.assertIn("because of `x[i, j] +", " ".join(lesson_of(["-e", model])["method_notes"]))
 
     def test_large_machines_are_summarised(self) -> None:
         for arguments in LARGE:
@@ -120,7 +156,7 @@ class Explain(unittest.TestCase):
     @unittest.skipUnless(shutil.which("dot"), "Graphviz is not installed")
     def test_graphviz_draws_the_states(self) -> None:
         odd = ["-e", "sequence n of \"<&\\\", '\"'; forbid x[i] == x[i+1]"]
-        for arguments, label in [(["zoo"], "lion_on_top"), (["gift"], "routes[i-1][j]"), (["dyck"], "s1"),
+        for arguments, label in [(["zoo"], "lion_on_top"), (["gift"], "routes[i-1][j]"), (["dyck"], "dp[0][0]"),
                                  (["squares", "n=99"], "s0"), (odd, "the last cell is \\")]:
             drawn = run(["dot", "-Tsvg"], explain(arguments, "dot"))
             self.assertEqual((drawn.returncode, drawn.stderr), (0, ""))

@@ -16,8 +16,8 @@ typedef struct {
     ways_context *ctx;
     random_model made;
     transcript page, data;
-    const char *table;                            /* in the data */
-    int machines, summaries, maps, short_answers; /* how many were compared with a count above 1 */
+    const char *table;                                    /* in the data */
+    int machines, summaries, maps, short_answers, sheets; /* how many were compared with a count above 1 */
 } lesson_check;
 
 static void expect(const lesson_check *self, bool holds, const char *what) {
@@ -147,6 +147,15 @@ static void check_summary(lesson_check *self, const char *row) {
     self->summaries += told > 1;
 }
 
+/* A table that is worked through on the problem itself ends in its count. */
+static void check_sheet(lesson_check *self, const char *worked) {
+    if (!json_is(json_at(worked, "made_up"), "false") || json_is(json_at(worked, "answer"), "null"))
+        return;
+    uint64_t told = json_natural(json_at(worked, "answer"));
+    expect(self, told == count_at(self, self->made.length), "the worked table ends in a wrong answer");
+    self->sheets += told > 1;
+}
+
 static void check_lesson(lesson_check *self) {
     const char *all = self->data.text, *page = self->page.text, *item;
     expect(self, self->page.size < 30000 && strstr(page, "\nAnswer\n") && !strpbrk(page, "\1\2"), page);
@@ -157,11 +166,16 @@ static void check_lesson(lesson_check *self) {
     squeeze(self->page.text);
     expect(self, strstr(page, method), method);
     expect_on_page(self, json_at(all, "answer"));
+    bool has_sheet = *json_at(all, "worked") == '{';
     bool paths = self->made.family == FAMILY_PATHS, complete = json_is(json_at(all, "complete"), "true");
     for (size_t k = 0; (item = json_item(json_at(self->table, "rows"), k)); k++) {
         expect_on_page(self, item);
-        if (!paths && !complete)
+        if (!paths && !complete && !has_sheet)
             check_summary(self, item);
+    }
+    if (has_sheet) {
+        check_sheet(self, json_at(all, "worked"));
+        return;
     }
     for (size_t k = 0; (item = json_item(json_at(all, "short_answers"), k)); k++)
         (paths ? check_map : check_short_answers)(self, json_read(item).at);
@@ -189,15 +203,44 @@ static void explanations_agree_with_brute_force(void **state) {
         if (status == WAYS_OK)
             check_lesson(&self);
     }
-    print_message("%d machines, %d summaries, %d maps, %d short answers\n", self.machines, self.summaries,
-                  self.maps, self.short_answers);
+    print_message("%d machines, %d summaries, %d maps, %d short answers, %d sheets\n", self.machines,
+                  self.summaries, self.maps, self.short_answers, self.sheets);
     if (random_end_seed(SEEDS) - random_first_seed() >= SEEDS)
-        assert_true(self.machines >= 40 && self.summaries >= 35 && self.maps >= 8 &&
+        assert_true(self.machines >= 40 && self.summaries >= 35 && self.maps >= 4 && self.sheets >= 15 &&
                     self.short_answers >= 50);
     context_end(ctx);
 }
 
+/* A table is shown only if the library gets the same answer, so a wrong one lowers their number. */
+static void weights_and_goals_are_worked_through(void **state) {
+    (void)state;
+    enum { SEEDS = 100 };
+    static lesson_check self;
+    CONTEXT_BEGIN();
+    for (uint64_t seed = random_first_seed(); seed < random_end_seed(SEEDS); seed++) {
+        asking asked;
+        random_model_make(&self.made, seed,
+                          (random_options){FAMILIES_OF_CELLS, .wider = seed % 3 == 0,
+                                           .goal = (goal_kind)(seed % 4),
+                                           .weights = seed % 4 == GOAL_NONE || seed % 8 < 4});
+        self.page.size = 0;
+        if (asking_open(ctx, &asked, self.made.text, self.made.arguments,
+                        seed % 5 ? self.made.input : NULL) ||
+            ways_write_explanation(asked.query, "text", transcript_write, &self.page))
+            test_abandon("%s\n%s", random_model_command(&self.made), ways_message(ctx));
+        asking_close(&asked);
+        expect(&self, strstr(self.page.text, "\nRecurrence\n") && !strpbrk(self.page.text, "\1\2"),
+               self.page.text);
+        self.sheets += strstr(self.page.text, "\nTable\n") != NULL;
+    }
+    print_message("%d tables\n", self.sheets);
+    if (random_end_seed(SEEDS) - random_first_seed() >= SEEDS)
+        assert_true(self.sheets >= 80);
+    context_end(ctx);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(explanations_agree_with_brute_force)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(explanations_agree_with_brute_force),
+                                       cmocka_unit_test(weights_and_goals_are_worked_through)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

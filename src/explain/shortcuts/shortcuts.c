@@ -11,9 +11,12 @@ enum { TELLING_SIZE = 48, MANY_SYMBOLS = 32 };
 static void tell_prefix_sums(lesson *told, const problem *question) {
     static const formula_words words = {
         "prefix sums",
-        "The state is the last symbol, and the symbols that may come before a given one are a few runs: a range, the "
-        "multiples of a number, or by inclusion and exclusion those that share no factor with it. The sum over a run is "
-        "the difference of two running sums, so no pair of symbols is tried by itself. For a range from " CODE("low(c)") " to " CODE("high(c)") ":",
+        "The state is the last symbol, and the symbols that may come before a given one are a few runs: a "
+        "range, the "
+        "multiples of a number, or by inclusion and exclusion those that share no factor with it. The sum "
+        "over a run is "
+        "the difference of two running sums, so no pair of symbols is tried by itself. For a range "
+        "from " CODE("low(c)") " to " CODE("high(c)") ":",
         "sums[c] = sums[c-1] + dp[i-1][c]\n"
         "dp[i][c] = sums[high(c)] - sums[low(c) - 1]",
         "With K symbols a cell costs about K additions, or K log K for multiples, in place of K^2.", NULL};
@@ -25,15 +28,18 @@ static void tell_prefix_sums(lesson *told, const problem *question) {
 }
 
 static void tell_determinant(lesson *told) {
-    static const formula_words words = {
-        "determinant",
-        "Spanning trees are counted by Kirchhoff's theorem. The matrix below is the incidence matrix times its "
-        "transpose. By the Cauchy-Binet formula, its minor is a sum of squares with one for each set of V - 1 edges, and "
-        "such a square is 1 for a tree and 0 for a set with a cycle. With weights, each edge counts as its weight.",
-        "L[u][u] = the edges at u, without loops\n"
-        "L[u][v] = -(the edges between u and v)\n"
-        "answer = the determinant of L without its last row and column",
-        "For V vertices, Gaussian elimination takes at most V^3 operations.", NULL};
+    static const formula_words words = {"determinant",
+                                        "Spanning trees are counted by Kirchhoff's theorem. The matrix below "
+                                        "is the incidence matrix times its "
+                                        "transpose. By the Cauchy-Binet formula, its minor is a sum of "
+                                        "squares with one for each set of V - 1 edges, and "
+                                        "such a square is 1 for a tree and 0 for a set with a cycle. With "
+                                        "weights, each edge counts as its weight.",
+                                        "L[u][u] = the edges at u, without loops\n"
+                                        "L[u][v] = -(the edges between u and v)\n"
+                                        "answer = the determinant of L without its last row and column",
+                                        "For V vertices, Gaussian elimination takes at most V^3 operations.",
+                                        NULL};
     formula_tell(told, &words, &(phrase_list){0}, (worked_recipe){0});
 }
 
@@ -49,10 +55,15 @@ static void tell_for_plan(lesson *told, const measure *sum) {
         shortcut_of_search(told);
     else if (method == METHOD_LANES && question->model->goal.kind == GOAL_NONE && measure_is_count(sum))
         tell_prefix_sums(told, question);
-    else if (method == METHOD_MATES && !told->plan.width && !told->plan.at_least && choice->kind == CHOOSE_TREE && choice->spanning)
+    else if (method == METHOD_MATES && !told->plan.width && !told->plan.at_least &&
+             choice->kind == CHOOSE_TREE && choice->spanning)
         tell_determinant(told);
     else if ((method == METHOD_MATRIX || method == METHOD_RECURRENCE) && !told->is_small)
-        lesson_of_powers(told, question->model->columns && told->plan.by_columns ? lesson_size(told, question->model->columns) : lesson_size(told, question->model->rows), "states");
+        lesson_of_powers(told,
+                         question->model->columns && told->plan.by_columns
+                             ? lesson_size(told, question->model->columns)
+                             : lesson_size(told, question->model->rows),
+                         "states");
 }
 
 static void tell_for_example(lesson *told, const measure *sum) {
@@ -63,9 +74,10 @@ static void tell_for_example(lesson *told, const measure *sum) {
         !shortcut_of_permutations(told, large, sum) && lesson_forgive(told->ctx) && counts) {
         if (search_goes_first(large))
             shortcut_of_search(told);
-        else if (parsed->choice.kind == CHOOSE_TREE && parsed->choice.spanning && !parsed->choice.stated_rules)
+        else if (parsed->choice.kind == CHOOSE_TREE && parsed->choice.spanning &&
+                 !parsed->choice.stated_rules)
             tell_determinant(told);
-        else if (!parsed->choice.kind)
+        else if (!parsed->choice.kind && !lesson_has_no_rules(parsed))
             tell_prefix_sums(told, large);
     }
     problem_free(told->ctx, large);
@@ -81,9 +93,12 @@ void lesson_of_shortcut(lesson *told, const solve_options *wanted) {
         return;
     if (told->plan.applies)
         tell_for_plan(told, &sum);
-    else if (told->lacks_values && !told->is_small && !goal_is_best(&parsed->goal) && wanted->counting.method == METHOD_AUTO)
+    else if (told->lacks_values && !told->is_small && !goal_is_best(&parsed->goal) &&
+             wanted->counting.method == METHOD_AUTO)
         tell_for_example(told, &sum);
     if (lesson_forgive(told->ctx) && told->shortcut)
-        lesson_say(told, TOPIC_PROBLEM, told->lacks_values ? "The plain DP comes first, and then a shortcut for large inputs."
-                                                           : "The plain DP comes first, and then the shortcut that is taken for this input.");
+        lesson_say(told, TOPIC_PROBLEM,
+                   told->lacks_values
+                       ? "The plain DP comes first, and then a shortcut for large inputs."
+                       : "The plain DP comes first, and then the shortcut that is taken for this input.");
 }

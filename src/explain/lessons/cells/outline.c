@@ -32,7 +32,8 @@ int64_t outline_first_step(const outline *self, const scheme_site *site, board_a
 
 static bool runs_from_the_start(const lowered *node) {
     const lowered *first = node->area ? node->area->first[AXIS_ROWS] : NULL;
-    return !first || (node->area->uses & USES_ROW && first->kind == LOWERED_CONSTANT && first->constant.number == 1);
+    return !first ||
+           (node->area->uses & USES_ROW && first->kind == LOWERED_CONSTANT && first->constant.number == 1);
 }
 
 /* The listing puts a number in place of the name of a `for`. */
@@ -40,13 +41,16 @@ static bool has_plain_turn(const outline *self, const scheme_turn *turn) {
     if (!turn || !turn->unrolled || !turn->statement->loop_count)
         return true;
     const char *loops = spell_loops(self->told->book, turn->statement);
-    return !turn->statement->filter && turn->statement->loop_count == 1 && strstr(loops, "..") && !strpbrk(loops, "'[");
+    return !turn->statement->filter && turn->statement->loop_count == 1 && strstr(loops, "..") &&
+           !strpbrk(loops, "'[");
 }
 
 static bool can_tell_site(const outline *self, const scheme_site *site) {
     bool fits = has_plain_turn(self, site->turn) &&
-                (!site_closes_ring(site) || (self->parsed->wrap_rows && site->high[0] - site->low[0] == 1 && site->low[0] <= 0 && site->high[0] >= 0));
-    for (const scheme_read *read = site->reads.at; fits && read && read < site->reads.at + site->reads.count; read++)
+                (!site_closes_ring(site) || (self->parsed->wrap_rows && site->high[0] - site->low[0] == 1 &&
+                                             site->low[0] <= 0 && site->high[0] >= 0));
+    for (const scheme_read *read = site->reads.at; fits && read && read < site->reads.at + site->reads.count;
+         read++)
         fits = !(read->kind == READ_AREA && (read->optional || site->loose)) &&
                !(self->parsed->wrap_rows && site->when == SITE_EACH && !site->loose && read->offset[0]);
     return fits;
@@ -54,7 +58,8 @@ static bool can_tell_site(const outline *self, const scheme_site *site) {
 
 static bool can_tell_shares(const share_list *shares, bool as_gains) {
     for (const scheme_share *share = shares->at; share && share < shares->at + shares->count; share++)
-        if (share->matcher || !runs_from_the_start(share->term.node) || (share->site && share->site->loose && !as_gains))
+        if (share->matcher || !runs_from_the_start(share->term.node) ||
+            (share->site && share->site->loose && !as_gains))
             return false;
     return true;
 }
@@ -64,10 +69,11 @@ static bool compares_digits(const outline *self, const lowered *node) {
     const problem *question = self->told->question;
     const char *symbols = spell_symbols(self->told->book, self->parsed);
     if (node->kind == LOWERED_TRACKER)
-        return lowered_of(self->parsed->rows)->kind == LOWERED_LENGTH && lowered_of(self->parsed->rows)->index == node->index &&
-               strlen(symbols) == strlen("0..9") && symbols[1] == '.' && question->symbols.count && !question->symbols.at->named;
-    return node->operands[0]->kind == LOWERED_CONSTANT && strlen(symbols) == strlen("0..9") && symbols[1] == '.' &&
-           symbols[0] <= '9' && symbols[3] - '0' < node->operands[0]->constant.number;
+        return lowered_of(self->parsed->rows)->kind == LOWERED_LENGTH &&
+               lowered_of(self->parsed->rows)->index == node->index && strlen(symbols) == strlen("0..9") &&
+               symbols[1] == '.' && question->symbols.count && !question->symbols.at->named;
+    return node->operands[0]->kind == LOWERED_CONSTANT && strlen(symbols) == strlen("0..9") &&
+           symbols[1] == '.' && symbols[0] <= '9' && symbols[3] - '0' < node->operands[0]->constant.number;
 }
 
 static bool can_tell_part(const outline *self, const scheme_part *part) {
@@ -77,22 +83,27 @@ static bool can_tell_part(const outline *self, const scheme_part *part) {
     if (part_is_order(part))
         return compares_digits(self, part->node);
     if (part->kind == PART_TRACKER)
-        return part->node->tracker == TRACK_PATTERN && !self->parsed->wrap_rows && part->matcher.states <= MOST_PATTERN_STATES &&
+        return part->node->tracker == TRACK_PATTERN && !self->parsed->wrap_rows &&
+               part->matcher.states <= MOST_PATTERN_STATES &&
                part->matcher.class_of.count <= MOST_PATTERN_SYMBOLS;
-    return part->kind == PART_FOLD ? runs_from_the_start(part->node) : part->kind != PART_COVERED && !part->source;
+    return part->kind == PART_FOLD ? runs_from_the_start(part->node)
+                                   : part->kind != PART_COVERED && !part->source;
 }
 
 static bool never_negative(const problem *question, const lowered *node) {
     const array *items = node->kind == LOWERED_ELEMENT ? question->bindings[node->index].array : NULL;
     bool holds = true;
     if (node->kind == LOWERED_CELL || (node->kind == LOWERED_FOLD && node->fold == FOLD_SUM))
-        return question->runs.count && !question->runs.at->first.named && question->runs.at->first.number >= 0;
+        return question->runs.count && !question->runs.at->first.named &&
+               question->runs.at->first.number >= 0;
     for (size_t k = 0; items && items->integers && k < array_size(items) && holds; k++)
         holds = items->integers[k] >= 0;
-    if (node->kind == LOWERED_ELEMENT || node->kind == LOWERED_INDEX || (node->kind == LOWERED_FOLD && node->fold == FOLD_COUNT))
+    if (node->kind == LOWERED_ELEMENT || node->kind == LOWERED_INDEX ||
+        (node->kind == LOWERED_FOLD && node->fold == FOLD_COUNT))
         return holds;
     if (node->kind == LOWERED_CONSTANT || node->kind == LOWERED_PARAMETER)
-        return (node->kind == LOWERED_CONSTANT ? node->constant.number : question->bindings[node->index].number) >= 0;
+        return (node->kind == LOWERED_CONSTANT ? node->constant.number
+                                               : question->bindings[node->index].number) >= 0;
     if (node->kind == LOWERED_PLACES)
         return !node->inner->valued || never_negative(question, node->inner->condition);
     if (node->kind == LOWERED_OPERATION && (is_comparison(node->op) || node->op == OP_ABS))
@@ -106,7 +117,8 @@ static bool never_negative(const problem *question, const lowered *node) {
 static const scheme_test *bound_of(const outline *self, const scheme_part *part) {
     const problem *question = self->told->question;
     bool rises = part->kind == PART_TOTAL && !part->modulus;
-    for (const scheme_share *share = part->shares.at; rises && share < part->shares.at + part->shares.count; share++) {
+    for (const scheme_share *share = part->shares.at; rises && share < part->shares.at + part->shares.count;
+         share++) {
         rises = !share->term.negative && never_negative(question, share->term.node);
         for (size_t k = 0; k < share->term.factor_count; k++)
             rises = rises && never_negative(question, share->term.factors[k]);
@@ -118,21 +130,27 @@ static const scheme_test *bound_of(const outline *self, const scheme_part *part)
 }
 
 static bool is_all_different(const outline *self, const scheme_part *part) {
-    for (size_t k = 0; part->kind == PART_FOLD && part->node->fold == FOLD_DISTINCT && !self->is_board && k < part->tests.count; k++) {
+    for (size_t k = 0; part->kind == PART_FOLD && part->node->fold == FOLD_DISTINCT && !self->is_board &&
+                       k < part->tests.count;
+         k++) {
         const scheme_test *test = &part->tests.at[k];
-        if (test->required && !order_satisfies(test->op, -1) && lowered_same(test->bound.at->node, lowered_of(self->parsed->rows)))
+        if (test->required && !order_satisfies(test->op, -1) &&
+            lowered_same(test->bound.at->node, lowered_of(self->parsed->rows)))
             return true;
     }
     return false;
 }
 
 static const char *letter_for(const scheme_part *part) {
-    static const char *const folds[] = {[FOLD_DISTINCT] = "used", [FOLD_REMAINDER] = "rest", [FOLD_PRODUCT] = "prod",
-                                        [FOLD_XOR] = "bits", [FOLD_DIGITS] = "value", [FOLD_LIST] = NULL};
+    static const char *const folds[] = {
+        [FOLD_DISTINCT] = "used", [FOLD_REMAINDER] = "rest", [FOLD_PRODUCT] = "prod",
+        [FOLD_XOR] = "bits",      [FOLD_DIGITS] = "value",   [FOLD_LIST] = NULL};
     if (part_is_order(part))
         return "order";
     if (part->kind == PART_FOLD)
-        return part->node->fold == FOLD_EXTREME ? part->node->op == OP_MAX ? "high" : "low" : folds[part->node->fold] ? folds[part->node->fold] : "s";
+        return part->node->fold == FOLD_EXTREME ? part->node->op == OP_MAX ? "high" : "low"
+               : folds[part->node->fold]        ? folds[part->node->fold]
+                                                : "s";
     return part->kind == PART_TRACKER ? "match"
            : part->kind == PART_MEMO  ? "prior"
            : part->kind == PART_KEPT  ? part->index == 1 ? "first" : "kept"
@@ -155,7 +173,8 @@ static void name_part(outline *self, const scheme_part *part, bool *begun);
 
 static void name_needs(outline *self, const scheme_site *site, bool *begun) {
     for (size_t k = 0; site && k < site->reads.count; k++)
-        if (site->reads.at[k].part && (site->reads.at[k].offset[0] == site->high[0] || site->reads.at[k].part->kind == PART_KEPT))
+        if (site->reads.at[k].part &&
+            (site->reads.at[k].offset[0] == site->high[0] || site->reads.at[k].part->kind == PART_KEPT))
             name_part(self, site->reads.at[k].part, begun);
 }
 
@@ -167,15 +186,18 @@ static void name_part(outline *self, const scheme_part *part, bool *begun) {
         name_needs(self, part->lines.at[k], begun);
     for (size_t k = 0; k < part->shares.count; k++)
         name_needs(self, part->shares.at[k].site, begun);
-    self->parts[self->count] = (named_part){part, name_for(self, part), bound_of(self, part), is_all_different(self, part)};
+    self->parts[self->count] =
+        (named_part){part, name_for(self, part), bound_of(self, part), is_all_different(self, part)};
     self->count++;
 }
 
 static void find_reach(outline *self) {
     for (size_t k = 0; self->is_board && k < self->plan.sites.count; k++) {
         const scheme_site *site = self->plan.sites.at[k];
-        int64_t lines = site->high[self->by_columns] - site->low[self->by_columns], more = site->high[!self->by_columns] - site->low[!self->by_columns];
-        if (site->when == SITE_EACH && (lines > self->reach[0] || (lines == self->reach[0] && more > self->reach[1])))
+        int64_t lines = site->high[self->by_columns] - site->low[self->by_columns],
+                more = site->high[!self->by_columns] - site->low[!self->by_columns];
+        if (site->when == SITE_EACH &&
+            (lines > self->reach[0] || (lines == self->reach[0] && more > self->reach[1])))
             memcpy(self->reach, (int64_t[]){lines, more}, sizeof self->reach);
     }
 }
@@ -184,12 +206,16 @@ static void find_reach(outline *self) {
 bool outline_open(lesson *told, outline *self) {
     const problem *question = told->question;
     const model *parsed = question->model;
-    *self = (outline){told, parsed, .asked = {told, parsed, .best = goal_is_best(&parsed->goal), .averages = parsed->goal.kind == GOAL_AVERAGE},
-                      .is_board = parsed->family == FAMILY_BOARD, .by_columns = order_of_outcomes(question).by_columns};
+    *self = (outline){told, parsed,
+                      .asked = {told, parsed, .best = goal_is_best(&parsed->goal),
+                                .averages = parsed->goal.kind == GOAL_AVERAGE},
+                      .is_board = parsed->family == FAMILY_BOARD,
+                      .by_columns = order_of_outcomes(question).by_columns};
     const binding *nothing = book_new(told->book, parsed->parameters.count + 1, sizeof *nothing);
     bool fits = nothing && parsed->family <= FAMILY_BOARD && !parsed->blocked.count &&
-                scheme_derive(told->ctx, parsed, nothing, question, &self->plan) && self->plan.parts.count <= MOST_NAMED_PARTS &&
-                self->plan.sites.count <= MOST_SITES && can_tell_shares(&self->plan.gains, true);
+                scheme_derive(told->ctx, parsed, nothing, &self->plan) &&
+                self->plan.parts.count <= MOST_NAMED_PARTS && self->plan.sites.count <= MOST_SITES &&
+                can_tell_shares(&self->plan.gains, true);
     for (size_t k = 0; fits && k < self->plan.sites.count; k++)
         fits = can_tell_site(self, self->plan.sites.at[k]);
     for (size_t k = 0; fits && k < self->plan.parts.count; k++)
