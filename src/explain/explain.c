@@ -1,7 +1,7 @@
 /* Chooses the lesson that fits the model and the method that will run. */
 #include "explain/explain.h"
 
-
+#include "count/eliminate/factors/suits.h"
 #include "explain/example.h"
 #include "explain/lessons/lessons.h"
 #include "explain/method.h"
@@ -52,10 +52,17 @@ static void tell_problem(lesson *told) {
 /* `states` is 0 if they are too many to count. */
 static void tell_cost(lesson *told, size_t states, bool repeats) {
     if (!states)
-        lesson_say(told, TOPIC_COST, "There are " CODE("%s") " %ss, and each tries every way on from every state.", told->size, told->line);
+        lesson_say(told, TOPIC_COST,
+                   "There are " CODE("%s") " %ss, and each tries every way on from every state.", told->size,
+                   told->line);
     else
-        lesson_say(told, TOPIC_COST, "There are " CODE("%s") " %ss, and each has %zu entr%s to fill.%s", told->size, told->line, states, states > 1 ? "ies" : "y",
-                   repeats ? phrase(told->book, " As the steps are alike, squaring their matrix takes about " CODE("%zu^3 * log(%s)") " operations instead.", states, told->size) : "");
+        lesson_say(told, TOPIC_COST, "There are " CODE("%s") " %ss, and each has %zu entr%s to fill.%s",
+                   told->size, told->line, states, states > 1 ? "ies" : "y",
+                   repeats ? phrase(told->book,
+                                    " As the steps are alike, squaring their matrix takes about " CODE(
+                                        "%zu^3 * log(%s)") " operations instead.",
+                                    states, told->size)
+                           : "");
 }
 
 /* Which lessons the machine of the rules may give. */
@@ -73,7 +80,8 @@ static bool teach_lines(lesson *told, const problem *question, machine_use use) 
                   lines_open(told->book, question, by_columns, &lines) && dp_find(&lines, &told->length, &dp);
     if (ctx->status == WAYS_LIMIT && !ctx->out_of_memory)
         context_recover(ctx);
-    bool taught = dp.found || (use == ALSO_A_SUMMARY && (!has_length || !listed || !lines_complete(&lines) || !dp.ways));
+    bool taught = dp.found ||
+                  (use == ALSO_A_SUMMARY && (!has_length || !listed || !lines_complete(&lines) || !dp.ways));
     if (taught)
         tell_problem(told);
     if (context_ok(ctx) && dp.found)
@@ -116,8 +124,9 @@ static bool lesson_of_machine(lesson *told, machine_use use) {
     if (question->rows && question->columns)
         return teach_lines(told, question, use);
     tell_problem(told);
-    lesson_say(told, TOPIC_ANSWER,
-               "There is no cell to fill, and so no DP. The one empty outcome counts unless a rule rejects it.");
+    lesson_say(
+        told, TOPIC_ANSWER,
+        "There is no cell to fill, and so no DP. The one empty outcome counts unless a rule rejects it.");
     return true;
 }
 
@@ -132,9 +141,11 @@ static bool reads_numbers(const model *parsed) {
 static void lesson_of_cells(lesson *told) {
     const model *parsed = told->question->model;
     bool counts = !parsed->weights.count && parsed->goal.kind == GOAL_NONE;
-    bool eliminates = told->plan.applies && told->plan.method == METHOD_ELIMINATE;
+    bool eliminates = told->plan.applies ? told->plan.method == METHOD_ELIMINATE
+                                         : reads_numbers(parsed) && eliminate_suits(told->question);
     bool by_frontier = parsed->connects || parsed->choice.kind || parsed->on_graph;
-    if ((eliminates || (parsed->on_graph && (!told->plan.applies || !parsed->choice.kind))) && lesson_of_tables(told))
+    if ((eliminates || (parsed->on_graph && (!told->plan.applies || !parsed->choice.kind))) &&
+        lesson_of_tables(told))
         return;
     if (by_frontier || !((counts && !reads_numbers(parsed) && lesson_of_machine(told, ONLY_SMALL_DP)) ||
                          lesson_of_scheme(told) || (counts && lesson_of_machine(told, ALSO_A_SUMMARY))))
@@ -162,8 +173,10 @@ static void choose_lesson(lesson *told, const solve_options *wanted) {
     else
         lesson_of_routes(told, wanted);
     if (parsed->up_to && parsed->goal.kind != GOAL_NONE)
-        lesson_say(told, TOPIC_PROBLEM, "Outcomes that " CODE("%s") " takes for one have the same value, so it does not change the best.",
-                   phrase_source(told->book, parsed->merging));
+        lesson_say(
+            told, TOPIC_PROBLEM,
+            "Outcomes that " CODE("%s") " takes for one have the same value, so it does not change the best.",
+            phrase_source(told->book, parsed->merging));
 }
 
 static bool teach(lesson *told, const explain_options *options) {

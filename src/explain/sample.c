@@ -4,7 +4,6 @@
 #include "explain/lesson.h"
 #include "explain/worked/spelling.h"
 
-#include <stdio.h>
 #include <string.h>
 
 enum { TRIES = 60, TRIAL_ROOM = 72, OWN_ROOM = 160, MOST_VALUES = 120 };
@@ -167,8 +166,6 @@ static bool library_agrees(const worksheet *sheet, const measure *how) {
                   (sheet_result(sheet, own)
                        ? solved.kind != ANSWER_NONE && mpq_equal(own, how ? found.sum : solved.number)
                        : solved.kind == ANSWER_NONE);
-    if (!agrees)
-        fprintf(stderr, "DISAGREE %s | %s\n", sheet->sample->model->source.text, ctx->message);
     measured_clear(&found);
     mpq_clears(solved.number, own, NULL);
     return lesson_forgive(ctx) && agrees;

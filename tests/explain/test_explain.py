@@ -107,6 +107,7 @@ class Explain(unittest.TestCase):
         for model in ("sequence n of 1..k; forbid x[i] == x[i+1]", "input g as graph; paths g; minimize steps()",
                       "input s as text; sequence len(s) of 0..9; require x <= s",
                       "input n, p[n] as fraction; sequence n of 0..1; weight p[i] * x[i] + 1",
+                      "input n, p[2, 2] as fraction; sequence n of 1..2; weight p[x[i], x[i+1]]",
                       "input n, a[n, i]; paths n by n; move down, (1, 1); maximize total(a[i, j])"):
             with self.subTest(model=model):
                 lesson = lesson_of(["-e", model])

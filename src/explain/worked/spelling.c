@@ -63,7 +63,8 @@ const char *spell_bound(phrasebook *book, const char *words, binding_power wante
 }
 
 const char *spell_unbound(phrasebook *book, const char *words) {
-    return *words == '(' && !*skip_group(words) ? phrase(book, "%.*s", (int)strlen(words) - 2, words + 1) : words;
+    return *words == '(' && !*skip_group(words) ? phrase(book, "%.*s", (int)strlen(words) - 2, words + 1)
+                                                : words;
 }
 
 const char *spell_negation(phrasebook *book, const char *words) {
@@ -87,7 +88,8 @@ const char *spell_with(phrasebook *book, const char *words, const char *name, co
     for (const char *at = words, *end; *at; at = end) {
         end = skip_token(at);
         char after = end[strspn(end, " ")];
-        bool loose = (strchr("([{,.=<>+", before) || is_letter(before)) && (strchr(")]},.:=!<>+-", after) || is_letter(after));
+        bool loose = (strchr("([{,.=<>+", before) || is_letter(before)) &&
+                     (strchr(")]},.:=!<>+-", after) || is_letter(after));
         if (token_is(at, name))
             text_add(&made, spell_bound(book, replacement, loose ? BINDS_SUM : BINDS_ATOM));
         else
@@ -106,11 +108,13 @@ const char *spell_shifted(phrasebook *book, const char *words, const char *name,
     text made = {.ctx = book->ctx};
     for (const char *at = words, *end; *at; at = end) {
         end = skip_token(at);
-        const char *sign = token_is(at, name) && strncmp(at, shifted, strlen(shifted)) == 0 ? at + strlen(shifted) : "";
+        const char *sign =
+            token_is(at, name) && strncmp(at, shifted, strlen(shifted)) == 0 ? at + strlen(shifted) : "";
         sign += strspn(sign, " ");
         char *rest = NULL;
         int64_t more = *sign == '+' || *sign == '-' ? strtoll(sign + 1, &rest, 10) : 0;
-        if (more <= 0 || more > INT32_MAX || is_letter(*rest) || power_of_token(rest + strspn(rest, " ")) == BINDS_PRODUCT) {
+        if (more <= 0 || more > INT32_MAX || is_letter(*rest) ||
+            power_of_token(rest + strspn(rest, " ")) == BINDS_PRODUCT) {
             text_bytes(&made, at, (size_t)(end - at));
             continue;
         }
@@ -197,12 +201,12 @@ static const char *spell_operation(const speller *self, const lowered *node) {
 /* Whatever has no spelling here keeps its text, with each part that changes replaced within it. */
 static const char *spell_by_text(const speller *self, const lowered *node) {
     const char *words = spell_node(self->book, node);
-    size_t reads = node->inner ? node->inner->read_count : 0;
-    for (size_t k = 0; k < node->count + reads; k++) {
-        const lowered *part = k < node->count ? node->operands[k] : node->inner->reads[k - node->count];
+    for (size_t k = 0; k < node->count + (node->inner != NULL); k++) {
+        const lowered *part = k < node->count ? node->operands[k] : node->inner->condition;
         const char *old = spell_node(self->book, part), *renamed = spell(self, part);
         if (*old && strcmp(old, renamed) != 0)
-            words = phrase_replace(self->book, words, old, spell_bound(self->book, renamed, BINDS_ATOM));
+            words = phrase_replace(self->book, words, old,
+                                   spell_bound(self->book, renamed, k < node->count ? BINDS_SUM : BINDS_ANY));
     }
     return words;
 }
@@ -233,6 +237,9 @@ static const char *spell(const speller *self, const lowered *node) {
                       operand(self, node, 0, BINDS_OR), operand(self, node, 2, BINDS_ANY));
     if (node->kind == LOWERED_OPERATION)
         return spell_operation(self, node);
+    if (node->kind == LOWERED_MEMBER && node->count == 1)
+        return phrase(book, "%s in %s", operand(self, node, 0, BINDS_SUM),
+                      phrase_source(book, node->set->where));
     if (node->kind != LOWERED_AND && node->kind != LOWERED_OR)
         return spell_by_text(self, node);
     phrase_list parts = {0};
@@ -249,7 +256,8 @@ const char *spell_term(phrasebook *book, const lowered *total, const char *own) 
     const value_set *set = total->set;
     if (!total->inner)
         words = set->array == SIZE_MAX && set->count == 1 && !set->items->last
-                    ? phrase(book, "%s == %s", own, spell_bound(book, spell_node(book, set->items->first), BINDS_SUM))
+                    ? phrase(book, "%s == %s", own,
+                             spell_bound(book, spell_node(book, set->items->first), BINDS_SUM))
                     : phrase(book, "%s in %s", own, phrase_source(book, set->where));
     return phrase(book, "1 if %s else 0", spell_bound(book, words, BINDS_OR));
 }
@@ -263,9 +271,10 @@ static const char *spell_row(phrasebook *book, const model *parsed, const array 
     phrase_list all = {0};
     for (size_t at = first; at < first + count; at++)
         phrase_push(book, &all,
-                    items->fractions  ? phrase_fraction(book, items->fractions[at])
-                    : items->integers ? phrase(book, "%" PRId64, items->integers[at])
-                                      : phrase_value(book, parsed, value_of_character(items->characters[at])));
+                    items->fractions ? phrase_fraction(book, items->fractions[at])
+                    : items->integers
+                        ? phrase(book, "%" PRId64, items->integers[at])
+                        : phrase_value(book, parsed, value_of_character(items->characters[at])));
     const char *between = items->characters ? "" : ", ";
     return phrase(book, items->characters ? "\"%s\"" : "[%s]", phrase_join(book, &all, between, between));
 }

@@ -47,6 +47,7 @@ static bool has_plain_turn(const outline *self, const scheme_turn *turn) {
 
 static bool can_tell_site(const outline *self, const scheme_site *site) {
     bool fits = has_plain_turn(self, site->turn) &&
+                (site->when != SITE_EACH || outline_first_step(self, site, AXIS_ROWS) >= 1) &&
                 (!site_closes_ring(site) || (self->parsed->wrap_rows && site->high[0] - site->low[0] == 1 &&
                                              site->low[0] <= 0 && site->high[0] >= 0));
     for (const scheme_read *read = site->reads.at; fits && read && read < site->reads.at + site->reads.count;
