@@ -43,8 +43,7 @@ ways_status ways_write_explanation(ways_query *query, const char *format, ways_w
     bool done =
         reading_open(&pass, query) &&
         api_choose(ctx, "format", format, formats, COUNT_OF(formats), &chosen) &&
-        reading_refuse_ranges(query, "an explanation") &&
-        take_first_case(&pass) &&
+        reading_refuse_ranges(query, "an explanation") && take_first_case(&pass) &&
         explain_model(ctx, query->parsed, pass.given,
                       &(explain_options){(explain_format)chosen, chosen_modulus(query), query->method},
                       &out.pending);

@@ -63,7 +63,7 @@ typedef struct {
     bool plain;
     int64_t size;
     uint64_t seed;
- bool many_symbols;
+    bool many_symbols;
 } invention;
 
 static int64_t example_number(const model *parsed, size_t index, invention how) {
@@ -124,7 +124,8 @@ static problem *best_example(ways_context *ctx, const model *parsed, const bindi
     uint64_t best_seed = 0;
     double best = -1;
     for (uint64_t seed = 0; seed < ARRAY_TRIES && best < 1e9 && context_ok(ctx); seed++) {
-        problem *candidate = try_example(ctx, parsed, given, (invention){score || seed < PLAIN_TRIES, EXAMPLE_SIZE, .seed = seed});
+        problem *candidate = try_example(
+            ctx, parsed, given, (invention){score || seed < PLAIN_TRIES, EXAMPLE_SIZE, .seed = seed});
         double merit = !candidate ? 0 : score ? score(ctx, candidate) : INFINITY;
         if (context_ok(ctx) && merit > best) {
             best = merit;
@@ -137,7 +138,10 @@ static problem *best_example(ways_context *ctx, const model *parsed, const bindi
         if (costly)
             break;
     }
-    return context_ok(ctx) ? try_example(ctx, parsed, given, (invention){score || best_seed < PLAIN_TRIES, EXAMPLE_SIZE, .seed = best_seed}) : NULL;
+    return context_ok(ctx)
+               ? try_example(ctx, parsed, given,
+                             (invention){score || best_seed < PLAIN_TRIES, EXAMPLE_SIZE, .seed = best_seed})
+               : NULL;
 }
 
 problem *example_problem(ways_context *ctx, const model *parsed, const binding *given, example_score *score) {

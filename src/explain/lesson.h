@@ -27,7 +27,7 @@ typedef enum {
     TOPIC_BASE,
     TOPIC_BASE_EQUATIONS,
     TOPIC_EQUAL_COUNTS,
-    TOPIC_TABLE, /* the table of the counts follows it */
+    TOPIC_TABLE,  /* the table of the counts follows it */
     TOPIC_WORKED, /* each of the two must come right after its table */
     TOPIC_ANSWER,
     TOPIC_ANSWER_EQUATION,
@@ -71,26 +71,25 @@ typedef struct {
     const problem *question; /* with examples for what is not given */
     const binding *given;
     text *out;
-    bool markdown;
     const char *name, *title;
-    bool by_columns;
     const char *line, *size; /* the word for a line, and their number in words */
     length_parameter length;
     const char *modulus; /* as a number or in the model's words; NULL for exact answers */
     phrase_list topics[TOPIC_COUNT];
     LIST(lesson_state) states;
-    bool uses_all; /* some equation is written with all[k] */
-    size_t shown;  /* how many of the states a page lists */
+    size_t shown; /* how many of the states a page lists */
     LIST(lesson_transition) transitions;
-    bool complete; /* those are all of the states and transitions */
     int64_t base_row, tail;
     worked_table worked;
     const char *shortcut; /* its name, or NULL */
     worked_table shortcut_worked;
     const char *technique; /* how the method goes about it, where the lesson knows better than its name */
-    bool lacks_values, keeps_totals, has_listing;
+    count_plan plan;       /* if it applies */
+    bool markdown, by_columns;
+    bool uses_all; /* some equation is written with all[k] */
+    bool complete; /* the lists have all of the states and transitions */
     bool is_small; /* every state has its equation */
-    count_plan plan; /* if it applies */
+    bool lacks_values, keeps_totals, has_listing;
 } lesson;
 
 #define lesson_say(told, subject, ...)                                                                       \

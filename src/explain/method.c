@@ -70,7 +70,8 @@ static const char *idea_of(const lesson *told) {
 /* Follows a few states through the cells, so that the machine meets what its rules must remember. */
 static void wander(ways_context *ctx, machine *compiled) {
     const order *sweep = machine_order(compiled);
-    uint64_t *now = memory_new(ctx, (size_t)2 * FOLLOWED_STATES * WIDEST_STATE, sizeof *now), *room = now, random = 1;
+    uint64_t *now = memory_new(ctx, (size_t)2 * FOLLOWED_STATES * WIDEST_STATE, sizeof *now), *room = now,
+             random = 1;
     uint64_t *next = now ? now + (size_t)FOLLOWED_STATES * WIDEST_STATE : NULL;
     size_t count = now != NULL, work = 0;
     for (int64_t k = 0; count && work < BLAMING_WORK && k / sweep->width < sweep->lines; k++) {
@@ -106,16 +107,18 @@ static void tell_culprit(lesson *told) {
         method == METHOD_TOTALS || method == METHOD_PERMUTATIONS || told->plan.states < BLAMED_STATES)
         return;
     bool best = goal_is_best(&parsed->goal);
-    machine *compiled = machine_new(
-        told->ctx, question,
-        (machine_options){.by_columns = told->plan.by_columns,
-                          .duties = {!best && parsed->weights.count, best, .averaged = parsed->goal.kind == GOAL_AVERAGE}});
+    machine *compiled =
+        machine_new(told->ctx, question,
+                    (machine_options){.by_columns = told->plan.by_columns,
+                                      .duties = {!best && parsed->weights.count, best,
+                                                 .averaged = parsed->goal.kind == GOAL_AVERAGE}});
     if (compiled)
         wander(told->ctx, compiled);
     span blamed = compiled && context_ok(told->ctx) ? machine_blame(compiled) : (span){0};
     machine_free(compiled);
     if (lesson_forgive(told->ctx) && blamed.source)
-        lesson_say(told, TOPIC_METHOD, "The states are many because of " CODE("%s") ", which has the most to remember.",
+        lesson_say(told, TOPIC_METHOD,
+                   "The states are many because of " CODE("%s") ", which has the most to remember.",
                    phrase_source(told->book, blamed));
 }
 
@@ -125,7 +128,8 @@ static const char *states_words(lesson *told) {
     if (plan->method == METHOD_TOTALS || (plan->states <= 1 && (plan->at_least || !told->is_small)))
         return "";
     return phrase(told->book, "%s %s%s, ",
-                  plan->states < 100 ? phrase(told->book, "%.0f", ceil(plan->states)) : rough_number(told, plan->states),
+                  plan->states < 100 ? phrase(told->book, "%.0f", ceil(plan->states))
+                                     : rough_number(told, plan->states),
                   plan->method == METHOD_SEARCH ? "step" : "state", ceil(plan->states) == 1 ? "" : "s");
 }
 
@@ -133,12 +137,17 @@ static void tell_plan(lesson *told) {
     const count_plan *plan = &told->plan;
     const model *parsed = told->question->model;
     if (parsed->up_to && parsed->goal.kind == GOAL_NONE)
-        lesson_say(told, TOPIC_METHOD, "The motion that moves nothing fixes every outcome, and usually costs the most. What follows is for that one.");
+        lesson_say(told, TOPIC_METHOD,
+                   "The motion that moves nothing fixes every outcome, and usually costs the most. What "
+                   "follows is for that one.");
     lesson_say(told, TOPIC_METHOD, CODE("ways %s") " would take the " CODE("%s") " method: %s.",
                answering_command(told), count_method_name(plan->method), idea_of(told));
     if (plan->method == METHOD_LANES && goal_is_best(&parsed->goal) && told->keeps_totals)
         lesson_say(told, TOPIC_METHOD,
-                   "A total is the index of an array, which each choice shifts. Symbols that each add the same amount more are taken one unit at a time, as in an unbounded knapsack. Where few of its values occur, it keeps a sorted list instead, without the entries that another beats in both the total and the goal.");
+                   "A total is the index of an array, which each choice shifts. Symbols that each add the "
+                   "same amount more are taken one unit at a time, as in an unbounded knapsack. Where few of "
+                   "its values occur, it keeps a sorted list instead, without the entries that another beats "
+                   "in both the total and the goal.");
     if (plan->method == METHOD_ELIMINATE)
         lesson_say(told, TOPIC_METHOD,
                    plan->sparse
@@ -147,7 +156,8 @@ static void tell_plan(lesson *told) {
                        : "The order that it has found has width %zu.",
                    plan->width);
     if (plan->method == METHOD_MATES && plan->width)
-        lesson_say(told, TOPIC_METHOD, "In the order that it has found, the frontier has at most %zu vertices.", plan->width);
+        lesson_say(told, TOPIC_METHOD,
+                   "In the order that it has found, the frontier has at most %zu vertices.", plan->width);
     const char *states = states_words(told);
     lesson_say(told, TOPIC_METHOD, "Estimated, without doing the work: %s%s%s and %s of memory.%s", states,
                rough_time(told, plan->seconds), *states ? "," : "",
@@ -159,13 +169,15 @@ static void tell_plan(lesson *told) {
 
 /* Observations, and classes without rules, are not counted by one of the methods. */
 static bool has_plan(const model *parsed) {
-    return !parsed->observed.count && !(parsed->up_to && parsed->goal.kind == GOAL_NONE && lesson_has_no_rules(parsed));
+    return !parsed->observed.count &&
+           !(parsed->up_to && parsed->goal.kind == GOAL_NONE && lesson_has_no_rules(parsed));
 }
 
 bool method_choose(lesson *told, const solve_options *wanted) {
     ways_context *ctx = told->ctx;
     if (told->lacks_values || !has_plan(told->question->model) ||
-        solve_choose(ctx, told->question, wanted, true, &told->plan) || ctx->status != WAYS_LIMIT || ctx->out_of_memory)
+        solve_choose(ctx, told->question, wanted, true, &told->plan) || ctx->status != WAYS_LIMIT ||
+        ctx->out_of_memory)
         return context_ok(ctx);
     char why[MESSAGE_SIZE];
     const char *start = strstr(ctx->message, "error: ");
@@ -184,9 +196,11 @@ bool method_tell(lesson *told) {
         if (example_lacks(parsed, told->given, k))
             phrase_push(told->book, &lacking, parsed->parameters.at[k].name);
     if (!has_plan(parsed))
-        lesson_say(told, TOPIC_METHOD, CODE("ways count") " goes about it as above, and does not estimate that beforehand.");
+        lesson_say(told, TOPIC_METHOD,
+                   CODE("ways count") " goes about it as above, and does not estimate that beforehand.");
     else if (lacking.count)
-        lesson_say(told, TOPIC_METHOD, "Give %s to see which method " CODE("ways %s") " would take, and its cost.",
+        lesson_say(told, TOPIC_METHOD,
+                   "Give %s to see which method " CODE("ways %s") " would take, and its cost.",
                    lesson_codes(told->book, &lacking), answering_command(told));
     else if (!told->topics[TOPIC_METHOD].count)
         tell_plan(told);

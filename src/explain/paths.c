@@ -249,8 +249,7 @@ static void tell_recurrence(lesson *told) {
     for (size_t k = 0; k < parsed->moves.count; k++) {
         const move_form *form = &parsed->moves.at[k];
         slides |= form->slides;
-        may_meet |=
-                    !example_is_known(parsed, told->given, form->down) ||
+        may_meet |= !example_is_known(parsed, told->given, form->down) ||
                     !example_is_known(parsed, told->given, form->right);
     }
     if (slides)
@@ -297,8 +296,11 @@ void lesson_of_paths(lesson *told) {
         (lesson_state){.words = {"routes[i][j]", "the number of routes that reach the cell", NULL}});
     tell_recurrence(told);
     tell_ends(told, phrase(told->book, "routes[%s][%s]", rows, columns));
-    lesson_say(told, TOPIC_COST, "There are " CODE("%s * %s") " cells, and each takes one addition for each move. Only the rows that a move can reach need be kept.",
-               spell_bound(told->book, spell_expr(told->book, parsed->rows), BINDS_PRODUCT), spell_bound(told->book, spell_expr(told->book, parsed->columns), BINDS_PRODUCT));
+    lesson_say(told, TOPIC_COST,
+               "There are " CODE("%s * %s") " cells, and each takes one addition for each move. Only the "
+                                            "rows that a move can reach need be kept.",
+               spell_bound(told->book, spell_expr(told->book, parsed->rows), BINDS_PRODUCT),
+               spell_bound(told->book, spell_expr(told->book, parsed->columns), BINDS_PRODUCT));
     window part;
     if (fill_window(told->ctx, told->question, &part) && part.rows)
         tell_table(told, &part);

@@ -74,8 +74,9 @@ static void gather_needs(lesson *told, const lowered_rule *checked, phrase_list 
         return;
     for (size_t k = 0; k < checked->read_count && needs->count < MOST_POINTS; k++) {
         const char *need = need_of(told, checked->reads[k]);
-        bool names_a_point = checked->reads[k]->kind == LOWERED_CELL && k + 1 < checked->read_count &&
-                             checked->reads[checked->read_count - 1]->where.offset == checked->reads[k]->where.offset;
+        bool names_a_point =
+            checked->reads[k]->kind == LOWERED_CELL && k + 1 < checked->read_count &&
+            checked->reads[checked->read_count - 1]->where.offset == checked->reads[k]->where.offset;
         if (!read_is_counted(checked, k) && !names_a_point && !phrase_listed(needs, need))
             phrase_push(told->book, needs, need);
     }
@@ -92,7 +93,9 @@ void lesson_list_memory(lesson *told) {
     if (told->by_columns ? parsed->wrap_columns : parsed->wrap_rows)
         lesson_say(told, TOPIC_REMEMBERS,
                    "For " CODE("wrap") ": what the first %ss ask of the last, which they touch.", told->line);
-    for (size_t k = 0; k < parsed->rules.count && !(parsed->choice.kind && k >= parsed->choice.stated_rules) && told->topics[TOPIC_REMEMBERS].count < MOST_POINTS;) {
+    for (size_t k = 0; k < parsed->rules.count &&
+                       !(parsed->choice.kind && k >= parsed->choice.stated_rules) &&
+                       told->topics[TOPIC_REMEMBERS].count < MOST_POINTS;) {
         const statement *whole = parsed->rules.at[k].statement;
         phrase_list needs = {0};
         for (; k < parsed->rules.count && parsed->rules.at[k].statement == whole; k++)

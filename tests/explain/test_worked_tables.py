@@ -59,8 +59,8 @@ def ring(rng: random.Random) -> Case:
 
 def board(rng: random.Random) -> Case:
     rows, columns = rng.choice([(2, 2), (2, 3), (3, 2)])
-    rules = some(rng, 1, 2, "forbid x[i, j] + x[i, j+1] == 2", "forbid x[i, j] + x[i+1, j] == 2", "require x[1, 2] == 0",
-                 "forbid x[i, j] > x[i+1, j-1]", "require sum(x) % 2 == 0")
+    rules = some(rng, 1, 2, "forbid x[i, j] + x[i, j+1] == 2", "forbid x[i, j] + x[i+1, j] == 2",
+                 "require x[1, 2] == 0", "forbid x[i, j] > x[i+1, j-1]", "require sum(x) % 2 == 0")
     asked = rng.choice(["maximize total(a[i, j] * x[i, j])", "weight a[i, j] + x[i, j]", "average sum(x)"])
     return Case(f"input r, c, a[r, c]; board r by c of 0..1; {rules}; {asked}",
                 f"{rows} {columns} {numbers(rng, rows * columns)}", "sides = r, c")
@@ -76,7 +76,8 @@ def routes(rng: random.Random) -> Case:
         ("move wazir where a[i+di, j+dj] > a[i, j]; start anywhere; end anywhere", rng.choice(onwards)),
         ("move wazir; blocked at (2, 2)", rng.choice(["minimize total(a[i, j])", "minimize steps()"])),
         (f"move wazir; steps {rng.choice(['3', '2..4'])}; end anywhere", rng.choice(onwards[:3]))])
-    return Case(f"input r, c, a[r, c]; paths r by c; {moves}; {asked}", f"{(r := rng.randint(2, 3))} 3 {numbers(rng, 3 * r)}",
+    rows = rng.randint(2, 3)
+    return Case(f"input r, c, a[r, c]; paths r by c; {moves}; {asked}", f"{rows} 3 {numbers(rng, 3 * rows)}",
                 "sides = r, c")
 
 
@@ -114,20 +115,21 @@ def connections(rng: random.Random) -> Case:
 
 
 def merged(rng: random.Random) -> Case:
+    motions = ", ".join(rng.sample(["rotation", "reflection", "renaming"], rng.randint(1, 3)))
     return Case(rng.choice([
-        f"sequence {rng.randint(3, 5)} of 1..2; wrap; up to {some(rng, 1, 3, 'rotation', 'reflection', 'renaming')}",
+        f"sequence {rng.randint(3, 5)} of 1..2; wrap; up to {motions}",
         "sequence 4 of 1..3; wrap; forbid x[i] == x[i+1]; up to rotation, renaming",
         f"board 3 by 3; piece k attacks king; up to {rng.choice(['rotation', 'reflection'])}",
         "board 2 by 4; tile 1 by 2; up to reflection",
         f"sequence 4 of 0..{rng.randint(1, 2)}; observe {rng.choice(['max(x[i], x[i+1])', 'total(i * x[i] % 3)'])}",
-        "sequence 4 of 0..2; forbid x[i] == x[i+1]; observe sum(x)"]).replace("rotation; ", "rotation, ")
-        .replace("reflection; ", "reflection, ").replace("renaming; ", "renaming, "))
+        "sequence 4 of 0..2; forbid x[i] == x[i+1]; observe sum(x)"]))
 
 
 def shortcuts(rng: random.Random) -> list[Case]:
     n, k = rng.randint(4, 5), rng.randint(1, 3)
     totals = [f"sequence {n} of 1..3; require count(1) <= {k}", f"sequence 3 of 1..4; require {k + 3} <= sum(x) <= 8",
-              f"sequence 3 of 0, 1, 3; require sum(x) % 4 == {k}", f"sequence {n} of 1..4; require distinct(x) >= {k + 1}",
+              f"sequence 3 of 0, 1, 3; require sum(x) % 4 == {k}",
+              f"sequence {n} of 1..4; require distinct(x) >= {k + 1}",
               f"sequence 3 of 0..3; require x[i] <= x[i+1]; require sum(x) == {k + 2}",
               f"sequence {n} of 1..4; require count(1) == 2 and count(2) == {min(k, 2)}",
               f"sequence {n} of 1..3; require count(1) % 2 == 0 and count(2) <= {k}",
@@ -143,7 +145,8 @@ def shortcuts(rng: random.Random) -> list[Case]:
               f"require places(x[i] == max(x[1..i])) == {k}"]
     return [*(Case(model, method="totals") for model in totals),
             *(Case(f"sequence {n} of 1..{n + k // 3}; require distinct(x) == {n}; {rule}", method="permutations")
-              for rule in orders), Case(f"board {n} by 4; piece q attacks queen; require count(q) == 4", method="search")]
+              for rule in orders),
+            Case(f"board {n} by 4; piece q attacks queen; require count(q) == 4", method="search")]
 
 
 def combined(worked: Any, entry: Any) -> Fraction | None:

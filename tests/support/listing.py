@@ -64,7 +64,8 @@ def value_of(written: str) -> Any:
 
 def expression(words: str) -> str:
     words = re.sub(r"\b(sum|max|min)\(x\[(.+?)\.\.(.+?)\]\)", r"\1(x[place] for place in span(\2, \3))", words)
-    words = re.sub(r" in ((?:(?! in )[^:{])+?)\.\.((?:[^():]|\([^()]*\))+?)(?=:|\)|\]$| for | if |$)", r" in span(\1, \2)", words)
+    words = re.sub(r" in ((?:(?! in )[^:{])+?)\.\.((?:[^():]|\([^()]*\))+?)(?=:|\)|\]$| for | if |$)",
+                   r" in span(\1, \2)", words)
     words = words.replace("][", ", ").replace("^", "**").replace("{}", "frozenset()").replace("[0, ()", '[0, ""')
     return re.sub(r"(?<![\w.])(\d+)(?![\w.])", r"Fraction(\1)", words)
 

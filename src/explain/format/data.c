@@ -97,8 +97,9 @@ static void write_entry(const lesson *told, const worked_table *worked, size_t i
     json_open(json, NULL, JSON_OBJECT);
     json_string(json, "name", entry->name);
     json_string(json, "value",
-                entry->terms || worked->sheet->combine == COMBINE_SUM ? phrase_fraction(told->book, entry->value)
-                                                                      : NULL);
+                entry->terms || worked->sheet->combine == COMBINE_SUM
+                    ? phrase_fraction(told->book, entry->value)
+                    : NULL);
     if (lesson_place_of(worked, entry, &row, &column)) {
         json_integer(json, "row", (int64_t)row);
         json_integer(json, "column", (int64_t)column + 1);
@@ -122,7 +123,8 @@ static void write_worked(const lesson *told, const worked_table *worked, json_wr
     json_bool(json, "made_up", sheet->owned != NULL);
     json_open(json, "values", JSON_OBJECT);
     for (size_t k = 0; k < parsed->parameters.count; k++)
-        if (parsed->parameters.at[k].kind != PARAMETER_CASES && !parameter_is_hidden(&parsed->parameters.at[k]))
+        if (parsed->parameters.at[k].kind != PARAMETER_CASES &&
+            !parameter_is_hidden(&parsed->parameters.at[k]))
             json_string(json, parsed->parameters.at[k].name, spell_binding(told->book, sheet->sample, k));
     json_close(json);
     write_list(told, "letters", sheet->letters.at, sheet->letters.count, json);

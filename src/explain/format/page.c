@@ -97,8 +97,8 @@ static void write_formula(const lesson *told, const char *formula) {
     int hang = sign ? (int)utf8_width(formula, (size_t)(sign - formula)) : 0;
     for (int indent = 0;; indent = hang) {
         size_t room = (size_t)MAX(PAGE_WIDTH - 4 - indent, 20), count = strlen(formula);
-        for (const char *plus = told->has_listing ? NULL : strstr(formula + 1, " + dp"); plus && strlen(formula) > room;
-             plus = strstr(plus + 1, " + "))
+        for (const char *plus = told->has_listing ? NULL : strstr(formula + 1, " + dp");
+             plus && strlen(formula) > room; plus = strstr(plus + 1, " + "))
             if ((size_t)(plus - formula) <= room || !formula[count])
                 count = (size_t)(plus - formula);
         text_format(told->out, "%s%*s%.*s\n", margin, indent, "", (int)count, formula);
@@ -184,18 +184,21 @@ static void write_states(const lesson *told) {
 
 /* A listing reads as a program: the start, the recurrence and the answer, and only then the table. */
 static topic topic_at(const lesson *told, topic index) {
-    static const topic listed[] = {TOPIC_BASE,    TOPIC_BASE_EQUATIONS, TOPIC_DEFINITION,      TOPIC_EQUATIONS,
-                                   TOPIC_REMARKS, TOPIC_EQUAL_COUNTS,   TOPIC_ANSWER,          TOPIC_ANSWER_EQUATION,
-                                   TOPIC_SHORT_ANSWERS, TOPIC_TABLE,    TOPIC_WORKED};
+    static const topic listed[] = {TOPIC_BASE,      TOPIC_BASE_EQUATIONS,  TOPIC_DEFINITION,
+                                   TOPIC_EQUATIONS, TOPIC_REMARKS,         TOPIC_EQUAL_COUNTS,
+                                   TOPIC_ANSWER,    TOPIC_ANSWER_EQUATION, TOPIC_SHORT_ANSWERS,
+                                   TOPIC_TABLE,     TOPIC_WORKED};
     _Static_assert(TOPIC_DEFINITION + COUNT_OF(listed) == TOPIC_COST, "the same topics in another order");
-    return told->has_listing && index >= TOPIC_DEFINITION && index < TOPIC_COST ? listed[index - TOPIC_DEFINITION] : index;
+    return told->has_listing && index >= TOPIC_DEFINITION && index < TOPIC_COST
+               ? listed[index - TOPIC_DEFINITION]
+               : index;
 }
 
 void lesson_write_page(const lesson *told) {
     text_format(told->out, "%s%s\n", told->markdown ? "# " : "",
                 told->markdown ? markdown_of(told, told->title, false) : told->title);
     for (topic index = 0; index < TOPIC_COUNT && context_ok(told->ctx); index++) {
- topic subject = topic_at(told, index);
+        topic subject = topic_at(told, index);
         if (!told->topics[subject].count)
             continue;
         if (topics[subject].heading)
@@ -204,6 +207,7 @@ void lesson_write_page(const lesson *told) {
         if (subject == TOPIC_STATE_LIST)
             write_states(told);
         else if (subject == TOPIC_TABLE || subject == TOPIC_SHORTCUT_TABLE)
-            write_table(told, &(subject == TOPIC_TABLE ? &told->worked : &told->shortcut_worked)->table, true);
+            write_table(told, &(subject == TOPIC_TABLE ? &told->worked : &told->shortcut_worked)->table,
+                        true);
     }
 }

@@ -53,7 +53,8 @@ static void gather_totals(account *self, const lowered *node) {
     bool reduces = lowered_is_operation(node, OP_REMAINDER) && is_total(self, node->operands[0]) &&
                    !node->operands[1]->uses;
     if (reduces || is_total(self, node)) {
-        keep_total(self, (kept_total){reduces ? node->operands[0] : node, reduces ? node->operands[1] : NULL, node, NULL});
+        keep_total(self, (kept_total){reduces ? node->operands[0] : node, reduces ? node->operands[1] : NULL,
+                                      node, NULL});
         return;
     }
     self->fits &= !node->area && node->kind != LOWERED_TRACKER && node->kind != LOWERED_CARRIED &&
@@ -103,7 +104,8 @@ static void gather_factors(account *self, const rule_form *form, const lowered *
 
 account account_of(lesson *told, bool adds_averages) {
     const model *parsed = told->question->model;
-    account self = {told, parsed, true, goal_is_best(&parsed->goal), .averages = parsed->goal.kind == GOAL_AVERAGE};
+    account self = {told, parsed, true, goal_is_best(&parsed->goal),
+                    .averages = parsed->goal.kind == GOAL_AVERAGE};
     for (size_t k = 0; k < parsed->rules.count; k++)
         if (account_waits(&self, lowered_of(parsed->rules.at[k].condition)))
             gather_totals(&self, lowered_of(parsed->rules.at[k].condition));
@@ -136,8 +138,8 @@ const char *account_names(const account *asked) {
 
 void account_tell_totals(const account *asked) {
     for (size_t k = 0; k < asked->total_count; k++)
-        lesson_say(asked->told, TOPIC_REMEMBERS, CODE("%s") " is " CODE("%s") " so far.", asked->totals[k].name,
-                   spell_node(asked->told->book, asked->totals[k].whole));
+        lesson_say(asked->told, TOPIC_REMEMBERS, CODE("%s") " is " CODE("%s") " so far.",
+                   asked->totals[k].name, spell_node(asked->told->book, asked->totals[k].whole));
 }
 
 const char *account_value_words(const account *asked) {
@@ -153,7 +155,8 @@ const char *account_value_words(const account *asked) {
 
 const char *account_share_words(const account *asked, const goal_share *share, const char *term) {
     phrasebook *book = asked->told->book;
-    const char *factor = share->factor ? spell_bound(book, spell_node(book, share->factor), BINDS_PRODUCT) : NULL;
+    const char *factor =
+        share->factor ? spell_bound(book, spell_node(book, share->factor), BINDS_PRODUCT) : NULL;
     term = !term    ? factor
            : factor ? phrase(book, "%s * %s", factor, spell_bound(book, term, BINDS_ATOM))
                     : spell_bound(book, term, share->negated ? BINDS_PRODUCT : BINDS_SUM);
@@ -181,24 +184,29 @@ static const char *with_price(const account *self, const char *from, const char 
 
 const char *account_update(const account *asked, const char *to, const char *from, const char *price) {
     phrasebook *book = asked->told->book;
-    return asked->best ? phrase(book, "%s = %s(%s, %s)", to, asked->parsed->goal.kind == GOAL_MAXIMIZE ? "max" : "min", to,
+    return asked->best ? phrase(book, "%s = %s(%s, %s)", to,
+                                asked->parsed->goal.kind == GOAL_MAXIMIZE ? "max" : "min", to,
                                 with_price(asked, from, price))
                        : phrase(book, "%s += %s", to, with_price(asked, from, price));
 }
 
-const char *account_sums_words(phrasebook *book, const char *sums, const char *entry, const char *gain, bool bracketed) {
+const char *account_sums_words(phrasebook *book, const char *sums, const char *entry, const char *gain,
+                               bool bracketed) {
     if (!*gain)
         return sums;
-    const char *more = strcmp(gain, "1") == 0 ? entry : phrase(book, "%s * %s", entry, spell_bound(book, gain, BINDS_ATOM));
+    const char *more =
+        strcmp(gain, "1") == 0 ? entry : phrase(book, "%s * %s", entry, spell_bound(book, gain, BINDS_ATOM));
     return phrase(book, bracketed ? "(%s + %s)" : "%s + %s", sums, more);
 }
 
-void account_list_update(const account *asked, int depth, const char *to, const char *from, const char *price) {
+void account_list_update(const account *asked, int depth, const char *to, const char *from,
+                         const char *price) {
     enum { WIDEST_LINE_OF_CODE = 96 };
     lesson *told = asked->told;
     if (strlen(account_update(asked, to, from, price)) + 4 * (size_t)depth > WIDEST_LINE_OF_CODE) {
         const char *name = spell_fresh(told->book, asked->parsed, "offer");
-        lesson_list(told, TOPIC_EQUATIONS, depth, phrase(told->book, "%s = %s", name, with_price(asked, from, price)));
+        lesson_list(told, TOPIC_EQUATIONS, depth,
+                    phrase(told->book, "%s = %s", name, with_price(asked, from, price)));
         from = name;
         price = "";
     }
@@ -230,18 +238,21 @@ static const char *closing_weight(const account *self) {
     phrase_list factors = {0};
     for (const weight_factor *factor = self->factors; factor < self->factors + self->factor_count; factor++)
         if (factor->at_end)
-            phrase_push(book, &factors, account_factor_words(book, factor->form, spell_at_end(self, factor->node)));
+            phrase_push(book, &factors,
+                        account_factor_words(book, factor->form, spell_at_end(self, factor->node)));
     return phrase_join(book, &factors, " * ", " * ");
 }
 
-void account_list_result(const account *asked, int depth, const char *top, const char *entry, const char *price) {
+void account_list_result(const account *asked, int depth, const char *top, const char *entry,
+                         const char *price) {
     lesson *told = asked->told;
     const char *const tables[] = {asked->averages ? "top" : "answer", "bottom"};
     price = asked->best && *price ? spell_bound(told->book, price, BINDS_SUM) : price;
     for (size_t k = 0; k <= asked->averages; k++)
-        lesson_list(told, TOPIC_ANSWER_EQUATION, depth,
-                    depth ? account_update(asked, tables[k], k ? entry : top, price)
-                          : phrase(told->book, "%s = %s", tables[k], with_price(asked, k ? entry : top, price)));
+        lesson_list(
+            told, TOPIC_ANSWER_EQUATION, depth,
+            depth ? account_update(asked, tables[k], k ? entry : top, price)
+                  : phrase(told->book, "%s = %s", tables[k], with_price(asked, k ? entry : top, price)));
     if (asked->averages)
         lesson_list(told, TOPIC_ANSWER_EQUATION, 0, "answer = top / bottom");
     lesson_tell_form_of_answer(told);
@@ -251,13 +262,15 @@ void account_list_answer(const account *asked, int depth, const char *entry, con
     lesson *told = asked->told;
     phrasebook *book = told->book;
     const model *parsed = asked->parsed;
-    for (const rule_form *form = parsed->rules.at; form && form < parsed->rules.at + parsed->rules.count; form++)
+    for (const rule_form *form = parsed->rules.at; form && form < parsed->rules.at + parsed->rules.count;
+         form++)
         if (account_waits(asked, lowered_of(form->condition)))
             lesson_list(told, TOPIC_ANSWER_EQUATION, depth,
                         account_skip_words(book, form, spell_at_end(asked, lowered_of(form->condition))));
     const char *goal = closing_goal(asked), *top = entry;
     if (asked->averages) {
-        top = *goal || !asked->goal_adds ? with_price(asked, entry, spell_bound(book, goal, BINDS_ATOM)) : sums;
+        top =
+            *goal || !asked->goal_adds ? with_price(asked, entry, spell_bound(book, goal, BINDS_ATOM)) : sums;
         top = *goal && asked->goal_adds ? phrase(book, "(%s + %s)", sums, top) : top;
     }
     account_list_result(asked, depth, top, entry, asked->best ? goal : closing_weight(asked));
@@ -274,8 +287,8 @@ typedef struct {
 static void substitute(substitutions *made, const lowered *node) {
     const kept_total *kept = find_total(made->asked, node);
     if (kept && made->count < COUNT_OF(made->at))
-        made->at[made->count++] = (substitution){.node = node->syntax,
-                                                 value_of_integer(made->totals[kept - made->asked->totals])};
+        made->at[made->count++] =
+            (substitution){.node = node->syntax, value_of_integer(made->totals[kept - made->asked->totals])};
     if (kept || !(node->uses & USES_CELLS))
         return;
     if (node->inner)
@@ -290,17 +303,18 @@ static bool evaluate_at_end(const account *self, worksheet *sheet, const int64_t
     const expr *culprit;
     substitute(&made, node);
     return made.count < COUNT_OF(made.at) &&
-           !problem_evaluate_exact(sheet->book.ctx, sheet->sample, node->syntax, (scope){loops, 1, 1, {0}}, made.at,
-                                   made.count, result, &culprit);
+           !problem_evaluate_exact(sheet->book.ctx, sheet->sample, node->syntax, (scope){loops, 1, 1, {0}},
+                                   made.at, made.count, result, &culprit);
 }
 
 bool account_share(worksheet *sheet, const goal_share *share, mpq_t amount) {
     const expr *culprit;
     mpq_t factor;
     mpq_init(factor);
-    bool sound = !share->factor || (!problem_evaluate_exact(sheet->book.ctx, sheet->sample, share->factor->syntax,
-                                                            (scope){0}, NULL, 0, factor, &culprit) &&
-                                    !fraction_apply(sheet->book.ctx, OP_MULTIPLY, amount, factor, amount));
+    bool sound =
+        !share->factor || (!problem_evaluate_exact(sheet->book.ctx, sheet->sample, share->factor->syntax,
+                                                   (scope){0}, NULL, 0, factor, &culprit) &&
+                           !fraction_apply(sheet->book.ctx, OP_MULTIPLY, amount, factor, amount));
     if (share->negated)
         mpq_neg(amount, amount);
     mpq_clear(factor);
@@ -337,7 +351,8 @@ void account_open_answer(const account *asked, worksheet *sheet) {
     sheet->answer = sheet_entry_for(sheet, asked->averages ? "top" : "answer", NULL, NULL);
 }
 
-bool account_close(const account *asked, worksheet *sheet, const int64_t *totals, uint32_t entry, uint32_t sums) {
+bool account_close(const account *asked, worksheet *sheet, const int64_t *totals, uint32_t entry,
+                   uint32_t sums) {
     const rule_list *rules = &sheet->sample->rules;
     for (size_t k = 0; k < rules->count; k++) {
         const lowered *condition = lowered_of(rules->at[k].form->condition);
@@ -371,7 +386,8 @@ bool account_gain(worksheet *sheet, const kept_total *kept, int64_t gain, int64_
         return false;
     if (!kept->modulus)
         return true;
-    if (problem_evaluate(sheet->book.ctx, sheet->sample, kept->modulus->syntax, (scope){0}, &modulus, &culprit) ||
+    if (problem_evaluate(sheet->book.ctx, sheet->sample, kept->modulus->syntax, (scope){0}, &modulus,
+                         &culprit) ||
         value_apply(OP_REMAINDER, value_of_integer(*total), modulus, &rest))
         return false;
     *total = rest.number;
@@ -381,7 +397,8 @@ bool account_gain(worksheet *sheet, const kept_total *kept, int64_t gain, int64_
 const char *account_key(const account *asked, worksheet *sheet, const int64_t *totals, bool as_label) {
     const char *made = "";
     for (size_t k = 0; k < asked->total_count; k++)
-        made = as_label ? sheet_phrase(sheet, "%s%s%s=%" PRId64, made, k ? " " : "", asked->totals[k].name, totals[k])
+        made = as_label ? sheet_phrase(sheet, "%s%s%s=%" PRId64, made, k ? " " : "", asked->totals[k].name,
+                                       totals[k])
                         : sheet_phrase(sheet, "%s[%" PRId64 "]", made, totals[k]);
     return made;
 }
@@ -395,7 +412,8 @@ const char *account_cost_words(const account *asked) {
     phrase_list causes = {0};
     for (size_t k = 0; k < asked->total_count; k++)
         phrase_add(book, &causes, CODE("%s"), spell_node(book, asked->totals[k].whole));
-    return causes.count ? phrase(book, " T is the number of values that %s can take%s, so the states grow with that.",
-                                 phrase_join(book, &causes, ", ", " and "), causes.count > 1 ? " together" : "")
-                        : "";
+    return causes.count
+               ? phrase(book, " T is the number of values that %s can take%s, so the states grow with that.",
+                        phrase_join(book, &causes, ", ", " and "), causes.count > 1 ? " together" : "")
+               : "";
 }

@@ -1,5 +1,5 @@
-/* What a model asks of the totals of a whole outcome. A goal that only adds totals up is carried in the table's
- * values. Any other total is a part of the state, and is judged at the end. */
+/* What a model asks of the totals of a whole outcome. A goal that only adds totals up is carried in the
+ * table's values. Any other total is a part of the state, and is judged at the end. */
 #pragma once
 
 #include "explain/lesson.h"
@@ -69,20 +69,24 @@ const char *account_factor_words(phrasebook *book, const rule_form *form, const 
 const char *account_update(const account *asked, const char *to, const char *from, const char *price);
 
 /* What the second table hands on: its own entry, and the gain for each way in the first. */
-const char *account_sums_words(phrasebook *book, const char *sums, const char *entry, const char *gain, bool bracketed);
+const char *account_sums_words(phrasebook *book, const char *sums, const char *entry, const char *gain,
+                               bool bracketed);
 
 /* Lists an update in the recurrence, on two lines if it is long. */
-void account_list_update(const account *asked, int depth, const char *to, const char *from, const char *price);
+void account_list_update(const account *asked, int depth, const char *to, const char *from,
+                         const char *price);
 
 /* Lists how an entry goes into the answer. `sums` is its entry in the second table. If it is the only one and
  * there is nothing to judge, that is one equation. */
 void account_list_answer(const account *asked, int depth, const char *entry, const char *sums);
 
 /* Only the last lines of that: `top` goes into the answer, and for an average `entry` into its divisor. */
-void account_list_result(const account *asked, int depth, const char *top, const char *entry, const char *price);
+void account_list_result(const account *asked, int depth, const char *top, const char *entry,
+                         const char *price);
 
 /* As account_list_answer, on a sheet. False on a fault. */
-bool account_close(const account *asked, worksheet *sheet, const int64_t *totals, uint32_t entry, uint32_t sums);
+bool account_close(const account *asked, worksheet *sheet, const int64_t *totals, uint32_t entry,
+                   uint32_t sums);
 
 /* Makes the entries of the answer, once all the others are made. */
 void account_open_answer(const account *asked, worksheet *sheet);

@@ -12,7 +12,8 @@
 enum { MOST_CELLS = 16, MOST_OUTCOMES = 600, MOST_MOTIONS = 16, MOST_RENAMED = 3, MOST_RENAMINGS = 6 };
 
 /* The first k! of them move only the first k symbols. */
-static const uint32_t RENAMINGS[MOST_RENAMINGS][MOST_RENAMED] = {{0, 1, 2}, {1, 0, 2}, {0, 2, 1}, {2, 1, 0}, {1, 2, 0}, {2, 0, 1}};
+static const uint32_t RENAMINGS[MOST_RENAMINGS][MOST_RENAMED] = {{0, 1, 2}, {1, 0, 2}, {0, 2, 1},
+                                                                 {2, 1, 0}, {1, 2, 0}, {2, 0, 1}};
 
 typedef struct {
     motion_group group;
@@ -21,10 +22,13 @@ typedef struct {
 } census;
 
 static const char *motion_words(worksheet *sheet, motion moved) {
-    static const char *const turns[2][2][2] = {{{"", "mirror left-right"}, {"mirror top-bottom", "half turn"}},
-                                               {{"mirror diagonal", "turn right"}, {"turn left", "mirror other diagonal"}}};
+    static const char *const turns[2][2][2] = {
+        {{"", "mirror left-right"}, {"mirror top-bottom", "half turn"}},
+        {{"mirror diagonal", "turn right"}, {"turn left", "mirror other diagonal"}}};
     bool in_line = sheet->sample->model->family == FAMILY_SEQUENCE;
-    const char *turn = in_line && moved.flips[AXIS_ROWS] ? "reverse" : turns[moved.transposes][moved.flips[AXIS_ROWS]][moved.flips[AXIS_COLUMNS]];
+    const char *turn = in_line && moved.flips[AXIS_ROWS]
+                           ? "reverse"
+                           : turns[moved.transposes][moved.flips[AXIS_ROWS]][moved.flips[AXIS_COLUMNS]];
     if (!moved.shifts[AXIS_ROWS] && !moved.shifts[AXIS_COLUMNS])
         return *turn ? turn : "stay";
     return sheet_phrase(sheet, "%s%sshift %" PRId64 "%s", turn, *turn ? " and " : "", moved.shifts[AXIS_ROWS],
@@ -34,8 +38,9 @@ static const char *motion_words(worksheet *sheet, motion moved) {
 static const char *renaming_words(worksheet *sheet, const census *found, size_t index) {
     const problem *sample = sheet->sample;
     phrase_list images = {0};
-    for (size_t k = 0; found->renamings > 1 && k < sample->symbols.count; k++)
-        phrase_push(&sheet->book, &images, phrase_value(&sheet->book, sample->model, sample->symbols.at[RENAMINGS[index][k]]));
+    for (size_t k = 0; found->renamings > 1 && k < MIN(sample->symbols.count, (size_t)MOST_RENAMED); k++)
+        phrase_push(&sheet->book, &images,
+                    phrase_value(&sheet->book, sample->model, sample->symbols.at[RENAMINGS[index][k]]));
     return phrase_join(&sheet->book, &images, " ", " ");
 }
 
@@ -74,19 +79,27 @@ static bool fill_classes(worksheet *sheet, const void *job) {
     ways_context *ctx = sheet->book.ctx;
     bool renames = sample->model->up_to & UP_TO_RENAMING;
     double cells = (double)sample->rows * (double)sample->columns, fillings = 1;
-    census found = {.renamings = !renames || sample->symbols.count < 2 ? 1 : sample->symbols.count == 2 ? 2 : MOST_RENAMINGS};
+    census found = {.renamings = !renames || sample->symbols.count < 2 ? 1
+                                 : sample->symbols.count == 2          ? 2
+                                                                       : MOST_RENAMINGS};
     (void)job;
-    for (int k = 0; k < MIN(cells, MOST_CELLS) && sample->model->family <= FAMILY_BOARD && !sample->rules.count; k++)
+    for (int k = 0;
+         k < MIN(cells, MOST_CELLS) && sample->model->family <= FAMILY_BOARD && !sample->rules.count; k++)
         fillings *= (double)sample->symbols.count;
-    bool ok = cells >= 3 && cells <= MOST_CELLS && fillings <= MOST_OUTCOMES && sample->symbols.count <= (renames ? MOST_RENAMED : MOST_CELLS) &&
+    bool ok = cells >= 3 && cells <= MOST_CELLS && fillings <= MOST_OUTCOMES &&
+              sample->symbols.count <= (renames ? MOST_RENAMED : MOST_CELLS) &&
               motions_find(ctx, sample, &found.group) && motions_count(&found.group) <= MOST_MOTIONS &&
               count_fixed(ctx, sample, &found) && classes_check(ctx, sample);
     for (uint64_t k = 0; ok && k < motions_count(&found.group); k++)
         for (size_t renaming = 0; renaming < found.renamings; renaming++) {
-            const char *moved = motion_words(sheet, motions_at(&found.group, k)), *renamed = renaming_words(sheet, &found, renaming);
+            const char *moved = motion_words(sheet, motions_at(&found.group, k)),
+                       *renamed = renaming_words(sheet, &found, renaming);
             mpq_set_ui(sheet->price, found.fixed[k][renaming], 1);
-            sheet_start(sheet, sheet_entry_for(sheet, sheet_phrase(sheet, *renamed ? "fixed[%s][%s]" : "fixed[%s]%s", moved, renamed), moved,
-                                               *renamed ? sheet_phrase(sheet, "to %s", renamed) : "fixed"));
+            sheet_start(sheet,
+                        sheet_entry_for(
+                            sheet,
+                            sheet_phrase(sheet, *renamed ? "fixed[%s][%s]" : "fixed[%s]%s", moved, renamed),
+                            moved, *renamed ? sheet_phrase(sheet, "to %s", renamed) : "fixed"));
         }
     uint32_t count = (uint32_t)sheet->count, sum = sheet_entry_for(sheet, "sum", NULL, NULL);
     for (uint32_t k = 0; k < count; k++)
@@ -102,38 +115,60 @@ static void tell_fixed(lesson *told, bool is_free) {
     const char *symbols = lesson_symbol_count(told), *length = lesson_size(told, parsed->rows);
     bool renames = parsed->up_to & UP_TO_RENAMING;
     lesson_say(told, TOPIC_DEFINITION,
-               "A motion moves the cells round in orbits. An outcome is fixed just if one cell of each orbit decides the others%s. %s",
-               renames ? ", and its symbol comes back to itself after so many renamings as the orbit is long" : "",
+               "A motion moves the cells round in orbits. An outcome is fixed just if one cell of each orbit "
+               "decides the others%s. %s",
+               renames ? ", and its symbol comes back to itself after so many renamings as the orbit is long"
+                       : "",
                is_free ? "With no rules the orbits are independent:"
-                       : "So the fixed outcomes are those of a smaller model, which has the same rules, and a DP counts them:");
+                       : "So the fixed outcomes are those of a smaller model, which has the same rules, and "
+                         "a DP counts them:");
     if (!is_free)
-        lesson_say(told, TOPIC_EQUATIONS, "fixed[g] = the ways to fill one cell of each orbit of g, copy it round, and obey the rules");
+        lesson_say(
+            told, TOPIC_EQUATIONS,
+            "fixed[g] = the ways to fill one cell of each orbit of g, copy it round, and obey the rules");
     else if (renames)
-        lesson_say(told, TOPIC_EQUATIONS, "fixed[g] = product(the symbols that come back after len(o) renamings, for each orbit o of g)");
+        lesson_say(
+            told, TOPIC_EQUATIONS,
+            "fixed[g] = product(the symbols that come back after len(o) renamings, for each orbit o of g)");
     else
-        lesson_say(told, TOPIC_EQUATIONS, "fixed[g] = %s^orbits(g)", spell_bound(told->book, symbols, BINDS_ATOM));
+        lesson_say(told, TOPIC_EQUATIONS, "fixed[g] = %s^orbits(g)",
+                   spell_bound(told->book, symbols, BINDS_ATOM));
     if (parsed->family == FAMILY_SEQUENCE && parsed->up_to & UP_TO_SHIFT)
-        lesson_say(told, TOPIC_REMARKS, "A shift by s has " CODE("gcd(s, %s)") " orbits. So only the divisors d of " CODE("%s") " need be tried, each for the " CODE("phi(%s / d)") " shifts with d orbits.",
+        lesson_say(told, TOPIC_REMARKS,
+                   "A shift by s has " CODE("gcd(s, %s)") " orbits. So only the divisors d of " CODE(
+                       "%s") " need be tried, each for the " CODE("phi(%s / d)") " shifts with d orbits.",
                    length, length, length);
     if (parsed->family != FAMILY_SEQUENCE && parsed->up_to & UP_TO_ROTATION)
-        lesson_say(told, TOPIC_REMARKS, "A quarter turn has orbits of four cells, and a half turn of two. A cell in the very middle is an orbit by itself.");
+        lesson_say(told, TOPIC_REMARKS,
+                   "A quarter turn has orbits of four cells, and a half turn of two. A cell in the very "
+                   "middle is an orbit by itself.");
     if (parsed->up_to & UP_TO_REFLECTION)
-        lesson_say(told, TOPIC_REMARKS, "A mirror has orbits of two cells, and of one where the cell lies on it.");
+        lesson_say(told, TOPIC_REMARKS,
+                   "A mirror has orbits of two cells, and of one where the cell lies on it.");
 }
 
 void lesson_of_classes(lesson *told) {
     const model *parsed = told->question->model;
     bool is_free = lesson_has_no_rules(parsed);
     lesson_tell_task(told);
-    lesson_say(told, TOPIC_PROBLEM, "By " CODE("%s") ", outcomes count as one if a motion takes one to the other. The rules must have that symmetry, which a count checks.",
+    lesson_say(told, TOPIC_PROBLEM,
+               "By " CODE("%s") ", outcomes count as one if a motion takes one to the other. The rules must "
+                                "have that symmetry, which a count checks.",
                phrase_source(told->book, parsed->merging));
     lesson_define(told, "fixed[g]", "the number of outcomes that the motion g leaves as they are",
-                  "Count the pairs of a motion and an outcome that it fixes. If a class has c outcomes, each is fixed by one in c of the motions, so every class has as many pairs as there are motions. That is Burnside's lemma.");
+                  "Count the pairs of a motion and an outcome that it fixes. If a class has c outcomes, each "
+                  "is fixed by one in c of the motions, so every class has as many pairs as there are "
+                  "motions. That is Burnside's lemma.");
     tell_fixed(told, is_free);
-    lesson_say(told, TOPIC_ANSWER, "Take the mean over all the motions%s:", parsed->up_to & UP_TO_RENAMING ? ", each with each renaming" : "");
+    lesson_say(told, TOPIC_ANSWER, "Take the mean over all the motions%s:",
+               parsed->up_to & UP_TO_RENAMING ? ", each with each renaming" : "");
     lesson_say(told, TOPIC_ANSWER_EQUATION, "answer = sum(fixed[g] for g in motions) / len(motions)");
     if (told->modulus)
-        lesson_say(told, TOPIC_SHORT_ANSWERS, "To divide modulo " CODE("%s") ", add up modulo that times the number of motions.", told->modulus);
-    lesson_say(told, TOPIC_COST, "Motions that must fix equally many are counted once. Each kind takes %s.", is_free ? "a few powers" : "one DP, of which the largest is that of the model without its symmetry");
+        lesson_say(told, TOPIC_SHORT_ANSWERS,
+                   "To divide modulo " CODE("%s") ", add up modulo that times the number of motions.",
+                   told->modulus);
+    lesson_say(told, TOPIC_COST, "Motions that must fix equally many are counted once. Each kind takes %s.",
+               is_free ? "a few powers"
+                       : "one DP, of which the largest is that of the model without its symmetry");
     lesson_work(told, TOPIC_TABLE, (worked_recipe){fill_classes, .shows = CODE("fixed")});
 }

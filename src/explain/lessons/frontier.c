@@ -29,7 +29,9 @@ static int64_t step_of_edge(const crossing *self, const frontier_state *state, s
     const problem *sample = self->sheet->sample;
     const uint32_t *ends = self->graph.edges.at[edge].ends;
     cell owner = {(int64_t)edge + 1, 1};
-    uint32_t bit = sample->model->on_graph ? 0 : chosen_bit_between(sample, self->graph.cells.at[ends[0]], self->graph.cells.at[ends[1]], &owner);
+    uint32_t bit = sample->model->on_graph ? 0
+                                           : chosen_bit_between(sample, self->graph.cells.at[ends[0]],
+                                                                self->graph.cells.at[ends[1]], &owner);
     position at = order_position(machine_order(self->compiled), owner);
     *chosen = bit != NO_ID && state->symbols[(owner.row - 1) * sample->columns + owner.column - 1] >> bit & 1;
     return at.line * machine_order(self->compiled)->width + at.offset;
@@ -38,12 +40,14 @@ static int64_t step_of_edge(const crossing *self, const frontier_state *state, s
 /* A character for each vertex that has both decided and open edges. */
 static const char *frontier_words(const crossing *self, const frontier_state *state, int64_t steps) {
     const model *parsed = self->sheet->sample->model;
-    uint32_t degrees[MOST_VERTICES_SHOWN] = {0}, groups[MOST_VERTICES_SHOWN], sides[MOST_VERTICES_SHOWN] = {0};
+    uint32_t degrees[MOST_VERTICES_SHOWN] = {0}, groups[MOST_VERTICES_SHOWN],
+             sides[MOST_VERTICES_SHOWN] = {0};
     size_t vertices = self->graph.vertex_count, length = 0;
     for (uint32_t k = 0; k < MOST_VERTICES_SHOWN; k++)
         groups[k] = k;
     for (size_t edge = 0; edge < self->graph.edges.count; edge++) {
-        const uint32_t *ends = self->graph.edges.at[edge].ends, merged = groups[ends[1]], kept = groups[ends[0]];
+        const uint32_t *ends = self->graph.edges.at[edge].ends, merged = groups[ends[1]],
+                       kept = groups[ends[0]];
         bool chosen, decided = step_of_edge(self, state, edge, &chosen) < steps;
         for (size_t side = 0; side < 2; side++) {
             sides[ends[side]] |= 1U << decided;
@@ -52,14 +56,19 @@ static const char *frontier_words(const crossing *self, const frontier_state *st
         for (size_t k = 0; decided && chosen && k < vertices; k++)
             groups[k] = groups[k] == merged ? kept : groups[k];
     }
-    uint32_t full = parsed->choice.kind == CHOOSE_MATCHING ? 1 : parsed->choice.kind >= CHOOSE_PATH ? 2 : UINT32_MAX;
+    uint32_t full = parsed->choice.kind == CHOOSE_MATCHING ? 1
+                    : parsed->choice.kind >= CHOOSE_PATH   ? 2
+                                                           : UINT32_MAX;
     char made[MOST_VERTICES_SHOWN + 1] = "", letters[MOST_VERTICES_SHOWN] = {0}, next = 'a';
     for (size_t k = 0; k < vertices; k++) {
         if (sides[k] != 3)
             continue;
         if (degrees[k] && degrees[k] < full && !letters[groups[k]])
             letters[groups[k]] = next++;
-        made[length++] = (char)(!degrees[k] ? '.' : degrees[k] >= full ? '*' : parsed->connects ? letters[groups[k]] : '0' + (int)MIN(degrees[k], 9));
+        made[length++] = (char)(!degrees[k]          ? '.'
+                                : degrees[k] >= full ? '*'
+                                : parsed->connects   ? letters[groups[k]]
+                                                     : '0' + (int)MIN(degrees[k], 9));
     }
     return length ? sheet_phrase(self->sheet, "%s", made) : "none";
 }
@@ -67,7 +76,8 @@ static const char *frontier_words(const crossing *self, const frontier_state *st
 /* Slides reach too far for a mark in each column to tell the states apart. */
 static bool has_profile(const problem *question) {
     bool has = question->model->family == FAMILY_TILES || question->model->family == FAMILY_PIECES;
-    for (const piece *own = question->pieces.at; own && own < question->pieces.at + question->pieces.count; own++)
+    for (const piece *own = question->pieces.at; own && own < question->pieces.at + question->pieces.count;
+         own++)
         for (size_t k = 0; k < own->attacks.count; k++)
             has &= !own->attacks.at[k].slides;
     return has;
@@ -87,10 +97,14 @@ static const char *profile_words(const crossing *self, const frontier_state *sta
 static uint32_t name_state(const crossing *self, const frontier_state *state, int64_t steps) {
     worksheet *sheet = self->sheet;
     const char *label = sheet->sample->model->choice.kind ? frontier_words(self, state, steps)
- : has_profile(sheet->sample) ? profile_words(self, state) : sheet_phrase(sheet, "s%zu", self->states.count - self->layer);
-    const char *row = sheet_phrase(sheet, "%s%sk=%" PRId64, *self->table == 'd' ? "" : self->table, *self->table == 'd' ? "" : " ", steps);
+                        : has_profile(sheet->sample)
+                            ? profile_words(self, state)
+                            : sheet_phrase(sheet, "s%zu", self->states.count - self->layer);
+    const char *row = sheet_phrase(sheet, "%s%sk=%" PRId64, *self->table == 'd' ? "" : self->table,
+                                   *self->table == 'd' ? "" : " ", steps);
     for (size_t known = sheet->count;; label = sheet_phrase(sheet, "%s'", label)) {
-        uint32_t entry = sheet_entry_for(sheet, sheet_phrase(sheet, "%s[%" PRId64 "][%s]", self->table, steps, label), row, label);
+        uint32_t entry = sheet_entry_for(
+            sheet, sheet_phrase(sheet, "%s[%" PRId64 "][%s]", self->table, steps, label), row, label);
         if (entry >= known)
             return entry;
     }
@@ -109,7 +123,8 @@ static bool take_move(crossing *self, frontier_state to, machine_move taken, int
     else
         mpq_set_si(sheet->price, machine_price_score(self->compiled, taken.price), 1);
     bool has_symbol = taken.choice != NO_CHOICE && !sample->tiles.count;
-    sheet_add(sheet, to.entry, from, has_symbol ? phrase_value(&sheet->book, sample->model, sample->symbols.at[taken.choice]) : "");
+    sheet_add(sheet, to.entry, from,
+              has_symbol ? phrase_value(&sheet->book, sample->model, sample->symbols.at[taken.choice]) : "");
     return k < self->states.count || LIST_PUSH(sheet->book.ctx, &self->states, to);
 }
 
@@ -124,11 +139,13 @@ static bool take_step(crossing *self, int64_t done) {
         successors next;
         frontier_state to = self->states.at[from];
         if (step == NO_ID || machine_words(self->compiled) > STATE_WORDS ||
-            !machine_expand(self->compiled, step, to.words, machine_words(self->compiled), &next) || next.words > STATE_WORDS)
+            !machine_expand(self->compiled, step, to.words, machine_words(self->compiled), &next) ||
+            next.words > STATE_WORDS)
             return false;
         for (size_t k = 0; k < next.count && !self->sheet->full; k++) {
             memcpy(to.words, next.states + k * next.words, next.words * sizeof *to.words);
-            to.symbols[(filled.row - 1) * self->sheet->sample->columns + filled.column - 1] = next.moves[k].choice;
+            to.symbols[(filled.row - 1) * self->sheet->sample->columns + filled.column - 1] =
+                next.moves[k].choice;
             if (!take_move(self, to, next.moves[k], done + 1))
                 return false;
         }
@@ -143,9 +160,10 @@ static bool cross(crossing *self, const char *table, bool averaged, uint32_t *re
     worksheet *sheet = self->sheet;
     const problem *sample = sheet->sample;
     bool best = sheet->combine != COMBINE_SUM;
-    self->compiled = machine_new(sheet->book.ctx, sample,
-                                 (machine_options){.by_columns = order_of_outcomes(sample).by_columns,
-                                                   .duties = {!best && sample->weights.count, best, .averaged = averaged}});
+    self->compiled = machine_new(
+        sheet->book.ctx, sample,
+        (machine_options){.by_columns = order_of_outcomes(sample).by_columns,
+                          .duties = {!best && sample->weights.count, best, .averaged = averaged}});
     self->table = table;
     self->layer = self->states.count = 0;
     frontier_state start = {0};
@@ -173,9 +191,10 @@ static bool fill_frontier(worksheet *sheet, const void *job) {
         return false;
     crossing self = {.sheet = sheet};
     uint32_t top = NO_ID, bottom = NO_ID;
-    bool ok = (!sample->model->choice.kind ||
-               (chosen_graph_build(ctx, sample, &self.graph) && self.graph.vertex_count <= MOST_VERTICES_SHOWN)) &&
-              cross(&self, averages ? "top" : "dp", averages, &top) && (!averages || sheet->cut || cross(&self, "bottom", false, &bottom));
+    bool ok = (!sample->model->choice.kind || (chosen_graph_build(ctx, sample, &self.graph) &&
+                                               self.graph.vertex_count <= MOST_VERTICES_SHOWN)) &&
+              cross(&self, averages ? "top" : "dp", averages, &top) &&
+              (!averages || sheet->cut || cross(&self, "bottom", false, &bottom));
     sheet->answer = sheet->cut ? NO_ID : top;
     sheet->divisor = bottom;
     chosen_graph_free(ctx, &self.graph);
@@ -186,10 +205,11 @@ static bool fill_frontier(worksheet *sheet, const void *job) {
 static void tell_connections(lesson *told) {
     const model *parsed = told->question->model;
     bool chooses = parsed->choice.kind != CHOOSE_NOTHING;
-    lesson_say(told, TOPIC_STATE,
-               "The frontier is the %s that touch both what is decided and what is not. A state holds what the "
-               "rules still ask of them, such as their %s.",
-               chooses || parsed->on_graph ? "vertices" : "cells", chooses ? "degrees" : "symbols");
+    lesson_say(
+        told, TOPIC_STATE,
+        "The frontier is the %s that touch both what is decided and what is not. A state holds what the "
+        "rules still ask of them, such as their %s.",
+        chooses || parsed->on_graph ? "vertices" : "cells", chooses ? "degrees" : "symbols");
     if (!parsed->connects)
         return;
     lesson_say(told, TOPIC_STATE,
@@ -200,23 +220,30 @@ static void tell_connections(lesson *told) {
                "component that leaves the frontier is finished, as nothing later can reach it.");
     static const char *const demands[] = {
         [CHOOSE_FOREST] = "No step may close a cycle.",
-        [CHOOSE_TREE] = "No step may close a cycle, and a component may finish only if no other edge is ever chosen.",
-        [CHOOSE_PATH] = "No step may close a cycle. A vertex leaves with two edges, or with one as an end of the path, and a component may finish only if no other edge is ever chosen.",
-        [CHOOSE_CYCLE] = "No vertex may leave with one edge or get three. A cycle may close only if no other component is open, and then no more edges are chosen.",
+        [CHOOSE_TREE] =
+            "No step may close a cycle, and a component may finish only if no other edge is ever chosen.",
+        [CHOOSE_PATH] = "No step may close a cycle. A vertex leaves with two edges, or with one as an end of "
+                        "the path, and a component may finish only if no other edge is ever chosen.",
+        [CHOOSE_CYCLE] = "No vertex may leave with one edge or get three. A cycle may close only if no other "
+                         "component is open, and then no more edges are chosen.",
         [CHOOSE_CYCLES] = NULL};
     if (demands[parsed->choice.kind])
-        lesson_say(told, TOPIC_STEP, "%s%s", demands[parsed->choice.kind], parsed->choice.spanning ? " No vertex may leave without an edge." : "");
+        lesson_say(told, TOPIC_STEP, "%s%s", demands[parsed->choice.kind],
+                   parsed->choice.spanning ? " No vertex may leave without an edge." : "");
 }
 
 static void tell_choices(lesson *told) {
     const model *parsed = told->question->model;
     if (parsed->family == FAMILY_TILES)
         lesson_say(told, TOPIC_STEP,
-                   "If the cell is blocked or covered already, just drop it from the state. Otherwise a tile must begin here: try "
-                   "each, every way round, that lies on free cells which are not covered yet, and add its other cells to the state.");
+                   "If the cell is blocked or covered already, just drop it from the state. Otherwise a tile "
+                   "must begin here: try "
+                   "each, every way round, that lies on free cells which are not covered yet, and add its "
+                   "other cells to the state.");
     else if (parsed->family == FAMILY_PIECES)
         lesson_say(told, TOPIC_STEP,
-                   "Leave the cell empty, or put a piece on it if it is free and the state allows that. A piece then closes the "
+                   "Leave the cell empty, or put a piece on it if it is free and the state allows that. A "
+                   "piece then closes the "
                    "later cells that it attacks, or would be attacked from.");
     else if (parsed->choice.kind && !parsed->on_graph)
         lesson_say(told, TOPIC_STEP, "A step decides the edges from one cell to the later ones.");
@@ -225,19 +252,29 @@ static void tell_choices(lesson *told) {
 static void tell_cost(lesson *told) {
     const model *parsed = told->question->model;
     phrasebook *book = told->book;
-    const char *steps = model_chooses_on_graph(parsed) ? lesson_edges(told) : spell_bound(book, lesson_size(told, parsed->rows), BINDS_PRODUCT);
+    const char *steps = model_chooses_on_graph(parsed)
+                            ? lesson_edges(told)
+                            : spell_bound(book, lesson_size(told, parsed->rows), BINDS_PRODUCT);
     const char *remark = "";
     if (parsed->family != FAMILY_SEQUENCE) {
         const char *columns = spell_bound(book, spell_expr(book, parsed->columns), BINDS_PRODUCT);
-        remark = phrase(book, " The states grow exponentially with the frontier, so go along the longer side: it is then " CODE("%s") " cells wide.", strcmp(steps, columns) ? phrase(book, "min(%s, %s)", steps, columns) : steps);
+        remark = phrase(
+            book,
+            " The states grow exponentially with the frontier, so go along the longer side: it is then " CODE(
+                "%s") " cells wide.",
+            strcmp(steps, columns) ? phrase(book, "min(%s, %s)", steps, columns) : steps);
         steps = phrase(book, "%s * %s", steps, columns);
     } else if (parsed->on_graph) {
-        remark = " The states grow exponentially with the frontier, so a large graph is taken in an order that keeps that small.";
+        remark = " The states grow exponentially with the frontier, so a large graph is taken in an order "
+                 "that keeps that small.";
     }
-    lesson_say(told, TOPIC_COST, "There are " CODE("%s") " steps, and each tries every choice from every state.%s%s", steps, remark,
-               parsed->connects ? phrase(book, " It is " CODE("%s") " that makes them many, as they tell partitions apart.",
-                                         parsed->choice.kind ? phrase_source(book, parsed->choice.where) : "components")
-                                : "");
+    lesson_say(
+        told, TOPIC_COST, "There are " CODE("%s") " steps, and each tries every choice from every state.%s%s",
+        steps, remark,
+        parsed->connects
+            ? phrase(book, " It is " CODE("%s") " that makes them many, as they tell partitions apart.",
+                     parsed->choice.kind ? phrase_source(book, parsed->choice.where) : "components")
+            : "");
 }
 
 void lesson_of_frontier(lesson *told) {
@@ -248,18 +285,32 @@ void lesson_of_frontier(lesson *told) {
     told->by_columns = parsed->wrap_columns;
     lesson_tell_task(told);
     lesson_define(told, "dp[k][s]",
-                  phrase(told->book, "%s ways to take the first k steps, one for each %s, and be in the state s", account_value_words(&asked), step),
+                  phrase(told->book,
+                         "%s ways to take the first k steps, one for each %s, and be in the state s",
+                         account_value_words(&asked), step),
                   "A state is all that the steps still to come need to know about those that are made.");
     if (parsed->connects || parsed->choice.kind)
         tell_connections(told);
     lesson_list_memory(told);
     tell_choices(told);
-    lesson_say(told, TOPIC_DEFINITION, "Keep each row as a map from the states that are reached, and hand each entry on:");
+    lesson_say(told, TOPIC_DEFINITION,
+               "Keep each row as a map from the states that are reached, and hand each entry on:");
     lesson_list_in_general(told, step);
     tell_cost(told);
-    lesson_work(told, TOPIC_TABLE,
-                (worked_recipe){fill_frontier, .shows = parsed->choice.kind
-                    ? CODE("dp") ". A state shows its frontier: " CODE(".") " for a vertex without edges, " CODE("*") " for one that can take no more, and else its component or its degree; an apostrophe marks another state that looks the same"
- : has_profile(told->question) ? CODE("dp") ". A state has a mark for each place across the frontier: " CODE("#") " if a cell ahead of it is covered or closed; an apostrophe marks another state that looks the same"
- : CODE("dp") ", where the states of each row are numbered as they are met"});
+    lesson_work(
+        told, TOPIC_TABLE,
+        (worked_recipe){
+            fill_frontier,
+            .shows =
+                parsed->choice.kind
+                    ? CODE("dp") ". A state shows its frontier: " CODE(
+                          ".") " for a vertex without edges, " CODE("*") " for one that can take no more, "
+                                                                         "and else its component or its "
+                                                                         "degree; an apostrophe marks "
+                                                                         "another state that looks the same"
+                : has_profile(told->question)
+                    ? CODE("dp") ". A state has a mark for each place across the frontier: " CODE(
+                          "#") " if a cell ahead of it is covered or closed; an apostrophe marks another "
+                               "state that looks the same"
+                    : CODE("dp") ", where the states of each row are numbered as they are met"});
 }

@@ -1,5 +1,5 @@
-/* The lessons whose recurrence is a listing, with the input left symbolic, and a worksheet for its table. Those
- * that return false have said nothing, as the model is not of their kind. */
+/* The lessons whose recurrence is a listing, with the input left symbolic, and a worksheet for its table.
+ * Those that return false have said nothing, as the model is not of their kind. */
 #pragma once
 
 #include "count/solve/solve.h"

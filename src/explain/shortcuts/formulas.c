@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-void formula_tell(lesson *told, const formula_words *words, const phrase_list *letters, worked_recipe recipe) {
+void formula_tell(lesson *told, const formula_words *words, const phrase_list *letters,
+                  worked_recipe recipe) {
     told->shortcut = words->name;
     lesson_say(told, TOPIC_SHORTCUT, "%s", words->why);
     if (!told->lacks_values && letters->count)
@@ -23,14 +24,17 @@ void letter_add_range(phrasebook *book, phrase_list *items, int64_t first, int64
     if (items->count == MOST_LISTED_VALUES)
         phrase_push(book, items, "...");
     else if (items->count < MOST_LISTED_VALUES)
-        phrase_push(book, items, first == last ? phrase(book, "%" PRId64, first) : phrase(book, "%" PRId64 "..%" PRId64, first, last));
+        phrase_push(book, items,
+                    first == last ? phrase(book, "%" PRId64, first)
+                                  : phrase(book, "%" PRId64 "..%" PRId64, first, last));
 }
 
 void letter_add_list(phrasebook *book, phrase_list *letters, const char *name, const phrase_list *items) {
     phrase_add(book, letters, "%s = [%s]", name, phrase_join(book, items, ", ", ", "));
 }
 
-uint32_t formula_entry(worksheet *sheet, const char *name, const char *row_letter, int64_t row, const char *column_letter, int64_t column) {
+uint32_t formula_entry(worksheet *sheet, const char *name, const char *row_letter, int64_t row,
+                       const char *column_letter, int64_t column) {
     const char *first = row < 0 ? "" : sheet_phrase(sheet, "[%" PRId64 "]", row);
     return sheet_entry_for(sheet, sheet_phrase(sheet, "%s%s[%" PRId64 "]", name, first, column),
                            row < 0 ? name : sheet_phrase(sheet, "%s=%" PRId64, row_letter, row),

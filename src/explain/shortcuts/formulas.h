@@ -20,7 +20,8 @@ bool shortcut_of_totals(lesson *told, const problem *question, const measure *su
 bool shortcut_of_permutations(lesson *told, const problem *question, const measure *sum);
 void shortcut_of_search(lesson *told);
 
-#define letter_add(book, letters, name, number) phrase_add(book, letters, "%s = %" PRId64, name, (int64_t)(number))
+#define letter_add(book, letters, name, number)                                                              \
+    phrase_add(book, letters, "%s = %" PRId64, name, (int64_t)(number))
 
 /* Appends "3" or "3..5", or "..." once the list is long. */
 void letter_add_range(phrasebook *book, phrase_list *items, int64_t first, int64_t last);
@@ -29,7 +30,8 @@ void letter_add_range(phrasebook *book, phrase_list *items, int64_t first, int64
 void letter_add_list(phrasebook *book, phrase_list *letters, const char *name, const phrase_list *items);
 
 /* The entry NAME[column] in the row NAME, or NAME[row][column] unless `row` is negative. */
-uint32_t formula_entry(worksheet *sheet, const char *name, const char *row_letter, int64_t row, const char *column_letter, int64_t column);
+uint32_t formula_entry(worksheet *sheet, const char *name, const char *row_letter, int64_t row,
+                       const char *column_letter, int64_t column);
 
 /* These multiply the price of the next term. A binomial outside its triangle is 0. */
 void formula_times(worksheet *sheet, int64_t factor);

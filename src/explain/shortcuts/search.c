@@ -48,7 +48,7 @@ static uint32_t explore(search_tree *self, const uint64_t *state, int64_t depth)
     for (size_t option = 0; item != NO_ID && option < form->options.count && !sheet->full; option++) {
         if (!bits_has(state, option) || !bits_has(form_members(form, item), option))
             continue;
-        uint64_t next[MOST_WORDS];
+        uint64_t next[MOST_WORDS] = {0};
         for (size_t word = 0; word < form->words; word++)
             next[word] = state[word] & form_allowed(form, option)[word];
         if ((sheet->full = depth == DEEPEST || count == MOST_BRANCHES))
@@ -73,7 +73,8 @@ static bool fill_tree(worksheet *sheet, const void *job) {
         sample->symbols.count > MOST_SYMBOLS_TRIED)
         return false;
     sheet->sorts_rows = true;
-    bool fits = search_form_open(sheet->book.ctx, sample, READING_SECONDS, &self.form) && self.form.words <= MOST_WORDS;
+    bool fits = search_form_open(sheet->book.ctx, sample, READING_SECONDS, &self.form) &&
+                self.form.words <= MOST_WORDS;
     uint32_t root = fits ? explore(&self, self.form.start, 0) : NO_ID;
     sheet_add(sheet, sheet_answer(sheet), root, "");
     search_form_close(&self.form);
@@ -83,12 +84,16 @@ static bool fill_tree(worksheet *sheet, const void *job) {
 void shortcut_of_search(lesson *told) {
     static const formula_words words = {
         "search",
-        "Hardly any two starts of an outcome share a state, so a table would save nothing, and a depth-first search does "
-        "without one. An option is a symbol or a tile in its place. An item is something that needs just one option: a cell, "
-        "or a line that must hold a piece. Each outcome has one option of an item, so the branches part the outcomes between them.",
+        "Hardly any two starts of an outcome share a state, so a table would save nothing, and a depth-first "
+        "search does "
+        "without one. An option is a symbol or a tile in its place. An item is something that needs just one "
+        "option: a cell, "
+        "or a line that must hold a piece. Each outcome has one option of an item, so the branches part the "
+        "outcomes between them.",
         "ways(live) = 1   if every item has its option\n"
         "ways(live) = sum(ways(live without what clashes with o) for each live o of one open item)",
-        "The time goes with the nodes of the tree, and the memory only with its depth. The live options are a bit set, so a "
+        "The time goes with the nodes of the tree, and the memory only with its depth. The live options are "
+        "a bit set, so a "
         "step is one " CODE("and") ". Branches that are mirror images of each other are counted once.",
         "each node's " CODE("ways") ", where the item with the fewest options is taken"};
     measure counting = measure_counting(EXACT);

@@ -1,53 +1,128 @@
 /* The formulas of the method `totals`. */
 #include "count/totals/totals.h"
 
-#include "explain/shortcuts/formulas.h"
+#include "explain/shortcuts/totals_tables.h"
 
-typedef enum {
-    BY_NOTHING, BY_BINOMIALS, BY_STARS_AND_BARS, BY_POLYNOMIAL, BY_MULTISETS, BY_PARTITIONS, BY_SURJECTIONS,
-    BY_MULTINOMIAL, BY_INTERLEAVING, BY_REFLECTION, BY_REFLECTION_WITH_RESTS, BY_OBSTACLES, BY_DIAGONAL_OBSTACLES,
-    BY_WALLED_OBSTACLES, FORMULAS
-} formula;
-
-#define ONE_TOTAL "The rules see only one total t of the N free cells, scaled so that a cell adds from 0 to D, and " CODE("wanted") " lists the values that will do. "
+#define ONE_TOTAL                                                                                            \
+    "The rules see only one total t of the N free cells, scaled so that a cell adds from 0 to D, and " CODE( \
+        "wanted") " lists the values that will do. "
 #define FACTORIALS "With a table of factorials, each binomial takes two multiplications."
-#define WALLS "Each step moves a height by at most 1, and the rules are walls that it must stay between. The first or the last step is taken apart where other rules hold there, which leaves N steps from the height 0, and a few cases. Let " CODE("free[h]") " be the walks to h that ignore the walls. Mirror a walk from where it first passes a wall, and it becomes a free walk to the mirror image of its end. So take those away, and with two walls the images of the images in turn; a ceiling of N is never passed. With weights, a walk to an image weighs as one to the end. For brackets, which never go below 0 and end there, this gives the Catalan numbers."
-#define REFLECTED "for (floor, ceiling, first, last, times) in cases:\n    period = 2 * (ceiling - floor + 2)\n    for h in first..last:\n        for k in -N..N:\n            answer += times * (free[h + k * period] - free[h + k * period + 2 * (1 - floor)])"
-#define OBSTACLES "A point counts how often each of the two moves has been made. The lists give the blocked points in reading order, and then the end. Let " CODE("first[k]") " be the routes to point k that meet no earlier one. Any other route to it meets a first such point, and goes on freely from there."
-#define FIRSTS "for k in 1..len(rows):\n    first[k] = routes(rows[k], columns[k])\n    for j in 1..k - 1:\n        first[k] -= first[j] * routes(rows[k] - rows[j], columns[k] - columns[j])\nanswer = first[len(rows)]"
+#define WALLS                                                                                                \
+    "Each step moves a height by at most 1, and the rules are walls that it must stay between. The first "   \
+    "or the last step is taken apart where other rules hold there, which leaves N steps from the height 0, " \
+    "and a few cases. Let " CODE(                                                                            \
+        "free[h]") " be the walks to h that ignore the walls. Mirror a walk from where it first passes a "   \
+                   "wall, and it becomes a free walk to the mirror image of its end. So take those away, "   \
+                   "and with two walls the images of the images in turn; a ceiling of N is never passed. "   \
+                   "With weights, a walk to an image weighs as one to the end. For brackets, which never "   \
+                   "go below 0 and end there, this gives the Catalan numbers."
+#define REFLECTED                                                                                            \
+    "for (floor, ceiling, first, last, times) in cases:\n    period = 2 * (ceiling - floor + 2)\n    for h " \
+    "in first..last:\n        for k in -N..N:\n            answer += times * (free[h + k * period] - "       \
+    "free[h + k * period + 2 * (1 - floor)])"
+#define OBSTACLES                                                                                            \
+    "A point counts how often each of the two moves has been made. The lists give the blocked points in "    \
+    "reading order, and then the end. Let " CODE(                                                            \
+        "first[k]") " be the routes to point k that meet no earlier one. Any other route to it meets a "     \
+                    "first such point, and goes on freely from there."
+#define FIRSTS                                                                                               \
+    "for k in 1..len(rows):\n    first[k] = routes(rows[k], columns[k])\n    for j in 1..k - 1:\n        "   \
+    "first[k] -= first[j] * routes(rows[k] - rows[j], columns[k] - columns[j])\nanswer = first[len(rows)]"
 #define PAIRS "That takes one " CODE("routes") " for each pair of points, whatever the size of the map."
 
 static const formula_words WORDS[FORMULAS] = {
-    [BY_NOTHING] = {"nothing", "The totals that the rules ask for cannot be reached, so there is no outcome.", "answer = 0", NULL, NULL},
-    [BY_BINOMIALS] = {"binomials", ONE_TOTAL "As D is 1, just choose the t cells that add 1. Each of those has B symbols to choose from, and each other cell A.",
-                      "for t in 0..N:\n    ways[t] = C(N, t) * A^(N - t) * B^t\nanswer = sum(ways[t] for t in wanted)", FACTORIALS, CODE("ways")},
-    [BY_STARS_AND_BARS] = {"stars and bars", ONE_TOTAL "Each amount has A symbols. With no upper bound, t is split into N parts in " CODE("C(t + N - 1, N - 1)") " ways. Inclusion and exclusion takes out those in which j chosen parts are above D.",
-                           "for t in 0..N * D:\n    for j in 0..N:\n        ways[t] += (-1)^j * C(N, j) * C(t - j * (D + 1) + N - 1, N - 1) * A^N\nanswer = sum(ways[t] for t in wanted)",
-                           "Only the wanted t are needed, at about t / D binomials each; one more bar sums a whole range. Where that is quicker, the coefficients come from a short recurrence instead.", CODE("ways")},
-    [BY_POLYNOMIAL] = {"coefficients", ONE_TOTAL "Let the polynomial P have a term " CODE("z^g") " for each symbol that adds g, so that " CODE("P[g + 1]") " is their number. Multiplying polynomials adds exponents, so the ways to reach t are the coefficient of " CODE("z^t") " in " CODE("P^N") ".",
-                       "power[0][0] = 1\nfor k in 1..N:\n    for t in 0..k * D:\n        power[k][t] = sum(P[g + 1] * power[k-1][t-g] for g in 0..D)\nanswer = sum(power[N][t] for t in wanted)",
-                       "Only the last row is needed. As " CODE("P * (P^N)' = N * P' * P^N") ", each of its coefficients follows from the D before it; or P is squared log N times.", CODE("power")},
-    [BY_MULTISETS] = {"multisets", "A sorted sequence is a multiset: N stars, with K - 1 bars between the symbols. If it must rise strictly, first take 0, 1, 2, ... from its cells, which leaves K symbols.",
+    [BY_NOTHING] = {"nothing", "The totals that the rules ask for cannot be reached, so there is no outcome.",
+                    "answer = 0", NULL, NULL},
+    [BY_BINOMIALS] =
+        {"binomials",
+         ONE_TOTAL "As D is 1, just choose the t cells that add 1. Each of those has B symbols to choose "
+                   "from, and each other cell A.",
+         "for t in 0..N:\n    ways[t] = C(N, t) * A^(N - t) * B^t\nanswer = sum(ways[t] for t in wanted)",
+         FACTORIALS, CODE("ways")},
+    [BY_STARS_AND_BARS] =
+        {"stars and bars",
+         ONE_TOTAL "Each amount has A symbols. With no upper bound, t is split into N parts in " CODE(
+             "C(t + N - 1, N - 1)") " ways. Inclusion and exclusion takes out those in which j chosen parts "
+                                    "are above D.",
+         "for t in 0..N * D:\n    for j in 0..N:\n        ways[t] += (-1)^j * C(N, j) * C(t - j * (D + 1) + "
+         "N - 1, N - 1) * A^N\nanswer = sum(ways[t] for t in wanted)",
+         "Only the wanted t are needed, at about t / D binomials each; one more bar sums a whole range. "
+         "Where that is quicker, the coefficients come from a short recurrence instead.",
+         CODE("ways")},
+    [BY_POLYNOMIAL] =
+        {"coefficients",
+         ONE_TOTAL
+         "Let the polynomial P have a term " CODE("z^g") " for each symbol that adds g, so that " CODE(
+             "P[g + 1]") " is their number. Multiplying polynomials adds exponents, so the ways to reach t "
+                         "are the coefficient of " CODE("z^t") " in " CODE("P^N") ".",
+         "power[0][0] = 1\nfor k in 1..N:\n    for t in 0..k * D:\n        power[k][t] = sum(P[g + 1] * "
+         "power[k-1][t-g] for g in 0..D)\nanswer = sum(power[N][t] for t in wanted)",
+         "Only the last row is needed. As " CODE(
+             "P * (P^N)' = N * P' * P^N") ", each of its coefficients follows from the D before it; or P is "
+                                          "squared log N times.",
+         CODE("power")},
+    [BY_MULTISETS] = {"multisets",
+                      "A sorted sequence is a multiset: N stars, with K - 1 bars between the symbols. If it "
+                      "must rise strictly, first take 0, 1, 2, ... from its cells, which leaves K symbols.",
                       "answer = C(N + K - 1, N)", FACTORIALS, NULL},
-    [BY_PARTITIONS] = {"Gaussian binomial", ONE_TOTAL "The sequence is sorted, so it is a partition of t into at most N parts of at most D. Those are counted by the product of " CODE("(1 - z^(D + k)) / (1 - z^k)") " for k up to N, and each factor is one pass.",
-                       "parts[0][0] = 1\nfor k in 1..N:\n    for t in 0..k * D:\n        parts[k][t] = parts[k][t-k] + parts[k-1][t] - parts[k-1][t-D-k]\nanswer = sum(parts[N][t] for t in wanted)",
-                       "That takes min(N, D) passes, each as far as the greatest wanted t.", CODE("parts")},
-    [BY_SURJECTIONS] = {"surjections", "The rules see only how many of the K symbols the N cells use, and " CODE("wanted") " lists the numbers that will do. Let " CODE("onto[u]") " be the sequences that use all of u given symbols. Inclusion and exclusion takes out those that leave j chosen ones unused.",
-                        "for u in 1..min(N, K):\n    onto[u] = sum((-1)^j * C(u, j) * (u - j)^N for j in 0..u)\nanswer = sum(C(K, u) * onto[u] for u in wanted)",
-                        "A range of u folds into one such sum, so that takes about K powers.", CODE("onto")},
-    [BY_MULTINOMIAL] = {"multinomial", "The rules fix how often some symbols are used: " CODE("uses") ". Each in turn chooses its cells among those that are left of N, and any others hold one of K free symbols. " CODE("sizes") " tells how many symbols share each number.",
-                        "ways[0] = 1\nleft = N\nfor g in 1..len(uses):\n    ways[g] = ways[g-1] * C(left, uses[g]) * sizes[g]^uses[g]\n    left -= uses[g]\nanswer = ways[len(uses)] * K^left",
-                        FACTORIALS, CODE("ways")},
-    [BY_INTERLEAVING] = {"interleaving", "The symbols fall into G groups that no rule ties to each other. Let " CODE("fill[g][u]") " be the ways to fill u cells from group g as its own rules allow, and " CODE("ways[g][m]") " the ways to fill m cells from the first g groups. A new group chooses which cells are its own.",
-                         "ways[0][0] = 1\nfor g in 1..G:\n    for m in 0..N:\n        ways[g][m] = sum(C(m, u) * fill[g][u] * ways[g-1][m-u] for u in 0..m)\nanswer = ways[G][N]",
-                         "That is a product of exponential generating functions, so groups that are alike are one power, and a long product goes by a transform.", CODE("fill") " and " CODE("ways")},
-    [BY_REFLECTION] = {"reflection", WALLS, "for u in 0..N:\n    free[2 * u - N] = C(N, u)\n" REFLECTED, FACTORIALS, CODE("free")},
+    [BY_PARTITIONS] =
+        {"Gaussian binomial",
+         ONE_TOTAL "The sequence is sorted, so it is a partition of t into at most N parts of at most D. "
+                   "Those are counted by the product of " CODE(
+                       "(1 - z^(D + k)) / (1 - z^k)") " for k up to N, and each factor is one pass.",
+         "parts[0][0] = 1\nfor k in 1..N:\n    for t in 0..k * D:\n        parts[k][t] = parts[k][t-k] + "
+         "parts[k-1][t] - parts[k-1][t-D-k]\nanswer = sum(parts[N][t] for t in wanted)",
+         "That takes min(N, D) passes, each as far as the greatest wanted t.", CODE("parts")},
+    [BY_SURJECTIONS] =
+        {"surjections",
+         "The rules see only how many of the K symbols the N cells use, and " CODE(
+             "wanted") " lists the numbers that will do. Let " CODE("onto[u]") " be the sequences that use "
+                                                                               "all of u given symbols. "
+                                                                               "Inclusion and exclusion "
+                                                                               "takes out those that leave j "
+                                                                               "chosen ones unused.",
+         "for u in 1..min(N, K):\n    onto[u] = sum((-1)^j * C(u, j) * (u - j)^N for j in 0..u)\nanswer = "
+         "sum(C(K, u) * onto[u] for u in wanted)",
+         "A range of u folds into one such sum, so that takes about K powers.", CODE("onto")},
+    [BY_MULTINOMIAL] =
+        {"multinomial",
+         "The rules fix how often some symbols are used: " CODE(
+             "uses") ". Each in turn chooses its cells among those that are left of N, and any others hold "
+                     "one of K free symbols. " CODE("sizes") " tells how many symbols share each number.",
+         "ways[0] = 1\nleft = N\nfor g in 1..len(uses):\n    ways[g] = ways[g-1] * C(left, uses[g]) * "
+         "sizes[g]^uses[g]\n    left -= uses[g]\nanswer = ways[len(uses)] * K^left",
+         FACTORIALS, CODE("ways")},
+    [BY_INTERLEAVING] = {"interleaving",
+                         "The symbols fall into G groups that no rule ties to each other. Let " CODE(
+                             "fill[g][u]") " be the ways to fill u cells from group g as its own rules "
+                                           "allow, and " CODE("ways[g][m]") " the ways to fill m cells from "
+                                                                            "the first g groups. A new group "
+                                                                            "chooses which cells are its "
+                                                                            "own.",
+                         "ways[0][0] = 1\nfor g in 1..G:\n    for m in 0..N:\n        ways[g][m] = sum(C(m, "
+                         "u) * fill[g][u] * ways[g-1][m-u] for u in 0..m)\nanswer = ways[G][N]",
+                         "That is a product of exponential generating functions, so groups that are alike "
+                         "are one power, and a long product goes by a transform.",
+                         CODE("fill") " and " CODE("ways")},
+    [BY_REFLECTION] = {"reflection", WALLS, "for u in 0..N:\n    free[2 * u - N] = C(N, u)\n" REFLECTED,
+                       FACTORIALS, CODE("free")},
     [BY_REFLECTION_WITH_RESTS] = {"reflection", WALLS " A step may also stay level, in L ways.",
-                                  "for u in 0..N:\n    for d in 0..N - u:\n        free[u - d] += C(N, u) * C(N - u, d) * L^(N - u - d)\n" REFLECTED,
-                                  "The free walks are the coefficients of " CODE("(1 + L * z + z^2)^N") ", which take about N operations.", CODE("free")},
+                                  "for u in 0..N:\n    for d in 0..N - u:\n        free[u - d] += C(N, u) * "
+                                  "C(N - u, d) * L^(N - u - d)\n" REFLECTED,
+                                  "The free walks are the coefficients of " CODE(
+                                      "(1 + L * z + z^2)^N") ", which take about N operations.",
+                                  CODE("free")},
     [BY_OBSTACLES] = {"obstacles", OBSTACLES, "routes(a, b) = C(a + b, a)\n" FIRSTS, PAIRS, CODE("first")},
-    [BY_DIAGONAL_OBSTACLES] = {"obstacles", OBSTACLES " A third move is both at once.", "routes(a, b) = sum(C(a + b - d, d) * C(a + b - 2 * d, a - d) for d in 0..min(a, b))\n" FIRSTS, PAIRS, CODE("first")},
-    [BY_WALLED_OBSTACLES] = {"obstacles", OBSTACLES " Diagonal walls also bound the routes. So " CODE("routes") " between two points is the binomial for the second, less that for its mirror image beyond a wall, and with two walls so on in turn.", FIRSTS, PAIRS, NULL},
+    [BY_DIAGONAL_OBSTACLES] =
+        {"obstacles", OBSTACLES " A third move is both at once.",
+         "routes(a, b) = sum(C(a + b - d, d) * C(a + b - 2 * d, a - d) for d in 0..min(a, b))\n" FIRSTS,
+         PAIRS, CODE("first")},
+    [BY_WALLED_OBSTACLES] =
+        {"obstacles",
+         OBSTACLES " Diagonal walls also bound the routes. So " CODE(
+             "routes") " between two points is the binomial for the second, less that for its mirror image "
+                       "beyond a wall, and with two walls so on in turn.",
+         FIRSTS, PAIRS, NULL},
 };
 
 static formula formula_of(const totals_form *form) {
@@ -55,7 +130,9 @@ static formula formula_of(const totals_form *form) {
     bool fixed = true;
     switch (form->kind) {
     case SHORTCUT_COEFFICIENTS:
-        return form->degree == 1 ? BY_BINOMIALS : form->flat && form->cells ? BY_STARS_AND_BARS : BY_POLYNOMIAL;
+        return form->degree == 1           ? BY_BINOMIALS
+               : form->flat && form->cells ? BY_STARS_AND_BARS
+                                           : BY_POLYNOMIAL;
     case SHORTCUT_SORTED:
         return form->degree ? BY_PARTITIONS : form->wholes ? BY_MULTISETS : BY_NOTHING;
     case SHORTCUT_DISTINCT:
@@ -78,31 +155,14 @@ static formula formula_of(const totals_form *form) {
     return BY_NOTHING;
 }
 
-static point_range range_of(const totals_form *form, coefficient_pick pick) {
-    int64_t top = form->cells * form->degree;
-    return pick.from_top ? (point_range){top - pick.last, top - pick.first} : (point_range){pick.first, pick.last};
-}
-
-/* How often the answer takes the coefficient of t; and up to which total that stays so. */
-static int64_t times_wanted(const totals_form *form, int64_t t, int64_t *last) {
-    int64_t times = form->wholes;
-    *last = form->cells * form->degree;
-    for (size_t k = 0; k < form->picks.count; k++) {
-        point_range range = range_of(form, form->picks.at[k]);
-        if (range.last >= t)
-            *last = MIN(*last, range.first > t ? range.first - 1 : range.last);
-        if (range.first <= t && t <= range.last)
-            times += form->picks.at[k].negative ? -1 : 1;
-    }
-    return times;
-}
-
 static void add_wanted(phrasebook *book, phrase_list *letters, const totals_form *form) {
     phrase_list items = {0};
     for (size_t k = 0; form->kind == SHORTCUT_DISTINCT && k < form->ranges.count; k++)
         letter_add_range(book, &items, form->ranges.at[k].first, form->ranges.at[k].last);
-    for (int64_t t = 0, last; form->kind != SHORTCUT_DISTINCT && t <= form->cells * form->degree && items.count <= MOST_LISTED_VALUES; t = last + 1)
-        for (int64_t times = times_wanted(form, t, &last); times > 0; times--)
+    for (int64_t t = 0, last; form->kind != SHORTCUT_DISTINCT && t <= form->cells * form->degree &&
+                              items.count <= MOST_LISTED_VALUES;
+         t = last + 1)
+        for (int64_t times = totals_times_wanted(form, t, &last); times > 0; times--)
             letter_add_range(book, &items, t, last);
     letter_add_list(book, letters, "wanted", &items);
 }
@@ -128,21 +188,14 @@ static int64_t count_groups(const totals_form *form) {
     return groups;
 }
 
-/* A wall that no walk can pass is brought near. */
-static walk_leg near_leg(const totals_form *form, size_t index) {
-    walk_leg leg = form->legs.at[index];
-    leg.floor = MAX(leg.floor, -form->cells);
-    leg.ceiling = MIN(leg.ceiling, form->cells);
-    return leg;
-}
-
 static phrase_list letters_of(phrasebook *book, const totals_form *form) {
     formula kind = formula_of(form);
     phrase_list letters = {0}, items[2] = {0};
     if (kind == BY_NOTHING)
         return letters;
     if (form->kind == SHORTCUT_OBSTACLES) {
-        for (const cell *at = form->routes.points.at; at < form->routes.points.at + form->routes.points.count; at++) {
+        for (const cell *at = form->routes.points.at; at < form->routes.points.at + form->routes.points.count;
+             at++) {
             letter_add_range(book, &items[0], at->row, at->row);
             letter_add_range(book, &items[1], at->column, at->column);
         }
@@ -161,10 +214,11 @@ static phrase_list letters_of(phrasebook *book, const totals_form *form) {
         letter_add(book, &letters, kind == BY_BINOMIALS ? "B" : "L", form_weight(form, 1));
     for (int64_t g = 0; kind == BY_POLYNOMIAL && g <= MIN(form->degree, MOST_LISTED_VALUES); g++)
         letter_add_range(book, items, (int64_t)form_weight(form, g), (int64_t)form_weight(form, g));
-    for (size_t k = 0; form->kind == SHORTCUT_WALK && k < MIN(form->legs.count, (size_t)MOST_LISTED_VALUES); k++) {
-        walk_leg leg = near_leg(form, k);
-        phrase_add(book, items, "(%" PRId64 ", %" PRId64 ", %" PRId64 ", %" PRId64 ", %" PRIu64 ")", leg.floor, leg.ceiling,
-                   leg.first, leg.last, leg.weights[0] * leg.weights[1]);
+    for (size_t k = 0; form->kind == SHORTCUT_WALK && k < MIN(form->legs.count, (size_t)MOST_LISTED_VALUES);
+         k++) {
+        walk_leg leg = totals_near_leg(form, k);
+        phrase_add(book, items, "(%" PRId64 ", %" PRId64 ", %" PRId64 ", %" PRId64 ", %" PRIu64 ")",
+                   leg.floor, leg.ceiling, leg.first, leg.last, leg.weights[0] * leg.weights[1]);
     }
     if (kind == BY_POLYNOMIAL || form->kind == SHORTCUT_WALK)
         letter_add_list(book, &letters, kind == BY_POLYNOMIAL ? "P" : "cases", items);
@@ -177,175 +231,15 @@ static phrase_list letters_of(phrasebook *book, const totals_form *form) {
     return letters;
 }
 
-/* The coefficients of the whole power are the sheet's last entries. */
-static void take_wanted(worksheet *sheet, const totals_form *form) {
-    int64_t top = form->cells * form->degree, last;
-    uint32_t first = (uint32_t)(sheet->count - (size_t)top - 1);
-    sheet_answer(sheet);
-    for (int64_t t = 0; t <= top && !sheet->full; t++)
-        sheet_add_times(sheet, sheet->answer, first + (uint32_t)t, times_wanted(form, t, &last));
-}
-
-static void fill_binomials(worksheet *sheet, const totals_form *form) {
-    int64_t cells = form->cells;
-    for (int64_t t = 0; t <= cells * form->degree && !sheet->full; t++) {
-        uint32_t entry = formula_entry(sheet, "ways", "", -1, "t", t);
-        for (int64_t j = 0; j <= (form->degree == 1 ? 0 : cells); j++) {
-            formula_times_binomial(sheet, cells, form->degree == 1 ? t : j);
-            formula_times_power(sheet, (int64_t)form_weight(form, 0), form->degree == 1 ? cells - t : cells);
-            formula_times_power(sheet, form->degree == 1 ? (int64_t)form_weight(form, 1) : -1, form->degree == 1 ? t : j);
-            if (form->degree != 1)
-                formula_times_binomial(sheet, t - j * (form->degree + 1) + cells - 1, cells - 1);
-            formula_add_price(sheet, entry);
-        }
-    }
-    take_wanted(sheet, form);
-}
-
-static void fill_series(worksheet *sheet, const totals_form *form) {
-    bool sorted = form->kind == SHORTCUT_SORTED;
-    const char *name = sorted ? "parts" : "power";
-    int64_t degree = form->degree;
-    sheet_start(sheet, formula_entry(sheet, name, "k", 0, "t", 0));
-    for (int64_t k = 1; k <= form->cells; k++)
-        for (int64_t t = 0; t <= k * degree && !sheet->full; t++) {
-            uint32_t entry = formula_entry(sheet, name, "k", k, "t", t);
-            if (sorted && t >= k)
-                sheet_add(sheet, entry, formula_entry(sheet, name, "k", k, "t", t - k), "");
-            for (int64_t g = MAX(t - (k - 1) * degree, 0); g <= t; g++)
-                sheet_add_times(sheet, entry, formula_entry(sheet, name, "k", k - 1, "t", t - g),
-                                sorted ? !g - (g == degree + k) : g <= degree ? (int64_t)form_weight(form, g) : 0);
-        }
-    take_wanted(sheet, form);
-}
-
-static void fill_surjections(worksheet *sheet, const totals_form *form) {
-    int64_t most = MIN(form->cells, (int64_t)form->symbols);
-    for (int64_t used = 1; used <= most; used++)
-        for (int64_t j = 0; j <= used; j++) {
-            formula_times_power(sheet, -1, j);
-            formula_times_binomial(sheet, used, j);
-            formula_times_power(sheet, used - j, form->cells);
-            formula_add_price(sheet, formula_entry(sheet, "onto", "", -1, "u", used));
-        }
-    sheet_answer(sheet);
-    for (size_t k = 0; k < form->ranges.count; k++)
-        for (int64_t used = form->ranges.at[k].first; used <= form->ranges.at[k].last && !sheet->full; used++) {
-            formula_times_binomial(sheet, (int64_t)form->symbols, used);
-            sheet_add(sheet, sheet->answer, (uint32_t)used - 1, "");
-        }
-}
-
-static void fill_multinomial(worksheet *sheet, const totals_form *form) {
-    int64_t left = form->cells;
-    sheet_start(sheet, formula_entry(sheet, "ways", "", -1, "g", 0));
-    for (size_t g = 0; g < form->groups.count; g++) {
-        const symbol_group *group = &form->groups.at[g];
-        int64_t used = form->ranges.at[group->first_range].first;
-        for (int64_t k = 0; used && k < group->copies && !(sheet->full |= left < used); k++, left -= used) {
-            uint32_t entry = formula_entry(sheet, "ways", "", -1, "g", (int64_t)sheet->count);
-            formula_times_binomial(sheet, left, used);
-            formula_times_power(sheet, (int64_t)group->weights[0], used);
-            sheet_add(sheet, entry, entry - 1, "");
-        }
-    }
-    uint32_t last = (uint32_t)sheet->count - 1;
-    formula_times_power(sheet, (int64_t)form->symbols, left);
-    sheet_add(sheet, sheet_answer(sheet), last, "");
-}
-
-static uint32_t group_entry(worksheet *sheet, const char *name, int64_t group, int64_t cells) {
-    const char *row = sheet_phrase(sheet, "%s[%" PRId64 "]", name, group);
-    return sheet_entry_for(sheet, sheet_phrase(sheet, "%s[%" PRId64 "]", row, cells), row, sheet_phrase(sheet, "%" PRId64, cells));
-}
-
-/* The free symbols are the group NULL. */
-static void interleave(worksheet *sheet, const totals_form *form, const symbol_group *group, int64_t g) {
-    for (int64_t used = 0; used <= form->cells; used++) {
-        bool allowed = !group;
-        for (size_t k = 0; group && k < group->ranges; k++)
-            allowed |= form->ranges.at[group->first_range + k].first <= used && used <= form->ranges.at[group->first_range + k].last;
-        formula_times(sheet, allowed);
-        formula_times_power(sheet, (int64_t)(group ? group->weights[0] : form->symbols), used);
-        formula_add_price(sheet, group_entry(sheet, "fill", g, used));
-    }
-    for (int64_t m = 0; m <= form->cells; m++)
-        for (int64_t used = g == 1 ? m : 0; used <= m; used++) {
-            uint32_t from[] = {group_entry(sheet, "fill", g, used), group_entry(sheet, "ways", g - 1, m - used)};
-            formula_times_binomial(sheet, m, used);
-            sheet_add_product(sheet, group_entry(sheet, "ways", g, m), from, COUNT_OF(from), "");
-        }
-}
-
-static void fill_interleaving(worksheet *sheet, const totals_form *form) {
-    int64_t g = 0;
-    sheet_start(sheet, group_entry(sheet, "ways", 0, 0));
-    for (size_t k = 0; k < form->groups.count; k++)
-        for (int64_t copy = 0; copy < form->groups.at[k].copies && !(sheet->full |= form->groups.at[k].classes > 1); copy++)
-            interleave(sheet, form, &form->groups.at[k], ++g);
-    if (form->symbols)
-        interleave(sheet, form, NULL, ++g);
-    sheet_add(sheet, sheet_answer(sheet), group_entry(sheet, "ways", g, form->cells), "");
-}
-
-static void take_image(worksheet *sheet, const totals_form *form, int64_t height, int64_t times) {
-    if (MAX(height, -height) <= form->cells && (form->degree == 2 || (height + form->cells) % 2 == 0))
-        sheet_add_times(sheet, sheet->answer, formula_entry(sheet, "free", "", -1, "h", height), times);
-}
-
-static void fill_walks(worksheet *sheet, const totals_form *form) {
-    int64_t cells = form->cells;
-    sheet->full |= form_weight(form, 0) != 1 || form_weight(form, form->degree) != 1;
-    for (int64_t up = 0; up <= cells; up++)
-        for (int64_t down = form->degree == 1 ? cells - up : 0; down <= cells - up; down++) {
-            formula_times_binomial(sheet, cells, up);
-            formula_times_binomial(sheet, cells - up, down);
-            formula_times_power(sheet, (int64_t)form_weight(form, 1), cells - up - down);
-            formula_add_price(sheet, formula_entry(sheet, "free", "", -1, "h", up - down));
-        }
-    sheet_answer(sheet);
-    for (size_t k = 0; k < form->legs.count && !sheet->full; k++) {
-        walk_leg leg = near_leg(form, k);
-        int64_t period = 2 * (leg.ceiling - leg.floor + 2), times = (int64_t)(leg.weights[0] * leg.weights[1]);
-        for (int64_t end = leg.first; end <= leg.last; end++)
-            for (int64_t turn = -cells; turn <= cells; turn++) {
-                take_image(sheet, form, end + turn * period, times);
-                take_image(sheet, form, end + turn * period + 2 * (1 - leg.floor), -times);
-            }
-    }
-}
-
-/* Within a sample these fit in a word. */
-static int64_t free_routes(const lattice *routes, int64_t rows, int64_t columns) {
-    int64_t row[2 * LARGEST_SAMPLE + 1] = {1};
-    for (int64_t down = 0; down <= rows; down++)
-        for (int64_t right = 1, corner = down ? row[0] : 0; right <= columns; right++) {
-            int64_t above = row[right];
-            row[right] += row[right - 1] + routes->diagonal * corner;
-            corner = above;
-        }
-    return rows < 0 || columns < 0 ? 0 : row[columns];
-}
-
-static void fill_obstacles(worksheet *sheet, const totals_form *form) {
-    const cell *points = form->routes.points.at;
-    uint32_t entry = NO_ID;
-    for (size_t k = 0; k < form->routes.points.count && !(sheet->full |= points[k].row + points[k].column > 2 * (int64_t)LARGEST_SAMPLE); k++) {
-        entry = formula_entry(sheet, "first", "", -1, "k", (int64_t)k + 1);
-        formula_times(sheet, free_routes(&form->routes, points[k].row, points[k].column));
-        sheet_start(sheet, entry);
-        for (uint32_t j = 0; j < k; j++)
-            sheet_add_times(sheet, entry, j, -free_routes(&form->routes, points[k].row - points[j].row, points[k].column - points[j].column));
-    }
-    sheet_add(sheet, sheet_answer(sheet), entry, "");
-}
-
 /* NULL if the problem has none of the forms. */
-static const totals_form *recognise(totals_session *session, const problem *question, const measure *sum, bool forced) {
+static const totals_form *recognise(totals_session *session, const problem *question, const measure *sum,
+                                    bool forced) {
     measure how = *sum;
     totals_quote quote;
     how.modulus = ((uint64_t)1 << 61) - 1;
-    return session && totals_consider(session, question, &how, forced, &quote) && quote.applies ? totals_form_of(session) : NULL;
+    return session && totals_consider(session, question, &how, forced, &quote) && quote.applies
+               ? totals_form_of(session)
+               : NULL;
 }
 
 typedef struct {
@@ -355,18 +249,15 @@ typedef struct {
 } totals_recipe;
 
 static bool fill_formula(worksheet *sheet, const void *job) {
-    static void (*const fillers[FORMULAS])(worksheet *, const totals_form *) = {
-        [BY_BINOMIALS] = fill_binomials, [BY_STARS_AND_BARS] = fill_binomials, [BY_POLYNOMIAL] = fill_series,
-        [BY_PARTITIONS] = fill_series, [BY_SURJECTIONS] = fill_surjections, [BY_MULTINOMIAL] = fill_multinomial,
-        [BY_INTERLEAVING] = fill_interleaving, [BY_REFLECTION] = fill_walks, [BY_REFLECTION_WITH_RESTS] = fill_walks,
-        [BY_OBSTACLES] = fill_obstacles, [BY_DIAGONAL_OBSTACLES] = fill_obstacles};
     const totals_recipe *recipe = job;
     const problem *sample = sheet->sample;
-    const totals_form *form = MAX(sample->rows, sample->columns) <= LARGEST_SAMPLE ? recognise(recipe->session, sample, recipe->sum, true) : NULL;
+    const totals_form *form = MAX(sample->rows, sample->columns) <= LARGEST_SAMPLE
+                                  ? recognise(recipe->session, sample, recipe->sum, true)
+                                  : NULL;
     if (!form || formula_of(form) != recipe->kind || form->degree > MOST_ENTRIES)
         return false;
     sheet->letters = letters_of(&sheet->book, form);
-    fillers[recipe->kind](sheet, form);
+    totals_fill_table(sheet, form, recipe->kind);
     if (form->denominator > 1 && !sheet->full) {
         uint32_t whole = sheet->answer;
         sheet->entries[whole].name = "whole";
@@ -385,12 +276,16 @@ bool shortcut_of_totals(lesson *told, const problem *question, const measure *su
         totals_recipe recipe = {formula_of(form), session, sum};
         phrase_list letters = letters_of(told->book, form);
         uint64_t denominator = form->denominator;
-        formula_tell(told, &WORDS[recipe.kind], &letters, (worked_recipe){fill_formula, &recipe, .measured = sum});
+        formula_tell(told, &WORDS[recipe.kind], &letters,
+                     (worked_recipe){fill_formula, &recipe, .measured = sum});
         if (sum->duties.weights)
             lesson_say(told, TOPIC_SHORTCUT_COST, "A symbol counts as often as its weight.%s",
-                       denominator > 1 ? " The weights are first made whole, so at the end divide by their common denominator, once for each cell." : "");
+                       denominator > 1 ? " The weights are first made whole, so at the end divide by their "
+                                         "common denominator, once for each cell."
+                                       : "");
         if (sum->duties.averaged)
-            lesson_say(told, TOPIC_SHORTCUT_COST, "Here the averaged condition is one of the rules. Divide by the same sum without it.");
+            lesson_say(told, TOPIC_SHORTCUT_COST,
+                       "Here the averaged condition is one of the rules. Divide by the same sum without it.");
     }
     totals_session_free(session);
     return found;

@@ -29,7 +29,8 @@ static void fill_integers(array *items, size_t count, uint64_t random) {
     size_t chosen = draw(&random, COUNT_OF(ranges));
     for (size_t k = 0; k < count; k++)
         items->integers[k] =
-            ranges[chosen].least + (int64_t)draw(&random, (uint64_t)(ranges[chosen].most - ranges[chosen].least + 1));
+            ranges[chosen].least +
+            (int64_t)draw(&random, (uint64_t)(ranges[chosen].most - ranges[chosen].least + 1));
 }
 
 static bool repeats_an_edge(const array *items, const int64_t *ends) {
@@ -44,7 +45,8 @@ static void fill_edges(array *items, int64_t vertices, uint64_t random) {
     bool circles = draw(&random, 3) == 0;
     for (int64_t row = 0; row < items->rows && items->columns >= 2 && vertices > 1; row++) {
         int64_t *ends = items->integers + row * items->columns;
-        for (int tries = 0; !tries || (row < FEW_EDGES && tries < FEW_EDGES && repeats_an_edge(items, ends)); tries++) {
+        for (int tries = 0; !tries || (row < FEW_EDGES && tries < FEW_EDGES && repeats_an_edge(items, ends));
+             tries++) {
             ends[1] = row + 2 <= vertices ? row + 2 : 2 + (int64_t)draw(&random, (uint64_t)vertices - 1);
             ends[0] = 1 + (int64_t)draw(&random, (uint64_t)ends[1] - 1);
         }
@@ -97,7 +99,8 @@ static bool measure_array(ways_context *ctx, const model *parsed, const binding 
     if (fits && (declared->ragged || declared->kind == PARAMETER_WORDS))
         items->word_starts = memory_new(ctx, (size_t)items->rows + 1, sizeof *items->word_starts);
     for (int64_t row = 1; fits && items->word_starts && row <= items->rows; row++) {
-        if (declared->ragged && !binding_evaluate_row(ctx, parsed, values, declared->sizes[1], row, &sizes[1]))
+        if (declared->ragged &&
+            !binding_evaluate_row(ctx, parsed, values, declared->sizes[1], row, &sizes[1]))
             return false;
         fits = sizes[1] >= 0 && (double)items->word_starts[row - 1] + (double)sizes[1] <= most;
         items->word_starts[row] = items->word_starts[row - 1] + (size_t)sizes[1];

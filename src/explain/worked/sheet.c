@@ -105,13 +105,14 @@ static void take_price(worksheet *sheet, sheet_entry *entry) {
 
 void sheet_add_product(worksheet *sheet, uint32_t to, const uint32_t *from, size_t count, const char *by) {
     ways_context *ctx = sheet->book.ctx;
-    sheet->full |= to == NO_ID || !is_short(sheet->price) ||
-                   sheet->terms.count >= TERMS_FOR_AN_ENTRY * sheet->room;
+    sheet->full |=
+        to == NO_ID || !is_short(sheet->price) || sheet->terms.count >= TERMS_FOR_AN_ENTRY * sheet->room;
     bool reached = true;
     for (size_t k = 0; k < count; k++)
         reached &= from[k] != NO_ID && sheet->entries[from[k]].terms;
     if (!sheet->full && reached) {
-        sheet_term term = {to, count, count ? arena_copy(ctx, &sheet->book.pool, from, count, sizeof *from) : NULL,
+        sheet_term term = {to, count,
+                           count ? arena_copy(ctx, &sheet->book.pool, from, count, sizeof *from) : NULL,
                            phrase_fraction(&sheet->book, sheet->price), by};
         for (size_t k = 0; k < count; k++)
             sheet_charge(sheet, sheet->entries[from[k]].value);
@@ -197,7 +198,9 @@ static const char *terms_words(worksheet *sheet, uint32_t entry, bool by_names) 
         if (sheet->terms.at[k].to == entry) {
             const char *words = term_words(sheet, &sheet->terms.at[k], by_names);
             width += strlen(words) + 3;
-            phrase_push(book, &terms, width <= WIDEST_TERMS || terms.count + 1 == sheet->entries[entry].terms ? words : "...");
+            phrase_push(book, &terms,
+                        width <= WIDEST_TERMS || terms.count + 1 == sheet->entries[entry].terms ? words
+                                                                                                : "...");
         }
     const char *between = sheet->combine == COMBINE_SUM ? " + " : ", ";
     const char *all = phrase_replace(book, phrase_join(book, &terms, between, between), "+ -", "- ");

@@ -179,17 +179,17 @@ static const char *spell_operation(const speller *self, const lowered *node) {
                  [OP_DIVIDE] = {"/", BINDS_PRODUCT, BINDS_ATOM},
                  [OP_REMAINDER] = {"%", BINDS_PRODUCT, BINDS_ATOM},
                  [OP_POWER] = {"^", BINDS_ATOM, BINDS_ATOM},
-                 [OP_ABS] = {"abs"},
-                 [OP_GCD] = {"gcd"},
-                 [OP_MIN] = {"min"},
-                 [OP_MAX] = {"max"},
+                 [OP_ABS] = {.sign = "abs"},
+                 [OP_GCD] = {.sign = "gcd"},
+                 [OP_MIN] = {.sign = "min"},
+                 [OP_MAX] = {.sign = "max"},
                  [OP_EQUAL] = {"==", BINDS_SUM, BINDS_SUM},
                  [OP_UNEQUAL] = {"!=", BINDS_SUM, BINDS_SUM},
                  [OP_LESS] = {"<", BINDS_SUM, BINDS_SUM},
                  [OP_AT_MOST] = {"<=", BINDS_SUM, BINDS_SUM},
                  [OP_GREATER] = {">", BINDS_SUM, BINDS_SUM},
                  [OP_AT_LEAST] = {">=", BINDS_SUM, BINDS_SUM},
-                 [OP_XOR] = {"xor"}};
+                 [OP_XOR] = {.sign = "xor"}};
     const char *sign = forms[node->op].sign, *left = operand(self, node, 0, forms[node->op].left);
     if (node->count == 1)
         return phrase(self->book, "%s(%s)", sign, left);

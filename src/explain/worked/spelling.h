@@ -5,7 +5,16 @@
 #include "lower/lowered.h"
 
 /* How tightly the words must hold together to stand in a place, from the loosest. */
-typedef enum { BINDS_ANY, BINDS_OR, BINDS_AND, BINDS_NOT, BINDS_COMPARISON, BINDS_SUM, BINDS_PRODUCT, BINDS_ATOM } binding_power;
+typedef enum {
+    BINDS_ANY,
+    BINDS_OR,
+    BINDS_AND,
+    BINDS_NOT,
+    BINDS_COMPARISON,
+    BINDS_SUM,
+    BINDS_PRODUCT,
+    BINDS_ATOM
+} binding_power;
 
 /* Adds brackets if the words hold together less tightly. */
 const char *spell_bound(phrasebook *book, const char *words, binding_power wanted);
@@ -19,7 +28,8 @@ const char *spell_negation(phrasebook *book, const char *words);
 /* Puts an expression in place of a name, wherever that stands as a word of its own. */
 const char *spell_with(phrasebook *book, const char *words, const char *name, const char *replacement);
 
-/* The same for the name plus a number, which is added to any that follows: with -1, `a[i+1]` becomes `a[i]`. */
+/* The same for the name plus a number, which is added to any that follows: with -1, `a[i+1]` becomes `a[i]`.
+ */
 const char *spell_shifted(phrasebook *book, const char *words, const char *name, int64_t shift);
 
 bool spell_mentions(const char *words, const char *name);

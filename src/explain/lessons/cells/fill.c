@@ -42,7 +42,8 @@ static scope scope_of(const scheme_turn *turn, int64_t *loops) {
 }
 
 static void evaluate(filler *self, const lowered *node, bool valued, scope at, mpq_t result) {
-    self->sound = self->sound && evaluation_value(self->sheet->book.ctx, self->sample, node, valued, at, self->now.symbols, result);
+    self->sound = self->sound && evaluation_value(self->sheet->book.ctx, self->sample, node, valued, at,
+                                                  self->now.symbols, result);
 }
 
 static int64_t whole(filler *self, const mpq_t number) {
@@ -71,7 +72,10 @@ static bool is_due(filler *self, const scheme_site *site, scope *at) {
         bool applies = site->when == SITE_END || site_closes_ring(site);
         at->row = site->when == SITE_EACH && site->high[0] ? self->sample->rows : 1;
         if (applies && site->skippable) /* a listing takes the cells that it names for granted */
-            self->sound = self->sound && evaluation_applies(self->sheet->book.ctx, self->sample, site->node, *at, &applies, &(uint64_t){0}) && applies;
+            self->sound = self->sound &&
+                          evaluation_applies(self->sheet->book.ctx, self->sample, site->node, *at, &applies,
+                                             &(uint64_t){0}) &&
+                          applies;
         return applies;
     }
     if (site->when != SITE_EACH)
@@ -79,7 +83,8 @@ static bool is_due(filler *self, const scheme_site *site, scope *at) {
     cell here = cell_of(self, self->filled);
     at->row = here.row - site->high[0];
     at->column = here.column - site->high[1];
-    return here.row >= outline_first_step(self->lines, site, AXIS_ROWS) && here.column >= outline_first_step(self->lines, site, AXIS_COLUMNS) &&
+    return here.row >= outline_first_step(self->lines, site, AXIS_ROWS) &&
+           here.column >= outline_first_step(self->lines, site, AXIS_COLUMNS) &&
            at->row <= self->sample->rows && at->column <= self->sample->columns;
 }
 
@@ -98,7 +103,8 @@ static bool visit_site(void *job, const int64_t *loops) {
         return true;
     evaluate(self, visit->site->node, visit->site->valued, at, self->amount);
     if (visit->site->valued)
-        self->sound = self->sound && !fraction_apply(self->sheet->book.ctx, OP_MULTIPLY, self->weight, self->amount, self->weight);
+        self->sound = self->sound && !fraction_apply(self->sheet->book.ctx, OP_MULTIPLY, self->weight,
+                                                     self->amount, self->weight);
     else
         visit->obeyed = (mpq_sgn(self->amount) != 0) != visit->site->forbidden;
     return visit->obeyed && self->sound;
@@ -113,7 +119,8 @@ static bool visit_sites(filler *self, const site_list *sites) {
         const expr *culprit;
         if (!turn || turn->unrolled)
             visit_site(&visit, scope_of(turn, loops).loops);
-        else if (problem_repeat(self->sheet->book.ctx, self->sample, turn->statement, (scope){0}, &allowance, visit_site, &visit, &culprit))
+        else if (problem_repeat(self->sheet->book.ctx, self->sample, turn->statement, (scope){0}, &allowance,
+                                visit_site, &visit, &culprit))
             self->sound = false;
     }
     return visit.obeyed;
@@ -124,9 +131,11 @@ static void add_term(filler *self, const linear_term *term, scope at, mpq_t sum)
     ways_context *ctx = self->sheet->book.ctx;
     for (size_t k = 0; k < term->factor_count; k++) {
         evaluate(self, term->factors[k], true, at, self->factor);
-        self->sound = self->sound && !fraction_apply(ctx, term->divides[k] ? OP_DIVIDE : OP_MULTIPLY, self->amount, self->factor, self->amount);
+        self->sound = self->sound && !fraction_apply(ctx, term->divides[k] ? OP_DIVIDE : OP_MULTIPLY,
+                                                     self->amount, self->factor, self->amount);
     }
-    self->sound = self->sound && !fraction_apply(ctx, term->negative ? OP_SUBTRACT : OP_ADD, sum, self->amount, sum);
+    self->sound =
+        self->sound && !fraction_apply(ctx, term->negative ? OP_SUBTRACT : OP_ADD, sum, self->amount, sum);
 }
 
 static void add_terms(filler *self, const term_list *terms, const scheme_turn *turn, mpq_t sum) {
@@ -149,10 +158,13 @@ static void gain_shares(filler *self, const share_list *shares) {
         if (share->site)
             evaluate(self, share->site->node, share->site->valued, at, self->amount);
         else
-            self->sound &= evaluation_share(self->sheet->book.ctx, self->sample, node, loops, *symbol_of(self, self->filled), self->amount);
-        for (int64_t k = self->filled; !share->site && node->fold == FOLD_DIGITS && k < self->sample->rows; k++) {
+            self->sound &= evaluation_share(self->sheet->book.ctx, self->sample, node, loops,
+                                            *symbol_of(self, self->filled), self->amount);
+        for (int64_t k = self->filled; !share->site && node->fold == FOLD_DIGITS && k < self->sample->rows;
+             k++) {
             evaluate(self, node->operands[0], true, at, self->factor);
-            self->sound = self->sound && !fraction_apply(self->sheet->book.ctx, OP_MULTIPLY, self->amount, self->factor, self->amount);
+            self->sound = self->sound && !fraction_apply(self->sheet->book.ctx, OP_MULTIPLY, self->amount,
+                                                         self->factor, self->amount);
         }
         add_term(self, &share->term, at, self->gain);
     }
@@ -176,8 +188,10 @@ static int64_t next_of_fold(filler *self, const scheme_part *part, int64_t old, 
     const lowered *node = part->node;
     int64_t own = self->sample->symbols.at[symbol].number;
     if (part_is_order(part)) {
-        int64_t digit = node->kind == LOWERED_TRACKER ? array_at(self->sample->bindings[node->index].array, self->filled, 1).number
-                                                      : apply(self, OP_REMAINDER, leading_digits(self, part), node->operands[0]->constant.number);
+        int64_t digit =
+            node->kind == LOWERED_TRACKER
+                ? array_at(self->sample->bindings[node->index].array, self->filled, 1).number
+                : apply(self, OP_REMAINDER, leading_digits(self, part), node->operands[0]->constant.number);
         return old ? old : (own > digit) - (own < digit);
     }
     if (node->fold == FOLD_DISTINCT)
@@ -185,10 +199,15 @@ static int64_t next_of_fold(filler *self, const scheme_part *part, int64_t old, 
     self->sound &= !self->sample->symbols.at[symbol].named;
     if (node->fold == FOLD_EXTREME || node->fold == FOLD_XOR)
         return self->filled == 1 ? own : apply(self, node->fold == FOLD_XOR ? OP_XOR : node->op, old, own);
-    int64_t next = node->fold == FOLD_PRODUCT ? apply(self, OP_MULTIPLY, old, own)
-                                              : apply(self, OP_ADD, apply(self, OP_MULTIPLY, old, integer_of(self, node->operands[0], part->turn)), own);
+    int64_t next =
+        node->fold == FOLD_PRODUCT
+            ? apply(self, OP_MULTIPLY, old, own)
+            : apply(self, OP_ADD,
+                    apply(self, OP_MULTIPLY, old, integer_of(self, node->operands[0], part->turn)), own);
     bool reduces = node->fold == FOLD_REMAINDER || (node->fold == FOLD_PRODUCT && node->count);
-    return reduces ? apply(self, OP_REMAINDER, next, integer_of(self, node->operands[node->count - 1], part->turn)) : next;
+    return reduces ? apply(self, OP_REMAINDER, next,
+                           integer_of(self, node->operands[node->count - 1], part->turn))
+                   : next;
 }
 
 static bool advance_total(filler *self, const named_part *named, int64_t *total) {
@@ -202,7 +221,8 @@ static bool advance_total(filler *self, const named_part *named, int64_t *total)
     self->sound &= mpq_sgn(self->gain) >= 0;
     mpq_set_ui(self->gain, 0, 1);
     add_terms(self, &named->bound->bound, named->bound->site->turn, self->gain);
-    return *total < whole(self, self->gain) || (*total == whole(self, self->gain) && named->bound->op != OP_LESS);
+    return *total < whole(self, self->gain) ||
+           (*total == whole(self, self->gain) && named->bound->op != OP_LESS);
 }
 
 /* False if the state is dropped. */
@@ -212,16 +232,19 @@ static bool advance(filler *self, const named_part *named, int64_t *held) {
     int64_t old = *held, loops[MOST_SLOTS];
     if (part->kind == PART_TOTAL)
         return advance_total(self, named, held);
-    if (part->kind == PART_KEPT && (part->node ? is_at(self, part->node->area, scope_of(part->turn, loops)) : part->index == self->filled))
+    if (part->kind == PART_KEPT && (part->node ? is_at(self, part->node->area, scope_of(part->turn, loops))
+                                               : part->index == self->filled))
         *held = (int64_t)symbol + 1;
     if (part->kind == PART_FOLD || part_is_order(part)) {
         *held = next_of_fold(self, part, old, symbol);
-        return part_is_order(part) ? !*held || !order_is_lost(part, (int)*held) : !named->all_different || *held != old;
+        return part_is_order(part) ? !*held || !order_is_lost(part, (int)*held)
+                                   : !named->all_different || *held != old;
     }
     if (part->kind != PART_TRACKER)
         return true;
     const scheme_matcher *matcher = &part->matcher;
-    *held = matcher->next[self->filled == self->sample->rows].at[(size_t)old * matcher->classes + matcher->class_of.at[symbol]];
+    *held = matcher->next[self->filled == self->sample->rows]
+                .at[(size_t)old * matcher->classes + matcher->class_of.at[symbol]];
     return !part->verdict || *held != (part->verdict > 0 ? MATCHER_DEAD : MATCHER_FOUND);
 }
 
@@ -232,7 +255,8 @@ static const char *symbol_words(const filler *self, uint32_t symbol) {
 static const char *value_words(filler *self, const expr *node, int64_t index) {
     value found = {0};
     const expr *culprit;
-    self->sound &= !evaluate_value(self->sheet->book.ctx, self->sample, node, (scope){NULL, index, 1, {0}}, self->now.symbols, &found, &culprit);
+    self->sound &= !evaluate_value(self->sheet->book.ctx, self->sample, node, (scope){NULL, index, 1, {0}},
+                                   self->now.symbols, &found, &culprit);
     return phrase_value(&self->sheet->book, self->sample->model, found);
 }
 
@@ -242,7 +266,8 @@ static const char *many_words(filler *self, const scheme_part *part, int64_t hel
     const outline *lines = self->lines;
     phrase_list all = {0};
     int64_t reach = lines->reach[0] * order_of(self->sample, lines->by_columns).width + lines->reach[1];
-    for (int64_t step = MAX(self->filled - reach + 1, 1); part->kind == PART_CELLS && step <= self->filled; step++)
+    for (int64_t step = MAX(self->filled - reach + 1, 1); part->kind == PART_CELLS && step <= self->filled;
+         step++)
         phrase_push(book, &all, symbol_words(self, *symbol_of(self, step)));
     for (uint32_t symbol = 0; part->kind != PART_CELLS && symbol < self->sample->symbols.count; symbol++)
         if (held >> symbol & 1)
@@ -251,24 +276,35 @@ static const char *many_words(filler *self, const scheme_part *part, int64_t hel
 }
 
 static const char *slot_words(filler *self, const scheme_part *part, int64_t held, int64_t index) {
-    if ((part->kind == PART_CELLS && self->lines->is_board) || (part->kind == PART_FOLD && part->node->fold == FOLD_DISTINCT))
+    if ((part->kind == PART_CELLS && self->lines->is_board) ||
+        (part->kind == PART_FOLD && part->node->fold == FOLD_DISTINCT))
         return many_words(self, part, held);
     if (part->kind == PART_DEFINITION) {
         const definition_form *defined = &self->sample->model->definitions.at[part->index];
-        return definition_is_fixed(defined, index) || index >= part->exists_from ? value_words(self, definition_line(defined, index), index) : "none";
+        return definition_is_fixed(defined, index) || index >= part->exists_from
+                   ? value_words(self, definition_line(defined, index), index)
+                   : "none";
     }
     if (part->kind == PART_KEPT)
         return held ? symbol_words(self, (uint32_t)held - 1) : "none";
     if (part->kind == PART_CELLS || part->kind == PART_MEMO)
-        return index < 1 ? "none" : part->kind == PART_CELLS ? symbol_words(self, *symbol_of(self, index)) : value_words(self, part->node->syntax, index - part->lines.at[0]->high[0]);
-    return !index && part->kind == PART_FOLD && part->node->fold == FOLD_EXTREME ? "none" : sheet_phrase(self->sheet, "%" PRId64, held);
+        return index < 1 ? "none"
+               : part->kind == PART_CELLS
+                   ? symbol_words(self, *symbol_of(self, index))
+                   : value_words(self, part->node->syntax, index - part->lines.at[0]->high[0]);
+    return !index && part->kind == PART_FOLD && part->node->fold == FOLD_EXTREME
+               ? "none"
+               : sheet_phrase(self->sheet, "%" PRId64, held);
 }
 
 static uint32_t entry_for(filler *self, const char *table, const phrase_list *state) {
     phrasebook *book = &self->sheet->book;
     const char *step = self->lines->is_board ? "k" : "i";
-    return sheet_entry_for(self->sheet, phrase(book, state->count ? "%s[%" PRId64 "][%s]" : "%s[%" PRId64 "]%s", table, self->filled, phrase_join(book, state, "][", "][")),
-                           phrase(book, "%s%s%s=%" PRId64, self->lines->has_sums ? table : "", self->lines->has_sums ? " " : "", step, self->filled),
+    return sheet_entry_for(self->sheet,
+                           phrase(book, state->count ? "%s[%" PRId64 "][%s]" : "%s[%" PRId64 "]%s", table,
+                                  self->filled, phrase_join(book, state, "][", "][")),
+                           phrase(book, "%s%s%s=%" PRId64, self->lines->has_sums ? table : "",
+                                  self->lines->has_sums ? " " : "", step, self->filled),
                            state->count ? phrase_join(book, state, " ", " ") : "value");
 }
 
@@ -278,7 +314,8 @@ static void find_entries(filler *self) {
     phrase_list state = {0};
     for (size_t k = 0; k < lines->count; k++)
         for (int64_t back = lines->parts[k].part->depth; back-- > 0;)
-            phrase_push(&self->sheet->book, &state, slot_words(self, lines->parts[k].part, self->now.parts[k], self->filled - back));
+            phrase_push(&self->sheet->book, &state,
+                        slot_words(self, lines->parts[k].part, self->now.parts[k], self->filled - back));
     size_t known = self->sheet->count;
     self->now.entry = entry_for(self, "dp", &state);
     self->now.sums = lines->has_sums ? entry_for(self, "sums", &state) : NO_ID;
@@ -336,7 +373,10 @@ static void start(filler *self) {
     for (size_t k = 0; k < self->lines->count; k++) {
         const scheme_part *part = self->lines->parts[k].part;
         int64_t above = part->kind == PART_FOLD && part_is_order(part) ? leading_digits(self, part) : 0;
-        self->now.parts[k] = part_is_order(part) ? (above < 0) - (above > 0) : part->kind == PART_TRACKER || (part->kind == PART_FOLD && part->node->fold == FOLD_PRODUCT);
+        self->now.parts[k] =
+            part_is_order(part)
+                ? (above < 0) - (above > 0)
+                : part->kind == PART_TRACKER || (part->kind == PART_FOLD && part->node->fold == FOLD_PRODUCT);
     }
     find_entries(self);
     sheet_start(self->sheet, self->now.entry);
@@ -344,7 +384,8 @@ static void start(filler *self) {
 
 bool outline_fill(worksheet *sheet, const void *job) {
     const problem *sample = sheet->sample;
-    if (!sample->rows || !sample->columns || (double)sample->rows * (double)sample->columns > MOST_CELLS || sample->symbols.count > MOST_SYMBOLS_TRIED)
+    if (!sample->rows || !sample->columns || (double)sample->rows * (double)sample->columns > MOST_CELLS ||
+        sample->symbols.count > MOST_SYMBOLS_TRIED)
         return false;
     filler self = {job, sheet, sample, .sound = true};
     mpq_inits(self.amount, self.factor, self.gain, self.weight, NULL);

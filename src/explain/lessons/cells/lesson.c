@@ -8,7 +8,8 @@
 static const char *subscripted(const outline *self, const char *table, const char *step, moment when) {
     phrasebook *book = self->told->book;
     phrase_list state = words_of_state(self, when);
-    return phrase(book, state.count ? "%s[%s][%s]" : "%s[%s]%s", table, step, phrase_join(book, &state, "][", "]["));
+    return phrase(book, state.count ? "%s[%s][%s]" : "%s[%s]%s", table, step,
+                  phrase_join(book, &state, "][", "]["));
 }
 
 static const char *step_letter(const outline *self) {
@@ -16,11 +17,14 @@ static const char *step_letter(const outline *self) {
 }
 
 static const char *side_words(const outline *self, board_axis along, binding_power wanted) {
-    return spell_bound(self->told->book, spell_expr(self->told->book, along ? self->parsed->columns : self->parsed->rows), wanted);
+    return spell_bound(self->told->book,
+                       spell_expr(self->told->book, along ? self->parsed->columns : self->parsed->rows),
+                       wanted);
 }
 
 static const char *cells_words(const outline *self) {
-    return self->is_board ? phrase(self->told->book, "%s * %s", side_words(self, AXIS_ROWS, BINDS_PRODUCT), side_words(self, AXIS_COLUMNS, BINDS_PRODUCT))
+    return self->is_board ? phrase(self->told->book, "%s * %s", side_words(self, AXIS_ROWS, BINDS_PRODUCT),
+                                   side_words(self, AXIS_COLUMNS, BINDS_PRODUCT))
                           : side_words(self, AXIS_ROWS, BINDS_ANY);
 }
 
@@ -29,7 +33,9 @@ static int list_states(const outline *self, topic subject, int depth, const char
     phrasebook *book = self->told->book;
     phrase_list state = words_of_state(self, when);
     if (state.count)
-        lesson_list(self->told, subject, depth, phrase(book, state.count > 1 ? "for each (%s) in dp[%s]:" : "for each %s in dp[%s]:", phrase_join(book, &state, ", ", ", "), step));
+        lesson_list(self->told, subject, depth,
+                    phrase(book, state.count > 1 ? "for each (%s) in dp[%s]:" : "for each %s in dp[%s]:",
+                           phrase_join(book, &state, ", ", ", "), step));
     return depth + (state.count > 0);
 }
 
@@ -47,7 +53,8 @@ static bool reads_new_parts(const scheme_site *site) {
 /* A statement's `for`s are written out only where they have not been unrolled. */
 static rule_form form_of(const scheme_site *site, bool forbidden) {
     static const statement no_loops;
-    return (rule_form){site->turn && !site->turn->unrolled ? site->turn->statement : &no_loops, NULL, forbidden};
+    return (rule_form){site->turn && !site->turn->unrolled ? site->turn->statement : &no_loops, NULL,
+                       forbidden};
 }
 
 static const char *guard_of(const outline *self, const scheme_site *site, moment when) {
@@ -59,13 +66,18 @@ static void list_rules(const outline *self, topic subject, int depth, moment whe
     for (size_t k = 0; k < self->plan.rules.count; k++) {
         const scheme_site *site = self->plan.rules.at[k];
         const scheme_read *whole = site_find(site, site->node);
-        bool settled = whole && whole->part && whole->part->kind == PART_TRACKER && !part_is_order(whole->part) && whole->part->verdict < 0;
+        bool settled = whole && whole->part && whole->part->kind == PART_TRACKER &&
+                       !part_is_order(whole->part) && whole->part->verdict < 0;
         if (!is_due(site, when) || (when == IN_A_STEP && reads_new_parts(site) != late) || settled)
             continue;
         const char *words = words_of(self, site, site->node, when), *guard = guard_of(self, site, when);
         words = site->forbidden ? words : spell_negation(book, words);
         rule_form form = form_of(site, true);
-        lesson_list(self->told, subject, depth, account_skip_words(book, &form, *guard ? phrase(book, "%s and %s", guard, spell_bound(book, words, BINDS_AND)) : words));
+        lesson_list(
+            self->told, subject, depth,
+            account_skip_words(book, &form,
+                               *guard ? phrase(book, "%s and %s", guard, spell_bound(book, words, BINDS_AND))
+                                      : words));
     }
 }
 
@@ -78,18 +90,24 @@ static const char *weight_words(const outline *self, moment when) {
             continue;
         const char *words = words_of(self, site, site->node, when), *guard = guard_of(self, site, when);
         rule_form form = form_of(site, false);
-        phrase_push(book, &factors, account_factor_words(book, &form, *guard ? phrase(book, "%s if %s else 1", spell_bound(book, words, BINDS_OR), guard) : words));
+        phrase_push(
+            book, &factors,
+            account_factor_words(
+                book, &form,
+                *guard ? phrase(book, "%s if %s else 1", spell_bound(book, words, BINDS_OR), guard) : words));
     }
     return phrase_join(book, &factors, " * ", " * ");
 }
 
 /* A price that would crowd its line gets one of its own. */
-static const char *named_if_long(const outline *self, topic subject, int depth, const char *name, const char *words) {
+static const char *named_if_long(const outline *self, topic subject, int depth, const char *name,
+                                 const char *words) {
     enum { LONGEST_INLINE = 20 };
     if (strlen(words) <= LONGEST_INLINE)
         return words;
     name = spell_fresh(self->told->book, self->parsed, name);
-    lesson_list(self->told, subject, depth, phrase(self->told->book, "%s = %s", name, spell_unbound(self->told->book, words)));
+    lesson_list(self->told, subject, depth,
+                phrase(self->told->book, "%s = %s", name, spell_unbound(self->told->book, words)));
     return name;
 }
 
@@ -107,26 +125,38 @@ static void list_part(const outline *self, const named_part *named, int depth) {
         return;
     if (named->all_different)
         lesson_list(told, TOPIC_EQUATIONS, depth, phrase(book, "if x[i] in %s: skip", name));
-    lesson_list(told, TOPIC_EQUATIONS, depth, phrase(book, part->kind == PART_DEFINITION ? "%s[i] = %s" : "new_%s = %s", name, words_of_update(self, named)));
+    lesson_list(told, TOPIC_EQUATIONS, depth,
+                phrase(book, part->kind == PART_DEFINITION ? "%s[i] = %s" : "new_%s = %s", name,
+                       words_of_update(self, named)));
     if (named->bound)
-        lesson_list(told, TOPIC_EQUATIONS, depth, phrase(book, "if new_%s %s %s: skip", name, named->bound->op == OP_LESS ? ">=" : ">", bound_words(self, named->bound)));
+        lesson_list(told, TOPIC_EQUATIONS, depth,
+                    phrase(book, "if new_%s %s %s: skip", name, named->bound->op == OP_LESS ? ">=" : ">",
+                           bound_words(self, named->bound)));
     if (named->bound && told->lacks_values)
-        lesson_say(told, TOPIC_REMARKS, "To drop " CODE("new_%s") " early assumes that none of its terms is negative.", name);
+        lesson_say(told, TOPIC_REMARKS,
+                   "To drop " CODE("new_%s") " early assumes that none of its terms is negative.", name);
     for (int sign = -1; part_is_order(part) && sign <= 1; sign += 2)
         if (order_is_lost(part, sign))
             lesson_list(told, TOPIC_EQUATIONS, depth, phrase(book, "if new_%s == %d: skip", name, sign));
     if (part->kind == PART_TRACKER && !part_is_order(part) && part->verdict)
-        lesson_list(told, TOPIC_EQUATIONS, depth, phrase(book, "if new_%s == %d: skip", name, part->verdict > 0 ? MATCHER_DEAD : MATCHER_FOUND));
+        lesson_list(
+            told, TOPIC_EQUATIONS, depth,
+            phrase(book, "if new_%s == %d: skip", name, part->verdict > 0 ? MATCHER_DEAD : MATCHER_FOUND));
 }
 
 static int list_cells(const outline *self) {
     lesson *told = self->told;
-    board_axis outer = self->by_columns ? AXIS_COLUMNS : AXIS_ROWS, inner = self->by_columns ? AXIS_ROWS : AXIS_COLUMNS;
-    lesson_list(told, TOPIC_EQUATIONS, 0, phrase(told->book, "for %c in 1..%s:", "ij"[outer], side_words(self, outer, BINDS_SUM)));
+    board_axis outer = self->by_columns ? AXIS_COLUMNS : AXIS_ROWS,
+               inner = self->by_columns ? AXIS_ROWS : AXIS_COLUMNS;
+    lesson_list(told, TOPIC_EQUATIONS, 0,
+                phrase(told->book, "for %c in 1..%s:", "ij"[outer], side_words(self, outer, BINDS_SUM)));
     if (!self->is_board)
         return 1;
-    lesson_list(told, TOPIC_EQUATIONS, 1, phrase(told->book, "for %c in 1..%s:", "ij"[inner], side_words(self, inner, BINDS_SUM)));
-    lesson_list(told, TOPIC_EQUATIONS, 2, phrase(told->book, "%s = (%c - 1) * %s + %c", step_letter(self), "ij"[outer], side_words(self, inner, BINDS_ATOM), "ij"[inner]));
+    lesson_list(told, TOPIC_EQUATIONS, 1,
+                phrase(told->book, "for %c in 1..%s:", "ij"[inner], side_words(self, inner, BINDS_SUM)));
+    lesson_list(told, TOPIC_EQUATIONS, 2,
+                phrase(told->book, "%s = (%c - 1) * %s + %c", step_letter(self), "ij"[outer],
+                       side_words(self, inner, BINDS_ATOM), "ij"[inner]));
     return 2;
 }
 
@@ -134,23 +164,31 @@ static void list_step(const outline *self) {
     lesson *told = self->told;
     phrasebook *book = told->book;
     const char *step = step_letter(self), *before = phrase(book, "%s-1", step);
-    lesson_say(told, TOPIC_DEFINITION, "Try each symbol for the next cell, work out the new state, and hand the entry on:");
+    lesson_say(told, TOPIC_DEFINITION,
+               "Try each symbol for the next cell, work out the new state, and hand the entry on:");
     int depth = list_states(self, TOPIC_EQUATIONS, list_cells(self), before, BEFORE_A_STEP);
     if (self->is_board && self->plan.cells->depth)
-        lesson_list(told, TOPIC_EQUATIONS, depth, phrase(book, "take the last R cells from %s", outline_find(self, self->plan.cells)->name));
-    lesson_list(told, TOPIC_EQUATIONS, depth++, phrase(book, "for %s in %s:", words_of_cell(self), spell_symbols(book, self->parsed)));
+        lesson_list(
+            told, TOPIC_EQUATIONS, depth,
+            phrase(book, "take the last R cells from %s", outline_find(self, self->plan.cells)->name));
+    lesson_list(told, TOPIC_EQUATIONS, depth++,
+                phrase(book, "for %s in %s:", words_of_cell(self), spell_symbols(book, self->parsed)));
     list_rules(self, TOPIC_EQUATIONS, depth, IN_A_STEP, false);
     for (size_t k = 0; k < self->count; k++)
         list_part(self, &self->parts[k], depth);
     list_rules(self, TOPIC_EQUATIONS, depth, IN_A_STEP, true);
-    const char *gain = named_if_long(self, TOPIC_EQUATIONS, depth, "gain", words_of_shares(self, &self->plan.gains, IN_A_STEP));
+    const char *gain = named_if_long(self, TOPIC_EQUATIONS, depth, "gain",
+                                     words_of_shares(self, &self->plan.gains, IN_A_STEP));
     const char *weight = named_if_long(self, TOPIC_EQUATIONS, depth, "factor", weight_words(self, IN_A_STEP));
     const char *from = subscripted(self, "dp", before, BEFORE_A_STEP);
-    account_list_update(&self->asked, depth, subscripted(self, "dp", step, IN_A_STEP), from, self->asked.best ? gain : weight);
+    account_list_update(&self->asked, depth, subscripted(self, "dp", step, IN_A_STEP), from,
+                        self->asked.best ? gain : weight);
     if (self->has_sums)
         lesson_list(told, TOPIC_EQUATIONS, depth,
                     account_update(&self->asked, subscripted(self, "sums", step, IN_A_STEP),
-                                   account_sums_words(book, subscripted(self, "sums", before, BEFORE_A_STEP), from, gain, *weight), weight));
+                                   account_sums_words(book, subscripted(self, "sums", before, BEFORE_A_STEP),
+                                                      from, gain, *weight),
+                                   weight));
 }
 
 static void list_matcher(const outline *self, const named_part *named, size_t last) {
@@ -160,10 +198,12 @@ static void list_matcher(const outline *self, const named_part *named, size_t la
     for (size_t from = 0; from < matcher->states; from++) {
         phrase_list steps = {0};
         for (size_t k = 0; k < matcher->class_of.count; k++)
-            phrase_add(book, &steps, "%s: %" PRIu32, phrase_value(book, self->parsed, question->symbols.at[k]),
+            phrase_add(book, &steps, "%s: %" PRIu32,
+                       phrase_value(book, self->parsed, question->symbols.at[k]),
                        matcher->next[last].at[from * matcher->classes + matcher->class_of.at[k]]);
         if (!named->part->verdict || from != (named->part->verdict > 0 ? MATCHER_DEAD : MATCHER_FOUND))
-            lesson_say(self->told, TOPIC_BASE_EQUATIONS, "%s_%s[%zu] = {%s}", last ? "last" : "next", named->name, from, phrase_join(book, &steps, ", ", ", "));
+            lesson_say(self->told, TOPIC_BASE_EQUATIONS, "%s_%s[%zu] = {%s}", last ? "last" : "next",
+                       named->name, from, phrase_join(book, &steps, ", ", ", "));
     }
 }
 
@@ -171,24 +211,31 @@ static const char *reach_words(const outline *self) {
     phrasebook *book = self->told->book;
     const char *width = side_words(self, self->by_columns ? AXIS_ROWS : AXIS_COLUMNS, BINDS_PRODUCT);
     const char *lines = self->reach[0] == 1 ? width : phrase(book, "%" PRId64 " * %s", self->reach[0], width);
-    return !self->reach[0] ? phrase(book, "%" PRId64, self->reach[1]) : self->reach[1] ? phrase(book, "%s + %" PRId64, lines, self->reach[1]) : lines;
+    return !self->reach[0]  ? phrase(book, "%" PRId64, self->reach[1])
+           : self->reach[1] ? phrase(book, "%s + %" PRId64, lines, self->reach[1])
+                            : lines;
 }
 
 static void list_start(const outline *self) {
     lesson *told = self->told;
     lesson_say(told, TOPIC_BASE, "%s Before the first cell there is one state:", lesson_empty_words(told));
-    lesson_say(told, TOPIC_BASE_EQUATIONS, "%s = %d", subscripted(self, "dp", "0", AT_THE_START), !self->asked.best);
+    lesson_say(told, TOPIC_BASE_EQUATIONS, "%s = %d", subscripted(self, "dp", "0", AT_THE_START),
+               !self->asked.best);
     if (self->is_board && self->plan.cells->depth)
         lesson_say(told, TOPIC_BASE_EQUATIONS, "R = %s", reach_words(self));
     for (const named_part *named = self->parts; named < self->parts + self->count; named++)
-        for (size_t last = 0; named->part->kind == PART_TRACKER && !part_is_order(named->part) && last <= (strstr(words_of_update(self, named), " if ") != NULL); last++)
+        for (size_t last = 0; named->part->kind == PART_TRACKER && !part_is_order(named->part) &&
+                              last <= (strstr(words_of_update(self, named), " if ") != NULL);
+             last++)
             list_matcher(self, named, last);
 }
 
 /* What the finish adds to the goal, or "". */
 static const char *closing_gain(const outline *self) {
     phrasebook *book = self->told->book;
-    const char *rest = self->plan.goal ? words_of_terms(self, self->plan.goal, &self->plan.finish, AT_THE_FINISH) : "",
+    const char *rest = self->plan.goal
+                           ? words_of_terms(self, self->plan.goal, &self->plan.finish, AT_THE_FINISH)
+                           : "",
                *ring = words_of_shares(self, &self->plan.gains, AT_THE_FINISH);
     return *rest && *ring ? phrase(book, "%s + %s", rest, ring) : *rest ? rest : ring;
 }
@@ -199,40 +246,54 @@ static void list_finish(const outline *self) {
     const topic subject = TOPIC_ANSWER_EQUATION;
     const char *last = cells_words(self), *entry = subscripted(self, "dp", last, AT_THE_FINISH);
     int depth = list_states(self, subject, 0, last, AT_THE_FINISH);
-    lesson_say(told, TOPIC_ANSWER, "%s", !depth ? "Read off the last row:" : self->parsed->wrap_rows ? "Close the ring, and judge each state of the last row:" : "Judge each state of the last row:");
+    lesson_say(told, TOPIC_ANSWER, "%s",
+               !depth                    ? "Read off the last row:"
+               : self->parsed->wrap_rows ? "Close the ring, and judge each state of the last row:"
+                                         : "Judge each state of the last row:");
     list_rules(self, subject, depth, AT_THE_FINISH, true);
     const char *gain = closing_gain(self), *weight = weight_words(self, AT_THE_FINISH), *top = entry;
     if (!self->asked.best && self->plan.goal) {
         const char *sums = subscripted(self, "sums", last, AT_THE_FINISH);
-        top = *gain || !self->has_sums ? phrase(book, "%s * %s", entry, spell_bound(book, *gain ? gain : "0", BINDS_ATOM)) : sums;
+        top = *gain || !self->has_sums
+                  ? phrase(book, "%s * %s", entry, spell_bound(book, *gain ? gain : "0", BINDS_ATOM))
+                  : sums;
         top = *gain && self->has_sums ? phrase(book, "(%s + %s)", sums, top) : top;
     }
     account_list_result(&self->asked, depth, top, entry, self->asked.best ? gain : weight);
 }
 
 static const char *part_label(const outline *self, const named_part *named) {
-    bool indexed = named->part->kind == PART_DEFINITION || (named->part->kind == PART_CELLS && !self->is_board);
-    return !indexed                  ? named->name
-           : named->part->depth == 1 ? phrase(self->told->book, "%s[i]", named->name)
-                                     : phrase(self->told->book, "%s[i-%" PRId64 "..i]", named->name, named->part->depth - 1);
+    bool indexed =
+        named->part->kind == PART_DEFINITION || (named->part->kind == PART_CELLS && !self->is_board);
+    return !indexed ? named->name
+           : named->part->depth == 1
+               ? phrase(self->told->book, "%s[i]", named->name)
+               : phrase(self->told->book, "%s[i-%" PRId64 "..i]", named->name, named->part->depth - 1);
 }
 
 static void tell_state(const outline *self) {
     lesson *told = self->told;
     phrasebook *book = told->book;
     phrase_list state = words_of_state(self, IN_A_STEP);
-    const char *step = step_letter(self), *entry = phrase_replace(book, subscripted(self, "dp", step, IN_A_STEP), "[new_", "[");
-    lesson_define(told, entry,
-                  phrase(book, "%s ways to fill the first %s cells%s%s", account_value_words(&self->asked), step,
-                         self->is_board ? self->by_columns ? ", column by column" : ", row by row" : "", state.count ? self->is_board ? ", that leave this state" : " that leave this state" : ""),
-                  state.count ? "The cells still to come need to know nothing more:" : "The cells still to come need to know nothing about them.");
+    const char *step = step_letter(self),
+               *entry = phrase_replace(book, subscripted(self, "dp", step, IN_A_STEP), "[new_", "[");
+    lesson_define(
+        told, entry,
+        phrase(book, "%s ways to fill the first %s cells%s%s", account_value_words(&self->asked), step,
+               self->is_board ? self->by_columns ? ", column by column" : ", row by row" : "",
+               state.count ? self->is_board ? ", that leave this state" : " that leave this state" : ""),
+        state.count ? "The cells still to come need to know nothing more:"
+                    : "The cells still to come need to know nothing about them.");
     for (const named_part *named = self->parts; named < self->parts + self->count; named++) {
         told->keeps_totals |= named->part->kind == PART_TOTAL;
         if (named->part->depth)
-            lesson_say(told, TOPIC_REMEMBERS, CODE("%s") " is %s.", part_label(self, named), words_of_meaning(self, named));
+            lesson_say(told, TOPIC_REMEMBERS, CODE("%s") " is %s.", part_label(self, named),
+                       words_of_meaning(self, named));
     }
     if (self->has_sums)
-        lesson_say(told, TOPIC_REMEMBERS, "A second table, " CODE("sums") ", adds up " CODE("%s") " so far over the same ways, so that it need not be in the state.",
+        lesson_say(told, TOPIC_REMEMBERS,
+                   "A second table, " CODE("sums") ", adds up " CODE(
+                       "%s") " so far over the same ways, so that it need not be in the state.",
                    spell_node(book, self->plan.goal->node));
 }
 
@@ -242,15 +303,23 @@ static const char *range_words(const outline *self, const named_part *named) {
     const scheme_part *part = named->part;
     const char *symbols = spell_bound(book, lesson_symbol_count(self->told), BINDS_ATOM);
     if (part->kind == PART_CELLS && (self->is_board || part->depth > 1))
-        return phrase(book, "%s^%s", symbols, spell_bound(book, self->is_board ? reach_words(self) : phrase(book, "%" PRId64, part->depth), BINDS_ATOM));
+        return phrase(book, "%s^%s", symbols,
+                      spell_bound(book,
+                                  self->is_board ? reach_words(self) : phrase(book, "%" PRId64, part->depth),
+                                  BINDS_ATOM));
     if (part->kind == PART_TOTAL)
-        return part->modulus ? spell_node(book, part->modulus) : named->bound ? phrase(book, "%s + 1", bound_words(self, named->bound)) : NULL;
+        return part->modulus  ? spell_node(book, part->modulus)
+               : named->bound ? phrase(book, "%s + 1", bound_words(self, named->bound))
+                              : NULL;
     if (part_is_order(part) || part->kind == PART_TRACKER)
-        return phrase(book, "%zu", part_is_order(part) ? (size_t)3 - order_is_lost(part, -1) - order_is_lost(part, 1) : part->matcher.states - (part->verdict != 0));
+        return phrase(book, "%zu",
+                      part_is_order(part) ? (size_t)3 - order_is_lost(part, -1) - order_is_lost(part, 1)
+                                          : part->matcher.states - (part->verdict != 0));
     if (part->kind == PART_FOLD && part->node->fold != FOLD_EXTREME)
         return part->node->fold == FOLD_DISTINCT ? phrase(book, "2^%s", symbols)
-               : part->node->fold == FOLD_REMAINDER || (part->node->fold == FOLD_PRODUCT && part->node->count) ? spell_node(book, part->node->operands[part->node->count - 1])
-                                                                                                           : NULL;
+               : part->node->fold == FOLD_REMAINDER || (part->node->fold == FOLD_PRODUCT && part->node->count)
+                   ? spell_node(book, part->node->operands[part->node->count - 1])
+                   : NULL;
     return part->kind == PART_DEFINITION ? NULL : symbols;
 }
 
@@ -269,7 +338,8 @@ static const char *widest_rule(const outline *self) {
 /* What to blame for the part; NULL if it has only a few values, or those of one cell. */
 static const char *cause_words(const outline *self, const named_part *named, const char *range) {
     const scheme_part *part = named->part;
-    if (part->kind == PART_KEPT || part->kind == PART_MEMO || (range && strspn(range, "0123456789 +^") == strlen(range)))
+    if (part->kind == PART_KEPT || part->kind == PART_MEMO ||
+        (range && strspn(range, "0123456789 +^") == strlen(range)))
         return NULL;
     if (part->kind == PART_CELLS)
         return self->is_board || part->depth > 1 ? widest_rule(self) : NULL;
@@ -279,8 +349,9 @@ static const char *cause_words(const outline *self, const named_part *named, con
 /* Whether the total is the goal again, and its rules only ask for a good one. */
 static bool repeats_the_goal(const outline *self, const scheme_part *part) {
     const share_list *gains = &self->plan.gains;
-    bool repeats = self->asked.best && part->kind == PART_TOTAL && !part->untested && !self->plan.finish.count &&
-                   strcmp(words_of_shares(self, &part->shares, IN_A_STEP), words_of_shares(self, gains, IN_A_STEP)) == 0;
+    bool repeats =
+        self->asked.best && part->kind == PART_TOTAL && !part->untested && !self->plan.finish.count &&
+        strcmp(words_of_shares(self, &part->shares, IN_A_STEP), words_of_shares(self, gains, IN_A_STEP)) == 0;
     for (size_t k = 0; repeats && k < part->tests.count; k++)
         repeats = part->tests.at[k].required && part->tests.at[k].op != OP_UNEQUAL &&
                   order_satisfies(part->tests.at[k].op, self->parsed->goal.kind == GOAL_MAXIMIZE ? 1 : -1);
@@ -296,22 +367,38 @@ static void tell_cost(const outline *self) {
     for (const named_part *named = self->parts; named < self->parts + self->count; named++) {
         const char *range = range_words(self, named), *label = part_label(self, named);
         by_sets |= named->all_different;
-        if (named->part->kind == PART_FOLD && named->part->node->fold == FOLD_EXTREME && !named->part->untested)
-            lesson_say(told, TOPIC_REMARKS, "Only how " CODE("%s") " compares with its bounds matters, so a program can keep a flag for each instead.", label);
+        if (named->part->kind == PART_FOLD && named->part->node->fold == FOLD_EXTREME &&
+            !named->part->untested)
+            lesson_say(
+                told, TOPIC_REMARKS,
+                "Only how " CODE(
+                    "%s") " compares with its bounds matters, so a program can keep a flag for each instead.",
+                label);
         if (repeats_the_goal(self, named->part))
-            lesson_say(told, TOPIC_REMARKS, CODE("%s") " is the goal itself, and its rule only asks for a good one. So a program can leave it out of the state, and test the answer instead.", label);
+            lesson_say(told, TOPIC_REMARKS,
+                       CODE("%s") " is the goal itself, and its rule only asks for a good one. So a program "
+                                  "can leave it out of the state, and test the answer instead.",
+                       label);
         if (named->part->depth)
-            phrase_push(book, &factors, range ? strchr(range, '^') && !strchr(range, ' ') ? range : spell_bound(book, range, BINDS_PRODUCT) : phrase(book, "values(%s)", label));
+            phrase_push(book, &factors,
+                        range ? strchr(range, '^') && !strchr(range, ' ')
+                                    ? range
+                                    : spell_bound(book, range, BINDS_PRODUCT)
+                              : phrase(book, "values(%s)", label));
         const char *cause = named->part->depth ? cause_words(self, named, range) : NULL;
         if (cause && !phrase_listed(&causes, cause))
             phrase_push(book, &causes, cause);
     }
-    const char *cells = spell_bound(book, cells_words(self), BINDS_PRODUCT), *states = phrase_join(book, &factors, " * ", " * ");
+    const char *cells = spell_bound(book, cells_words(self), BINDS_PRODUCT),
+               *states = phrase_join(book, &factors, " * ", " * ");
     const char *entries = by_sets ? states : *states ? phrase(book, "%s * %s", cells, states) : cells;
-    lesson_say(told, TOPIC_COST, "There are at most " CODE("%s") " entries%s, and each tries " CODE("%s") " symbols. Only two rows are needed at a time.%s%s", entries,
-               by_sets ? ", as the size of the set tells the row" : "", lesson_symbol_count(told),
-               strstr(states, "values(") ? " Here " CODE("values") " counts the different ones that occur." : "",
-               causes.count ? phrase(book, " The states are many because of %s.", lesson_codes(book, &causes)) : "");
+    lesson_say(
+        told, TOPIC_COST,
+        "There are at most " CODE("%s") " entries%s, and each tries " CODE(
+            "%s") " symbols. Only two rows are needed at a time.%s%s",
+        entries, by_sets ? ", as the size of the set tells the row" : "", lesson_symbol_count(told),
+        strstr(states, "values(") ? " Here " CODE("values") " counts the different ones that occur." : "",
+        causes.count ? phrase(book, " The states are many because of %s.", lesson_codes(book, &causes)) : "");
 }
 
 bool lesson_of_scheme(lesson *told) {
@@ -324,7 +411,9 @@ bool lesson_of_scheme(lesson *told) {
         list_start(&self);
         list_finish(&self);
         tell_cost(&self);
-        lesson_work(told, TOPIC_TABLE, (worked_recipe){outline_fill, &self, .shows = self.has_sums ? CODE("dp") " and " CODE("sums") : CODE("dp")});
+        lesson_work(told, TOPIC_TABLE,
+                    (worked_recipe){outline_fill, &self,
+                                    .shows = self.has_sums ? CODE("dp") " and " CODE("sums") : CODE("dp")});
     }
     arena_free(told->ctx, &self.plan.pool);
     return fits;

@@ -1,5 +1,5 @@
-/* A scheme as its lesson has it: a name for each part, the order in which a step works them out, and what a step
- * may drop early. The listing and the worksheet both follow it. */
+/* A scheme as its lesson has it: a name for each part, the order in which a step works them out, and what a
+ * step may drop early. The listing and the worksheet both follow it. */
 #pragma once
 
 #include "explain/lessons/account.h"
@@ -31,7 +31,8 @@ bool outline_open(lesson *told, outline *self);
 
 const named_part *outline_find(const outline *self, const scheme_part *part);
 
-/* The first index along the axis at which a step works the site out. On a ring, one place is left for the end. */
+/* The first index along the axis at which a step works the site out. On a ring, one place is left for the
+ * end. */
 int64_t outline_first_step(const outline *self, const scheme_site *site, board_axis along);
 
 static inline bool site_closes_ring(const scheme_site *site) {
@@ -40,8 +41,9 @@ static inline bool site_closes_ring(const scheme_site *site) {
 
 /* Whether the part is -1, 0 or 1, for how the cells so far compare with a bound. */
 static inline bool part_is_order(const scheme_part *part) {
-    return part->kind == PART_TRACKER ? part->node->tracker == TRACK_ORDER
-                                      : part->kind == PART_FOLD && part->node->fold == FOLD_COMPARISON;
+    return part->node &&
+           (part->kind == PART_TRACKER ? part->node->tracker == TRACK_ORDER
+                                       : part->kind == PART_FOLD && part->node->fold == FOLD_COMPARISON);
 }
 
 /* Whether a rule rejects an outcome once such a part has this sign. */

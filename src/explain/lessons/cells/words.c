@@ -10,7 +10,8 @@ typedef struct {
 } site_reader;
 
 static const char *sign_of(operation op) {
-    static const char *const signs[] = {[OP_EQUAL] = "==", [OP_UNEQUAL] = "!=", [OP_LESS] = "<", [OP_AT_MOST] = "<=", [OP_GREATER] = ">", [OP_AT_LEAST] = ">="};
+    static const char *const signs[] = {[OP_EQUAL] = "==",   [OP_UNEQUAL] = "!=", [OP_LESS] = "<",
+                                        [OP_AT_MOST] = "<=", [OP_GREATER] = ">",  [OP_AT_LEAST] = ">="};
     return signs[op];
 }
 
@@ -21,7 +22,8 @@ static const char *length_words(const outline *self) {
 static const char *with_turn(const outline *self, const scheme_turn *turn, const char *words) {
     phrasebook *book = self->told->book;
     return turn && turn->unrolled && turn->statement->loop_count
-               ? spell_with(book, words, turn->statement->loops->name, phrase(book, "%" PRId64, turn->loops[0]))
+               ? spell_with(book, words, turn->statement->loops->name,
+                            phrase(book, "%" PRId64, turn->loops[0]))
                : words;
 }
 
@@ -30,10 +32,14 @@ static const char *join_sum(phrasebook *book, const phrase_list *terms) {
 }
 
 static const char *scaled(phrasebook *book, const linear_term *term, const char *words) {
-    words = spell_bound(book, words, term->factor_count ? BINDS_ATOM : term->negative ? BINDS_PRODUCT : BINDS_SUM);
+    words = spell_bound(book, words,
+                        term->factor_count ? BINDS_ATOM
+                        : term->negative   ? BINDS_PRODUCT
+                                           : BINDS_SUM);
     for (size_t k = 0; k < term->factor_count; k++) {
         const char *factor = spell_bound(book, spell_node(book, term->factors[k]), BINDS_ATOM);
-        words = term->divides[k] ? phrase(book, "%s / %s", words, factor) : phrase(book, "%s * %s", factor, words);
+        words = term->divides[k] ? phrase(book, "%s / %s", words, factor)
+                                 : phrase(book, "%s * %s", factor, words);
     }
     return term->negative ? phrase(book, "-%s", words) : words;
 }
@@ -62,24 +68,30 @@ static const char *name_of(const void *job, const lowered *node) {
     const scheme_site *site = reader->site;
     const scheme_read *read = site_find(site, node);
     if (read && read->kind == READ_NEAR && reader->when == AT_THE_FINISH)
-        return read->offset[0] == site->high[0] ? first_cell(reader->self) : phrase(book, "x[%s]", length_words(reader->self));
+        return read->offset[0] == site->high[0] ? first_cell(reader->self)
+                                                : phrase(book, "x[%s]", length_words(reader->self));
     const named_part *named = read && read->part ? outline_find(reader->self, read->part) : NULL;
     if (!named || read->part->kind == PART_DEFINITION)
         return NULL;
-    bool is_new = reader->when == IN_A_STEP && (read->offset[0] == site->high[0] || read->part->kind == PART_KEPT);
+    bool is_new =
+        reader->when == IN_A_STEP && (read->offset[0] == site->high[0] || read->part->kind == PART_KEPT);
     const char *name = phrase(book, "%s%s", is_new ? "new_" : "", named->name);
     if (read->kind == READ_TOTAL) {
         const char *rest = sum_in_place(reader, &read->rest);
         if (lowered_compares(node))
             return phrase(book, "%s %s %s", name, sign_of(read->op), *rest ? rest : "0");
         name = *rest ? phrase_replace(book, phrase(book, "%s + %s", name, rest), "+ -", "- ") : name;
-        return *rest && read->part->modulus ? phrase(book, "(%s) %% %s", name, spell_bound(book, spell_node(book, read->part->modulus), BINDS_ATOM)) : name;
+        return *rest && read->part->modulus
+                   ? phrase(book, "(%s) %% %s", name,
+                            spell_bound(book, spell_node(book, read->part->modulus), BINDS_ATOM))
+                   : name;
     }
     if (part_is_order(read->part))
         return phrase(book, "%s %s 0", name, sign_of(node->op));
     if (read->part->kind == PART_TRACKER)
         return phrase(book, "%s == %d", name, MATCHER_FOUND);
-    return read->part->kind == PART_FOLD && node->fold == FOLD_DISTINCT ? phrase(book, "len(%s)", name) : name;
+    return read->part->kind == PART_FOLD && node->fold == FOLD_DISTINCT ? phrase(book, "len(%s)", name)
+                                                                        : name;
 }
 
 static const char *moved(const outline *self, const scheme_site *site, const char *words, moment when) {
@@ -89,20 +101,24 @@ static const char *moved(const outline *self, const scheme_site *site, const cha
         return words;
     if (when == AT_THE_FINISH)
         return spell_with(book, words, "i", site->high[0] ? length_words(self) : "1");
-    return spell_shifted(book, spell_shifted(book, words, "i", -site->high[0]), "j", self->is_board ? -site->high[1] : 0);
+    return spell_shifted(book, spell_shifted(book, words, "i", -site->high[0]), "j",
+                         self->is_board ? -site->high[1] : 0);
 }
 
 const char *words_of(const outline *self, const scheme_site *site, const lowered *node, moment when) {
-    return moved(self, site, spell_named(self->told->book, node, name_of, &(site_reader){self, site, when}), when);
+    return moved(self, site, spell_named(self->told->book, node, name_of, &(site_reader){self, site, when}),
+                 when);
 }
 
-const char *words_of_terms(const outline *self, const scheme_site *site, const term_list *terms, moment when) {
+const char *words_of_terms(const outline *self, const scheme_site *site, const term_list *terms,
+                           moment when) {
     return moved(self, site, sum_in_place(&(site_reader){self, site, when}, terms), when);
 }
 
 static const char *is_here(const outline *self, const cell_area *at) {
     phrasebook *book = self->told->book;
-    return self->is_board ? phrase(book, "(i, j) == (%s, %s)", spell_node(book, at->first[0]), spell_node(book, at->first[1]))
+    return self->is_board ? phrase(book, "(i, j) == (%s, %s)", spell_node(book, at->first[0]),
+                                   spell_node(book, at->first[1]))
                           : phrase(book, "i == %s", spell_node(book, at->first[0]));
 }
 
@@ -116,7 +132,9 @@ const char *words_of_guard(const outline *self, const scheme_site *site) {
         if (first > 1)
             phrase_add(book, &bounds, "%c >= %" PRId64, "ij"[along], first);
         if (site->high[along] < 0)
-            phrase_add(book, &bounds, "%c <= %s - %" PRId64, "ij"[along], spell_expr(book, along ? self->parsed->columns : self->parsed->rows), -site->high[along]);
+            phrase_add(book, &bounds, "%c <= %s - %" PRId64, "ij"[along],
+                       spell_expr(book, along ? self->parsed->columns : self->parsed->rows),
+                       -site->high[along]);
     }
     return phrase_join(book, &bounds, " and ", " and ");
 }
@@ -125,12 +143,15 @@ static const char *words_of_share(const outline *self, const scheme_share *share
     phrasebook *book = self->told->book;
     const lowered *node = share->term.node;
     if (!share->site && node->fold == FOLD_DIGITS)
-        return phrase(book, "x[i] * %s^(%s - i)", spell_bound(book, spell_node(book, node->operands[0]), BINDS_ATOM), length_words(self));
+        return phrase(book, "x[i] * %s^(%s - i)",
+                      spell_bound(book, spell_node(book, node->operands[0]), BINDS_ATOM), length_words(self));
     if (!share->site)
         return spell_term(book, node, words_of_cell(self));
-    const char *words = words_of(self, share->site, share->site->node, when), *guard = when == IN_A_STEP ? words_of_guard(self, share->site) : "";
+    const char *words = words_of(self, share->site, share->site->node, when),
+               *guard = when == IN_A_STEP ? words_of_guard(self, share->site) : "";
     if (!share->site->valued)
-        return phrase(book, "1 if %s%s%s else 0", guard, *guard ? " and " : "", spell_bound(book, words, *guard ? BINDS_AND : BINDS_OR));
+        return phrase(book, "1 if %s%s%s else 0", guard, *guard ? " and " : "",
+                      spell_bound(book, words, *guard ? BINDS_AND : BINDS_OR));
     return *guard ? phrase(book, "%s if %s else 0", spell_bound(book, words, BINDS_OR), guard) : words;
 }
 
@@ -139,14 +160,17 @@ const char *words_of_shares(const outline *self, const share_list *shares, momen
     phrase_list all = {0};
     for (const scheme_share *share = shares->at; share && share < shares->at + shares->count; share++)
         if (when == IN_A_STEP || (share->site && site_closes_ring(share->site)))
-            phrase_push(book, &all, with_turn(self, share->turn, scaled(book, &share->term, words_of_share(self, share, when))));
+            phrase_push(
+                book, &all,
+                with_turn(self, share->turn, scaled(book, &share->term, words_of_share(self, share, when))));
     return join_sum(book, &all);
 }
 
 /* The digits of the bound, all but so many of the last, as a number. */
 static const char *leading_digits(const outline *self, const lowered *node, const char *left_out) {
     phrasebook *book = self->told->book;
-    return phrase(book, "floor(%s / %s^%s)", spell_bound(book, spell_node(book, node->operands[1]), BINDS_ATOM),
+    return phrase(book, "floor(%s / %s^%s)",
+                  spell_bound(book, spell_node(book, node->operands[1]), BINDS_ATOM),
                   spell_node(book, node->operands[0]), spell_bound(book, left_out, BINDS_ATOM));
 }
 
@@ -157,18 +181,23 @@ static const char *start_of(const outline *self, const scheme_part *part) {
     if (part->kind != PART_FOLD || part->node->fold == FOLD_EXTREME)
         return "none";
     if (part_is_order(part))
-        return with_turn(self, part->turn, phrase(book, "sign(-%s)", leading_digits(self, part->node, length_words(self))));
+        return with_turn(self, part->turn,
+                         phrase(book, "sign(-%s)", leading_digits(self, part->node, length_words(self))));
     return part->node->fold == FOLD_DISTINCT ? "{}" : part->node->fold == FOLD_PRODUCT ? "1" : "0";
 }
 
 static const char *earlier_value(const outline *self, const named_part *named, int64_t back, moment when) {
     phrasebook *book = self->told->book;
-    const definition_form *defined = named->part->kind == PART_DEFINITION ? &self->parsed->definitions.at[named->part->index] : NULL;
+    const definition_form *defined =
+        named->part->kind == PART_DEFINITION ? &self->parsed->definitions.at[named->part->index] : NULL;
     if (when == AT_THE_START)
-        return defined && definition_is_fixed(defined, -back) ? spell_expr(book, definition_line(defined, -back)) : "none";
+        return defined && definition_is_fixed(defined, -back)
+                   ? spell_expr(book, definition_line(defined, -back))
+                   : "none";
     back += when == BEFORE_A_STEP;
     const char *last = when == AT_THE_FINISH ? length_words(self) : "i";
-    return back ? phrase(book, "%s[%s-%" PRId64 "]", named->name, last, back) : phrase(book, "%s[%s]", named->name, last);
+    return back ? phrase(book, "%s[%s-%" PRId64 "]", named->name, last, back)
+                : phrase(book, "%s[%s]", named->name, last);
 }
 
 phrase_list words_of_state(const outline *self, moment when) {
@@ -176,10 +205,12 @@ phrase_list words_of_state(const outline *self, moment when) {
     phrase_list all = {0};
     for (const named_part *named = self->parts; named < self->parts + self->count; named++)
         for (int64_t back = named->part->depth; back-- > 0;)
-            phrase_push(book, &all,
-                        named->part->kind == PART_DEFINITION || (named->part->kind == PART_CELLS && !self->is_board) ? earlier_value(self, named, back, when)
-                        : when == AT_THE_START ? start_of(self, named->part)
-                                               : phrase(book, "%s%s", when == IN_A_STEP ? "new_" : "", named->name));
+            phrase_push(
+                book, &all,
+                named->part->kind == PART_DEFINITION || (named->part->kind == PART_CELLS && !self->is_board)
+                    ? earlier_value(self, named, back, when)
+                : when == AT_THE_START ? start_of(self, named->part)
+                                       : phrase(book, "%s%s", when == IN_A_STEP ? "new_" : "", named->name));
     return all;
 }
 
@@ -191,12 +222,16 @@ static const char *update_of_fold(const outline *self, const named_part *named) 
         operands[k] = spell_bound(book, spell_node(book, node->operands[k]), BINDS_ATOM);
     if (part_is_order(named->part))
         return phrase(book, "%s if %s != 0 else sign(x[i] - %s)", name, name,
-                      node->kind == LOWERED_TRACKER ? phrase(book, "%s[i]", self->parsed->parameters.at[node->index].name)
-                                                    : phrase(book, "%s %% %s", leading_digits(self, node, phrase(book, "%s - i", length_words(self))), operands[0]));
+                      node->kind == LOWERED_TRACKER
+                          ? phrase(book, "%s[i]", self->parsed->parameters.at[node->index].name)
+                          : phrase(book, "%s %% %s",
+                                   leading_digits(self, node, phrase(book, "%s - i", length_words(self))),
+                                   operands[0]));
     if (node->fold == FOLD_DISTINCT)
         return phrase(book, "%s | {%s}", name, own);
     if (node->fold == FOLD_EXTREME)
-        return phrase(book, "%s if %s == none else %s(%s, %s)", own, name, node->op == OP_MAX ? "max" : "min", name, own);
+        return phrase(book, "%s if %s == none else %s(%s, %s)", own, name, node->op == OP_MAX ? "max" : "min",
+                      name, own);
     if (node->fold == FOLD_PRODUCT)
         return phrase(book, "%s * %s%s%s", name, own, node->count ? " % " : "", operands[0]);
     if (node->fold == FOLD_XOR)
@@ -215,13 +250,15 @@ static const char *update_of_definition(const outline *self, const scheme_part *
     if (has_gap)
         words = phrase(book, "none if i < %" PRId64 " else %s", part->exists_from, words);
     for (size_t k = defined->fixed_count; k-- > 0 && defined->fixed[k].index >= 1;)
-        words = phrase(book, "%s if i == %" PRId64 " else %s", spell_bound(book, spell_expr(book, defined->fixed[k].value), BINDS_OR),
+        words = phrase(book, "%s if i == %" PRId64 " else %s",
+                       spell_bound(book, spell_expr(book, defined->fixed[k].value), BINDS_OR),
                        defined->fixed[k].index, words);
     return words;
 }
 
 static bool last_cell_differs(const scheme_matcher *matcher) {
-    return memcmp(matcher->next[0].at, matcher->next[1].at, matcher->next[0].count * sizeof *matcher->next[0].at) != 0;
+    return memcmp(matcher->next[0].at, matcher->next[1].at,
+                  matcher->next[0].count * sizeof *matcher->next[0].at) != 0;
 }
 
 static const char *update_in_any_turn(const outline *self, const named_part *named) {
@@ -230,10 +267,16 @@ static const char *update_in_any_turn(const outline *self, const named_part *nam
     const char *name = named->name, *sum;
     switch (part->kind) {
     case PART_TOTAL:
-        sum = phrase_replace(book, phrase(book, "%s + %s", name, words_of_shares(self, &part->shares, IN_A_STEP)), "+ -", "- ");
-        return part->modulus ? phrase(book, "(%s) %% %s", sum, spell_bound(book, spell_node(book, part->modulus), BINDS_ATOM)) : sum;
+        sum = phrase_replace(book,
+                             phrase(book, "%s + %s", name, words_of_shares(self, &part->shares, IN_A_STEP)),
+                             "+ -", "- ");
+        return part->modulus ? phrase(book, "(%s) %% %s", sum,
+                                      spell_bound(book, spell_node(book, part->modulus), BINDS_ATOM))
+                             : sum;
     case PART_KEPT:
-        return phrase(book, "%s if %s else %s", words_of_cell(self), part->node ? is_here(self, part->node->area) : phrase(book, "i == %" PRId64, part->index), name);
+        return phrase(
+            book, "%s if %s else %s", words_of_cell(self),
+            part->node ? is_here(self, part->node->area) : phrase(book, "i == %" PRId64, part->index), name);
     case PART_MEMO:
         return words_of(self, part->lines.at[0], part->node, IN_A_STEP);
     case PART_DEFINITION:
@@ -242,7 +285,9 @@ static const char *update_in_any_turn(const outline *self, const named_part *nam
         if (part_is_order(part))
             break;
         sum = phrase(book, "next_%s[%s][x[i]]", name, name);
-        return last_cell_differs(&part->matcher) ? phrase(book, "%s if i < %s else last_%s[%s][x[i]]", sum, length_words(self), name, name) : sum;
+        return last_cell_differs(&part->matcher)
+                   ? phrase(book, "%s if i < %s else last_%s[%s][x[i]]", sum, length_words(self), name, name)
+                   : sum;
     case PART_CELLS:
     case PART_COVERED:
         return "the last R cells";
@@ -260,26 +305,42 @@ static const char *total_words(const outline *self, const scheme_part *part) {
     phrasebook *book = self->told->book;
     phrase_list all = {0};
     for (size_t k = 0; k < part->shares.count; k++)
-        phrase_push(book, &all, scaled(book, &part->shares.at[k].term, spell_node(book, part->shares.at[k].term.node)));
+        phrase_push(book, &all,
+                    scaled(book, &part->shares.at[k].term, spell_node(book, part->shares.at[k].term.node)));
     return with_turn(self, part->turn, join_sum(book, &all));
 }
 
 const char *words_of_meaning(const outline *self, const named_part *named) {
     phrasebook *book = self->told->book;
     const scheme_part *part = named->part;
-    const char *written = part->node ? with_turn(self, part->turn, spell_node(book, part->node)) : phrase(book, "x[%" PRId64 "]", part->index);
+    const char *written = part->node ? with_turn(self, part->turn, spell_node(book, part->node))
+                                     : phrase(book, "x[%" PRId64 "]", part->index);
     if (part->kind == PART_CELLS || part->kind == PART_DEFINITION)
         return self->is_board ? "the last R cells, which are all that rules tie to later ones"
-               : part->depth == 1 ? phrase(book, "the last %s", part->kind == PART_CELLS ? "cell" : "value of the model's definition")
-                                  : phrase(book, "the last %" PRId64 " %s", part->depth, part->kind == PART_CELLS ? "cells" : "values of the model's definition");
+               : part->depth == 1
+                   ? phrase(book, "the last %s",
+                            part->kind == PART_CELLS ? "cell" : "value of the model's definition")
+                   : phrase(book, "the last %" PRId64 " %s", part->depth,
+                            part->kind == PART_CELLS ? "cells" : "values of the model's definition");
     if (part->kind == PART_TOTAL)
-        return phrase(book, CODE("%s") " so far%s", total_words(self, part), part->modulus ? phrase(book, ", modulo " CODE("%s"), spell_node(book, part->modulus)) : "");
+        return phrase(book, CODE("%s") " so far%s", total_words(self, part),
+                      part->modulus ? phrase(book, ", modulo " CODE("%s"), spell_node(book, part->modulus))
+                                    : "");
     if (part_is_order(part))
-        return phrase(book, "-1, 0 or 1, as the digits so far are below, equal to or above those of " CODE("%s"),
-                      part->kind == PART_TRACKER ? self->parsed->parameters.at[part->node->index].name : spell_node(book, part->node->operands[1]));
+        return phrase(book,
+                      "-1, 0 or 1, as the digits so far are below, equal to or above those of " CODE("%s"),
+                      part->kind == PART_TRACKER ? self->parsed->parameters.at[part->node->index].name
+                                                 : spell_node(book, part->node->operands[1]));
     if (part->kind == PART_TRACKER)
-        return phrase(book, "how far a match of " CODE("%s") " has got: %d at the start, %d once it has matched, and %d if it never can", written, MATCHER_START, MATCHER_FOUND, MATCHER_DEAD);
+        return phrase(book,
+                      "how far a match of " CODE(
+                          "%s") " has got: %d at the start, %d once it has matched, and %d if it never can",
+                      written, MATCHER_START, MATCHER_FOUND, MATCHER_DEAD);
     if (part->kind == PART_FOLD)
-        return part->node->fold == FOLD_DISTINCT ? "the set of the symbols used so far, which a program keeps as a bit mask" : phrase(book, CODE("%s") " so far", written);
-    return phrase(book, CODE("%s") "%s", written, part->kind == PART_MEMO ? " of the last cell, which is all that is needed of that" : ", once that is filled");
+        return part->node->fold == FOLD_DISTINCT
+                   ? "the set of the symbols used so far, which a program keeps as a bit mask"
+                   : phrase(book, CODE("%s") " so far", written);
+    return phrase(book, CODE("%s") "%s", written,
+                  part->kind == PART_MEMO ? " of the last cell, which is all that is needed of that"
+                                          : ", once that is filled");
 }

@@ -1,5 +1,5 @@
-/* The expressions of a scheme's listing. Cells and definitions keep the model's own words, as in `x[i-1]`; any other
- * part is `s` before a step, and `new_s` after it. */
+/* The expressions of a scheme's listing. Cells and definitions keep the model's own words, as in `x[i-1]`;
+ * any other part is `s` before a step, and `new_s` after it. */
 #pragma once
 
 #include "explain/lessons/cells/outline.h"

@@ -1,5 +1,6 @@
-/* Each rule at each place is a factor over a few cells. The cell with the fewest neighbours goes next: `dp` is the
- * product of the tables that wait for it, and `up` takes in the factors that are left, and sums the cell out. */
+/* Each rule at each place is a factor over a few cells. The cell with the fewest neighbours goes next: `dp`
+ * is the product of the tables that wait for it, and `up` takes in the factors that are left, and sums the
+ * cell out. */
 #include "explain/lessons/graphs/joins.h"
 
 #include "explain/lessons/evaluation.h"
@@ -53,12 +54,14 @@ typedef struct {
 
 bool graph_is_tree(ways_context *ctx, const problem *question) {
     int64_t edges = problem_edges(question)->rows;
-    uint32_t *leaders = edges + 1 == question->vertices ? memory_new(ctx, (size_t)edges + 2, sizeof *leaders) : NULL;
+    uint32_t *leaders =
+        edges + 1 == question->vertices ? memory_new(ctx, (size_t)edges + 2, sizeof *leaders) : NULL;
     bool is_tree = leaders != NULL;
     for (int64_t edge = 1; is_tree && edge <= edges; edge++) {
         uint32_t ends[2];
         for (size_t side = 0; side < 2; side++)
-            for (ends[side] = (uint32_t)problem_edge_ends(question, edge)[side]; leaders[ends[side]]; ends[side] = leaders[ends[side]])
+            for (ends[side] = (uint32_t)problem_edge_ends(question, edge)[side]; leaders[ends[side]];
+                 ends[side] = leaders[ends[side]])
                 if (leaders[leaders[ends[side]]])
                     leaders[ends[side]] = leaders[leaders[ends[side]]];
         is_tree = ends[0] != ends[1];
@@ -69,19 +72,23 @@ bool graph_is_tree(ways_context *ctx, const problem *question) {
 }
 
 static uint64_t ends_of(const problem *sample, int64_t edge) {
-    return (uint64_t)1 << (problem_edge_ends(sample, edge)[0] - 1) | (uint64_t)1 << (problem_edge_ends(sample, edge)[1] - 1);
+    return (uint64_t)1 << (problem_edge_ends(sample, edge)[0] - 1) |
+           (uint64_t)1 << (problem_edge_ends(sample, edge)[1] - 1);
 }
 
 static void add_places(joiner *self, local_factor made) {
     const problem *sample = self->sheet->sample;
     bool by_cell = made.node->kind == LOWERED_FOLD && made.node->area->shape == AREA_WHOLE, applies = true;
-    for (int64_t row = 1; self->sound && row <= (by_cell || made.node->uses & USES_ROW || !made.at.row ? sample->rows : 1); row++) {
+    for (int64_t row = 1;
+         self->sound && row <= (by_cell || made.node->uses & USES_ROW || !made.at.row ? sample->rows : 1);
+         row++) {
         local_factor own = made;
         own.at.row = row;
         own.at.column = 1;
         own.cells = (uint64_t)1 << (row - 1);
         self->sound = self->factor_count < MOST_LOCAL_FACTORS &&
-                      (by_cell || evaluation_applies(self->sheet->book.ctx, sample, own.node, own.at, &applies, &own.cells));
+                      (by_cell || evaluation_applies(self->sheet->book.ctx, sample, own.node, own.at,
+                                                     &applies, &own.cells));
         own.cells |= made.on_edge ? ends_of(sample, made.at.loops[0]) : 0;
         if (self->sound && applies)
             self->factors[self->factor_count++] = own;
@@ -96,7 +103,8 @@ typedef struct {
 static bool add_repeat(void *job, const int64_t *loops) {
     repeated_factor *each = job;
     worksheet *sheet = each->self->sheet;
-    each->made.at = (scope){arena_copy(sheet->book.ctx, &sheet->book.pool, loops, MOST_SLOTS, sizeof *loops), 1, 1, {0}};
+    each->made.at =
+        (scope){arena_copy(sheet->book.ctx, &sheet->book.pool, loops, MOST_SLOTS, sizeof *loops), 1, 1, {0}};
     if (each->made.at.loops)
         add_places(each->self, each->made);
     return each->self->sound;
@@ -109,25 +117,32 @@ static void add_terms(joiner *self, const lowered *read, local_factor made) {
     size_t allowance = MOST_LOOP_VALUES;
     const expr *culprit;
     made.on_edge = self->lists_tree && read->kind == LOWERED_OVER;
- if (read->kind != LOWERED_OVER)
+    if (read->kind != LOWERED_OVER)
         add_places(self, made);
-    else if (problem_repeat(self->sheet->book.ctx, self->sheet->sample, read->repeats, (scope){0}, &allowance, add_repeat,
-                            &(repeated_factor){self, made}, &culprit))
+    else if (problem_repeat(self->sheet->book.ctx, self->sheet->sample, read->repeats, (scope){0}, &allowance,
+                            add_repeat, &(repeated_factor){self, made}, &culprit))
         self->sound = false;
 }
 
 static void gather_factors(joiner *self) {
     const account *asked = self->asked;
     const problem *sample = self->sheet->sample;
-    for (int64_t edge = 1; self->lists_tree && edge < sample->rows; edge++) /* these only tie the ends together */
+    for (int64_t edge = 1; self->lists_tree && edge < sample->rows;
+         edge++) /* these only tie the ends together */
         self->factors[self->factor_count++] = (local_factor){.cells = ends_of(sample, edge)};
     for (const rule *own = sample->rules.at; own && own < sample->rules.at + sample->rules.count; own++)
         if (!account_waits(asked, lowered_of(own->form->condition)))
-            add_places(self, (local_factor){FACTOR_RULE, own->form->forbidden, lowered_of(own->form->condition), .at = {own->loops, 1, 1, {0}}, .on_edge = self->lists_tree && own->form->statement->loop_count});
-    for (const weight_factor *factor = asked->factors; factor < asked->factors + asked->factor_count; factor++)
-        for (const rule *own = sample->weights.at; !factor->at_end && own && own < sample->weights.at + sample->weights.count; own++)
+            add_places(self, (local_factor){FACTOR_RULE, own->form->forbidden,
+                                            lowered_of(own->form->condition), .at = {own->loops, 1, 1, {0}},
+                                            .on_edge = self->lists_tree && own->form->statement->loop_count});
+    for (const weight_factor *factor = asked->factors; factor < asked->factors + asked->factor_count;
+         factor++)
+        for (const rule *own = sample->weights.at;
+             !factor->at_end && own && own < sample->weights.at + sample->weights.count; own++)
             if (own->form == factor->form)
-                add_places(self, (local_factor){FACTOR_WEIGHT, 0, factor->node, true, .at = {own->loops, 1, 1, {0}}, .on_edge = self->lists_tree && own->form->statement->loop_count});
+                add_places(self,
+                           (local_factor){FACTOR_WEIGHT, 0, factor->node, true, .at = {own->loops, 1, 1, {0}},
+                                          .on_edge = self->lists_tree && own->form->statement->loop_count});
     for (size_t k = 0; k < asked->share_count; k++)
         if (asked->shares[k].read)
             add_terms(self, asked->shares[k].read, (local_factor){FACTOR_GOAL, .index = k});
@@ -140,17 +155,21 @@ static bool apply(joiner *self, const local_factor *factor, table_row *row) {
     worksheet *sheet = self->sheet;
     ways_context *ctx = sheet->book.ctx;
     const lowered *node = factor->node;
-    self->sound &= node->kind == LOWERED_FOLD && node->area->shape == AREA_WHOLE
-                       ? evaluation_share(ctx, sheet->sample, node, NULL, row->symbols[factor->at.row - 1], self->amount)
-                       : evaluation_value(ctx, sheet->sample, node, factor->valued, factor->at, row->symbols, self->amount);
+    self->sound &=
+        node->kind == LOWERED_FOLD && node->area->shape == AREA_WHOLE
+            ? evaluation_share(ctx, sheet->sample, node, NULL, row->symbols[factor->at.row - 1], self->amount)
+            : evaluation_value(ctx, sheet->sample, node, factor->valued, factor->at, row->symbols,
+                               self->amount);
     if (factor->role == FACTOR_RULE)
         return (mpq_sgn(self->amount) != 0) != factor->index;
     if (factor->role == FACTOR_TOTAL) {
         self->sound &= fraction_is_word(self->amount) &&
-                       account_gain(sheet, &self->asked->totals[factor->index], mpz_get_si(mpq_numref(self->amount)), &row->totals[factor->index]);
+                       account_gain(sheet, &self->asked->totals[factor->index],
+                                    mpz_get_si(mpq_numref(self->amount)), &row->totals[factor->index]);
         return true;
     }
-    self->sound &= factor->role == FACTOR_WEIGHT || account_share(sheet, &self->asked->shares[factor->index], self->amount);
+    self->sound &= factor->role == FACTOR_WEIGHT ||
+                   account_share(sheet, &self->asked->shares[factor->index], self->amount);
     sheet_charge(sheet, self->amount);
     return true;
 }
@@ -167,23 +186,27 @@ static void add_row(joiner *self, const join *made, table_row row) {
     const char *name = made->name;
     for (size_t k = 0; k < MOST_CELLS; k++)
         if (made->cells >> k & 1) {
-            const char *symbol = phrase_value(book, sheet->sample->model, sheet->sample->symbols.at[row.symbols[k]]);
+            const char *symbol =
+                phrase_value(book, sheet->sample->model, sheet->sample->symbols.at[row.symbols[k]]);
             phrase_push(book, &symbols, symbol);
             phrase_add(book, &cells, "x[%zu]", k + 1);
             name = phrase(book, "%s[%s]", name, symbol);
         }
     if (self->asked->total_count || !symbols.count)
-        phrase_push(book, &symbols, self->asked->total_count ? account_key(self->asked, sheet, row.totals, true) : "any");
+        phrase_push(book, &symbols,
+                    self->asked->total_count ? account_key(self->asked, sheet, row.totals, true) : "any");
     size_t known = sheet->count;
-    row.entry = sheet_entry_for(sheet, phrase(book, "%s%s", name, account_key(self->asked, sheet, row.totals, false)),
-                                cells.count ? phrase(book, "%s by %s", made->name, phrase_join(book, &cells, " ", " ")) : made->name,
-                                phrase_join(book, &symbols, " ", " "));
+    row.entry = sheet_entry_for(
+        sheet, phrase(book, "%s%s", name, account_key(self->asked, sheet, row.totals, false)),
+        cells.count ? phrase(book, "%s by %s", made->name, phrase_join(book, &cells, " ", " ")) : made->name,
+        phrase_join(book, &symbols, " ", " "));
     sheet_add_product(sheet, row.entry, made->from, made->part_count, "");
     if (sheet->count > known)
         self->rows[self->row_count++] = row;
 }
 
-/* Chooses a row of each part from this one on, and then a symbol for each open cell. `set` has its symbols. */
+/* Chooses a row of each part from this one on, and then a symbol for each open cell. `set` has its symbols.
+ */
 static void extend(joiner *self, join *made, size_t part, uint64_t set, table_row row) {
     uint64_t open = made->open & ~set;
     if (self->sheet->full || !self->sound)
@@ -206,7 +229,8 @@ static void extend(joiner *self, join *made, size_t part, uint64_t set, table_ro
             both.symbols[k] = own->cells >> k & 1 ? other->symbols[k] : row.symbols[k];
         }
         for (size_t k = 0; k < self->asked->total_count; k++)
-            self->sound &= account_gain(self->sheet, &self->asked->totals[k], other->totals[k], &both.totals[k]);
+            self->sound &=
+                account_gain(self->sheet, &self->asked->totals[k], other->totals[k], &both.totals[k]);
         made->from[part] = other->entry;
         if (agrees)
             extend(self, made, part + 1, set | own->cells, both);
@@ -261,7 +285,8 @@ static const joined_table *eliminate_all(joiner *self) {
     for (uint64_t left = ((uint64_t)1 << self->sheet->sample->rows) - 1; left;) {
         uint64_t chosen = 1;
         for (uint64_t own = 2; own <= left; own *= 2)
-            if (left & own && (chosen == 1 || __builtin_popcountll(neighbours_of(self, own)) <= __builtin_popcountll(neighbours_of(self, chosen))))
+            if (left & own && (chosen == 1 || __builtin_popcountll(neighbours_of(self, own)) <=
+                                                  __builtin_popcountll(neighbours_of(self, chosen))))
                 chosen = own;
         left ^= chosen;
         int number = __builtin_ctzll(chosen) + 1;
@@ -277,8 +302,8 @@ bool joins_fill(worksheet *sheet, const void *job) {
     const join_recipe *recipe = job;
     const problem *sample = sheet->sample;
     ways_context *ctx = sheet->book.ctx;
-    if (!sample->rows || sample->rows > MOST_CELLS || sample->columns != 1 || sample->symbols.count > MOST_SYMBOLS_TRIED ||
-        (recipe->is_tree && !graph_is_tree(ctx, sample)))
+    if (!sample->rows || sample->rows > MOST_CELLS || sample->columns != 1 ||
+        sample->symbols.count > MOST_SYMBOLS_TRIED || (recipe->is_tree && !graph_is_tree(ctx, sample)))
         return false;
     joiner *self = memory_new(ctx, 1, sizeof *self);
     if (!self)
@@ -286,7 +311,7 @@ bool joins_fill(worksheet *sheet, const void *job) {
     self->asked = &recipe->asked;
     self->sheet = sheet;
     self->lists_tree = recipe->lists_tree;
- self->sound = true;
+    self->sound = true;
     mpq_init(self->amount);
     gather_factors(self);
     const joined_table *last = eliminate_all(self);

@@ -5,8 +5,8 @@
 
 typedef struct {
     account asked;
-    bool is_tree; /* the graph is a tree, and so must the sample be */
- bool lists_tree; /* and the recurrence is that over subtrees */
+    bool is_tree;    /* the graph is a tree, and so must the sample be */
+    bool lists_tree; /* and the recurrence is that over subtrees */
 } join_recipe;
 
 /* As worked_recipe.fill, for a join_recipe. */

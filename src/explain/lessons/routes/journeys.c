@@ -1,5 +1,5 @@
-/* The network gives the moves that the rules allow. Each cell in turn gathers from those before it, so that an
- * entry's terms read only earlier entries. */
+/* The network gives the moves that the rules allow. Each cell in turn gathers from those before it, so that
+ * an entry's terms read only earlier entries. */
 #include "explain/lessons/routes/journeys.h"
 
 #include "count/routes/network/graph/network.h"
@@ -25,7 +25,8 @@ typedef struct {
 } journey;
 
 /* Sets self->amount to a part, or to what a total gains, along the arc. */
-static bool evaluate_along(journey *self, const lowered *node, const int64_t *loops, uint32_t from, size_t arc) {
+static bool evaluate_along(journey *self, const lowered *node, const int64_t *loops, uint32_t from,
+                           size_t arc) {
     const network *net = &self->net;
     bool on_moves = route_part_is_on_moves(node);
     mpq_set_ui(self->amount, node->kind != LOWERED_PLACES, 1);
@@ -36,23 +37,25 @@ static bool evaluate_along(journey *self, const lowered *node, const int64_t *lo
     if (net->question->model->on_graph)
         at = (scope){loops, to.row, 1, {left.row, on_moves ? net->edges.at[arc] : 0}};
     const expr *culprit;
-    if (problem_evaluate_exact(net->ctx, net->question, (node->kind == LOWERED_PLACES ? node->inner->condition : node)->syntax,
-                               at, NULL, 0, self->amount, &culprit))
+    if (problem_evaluate_exact(net->ctx, net->question,
+                               (node->kind == LOWERED_PLACES ? node->inner->condition : node)->syntax, at,
+                               NULL, 0, self->amount, &culprit))
         return false;
     if (node->kind == LOWERED_PLACES && !node->inner->valued)
         mpq_set_ui(self->amount, mpq_sgn(self->amount) != 0, 1);
     return true;
 }
 
-static bool weigh_arc(journey *self, const weight_factor *factor, const int64_t *loops, uint32_t from, size_t arc) {
+static bool weigh_arc(journey *self, const weight_factor *factor, const int64_t *loops, uint32_t from,
+                      size_t arc) {
     ways_context *ctx = self->net.ctx;
     mpq_ptr base = self->sheet->scratch;
     const expr *culprit;
     return evaluate_along(self, factor->node, loops, from, arc) &&
-           (!factor->base ||
-            (mpz_cmpabs_ui(mpq_numref(self->amount), MOST_NODES) < 0 &&
-             !problem_evaluate_exact(ctx, self->net.question, factor->base->syntax, (scope){0}, NULL, 0, base, &culprit) &&
-             !fraction_apply(ctx, OP_POWER, base, self->amount, self->amount))) &&
+           (!factor->base || (mpz_cmpabs_ui(mpq_numref(self->amount), MOST_NODES) < 0 &&
+                              !problem_evaluate_exact(ctx, self->net.question, factor->base->syntax,
+                                                      (scope){0}, NULL, 0, base, &culprit) &&
+                              !fraction_apply(ctx, OP_POWER, base, self->amount, self->amount))) &&
            !fraction_apply(ctx, OP_MULTIPLY, self->weight, self->amount, self->weight);
 }
 
@@ -64,13 +67,16 @@ static bool price_arc(journey *self, uint32_t from, size_t arc) {
     for (const goal_share *share = asked->shares; share < asked->shares + asked->share_count; share++) {
         if (!share->read)
             continue;
-        if (!evaluate_along(self, share->read, NULL, from, arc) || !account_share(self->sheet, share, self->amount))
+        if (!evaluate_along(self, share->read, NULL, from, arc) ||
+            !account_share(self->sheet, share, self->amount))
             return false;
         mpq_add(self->gain, self->gain, self->amount);
     }
-    for (const weight_factor *factor = asked->factors; factor < asked->factors + asked->factor_count; factor++)
+    for (const weight_factor *factor = asked->factors; factor < asked->factors + asked->factor_count;
+         factor++)
         for (size_t k = 0; !factor->at_end && k < weights->count; k++)
-            if (weights->at[k].form == factor->form && !weigh_arc(self, factor, weights->at[k].loops, from, arc))
+            if (weights->at[k].form == factor->form &&
+                !weigh_arc(self, factor, weights->at[k].loops, from, arc))
                 return false;
     return true;
 }
@@ -85,7 +91,8 @@ static uint32_t entry_for(const journey *self, const route_state *state, const c
     const char *line = flat ? "" : sheet_phrase(sheet, "[%" PRId64 "]", at.row);
     int64_t last = on_graph ? at.row : at.column;
     phrase_list row = {0};
-    if (strcmp(table, "dp") != 0 || (flat && !layered && !asked->total_count) || (asked->averages && asked->goal_adds))
+    if (strcmp(table, "dp") != 0 || (flat && !layered && !asked->total_count) ||
+        (asked->averages && asked->goal_adds))
         phrase_push(&sheet->book, &row, table);
     if (layered)
         phrase_add(&sheet->book, &row, "moves=%" PRId64, state->moves);
@@ -107,7 +114,8 @@ static const char *arc_words(const journey *self, uint32_t from, size_t arc) {
     if (net->question->model->on_graph)
         return sheet_phrase(self->sheet, "edge %" PRIu32, net->edges.at[arc]);
     cell left = network_cell(net, from), to = network_cell(net, net->targets.at[arc]);
-    return sheet_phrase(self->sheet, "(%" PRId64 ", %" PRId64 ")", to.row - left.row, to.column - left.column);
+    return sheet_phrase(self->sheet, "(%" PRId64 ", %" PRId64 ")", to.row - left.row,
+                        to.column - left.column);
 }
 
 static bool follow(journey *self, route_state from, size_t arc) {
@@ -139,15 +147,16 @@ static bool follow(journey *self, route_state from, size_t arc) {
     return sheet->full || sheet->count == known || LIST_PUSH(self->net.ctx, &self->states, to);
 }
 
-/* Takes the arcs into the node from the states that have made so many moves, or from all if there are no steps. */
+/* Takes the arcs into the node from the states that have made so many moves, or from all if there are no
+ * steps. */
 static bool take_in(journey *self, uint32_t node, int64_t moves) {
     const network *net = &self->net;
     size_t states = self->states.count, entries = self->sheet->count;
     for (size_t k = 0; k < states && !self->sheet->full; k++) {
         route_state from = self->states.at[k];
         for (size_t arc = net->first_arcs.at[from.node]; arc < net->first_arcs.at[from.node + 1]; arc++)
-            if (net->targets.at[arc] == node && (self->recipe->order != BY_MOVES_MADE || from.moves == moves) &&
-                !follow(self, from, arc))
+            if (net->targets.at[arc] == node &&
+                (self->recipe->order != BY_MOVES_MADE || from.moves == moves) && !follow(self, from, arc))
                 return false;
     }
     if (self->sheet->full)
@@ -167,7 +176,8 @@ static bool find_nearest(journey *self, uint32_t *next) {
                 continue;
             if (!price_arc(self, from->node, arc) || mpq_sgn(self->gain) < 0)
                 return false;
-            double cost = mpq_get_d(self->gain) + (from->entry == NO_ID ? 0 : mpq_get_d(self->sheet->entries[from->entry].value));
+            double cost = mpq_get_d(self->gain) +
+                          (from->entry == NO_ID ? 0 : mpq_get_d(self->sheet->entries[from->entry].value));
             if (!self->done[to] && cost < least) {
                 least = cost;
                 *next = to;
@@ -181,7 +191,8 @@ static bool find_ready(const journey *self, uint32_t *next) {
     const network *net = &self->net;
     bool waits[MOST_NODES] = {0}, left = false;
     for (uint32_t node = 0; node < net->source; node++)
-        for (size_t arc = net->first_arcs.at[node]; !self->done[node] && arc < net->first_arcs.at[node + 1]; arc++)
+        for (size_t arc = net->first_arcs.at[node]; !self->done[node] && arc < net->first_arcs.at[node + 1];
+             arc++)
             if (net->targets.at[arc] != NO_ID)
                 waits[net->targets.at[arc]] = true;
     for (*next = 0; *next < net->source; ++*next) {
@@ -219,7 +230,8 @@ static bool arrive(journey *self) {
     const problem *sample = self->net.question;
     account_open_answer(&self->recipe->asked, self->sheet);
     for (const route_state *last = self->states.at + 1; last < self->states.at + self->states.count; last++)
-        if (network_is_end(&self->net, last->node) && (!sample->model->steps[0] || last->moves >= sample->steps[0]) &&
+        if (network_is_end(&self->net, last->node) &&
+            (!sample->model->steps[0] || last->moves >= sample->steps[0]) &&
             !account_close(&self->recipe->asked, self->sheet, last->totals, last->entry, last->sums))
             return false;
     return true;
@@ -235,8 +247,8 @@ bool journeys_fill(worksheet *sheet, const void *job) {
     route_totals totals = {0};
     mpq_inits(self.weight, self.gain, self.amount, NULL);
     sheet->sorts_rows = true;
-    bool filled = totals_open(ctx, sample, &(duty_choice){0}, false, &totals) && network_open(&totals, true, &self.net) &&
-                  network_price(&self.net) &&
+    bool filled = totals_open(ctx, sample, &(duty_choice){0}, false, &totals) &&
+                  network_open(&totals, true, &self.net) && network_price(&self.net) &&
                   LIST_PUSH(ctx, &self.states, (route_state){self.net.source, NO_ID, NO_ID, .moves = -1}) &&
                   travel(&self) && (sheet->cut || arrive(&self));
     mpq_clears(self.weight, self.gain, self.amount, NULL);

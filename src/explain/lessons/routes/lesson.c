@@ -1,13 +1,11 @@
-/* The lesson of routes with rules, weights or a goal. A state is a cell, with the totals that rules wait for. */
-#include "count/routes/network/powers.h"
-#include "explain/lessons/routes/journeys.h"
+/* The lesson of routes with rules, weights or a goal. A state is a cell, with the totals that rules wait for.
+ */
 #include "explain/lessons/lessons.h"
+#include "explain/lessons/routes/survey.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-/* A larger network is not built just to look for a circle. */
-static const double MOST_ARCS = 4e6;
 enum { MOST_LISTED_MOVES = 24 };
 
 typedef struct {
@@ -16,72 +14,13 @@ typedef struct {
     phrasebook *book;
     const model *parsed;
     const char *moves_made; /* the letter that counts them */
-    bool surveyed, circles, takes_powers;
+    route_survey found;
 } route_lesson;
 
 /* Where a line of the listing stands: the row and the column, or the vertex. */
 typedef struct {
     const char *row, *column;
 } spot;
-
-static bool is_negative(const expr *offset) {
-    const lowered *node = lowered_of(offset);
-    return node->kind == LOWERED_CONSTANT ? node->constant.number < 0
-                                          : lowered_is_operation(node, OP_SUBTRACT) &&
-                                                node->operands[0]->kind == LOWERED_CONSTANT && !node->operands[0]->constant.number;
-}
-
-static bool is_constant(const expr *node, int64_t number) {
-    return lowered_of(node)->kind == LOWERED_CONSTANT && lowered_of(node)->constant.number == number;
-}
-
-static bool goes_back(const model *parsed) {
-    bool back = parsed->on_graph;
-    for (size_t k = 0; k < parsed->moves.count; k++)
-        back |= is_negative(parsed->moves.at[k].down) ||
-                (is_constant(parsed->moves.at[k].down, 0) && is_negative(parsed->moves.at[k].right));
-    return back;
-}
-
-/* Looks at the user's own moves as `solve` will, if they are not too many. Returns whether one goes back. */
-static bool survey(route_lesson *self, const solve_options *wanted) {
-    ways_context *ctx = self->told->ctx;
-    const problem *question = self->told->question;
-    const account *asked = &self->recipe.asked;
-    double arcs = (double)question->rows * (double)question->columns * (double)MAX(question->moves.count, 1);
-    if (self->told->lacks_values || arcs > MOST_ARCS || !question->rows || !question->columns)
-        return false;
-    measure how = {.kind = wanted->digits >= 0 ? MEASURE_WEIGHT_FLOAT : MEASURE_EXACT,
-                   .duties = {!asked->best && self->parsed->weights.count, asked->best, .averaged = asked->averages}};
-    count_method method = wanted->counting.method;
-    route_totals totals = {0};
-    network net = {.ctx = ctx};
-    bool back = false;
-    self->surveyed = totals_open(ctx, question, &how.duties, true, &totals) && network_open(&totals, false, &net) &&
-                     network_price(&net);
-    for (uint32_t node = 0; self->surveyed && node < net.source; node++)
-        for (size_t arc = net.first_arcs.at[node]; arc < net.first_arcs.at[node + 1]; arc++)
-            back |= net.targets.at[arc] <= node;
-    self->surveyed = self->surveyed && network_trim(&net) && network_order(&net);
-    self->circles = self->surveyed && net.circle.count;
-    self->takes_powers = self->surveyed && self->parsed->steps[0] && method != METHOD_SWEEP &&
-                         (method == METHOD_MATRIX || method == METHOD_RECURRENCE || powers_pay(&net, &how)) &&
-                         powers_apply(&net);
-    network_close(&net);
-    totals_close(&totals);
-    lesson_forgive(ctx);
-    return back;
-}
-
-static route_order choose_order(route_lesson *self, const solve_options *wanted) {
-    const account *asked = &self->recipe.asked;
-    bool back = survey(self, wanted) || goes_back(self->parsed);
-    bool may_circle = self->parsed->goal.kind == GOAL_MINIMIZE && asked->goal_adds && !asked->total_count;
-    return self->parsed->steps[0]                                 ? BY_MOVES_MADE
-           : !back                                                ? IN_READING_ORDER
-           : may_circle && (self->circles || !self->surveyed) ? NEAREST_FIRST
-                                                                  : IN_TOPOLOGICAL_ORDER;
-}
 
 /* Words about (i, j), or about v, for another spot. */
 static const char *moved_to(const route_lesson *self, const char *words, spot at) {
@@ -90,12 +29,13 @@ static const char *moved_to(const route_lesson *self, const char *words, spot at
     return spell_with(self->book, spell_with(self->book, words, "i", at.row), "j", at.column);
 }
 
-static const char *entry_at(const route_lesson *self, const char *table, const char *layer, spot at, const char *totals) {
-    const char *place_words = self->parsed->on_graph  ? at.row
+static const char *entry_at(const route_lesson *self, const char *table, const char *layer, spot at,
+                            const char *totals) {
+    const char *place_words = self->parsed->on_graph ? at.row
                               : self->recipe.one_row ? at.column
                                                      : phrase(self->book, "%s][%s", at.row, at.column);
-    return phrase(self->book, "%s%s[%s]%s", table, self->parsed->steps[0] ? phrase(self->book, "[%s]", layer) : "",
-                  place_words, totals);
+    return phrase(self->book, "%s%s[%s]%s", table,
+                  self->parsed->steps[0] ? phrase(self->book, "[%s]", layer) : "", place_words, totals);
 }
 
 static const char *place_condition(const route_lesson *self, const place *where) {
@@ -108,7 +48,8 @@ static const char *place_condition(const route_lesson *self, const place *where)
         return where->kind == PLACE_WHERE ? spell_expr(book, where->condition) : "";
     const char *letters = "";
     for (size_t k = 0; k < where->characters.count; k++)
-        letters = phrase(book, "%s%s", letters, phrase_value(book, self->parsed, value_of_character(where->characters.codes[k])));
+        letters = phrase(book, "%s%s", letters,
+                         phrase_value(book, self->parsed, value_of_character(where->characters.codes[k])));
     return phrase(book, "%s[i, j] in \"%s\"", self->parsed->parameters.at[self->parsed->map].name, letters);
 }
 
@@ -118,17 +59,20 @@ static const char *places_condition(const route_lesson *self, const place_list *
     for (size_t k = 0; k < places->count; k++) {
         if (places->at[k].kind == PLACE_ANYWHERE)
             return "";
-        phrase_push(self->book, &all, spell_bound(self->book, place_condition(self, &places->at[k]), BINDS_OR));
+        phrase_push(self->book, &all,
+                    spell_bound(self->book, place_condition(self, &places->at[k]), BINDS_OR));
     }
     return phrase_join(self->book, &all, " or ", " or ");
 }
 
 /* Lists the loop over the starts or the ends, unless there is just one. Adds to the depth. */
-static spot list_places(const route_lesson *self, topic subject, const place_list *places, spot otherwise, int *depth) {
+static spot list_places(const route_lesson *self, topic subject, const place_list *places, spot otherwise,
+                        int *depth) {
     if (!places->count)
         return otherwise;
     if (places->count == 1 && places->at->kind == PLACE_AT)
-        return (spot){spell_expr(self->book, places->at->row), self->parsed->on_graph ? "" : spell_expr(self->book, places->at->column)};
+        return (spot){spell_expr(self->book, places->at->row),
+                      self->parsed->on_graph ? "" : spell_expr(self->book, places->at->column)};
     const char *condition = places_condition(self, places);
     lesson_list(self->told, subject, (*depth)++,
                 phrase(self->book, "for each %s%s%s:", self->parsed->on_graph ? "vertex v" : "cell (i, j)",
@@ -150,7 +94,9 @@ static const char *part_words(const route_lesson *self, const lowered *node, arr
     if (route_part_is_on_moves(node) && !way.by_move)
         return NULL;
     if (node->kind == LOWERED_PLACES) /* `steps()` has no text inside it */
-        words = node->inner->condition->where.offset == node->where.offset && route_part_is_on_moves(node) ? "1" : spell_term(self->book, node, "");
+        words = node->inner->condition->where.offset == node->where.offset && route_part_is_on_moves(node)
+                    ? "1"
+                    : spell_term(self->book, node, "");
     return route_part_is_on_moves(node) ? words : moved_to(self, words, way.to);
 }
 
@@ -164,8 +110,10 @@ static void list_checks(const route_lesson *self, arrival way) {
         const lowered *condition = lowered_of(parsed->rules.at[k].condition);
         if (condition->uses & USES_CELLS || (route_part_is_on_moves(condition) && !way.by_move))
             continue;
-        const char *line = account_skip_words(self->book, &parsed->rules.at[k], spell_node(self->book, condition));
-        lesson_list(self->told, way.subject, way.depth, route_part_is_on_moves(condition) ? line : moved_to(self, line, way.to));
+        const char *line =
+            account_skip_words(self->book, &parsed->rules.at[k], spell_node(self->book, condition));
+        lesson_list(self->told, way.subject, way.depth,
+                    route_part_is_on_moves(condition) ? line : moved_to(self, line, way.to));
     }
 }
 
@@ -184,14 +132,17 @@ static const char *weight_words(const route_lesson *self, arrival way) {
     const account *asked = &self->recipe.asked;
     phrasebook *book = self->book;
     phrase_list factors = {0};
-    for (const weight_factor *factor = asked->factors; factor < asked->factors + asked->factor_count; factor++) {
+    for (const weight_factor *factor = asked->factors; factor < asked->factors + asked->factor_count;
+         factor++) {
         const char *part = factor->at_end ? NULL : part_words(self, factor->node, way);
-        const char *base = factor->base ? spell_bound(book, spell_node(book, factor->base), BINDS_ATOM) : NULL;
+        const char *base =
+            factor->base ? spell_bound(book, spell_node(book, factor->base), BINDS_ATOM) : NULL;
         if (part)
             phrase_push(book, &factors,
-                        !base                    ? account_factor_words(book, factor->form, part)
-                        : strcmp(part, "1") == 0 ? base
-                                                 : phrase(book, "%s^%s", base, spell_bound(book, part, BINDS_ATOM)));
+                        !base ? account_factor_words(book, factor->form, part)
+                        : strcmp(part, "1") == 0
+                            ? base
+                            : phrase(book, "%s^%s", base, spell_bound(book, part, BINDS_ATOM)));
     }
     return phrase_join(book, &factors, " * ", " * ");
 }
@@ -200,11 +151,13 @@ static void list_totals(const route_lesson *self, arrival way) {
     const account *asked = &self->recipe.asked;
     for (const kept_total *kept = asked->totals; kept < asked->totals + asked->total_count; kept++) {
         const char *gain = part_words(self, kept->read, way), *sum = gain ? gain : "0";
-        sum = way.by_move ? phrase(self->book, "%s + %s", kept->name, spell_bound(self->book, sum, BINDS_SUM)) : sum;
+        sum = way.by_move ? phrase(self->book, "%s + %s", kept->name, spell_bound(self->book, sum, BINDS_SUM))
+                          : sum;
         if (kept->modulus)
             sum = phrase(self->book, "%s %% %s", spell_bound(self->book, sum, BINDS_ATOM),
                          spell_bound(self->book, spell_node(self->book, kept->modulus), BINDS_ATOM));
-        lesson_list(self->told, way.subject, way.depth, phrase(self->book, "%s%s = %s", way.by_move ? "new_" : "", kept->name, sum));
+        lesson_list(self->told, way.subject, way.depth,
+                    phrase(self->book, "%s%s = %s", way.by_move ? "new_" : "", kept->name, sum));
     }
 }
 
@@ -213,13 +166,19 @@ static void list_start(const route_lesson *self) {
     lesson *told = self->told;
     arrival way = {.subject = TOPIC_BASE_EQUATIONS};
     way.to = list_places(self, way.subject, &self->parsed->starts, (spot){"1", "1"}, &way.depth);
-    lesson_say(told, TOPIC_BASE, "%s A route that has made no move is at its start:", lesson_empty_words(told));
+    lesson_say(told, TOPIC_BASE,
+               "%s A route that has made no move is at its start:", lesson_empty_words(told));
     list_checks(self, way);
     list_totals(self, way);
-    const char *totals = account_subscripts(asked, ""), *gain = gain_words(self, way), *weight = weight_words(self, way);
+    const char *totals = account_subscripts(asked, ""), *gain = gain_words(self, way),
+               *weight = weight_words(self, way);
     const char *entry = entry_at(self, "dp", "0", way.to, totals);
     gain = *gain ? gain : "0";
-    lesson_list(told, way.subject, way.depth, phrase(self->book, "%s = %s", entry, asked->best ? gain : *weight ? weight : "1"));
+    lesson_list(told, way.subject, way.depth,
+                phrase(self->book, "%s = %s", entry,
+                       asked->best ? gain
+                       : *weight   ? weight
+                                   : "1"));
     if (asked->averages && asked->goal_adds && strcmp(gain, "0") != 0)
         lesson_list(told, way.subject, way.depth,
                     phrase(self->book, "%s = %s * %s", entry_at(self, "sums", "0", way.to, totals), entry,
@@ -230,19 +189,24 @@ static void list_update(const route_lesson *self, arrival way, spot from) {
     const account *asked = &self->recipe.asked;
     phrasebook *book = self->book;
     const char *before = phrase(book, "%s-1", self->moves_made), *old = account_subscripts(asked, ""),
-               *changed = account_subscripts(asked, "new_"), *gain = gain_words(self, way), *weight = weight_words(self, way);
+               *changed = account_subscripts(asked, "new_"), *gain = gain_words(self, way),
+               *weight = weight_words(self, way);
     const char *left = entry_at(self, "dp", before, from, old);
-    account_list_update(asked, way.depth, entry_at(self, "dp", self->moves_made, way.to, changed), left, asked->best ? gain : weight);
+    account_list_update(asked, way.depth, entry_at(self, "dp", self->moves_made, way.to, changed), left,
+                        asked->best ? gain : weight);
     if (asked->averages && asked->goal_adds)
         lesson_list(self->told, way.subject, way.depth,
                     account_update(asked, entry_at(self, "sums", self->moves_made, way.to, changed),
-                                   account_sums_words(book, entry_at(self, "sums", before, from, old), left, gain, *weight),
+                                   account_sums_words(book, entry_at(self, "sums", before, from, old), left,
+                                                      gain, *weight),
                                    weight));
 }
 
 static void list_moves(const route_lesson *self) {
-    static const char *const orders[] = {[IN_READING_ORDER] = ", in reading order", [IN_TOPOLOGICAL_ORDER] = ", in topological order",
-                                         [NEAREST_FIRST] = ", nearest first", [BY_MOVES_MADE] = ""};
+    static const char *const orders[] = {[IN_READING_ORDER] = ", in reading order",
+                                         [IN_TOPOLOGICAL_ORDER] = ", in topological order",
+                                         [NEAREST_FIRST] = ", nearest first",
+                                         [BY_MOVES_MADE] = ""};
     const account *asked = &self->recipe.asked;
     lesson *told = self->told;
     bool on_graph = self->parsed->on_graph;
@@ -250,14 +214,17 @@ static void list_moves(const route_lesson *self) {
     arrival way = {TOPIC_EQUATIONS, 0, {on_graph ? "v" : self->recipe.one_row ? "i" : "i+di", "j+dj"}, true};
     if (self->parsed->steps[0])
         lesson_list(told, way.subject, way.depth++,
-                    phrase(self->book, "for %s in 1..%s:", self->moves_made, spell_expr(self->book, self->parsed->steps[1])));
+                    phrase(self->book, "for %s in 1..%s:", self->moves_made,
+                           spell_expr(self->book, self->parsed->steps[1])));
     lesson_list(told, way.subject, way.depth++,
-                phrase(self->book, "for each %s%s:", on_graph ? "vertex u" : "cell (i, j)", orders[self->recipe.order]));
+                phrase(self->book, "for each %s%s:", on_graph ? "vertex u" : "cell (i, j)",
+                       orders[self->recipe.order]));
     if (asked->total_count)
         lesson_list(told, way.subject, way.depth++,
                     phrase(self->book, "for each %s in %s:", account_names(asked),
                            entry_at(self, "dp", phrase(self->book, "%s-1", self->moves_made), from, "")));
-    lesson_list(told, way.subject, way.depth++, on_graph ? "for each edge e from u to v:" : "for each move (di, dj):");
+    lesson_list(told, way.subject, way.depth++,
+                on_graph ? "for each edge e from u to v:" : "for each move (di, dj):");
     list_checks(self, way);
     list_totals(self, way);
     list_update(self, way, from);
@@ -271,41 +238,52 @@ static void list_ends(const route_lesson *self) {
     const char *layer = parsed->steps[0] ? spell_expr(self->book, parsed->steps[1]) : "";
     if (parsed->steps[0] && strcmp(spell_expr(self->book, parsed->steps[0]), layer) != 0) {
         lesson_list(told, TOPIC_ANSWER_EQUATION, depth++,
-                    phrase(self->book, "for %s in %s..%s:", self->moves_made, spell_expr(self->book, parsed->steps[0]), layer));
+                    phrase(self->book, "for %s in %s..%s:", self->moves_made,
+                           spell_expr(self->book, parsed->steps[0]), layer));
         layer = self->moves_made;
     }
-    spot last = {lesson_size(told, parsed->rows), parsed->on_graph ? "" : spell_expr(self->book, parsed->columns)};
+    spot last = {lesson_size(told, parsed->rows),
+                 parsed->on_graph ? "" : spell_expr(self->book, parsed->columns)};
     spot end = list_places(self, TOPIC_ANSWER_EQUATION, &parsed->ends, last, &depth);
     if (asked->total_count)
         lesson_list(told, TOPIC_ANSWER_EQUATION, depth++,
-                    phrase(self->book, "for each %s in %s:", account_names(asked), entry_at(self, "dp", layer, end, "")));
-    lesson_say(told, TOPIC_ANSWER, "%s:", depth ? "Go through the routes that have reached an end" : "Read off the end");
+                    phrase(self->book, "for each %s in %s:", account_names(asked),
+                           entry_at(self, "dp", layer, end, "")));
+    lesson_say(told, TOPIC_ANSWER,
+               "%s:", depth ? "Go through the routes that have reached an end" : "Read off the end");
     const char *totals = account_subscripts(asked, "");
-    account_list_answer(asked, depth, entry_at(self, "dp", layer, end, totals), entry_at(self, "sums", layer, end, totals));
+    account_list_answer(asked, depth, entry_at(self, "dp", layer, end, totals),
+                        entry_at(self, "sums", layer, end, totals));
 }
 
 static const char *offset_words(const route_lesson *self, const expr *offset) {
     const lowered *node = lowered_of(offset);
-    return node->kind == LOWERED_CONSTANT ? phrase(self->book, "%" PRId64, node->constant.number) : spell_node(self->book, node);
+    return node->kind == LOWERED_CONSTANT ? phrase(self->book, "%" PRId64, node->constant.number)
+                                          : spell_node(self->book, node);
 }
 
 static void tell_moves(const route_lesson *self) {
     const model *parsed = self->parsed;
     lesson *told = self->told;
     lesson_say(told, TOPIC_STEP, "%s",
-               parsed->on_graph ? "A move follows an edge, numbered " CODE("e") ", from " CODE("u") " to " CODE("v") ":"
-                                : "A move " CODE("(di, dj)") " leads from " CODE("(i, j)") " to " CODE("(i+di, j+dj)")
-                                  ", which must be another cell of the map. It counts once, even if it is listed twice:");
+               parsed->on_graph
+                   ? "A move follows an edge, numbered " CODE("e") ", from " CODE("u") " to " CODE("v") ":"
+                   : "A move " CODE("(di, dj)") " leads from " CODE("(i, j)") " to " CODE(
+                         "(i+di, j+dj)") ", which must be another cell of the map. It counts once, even if "
+                                         "it is listed twice:");
     for (size_t k = 0; k < MIN(parsed->edges.count, (size_t)MOST_LISTED_MOVES); k++)
-        lesson_say(told, TOPIC_STEP_LIST, CODE("%s"), phrase_source(self->book, parsed->edges.at[k].statement->where));
+        lesson_say(told, TOPIC_STEP_LIST, CODE("%s"),
+                   phrase_source(self->book, parsed->edges.at[k].statement->where));
     for (size_t k = 0; k < parsed->moves.count && told->topics[TOPIC_STEP_LIST].count < MOST_LISTED_MOVES;) {
         const move_form *first = &parsed->moves.at[k];
         phrase_list offsets = {0};
         for (; k < parsed->moves.count && parsed->moves.at[k].statement == first->statement; k++)
             phrase_add(self->book, &offsets, "(%s, %s)", offset_words(self, parsed->moves.at[k].down),
                        offset_words(self, parsed->moves.at[k].right));
-        const char *loops = spell_loops(self->book, first->statement), *condition = place_condition(self, &first->from);
-        lesson_say(told, TOPIC_STEP_LIST, "%s" CODE("%s%s") "%s", first->slides ? "up to the first blocked cell, any multiple of " : "",
+        const char *loops = spell_loops(self->book, first->statement),
+                   *condition = place_condition(self, &first->from);
+        lesson_say(told, TOPIC_STEP_LIST, "%s" CODE("%s%s") "%s",
+                   first->slides ? "up to the first blocked cell, any multiple of " : "",
                    phrase_join(self->book, &offsets, ", ", ", "), loops,
                    *condition ? phrase(self->book, " if " CODE("%s"), condition) : "");
     }
@@ -315,7 +293,8 @@ static void tell_state(const route_lesson *self) {
     const account *asked = &self->recipe.asked;
     lesson *told = self->told;
     bool on_graph = self->parsed->on_graph;
-    const char *entry = entry_at(self, "dp", self->moves_made, (spot){on_graph ? "v" : "i", "j"}, account_subscripts(asked, ""));
+    const char *entry = entry_at(self, "dp", self->moves_made, (spot){on_graph ? "v" : "i", "j"},
+                                 account_subscripts(asked, ""));
     const char *meaning =
         phrase(self->book, "%s routes from a start to the %s%s%s", account_value_words(asked),
                on_graph ? "vertex " CODE("v") : "cell " CODE("(i, j)"),
@@ -324,7 +303,9 @@ static void tell_state(const route_lesson *self) {
     lesson_define(told, entry, meaning, "How a route may go on depends on nothing else about its past.");
     account_tell_totals(asked);
     if (asked->averages && asked->goal_adds)
-        lesson_say(told, TOPIC_REMEMBERS, "A second table, " CODE("sums") ", adds up " CODE("%s") " so far over the same routes, by weight.",
+        lesson_say(told, TOPIC_REMEMBERS,
+                   "A second table, " CODE("sums") ", adds up " CODE(
+                       "%s") " so far over the same routes, by weight.",
                    spell_expr(self->book, self->parsed->goal.expression));
     if (!asked->fits)
         lesson_list_memory(told);
@@ -335,21 +316,30 @@ static void tell_order(const route_lesson *self) {
         const char *technique, *why;
     } orders[] = {
         [IN_READING_ORDER] = {"it goes through the cells in reading order",
-                              "Every move leads onwards in reading order, so a cell is finished by the time that it is reached."},
+                              "Every move leads onwards in reading order, so a cell is finished by the time "
+                              "that it is reached."},
         [IN_TOPOLOGICAL_ORDER] = {"it goes through the moves in topological order",
-                                  "No route may go round in a circle. So there is an order in which every move leads onwards, and a depth-first search finds it."},
-        [NEAREST_FIRST] = {"it finds the cheapest routes, nearest first",
-                           "Routes may go round in circles, but no move may cost less than 0. So of the entries that are not finished, the least can no longer improve. Take that one next: this is Dijkstra's algorithm, or a breadth-first search if all moves cost the same."},
-        [BY_MOVES_MADE] = {"it fills one layer for each number of moves",
-                           "Each move leads from one layer of the table to the next, so circles do no harm."}};
+                                  "No route may go round in a circle. So there is an order in which every "
+                                  "move leads onwards, and a depth-first search finds it."},
+        [NEAREST_FIRST] =
+            {"it finds the cheapest routes, nearest first",
+             "Routes may go round in circles, but no move may cost less than 0. So of the entries that are "
+             "not finished, the least can no longer improve. Take that one next: this is Dijkstra's "
+             "algorithm, or a breadth-first search if all moves cost the same."},
+        [BY_MOVES_MADE] = {
+            "it fills one layer for each number of moves",
+            "Each move leads from one layer of the table to the next, so circles do no harm."}};
     lesson *told = self->told;
     route_order chosen = self->recipe.order;
-    told->technique = self->takes_powers ? "it raises the matrix of one move to a power" : orders[chosen].technique;
+    told->technique =
+        self->found.takes_powers ? "it raises the matrix of one move to a power" : orders[chosen].technique;
     lesson_say(told, TOPIC_DEFINITION, "%s Each entry hands its value on:", orders[chosen].why);
-    if (self->circles && chosen == IN_TOPOLOGICAL_ORDER)
-        lesson_say(told, TOPIC_REMARKS, "In this input a route can go round in a circle, so there is no answer.");
-    if (chosen == NEAREST_FIRST && !self->surveyed)
-        lesson_say(told, TOPIC_REMARKS, "If the moves make no circle, a topological order does as well, whatever they cost.");
+    if (self->found.circles && chosen == IN_TOPOLOGICAL_ORDER)
+        lesson_say(told, TOPIC_REMARKS,
+                   "In this input a route can go round in a circle, so there is no answer.");
+    if (chosen == NEAREST_FIRST && !self->found.surveyed)
+        lesson_say(told, TOPIC_REMARKS,
+                   "If the moves make no circle, a topological order does as well, whatever they cost.");
 }
 
 static const char *moves_words(const route_lesson *self) {
@@ -375,25 +365,42 @@ static void tell_cost(const route_lesson *self) {
     if (!parsed->on_graph)
         cells = phrase(book, "%s%s%s", self->recipe.one_row ? "" : cells, self->recipe.one_row ? "" : " * ",
                        spell_bound(book, spell_expr(book, parsed->columns), BINDS_PRODUCT));
-    const char *arcs = parsed->on_graph ? lesson_edges(self->told) : phrase(book, "%s * %s", cells, moves_words(self));
-    const char *layers = parsed->steps[0] ? phrase(book, "%s * ", spell_bound(book, spell_expr(book, parsed->steps[1]), BINDS_PRODUCT)) : "";
-    lesson_say(self->told, TOPIC_COST, "There are " CODE("%s%s%s") " entries, and " CODE("%s%s%s") " moves between them, each taken once.%s%s",
-               layers, *layers || asked->total_count ? cells : spell_unbound(book, cells), account_cost_factor(asked), layers, arcs, account_cost_factor(asked), account_cost_words(asked),
-               self->recipe.order == NEAREST_FIRST ? " A heap adds a logarithm to that, and the queue of a breadth-first search does not." : "");
-    if (parsed->steps[0] && !asked->total_count && (self->takes_powers || self->told->lacks_values))
+    const char *arcs =
+        parsed->on_graph ? lesson_edges(self->told) : phrase(book, "%s * %s", cells, moves_words(self));
+    const char *layers =
+        parsed->steps[0]
+            ? phrase(book, "%s * ", spell_bound(book, spell_expr(book, parsed->steps[1]), BINDS_PRODUCT))
+            : "";
+    lesson_say(self->told, TOPIC_COST,
+               "There are " CODE("%s%s%s") " entries, and " CODE(
+                   "%s%s%s") " moves between them, each taken once.%s%s",
+               layers, *layers || asked->total_count ? cells : spell_unbound(book, cells),
+               account_cost_factor(asked), layers, arcs, account_cost_factor(asked),
+               account_cost_words(asked),
+               self->recipe.order == NEAREST_FIRST
+                   ? " A heap adds a logarithm to that, and the queue of a breadth-first search does not."
+                   : "");
+    if (parsed->steps[0] && !asked->total_count && (self->found.takes_powers || self->told->lacks_values))
         lesson_of_powers(self->told, spell_expr(book, parsed->steps[1]), cells);
 }
 
 void lesson_of_routes(lesson *told, const solve_options *wanted) {
     const model *parsed = told->question->model;
-    route_lesson self = {{account_of(told, true), .one_row = !parsed->on_graph && is_constant(parsed->rows, 1)},
-                         told, told->book, parsed, .moves_made = spell_fresh(told->book, parsed, "made")};
-    self.recipe.order = choose_order(&self, wanted);
-    lesson_say(told, TOPIC_PROBLEM, "%s from a start to an end, %s.", lesson_task_words(told, "routes"),
-               parsed->on_graph
-                   ? phrase(told->book, "along a graph of " CODE("%s") " vertices", lesson_size(told, parsed->rows))
-                   : phrase(told->book, "over a map of " CODE("%s") " by " CODE("%s") " cells. Rows are numbered " CODE("i") " and columns " CODE("j") ", both from 1",
-                            spell_expr(told->book, parsed->rows), spell_expr(told->book, parsed->columns)));
+    route_lesson self = {
+        {account_of(told, true), .one_row = !parsed->on_graph && is_constant(parsed->rows, 1)},
+        told,
+        told->book,
+        parsed,
+        .moves_made = spell_fresh(told->book, parsed, "made")};
+    self.recipe.order = survey_order(&self.recipe.asked, wanted, &self.found);
+    lesson_say(
+        told, TOPIC_PROBLEM, "%s from a start to an end, %s.", lesson_task_words(told, "routes"),
+        parsed->on_graph
+            ? phrase(told->book, "along a graph of " CODE("%s") " vertices", lesson_size(told, parsed->rows))
+            : phrase(told->book,
+                     "over a map of " CODE("%s") " by " CODE("%s") " cells. Rows are numbered " CODE(
+                         "i") " and columns " CODE("j") ", both from 1",
+                     spell_expr(told->book, parsed->rows), spell_expr(told->book, parsed->columns)));
     tell_state(&self);
     tell_moves(&self);
     tell_order(&self);
@@ -405,5 +412,9 @@ void lesson_of_routes(lesson *told, const solve_options *wanted) {
     list_start(&self);
     list_ends(&self);
     tell_cost(&self);
-    lesson_work(told, TOPIC_TABLE, (worked_recipe){journeys_fill, &self.recipe, .shows = self.recipe.asked.averages && self.recipe.asked.goal_adds ? CODE("dp") " and " CODE("sums") : CODE("dp")});
+    lesson_work(told, TOPIC_TABLE,
+                (worked_recipe){journeys_fill, &self.recipe,
+                                .shows = self.recipe.asked.averages && self.recipe.asked.goal_adds
+                                             ? CODE("dp") " and " CODE("sums")
+                                             : CODE("dp")});
 }
