@@ -10,9 +10,8 @@ install(TARGETS ${public_libraries} EXPORT ways-targets)
 install(FILES include/ways.h TYPE INCLUDE)
 install(FILES packaging/ways.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES packaging/ways.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME ways)
-install(FILES README.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
-install(DIRECTORY docs examples TYPE DOC)
+include(cmake/manual.cmake)
 
 # Debian's zsh looks in one folder for packages, and in another for what is installed by hand.
 install(CODE "
@@ -34,6 +33,9 @@ install(FILES packaging/ways-config.cmake cmake/gmp.cmake ${PROJECT_BINARY_DIR}/
 
 # Relative to the file itself, since the prefix may still change at install time.
 file(RELATIVE_PATH include_from_pkgconfig ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+if(WAYS_LINK_FLINT)
+  set(flint_flags "-lflint -lmpfr ")
+endif()
 configure_file(packaging/ways.pc.in ways.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/ways.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 

@@ -3,9 +3,11 @@
 
 #include "emit/amount.h"
 #include "emit/cells/cells.h"
+#include "emit/graph/graph.h"
 #include "emit/input.h"
 #include "emit/length.h"
 #include "emit/routes/routes.h"
+#include "emit/shortcut/shortcut.h"
 
 #include <string.h>
 
@@ -14,6 +16,12 @@
  * then tried, and the last such reason is the one that is told. So the quick special ones come first. */
 static bool (*const families[])(program *code) = {
     /* Closed forms and searches. */
+    emit_permutations,
+    emit_totals,
+    emit_range,
+    emit_multinomial,
+    emit_lattice,
+    emit_pieces,
 
     /* A far length. */
     emit_length,
@@ -22,6 +30,7 @@ static bool (*const families[])(program *code) = {
     emit_routes,
 
     /* Graphs. */
+    emit_graph,
 
     /* Sequences and boards, cell by cell. */
     emit_cells,
