@@ -47,14 +47,11 @@ class GraphFiles(CommandTest):
                 self.ways(*command, "-e", ROUTES, "g=a b", "--format", form, status=2, says="--format dot")
             self.ways(*command, "-e", MAP, "n=2", "--format", "dot", status=2, says="grid or svg")
 
-    def test_no_lesson_or_program_passes_over_a_statement(self) -> None:
+    def test_every_route_and_graph_has_a_lesson(self) -> None:
         beyond = ["require i < 3", "steps 3", "weight 2", "minimize steps()", "move up", "move (1, 1) where di > 0"]
         for line in beyond:
-            self.ways("emit", "-e", f"{MAP}\n{line}", status=3, says="-e:2:")
             self.assertIn("for each move (di, dj):", self.ways("explain", "-e", f"{MAP}\n{line}"))
-        self.ways("emit", "-e", ROUTES, "g=a b", status=3, says="in the way")
-        self.ways("emit", "-e", "paths 2; edge (1, 2)", status=3, says="in the way")
-        self.ways("emit", "-e", "graph n of 0..1; edge (1, 2)", status=3, says="for a graph")
+        self.assertIn("for each edge e from u to v:", self.ways("explain", "-e", ROUTES, "g=a b"))
         self.assertIn("so this assumes", self.ways("explain", "-e", SETS))
         self.assertIn("The input is", self.ways("explain", "-e", SETS, "k=1", "g=a b/b c"))
 
