@@ -246,6 +246,7 @@ void lesson_work(lesson *told, topic subject, worked_recipe recipe) {
     const phrase_list *letters = &worked->sheet->letters;
     lesson_say(told, subject, "%s%sHere is %s%s.%s", sample_words(told, worked->sheet),
                letters->count ? phrase(told->book, "Then %s. ", lesson_codes(told->book, letters)) : "",
-               whole ? "" : "the start of ", recipe.shows, has_dash ? " Nothing leads to a dash." : "");
+               whole ? "" : "the start of ", recipe.shows,
+               has_dash ? " A dash is an entry that nothing reaches." : "");
     tell_equations(told, subject + 1, worked->sheet);
 }

@@ -337,7 +337,7 @@ const char *words_of_meaning(const outline *self, const named_part *named) {
                           "%s") " has got: %d at the start, %d once it has matched, and %d if it never can",
                       written, MATCHER_START, MATCHER_FOUND, MATCHER_DEAD);
     if (part->kind == PART_FOLD)
-        return part->node->fold == FOLD_DISTINCT
+        return part->node && part->node->fold == FOLD_DISTINCT
                    ? "the set of the symbols used so far, which a program keeps as a bit mask"
                    : phrase(book, CODE("%s") " so far", written);
     return phrase(book, CODE("%s") "%s", written,
