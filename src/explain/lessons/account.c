@@ -302,7 +302,7 @@ static bool evaluate_at_end(const account *self, worksheet *sheet, const int64_t
     substitutions made = {self, .totals = totals};
     const expr *culprit;
     substitute(&made, node);
-    return made.count < COUNT_OF(made.at) &&
+    return context_ok(sheet->book.ctx) && made.count < COUNT_OF(made.at) &&
            !problem_evaluate_exact(sheet->book.ctx, sheet->sample, node->syntax, (scope){loops, 1, 1, {0}},
                                    made.at, made.count, result, &culprit);
 }
