@@ -6,11 +6,7 @@
 
 #include <math.h>
 
-/* A slot or a link of a relation, one count of a box, and one edge. */
-static const double PAIRS_ENTRY_SECONDS = 7e-10, BOXES_NUMBER_SECONDS = 2e-10, NODES_EDGE_SECONDS = 1.5e-9;
-
 /* With more symbols, a single step of the sweep's trial may take too long. */
-static const double UNTRIED_BOXES_SECONDS = 0.1, BOXES_TRIAL_SHARE = 0.05;
 enum { MOST_TRIED_SYMBOLS = 64 };
 
 /* Below these, the sweep has ended in the time that it takes to set up. */
@@ -155,7 +151,7 @@ static bool count_by_nodes(stages *walk, uint64_t modulus, mpz_t answer) {
     digit_layer counts;
     int64_t least, ending = column_evaluate(parts->reader.columns, parts->ending, 1).at[0];
     bool ok = digits_open(walk->ctx, &counts, modulus, 1) && ending != COLUMN_FAULT;
-    for (stages_restart(walk); ok && walk->cells_done < walk->cells;) {
+    for (stages_restart(walk); ok && walk->cells_done < walk->cells && !digits_are_zero(&counts);) {
         ok = stages_advance(walk) && stages_price(walk, &parts->price, 1, &prices, &least);
         for (size_t c = 0; ok && c < walk->block_size; c++)
             ok = take_stage(&counts, walk->block[c], prices.at + c * walk->window_count);
