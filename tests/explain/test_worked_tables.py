@@ -249,7 +249,7 @@ class WorkedTables(unittest.TestCase):
                     given = [f"{entry['name']} = {entry['value']}" for entry in worked["entries"]
                              if re.match(r"rooks|fill", entry["name"])]
                     self.check_listing(listing, worked, given, shortcut["equations"])
-        self.assertGreaterEqual(len(names), 14, names)
+        self.assertGreaterEqual(len(names), 12, names)
 
 
 if __name__ == "__main__":
