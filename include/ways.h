@@ -133,6 +133,22 @@ WAYS_API ways_status ways_model_by(ways_context *ctx, ways_model **made, const w
                                    const char *statistic);
 WAYS_API void ways_model_free(ways_model *handle);
 
+typedef enum { WAYS_GOAL_NONE, WAYS_GOAL_MAXIMIZE, WAYS_GOAL_MINIMIZE, WAYS_GOAL_AVERAGE } ways_goal;
+
+WAYS_API ways_goal ways_model_goal(const ways_model *handle);
+
+/* A parameter that is neither an integer nor an array is one word or one fraction. */
+enum {
+    WAYS_PARAMETER_INTEGER = 1,
+    WAYS_PARAMETER_ARRAY = 2,  /* a list, a table, a map or a graph */
+    WAYS_PARAMETER_INPUT = 4,  /* unless it is set, the input gives it, perhaps as the size of an array */
+    WAYS_PARAMETER_DEFAULT = 8 /* unless it is set, it follows its `let` */
+};
+
+/* The name of parameter number `index`, of those that ways_query_set takes, and in *traits the sum of its
+ * flags. The name is the model's own, and NULL follows the last. Its cost is linear in the index. */
+WAYS_API const char *ways_model_parameter(const ways_model *handle, size_t index, unsigned *traits);
+
 /* The name of built-in model number `index`, a constant. They are sorted, and NULL follows the last. */
 WAYS_API const char *ways_builtin_name(size_t index);
 

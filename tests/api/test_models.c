@@ -1,5 +1,5 @@
-/* The built-in models against published values. Those of collector, dice, dna, knapsack and maze can be
- * worked out by hand. */
+/* The built-in models against published values. Those of collector, dice, dna, independent, knapsack, maze,
+ * salesman and trip can be worked out by hand. */
 #include "support/asking.h"
 
 #include <dirent.h>
@@ -13,6 +13,7 @@ static const struct {
 } known[] = {
     {"bell", "0", "1"},
     {"bell", "15", "1382958545"},
+    {"chromatic", "3\nIheA@GUAo", "120"},
     {"collector", "2", "11/6"},
     {"colourings", "4", "7812"},
     {"colourings", "6", "101596896"},
@@ -30,10 +31,12 @@ static const struct {
     {"dominoes", "8", "12988816"},
     {"dyck", "0", "1"},
     {"dyck", "30", "3814986502092304"},
+    {"edits", "kitten sitting", "3"},
     {"fibonacci", "98", "354224848179261915075"},
     {"gift", "2 2\nBS\nEX", "5"},
     {"guards", "4", "4"},
     {"guards", "7", "9"},
+    {"independent", "a b\nb c\nc d\nd e\ne a", "2"},
     {"kings", "4", "314"},
     {"kings", "8", "1355115601"},
     {"knapsack", "3 7\n3 30\n4 50\n5 60", "80"},
@@ -42,11 +45,17 @@ static const struct {
     {"lunch", "2", "14"},
     {"maze", "3 4\n....\n.#..\n....", "4"},
     {"motzkin", "20", "50852019"},
+    {"necklaces", "6", "14"},
+    {"necklaces", "12", "352"},
     {"queens", "3", "0"},
     {"queens", "8", "92"},
+    {"salesman", "a b 1\nb c 2\nc d 3\nd a 9\na c 4\nb d 5", "13"},
     {"squares", "4", "1234"},
     {"squares", "8", "660647962955"},
     {"streak", "10 3", "65/128"},
+    {"tours", "4", "6"},
+    {"tours", "8", "4638576"},
+    {"trip", "a c\na b 2\nb c 3\na c 6", "5"},
     {"zoo", "4", "41"},
 };
 
