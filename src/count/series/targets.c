@@ -59,10 +59,10 @@ static bool count_by_split(ways_context *ctx, const problem *widest, const count
 static bool count_totals(ways_context *ctx, const problem *widest, const count_options *options,
                          sweep_options sweep, target_table *table) {
     count_plan plan;
-    if (!count_choose(ctx, widest, options, &plan))
+    if (!count_choose_shared(ctx, widest, options, &plan))
         return false;
     table->measure = sweep.measure;
-    if (plan.method != METHOD_SWEEP)
+    if (plan.method != METHOD_SWEEP && plan.method != METHOD_LANES)
         return plan.method == METHOD_SPLIT &&
                count_by_split(ctx, widest, options, &plan, sweep.shape.tally_rule, table);
     sweep.shape.by_columns = plan.by_columns;
