@@ -17,6 +17,7 @@
 #include "count/subsets/subsets.h"
 #include "count/sweep/trial.h"
 #include "count/totals/totals.h"
+#include "lower/segments/distinct.h"
 
 #include <assert.h>
 #include <math.h>
@@ -366,6 +367,21 @@ static bool weigh_mates(count_attempt *best, count_attempt *rival) {
     return true;
 }
 
+/* Where no symbol repeats, the rules tie all the cells, and tables are of no use. A trial of the sweep is
+ * slow there too, so quick subsets go without one. */
+static bool weigh_arrangements(count_attempt *best, count_attempt *rival) {
+    distinct_rules distinct;
+    if (!distinct_rules_find(best->ctx, best->question, &distinct) || !distinct.count)
+        return context_ok(best->ctx);
+    if (!plan_by(METHOD_SUBSETS, best, rival))
+        return false;
+    if (rival->plan.applies && rival->plan.seconds < UNTRIED_SUBSETS_SECONDS)
+        SWAP(*best, *rival);
+    else if (rival->plan.applies)
+        return plan_by(METHOD_SWEEP, rival, best) && (best->plan.finished || weigh_rivals(best, rival));
+    return true;
+}
+
 /* A search that is over sooner than a trial of the sweep needs none. */
 static bool weigh_search_first(count_attempt *best) {
     count_attempt search = {0};
@@ -387,13 +403,14 @@ static bool choose_by_rules(count_attempt *best, bool *contested) {
         if (!prefer(UNRIVALLED[k], best) || best->plan.applies)
             return context_ok(best->ctx);
     count_attempt other = *best;
-    if (question->model->family == FAMILY_PATHS)
+    if (question->model->family == FAMILY_PATHS && wanted != METHOD_TOTALS)
         return plan_by(METHOD_PATHS, &other, best);
     if (!question->rows || !question->columns)
         return plan_by(METHOD_SWEEP, &other, best);
     if (wanted != METHOD_AUTO)
         return plan_by(wanted, &other, best) && (best->plan.applies || refuse_forced(best));
     bool ok = weigh_search_first(best) && weigh_mates(best, &other) &&
+              (best->plan.applies || weigh_arrangements(best, &other)) &&
               (best->plan.applies ||
                (eliminate_suits(question) ? weigh_tables_first : weigh_order_first)(best, &other));
     release(&other);
@@ -446,10 +463,13 @@ bool count_under(ways_context *ctx, const problem *question, const count_options
     assert(how.modulus == options->modulus);
     measured_reset(found);
     count_attempt best = attempt_at(ctx, question, options, how);
-    bool by_map =
-        question->model->family == FAMILY_PATHS; /* it has no rival, and plans as it reads the map */
+    /* Routes that no formula counts have no rival, and are planned as the map is read. */
+    bool by_map = question->model->family == FAMILY_PATHS;
+    bool by_formula = options->method == METHOD_AUTO || options->method == METHOD_TOTALS;
     count_ending ending =
-        by_map || choose(&best) ? run(by_map ? METHOD_PATHS : best.plan.method, &best, found) : RUN_FAILED;
+        (by_map ? !by_formula || prefer(METHOD_TOTALS, &best) : choose(&best))
+            ? run(by_map && !best.plan.applies ? METHOD_PATHS : best.plan.method, &best, found)
+            : RUN_FAILED;
     release(&best);
     assert((ending == RUN_FAILED) != context_ok(ctx));
     if (ending != RUN_DECLINED)

@@ -1,5 +1,6 @@
 #include "count/series/targets.h"
 
+#include "count/permutations/permutations.h"
 #include "count/split/split.h"
 #include "count/sweep/sweep.h"
 #include "lower/parameters.h"
@@ -62,7 +63,8 @@ static bool count_totals(ways_context *ctx, const problem *widest, const count_o
     if (!count_choose_shared(ctx, widest, options, &plan))
         return false;
     table->measure = sweep.measure;
-    if (plan.method != METHOD_SWEEP && plan.method != METHOD_LANES)
+    /* The counter comes here only if a formula for each target would be slower than this sweep. */
+    if (plan.method != METHOD_SWEEP && plan.method != METHOD_LANES && plan.method != METHOD_TOTALS)
         return plan.method == METHOD_SPLIT &&
                count_by_split(ctx, widest, options, &plan, sweep.shape.tally_rule, table);
     sweep.shape.by_columns = plan.by_columns;
@@ -87,6 +89,12 @@ bool targets_count(ways_context *ctx, const problem *question, const count_optio
     if (!sweep.shape.tally_rule || (int128)last - first >= MOST_TARGETS || !question->rows ||
         !question->columns)
         return true;
+    count_attempt shortcut = {ctx, question, options, .measure = sweep.measure};
+    bool planned = options->method != METHOD_AUTO || permutations_plan(&shortcut);
+    if (shortcut.kept)
+        permutations_release(&shortcut);
+    if (!planned || shortcut.plan.applies)
+        return planned;
     problem *widest = NULL;
     table->first = first;
     if (!list_targets(ctx, question, sweep.shape, parameter_index, last, table, &widest) || !widest ||
