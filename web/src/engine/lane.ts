@@ -1,0 +1,69 @@
+// One worker, for one request at a time. A static host gives no shared memory through which to cancel a request,
+// so a busy worker is ended, and another is started from the module that is already compiled.
+import address from "built/engine.wasm?url";
+import type { Ending, Progress, Report, Request } from "./protocol.ts";
+
+export interface Listener {
+  output(text: string): void;
+  progress(progress: Progress): void;
+}
+
+let compiling: Promise<WebAssembly.Module> | undefined;
+
+async function compile(): Promise<WebAssembly.Module> {
+  try {
+    const response = await fetch(address);
+    if (!response.ok) throw new Error(`${address}: ${response.status} ${response.statusText}`);
+    return await WebAssembly.compile(await response.arrayBuffer());
+  } catch (error) {
+    compiling = undefined;
+    throw error;
+  }
+}
+
+export class Lane {
+  private worker: Worker | undefined;
+
+  /** The caller aborts one request before it makes the next. */
+  async run(request: Request, signal: AbortSignal, listener: Listener): Promise<Ending> {
+    const compiled = await (compiling ??= compile());
+    signal.throwIfAborted();
+    const worker = this.worker ?? this.replace(compiled);
+    const listening = new AbortController();
+    const options = { signal: listening.signal };
+    return new Promise<Ending>((resolve, reject) => {
+      const abandon = (): void => {
+        listening.abort();
+        this.replace(compiled);
+        reject(signal.reason);
+      };
+      const fail = (event: ErrorEvent): void => {
+        listening.abort();
+        worker.terminate();
+        this.worker = undefined;
+        reject(new Error(event.message || "the engine's worker did not start"));
+      };
+      const receive = ({ data }: MessageEvent<Report>): void => {
+        if ("output" in data) return listener.output(data.output);
+        if ("progress" in data) return listener.progress(data.progress);
+        listening.abort();
+        if (data.ending.spent) this.replace(compiled);
+        resolve(data.ending);
+      };
+      signal.addEventListener("abort", abandon, options);
+      worker.addEventListener("error", fail, options);
+      worker.addEventListener("message", receive, options);
+      worker.postMessage(request);
+    });
+  }
+
+  private replace(compiled: WebAssembly.Module): Worker {
+    this.worker?.terminate();
+    const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+    worker.addEventListener("error", () => {
+      if (this.worker === worker) this.worker = undefined;
+    });
+    worker.postMessage(compiled);
+    return (this.worker = worker);
+  }
+}
