@@ -15,7 +15,13 @@ export default defineConfig({
   base: "./",
   plugins: [licences, manual, onlyWoff2],
   resolve: { alias: { built: fileURLToPath(new URL("../build-web", import.meta.url)) } },
-  build: { target: "es2023", assetsInlineLimit: 0, reportCompressedSize: false, license: { fileName: LICENCES } },
+  build: {
+    target: "es2023",
+    assetsInlineLimit: 0,
+    rolldownOptions: { checks: { pluginTimings: false } },
+    reportCompressedSize: false,
+    license: { fileName: LICENCES },
+  },
   worker: { format: "es" },
   preview: { host: "127.0.0.1" },
 });

@@ -1,5 +1,5 @@
-/* The built-in models against published values. Those of collector, dice, dna, independent, knapsack, maze,
- * salesman and trip can be worked out by hand. */
+/* The built-in models against published values. Those of birthday, collector, dice, dna, independent,
+ * knapsack, maze, salesman and trip can be worked out by hand. */
 #include "support/asking.h"
 
 #include <dirent.h>
@@ -13,6 +13,7 @@ static const struct {
 } known[] = {
     {"bell", "0", "1"},
     {"bell", "15", "1382958545"},
+    {"birthday", "3", "1093/133225"},
     {"chromatic", "3\nIheA@GUAo", "120"},
     {"collector", "2", "11/6"},
     {"colourings", "4", "7812"},
@@ -42,6 +43,7 @@ static const struct {
     {"knapsack", "3 7\n3 30\n4 50\n5 60", "80"},
     {"knights", "3", "94"},
     {"knights", "5", "55213"},
+    {"leaps", "8", "6"},
     {"lunch", "2", "14"},
     {"maze", "3 4\n....\n.#..\n....", "4"},
     {"motzkin", "20", "50852019"},

@@ -13,8 +13,8 @@ SETTINGS = f"""STRICT MODULARIZE EXPORT_ES6 ENVIRONMENT=worker FILESYSTEM=0 DYNA
     ALLOW_UNIMPLEMENTED_SYSCALLS MAXIMUM_MEMORY=4GB STACK_SIZE=8MB INITIAL_HEAP=8MB EXPORTED_FUNCTIONS=_{ENTRY}
     INCOMING_MODULE_JS_API=instantiateWasm"""
 
-# A long count spends its time in these, so they are compiled for speed. The rest is compiled for size.
-FAST_FOLDERS = ("algebra", "base", "kernel", "measure")
+# The page has 1.5 MB to spend. So the folders where no long count spends its time are made as small as can be.
+COLD_FOLDERS = ("api", "checkpoint", "draw", "emit", "explain", "input", "lang", "lower", "outcome", "symmetry")
 
 
 def engine_units(folder: Path) -> list[Unit]:
@@ -23,14 +23,14 @@ def engine_units(folder: Path) -> list[Unit]:
     version = re.findall(r"project\(ways VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[0]
     public = (f"-I{ROOT}/include", *libraries.includes(folder / "libraries"))
     flags = ("-std=gnu11", "-D_GNU_SOURCE", "-DWAYS_LINK_FLINT", f'-DWAYS_VERSION_TEXT="{version}"', f"-I{ROOT}/src",
-             f"-I{folder}/generated", *public)
+             f"-I{folder}/generated", f"-fmacro-prefix-map={ROOT}/=", *public)
     units = [Unit(HERE / "bridge.c", ("-Os", *public))]
     for file in sorted((ROOT / "src").rglob("*.c")):
         top = file.relative_to(ROOT / "src").parts[0]
         # As in cmake/platform.cmake, a limb is called uint64_t, except where FLINT's headers are read.
         limb = () if file.name == "flint.c" else ("-D_LONG_LONG_LIMB",)
         if top not in ("cli", "mpi"):
-            units.append(Unit(file, ("-O2" if top in FAST_FOLDERS else "-Os", *flags, *limb)))
+            units.append(Unit(file, ("-Oz" if top in COLD_FOLDERS else "-Os", *flags, *limb)))
     return units
 
 
@@ -41,6 +41,7 @@ def main(tarballs: Path, folder: Path) -> None:
     if is_fresh(folder / "engine.js", [*own, HERE / "host.js", *HERE.glob("*.py")]):
         return
     needed = libraries.compile_needed(compiler, folder / "libraries", own)
+    # A higher level runs Binaryen's optimiser, which takes a minute and saves under 1% after compression.
     output_of(["emcc", TARGET, "-O1", "-Wl,--strip-all", "-Wno-version-check", "--no-entry", *own, *needed,
                *(f"-s{setting}" for setting in SETTINGS.split()), "--js-library", HERE / "host.js",
                "-o", folder / "engine.js"])

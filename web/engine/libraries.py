@@ -81,10 +81,10 @@ def includes(folder: Path) -> tuple[str, ...]:
 
 
 def units(folder: Path) -> Iterator[Unit]:
-    common = ("-w", "-std=gnu99", *includes(folder))
-    gmp = ("-O2", *common, "-D__GMP_WITHIN_GMP", f"-I{folder}/gmp/mpn")
-    mpfr = ("-Os", *common, *(f"-D{name}" for name in MPFR_SETTINGS.split()))
-    flint = ("-Os", *common, f"-I{folder}/flint")
+    common = ("-w", "-std=gnu99", f"-fmacro-prefix-map={folder}/=", *includes(folder))
+    gmp = ("-Os", *common, "-D__GMP_WITHIN_GMP", f"-I{folder}/gmp/mpn")
+    mpfr = ("-Oz", *common, *(f"-D{name}" for name in MPFR_SETTINGS.split()))
+    flint = ("-Oz", *common, f"-I{folder}/flint")
     for patterns, flags in ((("gmp/*.c", "gmp/mp[nzqf]/*.c", "gmp/mpn/generic/*.c", "gmp/rand/*.c"), gmp),
                             (("mpfr/src/*.c",), mpfr), (("flint/*/*.c", "flint/*.c"), flint)):
         for pattern in patterns:

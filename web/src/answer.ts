@@ -9,11 +9,12 @@ import { needValues, request, type Question } from "./question.ts";
 
 export const VALUE_NAMES = { none: "Count", maximize: "Maximum", minimize: "Minimum", average: "Average" };
 export const MOST_TERMS = { mostLines: 500, mostBytes: 32 << 20 };
+const LONGEST_LARGE = 24;
 const LONGEST_WHOLE = 240;
 const LONGEST_IN_TABLE = 48;
 
 export function termCell({ value }: Term): HTMLElement {
-  const remark = value.length > LONGEST_IN_TABLE && remarkOn(value);
+  const remark = (value.length > LONGEST_IN_TABLE || value.includes("/")) && remarkOn(value);
   return h("td", {}, shorten(value, LONGEST_IN_TABLE) || "none", remark && h("small", {}, remark));
 }
 
@@ -22,8 +23,10 @@ export function cutOffNote(shown: number): HTMLElement {
 }
 
 function lone({ value }: Term): HTMLElement {
-  const shown = value.length > LONGEST_WHOLE ? shorten(value, 80) : value || "No outcome";
-  return h("output", { class: shown.length > 24 ? "value long" : "value" }, shown);
+  const shown = value.length > LONGEST_WHOLE ? shorten(value, 60) : value || "No outcome";
+  if (shown.length <= LONGEST_LARGE) return h("output", { class: "value" }, shown);
+  const about = value.includes("/") && remarkOn(value);
+  return h("div", {}, about && h("p", { class: "value" }, about), h("output", { class: "value long" }, shown));
 }
 
 function several(terms: Term[], valueName: string): HTMLElement {
@@ -35,7 +38,11 @@ function render(question: Question, terms: Term[]): Child[] {
   const [first] = terms;
   if (!first) return [h("p", { class: "aside" }, "There is no case to answer.")];
   const name = VALUE_NAMES[question.goal];
-  const remarks = [first.modulus && `modulo ${first.modulus}`, !first.label && remarkOn(first.value)];
+  const isLongFraction = first.value.includes("/") && first.value.length > LONGEST_LARGE;
+  const remarks = [
+    first.modulus && `modulo ${first.modulus}`,
+    !first.label && !isLongFraction && remarkOn(first.value),
+  ];
   const sameModulus = terms.every(({ modulus }) => modulus === first.modulus);
   const caption = h("span", {}, sameModulus ? remarks.filter(Boolean).join(" · ") : "each with its own modulus");
   const text = terms.map(({ label, value }) => (label ? `${label} ${value}\n` : value)).join("");

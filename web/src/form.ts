@@ -87,7 +87,7 @@ export class Form {
     const isRead = this.parameters.some(({ name, isInput }) => isInput && !values.has(name));
     const hasInput = this.work.input !== "" || this.attached !== null;
     byId("input").hidden = !this.parameters.some(({ isInput }) => isInput);
-    byId("input-remark").textContent = isRead ? "" : "not read while every value is set";
+    byId("input-remark").textContent = isRead ? "" : "not needed while the values are set";
     this.box.classList.toggle("idle", !hasInput && !this.parameters.some(({ isArray }) => isArray));
   }
 

@@ -4,6 +4,7 @@ import { showAnswer } from "./answer.ts";
 import { byId, h, labelled, menu, put } from "./dom.ts";
 import { Keeper } from "./drafts.ts";
 import { Editor } from "./editor/editor.ts";
+import { isCrowded } from "./engine/lane.ts";
 import { INVALID } from "./engine/protocol.ts";
 import { readDescription } from "./engine/replies.ts";
 import { toast } from "./export.ts";
@@ -14,7 +15,7 @@ import { buildTabs, selectTab, showControls, viewCalled } from "./tabs.ts";
 import type { Options } from "./views/view.ts";
 import { newWork, type Work } from "./work.ts";
 
-const PAUSE_MILLISECONDS = 30;
+const PAUSE_MILLISECONDS = { usual: 30, crowded: 400 };
 const MEMORY_LIMITS = [64, 256, 512, 1024, 2048].map((size) => [`${size}`, `${size} MB`] as const);
 
 export class Session {
@@ -94,7 +95,8 @@ export class Session {
     this.answer.outdate();
     this.view.outdate();
     clearTimeout(this.pause);
-    this.pause = window.setTimeout(() => void this.answer.start((job) => this.solve(job)), PAUSE_MILLISECONDS);
+    const pause = PAUSE_MILLISECONDS[isCrowded() ? "crowded" : "usual"];
+    this.pause = window.setTimeout(() => void this.answer.start((job) => this.solve(job)), pause);
   }
 
   private async solve(job: Job): Promise<void> {

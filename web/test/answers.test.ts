@@ -74,7 +74,7 @@ test("a million digits are shortened on screen and whole when copied", () =>
     const model = "sequence 2_100_000 of 1..3";
     await user.follow(model, {}, { view: "formula" });
     const whole = command(["count", "-e", model]).trim();
-    assert.equal(await user.answer(), `${whole.slice(0, 40)}…${whole.slice(-40)}`);
+    assert.equal(await user.answer(), `${whole.slice(0, 30)}…${whole.slice(-30)}`);
     assert.match(await user.settled("#answer"), /1,001,955 digits/);
     assert.ok((await user.copy("Copy", "#answer")) === whole);
   }));

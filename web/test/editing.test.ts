@@ -18,9 +18,9 @@ test("an error is underlined in place, with its hint, until it is mended", () =>
     await page.hover(".cm-lintRange-error");
     assert.match(await page.innerText(".cm-tooltip-lint"), /Did you mean forbid/);
     assert.match(await user.settled("#view-outlet", "refused"), /without errors/);
-    await user.write("sequence n of 5");
-    assert.match(await user.settled("#answer", "refused"), /n needs a value/);
-    await user.set("n", "3");
+    await user.write("sequence m of 5");
+    assert.match(await user.settled("#answer", "refused"), /m needs a value/);
+    await user.set("m", "3");
     assert.equal(await user.answer(), "1");
     assert.equal(await page.locator(".cm-lintRange-error").count(), 0);
     assert.equal(await page.innerText(".cm-lintRange-warning"), "5");

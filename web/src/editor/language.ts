@@ -24,7 +24,12 @@ function token(stream: StringStream): string | null {
 }
 
 function described(words: Record<string, string>, ending: string): Completion[] {
-  return Object.entries(words).map(([label, detail]) => ({ label, detail, apply: label + ending }));
+  return Object.entries(words).map(([label, detail], index) => ({
+    label,
+    detail,
+    apply: label + ending,
+    boost: 50 - index,
+  }));
 }
 
 function complete(context: CompletionContext): CompletionResult | null {

@@ -1,4 +1,4 @@
-// The words of the language, for colours and completion. A test checks each against the manual.
+// The words of the language, for colours and completion. The commoner come first. A test checks them against the manual.
 
 /** Each with what follows it. */
 export const STATEMENTS: Record<string, string> = {

@@ -10,6 +10,15 @@ export interface Listener {
 
 let compiling: Promise<WebAssembly.Module> | undefined;
 
+/** A browser may let a busy worker run on for this long after it is ended. */
+const LINGERING_MILLISECONDS = 2000;
+let lingering = 0;
+
+/** Whether ended workers may be piling up, as when one types in a hopeless model. */
+export function isCrowded(): boolean {
+  return lingering > 2;
+}
+
 async function compile(): Promise<WebAssembly.Module> {
   try {
     const response = await fetch(address);
@@ -34,6 +43,8 @@ export class Lane {
     return new Promise<Ending>((resolve, reject) => {
       const abandon = (): void => {
         listening.abort();
+        lingering++;
+        setTimeout(() => lingering--, LINGERING_MILLISECONDS);
         this.replace(compiled);
         reject(signal.reason);
       };

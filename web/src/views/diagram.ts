@@ -1,12 +1,13 @@
-// States on an ellipse, with a bent arrow for each transition. It carries its own colours, so that it can be saved.
+// States in boxes, with a bent arrow for each transition. It carries its own colours, so that it can be saved.
 import { svg } from "../dom.ts";
 import { shorten } from "../numbers.ts";
-import type { Point } from "./layout.ts";
+import { layOut, type Point } from "./layout.ts";
 import type { Lesson, Transition } from "./lesson.ts";
 
 const MOST_STATES = 20;
 const MOST_ARROWS = 160;
 const MOST_LABELLED_ARROWS = 14;
+const MOST_LETTERS = 110;
 const HALF_HEIGHT = 16;
 const LETTER_WIDTH = 7.6;
 const LOOP_HEIGHT = 44;
@@ -17,17 +18,30 @@ interface Box extends Point {
   halfWidth: number;
 }
 
-function place(names: string[]): Map<string, Box> {
-  const count = names.length;
+function onEllipse(count: number, halfWidth: number): Point[] {
+  const across = Math.max(count === 2 ? 150 : 200, (count * halfWidth) / 2.4);
+  const down = count < 3 ? 0 : Math.max(100, count * 19);
+  return Array.from({ length: count }, (_, index) => {
+    const angle = (count < 3 ? Math.PI : -Math.PI / 2) + (2 * Math.PI * index) / count;
+    return { x: across * Math.cos(angle), y: down * Math.sin(angle) };
+  });
+}
+
+/** States with few neighbours stand near them. With many, an ellipse keeps the arrows off the boxes. */
+function place(names: string[], transitions: Transition[]): Map<string, Box> {
   const halfWidths = names.map((name) => (shorten(name, 24).length * LETTER_WIDTH) / 2 + 14);
-  const across = Math.max(count === 2 ? 150 : 200, (count * Math.max(...halfWidths)) / 2.4);
-  const down = count < 3 ? 0 : Math.max(100, count * 17);
-  const start = count < 3 ? Math.PI : -Math.PI / 2;
+  const widest = Math.max(...halfWidths);
+  const edges = transitions.map(({ from, to }): [number, number] => [names.indexOf(from), names.indexOf(to)]);
+  const neighbours = new Set(edges.filter(([a, b]) => a !== b).map(([a, b]) => `${Math.min(a, b)} ${Math.max(a, b)}`));
+  const points =
+    names.length > 3 && neighbours.size <= 1.3 * names.length
+      ? layOut(names.length, edges).map(({ x, y }) => ({ x: x * (2 * widest + 90), y: y * 115 }))
+      : onEllipse(names.length, widest);
+  const middle = points.reduce((sum, { y }) => sum + y, 0) / points.length;
   return new Map(
-    names.map((name, index) => {
-      const angle = start + (2 * Math.PI * index) / count;
-      const [x, y] = [Math.round(across * Math.cos(angle)), Math.round(down * Math.sin(angle))];
-      return [name, { name, x, y, halfWidth: halfWidths[index] ?? 0 }];
+    points.map(({ x, y }, index) => {
+      const name = names[index] ?? "";
+      return [name, { name, x: Math.round(x), y: Math.round(y - middle), halfWidth: halfWidths[index] ?? 0 }];
     }),
   );
 }
@@ -73,7 +87,7 @@ function arrow({ by, from, to }: Transition, path: string): SVGElement {
 
 function arrowLabel({ by }: Transition, at: Point): SVGElement {
   const halo = "stroke: var(--panel, #fff); stroke-width: 6; stroke-linejoin: round; paint-order: stroke";
-  return text(at, shorten(by, 26), `font: 12px var(--sans, sans-serif); fill: ${INK}; ${halo}`);
+  return text(at, by, `font: 12px var(--sans, sans-serif); fill: ${INK}; ${halo}`);
 }
 
 function node(box: Box, counts: boolean): SVGElement {
@@ -89,13 +103,17 @@ function node(box: Box, counts: boolean): SVGElement {
 export function diagram({ states, transitions }: Lesson): SVGElement | null {
   const names = [...new Set([...states.map(({ name }) => name), ...transitions.flatMap(({ from, to }) => [from, to])])];
   if (!transitions.length || names.length > MOST_STATES || transitions.length > MOST_ARROWS) return null;
-  const boxes = place(names);
+  const boxes = place(names, transitions);
   const routes = transitions.flatMap((transition) => {
     const [from, to] = [boxes.get(transition.from), boxes.get(transition.to)];
     return from && to ? [[transition, ...route(from, to)] as const] : [];
   });
-  const isLabelled = routes.length <= MOST_LABELLED_ARROWS;
-  const corners = [...boxes.values(), ...routes.map(([, , at]) => ({ ...at, halfWidth: isLabelled ? 50 : 20 }))];
+  const isLabelled =
+    routes.length <= MOST_LABELLED_ARROWS && transitions.every(({ by }) => by.length * routes.length <= MOST_LETTERS);
+  const corners = [
+    ...boxes.values(),
+    ...routes.map(([{ by }, , at]) => ({ ...at, halfWidth: isLabelled ? 20 + (by.length * LETTER_WIDTH) / 2 : 20 })),
+  ];
   const left = Math.floor(Math.min(...corners.map(({ x, halfWidth }) => x - halfWidth))) - 8;
   const top = Math.floor(Math.min(...corners.map(({ y }) => y))) - HALF_HEIGHT - 4;
   const width = Math.ceil(Math.max(...corners.map(({ x, halfWidth }) => x + halfWidth))) + 8 - left;

@@ -65,7 +65,7 @@ export const explanation: View = {
       section("Table", fillingTable(lesson)),
       section("Answer", formulas("Answer", lesson.answer), ...paragraphs(lesson.short_answers)),
     ];
-    const remark = lesson.method ? `The answer above comes from the method “${lesson.method.name}”` : "";
+    const remark = lesson.method ? `A count of this size takes the method “${lesson.method.name}”` : "";
     job.show(
       caption(remark, exportButtons(`${question.stem}.md`, markdown, ...more)),
       h("article", { class: "lesson" }, ...parts),

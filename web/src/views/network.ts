@@ -5,7 +5,7 @@ import { layOut, type Point } from "./layout.ts";
 
 const MOST_VERTICES = 60;
 const MOST_MARKS = 5000;
-const SHEET_WIDTH = 820;
+const SHEET_WIDTH = 900;
 const INK = "#22303f";
 const FAINT_INK = "#b4bdc8";
 
@@ -90,7 +90,7 @@ export function drawNetworks(dot: string): string | null {
   const labels = graphs.flatMap(({ vertices }) => vertices.map(linesOf));
   const letters = Math.max(...labels.flat().map((line) => line.length));
   const half = { x: Math.max(16, letters * 3.6 + 8), y: labels.some((lines) => lines.length > 1) ? 19 : 14 };
-  const unit = { x: 2 * half.x + (graphs.length > 1 ? 36 : 76), y: 2 * half.y + (graphs.length > 1 ? 36 : 76) };
+  const unit = { x: 2 * half.x + (graphs.length > 1 ? 56 : 80), y: 2 * half.y + (graphs.length > 1 ? 56 : 80) };
   const points = layOut(
     first.vertices.length,
     first.edges.map(({ ends }) => ends),

@@ -42,7 +42,7 @@ async function write(job: Job, question: Question, format: string) {
     return await attempt(all);
   } catch (error) {
     if (!(error instanceof Refusal) || all.length < 2) throw error;
-    return attempt(variables(question).slice(0, 1));
+    return attempt(variables({ ...question, base: { ...question.base, input: "" } }).slice(0, 1));
   }
 }
 
