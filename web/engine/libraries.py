@@ -3,7 +3,6 @@ that `configure` would, and compiles only the files that define a name which the
 import os
 import re
 import shutil
-import tarfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -69,8 +68,7 @@ def unpack(tarballs: Path, folder: Path) -> None:
     for name, configure in (("gmp", configure_gmp), ("mpfr", configure_mpfr), ("flint", configure_flint)):
         if not (folder / name).exists():
             shutil.rmtree(folder / "unpacking", ignore_errors=True)
-            with tarfile.open(next(tarballs.glob(f"{name}*.tar.*"))) as archive:
-                archive.extractall(folder / "unpacking", filter="data")
+            shutil.unpack_archive(next(tarballs.glob(f"{name}*.tar.*")), folder / "unpacking")
             root = next((folder / "unpacking").iterdir())
             configure(root)
             root.rename(folder / name)
