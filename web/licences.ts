@@ -8,6 +8,7 @@ const LIBRARIES = "../build-web/libraries";
 const OTHERS = {
   ways: "../LICENSE",
   "GMP and MPFR, linked into the engine, which `scripts/playground` builds anew from source": `${LIBRARIES}/gmp/COPYING.LESSERv3`,
+  "The GNU General Public License, to which that one adds": `${LIBRARIES}/gmp/COPYINGv3`,
   "FLINT, linked in the same way": `${LIBRARIES}/flint/LICENSE`,
   Inter: "node_modules/@fontsource-variable/inter/LICENSE",
   "JetBrains Mono": "node_modules/@fontsource-variable/jetbrains-mono/LICENSE",

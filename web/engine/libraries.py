@@ -26,8 +26,8 @@ FLINT_COPIES = {
 # A function or a variable that is defined at the left margin.
 DEFINITION = re.compile(r"^(?!static|extern|typedef)(?:\w[\w \t*]*[ \t*])?(\w+)\s*"
                         r"(?:\((?:[^;{}()]|\([^;{}()]*\))*\)[^;{}()]*\{|(?:\[[^]\n]*\]\s*)*[=;])", re.MULTILINE)
-# A function whose body is in a template that the file includes.
-INSTANCE = re.compile(r"^#define (?:FUNCTION|FUNC_HEAD|mpfr_round_raw_generic) +(?:int )?(\w+)", re.MULTILINE)
+# A function whose body is in a header or a template that the file includes.
+INSTANCE = re.compile(r"^#define (?:__GMP_FORCE_|FUNCTION +|FUNC_HEAD int |mpfr_round_raw_generic )(\w+)", re.MULTILINE)
 # Names that neither pattern finds.
 HIDDEN = {
     "__gmp_allocate_func": "gmp/memory.c", "__gmp_reallocate_func": "gmp/memory.c", "__gmp_free_func": "gmp/memory.c",
