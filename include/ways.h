@@ -98,6 +98,21 @@ WAYS_API void ways_on_warning(ways_context *ctx, ways_warning_callback *callback
 WAYS_API void ways_on_progress(ways_context *ctx, ways_progress_callback *callback, void *user);
 WAYS_API void ways_on_cancel(ways_context *ctx, ways_cancel_callback *callback, void *user);
 
+/* One run of a method of counting. It lasts only during the callback. */
+typedef struct {
+    const char *method;      /* a constant, as ways_query_set_method takes it */
+    double estimated_states; /* by the plan that it followed, which may be far out; 0 if that has no figure */
+} ways_run;
+
+typedef void ways_run_callback(void *user, const ways_run *run);
+
+/* As those above. It is called when a run ends, also in a failure. An answer may take several runs, or none
+ * if it comes from work that terms share or from a checkpoint. */
+WAYS_API void ways_on_run(ways_context *ctx, ways_run_callback *callback, void *user);
+
+/* The most bytes that have been counted against the memory limit at one time. */
+WAYS_API size_t ways_memory_peak(const ways_context *ctx);
+
 /* "MAJOR.MINOR.PATCH", a constant. */
 WAYS_API const char *ways_version(void);
 
@@ -133,27 +148,45 @@ WAYS_API ways_status ways_model_by(ways_context *ctx, ways_model **made, const w
                                    const char *statistic);
 WAYS_API void ways_model_free(ways_model *handle);
 
-typedef enum { WAYS_GOAL_NONE, WAYS_GOAL_MAXIMIZE, WAYS_GOAL_MINIMIZE, WAYS_GOAL_AVERAGE } ways_goal;
+typedef enum {
+    WAYS_HOLDS_INTEGERS,
+    WAYS_HOLDS_FRACTIONS,
+    WAYS_HOLDS_CHARACTERS, /* `of "..."` */
+    WAYS_HOLDS_WORDS,      /* `as text` */
+    WAYS_HOLDS_GRAPH
+} ways_holds;
 
-WAYS_API ways_goal ways_model_goal(const ways_model *handle);
+/* It and what it points to last only during the callback. */
+typedef struct {
+    const char *name;
+    ways_holds holds;
+    size_t dimensions;    /* 0 for one number, word or graph, 1 for a list, and 2 for a table */
+    const char *sizes[2]; /* as they are written, cut to 255 bytes; or NULL */
+    bool has_default;     /* it is a `let` */
+    bool ragged;          /* a row's length depends on its number */
+    bool one_way;         /* a graph whose edges routes take only forwards */
+    bool is_input;        /* unless it is set, the input gives it, perhaps as the size of an array */
+    bool is_idle;         /* it is a `let` that nothing uses, so setting it is WAYS_INVALID */
+} ways_parameter;
 
-/* A parameter that is neither an integer nor an array is one word or one fraction. */
-enum {
-    WAYS_PARAMETER_INTEGER = 1,
-    WAYS_PARAMETER_ARRAY = 2,  /* a list, a table, a map or a graph */
-    WAYS_PARAMETER_INPUT = 4,  /* unless it is set, the input gives it, perhaps as the size of an array */
-    WAYS_PARAMETER_DEFAULT = 8 /* unless it is set, it follows its `let` */
-};
+typedef void ways_parameter_callback(void *user, const ways_parameter *described);
 
-/* The name of parameter number `index`, of those that ways_query_set takes, and in *traits the sum of its
- * flags. The name is the model's own, and NULL follows the last. Its cost is linear in the index. */
-WAYS_API const char *ways_model_parameter(const ways_model *handle, size_t index, unsigned *traits);
+/* Describes each parameter that can be set. Any thread may call it. */
+WAYS_API void ways_model_parameters(const ways_model *handle, ways_parameter_callback *callback, void *user);
 
 /* The name of built-in model number `index`, a constant. They are sorted, and NULL follows the last. */
 WAYS_API const char *ways_builtin_name(size_t index);
 
 /* Sets *content to the built-in model's text, a constant; WAYS_INVALID if there is none of that name. */
 WAYS_API ways_status ways_builtin_text(ways_context *ctx, const char *name, const char **content);
+
+typedef enum { WAYS_GOAL_NONE, WAYS_GOAL_MAXIMIZE, WAYS_GOAL_MINIMIZE, WAYS_GOAL_AVERAGE } ways_goal;
+
+/* Any thread may call it. */
+WAYS_API ways_goal ways_model_goal(const ways_model *handle);
+
+/* Whether its outcomes are tilings. Any thread may call it. */
+WAYS_API bool ways_model_has_tiles(const ways_model *handle);
 
 /* ---- Queries ---- */
 
@@ -180,6 +213,11 @@ WAYS_API ways_status ways_query_set_array(ways_query *query, const char *name, c
                                           size_t rows, size_t columns);
 WAYS_API ways_status ways_query_set_fractions(ways_query *query, const char *name, const int64_t *numerators,
                                               const int64_t *denominators, size_t rows, size_t columns);
+
+/* The same for words, for rows of characters, of which a list has one, and for the lines of a graph file.
+ * Nothing in a word or a row is taken for a separator, and a character must be one that the model lists. */
+WAYS_API ways_status ways_query_set_strings(ways_query *query, const char *name, const char *const *strings,
+                                            size_t count);
 
 /* Whether two ranges are read by antidiagonals: by the rising sum of the places in them, and then by the
  * place in the first. The terms stop before the first antidiagonal that is not whole. A count is then
@@ -404,8 +442,8 @@ WAYS_API ways_status ways_write_proof(ways_query *query, const char *bytes, size
 WAYS_API ways_status ways_write_explanation(ways_query *query, const char *format, ways_write_callback *write,
                                             void *user);
 
-/* A standalone solution in "c" or "python", in which the values that were set are constants. WAYS_LIMIT
- * unless the model is of paths, or has only its length unknown. No input is read. */
+/* A standalone solution in "c", "cpp" or "python", in which the values that were set are constants.
+ * WAYS_LIMIT if no program covers the model. No input is read. */
 WAYS_API ways_status ways_write_program(ways_query *query, const char *format, ways_write_callback *write,
                                         void *user);
 
@@ -427,6 +465,11 @@ WAYS_API ways_status ways_write_checks(ways_query *query, const char *typed, con
 /* Where `rank` or `typed` is NULL, the last three take one from each line of this descriptor, and share the
  * work between them. If it is also the input's, the lines follow the input. */
 WAYS_API ways_status ways_query_set_lines(ways_query *query, const char *name, int descriptor);
+
+/* Writes `count` outcomes that are given as text, in the formats of a list. It needs no count, and checks no
+ * rule. */
+WAYS_API ways_status ways_write_outcomes(ways_outcomes *handle, const char *const *typed, size_t count,
+                                         const char *format, ways_write_callback *write, void *user);
 
 #ifdef __cplusplus
 }

@@ -9,7 +9,7 @@ static bool needs_fractions(program *code) {
     const model *parsed = code->model;
     bool needed = parsed->goal.kind == GOAL_AVERAGE;
     for (size_t k = 0; k < parsed->parameters.count; k++)
-        needed |= parameter_holds_fractions(&parsed->parameters.at[k]);
+        needed |= parameter_holds_fractions(&parsed->parameters.at[k]) && parsed->parameters.at[k].used;
     for (size_t k = 0; k < parsed->weights.count; k++)
         needed |= !lowered_is_whole(code, lowered_of(parsed->weights.at[k].condition));
     return needed;
@@ -102,6 +102,12 @@ static const char *otherwise(program *code) {
            : parsed->otherwise.text
                ? FILL(code, "print_text($1)", program_string(code, parsed->otherwise.text))
                : "stop(\"there is no outcome\")";
+}
+
+void emit_print_mean(program *code, const char *total, const char *weight) {
+    const char *shown = printing(code, FILL(code, "quotient($1, $2)", total, weight));
+    WRITE(code, code->numbers == NUMBERS_MODULAR ? "$3" : "if is_zero($1) {\n$2\n} else {\n$3\n}", weight,
+          otherwise(code), shown);
 }
 
 void emit_print_answer(program *code, const char *amount) {

@@ -2,9 +2,12 @@
 #include "emit/emit.h"
 
 #include "emit/amount.h"
+#include "emit/cells/cells.h"
+#include "emit/graph/graph.h"
 #include "emit/input.h"
 #include "emit/length.h"
 #include "emit/routes/routes.h"
+#include "emit/shortcut/shortcut.h"
 
 #include <string.h>
 
@@ -13,6 +16,12 @@
  * then tried, and the last such reason is the one that is told. So the quick special ones come first. */
 static bool (*const families[])(program *code) = {
     /* Closed forms and searches. */
+    emit_permutations,
+    emit_totals,
+    emit_range,
+    emit_multinomial,
+    emit_lattice,
+    emit_pieces,
 
     /* A far length. */
     emit_length,
@@ -21,8 +30,10 @@ static bool (*const families[])(program *code) = {
     emit_routes,
 
     /* Graphs. */
+    emit_graph,
 
     /* Sequences and boards, cell by cell. */
+    emit_cells,
 };
 
 static bool write_with(program *code, bool (*kind)(program *code), const emit_options *options, text *out) {

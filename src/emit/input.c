@@ -110,7 +110,7 @@ static const char *name_array(program *code, size_t index, snippet rows, snippet
 static const char *item_reader(program *code, size_t index, bool listed) {
     const parameter *declared = declared_as(code, index);
     return declared->kind == PARAMETER_CHARACTERS ? emit_read_character(code, index).text
-           : parameter_holds_fractions(declared)  ? "read_fraction()"
+           : parameter_holds_fractions(declared)  ? (declared->used ? "read_fraction()" : "pass_fraction()")
            : listed                               ? "read_listed()"
                                                   : "read_integer()";
 }
@@ -179,10 +179,10 @@ static void read_measured(program *code, const size_t *members, size_t count, sn
                *blank = blank_of(declared);
     const char *more =
         letters && *blank != '-' ? FILL(code, "peek() == $1 or line_goes_on()", blank) : "line_goes_on()";
-    if (!is_table && count == 1 && !letters && ends_the_input(code, members[0]))
-        more = "input_goes_on()";
+    bool is_last = ends_the_input(code, members[0]);
     const char *length = program_name(code, "row_length");
     WRITE(code, "$1 $2[]\nint $3 = 0\nint $4 = 0", type_of(declared), items, lines, length);
+    WRITE(code, letters ? "" : "gaps_met = 0");
     WRITE(code, *blank == '-' ? "input_goes_on()" : "while peek() == 10 or peek() == 13: take()");
     WRITE(code, "while $1 {\nwhile $2: push($3, $4)\n$5 += 1",
           rows.text ? FILL(code, "$1 < $2", lines, rows.text) : "peek() >= 0", more, items,
@@ -192,6 +192,8 @@ static void read_measured(program *code, const size_t *members, size_t count, sn
               "if len($1) % $2 != 0 or ($2 > 1 and len($1) / $2 != $3): stop(\"the rows differ in length\")\n"
               "$3 = len($1) / $2\nif not rows_go_on($4): break",
               items, lines, length, blank);
+    else if (!letters && is_last)
+        WRITE(code, "if not input_goes_on(): break\ngaps_met |= 2");
     else
         WRITE(code, "break");
     WRITE(code, "}");
@@ -256,7 +258,8 @@ static void read_array(program *code, size_t rank) {
         return;
     declare_lets(code);
     if (declared->kind == PARAMETER_FRACTION) {
-        WRITE(code, "number $1[2]\n$1[1] = read_fraction()", name_array(code, index, one, one));
+        WRITE(code, "number $1[2]\n$1[1] = $2", name_array(code, index, one, one),
+              item_reader(code, index, false));
     } else if (declared->kind == PARAMETER_WORD) {
         const char *length = program_name(code, phrase(code->book, "%s_length", declared->name));
         const char *name = name_array(code, index, snippet_variable(length, 1, LARGEST_SIDE), one);

@@ -62,18 +62,24 @@ static void send_progress(void *user, const ways_progress *progress) {
     host_progress(progress->phase, progress->fraction, (double)progress->bytes);
 }
 
+/* Its name, and then 0 or 1 for each of: an integer, an array, an input, a default. */
+static void print_parameter(void *user, const ways_parameter *described) {
+    (void)user;
+    char traits[16];
+    bool is_array = described->dimensions || described->holds == WAYS_HOLDS_GRAPH;
+    snprintf(traits, sizeof traits, "%d%d%d%d\n", !is_array && described->holds == WAYS_HOLDS_INTEGERS,
+             is_array, described->is_input, described->has_default);
+    if (!described->is_idle && print_field(described->name))
+        print(traits);
+}
+
 /* The goal on one line, and then a line for each parameter. */
 static ways_status describe(const ways_model *model) {
-    char number[16];
-    unsigned traits;
-    const char *name;
-    snprintf(number, sizeof number, "%d\n", (int)ways_model_goal(model));
-    bool done = print(number);
-    for (size_t k = 0; done && (name = ways_model_parameter(model, k, &traits)); k++) {
-        snprintf(number, sizeof number, "%u\n", traits);
-        done = print_field(name) && print(number);
-    }
-    return done ? WAYS_OK : WAYS_IO;
+    char goal[16];
+    snprintf(goal, sizeof goal, "%d\n", (int)ways_model_goal(model));
+    print(goal);
+    ways_model_parameters(model, print_parameter, NULL);
+    return WAYS_OK;
 }
 
 /* One line: the case, the modulus, a name and a value for each range, and the answer, if there is one. */

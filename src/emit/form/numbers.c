@@ -42,7 +42,8 @@ const helper number_helpers[] = {
     {"add", IN_PYTHON | MODULAR, "macro add(a, b) = (a + b) % MOD"},
     {"subtract", IN_PYTHON | MODULAR, "macro subtract(a, b) = (a - b) % MOD"},
     {"multiply", IN_PYTHON | MODULAR, "macro multiply(a, b) = a * b % MOD"},
-    {"whole", MODULAR, "def number whole(int a): return a % MOD < 0 ? a % MOD + MOD : a % MOD"},
+    {"whole", MODULAR,
+     "def number whole(int a): return a >= 0 and a < MOD ? a : a % MOD < 0 ? a % MOD + MOD : a % MOD"},
     {"add", MODULAR, "def number add(number a, number b): return a < MOD - b ? a + b : a - (MOD - b)"},
     {"subtract", MODULAR, "def number subtract(number a, number b): return a < b ? a - b + MOD : a - b"},
     {"multiply", MODULAR,
@@ -76,8 +77,6 @@ const helper number_helpers[] = {
     {"multiply", EXACT_IN_PYTHON, "macro multiply(a, b) = a * b"},
     {"is_zero", EXACT_IN_PYTHON, "macro is_zero(a) = a == 0"},
     {"is_less", EXACT_IN_PYTHON, "macro is_less(a, b) = a < b"},
-    {"is_huge", IN_PYTHON, "macro is_huge(a) = 0"},
-    {"is_huge", WHOLE | FRACTION, "macro is_huge(a) = 0"},
     {"print_count", EXACT_IN_PYTHON, "macro print_count(a) = print_number(a)"},
     {"print_count", CAPPED | FRACTION | DECIMAL, "macro print_count(a) = print_number(a)"},
     {"quotient(", PYTHON,
@@ -180,7 +179,8 @@ const helper number_helpers[] = {
     {"add", FRACTION, "def number add(number a, number b): return ratio_reduced(ratio_sum(a, b))"},
     {"multiply", FRACTION,
      "def number multiply(number a, number b): return ratio_reduced(ratio_product(a, b))"},
-    {"quotient", FRACTION, "def number quotient(number a, number b): return multiply(a, ratio_inverse(b))"},
+    {"quotient", IN_BOTH_CS | FRACTION,
+     "def number quotient(number a, number b): return multiply(a, ratio_inverse(b))"},
     {"is_zero", FRACTION, "def int is_zero(number a): return a.below != 0 and a.above == 0"},
     {"is_less", FRACTION,
      "def int is_less(number a, number b) {\n"
@@ -229,6 +229,9 @@ const helper number_helpers[] = {
     {"is_huge(", CS | DECIMAL,
      "static int is_huge(number a) { return size_of(a.about) > 1e200L || (a.about > a.error * 4 && a.about < "
      "1e-200L); }"},
+    {"unit_near(", CS | DECIMAL,
+     "// Some number near 1 / a, which is taken to be exact.\n"
+     "static number unit_near(number a) { return rounded(1 / a.about, 0, ratio_of(0, 0)); }"},
     {"is_less", DECIMAL,
      "def int is_less(number a, number b) {\n"
      "number gap = subtract(a, b)\n"

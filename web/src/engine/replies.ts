@@ -32,9 +32,9 @@ function rowsOf(output: string): string[][] {
 
 export function readDescription(output: string): Description {
   const [goal, ...rows] = rowsOf(output);
-  const parameters = rows.map(([name = "", traits]) => {
-    const has = (flag: number): boolean => (Number(traits) & flag) !== 0;
-    return { name, isInteger: has(1), isArray: has(2), isInput: has(4), hasDefault: has(8) };
+  const parameters = rows.map(([name = "", traits = ""]) => {
+    const has = (place: number): boolean => traits[place] === "1";
+    return { name, isInteger: has(0), isArray: has(1), isInput: has(2), hasDefault: has(3) };
   });
   return { goal: GOALS[Number(goal)] ?? "none", parameters };
 }

@@ -46,7 +46,7 @@ function drawVertex(vertex: Attributes, { x, y }: Point, half: Point): SVGElemen
   const box = { x: -half.x, y: -half.y, width: 2 * half.x, height: 2 * half.y, rx: 14 };
   return svg(
     "g",
-    { transform: `translate(${x} ${y})`, fill: INK },
+    { transform: `translate(${x} ${y})`, fill: vertex.get("fontcolor") ?? INK },
     svg("rect", { ...box, fill: vertex.get("fillcolor") ?? "#f3f5f8", stroke: INK, "stroke-width": isEnd ? 2.5 : 1 }),
     svg("text", { y: symbol === undefined ? 4.5 : -2 }, name),
     symbol !== undefined && svg("text", { y: 13, "font-weight": "bold" }, symbol),
