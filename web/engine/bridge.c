@@ -19,7 +19,10 @@ bool host_write(int channel, const char *bytes, size_t size);
 void host_begin_message(int channel, int line, int column);
 void host_progress(const char *phase, double fraction, double bytes);
 
-int playground_run(void);
+/* The engine is linked twice, with one of these as its entry. The first leaves out formulas, explanations and
+ * programs, so that less is fetched before the first answer. */
+int run_core(void);
+int run_whole(void);
 
 typedef struct {
     ways_context *ctx;
@@ -29,6 +32,8 @@ typedef struct {
     size_t field_count;
     ways_status spelling; /* why a term could not be put into digits */
 } request;
+
+typedef ways_status asker(request *asked);
 
 static bool write_output(void *user, const char *bytes, size_t size) {
     (void)user;
@@ -110,7 +115,7 @@ static ways_status open_query(request *asked) {
     return status;
 }
 
-static ways_status ask(request *asked) {
+static ways_status ask_for_answers(request *asked) {
     ways_query *query = asked->query;
     const char *command = asked->fields[COMMAND], *format = asked->fields[FORMAT];
     int64_t amount = strtoll(asked->fields[AMOUNT], NULL, 10);
@@ -123,17 +128,23 @@ static ways_status ask(request *asked) {
         return ways_write_unranked(query, asked->fields[AMOUNT], format, write_output, NULL);
     if (strcmp(command, "show") == 0)
         return ways_write_answers(query, WAYS_SHOW, format, write_output, NULL);
+    ways_status status = ways_answer_each(query, WAYS_SOLVE, print_term, asked);
+    return asked->spelling ? asked->spelling : status;
+}
+
+static ways_status ask_anything(request *asked) {
+    ways_query *query = asked->query;
+    const char *command = asked->fields[COMMAND], *format = asked->fields[FORMAT];
     if (strcmp(command, "formula") == 0)
         return ways_write_formula(query, format, write_output, NULL);
     if (strcmp(command, "explain") == 0)
         return ways_write_explanation(query, format, write_output, NULL);
     if (strcmp(command, "emit") == 0)
         return ways_write_program(query, format, write_output, NULL);
-    ways_status status = ways_answer_each(query, WAYS_SOLVE, print_term, asked);
-    return asked->spelling ? asked->spelling : status;
+    return ask_for_answers(asked);
 }
 
-static ways_status serve(request *asked) {
+static ways_status serve(request *asked, asker *ask) {
     char **fields = asked->fields;
     ways_set_threads(asked->ctx, 1);
     ways_set_memory_limit(asked->ctx, strtoull(fields[MEMORY], NULL, 10));
@@ -154,7 +165,7 @@ static void *needed(void *block) {
     return block;
 }
 
-int playground_run(void) {
+static int run(asker *ask) {
     request asked = {.ctx = needed(ways_context_new()), .field_count = host_field_count()};
     if (asked.field_count < FIRST_NAME)
         abort();
@@ -163,7 +174,7 @@ int playground_run(void) {
         asked.fields[k] = needed(calloc(host_field_size(k) + 1, 1));
         host_copy_field(k, asked.fields[k]);
     }
-    ways_status status = serve(&asked);
+    ways_status status = serve(&asked, ask);
     if (status)
         send_message(FAILURE, ways_message(asked.ctx));
     ways_query_free(asked.query);
@@ -173,4 +184,12 @@ int playground_run(void) {
         free(asked.fields[k]);
     free(asked.fields);
     return (int)status;
+}
+
+int run_core(void) {
+    return run(ask_for_answers);
+}
+
+int run_whole(void) {
+    return run(ask_anything);
 }

@@ -1,16 +1,16 @@
-"""Builds the engine as WebAssembly: build.py TARBALLS FOLDER writes FOLDER/engine.js and FOLDER/engine.wasm.
+"""Builds the engine as WebAssembly: build.py TARBALLS FOLDER writes core and whole, as .js and .wasm, in FOLDER.
 TARBALLS has the sources of GMP, MPFR and FLINT, and Emscripten is on the PATH."""
 import re
 import sys
 from pathlib import Path
 
 import libraries
-from compiler import ENTRY, TARGET, Compiler, Unit, is_fresh, output_of, write_if_changed
+from compiler import TARGET, Compiler, Unit, is_fresh, output_of, write_if_changed
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
-SETTINGS = f"""STRICT MODULARIZE EXPORT_ES6 ENVIRONMENT=worker FILESYSTEM=0 DYNAMIC_EXECUTION=0 ALLOW_MEMORY_GROWTH
-    ALLOW_UNIMPLEMENTED_SYSCALLS MAXIMUM_MEMORY=4GB STACK_SIZE=8MB INITIAL_HEAP=8MB EXPORTED_FUNCTIONS=_{ENTRY}
+SETTINGS = """STRICT MODULARIZE EXPORT_ES6 ENVIRONMENT=worker FILESYSTEM=0 DYNAMIC_EXECUTION=0 ALLOW_MEMORY_GROWTH
+    ALLOW_UNIMPLEMENTED_SYSCALLS MAXIMUM_MEMORY=4GB STACK_SIZE=8MB INITIAL_HEAP=8MB
     INCOMING_MODULE_JS_API=instantiateWasm"""
 
 # The page has 1.5 MB to spend. So the folders where no long count spends its time are made as small as can be.
@@ -38,13 +38,14 @@ def main(tarballs: Path, folder: Path) -> None:
     libraries.unpack(tarballs, folder / "libraries")
     compiler = Compiler(folder / "objects")
     own = compiler.compile(engine_units(folder))
-    if is_fresh(folder / "engine.js", [*own, HERE / "host.js", *HERE.glob("*.py")]):
+    if is_fresh(folder / "whole.js", [*own, HERE / "host.js", *HERE.glob("*.py")]):
         return
     needed = libraries.compile_needed(compiler, folder / "libraries", own)
     # A higher level runs Binaryen's optimiser, which takes a minute and saves under 1% after compression.
-    output_of(["emcc", TARGET, "-O1", "-Wl,--strip-all", "-Wno-version-check", "--no-entry", *own, *needed,
-               *(f"-s{setting}" for setting in SETTINGS.split()), "--js-library", HERE / "host.js",
-               "-o", folder / "engine.js"])
+    for name in ("core", "whole"):
+        output_of(["emcc", TARGET, "-O1", "-Wl,--strip-all", "-Wno-version-check", "--no-entry", *own, *needed,
+                   *(f"-s{setting}" for setting in SETTINGS.split()), f"-sEXPORTED_FUNCTIONS=_run_{name}",
+                   "--js-library", HERE / "host.js", "-o", folder / f"{name}.js"])
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 # Words and pointers have 64 bits, as everywhere else, and the linker lowers them to what every browser runs.
 TARGET = "-sMEMORY64=2"
-ENTRY = "playground_run"
+ENTRY = "run_whole"
 
 
 class Unit(NamedTuple):

@@ -1,14 +1,16 @@
 // One worker, for one request at a time. A static host gives no shared memory through which to cancel a request,
 // so a busy worker is ended, and another is started from the module that is already compiled.
-import address from "built/engine.wasm?url";
-import type { Ending, Progress, Report, Request } from "./protocol.ts";
+import core from "built/core.wasm?url";
+import whole from "built/whole.wasm?url";
+import type { Build, Command, Ending, Engine, Progress, Report, Request } from "./protocol.ts";
 
 export interface Listener {
   output(text: string): void;
   progress(progress: Progress): void;
 }
 
-let compiling: Promise<WebAssembly.Module> | undefined;
+const BEYOND_CORE: Command[] = ["formula", "explain", "emit"];
+const compiling: Partial<Record<Build, Promise<Engine>>> = {};
 
 /** A browser may let a busy worker run on for this long after it is ended. */
 const LINGERING_MILLISECONDS = 2000;
@@ -19,25 +21,28 @@ export function isCrowded(): boolean {
   return lingering > 2;
 }
 
-async function compile(): Promise<WebAssembly.Module> {
+async function compile(build: Build): Promise<Engine> {
+  const address = { core, whole }[build];
   try {
     const response = await fetch(address);
     if (!response.ok) throw new Error(`${address}: ${response.status} ${response.statusText}`);
-    return await WebAssembly.compile(await response.arrayBuffer());
+    return { build, compiled: await WebAssembly.compile(await response.arrayBuffer()) };
   } catch (error) {
-    compiling = undefined;
+    delete compiling[build];
     throw error;
   }
 }
 
 export class Lane {
   private worker: Worker | undefined;
+  private build: Build = "core";
 
   /** The caller aborts one request before it makes the next. */
   async run(request: Request, signal: AbortSignal, listener: Listener): Promise<Ending> {
-    const compiled = await (compiling ??= compile());
+    const build = BEYOND_CORE.includes(request.command) ? "whole" : this.build;
+    const engine = await (compiling[build] ??= compile(build));
     signal.throwIfAborted();
-    const worker = this.worker ?? this.replace(compiled);
+    const worker = (build === this.build && this.worker) || this.replace(engine);
     const listening = new AbortController();
     const options = { signal: listening.signal };
     return new Promise<Ending>((resolve, reject) => {
@@ -45,7 +50,7 @@ export class Lane {
         listening.abort();
         lingering++;
         setTimeout(() => lingering--, LINGERING_MILLISECONDS);
-        this.replace(compiled);
+        this.replace(engine);
         reject(signal.reason);
       };
       const fail = (event: ErrorEvent): void => {
@@ -58,7 +63,7 @@ export class Lane {
         if ("output" in data) return listener.output(data.output);
         if ("progress" in data) return listener.progress(data.progress);
         listening.abort();
-        if (data.ending.spent) this.replace(compiled);
+        if (data.ending.spent) this.replace(engine);
         resolve(data.ending);
       };
       signal.addEventListener("abort", abandon, options);
@@ -68,13 +73,14 @@ export class Lane {
     });
   }
 
-  private replace(compiled: WebAssembly.Module): Worker {
+  private replace(engine: Engine): Worker {
     this.worker?.terminate();
     const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
     worker.addEventListener("error", () => {
       if (this.worker === worker) this.worker = undefined;
     });
-    worker.postMessage(compiled);
+    worker.postMessage(engine);
+    this.build = engine.build;
     return (this.worker = worker);
   }
 }

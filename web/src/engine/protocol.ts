@@ -2,6 +2,14 @@
 
 export type Command = "describe" | "solve" | "list" | "sample" | "unrank" | "show" | "formula" | "explain" | "emit";
 
+/** The core is smaller, and lacks "formula", "explain" and "emit". */
+export type Build = "core" | "whole";
+
+export interface Engine {
+  build: Build;
+  compiled: WebAssembly.Module;
+}
+
 export interface Request {
   command: Command;
   model: string;

@@ -1,6 +1,7 @@
 // Runs the engine. The first message is the compiled WebAssembly, and each later one is a request.
-import start from "built/engine.js";
-import { LIMIT, plainMessage, type Message, type Report, type Request } from "./protocol.ts";
+import core from "built/core.js";
+import whole from "built/whole.js";
+import { LIMIT, plainMessage, type Engine, type Message, type Report, type Request } from "./protocol.ts";
 
 const OUTPUT = 0;
 const WARNING = 1;
@@ -72,10 +73,10 @@ class Host {
   }
 }
 
-async function load(compiled: WebAssembly.Module): Promise<(request: Request) => void> {
+async function load({ build, compiled }: Engine): Promise<(request: Request) => void> {
   const host = new Host();
   let memory: WebAssembly.Memory | undefined;
-  const engine = await start({
+  const engine = await { core, whole }[build]({
     host,
     instantiateWasm(imports, receive) {
       WebAssembly.instantiate(compiled, imports).then((instance) => {
@@ -87,7 +88,7 @@ async function load(compiled: WebAssembly.Module): Promise<(request: Request) =>
   return (request) => {
     host.begin(request);
     try {
-      const status = engine._playground_run();
+      const status = engine[`_run_${build}`]();
       if (!status) host.flush();
       const spent = (memory?.buffer.byteLength ?? 0) > MOST_KEPT_BYTES;
       report({ ending: { status, failure: host.failure, warnings: host.warnings, cutOff: host.cutOff, spent } });
@@ -99,7 +100,7 @@ async function load(compiled: WebAssembly.Module): Promise<(request: Request) =>
 }
 
 let serving: Promise<(request: Request) => void> | undefined;
-addEventListener("message", ({ data }: MessageEvent<WebAssembly.Module | Request>) => {
-  if (data instanceof WebAssembly.Module) serving = load(data);
+addEventListener("message", ({ data }: MessageEvent<Engine | Request>) => {
+  if ("compiled" in data) serving = load(data);
   else serving?.then((serve) => serve(data)).catch(reportError);
 });
