@@ -64,3 +64,7 @@ add_library(bench_objects OBJECT ${bench_sources})
 
 add_executable(bench_additions bench/additions.c)
 target_link_libraries(bench_additions PRIVATE ways_internal)
+
+# Likewise for the playground's bridge, which scripts/playground compiles to WebAssembly.
+add_library(playground_bridge OBJECT web/engine/bridge.c)
+target_link_libraries(playground_bridge PRIVATE ways_internal)

@@ -13,6 +13,10 @@ SETTINGS = """STRICT MODULARIZE EXPORT_ES6 ENVIRONMENT=worker FILESYSTEM=0 DYNAM
     ALLOW_UNIMPLEMENTED_SYSCALLS MAXIMUM_MEMORY=4GB STACK_SIZE=8MB INITIAL_HEAP=8MB
     INCOMING_MODULE_JS_API=instantiateWasm"""
 
+# Only formulas factor polynomials, but a table of FLINT's functions would keep that in the core too. So the core
+# is linked without this file, and takes a stub from host.js.
+FACTORING = "flint/fmpz_poly_factor/factor.c"
+
 # The page has 1.5 MB to spend. So the folders where no long count spends its time are made as small as can be.
 COLD_FOLDERS = ("api", "checkpoint", "draw", "emit", "explain", "input", "lang", "lower", "outcome", "symmetry")
 
@@ -41,9 +45,10 @@ def main(tarballs: Path, folder: Path) -> None:
     if is_fresh(folder / "whole.js", [*own, HERE / "host.js", *HERE.glob("*.py")]):
         return
     needed = libraries.compile_needed(compiler, folder / "libraries", own)
+    core = [made for unit, made in needed.items() if not unit.source.match(FACTORING)]
     # A higher level runs Binaryen's optimiser, which takes a minute and saves under 1% after compression.
-    for name in ("core", "whole"):
-        output_of(["emcc", TARGET, "-O1", "-Wl,--strip-all", "-Wno-version-check", "--no-entry", *own, *needed,
+    for name, objects in (("core", core), ("whole", list(needed.values()))):
+        output_of(["emcc", TARGET, "-O1", "-Wl,--strip-all", "-Wno-version-check", "--no-entry", *own, *objects,
                    *(f"-s{setting}" for setting in SETTINGS.split()), f"-sEXPORTED_FUNCTIONS=_run_{name}",
                    "--js-library", HERE / "host.js", "-o", folder / f"{name}.js"])
 

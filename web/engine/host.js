@@ -1,5 +1,5 @@
 // The functions that bridge.c imports, as a library for Emscripten's linker. Each passes the call to `Module.host`.
-/* global addToLibrary, Module, HEAPU8, UTF8ToString */
+/* global abort, addToLibrary, Module, HEAPU8, UTF8ToString */
 addToLibrary({
   host_field_count__sig: "p",
   host_field_count: () => Module["host"].fields.length,
@@ -13,4 +13,7 @@ addToLibrary({
   host_progress__sig: "vpdd",
   host_progress__deps: ["$UTF8ToString"],
   host_progress: (phase, fraction, bytes) => Module["host"].progress(UTF8ToString(phase), fraction, bytes),
+  // See FACTORING in build.py.
+  fmpz_poly_factor__sig: "vpp",
+  fmpz_poly_factor: (_factors, _polynomial) => abort("the core does not factor polynomials"),
 });

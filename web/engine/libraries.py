@@ -105,17 +105,15 @@ def index_definitions(folder: Path) -> dict[str, Unit]:
     return index
 
 
-def compile_needed(compiler: Compiler, folder: Path, users: list[Path]) -> list[Path]:
+def compile_needed(compiler: Compiler, folder: Path, users: list[Path]) -> dict[Unit, Path]:
     """The objects that `users` need. A name that no library defines is left for the last link to find or report."""
     index = index_definitions(folder)
-    objects: list[Path] = []
-    taken: set[Unit] = set()
+    objects: dict[Unit, Path] = {}
     while True:
         # To the linker, GMP's mpz_add is __gmpz_add, and its gmp_randinit is __gmp_randinit.
-        spellings = (spelling for name in compiler.missing_names(users + objects)
+        spellings = (spelling for name in compiler.missing_names([*users, *objects.values()])
                      for spelling in ((name, name[3:], name[2:]) if name.startswith("__gmp") else (name,)))
-        wanted = {index[spelling] for spelling in spellings if spelling in index} - taken
+        wanted = sorted({index[spelling] for spelling in spellings if spelling in index} - objects.keys())
         if not wanted:
             return objects
-        taken |= wanted
-        objects += compiler.compile(sorted(wanted))
+        objects.update(zip(wanted, compiler.compile(wanted)))

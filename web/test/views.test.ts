@@ -85,9 +85,8 @@ test("the program is in C, C++ or Python, and reads the length", () =>
     ] as const) {
       await user.page.getByLabel(label, { exact: true }).check();
       await user.settled("#view-outlet");
-      // The first line names the model's file.
       const [shown, expected] = [await user.copy("Copy", "#view-outlet"), ofZoo("emit", "--lang", language)];
-      assert.equal(shown.replace(/.*/, ""), expected.replace(/.*/, ""));
+      assert.equal(shown, expected.replace(" for -e", " for model"));
       assert.equal(await user.page.textContent(".listing"), shown);
     }
   }));
