@@ -73,6 +73,10 @@ test("the explanation has a diagram, and a table that fills step by step", () =>
     await page.getByLabel("Cells filled").press("End");
     assert.equal(await page.locator(".unfilled").count(), 0);
     assert.match(await user.download(), /^# /);
+    await user.openExample("knapsack");
+    await user.view("Explanation");
+    await page.getByLabel("Cells filled").first().press("End");
+    assert.match(await page.innerText(".sum"), /^answer = max\(.*\) = \d+$/);
   }));
 
 test("the program is in C, C++ or Python, and reads the length", () =>
@@ -95,7 +99,8 @@ test("a view that does not apply says why", () =>
   site.visit(async (user) => {
     await user.follow("sequence 6 of 0..1; wrap; up to rotation");
     assert.equal(await user.answer(), "14");
-    for (const title of VIEWS) assert.match(await user.view(title, "refused"), /integer|up to/, title);
+    for (const title of ["Pictures", "Terms", "Formula"])
+      assert.match(await user.view(title, "refused"), /integer|up to/, title);
   }));
 
 test("a model's text, names and input stay text", () =>

@@ -3,7 +3,7 @@ import { h, prose, scroller, table, type Child } from "../dom.ts";
 import { drawingButton, exportButtons } from "../export.ts";
 import { request } from "../question.ts";
 import { diagram } from "./diagram.ts";
-import { fillingTable } from "./filling.ts";
+import { fillingTable, workedByRows } from "./filling.ts";
 import type { Lesson } from "./lesson.ts";
 import { askWhole, caption, listing, type View } from "./view.ts";
 
@@ -31,12 +31,20 @@ function meanings({ states, complete }: Lesson): Child[] {
     h("th", { scope: "row" }, name),
     h("td", { class: "words" }, ...prose(meaning ?? (example ? `as after ${example}` : ""))),
   ]);
-  if (!rows.length) return [];
+  // A lone state is a symbol such as dp[i][s], which the sentences have already explained.
+  if (rows.length < 2) return [];
   const isPart = !complete || shown.length < states.length;
   return [
     scroller("States", table(["State", "Meaning"], rows)),
     isPart && h("p", { class: "aside" }, "These are only the first states."),
   ];
+}
+
+function shortcutSection({ shortcut }: Lesson): Child {
+  if (!shortcut) return null;
+  const { name, why, equations, example, cost } = shortcut;
+  const parts = [...paragraphs(why), formulas("Shortcut", equations), ...paragraphs(example), fillingTable(shortcut)];
+  return section(`A shortcut: ${name}`, ...parts, ...paragraphs(cost));
 }
 
 export const explanation: View = {
@@ -62,12 +70,14 @@ export const explanation: View = {
         ...paragraphs(lesson.remarks),
       ),
       section("Base case", formulas("Base case", lesson.base_case), ...paragraphs(lesson.equal_counts)),
-      section("Table", fillingTable(lesson)),
+      section("Table", fillingTable({ ...lesson, worked: lesson.worked ?? workedByRows(lesson) })),
       section("Answer", formulas("Answer", lesson.answer), ...paragraphs(lesson.short_answers)),
+      section("Cost", ...paragraphs(lesson.cost)),
+      shortcutSection(lesson),
+      section("Method", ...paragraphs(lesson.method_notes)),
     ];
-    const remark = lesson.method ? `A count of this size takes the method “${lesson.method.name}”` : "";
     job.show(
-      caption(remark, exportButtons(`${question.stem}.md`, markdown, ...more)),
+      caption("From the rules to the dynamic program", exportButtons(`${question.stem}.md`, markdown, ...more)),
       h("article", { class: "lesson" }, ...parts),
     );
   },

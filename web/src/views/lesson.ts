@@ -25,12 +25,34 @@ export type Sentences =
   | "base_case"
   | "equal_counts"
   | "answer"
-  | "short_answers";
+  | "short_answers"
+  | "cost"
+  | "method_notes";
 
-export interface Lesson extends Record<Sentences, string[]> {
+export interface Entry {
+  name: string;
+  value: string | null;
+  row: number | null;
+  column: number | null;
+  terms: { from: number[]; price: string }[];
+}
+
+export interface Worked {
+  made_up: boolean;
+  values: Record<string, string>;
+  letters: string[];
+  combine: "sum" | "max" | "min";
+  entries: Entry[];
+}
+
+export interface Tabled {
+  table: { columns: string[]; rows: string[][] } | null;
+  worked: Worked | null;
+}
+
+export interface Lesson extends Record<Sentences, string[]>, Tabled {
   states: State[];
   transitions: Transition[];
   complete: boolean;
-  table: { columns: string[]; rows: string[][] } | null;
-  method: { name: string } | null;
+  shortcut: (Record<"why" | "equations" | "example" | "cost", string[]> & Tabled & { name: string }) | null;
 }
