@@ -15,7 +15,7 @@ import { buildTabs, selectTab, showControls, viewCalled } from "./tabs.ts";
 import type { Options } from "./views/view.ts";
 import { newWork, type Work } from "./work.ts";
 
-const PAUSE_MILLISECONDS = { usual: 30, crowded: 400 };
+const PAUSE_MILLISECONDS = { usual: 15, crowded: 400 };
 const MEMORY_LIMITS = [64, 256, 512, 1024, 2048].map((size) => [`${size}`, `${size} MB`] as const);
 
 export class Session {

@@ -3,6 +3,7 @@ import { launch, type User } from "./browser.ts";
 import { weighFirstVisit } from "./weight.ts";
 
 const ROUNDS = 20;
+const BETWEEN_KEYS_MILLISECONDS = 150;
 
 async function timeKey(user: User, key: string): Promise<number> {
   const timing = await user.page.evaluateHandle(() => ({
@@ -17,6 +18,7 @@ async function timeKey(user: User, key: string): Promise<number> {
       watcher.observe(document.body, { subtree: true, attributeFilter: ["data-state"] });
     }),
   }));
+  await user.page.waitForTimeout(BETWEEN_KEYS_MILLISECONDS);
   await user.page.keyboard.press(key);
   return timing.evaluate(({ milliseconds }) => milliseconds);
 }
