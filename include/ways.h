@@ -165,6 +165,8 @@ typedef struct {
     bool has_default;     /* it is a `let` */
     bool ragged;          /* a row's length depends on its number */
     bool one_way;         /* a graph whose edges routes take only forwards */
+    bool is_input;        /* unless it is set, the input gives it, perhaps as the size of an array */
+    bool is_idle;         /* it is a `let` that nothing uses, so setting it is WAYS_INVALID */
 } ways_parameter;
 
 typedef void ways_parameter_callback(void *user, const ways_parameter *described);
@@ -177,6 +179,11 @@ WAYS_API const char *ways_builtin_name(size_t index);
 
 /* Sets *content to the built-in model's text, a constant; WAYS_INVALID if there is none of that name. */
 WAYS_API ways_status ways_builtin_text(ways_context *ctx, const char *name, const char **content);
+
+typedef enum { WAYS_GOAL_NONE, WAYS_GOAL_MAXIMIZE, WAYS_GOAL_MINIMIZE, WAYS_GOAL_AVERAGE } ways_goal;
+
+/* Any thread may call it. */
+WAYS_API ways_goal ways_model_goal(const ways_model *handle);
 
 /* Whether its outcomes are tilings. Any thread may call it. */
 WAYS_API bool ways_model_has_tiles(const ways_model *handle);

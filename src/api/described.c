@@ -40,7 +40,10 @@ void ways_model_parameters(const ways_model *handle, ways_parameter_callback *ca
             declared->is_graph || declared->kind == PARAMETER_WORD ? 0 : declared->dimensions,
             .has_default = declared->kind == PARAMETER_LET,
             .ragged = declared->ragged,
-            .one_way = declared->is_graph && is_one_way(parsed, k)};
+            .one_way = declared->is_graph && is_one_way(parsed, k),
+            .is_input = declared->kind == PARAMETER_FREE ? declared->measured_by > 0
+                                                         : declared->kind != PARAMETER_LET,
+            .is_idle = declared->kind == PARAMETER_LET && !declared->used};
         for (size_t side = 0; side < described.dimensions && declared->sizes[side]; side++) {
             span where = expr_span(declared->sizes[side]);
             snprintf(sizes[side], SIZE_TEXT_BYTES, "%.*s", (int)where.length,
@@ -49,6 +52,14 @@ void ways_model_parameters(const ways_model *handle, ways_parameter_callback *ca
         }
         callback(user, &described);
     }
+}
+
+ways_goal ways_model_goal(const ways_model *handle) {
+    static const ways_goal goals[] = {[GOAL_NONE] = WAYS_GOAL_NONE,
+                                      [GOAL_MAXIMIZE] = WAYS_GOAL_MAXIMIZE,
+                                      [GOAL_MINIMIZE] = WAYS_GOAL_MINIMIZE,
+                                      [GOAL_AVERAGE] = WAYS_GOAL_AVERAGE};
+    return goals[handle->parsed->goal.kind];
 }
 
 static bool is_listed(const character_list *allowed, uint32_t code) {

@@ -36,6 +36,36 @@ static void parameters_are_described(void **state) {
     context_end(ctx);
 }
 
+static void note_origin(void *user, const ways_parameter *found) {
+    const char *origin = found->is_input ? "input " : found->is_idle ? "idle " : "other ";
+    assert_true(transcript_write(user, origin, strlen(origin)));
+}
+
+static void goals_and_origins_are_told(void **state) {
+    static const struct {
+        const char *model, *origins;
+        ways_goal goal;
+    } cases[] = {
+        {"let unused = 1; input g as graph; graph g of 0..1", "idle input ", WAYS_GOAL_NONE},
+        {"input n; let k = 2; sequence n of k..top; maximize sum(x)", "input other other ",
+         WAYS_GOAL_MAXIMIZE},
+        {"input a[n]; sequence n of 0..1; minimize total(a[i] * x[i])", "input input ", WAYS_GOAL_MINIMIZE},
+        {"sequence n of 0..1; average sum(x)", "other ", WAYS_GOAL_AVERAGE},
+    };
+    (void)state;
+    CONTEXT_BEGIN();
+    for (size_t k = 0; k < COUNT_OF(cases); k++) {
+        asking asked;
+        transcript noted = {0};
+        assert_done(ctx, !asking_open(ctx, &asked, cases[k].model, NULL, NULL));
+        ways_model_parameters(asked.model, note_origin, &noted);
+        assert_string_equal(noted.text, cases[k].origins);
+        assert_int_equal(ways_model_goal(asked.model), cases[k].goal);
+        asking_close(&asked);
+    }
+    context_end(ctx);
+}
+
 static void strings_are_data(void **state) {
     static const char words[] = "input s[m] as text; sequence 0 of 0..1; maximize 10 * m + len(s[m])",
                       row[] = "input s[m] of \"a#\"; sequence m of 0..1",
@@ -107,6 +137,7 @@ static void given_outcomes_are_drawn_as_listed_ones(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parameters_are_described),
+        cmocka_unit_test(goals_and_origins_are_told),
         cmocka_unit_test(strings_are_data),
         cmocka_unit_test(given_outcomes_are_drawn_as_listed_ones),
     };
