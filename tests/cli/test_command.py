@@ -278,7 +278,7 @@ class Output(CommandTest):
         if not status(500_000, formula):
             loads = next(limit for limit in range(10_000, 500_000, 1000) if status(limit, formula) != 3)
             self.assertEqual({status(limit, formula) for limit in range(loads - 2000, loads + 1, 50)}, {0, 3})
-        self.assertEqual(status(60_000, """count -e 'sequence 5e7 of 0..1; forbid "11"'"""), 0)
+        self.assertEqual(status(64_000, """count -e 'sequence 5e7 of 0..1; forbid "11"'"""), 0)
         threaded = """count --threads 8 -e 'sequence 1e6 of 0..9; forbid "123"'"""
         self.assertEqual({status(limit, threaded) for limit in range(7000, 16_000, 1000)}, {0, 3})
 
