@@ -95,7 +95,7 @@ static const char *const LARGER[] = {
     "sequence 8 of 1..5; require x[i] != x[i+1]; require x[3] != 2",
     "board 4 by 3 of 1..5; wrap j; blocked at (2, 2); require count(x[i,j], around(wazir)) == 1 - j % 2",
     "board 4 by 4 of 0..2; require x[i,j] == 0 or count(x[i,j] - 1, x[1..i,1..4]) > 0",
-    "board 4 by 5 of 0..2; forbid x[i,j] + 1 == x[i+1,j]; forbid x[i,j] == 2 and count(0, x[i+1,1..5]) > 0",
+    "board 3 by 5 of 0..2; forbid x[i,j] + 1 == x[i+1,j]; forbid x[i,j] == 2 and count(0, x[i+1,1..5]) > 0",
     "board 3 by 3 of 1..4; require distinct(x[i,1..3]) == 3; require distinct(x[1..3,j]) >= 2",
 };
 

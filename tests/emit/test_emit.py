@@ -110,7 +110,8 @@ class Emit(unittest.TestCase):
 
     def test_built_in_models(self) -> None:
         inputs = {"gift": ["3 2\nBS\nBS\nEX", "1 1 X"], "maze": ["3 3\n...\n.#.\n..."], "dice": ["3 10"],
-                  "knapsack": ["3 7 3 4 4 5 2 9"], "streak": ["6 2"]}
+                  "knapsack": ["3 7 3 4 4 5 2 9"], "streak": ["6 2"], "edits": ["kitten\nsitting\n"],
+                  "leaps": ["1", "4", "8"]}
         covered = {"zoo", "lunch", "gift", "maze", "fibonacci", "delannoy", "dyck", "motzkin", "dna", "knapsack",
                    "dominoes", "kings", "guards", "bell"}
         for name in (line.split()[0] for line in output([WAYS, "models"]).splitlines()):

@@ -17,3 +17,9 @@ static inline simde__m512i _mm512_alignr_epi64(simde__m512i high, simde__m512i l
     return simde_mm512_loadu_si512((const char *)both + 8 * places);
 }
 #endif
+
+/* That of SIMDe 0.7 keeps a lane whose sign is 0, where the instruction clears it. */
+#undef _mm256_sign_epi32
+#define _mm256_sign_epi32(a, signs)                                                                          \
+    simde_mm256_andnot_si256(simde_mm256_cmpeq_epi32(signs, simde_mm256_setzero_si256()),                    \
+                             simde_mm256_sign_epi32(a, signs))

@@ -275,6 +275,8 @@ void parts_prepare(sweep_writer *sweep) {
                                              : prepare_matcher)(sweep, part);
         else if (is_fold(part, FOLD_COMPARISON))
             prepare_comparison(sweep, part);
+        else if (is_fold(part, FOLD_DISTINCT) && sweep->symbol_count.least > 62)
+            program_refuse(code, part->node->where, "a set of bits holds at most 62 symbols");
         else if (is_fold(part, FOLD_DISTINCT))
             WRITE(code, "if $1 > 62: stop(\"too many symbols for a set of bits\")", sweep->symbol_count.text);
         else if (defined && defined->fixed_count && is_read_ahead(sweep->plan, part))
