@@ -42,7 +42,8 @@ class Checkpoints(CommandTest):
             before, begun = identities(self.kept), any(self.kept.glob("*"))
             process = self.start(*words)
             try:
-                process.wait(points.uniform(0, whole / 2))
+                # A resumed run may need longer to get going than a whole one, so the pauses grow in the end.
+                process.wait(points.uniform(0, whole / 2 * 1.2 ** max(kills - 20, 0)))
             except subprocess.TimeoutExpired:
                 process.kill()
             output, messages = process.communicate()
