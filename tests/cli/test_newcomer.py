@@ -120,7 +120,7 @@ class Options(CommandTest):
     def stats(self, *words: str) -> str:
         output, told = self.start("count", *words, "--stats").communicate()
         self.assertEqual(output, self.start("count", *words).communicate()[0])
-        self.assertRegex(told, r"time: +[\d.]+ s elapsed, [\d.]+ s of CPU\nmemory: [\d.]+ .iB counted.* resident\n$")
+        self.assertRegex(told, r"time: +[\d.]+ s elapsed, [\d.]+ s of CPU\nmemory: [\d.]+ .iB counted at the peak\n$")
         return told
 
     def test_stats_tell_what_ran(self) -> None:

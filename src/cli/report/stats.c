@@ -11,12 +11,6 @@
 
 enum { MOST_METHODS = 64 };
 
-#ifdef __APPLE__
-static const double RESIDENT_UNIT = 1;
-#else
-static const double RESIDENT_UNIT = 1024;
-#endif
-
 static struct {
     const char *name;
     uint64_t runs;
@@ -77,6 +71,5 @@ void stats_report(const ways_context *ctx, bool counts) {
     fprintf(stderr, "time:   %.3f s elapsed, %.3f s of CPU\nmemory: ",
             (double)(now.tv_sec - began.tv_sec) + (double)(now.tv_nsec - began.tv_nsec) / 1e9,
             in_seconds(used.ru_utime) + in_seconds(used.ru_stime));
-    print_size((double)ways_memory_peak(ctx), "counted at the peak, ");
-    print_size((double)used.ru_maxrss * RESIDENT_UNIT, "resident\n");
+    print_size((double)ways_memory_peak(ctx), "counted at the peak\n");
 }
