@@ -280,7 +280,9 @@ class Output(CommandTest):
             self.assertEqual({status(limit, formula) for limit in range(loads - 2000, loads + 1, 50)}, {0, 3})
         self.assertEqual(status(64_000, """count -e 'sequence 5e7 of 0..1; forbid "11"'"""), 0)
         threaded = """count --threads 8 -e 'sequence 1e6 of 0..9; forbid "123"'"""
-        self.assertEqual({status(limit, threaded) for limit in range(7000, 16_000, 1000)}, {0, 3})
+        starts = next(limit for limit in range(4000, 10_001, 250) if not status(limit, "--version"))
+        limits = range(starts + 500, starts + 10_000, 1000)  # even a message needs some heap
+        self.assertEqual({status(limit, threaded) for limit in limits}, {0, 3})
 
     def test_finished_terms_outlive_failures(self) -> None:
         for kept in ("out.partial", "out.partial-2"):
