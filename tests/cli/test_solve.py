@@ -24,6 +24,11 @@ def rows_of(number: int) -> list[tuple[int, int, Fraction]]:
 
 
 class Answers(CommandTest):
+    def test_explain_does_not_follow_rules_over_all_pairs(self):
+        model = ("sequence 300 of 1..300; require distinct(x) == 300; mod 1e9+7; "
+                 "require sum(x[a] > x[b] for a in 1..300 for b in a + 1..300) == 9000")
+        self.assertIn("`permutations`", self.ways("explain", "-e", model))
+
     def test_without_a_goal_it_counts(self) -> None:
         self.assertEqual(self.ways("solve", "zoo", "n=1..9"), self.ways("count", "zoo", "n=1..9"))
         self.assertEqual(self.ways("solve", "gift", "--digits", "1", given="2 2\nBS\nEX\n"), "5.0\n")

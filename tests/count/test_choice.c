@@ -24,6 +24,8 @@ static const struct {
     {"permutations", "sequence 18 of 1..18; require distinct(x) == 18; forbid x[i] == i"},
     {"subsets", "sequence 20 of 1..20; require distinct(x) == 20; require gcd(x[i], i) == 1; mod 1e9+7"},
     {"split", "board 22 by 22; piece a attacks wazir; mod 1e9+7"},
+    {"sweep",
+     "sequence 100 of 0..100; require sum(x) <= 7777; require places(x[i] != x[i+1]) > 0; mod 1e9+7"},
     {"split", "board 16 by 16; tile 1 by 2"},
     {"split", "board 12 by 12 of 1..3; forbid x[i,j] == x[i+1,j] or x[i,j] == x[i,j+1]"},
     {"split", "board 14 by 14; wrap i, j; piece a attacks wazir; mod 1e9+7"},

@@ -8,6 +8,9 @@
 /* They keep the work to about a tenth of a second. */
 enum { MOST_NODES = 3000, MOST_MOVES = 200000, MOST_CHOICES = 1000000, MOST_RULED_SYMBOLS = 2048 };
 
+/* Each symbol of a cell may rewrite all the compiled rules. This bounds their bytes times the symbols. */
+static const double MOST_REWRITTEN_BYTES = 2e8;
+
 /* The source of the trellis. A transition is one way to fill a line. */
 typedef struct {
     trellis_source source;
@@ -131,7 +134,11 @@ bool lines_open(phrasebook *book, const problem *question, bool by_columns, line
                             lines_noun(question, by_columns),
                             question->model->family == FAMILY_TILES,
                             .sweep = order_of(question, by_columns)};
+    double before = (double)ctx->memory_used;
     lines->compiled = machine_new(ctx, question, (machine_options){.by_columns = by_columns});
+    double bytes = (double)ctx->memory_used - before;
+    if (bytes > 1 << 20 && bytes * (double)question->symbols.count > MOST_REWRITTEN_BYTES)
+        return false;
     lines->states = lines->compiled ? diagram_new(ctx, lines->compiled, false) : NULL;
     if (!lines->states || !LIST_PUSH(ctx, &lines->nodes, (line_node){.arrival = NO_ID}))
         return false;

@@ -48,7 +48,8 @@ const char *lines_noun(const problem *question, bool by_columns);
 /* Whether its lines are worth trying: they have cells, but neither too many nor too many symbols. */
 bool lines_can_open(const problem *question, bool by_columns);
 
-/* The problem has at least one line and outlives its lines. Close it even after a failure. */
+/* The problem has at least one line and outlives its lines. Close it even after a failure. False also,
+ * with nothing recorded, if the rules are too large to follow. */
 bool lines_open(phrasebook *book, const problem *question, bool by_columns, line_trellis *lines);
 void lines_close(line_trellis *lines);
 

@@ -65,15 +65,17 @@ static bool plan_pairs(lane_counter *self, count_attempt *attempt, bool repeats)
 /* Totals may fall together in ways that no bound shows, so long boxes give the sweep a share of their time.
  */
 static bool sweep_ends_soon(const count_attempt *attempt) {
-    if (attempt->plan.seconds < UNTRIED_BOXES_SECONDS ||
-        attempt->question->symbols.count > MOST_TRIED_SYMBOLS || is_forced(attempt))
+    /* Many symbols make the trial slow, so the boxes must then be longer still. */
+    double slowness = fmax(1, (double)attempt->question->symbols.count / MOST_TRIED_SYMBOLS);
+    if (attempt->plan.seconds < UNTRIED_BOXES_SECONDS * slowness || is_forced(attempt))
         return false;
     count_attempt tried = *attempt;
     tried.kept = NULL;
     double seconds = fmin(attempt->plan.seconds * BOXES_TRIAL_SHARE, LONGEST_TRIAL_SECONDS);
-    bool ends = sweep_plan(&tried) &&
-                (tried.plan.finished || sweep_plan_further(&tried, (size_t)(seconds / SWEEP_FIND_SECONDS))) &&
-                tried.plan.finished;
+    bool ends =
+        sweep_plan(&tried) &&
+        (tried.plan.finished || sweep_plan_further(&tried, (size_t)(seconds / SWEEP_FIND_SECONDS))) &&
+        (tried.plan.finished || (!tried.plan.at_least && 4 * tried.plan.seconds < attempt->plan.seconds));
     sweep_release(&tried);
     if (attempt->ctx->out_of_memory)
         context_recover(attempt->ctx);
