@@ -200,11 +200,6 @@ moving survey_gain(const rule_survey *self, size_t total, uint32_t symbol) {
                : (moving){0};
 }
 
-static int compare_cuts(const void *left, const void *right) {
-    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
-}
-
 static bool add_cut(rule_survey *self, uint32_t cut) {
     return !cut || cut == self->set->question->symbols.count || LIST_PUSH(self->set->ctx, &self->cuts, cut);
 }
@@ -223,7 +218,7 @@ bool survey_segments(rule_survey *self) {
     for (uint32_t symbol = 0; ok && symbol < self->weights.count; symbol++)
         ok = add_cut(self, symbol);
     if (self->cuts.count > 1)
-        qsort(self->cuts.at, self->cuts.count, sizeof *self->cuts.at, compare_cuts);
+        qsort(self->cuts.at, self->cuts.count, sizeof *self->cuts.at, compare_words);
     ok = ok && LIST_PUSH(ctx, &self->cuts, (uint32_t)self->set->question->symbols.count);
     for (uint32_t k = 0, first = 0; ok && k < self->cuts.count; first = self->cuts.at[k++])
         ok = self->cuts.at[k] == first ||
