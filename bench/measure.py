@@ -81,6 +81,10 @@ def show_megabytes(megabytes: float) -> str:
     return f"{megabytes:.{0 if megabytes >= 10 else 1}f} MB"
 
 
+def show_ratio(ratio: float) -> str:
+    return f"{ratio:.0f}×" if ratio >= 10 else f"{ratio:.2g}×"
+
+
 def describe_machine(program: str) -> str:
     cpu = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     version = subprocess.run([program, "--version"], capture_output=True, text=True).stdout.split("\n")[0]

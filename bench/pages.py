@@ -4,9 +4,17 @@ import re
 from pathlib import Path
 from typing import Callable
 
+from measure import BENCH
+
+PERFORMANCE, README = BENCH.parent / "docs" / "performance.md", BENCH.parent / "README.md"
+
 
 def table_line(cells: list[str]) -> str:
     return f"| {' | '.join(cells)} |"
+
+
+def table(heads: list[str], rows: list[list[str]]) -> list[str]:
+    return [table_line(heads), "|---|" + "--:|" * (len(heads) - 1), *map(table_line, rows)]
 
 
 def rewrite(page: Path, name: str, change: Callable[[list[str]], list[str]]) -> None:

@@ -16,17 +16,11 @@ from typing import Callable
 import pages
 import tasks
 from cases import read_cases
-from measure import BENCH, Failure, Job, Reading, Stopwatch, describe_machine, show_megabytes, show_seconds
-
-PERFORMANCE, README = BENCH.parent / "docs" / "performance.md", BENCH.parent / "README.md"
+from measure import BENCH, Failure, Job, Reading, Stopwatch, describe_machine, show_megabytes, show_ratio, show_seconds
 
 
 class Unavailable(Exception):
     """A row needs something that is not here."""
-
-
-def show_ratio(ratio: float) -> str:
-    return f"{ratio:.0f}" if ratio >= 10 else f"{ratio:.2g}"
 
 
 def is_within(limit: tasks.Limit, reading: Reading) -> bool:
@@ -43,11 +37,11 @@ class Benchmark:
     def report(self, table: str, name: str, cells: list[str]) -> None:
         print(f"{name:17}{'; '.join(cells)}", flush=True)
         if self.write:
-            pages.write_row(PERFORMANCE, table, [f"`{name}`", *cells])
+            pages.write_row(pages.PERFORMANCE, table, [f"`{name}`", *cells])
 
     def report_race(self, name: str, title: str, ours: Reading, rival_title: str, theirs: Reading) -> None:
         self.report("races", name, [title, show_seconds(ours.seconds), show_megabytes(ours.megabytes), rival_title,
-                                    show_seconds(theirs.seconds), show_ratio(theirs.seconds / ours.seconds) + "×"])
+                                    show_seconds(theirs.seconds), show_ratio(theirs.seconds / ours.seconds)])
 
     def report_limit(self, limit: tasks.Limit, reading: Reading) -> bool:
         bounds = [f"{bound:g} {unit}" for bound, unit in ((limit.seconds, "s"), (limit.megabytes, "MB")) if bound]
@@ -69,8 +63,8 @@ class Benchmark:
             raise Failure(f"ways printed {ours.output[:40]!r}, and its rival {theirs.output[:40]!r}")
         self.report_race(race.name, race.title, ours, race.rival_title, theirs)
         if self.write and race.headline:
-            pages.write_row(README, "headlines",
-                            [race.title, race.rival_title, show_ratio(theirs.seconds / ours.seconds) + "×"])
+            pages.write_row(pages.README, "headlines",
+                            [race.title, race.rival_title, show_ratio(theirs.seconds / ours.seconds)])
         return True
 
     def read(self, limit: tasks.Limit) -> Reading:
@@ -142,7 +136,7 @@ def main() -> int:
     machine = describe_machine(program)
     print(machine, flush=True)
     if arguments.write:
-        pages.rewrite(PERFORMANCE, "machine", lambda _: [f"Measured on: {machine}."])
+        pages.rewrite(pages.PERFORMANCE, "machine", lambda _: [f"Measured on: {machine}."])
     with tempfile.TemporaryDirectory() as folder:
         benchmark = Benchmark(program, Stopwatch(Path(folder), arguments.seconds), arguments.cases, arguments.write)
         verdicts = [run_row(benchmark, name) for name in arguments.rows or ROWS]

@@ -13,7 +13,6 @@ from pathlib import Path
 import pages
 from measure import BENCH, Failure, Job, Reading, Stopwatch, describe_machine, show_megabytes, show_seconds
 
-PAGE = BENCH.parent / "docs" / "performance.md"
 PLOT = BENCH.parent / "docs" / "images" / "widths.svg"
 
 
@@ -28,19 +27,15 @@ class Board:
 
 
 BOARDS = [
-    Board("hard squares", "; piece a attacks wazir", range(22, 39, 4)),
+    Board("hard squares", "; piece a attacks wazir", range(23, 40, 4)),
     Board("kings", "; piece a attacks king", range(22, 39, 4)),
     Board("knights", "; piece a attacks knight", range(10, 19, 2)),
-    Board("monomer-dimer tilings", "; tile 1 by 1; tile 1 by 2", range(18, 27, 2)),
+    Board("monomer-dimer tilings", "; tile 1 by 1; tile 1 by 2", range(19, 28, 2)),
     Board("3-colourings", " of 1..3; forbid x[i,j] == x[i+1,j] or x[i,j] == x[i,j+1]", range(16, 25, 2)),
     Board("dominating sets", " of 0, 1; require x[i,j] == 1 or count(1, around(wazir)) > 0", range(10, 19, 2)),
 ]
 
 Curves = dict[Board, list[Reading]]
-
-
-def table(heads: list[str], rows: list[list[str]]) -> list[str]:
-    return [pages.table_line(heads), "|---|" + "--:|" * (len(heads) - 1), *map(pages.table_line, rows)]
 
 
 def width_table(curves: Curves) -> list[str]:
@@ -49,7 +44,7 @@ def width_table(curves: Curves) -> list[str]:
         rows += [[f"**{board.title}**", *(f"**{width}**" for width in board.widths)],
                  ["time", *(show_seconds(one.seconds) for one in readings)],
                  ["memory", *(show_megabytes(one.megabytes) for one in readings)]]
-    return table(["Board", *["Width"] * (len(rows[0]) - 1)], rows)
+    return pages.table(["Board", *["Width"] * (len(rows[0]) - 1)], rows)
 
 
 def addition_table(watch: Stopwatch, counter: Path, boards: list[Board]) -> list[str]:
@@ -65,7 +60,7 @@ def addition_table(watch: Stopwatch, counter: Path, boards: list[Board]) -> list
         rows.append([f"{board.title}, {width} by {width}", f"{additions / 1e9:.3g}",
                      *(f"{rate / cycles:.1f}" for rate in rates)])
     heads = ["Board", "Additions (billions)", "Each cycle", "Limit of the CPU", "Limit of memory"]
-    return [*table(heads, rows), "",
+    return [*pages.table(heads, rows), "",
             f"The core ran at {cycles / 1e9:.1f} GHz, and read and wrote back {bandwidth / 1e9:.1f} GB a second."]
 
 
@@ -106,7 +101,7 @@ def main() -> None:
     for name, lines in parts.items():
         print(*lines, "", sep="\n")
         if arguments.write:
-            pages.rewrite(PAGE, name, lambda _: lines)
+            pages.rewrite(pages.PERFORMANCE, name, lambda _: lines)
     if arguments.write:
         plot(curves)
 
