@@ -4,7 +4,8 @@
 A `console` block holds `$ command` lines, each followed by its output (standard output and standard error
 together). A line `...` stands for any lines, and a command goes on after a final backslash or while a quote is
 open. Commands run under sh, in one scratch folder for each page. A block of another language whose first line
-is a comment with a file's name, such as `# queens.ways`, is saved under that name. `sh` blocks are not run.
+is a comment with a file's name, such as `# queens.ways`, is saved under that name. Every `ways` block
+must have such a name, which a later command uses. `sh` blocks build or install, so only their syntax is checked.
 """
 import argparse
 import os
@@ -29,9 +30,7 @@ class Example:
 
 
 def is_unfinished(command: str) -> bool:
-    if command.endswith("\\"):
-        return True
-    return subprocess.run(["sh", "-nc", command], capture_output=True).returncode != 0
+    return command.endswith("\\") or subprocess.run(["sh", "-nc", command], capture_output=True).returncode != 0
 
 
 def examples_in(lines: list[str], first_line: int) -> list[Example]:
@@ -57,6 +56,19 @@ def read_page(page: Path, folder: Path) -> Iterator[Example]:
             (folder / name[1]).write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 
+def idle_blocks(page: Path) -> Iterator[str]:
+    """Finds the blocks that would go stale unnoticed."""
+    text = page.read_text(encoding="utf-8")
+    for block in BLOCK.finditer(text):
+        line = text.count("\n", 0, block.start()) + 1
+        name = FILE_NAME.match(block[3].partition("\n")[0].strip())
+        if block[2] == "sh" and is_unfinished(block[3]):
+            yield f"{page}:{line}: the shell cannot parse this block"
+        elif block[2] in ("ways", "c", "cpp", "python") and not (
+                name and re.search(rf"^ *\$ .*\b{re.escape(name[1])}\b", text[block.end():], re.MULTILINE)):
+            yield f"{page}:{line}: no later command uses this block"
+
+
 def agrees(shown: list[str], printed: str) -> bool:
     form = "".join(r"(?:.*\n)*?" if line == "..." else re.escape(line.rstrip()) + r" *\n" for line in shown)
     return re.fullmatch(form + r"\n*", printed if printed.endswith("\n") or not printed else printed + "\n") is not None
@@ -80,6 +92,9 @@ def main() -> int:
     environment = {**os.environ, "PATH": f"{arguments.program.resolve().parent}{os.pathsep}{os.environ['PATH']}"}
     passed = failed = 0
     for page in arguments.pages:
+        for fault in idle_blocks(page):
+            print(fault, flush=True)
+            failed += 1
         with tempfile.TemporaryDirectory() as scratch:
             for example in read_page(page, Path(scratch)):
                 if fault := fault_of(example, Path(scratch), environment):

@@ -77,18 +77,19 @@ static const struct {
          "Prints `ok`, or names the rule and the cells that the outcome breaks, and exits with 1.",
          "text, json", "  ways check zoo n=2 --outcome 'lion empty/empty lion'\n"},
     [COMMAND_EXPLAIN] =
-        {"teach the dynamic programme", "",
-         "Tells the states, the recurrence and the start of the table. Given all the values, it\n"
-         "also tells the method that `count` would choose, and its cost.",
+        {"teach the dynamic program", "",
+         "Describes the states and the recurrence, and works through a small table. Given all the\n"
+         "values, it also names the method that would run, and estimates its time and memory.",
          "text, markdown, json, dot",
          "  ways explain zoo\n"
          "  ways explain lunch n=1e18 --format markdown\n"},
     [COMMAND_EMIT] = {"write a standalone solution", "",
-                      "Prints a short program that reads the model's input and prints the answer. It covers\n"
-                      "routes in reading order over a map, and models whose only input is the length.",
+                      "Prints a program in C, C++ or Python that reads the model's input and prints what\n"
+                      "`solve` would. It covers most sequences, boards, routes and graphs, with their\n"
+                      "weights and goals. For any other model it names the cause, and exits with 3.",
                       NULL,
                       "  ways emit zoo --lang c --output zoo.c\n"
-                      "  ways emit gift --lang python\n"},
+                      "  ways emit knapsack --lang python\n"},
     [COMMAND_MODELS] = {"list the built-in models, or show one", NULL,
                         "Lists the built-in models, or prints the text of one.", NULL,
                         "  ways models\n"
@@ -111,8 +112,8 @@ static void print_wrapped(const char *words, int margin) {
 }
 
 static void print_overview(void) {
-    output_print("ways counts the sequences, boards, tilings, graph labellings and paths that obey\n"
-                 "your rules, and finds best values, probabilities and averages.\n\n"
+    output_print("ways counts the sequences, boards, tilings, routes and subgraphs that obey your\n"
+                 "rules, and finds best values, probabilities and averages.\n\n"
                  "Usage: ways COMMAND MODEL [NAME=VALUE ...] [OPTIONS]\n\n"
                  "MODEL is a file, else a built-in's name, or - for standard input, or -e 'TEXT'.\n"
                  "A VALUE is an integer (1e18, 2^32), a range (1..20) or a word. What the model\n"
@@ -123,7 +124,7 @@ static void print_overview(void) {
     output_print("\nExamples:\n%s%s\n"
                  "`ways help language` tells how to write a model, `ways COMMAND --help` lists a\n"
                  "command's options, and `ways --version` or -V names the version and the kernel.\n\n"
-                 "Exit status: 0 done, 1 an outcome or a recurrence is wrong, 2 a fault in the\n"
+                 "Exit status: 0 done, 1 an outcome or a recurrence is wrong, 2 a mistake in the\n"
                  "call, model or input, 3 past a limit or no such answer, 4 a failure to read or\nwrite.\n",
                  topics[COMMAND_COUNT].examples, topics[COMMAND_SOLVE].examples);
 }

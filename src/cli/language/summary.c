@@ -4,14 +4,15 @@
 #include <stddef.h>
 
 const char *const language_sections[] = {
-    "A model is statements in any order, one a line or parted by `;`. A comment\n"
+    "A model is statements in any order, one a line or with `;` between. A comment\n"
     "starts with `#`. A name that the model does not declare is set as NAME=VALUE.\n",
 
     "What is counted (just one):\n"
     "  sequence N of SYMBOLS    the cells x[1] to x[N], each holding a symbol\n"
-    "  board R by C of SYMBOLS  the cells x[i, j]; without `of`, pieces or tiles\n"
+    "  board R by C of SYMBOLS  the cells x[i, j]; without `of`, pieces, tiles, edges\n"
     "  graph N of SYMBOLS       a symbol x[v] on each vertex\n"
     "  paths R by C, paths N    routes over a grid, or along the edges of a graph\n"
+    "  graph g ..., paths g     the same, on the graph file of `input g as graph`\n"
     "    SYMBOLS is a list, such as red, green or 0..9 or \"ACGT\".\n",
 
     "Shapes:\n"
@@ -28,7 +29,8 @@ const char *const language_sections[] = {
     "  edges TABLE              an edge for each row of an input table\n"
     "  choose WHAT              count sets of edges: edges, matching, perfect\n"
     "                           matching, forest, tree, cycle, cycles, or path from\n"
-    "                           P to Q; the last four may follow `spanning`\n"
+    "                           P to Q; the last four may follow `spanning`, and on a\n"
+    "                           board `by knight` or the like gives other edges\n"
     "    PLACE is anywhere, at (r, c), where CONDITION, or on \"#\" of an input map.\n",
 
     "Rules:\n"
@@ -37,11 +39,12 @@ const char *const language_sections[] = {
     "    A rule may end in `for k in 1..n`, and that in `if CONDITION`. On a graph, v\n"
     "    is a vertex, and e an edge from u to v. On a route, di and dj are a move.\n"
     "    In a sequence, a pattern in double quotes is a condition: \"11\", \"^a.*b$\",\n"
-    "    \"[ab]{3}|c+\". Symbols with longer names are parted by spaces.\n",
+    "    \"[ab]{3}|c+\". Symbols with longer names are separated by spaces.\n",
 
     "Numbers:\n"
     "  input n, a[n], t[r, c]   integers to read; also (w, v)[n], m[r, c] of \".#\",\n"
-    "                           s as text, p as fraction, g as graph, and t cases\n"
+    "                           s as text, p as fraction, g as graph, t cases, and\n"
+    "                           cases until end\n"
     "  let k = E, let h[i] = E  a default; a value at each place\n"
     "  mod M                    answers are remainders\n",
 
