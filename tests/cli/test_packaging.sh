@@ -51,7 +51,7 @@ expect "$options" "$(sed -n 's/^    {"\(-[a-z-]*\)", [^&]*&asked.*/\1/p' "$packa
 
 for word in $commands $options; do
     mentions "^\.B.* $word( |\$)" ways.1 <<<"$man_page"
-    mentions "\`(ways )?${word}[ \`]" command.md <"$docs/command.md"
+    mentions "(\`|\`ways |\`[a-z]+ \[?)${word}[] \`]" command.md <"$docs/command.md"
 done
 for format in $formats; do
     mentions "\b$format\b" ways.1 <<<"$man_page"
