@@ -51,7 +51,7 @@ expect "$options" "$(sed -n 's/^    {"\(-[a-z-]*\)", [^&]*&asked.*/\1/p' "$packa
 
 for word in $commands $options; do
     mentions "^\.B.* $word( |\$)" ways.1 <<<"$man_page"
-    mentions "(\`|\`ways |\`[a-z]+ \[?)${word}[] \`]" command.md <"$docs/command.md"
+    mentions "[[\`]([a-z]+ )?${word}[] \`]" command.md <"$docs/command.md"
 done
 for format in $formats; do
     mentions "\b$format\b" ways.1 <<<"$man_page"
@@ -66,12 +66,12 @@ done
 
 examples=$(sed -n '/^\.EX/,/^\.EE/{/^\./!p;}' <<<"$man_page")
 mentions "ways count" ways.1 <<<"$examples"
-sh -ec "$examples" </dev/null >/dev/null
+printed=$(sh -ec "$examples" </dev/null 2>&1) || expect "$printed" "the answers to the examples in ways.1"
 
 # The words that zsh would offer, with its completion system replaced by functions that print them.
 zsh_completions() {
     zsh -fc 'compadd() { print -l -- ${@:#--} }; _describe() { print -l -- ${${(P)2}%%:*} }; _files() { : }
-        words=(ways "$@") CURRENT=$#words PREFIX=$words[-1]; source $0' "$packaging/ways.zsh" "$@" | xargs
+        words=(ways "$@") CURRENT=$#words PREFIX=$words[-1]; source $0' "$packaging/ways.zsh" "$@" | paste -sd ' '
 }
 
 if command -v zsh >/dev/null; then
