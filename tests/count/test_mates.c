@@ -144,12 +144,12 @@ static bool compare_with_search(ways_context *ctx, uint64_t seed, int *determina
     }
     assert_done(ctx, course_make(ctx, &task, &graph, order.vertices, &course));
     spread_slots(&course, seed % 3 ? 1 : (uint32_t)(seed % 7) + 1);
-    assert_done(ctx, course_sweep(ctx, &course, &swept));
+    assert_done(ctx, course_sweep(ctx, &course, NULL, &swept));
     if (swept.any != searched.any || swept.score != searched.score || mpz_cmp(wanted, found) != 0)
         test_abandon("shape %d is wrong with WAYS_FIRST_SEED=%" PRIu64, (int)task.shape, seed);
     if (determinant_seconds(ctx, &task, &graph) < INFINITY) {
         bool solved;
-        assert_done(ctx, determinant_solve(ctx, &task, &graph, found, &solved) && solved);
+        assert_done(ctx, determinant_solve(ctx, &task, &graph, NULL, found, &solved) && solved);
         if (mpz_cmp(wanted, found) != 0)
             test_abandon("the determinant is wrong with WAYS_FIRST_SEED=%" PRIu64, seed);
         ++*determinants;

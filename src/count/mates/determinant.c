@@ -8,11 +8,15 @@
 #include "algebra/crt.h"
 #include "base/threads.h"
 #include "count/costs.h"
+#include "count/saving/saver.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { PRIME_BITS = 60 };
+
+/* Raise it when the meaning of a snapshot's bytes changes. */
+enum { SNAPSHOT_VERSION = 1 };
 
 typedef struct {
     ways_context *ctx;
@@ -20,9 +24,10 @@ typedef struct {
     const neighbourhood *graph;
     size_t rows, *diagonals; /* row r has column c at diagonals[r] - (r - c); and then the size */
     residue_list moduli;
-    uint64_t *residues;
-    atomic_size_t next;
+    _Atomic uint64_t *found; /* 1 more than each residue, or 0 if it is not known; this is the snapshot */
+    atomic_size_t next, finished;
     atomic_bool stuck;
+    snapshot_saver saver;
 } laplacian;
 
 static uint32_t vertex_of(const neighbourhood *graph, size_t row) {
@@ -118,10 +123,47 @@ static size_t row_length(const laplacian *self, size_t row) {
     return row ? self->diagonals[row] - self->diagonals[row - 1] - 1 : 0;
 }
 
+static bool write_found(void *job, word_list *out) {
+    const laplacian *self = job;
+    bool ok = true;
+    for (size_t k = 0; ok && k < self->moduli.count; k++)
+        ok = record_write(self->ctx, out, &(uint64_t){self->found[k]}, sizeof(uint64_t));
+    return ok;
+}
+
+static bool read_found(void *job, record rest) {
+    laplacian *self = job;
+    for (size_t k = 0; k < self->moduli.count; k++) {
+        uint64_t found;
+        if (!record_copy(&rest, &found, sizeof found))
+            return false;
+        self->found[k] = found;
+        self->finished += found > 0;
+    }
+    return true;
+}
+
+static uint64_t fingerprint_of(const laplacian *self) {
+    uint64_t hash = FINGERPRINT(SNAPSHOT_VERSION, self->rows, self->moduli.count, *self->moduli.at);
+    for (size_t k = 0; k < self->task->edges.count; k++) {
+        const priced_edge *edge = &self->task->edges.at[k];
+        hash = FINGERPRINT(hash, edge->ends[0], edge->ends[1], edge->weights[0], edge->weights[1]);
+    }
+    return hash;
+}
+
+static bool save_and_poll(laplacian *self) {
+    int64_t finished = (int64_t)self->finished;
+    return (!saver_is_due(&self->saver, finished) ||
+            saver_save(&self->saver, finished, self->moduli.count * sizeof(uint64_t[2]), write_found,
+                       self)) &&
+           context_poll(self->ctx, "taking a determinant", -1);
+}
+
 /* A finished row holds its part of L, and on the diagonal the inverse of its pivot. */
-static bool factor(const laplacian *self, uint64_t modulus, bool polls, uint64_t *matrix, uint64_t *product) {
+static bool factor(laplacian *self, uint64_t modulus, bool polls, uint64_t *matrix, uint64_t *product) {
     for (size_t row = 0; row < self->rows; row++) {
-        if (!(polls ? context_poll(self->ctx, "taking a determinant", -1) : context_ok(self->ctx)))
+        if (!(polls ? save_and_poll(self) : context_ok(self->ctx)))
             return false;
         size_t length = row_length(self, row);
         uint64_t *diagonal = matrix + self->diagonals[row], pivot = *diagonal;
@@ -150,40 +192,55 @@ static void find_residues(void *job, int worker, int workers) {
     laplacian *self = job;
     uint64_t *matrix = memory_new(self->ctx, self->diagonals[self->rows] + 1, sizeof *matrix);
     for (size_t k; matrix && !self->stuck && (k = atomic_fetch_add(&self->next, 1)) < self->moduli.count;) {
-        uint64_t modulus = self->moduli.at[k], *residue = &self->residues[k];
-        *residue = 1 % modulus;
-        if (!fill(self, modulus, matrix, residue) || !factor(self, modulus, worker == 0, matrix, residue))
+        uint64_t modulus = self->moduli.at[k], residue = 1 % modulus;
+        if (self->found[k])
+            continue;
+        if (fill(self, modulus, matrix, &residue) && factor(self, modulus, worker == 0, matrix, &residue)) {
+            self->found[k] = residue + 1;
+            self->finished++;
+        } else {
             self->stuck = true;
+        }
     }
     memory_free(self->ctx, matrix);
 }
 
-static bool solve_modulo(laplacian *self, uint64_t modulus, mpz_t sum) {
+static void join_residues(const laplacian *self, uint64_t modulus, mpz_t sum) {
+    uint64_t *residues = memory_new(self->ctx, self->moduli.count, sizeof *residues);
+    for (size_t k = 0; residues && k < self->moduli.count; k++)
+        residues[k] = self->found[k] - 1;
+    if (residues && modulus == EXACT)
+        crt_join(self->ctx, self->moduli.at, residues, self->moduli.count, sum);
+    else if (residues)
+        mpz_set_ui(sum, *residues);
+    memory_free(self->ctx, residues);
+}
+
+static bool solve_modulo(laplacian *self, uint64_t modulus, ledger *book, mpz_t sum) {
     ways_context *ctx = self->ctx;
     bool ok =
         (modulus == EXACT ? crt_primes(ctx, PRIME_BITS, answer_bits(self->task, self->graph), &self->moduli)
                           : LIST_PUSH(ctx, &self->moduli, modulus)) &&
-        (self->residues = memory_new(ctx, self->moduli.count, sizeof *self->residues));
+        (self->found = memory_new(ctx, self->moduli.count, sizeof *self->found));
     size_t size = self->diagonals[self->rows] + 1,
            fitting = memory_available(ctx) / sizeof(uint64_t) / size / 2;
     size_t workers = size < 1000 ? 1 : MIN(MIN(self->moduli.count, fitting), (size_t)threads_allowed(ctx));
     self->next = 0;
+    self->finished = 0;
     self->stuck = false;
-    if (ok)
+    self->saver = (snapshot_saver){ctx, book, modulus, .fingerprint = ok && book ? fingerprint_of(self) : 0};
+    if (ok && saver_resume(&self->saver, read_found, self))
         threads_run((int)workers, find_residues, self);
-    if (ok && context_ok(ctx) && !self->stuck) {
-        mpz_set_ui(sum, *self->residues);
-        if (modulus == EXACT)
-            crt_join(ctx, self->moduli.at, self->residues, self->moduli.count, sum);
-    }
+    if (ok && context_ok(ctx) && !self->stuck)
+        join_residues(self, modulus, sum);
     LIST_FREE(ctx, &self->moduli);
-    memory_free(ctx, self->residues);
-    self->residues = NULL;
+    memory_free(ctx, (void *)self->found);
+    self->found = NULL;
     return context_ok(ctx);
 }
 
-bool determinant_solve(ways_context *ctx, const edge_task *task, const neighbourhood *graph, mpz_t sum,
-                       bool *solved) {
+bool determinant_solve(ways_context *ctx, const edge_task *task, const neighbourhood *graph, ledger *book,
+                       mpz_t sum, bool *solved) {
     *solved = true;
     mpz_set_ui(sum, 0);
     if (graph->components > 1)
@@ -196,9 +253,9 @@ bool determinant_solve(ways_context *ctx, const edge_task *task, const neighbour
         self.diagonals[row] += row - first_column(graph, row);
         self.diagonals[row + 1] = self.diagonals[row] + 1;
     }
-    bool ok = solve_modulo(&self, task->modulus, sum);
+    bool ok = solve_modulo(&self, task->modulus, book, sum);
     if (ok && self.stuck && task->modulus != EXACT) {
-        ok = solve_modulo(&self, EXACT, sum);
+        ok = solve_modulo(&self, EXACT, book, sum);
         mpz_fdiv_r_ui(sum, sum, task->modulus);
     }
     *solved = !self.stuck;

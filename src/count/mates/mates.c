@@ -75,7 +75,7 @@ static bool sweep_or_refuse(const count_attempt *attempt, sweep_result *result) 
                        "this is too wide for the memory: every order that was tried has a width above %d\n"
                        "try fewer edges",
                        WIDEST_FRONTIER);
-    if (course_sweep(ctx, &job->course, result))
+    if (course_sweep(ctx, &job->course, attempt->options->ledger, result))
         return result->bytes == 0 || refuse(attempt, result->bytes);
     if (!ctx->out_of_memory || result->states < MANY_STATES)
         return false;
@@ -104,9 +104,9 @@ count_ending mates_run(count_attempt *attempt, measured *found) {
     bool solved = true;
     if (job->read.impossible)
         return RUN_DONE;
-    if (job->by_determinant
-            ? !determinant_solve(attempt->ctx, &job->read.task, &job->graph, result.amount, &solved)
-            : !sweep_or_refuse(attempt, &result))
+    if (job->by_determinant ? !determinant_solve(attempt->ctx, &job->read.task, &job->graph,
+                                                 attempt->options->ledger, result.amount, &solved)
+                            : !sweep_or_refuse(attempt, &result))
         return RUN_FAILED;
     if (!solved) {
         attempt->obstacle = "a pivot of the determinant is a multiple of one of its primes";

@@ -3,7 +3,7 @@
 #include "count/observe/observe.h"
 
 #include "count/count.h"
-#include "count/observe/sets.h"
+#include "count/observe/sweep.h"
 #include "count/solve/solve.h"
 #include "lower/named_cells.h"
 
@@ -15,58 +15,13 @@ enum {
     MOST_CLOSING_TURNS = 1 << 10,
 };
 
-/* Carries the counts of the sets along the transitions, forwards or backwards, to so many other sets. */
-static bool carry(ways_context *ctx, integers *counts, const transition_list *links, bool forwards,
-                  size_t sets, uint64_t modulus) {
-    integers next = {0};
-    bool ok =
-        integers_resize(ctx, &next, sets) && integers_expect(ctx, &next, (double)integers_bits(counts) + 64);
-    for (const transition *link = links->at; ok && link != links->at + links->count; link++) {
-        mpz_ptr sum = next.at[forwards ? link->to : link->from];
-        mpz_add(sum, sum, counts->at[forwards ? link->from : link->to]);
-    }
-    for (size_t k = 0; ok && modulus != EXACT && k < sets; k++)
-        mpz_mod_ui(next.at[k], next.at[k], modulus);
-    SWAP(*counts, next);
-    integers_free(ctx, &next);
-    return ok;
-}
-
-static bool set_ones(ways_context *ctx, integers *counts, size_t sets) {
-    bool ok = integers_resize(ctx, counts, sets) && integers_expect(ctx, counts, 64);
-    for (size_t k = 0; ok && k < sets; k++)
-        mpz_set_ui(counts->at[k], 1);
-    return ok;
-}
-
-typedef struct {
-    ways_context *ctx;
-    integers *counts;
-    uint64_t modulus;
-} carrier;
-
-static bool carry_forwards(void *job, transition_list *links, size_t sources, size_t targets) {
-    const carrier *self = job;
-    (void)sources;
-    return carry(self->ctx, self->counts, links, true, targets, self->modulus);
-}
-
-/* Fills in the layer before that step, and the number of ways to each of its sets. */
-static bool sweep_sets(watcher *watch, size_t step, uint64_t modulus, set_layer *layer, integers *counts) {
-    set_layer first = {0};
-    bool ok =
-        sets_start(watch, &first) && set_ones(watch->ctx, counts, 1) &&
-        sets_advance(watch, &first, step, layer, carry_forwards, &(carrier){watch->ctx, counts, modulus});
-    set_layer_free(watch->ctx, &first);
-    return ok;
-}
-
-static bool count_by_sweep(ways_context *ctx, const problem *question, uint64_t modulus, mpz_t answer) {
+static bool count_by_sweep(ways_context *ctx, const problem *question, const count_options *options,
+                           mpz_t answer) {
     watcher watch;
     set_layer last = {0};
     integers counts = {0};
     bool ok = watcher_open(ctx, question, order_of_outcomes(question).by_columns, NULL, &watch) &&
-              sweep_sets(&watch, watch.cells, modulus, &last, &counts);
+              sets_sweep(&watch, watch.cells, options->modulus, options->ledger, &last, &counts);
     mpz_set_ui(answer, 0);
     for (size_t k = 0; ok && k < counts.count; k++)
         mpz_add(answer, answer, counts.at[k]);
@@ -119,7 +74,6 @@ bool observed_growth(ways_context *ctx, const problem *question, size_t paramete
 
 /* Layers that follow one, with the transitions to each. */
 typedef struct {
-    ways_context *ctx;
     set_layer last;
     LIST(transition_list) links;
     LIST(size_t) sizes; /* the number of sets before each step */
@@ -132,19 +86,22 @@ static void stretch_free(ways_context *ctx, stretch *run) {
     LIST_FREE(ctx, &run->links, &run->sizes);
 }
 
-static bool keep_step(void *job, transition_list *links, size_t sources, size_t targets) {
-    stretch *run = job;
-    (void)targets;
-    if (!LIST_PUSH(run->ctx, &run->sizes, sources) || !LIST_PUSH(run->ctx, &run->links, *links))
-        return false;
-    *links = (transition_list){0};
-    return true;
-}
-
 static bool stretch_to(watcher *watch, const set_layer *first, size_t step, stretch *run) {
-    stretch_free(watch->ctx, run);
-    run->ctx = watch->ctx;
-    return sets_advance(watch, first, step, &run->last, keep_step, run);
+    ways_context *ctx = watch->ctx;
+    view_steps steps = {0};
+    stretch_free(ctx, run);
+    bool ok = view_steps_find(watch, &first->layer, step, &run->last.layer, &steps) &&
+              LIST_RESERVE(ctx, &run->links, steps.count);
+    for (size_t k = 0; ok && k < steps.count; k++) {
+        const intern_table *from = k ? &run->last.sets : &first->sets;
+        set_step made = {0};
+        ok = LIST_PUSH(ctx, &run->sizes, intern_count(from)) && sets_move(ctx, &steps.at[k], from, &made);
+        run->links.at[run->links.count++] = made.links;
+        intern_free(ctx, &run->last.sets);
+        run->last.sets = made.to;
+    }
+    view_steps_free(ctx, &steps);
+    return ok;
 }
 
 /* Adds the sets at the end of a turn to those at its start, and gives each its number there. */
@@ -217,13 +174,14 @@ static chain *chain_of(watcher *watch, const growth *grows, uint64_t modulus) {
     integers before = {0}, after = {0};
     stretch turn = {0}, tail = {0};
     word_list numbers = {0};
-    bool ok = sweep_sets(watch, (size_t)(grows->head + margin_of(grows)) * width, modulus, &start, &before) &&
-              close_sets(watch, &start, (size_t)grows->lines * width, &turn, &numbers);
+    bool ok =
+        sets_sweep(watch, (size_t)(grows->head + margin_of(grows)) * width, modulus, NULL, &start, &before) &&
+        close_sets(watch, &start, (size_t)grows->lines * width, &turn, &numbers);
     watch->skipped = machine_order(watch->compiled)->lines - watch->sweep.lines;
     ok = ok && stretch_to(watch, &start, watch->cells, &tail) &&
-         set_ones(ctx, &after, intern_count(&tail.last.sets));
+         counts_set_ones(ctx, &after, intern_count(&tail.last.sets));
     for (size_t k = tail.links.count; ok && k-- > 0;)
-        ok = carry(ctx, &after, &tail.links.at[k], false, tail.sizes.at[k], modulus);
+        ok = counts_carry(ctx, &after, &tail.links.at[k], false, tail.sizes.at[k], modulus);
     chain *links = ok ? chain_new(ctx, MAX(after.count, 1), modulus) : NULL;
     for (size_t k = 0; links && k < after.count; k++) {
         mpz_swap(links->finish[k], after.at[k]);
@@ -308,7 +266,8 @@ static bool count_value(void *job, int64_t statistic, const solution *part) {
     return true;
 }
 
-static bool count_values(ways_context *ctx, const problem *question, const expr *seen, mpz_t answer) {
+static bool count_values(ways_context *ctx, const problem *question, const expr *seen, ledger *book,
+                         mpz_t answer) {
     enum { MOST_EXACT_CELLS = 256 };
     model sorted = *question->model;
     problem member = *question;
@@ -317,7 +276,8 @@ static bool count_values(ways_context *ctx, const problem *question, const expr 
     /* Short exact counts are quicker than residues, which need a flag for whether there is any outcome. */
     bool short_counts = (int128)question->rows * question->columns <= MOST_EXACT_CELLS;
     mpz_set_ui(answer, 0);
-    return solve_by_statistic(ctx, &member, &(solve_options){{.modulus = short_counts ? EXACT : 2}, -1},
+    return solve_by_statistic(ctx, &member,
+                              &(solve_options){{.modulus = short_counts ? EXACT : 2, .ledger = book}, -1},
                               count_value, answer);
 }
 
@@ -345,13 +305,13 @@ bool observed_count(ways_context *ctx, const problem *question, const count_opti
     uint64_t modulus = options->modulus;
     bool known = false, ok;
     if (is_statistic(ctx, question))
-        ok = count_values(ctx, question, question->observed.at->form->condition, answer);
+        ok = count_values(ctx, question, question->observed.at->form->condition, options->ledger, answer);
     else if (!question->rows || !question->columns)
         ok = count_problem(ctx, question, &(count_options){.modulus = modulus}, answer);
     else
         ok = (MAX(question->rows, question->columns) <= MOST_SWEPT_LINES || options->method == METHOD_SWEEP ||
               count_by_chain(ctx, question, modulus, answer, &known)) &&
-             (known || count_by_sweep(ctx, question, modulus, answer));
+             (known || count_by_sweep(ctx, question, options, answer));
     if (ok && modulus != EXACT)
         mpz_mod_ui(answer, answer, modulus);
     return ok && context_ok(ctx);

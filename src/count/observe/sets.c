@@ -5,8 +5,6 @@
 
 #include <stdlib.h>
 
-typedef LIST(view_moves) step_list;
-
 bool sets_start(watcher *watch, set_layer *first) {
     return watch_start(watch, &first->layer) &&
            intern_add(watch->ctx, &first->sets, &(uint32_t){0}, 1) != NO_ID;
@@ -19,7 +17,7 @@ void set_layer_free(ways_context *ctx, set_layer *sets) {
 }
 
 static bool find_views(watcher *watch, const view_layer *from, size_t step, view_layer *to,
-                       step_list *steps) {
+                       view_steps *steps) {
     bool ok = true;
     for (; ok && from->step < step; from = to) {
         view_layer next = {0};
@@ -77,7 +75,7 @@ typedef struct {
     word_list met;      /* the sights whose lists are not empty */
     uint64_t *marks;    /* a bit for each view, all 0 between uses */
     size_t mark_words;
-    transition_list links;
+    set_step *made;
 } set_mover;
 
 /* Sorts a list and drops its repeats, by marks if it holds a fair share of all the views. */
@@ -94,8 +92,7 @@ static size_t settle_set(set_mover *mover, word_list *set) {
     return count;
 }
 
-static bool move_set(set_mover *mover, const view_moves *step, const intern_table *from, uint32_t id,
-                     intern_table *to) {
+static bool move_set(set_mover *mover, const view_moves *step, const intern_table *from, uint32_t id) {
     ways_context *ctx = mover->ctx;
     const uint32_t *views = intern_words(from, id);
     mover->met.count = 0;
@@ -108,51 +105,46 @@ static bool move_set(set_mover *mover, const view_moves *step, const intern_tabl
         }
     for (size_t k = 0; k < mover->met.count; k++) {
         word_list *set = &mover->reached[mover->met.at[k]];
-        uint32_t target = intern_add(ctx, to, set->at, settle_set(mover, set));
+        uint32_t target = intern_add(ctx, &mover->made->to, set->at, settle_set(mover, set));
         set->count = 0;
-        if (target == NO_ID || !LIST_PUSH(ctx, &mover->links, (transition){id, target, 1, 0}))
+        if (target == NO_ID || !LIST_PUSH(ctx, &mover->made->links, (transition){id, target, 1, 0}))
             return false;
     }
     return true;
 }
 
-static bool move_sets(ways_context *ctx, const view_moves *step, const intern_table *from, intern_table *to,
-                      step_visitor *visit, void *job) {
-    set_mover mover = {.ctx = ctx, .mark_words = 1};
+bool sets_move(ways_context *ctx, const view_moves *step, const intern_table *from, set_step *made) {
+    set_mover mover = {.ctx = ctx, .mark_words = 1, .made = made};
     for (size_t k = 0; k < step->moves.count; k++)
         mover.mark_words = MAX(mover.mark_words, step->moves.at[k].view / 64 + 1);
     mover.reached = memory_new(ctx, step->sights + 1, sizeof *mover.reached);
     mover.marks = memory_new(ctx, mover.mark_words, sizeof *mover.marks);
     bool ok = mover.reached && mover.marks;
     for (uint32_t id = 0; ok && id < intern_count(from); id++)
-        ok = (id % 64 || context_poll(ctx, "observing", -1)) && move_set(&mover, step, from, id, to);
-    ok = ok && visit(job, &mover.links, intern_count(from), intern_count(to));
+        ok = (id % 64 || ((!made->poll || made->poll(made->job)) && context_poll(ctx, "observing", -1))) &&
+             move_set(&mover, step, from, id);
     for (size_t k = 0; mover.reached && k < step->sights; k++)
         LIST_FREE(ctx, &mover.reached[k]);
-    MEMORY_FREE_ALL(ctx, mover.reached, mover.met.at, mover.marks, mover.links.at);
+    MEMORY_FREE_ALL(ctx, mover.reached, mover.met.at, mover.marks);
     return ok;
 }
 
-bool sets_advance(watcher *watch, const set_layer *from, size_t step, set_layer *to, step_visitor *visit,
-                  void *job) {
+bool view_steps_find(watcher *watch, const view_layer *from, size_t step, view_layer *to, view_steps *steps) {
     ways_context *ctx = watch->ctx;
-    step_list steps = {0};
     word_list numbers = {0};
     bool ends = step == watch->cells;
-    bool ok = find_views(watch, &from->layer, step, &to->layer, &steps) &&
-              (!ends || watch_finish(watch, &to->layer));
-    ok = ok && LIST_RESERVE(ctx, &numbers, intern_count(&to->layer.views));
-    for (uint32_t view = 0; ok && view < intern_count(&to->layer.views); view++)
+    bool ok = find_views(watch, from, step, to, steps) && (!ends || watch_finish(watch, to)) &&
+              LIST_RESERVE(ctx, &numbers, intern_count(&to->views));
+    for (uint32_t view = 0; ok && view < intern_count(&to->views); view++)
         ok = LIST_PUSH(ctx, &numbers, ends ? 0 : view);
-    for (size_t k = steps.count; ok && k-- > 0;)
-        ok = merge_views(ctx, &steps.at[k], &numbers, k > 0);
-    for (size_t k = 0; k < steps.count; k++) {
-        intern_table next = {0};
-        ok = ok && move_sets(ctx, &steps.at[k], k ? &to->sets : &from->sets, &next, visit, job);
-        intern_free(ctx, &to->sets);
-        to->sets = next;
-        LIST_FREE(ctx, &steps.at[k].moves, &steps.at[k].ends);
-    }
-    LIST_FREE(ctx, &steps, &numbers);
+    for (size_t k = steps->count; ok && k-- > 0;)
+        ok = merge_views(ctx, &steps->at[k], &numbers, k > 0);
+    LIST_FREE(ctx, &numbers);
     return ok;
+}
+
+void view_steps_free(ways_context *ctx, view_steps *steps) {
+    for (size_t k = 0; k < steps->count; k++)
+        LIST_FREE(ctx, &steps->at[k].moves, &steps->at[k].ends);
+    LIST_FREE(ctx, steps);
 }

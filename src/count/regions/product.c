@@ -2,13 +2,17 @@
  * transitions. So a later line only works out those of the states that are new. */
 #include "count/regions/product.h"
 
-#include "compile/states.h"
+#include "compile/machine/archive.h"
+#include "count/saving/layer.h"
 #include "measure/amounts.h"
 #include "measure/rates.h"
 
 #include <string.h>
 
 enum { MOST_WORDS = 16, WAITING = 256, FETCH_AHEAD = 12, BATCH = 1 << 12, BATCHES_BETWEEN_POLLS = 16 };
+
+/* Raise it when the meaning of a snapshot's bytes changes. */
+enum { SNAPSHOT_VERSION = 1 };
 
 typedef struct {
     state_set states;
@@ -29,6 +33,7 @@ typedef struct {
     size_t rule_words;  /* of each partition in a state; the machine's words follow them all */
     const char *obstacle;
     amounts amount, next_amount;
+    snapshot_saver saver;
     uint64_t waiting[WAITING][MOST_WORDS]; /* the ends of the last transitions, whose `to` is their hash */
     size_t waiting_count, widest;
     transition batch[BATCH];
@@ -43,8 +48,16 @@ static position position_of(const product *self, size_t index) {
     return (position){(int64_t)index / self->task->sweep.width, (int64_t)index % self->task->sweep.width};
 }
 
-static bool poll_at(const product *self, size_t index) {
-    return context_poll(self->ctx, "sweeping", (double)index / (double)self->stage_of.count);
+static machine_layer layer_of(product *self, state_set *states) {
+    return (machine_layer){self->ctx, self->compiled, &self->how, &self->amount, .states = states};
+}
+
+/* The layer before a cell stays whole until that cell is done, so it can be saved at any poll. */
+static bool poll_at(product *self, size_t index) {
+    state_set *states = &self->stages.at[self->stage_of.at[index]].states;
+    return (!saver_is_due(&self->saver, (int64_t)index) ||
+            machine_layer_save(&self->saver, (int64_t)index, layer_of(self, states))) &&
+           context_poll(self->ctx, "sweeping", (double)index / (double)self->stage_of.count);
 }
 
 /* Appends all that the cell means to a partition. */
@@ -192,7 +205,7 @@ static bool add_amounts(product *self, size_t index, const cell_stage *own, size
 static bool take_cells(product *self) {
     const size_t roomy = memory_available(self->ctx) / 2;
     bool keeps = true;
-    for (size_t index = 0; index + 1 < self->stage_of.count; index++) {
+    for (size_t index = (size_t)self->saver.position; index + 1 < self->stage_of.count; index++) {
         cell_stage *own = &self->stages.at[self->stage_of.at[index]],
                    *next = &self->stages.at[self->stage_of.at[index + 1]];
         if (own->next != self->stage_of.at[index + 1] || own->next_edition != next->edition)
@@ -207,6 +220,31 @@ static bool take_cells(product *self) {
             forget(self, own);
     }
     return true;
+}
+
+static uint64_t fingerprint_of(const product *self) {
+    uint64_t hash = FINGERPRINT(archive_fingerprint(self->compiled), METHOD_REGIONS, SNAPSHOT_VERSION,
+                                self->how.kind, self->how.forks_sums);
+    for (const region_rule *own = self->task->rules; own != self->task->rules + self->task->count; own++)
+        hash = FINGERPRINT(hash, own->op, (uint64_t)own->bound, own->forbidden);
+    return hash;
+}
+
+/* The first layer is that of a snapshot, or else the start. A snapshot is read before the stages are laid, as
+ * it needs a machine that has taken no step. */
+static bool set_out(product *self, ledger *book) {
+    ways_context *ctx = self->ctx;
+    state_set first = {0};
+    self->saver =
+        (snapshot_saver){ctx, book, self->how.modulus, .fingerprint = book ? fingerprint_of(self) : 0};
+    bool ok = machine_layer_resume(&self->saver, layer_of(self, &first)) && lay_stages(self);
+    if (ok && !self->saver.position)
+        ok = state_set_add(ctx, &first, *self->waiting, self->task->count * self->rule_words + 1) != NO_ID &&
+             amounts_start(ctx, &self->how, &self->amount, 1);
+    if (ok)
+        SWAP(first, self->stages.at[self->stage_of.at[self->saver.position]].states);
+    state_set_free(ctx, &first);
+    return ok;
 }
 
 static bool read_end(product *self, measured *found) {
@@ -234,10 +272,8 @@ count_ending product_sweep(count_attempt *attempt, region_task *task, measured *
     self->compiled = machine_new(ctx, attempt->question, shape);
     self->how.rates =
         self->compiled && !measure_is_count(&self->how) ? rates_new(ctx, self->compiled, &self->how) : NULL;
-    bool done = context_ok(ctx) && lay_stages(self) &&
-                state_set_add(ctx, &self->stages.at->states, *self->waiting,
-                              task->count * self->rule_words + 1) != NO_ID &&
-                amounts_start(ctx, &self->how, &self->amount, 1) && take_cells(self) && read_end(self, found);
+    bool done = context_ok(ctx) && set_out(self, attempt->options->ledger) && take_cells(self) &&
+                read_end(self, found);
     attempt->obstacle = self->obstacle;
     for (size_t k = 0; k < self->stages.count; k++)
         forget(self, &self->stages.at[k]);

@@ -55,6 +55,10 @@ static size_t entries_in(const entry_chunk *chunk, entry_form form) {
     return chunk->room / form.words;
 }
 
+static const uint64_t *end_of(const entry_pile *pile, const entry_chunk *chunk, entry_form form) {
+    return chunk == pile->newest ? pile->next : chunk->words + entries_in(chunk, form) * form.words;
+}
+
 /* Amounts can outgrow the chunks. Those are then passed over, and the new ones are twice as large. */
 static bool extend_pile(ways_context *ctx, bucket_store *store, entry_form form, entry_pile *pile) {
     while (store->spare && store->spare->room < form.words)
@@ -159,14 +163,25 @@ bool layer_merge(ways_context *ctx, entry_layer *layer, size_t bucket, uint64_t 
     for (size_t k = 0; k < layer->workers; k++) {
         const entry_pile *pile = &layer->piles.at[k * layer->buckets + bucket];
         for (entry_chunk *chunk = pile->newest, *older; chunk; chunk = older) {
-            const uint64_t *end =
-                chunk == pile->newest ? pile->next : chunk->words + entries_in(chunk, form) * form.words;
+            const uint64_t *end = end_of(pile, chunk, form);
             older = chunk->older;
             for (size_t line = 0; older && line < 8; line++)
                 __builtin_prefetch((const char *)older + 64 * line);
             store->merged.count = WITH_FORM(form, merge, store, room, chunk->words, end, modulus);
             chunk->older = store->spare;
             store->spare = chunk;
+        }
+    }
+    return true;
+}
+
+bool layer_copy_out(ways_context *ctx, const entry_layer *layer, word_list *out) {
+    for (size_t k = 0; k < layer->workers * layer->buckets; k++) {
+        const entry_pile *pile = &layer->piles.at[k];
+        for (const entry_chunk *chunk = pile->newest; chunk; chunk = chunk->older) {
+            size_t halves = 2 * (size_t)(end_of(pile, chunk, layer->form) - chunk->words);
+            if (!LIST_APPEND(ctx, out, chunk->words, halves))
+                return false;
         }
     }
     return true;

@@ -2,6 +2,7 @@
  * is merged, in a table that fits in the cache. Each worker deals into piles of its own, so none waits. */
 #pragma once
 
+#include "base/table/intern.h"
 #include "count/mates/sweep/entry.h"
 
 typedef struct entry_chunk entry_chunk;
@@ -36,6 +37,9 @@ bool layer_deal(ways_context *ctx, entry_layer *layer, size_t worker, bucket_sto
 
 /* Empties a bucket into store->merged, whose count is then that of the different states. */
 bool layer_merge(ways_context *ctx, entry_layer *layer, size_t bucket, uint64_t modulus, bucket_store *store);
+
+/* Appends a copy of all the entries, in no particular order. */
+bool layer_copy_out(ways_context *ctx, const entry_layer *layer, word_list *out);
 
 /* Chunks pass from one store to another, so free the stores together. */
 void bucket_store_free(ways_context *ctx, bucket_store *store);

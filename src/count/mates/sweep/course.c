@@ -1,5 +1,7 @@
 #include "count/mates/sweep/course.h"
 
+#include "count/saving/saver.h"
+
 #include <assert.h>
 
 static const priced_edge TO_APEX = {{NO_VERTEX, NO_VERTEX}, {1, 1}, 0};
@@ -137,4 +139,19 @@ bool course_make(ways_context *ctx, const edge_task *task, const neighbourhood *
         give_slots(&self);
     MEMORY_FREE_ALL(ctx, self.vertices, self.ends.at);
     return ok;
+}
+
+uint64_t course_fingerprint(const edge_course *course) {
+    const edge_task *task = course->task;
+    uint64_t hash = FINGERPRINT(0, task->shape, task->spanning, task->scored, task->from, task->to,
+                                course->slots, course->starts_whole);
+    for (size_t k = 0; k < course->edges.count; k++) {
+        const course_edge *own = &course->edges.at[k];
+        hash = FINGERPRINT(hash, own->edge->weights[0], own->edge->weights[1], (uint64_t)own->edge->score,
+                           own->may_close);
+        for (const edge_end *end = own->ends; end != own->ends + 2; end++)
+            hash = FINGERPRINT(hash, end->parting, end->slot, end->edges_left, end->enters, end->required,
+                               end->terminal);
+    }
+    return hash;
 }

@@ -36,3 +36,6 @@ typedef struct {
 /* The order's cost is finite. The two ends of SHAPE_JOINED have slots 0 and 1 throughout. */
 bool course_make(ways_context *ctx, const edge_task *task, const neighbourhood *graph, const uint32_t *order,
                  edge_course *course);
+
+/* A hash of all that a sweep along it reads, so it also covers the order of the vertices. */
+uint64_t course_fingerprint(const edge_course *course);

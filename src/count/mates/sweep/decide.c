@@ -97,12 +97,16 @@ static void tabulate_strands(edge_decision *decision) {
             }
 }
 
-bool decision_prepare(ways_context *ctx, slot_map *map, const course_edge *edge, edge_decision *decision) {
+void slot_map_advance(slot_map *map, const course_edge *edge) {
     for (const edge_end *end = edge->ends; end != edge->ends + 2; end++) {
         map->parting[end->slot] = end->parting;
         flip(map, map->required, end->slot,
              code_at(map, map->required, end->slot) ^ (end->required && end->edges_left));
     }
+}
+
+bool decision_prepare(ways_context *ctx, slot_map *map, const course_edge *edge, edge_decision *decision) {
+    slot_map_advance(map, edge);
     decision->edge = edge;
     decision->map = *map;
     if (!shape_has_strands(map->course->shape))

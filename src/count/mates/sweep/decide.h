@@ -23,7 +23,8 @@ typedef struct {
 
 slot_map slot_map_of(const edge_course *course);
 
-/* Call it for each edge in turn, as it moves the map on. */
+/* Call one of these two for each edge in turn, as they move the map on. */
+void slot_map_advance(slot_map *map, const course_edge *edge);
 bool decision_prepare(ways_context *ctx, slot_map *map, const course_edge *edge, edge_decision *decision);
 
 /* Returns how many entries it wrote. `to` has room for twice as many as `count`, and amounts have room to

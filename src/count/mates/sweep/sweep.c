@@ -5,11 +5,15 @@
 #include "base/threads.h"
 #include "count/mates/sweep/buckets.h"
 #include "count/mates/sweep/decide.h"
+#include "count/saving/saver.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { MOST_STEP_EDGES = 6, BATCH_WORDS = 256, BUCKETS_FOR_A_THREAD = 2 };
+enum { MOST_STEP_EDGES = 6, BATCH_WORDS = 256, BUCKETS_FOR_A_THREAD = 2, ENTRIES_BETWEEN_POLLS = 1 << 16 };
+
+/* Raise it when the meaning of a snapshot's bytes changes. */
+enum { SNAPSHOT_VERSION = 1 };
 
 static const double STATES_TO_FORECAST = 1 << 20, RECENT_GROWTH = 16;
 
@@ -37,6 +41,8 @@ typedef struct {
     size_t most_workers, entries;
     double sum_bits;      /* a bound on the sum of the last layer's amounts */
     size_t done_with_few; /* the edges that were done before the recent growth */
+    double most_states;   /* in one layer so far */
+    snapshot_saver saver;
 } edge_sweep;
 
 static bool advance_bucket(edge_sweep *self, size_t index) {
@@ -103,7 +109,7 @@ static bool prepare_edges(edge_sweep *self, double *growth_bits) {
     return true;
 }
 
-static bool take_step(edge_sweep *self, sweep_result *result) {
+static bool take_step(edge_sweep *self) {
     double growth_bits = 0;
     entry_form form = self->last.form;
     size_t limbs = form.words - amount_start(form), states = 0;
@@ -126,7 +132,7 @@ static bool take_step(edge_sweep *self, sweep_result *result) {
     }
     double largest_bits = 64 * (double)(limbs - 1) + log2((double)top_limbs + 1);
     self->sum_bits = fmin(self->sum_bits, largest_bits + log2((double)states + 1) + 1e-6) + growth_bits;
-    result->states = fmax(result->states, (double)states);
+    self->most_states = fmax(self->most_states, (double)states);
     self->done += self->step_edges;
     SWAP(self->last, self->next);
     return context_ok(self->ctx);
@@ -136,9 +142,9 @@ static bool take_step(edge_sweep *self, sweep_result *result) {
  * past a low guess at what that width allows. Each comes to its bucket about twice. */
 static bool is_hopeless(edge_sweep *self, sweep_result *result) {
     const edge_course *course = self->course;
-    if (result->states < STATES_TO_FORECAST / RECENT_GROWTH)
+    if (self->most_states < STATES_TO_FORECAST / RECENT_GROWTH)
         self->done_with_few = self->done;
-    if (result->states < STATES_TO_FORECAST || self->done >= course->last_widest)
+    if (self->most_states < STATES_TO_FORECAST || self->done >= course->last_widest)
         return false;
     double rises =
         (double)(course->last_widest - self->done) / (double)(self->done - self->done_with_few) / 2;
@@ -146,20 +152,70 @@ static bool is_hopeless(edge_sweep *self, sweep_result *result) {
         course->shape == SHAPE_CYCLES || (course->task->spanning && shape_has_strands(course->shape))
             ? LOW_SPANNING_GROWTH
             : LOW_GROWTH;
-    double states = fmin(result->states * pow(RECENT_GROWTH, rises), pow(growth, course->most_load));
+    double states = fmin(self->most_states * pow(RECENT_GROWTH, rises), pow(growth, course->most_load));
     double bytes = 2 * states * (double)(self->last.form.words * sizeof(uint64_t));
     result->bytes = bytes > (double)memory_limit(self->ctx) ? bytes : 0;
     return result->bytes > 0;
 }
 
-static bool start(edge_sweep *self) {
-    const edge_task *task = self->course->task;
-    entry_form form = {self->map.key_words, self->map.key_words + task->scored + 1, task->scored};
-    uint64_t entry[MOST_KEY_WORDS + 2] = {self->course->starts_whole ? STATE_WHOLE : 0};
-    entry[form.words - 1] = task->modulus != 1;
-    self->entries = 1;
-    return layer_open(self->ctx, &self->last, form, 1, 1) &&
-           layer_deal(self->ctx, &self->last, 0, &self->workers->store, entry, 1);
+static entry_form form_with(const edge_sweep *self, size_t limbs) {
+    bool scored = self->course->task->scored;
+    return (entry_form){self->map.key_words, self->map.key_words + scored + limbs, scored};
+}
+
+/* Makes these entries the last layer. */
+static bool take_up(edge_sweep *self, entry_form form, const uint64_t *entries, size_t count) {
+    bool ok = layer_open(self->ctx, &self->last, form, self->entries = count, 1);
+    for (size_t first = 0; ok && first < count; first += ENTRIES_BETWEEN_POLLS)
+        ok = layer_deal(self->ctx, &self->last, 0, &self->workers->store, entries + first * form.words,
+                        MIN(count - first, ENTRIES_BETWEEN_POLLS)) &&
+             context_poll(self->ctx, "sweeping", -1);
+    return ok;
+}
+
+/* A snapshot is this, and then the entries of the last layer. Its position is the edges that are done. */
+typedef struct {
+    size_t limbs, done_with_few;
+    double sum_bits, most_states;
+} snapshot_head;
+
+static bool write_snapshot(void *job, word_list *out) {
+    const edge_sweep *self = job;
+    snapshot_head head = {self->last.form.words - amount_start(self->last.form), self->done_with_few,
+                          self->sum_bits, self->most_states};
+    return record_write(self->ctx, out, &head, sizeof head) && layer_copy_out(self->ctx, &self->last, out);
+}
+
+static bool read_snapshot(void *job, record rest) {
+    edge_sweep *self = job;
+    snapshot_head head;
+    if (!record_copy(&rest, &head, sizeof head) || (size_t)self->saver.position > self->course->edges.count)
+        return false;
+    for (; self->done < (size_t)self->saver.position; self->done++)
+        slot_map_advance(&self->map, &self->course->edges.at[self->done]);
+    self->done_with_few = head.done_with_few;
+    self->sum_bits = head.sum_bits;
+    self->most_states = head.most_states;
+    entry_form form = form_with(self, head.limbs);
+    return take_up(self, form, (const void *)rest.at, rest.count / 2 / form.words);
+}
+
+static bool save_if_due(edge_sweep *self) {
+    size_t bytes = self->entries * self->last.form.words * sizeof(uint64_t);
+    return !saver_is_due(&self->saver, (int64_t)self->done) ||
+           saver_save(&self->saver, (int64_t)self->done, bytes, write_snapshot, self);
+}
+
+static bool start(edge_sweep *self, ledger *book) {
+    const edge_course *course = self->course;
+    uint64_t fingerprint = book ? FINGERPRINT(course_fingerprint(course), SNAPSHOT_VERSION) : 0;
+    self->saver = (snapshot_saver){self->ctx, book, course->task->modulus, .fingerprint = fingerprint};
+    if (!saver_resume(&self->saver, read_snapshot, self))
+        return false;
+    entry_form form = form_with(self, 1);
+    uint64_t entry[MOST_KEY_WORDS + 2] = {course->starts_whole ? STATE_WHOLE : 0};
+    entry[form.words - 1] = course->task->modulus != 1;
+    return self->done || take_up(self, form, entry, 1);
 }
 
 /* Forests and sets of cycles are never whole before the end, where their slots are empty. */
@@ -187,12 +243,13 @@ static bool read_answer(edge_sweep *self, sweep_result *result) {
     return true;
 }
 
-bool course_sweep(ways_context *ctx, const edge_course *course, sweep_result *result) {
+bool course_sweep(ways_context *ctx, const edge_course *course, ledger *book, sweep_result *result) {
     edge_sweep self = {ctx, course, slot_map_of(course), .most_workers = (size_t)threads_allowed(ctx)};
     self.workers = memory_new(ctx, self.most_workers, sizeof *self.workers);
-    bool ok = self.workers && start(&self);
+    bool ok = self.workers && start(&self, book);
     while (ok && self.entries && self.done < course->edges.count && !is_hopeless(&self, result))
-        ok = take_step(&self, result);
+        ok = take_step(&self) && save_if_due(&self);
+    result->states = self.most_states;
     ok = ok && (result->bytes > 0 || read_answer(&self, result));
     for (size_t k = 0; self.workers && k < self.most_workers; k++) {
         bucket_store_free(ctx, &self.workers[k].store);

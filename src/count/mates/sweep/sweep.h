@@ -1,6 +1,7 @@
 /* The sweep along a course, on every core. */
 #pragma once
 
+#include "base/ledger.h"
 #include "count/mates/sweep/course.h"
 
 #include <gmp.h>
@@ -13,5 +14,6 @@ typedef struct {
     double bytes;   /* if it gave up: what it expected to need; else 0 */
 } sweep_result;
 
-/* Gives up, with nothing recorded in the context, once the states grow far too fast for the memory. */
-bool course_sweep(ways_context *ctx, const edge_course *course, sweep_result *result);
+/* Gives up, with nothing recorded in the context, once the states grow far too fast for the memory. With a
+ * ledger, it saves snapshots between its steps. */
+bool course_sweep(ways_context *ctx, const edge_course *course, ledger *book, sweep_result *result);
