@@ -2,6 +2,7 @@
 
 #include "algebra/crt.h"
 #include "base/threads.h"
+#include "count/split/engine/panels.h"
 
 #include <assert.h>
 #include <math.h>

@@ -5,7 +5,7 @@
  * counts are about to outgrow them. The sweep for any other prime then begins where they end. */
 #pragma once
 
-#include "count/split/engine.h"
+#include "count/split/engine/pool.h"
 #include "kernel/rebase/rebase.h"
 
 enum { MOST_EARLY_LINES = 128 };

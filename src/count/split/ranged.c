@@ -1,6 +1,7 @@
 #include "count/split/ranged.h"
 
 #include "base/modular.h"
+#include "count/split/engine/levels.h"
 
 #include <float.h>
 #include <math.h>

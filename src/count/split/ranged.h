@@ -2,7 +2,7 @@
  * own (engine.h), which is undone here. */
 #pragma once
 
-#include "count/split/engine.h"
+#include "count/split/engine/pool.h"
 
 /* Starts as {0}. */
 typedef struct {

@@ -2,6 +2,8 @@
 
 #include "base/modular.h"
 #include "base/threads.h"
+#include "count/split/engine/levels.h"
+#include "count/split/engine/panels.h"
 
 #include <assert.h>
 #include <math.h>

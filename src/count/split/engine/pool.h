@@ -1,6 +1,5 @@
-/* Runs passes over the counts. A panel is copied into slots that stay in the cache, its program is run, and
- * the result is written back transposed into the very patches that were read. So a pass goes over memory
- * once, and needs no second copy of it. */
+/* The memory of a sweep: a pool of patches that hold the counts, the tables that say where each patch of a
+ * layout lies, and scratch for the workers. */
 #pragma once
 
 #include "count/split/plan/schedule.h"
@@ -37,6 +36,13 @@ typedef struct {
     int workers;
 } engine_sizes;
 
+/* A queue of the free patches. A pass takes only patches that were free when it began, so threads that take
+ * and threads that give back never touch the same item. */
+struct free_ring {
+    atomic_size_t taken, given;
+    uint32_t patches[];
+};
+
 typedef struct {
     ways_context *ctx;
     pass_planner *planner;
@@ -60,10 +66,15 @@ typedef struct {
 } pass_engine;
 
 double engine_bytes(engine_sizes sizes);
+double engine_slots_bytes(engine_sizes sizes, double slots);
+double engine_scratch_bytes(engine_sizes sizes); /* of one worker */
 
 /* Close it even on failure. */
 bool engine_open(pass_engine *engine, pass_planner *planner, engine_sizes sizes);
 void engine_close(pass_engine *engine);
+
+/* One of its three tables of patches. */
+uint32_t *engine_table(const pass_engine *engine, size_t number);
 
 /* Drops all counts, and makes new ones: 1 at this spot, and 0 elsewhere. */
 count_vector engine_begin(pass_engine *engine, const layout *shape, count_spot one);
@@ -74,21 +85,6 @@ count_vector engine_take(pass_engine *engine, const layout *shape, uint32_t *tab
 
 /* Frees the patches of the counts. */
 void engine_drop(pass_engine *engine, const count_vector *counts);
-
-/* For floats: the bits of the largest count, or a little more. */
-double engine_measure(const pass_engine *engine, count_vector *counts);
-
-/* Moves the counts on. After each whole line they are in the table that they began in. */
-bool engine_pass(pass_engine *engine, pass *half, count_vector *counts);
-
-/* Makes room for the levels of ranged numbers to fall and to rise by so much, and takes it that they do. */
-bool engine_make_room(pass_engine *engine, count_vector *counts, double fall, double rise);
-
-/* Accounts for a pass whose work a restored block already holds. */
-void engine_skip(pass_engine *engine, const pass *half, count_vector *counts);
-
-/* Makes `branch` the counts after the pass, and keeps the old ones. Once in each sweep. */
-bool engine_branch(pass_engine *engine, pass *half, count_vector *counts, count_vector *branch);
 
 static inline size_t engine_patch_bytes(const pass_engine *engine) {
     return LANES * lane_slot_bytes(engine->type);

@@ -1,153 +1,16 @@
-#include "count/split/engine.h"
+#include "count/split/engine/panels.h"
 
 #include "base/threads.h"
+#include "count/split/engine/levels.h"
 
 #include <assert.h>
-#include <float.h>
 #include <math.h>
 #include <string.h>
 
-enum { TABLES = 3, CACHE_LINE = 64, LINES_PER_FETCH = 4, PAGE = 4096, TOP_FLOAT_BITS = 125 };
+enum { CACHE_LINE = 64, LINES_PER_FETCH = 4 };
 
 /* Starting a thread costs about as much as so many additions of slots. */
 enum { ADDITIONS_PER_THREAD = 60000 };
-
-/* A queue of the free patches. A pass takes only patches that were free when it began, so threads that take
- * and threads that give back never touch the same item. */
-struct free_ring {
-    atomic_size_t taken, given;
-    uint32_t patches[];
-};
-
-/* Two scores can be added in 63 bits. */
-lane_levels lane_levels_of(lane_type type) {
-    static const lane_levels levels[LANE_TYPES] = {[LANE_DOUBLE] = {DBL_MANT_DIG - 1, 2 * DBL_MAX_EXP - 2},
-                                                   [LANE_BEST_8] = {0, UINT8_MAX},
-                                                   [LANE_BEST_16] = {0, UINT16_MAX},
-                                                   [LANE_BEST_32] = {0, UINT32_MAX},
-                                                   [LANE_BEST_64] = {0, INT64_MAX / 4},
-                                                   [LANE_BEST_COUNT] = {32, INT32_MAX}};
-    return levels[type];
-}
-
-static double rounded_up(double bytes, double unit) {
-    return ceil(bytes / unit) * unit;
-}
-
-static double tables_bytes(engine_sizes sizes) {
-    return rounded_up(sizeof(struct free_ring) + (1 + TABLES) * sizeof(uint32_t) * (double)sizes.patches,
-                      PAGE);
-}
-
-static double slots_bytes(engine_sizes sizes, double slots) {
-    return slots * (double)sizes.terms * (double)lane_slot_bytes(sizes.type);
-}
-
-/* A worker's slots, then its two lists of patches, and the table of bands for staged programs. */
-static double scratch_bytes(engine_sizes sizes) {
-    double bundled = slots_bytes(sizes, (double)sizes.slots) + 2 * sizeof(uint32_t) * (double)sizes.bands;
-    double table = 2 * (double)sizes.bands + (double)sizes.slots / LANES + 1;
-    return rounded_up(bundled * (double)lane_bundle(sizes.type) + table * sizeof(char *), PAGE);
-}
-
-static double block_bytes(engine_sizes sizes) {
-    return tables_bytes(sizes) + slots_bytes(sizes, (double)sizes.patches * LANES);
-}
-
-double engine_bytes(engine_sizes sizes) {
-    return block_bytes(sizes) + sizes.workers * scratch_bytes(sizes);
-}
-
-bool engine_open(pass_engine *engine, pass_planner *planner, engine_sizes sizes) {
-    ways_context *ctx = planner->front.ctx;
-    *engine = (pass_engine){.ctx = ctx, .planner = planner, .sizes = sizes};
-    if (!memory_fits(ctx, engine_bytes(sizes)))
-        return false;
-    if (sizes.patches >= NO_ID || (double)sizes.slots * (double)sizes.terms >= NO_ID)
-        return frontier_give_up(&planner->front, "it has too many states");
-    if (!(engine->ring = memory_new(ctx, (size_t)engine_bytes(sizes), 1)))
-        return false;
-    engine->block_bytes = (size_t)block_bytes(sizes);
-    engine->pool = (char *)engine->ring + (size_t)tables_bytes(sizes);
-    engine->scratch = (char *)engine->ring + engine->block_bytes;
-    return true;
-}
-
-void engine_close(pass_engine *engine) {
-    memory_free(engine->ctx, engine->ring);
-    engine->ring = NULL;
-}
-
-static uint32_t *table_of(const pass_engine *engine, size_t number) {
-    return engine->ring->patches + (1 + number) * engine->sizes.patches;
-}
-
-/* The best score is at the top, and is 0. */
-static void set_one(const pass_engine *engine, count_vector *counts, count_spot one) {
-    void *patch = engine_patch(engine, counts, one.patch);
-    int64_t top = lane_levels_of(engine->type).top;
-    counts->scale = (count_scale){.shift = -top, .low = top, .high = top};
-    switch (engine->type) {
-    case LANE_NARROW:
-    case LANE_BEST_32:
-        ((uint32_t *)patch)[one.index] = top ? (uint32_t)top : engine->modulus > 1;
-        break;
-    case LANE_WIDE:
-        ((uint64_t *)patch)[one.index] = 1;
-        break;
-    case LANE_FLOAT:
-        ((float *)patch)[one.index] = 1;
-        break;
-    case LANE_DOUBLE:
-        ((double *)patch)[one.index] = 1;
-        counts->scale = (count_scale){.low = top / 2, .high = top / 2};
-        break;
-    case LANE_BEST_8:
-        ((uint8_t *)patch)[one.index] = (uint8_t)top;
-        break;
-    case LANE_BEST_16:
-        ((uint16_t *)patch)[one.index] = (uint16_t)top;
-        break;
-    case LANE_BEST_64:
-        ((uint64_t *)patch)[one.index] = (uint64_t)top;
-        break;
-    case LANE_BEST_COUNT:
-        ((uint64_t *)patch)[one.index] = (uint64_t)top << 32 | (engine->modulus > 1);
-        break;
-    case LANE_TYPES:
-        assert(false);
-    }
-}
-
-count_vector engine_begin(pass_engine *engine, const layout *shape, count_spot one) {
-    assert(one.patch < shape->patches && shape->patches <= engine->sizes.patches);
-    count_vector counts = {.shape = shape, .patches = table_of(engine, 0), .terms = 1};
-    engine->spare_table = table_of(engine, 1);
-    for (uint32_t k = 0; k < engine->sizes.patches; k++)
-        engine->ring->patches[k] = counts.patches[k] = k;
-    atomic_store(&engine->ring->taken, shape->patches);
-    atomic_store(&engine->ring->given, engine->sizes.patches);
-    for (size_t k = 0; k < shape->patches; k++)
-        memset(engine_patch(engine, &counts, k), 0, engine_patch_bytes(engine));
-    set_one(engine, &counts, one);
-    return counts;
-}
-
-count_vector engine_take(pass_engine *engine, const layout *shape, uint32_t *table) {
-    count_vector counts = {.shape = shape, .patches = table ? table : table_of(engine, 0), .terms = 1};
-    engine->spare_table = table_of(engine, 1);
-    size_t first = atomic_fetch_add(&engine->ring->taken, shape->patches);
-    assert(first + shape->patches <= atomic_load(&engine->ring->given));
-    for (size_t k = 0; k < shape->patches; k++)
-        counts.patches[k] = engine->ring->patches[(first + k) % engine->sizes.patches];
-    return counts;
-}
-
-void engine_drop(pass_engine *engine, const count_vector *counts) {
-    size_t first = atomic_fetch_add(&engine->ring->given, counts->shape->patches);
-    for (size_t k = 0; k < counts->shape->patches; k++)
-        engine->ring->patches[(first + k) % engine->sizes.patches] = counts->patches[k];
-}
 
 typedef struct {
     pass_engine *engine;
@@ -381,9 +244,9 @@ static void run_panels(void *argument, int worker, int workers) {
     size_t bundled = lane_bundle(engine->type);
     worker_state at = {
         .job = job, .slot_bytes = lane_slot_bytes(engine->type), .row_slots = job->after->terms * bundled};
-    at.slots = engine->scratch + (size_t)worker * (size_t)scratch_bytes(engine->sizes);
-    at.read =
-        (uint32_t *)(at.slots + (size_t)slots_bytes(engine->sizes, (double)(engine->sizes.slots * bundled)));
+    at.slots = engine->scratch + (size_t)worker * (size_t)engine_scratch_bytes(engine->sizes);
+    at.read = (uint32_t *)(at.slots + (size_t)engine_slots_bytes(engine->sizes,
+                                                                 (double)(engine->sizes.slots * bundled)));
     at.next_patches = at.read + engine->sizes.bands * bundled;
     at.bands = (char **)(at.next_patches + engine->sizes.bands * bundled);
     size_t row_bytes = at.row_slots * at.slot_bytes;
@@ -407,97 +270,6 @@ static void run_panels(void *argument, int worker, int workers) {
     }
 }
 
-static float largest_float(const pass_engine *engine, const count_vector *counts) {
-    float largest[LANES] = {0};
-    for (size_t patch = 0; patch < counts->shape->patches; patch++) {
-        const float *numbers = (const float *)engine_patch(engine, counts, patch);
-        for (size_t slot = 0; slot < counts->terms * LANES; slot++, numbers += LANES)
-            for (size_t lane = 0; lane < LANES; lane++)
-                largest[lane] = MAX(largest[lane], numbers[lane]);
-    }
-    for (size_t lane = 1; lane < LANES; lane++)
-        largest[0] = MAX(largest[0], largest[lane]);
-    return largest[0];
-}
-
-double engine_measure(const pass_engine *engine, count_vector *counts) {
-    counts->scale.top_bits = log2(fmax(largest_float(engine, counts), 1));
-    return counts->scale.top_bits + counts->scale.scale_bits + 1e-6;
-}
-
-/* Divides by 2^shift, which is exact, but first raises a count that would underflow, which only loosens the
- * bound. */
-static void shrink_floats(const pass_engine *engine, count_vector *counts, int shift) {
-    float least = ldexpf(FLT_MIN, shift), factor = ldexpf(1, -shift);
-    for (size_t patch = 0; patch < counts->shape->patches; patch++) {
-        float *numbers = (float *)engine_patch(engine, counts, patch);
-        for (size_t slot = 0; slot < counts->terms * LANES; slot++, numbers += LANES)
-            for (size_t lane = 0; lane < LANES; lane++) {
-                float floor = numbers[lane] > 0 ? least : 0;
-                numbers[lane] = MAX(numbers[lane], floor) * factor;
-            }
-    }
-    counts->scale.scale_bits += shift;
-    counts->scale.top_bits -= shift;
-}
-
-/* Keeps the floats finite through the pass, and allows for its rounding: each addition of positive floats is
- * within a factor 1 + 2^-23 of the truth, and no chain of them is longer than the program. */
-static void prepare_floats(const pass_engine *engine, const pass *half, count_vector *counts) {
-    double rounding_bits = ldexp((double)half->longest, -22), grown_bits = half->growth_bits + rounding_bits;
-    if (counts->scale.top_bits + grown_bits > TOP_FLOAT_BITS) {
-        engine_measure(engine, counts);
-        double aim = fmin(0, TOP_FLOAT_BITS - grown_bits);
-        while (counts->scale.top_bits > aim)
-            shrink_floats(engine, counts, (int)fmin(ceil(counts->scale.top_bits - aim), TOP_FLOAT_BITS));
-    }
-    counts->scale.top_bits += grown_bits;
-    counts->scale.scale_bits += rounding_bits;
-}
-
-static lane_range lift_all(const pass_engine *engine, const count_vector *counts, uint64_t added) {
-    lane_range range = {UINT64_MAX, 0};
-    for (size_t patch = 0; patch < counts->shape->patches; patch++)
-        engine->kernel->lift(engine_patch(engine, counts, patch), added, &range);
-    return range;
-}
-
-/* The bounds on the levels only widen from pass to pass. When they leave no room, the true ones are found. */
-bool engine_make_room(pass_engine *engine, count_vector *counts, double fall, double rise) {
-    lane_levels levels = lane_levels_of(engine->type);
-    count_scale *scale = &counts->scale;
-    if (!(fall + rise < (double)levels.top)) {
-        engine->outranged = true;
-        return false;
-    }
-    int64_t bottom = 1 + (int64_t)fall, top = levels.top - (int64_t)rise;
-    if (scale->low < bottom || scale->high > top) {
-        lane_range found = lift_all(engine, counts, 0);
-        int64_t lift = top - (int64_t)(found.most >> levels.unit_bits);
-        scale->low = found.most ? (int64_t)(found.least >> levels.unit_bits) + lift : top;
-        scale->high = top;
-        scale->shift -= lift;
-        if (scale->low < bottom) {
-            engine->outranged = true;
-            return false;
-        }
-        lift_all(engine, counts, (uint64_t)lift << levels.unit_bits);
-    }
-    scale->low -= (int64_t)fall;
-    scale->high += (int64_t)rise;
-    return true;
-}
-
-/* One more level each way allows for rounding. */
-static bool prepare_numbers(pass_engine *engine, const pass *half, count_vector *counts) {
-    if (engine->type == LANE_FLOAT)
-        prepare_floats(engine, half, counts);
-    if (engine->type == LANE_DOUBLE)
-        return engine_make_room(engine, counts, ceil(half->shrink_bits) + 1, ceil(half->growth_bits) + 1);
-    return engine->planner->front.gains != GAINS_LOSS ||
-           engine_make_room(engine, counts, (double)half->top_gain, 0);
-}
-
 static size_t terms_after(const pass_engine *engine, const pass *half, const count_vector *before) {
     return engine->series ? MIN(before->terms + half->top_gain, engine->sizes.terms) : 1;
 }
@@ -512,7 +284,7 @@ void engine_skip(pass_engine *engine, const pass *half, count_vector *counts) {
 static bool run_pass(pass_engine *engine, pass *half, count_vector *before, count_vector *after,
                      bool keeps_before) {
     assert(before->shape == half->before && half->slots <= engine->sizes.slots);
-    if (!prepare_numbers(engine, half, before))
+    if (!engine_prepare_numbers(engine, half, before))
         return false;
     *after = (count_vector){half->after, after->patches, terms_after(engine, half, before), before->scale};
     double work = (half->additions + (double)half->after->patches * 2 * LANES) * (double)after->terms /
@@ -537,6 +309,6 @@ bool engine_pass(pass_engine *engine, pass *half, count_vector *counts) {
 }
 
 bool engine_branch(pass_engine *engine, pass *half, count_vector *counts, count_vector *branch) {
-    branch->patches = table_of(engine, 2);
+    branch->patches = engine_table(engine, 2);
     return run_pass(engine, half, counts, branch, true);
 }
