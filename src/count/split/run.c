@@ -378,14 +378,15 @@ bool runner_bound(runner *run, term_window wanted, double *bits) {
 }
 
 /* The shared lines are not saved, so they are not begun if the time would be up before they are of use. */
-bool runner_share_lines(runner *run, double sweeps, bool forced) {
+bool runner_share_lines(runner *run, double sweeps, double processes, bool forced) {
     const pass_schedule *plan = run->plan;
     pass_engine *engine = run->engines.at;
     pass_planner *planner = engine->planner;
     engine_sizes sizes = engine->sizes;
     if (!plan->mirrored && plan->sweeps.count != 1)
         return true;
-    double spare = SHARED_MEMORY * (double)memory_available(run->ctx) - UNSHARED_BYTES;
+    double for_others = (double)memory_limit(run->ctx) * (1 - 1 / processes);
+    double spare = SHARED_MEMORY * ((double)memory_available(run->ctx) - for_others) - UNSHARED_BYTES;
     if (!pass_schedule_totals(plan).resident) /* the programs are still to be made */
         spare = 0;
     double seconds =

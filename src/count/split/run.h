@@ -33,8 +33,9 @@ bool runner_residues(runner *run, uint64_t modulus, term_window wanted, uint64_t
 bool runner_bound(runner *run, term_window wanted, double *bits);
 
 /* After the bound, and for ALL_GAINS alone: shares the early lines among the next so many primes, if that
- * pays or is forced. Their sweeps then take no snapshots. */
-bool runner_share_lines(runner *run, double sweeps, bool forced);
+ * pays or is forced. Their sweeps then take no snapshots. So many processes do the same, perhaps on one
+ * machine, so it keeps within its part of the memory limit. */
+bool runner_share_lines(runner *run, double sweeps, double processes, bool forced);
 
 /* For a ranged type. Only LANE_BEST_COUNT has a modulus. False without a failure if the type is too narrow.
  */

@@ -10,6 +10,8 @@
 #include "count/split/symmetry/torus.h"
 #include "count/split/symmetry/trace.h"
 
+#include <math.h>
+
 /* Measured: with fewer states, a fold saves less than its blocks waste. */
 static const double LEAST_FOLDED_STATES = 1e5;
 
@@ -176,7 +178,7 @@ typedef struct {
 } residue_job;
 
 /* A long count with a ledger first sweeps for one prime alone. So it gets on however often it is stopped,
- * and a gap before its second prime tells of other processes, which may want the memory. */
+ * and the gap before its second prime tells how many processes take turns at the primes. */
 static bool share_when_due(residue_job *work, size_t index, size_t count) {
     size_t gap = work->last_index ? index + 1 - work->last_index : 0;
     work->last_index = index + 1;
@@ -184,7 +186,9 @@ static bool share_when_due(residue_job *work, size_t index, size_t count) {
         (!gap && work->run->book && passes_seconds(&work->run->plan->trunk) > LONG_SWEEP_SECONDS))
         return true;
     work->may_share = false;
-    return gap > 1 || runner_share_lines(work->run, (double)(count - index), work->must_share);
+    double processes = (double)MAX(gap, 1);
+    return runner_share_lines(work->run, ceil((double)(count - index) / processes), processes,
+                              work->must_share);
 }
 
 static bool work_out_residues(void *argument, uint64_t modulus, size_t index, size_t count,
