@@ -19,7 +19,7 @@ typedef struct {
 #define WEIGHTED_ISLAND ISLAND "; weight (i + j) / 3 if x[i, j] == 1 else 1"
 #define NETWORK "graph 40; edge (a, a + d) for d in {1, 2, 5} for a in 1..40 - d"
 #define TREES "board 12 by 12; choose spanning tree"
-#define MAXIMA "board 12 by 4 of 0..1; observe max(x[i, j], x[i+1, j], x[i, j+1])"
+#define OBSERVED "board 6 by 5 of 0..1; observe x[i, j] + x[i+1, j] + x[i, j+1] + x[i+1, j+1] >= 2"
 
 enum { PRIME = 1000003 };
 
@@ -44,8 +44,8 @@ static const long_count COUNTS[] = {
     {"regions", ISLAND "; maximize total((i * j % 5 - 2) * x[i, j])", .question = WAYS_COUNT},
     {"regions", WEIGHTED_ISLAND, .question = WAYS_COUNT},
     {"regions", WEIGHTED_ISLAND "; average x[3, 3]", .question = WAYS_SOLVE, .digits = 8},
-    {"auto", MAXIMA, .question = WAYS_COUNT},
-    {"auto", MAXIMA, .question = WAYS_COUNT, PRIME},
+    {"auto", OBSERVED, .question = WAYS_COUNT},
+    {"auto", OBSERVED, .question = WAYS_COUNT, PRIME},
 };
 
 typedef struct {
