@@ -12,7 +12,7 @@ typedef struct {
     int64_t digits;   /* or 0 */
 } long_count;
 
-#define SQUARES "board 12 by 12; piece p attacks wazir"
+#define SQUARES "board 15 by 15; piece p attacks wazir"
 #define ISLAND "board 6 by 7 of 0..1; require components(1) == 1"
 #define RULED_ISLAND                                                                                         \
     ISLAND "; forbid x[i, j] + x[i+1, j] + x[i, j+1] + x[i+1, j+1] == 4; require count(1) % 3 == 1"
@@ -21,11 +21,11 @@ typedef struct {
 #define TREES "board 12 by 12; choose spanning tree"
 #define OBSERVED "board 6 by 5 of 0..1; observe x[i, j] + x[i+1, j] + x[i, j+1] + x[i+1, j+1] >= 2"
 
-enum { PRIME = 1000003 };
+enum { PRIME = 1000003, MOST_POLLS_LEFT = 20 };
 
 static const long_count COUNTS[] = {
     {"sweep", SQUARES "; require count(p) % 3 == 0", .question = WAYS_COUNT},
-    {"split", SQUARES "; require count(p) == 9", .question = WAYS_COUNT},
+    {"split", "board 12 by 12; piece p attacks wazir; require count(p) == 9", .question = WAYS_COUNT},
     {"split", SQUARES, .question = WAYS_COUNT, PRIME},
     {"motzkin", "board 10 by 10; choose spanning cycle", .question = WAYS_COUNT},
     {"motzkin", "board 10 by 10; choose spanning cycle", .question = WAYS_COUNT, PRIME},
@@ -46,6 +46,7 @@ static const long_count COUNTS[] = {
     {"regions", WEIGHTED_ISLAND "; average x[3, 3]", .question = WAYS_SOLVE, .digits = 8},
     {"auto", OBSERVED, .question = WAYS_COUNT},
     {"auto", OBSERVED, .question = WAYS_COUNT, PRIME},
+    {"sweep", SQUARES "; observe count(p) % 5", .question = WAYS_COUNT},
 };
 
 typedef struct {
@@ -94,12 +95,15 @@ static run finish_after(const long_count *row, size_t stopped_at, int threads) {
     return finished;
 }
 
+/* The stops are counted from the end, since planning polls too. */
 static void a_stopped_count_goes_on(void **state) {
     const long_count *row = *state;
-    run whole = finish_after(row, 0, 1), resumed = finish_after(row, whole.polls * 3 / 4, 1);
+    run whole = finish_after(row, 0, 1);
+    size_t left = MIN(whole.polls / 4, MOST_POLLS_LEFT);
+    run resumed = finish_after(row, whole.polls - left, 1);
     assert_string_equal(resumed.answer, whole.answer);
-    assert_in_range(resumed.polls, 1, whole.polls * 9 / 10);
-    resumed = finish_after(row, whole.polls / 2, 3);
+    assert_in_range(resumed.polls, 1, whole.polls - 1);
+    resumed = finish_after(row, whole.polls - 2 * left, 3);
     assert_string_equal(resumed.answer, whole.answer);
 }
 

@@ -1,5 +1,5 @@
 /* Adds up the scores or the doubles that sweeps end with. Each sweep has moved their levels by a shift of its
- * own (engine.h), which is undone here. */
+ * own (engine/pool.h), which is undone here. */
 #pragma once
 
 #include "count/split/engine/pool.h"
