@@ -5,6 +5,7 @@
 #include "count/costs.h"
 #include "count/eliminate/factors/suits.h"
 #include "count/eliminate/pass/descent.h"
+#include "count/eliminate/rooted/rooted.h"
 #include "count/eliminate/sparse/choice.h"
 
 enum { PRIME_BITS = 62, MOST_PRIMES = 24 };
@@ -13,6 +14,7 @@ typedef struct {
     schedule plan;
     sparse_choice sparse;
     bool sweeps; /* by that, and not by the schedule's tree */
+    rooted_forest *forest; /* or NULL; it too takes the place of that tree */
     const measure *how;
     ring_kind kind;
     double passes;
@@ -40,9 +42,8 @@ static void estimate(count_attempt *attempt) {
     count_plan *plan = &attempt->plan;
     double available = own->peak < 1e4 ? 1e7 : (double)memory_available(attempt->ctx);
     /* Only the tables near the root have long numbers, and those of a chain hold few. */
-    double whole_bytes =
-        own->peak * 2 * sizeof(whole_number) +
-        (own->peak - (double)(own->net.cells * own->net.symbols)) * MIN(own->log2_bound, 1e4) / 16;
+    double long_numbers = task->forest ? 0 : own->peak - (double)(own->net.cells * own->net.symbols);
+    double whole_bytes = own->peak * 2 * sizeof(whole_number) + long_numbers * MIN(own->log2_bound, 1e4) / 16;
     task->passes = count_primes(own, how);
     task->kind = measure_has_best(how) ? RING_BEST_RESIDUES : RING_RESIDUES;
     if (how->kind == MEASURE_BEST || how->kind == MEASURE_WEIGHT_FLOAT) {
@@ -63,13 +64,17 @@ static void estimate(count_attempt *attempt) {
 }
 
 bool eliminate_plan(count_attempt *attempt) {
-    if (!eliminate_can_hold(attempt->question))
+    const problem *question = attempt->question;
+    if (!eliminate_can_hold(question) && !question->model->on_graph)
         return true;
     elimination *task = attempt->kept = memory_new(attempt->ctx, 1, sizeof *task);
     if (!task)
         return false;
     mpz_init(task->shift);
-    if (!schedule_make(attempt->ctx, attempt->question, &attempt->measure, false, &task->plan))
+    task->forest = rooted_plan(attempt->ctx, question, &attempt->measure, &task->plan);
+    if (!context_ok(attempt->ctx) || (!task->forest && !eliminate_can_hold(question)))
+        return context_ok(attempt->ctx);
+    if (!task->forest && !schedule_make(attempt->ctx, question, &attempt->measure, false, &task->plan))
         return false;
     attempt->obstacle = task->plan.net.obstacle;
     if (attempt->obstacle)
@@ -107,6 +112,8 @@ static void weigh_sparse(count_attempt *attempt) {
 
 bool eliminate_refine(count_attempt *attempt) {
     elimination *task = attempt->kept;
+    if (task->forest)
+        return true;
     if (!schedule_improve(&task->plan, fmin(task->passes, MOST_PRIMES), &task->sparse))
         return false;
     estimate(attempt);
@@ -131,6 +138,7 @@ bool eliminate_refuse(const count_attempt *attempt) {
 void eliminate_release(count_attempt *attempt) {
     elimination *task = attempt->kept;
     sparse_course_free(attempt->ctx, &task->sparse.course);
+    rooted_free(task->forest);
     schedule_free(&task->plan);
     integers_free(attempt->ctx, &task->sums);
     mpz_clear(task->shift);
@@ -143,7 +151,7 @@ static const void *part_of(const elimination *task, const table_pass *pass, size
 
 static bool run_pass(elimination *task, uint64_t modulus, table_pass *pass) {
     ring numbers = ring_of(task->plan.net.ctx, task->kind, modulus);
-    if (!(task->sweeps ? sparse_run(&task->plan, &task->sparse.course, numbers, pass)
+    if (!(task->forest ? rooted_run(task->forest, numbers, pass) : task->sweeps ? sparse_run(&task->plan, &task->sparse.course, numbers, pass)
                        : pass_run(&task->plan, numbers, false, pass)))
         return false;
     for (size_t k = 0; k < task->parts; k++)

@@ -7,6 +7,8 @@
 #include "count/eliminate/order/hypergraph.h"
 #include "measure/measure.h"
 
+#include <math.h>
+
 enum { MOST_AXES = 24, MOST_TABLE_ENTRIES = 1 << 22 };
 
 /* Scores and totals stay below this in size, however they are added up. */
@@ -84,6 +86,11 @@ typedef struct {
 
 static inline table_entry *factors_entries(const factor_graph *net, uint32_t table) {
     return net->entries.at + net->tables.at[table].first;
+}
+
+/* On the size of a sum of weights, if a cell has so many symbols. */
+static inline double factors_log2_bound(const factor_graph *net, size_t symbols) {
+    return (double)net->cells * log2((double)symbols) + net->weight_bits + 1;
 }
 
 /* Records why there is no factor graph, and returns false. */

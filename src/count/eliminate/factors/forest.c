@@ -3,6 +3,8 @@
  * chosen up to it. Every factor is then a pair, and all the cells are pendant. */
 #include "count/eliminate/factors/ground.h"
 
+#include "count/eliminate/factors/suits.h"
+
 enum { MOST_COUNTS = 4, MOST_DEGREE_READS = 8, AHEAD = 16 };
 
 /* The symbol of an edge is x + 2 * count. */
@@ -31,25 +33,8 @@ typedef struct {
     uint32_t tables[ROLES];
 } forest;
 
-static bool is_own_degree(const lowered *node) {
-    return node->area && node->area->shape == AREA_AROUND &&
-           node->area->centre[AXIS_ROWS]->kind == LOWERED_LOOP;
-}
-
-static bool sees_only_degree(const lowered *node) {
-    if (!node->uses || is_own_degree(node))
-        return true;
-    bool holds = node->count && !node->area && !node->inner && !(node->set && node->set->uses);
-    for (size_t k = 0; holds && k < node->count; k++)
-        holds = sees_only_degree(node->operands[k]);
-    return holds;
-}
-
-/* Any other `for` over the vertices would name them too. */
-static bool is_degree_rule(const rule_form *form) {
-    const lowered_rule *checked = rule_lowered(form);
-    return form->statement->loop_count == 1 && checked->read_count &&
-           checked->read_count <= MOST_DEGREE_READS && sees_only_degree(checked->condition);
+static bool is_degree_rule(const model *parsed, const rule_form *form) {
+    return rule_is_local(parsed, form) && rule_lowered(form)->read_count <= MOST_DEGREE_READS;
 }
 
 /* Whether it reads single edges, or sums of them, and so cannot tell symbols with one value apart. */
@@ -68,7 +53,7 @@ static bool reads_values(const lowered_rule *checked) {
 static bool suits(const model *parsed) {
     bool has_degrees = false, holds = model_chooses_on_graph(parsed);
     for (size_t k = 0; holds && k < parsed->rules.count; k++) {
-        bool of_degree = is_degree_rule(&parsed->rules.at[k]);
+        bool of_degree = is_degree_rule(parsed, &parsed->rules.at[k]);
         has_degrees |= of_degree;
         holds = of_degree || reads_values(rule_lowered(&parsed->rules.at[k]));
     }
@@ -109,7 +94,7 @@ static bool read_rules(forest *self) {
     self->refused.count = most + 1;
     for (size_t k = 0; ok && k < question->rules.count;) {
         const rule *stated = &question->rules.at[k];
-        bool of_degree = is_degree_rule(stated->form);
+        bool of_degree = is_degree_rule(question->model, stated->form);
         ok = of_degree ? test_degrees(self, stated) : LIST_PUSH(self->ctx, &self->other_rules, *stated);
         k += of_degree ? (size_t)question->vertices : 1;
     }

@@ -51,3 +51,37 @@ bool eliminate_suits(const problem *question) {
         ties = has_ties(question, parsed->weights.at[k].condition);
     return ties;
 }
+
+bool reads_only(const lowered *node, bool (*test)(const lowered *read)) {
+    if (!node->uses || test(node))
+        return true;
+    bool holds = node->count && !node->area && !node->inner && node->kind != LOWERED_TRACKER &&
+                 !(node->set && node->set->uses);
+    for (size_t k = 0; holds && k < node->count; k++)
+        holds = reads_only(node->operands[k], test);
+    return holds;
+}
+
+/* Any `for` but that over all the vertices would also name its vertex. */
+static bool is_own_degree(const lowered *node) {
+    return node->area && node->area->shape == AREA_AROUND && node->area->centre[AXIS_ROWS]->kind == LOWERED_LOOP;
+}
+
+static bool is_own_vertex(const lowered *index) {
+    return index->kind == LOWERED_INDEX && index->uses & USES_ROW;
+}
+
+static bool is_near_vertex(const lowered *node) {
+    if (node->kind == LOWERED_CELL)
+        return is_own_vertex(node->area->first[AXIS_ROWS]);
+    return node->kind == LOWERED_FOLD && fold_traits_of(node->fold)->adds && node->area->shape == AREA_AROUND &&
+           !(node->set && node->set->uses) &&
+           (!node->area->centre[AXIS_ROWS] || is_own_vertex(node->area->centre[AXIS_ROWS]));
+}
+
+bool rule_is_local(const model *parsed, const rule_form *form) {
+    const lowered_rule *checked = rule_lowered(form);
+    bool chooses = model_chooses_on_graph(parsed);
+    return checked->names & NAMES_AROUND && form->statement->loop_count == chooses &&
+           reads_only(checked->condition, chooses ? is_own_degree : is_near_vertex);
+}

@@ -154,21 +154,27 @@ static bool fold_pendants(table_pass *pass) {
     return true;
 }
 
-bool pass_begin(const schedule *plan, ring numbers, bool keeps, table_pass *pass) {
+bool pass_open(const schedule *plan, ring numbers, bool keeps, table_pass *pass) {
     const factor_graph *net = &plan->net;
     ways_context *ctx = net->ctx;
     *pass = (table_pass){plan,
                          numbers,
                          keeps,
                          memory_new(ctx, net->entries.count, numbers.size),
-                         memory_new(ctx, net->cells * net->symbols, numbers.size),
-                         memory_new(ctx, plan->tree.nodes.count + 1, sizeof(void *)),
+                         .tables = memory_new(ctx, plan->tree.nodes.count + 1, sizeof(void *)),
                          .total = memory_new(ctx, 1 + (size_t)net->tally.size, numbers.size),
                          .roundings = plan->roundings};
     if (!context_ok(ctx))
         return false;
     for (size_t k = 0; k < net->entries.count; k++)
         ring_set(&numbers, ring_at(&numbers, pass->entries, k), net, &net->entries.at[k]);
+    return true;
+}
+
+bool pass_begin(const schedule *plan, ring numbers, bool keeps, table_pass *pass) {
+    if (!pass_open(plan, numbers, keeps, pass) ||
+        !(pass->potentials = memory_new(numbers.ctx, plan->net.cells * plan->net.symbols, numbers.size)))
+        return false;
     start_potentials(pass);
     return fold_pendants(pass);
 }

@@ -31,6 +31,9 @@ typedef struct {
 bool pass_run(const schedule *plan, ring numbers, bool keeps, table_pass *pass);
 void pass_close(table_pass *pass);
 
+/* Only turns the entries of the factors into numbers. */
+bool pass_open(const schedule *plan, ring numbers, bool keeps, table_pass *pass);
+
 /* For another way through the core: pass_begin stops after the pendant cells, pass_leaf gives the numbers of
  * a leaf without their gains, and pass_add_part takes what the core adds up to. */
 bool pass_begin(const schedule *plan, ring numbers, bool keeps, table_pass *pass);

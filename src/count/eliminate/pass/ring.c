@@ -255,3 +255,33 @@ void ring_fold(const ring *numbers, void *onto, const void *from, const void *ta
     else
         FOR_KIND(numbers, fold, numbers, onto, from, table, strides, count)
 }
+
+SPECIALISED void graft(ring_kind kind, const ring *numbers, char *restrict parent, const char *restrict child,
+                       graft_edge edge, const graft_steps *restrict steps, char *restrict closed) {
+    const size_t size = size_of(kind), states = steps->states;
+    char *joined = closed + states * size;
+    for (size_t k = 0; k < steps->closing.count; k++) {
+        const graft_step *step = &steps->closing.at[k];
+        any_number factor;
+        memcpy(&factor, (const char *)edge.factor + step->right[edge.factor_turned] * size, size);
+        if (kind != RING_RESIDUES)
+            factor.word = ring_scored(factor.word, edge.scores[step->right[edge.scores_turned]]);
+        add_product(kind, numbers, closed + step->out * size, child + step->left * size, &factor);
+    }
+    for (size_t k = 0; k < steps->joining.count; k++) {
+        const graft_step *step = &steps->joining.at[k];
+        add_product(kind, numbers, joined + step->out * size, parent + step->left * size, closed + *step->right * size);
+    }
+    for (size_t k = 0; k < states; k++) {
+        clear(kind, numbers, closed + k * size, 1);
+        clear(kind, numbers, parent + k * size, 1);
+        memcpy(parent + k * size, joined + k * size, size);
+        memset(joined + k * size, 0, size);
+        __asm__ volatile(""); /* there are too few states for calls of memset to pay */
+    }
+}
+
+void ring_graft(const ring *numbers, void *parent, const void *child, const graft_edge *edge,
+                const graft_steps *steps, void *scratch) {
+    FOR_KIND(numbers, graft, numbers, parent, child, *edge, steps, scratch)
+}

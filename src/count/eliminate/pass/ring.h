@@ -60,6 +60,11 @@ static inline uint64_t ring_merit(const void *number) {
     return *(const uint64_t *)number;
 }
 
+/* The merit with a score added. A plain residue only ever gets the score 0. */
+static inline uint64_t ring_scored(uint64_t merit, int64_t score) {
+    return merit ? merit + (uint64_t)score : 0;
+}
+
 /* Only whole numbers can fail, for want of memory. That is left in the context. */
 
 /* The number is zero before. */
@@ -86,3 +91,27 @@ void ring_add_multiple(const ring *numbers, void *out, const void *factor, const
 /* Multiplies onto[b] by the sum of from[a] * table[a * strides.left + b * strides.right]. */
 void ring_fold(const ring *numbers, void *onto, const void *from, const void *table, offsets strides,
                size_t count);
+
+/* One product in a sum. The right factor has a second place, for a table that is turned over. */
+typedef struct {
+    uint32_t out, left, right[2];
+} graft_step;
+
+typedef LIST(graft_step) graft_step_list;
+
+/* How a parent takes in a child. Closing multiplies the child's states by the edge, and gives the states of a
+ * parent that has just this child. Joining multiplies the parent's states so far by those. */
+typedef struct {
+    graft_step_list closing, joining;
+    size_t states; /* of the parent */
+} graft_steps;
+
+typedef struct {
+    const void *factor;
+    const int64_t *scores;
+    bool factor_turned, scores_turned;
+} graft_edge;
+
+/* `scratch` has two zeros for each state, and is left so. */
+void ring_graft(const ring *numbers, void *parent, const void *child, const graft_edge *edge,
+                const graft_steps *steps, void *scratch);

@@ -4,61 +4,19 @@
 #include "count/eliminate/factors/ground.h"
 #include "count/eliminate/order/anneal.h"
 
-enum { AHEAD = 16 };
-
-/* The top bits of a degree tell whether the cell is pendant, and whether it has had a pendant neighbour. */
-enum { PENDANT = 1 << 30, HOST = 1 << 29, DEGREE = HOST - 1 };
-
-/* With one factor left, the exclusive ors are that factor's own words, so no lists are needed. */
-typedef struct {
-    uint32_t degree, neighbours, factors;
-} cell_links;
-
-static void toggle(cell_links *links, uint32_t neighbour, uint32_t factor) {
-    links->neighbours ^= neighbour;
-    links->factors ^= factor;
-}
-
 static bool find_pendants(schedule *plan, cell_links *links) {
     const factor_graph *net = &plan->net;
-    if (!LIST_RESERVE(net->ctx, &plan->pendants, net->cells + AHEAD + 1))
-        return false;
     for (const pair_factor *pair = net->pairs.at, *end = pair + net->pairs.count; pair != end; pair++) {
-        const uint32_t a = pair->cells[0], b = pair->cells[1], factor = 2 * pair->table;
-        if (end - pair > AHEAD) {
-            __builtin_prefetch(&links[pair[AHEAD].cells[0]], 1);
-            __builtin_prefetch(&links[pair[AHEAD].cells[1]], 1);
+        if (end - pair > PENDANTS_AHEAD) {
+            __builtin_prefetch(&links[pair[PENDANTS_AHEAD].cells[0]], 1);
+            __builtin_prefetch(&links[pair[PENDANTS_AHEAD].cells[1]], 1);
         }
-        links[a].degree++;
-        links[b].degree++;
-        toggle(&links[a], b, factor);
-        toggle(&links[b], a, factor + 1);
+        links_tie(links, pair->cells[0], pair->cells[1], pair->table);
     }
     for (size_t k = 0; k < net->others.members.count; k++)
         if (net->others.members.at[k] < net->cells)
             links[net->others.members.at[k]].degree += 2;
-    pendant *queue = plan->pendants.at;
-    size_t queued = 0, taken = 0;
-    for (uint32_t k = 0; k < net->cells; k++) {
-        queue[queued] = (pendant){k, links[k].neighbours, links[k].factors};
-        queued += links[k].degree == 1;
-    }
-    for (size_t k = 0; k < queued; k++) {
-        pendant own = queue[k];
-        __builtin_prefetch(&links[queue[k + AHEAD].cell]);
-        __builtin_prefetch(&links[k + AHEAD < queued ? queue[k + AHEAD].neighbour : 0]);
-        if (!(links[own.cell].degree & DEGREE))
-            continue;
-        cell_links *other = &links[own.neighbour];
-        links[own.cell].degree = PENDANT;
-        toggle(other, own.cell, own.factor ^ 1);
-        queue[queued] = (pendant){own.neighbour, other->neighbours, other->factors};
-        other->degree = (other->degree - 1) | HOST;
-        queued += other->degree == (HOST | 1);
-        queue[taken++] = own;
-    }
-    plan->pendants.count = taken;
-    return true;
+    return pendants_find(net->ctx, links, net->cells, &plan->pendants);
 }
 
 /* `numbers` has each variable's number in the core, plus 1. */
@@ -127,8 +85,7 @@ bool schedule_make(ways_context *ctx, const problem *question, const measure *ho
     if (!(pinned ? factors_ground : factors_ground_widened)(ctx, question, how, &plan->net) ||
         plan->net.obstacle)
         return context_ok(ctx);
-    plan->log2_bound =
-        (double)plan->net.cells * log2((double)question->symbols.count) + plan->net.weight_bits + 1;
+    plan->log2_bound = factors_log2_bound(&plan->net, question->symbols.count);
     if (!find_core(plan, pinned) || !tree_find(ctx, &plan->core, pinned, &plan->tree))
         return false;
     weigh(plan);

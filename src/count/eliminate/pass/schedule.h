@@ -5,19 +5,15 @@
 
 #include "count/eliminate/factors/factors.h"
 #include "count/eliminate/order/tree.h"
+#include "count/eliminate/pass/pendants.h"
 
 /* A schedule whose peak is past this cannot be followed, as offsets into a table have 32 bits. */
 #define MOST_NUMBERS 4e9
 
-typedef struct {
-    uint32_t cell, neighbour;
-    uint32_t factor; /* twice its table, plus the cell's axis */
-} pendant;
-
 /* Starts as {0}. */
 typedef struct {
     factor_graph net;
-    LIST(pendant) pendants;
+    pendant_list pendants; /* tied by tables */
     hypergraph core;
     word_list cells;  /* the core's first variables stand for these */
     word_list tables; /* of the leaves; NO_ID for all that a cell has by itself, which comes first */

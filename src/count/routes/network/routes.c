@@ -92,16 +92,23 @@ static bool answer_directly(const count_attempt *attempt, route_totals *totals, 
     route_ending ending;
     bool accepted, reached;
     int128 least;
+    uint64_t count;
     if (question->model->on_graph || question->model->steps[0] || !question->rows || !question->columns ||
         how->duties.statistic || !ending_is_plain(totals) ||
         !ending_find(totals, NULL, NULL, NO_TERM, &accepted, &ending) || !accepted)
         return false;
-    if (how->kind != MEASURE_BEST)
-        return !measure_has_best(how) && (how->modulus != EXACT || how->kind == MEASURE_WEIGHT_FLOAT) &&
-               direct_sum(totals, ending, how, found);
-    return (direct_cheapest(totals, &reached, &least) ||
-            (context_ok(attempt->ctx) && direct_nearest(totals, &reached, &least))) &&
-           set_best(attempt, reached, least + ending.cost, found);
+    if (!measure_has_best(how))
+        return (how->modulus != EXACT || how->kind == MEASURE_WEIGHT_FLOAT) && direct_sum(totals, ending, how, found);
+    if (how->kind == MEASURE_BEST)
+        return (direct_cheapest(totals, &reached, &least) ||
+                (context_ok(attempt->ctx) && direct_nearest(totals, &reached, &least)) ||
+                (context_ok(attempt->ctx) && direct_lightest(totals, EXACT, &reached, &least, &count))) &&
+               set_best(attempt, reached, least + ending.cost, found);
+    if (how->modulus == EXACT || question->weights.count ||
+        !direct_lightest(totals, how->modulus, &reached, &least, &count))
+        return false;
+    mpq_set_ui(found->sum, count, 1);
+    return set_best(attempt, reached, least + ending.cost, found);
 }
 
 bool routes_run_directly(const count_attempt *attempt, measured *found) {

@@ -7,13 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WIDEST_BORDER = 64, CELLS_BETWEEN_POLLS = 1 << 20 };
+enum { WIDEST_BORDER = 64, MOST_SLIDES = 8, CELLS_BETWEEN_POLLS = 1 << 20 };
 
 typedef struct {
     route_totals *totals;
     size_t border, stride, size;
     uint8_t *grid; /* 0 if free, MARK_BLOCKED, or the mark of the side that has come to it */
-    LIST(int64_t) offsets;
+    LIST(int64_t) offsets, slides;
+    uint8_t *passed[2]; /* by each side: a bit for each slide that has come through the cell */
     word_list fronts[2], next;
     bool has_walls;
     bool met; /* a start is an end */
@@ -28,6 +29,12 @@ static int64_t cost_of_a_move(route_totals *totals) {
                : 0;
 }
 
+static bool add_step(flood *self, bool slides, cell step) {
+    int64_t offset = step.row * (int64_t)self->stride + step.column;
+    return slides ? self->slides.count < MOST_SLIDES && LIST_PUSH(self->totals->ctx, &self->slides, offset)
+                  : LIST_PUSH(self->totals->ctx, &self->offsets, offset);
+}
+
 static bool read_moves(flood *self) {
     const problem *question = self->totals->question;
     const paths_view view = {.ctx = self->totals->ctx, .question = question};
@@ -35,12 +42,11 @@ static bool read_moves(flood *self) {
         for (const move *own = question->moves.at; own && own < question->moves.at + question->moves.count;
              own++) {
             cell step;
-            if (own->form->slides || own->form->from.kind != PLACE_ANYWHERE || move_uses(own) & BOTH_AXES ||
+            if (own->form->from.kind != PLACE_ANYWHERE || move_uses(own) & BOTH_AXES ||
                 !paths_try_integer(&view, own->form->down, (scope){.loops = own->loops}, &step.row) ||
                 !paths_try_integer(&view, own->form->right, (scope){.loops = own->loops}, &step.column) ||
                 MAX(step.row, step.column) > WIDEST_BORDER || MIN(step.row, step.column) < -WIDEST_BORDER ||
-                (pass &&
-                 !LIST_PUSH(view.ctx, &self->offsets, step.row * (int64_t)self->stride + step.column)))
+                (pass && !add_step(self, own->form->slides, step)))
                 return false;
             self->border = MAX(self->border, (size_t)MAX(llabs(step.row), llabs(step.column)));
         }
@@ -70,6 +76,8 @@ static bool read_map(flood *self) {
     marker marking;
     sites *cells = sites_new(ctx, question);
     bool ok = marker_open(ctx, question, &marking) && cells && (self->grid = memory_new(ctx, size, 1));
+    for (size_t side = 0; ok && self->slides.count && side < 2; side++)
+        ok = (self->passed[side] = memory_new(ctx, size, 1)) != NULL;
     if (ok)
         memset(self->grid, MARK_BLOCKED, size);
     for (size_t row = 0; ok && row < (size_t)question->rows; row++)
@@ -90,13 +98,34 @@ static bool read_map(flood *self) {
     return ok;
 }
 
+/* Adds to `next`. A slide stops where the same one has been before, as all that lies beyond is reached. */
+static void take_slides(flood *self, bool from_ends) {
+    const word_list *front = &self->fronts[from_ends];
+    const uint8_t own = from_ends ? MARK_END : MARK_START;
+    uint8_t *grid = self->grid, *passed = self->passed[from_ends], seen = 0;
+    uint32_t *next = self->next.at + self->next.count;
+    for (size_t n = 0; n < self->slides.count; n++) {
+        const uint32_t offset = (uint32_t)(from_ends ? -self->slides.at[n] : self->slides.at[n]);
+        for (size_t k = 0; k < front->count; k++)
+            for (uint32_t at = front->at[k] + offset; grid[at] != MARK_BLOCKED && !(passed[at] >> n & 1); at += offset) {
+                passed[at] |= (uint8_t)(1 << n);
+                seen |= grid[at];
+                *next = at;
+                next += !grid[at];
+                grid[at] = grid[at] ? grid[at] : own;
+            }
+    }
+    self->next.count = (size_t)(next - self->next.at);
+    self->met |= (seen & (MARK_START + MARK_END - own)) != 0;
+}
+
 /* Takes one side a move further. It sets `met` if that comes to the other side. On an open map the CPU
  * foresees which landings are new, and in a maze it is better not to branch. */
 static inline __attribute__((always_inline)) bool take_front(flood *self, bool from_ends, bool open) {
     const word_list *front = &self->fronts[from_ends];
     const uint8_t own = from_ends ? MARK_END : MARK_START;
     if (!LIST_RESERVE(self->totals->ctx, &self->next,
-                      MIN(front->count * self->offsets.count, self->size) + 1))
+                      (self->slides.count ? self->size : MIN(front->count * self->offsets.count, self->size)) + 1))
         return false;
     uint32_t *next = self->next.at;
     uint8_t seen = 0;
@@ -117,6 +146,7 @@ static inline __attribute__((always_inline)) bool take_front(flood *self, bool f
     }
     self->next.count = (size_t)(next - self->next.at);
     self->met = seen & (MARK_START + MARK_END - own);
+    take_slides(self, from_ends);
     SWAP(self->fronts[from_ends], self->next);
     return true;
 }
@@ -127,7 +157,7 @@ bool direct_nearest(route_totals *totals, bool *reached, int128 *least) {
     bool ok = each > 0 && !totals->rules.along.count && read_moves(&self) && read_map(&self);
     for (size_t work = 0; ok && !self.met && self.fronts[0].count && self.fronts[1].count; moves++) {
         work =
-            work % CELLS_BETWEEN_POLLS + MIN(self.fronts[0].count, self.fronts[1].count) * self.offsets.count;
+            work % CELLS_BETWEEN_POLLS + MIN(self.fronts[0].count, self.fronts[1].count) * (self.offsets.count + self.slides.count);
         bool from_ends = self.fronts[1].count < self.fronts[0].count;
         ok = (self.has_walls ? take_front(&self, from_ends, false) : take_front(&self, from_ends, true)) &&
              (work < CELLS_BETWEEN_POLLS || context_poll(totals->ctx, "finding the best", -1));
@@ -135,6 +165,6 @@ bool direct_nearest(route_totals *totals, bool *reached, int128 *least) {
     *reached = self.met;
     *least = (int128)moves * each;
     MEMORY_FREE_ALL(totals->ctx, self.grid, self.offsets.at, self.fronts[0].at, self.fronts[1].at,
-                    self.next.at);
+                    self.next.at, self.slides.at, self.passed[0], self.passed[1]);
     return ok;
 }

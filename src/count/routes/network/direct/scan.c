@@ -140,10 +140,11 @@ static int compare_distances(const void *left, const void *right) {
 
 static bool lay_out(map_scan *self) {
     const problem *question = self->question;
-    self->by_columns = question->columns == 1 || (!all_lead_onwards(self, false) && !self->pushes.count);
+    bool in_order = self->plane_count > 0;
+    self->by_columns = question->columns == 1 || (in_order && !all_lead_onwards(self, false) && !self->pushes.count);
     self->lines = (size_t)(self->by_columns ? question->columns : question->rows);
     self->stride = self->width = (size_t)(self->by_columns ? question->rows : question->columns);
-    bool goes_back = self->pushes.count > 0;
+    bool goes_back = self->pushes.count || !in_order;
     for (size_t k = 0; k < self->moves.count; k++) {
         int64_t offset = self->by_columns ? self->moves.at[k].down : self->moves.at[k].right;
         self->stride =
@@ -155,11 +156,11 @@ static bool lay_out(map_scan *self) {
     for (scan_move *own = self->moves.at; own && own < self->moves.at + self->moves.count; own++) {
         own->distance = self->by_columns ? (size_t)own->right * self->stride + (size_t)own->down
                                          : (size_t)own->down * self->stride + (size_t)own->right;
-        self->reach = MAX(self->reach, own->distance);
+        self->reach = in_order ? MAX(self->reach, own->distance) : 0;
     }
     if (self->moves.count)
         qsort(self->moves.at, self->moves.count, sizeof *self->moves.at, compare_distances);
-    return all_lead_onwards(self, self->by_columns);
+    return !in_order || all_lead_onwards(self, self->by_columns);
 }
 
 static bool find_prices(map_scan *self) {

@@ -2,6 +2,7 @@
  * moment. The scan's prices are the moments. */
 #include "count/routes/network/direct/direct.h"
 
+#include "algebra/reducer.h"
 #include "count/decimal/decimal.h"
 #include "count/routes/network/direct/scan.h"
 #include "count/routes/network/read/rounding.h"
@@ -23,6 +24,8 @@ typedef struct {
     scalar weights, moments; /* of the routes that have ended */
     double ends, least_moment, most_moment;
     bool flushed;
+    column_id varying; /* the product of the weights that vary with the cell, or NO_ID */
+    reducer by;
 } summing;
 
 #define INLINED static inline __attribute__((always_inline))
@@ -61,6 +64,26 @@ static bool load(summing *self, term exact, scalar *loaded) {
     return known;
 }
 
+/* False unless those weights are whole, and are wanted as residues with no moment. */
+static bool find_varying(summing *self) {
+    const map_scan *scan = &self->scan;
+    const part_list *parts = &scan->totals->weights.along;
+    column_set *set = scan->at->columns;
+    for (const route_part *part = parts->at; part && part < parts->at + parts->count; part++) {
+        if (!(part->expression.node->uses & BOTH_AXES))
+            continue;
+        if (!self->modulus || scan->totals->has_moments || part_is_on_moves(part) || part->counts || part->factor != NO_TERM)
+            return false;
+        column_scope names = sites_scope(scan->at, part->expression);
+        column_id own = column_of(set, part->expression.node, &names);
+        self->varying = self->varying == NO_ID ? own : column_apply(set, OP_MULTIPLY, self->varying, own);
+        if (self->varying == NO_ID)
+            return false;
+        self->by = reducer_of(self->modulus);
+    }
+    return true;
+}
+
 /* Without a move, it is only the weight of a cell. */
 static bool find_rate(summing *self, const scan_move *taken, scalar *rate) {
     route_totals *totals = self->scan.totals;
@@ -68,9 +91,7 @@ static bool find_rate(summing *self, const scan_move *taken, scalar *rate) {
     term whole = TERM_TRUE;
     for (const route_part *part = parts->at; part && part < parts->at + parts->count; part++) {
         const lowered *node = part->expression.node;
-        if (node->uses & BOTH_AXES)
-            return false;
-        if (part_is_on_moves(part) && !taken)
+        if (node->uses & BOTH_AXES || (part_is_on_moves(part) && !taken))
             continue;
         scope at = {.loops = part->expression.loops,
                     .step = {taken ? taken->down : 0, taken ? taken->right : 0}};
@@ -186,11 +207,34 @@ static bool count_block(const summing *self, scalar *counts) {
     return plain;
 }
 
-INLINED void sum_block(summing *self, uint64_t modulus, bool has_moments) {
+/* False if a weight may fault. */
+static bool weigh_each_cell(const summing *self, scalar *weights) {
+    const map_scan *scan = &self->scan;
+    const column_values own = column_evaluate(scan->at->columns, self->varying, scan->count);
+    const reducer by = self->by;
+    const pulled_move *pulled = scan->pulled;
+    const bool are_residues = own.least >= 0 && (uint64_t)own.most < by.modulus, in_a_word = reducer_room(&by);
+    for (size_t k = 0, count = scan->count, moves = scan->moves.count; k < count; k++) {
+        if (scan->entries.at[k & scan->entries.mask] == WORDS_UNREACHED)
+            continue;
+        scalar sum = scan->marks[k] & MARK_START ? self->rates[moves] : (scalar){0};
+        for (size_t n = 0; n < moves; n++)
+            sum = plus(by.modulus, sum, times(by.modulus, (scalar){count_along(weights, pulled[n], k)}, self->rates[n]));
+        int64_t number = column_lane(&own, k);
+        uint64_t factor = are_residues ? (uint64_t)number : scalar_of(by.modulus, number).residue;
+        weights[k].residue = in_a_word ? reduce_word(&by, sum.residue * factor) : reduce_wide(&by, (uint128)sum.residue * factor);
+    }
+    return own.least >= COLUMN_LEAST_INTEGER;
+}
+
+INLINED bool sum_block(summing *self, uint64_t modulus, bool has_moments) {
     const map_scan *scan = &self->scan;
     scalar *weights = (scalar *)scan_plane(scan, 0),
            *moments = has_moments ? (scalar *)scan_plane(scan, 1) : NULL;
-    if (!sum_even_block(self, modulus, has_moments, weights, moments) &&
+    bool varies = self->varying != NO_ID;
+    if (varies && !weigh_each_cell(self, weights))
+        return false;
+    if (!varies && !sum_even_block(self, modulus, has_moments, weights, moments) &&
         !(modulus && !has_moments && count_block(self, weights)))
         sum_each_cell(self, modulus, has_moments, weights, moments);
     for (size_t k = 0; scan->found & MARK_END && k < scan->count; k++)
@@ -199,6 +243,7 @@ INLINED void sum_block(summing *self, uint64_t modulus, bool has_moments) {
             self->weights = plus(modulus, self->weights, weights[k]);
             self->moments = has_moments ? plus(modulus, self->moments, moments[k]) : self->moments;
         }
+    return true;
 }
 
 /* Of a column whose lanes are prices, or else WORDS_UNREACHED. */
@@ -214,13 +259,11 @@ static void note_moments(summing *self, column_values prices) {
 static bool take_block(summing *self) {
     const map_scan *scan = &self->scan;
     bool has_moments = scan->totals->has_moments;
-    if (self->modulus)
-        has_moments ? sum_block(self, self->modulus, true) : sum_block(self, self->modulus, false);
-    else
-        has_moments ? sum_block(self, EXACT, true) : sum_block(self, EXACT, false);
+    bool sound = self->modulus ? (has_moments ? sum_block(self, self->modulus, true) : sum_block(self, self->modulus, false))
+                               : (has_moments ? sum_block(self, EXACT, true) : sum_block(self, EXACT, false));
     for (size_t k = 0; has_moments && !self->modulus && k <= scan->moves.count; k++)
         note_moments(self, k < scan->moves.count ? scan->moves.at[k].priced : scan->entry_prices);
-    return !scan->has_faults;
+    return sound && !scan->has_faults;
 }
 
 /* What is taken for 0 at a cell would have been multiplied by the weight of all the ways on from there. */
@@ -265,11 +308,11 @@ static void read_residues(const summing *self, scalar weight, scalar moment, con
 }
 
 bool direct_sum(route_totals *totals, route_ending ending, const measure *how, measured *found) {
-    summing self = {.modulus = how->modulus};
+    summing self = {.modulus = how->modulus, .varying = NO_ID};
     map_scan *scan = &self.scan;
     scalar weight, moment;
     bool ok = scan_open(totals, &totals->moments.along, 1 + totals->has_moments, 0, scan) &&
-              !scan->pushes.count && load(&self, ending.weight, &weight) &&
+              !scan->pushes.count && find_varying(&self) && load(&self, ending.weight, &weight) &&
               load(&self, ending.moment, &moment) && (how->modulus || weight.real >= 0) &&
               (self.rates = memory_new(totals->ctx, scan->moves.count + 1, sizeof *self.rates));
     for (size_t k = 0; ok && k <= scan->moves.count; k++)

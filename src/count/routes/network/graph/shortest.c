@@ -1,50 +1,12 @@
-/* Dijkstra's method, with a radix heap: a node waits in the bucket of the highest bit in which its distance
- * differs from that of the last node that was taken. */
+/* Dijkstra's method on the arcs of a network. */
+#include "count/routes/network/graph/heap.h"
 #include "count/routes/network/graph/network.h"
 
-enum { BUCKETS = 65, NODES_BETWEEN_POLLS = 1 << 16 };
+enum { NODES_BETWEEN_POLLS = 1 << 16 };
 
 /* A distance is kept as its complement, so that 0 stands for a node that is not reached. One of 2^63 is too
  * far. */
 static const uint64_t TOO_FAR = (uint64_t)1 << 63;
-
-typedef struct {
-    uint64_t distance;
-    uint32_t node;
-} waiting_node;
-
-typedef struct {
-    ways_context *ctx;
-    uint64_t last;
-    LIST(waiting_node) buckets[BUCKETS];
-} radix_heap;
-
-static inline bool heap_push(radix_heap *heap, waiting_node added) {
-    uint64_t difference = added.distance ^ heap->last;
-    return LIST_PUSH(heap->ctx, &heap->buckets[difference ? 64 - __builtin_clzll(difference) : 0], added);
-}
-
-/* False if it is empty, or on a failure. */
-static inline bool heap_pop(radix_heap *heap, waiting_node *taken) {
-    size_t lowest = 0;
-    while (lowest < BUCKETS && !heap->buckets[lowest].count)
-        lowest++;
-    if (lowest == BUCKETS)
-        return false;
-    if (lowest) {
-        const waiting_node *waiting = heap->buckets[lowest].at;
-        size_t count = heap->buckets[lowest].count;
-        heap->last = UINT64_MAX;
-        for (size_t k = 0; k < count; k++)
-            heap->last = MIN(heap->last, waiting[k].distance);
-        for (size_t k = 0; k < count; k++)
-            if (!heap_push(heap, waiting[k]))
-                return false;
-        heap->buckets[lowest].count = 0;
-    }
-    *taken = heap->buckets[0].at[--heap->buckets[0].count];
-    return true;
-}
 
 static uint64_t distance_along(const network *self, uint64_t distance, size_t arc) {
     return MIN(distance + (uint64_t)network_cost(self, arc), TOO_FAR);
@@ -74,8 +36,7 @@ static uint64_t find_distances(const network *self, bool settles_ties, uint64_t 
             }
         }
     } while (heap_pop(&heap, &top));
-    for (size_t k = 0; k < BUCKETS; k++)
-        LIST_FREE(self->ctx, &heap.buckets[k]);
+    heap_free(&heap);
     return nearest;
 }
 
