@@ -37,7 +37,7 @@ struct best_source {
 
     /* The layers are cut into stretches of `spacing` steps, and one stretch is in hand. */
     size_t spacing, in_hand;
-    LIST(word_list) boundaries; /* the states at the start of each stretch; the last are the final states */
+    boundary_list boundaries; /* the last has the final states */
     trellis part;
     bool whole; /* the trellis has all the layers, and not only those in hand */
     layer_scores *layers;
@@ -152,11 +152,6 @@ static size_t stretch_end(const best_source *self, size_t stretch) {
     return MIN((stretch + 1) * self->spacing, self->base.steps);
 }
 
-static bool begin_stretch(best_source *self, size_t stretch) {
-    const word_list *states = &self->boundaries.at[stretch];
-    return trellis_begin(&self->part, stretch * self->spacing, states->at, states->count);
-}
-
 /* Puts a stretch's nodes and scores in place of those in hand. Nodes are always found in the same order. */
 static bool take_stretch(best_source *self, size_t stretch, size_t *bytes) {
     for (size_t layer = self->in_hand * self->spacing + 1;
@@ -165,21 +160,12 @@ static bool take_stretch(best_source *self, size_t stretch, size_t *bytes) {
         self->layers[layer].starts = NULL;
     }
     self->in_hand = stretch;
-    bool done = self->whole || begin_stretch(self, stretch);
+    bool done = self->whole || trellis_begin_stretch(&self->part, &self->boundaries, self->spacing, stretch);
     while (done && trellis_last_layer(&self->part) < stretch_end(self, stretch))
         done = trellis_extend(&self->part);
     for (size_t layer = stretch_end(self, stretch) + 1; done && layer-- > stretch * self->spacing;)
         done = self->layers[layer].starts || score_layer(self, layer, bytes);
     return done;
-}
-
-static bool add_boundary(best_source *self) {
-    ways_context *ctx = self->base.ctx;
-    size_t first = trellis_followed(&self->part);
-    return LIST_PUSH(ctx, &self->boundaries, (word_list){0}) &&
-           (first == self->part.states.count ||
-            LIST_APPEND(ctx, &self->boundaries.at[self->boundaries.count - 1], self->part.states.at + first,
-                        self->part.states.count - first));
 }
 
 /* Notes the layer that has just been added, whose branches begin at `first_branch`. */
@@ -200,7 +186,9 @@ static bool find_nodes(best_source *self, size_t allowance) {
     self->layers[0].nodes = part->states.count;
     for (size_t step = 0; done && step < self->base.steps; step++) {
         if (step % self->spacing == 0)
-            done = add_boundary(self) && (self->whole || begin_stretch(self, step / self->spacing));
+            done = trellis_add_boundary(part, &self->boundaries) &&
+                   (self->whole || trellis_begin_stretch(&self->part, &self->boundaries, self->spacing,
+                                                         step / self->spacing));
         size_t first_branch = part->branches.count;
         done = done && trellis_extend(part);
         if (done)
@@ -209,7 +197,7 @@ static bool find_nodes(best_source *self, size_t allowance) {
                            part->branches.count * (sizeof(branch) + sizeof(branch_terms)) <=
                        allowance;
     }
-    return done && add_boundary(self);
+    return done && trellis_add_boundary(part, &self->boundaries);
 }
 
 static bool find_scores(best_source *self, size_t allowance) {
@@ -307,12 +295,11 @@ void best_source_free(best_source *self) {
     ways_context *ctx = self->base.ctx;
     for (size_t layer = 0; self->layers && layer <= self->base.steps; layer++)
         memory_free(ctx, self->layers[layer].starts);
-    for (size_t k = 0; k < self->boundaries.count; k++)
-        LIST_FREE(ctx, &self->boundaries.at[k]);
+    boundaries_free(ctx, &self->boundaries);
     trellis_free(&self->part);
     intern_free(ctx, &self->states);
     LIST_FREE(ctx, &self->layer, &self->best, &self->merged, &self->starts);
-    LIST_FREE(ctx, &self->boundaries, &self->found, &self->prices);
+    LIST_FREE(ctx, &self->found, &self->prices);
     MEMORY_FREE_ALL(ctx, self->layers, self);
 }
 

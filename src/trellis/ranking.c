@@ -53,11 +53,6 @@ bool ranking_descend(ranking *self, descent_batch *batch) {
     return true;
 }
 
-static bool begin_at_boundary(layered_ranking *self, size_t stretch) {
-    const word_list *states = &self->boundaries.at[stretch];
-    return trellis_begin(&self->part, stretch * self->spacing, states->at, states->count);
-}
-
 /* The stretch then holds only what the batch can reach, so on a wide board it is tiny. */
 static bool begin_at_descents(layered_ranking *self, size_t stretch, descent_batch *batch) {
     trellis *part = &self->part;
@@ -80,7 +75,8 @@ static bool add_up_layers(ranking *base, size_t stretch, const node_values *late
     bool whole = self->spacing == SIZE_MAX; /* it is still as it was when its states were found */
     part->backwards = !batch;
     part->phase = !batch ? "counting" : batch->ranks ? "ranking" : "unranking";
-    bool done = whole || (batch ? begin_at_descents(self, stretch, batch) : begin_at_boundary(self, stretch));
+    bool done = whole || (batch ? begin_at_descents(self, stretch, batch)
+                                : trellis_begin_stretch(part, &self->boundaries, self->spacing, stretch));
     while (done && trellis_last_layer(part) < MIN((stretch + 1) * self->spacing, part->source->steps))
         done = trellis_extend(part);
     done = done && values_reset(&base->values, part->states.count);
@@ -106,19 +102,6 @@ static bool descend_layers(ranking *base, size_t stretch, const node_values *val
     return trellis_descend(part, values, batch);
 }
 
-static bool add_boundary(layered_ranking *self) {
-    ways_context *ctx = self->part.source->ctx;
-    size_t first = trellis_followed(&self->part);
-    if (!LIST_PUSH(ctx, &self->boundaries, (word_list){0}))
-        return false;
-    word_list *states = &self->boundaries.at[self->boundaries.count - 1];
-    if (!LIST_RESERVE(ctx, states, self->part.states.count - first))
-        return false;
-    for (size_t node = first; node < self->part.states.count; node++)
-        states->at[states->count++] = self->part.states.at[node];
-    return true;
-}
-
 bool layered_ranking_open(trellis_source *unrolled, size_t allowance, layered_ranking *self) {
     enum {
         BYTES_FOR_A_NODE = 2 * sizeof(uint32_t) + 3 * sizeof(uint64_t) / 2
@@ -131,7 +114,9 @@ bool layered_ranking_open(trellis_source *unrolled, size_t allowance, layered_ra
     bool whole = true, done = trellis_begin(part, 0, &(uint32_t){0}, 1);
     for (size_t step = 0; done && step < unrolled->steps; step++) {
         if (step % self->spacing == 0)
-            done = add_boundary(self) && (whole || begin_at_boundary(self, step / self->spacing));
+            done = trellis_add_boundary(part, &self->boundaries) &&
+                   (whole ||
+                    trellis_begin_stretch(part, &self->boundaries, self->spacing, step / self->spacing));
         done = done && trellis_extend(part);
         count_bits += done ? (double)trellis_followed(part) *
                                  (log2((double)part->most_choices) + (double)part->factor_bits)
@@ -148,9 +133,7 @@ bool layered_ranking_open(trellis_source *unrolled, size_t allowance, layered_ra
 void layered_ranking_close(layered_ranking *self) {
     if (!self->part.source)
         return;
-    for (size_t k = 0; k < self->boundaries.count; k++)
-        LIST_FREE(self->part.source->ctx, &self->boundaries.at[k]);
-    LIST_FREE(self->part.source->ctx, &self->boundaries);
+    boundaries_free(self->part.source->ctx, &self->boundaries);
     trellis_free(&self->part);
     ranking_close(&self->base);
 }

@@ -39,8 +39,8 @@ bool ranking_descend(ranking *self, descent_batch *batch);
 typedef struct {
     ranking base;
     trellis part;
-    size_t spacing;             /* the steps of a stretch */
-    LIST(word_list) boundaries; /* the states at the start of each stretch */
+    size_t spacing; /* the steps of a stretch */
+    boundary_list boundaries;
 } layered_ranking;
 
 /* Counts, and keeps the whole trellis if it fits in `allowance` bytes. Close it even after a failure. */

@@ -213,3 +213,17 @@ bool trellis_add_up_amounts(trellis *part, const measure *how, amounts *layer) {
     amounts_free(ctx, &earlier);
     return done;
 }
+
+bool trellis_add_boundary(const trellis *part, boundary_list *boundaries) {
+    ways_context *ctx = part->source->ctx;
+    size_t first = trellis_followed(part), count = part->states.count - first;
+    return LIST_PUSH(ctx, boundaries, (word_list){0}) &&
+           (!count ||
+            LIST_APPEND(ctx, &boundaries->at[boundaries->count - 1], part->states.at + first, count));
+}
+
+void boundaries_free(ways_context *ctx, boundary_list *boundaries) {
+    for (size_t k = 0; k < boundaries->count; k++)
+        LIST_FREE(ctx, &boundaries->at[k]);
+    LIST_FREE(ctx, boundaries);
+}

@@ -74,6 +74,19 @@ typedef struct {
 bool trellis_begin(trellis *part, size_t layer, const uint32_t *states, size_t count);
 void trellis_free(trellis *part);
 
+/* A long trellis is cut into stretches, each of which can be found again from the states at its start. */
+typedef LIST(word_list) boundary_list;
+
+/* Adds the states of the last layer. */
+bool trellis_add_boundary(const trellis *part, boundary_list *boundaries);
+void boundaries_free(ways_context *ctx, boundary_list *boundaries);
+
+/* As trellis_begin, where each stretch has `spacing` steps. */
+static inline bool trellis_begin_stretch(trellis *part, const boundary_list *boundaries, size_t spacing,
+                                         size_t stretch) {
+    return trellis_begin(part, stretch * spacing, boundaries->at[stretch].at, boundaries->at[stretch].count);
+}
+
 /* The state's node in the last layer, or NO_ID. */
 uint32_t trellis_find(const trellis *part, uint32_t state);
 

@@ -1,5 +1,6 @@
 /* Elimination against the sweep on random graphs, and against known numbers on large ones. */
 #include "count/count.h"
+#include "count/eliminate/rooted/rooted.h"
 #include "count/eliminate/sparse/frontier.h"
 #include "lang/evaluate/evaluate.h"
 #include "support/random_graph.h"
@@ -31,15 +32,13 @@ static answer_text ask(ways_context *ctx, const problem *question, solve_options
 }
 
 /* Returns how many answers were compared. */
-static int compare_with_sweep(ways_context *ctx, uint64_t seed, int most_vertices, const char *more) {
-    random_graph made;
+static int compare_with_sweep(ways_context *ctx, uint64_t seed, const random_graph *made) {
     sample_problem opened;
     char declined[16];
     int compared = 0;
     snprintf(declined, sizeof declined, "error %d", (int)WAYS_LIMIT);
-    random_graph_make(&made, seed, most_vertices, more);
     solve_options options = solving_random_options(&seed);
-    assert_done(ctx, sample_open_by(ctx, &opened, made.text, NULL, made.input, made.statistic));
+    assert_done(ctx, sample_open_by(ctx, &opened, made->text, NULL, made->input, made->statistic));
     for (question_kind asked = ASK_COUNT; asked < ASKS; asked++) {
         answer_text got = ask(ctx, opened.question, options, METHOD_ELIMINATE, asked);
         if (!strcmp(got.text, declined))
@@ -48,8 +47,8 @@ static int compare_with_sweep(ways_context *ctx, uint64_t seed, int most_vertice
         if (strcmp(got.text, expected.text) != 0 && strcmp(expected.text, declined) != 0)
             test_abandon("%s%s\nasked %d, --mod %" PRIu64 " --digits %" PRId64
                          " --by '%s'\ngives %.300s\nand not %.300s",
-                         made.text, made.input, asked, options.counting.modulus, options.digits,
-                         made.statistic, got.text, expected.text);
+                         made->text, made->input, asked, options.counting.modulus, options.digits,
+                         made->statistic, got.text, expected.text);
         compared++;
     }
     sample_close(ctx, &opened);
@@ -60,11 +59,177 @@ static void random_graphs_agree_with_the_sweep(void **state) {
     (void)state;
     CONTEXT_BEGIN();
     uint64_t compared = 0, end = random_end_seed(400);
-    for (uint64_t seed = random_first_seed(); seed < end; seed++)
-        compared += (uint64_t)compare_with_sweep(ctx, seed, seed % 8 ? 6 : 9,
-                                                 seed % 16 == 1 ? "weight 7^(300 + x[v])" : "");
+    for (uint64_t seed = random_first_seed(); seed < end; seed++) {
+        random_graph made;
+        random_graph_make(&made, seed, seed % 8 ? 6 : 9, seed % 16 == 1 ? "weight 7^(300 + x[v])" : "");
+        compared += (uint64_t)compare_with_sweep(ctx, seed, &made);
+    }
     print_message("%" PRIu64 " compared\n", compared);
     assert_true(compared >= 2 * (end - random_first_seed()));
+    context_end(ctx);
+}
+
+#define PICK(seed, choices) (choices)[random_word(seed) % COUNT_OF(choices)]
+
+/* An edge is now and then left out, and more seldom closes a cycle. */
+static void write_forest(uint64_t *seed, int64_t vertices, char *input, size_t room) {
+    char edges[256] = "";
+    int64_t count = 0, shift = random_between(seed, 0, vertices);
+    for (int64_t child = 1; child <= vertices; child++) {
+        if (child < vertices ? random_word(seed) % 8 == 0 : random_word(seed) % 32 != 0)
+            continue;
+        int64_t ends[] = {(child + shift) % vertices + 1,
+                          (random_between(seed, 0, child - 1) + shift) % vertices + 1};
+        size_t side = random_word(seed) % 2, used = strlen(edges);
+        snprintf(edges + used, sizeof edges - used, " %" PRId64 " %" PRId64 " %" PRId64, ends[side],
+                 ends[!side], random_between(seed, -2, 5));
+        count++;
+    }
+    snprintf(input, room, "%" PRId64 " %" PRId64 "%s ", vertices, count, edges);
+    solving_append_numbers(seed, input, room, vertices, -3, 4, 10);
+}
+
+static void make_forest_of_symbols(uint64_t *seed, random_graph *made) {
+    static const char *const symbols[] = {"0..1", "0..1", "0..2", "1, 0, 3", "-1..1"};
+    static const char *const rules[] = {"",
+                                        "",
+                                        "require x[v] + sum(around(v)) >= 1",
+                                        "forbid x[v] == 1 and count(1, around(v)) > 1",
+                                        "require (x[v] + sum(around(v))) % 2 == 1",
+                                        "require count({1, 3}, around(v)) in {0, 2, 3}",
+                                        "require x[v] == 0 or sum(around(v)) == 1",
+                                        "require 3 / sum(around(v)) > 0",
+                                        "require components(1) == 1",
+                                        "require components(1) <= 2",
+                                        "require components(1) == 3",
+                                        "forbid components(1) % 2 == 0",
+                                        "require components(1..3) >= 4",
+                                        "require components(0) == 0",
+                                        "require x[u] >= x[v]",
+                                        "forbid x[v] > x[u] + road[e, 3]",
+                                        "require x[1] == 1",
+                                        "require x[v] <= w[v] + 2",
+                                        "require sum(x) == 3",
+                                        "require count(1) >= 2",
+                                        "require total(w[v] * x[v]) % 3 == 1",
+                                        "require total(w[v] * x[v]) <= 2"};
+    static const char *const weights[] = {"",
+                                          "",
+                                          "",
+                                          "weight w[v] if x[v] else 1/3",
+                                          "weight 2^sum(x)",
+                                          "weight 1 + x[u] * 2 + x[v] * road[e, 3]^2",
+                                          "weight 7^(25 + x[v])"};
+    static const char *const goals[] = {
+        "",
+        "",
+        "minimize sum(x)",
+        "maximize total(w[v] * x[v])",
+        "maximize 5 - 2 * count(0) + places(x[v] > w[v])",
+        "minimize total(road[e, 3] * (x[u] - 2 * x[v])) - total(x[v] * v) * 3",
+        "maximize places(x[u] != x[v])",
+        "maximize total(6 / (w[v] + x[v]))",
+        "maximize sum(x[k] * w[k] for k in 2..n)",
+        "average sum(x)"};
+    static const char *const statistics[] = {"components(1)", "sum(x)", "total(w[v] * x[v])",
+                                             "places(x[u] < x[v])"};
+    const char *parts[5];
+    parts[0] = PICK(seed, symbols);
+    parts[1] = PICK(seed, rules);
+    parts[2] = PICK(seed, rules);
+    parts[3] = PICK(seed, weights);
+    parts[4] = PICK(seed, goals);
+    made->statistic = PICK(seed, statistics);
+    snprintf(made->text, sizeof made->text,
+             "input n, m, road[m, 3], w[n]; graph n of %s; edges road\n%s\n%s\n%s\n%s\n", parts[0], parts[1],
+             parts[2], parts[3], parts[4]);
+}
+
+static void make_forest_of_edges(uint64_t *seed, random_graph *made) {
+    static const char *const choices[] = {"edges",  "edges",  "matching",      "perfect matching",
+                                          "forest", "tree",   "tree",          "path",
+                                          "path",   "cycles", "spanning tree", "path from 1"};
+    static const char *const rules[] = {"",
+                                        "",
+                                        "",
+                                        "require degree(v) <= 2",
+                                        "require degree(v) >= 1",
+                                        "forbid degree(v) == 2",
+                                        "require degree(v) % 2 == 1",
+                                        "require degree(1) == 1",
+                                        "require x[e] <= road[e, 3] + 1",
+                                        "require sum(x) == 2",
+                                        "require total(road[e, 3] * x[e]) >= 3",
+                                        "require sum(x) % 2 == 0"};
+    static const char *const weights[] = {"", "", "weight road[e, 3] if x[e] else 1/2", "weight 3^sum(x)"};
+    static const char *const goals[] = {"", "maximize sum(x)", "minimize total(road[e, 3] * x[e]) + n",
+                                        "maximize total(w[u] * x[e] - w[v] * (1 - x[e]))",
+                                        "maximize places(degree(v) == 1)"};
+    static const char *const statistics[] = {"sum(x)", "total(road[e, 3] * x[e])", "components()"};
+    const char *parts[5];
+    parts[0] = PICK(seed, choices);
+    parts[1] = PICK(seed, rules);
+    parts[2] = PICK(seed, rules);
+    parts[3] = PICK(seed, weights);
+    parts[4] = PICK(seed, goals);
+    made->statistic = PICK(seed, statistics);
+    snprintf(made->text, sizeof made->text,
+             "input n, m, road[m, 3], w[n]; graph n; edges road; choose %s\n%s\n%s\n%s\n%s\n", parts[0],
+             parts[1], parts[2], parts[3], parts[4]);
+}
+
+typedef enum { SEEN_PLAIN, SEEN_TALLY, SEEN_REGIONS, SEEN_SCORES, SEEN_TABLES, SEEN_KINDS } rooted_part;
+
+static void note_rooted_parts(ways_context *ctx, const random_graph *made, uint64_t *seen) {
+    sample_problem opened;
+    schedule plan = {0};
+    assert_done(ctx, sample_open(ctx, &opened, made->text, NULL, made->input));
+    measure how = {MEASURE_BEST_WEIGHT,
+                   .duties = {.weights = true, .score = goal_is_best(&opened.question->model->goal)}};
+    rooted_forest *forest = rooted_plan(ctx, opened.question, &how, &plan);
+    if (forest) {
+        seen[forest->states.tallies_regions ? SEEN_REGIONS : forest->gains ? SEEN_TALLY : SEEN_PLAIN]++;
+        seen[SEEN_SCORES] += forest->scores.cells.stride || forest->scores.edges.stride;
+        seen[SEEN_TABLES] += forest->edge_tables != NULL;
+    }
+    rooted_free(forest);
+    schedule_free(&plan);
+    sample_close(ctx, &opened);
+}
+
+static void random_forests_agree_with_the_sweep(void **state) {
+    (void)state;
+    CONTEXT_BEGIN();
+    uint64_t seen[SEEN_KINDS] = {0}, end = random_end_seed(500);
+    for (uint64_t first = random_first_seed(); first < end; first++) {
+        random_graph made;
+        uint64_t seed = first;
+        (first % 3 ? make_forest_of_symbols : make_forest_of_edges)(&seed, &made);
+        write_forest(&seed, random_between(&seed, 1, first % 3 ? 7 : 10), made.input, sizeof made.input);
+        note_rooted_parts(ctx, &made, seen);
+        compare_with_sweep(ctx, seed, &made);
+    }
+    for (rooted_part kind = 0; kind < SEEN_KINDS; kind++)
+        assert_true(seen[kind] >= (end - random_first_seed()) / 50);
+    context_end(ctx);
+}
+
+/* These rules only compare the two ends of an edge, so a leaf is folded in linear time. */
+static void many_colours_agree_with_the_sweep(void **state) {
+    (void)state;
+    CONTEXT_BEGIN();
+    static const char *const rules[] = {"require x[u] != x[v]", "weight 2 + road[e, 3] * (x[u] == x[v])"};
+    static const char *const goals[] = {"weight x[v] + w[v]",
+                                        "minimize total(w[v] * x[v]) + places(x[u] == x[v])"};
+    for (uint64_t first = random_first_seed(); first < random_end_seed(40); first++) {
+        random_graph made = {.statistic = "x[1]"};
+        uint64_t seed = first;
+        snprintf(made.text, sizeof made.text,
+                 "input n, m, road[m, 3], w[n]; graph n of 1..9; edges road; %s; %s\n", rules[first % 2],
+                 goals[first / 2 % 2]);
+        write_forest(&seed, 4, made.input, sizeof made.input);
+        assert_int_equal(compare_with_sweep(ctx, seed, &made), ASKS);
+    }
     context_end(ctx);
 }
 
@@ -200,6 +365,8 @@ static void a_graph_that_is_too_wide_is_refused(void **state) {
 int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_graphs_agree_with_the_sweep),
+        cmocka_unit_test(random_forests_agree_with_the_sweep),
+        cmocka_unit_test(many_colours_agree_with_the_sweep),
         cmocka_unit_test(the_sparse_sweep_agrees_with_the_tables),
         cmocka_unit_test(large_trees_and_far_ties_cost_their_size),
         cmocka_unit_test(a_wide_graph_is_the_same_on_any_threads),

@@ -49,6 +49,13 @@ uint32_t factors_table(factor_graph *net, const value_cycle *axes, size_t count)
     return (uint32_t)net->tables.count - 1;
 }
 
+static bool only_compares(const factor_graph *net, const factor_table *own, const table_entry *entries) {
+    bool holds = own->axes == 2 && net->symbols > FEW_COMPARED && own->count == net->symbols * net->symbols;
+    for (size_t k = 0; holds && k < own->count; k++)
+        holds = entries_equal(&entries[k], &entries[k % (net->symbols + 1) != 0]);
+    return holds;
+}
+
 void factors_seal(factor_graph *net, uint32_t table) {
     factor_table *own = &net->tables.at[table];
     const table_entry *entries = factors_entries(net, table);
@@ -67,6 +74,7 @@ void factors_seal(factor_graph *net, uint32_t table) {
             heaviest = MAX(heaviest, fabs((double)entry->weight));
     }
     own->bits = heaviest > 1 ? fmax(own->bits, log2(heaviest) + 1e-6) : own->bits;
+    own->compares = only_compares(net, own, entries);
     net->may_fault |= own->faulty;
 }
 

@@ -11,6 +11,9 @@
 
 enum { MOST_AXES = 24, MOST_TABLE_ENTRIES = 1 << 22 };
 
+/* Up to so many symbols, a table that only compares them is as quick to use as any. */
+enum { FEW_COMPARED = 4 };
+
 /* Scores and totals stay below this in size, however they are added up. */
 #define MOST_MAGNITUDE 2e18
 
@@ -49,6 +52,7 @@ typedef struct {
     uint32_t denominator; /* its place in `large_weights`, plus 1; or 0 for 1 */
     uint32_t uses;        /* how often the denominator counts */
     bool neutral, faulty;
+    bool compares;       /* it is a square, with one entry on the diagonal and one off it */
     int64_t least, most; /* of the scores */
     double bits;         /* of the largest weight */
 } factor_table;

@@ -149,7 +149,7 @@ bool factors_ground(ways_context *ctx, const problem *question, const measure *h
     size_t edges = question->model->on_graph ? (size_t)problem_edges(question)->rows : question->rules.count;
     size_t parts = (size_t)question->rows + duty_count(question) + edges;
     /* Regular rules have other methods, which must not wait for long. */
-    size_t most_entries = eliminate_suits(question) ? MOST_ENTRIES : FEW_ENTRIES;
+    size_t most_entries = question->model->on_graph || eliminate_suits(question) ? MOST_ENTRIES : FEW_ENTRIES;
     grounder self = {ctx,
                      question,
                      net,

@@ -1,6 +1,6 @@
 #include "count/eliminate/pass/pass.h"
 
-enum { AHEAD = 16, POLL_EVERY = 1 << 8 };
+enum { AHEAD = 16, LINE_BYTES = 64, MOST_FETCHED = 256, POLL_EVERY = 1 << 8 };
 
 /* It marks a parent as waiting in `stale`. */
 #define STALE_BIT ((uint32_t)1 << 31)
@@ -129,7 +129,7 @@ static void start_potentials(const table_pass *pass) {
     }
 }
 
-static bool fold_pendants(table_pass *pass) {
+static bool fold_pendants(table_pass *pass, void *scratch) {
     const schedule *plan = pass->plan;
     const factor_graph *net = &plan->net;
     bool frees = pass->numbers.kind == RING_WHOLES && !pass->keeps;
@@ -139,12 +139,17 @@ static bool fold_pendants(table_pass *pass) {
     const pendant *own = plan->pendants.at;
     char *potentials = pass->potentials;
     for (size_t k = 0; k < count; k++, own++) {
-        if (k + AHEAD < count) {
-            __builtin_prefetch(potentials + own[AHEAD].cell * bytes);
-            __builtin_prefetch(potentials + own[AHEAD].neighbour * bytes);
+        for (size_t at = 0; k + AHEAD < count && at < MIN(bytes, MOST_FETCHED); at += LINE_BYTES) {
+            __builtin_prefetch(potentials + own[AHEAD].cell * bytes + at);
+            __builtin_prefetch(potentials + own[AHEAD].neighbour * bytes + at);
         }
-        ring_fold(&pass->numbers, potentials + own->neighbour * bytes, potentials + own->cell * bytes,
-                  pass_factor(pass, own->factor / 2), pendant_strides(net, own), net->symbols);
+        if (scratch && net->tables.at[own->factor / 2].compares)
+            ring_fold_compared(&pass->numbers, potentials + own->neighbour * bytes,
+                               potentials + own->cell * bytes, pass_factor(pass, own->factor / 2),
+                               net->symbols, scratch);
+        else
+            ring_fold(&pass->numbers, potentials + own->neighbour * bytes, potentials + own->cell * bytes,
+                      pass_factor(pass, own->factor / 2), pendant_strides(net, own), net->symbols);
         if (frees)
             ring_clear(&pass->numbers, pass_potential(pass, own->cell), net->symbols);
         if (!((k + 1) & (between_polls - 1)) &&
@@ -176,7 +181,12 @@ bool pass_begin(const schedule *plan, ring numbers, bool keeps, table_pass *pass
         !(pass->potentials = memory_new(numbers.ctx, plan->net.cells * plan->net.symbols, numbers.size)))
         return false;
     start_potentials(pass);
-    return fold_pendants(pass);
+    bool may_compare =
+        plan->net.symbols > FEW_COMPARED && (numbers.kind == RING_RESIDUES || numbers.kind == RING_MERITS);
+    void *scratch = may_compare ? memory_new(numbers.ctx, plan->net.symbols, numbers.size) : NULL;
+    bool ok = context_ok(numbers.ctx) && fold_pendants(pass, scratch);
+    memory_free(numbers.ctx, scratch);
+    return ok;
 }
 
 bool pass_run(const schedule *plan, ring numbers, bool keeps, table_pass *pass) {

@@ -256,6 +256,34 @@ void ring_fold(const ring *numbers, void *onto, const void *from, const void *ta
         FOR_KIND(numbers, fold, numbers, onto, from, table, strides, count)
 }
 
+SPECIALISED void fold_compared(ring_kind kind, ring numbers, uint64_t *restrict onto,
+                               const uint64_t *restrict from, const uint64_t *restrict table, size_t count,
+                               uint64_t *restrict before) {
+    uint64_t sum = 0;
+    for (size_t k = 0; k < count; k++) {
+        before[k] = sum;
+        add_product(kind, &numbers, &sum, &from[k], &table[1]);
+    }
+    sum = 0; /* now of those after k */
+    for (size_t k = count; k-- > 0;) {
+        uint64_t all =
+                     kind == RING_MERITS ? MAX(before[k], sum) : mod_add(before[k], sum, numbers.by.modulus),
+                 product = 0;
+        add_product(kind, &numbers, &all, &from[k], table);
+        add_product(kind, &numbers, &product, &all, &onto[k]);
+        onto[k] = product;
+        add_product(kind, &numbers, &sum, &from[k], &table[1]);
+    }
+}
+
+void ring_fold_compared(const ring *numbers, void *onto, const void *from, const void *table, size_t count,
+                        void *scratch) {
+    if (numbers->kind == RING_MERITS)
+        fold_compared(RING_MERITS, *numbers, onto, from, table, count, scratch);
+    else
+        fold_compared(RING_RESIDUES, *numbers, onto, from, table, count, scratch);
+}
+
 SPECIALISED void graft(ring_kind kind, const ring *numbers, char *restrict parent, const char *restrict child,
                        graft_edge edge, const graft_steps *restrict steps, char *restrict closed) {
     const size_t size = size_of(kind), states = steps->states;
@@ -270,7 +298,8 @@ SPECIALISED void graft(ring_kind kind, const ring *numbers, char *restrict paren
     }
     for (size_t k = 0; k < steps->joining.count; k++) {
         const graft_step *step = &steps->joining.at[k];
-        add_product(kind, numbers, joined + step->out * size, parent + step->left * size, closed + *step->right * size);
+        add_product(kind, numbers, joined + step->out * size, parent + step->left * size,
+                    closed + *step->right * size);
     }
     for (size_t k = 0; k < states; k++) {
         clear(kind, numbers, closed + k * size, 1);

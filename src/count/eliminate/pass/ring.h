@@ -92,9 +92,15 @@ void ring_add_multiple(const ring *numbers, void *out, const void *factor, const
 void ring_fold(const ring *numbers, void *onto, const void *from, const void *table, offsets strides,
                size_t count);
 
+/* The same in linear time, for residues and merits, if the table has table[0] on its diagonal and table[1]
+ * off it. `scratch` has room for `count` numbers. */
+void ring_fold_compared(const ring *numbers, void *onto, const void *from, const void *table, size_t count,
+                        void *scratch);
+
 /* One product in a sum. The right factor has a second place, for a table that is turned over. */
 typedef struct {
-    uint32_t out, left, right[2];
+    uint16_t out, left, right[2];
+    bool gain; /* for the tally, where there is one */
 } graft_step;
 
 typedef LIST(graft_step) graft_step_list;

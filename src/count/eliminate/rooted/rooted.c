@@ -1,47 +1,27 @@
 #include "count/eliminate/rooted/rooted.h"
 
 #include "count/eliminate/factors/ground.h"
-#include "count/eliminate/rooted/scores.h"
-#include "count/eliminate/rooted/states.h"
 
-#include <string.h>
-
-enum { LARGEST_FOREST = 1 << 26, POLL_EVERY = 1 << 12, POLL_WHOLES_EVERY = 1 << 6 };
-
-struct rooted_forest {
-    ways_context *ctx;
-    schedule *plan; /* its pendants are vertices, and their factors are numbered as the edges */
-    bool chooses;
-    size_t vertices, edges, most_degree;
-    word_list roots;
-    vertex_states states;
-    goal_scores scores;
-    uint32_t *edge_tables; /* twice the table, plus 1 if it has the second end first; NULL if all are: */
-    uint32_t neutral_table;
-};
-
-static bool reads_single_cells(const rule_form *form) {
-    const lowered_rule *checked = rule_lowered(form);
-    bool holds = checked->read_count <= 2;
-    for (size_t k = 0; holds && k < checked->read_count; k++)
-        holds = checked->reads[k]->kind == LOWERED_CELL;
-    return holds;
-}
+enum { LARGEST_FOREST = 1 << 26, FIRST_TABLES = 2 /* which every factor graph has */ };
 
 static bool suits(const problem *question, const measure *how) {
     const model *parsed = question->model;
-    if (!parsed->on_graph || parsed->family != FAMILY_SEQUENCE || how->duties.statistic || how->duties.averaged ||
+    if (!parsed->on_graph || parsed->family != FAMILY_SEQUENCE || how->duties.averaged ||
         question->symbols.count < 2 || question->symbols.count > MOST_ROOTED_SYMBOLS || !question->rows ||
         question->vertices > LARGEST_FOREST || problem_edges(question)->rows >= question->vertices)
         return false;
-    bool gains = how->duties.score && scores_vary(lowered_of(parsed->goal.expression));
+    bool has_states = parsed->connects, has_totals = how->duties.statistic;
     for (size_t k = 0; k < parsed->rules.count; k++) {
         bool followed = states_follow(parsed, &parsed->rules.at[k]);
-        if (!followed && !reads_single_cells(&parsed->rules.at[k]))
+        unsigned names = followed ? 0 : rule_lowered(&parsed->rules.at[k])->names;
+        if (names & NAMES_AROUND)
             return false;
-        gains |= followed;
+        has_states |= followed;
+        has_totals |= (names & ~(unsigned)NAMES_CELL) != 0;
     }
-    return gains;
+    return !(how->duties.statistic && lowered_of(parsed->statistic)->rule->names & NAMES_AROUND) &&
+           (has_states ||
+            (!has_totals && how->duties.score && scores_vary(lowered_of(parsed->goal.expression))));
 }
 
 /* False if the graph has a cycle. */
@@ -53,7 +33,8 @@ static bool find_order(rooted_forest *self, const problem *question) {
     const array table = *problem_edges(question);
     for (uint32_t edge = 0; edge < edges; edge++) {
         const int64_t *ends = table.integers + array_row_start(&table, edge + 1),
-                      *later = table.integers + array_row_start(&table, (int64_t)MIN(edge + PENDANTS_AHEAD, edges));
+                      *later = table.integers +
+                               array_row_start(&table, (int64_t)MIN(edge + PENDANTS_AHEAD, edges));
         __builtin_prefetch(&links[later[0] - 1], 1);
         __builtin_prefetch(&links[later[1] - 1], 1);
         links_tie(links, (uint32_t)ends[0] - 1, (uint32_t)ends[1] - 1, edge);
@@ -88,6 +69,7 @@ static bool ground_the_rest(rooted_forest *self, const problem *question, measur
     problem rest = *question;
     rest.rules = (rule_list){0};
     how.duties.score = false;
+    how.duties.statistic &= !self->states.sorts_by_regions;
     bool ok = true;
     for (size_t first = 0, end; ok && first < question->rules.count; first = end) {
         end = end_of_statement(&question->rules, first);
@@ -96,14 +78,48 @@ static bool ground_the_rest(rooted_forest *self, const problem *question, measur
     }
     ok = ok && factors_ground(self->ctx, &rest, &how, net);
     LIST_FREE(self->ctx, &rest.rules);
-    return ok && !net->obstacle && !net->may_fault && !net->other_tables.count && !net->others.sizes.count;
+    return ok && !net->obstacle && !net->may_fault;
+}
+
+/* False unless each factor that is neither a cell's nor a pair's is just one cell's gains for the tally. */
+static bool find_gains(rooted_forest *self) {
+    const factor_graph *net = &self->plan->net;
+    if (net->other_tables.count &&
+        !(self->gains = memory_new(self->ctx, net->cells * net->symbols, sizeof *self->gains)))
+        return false;
+    for (size_t k = 0; k < net->other_tables.count; k++) {
+        variable_span own = hypergraph_scope(&net->others, k);
+        uint32_t table = net->other_tables.at[k];
+        if (own.count != 1 || *own.at >= net->cells || !net->tables.at[table].most_gain)
+            return false;
+        for (size_t symbol = 0; symbol < net->symbols; symbol++) {
+            const table_entry *entry = factors_entries(net, table) + symbol;
+            uint32_t *gain = &self->gains[*own.at * net->symbols + symbol];
+            /* A gain is only ruled out by a tally that drops all that is past its size. */
+            *gain = MIN(entry->allowed ? cycle_reduce(&net->tally, (uint64_t)*gain + entry->gain) : NO_ID,
+                        net->tally.size);
+        }
+    }
+    return true;
+}
+
+/* False if some total is the tally already. */
+static bool make_regions_the_tally(const rooted_forest *self) {
+    factor_graph *net = &self->plan->net;
+    if (net->others.sizes.count || (net->ending = factors_table(net, &self->states.regions, 1)) == NO_ID)
+        return false;
+    net->tally = self->states.regions;
+    for (size_t k = 0; k < net->tally.size; k++)
+        factors_entries(net, net->ending)[k].allowed = !self->states.refused_regions[k];
+    factors_seal(net, net->ending);
+    return true;
 }
 
 /* False unless the pairs of cells that have a factor are edges, in their order. */
 static bool find_edge_tables(rooted_forest *self, const problem *question) {
     factor_graph *net = &self->plan->net;
     const value_cycle axes[] = {{.size = (uint32_t)net->symbols}, {.size = (uint32_t)net->symbols}};
-    bool has_tables = self->chooses ? net->tables.count > net->ending + 1 : net->pairs.count > 0;
+    bool has_tables = self->chooses ? net->tables.count > FIRST_TABLES : net->pairs.count > 0;
     if ((self->neutral_table = factors_table(net, axes, COUNT_OF(axes))) == NO_ID ||
         (has_tables && !(self->edge_tables = memory_new(self->ctx, self->edges + 1, sizeof(uint32_t)))))
         return false;
@@ -123,16 +139,22 @@ static bool find_edge_tables(rooted_forest *self, const problem *question) {
     return taken == net->pairs.count;
 }
 
-static void weigh(const rooted_forest *self) {
+static void weigh(const rooted_forest *self, const problem *question) {
     schedule *plan = self->plan;
+    const factor_graph *net = &plan->net;
     const vertex_states *states = &self->states;
     double steps = (double)(states->to_parent.closing.count + states->to_parent.joining.count),
-           root_steps = (double)(states->to_forest.closing.count + states->to_forest.joining.count);
-    plan->work = (double)self->edges * steps + (double)self->roots.count * root_steps;
-    plan->peak = plan->all = (double)(self->vertices * MAX(states->count, plan->net.symbols) + plan->net.entries.count);
-    plan->roundings = 2 * plan->work + 4 * (double)self->vertices + MOST_VERTEX_STATES;
-    plan->log2_bound = factors_log2_bound(&plan->net, plan->net.symbols);
-    plan->tree.largest = (double)states->count;
+           root_steps = (double)(states->to_forest.closing.count + states->to_forest.joining.count),
+           vertices = (double)self->vertices, tally = net->tally.size;
+    plan->work = ((double)self->edges * steps + (double)self->roots.count * root_steps) * tally;
+    plan->tree.largest = (double)states->count * tally;
+    plan->peak = plan->all =
+        vertices * (double)states->count + 3 * plan->tree.largest + (double)net->entries.count;
+    plan->roundings =
+        2 * plan->work * (net->tally.drops ? 1 : tally) + 4 * vertices + MOST_VERTEX_STATES * tally;
+    /* The ends of a path fix it. */
+    plan->log2_bound = question->model->choice.kind == CHOOSE_PATH ? 2 * log2(vertices) + net->weight_bits + 1
+                                                                   : factors_log2_bound(net, net->symbols);
 }
 
 rooted_forest *rooted_plan(ways_context *ctx, const problem *question, const measure *how, schedule *plan) {
@@ -145,12 +167,13 @@ rooted_forest *rooted_plan(ways_context *ctx, const problem *question, const mea
     column_set *columns = columns_new(ctx, question);
     int64_t times = !how->duties.score ? 0 : how->minimizes ? -1 : 1;
     bool ok = columns && find_order(self, question) &&
-              states_make(ctx, question, columns, self->most_degree, &self->states) &&
-              scores_read(ctx, question, columns, times, &self->scores) && ground_the_rest(self, question, *how) &&
-              find_edge_tables(self, question) && context_ok(ctx);
+              states_make(ctx, question, columns, self->most_degree, how->duties.statistic, &self->states) &&
+              scores_read(ctx, question, columns, times, &self->scores) &&
+              ground_the_rest(self, question, *how) && find_edge_tables(self, question) && find_gains(self) &&
+              (!self->states.tallies_regions || make_regions_the_tally(self)) && context_ok(ctx);
     columns_free(columns);
     if (ok) {
-        weigh(self);
+        weigh(self, question);
         return self;
     }
     rooted_free(self);
@@ -163,95 +186,12 @@ void rooted_free(rooted_forest *self) {
         return;
     states_free(self->ctx, &self->states);
     scores_free(self->ctx, &self->scores);
-    MEMORY_FREE_ALL(self->ctx, self->roots.at, self->edge_tables, self);
-}
-
-/* Gives each vertex its own factors and scores. With `choose`, those belong to the edges. */
-static void start_vertices(const rooted_forest *self, const table_pass *pass, char *held) {
-    const ring *numbers = &pass->numbers;
-    const size_t bytes = self->states.count * numbers->size, words = numbers->size / sizeof(uint64_t);
-    const score_plane scores = self->chooses ? self->scores.edges : self->scores.cells;
-    const uint32_t *singles = self->chooses ? NULL : pass->plan->net.singles;
-    const bool copies = numbers->kind != RING_WHOLES;
-    for (size_t symbol = 0; symbol < (self->chooses ? 1 : pass->plan->net.symbols); symbol++) {
-        if (self->states.starts[symbol] == NO_ID)
-            continue;
-        char *own = ring_at(numbers, held, self->states.starts[symbol]);
-        for (size_t k = 0, count = self->vertices; k < count; k++, own += bytes) {
-            const uint64_t *factor =
-                singles && singles[k] ? ring_at(numbers, pass_factor(pass, singles[k]), symbol) : pass->entries;
-            uint64_t *number = (uint64_t *)own;
-            for (size_t word = 1; copies && word < words; word++)
-                number[word] = factor[word];
-            if (!copies)
-                ring_add_multiple(numbers, number, pass->entries, factor, 1);
-            *number = ring_scored(*factor, scores.at[k * scores.stride + symbol]);
-        }
-    }
-}
-
-static bool graft_children(const rooted_forest *self, const table_pass *pass, char *held, void *scratch) {
-    const ring *numbers = &pass->numbers;
-    const size_t bytes = self->states.count * numbers->size, count = self->edges;
-    const size_t between_polls = numbers->kind == RING_WHOLES ? POLL_WHOLES_EVERY : POLL_EVERY;
-    const score_plane scores = self->chooses ? self->scores.cells : self->scores.edges;
-    const uint32_t *tables = self->edge_tables;
-    const pendant *own = self->plan->pendants.at;
-    graft_edge between = {.factor = pass_factor(pass, self->neutral_table)};
-    for (size_t k = 0; k < count; k++, own++) {
-        const size_t edge = own->factor / 2;
-        if (k + PENDANTS_AHEAD < count) {
-            const pendant *later = own + PENDANTS_AHEAD;
-            __builtin_prefetch(held + later->cell * bytes);
-            __builtin_prefetch(held + later->neighbour * bytes);
-            __builtin_prefetch(scores.at + later->factor / 2 * scores.stride);
-            if (tables)
-                __builtin_prefetch(tables + later->factor / 2);
-        }
-        between.scores = scores.at + edge * scores.stride;
-        between.scores_turned = own->factor % 2;
-        if (tables) {
-            between.factor = pass_factor(pass, tables[edge] / 2);
-            between.factor_turned = (own->factor ^ tables[edge]) % 2;
-        }
-        ring_graft(numbers, held + own->neighbour * bytes, held + own->cell * bytes, &between,
-                   &self->states.to_parent, scratch);
-        if (numbers->kind == RING_WHOLES)
-            ring_clear(numbers, held + own->cell * bytes, self->states.count);
-        if (!((k + 1) & (between_polls - 1)) && !context_poll(self->ctx, "joining tables", (double)k / (double)count))
-            return false;
-    }
-    return true;
-}
-
-static bool add_up_trees(const rooted_forest *self, table_pass *pass, const void *held, void *scratch) {
-    const ring *numbers = &pass->numbers;
-    const vertex_states *states = &self->states;
-    any_number forest[MOST_VERTEX_STATES];
-    memset(forest, 0, sizeof forest);
-    ring_add_multiple(numbers, forest, pass->entries, pass->entries, 1);
-    *(uint64_t *)forest = ring_scored(ring_merit(forest), self->scores.constant);
-    const graft_edge none = {pass->entries, .scores = &(int64_t){0}};
-    for (size_t k = 0; k < self->roots.count && (k % POLL_WHOLES_EVERY || context_poll(self->ctx, "joining tables", -1)); k++)
-        ring_graft(numbers, forest, ring_at(numbers, held, self->roots.at[k] * states->count), &none,
-                   &states->to_forest, scratch);
-    for (size_t k = 0; k < states->forest_count; k++)
-        if (states->accepted[k])
-            pass_add_part(pass, 0, ring_at(numbers, forest, k));
-    ring_clear(numbers, forest, states->forest_count);
-    return context_ok(self->ctx);
+    MEMORY_FREE_ALL(self->ctx, self->roots.at, self->gains, self->edge_tables, self);
 }
 
 bool rooted_run(const rooted_forest *self, ring numbers, table_pass *pass) {
-    const size_t count = self->vertices * self->states.count;
-    void *held = memory_new(self->ctx, count, numbers.size),
-         *scratch = memory_new(self->ctx, (size_t)2 * MOST_VERTEX_STATES, numbers.size);
-    bool ok = held && scratch && pass_open(self->plan, numbers, false, pass);
-    if (ok)
-        start_vertices(self, pass, held);
-    ok = ok && graft_children(self, pass, held, scratch) && add_up_trees(self, pass, held, scratch);
-    if (held && numbers.kind == RING_WHOLES)
-        ring_clear(&numbers, held, count);
-    MEMORY_FREE_ALL(self->ctx, held, scratch);
-    return ok;
+    return pass_open(self->plan, numbers, false, pass) &&
+           (self->plan->net.tally.size > 1 || self->gains || self->states.tallies_regions
+                ? forest_add_up_tallied
+                : forest_add_up)(self, pass);
 }

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { LONGEST_PERIOD = 6, FEWEST_VALUES = 2 * LONGEST_PERIOD, MOST_SHARE = 8 };
+enum { LONGEST_PERIOD = 6, FEWEST_VALUES = 2 * LONGEST_PERIOD, MOST_SHARE = 8, FEW_REGIONS = 3 };
 
 /* What is known of one value of a sum. */
 enum { REFUSED = 1, TOUCHED = 2 };
@@ -46,29 +46,32 @@ bool states_follow(const model *parsed, const rule_form *form) {
     choice_kind kind = parsed->choice.kind;
     if (is_connection(condition, CONNECT_SHAPE))
         return kind != CHOOSE_CYCLE && !parsed->choice.spanning && !parsed->choice.end_count;
-    return rule_is_local(parsed, form) ||
-           (!form->statement->loop_count && condition->uses & USES_CELLS && reads_only(condition, counts_regions));
+    return rule_is_local(parsed, form) || (!form->statement->loop_count && condition->uses & USES_CELLS &&
+                                           reads_only(condition, counts_regions));
 }
 
 static watched_sum *sum_of_rule(state_maker *self, const rule_form *form) {
     return rule_is_local(self->question->model, form) ? &self->neighbours : &self->regions;
 }
 
-/* All the rules must read one and the same sum. */
+/* All that read the neighbours must read one and the same sum, and so for the regions. */
+static bool note_read(const state_maker *self, const lowered *read, watched_sum *sum) {
+    int64_t shares[MOST_ROOTED_SYMBOLS] = {0};
+    if (read->kind == LOWERED_CELL)
+        return true;
+    if (!find_shares(self->columns, self->question, read, shares) ||
+        (sum->is_read && memcmp(shares, sum->shares, sizeof shares) != 0))
+        return false;
+    memcpy(sum->shares, shares, sizeof shares);
+    return sum->is_read = true;
+}
+
 static bool note_reads(state_maker *self, const rule_form *form) {
     const lowered_rule *checked = rule_lowered(form);
-    watched_sum *sum = sum_of_rule(self, form);
-    for (size_t k = 0; k < checked->read_count; k++) {
-        int64_t shares[MOST_ROOTED_SYMBOLS] = {0};
-        if (checked->reads[k]->kind == LOWERED_CELL)
-            continue;
-        if (!find_shares(self->columns, self->question, checked->reads[k], shares) ||
-            (sum->is_read && memcmp(shares, sum->shares, sizeof shares) != 0))
-            return false;
-        memcpy(sum->shares, shares, sizeof shares);
-        sum->is_read = true;
-    }
-    return true;
+    bool ok = true;
+    for (size_t k = 0; ok && k < checked->read_count; k++)
+        ok = note_read(self, checked->reads[k], sum_of_rule(self, form));
+    return ok;
 }
 
 static bool open_sum(ways_context *ctx, watched_sum *sum, size_t terms, size_t rows) {
@@ -138,7 +141,7 @@ static value_cycle find_cycle(const uint8_t *verdicts, size_t values) {
 
 static bool read_rules(state_maker *self, size_t most_degree) {
     const model *parsed = self->question->model;
-    bool ok = true;
+    bool ok = !self->made->sorts_by_regions || note_read(self, lowered_of(parsed->statistic), &self->regions);
     for (int pass = 0; pass < 2; pass++) { /* the first finds the sums, and the second tests their values */
         for (size_t k = 0; ok && k < parsed->rules.count; k++) {
             const rule_form *form = &parsed->rules.at[k];
@@ -155,8 +158,20 @@ static bool read_rules(state_maker *self, size_t most_degree) {
     for (size_t k = 0; k < self->symbols; k++)
         self->neighbours.cycles[k] =
             find_cycle(self->neighbours.verdicts + k * self->neighbours.values, self->neighbours.values);
-    *self->regions.cycles = find_cycle(self->regions.verdicts, self->regions.values);
     return true;
+}
+
+static void place_regions(state_maker *self) {
+    vertex_states *made = self->made;
+    const watched_sum *sum = &self->regions;
+    made->regions = made->sorts_by_regions
+                        ? (value_cycle){(uint32_t)sum->values, (uint32_t)sum->values, 1, true}
+                        : find_cycle(sum->verdicts, sum->values);
+    made->tallies_regions = made->regions.size > FEW_REGIONS;
+    *self->regions.cycles = made->tallies_regions ? (value_cycle){1, 0, 1, false} : made->regions;
+    made->to_forest.states = sum->cycles->size;
+    for (size_t k = 0; k < made->to_forest.states; k++)
+        made->accepted[k] = made->tallies_regions || !sum->verdicts[k];
 }
 
 static bool is_in_region(const state_maker *self, uint32_t symbol, uint32_t neighbours) {
@@ -166,8 +181,7 @@ static bool is_in_region(const state_maker *self, uint32_t symbol, uint32_t neig
 static bool list_states(state_maker *self) {
     const value_cycle *regions = self->regions.cycles;
     vertex_states *made = self->made;
-    if ((made->forest_count = regions->size) > MOST_VERTEX_STATES)
-        return false;
+    place_regions(self);
     for (uint32_t symbol = 0; symbol < self->symbols; symbol++)
         for (uint32_t sum = 0; sum < self->neighbours.cycles[symbol].size; sum++)
             for (uint32_t ended = 0; ended < regions->size; ended++) {
@@ -178,8 +192,6 @@ static bool list_states(state_maker *self) {
                     return false;
                 self->states[made->count++] = (vertex_state){symbol, sum, ended};
             }
-    for (size_t k = 0; k < regions->size; k++)
-        made->accepted[k] = !(self->regions.verdicts[k] & REFUSED);
     return made->count > 0;
 }
 
@@ -194,27 +206,35 @@ static uint32_t find_state(const state_maker *self, uint32_t symbol, uint32_t ne
     return NO_ID;
 }
 
-static bool add_step(const state_maker *self, graft_step_list *steps, uint32_t out, uint32_t left, uint32_t right,
-                     uint32_t turned) {
-    return out == NO_ID || LIST_PUSH(self->ctx, steps, (graft_step){out, left, {right, turned}});
+static bool add_step(const state_maker *self, graft_step_list *steps, uint32_t out, uint32_t left,
+                     uint32_t right, uint32_t turned, bool ends_region) {
+    return out == NO_ID || LIST_PUSH(self->ctx, steps,
+                                     (graft_step){(uint16_t)out,
+                                                  (uint16_t)left,
+                                                  {(uint16_t)right, (uint16_t)turned},
+                                                  ends_region && self->made->tallies_regions});
 }
 
 /* `above` is the symbol of the parent, or of the edge to it; or NO_ID at a root. */
 static bool add_closing(const state_maker *self, uint32_t state, uint32_t above) {
     const vertex_state own = self->states[state];
     const watched_sum *sum = &self->neighbours;
-    const uint32_t share = above == NO_ID ? 0 : (uint32_t)sum->shares[above], symbols = (uint32_t)self->symbols;
+    const uint32_t share = above == NO_ID ? 0 : (uint32_t)sum->shares[above],
+                   symbols = (uint32_t)self->symbols;
     const uint32_t whole = cycle_reduce(&sum->cycles[own.symbol], own.neighbours + share);
     if (whole == NO_ID || sum->verdicts[own.symbol * sum->values + whole] & REFUSED)
         return true;
     bool goes_on = above != NO_ID && is_in_region(self, above, above);
-    uint32_t regions = own.regions + (is_in_region(self, own.symbol, whole) && !goes_on);
+    bool ends = is_in_region(self, own.symbol, whole) && !goes_on;
+    uint32_t regions = own.regions + ends;
     if (above == NO_ID)
-        return add_step(self, &self->made->to_forest.closing, cycle_reduce(self->regions.cycles, regions), state, 0, 0);
+        return add_step(self, &self->made->to_forest.closing, cycle_reduce(self->regions.cycles, regions),
+                        state, 0, 0, ends);
     graft_step_list *steps = &self->made->to_parent.closing;
-    return self->chooses ? add_step(self, steps, find_state(self, 0, share, regions), state, above, above)
-                         : add_step(self, steps, find_state(self, above, (uint32_t)sum->shares[own.symbol], regions),
-                                    state, own.symbol + symbols * above, above + symbols * own.symbol);
+    return self->chooses
+               ? add_step(self, steps, find_state(self, 0, share, regions), state, above, above, ends)
+               : add_step(self, steps, find_state(self, above, (uint32_t)sum->shares[own.symbol], regions),
+                          state, own.symbol + symbols * above, above + symbols * own.symbol, ends);
 }
 
 static bool is_result(const graft_step_list *steps, uint32_t state) {
@@ -233,36 +253,44 @@ static bool list_steps(const state_maker *self) {
         ok = ok && add_closing(self, state, NO_ID);
     }
     for (uint32_t right = 0; right < made->count; right++)
-        for (uint32_t left = 0; ok && left < made->count && is_result(&made->to_parent.closing, right); left++) {
+        for (uint32_t left = 0; ok && left < made->count && is_result(&made->to_parent.closing, right);
+             left++) {
             const vertex_state a = self->states[left], b = self->states[right];
             ok = a.symbol != b.symbol ||
                  add_step(self, &made->to_parent.joining,
-                          find_state(self, a.symbol, a.neighbours + b.neighbours, a.regions + b.regions), left,
-                          right, right);
+                          find_state(self, a.symbol, a.neighbours + b.neighbours, a.regions + b.regions),
+                          left, right, right, false);
         }
-    for (uint32_t right = 0; right < made->forest_count; right++)
-        for (uint32_t left = 0; ok && left < made->forest_count; left++)
-            ok = add_step(self, &made->to_forest.joining, cycle_reduce(self->regions.cycles, left + right), left,
-                          right, right);
+    for (uint32_t right = 0; right < made->to_forest.states; right++)
+        for (uint32_t left = 0; ok && left < made->to_forest.states; left++)
+            ok = add_step(self, &made->to_forest.joining, cycle_reduce(self->regions.cycles, left + right),
+                          left, right, right, false);
     made->to_parent.states = made->count;
-    made->to_forest.states = made->forest_count;
     for (uint32_t symbol = 0; symbol < self->symbols; symbol++)
         made->starts[symbol] = find_state(self, symbol, 0, 0);
     return ok;
 }
 
 bool states_make(ways_context *ctx, const problem *question, column_set *columns, size_t most_degree,
-                 vertex_states *made) {
+                 bool has_statistic, vertex_states *made) {
     choice_kind kind = question->model->choice.kind;
-    state_maker self = {ctx, question, columns, kind != CHOOSE_NOTHING, kind == CHOOSE_TREE || kind == CHOOSE_PATH,
-                        kind ? 1 : question->symbols.count, .made = made};
+    state_maker self = {ctx,
+                        question,
+                        columns,
+                        kind != CHOOSE_NOTHING,
+                        kind == CHOOSE_TREE || kind == CHOOSE_PATH,
+                        kind ? 1 : question->symbols.count,
+                        .made = made};
     self.neighbours.shares[1] = self.chooses;
+    made->sorts_by_regions = has_statistic && counts_regions(lowered_of(question->model->statistic));
     bool ok = read_rules(&self, most_degree) && list_states(&self) && list_steps(&self);
-    MEMORY_FREE_ALL(ctx, self.neighbours.verdicts, self.regions.verdicts);
+    made->refused_regions = self.regions.verdicts;
+    memory_free(ctx, self.neighbours.verdicts);
     return ok;
 }
 
 void states_free(ways_context *ctx, vertex_states *made) {
     LIST_FREE(ctx, &made->to_parent.closing, &made->to_parent.joining, &made->to_forest.closing,
               &made->to_forest.joining);
+    memory_free(ctx, made->refused_regions);
 }

@@ -60,9 +60,14 @@ static inline __attribute__((always_inline)) void apply_parts(pricer *self, cons
     for (const route_part *part = parts->at; part && part < parts->at + parts->count; part++) {
         if (part_is_on_moves(part) != self->on_moves)
             continue;
-        if (!self->bound)
+        const lowered *node = part->expression.node;
+        const int64_t constant = column_encode(node->constant);
+        bool is_constant =
+            node->kind == LOWERED_CONSTANT && constant >= COLUMN_LEAST_INTEGER; /* as in steps() */
+        if (!self->bound && !is_constant)
             bind_arcs(self);
-        column_values values = sites_values(self->at, part->expression);
+        column_values values =
+            is_constant ? column_values_of(&constant, 1) : sites_values(self->at, part->expression);
         for (size_t lane = 0; lane < self->count; lane++)
             if (self->net->targets.at[self->first + lane] != NO_ID)
                 act(self, part, &values, lane, index);
@@ -182,7 +187,7 @@ bool network_price(network *self) {
             apply_parts(&run, &totals->moments.along, add_moment, 0);
             for (size_t k = 0; k < totals->tallies.count; k++)
                 apply_parts(&run, &totals->tallies.at[k].parts, add_gain, k);
-            if (run.bound)
+            if (run.bound || run.first % (1 << 20) == 0)
                 context_poll(self->ctx, "pricing the moves", (double)run.first / (double)end);
         }
     }
