@@ -69,7 +69,24 @@ static void random_graphs_agree_with_the_sweep(void **state) {
     context_end(ctx);
 }
 
-#define PICK(seed, choices) (choices)[random_word(seed) % COUNT_OF(choices)]
+typedef struct {
+    const char *const *at;
+    size_t count;
+} wordings;
+
+#define WORDINGS(list)                                                                                       \
+    { list, COUNT_OF(list) }
+
+/* Takes a statement from each list but the last, which has the statistics. */
+static void write_model(uint64_t *seed, const wordings *lists, size_t count, random_graph *made) {
+    snprintf(made->text, sizeof made->text, "input n, m, road[m, 3], w[n]; edges road\n");
+    for (size_t k = 0; k < count; k++) {
+        size_t used = strlen(made->text);
+        made->statistic = lists[k].at[random_word(seed) % lists[k].count];
+        if (k + 1 < count)
+            snprintf(made->text + used, sizeof made->text - used, "%s\n", made->statistic);
+    }
+}
 
 /* An edge is now and then left out, and more seldom closes a cycle. */
 static void write_forest(uint64_t *seed, int64_t vertices, char *input, size_t room) {
@@ -90,7 +107,8 @@ static void write_forest(uint64_t *seed, int64_t vertices, char *input, size_t r
 }
 
 static void make_forest_of_symbols(uint64_t *seed, random_graph *made) {
-    static const char *const symbols[] = {"0..1", "0..1", "0..2", "1, 0, 3", "-1..1"};
+    static const char *const symbols[] = {"graph n of 0..1", "graph n of 0..1", "graph n of 0..2",
+                                          "graph n of 1, 0, 3", "graph n of -1..1"};
     static const char *const rules[] = {"",
                                         "",
                                         "require x[v] + sum(around(v)) >= 1",
@@ -133,22 +151,18 @@ static void make_forest_of_symbols(uint64_t *seed, random_graph *made) {
         "average sum(x)"};
     static const char *const statistics[] = {"components(1)", "sum(x)", "total(w[v] * x[v])",
                                              "places(x[u] < x[v])"};
-    const char *parts[5];
-    parts[0] = PICK(seed, symbols);
-    parts[1] = PICK(seed, rules);
-    parts[2] = PICK(seed, rules);
-    parts[3] = PICK(seed, weights);
-    parts[4] = PICK(seed, goals);
-    made->statistic = PICK(seed, statistics);
-    snprintf(made->text, sizeof made->text,
-             "input n, m, road[m, 3], w[n]; graph n of %s; edges road\n%s\n%s\n%s\n%s\n", parts[0], parts[1],
-             parts[2], parts[3], parts[4]);
+    const wordings lists[] = {WORDINGS(symbols), WORDINGS(rules), WORDINGS(rules),
+                              WORDINGS(weights), WORDINGS(goals), WORDINGS(statistics)};
+    write_model(seed, lists, COUNT_OF(lists), made);
 }
 
 static void make_forest_of_edges(uint64_t *seed, random_graph *made) {
-    static const char *const choices[] = {"edges",  "edges",  "matching",      "perfect matching",
-                                          "forest", "tree",   "tree",          "path",
-                                          "path",   "cycles", "spanning tree", "path from 1"};
+    static const char *const choices[] = {"graph n; choose edges",         "graph n; choose edges",
+                                          "graph n; choose matching",      "graph n; choose perfect matching",
+                                          "graph n; choose forest",        "graph n; choose tree",
+                                          "graph n; choose tree",          "graph n; choose path",
+                                          "graph n; choose path",          "graph n; choose cycles",
+                                          "graph n; choose spanning tree", "graph n; choose path from 1"};
     static const char *const rules[] = {"",
                                         "",
                                         "",
@@ -166,16 +180,9 @@ static void make_forest_of_edges(uint64_t *seed, random_graph *made) {
                                         "maximize total(w[u] * x[e] - w[v] * (1 - x[e]))",
                                         "maximize places(degree(v) == 1)"};
     static const char *const statistics[] = {"sum(x)", "total(road[e, 3] * x[e])", "components()"};
-    const char *parts[5];
-    parts[0] = PICK(seed, choices);
-    parts[1] = PICK(seed, rules);
-    parts[2] = PICK(seed, rules);
-    parts[3] = PICK(seed, weights);
-    parts[4] = PICK(seed, goals);
-    made->statistic = PICK(seed, statistics);
-    snprintf(made->text, sizeof made->text,
-             "input n, m, road[m, 3], w[n]; graph n; edges road; choose %s\n%s\n%s\n%s\n%s\n", parts[0],
-             parts[1], parts[2], parts[3], parts[4]);
+    const wordings lists[] = {WORDINGS(choices), WORDINGS(rules), WORDINGS(rules),
+                              WORDINGS(weights), WORDINGS(goals), WORDINGS(statistics)};
+    write_model(seed, lists, COUNT_OF(lists), made);
 }
 
 typedef enum { SEEN_PLAIN, SEEN_TALLY, SEEN_REGIONS, SEEN_SCORES, SEEN_TABLES, SEEN_KINDS } rooted_part;
