@@ -7,7 +7,12 @@
 #include "count/eliminate/order/hypergraph.h"
 #include "measure/measure.h"
 
+#include <math.h>
+
 enum { MOST_AXES = 24, MOST_TABLE_ENTRIES = 1 << 22 };
+
+/* Up to so many symbols, a table that only compares them is as quick to use as any. */
+enum { FEW_COMPARED = 4 };
 
 /* Scores and totals stay below this in size, however they are added up. */
 #define MOST_MAGNITUDE 2e18
@@ -47,6 +52,7 @@ typedef struct {
     uint32_t denominator; /* its place in `large_weights`, plus 1; or 0 for 1 */
     uint32_t uses;        /* how often the denominator counts */
     bool neutral, faulty;
+    bool compares;       /* it is a square, with one entry on the diagonal and one off it */
     int64_t least, most; /* of the scores */
     double bits;         /* of the largest weight */
 } factor_table;
@@ -84,6 +90,11 @@ typedef struct {
 
 static inline table_entry *factors_entries(const factor_graph *net, uint32_t table) {
     return net->entries.at + net->tables.at[table].first;
+}
+
+/* On the size of a sum of weights, if a cell has so many symbols. */
+static inline double factors_log2_bound(const factor_graph *net, size_t symbols) {
+    return (double)net->cells * log2((double)symbols) + net->weight_bits + 1;
 }
 
 /* Records why there is no factor graph, and returns false. */
