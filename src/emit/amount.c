@@ -1,7 +1,6 @@
 #include "emit/amount.h"
 
 #include "emit/input.h"
-#include "explain/example.h"
 
 #include <string.h>
 
@@ -25,7 +24,7 @@ bool amount_choose(program *code, const uint64_t *modulus) {
     code->amounts = amounts[code->model->goal.kind];
     code->modulus = modulus ? *modulus : EXACT;
     code->has_digits = !modulus && code->model->digits;
-    code->reads_modulus = written && !example_is_known(code->model, code->given, written);
+    code->reads_modulus = written && !expr_is_known(code->model, code->given, written);
     if (written && !code->reads_modulus) {
         if (binding_evaluate(code->ctx, code->model, code->given, written, &stated) && stated < 1)
             fail_at(code->ctx, WAYS_INVALID, expr_span(written),
@@ -46,22 +45,18 @@ bool amount_choose(program *code, const uint64_t *modulus) {
     return context_ok(code->ctx);
 }
 
-bool amount_is_count(const program *code) {
-    return !code->model->weights.count && code->model->goal.kind == GOAL_NONE;
-}
-
 void amount_allow_subtraction(program *code) {
     code->numbers = code->numbers == NUMBERS_CAPPED ? NUMBERS_SIGNED : code->numbers;
 }
 
 const char *amount_weigh(program *code, const char *amount, snippet weight) {
-    if (code->amounts & AMOUNT_BEST || (weight.constant && value_equal(weight.value, value_of_integer(1))))
+    if (code->amounts & AMOUNT_BEST || snippet_equals(weight, 1))
         return amount;
     return FILL(code, "weigh($1, $2)", amount, snippet_as(code, weight, SORT_EXACT).text);
 }
 
 const char *amount_gain(program *code, const char *amount, snippet gain) {
-    if (code->amounts == AMOUNT_SUM || (gain.constant && value_equal(gain.value, value_of_integer(0))))
+    if (code->amounts == AMOUNT_SUM || snippet_equals(gain, 0))
         return amount;
     return FILL(code, "gain($1, $2)", amount,
                 snippet_as(code, gain, code->amounts == AMOUNT_MEAN ? SORT_EXACT : SORT_NUMBER).text);
@@ -92,7 +87,7 @@ static const char *printing(program *code, const char *number) {
     if (code->has_digits)
         return FILL(code, "print_decimal($1, $2)", number,
                     emit_size(code, code->model->digits, "places").text);
-    return FILL(code, amount_is_count(code) ? "print_count($1)" : "print_number($1)", number);
+    return FILL(code, model_only_counts(code->model) ? "print_count($1)" : "print_number($1)", number);
 }
 
 static const char *otherwise(program *code) {

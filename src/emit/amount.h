@@ -21,9 +21,6 @@
 /* Sets the kinds of number and amount from the model. `modulus` is as in emit_options. */
 bool amount_choose(program *code, const uint64_t *modulus);
 
-/* Whether the model only counts, with no weight and no goal. */
-bool amount_is_count(const program *code);
-
 /* Whether the weights matter. A best value ignores them. */
 static inline bool amount_has_weights(const program *code) {
     return code->model->weights.count && !(code->amounts & AMOUNT_BEST);

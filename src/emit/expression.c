@@ -1,7 +1,5 @@
 #include "emit/expression.h"
 
-#include "explain/example.h"
-
 #include <string.h>
 
 static snippet refused(program *code, const lowered *node) {
@@ -17,7 +15,7 @@ static snippet in_array(program *code, const snippet *items, size_t width, size_
         program_refuse(code, code->model->parameters.at[index].where, "a program cannot search it");
     for (size_t k = 0; k < width; k++) {
         wanted[k] = snippet_as(code, items[k], sort).text;
-        if (sort == SORT_NUMBER && items[k].sort > SORT_TRUTH)
+        if (sort == SORT_NUMBER && !snippet_is_integer(items[k]))
             possible = snippet_and(code, possible,
                                    snippet_within(code, items[k], snippet_integer(code, INT64_MIN),
                                                   snippet_integer(code, INT64_MAX)));
@@ -49,6 +47,23 @@ snippet translate_member(const translation *here, const snippet *items, const va
     return found;
 }
 
+bool translate_listing(const translation *here, const set_item *item, value *listed, size_t *count,
+                       size_t room) {
+    snippet first = translate(here, item->first), last = item->last ? translate(here, item->last) : first;
+    if (!first.constant || !last.constant || (item->last && (first.value.named || last.value.named)) ||
+        last.value.number == INT64_MAX)
+        return false;
+    for (value next = first.value; next.number <= last.value.number; next.number++) {
+        for (size_t k = 0; k < *count; k++)
+            if (value_equal(listed[k], next))
+                return false;
+        if (*count == room)
+            return false;
+        listed[(*count)++] = next;
+    }
+    return true;
+}
+
 /* A parameter that is not declared is a constant: it is given, or a `let` of such. */
 static snippet translate_parameter(program *code, const lowered *node) {
     const expr *definition = code->model->parameters.at[node->index].definition;
@@ -57,7 +72,7 @@ static snippet translate_parameter(program *code, const lowered *node) {
         return code->parameters[node->index];
     if (code->given[node->index].given)
         return snippet_integer(code, number);
-    if (!definition || !example_is_known(code->model, code->given, definition))
+    if (!definition || !expr_is_known(code->model, code->given, definition))
         return refused(code, node);
     (void)binding_evaluate(code->ctx, code->model, code->given, definition, &number);
     return snippet_integer(code, number);
@@ -87,12 +102,12 @@ static snippet translate_in(const translation *here, const lowered *node, bool e
 static snippet translate_operation(const translation *here, const lowered *node, bool exact) {
     program *code = here->code;
     operation op = node->op;
-    exact &= op <= OP_POWER || !lowered_is_whole(code, node);
+    exact &= is_arithmetic(op) || !lowered_is_whole(code, node);
     snippet a = translate_in(here, node->operands[0], exact), b = a;
     if (node->count > 1)
         b = translate_in(here, node->operands[1],
                          exact && (op != OP_POWER || !lowered_is_whole(code, node->operands[1])));
-    if (exact && a.sort != SORT_EXACT && b.sort != SORT_EXACT && op <= OP_MULTIPLY) {
+    if (exact && a.sort != SORT_EXACT && b.sort != SORT_EXACT && is_ring_operation(op)) {
         snippet plain = snippet_operation(code, op, a, b);
         if (plain.least > INT64_MIN && plain.most < INT64_MAX)
             return plain;
@@ -115,7 +130,7 @@ static void fold_begin(program *code, folding *fold, const lowered *node, bool e
         [OVER_MAX] = "greatest_of", [OVER_XOR] = "xor_of",         [OVER_DISTINCT] = "distinct_of",
         [OVER_ALL] = "all_of",      [OVER_ANY] = "any_of",         [OVER_COUNT] = "count_of"};
     over_kind over = node->over;
-    exact &= over <= OVER_PRODUCT || !lowered_is_whole(code, node);
+    exact &= over == OVER_SUM || over == OVER_PRODUCT || !lowered_is_whole(code, node);
     *fold = (folding){.name = program_name(code, names[over]),
                       .over = over,
                       .modulus = modulus,
@@ -221,9 +236,7 @@ static snippet fold_input(const translation *here, const lowered *node, const ap
                            ? bottom
                            : bound_or(here, of->last[1], snippet_row_length(code, of->array, top));
         snippet first = node->over == OVER_ROWS ? top : bound_or(here, of->first[1], one);
-        return snippet_with(code, OP_MAX,
-                            snippet_with(code, OP_ADD, snippet_operation(code, OP_SUBTRACT, last, first), 1),
-                            0);
+        return snippet_range_size(code, first, last);
     }
     folding fold;
     fold_begin(code, &fold, node, exact, bound_or(here, made->modulus, (snippet){0}));
@@ -240,25 +253,20 @@ static snippet fold_input(const translation *here, const lowered *node, const ap
 
 static snippet translate_pick(const translation *here, const applied_form *made) {
     program *code = here->code;
-    snippet found = snippet_integer(code, 0);
-    for (size_t k = 0; k < made->set.count; k++) {
-        snippet item = translate(here, made->set.items[k].first);
-        found = k ? (snippet){"", snippet_common_sort(found, item), .least = MIN(found.least, item.least),
-                              .most = MAX(found.most, item.most)}
-                  : item;
-    }
-    phrase_list items = {0};
+    value *members = book_new(code->book, made->set.count + 1, sizeof *members);
+    if (!members)
+        return snippet_number("0");
     for (size_t k = 0; k < made->set.count; k++) {
         snippet item = translate(here, made->set.items[k].first);
         if (!item.constant)
             return refused(code, made->set.items[k].first);
-        phrase_push(code->book, &items, snippet_as(code, item, found.sort).text);
+        members[k] = item.value;
     }
     snippet which = translate_as(here, made->of.first[0], SORT_NUMBER);
     if (which.constant && which.least >= 1 && (size_t)which.least <= made->set.count)
-        return translate(here, made->set.items[which.least - 1].first);
-    found.constant = false;
-    found.text = FILL(code, "$1[$2 - 1]", program_list(code, "int", "members", NULL, &items), which.text);
+        return snippet_constant(code, members[which.least - 1]);
+    snippet found = snippet_list(code, "members", members, made->set.count);
+    found.text = FILL(code, "$1[$2 - 1]", found.text, which.text);
     return found;
 }
 
@@ -372,7 +380,7 @@ snippet translate_fixed(program *code, const expr *node) {
 }
 
 bool translate_constant(program *code, const lowered *node, int64_t *number) {
-    if (node->uses || !example_is_known(code->model, code->given, node->syntax))
+    if (node->uses || !expr_is_known(code->model, code->given, node->syntax))
         return false;
     snippet made = translate(&(translation){.code = code}, node);
     *number = made.value.number;
@@ -384,7 +392,9 @@ snippet translate_place(const translation *here, const place *where) {
     if (where->kind == PLACE_WHERE)
         return translate_as(here, lowered_of(where->condition), SORT_TRUTH);
     if (where->kind == PLACE_ON)
-        return snippet_among(code, snippet_element(code, code->model->map, here->row, here->column),
+        return snippet_among(code,
+                             here->letter ? snippet_of_sort(here->letter, SORT_CHARACTER)
+                                          : snippet_element(code, code->model->map, here->row, here->column),
                              where->characters);
     if (where->kind != PLACE_AT)
         return snippet_bool(true);

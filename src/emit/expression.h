@@ -3,6 +3,7 @@
 
 #include "emit/snippet.h"
 #include "lower/parts/parts.h"
+#include "scheme/known.h"
 
 /* Where an expression stands. Starts as {.code = code}. */
 typedef struct translation translation;
@@ -11,6 +12,7 @@ struct translation {
     snippet row, column; /* i and j; on a graph, the row is v */
     snippet step[2];     /* di and dj, or u and e */
     snippet loops[MOST_SLOTS];
+    const char *letter; /* the map's character here, if the map is streamed; else NULL */
 
     /* Is asked first about every node that reads cells, and may answer in any sort. With no text in its
      * answer, the node is translated in the usual way, which refuses a cell, a fold, a total and the like. */
@@ -37,6 +39,11 @@ bool translate_constant(program *code, const lowered *node, int64_t *number);
 
 /* Whether an exact node is sure to be an integer. */
 bool lowered_is_whole(program *code, const lowered *node);
+
+/* Appends the item's values to the *count in `listed`. False unless they are constants that are not there
+ * yet, and leave at most `room`. */
+bool translate_listing(const translation *here, const set_item *item, value *listed, size_t *count,
+                       size_t room);
 
 /* Whether the item, or the pair of them, is in the set. */
 snippet translate_member(const translation *here, const snippet *items, const value_set *set);

@@ -1,7 +1,5 @@
 #include "emit/input.h"
 
-#include "explain/example.h"
-
 #include <string.h>
 
 static const parameter *declared_as(const program *code, size_t index) {
@@ -74,7 +72,7 @@ static void declare_lets(program *code) {
         size_t index = code->model->lets.at[k];
         const expr *definition = declared_as(code, index)->definition;
         if (!code->given[index].given && !code->parameters[index].text && can_declare(code, definition) &&
-            !example_is_known(code->model, code->given, definition))
+            !expr_is_known(code->model, code->given, definition))
             declare_integer(code, index, translate_fixed(code, definition));
     }
 }

@@ -283,9 +283,10 @@ static bool emit_along(program *code, const problem *question, size_t unknown) {
 
 bool emit_length(program *code) {
     size_t unknown;
-    if (!amount_is_count(code) || code->reads_modulus || code->numbers > NUMBERS_SIGNED ||
+    if (!model_only_counts(code->model) || code->reads_modulus || code->numbers & NUMBERS_RATIONAL ||
         code->model->on_graph || !find_unknown(code, &unknown) ||
-        example_beyond_plain_routes(code->ctx, code->model, code->given).source)
+        (code->model->family == FAMILY_PATHS &&
+         !example_has_plain_routes(code->ctx, code->model, code->given)))
         return false;
     problem *question = example_problem(code->ctx, code->model, code->given, NULL);
     bool done = question && emit_along(code, question, unknown);

@@ -19,6 +19,7 @@
 #include "explain/phrase.h"
 #include "lang/binding.h"
 
+/* The order matters: where two sorts meet, snippet_common_sort starts from the later. */
 typedef enum {
     SORT_NUMBER,
     SORT_TRUTH,

@@ -62,7 +62,7 @@ static snippet as_number(program *code, snippet a) {
 }
 
 static bool is_digit(snippet a) {
-    return a.sort <= SORT_TRUTH && a.least >= 0 && a.most <= 9;
+    return snippet_is_integer(a) && a.least >= 0 && a.most <= 9;
 }
 
 snippet snippet_as(program *code, snippet a, value_sort sort) {
@@ -88,7 +88,7 @@ snippet snippet_as(program *code, snippet a, value_sort sort) {
 
 value_sort snippet_common_sort(snippet a, snippet b) {
     value_sort wider = MAX(a.sort, b.sort);
-    if (a.sort == b.sort || wider > SORT_CHARACTER)
+    if (a.sort == b.sort || wider == SORT_MIXED || wider == SORT_EXACT)
         return wider;
     return wider == SORT_TRUTH ? SORT_NUMBER : is_digit(a) || is_digit(b) ? SORT_CHARACTER : SORT_MIXED;
 }
@@ -181,7 +181,7 @@ static bool bound_result(operation op, snippet a, snippet b, snippet *result) {
     } else if (op == OP_REMAINDER && b.least >= 0) {
         least = 0;
         most = MAX(b.most - 1, 0);
-    } else if (op <= OP_MULTIPLY || (op == OP_DIVIDE && a.least >= 0 && b.least > 0)) {
+    } else if (is_ring_operation(op) || (op == OP_DIVIDE && a.least >= 0 && b.least > 0)) {
         for (int corner = 0; corner < 4; corner++) {
             int128 x = corner & 1 ? a.least : a.most, y = corner & 2 ? b.least : b.most;
             int128 reached = op == OP_ADD        ? x + y
@@ -199,13 +199,9 @@ static bool bound_result(operation op, snippet a, snippet b, snippet *result) {
     return least >= INT64_MIN && most <= INT64_MAX && (op != OP_REMAINDER || (a.least >= 0 && b.least > 0));
 }
 
-static bool is_constant(snippet a, int64_t number) {
-    return a.constant && value_equal(a.value, value_of_integer(number));
-}
-
 static snippet exact_arithmetic(program *code, operation op, snippet a, snippet b) {
     const char *helper = spellings[op].exact;
-    if (!helper || (op > OP_POWER && !(code->numbers & (NUMBERS_FRACTION | NUMBERS_DECIMAL))))
+    if (!helper || (!is_arithmetic(op) && !(code->numbers & NUMBERS_RATIONAL)))
         program_refuse(code, (span){0}, "a program cannot compare fractions under a modulus");
     b = snippet_as(code, b, op == OP_POWER ? SORT_NUMBER : SORT_EXACT);
     helper = op == OP_POWER && b.least < 0 ? "raised_signed" : helper;
@@ -225,9 +221,9 @@ snippet snippet_operation(program *code, operation op, snippet a, snippet b) {
     if (is_comparison(op))
         return comparison(code, op, a, b);
     value_sort sort = exact ? SORT_EXACT : SORT_NUMBER;
-    if (op <= OP_DIVIDE && is_constant(b, op >= OP_MULTIPLY))
+    if ((is_ring_operation(op) || op == OP_DIVIDE) && snippet_equals(b, op == OP_MULTIPLY || op == OP_DIVIDE))
         return snippet_as(code, a, sort);
-    if ((op == OP_ADD || op == OP_MULTIPLY) && is_constant(a, op == OP_MULTIPLY))
+    if ((op == OP_ADD || op == OP_MULTIPLY) && snippet_equals(a, op == OP_MULTIPLY))
         return snippet_as(code, b, sort);
     if (exact)
         return exact_arithmetic(code, op, a, b);
@@ -245,6 +241,25 @@ snippet snippet_operation(program *code, operation op, snippet a, snippet b) {
 
 snippet snippet_with(program *code, operation op, snippet a, int64_t b) {
     return snippet_operation(code, op, a, snippet_integer(code, b));
+}
+
+snippet snippet_range_size(program *code, snippet first, snippet last) {
+    snippet size = snippet_with(code, OP_ADD, snippet_operation(code, OP_SUBTRACT, last, first), 1);
+    return snippet_with(code, OP_MAX, size, 0);
+}
+
+snippet snippet_list(program *code, const char *wish, const value *items, size_t count) {
+    snippet all = snippet_variable("", 0, 0);
+    phrase_list spelled = {0};
+    for (size_t k = 0; k < count; k++) {
+        snippet item = snippet_constant(code, items[k]), before = k ? all : item;
+        all = (snippet){"", snippet_common_sort(before, item), .least = MIN(before.least, item.least),
+                        .most = MAX(before.most, item.most)};
+    }
+    for (size_t k = 0; k < count; k++)
+        phrase_push(code->book, &spelled, snippet_as(code, snippet_constant(code, items[k]), all.sort).text);
+    all.text = program_list(code, "int", wish, NULL, &spelled);
+    return all;
 }
 
 snippet snippet_within(program *code, snippet a, snippet first, snippet last) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "emit/program.h"
+#include "scheme/linear.h"
 
 /* The text must be a name, a call or an element, or else be in brackets. */
 snippet snippet_variable(const char *spelled, int64_t least, int64_t most);
@@ -13,6 +14,15 @@ snippet snippet_bool(bool holds);
 
 static inline snippet snippet_number(const char *spelled) {
     return snippet_of_sort(spelled, SORT_NUMBER);
+}
+
+/* Whether it is held as a plain integer, and so can be neither a name nor a fraction. */
+static inline bool snippet_is_integer(snippet a) {
+    return a.sort == SORT_NUMBER || a.sort == SORT_TRUTH;
+}
+
+static inline bool snippet_equals(snippet a, int64_t number) {
+    return a.constant && value_equal(a.value, value_of_integer(number));
 }
 
 /* A variable that runs from `first` up to `last`. */
@@ -33,6 +43,13 @@ snippet snippet_choice(program *code, snippet condition, snippet yes, snippet no
 /* In the type `number` if either operand is. OP_ABS ignores b. */
 snippet snippet_operation(program *code, operation op, snippet a, snippet b);
 snippet snippet_with(program *code, operation op, snippet a, int64_t b);
+
+/* How many integers there are from `first` to `last`. */
+snippet snippet_range_size(program *code, snippet first, snippet last);
+
+/* Defines a list of the values. The result has its name for a text, and the sort and the range of its items.
+ */
+snippet snippet_list(program *code, const char *wish, const value *items, size_t count);
 
 /* Whether first <= a <= last; false for a name. */
 snippet snippet_within(program *code, snippet a, snippet first, snippet last);

@@ -18,44 +18,28 @@ bool example_sizes_depend_on(const model *parsed, size_t parameter_index) {
            (parsed->columns && model_depends_on(parsed, parsed->columns, parameter_index));
 }
 
-bool example_is_known(const model *parsed, const binding *given, const expr *node) {
-    bool read[MOST_PARAMETERS];
-    model_mark_parameters(parsed, node, given, read);
-    for (size_t k = 0; k < parsed->parameters.count; k++)
-        if (read[k] && !given[k].given && parsed->parameters.at[k].kind != PARAMETER_LET)
-            return false;
-    return true;
-}
-
 static bool is_fixed(const model *parsed, const binding *given, const expr *node) {
-    return !lowered_of(node)->uses && example_is_known(parsed, given, node);
+    return !lowered_of(node)->uses && expr_is_known(parsed, given, node);
 }
 
-span example_beyond_plain_routes(ways_context *ctx, const model *parsed, const binding *given) {
-    if (parsed->family != FAMILY_PATHS)
-        return (span){0};
-    if (parsed->on_graph)
-        return parsed->shape;
-    if (parsed->rules.count || parsed->weights.count)
-        return (parsed->rules.count ? parsed->rules.at : parsed->weights.at)->statement->where;
-    if (parsed->goal.kind != GOAL_NONE)
-        return parsed->goal.where;
-    if (parsed->steps[0])
-        return expr_span(parsed->steps[0]);
+bool example_has_plain_routes(ways_context *ctx, const model *parsed, const binding *given) {
+    if (parsed->family != FAMILY_PATHS || parsed->on_graph || parsed->rules.count ||
+        !model_only_counts(parsed) || parsed->steps[0])
+        return false;
     for (size_t k = 0; k < parsed->moves.count; k++) {
         const move_form *form = &parsed->moves.at[k];
         int64_t down = 0, right = 0;
         if (move_form_sees_step(form))
-            return form->from.where;
+            return false;
         if (is_fixed(parsed, given, form->down) && binding_evaluate(ctx, parsed, given, form->down, &down) &&
             !down && is_fixed(parsed, given, form->right))
             binding_evaluate(ctx, parsed, given, form->right, &right);
         if (ctx->status == WAYS_INVALID) /* where it matters, it is reported later */
             context_recover(ctx);
         else if (down < 0 || right < 0)
-            return form->statement->where;
+            return false;
     }
-    return (span){0};
+    return true;
 }
 
 /* How the values are made up. The plain ones are all alike, and the others differ from seed to seed. */

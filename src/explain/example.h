@@ -2,17 +2,15 @@
 #pragma once
 
 #include "explain/states/dp.h"
+#include "scheme/known.h"
 
 /* Whether the parameter needs a value and has none. The number of cases needs none. */
 bool example_lacks(const model *parsed, const binding *given, size_t parameter_index);
 bool example_sizes_depend_on(const model *parsed, size_t parameter_index);
 
-/* Whether the expression reads no parameter that lacks a value. */
-bool example_is_known(const model *parsed, const binding *given, const expr *node);
-
-/* Lessons and programs know only routes that are counted over a map in reading order. Gives the first thing
- * in a `paths` model that goes beyond those, or no place. */
-span example_beyond_plain_routes(ways_context *ctx, const model *parsed, const binding *given);
+/* Whether the model only counts routes over a map, and no move is known to go backwards. Once every value is
+ * given, paths_are_plain tells for sure. */
+bool example_has_plain_routes(ways_context *ctx, const model *parsed, const binding *given);
 
 /* How well a problem serves as an example: 0 for badly. A fault that it leaves in the context counts as 0. */
 typedef double example_score(ways_context *ctx, const problem *candidate);

@@ -140,7 +140,7 @@ static bool reads_numbers(const model *parsed) {
 /* A few states are best told one by one. Otherwise their parts are named, if they can be. */
 static void lesson_of_cells(lesson *told) {
     const model *parsed = told->question->model;
-    bool counts = !parsed->weights.count && parsed->goal.kind == GOAL_NONE;
+    bool counts = model_only_counts(parsed);
     bool eliminates = told->plan.applies ? told->plan.method == METHOD_ELIMINATE
                                          : reads_numbers(parsed) && eliminate_suits(told->question);
     bool by_frontier = parsed->connects || parsed->choice.kind || parsed->on_graph;
@@ -153,11 +153,11 @@ static void lesson_of_cells(lesson *told) {
 }
 
 /* Only a move that is the same everywhere is one term of a sum. */
-static bool has_plain_routes(ways_context *ctx, const model *parsed, const binding *given) {
+static bool has_fixed_moves(ways_context *ctx, const model *parsed, const binding *given) {
     for (size_t k = 0; k < parsed->moves.count; k++)
         if (move_form_uses(&parsed->moves.at[k]) || parsed->moves.at[k].statement->loop_count)
             return false;
-    return parsed->family == FAMILY_PATHS && !example_beyond_plain_routes(ctx, parsed, given).source;
+    return example_has_plain_routes(ctx, parsed, given);
 }
 
 static void choose_lesson(lesson *told, const solve_options *wanted) {
@@ -168,7 +168,7 @@ static void choose_lesson(lesson *told, const solve_options *wanted) {
         lesson_of_classes(told);
     else if (parsed->family != FAMILY_PATHS)
         lesson_of_cells(told);
-    else if (has_plain_routes(told->ctx, parsed, told->given))
+    else if (has_fixed_moves(told->ctx, parsed, told->given))
         lesson_of_paths(told);
     else
         lesson_of_routes(told, wanted);
@@ -214,7 +214,7 @@ static bool teach(lesson *told, const explain_options *options) {
 bool explain_model(ways_context *ctx, const model *parsed, const binding *given,
                    const explain_options *options, text *out) {
     problem *question =
-        example_problem(ctx, parsed, given, has_plain_routes(ctx, parsed, given) ? lesson_score_map : NULL);
+        example_problem(ctx, parsed, given, has_fixed_moves(ctx, parsed, given) ? lesson_score_map : NULL);
     if (!question)
         return false;
     phrasebook book = {.ctx = ctx};

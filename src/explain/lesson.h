@@ -5,6 +5,7 @@
 #include "count/count.h"
 #include "explain/states/dp.h"
 #include "explain/worked/sheet.h"
+#include "scheme/known.h"
 
 /* Marks a formula or a part of the model within a sentence, which each format then sets off in its own way.
  * The marks are control characters, which nothing from the model holds. */
@@ -27,8 +28,8 @@ typedef enum {
     TOPIC_BASE,
     TOPIC_BASE_EQUATIONS,
     TOPIC_EQUAL_COUNTS,
-    TOPIC_TABLE,  /* the table of the counts follows it */
-    TOPIC_WORKED, /* each of the two must come right after its table */
+    TOPIC_TABLE, /* the table of the counts follows it */
+    TOPIC_WORKED,
     TOPIC_ANSWER,
     TOPIC_ANSWER_EQUATION,
     TOPIC_SHORT_ANSWERS,

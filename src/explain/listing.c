@@ -1,6 +1,7 @@
 /* What the lessons with listings have in common. */
 #include "explain/lesson.h"
 #include "explain/worked/spelling.h"
+#include "scheme/linear.h"
 
 #include <string.h>
 
@@ -16,10 +17,9 @@ const char *lesson_task_words(lesson *told, const char *outcomes) {
         return phrase(told->book, "%s the %s", parsed->weights.count ? "Add up the weights of" : "Count",
                       outcomes);
     const lowered *goal = lowered_of(parsed->goal.expression);
-    bool is_event =
-        parsed->goal.kind == GOAL_AVERAGE &&
-        (goal->kind == LOWERED_AND || goal->kind == LOWERED_OR || goal->kind == LOWERED_NOT ||
-         goal->kind == LOWERED_MEMBER || (goal->kind == LOWERED_OPERATION && is_comparison(goal->op)));
+    bool is_event = parsed->goal.kind == GOAL_AVERAGE &&
+                    (goal->kind == LOWERED_AND || goal->kind == LOWERED_OR || goal->kind == LOWERED_NOT ||
+                     goal->kind == LOWERED_MEMBER || lowered_compares(goal));
     return phrase(told->book, "Find the %s " CODE("%s") "%s over the %s",
                   is_event ? "probability of" : goals[parsed->goal.kind], spell_node(told->book, goal),
                   parsed->goal.kind == GOAL_AVERAGE && parsed->weights.count ? ", by weight," : "", outcomes);
@@ -49,7 +49,7 @@ void lesson_tell_task(lesson *told) {
 
 bool lesson_has_no_rules(const model *parsed) {
     return !parsed->rules.count && !parsed->blocked.count && !parsed->choice.kind &&
-           (parsed->family == FAMILY_SEQUENCE || parsed->family == FAMILY_BOARD);
+           model_lists_symbols(parsed);
 }
 
 static const char *range_size(lesson *told, const char *first, const char *last) {

@@ -1,3 +1,4 @@
+/* The part of a lesson that tells how `count` or `solve` would go about it. */
 #pragma once
 
 #include "count/solve/solve.h"

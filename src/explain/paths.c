@@ -249,8 +249,8 @@ static void tell_recurrence(lesson *told) {
     for (size_t k = 0; k < parsed->moves.count; k++) {
         const move_form *form = &parsed->moves.at[k];
         slides |= form->slides;
-        may_meet |= !example_is_known(parsed, told->given, form->down) ||
-                    !example_is_known(parsed, told->given, form->right);
+        may_meet |= !expr_is_known(parsed, told->given, form->down) ||
+                    !expr_is_known(parsed, told->given, form->right);
     }
     if (slides)
         lesson_say(

@@ -1,5 +1,7 @@
 #include "explain/phrase.h"
 
+#include "scheme/pool.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -109,15 +111,7 @@ const char *phrase_replace(phrasebook *book, const char *words, const char *old,
 }
 
 void phrase_push(phrasebook *book, phrase_list *list, const char *item) {
-    if (list->count == list->room) {
-        const char **moved = book_new(book, 2 * list->room + 4, sizeof *moved);
-        if (!moved)
-            return;
-        list_copy(moved, list->at, list->count * sizeof *moved);
-        list->at = moved;
-        list->room = 2 * list->room + 4;
-    }
-    list->at[list->count++] = item;
+    (void)POOL_PUSH(book->ctx, &book->pool, list, item);
 }
 
 bool phrase_listed(const phrase_list *list, const char *item) {

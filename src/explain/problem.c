@@ -10,7 +10,7 @@ enum { MOST_POINTS = 12 };
 const char *lesson_quantity(lesson *told, const expr *node) {
     const model *parsed = told->question->model;
     int64_t number;
-    if (!lowered_of(node)->uses && example_is_known(parsed, told->given, node)) {
+    if (!lowered_of(node)->uses && expr_is_known(parsed, told->given, node)) {
         if (problem_integer(told->ctx, told->question, node, (scope){0}, &number))
             return phrase(told->book, "%" PRId64, number);
         if (told->ctx->status == WAYS_INVALID) /* where it matters, the count reports it */

@@ -248,5 +248,5 @@ void lesson_work(lesson *told, topic subject, worked_recipe recipe) {
                letters->count ? phrase(told->book, "Then %s. ", lesson_codes(told->book, letters)) : "",
                whole ? "" : "the start of ", recipe.shows,
                has_dash ? " A dash is an entry that nothing reaches." : "");
-    tell_equations(told, subject + 1, worked->sheet);
+    tell_equations(told, subject == TOPIC_TABLE ? TOPIC_WORKED : TOPIC_SHORTCUT_WORKED, worked->sheet);
 }

@@ -22,6 +22,10 @@ static inline bool derive_refuse(const deriver *work, span where, const char *wh
                    "this is in the way: %s\n`ways solve` gives the answer", why);
 }
 
+static inline void derive_refuse_reach(const deriver *work, span where) {
+    derive_refuse(work, where, "a state would have to remember too many cells for it");
+}
+
 static inline knowledge derive_knowledge(const deriver *work, const scheme_turn *turn) {
     bool unrolled = turn && turn->unrolled;
     return (knowledge){work->model, work->given, unrolled ? turn->loops : NULL,
@@ -41,8 +45,9 @@ scheme_part *derive_part(deriver *work, scheme_part wanted);
 /* Makes the sites and the automata of the shares. */
 void derive_shares(deriver *work, share_list *shares);
 
-/* Whether the fold is of all the cells, or of all those so far. */
-bool fold_starts_at_one(const lowered *node);
+/* In reach.c. Sets when the site is worked out, and how many values of each part the state must hold for it.
+ */
+void derive_reach(deriver *work, scheme_site *site);
 
 /* In tables.c. */
 void derive_matcher(deriver *work, scheme_part *part);

@@ -1,7 +1,8 @@
-/* What can be seen in a lowered expression without the input. */
+/* A lowered expression as a sum of terms, and a comparison as the difference of its sides. */
 #pragma once
 
 #include "lower/parts/parts.h"
+#include "scheme/pool.h"
 
 enum { MOST_FACTORS = 4 };
 
@@ -28,26 +29,12 @@ static inline bool lowered_compares(const lowered *node) {
     return node->kind == LOWERED_OPERATION && is_comparison(node->op);
 }
 
-/* Whether they are written alike. Either may be NULL. */
-bool lowered_same(const lowered *a, const lowered *b);
-bool sets_same(const value_set *a, const value_set *b);
+/* Whether it is +, - or *. */
+static inline bool is_ring_operation(operation op) {
+    return op == OP_ADD || op == OP_SUBTRACT || op == OP_MULTIPLY;
+}
 
-/* What is known before the input is read. `loops` may be NULL. */
-typedef struct {
-    const model *model;
-    const binding *given;
-    const int64_t *loops;
-    size_t loop_count;
-} knowledge;
-
-bool known_integer(const knowledge *known, const lowered *node, int64_t *number);
-
-/* Whether the node is `base` plus a known integer. A NULL base stands for the index along the axis. */
-bool known_offset(const knowledge *known, const lowered *node, const lowered *base, board_axis along,
-                  int64_t *offset);
-
-/* Appends to a LIST that lies in an arena. False after a failure. */
-#define POOL_PUSH(ctx, pool, list, ...)                                                                      \
-    (((list)->at = pool_grow(ctx, pool, (list)->at, (list)->count, &(list)->room, sizeof *(list)->at)),      \
-     (list)->count < (list)->room && ((list)->at[(list)->count] = (__VA_ARGS__), ++(list)->count))
-void *pool_grow(ways_context *ctx, arena *pool, void *items, size_t count, size_t *room, size_t size);
+/* Whether it is written between its operands and is no comparison. */
+static inline bool is_arithmetic(operation op) {
+    return is_ring_operation(op) || op == OP_DIVIDE || op == OP_REMAINDER || op == OP_POWER;
+}

@@ -1,13 +1,10 @@
 /* Adds parts to the state. Reads that come to the same thing share one. */
 #include "scheme/deriver.h"
 
-static bool is_prefix(const lowered *node) {
-    return node->area && node->area->uses & USES_ROW;
-}
-
 bool fold_starts_at_one(const lowered *node) {
-    const lowered *first = node->area->first[AXIS_ROWS];
-    return !first || (is_prefix(node) && first->kind == LOWERED_CONSTANT && first->constant.number == 1);
+    const lowered *first = node->area ? node->area->first[AXIS_ROWS] : NULL;
+    return !first ||
+           (node->area->uses & USES_ROW && first->kind == LOWERED_CONSTANT && first->constant.number == 1);
 }
 
 static bool turns_same(const scheme_turn *a, const scheme_turn *b, const lowered *node) {
@@ -101,10 +98,23 @@ scheme_part *derive_part(deriver *work, scheme_part wanted) {
     derive_shares(work, &part->shares);
     if (part->kind == PART_DEFINITION)
         derive_definition(work, part);
-    if (part->kind == PART_TRACKER && part->node->tracker <= TRACK_MATCHES)
+    if (part_is_tracker(part, TRACK_PATTERN) || part_is_tracker(part, TRACK_MATCHES))
         derive_matcher(work, part);
-    if ((part->kind == PART_TRACKER && part->node->tracker == TRACK_ORDER) ||
-        (part->kind == PART_FOLD && (part->node->fold == FOLD_COMPARISON || !fold_starts_at_one(part->node))))
+    if (part_is_order(part) || (part->kind == PART_FOLD && !fold_starts_at_one(part->node)))
         made->uniform = false;
     return part;
+}
+
+const scheme_test *part_upper_bound(const scheme_part *part) {
+    for (size_t k = 0; k < part->tests.count; k++)
+        if (part->tests.at[k].required && !order_satisfies(part->tests.at[k].op, 1))
+            return &part->tests.at[k];
+    return NULL;
+}
+
+int64_t part_first_place(const scheme *plan, const scheme_part *part) {
+    int64_t first = part->exists_from;
+    while (definition_is_fixed(&plan->model->definitions.at[part->index], first - 1))
+        first--;
+    return first;
 }

@@ -6,6 +6,8 @@
  * the last cell and a total; the first rule is a site of the step, and the second one of the finish. */
 #pragma once
 
+#include "scheme/alike.h"
+#include "scheme/known.h"
 #include "scheme/linear.h"
 
 enum { MOST_PARTS = 64, LONGEST_REACH = 32 };
@@ -160,3 +162,46 @@ static inline const scheme_read *site_find(const scheme_site *site, const lowere
             return &site->reads.at[k];
     return NULL;
 }
+
+static inline bool part_is_fold(const scheme_part *part, fold_kind fold) {
+    return part->kind == PART_FOLD && part->node->fold == fold;
+}
+
+static inline bool part_is_tracker(const scheme_part *part, tracker_kind tracker) {
+    return part->kind == PART_TRACKER && part->node->tracker == tracker;
+}
+
+/* Whether the part is -1, 0 or 1, for how the cells so far compare with a bound. */
+static inline bool part_is_order(const scheme_part *part) {
+    return part_is_tracker(part, TRACK_ORDER) || part_is_fold(part, FOLD_COMPARISON);
+}
+
+/* Whether a rule rejects an outcome once such a part has this sign. */
+static inline bool order_is_lost(const scheme_part *part, int sign) {
+    return part->verdict && order_satisfies(part->node->op, sign) != (part->verdict > 0);
+}
+
+/* The state of a pattern in which the rule that has a verdict on it is broken. */
+static inline int matcher_lost_state(const scheme_part *part) {
+    return part->verdict > 0 ? MATCHER_DEAD : MATCHER_FOUND;
+}
+
+/* Whether the read takes its part's value after the step that works the site out, and not an earlier one. */
+static inline bool read_is_new(const scheme_site *site, const scheme_read *read) {
+    return read->part && (read->part->kind == PART_KEPT || read->offset[AXIS_ROWS] == site->high[AXIS_ROWS]);
+}
+
+/* What a running fold is reduced by, or NULL. */
+static inline const lowered *fold_modulus(const lowered *fold) {
+    bool reduces = fold->fold == FOLD_REMAINDER || (fold->fold == FOLD_PRODUCT && fold->count);
+    return reduces ? fold->operands[fold->count - 1] : NULL;
+}
+
+/* Whether the read is of all the cells, or of all those so far. */
+bool fold_starts_at_one(const lowered *node);
+
+/* A test that is required and bounds the part from above, or NULL. */
+const scheme_test *part_upper_bound(const scheme_part *part);
+
+/* The place from which a definition has a value at every place. */
+int64_t part_first_place(const scheme *plan, const scheme_part *part);

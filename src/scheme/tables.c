@@ -8,25 +8,16 @@
 
 enum { MOST_MATCHER_ENTRIES = 6000, MOST_SHAPES = 256 };
 
-static bool is_known(const deriver *work, const expr *node) {
-    bool read[MOST_PARAMETERS];
-    model_mark_parameters(work->model, node, work->given, read);
-    for (size_t k = 0; k < work->model->parameters.count; k++)
-        if (read[k] && !work->given[k].given && work->model->parameters.at[k].kind != PARAMETER_LET)
-            return false;
-    return true;
-}
-
 static bool pattern_is_known(const deriver *work, const scheme_part *part) {
     const model *parsed = work->model;
     span pattern = part->node->pattern;
     bool known = !part->turn || part->turn->unrolled || !part->turn->statement->loop_count;
     for (size_t k = 0; known && k < parsed->symbols.count; k++)
-        known = is_known(work, parsed->symbols.at[k]);
+        known = expr_is_known(work->model, work->given, parsed->symbols.at[k]);
     for (size_t k = 0; known && k < parsed->settings.count; k++) {
         span where = expr_span(parsed->settings.at[k]);
         known = where.offset < pattern.offset || where.offset > pattern.offset + pattern.length ||
-                is_known(work, parsed->settings.at[k]);
+                expr_is_known(work->model, work->given, parsed->settings.at[k]);
     }
     return known;
 }
@@ -88,7 +79,8 @@ static problem *bare_problem(deriver *work) {
                     .memo_count = parsed->memo_count};
     for (size_t k = 0; k < count; k++) {
         const parameter *declared = &parsed->parameters.at[k];
-        bool kept = work->given[k].given || (declared->definition && is_known(work, declared->definition));
+        bool kept = work->given[k].given ||
+                    (declared->definition && expr_is_known(work->model, work->given, declared->definition));
         parameters[k] =
             kept ? *declared : (parameter){declared->name, PARAMETER_INTEGER, .where = declared->where};
         values[k] = kept ? work->given[k] : (binding){.given = true};

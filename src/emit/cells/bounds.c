@@ -104,8 +104,7 @@ static const char *threshold(sweep_writer *sweep, snippet bound, int64_t beyond,
 static void bound_part(sweep_writer *sweep, const scheme_part *part) {
     program *code = sweep->code;
     part_writer *own = part_of(sweep, part);
-    bool extreme = part->kind == PART_FOLD && part->node->fold == FOLD_EXTREME,
-         distinct = part->kind == PART_FOLD && !extreme;
+    bool extreme = part_is_fold(part, FOLD_EXTREME), distinct = part->kind == PART_FOLD && !extreme;
     for (size_t k = 0; k < part->tests.count && (own->rest[0] || extreme); k++) {
         const scheme_test *test = &part->tests.at[k];
         snippet bound = test_bound(sweep, test);

@@ -80,17 +80,13 @@ static const scheme_test *capacity_of(const sweep_writer *sweep) {
     for (size_t k = 0; k < plan->sites.count; k++)
         if (plan->sites.at[k]->linked)
             return NULL;
-    const scheme_part *total = plan->parts.at[1];
-    for (size_t k = 0; k < total->tests.count; k++)
-        if (total->tests.at[k].required && !order_satisfies(total->tests.at[k].op, 1))
-            return &total->tests.at[k];
-    return NULL;
+    return part_upper_bound(plan->parts.at[1]);
 }
 
 bool knapsack_define(sweep_writer *sweep) {
     program *code = sweep->code;
     const scheme_test *test = capacity_of(sweep);
-    if (!test || code->numbers >= NUMBERS_FRACTION)
+    if (!test || code->numbers & NUMBERS_RATIONAL)
         return false;
     const scheme_part *total = sweep->slots[0].part;
     program_detour detour;

@@ -105,9 +105,9 @@ static const char *describe(sweep_writer *sweep, const scheme_part *part, const 
         return *name = "profile", "the symbols of the last cells, the latest in the lowest bits";
     if (part->kind == PART_KEPT && !part->node)
         return *name = "first", phrase(sweep->code->book, "cell %d", (int)part->index);
-    if (is_fold(part, FOLD_DISTINCT))
+    if (part_is_fold(part, FOLD_DISTINCT))
         return *name = "used", "a bit for each symbol that $1 has met";
-    if (is_fold(part, FOLD_COMPARISON) || is_tracker(part, TRACK_ORDER))
+    if (part_is_order(part))
         return *name = "order",
                "for $1, 0 while the cells equal the bound's digits, and then -1 (below) or 1 (above)";
     size_t earlier = 0;
@@ -160,7 +160,7 @@ static void prepare_matcher(sweep_writer *sweep, const scheme_part *part) {
     const scheme_matcher *matcher = &part->matcher;
     const char **tables = part_of(sweep, part)->tables;
     size_t entries = matcher->next[0].count;
-    bool counts = is_tracker(part, TRACK_MATCHES);
+    bool counts = part_is_tracker(part, TRACK_MATCHES);
     tables[0] = numbers_list(code, "class_of", "Symbols of one class are alike to the pattern.",
                              matcher->class_of.at, matcher->class_of.count);
     tables[1] = numbers_list(
@@ -270,14 +270,14 @@ void parts_prepare(sweep_writer *sweep) {
         const definition_form *defined =
             part->kind == PART_DEFINITION ? &code->model->definitions.at[part->index] : NULL;
         if (part->kind == PART_TRACKER)
-            (is_tracker(part, TRACK_WORDS)   ? prepare_words
-             : is_tracker(part, TRACK_ORDER) ? prepare_order
-                                             : prepare_matcher)(sweep, part);
-        else if (is_fold(part, FOLD_COMPARISON))
+            (part_is_tracker(part, TRACK_WORDS)   ? prepare_words
+             : part_is_tracker(part, TRACK_ORDER) ? prepare_order
+                                                  : prepare_matcher)(sweep, part);
+        else if (part_is_fold(part, FOLD_COMPARISON))
             prepare_comparison(sweep, part);
-        else if (is_fold(part, FOLD_DISTINCT) && sweep->symbol_count.least > 62)
+        else if (part_is_fold(part, FOLD_DISTINCT) && sweep->symbol_count.least > 62)
             program_refuse(code, part->node->where, "a set of bits holds at most 62 symbols");
-        else if (is_fold(part, FOLD_DISTINCT))
+        else if (part_is_fold(part, FOLD_DISTINCT))
             WRITE(code, "if $1 > 62: stop(\"too many symbols for a set of bits\")", sweep->symbol_count.text);
         else if (defined && defined->fixed_count && is_read_ahead(sweep->plan, part))
             WRITE(code, "if $1: stop(\"a definition has a line past the end\")",
@@ -306,14 +306,14 @@ const char *slot_start(sweep_writer *sweep, const state_slot *slot) {
         return definition_before(sweep, part, snippet_integer(code, 1 - slot->age)).text;
     if (part->source)
         return definition_before(sweep, part->source, translate(&here, part->node->operands[0])).text;
-    if (is_fold(part, FOLD_EXTREME))
+    if (part_is_fold(part, FOLD_EXTREME))
         return part->node->op == OP_MIN ? "LARGEST" : "-LARGEST";
-    if (is_fold(part, FOLD_PRODUCT))
+    if (part_is_fold(part, FOLD_PRODUCT))
         return part->node->count ? FILL(code, "modulo(1, $1)", translate(&here, part->node->operands[0]).text)
                                  : "1";
-    if (is_fold(part, FOLD_COMPARISON))
+    if (part_is_fold(part, FOLD_COMPARISON))
         return FILL(code, "($1 < 0 ? 1 : $1 > 0 ? -1 : 0)", part_of(sweep, part)->tables[1]);
-    if (is_tracker(part, TRACK_PATTERN) && part->matcher.matches_empty)
+    if (part_is_tracker(part, TRACK_PATTERN) && part->matcher.matches_empty)
         return FILL(code, "($1 == 0 ? 2 : 1)", sweep->size[0].text);
-    return is_tracker(part, TRACK_PATTERN) || is_tracker(part, TRACK_MATCHES) ? "1" : "0";
+    return part_is_tracker(part, TRACK_PATTERN) || part_is_tracker(part, TRACK_MATCHES) ? "1" : "0";
 }

@@ -1,305 +1,5 @@
-/* The rules, weights and terms of a scheme as expressions of the state and of the cell being filled. */
+/* The rules, weights and terms of a scheme, each at the places that are due when a cell is filled. */
 #include "emit/cells/writer.h"
-
-snippet sweep_symbol(sweep_writer *sweep, snippet choice) {
-    snippet made = sweep->symbol;
-    made.constant = false;
-    made.text = sweep->ranged ? FILL(sweep->code, "($1 + $2)", choice.text, sweep->first.text)
-                              : FILL(sweep->code, "$1[$2]", sweep->symbol_list, choice.text);
-    return made;
-}
-
-snippet sweep_is_open(sweep_writer *sweep, const snippet *at) {
-    return sweep->open
-               ? snippet_of_sort(FILL(sweep->code, "($1[$2][$3] != 0)", sweep->open, at[0].text, at[1].text),
-                                 SORT_TRUTH)
-               : snippet_bool(true);
-}
-
-snippet sweep_old(sweep_writer *sweep, const scheme_part *part, int64_t age) {
-    const part_writer *own = part_of(sweep, part);
-    snippet made = own->kind;
-    made.text = age <= part->depth ? sweep->slots[own->first_slot + (size_t)age - 1].name : "0";
-    return made;
-}
-
-translation sweep_plain(sweep_writer *sweep, const scheme_turn *turn) {
-    translation here = {.code = sweep->code};
-    for (size_t k = 0; turn && turn->statement && turn->unrolled && k < turn->statement->loop_count; k++)
-        here.loops[k] = snippet_integer(sweep->code, turn->loops[k]);
-    return here;
-}
-
-static size_t axes_of(const sweep_writer *sweep) {
-    return sweep->board ? AXES : 1;
-}
-
-static snippet round_the_ring(sweep_writer *sweep, snippet index) {
-    program *code = sweep->code;
-    snippet length = snippet_with(code, OP_MAX, sweep->size[0], 1);
-    index = snippet_with(
-        code, OP_ADD,
-        snippet_operation(code, OP_REMAINDER, snippet_with(code, OP_SUBTRACT, index, 1), length), 1);
-    index.limit = sweep->size[0].text;
-    return index;
-}
-
-static snippet fixed_index(sweep_writer *sweep, const translation *here, const lowered *index) {
-    snippet made = translate_as(here, index, SORT_NUMBER);
-    bool wraps = sweep->code->model->wrap_rows && made.text != sweep->size[0].text &&
-                 !(made.constant && made.least == 1);
-    return wraps ? round_the_ring(sweep, made) : made;
-}
-
-static snippet is_at(sweep_writer *sweep, const translation *here, const lowered *const *indices) {
-    snippet found = snippet_bool(true);
-    for (size_t along = 0; along < axes_of(sweep); along++)
-        found = snippet_and(sweep->code, found,
-                            snippet_operation(sweep->code, OP_EQUAL, sweep->at[along],
-                                              fixed_index(sweep, here, indices[along])));
-    return found;
-}
-
-snippet sweep_is_at(sweep_writer *sweep, const scheme_turn *turn, const lowered *const *indices) {
-    translation here = sweep_plain(sweep, turn);
-    return is_at(sweep, &here, indices);
-}
-
-snippet sweep_covers(sweep_writer *sweep, const scheme_turn *turn, const lowered *fold) {
-    translation here = sweep_plain(sweep, turn);
-    const cell_area *area = fold->area;
-    snippet found = sweep_is_open(sweep, sweep->at);
-    for (size_t along = 0; area->shape == AREA_RECTANGLE && along < axes_of(sweep); along++)
-        found = snippet_and(
-            sweep->code, found,
-            snippet_within(sweep->code, sweep->at[along], translate(&here, area->first[along]),
-                           area->uses & USES_ROW ? sweep->size[0] : translate(&here, area->last[along])));
-    return found;
-}
-
-static snippet on_board(sweep_writer *sweep, const snippet *at) {
-    snippet found = snippet_bool(true);
-    for (size_t along = 0; along < axes_of(sweep); along++)
-        found = snippet_and(
-            sweep->code, found,
-            snippet_within(sweep->code, at[along], snippet_integer(sweep->code, 1), sweep->size[along]));
-    return snippet_and(sweep->code, found, sweep_is_open(sweep, at));
-}
-
-static void shift(const site_place *spot, cell offset, snippet *at) {
-    at[0] = snippet_with(spot->here.code, OP_ADD, spot->here.row, offset.row);
-    at[1] = snippet_with(spot->here.code, OP_ADD, spot->here.column, offset.column);
-}
-
-static snippet cell_exists(const site_place *spot, cell offset) {
-    snippet at[AXES];
-    shift(spot, offset, at);
-    return spot->wrapped  ? snippet_bool(true)
-           : spot->drifts ? on_board(spot->sweep, at)
-                          : sweep_is_open(spot->sweep, at);
-}
-
-static snippet part_value(const site_place *spot, const scheme_part *part, int64_t offset) {
-    int64_t age = spot->sweep->finishing ? 1 : part->kind == PART_KEPT ? 0 : spot->site->high[0] - offset;
-    return age ? sweep_old(spot->sweep, part, age) : part_of(spot->sweep, part)->now;
-}
-
-/* The cell of a sequence that lies so far back. */
-static snippet recent_cell(sweep_writer *sweep, snippet distance) {
-    snippet found = sweep->symbol;
-    for (int64_t age = 1; age <= sweep->plan->cells->depth; age++)
-        found = snippet_choice(sweep->code, snippet_with(sweep->code, OP_EQUAL, distance, age),
-                               sweep_old(sweep, sweep->plan->cells, age), found);
-    return found;
-}
-
-static snippet ring_cell(sweep_writer *sweep, snippet index) {
-    snippet found = recent_cell(sweep, snippet_operation(sweep->code, OP_SUBTRACT, sweep->size[0], index));
-    for (size_t k = 0; k < sweep->plan->parts.count; k++) {
-        const scheme_part *part = sweep->plan->parts.at[k];
-        if (part->kind == PART_KEPT && !part->node)
-            found = snippet_choice(sweep->code, snippet_with(sweep->code, OP_EQUAL, index, part->index),
-                                   part_of(sweep, part)->now, found);
-    }
-    return found;
-}
-
-static snippet cell_value(const site_place *spot, cell offset) {
-    sweep_writer *sweep = spot->sweep;
-    program *code = sweep->code;
-    snippet at[AXES], back[AXES];
-    shift(spot, offset, at);
-    if (spot->wrapped)
-        return ring_cell(sweep, round_the_ring(sweep, at[0]));
-    for (size_t along = 0; along < AXES; along++)
-        back[along] =
-            spot->drifts && spot->site->high[along]
-                ? snippet_operation(code, OP_SUBTRACT, sweep->at[along], at[along])
-                : snippet_integer(code, spot->site->high[along] - (along ? offset.column : offset.row));
-    if (!sweep->board || (back[0].constant && back[1].constant && !back[0].least && !back[1].least))
-        return recent_cell(sweep, back[0]);
-    return sweep_symbol(sweep,
-                        snippet_number(FILL(code, "earlier($1 * $2 + $3 * $4)", back[0].text,
-                                            sweep->stride[0].text, back[1].text, sweep->stride[1].text)));
-}
-
-static snippet present(const site_place *spot, const scheme_read *read, size_t k) {
-    return read->node->area->shape == AREA_AROUND ? cell_exists(spot, read->cells.at[k]) : snippet_bool(true);
-}
-
-static snippet area_term(const site_place *spot, const scheme_read *read, size_t k) {
-    program *code = spot->here.code;
-    snippet term = cell_value(spot, read->cells.at[k]), fresh = snippet_bool(true);
-    if (read->node->fold == FOLD_COUNT)
-        return translate_member(&spot->here, &term, read->node->set);
-    for (size_t other = 0; read->node->fold == FOLD_DISTINCT && other < k; other++)
-        fresh = snippet_and(
-            code, fresh,
-            snippet_or(code, snippet_not(code, present(spot, read, other)),
-                       snippet_operation(code, OP_UNEQUAL, term, cell_value(spot, read->cells.at[other]))));
-    return read->node->fold == FOLD_DISTINCT ? fresh : snippet_as(code, term, SORT_NUMBER);
-}
-
-static snippet area_value(const site_place *spot, const scheme_read *read) {
-    program *code = spot->here.code;
-    const lowered *node = read->node;
-    operation op = node->fold == FOLD_EXTREME   ? node->op
-                   : node->fold == FOLD_PRODUCT ? OP_MULTIPLY
-                   : node->fold == FOLD_XOR     ? OP_XOR
-                                                : OP_ADD;
-    snippet none = snippet_integer(code, op == OP_MULTIPLY), made = none;
-    if (node->fold == FOLD_EXTREME && !read->cells.count)
-        program_refuse(code, node->where, "it has no cells");
-    for (size_t k = 0; k < read->cells.count; k++) {
-        snippet term = snippet_choice(code, present(spot, read, k), area_term(spot, read, k), none);
-        made = k ? snippet_operation(code, op, made, term) : snippet_as(code, term, SORT_NUMBER);
-    }
-    return node->count
-               ? snippet_operation(code, OP_REMAINDER, made, translate(&spot->here, node->operands[0]))
-               : made;
-}
-
-snippet linear_scaled(const translation *here, const linear_term *term, snippet plain) {
-    program *code = here->code;
-    for (size_t k = 0; k < term->factor_count; k++)
-        plain = snippet_operation(code, term->divides[k] ? OP_DIVIDE : OP_MULTIPLY,
-                                  term->divides[k] ? snippet_as(code, plain, SORT_EXACT) : plain,
-                                  translate(here, term->factors[k]));
-    return term->negative ? snippet_operation(code, OP_SUBTRACT, snippet_integer(code, 0), plain) : plain;
-}
-
-snippet linear_sum(const translation *here, const term_list *terms) {
-    snippet sum = snippet_integer(here->code, 0);
-    for (size_t k = 0; k < terms->count; k++)
-        sum = snippet_operation(here->code, OP_ADD, sum,
-                                linear_scaled(here, &terms->at[k], translate(here, terms->at[k].node)));
-    return sum;
-}
-
-static snippet supply(const translation *here, const lowered *node) {
-    const site_place *spot = here->family;
-    const scheme_read *read = site_find(spot->site, node);
-    program *code = here->code;
-    if (!read)
-        return (snippet){0};
-    if (read->kind == READ_NEAR)
-        return cell_value(spot, (cell){read->offset[0], read->offset[1]});
-    if (read->kind == READ_HERE)
-        return spot->sweep->symbol;
-    site_place inner = *spot;
-    inner.here = *here;
-    if (read->kind == READ_AREA)
-        return area_value(&inner, read);
-    snippet held = part_worth(spot->sweep, read->part, part_value(spot, read->part, read->offset[0]));
-    if (read->kind == READ_PART)
-        return held;
-    if (lowered_compares(node))
-        return snippet_operation(code, read->op, held, linear_sum(here, &read->rest));
-    held = snippet_operation(code, OP_ADD, held, linear_sum(here, &read->rest));
-    return read->part->modulus && read->rest.count
-               ? snippet_operation(code, OP_REMAINDER, held, translate(here, read->part->modulus))
-               : held;
-}
-
-static snippet definition_exists(const site_place *spot, const scheme_part *part, snippet index) {
-    program *code = spot->here.code;
-    const definition_form *defined = &code->model->definitions.at[part->index];
-    int64_t from = part->exists_from;
-    while (definition_is_fixed(defined, from - 1))
-        from--;
-    snippet found = snippet_with(code, OP_AT_LEAST, index, from);
-    for (size_t k = 0; k < defined->fixed_count; k++)
-        if (defined->fixed[k].index < from)
-            found = snippet_or(code, found, snippet_with(code, OP_EQUAL, index, defined->fixed[k].index));
-    return spot->sweep->finishing
-               ? snippet_and(code, found, snippet_operation(code, OP_AT_MOST, index, spot->sweep->size[0]))
-               : found;
-}
-
-/* A slice exists if it is empty, or lies on the board. */
-static snippet slice_exists(const site_place *spot, const cell_area *area) {
-    program *code = spot->here.code;
-    snippet empty = snippet_bool(false), within = snippet_bool(true);
-    for (size_t along = 0; area->shape == AREA_RECTANGLE && along < axes_of(spot->sweep); along++) {
-        snippet first = translate(&spot->here, area->first[along]),
-                last = translate(&spot->here, area->last[along]);
-        empty = snippet_or(code, empty, snippet_operation(code, OP_GREATER, first, last));
-        within = snippet_and(code, within, snippet_with(code, OP_AT_LEAST, first, 1));
-        if (spot->sweep->finishing || spot->drifts)
-            within = snippet_and(code, within,
-                                 snippet_operation(code, OP_AT_MOST, last, spot->sweep->size[along]));
-    }
-    return snippet_or(code, within, empty);
-}
-
-static snippet read_exists(const site_place *spot, const scheme_read *read) {
-    const lowered *node = read->node;
-    snippet at[AXES] = {spot->sweep->at[0], spot->sweep->at[1]};
-    if (read->kind == READ_NEAR || read->kind == READ_HERE)
-        return cell_exists(spot, (cell){read->offset[0], read->offset[1]});
-    if (read->kind == READ_AREA) {
-        if (node->area->shape == AREA_AROUND || !read->cells.count || !spot->drifts || spot->wrapped)
-            return snippet_bool(true);
-        return slice_exists(spot, node->area);
-    }
-    if (node->kind == LOWERED_CARRIED)
-        return definition_exists(
-            spot, read->part->source ? read->part->source : read->part,
-            spot->sweep->finishing ? translate(&spot->here, node->operands[0])
-                                   : snippet_with(spot->here.code, OP_ADD, spot->here.row, read->offset[0]));
-    if (node->kind != LOWERED_CELL)
-        return node->area ? slice_exists(spot, node->area) : snippet_bool(true);
-    for (size_t along = 0; along < axes_of(spot->sweep); along++)
-        at[along] = fixed_index(spot->sweep, &spot->here, node->area->first[along]);
-    return on_board(spot->sweep, at);
-}
-
-static snippet term_exists(const translation *here, const lowered_rule *inner) {
-    const site_place *spot = here->family;
-    snippet found = snippet_bool(true);
-    for (size_t k = 0; k < spot->site->reads.count; k++)
-        for (size_t own = 0; own < inner->read_count; own++)
-            if (inner->reads[own] == spot->site->reads.at[k].node)
-                found = snippet_and(here->code, found, read_exists(spot, &spot->site->reads.at[k]));
-    return found;
-}
-
-static snippet all_exist(const site_place *spot) {
-    snippet found = snippet_bool(true);
-    for (size_t k = 0; k < spot->site->reads.count; k++)
-        if (!spot->site->reads.at[k].optional)
-            found = snippet_and(spot->here.code, found, read_exists(spot, &spot->site->reads.at[k]));
-    return found;
-}
-
-static void place_site(sweep_writer *sweep, const scheme_site *site, site_place *spot) {
-    *spot = (site_place){sweep_plain(sweep, site->turn), sweep, .site = site};
-    spot->here.supply = supply;
-    spot->here.exists = term_exists;
-    spot->here.family = spot;
-    spot->here.row = sweep->at[0];
-    spot->here.column = sweep->at[1];
-}
 
 /* How many lines must come before the one being filled, for the site's place and its cells to exist. */
 static int64_t lines_needed(const scheme_site *site, size_t along) {
@@ -318,8 +18,9 @@ static snippet applies(site_place *spot) {
     sweep_writer *sweep = spot->sweep;
     const scheme_site *site = spot->site;
     program *code = sweep->code;
-    snippet found = site->when == SITE_CELL ? is_at(sweep, &spot->here, site->at->first) : snippet_bool(true);
-    for (size_t along = 0; site->when == SITE_EACH && along < axes_of(sweep); along++) {
+    snippet found =
+        site->when == SITE_CELL ? sweep_is_at(sweep, &spot->here, site->at->first) : snippet_bool(true);
+    for (size_t along = 0; site->when == SITE_EACH && along < sweep_axes(sweep); along++) {
         snippet *centre = along ? &spot->here.column : &spot->here.row;
         *centre = snippet_with(code, OP_SUBTRACT, sweep->at[along], site->high[along]);
         found = snippet_and(code, found,
@@ -331,11 +32,11 @@ static snippet applies(site_place *spot) {
         centre->most = MAX(centre->most, 1);
         centre->limit = sweep->size[along].text;
     }
-    return snippet_and(code, found, all_exist(spot));
+    return snippet_and(code, found, site_reads_exist(spot));
 }
 
 snippet site_begin(sweep_writer *sweep, const scheme_site *site, site_place *spot) {
-    place_site(sweep, site, spot);
+    site_open(sweep, site, spot);
     return applies(spot);
 }
 
@@ -345,7 +46,7 @@ static snippet open_drifting(site_place *spot) {
     program *code = sweep->code;
     spot->drifts = true;
     spot->wrapped = code->model->wrap_rows;
-    for (size_t along = 0; along < axes_of(sweep); along++) {
+    for (size_t along = 0; along < sweep_axes(sweep); along++) {
         const char *name = program_name(code, along ? "column" : "row"),
                    *high = program_integer(code, spot->site->high[along]);
         snippet *centre = along ? &spot->here.column : &spot->here.row;
@@ -362,7 +63,7 @@ static snippet open_drifting(site_place *spot) {
             continue;
         *centre = snippet_between(name, snippet_integer(code, 1), sweep->size[along]);
     }
-    return all_exist(spot);
+    return site_reads_exist(spot);
 }
 
 static snippet value_at(const site_place *spot, snippet guard, operation join, bool exact) {
@@ -379,11 +80,9 @@ static snippet value_at(const site_place *spot, snippet guard, operation join, b
 }
 
 static void write_needs(sweep_writer *sweep, const scheme_site *site) {
-    for (size_t k = 0; !sweep->finishing && k < site->reads.count; k++) {
-        const scheme_read *read = &site->reads.at[k];
-        if (read->part && (read->part->kind == PART_KEPT || read->offset[0] == site->high[0]))
-            write_part(sweep, read->part);
-    }
+    for (size_t k = 0; !sweep->finishing && k < site->reads.count; k++)
+        if (read_is_new(site, &site->reads.at[k]))
+            write_part(sweep, site->reads.at[k].part);
     for (size_t k = 0; site->loose && !sweep->finishing && k < sweep->plan->parts.count; k++)
         if (sweep->plan->parts.at[k]->kind == PART_KEPT && !sweep->plan->parts.at[k]->node)
             write_part(sweep, sweep->plan->parts.at[k]);
@@ -396,7 +95,7 @@ snippet site_value(sweep_writer *sweep, const scheme_site *site, operation join,
          loose = site->when == SITE_EACH && site->loose;
     site_place spot;
     write_needs(sweep, site);
-    place_site(sweep, site, &spot);
+    site_open(sweep, site, &spot);
     snippet passes = repeated && repeated->filter && !loops
                          ? translate(&spot.here, lowered_of(repeated->filter))
                          : snippet_bool(true);

@@ -25,7 +25,7 @@ static void declare_listed(sweep_writer *sweep, const translation *here, const v
         snippet first = translate(here, listed->items[k].first),
                 last = listed->items[k].last ? translate(here, listed->items[k].last) : first;
         fixed &= first.constant && !listed->items[k].last;
-        named |= first.sort > SORT_TRUTH;
+        named |= !snippet_is_integer(first);
         letters &= first.sort == SORT_CHARACTER || (first.least >= 0 && last.most <= 9);
         all.least = MIN(all.least, first.least);
         all.most = MAX(all.most, last.most);
@@ -56,16 +56,15 @@ void symbols_declare(sweep_writer *sweep) {
     program *code = sweep->code;
     translation here = {.code = code};
     value_set listed = lowered_symbols(code->ctx, &code->book->pool, code->model);
-    sweep->ranged = code->model->family <= FAMILY_BOARD && find_range(sweep, &here, &listed);
+    sweep->ranged = model_lists_symbols(code->model) && find_range(sweep, &here, &listed);
     if (!sweep->ranged) {
         declare_listed(sweep, &here, &listed);
         return;
     }
     sweep->first = snippet_keep(code, "first_symbol", sweep->first);
     sweep->last = snippet_keep(code, "last_symbol", sweep->last);
-    snippet count =
-        snippet_with(code, OP_ADD, snippet_operation(code, OP_SUBTRACT, sweep->last, sweep->first), 1);
-    sweep->symbol_count = snippet_keep(code, "symbol_count", snippet_with(code, OP_MAX, count, 0));
+    sweep->symbol_count =
+        snippet_keep(code, "symbol_count", snippet_range_size(code, sweep->first, sweep->last));
     WRITE(code, "if $1 or $2: stop(\"too many symbols\")",
           snippet_with(code, OP_GREATER, sweep->symbol_count, LARGEST_SIDE).text,
           snippet_with(code, OP_EQUAL, sweep->last, INT64_MAX).text);
@@ -115,7 +114,7 @@ static bool isolate(narrower *work, const lowered *node, bool compares, snippet 
     for (size_t k = 0; found && k < rest.count; k++)
         rest.at[k].negative ^= !*negative;
     bool alone = rest.count == 1 && !rest.at[0].negative && !rest.at[0].factor_count;
-    if (found != 1 || (alone && translate(&work->spot.here, rest.at[0].node).sort > SORT_TRUTH))
+    if (found != 1 || (alone && !snippet_is_integer(translate(&work->spot.here, rest.at[0].node))))
         return false;
     *other = snippet_as(code, linear_sum(&work->spot.here, &rest), SORT_NUMBER);
     return true;

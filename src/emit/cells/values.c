@@ -3,15 +3,15 @@
 
 snippet part_worth(sweep_writer *sweep, const scheme_part *part, snippet held) {
     program *code = sweep->code;
-    if (is_fold(part, FOLD_DISTINCT))
+    if (part_is_fold(part, FOLD_DISTINCT))
         return snippet_variable(FILL(code, "count_bits($1)", held.text), 0, 62);
-    if (is_fold(part, FOLD_EXTREME))
+    if (part_is_fold(part, FOLD_EXTREME))
         return snippet_number(FILL(code, "of_some($1)", held.text));
-    if (is_fold(part, FOLD_COMPARISON) || is_tracker(part, TRACK_ORDER))
+    if (part_is_order(part))
         return snippet_with(code, part->node->op, held, 0);
-    if (is_tracker(part, TRACK_WORDS))
+    if (part_is_tracker(part, TRACK_WORDS))
         return snippet_with(code, OP_LESS, held, 0);
-    return is_tracker(part, TRACK_PATTERN) ? snippet_with(code, OP_EQUAL, held, MATCHER_FOUND) : held;
+    return part_is_tracker(part, TRACK_PATTERN) ? snippet_with(code, OP_EQUAL, held, MATCHER_FOUND) : held;
 }
 
 bool share_is_linked(const scheme_share *share) {
@@ -77,8 +77,8 @@ static snippet next_fold(sweep_writer *sweep, const scheme_part *part, snippet o
     snippet made = snippet_operation(code, OP_MULTIPLY, old,
                                      product ? x : translate_as(&here, node->operands[0], SORT_NUMBER));
     made = product ? made : snippet_operation(code, OP_ADD, made, x);
-    return node->count > !product
-               ? snippet_operation(code, OP_REMAINDER, made, translate(&here, node->operands[!product]))
+    return fold_modulus(node)
+               ? snippet_operation(code, OP_REMAINDER, made, translate(&here, fold_modulus(node)))
                : made;
 }
 
@@ -86,9 +86,9 @@ static snippet next_tracker(sweep_writer *sweep, const scheme_part *part, snippe
     program *code = sweep->code;
     part_writer *own = part_of(sweep, part);
     const char *const *tables = own->tables;
-    if (is_tracker(part, TRACK_ORDER))
+    if (part_is_tracker(part, TRACK_ORDER))
         return next_order(sweep, part, sweep->choice);
-    if (is_tracker(part, TRACK_WORDS))
+    if (part_is_tracker(part, TRACK_WORDS))
         return snippet_number(FILL(code, "($1 < 0 or $3[$2[$1][$4]] != 0 ? -1 : $2[$1][$4])", old.text,
                                    tables[0], tables[1], sweep->choice.text));
     const char *entry =
@@ -100,7 +100,7 @@ static snippet next_tracker(sweep_writer *sweep, const scheme_part *part, snippe
     const char *form = "int(i < $1 ? $2[$4] : $3[$4])";
     own->share =
         snippet_variable(FILL(code, form, sweep->size[0].text, tables[2], tables[3], entry), 0, LARGEST_SIDE);
-    return snippet_number(is_tracker(part, TRACK_MATCHES)
+    return snippet_number(part_is_tracker(part, TRACK_MATCHES)
                               ? FILL(code, "$1[$2]", tables[1], entry)
                               : FILL(code, form, sweep->size[0].text, tables[1], tables[2], entry));
 }
@@ -141,9 +141,9 @@ static snippet next_value(sweep_writer *sweep, const scheme_part *part) {
     case PART_KEPT:
         if (part->source)
             write_part(sweep, part->source);
-        made = !part->node ? snippet_with(code, OP_EQUAL, sweep->at[0], part->index)
-                           : sweep_is_at(sweep, part->turn,
-                                         part->source ? part->node->operands : part->node->area->first);
+        made = !part->node
+                   ? snippet_with(code, OP_EQUAL, sweep->at[0], part->index)
+                   : sweep_is_at(sweep, &here, part->source ? part->node->operands : part->node->area->first);
         return snippet_choice(code, made, part->source ? part_of(sweep, part->source)->now : sweep->symbol,
                               old);
     case PART_MEMO:
@@ -167,15 +167,13 @@ static snippet next_value(sweep_writer *sweep, const scheme_part *part) {
 /* Passes over a state in which a rule that is required can no longer hold. */
 static void write_verdict(sweep_writer *sweep, const scheme_part *part, const char *now) {
     program *code = sweep->code;
-    operation op =
-        part->verdict < 0 && part->node->op >= OP_EQUAL ? comparison_negated(part->node->op) : part->node->op;
-    if (is_tracker(part, TRACK_PATTERN))
-        WRITE(code, part->verdict > 0 ? "if $1 == 0: continue" : "if $1 == 2: continue", now);
-    else if (is_tracker(part, TRACK_WORDS) && part->verdict < 0)
+    if (part_is_tracker(part, TRACK_PATTERN))
+        WRITE(code, "if $1 == $2: continue", now, program_integer(code, matcher_lost_state(part)));
+    else if (part_is_tracker(part, TRACK_WORDS) && part->verdict < 0)
         WRITE(code, "if $1 < 0: continue", now);
-    else if (is_tracker(part, TRACK_ORDER) || is_fold(part, FOLD_COMPARISON))
+    else if (part_is_order(part))
         WRITE(code, "if ($2 and $1 < 0) or ($3 and $1 > 0): continue", now,
-              order_satisfies(op, -1) ? "0" : "1", order_satisfies(op, 1) ? "0" : "1");
+              order_is_lost(part, -1) ? "1" : "0", order_is_lost(part, 1) ? "1" : "0");
 }
 
 void write_part(sweep_writer *sweep, const scheme_part *part) {

@@ -32,9 +32,8 @@ typedef struct {
     bool board, finishing;
     snippet size[AXES], at[AXES]; /* `at` is the cell being filled */
     snippet cells, left;          /* how many there are, and how many come after it */
-    snippet stride[AXES],
-        bits;         /* of a board: the cells between neighbours, and the bits of one in the profile */
-    const char *open; /* the table of the cells that are not blocked, or NULL */
+    snippet stride[AXES];         /* of a board: the cells between neighbours */
+    const char *open;             /* the table of the cells that are not blocked, or NULL */
 
     bool ranged; /* the symbols are the integers from `first` to `last`; else they are listed */
     snippet first, last, symbol_count;
@@ -51,15 +50,11 @@ static inline part_writer *part_of(sweep_writer *sweep, const scheme_part *part)
     return &sweep->parts[part->number];
 }
 
-static inline bool is_fold(const scheme_part *part, fold_kind fold) {
-    return part->kind == PART_FOLD && part->node->fold == fold;
+static inline size_t sweep_axes(const sweep_writer *sweep) {
+    return sweep->board ? AXES : 1;
 }
 
-static inline bool is_tracker(const scheme_part *part, tracker_kind tracker) {
-    return part->kind == PART_TRACKER && part->node->tracker == tracker;
-}
-
-/* In sites.c. */
+/* In reads.c. */
 
 /* The symbol with this number. */
 snippet sweep_symbol(sweep_writer *sweep, snippet choice);
@@ -67,7 +62,7 @@ snippet sweep_is_open(sweep_writer *sweep, const snippet *at);
 snippet sweep_old(sweep_writer *sweep, const scheme_part *part, int64_t age);
 
 /* Whether the cell being filled is the fixed one, or lies in the fold's area. */
-snippet sweep_is_at(sweep_writer *sweep, const scheme_turn *turn, const lowered *const *indices);
+snippet sweep_is_at(sweep_writer *sweep, const translation *here, const lowered *const *indices);
 snippet sweep_covers(sweep_writer *sweep, const scheme_turn *turn, const lowered *fold);
 
 /* A place at which a site is worked out. */
@@ -81,12 +76,20 @@ typedef struct {
 /* For what reads no cell. */
 translation sweep_plain(sweep_writer *sweep, const scheme_turn *turn);
 
-/* The place whose last cell is being filled. Returns whether the site applies there. */
-snippet site_begin(sweep_writer *sweep, const scheme_site *site, site_place *spot);
+/* Sets up a place at the cell being filled, whose translation supplies the site's reads. */
+void site_open(sweep_writer *sweep, const scheme_site *site, site_place *spot);
+
+/* Whether all the cells that the site needs exist. */
+snippet site_reads_exist(const site_place *spot);
 
 /* The term with its sign and factors, given the value of its node. */
 snippet linear_scaled(const translation *here, const linear_term *term, snippet plain);
 snippet linear_sum(const translation *here, const term_list *terms);
+
+/* In sites.c. */
+
+/* The place whose last cell is being filled. Returns whether the site applies there. */
+snippet site_begin(sweep_writer *sweep, const scheme_site *site, site_place *spot);
 
 /* Joins the site's values at all the places that are due, by OP_ADD or OP_MULTIPLY, or tells by OP_MIN
  * whether a rule holds at them all. It may write statements first. */

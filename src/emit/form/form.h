@@ -66,6 +66,7 @@ typedef enum {
     NUMBERS_SIGNED = 1 << 5,   /* the same in 125 bits with a sign, so that there is `subtract` */
     NUMBERS_FRACTION = 1 << 6, /* two such integers */
     NUMBERS_DECIMAL = 1 << 7,  /* a fraction while it fits, and a float with a bound on its error */
+    NUMBERS_RATIONAL = NUMBERS_FRACTION | NUMBERS_DECIMAL,
     NUMBERS_ANY = 31 << 3,
 } number_kind;
 

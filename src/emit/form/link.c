@@ -1,3 +1,4 @@
+/* Makes one whole program of the parsed text and the helpers that it needs; see form_link. */
 #include "emit/form/library.h"
 #include "emit/form/passes.h"
 
@@ -38,8 +39,45 @@ static bool is_use(const form_node *node) {
     return node->kind == FORM_NAME || node->kind == FORM_INDEX;
 }
 
+typedef enum { ROLE_EXPRESSION, ROLE_VARIABLE, ROLE_STATEMENT, ROLE_DEFINITION } form_role;
+
+static form_role role_of(const form_node *node) {
+    switch (node->kind) {
+    case FORM_INTEGER:
+    case FORM_CHARACTER:
+    case FORM_STRING:
+    case FORM_NAME:
+    case FORM_CALL:
+    case FORM_INDEX:
+    case FORM_FIELD:
+    case FORM_UNARY:
+    case FORM_BINARY:
+    case FORM_CHOICE:
+    case FORM_ITEMS:
+        break;
+    case FORM_VARIABLE:
+    case FORM_ARRAY:
+        return ROLE_VARIABLE;
+    case FORM_ASSIGN:
+    case FORM_DO:
+    case FORM_IF:
+    case FORM_WHILE:
+    case FORM_FOR:
+    case FORM_JUMP:
+    case FORM_COMMENT:
+    case FORM_BLOCK:
+        return ROLE_STATEMENT;
+    case FORM_FUNCTION:
+    case FORM_MACRO:
+    case FORM_RECORD:
+    case FORM_CONSTANT:
+        return ROLE_DEFINITION;
+    }
+    return ROLE_EXPRESSION;
+}
+
 static bool is_declaration(const form_node *node) {
-    return node->kind == FORM_VARIABLE || node->kind == FORM_ARRAY || node->kind == FORM_FOR;
+    return role_of(node) == ROLE_VARIABLE || node->kind == FORM_FOR;
 }
 
 static form_node *declaration_in(form_node *node, const char *name) {
@@ -47,7 +85,7 @@ static form_node *declaration_in(form_node *node, const char *name) {
         return node;
     form_node *found = NULL;
     for (form_node *child = node->first; child && !found; child = child->next)
-        found = child->kind >= FORM_VARIABLE ? declaration_in(child, name) : NULL;
+        found = role_of(child) != ROLE_EXPRESSION ? declaration_in(child, name) : NULL;
     return found;
 }
 
@@ -178,7 +216,8 @@ static bool is_idle(const form_node *node) {
 static bool prune(form *tree, form_node *owner, form_node *parent) {
     bool changed = false;
     for (form_node **link = &parent->first, *node; (node = *link);) {
-        changed |= node->kind > FORM_ARRAY && prune(tree, owner, node);
+        changed |=
+            (role_of(node) == ROLE_STATEMENT || role_of(node) == ROLE_DEFINITION) && prune(tree, owner, node);
         bool drops = parent->kind == FORM_BLOCK && is_idle(node);
         if (is_declaration(node)) {
             bool may_share = node->kind == FORM_ARRAY || strcmp(owner->word, "main") == 0;
@@ -226,7 +265,7 @@ static void find_globals(form *tree, const form_node *node) {
 
 static bool has_name(const form_node *node) {
     return is_use(node) || is_declaration(node) || node->kind == FORM_CALL || node->kind == FORM_FIELD ||
-           node->kind >= FORM_FUNCTION;
+           role_of(node) == ROLE_DEFINITION;
 }
 
 static bool is_spelled(const form_node *node, const char *name) {
@@ -253,7 +292,7 @@ static bool is_reserved(const form *tree, const char *name, const char *old) {
 static void spell(form *tree, form_node *node) {
     const char *old = node->word;
     size_t length = strcspn(old, FORM_MARK);
-    bool declares = is_declaration(node) || (node->kind >= FORM_FUNCTION && strcmp(old, "main") != 0);
+    bool declares = is_declaration(node) || (role_of(node) == ROLE_DEFINITION && strcmp(old, "main") != 0);
     if (declares && (old[length] || (!node->helper && is_reserved(tree, old, old)))) {
         const char *name = form_format(tree, "%.*s", (int)length, old);
         for (int tries = 2;

@@ -22,42 +22,17 @@ static snippet symbol_at(const graph_writer *writer, const char *place_in_list) 
     return made;
 }
 
-/* Appends the item's symbols, or gives false. */
-static bool spell_out(const translation *here, const set_item *item, snippet *listed, size_t *count) {
-    snippet next = translate(here, item->first), last = item->last ? translate(here, item->last) : next;
-    if (!next.constant || !last.constant)
-        return false;
-    for (; next.least <= last.least; next = snippet_integer(here->code, next.least + 1)) {
-        for (size_t k = 0; k < *count; k++)
-            if (value_equal(listed[k].value, next.value))
-                return false;
-        if (*count == MOST_LISTED_SYMBOLS || next.least == INT64_MAX)
-            return false;
-        listed[(*count)++] = next;
-    }
-    return true;
-}
-
 static void list_symbols(graph_writer *writer, const value_set *set) {
     program *code = writer->code;
-    snippet *listed = book_new(code->book, MOST_LISTED_SYMBOLS, sizeof *listed),
-            all = snippet_integer(code, 0);
+    value listed[MOST_LISTED_SYMBOLS];
     size_t count = 0;
-    for (size_t k = 0; listed && k < set->count && context_ok(code->ctx); k++)
-        if (!spell_out(&writer->here, &set->items[k], listed, &count))
+    for (size_t k = 0; k < set->count && context_ok(code->ctx); k++)
+        if (!translate_listing(&writer->here, &set->items[k], listed, &count, COUNT_OF(listed)))
             program_refuse(
                 code, set->items[k].where,
                 "the symbols of a graph must be one range, or a short list of different constants");
-    for (size_t k = 0; k < count; k++)
-        all = k ? (snippet){"", snippet_common_sort(all, listed[k]), .least = MIN(all.least, listed[k].least),
-                            .most = MAX(all.most, listed[k].most)}
-                : listed[k];
-    phrase_list items = {0};
-    for (size_t k = 0; k < count; k++)
-        phrase_push(code->book, &items, snippet_as(code, listed[k], all.sort).text);
-    writer->symbol = all;
-    writer->symbol.constant = false;
-    writer->symbol.text = phrase(code->book, "%s[$1]", program_list(code, "int", "symbols", NULL, &items));
+    writer->symbol = snippet_list(code, "symbols", listed, count);
+    writer->symbol.text = phrase(code->book, "%s[$1]", writer->symbol.text);
     writer->symbol_count = snippet_integer(code, (int64_t)count);
 }
 
@@ -72,8 +47,7 @@ static void find_symbols(graph_writer *writer) {
     }
     snippet first = snippet_keep(code, "lowest", translate_as(&writer->here, set.items->first, SORT_NUMBER));
     snippet last = translate_as(&writer->here, set.items->last, SORT_NUMBER);
-    snippet length = snippet_with(code, OP_ADD, snippet_operation(code, OP_SUBTRACT, last, first), 1);
-    writer->symbol_count = snippet_keep(code, "symbol_count", snippet_with(code, OP_MAX, length, 0));
+    writer->symbol_count = snippet_keep(code, "symbol_count", snippet_range_size(code, first, last));
     writer->symbol = snippet_variable(phrase(code->book, "($1 + %s)", first.text), first.least,
                                       MAX(first.least, last.most));
 }
@@ -237,14 +211,6 @@ static void write_table(graph_writer *writer, const char *unbarred) {
             symbols);
 }
 
-/* Writes `NAME = ...` for each local tally or each other, with the site's terms added. */
-static void grow_tallies(graph_writer *writer, site_kind site) {
-    for (size_t k = 0; k < writer->prices.tallies.count; k++) {
-        const site_tally *tally = &writer->prices.tallies.at[k];
-        WRITE(writer->code, "$1 = $2", tally->name, price_grow(&writer->here, site, tally, tally->name));
-    }
-}
-
 /* The body of the loops over a state `upper` of the parent, and a state `lower` of its child v. */
 static void combine_states(graph_writer *writer) {
     program *code = writer->code;
@@ -258,11 +224,11 @@ static void combine_states(graph_writer *writer) {
     face_edge(writer);
     WRITE(code, "if not $1: continue\nvalue = $2", price_allows(here, AT_LINK).text,
           price_apply(here, AT_LINK, "value"));
-    grow_tallies(writer, AT_LINK);
-    grow_tallies(writer, AT_NEIGHBOUR);
+    prices_write_growth(here, AT_LINK);
+    prices_write_growth(here, AT_NEIGHBOUR);
     WRITE(code, "}\nif not $1: continue\nvalue = $2", price_allows(here, AT_NODE).text,
           price_apply(here, AT_NODE, "value"));
-    grow_tallies(writer, AT_NODE);
+    prices_write_growth(here, AT_NODE);
     SWAP(prices->own, prices->neighbour);
     for (const site_tally *tally = prices->tallies.at; tally < prices->tallies.at + prices->tallies.count;
          tally++) {

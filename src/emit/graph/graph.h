@@ -1,6 +1,6 @@
+/* The family of programs for a `graph` with symbols. */
 #pragma once
 
 #include "emit/program.h"
 
-/* The family of programs for a `graph` with symbols. */
 bool emit_graph(program *code);

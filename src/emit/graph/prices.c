@@ -79,16 +79,16 @@ static snippet add_part(const translation *here, snippet sum, const site_part *p
 
 snippet price_sum(const translation *here, const site_parts *parts) {
     snippet sum = snippet_integer(here->code, 0);
-    EACH_PART(part, parts)
-    sum = add_part(here, sum, part, false);
+    EACH_PART (part, parts)
+        sum = add_part(here, sum, part, false);
     return sum;
 }
 
 static snippet sum_at(const translation *here, const site_parts *parts, site_kind site, bool exact) {
     snippet sum = snippet_integer(here->code, 0);
-    EACH_PART(part, parts)
-    if (part->site == site)
-        sum = add_part(here, sum, part, exact);
+    EACH_PART (part, parts)
+        if (part->site == site)
+            sum = add_part(here, sum, part, exact);
     return sum;
 }
 
@@ -122,7 +122,7 @@ static snippet stated_value(const translation *here, const site_part *part, bool
 snippet price_allows(const translation *here, site_kind site) {
     const price_list *prices = here->family;
     snippet all[2] = {snippet_bool(true), snippet_bool(true)};
-    EACH_PART(part, &prices->rules) {
+    EACH_PART (part, &prices->rules) {
         if (part->site != site)
             continue;
         snippet holds = stated_value(here, part, true), *joined = &all[snippet_may_stop(holds)];
@@ -139,7 +139,7 @@ snippet price_gain(const translation *here, site_kind site) {
 const char *price_apply(const translation *here, site_kind site, const char *amount) {
     const price_list *prices = here->family;
     program *code = here->code;
-    EACH_PART(part, &prices->weights) {
+    EACH_PART (part, &prices->weights) {
         if (part->site != site)
             continue;
         snippet weight = part->factor.text ? snippet_as(code, part_value(here, part, false), SORT_NUMBER)
@@ -166,6 +166,14 @@ const char *price_grow(const translation *here, site_kind site, const site_tally
     return price_add(here->code, tally, so_far, sum_at(here, &tally->terms, site, false));
 }
 
+void prices_write_growth(const translation *here, site_kind site) {
+    const price_list *prices = here->family;
+    for (size_t k = 0; k < prices->tallies.count; k++) {
+        const site_tally *tally = &prices->tallies.at[k];
+        WRITE(here->code, "$1 = $2", tally->name, price_grow(here, site, tally, tally->name));
+    }
+}
+
 const char *price_each_tally(const price_list *prices, const char *pattern, int64_t first) {
     program *code = prices->code;
     const char *all = "";
@@ -184,9 +192,9 @@ void price_finish(const translation *here, const char *amount) {
 }
 
 static bool has_site(const site_parts *parts, site_kind site, bool varying) {
-    EACH_PART(part, parts)
-    if (part->site == site && (!varying || part->node->kind != LOWERED_CONSTANT))
-        return true;
+    EACH_PART (part, parts)
+        if (part->site == site && (!varying || part->node->kind != LOWERED_CONSTANT))
+            return true;
     return false;
 }
 

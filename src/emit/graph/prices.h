@@ -68,6 +68,9 @@ snippet price_holds(const translation *here, const site_part *part);
 const char *price_grow(const translation *here, site_kind site, const site_tally *tally, const char *so_far);
 const char *price_add(program *code, const site_tally *tally, const char *so_far, snippet more);
 
+/* Writes how the site's terms are added to each tally's variable. */
+void prices_write_growth(const translation *here, site_kind site);
+
 /* The pattern for each tally in turn, with its name for $1 and its place, from `first`, for $2. */
 const char *price_each_tally(const price_list *prices, const char *pattern, int64_t first);
 

@@ -51,10 +51,10 @@ typedef struct {
     const translation *here;
     bool local, exact;
     site_parts *terms, *rest;
-} linear_sum;
+} term_sorter;
 
 /* Adds `factor` times the expression. What is no multiple of a total goes to the rest. */
-static void add_linear(const linear_sum *sum, const lowered *node, snippet factor) {
+static void add_linear(const term_sorter *sum, const lowered *node, snippet factor) {
     const price_list *prices = sum->here->family;
     program *code = prices->code;
     site_part term = {.factor = factor};
@@ -132,13 +132,10 @@ static void negate(program *code, site_parts *parts) {
 /* Puts the terms on the left of the comparison and the rest on its right. A sum that never falls need not be
  * followed once it has passed that. */
 static void find_cap(const translation *here, site_tally *tally) {
-    static const operation mirrored[] = {
-        [OP_EQUAL] = OP_EQUAL,      [OP_UNEQUAL] = OP_UNEQUAL, [OP_LESS] = OP_GREATER,
-        [OP_AT_MOST] = OP_AT_LEAST, [OP_GREATER] = OP_LESS,    [OP_AT_LEAST] = OP_AT_MOST};
     program *code = here->code;
     bool turned = tally->terms.at[0].factor.most < 0;
     negate(code, turned ? &tally->terms : &tally->rest);
-    tally->op = turned ? mirrored[tally->op] : tally->op;
+    tally->op = turned ? comparison_mirrored(tally->op) : tally->op;
     snippet rises = snippet_bool(true);
     for (size_t k = 0; k < tally->terms.count; k++) {
         const site_part *term = &tally->terms.at[k];
@@ -175,10 +172,10 @@ static void find_in_parts(const translation *here, const site_parts *parts) {
 static bool add_tally(const translation *here, const lowered *node, bool local) {
     price_list *prices = here->family;
     program *code = here->code;
-    bool compares = node->kind == LOWERED_OPERATION && is_comparison(node->op);
+    bool compares = lowered_compares(node);
     bool reduces = lowered_is_operation(node, OP_REMAINDER) && !node->operands[1]->uses;
     site_tally made = {node, .op = compares ? node->op : OP_ADD, .local = local};
-    linear_sum sum = {here, local, false, &made.terms, &made.rest};
+    term_sorter sum = {here, local, false, &made.terms, &made.rest};
     if (node->exact && node->kind == LOWERED_OPERATION && !compares && !reduces)
         return false;
     add_linear(&sum, compares || reduces ? node->operands[0] : node, snippet_integer(code, 1));
@@ -234,7 +231,7 @@ static site_part stated_part(const price_list *prices, const rule_form *form, bo
 
 static void add_gains(const translation *here, const lowered *node) {
     price_list *prices = here->family;
-    linear_sum sum = {here, false, here->code->amounts == AMOUNT_MEAN, &prices->gains, &prices->gains};
+    term_sorter sum = {here, false, here->code->amounts == AMOUNT_MEAN, &prices->gains, &prices->gains};
     add_linear(&sum, node, snippet_integer(here->code, 1));
 }
 

@@ -1,3 +1,5 @@
+/* The moves from a cell or a vertex, as loops and tests that end in what the caller writes for each landing.
+ */
 #include "emit/routes/writer.h"
 
 #include <string.h>
@@ -80,27 +82,11 @@ void route_group_moves(route_writer *writer) {
     }
 }
 
-static snippet in_place(const route_writer *writer, const translation *here, const place *where) {
-    return writer->letter && where->kind == PLACE_ON
-               ? snippet_among(writer->code, snippet_of_sort(writer->letter, SORT_CHARACTER),
-                               where->characters)
-               : translate_place(here, where);
-}
-
-snippet route_in_places(const route_writer *writer, const translation *here, const place_list *places) {
-    snippet found = snippet_bool(false);
-    if (places->count > MOST_HEIGHT)
-        return translate_places(here, places);
-    for (size_t k = 0; k < places->count; k++)
-        found = snippet_or(writer->code, found, in_place(writer, here, &places->at[k]));
-    return found;
-}
-
 static snippet in_places_or_at(const route_writer *writer, const place_list *places, snippet row,
                                snippet column) {
     program *code = writer->code;
     if (places->count)
-        return route_in_places(writer, &writer->here, places);
+        return translate_places(&writer->here, places);
     return snippet_and(code, snippet_operation(code, OP_EQUAL, writer->here.row, row),
                        code->model->on_graph
                            ? snippet_bool(true)
@@ -181,7 +167,7 @@ static snippet lands_blocked(route_writer *writer, const landing *taken, bool as
     const place_list *blocked = &writer->code->model->blocked;
     if (!writer->sweeps)
         return blocked->count ? snippet_of_sort("(blocked[to] != 0)", SORT_TRUTH) : snippet_bool(false);
-    return asks && !writer->letter ? route_in_places(writer, &taken->node, blocked) : snippet_bool(false);
+    return asks && !writer->here.letter ? translate_places(&taken->node, blocked) : snippet_bool(false);
 }
 
 /* Opens the blocks of the group's `for`s and place, and sets the offsets of its step. Gives what is left to
@@ -191,7 +177,7 @@ static snippet open_group(route_writer *writer, const move_group *group, transla
     const move_form *form = group->form;
     snippet *down = &link->step[0], *right = &link->step[1];
     translate_loops(link, form->statement);
-    snippet asked = move_form_asks_last(form) ? snippet_bool(true) : in_place(writer, link, &form->from);
+    snippet asked = move_form_asks_last(form) ? snippet_bool(true) : translate_place(link, &form->from);
     if (!group->fixed || group->count > 1 || form->slides) {
         WRITE(code, "if $1 {", asked.text);
         asked = snippet_bool(true);
@@ -234,7 +220,7 @@ static void write_group(route_writer *writer, const move_group *group, landing_w
               taken.node.column.text);
     check_not_parallel(writer, &taken);
     snippet allowed =
-        move_form_asks_last(form) ? in_place(writer, &taken.link, &form->from) : snippet_bool(true);
+        move_form_asks_last(form) ? translate_place(&taken.link, &form->from) : snippet_bool(true);
     snippet blocked = lands_blocked(
         writer, &taken, repeats || snippet_may_stop(allowed) || !prices_are_alike(&writer->prices));
     if (!repeats) {
@@ -283,7 +269,7 @@ void route_try_offsets(route_writer *writer) {
         translation here = writer->here;
         translate_loops(&here, form->statement);
         snippet allowed =
-            move_form_asks_last(form) ? snippet_bool(true) : in_place(writer, &here, &form->from);
+            move_form_asks_last(form) ? snippet_bool(true) : translate_place(&here, &form->from);
         snippet offsets[] = {translate_written(&here, form->down), translate_written(&here, form->right)};
         for (size_t along = 0; along < AXES; along++)
             if (snippet_may_stop(offsets[along]))

@@ -299,7 +299,7 @@ void network_write(route_writer *writer) {
     WRITE(code, "byte blocked[$1 + 1]", writer->nodes.text);
     each_node(writer);
     WRITE(code, "if $1 {\nblocked[node] = 1\n} else {",
-          route_in_places(writer, &writer->here, &parsed->blocked).text);
+          translate_places(&writer->here, &parsed->blocked).text);
     route_try_offsets(writer);
     WRITE(code, "}\n}");
     if (parsed->steps[0]) {

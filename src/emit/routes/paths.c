@@ -2,12 +2,11 @@
  * on along its moves. So it keeps only the rows that a move can reach, and may need the map only at the cell
  * that it is on. */
 #include "emit/routes/writer.h"
-
-#include <string.h>
+#include "scheme/alike.h"
 
 enum { LONGEST_FIXED_REACH = 1000 };
 
-/* The lowest that an offset may be. */
+/* The lowest that an offset may be. The order matters: each allows more than the one before. */
 typedef enum { SIGN_POSITIVE, SIGN_NOT_NEGATIVE, SIGN_OF_INPUT, SIGN_NEGATIVE } offset_sign;
 
 static offset_sign sign_of(program *code, const move_form *form, const lowered *node) {
@@ -70,12 +69,6 @@ bool sweep_suits(const route_writer *writer) {
             !(translate_constant(code, lowered_of(parsed->rows), &rows) && rows == 1));
 }
 
-static bool same_size(const expr *one, const expr *other) {
-    span a = expr_span(one), b = expr_span(other);
-    return a.length == b.length && a.source && b.source &&
-           memcmp(a.source->text + a.offset, b.source->text + b.offset, a.length) == 0;
-}
-
 /* It cannot if a move has to look at the cells further on. */
 bool sweep_streams(const route_writer *writer) {
     const model *parsed = writer->code->model;
@@ -88,8 +81,9 @@ bool sweep_streams(const route_writer *writer) {
             !route_fixed_offsets(writer->code, &parsed->moves.at[k], &down, &right))
             return false;
     const parameter *map = &parsed->parameters.at[parsed->map];
-    return map->only_on && map->kind == PARAMETER_CHARACTERS && same_size(map->sizes[0], parsed->rows) &&
-           same_size(map->sizes[1], parsed->columns);
+    return map->only_on && map->kind == PARAMETER_CHARACTERS &&
+           texts_same(expr_span(map->sizes[0]), expr_span(parsed->rows)) &&
+           texts_same(expr_span(map->sizes[1]), expr_span(parsed->columns));
 }
 
 static bool are_parallel(const move_form *one, const move_form *other, program *code) {
@@ -217,9 +211,9 @@ static void write_cell(route_writer *writer) {
     const translation *here = &writer->here;
     const char *own = entry(writer, "routes", here);
     bool carries = writer->prices.tallies.count > 0, skips = skips_unreached(writer);
-    if (writer->letter)
-        WRITE(code, "int $1 = $2", writer->letter, emit_read_character(code, code->model->map).text);
-    snippet open = snippet_not(code, route_in_places(writer, here, &code->model->blocked));
+    if (writer->here.letter)
+        WRITE(code, "int $1 = $2", writer->here.letter, emit_read_character(code, code->model->map).text);
+    snippet open = snippet_not(code, translate_places(here, &code->model->blocked));
     for (size_t k = 0; k < writer->group_count; k++)
         open = writer->groups[k].sliding || carries || skips ? snippet_keep(code, "open", open) : open;
     write_slides(writer, open.text);
@@ -252,9 +246,9 @@ void sweep_write(route_writer *writer) {
     writer->ring = count_kept_columns(writer);
     writer->sizes =
         FILL(code, writer->ring ? "[$3]" : "[$1][$2 + 1]", writer->kept, writer->width.text, writer->ring);
-    const char *holds = code->amounts & AMOUNT_BEST ? "is the best value of"
-                        : amount_is_count(code)     ? "counts"
-                                                    : "adds up";
+    const char *holds = code->amounts & AMOUNT_BEST      ? "is the best value of"
+                        : model_only_counts(code->model) ? "counts"
+                                                         : "adds up";
     program_tell(code,
                  FILL(code,
                       "routes$1 $2 the routes that reach a cell. Only the $3 that a move can reach are kept.",

@@ -30,10 +30,10 @@ bool emit_routes(program *code) {
     if (parsed->family != FAMILY_PATHS)
         return false;
     route_writer writer = {code, .here = {.code = code},
-                           .plain = !example_beyond_plain_routes(code->ctx, parsed, code->given).source};
+                           .plain = example_has_plain_routes(code->ctx, parsed, code->given)};
     writer.sweeps = sweep_suits(&writer);
-    writer.letter = writer.sweeps && sweep_streams(&writer) ? program_name(code, "cell") : NULL;
-    emit_read_input(code, writer.letter ? parsed->map : SIZE_MAX);
+    writer.here.letter = writer.sweeps && sweep_streams(&writer) ? program_name(code, "cell") : NULL;
+    emit_read_input(code, writer.here.letter ? parsed->map : SIZE_MAX);
     if (context_ok(code->ctx))
         write_routes(&writer);
     prices_close(&writer.prices);

@@ -1,6 +1,6 @@
+/* The family for `paths` over a map. */
 #pragma once
 
 #include "emit/program.h"
 
-/* The family for `paths` over a map. */
 bool emit_routes(program *code);

@@ -1,3 +1,4 @@
+/* What happens on a visit to a cell or a vertex: its routes are taken out, priced, and handed on. */
 #include "emit/routes/writer.h"
 
 static const char bags[] = "# A bag is a linked list of entries, and 0 is the empty one.\n"
@@ -61,10 +62,7 @@ void route_take(route_writer *writer, const char *entry) {
 
 static void pay(route_writer *writer, site_kind site) {
     WRITE(writer->code, "count = $1", price_apply(&writer->here, site, "count"));
-    for (size_t k = 0; k < writer->prices.tallies.count; k++) {
-        const site_tally *tally = &writer->prices.tallies.at[k];
-        WRITE(writer->code, "$1 = $2", tally->name, price_grow(&writer->here, site, tally, tally->name));
-    }
+    prices_write_growth(&writer->here, site);
 }
 
 void route_visit(route_writer *writer, const char *may_end) {

@@ -31,20 +31,18 @@ struct route_writer {
     edge_list edges;
     move_group *groups;
     size_t group_count;
-    bool plain;         /* the routes are only counted, and no move is known to go backwards */
-    bool sweeps;        /* the cells are visited in reading order; else they are numbered, as vertices are */
-    bool may_coincide;  /* two moves may reach one cell, and must count once */
-    const char *kept;   /* in a sweep: how many rows each table keeps */
-    const char *ring;   /* and how many columns of a single row; or NULL for all */
-    const char *sizes;  /* of each table, with their brackets */
-    const char *letter; /* the map's character at (i, j), if the map is streamed */
-    snippet nodes;      /* otherwise: how many there are */
+    bool plain;        /* the routes are only counted, and no move is known to go backwards */
+    bool sweeps;       /* the cells are visited in reading order; else they are numbered, as vertices are */
+    bool may_coincide; /* two moves may reach one cell, and must count once */
+    const char *kept;  /* in a sweep: how many rows each table keeps */
+    const char *ring;  /* and how many columns of a single row; or NULL for all */
+    const char *sizes; /* of each table, with their brackets */
+    snippet nodes;     /* otherwise: how many there are */
 };
 
 /* moves.c */
 bool route_fixed_offsets(program *code, const move_form *form, int64_t *down, int64_t *right);
 void route_group_moves(route_writer *writer);
-snippet route_in_places(const route_writer *writer, const translation *here, const place_list *places);
 snippet route_starts(const route_writer *writer);
 snippet route_ends(const route_writer *writer);
 

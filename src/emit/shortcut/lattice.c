@@ -110,8 +110,7 @@ static bool read_diagonals(const survey *of, const place *where, snippet walls[2
         int64_t scale = affine_take(code, form, affine_index().terms->atom);
         if (!scale || affine_take(code, form, &column) != -scale || affine_uses(*form))
             return false;
-        snippet bound = affine_bound(&of->here, scale, *form), *wall = &walls[scale < 0];
-        *wall = wall->text ? snippet_operation(code, scale < 0 ? OP_MIN : OP_MAX, *wall, bound) : bound;
+        affine_narrow(&of->here, scale, *form, walls);
     }
     return true;
 }
@@ -135,9 +134,10 @@ static bool write_diagonals(summation *sum, const snippet sides[AXES], const sni
 bool emit_lattice(program *code) {
     const model *parsed = code->model;
     /* Without a modulus, the binomials may dwarf the answer. */
-    if (parsed->family != FAMILY_PATHS || parsed->on_graph || !amount_is_count(code) || parsed->rules.count ||
-        parsed->starts.count || parsed->ends.count || parsed->steps[0] || parsed->steps[1] ||
-        (parsed->blocked.count ? code->numbers != NUMBERS_MODULAR : code->numbers > NUMBERS_SIGNED) ||
+    if (parsed->family != FAMILY_PATHS || parsed->on_graph || !model_only_counts(code->model) ||
+        parsed->rules.count || parsed->starts.count || parsed->ends.count || parsed->steps[0] ||
+        parsed->steps[1] ||
+        (parsed->blocked.count ? code->numbers != NUMBERS_MODULAR : code->numbers & NUMBERS_RATIONAL) ||
         !moves_right_and_down(code))
         return false;
     summation sum = {.of = survey_model(code, FAMILY_PATHS)};

@@ -2,7 +2,6 @@
 #include "emit/amount.h"
 #include "emit/shortcut/read/summation.h"
 #include "emit/shortcut/shortcut.h"
-#include "explain/example.h"
 
 typedef struct {
     const claim *stated;
@@ -40,14 +39,11 @@ static void write_quota(survey *of, const quota *own, value_sort sort) {
         snippet_keep(code, "symbol", translate(&here, counted_value(own->stated->rule->reads[0])));
     bool same = own->bounds.count == 2 && own->scales[0] * own->scales[1] == -1 &&
                 relations_pin(code, &own->bounds, 0);
-    for (size_t k = 0; k < own->bounds.count - same; k++) {
-        bool upper = own->scales[k] < 0;
-        snippet bound = affine_bound(&here, own->scales[k], own->bounds.at[k]);
-        if (same)
-            ends[0] = ends[1] = snippet_keep(code, "wanted", bound);
-        else
-            ends[upper] = snippet_operation(code, upper ? OP_MIN : OP_MAX, ends[upper], bound);
-    }
+    if (same)
+        ends[0] = ends[1] =
+            snippet_keep(code, "wanted", affine_bound(&here, own->scales[0], own->bounds.at[0]));
+    for (size_t k = 0; !same && k < own->bounds.count; k++)
+        affine_narrow(&here, own->scales[k], own->bounds.at[k], ends);
     if (symbol.sort == SORT_MIXED && sort == SORT_CHARACTER)
         program_refuse(code, own->stated->rule->condition->where, "it may be a number or a name");
     WRITE(code, "if $1 {\nlimit_count($2, $3, $4)\n} else if $3 > 0 or $4 < 0 {\npossible = 0\n}",
@@ -91,8 +87,9 @@ static const char with_ranges[] =
     "}";
 
 bool emit_multinomial(program *code) {
-    survey *of =
-        code->numbers > NUMBERS_SIGNED || !amount_is_count(code) ? NULL : survey_sequence(code, FAR_SIZE);
+    survey *of = code->numbers & NUMBERS_RATIONAL || !model_only_counts(code->model)
+                     ? NULL
+                     : survey_sequence(code, FAR_SIZE);
     quota *quotas = of ? book_new(code->book, of->rule_count + 1, sizeof *quotas) : NULL;
     if (!quotas || !of->rule_count)
         return false;
@@ -100,7 +97,7 @@ bool emit_multinomial(program *code) {
     for (size_t k = 0; k < of->rule_count; k++) {
         if (!read_quota(of, &of->rules[k], &quotas[k], &pinned))
             return false;
-        grows |= !example_is_known(code->model, code->given, of->rules[k].rule->condition->syntax);
+        grows |= !expr_is_known(code->model, code->given, of->rules[k].rule->condition->syntax);
     }
     for (size_t k = 0; k < of->listed_count; k++)
         *(of->listed[k].named ? &named : &numbered) = true;

@@ -234,7 +234,7 @@ static bool try_ranks(summation *sum) {
     snippet allowed[1 << (MOST_RANKED - 1)];
     size_t count = 0;
     unsigned states = 1;
-    EACH_OPEN_RULE(one, of) {
+    EACH_OPEN_RULE (one, of) {
         if (claim_repeats(one) || !read_window(of, one->rule, &windows[count]))
             return false;
         states = MAX(states, 1U << (windows[count].steps - 1));
@@ -278,7 +278,7 @@ static bool try_nested(summation *sum) {
     program *code = of->code;
     snippet choices = of->symbols;
     int64_t side = 0;
-    EACH_OPEN_RULE(one, of) {
+    EACH_OPEN_RULE (one, of) {
         relation_list relations = {0};
         if (claim_repeats(one) || !survey_reads_own_cell(of, one->rule) ||
             !relations_add(code, &relations, one->rule->condition, one->truth) || relations.count != 1)
@@ -311,12 +311,12 @@ bool emit_permutations(program *code) {
     /* A short list of symbols with a length from the input makes a finite automaton. */
     if (!of || !of->is_range || (of->listed_count && !of->cells.constant))
         return false;
-    EACH_OPEN_RULE(one, of)
-    found |= one->covered = forbids_repeats(of, one);
+    EACH_OPEN_RULE (one, of)
+        found |= one->covered = forbids_repeats(of, one);
     if (!found || !summation_read(&sum) || sum.weight_count < of->weight_count)
         return false;
-    EACH_OPEN_RULE(one, of)
-    others = true;
+    EACH_OPEN_RULE (one, of)
+        others = true;
     if (!sum.statistic)
         return try_nested(&sum) || try_ranks(&sum) || rooks_write(&sum);
     if (!others && pairs_count_inversions(of, sum.statistic))

@@ -144,13 +144,13 @@ static bool write_distinct(summation *sum, bool uses_all) {
 }
 
 bool emit_range(program *code) {
-    survey *of = code->numbers > NUMBERS_SIGNED ? NULL : survey_sequence(code, FAR_SIZE);
+    survey *of = code->numbers & NUMBERS_RATIONAL ? NULL : survey_sequence(code, FAR_SIZE);
     summation sum = {.of = of};
     int64_t gap = -1, found, least, most;
     bool uses_all = false;
     if (!of || !summation_read(&sum))
         return false;
-    EACH_OPEN_RULE(one, of) {
+    EACH_OPEN_RULE (one, of) {
         bool sorts = gap < 0 && of->is_range && read_sorting(of, one, &found);
         bool each = survey_bounds_each_count(of, one, &least, &most) && least == 1 && most == INT64_MAX;
         gap = sorts ? found : gap;

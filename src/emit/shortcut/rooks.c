@@ -223,8 +223,8 @@ bool rooks_write(summation *sum) {
     program *code = of->code;
     claim claims[MOST_CLAIMS];
     size_t count = 0;
-    EACH_OPEN_RULE(one, of)
-    claims[count++] = *one;
+    EACH_OPEN_RULE (one, of)
+        claims[count++] = *one;
     if (sum->statistic && (count || sum->statistic->kind != LOWERED_PLACES || sum->statistic->inner->valued))
         return false;
     if (sum->statistic)

@@ -12,7 +12,7 @@
 enum { FEW_VALUES = 1000, MOST_WALK_SYMBOLS = 8 };
 
 /* The coefficient of z^share in P. */
-static snippet coefficient(const totals_form *self, int64_t share) {
+static snippet coefficient(const share_table *self, int64_t share) {
     program *code = self->sum.of->code;
     snippet found = snippet_integer(code, 0);
     for (size_t k = 0; k < self->sum.of->listed_count; k++)
@@ -21,7 +21,7 @@ static snippet coefficient(const totals_form *self, int64_t share) {
     return found;
 }
 
-static const char *times_power(const totals_form *self, const char *count, int64_t share,
+static const char *times_power(const share_table *self, const char *count, int64_t share,
                                const char *exponent) {
     program *code = self->sum.of->code;
     snippet base = coefficient(self, share);
@@ -30,7 +30,7 @@ static const char *times_power(const totals_form *self, const char *count, int64
                                                           snippet_as(code, base, SORT_EXACT).text, exponent);
 }
 
-static void narrow(totals_form *self, const char *wish) {
+static void narrow(share_table *self, const char *wish) {
     program *code = self->sum.of->code;
     summation_begin(&self->sum);
     summation_narrow(&self->sum, wish, snippet_integer(code, 0),
@@ -38,7 +38,7 @@ static void narrow(totals_form *self, const char *wish) {
 }
 
 /* The symbols with this share, in words. */
-static const char *symbols_with(const totals_form *self, int64_t share) {
+static const char *symbols_with(const share_table *self, int64_t share) {
     const survey *of = self->sum.of;
     phrase_list names = {0};
     for (size_t k = 0; k < of->listed_count; k++)
@@ -47,7 +47,7 @@ static const char *symbols_with(const totals_form *self, int64_t share) {
     return phrase_join(of->code->book, &names, ", ", " or ");
 }
 
-static bool write_binomial(totals_form *self) {
+static bool write_binomial(share_table *self) {
     program *code = self->sum.of->code;
     program_tell(code,
                  FILL(code, "The rules see only how many cells hold $1, and a binomial chooses those cells.",
@@ -59,7 +59,7 @@ static bool write_binomial(totals_form *self) {
     return summation_end(&self->sum, times_power(self, count, 0, FILL(code, "$1 - $2", n, chosen)));
 }
 
-static bool write_even_shares(totals_form *self) {
+static bool write_even_shares(share_table *self) {
     program *code = self->sum.of->code;
     const char *n = self->sum.of->cells.text, *top = program_integer(code, self->top);
     program_tell(code, FILL(code,
@@ -73,7 +73,7 @@ static bool write_even_shares(totals_form *self) {
     return summation_end(&self->sum, times_power(self, count, 0, n));
 }
 
-static bool write_power(totals_form *self) {
+static bool write_power(share_table *self) {
     program *code = self->sum.of->code;
     phrase_list terms = {0};
     if (!survey_has_prime(self->sum.of) || code->modulus < (uint64_t)1e8 ||
@@ -107,7 +107,7 @@ static bool write_power(totals_form *self) {
 }
 
 /* Whether the bounds lie at fixed distances from 0 or from the ends of the total's range. */
-static bool has_few_states(const totals_form *self) {
+static bool has_few_states(const share_table *self) {
     program *code = self->sum.of->code;
     for (size_t k = 0; k < self->sum.bounds.count; k++) {
         affine form = self->sum.bounds.at[k];
@@ -116,10 +116,10 @@ static bool has_few_states(const totals_form *self) {
             !(affine_is_constant(from_top) && llabs(from_top.constant) < FEW_VALUES))
             return false;
     }
-    return self->sum.bounds.count || amount_is_count(code);
+    return self->sum.bounds.count || model_only_counts(code->model);
 }
 
-static bool write_coefficients(totals_form *self) {
+static bool write_coefficients(share_table *self) {
     snippet first = coefficient(self, 0);
     bool even = first.constant;
     for (int64_t share = 1; even && share <= self->top; share++)
@@ -183,7 +183,7 @@ static void write_barred(survey *of, const claim *one) {
     program_close(code, depth);
 }
 
-static const char *within_walls(const totals_form *self, const char *height) {
+static const char *within_walls(const share_table *self, const char *height) {
     const snippet *walls = self->walls;
     return FILL(self->sum.of->code,
                 !walls[1].text   ? "$1 >= $2"
@@ -192,7 +192,7 @@ static const char *within_walls(const totals_form *self, const char *height) {
                 height, walls[0].text, walls[1].text);
 }
 
-static void write_first_cells(totals_form *self, const claim *const *given, size_t count) {
+static void write_first_cells(share_table *self, const claim *const *given, size_t count) {
     survey *of = self->sum.of;
     program *code = of->code;
     WRITE(code,
@@ -230,7 +230,7 @@ static void write_first_cells(totals_form *self, const claim *const *given, size
 }
 
 /* The walks over `steps` cells that move, from the height `start` to `finish`. */
-static const char *moving_walks(const totals_form *self, const char *steps, const char *start) {
+static const char *moving_walks(const share_table *self, const char *steps, const char *start) {
     program *code = self->sum.of->code;
     const snippet *walls = self->walls;
     const char *count = FILL(code,
@@ -242,7 +242,7 @@ static const char *moving_walks(const totals_form *self, const char *steps, cons
     return times_power(self, count, 0, FILL(code, "max($1 - finish + $2, 0) / 2", steps, start));
 }
 
-static bool write_walk(totals_form *self, const claim *const *given, size_t given_count) {
+static bool write_walk(share_table *self, const claim *const *given, size_t given_count) {
     summation *sum = &self->sum;
     program *code = sum->of->code;
     const char *n = sum->of->cells.text;
@@ -285,11 +285,11 @@ static bool write_walk(totals_form *self, const claim *const *given, size_t give
     return summation_end(sum, by_hand ? FILL(code, "($1 == 0 ? ONE : count)", n) : "count");
 }
 
-static bool try_walk(totals_form *self) {
+static bool try_walk(share_table *self) {
     survey *of = self->sum.of;
     const claim *given[MOST_CLAIMS];
     size_t count = 0;
-    EACH_OPEN_RULE(one, of) {
+    EACH_OPEN_RULE (one, of) {
         if (given_prefix(of, one) == SIZE_MAX &&
             (!survey_only_cell(of, one->rule) || reads_long_input(of, one->rule->condition)))
             return false;
@@ -310,15 +310,15 @@ bool emit_totals(program *code) {
         has_walls |= rule_lowered(&code->model->rules.at[k])->names & NAMES_SLICE &&
                      rule_lowered(&code->model->rules.at[k])->indices;
     survey *of =
-        code->numbers > NUMBERS_SIGNED ? NULL : survey_sequence(code, has_walls ? LARGEST_SIDE : FAR_SIZE);
-    totals_form *self = of ? book_new(code->book, 1, sizeof *self) : NULL;
+        code->numbers & NUMBERS_RATIONAL ? NULL : survey_sequence(code, has_walls ? LARGEST_SIDE : FAR_SIZE);
+    share_table *self = of ? book_new(code->book, 1, sizeof *self) : NULL;
     if (!self)
         return false;
     if (!shares_begin(self, of))
         return false;
-    EACH_OPEN_RULE(one, of)
-    if (one->rule->indices && one->rule->names & NAMES_SLICE && !shares_read_walls(self, one))
-        return false;
+    EACH_OPEN_RULE (one, of)
+        if (one->rule->indices && one->rule->names & NAMES_SLICE && !shares_read_walls(self, one))
+            return false;
     return summation_read(&self->sum) &&
            (has_walls ? try_walk(self) : survey_is_covered(of) && write_coefficients(self));
 }

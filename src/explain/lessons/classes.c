@@ -83,8 +83,8 @@ static bool fill_classes(worksheet *sheet, const void *job) {
                                  : sample->symbols.count == 2          ? 2
                                                                        : MOST_RENAMINGS};
     (void)job;
-    for (int k = 0;
-         k < MIN(cells, MOST_CELLS) && sample->model->family <= FAMILY_BOARD && !sample->rules.count; k++)
+    for (int k = 0; k < MIN(cells, MOST_CELLS) && model_lists_symbols(sample->model) && !sample->rules.count;
+         k++)
         fillings *= (double)sample->symbols.count;
     bool ok = cells >= 3 && cells <= MOST_CELLS && fillings <= MOST_OUTCOMES &&
               sample->symbols.count <= (renames ? MOST_RENAMED : MOST_CELLS) &&

@@ -56,9 +56,10 @@ static const char *frontier_words(const crossing *self, const frontier_state *st
         for (size_t k = 0; decided && chosen && k < vertices; k++)
             groups[k] = groups[k] == merged ? kept : groups[k];
     }
-    uint32_t full = parsed->choice.kind == CHOOSE_MATCHING ? 1
-                    : parsed->choice.kind >= CHOOSE_PATH   ? 2
-                                                           : UINT32_MAX;
+    choice_kind kind = parsed->choice.kind;
+    uint32_t full = kind == CHOOSE_MATCHING                                                ? 1
+                    : kind == CHOOSE_PATH || kind == CHOOSE_CYCLE || kind == CHOOSE_CYCLES ? 2
+                                                                                           : UINT32_MAX;
     char made[MOST_VERTICES_SHOWN + 1] = "", letters[MOST_VERTICES_SHOWN] = {0}, next = 'a';
     for (size_t k = 0; k < vertices; k++) {
         if (sides[k] != 3)

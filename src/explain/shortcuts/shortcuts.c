@@ -69,7 +69,7 @@ static void tell_for_plan(lesson *told, const measure *sum) {
 static void tell_for_example(lesson *told, const measure *sum) {
     const model *parsed = told->question->model;
     problem *large = example_sized(told->ctx, parsed, told->given, TELLING_SIZE);
-    bool counts = parsed->goal.kind == GOAL_NONE && !parsed->weights.count;
+    bool counts = model_only_counts(parsed);
     if (large && !shortcut_of_totals(told, large, sum) && lesson_forgive(told->ctx) &&
         !shortcut_of_permutations(told, large, sum) && lesson_forgive(told->ctx) && counts) {
         if (search_goes_first(large))

@@ -4,7 +4,7 @@
 #include "explain/phrase.h"
 #include "lower/lowered.h"
 
-/* How tightly the words must hold together to stand in a place, from the loosest. */
+/* How tightly the words must hold together to stand in a place, from the loosest. The order matters. */
 typedef enum {
     BINDS_ANY,
     BINDS_OR,

@@ -1,13 +1,39 @@
 #include "emit/shortcut/read/affine.h"
 
+#include "scheme/alike.h"
+
 #include <stdlib.h>
-#include <string.h>
 
 static const int64_t LARGEST_FACTOR = 1 << 30, LARGEST_CONSTANT = (int64_t)1 << 61;
 
-static bool same_text(span a, span b) {
-    return a.source && a.source == b.source && a.length == b.length &&
-           memcmp(a.source->text + a.offset, b.source->text + b.offset, a.length) == 0;
+bool lowered_is_scalar(const lowered *node) {
+    switch (node->kind) {
+    case LOWERED_CONSTANT:
+    case LOWERED_PARAMETER:
+    case LOWERED_LOOP:
+    case LOWERED_INDEX:
+    case LOWERED_LENGTH:
+    case LOWERED_ELEMENT:
+    case LOWERED_OPERATION:
+    case LOWERED_NOT:
+    case LOWERED_AND:
+    case LOWERED_OR:
+        return true;
+    case LOWERED_MEMBER:
+    case LOWERED_CELL:
+    case LOWERED_FOLD:
+    case LOWERED_PLACES:
+    case LOWERED_TRACKER:
+    case LOWERED_IF:
+    case LOWERED_AT:
+    case LOWERED_APPLY:
+    case LOWERED_OVER:
+    case LOWERED_COMPARISON:
+    case LOWERED_CARRIED:
+    case LOWERED_STEP:
+        break;
+    }
+    return false;
 }
 
 bool same_atom(program *code, const lowered *a, const lowered *b) {
@@ -18,8 +44,8 @@ bool same_atom(program *code, const lowered *a, const lowered *b) {
     if (a->kind == LOWERED_CELL)
         return affine_equal(code, affine_of(code, a->area->first[AXIS_ROWS]),
                             affine_of(code, b->area->first[AXIS_ROWS]));
-    if (a->kind > LOWERED_OR)
-        return !(a->uses & USES_LOOP) && same_text(a->where, b->where);
+    if (!lowered_is_scalar(a))
+        return !(a->uses & USES_LOOP) && texts_same(a->where, b->where);
     bool same = a->count == b->count && a->op == b->op && a->index == b->index &&
                 value_equal(a->constant, b->constant);
     for (size_t k = 0; same && k < a->count; k++)
@@ -84,7 +110,7 @@ static affine form_of(program *code, const lowered *node, int lets) {
         return form_of(code, lowered_of(code->model->parameters.at[node->index].definition), lets - 1);
     if (node->kind == LOWERED_ELEMENT && code->parameters[node->index].sort != SORT_NUMBER)
         return (affine){.lost = true};
-    if (node->kind != LOWERED_OPERATION || node->op > OP_MULTIPLY)
+    if (node->kind != LOWERED_OPERATION || !is_ring_operation(node->op))
         return affine_atom(node);
     affine a = form_of(code, node->operands[0], lets), b = form_of(code, node->operands[1], lets);
     if (node->op != OP_MULTIPLY)
@@ -162,7 +188,7 @@ bool relations_add(program *code, relation_list *list, const lowered *node, bool
                 return false;
         return true;
     }
-    if (node->kind == LOWERED_OPERATION && is_comparison(node->op))
+    if (lowered_compares(node))
         return add_comparison(code, list, affine_difference(code, node), node->op, truth);
     const value_set *set = node->set;
     if (node->kind != LOWERED_MEMBER || !truth || set->array != SIZE_MAX || set->width * set->count != 1)
@@ -190,4 +216,9 @@ snippet affine_bound(const translation *here, int64_t scale, affine rest) {
         above.terms[k].factor /= step;
     above.constant = above.constant / step - (above.constant % step < 0);
     return affine_write(here, above);
+}
+
+void affine_narrow(const translation *here, int64_t scale, affine rest, snippet ends[2]) {
+    snippet bound = affine_bound(here, scale, rest), *end = &ends[scale < 0];
+    *end = end->text ? snippet_operation(here->code, scale < 0 ? OP_MIN : OP_MAX, *end, bound) : bound;
 }

@@ -17,6 +17,10 @@ typedef struct {
     bool lost; /* it grew too large, or is no number; it then equals nothing, and uses everything */
 } affine;
 
+/* Whether it is a constant, a name, an element, or an operator on those: it has no set, area or inner rule.
+ */
+bool lowered_is_scalar(const lowered *node);
+
 /* Whether the two are sure to have the same value. */
 bool same_atom(program *code, const lowered *a, const lowered *b);
 
@@ -66,3 +70,6 @@ bool relations_pin(program *code, const relation_list *list, size_t k);
 
 /* The least t for which scale * t + rest >= 0; or the greatest, if the scale is negative. */
 snippet affine_bound(const translation *here, int64_t scale, affine rest);
+
+/* Brings the least and the greatest t within that bound. An end without a text has had no bound yet. */
+void affine_narrow(const translation *here, int64_t scale, affine rest, snippet ends[2]);

@@ -39,16 +39,17 @@ static snippet supply_order(const translation *here, const lowered *node) {
     ordering *known = here->family;
     program *code = here->code;
     int sign;
-    if (node->kind > LOWERED_MEMBER && node->kind != LOWERED_IF) {
+    if (!lowered_is_scalar(node) && node->kind != LOWERED_MEMBER && node->kind != LOWERED_IF) {
         known->failed = true;
         return snippet_number("0");
     }
-    if (node->kind != LOWERED_OPERATION || !is_comparison(node->op))
+    if (!lowered_compares(node))
         return (snippet){0};
     if (sign_of(code, known, affine_difference(code, node), &sign))
         return snippet_bool(order_satisfies(node->op, sign));
     snippet a = translate(here, node->operands[0]), b = translate(here, node->operands[1]);
-    if (node->op > OP_UNEQUAL || a.sort != SORT_TRUTH || b.sort != SORT_TRUTH || a.constant == b.constant)
+    if ((node->op != OP_EQUAL && node->op != OP_UNEQUAL) || a.sort != SORT_TRUTH || b.sort != SORT_TRUTH ||
+        a.constant == b.constant)
         return snippet_operation(code, node->op, a, b);
     bool keeps = (a.constant ? a : b).value.number == (node->op == OP_EQUAL);
     return keeps ? (a.constant ? b : a) : snippet_not(code, a.constant ? b : a);
@@ -165,6 +166,7 @@ static bool holds_on_side(const pair_nest *nest, affine form, int side) {
     return true;
 }
 
+/* The order matters: from the fewest pairs to the most. */
 typedef enum { SIDE_NONE, SIDE_SOME, SIDE_ALL } side_cover;
 
 static side_cover cover_of(const pair_nest *nest, int side) {

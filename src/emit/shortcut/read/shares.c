@@ -18,13 +18,8 @@ static bool gain_of(const survey *of, const lowered *read, affine last, value sy
     return added.constant && !added.value.named && *gain >= -LARGEST_GAIN && *gain <= LARGEST_GAIN;
 }
 
-static int64_t common_divisor(int64_t a, int64_t b) {
-    value found;
-    return value_apply(OP_GCD, value_of_integer(a), value_of_integer(b), &found) ? 1 : found.number;
-}
-
 /* The first form that tells symbols apart settles their shares. */
-static bool measure_up_to(totals_form *self, affine *form, affine last, int64_t *scale) {
+static bool measure_up_to(share_table *self, affine *form, affine last, int64_t *scale) {
     const survey *of = self->sum.of;
     int64_t gains[MOST_LISTED] = {0}, gain, least = INT64_MAX, step = 0, base = 0;
     for (const lowered *read; (read = affine_find(*form, USES_CELLS));) {
@@ -37,7 +32,7 @@ static bool measure_up_to(totals_form *self, affine *form, affine last, int64_t 
     }
     for (size_t k = 0; k < of->listed_count; k++) {
         least = MIN(least, gains[k]);
-        step = common_divisor(step, gains[k] - gains[0]);
+        step = (int64_t)wide_gcd(step, gains[k] - gains[0]);
     }
     for (size_t k = 0, settles = !self->top && step; settles && k < of->listed_count; k++) {
         self->shares[k] = (gains[k] - least) / step;
@@ -54,10 +49,10 @@ static bool measure_up_to(totals_form *self, affine *form, affine last, int64_t 
 }
 
 static bool measure_whole(summation *sum, affine *form, int64_t *scale) {
-    return measure_up_to((totals_form *)sum, form, sum->of->length, scale);
+    return measure_up_to((share_table *)sum, form, sum->of->length, scale);
 }
 
-bool shares_begin(totals_form *self, survey *of) {
+bool shares_begin(share_table *self, survey *of) {
     self->sum = (summation){of, .measure = measure_whole};
     program *code = of->code;
     for (claim *one = of->rules; one < of->rules + of->rule_count; one++) {
@@ -87,7 +82,7 @@ bool shares_begin(totals_form *self, survey *of) {
     return of->listed_count > 1;
 }
 
-bool shares_read_walls(totals_form *self, claim *one) {
+bool shares_read_walls(share_table *self, claim *one) {
     survey *of = self->sum.of;
     program *code = of->code;
     relation_list walls = {0};
@@ -104,8 +99,7 @@ bool shares_read_walls(totals_form *self, claim *one) {
         int64_t slope = -affine_take(code, form, affine_index().terms->atom);
         if (!slope || self->top > 2 || scale * self->top != 2 * slope || affine_uses(*form))
             return false;
-        snippet bound = affine_bound(&of->here, slope, *form), *wall = &self->walls[slope < 0];
-        *wall = wall->text ? snippet_operation(code, slope < 0 ? OP_MIN : OP_MAX, *wall, bound) : bound;
+        affine_narrow(&of->here, slope, *form, self->walls);
     }
     return one->covered = true;
 }

@@ -31,7 +31,7 @@ static bool measure(summation *sum, affine *form, int64_t *scale) {
 static snippet supply_total(const translation *here, const lowered *node) {
     summation *sum = here->family;
     program *code = here->code;
-    bool compares = sum->measure && node->kind == LOWERED_OPERATION && is_comparison(node->op);
+    bool compares = sum->measure && lowered_compares(node);
     if (!compares && !is_total(node))
         return (snippet){0};
     affine form = compares ? affine_difference(code, node) : affine_atom(node);
@@ -121,11 +121,8 @@ void summation_narrow(summation *sum, const char *wish, snippet least, snippet m
             total.constant ? total : snippet_between(total.text, least, most);
         return;
     }
-    for (size_t k = 0; k < sum->bounds.count; k++) {
-        bool upper = sum->scales[k] < 0;
-        ends[upper] = snippet_operation(code, upper ? OP_MIN : OP_MAX, ends[upper],
-                                        affine_bound(here, sum->scales[k], sum->bounds.at[k]));
-    }
+    for (size_t k = 0; k < sum->bounds.count; k++)
+        affine_narrow(here, sum->scales[k], sum->bounds.at[k], ends);
     sum->least = snippet_between(snippet_keep(code, "least", ends[0]).text, least, most);
     sum->most = snippet_between(snippet_keep(code, "most", ends[1]).text, least, most);
     sum->total = snippet_between(program_name(code, wish), least, most);

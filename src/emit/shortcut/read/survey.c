@@ -70,28 +70,10 @@ snippet survey_size(survey *of, const expr *size, const char *wish, int64_t larg
     return checked;
 }
 
-static bool list_symbol(survey *of, value symbol) {
-    for (size_t k = 0; k < of->listed_count; k++)
-        if (value_equal(of->listed[k], symbol))
-            return false;
-    if (of->listed_count == MOST_LISTED)
-        return false;
-    of->listed[of->listed_count++] = symbol;
-    return true;
-}
-
 static bool list_symbols(survey *of, const value_set *set) {
-    for (size_t k = 0; k < set->count; k++) {
-        const set_item *item = &set->items[k];
-        snippet first = translate(&of->here, item->first);
-        snippet last = item->last ? translate(&of->here, item->last) : first;
-        if (!first.constant || !last.constant || (item->last && (first.value.named || last.value.named)) ||
-            last.value.number == INT64_MAX)
+    for (size_t k = 0; k < set->count; k++)
+        if (!translate_listing(&of->here, &set->items[k], of->listed, &of->listed_count, MOST_LISTED))
             return false;
-        for (value symbol = first.value; symbol.number <= last.value.number; symbol.number++)
-            if (!list_symbol(of, symbol))
-                return false;
-    }
     return true;
 }
 

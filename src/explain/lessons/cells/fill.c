@@ -204,10 +204,8 @@ static int64_t next_of_fold(filler *self, const scheme_part *part, int64_t old, 
             ? apply(self, OP_MULTIPLY, old, own)
             : apply(self, OP_ADD,
                     apply(self, OP_MULTIPLY, old, integer_of(self, node->operands[0], part->turn)), own);
-    bool reduces = node->fold == FOLD_REMAINDER || (node->fold == FOLD_PRODUCT && node->count);
-    return reduces ? apply(self, OP_REMAINDER, next,
-                           integer_of(self, node->operands[node->count - 1], part->turn))
-                   : next;
+    const lowered *modulus = fold_modulus(node);
+    return modulus ? apply(self, OP_REMAINDER, next, integer_of(self, modulus, part->turn)) : next;
 }
 
 static bool advance_total(filler *self, const named_part *named, int64_t *total) {
@@ -245,7 +243,7 @@ static bool advance(filler *self, const named_part *named, int64_t *held) {
     const scheme_matcher *matcher = &part->matcher;
     *held = matcher->next[self->filled == self->sample->rows]
                 .at[(size_t)old * matcher->classes + matcher->class_of.at[symbol]];
-    return !part->verdict || *held != (part->verdict > 0 ? MATCHER_DEAD : MATCHER_FOUND);
+    return !part->verdict || *held != matcher_lost_state(part);
 }
 
 static const char *symbol_words(const filler *self, uint32_t symbol) {
@@ -276,8 +274,7 @@ static const char *many_words(filler *self, const scheme_part *part, int64_t hel
 }
 
 static const char *slot_words(filler *self, const scheme_part *part, int64_t held, int64_t index) {
-    if ((part->kind == PART_CELLS && self->lines->is_board) ||
-        (part->kind == PART_FOLD && part->node->fold == FOLD_DISTINCT))
+    if ((part->kind == PART_CELLS && self->lines->is_board) || part_is_fold(part, FOLD_DISTINCT))
         return many_words(self, part, held);
     if (part->kind == PART_DEFINITION) {
         const definition_form *defined = &self->sample->model->definitions.at[part->index];
@@ -292,9 +289,7 @@ static const char *slot_words(filler *self, const scheme_part *part, int64_t hel
                : part->kind == PART_CELLS
                    ? symbol_words(self, *symbol_of(self, index))
                    : value_words(self, part->node->syntax, index - part->lines.at[0]->high[0]);
-    return !index && part->kind == PART_FOLD && part->node->fold == FOLD_EXTREME
-               ? "none"
-               : sheet_phrase(self->sheet, "%" PRId64, held);
+    return !index && part_is_fold(part, FOLD_EXTREME) ? "none" : sheet_phrase(self->sheet, "%" PRId64, held);
 }
 
 static uint32_t entry_for(filler *self, const char *table, const phrase_list *state) {
@@ -373,10 +368,9 @@ static void start(filler *self) {
     for (size_t k = 0; k < self->lines->count; k++) {
         const scheme_part *part = self->lines->parts[k].part;
         int64_t above = part->kind == PART_FOLD && part_is_order(part) ? leading_digits(self, part) : 0;
-        self->now.parts[k] =
-            part_is_order(part)
-                ? (above < 0) - (above > 0)
-                : part->kind == PART_TRACKER || (part->kind == PART_FOLD && part->node->fold == FOLD_PRODUCT);
+        self->now.parts[k] = part_is_order(part)
+                                 ? (above < 0) - (above > 0)
+                                 : part->kind == PART_TRACKER || part_is_fold(part, FOLD_PRODUCT);
     }
     find_entries(self);
     sheet_start(self->sheet, self->now.entry);

@@ -139,9 +139,8 @@ static void list_part(const outline *self, const named_part *named, int depth) {
         if (order_is_lost(part, sign))
             lesson_list(told, TOPIC_EQUATIONS, depth, phrase(book, "if new_%s == %d: skip", name, sign));
     if (part->kind == PART_TRACKER && !part_is_order(part) && part->verdict)
-        lesson_list(
-            told, TOPIC_EQUATIONS, depth,
-            phrase(book, "if new_%s == %d: skip", name, part->verdict > 0 ? MATCHER_DEAD : MATCHER_FOUND));
+        lesson_list(told, TOPIC_EQUATIONS, depth,
+                    phrase(book, "if new_%s == %d: skip", name, matcher_lost_state(part)));
 }
 
 static int list_cells(const outline *self) {
@@ -201,7 +200,7 @@ static void list_matcher(const outline *self, const named_part *named, size_t la
             phrase_add(book, &steps, "%s: %" PRIu32,
                        phrase_value(book, self->parsed, question->symbols.at[k]),
                        matcher->next[last].at[from * matcher->classes + matcher->class_of.at[k]]);
-        if (!named->part->verdict || from != (named->part->verdict > 0 ? MATCHER_DEAD : MATCHER_FOUND))
+        if (!named->part->verdict || (int)from != matcher_lost_state(named->part))
             lesson_say(self->told, TOPIC_BASE_EQUATIONS, "%s_%s[%zu] = {%s}", last ? "last" : "next",
                        named->name, from, phrase_join(book, &steps, ", ", ", "));
     }
@@ -317,9 +316,8 @@ static const char *range_words(const outline *self, const named_part *named) {
                                           : part->matcher.states - (part->verdict != 0));
     if (part->kind == PART_FOLD && part->node->fold != FOLD_EXTREME)
         return part->node->fold == FOLD_DISTINCT ? phrase(book, "2^%s", symbols)
-               : part->node->fold == FOLD_REMAINDER || (part->node->fold == FOLD_PRODUCT && part->node->count)
-                   ? spell_node(book, part->node->operands[part->node->count - 1])
-                   : NULL;
+               : fold_modulus(part->node)        ? spell_node(book, fold_modulus(part->node))
+                                                 : NULL;
     return part->kind == PART_DEFINITION ? NULL : symbols;
 }
 
@@ -367,8 +365,7 @@ static void tell_cost(const outline *self) {
     for (const named_part *named = self->parts; named < self->parts + self->count; named++) {
         const char *range = range_words(self, named), *label = part_label(self, named);
         by_sets |= named->all_different;
-        if (named->part->kind == PART_FOLD && named->part->node->fold == FOLD_EXTREME &&
-            !named->part->untested)
+        if (part_is_fold(named->part, FOLD_EXTREME) && !named->part->untested)
             lesson_say(
                 told, TOPIC_REMARKS,
                 "Only how " CODE(

@@ -11,13 +11,6 @@ const named_part *outline_find(const outline *self, const scheme_part *part) {
     return NULL;
 }
 
-static int64_t first_place(const outline *self, const scheme_part *part) {
-    int64_t first = part->exists_from;
-    while (definition_is_fixed(&self->parsed->definitions.at[part->index], first - 1))
-        first--;
-    return first;
-}
-
 int64_t outline_first_step(const outline *self, const scheme_site *site, board_axis along) {
     int64_t first = 1; /* of the site's own places */
     for (const scheme_read *read = site->reads.at; read && read < site->reads.at + site->reads.count; read++)
@@ -26,14 +19,8 @@ int64_t outline_first_step(const outline *self, const scheme_site *site, board_a
         else if (read->kind == READ_AREA)
             first = MAX(first, 1 - site->low[along]);
         else if (read->part && read->part->kind == PART_DEFINITION && along == AXIS_ROWS)
-            first = MAX(first, first_place(self, read->part) - read->offset[along]);
+            first = MAX(first, part_first_place(&self->plan, read->part) - read->offset[along]);
     return first + site->high[along];
-}
-
-static bool runs_from_the_start(const lowered *node) {
-    const lowered *first = node->area ? node->area->first[AXIS_ROWS] : NULL;
-    return !first ||
-           (node->area->uses & USES_ROW && first->kind == LOWERED_CONSTANT && first->constant.number == 1);
 }
 
 /* The listing puts a number in place of the name of a `for`. */
@@ -59,7 +46,7 @@ static bool can_tell_site(const outline *self, const scheme_site *site) {
 
 static bool can_tell_shares(const share_list *shares, bool as_gains) {
     for (const scheme_share *share = shares->at; share && share < shares->at + shares->count; share++)
-        if (share->matcher || !runs_from_the_start(share->term.node) ||
+        if (share->matcher || !fold_starts_at_one(share->term.node) ||
             (share->site && share->site->loose && !as_gains))
             return false;
     return true;
@@ -87,7 +74,7 @@ static bool can_tell_part(const outline *self, const scheme_part *part) {
         return part->node->tracker == TRACK_PATTERN && !self->parsed->wrap_rows &&
                part->matcher.states <= MOST_PATTERN_STATES &&
                part->matcher.class_of.count <= MOST_PATTERN_SYMBOLS;
-    return part->kind == PART_FOLD ? runs_from_the_start(part->node)
+    return part->kind == PART_FOLD ? fold_starts_at_one(part->node)
                                    : part->kind != PART_COVERED && !part->source;
 }
 
@@ -124,16 +111,11 @@ static const scheme_test *bound_of(const outline *self, const scheme_part *part)
         for (size_t k = 0; k < share->term.factor_count; k++)
             rises = rises && never_negative(question, share->term.factors[k]);
     }
-    for (size_t k = 0; rises && k < part->tests.count; k++)
-        if (part->tests.at[k].required && !order_satisfies(part->tests.at[k].op, 1))
-            return &part->tests.at[k];
-    return NULL;
+    return rises ? part_upper_bound(part) : NULL;
 }
 
 static bool is_all_different(const outline *self, const scheme_part *part) {
-    for (size_t k = 0; part->kind == PART_FOLD && part->node->fold == FOLD_DISTINCT && !self->is_board &&
-                       k < part->tests.count;
-         k++) {
+    for (size_t k = 0; part_is_fold(part, FOLD_DISTINCT) && !self->is_board && k < part->tests.count; k++) {
         const scheme_test *test = &part->tests.at[k];
         if (test->required && !order_satisfies(test->op, -1) &&
             lowered_same(test->bound.at->node, lowered_of(self->parsed->rows)))
@@ -174,8 +156,7 @@ static void name_part(outline *self, const scheme_part *part, bool *begun);
 
 static void name_needs(outline *self, const scheme_site *site, bool *begun) {
     for (size_t k = 0; site && k < site->reads.count; k++)
-        if (site->reads.at[k].part &&
-            (site->reads.at[k].offset[0] == site->high[0] || site->reads.at[k].part->kind == PART_KEPT))
+        if (read_is_new(site, &site->reads.at[k]))
             name_part(self, site->reads.at[k].part, begun);
 }
 
@@ -213,7 +194,7 @@ bool outline_open(lesson *told, outline *self) {
                       .is_board = parsed->family == FAMILY_BOARD,
                       .by_columns = order_of_outcomes(question).by_columns};
     const binding *nothing = book_new(told->book, parsed->parameters.count + 1, sizeof *nothing);
-    bool fits = nothing && parsed->family <= FAMILY_BOARD && !parsed->blocked.count &&
+    bool fits = nothing && model_lists_symbols(parsed) && !parsed->blocked.count &&
                 scheme_derive(told->ctx, parsed, nothing, &self->plan) &&
                 self->plan.parts.count <= MOST_NAMED_PARTS && self->plan.sites.count <= MOST_SITES &&
                 can_tell_shares(&self->plan.gains, true);

@@ -39,17 +39,5 @@ static inline bool site_closes_ring(const scheme_site *site) {
     return site->when == SITE_EACH && site->loose;
 }
 
-/* Whether the part is -1, 0 or 1, for how the cells so far compare with a bound. */
-static inline bool part_is_order(const scheme_part *part) {
-    return part->node &&
-           (part->kind == PART_TRACKER ? part->node->tracker == TRACK_ORDER
-                                       : part->kind == PART_FOLD && part->node->fold == FOLD_COMPARISON);
-}
-
-/* Whether a rule rejects an outcome once such a part has this sign. */
-static inline bool order_is_lost(const scheme_part *part, int sign) {
-    return part->verdict && order_satisfies(part->node->op, sign) != (part->verdict > 0);
-}
-
 /* In fill.c: as worked_recipe.fill, for an outline. */
 bool outline_fill(worksheet *sheet, const void *job);

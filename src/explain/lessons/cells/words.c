@@ -73,8 +73,7 @@ static const char *name_of(const void *job, const lowered *node) {
     const named_part *named = read && read->part ? outline_find(reader->self, read->part) : NULL;
     if (!named || read->part->kind == PART_DEFINITION)
         return NULL;
-    bool is_new =
-        reader->when == IN_A_STEP && (read->offset[0] == site->high[0] || read->part->kind == PART_KEPT);
+    bool is_new = reader->when == IN_A_STEP && read_is_new(site, read);
     const char *name = phrase(book, "%s%s", is_new ? "new_" : "", named->name);
     if (read->kind == READ_TOTAL) {
         const char *rest = sum_in_place(reader, &read->rest);
