@@ -25,7 +25,7 @@ const char *emit_input_names(program *code) {
             phrase_add(code->book, &names,
                        declared->kind == PARAMETER_CASES ? "%s (the number of cases)" : "%s", declared->name);
     }
-    return names.count ? phrase_join(code->book, &names, ", ", " and ") : "nothing";
+    return names.count ? phrase_series(code->book, &names, ", ", " and ") : "nothing";
 }
 
 /* The space or tab that the array may hold, or a code that no character has. */

@@ -146,7 +146,7 @@ static const char *write_matrix(program *code, const matrix_plan *plan) {
         for (size_t to = 0; to < plan->count; to++)
             phrase_push(code->book, &row,
                         ways_of_twins(code, plan, plan->kept[from], dp->ways + plan->kept[to], dp->count));
-        DEFINE(code, "{$1},  # $2: $3", phrase_join(code->book, &row, ", ", ", "), plan->names.at[from],
+        DEFINE(code, "{$1},  # $2: $3", phrase_join(code->book, &row, ", "), plan->names.at[from],
                meaning_of(code, plan, from));
         phrase_push(code->book, &finish, ways_of_twins(code, plan, plan->kept[from], dp->finish, 1));
     }

@@ -88,7 +88,7 @@ const char *program_list(program *code, const char *type, const char *wish, cons
     if (about)
         DEFINE(code, "# $1", program_words(code, about));
     DEFINE(code, "const $1 $2[]$3 = {$4}", type, name, items->count && *items->at[0] == '{' ? "[]" : "",
-           items->count ? phrase_join(code->book, items, ", ", ", ") : "0");
+           items->count ? phrase_join(code->book, items, ", ") : "0");
     return name;
 }
 

@@ -20,8 +20,8 @@ static void add_term(text *sum, bool negative, uint64_t times, const char *what)
 
 /* The sum of factors[s * stride] * dp[row][s]. If most factors are the same, it starts from the sum of all.
  */
-static const char *linear_sum(lesson *told, const small_dp *dp, const char *row, const uint64_t *factors,
-                              size_t stride) {
+static const char *row_sum(lesson *told, const small_dp *dp, const char *row, const uint64_t *factors,
+                           size_t stride) {
     size_t count = dp->lasting, terms = 0, others = count;
     uint64_t common = 0;
     for (size_t state = 0; state < count; state++) {
@@ -113,7 +113,7 @@ static void tell_transitions(lesson *told, const small_dp *dp) {
                        names_moves(dp->lines, dp->node_of[from], dp->state_of, NO_ID));
         else
             lesson_say(told, TOPIC_STEP_LIST, "From %s: %s.", name,
-                       phrase_join(told->book, cut_short(&ways, "and so on"), "; ", "; "));
+                       phrase_join(told->book, cut_short(&ways, "and so on"), "; "));
     }
 }
 
@@ -124,7 +124,7 @@ static void tell_recurrence(lesson *told, const small_dp *dp) {
                told->line, dp->base);
     for (size_t state = 0; state < told->shown; state++)
         lesson_say(told, TOPIC_EQUATIONS, "%s = %s", entry(told, dp, "k", state),
-                   linear_sum(told, dp, "k-1", dp->ways + state, dp->count));
+                   row_sum(told, dp, "k-1", dp->ways + state, dp->count));
     if (told->shown < dp->lasting)
         lesson_say(told, TOPIC_EQUATIONS, "...");
 }
@@ -175,13 +175,13 @@ static void tell_twins(lesson *told, const small_dp *dp) {
         different += same.count > 0;
         if (same.count > 1)
             phrase_add(told->book, &sets, CODE("%s"),
-                       phrase_join(told->book, cut_short(&same, "..."), " = ", " = "));
+                       phrase_join(told->book, cut_short(&same, "..."), " = "));
     }
     if (sets.count)
         lesson_say(told, TOPIC_EQUAL_COUNTS,
                    "For every k from %" PRId64
                    " on, %s. So %zu number%s for each k would do, instead of %zu.",
-                   MAX(dp->base, 1), phrase_join(told->book, cut_short(&sets, "more"), ", ", " and "),
+                   MAX(dp->base, 1), phrase_series(told->book, cut_short(&sets, "more"), ", ", " and "),
                    different, different > 1 ? "s" : "", dp->lasting);
 }
 
@@ -211,7 +211,7 @@ static int64_t tell_short_answers(lesson *told, const small_dp *dp) {
     if (answers.count)
         lesson_say(told, TOPIC_SHORT_ANSWERS,
                    "That holds from " CODE("%s=%" PRId64) " on. The answer is %s%s.", name, n,
-                   phrase_join(told->book, &answers, ", ", " and "),
+                   phrase_series(told->book, &answers, ", ", " and "),
                    n - dp->lowest > MOST_SHORT_ANSWERS ? rest : "");
     return n;
 }
@@ -268,7 +268,7 @@ static void tell_answer(lesson *told, const small_dp *dp) {
                    : told->question->rules.count ? "no tile sticking out and every rule met"
                                                  : "no tile sticking out");
     const char *row = dp->tail ? phrase(told->book, "%s-%" PRId64, told->size, dp->tail) : told->size;
-    lesson_conclude(told, linear_sum(told, dp, row, dp->finish, 1));
+    lesson_conclude(told, row_sum(told, dp, row, dp->finish, 1));
 }
 
 void lesson_of_dp(lesson *told, small_dp *dp) {

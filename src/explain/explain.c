@@ -17,10 +17,9 @@ static const char *symbol_words(lesson *told) {
     phrase_list symbols = {0};
     for (size_t k = 0; k < question->symbols.count; k++)
         if (question->symbols.count <= LISTED_SYMBOLS || k < 3 || k + 1 == question->symbols.count)
-            phrase_push(told->book, &symbols,
-                        phrase_value(told->book, question->model, question->symbols.at[k]));
-    const char *joined = phrase_join(told->book, &symbols, ", ",
-                                     question->symbols.count > LISTED_SYMBOLS ? ", ..., " : " or ");
+            phrase_push(told->book, &symbols, phrase_symbol(told->book, question, k));
+    const char *joined = phrase_series(told->book, &symbols, ", ",
+                                       question->symbols.count > LISTED_SYMBOLS ? ", ..., " : " or ");
     return symbols.count ? joined : "one of no symbols at all";
 }
 

@@ -156,7 +156,7 @@ const char *lesson_edges(lesson *told) {
         return "edges";
     const parameter *table = &parsed->parameters.at[parsed->edges.at->table];
     return table->is_graph ? phrase(told->book, "len(%s)", table->name)
-                           : spell_bound(told->book, spell_expr(told->book, table->sizes[0]), BINDS_PRODUCT);
+                           : spell_expr_bound(told->book, table->sizes[0], BINDS_PRODUCT);
 }
 
 const char *lesson_repeats(lesson *told, const statement *repeated) {
@@ -169,14 +169,14 @@ const char *lesson_repeats(lesson *told, const statement *repeated) {
         phrase_push(book, &counts,
                     spell_bound(book, range_size(told, from, lesson_size(told, own->last)), BINDS_PRODUCT));
     }
-    return phrase_join(book, &counts, " * ", " * ");
+    return phrase_join(book, &counts, " * ");
 }
 
 const char *lesson_codes(phrasebook *book, const phrase_list *items) {
     phrase_list marked = {0};
     for (size_t k = 0; k < items->count; k++)
         phrase_add(book, &marked, CODE("%s"), items->at[k]);
-    return phrase_join(book, &marked, ", ", " and ");
+    return phrase_series(book, &marked, ", ", " and ");
 }
 
 void lesson_of_powers(lesson *told, const char *steps, const char *states) {

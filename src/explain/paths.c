@@ -158,7 +158,7 @@ static const char *place_words(lesson *told, const place *where, const char *row
         phrase_push(book, &letters,
                     phrase_value(book, parsed, value_of_character(where->characters.codes[k])));
     return phrase(book, "%s[%s][%s] is %s", parsed->parameters.at[parsed->map].name, row, column,
-                  phrase_join(book, &letters, ", ", " or "));
+                  phrase_series(book, &letters, ", ", " or "));
 }
 
 static const char *either(lesson *told, const char *a, const char *b) {
@@ -299,8 +299,8 @@ void lesson_of_paths(lesson *told) {
     lesson_say(told, TOPIC_COST,
                "There are " CODE("%s * %s") " cells, and each takes one addition for each move. Only the "
                                             "rows that a move can reach need be kept.",
-               spell_bound(told->book, spell_expr(told->book, parsed->rows), BINDS_PRODUCT),
-               spell_bound(told->book, spell_expr(told->book, parsed->columns), BINDS_PRODUCT));
+               spell_expr_bound(told->book, parsed->rows, BINDS_PRODUCT),
+               spell_expr_bound(told->book, parsed->columns, BINDS_PRODUCT));
     window part;
     if (fill_window(told->ctx, told->question, &part) && part.rows)
         tell_table(told, &part);

@@ -36,6 +36,13 @@ const char *phrase_integer(phrasebook *book, const mpz_t number) {
     return phrase_take(book, &written);
 }
 
+const char *phrase_fraction(phrasebook *book, mpq_srcptr number) {
+    const char *top = phrase_integer(book, mpq_numref(number));
+    return mpz_cmp_ui(mpq_denref(number), 1) == 0
+               ? top
+               : phrase(book, "%s/%s", top, phrase_integer(book, mpq_denref(number)));
+}
+
 static const char *take_plain(phrasebook *book, text *written) {
     const char *made = phrase_plain(book, text_string(written), written->count);
     text_free(written);
@@ -121,11 +128,23 @@ bool phrase_listed(const phrase_list *list, const char *item) {
     return false;
 }
 
-const char *phrase_join(phrasebook *book, const phrase_list *list, const char *between, const char *last) {
+const char *phrase_series(phrasebook *book, const phrase_list *list, const char *between, const char *last) {
     text written = {.ctx = book->ctx};
     for (size_t k = 0; k < list->count; k++) {
         text_add(&written, !k ? "" : k + 1 < list->count ? between : last);
         text_add(&written, list->at[k]);
     }
     return phrase_take(book, &written);
+}
+
+const char *phrase_join(phrasebook *book, const phrase_list *list, const char *between) {
+    return phrase_series(book, list, between, between);
+}
+
+const char *phrase_sum(phrasebook *book, const phrase_list *terms) {
+    return phrase_replace(book, phrase_join(book, terms, " + "), "+ -", "- ");
+}
+
+const char *phrase_plus(phrasebook *book, const char *left, const char *right) {
+    return phrase_sum(book, &(phrase_list){(const char *[]){left, right}, 2, 2});
 }

@@ -2,7 +2,7 @@
  * context, every one of them is empty, so a writer checks context_ok() once, at its end. */
 #pragma once
 
-#include "lang/model.h"
+#include "lang/problem.h"
 
 /* Starts as {.ctx = ctx}; free `pool`. */
 typedef struct {
@@ -22,7 +22,13 @@ const char *phrase(phrasebook *book, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Takes the text's string, and frees the text. */
 const char *phrase_take(phrasebook *book, text *written);
 const char *phrase_integer(phrasebook *book, const mpz_t number);
+const char *phrase_fraction(phrasebook *book, mpq_srcptr number);
 const char *phrase_value(phrasebook *book, const model *parsed, value shown);
+
+/* The symbol at this place in the problem's list. */
+static inline const char *phrase_symbol(phrasebook *book, const problem *question, size_t symbol) {
+    return phrase_value(book, question->model, question->symbols.at[symbol]);
+}
 
 /* The text on one line, with nothing that a terminal would obey or that turns the direction of writing. */
 const char *phrase_plain(phrasebook *book, const char *bytes, size_t count);
@@ -40,5 +46,12 @@ void phrase_push(phrasebook *book, phrase_list *list, const char *item);
 #define phrase_add(book, list, ...) phrase_push(book, list, phrase(book, __VA_ARGS__))
 bool phrase_listed(const phrase_list *list, const char *item);
 
+/* With the same thing between any two items. */
+const char *phrase_join(phrasebook *book, const phrase_list *list, const char *between);
+
+/* With plus signs, or a minus where an item begins with one. */
+const char *phrase_sum(phrasebook *book, const phrase_list *terms);
+const char *phrase_plus(phrasebook *book, const char *left, const char *right);
+
 /* "a, b or c", where `between` is ", " and `last` is " or ". */
-const char *phrase_join(phrasebook *book, const phrase_list *list, const char *between, const char *last);
+const char *phrase_series(phrasebook *book, const phrase_list *list, const char *between, const char *last);

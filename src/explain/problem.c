@@ -36,7 +36,7 @@ void lesson_admit_examples(lesson *told) {
         lesson_say(told, TOPIC_TABLE,
                    "This takes %s as an example. Give values as " CODE(
                        "NAME=VALUE") ", or the input with " CODE("--input FILE") ", to see your own.",
-                   phrase_join(told->book, &examples, ", ", " and "));
+                   phrase_series(told->book, &examples, ", ", " and "));
 }
 
 void lesson_conclude(lesson *told, const char *sum) {
@@ -103,6 +103,6 @@ void lesson_list_memory(lesson *told) {
         if (needs.count)
             lesson_say(told, TOPIC_REMEMBERS, "For " CODE("%s") ": %s.",
                        phrase_source(told->book, whole->where),
-                       phrase_join(told->book, &needs, "; ", "; and "));
+                       phrase_series(told->book, &needs, "; ", "; and "));
     }
 }

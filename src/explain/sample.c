@@ -199,8 +199,9 @@ static const char *sample_words(const lesson *told, const worksheet *sheet) {
     const char *lead = !sheet->owned        ? "The input is"
                        : told->lacks_values ? "Not every value is given, so this assumes"
                                             : "The input is too large to show, so this assumes";
-    return values.count ? phrase(told->book, "%s %s. ", lead, phrase_join(told->book, &values, ", ", " and "))
-                        : "";
+    return values.count
+               ? phrase(told->book, "%s %s. ", lead, phrase_series(told->book, &values, ", ", " and "))
+               : "";
 }
 
 /* The last entry that a few terms meet in, and then the answer. */

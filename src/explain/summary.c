@@ -56,7 +56,7 @@ static void tell_step(lesson *told, const line_trellis *lines, const uint32_t *p
         phrase_add(told->book, &ways, "%zu %sway%s %s", others, ways.count ? "more " : "",
                    others > 1 ? "s" : "", onwards);
     lesson_say(told, TOPIC_STEP_LIST, "From %s, at %s %" PRId64 ": %s.", name, told->line, node->depth + 1,
-               ways.count ? phrase_join(told->book, &ways, "; ", "; ") : "nothing can follow");
+               ways.count ? phrase_join(told->book, &ways, "; ") : "nothing can follow");
 }
 
 static void tell_transitions(lesson *told, const line_trellis *lines, const uint32_t *places) {

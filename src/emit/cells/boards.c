@@ -66,10 +66,9 @@ static void declare_tiles(sweep_writer *sweep) {
            "blocked.\n"
            "const int SHAPES = $1\nconst int shape_name[] = {$2}\nconst int shape_start[] = {$3, $4}\n"
            "const int shape_row[] = {$5}\nconst int shape_column[] = {$6}",
-           program_integer(code, (int64_t)sweep->plan->tiles.count),
-           phrase_join(code->book, &names, ", ", ", "), phrase_join(code->book, &starts, ", ", ", "),
-           program_integer(code, (int64_t)rows.count), phrase_join(code->book, &rows, ", ", ", "),
-           phrase_join(code->book, &columns, ", ", ", "));
+           program_integer(code, (int64_t)sweep->plan->tiles.count), phrase_join(code->book, &names, ", "),
+           phrase_join(code->book, &starts, ", "), program_integer(code, (int64_t)rows.count),
+           phrase_join(code->book, &rows, ", "), phrase_join(code->book, &columns, ", "));
     DEFINE(code, tile_placer, sweep->size[0].text, sweep->size[1].text, sweep->stride[0].text,
            sweep->stride[1].text,
            sweep_is_open(sweep, (snippet[]){snippet_number("row"), snippet_number("column")}).text);
@@ -84,7 +83,7 @@ static void declare_attacks(sweep_writer *sweep) {
     DEFINE(code,
            "# The piece, and how far down and right it attacks.\nconst int attacks[][] = {$1}\nconst int "
            "ATTACKS = $2",
-           phrase_join(code->book, &rows, ", ", ", "), program_integer(code, (int64_t)rows.count));
+           phrase_join(code->book, &rows, ", "), program_integer(code, (int64_t)rows.count));
     WRITE(code,
           "for k in 0..ATTACKS - 1: reach = max(reach, absolute(attacks[k][1] * $1 + attacks[k][2] * $2))",
           sweep->stride[0].text, sweep->stride[1].text);

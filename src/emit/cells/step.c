@@ -70,7 +70,7 @@ const char *for_slots(sweep_writer *sweep, const char *form, const char *between
         phrase_push(
             code->book, &lines,
             FILL(code, form, sweep->slots[k].name, sweep->slots[k].list, program_integer(code, (int64_t)k)));
-    return lines.count ? phrase_join(code->book, &lines, between, between) : *between == ',' ? "0" : "";
+    return lines.count ? phrase_join(code->book, &lines, between) : *between == ',' ? "0" : "";
 }
 
 void states_open(sweep_writer *sweep) {
@@ -127,7 +127,7 @@ static void write_arrival(sweep_writer *sweep, symbol_effect effect, const char 
           "} else {\n"
           "after[to] = merge(after[to], reached)\n"
           "}",
-          key.count ? phrase_join(code->book, &key, ", ", ", ") : "0", from);
+          key.count ? phrase_join(code->book, &key, ", ") : "0", from);
 }
 
 /* Whether the state is the last cell, and all that links it to the next is a range of symbols. */

@@ -44,7 +44,7 @@ static const char *symbols_with(const share_table *self, int64_t share) {
     for (size_t k = 0; k < of->listed_count; k++)
         if (self->shares[k] == share)
             phrase_push(of->code->book, &names, phrase_value(of->code->book, of->code->model, of->listed[k]));
-    return phrase_join(of->code->book, &names, ", ", " or ");
+    return phrase_series(of->code->book, &names, ", ", " or ");
 }
 
 static bool write_binomial(share_table *self) {

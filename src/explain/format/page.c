@@ -111,7 +111,7 @@ static void write_formula(const lesson *told, const char *formula) {
 static void write_topic(const lesson *told, const phrase_list *items, topic_style form) {
     const char *fence = "";
     if (form == FORMULAS && told->markdown) {
-        const char *all = phrase_join(told->book, items, "\n", "\n");
+        const char *all = phrase_join(told->book, items, "\n");
         fence = phrase(told->book, "%s\n", fence_for(told, all, strlen(all), 3));
     }
     text_format(told->out, "\n%s", fence);

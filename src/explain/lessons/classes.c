@@ -19,7 +19,7 @@ typedef struct {
     motion_group group;
     size_t renamings;
     uint64_t fixed[MOST_MOTIONS][MOST_RENAMINGS];
-} census;
+} fixed_counts;
 
 static const char *motion_words(worksheet *sheet, motion moved) {
     static const char *const turns[2][2][2] = {
@@ -35,13 +35,12 @@ static const char *motion_words(worksheet *sheet, motion moved) {
                         in_line ? "" : sheet_phrase(sheet, " by %" PRId64, moved.shifts[AXIS_COLUMNS]));
 }
 
-static const char *renaming_words(worksheet *sheet, const census *found, size_t index) {
+static const char *renaming_words(worksheet *sheet, const fixed_counts *found, size_t index) {
     const problem *sample = sheet->sample;
     phrase_list images = {0};
     for (size_t k = 0; found->renamings > 1 && k < MIN(sample->symbols.count, (size_t)MOST_RENAMED); k++)
-        phrase_push(&sheet->book, &images,
-                    phrase_value(&sheet->book, sample->model, sample->symbols.at[RENAMINGS[index][k]]));
-    return phrase_join(&sheet->book, &images, " ", " ");
+        phrase_push(&sheet->book, &images, phrase_symbol(&sheet->book, sample, RENAMINGS[index][k]));
+    return phrase_join(&sheet->book, &images, " ");
 }
 
 static bool is_fixed(const outcome *item, const outcome *image, size_t renaming) {
@@ -54,7 +53,7 @@ static bool is_fixed(const outcome *item, const outcome *image, size_t renaming)
     return true;
 }
 
-static bool count_fixed(ways_context *ctx, const problem *sample, census *found) {
+static bool count_fixed(ways_context *ctx, const problem *sample, fixed_counts *found) {
     space *all = space_new(ctx, sample);
     outcome_mover mover = {0};
     outcome item = {0};
@@ -79,9 +78,9 @@ static bool fill_classes(worksheet *sheet, const void *job) {
     ways_context *ctx = sheet->book.ctx;
     bool renames = sample->model->up_to & UP_TO_RENAMING;
     double cells = (double)sample->rows * (double)sample->columns, fillings = 1;
-    census found = {.renamings = !renames || sample->symbols.count < 2 ? 1
-                                 : sample->symbols.count == 2          ? 2
-                                                                       : MOST_RENAMINGS};
+    fixed_counts found = {.renamings = !renames || sample->symbols.count < 2 ? 1
+                                       : sample->symbols.count == 2          ? 2
+                                                                             : MOST_RENAMINGS};
     (void)job;
     for (int k = 0; k < MIN(cells, MOST_CELLS) && model_lists_symbols(sample->model) && !sample->rules.count;
          k++)

@@ -1,6 +1,6 @@
 /* The lesson that fits any sequence, board or set of edges: cell by cell, with the machine's own states. */
 #include "compile/machine/machine.h"
-#include "explain/lessons/account.h"
+#include "explain/lessons/account/account.h"
 #include "explain/lessons/lessons.h"
 #include "lang/problem/chosen.h"
 
@@ -124,8 +124,7 @@ static bool take_move(crossing *self, frontier_state to, machine_move taken, int
     else
         mpq_set_si(sheet->price, machine_price_score(self->compiled, taken.price), 1);
     bool has_symbol = taken.choice != NO_CHOICE && !sample->tiles.count;
-    sheet_add(sheet, to.entry, from,
-              has_symbol ? phrase_value(&sheet->book, sample->model, sample->symbols.at[taken.choice]) : "");
+    sheet_add(sheet, to.entry, from, has_symbol ? phrase_symbol(&sheet->book, sample, taken.choice) : "");
     return k < self->states.count || LIST_PUSH(sheet->book.ctx, &self->states, to);
 }
 
@@ -187,8 +186,7 @@ static bool fill_frontier(worksheet *sheet, const void *job) {
     ways_context *ctx = sheet->book.ctx;
     bool averages = sample->model->goal.kind == GOAL_AVERAGE;
     (void)job;
-    if (!sample->rows || !sample->columns || (double)sample->rows * (double)sample->columns > MOST_CELLS ||
-        sample->symbols.count > MOST_SYMBOLS_TRIED)
+    if (!sheet_sample_fits(sheet, MOST_CELLS, MOST_SYMBOLS_TRIED))
         return false;
     crossing self = {.sheet = sheet};
     uint32_t top = NO_ID, bottom = NO_ID;
@@ -258,7 +256,7 @@ static void tell_cost(lesson *told) {
                             : spell_bound(book, lesson_size(told, parsed->rows), BINDS_PRODUCT);
     const char *remark = "";
     if (parsed->family != FAMILY_SEQUENCE) {
-        const char *columns = spell_bound(book, spell_expr(book, parsed->columns), BINDS_PRODUCT);
+        const char *columns = spell_expr_bound(book, parsed->columns, BINDS_PRODUCT);
         remark = phrase(
             book,
             " The states grow exponentially with the frontier, so go along the longer side: it is then " CODE(

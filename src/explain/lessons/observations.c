@@ -1,7 +1,7 @@
 /* The lesson of `observe`. One observation of the whole outcome is a value to sort the outcomes by. Any
  * others go through sets of views, as in the subset construction. */
 #include "count/observe/watch.h"
-#include "explain/lessons/account.h"
+#include "explain/lessons/account/account.h"
 #include "explain/lessons/evaluation.h"
 #include "explain/lessons/lessons.h"
 #include "outcome/space.h"
@@ -10,11 +10,6 @@
 #include <string.h>
 
 enum { MOST_CELLS = 8, MOST_VIEWS = 32, MOST_SYMBOLS_TRIED = 6, MOST_OUTCOMES = 600 };
-
-static bool is_small(const problem *sample) {
-    return sample->rows && sample->columns && (double)sample->rows * (double)sample->columns <= MOST_CELLS &&
-           sample->symbols.count <= MOST_SYMBOLS_TRIED;
-}
 
 /* Each entry from this one on is a different sight. */
 static void count_entries(worksheet *sheet, size_t first) {
@@ -33,7 +28,7 @@ static bool fill_sums(worksheet *sheet, const void *job) {
     const lowered *total = job;
     int64_t sums[MOST_ENTRIES] = {0};
     uint32_t symbols[MOST_CELLS] = {0}, first = 0;
-    bool ok = is_small(sample);
+    bool ok = sheet_sample_fits(sheet, MOST_CELLS, MOST_SYMBOLS_TRIED);
     sheet_start(sheet, value_entry(sheet, 0, 0));
     for (int64_t i = 1; ok && i <= sample->rows; i++)
         for (uint32_t end = (uint32_t)sheet->count; first < end; first++)
@@ -47,8 +42,7 @@ static bool fill_sums(worksheet *sheet, const void *job) {
                      fraction_is_word(sheet->scratch) &&
                      !__builtin_add_overflow(sums[first], mpz_get_si(mpq_numref(sheet->scratch)), &sum);
                 uint32_t entry = value_entry(sheet, i, sum);
-                sheet_add(sheet, entry, first,
-                          phrase_value(&sheet->book, sample->model, sample->symbols.at[symbols[i - 1]]));
+                sheet_add(sheet, entry, first, phrase_symbol(&sheet->book, sample, symbols[i - 1]));
                 if ((ok &= entry != NO_ID))
                     sums[entry] = sum;
             }
@@ -60,7 +54,7 @@ static bool fill_sums(worksheet *sheet, const void *job) {
 static bool fill_values(worksheet *sheet, const void *job) {
     ways_context *ctx = sheet->book.ctx;
     const problem *sample = sheet->sample;
-    space *all = is_small(sample) ? space_new(ctx, sample) : NULL;
+    space *all = sheet_sample_fits(sheet, MOST_CELLS, MOST_SYMBOLS_TRIED) ? space_new(ctx, sample) : NULL;
     outcome item = {0};
     bool ok = all != NULL, more = true;
     for (size_t seen = 0; ok && more; seen++) {
@@ -82,7 +76,7 @@ static uint32_t set_entry(worksheet *sheet, size_t step, uint32_t views) {
     phrase_list members = {0};
     for (uint32_t left = views; left; left &= left - 1)
         phrase_add(&sheet->book, &members, "%d", __builtin_ctz(left));
-    const char *label = sheet_phrase(sheet, "{%s}", phrase_join(&sheet->book, &members, ",", ","));
+    const char *label = sheet_phrase(sheet, "{%s}", phrase_join(&sheet->book, &members, ","));
     return sheet_entry_for(sheet, sheet_phrase(sheet, "dp[%zu][%s]", step, label),
                            sheet_phrase(sheet, "k=%zu", step), label);
 }
@@ -99,7 +93,7 @@ static bool fill_sets(worksheet *sheet, const void *job) {
     ways_context *ctx = sheet->book.ctx;
     const problem *sample = sheet->sample;
     (void)job;
-    if (!is_small(sample))
+    if (!sheet_sample_fits(sheet, MOST_CELLS, MOST_SYMBOLS_TRIED))
         return false;
     watcher watch;
     view_layer layer = {0};

@@ -30,7 +30,7 @@ void letter_add_range(phrasebook *book, phrase_list *items, int64_t first, int64
 }
 
 void letter_add_list(phrasebook *book, phrase_list *letters, const char *name, const phrase_list *items) {
-    phrase_add(book, letters, "%s = [%s]", name, phrase_join(book, items, ", ", ", "));
+    phrase_add(book, letters, "%s = [%s]", name, phrase_join(book, items, ", "));
 }
 
 uint32_t formula_entry(worksheet *sheet, const char *name, const char *row_letter, int64_t row,

@@ -12,7 +12,7 @@ typedef enum {
     BY_RANKS,
     BY_INSERTION, /* and one more for each inserted_total after the first */
     FORMULAS = BY_INSERTION + INSERTED_KINDS
-} formula;
+} permutation_formula;
 
 #define MARKED                                                                                               \
     "A place is a cell with a symbol, or two symbols side by side, and the rules only ask how many of some " \
@@ -142,7 +142,7 @@ static const formula_words WORDS[FORMULAS] = {
                                  "That takes N operations for each pair of s and t.", NULL},
 };
 
-static formula formula_of(const permutation_form *form) {
+static permutation_formula formula_of(const permutation_form *form) {
     switch (form->shortcut) {
     case SHORTCUT_PRODUCT:
         return BY_PRODUCT;
@@ -153,7 +153,7 @@ static formula formula_of(const permutation_form *form) {
     case SHORTCUT_SIGNS:
         return form->window == 2 && !form->total_count ? BY_RISES : BY_RANKS;
     case SHORTCUT_INSERTION:
-        return (formula)(BY_INSERTION + form->inserted);
+        return (permutation_formula)(BY_INSERTION + form->inserted);
     case SHORTCUT_PATTERNS:
     case SHORTCUTS:
         break;
@@ -166,7 +166,7 @@ static bool may_step(const permutation_form *form, size_t placed, bool rises) {
 }
 
 static phrase_list letters_of(phrasebook *book, const permutation_form *form) {
-    formula kind = formula_of(form);
+    permutation_formula kind = formula_of(form);
     phrase_list letters = {0}, items[2] = {0};
     for (size_t k = 0; kind == BY_PRODUCT && k < form->choices.count; k++)
         letter_add_range(book, items, form->choices.at[k], form->choices.at[k]);
@@ -301,7 +301,7 @@ static void fill_orders(worksheet *sheet, const permutation_form *form) {
 }
 
 typedef struct {
-    formula kind;
+    permutation_formula kind;
     duty_choice duties;
 } permutation_recipe;
 

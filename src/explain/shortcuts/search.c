@@ -33,10 +33,9 @@ static const char *option_words(const search_tree *self, size_t option) {
         return "";
     int64_t at = listed->choices.at[chosen].cell, columns = listed->question->columns;
     return sheet_phrase(self->sheet, "%s at (%" PRId64 ", %" PRId64 ")",
-                        listed->question->tiles.count
-                            ? "a tile"
-                            : phrase_value(&self->sheet->book, listed->question->model,
-                                           listed->question->symbols.at[choice_set_symbol(listed, chosen)]),
+                        listed->question->tiles.count ? "a tile"
+                                                      : phrase_symbol(&self->sheet->book, listed->question,
+                                                                      choice_set_symbol(listed, chosen)),
                         at / columns + 1, at % columns + 1);
 }
 
@@ -69,8 +68,7 @@ static bool fill_tree(worksheet *sheet, const void *job) {
     const problem *sample = sheet->sample;
     search_tree self = {.sheet = sheet};
     (void)job;
-    if (!sample->rows || !sample->columns || (double)sample->rows * (double)sample->columns > MOST_CELLS ||
-        sample->symbols.count > MOST_SYMBOLS_TRIED)
+    if (!sheet_sample_fits(sheet, MOST_CELLS, MOST_SYMBOLS_TRIED))
         return false;
     sheet->sorts_rows = true;
     bool fits = search_form_open(sheet->book.ctx, sample, READING_SECONDS, &self.form) &&

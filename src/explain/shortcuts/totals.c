@@ -125,7 +125,7 @@ static const formula_words WORDS[FORMULAS] = {
          FIRSTS, PAIRS, NULL},
 };
 
-static formula formula_of(const totals_form *form) {
+static totals_formula formula_of(const totals_form *form) {
     const lattice *routes = &form->routes;
     bool fixed = true;
     switch (form->kind) {
@@ -189,7 +189,7 @@ static int64_t count_groups(const totals_form *form) {
 }
 
 static phrase_list letters_of(phrasebook *book, const totals_form *form) {
-    formula kind = formula_of(form);
+    totals_formula kind = formula_of(form);
     phrase_list letters = {0}, items[2] = {0};
     if (kind == BY_NOTHING)
         return letters;
@@ -243,7 +243,7 @@ static const totals_form *recognise(totals_session *session, const problem *ques
 }
 
 typedef struct {
-    formula kind;
+    totals_formula kind;
     totals_session *session;
     const measure *sum;
 } totals_recipe;

@@ -202,7 +202,7 @@ static void fill_obstacles(worksheet *sheet, const totals_form *form) {
     sheet_add(sheet, sheet_answer(sheet), entry, "");
 }
 
-void totals_fill_table(worksheet *sheet, const totals_form *form, formula kind) {
+void totals_fill_table(worksheet *sheet, const totals_form *form, totals_formula kind) {
     static void (*const fillers[FORMULAS])(worksheet *, const totals_form *) = {
         [BY_BINOMIALS] = fill_binomials,         [BY_STARS_AND_BARS] = fill_binomials,
         [BY_POLYNOMIAL] = fill_series,           [BY_PARTITIONS] = fill_series,

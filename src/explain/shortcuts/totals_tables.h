@@ -20,10 +20,10 @@ typedef enum {
     BY_DIAGONAL_OBSTACLES,
     BY_WALLED_OBSTACLES,
     FORMULAS
-} formula;
+} totals_formula;
 
 /* The formula is the form's, and one that has a table. */
-void totals_fill_table(worksheet *sheet, const totals_form *form, formula kind);
+void totals_fill_table(worksheet *sheet, const totals_form *form, totals_formula kind);
 
 /* How often the answer takes the coefficient of t; and up to which total that stays so. */
 int64_t totals_times_wanted(const totals_form *form, int64_t t, int64_t *last);

@@ -29,13 +29,11 @@ const char *names_cells_ahead(const line_trellis *lines, uint64_t offsets, int64
         if (offsets >> offset & 1)
             phrase_add(book, &numbers, "%" PRId64, offset + 1);
     return phrase(book, "%s%s %s of %s", names_offset(lines), numbers.count > 1 ? "s" : "",
-                  phrase_join(book, &numbers, ", ", ", "), where);
+                  phrase_join(book, &numbers, ", "), where);
 }
 
 static const char *names_symbol(const line_trellis *lines, uint32_t symbol) {
-    return symbol == NO_CHOICE
-               ? "#"
-               : phrase_value(lines->book, lines->question->model, lines->question->symbols.at[symbol]);
+    return symbol == NO_CHOICE ? "#" : phrase_symbol(lines->book, lines->question, symbol);
 }
 
 static bool symbols_are_short(const problem *question) {
@@ -102,7 +100,7 @@ static const char *tiles_label(const line_trellis *lines, const uint32_t *cells)
         phrase_push(book, &laid,
                     lines->sweep.width > 1 ? phrase(book, "%s at %" PRId64, shape, offset + 1) : shape);
     }
-    return laid.count ? phrase(book, "[%s]", phrase_join(book, &laid, ", ", ", ")) : "no new tile";
+    return laid.count ? phrase(book, "[%s]", phrase_join(book, &laid, ", ")) : "no new tile";
 }
 
 static const char *names_label(const line_trellis *lines, uint32_t label) {
@@ -120,7 +118,7 @@ static const char *names_label(const line_trellis *lines, uint32_t label) {
                     bits && cells[offset] != NO_CHOICE ? cells[offset] ? "1" : "0"
                                                        : names_symbol(lines, cells[offset]));
     const char *between = bits || symbols_are_short(lines->question) ? "" : " ";
-    return phrase(lines->book, "[%s]", phrase_join(lines->book, &symbols, between, between));
+    return phrase(lines->book, "[%s]", phrase_join(lines->book, &symbols, between));
 }
 
 const char *names_notation(const line_trellis *lines) {
@@ -163,7 +161,7 @@ const char *names_symbols(const line_trellis *lines, const word_list *symbols) {
     }
     if (first < symbols->count)
         phrase_add(lines->book, &runs, "%zu more", symbols->count - first);
-    return phrase_join(lines->book, &runs, ", ", " or ");
+    return phrase_series(lines->book, &runs, ", ", " or ");
 }
 
 const char *names_labels(const line_trellis *lines, const word_list *labels) {
@@ -186,7 +184,7 @@ const char *names_labels(const line_trellis *lines, const word_list *labels) {
         phrase_push(lines->book, &names, names_label(lines, labels->at[k]));
     if (listed < labels->count)
         phrase_add(lines->book, &names, "%zu more", labels->count - listed);
-    return phrase_join(lines->book, &names, ", ", " or ");
+    return phrase_series(lines->book, &names, ", ", " or ");
 }
 
 const char *names_moves(const line_trellis *lines, uint32_t node, const uint32_t *groups, uint32_t group) {
@@ -217,5 +215,5 @@ const char *names_in_turn(const line_trellis *lines, const uint32_t *labels, siz
     }
     bool plain = lines->sweep.width == 1 && !lines->tiling;
     const char *between = !plain ? ", then " : symbols_are_short(lines->question) ? "" : " ";
-    return phrase_join(lines->book, &names, between, between);
+    return phrase_join(lines->book, &names, between);
 }

@@ -37,8 +37,8 @@ static state_words overhang_words(const line_trellis *lines, uint32_t node) {
         if (covered[ahead])
             phrase_push(book, &parts, names_cells_ahead(lines, covered[ahead], distance));
     }
-    return (state_words){phrase(book, "out_%s", phrase_join(book, &names, "_", "_")),
-                         phrase(book, "tiles cover %s", phrase_join(book, &parts, "; ", ", and ")), NULL};
+    return (state_words){phrase(book, "out_%s", phrase_join(book, &names, "_")),
+                         phrase(book, "tiles cover %s", phrase_series(book, &parts, "; ", ", and ")), NULL};
 }
 
 static void add_clause(phrasebook *book, phrase_list *clauses, const char *clause) {
@@ -51,7 +51,7 @@ static const char *join_clauses(phrasebook *book, phrase_list clauses) {
         clauses.at[MOST_CLAUSES - 1] = phrase(book, "and %zu more demands", clauses.count - MOST_CLAUSES + 1);
         clauses.count = MOST_CLAUSES;
     }
-    return clauses.count ? phrase_join(book, &clauses, "; ", "; ")
+    return clauses.count ? phrase_join(book, &clauses, "; ")
                          : "the rules ask nothing special of what follows";
 }
 
@@ -227,10 +227,9 @@ static state_words describe_state(recent_past *past, uint32_t state) {
     if (meanings.count > 1)
         words.meaning = phrase(book, "%s (or anything with the same future)", words.meaning);
     if (phases.count && (int64_t)phases.count < lines->period) {
-        words.name =
-            *words.name ? phrase(book, "%s_at_%s", words.name, phrase_join(book, &phases, "_", "_")) : "";
+        words.name = *words.name ? phrase(book, "%s_at_%s", words.name, phrase_join(book, &phases, "_")) : "";
         words.meaning = phrase(book, "k %% %" PRId64 " is %s; %s", lines->period,
-                               phrase_join(book, &phases, ", ", " or "), words.meaning);
+                               phrase_series(book, &phases, ", ", " or "), words.meaning);
     }
     if (lines->tiling && !lines->question->rules.count && !lines->sweep.lines_wrap)
         words.example = NULL;

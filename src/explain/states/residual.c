@@ -138,7 +138,7 @@ const char *residual_words(const line_trellis *lines, uint32_t node, size_t fiel
     for (size_t k = 0; k < all.count && self.budget > 0; k++)
         if (!is_untouched(&self, all.operands[k], field))
             phrase_push(lines->book, &parts, tell_condition(&self, all.operands[k], true));
-    return parts.count ? shortened(lines->book, phrase_join(lines->book, &parts, "; ", "; ")) : NULL;
+    return parts.count ? shortened(lines->book, phrase_join(lines->book, &parts, "; ")) : NULL;
 }
 
 enum { DRAWN_LINES = 16, MOST_DEMANDS = 8 };
@@ -167,7 +167,7 @@ static const char *demand_words(const wording *self, const cell_demand *demand) 
         return phrase(self->book, "the next %zu cells must be %s", marked, allowed);
     const char *between = lines->sweep.width > 1 ? " " : "";
     return phrase(self->book, "in the next %ss, the cells marked 1 in %s must be %s", line,
-                  phrase_join(self->book, &parts, between, between), allowed);
+                  phrase_join(self->book, &parts, between), allowed);
 }
 
 /* False if the cell is too far ahead to draw, or the sets are too many. */

@@ -89,7 +89,7 @@ static state_words last_two_words(const line_trellis *lines, const pair_table *t
     if (!count)
         return (state_words){"", first ? first : "nothing is filled yet", NULL};
     const char *last =
-        phrase(book, "the last two %ss are %s", lines->noun, phrase_join(book, &listed, ", ", " or "));
+        phrase(book, "the last two %ss are %s", lines->noun, phrase_series(book, &listed, ", ", " or "));
     return (state_words){"", first ? phrase(book, "%s (or %s)", last, first) : last, NULL};
 }
 
@@ -155,8 +155,8 @@ static state_words longest_end_words(const line_trellis *lines, const intern_tab
     for (uint32_t other = end + 1; other < intern_count(ends) && longer.count <= NAMED_LABELS; other++)
         if (longest_end(ends, intern_words(ends, other) + 1, intern_length(ends, other) - 1) == end)
             phrase_push(book, &longer, end_words(lines, ends, other));
-    const char *excepted =
-        longer.count > NAMED_LABELS ? "any longer end of the list" : phrase_join(book, &longer, ", ", " or ");
+    const char *excepted = longer.count > NAMED_LABELS ? "any longer end of the list"
+                                                       : phrase_series(book, &longer, ", ", " or ");
     if (!end)
         return (state_words){"other", phrase(book, "it does not end with %s", excepted), NULL};
     const char *own = end_words(lines, ends, end);

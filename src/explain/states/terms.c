@@ -1,5 +1,8 @@
 #include "explain/states/terms.h"
 
+#include "explain/worked/spelling.h"
+#include "scheme/linear.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -56,7 +59,7 @@ static const char *listed_words(wording *self, term_node node, size_t first) {
     phrase_list parts = {0};
     for (size_t k = first; k < node.count && self->budget > 0; k++)
         phrase_push(self->book, &parts, tell_number(self, node.operands[k]));
-    return phrase_join(self->book, &parts, ", ", ", ");
+    return phrase_join(self->book, &parts, ", ");
 }
 
 static const char *sum_words(wording *self, term_node node) {
@@ -70,31 +73,12 @@ static const char *sum_words(wording *self, term_node node) {
 }
 
 static const char *operation_words(wording *self, term_node node, bool holds) {
-    static const struct {
-        const char *sign, *opposite, *function;
-    } words[] = {[OP_ADD] = {.sign = "+"},
-                 [OP_SUBTRACT] = {.sign = "-"},
-                 [OP_MULTIPLY] = {.sign = "*"},
-                 [OP_DIVIDE] = {.sign = "/"},
-                 [OP_REMAINDER] = {.sign = "%"},
-                 [OP_POWER] = {.sign = "^"},
-                 [OP_ABS] = {.function = "abs"},
-                 [OP_XOR] = {.function = "xor"},
-                 [OP_GCD] = {.function = "gcd"},
-                 [OP_MIN] = {.function = "min"},
-                 [OP_MAX] = {.function = "max"},
-                 [OP_EQUAL] = {"==", .opposite = "!="},
-                 [OP_UNEQUAL] = {"!=", .opposite = "=="},
-                 [OP_LESS] = {"<", .opposite = ">="},
-                 [OP_AT_MOST] = {"<=", .opposite = ">"},
-                 [OP_GREATER] = {">", .opposite = "<="},
-                 [OP_AT_LEAST] = {">=", .opposite = "<"}};
-    if (words[node.a].function)
-        return phrase(self->book, "%s(%s)", words[node.a].function,
-                      node.a == OP_ABS ? tell_number(self, node.operands[0]) : listed_words(self, node, 0));
+    operation op = holds ? (operation)node.a : comparison_negated((operation)node.a);
+    if (spell_is_function(op))
+        return phrase(self->book, "%s(%s)", spell_operator(op),
+                      op == OP_ABS ? tell_number(self, node.operands[0]) : listed_words(self, node, 0));
     const char *left = operand_words(self, node.operands[0]);
-    return phrase(self->book, "%s %s %s", left, holds ? words[node.a].sign : words[node.a].opposite,
-                  operand_words(self, node.operands[1]));
+    return phrase(self->book, "%s %s %s", left, spell_operator(op), operand_words(self, node.operands[1]));
 }
 
 /* Which of the unfilled cells a feed covers. */
@@ -323,7 +307,7 @@ static const char *junction_words(wording *self, term_node node, bool holds) {
     if (parts.count < node.count)
         phrase_push(self->book, &parts, "...");
     const char *between = (node.kind == TERM_OR) == holds ? ", or " : ", and ";
-    return phrase_join(self->book, &parts, between, between);
+    return phrase_join(self->book, &parts, between);
 }
 
 const char *tell_condition(wording *self, term t, bool holds) {

@@ -54,6 +54,12 @@ void sheet_reset(worksheet *sheet, const problem *sample, combining combine, siz
     sheet_neutral_price(sheet);
 }
 
+bool sheet_sample_fits(const worksheet *sheet, size_t most_cells, size_t most_symbols) {
+    const problem *sample = sheet->sample;
+    double cells = (double)sample->rows * (double)sample->columns;
+    return cells > 0 && cells <= (double)most_cells && sample->symbols.count <= most_symbols;
+}
+
 void sheet_cut(worksheet *sheet, size_t count) {
     drop_entries(sheet, count);
     sheet->full = false;
@@ -85,13 +91,6 @@ void sheet_charge(worksheet *sheet, const mpq_t amount) {
     sheet->full |= !is_short(amount) || !is_short(sheet->price);
     if (!sheet->full)
         (sheet->combine == COMBINE_SUM ? mpq_mul : mpq_add)(sheet->price, sheet->price, amount);
-}
-
-const char *phrase_fraction(phrasebook *book, mpq_srcptr number) {
-    const char *top = phrase_integer(book, mpq_numref(number));
-    return mpz_cmp_ui(mpq_denref(number), 1) == 0
-               ? top
-               : phrase(book, "%s/%s", top, phrase_integer(book, mpq_denref(number)));
 }
 
 static void take_price(worksheet *sheet, sheet_entry *entry) {
@@ -188,7 +187,7 @@ static const char *term_words(worksheet *sheet, const sheet_term *term, bool by_
     if (shows_price && !multiplies)
         phrase_push(book, &parts, term->price);
     const char *between = multiplies ? " * " : " + ";
-    return phrase_join(book, &parts, between, between);
+    return phrase_join(book, &parts, between);
 }
 
 static const char *terms_words(worksheet *sheet, uint32_t entry, bool by_names) {
@@ -203,7 +202,7 @@ static const char *terms_words(worksheet *sheet, uint32_t entry, bool by_names) 
                                                                                                 : "...");
         }
     const char *between = sheet->combine == COMBINE_SUM ? " + " : ", ";
-    const char *all = phrase_replace(book, phrase_join(book, &terms, between, between), "+ -", "- ");
+    const char *all = phrase_replace(book, phrase_join(book, &terms, between), "+ -", "- ");
     all = phrase_replace(book, all, "- 1 * ", "- ");
     return sheet->combine == COMBINE_SUM || terms.count < 2
                ? all

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "explain/phrase.h"
-#include "lang/problem.h"
 
 enum { MOST_ENTRIES = 400 };
 
@@ -45,6 +44,9 @@ void worksheet_free(worksheet *sheet);
 /* Empties it, for so many entries at most. */
 void sheet_reset(worksheet *sheet, const problem *sample, combining combine, size_t room);
 
+/* Whether the sample has cells, and no more cells or symbols than these. */
+bool sheet_sample_fits(const worksheet *sheet, size_t most_cells, size_t most_symbols);
+
 #define sheet_phrase(sheet, ...) phrase(&(sheet)->book, __VA_ARGS__)
 
 /* Finds the entry, or adds it. NO_ID once the sheet is full. */
@@ -76,8 +78,6 @@ void sheet_cut(worksheet *sheet, size_t count);
 
 /* Sets the answer, divided for an average. False if there is none. */
 bool sheet_result(const worksheet *sheet, mpq_t result);
-
-const char *phrase_fraction(phrasebook *book, mpq_srcptr number);
 
 /* The labels of the table's rows or columns, in the order that they are shown. */
 phrase_list sheet_labels(worksheet *sheet, bool of_rows);

@@ -1,7 +1,5 @@
 #include "explain/worked/spelling.h"
 
-#include "explain/worked/sheet.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -125,7 +123,7 @@ const char *spell_shifted(phrasebook *book, const char *words, const char *name,
     return phrase_take(book, &made);
 }
 
-bool spell_mentions(const char *words, const char *name) {
+static bool mentions(const char *words, const char *name) {
     for (const char *at = words; *at; at = skip_token(at))
         if (token_is(at, name))
             return true;
@@ -152,7 +150,7 @@ const char *spell_symbols(phrasebook *book, const model *parsed) {
 
 const char *spell_fresh(phrasebook *book, const model *parsed, const char *wanted) {
     const char *all = phrase_source(book, (span){&parsed->source, 0, parsed->source.size});
-    while (*wanted && spell_mentions(all, wanted))
+    while (*wanted && mentions(all, wanted))
         wanted = phrase(book, "%s_", wanted);
     return wanted;
 }
@@ -169,33 +167,42 @@ static const char *operand(const speller *self, const lowered *node, size_t k, b
     return spell_bound(self->book, spell(self, node->operands[k]), wanted);
 }
 
+static const struct {
+    const char *sign;
+    binding_power left, right; /* BINDS_ANY for a function */
+} forms[] = {[OP_ADD] = {"+", BINDS_SUM, BINDS_SUM},
+             [OP_SUBTRACT] = {"-", BINDS_SUM, BINDS_PRODUCT},
+             [OP_MULTIPLY] = {"*", BINDS_PRODUCT, BINDS_ATOM},
+             [OP_DIVIDE] = {"/", BINDS_PRODUCT, BINDS_ATOM},
+             [OP_REMAINDER] = {"%", BINDS_PRODUCT, BINDS_ATOM},
+             [OP_POWER] = {"^", BINDS_ATOM, BINDS_ATOM},
+             [OP_ABS] = {.sign = "abs"},
+             [OP_GCD] = {.sign = "gcd"},
+             [OP_MIN] = {.sign = "min"},
+             [OP_MAX] = {.sign = "max"},
+             [OP_EQUAL] = {"==", BINDS_SUM, BINDS_SUM},
+             [OP_UNEQUAL] = {"!=", BINDS_SUM, BINDS_SUM},
+             [OP_LESS] = {"<", BINDS_SUM, BINDS_SUM},
+             [OP_AT_MOST] = {"<=", BINDS_SUM, BINDS_SUM},
+             [OP_GREATER] = {">", BINDS_SUM, BINDS_SUM},
+             [OP_AT_LEAST] = {">=", BINDS_SUM, BINDS_SUM},
+             [OP_XOR] = {.sign = "xor"}};
+
+const char *spell_operator(operation op) {
+    return forms[op].sign;
+}
+
+bool spell_is_function(operation op) {
+    return forms[op].left == BINDS_ANY;
+}
+
 static const char *spell_operation(const speller *self, const lowered *node) {
-    static const struct {
-        const char *sign;
-        binding_power left, right; /* BINDS_ANY for a function */
-    } forms[] = {[OP_ADD] = {"+", BINDS_SUM, BINDS_SUM},
-                 [OP_SUBTRACT] = {"-", BINDS_SUM, BINDS_PRODUCT},
-                 [OP_MULTIPLY] = {"*", BINDS_PRODUCT, BINDS_ATOM},
-                 [OP_DIVIDE] = {"/", BINDS_PRODUCT, BINDS_ATOM},
-                 [OP_REMAINDER] = {"%", BINDS_PRODUCT, BINDS_ATOM},
-                 [OP_POWER] = {"^", BINDS_ATOM, BINDS_ATOM},
-                 [OP_ABS] = {.sign = "abs"},
-                 [OP_GCD] = {.sign = "gcd"},
-                 [OP_MIN] = {.sign = "min"},
-                 [OP_MAX] = {.sign = "max"},
-                 [OP_EQUAL] = {"==", BINDS_SUM, BINDS_SUM},
-                 [OP_UNEQUAL] = {"!=", BINDS_SUM, BINDS_SUM},
-                 [OP_LESS] = {"<", BINDS_SUM, BINDS_SUM},
-                 [OP_AT_MOST] = {"<=", BINDS_SUM, BINDS_SUM},
-                 [OP_GREATER] = {">", BINDS_SUM, BINDS_SUM},
-                 [OP_AT_LEAST] = {">=", BINDS_SUM, BINDS_SUM},
-                 [OP_XOR] = {.sign = "xor"}};
     const char *sign = forms[node->op].sign, *left = operand(self, node, 0, forms[node->op].left);
     if (node->count == 1)
         return phrase(self->book, "%s(%s)", sign, left);
     const char *right = operand(self, node, 1, forms[node->op].right);
-    return forms[node->op].left == BINDS_ANY ? phrase(self->book, "%s(%s, %s)", sign, left, right)
-                                             : phrase(self->book, "%s %s %s", left, sign, right);
+    return spell_is_function(node->op) ? phrase(self->book, "%s(%s, %s)", sign, left, right)
+                                       : phrase(self->book, "%s %s %s", left, sign, right);
 }
 
 /* Whatever has no spelling here keeps its text, with each part that changes replaced within it. */
@@ -246,7 +253,7 @@ static const char *spell(const speller *self, const lowered *node) {
     for (size_t k = 0; k < node->count; k++)
         phrase_push(book, &parts, operand(self, node, k, node->kind == LOWERED_OR ? BINDS_OR : BINDS_AND));
     const char *between = node->kind == LOWERED_OR ? " or " : " and ";
-    return phrase_join(book, &parts, between, between);
+    return phrase_join(book, &parts, between);
 }
 
 const char *spell_term(phrasebook *book, const lowered *total, const char *own) {
@@ -256,8 +263,7 @@ const char *spell_term(phrasebook *book, const lowered *total, const char *own) 
     const value_set *set = total->set;
     if (!total->inner)
         words = set->array == SIZE_MAX && set->count == 1 && !set->items->last
-                    ? phrase(book, "%s == %s", own,
-                             spell_bound(book, spell_node(book, set->items->first), BINDS_SUM))
+                    ? phrase(book, "%s == %s", own, spell_node_bound(book, set->items->first, BINDS_SUM))
                     : phrase(book, "%s in %s", own, phrase_source(book, set->where));
     return phrase(book, "1 if %s else 0", spell_bound(book, words, BINDS_OR));
 }
@@ -276,7 +282,7 @@ static const char *spell_row(phrasebook *book, const model *parsed, const array 
                         ? phrase(book, "%" PRId64, items->integers[at])
                         : phrase_value(book, parsed, value_of_character(items->characters[at])));
     const char *between = items->characters ? "" : ", ";
-    return phrase(book, items->characters ? "\"%s\"" : "[%s]", phrase_join(book, &all, between, between));
+    return phrase(book, items->characters ? "\"%s\"" : "[%s]", phrase_join(book, &all, between));
 }
 
 const char *spell_binding(phrasebook *book, const problem *question, size_t parameter_index) {
@@ -293,5 +299,5 @@ const char *spell_binding(phrasebook *book, const problem *question, size_t para
         phrase_push(book, &rows,
                     spell_row(book, question->model, items, array_row_start(items, row),
                               (size_t)array_row_length(items, row)));
-    return phrase(book, "[%s]", phrase_join(book, &rows, ", ", ", "));
+    return phrase(book, "[%s]", phrase_join(book, &rows, ", "));
 }

@@ -32,8 +32,6 @@ const char *spell_with(phrasebook *book, const char *words, const char *name, co
  */
 const char *spell_shifted(phrasebook *book, const char *words, const char *name, int64_t shift);
 
-bool spell_mentions(const char *words, const char *name);
-
 /* The `for`s of a statement and their `if`, with a space before them; or "". */
 const char *spell_loops(phrasebook *book, const statement *repeated);
 
@@ -56,6 +54,19 @@ static inline const char *spell_node(phrasebook *book, const lowered *node) {
 static inline const char *spell_expr(phrasebook *book, const expr *node) {
     return phrase_source(book, expr_span(node));
 }
+
+/* The same, as spell_bound. */
+static inline const char *spell_node_bound(phrasebook *book, const lowered *node, binding_power wanted) {
+    return spell_bound(book, spell_node(book, node), wanted);
+}
+
+static inline const char *spell_expr_bound(phrasebook *book, const expr *node, binding_power wanted) {
+    return spell_bound(book, spell_expr(book, node), wanted);
+}
+
+/* The sign of an operation, as "<=", or the name of its function, as "gcd". */
+const char *spell_operator(operation op);
+bool spell_is_function(operation op);
 
 /* One term of a total, a `count` or a `sum`, where `own` is the cell that a fold meets. */
 const char *spell_term(phrasebook *book, const lowered *total, const char *own);

@@ -10,7 +10,8 @@
 enum { MOST_CELLS = 64, MOST_SYMBOLS_TRIED = 32, MOST_LOOP_VALUES = 1000 };
 
 typedef struct {
-    uint32_t symbols[MOST_CELLS], entry, sums;
+    uint32_t symbols[MOST_CELLS];
+    entry_pair entries;
     int64_t parts[MOST_NAMED_PARTS]; /* those that are one number */
 } witness;
 
@@ -247,7 +248,7 @@ static bool advance(filler *self, const named_part *named, int64_t *held) {
 }
 
 static const char *symbol_words(const filler *self, uint32_t symbol) {
-    return phrase_value(&self->sheet->book, self->sample->model, self->sample->symbols.at[symbol]);
+    return phrase_symbol(&self->sheet->book, self->sample, symbol);
 }
 
 static const char *value_words(filler *self, const expr *node, int64_t index) {
@@ -270,7 +271,7 @@ static const char *many_words(filler *self, const scheme_part *part, int64_t hel
     for (uint32_t symbol = 0; part->kind != PART_CELLS && symbol < self->sample->symbols.count; symbol++)
         if (held >> symbol & 1)
             phrase_push(book, &all, symbol_words(self, symbol));
-    return phrase(book, part->kind == PART_CELLS ? "(%s)" : "{%s}", phrase_join(book, &all, ",", ","));
+    return phrase(book, part->kind == PART_CELLS ? "(%s)" : "{%s}", phrase_join(book, &all, ","));
 }
 
 static const char *slot_words(filler *self, const scheme_part *part, int64_t held, int64_t index) {
@@ -297,10 +298,10 @@ static uint32_t entry_for(filler *self, const char *table, const phrase_list *st
     const char *step = self->lines->is_board ? "k" : "i";
     return sheet_entry_for(self->sheet,
                            phrase(book, state->count ? "%s[%" PRId64 "][%s]" : "%s[%" PRId64 "]%s", table,
-                                  self->filled, phrase_join(book, state, "][", "][")),
+                                  self->filled, phrase_join(book, state, "][")),
                            phrase(book, "%s%s%s=%" PRId64, self->lines->has_sums ? table : "",
                                   self->lines->has_sums ? " " : "", step, self->filled),
-                           state->count ? phrase_join(book, state, " ", " ") : "value");
+                           state->count ? phrase_join(book, state, " ") : "value");
 }
 
 /* Sets the entries of the state in hand, and keeps it if it is new. */
@@ -312,26 +313,10 @@ static void find_entries(filler *self) {
             phrase_push(&self->sheet->book, &state,
                         slot_words(self, lines->parts[k].part, self->now.parts[k], self->filled - back));
     size_t known = self->sheet->count;
-    self->now.entry = entry_for(self, "dp", &state);
-    self->now.sums = lines->has_sums ? entry_for(self, "sums", &state) : NO_ID;
+    self->now.entries.ways = entry_for(self, "dp", &state);
+    self->now.entries.sums = lines->has_sums ? entry_for(self, "sums", &state) : NO_ID;
     if (self->sheet->count > known && !self->sheet->full)
         self->sound &= LIST_PUSH(self->sheet->book.ctx, &self->states, self->now);
-}
-
-/* Adds what the state `from` gives, with the weight and the gain in hand, to a plain entry and to a sum. */
-static void hand_on(filler *self, const witness *from, uint32_t plain, uint32_t sums, const char *by) {
-    worksheet *sheet = self->sheet;
-    if (plain != NO_ID) {
-        sheet_charge(sheet, self->lines->asked.best ? self->gain : self->weight);
-        sheet_add(sheet, plain, from->entry, by);
-    }
-    if (sums == NO_ID)
-        return;
-    sheet_charge(sheet, self->weight);
-    sheet_add(sheet, sums, from->sums, by);
-    sheet_charge(sheet, self->weight);
-    sheet_charge(sheet, self->gain);
-    sheet_add(sheet, sums, mpq_sgn(self->gain) ? from->entry : NO_ID, by);
 }
 
 static void try_symbol(filler *self, witness from, uint32_t symbol) {
@@ -347,7 +332,8 @@ static void try_symbol(filler *self, witness from, uint32_t symbol) {
     visit_sites(self, &lines->plan.weights);
     gain_shares(self, &lines->plan.gains);
     find_entries(self);
-    hand_on(self, &from, self->now.entry, self->now.sums, symbol_words(self, symbol));
+    account_hand_on(&lines->asked, self->sheet, self->now.entries, from.entries, self->weight, self->gain,
+                    symbol_words(self, symbol));
 }
 
 static void finish(filler *self, witness last) {
@@ -361,7 +347,8 @@ static void finish(filler *self, witness last) {
     gain_shares(self, &plan->gains);
     add_terms(self, &plan->finish, NULL, self->gain);
     bool sums = plan->goal && !self->lines->asked.best;
-    hand_on(self, &last, sums ? sheet->divisor : sheet->answer, sums ? sheet->answer : NO_ID, "");
+    account_hand_on(&self->lines->asked, sheet, account_answer_entries(sheet, sums), last.entries,
+                    self->weight, self->gain, "");
 }
 
 static void start(filler *self) {
@@ -373,13 +360,12 @@ static void start(filler *self) {
                                  : part->kind == PART_TRACKER || part_is_fold(part, FOLD_PRODUCT);
     }
     find_entries(self);
-    sheet_start(self->sheet, self->now.entry);
+    sheet_start(self->sheet, self->now.entries.ways);
 }
 
 bool outline_fill(worksheet *sheet, const void *job) {
     const problem *sample = sheet->sample;
-    if (!sample->rows || !sample->columns || (double)sample->rows * (double)sample->columns > MOST_CELLS ||
-        sample->symbols.count > MOST_SYMBOLS_TRIED)
+    if (!sheet_sample_fits(sheet, MOST_CELLS, MOST_SYMBOLS_TRIED))
         return false;
     filler self = {job, sheet, sample, .sound = true};
     mpq_inits(self.amount, self.factor, self.gain, self.weight, NULL);

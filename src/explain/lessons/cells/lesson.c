@@ -9,23 +9,16 @@ static const char *subscripted(const outline *self, const char *table, const cha
     phrasebook *book = self->told->book;
     phrase_list state = words_of_state(self, when);
     return phrase(book, state.count ? "%s[%s][%s]" : "%s[%s]%s", table, step,
-                  phrase_join(book, &state, "][", "]["));
+                  phrase_join(book, &state, "]["));
+}
+
+static entry_names entries_at(const outline *self, const char *step, moment when) {
+    return (entry_names){subscripted(self, "dp", step, when),
+                         self->has_sums ? subscripted(self, "sums", step, when) : NULL};
 }
 
 static const char *step_letter(const outline *self) {
     return self->is_board ? spell_fresh(self->told->book, self->parsed, "k") : "i";
-}
-
-static const char *side_words(const outline *self, board_axis along, binding_power wanted) {
-    return spell_bound(self->told->book,
-                       spell_expr(self->told->book, along ? self->parsed->columns : self->parsed->rows),
-                       wanted);
-}
-
-static const char *cells_words(const outline *self) {
-    return self->is_board ? phrase(self->told->book, "%s * %s", side_words(self, AXIS_ROWS, BINDS_PRODUCT),
-                                   side_words(self, AXIS_COLUMNS, BINDS_PRODUCT))
-                          : side_words(self, AXIS_ROWS, BINDS_ANY);
 }
 
 /* Lists the loop over the states, if they have parts, and returns the depth within it. */
@@ -35,7 +28,7 @@ static int list_states(const outline *self, topic subject, int depth, const char
     if (state.count)
         lesson_list(self->told, subject, depth,
                     phrase(book, state.count > 1 ? "for each (%s) in dp[%s]:" : "for each %s in dp[%s]:",
-                           phrase_join(book, &state, ", ", ", "), step));
+                           phrase_join(book, &state, ", "), step));
     return depth + (state.count > 0);
 }
 
@@ -96,7 +89,7 @@ static const char *weight_words(const outline *self, moment when) {
                 book, &form,
                 *guard ? phrase(book, "%s if %s else 1", spell_bound(book, words, BINDS_OR), guard) : words));
     }
-    return phrase_join(book, &factors, " * ", " * ");
+    return phrase_join(book, &factors, " * ");
 }
 
 /* A price that would crowd its line gets one of its own. */
@@ -109,11 +102,6 @@ static const char *named_if_long(const outline *self, topic subject, int depth, 
     lesson_list(self->told, subject, depth,
                 phrase(self->told->book, "%s = %s", name, spell_unbound(self->told->book, words)));
     return name;
-}
-
-static const char *bound_words(const outline *self, const scheme_test *bound) {
-    const char *words = words_of_terms(self, bound->site, &bound->bound, AT_THE_FINISH);
-    return *words ? words : "0";
 }
 
 static void list_part(const outline *self, const named_part *named, int depth) {
@@ -131,7 +119,7 @@ static void list_part(const outline *self, const named_part *named, int depth) {
     if (named->bound)
         lesson_list(told, TOPIC_EQUATIONS, depth,
                     phrase(book, "if new_%s %s %s: skip", name, named->bound->op == OP_LESS ? ">=" : ">",
-                           bound_words(self, named->bound)));
+                           words_of_bound(self, named->bound)));
     if (named->bound && told->lacks_values)
         lesson_say(told, TOPIC_REMARKS,
                    "To drop " CODE("new_%s") " early assumes that none of its terms is negative.", name);
@@ -148,14 +136,14 @@ static int list_cells(const outline *self) {
     board_axis outer = self->by_columns ? AXIS_COLUMNS : AXIS_ROWS,
                inner = self->by_columns ? AXIS_ROWS : AXIS_COLUMNS;
     lesson_list(told, TOPIC_EQUATIONS, 0,
-                phrase(told->book, "for %c in 1..%s:", "ij"[outer], side_words(self, outer, BINDS_SUM)));
+                phrase(told->book, "for %c in 1..%s:", "ij"[outer], words_of_side(self, outer, BINDS_SUM)));
     if (!self->is_board)
         return 1;
     lesson_list(told, TOPIC_EQUATIONS, 1,
-                phrase(told->book, "for %c in 1..%s:", "ij"[inner], side_words(self, inner, BINDS_SUM)));
+                phrase(told->book, "for %c in 1..%s:", "ij"[inner], words_of_side(self, inner, BINDS_SUM)));
     lesson_list(told, TOPIC_EQUATIONS, 2,
                 phrase(told->book, "%s = (%c - 1) * %s + %c", step_letter(self), "ij"[outer],
-                       side_words(self, inner, BINDS_ATOM), "ij"[inner]));
+                       words_of_side(self, inner, BINDS_ATOM), "ij"[inner]));
     return 2;
 }
 
@@ -179,15 +167,8 @@ static void list_step(const outline *self) {
     const char *gain = named_if_long(self, TOPIC_EQUATIONS, depth, "gain",
                                      words_of_shares(self, &self->plan.gains, IN_A_STEP));
     const char *weight = named_if_long(self, TOPIC_EQUATIONS, depth, "factor", weight_words(self, IN_A_STEP));
-    const char *from = subscripted(self, "dp", before, BEFORE_A_STEP);
-    account_list_update(&self->asked, depth, subscripted(self, "dp", step, IN_A_STEP), from,
-                        self->asked.best ? gain : weight);
-    if (self->has_sums)
-        lesson_list(told, TOPIC_EQUATIONS, depth,
-                    account_update(&self->asked, subscripted(self, "sums", step, IN_A_STEP),
-                                   account_sums_words(book, subscripted(self, "sums", before, BEFORE_A_STEP),
-                                                      from, gain, *weight),
-                                   weight));
+    account_list_step(&self->asked, depth, entries_at(self, step, IN_A_STEP),
+                      entries_at(self, before, BEFORE_A_STEP), weight, gain);
 }
 
 static void list_matcher(const outline *self, const named_part *named, size_t last) {
@@ -197,22 +178,12 @@ static void list_matcher(const outline *self, const named_part *named, size_t la
     for (size_t from = 0; from < matcher->states; from++) {
         phrase_list steps = {0};
         for (size_t k = 0; k < matcher->class_of.count; k++)
-            phrase_add(book, &steps, "%s: %" PRIu32,
-                       phrase_value(book, self->parsed, question->symbols.at[k]),
+            phrase_add(book, &steps, "%s: %" PRIu32, phrase_symbol(book, question, k),
                        matcher->next[last].at[from * matcher->classes + matcher->class_of.at[k]]);
         if (!named->part->verdict || (int)from != matcher_lost_state(named->part))
             lesson_say(self->told, TOPIC_BASE_EQUATIONS, "%s_%s[%zu] = {%s}", last ? "last" : "next",
-                       named->name, from, phrase_join(book, &steps, ", ", ", "));
+                       named->name, from, phrase_join(book, &steps, ", "));
     }
-}
-
-static const char *reach_words(const outline *self) {
-    phrasebook *book = self->told->book;
-    const char *width = side_words(self, self->by_columns ? AXIS_ROWS : AXIS_COLUMNS, BINDS_PRODUCT);
-    const char *lines = self->reach[0] == 1 ? width : phrase(book, "%" PRId64 " * %s", self->reach[0], width);
-    return !self->reach[0]  ? phrase(book, "%" PRId64, self->reach[1])
-           : self->reach[1] ? phrase(book, "%s + %" PRId64, lines, self->reach[1])
-                            : lines;
 }
 
 static void list_start(const outline *self) {
@@ -221,7 +192,7 @@ static void list_start(const outline *self) {
     lesson_say(told, TOPIC_BASE_EQUATIONS, "%s = %d", subscripted(self, "dp", "0", AT_THE_START),
                !self->asked.best);
     if (self->is_board && self->plan.cells->depth)
-        lesson_say(told, TOPIC_BASE_EQUATIONS, "R = %s", reach_words(self));
+        lesson_say(told, TOPIC_BASE_EQUATIONS, "R = %s", words_of_reach(self));
     for (const named_part *named = self->parts; named < self->parts + self->count; named++)
         for (size_t last = 0; named->part->kind == PART_TRACKER && !part_is_order(named->part) &&
                               last <= (strstr(words_of_update(self, named), " if ") != NULL);
@@ -243,31 +214,18 @@ static void list_finish(const outline *self) {
     lesson *told = self->told;
     phrasebook *book = told->book;
     const topic subject = TOPIC_ANSWER_EQUATION;
-    const char *last = cells_words(self), *entry = subscripted(self, "dp", last, AT_THE_FINISH);
+    const char *last = words_of_cell_count(self);
+    entry_names entries = entries_at(self, last, AT_THE_FINISH);
     int depth = list_states(self, subject, 0, last, AT_THE_FINISH);
     lesson_say(told, TOPIC_ANSWER, "%s",
                !depth                    ? "Read off the last row:"
                : self->parsed->wrap_rows ? "Close the ring, and judge each state of the last row:"
                                          : "Judge each state of the last row:");
     list_rules(self, subject, depth, AT_THE_FINISH, true);
-    const char *gain = closing_gain(self), *weight = weight_words(self, AT_THE_FINISH), *top = entry;
-    if (!self->asked.best && self->plan.goal) {
-        const char *sums = subscripted(self, "sums", last, AT_THE_FINISH);
-        top = *gain || !self->has_sums
-                  ? phrase(book, "%s * %s", entry, spell_bound(book, *gain ? gain : "0", BINDS_ATOM))
-                  : sums;
-        top = *gain && self->has_sums ? phrase(book, "(%s + %s)", sums, top) : top;
-    }
-    account_list_result(&self->asked, depth, top, entry, self->asked.best ? gain : weight);
-}
-
-static const char *part_label(const outline *self, const named_part *named) {
-    bool indexed =
-        named->part->kind == PART_DEFINITION || (named->part->kind == PART_CELLS && !self->is_board);
-    return !indexed ? named->name
-           : named->part->depth == 1
-               ? phrase(self->told->book, "%s[i]", named->name)
-               : phrase(self->told->book, "%s[i-%" PRId64 "..i]", named->name, named->part->depth - 1);
+    const char *gain = closing_gain(self), *weight = weight_words(self, AT_THE_FINISH);
+    const char *top =
+        !self->asked.best && self->plan.goal ? account_top_words(book, entries, gain) : entries.ways;
+    account_list_result(&self->asked, depth, top, entries.ways, self->asked.best ? gain : weight);
 }
 
 static void tell_state(const outline *self) {
@@ -286,7 +244,7 @@ static void tell_state(const outline *self) {
     for (const named_part *named = self->parts; named < self->parts + self->count; named++) {
         told->keeps_totals |= named->part->kind == PART_TOTAL;
         if (named->part->depth)
-            lesson_say(told, TOPIC_REMEMBERS, CODE("%s") " is %s.", part_label(self, named),
+            lesson_say(told, TOPIC_REMEMBERS, CODE("%s") " is %s.", words_of_label(self, named),
                        words_of_meaning(self, named));
     }
     if (self->has_sums)
@@ -294,108 +252,6 @@ static void tell_state(const outline *self) {
                    "A second table, " CODE("sums") ", adds up " CODE(
                        "%s") " so far over the same ways, so that it need not be in the state.",
                    spell_node(book, self->plan.goal->node));
-}
-
-/* How many values the part can have, in the model's words; or NULL. */
-static const char *range_words(const outline *self, const named_part *named) {
-    phrasebook *book = self->told->book;
-    const scheme_part *part = named->part;
-    const char *symbols = spell_bound(book, lesson_symbol_count(self->told), BINDS_ATOM);
-    if (part->kind == PART_CELLS && (self->is_board || part->depth > 1))
-        return phrase(book, "%s^%s", symbols,
-                      spell_bound(book,
-                                  self->is_board ? reach_words(self) : phrase(book, "%" PRId64, part->depth),
-                                  BINDS_ATOM));
-    if (part->kind == PART_TOTAL)
-        return part->modulus  ? spell_node(book, part->modulus)
-               : named->bound ? phrase(book, "%s + 1", bound_words(self, named->bound))
-                              : NULL;
-    if (part_is_order(part) || part->kind == PART_TRACKER)
-        return phrase(book, "%zu",
-                      part_is_order(part) ? (size_t)3 - order_is_lost(part, -1) - order_is_lost(part, 1)
-                                          : part->matcher.states - (part->verdict != 0));
-    if (part->kind == PART_FOLD && part->node->fold != FOLD_EXTREME)
-        return part->node->fold == FOLD_DISTINCT ? phrase(book, "2^%s", symbols)
-               : fold_modulus(part->node)        ? spell_node(book, fold_modulus(part->node))
-                                                 : NULL;
-    return part->kind == PART_DEFINITION ? NULL : symbols;
-}
-
-/* The rule that ties the cells that are furthest apart. */
-static const char *widest_rule(const outline *self) {
-    const scheme_site *widest = NULL;
-    board_axis along = self->by_columns ? AXIS_COLUMNS : AXIS_ROWS;
-    for (size_t k = 0; k < self->plan.sites.count; k++) {
-        const scheme_site *site = self->plan.sites.at[k];
-        if (!widest || site->high[along] - site->low[along] > widest->high[along] - widest->low[along])
-            widest = site;
-    }
-    return widest ? spell_node(self->told->book, widest->node) : NULL;
-}
-
-/* What to blame for the part; NULL if it has only a few values, or those of one cell. */
-static const char *cause_words(const outline *self, const named_part *named, const char *range) {
-    const scheme_part *part = named->part;
-    if (part->kind == PART_KEPT || part->kind == PART_MEMO ||
-        (range && strspn(range, "0123456789 +^") == strlen(range)))
-        return NULL;
-    if (part->kind == PART_CELLS)
-        return self->is_board || part->depth > 1 ? widest_rule(self) : NULL;
-    return part->kind == PART_DEFINITION ? part_label(self, named) : spell_node(self->told->book, part->node);
-}
-
-/* Whether the total is the goal again, and its rules only ask for a good one. */
-static bool repeats_the_goal(const outline *self, const scheme_part *part) {
-    const share_list *gains = &self->plan.gains;
-    bool repeats =
-        self->asked.best && part->kind == PART_TOTAL && !part->untested && !self->plan.finish.count &&
-        strcmp(words_of_shares(self, &part->shares, IN_A_STEP), words_of_shares(self, gains, IN_A_STEP)) == 0;
-    for (size_t k = 0; repeats && k < part->tests.count; k++)
-        repeats = part->tests.at[k].required && part->tests.at[k].op != OP_UNEQUAL &&
-                  order_satisfies(part->tests.at[k].op, self->parsed->goal.kind == GOAL_MAXIMIZE ? 1 : -1);
-    return repeats;
-}
-
-/* A set of used symbols tells how many cells are filled, so its sets are shared among the rows. */
-static void tell_cost(const outline *self) {
-    lesson *told = self->told;
-    phrasebook *book = told->book;
-    phrase_list factors = {0}, causes = {0};
-    bool by_sets = false;
-    for (const named_part *named = self->parts; named < self->parts + self->count; named++) {
-        const char *range = range_words(self, named), *label = part_label(self, named);
-        by_sets |= named->all_different;
-        if (part_is_fold(named->part, FOLD_EXTREME) && !named->part->untested)
-            lesson_say(
-                told, TOPIC_REMARKS,
-                "Only how " CODE(
-                    "%s") " compares with its bounds matters, so a program can keep a flag for each instead.",
-                label);
-        if (repeats_the_goal(self, named->part))
-            lesson_say(told, TOPIC_REMARKS,
-                       CODE("%s") " is the goal itself, and its rule only asks for a good one. So a program "
-                                  "can leave it out of the state, and test the answer instead.",
-                       label);
-        if (named->part->depth)
-            phrase_push(book, &factors,
-                        range ? strchr(range, '^') && !strchr(range, ' ')
-                                    ? range
-                                    : spell_bound(book, range, BINDS_PRODUCT)
-                              : phrase(book, "values(%s)", label));
-        const char *cause = named->part->depth ? cause_words(self, named, range) : NULL;
-        if (cause && !phrase_listed(&causes, cause))
-            phrase_push(book, &causes, cause);
-    }
-    const char *cells = spell_bound(book, cells_words(self), BINDS_PRODUCT),
-               *states = phrase_join(book, &factors, " * ", " * ");
-    const char *entries = by_sets ? states : *states ? phrase(book, "%s * %s", cells, states) : cells;
-    lesson_say(
-        told, TOPIC_COST,
-        "There are at most " CODE("%s") " entries%s, and each tries " CODE(
-            "%s") " symbols. Only two rows are needed at a time.%s%s",
-        entries, by_sets ? ", as the size of the set tells the row" : "", lesson_symbol_count(told),
-        strstr(states, "values(") ? " Here " CODE("values") " counts the different ones that occur." : "",
-        causes.count ? phrase(book, " The states are many because of %s.", lesson_codes(book, &causes)) : "");
 }
 
 bool lesson_of_scheme(lesson *told) {
@@ -407,7 +263,7 @@ bool lesson_of_scheme(lesson *told) {
         list_step(&self);
         list_start(&self);
         list_finish(&self);
-        tell_cost(&self);
+        outline_tell_cost(&self);
         lesson_work(told, TOPIC_TABLE,
                     (worked_recipe){outline_fill, &self,
                                     .shows = self.has_sums ? CODE("dp") " and " CODE("sums") : CODE("dp")});

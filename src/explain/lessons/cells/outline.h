@@ -2,7 +2,7 @@
  * step may drop early. The listing and the worksheet both follow it. */
 #pragma once
 
-#include "explain/lessons/account.h"
+#include "explain/lessons/account/account.h"
 #include "scheme/scheme.h"
 
 enum { MOST_NAMED_PARTS = 7 };
@@ -41,3 +41,6 @@ static inline bool site_closes_ring(const scheme_site *site) {
 
 /* In fill.c: as worked_recipe.fill, for an outline. */
 bool outline_fill(worksheet *sheet, const void *job);
+
+/* In cost.c. */
+void outline_tell_cost(const outline *self);

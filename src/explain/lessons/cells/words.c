@@ -9,12 +9,6 @@ typedef struct {
     moment when;
 } site_reader;
 
-static const char *sign_of(operation op) {
-    static const char *const signs[] = {[OP_EQUAL] = "==",   [OP_UNEQUAL] = "!=", [OP_LESS] = "<",
-                                        [OP_AT_MOST] = "<=", [OP_GREATER] = ">",  [OP_AT_LEAST] = ">="};
-    return signs[op];
-}
-
 static const char *length_words(const outline *self) {
     return spell_expr(self->told->book, self->parsed->rows);
 }
@@ -27,17 +21,13 @@ static const char *with_turn(const outline *self, const scheme_turn *turn, const
                : words;
 }
 
-static const char *join_sum(phrasebook *book, const phrase_list *terms) {
-    return phrase_replace(book, phrase_join(book, terms, " + ", " + "), "+ -", "- ");
-}
-
 static const char *scaled(phrasebook *book, const linear_term *term, const char *words) {
     words = spell_bound(book, words,
                         term->factor_count ? BINDS_ATOM
                         : term->negative   ? BINDS_PRODUCT
                                            : BINDS_SUM);
     for (size_t k = 0; k < term->factor_count; k++) {
-        const char *factor = spell_bound(book, spell_node(book, term->factors[k]), BINDS_ATOM);
+        const char *factor = spell_node_bound(book, term->factors[k], BINDS_ATOM);
         words = term->divides[k] ? phrase(book, "%s / %s", words, factor)
                                  : phrase(book, "%s * %s", factor, words);
     }
@@ -52,7 +42,7 @@ static const char *sum_in_place(const site_reader *reader, const term_list *term
     for (const linear_term *term = terms->at; term && term < terms->at + terms->count; term++)
         if (term->node->kind != LOWERED_CONSTANT || term->node->constant.number)
             phrase_push(book, &all, scaled(book, term, spell_named(book, term->node, name_of, reader)));
-    return join_sum(book, &all);
+    return phrase_sum(book, &all);
 }
 
 static const char *first_cell(const outline *self) {
@@ -78,15 +68,14 @@ static const char *name_of(const void *job, const lowered *node) {
     if (read->kind == READ_TOTAL) {
         const char *rest = sum_in_place(reader, &read->rest);
         if (lowered_compares(node))
-            return phrase(book, "%s %s %s", name, sign_of(read->op), *rest ? rest : "0");
-        name = *rest ? phrase_replace(book, phrase(book, "%s + %s", name, rest), "+ -", "- ") : name;
+            return phrase(book, "%s %s %s", name, spell_operator(read->op), *rest ? rest : "0");
+        name = *rest ? phrase_plus(book, name, rest) : name;
         return *rest && read->part->modulus
-                   ? phrase(book, "(%s) %% %s", name,
-                            spell_bound(book, spell_node(book, read->part->modulus), BINDS_ATOM))
+                   ? phrase(book, "(%s) %% %s", name, spell_node_bound(book, read->part->modulus, BINDS_ATOM))
                    : name;
     }
     if (part_is_order(read->part))
-        return phrase(book, "%s %s 0", name, sign_of(node->op));
+        return phrase(book, "%s %s 0", name, spell_operator(node->op));
     if (read->part->kind == PART_TRACKER)
         return phrase(book, "%s == %d", name, MATCHER_FOUND);
     return read->part->kind == PART_FOLD && node->fold == FOLD_DISTINCT ? phrase(book, "len(%s)", name)
@@ -135,15 +124,15 @@ const char *words_of_guard(const outline *self, const scheme_site *site) {
                        spell_expr(book, along ? self->parsed->columns : self->parsed->rows),
                        -site->high[along]);
     }
-    return phrase_join(book, &bounds, " and ", " and ");
+    return phrase_join(book, &bounds, " and ");
 }
 
 static const char *words_of_share(const outline *self, const scheme_share *share, moment when) {
     phrasebook *book = self->told->book;
     const lowered *node = share->term.node;
     if (!share->site && node->fold == FOLD_DIGITS)
-        return phrase(book, "x[i] * %s^(%s - i)",
-                      spell_bound(book, spell_node(book, node->operands[0]), BINDS_ATOM), length_words(self));
+        return phrase(book, "x[i] * %s^(%s - i)", spell_node_bound(book, node->operands[0], BINDS_ATOM),
+                      length_words(self));
     if (!share->site)
         return spell_term(book, node, words_of_cell(self));
     const char *words = words_of(self, share->site, share->site->node, when),
@@ -162,14 +151,13 @@ const char *words_of_shares(const outline *self, const share_list *shares, momen
             phrase_push(
                 book, &all,
                 with_turn(self, share->turn, scaled(book, &share->term, words_of_share(self, share, when))));
-    return join_sum(book, &all);
+    return phrase_sum(book, &all);
 }
 
 /* The digits of the bound, all but so many of the last, as a number. */
 static const char *leading_digits(const outline *self, const lowered *node, const char *left_out) {
     phrasebook *book = self->told->book;
-    return phrase(book, "floor(%s / %s^%s)",
-                  spell_bound(book, spell_node(book, node->operands[1]), BINDS_ATOM),
+    return phrase(book, "floor(%s / %s^%s)", spell_node_bound(book, node->operands[1], BINDS_ATOM),
                   spell_node(book, node->operands[0]), spell_bound(book, left_out, BINDS_ATOM));
 }
 
@@ -218,7 +206,7 @@ static const char *update_of_fold(const outline *self, const named_part *named) 
     const lowered *node = named->part->node;
     const char *name = named->name, *own = words_of_cell(self), *operands[2] = {"", ""};
     for (size_t k = 0; k < MIN(node->count, 2U); k++)
-        operands[k] = spell_bound(book, spell_node(book, node->operands[k]), BINDS_ATOM);
+        operands[k] = spell_node_bound(book, node->operands[k], BINDS_ATOM);
     if (part_is_order(named->part))
         return phrase(book, "%s if %s != 0 else sign(x[i] - %s)", name, name,
                       node->kind == LOWERED_TRACKER
@@ -249,9 +237,9 @@ static const char *update_of_definition(const outline *self, const scheme_part *
     if (has_gap)
         words = phrase(book, "none if i < %" PRId64 " else %s", part->exists_from, words);
     for (size_t k = defined->fixed_count; k-- > 0 && defined->fixed[k].index >= 1;)
-        words = phrase(book, "%s if i == %" PRId64 " else %s",
-                       spell_bound(book, spell_expr(book, defined->fixed[k].value), BINDS_OR),
-                       defined->fixed[k].index, words);
+        words =
+            phrase(book, "%s if i == %" PRId64 " else %s",
+                   spell_expr_bound(book, defined->fixed[k].value, BINDS_OR), defined->fixed[k].index, words);
     return words;
 }
 
@@ -266,12 +254,10 @@ static const char *update_in_any_turn(const outline *self, const named_part *nam
     const char *name = named->name, *sum;
     switch (part->kind) {
     case PART_TOTAL:
-        sum = phrase_replace(book,
-                             phrase(book, "%s + %s", name, words_of_shares(self, &part->shares, IN_A_STEP)),
-                             "+ -", "- ");
-        return part->modulus ? phrase(book, "(%s) %% %s", sum,
-                                      spell_bound(book, spell_node(book, part->modulus), BINDS_ATOM))
-                             : sum;
+        sum = phrase_plus(book, name, words_of_shares(self, &part->shares, IN_A_STEP));
+        return part->modulus
+                   ? phrase(book, "(%s) %% %s", sum, spell_node_bound(book, part->modulus, BINDS_ATOM))
+                   : sum;
     case PART_KEPT:
         return phrase(
             book, "%s if %s else %s", words_of_cell(self),
@@ -306,7 +292,7 @@ static const char *total_words(const outline *self, const scheme_part *part) {
     for (size_t k = 0; k < part->shares.count; k++)
         phrase_push(book, &all,
                     scaled(book, &part->shares.at[k].term, spell_node(book, part->shares.at[k].term.node)));
-    return with_turn(self, part->turn, join_sum(book, &all));
+    return with_turn(self, part->turn, phrase_sum(book, &all));
 }
 
 const char *words_of_meaning(const outline *self, const named_part *named) {
@@ -342,4 +328,37 @@ const char *words_of_meaning(const outline *self, const named_part *named) {
     return phrase(book, CODE("%s") "%s", written,
                   part->kind == PART_MEMO ? " of the last cell, which is all that is needed of that"
                                           : ", once that is filled");
+}
+
+const char *words_of_side(const outline *self, board_axis along, binding_power wanted) {
+    return spell_expr_bound(self->told->book, along ? self->parsed->columns : self->parsed->rows, wanted);
+}
+
+const char *words_of_cell_count(const outline *self) {
+    return self->is_board ? phrase(self->told->book, "%s * %s", words_of_side(self, AXIS_ROWS, BINDS_PRODUCT),
+                                   words_of_side(self, AXIS_COLUMNS, BINDS_PRODUCT))
+                          : words_of_side(self, AXIS_ROWS, BINDS_ANY);
+}
+
+const char *words_of_reach(const outline *self) {
+    phrasebook *book = self->told->book;
+    const char *width = words_of_side(self, self->by_columns ? AXIS_ROWS : AXIS_COLUMNS, BINDS_PRODUCT);
+    const char *lines = self->reach[0] == 1 ? width : phrase(book, "%" PRId64 " * %s", self->reach[0], width);
+    return !self->reach[0]  ? phrase(book, "%" PRId64, self->reach[1])
+           : self->reach[1] ? phrase(book, "%s + %" PRId64, lines, self->reach[1])
+                            : lines;
+}
+
+const char *words_of_bound(const outline *self, const scheme_test *bound) {
+    const char *words = words_of_terms(self, bound->site, &bound->bound, AT_THE_FINISH);
+    return *words ? words : "0";
+}
+
+const char *words_of_label(const outline *self, const named_part *named) {
+    bool indexed =
+        named->part->kind == PART_DEFINITION || (named->part->kind == PART_CELLS && !self->is_board);
+    return !indexed ? named->name
+           : named->part->depth == 1
+               ? phrase(self->told->book, "%s[i]", named->name)
+               : phrase(self->told->book, "%s[i-%" PRId64 "..i]", named->name, named->part->depth - 1);
 }

@@ -32,3 +32,14 @@ const char *words_of_update(const outline *self, const named_part *named);
 
 /* What a part is, for the reader. */
 const char *words_of_meaning(const outline *self, const named_part *named);
+
+/* What a part is called in a sentence: `s`, or `x[i-1..i]`. */
+const char *words_of_label(const outline *self, const named_part *named);
+
+/* What a total is compared with. */
+const char *words_of_bound(const outline *self, const scheme_test *bound);
+
+/* The length of a side, the number of cells, and how many cells a board's state holds. */
+const char *words_of_side(const outline *self, board_axis along, binding_power wanted);
+const char *words_of_cell_count(const outline *self);
+const char *words_of_reach(const outline *self);

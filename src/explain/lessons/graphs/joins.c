@@ -186,8 +186,7 @@ static void add_row(joiner *self, const join *made, table_row row) {
     const char *name = made->name;
     for (size_t k = 0; k < MOST_CELLS; k++)
         if (made->cells >> k & 1) {
-            const char *symbol =
-                phrase_value(book, sheet->sample->model, sheet->sample->symbols.at[row.symbols[k]]);
+            const char *symbol = phrase_symbol(book, sheet->sample, row.symbols[k]);
             phrase_push(book, &symbols, symbol);
             phrase_add(book, &cells, "x[%zu]", k + 1);
             name = phrase(book, "%s[%s]", name, symbol);
@@ -198,8 +197,8 @@ static void add_row(joiner *self, const join *made, table_row row) {
     size_t known = sheet->count;
     row.entry = sheet_entry_for(
         sheet, phrase(book, "%s%s", name, account_key(self->asked, sheet, row.totals, false)),
-        cells.count ? phrase(book, "%s by %s", made->name, phrase_join(book, &cells, " ", " ")) : made->name,
-        phrase_join(book, &symbols, " ", " "));
+        cells.count ? phrase(book, "%s by %s", made->name, phrase_join(book, &cells, " ")) : made->name,
+        phrase_join(book, &symbols, " "));
     sheet_add_product(sheet, row.entry, made->from, made->part_count, "");
     if (sheet->count > known)
         self->rows[self->row_count++] = row;
@@ -318,7 +317,8 @@ bool joins_fill(worksheet *sheet, const void *job) {
     account_open_answer(self->asked, sheet);
     bool sound = self->sound;
     for (size_t k = last->first; sound && k < last->end; k++)
-        sound = account_close(self->asked, sheet, self->rows[k].totals, self->rows[k].entry, NO_ID);
+        sound =
+            account_close(self->asked, sheet, self->rows[k].totals, (entry_pair){self->rows[k].entry, NO_ID});
     mpq_clear(self->amount);
     memory_free(ctx, self);
     return sound;

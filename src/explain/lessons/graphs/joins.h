@@ -1,7 +1,7 @@
 /* Works an elimination through on a small graph. */
 #pragma once
 
-#include "explain/lessons/account.h"
+#include "explain/lessons/account/account.h"
 
 typedef struct {
     account asked;

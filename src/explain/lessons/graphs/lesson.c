@@ -98,13 +98,13 @@ static const char *list_footing(const table_lesson *self, footing where, int dep
     for (const weight_factor *factor = asked->factors; factor < asked->factors + asked->factor_count;
          factor++)
         if (!factor->at_end && footing_of(self, factor->node, factor->form->statement) == where)
-            phrase_push(book, &prices, spell_bound(book, spell_node(book, factor->node), BINDS_ATOM));
+            phrase_push(book, &prices, spell_node_bound(book, factor->node, BINDS_ATOM));
     for (const goal_share *share = asked->shares; share < asked->shares + asked->share_count; share++)
         if (share->read && footing_of_total(self, share->read) == where)
             phrase_push(book, &prices,
                         account_share_words(asked, share, spell_term(book, share->read, "x[v]")));
     const char *between = asked->best ? " + " : " * ";
-    return at_the(self, where, phrase_join(book, &prices, between, between));
+    return at_the(self, where, phrase_join(book, &prices, between));
 }
 
 static void teach_tree(const table_lesson *self) {
@@ -142,7 +142,7 @@ static void teach_tree(const table_lesson *self) {
                asked->best ? "sum is 0" : "product is 1");
     lesson_say(told, TOPIC_ANSWER, "The subtree of the root is the whole tree:");
     lesson_list(told, TOPIC_ANSWER_EQUATION, 0, phrase(book, "for x[1] in %s:", self->symbols));
-    account_list_answer(asked, 1, "dp[1][x[1]]", "");
+    account_list_answer(asked, 1, (entry_names){"dp[1][x[1]]", NULL});
     const char *vertices = lesson_size(told, self->parsed->rows), *symbols = lesson_symbol_count(told);
     lesson_say(told, TOPIC_COST,
                "Each edge tries each pair of symbols, so there are about " CODE("%s * %s^2") " steps.",
@@ -199,7 +199,7 @@ static void teach_any_graph(const table_lesson *self) {
     if (asked->total_count)
         lesson_list(told, TOPIC_ANSWER_EQUATION, 0,
                     phrase(book, "for each %s in all:", account_names(asked)));
-    account_list_answer(asked, asked->total_count > 0, phrase(book, "all%s", totals), "");
+    account_list_answer(asked, asked->total_count > 0, (entry_names){phrase(book, "all%s", totals), NULL});
     lesson_say(told, TOPIC_COST,
                "If no border has more than W members, each %s takes about " CODE(
                    "%s^(W + 1)%s") " steps. So it is the rules that tie many of them together that make the "

@@ -1,7 +1,7 @@
 /* The lesson of routes with rules, weights or a goal. A state is a cell, with the totals that rules wait for.
  */
 #include "explain/lessons/lessons.h"
-#include "explain/lessons/routes/survey.h"
+#include "explain/lessons/routes/order.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -14,7 +14,7 @@ typedef struct {
     phrasebook *book;
     const model *parsed;
     const char *moves_made; /* the letter that counts them */
-    route_survey found;
+    move_findings found;
 } route_lesson;
 
 /* Where a line of the listing stands: the row and the column, or the vertex. */
@@ -36,6 +36,13 @@ static const char *entry_at(const route_lesson *self, const char *table, const c
                                                      : phrase(self->book, "%s][%s", at.row, at.column);
     return phrase(self->book, "%s%s[%s]%s", table,
                   self->parsed->steps[0] ? phrase(self->book, "[%s]", layer) : "", place_words, totals);
+}
+
+static entry_names entries_at(const route_lesson *self, const char *layer, spot at, const char *prefix) {
+    const account *asked = &self->recipe.asked;
+    const char *totals = account_subscripts(asked, prefix);
+    return (entry_names){entry_at(self, "dp", layer, at, totals),
+                         account_has_sums(asked) ? entry_at(self, "sums", layer, at, totals) : NULL};
 }
 
 static const char *place_condition(const route_lesson *self, const place *where) {
@@ -62,7 +69,7 @@ static const char *places_condition(const route_lesson *self, const place_list *
         phrase_push(self->book, &all,
                     spell_bound(self->book, place_condition(self, &places->at[k]), BINDS_OR));
     }
-    return phrase_join(self->book, &all, " or ", " or ");
+    return phrase_join(self->book, &all, " or ");
 }
 
 /* Lists the loop over the starts or the ends, unless there is just one. Adds to the depth. */
@@ -125,7 +132,7 @@ static const char *gain_words(const route_lesson *self, arrival way) {
         if (part)
             phrase_push(self->book, &gains, account_share_words(asked, share, part));
     }
-    return phrase_join(self->book, &gains, " + ", " + ");
+    return phrase_join(self->book, &gains, " + ");
 }
 
 static const char *weight_words(const route_lesson *self, arrival way) {
@@ -135,8 +142,7 @@ static const char *weight_words(const route_lesson *self, arrival way) {
     for (const weight_factor *factor = asked->factors; factor < asked->factors + asked->factor_count;
          factor++) {
         const char *part = factor->at_end ? NULL : part_words(self, factor->node, way);
-        const char *base =
-            factor->base ? spell_bound(book, spell_node(book, factor->base), BINDS_ATOM) : NULL;
+        const char *base = factor->base ? spell_node_bound(book, factor->base, BINDS_ATOM) : NULL;
         if (part)
             phrase_push(book, &factors,
                         !base ? account_factor_words(book, factor->form, part)
@@ -144,7 +150,7 @@ static const char *weight_words(const route_lesson *self, arrival way) {
                             ? base
                             : phrase(book, "%s^%s", base, spell_bound(book, part, BINDS_ATOM)));
     }
-    return phrase_join(book, &factors, " * ", " * ");
+    return phrase_join(book, &factors, " * ");
 }
 
 static void list_totals(const route_lesson *self, arrival way) {
@@ -155,7 +161,7 @@ static void list_totals(const route_lesson *self, arrival way) {
                           : sum;
         if (kept->modulus)
             sum = phrase(self->book, "%s %% %s", spell_bound(self->book, sum, BINDS_ATOM),
-                         spell_bound(self->book, spell_node(self->book, kept->modulus), BINDS_ATOM));
+                         spell_node_bound(self->book, kept->modulus, BINDS_ATOM));
         lesson_list(self->told, way.subject, way.depth,
                     phrase(self->book, "%s%s = %s", way.by_move ? "new_" : "", kept->name, sum));
     }
@@ -170,36 +176,18 @@ static void list_start(const route_lesson *self) {
                "%s A route that has made no move is at its start:", lesson_empty_words(told));
     list_checks(self, way);
     list_totals(self, way);
-    const char *totals = account_subscripts(asked, ""), *gain = gain_words(self, way),
-               *weight = weight_words(self, way);
-    const char *entry = entry_at(self, "dp", "0", way.to, totals);
+    const char *gain = gain_words(self, way), *weight = weight_words(self, way);
+    entry_names entries = entries_at(self, "0", way.to, "");
     gain = *gain ? gain : "0";
     lesson_list(told, way.subject, way.depth,
-                phrase(self->book, "%s = %s", entry,
+                phrase(self->book, "%s = %s", entries.ways,
                        asked->best ? gain
                        : *weight   ? weight
                                    : "1"));
-    if (asked->averages && asked->goal_adds && strcmp(gain, "0") != 0)
+    if (entries.sums && strcmp(gain, "0") != 0)
         lesson_list(told, way.subject, way.depth,
-                    phrase(self->book, "%s = %s * %s", entry_at(self, "sums", "0", way.to, totals), entry,
+                    phrase(self->book, "%s = %s * %s", entries.sums, entries.ways,
                            spell_bound(self->book, gain, BINDS_ATOM)));
-}
-
-static void list_update(const route_lesson *self, arrival way, spot from) {
-    const account *asked = &self->recipe.asked;
-    phrasebook *book = self->book;
-    const char *before = phrase(book, "%s-1", self->moves_made), *old = account_subscripts(asked, ""),
-               *changed = account_subscripts(asked, "new_"), *gain = gain_words(self, way),
-               *weight = weight_words(self, way);
-    const char *left = entry_at(self, "dp", before, from, old);
-    account_list_update(asked, way.depth, entry_at(self, "dp", self->moves_made, way.to, changed), left,
-                        asked->best ? gain : weight);
-    if (asked->averages && asked->goal_adds)
-        lesson_list(self->told, way.subject, way.depth,
-                    account_update(asked, entry_at(self, "sums", self->moves_made, way.to, changed),
-                                   account_sums_words(book, entry_at(self, "sums", before, from, old), left,
-                                                      gain, *weight),
-                                   weight));
 }
 
 static void list_moves(const route_lesson *self) {
@@ -210,6 +198,7 @@ static void list_moves(const route_lesson *self) {
     const account *asked = &self->recipe.asked;
     lesson *told = self->told;
     bool on_graph = self->parsed->on_graph;
+    const char *before = phrase(self->book, "%s-1", self->moves_made);
     spot from = {on_graph ? "u" : "i", "j"};
     arrival way = {TOPIC_EQUATIONS, 0, {on_graph ? "v" : self->recipe.one_row ? "i" : "i+di", "j+dj"}, true};
     if (self->parsed->steps[0])
@@ -222,12 +211,13 @@ static void list_moves(const route_lesson *self) {
     if (asked->total_count)
         lesson_list(told, way.subject, way.depth++,
                     phrase(self->book, "for each %s in %s:", account_names(asked),
-                           entry_at(self, "dp", phrase(self->book, "%s-1", self->moves_made), from, "")));
+                           entry_at(self, "dp", before, from, "")));
     lesson_list(told, way.subject, way.depth++,
                 on_graph ? "for each edge e from u to v:" : "for each move (di, dj):");
     list_checks(self, way);
     list_totals(self, way);
-    list_update(self, way, from);
+    account_list_step(asked, way.depth, entries_at(self, self->moves_made, way.to, "new_"),
+                      entries_at(self, before, from, ""), weight_words(self, way), gain_words(self, way));
 }
 
 static void list_ends(const route_lesson *self) {
@@ -251,9 +241,7 @@ static void list_ends(const route_lesson *self) {
                            entry_at(self, "dp", layer, end, "")));
     lesson_say(told, TOPIC_ANSWER,
                "%s:", depth ? "Go through the routes that have reached an end" : "Read off the end");
-    const char *totals = account_subscripts(asked, "");
-    account_list_answer(asked, depth, entry_at(self, "dp", layer, end, totals),
-                        entry_at(self, "sums", layer, end, totals));
+    account_list_answer(asked, depth, entries_at(self, layer, end, ""));
 }
 
 static const char *offset_words(const route_lesson *self, const expr *offset) {
@@ -284,7 +272,7 @@ static void tell_moves(const route_lesson *self) {
                    *condition = place_condition(self, &first->from);
         lesson_say(told, TOPIC_STEP_LIST, "%s" CODE("%s%s") "%s",
                    first->slides ? "up to the first blocked cell, any multiple of " : "",
-                   phrase_join(self->book, &offsets, ", ", ", "), loops,
+                   phrase_join(self->book, &offsets, ", "), loops,
                    *condition ? phrase(self->book, " if " CODE("%s"), condition) : "");
     }
 }
@@ -302,7 +290,7 @@ static void tell_state(const route_lesson *self) {
                asked->total_count ? ", with these totals" : "");
     lesson_define(told, entry, meaning, "How a route may go on depends on nothing else about its past.");
     account_tell_totals(asked);
-    if (asked->averages && asked->goal_adds)
+    if (account_has_sums(asked))
         lesson_say(told, TOPIC_REMEMBERS,
                    "A second table, " CODE("sums") ", adds up " CODE(
                        "%s") " so far over the same routes, by weight.",
@@ -337,7 +325,7 @@ static void tell_order(const route_lesson *self) {
     if (self->found.circles && chosen == IN_TOPOLOGICAL_ORDER)
         lesson_say(told, TOPIC_REMARKS,
                    "In this input a route can go round in a circle, so there is no answer.");
-    if (chosen == NEAREST_FIRST && !self->found.surveyed)
+    if (chosen == NEAREST_FIRST && !self->found.examined)
         lesson_say(told, TOPIC_REMARKS,
                    "If the moves make no circle, a topological order does as well, whatever they cost.");
 }
@@ -354,7 +342,7 @@ static const char *moves_words(const route_lesson *self) {
     }
     if (plain || !counts.count)
         phrase_add(self->book, &counts, "%zu", plain);
-    return spell_bound(self->book, phrase_join(self->book, &counts, " + ", " + "), BINDS_PRODUCT);
+    return spell_bound(self->book, phrase_join(self->book, &counts, " + "), BINDS_PRODUCT);
 }
 
 static void tell_cost(const route_lesson *self) {
@@ -364,13 +352,12 @@ static void tell_cost(const route_lesson *self) {
     const char *cells = spell_bound(book, lesson_size(self->told, parsed->rows), BINDS_PRODUCT);
     if (!parsed->on_graph)
         cells = phrase(book, "%s%s%s", self->recipe.one_row ? "" : cells, self->recipe.one_row ? "" : " * ",
-                       spell_bound(book, spell_expr(book, parsed->columns), BINDS_PRODUCT));
+                       spell_expr_bound(book, parsed->columns, BINDS_PRODUCT));
     const char *arcs =
         parsed->on_graph ? lesson_edges(self->told) : phrase(book, "%s * %s", cells, moves_words(self));
-    const char *layers =
-        parsed->steps[0]
-            ? phrase(book, "%s * ", spell_bound(book, spell_expr(book, parsed->steps[1]), BINDS_PRODUCT))
-            : "";
+    const char *layers = parsed->steps[0]
+                             ? phrase(book, "%s * ", spell_expr_bound(book, parsed->steps[1], BINDS_PRODUCT))
+                             : "";
     lesson_say(self->told, TOPIC_COST,
                "There are " CODE("%s%s%s") " entries, and " CODE(
                    "%s%s%s") " moves between them, each taken once.%s%s",
@@ -387,12 +374,12 @@ static void tell_cost(const route_lesson *self) {
 void lesson_of_routes(lesson *told, const solve_options *wanted) {
     const model *parsed = told->question->model;
     route_lesson self = {
-        {account_of(told, true), .one_row = !parsed->on_graph && is_constant(parsed->rows, 1)},
+        {account_of(told, true), .one_row = !parsed->on_graph && is_written_as(parsed->rows, 1)},
         told,
         told->book,
         parsed,
         .moves_made = spell_fresh(told->book, parsed, "made")};
-    self.recipe.order = survey_order(&self.recipe.asked, wanted, &self.found);
+    self.recipe.order = route_order_choose(&self.recipe.asked, wanted, &self.found);
     lesson_say(
         told, TOPIC_PROBLEM, "%s from a start to an end, %s.", lesson_task_words(told, "routes"),
         parsed->on_graph
@@ -413,8 +400,8 @@ void lesson_of_routes(lesson *told, const solve_options *wanted) {
     list_ends(&self);
     tell_cost(&self);
     lesson_work(told, TOPIC_TABLE,
-                (worked_recipe){journeys_fill, &self.recipe,
-                                .shows = self.recipe.asked.averages && self.recipe.asked.goal_adds
+                (worked_recipe){routes_fill, &self.recipe,
+                                .shows = account_has_sums(&self.recipe.asked)
                                              ? CODE("dp") " and " CODE("sums")
                                              : CODE("dp")});
 }

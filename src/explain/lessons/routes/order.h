@@ -2,15 +2,15 @@
 #pragma once
 
 #include "count/solve/solve.h"
-#include "explain/lessons/routes/journeys.h"
+#include "explain/lessons/routes/fill.h"
 
 /* Starts as {0}, and stays so unless the user's own moves have been looked at. */
 typedef struct {
-    bool surveyed, circles, takes_powers;
-} route_survey;
+    bool examined, circles, takes_powers;
+} move_findings;
 
-route_order survey_order(const account *asked, const solve_options *wanted, route_survey *self);
+route_order route_order_choose(const account *asked, const solve_options *wanted, move_findings *self);
 
-static inline bool is_constant(const expr *node, int64_t number) {
+static inline bool is_written_as(const expr *node, int64_t number) {
     return lowered_of(node)->kind == LOWERED_CONSTANT && lowered_of(node)->constant.number == number;
 }

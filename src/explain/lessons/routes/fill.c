@@ -1,8 +1,9 @@
 /* The network gives the moves that the rules allow. Each cell in turn gathers from those before it, so that
  * an entry's terms read only earlier entries. */
-#include "explain/lessons/routes/journeys.h"
+#include "explain/lessons/routes/fill.h"
 
 #include "count/routes/network/graph/network.h"
+#include "explain/lessons/evaluation.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -22,10 +23,10 @@ typedef struct {
     LIST(route_state) states;
     bool done[MOST_NODES];
     mpq_t weight, gain, amount; /* of the arc in hand, and scratch */
-} journey;
+} route_filler;
 
 /* Sets self->amount to a part, or to what a total gains, along the arc. */
-static bool evaluate_along(journey *self, const lowered *node, const int64_t *loops, uint32_t from,
+static bool evaluate_along(route_filler *self, const lowered *node, const int64_t *loops, uint32_t from,
                            size_t arc) {
     const network *net = &self->net;
     bool on_moves = route_part_is_on_moves(node);
@@ -46,7 +47,7 @@ static bool evaluate_along(journey *self, const lowered *node, const int64_t *lo
     return true;
 }
 
-static bool weigh_arc(journey *self, const weight_factor *factor, const int64_t *loops, uint32_t from,
+static bool weigh_arc(route_filler *self, const weight_factor *factor, const int64_t *loops, uint32_t from,
                       size_t arc) {
     ways_context *ctx = self->net.ctx;
     mpq_ptr base = self->sheet->scratch;
@@ -59,7 +60,7 @@ static bool weigh_arc(journey *self, const weight_factor *factor, const int64_t 
            !fraction_apply(ctx, OP_MULTIPLY, self->weight, self->amount, self->weight);
 }
 
-static bool price_arc(journey *self, uint32_t from, size_t arc) {
+static bool price_arc(route_filler *self, uint32_t from, size_t arc) {
     const account *asked = &self->recipe->asked;
     const rule_list *weights = &self->net.question->weights;
     mpq_set_ui(self->weight, 1, 1);
@@ -81,7 +82,7 @@ static bool price_arc(journey *self, uint32_t from, size_t arc) {
     return true;
 }
 
-static uint32_t entry_for(const journey *self, const route_state *state, const char *table) {
+static uint32_t entry_for(const route_filler *self, const route_state *state, const char *table) {
     worksheet *sheet = self->sheet;
     const account *asked = &self->recipe->asked;
     cell at = network_cell(&self->net, state->node);
@@ -91,8 +92,7 @@ static uint32_t entry_for(const journey *self, const route_state *state, const c
     const char *line = flat ? "" : sheet_phrase(sheet, "[%" PRId64 "]", at.row);
     int64_t last = on_graph ? at.row : at.column;
     phrase_list row = {0};
-    if (strcmp(table, "dp") != 0 || (flat && !layered && !asked->total_count) ||
-        (asked->averages && asked->goal_adds))
+    if (strcmp(table, "dp") != 0 || (flat && !layered && !asked->total_count) || account_has_sums(asked))
         phrase_push(&sheet->book, &row, table);
     if (layered)
         phrase_add(&sheet->book, &row, "moves=%" PRId64, state->moves);
@@ -103,11 +103,11 @@ static uint32_t entry_for(const journey *self, const route_state *state, const c
     return sheet_entry_for(sheet,
                            sheet_phrase(sheet, "%s%s%s[%" PRId64 "]%s", table, layer, line, last,
                                         account_key(asked, sheet, state->totals, false)),
-                           phrase_join(&sheet->book, &row, " ", " "),
+                           phrase_join(&sheet->book, &row, " "),
                            sheet_phrase(sheet, "%s=%" PRId64, on_graph ? "v" : "j", last));
 }
 
-static const char *arc_words(const journey *self, uint32_t from, size_t arc) {
+static const char *arc_words(const route_filler *self, uint32_t from, size_t arc) {
     const network *net = &self->net;
     if (from == net->source)
         return "start";
@@ -118,7 +118,7 @@ static const char *arc_words(const journey *self, uint32_t from, size_t arc) {
                         to.column - left.column);
 }
 
-static bool follow(journey *self, route_state from, size_t arc) {
+static bool follow(route_filler *self, route_state from, size_t arc) {
     worksheet *sheet = self->sheet;
     const account *asked = &self->recipe->asked;
     route_state to = from;
@@ -126,7 +126,7 @@ static bool follow(journey *self, route_state from, size_t arc) {
     to.moves++;
     for (size_t k = 0; k < asked->total_count; k++)
         if (!evaluate_along(self, asked->totals[k].read, NULL, from.node, arc) ||
-            mpz_cmp_ui(mpq_denref(self->amount), 1) || !mpz_fits_slong_p(mpq_numref(self->amount)) ||
+            !fraction_is_word(self->amount) ||
             !account_gain(sheet, &asked->totals[k], mpz_get_si(mpq_numref(self->amount)), &to.totals[k]))
             return false;
     if (!price_arc(self, from.node, arc) || (self->net.faults && self->net.faults[arc]))
@@ -134,7 +134,7 @@ static bool follow(journey *self, route_state from, size_t arc) {
     size_t known = sheet->count, factors = from.node != self->net.source;
     const char *by = arc_words(self, from.node, arc);
     to.entry = entry_for(self, &to, "dp");
-    to.sums = asked->averages && asked->goal_adds ? entry_for(self, &to, "sums") : NO_ID;
+    to.sums = account_has_sums(asked) ? entry_for(self, &to, "sums") : NO_ID;
     sheet_charge(sheet, asked->best ? self->gain : self->weight);
     sheet_add_product(sheet, to.entry, &from.entry, factors, by);
     if (to.sums != NO_ID) {
@@ -149,7 +149,7 @@ static bool follow(journey *self, route_state from, size_t arc) {
 
 /* Takes the arcs into the node from the states that have made so many moves, or from all if there are no
  * steps. */
-static bool take_in(journey *self, uint32_t node, int64_t moves) {
+static bool take_in(route_filler *self, uint32_t node, int64_t moves) {
     const network *net = &self->net;
     size_t states = self->states.count, entries = self->sheet->count;
     for (size_t k = 0; k < states && !self->sheet->full; k++) {
@@ -165,7 +165,7 @@ static bool take_in(journey *self, uint32_t node, int64_t moves) {
 }
 
 /* Sets *next to the nearest node that is not done, or to NO_ID. False if a move gains something. */
-static bool find_nearest(journey *self, uint32_t *next) {
+static bool find_nearest(route_filler *self, uint32_t *next) {
     const network *net = &self->net;
     double least = INFINITY;
     *next = NO_ID;
@@ -187,7 +187,7 @@ static bool find_nearest(journey *self, uint32_t *next) {
 }
 
 /* Sets *next to the first node into which all the moves have been made. False if there is a circle. */
-static bool find_ready(const journey *self, uint32_t *next) {
+static bool find_ready(const route_filler *self, uint32_t *next) {
     const network *net = &self->net;
     bool waits[MOST_NODES] = {0}, left = false;
     for (uint32_t node = 0; node < net->source; node++)
@@ -204,7 +204,7 @@ static bool find_ready(const journey *self, uint32_t *next) {
     return !left;
 }
 
-static bool travel(journey *self) {
+static bool take_all_moves(route_filler *self) {
     const problem *sample = self->net.question;
     if (self->recipe->order == BY_MOVES_MADE) {
         for (int64_t moves = -1; moves < sample->steps[1] && !self->sheet->cut &&
@@ -226,31 +226,31 @@ static bool travel(journey *self) {
     return true;
 }
 
-static bool arrive(journey *self) {
+static bool arrive(route_filler *self) {
     const problem *sample = self->net.question;
     account_open_answer(&self->recipe->asked, self->sheet);
     for (const route_state *last = self->states.at + 1; last < self->states.at + self->states.count; last++)
         if (network_is_end(&self->net, last->node) &&
             (!sample->model->steps[0] || last->moves >= sample->steps[0]) &&
-            !account_close(&self->recipe->asked, self->sheet, last->totals, last->entry, last->sums))
+            !account_close(&self->recipe->asked, self->sheet, last->totals,
+                           (entry_pair){last->entry, last->sums}))
             return false;
     return true;
 }
 
-bool journeys_fill(worksheet *sheet, const void *job) {
+bool routes_fill(worksheet *sheet, const void *job) {
     ways_context *ctx = sheet->book.ctx;
     const problem *sample = sheet->sample;
-    if (!sample->rows || !sample->columns || (double)sample->rows * (double)sample->columns > MOST_NODES ||
-        sample->moves.count > MOST_NODES)
+    if (!sheet_sample_fits(sheet, MOST_NODES, SIZE_MAX) || sample->moves.count > MOST_NODES)
         return false;
-    journey self = {job, sheet, .net.ctx = ctx};
+    route_filler self = {job, sheet, .net.ctx = ctx};
     route_totals totals = {0};
     mpq_inits(self.weight, self.gain, self.amount, NULL);
     sheet->sorts_rows = true;
     bool filled = totals_open(ctx, sample, &(duty_choice){0}, false, &totals) &&
                   network_open(&totals, true, &self.net) && network_price(&self.net) &&
                   LIST_PUSH(ctx, &self.states, (route_state){self.net.source, NO_ID, NO_ID, .moves = -1}) &&
-                  travel(&self) && (sheet->cut || arrive(&self));
+                  take_all_moves(&self) && (sheet->cut || arrive(&self));
     mpq_clears(self.weight, self.gain, self.amount, NULL);
     LIST_FREE(ctx, &self.states);
     network_close(&self.net);

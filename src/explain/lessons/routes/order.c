@@ -1,4 +1,4 @@
-#include "explain/lessons/routes/survey.h"
+#include "explain/lessons/routes/order.h"
 
 #include "count/routes/network/powers.h"
 
@@ -17,12 +17,12 @@ static bool goes_back(const model *parsed) {
     bool back = parsed->on_graph;
     for (size_t k = 0; k < parsed->moves.count; k++)
         back |= is_negative(parsed->moves.at[k].down) ||
-                (is_constant(parsed->moves.at[k].down, 0) && is_negative(parsed->moves.at[k].right));
+                (is_written_as(parsed->moves.at[k].down, 0) && is_negative(parsed->moves.at[k].right));
     return back;
 }
 
 /* Looks at the user's own moves as `solve` will, if they are not too many. Returns whether one goes back. */
-static bool survey(const account *asked, route_survey *self, const solve_options *wanted) {
+static bool examine_moves(const account *asked, move_findings *self, const solve_options *wanted) {
     ways_context *ctx = asked->told->ctx;
     const problem *question = asked->told->question;
     double arcs = (double)question->rows * (double)question->columns * (double)MAX(question->moves.count, 1);
@@ -35,14 +35,14 @@ static bool survey(const account *asked, route_survey *self, const solve_options
     route_totals totals = {0};
     network net = {.ctx = ctx};
     bool back = false;
-    self->surveyed = totals_open(ctx, question, &how.duties, true, &totals) &&
+    self->examined = totals_open(ctx, question, &how.duties, true, &totals) &&
                      network_open(&totals, false, &net) && network_price(&net);
-    for (uint32_t node = 0; self->surveyed && node < net.source; node++)
+    for (uint32_t node = 0; self->examined && node < net.source; node++)
         for (size_t arc = net.first_arcs.at[node]; arc < net.first_arcs.at[node + 1]; arc++)
             back |= net.targets.at[arc] <= node;
-    self->surveyed = self->surveyed && network_trim(&net) && network_order(&net);
-    self->circles = self->surveyed && net.circle.count;
-    self->takes_powers = self->surveyed && asked->parsed->steps[0] && method != METHOD_SWEEP &&
+    self->examined = self->examined && network_trim(&net) && network_order(&net);
+    self->circles = self->examined && net.circle.count;
+    self->takes_powers = self->examined && asked->parsed->steps[0] && method != METHOD_SWEEP &&
                          (method == METHOD_MATRIX || method == METHOD_RECURRENCE || powers_pay(&net, &how)) &&
                          powers_apply(&net);
     network_close(&net);
@@ -51,11 +51,11 @@ static bool survey(const account *asked, route_survey *self, const solve_options
     return back;
 }
 
-route_order survey_order(const account *asked, const solve_options *wanted, route_survey *self) {
-    bool back = survey(asked, self, wanted) || goes_back(asked->parsed);
+route_order route_order_choose(const account *asked, const solve_options *wanted, move_findings *self) {
+    bool back = examine_moves(asked, self, wanted) || goes_back(asked->parsed);
     bool may_circle = asked->parsed->goal.kind == GOAL_MINIMIZE && asked->goal_adds && !asked->total_count;
     return asked->parsed->steps[0]                            ? BY_MOVES_MADE
            : !back                                            ? IN_READING_ORDER
-           : may_circle && (self->circles || !self->surveyed) ? NEAREST_FIRST
+           : may_circle && (self->circles || !self->examined) ? NEAREST_FIRST
                                                               : IN_TOPOLOGICAL_ORDER;
 }

@@ -44,6 +44,16 @@ account account_of(lesson *told, bool adds_averages);
 /* Whether the rule or the weight waits for the totals. */
 bool account_waits(const account *asked, const lowered *node);
 
+/* The total that the node is, or NULL. */
+const kept_total *account_find_total(const account *asked, const lowered *node);
+
+/* Whether a second table, `sums`, adds up the goal of an average. */
+static inline bool account_has_sums(const account *asked) {
+    return asked->averages && asked->goal_adds;
+}
+
+/* In words.c. */
+
 /* The totals as subscripts, each with this before its name: "[new_s][new_t]". */
 const char *account_subscripts(const account *asked, const char *prefix);
 
@@ -68,25 +78,48 @@ const char *account_factor_words(phrasebook *book, const rule_form *form, const 
 /* "to += from * price", or "to = max(to, from + price)". The price may be "". */
 const char *account_update(const account *asked, const char *to, const char *from, const char *price);
 
-/* What the second table hands on: its own entry, and the gain for each way in the first. */
-const char *account_sums_words(phrasebook *book, const char *sums, const char *entry, const char *gain,
-                               bool bracketed);
+/* The entries of one state as a listing names them. `sums` is NULL if there is no second table. */
+typedef struct {
+    const char *ways, *sums;
+} entry_names;
 
-/* Lists an update in the recurrence, on two lines if it is long. */
-void account_list_update(const account *asked, int depth, const char *to, const char *from,
-                         const char *price);
+/* Lists how `from` is handed on to `to`. The weight and the gain may be "". */
+void account_list_step(const account *asked, int depth, entry_names to, entry_names from, const char *weight,
+                       const char *gain);
 
-/* Lists how an entry goes into the answer. `sums` is its entry in the second table. If it is the only one and
+/* What a last state adds to the top of an average, if the end adds this gain or "". */
+const char *account_top_words(phrasebook *book, entry_names last, const char *gain);
+
+/* Lists how a last state goes into the answer. If it is the only one and
  * there is nothing to judge, that is one equation. */
-void account_list_answer(const account *asked, int depth, const char *entry, const char *sums);
+void account_list_answer(const account *asked, int depth, entry_names last);
 
 /* Only the last lines of that: `top` goes into the answer, and for an average `entry` into its divisor. */
 void account_list_result(const account *asked, int depth, const char *top, const char *entry,
                          const char *price);
 
+/* " * T", and the sentence that tells what that is. */
+const char *account_cost_factor(const account *asked);
+const char *account_cost_words(const account *asked);
+
+/* In fill.c. */
+
+/* The entries of one state: in the table of the ways, and in the second table. Either may be NO_ID. */
+typedef struct {
+    uint32_t ways, sums;
+} entry_pair;
+
+/* Where the last states go. With `sums` the answer is a sum of gains, and the ways go into its divisor. */
+static inline entry_pair account_answer_entries(const worksheet *sheet, bool sums) {
+    return sums ? (entry_pair){sheet->divisor, sheet->answer} : (entry_pair){sheet->answer, NO_ID};
+}
+
 /* As account_list_answer, on a sheet. False on a fault. */
-bool account_close(const account *asked, worksheet *sheet, const int64_t *totals, uint32_t entry,
-                   uint32_t sums);
+bool account_close(const account *asked, worksheet *sheet, const int64_t *totals, entry_pair last);
+
+/* Adds what `from` gives to `to`, by a choice with this weight and this gain. */
+void account_hand_on(const account *asked, worksheet *sheet, entry_pair to, entry_pair from,
+                     const mpq_t weight, const mpq_t gain, const char *by);
 
 /* Makes the entries of the answer, once all the others are made. */
 void account_open_answer(const account *asked, worksheet *sheet);
@@ -99,7 +132,3 @@ bool account_gain(worksheet *sheet, const kept_total *kept, int64_t gain, int64_
 
 /* "[3][0]" and "s=3 t=0" */
 const char *account_key(const account *asked, worksheet *sheet, const int64_t *totals, bool as_label);
-
-/* " * S", and the sentence that tells what that is. */
-const char *account_cost_factor(const account *asked);
-const char *account_cost_words(const account *asked);
