@@ -49,8 +49,7 @@ static const char *row_sum(lesson *told, const small_dp *dp, const char *row, co
 
 static void define_all(lesson *told, topic subject) {
     if (told->uses_all && !told->topics[TOPIC_REMARKS].count)
-        lesson_say(told, subject,
-                   "Here " CODE("all[k]") " is the sum of " CODE("dp[k][s]") " over every state s.");
+        lesson_say(told, subject, "Here `all[k]` is the sum of `dp[k][s]` over every state s.");
 }
 
 static void tell_states(lesson *told, small_dp *dp) {
@@ -62,10 +61,9 @@ static void tell_states(lesson *told, small_dp *dp) {
         lesson_list_memory(told);
     told->shown = dp->lasting <= MOST_SHOWN ? dp->lasting : SHOWN_OF_MANY;
     if (told->shown < dp->lasting)
-        lesson_say(
-            told, TOPIC_STATE_LIST,
-            "There are %zu states. These are the first %zu, and " CODE("--format json") " has them all:",
-            dp->lasting, told->shown);
+        lesson_say(told, TOPIC_STATE_LIST,
+                   "There are %zu states. These are the first %zu, and `--format json` has them all:",
+                   dp->lasting, told->shown);
     else
         lesson_say(told, TOPIC_STATE_LIST,
                    dp->lasting == 1 ? "There is only %zu state:" : "There are %zu states:", dp->lasting);
@@ -119,8 +117,8 @@ static void tell_transitions(lesson *told, const small_dp *dp) {
 
 static void tell_recurrence(lesson *told, const small_dp *dp) {
     lesson_say(told, TOPIC_DEFINITION,
-               "Let " CODE("dp[k][s]") " be the number of ways to fill the first k %ss and be in state s. "
-                                       "Add up the ways to come into each state, for k > %" PRId64 ":",
+               "Let `dp[k][s]` be the number of ways to fill the first k %ss and be in state s. Add up the "
+               "ways to come into each state, for k > %" PRId64 ":",
                told->line, dp->base);
     for (size_t state = 0; state < told->shown; state++)
         lesson_say(told, TOPIC_EQUATIONS, "%s = %s", entry(told, dp, "k", state),
@@ -174,8 +172,7 @@ static void tell_twins(lesson *told, const small_dp *dp) {
                 phrase_push(told->book, &same, entry(told, dp, "k", other));
         different += same.count > 0;
         if (same.count > 1)
-            phrase_add(told->book, &sets, CODE("%s"),
-                       phrase_join(told->book, cut_short(&same, "..."), " = "));
+            prose_add(told->book, &sets, "`%s`", phrase_join(told->book, cut_short(&same, "..."), " = "));
     }
     if (sets.count)
         lesson_say(told, TOPIC_EQUAL_COUNTS,
@@ -200,18 +197,16 @@ static int64_t tell_short_answers(lesson *told, const small_dp *dp) {
     int64_t n = dp->lowest;
     for (; n < (int64_t)dp->early.count || row_of_length(told, dp, n) < dp->base; n++)
         if (answers.count < MOST_SHORT_ANSWERS)
-            phrase_add(told->book, &answers, "%s for " CODE("%s=%" PRId64),
-                       phrase_integer(told->book, n < (int64_t)dp->early.count
-                                                      ? dp->early.at[n]
-                                                      : dp->answers.at[row_of_length(told, dp, n)]),
-                       name, n);
-    const char *rest =
-        phrase(told->book, "; " CODE("ways count") " with " CODE("%s=%" PRId64 "..%" PRId64) " has the rest",
-               name, dp->lowest, n - 1);
+            prose_add(told->book, &answers, "%s for `%s=%" PRId64 "`",
+                      phrase_integer(told->book, n < (int64_t)dp->early.count
+                                                     ? dp->early.at[n]
+                                                     : dp->answers.at[row_of_length(told, dp, n)]),
+                      name, n);
+    const char *rest = prose(told->book, "; `ways count` with `%s=%" PRId64 "..%" PRId64 "` has the rest",
+                             name, dp->lowest, n - 1);
     if (answers.count)
-        lesson_say(told, TOPIC_SHORT_ANSWERS,
-                   "That holds from " CODE("%s=%" PRId64) " on. The answer is %s%s.", name, n,
-                   phrase_series(told->book, &answers, ", ", " and "),
+        lesson_say(told, TOPIC_SHORT_ANSWERS, "That holds from `%s=%" PRId64 "` on. The answer is %s%s.",
+                   name, n, phrase_series(told->book, &answers, ", ", " and "),
                    n - dp->lowest > MOST_SHORT_ANSWERS ? rest : "");
     return n;
 }
@@ -245,7 +240,7 @@ static void tell_table(lesson *told, const small_dp *dp, int64_t n) {
         if (answers)
             lesson_cell(told, "%s", answered ? phrase_integer(told->book, dp->answers.at[row]) : "-");
     }
-    lesson_say(told, TOPIC_TABLE, "The first rows of " CODE("dp") "%s%s:",
+    lesson_say(told, TOPIC_TABLE, "The first rows of `dp`%s%s:",
                columns < dp->lasting ? phrase(told->book, ", for the first %zu states", columns) : "",
                told->modulus ? ", before any remainder is taken" : "");
 }

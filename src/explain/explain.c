@@ -51,16 +51,15 @@ static void tell_problem(lesson *told) {
 /* `states` is 0 if they are too many to count. */
 static void tell_cost(lesson *told, size_t states, bool repeats) {
     if (!states)
-        lesson_say(told, TOPIC_COST,
-                   "There are " CODE("%s") " %ss, and each tries every way on from every state.", told->size,
-                   told->line);
+        lesson_say(told, TOPIC_COST, "There are `%s` %ss, and each tries every way on from every state.",
+                   told->size, told->line);
     else
-        lesson_say(told, TOPIC_COST, "There are " CODE("%s") " %ss, and each has %zu entr%s to fill.%s",
-                   told->size, told->line, states, states > 1 ? "ies" : "y",
-                   repeats ? phrase(told->book,
-                                    " As the steps are alike, squaring their matrix takes about " CODE(
-                                        "%zu^3 * log(%s)") " operations instead.",
-                                    states, told->size)
+        lesson_say(told, TOPIC_COST, "There are `%s` %ss, and each has %zu entr%s to fill.%s", told->size,
+                   told->line, states, states > 1 ? "ies" : "y",
+                   repeats ? prose(told->book,
+                                   " As the steps are alike, squaring their matrix takes about `%zu^3 * "
+                                   "log(%s)` operations instead.",
+                                   states, told->size)
                            : "");
 }
 
@@ -172,10 +171,9 @@ static void choose_lesson(lesson *told, const solve_options *wanted) {
     else
         lesson_of_routes(told, wanted);
     if (parsed->up_to && parsed->goal.kind != GOAL_NONE)
-        lesson_say(
-            told, TOPIC_PROBLEM,
-            "Outcomes that " CODE("%s") " takes for one have the same value, so it does not change the best.",
-            phrase_source(told->book, parsed->merging));
+        lesson_say(told, TOPIC_PROBLEM,
+                   "Outcomes that `%s` takes for one have the same value, so it does not change the best.",
+                   phrase_source(told->book, parsed->merging));
 }
 
 static bool teach(lesson *told, const explain_options *options) {

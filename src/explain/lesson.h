@@ -7,12 +7,6 @@
 #include "explain/worked/sheet.h"
 #include "scheme/known.h"
 
-/* Marks a formula or a part of the model within a sentence, which each format then sets off in its own way.
- * The marks are control characters, which nothing from the model holds. */
-#define CODE_OPENS "\1"
-#define CODE_CLOSES "\2"
-#define CODE(words) CODE_OPENS words CODE_CLOSES
-
 /* The order matters: a page has the topics in this order. Each is a list of paragraphs, of points, or of
  * formulas. */
 typedef enum {
@@ -93,8 +87,7 @@ typedef struct {
     bool lacks_values, keeps_totals, has_listing;
 } lesson;
 
-#define lesson_say(told, subject, ...)                                                                       \
-    phrase_push((told)->book, &(told)->topics[subject], phrase((told)->book, __VA_ARGS__))
+#define lesson_say(told, subject, ...) prose_add((told)->book, &(told)->topics[subject], __VA_ARGS__)
 
 #define lesson_head(told, ...) phrase_add((told)->book, &(told)->worked.table.heads, __VA_ARGS__)
 #define lesson_cell(told, ...) phrase_add((told)->book, &(told)->worked.table.cells, __VA_ARGS__)
@@ -157,7 +150,7 @@ typedef struct {
     /* Works sheet->sample through. False if that is no fit example, also with a fault in the context. */
     bool (*fill)(worksheet *sheet, const void *job);
     const void *job;
-    const char *shows;       /* what the table holds */
+    const char *shows;       /* what the table holds, as for prose_of */
     const measure *measured; /* whose sum the answer is; NULL if it is what `solve` prints */
 } worked_recipe;
 
@@ -180,5 +173,5 @@ void lesson_write_page(const lesson *told);
 void lesson_write_json(const lesson *told);
 void lesson_write_dot(const lesson *told);
 
-/* The words with backquotes in place of the marks of CODE. */
+/* The words with backquotes in place of the marks that `prose` has made. */
 const char *lesson_plain(const lesson *told, const char *words);

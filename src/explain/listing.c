@@ -20,28 +20,27 @@ const char *lesson_task_words(lesson *told, const char *outcomes) {
     bool is_event = parsed->goal.kind == GOAL_AVERAGE &&
                     (goal->kind == LOWERED_AND || goal->kind == LOWERED_OR || goal->kind == LOWERED_NOT ||
                      goal->kind == LOWERED_MEMBER || lowered_compares(goal));
-    return phrase(told->book, "Find the %s " CODE("%s") "%s over the %s",
-                  is_event ? "probability of" : goals[parsed->goal.kind], spell_node(told->book, goal),
-                  parsed->goal.kind == GOAL_AVERAGE && parsed->weights.count ? ", by weight," : "", outcomes);
+    return prose(told->book, "Find the %s `%s`%s over the %s",
+                 is_event ? "probability of" : goals[parsed->goal.kind], spell_node(told->book, goal),
+                 parsed->goal.kind == GOAL_AVERAGE && parsed->weights.count ? ", by weight," : "", outcomes);
 }
 
 void lesson_tell_task(lesson *told) {
     const model *parsed = told->question->model;
     phrasebook *book = told->book;
-    const char *size = phrase(book, CODE("%s"), lesson_size(told, parsed->rows)), *outcomes;
+    const char *size = prose(book, "`%s`", lesson_size(told, parsed->rows)), *outcomes;
     const char *whole =
         parsed->on_graph ? phrase(book, "a graph of %s vertices", size)
         : parsed->family == FAMILY_SEQUENCE
             ? phrase(book, "a %s of %s cells", parsed->wrap_rows ? "ring" : "sequence", size)
-            : phrase(book, "a board of %s by " CODE("%s") " cells", size, spell_expr(book, parsed->columns));
+            : prose(book, "a board of %s by `%s` cells", size, spell_expr(book, parsed->columns));
     if (parsed->choice.kind)
-        outcomes =
-            phrase(book, "ways to " CODE("%s") " on %s", phrase_source(book, parsed->choice.where), whole);
+        outcomes = prose(book, "ways to `%s` on %s", phrase_source(book, parsed->choice.where), whole);
     else if (parsed->family == FAMILY_TILES || parsed->family == FAMILY_PIECES)
         outcomes =
             phrase(book, "ways to %s %s", parsed->family == FAMILY_TILES ? "tile" : "put pieces on", whole);
     else
-        outcomes = phrase(book, "ways to fill %s from " CODE("%s"), whole, spell_symbols(book, parsed));
+        outcomes = prose(book, "ways to fill %s from `%s`", whole, spell_symbols(book, parsed));
     lesson_say(told, TOPIC_PROBLEM, "%s%s.", lesson_task_words(told, outcomes),
                (parsed->choice.kind ? parsed->choice.stated_rules : parsed->rules.count) ? " by the rules"
                                                                                          : "");
@@ -77,7 +76,7 @@ const char *lesson_symbol_count(lesson *told) {
 
 void lesson_define(lesson *told, const char *entry, const char *meaning, const char *why) {
     told->has_listing = true;
-    lesson_say(told, TOPIC_STATE, "Let " CODE("%s") " be %s. %s", entry, meaning, why);
+    lesson_say(told, TOPIC_STATE, "Let `%s` be %s. %s", entry, meaning, why);
     (void)LIST_PUSH(told->ctx, &told->states,
                     (lesson_state){.words = {entry, lesson_plain(told, meaning), NULL}});
 }
@@ -93,11 +92,11 @@ void lesson_tell_form_of_answer(lesson *told) {
     const model *parsed = told->question->model;
     bool best = goal_is_best(&parsed->goal);
     if (told->modulus && !best)
-        lesson_say(told, TOPIC_SHORT_ANSWERS, "Work modulo " CODE("%s") "%s.", told->modulus,
+        lesson_say(told, TOPIC_SHORT_ANSWERS, "Work modulo `%s`%s.", told->modulus,
                    parsed->goal.kind == GOAL_AVERAGE ? ", where to divide is to multiply by the inverse"
                                                      : "");
     if (parsed->goal.kind != GOAL_NONE && (parsed->otherwise.number || parsed->otherwise.text))
-        lesson_say(told, TOPIC_SHORT_ANSWERS, "If %s, the answer is " CODE("%s") ".",
+        lesson_say(told, TOPIC_SHORT_ANSWERS, "If %s, the answer is `%s`.",
                    best ? "nothing gets that far" : "there is nothing to divide by",
                    parsed->otherwise.text
                        ? phrase_plain(told->book, parsed->otherwise.text, strlen(parsed->otherwise.text))
@@ -118,19 +117,16 @@ void lesson_list_in_general(lesson *told, const char *step) {
                 best ? phrase(told->book, "dp[k][t] = %s(dp[k][t], dp[k-1][s] + gain)", better)
                      : phrase(told->book, "dp[k][t] += dp[k-1][s]%s", weighs ? " * weight" : ""));
     if (best)
-        lesson_say(told, TOPIC_REMARKS,
-                   "The " CODE("gain") " is the part of " CODE("%s") " that becomes known with that choice.",
+        lesson_say(told, TOPIC_REMARKS, "The `gain` is the part of `%s` that becomes known with that choice.",
                    spell_expr(told->book, parsed->goal.expression));
     else if (weighs)
-        lesson_say(
-            told, TOPIC_REMARKS,
-            "The " CODE("weight") " is the product of the weights that become known with that choice.%s",
-            parsed->goal.kind == GOAL_AVERAGE
-                ? phrase(told->book,
-                         " Fill the table twice: as " CODE("top") " with " CODE(
-                             "%s") " for one more weight, and as " CODE("bottom") " without.",
-                         spell_expr(told->book, parsed->goal.expression))
-                : "");
+        lesson_say(told, TOPIC_REMARKS,
+                   "The `weight` is the product of the weights that become known with that choice.%s",
+                   parsed->goal.kind == GOAL_AVERAGE ? prose(told->book,
+                                                             " Fill the table twice: as `top` with `%s` for "
+                                                             "one more weight, and as `bottom` without.",
+                                                             spell_expr(told->book, parsed->goal.expression))
+                                                     : "");
     lesson_say(told, TOPIC_BASE, "%s Before the first %s there is one state:", lesson_empty_words(told),
                step);
     lesson_say(told, TOPIC_BASE_EQUATIONS, "dp[0][start] = %d", !best);
@@ -175,7 +171,7 @@ const char *lesson_repeats(lesson *told, const statement *repeated) {
 const char *lesson_codes(phrasebook *book, const phrase_list *items) {
     phrase_list marked = {0};
     for (size_t k = 0; k < items->count; k++)
-        phrase_add(book, &marked, CODE("%s"), items->at[k]);
+        prose_add(book, &marked, "`%s`", items->at[k]);
     return phrase_series(book, &marked, ", ", " and ");
 }
 
@@ -184,15 +180,13 @@ void lesson_of_powers(lesson *told, const char *steps, const char *states) {
     const char *over = combine == COMBINE_SUM ? "sum" : combine == COMBINE_MAX ? "max" : "min";
     told->shortcut = "powers";
     lesson_say(told, TOPIC_SHORTCUT,
-               "The steps are alike, so one step is a matrix: " CODE(
-                   "M[s][t]") " is %s from the state s to t. Two stretches "
-                              "of steps join at some state in the middle, so a stretch can be doubled:",
+               "The steps are alike, so one step is a matrix: `M[s][t]` is %s from the state s to t. Two "
+               "stretches of steps join at some state in the middle, so a stretch can be doubled:",
                combine == COMBINE_SUM ? "the ways, with their weights," : "the best that is gained");
     lesson_say(told, TOPIC_SHORTCUT_EQUATIONS, "twice[s][t] = %s(M[s][m] %c M[m][t] for each state m)", over,
                combine == COMBINE_SUM ? '*' : '+');
     lesson_say(told, TOPIC_SHORTCUT_COST,
-               "Join the stretches for the binary digits of " CODE("%s") ". That takes " CODE(
-                   "%s^3 * log(%s)") " operations%s.",
+               "Join the stretches for the binary digits of `%s`. That takes `%s^3 * log(%s)` operations%s.",
                steps, spell_bound(told->book, states, BINDS_ATOM), steps,
                combine == COMBINE_SUM ? ". The answers also follow a linear recurrence, no longer than there "
                                         "are states, which needs only products of polynomials"

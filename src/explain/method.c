@@ -117,8 +117,7 @@ static void tell_culprit(lesson *told) {
     span blamed = compiled && context_ok(told->ctx) ? machine_blame(compiled) : (span){0};
     machine_free(compiled);
     if (lesson_forgive(told->ctx) && blamed.source)
-        lesson_say(told, TOPIC_METHOD,
-                   "The states are many because of " CODE("%s") ", which has the most to remember.",
+        lesson_say(told, TOPIC_METHOD, "The states are many because of `%s`, which has the most to remember.",
                    phrase_source(told->book, blamed));
 }
 
@@ -140,8 +139,8 @@ static void tell_plan(lesson *told) {
         lesson_say(told, TOPIC_METHOD,
                    "The motion that moves nothing fixes every outcome, and usually costs the most. What "
                    "follows is for that one.");
-    lesson_say(told, TOPIC_METHOD, CODE("ways %s") " would take the " CODE("%s") " method: %s.",
-               answering_command(told), count_method_name(plan->method), idea_of(told));
+    lesson_say(told, TOPIC_METHOD, "`ways %s` would take the `%s` method: %s.", answering_command(told),
+               count_method_name(plan->method), idea_of(told));
     if (plan->method == METHOD_LANES && goal_is_best(&parsed->goal) && told->keeps_totals)
         lesson_say(told, TOPIC_METHOD,
                    "A total is the index of an array, which each choice shifts. Symbols that each add the "
@@ -184,7 +183,7 @@ bool method_choose(lesson *told, const solve_options *wanted) {
     snprintf(why, sizeof why, "%s", start ? start + strlen("error: ") : ctx->message);
     context_recover(ctx);
     told->plan.applies = false;
-    lesson_say(told, TOPIC_METHOD, CODE("ways %s") " would refuse this: %s.", answering_command(told),
+    lesson_say(told, TOPIC_METHOD, "`ways %s` would refuse this: %s.", answering_command(told),
                phrase_plain(told->book, why, strcspn(why, "\n")));
     return context_ok(ctx);
 }
@@ -197,10 +196,9 @@ bool method_tell(lesson *told) {
             phrase_push(told->book, &lacking, parsed->parameters.at[k].name);
     if (!has_plan(parsed))
         lesson_say(told, TOPIC_METHOD,
-                   CODE("ways count") " goes about it as above, and does not estimate that beforehand.");
+                   "`ways count` goes about it as above, and does not estimate that beforehand.");
     else if (lacking.count)
-        lesson_say(told, TOPIC_METHOD,
-                   "Give %s to see which method " CODE("ways %s") " would take, and its cost.",
+        lesson_say(told, TOPIC_METHOD, "Give %s to see which method `ways %s` would take, and its cost.",
                    lesson_codes(told->book, &lacking), answering_command(told));
     else if (!told->topics[TOPIC_METHOD].count)
         tell_plan(told);

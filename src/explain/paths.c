@@ -130,7 +130,7 @@ static void tell_table(lesson *told, const window *part) {
         }
     }
     lesson_admit_examples(told);
-    lesson_say(told, TOPIC_TABLE, "Here is " CODE("routes[i][j]") " for %s%s.",
+    lesson_say(told, TOPIC_TABLE, "Here is `routes[i][j]` for %s%s.",
                whole ? "the whole map" : "the top left of the map",
                map ? ", with each cell's character in brackets" : "");
     if (whole)
@@ -281,24 +281,21 @@ static void tell_ends(lesson *told, const char *last_cell) {
 void lesson_of_paths(lesson *told) {
     const model *parsed = told->question->model;
     const char *rows = lesson_quantity(told, parsed->rows), *columns = lesson_quantity(told, parsed->columns);
-    lesson_say(
-        told, TOPIC_PROBLEM,
-        "Count the routes from a start to an end, over a map of " CODE("%s") " by " CODE("%s") " cells. %s",
-        rows, columns,
-        "Rows are numbered " CODE("i") " from the top, and columns " CODE(
-            "j") " from the left, both from 1.");
-    lesson_say(
-        told, TOPIC_STATE,
-        "Where a route can go next depends only on the cell that it is on, and not on how it came there. "
-        "So the state is a cell, and " CODE("routes[i][j]") " is the number of routes that reach it.");
+    lesson_say(told, TOPIC_PROBLEM,
+               "Count the routes from a start to an end, over a map of `%s` by `%s` cells. Rows are numbered "
+               "`i` from the top, and columns `j` from the left, both from 1.",
+               rows, columns);
+    lesson_say(told, TOPIC_STATE,
+               "Where a route can go next depends only on the cell that it is on, and not on how it came "
+               "there. So the state is a cell, and `routes[i][j]` is the number of routes that reach it.");
     (void)LIST_PUSH(
         told->ctx, &told->states,
         (lesson_state){.words = {"routes[i][j]", "the number of routes that reach the cell", NULL}});
     tell_recurrence(told);
     tell_ends(told, phrase(told->book, "routes[%s][%s]", rows, columns));
     lesson_say(told, TOPIC_COST,
-               "There are " CODE("%s * %s") " cells, and each takes one addition for each move. Only the "
-                                            "rows that a move can reach need be kept.",
+               "There are `%s * %s` cells, and each takes one addition for each move. Only the rows that a "
+               "move can reach need be kept.",
                spell_expr_bound(told->book, parsed->rows, BINDS_PRODUCT),
                spell_expr_bound(told->book, parsed->columns, BINDS_PRODUCT));
     window part;

@@ -8,18 +8,42 @@
 
 enum { LONGEST_PHRASE = 1 << 22, LONGEST_IDENTIFIER = 40 };
 
-const char *phrase(phrasebook *book, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    int size = vsnprintf(NULL, 0, format, arguments);
-    va_end(arguments);
+PRINTF_LIKE(2, 0) static const char *formatted(phrasebook *book, const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    int size = vsnprintf(NULL, 0, format, again);
+    va_end(again);
     if (size > LONGEST_PHRASE)
         fail_with(book->ctx, WAYS_LIMIT, "a part of this model is too long to write out\nsimplify its rules");
     char *made = size > 0 && context_ok(book->ctx) ? book_new(book, size + 1U, 1) : NULL;
     if (!made)
         return "";
-    va_start(arguments, format);
     vsnprintf(made, size + 1U, format, arguments);
+    return made;
+}
+
+const char *phrase(phrasebook *book, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *made = formatted(book, format, arguments);
+    va_end(arguments);
+    return made;
+}
+
+const char *prose_of(phrasebook *book, const char *sentence) {
+    char *marked = arena_copy(book->ctx, &book->pool, sentence, strlen(sentence) + 1, 1);
+    if (!marked)
+        return "";
+    bool inside = false;
+    for (char *quote = marked; (quote = strchr(quote, '`')); inside = !inside)
+        *quote = *(inside ? CODE_CLOSES : CODE_OPENS);
+    return marked;
+}
+
+const char *prose(phrasebook *book, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *made = formatted(book, prose_of(book, format), arguments);
     va_end(arguments);
     return made;
 }

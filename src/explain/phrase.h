@@ -19,6 +19,16 @@ static inline void *book_new(phrasebook *book, size_t count, size_t size) {
 
 const char *phrase(phrasebook *book, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* As phrase, for a sentence of a lesson. Backquotes in the format set off a formula or a part of the model.
+ * They become these marks, which each format shows in its own way. Backquotes that come in with the arguments
+ * stay as they are, and nothing from the model holds the marks. */
+#define CODE_OPENS "\1"
+#define CODE_CLOSES "\2"
+const char *prose(phrasebook *book, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The same for a sentence that is no format. */
+const char *prose_of(phrasebook *book, const char *sentence) __attribute__((format_arg(2)));
+
 /* Takes the text's string, and frees the text. */
 const char *phrase_take(phrasebook *book, text *written);
 const char *phrase_integer(phrasebook *book, const mpz_t number);
@@ -44,6 +54,7 @@ const char *phrase_replace(phrasebook *book, const char *words, const char *old,
 /* A list starts as {0}, and is freed with the book. */
 void phrase_push(phrasebook *book, phrase_list *list, const char *item);
 #define phrase_add(book, list, ...) phrase_push(book, list, phrase(book, __VA_ARGS__))
+#define prose_add(book, list, ...) phrase_push(book, list, prose(book, __VA_ARGS__))
 bool phrase_listed(const phrase_list *list, const char *item);
 
 /* With the same thing between any two items. */

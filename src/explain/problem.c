@@ -27,15 +27,15 @@ void lesson_admit_examples(lesson *told) {
         if (k == told->length.index || !example_lacks(parsed, told->given, k))
             continue;
         if (parameter_is_array(declared))
-            phrase_add(told->book, &examples, "a made-up " CODE("%s"), declared->name);
+            prose_add(told->book, &examples, "a made-up `%s`", declared->name);
         else
-            phrase_add(told->book, &examples, CODE("%s=%" PRId64), declared->name,
-                       told->question->bindings[k].number);
+            prose_add(told->book, &examples, "`%s=%" PRId64 "`", declared->name,
+                      told->question->bindings[k].number);
     }
     if (examples.count)
         lesson_say(told, TOPIC_TABLE,
-                   "This takes %s as an example. Give values as " CODE(
-                       "NAME=VALUE") ", or the input with " CODE("--input FILE") ", to see your own.",
+                   "This takes %s as an example. Give values as `NAME=VALUE`, or the input with `--input "
+                   "FILE`, to see your own.",
                    phrase_series(told->book, &examples, ", ", " and "));
 }
 
@@ -66,7 +66,7 @@ static const char *need_of(lesson *told, const lowered *read) {
             : read->kind == LOWERED_FOLD && !fold_traits_of(read->fold)->ordered && is_window(read->area);
     if (recent)
         return "the recent cells, until the later ones that it checks them with are filled";
-    return phrase_replace(told->book, read_description(read), "@", phrase(told->book, CODE("%s"), written));
+    return phrase_replace(told->book, read_description(read), "@", prose(told->book, "`%s`", written));
 }
 
 static void gather_needs(lesson *told, const lowered_rule *checked, phrase_list *needs) {
@@ -91,8 +91,8 @@ void lesson_list_memory(lesson *told) {
         lesson_say(told, TOPIC_REMEMBERS,
                    "For the tiles: which of the cells to come are already covered by one that sticks out.");
     if (told->by_columns ? parsed->wrap_columns : parsed->wrap_rows)
-        lesson_say(told, TOPIC_REMEMBERS,
-                   "For " CODE("wrap") ": what the first %ss ask of the last, which they touch.", told->line);
+        lesson_say(told, TOPIC_REMEMBERS, "For `wrap`: what the first %ss ask of the last, which they touch.",
+                   told->line);
     for (size_t k = 0; k < parsed->rules.count &&
                        !(parsed->choice.kind && k >= parsed->choice.stated_rules) &&
                        told->topics[TOPIC_REMEMBERS].count < MOST_POINTS;) {
@@ -101,8 +101,7 @@ void lesson_list_memory(lesson *told) {
         for (; k < parsed->rules.count && parsed->rules.at[k].statement == whole; k++)
             gather_needs(told, rule_lowered(&parsed->rules.at[k]), &needs);
         if (needs.count)
-            lesson_say(told, TOPIC_REMEMBERS, "For " CODE("%s") ": %s.",
-                       phrase_source(told->book, whole->where),
+            lesson_say(told, TOPIC_REMEMBERS, "For `%s`: %s.", phrase_source(told->book, whole->where),
                        phrase_series(told->book, &needs, "; ", "; and "));
     }
 }

@@ -193,8 +193,8 @@ static const char *sample_words(const lesson *told, const worksheet *sheet) {
         const parameter *declared = &parsed->parameters.at[k];
         if (declared->kind != PARAMETER_CASES && declared->kind != PARAMETER_LET &&
             (!parameter_is_hidden(declared) || declared->kind == PARAMETER_VERTICES))
-            phrase_add(told->book, &values, CODE("%s = %s"), declared->name,
-                       spell_binding(told->book, sheet->sample, k));
+            prose_add(told->book, &values, "`%s = %s`", declared->name,
+                      spell_binding(told->book, sheet->sample, k));
     }
     const char *lead = !sheet->owned        ? "The input is"
                        : told->lacks_values ? "Not every value is given, so this assumes"
@@ -247,7 +247,7 @@ void lesson_work(lesson *told, topic subject, worked_recipe recipe) {
     const phrase_list *letters = &worked->sheet->letters;
     lesson_say(told, subject, "%s%sHere is %s%s.%s", sample_words(told, worked->sheet),
                letters->count ? phrase(told->book, "Then %s. ", lesson_codes(told->book, letters)) : "",
-               whole ? "" : "the start of ", recipe.shows,
+               whole ? "" : "the start of ", prose_of(told->book, recipe.shows),
                has_dash ? " A dash is an entry that nothing reaches." : "");
     tell_equations(told, subject == TOPIC_TABLE ? TOPIC_WORKED : TOPIC_SHORTCUT_WORKED, worked->sheet);
 }

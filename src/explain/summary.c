@@ -111,9 +111,9 @@ static void tell_table(lesson *told, const line_trellis *lines, const uint32_t *
         lesson_head(told, "%s", told->states.at[shown_at].words.name);
     lesson_head(told, "states");
     lesson_head(told, "sum");
-    lesson_say(told, TOPIC_TABLE,
-               "The first rows of " CODE(
-                   "dp") ", with the number of states that are reached, and the sum over all of them:");
+    lesson_say(
+        told, TOPIC_TABLE,
+        "The first rows of `dp`, with the number of states that are reached, and the sum over all of them:");
     integers counts = {0};
     size_t nodes = lines->nodes.count;
     int64_t last = MIN(TABLE_ROWS - 1, lines->repeats ? lines->body.end : lines->sweep.lines);
@@ -155,9 +155,8 @@ void lesson_of_many_states(lesson *told, const line_trellis *lines) {
                    "the rest.",
                    told->line);
     lesson_say(told, TOPIC_DEFINITION,
-               "Let " CODE("dp[k][s]") " be the number of ways to fill the first k %ss and be in state s. "
-                                       "Keep each row as a map from the states that are reached to their "
-                                       "counts, and hand each count on:",
+               "Let `dp[k][s]` be the number of ways to fill the first k %ss and be in state s. Keep each "
+               "row as a map from the states that are reached to their counts, and hand each count on:",
                told->line);
     lesson_say(told, TOPIC_EQUATIONS,
                "dp[k][t] += dp[k-1][s]   for each way to fill %s k that leads from s to t", told->line);

@@ -1,17 +1,13 @@
 /* Formulas of whole models: known ones, and random ones against counting term by term. */
 #include "count/count.h"
 #include "explain/format/formula.h"
-#include "lower/lowered.h"
-#include "support/testing.h"
+#include "support/formula_checks.h"
 
 #include <string.h>
 
-/* For `n`; the model has no other parameter without a default. */
 static formula *find(ways_context *ctx, const char *source_text) {
-    model *parsed = model_parse(ctx, "test", source_text, strlen(source_text));
-    assert_done(ctx, parsed);
-    binding given[4] = {{0}};
-    formula *found = formula_find(ctx, parsed, given, model_find_parameter(parsed, "n"));
+    model *parsed = sample_parse(ctx, source_text);
+    formula *found = formula_in_n(ctx, parsed);
     model_free(ctx, parsed);
     return found;
 }
@@ -119,34 +115,23 @@ static void random_strip(uint64_t *seed, text *out) {
                 shapes[shape], rules[shape][first], rules[shape][second]);
 }
 
-static void count_by_sweep(ways_context *ctx, const char *source_text, int64_t n, mpz_t count) {
-    model *parsed = model_parse(ctx, "test", source_text, strlen(source_text));
-    assert_done(ctx, parsed);
-    binding given[4] = {{0}};
-    given[model_find_parameter(parsed, "n")] = (binding){.given = true, .number = n};
-    problem *question = problem_new(ctx, parsed, given);
-    assert_done(ctx,
-                question && count_problem(ctx, question, &(count_options){.method = METHOD_SWEEP}, count));
-    problem_free(ctx, question);
-    model_free(ctx, parsed);
-}
-
-/* The counts times the denominator must give the numerator, well past the terms that start it. */
+/* The series must have the counts of the plain sweep, well past the terms that start it. */
 static void assert_generates(ways_context *ctx, const char *source_text, const formula *found) {
-    integers counts = {0};
-    mpz_t sum;
-    mpz_init(sum);
-    assert_done(ctx, integers_resize(ctx, &counts, MIN(found->valid_from, 25) + 12));
-    for (size_t n = found->first; n < counts.count; n++) {
-        count_by_sweep(ctx, source_text, (int64_t)n, counts.at[n]);
-        mpz_set_ui(sum, 0);
-        for (size_t back = 0; back <= MIN(n, found->order); back++)
-            mpz_addmul(sum, found->denominator.at[back], counts.at[n - back]);
-        if (n < found->numerator.count ? mpz_cmp(sum, found->numerator.at[n]) : mpz_sgn(sum))
+    model *parsed = sample_parse(ctx, source_text);
+    integers series = formula_series(ctx, found, MIN(found->valid_from, 25) + 12);
+    mpz_t count;
+    mpz_init(count);
+    for (size_t n = 0; n < series.count; n++) {
+        problem *question = n < found->first ? NULL : problem_at_n(ctx, parsed, (int64_t)n);
+        assert_done(ctx, !question ||
+                             count_problem(ctx, question, &(count_options){.method = METHOD_SWEEP}, count));
+        if (mpz_cmp(count, series.at[n]) != 0)
             test_abandon("the formula is wrong at n = %zu for: %s", n, source_text);
+        problem_free(ctx, question);
     }
-    mpz_clear(sum);
-    integers_free(ctx, &counts);
+    mpz_clear(count);
+    integers_free(ctx, &series);
+    model_free(ctx, parsed);
 }
 
 static void formulas_of_random_strips_generate_their_counts(void **unused) {

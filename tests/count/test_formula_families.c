@@ -2,49 +2,28 @@
 #include "count/count.h"
 #include "count/series/formula.h"
 #include "count/series/weighted.h"
-#include "lower/lowered.h"
-#include "support/testing.h"
+#include "support/formula_checks.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define PICK(seed, choices) (choices)[random_word(seed) % COUNT_OF(choices)]
 
-static model *parse(ways_context *ctx, const char *source_text) {
-    model *parsed = model_parse(ctx, "test", source_text, strlen(source_text));
-    assert_done(ctx, parsed);
-    return parsed;
-}
-
-static formula *find(ways_context *ctx, const model *parsed) {
-    return formula_find(ctx, parsed, (binding[4]){{0}}, model_find_parameter(parsed, "n"));
-}
-
 static void count_at(ways_context *ctx, const model *parsed, int64_t n, uint64_t modulus, mpz_t count) {
-    binding given[4] = {{0}};
-    size_t index = model_find_parameter(parsed, "n");
-    if (index != SIZE_MAX)
-        given[index] = (binding){.given = true, .number = n};
-    problem *question = problem_new(ctx, parsed, given);
-    assert_done(ctx, question &&
-                         (parsed->weights.count
-                              ? weighted_whole_sum(ctx, question, count)
-                              : count_problem(ctx, question, &(count_options){.modulus = modulus}, count)));
+    problem *question = problem_at_n(ctx, parsed, n);
+    assert_done(ctx, parsed->weights.count
+                         ? weighted_whole_sum(ctx, question, count)
+                         : count_problem(ctx, question, &(count_options){.modulus = modulus}, count));
     problem_free(ctx, question);
 }
 
 /* Compares the series with the counts just past its start, and at `far`. */
 static void assert_generates(ways_context *ctx, const model *parsed, const formula *found, size_t far) {
-    integers series = {0};
+    size_t last = MAX(far, found->valid_from + 3);
+    integers series = formula_series(ctx, found, last + 1);
     mpz_t count;
     mpz_init(count);
-    size_t last = MAX(far, found->valid_from + 3);
-    assert_done(ctx, integers_resize(ctx, &series, last + 1));
     for (size_t n = 0; n <= last; n++) {
-        if (n < found->numerator.count)
-            mpz_set(series.at[n], found->numerator.at[n]);
-        for (size_t back = 1; back <= MIN(n, found->order); back++)
-            mpz_submul(series.at[n], found->denominator.at[back], series.at[n - back]);
         if (n + 1 < last && (n < found->valid_from || n > found->valid_from + 3))
             continue;
         count_at(ctx, parsed, (int64_t)n, EXACT, count);
@@ -65,8 +44,8 @@ static void check_family(model_writer *write, size_t rounds, size_t fewest_answe
     for (uint64_t round = 0, seed = 18; round < rounds * (times ? strtoul(times, NULL, 10) : 1); round++) {
         text source_text = {.ctx = ctx};
         write(&seed, &source_text);
-        model *parsed = parse(ctx, text_string(&source_text));
-        formula *found = find(ctx, parsed);
+        model *parsed = sample_parse(ctx, text_string(&source_text));
+        formula *found = formula_in_n(ctx, parsed);
         if (found)
             assert_generates(ctx, parsed, found, far);
         else
@@ -270,8 +249,8 @@ static void known_orders(void **unused) {
         {"sequence 2 of 1..n; require x[2] - x[1] != 70", 3, 73, 150},
     };
     for (size_t k = 0; k < COUNT_OF(cases); k++) {
-        model *parsed = parse(ctx, cases[k].source_text);
-        formula *found = find(ctx, parsed);
+        model *parsed = sample_parse(ctx, cases[k].source_text);
+        formula *found = formula_in_n(ctx, parsed);
         assert_done(ctx, found);
         assert_generates(ctx, parsed, found, cases[k].far);
         if (found->order != cases[k].order || found->valid_from != cases[k].valid_from)
@@ -307,8 +286,8 @@ static void refusals_name_the_cause(void **unused) {
         {"paths 2 by 2; move wazir; steps n * n", "is not linear"},
     };
     for (size_t k = 0; k < COUNT_OF(cases); k++) {
-        model *parsed = parse(ctx, cases[k][0]);
-        assert_null(find(ctx, parsed));
+        model *parsed = sample_parse(ctx, cases[k][0]);
+        assert_null(formula_in_n(ctx, parsed));
         assert_failure(ctx, WAYS_LIMIT, cases[k][1]);
         model_free(ctx, parsed);
     }
@@ -331,14 +310,14 @@ static void polynomials_under_a_remainder(void **unused) {
         text one = {.ctx = ctx}, other = {.ctx = ctx};
         text_format(&one, "%s (%s) %% %s == 1", start, dividend, modulus);
         text_format(&other, "%s (%s) - (%s) / %s * %s == 1", start, dividend, dividend, modulus, modulus);
-        model *parsed = parse(ctx, text_string(&one)), *twin = parse(ctx, text_string(&other));
+        model *parsed = sample_parse(ctx, text_string(&one)), *twin = sample_parse(ctx, text_string(&other));
         for (int64_t n = 5; n <= 60; n += 11) {
             count_at(ctx, parsed, n, EXACT, reduced);
             count_at(ctx, twin, n, EXACT, plain);
             assert_int_equal(mpz_cmp(reduced, plain), 0);
         }
         if (*modulus == '7') {
-            formula *found = find(ctx, parsed);
+            formula *found = formula_in_n(ctx, parsed);
             assert_done(ctx, found);
             assert_generates(ctx, parsed, found, 500);
             formula_free(ctx, found);
@@ -348,7 +327,7 @@ static void polynomials_under_a_remainder(void **unused) {
         text_free(&one);
         text_free(&other);
     }
-    model *far = parse(ctx, "sequence n of 0..1; forbid i * i % 7 == 0 and x[i] == 1");
+    model *far = sample_parse(ctx, "sequence n of 0..1; forbid i * i % 7 == 0 and x[i] == 1");
     count_at(ctx, far, 7000000000000, 1000003, reduced);
     mpz_set_ui(plain, 1000003);
     mpz_powm_ui(plain, (mpz_t)MPZ_ROINIT_N((mp_limb_t[]){2}, 1), 6000000000000, plain);
@@ -362,7 +341,7 @@ static void polynomials_under_a_remainder(void **unused) {
 static void totals_of_differences_keep_every_outcome(void **unused) {
     (void)unused;
     CONTEXT_BEGIN();
-    model *parsed = parse(ctx, "sequence 4 of 0..n; require total(abs(x[i] - x[i+1])) == n");
+    model *parsed = sample_parse(ctx, "sequence 4 of 0..n; require total(abs(x[i] - x[i+1])) == n");
     mpz_t count;
     mpz_init(count);
     count_at(ctx, parsed, 12, EXACT, count);
@@ -379,10 +358,10 @@ static void any_allocation_may_fail(void **unused) {
                                    "sequence 2 * n of 0..1; require x[n] == 1",
                                    "sequence n of 0..1; require count(1) >= n - 1"};
     for (size_t k = 0; k < COUNT_OF(sources); k++) {
-        model *parsed = parse(ctx, sources[k]);
+        model *parsed = sample_parse(ctx, sources[k]);
         for (long failing = 1, done = false; !done; failing += 1 + failing / 12) {
             ctx->allocations_to_failure = failing;
-            formula *found = find(ctx, parsed);
+            formula *found = formula_in_n(ctx, parsed);
             done = ctx->allocations_to_failure > 0;
             ctx->allocations_to_failure = 0;
             if (found)

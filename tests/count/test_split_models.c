@@ -14,9 +14,7 @@ static void random_boards_agree_with_the_sweep(void **unused) {
         wanted.rows = random_between(&draw, 2, wanted.local ? 6 : 3);
         wanted.columns = random_between(&draw, 2, wanted.local && wanted.rows < 4 ? 4 : 3);
         random_model made;
-        sample_problem opened;
-        random_model_make(&made, seed, wanted);
-        random_model_open(ctx, &made, &opened);
+        sample_problem opened = random_model_draw(ctx, &made, seed, wanted);
         uint64_t modulus = SPLIT_MODULI[random_word(&draw) % COUNT_OF(SPLIT_MODULI)];
         split_tactics taken = split_check(ctx, opened.question, modulus, random_model_command(&made));
         mirrored += taken.mirrored;
@@ -32,7 +30,7 @@ static void shortcuts_are_taken_where_they_are_proved(void **unused) {
     (void)unused;
     static const struct {
         const char *text;
-        enum { STRAIGHT, MIRRORED, UNROLLED } expected;
+        split_crossing expected;
     } cases[] = {
         {"board 13 by 14; " SQUARES, MIRRORED},
         {"board 12 by 12 of 0, 1; forbid x[i,j] + x[i-1,j] == 2; forbid x[i,j] * x[i,j+1] > 0", MIRRORED},

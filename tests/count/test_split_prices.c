@@ -118,9 +118,7 @@ static void random_boards_agree_with_the_sweep(void **unused) {
         wanted.rows = random_between(&draw, 2, 4);
         wanted.columns = random_between(&draw, 2, 3);
         random_model made;
-        sample_problem opened;
-        random_model_make(&made, seed, wanted);
-        random_model_open(ctx, &made, &opened);
+        sample_problem opened = random_model_draw(ctx, &made, seed, wanted);
         size_t way = random_word(&draw) % COUNT_OF(BESTS);
         measure how =
             measure_for(opened.question, (best ? BESTS : SUMS)[way].kind, (best ? BESTS : SUMS)[way].modulus);
@@ -135,7 +133,7 @@ static void shortcuts_are_taken_where_prices_keep_them(void **unused) {
     (void)unused;
     static const struct {
         const char *text;
-        enum { STRAIGHT, MIRRORED, UNROLLED } expected;
+        split_crossing expected;
     } cases[] = {
         {"board 9 by 10; " KINGS "; maximize count(a)", MIRRORED},
         {"board 7 by 6; " SQUARES "; piece b attacks ferz; maximize 3 * count(a) - count(b) * 2", MIRRORED},

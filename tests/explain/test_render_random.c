@@ -33,8 +33,7 @@ static void check_programs(ways_context *ctx, const char *written, uint64_t modu
     static const char *const commands[] = {"${CC:-cc} -std=c11 -Wall -Wextra -Werror '" SCRATCH
                                            ".c' -o '" SCRATCH "' && '" SCRATCH "' <'" SCRATCH ".txt'",
                                            "python3 -S '" SCRATCH ".py' <'" SCRATCH ".txt'"};
-    model *parsed = model_parse(ctx, "model", written, strlen(written));
-    assert_done(ctx, parsed);
+    model *parsed = sample_parse(ctx, written);
     text program = {.ctx = ctx};
     write_file(SCRATCH ".txt", input);
     for (int form = AS_C; form <= AS_PYTHON; form++) {
@@ -72,9 +71,8 @@ static void test_programs_for_lengths(void **state) {
     static const int64_t lengths[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 41, 1000000000000};
     for (uint64_t seed = random_first_seed(); seed < random_end_seed(16); seed++) {
         random_model made;
-        sample_problem opened;
-        random_model_make(&made, seed, (random_options){.free_length = true, .length_is_input = true});
-        random_model_open(ctx, &made, &opened);
+        sample_problem opened = random_model_draw(
+            ctx, &made, seed, (random_options){.free_length = true, .length_is_input = true});
         text written = {.ctx = ctx}, input = {.ctx = ctx}, expected = {.ctx = ctx};
         text_format(&written, "input cases cases; %s", made.text);
         text_format(&input, "%zu", COUNT_OF(lengths));
@@ -101,9 +99,8 @@ static void test_programs_for_paths(void **state) {
     CONTEXT_BEGIN();
     for (uint64_t seed = random_first_seed(); seed < random_end_seed(12); seed++) {
         random_model made;
-        sample_problem opened;
-        random_model_make(&made, seed, (random_options){.families = FAMILY_BIT(FAMILY_PATHS)});
-        random_model_open(ctx, &made, &opened);
+        sample_problem opened =
+            random_model_draw(ctx, &made, seed, (random_options){.families = FAMILY_BIT(FAMILY_PATHS)});
         text expected = {.ctx = ctx};
         uint64_t modulus = seed % 3 ? EXACT : 7;
         add_count(ctx, opened.question, modulus, &expected);
@@ -136,9 +133,9 @@ static void test_each_allocation_may_fail(void **state) {
         {"input n, k; board n by k; tile 1 by 2", AS_C},
     };
     for (size_t k = 0; k < COUNT_OF(cases); k++) {
-        model *parsed = model_parse(ctx, "model", cases[k].written, strlen(cases[k].written));
+        model *parsed = sample_parse(ctx, cases[k].written);
         text whole = {.ctx = ctx};
-        assert_done(ctx, parsed && render(ctx, parsed, cases[k].form, 7, &whole));
+        assert_done(ctx, render(ctx, parsed, cases[k].form, 7, &whole));
         for (long failing = 1, left = 0; !left; failing++) {
             text again = {.ctx = ctx};
             atomic_store(&ctx->allocations_to_failure, failing);

@@ -47,6 +47,15 @@ void random_model_make(random_model *made, uint64_t seed, random_options options
 /* As sample_open, but it fails the test if the model is refused. */
 void random_model_open(ways_context *ctx, const random_model *made, sample_problem *opened);
 
+/* The two in turn. */
+static inline sample_problem random_model_draw(ways_context *ctx, random_model *made, uint64_t seed,
+                                               random_options options) {
+    sample_problem opened;
+    random_model_make(made, seed, options);
+    random_model_open(ctx, made, &opened);
+    return opened;
+}
+
 /* A shell command that counts the model, for a failure's message. Valid until the next call. */
 const char *random_model_command(const random_model *made);
 

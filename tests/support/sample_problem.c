@@ -56,3 +56,9 @@ void sample_close(ways_context *ctx, sample_problem *opened) {
         model_free(ctx, opened->parsed);
     *opened = (sample_problem){0};
 }
+
+model *sample_parse(ways_context *ctx, const char *model_text) {
+    model *parsed = model_parse(ctx, "test", model_text, strlen(model_text));
+    assert_done(ctx, parsed);
+    return parsed;
+}

@@ -19,3 +19,6 @@ bool sample_open(ways_context *ctx, sample_problem *opened, const char *model_te
 bool sample_open_by(ways_context *ctx, sample_problem *opened, const char *model_text, const char *arguments,
                     const char *input, const char *statistic);
 void sample_close(ways_context *ctx, sample_problem *opened);
+
+/* Fails the test if the model is refused. */
+model *sample_parse(ways_context *ctx, const char *model_text);

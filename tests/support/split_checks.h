@@ -5,6 +5,9 @@
 #include "count/split/split.h"
 #include "support/testing.h"
 
+/* How a test expects a board to be crossed. */
+typedef enum { STRAIGHT, MIRRORED, UNROLLED } split_crossing;
+
 /* Exact, then moduli on both sides of each width of lane. */
 extern const uint64_t SPLIT_MODULI[8];
 

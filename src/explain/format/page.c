@@ -63,7 +63,7 @@ static const char *markdown_of(const lesson *told, const char *words, bool in_ta
     return phrase_take(told->book, &made);
 }
 
-/* A word, or a short CODE, is never broken. */
+/* A word, or a short formula in backquotes, is never broken. */
 static size_t unbroken_length(const char *words) {
     size_t count = strcspn(words, " `");
     const char *closing = words[count] == '`' ? strchr(words + count + 1, '`') : NULL;

@@ -134,8 +134,8 @@ static void tell_fixed(lesson *told, bool is_free) {
                    spell_bound(told->book, symbols, BINDS_ATOM));
     if (parsed->family == FAMILY_SEQUENCE && parsed->up_to & UP_TO_SHIFT)
         lesson_say(told, TOPIC_REMARKS,
-                   "A shift by s has " CODE("gcd(s, %s)") " orbits. So only the divisors d of " CODE(
-                       "%s") " need be tried, each for the " CODE("phi(%s / d)") " shifts with d orbits.",
+                   "A shift by s has `gcd(s, %s)` orbits. So only the divisors d of `%s` need be tried, each "
+                   "for the `phi(%s / d)` shifts with d orbits.",
                    length, length, length);
     if (parsed->family != FAMILY_SEQUENCE && parsed->up_to & UP_TO_ROTATION)
         lesson_say(told, TOPIC_REMARKS,
@@ -151,8 +151,8 @@ void lesson_of_classes(lesson *told) {
     bool is_free = lesson_has_no_rules(parsed);
     lesson_tell_task(told);
     lesson_say(told, TOPIC_PROBLEM,
-               "By " CODE("%s") ", outcomes count as one if a motion takes one to the other. The rules must "
-                                "have that symmetry, which a count checks.",
+               "By `%s`, outcomes count as one if a motion takes one to the other. The rules must have that "
+               "symmetry, which a count checks.",
                phrase_source(told->book, parsed->merging));
     lesson_define(told, "fixed[g]", "the number of outcomes that the motion g leaves as they are",
                   "Count the pairs of a motion and an outcome that it fixes. If a class has c outcomes, each "
@@ -164,10 +164,9 @@ void lesson_of_classes(lesson *told) {
     lesson_say(told, TOPIC_ANSWER_EQUATION, "answer = sum(fixed[g] for g in motions) / len(motions)");
     if (told->modulus)
         lesson_say(told, TOPIC_SHORT_ANSWERS,
-                   "To divide modulo " CODE("%s") ", add up modulo that times the number of motions.",
-                   told->modulus);
+                   "To divide modulo `%s`, add up modulo that times the number of motions.", told->modulus);
     lesson_say(told, TOPIC_COST, "Motions that must fix equally many are counted once. Each kind takes %s.",
                is_free ? "a few powers"
                        : "one DP, of which the largest is that of the model without its symmetry");
-    lesson_work(told, TOPIC_TABLE, (worked_recipe){fill_classes, .shows = CODE("fixed")});
+    lesson_work(told, TOPIC_TABLE, (worked_recipe){fill_classes, .shows = "`fixed`"});
 }

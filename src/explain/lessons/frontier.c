@@ -257,23 +257,21 @@ static void tell_cost(lesson *told) {
     const char *remark = "";
     if (parsed->family != FAMILY_SEQUENCE) {
         const char *columns = spell_expr_bound(book, parsed->columns, BINDS_PRODUCT);
-        remark = phrase(
-            book,
-            " The states grow exponentially with the frontier, so go along the longer side: it is then " CODE(
-                "%s") " cells wide.",
-            strcmp(steps, columns) ? phrase(book, "min(%s, %s)", steps, columns) : steps);
+        remark = prose(book,
+                       " The states grow exponentially with the frontier, so go along the longer side: it is "
+                       "then `%s` cells wide.",
+                       strcmp(steps, columns) ? phrase(book, "min(%s, %s)", steps, columns) : steps);
         steps = phrase(book, "%s * %s", steps, columns);
     } else if (parsed->on_graph) {
         remark = " The states grow exponentially with the frontier, so a large graph is taken in an order "
                  "that keeps that small.";
     }
-    lesson_say(
-        told, TOPIC_COST, "There are " CODE("%s") " steps, and each tries every choice from every state.%s%s",
-        steps, remark,
-        parsed->connects
-            ? phrase(book, " It is " CODE("%s") " that makes them many, as they tell partitions apart.",
-                     parsed->choice.kind ? phrase_source(book, parsed->choice.where) : "components")
-            : "");
+    lesson_say(told, TOPIC_COST, "There are `%s` steps, and each tries every choice from every state.%s%s",
+               steps, remark,
+               parsed->connects
+                   ? prose(book, " It is `%s` that makes them many, as they tell partitions apart.",
+                           parsed->choice.kind ? phrase_source(book, parsed->choice.where) : "components")
+                   : "");
 }
 
 void lesson_of_frontier(lesson *told) {
@@ -300,16 +298,12 @@ void lesson_of_frontier(lesson *told) {
         told, TOPIC_TABLE,
         (worked_recipe){
             fill_frontier,
-            .shows =
-                parsed->choice.kind
-                    ? CODE("dp") ". A state shows its frontier: " CODE(
-                          ".") " for a vertex without edges, " CODE("*") " for one that can take no more, "
-                                                                         "and else its component or its "
-                                                                         "degree; an apostrophe marks "
-                                                                         "another state that looks the same"
-                : has_profile(told->question)
-                    ? CODE("dp") ". A state has a mark for each place across the frontier: " CODE(
-                          "#") " if a cell ahead of it is covered or closed; an apostrophe marks another "
-                               "state that looks the same"
-                    : CODE("dp") ", where the states of each row are numbered as they are met"});
+            .shows = parsed->choice.kind
+                         ? "`dp`. A state shows its frontier: `.` for a vertex without edges, `*` for one "
+                           "that can take no more, and else its component or its degree; an apostrophe marks "
+                           "another state that looks the same"
+                     : has_profile(told->question)
+                         ? "`dp`. A state has a mark for each place across the frontier: `#` if a cell ahead "
+                           "of it is covered or closed; an apostrophe marks another state that looks the same"
+                         : "`dp`, where the states of each row are numbered as they are met"});
 }

@@ -145,13 +145,12 @@ static void teach_one_value(lesson *told, const lowered *seen) {
     const model *parsed = told->question->model;
     bool plain = is_plain_sum(told, seen);
     const char *s = spell_fresh(book, parsed, "s"), *length = lesson_size(told, parsed->rows);
-    lesson_define(
-        told, phrase(book, "dp[i][%s]", s),
-        phrase(book,
-               "the number of ways to fill the first i cells so that " CODE("%s") " is " CODE("%s") " so far",
-               spell_node(book, seen), s),
-        plain ? "Only whether that is 0 matters, so a bit would do."
-              : "The state also holds what the rules ask, and all that the value still depends on.");
+    lesson_define(told, phrase(book, "dp[i][%s]", s),
+                  prose(book, "the number of ways to fill the first i cells so that `%s` is `%s` so far",
+                        spell_node(book, seen), s),
+                  plain
+                      ? "Only whether that is 0 matters, so a bit would do."
+                      : "The state also holds what the rules ask, and all that the value still depends on.");
     lesson_list_memory(told);
     lesson_say(told, TOPIC_DEFINITION, "Each entry hands its count on:");
     lesson_list(told, TOPIC_EQUATIONS, 0,
@@ -172,12 +171,12 @@ static void teach_one_value(lesson *told, const lowered *seen) {
     lesson_say(told, TOPIC_ANSWER_EQUATION, "answer = len(dp[%s])",
                parsed->columns && parsed->family != FAMILY_SEQUENCE ? "the last cell" : length);
     lesson_say(told, TOPIC_COST,
-               "Each cell tries each symbol from each value that " CODE(
-                   "%s") " can take, which is what makes the states many.",
+               "Each cell tries each symbol from each value that `%s` can take, which is what makes the "
+               "states many.",
                spell_node(book, seen));
     lesson_work(told, TOPIC_TABLE,
                 (worked_recipe){plain ? fill_sums : fill_values, seen,
-                                .shows = plain ? CODE("dp") : "the last row of " CODE("dp")});
+                                .shows = plain ? "`dp`" : "the last row of `dp`"});
 }
 
 static void teach_sets(lesson *told) {
@@ -198,14 +197,12 @@ static void teach_sets(lesson *told) {
     lesson_say(told, TOPIC_BASE_EQUATIONS, "dp[0][{0}] = 1");
     lesson_say(told, TOPIC_ANSWER, "Only views that obey the rules get past the last cell:");
     lesson_say(told, TOPIC_ANSWER_EQUATION, "answer = the sum of the last entries");
-    lesson_say(
-        told, TOPIC_COST,
-        "With V views there may be 2^V sets, though few are usually reached. The views are exponential in "
-        "the cells that an " CODE("observe") " spans, which is what makes the states many.");
-    lesson_work(
-        told, TOPIC_TABLE,
-        (worked_recipe){fill_sets,
-                        .shows = CODE("dp") ", where the views of each row are numbered as they are met"});
+    lesson_say(told, TOPIC_COST,
+               "With V views there may be 2^V sets, though few are usually reached. The views are "
+               "exponential in the cells that an `observe` spans, which is what makes the states many.");
+    lesson_work(told, TOPIC_TABLE,
+                (worked_recipe){fill_sets,
+                                .shows = "`dp`, where the views of each row are numbered as they are met"});
 }
 
 void lesson_of_observations(lesson *told) {

@@ -5,7 +5,7 @@
 void formula_tell(lesson *told, const formula_words *words, const phrase_list *letters,
                   worked_recipe recipe) {
     told->shortcut = words->name;
-    lesson_say(told, TOPIC_SHORTCUT, "%s", words->why);
+    lesson_say(told, TOPIC_SHORTCUT, "%s", prose_of(told->book, words->why));
     if (!told->lacks_values && letters->count)
         lesson_say(told, TOPIC_SHORTCUT, "For this input, %s.", lesson_codes(told->book, letters));
     for (const char *line = words->listing; *line;) {
@@ -17,7 +17,7 @@ void formula_tell(lesson *told, const formula_words *words, const phrase_list *l
     if (words->shows)
         lesson_work(told, TOPIC_SHORTCUT_TABLE, recipe);
     if (words->cost)
-        lesson_say(told, TOPIC_SHORTCUT_COST, "%s", words->cost);
+        lesson_say(told, TOPIC_SHORTCUT_COST, "%s", prose_of(told->book, words->cost));
 }
 
 void letter_add_range(phrasebook *book, phrase_list *items, int64_t first, int64_t last) {

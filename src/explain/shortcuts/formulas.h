@@ -7,7 +7,7 @@
 
 enum { MOST_LISTED_VALUES = 12, LARGEST_SAMPLE = 12 };
 
-/* `listing` has a line after each newline. */
+/* `listing` has a line after each newline, and the sentences are as for prose_of. */
 typedef struct {
     const char *name, *why, *listing, *cost, *shows;
 } formula_words;

@@ -18,77 +18,67 @@ typedef enum {
     "A place is a cell with a symbol, or two symbols side by side, and the rules only ask how many of some " \
     "marked places an arrangement hits; "
 #define INSERTING(total)                                                                                     \
-    "Only the order of the N values matters, so choose them in " CODE(                                       \
-        "C(K, N)") " ways, and insert them one at a time. Let " CODE("count[k][t]") " be the orders of k "   \
-                                                                                    "values with t " total   \
-                                                                                    ". "
+    "Only the order of the N values matters, so choose them in `C(K, N)` ways, and insert them one at a "    \
+    "time. Let `count[k][t]` be the orders of k values with t " total ". "
 #define INSERTED(first, terms)                                                                               \
-    "count[" first "][0] = " first "\nfor k in " first                                                       \
-    " + 1..N:\n    for t in 0..k:\n        count[k][t] = " terms                                             \
-    "\nanswer = C(K, N) * sum(count[N][t] for t in wanted)"
+    "count[" first "][0] = " first "\nfor k in " first " + 1..N:\n"                                          \
+    "    for t in 0..k:\n"                                                                                   \
+    "        count[k][t] = " terms "\nanswer = C(K, N) * sum(count[N][t] for t in wanted)"
 #define SQUARE "That takes N^2 operations at most."
 
 static const formula_words WORDS[FORMULAS] = {
-    [BY_PRODUCT] = {"product",
-                    "Take the cells from the one that allows the fewest symbols. Each allows all that the "
-                    "earlier ones do, so whatever those took, the k-th has the same number left: " CODE(
-                        "choices[k]") ".",
-                    "ways[0] = 1\nfor k in 1..len(choices):\n    ways[k] = ways[k-1] * choices[k]\nanswer = "
-                    "ways[len(choices)]",
-                    "That takes one multiplication for each cell.", CODE("ways")},
+    [BY_PRODUCT] =
+        {"product",
+         "Take the cells from the one that allows the fewest symbols. Each allows all that the earlier ones "
+         "do, so whatever those took, the k-th has the same number left: `choices[k]`.",
+         "ways[0] = 1\n"
+         "for k in 1..len(choices):\n"
+         "    ways[k] = ways[k-1] * choices[k]\n"
+         "answer = ways[len(choices)]",
+         "That takes one multiplication for each cell.", "`ways`"},
     [BY_DERANGEMENTS] =
         {"derangements",
-         MARKED CODE(
-             "wanted") " lists the numbers that will do. N cells take different ones of K symbols, and "
-                       "H places are marked, no two with the same cell or symbol. Let " CODE(
-                           "avoid[j]") " be the ways for j cells to miss their places. The last of them "
-                                       "takes a spare symbol or another cell's, and in the second case "
-                                       "that cell may take the last one's in return. For h hits, choose "
-                                       "them, let the rest miss, and fill the other cells freely.",
-         "avoid[0] = 1\nfor j in 1..H:\n    avoid[j] = (K - H + j - 1) * avoid[j-1] + (j - 1) * avoid[j-2]\n"
+         MARKED "`wanted` lists the numbers that will do. N cells take different ones of K symbols, and H "
+                "places are marked, no two with the same cell or symbol. Let `avoid[j]` be the ways for j "
+                "cells to miss their places. The last of them takes a spare symbol or another cell's, and in "
+                "the second case that cell may take the last one's in return. For h hits, choose them, let "
+                "the rest miss, and fill the other cells freely.",
+         "avoid[0] = 1\n"
+         "for j in 1..H:\n"
+         "    avoid[j] = (K - H + j - 1) * avoid[j-1] + (j - 1) * avoid[j-2]\n"
          "answer = C(K - H, N - H) * factorial(N - H) * sum(C(H, h) * avoid[H-h] for h in wanted)",
-         "That takes about N operations.", CODE("avoid")},
-    [BY_ROOKS] =
-        {"rook numbers",
-         MARKED CODE("wanted") " lists the numbers that will do. N cells take different ones of K "
-                               "symbols. Let " CODE("rooks[j]") " be the ways to choose j marked places "
-                                                                "that can be hit together. Filling the "
-                                                                "other cells freely counts an arrangement "
-                                                                "with h hits " CODE(
-                                                                    "C(h, j)") " times, and inclusion and "
-                                                                               "exclusion undoes that. "
-                                                                               "Parts that share no cell "
-                                                                               "and no symbol multiply "
-                                                                               "their polynomials, and a "
-                                                                               "chain of e places that "
-                                                                               "each exclude the next "
-                                                                               "has " CODE("C(e - j + 1, "
-                                                                                           "j)") " for "
-                                                                                                 "its "
-                                                                                                 "numbers"
-                                                                                                 ".",
-         "for j in 0..N:\n    marked[j] = rooks[j] * C(K - j, N - j) * factorial(N - j)\n"
-         "answer = sum((-1)^(j - h) * C(j, h) * marked[j] for h in wanted for j in h..N)",
-         "That takes at most N^2 operations, unless a part is tangled and needs the sets of its open "
-         "symbols.",
-         CODE("rooks") " and " CODE("marked")},
+         "That takes about N operations.", "`avoid`"},
+    [BY_ROOKS] = {"rook numbers",
+                  MARKED
+                  "`wanted` lists the numbers that will do. N cells take different ones of K symbols. Let "
+                  "`rooks[j]` be the ways to choose j marked places that can be hit together. Filling the "
+                  "other cells freely counts an arrangement with h hits `C(h, j)` times, and inclusion and "
+                  "exclusion undoes that. Parts that share no cell and no symbol multiply their polynomials, "
+                  "and a chain of e places that each exclude the next has `C(e - j + 1, j)` for its numbers.",
+                  "for j in 0..N:\n"
+                  "    marked[j] = rooks[j] * C(K - j, N - j) * factorial(N - j)\n"
+                  "answer = sum((-1)^(j - h) * C(j, h) * marked[j] for h in wanted for j in h..N)",
+                  "That takes at most N^2 operations, unless a part is tangled and needs the sets of its "
+                  "open symbols.",
+                  "`rooks` and `marked`"},
     [BY_RISES] = {"ranks",
                   "The rules see only whether each of the N cells is above or below the last, so choose the "
-                  "values in " CODE("C(K, N)") " ways and forget them. Let " CODE(
-                      "count[k][r]") " be the orders of k cells in which the last is the r-th smallest. A "
-                                     "new cell of rank r is above the one before just if that had a rank "
-                                     "below r. The lists tell which steps may rise and which may fall.",
-                  "count[1][1] = 1\nfor k in 2..N:\n    for r in 1..k:\n"
+                  "values in `C(K, N)` ways and forget them. Let `count[k][r]` be the orders of k cells in "
+                  "which the last is the r-th smallest. A new cell of rank r is above the one before just if "
+                  "that had a rank below r. The lists tell which steps may rise and which may fall.",
+                  "count[1][1] = 1\n"
+                  "for k in 2..N:\n"
+                  "    for r in 1..k:\n"
                   "        count[k][r] += rises[k-1] * sum(count[k-1][q] for q in 1..r - 1)\n"
                   "        count[k][r] += falls[k-1] * sum(count[k-1][q] for q in r..k - 1)\n"
                   "answer = C(K, N) * sum(count[N][r] for r in 1..N)",
-                  "With running sums, that takes N^2 additions.", CODE("count")},
+                  "With running sums, that takes N^2 additions.", "`count`"},
     [BY_RANKS] =
         {"ranks",
-         "The rules see only the order of a few neighbouring cells, so choose the N values in " CODE(
-             "C(K, N)") " ways and forget them. A state holds the total t, and the ranks of the last few "
-                        "cells among all so far; where only rises and falls matter, the last rank and the "
-                        "last few of those. A new cell may take any rank, and pushes up those from there on.",
+         "The rules see only the order of a few neighbouring cells, so choose the N values in `C(K, N)` ways "
+         "and forget them. A state holds the total t, and the ranks of the last few cells among all so far; "
+         "where only rises and falls matter, the last rank and the last few of those. A new cell may take "
+         "any rank, and pushes up those from there on.",
          "for each state (t, ranks) in count[k-1], and each rank r in 1..k:\n"
          "    if the order of the last cells breaks a rule: skip\n"
          "    count[k][t + what that order gains][the new ranks] += count[k-1][t][ranks]\n"
@@ -99,47 +89,41 @@ static const formula_words WORDS[FORMULAS] = {
         {"insertion",
          INSERTING("inversions") "The largest value makes an inversion with each one after it, so its k gaps "
                                  "add 0, 1, ..., k - 1.",
-         "count[1][0] = 1\nfor k in 2..N:\n    for t in 0..C(k, 2):\n        count[k][t] = "
-         "sum(count[k-1][t-g] for g in 0..k - 1)\nanswer = C(K, N) * sum(count[N][t] for t in wanted)",
-         "With a sliding sum, each entry up to the greatest wanted t costs two additions.", CODE("count")},
+         "count[1][0] = 1\n"
+         "for k in 2..N:\n"
+         "    for t in 0..C(k, 2):\n"
+         "        count[k][t] = sum(count[k-1][t-g] for g in 0..k - 1)\n"
+         "answer = C(K, N) * sum(count[N][t] for t in wanted)",
+         "With a sliding sum, each entry up to the greatest wanted t costs two additions.", "`count`"},
     [BY_INSERTION + INSERTED_DESCENTS] =
         {"insertion",
          INSERTING("descents, or as many with t ascents") "The largest value adds none at the end or within "
                                                           "a descent, and one in any other gap.",
-         INSERTED("1", "(t + 1) * count[k-1][t] + (k - t) * count[k-1][t-1]"), SQUARE, CODE("count")},
+         INSERTED("1", "(t + 1) * count[k-1][t] + (k - t) * count[k-1][t-1]"), SQUARE, "`count`"},
     [BY_INSERTION + INSERTED_PEAKS] =
         {"insertion",
          INSERTING("peaks, or as many with t valleys") "The largest value adds none at an end or beside a "
                                                        "peak, and one in any other gap.",
-         INSERTED("1", "(2 * t + 2) * count[k-1][t] + (k - 2 * t) * count[k-1][t-1]"), SQUARE, CODE("count")},
+         INSERTED("1", "(2 * t + 2) * count[k-1][t] + (k - 2 * t) * count[k-1][t-1]"), SQUARE, "`count`"},
     [BY_INSERTION + INSERTED_TURNS] =
         {"insertion",
          INSERTING("turns") "The largest value adds none at the top of a run, one in a gap at either end, "
                             "and two in any other gap.",
          INSERTED("2", "(t + 1) * count[k-1][t] + 2 * count[k-1][t-1] + (k - t - 1) * count[k-1][t-2]"),
-         SQUARE, CODE("count")},
+         SQUARE, "`count`"},
     [BY_INSERTION +
         INSERTED_RECORDS] = {"insertion",
                              INSERTING("records after the first") "The weakest value is a record only in the "
                                                                   "first gap, and hides no other.",
-                             INSERTED("1", "(k - 1) * count[k-1][t] + count[k-1][t-1]"), SQUARE,
-                             CODE("count")},
-    [BY_INSERTION +
-        INSERTED_TWO_RECORDS] = {"insertion",
-                                 "Only the order of the N values matters, so choose them "
-                                 "in " CODE("C(K, N)") " ways, and insert them one at a time. "
-                                                       "Let " CODE("count[k][s][t]") " be the orders of "
-                                                                                     "k values with s "
-                                                                                     "and t records of "
-                                                                                     "the two kinds, "
-                                                                                     "after the first. "
-                                                                                     "One gap makes a "
-                                                                                     "record of each "
-                                                                                     "kind, and the "
-                                                                                     "others make none.",
-                                 "count[1][0][0] = 1\ncount[k][s][t] = (k - 2) * "
-                                 "count[k-1][s][t] + count[k-1][s-1][t] + count[k-1][s][t-1]",
-                                 "That takes N operations for each pair of s and t.", NULL},
+                             INSERTED("1", "(k - 1) * count[k-1][t] + count[k-1][t-1]"), SQUARE, "`count`"},
+    [BY_INSERTION + INSERTED_TWO_RECORDS] =
+        {"insertion",
+         "Only the order of the N values matters, so choose them in `C(K, N)` ways, and insert them one at a "
+         "time. Let `count[k][s][t]` be the orders of k values with s and t records of the two kinds, after "
+         "the first. One gap makes a record of each kind, and the others make none.",
+         "count[1][0][0] = 1\n"
+         "count[k][s][t] = (k - 2) * count[k-1][s][t] + count[k-1][s-1][t] + count[k-1][s][t-1]",
+         "That takes N operations for each pair of s and t.", NULL},
 };
 
 static permutation_formula formula_of(const permutation_form *form) {

@@ -83,17 +83,14 @@ void shortcut_of_search(lesson *told) {
     static const formula_words words = {
         "search",
         "Hardly any two starts of an outcome share a state, so a table would save nothing, and a depth-first "
-        "search does "
-        "without one. An option is a symbol or a tile in its place. An item is something that needs just one "
-        "option: a cell, "
-        "or a line that must hold a piece. Each outcome has one option of an item, so the branches part the "
-        "outcomes between them.",
+        "search does without one. An option is a symbol or a tile in its place. An item is something that "
+        "needs just one option: a cell, or a line that must hold a piece. Each outcome has one option of an "
+        "item, so the branches part the outcomes between them.",
         "ways(live) = 1   if every item has its option\n"
         "ways(live) = sum(ways(live without what clashes with o) for each live o of one open item)",
         "The time goes with the nodes of the tree, and the memory only with its depth. The live options are "
-        "a bit set, so a "
-        "step is one " CODE("and") ". Branches that are mirror images of each other are counted once.",
-        "each node's " CODE("ways") ", where the item with the fewest options is taken"};
+        "a bit set, so a step is one `and`. Branches that are mirror images of each other are counted once.",
+        "each node's `ways`, where the item with the fewest options is taken"};
     measure counting = measure_counting(EXACT);
     formula_tell(told, &words, &(phrase_list){0}, (worked_recipe){fill_tree, .measured = &counting});
 }

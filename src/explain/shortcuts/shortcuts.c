@@ -12,11 +12,9 @@ static void tell_prefix_sums(lesson *told, const problem *question) {
     static const formula_words words = {
         "prefix sums",
         "The state is the last symbol, and the symbols that may come before a given one are a few runs: a "
-        "range, the "
-        "multiples of a number, or by inclusion and exclusion those that share no factor with it. The sum "
-        "over a run is "
-        "the difference of two running sums, so no pair of symbols is tried by itself. For a range "
-        "from " CODE("low(c)") " to " CODE("high(c)") ":",
+        "range, the multiples of a number, or by inclusion and exclusion those that share no factor with it. "
+        "The sum over a run is the difference of two running sums, so no pair of symbols is tried by itself. "
+        "For a range from `low(c)` to `high(c)`:",
         "sums[c] = sums[c-1] + dp[i-1][c]\n"
         "dp[i][c] = sums[high(c)] - sums[low(c) - 1]",
         "With K symbols a cell costs about K additions, or K log K for multiples, in place of K^2.", NULL};
@@ -28,18 +26,16 @@ static void tell_prefix_sums(lesson *told, const problem *question) {
 }
 
 static void tell_determinant(lesson *told) {
-    static const formula_words words = {"determinant",
-                                        "Spanning trees are counted by Kirchhoff's theorem. The matrix below "
-                                        "is the incidence matrix times its "
-                                        "transpose. By the Cauchy-Binet formula, its minor is a sum of "
-                                        "squares with one for each set of V - 1 edges, and "
-                                        "such a square is 1 for a tree and 0 for a set with a cycle. With "
-                                        "weights, each edge counts as its weight.",
-                                        "L[u][u] = the edges at u, without loops\n"
-                                        "L[u][v] = -(the edges between u and v)\n"
-                                        "answer = the determinant of L without its last row and column",
-                                        "For V vertices, Gaussian elimination takes at most V^3 operations.",
-                                        NULL};
+    static const formula_words words = {
+        "determinant",
+        "Spanning trees are counted by Kirchhoff's theorem. The matrix below is the incidence matrix times "
+        "its transpose. By the Cauchy-Binet formula, its minor is a sum of squares with one for each set of "
+        "V - 1 edges, and such a square is 1 for a tree and 0 for a set with a cycle. With weights, each "
+        "edge counts as its weight.",
+        "L[u][u] = the edges at u, without loops\n"
+        "L[u][v] = -(the edges between u and v)\n"
+        "answer = the determinant of L without its last row and column",
+        "For V vertices, Gaussian elimination takes at most V^3 operations.", NULL};
     formula_tell(told, &words, &(phrase_list){0}, (worked_recipe){0});
 }
 

@@ -4,124 +4,136 @@
 #include "explain/shortcuts/totals_tables.h"
 
 #define ONE_TOTAL                                                                                            \
-    "The rules see only one total t of the N free cells, scaled so that a cell adds from 0 to D, and " CODE( \
-        "wanted") " lists the values that will do. "
+    "The rules see only one total t of the N free cells, scaled so that a cell adds from 0 to D, and "       \
+    "`wanted` lists the values that will do. "
 #define FACTORIALS "With a table of factorials, each binomial takes two multiplications."
 #define WALLS                                                                                                \
     "Each step moves a height by at most 1, and the rules are walls that it must stay between. The first "   \
     "or the last step is taken apart where other rules hold there, which leaves N steps from the height 0, " \
-    "and a few cases. Let " CODE(                                                                            \
-        "free[h]") " be the walks to h that ignore the walls. Mirror a walk from where it first passes a "   \
-                   "wall, and it becomes a free walk to the mirror image of its end. So take those away, "   \
-                   "and with two walls the images of the images in turn; a ceiling of N is never passed. "   \
-                   "With weights, a walk to an image weighs as one to the end. For brackets, which never "   \
-                   "go below 0 and end there, this gives the Catalan numbers."
+    "and a few cases. Let `free[h]` be the walks to h that ignore the walls. Mirror a walk from where it "   \
+    "first passes a wall, and it becomes a free walk to the mirror image of its end. So take those away, "   \
+    "and with two walls the images of the images in turn; a ceiling of N is never passed. With weights, a "  \
+    "walk to an image weighs as one to the end. For brackets, which never go below 0 and end there, this "   \
+    "gives the Catalan numbers."
 #define REFLECTED                                                                                            \
-    "for (floor, ceiling, first, last, times) in cases:\n    period = 2 * (ceiling - floor + 2)\n    for h " \
-    "in first..last:\n        for k in -N..N:\n            answer += times * (free[h + k * period] - "       \
-    "free[h + k * period + 2 * (1 - floor)])"
+    "for (floor, ceiling, first, last, times) in cases:\n"                                                   \
+    "    period = 2 * (ceiling - floor + 2)\n"                                                               \
+    "    for h in first..last:\n"                                                                            \
+    "        for k in -N..N:\n"                                                                              \
+    "            answer += times * (free[h + k * period] - free[h + k * period + 2 * (1 - floor)])"
 #define OBSTACLES                                                                                            \
     "A point counts how often each of the two moves has been made. The lists give the blocked points in "    \
-    "reading order, and then the end. Let " CODE(                                                            \
-        "first[k]") " be the routes to point k that meet no earlier one. Any other route to it meets a "     \
-                    "first such point, and goes on freely from there."
+    "reading order, and then the end. Let `first[k]` be the routes to point k that meet no earlier one. "    \
+    "Any other route to it meets a first such point, and goes on freely from there."
 #define FIRSTS                                                                                               \
-    "for k in 1..len(rows):\n    first[k] = routes(rows[k], columns[k])\n    for j in 1..k - 1:\n        "   \
-    "first[k] -= first[j] * routes(rows[k] - rows[j], columns[k] - columns[j])\nanswer = first[len(rows)]"
-#define PAIRS "That takes one " CODE("routes") " for each pair of points, whatever the size of the map."
+    "for k in 1..len(rows):\n"                                                                               \
+    "    first[k] = routes(rows[k], columns[k])\n"                                                           \
+    "    for j in 1..k - 1:\n"                                                                               \
+    "        first[k] -= first[j] * routes(rows[k] - rows[j], columns[k] - columns[j])\n"                    \
+    "answer = first[len(rows)]"
+#define PAIRS "That takes one `routes` for each pair of points, whatever the size of the map."
 
 static const formula_words WORDS[FORMULAS] = {
     [BY_NOTHING] = {"nothing", "The totals that the rules ask for cannot be reached, so there is no outcome.",
                     "answer = 0", NULL, NULL},
-    [BY_BINOMIALS] =
-        {"binomials",
-         ONE_TOTAL "As D is 1, just choose the t cells that add 1. Each of those has B symbols to choose "
-                   "from, and each other cell A.",
-         "for t in 0..N:\n    ways[t] = C(N, t) * A^(N - t) * B^t\nanswer = sum(ways[t] for t in wanted)",
-         FACTORIALS, CODE("ways")},
+    [BY_BINOMIALS] = {"binomials",
+                      ONE_TOTAL "As D is 1, just choose the t cells that add 1. Each of those has B symbols "
+                                "to choose from, and each other cell A.",
+                      "for t in 0..N:\n"
+                      "    ways[t] = C(N, t) * A^(N - t) * B^t\n"
+                      "answer = sum(ways[t] for t in wanted)",
+                      FACTORIALS, "`ways`"},
     [BY_STARS_AND_BARS] =
         {"stars and bars",
-         ONE_TOTAL "Each amount has A symbols. With no upper bound, t is split into N parts in " CODE(
-             "C(t + N - 1, N - 1)") " ways. Inclusion and exclusion takes out those in which j chosen parts "
-                                    "are above D.",
-         "for t in 0..N * D:\n    for j in 0..N:\n        ways[t] += (-1)^j * C(N, j) * C(t - j * (D + 1) + "
-         "N - 1, N - 1) * A^N\nanswer = sum(ways[t] for t in wanted)",
+         ONE_TOTAL
+         "Each amount has A symbols. With no upper bound, t is split into N parts in `C(t + N - 1, N - 1)` "
+         "ways. Inclusion and exclusion takes out those in which j chosen parts are above D.",
+         "for t in 0..N * D:\n"
+         "    for j in 0..N:\n"
+         "        ways[t] += (-1)^j * C(N, j) * C(t - j * (D + 1) + N - 1, N - 1) * A^N\n"
+         "answer = sum(ways[t] for t in wanted)",
          "Only the wanted t are needed, at about t / D binomials each; one more bar sums a whole range. "
          "Where that is quicker, the coefficients come from a short recurrence instead.",
-         CODE("ways")},
-    [BY_POLYNOMIAL] =
-        {"coefficients",
-         ONE_TOTAL
-         "Let the polynomial P have a term " CODE("z^g") " for each symbol that adds g, so that " CODE(
-             "P[g + 1]") " is their number. Multiplying polynomials adds exponents, so the ways to reach t "
-                         "are the coefficient of " CODE("z^t") " in " CODE("P^N") ".",
-         "power[0][0] = 1\nfor k in 1..N:\n    for t in 0..k * D:\n        power[k][t] = sum(P[g + 1] * "
-         "power[k-1][t-g] for g in 0..D)\nanswer = sum(power[N][t] for t in wanted)",
-         "Only the last row is needed. As " CODE(
-             "P * (P^N)' = N * P' * P^N") ", each of its coefficients follows from the D before it; or P is "
-                                          "squared log N times.",
-         CODE("power")},
+         "`ways`"},
+    [BY_POLYNOMIAL] = {"coefficients",
+                       ONE_TOTAL "Let the polynomial P have a term `z^g` for each symbol that adds g, so "
+                                 "that `P[g + 1]` is their number. Multiplying polynomials adds exponents, "
+                                 "so the ways to reach t are the coefficient of `z^t` in `P^N`.",
+                       "power[0][0] = 1\n"
+                       "for k in 1..N:\n"
+                       "    for t in 0..k * D:\n"
+                       "        power[k][t] = sum(P[g + 1] * power[k-1][t-g] for g in 0..D)\n"
+                       "answer = sum(power[N][t] for t in wanted)",
+                       "Only the last row is needed. As `P * (P^N)' = N * P' * P^N`, each of its "
+                       "coefficients follows from the D before it; or P is squared log N times.",
+                       "`power`"},
     [BY_MULTISETS] = {"multisets",
                       "A sorted sequence is a multiset: N stars, with K - 1 bars between the symbols. If it "
                       "must rise strictly, first take 0, 1, 2, ... from its cells, which leaves K symbols.",
                       "answer = C(N + K - 1, N)", FACTORIALS, NULL},
-    [BY_PARTITIONS] =
-        {"Gaussian binomial",
-         ONE_TOTAL "The sequence is sorted, so it is a partition of t into at most N parts of at most D. "
-                   "Those are counted by the product of " CODE(
-                       "(1 - z^(D + k)) / (1 - z^k)") " for k up to N, and each factor is one pass.",
-         "parts[0][0] = 1\nfor k in 1..N:\n    for t in 0..k * D:\n        parts[k][t] = parts[k][t-k] + "
-         "parts[k-1][t] - parts[k-1][t-D-k]\nanswer = sum(parts[N][t] for t in wanted)",
-         "That takes min(N, D) passes, each as far as the greatest wanted t.", CODE("parts")},
-    [BY_SURJECTIONS] =
-        {"surjections",
-         "The rules see only how many of the K symbols the N cells use, and " CODE(
-             "wanted") " lists the numbers that will do. Let " CODE("onto[u]") " be the sequences that use "
-                                                                               "all of u given symbols. "
-                                                                               "Inclusion and exclusion "
-                                                                               "takes out those that leave j "
-                                                                               "chosen ones unused.",
-         "for u in 1..min(N, K):\n    onto[u] = sum((-1)^j * C(u, j) * (u - j)^N for j in 0..u)\nanswer = "
-         "sum(C(K, u) * onto[u] for u in wanted)",
-         "A range of u folds into one such sum, so that takes about K powers.", CODE("onto")},
-    [BY_MULTINOMIAL] =
-        {"multinomial",
-         "The rules fix how often some symbols are used: " CODE(
-             "uses") ". Each in turn chooses its cells among those that are left of N, and any others hold "
-                     "one of K free symbols. " CODE("sizes") " tells how many symbols share each number.",
-         "ways[0] = 1\nleft = N\nfor g in 1..len(uses):\n    ways[g] = ways[g-1] * C(left, uses[g]) * "
-         "sizes[g]^uses[g]\n    left -= uses[g]\nanswer = ways[len(uses)] * K^left",
-         FACTORIALS, CODE("ways")},
-    [BY_INTERLEAVING] = {"interleaving",
-                         "The symbols fall into G groups that no rule ties to each other. Let " CODE(
-                             "fill[g][u]") " be the ways to fill u cells from group g as its own rules "
-                                           "allow, and " CODE("ways[g][m]") " the ways to fill m cells from "
-                                                                            "the first g groups. A new group "
-                                                                            "chooses which cells are its "
-                                                                            "own.",
-                         "ways[0][0] = 1\nfor g in 1..G:\n    for m in 0..N:\n        ways[g][m] = sum(C(m, "
-                         "u) * fill[g][u] * ways[g-1][m-u] for u in 0..m)\nanswer = ways[G][N]",
-                         "That is a product of exponential generating functions, so groups that are alike "
-                         "are one power, and a long product goes by a transform.",
-                         CODE("fill") " and " CODE("ways")},
-    [BY_REFLECTION] = {"reflection", WALLS, "for u in 0..N:\n    free[2 * u - N] = C(N, u)\n" REFLECTED,
-                       FACTORIALS, CODE("free")},
-    [BY_REFLECTION_WITH_RESTS] = {"reflection", WALLS " A step may also stay level, in L ways.",
-                                  "for u in 0..N:\n    for d in 0..N - u:\n        free[u - d] += C(N, u) * "
-                                  "C(N - u, d) * L^(N - u - d)\n" REFLECTED,
-                                  "The free walks are the coefficients of " CODE(
-                                      "(1 + L * z + z^2)^N") ", which take about N operations.",
-                                  CODE("free")},
-    [BY_OBSTACLES] = {"obstacles", OBSTACLES, "routes(a, b) = C(a + b, a)\n" FIRSTS, PAIRS, CODE("first")},
+    [BY_PARTITIONS] = {"Gaussian binomial",
+                       ONE_TOTAL "The sequence is sorted, so it is a partition of t into at most N parts of "
+                                 "at most D. Those are counted by the product of `(1 - z^(D + k)) / (1 - "
+                                 "z^k)` for k up to N, and each factor is one pass.",
+                       "parts[0][0] = 1\n"
+                       "for k in 1..N:\n"
+                       "    for t in 0..k * D:\n"
+                       "        parts[k][t] = parts[k][t-k] + parts[k-1][t] - parts[k-1][t-D-k]\n"
+                       "answer = sum(parts[N][t] for t in wanted)",
+                       "That takes min(N, D) passes, each as far as the greatest wanted t.", "`parts`"},
+    [BY_SURJECTIONS] = {"surjections",
+                        "The rules see only how many of the K symbols the N cells use, and `wanted` lists "
+                        "the numbers that will do. Let `onto[u]` be the sequences that use all of u given "
+                        "symbols. Inclusion and exclusion takes out those that leave j chosen ones unused.",
+                        "for u in 1..min(N, K):\n"
+                        "    onto[u] = sum((-1)^j * C(u, j) * (u - j)^N for j in 0..u)\n"
+                        "answer = sum(C(K, u) * onto[u] for u in wanted)",
+                        "A range of u folds into one such sum, so that takes about K powers.", "`onto`"},
+    [BY_MULTINOMIAL] = {"multinomial",
+                        "The rules fix how often some symbols are used: `uses`. Each in turn chooses its "
+                        "cells among those that are left of N, and any others hold one of K free symbols. "
+                        "`sizes` tells how many symbols share each number.",
+                        "ways[0] = 1\n"
+                        "left = N\n"
+                        "for g in 1..len(uses):\n"
+                        "    ways[g] = ways[g-1] * C(left, uses[g]) * sizes[g]^uses[g]\n"
+                        "    left -= uses[g]\n"
+                        "answer = ways[len(uses)] * K^left",
+                        FACTORIALS, "`ways`"},
+    [BY_INTERLEAVING] =
+        {"interleaving",
+         "The symbols fall into G groups that no rule ties to each other. Let `fill[g][u]` be the ways to "
+         "fill u cells from group g as its own rules allow, and `ways[g][m]` the ways to fill m cells from "
+         "the first g groups. A new group chooses which cells are its own.",
+         "ways[0][0] = 1\n"
+         "for g in 1..G:\n"
+         "    for m in 0..N:\n"
+         "        ways[g][m] = sum(C(m, u) * fill[g][u] * ways[g-1][m-u] for u in 0..m)\n"
+         "answer = ways[G][N]",
+         "That is a product of exponential generating functions, so groups that are alike are one power, and "
+         "a long product goes by a transform.",
+         "`fill` and `ways`"},
+    [BY_REFLECTION] = {"reflection", WALLS,
+                       "for u in 0..N:\n"
+                       "    free[2 * u - N] = C(N, u)\n" REFLECTED,
+                       FACTORIALS, "`free`"},
+    [BY_REFLECTION_WITH_RESTS] =
+        {"reflection", WALLS " A step may also stay level, in L ways.",
+         "for u in 0..N:\n"
+         "    for d in 0..N - u:\n"
+         "        free[u - d] += C(N, u) * C(N - u, d) * L^(N - u - d)\n" REFLECTED,
+         "The free walks are the coefficients of `(1 + L * z + z^2)^N`, which take about N operations.",
+         "`free`"},
+    [BY_OBSTACLES] = {"obstacles", OBSTACLES, "routes(a, b) = C(a + b, a)\n" FIRSTS, PAIRS, "`first`"},
     [BY_DIAGONAL_OBSTACLES] =
         {"obstacles", OBSTACLES " A third move is both at once.",
          "routes(a, b) = sum(C(a + b - d, d) * C(a + b - 2 * d, a - d) for d in 0..min(a, b))\n" FIRSTS,
-         PAIRS, CODE("first")},
+         PAIRS, "`first`"},
     [BY_WALLED_OBSTACLES] =
         {"obstacles",
-         OBSTACLES " Diagonal walls also bound the routes. So " CODE(
-             "routes") " between two points is the binomial for the second, less that for its mirror image "
-                       "beyond a wall, and with two walls so on in turn.",
+         OBSTACLES
+         " Diagonal walls also bound the routes. So `routes` between two points is the binomial for the "
+         "second, less that for its mirror image beyond a wall, and with two walls so on in turn.",
          FIRSTS, PAIRS, NULL},
 };
 

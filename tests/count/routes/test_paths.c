@@ -43,9 +43,8 @@ static void test_models_of_the_whole_grammar(void **state) {
     CONTEXT_BEGIN();
     for (uint64_t seed = random_first_seed(); seed < random_end_seed(400); seed++) {
         random_model made;
-        sample_problem opened;
-        random_model_make(&made, seed, (random_options){.families = FAMILY_BIT(FAMILY_PATHS)});
-        random_model_open(ctx, &made, &opened);
+        sample_problem opened =
+            random_model_draw(ctx, &made, seed, (random_options){.families = FAMILY_BIT(FAMILY_PATHS)});
         assert_as_brute_force(ctx, opened.question, random_model_command(&made));
         sample_close(ctx, &opened);
     }

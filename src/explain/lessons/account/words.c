@@ -20,8 +20,8 @@ const char *account_names(const account *asked) {
 
 void account_tell_totals(const account *asked) {
     for (size_t k = 0; k < asked->total_count; k++)
-        lesson_say(asked->told, TOPIC_REMEMBERS, CODE("%s") " is " CODE("%s") " so far.",
-                   asked->totals[k].name, spell_node(asked->told->book, asked->totals[k].whole));
+        lesson_say(asked->told, TOPIC_REMEMBERS, "`%s` is `%s` so far.", asked->totals[k].name,
+                   spell_node(asked->told->book, asked->totals[k].whole));
 }
 
 const char *account_value_words(const account *asked) {
@@ -30,9 +30,9 @@ const char *account_value_words(const account *asked) {
         return parsed->weights.count ? "the total weight of" : "the number of";
     if (!asked->goal_adds)
         return "0 if it is reached by any";
-    return phrase(asked->told->book, "the %s " CODE("%s") " so far, among",
-                  parsed->goal.kind == GOAL_MAXIMIZE ? "greatest" : "least",
-                  spell_expr(asked->told->book, parsed->goal.expression));
+    return prose(asked->told->book, "the %s `%s` so far, among",
+                 parsed->goal.kind == GOAL_MAXIMIZE ? "greatest" : "least",
+                 spell_expr(asked->told->book, parsed->goal.expression));
 }
 
 const char *account_share_words(const account *asked, const goal_share *share, const char *term) {
@@ -180,7 +180,7 @@ const char *account_cost_words(const account *asked) {
     phrasebook *book = asked->told->book;
     phrase_list causes = {0};
     for (size_t k = 0; k < asked->total_count; k++)
-        phrase_add(book, &causes, CODE("%s"), spell_node(book, asked->totals[k].whole));
+        prose_add(book, &causes, "`%s`", spell_node(book, asked->totals[k].whole));
     return causes.count
                ? phrase(book, " T is the number of values that %s can take%s, so the states grow with that.",
                         phrase_series(book, &causes, ", ", " and "), causes.count > 1 ? " together" : "")

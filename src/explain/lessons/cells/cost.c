@@ -75,15 +75,14 @@ void outline_tell_cost(const outline *self) {
         const char *range = range_words(self, named), *label = words_of_label(self, named);
         by_sets |= named->all_different;
         if (part_is_fold(named->part, FOLD_EXTREME) && !named->part->untested)
-            lesson_say(
-                told, TOPIC_REMARKS,
-                "Only how " CODE(
-                    "%s") " compares with its bounds matters, so a program can keep a flag for each instead.",
-                label);
+            lesson_say(told, TOPIC_REMARKS,
+                       "Only how `%s` compares with its bounds matters, so a program can keep a flag for "
+                       "each instead.",
+                       label);
         if (repeats_the_goal(self, named->part))
             lesson_say(told, TOPIC_REMARKS,
-                       CODE("%s") " is the goal itself, and its rule only asks for a good one. So a program "
-                                  "can leave it out of the state, and test the answer instead.",
+                       "`%s` is the goal itself, and its rule only asks for a good one. So a program can "
+                       "leave it out of the state, and test the answer instead.",
                        label);
         if (named->part->depth)
             phrase_push(book, &factors,
@@ -100,9 +99,9 @@ void outline_tell_cost(const outline *self) {
     const char *entries = by_sets ? states : *states ? phrase(book, "%s * %s", cells, states) : cells;
     lesson_say(
         told, TOPIC_COST,
-        "There are at most " CODE("%s") " entries%s, and each tries " CODE(
-            "%s") " symbols. Only two rows are needed at a time.%s%s",
+        "There are at most `%s` entries%s, and each tries `%s` symbols. Only two rows are needed at a "
+        "time.%s%s",
         entries, by_sets ? ", as the size of the set tells the row" : "", lesson_symbol_count(told),
-        strstr(states, "values(") ? " Here " CODE("values") " counts the different ones that occur." : "",
+        strstr(states, "values(") ? prose(book, " Here `values` counts the different ones that occur.") : "",
         causes.count ? phrase(book, " The states are many because of %s.", lesson_codes(book, &causes)) : "");
 }

@@ -121,8 +121,8 @@ static void list_part(const outline *self, const named_part *named, int depth) {
                     phrase(book, "if new_%s %s %s: skip", name, named->bound->op == OP_LESS ? ">=" : ">",
                            words_of_bound(self, named->bound)));
     if (named->bound && told->lacks_values)
-        lesson_say(told, TOPIC_REMARKS,
-                   "To drop " CODE("new_%s") " early assumes that none of its terms is negative.", name);
+        lesson_say(told, TOPIC_REMARKS, "To drop `new_%s` early assumes that none of its terms is negative.",
+                   name);
     for (int sign = -1; part_is_order(part) && sign <= 1; sign += 2)
         if (order_is_lost(part, sign))
             lesson_list(told, TOPIC_EQUATIONS, depth, phrase(book, "if new_%s == %d: skip", name, sign));
@@ -244,13 +244,13 @@ static void tell_state(const outline *self) {
     for (const named_part *named = self->parts; named < self->parts + self->count; named++) {
         told->keeps_totals |= named->part->kind == PART_TOTAL;
         if (named->part->depth)
-            lesson_say(told, TOPIC_REMEMBERS, CODE("%s") " is %s.", words_of_label(self, named),
+            lesson_say(told, TOPIC_REMEMBERS, "`%s` is %s.", words_of_label(self, named),
                        words_of_meaning(self, named));
     }
     if (self->has_sums)
         lesson_say(told, TOPIC_REMEMBERS,
-                   "A second table, " CODE("sums") ", adds up " CODE(
-                       "%s") " so far over the same ways, so that it need not be in the state.",
+                   "A second table, `sums`, adds up `%s` so far over the same ways, so that it need not be "
+                   "in the state.",
                    spell_node(book, self->plan.goal->node));
 }
 
@@ -264,9 +264,9 @@ bool lesson_of_scheme(lesson *told) {
         list_start(&self);
         list_finish(&self);
         outline_tell_cost(&self);
-        lesson_work(told, TOPIC_TABLE,
-                    (worked_recipe){outline_fill, &self,
-                                    .shows = self.has_sums ? CODE("dp") " and " CODE("sums") : CODE("dp")});
+        lesson_work(
+            told, TOPIC_TABLE,
+            (worked_recipe){outline_fill, &self, .shows = self.has_sums ? "`dp` and `sums`" : "`dp`"});
     }
     arena_free(told->ctx, &self.plan.pool);
     return fits;

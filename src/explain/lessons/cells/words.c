@@ -308,26 +308,24 @@ const char *words_of_meaning(const outline *self, const named_part *named) {
                    : phrase(book, "the last %" PRId64 " %s", part->depth,
                             part->kind == PART_CELLS ? "cells" : "values of the model's definition");
     if (part->kind == PART_TOTAL)
-        return phrase(book, CODE("%s") " so far%s", total_words(self, part),
-                      part->modulus ? phrase(book, ", modulo " CODE("%s"), spell_node(book, part->modulus))
-                                    : "");
+        return prose(book, "`%s` so far%s", total_words(self, part),
+                     part->modulus ? prose(book, ", modulo `%s`", spell_node(book, part->modulus)) : "");
     if (part_is_order(part))
-        return phrase(book,
-                      "-1, 0 or 1, as the digits so far are below, equal to or above those of " CODE("%s"),
-                      part->kind == PART_TRACKER ? self->parsed->parameters.at[part->node->index].name
-                                                 : spell_node(book, part->node->operands[1]));
+        return prose(book, "-1, 0 or 1, as the digits so far are below, equal to or above those of `%s`",
+                     part->kind == PART_TRACKER ? self->parsed->parameters.at[part->node->index].name
+                                                : spell_node(book, part->node->operands[1]));
     if (part->kind == PART_TRACKER)
-        return phrase(book,
-                      "how far a match of " CODE(
-                          "%s") " has got: %d at the start, %d once it has matched, and %d if it never can",
-                      written, MATCHER_START, MATCHER_FOUND, MATCHER_DEAD);
+        return prose(book,
+                     "how far a match of `%s` has got: %d at the start, %d once it has matched, and %d if it "
+                     "never can",
+                     written, MATCHER_START, MATCHER_FOUND, MATCHER_DEAD);
     if (part->kind == PART_FOLD)
         return part->node && part->node->fold == FOLD_DISTINCT
                    ? "the set of the symbols used so far, which a program keeps as a bit mask"
-                   : phrase(book, CODE("%s") " so far", written);
-    return phrase(book, CODE("%s") "%s", written,
-                  part->kind == PART_MEMO ? " of the last cell, which is all that is needed of that"
-                                          : ", once that is filled");
+                   : prose(book, "`%s` so far", written);
+    return prose(book, "`%s`%s", written,
+                 part->kind == PART_MEMO ? " of the last cell, which is all that is needed of that"
+                                         : ", once that is filled");
 }
 
 const char *words_of_side(const outline *self, board_axis along, binding_power wanted) {

@@ -114,14 +114,13 @@ static void teach_tree(const table_lesson *self) {
     const char *c = self->child, *p = self->parent, *other = spell_fresh(book, self->parsed, "k");
     const char *entry = phrase(book, "dp[%s][x[%s]]", c, c), *handed = phrase(book, "up[%s][x[%s]]", c, p);
     lesson_define(told, entry,
-                  phrase(book, "%s ways to fill the subtree of " CODE("%s") " with that symbol at its top",
-                         account_value_words(asked), c),
+                  prose(book, "%s ways to fill the subtree of `%s` with that symbol at its top",
+                        account_value_words(asked), c),
                   "The graph is a tree, which hangs from vertex 1. Only one edge leaves a subtree, so the "
                   "rest needs to know nothing more.");
     lesson_say(told, TOPIC_STATE,
-               "Let " CODE("%s") " be the same with the edge to the parent " CODE(
-                   "%s") ", given the parent's symbol.",
-               handed, p);
+               "Let `%s` be the same with the edge to the parent `%s`, given the parent's symbol.", handed,
+               p);
     lesson_say(told, TOPIC_DEFINITION,
                "Once a vertex has its symbol, its children's subtrees are independent of each other:");
     lesson_list(told, TOPIC_EQUATIONS, 0, phrase(book, "for each vertex %s, children first:", c));
@@ -145,7 +144,7 @@ static void teach_tree(const table_lesson *self) {
     account_list_answer(asked, 1, (entry_names){"dp[1][x[1]]", NULL});
     const char *vertices = lesson_size(told, self->parsed->rows), *symbols = lesson_symbol_count(told);
     lesson_say(told, TOPIC_COST,
-               "Each edge tries each pair of symbols, so there are about " CODE("%s * %s^2") " steps.",
+               "Each edge tries each pair of symbols, so there are about `%s * %s^2` steps.",
                spell_bound(book, vertices, BINDS_PRODUCT), spell_bound(book, symbols, BINDS_ATOM));
 }
 
@@ -159,10 +158,10 @@ static void teach_any_graph(const table_lesson *self) {
                *c = self->child;
     const char *totals = account_subscripts(asked, ""), *times = asked->best ? "sum" : "product";
     lesson_define(told, phrase(book, "up[%s][border]%s", c, totals),
-                  phrase(book,
-                         "%s ways to fill the %s " CODE(
-                             "%s") " and all that was taken out behind it, given the symbols of its border%s",
-                         account_value_words(asked), noun, c, asked->total_count ? " and these totals" : ""),
+                  prose(book,
+                        "%s ways to fill the %s `%s` and all that was taken out behind it, given the symbols "
+                        "of its border%s",
+                        account_value_words(asked), noun, c, asked->total_count ? " and these totals" : ""),
                   phrase(book,
                          "Each rule reads only a few symbols, so each %s can be taken out in turn. Its "
                          "border is all that is left and shares a rule or a table with it.",
@@ -187,23 +186,22 @@ static void teach_any_graph(const table_lesson *self) {
                                                      : ""));
     lesson_say(
         told, TOPIC_REMARKS, "Each table and each rule is used once, by the first of its symbols to go%s.%s",
-        asked->best           ? ", and so is each term of the goal, as the " CODE("gain")
-        : asked->factor_count ? ", and so is each " CODE("weight")
-                              : "",
+        prose_of(book, asked->best           ? ", and so is each term of the goal, as the `gain`"
+                       : asked->factor_count ? ", and so is each `weight`"
+                                             : ""),
         asked->total_count ? " The totals of entries add up as they are joined, as in a knapsack." : "");
     lesson_say(told, TOPIC_BASE,
                "%s The first to go has no table waiting for it, and the %s of no tables is %d.",
                lesson_empty_words(told), times, !asked->best);
     lesson_say(told, TOPIC_ANSWER,
-               "The tables that are left at the end have no border. Let " CODE("all") " be their %s:", times);
+               "The tables that are left at the end have no border. Let `all` be their %s:", times);
     if (asked->total_count)
         lesson_list(told, TOPIC_ANSWER_EQUATION, 0,
                     phrase(book, "for each %s in all:", account_names(asked)));
     account_list_answer(asked, asked->total_count > 0, (entry_names){phrase(book, "all%s", totals), NULL});
     lesson_say(told, TOPIC_COST,
-               "If no border has more than W members, each %s takes about " CODE(
-                   "%s^(W + 1)%s") " steps. So it is the rules that tie many of them together that make the "
-                                   "states many.%s",
+               "If no border has more than W members, each %s takes about `%s^(W + 1)%s` steps. So it is the "
+               "rules that tie many of them together that make the states many.%s",
                noun, spell_bound(book, lesson_symbol_count(told), BINDS_ATOM),
                asked->total_count ? " * T^2" : "", account_cost_words(asked));
 }

@@ -253,14 +253,12 @@ static const char *offset_words(const route_lesson *self, const expr *offset) {
 static void tell_moves(const route_lesson *self) {
     const model *parsed = self->parsed;
     lesson *told = self->told;
-    lesson_say(told, TOPIC_STEP, "%s",
-               parsed->on_graph
-                   ? "A move follows an edge, numbered " CODE("e") ", from " CODE("u") " to " CODE("v") ":"
-                   : "A move " CODE("(di, dj)") " leads from " CODE("(i, j)") " to " CODE(
-                         "(i+di, j+dj)") ", which must be another cell of the map. It counts once, even if "
-                                         "it is listed twice:");
+    lesson_say(told, TOPIC_STEP,
+               parsed->on_graph ? "A move follows an edge, numbered `e`, from `u` to `v`:"
+                                : "A move `(di, dj)` leads from `(i, j)` to `(i+di, j+dj)`, which must be "
+                                  "another cell of the map. It counts once, even if it is listed twice:");
     for (size_t k = 0; k < MIN(parsed->edges.count, (size_t)MOST_LISTED_MOVES); k++)
-        lesson_say(told, TOPIC_STEP_LIST, CODE("%s"),
+        lesson_say(told, TOPIC_STEP_LIST, "`%s`",
                    phrase_source(self->book, parsed->edges.at[k].statement->where));
     for (size_t k = 0; k < parsed->moves.count && told->topics[TOPIC_STEP_LIST].count < MOST_LISTED_MOVES;) {
         const move_form *first = &parsed->moves.at[k];
@@ -270,10 +268,10 @@ static void tell_moves(const route_lesson *self) {
                        offset_words(self, parsed->moves.at[k].right));
         const char *loops = spell_loops(self->book, first->statement),
                    *condition = place_condition(self, &first->from);
-        lesson_say(told, TOPIC_STEP_LIST, "%s" CODE("%s%s") "%s",
+        lesson_say(told, TOPIC_STEP_LIST, "%s`%s%s`%s",
                    first->slides ? "up to the first blocked cell, any multiple of " : "",
                    phrase_join(self->book, &offsets, ", "), loops,
-                   *condition ? phrase(self->book, " if " CODE("%s"), condition) : "");
+                   *condition ? prose(self->book, " if `%s`", condition) : "");
     }
 }
 
@@ -285,15 +283,14 @@ static void tell_state(const route_lesson *self) {
                                  account_subscripts(asked, ""));
     const char *meaning =
         phrase(self->book, "%s routes from a start to the %s%s%s", account_value_words(asked),
-               on_graph ? "vertex " CODE("v") : "cell " CODE("(i, j)"),
-               self->parsed->steps[0] ? phrase(self->book, " in " CODE("%s") " moves", self->moves_made) : "",
+               prose_of(self->book, on_graph ? "vertex `v`" : "cell `(i, j)`"),
+               self->parsed->steps[0] ? prose(self->book, " in `%s` moves", self->moves_made) : "",
                asked->total_count ? ", with these totals" : "");
     lesson_define(told, entry, meaning, "How a route may go on depends on nothing else about its past.");
     account_tell_totals(asked);
     if (account_has_sums(asked))
         lesson_say(told, TOPIC_REMEMBERS,
-                   "A second table, " CODE("sums") ", adds up " CODE(
-                       "%s") " so far over the same routes, by weight.",
+                   "A second table, `sums`, adds up `%s` so far over the same routes, by weight.",
                    spell_expr(self->book, self->parsed->goal.expression));
     if (!asked->fits)
         lesson_list_memory(told);
@@ -359,11 +356,9 @@ static void tell_cost(const route_lesson *self) {
                              ? phrase(book, "%s * ", spell_expr_bound(book, parsed->steps[1], BINDS_PRODUCT))
                              : "";
     lesson_say(self->told, TOPIC_COST,
-               "There are " CODE("%s%s%s") " entries, and " CODE(
-                   "%s%s%s") " moves between them, each taken once.%s%s",
-               layers, *layers || asked->total_count ? cells : spell_unbound(book, cells),
-               account_cost_factor(asked), layers, arcs, account_cost_factor(asked),
-               account_cost_words(asked),
+               "There are `%s%s%s` entries, and `%s%s%s` moves between them, each taken once.%s%s", layers,
+               *layers || asked->total_count ? cells : spell_unbound(book, cells), account_cost_factor(asked),
+               layers, arcs, account_cost_factor(asked), account_cost_words(asked),
                self->recipe.order == NEAREST_FIRST
                    ? " A heap adds a logarithm to that, and the queue of a breadth-first search does not."
                    : "");
@@ -383,11 +378,10 @@ void lesson_of_routes(lesson *told, const solve_options *wanted) {
     lesson_say(
         told, TOPIC_PROBLEM, "%s from a start to an end, %s.", lesson_task_words(told, "routes"),
         parsed->on_graph
-            ? phrase(told->book, "along a graph of " CODE("%s") " vertices", lesson_size(told, parsed->rows))
-            : phrase(told->book,
-                     "over a map of " CODE("%s") " by " CODE("%s") " cells. Rows are numbered " CODE(
-                         "i") " and columns " CODE("j") ", both from 1",
-                     spell_expr(told->book, parsed->rows), spell_expr(told->book, parsed->columns)));
+            ? prose(told->book, "along a graph of `%s` vertices", lesson_size(told, parsed->rows))
+            : prose(told->book,
+                    "over a map of `%s` by `%s` cells. Rows are numbered `i` and columns `j`, both from 1",
+                    spell_expr(told->book, parsed->rows), spell_expr(told->book, parsed->columns)));
     tell_state(&self);
     tell_moves(&self);
     tell_order(&self);
@@ -401,7 +395,5 @@ void lesson_of_routes(lesson *told, const solve_options *wanted) {
     tell_cost(&self);
     lesson_work(told, TOPIC_TABLE,
                 (worked_recipe){routes_fill, &self.recipe,
-                                .shows = account_has_sums(&self.recipe.asked)
-                                             ? CODE("dp") " and " CODE("sums")
-                                             : CODE("dp")});
+                                .shows = account_has_sums(&self.recipe.asked) ? "`dp` and `sums`" : "`dp`"});
 }
