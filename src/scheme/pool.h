@@ -13,7 +13,8 @@ static inline void *pool_grow(ways_context *ctx, arena *pool, void *items, size_
     void *grown = count < *room ? NULL : arena_new(ctx, pool, 2 * count + 4, size);
     if (!grown)
         return items;
-    list_copy(grown, items, count * size);
+    if (items)
+        list_copy(grown, items, count * size);
     *room = 2 * count + 4;
     return grown;
 }

@@ -164,11 +164,11 @@ static inline const scheme_read *site_find(const scheme_site *site, const lowere
 }
 
 static inline bool part_is_fold(const scheme_part *part, fold_kind fold) {
-    return part->kind == PART_FOLD && part->node->fold == fold;
+    return part->kind == PART_FOLD && part->node && part->node->fold == fold;
 }
 
 static inline bool part_is_tracker(const scheme_part *part, tracker_kind tracker) {
-    return part->kind == PART_TRACKER && part->node->tracker == tracker;
+    return part->kind == PART_TRACKER && part->node && part->node->tracker == tracker;
 }
 
 /* Whether the part is -1, 0 or 1, for how the cells so far compare with a bound. */

@@ -205,8 +205,9 @@ static bool is_idle(const form_node *node) {
     const form_node *body = node->first;
     while (body && body->next)
         body = body->next;
-    if (node->kind == FORM_DO || (node->kind == FORM_ASSIGN && form_is(node->first, FORM_NAME, body->word) &&
-                                  body->kind == FORM_NAME && *node->word == '='))
+    if (node->kind == FORM_DO ||
+        (node->kind == FORM_ASSIGN && body && form_is(node->first, FORM_NAME, body->word) &&
+         body->kind == FORM_NAME && *node->word == '='))
         return !form_acts(node);
     return body && !form_acts(node) && !body->first &&
            (node->kind == FORM_FOR || (node->kind == FORM_IF && node->first->next == body));
