@@ -1,7 +1,5 @@
 #include "emit/input.h"
 
-#include "explain/example.h"
-
 #include <string.h>
 
 static const parameter *declared_as(const program *code, size_t index) {
@@ -27,7 +25,7 @@ const char *emit_input_names(program *code) {
             phrase_add(code->book, &names,
                        declared->kind == PARAMETER_CASES ? "%s (the number of cases)" : "%s", declared->name);
     }
-    return names.count ? phrase_join(code->book, &names, ", ", " and ") : "nothing";
+    return names.count ? phrase_series(code->book, &names, ", ", " and ") : "nothing";
 }
 
 /* The space or tab that the array may hold, or a code that no character has. */
@@ -74,7 +72,7 @@ static void declare_lets(program *code) {
         size_t index = code->model->lets.at[k];
         const expr *definition = declared_as(code, index)->definition;
         if (!code->given[index].given && !code->parameters[index].text && can_declare(code, definition) &&
-            !example_is_known(code->model, code->given, definition))
+            !expr_is_known(code->model, code->given, definition))
             declare_integer(code, index, translate_fixed(code, definition));
     }
 }

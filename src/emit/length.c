@@ -146,7 +146,7 @@ static const char *write_matrix(program *code, const matrix_plan *plan) {
         for (size_t to = 0; to < plan->count; to++)
             phrase_push(code->book, &row,
                         ways_of_twins(code, plan, plan->kept[from], dp->ways + plan->kept[to], dp->count));
-        DEFINE(code, "{$1},  # $2: $3", phrase_join(code->book, &row, ", ", ", "), plan->names.at[from],
+        DEFINE(code, "{$1},  # $2: $3", phrase_join(code->book, &row, ", "), plan->names.at[from],
                meaning_of(code, plan, from));
         phrase_push(code->book, &finish, ways_of_twins(code, plan, plan->kept[from], dp->finish, 1));
     }
@@ -283,9 +283,10 @@ static bool emit_along(program *code, const problem *question, size_t unknown) {
 
 bool emit_length(program *code) {
     size_t unknown;
-    if (!amount_is_count(code) || code->reads_modulus || code->numbers > NUMBERS_SIGNED ||
+    if (!model_only_counts(code->model) || code->reads_modulus || code->numbers & NUMBERS_RATIONAL ||
         code->model->on_graph || !find_unknown(code, &unknown) ||
-        example_beyond_plain_routes(code->ctx, code->model, code->given).source)
+        (code->model->family == FAMILY_PATHS &&
+         !example_has_plain_routes(code->ctx, code->model, code->given)))
         return false;
     problem *question = example_problem(code->ctx, code->model, code->given, NULL);
     bool done = question && emit_along(code, question, unknown);

@@ -17,10 +17,9 @@ static const char *symbol_words(lesson *told) {
     phrase_list symbols = {0};
     for (size_t k = 0; k < question->symbols.count; k++)
         if (question->symbols.count <= LISTED_SYMBOLS || k < 3 || k + 1 == question->symbols.count)
-            phrase_push(told->book, &symbols,
-                        phrase_value(told->book, question->model, question->symbols.at[k]));
-    const char *joined = phrase_join(told->book, &symbols, ", ",
-                                     question->symbols.count > LISTED_SYMBOLS ? ", ..., " : " or ");
+            phrase_push(told->book, &symbols, phrase_symbol(told->book, question, k));
+    const char *joined = phrase_series(told->book, &symbols, ", ",
+                                       question->symbols.count > LISTED_SYMBOLS ? ", ..., " : " or ");
     return symbols.count ? joined : "one of no symbols at all";
 }
 
@@ -52,16 +51,15 @@ static void tell_problem(lesson *told) {
 /* `states` is 0 if they are too many to count. */
 static void tell_cost(lesson *told, size_t states, bool repeats) {
     if (!states)
-        lesson_say(told, TOPIC_COST,
-                   "There are " CODE("%s") " %ss, and each tries every way on from every state.", told->size,
-                   told->line);
+        lesson_say(told, TOPIC_COST, "There are `%s` %ss, and each tries every way on from every state.",
+                   told->size, told->line);
     else
-        lesson_say(told, TOPIC_COST, "There are " CODE("%s") " %ss, and each has %zu entr%s to fill.%s",
-                   told->size, told->line, states, states > 1 ? "ies" : "y",
-                   repeats ? phrase(told->book,
-                                    " As the steps are alike, squaring their matrix takes about " CODE(
-                                        "%zu^3 * log(%s)") " operations instead.",
-                                    states, told->size)
+        lesson_say(told, TOPIC_COST, "There are `%s` %ss, and each has %zu entr%s to fill.%s", told->size,
+                   told->line, states, states > 1 ? "ies" : "y",
+                   repeats ? prose(told->book,
+                                   " As the steps are alike, squaring their matrix takes about `%zu^3 * "
+                                   "log(%s)` operations instead.",
+                                   states, told->size)
                            : "");
 }
 
@@ -140,7 +138,7 @@ static bool reads_numbers(const model *parsed) {
 /* A few states are best told one by one. Otherwise their parts are named, if they can be. */
 static void lesson_of_cells(lesson *told) {
     const model *parsed = told->question->model;
-    bool counts = !parsed->weights.count && parsed->goal.kind == GOAL_NONE;
+    bool counts = model_only_counts(parsed);
     bool eliminates = told->plan.applies ? told->plan.method == METHOD_ELIMINATE
                                          : reads_numbers(parsed) && eliminate_suits(told->question);
     bool by_frontier = parsed->connects || parsed->choice.kind || parsed->on_graph;
@@ -153,11 +151,11 @@ static void lesson_of_cells(lesson *told) {
 }
 
 /* Only a move that is the same everywhere is one term of a sum. */
-static bool has_plain_routes(ways_context *ctx, const model *parsed, const binding *given) {
+static bool has_fixed_moves(ways_context *ctx, const model *parsed, const binding *given) {
     for (size_t k = 0; k < parsed->moves.count; k++)
         if (move_form_uses(&parsed->moves.at[k]) || parsed->moves.at[k].statement->loop_count)
             return false;
-    return parsed->family == FAMILY_PATHS && !example_beyond_plain_routes(ctx, parsed, given).source;
+    return example_has_plain_routes(ctx, parsed, given);
 }
 
 static void choose_lesson(lesson *told, const solve_options *wanted) {
@@ -168,15 +166,14 @@ static void choose_lesson(lesson *told, const solve_options *wanted) {
         lesson_of_classes(told);
     else if (parsed->family != FAMILY_PATHS)
         lesson_of_cells(told);
-    else if (has_plain_routes(told->ctx, parsed, told->given))
+    else if (has_fixed_moves(told->ctx, parsed, told->given))
         lesson_of_paths(told);
     else
         lesson_of_routes(told, wanted);
     if (parsed->up_to && parsed->goal.kind != GOAL_NONE)
-        lesson_say(
-            told, TOPIC_PROBLEM,
-            "Outcomes that " CODE("%s") " takes for one have the same value, so it does not change the best.",
-            phrase_source(told->book, parsed->merging));
+        lesson_say(told, TOPIC_PROBLEM,
+                   "Outcomes that `%s` takes for one have the same value, so it does not change the best.",
+                   phrase_source(told->book, parsed->merging));
 }
 
 static bool teach(lesson *told, const explain_options *options) {
@@ -214,7 +211,7 @@ static bool teach(lesson *told, const explain_options *options) {
 bool explain_model(ways_context *ctx, const model *parsed, const binding *given,
                    const explain_options *options, text *out) {
     problem *question =
-        example_problem(ctx, parsed, given, has_plain_routes(ctx, parsed, given) ? lesson_score_map : NULL);
+        example_problem(ctx, parsed, given, has_fixed_moves(ctx, parsed, given) ? lesson_score_map : NULL);
     if (!question)
         return false;
     phrasebook book = {.ctx = ctx};

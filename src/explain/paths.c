@@ -130,7 +130,7 @@ static void tell_table(lesson *told, const window *part) {
         }
     }
     lesson_admit_examples(told);
-    lesson_say(told, TOPIC_TABLE, "Here is " CODE("routes[i][j]") " for %s%s.",
+    lesson_say(told, TOPIC_TABLE, "Here is `routes[i][j]` for %s%s.",
                whole ? "the whole map" : "the top left of the map",
                map ? ", with each cell's character in brackets" : "");
     if (whole)
@@ -158,7 +158,7 @@ static const char *place_words(lesson *told, const place *where, const char *row
         phrase_push(book, &letters,
                     phrase_value(book, parsed, value_of_character(where->characters.codes[k])));
     return phrase(book, "%s[%s][%s] is %s", parsed->parameters.at[parsed->map].name, row, column,
-                  phrase_join(book, &letters, ", ", " or "));
+                  phrase_series(book, &letters, ", ", " or "));
 }
 
 static const char *either(lesson *told, const char *a, const char *b) {
@@ -249,8 +249,8 @@ static void tell_recurrence(lesson *told) {
     for (size_t k = 0; k < parsed->moves.count; k++) {
         const move_form *form = &parsed->moves.at[k];
         slides |= form->slides;
-        may_meet |= !example_is_known(parsed, told->given, form->down) ||
-                    !example_is_known(parsed, told->given, form->right);
+        may_meet |= !expr_is_known(parsed, told->given, form->down) ||
+                    !expr_is_known(parsed, told->given, form->right);
     }
     if (slides)
         lesson_say(
@@ -281,26 +281,23 @@ static void tell_ends(lesson *told, const char *last_cell) {
 void lesson_of_paths(lesson *told) {
     const model *parsed = told->question->model;
     const char *rows = lesson_quantity(told, parsed->rows), *columns = lesson_quantity(told, parsed->columns);
-    lesson_say(
-        told, TOPIC_PROBLEM,
-        "Count the routes from a start to an end, over a map of " CODE("%s") " by " CODE("%s") " cells. %s",
-        rows, columns,
-        "Rows are numbered " CODE("i") " from the top, and columns " CODE(
-            "j") " from the left, both from 1.");
-    lesson_say(
-        told, TOPIC_STATE,
-        "Where a route can go next depends only on the cell that it is on, and not on how it came there. "
-        "So the state is a cell, and " CODE("routes[i][j]") " is the number of routes that reach it.");
+    lesson_say(told, TOPIC_PROBLEM,
+               "Count the routes from a start to an end, over a map of `%s` by `%s` cells. Rows are numbered "
+               "`i` from the top, and columns `j` from the left, both from 1.",
+               rows, columns);
+    lesson_say(told, TOPIC_STATE,
+               "Where a route can go next depends only on the cell that it is on, and not on how it came "
+               "there. So the state is a cell, and `routes[i][j]` is the number of routes that reach it.");
     (void)LIST_PUSH(
         told->ctx, &told->states,
         (lesson_state){.words = {"routes[i][j]", "the number of routes that reach the cell", NULL}});
     tell_recurrence(told);
     tell_ends(told, phrase(told->book, "routes[%s][%s]", rows, columns));
     lesson_say(told, TOPIC_COST,
-               "There are " CODE("%s * %s") " cells, and each takes one addition for each move. Only the "
-                                            "rows that a move can reach need be kept.",
-               spell_bound(told->book, spell_expr(told->book, parsed->rows), BINDS_PRODUCT),
-               spell_bound(told->book, spell_expr(told->book, parsed->columns), BINDS_PRODUCT));
+               "There are `%s * %s` cells, and each takes one addition for each move. Only the rows that a "
+               "move can reach need be kept.",
+               spell_expr_bound(told->book, parsed->rows, BINDS_PRODUCT),
+               spell_expr_bound(told->book, parsed->columns, BINDS_PRODUCT));
     window part;
     if (fill_window(told->ctx, told->question, &part) && part.rows)
         tell_table(told, &part);

@@ -1,23 +1,49 @@
 #include "explain/phrase.h"
 
+#include "scheme/pool.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 enum { LONGEST_PHRASE = 1 << 22, LONGEST_IDENTIFIER = 40 };
 
-const char *phrase(phrasebook *book, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    int size = vsnprintf(NULL, 0, format, arguments);
-    va_end(arguments);
+PRINTF_LIKE(2, 0) static const char *formatted(phrasebook *book, const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    int size = vsnprintf(NULL, 0, format, again);
+    va_end(again);
     if (size > LONGEST_PHRASE)
         fail_with(book->ctx, WAYS_LIMIT, "a part of this model is too long to write out\nsimplify its rules");
     char *made = size > 0 && context_ok(book->ctx) ? book_new(book, size + 1U, 1) : NULL;
     if (!made)
         return "";
-    va_start(arguments, format);
     vsnprintf(made, size + 1U, format, arguments);
+    return made;
+}
+
+const char *phrase(phrasebook *book, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *made = formatted(book, format, arguments);
+    va_end(arguments);
+    return made;
+}
+
+const char *prose_of(phrasebook *book, const char *sentence) {
+    char *marked = arena_copy(book->ctx, &book->pool, sentence, strlen(sentence) + 1, 1);
+    if (!marked)
+        return "";
+    bool inside = false;
+    for (char *quote = marked; (quote = strchr(quote, '`')); inside = !inside)
+        *quote = *(inside ? CODE_CLOSES : CODE_OPENS);
+    return marked;
+}
+
+const char *prose(phrasebook *book, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *made = formatted(book, prose_of(book, format), arguments);
     va_end(arguments);
     return made;
 }
@@ -32,6 +58,13 @@ const char *phrase_integer(phrasebook *book, const mpz_t number) {
     text written = {.ctx = book->ctx};
     text_integer(&written, number);
     return phrase_take(book, &written);
+}
+
+const char *phrase_fraction(phrasebook *book, mpq_srcptr number) {
+    const char *top = phrase_integer(book, mpq_numref(number));
+    return mpz_cmp_ui(mpq_denref(number), 1) == 0
+               ? top
+               : phrase(book, "%s/%s", top, phrase_integer(book, mpq_denref(number)));
 }
 
 static const char *take_plain(phrasebook *book, text *written) {
@@ -109,15 +142,7 @@ const char *phrase_replace(phrasebook *book, const char *words, const char *old,
 }
 
 void phrase_push(phrasebook *book, phrase_list *list, const char *item) {
-    if (list->count == list->room) {
-        const char **moved = book_new(book, 2 * list->room + 4, sizeof *moved);
-        if (!moved)
-            return;
-        list_copy(moved, list->at, list->count * sizeof *moved);
-        list->at = moved;
-        list->room = 2 * list->room + 4;
-    }
-    list->at[list->count++] = item;
+    (void)POOL_PUSH(book->ctx, &book->pool, list, item);
 }
 
 bool phrase_listed(const phrase_list *list, const char *item) {
@@ -127,11 +152,23 @@ bool phrase_listed(const phrase_list *list, const char *item) {
     return false;
 }
 
-const char *phrase_join(phrasebook *book, const phrase_list *list, const char *between, const char *last) {
+const char *phrase_series(phrasebook *book, const phrase_list *list, const char *between, const char *last) {
     text written = {.ctx = book->ctx};
     for (size_t k = 0; k < list->count; k++) {
         text_add(&written, !k ? "" : k + 1 < list->count ? between : last);
         text_add(&written, list->at[k]);
     }
     return phrase_take(book, &written);
+}
+
+const char *phrase_join(phrasebook *book, const phrase_list *list, const char *between) {
+    return phrase_series(book, list, between, between);
+}
+
+const char *phrase_sum(phrasebook *book, const phrase_list *terms) {
+    return phrase_replace(book, phrase_join(book, terms, " + "), "+ -", "- ");
+}
+
+const char *phrase_plus(phrasebook *book, const char *left, const char *right) {
+    return phrase_sum(book, &(phrase_list){(const char *[]){left, right}, 2, 2});
 }

@@ -2,7 +2,7 @@
  * context, every one of them is empty, so a writer checks context_ok() once, at its end. */
 #pragma once
 
-#include "lang/model.h"
+#include "lang/problem.h"
 
 /* Starts as {.ctx = ctx}; free `pool`. */
 typedef struct {
@@ -19,10 +19,26 @@ static inline void *book_new(phrasebook *book, size_t count, size_t size) {
 
 const char *phrase(phrasebook *book, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* As phrase, for a sentence of a lesson. Backquotes in the format set off a formula or a part of the model.
+ * They become these marks, which each format shows in its own way. Backquotes that come in with the arguments
+ * stay as they are, and nothing from the model holds the marks. */
+#define CODE_OPENS "\1"
+#define CODE_CLOSES "\2"
+const char *prose(phrasebook *book, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The same for a sentence that is no format. */
+const char *prose_of(phrasebook *book, const char *sentence) __attribute__((format_arg(2)));
+
 /* Takes the text's string, and frees the text. */
 const char *phrase_take(phrasebook *book, text *written);
 const char *phrase_integer(phrasebook *book, const mpz_t number);
+const char *phrase_fraction(phrasebook *book, mpq_srcptr number);
 const char *phrase_value(phrasebook *book, const model *parsed, value shown);
+
+/* The symbol at this place in the problem's list. */
+static inline const char *phrase_symbol(phrasebook *book, const problem *question, size_t symbol) {
+    return phrase_value(book, question->model, question->symbols.at[symbol]);
+}
 
 /* The text on one line, with nothing that a terminal would obey or that turns the direction of writing. */
 const char *phrase_plain(phrasebook *book, const char *bytes, size_t count);
@@ -38,7 +54,15 @@ const char *phrase_replace(phrasebook *book, const char *words, const char *old,
 /* A list starts as {0}, and is freed with the book. */
 void phrase_push(phrasebook *book, phrase_list *list, const char *item);
 #define phrase_add(book, list, ...) phrase_push(book, list, phrase(book, __VA_ARGS__))
+#define prose_add(book, list, ...) phrase_push(book, list, prose(book, __VA_ARGS__))
 bool phrase_listed(const phrase_list *list, const char *item);
 
+/* With the same thing between any two items. */
+const char *phrase_join(phrasebook *book, const phrase_list *list, const char *between);
+
+/* With plus signs, or a minus where an item begins with one. */
+const char *phrase_sum(phrasebook *book, const phrase_list *terms);
+const char *phrase_plus(phrasebook *book, const char *left, const char *right);
+
 /* "a, b or c", where `between` is ", " and `last` is " or ". */
-const char *phrase_join(phrasebook *book, const phrase_list *list, const char *between, const char *last);
+const char *phrase_series(phrasebook *book, const phrase_list *list, const char *between, const char *last);

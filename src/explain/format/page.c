@@ -63,7 +63,7 @@ static const char *markdown_of(const lesson *told, const char *words, bool in_ta
     return phrase_take(told->book, &made);
 }
 
-/* A word, or a short CODE, is never broken. */
+/* A word, or a short formula in backquotes, is never broken. */
 static size_t unbroken_length(const char *words) {
     size_t count = strcspn(words, " `");
     const char *closing = words[count] == '`' ? strchr(words + count + 1, '`') : NULL;
@@ -111,7 +111,7 @@ static void write_formula(const lesson *told, const char *formula) {
 static void write_topic(const lesson *told, const phrase_list *items, topic_style form) {
     const char *fence = "";
     if (form == FORMULAS && told->markdown) {
-        const char *all = phrase_join(told->book, items, "\n", "\n");
+        const char *all = phrase_join(told->book, items, "\n");
         fence = phrase(told->book, "%s\n", fence_for(told, all, strlen(all), 3));
     }
     text_format(told->out, "\n%s", fence);

@@ -19,7 +19,7 @@ typedef struct {
     motion_group group;
     size_t renamings;
     uint64_t fixed[MOST_MOTIONS][MOST_RENAMINGS];
-} census;
+} fixed_counts;
 
 static const char *motion_words(worksheet *sheet, motion moved) {
     static const char *const turns[2][2][2] = {
@@ -35,13 +35,12 @@ static const char *motion_words(worksheet *sheet, motion moved) {
                         in_line ? "" : sheet_phrase(sheet, " by %" PRId64, moved.shifts[AXIS_COLUMNS]));
 }
 
-static const char *renaming_words(worksheet *sheet, const census *found, size_t index) {
+static const char *renaming_words(worksheet *sheet, const fixed_counts *found, size_t index) {
     const problem *sample = sheet->sample;
     phrase_list images = {0};
     for (size_t k = 0; found->renamings > 1 && k < MIN(sample->symbols.count, (size_t)MOST_RENAMED); k++)
-        phrase_push(&sheet->book, &images,
-                    phrase_value(&sheet->book, sample->model, sample->symbols.at[RENAMINGS[index][k]]));
-    return phrase_join(&sheet->book, &images, " ", " ");
+        phrase_push(&sheet->book, &images, phrase_symbol(&sheet->book, sample, RENAMINGS[index][k]));
+    return phrase_join(&sheet->book, &images, " ");
 }
 
 static bool is_fixed(const outcome *item, const outcome *image, size_t renaming) {
@@ -54,7 +53,7 @@ static bool is_fixed(const outcome *item, const outcome *image, size_t renaming)
     return true;
 }
 
-static bool count_fixed(ways_context *ctx, const problem *sample, census *found) {
+static bool count_fixed(ways_context *ctx, const problem *sample, fixed_counts *found) {
     space *all = space_new(ctx, sample);
     outcome_mover mover = {0};
     outcome item = {0};
@@ -79,12 +78,12 @@ static bool fill_classes(worksheet *sheet, const void *job) {
     ways_context *ctx = sheet->book.ctx;
     bool renames = sample->model->up_to & UP_TO_RENAMING;
     double cells = (double)sample->rows * (double)sample->columns, fillings = 1;
-    census found = {.renamings = !renames || sample->symbols.count < 2 ? 1
-                                 : sample->symbols.count == 2          ? 2
-                                                                       : MOST_RENAMINGS};
+    fixed_counts found = {.renamings = !renames || sample->symbols.count < 2 ? 1
+                                       : sample->symbols.count == 2          ? 2
+                                                                             : MOST_RENAMINGS};
     (void)job;
-    for (int k = 0;
-         k < MIN(cells, MOST_CELLS) && sample->model->family <= FAMILY_BOARD && !sample->rules.count; k++)
+    for (int k = 0; k < MIN(cells, MOST_CELLS) && model_lists_symbols(sample->model) && !sample->rules.count;
+         k++)
         fillings *= (double)sample->symbols.count;
     bool ok = cells >= 3 && cells <= MOST_CELLS && fillings <= MOST_OUTCOMES &&
               sample->symbols.count <= (renames ? MOST_RENAMED : MOST_CELLS) &&
@@ -135,8 +134,8 @@ static void tell_fixed(lesson *told, bool is_free) {
                    spell_bound(told->book, symbols, BINDS_ATOM));
     if (parsed->family == FAMILY_SEQUENCE && parsed->up_to & UP_TO_SHIFT)
         lesson_say(told, TOPIC_REMARKS,
-                   "A shift by s has " CODE("gcd(s, %s)") " orbits. So only the divisors d of " CODE(
-                       "%s") " need be tried, each for the " CODE("phi(%s / d)") " shifts with d orbits.",
+                   "A shift by s has `gcd(s, %s)` orbits. So only the divisors d of `%s` need be tried, each "
+                   "for the `phi(%s / d)` shifts with d orbits.",
                    length, length, length);
     if (parsed->family != FAMILY_SEQUENCE && parsed->up_to & UP_TO_ROTATION)
         lesson_say(told, TOPIC_REMARKS,
@@ -152,8 +151,8 @@ void lesson_of_classes(lesson *told) {
     bool is_free = lesson_has_no_rules(parsed);
     lesson_tell_task(told);
     lesson_say(told, TOPIC_PROBLEM,
-               "By " CODE("%s") ", outcomes count as one if a motion takes one to the other. The rules must "
-                                "have that symmetry, which a count checks.",
+               "By `%s`, outcomes count as one if a motion takes one to the other. The rules must have that "
+               "symmetry, which a count checks.",
                phrase_source(told->book, parsed->merging));
     lesson_define(told, "fixed[g]", "the number of outcomes that the motion g leaves as they are",
                   "Count the pairs of a motion and an outcome that it fixes. If a class has c outcomes, each "
@@ -165,10 +164,9 @@ void lesson_of_classes(lesson *told) {
     lesson_say(told, TOPIC_ANSWER_EQUATION, "answer = sum(fixed[g] for g in motions) / len(motions)");
     if (told->modulus)
         lesson_say(told, TOPIC_SHORT_ANSWERS,
-                   "To divide modulo " CODE("%s") ", add up modulo that times the number of motions.",
-                   told->modulus);
+                   "To divide modulo `%s`, add up modulo that times the number of motions.", told->modulus);
     lesson_say(told, TOPIC_COST, "Motions that must fix equally many are counted once. Each kind takes %s.",
                is_free ? "a few powers"
                        : "one DP, of which the largest is that of the model without its symmetry");
-    lesson_work(told, TOPIC_TABLE, (worked_recipe){fill_classes, .shows = CODE("fixed")});
+    lesson_work(told, TOPIC_TABLE, (worked_recipe){fill_classes, .shows = "`fixed`"});
 }

@@ -1,6 +1,6 @@
 /* The lesson that fits any sequence, board or set of edges: cell by cell, with the machine's own states. */
 #include "compile/machine/machine.h"
-#include "explain/lessons/account.h"
+#include "explain/lessons/account/account.h"
 #include "explain/lessons/lessons.h"
 #include "lang/problem/chosen.h"
 
@@ -56,9 +56,10 @@ static const char *frontier_words(const crossing *self, const frontier_state *st
         for (size_t k = 0; decided && chosen && k < vertices; k++)
             groups[k] = groups[k] == merged ? kept : groups[k];
     }
-    uint32_t full = parsed->choice.kind == CHOOSE_MATCHING ? 1
-                    : parsed->choice.kind >= CHOOSE_PATH   ? 2
-                                                           : UINT32_MAX;
+    choice_kind kind = parsed->choice.kind;
+    uint32_t full = kind == CHOOSE_MATCHING                                                ? 1
+                    : kind == CHOOSE_PATH || kind == CHOOSE_CYCLE || kind == CHOOSE_CYCLES ? 2
+                                                                                           : UINT32_MAX;
     char made[MOST_VERTICES_SHOWN + 1] = "", letters[MOST_VERTICES_SHOWN] = {0}, next = 'a';
     for (size_t k = 0; k < vertices; k++) {
         if (sides[k] != 3)
@@ -123,8 +124,7 @@ static bool take_move(crossing *self, frontier_state to, machine_move taken, int
     else
         mpq_set_si(sheet->price, machine_price_score(self->compiled, taken.price), 1);
     bool has_symbol = taken.choice != NO_CHOICE && !sample->tiles.count;
-    sheet_add(sheet, to.entry, from,
-              has_symbol ? phrase_value(&sheet->book, sample->model, sample->symbols.at[taken.choice]) : "");
+    sheet_add(sheet, to.entry, from, has_symbol ? phrase_symbol(&sheet->book, sample, taken.choice) : "");
     return k < self->states.count || LIST_PUSH(sheet->book.ctx, &self->states, to);
 }
 
@@ -186,8 +186,7 @@ static bool fill_frontier(worksheet *sheet, const void *job) {
     ways_context *ctx = sheet->book.ctx;
     bool averages = sample->model->goal.kind == GOAL_AVERAGE;
     (void)job;
-    if (!sample->rows || !sample->columns || (double)sample->rows * (double)sample->columns > MOST_CELLS ||
-        sample->symbols.count > MOST_SYMBOLS_TRIED)
+    if (!sheet_sample_fits(sheet, MOST_CELLS, MOST_SYMBOLS_TRIED))
         return false;
     crossing self = {.sheet = sheet};
     uint32_t top = NO_ID, bottom = NO_ID;
@@ -257,24 +256,22 @@ static void tell_cost(lesson *told) {
                             : spell_bound(book, lesson_size(told, parsed->rows), BINDS_PRODUCT);
     const char *remark = "";
     if (parsed->family != FAMILY_SEQUENCE) {
-        const char *columns = spell_bound(book, spell_expr(book, parsed->columns), BINDS_PRODUCT);
-        remark = phrase(
-            book,
-            " The states grow exponentially with the frontier, so go along the longer side: it is then " CODE(
-                "%s") " cells wide.",
-            strcmp(steps, columns) ? phrase(book, "min(%s, %s)", steps, columns) : steps);
+        const char *columns = spell_expr_bound(book, parsed->columns, BINDS_PRODUCT);
+        remark = prose(book,
+                       " The states grow exponentially with the frontier, so go along the longer side: it is "
+                       "then `%s` cells wide.",
+                       strcmp(steps, columns) ? phrase(book, "min(%s, %s)", steps, columns) : steps);
         steps = phrase(book, "%s * %s", steps, columns);
     } else if (parsed->on_graph) {
         remark = " The states grow exponentially with the frontier, so a large graph is taken in an order "
                  "that keeps that small.";
     }
-    lesson_say(
-        told, TOPIC_COST, "There are " CODE("%s") " steps, and each tries every choice from every state.%s%s",
-        steps, remark,
-        parsed->connects
-            ? phrase(book, " It is " CODE("%s") " that makes them many, as they tell partitions apart.",
-                     parsed->choice.kind ? phrase_source(book, parsed->choice.where) : "components")
-            : "");
+    lesson_say(told, TOPIC_COST, "There are `%s` steps, and each tries every choice from every state.%s%s",
+               steps, remark,
+               parsed->connects
+                   ? prose(book, " It is `%s` that makes them many, as they tell partitions apart.",
+                           parsed->choice.kind ? phrase_source(book, parsed->choice.where) : "components")
+                   : "");
 }
 
 void lesson_of_frontier(lesson *told) {
@@ -301,16 +298,12 @@ void lesson_of_frontier(lesson *told) {
         told, TOPIC_TABLE,
         (worked_recipe){
             fill_frontier,
-            .shows =
-                parsed->choice.kind
-                    ? CODE("dp") ". A state shows its frontier: " CODE(
-                          ".") " for a vertex without edges, " CODE("*") " for one that can take no more, "
-                                                                         "and else its component or its "
-                                                                         "degree; an apostrophe marks "
-                                                                         "another state that looks the same"
-                : has_profile(told->question)
-                    ? CODE("dp") ". A state has a mark for each place across the frontier: " CODE(
-                          "#") " if a cell ahead of it is covered or closed; an apostrophe marks another "
-                               "state that looks the same"
-                    : CODE("dp") ", where the states of each row are numbered as they are met"});
+            .shows = parsed->choice.kind
+                         ? "`dp`. A state shows its frontier: `.` for a vertex without edges, `*` for one "
+                           "that can take no more, and else its component or its degree; an apostrophe marks "
+                           "another state that looks the same"
+                     : has_profile(told->question)
+                         ? "`dp`. A state has a mark for each place across the frontier: `#` if a cell ahead "
+                           "of it is covered or closed; an apostrophe marks another state that looks the same"
+                         : "`dp`, where the states of each row are numbered as they are met"});
 }

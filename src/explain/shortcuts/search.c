@@ -33,10 +33,9 @@ static const char *option_words(const search_tree *self, size_t option) {
         return "";
     int64_t at = listed->choices.at[chosen].cell, columns = listed->question->columns;
     return sheet_phrase(self->sheet, "%s at (%" PRId64 ", %" PRId64 ")",
-                        listed->question->tiles.count
-                            ? "a tile"
-                            : phrase_value(&self->sheet->book, listed->question->model,
-                                           listed->question->symbols.at[choice_set_symbol(listed, chosen)]),
+                        listed->question->tiles.count ? "a tile"
+                                                      : phrase_symbol(&self->sheet->book, listed->question,
+                                                                      choice_set_symbol(listed, chosen)),
                         at / columns + 1, at % columns + 1);
 }
 
@@ -69,8 +68,7 @@ static bool fill_tree(worksheet *sheet, const void *job) {
     const problem *sample = sheet->sample;
     search_tree self = {.sheet = sheet};
     (void)job;
-    if (!sample->rows || !sample->columns || (double)sample->rows * (double)sample->columns > MOST_CELLS ||
-        sample->symbols.count > MOST_SYMBOLS_TRIED)
+    if (!sheet_sample_fits(sheet, MOST_CELLS, MOST_SYMBOLS_TRIED))
         return false;
     sheet->sorts_rows = true;
     bool fits = search_form_open(sheet->book.ctx, sample, READING_SECONDS, &self.form) &&
@@ -85,17 +83,14 @@ void shortcut_of_search(lesson *told) {
     static const formula_words words = {
         "search",
         "Hardly any two starts of an outcome share a state, so a table would save nothing, and a depth-first "
-        "search does "
-        "without one. An option is a symbol or a tile in its place. An item is something that needs just one "
-        "option: a cell, "
-        "or a line that must hold a piece. Each outcome has one option of an item, so the branches part the "
-        "outcomes between them.",
+        "search does without one. An option is a symbol or a tile in its place. An item is something that "
+        "needs just one option: a cell, or a line that must hold a piece. Each outcome has one option of an "
+        "item, so the branches part the outcomes between them.",
         "ways(live) = 1   if every item has its option\n"
         "ways(live) = sum(ways(live without what clashes with o) for each live o of one open item)",
         "The time goes with the nodes of the tree, and the memory only with its depth. The live options are "
-        "a bit set, so a "
-        "step is one " CODE("and") ". Branches that are mirror images of each other are counted once.",
-        "each node's " CODE("ways") ", where the item with the fewest options is taken"};
+        "a bit set, so a step is one `and`. Branches that are mirror images of each other are counted once.",
+        "each node's `ways`, where the item with the fewest options is taken"};
     measure counting = measure_counting(EXACT);
     formula_tell(told, &words, &(phrase_list){0}, (worked_recipe){fill_tree, .measured = &counting});
 }
