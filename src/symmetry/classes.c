@@ -55,8 +55,10 @@ static bool add_judged_part(void *job, int64_t packed, const solution *part) {
            (!found.accepted || found.goal != self->best || add_part(self, found.statistic, part));
 }
 
+/* The ledger files its work under the whole question, so it serves no other. */
 static bool count_plainly(census *self, const problem *question) {
-    solve_options options = {{self->modulus, self->options->counting.method, NULL}, -1};
+    ledger *book = question == self->question ? self->options->counting.ledger : NULL;
+    solve_options options = {{self->modulus, self->options->counting.method, book}, -1};
     if (question->model->statistic)
         return solve_by_statistic(self->ctx, question, &options, add_part, self);
     solution found;

@@ -18,6 +18,9 @@ typedef struct {
     ISLAND "; forbid x[i, j] + x[i+1, j] + x[i, j+1] + x[i+1, j+1] == 4; require count(1) % 3 == 1"
 #define WEIGHTED_ISLAND ISLAND "; weight (i + j) / 3 if x[i, j] == 1 else 1"
 #define NETWORK "graph 40; edge (a, a + d) for d in {1, 2, 5} for a in 1..40 - d"
+#define CROWDED                                                                                              \
+    "graph 60 of 0..1; edge (a, b) for a in 1..60 for b in a+1..60 "                                         \
+    "if (a * a * b + b^3) % 101 % 3 == 0; forbid x[u] + x[v] == 2"
 #define TREES "board 12 by 12; choose spanning tree"
 #define OBSERVED "board 6 by 5 of 0..1; observe x[i, j] + x[i+1, j] + x[i, j+1] + x[i+1, j+1] >= 2"
 
@@ -31,6 +34,8 @@ static const long_count COUNTS[] = {
     {"motzkin", "board 10 by 10; choose spanning cycle", .question = WAYS_COUNT, PRIME},
     {"search", "board 13 by 13; piece Q attacks queen; require count(Q) == 13", .question = WAYS_COUNT},
     {"search", "board 13 by 13; piece Q attacks queen; require count(Q) == 13", .question = WAYS_COUNT, 1000},
+    {"search", "board 13 by 13; piece Q attacks queen; require count(Q) == 13; up to rotation",
+     .question = WAYS_COUNT},
     {"mates", NETWORK "; choose forest", .question = WAYS_COUNT},
     {"mates", NETWORK "; choose path", .question = WAYS_COUNT, PRIME},
     {"mates", NETWORK "; choose spanning cycle; minimize total(u * v % 7 * x[e])", .question = WAYS_SOLVE},
@@ -44,6 +49,10 @@ static const long_count COUNTS[] = {
     {"regions", ISLAND "; maximize total((i * j % 5 - 2) * x[i, j])", .question = WAYS_COUNT},
     {"regions", WEIGHTED_ISLAND, .question = WAYS_COUNT},
     {"regions", WEIGHTED_ISLAND "; average x[3, 3]", .question = WAYS_SOLVE, .digits = 8},
+    {"eliminate", CROWDED, .question = WAYS_COUNT},
+    {"eliminate", CROWDED, .question = WAYS_COUNT, PRIME},
+    {"eliminate", CROWDED "; maximize total(v % 5 * x[v])", .question = WAYS_SOLVE},
+    {"eliminate", CROWDED "; weight 1 + x[v] / 3", .question = WAYS_COUNT, .digits = 3},
     {"auto", OBSERVED, .question = WAYS_COUNT},
     {"auto", OBSERVED, .question = WAYS_COUNT, PRIME},
     {"sweep", SQUARES "; observe count(p) % 5", .question = WAYS_COUNT},

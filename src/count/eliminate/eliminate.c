@@ -13,9 +13,10 @@ enum { PRIME_BITS = 62, MOST_PRIMES = 24 };
 typedef struct {
     schedule plan;
     sparse_choice sparse;
-    bool sweeps; /* by that, and not by the schedule's tree */
+    bool sweeps;           /* by that, and not by the schedule's tree */
     rooted_forest *forest; /* or NULL; it too takes the place of that tree */
     const measure *how;
+    ledger *book; /* or NULL */
     ring_kind kind;
     double passes;
     size_t parts;     /* one for each value of the statistic, or else one */
@@ -151,8 +152,10 @@ static const void *part_of(const elimination *task, const table_pass *pass, size
 
 static bool run_pass(elimination *task, uint64_t modulus, table_pass *pass) {
     ring numbers = ring_of(task->plan.net.ctx, task->kind, modulus);
-    if (!(task->forest ? rooted_run(task->forest, numbers, pass) : task->sweeps ? sparse_run(&task->plan, &task->sparse.course, numbers, pass)
-                       : pass_run(&task->plan, numbers, false, pass)))
+    if (!(task->forest ? rooted_run(task->forest, numbers, pass)
+          : task->sweeps
+              ? sparse_run_saving(&task->plan, &task->sparse.course, numbers, task->book, modulus, pass)
+              : pass_run(&task->plan, numbers, false, pass)))
         return false;
     for (size_t k = 0; k < task->parts; k++)
         task->merits[k] =
@@ -275,6 +278,7 @@ static bool answer(elimination *task, count_attempt *attempt, mpz_t denominator,
 count_ending eliminate_run(count_attempt *attempt, measured *found) {
     elimination *task = attempt->kept;
     task->how = &attempt->measure;
+    task->book = attempt->options->ledger;
     mpz_t denominator;
     mpz_init(denominator);
     bool ok = answer(task, attempt, denominator, found);

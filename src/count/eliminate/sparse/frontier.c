@@ -2,10 +2,14 @@
 
 #include "compile/states.h"
 #include "count/eliminate/sparse/step.h"
+#include "count/saving/saver.h"
 
 #include <string.h>
 
 enum { BATCH = 32, POLL_EVERY = 1 << 12 };
+
+/* Raise it when the meaning of a snapshot's bytes changes. */
+enum { SNAPSHOT_VERSION = 1 };
 
 typedef struct {
     state_set states;
@@ -23,6 +27,8 @@ struct sparse_sweep {
     sparse_step step;
     frontier_layer *layers; /* before each step, and after the last */
     bool backwards;
+    snapshot_saver saver;
+    const frontier_layer *saved; /* the layer that is being written */
     double transitions;
     size_t waiting_count;
     waiting_move waiting[BATCH];
@@ -78,15 +84,53 @@ static void clear_numbers(const sparse_sweep *self, frontier_layer *layer) {
         ring_clear(&self->pass->numbers, layer->numbers.at, layer->states.count);
 }
 
+/* A snapshot is the number of transitions so far, the states of one layer, and their numbers. */
+static bool write_snapshot(void *job, word_list *out) {
+    const sparse_sweep *self = job;
+    const ring *numbers = &self->pass->numbers;
+    const state_set *states = &self->saved->states;
+    return record_write(numbers->ctx, out, &self->transitions, sizeof self->transitions) &&
+           record_write(numbers->ctx, out, states->packed.at,
+                        states->count * states->words * sizeof(uint64_t)) &&
+           record_write(numbers->ctx, out, self->saved->numbers.at, states->count * numbers->size);
+}
+
+static bool read_snapshot(void *job, record rest) {
+    sparse_sweep *self = job;
+    const ring *numbers = &self->pass->numbers;
+    const size_t words = self->step.course->words;
+    record packed;
+    if ((size_t)self->saver.position >= self->step.course->order.count ||
+        !record_copy(&rest, &self->transitions, sizeof self->transitions) || !record_read(&rest, &packed))
+        return false;
+    frontier_layer *layer = &self->layers[self->saver.position];
+    const uint64_t *states = (const void *)packed.at;
+    size_t count = packed.count / 2 / words;
+    for (size_t k = 0; k < count; k++)
+        if (state_set_add(numbers->ctx, &layer->states, states + k * words, words) != k ||
+            (k % POLL_EVERY == 0 && !context_poll(numbers->ctx, "resuming", -1)))
+            return false;
+    return LIST_RESERVE(numbers->ctx, &layer->numbers, count * numbers->size) &&
+           record_copy(&rest, layer->numbers.at, count * numbers->size);
+}
+
+/* The layer before a step stays whole until that step is done, so it can be saved at any poll. */
+static bool poll_at(sparse_sweep *self, uint32_t step) {
+    const ring *numbers = &self->pass->numbers;
+    self->saved = &self->layers[step];
+    size_t bytes = self->saved->states.count * (self->step.course->words * sizeof(uint64_t) + numbers->size);
+    return (!saver_is_due(&self->saver, step) ||
+            saver_save(&self->saver, step, bytes, write_snapshot, self)) &&
+           context_poll(numbers->ctx, "sweeping", (double)step / (double)self->step.course->order.count);
+}
+
 /* A layer that is not kept hands its memory on to the next but one. */
 static bool take_step(sparse_sweep *self, uint32_t step) {
     ways_context *ctx = self->pass->numbers.ctx;
     frontier_layer *last = &self->layers[step];
     bool ok = sparse_step_prepare(&self->step, step);
     for (uint32_t from = 0; ok && from < last->states.count; from++)
-        ok = leave_state(self, last, from) &&
-             (from % POLL_EVERY ||
-              context_poll(ctx, "sweeping", (double)step / (double)self->step.course->order.count));
+        ok = leave_state(self, last, from) && (from % POLL_EVERY || poll_at(self, step));
     if (!ok || !flush(self, last))
         return false;
     if (!self->backwards)
@@ -140,7 +184,7 @@ static size_t tally_of(const sparse_sweep *self, const frontier_layer *layer, si
 static bool go_forwards(sparse_sweep *self) {
     table_pass *pass = self->pass;
     size_t steps = self->step.course->order.count;
-    for (uint32_t step = 0; step < steps; step++)
+    for (uint32_t step = (uint32_t)self->saver.position; step < steps; step++)
         if (!take_step(self, step))
             return false;
     const frontier_layer *last = &self->layers[steps];
@@ -150,11 +194,32 @@ static bool go_forwards(sparse_sweep *self) {
     return context_ok(pass->numbers.ctx);
 }
 
-bool sparse_run(const schedule *plan, const sparse_course *course, ring numbers, table_pass *pass) {
+/* The order of the variables comes from a search, and the layout of a real from the processor. */
+static uint64_t fingerprint_of(const schedule *plan, const sparse_course *course, const ring *numbers) {
+    uint64_t hash = FINGERPRINT(SNAPSHOT_VERSION, numbers->kind, numbers->size, LDBL_MANT_DIG, course->rows,
+                                course->words, course->nameless, plan->net.tally.size);
+    for (size_t k = 0; k < course->order.count; k++)
+        hash = FINGERPRINT(hash, course->order.at[k], course->variables[course->order.at[k]].slot);
+    for (size_t k = 0; k < course->factors.count; k++)
+        hash = FINGERPRINT(hash, course->factors.at[k].step, course->factors.at[k].leaf,
+                           course->factors.at[k].target);
+    return hash;
+}
+
+bool sparse_run_saving(const schedule *plan, const sparse_course *course, ring numbers, ledger *book,
+                       uint64_t modulus, table_pass *pass) {
     sparse_sweep *self = begin(plan, course, numbers, false, pass);
-    bool ok = self && go_forwards(self);
+    if (self && book && numbers.kind != RING_WHOLES) /* those point to their limbs */
+        self->saver = (snapshot_saver){numbers.ctx, book, modulus,
+                                       .fingerprint = fingerprint_of(plan, course, &numbers)};
+    bool ok =
+        self && (!self->saver.book || saver_resume(&self->saver, read_snapshot, self)) && go_forwards(self);
     sparse_sweep_free(self);
     return ok;
+}
+
+bool sparse_run(const schedule *plan, const sparse_course *course, ring numbers, table_pass *pass) {
+    return sparse_run_saving(plan, course, numbers, NULL, EXACT, pass);
 }
 
 static bool go_backwards(sparse_sweep *self) {
