@@ -229,6 +229,26 @@ static size_t copy_digits(const char **cursor, char *into) {
     return count;
 }
 
+/* Most numbers fit in a word, where GMP would take several times as long. */
+static void set_scaled(mpz_t number, const char *digits, int64_t tens) {
+    enum { WORD_DIGITS = 19 };
+    if ((int64_t)strlen(digits) + tens <= WORD_DIGITS) {
+        uint64_t word = 0;
+        while (*digits)
+            word = 10 * word + (uint64_t)(*digits++ - '0');
+        while (tens--)
+            word *= 10;
+        mpz_set_ui(number, word);
+        return;
+    }
+    mpz_t scale;
+    mpz_init(scale);
+    mpz_ui_pow_ui(scale, 10, (unsigned long)tens);
+    mpz_set_str(number, digits, 10);
+    mpz_mul(number, number, scale);
+    mpz_clear(scale);
+}
+
 /* fraction = ["+" | "-"] [digits] ["." [digits]] ["e" ["+" | "-"] digits] ["/" digits] ["%"] */
 static bool parse_fraction(const char *at, mpq_t fraction) {
     char above[2 * EXCERPT_SIDE] = "", below[2 * EXCERPT_SIDE] = "";
@@ -253,14 +273,8 @@ static bool parse_fraction(const char *at, mpq_t fraction) {
     if (!above[0] || (divides && !copy_digits(&at, below)) || at[*at == '%'])
         return false;
     tens -= *at == '%' ? 2 : 0;
-    mpz_t scale;
-    mpz_init(scale);
-    mpz_ui_pow_ui(scale, 10, (unsigned long)(tens < 0 ? -tens : tens));
-    mpz_set_str(mpq_numref(fraction), above, 10);
-    mpz_set_str(mpq_denref(fraction), divides ? below : "1", 10);
-    mpz_ptr scaled = tens < 0 ? mpq_denref(fraction) : mpq_numref(fraction);
-    mpz_mul(scaled, scaled, scale);
-    mpz_clear(scale);
+    set_scaled(mpq_numref(fraction), above, MAX(tens, 0));
+    set_scaled(mpq_denref(fraction), divides ? below : "1", MAX(-tens, 0));
     if (negative)
         mpz_neg(mpq_numref(fraction), mpq_numref(fraction));
     return true;

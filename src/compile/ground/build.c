@@ -138,6 +138,7 @@ void residuals_free(residual_set *rules) {
     intern_free(ctx, &rules->feed_keys);
     intern_free(ctx, &rules->fixed_cells);
     memo_free(ctx, &rules->repeated);
+    memo_free(ctx, &rules->births);
     memo_free(ctx, &rules->advanced);
     carried_table_free(ctx, rules->carried);
     arena_free(ctx, &rules->pool);

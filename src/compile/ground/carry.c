@@ -204,3 +204,43 @@ term carry_advance(residual_set *rules, term_node leaf, term born, bool last, ui
     term_push(store, counts_down ? term_integer(store, wait.a) : leaf.operands[0]);
     return term_make(store, TERM_CARRIED, leaf.tag, leaf.a, window, base);
 }
+
+/* Pushes the node but for its operands that are not small. Gives the only such operand, or NO_TERM. */
+static term push_frame(terms *store, term_node node) {
+    const uint32_t head[] = {node.kind | node.tag << 8, (uint32_t)node.count,
+                             (uint32_t)node.a,          (uint32_t)((uint64_t)node.a >> 32),
+                             (uint32_t)node.b,          (uint32_t)((uint64_t)node.b >> 32)};
+    (void)LIST_APPEND(store->ctx, &store->stack, head, COUNT_OF(head));
+    term inner = NO_TERM;
+    size_t found = 0;
+    for (size_t k = 0; k < node.count; k++) {
+        bool small = term_is_small(node.operands[k]);
+        term_push(store, small ? node.operands[k] : NO_TERM);
+        inner = small ? inner : node.operands[k];
+        found += !small;
+    }
+    return found == 1 ? inner : NO_TERM;
+}
+
+uint32_t carry_frame(residual_set *rules, intern_table *frames, term t, const uint32_t *entry,
+                     carry_step *next) {
+    terms *store = &rules->store;
+    if (rules->carry.count != 1 || rules->carry.depths[0] != 1 ||
+        rules->feeds.at[entry[ENTRY_FEED]].kind != FEED_CARRY)
+        return NO_ID;
+    size_t base = term_base(store);
+    while (t != NO_TERM && !term_is_feed(term_kind_of(store, t)))
+        t = push_frame(store, term_open(store, t));
+    term_node births = term_open(store, entry[ENTRY_DETAIL]),
+              leaf = term_open(store, t == NO_TERM ? TERM_FALSE : t);
+    if (leaf.kind != TERM_CARRIED || leaf.a != entry[ENTRY_FEED] || !term_is_small(leaf.operands[0]) ||
+        births.count != 1 || !term_is_small(term_open(store, (term)leaf.b).operands[0]))
+        return term_drop(store, base, NO_ID);
+    *next = (carry_step){term_open(store, births.operands[0]).operands[0], (term)leaf.b};
+    leaf.b = 0;
+    push_frame(store, leaf);
+    size_t count = term_base(store) - base;
+    return term_drop(store, base,
+                     context_ok(rules->ctx) ? intern_add(rules->ctx, frames, store->stack.at + base, count)
+                                            : NO_ID);
+}

@@ -51,6 +51,10 @@ area_kind ground_area(const grounding *here, const cell_area *named, box *area, 
                                 named->last[offsets]};
     const expr *culprit;
     for (size_t k = 0; k < COUNT_OF(indices) && indices[k]; k++) {
+        if (k % 2 && indices[k] == indices[k - 1]) { /* as in a single cell */
+            numbers[k] = numbers[k - 1];
+            continue;
+        }
         fault kind = wide_index_at(here, indices[k], &numbers[k], &culprit);
         if (kind) {
             *faulted = term_fault(&here->rules->store, kind, term_site(&here->rules->store, culprit));

@@ -63,6 +63,7 @@ typedef struct {
     interval each; /* what one may add to a total */
     LIST(slot) slots;
     LIST(planned_birth) planned; /* by line */
+    size_t recalled, missed;     /* births that were looked up by the input that they read */
 } instances;
 
 typedef struct {

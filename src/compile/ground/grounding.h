@@ -37,7 +37,7 @@ typedef struct {
     int64_t birth_line, nearby; /* cells up to so many lines past the birth are named relative to the sweep */
     int64_t birth_offset;       /* on the line of birth, the cells before it are filled */
     bool newborn;               /* it fills a template's slot, so only a suffix is kept as a feed */
-    uint32_t family;            /* the feed whose template is being made */
+    uint32_t family;            /* the feed whose template or birth is being made */
     uint32_t unknowns;          /* how many holes have stood in for cells */
     bool unfit;                 /* the template cannot be made */
     bool inside_repeat;         /* view.loops is a function's, and does not last */

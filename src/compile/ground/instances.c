@@ -7,6 +7,9 @@
 
 #include <stdlib.h>
 
+/* Births are no longer looked up once they have missed so much more often than they have hit. */
+enum { FREE_BIRTH_MISSES = 1 << 9 };
+
 typedef struct {
     bool missing;
     term faulted;
@@ -22,7 +25,7 @@ static position visit_of(const residual_set *rules, position at) {
 }
 
 static int64_t least_index(int64_t first, int64_t last, int64_t size) {
-    int128 wrapped = (first % size + (int128)size) % size;
+    int128 wrapped = first >= 0 && first < size ? first : (first % size + (int128)size) % size;
     return wrapped + last - first >= size ? 0 : (int64_t)wrapped;
 }
 
@@ -247,18 +250,84 @@ static term fill_prefix(grounding *here, slot gap) {
     return ground_prefix_rest(here, &prefix, empty ? (box){{0, 0}, {-1, 0}} : area);
 }
 
-static void push_birth(grounding *here, const feed *born, int64_t line) {
+/* A repeat whose cell is missing is left out, so repeats may read only the rule's own cell. */
+static bool reads_moving_cells(const lowered_rule *checked, bool only_own) {
+    bool moves = true;
+    for (size_t k = 0; moves && k < checked->read_count; k++) {
+        const lowered *read = checked->reads[k],
+                      *index = read->kind == LOWERED_CELL ? read->area->first[AXIS_ROWS] : NULL;
+        moves = index
+                    ? index->kind == LOWERED_INDEX || (!only_own && index->slope[AXIS_ROWS] == 1)
+                    : read->kind == LOWERED_OVER && read->same_cells && reads_moving_cells(read->inner, true);
+    }
+    return moves;
+}
+
+/* Pushes the values that the place picks, such as a[i] or i % 2. Arithmetic on fractions is slow, so there it
+ * takes the operands. False if the place also enters in another way. */
+static bool push_inputs(grounding *here, const lowered *node) {
+    lowered_kind kind = node->kind;
+    if (!node->bare_indices)
+        return true;
+    if (!(node->uses & USES_CELLS) && !(node->exact && kind == LOWERED_OPERATION)) {
+        term_push(&here->rules->store, ground(here, node));
+        return true;
+    }
+    bool plain = kind == LOWERED_OPERATION || kind == LOWERED_IF || kind == LOWERED_NOT ||
+                 kind == LOWERED_AND || kind == LOWERED_OR || kind == LOWERED_ELEMENT;
+    for (size_t k = 0; plain && k < node->count; k++)
+        plain = push_inputs(here, node->operands[k]);
+    return plain;
+}
+
+/* Past the first line of a plain sequence, births that read the same input are the same. Gives a TERM_LIST of
+ * that input, or NO_TERM if it does not decide the birth or seldom comes again. */
+static term deciding_input(grounding *here, const feed *born) {
     terms *store = &here->rules->store;
-    here->at.line = line;
-    survey named = survey_at(here, born->node->rule);
-    if (named.missing)
-        return;
+    const order *sweep = here->view.sweep;
+    const model *parsed = here->view.question->model;
     size_t base = term_base(store);
-    for (size_t k = 0; named.faulted == NO_TERM && k < born->members.slots.count; k++) {
+    bool decides = here->rules->condenses &&
+                   born->members.missed < FREE_BIRTH_MISSES + born->members.recalled && here->birth_line &&
+                   parsed->family == FAMILY_SEQUENCE && !parsed->on_graph && !parsed->blocked.count &&
+                   !sweep->by_columns && !sweep->lines_wrap && !sweep->visits &&
+                   reads_moving_cells(born->node->rule, false);
+    for (size_t k = 0; decides && k < born->members.slots.count; k++)
+        decides =
+            born->members.slots.at[k].feed == NO_ID && push_inputs(here, born->members.slots.at[k].node);
+    return decides ? term_make(store, TERM_LIST, 0, 0, 0, base) : term_drop(store, base, NO_TERM);
+}
+
+static term fill_slots(grounding *here, const feed *born) {
+    terms *store = &here->rules->store;
+    size_t base = term_base(store);
+    for (size_t k = 0; k < born->members.slots.count; k++) {
         slot gap = born->members.slots.at[k];
         term_push(store, gap.feed == NO_ID ? ground(here, gap.node) : fill_prefix(here, gap));
     }
-    term_push(store, named.faulted != NO_TERM ? named.faulted : term_make(store, TERM_LIST, 0, 0, 0, base));
+    return term_make(store, TERM_LIST, 0, 0, 0, base);
+}
+
+static term recall_birth(grounding *here, const feed *born) {
+    residual_set *rules = here->rules;
+    term input = deciding_input(here, born);
+    if (input == NO_TERM)
+        return fill_slots(here, born);
+    term birth = memo_get(&rules->births, here->family, input, 0);
+    instances *members = &rules->feeds.at[here->family].members;
+    ++*(birth == NO_TERM ? &members->missed : &members->recalled);
+    if (birth == NO_TERM) {
+        birth = fill_slots(here, born);
+        memo_put(rules->ctx, &rules->births, here->family, input, 0, birth);
+    }
+    return birth;
+}
+
+static void push_birth(grounding *here, const feed *born, int64_t line) {
+    here->at.line = line;
+    survey named = survey_at(here, born->node->rule);
+    if (!named.missing)
+        term_push(&here->rules->store, named.faulted != NO_TERM ? named.faulted : recall_birth(here, born));
 }
 
 /* An instance that crosses the seam reads the first line, so it is born there. */
@@ -289,7 +358,8 @@ term instances_born(residual_set *rules, size_t owner, uint32_t born, int64_t li
                       .at = {line, from->members.offset},
                       .birth_line = line,
                       .birth_offset = from->area.first.offset,
-                      .newborn = true};
+                      .newborn = true,
+                      .family = born};
     size_t base = term_base(&rules->store);
     if (from->members.kind == INSTANCES_REGULAR)
         push_regular_births(&here, from, line);

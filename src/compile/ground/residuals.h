@@ -50,6 +50,7 @@ typedef struct {
     /* Only this folder uses the rest. */
     intern_table feed_keys, fixed_cells;
     memo_table repeated; /* functions over `for`s, by their site and their cells */
+    memo_table births;   /* by their feed and the input that they read */
     memo_table advanced; /* parts of residuals, by the term, the cell that is filled and its symbol */
     carry_shape carry;
     carried_table *carried;
@@ -88,6 +89,17 @@ term instance_fill(residual_set *rules, term template, term birth);
 term carry_births(residual_set *rules, size_t owner, int64_t line);
 term carry_advance(residual_set *rules, term_node leaf, term born, bool last, uint32_t symbol,
                    term_rewriter *fill_cell, void *job);
+
+/* What term_filled needs to give a definition's next value. */
+typedef struct {
+    term line, window;
+} carry_step;
+
+/* A term may read the cells only through the latest value of the only definition, as square[n] == 7 does. Its
+ * frame is then all of it but that value. Terms with one frame become the same term under an action with this
+ * one entry, if their next values are the same. Gives the frame's number in the table, or NO_ID. */
+uint32_t carry_frame(residual_set *rules, intern_table *frames, term t, const uint32_t *entry,
+                     carry_step *next);
 
 /* pieces.c: the beam, one step on from a cell at this offset that is being filled, or that was the last to
  * be. */

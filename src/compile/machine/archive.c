@@ -95,8 +95,11 @@ static bool read_field(machine *self, record *rest, size_t index) {
     for (size_t code = 0; code < values.count; code++)
         if (field_code(&self->fields, index, values.at[code]) != code)
             return false;
-    const word_list *bits = &self->fields.at[index].bits;
-    return context_ok(self->rules.ctx) && record_copy(rest, bits->at, bits->count * sizeof *bits->at);
+    field *own = &self->fields.at[index];
+    bool ok = context_ok(self->rules.ctx) &&
+              record_copy(rest, own->bits.at, own->bits.count * sizeof *own->bits.at);
+    field_find_run(own);
+    return ok;
 }
 
 bool archive_read(machine *self, record *rest) {

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { FEW_PARTS = 12 };    /* which sort faster in place than through qsort */
+enum { FEW_PARTS = 12 };    /* out of order, which sort faster in place than through qsort */
 enum { MANY_EXTREMES = 5 }; /* operands of a min or a max */
 
 /* The constant is kept as a multiple of TERM_TRUE, which is 1. */
@@ -28,9 +28,12 @@ static int compare_parts(const void *left, const void *right) {
 }
 
 static void sort_parts(linear_part *parts, size_t count) {
-    if (count > FEW_PARTS)
+    size_t sorted = 1;
+    while (sorted < count && parts[sorted - 1].atom <= parts[sorted].atom)
+        sorted++;
+    if (count - sorted > FEW_PARTS)
         qsort(parts, count, sizeof *parts, compare_parts);
-    for (size_t k = 1; k < count; k++)
+    for (size_t k = sorted; k < count; k++)
         for (size_t at = k; at > 0 && parts[at].atom < parts[at - 1].atom; at--)
             SWAP(parts[at], parts[at - 1]);
 }

@@ -10,6 +10,10 @@
 enum { DIGIT_BITS = 28, DIGIT_NAILS = 32 - DIGIT_BITS };
 
 static size_t push_digits(terms *store, const mpz_t number) {
+    if (mpz_size(number) == 1 && mpz_getlimbn(number, 0) >> DIGIT_BITS == 0) {
+        term_push(store, TERM_FALSE + (term)mpz_getlimbn(number, 0));
+        return 1;
+    }
     size_t base = term_base(store), count = (mpz_sizeinbase(number, 2) + DIGIT_BITS - 1) / DIGIT_BITS;
     if (!LIST_RESERVE(store->ctx, &store->stack, base + count))
         return 0;

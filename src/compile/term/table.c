@@ -30,6 +30,13 @@ static bool read_block(const symbol_block *block, term t, int64_t *out);
 static bool read_sum(const symbol_block *block, term_node sum, int64_t *out) {
     int64_t part[SYMBOL_BLOCK];
     for (size_t k = 0; k < sum.count; k++) {
+        term_node added = term_open(block->store, sum.operands[k]);
+        if (added.kind == TERM_IN && is_own_cell(block, added.operands[0])) { /* its symbols are often few */
+            for (uint32_t left = intern_words(&block->store->sets, (uint32_t)added.a)[block->word]; left;
+                 left &= left - 1)
+                out[__builtin_ctz(left)]++;
+            continue;
+        }
         if (!read_block(block, sum.operands[k], part))
             return false;
         for (size_t n = 0; n < lanes_of(block); n++)
@@ -179,12 +186,36 @@ static uint32_t set_within(terms *store, const int64_t *values, int64_t least, i
     return term_set(store, base);
 }
 
+/* The divisor, if the term is the cell's remainder by a positive constant and no symbol is negative; else 0.
+ */
+static int64_t period_of(const terms *store, term t, term only) {
+    term_node node = term_open(store, t);
+    bool periodic = store->consecutive && store->symbol_facts.range.least >= 0 &&
+                    node.kind == TERM_OPERATION && node.a == OP_REMAINDER && node.operands[0] == only &&
+                    term_is_small(node.operands[1]);
+    return periodic ? MAX(term_open(store, node.operands[1]).a, 0) : 0;
+}
+
+/* It visits only the symbols that have these remainders. */
+static uint32_t set_of_remainders(terms *store, int64_t period, int64_t least, int64_t most) {
+    size_t base = term_push_set(store, store->no_symbols);
+    int64_t count = (int64_t)store->symbols.count;
+    for (int64_t turn = -(store->symbol_facts.range.least % period); turn < count; turn += period)
+        for (int64_t symbol = MAX(turn + MIN(MAX(least, 0), period), 0);
+             symbol <= MIN(turn + MIN(MAX(most, -1), period - 1), count - 1); symbol++)
+            term_mark_symbol(store, base, (uint32_t)symbol);
+    return term_set(store, base);
+}
+
 term term_tabulate(terms *store, term t) {
     term only = term_facts_of(store, t).only_cell;
     term_node node = term_open(store, t);
     term_node bounds = node.kind == TERM_WITHIN ? node : (term_node){.a = 1, .b = 1, .operands = &t};
     if (store->consecutive && bounds.operands[0] == only)
         return term_in(store, only, set_between(store, bounds.a, bounds.b));
+    int64_t period = period_of(store, bounds.operands[0], only);
+    if (period)
+        return term_in(store, only, set_of_remainders(store, period, bounds.a, bounds.b));
     const int64_t *values = values_of(store, bounds.operands[0]);
     return values ? term_in(store, only, set_within(store, values, bounds.a, bounds.b))
                   : tabulate_plainly(store, t);

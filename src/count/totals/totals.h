@@ -1,5 +1,5 @@
 /* The method `totals`: formulas for rules that see only totals, for walks between walls, and for routes past
- * few obstacles. form.h tells what it has recognised. */
+ * few obstacles. form.h tells what it has recognised. Sessions leave out what extremes.h serves. */
 #pragma once
 
 #include "count/method.h"

@@ -5,25 +5,14 @@
 #include <assert.h>
 #include <stdlib.h>
 
-enum { LARGEST_GAIN = INT32_MAX, ROW_SYMBOLS = 32, MOST_PARTITION_REACTIONS = 1 << 21 };
-
-/* What one action and one symbol make of one term. */
-typedef struct {
-    term next, fault; /* `next` is NO_TERM until it is worked out */
-    uint32_t code;    /* of `next`, once a state has had it; else NO_ID */
-    int32_t gain;
-    int64_t score;
-    term factor; /* of the weight */
-    /* In `pushes`: an offset, then demands on its cells. For a forked sum: a factor, then what is left. */
-    uint32_t first_push, push_count;
-} reaction;
+enum { MOST_PARTITION_REACTIONS = 1 << 21 };
 
 /* A residual of the state that is being expanded. */
 typedef struct {
-    uint32_t action, field;
-    term value;
-    bool rejects;               /* its term is a condition */
-    uint32_t row, first_result; /* its reactions to a row of symbols lie together */
+    reacting its;
+    uint32_t field;
+    bool rejects;              /* its term is a condition */
+    uint32_t row, first_entry; /* its reactions to a row of symbols lie together */
 } consulted_residual;
 
 struct deriver {
@@ -33,11 +22,8 @@ struct deriver {
     const step_table *steps;
     field_table *fields;
     intern_table *prices;
-    special_fields special;
-
-    memo_table reaction_rows, narrowings, products;
-    LIST(reaction) reactions;
-    word_list pushes;
+    reaction_table reactions;
+    memo_table narrowings, products;
 
     /* Of the call in hand. */
     const uint32_t *step;
@@ -60,76 +46,26 @@ deriver *deriver_new(step_table *steps, field_table *fields, intern_table *price
     residual_set *rules = steps->rules;
     deriver *self = memory_new(rules->ctx, 1, sizeof *self);
     if (self)
-        *self = (deriver){rules->ctx, rules,  &rules->store, steps,
-                          fields,     prices, special,       .names.store = &rules->store};
+        *self = (deriver){rules->ctx,
+                          rules,
+                          &rules->store,
+                          steps,
+                          fields,
+                          prices,
+                          {.rules = rules, .steps = steps, .special = special},
+                          .names.store = &rules->store};
     return self;
 }
 
 void deriver_free(deriver *self) {
     if (!self)
         return;
-    memo_free(self->ctx, &self->reaction_rows);
+    reactions_forget(&self->reactions);
     memo_free(self->ctx, &self->narrowings);
     memo_free(self->ctx, &self->products);
     renamer_free(&self->names);
-    MEMORY_FREE_ALL(self->ctx, self->reactions.at, self->pushes.at, self->consulted.at, self->changed.at,
-                    self->kept.at, self->places.at, self->moves.at, self);
-}
-
-static bool is_push(const terms *store, term t) {
-    term_node node = term_open(store, t);
-    return (node.kind == TERM_IN || node.kind == TERM_BEAM) &&
-           term_kind_of(store, node.operands[0]) == TERM_CELL;
-}
-
-/* Adds a demand on one cell to the result's others at that offset. */
-static void add_push(deriver *self, reaction *result, term demand) {
-    terms *store = self->store;
-    uint32_t offset = (uint32_t)term_open(store, term_open(store, demand).operands[0]).a;
-    for (size_t k = result->first_push + result->push_count; k > result->first_push; k -= 2) {
-        if (self->pushes.at[k - 2] != offset)
-            continue;
-        self->pushes.at[k - 1] = term_join_two(store, TERM_ALL, self->pushes.at[k - 1], demand);
-        return;
-    }
-    if (LIST_PUSH(self->ctx, &self->pushes, offset) && LIST_PUSH(self->ctx, &self->pushes, demand))
-        result->push_count += 2;
-}
-
-/* Sorts a residual's new demands: a fault, those on one cell, and the rest. */
-static void settle(deriver *self, const residual *own, term whole, reaction *result) {
-    terms *store = self->store;
-    if (term_kind_of(store, whole) != TERM_ALL)
-        whole = term_join_two(store, TERM_ALL, whole, TERM_TRUE);
-    term_node all = term_conjuncts(store, &whole);
-    size_t base = term_base(store);
-    for (size_t k = 0; k < all.count; k++) {
-        if (term_kind_of(store, all.operands[k]) == TERM_FAULT)
-            result->fault = all.operands[k];
-        else if (!own->keeps_demands && is_push(store, all.operands[k]))
-            add_push(self, result, all.operands[k]);
-        else
-            term_push(store, all.operands[k]);
-    }
-    result->next = term_base(store) - base == all.count ? term_drop(store, base, whole)
-                                                        : term_join(store, TERM_ALL, base);
-}
-
-/* A tiling's field of cells is the sorted list of its covered cells, or TERM_TRUE for none. */
-static term uncover(deriver *self, const uint32_t *action, term covered, int32_t *times_covered) {
-    terms *store = self->store;
-    term_node cells = term_open(store, covered);
-    size_t base = term_base(store);
-    for (size_t k = 0; k < cells.count; k++) {
-        term_node where = term_open(store, cells.operands[k]);
-        if (cells.operands[k] == action[ACTION_FIXED_CELL] || (where.kind == TERM_CELL && where.b == 0))
-            ++*times_covered;
-        else
-            term_push(store, where.kind == TERM_CELL ? term_leaf(store, TERM_CELL, where.a, where.b - 1)
-                                                     : cells.operands[k]);
-    }
-    store->stack.count = base + sort_distinct_words(store->stack.at + base, term_base(store) - base);
-    return term_base(store) == base ? TERM_TRUE : term_make(store, TERM_LIST, 0, 0, 0, base);
+    MEMORY_FREE_ALL(self->ctx, self->consulted.at, self->changed.at, self->kept.at, self->places.at,
+                    self->moves.at, self);
 }
 
 static term cover(terms *store, term covered, term added) {
@@ -142,120 +78,8 @@ static term cover(terms *store, term covered, term added) {
     return overlaps ? term_drop(store, base, TERM_FALSE) : term_make(store, TERM_LIST, 0, 0, 0, base);
 }
 
-/* For a field of cells, `gain` tells of the step's own cell: the set that it may hold, or how often it is
- * covered. */
-static void advance_cells(deriver *self, uint32_t action, term t, reaction *result) {
-    terms *store = self->store;
-    if (self->rules->question->model->family == FAMILY_TILES) {
-        result->next = uncover(self, intern_words(&self->steps->actions, action), t, &result->gain);
-        return;
-    }
-    term_node all = term_conjuncts(store, &t);
-    size_t base = term_base(store);
-    result->gain = (int32_t)store->all_symbols;
-    for (size_t k = 0; k < all.count; k++) {
-        term_node part = term_open(store, all.operands[k]);
-        term_node where = part.count ? term_open(store, part.operands[0]) : (term_node){.b = 1};
-        if (where.b != 0) {
-            term_push(store,
-                      residual_advance(self->rules, &self->steps->actions, action, all.operands[k], NO_ID));
-            continue;
-        }
-        result->gain = (int32_t)term_set_combine(store, SET_BOTH, (uint32_t)result->gain, (uint32_t)part.a);
-        if (part.kind == TERM_BEAM)
-            add_push(self, result, pieces_beam(self->rules, where.a, (uint32_t)part.a, part.b, true));
-    }
-    result->next = term_join(store, TERM_ALL, base);
-}
-
-/* Where a term's results begin, for `count` symbols from the row's first. NO_ID on failure. */
-static uint32_t result_row(deriver *self, uint32_t action, term t, uint32_t row, size_t count) {
-    uint32_t first = memo_get(&self->reaction_rows, action, t, row);
-    if (first != NO_ID)
-        return first;
-    first = (uint32_t)self->reactions.count;
-    if (first >= NO_ID - ROW_SYMBOLS)
-        (void)fail_at(self->ctx, WAYS_LIMIT, self->rules->question->model->shape,
-                      "this makes more steps than can be numbered in memory");
-    if (!LIST_RESERVE(self->ctx, &self->reactions, first + count) ||
-        !memo_put(self->ctx, &self->reaction_rows, action, t, row, first))
-        return NO_ID;
-    while (count-- > 0)
-        self->reactions.at[self->reactions.count++].next = NO_TERM;
-    return context_ok(self->ctx) ? first : NO_ID;
-}
-
-static void add_fork(deriver *self, term part, reaction *result) {
-    term factor, rest = term_split(self->store, OP_MULTIPLY, part, &factor);
-    if (part != TERM_FALSE && LIST_PUSH(self->ctx, &self->pushes, factor) &&
-        LIST_PUSH(self->ctx, &self->pushes, rest))
-        result->push_count += 2;
-}
-
-/* What a sum has gained goes its own way, and so do the summands that the cell has made. */
-static void fork_sum(deriver *self, term before, reaction *result) {
-    term gained, made;
-    result->next = term_split(self->store, OP_ADD, result->next, &gained);
-    result->next = term_shared_summands(self->store, result->next, before, &made);
-    add_fork(self, gained, result);
-    add_fork(self, made, result);
-}
-
-/* Takes what is now known of a weight or a goal out of its term. */
-static void settle_value(deriver *self, duty_role role, term whole, reaction *result) {
-    terms *store = self->store;
-    result->next = whole;
-    if (term_kind_of(store, whole) == TERM_FAULT) {
-        result->fault = whole;
-        result->next = role == DUTY_WEIGHT ? TERM_TRUE : TERM_FALSE;
-    } else if (role == DUTY_SCORE) {
-        result->next = term_without_constant(store, whole, &result->score);
-    } else if (role == DUTY_WEIGHT) {
-        result->next = term_split(store, OP_MULTIPLY, whole, &result->factor);
-    }
-}
-
-/* A rising total may gain only what it is sure to keep: nothing of 5 - x[i+1], if that cell may hold 5. */
-static term without_gain(terms *store, term whole, int64_t *gain) {
-    term rest = term_without_constant(store, whole, gain);
-    int64_t sure = term_facts_of(store, whole).range.least;
-    if (sure < 0 || (*gain >= 0 && *gain <= sure))
-        return rest;
-    *gain = sure;
-    size_t base = term_base(store);
-    term_push(store, whole);
-    return term_sum(store, -sure, base);
-}
-
-static bool work_out(deriver *self, uint32_t action, term t, uint32_t symbol, reaction *result) {
-    size_t index = intern_words(&self->steps->actions, action)[ACTION_FIELD];
-    *result = (reaction){
-        .fault = NO_TERM, .code = NO_ID, .factor = TERM_TRUE, .first_push = (uint32_t)self->pushes.count};
-    const residual *own = field_residual(self->rules, index);
-    int64_t gain = 0;
-    if (!own) {
-        advance_cells(self, action, t, result);
-    } else if (index == self->special.tally) {
-        result->next = without_gain(
-            self->store, residual_advance(self->rules, &self->steps->actions, action, t, symbol), &gain);
-        result->gain = (int32_t)gain;
-    } else if (own->role != DUTY_RULE) {
-        settle_value(self, own->role, residual_advance(self->rules, &self->steps->actions, action, t, symbol),
-                     result);
-        if (index == self->special.forked && result->next != TERM_TRUE)
-            fork_sum(self, t, result);
-    } else {
-        settle(self, own, residual_advance(self->rules, &self->steps->actions, action, t, symbol), result);
-        result->next = index == self->special.different && result->next == t ? TERM_FALSE : result->next;
-    }
-    if (own && (gain > LARGEST_GAIN || gain < -LARGEST_GAIN))
-        return fail_at(self->ctx, WAYS_LIMIT, own->where, "this total changes by too much in one step");
-    return residuals_tick(self->rules);
-}
-
 /* The change to a field that several residuals may write to. */
 static field_change *changing(deriver *self, uint32_t index) {
-
     uint32_t *at = &self->places.at[index];
     if (*at >= self->changed.count || self->changed.at[*at].field != index) {
         uint32_t code = field_read(&self->fields->at[index], self->state);
@@ -268,7 +92,6 @@ static field_change *changing(deriver *self, uint32_t index) {
 /* Adds demands on one offset's cells, or a covered cell, to its field. False if nothing is then
  * possible. */
 static bool narrow(deriver *self, int64_t offset, term added) {
-
     terms *store = self->store;
     field_change *own = changing(self, cells_field(offset));
     const step_kind *kind = self->kind;
@@ -323,7 +146,7 @@ static bool keep(deriver *self, machine_move taken) {
 
 static bool push_all(deriver *self, const reaction *result) {
     for (uint32_t k = result->first_push; k < result->first_push + result->push_count; k += 2)
-        if (!narrow(self, self->pushes.at[k], self->pushes.at[k + 1]))
+        if (!narrow(self, self->reactions.pushes.at[k], self->reactions.pushes.at[k + 1]))
             return false;
     return true;
 }
@@ -335,27 +158,26 @@ static bool consult(deriver *self, consulted_residual *asked, uint32_t symbol, m
     if (asked->row != index / ROW_SYMBOLS) {
         asked->row = index / ROW_SYMBOLS;
         size_t tried = alike->leaders.count ? alike->leaders.count : MAX(self->store->symbols.count, 1);
-        asked->first_result =
-            result_row(self, asked->action, asked->value, asked->row, MIN(tried, ROW_SYMBOLS));
+        asked->first_entry = reactions_row(&self->reactions, asked->its.action, asked->its.value, asked->row,
+                                           MIN(tried, ROW_SYMBOLS));
     }
-    if (asked->first_result == NO_ID)
-        return false;
-    reaction *result = &self->reactions.at[asked->first_result + index % ROW_SYMBOLS];
-    if ((result->next == NO_TERM && !work_out(self, asked->action, asked->value, symbol, result)) ||
-        (result->next == TERM_FALSE && asked->rejects))
+    reaction *result = asked->first_entry == NO_ID ? NULL
+                                                   : reaction_at(&self->reactions, &asked->its, symbol,
+                                                                 asked->first_entry + index % ROW_SYMBOLS);
+    if (!result || (result->next == TERM_FALSE && asked->rejects))
         return false;
     taken->gain += result->gain;
     self->score += result->score;
     if (result->factor != TERM_TRUE)
         multiply_factor(self, result->factor);
-    if (result->next != asked->value) {
+    if (result->next != asked->its.value) {
         result->code =
             result->code == NO_ID ? field_code(self->fields, asked->field, result->next) : result->code;
         self->changed.at[self->changed.count++] = (field_change){asked->field, result->next, result->code};
     }
     if (result->fault != NO_TERM)
         *changing(self, 0) = (field_change){0, result->fault, NO_ID};
-    if (asked->field != self->special.forked)
+    if (asked->field != self->reactions.special.forked)
         return push_all(self, result);
     self->first_fork = result->first_push;
     self->fork_end = result->first_push + result->push_count;
@@ -383,9 +205,10 @@ static bool keep_forks(deriver *self, machine_move taken) {
     for (uint32_t k = self->first_fork; k < self->fork_end; k += 2) {
         self->factor = common;
         self->changed.count = changes;
-        multiply_factor(self, self->pushes.at[k]);
+        multiply_factor(self, self->reactions.pushes.at[k]);
         if (!LIST_PUSH(self->ctx, &self->changed,
-                       (field_change){(uint32_t)self->special.forked, self->pushes.at[k + 1], NO_ID}) ||
+                       (field_change){(uint32_t)self->reactions.special.forked,
+                                      self->reactions.pushes.at[k + 1], NO_ID}) ||
             !keep(self, taken))
             return false;
     }
@@ -394,7 +217,6 @@ static bool keep_forks(deriver *self, machine_move taken) {
 
 /* False only on failure. */
 static bool try_choice(deriver *self, machine_move taken, uint32_t symbol, term_node laid) {
-
     self->score = 0;
     self->factor = TERM_TRUE;
     self->fork_end = 0;
@@ -454,7 +276,6 @@ static bool try_classes(deriver *self, uint32_t possible) {
 }
 
 static bool try_runs(deriver *self, uint32_t possible) {
-
     if (!rename_read(&self->names, self->fields, self->state) || !rename_find_runs(&self->names))
         return false;
     for (size_t k = 0; k + 1 < self->names.run_starts.count; k++) {
@@ -467,7 +288,6 @@ static bool try_runs(deriver *self, uint32_t possible) {
 }
 
 static void list_residuals(deriver *self, size_t end) {
-
     self->consulted.count = 0;
     for (size_t k = STEP_HEAD; k < end; k++) {
         uint32_t index = intern_words(&self->steps->actions, self->step[k])[ACTION_FIELD];
@@ -477,8 +297,12 @@ static void list_residuals(deriver *self, size_t end) {
                     : role == DUTY_SCORE ? t == TERM_FALSE
                                          : term_is_small(t);
         if (!idle)
-            self->consulted.at[self->consulted.count++] = (consulted_residual){
-                self->step[k], index, t, role == DUTY_RULE && index != self->special.tally, NO_ID, NO_ID};
+            self->consulted.at[self->consulted.count++] =
+                (consulted_residual){{.action = self->step[k], .value = t},
+                                     index,
+                                     role == DUTY_RULE && index != self->reactions.special.tally,
+                                     NO_ID,
+                                     NO_ID};
     }
 }
 
@@ -491,9 +315,10 @@ static bool try_all(deriver *self, uint32_t step) {
     list_residuals(self, intern_length(&self->steps->words, step));
     uint32_t index = cells_field(self->step[STEP_OFFSET]);
     term before = field_term(&self->fields->at[index], self->state);
-    uint32_t own = result_row(self, kind->own_action, before, 0, 1);
-    reaction *cells = own == NO_ID ? NULL : &self->reactions.at[own];
-    if (!cells || (cells->next == NO_TERM && !work_out(self, kind->own_action, before, NO_ID, cells)))
+    uint32_t entry = reactions_row(&self->reactions, kind->own_action, before, 0, 1);
+    reacting own = {.action = kind->own_action, .value = before};
+    const reaction *cells = entry == NO_ID ? NULL : reaction_at(&self->reactions, &own, NO_ID, entry);
+    if (!cells)
         return false;
     self->own = (field_change){index, cells->next, NO_ID};
     self->cells = *cells;
@@ -514,11 +339,8 @@ bool derive_moves(deriver *self, uint32_t step, packed_state state, derived_move
     self->unusual = false;
     self->moves.count = self->kept.count = 0;
     /* Where nearly every state has a partition of its own, the reactions would outweigh the states. */
-    if (self->reactions.count > MOST_PARTITION_REACTIONS && self->rules->question->model->connects) {
-        memo_free(self->ctx, &self->reaction_rows);
-        self->reaction_rows = (memo_table){0};
-        self->reactions.count = self->pushes.count = 0;
-    }
+    if (self->reactions.rows.count > MOST_PARTITION_REACTIONS && self->rules->question->model->connects)
+        reactions_forget(&self->reactions);
     bool ok = self->rules->hopeless || try_all(self, step);
     *found = (derived_moves){self->moves.count, self->moves.at, self->kept.at, self->unusual};
     return ok;

@@ -1,9 +1,9 @@
-/* Works out a state's successors from its fields' terms. Each residual's reaction to a symbol, and each
- * narrowing of what a cell may hold, is worked out once and remembered. */
+/* Works out a state's successors from its fields' terms. It joins the fields' reactions to each choice, and
+ * remembers each narrowing of what a cell may hold. */
 #pragma once
 
 #include "compile/machine/machine.h"
-#include "compile/machine/step/steps.h"
+#include "compile/machine/step/reactions.h"
 
 typedef struct deriver deriver;
 
@@ -20,13 +20,6 @@ typedef struct {
     const field_change *changes; /* those of each move in turn, up to one with the field NO_ID */
     bool unusual;                /* they depend on a field that is not among the step's usual ones */
 } derived_moves;
-
-/* Each is a field, or 0. */
-typedef struct {
-    size_t tally;
-    size_t different; /* its rule says that no symbol repeats */
-    size_t forked;    /* see machine_options.forks_sums */
-} special_fields;
 
 /* A price's words are the two halves of its score, and its weight as a term. */
 enum { PRICE_WEIGHT = 2, PRICE_WORDS };

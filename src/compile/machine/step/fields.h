@@ -11,6 +11,7 @@
 typedef struct {
     word_list values; /* terms, by their codes */
     word_list bits;   /* where a code's bits lie in a state, lowest first */
+    uint64_t run;     /* a mask of those, if they are next to each other in the first word; else 0 */
 } field;
 
 typedef struct {
@@ -44,6 +45,8 @@ static inline size_t fields_words(const field_table *fields) {
 }
 
 static inline uint32_t field_read(const field *own, packed_state state) {
+    if (own->run && state.words)
+        return (uint32_t)((state.at[0] & own->run) >> own->bits.at[0]);
     uint32_t code = 0;
     for (size_t k = 0; k < own->bits.count && own->bits.at[k] / 64 < state.words; k++)
         code |= (uint32_t)(state.at[own->bits.at[k] / 64] >> own->bits.at[k] % 64 & 1) << k;
@@ -57,6 +60,9 @@ static inline term field_term(const field *own, packed_state state) {
 /* Free it also after a failure. */
 bool fields_init(field_table *fields, const residual_set *rules);
 void fields_free(field_table *fields);
+
+/* Sets `run`, after a change to `bits`. */
+void field_find_run(field *own);
 
 /* The code of a value, which is added if it is new. */
 uint32_t field_code(field_table *fields, size_t index, term t);

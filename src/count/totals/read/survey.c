@@ -38,10 +38,14 @@ static rule_kind kind_of(const lowered_rule *checked, bool forbidden) {
     return !checked->indices ? RULE_END : checked->read_count ? RULE_WALL : RULE_OTHER;
 }
 
+bool has_alike_cells(const model *parsed) {
+    return (parsed->family == FAMILY_SEQUENCE || parsed->family == FAMILY_BOARD) && !parsed->on_graph &&
+           !parsed->connects && !parsed->choice.kind && !parsed->wrap_rows && !parsed->wrap_columns &&
+           !parsed->blocked.count;
+}
+
 bool survey_suits(const model *parsed) {
-    bool suits = (parsed->family == FAMILY_SEQUENCE || parsed->family == FAMILY_BOARD) && !parsed->on_graph &&
-                 !parsed->connects && !parsed->choice.kind && !parsed->wrap_rows && !parsed->wrap_columns &&
-                 !parsed->blocked.count;
+    bool suits = has_alike_cells(parsed);
     for (size_t k = 0; suits && k < parsed->rules.count; k++) {
         rule_kind kind = kind_of(rule_lowered(&parsed->rules.at[k]), parsed->rules.at[k].forbidden);
         suits = kind && (parsed->family == FAMILY_SEQUENCE || kind == RULE_END || kind == RULE_BAN ||

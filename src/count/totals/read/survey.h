@@ -44,6 +44,9 @@ typedef struct {
     size_t work;
 } rule_survey;
 
+/* Whether each cell holds any symbol, but for the rules. */
+bool has_alike_cells(const model *parsed);
+
 /* Whether the forms of the model's rules leave any hope. It takes no time. */
 bool survey_suits(const model *parsed);
 
