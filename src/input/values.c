@@ -173,20 +173,42 @@ static bool check_composed(input_reader *in, uint32_t code, size_t size) {
 }
 
 static bool is_letter_or_digit(char byte) {
-    return (uint8_t)((byte | ('a' - 'A')) - 'a') < 26 || (uint8_t)(byte - '0') < 10;
+    return ((uint8_t)((byte | ('a' - 'A')) - 'a') < 26) | ((uint8_t)(byte - '0') < 10);
 }
 
-/* Copies the run of ASCII letters and digits that is in the buffer, as they need no checks. */
+/* Loops of this fixed length become vector instructions. */
+enum { LETTER_BLOCK = 16 };
+
+static bool is_plain_block(const char *bytes) {
+    uint8_t others = 0;
+    for (size_t k = 0; k < LETTER_BLOCK; k++)
+        others |= !is_letter_or_digit(bytes[k]);
+    return !others;
+}
+
+static void widen_block(uint32_t *restrict codes, const char *restrict bytes) {
+    for (size_t k = 0; k < LETTER_BLOCK; k++)
+        codes[k] = (uint8_t)bytes[k];
+}
+
+/* Copies the run of ASCII letters and digits that is in the buffer, as they need no checks. A long list goes
+ * straight to a size from which it grows without being copied. */
 static bool take_plain_letters(input_reader *in, word_list *codes) {
+    enum { LONG_LIST = 1 << 14, UNCOPIED_LIST = 1 << 18 };
     const char *bytes = in->bytes + in->at;
-    size_t count = 0;
-    for (size_t most = in->end - in->at; count < most && is_letter_or_digit(bytes[count]);)
+    size_t count = 0, most = in->end - in->at, done = 0;
+    while (count + LETTER_BLOCK <= most && is_plain_block(bytes + count))
+        count += LETTER_BLOCK;
+    while (count < most && is_letter_or_digit(bytes[count]))
         count++;
-    if (!count || !LIST_RESERVE(in->ctx, codes, codes->count + count))
+    size_t wanted = codes->count + count;
+    if (!count || !LIST_RESERVE(in->ctx, codes, wanted > LONG_LIST ? MAX(wanted, UNCOPIED_LIST) : wanted))
         return !count;
     uint32_t *out = codes->at + codes->count;
-    for (size_t k = 0; k < count; k++)
-        out[k] = (uint8_t)bytes[k];
+    for (; done + LETTER_BLOCK <= count; done += LETTER_BLOCK)
+        widen_block(out + done, bytes + done);
+    for (; done < count; done++)
+        out[done] = (uint8_t)bytes[done];
     codes->count += count;
     in->at += count;
     return true;

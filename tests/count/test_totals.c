@@ -38,10 +38,10 @@ static const model_kind KINDS[] = {
      9},
     {PARTS("sequence n of 1..4", "sequence n of 1..3", "sequence n of 1..5; weight x[i]"),
      PARTS("require count(c) >= 1 for c in 1..3", "require count(c) <= m for c in 1..4",
-           "require count(c) == c for c in 1..2", "require all(count(c) % 2 == 0 for c in 1..m)",
-           "require count(1) == count(2)", "require count(3) > count(4)",
-           "require count({1, 2}) <= m + count(3)", "require count(4..5) == m", "require x[2] == 3",
-           "require sum(x) == n + k", "require 6 / (count(1) - count(3) + 3) > 0"),
+           "require count(c) == c for c in 1..2", "require count(c) == c % 3 for c in 1..3",
+           "require all(count(c) % 2 == 0 for c in 1..m)", "require count(1) == count(2)",
+           "require count(3) > count(4)", "require count({1, 2}) <= m + count(3)", "require count(4..5) == m",
+           "require x[2] == 3", "require sum(x) == n + k", "require 6 / (count(1) - count(3) + 3) > 0"),
      9},
     {PARTS("sequence n of 1, -1; require sum(x[1..i]) >= 1 - m",
            "sequence n of -1..1; require sum(x[1..i]) <= m - 1",
@@ -127,6 +127,57 @@ static void shortcuts_agree_with_the_sweep(void **state) {
     context_end(ctx);
 }
 
+/* Sessions do not serve these, so the forced method tells whether it has applied. */
+static void extremes_and_changes_agree_with_the_sweep(void **state) {
+    (void)state;
+    const model_kind kinds[] = {
+        {PARTS("sequence n of 1..k", "sequence n of -m..k - 3", "board 2 by n of 0..m",
+               "sequence n of 1..m; average max(x)", "sequence n of 0..k; average (max(x) - min(x)) / m",
+               "sequence n of 0..k; average min(x) > m"),
+         PARTS("require max(x) - min(x) <= m", "require max(x) == k - m", "forbid min(x) in {1, m}",
+               "weight min(x) - 2", "weight 1 / (max(x) + 9)", "require 6 / (max(x) - m) > min(x)",
+               "require max(x) != c for c in 2..m"),
+         6},
+        {PARTS("sequence n of 1..m", "sequence n of 1..m; wrap i", "sequence n of a, b, c"),
+         PARTS("require x[i] != x[i+1]", "forbid x[i-1] != x[i]", "require places(x[i] == x[i+1]) <= k",
+               "forbid total(x[i] != x[i-1]) % 3 == m",
+               "require places(x[i+1] != x[i]) == 2 * places(x[i] == x[i-1])",
+               "require 6 / (places(x[i] != x[i+1]) - k) < m", "require x[i+1] != x[i+2]",
+               "require places(x[i-1] == x[i+1]) < k"),
+         14},
+    };
+    static answer_text found, expected;
+    CONTEXT_BEGIN();
+    uint64_t ran[2] = {0}, seeds = random_end_seed(800) - random_first_seed();
+    for (uint64_t number = random_first_seed(); number < random_first_seed() + seeds; number++) {
+        uint64_t seed = number, modulus = MODULI[random_word(&seed) % COUNT_OF(MODULI)];
+        const model_kind *kind = &kinds[number % 2];
+        const char *shape = pick(&seed, kind->shapes), *first = pick(&seed, kind->rules),
+                   *second = pick(&seed, kind->rules);
+        int64_t n = random_between(&seed, 1, kind->longest), k = random_between(&seed, 1, 8),
+                m = random_between(&seed, 1, 4);
+        char written[1024];
+        snprintf(written, sizeof written,
+                 "let n = %" PRId64 "; let k = %" PRId64 "; let m = %" PRId64 "; %s; %s; %s", n, k, m, shape,
+                 first, random_word(&seed) % 2 ? second : first);
+        sample_problem opened;
+        assert_done(ctx, sample_open(ctx, &opened, written, NULL, NULL));
+        found =
+            solving_answer(ctx, opened.question, (solve_options){{modulus, METHOD_TOTALS, NULL}, -1}, true);
+        expected =
+            solving_answer(ctx, opened.question, (solve_options){{modulus, METHOD_SWEEP, NULL}, -1}, true);
+        bool answered = !strstr(found.text, "error");
+        if (answered && strcmp(found.text, expected.text) != 0)
+            test_abandon("%s\nmodulo %" PRIu64 " gives %s, not %s", written, modulus, found.text,
+                         expected.text);
+        ran[number % 2] += answered && strcmp(found.text, "0") != 0;
+        sample_close(ctx, &opened);
+    }
+    print_message("%" PRIu64 " by extremes, %" PRIu64 " by changes\n", ran[0], ran[1]);
+    assert_true(ran[0] >= seeds / 10 && ran[1] >= seeds / 10);
+    context_end(ctx);
+}
+
 static void write_answers(ways_context *ctx, const char *const asked_for[3], const char *method,
                           transcript *out) {
     asking asked;
@@ -157,6 +208,17 @@ static void ranges_and_cases_share_their_work(void **state) {
     context_end(ctx);
 }
 
+static void each_case_has_its_own_symbols(void **state) {
+    (void)state;
+    static const char *const CASES[] = {"input t cases, a, b; sequence 1 of a..b; require x[1] * x[1] > 8",
+                                        NULL, "7  -4 -2  -4 5  -4 0  0 9  0 -1  0 20  1 4"};
+    static transcript found;
+    CONTEXT_BEGIN();
+    write_answers(ctx, CASES, "sweep", &found);
+    assert_string_equal(found.text, "2\n5\n2\n7\n0\n18\n2\n");
+    context_end(ctx);
+}
+
 static void binomials_agree_with_whole_numbers(void **state) {
     (void)state;
     CONTEXT_BEGIN();
@@ -184,6 +246,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(binomials_agree_with_whole_numbers),
         cmocka_unit_test(shortcuts_agree_with_the_sweep),
+        cmocka_unit_test(extremes_and_changes_agree_with_the_sweep),
+        cmocka_unit_test(each_case_has_its_own_symbols),
         cmocka_unit_test(ranges_and_cases_share_their_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -11,6 +11,9 @@
 /* A product waits for the one before it, so this many chains of them run side by side. */
 enum { CHAINS = 4, STEPS_PER_POLL = 1 << 20, LONGEST_TABLE = 1 << 28, SMALL_TABLE = 1 << 16 };
 
+/* Three factors below this take one reduction. */
+enum { CUBE_IN_A_WORD = 1 << 21 };
+
 /* Costs, counted in factors of a plain product, and the time of one. */
 enum { ENTRY_STEPS = 5, LOOKUP_STEPS = 10, DIGIT_STEPS = 50, INVERSION_STEPS = 250 };
 static const double STEP_SECONDS = 1.2e-9;
@@ -57,6 +60,12 @@ void binomials_close(binomials *table) {
 /* Of consecutive residues. */
 static uint64_t run_product(reducer by, uint64_t first, uint64_t count) {
     uint64_t chains[CHAINS] = {1, 1, 1, 1}, end = first + count;
+    for (; end <= CUBE_IN_A_WORD && end - first >= (uint64_t)3 * CHAINS; first += (uint64_t)3 * CHAINS)
+#pragma GCC unroll 4
+        for (uint64_t k = 0; k < CHAINS; k++) {
+            uint64_t low = first + 3 * k, three = low * (low + 1) * (low + 2);
+            chains[k] = reduce_wide(&by, (uint128)chains[k] * three);
+        }
     for (; end - first >= CHAINS; first += CHAINS)
 #pragma GCC unroll 4
         for (uint64_t k = 0; k < CHAINS; k++)

@@ -1,6 +1,6 @@
 #include "count/series/targets.h"
 
-#include "count/permutations/permutations.h"
+#include "count/choice/methods.h"
 #include "count/split/split.h"
 #include "count/sweep/sweep.h"
 #include "lower/parameters.h"
@@ -81,6 +81,15 @@ static bool count_totals(ways_context *ctx, const problem *widest, const count_o
     return ok;
 }
 
+/* It is asked before the targets are listed, as that makes a machine for each. Also true on a failure. */
+static bool has_own_pass(ways_context *ctx, const problem *question, const count_options *options) {
+    count_attempt blank = attempt_at(ctx, question, options, measure_counting(options->modulus)),
+                  shortcut = {0};
+    bool planned = attempt_plan_by(METHOD_PERMUTATIONS, &blank, &shortcut);
+    attempt_release(&shortcut);
+    return !planned || shortcut.plan.applies;
+}
+
 bool targets_count(ways_context *ctx, const problem *question, const count_options *options,
                    size_t parameter_index, int64_t first, int64_t last, target_table *table) {
     sweep_options sweep = sweep_usual(question, order_of_outcomes(question).by_columns, true,
@@ -89,12 +98,8 @@ bool targets_count(ways_context *ctx, const problem *question, const count_optio
     if (!sweep.shape.tally_rule || (int128)last - first >= MOST_TARGETS || !question->rows ||
         !question->columns)
         return true;
-    count_attempt shortcut = {ctx, question, options, .measure = sweep.measure};
-    bool planned = options->method != METHOD_AUTO || permutations_plan(&shortcut);
-    if (shortcut.kept)
-        permutations_release(&shortcut);
-    if (!planned || shortcut.plan.applies)
-        return planned;
+    if (options->method == METHOD_AUTO && has_own_pass(ctx, question, options))
+        return context_ok(ctx);
     problem *widest = NULL;
     table->first = first;
     if (!list_targets(ctx, question, sweep.shape, parameter_index, last, table, &widest) || !widest ||

@@ -92,8 +92,8 @@ typedef struct {
     unsigned ends;
     size_t evaluated;
     mpq_t weight, factor;
-    mpq_t of_width;  /* the weights of all the pairs of ends that are so far apart */
-    mpz_t powers[3]; /* of the width, and of the two before it */
+    mpq_t
+        of_width[3]; /* the weights of all the pairs of ends that are so far apart, and one or two further */
 } extreme_pass;
 
 /* Sets self->factor. A rule gives 0 or 1. False on a fault. */
@@ -131,41 +131,46 @@ static bool add_weight(extreme_pass *self, int64_t least, int64_t greatest) {
             fraction_apply(attempt->ctx, OP_MULTIPLY, self->weight, self->factor, self->weight))
             return false;
     }
-    return fraction_apply(attempt->ctx, OP_ADD, self->of_width, self->weight, self->of_width) == FAULT_NONE;
+    return fraction_apply(attempt->ctx, OP_ADD, self->of_width[0], self->weight, self->of_width[0]) ==
+           FAULT_NONE;
 }
 
 /* An end that nothing reads stays at the end of the symbols. */
 static bool weigh_width(extreme_pass *self, uint32_t width) {
     const value_run *symbols = self->attempt->question->runs.at;
     uint32_t last = self->ends == READS_GREATEST ? 0 : symbols->count - width;
-    mpq_set_ui(self->of_width, 0, 1);
+    mpq_swap(self->of_width[2], self->of_width[1]);
+    mpq_swap(self->of_width[1], self->of_width[0]);
+    mpq_set_ui(self->of_width[0], 0, 1);
     for (uint32_t below = self->ends == READS_LEAST ? last : 0; below <= last; below++) {
         int64_t least = symbols->first.number + below;
         if (!add_weight(self, least, least + (width - 1)) ||
             (++self->evaluated % VALUES_PER_POLL == 0 &&
-             !context_poll(self->attempt->ctx, "counting", (double)width / symbols->count)))
+             !context_poll(self->attempt->ctx, "counting", 1 - (double)width / symbols->count)))
             return false;
     }
     return true;
 }
 
-/* Leaves in self->factor the number of outcomes that have one such pair of ends. */
-static void count_width(extreme_pass *self, uint32_t width) {
+/* The differences are taken of the weights in place of the powers, as most of them are then 0. */
+static bool add_power(extreme_pass *self, uint32_t width, mpq_t sum) {
+    ways_context *ctx = self->attempt->ctx;
     const problem *question = self->attempt->question;
     uint64_t modulus = self->attempt->measure.modulus, cells = (uint64_t)(question->rows * question->columns);
-    mpz_t *powers = self->powers;
-    mpz_swap(powers[2], powers[1]);
-    mpz_swap(powers[1], powers[0]);
-    if (modulus == EXACT) {
-        mpz_ui_pow_ui(powers[0], width, cells);
-    } else {
-        reducer by = reducer_of(modulus);
-        mpz_set_ui(powers[0], reduce_power(&by, width, cells));
-    }
-    mpq_set_z(self->factor, powers[0]);
-    mpz_submul_ui(mpq_numref(self->factor), powers[1], self->ends == READS_BOTH ? 2 : 1);
-    if (self->ends == READS_BOTH)
-        mpz_add(mpq_numref(self->factor), mpq_numref(self->factor), powers[2]);
+    mpq_ptr times = self->weight, power = self->factor;
+    if (fraction_apply(ctx, OP_SUBTRACT, self->of_width[0], self->of_width[1], times) ||
+        (self->ends == READS_BOTH && (fraction_apply(ctx, OP_SUBTRACT, times, self->of_width[1], times) ||
+                                      fraction_apply(ctx, OP_ADD, times, self->of_width[2], times))))
+        return false;
+    if (!mpq_sgn(times))
+        return true;
+    reducer by = reducer_of(MAX(modulus, 1));
+    mpq_set_ui(power, modulus == EXACT ? 1 : reduce_power(&by, width, cells), 1);
+    if (modulus == EXACT)
+        mpz_ui_pow_ui(mpq_numref(power), width, cells);
+    return !fraction_apply(ctx, OP_MULTIPLY, power, times, power) &&
+           !fraction_apply(ctx, OP_ADD, sum, power, sum) &&
+           (modulus != EXACT || context_poll(ctx, "counting", -1));
 }
 
 count_ending extremes_run(const count_attempt *attempt, measured *found) {
@@ -175,20 +180,13 @@ count_ending extremes_run(const count_attempt *attempt, measured *found) {
     if (!memory_reserve(ctx, bytes))
         return RUN_FAILED;
     extreme_pass self = {.attempt = attempt, .ends = survey_duties(attempt).ends};
-    mpq_inits(self.weight, self.factor, self.of_width, NULL);
-    mpz_inits(self.powers[0], self.powers[1], self.powers[2], NULL);
+    mpq_inits(self.weight, self.factor, self.of_width[0], self.of_width[1], self.of_width[2], NULL);
     bool ok = true;
-    for (uint32_t width = 1; ok && width <= attempt->question->symbols.count; width++) {
-        ok = weigh_width(&self, width);
-        count_width(&self, width);
-        ok = ok && !fraction_apply(ctx, OP_MULTIPLY, self.factor, self.of_width, self.factor) &&
-             !fraction_apply(ctx, OP_ADD, found->sum, self.factor, found->sum) &&
-             (modulus != EXACT || context_poll(ctx, "counting", -1));
-    }
+    for (uint32_t width = (uint32_t)attempt->question->symbols.count; ok && width; width--)
+        ok = weigh_width(&self, width) && add_power(&self, width, found->sum);
     if (ok && modulus != EXACT)
         mpz_fdiv_r_ui(mpq_numref(found->sum), mpq_numref(found->sum), modulus);
-    mpq_clears(self.weight, self.factor, self.of_width, NULL);
-    mpz_clears(self.powers[0], self.powers[1], self.powers[2], NULL);
+    mpq_clears(self.weight, self.factor, self.of_width[0], self.of_width[1], self.of_width[2], NULL);
     memory_release(ctx, bytes);
     return !context_ok(ctx) ? RUN_FAILED : ok ? RUN_DONE : RUN_DECLINED;
 }

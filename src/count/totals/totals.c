@@ -3,6 +3,7 @@
 #include "count/totals/totals.h"
 
 #include "count/costs.h"
+#include "count/totals/changes.h"
 #include "count/totals/extremes.h"
 #include "count/totals/read/shape.h"
 #include "count/totals/sum/sums.h"
@@ -212,8 +213,11 @@ static double table_bytes(const totals_session *session) {
 bool totals_plan(count_attempt *attempt) {
     bool forced = attempt->options->method == METHOD_TOTALS;
     totals_quote quote = {0};
-    if (serves(&attempt->measure) && has_alike_cells(attempt->question->model) && extremes_plan(attempt))
+    if (serves(&attempt->measure) &&
+        (changes_plan(attempt) || (has_alike_cells(attempt->question->model) && extremes_plan(attempt))))
         return true;
+    if (!context_ok(attempt->ctx))
+        return false;
     attempt->kept =
         serves(&attempt->measure) ? totals_session_new(attempt->ctx, attempt->question->model) : NULL;
     if (!attempt->kept ||
@@ -229,8 +233,10 @@ bool totals_plan(count_attempt *attempt) {
 
 count_ending totals_run(count_attempt *attempt, measured *found) {
     totals_session *session = attempt->kept;
-    if (!session)
-        return extremes_run(attempt, found);
+    if (!session) {
+        count_ending ending = changes_run(attempt, found);
+        return ending == RUN_DECLINED ? extremes_run(attempt, found) : ending;
+    }
     const totals_form *form = totals_form_of(session);
     count_ending ending = totals_answer(session, mpq_numref(found->sum));
     if (ending != RUN_DONE || form->denominator == 1)

@@ -1,5 +1,6 @@
 /* The method `totals`: formulas for rules that see only totals, for walks between walls, and for routes past
- * few obstacles. form.h tells what it has recognised. Sessions leave out what extremes.h serves. */
+ * few obstacles. form.h tells what it has recognised. Sessions leave out what changes.h and extremes.h serve.
+ */
 #pragma once
 
 #include "count/method.h"

@@ -68,6 +68,10 @@ void deriver_free(deriver *self) {
                     self->moves.at, self);
 }
 
+const reaction_table *deriver_reactions(const deriver *self) {
+    return &self->reactions;
+}
+
 static term cover(terms *store, term covered, term added) {
     term_node cells = term_open(store, covered);
     size_t base = term_base(store);

@@ -27,4 +27,6 @@ enum { PRICE_WEIGHT = 2, PRICE_WORDS };
 deriver *deriver_new(step_table *steps, field_table *fields, intern_table *prices, special_fields special);
 void deriver_free(deriver *self);
 
+const reaction_table *deriver_reactions(const deriver *self);
+
 bool derive_moves(deriver *self, uint32_t step, packed_state state, derived_moves *found);

@@ -10,13 +10,6 @@ static bool holds(box area, position at) {
            at.offset <= area.last.offset;
 }
 
-static bool push_words(ways_context *ctx, word_list *list, const uint32_t *words, size_t count) {
-    for (size_t k = 0; k < count; k++)
-        if (!LIST_PUSH(ctx, list, words[k]))
-            return false;
-    return true;
-}
-
 static void narrow_allowed(step_table *self, uint32_t set) {
     uint32_t both = term_set_combine(&self->rules->store, SET_BOTH, self->step_words.at[STEP_ALLOWED], set);
     self->step_words.at[STEP_ALLOWED] = both;
@@ -68,7 +61,7 @@ static bool push_entry(step_table *self, size_t owner, uint32_t index, position 
         term born = instances_born(self->rules, owner, index, at.line);
         entry[ENTRY_DETAIL] = narrow_by_births(self, &self->rules->feeds.at[index], born, at);
     }
-    return push_words(self->rules->ctx, &self->action_words, entry, ENTRY_WORDS);
+    return LIST_APPEND(self->rules->ctx, &self->action_words, entry, ENTRY_WORDS);
 }
 
 static bool push_residual(step_table *self, uint32_t owner, position at, bool blocked) {
@@ -78,7 +71,7 @@ static bool push_residual(step_table *self, uint32_t owner, position at, bool bl
     uint32_t head[ACTION_HEAD] = {residual_field(self->rules, owner), (uint32_t)at.offset, blocked, NO_TERM};
     word_list *action = &self->action_words;
     action->count = 0;
-    if (!push_words(self->rules->ctx, action, head, ACTION_HEAD))
+    if (!LIST_APPEND(self->rules->ctx, action, head, ACTION_HEAD))
         return false;
     for (size_t k = 0; k < own->feeds.count; k++)
         if (holds(self->rules->feeds.at[own->feeds.at[k]].area, at) &&
@@ -214,7 +207,7 @@ static uint32_t describe_step(step_table *self, position at) {
                                 tiled && !blocked ? describe_tiles(self, at) : TERM_FALSE,
                                 fixed_cell_find(self->rules, THE_TILES, at)};
     self->step_words.count = 0;
-    if (!push_words(ctx, &self->step_words, head, STEP_HEAD))
+    if (!LIST_APPEND(ctx, &self->step_words, head, STEP_HEAD))
         return NO_ID;
     narrow_by_pins(self, at);
     const word_list *acting = &self->residuals_at[at.offset];

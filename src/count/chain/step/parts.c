@@ -3,6 +3,8 @@
  * are the connected components, and two are alike if they compile to the same additions. */
 #include "count/chain/step/parts.h"
 
+#include "base/table/forest.h"
+
 #include <string.h>
 
 /* A stage's entries by source, as linked lists, and the value that each of its targets has so far. */
@@ -30,14 +32,8 @@ static uint32_t *unset_words(cutter *work, size_t count) {
     return words ? memset(words, 0xFF, count * sizeof *words) : NULL;
 }
 
-/* The root is the first input of the part. */
-static uint32_t root_of(uint32_t *parents, uint32_t input) {
-    while (parents[input] != input)
-        input = parents[input] = parents[parents[input]];
-    return input;
-}
-
-/* `from` and `to` name, for each state, an input that reaches it. Returns how many parts were merged away. */
+/* `from` and `to` name, for each state, an input that reaches it. A part's root is its first input. Returns
+ * how many parts were merged away. */
 static size_t merge_parts(const chain_stage *stage, const uint32_t *from, uint32_t *to, uint32_t *parents) {
     size_t merged = 0;
     for (size_t k = 0; k < stage->entries.count; k++) {
@@ -46,7 +42,7 @@ static size_t merge_parts(const chain_stage *stage, const uint32_t *from, uint32
             *target = MIN(source, *target);
             continue;
         }
-        uint32_t a = root_of(parents, source), b = root_of(parents, *target);
+        uint32_t a = forest_root(parents, source), b = forest_root(parents, *target);
         parents[MAX(a, b)] = MIN(a, b);
         merged += a != b;
     }
@@ -82,7 +78,7 @@ static bool index_run(cutter *work) {
         !(work->input_value = unset_words(work, work->inputs)))
         return false;
     for (uint32_t input = work->inputs; input--;) {
-        uint32_t root = root_of(work->parents, input);
+        uint32_t root = forest_root(work->parents, input);
         if (root != input) {
             work->next_input[input] = work->next_input[root];
             work->next_input[root] = input;

@@ -6,6 +6,7 @@
 #include "count/permutations/pass/products.h"
 
 #include "algebra/reducer.h"
+#include "algebra/residues.h"
 
 enum { STEPS_IN_A_WORD = 3, STEPS_BETWEEN_POLLS = 1 << 10, NUMBERS_IN_FLIGHT = 4 };
 
@@ -40,11 +41,28 @@ static inline void apply_words(const reducer *by, word_matrix words, uint64_t *n
     *now = next;
 }
 
+/* Without spare symbols, a(j) - j a(j - 1) only changes its sign with each step, so three steps need only one
+ * reduction. It leaves the last few steps, and gives the place that it has come to. */
+static inline size_t skip_derangements(const reducer *by, size_t j, size_t end, uint64_t *now,
+                                       uint64_t *before) {
+    uint64_t minus_now = mod_negate(*now, by->modulus), own = *now;
+    uint64_t added = reduce_wide(by, (uint128)j * *before + minus_now);
+    for (; j + STEPS_IN_A_WORD < end; j += STEPS_IN_A_WORD, added = mod_negate(added, by->modulus)) {
+        uint64_t last_two = (j + 2) * (j + 3), all = (j + 1) * last_two;
+        own = reduce_wide(by, (uint128)all * own + (uint128)(last_two - j - 2) * added);
+    }
+    *before = own;
+    *now = reduce_wide(by, (uint128)(j + 1) * own + added);
+    return j + 1;
+}
+
 /* It works modulo a multiple of the modulus that has 63 bits, so that a reduction shifts by a constant. */
 static void advance_residues(recurrence steps, size_t first, size_t end, uint64_t modulus, mpz_t pair[2]) {
     reducer by = reducer_of(modulus << (__builtin_clzll(modulus) - 1));
     by.shift = 1;
     uint64_t now = mpz_fdiv_ui(pair[0], modulus), before = mpz_fdiv_ui(pair[1], modulus);
+    if (steps.deranges && !steps.first_factor && first < end)
+        first = skip_derangements(&by, first, end, &now, &before);
     for (; first + STEPS_IN_A_WORD <= end; first += STEPS_IN_A_WORD)
         apply_words(&by, few_steps(&steps, first, STEPS_IN_A_WORD), &now, &before);
     apply_words(&by, few_steps(&steps, first, end - first), &now, &before);

@@ -1,12 +1,13 @@
 #include "count/permutations/read/parts.h"
 
+#include "base/table/forest.h"
+
 #include <stdlib.h>
 
 /* A row's key sorts it by its part, and then by how many marks it has. */
 enum { KEY_BITS = 21, KEY_MASK = (1 << KEY_BITS) - 1 };
 
 typedef struct {
-    uint32_t parent;    /* towards the column that names its part */
     uint32_t joined_to; /* it is known to share a part with all the columns up to this one */
     uint32_t marks, first_row, rows_met, bit;
 } board_column;
@@ -17,6 +18,7 @@ typedef struct {
     const segment *marked;
     size_t *starts; /* of each row's segments */
     board_column *columns;
+    uint32_t *parents;   /* of each column, towards the one that names its part */
     LIST(uint64_t) keys; /* of the rows that have a mark */
     word_list rows_of, queue;
     bool *queued;
@@ -80,33 +82,27 @@ static bool list_choices(const board *self) {
     return true;
 }
 
-static uint32_t root_of(board_column *columns, uint32_t column) {
-    while (columns[column].parent != column)
-        column = columns[column].parent = columns[columns[column].parent].parent;
-    return column;
-}
-
-static void join(board_column *columns, int64_t a, int64_t b) {
-    uint32_t root = root_of(columns, (uint32_t)b);
-    columns[root_of(columns, (uint32_t)a)].parent = root;
+static void join(uint32_t *parents, int64_t a, int64_t b) {
+    uint32_t root = forest_root(parents, (uint32_t)b);
+    parents[forest_root(parents, (uint32_t)a)] = root;
 }
 
 /* Takes time in the number of segments and of columns, and not in that of the places. */
 static void sort_into_parts(board *self) {
     board_column *columns = self->columns;
     for (uint32_t column = 0; column < self->form->symbols; column++)
-        columns[column].parent = column;
+        self->parents[column] = column;
     for (size_t row = 0; row < self->form->cells; row++)
         FOR_SEGMENTS(self, row, run) {
-            join(columns, run->first, self->marked[self->starts[row]].first);
+            join(self->parents, run->first, self->marked[self->starts[row]].first);
             columns[run->first].joined_to = MAX(columns[run->first].joined_to, (uint32_t)run->last);
         }
     for (uint32_t column = 0, reach = 0; column < self->form->symbols; column++)
         if ((reach = MAX(reach, columns[column].joined_to)) > column)
-            join(columns, column + 1, column);
+            join(self->parents, column + 1, column);
     for (size_t k = 0; k < self->keys.count; k++) {
         int64_t column = self->marked[self->starts[key_row(self->keys.at[k])]].first;
-        self->keys.at[k] |= (uint64_t)root_of(columns, (uint32_t)column) << 2 * KEY_BITS;
+        self->keys.at[k] |= (uint64_t)forest_root(self->parents, (uint32_t)column) << 2 * KEY_BITS;
     }
     sort_keys(self);
 }
@@ -224,6 +220,7 @@ bool parts_find(ways_context *ctx, const segment_list *marked, permutation_form 
                   marked->at,
                   memory_new(ctx, form->cells + 1, sizeof *self.starts),
                   memory_new(ctx, form->symbols, sizeof *self.columns),
+                  memory_new(ctx, form->symbols, sizeof *self.parents),
                   .queued = memory_new(ctx, form->cells, sizeof *self.queued)};
     bool found = context_ok(ctx);
     if (found && are_lone(&self, marked->count)) {
@@ -233,7 +230,7 @@ bool parts_find(ways_context *ctx, const segment_list *marked, permutation_form 
     } else {
         found = found && find_parts(&self, marked->count);
     }
-    MEMORY_FREE_ALL(ctx, self.starts, self.columns, self.keys.at, self.rows_of.at, self.queue.at,
-                    self.queued);
+    MEMORY_FREE_ALL(ctx, self.starts, self.columns, self.parents, self.keys.at, self.rows_of.at,
+                    self.queue.at, self.queued);
     return found;
 }

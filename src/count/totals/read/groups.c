@@ -2,26 +2,21 @@
 #include "count/totals/read/shape.h"
 
 #include "base/modular.h"
+#include "base/table/forest.h"
 #include "base/table/search.h"
 
 #include <assert.h>
 
 /* The segments are joined into trees. Each root has a list of its segments, and one of its conditions. */
 typedef struct {
-    uint32_t parent, first_segment, next_segment, first_check;
+    uint32_t first_segment, next_segment, first_check;
 } segment_link;
 
 typedef struct {
     shaper *shape;
     segment_link *links;
-    uint32_t *next_check;
+    uint32_t *parents, *next_check;
 } grouping;
-
-static uint32_t root_of(segment_link *links, uint32_t at) {
-    while (links[at].parent != at)
-        at = links[at].parent = links[links[at].parent].parent;
-    return at;
-}
 
 /* Joins the segments that the condition's totals see, and gives one of them. One that sees none goes with the
  * first. */
@@ -35,8 +30,8 @@ static uint32_t join_segments(const grouping *self, condition checked) {
                  at < survey->segments.count && survey->segments.at[at].first < run.first + run.count &&
                  survey_spend(survey, 1);
                  at++) {
-                uint32_t other = root_of(self->links, (uint32_t)at);
-                root = self->links[other].parent = root == NO_ID ? other : root;
+                uint32_t other = forest_root(self->parents, (uint32_t)at);
+                root = self->parents[other] = root == NO_ID ? other : root;
             }
         }
     return root == NO_ID ? 0 : root;
@@ -45,17 +40,19 @@ static uint32_t join_segments(const grouping *self, condition checked) {
 static bool link_groups(const grouping *self) {
     rule_survey *survey = self->shape->survey;
     segment_link *links = self->links;
-    for (uint32_t at = 0; at < survey->segments.count; at++)
-        links[at] = (segment_link){at, NO_ID, NO_ID, NO_ID};
+    for (uint32_t at = 0; at < survey->segments.count; at++) {
+        links[at] = (segment_link){NO_ID, NO_ID, NO_ID};
+        self->parents[at] = at;
+    }
     for (size_t k = 0; k < survey->ends.count; k++)
         self->next_check[k] = join_segments(self, survey->ends.at[k]);
     for (uint32_t k = 0; k < survey->ends.count; k++) {
-        segment_link *root = &links[root_of(links, self->next_check[k])];
+        segment_link *root = &links[forest_root(self->parents, self->next_check[k])];
         self->next_check[k] = root->first_check;
         root->first_check = k;
     }
     for (uint32_t at = 0; at < survey->segments.count; at++) {
-        segment_link *root = &links[root_of(links, at)];
+        segment_link *root = &links[forest_root(self->parents, at)];
         links[at].next_segment = root->first_segment;
         root->first_segment = at;
     }
@@ -185,8 +182,9 @@ bool shape_of_census(shaper *self) {
     ways_context *ctx = survey->set->ctx;
     totals_form *form = self->form;
     grouping work = {self, memory_new(ctx, survey->segments.count, sizeof *work.links),
+                     memory_new(ctx, survey->segments.count, sizeof *work.parents),
                      memory_new(ctx, survey->ends.count, sizeof *work.next_check)};
-    bool ok = work.links && work.next_check && link_groups(&work);
+    bool ok = work.links && work.parents && work.next_check && link_groups(&work);
     double last_states = 1;
     form->kind = SHORTCUT_CENSUS;
     form->symbols = 0;
@@ -197,9 +195,9 @@ bool shape_of_census(shaper *self) {
         if (root->first_check != NO_ID)
             ok = list_checks(&work, root, &group) && list_classes(&work, root, &group) &&
                  add_group(self, group, &last_states);
-        else if (root->parent == at)
+        else if (work.parents[at] == at)
             form->symbols += survey->segments.at[at].weight * survey->segments.at[at].count;
     }
-    MEMORY_FREE_ALL(ctx, work.links, work.next_check);
+    MEMORY_FREE_ALL(ctx, work.links, work.parents, work.next_check);
     return ok;
 }

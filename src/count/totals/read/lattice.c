@@ -3,6 +3,7 @@
 #include "count/totals/read/shape.h"
 
 #include "base/modular.h"
+#include "count/routes/map/view.h"
 
 #include <stdlib.h>
 
@@ -45,17 +46,13 @@ static bool read_moves(route_reading *self) {
                                    moves[2].column == moves[0].column + moves[1].column));
 }
 
-static bool is_on_map(const problem *question, cell at) {
-    return at.row >= 1 && at.row <= question->rows && at.column >= 1 && at.column <= question->columns;
-}
-
 static bool read_end(const condition_set *set, const place_list *places, cell *at) {
     return !places->count ||
            (places->count == 1 && places->at->kind == PLACE_AT &&
             !((lowered_of(places->at->row)->uses | lowered_of(places->at->column)->uses) & BOTH_AXES) &&
             condition_integer(set, lowered_of(places->at->row), (scope){0}, &at->row) &&
             condition_integer(set, lowered_of(places->at->column), (scope){0}, &at->column) &&
-            is_on_map(set->question, *at));
+            paths_on_map(set->question, *at));
 }
 
 /* False if no route from the start leads there. */
@@ -71,7 +68,7 @@ static bool point_of(const route_reading *self, cell at, cell *point) {
 static bool add_obstacle(route_reading *self, cell at) {
     const condition_set *set = &self->form->conditions;
     cell point;
-    return !is_on_map(set->question, at) || !point_of(self, at, &point) || point.row > self->goal.row ||
+    return !paths_on_map(set->question, at) || !point_of(self, at, &point) || point.row > self->goal.row ||
            point.column > self->goal.column || LIST_PUSH(set->ctx, &self->form->routes.points, point);
 }
 

@@ -143,6 +143,26 @@ static bool add_interleavings(sum_run *run, open_groups open) {
     return ok;
 }
 
+/* With many fixed groups, one quotient of factorials is quicker than a binomial for each. */
+static bool scale_by_multinomial(sum_run *run, int64_t taken) {
+    const totals_form *form = run->form;
+    binomials *table = run->sum.table;
+    uint64_t below = 1;
+    term_times_binomial(&run->sum, form->cells, taken);
+    term_times_factorial(&run->sum, taken);
+    for (const symbol_group *group = form->groups.at; group < form->groups.at + form->groups.count; group++) {
+        if (!group_is_fixed(form, group))
+            continue;
+        int64_t used = form->ranges.at[group->first_range].first;
+        below = reduce_product(
+            &table->by, below,
+            reduce_power(&table->by, binomials_factorial(table, (uint64_t)used), (uint64_t)group->copies));
+        term_times_power(&run->sum, group->weights[0], used * group->copies);
+    }
+    term_times_residue(&run->sum, mod_inverse(below, table->by.modulus));
+    return term_scale(&run->sum);
+}
+
 bool census_sum(sum_run *run) {
     const totals_form *form = run->form;
     open_groups open = find_open(form);
@@ -154,7 +174,11 @@ bool census_sum(sum_run *run) {
               : is_surjection(form, open)
                   ? add_surjections(&run->sum, open.cells, open.last->copies, (int64_t)form->symbols)
                   : add_interleavings(run, open);
-    int64_t left = form->cells;
+    int64_t left = form->cells, taken = form->cells - open.cells;
+    const binomials *table = run->sum.table;
+    if (table && form->groups.count > 2 && table->by.modulus > 1 && (uint64_t)left >= table->direct &&
+        binomials_can_divide(table, (uint64_t)left))
+        return ok && scale_by_multinomial(run, taken);
     for (size_t k = 0; ok && k < form->groups.count; k++) {
         const symbol_group *group = &form->groups.at[k];
         for (int64_t copy = 0; ok && group_is_fixed(form, group) && copy < group->copies; copy++) {
