@@ -239,7 +239,9 @@ uint32_t steps_find(step_table *self, position at) {
 bool steps_init(step_table *self) {
     const residual_set *rules = self->rules;
     self->residuals_at = memory_new(rules->ctx, (size_t)rules->sweep.width, sizeof *self->residuals_at);
-    for (uint32_t k = 0; self->residuals_at && k < rules->residuals.count; k++)
+    if (!self->residuals_at)
+        return false;
+    for (uint32_t k = 0; k < rules->residuals.count; k++)
         for (size_t n = 0; n < rules->residuals.at[k].offsets.count; n++)
             (void)LIST_PUSH(rules->ctx, &self->residuals_at[rules->residuals.at[k].offsets.at[n]], k);
     /* What crosses the seam names the last lines, and their steps must know of it whenever they are made. */
