@@ -1,16 +1,17 @@
 /* The lanes against the plain sweep, on models put together from the usual parts of a task about best values.
  * Each pass that can serve a model is run on it, and not only the one that would be chosen. */
 #include "count/count.h"
+#include "count/lanes/carried/carried.h"
 #include "count/lanes/passes.h"
 #include "support/random_model.h"
-#include "support/sample_problem.h"
+#include "support/solving.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { TEXT_SIZE = 1 << 14, SINGLE = 0, DENSE, SWAPPED, SPARSE, CHOSEN, PASSES };
+enum { TEXT_SIZE = 1 << 14, SINGLE = 0, DENSE, SWAPPED, SPARSE, KEPT, FEW, RANGE, CHOSEN, PASSES };
 
 /* The parts of one kind of model. Lists end with NULL. `a` may be negative, and `b` is from 1 to 6. */
 typedef struct {
@@ -62,7 +63,7 @@ static const model_kind TOTALS = {
           "require total(b[i] * x[i]) != k or count(1) == 2", "require places(x[i] < x[i+1]) <= 2"),
     PARTS("total(a[i] * x[i])", "total(b[i] * x[i]) + 3", "sum(x)", "abs(2 * total(b[i] * x[i]) - sum(b))",
           "total(a[i] * x[i]) - (total(b[i] * x[i]) - k) ^ 2", "max(total(b[i] * x[i]), count(0))",
-          "total(a[i - x[i]])", "60 / (total(b[i] * x[i]) - k)"),
+          "2 * min(total(b[i] * x[i]) + k, total(b[i] * (1 - x[i]))) - sum(x)", "total(a[i - x[i]])", "60 / (total(b[i] * x[i]) - k)"),
     9, 3};
 
 static const model_kind COPIES = {
@@ -94,6 +95,42 @@ static const model_kind CARRIED = {
           "total(v[i+1] - b[i])"),
     10, 2};
 
+static const model_kind SUBSEQUENCES = {
+    PARTS(LAST, "sequence n of 0..2; let v[0] = k; let v[i] = v[i-1] if x[i] == 0 else a[i] + x[i] * b[i]",
+          "sequence n of 0..2; let v[0] = 3; let v[i] = b[i] if x[i] == 1 else v[i-1]"),
+    PARTS("forbid x[i] == 1 and a[i] <= v[i-1]", "forbid x[i] == 2 and a[i] - b[i] >= v[i-1]",
+          "require x[i] != 1 or v[i-1] + b[i] > a[i]", "forbid \"10*1.*1.1\"", "require x[i] > 0 or b[i] < 6",
+          "require count(1) % 3 == 0", "forbid x[i] == 1 and v[i-1] + 9223372036854775800 < a[i]",
+          "forbid x[i] == 1 and min(v[i-1], 5) > 6 / (b[i] - 1)"),
+    PARTS("sum(x)", "total(b[i] * x[i] - 2)", "total(a[i] if x[i] == 1 else b[i])", "total(7 / (b[i] + x[i] - 2))"),
+    40, 2};
+
+static const model_kind PREFIXES = {
+    PARTS("sequence n of 0..1", "sequence n of -1..1", "sequence n of 0..2"),
+    PARTS("require sum(x) == k / 3", "require count(1) % 3 == 1", "forbid \"11\"", "require sum(x[1..i]) <= b[i] + i / 2",
+          "forbid count(1, x[1..i+1]) == b[i] and x[i] == 0", "require sum(x) < d + 3 for d in 1..2",
+          "require sum(x[2..i]) != b[i]", "require count(b[i] % 2, x[1..i]) < 4", "require total(b[i] * x[i]) <= k"),
+    PARTS("total(x[i] * a[i] * sum(x[1..i]))", "total(a[i] * (count(1, x[1..i-1]) % 3 - x[i]))",
+          "total(abs(sum(x[1..i+1]) - b[i])) - sum(x) ^ 2", "total(a[sum(x[1..i]) % n + 1] + x[i+1])",
+          "sum(b[t] * count(0, x[1..t]) for t in 1..n)", "total(b[i] * (sum(x[1..i]) % 2) * (sum(x[1..i-1]) % 3))",
+          "total(b[count(1, x[1..i])])", "total(sum(x[1..i-2]) * a[i])"),
+    12, 2};
+
+#define CHANCES "input (p, q)[n] as fraction, t[n, 2] as fraction, r as fraction; "
+
+/* Its goals are averaged. */
+static const model_kind WEIGHTS = {
+    PARTS(CHANCES "sequence n of 0..1; weight p[i] if x[i] else 1 - p[i]",
+          CHANCES "sequence n of 0..2; weight (b[i] + x[i]) / (b[i] + 3)",
+          CHANCES "sequence n of 1..2; weight t[i, x[i]] * r", CHANCES "sequence n of 0..2; weight 1 / 3"),
+    PARTS("weight q[i] - 0.25 if x[i] == x[i+1] else t[i, 2] / t[1, x[i] % 2 + 1]", "weight 2 if x[i] == 1 else r",
+          "weight a[i] + x[i-1]", "weight sum(x)", "weight x[i] / (q[i] / (b[i] + x[i] - 1))", "require x[i] < b[i]",
+          "weight max(b[i] - d, x[i]) for d in 1..2", "forbid \"111\"", "require sum(x) % 9 != 2",
+          "weight abs(p[i] - x[i]) * t[i, b[i] / 6 + x[i] % 2 + 1]", "weight x[1] + b[n]", "weight p[i + x[i] / 2]"),
+    PARTS("total(a[i] * x[i])", "\"11\"", "places(x[i] * b[i] > x[i+1])", "total(q[i] * x[i-1] / b[i])", "x[n] + sum(x)",
+          "count(1) % 2 == 0", "total(x[i] / (b[i] + x[i] - 1))"),
+    20, 2};
+
 static const char *pick(uint64_t *seed, const char *const *parts) {
     int64_t count = 0;
     while (parts[count])
@@ -109,16 +146,20 @@ static void make_model(const model_kind *kind, uint64_t seed, char *written, cha
     APPEND(written, "input n, k, (a, b)[n]\n%s\n", pick(&seed, kind->shapes));
     for (int64_t rules = random_between(&seed, 1, kind->most_rules); rules > 0; rules--)
         APPEND(written, "%s\n", pick(&seed, kind->rules));
-    APPEND(written, "%s ", random_between(&seed, 0, 1) ? "maximize" : "minimize");
+    APPEND(written, "%s ", kind == &WEIGHTS ? "average" : random_between(&seed, 0, 1) ? "maximize" : "minimize");
     APPEND(written, "%s\n", pick(&seed, kind->goals));
     int64_t n =
         random_between(&seed, 1, random_between(&seed, 0, 7) ? MIN(kind->longest, 12) : kind->longest);
     int64_t size = sizes[random_between(&seed, 0, COUNT_OF(sizes) - 1)],
             least = random_between(&seed, 0, 1) ? -size : 1;
     APPEND(input, "%" PRId64 " %" PRId64, n, random_between(&seed, 1, 20));
-    while (n--) {
+    for (int64_t k = 0; k < n; k++) {
         APPEND(input, "  %" PRId64, random_between(&seed, least, size));
         APPEND(input, " %" PRId64, random_between(&seed, 1, 6));
+    }
+    for (int64_t k = 0; kind == &WEIGHTS && k <= 4 * n; k++) {
+        APPEND(input, " %" PRId64, random_between(&seed, 1, 5));
+        APPEND(input, "/%" PRId64, random_between(&seed, 4, 10));
     }
 }
 
@@ -144,6 +185,12 @@ static void run_passes(ways_context *ctx, stages *walk, int64_t *found) {
     least = NO_OUTCOME;
     if (!parts->tally_count && !(parts->variables & REGISTER_BITS) && single_pass(walk, &least))
         found[SINGLE] = least;
+    static bool (*const carried[])(stages *, int64_t *) = {kept_pass, few_pass, range_pass};
+    for (size_t k = 0; !parts->tally_count && parts->variables & REGISTER_BITS && k < COUNT_OF(carried); k++) {
+        least = NO_OUTCOME;
+        if (carried[k](walk, &least))
+            found[KEPT + k] = least;
+    }
     for (size_t held = 0; ready && route.costed && held < route.totals; held++) {
         bool swapped = held < parts->tally_count;
         dense_layout layout = dense_layout_holding(&route, held);
@@ -222,7 +269,45 @@ static void many_copies_agree_with_the_sweep(void **state) {
 
 static void carried_values_agree_with_the_sweep(void **state) {
     (void)state;
-    agree_with_the_sweep(&CARRIED, 300, (int[PASSES]){[SPARSE] = 50, [CHOSEN] = 50});
+    agree_with_the_sweep(&CARRIED, 300, (int[PASSES]){[SPARSE] = 50, [FEW] = 40, [RANGE] = 15, [CHOSEN] = 50});
+}
+
+static void subsequences_agree_with_the_sweep(void **state) {
+    (void)state;
+    agree_with_the_sweep(&SUBSEQUENCES, 200, (int[PASSES]){[KEPT] = 40, [FEW] = 40, [CHOSEN] = 50});
+}
+
+static void sums_so_far_agree_with_the_sweep(void **state) {
+    (void)state;
+    agree_with_the_sweep(&PREFIXES, 200, (int[PASSES]){[FEW] = 30, [RANGE] = 20, [CHOSEN] = 40});
+}
+
+static void weights_agree_with_the_sweep(void **state) {
+    (void)state;
+    CONTEXT_BEGIN();
+    static const uint64_t moduli[] = {EXACT, EXACT, 998244353, INT64_MAX - 24, 1331, 10, 1};
+    static char written[TEXT_SIZE], input[TEXT_SIZE];
+    uint64_t answered = 0, first = random_first_seed(), end = random_end_seed(300);
+    for (uint64_t seed = first; seed < end; seed++) {
+        sample_problem opened;
+        make_model(&WEIGHTS, seed, written, input);
+        if (!sample_open(ctx, &opened, written, NULL, input))
+            test_abandon("%s\nis refused: %s", written, ctx->message);
+        uint64_t modulus = moduli[seed % COUNT_OF(moduli)];
+        solve_options options = {.counting = {modulus, METHOD_LANES}, .digits = modulus == EXACT ? 4 : -1};
+        answer_text found = solving_answer(ctx, opened.question, options, seed % 4);
+        if (!strstr(found.text, "error")) {
+            options.counting.method = METHOD_SWEEP;
+            answer_text expected = solving_answer(ctx, opened.question, options, seed % 4);
+            if (strcmp(found.text, expected.text) != 0)
+                test_abandon("seed %" PRIu64 ": %s, and not %s\n%s%s", seed, found.text, expected.text, written, input);
+            answered++;
+        }
+        sample_close(ctx, &opened);
+    }
+    print_message("%" PRIu64 "%% of the weights\n", answered * 100 / (end - first));
+    assert_true(answered * 100 >= 30 * (end - first));
+    context_end(ctx);
 }
 
 int main(void) {
@@ -232,6 +317,9 @@ int main(void) {
         cmocka_unit_test(totals_agree_with_the_sweep),
         cmocka_unit_test(many_copies_agree_with_the_sweep),
         cmocka_unit_test(carried_values_agree_with_the_sweep),
+        cmocka_unit_test(subsequences_agree_with_the_sweep),
+        cmocka_unit_test(sums_so_far_agree_with_the_sweep),
+        cmocka_unit_test(weights_agree_with_the_sweep),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -37,7 +37,7 @@ static const method_row METHODS[METHOD_COUNT] = {
     [METHOD_MATRIX] = {"matrix", UNSORTED, far_plan, far_run, far_release, far_foretell},
     [METHOD_RECURRENCE] = {"recurrence", UNSORTED, far_plan, far_run, far_release, far_foretell},
     [METHOD_PATHS] = {"paths", EVERY_MEASURE, paths_plan, paths_run, NULL, NULL},
-    [METHOD_LANES] = {"lanes", 1 << MEASURE_BEST | 1 << MEASURE_EXACT | 1 << MEASURE_RESIDUE, lanes_plan,
+    [METHOD_LANES] = {"lanes", UNSORTED & ~(1U << MEASURE_WEIGHT_EXACT | 1U << MEASURE_BEST_WEIGHT), lanes_plan,
                       lanes_run, lanes_release, lanes_foretell},
     [METHOD_ELIMINATE] = {"eliminate", EVERY_MEASURE, eliminate_plan, eliminate_run, eliminate_release, NULL},
     [METHOD_MOTZKIN] = {"motzkin", 1 << MEASURE_EXACT | 1 << MEASURE_RESIDUE, motzkin_plan, motzkin_run,

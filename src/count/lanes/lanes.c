@@ -1,7 +1,9 @@
 #include "count/lanes/lanes.h"
 
 #include "count/costs.h"
+#include "count/lanes/carried/carried.h"
 #include "count/lanes/counts/counts.h"
+#include "count/lanes/counts/weights.h"
 #include "count/lanes/passes.h"
 
 #include <math.h>
@@ -23,6 +25,10 @@ bool lanes_plan(count_attempt *attempt) {
         return context_ok(ctx);
     }
     lanes_work *work = attempt->kept = memory_new(ctx, 1, sizeof *work);
+    if (work && attempt->measure.kind != MEASURE_BEST) {
+        weights_plan(&work->parts, &work->walk, attempt);
+        return context_ok(ctx);
+    }
     const sums *parts = work ? &work->parts : NULL;
     if (!work || !sums_find(ctx, &work->parts, question, order_of(question, attempt->plan.by_columns),
                             attempt->measure.minimizes))
@@ -55,7 +61,7 @@ static void foretell_boxes(count_attempt *attempt, stages *walk) {
 /* The rows of a list cannot be foretold, so with registers the plan stays a bound. */
 bool lanes_foretell(count_attempt *attempt) {
     lanes_work *work = attempt->kept;
-    if (measure_is_count(&attempt->measure) || work->parts.variables & REGISTER_BITS)
+    if (attempt->measure.kind != MEASURE_BEST || work->parts.variables & REGISTER_BITS)
         return true;
     stages *walk = &work->walk;
     if (work->parts.tally_count && (double)walk->cells <= LANES_MOST_ALIKE_CELLS) {
@@ -94,6 +100,14 @@ static bool pass_with_tallies(stages *walk, const course *route, int64_t *least)
     return context_ok(walk->ctx) && sparse_pass(walk, route, INFINITY, least);
 }
 
+/* A list from which rows are dropped may be far shorter than the register's range. */
+static bool pass_with_registers(stages *walk, int64_t *least) {
+    unsigned variable;
+    bool fills = sums_only_register(walk->parts, &variable) && sums_register_trend(walk->parts, variable) == TREND_ANY;
+    return kept_pass(walk, least) || (context_ok(walk->ctx) && few_pass(walk, least)) ||
+           (context_ok(walk->ctx) && fills && range_pass(walk, least));
+}
+
 static bool find_best(count_attempt *attempt, measured *found) {
     lanes_work *work = attempt->kept;
     stages *walk = &work->walk;
@@ -104,7 +118,7 @@ static bool find_best(count_attempt *attempt, measured *found) {
         done = course_find(&route, walk) && pass_with_tallies(walk, &route, &least);
         course_free(attempt->ctx, &route);
     } else {
-        done = (!(work->parts.variables & REGISTER_BITS) && single_pass(walk, &least)) ||
+        done = (work->parts.variables & REGISTER_BITS ? pass_with_registers : single_pass)(walk, &least) ||
                (context_ok(attempt->ctx) && sparse_pass(walk, NULL, INFINITY, &least));
     }
     if (!done || least == COLUMN_FAULT)
@@ -117,7 +131,8 @@ static bool find_best(count_attempt *attempt, measured *found) {
 count_ending lanes_run(count_attempt *attempt, measured *found) {
     bool done = measure_is_count(&attempt->measure)
                     ? counts_run(attempt->kept, attempt, mpq_numref(found->sum))
-                    : find_best(attempt, found);
+                : attempt->measure.kind == MEASURE_BEST ? find_best(attempt, found)
+                : weights_run(&((lanes_work *)attempt->kept)->walk, &attempt->measure, found);
     if (!done)
         attempt->obstacle = "there may be a fault, or the states are too many";
     return !context_ok(attempt->ctx) ? RUN_FAILED : done ? RUN_DONE : RUN_DECLINED;

@@ -195,17 +195,6 @@ static bool take_cell(sparse_sweep *self, const stage *own, size_t layer) {
     return (!self->lanes || take_lanes(self)) && merge_runs(self);
 }
 
-/* Whether a register is better small, or large: its next value follows it, the rules change with it only one
- * way, and nothing else changes at all. Gives the trend of the rules, or TREND_ANY. */
-static unsigned rules_trend(const sparse_sweep *self, const row_key *own) {
-    const sums *parts = self->walk->parts;
-    column_set *set = parts->reader.columns;
-    bool ordered = !column_trend(set, parts->cost, own->variable);
-    for (const row_key *key = self->keys; key < self->keys + self->key_count; key++)
-        ordered &= !(column_trend(set, key->next, own->variable) & (key == own ? TREND_FALLS : TREND_ANY));
-    return ordered ? column_trend(set, parts->allowed, own->variable) : TREND_ANY;
-}
-
 /* The key that orders the rows goes last: the first register that can, or else a tally. */
 static bool set_out(sparse_sweep *self, bool trusts_registers) {
     const sums *parts = self->walk->parts;
@@ -221,7 +210,7 @@ static bool set_out(sparse_sweep *self, bool trusts_registers) {
     for (row_key *key = self->keys; !self->drops && key < self->keys + self->key_count; key++) {
         unsigned trend = key->tally != SIZE_MAX
                              ? (only_capped(&parts->tallies[key->tally]) ? TREND_FALLS : TREND_ANY)
-                         : trusts_registers ? rules_trend(self, key)
+                         : trusts_registers ? sums_register_trend(parts, key->variable)
                                             : TREND_ANY;
         self->drops = trend != TREND_ANY;
         key->flip = -(trend == TREND_RISES);

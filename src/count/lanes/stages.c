@@ -77,7 +77,9 @@ bool stages_open(ways_context *ctx, stages *self, const sums *parts) {
             return false;
     machine_options shape = {.by_columns = sweep->by_columns,
                              .all_different = true,
-                             .duties = {.left_out = parts->taken.at, .left_out_count = parts->taken.count}};
+                             .duties = parts->duties, .forks_sums = parts->weighs};
+    shape.duties.left_out = parts->taken.at;
+    shape.duties.left_out_count = parts->taken.count;
     self->compiled = machine_new(ctx, question, shape);
     if (!self->compiled || machine_all_different(self->compiled))
         return false;
@@ -99,6 +101,7 @@ void stages_close(stages *self) {
     memo_free(ctx, &self->stage_numbers);
     intern_free(ctx, &self->layers);
     LIST_FREE(ctx, &self->made, &self->edges, &self->targets, &self->nodes, &self->numbers, &self->ring);
+    LIST_FREE(ctx, &self->prices);
     arena_free(ctx, &self->pool);
 }
 
@@ -112,7 +115,7 @@ void stages_restart(stages *self) {
 
 /* Each edge's `to` is for now a place in `targets`. */
 static bool list_edges(stages *self, uint32_t step) {
-    self->edges.count = self->targets.count = 0;
+    self->edges.count = self->targets.count = self->prices.count = 0;
     for (uint32_t from = 0; from < self->last->nodes_after; from++) {
         uint64_t node;
         memcpy(&node, intern_words(&self->layers, self->last->layer) + 2 * (size_t)from, sizeof node);
@@ -128,6 +131,8 @@ static bool list_edges(stages *self, uint32_t step) {
                 (uint64_t)out.at[k].to << 32 | (self->histories > 1 ? digits % self->histories : 0);
             if ((!k || target != self->targets.at[self->targets.count - 1]) &&
                 !LIST_PUSH(self->ctx, &self->targets, target))
+                return false;
+            if (self->parts->weighs && !LIST_PUSH(self->ctx, &self->prices, transitions_price(&out, k)))
                 return false;
             self->edges.at[self->edges.count++] =
                 (stage_edge){from, (uint32_t)self->targets.count - 1, window_of(self, digits)};
@@ -206,6 +211,8 @@ static stage *make_stage(stages *self, uint32_t step) {
         faulty,
         self->edges.count,
         .edges = arena_copy(self->ctx, &self->pool, self->edges.at, self->edges.count, sizeof(stage_edge))};
+    if (self->prices.count)
+        made.prices = arena_copy(self->ctx, &self->pool, self->prices.at, self->prices.count, sizeof(uint32_t));
     stage *kept = arena_copy(self->ctx, &self->pool, &made, 1, sizeof made);
     return context_ok(self->ctx) && LIST_PUSH(self->ctx, &self->made, kept) &&
                    memo_put(self->ctx, &self->stage_numbers, self->last->layer, step, 0, made.number)
@@ -305,7 +312,7 @@ static void write_prices(const stages *self, const column_id *priced, size_t cou
     }
 }
 
-static void bind_block(const stages *self) {
+void stages_bind_block(const stages *self) {
     const order *sweep = &self->parts->reader.sweep;
     const int64_t *lines = self->places[sweep->by_columns], last = lines[self->block_size - 1];
     column_bind(self->parts->reader.columns, sweep->by_columns,
@@ -320,7 +327,7 @@ bool stages_price(stages *self, const column_id *priced, size_t count, price_tab
     *least = 0;
     if (!LIST_RESERVE(self->ctx, table, self->block_size * windows * count))
         return false;
-    bind_block(self);
+    stages_bind_block(self);
     for (uint32_t w = 0; windows <= FEW_WINDOWS && w < windows; w++) {
         stages_bind_window(self, w);
         write_prices(self, priced, count, self->block_size, table->at + w * count, windows * count, least);

@@ -19,6 +19,7 @@ typedef struct stage {
     bool faulty; /* some node after it carries a fault */
     size_t edge_count;
     const stage_edge *edges; /* by their `from`, and then their symbols */
+    const uint32_t *prices;  /* the machine's, for each edge; only with weights */
     struct stage *follower;  /* the one that last came next */
 } stage;
 
@@ -41,7 +42,7 @@ typedef struct {
     size_t edge_count, most_edges; /* the caller may lower the limit */
     LIST(stage_edge) edges;
     LIST(uint64_t) targets, nodes;
-    word_list numbers;
+    word_list numbers, prices;
     arena pool;
 
     stage start, *last;
@@ -65,6 +66,9 @@ void stages_restart(stages *self);
 
 /* Takes the next block, of at least one cell. False if the stages have grown too large, or on a failure. */
 bool stages_advance(stages *self);
+
+/* Binds the places of the block, a cell in each lane. */
+void stages_bind_block(const stages *self);
 
 /* Binds the place of one cell of the block, or the symbols of one window, in all the lanes. */
 void stages_bind_place(const stages *self, size_t index);

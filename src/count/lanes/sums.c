@@ -9,6 +9,9 @@ enum { MOST_SUMMANDS = 64, MOST_REPEATS_TAKEN = 128 };
 /* A count with so small a bound, on so long a problem, is quicker as a few more states. */
 enum { SMALL_COUNT = 16, LONG_PROBLEM = 1000 };
 
+/* A longer goal on sums such as sum(x[1..i]) is left to the methods that jump. */
+enum { LONGEST_PREFIX = 1 << 22 };
+
 /* Counts are quicker in boxes from so many remainders. */
 enum { FEWEST_REMAINDERS = 8 };
 
@@ -32,6 +35,7 @@ typedef struct {
     column_set *set;
     double cells;
     bool counting;      /* there is no goal */
+    bool only_placed;   /* no rule is to make a tally */
     column_id accepted; /* at the end */
     bool worthwhile;    /* the rule at hand would cost the machine more than it does here */
 } finder;
@@ -40,6 +44,8 @@ static bool is_constant(const finder *self, const lowered *node, const column_sc
     return !(node->uses & USES_CELLS) &&
            column_is_integer(self->set, column_of(self->set, node, names), number);
 }
+
+static column_id excess_of(finder *self, const lowered *node, const column_scope *names);
 
 /* `scale` is the size of `factor`, but with 1 for each 0 that went into it. */
 static bool add_linear(finder *self, linear_form *form, const lowered *node, const column_scope *names,
@@ -61,8 +67,13 @@ static bool add_linear(finder *self, linear_form *form, const lowered *node, con
                    add_linear(self, form, node->operands[!k], names, factor * number, scale, any_ending);
         }
     summand part = {term_of_summand(&self->found->reader, node, names), factor, false};
-    if (part.term == NO_ID && any_ending)
-        part = (summand){column_of(self->set, node, names), factor, true};
+    if (part.term == NO_ID && any_ending) {
+        part = (summand){excess_of(self, node, names), factor, true};
+        if (part.term == NO_ID)
+            part.term = column_of(self->set, node, names);
+        else if (!add_linear(self, form, node->operands[1], names, factor, scale, false))
+            return false;
+    }
     if (part.term == NO_ID || form->count == MOST_SUMMANDS)
         return false;
     form->parts[form->count++] = part;
@@ -120,6 +131,24 @@ static kept_sum *tally_of(finder *self, const lowered *left, const lowered *righ
     self->worthwhile |=
         right && !(form.counts && llabs(form.constant) <= SMALL_COUNT && self->cells >= LONG_PROBLEM);
     return keep_sum(self, gain, modulus);
+}
+
+/* max(a, b) is b + max(a - b, 0), which needs one tally and not two; likewise min. Gives the second part, or NO_ID.
+ * A rule on the whole might need a or b anyway. */
+static column_id excess_of(finder *self, const lowered *node, const column_scope *names) {
+    const problem *question = self->found->reader.question;
+    bool splits = (lowered_is_operation(node, OP_MAX) || lowered_is_operation(node, OP_MIN)) &&
+                  node->operands[0]->uses & node->operands[1]->uses & USES_CELLS;
+    for (size_t k = 0; splits && k < question->rules.count; k++)
+        splits = !(rule_lowered(question->rules.at[k].form)->names & NAMES_PLACES);
+    int64_t constant;
+    kept_sum *kept = splits ? tally_of(self, node->operands[0], node->operands[1], names, 0, &constant) : NULL;
+    if (!kept)
+        return NO_ID;
+    kept->read = true;
+    column_id difference = column_apply(self->set, OP_ADD, column_variable(self->set, kept->variable),
+                                        column_constant(self->set, constant));
+    return column_apply(self->set, node->op, difference, column_constant(self->set, 0));
 }
 
 static bool read_digits(finder *self, const lowered *node, const column_scope *names, column_id *found) {
@@ -194,7 +223,10 @@ static bool take_rule(finder *self, const rule *first, size_t repeats) {
     const lowered_rule *checked = rule_lowered(first->form);
     const sums before = *found;
     column_id accepted = self->accepted;
-    bool ok = repeats <= MOST_REPEATS_TAKEN, placed = is_placed(checked);
+    bool ok = repeats <= MOST_REPEATS_TAKEN;
+    bool placed = is_placed(checked) || (found->reader.follows_prefixes && checked->names == NAMES_WHOLE &&
+                                         term_of_rule(&found->reader, first) != NO_ID);
+    ok &= placed || !self->only_placed;
     found->reader.varies = self->worthwhile = false;
     for (const rule *stated = first; ok && stated < first + repeats; stated++) {
         column_scope names = ending_scope(self, stated);
@@ -251,29 +283,39 @@ static bool find_variables(sums *found) {
     return true;
 }
 
+static size_t repeats_from(const rule_list *all, size_t first) {
+    size_t end = first + 1;
+    while (end < all->count && all->at[end].form == all->at[first].form)
+        end++;
+    return end - first;
+}
+
 static bool find_sums(ways_context *ctx, sums *found, const problem *question, order sweep,
-                      const expr *stated_goal, bool minimizes) {
+                      const expr *stated_goal, bool minimizes, bool only_placed) {
     *found = (sums){.most_cost = NO_BOUND};
     if (!terms_open(ctx, &found->reader, question, sweep))
         return false;
     column_set *set = found->reader.columns;
     found->allowed = column_constant(set, 1);
-    finder self = {found, set, (double)sweep.lines * (double)sweep.width, !stated_goal,
+    finder self = {found, set, (double)sweep.lines * (double)sweep.width, !stated_goal, only_placed,
                    .accepted = found->allowed};
     column_scope names = ending_scope(&self, NULL);
     linear_form goal = {0};
+    found->reader.follows_prefixes = stated_goal && found->reader.carries &&
+                                     question->model->family == FAMILY_SEQUENCE && !question->model->on_graph &&
+                                     !question->model->wrap_rows && question->rows <= LONGEST_PREFIX;
     if (stated_goal && !add_linear(&self, &goal, lowered_of(stated_goal), &names, 1, 1, true))
         return false;
     found->varies = found->reader.varies;
     column_id score = sum_of(&self, &goal, false), rest = sum_of(&self, &goal, true);
     found->reader.registers_vary |= score != NO_ID && column_variables(set, score) & REGISTER_BITS;
     found->varies |= found->reader.registers_vary;
+    found->reader.follows_prefixes &= found->reader.registers_vary;
     bool all_linear = stated_goal && !found->tally_count && rest == column_constant(set, 0);
-    for (size_t first = 0, end = 0; first < question->rules.count; first = end) {
+    for (size_t first = 0, repeats; first < question->rules.count; first += repeats) {
         const rule *stated = &question->rules.at[first];
-        while (end < question->rules.count && question->rules.at[end].form == stated->form)
-            end++;
-        if (take_rule(&self, stated, end - first))
+        repeats = repeats_from(&question->rules, first);
+        if (take_rule(&self, stated, repeats))
             (void)LIST_PUSH(ctx, &found->taken, rule_lowered(stated->form));
     }
     simplify_tallies(found, all_linear ? score : NO_ID, minimizes, goal.constant);
@@ -286,11 +328,85 @@ static bool find_sums(ways_context *ctx, sums *found, const problem *question, o
 }
 
 bool sums_find(ways_context *ctx, sums *found, const problem *question, order sweep, bool minimizes) {
-    return find_sums(ctx, found, question, sweep, question->model->goal.expression, minimizes);
+    return find_sums(ctx, found, question, sweep, question->model->goal.expression, minimizes, false);
 }
 
 bool sums_find_rules(ways_context *ctx, sums *found, const problem *question) {
-    return find_sums(ctx, found, question, order_of(question, false), NULL, true);
+    return find_sums(ctx, found, question, order_of(question, false), NULL, true, false);
+}
+
+/* A weight is taken with all its repeats, or not at all. */
+static bool take_weight(sums *found, const rule *first, size_t repeats) {
+    const lowered_rule *checked = rule_lowered(first->form);
+    column_fraction whole = found->weight;
+    bool ok = repeats <= MOST_REPEATS_TAKEN && is_placed(checked);
+    found->reader.varies = false;
+    for (const rule *stated = first; ok && stated < first + repeats; stated++) {
+        column_fraction own = term_of_fraction(&found->reader, checked, outer_scope(stated), 1);
+        whole = (column_fraction){column_apply(found->reader.columns, OP_MULTIPLY, whole.top, own.top),
+                                  column_apply(found->reader.columns, OP_MULTIPLY, whole.bottom, own.bottom)};
+        ok = whole.top != NO_ID && whole.bottom != NO_ID;
+    }
+    ok &= found->reader.varies;
+    found->weight = ok ? whole : found->weight;
+    found->varies |= ok;
+    return ok;
+}
+
+static uint64_t variables_of(const column_set *set, column_fraction own) {
+    return own.top == NO_ID ? 0 : column_variables(set, own.top) | column_variables(set, own.bottom);
+}
+
+static void take_average(sums *found) {
+    const lowered *goal = lowered_of(found->reader.question->model->goal.expression);
+    column_set *set = found->reader.columns;
+    if (goal->kind != LOWERED_PLACES)
+        return;
+    found->reader.varies = false;
+    column_fraction own = term_of_fraction(&found->reader, goal->inner, outer_scope(NULL), 0);
+    own.top = goal->inner->valued ? own.top : column_and(set, column_constant(set, 1), own.top);
+    if (own.top == NO_ID || variables_of(set, own) & REGISTER_BITS)
+        return;
+    found->averaged = own;
+    found->duties.averaged = false;
+    found->varies |= found->reader.varies;
+}
+
+bool sums_find_weights(ways_context *ctx, sums *found, const problem *question, const duty_choice *duties) {
+    if (!find_sums(ctx, found, question, order_of(question, false), NULL, true, true))
+        return false;
+    column_set *set = found->reader.columns;
+    found->weighs = true;
+    found->duties = *duties;
+    found->weight.top = found->weight.bottom = column_constant(set, 1);
+    found->averaged.top = NO_ID;
+    for (size_t first = 0, repeats; duties->weights && first < question->weights.count; first += repeats) {
+        repeats = repeats_from(&question->weights, first);
+        if (take_weight(found, &question->weights.at[first], repeats))
+            (void)LIST_PUSH(ctx, &found->taken, rule_lowered(question->weights.at[first].form));
+    }
+    if (duties->averaged)
+        take_average(found);
+    found->variables |= variables_of(set, found->weight) | variables_of(set, found->averaged);
+    return context_ok(ctx);
+}
+
+const carried_register *sums_only_register(const sums *found, unsigned *variable) {
+    uint64_t registers = found->variables & REGISTER_BITS;
+    if (__builtin_popcountll(registers) != 1)
+        return NULL;
+    *variable = (unsigned)__builtin_ctzll(registers);
+    return &found->reader.registers[*variable - FIRST_REGISTER];
+}
+
+unsigned sums_register_trend(const sums *found, unsigned variable) {
+    column_set *set = found->reader.columns;
+    bool ordered = !column_trend(set, found->cost, variable);
+    for (unsigned r = 0; r < found->reader.register_count; r++)
+        if (found->variables >> (FIRST_REGISTER + r) & 1)
+            ordered &= !(column_trend(set, found->reader.registers[r].next, variable) &
+                         (FIRST_REGISTER + r == variable ? TREND_FALLS : TREND_ANY));
+    return ordered ? column_trend(set, found->allowed, variable) : TREND_ANY;
 }
 
 void sums_free(ways_context *ctx, sums *found) {

@@ -2,6 +2,7 @@
  * the least cost. */
 #pragma once
 
+#include "compile/duties.h"
 #include "count/lanes/terms.h"
 
 /* No sum over the cells is larger than the first in size, and no bound than the second. */
@@ -34,6 +35,12 @@ typedef struct {
     uint64_t variables; /* that any of these needs, also through the registers */
     bool varies;        /* something here reads the input at each cell, or a register */
     LIST(const lowered_rule *) taken;
+
+    /* Only for weights: what the machine is to follow, a cell's factor, and its term of an averaged total. That has
+     * NO_ID for its top unless it was taken. */
+    bool weighs;
+    duty_choice duties;
+    column_fraction weight, averaged;
 } sums;
 
 /* False if the goal has another form, or on a failure. Free them either way. */
@@ -41,7 +48,17 @@ bool sums_find(ways_context *ctx, sums *found, const problem *question, order sw
 
 /* The same for a count, in which every cost is 0. */
 bool sums_find_rules(ways_context *ctx, sums *found, const problem *question);
+
+/* The same for a sum of weights, with no tallies. It takes the weights that read the input too. */
+bool sums_find_weights(ways_context *ctx, sums *found, const problem *question, const duty_choice *duties);
 void sums_free(ways_context *ctx, sums *found);
+
+/* The one register that they need, and its variable; or NULL. */
+const carried_register *sums_only_register(const sums *found, unsigned *variable);
+
+/* Whether a register is better small, or large: its next value follows it, the rules change with it only one way,
+ * and nothing else changes at all. Gives the trend of the rules, or TREND_ANY. */
+unsigned sums_register_trend(const sums *found, unsigned variable);
 
 /* The least cost so far. Starts as NO_OUTCOME; COLUMN_FAULT if the outcomes may hold a fault. */
 #define NO_OUTCOME INT64_MAX

@@ -15,10 +15,14 @@ typedef struct {
     column_id index;
 } reach;
 
+/* An integer, or one half of a fraction. */
+typedef enum { WHOLE, TOP, BOTTOM } value_part;
+
 typedef struct {
     term_reader *reader;
     reach along[AXES];
     bool anchored, reads_carried;
+    value_part part;
     column_id missing; /* whether a read names what is blocked, or is not defined */
 } reading;
 
@@ -115,7 +119,7 @@ static column_id register_of(term_reader *reader, size_t definition, int64_t bac
         return NO_ID;
     if (r == reader->register_count)
         reader->registers[reader->register_count++] =
-            (carried_register){definition, back, COLUMN_MISSING, NO_ID};
+            (carried_register){definition, back, COLUMN_MISSING, .next = NO_ID};
     return column_variable(reader->columns, FIRST_REGISTER + (unsigned)r);
 }
 
@@ -133,7 +137,65 @@ static column_id read_carried(const column_scope *names, const lowered *node) {
                           : column_variable(self->reader->columns, FIRST_CELL);
 }
 
+/* The number of the sum's register, or MOST_REGISTERS. Under a modulus a large share is taken for a fault, so that
+ * the sum itself cannot overflow unseen. */
+static size_t register_of_sum(term_reader *reader, column_id share, int64_t modulus, bool may_add) {
+    column_set *set = reader->columns;
+    size_t r = 0;
+    while (r < reader->register_count &&
+           (reader->registers[r].definition != SIZE_MAX || reader->registers[r].share != share ||
+            reader->registers[r].modulus != modulus))
+        r++;
+    if (r < reader->register_count || r == MOST_REGISTERS || !may_add)
+        return r < reader->register_count ? r : MOST_REGISTERS;
+    column_id next = column_apply(set, OP_ADD, column_variable(set, FIRST_REGISTER + (unsigned)r), share);
+    if (modulus)
+        next = column_if(
+            set, column_apply(set, OP_AT_MOST, column_apply(set, OP_ABS, share, share), number(reader, INT32_MAX)),
+            column_apply(set, OP_REMAINDER, next, number(reader, modulus)), number(reader, COLUMN_FAULT));
+    if (next == NO_ID)
+        return MOST_REGISTERS;
+    reader->registers[reader->register_count++] = (carried_register){SIZE_MAX, 1, 0, next, share, modulus};
+    return r;
+}
+
+/* A sum from the first cell up to a moving one, or its remainder. Outside a place, a sum over all the cells is read
+ * too, if a register follows it anyway. */
+static column_id read_prefix(const column_scope *names, const lowered *node) {
+    reading *self = names->job;
+    term_reader *reader = self->reader;
+    column_set *set = reader->columns;
+    reach *own = &self->along[AXIS_ROWS];
+    const lowered *fold = lowered_is_operation(node, OP_REMAINDER) ? node->operands[0] : node;
+    int64_t modulus = 0, first = 1, at = reader->question->rows;
+    if (!is_running_sum(fold) || (fold->set && fold->set->uses & (USES_CELLS | BOTH_AXES)) ||
+        (fold != node && (node->operands[1]->uses & USES_CELLS ||
+                          !column_is_integer(set, column_of(set, node->operands[1], names), &modulus) ||
+                          modulus < 1)))
+        return NO_ID;
+    const cell_area *area = fold->area;
+    if (own->runs ? area->shape != AREA_RECTANGLE ||
+                        !column_is_integer(set, column_of(set, area->first[AXIS_ROWS], names), &first) ||
+                        first != 1 || !locate(names, area->last[AXIS_ROWS], AXIS_ROWS, &at)
+                  : area->shape != AREA_WHOLE)
+        return NO_ID;
+    column_id symbol = column_variable(set, FIRST_CELL), share = share_of(set, fold, symbol, names);
+    size_t r = share == NO_ID || column_variables(set, share) & VARIABLE_BITS(0, AXES)
+                   ? MOST_REGISTERS
+                   : register_of_sum(reader, share, modulus, own->runs);
+    if (r == MOST_REGISTERS)
+        return NO_ID;
+    self->reads_carried = true;
+    own->most = MAX(own->most, MAX(at, 0));
+    return !self->anchored || own->anchor == at ? reader->registers[r].next
+           : own->anchor == at + 1              ? column_variable(set, FIRST_REGISTER + (unsigned)r)
+                                                : NO_ID;
+}
+
 static bool read_nearby(const column_scope *names, const lowered *node, column_id *found) {
+    const reading *self = names->job;
+    if (self->reader->follows_prefixes && (*found = read_prefix(names, node)) != NO_ID)
+        return true;
     if (node->area)
         *found = read_area(names, node);
     else if (node->kind == LOWERED_CARRIED)
@@ -177,10 +239,17 @@ static column_scope scope_of(reading *self, column_scope names) {
     return names;
 }
 
+static column_id part_of(const reading *self, const lowered *node, const column_scope *names) {
+    if (self->part == WHOLE)
+        return column_of(self->reader->columns, node, names);
+    column_fraction read = column_fraction_of(self->reader->columns, node, names);
+    return self->part == TOP ? read.top : read.bottom;
+}
+
 static bool survey(reading *self, const lowered *node, column_scope names) {
     const model *parsed = self->reader->question->model;
     names = scope_of(self, names);
-    bool ok = column_of(self->reader->columns, node, &names) != NO_ID;
+    bool ok = part_of(self, node, &names) != NO_ID;
     for (board_axis along = 0; along < AXES; along++) {
         reach *own = &self->along[along];
         own->anchor = own->most == INT64_MIN ? !own->runs : own->most;
@@ -207,7 +276,7 @@ static column_id anchor(reading *self, const lowered *node, column_scope names, 
     }
     self->anchored = true;
     names = scope_of(self, names);
-    column_id held = column_of(set, node, &names);
+    column_id held = part_of(self, node, &names);
     reader->varies |=
         held != NO_ID &&
         column_variables(set, held) & (VARIABLE_BITS(0, AXES) | (reader->registers_vary ? REGISTER_BITS : 0));
@@ -216,8 +285,9 @@ static column_id anchor(reading *self, const lowered *node, column_scope names, 
 }
 
 static column_id term_of_places(term_reader *reader, const lowered_rule *placed, column_scope names,
-                                int64_t skipped) {
+                                int64_t skipped, value_part part) {
     reading self = reading_over(reader, placed->indices);
+    self.part = part;
     for (board_axis along = 0; along < AXES; along++)
         self.along[along].runs &= size_along(reader, along) > 1 || placed->condition->uses & axis_flag(along);
     return survey(&self, placed->condition, names) ? anchor(&self, placed->condition, names, skipped, skipped)
@@ -226,9 +296,16 @@ static column_id term_of_places(term_reader *reader, const lowered_rule *placed,
 
 column_id term_of_rule(term_reader *reader, const rule *stated) {
     bool forbidden = stated->form->forbidden;
-    column_id held = term_of_places(reader, rule_lowered(stated->form), outer_scope(stated), !forbidden);
+    column_id held = term_of_places(reader, rule_lowered(stated->form), outer_scope(stated), !forbidden, WHOLE);
     return forbidden ? column_not(reader->columns, held)
                      : column_and(reader->columns, number(reader, 1), held);
+}
+
+column_fraction term_of_fraction(term_reader *reader, const lowered_rule *placed, column_scope names,
+                                 int64_t skipped) {
+    column_id top = term_of_places(reader, placed, names, skipped, TOP),
+              bottom = term_of_places(reader, placed, names, 1, BOTTOM);
+    return (column_fraction){bottom == NO_ID ? NO_ID : top, bottom};
 }
 
 /* A sum over one `for`, whose terms all come due on the board. */
@@ -280,7 +357,7 @@ column_id term_of_summand(term_reader *reader, const lowered *node, const column
     if (node->kind == LOWERED_OVER && node->over == OVER_SUM)
         return term_of_repeats(reader, node, plain);
     if (node->kind == LOWERED_PLACES) {
-        column_id term = term_of_places(reader, node->inner, plain, 0);
+        column_id term = term_of_places(reader, node->inner, plain, 0, WHOLE);
         return node->inner->valued ? term : column_and(reader->columns, number(reader, 1), term);
     }
     reading self = reading_over(reader, 0);
@@ -346,6 +423,8 @@ bool terms_finish(term_reader *reader) {
     bool ok = true;
     for (size_t r = 0; reader->carries && ok && r < reader->register_count; r++) {
         carried_register *own = &reader->registers[r];
+        if (own->definition == SIZE_MAX)
+            continue;
         const definition_form *form = &reader->question->model->definitions.at[own->definition];
         column_id start =
             definition_is_fixed(form, 1 - own->back)

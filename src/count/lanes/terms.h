@@ -3,7 +3,7 @@
 #pragma once
 
 #include "compile/order.h"
-#include "lower/columns/columns.h"
+#include "lower/columns/rewrite.h"
 
 enum { LONGEST_WINDOW = 32, MOST_REGISTERS = 16, MOST_TALLIES = 4 };
 
@@ -17,11 +17,13 @@ enum {
 #define VARIABLE_BITS(first, count) ((((uint64_t)1 << (count)) - 1) << (first))
 #define REGISTER_BITS VARIABLE_BITS(FIRST_REGISTER, MOST_REGISTERS)
 
-/* The value of a carried definition so many places back. */
+/* The value of a carried definition so many places back, or else a sum over the cells before this one. */
 typedef struct {
-    size_t definition;
+    size_t definition; /* SIZE_MAX for a sum */
     int64_t back, start;
-    column_id next; /* what it holds at the next cell */
+    column_id next;  /* what it holds at the next cell */
+    column_id share; /* what a cell adds to a sum */
+    int64_t modulus; /* if only the sum's remainder is kept; else 0 */
 } carried_register;
 
 typedef struct {
@@ -35,6 +37,7 @@ typedef struct {
     carried_register registers[MOST_REGISTERS];
     bool varies; /* set by a term that reads its place, or a register if they vary; the caller may clear it */
     bool registers_vary; /* else the machine carries them faster, as its steps repeat */
+    bool follows_prefixes; /* the caller sets this to have sums such as sum(x[1..i]) read as registers */
 } term_reader;
 
 /* The caller frees `columns`. */
@@ -52,6 +55,10 @@ static inline bool is_placed(const lowered_rule *checked) {
 
 /* Whether a rule that runs over places holds there. */
 column_id term_of_rule(term_reader *reader, const rule *stated);
+
+/* The value of a weight, or of the inside of `total` or `places`, at a place; `skipped` where it has none. */
+column_fraction term_of_fraction(term_reader *reader, const lowered_rule *placed, column_scope names,
+                                 int64_t skipped);
 
 /* What a cell adds to `total`, `places`, or a sum or a count. Any other node must read only fixed cells, and
  * its whole value is added at the last of them. */

@@ -73,7 +73,7 @@ column_id column_variable(column_set *set, unsigned variable) {
     return id;
 }
 
-static column_id add_folded(column_set *set, column_form form) {
+column_id column_add_folded(column_set *set, column_form form) {
     bool complete = true;
     for (size_t k = 0; k < COLUMN_OPERANDS; k++)
         complete &= form.operands[k] != NO_ID;
@@ -84,18 +84,18 @@ static column_id add_folded(column_set *set, column_form form) {
 }
 
 column_id column_apply(column_set *set, operation op, column_id a, column_id b) {
-    return add_folded(set, (column_form){COLUMN_OPERATION, {a, b}, .number = op});
+    return column_add_folded(set, (column_form){COLUMN_OPERATION, {a, b}, .number = op});
 }
 
 column_id column_if(column_set *set, column_id condition, column_id then, column_id otherwise) {
     int64_t settled;
     if (then != NO_ID && otherwise != NO_ID && column_is_integer(set, condition, &settled))
         return settled ? then : otherwise;
-    return add_folded(set, (column_form){.kind = COLUMN_IF, {condition, then, otherwise}});
+    return column_add_folded(set, (column_form){.kind = COLUMN_IF, {condition, then, otherwise}});
 }
 
 column_id column_element(column_set *set, size_t parameter_index, column_id row, column_id column) {
-    return add_folded(set, (column_form){COLUMN_ELEMENT, {row, column}, .number = (int64_t)parameter_index});
+    return column_add_folded(set, (column_form){COLUMN_ELEMENT, {row, column}, .number = (int64_t)parameter_index});
 }
 
 column_id column_power(column_set *set, uint64_t base, column_id exponent, size_t count, uint64_t modulus) {
@@ -103,12 +103,12 @@ column_id column_power(column_set *set, uint64_t base, column_id exponent, size_
     for (size_t k = 0; powers && k < count; k++)
         powers[k] = (int64_t)(k ? mod_multiply((uint64_t)powers[k - 1], base, modulus) : 1 % modulus);
     return powers
-               ? add_folded(set, (column_form){COLUMN_LOOK_UP, {exponent}, (int64_t)count, .loops = powers})
+               ? column_add_folded(set, (column_form){COLUMN_LOOK_UP, {exponent}, (int64_t)count, .loops = powers})
                : NO_ID;
 }
 
 column_id column_is_missing(column_set *set, column_id operand) {
-    return add_folded(set, (column_form){.kind = COLUMN_IS_MISSING, {operand}});
+    return column_add_folded(set, (column_form){.kind = COLUMN_IS_MISSING, {operand}});
 }
 
 static column_id truth_of(column_set *set, column_id id) {
@@ -146,7 +146,7 @@ static column_id direct(column_set *set, const lowered *node, const column_scope
     if (node->uses & USES_CELLS)
         return NO_ID;
     bool loops = node->uses & USES_LOOP;
-    return add_folded(set, (column_form){COLUMN_DIRECT,
+    return column_add_folded(set, (column_form){COLUMN_DIRECT,
                                          {node->uses & USES_ROW ? names->index[AXIS_ROWS] : ZERO,
                                           node->uses & USES_COLUMN ? names->index[AXIS_COLUMNS] : ZERO,
                                           loops && names->next_loop != NO_ID ? names->next_loop : ZERO,

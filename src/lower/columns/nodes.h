@@ -52,5 +52,8 @@ struct column_set {
     arena pool, rooms;
 };
 
+/* The column of this form, or its value if that is constant. NO_ID if an operand is. */
+column_id column_add_folded(column_set *set, column_form form);
+
 /* One operation on two encoded values. */
 int64_t column_apply_checked(operation op, int64_t a, int64_t b);

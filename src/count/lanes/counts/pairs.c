@@ -52,14 +52,10 @@ static bool find_kinds(pair_sequence *self, int64_t first, size_t count, uint32_
     ways_context *ctx = self->on_two.ctx;
     column_values values[MOST_PLACED_PARTS];
     bool changes[COLUMN_LANES];
-    uint32_t key[2 * MOST_PLACED_PARTS], kind = NO_ID;
     const placed_parts parts = self->of_two;
     find_changes(self->on_two.set, &parts, first, count, values, changes);
-    for (size_t lane = 0; lane < count; lane++) {
-        for (size_t k = 0; changes[lane] && k < parts.count; k++)
-            memcpy(key + 2 * k, &values[k].at[lane & values[k].mask], sizeof(int64_t));
-        kinds[lane] = kind = changes[lane] ? intern_add(ctx, &self->kinds, key, 2 * parts.count) : kind;
-    }
+    for (size_t lane = 0; lane < count; lane++)
+        kinds[lane] = !lane || changes[lane] ? column_number_lane(ctx, &self->kinds, values, parts.count, lane) : kinds[lane - 1];
     return context_ok(ctx) && LIST_RESERVE(ctx, &self->relations, intern_count(&self->kinds));
 }
 

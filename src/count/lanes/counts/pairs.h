@@ -4,7 +4,7 @@
 
 #include "count/lanes/counts/relation.h"
 
-enum { MOST_PLACED_PARTS = 16 };
+enum { MOST_PLACED_PARTS = MOST_NUMBERED_COLUMNS };
 
 /* What a condition makes of its place. It is the same at cells that agree in these. */
 typedef struct {

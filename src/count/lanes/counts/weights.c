@@ -1,0 +1,238 @@
+/* A stage is one batch of transitions for the measure, whose rates are written anew at each cell. With a total to
+ * average, each node has two states: its weight, and its weight times the total so far. */
+#include "count/lanes/counts/weights.h"
+
+#include "algebra/crt.h"
+#include "count/costs.h"
+#include "measure/amounts.h"
+#include "measure/rates.h"
+
+/* Shorter sweeps end soon enough. The stages must repeat: making an edge takes about as long as a quarter of one of
+ * the sweep's cells, so this wastes little. */
+enum { FEWEST_CELLS = 1 << 12, CELLS_FOR_AN_EDGE = 2 };
+
+/* A cell takes about so long, besides its edges. */
+static const double WEIGHTS_CELL_SECONDS = 1e-7;
+
+enum { FIRST_LABEL = UNIT_RATE + 1 };
+
+/* The columns that are worked out for each cell and window. */
+enum { ALLOWED, WEIGHT_TOP, WEIGHT_BOTTOM, TERM_TOP, TERM_BOTTOM, PRICED };
+
+typedef struct {
+    int64_t top, bottom;
+} small_fraction;
+
+/* The edges of a stage with one window and one price of the machine share a rate. */
+typedef struct {
+    uint32_t window;
+    small_fraction price;
+} edge_class;
+
+typedef struct {
+    LIST(edge_class) classes;
+    transition_list batch;
+} program;
+
+typedef struct {
+    stages *walk;
+    measure how;
+    size_t planes, priced;
+    LIST(program) programs; /* by stage */
+    price_table prices;
+    LIST(small_fraction) fractions; /* of the cell at hand, by label */
+    uint64_t denominator;           /* under a modulus, of all the numbers */
+    amounts last, next;
+} weight_sweep;
+
+void weights_plan(sums *parts, stages *walk, count_attempt *attempt) {
+    const problem *question = attempt->question;
+    bool forced = attempt->options->method == METHOD_LANES;
+    if (question->model->family != FAMILY_SEQUENCE || question->model->on_graph ||
+        attempt->measure.duties.left_out_count ||
+        (!forced && (attempt->options->ledger || question->rows < FEWEST_CELLS)) ||
+        !sums_find_weights(attempt->ctx, parts, question, &attempt->measure.duties) ||
+        parts->variables & REGISTER_BITS || !(forced || parts->varies) || !stages_open(attempt->ctx, walk, parts))
+        return;
+    walk->most_edges = MIN(walk->most_edges, forced ? SIZE_MAX : walk->cells / CELLS_FOR_AN_EDGE);
+    attempt->plan.applies = stages_advance(walk);
+    attempt->plan.states = walk->last->nodes_after;
+    attempt->plan.seconds =
+        (double)walk->cells * (WEIGHTS_CELL_SECONDS + (double)walk->last->edge_count * NODES_EDGE_SECONDS);
+}
+
+static bool add_class(weight_sweep *self, program *made, uint32_t window, uint32_t price) {
+    mpq_ptr weight = self->how.rates->weight;
+    machine_price_weight(self->walk->compiled, price, weight);
+    return mpz_fits_slong_p(mpq_numref(weight)) && mpz_fits_slong_p(mpq_denref(weight)) &&
+           LIST_PUSH(self->walk->ctx, &made->classes,
+                     (edge_class){window, {mpz_get_si(mpq_numref(weight)), mpz_get_si(mpq_denref(weight))}});
+}
+
+/* The labels of all the weights come first, and then those of the weights times the terms. */
+static bool add_program(weight_sweep *self, const stage *own) {
+    ways_context *ctx = self->walk->ctx;
+    if (!LIST_PUSH(ctx, &self->programs, (program){0}))
+        return false;
+    program *made = &self->programs.at[own->number];
+    memo_table numbers = {0};
+    uint32_t planes = (uint32_t)self->planes;
+    bool ok = true;
+    for (size_t k = 0; ok && k < own->edge_count; k++) {
+        stage_edge edge = own->edges[k];
+        uint32_t number = memo_get(&numbers, edge.window, own->prices[k], 0);
+        if (number == NO_ID) {
+            number = (uint32_t)made->classes.count;
+            ok = memo_put(ctx, &numbers, edge.window, own->prices[k], 0, number) &&
+                 add_class(self, made, edge.window, own->prices[k]);
+        }
+        for (uint32_t plane = 0; ok && plane < planes; plane++)
+            ok = LIST_PUSH(ctx, &made->batch,
+                           (transition){edge.from * planes + plane, edge.to * planes + plane,
+                                        FIRST_LABEL + number, 0});
+    }
+    for (size_t k = 0; ok && planes > 1 && k < own->edge_count; k++) {
+        transition across = made->batch.at[2 * k];
+        across.to++;
+        across.label += (uint32_t)made->classes.count;
+        ok = LIST_PUSH(ctx, &made->batch, across);
+    }
+    memo_free(ctx, &numbers);
+    size_t labels = FIRST_LABEL + planes * made->classes.count;
+    return ok && LIST_RESERVE(ctx, &self->fractions, labels) &&
+           LIST_RESERVE(ctx, &self->how.rates->rates, labels);
+}
+
+static bool multiply(small_fraction a, const int64_t *parts, small_fraction *product) {
+    return MIN(parts[0], parts[1]) >= COLUMN_LEAST_INTEGER &&
+           !__builtin_mul_overflow(a.top, parts[0], &product->top) &&
+           !__builtin_mul_overflow(a.bottom, parts[1], &product->bottom);
+}
+
+static bool find_fractions(weight_sweep *self, const program *own, const int64_t *prices) {
+    for (size_t k = 0, count = own->classes.count; k < count; k++) {
+        const int64_t *parts = prices + own->classes.at[k].window * self->priced;
+        small_fraction *made = &self->fractions.at[k];
+        if (parts[ALLOWED] == COLUMN_MISSING)
+            made[0] = made[(self->planes - 1) * count] = (small_fraction){0, 1};
+        else if (parts[ALLOWED] || !multiply(own->classes.at[k].price, parts + WEIGHT_TOP, made) ||
+                 (self->planes > 1 && !multiply(*made, parts + TERM_TOP, made + count)))
+            return false;
+    }
+    return true;
+}
+
+/* The measure allows each rate two roundings. Parts of more than 53 bits make a third. */
+static void set_reals(weight_sweep *self, rate *rates, size_t count) {
+    const int64_t exact = (int64_t)1 << 53;
+    bool rounded = false;
+    for (size_t k = 0; k < count; k++) {
+        small_fraction own = self->fractions.at[k];
+        rounded |= MAX(own.top, own.bottom) > exact || MIN(own.top, own.bottom) < -exact;
+        rates[k].real = (double)own.top / (double)own.bottom;
+    }
+    self->last.scale.roundings += rounded;
+}
+
+static uint64_t residue_of(int64_t number, uint64_t modulus) {
+    if ((uint64_t)number < modulus)
+        return (uint64_t)number;
+    int64_t rest = number % (int64_t)modulus;
+    return (uint64_t)(rest < 0 ? rest + (int64_t)modulus : rest);
+}
+
+/* Nothing is inverted: each top is multiplied by the other bottoms, those of the earlier rates and then those of the
+ * later ones. A run of equal bottoms counts once. */
+static void set_residues(weight_sweep *self, rate *rates, size_t count) {
+    const small_fraction *own = self->fractions.at;
+    uint64_t modulus = self->how.modulus, others = 1;
+    for (size_t k = 0; k < count; k++) {
+        if (k && own[k].bottom != own[k - 1].bottom)
+            others = mod_multiply(others, residue_of(own[k - 1].bottom, modulus), modulus);
+        uint64_t top = residue_of(own[k].top, modulus);
+        rates[k].residue.value = others == 1 ? top : mod_multiply(top, others, modulus);
+    }
+    others = 1;
+    for (size_t k = count; k-- > 0;) {
+        uint64_t top = rates[k].residue.value;
+        rates[k].residue = multiplier_of(others == 1 ? top : mod_multiply(top, others, modulus), modulus);
+        if (!k || own[k].bottom != own[k - 1].bottom)
+            others = mod_multiply(others, residue_of(own[k].bottom, modulus), modulus);
+    }
+    self->denominator = mod_multiply(self->denominator, others, modulus);
+}
+
+static bool take_batch(weight_sweep *self, const transition_list *batch, size_t nodes) {
+    amounts_begin(&self->how, &self->next, &self->last);
+    if (!amounts_add(self->walk->ctx, &self->how, &self->next, nodes * self->planes, &self->last, batch->at,
+                     batch->count))
+        return false;
+    amounts_end(&self->how, &self->next);
+    SWAP(self->last, self->next);
+    return true;
+}
+
+static bool take_block(weight_sweep *self) {
+    stages *walk = self->walk;
+    const sums *parts = walk->parts;
+    const column_id priced[PRICED] = {parts->price, parts->weight.top, parts->weight.bottom, parts->averaged.top,
+                                      parts->averaged.bottom};
+    int64_t least;
+    bool ok = stages_advance(walk) && walk->last->nodes_after &&
+              stages_price(walk, priced, self->priced, &self->prices, &least);
+    while (ok && self->programs.count < walk->made.count)
+        ok = add_program(self, walk->made.at[self->programs.count]);
+    for (size_t c = 0; ok && c < walk->block_size; c++) {
+        const program *own = &self->programs.at[walk->block[c]->number];
+        if (!find_fractions(self, own, self->prices.at + c * walk->window_count * self->priced))
+            return false;
+        (self->how.modulus == EXACT ? set_reals : set_residues)(self, self->how.rates->rates.at + FIRST_LABEL,
+                                                                own->classes.count * self->planes);
+        ok = take_batch(self, &own->batch, walk->block[c]->nodes_after);
+    }
+    return ok;
+}
+
+/* A denominator without an inverse is left to the sweep, as it may cancel. */
+static bool read_off(weight_sweep *self, measured *found) {
+    ways_context *ctx = self->walk->ctx;
+    uint64_t modulus = self->how.modulus;
+    if (modulus != EXACT) {
+        if (modulus == 1 || wide_gcd(self->denominator, modulus) != 1)
+            return false;
+        self->how.rates->rates.at[UNIT_RATE].residue =
+            multiplier_of(mod_inverse(self->denominator, modulus), modulus);
+    }
+    transition_list batch = {0};
+    bool ok = true;
+    for (uint32_t k = 0; ok && k < self->last.states; k++)
+        ok = LIST_PUSH(ctx, &batch, (transition){k, k % (uint32_t)self->planes, UNIT_RATE, 0});
+    ok = ok && take_batch(self, &batch, 1) &&
+         amounts_read(ctx, &self->how, &self->last, self->planes - 1, 0, 0, found);
+    LIST_FREE(ctx, &batch);
+    measured *bottom = ok && self->planes > 1 ? found->wanted_bottom : NULL;
+    if (bottom)
+        found->wanted_bottom = NULL;
+    return ok && (!bottom || amounts_read(ctx, &self->how, &self->last, 0, 0, 0, bottom));
+}
+
+bool weights_run(stages *walk, const measure *how, measured *found) {
+    ways_context *ctx = walk->ctx;
+    bool averages = walk->parts->averaged.top != NO_ID;
+    weight_sweep self = {walk, *how, 1 + averages, averages ? PRICED : TERM_TOP, .denominator = 1};
+    self.how.rates = rates_new(ctx, walk->compiled, how);
+    /* The first node's second state starts with nothing. */
+    transition first = {.label = UNIT_RATE};
+    bool ok = self.how.rates && amounts_start(ctx, &self.how, &self.last, 1) &&
+              take_batch(&self, &(transition_list){.at = &first, .count = 1}, 1);
+    for (stages_restart(walk); ok && walk->cells_done < walk->cells;)
+        ok = take_block(&self);
+    ok = ok && !walk->last->faulty && read_off(&self, found);
+    for (size_t k = 0; k < self.programs.count; k++)
+        LIST_FREE(ctx, &self.programs.at[k].classes, &self.programs.at[k].batch);
+    LIST_FREE(ctx, &self.programs, &self.prices, &self.fractions);
+    amounts_free(ctx, &self.last);
+    amounts_free(ctx, &self.next);
+    rates_free(self.how.rates);
+    return ok;
+}
