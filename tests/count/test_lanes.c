@@ -3,6 +3,7 @@
 #include "count/count.h"
 #include "count/lanes/carried/carried.h"
 #include "count/lanes/passes.h"
+#include "count/solve/independent.h"
 #include "support/random_model.h"
 #include "support/solving.h"
 
@@ -11,7 +12,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { TEXT_SIZE = 1 << 14, SINGLE = 0, DENSE, SWAPPED, SPARSE, KEPT, FEW, RANGE, CHOSEN, PASSES };
+enum { TEXT_SIZE = 1 << 14, SINGLE = 0, DENSE, SWAPPED, SPARSE, KEPT, FEW, RANGE, NEIGHBOURS, CHOSEN, PASSES };
 
 /* The parts of one kind of model. Lists end with NULL. `a` may be negative, and `b` is from 1 to 6. */
 typedef struct {
@@ -103,7 +104,7 @@ static const model_kind SUBSEQUENCES = {
           "require count(1) % 3 == 0", "forbid x[i] == 1 and v[i-1] + 9223372036854775800 < a[i]",
           "forbid x[i] == 1 and min(v[i-1], 5) > 6 / (b[i] - 1)"),
     PARTS("sum(x)", "total(b[i] * x[i] - 2)", "total(a[i] if x[i] == 1 else b[i])", "total(7 / (b[i] + x[i] - 2))"),
-    40, 2};
+    16, 2};
 
 static const model_kind PREFIXES = {
     PARTS("sequence n of 0..1", "sequence n of -1..1", "sequence n of 0..2"),
@@ -115,6 +116,16 @@ static const model_kind PREFIXES = {
           "sum(b[t] * count(0, x[1..t]) for t in 1..n)", "total(b[i] * (sum(x[1..i]) % 2) * (sum(x[1..i-1]) % 3))",
           "total(b[count(1, x[1..i])])", "total(sum(x[1..i-2]) * a[i])"),
     12, 2};
+
+static const model_kind MANY_SYMBOLS = {
+    PARTS("sequence n of 1..k", "sequence n of -3..6", "sequence n of 0..k; wrap"),
+    PARTS("require x[i] <= x[i+1]", "forbid x[i] == x[i+1]", "require abs(x[i] - x[i+1]) <= b[i]",
+          "require x[i] + 2 * x[i-1] != k", "require x[1] < 3", "require x[i] != b[i]", "require x[i] * x[i+1] <= k",
+          "require x[i+1] / (x[i] - 5) < 3"),
+    PARTS("total(abs(x[i] - b[i]))", "total(a[i] * x[i]) - 2 * total(abs(x[i] - x[i+1]))",
+          "total(b[i] * max(x[i-1] - x[i], 1)) + x[n]", "total(a[i] * (x[i] != x[i+1])) + total(x[i] * x[i] % b[i])",
+          "total(x[i] * x[i+1] - b[i])", "total(12 / (x[i] - b[i]))"),
+    6, 2};
 
 #define CHANCES "input (p, q)[n] as fraction, t[n, 2] as fraction, r as fraction; "
 
@@ -131,6 +142,15 @@ static const model_kind WEIGHTS = {
           "count(1) % 2 == 0", "total(x[i] / (b[i] + x[i] - 1))"),
     20, 2};
 
+static const model_kind INDEPENDENT = {
+    PARTS("sequence n of 0..1", "sequence n of 1..3"),
+    PARTS("require x[i] <= b[i]", "weight (x[i] + 1) / b[i]", "weight 0.3 if x[i] == 1 else b[i] - 2", "require x[1] == 1",
+          "weight a[i] + x[i]", "forbid x[i] + x[i+1] == 2"),
+    PARTS("sum(x[p] > x[q] for q in 1..n for p in 1..q)", "sum(abs(x[p] - x[q]) * (p + b[q]) for p in 0..n for q in 1..n)",
+          "total(sum(x[i] * (x[p] != x[i]) for p in i..n + 1))", "sum(sum(x[q] - 2 * x[p] for q in 1..n if q != 2) for p in 1..n)",
+          "sum(x[p] + x[q] * x[1] for p in 1..n for q in 1..n)", "sum(x[p] / (x[q] - 1) for p in 1..n for q in 1..p)"),
+    5, 2};
+
 static const char *pick(uint64_t *seed, const char *const *parts) {
     int64_t count = 0;
     while (parts[count])
@@ -146,7 +166,7 @@ static void make_model(const model_kind *kind, uint64_t seed, char *written, cha
     APPEND(written, "input n, k, (a, b)[n]\n%s\n", pick(&seed, kind->shapes));
     for (int64_t rules = random_between(&seed, 1, kind->most_rules); rules > 0; rules--)
         APPEND(written, "%s\n", pick(&seed, kind->rules));
-    APPEND(written, "%s ", kind == &WEIGHTS ? "average" : random_between(&seed, 0, 1) ? "maximize" : "minimize");
+    APPEND(written, "%s ", kind == &WEIGHTS || kind == &INDEPENDENT ? "average" : random_between(&seed, 0, 1) ? "maximize" : "minimize");
     APPEND(written, "%s\n", pick(&seed, kind->goals));
     int64_t n =
         random_between(&seed, 1, random_between(&seed, 0, 7) ? MIN(kind->longest, 12) : kind->longest);
@@ -212,6 +232,9 @@ static void try_passes(ways_context *ctx, const problem *question, int64_t *foun
         if (stages_open(ctx, &walk, &parts))
             run_passes(ctx, &walk, found);
         stages_close(&walk);
+        int64_t least = NO_OUTCOME;
+        if (neighbour_pass(ctx, &parts, &least))
+            found[NEIGHBOURS] = least;
     }
     sums_free(ctx, &parts);
     assert_done(ctx, context_ok(ctx));
@@ -274,12 +297,41 @@ static void carried_values_agree_with_the_sweep(void **state) {
 
 static void subsequences_agree_with_the_sweep(void **state) {
     (void)state;
-    agree_with_the_sweep(&SUBSEQUENCES, 200, (int[PASSES]){[KEPT] = 40, [FEW] = 40, [CHOSEN] = 50});
+    agree_with_the_sweep(&SUBSEQUENCES, 200, (int[PASSES]){[KEPT] = 20, [FEW] = 35, [CHOSEN] = 50});
 }
 
 static void sums_so_far_agree_with_the_sweep(void **state) {
     (void)state;
     agree_with_the_sweep(&PREFIXES, 200, (int[PASSES]){[FEW] = 30, [RANGE] = 20, [CHOSEN] = 40});
+}
+
+static void many_symbols_agree_with_the_sweep(void **state) {
+    (void)state;
+    agree_with_the_sweep(&MANY_SYMBOLS, 200, (int[PASSES]){[NEIGHBOURS] = 30, [CHOSEN] = 30});
+}
+
+static void independent_cells_agree_with_the_sweep(void **state) {
+    (void)state;
+    CONTEXT_BEGIN();
+    static char written[TEXT_SIZE], input[TEXT_SIZE];
+    uint64_t answered = 0, first = random_first_seed(), end = random_end_seed(150);
+    solution mean = {.kind = ANSWER_FRACTION};
+    mpq_init(mean.number);
+    for (uint64_t seed = first; seed < end; seed++) {
+        sample_problem opened;
+        make_model(&INDEPENDENT, seed, written, input);
+        assert_done(ctx, sample_open(ctx, &opened, written, NULL, input));
+        if (independent_mean(ctx, opened.question, mean.number)) {
+            solve_options plain = {.counting.method = METHOD_SWEEP, .digits = -1};
+            assert_string_equal(solving_text(ctx, true, &mean).text, solving_answer(ctx, opened.question, plain, true).text);
+            answered++;
+        }
+        sample_close(ctx, &opened);
+    }
+    mpq_clear(mean.number);
+    print_message("%" PRIu64 "%% of the means\n", answered * 100 / (end - first));
+    assert_true(answered * 100 >= 30 * (end - first));
+    context_end(ctx);
 }
 
 static void weights_agree_with_the_sweep(void **state) {
@@ -319,6 +371,8 @@ int main(void) {
         cmocka_unit_test(carried_values_agree_with_the_sweep),
         cmocka_unit_test(subsequences_agree_with_the_sweep),
         cmocka_unit_test(sums_so_far_agree_with_the_sweep),
+        cmocka_unit_test(many_symbols_agree_with_the_sweep),
+        cmocka_unit_test(independent_cells_agree_with_the_sweep),
         cmocka_unit_test(weights_agree_with_the_sweep),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

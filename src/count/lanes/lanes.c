@@ -108,6 +108,11 @@ static bool pass_with_registers(stages *walk, int64_t *least) {
            (context_ok(walk->ctx) && fills && range_pass(walk, least));
 }
 
+static bool pass_without_tallies(stages *walk, int64_t *least) {
+    return (walk->parts->variables & REGISTER_BITS ? pass_with_registers : single_pass)(walk, least) ||
+           (context_ok(walk->ctx) && sparse_pass(walk, NULL, INFINITY, least));
+}
+
 static bool find_best(count_attempt *attempt, measured *found) {
     lanes_work *work = attempt->kept;
     stages *walk = &work->walk;
@@ -117,9 +122,10 @@ static bool find_best(count_attempt *attempt, measured *found) {
         course route;
         done = course_find(&route, walk) && pass_with_tallies(walk, &route, &least);
         course_free(attempt->ctx, &route);
+    } else if (attempt->question->symbols.count > FEW_WINDOWS && neighbour_pass(attempt->ctx, &work->parts, &least)) {
+        done = true;
     } else {
-        done = (work->parts.variables & REGISTER_BITS ? pass_with_registers : single_pass)(walk, &least) ||
-               (context_ok(attempt->ctx) && sparse_pass(walk, NULL, INFINITY, &least));
+        done = context_ok(attempt->ctx) && pass_without_tallies(walk, &least);
     }
     if (!done || least == COLUMN_FAULT)
         return false;

@@ -283,6 +283,14 @@ static bool find_variables(sums *found) {
     return true;
 }
 
+/* Of the goal's terms that read the cell before, or else of the others. */
+static column_id cost_of_some(const finder *self, linear_form goal, bool on_pairs, bool minimizes) {
+    for (summand *part = goal.parts; part < goal.parts + goal.count; part++)
+        part->at_end |= (column_variables(self->set, part->term) >> (FIRST_CELL + 1) != 0) != on_pairs;
+    column_id score = sum_of(self, &goal, false);
+    return minimizes ? score : negated(self->set, score);
+}
+
 static size_t repeats_from(const rule_list *all, size_t first) {
     size_t end = first + 1;
     while (end < all->count && all->at[end].form == all->at[first].form)
@@ -322,6 +330,8 @@ static bool find_sums(ways_context *ctx, sums *found, const problem *question, o
     rest = column_apply(set, OP_ADD, rest, column_constant(set, goal.constant));
     column_id rejected = column_constant(set, COLUMN_MISSING);
     found->cost = minimizes ? score : negated(set, score);
+    found->own_cost = cost_of_some(&self, goal, false, minimizes);
+    found->pair_cost = cost_of_some(&self, goal, true, minimizes);
     found->price = column_if(set, found->allowed, found->cost, rejected);
     found->ending = column_if(set, self.accepted, minimizes ? rest : negated(set, rest), rejected);
     return find_variables(found) && context_ok(ctx);
@@ -337,15 +347,12 @@ bool sums_find_rules(ways_context *ctx, sums *found, const problem *question) {
 
 /* A weight is taken with all its repeats, or not at all. */
 static bool take_weight(sums *found, const rule *first, size_t repeats) {
-    const lowered_rule *checked = rule_lowered(first->form);
     column_fraction whole = found->weight;
-    bool ok = repeats <= MOST_REPEATS_TAKEN && is_placed(checked);
+    bool ok = repeats <= MOST_REPEATS_TAKEN;
     found->reader.varies = false;
     for (const rule *stated = first; ok && stated < first + repeats; stated++) {
-        column_fraction own = term_of_fraction(&found->reader, checked, outer_scope(stated), 1);
-        whole = (column_fraction){column_apply(found->reader.columns, OP_MULTIPLY, whole.top, own.top),
-                                  column_apply(found->reader.columns, OP_MULTIPLY, whole.bottom, own.bottom)};
-        ok = whole.top != NO_ID && whole.bottom != NO_ID;
+        whole = term_times_weight(&found->reader, whole, stated);
+        ok = whole.top != NO_ID;
     }
     ok &= found->reader.varies;
     found->weight = ok ? whole : found->weight;

@@ -27,6 +27,7 @@ typedef struct {
     term_reader reader;
     column_id allowed; /* whether the rules that were taken hold at a cell */
     column_id cost;    /* what a cell adds */
+    column_id own_cost, pair_cost; /* its parts that read no earlier cell, and that do */
     column_id price;   /* the cost, or COLUMN_MISSING if it is not allowed */
     column_id ending;  /* of the tallies: the rest of the cost, or COLUMN_MISSING if a rule rejects them */
     int64_t most_cost; /* that the rules allow */

@@ -56,6 +56,16 @@ static inline bool is_placed(const lowered_rule *checked) {
 /* Whether a rule that runs over places holds there. */
 column_id term_of_rule(term_reader *reader, const rule *stated);
 
+/* Whether all the rules hold at a cell: those that read the cell before it too, or else the others. NO_ID also if one
+ * reads more than those two. */
+column_id terms_of_rules(term_reader *reader, bool on_pairs);
+
+/* Both of those, for a plain sequence whose symbols are consecutive integers of 32 bits. False for any other. */
+bool terms_of_neighbours(term_reader *reader, column_id *on_one, column_id *on_two);
+
+/* The fraction times the factor that a weight gives at a cell. */
+column_fraction term_times_weight(term_reader *reader, column_fraction factor, const rule *stated);
+
 /* The value of a weight, or of the inside of `total` or `places`, at a place; `skipped` where it has none. */
 column_fraction term_of_fraction(term_reader *reader, const lowered_rule *placed, column_scope names,
                                  int64_t skipped);

@@ -4,10 +4,14 @@
 
 #include "count/count.h"
 #include "count/decimal/decimal.h"
+#include "count/solve/independent.h"
 #include "lang/evaluate/evaluate.h"
 
 /* A sum that is 0 modulo the user's number is tried modulo this prime, before it is worked out exactly. */
 static const uint64_t WITNESS_PRIME = ((uint64_t)1 << 61) - 1;
+
+/* Fewer are soon swept. */
+enum { FEWEST_INDEPENDENT_CELLS = 5 };
 
 typedef struct {
     ways_context *ctx;
@@ -130,7 +134,25 @@ static bool divide(solver *self, uint64_t modulus) {
     return true;
 }
 
+/* A denominator without an inverse is left to the methods, which report it. */
+static bool average_independent_cells(solver *self, uint64_t modulus) {
+    mpq_ptr mean = self->top.sum;
+    if (self->options->counting.method != METHOD_AUTO || !independent_mean(self->ctx, self->question, mean) ||
+        (modulus != EXACT && mpz_gcd_ui(NULL, mpq_denref(mean), modulus) != 1))
+        return false;
+    uint64_t residue;
+    if (modulus != EXACT && fraction_residue(self->ctx, mean, modulus, &residue))
+        mpq_set_ui(mean, residue, 1);
+    context_tell_run(self->ctx, "independent cells", 1);
+    return true;
+}
+
 static bool solve_under(solver *self, measure how, solution *found) {
+    if (how.duties.averaged && self->question->rows >= FEWEST_INDEPENDENT_CELLS &&
+        average_independent_cells(self, how.modulus))
+        return set_solution(self, self->top.sum, found);
+    if (!context_ok(self->ctx))
+        return false;
     if (how.kind == MEASURE_WEIGHT_FLOAT) {
         bool decided;
         if (!solve_in_floats(self, how, found, &decided) || decided)

@@ -179,3 +179,9 @@ column_piece column_piece_at(column_set *set, column_id condition, unsigned vari
     int64_t passed = failing.tested ? trace(&passing, condition).start : otherwise;
     return (column_piece){first + MIN(failing.steps, passing.steps), passed, otherwise, failing.test};
 }
+
+column_line column_line_at(column_set *set, column_id id, unsigned variable, int64_t first, int64_t last) {
+    tracer self = {set, variable, first, .steps = last - first};
+    line found = trace(&self, id);
+    return (column_line){first + self.steps, found.start, self.steps ? found.slope : 0};
+}

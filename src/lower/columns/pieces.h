@@ -22,3 +22,11 @@ typedef struct {
  * test. */
 column_piece column_piece_at(column_set *set, column_id condition, unsigned variable, int64_t first,
                              int64_t last, int64_t longest_period);
+
+/* Up to `last`, a column is `start` at the first place, and each further one adds `slope`. */
+typedef struct {
+    int64_t last, start, slope;
+} column_line;
+
+/* Likewise, for any column. */
+column_line column_line_at(column_set *set, column_id id, unsigned variable, int64_t first, int64_t last);

@@ -4,33 +4,15 @@
 
 #include <string.h>
 
-enum { MOST_PAIR_RULES = 128, MOST_KEPT_ENTRIES = 1 << 22, WORK_BETWEEN_POLLS = 1 << 22 };
-
-static bool has_consecutive_symbols(const problem *question) {
-    const value *symbols = question->symbols.at;
-    bool holds = question->symbols.count && symbols->number >= INT32_MIN && symbols->number <= INT32_MAX;
-    for (size_t k = 0; holds && k < question->symbols.count; k++)
-        holds = value_equal(symbols[k], value_of_integer(symbols->number + (int64_t)k));
-    return holds;
-}
+enum { MOST_KEPT_ENTRIES = 1 << 22, WORK_BETWEEN_POLLS = 1 << 22 };
 
 static bool find_parts(const column_set *set, column_id condition, placed_parts *parts) {
     return column_parts(set, condition, VARIABLE_BITS(0, AXES), parts->at, &parts->count, MOST_PLACED_PARTS);
 }
 
-static bool read_rules(pair_sequence *self, const problem *question) {
+static bool read_rules(pair_sequence *self) {
     column_set *set = self->on_two.set;
-    self->on_one = self->on_two.holds = column_constant(set, 1);
-    for (size_t k = 0; k < question->rules.count; k++) {
-        const rule *stated = &question->rules.at[k];
-        column_id term = is_placed(rule_lowered(stated->form)) ? term_of_rule(&self->reader, stated) : NO_ID;
-        uint64_t cells = term == NO_ID ? UINT64_MAX : column_variables(set, term) >> FIRST_CELL;
-        if (cells >> PAIR_SIDES)
-            return false;
-        column_id *joined = cells > 1 ? &self->on_two.holds : &self->on_one;
-        *joined = column_and(set, *joined, term);
-    }
-    return self->on_one != NO_ID && self->on_two.holds != NO_ID &&
+    return terms_of_neighbours(&self->reader, &self->on_one, &self->on_two.holds) &&
            find_parts(set, self->on_one, &self->of_one) && find_parts(set, self->on_two.holds, &self->of_two);
 }
 
@@ -123,13 +105,12 @@ static bool survey_middle(pair_sequence *self, int64_t cells) {
 
 bool pairs_open(ways_context *ctx, pair_sequence *self, const problem *question) {
     *self = (pair_sequence){0};
-    if (question->rules.count > MOST_PAIR_RULES || question->model->blocked.count || question->rows < 2 ||
-        !has_consecutive_symbols(question) ||
+    if (question->rows < 2 ||
         !terms_open(ctx, &self->reader, question, order_of(question, false)))
         return false;
     self->on_two = (pair_rule){ctx, self->reader.columns, NO_ID, question->symbols.at->number,
                                .symbols = (uint32_t)question->symbols.count};
-    if (!read_rules(self, question))
+    if (!read_rules(self))
         return false;
     column_bind_all(self->on_two.set, AXIS_COLUMNS, 1);
     self->monotone = column_trend(self->on_two.set, self->on_two.holds, FIRST_CELL) != TREND_ANY &&
