@@ -135,10 +135,10 @@ static const model_kind WEIGHTS = {
           CHANCES "sequence n of 0..2; weight (b[i] + x[i]) / (b[i] + 3)",
           CHANCES "sequence n of 1..2; weight t[i, x[i]] * r", CHANCES "sequence n of 0..2; weight 1 / 3"),
     PARTS("weight q[i] - 0.25 if x[i] == x[i+1] else t[i, 2] / t[1, x[i] % 2 + 1]", "weight 2 if x[i] == 1 else r",
-          "weight a[i] + x[i-1]", "weight sum(x)", "weight x[i] / (q[i] / (b[i] + x[i] - 1))", "require x[i] < b[i]",
+          "weight a[i] + x[i-1]", "weight sum(x)", "weight total(b[i] * x[i] - 2) ^ 2", "weight x[i] / (q[i] / (b[i] + x[i] - 1))", "require x[i] < b[i]",
           "weight max(b[i] - d, x[i]) for d in 1..2", "forbid \"111\"", "require sum(x) % 9 != 2",
           "weight abs(p[i] - x[i]) * t[i, b[i] / 6 + x[i] % 2 + 1]", "weight x[1] + b[n]", "weight p[i + x[i] / 2]"),
-    PARTS("total(a[i] * x[i])", "\"11\"", "places(x[i] * b[i] > x[i+1])", "total(q[i] * x[i-1] / b[i])", "x[n] + sum(x)",
+    PARTS("total(a[i] * x[i])", "\"11\"", "places(x[i] * b[i] > x[i+1])", "total(q[i] * x[i-1] / b[i])", "x[n] + sum(x)", "count(1) ^ 3", "total(x[i] * p[i]) ^ 2", "distinct(x)", "max(x) ^ 2",
           "count(1) % 2 == 0", "total(x[i] / (b[i] + x[i] - 1))"),
     20, 2};
 

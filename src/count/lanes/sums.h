@@ -9,6 +9,8 @@
 #define LARGEST_SUM ((int64_t)1 << 59)
 #define NO_BOUND ((int64_t)1 << 62)
 
+enum { HIGHEST_MOMENT = 3 };
+
 /* A sum whose value matters to a rule, or to the goal other than linearly. */
 typedef struct {
     column_id gain;      /* what a cell adds; it reads no register */
@@ -37,11 +39,12 @@ typedef struct {
     bool varies;        /* something here reads the input at each cell, or a register */
     LIST(const lowered_rule *) taken;
 
-    /* Only for weights: what the machine is to follow, a cell's factor, and its term of an averaged total. That has
-     * NO_ID for its top unless it was taken. */
-    bool weighs;
-    duty_choice duties;
-    column_fraction weight, averaged;
+    /* The rest is for weights. An outcome weighs what the machine says, times the product of `weight` over the cells,
+     * times the sum of `summed` over them to the `power`, which may be 0. */
+    bool weighs, averages; /* that power is the goal */
+    duty_choice duties;    /* what the machine is to follow */
+    column_fraction weight, summed;
+    size_t power;
 } sums;
 
 /* False if the goal has another form, or on a failure. Free them either way. */

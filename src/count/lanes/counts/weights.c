@@ -1,5 +1,5 @@
-/* A stage is one batch of transitions for the measure, whose rates are written anew at each cell. With a total to
- * average, each node has two states: its weight, and its weight times the total so far. */
+/* A stage is one batch of transitions for the measure, whose rates are written anew at each cell. Where a power of a total is a
+ * factor, each node has a state for each moment: its weight times that total so far to the power 0, 1, and so on. */
 #include "count/lanes/counts/weights.h"
 
 #include "algebra/crt.h"
@@ -13,6 +13,9 @@ enum { FEWEST_CELLS = 1 << 12, CELLS_FOR_AN_EDGE = 2 };
 
 /* A cell takes about so long, besides its edges. */
 static const double WEIGHTS_CELL_SECONDS = 1e-7;
+
+/* The sweep keeps every value of a total that is squared, so that is worth taking even where steps repeat. */
+enum { FEWEST_SQUARED_CELLS = 32, MOST_SQUARED_CELLS = 1 << 20 };
 
 enum { FIRST_LABEL = UNIT_RATE + 1 };
 
@@ -45,16 +48,29 @@ typedef struct {
     amounts last, next;
 } weight_sweep;
 
+static bool has_power(const problem *question, const duty_choice *duties) {
+    duty own;
+    for (size_t k = question->rules.count; k <= duty_of_goal(question); k++)
+        if (duty_at(question, duties, k, &own) && lowered_is_operation(own.checked->condition, OP_POWER))
+            return true;
+    return false;
+}
+
+static bool is_wanted(const sums *parts) {
+    int64_t cells = parts->reader.question->rows;
+    return (parts->varies && cells >= FEWEST_CELLS) || (parts->power > 1 && (parts->varies || cells <= MOST_SQUARED_CELLS));
+}
+
 void weights_plan(sums *parts, stages *walk, count_attempt *attempt) {
     const problem *question = attempt->question;
-    bool forced = attempt->options->method == METHOD_LANES;
+    bool forced = attempt->options->method == METHOD_LANES, squares = has_power(question, &attempt->measure.duties);
     if (question->model->family != FAMILY_SEQUENCE || question->model->on_graph ||
         attempt->measure.duties.left_out_count ||
-        (!forced && (attempt->options->ledger || question->rows < FEWEST_CELLS)) ||
+        (!forced && (attempt->options->ledger || question->rows < (squares ? FEWEST_SQUARED_CELLS : FEWEST_CELLS))) ||
         !sums_find_weights(attempt->ctx, parts, question, &attempt->measure.duties) ||
-        parts->variables & REGISTER_BITS || !(forced || parts->varies) || !stages_open(attempt->ctx, walk, parts))
+        parts->variables & REGISTER_BITS || !(forced || is_wanted(parts)) || !stages_open(attempt->ctx, walk, parts))
         return;
-    walk->most_edges = MIN(walk->most_edges, forced ? SIZE_MAX : walk->cells / CELLS_FOR_AN_EDGE);
+    walk->most_edges = MIN(walk->most_edges, forced ? SIZE_MAX : MAX(walk->cells, FEWEST_CELLS) / CELLS_FOR_AN_EDGE);
     attempt->plan.applies = stages_advance(walk);
     attempt->plan.states = walk->last->nodes_after;
     attempt->plan.seconds =
@@ -69,36 +85,37 @@ static bool add_class(weight_sweep *self, program *made, uint32_t window, uint32
                      (edge_class){window, {mpz_get_si(mpq_numref(weight)), mpz_get_si(mpq_denref(weight))}});
 }
 
-/* The labels of all the weights come first, and then those of the weights times the terms. */
+/* By the binomial theorem, the moment `from` adds to the moment `to` C(to, from) times, each at the weight times a
+ * power of the term. The labels go by that power, and then by the class. */
+static bool add_moments(weight_sweep *self, program *made, stage_edge edge, uint32_t class_number) {
+    uint32_t planes = (uint32_t)self->planes, classes = (uint32_t)made->classes.count;
+    bool ok = true;
+    for (uint32_t to = 0; to < planes; to++)
+        for (uint32_t from = 0, times = 1; from <= to; times = times * (to - from) / (from + 1), from++)
+            for (uint32_t k = 0; ok && k < times; k++)
+                ok = LIST_PUSH(self->walk->ctx, &made->batch,
+                               (transition){edge.from * planes + from, edge.to * planes + to,
+                                            FIRST_LABEL + (to - from) * classes + class_number, 0});
+    return ok;
+}
+
 static bool add_program(weight_sweep *self, const stage *own) {
     ways_context *ctx = self->walk->ctx;
     if (!LIST_PUSH(ctx, &self->programs, (program){0}))
         return false;
     program *made = &self->programs.at[own->number];
     memo_table numbers = {0};
-    uint32_t planes = (uint32_t)self->planes;
     bool ok = true;
     for (size_t k = 0; ok && k < own->edge_count; k++) {
-        stage_edge edge = own->edges[k];
-        uint32_t number = memo_get(&numbers, edge.window, own->prices[k], 0);
-        if (number == NO_ID) {
-            number = (uint32_t)made->classes.count;
-            ok = memo_put(ctx, &numbers, edge.window, own->prices[k], 0, number) &&
-                 add_class(self, made, edge.window, own->prices[k]);
-        }
-        for (uint32_t plane = 0; ok && plane < planes; plane++)
-            ok = LIST_PUSH(ctx, &made->batch,
-                           (transition){edge.from * planes + plane, edge.to * planes + plane,
-                                        FIRST_LABEL + number, 0});
+        uint32_t window = own->edges[k].window, price = own->prices[k];
+        ok = memo_get(&numbers, window, price, 0) != NO_ID ||
+             (memo_put(ctx, &numbers, window, price, 0, (uint32_t)made->classes.count) &&
+              add_class(self, made, window, price));
     }
-    for (size_t k = 0; ok && planes > 1 && k < own->edge_count; k++) {
-        transition across = made->batch.at[2 * k];
-        across.to++;
-        across.label += (uint32_t)made->classes.count;
-        ok = LIST_PUSH(ctx, &made->batch, across);
-    }
+    for (size_t k = 0; ok && k < own->edge_count; k++)
+        ok = add_moments(self, made, own->edges[k], memo_get(&numbers, own->edges[k].window, own->prices[k], 0));
     memo_free(ctx, &numbers);
-    size_t labels = FIRST_LABEL + planes * made->classes.count;
+    size_t labels = FIRST_LABEL + self->planes * made->classes.count;
     return ok && LIST_RESERVE(ctx, &self->fractions, labels) &&
            LIST_RESERVE(ctx, &self->how.rates->rates, labels);
 }
@@ -112,12 +129,13 @@ static bool multiply(small_fraction a, const int64_t *parts, small_fraction *pro
 static bool find_fractions(weight_sweep *self, const program *own, const int64_t *prices) {
     for (size_t k = 0, count = own->classes.count; k < count; k++) {
         const int64_t *parts = prices + own->classes.at[k].window * self->priced;
-        small_fraction *made = &self->fractions.at[k];
-        if (parts[ALLOWED] == COLUMN_MISSING)
-            made[0] = made[(self->planes - 1) * count] = (small_fraction){0, 1};
-        else if (parts[ALLOWED] || !multiply(own->classes.at[k].price, parts + WEIGHT_TOP, made) ||
-                 (self->planes > 1 && !multiply(*made, parts + TERM_TOP, made + count)))
-            return false;
+        small_fraction *made = self->fractions.at;
+        for (size_t at = k; at < self->planes * count; at += count)
+            if (parts[ALLOWED] == COLUMN_MISSING)
+                made[at] = (small_fraction){0, 1};
+            else if (parts[ALLOWED] || (at > k ? !multiply(made[at - count], parts + TERM_TOP, &made[at])
+                                              : !multiply(own->classes.at[k].price, parts + WEIGHT_TOP, &made[at])))
+                return false;
     }
     return true;
 }
@@ -175,8 +193,8 @@ static bool take_batch(weight_sweep *self, const transition_list *batch, size_t 
 static bool take_block(weight_sweep *self) {
     stages *walk = self->walk;
     const sums *parts = walk->parts;
-    const column_id priced[PRICED] = {parts->price, parts->weight.top, parts->weight.bottom, parts->averaged.top,
-                                      parts->averaged.bottom};
+    const column_id priced[PRICED] = {parts->price, parts->weight.top, parts->weight.bottom, parts->summed.top,
+                                      parts->summed.bottom};
     int64_t least;
     bool ok = stages_advance(walk) && walk->last->nodes_after &&
               stages_price(walk, priced, self->priced, &self->prices, &least);
@@ -210,7 +228,7 @@ static bool read_off(weight_sweep *self, measured *found) {
     ok = ok && take_batch(self, &batch, 1) &&
          amounts_read(ctx, &self->how, &self->last, self->planes - 1, 0, 0, found);
     LIST_FREE(ctx, &batch);
-    measured *bottom = ok && self->planes > 1 ? found->wanted_bottom : NULL;
+    measured *bottom = ok && self->walk->parts->averages ? found->wanted_bottom : NULL;
     if (bottom)
         found->wanted_bottom = NULL;
     return ok && (!bottom || amounts_read(ctx, &self->how, &self->last, 0, 0, 0, bottom));
@@ -218,10 +236,10 @@ static bool read_off(weight_sweep *self, measured *found) {
 
 bool weights_run(stages *walk, const measure *how, measured *found) {
     ways_context *ctx = walk->ctx;
-    bool averages = walk->parts->averaged.top != NO_ID;
-    weight_sweep self = {walk, *how, 1 + averages, averages ? PRICED : TERM_TOP, .denominator = 1};
+    size_t power = walk->parts->power;
+    weight_sweep self = {walk, *how, 1 + power, power ? PRICED : TERM_TOP, .denominator = 1};
     self.how.rates = rates_new(ctx, walk->compiled, how);
-    /* The first node's second state starts with nothing. */
+    /* The higher moments start as 0. */
     transition first = {.label = UNIT_RATE};
     bool ok = self.how.rates && amounts_start(ctx, &self.how, &self.last, 1) &&
               take_batch(&self, &(transition_list){.at = &first, .count = 1}, 1);
