@@ -97,14 +97,14 @@ static const model_kind CARRIED = {
     10, 2};
 
 static const model_kind SUBSEQUENCES = {
-    PARTS(LAST, "sequence n of 0..2; let v[0] = k; let v[i] = v[i-1] if x[i] == 0 else a[i] + x[i] * b[i]",
+    PARTS(LAST, "sequence n of 0..1; let v[0] = 0; let v[i] = a[i] * x[i] + (1 - x[i]) * v[i-1]", "sequence n of 0..2; let v[0] = k; let v[i] = v[i-1] if x[i] == 0 else a[i] + x[i] * b[i]",
           "sequence n of 0..2; let v[0] = 3; let v[i] = b[i] if x[i] == 1 else v[i-1]"),
-    PARTS("forbid x[i] == 1 and a[i] <= v[i-1]", "forbid x[i] == 2 and a[i] - b[i] >= v[i-1]",
+    PARTS("forbid x[i] == 1 and a[i] <= v[i-1]", "forbid a[i] - b[i] >= v[i-1] and x[i] == 2", "forbid v[i-1] * b[i] > 9 and x[i] > 2",
           "require x[i] != 1 or v[i-1] + b[i] > a[i]", "forbid \"10*1.*1.1\"", "require x[i] > 0 or b[i] < 6",
           "require count(1) % 3 == 0", "forbid x[i] == 1 and v[i-1] + 9223372036854775800 < a[i]",
           "forbid x[i] == 1 and min(v[i-1], 5) > 6 / (b[i] - 1)"),
     PARTS("sum(x)", "total(b[i] * x[i] - 2)", "total(a[i] if x[i] == 1 else b[i])", "total(7 / (b[i] + x[i] - 2))"),
-    16, 2};
+    12, 2};
 
 static const model_kind PREFIXES = {
     PARTS("sequence n of 0..1", "sequence n of -1..1", "sequence n of 0..2"),

@@ -15,6 +15,20 @@ uint32_t column_number_lane(ways_context *ctx, intern_table *table, const column
     return intern_add(ctx, table, key, 2 * count);
 }
 
+static column_id simplified(column_set *set, column_form form) {
+    column_id a = form.operands[0], b = form.operands[1], zero = column_constant(set, 0);
+    if (form.kind == COLUMN_IF)
+        return b == form.operands[2] ? b : column_if(set, a, b, form.operands[2]);
+    bool multiplies = form.kind == COLUMN_OPERATION && form.number == OP_MULTIPLY,
+         adds = form.kind == COLUMN_OPERATION && form.number == OP_ADD;
+    column_id neutral = column_constant(set, multiplies);
+    if (multiplies && (a == zero || b == zero))
+        return zero;
+    if ((multiplies || adds) && (a == neutral || b == neutral))
+        return a == neutral ? b : a;
+    return column_add_folded(set, form);
+}
+
 /* Operands come before their columns, so one pass down marks those that are needed, and one pass up makes them.
  */
 column_id column_replace(column_set *set, column_id id, column_id from, column_id to) {
@@ -34,8 +48,7 @@ column_id column_replace(column_set *set, column_id id, column_id from, column_i
         column_form form = set->nodes.at[k]->form;
         for (size_t n = 0; n < COLUMN_OPERANDS; n++)
             form.operands[n] = made[form.operands[n]];
-        made[k] = form.kind == COLUMN_IF ? column_if(set, form.operands[0], form.operands[1], form.operands[2])
-                                         : column_add_folded(set, form);
+        made[k] = simplified(set, form);
     }
     column_id whole = made[id];
     memory_free(set->ctx, made);

@@ -8,7 +8,8 @@ enum { MOST_NUMBERED_COLUMNS = 16 };
 uint32_t column_number_lane(ways_context *ctx, intern_table *table, const column_values *values, size_t count,
                             size_t lane);
 
-/* The column with `to` wherever it has `from`. What becomes constant is worked out. */
+/* The column with `to` wherever it has `from`. What becomes constant is worked out, and what no longer
+ * matters is dropped, as in 0 * a. So the two agree only where nothing faults. */
 column_id column_replace(column_set *set, column_id id, column_id from, column_id to);
 
 /* A fraction, which need not be in lowest terms. It faults if either part does, and the bottom is never 0. */

@@ -39,6 +39,7 @@ typedef struct {
 typedef struct {
     stages *walk;
     column_set *set;
+    const carried_register *carried;
     unsigned variable;
     symbol_effect effects[FEW_WINDOWS];
     bool asks[SIDES];
@@ -57,7 +58,7 @@ static column_id for_symbol(const kept_sweep *self, column_id id, int64_t symbol
     return column_replace(set, id, column_variable(set, FIRST_CELL), column_constant(set, symbol));
 }
 
-static bool find_effects(kept_sweep *self, column_id next, size_t *settings) {
+static bool find_effects(kept_sweep *self, size_t *settings) {
     const stages *walk = self->walk;
     column_set *set = self->set;
     bool keeps = false;
@@ -65,7 +66,7 @@ static bool find_effects(kept_sweep *self, column_id next, size_t *settings) {
         symbol_effect *own = &self->effects[w];
         own->allowed = for_symbol(self, walk->parts->allowed, walk->symbols[0].at[w]);
         own->cost = for_symbol(self, walk->parts->cost, walk->symbols[0].at[w]);
-        own->next = for_symbol(self, next, walk->symbols[0].at[w]);
+        own->next = for_symbol(self, self->carried->next, walk->symbols[0].at[w]);
         if (own->allowed == NO_ID || own->cost == NO_ID || own->next == NO_ID)
             return false;
         own->sets = own->next != column_variable(set, self->variable);
@@ -140,28 +141,41 @@ static bool rank_settings(kept_sweep *self, int64_t start, size_t count) {
     return ok;
 }
 
-/* Without a trend, one round tells whether the symbol is allowed at all. False if some value might fault. */
-static bool find_thresholds(const kept_sweep *self, symbol_effect *own) {
+static void bind_register(const kept_sweep *self, const int64_t *lanes) {
+    column_bind(self->set, self->variable,
+                (column_values){lanes, self->size > 1 ? SIZE_MAX : 0, self->values[0], self->values[self->size - 1], false});
+}
+
+/* Whether the block is proved free of faults for every value of the register, so that the effects hold. */
+static bool is_sound(const kept_sweep *self, uint32_t window) {
+    const stages *walk = self->walk;
+    int64_t lanes[COLUMN_LANES];
+    for (size_t k = 0; k < walk->block_size; k++)
+        lanes[k] = self->values[0];
+    bind_register(self, lanes);
+    stages_bind_window(walk, window);
+    columns_take_doubts(self->set);
+    return column_evaluate(self->set, walk->parts->price, walk->block_size).least != COLUMN_FAULT &&
+           column_evaluate(self->set, self->carried->next, walk->block_size).least >= COLUMN_LEAST_INTEGER &&
+           !(columns_take_doubts(self->set).faults >> self->variable & 1);
+}
+
+/* Without a trend, one round tells whether the symbol is allowed at all. */
+static void find_thresholds(const kept_sweep *self, symbol_effect *own) {
     size_t lanes = self->walk->block_size, size = self->size;
     int64_t tried[COLUMN_LANES];
     memset(own->thresholds, 0, sizeof own->thresholds);
-    columns_take_doubts(self->set);
     for (size_t step = own->trend ? (size_t)1 << (63 - __builtin_clzll(size)) : 1; step; step /= 2) {
         for (size_t k = 0; k < lanes; k++)
             tried[k] = self->values[MIN(own->thresholds[k] + step, size) - 1];
-        column_bind(self->set, self->variable,
-                    (column_values){tried, size > 1 ? SIZE_MAX : 0, self->values[0], self->values[size - 1],
-                                    false});
+        bind_register(self, tried);
         column_values held = column_evaluate(self->set, own->allowed, lanes);
-        if (held.least < COLUMN_LEAST_INTEGER)
-            return false;
         int64_t below = own->trend != TREND_RISES;
         for (size_t k = 0; k < lanes; k++) {
             size_t further = MIN(own->thresholds[k] + step, size);
             own->thresholds[k] += (uint32_t)((further - own->thresholds[k]) * (column_lane(&held, k) == below));
         }
     }
-    return !(columns_take_doubts(self->set).faults >> self->variable & 1);
 }
 
 /* Makes sure that the tree has its costs, and counts one pass over them. */
@@ -263,10 +277,11 @@ static bool take_block(kept_sweep *self) {
     if (!stages_advance(walk) || !walk->last->nodes_after)
         return false;
     stages_bind_block(walk);
-    for (symbol_effect *own = self->effects; own < self->effects + walk->window_count; own++) {
-        own->costs = column_evaluate(self->set, own->cost, walk->block_size);
-        if (!find_thresholds(self, own))
+    for (uint32_t w = 0; w < walk->window_count; w++) {
+        if (!is_sound(self, w))
             return false;
+        self->effects[w].costs = column_evaluate(self->set, self->effects[w].cost, walk->block_size);
+        find_thresholds(self, &self->effects[w]);
     }
     self->spare_words += SPARE_PASSES * (int64_t)walk->block_size;
     for (size_t lane = 0; lane < walk->block_size; lane++)
@@ -287,10 +302,11 @@ bool kept_pass(stages *walk, int64_t *least) {
         return false;
     self->walk = walk;
     self->set = parts->reader.columns;
+    self->carried = carried;
     self->variable = variable;
     column_bind_all(self->set, AXIS_COLUMNS, 1);
     size_t settings = 1;
-    bool ok = find_effects(self, carried->next, &settings) && rank_settings(self, carried->start, settings);
+    bool ok = find_effects(self, &settings) && rank_settings(self, carried->start, settings);
     self->spare_words = SPARE_PASSES * (int64_t)self->size;
     ok = ok && LIST_RESERVE(ctx, &self->trees, 1) && lower_cost(self, self->trees.at, self->ranks[0], 0);
     for (stages_restart(walk); ok && walk->cells_done < walk->cells;)

@@ -7,15 +7,15 @@
 #include "measure/amounts.h"
 #include "measure/rates.h"
 
-/* Shorter sweeps end soon enough. The stages must repeat: making an edge takes about as long as a quarter of one of
- * the sweep's cells, so this wastes little. */
-enum { FEWEST_CELLS = 1 << 12, CELLS_FOR_AN_EDGE = 2 };
+/* A sweep over fewer cells, or fewer cells times symbols, ends soon enough. The stages must repeat, and are given up
+ * before they have cost much of the sweep's time. */
+enum { FEWEST_CELLS = 32, FEWEST_CHOICES = 1 << 13, CHOICES_FOR_AN_EDGE = 4 };
 
 /* A cell takes about so long, besides its edges. */
 static const double WEIGHTS_CELL_SECONDS = 1e-7;
 
 /* The sweep keeps every value of a total that is squared, so that is worth taking even where steps repeat. */
-enum { FEWEST_SQUARED_CELLS = 32, MOST_SQUARED_CELLS = 1 << 20 };
+enum { MOST_SQUARED_CELLS = 1 << 20 };
 
 enum { FIRST_LABEL = UNIT_RATE + 1 };
 
@@ -56,21 +56,23 @@ static bool has_power(const problem *question, const duty_choice *duties) {
     return false;
 }
 
-static bool is_wanted(const sums *parts) {
+static bool is_wanted(const sums *parts, bool large) {
     int64_t cells = parts->reader.question->rows;
-    return (parts->varies && cells >= FEWEST_CELLS) || (parts->power > 1 && (parts->varies || cells <= MOST_SQUARED_CELLS));
+    return (parts->varies && large) || (parts->power > 1 && (parts->varies || cells <= MOST_SQUARED_CELLS));
 }
 
 void weights_plan(sums *parts, stages *walk, count_attempt *attempt) {
     const problem *question = attempt->question;
-    bool forced = attempt->options->method == METHOD_LANES, squares = has_power(question, &attempt->measure.duties);
+    bool forced = attempt->options->method == METHOD_LANES;
+    size_t choices = (size_t)question->rows * question->symbols.count;
+    bool large = choices >= FEWEST_CHOICES;
     if (question->model->family != FAMILY_SEQUENCE || question->model->on_graph ||
         attempt->measure.duties.left_out_count ||
-        (!forced && (attempt->options->ledger || question->rows < (squares ? FEWEST_SQUARED_CELLS : FEWEST_CELLS))) ||
+        (!forced && (attempt->options->ledger || question->rows < FEWEST_CELLS || !(large || has_power(question, &attempt->measure.duties)))) ||
         !sums_find_weights(attempt->ctx, parts, question, &attempt->measure.duties) ||
-        parts->variables & REGISTER_BITS || !(forced || is_wanted(parts)) || !stages_open(attempt->ctx, walk, parts))
+        parts->variables & REGISTER_BITS || !(forced || is_wanted(parts, large)) || !stages_open(attempt->ctx, walk, parts))
         return;
-    walk->most_edges = MIN(walk->most_edges, forced ? SIZE_MAX : MAX(walk->cells, FEWEST_CELLS) / CELLS_FOR_AN_EDGE);
+    walk->most_edges = MIN(walk->most_edges, forced ? SIZE_MAX : MAX(choices, FEWEST_CHOICES) / CHOICES_FOR_AN_EDGE);
     attempt->plan.applies = stages_advance(walk);
     attempt->plan.states = walk->last->nodes_after;
     attempt->plan.seconds =
