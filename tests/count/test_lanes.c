@@ -12,7 +12,19 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { TEXT_SIZE = 1 << 14, SINGLE = 0, DENSE, SWAPPED, SPARSE, KEPT, FEW, RANGE, NEIGHBOURS, CHOSEN, PASSES };
+enum {
+    TEXT_SIZE = 1 << 14,
+    SINGLE = 0,
+    DENSE,
+    SWAPPED,
+    SPARSE,
+    KEPT,
+    FEW,
+    RANGE,
+    NEIGHBOURS,
+    CHOSEN,
+    PASSES
+};
 
 /* The parts of one kind of model. Lists end with NULL. `a` may be negative, and `b` is from 1 to 6. */
 typedef struct {
@@ -64,7 +76,8 @@ static const model_kind TOTALS = {
           "require total(b[i] * x[i]) != k or count(1) == 2", "require places(x[i] < x[i+1]) <= 2"),
     PARTS("total(a[i] * x[i])", "total(b[i] * x[i]) + 3", "sum(x)", "abs(2 * total(b[i] * x[i]) - sum(b))",
           "total(a[i] * x[i]) - (total(b[i] * x[i]) - k) ^ 2", "max(total(b[i] * x[i]), count(0))",
-          "2 * min(total(b[i] * x[i]) + k, total(b[i] * (1 - x[i]))) - sum(x)", "total(a[i - x[i]])", "60 / (total(b[i] * x[i]) - k)"),
+          "2 * min(total(b[i] * x[i]) + k, total(b[i] * (1 - x[i]))) - sum(x)", "total(a[i - x[i]])",
+          "60 / (total(b[i] * x[i]) - k)"),
     9, 3};
 
 static const model_kind COPIES = {
@@ -97,34 +110,40 @@ static const model_kind CARRIED = {
     10, 2};
 
 static const model_kind SUBSEQUENCES = {
-    PARTS(LAST, "sequence n of 0..1; let v[0] = 0; let v[i] = a[i] * x[i] + (1 - x[i]) * v[i-1]", "sequence n of 0..2; let v[0] = k; let v[i] = v[i-1] if x[i] == 0 else a[i] + x[i] * b[i]",
+    PARTS(LAST, "sequence n of 0..1; let v[0] = 0; let v[i] = a[i] * x[i] + (1 - x[i]) * v[i-1]",
+          "sequence n of 0..2; let v[0] = k; let v[i] = v[i-1] if x[i] == 0 else a[i] + x[i] * b[i]",
           "sequence n of 0..2; let v[0] = 3; let v[i] = b[i] if x[i] == 1 else v[i-1]"),
-    PARTS("forbid x[i] == 1 and a[i] <= v[i-1]", "forbid a[i] - b[i] >= v[i-1] and x[i] == 2", "forbid v[i-1] * b[i] > 9 and x[i] > 2",
-          "require x[i] != 1 or v[i-1] + b[i] > a[i]", "forbid \"10*1.*1.1\"", "require x[i] > 0 or b[i] < 6",
-          "require count(1) % 3 == 0", "forbid x[i] == 1 and v[i-1] + 9223372036854775800 < a[i]",
+    PARTS("forbid x[i] == 1 and a[i] <= v[i-1]", "forbid a[i] - b[i] >= v[i-1] and x[i] == 2",
+          "forbid v[i-1] * b[i] > 9 and x[i] > 2", "require x[i] != 1 or v[i-1] + b[i] > a[i]",
+          "forbid \"10*1.*1.1\"", "require x[i] > 0 or b[i] < 6", "require count(1) % 3 == 0",
+          "forbid x[i] == 1 and v[i-1] + 9223372036854775800 < a[i]",
           "forbid x[i] == 1 and min(v[i-1], 5) > 6 / (b[i] - 1)"),
-    PARTS("sum(x)", "total(b[i] * x[i] - 2)", "total(a[i] if x[i] == 1 else b[i])", "total(7 / (b[i] + x[i] - 2))"),
+    PARTS("sum(x)", "total(b[i] * x[i] - 2)", "total(a[i] if x[i] == 1 else b[i])",
+          "total(7 / (b[i] + x[i] - 2))"),
     12, 2};
 
 static const model_kind PREFIXES = {
     PARTS("sequence n of 0..1", "sequence n of -1..1", "sequence n of 0..2"),
-    PARTS("require sum(x) == k / 3", "require count(1) % 3 == 1", "forbid \"11\"", "require sum(x[1..i]) <= b[i] + i / 2",
-          "forbid count(1, x[1..i+1]) == b[i] and x[i] == 0", "require sum(x) < d + 3 for d in 1..2",
-          "require sum(x[2..i]) != b[i]", "require count(b[i] % 2, x[1..i]) < 4", "require total(b[i] * x[i]) <= k"),
+    PARTS("require sum(x) == k / 3", "require count(1) % 3 == 1", "forbid \"11\"",
+          "require sum(x[1..i]) <= b[i] + i / 2", "forbid count(1, x[1..i+1]) == b[i] and x[i] == 0",
+          "require sum(x) < d + 3 for d in 1..2", "require sum(x[2..i]) != b[i]",
+          "require count(b[i] % 2, x[1..i]) < 4", "require total(b[i] * x[i]) <= k"),
     PARTS("total(x[i] * a[i] * sum(x[1..i]))", "total(a[i] * (count(1, x[1..i-1]) % 3 - x[i]))",
           "total(abs(sum(x[1..i+1]) - b[i])) - sum(x) ^ 2", "total(a[sum(x[1..i]) % n + 1] + x[i+1])",
-          "sum(b[t] * count(0, x[1..t]) for t in 1..n)", "total(b[i] * (sum(x[1..i]) % 2) * (sum(x[1..i-1]) % 3))",
-          "total(b[count(1, x[1..i])])", "total(sum(x[1..i-2]) * a[i])"),
+          "sum(b[t] * count(0, x[1..t]) for t in 1..n)",
+          "total(b[i] * (sum(x[1..i]) % 2) * (sum(x[1..i-1]) % 3))", "total(b[count(1, x[1..i])])",
+          "total(sum(x[1..i-2]) * a[i])"),
     12, 2};
 
 static const model_kind MANY_SYMBOLS = {
     PARTS("sequence n of 1..k", "sequence n of -3..6", "sequence n of 0..k; wrap"),
     PARTS("require x[i] <= x[i+1]", "forbid x[i] == x[i+1]", "require abs(x[i] - x[i+1]) <= b[i]",
-          "require x[i] + 2 * x[i-1] != k", "require x[1] < 3", "require x[i] != b[i]", "require x[i] * x[i+1] <= k",
-          "require x[i+1] / (x[i] - 5) < 3"),
+          "require x[i] + 2 * x[i-1] != k", "require x[1] < 3", "require x[i] != b[i]",
+          "require x[i] * x[i+1] <= k", "require x[i+1] / (x[i] - 5) < 3"),
     PARTS("total(abs(x[i] - b[i]))", "total(a[i] * x[i]) - 2 * total(abs(x[i] - x[i+1]))",
-          "total(b[i] * max(x[i-1] - x[i], 1)) + x[n]", "total(a[i] * (x[i] != x[i+1])) + total(x[i] * x[i] % b[i])",
-          "total(x[i] * x[i+1] - b[i])", "total(12 / (x[i] - b[i]))"),
+          "total(b[i] * max(x[i-1] - x[i], 1)) + x[n]",
+          "total(a[i] * (x[i] != x[i+1])) + total(x[i] * x[i] % b[i])", "total(x[i] * x[i+1] - b[i])",
+          "total(12 / (x[i] - b[i]))"),
     6, 2};
 
 #define CHANCES "input (p, q)[n] as fraction, t[n, 2] as fraction, r as fraction; "
@@ -134,21 +153,27 @@ static const model_kind WEIGHTS = {
     PARTS(CHANCES "sequence n of 0..1; weight p[i] if x[i] else 1 - p[i]",
           CHANCES "sequence n of 0..2; weight (b[i] + x[i]) / (b[i] + 3)",
           CHANCES "sequence n of 1..2; weight t[i, x[i]] * r", CHANCES "sequence n of 0..2; weight 1 / 3"),
-    PARTS("weight q[i] - 0.25 if x[i] == x[i+1] else t[i, 2] / t[1, x[i] % 2 + 1]", "weight 2 if x[i] == 1 else r",
-          "weight a[i] + x[i-1]", "weight sum(x)", "weight total(b[i] * x[i] - 2) ^ 2", "weight x[i] / (q[i] / (b[i] + x[i] - 1))", "require x[i] < b[i]",
-          "weight max(b[i] - d, x[i]) for d in 1..2", "forbid \"111\"", "require sum(x) % 9 != 2",
-          "weight abs(p[i] - x[i]) * t[i, b[i] / 6 + x[i] % 2 + 1]", "weight x[1] + b[n]", "weight p[i + x[i] / 2]"),
-    PARTS("total(a[i] * x[i])", "\"11\"", "places(x[i] * b[i] > x[i+1])", "total(q[i] * x[i-1] / b[i])", "x[n] + sum(x)", "count(1) ^ 3", "total(x[i] * p[i]) ^ 2", "distinct(x)", "max(x) ^ 2",
+    PARTS("weight q[i] - 0.25 if x[i] == x[i+1] else t[i, 2] / t[1, x[i] % 2 + 1]",
+          "weight 2 if x[i] == 1 else r", "weight a[i] + x[i-1]", "weight sum(x)",
+          "weight total(b[i] * x[i] - 2) ^ 2", "weight x[i] / (q[i] / (b[i] + x[i] - 1))",
+          "require x[i] < b[i]", "weight max(b[i] - d, x[i]) for d in 1..2", "forbid \"111\"",
+          "require sum(x) % 9 != 2", "weight abs(p[i] - x[i]) * t[i, b[i] / 6 + x[i] % 2 + 1]",
+          "weight x[1] + b[n]", "weight p[i + x[i] / 2]"),
+    PARTS("total(a[i] * x[i])", "\"11\"", "places(x[i] * b[i] > x[i+1])", "total(q[i] * x[i-1] / b[i])",
+          "x[n] + sum(x)", "count(1) ^ 3", "total(x[i] * p[i]) ^ 2", "distinct(x)", "max(x) ^ 2",
           "count(1) % 2 == 0", "total(x[i] / (b[i] + x[i] - 1))"),
     20, 2};
 
 static const model_kind INDEPENDENT = {
     PARTS("sequence n of 0..1", "sequence n of 1..3"),
-    PARTS("require x[i] <= b[i]", "weight (x[i] + 1) / b[i]", "weight 0.3 if x[i] == 1 else b[i] - 2", "require x[1] == 1",
-          "weight a[i] + x[i]", "forbid x[i] + x[i+1] == 2"),
-    PARTS("sum(x[p] > x[q] for q in 1..n for p in 1..q)", "sum(abs(x[p] - x[q]) * (p + b[q]) for p in 0..n for q in 1..n)",
-          "total(sum(x[i] * (x[p] != x[i]) for p in i..n + 1))", "sum(sum(x[q] - 2 * x[p] for q in 1..n if q != 2) for p in 1..n)",
-          "sum(x[p] + x[q] * x[1] for p in 1..n for q in 1..n)", "sum(x[p] / (x[q] - 1) for p in 1..n for q in 1..p)"),
+    PARTS("require x[i] <= b[i]", "weight (x[i] + 1) / b[i]", "weight 0.3 if x[i] == 1 else b[i] - 2",
+          "require x[1] == 1", "weight a[i] + x[i]", "forbid x[i] + x[i+1] == 2"),
+    PARTS("sum(x[p] > x[q] for q in 1..n for p in 1..q)",
+          "sum(abs(x[p] - x[q]) * (p + b[q]) for p in 0..n for q in 1..n)",
+          "total(sum(x[i] * (x[p] != x[i]) for p in i..n + 1))",
+          "sum(sum(x[q] - 2 * x[p] for q in 1..n if q != 2) for p in 1..n)",
+          "sum(x[p] + x[q] * x[1] for p in 1..n for q in 1..n)",
+          "sum(x[p] / (x[q] - 1) for p in 1..n for q in 1..p)"),
     5, 2};
 
 static const char *pick(uint64_t *seed, const char *const *parts) {
@@ -166,7 +191,10 @@ static void make_model(const model_kind *kind, uint64_t seed, char *written, cha
     APPEND(written, "input n, k, (a, b)[n]\n%s\n", pick(&seed, kind->shapes));
     for (int64_t rules = random_between(&seed, 1, kind->most_rules); rules > 0; rules--)
         APPEND(written, "%s\n", pick(&seed, kind->rules));
-    APPEND(written, "%s ", kind == &WEIGHTS || kind == &INDEPENDENT ? "average" : random_between(&seed, 0, 1) ? "maximize" : "minimize");
+    APPEND(written, "%s ",
+           kind == &WEIGHTS || kind == &INDEPENDENT ? "average"
+           : random_between(&seed, 0, 1)            ? "maximize"
+                                                    : "minimize");
     APPEND(written, "%s\n", pick(&seed, kind->goals));
     int64_t n =
         random_between(&seed, 1, random_between(&seed, 0, 7) ? MIN(kind->longest, 12) : kind->longest);
@@ -206,7 +234,8 @@ static void run_passes(ways_context *ctx, stages *walk, int64_t *found) {
     if (!parts->tally_count && !(parts->variables & REGISTER_BITS) && single_pass(walk, &least))
         found[SINGLE] = least;
     static bool (*const carried[])(stages *, int64_t *) = {kept_pass, few_pass, range_pass};
-    for (size_t k = 0; !parts->tally_count && parts->variables & REGISTER_BITS && k < COUNT_OF(carried); k++) {
+    for (size_t k = 0; !parts->tally_count && parts->variables & REGISTER_BITS && k < COUNT_OF(carried);
+         k++) {
         least = NO_OUTCOME;
         if (carried[k](walk, &least))
             found[KEPT + k] = least;
@@ -292,7 +321,8 @@ static void many_copies_agree_with_the_sweep(void **state) {
 
 static void carried_values_agree_with_the_sweep(void **state) {
     (void)state;
-    agree_with_the_sweep(&CARRIED, 300, (int[PASSES]){[SPARSE] = 50, [FEW] = 40, [RANGE] = 15, [CHOSEN] = 50});
+    agree_with_the_sweep(&CARRIED, 300,
+                         (int[PASSES]){[SPARSE] = 50, [FEW] = 40, [RANGE] = 15, [CHOSEN] = 50});
 }
 
 static void subsequences_agree_with_the_sweep(void **state) {
@@ -323,7 +353,8 @@ static void independent_cells_agree_with_the_sweep(void **state) {
         assert_done(ctx, sample_open(ctx, &opened, written, NULL, input));
         if (independent_mean(ctx, opened.question, mean.number)) {
             solve_options plain = {.counting.method = METHOD_SWEEP, .digits = -1};
-            assert_string_equal(solving_text(ctx, true, &mean).text, solving_answer(ctx, opened.question, plain, true).text);
+            assert_string_equal(solving_text(ctx, true, &mean).text,
+                                solving_answer(ctx, opened.question, plain, true).text);
             answered++;
         }
         sample_close(ctx, &opened);
@@ -352,7 +383,8 @@ static void weights_agree_with_the_sweep(void **state) {
             options.counting.method = METHOD_SWEEP;
             answer_text expected = solving_answer(ctx, opened.question, options, seed % 4);
             if (strcmp(found.text, expected.text) != 0)
-                test_abandon("seed %" PRIu64 ": %s, and not %s\n%s%s", seed, found.text, expected.text, written, input);
+                test_abandon("seed %" PRIu64 ": %s, and not %s\n%s%s", seed, found.text, expected.text,
+                             written, input);
             answered++;
         }
         sample_close(ctx, &opened);

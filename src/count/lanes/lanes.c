@@ -103,7 +103,8 @@ static bool pass_with_tallies(stages *walk, const course *route, int64_t *least)
 /* A list from which rows are dropped may be far shorter than the register's range. */
 static bool pass_with_registers(stages *walk, int64_t *least) {
     unsigned variable;
-    bool fills = sums_only_register(walk->parts, &variable) && sums_register_trend(walk->parts, variable) == TREND_ANY;
+    bool fills =
+        sums_only_register(walk->parts, &variable) && sums_register_trend(walk->parts, variable) == TREND_ANY;
     return kept_pass(walk, least) || (context_ok(walk->ctx) && few_pass(walk, least)) ||
            (context_ok(walk->ctx) && fills && range_pass(walk, least));
 }
@@ -122,7 +123,8 @@ static bool find_best(count_attempt *attempt, measured *found) {
         course route;
         done = course_find(&route, walk) && pass_with_tallies(walk, &route, &least);
         course_free(attempt->ctx, &route);
-    } else if (attempt->question->symbols.count > FEW_WINDOWS && neighbour_pass(attempt->ctx, &work->parts, &least)) {
+    } else if (attempt->question->symbols.count > FEW_WINDOWS &&
+               neighbour_pass(attempt->ctx, &work->parts, &least)) {
         done = true;
     } else {
         done = context_ok(attempt->ctx) && pass_without_tallies(walk, &least);
@@ -137,8 +139,9 @@ static bool find_best(count_attempt *attempt, measured *found) {
 count_ending lanes_run(count_attempt *attempt, measured *found) {
     bool done = measure_is_count(&attempt->measure)
                     ? counts_run(attempt->kept, attempt, mpq_numref(found->sum))
-                : attempt->measure.kind == MEASURE_BEST ? find_best(attempt, found)
-                : weights_run(&((lanes_work *)attempt->kept)->walk, &attempt->measure, found);
+                : attempt->measure.kind == MEASURE_BEST
+                    ? find_best(attempt, found)
+                    : weights_run(&((lanes_work *)attempt->kept)->walk, &attempt->measure, found);
     if (!done)
         attempt->obstacle = "there may be a fault, or the states are too many";
     return !context_ok(attempt->ctx) ? RUN_FAILED : done ? RUN_DONE : RUN_DECLINED;

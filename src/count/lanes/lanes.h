@@ -1,6 +1,6 @@
-/* Best values, counts and weights where the scores, the weights, the totals or the rules read the input at each cell. Those parts
- * are left out of the machine, whose steps then repeat, and are worked out for many cells or many states at
- * once. */
+/* Best values, counts and weights where the scores, the weights, the totals or the rules read the input at
+ * each cell. Those parts are left out of the machine, whose steps then repeat, and are worked out for many
+ * cells or many states at once. */
 #pragma once
 
 #include "count/method.h"

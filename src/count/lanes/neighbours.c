@@ -1,12 +1,13 @@
-/* The state is the last symbol, and there is no machine. With the later symbol fixed, the price of a pair is a
- * straight line in the earlier one over each of a few pieces. The best of a piece is then the least of
- * cost + slope * symbol over a range: a prefix or a suffix minimum, or two entries of a sparse table. */
+/* The state is the last symbol, and there is no machine. With the later symbol fixed, the price of a pair is
+ * a straight line in the earlier one over each of a few pieces. The best of a piece is then the least of cost
+ * + slope * symbol over a range: a prefix or a suffix minimum, or two entries of a sparse table. */
 #include "count/lanes/passes.h"
 #include "lower/columns/pieces.h"
 
 enum { MOST_PIECES = 12, MOST_ROWS = 64 };
 
-/* Tracing a piece takes as long as pricing so many pairs one by one, and listing a pair as an edge so many. */
+/* Tracing a piece takes as long as pricing so many pairs one by one, and listing a pair as an edge so many.
+ */
 enum { PAIRS_FOR_A_PIECE = 200, PAIRS_FOR_AN_EDGE = 32, SPARE_PAIRS = 1 << 18 };
 
 #define STEEPEST (LARGEST_SUM / MOST_SYMBOLS)
@@ -94,8 +95,8 @@ static void fill_row(const neighbour_sweep *self, size_t index) {
     const int64_t *in = own.level ? self->minima.at + own.origin * count : self->costs.at;
     if (own.level > 0) {
         size_t half = (size_t)1 << (own.level - 1);
-        columns_kernel(self->set)->apply(WORDS_MIN, (word_run){in, SIZE_MAX}, (word_run){in + half, SIZE_MAX}, out,
-                                         count + 1 - 2 * half);
+        columns_kernel(self->set)->apply(WORDS_MIN, (word_run){in, SIZE_MAX}, (word_run){in + half, SIZE_MAX},
+                                         out, count + 1 - 2 * half);
     } else if (own.level == PREFIXES) {
         for (size_t k = 0; k < count; k++)
             out[k] = least = MIN(least, in[k]);
@@ -110,8 +111,8 @@ static void fill_row(const neighbour_sweep *self, size_t index) {
     }
 }
 
-/* Adds the prices of the symbols themselves. Costs fall by less than LARGEST_SUM in all, so those that are not
- * reached stay above it. */
+/* Adds the prices of the symbols themselves. Costs fall by less than LARGEST_SUM in all, so those that are
+ * not reached stay above it. */
 static bool add_own_prices(const neighbour_sweep *self, const int64_t *offered) {
     for (size_t first = 0; first < self->symbols; first += COLUMN_LANES) {
         size_t lanes = MIN(COLUMN_LANES, self->symbols - first);
@@ -119,8 +120,8 @@ static bool add_own_prices(const neighbour_sweep *self, const int64_t *offered) 
         column_bind(self->set, FIRST_CELL, column_counting_up(symbol, lanes));
         column_values prices = column_evaluate(self->set, self->of_one, lanes);
         if (prices.least >= COLUMN_LEAST_INTEGER)
-            columns_kernel(self->set)->apply(WORDS_ADD, (word_run){offered + first, SIZE_MAX}, column_run(prices),
-                                             costs, lanes);
+            columns_kernel(self->set)->apply(WORDS_ADD, (word_run){offered + first, SIZE_MAX},
+                                             column_run(prices), costs, lanes);
         for (size_t k = 0; prices.least < COLUMN_LEAST_INTEGER && k < lanes; k++) {
             int64_t price = column_lane(&prices, k);
             if (price == COLUMN_FAULT && offered[first + k] <= LARGEST_SUM)
@@ -150,7 +151,8 @@ static bool take_cell(neighbour_sweep *self, int64_t place_index) {
     for (size_t symbol = 0, k = 0, count = self->offers.count; symbol < self->symbols; symbol++) {
         int64_t least = WORDS_UNREACHED;
         for (; k < count && offers[k].symbol == symbol; k++)
-            least = MIN(least, MIN(minima[offers[k].entries[0]], minima[offers[k].entries[1]]) + offers[k].price);
+            least =
+                MIN(least, MIN(minima[offers[k].entries[0]], minima[offers[k].entries[1]]) + offers[k].price);
         offered[symbol] = least;
     }
     return add_own_prices(self, offered);

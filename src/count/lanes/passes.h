@@ -7,8 +7,8 @@
 /* One number for each node, for sums with no tally and no register. It gives up where a price may fault. */
 bool single_pass(stages *walk, int64_t *least);
 
-/* For many consecutive symbols, where nothing reads more than two neighbours. It needs no stages, and gives up unless
- * the price of a pair has few straight pieces. */
+/* For many consecutive symbols, where nothing reads more than two neighbours. It needs no stages, and gives
+ * up unless the price of a pair has few straight pieces. */
 bool neighbour_pass(ways_context *ctx, sums *parts, int64_t *least);
 
 /* A box of numbers for each node, with an axis for each total but the one that the numbers hold. */

@@ -77,7 +77,8 @@ bool stages_open(ways_context *ctx, stages *self, const sums *parts) {
             return false;
     machine_options shape = {.by_columns = sweep->by_columns,
                              .all_different = true,
-                             .duties = parts->duties, .forks_sums = parts->weighs};
+                             .duties = parts->duties,
+                             .forks_sums = parts->weighs};
     shape.duties.left_out = parts->taken.at;
     shape.duties.left_out_count = parts->taken.count;
     self->compiled = machine_new(ctx, question, shape);
@@ -212,7 +213,8 @@ static stage *make_stage(stages *self, uint32_t step) {
         self->edges.count,
         .edges = arena_copy(self->ctx, &self->pool, self->edges.at, self->edges.count, sizeof(stage_edge))};
     if (self->prices.count)
-        made.prices = arena_copy(self->ctx, &self->pool, self->prices.at, self->prices.count, sizeof(uint32_t));
+        made.prices =
+            arena_copy(self->ctx, &self->pool, self->prices.at, self->prices.count, sizeof(uint32_t));
     stage *kept = arena_copy(self->ctx, &self->pool, &made, 1, sizeof made);
     return context_ok(self->ctx) && LIST_PUSH(self->ctx, &self->made, kept) &&
                    memo_put(self->ctx, &self->stage_numbers, self->last->layer, step, 0, made.number)

@@ -133,8 +133,8 @@ static kept_sum *tally_of(finder *self, const lowered *left, const lowered *righ
     return keep_sum(self, gain, modulus);
 }
 
-/* max(a, b) is b + max(a - b, 0), which needs one tally and not two; likewise min. Gives the second part, or NO_ID.
- * A rule on the whole might need a or b anyway. */
+/* max(a, b) is b + max(a - b, 0), which needs one tally and not two; likewise min. Gives the second part, or
+ * NO_ID. A rule on the whole might need a or b anyway. */
 static column_id excess_of(finder *self, const lowered *node, const column_scope *names) {
     const problem *question = self->found->reader.question;
     bool splits = (lowered_is_operation(node, OP_MAX) || lowered_is_operation(node, OP_MIN)) &&
@@ -142,7 +142,8 @@ static column_id excess_of(finder *self, const lowered *node, const column_scope
     for (size_t k = 0; splits && k < question->rules.count; k++)
         splits = !(rule_lowered(question->rules.at[k].form)->names & NAMES_PLACES);
     int64_t constant;
-    kept_sum *kept = splits ? tally_of(self, node->operands[0], node->operands[1], names, 0, &constant) : NULL;
+    kept_sum *kept =
+        splits ? tally_of(self, node->operands[0], node->operands[1], names, 0, &constant) : NULL;
     if (!kept)
         return NO_ID;
     kept->read = true;
@@ -305,13 +306,13 @@ static bool find_sums(ways_context *ctx, sums *found, const problem *question, o
         return false;
     column_set *set = found->reader.columns;
     found->allowed = column_constant(set, 1);
-    finder self = {found, set, (double)sweep.lines * (double)sweep.width, !stated_goal, only_placed,
-                   .accepted = found->allowed};
+    finder self = {found,        set,         (double)sweep.lines * (double)sweep.width,
+                   !stated_goal, only_placed, .accepted = found->allowed};
     column_scope names = ending_scope(&self, NULL);
     linear_form goal = {0};
-    found->reader.follows_prefixes = stated_goal && found->reader.carries &&
-                                     question->model->family == FAMILY_SEQUENCE && !question->model->on_graph &&
-                                     !question->model->wrap_rows && question->rows <= LONGEST_PREFIX;
+    found->reader.follows_prefixes =
+        stated_goal && found->reader.carries && question->model->family == FAMILY_SEQUENCE &&
+        !question->model->on_graph && !question->model->wrap_rows && question->rows <= LONGEST_PREFIX;
     if (stated_goal && !add_linear(&self, &goal, lowered_of(stated_goal), &names, 1, 1, true))
         return false;
     found->varies = found->reader.varies;
@@ -398,7 +399,8 @@ bool sums_find_weights(ways_context *ctx, sums *found, const problem *question, 
     found->weighs = true;
     found->duties = *duties;
     found->weight.top = found->weight.bottom = column_constant(set, 1);
-    found->duties.averaged = duties->averaged && !take_moment(found, lowered_of(question->model->goal.expression), NULL);
+    found->duties.averaged =
+        duties->averaged && !take_moment(found, lowered_of(question->model->goal.expression), NULL);
     found->averages = found->power > 0;
     for (size_t first = 0, repeats; duties->weights && first < question->weights.count; first += repeats) {
         const rule *stated = &question->weights.at[first];

@@ -27,10 +27,10 @@ static inline bool only_capped(const kept_sum *kept) {
 
 typedef struct {
     term_reader reader;
-    column_id allowed; /* whether the rules that were taken hold at a cell */
-    column_id cost;    /* what a cell adds */
+    column_id allowed;             /* whether the rules that were taken hold at a cell */
+    column_id cost;                /* what a cell adds */
     column_id own_cost, pair_cost; /* its parts that read no earlier cell, and that do */
-    column_id price;   /* the cost, or COLUMN_MISSING if it is not allowed */
+    column_id price;               /* the cost, or COLUMN_MISSING if it is not allowed */
     column_id ending;  /* of the tallies: the rest of the cost, or COLUMN_MISSING if a rule rejects them */
     int64_t most_cost; /* that the rules allow */
     size_t tally_count;
@@ -39,8 +39,8 @@ typedef struct {
     bool varies;        /* something here reads the input at each cell, or a register */
     LIST(const lowered_rule *) taken;
 
-    /* The rest is for weights. An outcome weighs what the machine says, times the product of `weight` over the cells,
-     * times the sum of `summed` over them to the `power`, which may be 0. */
+    /* The rest is for weights. An outcome weighs what the machine says, times the product of `weight` over
+     * the cells, times the sum of `summed` over them to the `power`, which may be 0. */
     bool weighs, averages; /* that power is the goal */
     duty_choice duties;    /* what the machine is to follow */
     column_fraction weight, summed;
@@ -60,8 +60,8 @@ void sums_free(ways_context *ctx, sums *found);
 /* The one register that they need, and its variable; or NULL. */
 const carried_register *sums_only_register(const sums *found, unsigned *variable);
 
-/* Whether a register is better small, or large: its next value follows it, the rules change with it only one way,
- * and nothing else changes at all. Gives the trend of the rules, or TREND_ANY. */
+/* Whether a register is better small, or large: its next value follows it, the rules change with it only one
+ * way, and nothing else changes at all. Gives the trend of the rules, or TREND_ANY. */
 unsigned sums_register_trend(const sums *found, unsigned variable);
 
 /* The least cost so far. Starts as NO_OUTCOME; COLUMN_FAULT if the outcomes may hold a fault. */

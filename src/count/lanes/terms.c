@@ -138,8 +138,8 @@ static column_id read_carried(const column_scope *names, const lowered *node) {
                           : column_variable(self->reader->columns, FIRST_CELL);
 }
 
-/* The number of the sum's register, or MOST_REGISTERS. Under a modulus a large share is taken for a fault, so that
- * the sum itself cannot overflow unseen. */
+/* The number of the sum's register, or MOST_REGISTERS. Under a modulus a large share is taken for a fault, so
+ * that the sum itself cannot overflow unseen. */
 static size_t register_of_sum(term_reader *reader, column_id share, int64_t modulus, bool may_add) {
     column_set *set = reader->columns;
     size_t r = 0;
@@ -152,7 +152,8 @@ static size_t register_of_sum(term_reader *reader, column_id share, int64_t modu
     column_id next = column_apply(set, OP_ADD, column_variable(set, FIRST_REGISTER + (unsigned)r), share);
     if (modulus)
         next = column_if(
-            set, column_apply(set, OP_AT_MOST, column_apply(set, OP_ABS, share, share), number(reader, INT32_MAX)),
+            set,
+            column_apply(set, OP_AT_MOST, column_apply(set, OP_ABS, share, share), number(reader, INT32_MAX)),
             column_apply(set, OP_REMAINDER, next, number(reader, modulus)), number(reader, COLUMN_FAULT));
     if (next == NO_ID)
         return MOST_REGISTERS;
@@ -160,8 +161,8 @@ static size_t register_of_sum(term_reader *reader, column_id share, int64_t modu
     return r;
 }
 
-/* A sum from the first cell up to a moving one, or its remainder. Outside a place, a sum over all the cells is read
- * too, if a register follows it anyway. */
+/* A sum from the first cell up to a moving one, or its remainder. Outside a place, a sum over all the cells
+ * is read too, if a register follows it anyway. */
 static column_id read_prefix(const column_scope *names, const lowered *node) {
     reading *self = names->job;
     term_reader *reader = self->reader;
@@ -170,9 +171,9 @@ static column_id read_prefix(const column_scope *names, const lowered *node) {
     const lowered *fold = lowered_is_operation(node, OP_REMAINDER) ? node->operands[0] : node;
     int64_t modulus = 0, first = 1, at = reader->question->rows;
     if (!is_running_sum(fold) || (fold->set && fold->set->uses & (USES_CELLS | BOTH_AXES)) ||
-        (fold != node && (node->operands[1]->uses & USES_CELLS ||
-                          !column_is_integer(set, column_of(set, node->operands[1], names), &modulus) ||
-                          modulus < 1)))
+        (fold != node &&
+         (node->operands[1]->uses & USES_CELLS ||
+          !column_is_integer(set, column_of(set, node->operands[1], names), &modulus) || modulus < 1)))
         return NO_ID;
     const cell_area *area = fold->area;
     if (own->runs ? area->shape != AREA_RECTANGLE ||
@@ -297,7 +298,8 @@ static column_id term_of_places(term_reader *reader, const lowered_rule *placed,
 
 column_id term_of_rule(term_reader *reader, const rule *stated) {
     bool forbidden = stated->form->forbidden;
-    column_id held = term_of_places(reader, rule_lowered(stated->form), outer_scope(stated), !forbidden, WHOLE);
+    column_id held =
+        term_of_places(reader, rule_lowered(stated->form), outer_scope(stated), !forbidden, WHOLE);
     return forbidden ? column_not(reader->columns, held)
                      : column_and(reader->columns, number(reader, 1), held);
 }
@@ -323,7 +325,8 @@ column_id terms_of_rules(term_reader *reader, bool on_pairs) {
     const rule_list *rules = &reader->question->rules;
     column_id whole = rules->count <= MOST_RULES ? number(reader, 1) : NO_ID;
     for (size_t k = 0; whole != NO_ID && k < rules->count; k++) {
-        column_id term = is_placed(rule_lowered(rules->at[k].form)) ? term_of_rule(reader, &rules->at[k]) : NO_ID;
+        column_id term =
+            is_placed(rule_lowered(rules->at[k].form)) ? term_of_rule(reader, &rules->at[k]) : NO_ID;
         uint64_t cells = term == NO_ID ? UINT64_MAX : column_variables(reader->columns, term) >> FIRST_CELL;
         if (cells >> 2)
             return NO_ID;
@@ -343,8 +346,9 @@ static bool has_consecutive_symbols(const problem *question) {
 
 bool terms_of_neighbours(term_reader *reader, column_id *on_one, column_id *on_two) {
     const problem *question = reader->question;
-    return question->model->family == FAMILY_SEQUENCE && !question->model->on_graph && !has_blocked_cells(reader) &&
-           has_consecutive_symbols(question) && (*on_one = terms_of_rules(reader, false)) != NO_ID &&
+    return question->model->family == FAMILY_SEQUENCE && !question->model->on_graph &&
+           !has_blocked_cells(reader) && has_consecutive_symbols(question) &&
+           (*on_one = terms_of_rules(reader, false)) != NO_ID &&
            (*on_two = terms_of_rules(reader, true)) != NO_ID;
 }
 

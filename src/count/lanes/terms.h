@@ -36,7 +36,7 @@ typedef struct {
     size_t register_count;
     carried_register registers[MOST_REGISTERS];
     bool varies; /* set by a term that reads its place, or a register if they vary; the caller may clear it */
-    bool registers_vary; /* else the machine carries them faster, as its steps repeat */
+    bool registers_vary;   /* else the machine carries them faster, as its steps repeat */
     bool follows_prefixes; /* the caller sets this to have sums such as sum(x[1..i]) read as registers */
 } term_reader;
 
@@ -56,11 +56,12 @@ static inline bool is_placed(const lowered_rule *checked) {
 /* Whether a rule that runs over places holds there. */
 column_id term_of_rule(term_reader *reader, const rule *stated);
 
-/* Whether all the rules hold at a cell: those that read the cell before it too, or else the others. NO_ID also if one
- * reads more than those two. */
+/* Whether all the rules hold at a cell: those that read the cell before it too, or else the others. NO_ID
+ * also if one reads more than those two. */
 column_id terms_of_rules(term_reader *reader, bool on_pairs);
 
-/* Both of those, for a plain sequence whose symbols are consecutive integers of 32 bits. False for any other. */
+/* Both of those, for a plain sequence whose symbols are consecutive integers of 32 bits. False for any other.
+ */
 bool terms_of_neighbours(term_reader *reader, column_id *on_one, column_id *on_two);
 
 /* The fraction times the factor that a weight gives at a cell. */

@@ -8,8 +8,8 @@
 
 enum { MOST_CELLS = 1 << 13, MOST_READS = 8, MOST_STATEMENTS = 128, TERMS_BETWEEN_POLLS = 1 << 8 };
 
-/* No term is larger in size, nor the sum of the sizes of a cell's weights. So a cell's weights times terms fit in
- * 64 bits, and two cells' in 128. */
+/* No term is larger in size, nor the sum of the sizes of a cell's weights. So a cell's weights times terms
+ * fit in 64 bits, and two cells' in 128. */
 enum { LARGEST = INT32_MAX };
 
 /* The term for each symbol of one cell, or for each two symbols of two. */
@@ -84,7 +84,8 @@ static bool keep_weights(averager *self, size_t index, column_values allowed, co
             return false;
     }
     for (size_t k = 0; k < self->symbols; k++) {
-        int128 weight = column_lane(&allowed, k) ? common / column_lane(&bottoms, k) * column_lane(&tops, k) : 0;
+        int128 weight =
+            column_lane(&allowed, k) ? common / column_lane(&bottoms, k) * column_lane(&tops, k) : 0;
         if ((sizes += weight < 0 ? -weight : weight) > LARGEST)
             return false;
         self->wholes[index] += self->weights[index * self->symbols + k] = (int64_t)weight;
@@ -101,7 +102,8 @@ static bool find_weights(averager *self, term_reader *reader) {
         weight = term_times_weight(reader, weight, &question->weights.at[k]);
     if (allowed == NO_ID || terms_of_rules(reader, true) != one || weight.top == NO_ID ||
         (column_variables(set, allowed) | column_variables(set, weight.top) |
-         column_variables(set, weight.bottom)) >> (FIRST_CELL + 1))
+         column_variables(set, weight.bottom)) >>
+            (FIRST_CELL + 1))
         return false;
     int64_t symbols[COLUMN_LANES];
     for (size_t k = 0; k < self->symbols; k++)
@@ -127,7 +129,8 @@ static bool fill_table(averager *self, term_table *table, unsigned sides, scope 
         for (size_t r = 0; r < self->term->read_count; r++)
             cells[r] = (substitution){
                 self->term->reads[r]->syntax,
-                .stands_for = self->question->symbols.at[sides >> r & 1 ? k / self->symbols : k % self->symbols]};
+                .stands_for =
+                    self->question->symbols.at[sides >> r & 1 ? k / self->symbols : k % self->symbols]};
         if (problem_evaluate_exact(self->ctx, self->question, self->term->condition->syntax, at, cells,
                                    self->term->read_count, self->part, &culprit) != FAULT_NONE ||
             mpz_cmp_ui(mpq_denref(self->part), 1) || mpz_cmpabs_ui(mpq_numref(self->part), LARGEST) > 0)
@@ -143,7 +146,8 @@ static int fold_table(averager *self, const int64_t cells[2]) {
     int side = self->folded_side;
     if (side < 0 || cells[side] != self->last_cells[side]) {
         side = self->folded_side = cells[0] != self->last_cells[0];
-        const int64_t *weights = self->weights + (size_t)cells[side] * count, *values = self->tables[1].values;
+        const int64_t *weights = self->weights + (size_t)cells[side] * count,
+                      *values = self->tables[1].values;
         for (size_t other = 0; other < count; other++) {
             self->folded[other] = 0;
             for (size_t k = 0; k < count; k++)
@@ -177,8 +181,8 @@ static bool add_term(averager *self, scope at) {
     for (size_t r = 0; r < self->term->read_count; r++) {
         value index;
         const expr *culprit;
-        if (problem_evaluate(self->ctx, self->question, self->term->reads[r]->area->first[AXIS_ROWS]->syntax, at,
-                             &index, &culprit) != FAULT_NONE ||
+        if (problem_evaluate(self->ctx, self->question, self->term->reads[r]->area->first[AXIS_ROWS]->syntax,
+                             at, &index, &culprit) != FAULT_NONE ||
             index.named)
             return false;
         exists &= index.number >= 1 && index.number <= self->question->rows;
@@ -212,8 +216,8 @@ static bool add_up(averager *self, const lowered *node, scope at) {
     open_sum own = {self, node->inner, at.row};
     const expr *culprit;
     if (node->kind == LOWERED_OVER)
-        return problem_repeat(self->ctx, self->question, node->repeats, at, NULL, add_repeat, &own, &culprit) ==
-                   FAULT_NONE &&
+        return problem_repeat(self->ctx, self->question, node->repeats, at, NULL, add_repeat, &own,
+                              &culprit) == FAULT_NONE &&
                self->ok;
     for (own.row = 1; own.row <= self->question->rows && add_repeat(&own, at.loops);)
         own.row++;
@@ -224,7 +228,8 @@ bool independent_mean(ways_context *ctx, const problem *question, mpq_t mean) {
     const model *parsed = question->model;
     const lowered *goal = lowered_of(parsed->goal.expression);
     size_t cells = (size_t)question->rows, symbols = question->symbols.count;
-    averager self = {ctx, question, symbols, .term = find_term(goal), .folded_side = -1, .ok = true, .mean = mean};
+    averager self = {ctx,        question,    symbols, .term = find_term(goal), .folded_side = -1,
+                     .ok = true, .mean = mean};
     if (!self.term || parsed->family != FAMILY_SEQUENCE || parsed->on_graph || parsed->wrap_rows ||
         parsed->blocked.count || !cells || cells > MOST_CELLS || !symbols || symbols > COLUMN_LANES ||
         question->rules.count + question->weights.count > MOST_STATEMENTS)
@@ -244,6 +249,7 @@ bool independent_mean(ways_context *ctx, const problem *question, mpq_t mean) {
               add_up(&self, goal, (scope){.row = 1, .column = 1});
     mpq_clear(self.part);
     columns_free(reader.columns);
-    MEMORY_FREE_ALL(ctx, self.weights, self.wholes, self.folded, self.tables[0].values, self.tables[1].values);
+    MEMORY_FREE_ALL(ctx, self.weights, self.wholes, self.folded, self.tables[0].values,
+                    self.tables[1].values);
     return ok && context_ok(ctx);
 }

@@ -95,16 +95,17 @@ column_id column_if(column_set *set, column_id condition, column_id then, column
 }
 
 column_id column_element(column_set *set, size_t parameter_index, column_id row, column_id column) {
-    return column_add_folded(set, (column_form){COLUMN_ELEMENT, {row, column}, .number = (int64_t)parameter_index});
+    return column_add_folded(
+        set, (column_form){COLUMN_ELEMENT, {row, column}, .number = (int64_t)parameter_index});
 }
 
 column_id column_power(column_set *set, uint64_t base, column_id exponent, size_t count, uint64_t modulus) {
     int64_t *powers = arena_new(set->ctx, &set->pool, count, sizeof *powers);
     for (size_t k = 0; powers && k < count; k++)
         powers[k] = (int64_t)(k ? mod_multiply((uint64_t)powers[k - 1], base, modulus) : 1 % modulus);
-    return powers
-               ? column_add_folded(set, (column_form){COLUMN_LOOK_UP, {exponent}, (int64_t)count, .loops = powers})
-               : NO_ID;
+    return powers ? column_add_folded(
+                        set, (column_form){COLUMN_LOOK_UP, {exponent}, (int64_t)count, .loops = powers})
+                  : NO_ID;
 }
 
 column_id column_is_missing(column_set *set, column_id operand) {
@@ -147,14 +148,14 @@ static column_id direct(column_set *set, const lowered *node, const column_scope
         return NO_ID;
     bool loops = node->uses & USES_LOOP;
     return column_add_folded(set, (column_form){COLUMN_DIRECT,
-                                         {node->uses & USES_ROW ? names->index[AXIS_ROWS] : ZERO,
-                                          node->uses & USES_COLUMN ? names->index[AXIS_COLUMNS] : ZERO,
-                                          loops && names->next_loop != NO_ID ? names->next_loop : ZERO,
-                                          node->uses & USES_STEP ? names->step[0] : ZERO,
-                                          node->uses & USES_STEP ? names->step[1] : ZERO},
-                                         loops ? (int64_t)names->loop_count : 0,
-                                         node->syntax,
-                                         loops ? names->loops : NULL});
+                                                {node->uses & USES_ROW ? names->index[AXIS_ROWS] : ZERO,
+                                                 node->uses & USES_COLUMN ? names->index[AXIS_COLUMNS] : ZERO,
+                                                 loops && names->next_loop != NO_ID ? names->next_loop : ZERO,
+                                                 node->uses & USES_STEP ? names->step[0] : ZERO,
+                                                 node->uses & USES_STEP ? names->step[1] : ZERO},
+                                                loops ? (int64_t)names->loop_count : 0,
+                                                node->syntax,
+                                                loops ? names->loops : NULL});
 }
 
 static column_id operand_of(column_set *set, const lowered *node, size_t k, const column_scope *names) {

@@ -29,7 +29,8 @@ static column_id simplified(column_set *set, column_form form) {
     return column_add_folded(set, form);
 }
 
-/* Operands come before their columns, so one pass down marks those that are needed, and one pass up makes them.
+/* Operands come before their columns, so one pass down marks those that are needed, and one pass up makes
+ * them.
  */
 column_id column_replace(column_set *set, column_id id, column_id from, column_id to) {
     column_id *made =
@@ -130,14 +131,17 @@ static column_fraction combine(column_set *set, operation op, column_fraction a,
             scaled(set, a.top, b.bottom),
             column_if(set, b.top, scaled(set, b.top, a.bottom), column_constant(set, COLUMN_FAULT))};
     if (op == OP_ABS)
-        return (column_fraction){column_apply(set, op, a.top, a.top), column_apply(set, op, a.bottom, a.bottom)};
+        return (column_fraction){column_apply(set, op, a.top, a.top),
+                                 column_apply(set, op, a.bottom, a.bottom)};
     column_id one = column_constant(set, 1);
-    if (op != OP_ADD && op != OP_SUBTRACT && ((op != OP_MIN && op != OP_MAX) || a.bottom != one || b.bottom != one))
+    if (op != OP_ADD && op != OP_SUBTRACT &&
+        ((op != OP_MIN && op != OP_MAX) || a.bottom != one || b.bottom != one))
         return NO_FRACTION;
     if (a.bottom == b.bottom)
         return (column_fraction){column_apply(set, op, a.top, b.top), a.bottom};
-    return (column_fraction){column_apply(set, op, scaled(set, a.top, b.bottom), scaled(set, b.top, a.bottom)),
-                             scaled(set, a.bottom, b.bottom)};
+    return (column_fraction){
+        column_apply(set, op, scaled(set, a.top, b.bottom), scaled(set, b.top, a.bottom)),
+        scaled(set, a.bottom, b.bottom)};
 }
 
 static column_fraction fraction_of(column_set *set, const lowered *node, const column_scope *names) {

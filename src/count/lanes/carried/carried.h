@@ -1,5 +1,5 @@
-/* Passes for sums with registers and no tally. Each suits some registers far better than the lists of the sparse
- * pass do, and soon gives up on the others. They answer as the passes of passes.h do. */
+/* Passes for sums with registers and no tally. Each suits some registers far better than the lists of the
+ * sparse pass do, and soon gives up on the others. They answer as the passes of passes.h do. */
 #pragma once
 
 #include "count/lanes/stages.h"

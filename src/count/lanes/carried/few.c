@@ -1,6 +1,6 @@
-/* A tuple is a value for each register, and each node has a cost for each tuple that reaches it. What a window
- * does to a tuple is worked out for a whole block when it is first wanted there. Cells that read the same input
- * share a lane, as long as most cells have such a twin. */
+/* A tuple is a value for each register, and each node has a cost for each tuple that reaches it. What a
+ * window does to a tuple is worked out for a whole block when it is first wanted there. Cells that read the
+ * same input share a lane, as long as most cells have such a twin. */
 #include "count/lanes/carried/carried.h"
 
 #include <string.h>

@@ -1,7 +1,8 @@
-/* As in a longest rising subsequence, whose register is the last number taken. All the values that it may be set
- * to are ranked beforehand, and each node has a Fenwick tree of the least cost at each rank. A symbol that keeps
- * the register hands the tree on, and adds its cost to an offset. One that sets it is allowed on one side of a
- * threshold, so it asks the tree once. The thresholds of a whole block are found by one binary search in lanes.
+/* As in a longest rising subsequence, whose register is the last number taken. All the values that it may be
+ * set to are ranked beforehand, and each node has a Fenwick tree of the least cost at each rank. A symbol
+ * that keeps the register hands the tree on, and adds its cost to an offset. One that sets it is allowed on
+ * one side of a threshold, so it asks the tree once. The thresholds of a whole block are found by one binary
+ * search in lanes.
  */
 #include "count/lanes/carried/carried.h"
 
@@ -88,7 +89,8 @@ static void list_settings(const kept_sweep *self, setting *all) {
     for (size_t first = 0; first < self->walk->cells; first += COLUMN_LANES) {
         size_t lanes = MIN(COLUMN_LANES, self->walk->cells - first);
         column_bind(self->set, AXIS_ROWS, column_counting_up((int64_t)first + 1, lanes));
-        for (const symbol_effect *own = self->effects; own < self->effects + self->walk->window_count; own++) {
+        for (const symbol_effect *own = self->effects; own < self->effects + self->walk->window_count;
+             own++) {
             if (!own->sets)
                 continue;
             column_values next = column_evaluate(self->set, own->next, lanes);
@@ -143,7 +145,8 @@ static bool rank_settings(kept_sweep *self, int64_t start, size_t count) {
 
 static void bind_register(const kept_sweep *self, const int64_t *lanes) {
     column_bind(self->set, self->variable,
-                (column_values){lanes, self->size > 1 ? SIZE_MAX : 0, self->values[0], self->values[self->size - 1], false});
+                (column_values){lanes, self->size > 1 ? SIZE_MAX : 0, self->values[0],
+                                self->values[self->size - 1], false});
 }
 
 /* Whether the block is proved free of faults for every value of the register, so that the effects hold. */
@@ -173,7 +176,8 @@ static void find_thresholds(const kept_sweep *self, symbol_effect *own) {
         int64_t below = own->trend != TREND_RISES;
         for (size_t k = 0; k < lanes; k++) {
             size_t further = MIN(own->thresholds[k] + step, size);
-            own->thresholds[k] += (uint32_t)((further - own->thresholds[k]) * (column_lane(&held, k) == below));
+            own->thresholds[k] +=
+                (uint32_t)((further - own->thresholds[k]) * (column_lane(&held, k) == below));
         }
     }
 }
@@ -265,7 +269,8 @@ static bool take_cell(kept_sweep *self, size_t lane) {
                      : !hand_on(self, to, &self->trees.at[edge.from], cost))
                 return false;
         }
-    for (cost_tree *tree = self->trees.at; tree < self->trees.at + own->nodes_before; *tree++ = (cost_tree){0})
+    for (cost_tree *tree = self->trees.at; tree < self->trees.at + own->nodes_before;
+         *tree++ = (cost_tree){0})
         if (tree->costs)
             memory_free(walk->ctx, tree->costs);
     SWAP(self->trees, self->next);

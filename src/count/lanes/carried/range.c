@@ -1,5 +1,5 @@
-/* Each node has a row with a cost for each value of the register, from the least that is reached to the greatest.
- * Most moves shift the row or gather it into one value, and those are done in vectors. */
+/* Each node has a row with a cost for each value of the register, from the least that is reached to the
+ * greatest. Most moves shift the row or gather it into one value, and those are done in vectors. */
 #include "count/lanes/carried/carried.h"
 #include "kernel/relax/relax.h"
 
@@ -130,7 +130,8 @@ bool range_pass(stages *walk, int64_t *least) {
         return false;
     self.kernel = relax_kernel_for(set, RELAX_64);
     self.next = carried->next;
-    bool ok = LIST_RESERVE(ctx, &self.rows[0], 1) && cover(&self, self.rows[0].at, carried->start, carried->start);
+    bool ok =
+        LIST_RESERVE(ctx, &self.rows[0], 1) && cover(&self, self.rows[0].at, carried->start, carried->start);
     if (ok)
         self.rows[0].at->costs.at[0] = 0;
     for (stages_restart(walk); ok && walk->cells_done < walk->cells;) {

@@ -37,7 +37,9 @@ static bool find_kinds(pair_sequence *self, int64_t first, size_t count, uint32_
     const placed_parts parts = self->of_two;
     find_changes(self->on_two.set, &parts, first, count, values, changes);
     for (size_t lane = 0; lane < count; lane++)
-        kinds[lane] = !lane || changes[lane] ? column_number_lane(ctx, &self->kinds, values, parts.count, lane) : kinds[lane - 1];
+        kinds[lane] = !lane || changes[lane]
+                          ? column_number_lane(ctx, &self->kinds, values, parts.count, lane)
+                          : kinds[lane - 1];
     return context_ok(ctx) && LIST_RESERVE(ctx, &self->relations, intern_count(&self->kinds));
 }
 
@@ -105,8 +107,7 @@ static bool survey_middle(pair_sequence *self, int64_t cells) {
 
 bool pairs_open(ways_context *ctx, pair_sequence *self, const problem *question) {
     *self = (pair_sequence){0};
-    if (question->rows < 2 ||
-        !terms_open(ctx, &self->reader, question, order_of(question, false)))
+    if (question->rows < 2 || !terms_open(ctx, &self->reader, question, order_of(question, false)))
         return false;
     self->on_two = (pair_rule){ctx, self->reader.columns, NO_ID, question->symbols.at->number,
                                .symbols = (uint32_t)question->symbols.count};

@@ -1,5 +1,6 @@
-/* A stage is one batch of transitions for the measure, whose rates are written anew at each cell. Where a power of a total is a
- * factor, each node has a state for each moment: its weight times that total so far to the power 0, 1, and so on. */
+/* A stage is one batch of transitions for the measure, whose rates are written anew at each cell. Where a
+ * power of a total is a factor, each node has a state for each moment: its weight times that total so far to
+ * the power 0, 1, and so on. */
 #include "count/lanes/counts/weights.h"
 
 #include "algebra/crt.h"
@@ -7,8 +8,8 @@
 #include "measure/amounts.h"
 #include "measure/rates.h"
 
-/* A sweep over fewer cells, or fewer cells times symbols, ends soon enough. The stages must repeat, and are given up
- * before they have cost much of the sweep's time. */
+/* A sweep over fewer cells, or fewer cells times symbols, ends soon enough. The stages must repeat, and are
+ * given up before they have cost much of the sweep's time. */
 enum { FEWEST_CELLS = 32, FEWEST_CHOICES = 1 << 13, CHOICES_FOR_AN_EDGE = 4 };
 
 /* A cell takes about so long, besides its edges. */
@@ -68,11 +69,14 @@ void weights_plan(sums *parts, stages *walk, count_attempt *attempt) {
     bool large = choices >= FEWEST_CHOICES;
     if (question->model->family != FAMILY_SEQUENCE || question->model->on_graph ||
         attempt->measure.duties.left_out_count ||
-        (!forced && (attempt->options->ledger || question->rows < FEWEST_CELLS || !(large || has_power(question, &attempt->measure.duties)))) ||
+        (!forced && (attempt->options->ledger || question->rows < FEWEST_CELLS ||
+                     !(large || has_power(question, &attempt->measure.duties)))) ||
         !sums_find_weights(attempt->ctx, parts, question, &attempt->measure.duties) ||
-        parts->variables & REGISTER_BITS || !(forced || is_wanted(parts, large)) || !stages_open(attempt->ctx, walk, parts))
+        parts->variables & REGISTER_BITS || !(forced || is_wanted(parts, large)) ||
+        !stages_open(attempt->ctx, walk, parts))
         return;
-    walk->most_edges = MIN(walk->most_edges, forced ? SIZE_MAX : MAX(choices, FEWEST_CHOICES) / CHOICES_FOR_AN_EDGE);
+    walk->most_edges =
+        MIN(walk->most_edges, forced ? SIZE_MAX : MAX(choices, FEWEST_CHOICES) / CHOICES_FOR_AN_EDGE);
     attempt->plan.applies = stages_advance(walk);
     attempt->plan.states = walk->last->nodes_after;
     attempt->plan.seconds =
@@ -87,8 +91,8 @@ static bool add_class(weight_sweep *self, program *made, uint32_t window, uint32
                      (edge_class){window, {mpz_get_si(mpq_numref(weight)), mpz_get_si(mpq_denref(weight))}});
 }
 
-/* By the binomial theorem, the moment `from` adds to the moment `to` C(to, from) times, each at the weight times a
- * power of the term. The labels go by that power, and then by the class. */
+/* By the binomial theorem, the moment `from` adds to the moment `to` C(to, from) times, each at the weight
+ * times a power of the term. The labels go by that power, and then by the class. */
 static bool add_moments(weight_sweep *self, program *made, stage_edge edge, uint32_t class_number) {
     uint32_t planes = (uint32_t)self->planes, classes = (uint32_t)made->classes.count;
     bool ok = true;
@@ -115,7 +119,8 @@ static bool add_program(weight_sweep *self, const stage *own) {
               add_class(self, made, window, price));
     }
     for (size_t k = 0; ok && k < own->edge_count; k++)
-        ok = add_moments(self, made, own->edges[k], memo_get(&numbers, own->edges[k].window, own->prices[k], 0));
+        ok = add_moments(self, made, own->edges[k],
+                         memo_get(&numbers, own->edges[k].window, own->prices[k], 0));
     memo_free(ctx, &numbers);
     size_t labels = FIRST_LABEL + self->planes * made->classes.count;
     return ok && LIST_RESERVE(ctx, &self->fractions, labels) &&
@@ -135,8 +140,9 @@ static bool find_fractions(weight_sweep *self, const program *own, const int64_t
         for (size_t at = k; at < self->planes * count; at += count)
             if (parts[ALLOWED] == COLUMN_MISSING)
                 made[at] = (small_fraction){0, 1};
-            else if (parts[ALLOWED] || (at > k ? !multiply(made[at - count], parts + TERM_TOP, &made[at])
-                                              : !multiply(own->classes.at[k].price, parts + WEIGHT_TOP, &made[at])))
+            else if (parts[ALLOWED] ||
+                     (at > k ? !multiply(made[at - count], parts + TERM_TOP, &made[at])
+                             : !multiply(own->classes.at[k].price, parts + WEIGHT_TOP, &made[at])))
                 return false;
     }
     return true;
@@ -161,8 +167,8 @@ static uint64_t residue_of(int64_t number, uint64_t modulus) {
     return (uint64_t)(rest < 0 ? rest + (int64_t)modulus : rest);
 }
 
-/* Nothing is inverted: each top is multiplied by the other bottoms, those of the earlier rates and then those of the
- * later ones. A run of equal bottoms counts once. */
+/* Nothing is inverted: each top is multiplied by the other bottoms, those of the earlier rates and then those
+ * of the later ones. A run of equal bottoms counts once. */
 static void set_residues(weight_sweep *self, rate *rates, size_t count) {
     const small_fraction *own = self->fractions.at;
     uint64_t modulus = self->how.modulus, others = 1;
@@ -195,8 +201,8 @@ static bool take_batch(weight_sweep *self, const transition_list *batch, size_t 
 static bool take_block(weight_sweep *self) {
     stages *walk = self->walk;
     const sums *parts = walk->parts;
-    const column_id priced[PRICED] = {parts->price, parts->weight.top, parts->weight.bottom, parts->summed.top,
-                                      parts->summed.bottom};
+    const column_id priced[PRICED] = {parts->price, parts->weight.top, parts->weight.bottom,
+                                      parts->summed.top, parts->summed.bottom};
     int64_t least;
     bool ok = stages_advance(walk) && walk->last->nodes_after &&
               stages_price(walk, priced, self->priced, &self->prices, &least);

@@ -1,5 +1,6 @@
-/* Adds up the weights of a long sequence, in floating point or under a modulus, where they read the input at each
- * cell. The machine keeps the other weights and the goal, but for one that is a total or a small power of one. */
+/* Adds up the weights of a long sequence, in floating point or under a modulus, where they read the input at
+ * each cell. The machine keeps the other weights and the goal, but for one that is a total or a small power
+ * of one. */
 #pragma once
 
 #include "count/lanes/stages.h"
