@@ -1,4 +1,4 @@
-/* The ways to find the least cost. Each lowers *least as sums_end does. It returns false if it gives
+/* The general ways to find the least cost. Each lowers *least as sums_end does. It returns false if it gives
  * up, or on a failure. */
 #pragma once
 
@@ -6,10 +6,6 @@
 
 /* One number for each node, for sums with no tally and no register. It gives up where a price may fault. */
 bool single_pass(stages *walk, int64_t *least);
-
-/* For many consecutive symbols, where nothing reads more than two neighbours. It needs no stages, and gives
- * up unless the price of a pair has few straight pieces. */
-bool neighbour_pass(ways_context *ctx, sums *parts, int64_t *least);
 
 /* A box of numbers for each node, with an axis for each total but the one that the numbers hold. */
 typedef struct {

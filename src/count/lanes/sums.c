@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_SUMMANDS = 64, MOST_REPEATS_TAKEN = 128 };
+enum { MOST_SUMMANDS = 64 };
 
 /* A count with so small a bound, on so long a problem, is quicker as a few more states. */
 enum { SMALL_COUNT = 16, LONG_PROBLEM = 1000 };
@@ -292,13 +292,6 @@ static column_id cost_of_some(const finder *self, linear_form goal, bool on_pair
     return minimizes ? score : negated(self->set, score);
 }
 
-static size_t repeats_from(const rule_list *all, size_t first) {
-    size_t end = first + 1;
-    while (end < all->count && all->at[end].form == all->at[first].form)
-        end++;
-    return end - first;
-}
-
 static bool find_sums(ways_context *ctx, sums *found, const problem *question, order sweep,
                       const expr *stated_goal, bool minimizes, bool only_placed) {
     *found = (sums){.most_cost = NO_BOUND};
@@ -346,72 +339,8 @@ bool sums_find_rules(ways_context *ctx, sums *found, const problem *question) {
     return find_sums(ctx, found, question, order_of(question, false), NULL, true, false);
 }
 
-/* A weight is taken with all its repeats, or not at all. */
-static bool take_weight(sums *found, const rule *first, size_t repeats) {
-    column_fraction whole = found->weight;
-    bool ok = repeats <= MOST_REPEATS_TAKEN;
-    found->reader.varies = false;
-    for (const rule *stated = first; ok && stated < first + repeats; stated++) {
-        whole = term_times_weight(&found->reader, whole, stated);
-        ok = whole.top != NO_ID;
-    }
-    ok &= found->reader.varies;
-    found->weight = ok ? whole : found->weight;
-    found->varies |= ok;
-    return ok;
-}
-
-static uint64_t variables_of(const column_set *set, column_fraction own) {
-    return column_variables(set, own.top) | column_variables(set, own.bottom);
-}
-
-/* Takes a factor of the whole outcome that is a total or a sum, or a small power of one. */
-static bool take_moment(sums *found, const lowered *node, const rule *stated) {
-    column_set *set = found->reader.columns;
-    column_scope names = outer_scope(stated);
-    column_id one = column_constant(set, 1);
-    int64_t power = 1;
-    if (lowered_is_operation(node, OP_POWER)) {
-        column_fraction exponent = column_fraction_of(set, node->operands[1], &names);
-        if (exponent.bottom != one || !column_is_integer(set, exponent.top, &power))
-            return false;
-        node = node->operands[0];
-    }
-    column_fraction own = {NO_ID, one};
-    found->reader.varies = false;
-    if (node->kind == LOWERED_PLACES && node->inner->valued)
-        own = term_of_fraction(&found->reader, node->inner, names, 0);
-    else if (node->kind == LOWERED_PLACES || (node->kind == LOWERED_FOLD && node->area->shape == AREA_WHOLE))
-        own.top = term_of_summand(&found->reader, node, &names);
-    if (found->power || power < 1 || power > HIGHEST_MOMENT || own.top == NO_ID ||
-        variables_of(set, own) & REGISTER_BITS)
-        return false;
-    found->summed = own;
-    found->power = (size_t)power;
-    found->varies |= found->reader.varies;
-    return true;
-}
-
-bool sums_find_weights(ways_context *ctx, sums *found, const problem *question, const duty_choice *duties) {
-    if (!find_sums(ctx, found, question, order_of(question, false), NULL, true, true))
-        return false;
-    column_set *set = found->reader.columns;
-    found->weighs = true;
-    found->duties = *duties;
-    found->weight.top = found->weight.bottom = column_constant(set, 1);
-    found->duties.averaged =
-        duties->averaged && !take_moment(found, lowered_of(question->model->goal.expression), NULL);
-    found->averages = found->power > 0;
-    for (size_t first = 0, repeats; duties->weights && first < question->weights.count; first += repeats) {
-        const rule *stated = &question->weights.at[first];
-        const lowered_rule *checked = rule_lowered(stated->form);
-        repeats = repeats_from(&question->weights, first);
-        if (take_weight(found, stated, repeats) ||
-            (repeats == 1 && !is_placed(checked) && take_moment(found, checked->condition, stated)))
-            (void)LIST_PUSH(ctx, &found->taken, checked);
-    }
-    found->variables |= variables_of(set, found->weight) | variables_of(set, found->summed);
-    return context_ok(ctx);
+bool sums_find_placed_rules(ways_context *ctx, sums *found, const problem *question) {
+    return find_sums(ctx, found, question, order_of(question, false), NULL, true, true);
 }
 
 const carried_register *sums_only_register(const sums *found, unsigned *variable) {

@@ -9,7 +9,15 @@
 #define LARGEST_SUM ((int64_t)1 << 59)
 #define NO_BOUND ((int64_t)1 << 62)
 
-enum { HIGHEST_MOMENT = 3 };
+enum { HIGHEST_MOMENT = 3, MOST_REPEATS_TAKEN = 128 };
+
+/* How many from this one on are repeats of one statement. */
+static inline size_t repeats_from(const rule_list *all, size_t first) {
+    size_t end = first + 1;
+    while (end < all->count && all->at[end].form == all->at[first].form)
+        end++;
+    return end - first;
+}
 
 /* A sum whose value matters to a rule, or to the goal other than linearly. */
 typedef struct {
@@ -53,8 +61,8 @@ bool sums_find(ways_context *ctx, sums *found, const problem *question, order sw
 /* The same for a count, in which every cost is 0. */
 bool sums_find_rules(ways_context *ctx, sums *found, const problem *question);
 
-/* The same for a sum of weights, with no tallies. It takes the weights that read the input too. */
-bool sums_find_weights(ways_context *ctx, sums *found, const problem *question, const duty_choice *duties);
+/* The same, but with no tallies. */
+bool sums_find_placed_rules(ways_context *ctx, sums *found, const problem *question);
 void sums_free(ways_context *ctx, sums *found);
 
 /* The one register that they need, and its variable; or NULL. */

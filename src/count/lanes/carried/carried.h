@@ -1,5 +1,6 @@
-/* Passes for sums with registers and no tally. Each suits some registers far better than the lists of the
- * sparse pass do, and soon gives up on the others. They answer as the passes of passes.h do. */
+/* Passes for sums with no tally, in which a number is carried from cell to cell: registers, or the last of
+ * many symbols. Each suits some of those far better than the passes of passes.h do, and soon gives up on the
+ * others. They answer as those do. */
 #pragma once
 
 #include "count/lanes/stages.h"
@@ -12,3 +13,7 @@ bool few_pass(stages *walk, int64_t *least);
 
 /* One register that fills most of a range: the lanes run over its values. */
 bool range_pass(stages *walk, int64_t *least);
+
+/* For many consecutive symbols, where nothing reads more than two neighbours. It needs no stages, and gives
+ * up unless the price of a pair has few straight pieces. */
+bool neighbour_pass(ways_context *ctx, sums *parts, int64_t *least);

@@ -5,6 +5,7 @@
 
 #include "algebra/crt.h"
 #include "count/costs.h"
+#include "count/lanes/counts/factors.h"
 #include "measure/amounts.h"
 #include "measure/rates.h"
 
@@ -71,7 +72,7 @@ void weights_plan(sums *parts, stages *walk, count_attempt *attempt) {
         attempt->measure.duties.left_out_count ||
         (!forced && (attempt->options->ledger || question->rows < FEWEST_CELLS ||
                      !(large || has_power(question, &attempt->measure.duties)))) ||
-        !sums_find_weights(attempt->ctx, parts, question, &attempt->measure.duties) ||
+        !factors_find(attempt->ctx, parts, question, &attempt->measure.duties) ||
         parts->variables & REGISTER_BITS || !(forced || is_wanted(parts, large)) ||
         !stages_open(attempt->ctx, walk, parts))
         return;

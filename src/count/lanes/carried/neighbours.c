@@ -1,7 +1,7 @@
 /* The state is the last symbol, and there is no machine. With the later symbol fixed, the price of a pair is
  * a straight line in the earlier one over each of a few pieces. The best of a piece is then the least of cost
  * + slope * symbol over a range: a prefix or a suffix minimum, or two entries of a sparse table. */
-#include "count/lanes/passes.h"
+#include "count/lanes/carried/carried.h"
 #include "lower/columns/pieces.h"
 
 enum { MOST_PIECES = 12, MOST_ROWS = 64 };

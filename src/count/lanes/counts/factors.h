@@ -1,0 +1,8 @@
+/* Takes weights away from the machine, as sums.h does rules. */
+#pragma once
+
+#include "count/lanes/sums.h"
+
+/* Takes the rules and the weights that read the input at each cell, and one total that the whole is
+ * multiplied by. False on a failure, or if the definitions are too many. Free the sums either way. */
+bool factors_find(ways_context *ctx, sums *found, const problem *question, const duty_choice *duties);
