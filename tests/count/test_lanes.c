@@ -377,7 +377,8 @@ static void weights_agree_with_the_sweep(void **state) {
         if (!sample_open(ctx, &opened, written, NULL, input))
             test_abandon("%s\nis refused: %s", written, ctx->message);
         uint64_t modulus = moduli[seed % COUNT_OF(moduli)];
-        solve_options options = {.counting = {modulus, METHOD_LANES}, .digits = modulus == EXACT ? 4 : -1};
+        solve_options options = {.counting = {modulus, .method = METHOD_LANES},
+                                 .digits = modulus == EXACT ? 4 : -1};
         answer_text found = solving_answer(ctx, opened.question, options, seed % 4);
         if (!strstr(found.text, "error")) {
             options.counting.method = METHOD_SWEEP;

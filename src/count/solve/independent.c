@@ -84,8 +84,8 @@ static bool keep_weights(averager *self, size_t index, column_values allowed, co
             return false;
     }
     for (size_t k = 0; k < self->symbols; k++) {
-        int128 weight =
-            column_lane(&allowed, k) ? common / column_lane(&bottoms, k) * column_lane(&tops, k) : 0;
+        int64_t bottom = column_lane(&allowed, k) ? column_lane(&bottoms, k) : 0;
+        int128 weight = bottom ? common / bottom * column_lane(&tops, k) : 0;
         if ((sizes += weight < 0 ? -weight : weight) > LARGEST)
             return false;
         self->wholes[index] += self->weights[index * self->symbols + k] = (int64_t)weight;
