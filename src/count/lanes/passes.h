@@ -1,4 +1,4 @@
-/* The three ways to find the least cost. Each lowers *least as sums_end does. It returns false if it gives
+/* The general ways to find the least cost. Each lowers *least as sums_end does. It returns false if it gives
  * up, or on a failure. */
 #pragma once
 
