@@ -38,10 +38,15 @@ static bool weigh_mates(count_attempt *best) {
     return ok;
 }
 
+/* On a forest, regions and paths need no frontier. */
+static bool weigh_forest(count_attempt *best) {
+    return !best->question->model->connects || prefer(METHOD_ELIMINATE, best);
+}
+
 /* Each step may leave the attempt without a method, but for the last. */
 static bool hold_contest(count_attempt *best) {
-    static bool (*const STEPS[])(count_attempt *) = {weigh_search_first, weigh_mates, weigh_arrangements,
-                                                     weigh_tables_and_order};
+    static bool (*const STEPS[])(count_attempt *) = {weigh_search_first, weigh_forest, weigh_mates,
+                                                     weigh_arrangements, weigh_tables_and_order};
     for (size_t k = 0; k < COUNT_OF(STEPS) && !best->plan.applies; k++)
         if (!STEPS[k](best))
             return false;
