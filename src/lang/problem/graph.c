@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+static const int64_t AHEAD = 12;
+
 typedef LIST(int64_t) end_list;
 
 typedef struct {
@@ -106,6 +108,14 @@ static bool find_neighbours(ways_context *ctx, problem *question) {
     for (int pass = 0; pass < 2; pass++) { /* the first counts, and the second fills in */
         for (int64_t row = 1; row <= edges->rows; row++) {
             const int64_t *pair = edges->integers + array_row_start(edges, row);
+            if (pass && row + 2 * AHEAD <= edges->rows) { /* each end takes two reads that miss the cache */
+                const int64_t *near = problem_edge_ends(question, row + AHEAD),
+                              *far = problem_edge_ends(question, row + 2 * AHEAD);
+                for (size_t side = 0; side < 2; side++) {
+                    __builtin_prefetch(&ends[far[side]], 1);
+                    __builtin_prefetch(&all[ends[near[side]]], 1);
+                }
+            }
             for (size_t side = 0; side < 2 && (of_edges || pair[0] != pair[1]); side++)
                 if (pass)
                     all[ends[pair[side]]++] = (uint32_t)(of_edges ? row : pair[!side]);
