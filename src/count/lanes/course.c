@@ -132,6 +132,15 @@ static bool add_block(course_builder *self, price_table *table) {
     return ok && made->gains.count * sizeof(progression) < memory_limit(walk->ctx) / 8;
 }
 
+/* Makes room for as many runs in each later cell as in those so far, so that the lists are not copied. */
+static bool expect_runs(course *made, const stages *walk) {
+    enum { TELLING_CELLS = 256, MOST_EXPECTED = 1 << 17 };
+    size_t expected = MIN((made->runs.count / MAX(walk->cells_done, 1) + 1) * walk->cells, MOST_EXPECTED);
+    return walk->cells_done < TELLING_CELLS ||
+           (LIST_RESERVE(walk->ctx, &made->runs, expected) &&
+            LIST_RESERVE(walk->ctx, &made->gains, expected * made->totals));
+}
+
 total_range course_box(const course *self, size_t layer, size_t total) {
     total_range own = self->reached[layer * self->totals + total],
                 all = self->reached[self->cells * self->totals + total];
@@ -206,7 +215,7 @@ bool course_find(course *self, stages *walk) {
     price_table table = {0};
     bool ok = context_ok(ctx);
     for (stages_restart(walk); ok && walk->cells_done < walk->cells;)
-        ok = add_block(&builder, &table);
+        ok = add_block(&builder, &table) && expect_runs(self, walk);
     for (size_t k = 0; k < builder.stretches.room; k++)
         LIST_FREE(ctx, &builder.stretches.at[k]);
     LIST_FREE(ctx, &table, &builder.stretches, &builder.last_cells);

@@ -21,6 +21,9 @@ enum { SPARE_EDGES = 1 << 16, EDGES_FOR_A_SYMBOL = 7, MOST_COURSE_NODES = 1 << 2
 
 _Static_assert(SPARE_EDGES + EDGES_FOR_A_SYMBOL * MOST_SYMBOLS <= MOST_DIGIT_TERMS, "no sum overflows");
 
+/* Measured: pricing one stretch of edges. */
+static const double STRETCH_SECONDS = 2e-7;
+
 static bool is_forced(const count_attempt *attempt) {
     return attempt->options->method == METHOD_LANES;
 }
@@ -62,30 +65,39 @@ static bool plan_pairs(lane_counter *self, count_attempt *attempt, bool repeats)
     return is_forced(attempt) || (!few_states && (self->pairs.strides || bits <= MOST_DIGIT_BITS));
 }
 
-/* Totals may fall together in ways that no bound shows, so long boxes give the sweep a share of their time.
- */
-static bool sweep_ends_soon(const count_attempt *attempt) {
-    /* Many symbols make the trial slow, so the boxes must then be longer still. */
+/* Totals may fall together in ways that no bound shows, so long work gives the sweep a share of its time. The
+ * sweep wins if it seems `gain` times as fast. */
+static bool sweep_ends_soon(const count_attempt *attempt, double rival, double gain) {
+    /* Many symbols make the trial slow, so the work must then be longer still. */
     double slowness = fmax(1, (double)attempt->question->symbols.count / MOST_TRIED_SYMBOLS);
-    if (attempt->plan.seconds < UNTRIED_BOXES_SECONDS * slowness || is_forced(attempt))
+    if (rival < UNTRIED_BOXES_SECONDS * slowness || is_forced(attempt))
         return false;
     count_attempt tried = *attempt;
     tried.kept = NULL;
-    double seconds = fmin(attempt->plan.seconds * BOXES_TRIAL_SHARE, LONGEST_TRIAL_SECONDS);
-    bool ends =
-        sweep_plan(&tried) &&
-        (tried.plan.finished || sweep_plan_further(&tried, (size_t)(seconds / SWEEP_FIND_SECONDS))) &&
-        (tried.plan.finished || (!tried.plan.at_least && 4 * tried.plan.seconds < attempt->plan.seconds));
+    double seconds = fmin(rival * BOXES_TRIAL_SHARE, LONGEST_TRIAL_SECONDS);
+    bool ends = sweep_plan(&tried) &&
+                (tried.plan.finished || sweep_plan_further(&tried, (size_t)(seconds / SWEEP_FIND_SECONDS))) &&
+                (tried.plan.finished || (!tried.plan.at_least && gain * tried.plan.seconds < rival));
     sweep_release(&tried);
     if (attempt->ctx->out_of_memory)
         context_recover(attempt->ctx);
     return ends || !context_ok(attempt->ctx);
 }
 
+/* Over many symbols, each edge that leads elsewhere than the one before it is priced by itself. */
+static double course_seconds(const stages *walk) {
+    const stage_edge *edges = walk->last->edges;
+    size_t stretches = 0;
+    for (size_t k = 1; walk->window_count > FEW_WINDOWS && k < walk->last->edge_count; k++)
+        stretches += edges[k].from != edges[k - 1].from || edges[k].to != edges[k - 1].to;
+    return (double)stretches * (double)walk->cells * STRETCH_SECONDS;
+}
+
 /* The sweep holds only the totals that are reached, which may be a small part of the boxes. */
 static bool plan_boxes(lane_counter *self, count_attempt *attempt) {
     if ((double)self->walk.last->nodes_after * (double)self->walk.cells > MOST_COURSE_NODES ||
-        !course_find(&self->route, &self->walk) || !self->route.costed)
+        sweep_ends_soon(attempt, course_seconds(&self->walk), 1) || !course_find(&self->route, &self->walk) ||
+        !self->route.costed)
         return false;
     course_shrink(&self->route);
     if (self->route.hopeless)
@@ -96,7 +108,7 @@ static bool plan_boxes(lane_counter *self, count_attempt *attempt) {
     attempt->plan.bytes = 2 * costs.numbers * sizeof(uint64_t);
     return 2 * attempt->plan.bytes <= (double)memory_available(attempt->ctx) &&
            attempt->plan.seconds <= (TRIAL_WORK + costs.reached_work) * SWEEP_FIND_SECONDS / 4 &&
-           !sweep_ends_soon(attempt);
+           !sweep_ends_soon(attempt, attempt->plan.seconds, 4);
 }
 
 static bool plan_stages(lane_counter *self, count_attempt *attempt) {
