@@ -40,6 +40,26 @@ static void join_neighbours(gather *sorted) {
     sorted->entries.count = kept;
 }
 
+/* A band is many rows with one entry each, which moves on by one state from row to row, as along a track. */
+static bool find_bands(ways_context *ctx, gather *sorted) {
+    enum { SHORTEST_BAND = 16 };
+    const uint32_t *ends = sorted->ends.at;
+    for (uint32_t first = 0, row; !sorted->wide && first < sorted->ends.count; first = row) {
+        uint32_t start = first ? ends[first - 1] : 0;
+        for (row = first + 1;
+             row < sorted->ends.count && ends[first] == start + 1 && ends[row] == ends[row - 1] + 1; row++) {
+            const row_entry *own = &sorted->entries.at[ends[row] - 1];
+            if (own->first != own[-1].first + 1 || own->end != own[-1].end + 1 ||
+                own->residue != own[-1].residue)
+                break;
+        }
+        if (row - first >= SHORTEST_BAND &&
+            !(LIST_PUSH(ctx, &sorted->bands, first) && LIST_PUSH(ctx, &sorted->bands, row)))
+            return false;
+    }
+    return true;
+}
+
 static void survey_reals(gather *sorted) {
     sorted->least_rate = 1;
     for (size_t row = 0; row < sorted->ends.count; row++)
@@ -67,11 +87,15 @@ bool gather_build(ways_context *ctx, const measure *how, gather *sorted, size_t 
     sorted->ends.count = targets;
     sorted->entries.count = count;
     (how->kind == MEASURE_WEIGHT_FLOAT ? survey_reals : join_neighbours)(sorted);
-    return true;
+    return how->kind == MEASURE_WEIGHT_FLOAT || find_bands(ctx, sorted);
 }
 
 void gather_free(ways_context *ctx, gather *sorted) {
-    LIST_FREE(ctx, &sorted->ends, &sorted->entries, &sorted->prefixes);
+    LIST_FREE(ctx, &sorted->ends, &sorted->entries, &sorted->bands, &sorted->prefixes);
+}
+
+static inline uint64_t reduced(uint64_t word, uint64_t reciprocal, uint64_t modulus) {
+    return mod_add(word - (uint64_t)((uint128)word * reciprocal >> 64) * modulus, 0, modulus);
 }
 
 /* A prefix sum may wrap round, but the difference of two that an entry takes fits in a word. */
@@ -81,15 +105,29 @@ static inline __attribute__((always_inline)) void sum_rows(const gather *sorted,
     const uint64_t wrapped = wide ? (UINT64_MAX - reciprocal * modulus + 1) % modulus : 0; /* 2^64 */
     const row_entry *entries = sorted->entries.at, *entry = entries;
     const uint32_t *ends = sorted->ends.at;
-    for (size_t row = 0, count = sorted->ends.count; row < count; row++) {
-        uint128 sum = 0;
-        for (const row_entry *end = entries + ends[row]; entry < end; entry++)
-            sum += (uint128)entry->residue * (prefixes[entry->end] - prefixes[entry->first]);
-        uint64_t low = (uint64_t)sum;
-        if (wide && __builtin_add_overflow(low, (uint64_t)(sum >> 64) * wrapped, &low))
-            low += wrapped;
-        sums[row] =
-            defers ? low : mod_add(low - (uint64_t)((uint128)low * reciprocal >> 64) * modulus, 0, modulus);
+    for (size_t row = 0, band = 0;; band += 2) {
+        bool last = band == sorted->bands.count;
+        for (size_t count = last ? sorted->ends.count : sorted->bands.at[band]; row < count; row++) {
+            uint128 sum = 0;
+            for (const row_entry *end = entries + ends[row]; entry < end; entry++)
+                sum += (uint128)entry->residue * (prefixes[entry->end] - prefixes[entry->first]);
+            uint64_t low = (uint64_t)sum;
+            if (wide && __builtin_add_overflow(low, (uint64_t)(sum >> 64) * wrapped, &low))
+                low += wrapped;
+            sums[row] = defers ? low : reduced(low, reciprocal, modulus);
+        }
+        if (last)
+            return;
+        const uint64_t *upper = prefixes + entry->end, *lower = prefixes + entry->first,
+                       factor = entry->residue;
+        size_t rows = sorted->bands.at[band + 1] - row;
+#pragma GCC unroll 4
+        for (size_t k = 0; k < rows; k++) {
+            uint64_t low = factor * (upper[k] - lower[k]);
+            sums[row + k] = defers ? low : reduced(low, reciprocal, modulus);
+        }
+        row += rows;
+        entry += rows;
     }
 }
 

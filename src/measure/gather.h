@@ -22,6 +22,7 @@ struct gather {
     double longest;               /* floats: the most entries in a row, */
     double least_rate, most_rate; /* the sizes of the factors other than 0, */
     bool has_negatives;           /* and whether one is negative */
+    word_list bands;              /* residues: where each band begins and ends; see find_bands */
     LIST(uint64_t) prefixes;
 };
 
