@@ -170,6 +170,17 @@ static bool index_symbols(ways_context *ctx, subset_schedule *made, size_t symbo
     return ok;
 }
 
+static bool counts_distinct(const model *parsed) {
+    for (size_t k = 0; k < parsed->rules.count; k++) {
+        const lowered_rule *checked = rule_lowered(&parsed->rules.at[k]);
+        for (size_t n = 0; n < checked->read_count; n++)
+            if (checked->reads[n]->inner ||
+                (checked->reads[n]->kind == LOWERED_FOLD && checked->reads[n]->fold == FOLD_DISTINCT))
+                return true;
+    }
+    return false;
+}
+
 /* The machine finds `distinct(x)` by itself, on a board too. */
 bool subset_schedule_make(ways_context *ctx, const problem *question, machine_options shape,
                           subset_schedule *made) {
@@ -177,6 +188,8 @@ bool subset_schedule_make(ways_context *ctx, const problem *question, machine_op
         return true;
     if (!distinct_rules_find(ctx, question, &made->distinct))
         return false;
+    if (!made->distinct.count && !counts_distinct(question->model))
+        return true;
     shape.all_different = true;
     shape.duties.left_out = made->distinct.at;
     shape.duties.left_out_count = made->distinct.count;
