@@ -62,13 +62,6 @@ ways_goal ways_model_goal(const ways_model *handle) {
     return goals[handle->parsed->goal.kind];
 }
 
-static bool is_listed(const character_list *allowed, uint32_t code) {
-    for (size_t k = 0; k < allowed->count; k++)
-        if (allowed->codes[k] == code)
-            return true;
-    return false;
-}
-
 static bool decode_row(ways_context *ctx, const parameter *declared, const char *string, size_t row,
                        word_list *codes) {
     size_t size = strlen(string), start = codes->count;
@@ -79,7 +72,7 @@ static bool decode_row(ways_context *ctx, const parameter *declared, const char 
         width = utf8_decode(string + at, size - at, &code);
         if (code == UNICODE_INVALID)
             return fail_with(ctx, WAYS_INVALID, "the value of `%s` is not valid UTF-8", declared->name);
-        if (declared->kind == PARAMETER_CHARACTERS && !is_listed(&declared->characters, code))
+        if (declared->kind == PARAMETER_CHARACTERS && !characters_have(&declared->characters, code))
             return fail_at(ctx, WAYS_INVALID, declared->where,
                            "`%.*s` cannot stand in `%s`\nit is character %zu of row %zu",
                            unicode_is_control(code) ? 0 : (int)width, string + at, declared->name,

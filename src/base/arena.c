@@ -1,3 +1,4 @@
+/* The arenas of memory.h: blocks that grow in size, and are cut up from the front. */
 #include "base/memory.h"
 
 #include <string.h>

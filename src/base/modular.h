@@ -1,5 +1,5 @@
-/* Residues below a modulus of at most 2^63 - 1, so that the sum of two fits in a word; and 128-bit integers.
- */
+/* Residues below a modulus of at most 2^63 - 1, so that the sum of two fits in a word; 128-bit integers; and
+ * the bits of a word. */
 #pragma once
 
 #include <stdint.h>
@@ -26,4 +26,11 @@ static inline uint64_t mod_add(uint64_t a, uint64_t b, uint64_t modulus) {
 
 static inline uint64_t mod_multiply(uint64_t a, uint64_t b, uint64_t modulus) {
     return (uint64_t)((uint128)a * b % modulus);
+}
+
+/* The baseline of x86-64 has no instruction for this, and the library's function is slower. */
+static inline int32_t count_ones(uint64_t word) {
+    word -= word >> 1 & 0x5555555555555555U;
+    word = (word & 0x3333333333333333U) + (word >> 2 & 0x3333333333333333U);
+    return (int32_t)(((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0FU) * 0x0101010101010101U >> 56);
 }

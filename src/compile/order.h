@@ -43,6 +43,11 @@ static inline cell order_cell(const order *sweep, position at) {
     return sweep->by_columns ? (cell){at.offset + 1, at.line + 1} : (cell){at.line + 1, at.offset + 1};
 }
 
+/* Where the sweep stands after so many cells. */
+static inline position order_after(const order *sweep, int64_t cells) {
+    return (position){cells / sweep->width, cells % sweep->width};
+}
+
 static inline position order_position(const order *sweep, cell at) {
     return sweep->by_columns ? (position){at.column - 1, at.row - 1} : (position){at.row - 1, at.column - 1};
 }

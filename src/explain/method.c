@@ -75,7 +75,7 @@ static void wander(ways_context *ctx, machine *compiled) {
     uint64_t *next = now ? now + (size_t)FOLLOWED_STATES * WIDEST_STATE : NULL;
     size_t count = now != NULL, work = 0;
     for (int64_t k = 0; count && work < BLAMING_WORK && k / sweep->width < sweep->lines; k++) {
-        uint32_t step = machine_step_at(compiled, (position){k / sweep->width, k % sweep->width});
+        uint32_t step = machine_step_at(compiled, order_after(sweep, k));
         size_t met = 0;
         successors found;
         for (size_t from = 0; step != NO_ID && from < count && work < BLAMING_WORK &&

@@ -69,6 +69,13 @@ typedef struct {
     size_t count;
 } character_list;
 
+static inline bool characters_have(const character_list *list, uint32_t code) {
+    for (size_t k = 0; k < list->count; k++)
+        if (list->codes[k] == code)
+            return true;
+    return false;
+}
+
 typedef struct {
     const char *name;
     parameter_kind kind;

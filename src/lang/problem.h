@@ -114,6 +114,16 @@ static inline problem problem_cropped(const problem *base, int64_t rows, int64_t
     return cropped;
 }
 
+/* The cells of the board in reading order, from 0. */
+static inline size_t problem_cell_index(const problem *question, cell at) {
+    return (size_t)((at.row - 1) * question->columns + at.column - 1);
+}
+
+static inline cell problem_cell_at(const problem *question, size_t index) {
+    size_t columns = (size_t)question->columns;
+    return (cell){(int64_t)(index / columns) + 1, (int64_t)(index % columns) + 1};
+}
+
 /* Of a graph. Row e holds integers, the first two being the ends of edge e, from 1 to question->vertices. */
 static inline const array *problem_edges(const problem *question) {
     return question->bindings[question->model->edge_table].array;
@@ -160,6 +170,16 @@ fault problem_evaluate(ways_context *ctx, const problem *question, const expr *n
 
 /* The same for an integer, but a fault is an error. */
 bool problem_integer(ways_context *ctx, const problem *question, const expr *node, scope at, int64_t *number);
+
+/* The same, but a fault or a named symbol only gives false, and the number 0. */
+static inline bool problem_try_integer(ways_context *ctx, const problem *question, const expr *node, scope at,
+                                       int64_t *number) {
+    value found = {0};
+    const expr *culprit;
+    bool sound = problem_evaluate(ctx, question, node, at, &found, &culprit) == FAULT_NONE && !found.named;
+    *number = sound ? found.number : 0;
+    return sound;
+}
 
 /* A value that stands for a subexpression that reads cells. */
 typedef struct {

@@ -27,11 +27,8 @@ const expr_traits *expr_traits_of(expr_kind kind) {
         [EXPR_AROUND_CELL] = {.uses = USES_CELLS},
         [EXPR_CARRIED] = {.uses = USES_CELLS},
         [EXPR_INPUT_SLICE] = {.reads_parameter = true},
-        [EXPR_INPUT_FOLD] = {.pure = true},
-        [EXPR_COMPARE_INPUTS] = {.pure = true},
-        [EXPR_LETTER] = {.reads_parameter = true, .pure = true},
-        [EXPR_PICK] = {.pure = true},
-        [EXPR_INPUT_FRACTION] = {.reads_parameter = true, .pure = true},
+        [EXPR_LETTER] = {.reads_parameter = true},
+        [EXPR_INPUT_FRACTION] = {.reads_parameter = true},
         [EXPR_STEP] = {.uses = USES_STEP},
         [EXPR_CONNECT] = {.uses = USES_CELLS},
     };

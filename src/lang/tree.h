@@ -62,7 +62,8 @@ typedef enum {
     /* An input slice is an EXPR_ARRAY or this, which has no value: index of an array parameter; first row,
      * last row, and unless the rows are whole, first column and last column. A word of a list is a row. */
     EXPR_INPUT_SLICE,
-    /* The rest are pure. */
+    /* The next five are functions of the input and of their arguments, for problem_evaluate_with. The
+     * arguments are the operands, looking through the sets, ranges, pairs and input slices among them. */
     EXPR_INPUT_FOLD,     /* `over`; an input slice; then the set of a count, or a product's modulus */
     EXPR_COMPARE_INPUTS, /* op, a comparison; two input slices */
     EXPR_LETTER,         /* index of a words parameter; which word, which character */
@@ -108,9 +109,6 @@ typedef struct {
     bool reads_parameter; /* the one at `index` */
     bool binds_indices;   /* the i and j inside it are its own */
     bool skips_inside;    /* a missing cell inside it leaves out one of its terms, and not the rule */
-    /* A function of the input and its arguments, for problem_evaluate_with. The arguments are its operands,
-     * looking through the sets, ranges, pairs and input slices among them. */
-    bool pure;
 } expr_traits;
 
 const expr_traits *expr_traits_of(expr_kind kind);

@@ -91,10 +91,6 @@ fault value_apply(operation op, value a, value b, value *result) {
     return apply_to_integers(op, a.number, b.number, &result->number);
 }
 
-static double bits_of(const mpq_t number) {
-    return (double)(mpz_sizeinbase(mpq_numref(number), 2) + mpz_sizeinbase(mpq_denref(number), 2));
-}
-
 /* GMP aborts when it runs out of memory, or past 2^37 bits. Its scratch is a few times the result. */
 static bool has_room(ways_context *ctx, double bits) {
     return bits < 0x1p16 || (bits < 0x1p36 && bits < (double)memory_available(ctx));
@@ -108,9 +104,9 @@ static fault fraction_power(ways_context *ctx, const mpq_t base, const mpq_t exp
     if (inverts && mpq_sgn(base) == 0)
         return FAULT_DIVISION_BY_ZERO;
     unsigned long size = mpz_get_ui(times); /* without its sign */
-    if (bits_of(base) <= 2)                 /* -1, 0 or 1, which take any power */
+    if (fraction_bits(base) <= 2)           /* -1, 0 or 1, which take any power */
         size = mpz_sgn(times) == 0 ? 0 : 2 - size % 2;
-    else if (!mpz_fits_slong_p(times) || !has_room(ctx, (bits_of(base) - 1) * (double)size))
+    else if (!mpz_fits_slong_p(times) || !has_room(ctx, ((double)fraction_bits(base) - 1) * (double)size))
         return FAULT_TOO_LARGE;
     mpz_pow_ui(mpq_numref(result), mpq_numref(base), size);
     mpz_pow_ui(mpq_denref(result), mpq_denref(base), size);
@@ -132,7 +128,7 @@ fault fraction_apply(ways_context *ctx, operation op, const mpq_t a, const mpq_t
         assert(op < COUNT_OF(arithmetic));
         if (op == OP_DIVIDE && mpq_sgn(b) == 0)
             return FAULT_DIVISION_BY_ZERO;
-        if (!has_room(ctx, bits_of(a) + bits_of(b)))
+        if (!has_room(ctx, (double)fraction_bits(a) + (double)fraction_bits(b)))
             return FAULT_TOO_LARGE;
         arithmetic[op](result, a, b);
     }

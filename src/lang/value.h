@@ -72,9 +72,22 @@ static inline bool is_comparison(operation op) {
     return order_satisfies(op, -1) || order_satisfies(op, 0) || order_satisfies(op, 1);
 }
 
+/* The comparison with its sides swapped. */
+static inline operation comparison_mirrored(operation op) {
+    return op == OP_LESS       ? OP_GREATER
+           : op == OP_GREATER  ? OP_LESS
+           : op == OP_AT_MOST  ? OP_AT_LEAST
+           : op == OP_AT_LEAST ? OP_AT_MOST
+                               : op;
+}
+
 /* A comparison gives 0 or 1. */
 fault value_apply(operation op, value a, value b, value *result);
 
 /* The exact twin, for + - * / ^ abs min and max. `result` may be an operand. It can fault by division by zero
  * (also 0 to a negative power), FAULT_FRACTIONAL_POWER and FAULT_TOO_LARGE, and leaves the context alone. */
 fault fraction_apply(ways_context *ctx, operation op, const mpq_t a, const mpq_t b, mpq_t result);
+
+static inline size_t fraction_bits(const mpq_t number) {
+    return mpz_sizeinbase(mpq_numref(number), 2) + mpz_sizeinbase(mpq_denref(number), 2);
+}

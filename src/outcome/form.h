@@ -62,10 +62,9 @@ static inline bool form_blocked(const outcome_form *form, size_t index) {
 
 /* The cell with this place in an outcome's lists. */
 static inline cell form_cell(const outcome_form *form, size_t index) {
-    size_t columns = (size_t)form->question->columns;
-    return (cell){(int64_t)(index / columns) + 1, (int64_t)(index % columns) + 1};
+    return problem_cell_at(form->question, index);
 }
 
 static inline size_t form_index(const outcome_form *form, cell at) {
-    return (size_t)((at.row - 1) * form->question->columns + at.column - 1);
+    return problem_cell_index(form->question, at);
 }

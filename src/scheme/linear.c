@@ -33,14 +33,6 @@ void linear_split(ways_context *ctx, arena *pool, const lowered *node, bool comp
         split(ctx, pool, (linear_term){node->operands[1], .negative = true}, terms);
 }
 
-operation comparison_mirrored(operation op) {
-    return op == OP_LESS       ? OP_GREATER
-           : op == OP_GREATER  ? OP_LESS
-           : op == OP_AT_MOST  ? OP_AT_LEAST
-           : op == OP_AT_LEAST ? OP_AT_MOST
-                               : op;
-}
-
 operation comparison_negated(operation op) {
     static const operation opposites[] = {
         [OP_EQUAL] = OP_UNEQUAL,   [OP_UNEQUAL] = OP_EQUAL,   [OP_LESS] = OP_AT_LEAST,

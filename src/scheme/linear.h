@@ -21,8 +21,7 @@ typedef LIST(linear_term) term_list;
  * reads no cell stays whole. The list lies in `pool`. */
 void linear_split(ways_context *ctx, arena *pool, const lowered *node, bool compares, term_list *terms);
 
-/* The comparison with its sides swapped, and the one that holds just when it does not. */
-operation comparison_mirrored(operation op);
+/* The comparison that holds just when this one does not. */
 operation comparison_negated(operation op);
 
 static inline bool lowered_compares(const lowered *node) {

@@ -12,8 +12,6 @@
 
 enum { MOST_CANDIDATES = 1 << 10, MOST_CELLS = 16 };
 
-#define PICK(seed, choices) ((choices)[random_between(seed, 0, COUNT_OF(choices) - 1)])
-
 static const char *const WRAPS[] = {"", "", "wrap i\n", "wrap j\n", "wrap i, j\n"};
 static const char *const LEAPS[] = {"wazir",
                                     "wazir",

@@ -7,8 +7,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define PICK(seed, list) (list)[random_between(seed, 0, COUNT_OF(list) - 1)]
-
 enum { MOST_STATES = 7, PRIME = 1000000007 };
 
 static const count_method JUMPS[] = {METHOD_AUTO, METHOD_MATRIX, METHOD_RECURRENCE};

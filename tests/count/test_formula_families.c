@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define PICK(seed, choices) (choices)[random_word(seed) % COUNT_OF(choices)]
-
 static void count_at(ways_context *ctx, const model *parsed, int64_t n, uint64_t modulus, mpz_t count) {
     problem *question = problem_at_n(ctx, parsed, n);
     assert_done(ctx, parsed->weights.count

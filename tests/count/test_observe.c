@@ -9,8 +9,6 @@
 
 enum { TEXT_SIZE = 2 * RANDOM_TEXT_SIZE };
 
-#define PICK(seed, list) (list)[random_between(seed, 0, COUNT_OF(list) - 1)]
-
 /* The first few of each list move with the rows. */
 enum { MOVING = 6 };
 static const char *const IN_LINE[] = {"max(x[i], x[i+1])",

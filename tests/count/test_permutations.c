@@ -9,8 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define PICK(seed, list) (list)[random_between(seed, 0, COUNT_OF(list) - 1)]
-
 enum { MOST_CELLS = 6, LEAST_STATISTIC = -100, STATISTICS = 300 };
 
 static const uint64_t MODULI[] = {EXACT, EXACT, 1, 2, 12, 1000000007, INT64_MAX};

@@ -7,8 +7,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define PICK(seed, list) (list)[random_between(seed, 0, COUNT_OF(list) - 1)]
-
 static const char *const RULES[] = {"",
                                     "require a[i, x[i]] != 0",
                                     "require a[x[i], x[i+1]] != 0",

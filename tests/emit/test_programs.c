@@ -7,7 +7,6 @@
 #include <string.h>
 
 #define SCRATCH WAYS_BINARY_DIR "/programs"
-#define PICK(seed, choices) (choices)[draw(seed, COUNT_OF(choices))]
 
 enum { CASES = 6, MODELS = 30 };
 

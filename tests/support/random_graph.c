@@ -61,8 +61,6 @@ static const char *const SUMS[] = {
     "count(0) * count(1)",
 };
 
-#define PICK(seed, list) (list)[random_between(seed, 0, COUNT_OF(list) - 1)]
-
 static void add_line(random_graph *made, const char *head, const char *line) {
     size_t used = strlen(made->text);
     snprintf(made->text + used, sizeof made->text - used, "%s%s\n", head, line);

@@ -4,8 +4,6 @@
 
 #include <inttypes.h>
 
-#define PICK(seed, choices) (choices)[random_between(seed, 0, COUNT_OF(choices) - 1)]
-
 static void add_place(text *out, uint64_t *seed, bool periodic) {
     static const char *const repeating[] = {
         "anywhere",

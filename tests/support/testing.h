@@ -31,3 +31,6 @@ uint64_t random_word(uint64_t *seed);
 
 /* From least to most. */
 int64_t random_between(uint64_t *seed, int64_t least, int64_t most);
+
+/* An item of the array. */
+#define PICK(seed, items) ((items)[random_between(seed, 0, COUNT_OF(items) - 1)])

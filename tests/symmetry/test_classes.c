@@ -12,8 +12,6 @@
 
 enum { MOST_CELLS = 16, MOST_OUTCOMES = 1 << 13, MOST_VALUE = 64, TEXT_SIZE = 2 * RANDOM_TEXT_SIZE };
 
-#define PICK(seed, list) (list)[random_between(seed, 0, COUNT_OF(list) - 1)]
-
 /* The symbols, and then for each cell the first cell of its tile. */
 typedef struct {
     uint32_t words[2 * MOST_CELLS];

@@ -1,9 +1,5 @@
 #include "count/decimal/decimal.h"
 
-static size_t fraction_bits(const mpq_t number) {
-    return mpz_sizeinbase(mpq_numref(number), 2) + mpz_sizeinbase(mpq_denref(number), 2);
-}
-
 /* A decimal digit has fewer than 4 bits. */
 static bool room_for(ways_context *ctx, size_t bits, int64_t digits) {
     return memory_fits(ctx, 2 * (double)product_scratch(bits + 4 * (size_t)digits));

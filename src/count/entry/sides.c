@@ -1,5 +1,7 @@
 #include "count/entry/sides.h"
 
+#include "lang/value.h"
+
 #include <math.h>
 
 enum { DEEPEST = 40, LARGEST_INTEGER = 1000000000 };
@@ -45,10 +47,6 @@ static bool is_constant(side_form form) {
 static span since(const side_reader *in, const claim_word *first) {
     span last = in->next[-1].where;
     return (span){last.source, first->where.offset, last.offset + last.length - first->where.offset};
-}
-
-static double bits_of(const mpq_t number) {
-    return (double)(mpz_sizeinbase(mpq_numref(number), 2) + mpz_sizeinbase(mpq_denref(number), 2));
 }
 
 /* There may be a number of this size at each depth. Small ones are not worth the question. */
@@ -106,7 +104,7 @@ static bool exponentiate(side_reader *in, span where, mpq_t result, side_form *f
     double times = fabs(mpq_get_d(exponent));
     if (times >= LARGEST_INTEGER)
         return fail_at(in->ctx, WAYS_LIMIT, where, "this power is too large");
-    if (!has_room(in, times * bits_of(result)))
+    if (!has_room(in, times * (double)fraction_bits(result)))
         return false;
     *form = fixed ? (side_form){false, form->degree * times, pow(form->bases + 1, times) - 1}
                   : (side_form){.bases = 1};
@@ -155,7 +153,7 @@ static bool multiply(side_reader *in, span where, bool divides, mpq_t result, si
         return fail_at(in->ctx, WAYS_INVALID, where,
                        "only a linear recurrence with constant coefficients can be checked\n"
                        "is a `+` or a `-` missing here?");
-    if (!has_room(in, bits_of(result) + bits_of(factor)))
+    if (!has_room(in, (double)fraction_bits(result) + (double)fraction_bits(factor)))
         return false;
     *form = (side_form){form->has_terms || other.has_terms, form->degree + other.degree,
                         (form->bases + 1) * (other.bases + 1) - 1};

@@ -8,18 +8,14 @@
 enum { VIEW_STATE, VIEW_FAULT, VIEW_CULPRIT, VIEW_SYMBOLS };
 enum { MOST_WATCHED_CELLS = 1 << 26 };
 
-static position position_of(const watcher *self, size_t step) {
-    return (position){(int64_t)step / self->sweep.width, (int64_t)step % self->sweep.width};
-}
-
 static uint32_t step_of(const watcher *self, cell at) {
     position found = order_position(&self->sweep, at);
     return (uint32_t)(found.line * self->sweep.width + found.offset);
 }
 
 static uint32_t *symbol_at(const watcher *self, size_t step) {
-    cell at = order_cell(&self->sweep, position_of(self, step));
-    return &self->symbols[(at.row - 1) * self->question->columns + at.column - 1];
+    cell at = order_cell(&self->sweep, order_after(&self->sweep, (int64_t)step));
+    return &self->symbols[problem_cell_index(self->question, at)];
 }
 
 /* One that reads no cell can still fault, so it is made at its own place. One that does not name its cells
@@ -64,7 +60,8 @@ bool watcher_open(ways_context *ctx, const problem *question, bool by_columns, c
     self->symbols = memory_new(ctx, self->cells, sizeof(uint32_t));
     bool ok = context_ok(ctx), blocked;
     for (size_t step = 0; ok && step < self->cells; step++) {
-        ok = problem_blocked(ctx, question, order_cell(&self->sweep, position_of(self, step)), &blocked);
+        ok = problem_blocked(ctx, question,
+                             order_cell(&self->sweep, order_after(&self->sweep, (int64_t)step)), &blocked);
         *symbol_at(self, step) = blocked ? NO_ID : 0;
         self->completed[step] = NO_ID;
     }
@@ -180,7 +177,7 @@ bool watch_step(watcher *self, const view_layer *from, view_layer *to, view_move
         if (self->last_use[step] >= to->step && !LIST_PUSH(ctx, &to->kept, step))
             return false;
     }
-    position at = position_of(self, from->step);
+    position at = order_after(&self->sweep, (int64_t)from->step);
     at.line += self->skipped;
     stepper work = {self,
                     from,

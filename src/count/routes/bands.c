@@ -102,7 +102,7 @@ static bool find_sources(band_job *job) {
 static unsigned planes_of_character(const band_job *job, uint32_t code) {
     unsigned planes = job->everywhere;
     for (const plane_source *from = job->sources.at; from < job->sources.at + job->sources.count; from++)
-        if (from->area->kind == REGION_CHARACTERS && region_has_character(from->area, code))
+        if (from->area->kind == REGION_CHARACTERS && characters_have(&from->area->where->characters, code))
             planes |= 1U << from->plane;
     return planes;
 }

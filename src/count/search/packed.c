@@ -28,7 +28,7 @@ static uint32_t lay_out(packed_form *self) {
         const uint64_t *members = form_members(form, self->ranked->at[rank]);
         uint32_t count = 0;
         for (size_t word = 0; word < form->option_words; word++)
-            count += bits_in_word(members[word] & left[word]);
+            count += (uint32_t)count_ones(members[word] & left[word]);
         if (count <= SHORT_STRETCH && next % 64 + count > 64)
             next += 64 - next % 64;
         self->starts[rank] = next;
@@ -104,7 +104,7 @@ void packed_close(packed_form *self) {
 INLINED uint64_t last_outcomes(const uint64_t *state, size_t words) {
     uint64_t count = 0;
     for (size_t word = 0; word < words; word++)
-        count += bits_in_word(state[word]);
+        count += (uint32_t)count_ones(state[word]);
     return count == 1 ? 1 : count - 2;
 }
 

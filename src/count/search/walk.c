@@ -8,7 +8,7 @@ static uint32_t count_live(const search_form *form, const uint64_t *state, uint3
     const uint64_t *members = form_members(form, item);
     uint32_t live = 0, word = form->items.at[item].first_word, end = form->items.at[item].end_word;
     for (; word < end && live < enough; word++)
-        live += bits_in_word(state[word] & members[word]);
+        live += (uint32_t)count_ones(state[word] & members[word]);
     *looked_at += word - form->items.at[item].first_word + 1;
     return live;
 }

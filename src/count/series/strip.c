@@ -208,7 +208,8 @@ static bool add_term(strip_series *series, mpz_t scratch) {
     return series->stalled || integers_push(series->ctx, &series->terms, scratch);
 }
 
-bool strip_series_term(strip_series *series, int64_t k, mpz_t term, bool *known) {
+/* *known is false if the term is better counted on its own. */
+static bool strip_series_term(strip_series *series, int64_t k, mpz_t term, bool *known) {
     uint32_t fault_state;
     if (!series->started && !start(series))
         return false;

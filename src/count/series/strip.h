@@ -18,9 +18,6 @@ strip_series *strip_series_new(ways_context *ctx, const problem *question, size_
                                const growth *grows, int64_t n, uint64_t modulus);
 void strip_series_free(strip_series *series);
 
-/* *known is false if the term is better counted on its own. */
-bool strip_series_term(strip_series *series, int64_t k, mpz_t term, bool *known);
-
 /* The same for a range that is `width` from end to end, of which `question` is term k. If the series is
  * slower to get there than the terms are one by one, it counts the question on its own. Cases have the width
  * 0. */

@@ -33,7 +33,7 @@ static int64_t step_of_edge(const crossing *self, const frontier_state *state, s
                                            : chosen_bit_between(sample, self->graph.cells.at[ends[0]],
                                                                 self->graph.cells.at[ends[1]], &owner);
     position at = order_position(machine_order(self->compiled), owner);
-    *chosen = bit != NO_ID && state->symbols[(owner.row - 1) * sample->columns + owner.column - 1] >> bit & 1;
+    *chosen = bit != NO_ID && state->symbols[problem_cell_index(sample, owner)] >> bit & 1;
     return at.line * machine_order(self->compiled)->width + at.offset;
 }
 
@@ -130,7 +130,7 @@ static bool take_move(crossing *self, frontier_state to, machine_move taken, int
 
 static bool take_step(crossing *self, int64_t done) {
     const order *sweep = machine_order(self->compiled);
-    position at = {done / sweep->width, done % sweep->width};
+    position at = order_after(sweep, done);
     cell filled = order_cell(sweep, at);
     uint32_t step = machine_step_at(self->compiled, at);
     size_t first = self->layer, entries = self->sheet->count;
@@ -144,8 +144,7 @@ static bool take_step(crossing *self, int64_t done) {
             return false;
         for (size_t k = 0; k < next.count && !self->sheet->full; k++) {
             memcpy(to.words, next.states + k * next.words, next.words * sizeof *to.words);
-            to.symbols[(filled.row - 1) * self->sheet->sample->columns + filled.column - 1] =
-                next.moves[k].choice;
+            to.symbols[problem_cell_index(self->sheet->sample, filled)] = next.moves[k].choice;
             if (!take_move(self, to, next.moves[k], done + 1))
                 return false;
         }

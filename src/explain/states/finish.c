@@ -52,7 +52,7 @@ static bool accepts(const line_trellis *lines, const problem *shorter, word_list
             uint32_t choice = intern_words(&lines->labels, labels.at[line])[offset];
             if (lines->tiling)
                 choice = choice == NO_CHOICE ? 0 : intern_words(&lines->tiles, choice)[0];
-            symbols[(at.row - 1) * shorter->columns + at.column - 1] = choice;
+            symbols[problem_cell_index(shorter, at)] = choice;
         }
     verdict result = {0};
     bool accepted = symbols && evaluate_outcome(ctx, shorter, symbols, &result) && result.accepted;

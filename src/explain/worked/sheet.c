@@ -84,7 +84,7 @@ uint32_t sheet_answer(worksheet *sheet) {
 }
 
 static bool is_short(const mpq_t number) {
-    return mpz_sizeinbase(mpq_numref(number), 2) + mpz_sizeinbase(mpq_denref(number), 2) <= MOST_BITS;
+    return fraction_bits(number) <= MOST_BITS;
 }
 
 void sheet_charge(worksheet *sheet, const mpq_t amount) {

@@ -14,12 +14,7 @@ typedef struct {
 } joining;
 
 static uint32_t index_of(const joining *all, cell at) {
-    return (uint32_t)((at.row - 1) * all->walk->question->columns + at.column - 1);
-}
-
-static cell cell_of(const joining *all, size_t index) {
-    int64_t columns = all->walk->question->columns;
-    return (cell){(int64_t)index / columns + 1, (int64_t)index % columns + 1};
+    return (uint32_t)problem_cell_index(all->walk->question, at);
 }
 
 static uint32_t root_of(const joining *all, uint32_t index) {
@@ -50,8 +45,8 @@ static bool join_chosen(joining *all) {
         for (size_t bit = 0; all->vertices[from].present && bit < question->links.count; bit++) {
             if (!(outcome->symbols[from] >> bit & 1))
                 continue;
-            if (!problem_attacked(all->walk->ctx, question, &question->links.at[bit], 1, cell_of(all, from),
-                                  &outcome->reached))
+            if (!problem_attacked(all->walk->ctx, question, &question->links.at[bit], 1,
+                                  problem_cell_at(all->walk->question, from), &outcome->reached))
                 return false;
             if (outcome->reached.count)
                 join(all, from, index_of(all, outcome->reached.at[0]));
@@ -64,7 +59,8 @@ static bool join_neighbours(joining *all, bool of_one_symbol) {
     for (uint32_t from = 0; from < all->count; from++) {
         if (!evaluator_tick(all->walk) ||
             !problem_attacked(all->walk->ctx, all->walk->question, outcome->attacks.at,
-                              outcome->attacks.count, cell_of(all, from), &outcome->reached))
+                              outcome->attacks.count, problem_cell_at(all->walk->question, from),
+                              &outcome->reached))
             return false;
         for (size_t k = 0; all->vertices[from].present && k < outcome->reached.count; k++) {
             uint32_t to = index_of(all, outcome->reached.at[k]);

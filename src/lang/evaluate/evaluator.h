@@ -138,7 +138,7 @@ static inline bool rectangle_next(rectangle area, cell *at) {
 }
 
 static inline uint32_t evaluator_symbol(const evaluator *walk, cell on_board) {
-    return walk->outcome->symbols[(on_board.row - 1) * walk->question->columns + on_board.column - 1];
+    return walk->outcome->symbols[problem_cell_index(walk->question, on_board)];
 }
 
 /* Counts a unit of work, and now and then polls the context. */

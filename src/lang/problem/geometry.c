@@ -65,22 +65,15 @@ bool problem_in_place(ways_context *ctx, const problem *question, const place *w
     return true;
 }
 
-static bool is_fixed_integer(builder *build, const expr *node, int64_t *number) {
-    value found = {0};
-    const expr *culprit;
-    fault kind = problem_evaluate(build->ctx, build->question, node, (scope){0}, &found, &culprit);
-    *number = found.number;
-    return kind == FAULT_NONE && !found.named;
-}
-
 /* A cell that faults is left to be tested, since a board without cells never asks. */
 bool build_blocked(builder *build) {
     problem *question = build->question;
     for (size_t k = 0; k < question->model->blocked.count; k++) {
         const place *line = &question->model->blocked.at[k];
         cell at = {0};
-        bool fixed = line->kind == PLACE_AT && is_fixed_integer(build, line->row, &at.row) &&
-                     is_fixed_integer(build, line->column, &at.column);
+        bool fixed = line->kind == PLACE_AT &&
+                     problem_try_integer(build->ctx, build->question, line->row, (scope){0}, &at.row) &&
+                     problem_try_integer(build->ctx, build->question, line->column, (scope){0}, &at.column);
         if (fixed ? !LIST_PUSH(build->ctx, &question->blocked_cells, at)
                   : !LIST_PUSH(build->ctx, &question->blocked_tests, line))
             return false;

@@ -20,11 +20,7 @@ typedef struct {
 
 /* False on a fault or a named symbol. */
 static inline bool review_integer(const input_review *review, const expr *node, scope at, int64_t *number) {
-    value found = {0};
-    const expr *culprit;
-    fault kind = problem_evaluate(review->ctx, review->question, node, at, &found, &culprit);
-    *number = found.number;
-    return kind == FAULT_NONE && !found.named;
+    return problem_try_integer(review->ctx, review->question, node, at, number);
 }
 
 bool review_reads_input(const input_review *review, const expr *node);

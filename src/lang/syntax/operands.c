@@ -235,14 +235,6 @@ static bool match_kinds(parser *p, expr *left, expr *right) {
            (node_may_be_named(p, right) || names_make_number(p, left));
 }
 
-static operation mirrored(operation op) {
-    return op == OP_LESS       ? OP_GREATER
-           : op == OP_AT_MOST  ? OP_AT_LEAST
-           : op == OP_GREATER  ? OP_LESS
-           : op == OP_AT_LEAST ? OP_AT_MOST
-                               : op;
-}
-
 static expr *compare_in_dictionary(parser *p, operation op, expr *word, span where) {
     if (!as_word(p, word, false))
         return NULL;
@@ -277,11 +269,11 @@ expr *make_comparison(parser *p, operation op, expr *left, expr *right, span whe
     if (left->kind == EXPR_WHOLE)
         return compare_in_dictionary(p, op, right, where);
     if (right->kind == EXPR_WHOLE && left->kind == EXPR_ARRAY)
-        return compare_in_dictionary(p, mirrored(op), left, where);
+        return compare_in_dictionary(p, comparison_mirrored(op), left, where);
     if (is_open_number(left))
         return close_number(p, op, left, right, where);
     if (is_open_number(right))
-        return close_number(p, mirrored(op), right, left, where);
+        return close_number(p, comparison_mirrored(op), right, left, where);
     if (op != OP_EQUAL && op != OP_UNEQUAL)
         return make_arithmetic(p, op, left, right, where);
     if (!as_value(p, left) || !as_value(p, right) || !match_kinds(p, left, right))

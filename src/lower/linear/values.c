@@ -140,7 +140,7 @@ static void push_term(rule_reader *self, piecewise next) {
 static void push_cell(rule_reader *self, cell at) {
     const problem *question = self->walk.question;
     uint32_t coordinate = linear_spend(&self->linear, 1) && problem_wrap(question, &at)
-                              ? self->coordinates.at[(at.row - 1) * question->columns + at.column - 1]
+                              ? self->coordinates.at[problem_cell_index(question, at)]
                               : NO_ID;
     if (coordinate != NO_ID)
         push_term(self, piecewise_coordinate(&self->linear, coordinate));

@@ -125,7 +125,7 @@ static size_t place_among(const distinct_rules *found, const lowered_rule *check
     return k;
 }
 
-bool distinct_rules_have(const distinct_rules *found, const lowered_rule *checked) {
+static bool distinct_rules_have(const distinct_rules *found, const lowered_rule *checked) {
     return place_among(found, checked) < found->count;
 }
 

@@ -14,5 +14,3 @@ typedef struct {
 
 /* Finds nothing if there are fewer symbols than cells. False only on a failure. */
 bool distinct_rules_find(ways_context *ctx, const problem *question, distinct_rules *found);
-
-bool distinct_rules_have(const distinct_rules *found, const lowered_rule *checked);

@@ -9,15 +9,6 @@
 
 enum { CELLS_PER_POLL = 1 << 10 };
 
-static uint64_t index_of(const route_table *table, cell at) {
-    return (uint64_t)((at.row - 1) * table->view->question->columns + at.column - 1);
-}
-
-static cell cell_at(const route_table *table, uint64_t index) {
-    int64_t columns = table->view->question->columns;
-    return (cell){(int64_t)index / columns + 1, (int64_t)index % columns + 1};
-}
-
 /* The first node of a cell, in the values of the stretch that begins at cell number `first`. */
 static uint32_t node_of(const route_table *table, uint64_t first, uint64_t index) {
     return (uint32_t)((index - first) * (table->slides.count + 1));
@@ -43,7 +34,7 @@ static uint32_t slide_number(const route_table *table, const path_step *step) {
 static bool find_varying_reach(route_table *table) {
     const paths_view *view = table->view;
     for (uint64_t index = 0; index < table->cells && table->reach < table->cells; index++) {
-        cell at = cell_at(table, index);
+        cell at = problem_cell_at(table->view->question, index);
         bool blocked;
         if (!poll_at(table, index) || !problem_blocked(view->ctx, view->question, at, &blocked) ||
             (!blocked && !paths_steps(view, at, &table->steps)))
@@ -53,7 +44,7 @@ static bool find_varying_reach(route_table *table) {
             cell to = at;
             while (paths_advance(view->question, &to, step) && step->slides && !slide_number(table, step))
                 continue;
-            table->reach = MAX(table->reach, index_of(table, to) - index);
+            table->reach = MAX(table->reach, problem_cell_index(table->view->question, to) - index);
         }
     }
     return true;
@@ -65,7 +56,8 @@ static inline bool add_branches(route_table *table, uint64_t first, cell at, con
     uint32_t number = slide_number(table, step);
     for (bool stopped = false; !stopped && paths_advance(view->question, &at, step);) {
         stopped = number || !step->slides;
-        branch next = {.to = node_of(table, first, index_of(table, at)) + number, .run = 1};
+        branch next = {.to = node_of(table, first, problem_cell_index(table->view->question, at)) + number,
+                       .run = 1};
         if ((!stopped && !problem_blocked(view->ctx, view->question, at, &stopped)) ||
             !LIST_PUSH(view->ctx, &table->branches, next))
             return false;
@@ -83,7 +75,7 @@ static inline bool add_up_node(route_table *table, uint32_t node) {
 /* The last node of the values stands for the end of a path. The nodes of a blocked cell stay 0. */
 static bool add_up_cell(route_table *table, uint64_t first, uint64_t index, unsigned *marks) {
     const paths_view *view = table->view;
-    cell at = cell_at(table, index);
+    cell at = problem_cell_at(table->view->question, index);
     uint32_t node = node_of(table, first, index);
     if (!paths_marks(view, at, marks) || (*marks & MARK_BLOCKED))
         return context_ok(view->ctx);
@@ -194,11 +186,12 @@ static bool descend_cells(ranking *base, size_t stretch, const node_values *valu
     uint64_t first = stretch * table->spacing, end = stretch_end(table, first), index;
     for (index = first; index < end && table->begun < batch->count; index++)
         if (table->starts.at[index / 8] >> index % 8 & 1 &&
-            !begin_routes(table, batch, cell_at(table, index),
+            !begin_routes(table, batch, problem_cell_at(table->view->question, index),
                           values_at(values, node_of(table, first, index))))
             return false;
     for (route_descent *route = table->routes; route < table->routes + table->begun; route++)
-        while (route->target.row && (index = index_of(table, route->target)) < end) {
+        while (route->target.row &&
+               (index = problem_cell_index(table->view->question, route->target)) < end) {
             bool is_own = route->given && cell_equal(route->target, route->given->at[route->length]);
             if (descent_passes(batch, route->one, values_at(values, node_of(table, first, index)), is_own)
                     ? !targets_next(table->view, &route->cursors, 0, &route->target)

@@ -16,7 +16,7 @@ bool connections_list_edges(local_form *form) {
         return false;
     memset(form->edge_at, 0xFF, form->cells * links * sizeof *form->edge_at);
     for (int64_t step = 0; step < (int64_t)form->cells; step++) {
-        cell from = order_cell(&sweep, (position){step / sweep.width, step % sweep.width}), to, owner;
+        cell from = order_cell(&sweep, order_after(&sweep, step)), to, owner;
         uint32_t index = local_form_index(form, from);
         for (uint32_t bit = 0; !form->blocked[index] && bit < links; bit++) {
             if (!link_target(question, from, bit, &to) || form->blocked[local_form_index(form, to)] ||

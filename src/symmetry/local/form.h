@@ -104,7 +104,7 @@ uint32_t local_form_move(const local_form *form, const motion_group *group, moti
 bool local_form_spend(local_form *form);
 
 static inline uint32_t local_form_index(const local_form *form, cell at) {
-    return (uint32_t)((at.row - 1) * form->question->columns + at.column - 1);
+    return (uint32_t)problem_cell_index(form->question, at);
 }
 
 /* Whether the degrees alone do not tell it. */

@@ -33,7 +33,6 @@ static const char *const PLACES[] = {"",
                                      "blocked where j == k; end where 50 / (j - k) < i"};
 
 #define APPEND(text, ...) snprintf((text) + strlen(text), TEXT_SIZE - strlen(text), __VA_ARGS__)
-#define PICK(seed, parts) (parts)[random_between(seed, 0, COUNT_OF(parts) - 1)]
 
 static void write_model(uint64_t seed, char *written) {
     *written = '\0';

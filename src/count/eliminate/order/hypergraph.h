@@ -1,6 +1,7 @@
 /* Variables, and the scopes of the tables over them. That is all that the search for an order sees. */
 #pragma once
 
+#include "base/modular.h"
 #include "base/table/intern.h"
 
 #include <math.h>
@@ -43,11 +44,4 @@ static inline void hypergraph_free(ways_context *ctx, hypergraph *graph) {
 
 static inline uint32_t size_in_bits(uint32_t size) {
     return size <= 2 ? BIT : (uint32_t)lround(log2(size) * BIT);
-}
-
-/* The baseline of x86-64 has no instruction for this, and the library's function is slower. */
-static inline int32_t count_ones(uint64_t word) {
-    word -= word >> 1 & 0x5555555555555555U;
-    word = (word & 0x3333333333333333U) + (word >> 2 & 0x3333333333333333U);
-    return (int32_t)(((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0FU) * 0x0101010101010101U >> 56);
 }

@@ -69,14 +69,6 @@ void region_close(ways_context *ctx, region *area) {
     area->set = NULL;
 }
 
-bool region_has_character(const region *area, uint32_t code) {
-    const character_list *list = &area->where->characters;
-    for (size_t k = 0; k < list->count; k++)
-        if (list->codes[k] == code)
-            return true;
-    return false;
-}
-
 size_t region_first_from(const region *area, int64_t row) {
     return LOWER_BOUND(k, area->cells.count, area->cells.at[k].row < row);
 }
@@ -91,7 +83,8 @@ static bool fill_characters(const paths_view *view, const region *area, const re
     size_t width = (size_t)view->question->columns, known = MIN(width, query->code_count);
     const uint32_t *codes = query->codes;
     for (size_t k = 0; k < known; k++)
-        inside[k] = codes[k] < ASCII_SIZE ? table[codes[k]] : region_has_character(area, codes[k]);
+        inside[k] =
+            codes[k] < ASCII_SIZE ? table[codes[k]] : characters_have(&area->where->characters, codes[k]);
     for (size_t k = known; k < width; k++) {
         inside[k] = 0;
         if (!(query->marks[k] & query->excused))

@@ -30,8 +30,6 @@ bool region_open(const paths_view *view, const place *where, const int64_t *loop
                  region *area);
 void region_close(ways_context *ctx, region *area);
 
-bool region_has_character(const region *area, uint32_t code);
-
 /* The place in `cells` of the first one in this row or below. */
 size_t region_first_from(const region *area, int64_t row);
 

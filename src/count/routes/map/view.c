@@ -155,12 +155,7 @@ void paths_view_close(paths_view *view) {
 }
 
 bool paths_try_integer(const paths_view *view, const expr *node, scope at, int64_t *number) {
-    value result = {0};
-    const expr *culprit;
-    bool sound = problem_evaluate(view->ctx, view->question, node, at, &result, &culprit) == FAULT_NONE &&
-                 !result.named;
-    *number = sound ? result.number : 0;
-    return sound;
+    return problem_try_integer(view->ctx, view->question, node, at, number);
 }
 
 static bool map_covers(const problem *question, scope at) {

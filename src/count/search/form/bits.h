@@ -1,6 +1,8 @@
 /* Sets of small numbers, as strings of words. */
 #pragma once
 
+#include "base/modular.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -35,11 +37,4 @@ static inline void bits_intersect(uint64_t *to, const uint64_t *a, const uint64_
 /* The least member of a word that is not 0, and that stands at this place in its set. */
 static inline uint32_t bits_lowest(size_t word, uint64_t bits) {
     return (uint32_t)(word * 64) + (uint32_t)__builtin_ctzll(bits);
-}
-
-/* The builtin would be a call, as not every CPU has the instruction. */
-static inline uint32_t bits_in_word(uint64_t bits) {
-    bits -= bits >> 1 & 0x5555555555555555U;
-    bits = (bits & 0x3333333333333333U) + (bits >> 2 & 0x3333333333333333U);
-    return (uint32_t)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FU) * 0x0101010101010101U >> 56);
 }

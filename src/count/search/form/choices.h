@@ -59,7 +59,7 @@ bool choice_set_add(choice_set *set, uint32_t first_cell, uint32_t label, size_t
 bool choice_set_clash(choice_set *set, uint32_t a, uint32_t b);
 
 static inline uint32_t choice_set_index(const choice_set *set, cell at) {
-    return (uint32_t)((at.row - 1) * set->question->columns + at.column - 1);
+    return (uint32_t)problem_cell_index(set->question, at);
 }
 
 static inline uint32_t choice_set_symbol(const choice_set *set, uint32_t chosen) {

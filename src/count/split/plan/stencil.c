@@ -31,7 +31,8 @@ uint32_t stencil_number_line(ways_context *ctx, stencil *rules, stencil_moves *m
     return kind;
 }
 
-bool stencil_list_moves(ways_context *ctx, const stencil *rules, uint32_t kind, stencil_moves *moves) {
+/* Sets the list to the moves of a kind of line. */
+static bool stencil_list_moves(ways_context *ctx, const stencil *rules, uint32_t kind, stencil_moves *moves) {
     size_t count = intern_length(&rules->kinds, kind) / MOVE_WORDS;
     moves->count = 0;
     return LIST_APPEND(ctx, moves, intern_words(&rules->kinds, kind), count);

@@ -39,9 +39,6 @@ static inline size_t stencil_visit(const stencil *rules, size_t offset) {
 /* Numbers the kind of line that has these moves, which it sorts. NO_ID on failure. */
 uint32_t stencil_number_line(ways_context *ctx, stencil *rules, stencil_moves *moves);
 
-/* Sets the list to the moves of a kind of line. */
-bool stencil_list_moves(ways_context *ctx, const stencil *rules, uint32_t kind, stencil_moves *moves);
-
 /* Takes the states, which are the dag's last nodes, across the visits from first to end - 1, and adds the
  * transitions. False without a failure if a cell has more than `most` states. */
 bool stencil_cross(ways_context *ctx, const stencil *rules, uint32_t kind, size_t first, size_t end,

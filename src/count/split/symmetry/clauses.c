@@ -80,7 +80,7 @@ static bool keep(finder *search) {
 }
 
 static uint32_t *symbol_at(const finder *search, cell at) {
-    return &search->symbols[(at.row - 1) * search->question->columns + at.column - 1];
+    return &search->symbols[problem_cell_index(search->question, at)];
 }
 
 static bool find_attacks(finder *search, cell from) {

@@ -1,3 +1,4 @@
+/* Turns a lowered expression into a condition on totals. */
 #pragma once
 
 #include "count/totals/condition.h"

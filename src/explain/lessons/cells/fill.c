@@ -28,12 +28,12 @@ typedef struct {
 
 static cell cell_of(const filler *self, int64_t step) {
     order sweep = order_of(self->sample, self->lines->by_columns);
-    return order_cell(&sweep, (position){(step - 1) / sweep.width, (step - 1) % sweep.width});
+    return order_cell(&sweep, order_after(&sweep, step - 1));
 }
 
 static uint32_t *symbol_of(filler *self, int64_t step) {
     cell at = cell_of(self, step);
-    return &self->now.symbols[(at.row - 1) * self->sample->columns + at.column - 1];
+    return &self->now.symbols[problem_cell_index(self->sample, at)];
 }
 
 static scope scope_of(const scheme_turn *turn, int64_t *loops) {
