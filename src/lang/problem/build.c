@@ -300,13 +300,17 @@ static bool reads_parameters(const expr *node) {
     return reads;
 }
 
+static bool has_one_range(const model *parsed) {
+    return parsed->symbols.count == 1 && parsed->symbols.at[0]->kind == EXPR_RANGE;
+}
+
 bool model_is_renewable(const model *parsed) {
     bool is = parsed->family == FAMILY_SEQUENCE && !parsed->on_graph && !parsed->memo_count &&
               !parsed->definitions.count && !parsed->weights.count && !parsed->observed.count &&
               !parsed->goal.expression && !parsed->statistic && !parsed->blocked.count;
     for (size_t k = 0; is && k < parsed->parameters.count; k++)
         is = !parameter_is_array(&parsed->parameters.at[k]);
-    for (size_t k = 0; is && k < parsed->symbols.count; k++)
+    for (size_t k = 0; is && k < parsed->symbols.count && !has_one_range(parsed); k++)
         is = !reads_parameters(parsed->symbols.at[k]);
     for (size_t k = 0; is && k < parsed->rules.count; k++) {
         const rule_form *form = &parsed->rules.at[k];
@@ -317,7 +321,14 @@ bool model_is_renewable(const model *parsed) {
 
 bool problem_renew(ways_context *ctx, problem *question, const binding *given) {
     list_copy(question->bindings, given, question->model->parameters.count * sizeof *given);
-    return evaluate_numbers(&(builder){.ctx = ctx, .question = question});
+    builder build = {.ctx = ctx, .question = question};
+    const model *parsed = question->model;
+    if (!evaluate_numbers(&build))
+        return false;
+    if (!has_one_range(parsed) || !reads_parameters(parsed->symbols.at[0]))
+        return true;
+    question->symbols.count = question->runs.count = 0;
+    return build_symbols(&build);
 }
 
 void problem_free(ways_context *ctx, problem *question) {
