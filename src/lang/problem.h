@@ -75,9 +75,10 @@ typedef struct {
      * rest of a tile, then the names, all unnamed tiles sharing one; only one cell of a tile holds its name.
      * The first is the integer 0, and unnamed tiles are the integer 1. */
     LIST(value) symbols;
-    LIST(value_run) runs; /* the same, sorted by value */
-    LIST(piece) pieces;   /* piece k is symbol k + 1 */
-    LIST(tile) tiles;     /* those that cannot fit on the board may be left out */
+    uint32_t symbols_listed; /* of the last range; after `problem_renew` it may pass the count */
+    LIST(value_run) runs;    /* the same, sorted by value */
+    LIST(piece) pieces;      /* piece k is symbol k + 1 */
+    LIST(tile) tiles;        /* those that cannot fit on the board may be left out */
     rule_list rules, weights, observed;
     LIST(move) moves;
     int64_t steps[2]; /* the values of model->steps */

@@ -54,16 +54,16 @@ static bool add_item(builder *build, const expr *item) {
                        "with `number`",
                        MOST_SYMBOLS);
     value_run run = {first, (uint32_t)beyond_first + 1, (uint32_t)place_of_first, item};
-    bool renewed = !place_of_first && question->symbols.room;
-    if (renewed && question->symbols.at[0].number != first.number)
-        LIST_FREE(build->ctx, &question->symbols);
     if (!LIST_RESERVE(build->ctx, &question->symbols, place_of_first + run.count))
         return false;
-    /* A renewed problem still has the start of its one range, as far as any earlier case went. Zeros follow.
-     */
+    /* A renewed problem has one range. If that begins where it did, the earlier cases have listed a part of
+     * it. */
     value *listed = question->symbols.at + place_of_first;
-    for (uint32_t k = run.count; k-- > 0 && !(renewed && listed[k].number);)
+    bool kept = !place_of_first && question->symbols_listed && listed->number == first.number;
+    uint32_t k = kept ? question->symbols_listed : 0;
+    for (; k < run.count; k++)
         listed[k] = (value){first.number + k, first.named};
+    question->symbols_listed = k;
     question->symbols.count += run.count;
     return LIST_PUSH(build->ctx, &question->runs, run);
 }
