@@ -65,7 +65,7 @@ class Best(NamedTuple):
 
 
 class Explanation:
-    """The dynamic programme in words. Print it, or let a notebook typeset it."""
+    """The dynamic program in words. Print it, or let a notebook typeset it."""
 
     def __init__(self, request: Request) -> None:
         self._request = request

@@ -1,5 +1,9 @@
 /* Sequences in which no symbol repeats, counted without the set of used symbols. form.h lists the shortcuts.
- */
+ *
+ * Forbidden places are listed a run of symbols at a time, and once for all cells if the rule sees only x[i] -
+ * i. A cell with one symbol left is taken out, with that symbol. The other places fall into parts that share
+ * no cell and no symbol. The rook numbers of a path or a cycle come from doubling, those of nested sets from
+ * a recurrence, and any others from a sweep over the sets of open symbols. */
 #pragma once
 
 #include "count/method.h"

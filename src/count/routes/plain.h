@@ -1,4 +1,6 @@
-/* The count of paths for any moves and any modulus, cell by cell in reading order. */
+/* The count of paths for any moves and any modulus, cell by cell in reading order. Each cell adds its count
+ * to the cells that it can move to. A slide is a running sum along its direction, which a blocked cell
+ * resets, and slides whose offsets vary share one sum wherever they have the same step. */
 #pragma once
 
 #include "algebra/integers.h"

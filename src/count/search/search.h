@@ -1,4 +1,14 @@
-/* Depth-first search over bit sets, for states that hardly merge. See docs/methods-search.md. */
+/* Depth-first search over bit sets, for states that hardly merge; docs/methods.md says what it takes.
+ *
+ * The rules become an exact cover with conflicts (form/form.h). The members of a count are put in groups in
+ * which any two conflict, so for n queens the items turn out to be the rows. A choice that no rule sees, such
+ * as `empty` or a 1 by 1 filler, is left out, and its cell need not be covered.
+ *
+ * Probes estimate four fixed orders of the items (packed.h), and branching on the item with the fewest
+ * options (walk.h), which costs more for each step but suits a sudoku. The fastest is taken.
+ *
+ * When `list` is stuck in the trellis for a few milliseconds, the search takes turns with it. At each cell it
+ * tries the symbols or tiles in order, and keeps one only if the outcome can still be finished. */
 #pragma once
 
 #include "count/method.h"

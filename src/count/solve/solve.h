@@ -1,4 +1,13 @@
-/* Answers a problem that may have weights, a goal or a statistic, by counting it under the right measures. */
+/* Answers a problem that may have weights, a goal or a statistic, by counting it under the right measures.
+ *
+ * A weight that is a product over places, or c^total(...), is a factor on each step. For one that is a sum,
+ * the state forks: one branch takes the summand as a factor and forgets the rest, and the other goes on
+ * waiting. Any other function of one total is applied to the tally after the last cell, and whatever is left
+ * stays in the state until it is known. Exact weights are whole numbers over a common denominator for each
+ * step.
+ *
+ * With `digits`, doubles come first. Their error is at most the number of roundings, times 2^-53, times the
+ * sum without signs. If both ends of that interval round to the same decimal, it is the answer. */
 #pragma once
 
 #include "count/method.h"

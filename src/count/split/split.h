@@ -1,4 +1,32 @@
-/* The split frontier: wide boards with local rules, as two passes of vector additions over each line. */
+/* The split frontier: wide boards with local rules, as two passes of vector additions over each line.
+ * docs/methods.md has its limits.
+ *
+ * Each half of a line is run once on its own side's states (plan/frontier.h), and compiled to a straight-line
+ * program of additions. In it, a copy is only a new name, states that lead nowhere are dropped, and each
+ * stretch of additions stays in the first cache. A panel that meets only some of the middles gets a program
+ * that skips the others, where that repays its making. With a total, each count is a power series that is cut
+ * off at the bound, and an addition shifts one operand, so the programs do not grow. A total with only a
+ * lower bound is all the outcomes less those below it.
+ *
+ * Each proved symmetry has a shortcut, which is not always taken:
+ * - The mirror from the first line to the last is not, if its marks would cost more than the lines saved, as
+ *   for dominating sets, or if the two ends differ and memory does not hold both.
+ * - The fold needs a stencil, 4 cells in a line and 100,000 states. It is not taken if the line does not wrap
+ *   and the middle needs more than a bit at each cut, as for kings, or if it would cost the mirror, as for
+ *   bent tiles.
+ * - The trace needs a stencil, 3 lines, no blocked cell, and at most 2^22 states at a cell.
+ * - The unrolled torus takes no tiles, blocked cells or `around`.
+ *
+ * Only a plain count has a stencil, with at most 64 cells in a line, 16 symbols and 11 words in a state. The
+ * mirror and the unrolled torus also serve a total over the whole board, a goal that is a sum of such totals,
+ * and a weight that depends only on a cell's symbol. Without the last two shortcuts, a torus keeps its first
+ * lines in every state, which squares their number.
+ *
+ * For an exact count, one sweep in floats proves a bound: it rescales by powers of two, raises what would
+ * underflow, and allows for the rounding of every addition. A trace is bounded by the number of all its
+ * walks. The 31-bit primes then share the early lines (early.h), up to 128 lines and 32 primes. A long count
+ * with a checkpoint first sweeps for one prime alone, with snapshots, so that it advances however often it is
+ * stopped. */
 #pragma once
 
 #include "count/method.h"

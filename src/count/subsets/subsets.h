@@ -1,4 +1,8 @@
-/* Outcomes in which no symbol repeats: a sweep that takes the set of used symbols as a direct index. */
+/* Outcomes in which no symbol repeats: a sweep that takes the set of used symbols as a direct index.
+ *
+ * The sets of one size lie in rows, one for each value of their high bits. Taking a high bit adds a whole row
+ * to another. Taking a low bit moves the numbers within a row, which counts without weights do by vector
+ * shuffles where the CPU has AVX2. Threads share the rows. */
 #pragma once
 
 #include "count/method.h"

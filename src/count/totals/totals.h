@@ -1,6 +1,11 @@
 /* The method `totals`: formulas for rules that see only totals, for walks between walls, and for routes past
  * few obstacles. form.h tells what it has recognised. Sessions leave out what changes.h and extremes.h serve.
- */
+ *
+ * Binomials work for any modulus, since each of its prime powers is taken out of the factorials. Counts share
+ * one table of those, which is made once single binomials have cost as much. The coefficients of Q = P^n
+ * follow from P Q' = n P' Q, which divides. So where the modulus has a small factor, P is squared instead,
+ * and generating functions are multiplied by binomial convolution. An exact answer with few terms is worked
+ * out in whole numbers, and any other is joined from its residues. */
 #pragma once
 
 #include "count/method.h"

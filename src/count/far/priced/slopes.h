@@ -1,4 +1,5 @@
-/* Least costs over many turns, without a dense matrix: they soon rise by the same amounts in every period. */
+/* Least costs over many turns, without a dense matrix: they soon rise by the same amounts in every period.
+ * The minimum of straight lines is concave, so checking a jump at its two ends proves it. */
 #pragma once
 
 #include "count/far/priced/sparse.h"

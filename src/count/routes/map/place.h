@@ -1,4 +1,6 @@
-/* A place, prepared to answer for a whole row at once. Whatever does not vary is worked out only once. */
+/* A place, prepared to answer for a whole row at once. A condition without j is evaluated once a row, and one
+ * without i once a column. `at` and `(i, j) in pairs` become sorted lists. Any other condition is evaluated
+ * in vectors, unless its form shows that it is the same all along the row. */
 #pragma once
 
 #include "count/routes/map/view.h"

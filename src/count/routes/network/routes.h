@@ -1,4 +1,10 @@
-/* Routes in any direction and along any graph, with their rules, weights and goals. */
+/* Routes in any direction and along any graph, with their rules, weights and goals.
+ *
+ * Without a circle, the nodes go in topological order. With circles, least costs come from Dijkstra's method
+ * with a radix heap, and the tight arcs are the best routes. A map with no tally and no `steps` may need no
+ * arcs at all (direct/direct.h): for least costs if all moves lead onwards, for sums if the moves and their
+ * weights are fixed too, and breadth first from both ends if all moves are fixed, allowed everywhere and
+ * equal in cost. `--method sweep` takes none of these shortcuts, and `--method matrix` asks for powers. */
 #pragma once
 
 #include "count/method.h"

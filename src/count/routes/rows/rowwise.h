@@ -1,5 +1,9 @@
 /* Counts paths a row at a time, where each move has the same offsets all along a row. A move is then one sum
- * of two rows, in vectors, over just the columns that have been reached. */
+ * of two rows, in vectors, over just the columns that have been reached.
+ *
+ * If `down` is the only move to a later row, the row is kept in place. Moves along the row are summed a block
+ * of columns at a time. They go a column at a time if they are shorter than a block, or the row has a blocked
+ * cell or a `where`. Sixteen or more moves to neighbouring columns are one difference of prefix sums. */
 #pragma once
 
 #include "algebra/reducer.h"
