@@ -57,7 +57,8 @@ static const char *idea_of(const lesson *told) {
             "it packs which cells hang together into a word, beside the state of the other rules",
         [METHOD_MATES] =
             "it keeps how the open vertices are joined, edge by edge, or else takes a determinant",
-        [METHOD_TOTALS] = "the rules see only totals, so the answer is a coefficient or a sum of binomials",
+        [METHOD_TOTALS] =
+            "the rules see only totals or the like, so the answer is a short sum or a coefficient",
         [METHOD_PERMUTATIONS] = "it counts by ranks or by forbidden places, and never lists the used symbols",
         [METHOD_SEARCH] = "the states would hardly merge, so it searches depth first over bit sets",
     };
