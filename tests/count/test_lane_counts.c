@@ -202,11 +202,35 @@ static void digits_agree_with_the_sweep(void **state) {
                          (int[EVENTS]){[COUNT_BY_BOXES] = 20, [COUNT_BY_NODES] = 15, [LONG_ANSWERS] = 1});
 }
 
+static void assert_lanes_agree(const char *written, const char *input) {
+    CONTEXT_BEGIN();
+    sample_problem opened;
+    assert_done(ctx, sample_open(ctx, &opened, written, NULL, input));
+    assert_true(agrees(ctx, opened.question, EXACT, (uint64_t[EVENTS]){0}));
+    sample_close(ctx, &opened);
+    context_end(ctx);
+}
+
+/* The middle cell is surveyed first. Both counts are 2199040000. */
+static void a_tight_middle_is_not_taken_for_loose(void **state) {
+    (void)state;
+    assert_lanes_agree("input a[6]; sequence 6 of 1..40; require x[i] - x[i-1] <= a[i]",
+                       "100 100 100 1 100 100");
+}
+
+/* The sweep reports the division by zero, so the lanes must give up. */
+static void a_later_bound_hides_no_fault(void **state) {
+    (void)state;
+    assert_lanes_agree("sequence 40 of 0..2; require 6 / sum(x) <= sum(x) >= 3", NULL);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pairs_agree_with_the_sweep),
         cmocka_unit_test(totals_agree_with_the_sweep),
         cmocka_unit_test(digits_agree_with_the_sweep),
+        cmocka_unit_test(a_tight_middle_is_not_taken_for_loose),
+        cmocka_unit_test(a_later_bound_hides_no_fault),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -194,18 +194,22 @@ static column_scope ending_scope(finder *self, const rule *stated) {
     return names;
 }
 
-/* Takes the demand that a condition has this truth: as bounds on a tally, or else for the ending. */
-static bool take_demand(finder *self, const lowered *node, const column_scope *names, bool truth) {
+/* Takes the demand that a condition has this truth: as bounds on a tally, or else for the ending. `before`
+ * is what was accepted before its rule. Once a part has gone to the ending the later ones follow, since
+ * their bounds would hide its faults. */
+static bool take_demand(finder *self, const lowered *node, const column_scope *names, bool truth,
+                        column_id before) {
     if (node->kind == LOWERED_AND && truth) {
         bool ok = true;
         for (size_t k = 0; ok && k < node->count; k++)
-            ok = take_demand(self, node->operands[k], names, true);
+            ok = take_demand(self, node->operands[k], names, true, before);
         return ok;
     }
     int64_t constant;
     bool below = order_satisfies(node->op, -1) == truth, equal = order_satisfies(node->op, 0) == truth,
          above = order_satisfies(node->op, 1) == truth;
-    kept_sum *kept = node->kind == LOWERED_OPERATION && is_comparison(node->op) && !(below && above)
+    kept_sum *kept = self->accepted == before && node->kind == LOWERED_OPERATION && is_comparison(node->op) &&
+                             !(below && above)
                          ? tally_of(self, node->operands[0], node->operands[1], names, 0, &constant)
                          : NULL;
     if (kept) {
@@ -234,7 +238,7 @@ static bool take_rule(finder *self, const rule *first, size_t repeats) {
         if (placed)
             found->allowed = column_and(self->set, found->allowed, term_of_rule(&found->reader, stated));
         ok = placed ? found->allowed != NO_ID
-                    : take_demand(self, checked->condition, &names, !first->form->forbidden);
+                    : take_demand(self, checked->condition, &names, !first->form->forbidden, self->accepted);
     }
     found->varies |= found->reader.varies;
     if (ok && (found->reader.varies || self->worthwhile))

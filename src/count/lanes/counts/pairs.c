@@ -95,6 +95,7 @@ static bool survey_middle(pair_sequence *self, int64_t cells) {
     uint32_t kind;
     if (!find_kinds(self, cells / 2 + 1, 1, &kind))
         return false;
+    column_bind_all(self->on_two.set, AXIS_ROWS, cells / 2 + 1); /* in every lane, as relation_of needs */
     self->survey = relation_sample(&self->on_two);
     const relation *own = self->survey.tests_each ? NULL : relation_of(self, kind);
     if (!own)
