@@ -99,8 +99,17 @@ static const char *otherwise(program *code) {
                : "stop(\"there is no outcome\")";
 }
 
+/* Modulo 1 even 0 has an inverse, so the quotient would not stop for weights that add up to 0. */
+static const char *printing_mean(program *code, const char *total, const char *weight) {
+    return FILL(code, "if $1: stop(\"an average needs a modulus above 1\")\n$2",
+                code->reads_modulus  ? "MOD == 1"
+                : code->modulus == 1 ? "1"
+                                     : "0",
+                printing(code, FILL(code, "quotient($1, $2)", total, weight)));
+}
+
 void emit_print_mean(program *code, const char *total, const char *weight) {
-    const char *shown = printing(code, FILL(code, "quotient($1, $2)", total, weight));
+    const char *shown = printing_mean(code, total, weight);
     WRITE(code, code->numbers == NUMBERS_MODULAR ? "$3" : "if is_zero($1) {\n$2\n} else {\n$3\n}", weight,
           otherwise(code), shown);
 }
@@ -119,8 +128,9 @@ void emit_print_answer(program *code, const char *amount) {
     /* Under a modulus, weights that add up to 0 cannot be told from a multiple of it, so the quotient stops.
      */
     bool mean = code->amounts == AMOUNT_MEAN, exact_mean = mean && code->numbers != NUMBERS_MODULAR;
-    const char *shown = mean ? printing(code, FILL(code, "quotient($1.total, $1.weight)", amount))
-                             : FILL(code, "print_integer($1)", amount);
+    const char *shown =
+        mean ? printing_mean(code, FILL(code, "$1.total", amount), FILL(code, "$1.weight", amount))
+             : FILL(code, "print_integer($1)", amount);
     WRITE(code, "if $1 {\n$2\n} else {\n$3\n}",
           FILL(code, exact_mean ? "is_zero($1.weight)" : "is_none($1)", amount), otherwise(code), shown);
 }

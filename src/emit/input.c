@@ -66,13 +66,17 @@ static bool can_declare(const program *code, const expr *definition) {
     return true;
 }
 
-/* Declares each `let` that depends on the input, once all that it needs has been read. */
-static void declare_lets(program *code) {
+/* Declares each `let` that depends on the input, once all that it needs has been read. If there is a
+ * `user`, only those that it reads. */
+static void declare_lets(program *code, const expr *user) {
+    bool read[MOST_PARAMETERS];
+    if (user)
+        model_mark_parameters(code->model, user, code->given, read);
     for (size_t k = 0; k < code->model->lets.count; k++) {
         size_t index = code->model->lets.at[k];
         const expr *definition = declared_as(code, index)->definition;
-        if (!code->given[index].given && !code->parameters[index].text && can_declare(code, definition) &&
-            !expr_is_known(code->model, code->given, definition))
+        if ((!user || read[index]) && !code->given[index].given && !code->parameters[index].text &&
+            can_declare(code, definition) && !expr_is_known(code->model, code->given, definition))
             declare_integer(code, index, translate_fixed(code, definition));
     }
 }
@@ -247,6 +251,21 @@ static void read_uneven(program *code, size_t index, snippet rows) {
     code->shapes[index].rows = settle_size(code, declared, 0, rows, FILL(code, "len($1) - 2", starts));
 }
 
+static void set_modulus(program *code) {
+    WRITE(code, "MOD = $1\nif MOD < 1: stop(\"the modulus must be positive\")",
+          translate_fixed(code, code->model->modulus).text);
+}
+
+/* A fraction is reduced as it is read, so the modulus must be known by then. */
+static void prepare_fractions(program *code, const parameter *declared) {
+    if (!code->reads_modulus || !parameter_holds_fractions(declared) || !declared->used)
+        return;
+    if (can_declare(code, code->model->modulus))
+        set_modulus(code);
+    else
+        program_refuse(code, declared->where, "a program must read the modulus before any fraction");
+}
+
 static void read_array(program *code, size_t rank) {
     size_t index = code->model->inputs.at[rank];
     size_t *members = book_new(code->book, code->model->inputs.count, sizeof *members);
@@ -254,7 +273,10 @@ static void read_array(program *code, size_t rank) {
     snippet one = snippet_integer(code, 1);
     if (!members)
         return;
-    declare_lets(code);
+    declare_lets(code, NULL);
+    size_t count = group_of(code, rank, members);
+    for (size_t k = 0; k < count; k++)
+        prepare_fractions(code, declared_as(code, members[k]));
     if (declared->kind == PARAMETER_FRACTION) {
         WRITE(code, "number $1[2]\n$1[1] = $2", name_array(code, index, one, one),
               item_reader(code, index, false));
@@ -267,7 +289,6 @@ static void read_array(program *code, size_t rank) {
         read_uneven(code, index, stated_size(code, declared, 0));
     } else {
         snippet rows = stated_size(code, declared, 0), columns = stated_size(code, declared, 1);
-        size_t count = group_of(code, rank, members);
         (rows.text && columns.text ? read_sized : read_measured)(code, members, count, rows, columns);
     }
 }
@@ -350,13 +371,12 @@ void emit_read_input(program *code, size_t streamed) {
             until = declared->until;
         }
         if (until && can_declare(code, until)) {
-            declare_lets(code);
+            declare_lets(code, until); /* another might fault on the case that ends the input */
             WRITE(code, "if $1: break", snippet_as(code, translate_fixed(code, until), SORT_TRUTH).text);
             until = NULL;
         }
     }
-    declare_lets(code);
+    declare_lets(code, NULL);
     if (code->reads_modulus)
-        WRITE(code, "MOD = $1\nif MOD < 1: stop(\"the modulus must be positive\")",
-              translate_fixed(code, parsed->modulus).text);
+        set_modulus(code);
 }

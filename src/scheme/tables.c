@@ -186,6 +186,8 @@ void derive_tiles(deriver *work) {
         if (!add_tile(work, &parsed->tiles.at[k], loops, 0))
             derive_refuse(work, parsed->tiles.at[k].statement->where,
                           "a tile must be small, and must not depend on the input");
+    if (parsed->family == FAMILY_TILES && !work->made->tiles.count)
+        derive_refuse(work, parsed->shape, "there is no tile");
     if (parsed->family == FAMILY_TILES)
         derive_part(work, (scheme_part){.kind = PART_COVERED});
 }

@@ -83,6 +83,14 @@ INPUTS = [
     ("input (w, v)[n], m[r, c] of \".#\"; board r by c; tile 1 by 2; tile 1 by 1; blocked on \"#\"; "
      "weight max(w) * v[n]", ["1 2\n3 4\n\n.#.\n...\n"]),
     ("input n, k, p as fraction; sequence n of 1..k; weight p; average max(x); digits 6", ["7 10 -2/3", "1 8 30%"]),
+    ("input t cases, n, m, p as fraction; sequence n of 0..1; weight p if x[i] else 1; mod m", ["2 2 7 1/3 2 11 0.5"]),
+    ("input cases until k == 0; input k, dp_len; let top = 6 / k; sequence dp_len of 0..top; require x[i] * i != 2",
+     ["2 3 3 2 0"]),
+    ("input r, c; board r by c of 1..2; blocked at (1, 1); require sum(x[i..i+1, j..j+1]) <= 6; "
+     "weight min(x[i..i+1, j]) + count(1, x[i, j..j+1])", ["2 2", "3 4"]),
+    ("input n, k; sequence n of 0..1; require sum(x) + 0 * sum(x[1..3]) == k", ["2 1", "4 1"]),
+    ("input n, link[n - 1, 2], a[n]; graph n of 0..2; edges link; maximize total(count(a[v], around(v)))",
+     ["3 1 2 2 3 0 0 1"]),
 ]
 
 
@@ -182,6 +190,8 @@ class Emit(unittest.TestCase):
         for language in LANGUAGES:
             for arguments, inputs in [(["gift"], ["2 2 BS E", "2 2 BS QX", "1e1 1 X", "-1 2", ""]),
                                       (["-e", "input n; sequence 2 * n - 3 of 0, 1; mod 5"], ["1"]),
+                                      (["-e", "input a[n], m; sequence n of 0, 1..a[1], 5; average sum(x); mod m"],
+                                       ["1,000\n7", "5\n7", "2\n1"]),
                                       (["-e", "input n; input a[n]; paths 1 by 3; move (0, 4 / a[j])"],
                                        ["2 4 4", "3 4 0 4", "3 4 -4 4"])]:
                 program = build(WAYS, arguments, language, self.folder)
@@ -202,6 +212,8 @@ class Emit(unittest.TestCase):
         self.refuses(["-e", "input n, k; sequence n of 0..1; forbid \"1{k}\""], 3, "must not depend on the input")
         self.refuses(["-e", "input n; sequence n of 0, 1; require x[i] <= x[2 * i]"], 3, "x[2 * i]")
         self.refuses(["-e", "sequence 5 of 0, 1; require x[1..2] < x[4..5]"], 3, "too many cells")
+        self.refuses(["-e", "input n, p as fraction, m; sequence n of 0, 1; weight p; mod m"], 3, "read the modulus")
+        self.refuses(["-e", "input r, c; board r by c; tile 1 by k for k in 2..1"], 3, "no tile")
         self.refuses(["-e", "input r, c; paths r by c; slide right; move (0, 2)"], 2, "parallel")
 
 

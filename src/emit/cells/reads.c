@@ -136,7 +136,8 @@ static snippet cell_value(const site_place *spot, cell offset) {
 }
 
 static snippet present(const site_place *spot, const scheme_read *read, size_t k) {
-    return read->node->area->shape == AREA_AROUND ? cell_exists(spot, read->cells.at[k]) : snippet_bool(true);
+    bool may_lack = read->node->area->shape == AREA_AROUND || spot->sweep->open;
+    return may_lack ? cell_exists(spot, read->cells.at[k]) : snippet_bool(true);
 }
 
 static snippet area_term(const site_place *spot, const scheme_read *read, size_t k) {
@@ -159,13 +160,18 @@ static snippet area_value(const site_place *spot, const scheme_read *read) {
                    : node->fold == FOLD_PRODUCT ? OP_MULTIPLY
                    : node->fold == FOLD_XOR     ? OP_XOR
                                                 : OP_ADD;
-    snippet none = snippet_integer(code, op == OP_MULTIPLY), made = none;
+    snippet none = snippet_integer(code, op == OP_MIN   ? INT64_MAX
+                                         : op == OP_MAX ? -INT64_MAX
+                                                        : op == OP_MULTIPLY),
+            made = none;
     if (node->fold == FOLD_EXTREME && !read->cells.count)
         program_refuse(code, node->where, "it has no cells");
     for (size_t k = 0; k < read->cells.count; k++) {
         snippet term = snippet_choice(code, present(spot, read, k), area_term(spot, read, k), none);
         made = k ? snippet_operation(code, op, made, term) : snippet_as(code, term, SORT_NUMBER);
     }
+    if (node->fold == FOLD_EXTREME && spot->sweep->open) /* all the cells may be blocked */
+        return snippet_number(FILL(code, "of_some($1)", made.text));
     return node->count
                ? snippet_operation(code, OP_REMAINDER, made, translate(&spot->here, node->operands[0]))
                : made;

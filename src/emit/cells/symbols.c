@@ -52,6 +52,21 @@ static void declare_listed(sweep_writer *sweep, const translation *here, const v
                               : snippet_variable(FILL(code, "len($1)", sweep->symbol_list), 0, LARGEST_SIDE);
 }
 
+/* Unless the symbols are a few constants that differ, the program checks that none comes twice. */
+static void demand_different(sweep_writer *sweep, const translation *here, const value_set *listed) {
+    enum { FEW = 256 };
+    value seen[FEW];
+    size_t count = 0;
+    bool differ = true;
+    for (size_t k = 0; k < listed->count && differ; k++)
+        differ = translate_listing(here, &listed->items[k], seen, &count, FEW);
+    if (!differ && model_lists_symbols(sweep->code->model))
+        WRITE(
+            sweep->code,
+            "table $1[1]\nfor k in 0..$2 - 1: if intern($1, $3[k]) != k: stop(\"a symbol is listed twice\")",
+            program_name(sweep->code, "listed"), sweep->symbol_count.text, sweep->symbol_list);
+}
+
 void symbols_declare(sweep_writer *sweep) {
     program *code = sweep->code;
     translation here = {.code = code};
@@ -59,6 +74,7 @@ void symbols_declare(sweep_writer *sweep) {
     sweep->ranged = model_lists_symbols(code->model) && find_range(sweep, &here, &listed);
     if (!sweep->ranged) {
         declare_listed(sweep, &here, &listed);
+        demand_different(sweep, &here, &listed);
         return;
     }
     sweep->first = snippet_keep(code, "first_symbol", sweep->first);

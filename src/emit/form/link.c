@@ -290,6 +290,12 @@ static bool is_reserved(const form *tree, const char *name, const char *old) {
                                       (form_find(tree->globals, old) || form_find(tree->definitions, old)));
 }
 
+/* The C keeps an array's sizes and a loop's end under its name with one of these endings. */
+static bool looks_derived(const char *name) {
+    const char *ending = strrchr(name, '_');
+    return ending && listed("_len _room _end _size2 _size3", ending);
+}
+
 static void spell(form *tree, form_node *node) {
     const char *old = node->word;
     size_t length = strcspn(old, FORM_MARK);
@@ -297,7 +303,7 @@ static void spell(form *tree, form_node *node) {
     if (declares && (old[length] || (!node->helper && is_reserved(tree, old, old)))) {
         const char *name = form_format(tree, "%.*s", (int)length, old);
         for (int tries = 2;
-             is_reserved(tree, name, old) || is_spelled(tree->definitions, name) ||
+             is_reserved(tree, name, old) || looks_derived(name) || is_spelled(tree->definitions, name) ||
              form_find(tree->globals, name) || helper_find(tree->variant, NATIVE, name, strlen(name)) ||
              helper_find(tree->variant, NATIVE, form_format(tree, "%s(", name), strlen(name) + 1);
              tries++)

@@ -229,12 +229,16 @@ static void combine_states(graph_writer *writer) {
     WRITE(code, "}\nif not $1: continue\nvalue = $2", price_allows(here, AT_NODE).text,
           price_apply(here, AT_NODE, "value"));
     prices_write_growth(here, AT_NODE);
+    /* The child is also a neighbour of its parent. */
     SWAP(prices->own, prices->neighbour);
+    translation at_parent = *here;
+    at_parent.row.text = "upper_vertex";
+    WRITE(code, "int upper_vertex = parent[v]");
     for (const site_tally *tally = prices->tallies.at; tally < prices->tallies.at + prices->tallies.count;
          tally++) {
         const char *above = FILL(code, "upper.$1", tally->name);
         WRITE(code, tally->local ? "$1 = e != 0 ? $2 : 0" : "$1 = $2", tally->name,
-              tally->local ? price_grow(here, AT_NEIGHBOUR, tally, above)
+              tally->local ? price_grow(&at_parent, AT_NEIGHBOUR, tally, above)
                            : price_add(code, tally, above, snippet_number(tally->name)));
     }
     WRITE(code,

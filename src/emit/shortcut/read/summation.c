@@ -69,11 +69,18 @@ static bool read_bounds(summation *sum, const claim *one) {
     return true;
 }
 
-static bool sees_only_totals(const claim *one) {
-    bool only = !one->covered && !one->rule->indices && !claim_repeats(one);
-    for (size_t k = 0; k < one->rule->read_count; k++)
-        only &= is_total(one->rule->reads[k]);
+/* A slice that cancels out of the forms could still stick out, and make the rule be skipped. */
+static bool reads_only_totals(const survey *of, const lowered_rule *checked) {
+    bool only = true;
+    for (size_t k = 0; k < checked->read_count; k++) {
+        const lowered *read = checked->reads[k];
+        only &= is_total(read) && (read->kind != LOWERED_FOLD || survey_is_whole(of, read, read->fold));
+    }
     return only;
+}
+
+static bool sees_only_totals(const survey *of, const claim *one) {
+    return !one->covered && !one->rule->indices && !claim_repeats(one) && reads_only_totals(of, one->rule);
 }
 
 bool summation_read(summation *sum) {
@@ -81,7 +88,7 @@ bool summation_read(summation *sum) {
     const expr *goal = of->code->model->goal.expression;
     sum->total = snippet_number("total");
     for (claim *one = of->rules; one < of->rules + of->rule_count; one++) {
-        if (!sees_only_totals(one))
+        if (!sees_only_totals(of, one))
             continue;
         one->covered = true;
         if (read_bounds(sum, one))
@@ -90,12 +97,14 @@ bool summation_read(summation *sum) {
         at_total(sum, one->rule->condition, SORT_TRUTH);
     }
     for (claim *one = of->weights; one < of->weights + of->weight_count; one++) {
-        if (!sees_only_totals(one))
+        if (!sees_only_totals(of, one))
             continue;
         one->covered = true;
         sum->weights[sum->weight_count++] = one;
         at_total(sum, one->rule->condition, SORT_EXACT);
     }
+    if (goal && !reads_only_totals(of, lowered_of(goal)->rule))
+        return false;
     if (goal)
         at_total(sum, lowered_of(goal), SORT_EXACT);
     return !sum->failed && context_ok(of->code->ctx);
