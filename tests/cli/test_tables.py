@@ -155,7 +155,8 @@ class Recurrences(CommandTest):
                                f"{FIBONACCI}. a(n) = 3": 25, f"{FIBONACCI} - A000045(n)": 26, "1 = 1": 1,
                                f"G.f.: 1/(1-x). {FIBONACCI}": 12, f"{FIBONACCI} for n > 0": 28, "a(n) = 1/0": 8,
                                "a(n) = 1.5": 10, "a(n) = n^n": 8, "a(n) = 2^(n/2)": 8, "a(n) = " + "(" * 99: 48,
-                               f"{FIBONACCI} [mod 2]": 24}.items():
+                               f"{FIBONACCI} [mod 2]": 24, f"For n = 2k: {FIBONACCI}": 5,
+                               f"For n = 2 mod 4: {FIBONACCI}": 5}.items():
             with self.subTest(pasted):
                 self.ways("formula", "-e", "sequence n of 0..0", "--check", pasted, "--quiet", status=2,
                           says=f"--check:1:{column}: error")

@@ -15,6 +15,11 @@ static bool begins_bound(const side_reader *in, const claim_word *word) {
     return side_is_index(in, word) && (word[1].kind == '>' || word[1].kind == WORD_AT_LEAST);
 }
 
+/* Whether the `n` is an initial, or numbers a row as in "n=2:". In "n = 2k:" it limits the claim. */
+static bool is_harmless_n(const claim_word *word) {
+    return word[1].kind == '.' || (word[1].kind == '=' && word[2].kind == WORD_NUMBER && word[3].kind == ':');
+}
+
 /* The word after a label such as "Empirical for column k:", "k=2:" or "%F A000045"; else `word` itself. A
  * label has no arithmetic and says nothing of n, so "G.f.: 1/(1-x)" and "For odd n:" are none. */
 static const claim_word *past_label(const claim_word *word) {
@@ -27,7 +32,7 @@ static const claim_word *past_label(const claim_word *word) {
          at->kind != WORD_END && !side_is_term(at) && !is_mark_among(at, "+*/^<>"); at++) {
         if (at->kind == ':')
             return at + 1;
-        if (at->kind == WORD_AT_LEAST || (word_is_among(at, "n") && at[1].kind != '=' && at[1].kind != '.'))
+        if (at->kind == WORD_AT_LEAST || (word_is_among(at, "n") && !is_harmless_n(at)))
             break;
     }
     return word + word_is_among(word, LABELS);
