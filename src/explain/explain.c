@@ -4,6 +4,7 @@
 #include "count/eliminate/factors/suits.h"
 #include "explain/example.h"
 #include "explain/lessons/lessons.h"
+#include "explain/lessons/routes/order.h"
 #include "explain/method.h"
 #include "explain/shortcuts/shortcuts.h"
 
@@ -152,9 +153,12 @@ static void lesson_of_cells(lesson *told) {
 
 /* Only a move that is the same everywhere is one term of a sum. */
 static bool has_fixed_moves(ways_context *ctx, const model *parsed, const binding *given) {
-    for (size_t k = 0; k < parsed->moves.count; k++)
-        if (move_form_uses(&parsed->moves.at[k]) || parsed->moves.at[k].statement->loop_count)
+    for (size_t k = 0; k < parsed->moves.count; k++) {
+        const move_form *form = &parsed->moves.at[k];
+        bool known = expr_is_known(parsed, given, form->down) && expr_is_known(parsed, given, form->right);
+        if (move_form_uses(form) || form->statement->loop_count || (!known && move_may_go_back(form)))
             return false;
+    }
     return example_has_plain_routes(ctx, parsed, given);
 }
 
@@ -171,9 +175,10 @@ static void choose_lesson(lesson *told, const solve_options *wanted) {
     else
         lesson_of_routes(told, wanted);
     if (parsed->up_to && parsed->goal.kind != GOAL_NONE)
-        lesson_say(told, TOPIC_PROBLEM,
-                   "Outcomes that `%s` takes for one have the same value, so it does not change the best.",
-                   phrase_source(told->book, parsed->merging));
+        lesson_say(
+            told, TOPIC_PROBLEM,
+            "Outcomes that `%s` takes for one must have the same value, so it does not change the best.",
+            phrase_source(told->book, parsed->merging));
 }
 
 static bool teach(lesson *told, const explain_options *options) {

@@ -1,6 +1,8 @@
 /* Tells the method that `count` or `solve` would take, what it would cost, and which rule is to blame. */
 #include "explain/method.h"
 
+#include "count/solve/independent.h"
+
 #include "compile/machine/machine.h"
 #include "explain/example.h"
 
@@ -50,7 +52,7 @@ static const char *idea_of(const lesson *told) {
         [METHOD_LANES] =
             "it fills the same table, but works out what reads the input or a total for many entries at once",
         [METHOD_ELIMINATE] =
-            "it makes a small table for each rule, and sums the cells out in a searched order",
+            "it sums the cells out from the leaves of a tree, or by small tables in a searched order",
         [METHOD_MOTZKIN] =
             "the strands cannot cross, so it writes each state as brackets, which are its index in the table",
         [METHOD_REGIONS] =
@@ -203,5 +205,10 @@ bool method_tell(lesson *told) {
                    lesson_codes(told->book, &lacking), answering_command(told));
     else if (!told->topics[TOPIC_METHOD].count)
         tell_plan(told);
+    if (parsed->goal.kind == GOAL_AVERAGE && independent_may_suit(told->question))
+        lesson_say(told, TOPIC_METHOD,
+                   "But if each rule and weight reads one cell, the cells are independent. `ways solve` may "
+                   "then need no method, "
+                   "and just add up the means of the terms.");
     return context_ok(told->ctx);
 }

@@ -164,11 +164,3 @@ const char *phrase_series(phrasebook *book, const phrase_list *list, const char 
 const char *phrase_join(phrasebook *book, const phrase_list *list, const char *between) {
     return phrase_series(book, list, between, between);
 }
-
-const char *phrase_sum(phrasebook *book, const phrase_list *terms) {
-    return phrase_replace(book, phrase_join(book, terms, " + "), "+ -", "- ");
-}
-
-const char *phrase_plus(phrasebook *book, const char *left, const char *right) {
-    return phrase_sum(book, &(phrase_list){(const char *[]){left, right}, 2, 2});
-}

@@ -60,9 +60,5 @@ bool phrase_listed(const phrase_list *list, const char *item);
 /* With the same thing between any two items. */
 const char *phrase_join(phrasebook *book, const phrase_list *list, const char *between);
 
-/* With plus signs, or a minus where an item begins with one. */
-const char *phrase_sum(phrasebook *book, const phrase_list *terms);
-const char *phrase_plus(phrasebook *book, const char *left, const char *right);
-
 /* "a, b or c", where `between` is ", " and `last` is " or ". */
 const char *phrase_series(phrasebook *book, const phrase_list *list, const char *between, const char *last);

@@ -221,6 +221,35 @@ class WorkedTables(unittest.TestCase):
     def test_routes_along_graphs(self) -> None:
         self.check_cases(walks)
 
+    def test_awkward_wordings(self) -> None:
+        """Signs before remainders, totals within sets, shifted definitions, and moves that a `for` takes back."""
+        cells = "input n, a[n]; sequence n of 0..2; require a[1] > 0; "
+        tree = "input n, road[n - 1, 3]; graph n of 0..1; edges road; "
+        cases = [Case(cells + asked, "3 2 1 3") for asked in [
+            "maximize total(-x[i] % 3)", "average -total(x[i] % 2)", "require n % 2 + sum(x) <= 3",
+            "require -max(x) < -1", "require x[i] in {x[1], 0}", 'require "11"; forbid "11"',
+            "let p[i] = sum(x[1..i]) + a[i]; require p[i+1] <= 5", "weight (i + 1.5) * x[i+1]",
+            "require x[i] <= x[i+1] + sum(a[i] for i in 2..2)"]]
+        cases += [Case(tree + asked, "3 1 2 3 3 2 2", "links = road") for asked in [
+            "weight road[e, 3]", "maximize places(x[u] < x[v]) - total(x[v] % 2)"]]
+        cases.append(Case("input r, c, a[r, c]; paths r by c; move (d, 1) for d in -1..1; start where j == 1; "
+                          "end where j == c; maximize total(a[i, j])", "", "sides = r, c"))
+        for case in cases:
+            with self.subTest(model=case.model):
+                lesson = self.explained(case)
+                listing = Listing(lesson["worked"], layout=case.layout)
+                listing.steps = lesson["steps"]
+                self.check_listing(listing, lesson["worked"], lesson["base_case"], lesson["equations"],
+                                   lesson["answer"])
+        for asked in ["wrap; require x[n+1] == x[2]", "let s = x[i] + x[i+1]; require s <= 2",
+                      "wrap; let p[i] = x[i] * i; require p[i] != p[i+1]"]:
+            self.assertNotIn("for i in 1..n:", self.explained(Case(cells + asked, "3 2 1 3"))["equations"])
+        self.assertIn("topological", self.explained(Case("paths 4 by 4; move (-k, 1), down"))["equations"][0])
+
+    def explained(self, case: Case) -> Any:
+        given = ["--input", "-"] if case.stdin else []
+        return json.loads(output([WAYS, "explain", "-e", case.model, "--format", "json", *given], case.stdin))
+
     def test_trees(self) -> None:
         self.check_cases(lambda rng: graph(rng, 0))
 

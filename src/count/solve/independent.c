@@ -224,15 +224,22 @@ static bool add_up(averager *self, const lowered *node, scope at) {
     return self->ok;
 }
 
+bool independent_may_suit(const problem *question) {
+    const model *parsed = question->model;
+    size_t cells = (size_t)question->rows, symbols = question->symbols.count;
+    return find_term(lowered_of(parsed->goal.expression)) && parsed->family == FAMILY_SEQUENCE &&
+           !parsed->on_graph && !parsed->wrap_rows && !parsed->blocked.count && cells &&
+           cells <= MOST_CELLS && symbols && symbols <= COLUMN_LANES &&
+           question->rules.count + question->weights.count <= MOST_STATEMENTS;
+}
+
 bool independent_mean(ways_context *ctx, const problem *question, mpq_t mean) {
     const model *parsed = question->model;
     const lowered *goal = lowered_of(parsed->goal.expression);
     size_t cells = (size_t)question->rows, symbols = question->symbols.count;
     averager self = {ctx,        question,    symbols, .term = find_term(goal), .folded_side = -1,
                      .ok = true, .mean = mean};
-    if (!self.term || parsed->family != FAMILY_SEQUENCE || parsed->on_graph || parsed->wrap_rows ||
-        parsed->blocked.count || !cells || cells > MOST_CELLS || !symbols || symbols > COLUMN_LANES ||
-        question->rules.count + question->weights.count > MOST_STATEMENTS)
+    if (!independent_may_suit(question))
         return false;
     self.alike = is_alike(self.term->condition);
     self.weights = memory_new(ctx, cells, symbols * sizeof(int64_t));

@@ -288,8 +288,15 @@ bool shortcut_of_totals(lesson *told, const problem *question, const measure *su
         totals_recipe recipe = {formula_of(form), session, sum};
         phrase_list letters = letters_of(told->book, form);
         uint64_t denominator = form->denominator;
+        bool weighs_steps = form->kind == SHORTCUT_WALK &&
+                            (form_weight(form, 0) != 1 || form_weight(form, form->degree) != 1);
         formula_tell(told, &WORDS[recipe.kind], &letters,
                      (worked_recipe){fill_formula, &recipe, .measured = sum});
+        if (weighs_steps)
+            lesson_say(told, TOPIC_SHORTCUT,
+                       "The formula counts each step up or down once. Here they stand for several symbols or "
+                       "have weights, so "
+                       "each walk in it must also be multiplied by the weight of its steps up and down.");
         if (sum->duties.weights)
             lesson_say(told, TOPIC_SHORTCUT_COST, "A symbol counts as often as its weight.%s",
                        denominator > 1 ? " The weights are first made whole, so at the end divide by their "

@@ -80,11 +80,44 @@ const char *spell_negation(phrasebook *book, const char *words) {
     return phrase(book, "not %s", spell_bound(book, words, BINDS_ATOM));
 }
 
+/* A minus sign binds more tightly than `/` and `%`, which round down. */
+static bool rounds(const char *words) {
+    for (const char *at = words; *at; at = skip_group(at))
+        if (*at == '/' || *at == '%')
+            return true;
+    return false;
+}
+
+const char *spell_opposite(phrasebook *book, const char *words) {
+    return phrase(book, "-%s", spell_bound(book, words, rounds(words) ? BINDS_ATOM : BINDS_PRODUCT));
+}
+
+const char *spell_sum(phrasebook *book, const phrase_list *terms) {
+    text made = {.ctx = book->ctx};
+    for (size_t k = 0; k < terms->count; k++) {
+        bool subtracts = k && *terms->at[k] == '-' && !rounds(terms->at[k]);
+        text_format(&made, "%s%s", subtracts ? " - " : k ? " + " : "", terms->at[k] + subtracts);
+    }
+    return phrase_take(book, &made);
+}
+
+const char *spell_plus(phrasebook *book, const char *left, const char *right) {
+    return spell_sum(book, &(phrase_list){(const char *[]){left, right}, 2, 2});
+}
+
+/* Whether the bracket has a `for` with this name. */
+static bool binds_name(const char *bracket, const char *name) {
+    for (const char *at = bracket + 1; *at && *at != ')'; at = skip_group(at))
+        if (token_is(at, "for") && at[strlen("for")] && token_is(at + strlen("for "), name))
+            return true;
+    return false;
+}
+
 const char *spell_with(phrasebook *book, const char *words, const char *name, const char *replacement) {
     text made = {.ctx = book->ctx};
     char before = '(';
     for (const char *at = words, *end; *at; at = end) {
-        end = skip_token(at);
+        end = *at == '(' && binds_name(at, name) ? skip_group(at) : skip_token(at);
         char after = end[strspn(end, " ")];
         bool loose = (strchr("([{,.=<>+", before) || is_letter(before)) &&
                      (strchr(")]},.:=!<>+-", after) || is_letter(after));
@@ -111,7 +144,7 @@ const char *spell_shifted(phrasebook *book, const char *words, const char *name,
         sign += strspn(sign, " ");
         char *rest = NULL;
         int64_t more = *sign == '+' || *sign == '-' ? strtoll(sign + 1, &rest, 10) : 0;
-        if (more <= 0 || more > INT32_MAX || is_letter(*rest) ||
+        if (more <= 0 || more > INT32_MAX || is_letter(*rest) || (*rest == '.' && rest[1] != '.') ||
             power_of_token(rest + strspn(rest, " ")) == BINDS_PRODUCT) {
             text_bytes(&made, at, (size_t)(end - at));
             continue;
@@ -200,31 +233,59 @@ static const char *spell_operation(const speller *self, const lowered *node) {
     const char *sign = forms[node->op].sign, *left = operand(self, node, 0, forms[node->op].left);
     if (node->count == 1)
         return phrase(self->book, "%s(%s)", sign, left);
+    if (node->op == OP_SUBTRACT && strcmp(left, "-") == 0) /* a minus sign is lowered to 0 - a */
+        return spell_opposite(self->book, spell(self, node->operands[1]));
     const char *right = operand(self, node, 1, forms[node->op].right);
     return spell_is_function(node->op) ? phrase(self->book, "%s(%s, %s)", sign, left, right)
                                        : phrase(self->book, "%s %s %s", left, sign, right);
 }
 
-/* Whatever has no spelling here keeps its text, with each part that changes replaced within it. */
-static const char *spell_by_text(const speller *self, const lowered *node) {
-    const char *words = spell_node(self->book, node);
-    for (size_t k = 0; k < node->count + (node->inner != NULL); k++) {
-        const lowered *part = k < node->count ? node->operands[k] : node->inner->condition;
-        const char *old = spell_node(self->book, part), *renamed = spell(self, part);
-        if (*old && strcmp(old, renamed) != 0)
-            words = phrase_replace(self->book, words, old,
-                                   spell_bound(self->book, renamed, k < node->count ? BINDS_SUM : BINDS_ANY));
+/* The operands, the term of an inner rule, and the ends of a set's items. Some are NULL. */
+static size_t part_count(const lowered *node) {
+    return node->count + 1 + (node->set ? 2 * node->set->count * node->set->width : 0);
+}
+
+static const lowered *part_at(const lowered *node, size_t k) {
+    if (k <= node->count)
+        return k < node->count ? node->operands[k] : node->inner ? node->inner->condition : NULL;
+    k -= node->count + 1;
+    return k % 2 ? node->set->items[k / 2].last : node->set->items[k / 2].first;
+}
+
+bool spell_hides_index(const lowered *node) {
+    for (size_t k = 0; k < part_count(node); k++) {
+        const lowered *part = part_at(node, k);
+        if (!part || !(part->uses & BOTH_AXES) || !(part->uses & USES_CELLS))
+            continue;
+        bool elsewhere = part->where.offset < node->where.offset ||
+                         part->where.offset >= node->where.offset + node->where.length;
+        if ((elsewhere && node->kind != LOWERED_AT) || spell_hides_index(part))
+            return true;
     }
-    return words;
+    return false;
 }
 
 static bool has_names(const speller *self, const lowered *node) {
-    if (!(node->uses & USES_CELLS))
+    if (!node || !(node->uses & USES_CELLS))
         return false;
-    bool found = self->name_of(self->job, node) || (node->inner && has_names(self, node->inner->condition));
-    for (size_t k = 0; k < node->count && !found; k++)
-        found = has_names(self, node->operands[k]);
+    bool found = self->name_of(self->job, node);
+    for (size_t k = 0; k < part_count(node) && !found; k++)
+        found = has_names(self, part_at(node, k));
     return found;
+}
+
+/* Whatever has no spelling here keeps its text, with each part that changes replaced within it. */
+static const char *spell_by_text(const speller *self, const lowered *node, span where, size_t first_part) {
+    const char *words = phrase_source(self->book, where);
+    for (size_t k = first_part; k < part_count(node); k++) {
+        const lowered *part = part_at(node, k);
+        const char *old = has_names(self, part) ? spell_node(self->book, part) : "";
+        if (*old)
+            words = phrase_replace(
+                self->book, words, old,
+                spell_bound(self->book, spell(self, part), k == node->count ? BINDS_ANY : BINDS_SUM));
+    }
+    return words;
 }
 
 /* A short name for an expression stands elsewhere than its parts, so what changes is put together anew. */
@@ -235,8 +296,9 @@ static const char *spell(const speller *self, const lowered *node) {
     const char *name = self->name_of(self->job, node);
     if (name)
         return name;
-    if (node->kind == LOWERED_AT)
-        return spell(self, node->operands[1]);
+    if (node->kind == LOWERED_AT) /* the definition's own text has i for the index */
+        return spell_with(book, spell(self, node->operands[1]), "i",
+                          spell_node(book, node->operands[0]->area->first[AXIS_ROWS]));
     if (node->kind == LOWERED_NOT)
         return spell_negation(book, spell(self, node->operands[0]));
     if (node->kind == LOWERED_IF)
@@ -246,9 +308,9 @@ static const char *spell(const speller *self, const lowered *node) {
         return spell_operation(self, node);
     if (node->kind == LOWERED_MEMBER && node->count == 1)
         return phrase(book, "%s in %s", operand(self, node, 0, BINDS_SUM),
-                      phrase_source(book, node->set->where));
+                      spell_by_text(self, node, node->set->where, 1));
     if (node->kind != LOWERED_AND && node->kind != LOWERED_OR)
-        return spell_by_text(self, node);
+        return spell_by_text(self, node, node->where, 0);
     phrase_list parts = {0};
     for (size_t k = 0; k < node->count; k++)
         phrase_push(book, &parts, operand(self, node, k, node->kind == LOWERED_OR ? BINDS_OR : BINDS_AND));
@@ -257,8 +319,12 @@ static const char *spell(const speller *self, const lowered *node) {
 }
 
 const char *spell_term(phrasebook *book, const lowered *total, const char *own) {
-    const char *words = total->inner ? spell_node(book, total->inner->condition) : own;
-    if (total->inner ? total->inner->valued : total->fold != FOLD_COUNT)
+    const lowered *term = total->inner ? total->inner->condition : NULL, *written = term;
+    /* `places` over the edges is lowered to a sum of its condition's truth, which has no text of its own. */
+    while (written && written->count && written->where.offset == total->where.offset)
+        written = written->operands[0];
+    const char *words = written ? spell_node(book, written) : own;
+    if (total->inner ? total->inner->valued && written == term : total->fold != FOLD_COUNT)
         return words;
     const value_set *set = total->set;
     if (!total->inner)

@@ -25,6 +25,16 @@ const char *spell_unbound(phrasebook *book, const char *words);
 /* "not (a < b)" as "a >= b" where that is simple. */
 const char *spell_negation(phrasebook *book, const char *words);
 
+/* With a minus sign before all of it. */
+const char *spell_opposite(phrasebook *book, const char *words);
+
+/* With plus signs, or a minus where a term begins with one that holds for all of it. */
+const char *spell_sum(phrasebook *book, const phrase_list *terms);
+const char *spell_plus(phrasebook *book, const char *left, const char *right);
+
+/* Whether a short name in it stands for something that reads an index, which spell_with cannot reach. */
+bool spell_hides_index(const lowered *node);
+
 /* Puts an expression in place of a name, wherever that stands as a word of its own. */
 const char *spell_with(phrasebook *book, const char *words, const char *name, const char *replacement);
 

@@ -83,6 +83,16 @@ static bool gather_shares(account *self, const lowered *node, bool negated) {
     return true;
 }
 
+/* The parser gives what uses u or e a `for` over the edges, which is not written anywhere. */
+static bool is_on_edges(const account *self, const rule_form *form) {
+    const statement *stated = form->statement;
+    bool found = false;
+    for (size_t k = 0;
+         self->parsed->on_graph && self->parsed->family != FAMILY_PATHS && k < stated->loop_count; k++)
+        found |= strcmp(stated->loops[k].name, "e") == 0;
+    return found;
+}
+
 static void gather_factors(account *self, const rule_form *form, const lowered *node) {
     bool on_route = self->parsed->family == FAMILY_PATHS, waits = account_waits(self, node);
     if (waits && lowered_is_operation(node, OP_MULTIPLY) && node->exact) {
@@ -90,7 +100,10 @@ static void gather_factors(account *self, const rule_form *form, const lowered *
         gather_factors(self, form, node->operands[1]);
         return;
     }
-    weight_factor factor = {form, node, NULL, waits || !(node->uses & (BOTH_AXES | USES_STEP | USES_CELLS))};
+    weight_factor factor = {
+        form, node, NULL,
+        waits || !(node->uses & (BOTH_AXES | USES_STEP | USES_CELLS) || is_on_edges(self, form))};
+    self->fits &= !(waits && is_on_edges(self, form));
     if (on_route && lowered_is_operation(node, OP_POWER) && !node->operands[0]->uses &&
         is_total(self, node->operands[1]) && !form->statement->loop_count)
         factor = (weight_factor){form, node->operands[1], node->operands[0], false};
@@ -106,8 +119,10 @@ account account_of(lesson *told, bool adds_averages) {
     account self = {told, parsed, true, goal_is_best(&parsed->goal),
                     .averages = parsed->goal.kind == GOAL_AVERAGE};
     for (size_t k = 0; k < parsed->rules.count; k++)
-        if (account_waits(&self, lowered_of(parsed->rules.at[k].condition)))
+        if (account_waits(&self, lowered_of(parsed->rules.at[k].condition))) {
+            self.fits &= !is_on_edges(&self, &parsed->rules.at[k]);
             gather_totals(&self, lowered_of(parsed->rules.at[k].condition));
+        }
     for (size_t k = 0; !self.best && k < parsed->weights.count; k++)
         gather_factors(&self, &parsed->weights.at[k], lowered_of(parsed->weights.at[k].condition));
     if (parsed->goal.kind == GOAL_NONE)

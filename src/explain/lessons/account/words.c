@@ -40,8 +40,8 @@ const char *account_share_words(const account *asked, const goal_share *share, c
     const char *factor = share->factor ? spell_node_bound(book, share->factor, BINDS_PRODUCT) : NULL;
     term = !term    ? factor
            : factor ? phrase(book, "%s * %s", factor, spell_bound(book, term, BINDS_ATOM))
-                    : spell_bound(book, term, share->negated ? BINDS_PRODUCT : BINDS_SUM);
-    return share->negated ? phrase(book, "-%s", term) : term;
+                    : spell_bound(book, term, BINDS_SUM);
+    return share->negated ? spell_opposite(book, term) : term;
 }
 
 const char *account_skip_words(phrasebook *book, const rule_form *form, const char *condition) {
@@ -59,7 +59,7 @@ static const char *with_price(const account *self, const char *from, const char 
     phrasebook *book = self->told->book;
     if (!*price)
         return from;
-    return self->best ? phrase_plus(book, from, price) : phrase(book, "%s * %s", from, price);
+    return self->best ? spell_plus(book, from, price) : phrase(book, "%s * %s", from, price);
 }
 
 const char *account_update(const account *asked, const char *to, const char *from, const char *price) {
@@ -129,7 +129,7 @@ static const char *closing_goal(const account *self) {
         if (!self->shares[k].read)
             phrase_push(self->told->book, &constants, account_share_words(self, &self->shares[k], NULL));
     return self->goal_adds || self->parsed->goal.kind == GOAL_NONE
-               ? phrase_join(self->told->book, &constants, " + ")
+               ? spell_sum(self->told->book, &constants)
                : spell_at_end(self, lowered_of(self->parsed->goal.expression));
 }
 

@@ -60,7 +60,7 @@ static void list_rules(const outline *self, topic subject, int depth, moment whe
         const scheme_site *site = self->plan.rules.at[k];
         const scheme_read *whole = site_find(site, site->node);
         bool settled = whole && whole->part && whole->part->kind == PART_TRACKER &&
-                       !part_is_order(whole->part) && whole->part->verdict < 0;
+                       !part_is_order(whole->part) && whole->part->verdict < 0 && site->forbidden;
         if (!is_due(site, when) || (when == IN_A_STEP && reads_new_parts(site) != late) || settled)
             continue;
         const char *words = words_of(self, site, site->node, when), *guard = guard_of(self, site, when);

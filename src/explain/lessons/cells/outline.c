@@ -32,14 +32,39 @@ static bool has_plain_turn(const outline *self, const scheme_turn *turn) {
            !strpbrk(loops, "'[");
 }
 
+/* On a ring every index names a cell, but a listing meets only those from 1 to the length. */
+static bool goes_round(const outline *self, const scheme_site *site, const lowered *node) {
+    const problem *question = self->told->question;
+    int64_t loops[MOST_SLOTS] = {0}, index;
+    if (!self->parsed->wrap_rows || node->kind != LOWERED_CELL || node->uses & USES_ROW)
+        return false;
+    if (node->uses & USES_LOOP && !(site->turn && site->turn->unrolled))
+        return true;
+    list_copy(loops, site->turn ? site->turn->loops : NULL, site->turn ? sizeof site->turn->loops : 0);
+    return !problem_try_integer(self->told->ctx, question, node->area->first[AXIS_ROWS]->syntax,
+                                (scope){.loops = loops}, &index) ||
+           index < 1 || index > question->rows;
+}
+
+/* Its i would have to go round the ring as well. */
+static bool names_a_definition(const lowered *node) {
+    bool found = node->kind == LOWERED_AT;
+    for (size_t k = 0; k < node->count && !found; k++)
+        found = names_a_definition(node->operands[k]);
+    return found;
+}
+
 static bool can_tell_site(const outline *self, const scheme_site *site) {
-    bool fits = has_plain_turn(self, site->turn) &&
+    bool is_moved = site->high[0] || site->high[1] || site->loose;
+    bool fits = has_plain_turn(self, site->turn) && !(is_moved && spell_hides_index(site->node)) &&
+                !(site->loose && names_a_definition(site->node)) &&
                 (site->when != SITE_EACH || outline_first_step(self, site, AXIS_ROWS) >= 1) &&
                 (!site_closes_ring(site) || (self->parsed->wrap_rows && site->high[0] - site->low[0] == 1 &&
                                              site->low[0] <= 0 && site->high[0] >= 0));
     for (const scheme_read *read = site->reads.at; fits && read && read < site->reads.at + site->reads.count;
          read++)
-        fits = !(read->kind == READ_AREA && (read->optional || site->loose)) &&
+        fits = !goes_round(self, site, read->node) &&
+               !(read->kind == READ_AREA && (read->optional || site->loose)) &&
                !(self->parsed->wrap_rows && site->when == SITE_EACH && !site->loose && read->offset[0]);
     return fits;
 }

@@ -22,16 +22,13 @@ static const char *with_turn(const outline *self, const scheme_turn *turn, const
 }
 
 static const char *scaled(phrasebook *book, const linear_term *term, const char *words) {
-    words = spell_bound(book, words,
-                        term->factor_count ? BINDS_ATOM
-                        : term->negative   ? BINDS_PRODUCT
-                                           : BINDS_SUM);
+    words = spell_bound(book, words, term->factor_count ? BINDS_ATOM : BINDS_SUM);
     for (size_t k = 0; k < term->factor_count; k++) {
         const char *factor = spell_node_bound(book, term->factors[k], BINDS_ATOM);
         words = term->divides[k] ? phrase(book, "%s / %s", words, factor)
                                  : phrase(book, "%s * %s", factor, words);
     }
-    return term->negative ? phrase(book, "-%s", words) : words;
+    return term->negative ? spell_opposite(book, words) : words;
 }
 
 static const char *name_of(const void *job, const lowered *node);
@@ -42,7 +39,7 @@ static const char *sum_in_place(const site_reader *reader, const term_list *term
     for (const linear_term *term = terms->at; term && term < terms->at + terms->count; term++)
         if (term->node->kind != LOWERED_CONSTANT || term->node->constant.number)
             phrase_push(book, &all, scaled(book, term, spell_named(book, term->node, name_of, reader)));
-    return phrase_sum(book, &all);
+    return spell_sum(book, &all);
 }
 
 static const char *first_cell(const outline *self) {
@@ -69,7 +66,7 @@ static const char *name_of(const void *job, const lowered *node) {
         const char *rest = sum_in_place(reader, &read->rest);
         if (lowered_compares(node))
             return phrase(book, "%s %s %s", name, spell_operator(read->op), *rest ? rest : "0");
-        name = *rest ? phrase_plus(book, name, rest) : name;
+        name = *rest ? spell_plus(book, name, rest) : name;
         return *rest && read->part->modulus
                    ? phrase(book, "(%s) %% %s", name, spell_node_bound(book, read->part->modulus, BINDS_ATOM))
                    : name;
@@ -151,7 +148,7 @@ const char *words_of_shares(const outline *self, const share_list *shares, momen
             phrase_push(
                 book, &all,
                 with_turn(self, share->turn, scaled(book, &share->term, words_of_share(self, share, when))));
-    return phrase_sum(book, &all);
+    return spell_sum(book, &all);
 }
 
 /* The digits of the bound, all but so many of the last, as a number. */
@@ -254,7 +251,7 @@ static const char *update_in_any_turn(const outline *self, const named_part *nam
     const char *name = named->name, *sum;
     switch (part->kind) {
     case PART_TOTAL:
-        sum = phrase_plus(book, name, words_of_shares(self, &part->shares, IN_A_STEP));
+        sum = spell_plus(book, name, words_of_shares(self, &part->shares, IN_A_STEP));
         return part->modulus
                    ? phrase(book, "(%s) %% %s", sum, spell_node_bound(book, part->modulus, BINDS_ATOM))
                    : sum;
@@ -292,7 +289,7 @@ static const char *total_words(const outline *self, const scheme_part *part) {
     for (size_t k = 0; k < part->shares.count; k++)
         phrase_push(book, &all,
                     scaled(book, &part->shares.at[k].term, spell_node(book, part->shares.at[k].term.node)));
-    return with_turn(self, part->turn, phrase_sum(book, &all));
+    return with_turn(self, part->turn, spell_sum(book, &all));
 }
 
 const char *words_of_meaning(const outline *self, const named_part *named) {

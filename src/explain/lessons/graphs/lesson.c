@@ -28,7 +28,8 @@ static bool is_local(const lowered *node) {
 /* The parser gives what uses u or e one `for` of its own, over the edges. */
 static footing footing_of(const table_lesson *self, const lowered *node, const statement *repeated) {
     size_t loops = repeated ? repeated->loop_count : 0;
-    bool on_edge = loops == 1 && strcmp(repeated->loops->name, "e") == 0, reads_ends = true;
+    bool on_edge = loops == 1 && strcmp(repeated->loops->name, "e") == 0,
+         reads_ends = !spell_hides_index(node);
     for (size_t k = 0; node->rule && k < node->rule->read_count; k++) {
         const char *read = spell_node(self->book, node->rule->reads[k]);
         reads_ends &= strcmp(read, "x[v]") == 0 || strcmp(read, "x[u]") == 0;
@@ -103,8 +104,7 @@ static const char *list_footing(const table_lesson *self, footing where, int dep
         if (share->read && footing_of_total(self, share->read) == where)
             phrase_push(book, &prices,
                         account_share_words(asked, share, spell_term(book, share->read, "x[v]")));
-    const char *between = asked->best ? " + " : " * ";
-    return at_the(self, where, phrase_join(book, &prices, between));
+    return at_the(self, where, asked->best ? spell_sum(book, &prices) : phrase_join(book, &prices, " * "));
 }
 
 static void teach_tree(const table_lesson *self) {

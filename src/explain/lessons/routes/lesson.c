@@ -132,7 +132,7 @@ static const char *gain_words(const route_lesson *self, arrival way) {
         if (part)
             phrase_push(self->book, &gains, account_share_words(asked, share, part));
     }
-    return phrase_join(self->book, &gains, " + ");
+    return spell_sum(self->book, &gains);
 }
 
 static const char *weight_words(const route_lesson *self, arrival way) {

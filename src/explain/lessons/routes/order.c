@@ -5,19 +5,32 @@
 /* A larger network is not built just to look for a circle. */
 static const double MOST_ARCS = 4e6;
 
-static bool is_negative(const expr *offset) {
-    const lowered *node = lowered_of(offset);
-    return node->kind == LOWERED_CONSTANT
-               ? node->constant.number < 0
-               : lowered_is_operation(node, OP_SUBTRACT) && node->operands[0]->kind == LOWERED_CONSTANT &&
-                     !node->operands[0]->constant.number;
+static bool has_minus(const lowered *node) {
+    bool found =
+        node->kind == LOWERED_CONSTANT ? node->constant.number < 0 : lowered_is_operation(node, OP_SUBTRACT);
+    for (size_t k = node->kind == LOWERED_IF; k < node->count && !found && node->kind != LOWERED_ELEMENT; k++)
+        found = has_minus(node->operands[k]);
+    return found;
 }
 
-static bool goes_back(const model *parsed) {
-    bool back = parsed->on_graph;
-    for (size_t k = 0; k < parsed->moves.count; k++)
-        back |= is_negative(parsed->moves.at[k].down) ||
-                (is_written_as(parsed->moves.at[k].down, 0) && is_negative(parsed->moves.at[k].right));
+bool move_may_go_back(const move_form *form) {
+    const lowered *down = lowered_of(form->down);
+    return has_minus(down) ||
+           (has_minus(lowered_of(form->right)) && !(down->kind == LOWERED_CONSTANT && down->constant.number));
+}
+
+/* Judges the moves by how they are written, and by their offsets at the first cell. */
+static bool may_go_back(const lesson *told) {
+    const problem *question = told->question;
+    bool back = false;
+    for (size_t k = 0; k < question->moves.count && !back; k++) {
+        const move *own = &question->moves.at[k];
+        scope first = {own->loops, 1, 1, {0}};
+        int64_t down, right;
+        problem_try_integer(told->ctx, question, own->form->down, first, &down);
+        problem_try_integer(told->ctx, question, own->form->right, first, &right);
+        back = move_may_go_back(own->form) || down < 0 || (!down && right < 0);
+    }
     return back;
 }
 
@@ -52,7 +65,7 @@ static bool examine_moves(const account *asked, move_findings *self, const solve
 }
 
 route_order route_order_choose(const account *asked, const solve_options *wanted, move_findings *self) {
-    bool back = examine_moves(asked, self, wanted) || goes_back(asked->parsed);
+    bool back = examine_moves(asked, self, wanted) || asked->parsed->on_graph || may_go_back(asked->told);
     bool may_circle = asked->parsed->goal.kind == GOAL_MINIMIZE && asked->goal_adds && !asked->total_count;
     return asked->parsed->steps[0]                            ? BY_MOVES_MADE
            : !back                                            ? IN_READING_ORDER

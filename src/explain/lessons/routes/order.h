@@ -9,6 +9,9 @@ typedef struct {
     bool examined, circles, takes_powers;
 } move_findings;
 
+/* Whether it is written with a minus that might take it backwards in reading order. */
+bool move_may_go_back(const move_form *form);
+
 route_order route_order_choose(const account *asked, const solve_options *wanted, move_findings *self);
 
 static inline bool is_written_as(const expr *node, int64_t number) {
