@@ -1,15 +1,12 @@
-# Each fuzz_NAME.c feeds arbitrary bytes to one reader. replay_NAME runs it on corpus/NAME, as a test. To search
-# for new inputs with libFuzzer:
-#
-#   CC=clang cmake -B build-fuzz -DWAYS_FUZZ=ON \
-#     -DCMAKE_C_FLAGS="-g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all"
-#   cmake --build build-fuzz --target fuzz_model
-#   mkdir found && build-fuzz/tests/fuzz/fuzz_model -max_total_time=600 found tests/fuzz/corpus/model
+# Each fuzz_NAME.c feeds arbitrary bytes to one reader. replay_NAME runs it on corpus/NAME, as a test, and
+# scripts/fuzz searches for new inputs with libFuzzer.
 option(WAYS_FUZZ "Build the libFuzzer targets, which need clang" OFF)
 
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz_*.c)
-add_library(fuzz_harness OBJECT harness.c)
+add_library(fuzz_harness OBJECT harness.c invented.c)
 add_library(fuzz_replay OBJECT replay.c)
+add_library(fuzz_mutator OBJECT mutator.c)
+target_link_libraries(fuzz_mutator PUBLIC test_support)
 target_link_libraries(fuzz_harness PUBLIC test_support)
 target_link_libraries(fuzz_replay PUBLIC test_support)
 foreach(file IN LISTS fuzz_sources)
@@ -24,3 +21,6 @@ foreach(file IN LISTS fuzz_sources)
     target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer)
   endif()
 endforeach()
+if(WAYS_FUZZ)
+  target_link_libraries(fuzz_model PRIVATE fuzz_mutator)
+endif()

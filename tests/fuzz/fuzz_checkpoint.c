@@ -1,15 +1,29 @@
 /* The bytes are a checkpoint file. Random bytes never pass a checksum, so they are also read as the body of a
- * file with a sound header, which one changed byte must then make unsound. */
+ * file with a sound header, which one changed byte must then make unsound. Each answer in it is read as
+ * the rows that `solve` and `--by` save. */
 #include "harness.h"
 
 #include "checkpoint/format.h"
+#include "checkpoint/term.h"
 
 #include <string.h>
+
+static void read_rows(ways_context *ctx, const mpz_t answer) {
+    term_row row;
+    for (size_t at = 0; term_next_row(ctx, answer, &at, &row);) {
+        fuzz_check(ctx, at <= mpz_size(answer) && mpz_sgn(row.denominator) > 0);
+        fuzz_check(ctx, mpz_cmpabs(row.numerator, answer) < 0);
+    }
+    fuzz_check(ctx, context_ok(ctx) || ctx->status == WAYS_INVALID);
+    context_recover(ctx);
+}
 
 static bool parse(ways_context *ctx, const char *bytes, size_t size, bool *sound) {
     answer_table known = {0};
     bool ok = checkpoint_parse(ctx, bytes, size, &known, sound);
     fuzz_check(ctx, !ok || *sound || known.values.count == 0);
+    for (size_t k = 0; ok && k < known.values.count; k++)
+        read_rows(ctx, known.values.at[k]);
     answers_free(ctx, &known);
     return ok;
 }

@@ -1,5 +1,8 @@
-/* The bytes are a model's input. What is read must have the declared sizes and characters. */
+/* The bytes are a model's input. What is read must have the declared sizes and characters. A count then
+ * reads it again, with all its cases or as a stream. After a first byte `=`, they are values as on the
+ * command line. */
 #include "harness.h"
+#include "invented.h"
 #include "lower/lowered.h"
 
 #include "input/input.h"
@@ -17,7 +20,14 @@ static const char *const models[] = {
     "input q as fraction, (p, r)[n] as fraction, t[k, c] as fraction; sequence 1 of 0, 1",
     "input a[n], w[m] as text, t[r, c], map[h, h] of \".#\", u[d, i], z[k]; sequence 1 of 0, 1",
     "input cases until n == 0, n, a[m]; sequence 1 of 0, 1",
+    "input k, t cases, n, (w, v)[n], s as text; sequence 1 of 0, 1",
+    "input cases until end; input map[r, c] of \".#\", p[n] as fraction; sequence 1 of 0, 1",
+    "input r, c, map[r, c] of \".#\"; paths r by c; move right, down; blocked on \"#\"; mod 1e9+7",
+    "input a as text, k, g as graph; paths g; start at a; steps 2; minimize total(g[e, 3])",
 };
+
+static const char TYPED_MODEL[] = "input n, k, m, a[m], t[2, i], p[2] as fraction, s as text, g as graph\n"
+                                  "input map[2, 2] of \".#\"; sequence 1 of 0, 1; require n + x[1] > k";
 
 static bool is_listed(const parameter *declared, uint32_t code) {
     for (size_t k = 0; k < declared->characters.count; k++)
@@ -44,12 +54,11 @@ static void check_array(ways_context *ctx, const model *parsed, const binding *g
         fuzz_check(ctx, items->word_starts[k] < items->word_starts[k + 1]);
 }
 
-bool fuzz_reader(ways_context *ctx, const char *bytes, size_t size) {
-    const char *written = FUZZ_PICK(bytes, models);
+static bool read_once(ways_context *ctx, const char *written, const char *bytes, size_t size) {
     model *parsed = model_parse(ctx, "model", written, strlen(written));
     fuzz_check(ctx, parsed);
     binding *given = memory_new(ctx, parsed->parameters.count, sizeof *given);
-    input_reader *in = input_open_memory(ctx, "input", bytes + 1, size - 1);
+    input_reader *in = input_open_memory(ctx, "input", bytes, size);
     fuzz_check(ctx, given && in);
     bool ok = input_read_all(in, parsed, given);
     for (size_t k = 0; ok && k < parsed->parameters.count; k++) {
@@ -61,4 +70,27 @@ bool fuzz_reader(ways_context *ctx, const char *bytes, size_t size) {
     fuzz_release(ctx, parsed, given);
     model_free(ctx, parsed);
     return ok;
+}
+
+static bool count_with(ways_context *ctx, const char *written, const char *settings, const char *bytes,
+                       size_t size) {
+    asking asked;
+    bool ok = fuzz_ended(ctx, asking_open(ctx, &asked, written, NULL, NULL)) &&
+              (settings ? invent_values(asked.query, settings, NULL)
+                        : !ways_query_set_input(asked.query, "input", bytes, size)) &&
+              fuzz_ended(ctx, ways_write_counts(asked.query, "json", fuzz_discard, ctx));
+    asking_close(&asked);
+    return ok;
+}
+
+bool fuzz_reader(ways_context *ctx, const char *bytes, size_t size) {
+    if (bytes[0] == '=') {
+        char settings[200] = {0};
+        return count_with(ctx, TYPED_MODEL, memcpy(settings, bytes + 1, MIN(size, sizeof settings) - 1), NULL,
+                          0);
+    }
+    const char *written = FUZZ_PICK(bytes, models);
+    bool read = read_once(ctx, written, bytes + 1, size - 1);
+    fuzz_check(ctx, read == fuzz_ended(ctx, (ways_status)ctx->status));
+    return count_with(ctx, written, NULL, bytes + 1, size - 1);
 }

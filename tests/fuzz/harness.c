@@ -3,12 +3,30 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
-enum { MEMORY_LIMIT = 8 << 20 };
+enum { MEMORY_LIMIT = 16 << 20, TIME_LIMIT = CLOCKS_PER_SEC / 5 };
 
-void fuzz_fail(const ways_context *ctx, const char *claim) {
-    fprintf(stderr, "not true: %s\n%s", claim, ctx->message);
+void fuzz_fail(const ways_context *ctx, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("not true: ", stderr);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputs(ctx->message, stderr);
     abort();
+}
+
+bool fuzz_ended(ways_context *ctx, ways_status status) {
+    fuzz_check(ctx, (status == WAYS_OK) == !*ctx->message);
+    fuzz_check(ctx, !status || (strstr(ctx->message, "error: ") && !strstr(ctx->message, "please report")));
+    fuzz_check(ctx, !strchr(ctx->message, '\x1B'));
+    return status == WAYS_OK;
+}
+
+bool fuzz_discard(void *ctx, const char *bytes, size_t size) {
+    fuzz_check(ctx, bytes && size > 0);
+    return true;
 }
 
 void fuzz_release(ways_context *ctx, const model *parsed, binding *given) {
@@ -21,19 +39,22 @@ static void check_warning(void *ctx, const char *message) {
     fuzz_check(ctx, strstr(message, "warning: "));
 }
 
+/* By the CPU's time, so that a busy machine gets as far. A loop that never asks is left to libFuzzer. */
+static bool is_late(void *began) {
+    return clock() - *(clock_t *)began > TIME_LIMIT;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     if (size == 0)
         return 0;
     CONTEXT_BEGIN();
     ctx->memory_limit = MEMORY_LIMIT;
     ctx->threads = 1;
-    ctx->deadline = clock_seconds() + 1;
-    ctx->on_warning = check_warning;
-    ctx->warning_user = ctx;
+    clock_t began = clock();
+    ways_on_cancel(ctx, is_late, &began);
+    ways_on_warning(ctx, check_warning, ctx);
     bool done = fuzz_reader(ctx, (const char *)bytes, size);
-    fuzz_check(ctx, done == context_ok(ctx));
-    fuzz_check(ctx, done || strstr(ctx->message, "error: "));
-    fuzz_check(ctx, !strchr(ctx->message, '\x1B'));
+    fuzz_check(ctx, done == fuzz_ended(ctx, (ways_status)ctx->status));
     fuzz_check(ctx, ctx->memory_used == 0);
     return 0;
 }
