@@ -62,8 +62,8 @@ static bool read_once(ways_context *ctx, const char *written, const char *bytes,
     fuzz_check(ctx, given && in);
     bool ok = input_read_all(in, parsed, given);
     for (size_t k = 0; ok && k < parsed->parameters.count; k++) {
-        fuzz_check(ctx, given[k].given);
-        if (parsed->parameters.at[k].dimensions > 0)
+        fuzz_check(ctx, given[k].given || parameter_is_hidden(&parsed->parameters.at[k]));
+        if (given[k].given && parsed->parameters.at[k].dimensions > 0)
             check_array(ctx, parsed, given, k);
     }
     input_close(in);

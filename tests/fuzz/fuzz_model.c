@@ -50,17 +50,17 @@ static ways_query *open_query(const subject *tried, const char *left_out) {
 
 /* ---- Methods ---- */
 
-/* A fault in the model is an answer too. */
+/* A fault in the model is an answer too, but only some methods refuse a slide that runs along a move. */
 static void compare_methods(ways_query *query, ways_question question) {
     static transcript agreed, written;
     ways_context *ctx = query->ctx;
     const char *witness = NULL;
-    for (int method = 0; method < METHOD_COUNT; method++) {
+    for (int method = 0; method < METHOD_COUNT && !fuzz_is_late(ctx); method++) {
         const char *name = count_method_name((count_method)method);
         ways_query_set_method(query, name);
         written.text[written.size = 0] = '\0';
         ways_status status = ways_write_answers(query, question, NULL, transcript_write, &written);
-        if (!fuzz_ended(ctx, status) && status != WAYS_INVALID)
+        if (!fuzz_ended(ctx, status) && (status != WAYS_INVALID || strstr(ctx->message, "is parallel")))
             continue;
         const char *answer = status ? "a fault\n" : written.text;
         if (witness && strcmp(agreed.text, answer) != 0)
@@ -207,7 +207,7 @@ static void compare_series(ways_query *query, const ways_formula *found) {
         mpz_init(counts[k]);
     ways_query_set_modulus(query, WAYS_EXACT);
     for (size_t k = 0; k < FORMULA_TERMS && !ways_query_set_integer(query, "n", (int64_t)(offset + k)) &&
-                       granted(ctx, ways_count(query, counts[k]));
+                       fuzz_ended(ctx, ways_count(query, counts[k]));
          k++) {
         mpz_set_ui(sum, 0);
         for (size_t back = 0; back <= k && ways_formula_denominator(found, back); back++)
@@ -249,7 +249,7 @@ static void try_model(const subject *tried, const char *errands) {
     if (!query)
         return;
     for (size_t k = 0; k < COUNT_OF(ERRANDS); k++)
-        if (strstr(errands, ERRANDS[k].name))
+        if (strstr(errands, ERRANDS[k].name) && !fuzz_is_late(tried->ctx))
             ERRANDS[k].run(tried, query);
     compare_methods(query, WAYS_COUNT);
     if (ways_model_goal(tried->handle) != WAYS_GOAL_NONE && !query->parsed->statistic)

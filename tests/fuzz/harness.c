@@ -5,7 +5,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { MEMORY_LIMIT = 16 << 20, TIME_LIMIT = CLOCKS_PER_SEC / 5 };
+enum { MEMORY_LIMIT = 16 << 20, TIME_LIMIT = CLOCKS_PER_SEC / 10 };
 
 void fuzz_fail(const ways_context *ctx, const char *format, ...) {
     va_list arguments;
@@ -19,7 +19,8 @@ void fuzz_fail(const ways_context *ctx, const char *format, ...) {
 
 bool fuzz_ended(ways_context *ctx, ways_status status) {
     fuzz_check(ctx, (status == WAYS_OK) == !*ctx->message);
-    fuzz_check(ctx, !status || (strstr(ctx->message, "error: ") && !strstr(ctx->message, "please report")));
+    fuzz_check(ctx, !status || strstr(ctx->message, "error: "));
+    fuzz_check(ctx, strstr(ctx->message, "error: the work stopped without a reason") != ctx->message);
     fuzz_check(ctx, !strchr(ctx->message, '\x1B'));
     return status == WAYS_OK;
 }

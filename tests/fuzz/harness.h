@@ -15,6 +15,11 @@ _Noreturn void fuzz_fail(const ways_context *ctx, const char *format, ...) PRINT
 /* Whether a public call succeeded. A failure must be explained. */
 bool fuzz_ended(ways_context *ctx, ways_status status);
 
+/* Whether the input has had its time, so that any further work would be cancelled. */
+static inline bool fuzz_is_late(const ways_context *ctx) {
+    return ctx->should_cancel(ctx->cancel_user);
+}
+
 /* A ways_write_callback, whose user is the context. */
 bool fuzz_discard(void *ctx, const char *bytes, size_t size);
 

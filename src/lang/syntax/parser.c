@@ -205,17 +205,21 @@ expr *node_from_stack(parser *p, expr_kind kind, span where, size_t base) {
     return node_new(p, kind, where, count, count ? p->stack.at + base : NULL);
 }
 
+/* The part to blame. A total over the edges counts as using the cells, even if none of its operands does. */
+static expr *first_user(const parser *p, expr *node, unsigned barred) {
+    if (own_uses(p, node->kind) & barred || (node->kind == EXPR_AT && barred == USES_CELLS))
+        return node;
+    for (size_t k = 0; k < node->count; k++)
+        if (node->operands[k]->uses & barred)
+            return first_user(p, node->operands[k], barred);
+    return node;
+}
+
 expr *node_limited(parser *p, expr *node, unsigned allowed, const char *role) {
     if (!node || !(node->uses & ~allowed))
         return node;
     unsigned barred = node->uses & ~allowed & USES_CELLS ? USES_CELLS : node->uses & ~allowed;
-    while (node->count && !(own_uses(p, node->kind) & barred) &&
-           (node->kind != EXPR_AT || barred != USES_CELLS)) {
-        expr **operand = node->operands;
-        while (!((*operand)->uses & barred))
-            operand++;
-        node = *operand;
-    }
+    node = first_user(p, node, barred);
     if (node->kind == EXPR_AT || node->kind == EXPR_CARRIED)
         return parser_refuse(p, node->where,
                              "%s cannot use `" SPAN_FORMAT "`, which counts as a cell\n"
