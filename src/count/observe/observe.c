@@ -251,6 +251,8 @@ static bool count_by_chain(ways_context *ctx, const problem *question, uint64_t 
         *known = links && chain_term(ctx, links, turns, CHAIN_BEST, answer);
         if (links)
             chain_free(ctx, links);
+        else if (ctx->out_of_memory && (int128)question->rows * question->columns > MOST_WATCHED_CELLS)
+            return false; /* the sweep would refuse, and blame the model */
         else if (ctx->status == WAYS_LIMIT ||
                  ctx->status == WAYS_INVALID) /* a fault may need another length */
             context_recover(ctx);

@@ -6,7 +6,6 @@
 #include <string.h>
 
 enum { VIEW_STATE, VIEW_FAULT, VIEW_CULPRIT, VIEW_SYMBOLS };
-enum { MOST_WATCHED_CELLS = 1 << 26 };
 
 static uint32_t step_of(const watcher *self, cell at) {
     position found = order_position(&self->sweep, at);

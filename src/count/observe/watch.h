@@ -5,6 +5,8 @@
 #include "base/modular.h"
 #include "compile/diagram.h"
 
+enum { MOST_WATCHED_CELLS = 1 << 26 };
+
 /* An `observe` at one place. */
 typedef struct {
     const rule *stated;
