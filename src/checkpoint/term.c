@@ -79,7 +79,8 @@ bool term_next_row(ways_context *ctx, const mpz_t answer, size_t *at, term_row *
     const mp_limb_t *head = mpz_limbs_read(answer) + *at;
     size_t above = left > ROW_HEAD ? head[ROW_NUMERATOR_LIMBS] : SIZE_MAX;
     size_t below = above < left - ROW_HEAD ? head[ROW_DENOMINATOR_LIMBS] : 0;
-    if (left <= ROW_HEAD || !below || below > left - ROW_HEAD - above || head[ROW_KIND] > ANSWER_DECIMAL)
+    if (left <= ROW_HEAD || !below || below > left - ROW_HEAD - above || head[ROW_KIND] > ANSWER_DECIMAL ||
+        !head[ROW_HEAD + above + below - 1])
         return fail_with(ctx, WAYS_INVALID, "a saved answer cannot be read\nuse another checkpoint folder");
     row->statistic = (int64_t)head[ROW_STATISTIC];
     row->kind = (answer_kind)head[ROW_KIND];
