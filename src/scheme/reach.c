@@ -42,7 +42,7 @@ static void anchor(deriver *work, scheme_site *site, bool is_line) {
             part->depth = MAX(part->depth, scheme_is_board(made) ? site->linked : back);
         site->linked |= read->part != NULL;
     }
-    for (int64_t k = 1; work->model->wrap_rows && k <= spanned; k++)
+    for (int64_t k = 1; work->model->wrap_rows && k <= spanned && context_ok(work->ctx); k++)
         derive_part(work, (scheme_part){PART_KEPT, .index = k});
     made->head = MAX(made->head, MAX(site->high[0], 0) - MIN(site->low[0], 0));
     made->tail = MAX(made->tail, -site->low[0]);

@@ -244,8 +244,8 @@ static const char *update_of_definition(const outline *self, const scheme_part *
 }
 
 static bool last_cell_differs(const scheme_matcher *matcher) {
-    return memcmp(matcher->next[0].at, matcher->next[1].at,
-                  matcher->next[0].count * sizeof *matcher->next[0].at) != 0;
+    return matcher->next[0].count && memcmp(matcher->next[0].at, matcher->next[1].at,
+                                            matcher->next[0].count * sizeof *matcher->next[0].at) != 0;
 }
 
 static const char *update_in_any_turn(const outline *self, const named_part *named) {
