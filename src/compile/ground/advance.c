@@ -3,6 +3,7 @@
 #include "compile/ground/residuals.h"
 
 enum { SMALLEST_SHARED = 12 }; /* a smaller term is sooner rewritten than remembered */
+enum { PARTS_IN_A_TICK = 8 };
 
 typedef struct {
     residual_set *rules;
@@ -11,6 +12,12 @@ typedef struct {
     uint32_t symbol;
     term opened; /* the term whose operands are to be rewritten */
 } advancing;
+
+/* A large term counts as more work, so that the polls stay close together. */
+static term counted(residual_set *rules, term made) {
+    rules->work += term_facts_of(&rules->store, made).size / PARTS_IN_A_TICK;
+    return made;
+}
 
 static const uint32_t *entry_for(const advancing *step, int64_t feed_index) {
     const uint32_t *entries = step->action + ACTION_HEAD;
@@ -94,9 +101,10 @@ static term advance_family(advancing *step, term_node node, const uint32_t *entr
     terms *store = &step->rules->store;
     term_node births = term_open(store, entry[ENTRY_DETAIL]);
     size_t base = term_base(store);
-    for (size_t k = 0; k < births.count; k++)
-        term_push(store, term_rewrite(store, instance_fill(step->rules, node.operands[0], births.operands[k]),
-                                      advance, step));
+    for (size_t k = 0; k < births.count; k++) {
+        term born = counted(step->rules, instance_fill(step->rules, node.operands[0], births.operands[k]));
+        term_push(store, term_rewrite(store, born, advance, step));
+    }
     if (!entry[ENTRY_LAST])
         term_push(store, term_over(store, node.kind, node.a, 0,
                                    term_rewrite(store, node.operands[0], advance, step)));
@@ -179,6 +187,6 @@ term residual_advance(residual_set *rules, const intern_table *actions, uint32_t
                       uint32_t symbol) {
     advancing step = {rules, intern_words(actions, action),
                       (intern_length(actions, action) - ACTION_HEAD) / ENTRY_WORDS, symbol, t};
-    term next = term_rewrite(&rules->store, t, advance, &step);
+    term next = counted(rules, term_rewrite(&rules->store, t, advance, &step));
     return rules->condenses ? term_without_implied(&rules->store, next) : next;
 }

@@ -6,8 +6,10 @@
 enum { WORK_BETWEEN_POLLS = 1 << 12 };
 
 bool residuals_tick(residual_set *rules) {
-    return ++rules->work % WORK_BETWEEN_POLLS ? context_ok(rules->ctx)
-                                              : context_poll(rules->ctx, "finding the states", -1);
+    if (++rules->work < WORK_BETWEEN_POLLS)
+        return context_ok(rules->ctx);
+    rules->work = 0;
+    return context_poll(rules->ctx, "finding the states", -1);
 }
 
 /* Takes the demands on single fixed cells out of a residual's term: steps enforce those. */

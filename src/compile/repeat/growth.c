@@ -53,7 +53,7 @@ static attempt probe_lines(probe *look, int64_t first, int64_t end, int64_t per_
     for (int64_t line = first; line < end && !look->grows.source; line++) {
         look->line = (drift){0, per_step, line + 1, line + 1};
         probe_problem(look);
-        if (line % 1024 == 0 && !context_poll(look->view.ctx, "reading the rules", -1))
+        if (line % 64 == 0 && !context_poll(look->view.ctx, "reading the rules", -1))
             return REFUTED;
     }
     return judge(look, found);

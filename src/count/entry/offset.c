@@ -16,6 +16,8 @@ bool entry_find_first(entry *counts) {
             counts->first = n;
             break;
         }
+        if (n % 4096 == 4095 && !context_poll(counts->ctx, "finding the first term", -1))
+            return false;
     }
     return true;
 }

@@ -80,6 +80,10 @@ static size_t tuple_count(const term_reader *self) {
     return self->term_cells == 2 ? symbols * symbols : self->term_cells ? symbols : 1;
 }
 
+static bool poll_at(const choice_set *set, size_t tuple) {
+    return (tuple + 1) % (1 << 16) || context_poll(set->ctx, "reading the rules", -1);
+}
+
 /* Puts a tuple in the term's cells, and gives its first and last choice. False if one is banned. */
 static bool place_tuple(term_reader *self, size_t tuple, uint32_t chosen[2]) {
     const choice_set *set = self->set;
@@ -101,6 +105,8 @@ bool term_require(term_reader *self, const lowered *node, scope at, bool wanted)
     for (size_t tuple = 0; ok && tuple < tuples; tuple++) {
         uint32_t chosen[2];
         value result = {0};
+        if (!poll_at(set, tuple))
+            return false;
         if (!place_tuple(self, tuple, chosen))
             continue;
         ok = surveyed ? evaluate_part(set->ctx, set->question, node->syntax, at, self->filling,
@@ -178,6 +184,8 @@ bool term_cases(term_reader *self, const lowered *node, scope at, case_list *cas
         !LIST_APPEND(set->ctx, &self->key, self->cells, 2))
         return false;
     for (size_t tuple = 0; tuple < tuple_count(self); tuple++) {
+        if (!poll_at(set, tuple))
+            return false;
         uint32_t chosen[2];
         value result = {0};
         bool occurs = place_tuple(self, tuple, chosen);
