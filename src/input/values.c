@@ -168,7 +168,7 @@ static bool check_composed(input_reader *in, uint32_t code, size_t size) {
         return true;
     return fail_at(in->ctx, WAYS_INVALID, input_here(in, size),
                    "U+%04X is a mark that was saved apart from its letter, and the model has no such symbol\n"
-                   "save the text in composed form (NFC)",
+                   "save the text in composed form (NFC), or delete the mark if it is invisible",
                    code);
 }
 

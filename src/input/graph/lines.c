@@ -181,7 +181,7 @@ bool graph_check_text(graph_reader *r, field found) {
             return graph_fail(
                 r, ((field){found.at + k, size, false}),
                 "U+%04X is a mark that was saved apart from its letter, so equal names may differ\n"
-                "save the text in composed form (NFC)",
+                "save the text in composed form (NFC), or delete the mark if it is invisible",
                 code);
         if (is_plain(found.at[k]) || decode_is_blank(code) ||
             (code != UNICODE_INVALID && !unicode_is_control(code)))
