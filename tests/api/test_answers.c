@@ -199,6 +199,50 @@ static void a_message_comes_apart(void **state) {
     context_end(ctx);
 }
 
+static bool note_count(void *notes, const ways_term *term) {
+    char line[64];
+    int size = gmp_snprintf(line, sizeof line, "%Zd ", term->count);
+    return transcript_write(notes, line, (size_t)size);
+}
+
+static void note_counts(ways_context *ctx, const char *written, const char *input, transcript *notes) {
+    asking asked;
+    assert_done(ctx, !asking_open(ctx, &asked, written, NULL, input) &&
+                         !ways_count_each(asked.query, note_count, notes));
+    asking_close(&asked);
+}
+
+/* One problem serves all the cases, while its symbols grow, shrink, move and vanish. */
+static void cases_over_changing_symbols_agree_with_each_alone(void **state) {
+    static const char *const ranges[] = {"1..b", "a..b", "a..3", "-b..b"}, *const rules[] = {
+                                                                               "require x[i] < x[i+1]",
+                                                                               "require sum(x) == a + b",
+                                                                               "require distinct(x) == n",
+                                                                               "require count(2) == 1",
+                                                                               "require max(x) == b - 1",
+                                                                               "forbid x[i] % 3 == x[i+1]"};
+    static const int cases[][3] = {{2, 1, 0}, {3, 1, 4}, {2, 1, 2}, {3, 1, 6},  {2, 1, 30}, {2, 1, -1},
+                                   {3, 1, 5}, {2, 2, 4}, {2, 2, 9}, {3, -2, 1}, {2, 5, 4},  {2, -2, 7},
+                                   {2, 1, 1}, {2, 1, 8}, {1, 4, 4}, {3, 1, 4}};
+    static transcript all, together, alone;
+    (void)state;
+    CONTEXT_BEGIN();
+    for (size_t k = 0; k < COUNT_OF(ranges) * COUNT_OF(rules); k++) {
+        char written[128], input[32];
+        snprintf(written, sizeof written, "input cases until end; input n, a, b; sequence n of %s; %s",
+                 ranges[k % COUNT_OF(ranges)], rules[k / COUNT_OF(ranges)]);
+        all.size = together.size = alone.size = 0;
+        for (size_t c = 0; c < COUNT_OF(cases); c++) {
+            int size = snprintf(input, sizeof input, "%d %d %d\n", cases[c][0], cases[c][1], cases[c][2]);
+            assert_true(transcript_write(&all, input, (size_t)size));
+            note_counts(ctx, written, input, &alone);
+        }
+        note_counts(ctx, written, all.text, &together);
+        assert_string_equal(together.text, alone.text);
+    }
+    context_end(ctx);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_value_has_a_kind_and_outlives_its_query),
@@ -206,6 +250,7 @@ int main(void) {
         cmocka_unit_test(terms_carry_their_outcomes_and_statistics),
         cmocka_unit_test(arrays_come_from_memory),
         cmocka_unit_test(a_message_comes_apart),
+        cmocka_unit_test(cases_over_changing_symbols_agree_with_each_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
