@@ -395,6 +395,21 @@ static void weights_agree_with_the_sweep(void **state) {
     context_end(ctx);
 }
 
+static void a_sum_under_floor_may_overflow(void **state) {
+    static const char *const models[] = {"sequence 4 of 0, 2^62; average floor(sum(x))",
+                                         "sequence 4 of 0..1; weight floor(total(x[i] * 2^62))"};
+    (void)state;
+    CONTEXT_BEGIN();
+    for (size_t k = 0; k < COUNT_OF(models); k++) {
+        sample_problem opened;
+        assert_done(ctx, sample_open(ctx, &opened, models[k], NULL, NULL));
+        solve_options options = {.counting = {998244353, .method = METHOD_LANES}, .digits = -1};
+        assert_non_null(strstr(solving_answer(ctx, opened.question, options, true).text, "error"));
+        sample_close(ctx, &opened);
+    }
+    context_end(ctx);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(local_scores_agree_with_the_sweep),
@@ -407,6 +422,7 @@ int main(void) {
         cmocka_unit_test(many_symbols_agree_with_the_sweep),
         cmocka_unit_test(independent_cells_agree_with_the_sweep),
         cmocka_unit_test(weights_agree_with_the_sweep),
+        cmocka_unit_test(a_sum_under_floor_may_overflow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -19,6 +19,11 @@ static uint64_t variables_of(const column_set *set, column_fraction own) {
     return column_variables(set, own.top) | column_variables(set, own.bottom);
 }
 
+/* Under `floor`, a sum of more than 64 bits is a fault, which moments would not show. */
+static bool has_any_size(const lowered *node) {
+    return node->exact || (node->kind == LOWERED_PLACES ? !node->inner->valued : node->set != NULL);
+}
+
 /* Takes a factor of the whole outcome that is a total or a sum, or a small power of one. */
 static bool take_moment(sums *found, const lowered *node, const rule *stated) {
     column_set *set = found->reader.columns;
@@ -27,7 +32,7 @@ static bool take_moment(sums *found, const lowered *node, const rule *stated) {
     int64_t power = 1;
     if (lowered_is_operation(node, OP_POWER)) {
         column_fraction exponent = column_fraction_of(set, node->operands[1], &names);
-        if (exponent.bottom != one || !column_is_integer(set, exponent.top, &power))
+        if (!node->exact || exponent.bottom != one || !column_is_integer(set, exponent.top, &power))
             return false;
         node = node->operands[0];
     }
@@ -37,7 +42,7 @@ static bool take_moment(sums *found, const lowered *node, const rule *stated) {
         own = term_of_fraction(&found->reader, node->inner, names, 0);
     else if (node->kind == LOWERED_PLACES || (node->kind == LOWERED_FOLD && node->area->shape == AREA_WHOLE))
         own.top = term_of_summand(&found->reader, node, &names);
-    if (found->power || power < 1 || power > HIGHEST_MOMENT || own.top == NO_ID ||
+    if (found->power || !has_any_size(node) || power < 1 || power > HIGHEST_MOMENT || own.top == NO_ID ||
         variables_of(set, own) & REGISTER_BITS)
         return false;
     found->summed = own;
