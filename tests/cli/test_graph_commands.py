@@ -29,6 +29,11 @@ class GraphFiles(CommandTest):
         self.ways(*words, given="a b\n01\n", status=2, says="--input FILE")
         self.assertEqual(self.ways(*words, "g=a b", given="01\n10\n"), "1\n2\n")
 
+    def test_a_name_with_a_no_break_space_is_read_back(self) -> None:
+        graph, route = "g=Rome,Le\u00a0Havre", 'Rome "Le\u00a0Havre"'
+        self.assertEqual(self.ways("list", "-e", ROUTES, graph), route + "\n")
+        self.assertEqual(self.ways("rank", "-e", ROUTES, graph, "--outcome", route), "0\n")
+
     def test_a_checkpoint_tells_graphs_apart(self) -> None:
         kept = ["--checkpoint", "kept"]
         for graph, count in (("a b", "3"), ("a b/c", "6"), ("a b/b c", "5"), ("a b", "3")):

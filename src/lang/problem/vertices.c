@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const char NO_BREAK_SPACE[] = "\xC2\xA0";
+
 /* The file that the vertices come from. */
 static const graph_file *graph_of(const problem *question) {
     static const graph_file none;
@@ -31,7 +33,7 @@ void problem_name_vertex(const problem *question, int64_t vertex, text *out) {
 
 void problem_write_vertex(const problem *question, int64_t vertex, text *out) {
     const char *name = spelled_name(graph_of(question), vertex);
-    if (!name || !strpbrk(name, " ,\t\"[]()")) {
+    if (!name || !(strpbrk(name, " ,\t\"[]()") || strstr(name, NO_BREAK_SPACE))) {
         problem_name_vertex(question, vertex, out);
         return;
     }
