@@ -7,8 +7,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define PICK(seed, choices) (choices)[random_word(seed) % COUNT_OF(choices)]
-
 typedef struct {
     const char *moves[6], *duties[6];
     measure how;
