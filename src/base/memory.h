@@ -54,6 +54,8 @@ size_label memory_label(double bytes);
     (LIST_RESERVE(ctx, list, (list)->count + (added)) &&                                                     \
      (list_copy((list)->at + (list)->count, items, (added) * sizeof *(list)->at), (list)->count += (added),  \
       true))
+/* Just past the last item. An empty list may be NULL, to which not even 0 may be added. */
+#define LIST_END(list) ((list)->count ? (list)->at + (list)->count : (list)->at)
 /* Takes up to six lists, and leaves them empty. */
 #define LIST_FREE(ctx, ...)                                                                                  \
     SEVENTH(__VA_ARGS__, FREE_6, FREE_5, FREE_4, FREE_3, FREE_2, FREE_1, 0)(ctx, __VA_ARGS__)

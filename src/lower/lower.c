@@ -349,14 +349,12 @@ static void lower_settings(lowering *pass, const model *parsed) {
         lower_setting(pass, parsed->symbols.at[k]);
     for (size_t k = 0; k < parsed->pieces.count; k++)
         lower_setting(pass, parsed->pieces.at[k].attacks);
-    for (const tile_form *form = parsed->tiles.at; form && form < parsed->tiles.at + parsed->tiles.count;
-         form++) {
+    for (const tile_form *form = parsed->tiles.at; form < LIST_END(&parsed->tiles); form++) {
         lower_repeats(pass, form->statement);
         lower(pass, form->height);
         lower(pass, form->width);
     }
-    for (const edge_form *form = parsed->edges.at; form && form < parsed->edges.at + parsed->edges.count;
-         form++) {
+    for (const edge_form *form = parsed->edges.at; form < LIST_END(&parsed->edges); form++) {
         lower_repeats(pass, form->statement);
         lower(pass, form->ends[0]);
         lower(pass, form->ends[1]);

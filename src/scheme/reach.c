@@ -18,8 +18,7 @@ static void widen(scheme_site *site, bool *begun, cell at) {
 static void anchor(deriver *work, scheme_site *site, bool is_line) {
     scheme *made = work->made;
     bool begun = is_line || site->loose || work->model->wrap_rows, far_parts = false;
-    for (const scheme_read *read = site->reads.at; read && read < site->reads.at + site->reads.count;
-         read++) {
+    for (const scheme_read *read = site->reads.at; read < LIST_END(&site->reads); read++) {
         begun |= read->part && read->kind != READ_NEAR && read->part->kind != PART_MEMO;
         for (size_t k = 0; k < read->cells.count; k++)
             widen(site, &begun, read->cells.at[k]);
@@ -33,8 +32,7 @@ static void anchor(deriver *work, scheme_site *site, bool is_line) {
     site->linked = site->loose || spanned || site->high[1] != site->low[1];
     if (site->loose && far_parts)
         derive_refuse_reach(work, site->node->where);
-    for (const scheme_read *read = site->reads.at; read && read < site->reads.at + site->reads.count;
-         read++) {
+    for (const scheme_read *read = site->reads.at; read < LIST_END(&site->reads); read++) {
         scheme_part *part = read->part ? read->part : made->cells;
         int64_t back =
             site->high[0] - (read->kind == READ_AREA || site->loose ? site->low[0] : read->offset[0]);

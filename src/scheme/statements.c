@@ -119,7 +119,7 @@ static void derive_all(deriver *work) {
     for (size_t k = 0; k < made->parts.count; k++) {
         scheme_part *part = made->parts.at[k];
         part->exists_from = 1;
-        for (scheme_test *test = part->tests.at; test && test < part->tests.at + part->tests.count; test++)
+        for (scheme_test *test = part->tests.at; test < LIST_END(&part->tests); test++)
             test->required &= !test->site->skippable;
     }
     find_existence(work);
@@ -144,8 +144,7 @@ static const lowered *find_memo(const scheme *made) {
     size_t uses = 0;
     for (size_t k = 0; k < made->sites.count; k++) {
         const scheme_site *site = made->sites.at[k];
-        for (const scheme_read *read = site->reads.at; read && read < site->reads.at + site->reads.count;
-             read++) {
+        for (const scheme_read *read = site->reads.at; read < LIST_END(&site->reads); read++) {
             bool earlier = read->kind == READ_NEAR && read->offset[AXIS_ROWS] < site->high[AXIS_ROWS];
             uses += earlier + 2 * (read->kind == READ_AREA || site->loose);
             found = earlier && read->node->uses == (USES_CELLS | USES_ROW)

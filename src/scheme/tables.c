@@ -117,8 +117,7 @@ static void add_shape(deriver *work, scheme_tile shape) {
     for (size_t k = shape.cells.count; k--;)
         shape.cells.at[k] = (cell){shape.cells.at[k].row - shape.cells.at[0].row,
                                    shape.cells.at[k].column - shape.cells.at[0].column};
-    for (const scheme_tile *other = made->tiles.at; other && other < made->tiles.at + made->tiles.count;
-         other++) {
+    for (const scheme_tile *other = made->tiles.at; other < LIST_END(&made->tiles); other++) {
         bool same = value_equal(other->name, shape.name) && other->cells.count == shape.cells.count;
         for (size_t k = 0; same && k < shape.cells.count; k++)
             same = compare_cells(&other->cells.at[k], &shape.cells.at[k]) == 0;

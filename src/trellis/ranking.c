@@ -58,7 +58,7 @@ static bool begin_at_descents(layered_ranking *self, size_t stretch, descent_bat
     trellis *part = &self->part;
     uint32_t *states = memory_new(part->source->ctx, batch->count, sizeof *states);
     size_t count = 0;
-    for (const descent *one = batch->at; states && one < batch->at + batch->count; one++)
+    for (const descent *one = batch->at; states && one < LIST_END(batch); one++)
         if (one->node != NO_ID)
             states[count++] = stretch ? part->states.at[one->node] : 0;
     bool done = states && trellis_begin(part, stretch * self->spacing, states, count);

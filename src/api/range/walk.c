@@ -46,8 +46,7 @@ static bool go_to(range_walk *walk, size_t k, uint64_t position) {
     *axis = (table_axis){range->parameter, INT64_MAX, INT64_MIN, (double)position, 0};
     walk->places[k] = position;
     int128 skipped = position;
-    for (const range_piece *stretch = range->pieces.at; stretch < range->pieces.at + range->pieces.count;
-         stretch++) {
+    for (const range_piece *stretch = range->pieces.at; stretch < LIST_END(&range->pieces); stretch++) {
         int64_t first, last;
         if (!range_end_value(walk->ctx, walk->parsed, &stretch->first, walk->given, &first) ||
             !range_end_value(walk->ctx, walk->parsed, &stretch->last, walk->given, &last))

@@ -225,7 +225,7 @@ static void step_residues(queues *self) {
     const uint64_t modulus = self->links->modulus;
     uint64_t *sums = self->outputs.residues.at, *lasts = sums + self->all.count,
              *entering = self->entering.residues.at;
-    for (const queue_exit *way = self->exits.at; way < self->exits.at + self->exits.count; way++)
+    for (const queue_exit *way = self->exits.at; way < LIST_END(&self->exits); way++)
         entering[way->to] =
             mod_add(entering[way->to], multiplier_apply(way->times, sums[way->from], modulus), modulus);
     for (size_t k = 0; k < self->all.count; k++) {

@@ -158,7 +158,7 @@ static bool add_stages(ways_context *ctx, chain *links, const stretch *turn, con
                        (chain_stage){turn->sizes.at[k], turn->sizes.at[last ? 0 : k + 1], {0}}))
             return false;
         const transition_list *own = &turn->links.at[k];
-        for (const transition *link = own->at; link && link != own->at + own->count; link++)
+        for (const transition *link = own->at; link != LIST_END(own); link++)
             if (!LIST_PUSH(ctx, &links->stages.at[k].entries,
                            (chain_entry){link->from, last ? numbers->at[link->to] : link->to, 1}))
                 return false;

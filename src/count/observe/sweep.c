@@ -12,7 +12,7 @@ bool counts_carry(ways_context *ctx, integers *counts, const transition_list *li
     integers next = {0};
     bool ok =
         integers_resize(ctx, &next, sets) && integers_expect(ctx, &next, (double)integers_bits(counts) + 64);
-    for (const transition *link = links->at; ok && link && link != links->at + links->count; link++) {
+    for (const transition *link = links->at; ok && link != LIST_END(links); link++) {
         mpz_ptr sum = next.at[forwards ? link->to : link->from];
         mpz_add(sum, sum, counts->at[forwards ? link->from : link->to]);
     }

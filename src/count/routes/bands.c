@@ -101,7 +101,7 @@ static bool find_sources(band_job *job) {
 
 static unsigned planes_of_character(const band_job *job, uint32_t code) {
     unsigned planes = job->everywhere;
-    for (const plane_source *from = job->sources.at; from < job->sources.at + job->sources.count; from++)
+    for (const plane_source *from = job->sources.at; from < LIST_END(&job->sources); from++)
         if (from->area->kind == REGION_CHARACTERS && characters_have(&from->area->where->characters, code))
             planes |= 1U << from->plane;
     return planes;
@@ -109,7 +109,7 @@ static unsigned planes_of_character(const band_job *job, uint32_t code) {
 
 static void describe_planes(band_job *job, isa set) {
     unsigned stored = 0;
-    for (const plane_source *from = job->sources.at; from < job->sources.at + job->sources.count; from++) {
+    for (const plane_source *from = job->sources.at; from < LIST_END(&job->sources); from++) {
         job->everywhere |= (unsigned)(from->area->kind == REGION_ALL) << from->plane;
         stored |= (unsigned)(from->area->kind == REGION_CHARACTERS || from->area->cells.count) << from->plane;
     }
@@ -225,7 +225,7 @@ static void load_from_memory(const band_job *job, band_worker *worker, int64_t b
 
 static void load_listed_cells(const band_job *job, const band_worker *worker, int64_t band) {
     int64_t top = band * BAND_ROWS + 1;
-    for (const plane_source *from = job->sources.at; from < job->sources.at + job->sources.count; from++) {
+    for (const plane_source *from = job->sources.at; from < LIST_END(&job->sources); from++) {
         const cell_list *cells = &from->area->cells;
         if (!(job->shape.stored >> from->plane & 1))
             continue;

@@ -41,7 +41,7 @@ static bool can_land(const paths_lines *lines, const path_step *step) {
 static bool note_steps(paths_lines *lines, const step_list *steps, intern_table *known, step_list *distinct) {
     ways_context *ctx = lines->view->ctx;
     lines->step_count = MAX(lines->step_count, (double)steps->count);
-    for (const path_step *step = steps->at; steps->count && step < steps->at + steps->count; step++) {
+    for (const path_step *step = steps->at; step < LIST_END(steps); step++) {
         if (!can_land(lines, step))
             continue;
         uint32_t key[] = {(uint32_t)step->down, (uint32_t)(step->down >> 32), (uint32_t)step->right,
@@ -225,7 +225,7 @@ static bool leave_cell(stage_builder *build, cell at, int64_t offset, unsigned m
         ((marks & MARK_END) && !add_slot(build, STATE_ENDED, here)) ||
         !paths_steps(lines->view, at, &build->steps))
         return false;
-    for (const path_step *step = build->steps.at; step < build->steps.at + build->steps.count; step++) {
+    for (const path_step *step = build->steps.at; step < LIST_END(&build->steps); step++) {
         if (!step->slides && can_land(lines, step) && !add_step(build, moves, offset, step, here))
             return false;
         for (const line_plane *plane = moves + 1; step->slides && plane < end; plane++)

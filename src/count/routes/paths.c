@@ -158,7 +158,7 @@ static bool count_with_map(const count_attempt *attempt, map_source map, mpz_t a
 static bool has_many_conditions(const problem *question) {
     double cells = (double)question->rows * (double)question->columns;
     bool found = false;
-    for (const move *own = question->moves.at; own && own < question->moves.at + question->moves.count; own++)
+    for (const move *own = question->moves.at; own < LIST_END(&question->moves); own++)
         found |= own->form->from.kind == PLACE_WHERE &&
                  (lowered_of(own->form->from.condition)->uses & BOTH_AXES) == BOTH_AXES;
     return found && cells >= CELLS_WORTH_COLUMNS && (cells <= CELLS_VISITED_AT_ONCE || !may_chain(question));

@@ -117,7 +117,7 @@ static bool join_ray(plain_pass *run, pooled *bundle, const path_step *step, poo
 
 static bool pass_rays_on(plain_pass *run, size_t bundle, size_t column, bool blocked) {
     ray_bundle rays = run->bundles.at[bundle];
-    for (const loose_ray *ray = rays.at; ray < rays.at + rays.count; ray++) {
+    for (const loose_ray *ray = rays.at; ray < LIST_END(&rays); ray++) {
         path_step step = {.down = ray->down, .right = ray->right};
         pooled *next = blocked ? NULL : landing(run, column, &step, run->loose_plane);
         if (!next)

@@ -351,7 +351,7 @@ static bool run_in_lanes(runner *run, lane_type type, uint64_t modulus, term_win
     job.ranged = sweep_sums;
     job.saves = ranged ? SAVED_RANGED : SAVED_RESIDUES;
     size_t passes = plan->trunk.count + plan->near_end.count + plan->far_end.count;
-    for (pass_engine *engine = run->engines.at; engine < run->engines.at + run->engines.count; engine++) {
+    for (pass_engine *engine = run->engines.at; engine < LIST_END(&run->engines); engine++) {
         set_lanes(run, engine, type, wanted.end > 0);
         engine->modulus = modulus;
         engine->share =

@@ -91,7 +91,7 @@ set_estimate layers_estimate(const set_pass *pass) {
     const subset_schedule *plan = pass->plan;
     set_estimate all = {0};
     double blocks = exp2((double)plan->bits - MOST_LOW_BITS) * (double)(plan->most_spare + 1);
-    for (const subset_cell *own = plan->steps.at; own < plan->steps.at + plan->steps.count; own++) {
+    for (const subset_cell *own = plan->steps.at; own < LIST_END(&plan->steps); own++) {
         all.states = fmax(all.states, sets_after(own) * (double)own->states);
         all.seconds += cell_seconds(own, pass) + SUBSETS_SECONDS * blocks;
     }
@@ -153,15 +153,15 @@ static void clear_row(const set_sweep *run, void *row, size_t bytes) {
 static void add_residues(uint64_t *to, const uint64_t *from, rank_map map, const multiplier *weight,
                          uint64_t modulus) {
     const multiplier factor = weight ? *weight : (multiplier){1, 0};
-    for (const rank_pair *pair = map.at; !weight && pair < map.at + map.count; pair++)
+    for (const rank_pair *pair = map.at; !weight && pair < LIST_END(&map); pair++)
         to[pair->to] = mod_add(to[pair->to], from[pair->from], modulus);
-    for (const rank_pair *pair = map.at; weight && pair < map.at + map.count; pair++)
+    for (const rank_pair *pair = map.at; weight && pair < LIST_END(&map); pair++)
         to[pair->to] = mod_add(to[pair->to], multiplier_apply(factor, from[pair->from], modulus), modulus);
 }
 
 static void add_cheapest(cheapest_sum *to, const cheapest_sum *from, rank_map map, int64_t cost,
                          const multiplier *weight, uint64_t modulus) {
-    for (const rank_pair *pair = map.at; pair < map.at + map.count; pair++) {
+    for (const rank_pair *pair = map.at; pair < LIST_END(&map); pair++) {
         cheapest_sum old = to[pair->to], term = from[pair->from];
         int64_t least = MIN(old.cost, term.cost + cost);
         uint64_t added = weight ? multiplier_apply(*weight, term.residue, modulus) : term.residue;
@@ -248,7 +248,7 @@ static bool add_group(const set_sweep *run, block_view to, block_view from, size
         return true;
     run->scaled->combine(sums, terms, count, from.row_bytes / sizeof *sums);
     uint64_t *row = open_row(run, to, moves[first].to);
-    for (const rank_pair *pair = map.at; pair < map.at + map.count; pair++)
+    for (const rank_pair *pair = map.at; pair < LIST_END(&map); pair++)
         row[pair->to] = reduce_word(&by, row[pair->to] + sums[pair->from]);
     return true;
 }
@@ -287,8 +287,7 @@ static void fill_block(const set_sweep *run, size_t block, size_t size) {
                  extra = used_size + (size_t)__builtin_popcountll(used) - run->before->members;
     block_view to = view_block(run, &run->next, block, size);
     memset(to.reached, false, run->next.states);
-    for (const uint32_t *start = run->group_starts.at;
-         start + 1 < run->group_starts.at + run->group_starts.count; start++) {
+    for (const uint32_t *start = run->group_starts.at; start + 1 < LIST_END(&run->group_starts); start++) {
         unsigned bit = run->pass.plan->moves.at[*start].bit;
         size_t added = high_half(run, ((size_t)1 << bit) >> low_bits), extra_before = extra - (bit != NO_BIT),
                origin = extra_before << run->high_bits | (used ^ added);

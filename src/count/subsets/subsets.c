@@ -32,7 +32,7 @@ typedef struct {
 static int128 find_costs(subset_task *task, bool minimizes) {
     const subset_schedule *plan = &task->plan;
     int128 range = 0;
-    for (const subset_cell *own = plan->cells.at; own < plan->cells.at + plan->cells.count; own++) {
+    for (const subset_cell *own = plan->cells.at; own < LIST_END(&plan->cells); own++) {
         int64_t least = INT64_MAX, most = INT64_MIN, *costs = task->costs + own->first_move;
         for (size_t k = 0; k < own->moves; k++) {
             costs[k] = machine_price_score(plan->compiled, plan->moves.at[own->first_move + k].price);

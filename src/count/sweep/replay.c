@@ -75,7 +75,7 @@ static bool record_line(recording *self) {
 /* If the first stage has all the states that the last one leads to, joins the two. */
 static bool close_circle(recording *self) {
     const uint32_t *reached = self->nodes.at + self->starts.count - 1;
-    for (const uint32_t *number = reached; number < self->nodes.at + self->nodes.count; number++)
+    for (const uint32_t *number = reached; number < LIST_END(&self->nodes); number++)
         if (*number >= self->home.room || !self->home.at[*number])
             return false;
     for (size_t k = self->stages.at[self->stages.count - 1].first; k < self->all.count; k++)
@@ -155,7 +155,7 @@ static bool play(recording *self, int64_t *turns) {
 /* Counts down the ways into each node, as those that nothing reaches take the nodes after them along. So it
  * leaves 0 for the states of the first stage that are not reached after so many turns. */
 static void count_ways_in(const recording *self, int64_t turns, uint32_t *ways_in, uint32_t *dead) {
-    for (const stage *own = self->stages.at; own < self->stages.at + self->stages.count; own++)
+    for (const stage *own = self->stages.at; own < LIST_END(&self->stages); own++)
         for (size_t k = own->first; k < own->first + own->count; k++)
             ways_in[stage_after(self, own)->first_node + self->all.at[k].to]++;
     size_t count = 0, taken = 0;

@@ -77,8 +77,7 @@ static void declare_tiles(sweep_writer *sweep) {
 static void declare_attacks(sweep_writer *sweep) {
     program *code = sweep->code;
     phrase_list rows = {0};
-    for (const scheme_attack *one = sweep->plan->attacks.at;
-         one < sweep->plan->attacks.at + sweep->plan->attacks.count; one++)
+    for (const scheme_attack *one = sweep->plan->attacks.at; one < LIST_END(&sweep->plan->attacks); one++)
         phrase_add(code->book, &rows, "{%zu, %d, %d}", one->piece, (int)one->leap.row, (int)one->leap.column);
     DEFINE(code,
            "# The piece, and how far down and right it attacks.\nconst int attacks[][] = {$1}\nconst int "

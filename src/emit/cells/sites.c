@@ -4,8 +4,7 @@
 /* How many lines must come before the one being filled, for the site's place and its cells to exist. */
 static int64_t lines_needed(const scheme_site *site, size_t along) {
     int64_t lowest = 0;
-    for (const scheme_read *read = site->reads.at; read && read < site->reads.at + site->reads.count;
-         read++) {
+    for (const scheme_read *read = site->reads.at; read < LIST_END(&site->reads); read++) {
         if (read->kind == READ_NEAR || (read->part && read->part->kind == PART_MEMO))
             lowest = MIN(lowest, read->offset[along]);
         if (read->cells.count)

@@ -86,7 +86,7 @@ static const char *write_pins(graph_writer *writer) {
     if (!prices_exist(prices, AT_PIN))
         return "1";
     WRITE(code, "byte barred[$1 + 1][$2]", writer->edges.vertices.text, writer->symbol_count.text);
-    for (const site_part *part = prices->rules.at; part < prices->rules.at + prices->rules.count; part++) {
+    for (const site_part *part = prices->rules.at; part < LIST_END(&prices->rules); part++) {
         if (part->site != AT_PIN)
             continue;
         translation here = writer->here;
@@ -234,8 +234,7 @@ static void combine_states(graph_writer *writer) {
     translation at_parent = *here;
     at_parent.row.text = "upper_vertex";
     WRITE(code, "int upper_vertex = parent[v]");
-    for (const site_tally *tally = prices->tallies.at; tally < prices->tallies.at + prices->tallies.count;
-         tally++) {
+    for (const site_tally *tally = prices->tallies.at; tally < LIST_END(&prices->tallies); tally++) {
         const char *above = FILL(code, "upper.$1", tally->name);
         WRITE(code, tally->local ? "$1 = e != 0 ? $2 : 0" : "$1 = $2", tally->name,
               tally->local ? price_grow(&at_parent, AT_NEIGHBOUR, tally, above)

@@ -80,7 +80,7 @@ static bool write_obstacles(summation *sum, const snippet sides[AXES]) {
               "those that meet an earlier one first. The end is taken as one more obstacle.");
     DEFINE(code, add_stop, sides[0].text, sides[1].text);
     WRITE(code, "int stops[]  # cells, numbered in reading order");
-    for (const place *where = blocked->at; where < blocked->at + blocked->count; where++) {
+    for (const place *where = blocked->at; where < LIST_END(blocked); where++) {
         size_t table = listed_cells(where);
         if (where->kind == PLACE_AT) {
             WRITE(code, "add_stop($1, $2)", translate_fixed(code, where->row).text,
@@ -106,7 +106,7 @@ static bool read_diagonals(const survey *of, const place *where, snippet walls[2
     relation_list free = {0};
     if (where->kind != PLACE_WHERE || !relations_add(code, &free, lowered_of(where->condition), false))
         return false;
-    for (affine *form = free.at; form < free.at + free.count; form++) {
+    for (affine *form = free.at; form < LIST_END(&free); form++) {
         int64_t scale = affine_take(code, form, affine_index().terms->atom);
         if (!scale || affine_take(code, form, &column) != -scale || affine_uses(*form))
             return false;

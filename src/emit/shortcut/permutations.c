@@ -46,7 +46,7 @@ static bool forbids_repeats(const survey *of, const claim *one) {
         !relations_add(code, &relations, checked->condition, one->truth))
         return false;
     bool forbids = false;
-    for (affine *form = relations.at; form < relations.at + relations.count; form++) {
+    for (affine *form = relations.at; form < LIST_END(&relations); form++) {
         int64_t scale = affine_take(code, form, fold);
         if (!affine_equal(code, *form, affine_scale(code, expected, -scale)))
             return false;

@@ -77,8 +77,7 @@ static const char *frontier_words(const crossing *self, const frontier_state *st
 /* Slides reach too far for a mark in each column to tell the states apart. */
 static bool has_profile(const problem *question) {
     bool has = question->model->family == FAMILY_TILES || question->model->family == FAMILY_PIECES;
-    for (const piece *own = question->pieces.at; own && own < question->pieces.at + question->pieces.count;
-         own++)
+    for (const piece *own = question->pieces.at; own < LIST_END(&question->pieces); own++)
         for (size_t k = 0; k < own->attacks.count; k++)
             has &= !own->attacks.at[k].slides;
     return has;

@@ -206,8 +206,7 @@ static phrase_list letters_of(phrasebook *book, const totals_form *form) {
     if (kind == BY_NOTHING)
         return letters;
     if (form->kind == SHORTCUT_OBSTACLES) {
-        for (const cell *at = form->routes.points.at; at < form->routes.points.at + form->routes.points.count;
-             at++) {
+        for (const cell *at = form->routes.points.at; at < LIST_END(&form->routes.points); at++) {
             letter_add_range(book, &items[0], at->row, at->row);
             letter_add_range(book, &items[1], at->column, at->column);
         }

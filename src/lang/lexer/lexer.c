@@ -120,7 +120,7 @@ static bool is_in_unquoted_pattern(const lexer *lex, uint32_t mark) {
         lex->tokens->count < lex->statement + 2)
         return false;
     const token *word = &lex->tokens->at[lex->statement];
-    for (const token *at = word + 1; at < lex->tokens->at + lex->tokens->count; at++)
+    for (const token *at = word + 1; at < LIST_END(lex->tokens); at++)
         if (token_is(lex->from, at, "x") ||
             (token_is(lex->from, at, "(") && at > word + 1 && at[-1].kind == TOKEN_NAME) ||
             strchr("=!<>\"", lex->from->text[at->offset]))

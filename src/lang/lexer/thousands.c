@@ -103,7 +103,7 @@ static bool opens_list(const source *from, const token *before, const token *bra
 bool thousands_check(ways_context *ctx, const source *from, const token_list *tokens) {
     bool in_list[MOST_BRACKETS + 1] = {false}, warned = false;
     size_t depth = 0;
-    for (const token *at = tokens->at; at && at < tokens->at + tokens->count && context_ok(ctx); at++) {
+    for (const token *at = tokens->at; at < LIST_END(tokens) && context_ok(ctx); at++) {
         const token *before = at > tokens->at ? at - 1 : NULL;
         if (at->kind == TOKEN_MARK && at->number) {
             in_list[++depth] = opens_list(from, before, at);

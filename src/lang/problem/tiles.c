@@ -37,7 +37,7 @@ static bool turn_shape(tiler *tiles, unsigned symmetry, tile *made) {
         if (!LIST_PUSH(tiles->build.ctx, &tiles->turned, at))
             return false;
     }
-    for (cell *at = tiles->turned.at; at < tiles->turned.at + tiles->turned.count; at++) {
+    for (cell *at = tiles->turned.at; at < LIST_END(&tiles->turned); at++) {
         *at = (cell){at->row - least.row, at->column - least.column};
         made->height = MAX(made->height, at->row + 1);
         made->width = MAX(made->width, at->column + 1);

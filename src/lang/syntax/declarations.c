@@ -145,8 +145,7 @@ static bool declare_item(parser *p) {
         return false;
     if (several && declared->kind != PARAMETER_INTEGERS && declared->kind != PARAMETER_FRACTIONS)
         return parser_fail(p, declared->where, "names in brackets stand for numbers\n%s", rows_hint);
-    for (parameter *other = declared + 1; other < p->model->parameters.at + p->model->parameters.count;
-         other++)
+    for (parameter *other = declared + 1; other < LIST_END(&p->model->parameters); other++)
         *other =
             (parameter){other->name, declared->kind, other->where, .dimensions = 1, .continues_row = true};
     return true;

@@ -46,7 +46,7 @@ static bool check_blocked(const outcome_form *form, const outcome *item) {
     cell at = form_cell(form, index);
     const place_list *places = &form->question->model->blocked;
     const place *culprit = places->at;
-    for (bool inside = false; culprit + 1 < places->at + places->count; culprit++)
+    for (bool inside = false; culprit + 1 < LIST_END(places); culprit++)
         if (!problem_in_place(form->ctx, form->question, culprit, (scope){.row = at.row, .column = at.column},
                               &inside) ||
             inside)

@@ -122,7 +122,7 @@ const uint32_t *tiler_choices_at(tiler *tiles, size_t index) {
 static void number_in_reading_order(tiler *tiles, word_list *owners) {
     uint32_t *number = tiles->scratch, next = 0;
     memset(number, 0xFF, owners->count * sizeof *number);
-    for (uint32_t *owner = owners->at; owner < owners->at + owners->count; owner++) {
+    for (uint32_t *owner = owners->at; owner < LIST_END(owners); owner++) {
         if (*owner == NO_ID)
             continue;
         if (number[*owner] == NO_ID)

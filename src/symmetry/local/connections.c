@@ -150,8 +150,7 @@ bool connections_tighten(local_form *form) {
     for (size_t k = 0; k < form->whole_rules.count; k++) {
         const rule *stated = form->whole_rules.at[k];
         const lowered_rule *checked = rule_lowered(stated->form);
-        for (local_total *total = form->totals.at; total && total != form->totals.at + form->totals.count;
-             total++)
+        for (local_total *total = form->totals.at; total != LIST_END(&form->totals); total++)
             while (total->connects && checked->read_count == 1 && checked->reads[0] == total->read &&
                    total->loops == stated->loops && total->most > 0 && rejects(form, stated, total))
                 total->most--;

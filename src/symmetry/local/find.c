@@ -102,8 +102,7 @@ static bool place_tiles(local_form *form) {
     for (size_t step = 0; ok && step < form->cells; step++) {
         position at = {(int64_t)step / sweep.width, (int64_t)step % sweep.width};
         ok = placements_at(form->ctx, question, &sweep, at, &found);
-        for (const placement *laid = found.tiles.at; ok && laid && laid != found.tiles.at + found.tiles.count;
-             laid++) {
+        for (const placement *laid = found.tiles.at; ok && laid != LIST_END(&found.tiles); laid++) {
             covered.count = 0;
             for (size_t k = laid->first; ok && k < laid->first + laid->count; k++)
                 ok = local_form_spend(form) &&
@@ -236,8 +235,7 @@ static bool add_read(local_form *form, const lowered *read, const int64_t *loops
 
 static bool pack_totals(local_form *form) {
     int64_t unit = 1;
-    for (local_total *total = form->totals.at; total && total != form->totals.at + form->totals.count;
-         total++) {
+    for (local_total *total = form->totals.at; total != LIST_END(&form->totals); total++) {
         int64_t values = total->most - total->least + 1;
         if ((double)unit * (double)values > (form->totals.count > 1 ? WIDEST_TOTALS : WIDEST_TOTAL))
             return local_form_decline(form);

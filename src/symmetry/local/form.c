@@ -80,7 +80,7 @@ static bool keeps_table(local_form *form, clause_table *table, const motion_grou
         clause own = clauses_at(table, id);
         image.count = 0;
         keeps = LIST_APPEND(form->ctx, &image, own.literals, own.count);
-        for (literal *at = image.at; keeps && at && at < image.at + image.count; at++) {
+        for (literal *at = image.at; keeps && at < LIST_END(&image); at++) {
             at->index = table == &form->fixtures ? (uint32_t)motion_apply(group, moved, at->index)
                                                  : local_form_move(form, group, moved, at->index);
             if (renamed != SIZE_MAX)

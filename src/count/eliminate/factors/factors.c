@@ -176,7 +176,7 @@ static void multiply_denominators(const factor_graph *net, size_t first, size_t 
 
 bool factors_denominator(const factor_graph *net, uint64_t modulus, mpz_t denominator) {
     size_t bits = 0;
-    for (const factor_table *own = net->tables.at; own != net->tables.at + net->tables.count; own++)
+    for (const factor_table *own = net->tables.at; own != LIST_END(&net->tables); own++)
         bits +=
             own->denominator ? own->uses * mpz_sizeinbase(net->large_weights.at[own->denominator - 1], 2) : 0;
     if (modulus == EXACT && !memory_fits(net->ctx, (double)product_scratch(bits)))
@@ -193,8 +193,8 @@ bool factors_is_banded(const factor_graph *net) {
     for (size_t k = 0; banded && k < net->pairs.count + net->others.ends.count; k++) {
         variable_span own = k < net->pairs.count ? (variable_span){net->pairs.at[k].cells, 2}
                                                  : hypergraph_scope(&net->others, k - net->pairs.count);
-        for (const uint32_t *a = own.at; a != own.at + own.count; a++)
-            for (const uint32_t *b = own.at; b != own.at + own.count; b++)
+        for (const uint32_t *a = own.at; a != LIST_END(&own); a++)
+            for (const uint32_t *b = own.at; b != LIST_END(&own); b++)
                 if (*a < net->cells && *b < net->cells)
                     reaches[*a] = MAX(reaches[*a], *b);
     }

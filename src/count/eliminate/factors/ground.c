@@ -110,7 +110,7 @@ static bool ground_rules(grounder *self, const rule_list *list, bool weights) {
     ground_site *site = NULL;
     term_sink sink = {0};
     int64_t places = 0;
-    for (const rule *own = list->at; own && own != list->at + list->count; own++) {
+    for (const rule *own = list->at; own != LIST_END(list); own++) {
         if (!site || own->form != own[-1].form) {
             const lowered_rule *checked = rule_lowered(own->form);
             if (!(site = site_of(self, checked->condition, false)))

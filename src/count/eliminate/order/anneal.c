@@ -47,7 +47,7 @@ static bool place_variables(annealer *self, const hypergraph *graph) {
     for (size_t k = 2 * tree->settled; k < 2 * tree->nodes.count; k++) {
         variable_span own =
             tree_labels(tree, k % 2 ? tree->nodes.at[k / 2].right : tree->nodes.at[k / 2].left);
-        for (const uint32_t *variable = own.at; variable != own.at + own.count; variable++) {
+        for (const uint32_t *variable = own.at; variable != LIST_END(&own); variable++) {
             if (self->places[*variable] != NO_ID)
                 continue;
             uint32_t word = 0, size = graph->sizes.at[*variable];

@@ -60,8 +60,7 @@ bool join_lay_out(const schedule *plan, uint32_t node, join_layout *layout) {
     bool ok = start_list(ctx, &layout->terms);
     layout->summed_count = 0;
     for (size_t side = 0; side < 2; side++) {
-        for (const uint32_t *variable = sides[side].at; variable != sides[side].at + sides[side].count;
-             variable++) {
+        for (const uint32_t *variable = sides[side].at; variable != LIST_END(&sides[side]); variable++) {
             offsets stride = layout->strides[*variable];
             layout->strides[*variable] = (offsets){0, 0};
             if (stride.left || stride.right) {
@@ -139,7 +138,7 @@ static void run_block(const join_job *job, size_t block, bool polls) {
         return;
     }
     for (size_t k = 0; k < entries.count; k++, out = ring_at(numbers, out, job->length)) {
-        for (const offsets *term = terms.at; term != terms.at + terms.count; term++) {
+        for (const offsets *term = terms.at; term != LIST_END(&terms); term++) {
             const void *a = ring_at(numbers, left, (size_t)entries.at[k].left + term->left);
             const void *b = ring_at(numbers, right, (size_t)entries.at[k].right + term->right);
             if (layout->lengths[0] == 1 || layout->lengths[1] == 1) {

@@ -186,7 +186,7 @@ SPECIALISED void add_products(ring_kind kind, ring numbers, char *out, const cha
     for (size_t k = 0; k < entries.count; k++, out += size) {
         const void *a = left + entries.at[k].left * size, *b = right + entries.at[k].right * size;
         uint64_t word = ring_merit(out);
-        for (const offsets *term = terms.at; kind != RING_RESIDUES && term != terms.at + terms.count; term++)
+        for (const offsets *term = terms.at; kind != RING_RESIDUES && term != LIST_END(&terms); term++)
             add_product(kind, &numbers, kind == RING_MERITS ? (void *)&word : out,
                         (const char *)a + term->left * size, (const char *)b + term->right * size);
         if (kind == RING_RESIDUES || kind == RING_MERITS)

@@ -142,7 +142,7 @@ void sparse_step_free(sparse_step *self) {
 }
 
 void sparse_step_enter(sparse_step *self, const uint64_t *state) {
-    for (const uint32_t *held = self->held.at; held && held != self->held.at + self->held.count; held++)
+    for (const uint32_t *held = self->held.at; held != LIST_END(&self->held); held++)
         for (self->values[*held] = 0; is_ruled_out(self->course, state, *held, self->values[*held]);)
             self->values[*held]++;
 }

@@ -79,7 +79,7 @@ bool sparse_take(priced_steps *cells, int64_t turns, bool backwards, worths *sta
 
 /* Whether every entry's weight is a word that is not negative. */
 static bool has_plain_weights(const priced_steps *cells) {
-    for (const priced_step *step = cells->steps.at; step < cells->steps.at + cells->steps.count; step++)
+    for (const priced_step *step = cells->steps.at; step < LIST_END(&cells->steps); step++)
         for (size_t k = 0; !cells->ring->modulus && k < step->entries.count; k++) {
             priced_entry entry = step->entries.at[k];
             mpz_srcptr factor = step->factors.sums.at[entry.factor];

@@ -158,7 +158,7 @@ static bool spread_diagonals(const place_reader *reader, marks *own) {
     if (own->diagonals.count * form->cells > MOST_SEGMENTS)
         return false;
     for (int64_t row = 0; own->diagonals.count && row < (int64_t)form->cells; row++)
-        for (const segment *run = own->diagonals.at; run < own->diagonals.at + own->diagonals.count; run++)
+        for (const segment *run = own->diagonals.at; run < LIST_END(&own->diagonals); run++)
             if (!segments_add(reader->reading->ctx, &own->places,
                               (segment){row, MAX(row + run->first, 0),
                                         MIN(row + run->last, (int64_t)form->symbols - 1)}))

@@ -135,7 +135,7 @@ static bool reduce_to_signs(permutation_form *form) {
             word_of[pattern] = 2 * word_of[pattern] + (ranks[k - 1] < ranks[k]);
         example[word_of[pattern]] = pattern;
     }
-    for (const int32_t *row = form->gains.at; row < form->gains.at + form->gains.count; row += patterns)
+    for (const int32_t *row = form->gains.at; row < LIST_END(&form->gains); row += patterns)
         for (size_t pattern = 0; pattern < patterns; pattern++)
             if (row[pattern] != row[example[word_of[pattern]]])
                 return false;

@@ -186,7 +186,7 @@ bool paths_row_fill(paths_row *line, int64_t row, const uint32_t *codes, size_t 
 }
 
 static bool is_row_move(const paths_row *line, const path_step *step, size_t column) {
-    for (const row_move *known = line->moves.at; known < line->moves.at + line->moves.count; known++)
+    for (const row_move *known = line->moves.at; known < LIST_END(&line->moves); known++)
         if (step_equal(&known->step, step))
             return known->allowed[column];
     return false;

@@ -184,8 +184,7 @@ bool paths_stray_backwards(ways_context *ctx, const problem *question) {
     int64_t cells = held && (double)question->rows * (double)question->columns <= MOST_SEARCHED_CELLS
                         ? question->rows * question->columns
                         : 0;
-    for (const move *origin = question->moves.at;
-         origin && origin < question->moves.at + question->moves.count; origin++)
+    for (const move *origin = question->moves.at; origin < LIST_END(&question->moves); origin++)
         for (int64_t k = 0; move_uses(origin) & BOTH_AXES && k < cells; k++) {
             cell from = {k / question->columns + 1, k % question->columns + 1};
             bool inside;

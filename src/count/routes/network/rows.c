@@ -53,7 +53,7 @@ static void narrow_row(const row_pass *self, const outlook *outlooks, uint32_t n
 static bool find_ranges(row_pass *self, const outlook *outlooks) {
     const network *net = self->net;
     self->rows[net->source].count = 1;
-    for (const uint32_t *node = net->order.at; node < net->order.at + net->order.count; node++) {
+    for (const uint32_t *node = net->order.at; node < LIST_END(&net->order); node++) {
         node_row *own = &self->rows[*node];
         if (self->tally->modulus)
             *own = (node_row){0, (uint32_t)MIN(self->tally->modulus, WIDEST_ROW + 1), 0};

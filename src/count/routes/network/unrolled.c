@@ -43,7 +43,7 @@ static bool stay_as_is(unroller *self) {
     made->states = (size_t)net->source + 1;
     made->slots = net->targets.at;
     bool ok = LIST_RESERVE(net->ctx, &made->ends, made->states);
-    for (const uint32_t *node = net->order.at; ok && node < net->order.at + net->order.count; node++)
+    for (const uint32_t *node = net->order.at; ok && node < LIST_END(&net->order); node++)
         ok = !network_is_end(net, *node) || find_ending(self, &(int64_t){0}, &made->ends.at[*node]);
     return ok;
 }

@@ -151,7 +151,7 @@ static bool plan_copies(form_builder *build, search_bound *bound) {
 }
 
 static void ban_by_bounds(choice_set *set) {
-    for (search_bound *bound = set->bounds.at; bound < set->bounds.at + set->bounds.count; bound++) {
+    for (search_bound *bound = set->bounds.at; bound < LIST_END(&set->bounds); bound++) {
         if (bound->least > bound->most)
             *bound = (search_bound){BOUND_COUNT, .least = 1, .most = 1};
         for (size_t k = 0; !bound->most && k < bound->count; k++)
@@ -167,7 +167,7 @@ static bool find_roles(form_builder *build) {
         build->roles[k].copies = !set->choices.at[k].banned;
     for (size_t k = 0; k < set->clashes.count; k++)
         build->roles[set->clashes.at[k]].clashes = true;
-    for (search_bound *bound = set->bounds.at; ok && bound < set->bounds.at + set->bounds.count; bound++) {
+    for (search_bound *bound = set->bounds.at; ok && bound < LIST_END(&set->bounds); bound++) {
         if (needs_copies(bound)) {
             ok = (compared || (list_options(build) && find_conflicts(build))) && plan_copies(build, bound);
             compared = true;
@@ -207,8 +207,7 @@ static bool list_items(form_builder *build) {
     choice_set *set = build->set;
     search_form *form = build->form;
     bool ok = true;
-    for (const search_bound *bound = set->bounds.at; ok && bound < set->bounds.at + set->bounds.count;
-         bound++) {
+    for (const search_bound *bound = set->bounds.at; ok && bound < LIST_END(&set->bounds); bound++) {
         search_item item = {bound->kind, {bound->cells[0], bound->cells[1]}, find_filler(build, bound), 0, 0};
         if (item.filler != NO_ID)
             build->roles[item.filler].copies = 0;
@@ -216,8 +215,7 @@ static bool list_items(form_builder *build) {
             ok = LIST_PUSH(set->ctx, &form->items, item);
     }
     ok = ok && list_options(build);
-    for (const search_bound *bound = set->bounds.at; ok && bound < set->bounds.at + set->bounds.count;
-         bound++)
+    for (const search_bound *bound = set->bounds.at; ok && bound < LIST_END(&set->bounds); bound++)
         for (uint32_t copy = bound->least; ok && copy < item_count(bound); copy++)
             ok = LIST_PUSH(set->ctx, &form->options, (search_option){NO_ID, copy});
     return ok && (MAX(form->options.count, form->items.count) <= MOST_OPTIONS ||
@@ -271,8 +269,7 @@ static bool fill_items(form_builder *build) {
     const choice_set *set = build->set;
     size_t item = 0, stop = form->first_option[set->choices.count];
     bool ok = true;
-    for (const search_bound *bound = set->bounds.at; ok && bound < set->bounds.at + set->bounds.count;
-         bound++) {
+    for (const search_bound *bound = set->bounds.at; ok && bound < LIST_END(&set->bounds); bound++) {
         if (needs_copies(bound))
             ok = order_copies(build, bound, item);
         else if (bound->least)

@@ -289,7 +289,7 @@ void stages_run(const staged_program *program, const stage_bench *bench) {
     char *const *bands = bench->bands;
     char *slots = bench->slot_bands[0], *zeros = bench->slot_bands[NEAR_SLOTS / LANES];
     const uint32_t *moves = program->moves.at;
-    for (const stage *at = program->stages.at; at < program->stages.at + program->stages.count; at++) {
+    for (const stage *at = program->stages.at; at < LIST_END(&program->stages); at++) {
         kernel->gather(slots, bands, moves, at->gathers);
         moves += at->gathers;
         kernel->run_short(slots, (const short_addition *)intern_words(&program->bodies, at->body),

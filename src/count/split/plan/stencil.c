@@ -17,7 +17,7 @@ uint32_t stencil_number_line(ways_context *ctx, stencil *rules, stencil_moves *m
     if (!LIST_RESERVE(ctx, moves, 1))
         return NO_ID;
     qsort(moves->at, moves->count, sizeof *moves->at, compare_moves);
-    for (const stencil_move *each = moves->at; each < moves->at + moves->count; each++) {
+    for (const stencil_move *each = moves->at; each < LIST_END(moves); each++) {
         uint64_t *touched = &rules->touched[each->visit < rules->outer_visits ? LEFT : RIGHT];
         *touched |= (uint64_t)1 << stencil_offset(rules, each->visit);
         for (size_t k = 0; k < rules->ahead_words; k++)
@@ -96,7 +96,7 @@ bool stencil_cross(ways_context *ctx, const stencil *rules, uint32_t kind, size_
     bool ok = stencil_list_moves(ctx, rules, kind, &moves);
     crossing work = {.end = moves.at, .states = states};
     for (size_t visit = 0; ok && visit < end; visit++) {
-        for (work.first = work.end; work.end < moves.at + moves.count && work.end->visit == visit;)
+        for (work.first = work.end; work.end < LIST_END(&moves) && work.end->visit == visit;)
             work.end++;
         if (visit < first)
             continue;

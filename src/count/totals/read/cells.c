@@ -7,7 +7,7 @@ enum { LAST_PINNED_CELL = 1 << 24, MOST_WEIGHED_SYMBOLS = 256, MOST_WEIGHT_READS
 
 static size_t list_symbols(const problem *question, value *ranked) {
     size_t count = 0;
-    for (const value_run *run = question->runs.at; run < question->runs.at + question->runs.count; run++)
+    for (const value_run *run = question->runs.at; run < LIST_END(&question->runs); run++)
         for (uint32_t k = 0; k < run->count; k++)
             ranked[count++] = (value){run->first.number + k, run->first.named};
     return count;

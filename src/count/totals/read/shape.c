@@ -25,8 +25,7 @@ static int64_t power_of(const rule_survey *survey, const common_sum *line, uint3
 static common_sum sum_along(const rule_survey *survey, size_t total, uint32_t some) {
     int64_t base = survey_gain(survey, total, some).number, highest = base;
     common_sum line = {total, base, .low = some, .high = some};
-    for (const symbol_segment *part = survey->segments.at;
-         part < survey->segments.at + survey->segments.count; part++) {
+    for (const symbol_segment *part = survey->segments.at; part < LIST_END(&survey->segments); part++) {
         moving gain = survey_gain(survey, total, part->first);
         for (uint32_t k = 0; k < MIN(part->count, 2) && line.unit != 1; k++)
             line.unit = (int64_t)wide_gcd(k ? gain.slope : gain.number - base, line.unit);
@@ -62,8 +61,7 @@ static bool find_common_sum(rule_survey *survey, common_sum *line) {
             continue;
         }
         int64_t rate = rate_of(survey, line, total), base = survey_gain(survey, total, line->low).number;
-        for (const symbol_segment *part = survey->segments.at;
-             part < survey->segments.at + survey->segments.count; part++)
+        for (const symbol_segment *part = survey->segments.at; part < LIST_END(&survey->segments); part++)
             for (uint32_t side = 0; side < 2; side++) {
                 uint32_t symbol = part->first + side * (part->count - 1);
                 if (survey_gain(survey, total, symbol).number !=
@@ -86,8 +84,7 @@ static bool find_polynomial(const rule_survey *survey, const common_sum *line, t
         return false;
     uint64_t *weights = memset(form->polynomial.at, 0, size * sizeof *weights);
     form->polynomial.count = size;
-    for (const symbol_segment *part = survey->segments.at;
-         part < survey->segments.at + survey->segments.count; part++) {
+    for (const symbol_segment *part = survey->segments.at; part < LIST_END(&survey->segments); part++) {
         int64_t power = power_of(survey, line, part->first);
         int64_t step = part->count > 1 ? power_of(survey, line, part->first + 1) - power : 0;
         for (uint32_t k = 0; k < (step ? part->count : 1); k++)
@@ -229,8 +226,7 @@ static bool add_legs(const shaper *self, const range_list *corridors, int64_t st
 
 static uint64_t allowed_symbols(const rule_survey *survey) {
     uint64_t allowed = 0;
-    for (const symbol_segment *part = survey->segments.at;
-         part < survey->segments.at + survey->segments.count; part++)
+    for (const symbol_segment *part = survey->segments.at; part < LIST_END(&survey->segments); part++)
         allowed |= UINT64_MAX >> (64 - part->count) << part->first;
     return allowed;
 }
@@ -294,8 +290,7 @@ bool shape_of_cells(rule_survey *survey, const duty_choice *duties, bool forced,
     bool possible = survey->segments.count, distinct = false, weighed = survey->weights.count;
     if (survey->closed.count && (weighed || !settle_pins(&self, &possible)))
         return false;
-    for (const symbol_segment *part = survey->segments.at;
-         part < survey->segments.at + survey->segments.count; part++)
+    for (const symbol_segment *part = survey->segments.at; part < LIST_END(&survey->segments); part++)
         form->symbols += part->count;
     form->cells = survey->cells - self.pinned_cells - !!self.loose;
     form->denominator = survey->denominator;

@@ -150,7 +150,7 @@ static bool scale_by_multinomial(sum_run *run, int64_t taken) {
     uint64_t below = 1;
     term_times_binomial(&run->sum, form->cells, taken);
     term_times_factorial(&run->sum, taken);
-    for (const symbol_group *group = form->groups.at; group < form->groups.at + form->groups.count; group++) {
+    for (const symbol_group *group = form->groups.at; group < LIST_END(&form->groups); group++) {
         if (!group_is_fixed(form, group))
             continue;
         int64_t used = form->ranges.at[group->first_range].first;

@@ -92,7 +92,7 @@ bool shares_read_walls(share_table *self, claim *one) {
     for (size_t k = 0; k < one->rule->read_count; k++)
         if (!gain_of(of, one->rule->reads[k], affine_index(), of->listed[0], &(int64_t){0}))
             return false;
-    for (affine *form = walls.at; form < walls.at + walls.count; form++) {
+    for (affine *form = walls.at; form < LIST_END(&walls); form++) {
         int64_t scale;
         if (!measure_up_to(self, form, affine_index(), &scale))
             return false;

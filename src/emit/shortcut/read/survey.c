@@ -197,7 +197,7 @@ bool survey_bounds_each_count(const survey *of, const claim *one, int64_t *least
         return false;
     *least = 0;
     *most = INT64_MAX;
-    for (affine *form = relations.at; form < relations.at + relations.count; form++) {
+    for (affine *form = relations.at; form < LIST_END(&relations); form++) {
         int64_t scale = affine_take(code, form, count);
         if (!affine_is_constant(*form) || (scale != 1 && scale != -1))
             return false;

@@ -162,8 +162,7 @@ void account_list_answer(const account *asked, int depth, entry_names last) {
     lesson *told = asked->told;
     phrasebook *book = told->book;
     const model *parsed = asked->parsed;
-    for (const rule_form *form = parsed->rules.at; form && form < parsed->rules.at + parsed->rules.count;
-         form++)
+    for (const rule_form *form = parsed->rules.at; form < LIST_END(&parsed->rules); form++)
         if (account_waits(asked, lowered_of(form->condition)))
             lesson_list(told, TOPIC_ANSWER_EQUATION, depth,
                         account_skip_words(book, form, spell_at_end(asked, lowered_of(form->condition))));

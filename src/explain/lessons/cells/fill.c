@@ -150,7 +150,7 @@ static void add_terms(filler *self, const term_list *terms, const scheme_turn *t
 /* Sets self->gain to what they gain now. */
 static void gain_shares(filler *self, const share_list *shares) {
     mpq_set_ui(self->gain, 0, 1);
-    for (const scheme_share *share = shares->at; share && share < shares->at + shares->count; share++) {
+    for (const scheme_share *share = shares->at; share < LIST_END(shares); share++) {
         int64_t loops[MOST_SLOTS];
         scope at = scope_of(share->turn, loops);
         const lowered *node = share->term.node;

@@ -13,7 +13,7 @@ const named_part *outline_find(const outline *self, const scheme_part *part) {
 
 int64_t outline_first_step(const outline *self, const scheme_site *site, board_axis along) {
     int64_t first = 1; /* of the site's own places */
-    for (const scheme_read *read = site->reads.at; read && read < site->reads.at + site->reads.count; read++)
+    for (const scheme_read *read = site->reads.at; read < LIST_END(&site->reads); read++)
         if (read->kind == READ_NEAR || (read->part && read->part->kind == PART_MEMO))
             first = MAX(first, 1 - read->offset[along]);
         else if (read->kind == READ_AREA)
@@ -37,15 +37,14 @@ static bool can_tell_site(const outline *self, const scheme_site *site) {
                 (site->when != SITE_EACH || outline_first_step(self, site, AXIS_ROWS) >= 1) &&
                 (!site_closes_ring(site) || (self->parsed->wrap_rows && site->high[0] - site->low[0] == 1 &&
                                              site->low[0] <= 0 && site->high[0] >= 0));
-    for (const scheme_read *read = site->reads.at; fits && read && read < site->reads.at + site->reads.count;
-         read++)
+    for (const scheme_read *read = site->reads.at; fits && read < LIST_END(&site->reads); read++)
         fits = !(read->kind == READ_AREA && (read->optional || site->loose)) &&
                !(self->parsed->wrap_rows && site->when == SITE_EACH && !site->loose && read->offset[0]);
     return fits;
 }
 
 static bool can_tell_shares(const share_list *shares, bool as_gains) {
-    for (const scheme_share *share = shares->at; share && share < shares->at + shares->count; share++)
+    for (const scheme_share *share = shares->at; share < LIST_END(shares); share++)
         if (share->matcher || !fold_starts_at_one(share->term.node) ||
             (share->site && share->site->loose && !as_gains))
             return false;
@@ -105,8 +104,7 @@ static bool never_negative(const problem *question, const lowered *node) {
 static const scheme_test *bound_of(const outline *self, const scheme_part *part) {
     const problem *question = self->told->question;
     bool rises = part->kind == PART_TOTAL && !part->modulus;
-    for (const scheme_share *share = part->shares.at; rises && share < part->shares.at + part->shares.count;
-         share++) {
+    for (const scheme_share *share = part->shares.at; rises && share < LIST_END(&part->shares); share++) {
         rises = !share->term.negative && never_negative(question, share->term.node);
         for (size_t k = 0; k < share->term.factor_count; k++)
             rises = rises && never_negative(question, share->term.factors[k]);

@@ -39,7 +39,7 @@ static const char *name_of(const void *job, const lowered *node);
 static const char *sum_in_place(const site_reader *reader, const term_list *terms) {
     phrasebook *book = reader->self->told->book;
     phrase_list all = {0};
-    for (const linear_term *term = terms->at; term && term < terms->at + terms->count; term++)
+    for (const linear_term *term = terms->at; term < LIST_END(terms); term++)
         if (term->node->kind != LOWERED_CONSTANT || term->node->constant.number)
             phrase_push(book, &all, scaled(book, term, spell_named(book, term->node, name_of, reader)));
     return phrase_sum(book, &all);
@@ -146,7 +146,7 @@ static const char *words_of_share(const outline *self, const scheme_share *share
 const char *words_of_shares(const outline *self, const share_list *shares, moment when) {
     phrasebook *book = self->told->book;
     phrase_list all = {0};
-    for (const scheme_share *share = shares->at; share && share < shares->at + shares->count; share++)
+    for (const scheme_share *share = shares->at; share < LIST_END(shares); share++)
         if (when == IN_A_STEP || (share->site && site_closes_ring(share->site)))
             phrase_push(
                 book, &all,

@@ -130,15 +130,14 @@ static void gather_factors(joiner *self) {
     for (int64_t edge = 1; self->lists_tree && edge < sample->rows;
          edge++) /* these only tie the ends together */
         self->factors[self->factor_count++] = (local_factor){.cells = ends_of(sample, edge)};
-    for (const rule *own = sample->rules.at; own && own < sample->rules.at + sample->rules.count; own++)
+    for (const rule *own = sample->rules.at; own < LIST_END(&sample->rules); own++)
         if (!account_waits(asked, lowered_of(own->form->condition)))
             add_places(self, (local_factor){FACTOR_RULE, own->form->forbidden,
                                             lowered_of(own->form->condition), .at = {own->loops, 1, 1, {0}},
                                             .on_edge = self->lists_tree && own->form->statement->loop_count});
     for (const weight_factor *factor = asked->factors; factor < asked->factors + asked->factor_count;
          factor++)
-        for (const rule *own = sample->weights.at;
-             !factor->at_end && own && own < sample->weights.at + sample->weights.count; own++)
+        for (const rule *own = sample->weights.at; !factor->at_end && own < LIST_END(&sample->weights); own++)
             if (own->form == factor->form)
                 add_places(self,
                            (local_factor){FACTOR_WEIGHT, 0, factor->node, true, .at = {own->loops, 1, 1, {0}},

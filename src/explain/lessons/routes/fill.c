@@ -169,7 +169,7 @@ static bool find_nearest(route_filler *self, uint32_t *next) {
     const network *net = &self->net;
     double least = INFINITY;
     *next = NO_ID;
-    for (const route_state *from = self->states.at; from < self->states.at + self->states.count; from++)
+    for (const route_state *from = self->states.at; from < LIST_END(&self->states); from++)
         for (size_t arc = net->first_arcs.at[from->node]; arc < net->first_arcs.at[from->node + 1]; arc++) {
             uint32_t to = net->targets.at[arc];
             if (to == NO_ID)
@@ -229,7 +229,7 @@ static bool take_all_moves(route_filler *self) {
 static bool arrive(route_filler *self) {
     const problem *sample = self->net.question;
     account_open_answer(&self->recipe->asked, self->sheet);
-    for (const route_state *last = self->states.at + 1; last < self->states.at + self->states.count; last++)
+    for (const route_state *last = self->states.at + 1; last < LIST_END(&self->states); last++)
         if (network_is_end(&self->net, last->node) &&
             (!sample->model->steps[0] || last->moves >= sample->steps[0]) &&
             !account_close(&self->recipe->asked, self->sheet, last->totals,

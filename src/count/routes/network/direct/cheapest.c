@@ -79,7 +79,7 @@ static bool fault_is_reached(const map_scan *scan, const pushed_block *blocks) {
         if (!is_reached(costs[k]))
             continue;
         reached |= column_lane(&scan->entry_prices, k) < COLUMN_LEAST_INTEGER;
-        for (const scan_move *own = scan->moves.at; own && own < scan->moves.at + scan->moves.count; own++)
+        for (const scan_move *own = scan->moves.at; own < LIST_END(&scan->moves); own++)
             reached |= column_lane(&own->priced, k) < COLUMN_LEAST_INTEGER &&
                        is_reached(*(costs + k - own->distance));
         for (size_t n = 0; n < scan->pushes.count; n++)

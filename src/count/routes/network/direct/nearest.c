@@ -39,8 +39,7 @@ static bool read_moves(flood *self) {
     const problem *question = self->totals->question;
     const paths_view view = {.ctx = self->totals->ctx, .question = question};
     for (int pass = 0; pass < 2; pass++) { /* the first finds the border */
-        for (const move *own = question->moves.at; own && own < question->moves.at + question->moves.count;
-             own++) {
+        for (const move *own = question->moves.at; own < LIST_END(&question->moves); own++) {
             cell step;
             if (own->form->from.kind != PLACE_ANYWHERE || move_uses(own) & BOTH_AXES ||
                 !paths_try_integer(&view, own->form->down, (scope){.loops = own->loops}, &step.row) ||
@@ -107,7 +106,8 @@ static void take_slides(flood *self, bool from_ends) {
     for (size_t n = 0; n < self->slides.count; n++) {
         const uint32_t offset = (uint32_t)(from_ends ? -self->slides.at[n] : self->slides.at[n]);
         for (size_t k = 0; k < front->count; k++)
-            for (uint32_t at = front->at[k] + offset; grid[at] != MARK_BLOCKED && !(passed[at] >> n & 1); at += offset) {
+            for (uint32_t at = front->at[k] + offset; grid[at] != MARK_BLOCKED && !(passed[at] >> n & 1);
+                 at += offset) {
                 passed[at] |= (uint8_t)(1 << n);
                 seen |= grid[at];
                 *next = at;
@@ -124,8 +124,9 @@ static void take_slides(flood *self, bool from_ends) {
 static inline __attribute__((always_inline)) bool take_front(flood *self, bool from_ends, bool open) {
     const word_list *front = &self->fronts[from_ends];
     const uint8_t own = from_ends ? MARK_END : MARK_START;
-    if (!LIST_RESERVE(self->totals->ctx, &self->next,
-                      (self->slides.count ? self->size : MIN(front->count * self->offsets.count, self->size)) + 1))
+    if (!LIST_RESERVE(
+            self->totals->ctx, &self->next,
+            (self->slides.count ? self->size : MIN(front->count * self->offsets.count, self->size)) + 1))
         return false;
     uint32_t *next = self->next.at;
     uint8_t seen = 0;
@@ -156,8 +157,8 @@ bool direct_nearest(route_totals *totals, bool *reached, int128 *least) {
     int64_t each = cost_of_a_move(totals), moves = 0;
     bool ok = each > 0 && !totals->rules.along.count && read_moves(&self) && read_map(&self);
     for (size_t work = 0; ok && !self.met && self.fronts[0].count && self.fronts[1].count; moves++) {
-        work =
-            work % CELLS_BETWEEN_POLLS + MIN(self.fronts[0].count, self.fronts[1].count) * (self.offsets.count + self.slides.count);
+        work = work % CELLS_BETWEEN_POLLS +
+               MIN(self.fronts[0].count, self.fronts[1].count) * (self.offsets.count + self.slides.count);
         bool from_ends = self.fronts[1].count < self.fronts[0].count;
         ok = (self.has_walls ? take_front(&self, from_ends, false) : take_front(&self, from_ends, true)) &&
              (work < CELLS_BETWEEN_POLLS || context_poll(totals->ctx, "finding the best", -1));

@@ -43,13 +43,13 @@ static scan_price price_columns(const map_scan *self, column_id allowed, bool on
     column_set *set = self->at->columns;
     const part_list *rules = &self->totals->rules.along, *priced = self->priced;
     column_id sum = number(self, 0);
-    for (const route_part *check = rules->at; check && check < rules->at + rules->count; check++) {
+    for (const route_part *check = rules->at; check < LIST_END(rules); check++) {
         column_id holds =
             part_is_on_moves(check) == on_moves ? column_at(self, check->expression, names) : NO_ID;
         if (part_is_on_moves(check) == on_moves)
             allowed = column_and(set, allowed, check->factor == TERM_TRUE ? holds : column_not(set, holds));
     }
-    for (const route_part *part = priced->at; part && part < priced->at + priced->count; part++) {
+    for (const route_part *part = priced->at; part < LIST_END(priced); part++) {
         term_node factor = term_open(&self->totals->store, part->factor);
         if (part_is_on_moves(part) != on_moves)
             continue;
@@ -116,7 +116,7 @@ static bool add_move(map_scan *self, const move *origin) {
         llabs(own.right) >= self->question->columns)
         return true;
     own.allowed = place_column(self, origin, scope_before(self, &own));
-    for (scan_move *other = self->moves.at; other && other < self->moves.at + self->moves.count; other++)
+    for (scan_move *other = self->moves.at; other < LIST_END(&self->moves); other++)
         if (other->down == own.down && other->right == own.right) {
             other->allowed = column_apply(set, OP_MAX, other->allowed, own.allowed);
             return true;
@@ -141,7 +141,8 @@ static int compare_distances(const void *left, const void *right) {
 static bool lay_out(map_scan *self) {
     const problem *question = self->question;
     bool in_order = self->plane_count > 0;
-    self->by_columns = question->columns == 1 || (in_order && !all_lead_onwards(self, false) && !self->pushes.count);
+    self->by_columns =
+        question->columns == 1 || (in_order && !all_lead_onwards(self, false) && !self->pushes.count);
     self->lines = (size_t)(self->by_columns ? question->columns : question->rows);
     self->stride = self->width = (size_t)(self->by_columns ? question->rows : question->columns);
     bool goes_back = self->pushes.count || !in_order;
@@ -153,7 +154,7 @@ static bool lay_out(map_scan *self) {
     }
     self->longest =
         goes_back ? (double)self->lines * (double)self->width : (double)(self->lines + self->width);
-    for (scan_move *own = self->moves.at; own && own < self->moves.at + self->moves.count; own++) {
+    for (scan_move *own = self->moves.at; own < LIST_END(&self->moves); own++) {
         own->distance = self->by_columns ? (size_t)own->right * self->stride + (size_t)own->down
                                          : (size_t)own->down * self->stride + (size_t)own->right;
         self->reach = in_order ? MAX(self->reach, own->distance) : 0;
@@ -167,9 +168,9 @@ static bool find_prices(map_scan *self) {
     column_scope names = sites_scope(self->at, (site_expression){0});
     self->largest_price = (int64_t)((double)SCAN_LARGEST / 4 / self->longest);
     bool known = is_known(self->entry = price_columns(self, number(self, 1), false, names));
-    for (scan_move *own = self->moves.at; own && own < self->moves.at + self->moves.count; own++)
+    for (scan_move *own = self->moves.at; own < LIST_END(&self->moves); own++)
         known &= is_known(own->price = price_columns(self, own->allowed, true, scope_before(self, own)));
-    for (scan_push *own = self->pushes.at; own && own < self->pushes.at + self->pushes.count; own++) {
+    for (scan_push *own = self->pushes.at; own < LIST_END(&self->pushes); own++) {
         names.step[0] = own->down;
         names.step[1] = own->right;
         known &= is_known(own->price = price_columns(self, own->allowed, true, names)) &&

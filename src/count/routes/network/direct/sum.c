@@ -69,10 +69,11 @@ static bool find_varying(summing *self) {
     const map_scan *scan = &self->scan;
     const part_list *parts = &scan->totals->weights.along;
     column_set *set = scan->at->columns;
-    for (const route_part *part = parts->at; part && part < parts->at + parts->count; part++) {
+    for (const route_part *part = parts->at; part < LIST_END(parts); part++) {
         if (!(part->expression.node->uses & BOTH_AXES))
             continue;
-        if (!self->modulus || scan->totals->has_moments || part_is_on_moves(part) || part->counts || part->factor != NO_TERM)
+        if (!self->modulus || scan->totals->has_moments || part_is_on_moves(part) || part->counts ||
+            part->factor != NO_TERM)
             return false;
         column_scope names = sites_scope(scan->at, part->expression);
         column_id own = column_of(set, part->expression.node, &names);
@@ -89,7 +90,7 @@ static bool find_rate(summing *self, const scan_move *taken, scalar *rate) {
     route_totals *totals = self->scan.totals;
     const part_list *parts = &totals->weights.along;
     term whole = TERM_TRUE;
-    for (const route_part *part = parts->at; part && part < parts->at + parts->count; part++) {
+    for (const route_part *part = parts->at; part < LIST_END(parts); part++) {
         const lowered *node = part->expression.node;
         if (node->uses & BOTH_AXES || (part_is_on_moves(part) && !taken))
             continue;
@@ -213,16 +214,19 @@ static bool weigh_each_cell(const summing *self, scalar *weights) {
     const column_values own = column_evaluate(scan->at->columns, self->varying, scan->count);
     const reducer by = self->by;
     const pulled_move *pulled = scan->pulled;
-    const bool are_residues = own.least >= 0 && (uint64_t)own.most < by.modulus, in_a_word = reducer_room(&by);
+    const bool are_residues = own.least >= 0 && (uint64_t)own.most < by.modulus,
+               in_a_word = reducer_room(&by);
     for (size_t k = 0, count = scan->count, moves = scan->moves.count; k < count; k++) {
         if (scan->entries.at[k & scan->entries.mask] == WORDS_UNREACHED)
             continue;
         scalar sum = scan->marks[k] & MARK_START ? self->rates[moves] : (scalar){0};
         for (size_t n = 0; n < moves; n++)
-            sum = plus(by.modulus, sum, times(by.modulus, (scalar){count_along(weights, pulled[n], k)}, self->rates[n]));
+            sum = plus(by.modulus, sum,
+                       times(by.modulus, (scalar){count_along(weights, pulled[n], k)}, self->rates[n]));
         int64_t number = column_lane(&own, k);
         uint64_t factor = are_residues ? (uint64_t)number : scalar_of(by.modulus, number).residue;
-        weights[k].residue = in_a_word ? reduce_word(&by, sum.residue * factor) : reduce_wide(&by, (uint128)sum.residue * factor);
+        weights[k].residue = in_a_word ? reduce_word(&by, sum.residue * factor)
+                                       : reduce_wide(&by, (uint128)sum.residue * factor);
     }
     return own.least >= COLUMN_LEAST_INTEGER;
 }
@@ -259,7 +263,8 @@ static void note_moments(summing *self, column_values prices) {
 static bool take_block(summing *self) {
     const map_scan *scan = &self->scan;
     bool has_moments = scan->totals->has_moments;
-    bool sound = self->modulus ? (has_moments ? sum_block(self, self->modulus, true) : sum_block(self, self->modulus, false))
+    bool sound = self->modulus ? (has_moments ? sum_block(self, self->modulus, true)
+                                              : sum_block(self, self->modulus, false))
                                : (has_moments ? sum_block(self, EXACT, true) : sum_block(self, EXACT, false));
     for (size_t k = 0; has_moments && !self->modulus && k <= scan->moves.count; k++)
         note_moments(self, k < scan->moves.count ? scan->moves.at[k].priced : scan->entry_prices);

@@ -57,7 +57,7 @@ typedef void part_action(pricer *self, const route_part *part, const column_valu
 
 static inline __attribute__((always_inline)) void apply_parts(pricer *self, const part_list *parts,
                                                               part_action *act, size_t index) {
-    for (const route_part *part = parts->at; part && part < parts->at + parts->count; part++) {
+    for (const route_part *part = parts->at; part < LIST_END(parts); part++) {
         if (part_is_on_moves(part) != self->on_moves)
             continue;
         const lowered *node = part->expression.node;

@@ -53,7 +53,7 @@ static bool obeys(const reading *self, term *met) {
 /* The sum of the parts times their factors, or else their product. */
 static bool combine(const reading *self, const part_list *parts, operation op, term *whole) {
     *whole = op == OP_ADD ? TERM_FALSE : TERM_TRUE;
-    for (const route_part *next = parts->at; next && next < parts->at + parts->count; next++) {
+    for (const route_part *next = parts->at; next < LIST_END(parts); next++) {
         term own = value_of(self, next->expression);
         if (op == OP_ADD)
             own = totals_combine(self->totals, OP_MULTIPLY, own, next->factor, next->expression.node);

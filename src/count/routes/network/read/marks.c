@@ -110,7 +110,7 @@ bool marker_test(const marker *self, sites *cells, const region *area, size_t lo
 bool marker_fill(marker *self, sites *cells, uint8_t *marks, unsigned *found) {
     static const uint8_t unmarked[COLUMN_LANES];
     uint8_t own[COLUMN_LANES] = {0}, all = 0;
-    for (const marked_place *next = self->places.at; next < self->places.at + self->places.count; next++) {
+    for (const marked_place *next = self->places.at; next < LIST_END(&self->places); next++) {
         uint8_t inside[COLUMN_LANES], mark = (uint8_t)next->mark;
         bool any;
         if (!test_place(self, cells, &next->area, 0, mark == MARK_BLOCKED ? unmarked : own, inside, &any))

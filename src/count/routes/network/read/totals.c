@@ -89,7 +89,7 @@ static bool add_linear(route_totals *self, route_duty *sum, site_expression adde
 /* Whether all that is left for the end is an integer constant, and which. */
 static bool sum_constants(route_totals *self, const part_list *parts, int64_t *constant) {
     term sum = TERM_FALSE;
-    for (const route_part *next = parts->at; next && next < parts->at + parts->count; next++) {
+    for (const route_part *next = parts->at; next < LIST_END(parts); next++) {
         term own = scaled(self, next->expression.node, next->factor, constant_of(self, next->expression));
         if (own == NO_TERM)
             return false;
