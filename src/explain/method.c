@@ -208,7 +208,6 @@ bool method_tell(lesson *told) {
     if (parsed->goal.kind == GOAL_AVERAGE && independent_may_suit(told->question))
         lesson_say(told, TOPIC_METHOD,
                    "But if each rule and weight reads one cell, the cells are independent. `ways solve` may "
-                   "then need no method, "
-                   "and just add up the means of the terms.");
+                   "then need no method, and just add up the means of the terms.");
     return context_ok(told->ctx);
 }

@@ -158,7 +158,7 @@ static bool add_stages(ways_context *ctx, chain *links, const stretch *turn, con
                        (chain_stage){turn->sizes.at[k], turn->sizes.at[last ? 0 : k + 1], {0}}))
             return false;
         const transition_list *own = &turn->links.at[k];
-        for (const transition *link = own->at; link && link != own->at + own->count; link++)
+        for (const transition *link = own->at; link != LIST_END(own); link++)
             if (!LIST_PUSH(ctx, &links->stages.at[k].entries,
                            (chain_entry){link->from, last ? numbers->at[link->to] : link->to, 1}))
                 return false;
@@ -251,6 +251,8 @@ static bool count_by_chain(ways_context *ctx, const problem *question, uint64_t 
         *known = links && chain_term(ctx, links, turns, CHAIN_BEST, answer);
         if (links)
             chain_free(ctx, links);
+        else if (ctx->out_of_memory && (int128)question->rows * question->columns > MOST_WATCHED_CELLS)
+            return false; /* the sweep would refuse, and blame the model */
         else if (ctx->status == WAYS_LIMIT ||
                  ctx->status == WAYS_INVALID) /* a fault may need another length */
             context_recover(ctx);

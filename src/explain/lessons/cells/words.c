@@ -36,7 +36,7 @@ static const char *name_of(const void *job, const lowered *node);
 static const char *sum_in_place(const site_reader *reader, const term_list *terms) {
     phrasebook *book = reader->self->told->book;
     phrase_list all = {0};
-    for (const linear_term *term = terms->at; term && term < terms->at + terms->count; term++)
+    for (const linear_term *term = terms->at; term < LIST_END(terms); term++)
         if (term->node->kind != LOWERED_CONSTANT || term->node->constant.number)
             phrase_push(book, &all, scaled(book, term, spell_named(book, term->node, name_of, reader)));
     return spell_sum(book, &all);
@@ -143,7 +143,7 @@ static const char *words_of_share(const outline *self, const scheme_share *share
 const char *words_of_shares(const outline *self, const share_list *shares, moment when) {
     phrasebook *book = self->told->book;
     phrase_list all = {0};
-    for (const scheme_share *share = shares->at; share && share < shares->at + shares->count; share++)
+    for (const scheme_share *share = shares->at; share < LIST_END(shares); share++)
         if (when == IN_A_STEP || (share->site && site_closes_ring(share->site)))
             phrase_push(
                 book, &all,
@@ -241,8 +241,8 @@ static const char *update_of_definition(const outline *self, const scheme_part *
 }
 
 static bool last_cell_differs(const scheme_matcher *matcher) {
-    return memcmp(matcher->next[0].at, matcher->next[1].at,
-                  matcher->next[0].count * sizeof *matcher->next[0].at) != 0;
+    return matcher->next[0].count && memcmp(matcher->next[0].at, matcher->next[1].at,
+                                            matcher->next[0].count * sizeof *matcher->next[0].at) != 0;
 }
 
 static const char *update_in_any_turn(const outline *self, const named_part *named) {
