@@ -182,7 +182,8 @@ expr *resolve_graph_index(parser *p, const token *name) {
 
 expr *add_vertex_counter(parser *p, statement *repeated, span where) {
     if (!p->model->rows)
-        return parser_refuse(p, where, "a size cannot depend on the vertices\nit may use parameters and the input");
+        return parser_refuse(p, where,
+                             "a size cannot depend on the vertices\nit may use parameters and the input");
     expr *vertex = add_counter(
         p, repeated, (loop){"v", node_constant(p, value_of_integer(1), where), p->model->rows}, where);
     if (vertex)

@@ -64,7 +64,8 @@ bool reads_only(const lowered *node, bool (*test)(const lowered *read)) {
 
 /* Any `for` but that over all the vertices would also name its vertex. */
 static bool is_own_degree(const lowered *node) {
-    return node->area && node->area->shape == AREA_AROUND && node->area->centre[AXIS_ROWS]->kind == LOWERED_LOOP;
+    return node->area && node->area->shape == AREA_AROUND &&
+           node->area->centre[AXIS_ROWS]->kind == LOWERED_LOOP;
 }
 
 static bool is_own_vertex(const lowered *index) {
@@ -74,8 +75,8 @@ static bool is_own_vertex(const lowered *index) {
 static bool is_near_vertex(const lowered *node) {
     if (node->kind == LOWERED_CELL)
         return is_own_vertex(node->area->first[AXIS_ROWS]);
-    return node->kind == LOWERED_FOLD && fold_traits_of(node->fold)->adds && node->area->shape == AREA_AROUND &&
-           !(node->set && node->set->uses) &&
+    return node->kind == LOWERED_FOLD && fold_traits_of(node->fold)->adds &&
+           node->area->shape == AREA_AROUND && !(node->set && node->set->uses) &&
            (!node->area->centre[AXIS_ROWS] || is_own_vertex(node->area->centre[AXIS_ROWS]));
 }
 

@@ -12,6 +12,6 @@ bool eliminate_suits(const problem *question);
 /* Whether the node is made of constants, and of reads that pass the test. */
 bool reads_only(const lowered *node, bool (*test)(const lowered *read));
 
-/* Whether it is checked at every vertex of a graph, and sees only sums over the neighbours and the vertex's own
- * symbol; or with `choose`, only the degree. */
+/* Whether it is checked at every vertex of a graph, and sees only sums over the neighbours and the vertex's
+ * own symbol; or with `choose`, only the degree. */
 bool rule_is_local(const model *parsed, const rule_form *form);

@@ -1,5 +1,5 @@
-/* What the files that read a model for the rooted pass share. Their functions return false, with no failure, if
- * the model is not of that kind after all. */
+/* What the files that read a model for the rooted pass share. Their functions return false, with no failure,
+ * if the model is not of that kind after all. */
 #pragma once
 
 #include "lower/columns/columns.h"

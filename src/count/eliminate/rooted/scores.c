@@ -20,9 +20,14 @@ typedef struct {
 
 static term_places places_of(const scorer *self, bool of_edges) {
     size_t symbols = self->question->symbols.count;
-    return of_edges ? (term_places){self, true, (size_t)problem_edges(self->question)->rows, symbols * symbols, 0,
-                                    &self->scores->edges}
-                    : (term_places){self, false, (size_t)self->question->rows, symbols, 0, &self->scores->cells};
+    return of_edges
+               ? (term_places){self,
+                               true,
+                               (size_t)problem_edges(self->question)->rows,
+                               symbols * symbols,
+                               0,
+                               &self->scores->edges}
+               : (term_places){self, false, (size_t)self->question->rows, symbols, 0, &self->scores->cells};
 }
 
 /* 0 or 1 if the index is that end of the edge in hand, and else more. */
@@ -72,7 +77,8 @@ static bool set_places_apart(ways_context *ctx, const term_places *over) {
 /* `terms` has a column for each choice. Its variable is the place. */
 static bool add_terms(scorer *self, const term_places *over, const column_id *terms, int64_t times) {
     for (size_t choice = 0; choice < over->choices; choice++)
-        if (terms[choice] == NO_ID || (column_variables(self->columns, terms[choice]) && !set_places_apart(self->ctx, over)))
+        if (terms[choice] == NO_ID ||
+            (column_variables(self->columns, terms[choice]) && !set_places_apart(self->ctx, over)))
             return false;
     const size_t stride = over->plane->stride, places = stride ? over->places : 1;
     for (size_t first = 0; first < places; first += COLUMN_LANES) {
@@ -109,8 +115,8 @@ static bool add_fold(scorer *self, const lowered *node, int64_t times) {
 static bool read_constant(const scorer *self, const lowered *node, int64_t *number) {
     value found = {0};
     const expr *culprit;
-    bool sound = !node->uses &&
-                 problem_evaluate(self->ctx, self->question, node->syntax, (scope){0}, &found, &culprit) == FAULT_NONE;
+    bool sound = !node->uses && problem_evaluate(self->ctx, self->question, node->syntax, (scope){0}, &found,
+                                                 &culprit) == FAULT_NONE;
     *number = found.number;
     return sound && !found.named;
 }
@@ -132,7 +138,8 @@ static bool add_total(scorer *self, const lowered *node, int64_t times) {
         return false;
     for (; over.choice < over.choices; over.choice++) {
         column_id own = column_of(self->columns, node->inner->condition, &names);
-        terms[over.choice] = node->inner->valued ? own : column_and(self->columns, column_constant(self->columns, 1), own);
+        terms[over.choice] =
+            node->inner->valued ? own : column_and(self->columns, column_constant(self->columns, 1), own);
     }
     return add_terms(self, &over, terms, times);
 }

@@ -9,7 +9,8 @@ typedef struct {
     size_t stride; /* 0 if all places are alike */
 } score_plane;
 
-/* Starts as {0}. An edge's choice is the symbol at its first end, plus that at its second times the symbols. */
+/* Starts as {0}. An edge's choice is the symbol at its first end, plus that at its second times the symbols.
+ */
 typedef struct {
     score_plane cells, edges;
     int64_t constant;

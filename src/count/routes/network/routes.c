@@ -98,7 +98,8 @@ static bool answer_directly(const count_attempt *attempt, route_totals *totals, 
         !ending_find(totals, NULL, NULL, NO_TERM, &accepted, &ending) || !accepted)
         return false;
     if (!measure_has_best(how))
-        return (how->modulus != EXACT || how->kind == MEASURE_WEIGHT_FLOAT) && direct_sum(totals, ending, how, found);
+        return (how->modulus != EXACT || how->kind == MEASURE_WEIGHT_FLOAT) &&
+               direct_sum(totals, ending, how, found);
     if (how->kind == MEASURE_BEST)
         return (direct_cheapest(totals, &reached, &least) ||
                 (context_ok(attempt->ctx) && direct_nearest(totals, &reached, &least)) ||

@@ -11,7 +11,8 @@ bool direct_cheapest(route_totals *totals, bool *reached, int128 *least);
 /* The same where every move or slide costs the same, is allowed everywhere, and no rule forbids anything. */
 bool direct_nearest(route_totals *totals, bool *reached, int128 *least);
 
-/* The same where the moves are fixed, and no price is negative or large. Unless the modulus is EXACT, it also counts the best routes. */
+/* The same where the moves are fixed, and no price is negative or large. Unless the modulus is EXACT, it also
+ * counts the best routes. */
 bool direct_lightest(route_totals *totals, uint64_t modulus, bool *reached, int128 *least, uint64_t *count);
 
 /* Residues or floats, where the moves are fixed and lead onwards, and the weights are alike everywhere.

@@ -10,7 +10,7 @@ typedef struct {
     map_scan scan;
     uint64_t modulus; /* of the counts, or EXACT if there are none */
     size_t margin;    /* of blocked places before the first cell, and after the last */
-    size_t kinds;     /* of price for a cell: one for each move into it, or just its own if the moves are even */
+    size_t kinds; /* of price for a cell: one for each move into it, or just its own if the moves are even */
     struct {
         uint32_t offset, price; /* the first wraps round; the second is what is not kept with the cell */
     } moves[MOST_PRICED_MOVES];

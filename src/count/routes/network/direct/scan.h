@@ -62,8 +62,8 @@ typedef struct {
 } map_scan;
 
 /* The prices are the sums of `priced`, and WORDS_UNREACHED where a move or a cell is not allowed. Every word
- * of the planes starts as `blank`. With no plane, the moves may lead any way, and a distance backwards wraps round. False if the problem has another form, or on a failure. Close it either
- * way. */
+ * of the planes starts as `blank`. With no plane, the moves may lead any way, and a distance backwards wraps
+ * round. False if the problem has another form, or on a failure. Close it either way. */
 bool scan_open(route_totals *totals, const part_list *priced, size_t planes, int64_t blank, map_scan *self);
 void scan_close(map_scan *self);
 

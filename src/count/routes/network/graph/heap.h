@@ -1,6 +1,6 @@
-/* A radix heap, for Dijkstra's method. A node waits in the bucket of the highest bit in which its distance differs
- * from that of the last node that was taken. Those that differ only in the lowest six have a bucket for each
- * distance, so with small costs most nodes are never moved. */
+/* A radix heap, for Dijkstra's method. A node waits in the bucket of the highest bit in which its distance
+ * differs from that of the last node that was taken. Those that differ only in the lowest six have a bucket
+ * for each distance, so with small costs most nodes are never moved. */
 #pragma once
 
 #include "base/memory.h"
@@ -53,7 +53,8 @@ static inline __attribute__((always_inline)) bool heap_pop(radix_heap *heap, wai
         return false;
     int bucket = __builtin_ctzll(heap->near_filled);
     size_t left = --heap->near[bucket].count;
-    *taken = (waiting_node){heap->last - heap->last % HEAP_BUCKETS + (uint64_t)bucket, heap->near[bucket].at[left]};
+    *taken = (waiting_node){heap->last - heap->last % HEAP_BUCKETS + (uint64_t)bucket,
+                            heap->near[bucket].at[left]};
     heap->near_filled ^= (uint64_t)!left << bucket;
     return true;
 }
