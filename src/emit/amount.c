@@ -83,11 +83,35 @@ const char *amount_literal(program *code, const mpz_t count) {
     return bits == 64 && mpz_sgn(count) > 0 ? phrase(code->book, "%luu", mpz_get_ui(count)) : "TOO_LARGE";
 }
 
+static bool may_divide_by_zero(program *code, const lowered *node) {
+    int64_t right;
+    bool divides = lowered_is_operation(node, OP_DIVIDE), raises = lowered_is_operation(node, OP_POWER);
+    if (!node->exact)
+        return false;
+    bool known = (divides || raises) && lowered_is_whole(code, node->operands[1]) &&
+                 translate_constant(code, node->operands[1], &right);
+    bool may = (divides && !(known && right)) || (raises && known && right < 0);
+    for (size_t k = 0; k < node->count; k++)
+        may = may || may_divide_by_zero(code, node->operands[k]);
+    return may || (node->inner && may_divide_by_zero(code, node->inner->condition));
+}
+
+/* Modulo 1 even 0 has an inverse, so no quotient would stop. */
+static const char *cannot_divide(program *code) {
+    bool divides = code->model->goal.kind == GOAL_AVERAGE;
+    if (!code->reads_modulus && code->modulus != 1)
+        return "0";
+    for (size_t k = 0; k < code->model->weights.count; k++)
+        divides = divides || may_divide_by_zero(code, lowered_of(code->model->weights.at[k].condition));
+    return !divides ? "0" : code->reads_modulus ? "MOD == 1" : "1";
+}
+
 static const char *printing(program *code, const char *number) {
     if (code->has_digits)
         return FILL(code, "print_decimal($1, $2)", number,
                     emit_size(code, code->model->digits, "places").text);
-    return FILL(code, model_only_counts(code->model) ? "print_count($1)" : "print_number($1)", number);
+    return FILL(code, "if $1: stop(\"a division needs a modulus above 1\")\n$2($3)", cannot_divide(code),
+                model_only_counts(code->model) ? "print_count" : "print_number", number);
 }
 
 static const char *otherwise(program *code) {
@@ -99,13 +123,8 @@ static const char *otherwise(program *code) {
                : "stop(\"there is no outcome\")";
 }
 
-/* Modulo 1 even 0 has an inverse, so the quotient would not stop for weights that add up to 0. */
 static const char *printing_mean(program *code, const char *total, const char *weight) {
-    return FILL(code, "if $1: stop(\"an average needs a modulus above 1\")\n$2",
-                code->reads_modulus  ? "MOD == 1"
-                : code->modulus == 1 ? "1"
-                                     : "0",
-                printing(code, FILL(code, "quotient($1, $2)", total, weight)));
+    return printing(code, FILL(code, "quotient($1, $2)", total, weight));
 }
 
 void emit_print_mean(program *code, const char *total, const char *weight) {

@@ -1,5 +1,7 @@
 #include "emit/input.h"
 
+#include "input/input.h"
+
 #include <string.h>
 
 static const parameter *declared_as(const program *code, size_t index) {
@@ -36,18 +38,23 @@ static const char *blank_of(const parameter *declared) {
     return "-2";
 }
 
-snippet emit_read_character(program *code, size_t parameter_index) {
+static bool holds_blanks(const parameter *declared) {
+    return *blank_of(declared) != '-';
+}
+
+snippet emit_read_character(program *code, size_t parameter_index, const char *at, const char *length) {
     const parameter *declared = declared_as(code, parameter_index);
     const char *name = program_name(code, phrase(code->book, "read_%s", declared->name));
     DEFINE(code,
-           "def int $1() {\n"
-           "int letter = read_letter($2)\n"
+           "def int $1(int place, int length) {\n"
+           "int letter = read_letter($2, place == 1)\n"
+           "if place == length and (peek() > ' ' or ($2 > 0 and peek() == $2)): stop(\"a row is too long\")\n"
            "if $3: return letter\n"
            "stop(\"a character is missing, or is not one of those allowed\")\n"
            "}",
            name, blank_of(declared),
            snippet_among(code, snippet_of_sort("letter", SORT_CHARACTER), declared->characters).text);
-    return snippet_of_sort(FILL(code, "$1()", name), SORT_CHARACTER);
+    return snippet_of_sort(FILL(code, "$1($2, $3)", name, at, length), SORT_CHARACTER);
 }
 
 static void declare_integer(program *code, size_t index, snippet initial) {
@@ -111,10 +118,16 @@ static const char *name_array(program *code, size_t index, snippet rows, snippet
 
 static const char *item_reader(program *code, size_t index, bool listed) {
     const parameter *declared = declared_as(code, index);
-    return declared->kind == PARAMETER_CHARACTERS ? emit_read_character(code, index).text
-           : parameter_holds_fractions(declared)  ? (declared->used ? "read_fraction()" : "pass_fraction()")
-           : listed                               ? "read_listed()"
-                                                  : "read_integer()";
+    if (declared->kind == PARAMETER_CHARACTERS) {
+        const input_shape *shape = &code->shapes[index];
+        return (listed            ? emit_read_character(code, index, "0", "(-1)")
+                : shape->is_table ? emit_read_character(code, index, "j", shape->columns.text)
+                                  : emit_read_character(code, index, "i", shape->rows.text))
+            .text;
+    }
+    return parameter_holds_fractions(declared) ? (declared->used ? "read_fraction()" : "pass_fraction()")
+           : listed                            ? "read_listed()"
+                                               : "read_integer()";
 }
 
 /* The size along an axis, or no text if the data decides it. */
@@ -179,13 +192,16 @@ static void read_measured(program *code, const size_t *members, size_t count, sn
     bool letters = declared->kind == PARAMETER_CHARACTERS, is_table = declared->dimensions == 2;
     const char *items = program_name(code, "items"), *lines = program_name(code, "lines"),
                *blank = blank_of(declared);
-    const char *more =
-        letters && *blank != '-' ? FILL(code, "peek() == $1 or line_goes_on()", blank) : "line_goes_on()";
+    const char *more = letters && holds_blanks(declared) ? FILL(code, "peek() == $1 or line_goes_on()", blank)
+                                                         : "line_goes_on()";
     bool is_last = ends_the_input(code, members[0]);
     const char *length = program_name(code, "row_length");
     WRITE(code, "$1 $2[]\nint $3 = 0\nint $4 = 0", type_of(declared), items, lines, length);
     WRITE(code, letters ? "" : "gaps_met = 0");
-    WRITE(code, *blank == '-' ? "input_goes_on()" : "while peek() == 10 or peek() == 13: take()");
+    WRITE(code, holds_blanks(declared) ? "lines_go_on()" : "input_goes_on()");
+    if (letters || (is_table ? !columns.text : count == 1 && !is_last)) /* only these cannot be empty */
+        WRITE(code, "if peek() < 0 and $1: stop(\"the input ends too soon\")",
+              rows.text ? snippet_with(code, OP_GREATER, rows, 0).text : "1");
     WRITE(code, "while $1 {\nwhile $2: push($3, $4)\n$5 += 1",
           rows.text ? FILL(code, "$1 < $2", lines, rows.text) : "peek() >= 0", more, items,
           item_reader(code, members[0], true), lines);
@@ -218,8 +234,21 @@ static void read_measured(program *code, const size_t *members, size_t count, sn
             program_integer(code, (int64_t)k));
 }
 
-static const char read_word[] = "if not input_goes_on(): stop(\"expected a word\")\n"
-                                "while peek() > ' ': push($1, take())";
+/* For `solve`, a mark that the model does not quote would end the word. */
+static const char *word_reader(program *code, const char *name) {
+    const char *parts = "0";
+    for (const char *mark = ",;\""; *mark; mark++)
+        if (!model_quotes(code->model, *mark))
+            parts = phrase(code->book, "%s or letter == '%c'", parts, *mark);
+    return FILL(code,
+                "if not input_goes_on(): stop(\"expected a word\")\n"
+                "while peek() > ' ' {\n"
+                "int letter = take()\n"
+                "if $2: stop(\"only white space may part words\")\n"
+                "push($1, letter)\n"
+                "}",
+                name, parts);
+}
 
 /* Words, and rows of several lengths. */
 static void read_uneven(program *code, size_t index, snippet rows) {
@@ -236,12 +265,14 @@ static void read_uneven(program *code, size_t index, snippet rows) {
         WRITE(code, "for i in 1..$1 {", rows.text);
     } else {
         here.row.text = FILL(code, "(len($1) - 1)", starts);
-        WRITE(code, "input_goes_on()\nwhile $1 {",
+        WRITE(code, "$1\nwhile $2 {",
+              words && !ends_the_input(code, index) ? "if not input_goes_on(): stop(\"expected a word\")"
+                                                    : "input_goes_on()",
               !words ? FILL(code, "len($1) == 2 or rows_go_on(-2)", starts)
                      : (ends_the_input(code, index) ? "input_goes_on()" : "line_goes_on()"));
     }
     if (words)
-        WRITE(code, read_word, name);
+        program_write(code, word_reader(code, name));
     else
         WRITE(code,
               "int columns = $1\nif columns < 0: stop(\"a size is out of range\")\nfor j in 1..columns: "
@@ -283,8 +314,7 @@ static void read_array(program *code, size_t rank) {
     } else if (declared->kind == PARAMETER_WORD) {
         const char *length = program_name(code, phrase(code->book, "%s_length", declared->name));
         const char *name = name_array(code, index, snippet_variable(length, 1, LARGEST_SIDE), one);
-        WRITE(code, "int $1[]\npush($1, 0)\n$2\nint $3 = len($1) - 1", name, FILL(code, read_word, name),
-              length);
+        WRITE(code, "int $1[]\npush($1, 0)\n$2\nint $3 = len($1) - 1", name, word_reader(code, name), length);
     } else if (declared->kind == PARAMETER_WORDS || declared->ragged) {
         read_uneven(code, index, stated_size(code, declared, 0));
     } else {
@@ -335,21 +365,32 @@ static void index_array(program *code, size_t index) {
     }
 }
 
-static void open_cases(program *code, size_t index) {
+static void open_cases(program *code, size_t rank) {
+    const model *parsed = code->model;
+    size_t index = parsed->inputs.at[rank];
+    do
+        rank++;
+    while (rank < parsed->inputs.count && !is_read(code, parsed->inputs.at[rank]));
+    bool blank_begins =
+        rank < parsed->inputs.count && holds_blanks(declared_as(code, parsed->inputs.at[rank]));
     const parameter *declared = declared_as(code, index);
     snippet count =
         code->given[index].given ? snippet_integer(code, code->given[index].number) : code->parameters[index];
-    WRITE(code, declared->open_ended ? "while input_goes_on() {" : "for done in 0..$1 - 1 {", count.text);
+    WRITE(code, declared->open_ended ? "while $2 {" : "for done in 0..$1 - 1 {", count.text,
+          blank_begins ? "lines_go_on()" : "input_goes_on()");
     code->case_depth = code->depth;
 }
 
 void emit_read_input(program *code, size_t streamed) {
     const model *parsed = code->model;
     const expr *until = NULL;
+    bool after_integer = false;
     code->case_depth = code->depth;
     for (size_t k = 0; k < parsed->parameters.count; k++) {
-        if (parsed->parameters.at[k].kind == PARAMETER_FREE && is_read(code, k))
+        if (parsed->parameters.at[k].kind == PARAMETER_FREE && is_read(code, k)) {
             declare_integer(code, k, snippet_number("read_integer()"));
+            after_integer = true;
+        }
         if (code->given[k].given && code->given[k].array) {
             declare_given(code, k);
             index_array(code, k);
@@ -359,6 +400,10 @@ void emit_read_input(program *code, size_t streamed) {
         size_t index = parsed->inputs.at[k];
         const parameter *declared = declared_as(code, index);
         bool unread = is_read(code, index) && index != streamed && !code->parameters[index].text;
+        if (after_integer && is_read(code, index) && holds_blanks(declared))
+            WRITE(code, "line_goes_on()  # blanks after a number are no cells");
+        after_integer =
+            is_read(code, index) ? !parameter_is_array(declared) && !declared->open_ended : after_integer;
         if (unread && declared->is_graph)
             program_refuse(code, declared->where, "a program reads no graph file");
         else if (unread && parameter_is_array(declared))
@@ -367,7 +412,7 @@ void emit_read_input(program *code, size_t streamed) {
             declare_integer(code, index, snippet_number("read_integer()"));
         index_array(code, index);
         if (declared->kind == PARAMETER_CASES) {
-            open_cases(code, index);
+            open_cases(code, k);
             until = declared->until;
         }
         if (until && can_declare(code, until)) {

@@ -9,8 +9,8 @@
  * has them fills in code->parameters and code->shapes. */
 void emit_read_input(program *code, size_t streamed);
 
-/* A call that reads the next character of the array. */
-snippet emit_read_character(program *code, size_t parameter_index);
+/* A call that reads the next character of the array, which is at this place in a row of this length. */
+snippet emit_read_character(program *code, size_t parameter_index, const char *at, const char *length);
 
 /* Works out a size, and stops the program unless it is from 0 to LARGEST_SIDE. */
 snippet emit_size(program *code, const expr *size, const char *wish);

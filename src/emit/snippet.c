@@ -70,6 +70,8 @@ snippet snippet_as(program *code, snippet a, value_sort sort) {
         return a;
     if (sort == SORT_TRUTH)
         return snippet_with(code, OP_UNEQUAL, as_number(code, a), 0);
+    if (sort == SORT_CHARACTER && a.sort == SORT_MIXED)
+        return snippet_of_sort(FILL(code, "(is_numeric($1) ? digit_letter($1) : $1 - NAMED)", a.text), sort);
     bool letter = sort == SORT_MIXED && a.sort == SORT_CHARACTER && !(a.constant && !a.value.named);
     snippet made = letter ? a : as_number(code, a);
     if (letter)

@@ -25,6 +25,10 @@ static inline bool snippet_equals(snippet a, int64_t number) {
     return a.constant && value_equal(a.value, value_of_integer(number));
 }
 
+static inline bool snippet_may_be_zero(snippet a) {
+    return a.least <= 0 && a.most >= 0;
+}
+
 /* A variable that runs from `first` up to `last`. */
 snippet snippet_between(const char *name, snippet first, snippet last);
 

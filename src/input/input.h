@@ -74,3 +74,7 @@ bool input_file(const input_reader *in, int *descriptor, int64_t *offset, int64_
 /* Reads the next row however it was saved, or fails with what is wrong with it. *codes has a code point for
  * each column, in the case of the model's list, and is valid until the next row is read. */
 bool input_row(input_reader *in, const uint32_t **codes);
+
+/* Whether the model quotes this ASCII character, alone, in a string, or within a range such as '!'..'~'. A
+ * separator is then a part of a word. */
+bool model_quotes(const model *parsed, char wanted);

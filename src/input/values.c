@@ -135,8 +135,7 @@ static bool read_characters(input_reader *in, array *items) {
     return ok;
 }
 
-/* Whether the model quotes this ASCII character, alone, in a string, or within a range such as '!'..'~'. */
-static bool model_quotes(const model *parsed, char wanted) {
+bool model_quotes(const model *parsed, char wanted) {
     const char *at = parsed->source.text, *end = at + parsed->source.size;
     for (char closer = 0; at < end; at++) {
         if (closer)

@@ -19,7 +19,8 @@ static void anchor(deriver *work, scheme_site *site, bool is_line) {
     scheme *made = work->made;
     bool begun = is_line || site->loose || work->model->wrap_rows, far_parts = false;
     for (const scheme_read *read = site->reads.at; read < LIST_END(&site->reads); read++) {
-        begun |= read->part && read->kind != READ_NEAR && read->part->kind != PART_MEMO;
+        /* A prefix or a definition exists even before the first cell, so it cannot be worked out early. */
+        begun |= read->kind == READ_NAMED || (read->part && read->part->kind != PART_MEMO);
         for (size_t k = 0; k < read->cells.count; k++)
             widen(site, &begun, read->cells.at[k]);
         if (has_offset(read))

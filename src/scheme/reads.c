@@ -39,6 +39,12 @@ static bool varies(const visitor *self, const lowered *node) {
     return node && node->uses & USES_LOOP && (self->optional || !self->known.loops);
 }
 
+/* A prefix that ends past the last cell is never worked out, so it must stick out there, and not be empty. */
+static bool sticks_out(const visitor *self, const cell_area *prefix, int64_t offset) {
+    int64_t first;
+    return known_integer(&self->known, prefix->first[AXIS_ROWS], &first) && first <= offset + 1;
+}
+
 /* Whether a fold can run along as the cells come. Sets *offset for a prefix. */
 static bool runs_along(const visitor *self, const lowered *node, int64_t *offset) {
     const cell_area *area = node->area;
@@ -57,7 +63,8 @@ static bool runs_along(const visitor *self, const lowered *node, int64_t *offset
         return !self->work->model->wrap_rows;
     return !scheme_is_board(self->work->made) && area->spreads[AXIS_ROWS] == SPREAD_PREFIX &&
            !self->optional && (!self->work->model->wrap_rows || fold_starts_at_one(node)) &&
-           offset_along(self, area->last[AXIS_ROWS], AXIS_ROWS, offset);
+           offset_along(self, area->last[AXIS_ROWS], AXIS_ROWS, offset) &&
+           (*offset <= 0 || sticks_out(self, area, *offset));
 }
 
 static bool adds_up(const visitor *self, const lowered *node, bool as_gain, int64_t *offset) {

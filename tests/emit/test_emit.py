@@ -91,6 +91,12 @@ INPUTS = [
     ("input n, k; sequence n of 0..1; require sum(x) + 0 * sum(x[1..3]) == k", ["2 1", "4 1"]),
     ("input n, link[n - 1, 2], a[n]; graph n of 0..2; edges link; maximize total(count(a[v], around(v)))",
      ["3 1 2 2 3 0 0 1"]),
+    ("input n, k; sequence n of 0..1; require sum(x[1..i-1]) != k; weight count(0, x[1..i-2]) + 2", ["3 0", "4 2"]),
+    ("input n; input k; sequence n of 0..2; wrap; require x[2] * total(i) > k", ["0 3", "3 6"]),
+    ("input cases until end; input s[n] of \" #\"; sequence n of 0..1; require x[i] == 0 or s[i] == ' '", ["  \n #"]),
+    ("input n, s as text; sequence n of b, -1, a, 1; require x[i] in s", ["3 a1"]),
+    ("input n, m, s[m] of \"01\"; sequence n of 0..1; forbid contains(s)", ["0 0", "3 2 11"]),
+    ("input r, c, m[r, c] of \" #\"; paths r by c; move right, down; blocked on \"#\"", ["2 2 \n  \n# ", "2 1 \n \n#"]),
 ]
 
 
@@ -188,7 +194,15 @@ class Emit(unittest.TestCase):
 
     def test_bad_input_gives_no_number(self) -> None:
         for language in LANGUAGES:
-            for arguments, inputs in [(["gift"], ["2 2 BS E", "2 2 BS QX", "1e1 1 X", "-1 2", ""]),
+            for arguments, inputs in [(["gift"], ["2 2 BS E", "2 2 BS QX", "1e1 1 X", "-1 2", "", "2 2\nBSE\nX",
+                                                  "2 2\nB\nS\nEX"]),
+                                      (["-e", "input n, k, m, p as fraction, w[c] as text, z; sequence n of 0, 1; "
+                                        "require sum(x) % k == 0; forbid contains(w); weight p / z; mod m"],
+                                       ["0 0 7 1 11\n1", "1 1 1 1 11\n0", "1 1 7 . 11\n1", "1 1 7 1 0,1\n1"]),
+                                      (["-e", "input t cases, a[n]; sequence n of 0, 1; require sum(x) > a[1]; "
+                                        "maximize x[2]; otherwise 0"], ["1\n5"]),
+                                      (["-e", "input t cases, coin[n]; paths 1 by 4; slide (0, c) for c in coin"],
+                                       ["1", "1\n1 2"]),
                                       (["-e", "input n; sequence 2 * n - 3 of 0, 1; mod 5"], ["1"]),
                                       (["-e", "input a[n], m; sequence n of 0, 1..a[1], 5; average sum(x); mod m"],
                                        ["1,000\n7", "5\n7", "2\n1"]),
@@ -211,6 +225,7 @@ class Emit(unittest.TestCase):
     def test_refusals_name_what_is_in_the_way(self) -> None:
         self.refuses(["-e", "input n, k; sequence n of 0..1; forbid \"1{k}\""], 3, "must not depend on the input")
         self.refuses(["-e", "input n; sequence n of 0, 1; require x[i] <= x[2 * i]"], 3, "x[2 * i]")
+        self.refuses(["-e", "input n, k; sequence n of 0, 1; require sum(x[k..i+1]) == 1"], 3, "too many cells")
         self.refuses(["-e", "sequence 5 of 0, 1; require x[1..2] < x[4..5]"], 3, "too many cells")
         self.refuses(["-e", "input n, p as fraction, m; sequence n of 0, 1; weight p; mod m"], 3, "read the modulus")
         self.refuses(["-e", "input r, c; board r by c; tile 1 by k for k in 2..1"], 3, "no tile")

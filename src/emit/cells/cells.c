@@ -120,14 +120,15 @@ static void write_finish(sweep_writer *sweep) {
     bool averages = code->model->goal.kind == GOAL_AVERAGE && code->amounts == AMOUNT_SUM;
     sweep->finishing = true;
     WRITE(code, "amount answer = NONE\nnumber weighted = ZERO");
+    site_place spot;
+    if (plan->goal)
+        WRITE(code, "if not $1: stop(\"the goal names a cell that does not exist\")",
+              site_begin(sweep, plan->goal, &spot).text);
     states_open(sweep);
     write_rules(sweep, false);
     WRITE(code, "amount ways = $1", amount_weigh(code, "dp[id]", sweep_weight(sweep, false)));
     snippet rest = snippet_integer(code, 0);
     if (plan->goal) {
-        site_place spot;
-        WRITE(code, "if not $1: stop(\"the goal names a cell that does not exist\")",
-              site_begin(sweep, plan->goal, &spot).text);
         for (size_t k = 0; k < plan->finish.count; k++) {
             snippet plain = translate(&spot.here, plan->finish.at[k].node);
             plain = code->amounts & AMOUNT_BEST ? plain : snippet_as(code, plain, SORT_EXACT);

@@ -313,6 +313,8 @@ const char *slot_start(sweep_writer *sweep, const state_slot *slot) {
                                  : "1";
     if (part_is_fold(part, FOLD_COMPARISON))
         return FILL(code, "($1 < 0 ? 1 : $1 > 0 ? -1 : 0)", part_of(sweep, part)->tables[1]);
+    if (part_is_tracker(part, TRACK_WORDS)) /* an empty word is found at once */
+        return FILL(code, "-$1[0]", part_of(sweep, part)->tables[1]);
     if (part_is_tracker(part, TRACK_PATTERN) && part->matcher.matches_empty)
         return FILL(code, "($1 == 0 ? 2 : 1)", sweep->size[0].text);
     return part_is_tracker(part, TRACK_PATTERN) || part_is_tracker(part, TRACK_MATCHES) ? "1" : "0";

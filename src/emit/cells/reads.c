@@ -194,6 +194,16 @@ snippet linear_sum(const translation *here, const term_list *terms) {
     return sum;
 }
 
+/* With no cell, no step has reduced the part, and so none has found that its divisor is 0. */
+static snippet check_divisor(sweep_writer *sweep, const scheme_part *part, snippet held) {
+    const lowered *modulus = part->kind == PART_FOLD ? fold_modulus(part->node) : part->modulus;
+    if (!modulus || !sweep->finishing)
+        return held;
+    translation here = sweep_plain(sweep, part->turn);
+    snippet divisor = translate_as(&here, modulus, SORT_NUMBER);
+    return snippet_may_be_zero(divisor) ? snippet_operation(sweep->code, OP_REMAINDER, held, divisor) : held;
+}
+
 static snippet supply(const translation *here, const lowered *node) {
     const site_place *spot = here->family;
     const scheme_read *read = site_find(spot->site, node);
@@ -209,6 +219,7 @@ static snippet supply(const translation *here, const lowered *node) {
     if (read->kind == READ_AREA)
         return area_value(&inner, read);
     snippet held = part_worth(spot->sweep, read->part, part_value(spot, read->part, read->offset[0]));
+    held = check_divisor(spot->sweep, read->part, held);
     if (read->kind == READ_PART)
         return held;
     if (lowered_compares(node))
@@ -267,6 +278,7 @@ static snippet read_exists(const site_place *spot, const scheme_read *read) {
         return node->area ? slice_exists(spot, node->area) : snippet_bool(true);
     for (size_t along = 0; along < sweep_axes(spot->sweep); along++)
         at[along] = fixed_index(spot->sweep, &spot->here, node->area->first[along]);
+    at[0].limit = NULL; /* a ring may have no cell */
     return on_board(spot->sweep, at);
 }
 

@@ -78,6 +78,11 @@ const helper general_helpers[] = {
      "while peek() >= 0 and peek() <= ' ': take()\n"
      "return peek() >= 0\n"
      "}"},
+    {"lines_go_on", 0,
+     "def int lines_go_on() {\n"
+     "while peek() == 10 or peek() == 13: take()\n"
+     "return peek() >= 0\n"
+     "}"},
     {"rows_go_on", 0,
      "# Passes the end of a line. A blank line ends the rows.\n"
      "def int rows_go_on(int blank) {\n"
@@ -87,9 +92,12 @@ const helper general_helpers[] = {
      "}"},
     {"read_letter", 0,
      "# The next character that is printed, or is `blank`.\n"
-     "def int read_letter(int blank) {\n"
+     "def int read_letter(int blank, int begins_row) {\n"
      "int letter = take()\n"
-     "while letter >= 0 and letter <= ' ' and letter != blank: letter = take()\n"
+     "while letter >= 0 and letter <= ' ' and letter != blank {\n"
+     "if letter == 10 and begins_row == 0: stop(\"a row is too short\")\n"
+     "letter = take()\n"
+     "}\n"
      "return letter\n"
      "}"},
     {"read_digits", 0,
@@ -132,7 +140,8 @@ const helper general_helpers[] = {
     {"read_fraction", 0,
      "def number read_fraction() {\n"
      "int sign = read_sign()\n"
-     "int above = peek() == '.' ? 0 : read_digits()\n"
+     "int bare = peek() == '.'\n"
+     "int above = bare ? 0 : read_digits()\n"
      "int below = 1\n"
      "int mark = peek() > ' ' ? take() : 0\n"
      "if mark == '/': below = read_digits()\n"
@@ -141,7 +150,7 @@ const helper general_helpers[] = {
      "below = times(below, 10)\n"
      "}\n"
      "if mark == '%': below = 100\n"
-     "if peek() > ' ' or (mark != 0 and mark != '.' and below == 1 and mark != '/') or below == 0: "
+     "if peek() > ' ' or (mark != 0 and (bare or mark != '.') and below == 1 and mark != '/') or below == 0: "
      "stop(\"expected a fraction\")\n"
      "int common = gcd(above, below)\n"
      "return quotient(whole(sign * (above / common)), whole(below / common))\n"

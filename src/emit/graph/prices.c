@@ -40,7 +40,7 @@ snippet price_supply(const translation *here, const lowered *node) {
         if (is_comparison(tally->op))
             return snippet_operation(code, tally->op, sum, rest);
         sum = snippet_operation(code, OP_ADD, sum, rest);
-        return tally->modulus.text && tally->rest.count
+        return tally->modulus.text && (tally->rest.count || snippet_may_be_zero(tally->modulus))
                    ? snippet_operation(code, OP_REMAINDER, sum, tally->modulus)
                    : sum;
     }

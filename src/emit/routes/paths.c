@@ -212,7 +212,8 @@ static void write_cell(route_writer *writer) {
     const char *own = entry(writer, "routes", here);
     bool carries = writer->prices.tallies.count > 0, skips = skips_unreached(writer);
     if (writer->here.letter)
-        WRITE(code, "int $1 = $2", writer->here.letter, emit_read_character(code, code->model->map).text);
+        WRITE(code, "int $1 = $2", writer->here.letter,
+              emit_read_character(code, code->model->map, here->column.text, writer->width.text).text);
     snippet open = snippet_not(code, translate_places(here, &code->model->blocked));
     for (size_t k = 0; k < writer->group_count; k++)
         open = writer->groups[k].sliding || carries || skips ? snippet_keep(code, "open", open) : open;
@@ -239,9 +240,45 @@ static void write_cell(route_writer *writer) {
     route_each_move(writer, hand_on);
 }
 
+static const char direction_noter[] =
+    "def void note_move(int down, int right, int slides) {\n"
+    "int common = gcd(down, right)\n"
+    "if common == 0: return\n"
+    "int id = intern(directions, down / common, right / common)\n"
+    "if id < len(slid) and slid[id] + slides > 0: stop(\"a move is parallel to a slide\")\n"
+    "if id == len(slid): push(slid, slides)\n"
+    "}";
+
+/* A plain count allows no move that is parallel to a slide. Here a `for` or the input decides that. */
+static void check_directions(route_writer *writer) {
+    program *code = writer->code;
+    bool slides = false, unknown = false;
+    for (const move_group *group = writer->groups; group < writer->groups + writer->group_count; group++) {
+        bool everywhere = !(move_form_uses(group->form) & BOTH_AXES);
+        slides |= everywhere && group->form->slides;
+        unknown |= everywhere && !group->fixed;
+    }
+    if (!writer->plain || !slides || !unknown)
+        return;
+    DEFINE(code, direction_noter);
+    WRITE(code, "table directions[2]\nint slid[]");
+    for (size_t k = 0; k < code->model->moves.count; k++) {
+        const move_form *form = &code->model->moves.at[k];
+        if (move_form_uses(form) & BOTH_AXES)
+            continue;
+        translation here = {.code = code};
+        int depth = code->depth;
+        translate_loops(&here, form->statement);
+        WRITE(code, "note_move($1, $2, $3)", translate_written(&here, form->down).text,
+              translate_written(&here, form->right).text, form->slides ? "1" : "0");
+        program_close(code, depth);
+    }
+}
+
 void sweep_write(route_writer *writer) {
     program *code = writer->code;
     find_running_slides(writer);
+    check_directions(writer);
     count_kept_rows(writer);
     writer->ring = count_kept_columns(writer);
     writer->sizes =
