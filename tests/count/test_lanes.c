@@ -2,6 +2,7 @@
  * Each pass that can serve a model is run on it, and not only the one that would be chosen. */
 #include "count/count.h"
 #include "count/lanes/carried/carried.h"
+#include "count/lanes/counts/weights.h"
 #include "count/lanes/passes.h"
 #include "count/solve/independent.h"
 #include "support/random_model.h"
@@ -164,6 +165,23 @@ static const model_kind WEIGHTS = {
           "count(1) % 2 == 0", "total(x[i] / (b[i] + x[i] - 1))"),
     20, 2};
 
+/* The same, with goals and rules on one total. */
+static const model_kind TALLIED_WEIGHTS = {
+    PARTS(CHANCES "sequence n of 0..1; weight p[i] if x[i] else 1 - p[i]",
+          CHANCES "sequence n of 0..2; weight (b[i] + x[i]) / (b[i] + 3)",
+          CHANCES "sequence n of 0..1; wrap; weight q[i] ^ 3 if x[i] else r",
+          CHANCES "sequence n of -1..1; weight t[i, abs(x[i]) + 1] * r"),
+    PARTS("weight 2 if x[i] == 1 else r", "weight a[i] + x[i-1]", "require x[i] < b[i]", "forbid \"111\"",
+          "weight q[i] - 0.25 if x[i] == x[i+1] else 1", "weight x[1] + b[n]", "require sum(x) >= k / 4",
+          "require sum(x) <= k / 2", "require sum(x) != 2", "require total(b[i] * x[i]) == k",
+          "require 6 / (sum(x) - 3) < 4", "require sum(x) % 3 != 2", "weight sum(x)"),
+    PARTS("count(1) > count(0)", "sum(x) >= k / 3", "sum(x) == 2 or sum(x) > n - 2", "abs(sum(x) - 3)",
+          "total(b[i] * x[i]) < k", "min(sum(x), 3) - 1", "total(a[i] * x[i]) > 0", "60 / (sum(x) - k) > 2",
+          "places(x[i] * b[i] > x[i+1]) <= 2", "b[sum(x)]", "total(6 * x[i] - 4) in {-8, 2..k}",
+          "sum(x) / 2 if sum(x) > 1 else 1 / 3", "total(6 / (b[i] + x[i] - 1) > 2) > 3",
+          "sum(x) + x[1] > k / 2"),
+    24, 2};
+
 static const model_kind INDEPENDENT = {
     PARTS("sequence n of 0..1", "sequence n of 1..3"),
     PARTS("require x[i] <= b[i]", "weight (x[i] + 1) / b[i]", "weight 0.3 if x[i] == 1 else b[i] - 2",
@@ -187,14 +205,15 @@ static const char *pick(uint64_t *seed, const char *const *parts) {
 
 static void make_model(const model_kind *kind, uint64_t seed, char *written, char *input) {
     static const int64_t sizes[] = {9, 9, 9, 3000, 300000000, 1000000000000, INT64_MAX / 3};
+    bool chances = kind == &WEIGHTS || kind == &TALLIED_WEIGHTS;
     *written = *input = '\0';
     APPEND(written, "input n, k, (a, b)[n]\n%s\n", pick(&seed, kind->shapes));
     for (int64_t rules = random_between(&seed, 1, kind->most_rules); rules > 0; rules--)
         APPEND(written, "%s\n", pick(&seed, kind->rules));
     APPEND(written, "%s ",
-           kind == &WEIGHTS || kind == &INDEPENDENT ? "average"
-           : random_between(&seed, 0, 1)            ? "maximize"
-                                                    : "minimize");
+           chances || kind == &INDEPENDENT ? "average"
+           : random_between(&seed, 0, 1)   ? "maximize"
+                                           : "minimize");
     APPEND(written, "%s\n", pick(&seed, kind->goals));
     int64_t n =
         random_between(&seed, 1, random_between(&seed, 0, 7) ? MIN(kind->longest, 12) : kind->longest);
@@ -205,7 +224,7 @@ static void make_model(const model_kind *kind, uint64_t seed, char *written, cha
         APPEND(input, "  %" PRId64, random_between(&seed, least, size));
         APPEND(input, " %" PRId64, random_between(&seed, 1, 6));
     }
-    for (int64_t k = 0; kind == &WEIGHTS && k <= 4 * n; k++) {
+    for (int64_t k = 0; chances && k <= 4 * n; k++) {
         APPEND(input, " %" PRId64, random_between(&seed, 1, 5));
         APPEND(input, "/%" PRId64, random_between(&seed, 4, 10));
     }
@@ -365,15 +384,31 @@ static void independent_cells_agree_with_the_sweep(void **state) {
     context_end(ctx);
 }
 
-static void weights_agree_with_the_sweep(void **state) {
-    (void)state;
+static bool keeps_a_tally(ways_context *ctx, const problem *question, bool averaged) {
+    static sums parts;
+    static stages walk;
+    parts = (sums){0};
+    walk = (stages){0};
+    count_attempt attempt = {.ctx = ctx,
+                             .question = question,
+                             .options = &(count_options){.method = METHOD_LANES},
+                             .measure.duties = {.weights = true, .averaged = averaged}};
+    weights_plan(&parts, &walk, &attempt);
+    bool keeps = attempt.plan.applies && parts.tally_count;
+    stages_close(&walk);
+    sums_free(ctx, &parts);
+    return keeps;
+}
+
+/* At least `least_tallied` percent of the models must be answered with a tally. */
+static void agree_on_weights(const model_kind *kind, uint64_t least_tallied) {
     CONTEXT_BEGIN();
     static const uint64_t moduli[] = {EXACT, EXACT, 998244353, INT64_MAX - 24, 1331, 10, 1};
     static char written[TEXT_SIZE], input[TEXT_SIZE];
-    uint64_t answered = 0, first = random_first_seed(), end = random_end_seed(300);
+    uint64_t answered = 0, tallied = 0, first = random_first_seed(), end = random_end_seed(300);
     for (uint64_t seed = first; seed < end; seed++) {
         sample_problem opened;
-        make_model(&WEIGHTS, seed, written, input);
+        make_model(kind, seed, written, input);
         if (!sample_open(ctx, &opened, written, NULL, input))
             test_abandon("%s\nis refused: %s", written, ctx->message);
         uint64_t modulus = moduli[seed % COUNT_OF(moduli)];
@@ -387,12 +422,25 @@ static void weights_agree_with_the_sweep(void **state) {
                 test_abandon("seed %" PRIu64 ": %s, and not %s\n%s%s", seed, found.text, expected.text,
                              written, input);
             answered++;
+            tallied += keeps_a_tally(ctx, opened.question, seed % 4);
         }
         sample_close(ctx, &opened);
     }
-    print_message("%" PRIu64 "%% of the weights\n", answered * 100 / (end - first));
+    print_message("%" PRIu64 "%% of the weights, %" PRIu64 "%% with a tally\n",
+                  answered * 100 / (end - first), tallied * 100 / (end - first));
     assert_true(answered * 100 >= 30 * (end - first));
+    assert_true(tallied * 100 >= least_tallied * (end - first));
     context_end(ctx);
+}
+
+static void weights_agree_with_the_sweep(void **state) {
+    (void)state;
+    agree_on_weights(&WEIGHTS, 0);
+}
+
+static void weights_with_a_tally_agree_with_the_sweep(void **state) {
+    (void)state;
+    agree_on_weights(&TALLIED_WEIGHTS, 15);
 }
 
 static void a_sum_under_floor_may_overflow(void **state) {
@@ -422,6 +470,7 @@ int main(void) {
         cmocka_unit_test(many_symbols_agree_with_the_sweep),
         cmocka_unit_test(independent_cells_agree_with_the_sweep),
         cmocka_unit_test(weights_agree_with_the_sweep),
+        cmocka_unit_test(weights_with_a_tally_agree_with_the_sweep),
         cmocka_unit_test(a_sum_under_floor_may_overflow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

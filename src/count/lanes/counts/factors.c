@@ -51,16 +51,12 @@ static bool take_moment(sums *found, const lowered *node, const rule *stated) {
     return true;
 }
 
-bool factors_find(ways_context *ctx, sums *found, const problem *question, const duty_choice *duties) {
-    if (!sums_find_placed_rules(ctx, found, question))
-        return false;
+static bool take_weights(ways_context *ctx, sums *found, const problem *question, const duty_choice *duties) {
     column_set *set = found->reader.columns;
     found->weighs = true;
     found->duties = *duties;
+    found->duties.averaged &= !found->averages;
     found->weight.top = found->weight.bottom = column_constant(set, 1);
-    found->duties.averaged =
-        duties->averaged && !take_moment(found, lowered_of(question->model->goal.expression), NULL);
-    found->averages = found->power > 0;
     for (size_t first = 0, repeats; duties->weights && first < question->weights.count; first += repeats) {
         const rule *stated = &question->weights.at[first];
         const lowered_rule *checked = rule_lowered(stated->form);
@@ -71,4 +67,24 @@ bool factors_find(ways_context *ctx, sums *found, const problem *question, const
     }
     found->variables |= variables_of(set, found->weight) | variables_of(set, found->summed);
     return context_ok(ctx);
+}
+
+bool factors_find(ways_context *ctx, sums *found, const problem *question, const duty_choice *duties) {
+    if (!sums_find_placed_rules(ctx, found, question))
+        return false;
+    found->averages =
+        duties->averaged && take_moment(found, lowered_of(question->model->goal.expression), NULL);
+    return take_weights(ctx, found, question, duties);
+}
+
+bool factors_find_tally(ways_context *ctx, sums *found, const problem *question, const duty_choice *duties) {
+    if (!(duties->averaged ? sums_find(ctx, found, question, order_of(question, false), true)
+                           : sums_find_rules(ctx, found, question)) ||
+        found->tally_count != 1 || found->tallies->modulus ||
+        found->cost != column_constant(found->reader.columns, 0) ||
+        column_variables(found->reader.columns, found->ending) & ~VARIABLE_BITS(found->tallies->variable, 1))
+        return false;
+    found->averages = duties->averaged;
+    found->varies = false;
+    return take_weights(ctx, found, question, duties) && found->varies && !found->power;
 }

@@ -1,11 +1,13 @@
 /* A stage is one batch of transitions for the measure, whose rates are written anew at each cell. Where a
  * power of a total is a factor, each node has a state for each moment: its weight times that total so far to
- * the power 0, 1, and so on. */
+ * the power 0, 1, and so on. Where there is a tally instead, each state has a number for each of its totals.
+ */
 #include "count/lanes/counts/weights.h"
 
 #include "algebra/crt.h"
 #include "count/costs.h"
 #include "count/lanes/counts/factors.h"
+#include "count/lanes/counts/tally.h"
 #include "measure/amounts.h"
 #include "measure/rates.h"
 
@@ -19,9 +21,13 @@ static const double WEIGHTS_CELL_SECONDS = 1e-7;
 /* The sweep keeps every value of a total that is squared, so that is worth taking even where steps repeat. */
 enum { MOST_SQUARED_CELLS = 1 << 20 };
 
+/* A tally is laid out in a pass of its own. The sweep drops the totals that can no longer meet a rule, which
+ * wins on long arrays. */
+enum { FEWEST_TALLIED_CELLS = 1 << 7, MOST_TALLIED_CELLS = 1 << 20, MOST_RULED_TOTALS = 1 << 11 };
+
 enum { FIRST_LABEL = UNIT_RATE + 1 };
 
-/* The columns that are worked out for each cell and window. */
+/* The columns that are worked out for each cell and window. With a tally, the term is its gain. */
 enum { ALLOWED, WEIGHT_TOP, WEIGHT_BOTTOM, TERM_TOP, TERM_BOTTOM, PRICED };
 
 typedef struct {
@@ -47,6 +53,7 @@ typedef struct {
     price_table prices;
     LIST(small_fraction) fractions; /* of the cell at hand, by label */
     uint64_t denominator;           /* under a modulus, of all the numbers */
+    tally_layout layout;
     amounts last, next;
 } weight_sweep;
 
@@ -63,25 +70,56 @@ static bool is_wanted(const sums *parts, bool large) {
     return (parts->varies && large) || (parts->power > 1 && (parts->varies || cells <= MOST_SQUARED_CELLS));
 }
 
-void weights_plan(sums *parts, stages *walk, count_attempt *attempt) {
-    const problem *question = attempt->question;
-    bool forced = attempt->options->method == METHOD_LANES;
-    size_t choices = (size_t)question->rows * question->symbols.count;
-    bool large = choices >= FEWEST_CHOICES;
-    if (question->model->family != FAMILY_SEQUENCE || question->model->on_graph ||
-        attempt->measure.duties.left_out_count ||
-        (!forced && (attempt->options->ledger || question->rows < FEWEST_CELLS ||
-                     !(large || has_power(question, &attempt->measure.duties)))) ||
-        !factors_find(attempt->ctx, parts, question, &attempt->measure.duties) ||
-        parts->variables & REGISTER_BITS || !(forced || is_wanted(parts, large)) ||
-        !stages_open(attempt->ctx, walk, parts))
-        return;
-    walk->most_edges =
-        MIN(walk->most_edges, forced ? SIZE_MAX : MAX(choices, FEWEST_CHOICES) / CHOICES_FOR_AN_EDGE);
-    attempt->plan.applies = stages_advance(walk);
+static bool plan_stages(const sums *parts, stages *walk, count_attempt *attempt) {
+    size_t choices = (size_t)attempt->question->rows * attempt->question->symbols.count;
+    if (parts->variables & REGISTER_BITS || !stages_open(attempt->ctx, walk, parts))
+        return false;
+    if (attempt->options->method != METHOD_LANES)
+        walk->most_edges = MIN(walk->most_edges, MAX(choices, FEWEST_CHOICES) / CHOICES_FOR_AN_EDGE);
+    if (!stages_advance(walk))
+        return false;
     attempt->plan.states = walk->last->nodes_after;
     attempt->plan.seconds =
         (double)walk->cells * (WEIGHTS_CELL_SECONDS + (double)walk->last->edge_count * NODES_EDGE_SECONDS);
+    return true;
+}
+
+static bool plan_tally(sums *parts, stages *walk, count_attempt *attempt) {
+    count_plan *plan = &attempt->plan;
+    tally_layout layout = {0};
+    bool ok = factors_find_tally(attempt->ctx, parts, attempt->question, &attempt->measure.duties) &&
+              plan_stages(parts, walk, attempt) && tally_lay_out(walk, &layout) &&
+              (attempt->options->method == METHOD_LANES || !layout.rejects ||
+               layout.endings.count <= MOST_RULED_TOTALS);
+    if (ok) {
+        double totals = (double)layout.endings.count, edges = (double)walk->block[0]->edge_count;
+        plan->seconds += (double)walk->cells * edges * totals / 2 * SWEEP_LIMB_SECONDS;
+        plan->bytes = 2 * plan->states * totals * sizeof(uint64_t);
+    } else {
+        stages_close(walk);
+        sums_free(attempt->ctx, parts);
+        *walk = (stages){0};
+        *parts = (sums){0};
+    }
+    LIST_FREE(attempt->ctx, &layout.endings);
+    return ok;
+}
+
+void weights_plan(sums *parts, stages *walk, count_attempt *attempt) {
+    const problem *question = attempt->question;
+    const duty_choice *duties = &attempt->measure.duties;
+    bool forced = attempt->options->method == METHOD_LANES;
+    if (question->model->family != FAMILY_SEQUENCE || question->model->on_graph || duties->left_out_count ||
+        (!forced && (attempt->options->ledger || question->rows < FEWEST_CELLS)))
+        return;
+    bool large = (size_t)question->rows * question->symbols.count >= FEWEST_CHOICES,
+         powered = has_power(question, duties),
+         tallies = duties->weights && !powered && question->rows >= (forced ? 1 : FEWEST_TALLIED_CELLS) &&
+                   question->rows <= MOST_TALLIED_CELLS;
+    attempt->plan.applies = (tallies && plan_tally(parts, walk, attempt)) ||
+                            ((forced || large || powered) && context_ok(attempt->ctx) &&
+                             factors_find(attempt->ctx, parts, question, duties) &&
+                             (forced || is_wanted(parts, large)) && plan_stages(parts, walk, attempt));
 }
 
 static bool add_class(weight_sweep *self, program *made, uint32_t window, uint32_t price) {
@@ -189,6 +227,11 @@ static void set_residues(weight_sweep *self, rate *rates, size_t count) {
     self->denominator = mod_multiply(self->denominator, others, modulus);
 }
 
+static void set_rates(weight_sweep *self, size_t count) {
+    (self->how.modulus == EXACT ? set_reals : set_residues)(self, self->how.rates->rates.at + FIRST_LABEL,
+                                                            count);
+}
+
 static bool take_batch(weight_sweep *self, const transition_list *batch, size_t nodes) {
     amounts_begin(&self->how, &self->next, &self->last);
     if (!amounts_add(self->walk->ctx, &self->how, &self->next, nodes * self->planes, &self->last, batch->at,
@@ -203,7 +246,8 @@ static bool take_block(weight_sweep *self) {
     stages *walk = self->walk;
     const sums *parts = walk->parts;
     const column_id priced[PRICED] = {parts->price, parts->weight.top, parts->weight.bottom,
-                                      parts->summed.top, parts->summed.bottom};
+                                      self->how.tallied ? parts->tallies->gain : parts->summed.top,
+                                      parts->summed.bottom};
     int64_t least;
     bool ok = stages_advance(walk) && walk->last->nodes_after &&
               stages_price(walk, priced, self->priced, &self->prices, &least);
@@ -211,19 +255,52 @@ static bool take_block(weight_sweep *self) {
         ok = add_program(self, walk->made.at[self->programs.count]);
     for (size_t c = 0; ok && c < walk->block_size; c++) {
         const program *own = &self->programs.at[walk->block[c]->number];
-        if (!find_fractions(self, own, self->prices.at + c * walk->window_count * self->priced))
+        const int64_t *prices = self->prices.at + c * walk->window_count * self->priced;
+        if (!find_fractions(self, own, prices))
             return false;
-        (self->how.modulus == EXACT ? set_reals : set_residues)(self, self->how.rates->rates.at + FIRST_LABEL,
-                                                                own->classes.count * self->planes);
+        set_rates(self, own->classes.count * self->planes);
+        if (self->how.tallied)
+            tally_set_gains(&self->layout, walk->block[c], prices + TERM_TOP, self->priced, own->batch.at);
         ok = take_batch(self, &own->batch, walk->block[c]->nodes_after);
     }
     return ok;
+}
+
+/* Reads the sum of the one state's totals that the rules accept, each perhaps times its worth. */
+static bool read_totals(weight_sweep *self, bool by_worth, measured *found) {
+    ways_context *ctx = self->walk->ctx;
+    extent totals = self->last.extents.at[0];
+    uint32_t *labels = memory_new(ctx, totals.length, sizeof *labels), count = 0;
+    bool ok = labels && LIST_RESERVE(ctx, &self->fractions, totals.length) &&
+              LIST_RESERVE(ctx, &self->how.rates->rates, FIRST_LABEL + totals.length);
+    for (size_t k = 0; ok && k < totals.length; k++) {
+        int64_t ending = self->layout.endings.at[(size_t)totals.least + k], worth = by_worth ? ending : 1;
+        if (ending == COLUMN_MISSING || !worth)
+            continue;
+        if (!count || self->fractions.at[count - 1].top != worth)
+            self->fractions.at[count++] = (small_fraction){worth, 1};
+        labels[k] = FIRST_LABEL + count - 1;
+    }
+    if (ok)
+        set_rates(self, count);
+    ok = ok && amounts_merge(ctx, &self->how, &self->next, &self->last) &&
+         amounts_settle(ctx, &self->how, &self->next, totals.least, labels) &&
+         amounts_read(ctx, &self->how, &self->next, 0, 0, 0, found);
+    memory_free(ctx, labels);
+    return ok;
+}
+
+static bool read_part(weight_sweep *self, bool top, measured *found) {
+    return self->how.tallied ? read_totals(self, top, found)
+                             : amounts_read(self->walk->ctx, &self->how, &self->last,
+                                            top ? self->planes - 1 : 0, 0, 0, found);
 }
 
 /* A denominator without an inverse is left to the sweep, as it may cancel. */
 static bool read_off(weight_sweep *self, measured *found) {
     ways_context *ctx = self->walk->ctx;
     uint64_t modulus = self->how.modulus;
+    const rate unit = self->how.rates->rates.at[UNIT_RATE];
     if (modulus != EXACT) {
         if (modulus == 1 || wide_gcd(self->denominator, modulus) != 1)
             return false;
@@ -234,13 +311,26 @@ static bool read_off(weight_sweep *self, measured *found) {
     bool ok = true;
     for (uint32_t k = 0; ok && k < self->last.states; k++)
         ok = LIST_PUSH(ctx, &batch, (transition){k, k % (uint32_t)self->planes, UNIT_RATE, 0});
-    ok = ok && take_batch(self, &batch, 1) &&
-         amounts_read(ctx, &self->how, &self->last, self->planes - 1, 0, 0, found);
+    ok = ok && take_batch(self, &batch, 1);
+    self->how.rates->rates.at[UNIT_RATE] = unit;
+    ok = ok && read_part(self, true, found);
     LIST_FREE(ctx, &batch);
     measured *bottom = ok && self->walk->parts->averages ? found->wanted_bottom : NULL;
     if (bottom)
         found->wanted_bottom = NULL;
-    return ok && (!bottom || amounts_read(ctx, &self->how, &self->last, 0, 0, 0, bottom));
+    return ok && (!bottom || read_part(self, false, bottom));
+}
+
+/* Light totals may be dropped only where the answer is a share of them all. */
+static bool keep_totals(weight_sweep *self) {
+    if (!tally_lay_out(self->walk, &self->layout))
+        return false;
+    self->priced = TERM_BOTTOM;
+    self->how.tallied = self->how.saturates = true;
+    self->how.cap = (int64_t)self->layout.endings.count - 1;
+    self->how.weighs_totals = !self->layout.selects;
+    self->how.defers_average &= !self->layout.rejects;
+    return true;
 }
 
 bool weights_run(stages *walk, const measure *how, measured *found) {
@@ -250,14 +340,15 @@ bool weights_run(stages *walk, const measure *how, measured *found) {
     self.how.rates = rates_new(ctx, walk->compiled, how);
     /* The higher moments start as 0. */
     transition first = {.label = UNIT_RATE};
-    bool ok = self.how.rates && amounts_start(ctx, &self.how, &self.last, 1) &&
+    bool ok = self.how.rates && (!walk->parts->tally_count || keep_totals(&self)) &&
+              amounts_start(ctx, &self.how, &self.last, 1) &&
               take_batch(&self, &(transition_list){.at = &first, .count = 1}, 1);
     for (stages_restart(walk); ok && walk->cells_done < walk->cells;)
         ok = take_block(&self);
     ok = ok && !walk->last->faulty && read_off(&self, found);
     for (size_t k = 0; k < self.programs.count; k++)
         LIST_FREE(ctx, &self.programs.at[k].classes, &self.programs.at[k].batch);
-    LIST_FREE(ctx, &self.programs, &self.prices, &self.fractions);
+    LIST_FREE(ctx, &self.programs, &self.prices, &self.fractions, &self.layout.endings);
     amounts_free(ctx, &self.last);
     amounts_free(ctx, &self.next);
     rates_free(self.how.rates);

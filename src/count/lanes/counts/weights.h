@@ -1,6 +1,6 @@
 /* Adds up the weights of a long sequence, in floating point or under a modulus, where they read the input at
- * each cell. The machine keeps the other weights and the goal, but for one that is a total or a small power
- * of one. */
+ * each cell. The machine keeps the other weights and the goal, but for one that is a total, a small power
+ * of one, or any function of a tally. */
 #pragma once
 
 #include "count/lanes/stages.h"
