@@ -251,7 +251,8 @@ static void set_scaled(mpz_t number, const char *digits, int64_t tens) {
 
 /* fraction = ["+" | "-"] [digits] ["." [digits]] ["e" ["+" | "-"] digits] ["/" digits] ["%"] */
 static bool parse_fraction(const char *at, mpq_t fraction) {
-    char above[2 * EXCERPT_SIDE] = "", below[2 * EXCERPT_SIDE] = "";
+    char above[2 * EXCERPT_SIDE], below[2 * EXCERPT_SIDE];
+    *above = *below = 0;
     bool negative = *at == '-';
     at += negative || *at == '+';
     copy_digits(&at, above);

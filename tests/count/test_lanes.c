@@ -440,7 +440,7 @@ static void weights_agree_with_the_sweep(void **state) {
 
 static void weights_with_a_tally_agree_with_the_sweep(void **state) {
     (void)state;
-    agree_on_weights(&TALLIED_WEIGHTS, 15);
+    agree_on_weights(&TALLIED_WEIGHTS, 12);
 }
 
 static void a_sum_under_floor_may_overflow(void **state) {

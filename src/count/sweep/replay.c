@@ -83,11 +83,26 @@ static bool close_circle(recording *self) {
     return true;
 }
 
+/* A list that grew by doubling would touch twice the memory, and fresh pages are slow. */
+static bool room_for_first_stage(recording *self) {
+    sweeper *run = self->run;
+    uint32_t step = machine_step_at(run->compiled, run->next);
+    size_t count = 0;
+    for (size_t k = 0; k < run->live.count && count <= self->most; k++) {
+        transitions out;
+        if (step == NO_ID || !diagram_transitions(run->states, step, run->live.at[k], &out))
+            return false;
+        count += out.count;
+    }
+    return LIST_RESERVE(run->ctx, &self->all, count);
+}
+
 static bool record(recording *self, int64_t lines_left) {
     sweeper *run = self->run;
     int64_t period = machine_zones(run->compiled)->period;
     if (!LIST_APPEND(run->ctx, &self->nodes, run->live.at, run->live.count) ||
         !LIST_PUSH(run->ctx, &self->starts, 0) ||
+        (lines_left / period >= FEWEST_TURNS && !room_for_first_stage(self)) ||
         !LIST_RESERVE(run->ctx, &self->home, diagram_size(run->states)))
         return false;
     for (uint32_t k = 0; k < run->live.count; k++)

@@ -187,7 +187,7 @@ static bool find_fractions(weight_sweep *self, const program *own, const int64_t
     return true;
 }
 
-/* The measure allows each rate two roundings. Parts of more than 53 bits make a third. */
+/* A rate is rounded once, and twice more if its parts have over 53 bits. */
 static void set_reals(weight_sweep *self, rate *rates, size_t count) {
     const int64_t exact = (int64_t)1 << 53;
     bool rounded = false;
@@ -196,7 +196,7 @@ static void set_reals(weight_sweep *self, rate *rates, size_t count) {
         rounded |= MAX(own.top, own.bottom) > exact || MIN(own.top, own.bottom) < -exact;
         rates[k].real = (double)own.top / (double)own.bottom;
     }
-    self->last.scale.roundings += rounded;
+    self->last.scale.roundings += 2 * rounded;
 }
 
 static uint64_t residue_of(int64_t number, uint64_t modulus) {
@@ -262,6 +262,8 @@ static bool take_block(weight_sweep *self) {
         if (self->how.tallied)
             tally_set_gains(&self->layout, walk->block[c], prices + TERM_TOP, self->priced, own->batch.at);
         ok = take_batch(self, &own->batch, walk->block[c]->nodes_after);
+        /* The measure has allowed for two roundings of each rate, and set_reals for all but one. */
+        self->last.scale.roundings -= self->how.modulus == EXACT;
     }
     return ok;
 }
