@@ -180,7 +180,7 @@ static const model_kind TALLIED_WEIGHTS = {
           "places(x[i] * b[i] > x[i+1]) <= 2", "b[sum(x)]", "total(6 * x[i] - 4) in {-8, 2..k}",
           "sum(x) / 2 if sum(x) > 1 else 1 / 3", "total(6 / (b[i] + x[i] - 1) > 2) > 3",
           "sum(x) + x[1] > k / 2"),
-    24, 2};
+    13, 2};
 
 static const model_kind INDEPENDENT = {
     PARTS("sequence n of 0..1", "sequence n of 1..3"),
