@@ -9,18 +9,21 @@ enum { FIRST_SLOTS = 64, FEW_WORDS = 16, MOST_KEYS = 1 << 30 };
 
 static inline uint32_t hash_of(const uint32_t *words, size_t count) {
     uint64_t hash = 0x243F6A8885A308D3U + count;
-    for (size_t k = 0; k + 1 < count; k += 2)
-        hash = hash_mix(hash, words[k] | (uint64_t)words[k + 1] << 32);
+    for (size_t k = 0; k + 1 < count; k += 2) {
+        uint64_t pair;
+        memcpy(&pair, words + k, sizeof pair);
+        hash = hash_mix(hash, pair);
+    }
     return (uint32_t)(hash_mix(hash, count % 2 ? words[count - 1] : 0) >> 32);
 }
 
-static bool same_words(const uint32_t *a, const uint32_t *b, size_t count) {
+static inline bool same_words(const uint32_t *a, const uint32_t *b, size_t count) {
     if (count > FEW_WORDS)
         return memcmp(a, b, count * sizeof *a) == 0;
-    uint32_t difference = 0;
     for (size_t k = 0; k < count; k++)
-        difference |= a[k] ^ b[k];
-    return !difference;
+        if (a[k] != b[k])
+            return false;
+    return true;
 }
 
 static inline uint64_t *slot_of(const intern_table *table, const uint32_t *words, size_t count,

@@ -97,7 +97,7 @@ static term advance_tracker(const advancing *step, term_node node, const uint32_
     return term_sum(store, next.paid, base);
 }
 
-static term advance_family(advancing *step, term_node node, const uint32_t *entry) {
+static term advance_family(advancing *step, term t, term_node node, const uint32_t *entry) {
     terms *store = &step->rules->store;
     term_node births = term_open(store, entry[ENTRY_DETAIL]);
     size_t base = term_base(store);
@@ -105,9 +105,10 @@ static term advance_family(advancing *step, term_node node, const uint32_t *entr
         term born = counted(step->rules, instance_fill(step->rules, node.operands[0], births.operands[k]));
         term_push(store, term_rewrite(store, born, advance, step));
     }
-    if (!entry[ENTRY_LAST])
-        term_push(store, term_over(store, node.kind, node.a, 0,
-                                   term_rewrite(store, node.operands[0], advance, step)));
+    if (!entry[ENTRY_LAST]) {
+        term template = term_rewrite(store, node.operands[0], advance, step);
+        term_push(store, template == node.operands[0] ? t : term_over(store, node.kind, node.a, 0, template));
+    }
     return feed_combine(store, &step->rules->feeds.at[node.a], base);
 }
 
@@ -127,7 +128,7 @@ static term advance_feed(advancing *step, term t, term_node node) {
     case FEED_LONG_TOTAL:
     case FEED_EXACT_TOTAL:
     case FEED_WEIGHTS:
-        return advance_family(step, node, entry);
+        return advance_family(step, t, node, entry);
     case FEED_CARRY:
         return carry_advance(step->rules, node, entry[ENTRY_DETAIL], entry[ENTRY_LAST], step->symbol, advance,
                              step);
@@ -144,7 +145,7 @@ static term advance_feed(advancing *step, term t, term_node node) {
     return advance_run(step, t, node, entry);
 }
 
-static bool is_filled(const advancing *step, term t) {
+static inline bool is_filled(const advancing *step, term t) {
     term_node node = term_open(&step->rules->store, t);
     return t == step->action[ACTION_FIXED_CELL] ||
            (node.kind == TERM_CELL && node.a == step->action[ACTION_OFFSET] && node.b == 0);

@@ -157,6 +157,36 @@ static term all_demands(grounding *here) {
     return term_join(store, TERM_AND, base);
 }
 
+static bool list_all_targets(grounding *here) {
+    residual_set *rules = here->rules;
+    rules->targets.count = 0;
+    for (size_t p = 0; p < rules->question->pieces.count; p++) {
+        list_targets(here, &rules->question->pieces.at[p].attacks, false);
+        list_targets(here, &rules->question->pieces.at[p].attacks, true);
+    }
+    return context_ok(rules->ctx);
+}
+
+/* Numbers the targets that are listed, or gives NO_ID if they are not to be remembered. */
+static uint32_t number_targets(const grounding *here) {
+    residual_set *rules = here->rules;
+    bool remembered = rules->targets.count <= MOST_REMEMBERED_TARGETS;
+    for (size_t k = 0; k < rules->targets.count; k++)
+        remembered &= rules->targets.at[k].line <= here->nearby;
+    return remembered ? intern_add(rules->ctx, &rules->demand_keys, (const uint32_t *)rules->targets.at,
+                                   rules->targets.count * sizeof(position) / sizeof(uint32_t))
+                      : NO_ID;
+}
+
+/* Where only the edges of the board stop a leap, a cell's offset and the lines left in reach decide its
+ * targets. This key is shorter than any list of targets. */
+static uint32_t number_place(const grounding *here) {
+    residual_set *rules = here->rules;
+    uint32_t key[] = {(uint32_t)here->at.offset,
+                      (uint32_t)MIN(rules->sweep.lines - 1 - here->at.line, here->nearby)};
+    return intern_add(rules->ctx, &rules->demand_keys, key, COUNT_OF(key));
+}
+
 /* Cells whose targets lie alike have the same demands, unless one is so far that it is named by its place. */
 term pieces_demand(grounding *here) {
     residual_set *rules = here->rules;
@@ -164,28 +194,25 @@ term pieces_demand(grounding *here) {
     bool blocked = false;
     if (!problem_blocked(rules->ctx, question, order_cell(&rules->sweep, here->at), &blocked) || blocked)
         return TERM_TRUE;
-    rules->targets.count = 0;
+    bool by_place = rules->marks_blocked && !rules->sweep.lines_wrap && !rules->sweep.offsets_wrap &&
+                    !question->neighbours;
     for (size_t p = 0; p < question->pieces.count; p++) {
         const attack_list *attacks = &question->pieces.at[p].attacks;
         for (size_t a = 0; a < attacks->count; a++) {
             attack leap = attacks->at[a];
-            leap.slides &= !shape_is_beam(&rules->sweep, leap);
+            by_place &= !leap.slides;
+            leap.slides = leap.slides && !shape_is_beam(&rules->sweep, leap);
             here->nearby = MAX(here->nearby, shape_attack_reach(&rules->sweep, leap));
         }
-        list_targets(here, attacks, false);
-        list_targets(here, attacks, true);
     }
-    if (!context_ok(rules->ctx))
+    by_place &= here->nearby <= MOST_REMEMBERED_TARGETS;
+    if (!by_place && !list_all_targets(here))
         return TERM_FALSE;
-    bool remembered = rules->targets.count <= MOST_REMEMBERED_TARGETS;
-    for (size_t k = 0; k < rules->targets.count; k++)
-        remembered &= rules->targets.at[k].line <= here->nearby;
-    uint32_t number = remembered
-                          ? intern_add(rules->ctx, &rules->demand_keys, (const uint32_t *)rules->targets.at,
-                                       rules->targets.count * sizeof(position) / sizeof(uint32_t))
-                          : NO_ID;
+    uint32_t number = by_place ? number_place(here) : number_targets(here);
     if (number < rules->demands.count)
         return rules->demands.at[number];
+    if (by_place && !list_all_targets(here))
+        return TERM_FALSE;
     term whole = all_demands(here);
     if (number != NO_ID)
         (void)LIST_PUSH(rules->ctx, &rules->demands, whole);

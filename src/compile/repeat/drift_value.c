@@ -211,13 +211,14 @@ static drift checked(probe *look, drift d, span where) {
 }
 
 static drift of_values(const value *values, size_t count) {
-    drift range = count ? drift_exact(values[0].number) : UNKNOWN;
+    int64_t least = INT64_MAX, most = INT64_MIN;
     for (size_t k = 0; k < count; k++) {
         if (values[k].named)
             return UNKNOWN;
-        range = (drift){0, 0, MIN(range.least, values[k].number), MAX(range.most, values[k].number)};
+        least = MIN(least, values[k].number);
+        most = MAX(most, values[k].number);
     }
-    return range;
+    return count ? (drift){0, 0, least, most} : UNKNOWN;
 }
 
 static drift of_cell(probe *look) {

@@ -83,7 +83,7 @@ term term_rebuild(terms *store, term_node node, size_t base) {
 enum { SMALL_TREE = 64 };
 
 /* The place of a recent result. It is known if the entry holds the key. */
-static memo_entry *recent(const terms *store, const uint32_t key[3], bool *known) {
+static inline memo_entry *recent(const terms *store, const uint32_t key[3], bool *known) {
     memo_entry *kept = &store->rebuilt[(key[0] * 0x9E3779B1U + key[1] * 0x85EBCA77U + key[2] * 0xC2B2AE3DU) >>
                                        (32 - REBUILT_BITS)];
     *known =

@@ -180,8 +180,11 @@ static const int64_t *values_of(terms *store, term t) {
 
 static uint32_t set_within(terms *store, const int64_t *values, int64_t least, int64_t most) {
     size_t base = term_push_set(store, store->no_symbols);
-    for (size_t symbol = 0; least <= most && symbol < store->symbols.count; symbol++)
-        if ((uint64_t)values[symbol] - (uint64_t)least <= (uint64_t)most - (uint64_t)least)
+    uint64_t width = (uint64_t)most - (uint64_t)least;
+    size_t count = least <= most ? store->symbols.count : 0;
+#pragma GCC unroll 8
+    for (size_t symbol = 0; symbol < count; symbol++)
+        if (__builtin_expect((uint64_t)values[symbol] - (uint64_t)least <= width, 0))
             term_mark_symbol(store, base, (uint32_t)symbol);
     return term_set(store, base);
 }

@@ -104,7 +104,10 @@ term term_make(terms *store, term_kind kind, uint32_t tag, int64_t a, int64_t b,
     uint32_t head[HEAD_WORDS] = {kind | tag << 8, (uint32_t)a, (uint32_t)((uint64_t)a >> 32), (uint32_t)b,
                                  (uint32_t)((uint64_t)b >> 32)};
     memcpy(store->key.at, head, sizeof head);
-    memcpy(store->key.at + HEAD_WORDS, store->stack.at + base, count * sizeof(term));
+    if (count == 1)
+        store->key.at[HEAD_WORDS] = store->stack.at[base];
+    else if (count)
+        memcpy(store->key.at + HEAD_WORDS, store->stack.at + base, count * sizeof(term));
     term t = intern_add(store->ctx, &store->nodes, store->key.at, HEAD_WORDS + count);
     if (t == NO_ID)
         return TERM_FALSE;

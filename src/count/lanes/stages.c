@@ -309,6 +309,7 @@ static void write_prices(const stages *self, const column_id *priced, size_t cou
     for (size_t k = 0; k < count; k++) {
         column_values prices = column_evaluate(self->parts->reader.columns, priced[k], lanes);
         *least = MIN(*least, prices.least);
+#pragma GCC unroll 4
         for (size_t lane = 0; lane < lanes; lane++)
             out[lane * stride + k] = column_lane(&prices, lane);
     }

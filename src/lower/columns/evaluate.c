@@ -303,19 +303,15 @@ static column_node *gather(column_set *set, column_node *node) {
     const array *items = set->question->bindings[node->form.number].array;
     const word_run a = lanes_of(set, row), b = lanes_of(set, column);
     size_t mask = a.mask | b.mask, lanes = mask ? set->lanes : 1;
-    int64_t *out = node->room, least = INT64_MAX, most = INT64_MIN;
+    int64_t *out = node->room;
     if (items->integers && !items->word_starts && row->values.least >= 1 && row->values.most <= items->rows &&
         column->values.least >= 1 && column->values.most <= items->columns) {
         const int64_t *integers = items->integers, columns = items->columns;
-        for (size_t k = 0; k < lanes; k++) {
-            int64_t found = integers[(A - 1) * columns + B - 1];
-            least = MIN(least, found);
-            most = MAX(most, found);
-            out[k] = found;
-        }
-        set->doubts.faults |= node->variables;
-        if (is_integer(least))
-            return settle(node, out, mask, least, most, false);
+#pragma GCC unroll 4
+        for (size_t k = 0; k < lanes; k++)
+            out[k] = integers[(A - 1) * columns + B - 1];
+        if (is_integer(checked(set, node, lanes)->values.least))
+            return node;
     }
     FILL_LANES(element_checked(items, A, B));
     return checked(set, node, lanes);

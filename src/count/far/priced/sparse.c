@@ -32,10 +32,17 @@ static void lower_costs(const priced_step *step, const int128 *from, int128 *to)
     const int128 *factors = step->factors.costs.at;
     for (size_t k = 0; k < step->targets; k++)
         to[k] = NEVER;
-    for (size_t k = 0, count = step->entries.count; k < count; k++) {
-        priced_entry entry = step->entries.at[k];
-        if (from[entry.from] != NEVER && from[entry.from] + factors[entry.factor] < to[entry.to])
-            to[entry.to] = from[entry.from] + factors[entry.factor];
+    /* The entries from one state mostly stand together. */
+    for (const priced_entry *entry = step->entries.at, *end = LIST_END(&step->entries); entry != end;) {
+        uint32_t source = entry->from;
+        int128 cost = from[source];
+        if (cost == NEVER) {
+            entry++;
+            continue;
+        }
+        for (; entry != end && entry->from == source; entry++)
+            if (cost + factors[entry->factor] < to[entry->to])
+                to[entry->to] = cost + factors[entry->factor];
     }
 }
 

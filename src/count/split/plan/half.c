@@ -36,9 +36,10 @@ static void add_touched(const explorer *work, size_t offset, marked_state *mask)
         machine_field_mask(work->front->compiled, touched[k], mask->words + work->front->record_words);
 }
 
-static bool number_locals(explorer *work, const marked_state *touched) {
+/* Here and in add_transitions, `words` is the states' own; a constant there unrolls the loops. */
+static inline __attribute__((always_inline)) bool number_locals(explorer *work, const marked_state *touched,
+                                                                size_t words) {
     ways_context *ctx = work->front->ctx;
-    size_t words = work->tables->states.words;
     uint64_t local[STATE_WORDS] = {0};
     state_set_clear(ctx, &work->tables->locals);
     if (!LIST_RESERVE(ctx, &work->tables->local_of, work->tables->states.count))
@@ -49,7 +50,7 @@ static bool number_locals(explorer *work, const marked_state *touched) {
         for (size_t k = 0; k < words; k++)
             local[k] = state_set_at(&work->tables->states, id)[k] & touched->words[k];
         work->tables->local_of.at[id] =
-            state_set_insert(&work->tables->locals, local, state_hash(local, words));
+            state_set_put(&work->tables->locals, local, words, state_hash(local, words));
     }
     return true;
 }
@@ -128,25 +129,28 @@ static marked_state kept_bits(const explorer *work) {
 }
 
 /* The caller has made room for the transitions and the states that they lead to. */
-static void add_transitions(explorer *work, size_t first, size_t end, const marked_state *touched,
-                            const marked_state *kept) {
+static inline __attribute__((always_inline)) void add_transitions(explorer *work, size_t first, size_t end,
+                                                                  const marked_state *touched,
+                                                                  const marked_state *kept, size_t words) {
     half_dag *dag = work->dag;
-    size_t words = work->tables->next.words;
+    const half_tables tables = *work->tables; /* copies, which the stores below cannot change */
+    state_set next = tables.next;
     uint64_t after[STATE_WORDS] = {0};
     uint32_t first_before = (uint32_t)(dag->nodes - work->tables->states.count),
              first_after = (uint32_t)dag->nodes;
     transition *added = dag->transitions.at + dag->transitions.count;
     for (size_t id = first; id < end; id++) {
-        const uint64_t *state = state_set_at(&work->tables->states, id);
-        const uint32_t *range = work->tables->first_move.at + work->tables->local_of.at[id];
-        for (const local_move *taken = work->tables->moves.at + range[0];
-             taken < work->tables->moves.at + range[1]; taken++) {
+        const uint64_t *state = tables.states.packed.at + id * words;
+        const uint32_t *range = tables.first_move.at + tables.local_of.at[id];
+        for (const local_move *taken = tables.moves.at + range[0], *stop = tables.moves.at + range[1];
+             taken < stop; taken++) {
             for (size_t k = 0; k < words; k++)
                 after[k] = ((state[k] & ~touched->words[k]) | taken->written.words[k]) & kept->words[k];
-            uint32_t to = state_set_insert(&work->tables->next, after, state_hash(after, words));
+            uint32_t to = state_set_put(&next, after, words, state_hash(after, words));
             *added++ = (transition){first_before + (uint32_t)id, first_after + to, .gain = taken->gain};
         }
     }
+    work->tables->next.count = next.count;
     dag->transitions.count = (size_t)(added - dag->transitions.at);
 }
 
@@ -155,18 +159,24 @@ static bool cross_cell(explorer *work) {
     half_dag *dag = work->dag;
     marked_state touched = {0};
     add_touched(work, work->offset, &touched);
-    if (!number_locals(work, &touched) || !list_moves(work) ||
-        !state_set_reserve(front->ctx, &work->tables->states, 0, used_words(front)))
+    size_t words = work->tables->states.words;
+    if (!(words == 1 ? number_locals(work, &touched, 1) : number_locals(work, &touched, words)) ||
+        !list_moves(work) || !state_set_reserve(front->ctx, &work->tables->states, 0, used_words(front)))
         return false;
+    words = work->tables->states.words;
+    assert(work->tables->locals.words <= words && work->tables->next.words <= words);
     marked_state kept = kept_bits(work);
     size_t batch = BATCH_TRANSITIONS / work->most_moves + 1;
     for (size_t first = 0; first < work->tables->states.count; first += batch) {
         size_t end = MIN(first + batch, work->tables->states.count), most = (end - first) * work->most_moves;
         if (!LIST_RESERVE(front->ctx, &dag->transitions, dag->transitions.count + most) ||
-            !state_set_reserve(front->ctx, &work->tables->next, most, work->tables->states.words) ||
+            !state_set_reserve(front->ctx, &work->tables->next, most, words) ||
             (most >= FEW_TRANSITIONS && !context_poll(front->ctx, "listing states", -1)))
             return false;
-        add_transitions(work, first, end, &touched, &kept);
+        if (words == 1)
+            add_transitions(work, first, end, &touched, &kept, 1);
+        else
+            add_transitions(work, first, end, &touched, &kept, words);
         if (work->tables->next.count > front->most_states || dag->transitions.count > MOST_TRANSITIONS)
             return frontier_give_up(front, "half a line has too many states");
     }
@@ -247,6 +257,18 @@ bool half_explore(frontier *front, uint32_t kind, part side, half_dag *dag) {
     if (!ok || dag->widest > KEPT_STATES)
         frontier_free_tables(front);
     return ok;
+}
+
+void half_dag_clear(ways_context *ctx, half_dag *dag) {
+    if (dag->transitions.room > KEPT_STATES || dag->widest > KEPT_STATES)
+        half_dag_free(ctx, dag);
+    *dag = (half_dag){.inputs = dag->inputs,
+                      .outputs = dag->outputs,
+                      .transitions = dag->transitions,
+                      .cell_ends = dag->cell_ends,
+                      .denominators = dag->denominators};
+    dag->inputs.count = dag->outputs.count = dag->transitions.count = 0;
+    dag->cell_ends.count = dag->denominators.count = 0;
 }
 
 void half_dag_free(ways_context *ctx, half_dag *dag) {

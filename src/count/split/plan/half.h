@@ -31,4 +31,7 @@ bool half_explore(frontier *front, uint32_t kind, part side, half_dag *dag);
 
 /* Keeps only the transitions that lead on to an output. */
 bool half_drop_dead_ends(ways_context *ctx, half_dag *dag);
+
+/* Empties it for another half. A small one keeps its memory. */
+void half_dag_clear(ways_context *ctx, half_dag *dag);
 void half_dag_free(ways_context *ctx, half_dag *dag);

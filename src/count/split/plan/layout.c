@@ -90,7 +90,8 @@ static const layout *make_layout(layout_store *store, uint32_t id) {
 /* The key is the length of each axis, and then their entries. */
 static const layout *layout_of(layout_store *store, const entry_list sides[2]) {
     word_list key = {0};
-    bool ok = LIST_PUSH(store->ctx, &key, sides[LEFT].count) &&
+    bool ok = LIST_RESERVE(store->ctx, &key, 2 * (1 + sides[LEFT].count + sides[RIGHT].count)) &&
+              LIST_PUSH(store->ctx, &key, sides[LEFT].count) &&
               LIST_PUSH(store->ctx, &key, sides[RIGHT].count) &&
               LIST_APPEND(store->ctx, &key, sides[LEFT].at, 2 * sides[LEFT].count) &&
               LIST_APPEND(store->ctx, &key, sides[RIGHT].at, 2 * sides[RIGHT].count);

@@ -59,6 +59,7 @@ void planner_close(pass_planner *planner) {
     LIST_FREE(ctx, &planner->passes, &planner->line_kinds, &planner->kind_uses);
     intern_free(ctx, &planner->pass_keys);
     intern_free(ctx, &planner->folded.kinds);
+    half_dag_free(ctx, &planner->spare);
     layout_store_free(&planner->layouts);
     frontier_close(&planner->front);
 }
@@ -218,6 +219,8 @@ static bool compile_dag(pass_planner *planner, arena *scratch, pass *half, const
 
 bool pass_prepare(pass_planner *planner, pass *half) {
     half_dag dag = {0};
+    if (!planner->folded.words)
+        SWAP(dag, planner->spare);
     arena scratch = {0};
     bool ok = layout_states(&planner->layouts, half->before, half->side, &dag.inputs) &&
               (planner->folded.words
@@ -231,6 +234,8 @@ bool pass_prepare(pass_planner *planner, pass *half) {
              (planner->front.gains == GAINS_FACTOR ? measure_weights : measure_dag)(planner, half, &dag);
     ok = ok && compile_dag(planner, &scratch, half, &dag);
     arena_free(planner->front.ctx, &scratch);
+    half_dag_clear(planner->front.ctx, &dag);
+    SWAP(dag, planner->spare);
     half_dag_free(planner->front.ctx, &dag);
     return ok;
 }

@@ -52,6 +52,7 @@ typedef struct {
     intern_table pass_keys;
     pass_list passes;
     const layout *start;
+    half_dag spare; /* empty, with the memory of the last half */
 } pass_planner;
 
 /* Close it even on failure. False without a failure means that front.obstacle stands in the way. */
