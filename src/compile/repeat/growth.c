@@ -110,8 +110,8 @@ static attempt probe_member(probe *look, int64_t n, growth *found, growth_parts 
     probe_reset(look);
     look->furthest_left = 0;
     attempt result = probe_sizes(look, &sweep, found);
-    if (result == PROVED && !found->lines)
-        result = probe_lines(look, 0, sweep.lines, 0, found);
+    if (result == PROVED && !found->lines) /* without any line, the rules about the whole still count */
+        result = probe_lines(look, 0, MAX(sweep.lines, 1), 0, found);
     int128 steps = -n / look->step - 1;
     for (size_t k = 0; result == PROVED && found->lines && k < parts->count; k++) {
         result = probe_zone(look, found, parts, k, parts_lines(parts, k, n / look->step, sweep.lines));

@@ -345,7 +345,7 @@ void probe_problem(probe *look) {
     }
     for (size_t k = 0; k < duty_count(question); k++) {
         duty next;
-        if (!duty_at(question, look->duties, k, &next))
+        if (!duty_at(question, look->duties, k, &next) || (next.checked->indices && !look->view.sweep->lines))
             continue;
         look->view.loops = next.loops;
         probe_condition(look, next.checked);
