@@ -216,7 +216,7 @@ static bool add_step(stage_builder *build, const line_plane *plane, int64_t offs
 
 static bool leave_cell(stage_builder *build, cell at, int64_t offset, unsigned marks) {
     const paths_lines *lines = build->lines;
-    const line_plane *moves = lines->planes.at, *end = moves + lines->planes.count;
+    const line_plane *moves = lines->planes.at, *end = LIST_END(&lines->planes);
     size_t here = moves->first_slot + (size_t)offset;
     for (const line_plane *plane = moves + 1; plane < end; plane++)
         if (!add_slot(build, here, plane->first_slot + (size_t)offset))

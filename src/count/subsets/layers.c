@@ -174,7 +174,7 @@ static void add_cheapest(cheapest_sum *to, const cheapest_sum *from, rank_map ma
 /* `weight` may be NULL, for 1. */
 static void add_mapped(const set_sweep *run, void *to, costed_row term, const multiplier *weight,
                        rank_map map) {
-    const rank_pair *pair = map.at, *end = map.at + map.count;
+    const rank_pair *pair = map.at, *end = LIST_END(&map);
     switch (run->pass.arithmetic) {
     case SETS_ADD_RESIDUES:
         if (run->adds)

@@ -29,7 +29,7 @@ static bool evaluate_whole(local_form *form, const lowered_rule *checked, const 
     substitution *reads = memory_new(form->ctx, checked->read_count + 1, sizeof *reads);
     scope at = {loops, 1, 1, {0}};
     for (size_t k = 0; reads && k < checked->read_count; k++) {
-        const local_total *total = form->totals.at, *end = total + form->totals.count;
+        const local_total *total = form->totals.at, *end = LIST_END(&form->totals);
         substitution *read = &reads[k];
         while (total != end && (total->read != checked->reads[k] || total->loops != loops))
             total++;

@@ -165,7 +165,7 @@ void ring_set(const ring *numbers, void *number, const factor_graph *net, const 
 
 static inline uint64_t add_residue_products(const ring *numbers, uint64_t sum, const uint64_t *a,
                                             const uint64_t *b, offset_span terms) {
-    const offsets *term = terms.at, *end = terms.at + terms.count;
+    const offsets *term = terms.at, *end = LIST_END(&terms);
     if (numbers->word_room < MIN(terms.count, FEWEST_IN_A_WORD)) {
         uint128 wide = sum;
         for (; term != end; term++)

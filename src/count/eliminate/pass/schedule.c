@@ -6,7 +6,7 @@
 
 static bool find_pendants(schedule *plan, cell_links *links) {
     const factor_graph *net = &plan->net;
-    for (const pair_factor *pair = net->pairs.at, *end = pair + net->pairs.count; pair != end; pair++) {
+    for (const pair_factor *pair = net->pairs.at, *end = LIST_END(&net->pairs); pair != end; pair++) {
         if (end - pair > PENDANTS_AHEAD) {
             __builtin_prefetch(&links[pair[PENDANTS_AHEAD].cells[0]], 1);
             __builtin_prefetch(&links[pair[PENDANTS_AHEAD].cells[1]], 1);

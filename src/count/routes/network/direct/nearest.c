@@ -134,7 +134,7 @@ static inline __attribute__((always_inline)) bool take_front(flood *self, bool f
         const int64_t offset = from_ends ? -self->offsets.at[n] : self->offsets.at[n];
         uint8_t *beyond = self->grid + offset;
 #pragma GCC unroll 4
-        for (const uint32_t *at = front->at, *end = at + front->count; at < end; at++) {
+        for (const uint32_t *at = front->at, *end = LIST_END(front); at < end; at++) {
             const uint32_t from = *at;
             const uint8_t there = beyond[from];
             seen |= there;
