@@ -30,7 +30,7 @@ static bool is_by_rows(count_method method) {
 static map_source held_map(const problem *question) {
     size_t map = question->model->map;
     const array *held = map == SIZE_MAX ? NULL : question->bindings[map].array;
-    if (!held)
+    if (!held || !held->characters)
         return (map_source){0};
     return (map_source){.held = held->characters, .rows = held->rows, .columns = held->columns};
 }

@@ -182,6 +182,22 @@ static void assert_text_counts(ways_context *ctx, const char *model_text, uint64
     sample_close(ctx, &opened);
 }
 
+/* Two routes go round the middle of 3 by 3. */
+static void test_on_a_table_of_integers(void **state) {
+    (void)state;
+    CONTEXT_BEGIN();
+    mpz_t two;
+    mpz_init_set_ui(two, 2);
+    const char *written = "input t[3, 3]; paths 3 by 3; move right, down; blocked on \"1\"";
+    sample_problem opened;
+    assert_done(ctx, sample_open(ctx, &opened, written, NULL, "0 0 0  0 1 0  0 11 0"));
+    for (size_t k = 0; k < COUNT_OF(moduli); k++)
+        assert_count(ctx, opened.question, METHOD_AUTO, moduli[k], two, written);
+    sample_close(ctx, &opened);
+    mpz_clear(two);
+    context_end(ctx);
+}
+
 static void test_closed_forms(void **state) {
     (void)state;
     CONTEXT_BEGIN();
@@ -319,7 +335,7 @@ int main(void) {
         cmocka_unit_test(test_chains_agree_with_rows),      cmocka_unit_test(test_chain_terms),
         cmocka_unit_test(test_corners_of_a_growing_map),    cmocka_unit_test(test_closed_forms),
         cmocka_unit_test(test_exact_counts_are_dropped),    cmocka_unit_test(test_errors_and_warnings),
-        cmocka_unit_test(test_each_allocation_may_fail),
+        cmocka_unit_test(test_each_allocation_may_fail),    cmocka_unit_test(test_on_a_table_of_integers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -48,9 +48,11 @@ bool region_open(const paths_view *view, const place *where, const int64_t *loop
         paths_try_integer(view, where->column, nowhere, &at.column))
         return list_cell(view, area, at);
     if (where->kind != PLACE_WHERE) {
-        area->kind = where->kind == PLACE_ANYWHERE ? REGION_ALL
-                     : where->kind == PLACE_ON     ? REGION_CHARACTERS
-                                                   : REGION_ANY;
+        /* A table of integers has no rows of characters, so `on` tests it a cell at a time. */
+        const model *parsed = view->question->model;
+        bool by_rows =
+            where->kind == PLACE_ON && parsed->parameters.at[parsed->map].kind == PARAMETER_CHARACTERS;
+        area->kind = where->kind == PLACE_ANYWHERE ? REGION_ALL : by_rows ? REGION_CHARACTERS : REGION_ANY;
         return context_ok(view->ctx);
     }
     const array *pairs = pairs_of(view->question, lowered_of(where->condition));
