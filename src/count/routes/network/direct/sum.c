@@ -121,6 +121,28 @@ INLINED void store(summing *self, uint64_t modulus, bool has_moments, scalar *we
         moments[k] = moment;
 }
 
+/* A weight and a moment, as floats. */
+typedef double cell_sums __attribute__((vector_size(2 * sizeof(double))));
+
+INLINED cell_sums sums_at(bool has_moments, const scalar *weights, const scalar *moments, ptrdiff_t k) {
+    return (cell_sums){weights[k].real, has_moments ? moments[k].real : 0};
+}
+
+/* Stores and gives the sums of a cell, from those of the cells that lead to it. */
+INLINED cell_sums enter(summing *self, bool has_moments, scalar *weights, scalar *moments, size_t k,
+                        cell_sums before, double rate, double priced_rate) {
+    cell_sums own = before * rate;
+    if (has_moments)
+        own += (cell_sums){before[0], before[0]} * (cell_sums){0, priced_rate};
+    weights[k].real = own[0];
+    if (has_moments)
+        moments[k].real = own[1];
+    if (__builtin_expect(own[0] >= TINY && (!has_moments || fabs(own[1]) >= TINY), 1))
+        return own;
+    store(self, EXACT, has_moments, weights, moments, k, (scalar){.real = own[0]}, (scalar){.real = own[1]});
+    return sums_at(has_moments, weights, moments, (ptrdiff_t)k);
+}
+
 /* Most blocks have no start, and one rate and price for every move and every cell. Those are then applied
  * once. */
 INLINED bool sum_even_block(summing *self, uint64_t modulus, bool has_moments, scalar *weights,
@@ -138,7 +160,24 @@ INLINED bool sum_even_block(summing *self, uint64_t modulus, bool has_moments, s
         return false;
     const scalar price = scalar_of(modulus, pulled->prices.at[0] + scan->entries.at[0]);
     const scalar rate = *rates, priced_rate = times(modulus, price, rate);
-    for (size_t k = 0, count = scan->count; k < count; k++) {
+    const size_t count = scan->count;
+    size_t k = 0;
+    /* Where only the last move comes from the cell before, two cells share one loop over the others. */
+    if (!modulus && moves > 1 && pulled[moves - 1].distance == 1 && pulled[moves - 2].distance > 1)
+        for (cell_sums last = sums_at(has_moments, weights, moments, -1); k + 1 < count; k += 2) {
+            ptrdiff_t from = (ptrdiff_t)k - (ptrdiff_t)pulled->distance;
+            cell_sums first = sums_at(has_moments, weights, moments, from),
+                      second = sums_at(has_moments, weights, moments, from + 1);
+            for (size_t n = 1; n + 1 < moves; n++) {
+                from = (ptrdiff_t)k - (ptrdiff_t)pulled[n].distance;
+                first += sums_at(has_moments, weights, moments, from);
+                second += sums_at(has_moments, weights, moments, from + 1);
+            }
+            last = enter(self, has_moments, weights, moments, k, first + last, rate.real, priced_rate.real);
+            last =
+                enter(self, has_moments, weights, moments, k + 1, second + last, rate.real, priced_rate.real);
+        }
+    for (; k < count; k++) {
         scalar weight = *(weights + k - pulled->distance),
                moment = has_moments ? *(moments + k - pulled->distance) : (scalar){0};
         for (size_t n = 1; n < moves; n++) {
