@@ -9,7 +9,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { WORK_BETWEEN_POLLS = 1 << 18 };
+enum { WORK_BETWEEN_POLLS = 1 << 18, PAGE_BYTES = 4096, FAR_AHEAD = 16 };
 
 typedef struct {
     mpq_t value;
@@ -242,6 +242,11 @@ static bool count_along(adder *self) {
     bool overflowed = false;
     for (const uint32_t *node = routes->net->order.at, *last = node + routes->stop_count; node < last;
          node++) {
+        if (last - node > FAR_AHEAD) { /* the order jumps about in memory */
+            __builtin_prefetch(first_arcs + node[FAR_AHEAD]);
+            __builtin_prefetch(counts + node[FAR_AHEAD]);
+            __builtin_prefetch(targets + first_arcs[node[FAR_AHEAD / 2]]);
+        }
         const uint64_t own = counts[*node];
         for (const uint32_t *to = targets + first_arcs[*node], *end = targets + first_arcs[*node + 1];
              to < end; to++)
@@ -330,7 +335,12 @@ static bool add_up(const unrolled *routes, const measure *how, const arithmetic 
     mpq_set_ui(self.scratch, how->modulus != 1, 1);
     bool ok = list_statistics(&self);
     size_t count = (routes->states + self.statistics.count + 1) * self.planes;
-    ok = ok && (self.numbers = memory_new(ctx, count, uses->size)) &&
+    ok = ok && (self.numbers = memory_new(ctx, count, uses->size));
+    /* A fresh page that is read before it is written faults twice. */
+    for (size_t at = 0; ok && routes->stop_count > routes->states / 4 && at < count * uses->size;
+         at += PAGE_BYTES)
+        self.numbers[at] = 0;
+    ok = ok &&
          (!routes->stop_count ||
           uses->load(&self, self.scratch, numbers_of(&self, stop_at(routes, 0).first_state))) &&
          (uses == &WORDS ? hand_words_on(&self) : hand_all_on(&self, uses));

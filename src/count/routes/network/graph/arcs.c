@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_NODES = INT32_MAX, NARROW_ROW = 64 };
+enum { MOST_NODES = INT32_MAX, NARROW_ROW = 64, AMPLE_ARCS = 1 << 20 };
 
 /* Where one move leads from each cell of the block, or NO_ID. A slide has one for each of its lengths. */
 typedef struct {
@@ -97,10 +97,12 @@ static bool land_in_row(const map_reader *self, const offsets *step, uint8_t *re
     memset(open, MARK_BLOCKED, sizeof open);
     if (start < end)
         memcpy(open + start, self->net->marks + target + start, (size_t)(end - start));
-    for (uint32_t lane = 0; lane < COLUMN_LANES; lane++) { /* a fixed length lets the compiler use vectors */
-        any |= moving[lane] &= !(open[lane] & MARK_BLOCKED);
-        to[lane] = ((uint32_t)target + lane) | ((uint32_t)moving[lane] - 1);
-    }
+    /* With a fixed length, and `open` between the two arrays, the compiler can use vectors. */
+    for (uint32_t lane = 0; lane < COLUMN_LANES; lane++)
+        any |= open[lane] = moving[lane] & !(open[lane] & MARK_BLOCKED);
+    memcpy(moving, open, sizeof open);
+    for (uint32_t lane = 0; lane < COLUMN_LANES; lane++)
+        to[lane] = ((uint32_t)target + lane) | ((uint32_t)open[lane] - 1);
     return any;
 }
 
@@ -197,9 +199,17 @@ static bool add_block_arcs(map_reader *self) {
     return true;
 }
 
+/* A short list is copied each time that it grows, while room that is never used costs no time. */
+static void reserve_arcs(network *net) {
+    size_t likely = MIN((size_t)net->source * MIN(net->question->moves.count, AMPLE_ARCS), AMPLE_ARCS);
+    if (likely >= AMPLE_ARCS / 8 && memory_available(net->ctx) / 64 > likely * sizeof *net->targets.at)
+        (void)LIST_RESERVE(net->ctx, &net->targets, likely);
+}
+
 static bool add_map_arcs(map_reader *self) {
     network *net = self->net;
     const problem *question = net->question;
+    reserve_arcs(net);
     self->moves = sites_new(net->ctx, question);
     self->places = memory_new(net->ctx, question->moves.count, sizeof *self->places);
     for (size_t k = 0; context_ok(net->ctx) && k < question->moves.count; k++)

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 enum { UNSEEN, OPEN, DEAD, LIVE };
-enum { MOST_SHOWN = 12 };
+enum { MOST_SHOWN = 12, FORESIGHT = 4 };
 
 typedef struct {
     uint32_t node, arc; /* the next one to follow */
@@ -50,6 +50,14 @@ static bool search(network *self, uint8_t *status, search_stack *stack) {
         if (known == OPEN)
             return note_circle(self, stack, to);
         status[to] = OPEN;
+        /* On a map the search tends to go straight on, often down a column, which the CPU does not foresee.
+         */
+        uint32_t node_ahead = to + FORESIGHT * (to - top.node),
+                 arc_ahead = first_arcs[to] + FORESIGHT * (first_arcs[to] - first_arcs[top.node]);
+        __builtin_prefetch(first_arcs + MIN(node_ahead, self->source));
+        __builtin_prefetch(status + MIN(node_ahead, self->source));
+        __builtin_prefetch(self->marks + MIN(node_ahead, self->source));
+        __builtin_prefetch(targets + MIN(arc_ahead, self->targets.count));
         top = (search_level){to, first_arcs[to], network_is_end(self, to)};
     }
 }
