@@ -184,10 +184,23 @@ static column_node *checked(column_set *set, column_node *node, size_t lanes) {
     return settle_room(set, node, lanes);
 }
 
+/* The same as column_apply_checked for a sum, a difference or a product, without a call. */
+static inline int64_t arithmetic_checked(operation op, int64_t a, int64_t b) {
+    int64_t result;
+    bool overflows = op == OP_ADD        ? __builtin_add_overflow(a, b, &result)
+                     : op == OP_SUBTRACT ? __builtin_sub_overflow(a, b, &result)
+                                         : __builtin_mul_overflow(a, b, &result);
+    return !overflows && is_integer(a) && is_integer(b) && is_integer(result) ? result : COLUMN_FAULT;
+}
+
 static column_node *apply_checking(column_set *set, column_node *node, word_run a, word_run b) {
     size_t lanes = a.mask | b.mask ? set->lanes : 1;
     int64_t *out = node->room;
-    FILL_LANES(column_apply_checked((operation)node->form.number, A, B));
+    operation op = (operation)node->form.number;
+    if (op == OP_ADD || op == OP_SUBTRACT || op == OP_MULTIPLY)
+        FILL_LANES(arithmetic_checked(op, A, B));
+    else
+        FILL_LANES(column_apply_checked(op, A, B));
     return checked(set, node, lanes);
 }
 
@@ -304,8 +317,18 @@ static column_node *gather(column_set *set, column_node *node) {
     const word_run a = lanes_of(set, row), b = lanes_of(set, column);
     size_t mask = a.mask | b.mask, lanes = mask ? set->lanes : 1;
     int64_t *out = node->room;
-    if (items->integers && !items->word_starts && row->values.least >= 1 && row->values.most <= items->rows &&
-        column->values.least >= 1 && column->values.most <= items->columns) {
+    bool has_rows = row->values.least >= 1 && row->values.most <= items->rows,
+         inside = has_rows && !items->word_starts && column->values.least >= 1 &&
+                  column->values.most <= items->columns;
+    const column_values *letters = inside && mask && !items->integers && items->columns == 1
+                                       ? whole_array(set, (size_t)node->form.number)
+                                       : NULL;
+    if (letters) {
+        const int64_t *encoded = letters->at;
+        FILL_LANES(encoded[A - 1]);
+        return checked(set, node, lanes);
+    }
+    if (items->integers && inside) {
         const int64_t *integers = items->integers, columns = items->columns;
 #pragma GCC unroll 4
         for (size_t k = 0; k < lanes; k++)
@@ -313,7 +336,12 @@ static column_node *gather(column_set *set, column_node *node) {
         if (is_integer(checked(set, node, lanes)->values.least))
             return node;
     }
-    FILL_LANES(element_checked(items, A, B));
+    if (items->integers && has_rows && !a.mask) {
+        const int64_t *integers = items->integers + array_row_start(items, a.at[0]),
+                      length = array_row_length(items, a.at[0]);
+        FILL_LANES(B >= 1 && B <= length ? column_encode(value_of_integer(integers[B - 1])) : COLUMN_FAULT);
+    } else
+        FILL_LANES(element_checked(items, A, B));
     return checked(set, node, lanes);
 }
 

@@ -73,10 +73,18 @@ static bool is_known(scan_price price) {
     return price.plain != NO_ID && price.checked != NO_ID;
 }
 
+/* Whether the check would change no lane. One that has faulted, as beyond a short row, stays so. */
+static bool needs_no_check(const map_scan *self, const column_values *sum) {
+    const int64_t lowest = -self->largest_price;
+    bool fits = sum->most <= self->largest_price;
+    for (size_t k = 0; fits && sum->least < lowest && k < self->count; k++)
+        fits = column_lane(sum, k) >= lowest || column_lane(sum, k) == COLUMN_FAULT;
+    return fits;
+}
+
 column_values scan_prices(const map_scan *self, const scan_price *price) {
     column_values sum = column_evaluate(self->at->columns, price->sum, self->count);
-    column_id wanted =
-        sum.least >= -self->largest_price && sum.most <= self->largest_price ? price->plain : price->checked;
+    column_id wanted = needs_no_check(self, &sum) ? price->plain : price->checked;
     return wanted == price->sum ? sum : column_evaluate(self->at->columns, wanted, self->count);
 }
 
