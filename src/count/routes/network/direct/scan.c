@@ -209,11 +209,9 @@ void scan_close(map_scan *self) {
                     self->planes[1]);
 }
 
-bool scan_make_room(map_scan *self, size_t places) {
-    size_t passed = self->first - self->base;
-    if (passed + self->reach + places <= self->room)
-        return true;
-    size_t kept = self->room - MIN(passed, self->room),
+/* Drops the words that no move reaches back to any more. */
+static bool slide_planes(map_scan *self, size_t places) {
+    size_t kept = self->filled - MIN(self->first - self->base, self->filled),
            room = MAX(self->room, 2 * (self->reach + places) + SPARE_PLACES);
     for (size_t plane = 0; plane < self->plane_count; plane++) {
         int64_t *words = room > self->room
@@ -221,14 +219,25 @@ bool scan_make_room(map_scan *self, size_t places) {
                              : self->planes[plane];
         if (!words)
             return false;
-        memmove(words, words + (self->room - kept), kept * sizeof *words);
-        columns_kernel(self->at->columns)
-            ->apply(WORDS_MIN, (word_run){&self->blank, 0}, (word_run){&self->blank, 0}, words + kept,
-                    room - kept);
+        memmove(words, words + (self->filled - kept), kept * sizeof *words);
         self->planes[plane] = words;
     }
     self->base = self->first;
     self->room = room;
+    self->filled = kept;
+    return true;
+}
+
+/* Words are blanked only as they are wanted, so that they are still in the cache when they are used. */
+bool scan_make_room(map_scan *self, size_t places) {
+    if (self->first - self->base + self->reach + places > self->room && !slide_planes(self, places))
+        return false;
+    const size_t wanted = self->first - self->base + self->reach + places;
+    const word_run blank = {&self->blank, 0};
+    for (size_t plane = 0; wanted > self->filled && plane < self->plane_count; plane++)
+        columns_kernel(self->at->columns)
+            ->apply(WORDS_MIN, blank, blank, self->planes[plane] + self->filled, wanted - self->filled);
+    self->filled = MAX(self->filled, wanted);
     return true;
 }
 

@@ -57,7 +57,7 @@ typedef struct {
     bool has_faults;
 
     /* A word for each place from `base` on, as far back as a move reaches. */
-    size_t plane_count, reach, base, room, blocks;
+    size_t plane_count, reach, base, filled, room, blocks;
     int64_t blank, *planes[SCAN_PLANES];
 } map_scan;
 
