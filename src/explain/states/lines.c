@@ -134,6 +134,8 @@ bool lines_open(phrasebook *book, const problem *question, bool by_columns, line
                             lines_noun(question, by_columns),
                             question->model->family == FAMILY_TILES,
                             .sweep = order_of(question, by_columns)};
+    if (!lines_can_open(question, by_columns)) /* a longer sample may have another width */
+        return false;
     double before = (double)ctx->memory_used;
     lines->compiled = machine_new(ctx, question, (machine_options){.by_columns = by_columns});
     double bytes = (double)ctx->memory_used - before;
