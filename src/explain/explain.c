@@ -75,8 +75,7 @@ static bool teach_lines(lesson *told, const problem *question, machine_use use) 
                             : phrase(told->book, "%" PRId64, order_of(question, by_columns).lines);
     line_trellis lines = {.ctx = ctx};
     small_dp dp = {0};
-    bool listed = lines_can_open(question, by_columns) &&
-                  lines_open(told->book, question, by_columns, &lines) && dp_find(&lines, &told->length, &dp);
+    bool listed = lines_open(told->book, question, by_columns, &lines) && dp_find(&lines, &told->length, &dp);
     if (ctx->status == WAYS_LIMIT && !ctx->out_of_memory)
         context_recover(ctx);
     bool taught = dp.found ||

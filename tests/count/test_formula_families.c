@@ -349,12 +349,27 @@ static void totals_of_differences_keep_every_outcome(void **unused) {
     context_end(ctx);
 }
 
+static void write_few_marks(uint64_t *seed, text *out) {
+    const char *const sides[] = {"n", "n + 2", "n - 3", "2 * n"};
+    const char *const marks[] = {"piece P attacks knight", "piece P attacks king; wrap j",
+                                 "tile P = 1 by 3; tile 1 by 1", "piece P attacks (1, n)"};
+    text_format(out, "board %s by ", PICK(seed, sides));
+    text_format(out, "%s; ", PICK(seed, sides));
+    text_format(out, "%s; require count(P) == 2", PICK(seed, marks));
+}
+
+static void few_marks_on_a_growing_board(void **unused) {
+    (void)unused;
+    check_family(write_few_marks, 8, 4, 24);
+}
+
 static void any_allocation_may_fail(void **unused) {
     (void)unused;
     CONTEXT_BEGIN();
     const char *const sources[] = {"sequence 2 of 0..n; require max(x) % 2 == 0 or 2 * x[1] < n + 1",
                                    "sequence 2 * n of 0..1; require x[n] == 1",
-                                   "sequence n of 0..1; require count(1) >= n - 1"};
+                                   "sequence n of 0..1; require count(1) >= n - 1",
+                                   "board n by n; piece K attacks king; require count(K) == 1"};
     for (size_t k = 0; k < COUNT_OF(sources); k++) {
         model *parsed = sample_parse(ctx, sources[k]);
         for (long failing = 1, done = false; !done; failing += 1 + failing / 12) {
@@ -384,6 +399,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(slides_and_suffixes),
         cmocka_unit_test(matches_on_a_ring),
         cmocka_unit_test(routes),
+        cmocka_unit_test(few_marks_on_a_growing_board),
         cmocka_unit_test(polynomials_under_a_remainder),
         cmocka_unit_test(totals_of_differences_keep_every_outcome),
         cmocka_unit_test(any_allocation_may_fail),

@@ -1,6 +1,7 @@
 /* The shortcuts of the method `totals` against the plain sweep, on models put together from the usual parts
  * of such tasks, and the table of binomials against GMP's. */
 #include "algebra/binomial/binomials.h"
+#include "count/totals/marks/form.h"
 #include "count/totals/totals.h"
 #include "support/asking.h"
 #include "support/random_model.h"
@@ -178,6 +179,70 @@ static void extremes_and_changes_agree_with_the_sweep(void **state) {
     context_end(ctx);
 }
 
+/* The board is only a little larger than those that are swept, so a side that is not yet on the polynomial
+ * would show. */
+static void few_marks_agree_with_the_sweep(void **state) {
+    (void)state;
+    const model_kind kinds[] = {
+        {PARTS("; piece P attacks knight", "; piece P attacks (0, 3), (1, -1)",
+               "; piece P attacks wazir; wrap j", "; piece P attacks king; wrap i, j",
+               "; piece P attacks (2, 0); wrap i",
+               "; piece P attacks ferz; piece Q attacks (1, 0); require count(Q) == 1",
+               "; piece P attacks king; forbid x[i, j] == P == x[i, j+2]", "; piece P attacks rook",
+               "; piece P attacks king; blocked at (2, 2)"),
+         PARTS("require count(P) == k", "require k >= count(P)", "forbid count(P) > k",
+               "require 0 < count(P) < k + 1", "require count(P) <= k; require count(empty) % 2 == 0",
+               "require count(P) <= k; require 4 / (count(P) - 2) != 0",
+               "require count(P) == k; forbid x[i, j] == P and i == j"),
+         2},
+        {PARTS(" of 0..1; forbid x[i, j] + x[i+1, j] == 2",
+               " of 0..2; require x[i, j] <= x[i, j+1] + 1; wrap j",
+               " of 0..1; require x[i, j] == 0 or count(1, around(wazir)) == 1",
+               " of 0..1; require x[i, j] == 0 or count(0, around(king)) < 8",
+               " of 0..1; require sum(x[i..i+1, j-1..j]) != 1 or sum(x) == 1",
+               " of 0..1; forbid x[i+1, j+d] > x[i+1, j] for d in 1..2", " of 0..1; forbid x[i, j] > x[j, i]",
+               " of 0..1; forbid x[i, j] > x[i, 1]", " of -1..1; require x[i, j] != x[i-1, j] + 1"),
+         PARTS("require sum(x) == k", "require not (sum(x) > k)", "require count(1..2) <= k",
+               "require count(c) <= 1 for c in 1..2"),
+         2},
+        {PARTS("; tile P = 1 by 2; tile 1 by 1; wrap i", "; tile P = \"#./##\"; tile E = 1 by 1",
+               "; tile P = \".#./#.#\"; tile 1 by 1; wrap j", "; tile P = 2 by 2; tile 1 by 1; tile 1 by 2",
+               "; tile P = 1 by 2; tile Q = 2 by 2; tile 1 by 1; require count(Q) == 1"),
+         PARTS("require count(P) == k", "require count(P) <= k"), 2},
+    };
+    static answer_text found, expected;
+    CONTEXT_BEGIN();
+    uint64_t ran[COUNT_OF(kinds)] = {0}, seeds = random_end_seed(150) - random_first_seed();
+    for (uint64_t number = random_first_seed(); number < random_first_seed() + seeds; number++) {
+        uint64_t seed = number, modulus = MODULI[random_word(&seed) % COUNT_OF(MODULI)];
+        const model_kind *kind = &kinds[number % COUNT_OF(kinds)];
+        const char *shape = pick(&seed, kind->shapes), *bound = pick(&seed, kind->rules);
+        char written[1024];
+        snprintf(written, sizeof written, "let k = %" PRId64 "; board 40 by 40%s; %s",
+                 random_between(&seed, 0, kind->longest), shape, bound);
+        sample_problem opened;
+        marks_form form;
+        assert_done(ctx, sample_open(ctx, &opened, written, NULL, NULL));
+        if (marks_read(ctx, opened.question, &form)) {
+            problem small = problem_cropped(
+                opened.question, form.least[AXIS_ROWS] + form.marks + random_between(&seed, 1, 3),
+                form.least[AXIS_COLUMNS] + form.marks + random_between(&seed, 1, 3));
+            found = solving_answer(ctx, &small, (solve_options){{modulus, METHOD_TOTALS, NULL}, -1}, true);
+            expected = solving_answer(ctx, &small, (solve_options){{modulus, METHOD_SWEEP, NULL}, -1}, true);
+            if (strcmp(found.text, expected.text) != 0)
+                test_abandon("%s\nmodulo %" PRIu64 " gives %s, not %s", written, modulus, found.text,
+                             expected.text);
+            ran[number % COUNT_OF(kinds)] += strcmp(found.text, "0") != 0;
+        }
+        sample_close(ctx, &opened);
+    }
+    for (size_t k = 0; k < COUNT_OF(kinds); k++) {
+        print_message("%" PRIu64 " by few marks of kind %zu\n", ran[k], k);
+        assert_true(ran[k] >= seeds / 20);
+    }
+    context_end(ctx);
+}
+
 static void write_answers(ways_context *ctx, const char *const asked_for[3], const char *method,
                           transcript *out) {
     asking asked;
@@ -205,6 +270,28 @@ static void ranges_and_cases_share_their_work(void **state) {
         write_answers(ctx, RUNS[k / 2], "sweep", &expected);
         assert_string_equal(found.text, expected.text);
     }
+    context_end(ctx);
+}
+
+static void ranges_of_boards_share_their_table(void **state) {
+    (void)state;
+    static const char *const RUNS[][3] = {
+        {"board n by n + 1; piece P attacks wazir; require count(P) == 2; mod 1000", "n=0..40", NULL},
+        {"board n by n; piece K attacks king; require count(K) == n % 2", "n=1..30", NULL},
+        {"board n by n; piece P attacks (0, 1 + n / 20); require count(P) == 2", "n=1..45", NULL},
+        {"board n by n; piece K attacks king; require count(K) <= k", "k=0..1 n=1..30", NULL},
+    };
+    static const char *const FAR[] = {"board n by n; piece N attacks knight; require count(N) == 2", "n=1e9",
+                                      NULL};
+    static transcript found, expected;
+    CONTEXT_BEGIN();
+    for (size_t k = 0; k < COUNT_OF(RUNS); k++) {
+        write_answers(ctx, RUNS[k], "auto", &found);
+        write_answers(ctx, RUNS[k], "sweep", &expected);
+        assert_string_equal(found.text, expected.text);
+    }
+    write_answers(ctx, FAR, "auto", &found); /* C(n^2, 2) - 4 (n - 1) (n - 2) */
+    assert_string_equal(found.text, "499999999999999995500000011999999992\n");
     context_end(ctx);
 }
 
@@ -247,6 +334,8 @@ int main(void) {
         cmocka_unit_test(binomials_agree_with_whole_numbers),
         cmocka_unit_test(shortcuts_agree_with_the_sweep),
         cmocka_unit_test(extremes_and_changes_agree_with_the_sweep),
+        cmocka_unit_test(few_marks_agree_with_the_sweep),
+        cmocka_unit_test(ranges_of_boards_share_their_table),
         cmocka_unit_test(each_case_has_its_own_symbols),
         cmocka_unit_test(ranges_and_cases_share_their_work),
     };

@@ -8,6 +8,7 @@
 #include "count/routes/map/view.h"
 #include "count/series/strip.h"
 #include "count/series/targets.h"
+#include "count/totals/marks/marks.h"
 #include "count/totals/totals.h"
 #include "lower/parameters.h"
 
@@ -25,6 +26,8 @@ struct counter {
     LIST(strip_series *) series; /* for each residue of the step */
     target_table targets;
     corner_table corners;
+    bool resizes; /* the parameter changes only the sides */
+    marks_table marks;
 
     totals_session *formulas; /* or NULL */
     double asked;             /* how many problems there have been */
@@ -51,6 +54,8 @@ static void drop_shared_work(counter *run) {
     LIST_FREE(run->ctx, &run->series);
     targets_free(run->ctx, &run->targets);
     corners_free(run->ctx, &run->corners);
+    marks_free(run->ctx, &run->marks);
+    run->resizes = false;
     run->grows.found = false;
 }
 
@@ -133,6 +138,7 @@ static bool prepare(counter *run, const problem *question, const count_options *
         return false;
     if (run->targets.targets.count || options->method != METHOD_AUTO)
         return true;
+    run->resizes = marks_only_resize(run->parsed, run->varying);
     if (!zones_growth(run->ctx, question, run->varying, &run->grows))
         return false;
     run->grows.found = run->grows.found && run->grows.lines && series_pays(run, question, options) &&
@@ -145,6 +151,10 @@ static bool look_up(counter *run, const problem *question, const count_options *
                     bool *known) {
     int64_t n = question->bindings[run->varying].number;
     if (!targets_answer(run->ctx, &run->targets, n, answer, known))
+        return false;
+    double problems = run->ranging == run->varying ? (double)run->last - (double)n + 1 : run->asked;
+    if (!*known && run->resizes &&
+        !marks_term(run->ctx, &run->marks, question, problems, run->modulus, answer, known))
         return false;
     if (!*known && !run->grows.found && run->ranging == run->varying && options->method == METHOD_AUTO &&
         !run->alone)

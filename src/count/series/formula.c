@@ -125,7 +125,8 @@ static bool seek_growth(derivation *work) {
     work->bindings[work->parameter_index].number = (int64_t)work->found->first;
     for (size_t wording = 0; done && !work->grows.found && wording < wordings; wording++)
         done = try_wording(work, wording);
-    return done;
+    return done && (work->grows.found || order_of_marks(work->ctx, work->question, work->parameter_index,
+                                                        &work->grows, &work->bound));
 }
 
 static bool find_growth(derivation *work) {

@@ -5,6 +5,7 @@
 #include "count/costs.h"
 #include "count/totals/changes.h"
 #include "count/totals/extremes.h"
+#include "count/totals/marks/marks.h"
 #include "count/totals/read/shape.h"
 #include "count/totals/sum/sums.h"
 
@@ -210,31 +211,40 @@ static double table_bytes(const totals_session *session) {
                                                                                   : 0;
 }
 
-bool totals_plan(count_attempt *attempt) {
+/* Whether it applies. */
+static bool session_plan(count_attempt *attempt) {
     bool forced = attempt->options->method == METHOD_TOTALS;
     totals_quote quote = {0};
-    if (serves(&attempt->measure) &&
-        (changes_plan(attempt) || (has_alike_cells(attempt->question->model) && extremes_plan(attempt))))
-        return true;
-    if (!context_ok(attempt->ctx))
-        return false;
-    attempt->kept =
-        serves(&attempt->measure) ? totals_session_new(attempt->ctx, attempt->question->model) : NULL;
+    attempt->kept = totals_session_new(attempt->ctx, attempt->question->model);
     if (!attempt->kept ||
         !totals_consider(attempt->kept, attempt->question, &attempt->measure, forced, &quote))
-        return context_ok(attempt->ctx);
+        return false;
     attempt->plan.applies =
         quote.applies && (forced || (quote.sweep > BRIEFEST_SWEEP_SECONDS && quote.seconds < quote.rival));
     attempt->plan.states = 1;
     attempt->plan.seconds = quote.seconds;
     attempt->plan.bytes = quote.bytes + table_bytes(attempt->kept);
-    return true;
+    return attempt->plan.applies;
+}
+
+bool totals_plan(count_attempt *attempt) {
+    ways_context *ctx = attempt->ctx;
+    if (!serves(&attempt->measure) || changes_plan(attempt) ||
+        (has_alike_cells(attempt->question->model) && extremes_plan(attempt)) || !context_ok(ctx) ||
+        session_plan(attempt))
+        return context_ok(ctx);
+    totals_release(attempt);
+    attempt->kept = NULL;
+    if (context_ok(ctx))
+        marks_plan(attempt);
+    return context_ok(ctx);
 }
 
 count_ending totals_run(count_attempt *attempt, measured *found) {
     totals_session *session = attempt->kept;
     if (!session) {
         count_ending ending = changes_run(attempt, found);
+        ending = ending == RUN_DECLINED ? marks_run(attempt, found) : ending;
         return ending == RUN_DECLINED ? extremes_run(attempt, found) : ending;
     }
     const totals_form *form = totals_form_of(session);

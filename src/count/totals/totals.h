@@ -1,5 +1,6 @@
 /* The method `totals`: formulas for rules that see only totals, for walks between walls, and for routes past
- * few obstacles. form.h tells what it has recognised. Sessions leave out what changes.h and extremes.h serve.
+ * few obstacles. form.h tells what it has recognised. Sessions leave out what changes.h, extremes.h and
+ * marks/ serve.
  *
  * Binomials work for any modulus, since each of its prime powers is taken out of the factorials. Counts share
  * one table of those, which is made once single binomials have cost as much. The coefficients of Q = P^n

@@ -2,6 +2,7 @@
 
 #include "count/lanes/counts/pairs.h"
 #include "count/search/search.h"
+#include "count/totals/marks/form.h"
 #include "explain/example.h"
 #include "explain/shortcuts/formulas.h"
 
@@ -39,13 +40,35 @@ static void tell_determinant(lesson *told) {
     formula_tell(told, &words, &(phrase_list){0}, (worked_recipe){0});
 }
 
+static void tell_few_marks(lesson *told) {
+    static const formula_words words = {
+        "polynomial",
+        "At most k cells are marked, and the rules are the same at every cell. So only the gaps between the "
+        "marks matter, and all gaps that no rule spans are alike. The ways to share a side among the wide "
+        "gaps are a binomial. From R rows and S columns on, the count is therefore a polynomial of degree k "
+        "or less in each side, and Newton's forward differences give it.",
+        "d[a][b] = the count for R + a rows and S + b columns, by the DP, for a and b from 0 to k\n"
+        "D[a][b] = the difference of d at (0, 0), taken a times down and b times across\n"
+        "answer = the sum of D[a][b] * C(rows - R, a) * C(columns - S, b)",
+        "It takes (k + 1)^2 small boards, however large this one is.", NULL};
+    marks_form form;
+    phrase_list letters = {0};
+    if (!marks_read(told->ctx, told->question, &form))
+        return;
+    letter_add(told->book, &letters, "k", form.marks);
+    letter_add(told->book, &letters, "R", form.least[AXIS_ROWS]);
+    letter_add(told->book, &letters, "S", form.least[AXIS_COLUMNS]);
+    formula_tell(told, &words, &letters, (worked_recipe){0});
+}
+
 static void tell_for_plan(lesson *told, const measure *sum) {
     const problem *question = told->question;
     const choice_form *choice = &question->model->choice;
     count_method method = told->plan.method;
-    if (method == METHOD_TOTALS)
-        shortcut_of_totals(told, question, sum);
-    else if (method == METHOD_PERMUTATIONS)
+    if (method == METHOD_TOTALS) {
+        if (!shortcut_of_totals(told, question, sum) && sum->kind == MEASURE_EXACT)
+            tell_few_marks(told);
+    } else if (method == METHOD_PERMUTATIONS)
         shortcut_of_permutations(told, question, sum);
     else if (method == METHOD_SEARCH)
         shortcut_of_search(told);

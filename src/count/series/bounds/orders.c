@@ -4,6 +4,7 @@
 
 #include "base/modular.h"
 #include "count/far/closure.h"
+#include "count/totals/marks/form.h"
 #include "lower/parameters.h"
 #include "trellis/cells.h"
 
@@ -122,6 +123,34 @@ bool order_of_routes(ways_context *ctx, const problem *question, size_t paramete
     for (*bound = 1; zone_count > 0; zone_count--)
         *bound *= states;
     return check_local(ctx, parsed, SIZE_MAX);
+}
+
+/* The count is a polynomial of degree at most k in each side. A far board has every tile that will ever fit.
+ */
+bool order_of_marks(ways_context *ctx, const problem *question, size_t parameter_index, growth *grows,
+                    double *bound) {
+    const model *parsed = question->model;
+    if (!parsed->columns || parsed->weights.count || !marks_only_resize(parsed, parameter_index) ||
+        parameter_degree(parsed, question->bindings, lowered_of(parsed->rows), parameter_index) != 1 ||
+        parameter_degree(parsed, question->bindings, lowered_of(parsed->columns), parameter_index) != 1)
+        return true;
+    int64_t n = question->bindings[parameter_index].number;
+    problem *next = problem_with(ctx, question, parameter_index, n + 1);
+    int64_t down = next ? next->rows - question->rows : 0,
+            right = next ? next->columns - question->columns : 0;
+    problem_free(ctx, next);
+    problem *far = down > 0 && right > 0
+                       ? problem_with(ctx, question, parameter_index, n + GROWTH_FAR / MAX(down, right))
+                       : NULL;
+    marks_form form;
+    if (far && marks_read(ctx, far, &form)) {
+        int64_t wait = MAX((form.least[AXIS_ROWS] - question->rows) / down,
+                           (form.least[AXIS_COLUMNS] - question->columns) / right);
+        *grows = (growth){.found = true, .least = n + MAX(wait, 0) + 1, .step = 1};
+        *bound = 2 * (double)form.marks + 1;
+    }
+    problem_free(ctx, far);
+    return context_ok(ctx);
 }
 
 bool steps_grow(const model *parsed, size_t parameter_index) {
