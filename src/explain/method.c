@@ -61,7 +61,7 @@ static const char *idea_of(const lesson *told) {
             "it keeps how the open vertices are joined, edge by edge, or else takes a determinant",
         [METHOD_TOTALS] =
             "the rules see only totals or the like, so the answer is a short sum or a coefficient",
-        [METHOD_PERMUTATIONS] = "it counts by ranks or by forbidden places, and never lists the used symbols",
+        [METHOD_PERMUTATIONS] = "it counts by ranks or by rook numbers, and never lists what has been used",
         [METHOD_SEARCH] = "the states would hardly merge, so it searches depth first over bit sets",
     };
     bool by_routes = told->question->model->family == FAMILY_PATHS && told->plan.method != METHOD_TOTALS;

@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_CELLS = 6, LEAST_STATISTIC = -100, STATISTICS = 300 };
 
@@ -251,9 +252,59 @@ static void shortcuts_agree_with_a_search(void **state) {
         text_free(&written);
         context_end(ctx);
     }
-    assert_all_used("shortcut", seen.shortcuts, SHORTCUTS, 40);
+    assert_all_used("shortcut", seen.shortcuts, SHORTCUT_SLIDERS, 40);
     assert_all_used("part", seen.parts, PART_KINDS, 5);
     assert_all_used("insertion", seen.inserted, INSERTED_KINDS, 3);
+}
+
+static void rooks_and_bishops_agree_with_the_sweep(void **state) {
+    (void)state;
+    static const char *const pieces[] = {"rook", "bishop", "rook", "bishop", "rook, bishop", "rook, knight"};
+    static const char *const holes[] = {"",
+                                        "",
+                                        "; blocked where j > i + 1",
+                                        "; blocked at (2, 2)",
+                                        "; blocked where abs(2 * i - 2 * j + 1) > 1",
+                                        "; blocked where (i + j) % 2 == 0",
+                                        "; wrap j"};
+    static const char *const rules[] = {"",
+                                        "; require count(P) == k",
+                                        "; forbid k < count(P) < 2 * k",
+                                        "; require count(P) <= k; weight (1/3)^count(P)",
+                                        "; average count(P) * count(P)",
+                                        "; require 6 / (count(P) - k) > 0",
+                                        "; require count(empty) % 2 == 0",
+                                        "; forbid x[1, 2] == P"};
+    static answer_text found, expected;
+    CONTEXT_BEGIN();
+    uint64_t ran = 0, seeds = random_end_seed(600) - random_first_seed();
+    for (uint64_t number = random_first_seed(); number < random_first_seed() + seeds; number++) {
+        uint64_t seed = number, modulus = MODULI[random_word(&seed) % COUNT_OF(MODULI)];
+        const char *slider = pieces[random_word(&seed) % COUNT_OF(pieces)],
+                   *holed = holes[random_word(&seed) % COUNT_OF(holes)],
+                   *asked = rules[random_word(&seed) % COUNT_OF(rules)];
+        int64_t rows = random_between(&seed, 3, 5), columns = rows + random_between(&seed, -1, 2);
+        char written[256];
+        snprintf(written, sizeof written,
+                 "let k = %" PRId64 "; board %" PRId64 " by %" PRId64 "; piece P attacks %s%s%s",
+                 random_between(&seed, 0, 5), rows, columns, slider, holed, asked);
+        sample_problem opened;
+        assert_done(ctx, sample_open(ctx, &opened, written, NULL, NULL));
+        found = solving_answer(ctx, opened.question,
+                               (solve_options){{modulus, METHOD_PERMUTATIONS, NULL}, -1}, true);
+        if (!strstr(found.text, "error")) {
+            expected = solving_answer(ctx, opened.question,
+                                      (solve_options){{modulus, METHOD_SWEEP, NULL}, -1}, true);
+            if (strcmp(found.text, expected.text) != 0)
+                test_abandon("%s\nmodulo %" PRIu64 " gives %s, not %s", written, modulus, found.text,
+                             expected.text);
+            ran += strcmp(found.text, "0") != 0;
+        }
+        sample_close(ctx, &opened);
+    }
+    print_message("%" PRIu64 " by rook numbers\n", ran);
+    assert_true(ran >= seeds / 8);
+    context_end(ctx);
 }
 
 static answer_text count_by(const char *rules, int cells, int symbols, uint64_t modulus,
@@ -358,6 +409,7 @@ static void menage_numbers_follow_their_recurrence(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shortcuts_agree_with_a_search),
+        cmocka_unit_test(rooks_and_bishops_agree_with_the_sweep),
         cmocka_unit_test(subsets_agree_in_every_wording),
         cmocka_unit_test(long_permutations_agree_between_shortcuts),
         cmocka_unit_test(any_modulus_gives_the_same_number),

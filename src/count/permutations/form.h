@@ -18,6 +18,7 @@ typedef enum {
     SHORTCUT_SIGNS,        /* the last value's rank and the last few rises and falls, with `gains` */
     SHORTCUT_PATTERNS,     /* the ranks of the last few values, with `gains` */
     SHORTCUT_INSERTION,    /* of one value after another, which changes what is `inserted` in a known way */
+    SHORTCUT_SLIDERS,      /* rooks or bishops on a board: the rook numbers of the `parts` are the counts */
     SHORTCUTS
 } permutation_shortcut;
 

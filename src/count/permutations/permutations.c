@@ -23,6 +23,7 @@ static const struct {
     [SHORTCUT_SIGNS] = {signs_pass, signs_cost, true},
     [SHORTCUT_PATTERNS] = {patterns_pass, patterns_cost, true},
     [SHORTCUT_INSERTION] = {insertion_pass, insertion_cost, true},
+    [SHORTCUT_SLIDERS] = {sliders_pass, sliders_cost, false},
 };
 
 typedef struct {
@@ -48,6 +49,13 @@ static bool only_adds_up(const measure *how) {
 static double arrangement_bits(size_t cells, size_t symbols) {
     double top = (double)symbols + 1, bottom = top - (double)cells;
     return top * log2(top) - bottom * log2(bottom) - (double)cells * M_LOG2E + 1;
+}
+
+/* Fewer than t sliders have at most (squares + 1)^t placements. */
+static double answer_bits(const permutation_form *form) {
+    return form->shortcut == SHORTCUT_SLIDERS
+               ? (double)form_tally_end(form) * log2((double)form->cells * (double)form->symbols + 1) + 1
+               : arrangement_bits(form->cells, form->symbols);
 }
 
 /* False on a fault, or a denominator without an inverse. Only a sweep can tell if an outcome meets it. */
@@ -106,8 +114,7 @@ static bool estimate(const permutation_task *task, count_plan *plan) {
     const permutation_form *form = &task->form;
     double cells = (double)form->cells,
            answers = only_adds_up(&task->how) ? 1 : (double)segments_size(&form->wanted);
-    double limbs =
-        task->how.modulus == EXACT ? arrangement_bits(form->cells, form->symbols) / PRIME_BITS + 1 : 1;
+    double limbs = task->how.modulus == EXACT ? answer_bits(form) / PRIME_BITS + 1 : 1;
     bool has_pass = PASSES[form->shortcut].cost != NULL;
     pass_cost cost = has_pass ? PASSES[form->shortcut].cost(form) : (pass_cost){cells, 2};
     plan->states = fmax(cost.words / 2, 1);
@@ -185,7 +192,7 @@ static bool choose_symbols(permutation_task *task, uint64_t modulus) {
 
 static bool find_counts(permutation_task *task, uint64_t modulus) {
     const permutation_form *form = &task->form;
-    double bits = arrangement_bits(form->cells, form->symbols);
+    double bits = answer_bits(form);
     if (!integers_resize(task->ctx, &task->counts, MAX(task->rows.count, 1)) ||
         !integers_expect(task->ctx, &task->counts, modulus == EXACT ? bits : 2 * GMP_NUMB_BITS))
         return false;

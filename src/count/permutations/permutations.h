@@ -1,4 +1,5 @@
-/* Sequences in which no symbol repeats, counted without the set of used symbols. form.h lists the shortcuts.
+/* Sequences in which no symbol repeats, and boards of rooks or bishops, counted without the set of used
+ * symbols or lines. form.h lists the shortcuts.
  *
  * Forbidden places are listed a run of symbols at a time, and once for all cells if the rule sees only x[i] -
  * i. A cell with one symbol left is taken out, with that symbol. The other places fall into parts that share

@@ -8,6 +8,7 @@ typedef enum {
     BY_PRODUCT,
     BY_DERANGEMENTS,
     BY_ROOKS,
+    BY_SLIDERS,
     BY_RISES,
     BY_RANKS,
     BY_INSERTION, /* and one more for each inserted_total after the first */
@@ -61,6 +62,20 @@ static const formula_words WORDS[FORMULAS] = {
                   "That takes at most N^2 operations, unless a part is tangled and needs the sets of its "
                   "open symbols.",
                   "`rooks` and `marked`"},
+    [BY_SLIDERS] = {"rook numbers",
+                    "Each piece takes one of N lines of one direction and one of K lines of the other, and "
+                    "`wanted` lists "
+                    "how many pieces will do. Let `rooks[j]` be the ways to place j. Parts that share no "
+                    "line, as the two "
+                    "colours do for bishops, multiply their polynomials. A chain of e squares that each "
+                    "attack the next has "
+                    "`C(e - j + 1, j)` for its numbers. Where each line of a part meets all that the shorter "
+                    "ones do, take "
+                    "them from the shortest: each piece so far then rules out one square of the next.",
+                    "for each line of the part, with s free squares:\n"
+                    "    rooks[j] += (s - (j - 1)) * rooks[j-1], for j from high to low\n"
+                    "answer = the sum of the product's coefficients j, for j in wanted",
+                    SQUARE, NULL},
     [BY_RISES] = {"ranks",
                   "The rules see only whether each of the N cells is above or below the last, so choose the "
                   "values in `C(K, N)` ways and forget them. Let `count[k][r]` be the orders of k cells in "
@@ -134,6 +149,8 @@ static permutation_formula formula_of(const permutation_form *form) {
         return BY_DERANGEMENTS;
     case SHORTCUT_ROOKS:
         return BY_ROOKS;
+    case SHORTCUT_SLIDERS:
+        return BY_SLIDERS;
     case SHORTCUT_SIGNS:
         return form->window == 2 && !form->total_count ? BY_RISES : BY_RANKS;
     case SHORTCUT_INSERTION:

@@ -21,11 +21,13 @@ typedef struct {
 } pass_cost;
 
 bool rooks_pass(const tally_pass *pass);
+bool sliders_pass(const tally_pass *pass);
 bool signs_pass(const tally_pass *pass);
 bool patterns_pass(const tally_pass *pass);
 bool insertion_pass(const tally_pass *pass);
 
 pass_cost rooks_cost(const permutation_form *form);
+pass_cost sliders_cost(const permutation_form *form);
 pass_cost signs_cost(const permutation_form *form);
 pass_cost patterns_cost(const permutation_form *form);
 pass_cost insertion_cost(const permutation_form *form);

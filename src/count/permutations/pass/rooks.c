@@ -10,6 +10,7 @@
 
 /* A product with fewer terms than this takes less time than loading FLINT. */
 enum { LONGEST_PLAIN_PRODUCT = 1 << 22, MOST_WAITING = 64 };
+enum { STEPS_FOR_A_COEFFICIENT = 1000, WORDS_FOR_A_COEFFICIENT = 8 };
 
 static bool resize(const tally_pass *pass, residue_list *list, size_t count) {
     if (!LIST_RESERVE(pass->ctx, list, count + 1))
@@ -96,11 +97,13 @@ static bool count_chain(const tally_pass *pass, const board_part *part, residue_
 /* Each rook in a narrower row takes one place from the next row. */
 static bool count_nested(const tally_pass *pass, const board_part *part, residue_list *rooks) {
     const reducer by = reducer_of(pass->modulus);
+    const size_t most = pass->form->shortcut == SHORTCUT_SLIDERS ? form_tally_end(pass->form) - 1 : SIZE_MAX;
     if (!LIST_PUSH(pass->ctx, rooks, pass->modulus > 1))
         return false;
     for (size_t row = 0; row < part->size; row++) {
         size_t places = pass->form->details.at[part->first_detail + row];
-        if (!resize(pass, rooks, MIN(rooks->count, places) + 1) || (row % 64 == 63 && !pass_poll(pass)))
+        if (!resize(pass, rooks, MIN(MIN(rooks->count, places), most) + 1) ||
+            (row % 64 == 63 && !pass_poll(pass)))
             return false;
         for (size_t j = rooks->count - 1; j > 0; j--)
             rooks->at[j] = reduce_wide(&by, (uint128)(places - j + 1) * rooks->at[j - 1] + rooks->at[j]);
@@ -184,8 +187,22 @@ bool rooks_pass(const tally_pass *pass) {
     return ok;
 }
 
+bool sliders_pass(const tally_pass *pass) {
+    const size_t end = form_tally_end(pass->form);
+    residue_list rooks = {0};
+    bool ok = multiply_parts(pass, &rooks) && resize(pass, &rooks, end);
+    if (ok)
+        memcpy(pass->counts, rooks.at, end * sizeof *rooks.at);
+    LIST_FREE(pass->ctx, &rooks);
+    return ok;
+}
+
+pass_cost sliders_cost(const permutation_form *form) {
+    double cells = (double)form->cells;
+    return (pass_cost){cells * (double)form_tally_end(form), WORDS_FOR_A_COEFFICIENT * cells};
+}
+
 pass_cost rooks_cost(const permutation_form *form) {
-    enum { STEPS_FOR_A_COEFFICIENT = 1000, WORDS_FOR_A_COEFFICIENT = 8 };
     double cells = (double)form->cells;
     pass_cost all = {cells * (fmin(cells, STEPS_FOR_A_COEFFICIENT) + (double)form_tally_end(form)),
                      WORDS_FOR_A_COEFFICIENT * cells};

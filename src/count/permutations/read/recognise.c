@@ -2,6 +2,7 @@
 
 #include "count/permutations/read/far_totals.h"
 #include "count/permutations/read/places.h"
+#include "count/permutations/read/sliders.h"
 #include "count/permutations/read/windows.h"
 #include "lower/segments/distinct.h"
 #include "lower/segments/pairs.h"
@@ -41,6 +42,8 @@ static bool same_value(const lowered *a, const lowered *b) {
 
 static size_t find_total(const permutation_form *form, const lowered *read, const int64_t *loops) {
     size_t k = 0;
+    if (form->shortcut == SHORTCUT_SLIDERS)
+        return 0;
     while (k < form->total_count && !(same_value(form->totals[k].node, read) &&
                                       (!(read->uses & USES_LOOP) || form->totals[k].loops == loops)))
         k++;
@@ -167,18 +170,38 @@ static bool read_shortcut(form_reading *reading) {
     return false;
 }
 
+/* The duties may see only how many pieces there are. */
+static bool recognise_sliders(form_reading *reading, const duty_choice *choice) {
+    const problem *question = reading->question;
+    duty_list closing = {0};
+    bool found = true;
+    for (size_t k = 0; found && k < duty_count(question); k++) {
+        duty own;
+        if (!duty_at(question, choice, k, &own))
+            continue;
+        found = !own.checked->indices && own.checked->read_count <= MOST_LINEAR_READS &&
+                (own.role != DUTY_RULE || LIST_PUSH(reading->ctx, &closing, own));
+        for (size_t r = 0; found && r < own.checked->read_count; r++)
+            found = sliders_counted_by(question, own.checked->reads[r]);
+    }
+    found = found && sliders_read(reading->ctx, question, reading->form) && list_wanted(reading, &closing);
+    LIST_FREE(reading->ctx, &closing);
+    return found && context_ok(reading->ctx);
+}
+
 bool permutation_recognise(ways_context *ctx, const problem *question, const duty_choice *choice,
                            permutation_form *form, bool *found) {
     distinct_rules distinct;
-    *found = false;
-    if (!distinct_rules_find(ctx, question, &distinct) || !distinct.count)
+    form_reading reading = {ctx, question, .form = form};
+    *found = sliders_may_suit(question) && recognise_sliders(&reading, choice);
+    if (question->model->family == FAMILY_PIECES || !distinct_rules_find(ctx, question, &distinct) ||
+        !distinct.count)
         return context_ok(ctx);
     duty_choice others = *choice;
     others.left_out = distinct.at;
     others.left_out_count = distinct.count;
     form->cells = (size_t)question->rows;
     form->symbols = question->symbols.count;
-    form_reading reading = {ctx, question, .form = form};
     duty_list closing = {0};
     *found = sort_duties(&reading, &others, &closing) && read_shortcut(&reading) &&
              list_wanted(&reading, &closing) && context_ok(ctx);
