@@ -10,6 +10,5 @@ bool sliders_counted_by(const problem *question, const lowered *read);
 /* Whether the problem may be such a board. It takes no time. */
 bool sliders_may_suit(const problem *question);
 
-/* For one that may be. False if the free squares are tangled, which a sweep does as well, and on a failure.
- */
+/* For one that may be. False on a failure, and if the free squares are tangled: a sweep is as good then. */
 bool sliders_read(ways_context *ctx, const problem *question, permutation_form *form);

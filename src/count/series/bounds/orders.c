@@ -125,8 +125,7 @@ bool order_of_routes(ways_context *ctx, const problem *question, size_t paramete
     return check_local(ctx, parsed, SIZE_MAX);
 }
 
-/* The count is a polynomial of degree at most k in each side. A far board has every tile that will ever fit.
- */
+/* The count has degree at most k in each side. Only a far board is sure to have every tile. */
 bool order_of_marks(ways_context *ctx, const problem *question, size_t parameter_index, growth *grows,
                     double *bound) {
     const model *parsed = question->model;

@@ -19,8 +19,7 @@ bool order_of_routes(ways_context *ctx, const problem *question, size_t paramete
 bool order_of_steps(ways_context *ctx, const problem *question, size_t parameter_index, growth *grows,
                     double *bound);
 
-/* For a board with few marks, whose sides both grow. It leaves *grows and *bound alone for any other problem.
- */
+/* For a board with few marks, whose sides both grow. It sets *grows too, or neither for another problem. */
 bool order_of_marks(ways_context *ctx, const problem *question, size_t parameter_index, growth *grows,
                     double *bound);
 
