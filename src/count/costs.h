@@ -203,3 +203,6 @@ static const double NEXT_TO_FREE_SECONDS = 3e-7, BRIEFEST_SWEEP_SECONDS = 3e-4, 
  * figure is not worth comparing. */
 static const double PERMUTATIONS_STEP_SECONDS = 1e-9, PERMUTATIONS_SUBSET_SECONDS = 2e-10,
                     BRIEF_PERMUTATIONS_SECONDS = 2e-3;
+
+/* A cell of a board with few marks takes as long as so many states, whatever it holds. */
+enum { MARKS_STATES_FOR_A_CELL = 200 };

@@ -106,8 +106,7 @@ problem *problem_new(ways_context *ctx, const model *parsed, const binding *give
 problem *problem_with(ways_context *ctx, const problem *base, size_t parameter_index, int64_t number);
 void problem_free(ways_context *ctx, problem *question);
 
-/* The same rules on fewer rows or columns, for the direct evaluator. It borrows from `base`, and is not
- * freed. */
+/* The same rules on fewer rows or columns. It borrows from `base`, and is not freed. */
 static inline problem problem_cropped(const problem *base, int64_t rows, int64_t columns) {
     problem cropped = *base;
     cropped.rows = rows;

@@ -279,10 +279,8 @@ static void rooks_and_bishops_agree_with_the_sweep(void **state) {
     CONTEXT_BEGIN();
     uint64_t ran = 0, seeds = random_end_seed(600) - random_first_seed();
     for (uint64_t number = random_first_seed(); number < random_first_seed() + seeds; number++) {
-        uint64_t seed = number, modulus = MODULI[random_word(&seed) % COUNT_OF(MODULI)];
-        const char *slider = pieces[random_word(&seed) % COUNT_OF(pieces)],
-                   *holed = holes[random_word(&seed) % COUNT_OF(holes)],
-                   *asked = rules[random_word(&seed) % COUNT_OF(rules)];
+        uint64_t seed = number, modulus = PICK(&seed, MODULI);
+        const char *slider = PICK(&seed, pieces), *holed = PICK(&seed, holes), *asked = PICK(&seed, rules);
         int64_t rows = random_between(&seed, 3, 5), columns = rows + random_between(&seed, -1, 2);
         char written[256];
         snprintf(written, sizeof written,

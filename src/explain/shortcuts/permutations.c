@@ -64,14 +64,11 @@ static const formula_words WORDS[FORMULAS] = {
                   "`rooks` and `marked`"},
     [BY_SLIDERS] = {"rook numbers",
                     "Each piece takes one of N lines of one direction and one of K lines of the other, and "
-                    "`wanted` lists "
-                    "how many pieces will do. Let `rooks[j]` be the ways to place j. Parts that share no "
-                    "line, as the two "
-                    "colours do for bishops, multiply their polynomials. A chain of e squares that each "
-                    "attack the next has "
-                    "`C(e - j + 1, j)` for its numbers. Where each line of a part meets all that the shorter "
-                    "ones do, take "
-                    "them from the shortest: each piece so far then rules out one square of the next.",
+                    "`wanted` lists how many pieces will do. Let `rooks[j]` be the ways to place j. Parts "
+                    "that share no line, as the two colours do for bishops, multiply their polynomials. A "
+                    "chain of e squares that each attack the next has `C(e - j + 1, j)` for its numbers. "
+                    "Where each line of a part meets all that the shorter ones do, take them from the "
+                    "shortest: each piece so far then rules out one square of the next.",
                     "for each line of the part, with s free squares:\n"
                     "    rooks[j] += (s - (j - 1)) * rooks[j-1], for j from high to low\n"
                     "answer = the sum of the product's coefficients j, for j in wanted",

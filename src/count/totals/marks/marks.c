@@ -6,9 +6,6 @@
 
 #include <math.h>
 
-/* Measured: a cell takes as long as so many states, whatever it holds. */
-enum { STATES_FOR_A_CELL = 200 };
-
 /* A state holds the marks of the last few lines. With the last mark, nothing is left to remember. */
 static double sweep_states(const marks_form *form, int64_t rows, int64_t columns) {
     double recent = fmin((double)columns * (double)form->reach[AXIS_ROWS],
@@ -20,7 +17,7 @@ static double sweep_states(const marks_form *form, int64_t rows, int64_t columns
 }
 
 static double sweep_seconds(const marks_form *form, int64_t rows, int64_t columns) {
-    return (double)rows * (double)columns * (STATES_FOR_A_CELL + sweep_states(form, rows, columns)) *
+    return (double)rows * (double)columns * (MARKS_STATES_FOR_A_CELL + sweep_states(form, rows, columns)) *
            SWEEP_ADD_SECONDS;
 }
 
